@@ -1,0 +1,74 @@
+// Package desk is all that a person can see and do, as small interfaces and
+// plain data. It must not know how any of it is stored or carried.
+//
+// The JSON names of these types are what the commands print. Text in them is
+// as its author wrote it: whoever shows it must make it safe for the medium.
+package desk
+
+import "context"
+
+// A Desk acts for one person on one site. It is safe for concurrent use.
+type Desk interface {
+	Reviews
+	Reports
+	Operations
+}
+
+// Reviews is an approver's work.
+type Reviews interface {
+	// Inbox lists open work items, grouped by campaign, most urgent first.
+	Inbox(context.Context, InboxQuery) (Inbox, error)
+	// Review lays out an item's page beside its master. An item that has ended
+	// can still be read, and so can a page with no item.
+	Review(context.Context, Ref) (Review, error)
+	// Decide gives one outcome per item, in order. An item that is refused
+	// does not stop the others. It returns once the decisions are on disk and,
+	// unless they are held, once all that follows right away has happened.
+	Decide(context.Context, Decision) ([]Outcome, error)
+	// Undo takes back the person's held decisions.
+	Undo(context.Context, []ItemID) ([]Outcome, error)
+	// Confirm lets the person's held decisions take effect now.
+	Confirm(context.Context, []ItemID) ([]Outcome, error)
+	// Edit changes an item's page, and returns the item that replaces it.
+	Edit(context.Context, Edit) (Item, error)
+}
+
+// Reports only read, MarkRead aside.
+type Reports interface {
+	// Overview returns once the site differs from the given version; the zero
+	// version returns at once. Its return means "look again".
+	Overview(context.Context, Version) (Overview, error)
+	// Notices lists the person's notices, newest first.
+	Notices(context.Context, NoticeQuery) ([]Notice, error)
+	// MarkRead marks notices as read, and returns how many are still unread.
+	MarkRead(context.Context, []NoticeID) (int, error)
+	Campaigns(context.Context, CampaignQuery) ([]Campaign, error)
+	Pages(context.Context, PageQuery) ([]Page, error)
+	// History lists the audit trail, oldest first.
+	History(context.Context, HistoryQuery) ([]Entry, error)
+	// Instances lists workflow instances, newest first.
+	Instances(context.Context, InstanceQuery) ([]Instance, error)
+}
+
+// A Version stands for one state of a site. Versions are only compared for equality.
+type Version string
+
+// Overview is what stays on screen whatever the person is looking at.
+type Overview struct {
+	Version Version `json:"version"`
+	Site    string  `json:"site"` // the site's folder
+	Person  string  `json:"person"`
+	Name    string  `json:"name"` // the person's full name, if the settings give one
+	Admin   bool    `json:"admin"`
+
+	Open   int `json:"open"`   // the person's open items
+	Unread int `json:"unread"` // the person's unread notices
+	Queued int `json:"queued"` // tasks that are due or running
+
+	Watching bool `json:"watching"`
+	// Problems are what stops the site or part of it, such as a broken
+	// settings file: one line each, with the remedy.
+	Problems []string `json:"problems"`
+	// Reasons are the person's recent reasons for rejecting, newest first.
+	Reasons []string `json:"reasons"`
+}

@@ -1,0 +1,130 @@
+package desk
+
+import "time"
+
+// An ItemID names a work item, which stands for exactly one revision of a page.
+type ItemID string
+
+// A Ref is an ItemID, or a page's path, which means the person's open item on it.
+type Ref string
+
+// The routes that mean a verdict on the page.
+const (
+	RouteApprove = "approve"
+	RouteReject  = "reject"
+)
+
+// InboxQuery selects a window of the inbox.
+type InboxQuery struct {
+	All bool // everyone's items, not only the person's
+	// Filter holds words, each of which must occur in the title, path, region
+	// or campaign, and the terms region:R, campaign:C, is:overdue, is:flagged,
+	// is:clean and is:escalated. A term that is still being typed matches by prefix.
+	Filter string
+	// Around centres the window on an item. If the list no longer has it, or
+	// it is empty, the window starts at Offset, moved back to hold Limit items.
+	Around ItemID
+	Offset int
+	Limit  int // 0 is no limit
+}
+
+// Inbox is a window of the list.
+type Inbox struct {
+	Items  []Item `json:"items"`
+	Offset int    `json:"offset"` // the place of Items[0] in the whole list
+	Total  int    `json:"total"`  // the length of the whole list
+}
+
+// An Item is a page that waits for a person.
+type Item struct {
+	ID        ItemID     `json:"id"`
+	Page      string     `json:"page"`
+	Title     string     `json:"title"`
+	Region    string     `json:"region"`
+	Language  string     `json:"language"`
+	Campaign  string     `json:"campaign"`
+	Step      string     `json:"step"`     // the step's title
+	Assignee  string     `json:"assignee"` // people and groups, joined by ", "
+	Revision  string     `json:"revision"`
+	Opened    time.Time  `json:"opened"`
+	Due       *time.Time `json:"due"` // nil if the step has no timeout
+	Escalated bool       `json:"escalated"`
+	TakeDown  bool       `json:"takeDown"` // approving takes the page off the live site
+	Routes    []string   `json:"routes"`
+	Checks    []Check    `json:"checks"`
+}
+
+// A Level says what a check does to an approval.
+type Level string
+
+// The levels of a check.
+const (
+	Block Level = "block"
+	Warn  Level = "warn"
+)
+
+// A Check is something about a page that deserves a look.
+type Check struct {
+	Check   string `json:"check"`
+	Level   Level  `json:"level"`
+	Message string `json:"message"`
+	Line    int    `json:"line,omitempty"` // in the page; 0 for the page as a whole
+}
+
+// A Decision ends work items.
+type Decision struct {
+	Items   []Ref
+	Route   string
+	Comment string // a rejection's reason, which may not be blank
+	Line    int    // the line of the page that the comment is about; 0 for none
+	Force   bool   // override blocking checks, on the record
+	// Hold puts the decision on disk but delays its effect by this long, or
+	// until the page changes. The item leaves the inbox; Undo brings it back.
+	Hold time.Duration
+}
+
+// A Refusal says why nothing was done to an item.
+type Refusal string
+
+// The kinds of refusal.
+const (
+	Blocked   Refusal = "blocked"     // by a check; Force overrides it
+	OutOfDate Refusal = "out-of-date" // the page or its master changed
+	Decided   Refusal = "decided"     // somebody was first
+	Forbidden Refusal = "forbidden"
+	Invalid   Refusal = "invalid" // no such item or route, or no reason
+)
+
+// An Outcome is what became of one item of a request.
+type Outcome struct {
+	Ref     Ref     `json:"ref"`
+	Item    ItemID  `json:"id"`
+	Page    string  `json:"page"`
+	Title   string  `json:"title"`
+	Refusal Refusal `json:"refusal"` // empty if it was done
+	// Message is the refusal's cause and remedy, or a fault that came after
+	// the decision, such as an agent that could not publish.
+	Message string `json:"message"`
+	Next    ItemID `json:"next"`   // the item that replaced one that is out of date
+	Status  Status `json:"status"` // of the page afterwards
+}
+
+// An EditKind says what an Edit replaces, and with what.
+type EditKind string
+
+// The kinds of edit.
+const (
+	EditPage     EditKind = "page"     // the whole file becomes Text
+	EditSegment  EditKind = "segment"  // the segment becomes Text, written as Row.Editable is
+	KeepWording  EditKind = "keep"     // the segment stays, and its conflict or outdated check is settled
+	TakeProposal EditKind = "proposal" // the segment becomes Row.Proposal
+	TakePrevious EditKind = "previous" // the segment becomes Row.Previous
+)
+
+// An Edit is a reviewer's change to the page of an open item.
+type Edit struct {
+	Item    ItemID
+	Kind    EditKind
+	Segment int // Row.Segment
+	Text    string
+}

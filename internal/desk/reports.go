@@ -1,0 +1,146 @@
+package desk
+
+import "time"
+
+// A Status says where a regional page's newest revision stands.
+type Status string
+
+// The statuses of a page.
+const (
+	Missing     Status = "missing"
+	Translating Status = "translating"
+	InReview    Status = "in-review"
+	Rejected    Status = "rejected"
+	Scheduled   Status = "scheduled" // approved, and not yet with every agent
+	Live        Status = "live"
+	Outdated    Status = "outdated"
+	Unpublished Status = "unpublished"
+	Orphan      Status = "orphan"
+	Unreviewed  Status = "unreviewed"
+	Failed      Status = "failed"
+)
+
+// Statuses lists every status.
+func Statuses() []Status {
+	return []Status{Missing, Translating, InReview, Rejected, Scheduled, Live, Outdated, Unpublished, Orphan, Unreviewed, Failed}
+}
+
+// PageQuery selects regional pages. An empty field selects all.
+type PageQuery struct {
+	Region string
+	Status Status
+}
+
+// A Page is a regional page and where it stands.
+type Page struct {
+	Page         string `json:"page"`
+	Master       string `json:"master"`
+	Region       string `json:"region"`
+	Title        string `json:"title"`
+	Campaign     string `json:"campaign"`
+	Status       Status `json:"status"`
+	Revision     string `json:"revision"`
+	LiveRevision string `json:"liveRevision"`
+	Detail       string `json:"detail"` // the cause of a failure, or the reason for a rejection
+
+	Item   ItemID     `json:"item"`   // its open item, if it has one
+	Holder string     `json:"holder"` // who must act next, if anyone
+	Since  *time.Time `json:"since"`  // when it reached this status
+}
+
+// CampaignQuery selects campaigns.
+type CampaignQuery struct {
+	ID   string // empty for all, in the order of their ids
+	Grid bool   // fill Campaign.Grid
+}
+
+// Progress counts regional pages.
+type Progress struct {
+	Pages int `json:"pages"`
+	Live  int `json:"live"`
+}
+
+// A Campaign is the pages that share a campaignId.
+type Campaign struct {
+	ID string `json:"id"`
+	Progress
+	Complete bool                `json:"complete"`
+	Regions  map[string]Progress `json:"regions"`
+	Grid     *Grid               `json:"grid,omitempty"`
+}
+
+// A Grid is a campaign as masters by regions.
+type Grid struct {
+	Regions []string  `json:"regions"` // in the order of the settings
+	Rows    []GridRow `json:"rows"`
+}
+
+// A GridRow is one master's copies.
+type GridRow struct {
+	Master string          `json:"master"`
+	Title  string          `json:"title"`
+	Cells  map[string]Page `json:"cells"` // by region; a region that the page excludes is absent
+}
+
+// A NoticeID names a notice.
+type NoticeID string
+
+// A NoticeKind says what a notice is about.
+type NoticeKind string
+
+// The kinds of notice.
+const (
+	NoticeRejected  NoticeKind = "rejected"
+	NoticeEscalated NoticeKind = "escalated"
+	NoticeFailed    NoticeKind = "failed"
+)
+
+// NoticeQuery selects the person's notices.
+type NoticeQuery struct {
+	Limit int // the newest so many; 0 is no limit
+}
+
+// A Notice tells a person of something that happened.
+type Notice struct {
+	ID   NoticeID   `json:"id"`
+	Time time.Time  `json:"time"`
+	Kind NoticeKind `json:"kind"`
+	Page string     `json:"page"`
+	Text string     `json:"text"`
+	Read bool       `json:"read"`
+}
+
+// HistoryQuery selects entries of the audit trail.
+type HistoryQuery struct {
+	Page string // empty for the whole site
+}
+
+// An Entry is one event of the audit trail.
+type Entry struct {
+	Time       time.Time `json:"time"`
+	Event      string    `json:"event"`
+	Page       string    `json:"page"`
+	Actor      string    `json:"actor"`
+	Account    string    `json:"account"` // the system account that the actor used
+	Revision   string    `json:"revision"`
+	Comment    string    `json:"comment"`
+	Overridden []string  `json:"overridden,omitempty"` // the blocking checks that an approval overrode
+}
+
+// InstanceQuery selects workflow instances.
+type InstanceQuery struct {
+	State string // empty for all
+	Limit int    // the newest so many; 0 is no limit
+}
+
+// An Instance is one run of a model on a page.
+type Instance struct {
+	ID       string            `json:"id"`
+	Model    string            `json:"model"`
+	Page     string            `json:"page"`
+	State    string            `json:"state"` // RUNNING, SUSPENDED, COMPLETED, ABORTED or FAILED
+	Step     string            `json:"step"`
+	Metadata map[string]string `json:"metadata"`
+	Started  time.Time         `json:"started"`
+	Cause    string            `json:"cause"` // why it failed or was aborted
+}

@@ -1,0 +1,142 @@
+package desk
+
+import (
+	"strings"
+	"time"
+)
+
+// A Review is one revision of a page, laid out beside its master.
+type Review struct {
+	Item  Item `json:"item"`  // its ID is empty for a page that has no item
+	Ended *End `json:"ended"` // nil while the item can be decided
+
+	Master         string `json:"master"` // empty for a page with no master
+	SourceLanguage string `json:"sourceLanguage"`
+	RightToLeft    bool   `json:"rightToLeft"` // of the page's own language
+
+	Round     int        `json:"round"`     // 1 for a page that nobody has decided on yet
+	Rejection *Rejection `json:"rejection"` // the last, unless an approval came after it
+	// Compared says that an earlier revision was approved, and that the rows'
+	// Changed and diffs are against it.
+	Compared bool `json:"compared"`
+	// Unaligned says that the rows pair source and translation by a guess.
+	Unaligned bool `json:"unaligned"`
+
+	// Rows hold everything in the file that will go live, in its order.
+	Rows      []Row  `json:"rows"`
+	Raw       string `json:"raw"`
+	RawMaster string `json:"rawMaster"`
+}
+
+// An End says why an item can no longer be decided.
+type End struct {
+	Refusal Refusal `json:"refusal"`
+	Message string  `json:"message"`
+	Next    ItemID  `json:"next"` // the open item on the same page, if there is one
+}
+
+// A Rejection is an earlier reviewer's objection.
+type Rejection struct {
+	By     string    `json:"by"`
+	Time   time.Time `json:"time"`
+	Reason string    `json:"reason"`
+	Quote  string    `json:"quote"` // the segment that it pointed at, if any
+}
+
+// A RowKind says how a row is set.
+type RowKind string
+
+// The kinds of row. Property and Verbatim rows are not prose, and are not translated.
+const (
+	Field     RowKind = "field" // translated front matter or data; Label is its key
+	Heading   RowKind = "heading"
+	Paragraph RowKind = "paragraph"
+	ListItem  RowKind = "item"
+	Quote     RowKind = "quote"
+	Cell      RowKind = "cell"
+	Property  RowKind = "property" // other front matter
+	Verbatim  RowKind = "verbatim" // code, shortcodes, raw HTML, link definitions
+)
+
+// An Origin says where a segment's wording came from.
+type Origin string
+
+// The origins of wording. A row that is not prose has none.
+const (
+	FromSource  Origin = "source" // not translated
+	FromMemory  Origin = "memory"
+	FromMachine Origin = "machine"
+	FromPseudo  Origin = "pseudo"
+	FromPerson  Origin = "person"
+	FromAdopted Origin = "adopted"
+)
+
+// NoSegment is the Segment of a row that cannot be edited on its own.
+const NoSegment = -1
+
+// A Row is a piece of the page beside the piece of the master that it came
+// from. Either side is empty where only the other has the piece.
+type Row struct {
+	Kind    RowKind `json:"kind"`
+	Label   string  `json:"label"`
+	Depth   int     `json:"depth"` // a heading's level or a list's nesting, from 1
+	Line    int     `json:"line"`  // in the page; 0 if only the master has the piece
+	Segment int     `json:"segment"`
+
+	Source Text `json:"source"`
+	Target Text `json:"target"`
+
+	Origin Origin  `json:"origin"`
+	By     string  `json:"by"` // the person, the translator, or the memory's label
+	Checks []Check `json:"checks"`
+
+	// Changed rows differ from the approved revision on either side. A diff is
+	// that side with its added and removed spans, or empty if it is unchanged.
+	// A row in conflict or outdated has a SourceDiff in any case.
+	Changed    bool `json:"changed"`
+	SourceDiff Text `json:"sourceDiff,omitempty"`
+	TargetDiff Text `json:"targetDiff,omitempty"`
+
+	Editable string `json:"editable"`           // the segment as a person would type it
+	CanKeep  bool   `json:"canKeep"`            // KeepWording applies
+	Proposal Text   `json:"proposal,omitempty"` // for a conflict: the new source, translated
+	Previous Text   `json:"previous,omitempty"` // the wording before the source changed
+}
+
+// Text is styled prose.
+type Text []Span
+
+// A Change marks a span of a diff.
+type Change string
+
+// The changes in a diff. An unchanged span has none.
+const (
+	Added   Change = "added"
+	Removed Change = "removed"
+)
+
+// A Span is a stretch of text in one style. A link's target follows its words
+// as a span of its own, with URL set.
+type Span struct {
+	Text   string `json:"text"`
+	Bold   bool   `json:"bold,omitempty"`
+	Italic bool   `json:"italic,omitempty"`
+	Strike bool   `json:"strike,omitempty"`
+	Code   bool   `json:"code,omitempty"` // code, a shortcode or a tag
+	Link   bool   `json:"link,omitempty"`
+	URL    bool   `json:"url,omitempty"`
+	Change Change `json:"change,omitempty"`
+}
+
+// String returns the text without its styles, and link targets in brackets.
+func (t Text) String() string {
+	var b strings.Builder
+	for _, s := range t {
+		if s.URL {
+			b.WriteString(" (" + s.Text + ")")
+		} else {
+			b.WriteString(s.Text)
+		}
+	}
+	return b.String()
+}

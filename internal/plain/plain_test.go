@@ -1,0 +1,19 @@
+package plain
+
+import "testing"
+
+func TestControlsBecomeText(t *testing.T) {
+	for _, c := range []struct{ in, line, text string }{
+		{"Soldes d'été 夏", "Soldes d'été 夏", "Soldes d'été 夏"},
+		{"a\x1b]0;x\x07b", "a␛]0;x␇b", "a␛]0;x␇b"},
+		{"a\r\nb\tc\rd", "a b c␍d", "a\nb    c␍d"},
+		{"a\u009b2J\u202eb\xff", "a�2J�b�", "a�2J�b�"},
+	} {
+		if got := Line(c.in); got != c.line {
+			t.Errorf("Line(%q) = %q, want %q", c.in, got, c.line)
+		}
+		if got := Text(c.in); got != c.text {
+			t.Errorf("Text(%q) = %q, want %q", c.in, got, c.text)
+		}
+	}
+}
