@@ -1,0 +1,77 @@
+package yamlfile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"sort"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// explanations reword the library's syntax errors, by a phrase of each.
+var explanations = []struct{ phrase, text string }{
+	{"UTF-8", "the text is not UTF-8; save the file as UTF-8"},
+	{"control characters", "the line holds a control character; remove it"},
+	{"tab character", "the line is indented with a tab; indent with spaces"},
+	{"cannot start any token", "a tab, @, ` or % cannot stand here; indent with spaces, and put such a value in quotes"},
+	{"mapping values are not allowed", `a colon cannot stand here; check the indentation, and put a value that holds ": " in quotes`},
+	{"could not find expected ':'", `a key has no colon; write "key: value"`},
+	{"expected ',' or ']'", "a list is not closed, or lacks a comma; add the ] or the comma, and put values that hold brackets in quotes"},
+	{"expected ',' or '}'", "a { is not closed, or lacks a comma; add the } or the comma, and put values that hold braces in quotes"},
+	{"expected key", "the line does not fit those above it; check its indentation, and put a value that starts with { or [ in quotes"},
+	{"expected '-' indicator", "the line does not fit the list above it; check its indentation"},
+	{"expected node content", "a value is missing; add it, or close the bracket"},
+	{"end of stream", "a quote is not closed; add the closing quote"},
+	{"unknown escape", "a backslash in double quotes starts an escape; use single quotes"},
+	{"hexdecimal", "a backslash in double quotes starts an escape; use single quotes"},
+	{"unknown anchor", "a value that starts with * refers to an anchor, and there is none by this name; put the value in quotes"},
+	{"alphabetic or numeric", "a value that starts with * or & must be in quotes"},
+	{"<document start>", "the line does not fit those above it; check its indentation"},
+}
+
+func syntaxError(src []byte, err error) error {
+	_, cause := splitLine(strings.TrimPrefix(err.Error(), "yaml: "))
+	text := cause + "; check the YAML syntax"
+	for _, e := range explanations {
+		if strings.Contains(cause, e.phrase) {
+			text = e.text
+			break
+		}
+	}
+	return &Error{Line: faultyLine(src, err), Err: errors.New(text)}
+}
+
+// faultyLine returns the first line at which the file, cut there, fails as the
+// whole does. The library's own line is often that of the enclosing block, or
+// one short, or absent.
+func faultyLine(src []byte, whole error) int {
+	var ends []int
+	end := 0
+	for line := range bytes.Lines(src) {
+		end += len(line)
+		ends = append(ends, end)
+	}
+	return 1 + sort.Search(len(ends)-1, func(i int) bool {
+		dec := yaml.NewDecoder(bytes.NewReader(src[:ends[i]]))
+		for {
+			if err := dec.Decode(new(yaml.Node)); err != nil {
+				return !errors.Is(err, io.EOF) && err.Error() == whole.Error()
+			}
+		}
+	})
+}
+
+var linePrefix = regexp.MustCompile(`^line (\d+): `)
+
+func splitLine(message string) (line int, cause string) {
+	m := linePrefix.FindStringSubmatch(message)
+	if m == nil {
+		return 0, message
+	}
+	line, _ = strconv.Atoi(m[1])
+	return line, message[len(m[0]):]
+}
