@@ -1,0 +1,62 @@
+package watcher
+
+import (
+	"maps"
+	"testing"
+	"time"
+)
+
+func TestSettling(t *testing.T) {
+	type event struct {
+		ms      int
+		path    string
+		created bool
+		leaves  presence
+	}
+	var endless []event
+	for ms := 0; ms < 2000; ms += 50 {
+		endless = append(endless, event{ms, "log", false, written})
+	}
+	for name, tc := range map[string]struct {
+		events []event
+		want   map[string]int
+	}{
+		"a write":      {[]event{{0, "a", false, written}}, map[string]int{"a": 75}},
+		"a slow write": {[]event{{0, "a", false, written}, {50, "a", false, written}}, map[string]int{"a": 125}},
+		"a removal":    {[]event{{0, "a", false, gone}}, map[string]int{"a": 500}},
+		"remove, create empty, write": {
+			[]event{{0, "a", false, gone}, {200, "a", true, empty}, {400, "a", false, written}},
+			map[string]int{"a": 475},
+		},
+		"both names of a move": {
+			[]event{{0, "a", false, gone}, {0, "b", true, written}},
+			map[string]int{"a": 500, "b": 500},
+		},
+		"a temporary file delays nothing": {
+			[]event{{0, "tmp", true, gone}, {0, "a", true, written}},
+			map[string]int{"a": 75, "tmp": 500},
+		},
+		"a busy file delays only itself": {
+			append(endless, event{100, "a", false, written}),
+			map[string]int{"a": 175, "log": 2000},
+		},
+	} {
+		s := settler{Options{Quiet: 75 * time.Millisecond, Linger: 500 * time.Millisecond, Ceiling: 2 * time.Second}, map[string]*unsettled{}}
+		disk, got := map[string]presence{}, map[string]int{}
+		for ms := range 3000 {
+			now := time.UnixMilli(int64(ms))
+			for _, e := range tc.events {
+				if e.ms == ms {
+					disk[e.path] = e.leaves
+					s.touch(e.path, e.created, now)
+				}
+			}
+			for _, p := range s.settled(now, func(p string) presence { return disk[p] }) {
+				got[p] += ms
+			}
+		}
+		if !maps.Equal(got, tc.want) {
+			t.Errorf("%s: reported at %v ms, want %v", name, got, tc.want)
+		}
+	}
+}
