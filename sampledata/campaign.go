@@ -1,0 +1,62 @@
+package sampledata
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// PushCampaign plays marketing, which saves the master pages of next week's
+// campaign. Each call writes a further week, as new pages with a new
+// campaignId. It returns what was done: "pushed campaign-2026-09-w1, 2 pages".
+func PushCampaign(dir string) (what string, err error) {
+	if what, err = pushCampaign(filepath.Join(dir, campaignsDir)); err != nil {
+		return "", fmt.Errorf("push a campaign: %w", err)
+	}
+	return what, nil
+}
+
+func pushCampaign(folder string) (string, error) {
+	if _, err := os.Stat(folder); err != nil {
+		return "", err
+	}
+	pages, err := files.ReadDir("nextweek")
+	if err != nil {
+		return "", err
+	}
+	week := 0
+	for slices.ContainsFunc(pages, func(page fs.DirEntry) bool {
+		_, err := os.Lstat(filepath.Join(folder, pageName(page, week)))
+		return err == nil
+	}) {
+		week++
+	}
+	for _, page := range pages {
+		data, err := files.ReadFile("nextweek/" + page.Name())
+		if err != nil {
+			return "", err
+		}
+		data = bytes.Replace(data, []byte(campaignID(0)), []byte(campaignID(week)), 1)
+		if err := create(filepath.Join(folder, pageName(page, week)), data); err != nil {
+			return "", err
+		}
+	}
+	return fmt.Sprintf("pushed %s, %d pages", campaignID(week), len(pages)), nil
+}
+
+func pageName(page fs.DirEntry, week int) string {
+	if week == 0 {
+		return page.Name()
+	}
+	return fmt.Sprintf("%s-%d.md", strings.TrimSuffix(page.Name(), ".md"), week+1)
+}
+
+// campaignID names the weeks from September 2026 on, four to a month.
+func campaignID(week int) string {
+	month := 8 + week/4
+	return fmt.Sprintf("campaign-%d-%02d-w%d", 2026+month/12, month%12+1, week%4+1)
+}

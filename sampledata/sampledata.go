@@ -1,0 +1,105 @@
+// Package sampledata is the site that the demo runs on: an invented retail
+// brand with an English master, twelve regions and one campaign. Its
+// translation memory is model-written, and holds a few mistakes on purpose.
+//
+// The package only reads and writes files, as the site's people would. It knows
+// nothing of the watcher or the engine that notice them.
+package sampledata
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+//go:embed site nextweek author.yaml
+var files embed.FS
+
+const (
+	settingsFile = "signoff.yaml"
+	contentDir   = "content/mysite/"
+	campaignsDir = contentDir + "en/campaigns"
+	// marker opens the sample's settings, and tells them from any other
+	// site's however they have been edited since.
+	marker = "# The signoff sample site"
+)
+
+// Write writes the sample site into dir, which it creates if need be. A file
+// that is already there stays as it is. A folder that holds another site is
+// refused, with nothing written.
+func Write(dir string) error {
+	if err := write(dir); err != nil {
+		return fmt.Errorf("write the sample site: %w", err)
+	}
+	return nil
+}
+
+func write(dir string) error {
+	if err := refuseOtherSite(dir); err != nil {
+		return err
+	}
+	// The settings go first, so that an interrupted Write can be run again.
+	if err := writeMissing(dir, settingsFile); err != nil {
+		return err
+	}
+	return fs.WalkDir(files, "site", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		return writeMissing(dir, strings.TrimPrefix(name, "site/"))
+	})
+}
+
+func refuseOtherSite(dir string) error {
+	other := func(sign string) error {
+		return fmt.Errorf("%s holds another site (it has %s); choose an empty folder", dir, sign)
+	}
+	settings, err := os.ReadFile(filepath.Join(dir, settingsFile))
+	switch {
+	case err == nil && bytes.Contains(settings, []byte(marker)):
+		return nil
+	case err == nil:
+		return other("its own " + settingsFile)
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	for _, name := range []string{"content", "published", "memory"} {
+		if entries, _ := os.ReadDir(filepath.Join(dir, name)); len(entries) > 0 {
+			return other(name + "/")
+		}
+	}
+	return nil
+}
+
+func writeMissing(dir, name string) error {
+	data, err := files.ReadFile("site/" + name)
+	if err != nil {
+		return err
+	}
+	if err := create(filepath.Join(dir, name), data); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+// create writes a new file, and returns fs.ErrExist if the name is taken.
+func create(name string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Close()); err != nil {
+		// Half a file would pass for somebody's own, and never be completed.
+		return errors.Join(err, os.Remove(name))
+	}
+	return nil
+}
