@@ -1,0 +1,99 @@
+package store
+
+import (
+	"fmt"
+	"runtime"
+	"time"
+)
+
+// groupSpan bounds how long a group goes on taking commands, and so how long
+// its first command waits for the others.
+const groupSpan = 10 * time.Millisecond
+
+type write struct {
+	fn   func(*Tx) error
+	err  error
+	done chan struct{}
+}
+
+// Update runs fn once, and returns when its writes are synced to disk. If fn
+// fails or panics, none of its writes remain.
+//
+// Commands that arrive together share one commit, on one goroutine: fn must
+// not block, nor open another transaction.
+func (db *DB) Update(fn func(*Tx) error) error {
+	w := &write{fn: fn, done: make(chan struct{})}
+	select {
+	case db.writes <- w:
+	case <-db.closing:
+		return ErrClosed
+	}
+	<-w.done
+	return w.err
+}
+
+// writer has no delay timer: a lone command commits at once, and groups form
+// under load because commands queue up while the last commit syncs.
+func (db *DB) writer() {
+	defer close(db.closed)
+	for {
+		select {
+		case first := <-db.writes:
+			db.commitGroup(first)
+		case <-db.closing:
+			return
+		}
+	}
+}
+
+func (db *DB) commitGroup(first *write) {
+	b, err := db.bolt.Begin(true)
+	if err != nil {
+		first.err = fmt.Errorf("write the store: %w", err)
+		close(first.done)
+		return
+	}
+	tx, began := newTx(b), time.Now()
+	var group []*write
+	for w := first; w != nil; w = db.queued(began) {
+		group = append(group, w)
+		w.err = tx.run(w.fn)
+	}
+	if tx.dirty && tx.broken == nil {
+		if err = b.Commit(); err == nil {
+			defer db.announce()
+		}
+	} else {
+		_ = b.Rollback() // fails only on a transaction that has ended
+		err = tx.broken
+	}
+	if err == nil {
+		for _, hook := range tx.hooks {
+			hook()
+		}
+	}
+	for _, w := range group {
+		if err != nil {
+			w.err = fmt.Errorf("write the store: %w", err)
+		}
+		close(w.done)
+	}
+}
+
+// queued returns a command that is already waiting, or nil to end the group.
+func (db *DB) queued(began time.Time) *write {
+	if time.Since(began) > groupSpan {
+		return nil
+	}
+	// The second try follows a yield, which lets the callers that the last
+	// commit released hand in their next command.
+	for range 2 {
+		select {
+		case w := <-db.writes:
+			return w
+		default:
+			runtime.Gosched()
+		}
+	}
+	return nil
+}

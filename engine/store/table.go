@@ -1,0 +1,68 @@
+package store
+
+import (
+	"encoding/json"
+	"iter"
+)
+
+// A Table names a [Bucket] whose values are records, stored as JSON so that
+// the file can be read with any bbolt tool.
+type Table[V any] string
+
+// Get returns the record at key, and whether there is one.
+func (t Table[V]) Get(tx *Tx, key Key) (V, bool) {
+	return t.decode(tx, Bucket(t).Get(tx, key))
+}
+
+// Put sets the record at key.
+func (t Table[V]) Put(tx *Tx, key Key, record V) {
+	data, err := json.Marshal(record)
+	tx.fail(string(t), err)
+	Bucket(t).Put(tx, key, data)
+}
+
+// Delete removes the record at key if it is there.
+func (t Table[V]) Delete(tx *Tx, key Key) { Bucket(t).Delete(tx, key) }
+
+// NextID is [Bucket.NextID].
+func (t Table[V]) NextID(tx *Tx) uint64 { return Bucket(t).NextID(tx) }
+
+// Scan is [Bucket.Scan] for records.
+func (t Table[V]) Scan(tx *Tx, prefix Key) iter.Seq[V] {
+	return t.records(tx, Bucket(t).Scan(tx, prefix))
+}
+
+// Backward is [Bucket.Backward] for records.
+func (t Table[V]) Backward(tx *Tx, prefix Key) iter.Seq[V] {
+	return t.records(tx, Bucket(t).Backward(tx, prefix))
+}
+
+// Via yields the records whose ids end the keys of an index.
+func (t Table[V]) Via(tx *Tx, index iter.Seq2[Key, []byte]) iter.Seq[V] {
+	return func(yield func(V) bool) {
+		for key := range index {
+			if record, ok := t.Get(tx, ID(key.LastID())); ok && !yield(record) {
+				return
+			}
+		}
+	}
+}
+
+func (t Table[V]) records(tx *Tx, pairs iter.Seq2[Key, []byte]) iter.Seq[V] {
+	return func(yield func(V) bool) {
+		for _, data := range pairs {
+			if record, ok := t.decode(tx, data); !ok || !yield(record) {
+				return
+			}
+		}
+	}
+}
+
+func (t Table[V]) decode(tx *Tx, data []byte) (record V, ok bool) {
+	if data == nil {
+		return record, false
+	}
+	err := json.Unmarshal(data, &record)
+	tx.fail(string(t), err)
+	return record, err == nil
+}

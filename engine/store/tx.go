@@ -1,0 +1,131 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// A Tx is one command's transaction. It dies when the command returns.
+//
+// Reads and writes return no error. The first that fails is remembered, as in
+// a bufio.Writer, and fails the whole command.
+type Tx struct {
+	bolt    *bolt.Tx
+	buckets map[string]*bolt.Bucket
+	now     time.Time
+	err     error
+
+	// bbolt has no savepoints, so a failed command is taken back write by write.
+	undo   []undo
+	hooks  []func()
+	writes int
+	dirty  bool
+	broken error // taking a command back failed, so nothing may be committed
+}
+
+type undo struct {
+	bucket     *bolt.Bucket
+	key, value []byte // a nil value: the key was absent
+}
+
+func newTx(b *bolt.Tx) *Tx {
+	return &Tx{bolt: b, buckets: map[string]*bolt.Bucket{}}
+}
+
+// Now is when the command began, so that all it records bears one time.
+func (tx *Tx) Now() time.Time { return tx.now }
+
+// Version differs between two snapshots if anything was committed between them.
+func (tx *Tx) Version() int { return tx.bolt.ID() }
+
+// OnCommit runs fn, which must not block, once the command is on disk and
+// before Update returns.
+func (tx *Tx) OnCommit(fn func()) { tx.hooks = append(tx.hooks, fn) }
+
+// Try runs fn as a part of the command that may fail alone: if it returns an
+// error or panics, only its own writes are taken back.
+func (tx *Tx) Try(fn func() error) (err error) {
+	undos, hooks, outer := len(tx.undo), len(tx.hooks), tx.err
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("internal error: %v\n%s", p, debug.Stack())
+		}
+		if tx.err != nil {
+			err = tx.err // whatever fn made of a failed read is only a symptom
+		}
+		if err != nil {
+			tx.rollBack(undos)
+			tx.hooks, tx.err = tx.hooks[:hooks], outer
+		}
+	}()
+	return fn()
+}
+
+func (tx *Tx) run(fn func(*Tx) error) error {
+	tx.now, tx.undo = time.Now().UTC(), tx.undo[:0]
+	err := tx.Try(func() error { return fn(tx) })
+	tx.dirty = tx.dirty || len(tx.undo) > 0
+	return err
+}
+
+func (tx *Tx) rollBack(keep int) {
+	for _, u := range slices.Backward(tx.undo[keep:]) {
+		tx.broken = errors.Join(tx.broken, set(u.bucket, u.key, u.value))
+	}
+	tx.undo = tx.undo[:keep]
+	tx.writes++
+}
+
+func (tx *Tx) fail(bucket string, err error) {
+	if tx.err == nil && err != nil {
+		tx.err = fmt.Errorf("store bucket %s: %w", bucket, err)
+	}
+}
+
+// bucket returns nil for a bucket that nothing was ever written to.
+func (tx *Tx) bucket(name string) *bolt.Bucket {
+	b := tx.buckets[name]
+	if b == nil {
+		b = tx.bolt.Bucket([]byte(name))
+		tx.buckets[name] = b
+	}
+	return b
+}
+
+func (tx *Tx) ensure(name string) *bolt.Bucket {
+	if b := tx.bucket(name); b != nil {
+		return b
+	}
+	b, err := tx.bolt.CreateBucket([]byte(name))
+	tx.fail(name, err)
+	return b
+}
+
+func (tx *Tx) write(name string, key, value []byte) {
+	b := tx.ensure(name)
+	if b == nil {
+		return
+	}
+	old := b.Get(key)
+	if old == nil && value == nil {
+		return
+	}
+	if err := set(b, key, value); err != nil {
+		tx.fail(name, err)
+		return
+	}
+	tx.undo = append(tx.undo, undo{b, key, old})
+	tx.writes++
+}
+
+func set(b *bolt.Bucket, key, value []byte) error {
+	if value == nil {
+		return b.Delete(key)
+	}
+	return b.Put(key, value)
+}
