@@ -1,0 +1,154 @@
+package queue
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+)
+
+const (
+	// imminent is how near a retry must be for a drain to wait for it.
+	imminent = time.Second
+	// maxTaken bounds the tasks of a lane that are handled but not yet recorded.
+	maxTaken = 512
+	// longestSleep bounds the harm of a wall clock that jumps, or a machine
+	// that sleeps, under a timer.
+	longestSleep = time.Minute
+)
+
+// An entry is a task as the due index has it.
+type entry struct {
+	id    TaskID
+	at    time.Time
+	retry bool
+	topic []byte
+}
+
+func entries(tx *store.Tx, lane string) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		prefix := store.Name(lane)
+		for key, value := range due.Scan(tx, prefix) {
+			at, rest := key[len(prefix):].CutTime()
+			if !yield(entry{TaskID(rest.LastID()), at, value[0] == retry, value[1:]}) {
+				return
+			}
+		}
+	}
+}
+
+func (q *Queue) dispatch() {
+	timer := time.NewTimer(longestSleep)
+	defer timer.Stop()
+	for {
+		timer.Stop()
+		if next := q.pass(); !next.IsZero() {
+			timer.Reset(min(time.Until(next), longestSleep))
+		}
+		select {
+		case <-q.stale:
+		case <-timer.C:
+		case <-q.closing.Done():
+			return
+		}
+	}
+}
+
+// A pass is one look at the queue.
+type pass struct {
+	demands []*demand
+	drained []*demand // the drains for which no work has been seen yet
+	next    time.Time // when the earliest later task falls due
+}
+
+// pass starts what it can, ends the drains that have nothing left, and returns
+// when to look again. It holds the lock from before its snapshot, so a task
+// that is not taken is in the snapshot as its last attempt left it.
+func (q *Queue) pass() time.Time {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.demands) == 0 || q.closing.Err() != nil {
+		return time.Time{}
+	}
+	p := pass{demands: q.demands}
+	for _, d := range q.demands {
+		if d.drain {
+			p.drained = append(p.drained, d)
+		}
+	}
+	err := q.db.View(func(tx *store.Tx) error {
+		for name := range lanesInUse(tx) {
+			lane, defined := q.lanes[family(name)]
+			if held, ok := holds.Get(tx, store.Name(name)); ok && held.Until.After(tx.Now()) {
+				p.lookAt(held.Until)
+			} else if defined {
+				lane.Name = name
+				q.fill(tx, lane, &p)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		p.drained = q.demands
+	}
+	for _, d := range p.drained {
+		d.end(err)
+	}
+	return p.next
+}
+
+func (d *demand) end(err error) {
+	select {
+	case d.done <- err:
+	default: // it has its answer
+	}
+}
+
+func (p *pass) lookAt(t time.Time) {
+	if p.next.IsZero() || t.Before(p.next) {
+		p.next = t
+	}
+}
+
+// fill hands a lane's due tasks to its free workers.
+func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass) {
+	var batch []Task
+	seen := 0
+	for e := range entries(tx, lane.Name) {
+		wait := e.at.Sub(tx.Now())
+		if wait <= 0 || e.retry && wait <= imminent {
+			p.drained = slices.DeleteFunc(p.drained, func(d *demand) bool { return d.covers(e.topic) })
+		}
+		if wait > 0 {
+			p.lookAt(e.at)
+		}
+		full := q.busy[lane.Name] >= lane.Workers || seen >= maxTaken+lane.Batch
+		if wait > imminent || (wait > 0 || full) && len(p.drained) == 0 {
+			break
+		}
+		if q.taken[e.id] {
+			seen++
+			continue
+		}
+		if wait > 0 || full || !slices.ContainsFunc(p.demands, func(d *demand) bool { return d.covers(e.topic) }) {
+			continue
+		}
+		t, _ := tasks.Get(tx, store.ID(e.id))
+		if batch = append(batch, t); len(batch) == lane.Batch {
+			q.start(lane, batch)
+			batch = nil
+		}
+	}
+	if len(batch) > 0 {
+		q.start(lane, batch)
+	}
+}
+
+func (q *Queue) start(lane Lane, batch []Task) {
+	q.busy[lane.Name]++
+	for _, t := range batch {
+		q.taken[t.ID] = true
+	}
+	q.running.Go(func() { q.work(lane, batch) })
+}

@@ -1,0 +1,118 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+)
+
+// A Lane is a kind of task, with its own concurrency, so that slow work in
+// one lane never delays another.
+type Lane struct {
+	Name    string
+	Workers int // batches handled at once; at least 1
+	Batch   int // tasks handed over at once; at least 1
+
+	// Handle does the work, outside any transaction, and hands back what to
+	// record, if anything, in the one that removes the tasks. A batch that
+	// fails is split to find the culprit.
+	Handle func(context.Context, []Task) (Record, error)
+
+	// Retry gives the policy at the time of a failure. Nil means no retries.
+	Retry func() Retry
+	// Failed, if set, hears of each failed attempt, in the transaction that
+	// postpones the task or, if it was the last attempt, removes it.
+	Failed func(tx *store.Tx, t Task, cause error, last bool) error
+}
+
+// A Record is the part of a handler's work that belongs in a transaction.
+type Record func(*store.Tx) error
+
+// Retry says how a failed task is tried again.
+type Retry struct {
+	Times int           // after the first attempt; Forever for no limit
+	Delay time.Duration // before the first retry; it doubles for each, up to five minutes
+}
+
+// Forever is the Retry.Times of a task that must never be given up.
+const Forever = -1
+
+const longestBackoff = 5 * time.Minute
+
+// after returns the wait that follows so many failed attempts.
+func (r Retry) after(attempts int) time.Duration {
+	wait := max(r.Delay, time.Millisecond)
+	for range attempts - 1 {
+		if wait *= 2; wait > longestBackoff {
+			return max(longestBackoff, r.Delay)
+		}
+	}
+	return wait
+}
+
+// Permanent marks a handler's error as one that retrying cannot help.
+func Permanent(err error) error { return permanent{err} }
+
+type permanent struct{ error }
+
+func (p permanent) Unwrap() error { return p.error }
+
+// Hold marks a handler's error as the whole lane's, such as a spent quota. No
+// task is charged an attempt: the lane rests for the given time, with err as
+// its one cause, and then tries again.
+func Hold(err error, wait time.Duration) error { return hold{err, wait} }
+
+type hold struct {
+	error
+	wait time.Duration
+}
+
+func (h hold) Unwrap() error { return h.error }
+
+// A Held lane starts nothing until a time.
+type Held struct {
+	Lane  string    `json:"lane"`
+	Cause string    `json:"cause"`
+	Until time.Time `json:"until"`
+}
+
+const holds store.Table[Held] = "queue.holds"
+
+// Holds lists the lanes whose last attempt ended in [Hold].
+func (q *Queue) Holds(tx *store.Tx) iter.Seq[Held] { return holds.Scan(tx, nil) }
+
+// Resume lets every held lane try again now.
+func (q *Queue) Resume(tx *store.Tx) {
+	for held := range holds.Scan(tx, nil) {
+		holds.Delete(tx, store.Name(held.Lane))
+		tx.OnCommit(q.wake)
+	}
+}
+
+func family(lane string) string {
+	name, _, _ := strings.Cut(lane, "/")
+	return name
+}
+
+// lanesInUse yields the lanes that have a task, with one seek for each.
+func lanesInUse(tx *store.Tx) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for from, more := store.Key(nil), true; more; {
+			more = false
+			for key := range due.From(tx, from) {
+				name, _ := key.CutName()
+				from, more = store.Name(name).ID(1<<64-1), yield(name)
+				break
+			}
+		}
+	}
+}
+
+func isPermanent(err error) bool {
+	_, ok := errors.AsType[permanent](err)
+	return ok
+}

@@ -1,0 +1,136 @@
+// Package queue is durable deferred work: steps, timers, retries and anything
+// else that must happen later, whatever happens to the process. It must not
+// know what a task does.
+//
+// Nothing runs unless somebody asks: [Queue.Run] works on everything until it
+// is stopped, and [Queue.Drain] on what is due. An idle queue uses no CPU.
+package queue
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/signoff/signoff/engine/store"
+)
+
+// Schema is the format of the queue's buckets, for [store.Open].
+func Schema() store.Schema { return store.Schema{Name: "queue"} }
+
+// ErrClosed is returned by Run and Drain when the queue is closed under them.
+var ErrClosed = errors.New("the queue is closed")
+
+// A Queue runs the tasks in one store. It is safe for concurrent use.
+type Queue struct {
+	db      *store.DB
+	stale   chan struct{}
+	closing context.Context
+	close   context.CancelFunc
+	running sync.WaitGroup
+
+	mu      sync.Mutex
+	lanes   map[string]Lane
+	demands []*demand
+	taken   map[TaskID]bool
+	busy    map[string]int // handlers at work, by lane
+}
+
+// A demand is a caller's wish that tasks be run.
+type demand struct {
+	topics map[string]bool // nil for all
+	drain  bool
+	done   chan error
+}
+
+func (d *demand) covers(topic []byte) bool { return d.topics == nil || d.topics[string(topic)] }
+
+// New returns the queue of db. Close it before db.
+func New(db *store.DB) *Queue {
+	q := &Queue{
+		db:    db,
+		stale: make(chan struct{}, 1),
+		lanes: map[string]Lane{},
+		taken: map[TaskID]bool{},
+		busy:  map[string]int{},
+	}
+	q.closing, q.close = context.WithCancel(context.Background())
+	q.running.Go(q.dispatch)
+	return q
+}
+
+// Define adds a lane, or replaces the one with its name. Tasks of a lane that
+// is not defined wait.
+func (q *Queue) Define(lane Lane) {
+	lane.Workers, lane.Batch = max(lane.Workers, 1), max(lane.Batch, 1)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.lanes[lane.Name] = lane
+	q.wake()
+}
+
+// Run works on every task as it falls due, until ctx ends.
+func (q *Queue) Run(ctx context.Context) error {
+	return q.await(ctx, &demand{})
+}
+
+// Drain works on the tasks of the given topics, or of all if none is given,
+// until none is due or running and no retry is about to be.
+func (q *Queue) Drain(ctx context.Context, topics ...string) error {
+	d := &demand{drain: true}
+	if len(topics) > 0 {
+		d.topics = map[string]bool{}
+	}
+	for _, topic := range topics {
+		d.topics[topic] = true
+	}
+	return q.await(ctx, d)
+}
+
+func (q *Queue) await(ctx context.Context, d *demand) error {
+	d.done = make(chan error, 1)
+	q.mu.Lock()
+	q.demands = append(q.demands, d)
+	q.mu.Unlock()
+	q.wake()
+	defer func() {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.demands = slices.DeleteFunc(q.demands, func(other *demand) bool { return other == d })
+	}()
+	select {
+	case err := <-d.done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-q.closing.Done():
+		return ErrClosed
+	}
+}
+
+// Due counts the tasks that are due or running.
+func (q *Queue) Due(tx *store.Tx) (n int) {
+	for lane := range lanesInUse(tx) {
+		for e := range entries(tx, lane) {
+			if e.at.After(tx.Now()) {
+				break
+			}
+			n++
+		}
+	}
+	return n
+}
+
+// Close cancels the handlers at work and waits for them. Their tasks stay
+// queued, with no attempt charged.
+func (q *Queue) Close() {
+	q.close()
+	q.running.Wait()
+}
+
+func (q *Queue) wake() {
+	select {
+	case q.stale <- struct{}{}:
+	default: // a pass is already on its way
+	}
+}

@@ -1,0 +1,120 @@
+package queue
+
+import (
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+)
+
+// A TaskID names a task. Ids ascend.
+type TaskID uint64
+
+// A Task is a piece of deferred work. It runs at least once, so running it
+// again must do no harm.
+type Task struct {
+	ID TaskID `json:"id"`
+	// Lane is a [Lane]'s name, or that name, a slash and more: each such
+	// lane has the named one's handler, and workers and a hold of its own.
+	Lane string `json:"lane"`
+	// Order, if set, makes the task wait for earlier ones in its lane with the same Order.
+	Order string `json:"order,omitempty"`
+	// Topic says what the task is about, for [Queue.Drain].
+	Topic     string    `json:"topic,omitempty"`
+	NotBefore time.Time `json:"notBefore"`
+	Payload   string    `json:"payload,omitempty"`
+	Attempts  int       `json:"attempts,omitempty"` // that failed
+}
+
+const (
+	tasks store.Table[Task] = "queue.tasks"
+	// due has lane, time and id for each task that waits for no other. The
+	// value is a kind byte and the topic, so that choosing work decodes nothing.
+	due store.Bucket = "queue.due"
+	// ordered has lane, order and id.
+	ordered store.Bucket = "queue.ordered"
+)
+
+const (
+	firstTry byte = iota
+	retry
+)
+
+func (t Task) dueKey() store.Key   { return store.Name(t.Lane).Time(t.NotBefore).ID(uint64(t.ID)) }
+func (t Task) orderKey() store.Key { return store.Name(t.Lane).Name(t.Order) }
+
+// Add queues a task, for now unless it has a NotBefore.
+func (q *Queue) Add(tx *store.Tx, t Task) TaskID {
+	t.ID = TaskID(tasks.NextID(tx))
+	if t.NotBefore.IsZero() {
+		t.NotBefore = tx.Now()
+	}
+	tasks.Put(tx, store.ID(t.ID), t)
+	if t.Order != "" {
+		ordered.Put(tx, t.orderKey().ID(uint64(t.ID)), nil)
+	}
+	if t.Order == "" || first(tx, t) == t.ID {
+		q.release(tx, t)
+	}
+	return t.ID
+}
+
+// Cancel removes a task. If it is running, its handler is not stopped, and
+// what the handler hands back is still recorded.
+func (q *Queue) Cancel(tx *store.Tx, id TaskID) {
+	t, ok := tasks.Get(tx, store.ID(id))
+	if !ok {
+		return
+	}
+	tasks.Delete(tx, store.ID(id))
+	due.Delete(tx, t.dueKey())
+	if t.Order == "" {
+		return
+	}
+	ordered.Delete(tx, t.orderKey().ID(uint64(id)))
+	if next, ok := tasks.Get(tx, store.ID(first(tx, t))); ok {
+		q.release(tx, next)
+	}
+}
+
+// Hasten makes every task of a lane, and of the lanes under it, due now.
+func (q *Queue) Hasten(tx *store.Tx, lane string) {
+	var later []Task
+	for name := range lanesInUse(tx) {
+		if family(name) != lane {
+			continue
+		}
+		for t := range tasks.Via(tx, due.Scan(tx, store.Name(name))) {
+			if t.NotBefore.After(tx.Now()) {
+				later = append(later, t)
+			}
+		}
+	}
+	for _, t := range later {
+		q.move(tx, t, tx.Now())
+	}
+}
+
+// first returns the oldest task with t's lane and order, or 0.
+func first(tx *store.Tx, t Task) TaskID {
+	for key := range ordered.Scan(tx, t.orderKey()) {
+		return TaskID(key.LastID())
+	}
+	return 0
+}
+
+func (q *Queue) release(tx *store.Tx, t Task) {
+	kind := firstTry
+	if t.Attempts > 0 {
+		kind = retry
+	}
+	due.Put(tx, t.dueKey(), append([]byte{kind}, t.Topic...))
+	tx.OnCommit(q.wake)
+}
+
+// move gives a released task another time.
+func (q *Queue) move(tx *store.Tx, t Task, to time.Time) {
+	due.Delete(tx, t.dueKey())
+	t.NotBefore = to
+	tasks.Put(tx, store.ID(t.ID), t)
+	q.release(tx, t)
+}
