@@ -1,0 +1,155 @@
+// Package engine runs durable workflows in one bbolt file: models, their
+// instances, and the work items that wait for people. It must not know what
+// the work is about, and can be used on its own as a library.
+//
+// Every method takes the caller's transaction, so a workflow moves on in the
+// same commit as the caller's own records. A waiting instance holds no
+// goroutine and no memory. Steps and timers are tasks in a [queue.Queue], and
+// run while somebody runs or drains it.
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+)
+
+var (
+	// ErrLive is returned by Start when the model has a live instance with that key.
+	ErrLive = errors.New("an instance of this model is already live")
+	// ErrNoInstance is returned for an id that names no instance.
+	ErrNoInstance = errors.New("no such instance")
+	// ErrEnded is returned for a change to an instance that has ended.
+	ErrEnded = errors.New("the instance has ended")
+	// ErrNoItem is returned for a work item that is not open, or never was.
+	ErrNoItem = errors.New("no such open work item")
+	// ErrHeld is returned for a decision on an item that holds one already.
+	ErrHeld = errors.New("the item has been decided")
+)
+
+// Schema is the format of the engine's buckets, for [store.Open].
+func Schema() store.Schema { return store.Schema{Name: "engine"} }
+
+// Options are an engine's ties to its program. Each may be left out.
+type Options struct {
+	// OnEvent hears of all that happens, inside the transaction, which its
+	// error fails. It must not change the event's own instance.
+	OnEvent func(*store.Tx, Event) error
+	// Rule evaluates a transition's rule. It runs inside the transaction, so
+	// it must bound its own time.
+	Rule func(tx *store.Tx, call Call, rule string) (bool, error)
+	// Escalate names who gets an overdue item when the model names nobody.
+	Escalate func() []string
+}
+
+// Limits bound the working steps.
+type Limits struct {
+	Workers     int // steps at work at once
+	Retry       queue.Retry
+	StepTimeout time.Duration // 0 for none
+}
+
+// An Engine runs the instances in one store. It is safe for concurrent use.
+type Engine struct {
+	db    *store.DB
+	queue *queue.Queue
+	opts  Options
+
+	mu       sync.RWMutex
+	steps    map[string]Step
+	choosers map[string]Chooser
+	models   map[string]*Model // by version
+	versions map[*Model]string
+}
+
+// New returns an engine with four workers and five retries from two seconds.
+// Register its steps and choosers before the queue runs.
+func New(db *store.DB, q *queue.Queue, opts Options) *Engine {
+	e := &Engine{
+		db: db, queue: q, opts: opts,
+		steps:    map[string]Step{},
+		choosers: map[string]Chooser{},
+		models:   map[string]*Model{},
+		versions: map[*Model]string{},
+	}
+	e.SetLimits(Limits{Workers: 4, Retry: queue.Retry{Times: 5, Delay: 2 * time.Second}})
+	return e
+}
+
+// Start describes a new instance.
+type Start struct {
+	Model *Model // which must not be changed afterwards
+	// Key, if set, is unique among the model's live instances, and is the
+	// topic of the instance's tasks.
+	Key       string
+	Initiator string
+	Metadata  Metadata
+}
+
+// Start creates an instance and moves it on as far as the transaction can.
+func (e *Engine) Start(tx *store.Tx, s Start) (Instance, error) {
+	version, err := e.admit(tx, s.Model)
+	if err != nil {
+		return Instance{}, err
+	}
+	if s.Key != "" && live.Get(tx, liveKey(s.Key, s.Model.Name)) != nil {
+		return Instance{}, fmt.Errorf("start %s: %w", s.Model.Name, ErrLive)
+	}
+	in := Instance{
+		ID:            InstanceID(instances.NextID(tx)),
+		Model:         s.Model.Name,
+		Key:           s.Key,
+		Initiator:     s.Initiator,
+		StartMetadata: s.Metadata,
+		Metadata:      Metadata{}.with(s.Metadata),
+		Started:       tx.Now(),
+	}
+	if s.Key != "" {
+		live.Put(tx, liveKey(s.Key, in.Model), store.ID(in.ID))
+	}
+	r := run{e, tx, s.Model, state{Instance: in, Version: version}}
+	err = r.drive(begun{})
+	return r.Instance, err
+}
+
+// Abort ends an instance and withdraws its items, with any decisions that
+// they hold. What its steps have queued still happens.
+func (e *Engine) Abort(tx *store.Tx, id InstanceID, actor, cause string) error {
+	return e.send(tx, id, aborted{actor, cause})
+}
+
+// Retry runs a failed instance's failed steps again.
+func (e *Engine) Retry(tx *store.Tx, id InstanceID, actor string) error {
+	return e.send(tx, id, retried{actor})
+}
+
+// Reopen is for when the subject of the work has changed: it withdraws the
+// instance's items and takes it back to the first human step that it reached,
+// whose new item also goes to the given people. It sets the given metadata.
+// An instance that has not waited for anyone yet is left alone.
+func (e *Engine) Reopen(tx *store.Tx, id InstanceID, also []string, set Metadata) error {
+	return e.send(tx, id, reopened{also, set})
+}
+
+// Poll has an instance's waiting external steps polled now.
+func (e *Engine) Poll(tx *store.Tx, id InstanceID) error { return e.send(tx, id, nudged{}) }
+
+// PollAll has every waiting external step polled now.
+func (e *Engine) PollAll(tx *store.Tx) { e.queue.Hasten(tx, pollLane) }
+
+// Fail fails an instance's waiting external steps, for a cause found outside them.
+func (e *Engine) Fail(tx *store.Tx, id InstanceID, cause error) error {
+	return e.send(tx, id, abandoned{cause.Error()})
+}
+
+func (e *Engine) send(tx *store.Tx, id InstanceID, in input) error {
+	r, err := e.resume(tx, id)
+	if err != nil {
+		return err
+	}
+	return r.drive(in)
+}

@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/yamlfile"
+)
+
+// A Step is what a process node runs. It has either Record or Work.
+type Step struct {
+	Name   string
+	Labels []string // other names that models may use
+
+	// Record makes a recording step, which does no I/O and runs in the
+	// transaction that reaches it. Its error fails the instance.
+	Record func(*store.Tx, Call) (Result, error)
+	// Work makes a working step, which runs outside any transaction, at least
+	// once. Its error is retried unless it is [queue.Permanent].
+	Work Work
+
+	// Poll makes the step external: while its result says Wait, Poll is called
+	// at this interval, or sooner by [Engine.Poll].
+	Poll     Work
+	Interval time.Duration
+}
+
+// Work does a step's I/O and hands back what to record, which is dropped if
+// the instance has moved on meanwhile. A nil Record is an empty result.
+type Work func(context.Context, Call) (Record, error)
+
+// A Record finishes a working step inside a transaction.
+type Record func(*store.Tx) (Result, error)
+
+// A Result is what became of a step. The zero value moves on.
+type Result struct {
+	Set  Metadata
+	Wait bool // for an external step: not done yet
+	// HandTo gives the work to people as an item. Once it is done, the step
+	// runs again with [Call.DoneBy] set.
+	HandTo []string
+}
+
+// A Call is what a step, chooser or rule is asked about. It must not be changed.
+type Call struct {
+	Instance Instance
+	Node     *Node
+	DoneBy   string
+}
+
+// A Chooser names the people and groups who get a work item. It runs inside the transaction.
+type Chooser struct {
+	Name   string
+	Labels []string
+	Choose func(*store.Tx, Call) ([]string, error)
+}
+
+// RegisterStep makes a step available to models, by its name and labels.
+func (e *Engine) RegisterStep(s Step) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, name := range append([]string{s.Name}, s.Labels...) {
+		e.steps[name] = s
+	}
+}
+
+// RegisterChooser makes a chooser available to models, by its name and labels.
+func (e *Engine) RegisterChooser(c Chooser) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, name := range append([]string{c.Name}, c.Labels...) {
+		e.choosers[name] = c
+	}
+}
+
+// Bound returns an error if the model names a step or chooser that is not registered.
+func (e *Engine) Bound(m *Model) error {
+	for _, n := range m.Nodes {
+		var err error
+		if n.Type == ProcessNode {
+			_, err = lookup(e, e.steps, "step", n.Run)
+		} else if n.Assign.Chooser != "" {
+			_, err = lookup(e, e.choosers, "chooser", n.Assign.Chooser)
+		}
+		if err != nil {
+			return m.errorf(n.Line, "%w", err)
+		}
+	}
+	return nil
+}
+
+func lookup[T any](e *Engine, registered map[string]T, kind, name string) (T, error) {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	found, ok := registered[name]
+	if !ok {
+		return found, fmt.Errorf("unknown %s %q; %s", kind, name, yamlfile.Suggest(name, slices.Sorted(maps.Keys(registered))))
+	}
+	return found, nil
+}

@@ -1,0 +1,93 @@
+package engine_test
+
+import (
+	"path/filepath"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+)
+
+// A world is an engine on a real store, which is checked when it closes.
+type world struct {
+	*engine.Engine
+	t     testing.TB
+	path  string
+	db    *store.DB
+	q     *queue.Queue
+	close func()
+}
+
+func newWorld(t testing.TB, opts engine.Options) *world {
+	return openWorld(t, filepath.Join(t.TempDir(), "state.db"), opts)
+}
+
+func openWorld(t testing.TB, path string, opts engine.Options) *world {
+	t.Helper()
+	db, err := store.Open(path, queue.Schema(), engine.Schema())
+	must(t, err)
+	w := &world{t: t, path: path, db: db, q: queue.New(db)}
+	w.Engine = engine.New(db, w.q, opts)
+	w.close = sync.OnceFunc(func() {
+		w.q.Close()
+		w.view(w.checkItems)
+		must(t, db.Check())
+		must(t, db.Close())
+	})
+	t.Cleanup(w.close)
+	return w
+}
+
+// checkItems checks that open items and live instances agree.
+func (w *world) checkItems(tx *store.Tx) {
+	for item := range w.Items(tx) {
+		if in, _ := w.Instance(tx, item.Instance); in.State.Ended() || !slices.Contains(in.Items, item.ID) {
+			w.t.Errorf("item %d is open, but its instance is %+v", item.ID, in)
+		}
+	}
+	for in := range w.Instances(tx) {
+		for _, id := range in.Items {
+			if _, open := w.Item(tx, id); !open {
+				w.t.Errorf("instance %d waits for item %d, which is not open", in.ID, id)
+			}
+		}
+	}
+}
+
+func (w *world) view(fn func(*store.Tx)) {
+	w.t.Helper()
+	must(w.t, w.db.View(func(tx *store.Tx) error { fn(tx); return nil }))
+}
+
+func (w *world) update(fn func(*store.Tx) error) {
+	w.t.Helper()
+	must(w.t, w.db.Update(fn))
+}
+
+func (w *world) drain() {
+	w.t.Helper()
+	must(w.t, w.q.Drain(w.t.Context()))
+}
+
+func setter(name, key, value string) engine.Step {
+	return engine.Step{Name: name, Record: func(*store.Tx, engine.Call) (engine.Result, error) {
+		return engine.Result{Set: engine.Metadata{key: value}}, nil
+	}}
+}
+
+func parse(t testing.TB, src string) *engine.Model {
+	t.Helper()
+	m, err := engine.ParseModel("models/test.yaml", []byte(src))
+	must(t, err)
+	return m
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
