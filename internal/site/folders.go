@@ -1,0 +1,120 @@
+package site
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// claim is a folder and what it is used for.
+type claim struct {
+	folder string
+	use    string
+}
+
+const input, output = false, true
+
+func cleanFolder(folder string) string { return path.Clean(strings.ReplaceAll(folder, `\`, "/")) }
+
+func inSite(folder string) bool { return filepath.IsLocal(folder) }
+
+// folders gives each of signoff's own folders a place apart. An agent that
+// overlapped the content would publish unreviewed pages, or overwrite them.
+func (p *parser) folders() error {
+	p.s.own = []reserved{{"/" + File, input}, {"/" + WorkflowsDir, input}, {"/" + StateDir, output}}
+	p.claimed = []claim{{StateDir, "the store"}, {WorkflowsDir, "the workflows"}, {".git", "git"}}
+	for _, dir := range p.s.templateDirs() {
+		for _, c := range p.claimed[:3] {
+			if within(dir, "/"+c.folder) {
+				return p.doc.Errorf(at("layout"), "pages cannot be in %s, which is the folder of %s; move them", c.folder, c.use)
+			}
+		}
+		// Content at the root shares it with signoff's folders, which Locate leaves out.
+		if dir != "/" {
+			p.claimed = append(p.claimed, claim{dir[1:], "the content"})
+		}
+	}
+	for _, step := range []func() error{p.memory, p.exchanges, p.agents, p.assets} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *parser) claim(folder, use string, isOutput bool, where []string) error {
+	if folder == "/" || strings.Trim(folder, "./") == "" {
+		return p.doc.Errorf(where, "%q holds the whole site, so it cannot be for %s; name a folder of its own", folder, use)
+	}
+	for _, c := range p.claimed {
+		if c == (claim{folder, use}) {
+			return nil
+		}
+		if a, b := strings.ToLower(folder), strings.ToLower(c.folder); within(a, b) || within(b, a) {
+			return p.doc.Errorf(where, "%q, for %s, overlaps %q, for %s; name a folder of its own", folder, use, c.folder, c.use)
+		}
+	}
+	p.claimed = append(p.claimed, claim{folder, use})
+	if inSite(folder) {
+		p.s.own = append(p.s.own, reserved{"/" + folder, isOutput})
+	}
+	return nil
+}
+
+func (p *parser) memory() error {
+	p.s.Memory = cleanFolder(cmp.Or(p.Memory, "memory"))
+	return p.claim(p.s.Memory, "the memory", input, at("memory"))
+}
+
+func (p *parser) exchanges() error {
+	for _, name := range p.doc.Keys("translators") {
+		t := p.s.Translators[name]
+		if t.Type != XLIFF {
+			continue
+		}
+		if err := p.claim(t.Outbox, "outgoing XLIFF", output, at("translators", name, "outbox")); err != nil {
+			return err
+		}
+		if err := p.claim(t.Inbox, "incoming XLIFF", input, at("translators", name, "inbox")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *parser) agents() (err error) {
+	names := p.doc.Keys("agents")
+	if len(names) == 0 {
+		names, p.Agents = []string{"live"}, map[string]Agent{"live": {Type: Directory, Path: "published"}}
+	}
+	for _, name := range names {
+		a := p.Agents[name]
+		if a.Type, err = choose(p, "agent type", a.Type, []AgentType{Directory}, at("agents", name, "type")); err != nil {
+			return err
+		}
+		if a.Path == "" {
+			return p.doc.Errorf(at("agents", name, "path"), `agent %q has no path; add one, as in "path: published"`, name)
+		}
+		a.Name, a.Path = name, cleanFolder(a.Path)
+		if err := p.claim(a.Path, "agent "+name, output, at("agents", name, "path")); err != nil {
+			return err
+		}
+		p.s.Agents = append(p.s.Agents, a)
+	}
+	return nil
+}
+
+func (p *parser) assets() error {
+	for i, written := range p.Assets {
+		folder := cleanFolder(strings.TrimPrefix(written, "/"))
+		if !inSite(folder) {
+			return p.doc.Errorf(item("assets", i), "%q is outside the site; name a folder in it, such as static", written)
+		}
+		if own, ok := p.s.owner("/" + folder); ok {
+			return p.doc.Errorf(item("assets", i), "%q is in %s, which signoff keeps for itself; name another folder", written, own.path[1:])
+		}
+		p.s.Assets = append(p.s.Assets, folder)
+	}
+	return nil
+}

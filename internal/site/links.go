@@ -1,0 +1,74 @@
+package site
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+func (p *parser) links() error {
+	if slices.Contains([]string{"", "off", "false"}, strings.ToLower(p.Links)) {
+		return nil
+	}
+	base, ok := strings.CutSuffix(strings.TrimSuffix(p.Links, "/"), "/{region}")
+	if base += "/"; !ok || !isInternal(base) || strings.ContainsAny(base, "{}") {
+		return p.doc.Errorf(at("links"), `"links" must start with / and end with {region}/, as in /{region}/ or /docs/{region}/`)
+	}
+	p.s.linkBase = base
+	return nil
+}
+
+// Link returns the function that points a master's link into region, or nil if
+// the settings leave links alone. With "links: /{region}/", /pod/ and /en/pod/
+// become /fr/pod/. External, relative and anchor-only links stay as they are,
+// as do those to assets and those already in another language.
+func (s *Settings) Link(region string) func(url string) string {
+	if s.linkBase == "" {
+		return nil
+	}
+	return func(url string) string {
+		target, tail := splitURL(url)
+		rest, ok := strings.CutPrefix(target, s.linkBase)
+		if !ok || !isInternal(target) || isAsset(target) {
+			return url
+		}
+		first, _, _ := strings.Cut(rest, "/")
+		switch {
+		case slices.ContainsFunc(s.Regions, func(r Region) bool { return strings.EqualFold(r.Name, first) }):
+			return url
+		case s.namesMaster(first):
+			return s.linkBase + region + rest[len(first):] + tail
+		case s.namesLanguage(first):
+			return url
+		}
+		return s.linkBase + region + "/" + rest + tail
+	}
+}
+
+// namesMaster reports whether a link's first folder stands for the master.
+func (s *Settings) namesMaster(folder string) bool {
+	sec := s.sections[0]
+	return SameLanguage(folder, s.Language) || folder != "" && sec.region.in(folder, s.Language) == sec.master
+}
+
+// splitURL cuts before the query or the fragment.
+func splitURL(url string) (target, tail string) {
+	if i := strings.IndexAny(url, "?#"); i >= 0 {
+		return url[:i], url[i:]
+	}
+	return url, ""
+}
+
+func isInternal(target string) bool {
+	return strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "//")
+}
+
+var pageExtensions = []string{".html", ".htm", ".md", ".mdx", ".markdown", ".php", ".aspx", ".jsp"}
+
+// isAsset goes by the extension. A version number, as in /v1.2, is not one.
+func isAsset(target string) bool {
+	ext := strings.ToLower(path.Ext(target))
+	return len(ext) > 1 && len(ext) <= len(".webmanifest") && isExtension(ext[1:]) &&
+		strings.ContainsFunc(ext, unicode.IsLetter) && !slices.Contains(pageExtensions, ext)
+}

@@ -1,0 +1,151 @@
+package site
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/internal/yamlfile"
+)
+
+// file is signoff.yaml as it is written.
+type file struct {
+	Language      string
+	Layout        layoutList
+	Regions       regionTable
+	Groups        map[string]yamlfile.List
+	People        map[string]Person
+	Translator    string
+	Translators   map[string]Translator
+	Agents        map[string]Agent
+	PublishMaster bool `yaml:"publish_master"`
+	Branch        string
+	Limits        Limits
+	Runner        runnerFile
+	Bindings      map[string]string
+	Memory        string
+	Ignore        yamlfile.List
+	NotLanguages  yamlfile.List `yaml:"not_languages"`
+	Keys          yamlfile.List
+	Links         string
+	Assets        yamlfile.List
+	Glossary      Glossary
+	Checks        map[string]Level
+}
+
+type runnerFile struct {
+	Workers     int
+	Retries     int
+	RetryDelay  yamlfile.Duration `yaml:"retry_delay"`
+	StepTimeout yamlfile.Duration `yaml:"step_timeout"`
+}
+
+// parser turns a file into Settings, one subject at a time.
+type parser struct {
+	file
+	doc     *yamlfile.Doc
+	s       *Settings
+	claimed []claim
+}
+
+// Parse reads the contents of File. An error is one line, which names the
+// line at fault and the remedy.
+func Parse(src []byte) (*Settings, error) {
+	p := &parser{s: &Settings{}}
+	p.Runner = runnerFile{
+		Workers:     4,
+		Retries:     5,
+		RetryDelay:  yamlfile.Duration(2 * time.Second),
+		StepTimeout: yamlfile.Duration(10 * time.Minute),
+	}
+	var err error
+	if p.doc, err = yamlfile.Decode(File, src, &p.file); err != nil {
+		return nil, err
+	}
+	for _, subject := range []func() error{
+		p.required, p.translators, p.regions, p.layout, p.people,
+		p.ignored, p.folders, p.links, p.glossary, p.checks, p.running,
+	} {
+		if err := subject(); err != nil {
+			return nil, err
+		}
+	}
+	return p.s, nil
+}
+
+func (p *parser) required() (err error) {
+	switch {
+	case p.Language == "":
+		return p.doc.Errorf(at("language"), `"language" is missing; add the master's, as in "language: en"`)
+	case len(p.Layout) == 0:
+		return p.doc.Errorf(at("layout"), `"layout" is missing; add one, as in "layout: {master: '%s', region: '%s'}"`, exampleMaster, exampleRegion)
+	case !p.doc.Has("regions"):
+		return p.doc.Errorf(nil, `"regions" is missing; add them, as in "regions: {fr: {approvers: anne}}"`)
+	}
+	p.s.Language, err = p.language(p.Language, at("language"))
+	return err
+}
+
+var checkNames = []string{"untranslated", "markup", "conflict", "outdated", "number", "link", "glossary", "length", "language"}
+
+func (p *parser) checks() error {
+	p.s.Checks = map[string]Level{}
+	for _, name := range p.doc.Keys("checks") {
+		if _, err := choose(p, "check", name, checkNames, at("checks", name)); err != nil {
+			return err
+		}
+		level, err := choose(p, "level", p.Checks[name], []Level{Block, Warn, Off}, at("checks", name))
+		if err != nil {
+			return err
+		}
+		p.s.Checks[strings.ToLower(name)] = level
+	}
+	return nil
+}
+
+func (p *parser) running() error {
+	const maxWorkers = 1024
+	r := p.Runner
+	switch {
+	case r.Workers < 1 || r.Workers > maxWorkers:
+		return p.doc.Errorf(at("runner", "workers"), `"workers" must be from 1 to %d`, maxWorkers)
+	case r.Retries < 0:
+		return p.doc.Errorf(at("runner", "retries"), `"retries" must be 0 or more`)
+	case r.StepTimeout == 0:
+		return p.doc.Errorf(at("runner", "step_timeout"), `"step_timeout" leaves a step no time; write one such as 10m`)
+	case p.Limits.Reviews < 0 || p.Limits.Characters < 0:
+		return p.doc.Errorf(at("limits"), "a limit cannot be negative; leave it out to have none")
+	}
+	for _, name := range p.doc.Keys("bindings") {
+		if p.Bindings[name] == "" {
+			return p.doc.Errorf(at("bindings", name), "%q is bound to nothing; name a step, such as noop", name)
+		}
+	}
+	p.s.Runner = Runner{r.Workers, r.Retries, time.Duration(r.RetryDelay), time.Duration(r.StepTimeout)}
+	p.s.Limits, p.s.Bindings, p.s.Keys = p.Limits, p.Bindings, p.Keys
+	p.s.PublishMaster, p.s.Branch = p.PublishMaster, strings.TrimPrefix(p.Branch, "refs/heads/")
+	return nil
+}
+
+// choose returns the one of known that word is, in any letter case.
+func choose[T ~string](p *parser, noun string, word T, known []T, where []string) (T, error) {
+	var names []string
+	for _, k := range known {
+		if strings.EqualFold(string(k), string(word)) {
+			return k, nil
+		}
+		names = append(names, string(k))
+	}
+	if word == "" {
+		return "", p.doc.Errorf(where, "the %s is missing; use one of %s", noun, strings.Join(names, ", "))
+	}
+	return "", p.doc.Errorf(where, "unknown %s %q; %s", noun, word, yamlfile.Suggest(string(word), names))
+}
+
+func at(path ...string) []string { return path }
+
+func item(key string, i int) []string { return at(key, strconv.Itoa(i)) }
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -1,0 +1,178 @@
+package site
+
+import (
+	"net/mail"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/signoff/signoff/internal/yamlfile"
+)
+
+// These groups exist on every site, if only with no members.
+const (
+	Admins           = "admins"
+	DefaultApprovers = "marketing-approvers-default"
+)
+
+// Person is what the settings say of someone. Settings.People has everyone who
+// is named anywhere, by handle, with or without details.
+type Person struct {
+	Name    string        `yaml:"name"`
+	Email   string        `yaml:"email"`
+	SSHKeys yamlfile.List `yaml:"ssh_keys"`
+}
+
+func (p *parser) people() error {
+	p.s.People = map[string]Person{}
+	p.s.Groups = map[string][]string{Admins: nil, DefaultApprovers: nil}
+	for name, members := range p.Groups {
+		p.s.Groups[name] = members
+	}
+	for _, handle := range p.doc.Keys("people") {
+		if err := p.person(handle); err != nil {
+			return err
+		}
+	}
+	for _, group := range p.doc.Keys("groups") {
+		if err := p.named(append([]string{group}, p.Groups[group]...), at("groups", group)); err != nil {
+			return err
+		}
+	}
+	for _, r := range p.s.Regions {
+		if err := p.named(r.Approvers, at("regions", r.Name, "approvers")); err != nil {
+			return err
+		}
+		if err := p.named(r.Translators, at("regions", r.Name, "translators")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var publicKey = regexp.MustCompile(`^(ssh|ecdsa|sk)-\S+\s+\S`)
+
+func (p *parser) person(handle string) error {
+	person := p.People[handle]
+	if p.s.IsGroup(handle) {
+		return p.doc.Errorf(at("people", handle), "%q is both a person and a group; rename one", handle)
+	}
+	if person.Email != "" {
+		address, err := mail.ParseAddress(person.Email)
+		if err != nil {
+			return p.doc.Errorf(at("people", handle, "email"), "%q is not a mail address; write one such as anne@example.com", person.Email)
+		}
+		person.Email = address.Address
+	}
+	for _, key := range person.SSHKeys {
+		if !publicKey.MatchString(key) {
+			// Not quoted: it may be a private key.
+			return p.doc.Errorf(at("people", handle, "ssh_keys"), `this is not a public key; paste the line from a .pub file, as in "ssh-ed25519 AAAA…"`)
+		}
+	}
+	p.s.People[handle] = person
+	return p.named([]string{handle}, at("people", handle))
+}
+
+// named makes a person of each name that is not a group's.
+func (p *parser) named(names, where []string) error {
+	for _, name := range names {
+		switch {
+		case strings.ContainsAny(name, ",;"):
+			return p.doc.Errorf(where, "%q reads as one name; write several as a list, as in [anne, ben]", name)
+		case strings.TrimSpace(name) == "" || strings.ContainsFunc(name, unicode.IsControl):
+			return p.doc.Errorf(where, "%q cannot be a name; use printable characters", name)
+		case !p.s.IsGroup(name) && !p.s.Knows(name):
+			p.s.People[name] = Person{}
+		}
+	}
+	return nil
+}
+
+// Knows reports whether person is named anywhere in the settings.
+func (s *Settings) Knows(person string) bool {
+	_, ok := s.People[person]
+	return ok
+}
+
+// IsGroup reports whether name is a group's.
+func (s *Settings) IsGroup(name string) bool {
+	_, ok := s.Groups[name]
+	return ok
+}
+
+// IsAdmin reports whether person is in Admins, directly or through a group.
+func (s *Settings) IsAdmin(person string) bool {
+	return slices.Contains(s.Members([]string{Admins}), person)
+}
+
+// Members returns the people that names stand for, each once, in the order
+// they are named. A name that is not a group's is a person's.
+func (s *Settings) Members(names []string) []string {
+	var people []string
+	seen := map[string]bool{}
+	var visit func([]string)
+	visit = func(names []string) {
+		for _, name := range names {
+			if seen[name] {
+				continue
+			}
+			seen[name] = true
+			if members, ok := s.Groups[name]; ok {
+				visit(members)
+			} else {
+				people = append(people, name)
+			}
+		}
+	}
+	visit(names)
+	return people
+}
+
+// Names returns person, then every group that they are in at any depth.
+func (s *Settings) Names(person string) []string {
+	names := []string{person}
+	for i := 0; i < len(names); i++ {
+		for group, members := range s.Groups {
+			if slices.Contains(members, names[i]) && !slices.Contains(names, group) {
+				names = append(names, group)
+			}
+		}
+	}
+	slices.Sort(names[1:])
+	return names
+}
+
+// FindPerson returns the handle of a page's or a commit's author, given as a
+// handle, a name, an address or "Name <address>", in any letter case. It does
+// not guess between two people who fit equally well.
+func (s *Settings) FindPerson(author string) (string, bool) {
+	if author = strings.TrimSpace(author); s.Knows(author) {
+		return author, true
+	}
+	name, address := author, author
+	if before, after, ok := strings.Cut(author, "<"); ok {
+		name, address = strings.Trim(before, ` "`), strings.TrimSuffix(after, ">")
+	}
+	for _, fits := range []func(handle string, p Person) bool{
+		func(handle string, p Person) bool { return alike(p.Email, address) || alike(handle, address) },
+		func(_ string, p Person) bool { return alike(p.Name, name) },
+		func(handle string, _ Person) bool { return alike(handle, name) },
+	} {
+		var found []string
+		for handle, p := range s.People {
+			if fits(handle, p) {
+				found = append(found, handle)
+			}
+		}
+		if len(found) == 1 {
+			return found[0], true
+		}
+	}
+	return "", false
+}
+
+func alike(a, b string) bool {
+	return a != "" && slices.EqualFunc(strings.Fields(a), strings.Fields(b), strings.EqualFold)
+}

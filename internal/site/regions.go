@@ -1,0 +1,106 @@
+package site
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/signoff/signoff/internal/yamlfile"
+)
+
+type regionFile struct {
+	Language    string
+	Approvers   yamlfile.List
+	Translator  string
+	Translators yamlfile.List
+}
+
+// regionTable is written as names with their details, or as a list of names.
+type regionTable struct {
+	listed  yamlfile.List
+	details map[string]regionFile
+}
+
+func (t *regionTable) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind == yaml.MappingNode {
+		return yamlfile.Strict(n, &t.details)
+	}
+	return yamlfile.Strict(n, &t.listed)
+}
+
+// A region's name becomes part of paths and links.
+var regionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*$`)
+
+func (p *parser) regions() error {
+	for _, name := range slices.Concat(p.doc.Keys("regions"), p.Regions.listed) {
+		written, where := p.Regions.details[name], at("regions", name)
+		if !regionName.MatchString(name) {
+			return p.doc.Errorf(where, "%q cannot name a region; use letters, digits, - and _", name)
+		}
+		for _, other := range p.s.Regions {
+			if strings.EqualFold(other.Name, name) {
+				return p.doc.Errorf(where, "region %q repeats %q; keep one of them", name, other.Name)
+			}
+		}
+		if _, ok := parseTag(name); !ok && written.Language == "" {
+			return p.doc.Errorf(where, `region %q is not named after a language; give it one, as in "%s: {language: fr-CA}"`, name, name)
+		}
+		r := Region{Name: name, Approvers: written.Approvers, Translators: written.Translators}
+		var err error
+		if r.Language, err = p.language(cmp.Or(written.Language, name), at("regions", name, "language")); err != nil {
+			return err
+		}
+		if r.Translator, err = p.translatorNamed(cmp.Or(written.Translator, p.Translator), at("regions", name, "translator")); err != nil {
+			return err
+		}
+		p.s.Regions = append(p.s.Regions, r)
+	}
+	return nil
+}
+
+// Approvers returns the groups and people who review a page of region whose
+// own language property is pageLanguage, or "" if it has none.
+func (s *Settings) Approvers(region, pageLanguage string) []string {
+	if r, ok := s.Reviewer(region, pageLanguage); ok && len(s.Members(r.Approvers)) > 0 {
+		return r.Approvers
+	}
+	return s.Fallback()
+}
+
+// Reviewer returns the region whose approvers such a page is meant for: its
+// own if the languages agree, else one with that exact tag, else one with the
+// same base language.
+func (s *Settings) Reviewer(region, pageLanguage string) (Region, bool) {
+	if strings.TrimSpace(pageLanguage) == "" {
+		return s.Region(region)
+	}
+	var best Region
+	bestRank := 0
+	for _, r := range s.Regions {
+		near := closeness(pageLanguage, r.Language)
+		if near == unrelated {
+			continue
+		}
+		// Among equals the page's own region wins, then the first in the file.
+		rank := 2 * int(near)
+		if r.Name == region {
+			rank = 2*int(max(near, sameVariety)) + 1
+		}
+		if rank > bestRank {
+			best, bestRank = r, rank
+		}
+	}
+	return best, bestRank > 0
+}
+
+// Fallback returns who reviews when no region does, and who is escalated to:
+// DefaultApprovers, or Admins if that group is empty.
+func (s *Settings) Fallback() []string {
+	if len(s.Members([]string{DefaultApprovers})) > 0 {
+		return []string{DefaultApprovers}
+	}
+	return []string{Admins}
+}

@@ -1,0 +1,100 @@
+package site
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Skip reports whether a site path is not worth watching: it is ignored,
+// hidden, in node_modules, or in a folder that only signoff writes (the store,
+// an agent's, an XLIFF outbox). It is false for the settings, workflows, memory
+// and XLIFF inboxes, and for the rest of the site, inside Dirs or not.
+func (s *Settings) Skip(name string, dir bool) bool {
+	if own, ok := s.owner(name); ok {
+		return own.output
+	}
+	for _, glob := range s.ignore {
+		if ignores(glob, name, dir) {
+			return true
+		}
+	}
+	end := -1
+	for part := range strings.SplitSeq(name, "/") {
+		end += 1 + len(part)
+		if (strings.HasPrefix(part, ".") || part == "node_modules") && !s.leadsToPages(name[:end]) {
+			return true
+		}
+	}
+	return false
+}
+
+// Reserved reports whether a site path is signoff's own, and so neither a page
+// nor an asset: the settings, or anything in the store's, workflows', memory's,
+// an agent's or an XLIFF folder.
+func (s *Settings) Reserved(name string) bool {
+	_, ok := s.owner(name)
+	return ok
+}
+
+// reserved is a site path that signoff keeps for itself.
+type reserved struct {
+	path   string
+	output bool // nobody else writes there
+}
+
+func (s *Settings) owner(name string) (reserved, bool) {
+	for _, own := range s.own {
+		if within(name, own.path) {
+			return own, true
+		}
+	}
+	return reserved{}, false
+}
+
+// leadsToPages reports whether the layout itself spells dir out.
+func (s *Settings) leadsToPages(dir string) bool {
+	return slices.ContainsFunc(s.templateDirs(), func(d string) bool { return within(d, dir) })
+}
+
+// ignores follows .gitignore: a glob with no slash in it matches a name at any
+// depth, one that ends in a slash matches only folders, and a folder takes all
+// that is in it.
+func ignores(glob, name string, dir bool) bool {
+	glob, onlyDirs := strings.CutSuffix(glob, "/")
+	if onlyDirs && !dir {
+		name = name[:max(0, strings.LastIndexByte(name, '/'))]
+	}
+	name = strings.TrimPrefix(name, "/")
+	anchored := strings.Contains(glob, "/")
+	glob = strings.TrimPrefix(glob, "/")
+	for name != "" {
+		slash := strings.LastIndexByte(name, '/')
+		subject := name
+		if !anchored {
+			subject = name[slash+1:]
+		}
+		if doublestar.MatchUnvalidated(glob, subject) {
+			return true
+		}
+		name = name[:max(0, slash)]
+	}
+	return false
+}
+
+func (p *parser) ignored() error {
+	for i, glob := range p.Ignore {
+		if strings.HasPrefix(glob, "!") {
+			return p.doc.Errorf(item("ignore", i), "%q makes an exception, which is not supported; narrow the other patterns instead", glob)
+		}
+		if !doublestar.ValidatePattern(glob) {
+			return p.doc.Errorf(item("ignore", i), `%q is not a valid pattern; close its bracket, or put \ before it`, glob)
+		}
+		if strings.HasPrefix(glob, "./") {
+			glob = glob[1:]
+		}
+		p.s.ignore = append(p.s.ignore, glob)
+	}
+	return nil
+}

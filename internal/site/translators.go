@@ -1,0 +1,138 @@
+package site
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/yamlfile"
+)
+
+// TranslatorType is a way of getting text translated.
+type TranslatorType string
+
+// The types of translator.
+const (
+	Pseudo  TranslatorType = "pseudo"
+	Command TranslatorType = "command"
+	DeepL   TranslatorType = "deepl"
+	OpenAI  TranslatorType = "openai"
+	XLIFF   TranslatorType = "xliff"
+	Manual  TranslatorType = "manual"
+)
+
+// Translator configures one translator. Only its type's fields are set.
+type Translator struct {
+	Name string         `yaml:"-"`
+	Type TranslatorType `yaml:"type"`
+
+	Command []string `yaml:"command"`
+
+	URL          string `yaml:"url"`     // "" for the service's own
+	KeyEnv       string `yaml:"key_env"` // "" for a server that needs no key
+	Formality    string `yaml:"formality"`
+	Model        string `yaml:"model"`
+	Instructions string `yaml:"instructions"`
+
+	Outbox string `yaml:"outbox"`
+	Inbox  string `yaml:"inbox"`
+}
+
+var translatorTypes = []TranslatorType{Command, DeepL, Manual, OpenAI, Pseudo, XLIFF}
+
+var translatorKeys = map[TranslatorType][]string{
+	Command: {"command"},
+	DeepL:   {"url", "key_env", "formality"},
+	OpenAI:  {"url", "key_env", "model", "instructions"},
+	XLIFF:   {"outbox", "inbox"},
+}
+
+// noTranslator exempts a region from the default translator.
+const noTranslator = "none"
+
+func (p *parser) translators() error {
+	p.s.Translators = map[string]Translator{}
+	for _, name := range p.doc.Keys("translators") {
+		t := p.Translators[name]
+		t.Name = name
+		if err := p.translator(&t); err != nil {
+			return err
+		}
+		p.s.Translators[name] = t
+	}
+	_, err := p.translatorNamed(p.Translator, at("translator"))
+	return err
+}
+
+func (p *parser) translator(t *Translator) (err error) {
+	if t.Type, err = choose(p, "translator type", t.Type, translatorTypes, at("translators", t.Name, "type")); err != nil {
+		return err
+	}
+	for _, key := range p.doc.Keys("translators", t.Name) {
+		if key != "type" && !slices.Contains(translatorKeys[t.Type], key) {
+			return p.doc.Errorf(at("translators", t.Name, key), "a translator of type %s has no %q; remove it", t.Type, key)
+		}
+	}
+	switch t.Type {
+	case Command:
+		if len(t.Command) == 0 || t.Command[0] == "" {
+			return p.doc.Errorf(at("translators", t.Name, "command"), `translator %q has no command; add one, as in "command: [./translate.sh, --fast]"`, t.Name)
+		}
+	case XLIFF:
+		t.Outbox, t.Inbox = cleanFolder(cmp.Or(t.Outbox, "xliff/out")), cleanFolder(cmp.Or(t.Inbox, "xliff/in"))
+	case DeepL:
+		t.KeyEnv = cmp.Or(t.KeyEnv, "DEEPL_AUTH_KEY")
+		return p.service(t)
+	case OpenAI:
+		t.Model = cmp.Or(t.Model, "gpt-4o-mini")
+		if t.URL == "" { // OpenAI's key goes to no other server unasked
+			t.KeyEnv = cmp.Or(t.KeyEnv, "OPENAI_API_KEY")
+		}
+		return p.service(t)
+	}
+	return nil
+}
+
+var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// service quotes no value in its errors, as one may be a pasted secret.
+func (p *parser) service(t *Translator) (err error) {
+	if t.KeyEnv != "" && !variableName.MatchString(t.KeyEnv) {
+		return p.doc.Errorf(at("translators", t.Name, "key_env"), `"key_env" must be the name of an environment variable, such as TRANSLATOR_KEY; put the key itself in that variable`)
+	}
+	if t.URL != "" {
+		u, err := url.Parse(t.URL)
+		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+			return p.doc.Errorf(at("translators", t.Name, "url"), `"url" must be an address that starts with https:// or http://`)
+		}
+		if u.User != nil {
+			return p.doc.Errorf(at("translators", t.Name, "url"), `"url" holds a login; remove it, and name the key's variable in "key_env"`)
+		}
+	}
+	if t.Formality != "" {
+		t.Formality, err = choose(p, "formality", strings.TrimPrefix(t.Formality, "prefer_"), []string{"more", "less", "default"}, at("translators", t.Name, "formality"))
+	}
+	return err
+}
+
+// translatorNamed resolves a reference. The types with nothing to configure
+// need no entry of their own.
+func (p *parser) translatorNamed(name string, where []string) (string, error) {
+	if _, ok := p.s.Translators[name]; ok {
+		return name, nil
+	}
+	switch kind := TranslatorType(name); {
+	case name == "" || name == noTranslator:
+		return "", nil
+	case kind == Pseudo || kind == Manual:
+		p.s.Translators[name] = Translator{Name: name, Type: kind}
+		return name, nil
+	}
+	remedy := `define it under "translators"`
+	if known := sortedKeys(p.s.Translators); len(known) > 0 {
+		remedy += ", or " + yamlfile.Suggest(name, known)
+	}
+	return "", p.doc.Errorf(where, "unknown translator %q; %s", name, remedy)
+}

@@ -1,0 +1,65 @@
+package site
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/yamlfile"
+)
+
+// Warnings lists what is still unset or looks like a slip, each with its remedy.
+func (s *Settings) Warnings() []string {
+	var warnings []string
+	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
+	nobody := func(names ...string) bool { return len(s.Members(names)) == 0 }
+	regions := func(is func(Region) bool) string {
+		var names []string
+		for _, r := range s.Regions {
+			if is(r) {
+				names = append(names, r.Name)
+			}
+		}
+		return strings.Join(names, ", ")
+	}
+
+	if len(s.Regions) == 0 {
+		warn(`there are no regions, so nothing is rolled out; add them under "regions"`)
+	}
+	if names := regions(func(r Region) bool { return nobody(r.Approvers...) }); names != "" {
+		warn(`no approvers for %s, so reviews go to %s; name them under "regions"`, names, s.Fallback()[0])
+	}
+	if names := regions(func(r Region) bool { return r.Translator == "" && !SameLanguage(r.Language, s.Language) }); names != "" {
+		warn(`no translator for %s, so new text comes from the memory or stays untranslated; set "translator"`, names)
+	}
+	if names := regions(func(r Region) bool { return s.Translators[r.Translator].Type == Manual && nobody(r.Translators...) }); names != "" {
+		warn(`nobody translates for %s, whose translator is manual; name them with "translators" under "regions"`, names)
+	}
+	if nobody(Admins) {
+		warn(`there are no admins; add "%s" under "groups"`, Admins)
+	}
+	groups := sortedKeys(s.Groups)
+	for _, r := range s.Regions {
+		for _, name := range r.Approvers {
+			if s.IsGroup(name) || s.described(name) {
+				continue
+			}
+			if near := yamlfile.Nearest(name, groups); near != "" && !s.assigned(near) {
+				warn("region %s names %q, which is no group and so counts as a person; did you mean %q?", r.Name, name, near)
+			}
+		}
+	}
+	return warnings
+}
+
+// described reports whether the settings show handle to be a person's, by
+// giving details or putting it in a group.
+func (s *Settings) described(handle string) bool {
+	p := s.People[handle]
+	return p.Name != "" || p.Email != "" || len(p.SSHKeys) > 0 || len(s.Names(handle)) > 1
+}
+
+// assigned reports whether a group already has a job.
+func (s *Settings) assigned(group string) bool {
+	return slices.ContainsFunc(s.Regions, func(r Region) bool { return slices.Contains(r.Approvers, group) })
+}
