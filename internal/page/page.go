@@ -1,0 +1,132 @@
+// Package page reads a file as properties, segments and references, and writes
+// it back with other wording and every other byte as it was.
+//
+// It knows the formats of pages and nothing else: no disk, no site, no
+// translator, and no page but the one that it is given.
+package page
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Version rises whenever the same bytes would be cut into other segments, so
+// that what was recorded by segment number can be recognised as stale.
+const Version = 1
+
+// Options adjust how a page is read.
+type Options struct {
+	// Keys name the values that are translated in front matter and in JSON, YAML
+	// and TOML pages: a key at any depth ("title"), or a dotted path that may
+	// hold wildcards ("nav.*"). Letter case is ignored. Nil means DefaultKeys.
+	Keys []string
+}
+
+// A Page is a parsed file. Nothing changes it, so goroutines may share it;
+// callers must leave its slices, and those its methods return, alone.
+type Page struct {
+	Name   string
+	Source []byte
+	Properties
+	Segments []Segment // in file order, never overlapping
+
+	opts       Options
+	eol        string
+	blocks     []Block
+	references []Reference
+	languages  []slot // where the language property is written
+}
+
+// A Kind says what a segment or a block is.
+type Kind string
+
+// The kinds of segment.
+const (
+	Field     Kind = "field" // a translated value; Key is its path, such as "faq[0].title"
+	Heading   Kind = "heading"
+	Paragraph Kind = "paragraph"
+	ListItem  Kind = "item"
+	Quote     Kind = "quote"
+	Cell      Kind = "cell"
+)
+
+// The kinds of block that are not segments.
+const (
+	Property Kind = "property" // a key with a value that is not translated
+	Verbatim Kind = "verbatim" // code, a shortcode, raw HTML, a link definition, an import, a comment
+)
+
+// A Segment is a stretch of prose that is translated as one.
+type Segment struct {
+	Kind       Kind
+	Key        string
+	Depth      int // a heading's level, or a list's or quote's nesting, from 1
+	Line       int
+	Start, End int // the bytes that are replaced when Text changes
+	Text       Text
+
+	form form
+}
+
+// A Block is a piece of the page's content: a segment, or something that is not
+// prose and still goes live.
+type Block struct {
+	Start, End int // for a Property, its key and its value
+	Line       int
+	Segment    int // -1 if it is not one
+	Kind       Kind
+	Key        string
+	Value      string // a Property's value, unquoted
+	Front      bool   // it is in the front matter
+}
+
+// Blocks returns the page's content in file order. Only pure syntax, such as
+// list markers and a table's pipes, is in no block.
+func (p *Page) Blocks() []Block { return p.blocks }
+
+// References returns every link and asset in file order. A reference link
+// counts once, at its definition.
+func (p *Page) References() []Reference { return p.references }
+
+// An Error says why a file is not a page.
+type Error struct {
+	File    string
+	Line    int
+	Message string // the cause, then the remedy
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
+
+var formats = map[string]func(*reader) error{
+	".md":       (*reader).markdownPage,
+	".markdown": (*reader).markdownPage,
+	".mdown":    (*reader).markdownPage,
+	".mdx":      (*reader).mdxPage,
+	".yaml":     (*reader).yamlPage,
+	".yml":      (*reader).yamlPage,
+}
+
+func suffix(name string) string { return strings.ToLower(path.Ext(name)) }
+
+// Supported reports whether a file of this name is a page.
+func Supported(name string) bool { return formats[suffix(name)] != nil }
+
+// Parse reads a page in the format that its name implies. The page keeps src,
+// which must not change afterwards. Any error is an *Error.
+func Parse(name string, src []byte, opts Options) (*Page, error) {
+	opts.Keys = slices.Clone(opts.Keys)
+	r := newReader(name, src, opts)
+	read := formats[suffix(name)]
+	if read == nil {
+		return nil, r.errorAt(0, "this kind of file is not a page; use Markdown, MDX, HTML, JSON, YAML or TOML")
+	}
+	if err := r.checkBytes(); err != nil {
+		return nil, err
+	}
+	if err := read(r); err != nil {
+		return nil, err
+	}
+	return r.finish(), nil
+}

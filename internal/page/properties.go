@@ -1,0 +1,123 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Properties are a page's front matter, the values of a data page, or the head
+// of an HTML page. Keys ignore letter case, and a nested key is a dotted path.
+// Values are text as it is written: "no" is never false, nor "01234" a number.
+type Properties struct {
+	values  map[string][]string
+	heading string
+}
+
+func (p *Properties) add(key, value string) {
+	if p.values == nil {
+		p.values = map[string][]string{}
+	}
+	key = strings.ToLower(key)
+	p.values[key] = append(p.values[key], strings.TrimSpace(value))
+}
+
+// lookup also looks under "params", where Hugo keeps a page's own keys.
+func (p Properties) lookup(key string) []string {
+	key = strings.ToLower(key)
+	if values, ok := p.values[key]; ok {
+		return values
+	}
+	return p.values["params."+key]
+}
+
+// Get returns a value, with the items of a list joined by ", ".
+func (p Properties) Get(key string) string { return strings.Join(p.lookup(key), ", ") }
+
+// List returns the items of a list, or of a single value cut at its commas.
+func (p Properties) List(key string) []string {
+	values := p.lookup(key)
+	if len(values) == 1 {
+		values = strings.Split(values[0], ",")
+	}
+	var items []string
+	for _, v := range values {
+		if v = strings.TrimSpace(v); v != "" {
+			items = append(items, v)
+		}
+	}
+	return items
+}
+
+// All returns every property as Get does, with its key in lower case.
+func (p Properties) All() map[string]string {
+	all := make(map[string]string, len(p.values))
+	for key := range p.values {
+		all[key] = p.Get(key)
+	}
+	return all
+}
+
+// first returns the first value under any of the keys.
+func (p Properties) first(keys ...string) string {
+	for _, key := range keys {
+		for _, v := range p.lookup(key) {
+			if v != "" {
+				return v
+			}
+		}
+	}
+	return ""
+}
+
+var languageKeys = []string{"lang", "language", "locale", "jcr:language"}
+
+func isLanguageKey(key string) bool {
+	return slices.Contains(languageKeys, strings.TrimPrefix(strings.ToLower(key), "params."))
+}
+
+// Title returns the title, or else the first heading.
+func (p Properties) Title() string { return cmp.Or(p.first("title", "jcr:title"), p.heading) }
+
+// Language returns the language tag as it is written, or "".
+func (p Properties) Language() string { return p.first(languageKeys...) }
+
+// Campaign returns the campaign's id, or "".
+func (p Properties) Campaign() string { return p.first("campaignId", "campaign_id", "campaign-id") }
+
+// Author returns the first author's handle, name or address, or "".
+func (p Properties) Author() string {
+	return p.first("author", "author.email", "author.name", "authors", "authors.email", "authors.name")
+}
+
+// Draft reports whether the page says that it is a draft.
+func (p Properties) Draft() bool {
+	return slices.Contains([]string{"true", "yes", "y", "on", "1"}, strings.ToLower(p.first("draft")))
+}
+
+// Regions returns the only regions that the page is for, or nil for all.
+func (p Properties) Regions() []string { return p.List("regions") }
+
+// PublishAt returns when the page is to go live, as it is written.
+func (p Properties) PublishAt() string { return p.first("publishAt", "publish_at", "publishDate") }
+
+// UnpublishAt returns when the page is to come down, as it is written.
+func (p Properties) UnpublishAt() string {
+	return p.first("unpublishAt", "unpublish_at", "expiryDate")
+}
+
+// A slot is where a single value is written, and how.
+type slot struct {
+	span
+	form form
+}
+
+// WithLanguage returns the source with the language property set to tag,
+// wherever the page has one.
+func (p *Page) WithLanguage(tag string) []byte {
+	var edits []edit
+	for _, s := range p.languages {
+		edits = append(edits, edit{s.span, s.form.quote(tag, p.eol)})
+	}
+	return splice(p.Source, edits)
+}

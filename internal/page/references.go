@@ -1,0 +1,155 @@
+package page
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A ReferenceKind says how a page uses an address.
+type ReferenceKind string
+
+// The kinds of reference.
+const (
+	Link  ReferenceKind = "link"  // a reader may follow it
+	Asset ReferenceKind = "asset" // it is part of the page: an image, a video, a style sheet
+)
+
+// A Reference is an address in a page.
+type Reference struct {
+	Kind       ReferenceKind
+	URL        string // with escapes and entities decoded
+	Start, End int    // the address as it is written
+	Line       int
+}
+
+// A target is an address within a piece of markup.
+type target struct {
+	span
+	kind ReferenceKind
+	url  string
+}
+
+// refer adds targets that were found in the markup at offset.
+func (r *reader) refer(offset int, targets ...target) {
+	for _, t := range targets {
+		if t.url != "" {
+			r.page.references = append(r.page.references, Reference{Kind: t.kind, URL: t.url, Start: offset + t.start, End: offset + t.end})
+		}
+	}
+}
+
+// MapURLs returns the text with each address replaced by f's. A reference link
+// stays as it is, because its address is in a definition: see Page.References.
+func (t Text) MapURLs(f func(string) string) Text {
+	return t.mapCodes(func(c *Code) Code { return c.mapURLs(f) })
+}
+
+var (
+	destinationEscaper = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", "\n", "%0A", "|", "%7C")
+	addressEscaper     = strings.NewReplacer(" ", "%20", `"`, "%22", "'", "%27", "<", "%3C", ">", "%3E", "\n", "%0A")
+)
+
+func (c Code) mapURLs(f func(string) string) Code {
+	mapped := c
+	for _, t := range slices.Backward(c.targets()) {
+		url := f(t.url)
+		if url == t.url {
+			continue
+		}
+		if t.url == c.URL {
+			mapped.URL = url
+		}
+		switch {
+		case strings.Contains(url, "{{") || strings.Contains(url, "{%"):
+		case c.isBracketed():
+			url = destinationEscaper.Replace(url)
+		default:
+			url = addressEscaper.Replace(url)
+		}
+		if n := len(c.Open); t.start < n {
+			mapped.Open = mapped.Open[:t.start] + url + mapped.Open[t.end:]
+		} else {
+			mapped.Close = mapped.Close[:t.start-n] + url + mapped.Close[t.end-n:]
+		}
+	}
+	return mapped
+}
+
+// targets returns the addresses that are written in Open+Close.
+func (c Code) targets() []target {
+	raw := c.Open + c.Close
+	switch {
+	case c.Kind == AddressCode:
+		start := strings.Index(raw, c.content())
+		return []target{{span{start, start + len(c.content())}, Link, c.URL}}
+	case c.isBracketed():
+		if i := strings.Index(raw, "]("); i >= 0 && strings.HasSuffix(raw, ")") {
+			return []target{markdownTarget(raw, i+len("]("), c.Kind)}
+		}
+	case c.Kind == ShortcodeCode || c.isTag():
+		return parseTag(raw).targets()
+	}
+	return nil
+}
+
+// located returns the code with its URL set to the first address written in it.
+func (c Code) located() Code {
+	if targets := c.targets(); len(targets) > 0 {
+		c.URL = targets[0].url
+	}
+	return c
+}
+
+func markdownTarget(raw string, from int, of CodeKind) target {
+	s := destination(raw, from)
+	t := target{s, Link, decodeMarkdown(raw[s.start:s.end])}
+	if of == ImageCode {
+		t.kind = Asset
+	}
+	return t
+}
+
+// destination finds the Markdown link destination at or after raw[from].
+func destination(raw string, from int) span {
+	for from < len(raw) && (isSpace(raw[from]) || raw[from] == '>') {
+		from++
+	}
+	angled := strings.HasPrefix(raw[from:], "<")
+	if angled {
+		from++
+	}
+	depth := 0
+	for i := from; i < len(raw); i++ {
+		switch c := raw[i]; {
+		case c == '\\' && i+1 < len(raw) && isPunct(raw[i+1]):
+			i++
+		case c == '{':
+			i += max(templateTag(raw[i:])-1, 0)
+		case angled && c == '>', !angled && (isSpace(c) || c == ')' && depth == 0):
+			return span{from, i}
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		}
+	}
+	return span{from, len(raw)}
+}
+
+var mediaExtensions = set(".png .jpg .jpeg .gif .svg .webp .avif .ico .bmp .tif .tiff .mp4 .webm .mov .mp3 .ogg .wav .vtt")
+
+func isMedia(url string) bool {
+	if i := strings.IndexAny(url, "?#"); i >= 0 {
+		url = url[:i]
+	}
+	return mediaExtensions[strings.ToLower(path.Ext(url))]
+}
+
+func set(list string) map[string]bool {
+	members := map[string]bool{}
+	for name := range strings.FieldsSeq(list) {
+		members[name] = true
+	}
+	return members
+}
