@@ -1,0 +1,111 @@
+package translator
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// backend translates one batch in one call.
+type backend interface {
+	limits() limits
+	// translate returns an answer for each text, or none and an error.
+	translate(ctx context.Context, r Request) ([]string, error)
+}
+
+// limits bound a batch. A text that is over them alone is a batch of its own.
+type limits struct{ texts, bytes int }
+
+// tooMuch is a failure that fewer texts at a time may cure.
+type tooMuch struct{ error }
+
+// maxRefusals ends a request whose texts fail even one at a time, before a
+// broken service has been paid to fail on every one.
+const maxRefusals = 3
+
+// batcher makes a Translator of a backend.
+type batcher struct{ backend }
+
+func (b batcher) Translate(ctx context.Context, r Request) ([]string, error) {
+	work := job{backend: b.backend, request: r, answers: map[string]string{}}
+	var todo []string
+	for _, text := range r.Texts {
+		if _, seen := work.answers[text]; seen {
+			continue
+		}
+		if work.answers[text] = text; strings.TrimSpace(parse(text).words()) != "" {
+			work.answers[text], todo = "", append(todo, text)
+		}
+	}
+	var err error
+	for len(todo) > 0 && err == nil {
+		n := b.limits().take(todo)
+		err, todo = work.send(ctx, todo[:n]), todo[n:]
+	}
+	answers := make([]string, len(r.Texts))
+	for i, text := range r.Texts {
+		answers[i] = work.answers[text]
+	}
+	return answers, cmp.Or(err, work.refusal)
+}
+
+func (l limits) take(texts []string) int {
+	size := 0
+	for n, text := range texts {
+		if size += len(text); n == l.texts || n > 0 && size > l.bytes {
+			return n
+		}
+	}
+	return len(texts)
+}
+
+// job is one Request on its way through a backend.
+type job struct {
+	backend
+	request  Request
+	answers  map[string]string
+	refusal  error // the first text that failed on its own
+	refusals int
+}
+
+// send returns an error only if the rest of the job should not be tried.
+func (j *job) send(ctx context.Context, texts []string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	batch := j.request
+	batch.Texts = make([]string, len(texts))
+	for i, text := range texts {
+		batch.Texts[i] = lineBreaks.ReplaceAllString(text, " ")
+	}
+	answers, err := j.translate(ctx, batch)
+	switch {
+	case err == nil:
+		for i, text := range texts {
+			j.answers[text] = tidy(answers[i], text)
+		}
+		return nil
+	case !errors.As(err, new(tooMuch)):
+		return err
+	case len(texts) > 1:
+		if err := j.send(ctx, texts[:len(texts)/2]); err != nil {
+			return err
+		}
+		return j.send(ctx, texts[len(texts)/2:])
+	}
+	j.refusal = cmp.Or(j.refusal, fmt.Errorf("translate %q: %w", clip(parse(texts[0]).words(), 40), err))
+	if j.refusals++; j.refusals == maxRefusals {
+		return j.refusal
+	}
+	return nil
+}
+
+// clip cuts s to about n bytes.
+func clip(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return strings.ToValidUTF8(s[:n], "") + "…"
+}
