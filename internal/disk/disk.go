@@ -1,0 +1,125 @@
+// Package disk reads and writes the files of one folder safely: never outside
+// it, never through a link, never half, and never over somebody's edit. It
+// must not know what the files mean.
+//
+// Paths are slash-separated from the folder, with a leading slash.
+package disk
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"syscall"
+)
+
+// A Hash is the SHA-256 of a file's bytes, in hex. The empty hash is no file.
+type Hash string
+
+// Sum returns the hash of data.
+func Sum(data []byte) Hash {
+	sum := sha256.Sum256(data)
+	return Hash(hex.EncodeToString(sum[:]))
+}
+
+// A Folder is an open directory. It is for one batch of work on one
+// goroutine, since it remembers which directories it has found to be real.
+type Folder struct {
+	root *os.Root
+	real map[string]bool
+}
+
+// Open opens an existing directory.
+func Open(dir string) (*Folder, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Folder{root, map[string]bool{".": true}}, nil
+}
+
+// Close releases the directory.
+func (f *Folder) Close() { _ = f.root.Close() } // it was only read
+
+// Stat describes a regular file. Anything else is an error, which is
+// fs.ErrNotExist if nothing is there.
+func (f *Folder) Stat(name string) (fs.FileInfo, error) {
+	rel := relative(name)
+	if err := f.checkDir(path.Dir(rel)); err != nil {
+		return nil, err
+	}
+	info, err := f.root.Lstat(rel)
+	if err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is a link, a folder or a device; put a plain file there", rel)
+	}
+	return info, err
+}
+
+// Read returns a regular file of at most limit bytes, and how it stood before it was read.
+func (f *Folder) Read(name string, limit int64) ([]byte, fs.FileInfo, error) {
+	info, err := f.Stat(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if info.Size() > limit {
+		return nil, info, fmt.Errorf("%s has %d bytes, and the limit is %d MB; make it smaller", relative(name), info.Size(), limit>>20)
+	}
+	// Opening a FIFO that has just taken the file's place must not hang.
+	file, err := f.root.OpenFile(relative(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	return data, info, err
+}
+
+// checkDir refuses links even inside the folder, where one could lead a copy
+// that nobody has approved into what is live.
+func (f *Folder) checkDir(dir string) error {
+	if f.real[dir] {
+		return nil
+	}
+	if err := f.checkDir(path.Dir(dir)); err != nil {
+		return err
+	}
+	info, err := f.root.Lstat(dir)
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		return fmt.Errorf("%s is a link or a file; put a real folder there", dir)
+	}
+	f.real[dir] = true
+	return nil
+}
+
+// makeDir creates dir and its parents, and returns those that gained an entry.
+func (f *Folder) makeDir(dir string) (changed []string, err error) {
+	if err := f.checkDir(dir); !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if changed, err = f.makeDir(path.Dir(dir)); err != nil {
+		return nil, err
+	}
+	if err := f.root.Mkdir(dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	return append(changed, path.Dir(dir)), f.checkDir(dir)
+}
+
+// Prune removes the folders above a path that are empty.
+func (f *Folder) Prune(name string) {
+	for dir := path.Dir(relative(name)); dir != "." && f.checkDir(dir) == nil && f.root.Remove(dir) == nil; dir = path.Dir(dir) {
+		delete(f.real, dir)
+	}
+}
+
+func relative(name string) string {
+	return path.Clean("./" + strings.TrimPrefix(path.Clean("/"+name), "/"))
+}

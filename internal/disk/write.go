@@ -1,0 +1,231 @@
+package disk
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+)
+
+// ErrEdited is the outcome of a guarded change that found somebody's edit.
+// The edit is where they left it.
+var ErrEdited = errors.New("the file was edited meanwhile")
+
+// A Change gives a file new bytes, or removes it.
+type Change struct {
+	Path   string
+	Data   []byte
+	Remove bool
+	Guard  *Guard // nil to replace whatever is there
+}
+
+// A Guard says which bytes a change may displace.
+type Guard struct {
+	Before Hash   // what was there when last looked at
+	Ours   []Hash // what an interrupted Apply may have put there since
+}
+
+func (g *Guard) allows(h Hash) bool { return g == nil || h == g.Before || slices.Contains(g.Ours, h) }
+
+// manyFiles is the batch size from which syncing the whole file system twice
+// is quicker than syncing each file and folder.
+const manyFiles = 24
+
+// A batch is the work of one Apply.
+type batch struct {
+	*Folder
+	syncAll bool
+	dirs    map[string]bool // whose entries changed
+}
+
+// Apply makes the changes, each atomically, and returns an outcome for each.
+// Those with none are on disk. Applying a change again after a crash finishes it.
+func (f *Folder) Apply(changes []Change) []error {
+	b := batch{f, canSyncAll && len(changes) >= manyFiles, map[string]bool{}}
+	errs := make([]error, len(changes))
+	needed := make([]bool, len(changes))
+	for i, c := range changes {
+		needed[i], errs[i] = b.stage(c)
+	}
+	var staging error
+	if b.syncAll {
+		staging = b.sync()
+	}
+	for i, c := range changes {
+		if errs[i] == nil && needed[i] {
+			if errs[i] = staging; staging == nil {
+				errs[i] = b.place(c)
+			}
+		}
+	}
+	synced := b.sync()
+	for i := range errs {
+		if errs[i] == nil {
+			errs[i] = synced
+		}
+	}
+	return errs
+}
+
+// aside names the hidden file beside a path that holds first the new bytes,
+// and then the ones that they displaced.
+func aside(rel string) string {
+	return path.Join(path.Dir(rel), ".signoff-"+string(Sum([]byte(path.Base(rel)))[:16]))
+}
+
+// stage writes a change's bytes beside its file, and reports whether anything is left to do.
+func (b batch) stage(c Change) (needed bool, err error) {
+	rel := relative(c.Path)
+	now, mode, err := b.hash(rel)
+	if err != nil {
+		return false, err
+	}
+	if err := b.resume(c, now); err != nil {
+		return false, err
+	}
+	if c.Remove && now == "" {
+		return false, nil
+	}
+	b.dirs[path.Dir(rel)] = true
+	switch {
+	case !c.Remove && now == Sum(c.Data):
+		return false, nil
+	case !c.Guard.allows(now):
+		return false, ErrEdited
+	case c.Remove:
+		return true, nil
+	}
+	made, err := b.makeDir(path.Dir(rel))
+	if err != nil {
+		delete(b.dirs, path.Dir(rel))
+		return false, err
+	}
+	for _, dir := range made {
+		b.dirs[dir] = true
+	}
+	file, err := b.root.OpenFile(aside(rel), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return false, err
+	}
+	if _, err = file.Write(c.Data); err == nil && !b.syncAll {
+		err = file.Sync()
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = b.root.Remove(aside(rel)) // else the next attempt removes it
+	}
+	return true, err
+}
+
+// resume deals with what a crash left beside a file: our own unfinished bytes,
+// or what a write displaced and never got to check.
+func (b batch) resume(c Change, now Hash) error {
+	rel := relative(c.Path)
+	left, _, err := b.Read(aside(rel), 1<<40)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	placed := c.Guard != nil && (c.Remove && now == "" || slices.Contains(c.Guard.Ours, now))
+	if placed && !c.Guard.allows(Sum(left)) && !bytes.HasPrefix(c.Data, left) {
+		return b.putBack(rel)
+	}
+	return b.root.Remove(aside(rel))
+}
+
+// place puts a staged change into effect.
+func (b batch) place(c Change) error {
+	rel := relative(c.Path)
+	switch {
+	case c.Guard == nil && c.Remove:
+		return b.root.Remove(rel)
+	case c.Guard == nil:
+		return b.root.Rename(aside(rel), rel)
+	case c.Remove:
+		if err := b.root.Rename(rel, aside(rel)); err != nil {
+			return err
+		}
+	default:
+		if done, err := b.swapIn(rel, c.Guard); done || err != nil {
+			if err != nil {
+				_ = b.root.Remove(aside(rel)) // else the next attempt removes it
+			}
+			return err
+		}
+	}
+	if displaced, _, err := b.hash(aside(rel)); err != nil || !c.Guard.allows(displaced) {
+		return b.putBack(rel)
+	}
+	return b.root.Remove(aside(rel))
+}
+
+// swapIn puts the staged file in place. Unless it is done, the displaced file is aside.
+func (b batch) swapIn(rel string, g *Guard) (done bool, err error) {
+	dir, err := b.root.Open(path.Dir(rel))
+	if err != nil {
+		return false, err
+	}
+	defer dir.Close()
+	staged, name := path.Base(aside(rel)), path.Base(rel)
+	if err = exchange(dir, staged, name); errors.Is(err, fs.ErrNotExist) {
+		if !g.allows("") {
+			return false, ErrEdited
+		}
+		if err = renameNew(dir, staged, name); errors.Is(err, fs.ErrExist) {
+			return false, ErrEdited
+		}
+		done = true
+	}
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return done, err
+	}
+	// Without an atomic exchange, the best is to look at the last moment.
+	now, _, err := b.hash(rel)
+	if err != nil {
+		return false, err
+	}
+	if !g.allows(now) {
+		return false, ErrEdited
+	}
+	return true, b.root.Rename(aside(rel), rel)
+}
+
+func (b batch) putBack(rel string) error {
+	b.dirs[path.Dir(rel)] = true
+	if err := b.root.Rename(aside(rel), rel); err != nil {
+		return err
+	}
+	return ErrEdited
+}
+
+// hash returns a file's hash and permissions, or those of a file that is yet to be made.
+func (b batch) hash(rel string) (Hash, fs.FileMode, error) {
+	data, info, err := b.Read(rel, 1<<40)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", 0o666, nil
+	}
+	if err != nil {
+		return "", 0, err
+	}
+	return Sum(data), info.Mode().Perm(), nil
+}
+
+func (b batch) sync() error {
+	var open []*os.File
+	for _, dir := range slices.Sorted(maps.Keys(b.dirs)) {
+		file, err := b.root.Open(dir)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		open = append(open, file)
+	}
+	return syncDirs(open, b.syncAll)
+}
