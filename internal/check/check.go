@@ -3,7 +3,7 @@
 // the wrong language. A false alarm teaches people to ignore the next one, so
 // each check stays silent where it is in doubt.
 //
-// It is pure, and knows nothing of files, markup or settings: it compares prose.
+// It is pure, and knows nothing of settings, or of which segments belong together.
 package check
 
 import (
@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/page"
 )
 
 // The names of the checks.
@@ -28,6 +29,24 @@ const (
 type Text struct {
 	Prose string   // what a reader sees, without markup or code
 	Links []string // the targets of its links and images
+	Code  string   // its inline code, shortcodes and formulas, which may hold a price
+}
+
+// TextOf returns the texts of one or more segments as one side.
+func TextOf(texts ...page.Text) Text {
+	var prose, code, links []string
+	for _, t := range texts {
+		prose = append(prose, t.Plain())
+		for _, c := range t.Codes() {
+			switch {
+			case c.URL != "":
+				links = append(links, c.URL)
+			case c.Kind == page.LiteralCode, c.Kind == page.ShortcodeCode, c.Kind == page.MathCode:
+				code = append(code, c.Open)
+			}
+		}
+	}
+	return Text{Prose: strings.Join(prose, "\n"), Links: links, Code: strings.Join(code, "\n")}
 }
 
 // Rules say what a region's translations must keep to.

@@ -162,8 +162,8 @@ func FuzzSegment(f *testing.F) {
 
 func BenchmarkSegment(b *testing.B) {
 	c := checker("fr", Rules{Keep: []string{"Wrenmoor"}, Terms: map[string]string{"gift card": "carte cadeau"}})
-	source := Text{"Save 30% at Wrenmoor until Sunday. Spend €1,299.50 or more and get a gift card.", []string{"/sale/"}}
-	target := Text{"Économisez 30 % chez Wrenmoor jusqu’à dimanche. Dès 1 299,50 € d’achat, recevez une carte cadeau.", []string{"/fr/sale/"}}
+	source := Text{Prose: "Save 30% at Wrenmoor until Sunday. Spend €1,299.50 or more and get a gift card.", Links: []string{"/sale/"}}
+	target := Text{Prose: "Économisez 30 % chez Wrenmoor jusqu’à dimanche. Dès 1 299,50 € d’achat, recevez une carte cadeau.", Links: []string{"/fr/sale/"}}
 	for b.Loop() {
 		c.Segment(source, target)
 	}

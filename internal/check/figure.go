@@ -21,6 +21,7 @@ type figure struct {
 	// optional figures answer for one on the other side, but are not missed
 	// themselves: a number in words, a month's name, the 00 of 21:00.
 	optional   bool
+	counts     bool // a word such as "two", unlike "one", "both" or "second"
 	repeated   bool // the other side has it too, though less often
 	start, end int
 }

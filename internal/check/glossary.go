@@ -93,9 +93,10 @@ func hasTerm(text, term string) bool {
 	for word := range strings.FieldsSeq(foldWords(term)) {
 		stem := []rune(word)
 		if inWord(stem[0]) {
-			stem = stem[:max(len(stem)-2, min(len(stem), 4))]
+			stem = stem[:max(len(stem)-2, min(len(stem)-1, 4), min(len(stem), 3))]
 		} else {
-			text = joined // spacing varies where it does not part words
+			stem = []rune(strings.TrimSuffix(word, "ー")) // a final long vowel is a matter of house style
+			text = joined                                // spacing varies where it does not part words
 		}
 		if !strings.Contains(text, string(stem)) {
 			return false

@@ -10,7 +10,7 @@ import (
 // growth is the usual size of a translation from English, in the units of size.
 var growth = map[string]float64{
 	"en": 1, "fr": 1.2, "de": 1.2, "es": 1.15, "it": 1.15, "pt": 1.1, "nl": 1.1, "ru": 1.15, "pl": 1.1,
-	"ja": 1, "zh": 1, "ko": 1, "hi": 1, "bn": 1, "ur": 0.9, "fa": 0.9, "ar": 0.85, "he": 0.8, "th": 1.05, "vi": 1,
+	"ja": 0.85, "zh": 0.95, "ko": 1, "hi": 1, "bn": 1.05, "ur": 0.95, "fa": 0.9, "ar": 0.85, "he": 0.8, "th": 1.05, "vi": 1,
 }
 
 // Length warns of a translation that is too short or too long for its source.
@@ -26,7 +26,7 @@ func (c *Checker) Length(source, target Text) []desk.Check {
 	}
 	before, after := sentences(from), sentences(to)
 	switch {
-	case after < before && ratio < 0.78 && c.target.script != "Thai": // which has no full stop
+	case after < before && ratio < 0.82 && c.target.script != "Thai": // which has no full stop
 		return warn(Length, "a sentence may be missing: the source has %d, this has %d", before, after)
 	case gap < -3.5 && ratio < 0.55:
 		return warn(Length, "something may be missing: this is much shorter than its source")

@@ -14,10 +14,11 @@ var numbersFile string
 
 // A lexicon is one language's words for numbers and months.
 type lexicon struct {
-	numbers map[string]float64
-	months  map[string]float64
-	joiners map[string]bool // "and"
-	longest int             // in bytes
+	numbers   map[string]float64
+	cardinals map[string]bool // the plain word for each number
+	months    map[string]float64
+	joiners   map[string]bool // "and"
+	longest   int             // in bytes
 }
 
 var lexicons = sync.OnceValue(func() map[string]*lexicon {
@@ -28,7 +29,7 @@ var lexicons = sync.OnceValue(func() map[string]*lexicon {
 			continue
 		}
 		if all[fields[0]] == nil {
-			all[fields[0]] = &lexicon{numbers: map[string]float64{}, months: map[string]float64{}, joiners: map[string]bool{}}
+			all[fields[0]] = &lexicon{numbers: map[string]float64{}, cardinals: map[string]bool{}, months: map[string]float64{}, joiners: map[string]bool{}}
 		}
 		all[fields[0]].learn(fields[1], fields[2:])
 	}
@@ -54,6 +55,7 @@ func (l *lexicon) learn(kind string, entries []string) {
 				l.joiners[word] = true
 			default:
 				l.numbers[word], l.longest = v, max(l.longest, len(word))
+				l.cardinals[word] = kind == "numbers" && strings.HasPrefix(entry+"/", word+"/")
 			}
 		}
 	}

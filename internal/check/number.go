@@ -11,7 +11,7 @@ import (
 // Numbers compares the numbers, prices and percentages of the two sides, in
 // any order. A wrong price or percentage blocks; any other number warns.
 func (c *Checker) Numbers(source, target Text) []desk.Check {
-	from, to := withoutAddresses(source.Prose), withoutAddresses(target.Prose)
+	from, to := withoutAddresses(source.Prose+"\n"+source.Code), withoutAddresses(target.Prose+"\n"+target.Code)
 	if !strings.ContainsFunc(from, unicode.IsDigit) && !strings.ContainsFunc(to, unicode.IsDigit) {
 		return nil
 	}
@@ -33,6 +33,10 @@ func (c *Checker) Numbers(source, target Text) []desk.Check {
 	markRepeats(left.source, all.target)
 	markRepeats(left.target, all.source)
 	missing, added := reported(left.source, left.target), reported(left.target, left.source)
+	if len(missing) == 0 && inDigits(all.target) > inDigits(all.source) {
+		// The translation puts words into digits, so "two" should be among them.
+		missing = slices.DeleteFunc(left.source, func(f figure) bool { return !f.counts })
+	}
 	if len(missing) == 0 {
 		// Many languages write "a" or "per" with a digit.
 		added = slices.DeleteFunc(added, func(f figure) bool { return f.amount == "1" && f.unit == bare })
@@ -46,6 +50,15 @@ func (c *Checker) Numbers(source, target Text) []desk.Check {
 // knowsScale reports whether the words for "million" and the like are known.
 func (l locale) knowsScale() bool {
 	return lexiconOf(l.base) != nil || l.base == "ja" || l.base == "zh"
+}
+
+func inDigits(figures []figure) (n int) {
+	for _, f := range figures {
+		if f.digits != "" && f.unit == bare {
+			n++
+		}
+	}
+	return n
 }
 
 const mostPairs = 100_000

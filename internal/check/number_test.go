@@ -98,7 +98,7 @@ func TestWrongNumbersAreNamed(t *testing.T) {
 		{"fr", "100% cotton", "Pur coton", "warn: 100% is missing"},
 		{"fr", "Save 30%", "Économisez 30", "warn: 30% is written as 30"},
 		{"fr", "60 days", "30 jours", "warn: 60 is missing, 30 is new"},
-		{"fr", "Three days", "5 jours", "warn: 5 is new"},
+		{"fr", "Three days", "5 jours", "warn: Three is missing, 5 is new"},
 		{"fr", "2.5 kg", "5,2 kg", "warn: 2.5 is missing, 5,2 is new"},
 		{"fr", "1, 2, 3", "rien", "warn: 1, 2 and 3 are missing"},
 		{"fr", "The S24", "Le S23", "warn: S24 is missing, S23 is new"},

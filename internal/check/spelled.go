@@ -30,6 +30,7 @@ func (s *scanner) spelled(start int) {
 		return
 	}
 	f.amount, f.end = amountOf(v), end
+	f.counts = v > 1 && s.words != nil && s.words.cardinals[s.wordAt(start)]
 	if v == 0.5 { // "half price"
 		f.amount, f.unit, f.also = "50", percent, []amount{"0.5"}
 	} else {
