@@ -1,0 +1,137 @@
+// Package sidebyside writes a review for reading outside the inbox: as a page
+// for a browser, or as plain text. Whatever a page, title or reason holds stays
+// text in both. It knows only the desk's data, and decides nothing.
+package sidebyside
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+const timeLayout = "Mon 2 Jan 2006 15:04 MST"
+
+func title(r desk.Review) string { return cmp.Or(r.Item.Title, r.Item.Page) }
+
+// facts are the short things to know of a review, in the order to know them.
+func facts(r desk.Review) []string {
+	item := r.Item
+	all := []string{item.Region, item.Campaign, item.Step}
+	if item.ID != "" {
+		all = append(all, "item "+string(item.ID))
+	}
+	if item.Assignee != "" {
+		all = append(all, "for "+item.Assignee)
+	}
+	if r.Round > 1 {
+		all = append(all, fmt.Sprintf("round %d", r.Round))
+	}
+	if item.Due != nil {
+		all = append(all, "due "+item.Due.Format(timeLayout))
+	}
+	if item.Escalated {
+		all = append(all, "escalated")
+	}
+	return slices.DeleteFunc(all, func(s string) bool { return s == "" })
+}
+
+// notes say what changes how the rows are to be read.
+func notes(r desk.Review) (notes []string) {
+	if r.Ended != nil {
+		notes = append(notes, "This can no longer be decided: "+r.Ended.Message)
+	}
+	if r.Item.TakeDown {
+		notes = append(notes, "Approving takes this page off the live site.")
+	}
+	if r.Master == "" {
+		notes = append(notes, "This page has no master.")
+	} else if r.Unaligned {
+		notes = append(notes, "This page does not match its master piece for piece, so the pairs are a guess.")
+	}
+	if r.Compared {
+		changed := 0
+		for _, row := range r.Rows {
+			if row.Changed {
+				changed++
+			}
+		}
+		notes = append(notes, fmt.Sprintf("Changed since the last approval: %d of %d rows.", changed, len(r.Rows)))
+	}
+	return notes
+}
+
+// pageChecks returns the item's checks that no row shows.
+func pageChecks(r desk.Review) (checks []desk.Check) {
+	shown := map[desk.Check]bool{}
+	for _, row := range r.Rows {
+		for _, c := range row.Checks {
+			shown[c] = true
+		}
+	}
+	for _, c := range r.Item.Checks {
+		if !shown[c] {
+			checks = append(checks, c)
+		}
+	}
+	return checks
+}
+
+// tally says how many checks block and warn, and returns the gravest level.
+func tally(r desk.Review) (summary string, gravest desk.Level) {
+	count := map[desk.Level]int{}
+	for _, c := range pageChecks(r) {
+		count[c.Level]++
+	}
+	for _, row := range r.Rows {
+		for _, c := range row.Checks {
+			count[c.Level]++
+		}
+	}
+	var parts []string
+	for _, l := range []struct {
+		level desk.Level
+		noun  string
+	}{{desk.Block, "blocking check"}, {desk.Warn, "warning"}} {
+		if n := count[l.level]; n > 0 {
+			parts, gravest = append(parts, plural(n, l.noun)), cmp.Or(gravest, l.level)
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "No check found anything"), gravest
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func levelWord(l desk.Level) string {
+	if l == desk.Block {
+		return "blocks"
+	}
+	return "warning"
+}
+
+// origin says where a row's wording came from, or "" if it is not prose.
+func origin(row desk.Row) string {
+	word := string(row.Origin)
+	if row.Origin == desk.FromSource {
+		word = "untranslated"
+	}
+	if word == "" || row.By == "" || row.By == word {
+		return word
+	}
+	return word + " (" + row.By + ")"
+}
+
+// shown is a side's diff if it has one, which holds all of its text as well.
+func shown(text, diff desk.Text) desk.Text {
+	if len(diff) > 0 {
+		return diff
+	}
+	return text
+}
