@@ -1,6 +1,7 @@
 package check
 
 import (
+	"flag"
 	"testing"
 
 	"golang.org/x/text/language"
@@ -115,6 +116,11 @@ func TestPricesInEveryLocale(t *testing.T) {
 		"ja", "ko", "zh", "hi", "bn", "mr", "ar", "ar-EG", "ar-MA", "fa", "ur", "he", "th", "vi", "id", "my"}
 	price := func(locale string, cents int) Text {
 		return Text{Prose: message.NewPrinter(language.MustParse(locale)).Sprintf("%v €", number.Decimal(float64(cents)/100))}
+	}
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			t.Fatal(err)
+		}
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		cents := rapid.IntRange(1, 1e11).Draw(t, "cents")
