@@ -1,0 +1,96 @@
+package tui
+
+import (
+	"context"
+	"slices"
+)
+
+// A Demo lets one visitor play every role.
+type Demo struct {
+	People []Persona
+	As     func(handle string) Desk
+	Acts   []Act
+}
+
+// A Persona is somebody whom the visitor can be.
+type Persona struct{ Handle, Role string }
+
+// An Act is something that somebody else does at the press of a key. Run says what happened.
+type Act struct {
+	Key, Help string
+	Run       func(context.Context) (string, error)
+}
+
+func (m *model) demoBindings() []binding {
+	if m.opts.Demo == nil || len(m.opts.Demo.People) == 0 {
+		return m.actBindings()
+	}
+	return append(m.actBindings(), keyPerson.to(m.askPerson))
+}
+
+func (m *model) actBindings() []binding {
+	if m.opts.Demo == nil {
+		return nil
+	}
+	return idsOf(m.opts.Demo.Acts, func(a Act) binding {
+		return key{names(a.Key), a.Key, a.Help, a.Help, needsNothing}.to(func() { m.act(a) })
+	})
+}
+
+func (m *model) isDemoKey(b binding) bool {
+	return m.dialog == nil && slices.ContainsFunc(m.demoBindings(), func(d binding) bool { return d.label == b.label })
+}
+
+func (m *model) switchHint() line {
+	if m.opts.Demo == nil || len(m.opts.Demo.People) == 0 {
+		return nil
+	}
+	return keyPerson.shown().onClick(m.askPerson)
+}
+
+func (m *model) demoFolder() line {
+	if m.opts.Demo == nil || m.overview.Site == "" {
+		return nil
+	}
+	return cat(put(muted, "Demo site: "), put(normal, m.overview.Site))
+}
+
+// act first confirms the visitor's decisions: nobody can answer a rejection that is still held.
+func (m *model) act(a Act) {
+	held := m.unconfirmed()
+	write(m, "Demo: "+a.Help, func(ctx context.Context, d Desk) (string, error) {
+		if err := confirm(ctx, d, held); err != nil {
+			return "", err
+		}
+		return a.Run(ctx)
+	}, func(news string, err error) {
+		m.held = nil
+		if err != nil {
+			m.warn(err.Error())
+		} else {
+			m.tell(news)
+		}
+	})
+}
+
+func (m *model) askPerson() {
+	people := m.opts.Demo.People
+	w := slices.Max(idsOf(people, func(p Persona) int { return put(normal, p.Handle).width() }))
+	choices := idsOf(people, func(p Persona) line { return cat(put(bold, p.Handle).fit(w+2), put(normal, p.Role)) })
+	now := slices.IndexFunc(people, func(p Persona) bool { return p.Handle == m.overview.Person })
+	m.choose("Be somebody else", choices, (now+1)%len(people), func(i int) { m.become(people[i]) })
+}
+
+func (m *model) become(p Persona) {
+	held := m.unconfirmed()
+	write(m, "Switching person", func(ctx context.Context, d Desk) (Desk, error) {
+		return m.opts.Demo.As(p.Handle), confirm(ctx, d, held)
+	}, func(d Desk, err error) {
+		m.cancel()
+		m.sit(d)
+		m.tell("You are now " + p.Handle + ": " + p.Role)
+		if err != nil {
+			m.warn(err.Error())
+		}
+	})
+}

@@ -1,0 +1,92 @@
+package tui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// A dialog is a question at the foot of the screen. While it is open it takes
+// every key, and the page stays in view above it.
+type dialog struct {
+	title    line
+	body     func(w, h int) []line // above the field; what exceeds h is cut
+	field    *field
+	below    func(w int) []line
+	fault    string // why the last answer was not taken
+	changed  func() // the field's text has
+	bindings []binding
+}
+
+func (d *dialog) typed(k tea.KeyMsg) {
+	before := d.field.text()
+	d.field.typed(k)
+	if d.field.text() != before {
+		d.fault = ""
+		if d.changed != nil {
+			d.changed()
+		}
+	}
+}
+
+// draw returns at most h lines; the field has first call on them.
+func (d *dialog) draw(w, h int) []line {
+	var body, input, below []line
+	h--
+	if d.field != nil {
+		input = indent(put(accent|bold, "› "), d.field.draw(w-2, h/2))
+	}
+	fault := atMost(hang(put(bad|bold, "✗ "), put(bad, d.fault), w), max(h-len(input), 1), w)
+	h -= len(input) + len(fault)
+	if d.body != nil {
+		body = atMost(d.body(w, h), max(h, 1), w)
+	}
+	if d.below != nil {
+		below = d.below(w)
+		below = below[:clamp(h-len(body), 0, len(below))]
+	}
+	return slices.Concat([]line{titled(d.title.in(bold), nil, w)}, body, input, fault, below)
+}
+
+func (m *model) closeDialog() { m.dialog = nil }
+
+// closing returns an answer that first closes the dialog.
+func (m *model) closing(run func()) func() {
+	return func() {
+		m.closeDialog()
+		run()
+	}
+}
+
+// refuse says why a key that leads to typing cannot be used. It waits to be
+// dismissed, so that the words that may follow are not taken for commands.
+func (m *model) refuse(title, why string) {
+	m.dialog = &dialog{
+		title:    put(caution, title),
+		body:     func(w, _ int) []line { return put(normal, why).wrap(w) },
+		bindings: []binding{keyAccept.to(m.closeDialog).as("close"), keyCancel.to(m.closeDialog).quiet()},
+	}
+}
+
+// choose offers a list, with the cursor at start.
+func (m *model) choose(title string, choices []line, start int, chosen func(int)) {
+	c := cursor[int]{index: start}
+	step := func(by int) func() {
+		return func() { c.index = (c.index + by + len(choices)) % len(choices) }
+	}
+	m.dialog = &dialog{
+		title: put(normal, title),
+		body: func(w, h int) (lines []line) {
+			from, to := c.window(len(choices), h)
+			for i := from; i < to; i++ {
+				l := entry(cat(gap(1), choices[i]), i == c.index, w, m.closing(func() { chosen(i) }))
+				lines = append(lines, l.each(func(s *span) { s.wheel = func(by int) { step(by)() } }))
+			}
+			return lines
+		},
+		bindings: []binding{
+			keyDown.to(step(1)).pair("↑↓", "move"), keyUp.to(step(-1)),
+			keyAccept.to(m.closing(func() { chosen(c.index) })).as("choose"), keyCancel.to(m.closeDialog),
+		},
+	}
+}

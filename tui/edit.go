@@ -1,0 +1,108 @@
+package tui
+
+import (
+	"context"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// remedies are the keys that settle the cursor's segment without typing.
+func (r *review) remedies() (keys []binding) {
+	row := r.block().row
+	if row == nil || !r.open() {
+		return nil
+	}
+	offer := func(applies bool, k key, hint string, kind desk.EditKind, done string) {
+		if !applies {
+			return
+		}
+		keys = append(keys, k.to(func() {
+			if r.intrudes() {
+				r.m.warn("Nothing was changed: this is a new version of the page.")
+				return
+			}
+			r.save(r.item(), desk.Edit{Kind: kind, Segment: row.Segment}, done, func(err error) {
+				if err != nil {
+					r.m.warn("Nothing was changed: " + err.Error())
+				}
+			})
+		}).as(hint))
+	}
+	offer(row.CanKeep, keyKeep, "keep", desk.KeepWording, "Kept the wording.")
+	offer(len(row.Proposal) > 0, keyProposal, "take proposal", desk.TakeProposal, "Took the proposal.")
+	offer(len(row.Previous) > 0, keyPrevious, "previous", desk.TakePrevious, "Put back the previous wording.")
+	return keys
+}
+
+func (r *review) edit() {
+	m, it := r.m, r.item()
+	if r.open() && r.form != prose {
+		r.toggle(r.form)
+	}
+	switch {
+	case !r.open():
+		m.refuse("Nothing to edit", r.closed())
+		return
+	case !editable(r.block()):
+		m.refuse("This cannot be edited here", "Move the cursor to a piece of text"+
+			either(m.opts.Editor != nil, ", or press "+keyEditor.label+" to edit the whole file.", "."))
+		return
+	}
+	row := r.block().row
+	f := newField(row.Editable, "")
+	d := &dialog{title: put(normal, "Edit line "+itoa(row.Line)+" of "+mention(it.Title, it.Page)), field: f}
+	submit := func() {
+		text := f.text()
+		if text == row.Editable {
+			m.closeDialog()
+			return
+		}
+		m.drafts.segment = draft{it.Page, text}
+		r.save(it, desk.Edit{Kind: desk.EditSegment, Segment: row.Segment, Text: text}, "Saved your edit.", func(err error) {
+			if err != nil {
+				d.fault = "Not saved: " + err.Error() + ". Your text is kept for your next edit of this page."
+				return
+			}
+			m.drafts.segment = draft{}
+			m.closeDialog()
+		})
+	}
+	d.bindings = []binding{
+		keyAccept.to(submit).as("save"), keyCancel.to(m.closeDialog),
+		keyAbove.to(func() { f.climb(-1) }), keyBelow.to(func() { f.climb(1) }),
+	}
+	if kept := m.drafts.segment; kept.page == it.Page {
+		d.bindings = append(d.bindings, keyRestore.to(func() { f.set(kept.text) }))
+	}
+	m.dialog, r.chase = d, true
+}
+
+// save makes an edit, and moves on to the item that it returns.
+func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) {
+	m := r.m
+	e.Item = it.ID
+	write(m, "Saving your edit",
+		func(ctx context.Context, d Desk) (desk.Item, error) { return d.Edit(ctx, e) },
+		func(next desk.Item, err error) {
+			if err != nil {
+				m.queue = nil // an approval typed ahead was meant for the edited page
+				then(err)
+				return
+			}
+			if b := m.inbox; b.marks.has(it.ID) {
+				b.marks.remove(map[desk.ItemID]bool{it.ID: true})
+				b.marks.add(next)
+			}
+			if r.inList() || m.inbox.id == it.ID {
+				m.inbox.seek(next.ID)
+			}
+			r.moveOn()
+			r.show(desk.Ref(next.ID))
+			if n := blocking(next.Checks); n > 0 {
+				m.warn(done + " The page still has " + count(n, "blocking check") + ".")
+			} else {
+				m.tell(done + " It goes live once the page is approved.")
+			}
+			then(nil)
+		})
+}

@@ -1,0 +1,94 @@
+package tui
+
+import (
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// A fileDraft is a copy of an item's page that holds an edit not yet taken.
+type fileDraft struct {
+	item desk.ItemID
+	path string
+}
+
+// editFile hands the person's editor a copy of the page, under the page's own
+// name. The copy is removed only once nothing in it would be lost.
+func (r *review) editFile() {
+	m, it, raw := r.m, r.item(), r.page.value.Raw
+	switch {
+	case len(m.opts.Editor) == 0:
+		m.refuse("There is no editor here", "Press "+keyEdit.label+" on a segment to edit it in place.")
+		return
+	case !r.open():
+		m.refuse("Nothing to edit", r.closed())
+		return
+	}
+	if m.drafts.file.item != it.ID {
+		copied, err := copyOf(it.Page, raw)
+		if err != nil {
+			m.refuse("Could not copy the page", err.Error())
+			return
+		}
+		m.drafts.file = fileDraft{it.ID, copied}
+	}
+	file := m.drafts.file.path
+	editor := exec.Command(m.opts.Editor[0], append(slices.Clone(m.opts.Editor[1:]), file)...)
+	m.writing = "Waiting for your editor"
+	m.cmds = append(m.cmds, tea.ExecProcess(editor, func(failure error) tea.Msg {
+		return reply(func() {
+			m.writing, m.queue = "", nil
+			m.cmds = append(m.cmds, tea.EnableMouseCellMotion) // Bubble Tea does not restore it
+			r.edited(it, raw, file, failure)
+		})
+	}))
+}
+
+func copyOf(page, text string) (string, error) {
+	dir, err := os.MkdirTemp("", "signoff-edit-")
+	if err != nil {
+		return "", err
+	}
+	file := filepath.Join(dir, path.Base(page))
+	return file, os.WriteFile(file, []byte(text), 0o600)
+}
+
+func (r *review) edited(it desk.Item, raw, file string, failure error) {
+	m := r.m
+	discard := func() {
+		m.drafts.file = fileDraft{}
+		_ = os.RemoveAll(filepath.Dir(file))
+	}
+	keep := func(cause error) {
+		m.refuse("Your edit was not saved", cause.Error()+"\nYour text is kept in "+file)
+		m.dialog.bindings = append(m.dialog.bindings, keyEditor.to(m.closing(r.editFile)).as("edit again"))
+	}
+	text, err := os.ReadFile(file)
+	switch {
+	case err != nil:
+		discard()
+		m.refuse("Your edit was not saved", err.Error())
+	case string(text) == raw && failure != nil:
+		discard()
+		m.warn("Your editor failed: " + failure.Error())
+	case string(text) == raw:
+		discard()
+		m.tell("Nothing was changed.")
+	case failure != nil:
+		keep(failure)
+	default:
+		r.save(it, desk.Edit{Kind: desk.EditPage, Text: string(text)}, "Saved your edit.", func(err error) {
+			if err != nil {
+				keep(err)
+			} else {
+				discard()
+			}
+		})
+	}
+}

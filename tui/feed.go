@@ -1,0 +1,150 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+const (
+	patience = 30 * time.Second      // for any one request
+	breather = 40 * time.Millisecond // between looks at a site that keeps changing
+)
+
+// background runs work off the loop, and its reply on it unless ctx has ended by then.
+func (m *model) background(ctx context.Context, work func() reply) {
+	m.cmds = append(m.cmds, func() tea.Msg {
+		then := work()
+		return reply(func() {
+			if ctx.Err() == nil {
+				then()
+			}
+		})
+	})
+}
+
+func (m *model) after(d time.Duration, then reply) {
+	ctx := m.ctx
+	m.background(ctx, func() reply {
+		pause(ctx, d)
+		return then
+	})
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	if d <= 0 {
+		return
+	}
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}
+
+// tick redraws the countdowns, and gives failed requests their next try.
+func (m *model) tick() {
+	m.after(time.Second, m.tick)
+}
+
+// watch follows the site's changes for as long as the session lasts.
+func (m *model) watch(seen desk.Version) {
+	ctx, d := m.ctx, m.desk
+	m.background(ctx, func() reply {
+		overview, err := d.Overview(ctx, seen)
+		return func() {
+			if m.offline = err; err != nil {
+				m.after(time.Second, func() { m.watch("") })
+				return
+			}
+			m.overview = overview
+			m.epoch++
+			m.after(breather, func() { m.watch(overview.Version) })
+		}
+	})
+}
+
+// A feed keeps the answer to one question fresh, with one request at a time.
+type feed[Q comparable, T any] struct {
+	value T     // the last answer, which may be to an earlier question
+	err   error // of the last request
+
+	question Q
+	since    time.Time // when it was first asked
+	answered bool      // value is the answer to question
+	epoch    int
+	asked    time.Time
+	rested   time.Time          // no refresh starts before
+	cancel   context.CancelFunc // of the request under way
+}
+
+// want asks q if it is a new question, dropping the reply to the old one, or
+// if its answer is stale. However often the site changes during a request, one
+// more follows, after a rest as long as it took. got, if any, sees each answer.
+func (f *feed[Q, T]) want(m *model, q Q, ask func(context.Context, Desk) (T, error), got func(T)) {
+	switch {
+	case q != f.question:
+		f.drop()
+		f.question, f.since, f.answered, f.err = q, time.Now(), false, nil
+	case f.cancel != nil:
+		return
+	case f.err != nil && time.Since(f.asked) >= time.Second:
+	case f.epoch == m.epoch && !f.asked.IsZero():
+		return
+	}
+	ctx, cancel := context.WithCancel(m.ctx)
+	f.cancel, f.epoch, f.asked = cancel, m.epoch, time.Now()
+	d, rest := m.desk, time.Until(f.rested)
+	m.background(ctx, func() reply {
+		pause(ctx, rest)
+		limited, done := context.WithTimeout(ctx, patience)
+		defer done()
+		start := time.Now()
+		value, err := ask(limited, d)
+		took := time.Since(start)
+		return func() {
+			cancel()
+			f.cancel, f.err, f.rested = nil, err, time.Now().Add(min(took, time.Second))
+			if err != nil {
+				return
+			}
+			f.value, f.answered = value, true
+			if got != nil {
+				got(value)
+			}
+		}
+	})
+}
+
+// drop abandons the request under way, so that the next want asks afresh.
+func (f *feed[Q, T]) drop() {
+	if f.cancel != nil {
+		f.cancel()
+	}
+	f.cancel, f.asked, f.rested = nil, time.Time{}, time.Time{}
+}
+
+// settled reports whether the question has an answer, or an error in its place.
+func (f *feed[Q, T]) settled() bool { return f.answered || f.err != nil }
+
+// write makes a change. Keys wait for it, since it decides what they mean, and
+// so does loading, lest the change be mistaken for somebody else's.
+func write[T any](m *model, doing string, change func(context.Context, Desk) (T, error), then func(T, error)) {
+	m.writing = doing
+	m.inbox.list.drop()
+	m.review.page.drop()
+	m.review.fate.drop()
+	ctx, d := m.ctx, m.desk
+	m.background(ctx, func() reply {
+		limited, done := context.WithTimeout(context.WithoutCancel(ctx), patience)
+		defer done()
+		result, err := change(limited, d)
+		return func() {
+			m.writing = ""
+			m.epoch++
+			then(result, err)
+		}
+	})
+}

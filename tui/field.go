@@ -1,0 +1,99 @@
+package tui
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	cursors "github.com/charmbracelet/bubbles/cursor"
+	"github.com/charmbracelet/bubbles/textinput"
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// A field is text being typed. Bubbles edits it; it is drawn here, wrapped and
+// measured like all other text.
+type field struct {
+	input       textinput.Model
+	placeholder string
+	width       int // as last drawn
+}
+
+// standIns are 32 code points that no text may hold. They carry a segment's
+// line breaks and tabs through textinput, which would make spaces of them.
+const standIns = 0xfdd0
+
+func newField(text, placeholder string) *field {
+	f := &field{input: textinput.New(), placeholder: placeholder}
+	f.input.KeyMap.Paste.SetEnabled(false) // the clipboard would be the server's
+	f.input.Cursor.SetMode(cursors.CursorHide)
+	f.input.Focus()
+	f.set(text)
+	return f
+}
+
+func (f *field) set(text string) {
+	f.input.SetValue(strings.Map(func(r rune) rune { return either(r < ' ', standIns+r, r) }, text))
+	f.input.CursorEnd()
+}
+
+func (f *field) text() string { return f.translate(0) }
+
+// translate returns the text with each control character at base plus its code.
+func (f *field) translate(base rune) string {
+	return strings.Map(func(r rune) rune {
+		return either(r >= standIns && r < standIns+' ', r-standIns+base, r)
+	}, f.input.Value())
+}
+
+func (f *field) typed(k tea.KeyMsg) { f.input, _ = f.input.Update(k) }
+
+// layout returns the text as shown, with a cell at its end for the cursor,
+// where its lines end, and the cursor's offset.
+func (f *field) layout() (text string, ends []int, at int) {
+	const controlPictures = 0x2400
+	text = put(normal, f.translate(controlPictures)).String() + " "
+	runes := []rune(text)
+	return text, breaks(text, max(f.width-1, 1)), len(string(runes[:min(f.input.Position(), len(runes)-1)]))
+}
+
+// climb moves the cursor up or down a line.
+func (f *field) climb(by int) {
+	text, ends, at := f.layout()
+	row := 0
+	for ends[row] <= at {
+		row++
+	}
+	if to := row + by; to >= 0 && to < len(ends) {
+		column, _ := measure(text[nth(ends, row-1):at])
+		start := nth(ends, to-1)
+		offset := start + prefix(text[start:ends[to]], column)
+		f.input.SetCursor(utf8.RuneCountInString(text[:offset]) - either(offset == ends[to], 1, 0))
+	}
+}
+
+// draw returns at most h lines, the cursor's among them.
+func (f *field) draw(w, h int) []line {
+	f.width = w
+	if f.input.Value() == "" {
+		return []line{cat(put(reverse, " "), put(muted, f.placeholder))}
+	}
+	text, ends, at := f.layout()
+	var lines []line
+	row := 0
+	for i, end := range ends {
+		start := nth(ends, i-1)
+		if at < start || at >= end {
+			lines = append(lines, put(normal, strings.TrimRight(text[start:end], " ")))
+			continue
+		}
+		from := start
+		size, _, _ := cluster(text[from:end])
+		for ; from+size <= at; size, _, _ = cluster(text[from:end]) {
+			from += size
+		}
+		row = i
+		lines = append(lines, cat(put(normal, text[start:from]), put(reverse, text[from:from+size]),
+			put(normal, strings.TrimRight(text[from+size:end], " "))))
+	}
+	top := max(row-max(h, 1)+1, 0)
+	return lines[top:min(top+max(h, 1), len(lines))]
+}

@@ -1,0 +1,227 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+const minWidth, minHeight = 30, 12
+
+func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHeight }
+
+func (m *model) View() string {
+	m.frame = m.compose()
+	var b strings.Builder
+	for i, l := range m.frame {
+		if i > 0 {
+			b.WriteByte('\n')
+		}
+		m.theme.paint(&b, l)
+	}
+	return b.String()
+}
+
+// compose lays out the frame, inside a margin of one cell on either side.
+func (m *model) compose() []line {
+	if m.tooSmall() {
+		return box(put(normal, "Make this window larger, or press q to quit.").wrap(m.width), m.width, m.height)
+	}
+	w := m.width - 2
+	head := append([]line{m.tabBar(w), titled(nil, m.switchHint(), w)}, m.problems(w)...)
+	var foot []line
+	if m.dialog != nil {
+		foot = m.dialog.draw(w, m.height-len(head)-4)
+	} else {
+		foot = append([]line{m.statusRule(w)}, m.message(w)...)
+	}
+	foot = append(foot, m.footer(w))
+	h := max(m.height-len(head)-len(foot), 0)
+	body := box(m.top().draw(w, h), w, h)
+	frame := slices.Concat(head, body, foot)
+	for i, l := range frame {
+		if m.dialog != nil && i < len(head)+len(body) {
+			l = l.onClick(nil)
+		}
+		frame[i] = cat(gap(1), l.cut(w))
+	}
+	return frame[max(len(frame)-m.height, 0):]
+}
+
+func (m *model) tabBar(w int) line {
+	counts := []int{m.overview.Open, 0, 0, m.overview.Unread}
+	tabs := func(named bool) (bar line) {
+		for i, t := range m.tabs {
+			here := t.screen == m.stack[0]
+			l := put(muted, " "+keyScreens.names[i]+" ")
+			if named || here {
+				l = cat(l, put(normal, t.name+" "))
+			}
+			if n := nth(counts, i); n > 0 && (named || here) {
+				l = cat(l, put(accent|bold, itoa(n)+" "))
+			}
+			bar = cat(bar, gap(1), l.in(either(here, selected|bold, 0)).onClick(func() { m.showTab(i) }))
+		}
+		return bar
+	}
+	brand := put(accent|bold, "signoff ")
+	bar := cat(brand, tabs(true))
+	if bar.width() > w {
+		bar = cat(either(w > 44, brand, nil), tabs(false))
+	}
+	person := put(bold, m.overview.Person)
+	full := dotted(put(normal, m.overview.Name), person, put(muted, either(m.overview.Admin, "admin", "")))
+	if bar.width()+2+full.width() <= w {
+		person = full
+	}
+	return cat(bar, person.cut(w-bar.width()-1).right(w-bar.width()))
+}
+
+// titled is a rule with words set into its ends; the right one gives way.
+func titled(left, right line, w int) line {
+	if len(left) > 0 {
+		left = cat(rule(1), gap(1), left.cut(w-4), gap(1))
+	}
+	if len(right) > 0 {
+		right = cat(gap(1), right, gap(1), rule(1))
+	}
+	if left.width()+right.width() > w {
+		right = nil
+	}
+	return cat(left, rule(w-left.width()-right.width()), right)
+}
+
+func (m *model) problems(w int) []line {
+	var lines []line
+	if m.offline != nil {
+		lines = hang(put(bad|bold, "✗ "), put(bad, "The site does not answer; trying again. "+m.offline.Error()), w)
+	}
+	for _, problem := range m.overview.Problems {
+		lines = append(lines, hang(put(bad|bold, "✗ "), put(bad, problem), w)...)
+	}
+	if room := max(m.height/8, 1); len(lines) > room {
+		more := put(muted, " "+keyHelp.label+" shows all")
+		lines = append(lines[:room-1], spread(cat(lines[room-1], put(bad, " …")), more, w))
+	}
+	return lines
+}
+
+func (m *model) statusRule(w int) line {
+	var state line
+	switch o := m.overview; {
+	case m.offline != nil:
+		state = put(bad, "not connected")
+	case o.Version != "":
+		state = dotted(either(o.Watching, put(muted, "watching"), put(caution, "not watching")),
+			put(accent, either(o.Queued > 0, itoa(o.Queued)+" queued", "")))
+	}
+	return titled(m.demoFolder(), state, w)
+}
+
+// A flash says what came of the last key, until the next or for a while.
+type flash struct {
+	text line
+	at   time.Time
+}
+
+const flashTime = 10 * time.Second
+
+func (m *model) tell(text string) {
+	m.flash = flash{cat(put(good|bold, "✓ "), put(normal, text)), time.Now()}
+}
+
+func (m *model) warn(text string) {
+	m.flash = flash{cat(put(caution|bold, "! "), put(caution, text)), time.Now()}
+}
+
+// message is the line above the footer: news if there is any, else the demo's keys.
+func (m *model) message(w int) []line {
+	var news []line
+	undo := m.undoOffer(w)
+	switch {
+	case m.writing != "":
+		news = []line{put(muted, m.writing+"…")}
+	case len(m.flash.text) > 0 && time.Since(m.flash.at) < flashTime:
+		news = atMost(hang(m.flash.text[:1], m.flash.text[1:], w), max(m.height/8, 1), w)
+		if undo != nil {
+			news = append(news, undo)
+		}
+	case undo != nil:
+		news = []line{undo}
+	default:
+		news = []line{hints(m.actBindings(), m, w)}
+	}
+	return news
+}
+
+// footer lists what can be done next, and always has room for the way out.
+func (m *model) footer(w int) line {
+	var keys, exits []binding
+	for _, b := range m.bindings() {
+		switch {
+		case m.dialog == nil && (b.label == keyHelp.label || b.label == keyQuit.label):
+			if !slices.ContainsFunc(exits, func(e binding) bool { return e.label == b.label }) {
+				exits = append(exits, b)
+			}
+		case !m.isDemoKey(b):
+			keys = append(keys, b)
+		}
+	}
+	right := hints(exits, m, either(w < 60, 8, w))
+	return spread(hints(keys, m, w-right.width()-either(len(right) > 0, 2, 0)), right, w)
+}
+
+// hints sets as many of the bindings as fit, each of which can be clicked.
+func hints(bindings []binding, m *model, w int) line {
+	var l line
+	for _, b := range bindings {
+		if b.hint == "" {
+			continue
+		}
+		longer := join(gap(2), l, b.shown().onClick(func() { m.press(b) }))
+		if longer.width() > w && len(l) > 0 {
+			break
+		}
+		l = longer
+	}
+	return l
+}
+
+func (k key) shown() line { return cat(put(accent|bold, k.label), put(normal, " "+k.hint)) }
+
+func (k key) saying(hint string) line {
+	k.hint = cmp.Or(hint, k.hint)
+	return k.shown()
+}
+
+// vacant fills a pane that has nothing to list with why, and what to do about it.
+func vacant(w, h int, paragraphs ...line) []line {
+	var lines []line
+	for i, p := range paragraphs {
+		if i == 1 && h > 5 {
+			lines = append(lines, nil)
+		}
+		for _, l := range p.wrap(min(w, 64)) {
+			lines = append(lines, cat(gap((w-l.width())/2), l))
+		}
+	}
+	return append(make([]line, max(h-len(lines), 0)*2/5), lines...)
+}
+
+// waiting fills a pane whose answer has not come.
+func waiting(w, h int, what string, err error) []line {
+	if err == nil {
+		return vacant(w, h, put(muted, "Loading "+what+"…"))
+	}
+	return vacant(w, h, put(bad|bold, "✗ Could not load "+what), put(normal, err.Error()), put(muted, "Trying again every second."))
+}
+
+// panes sets a list and the details of its cursor's entry side by side, the
+// list lw cells wide, or if lw is 0 one above the other, the list lh lines tall.
+func panes(w, h, lw, lh int, list, details func(w, h int) []line) []line {
+	if lw > 0 {
+		return beside(box(list(lw, h), lw, h), lw, put(muted, " │ "), details(w-lw-3, h))
+	}
+	return slices.Concat(box(list(w, lh), w, lh), []line{rule(w)}, details(w, max(h-lh-1, 0)))
+}

@@ -1,0 +1,85 @@
+package tui
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden frames and the key table in the docs")
+
+func golden(t *testing.T, path, got string) {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got != string(want) {
+		t.Errorf("go test ./tui -update would change:\n%s", udiff.Unified(path, "now", string(want), got))
+	}
+}
+
+var scenes = []struct {
+	name string
+	desk func() *memoryDesk
+	keys []string
+}{
+	{"inbox", busyDesk, nil},
+	{"inbox-filtered", busyDesk, []string{"/re"}},
+	{"inbox-empty", func() *memoryDesk { return newDesk() }, nil},
+	{"inbox-japanese", func() *memoryDesk { return newDesk(manyScripts()[:2]...) }, nil},
+	{"inbox-arabic", func() *memoryDesk { return newDesk(arabic(), warned()) }, nil},
+	{"inbox-loading", func() *memoryDesk {
+		d := newDesk()
+		d.delay["Inbox"] = 20 * time.Second
+		return d
+	}, nil},
+	{"inbox-offline", func() *memoryDesk {
+		d := newDesk()
+		d.broken = errors.New("connection refused")
+		return d
+	}, nil},
+	{"inbox-problem", func() *memoryDesk {
+		d := newDesk(takeDown())
+		d.problems = []string{`signoff.yaml:14: unknown key "aprovers"; did you mean "approvers"?`}
+		return d
+	}, nil},
+	{"review", busyDesk, []string{enter}},
+	{"review-again", busyDesk, []string{"jj", enter}},
+	{"review-raw", busyDesk, []string{enter, "v"}},
+	{"override", busyDesk, []string{"a"}},
+	{"reject", busyDesk, []string{enter, "rThe discount is 30%"}},
+	{"edit", busyDesk, []string{"e"}},
+	{"bulk-ask", busyDesk, []string{"*a"}},
+	{"bulk-report", busyDesk, []string{"*ay"}},
+	{"campaigns", busyDesk, []string{"2", right}},
+	{"history", busyDesk, []string{"H"}},
+	{"workflows", busyDesk, []string{"3"}},
+	{"notices", busyDesk, []string{"4"}},
+	{"help", busyDesk, []string{"?"}},
+}
+
+func TestGoldenFrames(t *testing.T) {
+	for _, scene := range scenes {
+		t.Run(scene.name, func(t *testing.T) {
+			for _, size := range []Size{{80, 24}, {160, 40}} {
+				use(t, scene.desk(), func(term *terminal) {
+					term.resize(size.Width, size.Height)
+					term.press(scene.keys...)
+					golden(term.T, filepath.Join("testdata", fmt.Sprintf("%s.%dx%d.txt", scene.name, size.Width, size.Height)), term.screen()+"\n")
+				})
+			}
+		})
+	}
+}

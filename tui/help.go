@@ -1,0 +1,61 @@
+package tui
+
+import "slices"
+
+// help lists the site's problems, every key and every mark.
+type help struct {
+	m     *model
+	pager pager
+}
+
+func (s *help) load()       {}
+func (s *help) ready() bool { return true }
+func (s *help) move(by int) { s.pager.scroll(by) }
+
+func (s *help) bindings() []binding {
+	return []binding{
+		keyBack.to(s.m.back), keyHelp.to(s.m.back).quiet(), keyOpen.to(s.m.back).quiet(),
+		keyDown.to(func() { s.move(1) }).pair("↑↓", "scroll").onlyIf(s.pager.more || s.pager.skip > 0),
+		key{names: keyMark.names}.to(func() { s.move(s.pager.height) }),
+	}
+}
+
+var legend = keyGroup{"Marks", []key{
+	{label: "✗2", help: "Two checks block approval"},
+	{label: "!1", help: "One check warns"},
+	{label: "3h late ↑", help: "Time left; overdue; escalated"},
+	{label: "●", help: "Marked, or an unread notice"},
+	{label: "[−a][+b]", help: "a was approved, and is now b"},
+	{label: "memory", help: "Where wording came from: memory, machine, pseudo (a stand-in), person, adopted, or source (not translated)"},
+}}
+
+func (s *help) draw(w, h int) []line {
+	groups := append(slices.Clone(keyGroups), legend)
+	if demo := s.m.demoBindings(); len(demo) > 0 {
+		groups = slices.Insert(groups, 1, keyGroup{"In this demo", idsOf(demo, func(b binding) key { return b.key })})
+	}
+	columns := clamp(w/60, 1, 3)
+	width := (w - 3*(columns-1)) / columns
+	var sections [][]line
+	total := 0
+	for _, g := range groups {
+		section := []line{put(bold, g.name)}
+		for _, k := range g.keys {
+			section = append(section, hang(put(accent|bold, "  "+k.label).fit(13), put(normal, k.help), width)...)
+		}
+		sections, total = append(sections, append(section, nil)), total+len(section)+1
+	}
+	var body, column []line
+	filled := 0
+	for i, section := range sections {
+		column = append(column, section...)
+		if len(column)*columns >= total || i == len(sections)-1 {
+			body, column, filled = beside(body, filled*(width+3), nil, column), nil, filled+1
+		}
+	}
+	var problems []line
+	for _, problem := range s.m.overview.Problems {
+		problems = append(append(problems, hang(put(bad|bold, "✗ "), put(bad, problem), w)...), nil)
+	}
+	return s.pager.page(w, h, 1, func(int) []line { return append(problems, body...) })
+}

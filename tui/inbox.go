@@ -1,0 +1,195 @@
+package tui
+
+import (
+	"context"
+	"slices"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// inbox is the list of open items, of which it holds a window around the cursor.
+type inbox struct {
+	m        *model
+	filter   string
+	everyone bool
+	turn     int // grows when the window must move
+	list     feed[listQuestion, desk.Inbox]
+	window   desk.Inbox
+
+	index int         // the cursor's place in the whole list
+	id    desk.ItemID // its item; empty while that place is not loaded
+	// seeking says that the cursor was sent to an item that the list may not
+	// have, so that its absence is no news.
+	seeking bool
+	top     int
+	marks   marks
+}
+
+type listQuestion struct {
+	filter   string
+	everyone bool
+	turn     int
+}
+
+func (b *inbox) load() {
+	b.loadList()
+	b.m.review.show(desk.Ref(b.id))
+	b.m.review.loadPage()
+}
+
+func (b *inbox) loadList() {
+	limit := 4*b.m.height + 40
+	q := desk.InboxQuery{All: b.everyone, Filter: b.filter, Around: b.id, Offset: max(b.index-limit/2, 0), Limit: limit}
+	b.list.want(b.m, listQuestion{b.filter, b.everyone, b.turn},
+		func(ctx context.Context, d Desk) (desk.Inbox, error) { return d.Inbox(ctx, q) },
+		func(window desk.Inbox) { b.got(q, window) })
+}
+
+// listed reports whether the cursor is where the last key meant it to be.
+func (b *inbox) listed() bool { return b.list.settled() || b.id != "" && !b.seeking }
+
+func (b *inbox) ready() bool { return b.listed() && b.m.review.settled() }
+
+func (b *inbox) got(q desk.InboxQuery, window desk.Inbox) {
+	i := slices.IndexFunc(window.Items, func(it desk.Item) bool { return it.ID == b.id })
+	if i < 0 && b.id != q.Around {
+		b.turn++ // the cursor has moved since, perhaps beyond this window
+		return
+	}
+	was, had := b.current()
+	lost := had && !b.seeking
+	b.window, b.seeking = window, false
+	if i >= 0 {
+		b.top += window.Offset + i - b.index // the cursor keeps its line on screen
+		b.index = window.Offset + i
+		return
+	}
+	if lost {
+		b.m.review.lose(was)
+		if i := slices.IndexFunc(window.Items, func(it desk.Item) bool { return it.Page == was.Page }); i >= 0 {
+			b.index = window.Offset + i
+		}
+	}
+	b.place(b.index)
+	if it, ok := b.current(); ok {
+		b.m.review.slidIn(it)
+	}
+}
+
+func (b *inbox) current() (desk.Item, bool) {
+	it := nth(b.window.Items, b.index-b.window.Offset)
+	return it, it.ID != "" && it.ID == b.id
+}
+
+// place puts the cursor on the list's nth item.
+func (b *inbox) place(index int) {
+	b.index = clamp(index, 0, b.window.Total-1)
+	b.id = nth(b.window.Items, b.index-b.window.Offset).ID
+	start, end := b.window.Offset, b.window.Offset+len(b.window.Items)
+	nearEdge := start > 0 && b.index-start < b.m.height || end < b.window.Total && end-b.index <= b.m.height
+	if b.window.Total > 0 && b.id == "" || nearEdge && b.list.answered {
+		b.turn++
+	}
+}
+
+func (b *inbox) move(by int) {
+	b.m.review.moveOn()
+	b.place(b.index + by)
+}
+
+// seek sends the cursor to an item wherever it is, if the list has it.
+func (b *inbox) seek(id desk.ItemID) {
+	b.id, b.seeking = id, true
+	b.turn++
+}
+
+// remove takes decided items out of the window, so that the next opens at once.
+func (b *inbox) remove(gone map[desk.ItemID]bool) {
+	index := b.index
+	var kept []desk.Item
+	for i, it := range b.window.Items {
+		if !gone[it.ID] {
+			kept = append(kept, it)
+		} else if b.window.Offset+i < b.index {
+			index--
+		}
+	}
+	b.window.Total -= len(b.window.Items) - len(kept)
+	b.window.Items = kept
+	b.place(index)
+}
+
+// narrow shows another list, in which the cursor keeps its item if it can.
+func (b *inbox) narrow(filter string, everyone bool) {
+	b.m.review.moveOn()
+	b.filter, b.everyone, b.index, b.top = filter, everyone, 0, 0
+	b.seek(b.id)
+}
+
+func (b *inbox) askFilter() {
+	m := b.m
+	f := newField(b.filter, "words from a title, path, region or campaign")
+	m.dialog = &dialog{
+		title: put(normal, "Filter"),
+		field: f,
+		below: func(int) []line {
+			return []line{put(muted, "  region:fr  campaign:w4  is:flagged  is:clean  is:overdue  is:escalated")}
+		},
+		changed: func() { b.narrow(f.text(), b.everyone) },
+		bindings: []binding{
+			keyAccept.to(m.closeDialog).as("keep the filter"),
+			keyCancel.to(m.closing(func() { b.narrow("", b.everyone) })).as("clear it"),
+			keyBelow.to(func() { b.move(1) }).pair("↑↓", "move"), keyAbove.to(func() { b.move(-1) }),
+		},
+	}
+}
+
+// read opens the cursor's page in full, and reports whether there is one.
+func (b *inbox) read() bool {
+	if b.id != "" {
+		b.m.review.enter(desk.Ref(b.id))
+	}
+	return b.id != ""
+}
+
+func (b *inbox) bindings() []binding {
+	m, r := b.m, b.m.review
+	some, marked := b.id != "", len(b.marks.items) > 0
+	// A key that acts on a segment opens the page, to show which.
+	inFull := func(run func()) func() {
+		return func() {
+			b.read()
+			run()
+		}
+	}
+	keys := []binding{keyOpen.to(func() { b.read() }).as("read").onlyIf(some && !marked)}
+	if marked {
+		n := itoa(len(b.marks.items))
+		keys = append(keys, keyApprove.to(m.approveMarked).as("approve "+n), keyReject.to(m.rejectMarked).as("reject "+n),
+			keyBack.to(b.marks.clear).as("unmark all"))
+	} else {
+		keys = append(keys, r.verdicts()...)
+		keys = append(keys, keyEdit.to(inFull(r.edit)).onlyIf(r.open()))
+	}
+	if b.filter != "" {
+		keys = append(keys, keyBack.to(func() { b.narrow("", b.everyone) }).as("clear filter").onlyIf(!marked))
+	}
+	everyone := keyEveryone.to(b.toggleEveryone).as(either(b.everyone, "only mine", "everyone's")).onlyIf(m.overview.Admin)
+	return append(keys,
+		keyEdit.to(inFull(r.edit)).quiet(),
+		keyMark.to(b.mark).onlyIf(some), keyMarkAll.to(b.markAll).onlyIf(some && (marked || b.filter != "")),
+		keyFilter.to(b.askFilter).onlyIf(some || b.filter != ""), everyone,
+		keyEditor.to(r.editFile), keyHistory.to(r.history).onlyIf(some),
+		keyNextCheck.to(inFull(r.firstCheck)).quiet(), keyNextChange.to(inFull(r.firstChange)).quiet(),
+		keyWhole.to(r.toggleWhole).quiet(), keyRaw.to(inFull(func() { r.toggle(rawPage) })).quiet(),
+		keyPreviewDown.to(func() { r.scroll(m.height / 3) }), keyPreviewUp.to(func() { r.scroll(-m.height / 3) }),
+	)
+}
+
+func (b *inbox) toggleEveryone() {
+	if b.m.overview.Version != "" && !b.m.overview.Admin {
+		b.m.warn("Only admins can see everyone's items.")
+		return
+	}
+	b.narrow(b.filter, !b.everyone)
+}

@@ -1,0 +1,169 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+func (b *inbox) draw(w, h int) []line {
+	if b.window.Total == 0 {
+		return b.drawEmpty(w, h)
+	}
+	// Right-to-left text shares no line with another pane.
+	titleLast := slices.ContainsFunc(b.window.Items, func(it desk.Item) bool { return rightToLeft(it.Title) })
+	listWidth := clamp(w*3/10, 32, 64)
+	if w < 74 || titleLast || b.m.review.rightToLeft {
+		listWidth = 0
+	}
+	list := func(w, h int) []line { return b.drawList(w, h, titleLast) }
+	return panes(w, h, listWidth, clamp(h/3, 1, b.window.Total+3), list, b.m.review.preview)
+}
+
+func (b *inbox) drawEmpty(w, h int) []line {
+	switch {
+	case !b.list.answered && (b.filter == "" || b.list.err != nil):
+		return waiting(w, h, "your inbox", b.list.err)
+	case b.filter != "":
+		return vacant(w, h, put(bold, "No page matches “"+b.filter+"”"), keyBack.saying("clears the filter"))
+	case b.m.overview.Queued > 0 && len(b.m.held) == 0:
+		return vacant(w, h, put(bold, "Nothing to review yet"), put(muted, "signoff is at work. Pages appear here as they are ready."))
+	}
+	next := []line{
+		put(good|bold, either(b.everyone, "✓ Nothing is waiting for anyone", "✓ Nothing is waiting for you")),
+		put(muted, "New pages appear here by themselves."),
+		cat(put(accent|bold, keyScreens.names[1]), put(normal, " shows how far each campaign has come")),
+	}
+	if n := b.m.overview.Unread; n > 0 {
+		next = append(next, cat(put(accent|bold, keyScreens.names[3]), put(normal, " shows your "+count(n, "unread notice"))))
+	}
+	if b.m.overview.Admin && !b.everyone {
+		next = append(next, keyEveryone.saying("shows everyone's items"))
+	}
+	return vacant(w, h, next...)
+}
+
+func (b *inbox) drawList(w, h int, titleLast bool) []line {
+	var lines []line
+	if h > 2 && (b.filter != "" || b.everyone) {
+		lines = append(lines, dotted(put(bold, either(b.everyone, "Everyone's", "")),
+			put(accent, either(b.filter != "", "/"+b.filter, "")), put(muted, count(b.window.Total, "page"))))
+	}
+	footed := h > 4 || h > 2 && b.window.Total > h
+	room := h - len(lines) - either(footed, 1, 0)
+	b.scrollTo(room)
+	columns := b.columns(w, titleLast)
+	last := b.top - 1
+	for used := 0; used < room && last+1 < b.window.Total; used++ {
+		i := last + 1
+		it := b.item(i)
+		if b.headed(i, room) {
+			if used++; used == room {
+				break
+			}
+			lines = append(lines, put(muted|bold, cmp.Or(it.Campaign, "No campaign")))
+		}
+		lines = append(lines, entry(b.row(it, columns), i == b.index, w, func() { b.clicked(i) }))
+		last = i
+	}
+	if footed {
+		place := itoa(b.index+1) + " of " + itoa(b.window.Total) + either(b.top > 0, " ↑", "") + either(last+1 < b.window.Total, " ↓", "")
+		marked := put(accent|bold, either(len(b.marks.items) > 0, "● "+itoa(len(b.marks.items))+" marked", ""))
+		lines = append(box(lines, w, h-1), spread(marked, put(muted, place), w))
+	}
+	return lines
+}
+
+func (b *inbox) item(i int) desk.Item { return nth(b.window.Items, i-b.window.Offset) }
+
+// headed reports whether item i has its campaign's name above it, as the first in view always has.
+func (b *inbox) headed(i, room int) bool {
+	it := b.item(i)
+	return room > 1 && it.ID != "" && (i == b.top && it.Campaign != "" || it.Campaign != b.item(max(i-1, b.top)).Campaign)
+}
+
+// scrollTo keeps the cursor in view, and the view as full as the list allows.
+func (b *inbox) scrollTo(room int) {
+	fits := func(last int) bool {
+		used := 0
+		for i := b.top; i <= last && used <= room; i++ {
+			used += either(b.headed(i, room), 2, 1)
+		}
+		return used <= room
+	}
+	for b.top = clamp(b.top, max(b.index-room, 0), b.index); b.top < b.index && !fits(b.index); {
+		b.top++
+	}
+	for b.top > 0 {
+		if b.top--; !fits(b.window.Total - 1) {
+			b.top++
+			break
+		}
+	}
+}
+
+func (b *inbox) clicked(i int) {
+	if i == b.index {
+		b.read()
+	} else {
+		b.move(i - b.index)
+	}
+}
+
+// listColumns are widths; a column of 0 is left out.
+type listColumns struct {
+	title, checks, region, assignee, due int
+	titleLast                            bool
+}
+
+func (b *inbox) columns(w int, titleLast bool) listColumns {
+	c := listColumns{titleLast: titleLast}
+	for i := b.top; i < b.top+b.m.height; i++ {
+		it := b.item(i)
+		c.checks = max(c.checks, badges(it).width())
+		c.region = max(c.region, min(put(normal, it.Region).width(), 8))
+		c.due = max(c.due, b.m.timeLeft(it).width())
+		if b.everyone && w >= 56 {
+			c.assignee = max(c.assignee, min(put(normal, it.Assignee).width(), 16))
+		}
+	}
+	c.title = w - 3
+	for _, used := range []int{c.checks, c.region, c.assignee, c.due} {
+		c.title -= either(used > 0, used+1, 0)
+	}
+	return c
+}
+
+func (b *inbox) row(it desk.Item, c listColumns) line {
+	if it.ID == "" {
+		return put(muted, "  …")
+	}
+	column := func(l line, w int) line { return either(w > 0, l.fit(w), nil) }
+	title := cat(put(bad, either(it.TakeDown, "Take down: ", "")), put(normal, titleOf(it)))
+	facts := join(gap(1), column(badges(it), c.checks), column(put(muted, it.Region), c.region),
+		column(put(muted, it.Assignee), c.assignee), column(b.m.timeLeft(it).right(c.due), c.due))
+	mark := put(accent|bold, either(b.marks.has(it.ID), "● ", "  "))
+	if c.titleLast {
+		return cat(mark, join(gap(1), facts, title))
+	}
+	return cat(mark, join(gap(1), title.fit(c.title), facts))
+}
+
+func badges(it desk.Item) line {
+	blocks := blocking(it.Checks)
+	warnings := len(it.Checks) - blocks
+	return cat(put(bad|bold, either(blocks > 0, "✗"+itoa(blocks), "")), put(caution|bold, either(warnings > 0, "!"+itoa(warnings), "")))
+}
+
+func (m *model) timeLeft(it desk.Item) line {
+	escalated := put(bad|bold, either(it.Escalated, "↑", ""))
+	if it.Due == nil {
+		return escalated
+	}
+	left := it.Due.Sub(m.now())
+	if left < 0 {
+		return cat(escalated, put(bad|bold, "late"))
+	}
+	return cat(escalated, put(either(left.Hours() < 4, caution, muted), short(left)))
+}

@@ -1,0 +1,121 @@
+package tui
+
+import (
+	"slices"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// staleKey is how long a key may wait for its page and still count as meant for it.
+const staleKey = 2 * time.Second
+
+// A keystroke waits in the queue until the screen is as its typist expected:
+// the last decision made and the next page shown.
+type keystroke struct {
+	tea.KeyMsg
+	at time.Time
+}
+
+func (m *model) enqueue(k tea.KeyMsg) {
+	switch {
+	case k.Type == tea.KeyCtrlC:
+		m.quit()
+	case k.Type == tea.KeyCtrlJ:
+		m.enqueue(tea.KeyMsg{Type: tea.KeyEnter})
+	case k.Type == tea.KeyRunes && !k.Paste && len(k.Runes) > 1:
+		for _, r := range k.Runes {
+			m.enqueue(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+		}
+	default:
+		m.queue = append(m.queue, keystroke{k, time.Now()})
+	}
+}
+
+// nextKey acts on the oldest key, and reports whether it could.
+func (m *model) nextKey() bool {
+	if len(m.queue) == 0 || m.writing != "" {
+		return false
+	}
+	k := m.queue[0]
+	typing := m.dialog != nil && m.dialog.field != nil
+	if k.Alt && (!typing || k.Type != tea.KeyRunes && k.Type != tea.KeyBackspace) {
+		// A key that comes hard on esc's heels is read as alt and that key.
+		m.queue[0].Alt = false
+		m.queue = slices.Insert(m.queue, 0, keystroke{tea.KeyMsg{Type: tea.KeyEsc}, k.at})
+		return true
+	}
+	b, bound := match(m.bindings(), k.KeyMsg)
+	if bound && m.dialog == nil && !m.has(b.needs) {
+		return false
+	}
+	m.queue = m.queue[1:]
+	switch {
+	case bound && b.needs == needsSight && m.dialog == nil && m.review.drawnAt.Sub(k.at) > staleKey:
+		m.warn("The page had not appeared when you pressed " + b.label + ", so nothing was done.")
+	case bound:
+		m.flash = flash{}
+		b.run()
+	case typing:
+		m.dialog.typed(k.KeyMsg)
+	case m.dialog != nil:
+		// Whoever typed this did not expect the question, so what follows is no answer.
+		m.queue = nil
+	}
+	return true
+}
+
+// match never takes pasted text for a command.
+func match(bindings []binding, k tea.KeyMsg) (binding, bool) {
+	name := k.String()
+	i := slices.IndexFunc(bindings, func(b binding) bool { return slices.Contains(b.names, name) })
+	if i < 0 || k.Paste {
+		return binding{}, false
+	}
+	return bindings[i], true
+}
+
+func (m *model) has(n need) bool {
+	switch {
+	case n == needsNothing:
+		return true
+	case !m.top().ready():
+		return false
+	case n == needsSight && m.review.loaded() && !m.review.shown():
+		m.after(sightTime/2, func() {})
+		return false
+	}
+	return true
+}
+
+// press runs a clicked binding. A click cannot be made ahead of the screen, so it does not queue.
+func (m *model) press(b binding) {
+	if m.dialog != nil || m.has(b.needs) {
+		b.run()
+	}
+}
+
+func (m *model) mouse(e tea.MouseMsg) {
+	if e.Action != tea.MouseActionPress || m.writing != "" || len(m.queue) > 0 || e.Y < 0 || e.Y >= len(m.frame) {
+		return
+	}
+	under := m.frame[e.Y].at(e.X)
+	by := 1
+	switch e.Button {
+	case tea.MouseButtonLeft:
+		if under.click != nil {
+			m.flash = flash{}
+			under.click()
+		}
+	case tea.MouseButtonWheelUp:
+		by = -1
+		fallthrough
+	case tea.MouseButtonWheelDown:
+		switch {
+		case under.wheel != nil:
+			under.wheel(by)
+		case m.dialog == nil && m.top().ready():
+			m.top().move(by)
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package tui
+
+// A key is declared once, here. Dispatch, the footer, the help screen and the
+// table in the docs all read it.
+type key struct {
+	names []string // as Bubble Tea calls them
+	label string   // as people do
+	hint  string   // for the footer; empty keeps it out
+	help  string
+	needs need
+}
+
+// A need is what must be on screen before a key is acted on.
+type need int
+
+const (
+	needsNothing need = iota
+	needsData         // what the screen was loading
+	needsSight        // the page, drawn for long enough to have reached the terminal
+)
+
+func names(n ...string) []string { return n }
+
+var (
+	keyDown     = key{names("j", "down"), "j ↓", "", "Move down", needsData}
+	keyUp       = key{names("k", "up"), "k ↑", "", "Move up", needsData}
+	keyPageDown = key{names("pgdown"), "pgdn", "", "Move down a screenful", needsData}
+	keyPageUp   = key{names("pgup"), "pgup", "", "Move up a screenful", needsData}
+	keyFirst    = key{names("g", "home"), "g home", "", "Go to the top", needsData}
+	keyLast     = key{names("G", "end"), "G end", "", "Go to the bottom", needsData}
+	keyLeft     = key{names("left", "h"), "← h", "", "The previous page, region or state", needsData}
+	keyRight    = key{names("right", "l"), "→ l", "", "The next page, region or state", needsData}
+	keyOpen     = key{names("enter"), "enter", "open", "Open what the cursor is on", needsData}
+	keyBack     = key{names("esc"), "esc", "back", "Go back; in the list, clear the marks, then the filter", needsNothing}
+	keyScreens  = key{names("1", "2", "3", "4"), "1-4", "", "Inbox, Campaigns, Workflows, Notices", needsNothing}
+	keyHistory  = key{names("H"), "H", "history", "Show the page's history", needsData}
+	keyHelp     = key{names("?"), "?", "help", "List every key", needsNothing}
+	keyQuit     = key{names("q"), "q", "quit", "Quit; your decisions take effect", needsNothing}
+
+	keyApprove = key{names("a"), "a", "approve", "Approve the page, or the marked pages", needsSight}
+	keyReject  = key{names("r"), "r", "reject", "Reject it, with a reason", needsData}
+	keyUndo    = key{names("u"), "u", "undo", "Undo a decision within five seconds", needsNothing}
+	keyEdit    = key{names("e"), "e", "edit", "Edit the segment", needsData}
+	keyEditor  = key{names("E"), "E", "", "Edit the whole file in $EDITOR", needsData}
+
+	keyFilter      = key{names("/"), "/", "filter", "Filter by words, region:fr, campaign:w4, is:overdue, is:flagged, is:clean or is:escalated", needsNothing}
+	keyMark        = key{names(" "), "space", "mark", "Mark the page, to decide several together", needsSight}
+	keyMarkAll     = key{names("*", "ctrl+a"), "*", "mark all", "Mark every page that the filter shows", needsData}
+	keyEveryone    = key{names("o"), "o", "everyone's", "Show everyone's items, or your own (admins)", needsNothing}
+	keyPreviewDown = key{names("ctrl+d", "J"), "ctrl+d", "", "Scroll the page down", needsData}
+	keyPreviewUp   = key{names("ctrl+u"), "ctrl+u", "", "Scroll the page up", needsData}
+
+	keyNextCheck  = key{names("n"), "n", "next check", "Jump to the next check", needsData}
+	keyNextChange = key{names("c"), "c", "next change", "Jump to the next change since the last approval", needsData}
+	keyWhole      = key{names("w"), "w", "whole page", "Show the whole page, or only what changed", needsData}
+	keyRaw        = key{names("v"), "v", "raw file", "Show the raw file", needsData}
+	keyRawMaster  = key{names("V"), "V", "", "Show the master's raw file", needsData}
+	keyKeep       = key{names("K"), "K", "keep this wording", "Keep the segment as it is, settling its conflict", needsSight}
+	keyProposal   = key{names("T"), "T", "take the proposal", "Take the proposed translation", needsSight}
+	keyPrevious   = key{names("P"), "P", "previous wording", "Put back the previous wording", needsSight}
+
+	keyCampaign     = key{names("tab", "]"), "tab", "next campaign", "The next campaign", needsData}
+	keyCampaignBack = key{names("shift+tab", "["), "shift+tab", "", "The previous campaign", needsData}
+	keyAllRead      = key{names("m"), "m", "mark all read", "Mark every notice as read", needsData}
+
+	keyAccept  = key{names("enter"), "enter", "done", "Send the reason, save the edit or keep the filter", needsNothing}
+	keyCancel  = key{names("esc"), "esc", "cancel", "Cancel", needsNothing}
+	keyYes     = key{names("y"), "y", "yes", "Yes: override the checks, or include every marked page", needsNothing}
+	keyNo      = key{names("n"), "n", "no", "No: leave the page, or take only the clean ones", needsNothing}
+	keyAbove   = key{names("up"), "↑", "", "The reason, choice or line above", needsNothing}
+	keyBelow   = key{names("down"), "↓", "", "The one below", needsNothing}
+	keyScope   = key{names("tab"), "tab", "", "Point the reason at the segment, or at the whole page", needsNothing}
+	keyRestore = key{names("ctrl+r"), "ctrl+r", "restore my text", "Bring back an edit that could not be saved", needsNothing}
+
+	keyPerson = key{names("p"), "p", "switch person", "Switch person", needsNothing}
+)
+
+type keyGroup struct {
+	name string
+	keys []key
+}
+
+var keyGroups = []keyGroup{
+	{"Deciding", []key{keyApprove, keyReject, keyUndo, keyEdit, keyEditor}},
+	{"In the list", []key{keyFilter, keyMark, keyMarkAll, keyEveryone, keyPreviewDown, keyPreviewUp}},
+	{"On a page", []key{keyNextCheck, keyNextChange, keyWhole, keyRaw, keyRawMaster, keyKeep, keyProposal, keyPrevious}},
+	{"Getting around", []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyHistory, keyHelp, keyQuit}},
+	{"Campaigns and notices", []key{keyCampaign, keyCampaignBack, keyAllRead}},
+	{"When asked", []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyRestore}},
+}
+
+// A binding is a key with what it does just now.
+type binding struct {
+	key
+	run func()
+}
+
+func (k key) to(run func()) binding { return binding{k, run} }
+
+func (b binding) as(hint string) binding {
+	b.hint = hint
+	return b
+}
+
+func (b binding) quiet() binding { return b.as("") }
+
+// onlyIf keeps the binding out of the footer while it has little to offer. It still works.
+func (b binding) onlyIf(useful bool) binding {
+	if useful {
+		return b
+	}
+	return b.quiet()
+}
+
+// pair gives a binding a label that also stands for its opposite.
+func (b binding) pair(label, hint string) binding {
+	b.label = label
+	return b.as(hint)
+}

@@ -1,0 +1,160 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// A screen fills the frame between the tabs and the footer.
+type screen interface {
+	// load asks for what the screen shows. It is called after every message.
+	load()
+	// ready reports whether the answers are in, so that keys have something to act on.
+	ready() bool
+	// bindings are the keys that apply now, in the footer's order.
+	bindings() []binding
+	move(by int)
+	draw(w, h int) []line
+}
+
+// model is one terminal. Only Bubble Tea's loop touches it: other goroutines
+// send it a reply.
+type model struct {
+	root          context.Context
+	opts          Options
+	theme         *theme
+	width, height int
+	frame         []line // as last drawn, for the mouse
+	queue         []keystroke
+	cmds          []tea.Cmd
+	quitting      bool
+	session
+}
+
+// session is all that belongs to one person, and goes when the demo switches to another.
+type session struct {
+	desk   Desk
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	overview desk.Overview
+	offline  error  // why the desk does not answer
+	epoch    int    // grows whenever what was loaded may be stale
+	writing  string // the change that the desk is making, in words
+
+	inbox  *inbox
+	review *review
+	tabs   []tab
+	stack  []screen // a tab's screen, then what was opened from it
+	dialog *dialog
+	flash  flash
+
+	held   []batch
+	drafts drafts
+}
+
+type tab struct {
+	name   string
+	screen screen
+}
+
+// A reply runs on Bubble Tea's loop.
+type reply func()
+
+func newModel(ctx context.Context, d Desk, opts Options) *model {
+	m := &model{root: ctx, opts: opts, theme: newTheme(opts.Output, opts.Env), width: 80, height: 24}
+	m.sit(d)
+	return m
+}
+
+// sit begins a session at a desk.
+func (m *model) sit(d Desk) {
+	m.session = session{desk: d, inbox: &inbox{m: m}, review: &review{m: m}}
+	m.ctx, m.cancel = context.WithCancel(m.root)
+	m.tabs = []tab{
+		{"Inbox", m.inbox},
+		{"Campaigns", &campaigns{m: m}},
+		{"Workflows", &workflows{m: m}},
+		{"Notices", &notices{m: m}},
+	}
+	m.stack = []screen{m.inbox}
+	m.watch("")
+	m.tick()
+}
+
+func (m *model) Init() tea.Cmd { return m.settle() }
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		if msg.Width > 0 && msg.Height > 0 { // a pty that nobody has sized says 0
+			m.width, m.height = msg.Width, msg.Height
+		}
+	case tea.KeyMsg:
+		m.enqueue(msg)
+	case tea.MouseMsg:
+		m.mouse(msg)
+	case reply:
+		msg()
+	}
+	return m, m.settle()
+}
+
+// settle acts on the keys that can be acted on, and returns the work that has come up.
+func (m *model) settle() tea.Cmd {
+	for more := true; more && !m.quitting; more = m.nextKey() {
+		if m.writing == "" {
+			m.top().load()
+		}
+	}
+	if m.quitting {
+		return tea.Quit
+	}
+	cmds := m.cmds
+	m.cmds = nil
+	return tea.Batch(cmds...)
+}
+
+func (m *model) top() screen { return m.stack[len(m.stack)-1] }
+
+func (m *model) open(s screen) { m.stack = append(m.stack, s) }
+
+func (m *model) back() {
+	if len(m.stack) > 1 {
+		m.stack = m.stack[:len(m.stack)-1]
+	}
+}
+
+func (m *model) showTab(i int) { m.stack = []screen{m.tabs[i].screen} }
+
+func (m *model) quit() { m.quitting = true }
+
+func (m *model) now() time.Time { return m.opts.Now() }
+
+// bindings are all the keys that apply now; the first to match a key takes it.
+func (m *model) bindings() []binding {
+	if m.dialog != nil {
+		return m.dialog.bindings
+	}
+	if m.tooSmall() {
+		return []binding{keyQuit.to(m.quit)}
+	}
+	s := m.top()
+	far := 1 << 30
+	page := max(1, m.height-8)
+	all := append(s.bindings(),
+		keyDown.to(func() { s.move(1) }), keyUp.to(func() { s.move(-1) }),
+		keyPageDown.to(func() { s.move(page) }), keyPageUp.to(func() { s.move(-page) }),
+		keyLast.to(func() { s.move(far) }), keyFirst.to(func() { s.move(-far) }),
+		keyBack.to(m.back).quiet(), keyUndo.to(m.undo).quiet(),
+		keyHelp.to(func() { m.open(&help{m: m}) }), keyQuit.to(m.quit),
+	)
+	for i, name := range keyScreens.names {
+		all = append(all, key{names: []string{name}}.to(func() { m.showTab(i) }))
+	}
+	return append(all, m.demoBindings()...)
+}

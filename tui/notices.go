@@ -1,0 +1,119 @@
+package tui
+
+import (
+	"context"
+	"slices"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// notices lists what the person has been told, newest first.
+type notices struct {
+	m     *model
+	extra int // entries wanted beyond the first pageSize
+	list  feed[desk.NoticeQuery, []desk.Notice]
+	at    cursor[desk.NoticeID]
+}
+
+func (s *notices) load() {
+	q := desk.NoticeQuery{Limit: pageSize + s.extra}
+	s.list.want(s.m, q, func(ctx context.Context, d Desk) ([]desk.Notice, error) { return d.Notices(ctx, q) },
+		func(all []desk.Notice) { s.at.find(noticeIDs(all)) })
+}
+
+func noticeIDs(all []desk.Notice) []desk.NoticeID {
+	return idsOf(all, func(n desk.Notice) desk.NoticeID { return n.ID })
+}
+
+func (s *notices) ready() bool { return s.list.settled() }
+
+func (s *notices) move(by int) {
+	s.at.set(noticeIDs(s.list.value), s.at.index+by)
+	if n := len(s.list.value); n == pageSize+s.extra && n-s.at.index < s.m.height {
+		s.extra += n
+	}
+}
+
+func (s *notices) open() {
+	n := nth(s.list.value, s.at.index)
+	if n.ID != "" && !n.Read {
+		s.mark(func(ctx context.Context, d Desk) (int, error) { return d.MarkRead(ctx, []desk.NoticeID{n.ID}) })
+	}
+	if n.Page != "" {
+		s.m.review.enter(desk.Ref(n.Page))
+	}
+}
+
+func (s *notices) markAll() {
+	s.mark(func(ctx context.Context, d Desk) (int, error) {
+		all, err := d.Notices(ctx, desk.NoticeQuery{})
+		if err != nil {
+			return 0, err
+		}
+		return d.MarkRead(ctx, noticeIDs(slices.DeleteFunc(all, func(n desk.Notice) bool { return n.Read })))
+	})
+}
+
+func (s *notices) mark(read func(context.Context, Desk) (int, error)) {
+	write(s.m, "Marking as read", read, func(unread int, err error) {
+		if err != nil {
+			s.m.warn("Could not mark as read: " + err.Error())
+			return
+		}
+		s.m.overview.Unread = unread
+	})
+}
+
+func (s *notices) bindings() []binding {
+	n := nth(s.list.value, s.at.index)
+	return []binding{
+		keyOpen.to(s.open).as(either(n.Page != "", "open the page", "mark as read")).onlyIf(n.ID != ""),
+		keyAllRead.to(s.markAll).onlyIf(s.m.overview.Unread > 0),
+		keyHistory.to(func() {
+			if n.Page != "" {
+				s.m.open(&history{m: s.m, path: n.Page})
+			}
+		}).onlyIf(n.Page != ""),
+		keyBack.to(func() { s.m.showTab(0) }).as("inbox"),
+	}
+}
+
+func (s *notices) draw(w, h int) []line {
+	all := s.list.value
+	switch {
+	case len(all) == 0 && !s.list.answered:
+		return waiting(w, h, "your notices", s.list.err)
+	case len(all) == 0:
+		return vacant(w, h, put(bold, "No notices"), put(muted, "You are told here when a page of yours is rejected, a review is overdue or a step fails."))
+	}
+	n := all[s.at.index]
+	detail := slices.Concat(dotted(kindOf(n), put(muted, s.m.date(n.Time)), put(normal, n.Page)).wrap(w), put(normal, n.Text).wrap(min(w, 120)))
+	return panes(w, h, 0, clamp(h-1-max(len(detail), 4), max(h/3, 1), max(len(all), h/3)), s.drawList, func(w, h int) []line { return atMost(detail, h, w) })
+}
+
+func (s *notices) drawList(w, h int) (lines []line) {
+	from, to := s.at.window(len(s.list.value), h)
+	for i := from; i < to; i++ {
+		n := s.list.value[i]
+		page := clamp(w/3, 12, 56)
+		l := cat(put(accent|bold, either(n.Read, "  ", "● ")), put(muted, short(s.m.now().Sub(n.Time))).right(3), gap(1), kindOf(n).fit(10),
+			tail(n.Page, page).fit(page), gap(1), put(either(n.Read, muted, bold), n.Text))
+		lines = append(lines, entry(l, i == s.at.index, w, func() {
+			if i == s.at.index {
+				s.open()
+			}
+			s.move(i - s.at.index)
+		}))
+	}
+	return lines
+}
+
+func kindOf(n desk.Notice) line {
+	switch n.Kind {
+	case desk.NoticeRejected, desk.NoticeFailed:
+		return put(bad, string(n.Kind))
+	case desk.NoticeEscalated:
+		return put(caution, string(n.Kind))
+	}
+	return put(accent, string(n.Kind))
+}

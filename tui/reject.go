@@ -1,0 +1,102 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// A draft is typed text that the desk has not taken, kept for the next try.
+type draft struct{ page, text string }
+
+type drafts struct {
+	reason, segment draft
+	file            fileDraft
+}
+
+func (r *review) reject() {
+	m, it := r.m, r.item()
+	switch {
+	case !r.open():
+		m.refuse("Nothing to reject", r.closed())
+		return
+	case !slices.Contains(it.Routes, desk.RouteReject):
+		m.refuse("Nothing to reject", "The step “"+it.Step+"” has no way to reject. It offers: "+strings.Join(it.Routes, ", ")+".")
+		return
+	}
+	// The reason is about the cursor's segment if the person put the cursor there, or a check did.
+	b, at := r.block(), r.line()
+	pointing := at > 0 && (flagged(b) || r.pointed && m.top() == screen(r))
+	quote := b.raw
+	if b.row != nil {
+		quote = b.row.Target.String()
+	}
+	suggestions := idsOf(b.checks, func(c desk.Check) string { return c.Message })
+	d := m.askReason("Reject "+mention(it.Title, it.Page)+": tell the author why", it.Page, suggestions, func(reason string) {
+		m.decideOne(it, desk.Decision{Route: desk.RouteReject, Comment: reason, Line: either(pointing, at, 0)})
+	})
+	r.chase = true
+	if at == 0 {
+		return
+	}
+	d.body = func(w, _ int) []line {
+		switch {
+		case !pointing:
+			return []line{put(muted, "About the whole page")}
+		case rightToLeft(quote):
+			return []line{put(muted, "About line "+itoa(at)+":"), put(normal, quote).cut(w)}
+		}
+		return []line{cat(put(muted, "About line "+itoa(at)+": "), put(normal, quote)).cut(w)}
+	}
+	d.bindings = append(d.bindings, keyScope.to(func() { pointing = !pointing }).as("segment or page"))
+}
+
+func (m *model) rejectMarked() {
+	items := m.inbox.marks.items
+	m.askReason("Reject "+count(len(items), "page")+": tell their authors why", items[0].Page, nil, func(reason string) {
+		m.decideMarked(items, desk.Decision{Route: desk.RouteReject, Comment: reason})
+	})
+}
+
+// askReason offers the suggestions, then the person's recent reasons.
+func (m *model) askReason(title, page string, suggestions []string, send func(reason string)) *dialog {
+	const mostOffered = 5
+	var offered []string
+	for _, reason := range slices.Concat(suggestions, m.overview.Reasons) {
+		if len(offered) < mostOffered && !slices.Contains(offered, reason) {
+			offered = append(offered, reason)
+		}
+	}
+	f := newField(either(m.drafts.reason.page == page, m.drafts.reason.text, ""), "type a reason")
+	picked, typed := -1, f.text()
+	pick := func(i int) {
+		picked = clamp(i, -1, len(offered)-1)
+		f.set(either(picked < 0, typed, nth(offered, picked)))
+	}
+	d := &dialog{title: put(normal, title), field: f, changed: func() { picked, typed = -1, f.text() }}
+	d.below = func(w int) (lines []line) {
+		for i, reason := range offered {
+			lines = append(lines, entry(put(muted, " "+reason), i == picked, w, func() { pick(i) }))
+		}
+		return lines
+	}
+	d.bindings = []binding{
+		keyAccept.to(func() {
+			reason := strings.TrimSpace(f.text())
+			if reason == "" {
+				d.fault = "The author needs a reason."
+				return
+			}
+			m.drafts.reason = draft{page, reason}
+			m.closeDialog()
+			send(reason)
+		}).as("reject"),
+		keyCancel.to(m.closeDialog),
+		keyBelow.to(func() { pick(picked + 1) }).as("pick a reason").onlyIf(len(offered) > 0),
+		// From the field, up goes to the last reason given, as in a shell.
+		keyAbove.to(func() { pick(either(picked < 0, max(slices.Index(offered, nth(m.overview.Reasons, 0)), 0), picked-1)) }),
+	}
+	m.dialog = d
+	return d
+}

@@ -1,0 +1,179 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// sightTime is how long a frame takes to reach the terminal: two of Bubble Tea's.
+const sightTime = 34 * time.Millisecond
+
+// review is one page beside its master: the inbox's preview, and a screen of its own.
+type review struct {
+	m    *model
+	ref  desk.Ref
+	page feed[desk.Ref, desk.Review]
+	succession
+
+	// drawn is the item that was last put on screen, and drawnAt when it first was.
+	drawn   desk.ItemID
+	drawnAt time.Time
+
+	path        string // of the page that the blocks are of
+	rightToLeft bool
+	form        form
+	whole       bool
+	blocks      []block
+	at          int  // the cursor's block
+	pointed     bool // the person put the cursor there
+	chase       bool // the next frame scrolls to the cursor
+	pager       pager
+	laidWidth   int
+}
+
+// A form is a way to show the page.
+type form int
+
+const (
+	prose form = iota
+	rawPage
+	rawMaster
+)
+
+func (r *review) show(ref desk.Ref) {
+	if ref != r.ref {
+		r.ref, r.drawn = ref, ""
+	}
+}
+
+// enter opens a page on a screen of its own.
+func (r *review) enter(ref desk.Ref) {
+	r.show(ref)
+	r.acknowledge()
+	r.chase = true
+	r.m.stack = append(slices.DeleteFunc(r.m.stack, func(s screen) bool { return s == screen(r) }), r)
+}
+
+func (r *review) leave() {
+	if r.m.top() == screen(r) {
+		r.m.back()
+	}
+	if r.form != prose {
+		r.toggle(r.form)
+	}
+}
+
+// inList reports whether the page is the inbox's current one.
+func (r *review) inList() bool {
+	stack := r.m.stack
+	return stack[0] == screen(r.m.inbox) && (len(stack) == 1 || stack[1] == screen(r))
+}
+
+func (r *review) load() {
+	if b := r.m.inbox; r.inList() {
+		b.loadList()
+		// A page that has been lost stays until the person leaves it.
+		if r.lost == nil || r.ref != desk.Ref(r.lost.ID) {
+			r.show(desk.Ref(b.id))
+		}
+		if r.ref == "" && b.listed() {
+			r.leave()
+		}
+	}
+	r.loadPage()
+}
+
+func (r *review) loadPage() {
+	if ref := r.ref; ref != "" {
+		r.page.want(r.m, ref, func(ctx context.Context, d Desk) (desk.Review, error) { return d.Review(ctx, ref) }, r.got)
+	}
+	r.loadFate()
+}
+
+func (r *review) got(page desk.Review) {
+	it := page.Item
+	if r.drawn != it.ID && r.ref != desk.Ref(it.ID) && it.ID != "" && r.path == it.Page && r.drawnAt.After(r.page.since) {
+		r.guard(it.ID, true) // the page was opened by its path, and has a new item
+	}
+	r.rightToLeft = page.RightToLeft || slices.ContainsFunc(page.Rows, func(row desk.Row) bool {
+		return row.Kind == desk.Field && rightToLeft(row.Source.String()+row.Target.String())
+	})
+	if r.path == it.Page {
+		r.arrange()
+	} else {
+		r.path, r.form, r.pager, r.blocks = it.Page, prose, pager{}, nil
+		r.arrange()
+		r.start()
+	}
+	if page.Ended != nil && it.ID != "" && r.drawn == it.ID && (r.lost == nil || r.lost.ID != it.ID) {
+		r.lose(it)
+	}
+}
+
+func (r *review) loaded() bool { return r.ref != "" && r.page.question == r.ref && r.page.answered }
+
+func (r *review) settled() bool { return r.ref == "" || r.page.question == r.ref && r.page.settled() }
+
+func (r *review) ready() bool { return r.settled() && (!r.inList() || r.m.inbox.listed()) }
+
+func (r *review) item() desk.Item { return r.page.value.Item }
+
+// open reports whether the page on screen can be decided.
+func (r *review) open() bool { return r.loaded() && r.item().ID != "" && r.page.value.Ended == nil }
+
+// closed says why it cannot.
+func (r *review) closed() string {
+	switch {
+	case r.ref == "":
+		return "No page is waiting here."
+	case !r.loaded():
+		return "The page could not be loaded."
+	case r.page.value.Ended != nil:
+		return "This review has ended: " + r.page.value.Ended.Message
+	}
+	return "This page is not waiting for your review."
+}
+
+// shown reports whether the page has reached the terminal.
+func (r *review) shown() bool { return r.drawn == r.item().ID && time.Since(r.drawnAt) >= sightTime }
+
+func (r *review) history() {
+	if r.loaded() {
+		r.m.open(&history{m: r.m, path: r.item().Page})
+	}
+}
+
+// turn goes to the list's next or previous page.
+func (r *review) turn(by int) {
+	if r.inList() {
+		// The page after a lost one has already slid under the list's cursor.
+		slid := r.ref != desk.Ref(r.m.inbox.id)
+		r.m.inbox.move(either(slid && by > 0, 0, by))
+	}
+}
+
+func (r *review) bindings() []binding {
+	page := r.page.value
+	keys := append(r.verdicts(), r.remedies()...)
+	keys = append(keys, keyEdit.to(r.edit).onlyIf(r.open() && r.form == prose))
+	if r.form != prose {
+		keys = append(keys, keyBack.to(func() { r.toggle(r.form) }).as("back to the review"))
+	}
+	if r.inList() {
+		keys = append(keys, keyMark.to(r.m.inbox.mark).quiet())
+	}
+	return append(keys,
+		keyBack.to(r.leave).onlyIf(r.form == prose),
+		keyNextCheck.to(r.nextCheck).onlyIf(len(page.Item.Checks) > 0),
+		keyWhole.to(r.toggleWhole).as(either(r.whole, "changes only", "whole page")).onlyIf(page.Compared && r.form == prose),
+		keyNextChange.to(r.nextChange).onlyIf(page.Compared && r.form == prose),
+		keyRight.to(func() { r.turn(1) }).pair("→", "next page").onlyIf(r.inList()), keyLeft.to(func() { r.turn(-1) }),
+		keyRaw.to(func() { r.toggle(rawPage) }).onlyIf(r.form != rawPage),
+		keyRawMaster.to(func() { r.toggle(rawMaster) }).as("master's file").onlyIf(r.form == rawPage && page.Master != ""),
+		keyEditor.to(r.editFile).as("edit file").onlyIf(r.open() && r.m.opts.Editor != nil), keyHistory.to(r.history),
+		keyPreviewDown.to(func() { r.scroll(r.m.height / 3) }), keyPreviewUp.to(func() { r.scroll(-r.m.height / 3) }),
+	)
+}

@@ -1,0 +1,158 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+func (r *review) draw(w, h int) []line { return r.pane(w, h, true) }
+
+func (r *review) preview(w, h int) []line { return r.pane(w, h, false) }
+
+func (r *review) pane(w, h int, full bool) []line {
+	// The last page stays for the moment that the next takes, which spares a flicker.
+	lingers := r.page.err == nil && r.path != "" && time.Since(r.page.since) < 150*time.Millisecond
+	if !r.loaded() && (!lingers || r.ref == "") {
+		return waiting(w, h, "the page", r.page.err)
+	}
+	if id := r.item().ID; r.loaded() && (r.drawn != id || r.drawnAt.Before(r.page.since)) {
+		r.drawn, r.drawnAt = id, time.Now()
+		r.m.inbox.marks.see(id)
+	}
+	set := r.setting(w - 2)
+	head := r.heading(w, full)
+	head = append(atMost(head, max(h/2, 1), w), r.columnHeads(set, w))
+	if r.laidWidth != w {
+		r.laidWidth = w
+		r.pager.fill(len(r.blocks), func(i int) []line { return set.block(r.blocks[i], nth(r.blocks, i+1)) })
+	}
+	height := max(h-len(head), 1)
+	r.chase = r.chase || height != r.pager.height && r.m.dialog != nil
+	r.pager.height = height
+	if r.chase {
+		r.pager.reveal(r.at)
+		r.chase = false
+	}
+	body := r.pager.view(func(i int, l line) line {
+		bar := put(accent, either(full && i == r.at && len(l) > 0, "▌ ", "  "))
+		return cat(bar, l).fit(w).onClick(func() { r.clicked(i) })
+	})
+	if len(r.blocks) == 0 {
+		body = vacant(w, height, put(muted, "There is no text to show."))
+	}
+	if r.pager.more || r.pager.top+r.pager.skip > 0 {
+		last := len(head) - 1
+		arrows := either(r.pager.top+r.pager.skip > 0, "↑", "") + either(r.pager.more, "↓", "")
+		head[last] = r.columnHeads(set, w-put(normal, arrows).width()-6)
+		head[last] = cat(head[last], put(accent, " "+arrows+" more"))
+	}
+	lines := box(append(head, body...), w, h)
+	for i, l := range lines {
+		lines[i] = l.each(func(s *span) { s.wheel = func(by int) { r.scroll(3 * by) } })
+	}
+	return lines
+}
+
+func (r *review) clicked(i int) {
+	if !r.loaded() {
+		return
+	}
+	if r.m.top() != screen(r) {
+		r.m.inbox.read()
+	}
+	if r.blocks[i].folded > 0 {
+		r.at = i
+		r.toggleWhole()
+		return
+	}
+	r.point(i)
+}
+
+// heading says which page this is and all that bears on the decision, the gravest first.
+func (r *review) heading(w int, full bool) []line {
+	page, it, b := r.page.value, r.item(), r.m.inbox
+	title := cat(put(accent|bold, either(b.marks.has(it.ID), "● ", "")), put(bold, titleOf(it)))
+	var aside line
+	if full && !rightToLeft(it.Title) {
+		place := either(r.inList() && b.id == it.ID, itoa(b.index+1)+" of "+itoa(b.window.Total), "")
+		aside = put(muted, place)
+		if long := dotted(put(muted, it.Page), aside); title.width()+long.width()+2 <= w {
+			aside = long
+		}
+	}
+	lines := []line{spread(title, aside, w)}
+	banner := func(hue ink, mark, text string) {
+		lines = append(lines, atMost(hang(put(hue|bold, mark+" "), put(hue, text), w), 3, w)...)
+	}
+	if page.Ended != nil {
+		banner(caution|bold, "!", r.closed())
+	}
+	if it.ID != "" && it.ID == r.newcomer && r.unread {
+		banner(caution|bold, "!", "This is a new version. Read it again before you decide.")
+	}
+	if it.TakeDown {
+		banner(bad|bold, "✗", "Approving takes this page off the live site.")
+	}
+	lines = append(lines, atMost(r.facts(full).wrap(w), 2, w)...)
+	if no := page.Rejection; no != nil {
+		banner(caution, "↺", "Rejected by "+no.By+" "+r.m.ago(no.Time)+":"+either(rightToLeft(no.Reason), "\n", " ")+"“"+no.Reason+"”")
+		if no.Quote != "" && full {
+			lines = append(lines, put(muted, either(rightToLeft(no.Quote), "  ", "  about: ")+no.Quote))
+		}
+	}
+	if page.Unaligned {
+		banner(muted, "≈", "Paired with the master by a guess: rows may not match.")
+	}
+	return lines
+}
+
+func (r *review) facts(full bool) line {
+	page, it := r.page.value, r.item()
+	blocks := blocking(it.Checks)
+	warnings := len(it.Checks) - blocks
+	facts := []line{
+		put(bad|bold, either(blocks > 0, "✗ "+itoa(blocks)+" blocking", "")),
+		put(caution|bold, either(warnings > 0, "! "+count(warnings, "warning"), "")),
+		put(good, either(len(it.Checks) == 0 && r.open() && !it.TakeDown, "✓ checks pass", "")),
+		put(muted, either(it.ID == "", "not waiting for your review", "")),
+		put(muted, either(full, it.Region, "")),
+	}
+	if it.Due != nil && page.Ended == nil {
+		left := it.Due.Sub(r.m.now())
+		facts = append(facts, either(left < 0, put(bad|bold, short(left)+" overdue"), put(muted, "due in "+short(left))))
+	}
+	facts = append(facts, put(bad, either(it.Escalated, "escalated", "")), put(muted, either(page.Round > 1, "review "+itoa(page.Round), "")))
+	if page.Compared {
+		n := len(slices.DeleteFunc(slices.Clone(page.Rows), func(row desk.Row) bool { return !row.Changed }))
+		facts = append(facts, put(accent, either(n > 0, count(n, "change"), "no text changed")+" since approval"))
+	}
+	if full || !slices.Contains(it.Routes, desk.RouteApprove) {
+		facts = append(facts, put(muted, it.Step))
+	}
+	if r.m.inbox.everyone || !r.inList() {
+		facts = append(facts, put(muted, either(it.Assignee != "", "with "+it.Assignee, "")))
+	}
+	return dotted(facts...)
+}
+
+// columnHeads is the rule above the rows, which names what they hold.
+func (r *review) columnHeads(set setting, w int) line {
+	page := r.page.value
+	source := put(muted, strings.TrimSpace("Master "+page.SourceLanguage))
+	target := put(muted, strings.TrimSpace("Translation "+cmp.Or(page.Item.Language, page.Item.Region)))
+	switch {
+	case r.form == rawPage:
+		return titled(put(muted, "Raw file "+page.Item.Page), nil, w)
+	case r.form == rawMaster:
+		return titled(put(muted, "Master's raw file "+page.Master), nil, w)
+	case page.Master == "":
+		return titled(put(muted, "This page has no master"), nil, w)
+	case set.column == 0:
+		return rule(w)
+	}
+	return cat(titled(source, nil, set.column+3), titled(target, nil, w-set.column-3))
+}

@@ -1,0 +1,218 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// A setting says how a page's blocks are set in a given width.
+type setting struct {
+	width  int
+	column int // of either side; 0 sets the source above the translation
+	origin int // of the column that says where the wording came from
+
+	raw, alone, rightToLeft, remediable bool
+	source, target                      string // the languages
+}
+
+func (r *review) setting(w int) setting {
+	page := r.page.value
+	s := setting{
+		width: min(w, 200), raw: r.form != prose, alone: page.Master == "", rightToLeft: r.rightToLeft, remediable: r.open(),
+		source: cmp.Or(page.SourceLanguage, "src"), target: cmp.Or(page.Item.Language, page.Item.Region),
+	}
+	if w >= 70 && !s.rightToLeft && !s.alone {
+		s.origin = either(w >= 150, 24, 7)
+		s.column = (s.width - s.origin - 4) / 2
+	} else if !s.raw {
+		s.width = min(w, 110)
+	}
+	return s
+}
+
+// block sets b, and the empty line that may part it from the next.
+func (s setting) block(b, next block) []line {
+	var lines []line
+	switch {
+	case s.raw:
+		number := put(muted, fmt.Sprintf("%4d  ", b.place+1))
+		lines = hang(number, put(normal, cmp.Or(b.raw, " ")), s.width)
+		return append(lines, indent(gap(number.width()), notes(b.checks, s.width-number.width()))...)
+	case b.folded > 0:
+		lines = []line{put(muted, "⋯ "+itoa(b.folded)+" unchanged")}
+	case b.row == nil:
+		lines = notes(b.checks, s.width)
+	case shared(b.row):
+		lines = append(s.side(b.row, b.row.Target, muted, s.width), notes(b.checks, s.width)...)
+	case s.column > 0:
+		lines = s.sideBySide(b.row)
+	default:
+		lines = s.stacked(b.row)
+	}
+	if len(lines) == 0 {
+		lines = []line{gap(1)}
+	}
+	if b.row != nil && next.row != nil && !flagged(b) && s.tight(b.row) && s.tight(next.row) && listed(b.row) == listed(next.row) {
+		return lines
+	}
+	return append(lines, nil)
+}
+
+// shared reports whether a row is the same on both sides and not prose, so that once is enough.
+func shared(row *desk.Row) bool {
+	return (row.Kind == desk.Property || row.Kind == desk.Verbatim) && !row.Changed && row.Source.String() == row.Target.String()
+}
+
+func listed(row *desk.Row) bool { return row.Kind == desk.ListItem || row.Kind == desk.Cell }
+
+// tight rows follow others of their sort with no line between.
+func (s setting) tight(row *desk.Row) bool {
+	return row.Kind == desk.Property || listed(row) || row.Kind == desk.Field && s.column > 0
+}
+
+func (s setting) sideBySide(row *desk.Row) []line {
+	source, target := sides(row)
+	right := append(s.side(row, target, normal, s.column), s.remarks(row, s.column+1+s.origin)...)
+	if from := origin(row, s.origin > 7); len(from) > 0 && len(right) > 0 {
+		right[0] = cat(right[0].fit(s.column), gap(1), from.cut(s.origin))
+	}
+	bar := either(row.Changed, put(accent|bold, " ~ "), put(muted, " │ "))
+	return beside(s.side(row, source, normal, s.column), s.column, bar, right)
+}
+
+func (s setting) stacked(row *desk.Row) []line {
+	source, target := sides(row)
+	tag := min(max(len(s.source), len(s.target)), 7) + 1
+	w := s.width - tag
+	var lines []line
+	if !s.alone {
+		lines = indent(put(muted, s.source).fit(tag), s.side(row, source, muted, w))
+	}
+	body, from := s.side(row, target, normal, w), origin(row, s.width > 80)
+	label := put(accent, s.target)
+	switch last := len(body) - 1; {
+	case rightToLeft(target.String()):
+		// Nothing shares a line with the text: its origin goes with the source.
+		for i := range body {
+			body[i] = body[i].right(w)
+		}
+		label, lines = nil, withOrigin(lines, from, s.width)
+	case last >= 0:
+		body = withOrigin(body, from, w)
+	}
+	return slices.Concat(lines, indent(label.fit(tag), body), indent(gap(tag), s.remarks(row, w)))
+}
+
+// withOrigin puts from at the right of the last line, or below it.
+func withOrigin(lines []line, from line, w int) []line {
+	switch last := len(lines) - 1; {
+	case len(from) == 0:
+	case last >= 0 && lines[last].width()+from.width()+2 <= w && !rightToLeft(lines[last].String()):
+		lines[last] = spread(lines[last], from, w)
+	default:
+		lines = append(lines, from.right(w))
+	}
+	return lines
+}
+
+// sides returns each side's diff where it has one.
+func sides(row *desk.Row) (source, target desk.Text) {
+	return either(len(row.SourceDiff) > 0, row.SourceDiff, row.Source), either(len(row.TargetDiff) > 0, row.TargetDiff, row.Target)
+}
+
+// side sets one side of a row as the prose that it is.
+func (s setting) side(row *desk.Row, text desk.Text, base ink, w int) []line {
+	if len(text) == 0 {
+		return []line{put(muted|italic, "(nothing here)")}
+	}
+	var lead line
+	label := put(muted, either(row.Label != "", row.Label+": ", ""))
+	switch row.Kind {
+	case desk.Heading:
+		base |= bold | either(row.Depth <= 1, underline, 0)
+	case desk.ListItem:
+		lead = cat(gap(min(2*(row.Depth-1), w/3)), put(muted, "• "))
+	case desk.Quote:
+		lead, base = put(muted, "▏ "), base|italic
+	case desk.Cell:
+		lead = put(muted, "▫ ")
+	case desk.Field:
+		base |= either(strings.EqualFold(row.Label, "title"), bold, 0)
+	}
+	if rightToLeft(text.String()) {
+		return styled(text, base).wrap(w)
+	}
+	return hang(lead, cat(label, styled(text, base)), w)
+}
+
+// styled sets spans. A change is bracketed, so that it shows without colour.
+func styled(text desk.Text, base ink) line {
+	var l line
+	for i, t := range text {
+		hue, attributes := base&hues, base&^hues|either(t.Bold, bold, 0)|either(t.Italic, italic, 0)|either(t.Strike, strike, 0)
+		words := t.Text
+		switch {
+		case t.URL:
+			hue, attributes, words = muted, 0, " ("+words+")"
+		case t.Link:
+			hue, attributes = either(hue == muted, muted, accent), attributes|underline
+		case t.Code:
+			hue = either(hue == muted, muted, accent)
+		}
+		var sign string
+		switch t.Change {
+		case desk.Added:
+			hue, attributes, sign = good, attributes|bold, "[+"
+		case desk.Removed:
+			hue, attributes, sign = bad, attributes|strike, "[−"
+		}
+		if t.Change != nth(text, i-1).Change {
+			l = append(l, put(hue, sign)...)
+		}
+		l = append(l, put(hue|attributes, words)...)
+		if sign != "" && t.Change != nth(text, i+1).Change {
+			l = append(l, put(hue, "]")...)
+		}
+	}
+	return l
+}
+
+// remarks are a row's checks and the wordings on offer, each with its key.
+func (s setting) remarks(row *desk.Row, w int) []line {
+	lines := notes(row.Checks, w)
+	offer := func(k key, label string, text desk.Text) {
+		if len(text) > 0 {
+			label += either(rightToLeft(text.String()), ":\n", ": ")
+			lines = append(lines, hang(put(accent|bold, either(s.remediable, k.label, " ")+" "), cat(put(muted, label), styled(text, normal)), w)...)
+		}
+	}
+	offer(keyProposal, "proposal", row.Proposal)
+	offer(keyPrevious, "previous wording", row.Previous)
+	return lines
+}
+
+func notes(checks []desk.Check, w int) (lines []line) {
+	for _, c := range checks {
+		lines = append(lines, checkLines(c, w)...)
+	}
+	return lines
+}
+
+// origin says where a row's wording came from and, at length, from whom.
+func origin(row *desk.Row, long bool) line {
+	word, hue := string(row.Origin), muted
+	switch row.Origin {
+	case desk.FromPerson:
+		hue = accent
+	case desk.FromPseudo, desk.FromSource:
+		hue = caution
+	}
+	if long && row.By != "" && row.By != word {
+		word += " · " + row.By
+	}
+	return put(hue|italic, word)
+}

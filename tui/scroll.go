@@ -1,0 +1,139 @@
+package tui
+
+import "slices"
+
+// A pager scrolls through blocks of lines, laying out only those that come into view.
+type pager struct {
+	blocks int
+	lay    func(i int) []line
+	laid   map[int][]line
+
+	top, skip int // the first block in view, and how many of its lines are above
+	height    int // as last drawn
+	last      int // the last block in view
+	more      bool
+}
+
+// fill gives the pager new content, and keeps its place.
+func (p *pager) fill(blocks int, lay func(i int) []line) {
+	p.blocks, p.lay, p.laid = blocks, lay, map[int][]line{}
+	p.top = clamp(p.top, 0, blocks-1)
+}
+
+func (p *pager) block(i int) []line {
+	lines, ok := p.laid[i]
+	if !ok && i < p.blocks {
+		lines = p.lay(i)
+		p.laid[i] = lines
+	}
+	return lines
+}
+
+// ending returns the place at which block i's last line is the last in view.
+func (p *pager) ending(i int) (top, skip int) {
+	room := p.height
+	for ; i >= 0; i-- {
+		if room -= len(p.block(i)); room <= 0 {
+			return i, -room
+		}
+	}
+	return 0, 0
+}
+
+func (p *pager) above(top, skip int) bool { return p.top < top || p.top == top && p.skip < skip }
+
+func (p *pager) scroll(by int) {
+	if by >= 1<<20 {
+		p.top, p.skip, by = p.blocks, 0, 0
+	}
+	if by <= -1<<20 {
+		p.top, p.skip, by = 0, 0, 0
+	}
+	for p.skip += by; p.skip < 0 && p.top > 0; {
+		p.top--
+		p.skip += len(p.block(p.top))
+	}
+	for p.skip = max(p.skip, 0); p.top < p.blocks && p.skip >= len(p.block(p.top)); p.top++ {
+		p.skip -= len(p.block(p.top))
+	}
+	if top, skip := p.ending(p.blocks - 1); !p.above(top, skip) {
+		p.top, p.skip = top, skip
+	}
+}
+
+// reveal scrolls as little as it can to show all of block i, or else its start.
+func (p *pager) reveal(i int) {
+	if top, skip := p.ending(i); p.above(top, skip) {
+		p.top, p.skip = top, skip
+	}
+	if !p.above(i, 0) {
+		p.top, p.skip = i, 0
+	}
+}
+
+// view returns the lines in view, each as dress makes it.
+func (p *pager) view(dress func(block int, l line) line) []line {
+	p.scroll(0)
+	var out []line
+	p.more = false
+	for i, skip := p.top, p.skip; i < p.blocks && !p.more; i, skip = i+1, 0 {
+		for _, l := range p.block(i)[skip:] {
+			if len(out) < p.height {
+				out, p.last = append(out, dress(i, l)), i
+			} else if len(l) > 0 {
+				p.more = true
+			}
+		}
+	}
+	return out
+}
+
+// page draws blocks that have no cursor.
+func (p *pager) page(w, h, blocks int, lay func(i int) []line) []line {
+	p.height = h
+	p.fill(blocks, lay)
+	lines := p.view(func(_ int, l line) line { return l })
+	if p.more && h > 1 {
+		p.height--
+		lines = append(lines[:h-1], put(accent, "↓ more").right(w))
+	}
+	return lines
+}
+
+// A cursor stays on its entry while others come and go.
+type cursor[ID comparable] struct {
+	id    ID
+	index int
+	top   int
+}
+
+func (c *cursor[ID]) set(ids []ID, index int) {
+	c.index = clamp(index, 0, len(ids)-1)
+	c.id = nth(ids, c.index)
+}
+
+func (c *cursor[ID]) find(ids []ID) {
+	i := slices.Index(ids, c.id)
+	c.set(ids, either(i >= 0, i, c.index))
+}
+
+// window returns the range of n entries to show in room places.
+func (c *cursor[ID]) window(n, room int) (from, to int) {
+	room = max(room, 1)
+	c.top = clamp(clamp(c.top, c.index-room+1, c.index), 0, n-room)
+	return c.top, min(c.top+room, n)
+}
+
+func idsOf[T, ID any](list []T, id func(T) ID) []ID {
+	ids := make([]ID, len(list))
+	for i, entry := range list {
+		ids[i] = id(entry)
+	}
+	return ids
+}
+
+// entry sets a list's line in w cells, after the cursor's column.
+func entry(l line, current bool, w int, click func()) line {
+	l = cat(put(normal, either(current, "▸", " ")), l).fit(w)
+	return l.in(either(current, selected, 0)).onClick(click)
+}

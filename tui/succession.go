@@ -1,0 +1,115 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+const (
+	// reactionTime is how long after the screen changes by itself a key may
+	// still have been meant for what was there before.
+	reactionTime = time.Second
+	// followTime is how long the list's cursor waits for a lost item's
+	// successor. After that the person is reading something else.
+	followTime = 3 * time.Second
+)
+
+// succession handles an item that ends under the cursor by no act of the
+// person's: it says so, and keeps their keys from whatever takes its place.
+type succession struct {
+	lost   *desk.Item
+	lostAt time.Time
+	fate   feed[desk.ItemID, desk.Review]
+	told   bool
+
+	newcomer desk.ItemID
+	arrived  time.Time
+	// unread holds for a new version of the same page, which looks too much
+	// like the old for time alone to tell that it has been noticed.
+	unread bool
+}
+
+func (r *review) lose(it desk.Item) {
+	if r.lost == nil || r.lost.ID != it.ID {
+		r.lost, r.lostAt, r.told = &it, time.Now(), false
+		r.m.warn(mention(it.Title, it.Page) + " has changed or been decided.")
+	}
+}
+
+// slidIn notes an item that came under the list's cursor without the cursor moving.
+func (r *review) slidIn(it desk.Item) {
+	if r.lost != nil && (it.Page == r.lost.Page || time.Since(r.lostAt) < reactionTime) {
+		r.guard(it.ID, it.Page == r.lost.Page)
+	}
+}
+
+func (r *review) guard(id desk.ItemID, samePage bool) {
+	if r.newcomer != id {
+		r.newcomer, r.arrived, r.unread = id, time.Now(), samePage
+	}
+}
+
+func (r *review) loadFate() {
+	if r.lost == nil {
+		return
+	}
+	id := r.lost.ID
+	r.fate.want(r.m, id, func(ctx context.Context, d Desk) (desk.Review, error) { return d.Review(ctx, desk.Ref(id)) }, r.learn)
+}
+
+// learn tells what became of the lost item, and follows it to its successor.
+func (r *review) learn(old desk.Review) {
+	if r.lost == nil || r.lost.ID != old.Item.ID {
+		return
+	}
+	name, end := mention(old.Item.Title, old.Item.Page), old.Ended
+	switch {
+	case r.told:
+	case end == nil:
+		r.m.warn(name + " is no longer in this list.")
+	case end.Refusal == desk.OutOfDate:
+		r.m.warn(name + " changed while you were looking at it.")
+	default:
+		r.m.warn(name + ": " + end.Message)
+	}
+	r.told = true
+	staying := r.ref == desk.Ref(r.lost.ID)
+	if end == nil || end.Next == "" || !staying && time.Since(r.lostAt) > followTime {
+		return
+	}
+	r.lost = nil
+	r.guard(end.Next, true)
+	r.show(desk.Ref(end.Next))
+	if r.inList() && r.m.inbox.id != end.Next {
+		r.m.inbox.seek(end.Next)
+	}
+}
+
+// moveOn is the person turning to another page of their own accord.
+func (r *review) moveOn() {
+	r.lost = nil
+	r.acknowledge()
+}
+
+// acknowledge notes a key that shows the person to be reading the newcomer.
+func (r *review) acknowledge() {
+	if time.Since(r.arrived) >= reactionTime {
+		r.unread = false
+	}
+}
+
+// intrudes reports whether a verdict now could be meant for the item that this
+// one replaced. It says so once; the same key, pressed again, then counts.
+func (r *review) intrudes() bool {
+	if r.item().ID != r.newcomer {
+		return false
+	}
+	if r.drawnAt.After(r.arrived) && r.drawnAt.Sub(r.arrived) < followTime {
+		r.arrived = r.drawnAt
+	}
+	intrudes := r.unread || time.Since(r.arrived) < reactionTime
+	r.acknowledge()
+	return intrudes
+}

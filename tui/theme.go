@@ -1,0 +1,118 @@
+package tui
+
+import (
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+)
+
+// An ink is one hue and any attributes.
+type ink uint16
+
+const (
+	normal ink = iota
+	muted
+	accent
+	good
+	caution
+	bad
+	hues = 0xf
+)
+
+const (
+	bold ink = 1 << (iota + 4)
+	italic
+	underline
+	strike
+	reverse
+	selected // the cursor's bar, which overrides the hue
+)
+
+// palette holds mid tones, which can be read on light and dark backgrounds
+// alike. The terminal is therefore never asked which it has, and cannot stall
+// the inbox by not answering.
+var palette = map[ink]lipgloss.CompleteColor{
+	muted:   {ANSI256: "244"},
+	accent:  {ANSI256: "32", ANSI: "6"},
+	good:    {ANSI256: "29", ANSI: "2"},
+	caution: {ANSI256: "166", ANSI: "5"},
+	bad:     {ANSI256: "197", ANSI: "1"},
+}
+
+// A theme turns inks into one terminal's escape sequences.
+type theme struct {
+	renderer *lipgloss.Renderer
+	colour   bool
+	opening  map[ink]string
+}
+
+func newTheme(out io.Writer, env []string) *theme {
+	profile := colorprofile.Env(env)
+	t := &theme{renderer: lipgloss.NewRenderer(out), opening: map[ink]string{}}
+	t.colour = profile >= colorprofile.ANSI && !noColor(env)
+	// Without colour, bold and reverse are all the more needed.
+	t.renderer.SetColorProfile(termenv.ANSI)
+	if profile >= colorprofile.ANSI256 {
+		t.renderer.SetColorProfile(termenv.ANSI256)
+	}
+	return t
+}
+
+// noColor follows no-color.org, for which any value counts.
+func noColor(env []string) bool {
+	for _, entry := range env {
+		if value, ok := strings.CutPrefix(entry, "NO_COLOR="); ok && value != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// open returns the sequence that starts an ink. Text is not passed through
+// lipgloss, which underlines rune by rune and so parts letters from their marks.
+func (t *theme) open(i ink) string {
+	sequence, ok := t.opening[i]
+	if !ok {
+		sequence, _, _ = strings.Cut(t.style(i).Render("x"), "x")
+		t.opening[i] = sequence
+	}
+	return sequence
+}
+
+func (t *theme) style(i ink) lipgloss.Style {
+	s := t.renderer.NewStyle().Bold(i&bold != 0).Italic(i&italic != 0).
+		Underline(i&underline != 0).Strikethrough(i&strike != 0).Reverse(i&reverse != 0)
+	switch hue := i & hues; {
+	case i&selected != 0 && t.colour:
+		return s.Foreground(lipgloss.CompleteColor{ANSI256: "231", ANSI: "15"}).
+			Background(lipgloss.CompleteColor{ANSI256: "25", ANSI: "4"})
+	case i&selected != 0:
+		return s.Reverse(true)
+	case hue == normal || !t.colour:
+		return s
+	default:
+		return s.Foreground(palette[hue])
+	}
+}
+
+// paint writes a line. Terminals disagree on the width of Indic scripts and
+// emoji, so after such text the cursor is put at the next column by number.
+func (t *theme) paint(b *strings.Builder, l line) {
+	x, adrift := 0, false
+	for _, s := range l {
+		if open := t.open(s.ink); open != "" && s.text != "" {
+			b.WriteString(open + s.flat() + "\x1b[m")
+		} else {
+			b.WriteString(s.flat())
+		}
+		x += s.width
+		adrift = adrift || s.unsure
+		if adrift && s.edge {
+			b.WriteString("\x1b[K\x1b[" + itoa(x+1) + "G")
+			adrift = false
+		}
+	}
+}
