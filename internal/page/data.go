@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,11 +53,8 @@ func (t trail) to(v *value, index int) trail {
 	if t.keys != "" {
 		t.keys += "."
 	}
-	return trail{t.exact + v.key, t.keys + v.key, strings.ToLower(v.key)}
+	return trail{t.exact + v.key, t.keys + v.key, strings.ToLower(v.key[strings.LastIndexByte(v.key, '.')+1:])}
 }
-
-// maxPath bounds the path to a value, which every value under it repeats.
-const maxPath = 2000
 
 // data adds the values under root, and the comments within the given bytes.
 func (r *reader) data(root *value, within span) error {
@@ -64,12 +62,15 @@ func (r *reader) data(root *value, within span) error {
 		return err
 	}
 	r.gaps(within, func(gap span) {
-		if i := bytes.IndexByte(r.src[gap.start:gap.end], '#'); i >= 0 {
-			r.verbatim(span{gap.start + i, gap.end})
+		if code := beforeComment.Find(r.src[gap.start:gap.end]); code != nil {
+			r.verbatim(span{gap.start + len(code) - 1, gap.end})
 		}
 	})
 	return nil
 }
+
+// beforeComment matches keys and punctuation up to the # of a comment.
+var beforeComment = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|\B'[^']*'|\w#+|[^"#])*#`)
 
 // entries adds what is under v, and reports whether that made any blocks. An
 // entry with no prose in it is left for its parent to show whole.
@@ -138,7 +139,7 @@ func (r *reader) scalar(v *value, at trail) bool {
 	case isMedia(text) && (oneWord || assetKeys[at.last]), assetKeys[at.last] && oneWord && isPath:
 		r.referWithin(&span{v.start, v.end}, text, Asset)
 		return false
-	case text != "" && oneWord && (linkKeys[at.last] || addressLength(text) == len(text)):
+	case text != "" && oneWord && linkKeys[at.last], isAddress(text):
 		r.referWithin(&span{v.start, v.end}, text, Link)
 		return false
 	case !r.translates(at):
@@ -184,42 +185,6 @@ func (r *reader) translates(at trail) bool {
 		}
 		return strings.EqualFold(key, at.last) || strings.EqualFold(key, at.keys)
 	})
-}
-
-// frontMatter reads the front matter, if there is any, and moves the body past it.
-func (r *reader) frontMatter() error {
-	fenceOf := func(line span) string { return string(bytes.TrimRight(r.src[line.start:line.end], " \t\r\n")) }
-	first := r.lineFrom(r.body)
-	for fenceOf(first) == "" && first.end < len(r.src) {
-		first = r.lineFrom(first.end)
-	}
-	fence := fenceOf(first)
-	if fence != "---" {
-		return nil
-	}
-	for at := first.end; at < len(r.src); {
-		line := r.lineFrom(at)
-		at = line.end
-		if closer := fenceOf(line); closer != fence && (closer != "..." || fence != "---") {
-			continue
-		}
-		inside := span{first.end, line.start}
-		if bytes.Contains(r.src[inside.start:inside.end], []byte("<<<<<<<")) {
-			if err := r.checkConflicts(span{inside.start, len(r.src)}, nil); err != nil {
-				return err
-			}
-		}
-		root, err := r.yaml(inside)
-		if err != nil {
-			return err
-		}
-		if root.scalar || len(root.children) > 0 && root.children[0].item {
-			return r.errorAt(root.start, `the front matter is not keys and values; write each line as "key: value"`)
-		}
-		r.body, r.front = line.end, line.end
-		return r.data(root, inside)
-	}
-	return r.errorAt(first.start, "the front matter is never closed; end it with a line of %s", fence)
 }
 
 // dataPage reads a page that is all values.

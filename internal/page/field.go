@@ -12,13 +12,20 @@ var fieldMarkup = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	"\n\\s*(?:```(?s:.*?)```|(?:(?:[-*+]|\\d{1,3}[.)]|#{1,6}|>) +)*)",
 	"`[^`\n]+`",
 	`</?[a-zA-Z0-9][\w.:-]*(?:\s[^<>]*=[^<>]*|\s*/?)>`,
-	`!?\[[^\[\]\n]*\]\((?:[^\s(){}]|\([^\s()]*\)|\{[^\n()]*\})+(?: "[^"\n]*")?\)`,
+	`!?\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]\((?:[^\s(){}]|\([^\s()]*\)|\{[^\n()]*\})+(?: "[^"\n]*")?\)`,
 	`\*\*[^\s*](?:[^*\n]*[^\s*])?\*\*`,
 	`%(?:\d\$[sd@]|\(\w+\)[sd]|\{\w+\}|[sd]\b)`,
 	`&(?:#\d+|#x[\da-fA-F]+|[a-zA-Z]{2,8});`,
 }, "|") + `)`)
 
 var leadingMarker = regexp.MustCompile(`^(?:[-*+]|1[.)]|#{1,6}|>) +`)
+
+// An ICU message, such as {n, plural, one {# day} other {# days}}, has prose
+// between pieces of syntax. The one group passes over a placeholder's braces.
+var (
+	choiceOpening = regexp.MustCompile(`\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,\s*(?:offset:\d+\s*)?=?\w+\s*\{`)
+	choiceSyntax  = regexp.MustCompile(choiceOpening.String() + `|(\{[^{}]*\})|\}\s*=?\w+\s*\{|\}\s*\}|#`)
+)
 
 // fieldText reads a value as prose.
 func fieldText(value string) Text {
@@ -27,6 +34,21 @@ func fieldText(value string) Text {
 	if marker := leadingMarker.FindString(value); marker != "" && strings.Contains(value, "\n") {
 		b.alone(Code{Kind: BreakCode, Open: marker})
 		value = value[len(marker):]
+	}
+	if strings.Contains(value, "{") && choiceOpening.MatchString(value) {
+		at := 0
+		for _, m := range choiceSyntax.FindAllStringSubmatchIndex(value, -1) {
+			if m[2] >= 0 {
+				continue
+			}
+			b.field(value[at:m[0]])
+			code := Code{Kind: ChoiceCode, Open: value[m[0]:m[1]]}
+			if at = m[1]; code.Open == "#" {
+				code.Kind = PlaceholderCode
+			}
+			b.alone(code)
+		}
+		value = value[at:]
 	}
 	b.field(value)
 	return pairTags(b.text())
@@ -67,7 +89,7 @@ func (b *builder) fieldCode(markup string) {
 	case '*':
 		b.pair(Code{Kind: BoldCode, Open: "**", Close: "**"}, func() { b.field(markup[2 : len(markup)-2]) })
 	default:
-		open, end := strings.IndexByte(markup, '[')+1, strings.Index(markup, "](")
+		open, end := strings.IndexByte(markup, '[')+1, labelEnd(markup)
 		code := Code{Kind: LinkCode, Open: markup[:open], Close: markup[end:]}
 		if markup[0] == '!' {
 			code.Kind = ImageCode
@@ -78,6 +100,20 @@ func (b *builder) fieldCode(markup string) {
 			b.pair(code.located(), func() { b.field(markup[open:end]) })
 		}
 	}
+}
+
+// labelEnd finds the bracket that closes a link's words.
+func labelEnd(link string) int {
+	depth := 0
+	return strings.IndexFunc(link, func(c rune) bool {
+		switch c {
+		case '[':
+			depth++
+		case ']':
+			depth--
+		}
+		return c == ']' && depth == 0
+	})
 }
 
 // fieldValue writes prose as a value.

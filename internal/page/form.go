@@ -53,7 +53,7 @@ func (f form) quote(text, eol string) string {
 	lines := strings.ReplaceAll(text, "\n", "")
 	switch {
 	case f.syntax == htmlAttribute:
-		return f.prefix + strings.ReplaceAll(markupEscaper.Replace(text), f.prefix, quoteEscaper.Replace(f.prefix)) + f.prefix
+		return f.prefix + strings.ReplaceAll(attributeEscaper.Replace(text), f.prefix, quoteEscaper.Replace(f.prefix)) + f.prefix
 	case (f.syntax == yamlPlain || f.syntax == yamlPlainInFlow) && isPlainYAML(text, f.syntax == yamlPlainInFlow):
 		return text
 	case f.syntax == yamlSingleQuoted && !needsEscapes(text):
@@ -124,6 +124,8 @@ func (t Text) write(newline string, escape func(i int, inTag bool) string) strin
 	}
 	return b.String()
 }
+
+var attributeEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "{{", "&#123;&#123;", "{%", "&#123;%")
 
 var htmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "{", "&#123;", "://", "&#58;//", "www.", "www&#46;")
 

@@ -55,6 +55,9 @@ func reword(t failer, p *Page, f func(string) string) *Page {
 	texts := map[int]Text{}
 	for i, s := range p.Segments {
 		texts[i] = translate(t, s.Text, f)
+		if s.form.holdsValue() && s.Text.activeCodes() != nil { // it would refuse hostile text
+			texts[i] = translate(t, s.Text, pseudo)
+		}
 	}
 	next, failed := p.Replace(texts)
 	for i, err := range failed {

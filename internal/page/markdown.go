@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -24,8 +25,8 @@ type markdownReader struct {
 	mdx         bool
 	written     map[ast.Node]span // where each inline node is; for a link, its closing
 	definitions map[string]target // by label
+	imports     bool              // it has an import or an export
 	fences      []span
-	err         error // the limit that was passed
 
 	marked ast.Node // the block whose inline marks are being counted
 	marks  int
@@ -39,19 +40,10 @@ func (r *reader) markdown(mdx bool) error {
 	if err := r.frontMatter(); err != nil {
 		return err
 	}
-	m := &markdownReader{reader: r, templates: r.findTemplates(), mdx: mdx, written: map[ast.Node]span{}, definitions: map[string]target{}}
-	grammar, pc, source := markdownGrammar, parser.NewContext(), text.NewReader(m.masked)
-	if mdx {
-		grammar = mdxGrammar
+	m, document := r.parseMarkdown(mdx)
+	if m.imports && !mdx { // Docusaurus reads a .md file as MDX
+		m, document = r.parseMarkdown(true)
 	}
-	pc.Set(readerKey, m)
-	for _, at := source.Position(); at.Stop <= r.body && at.Start < at.Stop; _, at = source.Position() {
-		source.AdvanceLine()
-	}
-	if _, at := source.Position(); at.Start < r.body {
-		source.Advance(r.body - at.Start)
-	}
-	document := grammar.Parse(source, parser.WithContext(pc))
 	if m.err != nil {
 		return m.err
 	}
@@ -63,6 +55,18 @@ func (r *reader) markdown(mdx bool) error {
 	}
 	r.gaps(body, m.showGap)
 	return m.err
+}
+
+func (r *reader) parseMarkdown(mdx bool) (*markdownReader, ast.Node) {
+	m := &markdownReader{reader: r, mdx: mdx, written: map[ast.Node]span{}, definitions: map[string]target{}}
+	grammar := mdxGrammar
+	if m.masked = r.src; !mdx {
+		grammar, m.templates = markdownGrammar, r.findTemplates()
+	}
+	pc, source := parser.NewContext(), text.NewReader(m.masked)
+	pc.Set(readerKey, m)
+	advanceTo(source, r.body)
+	return m, grammar.Parse(source, parser.WithContext(pc))
 }
 
 // define collects the link definitions, which may follow their uses.
@@ -110,9 +114,10 @@ func (m *markdownReader) blocks(parent ast.Node, like Segment) {
 		case *ast.Blockquote:
 			m.blocks(n, Segment{Kind: Quote, Depth: depth(n)})
 		case *ast.FencedCodeBlock:
-			m.fence(n)
+			m.fences = append(m.fences, m.written[n])
+			m.verbatim(m.written[n])
 		case *ast.HTMLBlock:
-			m.verbatim(m.extent(n))
+			m.html(n, like)
 		case *opaqueNode:
 			m.opaque(n.span)
 		case *ast.CodeBlock, *ast.LinkReferenceDefinition:
@@ -133,11 +138,36 @@ func depth(n ast.Node) int {
 	return d
 }
 
-// fence shows a code block with both its fences.
-func (m *markdownReader) fence(n *ast.FencedCodeBlock) {
-	s := m.written[n]
-	m.fences = append(m.fences, s)
-	m.verbatim(s)
+// html adds a block of HTML, with the prose in it.
+func (m *markdownReader) html(n *ast.HTMLBlock, like Segment) {
+	lines := n.Lines().Sliced(0, n.Lines().Len())
+	if n.HasClosure() {
+		lines = append(slices.Clip(lines), n.ClosureLine)
+	}
+	if len(lines) == 0 {
+		return
+	}
+	at := span{lines[0].Start, lines[len(lines)-1].Stop}
+	like.form.prefix = m.continuation(n)
+	h := htmlReader{reader: m.reader, templates: m.at, base: at.start, clean: withoutMarkers(m.src, lines, at), outside: like, embedded: true}
+	if n.HTMLBlockType == ast.HTMLBlockType7 { // it is HTML only while its first tag has a line to itself
+		h.breakAt = span{lines[0].Start, lines[0].Stop}.trim(m.src).end
+	}
+	h.read(withoutMarkers(m.masked, lines, at))
+}
+
+// withoutMarkers returns the bytes at s with spaces for whatever is between the
+// lines: the markers of the lists and quotes around them.
+func withoutMarkers(src []byte, lines []text.Segment, s span) []byte {
+	clean := bytes.Repeat([]byte{' '}, s.end-s.start)
+	for _, line := range lines {
+		if line.Start >= s.end {
+			break
+		}
+		start := max(line.Start, s.start)
+		copy(clean[start-s.start:], src[start:max(start, line.Stop)])
+	}
+	return clean
 }
 
 var (

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"bytes"
+
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
@@ -9,6 +11,7 @@ import (
 )
 
 var (
+	tables          = extension.NewTableParagraphTransformer()
 	markdownGrammar = newGrammar(false)
 	mdxGrammar      = newGrammar(true)
 )
@@ -29,8 +32,8 @@ func newGrammar(mdx bool) parser.Parser {
 		parser.NewEmphasisParser(), extension.NewStrikethroughParser(),
 	}
 	options := []parser.Option{parser.WithParagraphTransformers(
-		util.Prioritized(parser.LinkReferenceParagraphTransformer, 1),
-		util.Prioritized(extension.NewTableParagraphTransformer(), 2),
+		util.Prioritized(boundedParagraph{parser.LinkReferenceParagraphTransformer}, 1),
+		util.Prioritized(boundedParagraph{tables}, 2),
 	)}
 	for i, p := range blocks {
 		options = append(options, parser.WithBlockParsers(util.Prioritized(boundedBlock{p}, i)))
@@ -46,18 +49,52 @@ func position(source text.Reader) int {
 	return at.Start
 }
 
-// boundedBlock stops opening containers at the limit on nesting.
+// advanceTo moves to an offset on this line or a later one.
+func advanceTo(source text.Reader, offset int) {
+	for line, at := source.PeekLine(); line != nil && at.Start < offset; line, at = source.PeekLine() {
+		if offset < at.Stop || offset == at.Stop && line[len(line)-1] != '\n' {
+			source.Advance(offset - at.Start + at.Padding)
+			return
+		}
+		source.AdvanceLine()
+	}
+}
+
+// boundedBlock opens no more blocks once a limit is passed.
 type boundedBlock struct{ parser.BlockParser }
 
 func (b boundedBlock) Open(parent ast.Node, source text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	// A list and its item are two nodes, and a list must be given its item.
-	if len(pc.OpenedBlocks()) > 2*maxDepth && b.Trigger() != nil && parent.Kind() != ast.KindList {
-		if m := readerOf(pc); m.err == nil {
-			m.err = m.tooDeep(position(source))
-		}
+	m, depth := readerOf(pc), len(pc.OpenedBlocks())/2
+	if m.err != nil && parent.Kind() != ast.KindList {
 		return nil, parser.NoChildren
 	}
-	return b.BlockParser.Open(parent, source, pc)
+	n, state := b.BlockParser.Open(parent, source, pc)
+	if n != nil {
+		_ = m.admit(position(source), depth) // kept in m.err
+	}
+	return n, state
+}
+
+// boundedParagraph keeps the making of tables and link definitions, which grows
+// faster than the paragraph that they are made from, within the limits.
+type boundedParagraph struct{ parser.ParagraphTransformer }
+
+func (b boundedParagraph) Transform(n *ast.Paragraph, source text.Reader, pc parser.Context) {
+	m, lines := readerOf(pc), n.Lines()
+	if lines.Len() > maxLines {
+		m.refuse(lines.At(0).Start, "this paragraph or table has more than %d lines; split it with blank lines", maxLines)
+	}
+	for i := 1; i < lines.Len() && b.ParagraphTransformer == tables && m.err == nil; i++ {
+		line := m.masked[lines.At(i).Start:lines.At(i).Stop]
+		if len(bytes.Trim(line, "|-: \t\r\n")) == 0 { // each row below is filled up to this many cells
+			m.pieces += bytes.Count(line, []byte("|")) * (lines.Len() - i)
+			_ = m.admit(lines.At(i).Start, 0)
+		}
+	}
+	if m.err == nil {
+		b.ParagraphTransformer.Transform(n, source, pc)
+	}
 }
 
 // boundedInline records where each node is written, which goldmark does not,
@@ -72,10 +109,10 @@ func (b boundedInline) Parse(parent ast.Node, source text.Reader, pc parser.Cont
 	if _, ours := b.InlineParser.(codeParser); !ours {
 		m.marks++
 	}
-	if m.err == nil && m.marks > maxMarks {
-		m.err = m.errorAt(start, "this paragraph has more than %d marks such as * and [; split it with blank lines", maxMarks)
+	if m.marks > maxMarks {
+		m.tooManyMarks(start)
 	}
-	if m.err != nil {
+	if m.admit(start, 0) != nil {
 		return nil
 	}
 	n := b.InlineParser.Parse(parent, source, pc)

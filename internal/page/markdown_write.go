@@ -3,12 +3,8 @@ package page
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"github.com/yuin/goldmark/util"
 )
 
 // markdown writes t, escaping what usually needs it or, if thorough, all that might.
@@ -63,6 +59,10 @@ func (e escaping) escape(s string) string {
 		s = s[1:]
 	}
 	for i := range len(s) {
+		if s[i:] == "~" && e.beforeCode { // even escaped, it would spoil a ~~ after it
+			b.WriteString(asEntity('~'))
+			break
+		}
 		if i == marker || isPunct(s[i]) && e.needed(s, i) {
 			b.WriteByte('\\')
 		}
@@ -126,130 +126,3 @@ func lastRune(s string) rune {
 }
 
 func asEntity(c rune) string { return fmt.Sprintf("&#%d;", c) }
-
-// isTight reports whether c, beside a delimiter, makes it the inside of a word.
-func isTight(c rune) bool { return !util.IsSpaceRune(c) && !util.IsPunctRune(c) }
-
-// tidyEmphasis moves out of emphasis what CommonMark does not let it start or
-// end with: spaces, and a stop that runs straight on into the next word, as in
-// "**注意：**今すぐ".
-func (t Text) tidyEmphasis() Text {
-	var b builder
-	var held []part // openings that wait for the spaces after them to pass
-	carried := ""   // what waits for the closings after it to pass
-	for i, p := range t.parts {
-		emphasis := p.role != words && p.code.isEmphasis()
-		if emphasis && p.role == closes {
-			b.add(p)
-			continue
-		}
-		b.words(carried)
-		carried = ""
-		if emphasis {
-			held = append(held, p)
-			continue
-		}
-		if p.role == words && len(held) > 0 {
-			if rest := strings.TrimLeftFunc(p.words, unicode.IsSpace); rest != "" || t.parts[i+1].role != closes {
-				b.words(p.words[:len(p.words)-len(rest)])
-				if p.words = rest; rest == "" {
-					continue
-				}
-			}
-		}
-		for _, opening := range held {
-			b.add(opening)
-		}
-		held = nil
-		if p.role == words {
-			kept := t.keptInside(i, p.words)
-			p.words, carried = kept, p.words[len(kept):]
-		}
-		b.add(p)
-	}
-	b.words(carried)
-	return b.text()
-}
-
-// keptInside returns how much of the words of part i may stay before the
-// closings of emphasis that follow it.
-func (t Text) keptInside(i int, s string) string {
-	next := i + 1
-	for next < len(t.parts) && t.parts[next].role == closes && t.parts[next].code.isEmphasis() {
-		next++
-	}
-	if next == i+1 {
-		return s
-	}
-	kept := strings.TrimRightFunc(s, unicode.IsSpace)
-	if kept == s && next < len(t.parts) && isTight(firstRune(t.parts[next].words)) {
-		kept = strings.TrimRightFunc(strings.TrimRight(s, ".,:;!?。、，：；！？"), unicode.IsSpace)
-	}
-	if kept == "" && t.parts[i-1].role == opens {
-		return s
-	}
-	return kept
-}
-
-// chooseDelimiters writes * for _ inside a word, where _ means nothing. If
-// thorough, it also alternates the two wherever delimiters would run together.
-func (t Text) chooseDelimiters(thorough bool) Text {
-	chosen := map[*Code]string{}
-	mark := func(c *Code) string {
-		if m, ok := chosen[c]; ok {
-			return m
-		}
-		return c.Open[:1]
-	}
-	for i, p := range t.parts {
-		if p.role == words || !p.code.isEmphasis() || p.code.Kind == StrikeCode {
-			continue
-		}
-		if p.role == opens && i > 0 {
-			before := t.parts[i-1]
-			if thorough && before.role != words && before.code.isEmphasis() && mark(before.code) == mark(p.code) {
-				chosen[p.code] = strings.Trim("*_", mark(p.code))
-			} else if !thorough && isTight(lastRune(before.words)) {
-				chosen[p.code] = "*"
-			}
-		}
-		if p.role == closes && !thorough && i+1 < len(t.parts) && isTight(firstRune(t.parts[i+1].words)) {
-			chosen[p.code] = "*"
-		}
-	}
-	return t.mapCodes(func(c *Code) Code {
-		code := *c
-		if m, ok := chosen[c]; ok {
-			code.Open = strings.Repeat(m, len(c.Open))
-			code.Close = code.Open
-		}
-		return code
-	})
-}
-
-// flank makes emphasis count that has punctuation inside it and a letter
-// outside, as in "**「注意」**を", by writing that letter as an entity. It
-// reads the same and is punctuation to the parser.
-func (t Text) flank(spelled []string) {
-	isDelimiter := func(i int, r role) bool {
-		return i >= 0 && i < len(t.parts) && t.parts[i].role == r && t.parts[i].code.isEmphasis()
-	}
-	// needs reports whether the run of delimiters from i on, in the given direction, has no letter inside it.
-	needs := func(i, step int, r role, edge func(string) rune) bool {
-		mark := t.parts[i].code.Open[0]
-		for isDelimiter(i, r) && t.parts[i].code.Open[0] == mark {
-			i += step
-		}
-		return mark == '_' || !isTight(edge(spelled[i]))
-	}
-	for i := range t.parts {
-		if c := firstRune(spelled[i]); isTight(c) && isDelimiter(i-1, closes) && needs(i-1, -1, closes, lastRune) {
-			spelled[i] = asEntity(c) + spelled[i][utf8.RuneLen(c):]
-		}
-	}
-	for i := range slices.Backward(t.parts) {
-		if c := lastRune(spelled[i]); isTight(c) && isDelimiter(i+1, opens) && needs(i+1, 1, opens, firstRune) {
-			spelled[i] = spelled[i][:len(spelled[i])-utf8.RuneLen(c)] + asEntity(c)
-		}
-	}
-}

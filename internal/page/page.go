@@ -6,6 +6,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -104,6 +105,10 @@ var formats = map[string]func(*reader) error{
 	".markdown": (*reader).markdownPage,
 	".mdown":    (*reader).markdownPage,
 	".mdx":      (*reader).mdxPage,
+	".html":     (*reader).htmlPage,
+	".htm":      (*reader).htmlPage,
+	".json":     (*reader).jsonPage,
+	".toml":     (*reader).tomlPage,
 	".yaml":     (*reader).yamlPage,
 	".yml":      (*reader).yamlPage,
 }
@@ -125,8 +130,8 @@ func Parse(name string, src []byte, opts Options) (*Page, error) {
 	if err := r.checkBytes(); err != nil {
 		return nil, err
 	}
-	if err := read(r); err != nil {
-		return nil, err
+	if err := read(r); err != nil || r.err != nil {
+		return nil, cmp.Or(r.err, err)
 	}
 	return r.finish(), nil
 }

@@ -22,6 +22,13 @@ func (p *Properties) add(key, value string) {
 	p.values[key] = append(p.values[key], strings.TrimSpace(value))
 }
 
+// offer sets a value unless the front matter, or an earlier tag, has.
+func (p *Properties) offer(key, value string) {
+	if p.lookup(key) == nil {
+		p.add(key, value)
+	}
+}
+
 // lookup also looks under "params", where Hugo keeps a page's own keys.
 func (p Properties) lookup(key string) []string {
 	key = strings.ToLower(key)

@@ -5,16 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"unicode/utf8"
-)
-
-// The limits, each far above real use. Within them, time and memory are linear.
-const (
-	// MaxSize is the largest page, in bytes.
-	MaxSize = 4 << 20
-
-	maxDepth = 100  // lists, quotes, elements or values inside one another
-	maxMarks = 2000 // pieces of inline markup in one paragraph
 )
 
 const bom = "\ufeff"
@@ -41,6 +31,9 @@ type reader struct {
 	src   []byte
 	body  int // where the content starts: past the BOM and, once read, the front matter
 	front int // where the front matter ends; 0 without any
+
+	pieces int   // counted against maxPieces
+	err    error // the first limit that was passed
 }
 
 func newReader(name string, src []byte, opts Options) *reader {
@@ -74,68 +67,11 @@ func (r *reader) errorAt(offset int, format string, args ...any) error {
 	return &Error{File: r.page.Name, Line: r.lineAt(offset), Message: fmt.Sprintf(format, args...)}
 }
 
-func (r *reader) tooDeep(offset int) error {
-	return r.errorAt(offset, "this is nested more than %d deep; flatten it", maxDepth)
-}
-
-// checkBytes refuses what no format can read.
-func (r *reader) checkBytes() error {
-	if len(r.src) > MaxSize {
-		return r.errorAt(0, "the page is larger than %d MB; split it", MaxSize>>20)
-	}
-	bad := bytes.IndexByte(r.src, 0)
-	if bad < 0 && !utf8.Valid(r.src) {
-		for bad = 0; ; {
-			c, size := utf8.DecodeRune(r.src[bad:])
-			if c == utf8.RuneError && size == 1 {
-				break
-			}
-			bad += size
-		}
-	}
-	if bad >= 0 {
-		return r.errorAt(bad, "the file is not UTF-8; save it with the encoding UTF-8")
-	}
-	if bytes.IndexByte(r.src, '\r') >= 0 && bytes.IndexByte(r.src, '\n') < 0 {
-		return r.errorAt(0, "lines end with a carriage return alone; save the file with LF or CRLF line ends")
-	}
-	return nil
-}
-
-// checkConflicts refuses a merge conflict within the given bytes. It takes both
-// outer markers to make one, since a row of = or > is ordinary Markdown. A
-// conflict that lies wholly inside one of the examples is let through.
-func (r *reader) checkConflicts(within span, examples []span) error {
-	if !bytes.Contains(r.src[within.start:within.end], []byte("<<<<<<<")) {
-		return nil
-	}
-	opened := -1
-	for at := within.start; at < within.end; {
-		line := r.lineFrom(at)
-		at = line.end
-		switch text := r.src[line.start:line.end]; {
-		case opened < 0 && isMarker(text, "<<<<<<<"):
-			opened = line.start
-		case opened >= 0 && isMarker(text, ">>>>>>>"):
-			for len(examples) > 0 && examples[0].end < line.start {
-				examples = examples[1:]
-			}
-			if len(examples) == 0 || examples[0].start > opened {
-				return r.errorAt(opened, "the page has git conflict markers; resolve the conflict and save it again")
-			}
-			opened = -1
-		}
-	}
-	return nil
-}
-
-func isMarker(line []byte, marker string) bool {
-	rest, ok := bytes.CutPrefix(line, []byte(marker))
-	return ok && (len(rest) == 0 || isSpace(rest[0]))
-}
-
 // prose adds a segment or, if its text has no words, shows its bytes as they are.
 func (r *reader) prose(s Segment) {
+	if s.Text.isCrowded() {
+		r.tooManyMarks(s.Start)
+	}
 	if !s.Text.hasWords() {
 		r.verbatim(span{s.Start, s.End})
 		return

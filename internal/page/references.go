@@ -39,6 +39,20 @@ func (r *reader) refer(offset int, targets ...target) {
 	}
 }
 
+// referTags adds the addresses in any tags and shortcodes within s.
+func (r *reader) referTags(s span) {
+	for at := s.start; at < s.end; {
+		n := templateTag(r.src[at:s.end])
+		if r.src[at] == '<' {
+			n = jsxLength(r.src[at:min(s.end, at+4*maxTag)])
+		}
+		if n > 0 {
+			r.refer(at, parseTag(r.text(span{at, at + n})).targets()...)
+		}
+		at += max(n, 1)
+	}
+}
+
 // MapURLs returns the text with each address replaced by f's. A reference link
 // stays as it is, because its address is in a definition: see Page.References.
 func (t Text) MapURLs(f func(string) string) Text {
@@ -61,7 +75,7 @@ func (c Code) mapURLs(f func(string) string) Code {
 			mapped.URL = url
 		}
 		switch {
-		case strings.Contains(url, "{{") || strings.Contains(url, "{%"):
+		case hasTemplate(url):
 		case c.isBracketed():
 			url = destinationEscaper.Replace(url)
 		default:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -84,12 +83,12 @@ func unwritable(cause error) error { return fmt.Errorf("the text cannot be writt
 
 // spellings returns the ways to write t, the most natural first.
 func (p *Page) spellings(f form, t Text) []spelling {
-	t = t.partAddresses()
+	t = t.spaced()
 	switch {
 	case f.holdsValue():
-		value := fieldValue(t)
+		value, active := fieldValue(t), t.activeCodes()
 		return []spelling{{f.quote(value, p.eol), func(got Segment) bool {
-			return got.form.reads(value) && slices.Equal(got.Text.activeCodes(), t.activeCodes())
+			return got.form.reads(value) && (active == nil || slices.Equal(got.Text.activeCodes(), active))
 		}}}
 	case f.syntax == htmlProse:
 		raw := t.write(p.eol+f.prefix, func(i int, inTag bool) string { return escapeHTML(t.parts[i].words, inTag) })
@@ -103,8 +102,8 @@ func (f form) reads(value string) bool {
 	return strings.TrimSpace(strings.ReplaceAll(f.value, "\r\n", "\n")) == strings.TrimSpace(value)
 }
 
-// activeCodes returns the tags and shortcodes. A value has no way to escape
-// them, so words that would become one are refused.
+// activeCodes returns the tags, links and shortcodes. A value that has some is
+// evidently rendered, and has no way to escape words that would become another.
 func (t Text) activeCodes() []string {
 	var active []string
 	for _, c := range t.codes() {
@@ -115,19 +114,23 @@ func (t Text) activeCodes() []string {
 	return active
 }
 
-// partAddresses puts a space between a bare address and words that would be
-// read as part of it.
-func (t Text) partAddresses() Text {
+// spaced parts a bare address or a formula from words that would run into it.
+func (t Text) spaced() Text {
 	parts := slices.Clone(t.parts)
 	for i, p := range parts {
-		if p.role != alone || p.code.Kind != AddressCode || p.code.Open != p.code.content() {
+		if p.role != alone {
 			continue
 		}
-		if i > 0 && parts[i-1].role == words && isAlnum(parts[i-1].words[len(parts[i-1].words)-1]) {
+		address := p.code.Kind == AddressCode && p.code.Open == p.code.content()
+		formula := p.code.Kind == MathCode && p.code.Open[0] == '$'
+		if (address || formula) && i > 0 && parts[i-1].role == words && isAlnum(parts[i-1].words[len(parts[i-1].words)-1]) {
 			parts[i-1].words += " "
 		}
-		if i+1 < len(parts) && parts[i+1].role == words && addressLength(p.code.Open+parts[i+1].words) > len(p.code.Open) {
-			parts[i+1].words = " " + parts[i+1].words
+		if i+1 == len(parts) || parts[i+1].role != words {
+			continue
+		}
+		if after := parts[i+1].words; formula && isAlnum(after[0]) || address && addressLength(p.code.Open+after) > len(p.code.Open) {
+			parts[i+1].words = " " + after
 		}
 	}
 	return Text{parts}
@@ -160,96 +163,4 @@ func (t Text) rendering() []rendered {
 		}
 	}
 	return out
-}
-
-// attempt writes the first spelling of each pending segment, and returns the
-// new page or the segments to blame.
-func (p *Page) attempt(pending map[int][]spelling, spare bool) (*Page, map[int]error) {
-	edited := slices.Sorted(maps.Keys(pending))
-	var edits []edit
-	for _, i := range edited {
-		edits = append(edits, edit{span{p.Segments[i].Start, p.Segments[i].End}, pending[i][0].raw})
-	}
-	next, err := Parse(p.Name, splice(p.Source, edits), p.opts)
-	culprits := map[int]error{}
-	switch {
-	case err == nil:
-		culprits = p.blame(next, pending, spare)
-	case len(edited) > 1: // the parser does not say whose fault it is, so each half is tried
-		for half := range slices.Chunk(edited, (len(edited)+1)/2) {
-			some := map[int][]spelling{}
-			for _, i := range half {
-				some[i] = pending[i]
-			}
-			if spare {
-				_, found := p.attempt(some, spare)
-				maps.Copy(culprits, found)
-			}
-		}
-	}
-	if err != nil && len(culprits) == 0 {
-		for _, i := range edited {
-			culprits[i] = errors.New(cause(err))
-		}
-	}
-	return next, culprits
-}
-
-func cause(err error) string {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return e.Message
-	}
-	return err.Error()
-}
-
-// blame compares next with the page block by block. Damage runs forwards, as
-// from an unclosed fence, so each run of it is laid at the last edit before it.
-func (p *Page) blame(next *Page, pending map[int][]spelling, spare bool) map[int]error {
-	culprits := map[int]error{}
-	last := slices.Min(slices.Collect(maps.Keys(pending)))
-	accuse := func(err error) {
-		if culprits[last] == nil {
-			culprits[last] = err
-		}
-	}
-	rest, shift, damaged := next.blocks, 0, false
-	for _, b := range p.blocks {
-		want := span{b.Start + shift, b.End + shift}
-		for len(rest) > 0 && rest[0].Start < want.start {
-			rest = rest[1:]
-			accuse(errStructure)
-		}
-		found := len(rest) > 0 && rest[0].Start == want.start
-		spellings, isEdited := pending[b.Segment]
-		if isEdited {
-			want.end = want.start + len(spellings[0].raw)
-			shift = want.end - b.End
-			if found || !damaged || !spare {
-				last = b.Segment
-			}
-		}
-		damaged = !found || rest[0].End != want.end || rest[0].Kind != b.Kind || rest[0].Key != b.Key ||
-			b.Segment >= 0 && next.Segments[rest[0].Segment].Depth != p.Segments[b.Segment].Depth
-		switch {
-		case damaged:
-			accuse(errStructure)
-		case isEdited && !spellings[0].survives(next.Segments[rest[0].Segment]):
-			accuse(errMarkup)
-		case !isEdited && b.Segment >= 0 && !next.Segments[rest[0].Segment].Text.Equal(p.Segments[b.Segment].Text):
-			accuse(errStructure)
-		}
-		if found {
-			rest = rest[1:]
-		}
-	}
-	if len(rest) > 0 {
-		accuse(errStructure)
-	}
-	if len(culprits) > 0 && !spare { // out of patience: an end must come
-		for i := range pending {
-			last = i
-			accuse(errStructure)
-		}
-	}
-	return culprits
 }

@@ -59,8 +59,8 @@ func opaqueAt(s string, i int) (Code, int) {
 		if n := templateTag(s[i:]); n > 0 {
 			return Code{Kind: ShortcodeCode, Open: s[i : i+n]}.located(), n
 		}
-		if m := placeholder.FindString(s[i:]); m != "" {
-			return Code{Kind: PlaceholderCode, Open: m}, len(m)
+		if n := placeholderLength(s[i:]); n > 0 {
+			return Code{Kind: PlaceholderCode, Open: s[i : i+n]}, n
 		}
 	case 'h', 'w':
 		if n := addressLength(s[i:]); n > 0 && (i == 0 || !isAlnum(s[i-1])) {
@@ -71,7 +71,14 @@ func opaqueAt(s string, i int) (Code, int) {
 }
 
 // placeholder matches {name}, {0}, {price, number} and attribute lists such as {: .wide}.
-var placeholder = regexp.MustCompile(`^\{(?:[\w$][\w.$-]*(?:[,:][^{}\n]{0,60})?|[:#.][^{}\n]{1,200})\}`)
+var placeholder = regexp.MustCompile(`^\{(?:[\w$][\w.$-]*(?:[,:][^{}\n]{0,60})?|[:#.][^{}\n]+)\}`)
+
+const maxPlaceholder = 200
+
+func placeholderLength(s string) int {
+	s = s[:min(len(s), maxPlaceholder)]
+	return len(placeholder.FindString(s[:strings.IndexByte(s, '}')+1]))
+}
 
 // addressLength measures the bare address that s starts with. Letters beyond
 // ASCII belong to it only as a whole piece of its path, since scripts without
@@ -111,9 +118,11 @@ func addressLength(s string) int {
 	return end
 }
 
+func isAddress(s string) bool { return s != "" && addressLength(s) == len(s) }
+
 var entity = regexp.MustCompile(`^&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});`)
 
-func entityLength(s string) int { return len(entity.FindString(s)) }
+func entityLength(s string) int { return len(entity.FindString(s[:min(len(s), 34)])) }
 
 // decodeEntities decodes only entities that end in a semicolon, so that
 // "?a=1&copy=2" stays as it is.

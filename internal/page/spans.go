@@ -37,17 +37,17 @@ func (t Text) Spans() []Span {
 		case p.role == words:
 			show(p.words, false, "")
 		case p.role == opens:
-			if c.isTag() {
+			if !c.isEmphasis() && !c.isBracketed() {
 				show(c.Open, true, "")
 			}
 			outer = append(outer, style)
 			style = style.within(c.Kind)
 		case p.role == closes:
 			style, outer = outer[len(outer)-1], outer[:len(outer)-1]
-			if c.isTag() {
-				show(c.Close, true, "")
-			} else if c.isBracketed() {
+			if c.isBracketed() {
 				showTarget(c)
+			} else if !c.isEmphasis() {
+				show(c.Close, true, "")
 			}
 		case p.endsLine():
 			show(strings.TrimLeft(c.Open, " \\"), false, "")

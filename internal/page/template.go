@@ -86,9 +86,6 @@ func (r *reader) findTemplates() templates {
 		}
 		t := parseTag(r.text(span{start, at}))
 		statement := t.raw[1] == '%'
-		if name, ok := strings.CutPrefix(t.name, "end"); ok && statement {
-			t.name, t.closing = name, true
-		}
 		switch opened, ok := literals[t.name]; {
 		case t.closing && ok && !bytes.Contains(r.src[opened:start], []byte("```")):
 			start = opened
@@ -116,36 +113,4 @@ func (r *reader) findTemplates() templates {
 	return found
 }
 
-// expressionLength measures the JavaScript in braces that s starts with.
-func expressionLength[S string | []byte](s S) int {
-	depth := 0
-	for i := 0; i < len(s); i++ {
-		switch c := s[i]; c {
-		case '{':
-			if depth++; depth > maxDepth {
-				return 0
-			}
-		case '}':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		case '/':
-			if i+1 < len(s) && s[i+1] == '*' {
-				for i += 3; i < len(s) && (s[i-1] != '*' || s[i] != '/'); {
-					i++
-				}
-			}
-		case '"', '\'', '`':
-			// A quote that its line does not close is an apostrophe in JSX text.
-			for j := i + 1; j < len(s) && (s[j] != '\n' || c == '`') && !isAlnum(s[i-1]); j++ {
-				if s[j] == '\\' {
-					j++
-				} else if s[j] == c {
-					i = j
-					break
-				}
-			}
-		}
-	}
-	return 0
-}
+func hasTemplate(s string) bool { return strings.Contains(s, "{{") || strings.Contains(s, "{%") }

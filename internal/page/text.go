@@ -43,6 +43,7 @@ const (
 	TagCode         CodeKind = "tag"     // other HTML or JSX
 	ShortcodeCode   CodeKind = "shortcode"
 	PlaceholderCode CodeKind = "placeholder"
+	ChoiceCode      CodeKind = "choice" // the syntax of an ICU plural or select
 	FootnoteCode    CodeKind = "footnote"
 	MathCode        CodeKind = "formula"
 	BreakCode       CodeKind = "line break"
@@ -59,6 +60,18 @@ type Code struct {
 func (c Code) isEmphasis() bool {
 	return c.Close != "" && strings.Trim(c.Open, "*_~") == ""
 }
+
+// isControl reports whether a code that encloses nothing still opens, divides or
+// closes something, so that it cannot change places with another such.
+func (c Code) isControl() bool {
+	if c.Close != "" || c.Kind != TagCode && c.Kind != ShortcodeCode {
+		return c.Kind == ChoiceCode
+	}
+	t := parseTag(c.Open)
+	return t.closing || strings.HasPrefix(c.Open, "{%") || c.Kind == TagCode && t.opensElement() || goControl[t.name]
+}
+
+var goControl = set("if else end range with")
 
 // Codes returns the codes in the order of their ids in XML.
 func (t Text) Codes() []Code {

@@ -95,9 +95,10 @@ func (t Text) Fill(xml string) (Text, error) {
 
 type filler struct {
 	builder
-	codes []*Code
-	used  []bool
-	open  []int
+	codes   []*Code
+	used    []bool
+	open    []int
+	control int // the last code that had to keep its order
 }
 
 func (f *filler) name(i int) string { return fmt.Sprintf("code %d (%s)", i+1, f.codes[i].describe()) }
@@ -126,6 +127,12 @@ func (f *filler) start(tag string, encloses bool) error {
 		return fmt.Errorf("the translation puts words inside %s, which holds none", f.name(i))
 	case !encloses && f.codes[i].Close != "":
 		return fmt.Errorf("the translation leaves %s with no words in it", f.name(i))
+	}
+	if f.codes[i].isControl() {
+		if i < f.control {
+			return fmt.Errorf("the translation reverses %s and %s", f.name(i), f.name(f.control))
+		}
+		f.control = i
 	}
 	f.used[i] = true
 	if encloses {

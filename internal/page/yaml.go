@@ -82,16 +82,13 @@ func (y *yamlReader) offset(line, column int) int {
 
 func (y *yamlReader) value(n *yaml.Node, inFlow bool, depth int) (*value, error) {
 	start := y.offset(n.Line, n.Column)
-	if depth > maxDepth {
-		return nil, y.tooDeep(start)
+	if err := y.admit(start, depth); err != nil {
+		return nil, err
 	}
 	v := &value{span: span{start, start}, keyStart: start}
 	switch n.Kind {
 	case yaml.AliasNode:
-		v.scalar, v.text, v.end = true, n.Alias.Value, min(start+1+len(n.Value), y.within.end)
-		if n.Alias.Kind != yaml.ScalarNode {
-			v.text = "*" + n.Value
-		}
+		v.scalar, v.text, v.end = true, aliasText(n), min(start+1+len(n.Value), y.within.end)
 		return v, nil
 	case yaml.ScalarNode:
 		y.scalar(v, n, inFlow)
@@ -125,6 +122,23 @@ func (y *yamlReader) value(n *yaml.Node, inFlow bool, depth int) (*value, error)
 		v.end = min(y.skip(max(v.end, open+1), ",")+1, y.within.end)
 	}
 	return v, nil
+}
+
+// aliasText spells out an alias of a short value or list. Any other keeps its
+// name, so that aliases cannot make a small page large.
+func aliasText(n *yaml.Node) string {
+	var items []string
+	size, nodes := 0, []*yaml.Node{n.Alias}
+	if n.Alias.Kind == yaml.SequenceNode {
+		nodes = n.Alias.Content
+	}
+	for _, item := range nodes {
+		if size += len(item.Value) + 1; size > 300 || item.Kind != yaml.ScalarNode {
+			return "*" + n.Value
+		}
+		items = append(items, item.Value)
+	}
+	return strings.Join(items, ", ")
 }
 
 // skip passes white space, comments, commas if they are among marks, and the

@@ -1,0 +1,104 @@
+package page
+
+import (
+	"bytes"
+	"unicode/utf8"
+)
+
+// MaxSize is the largest page, in bytes.
+const MaxSize = 2 << 20
+
+// The other limits, each far above real use. Within them, time and memory are linear.
+const (
+	maxDepth  = 100     // lists, quotes or values inside one another
+	maxPieces = 200_000 // blocks, cells, values, tags and inline marks in a page
+	maxMarks  = 2000    // inline marks in one segment
+	maxLines  = 10_000  // in one paragraph or table
+	maxPath   = 2000    // bytes in the keys that lead to a value, which every value under it repeats
+)
+
+// refuse records that a limit was passed. Reading may go on, but does less.
+func (r *reader) refuse(offset int, format string, args ...any) {
+	if r.err == nil {
+		r.err = r.errorAt(offset, format, args...)
+	}
+}
+
+// admit counts a piece of the page, and returns an error once any limit is passed.
+func (r *reader) admit(offset, depth int) error {
+	if r.pieces++; r.pieces > maxPieces {
+		r.refuse(offset, "the page has more than %d blocks, values and marks; split it", maxPieces)
+	}
+	if depth > maxDepth && r.err == nil {
+		r.err = r.tooDeep(offset)
+	}
+	return r.err
+}
+
+func (r *reader) tooManyMarks(offset int) {
+	r.refuse(offset, "this text has more than %d marks such as links and emphasis; split it into paragraphs", maxMarks)
+}
+
+// isCrowded reports whether the text has more codes than may be matched up,
+// which takes quadratic time.
+func (t Text) isCrowded() bool { return len(t.parts) > maxMarks && len(t.codes()) > maxMarks }
+
+func (r *reader) tooDeep(offset int) error {
+	return r.errorAt(offset, "this is nested more than %d deep; flatten it", maxDepth)
+}
+
+// checkBytes refuses what no format can read.
+func (r *reader) checkBytes() error {
+	if len(r.src) > MaxSize {
+		return r.errorAt(0, "the page is larger than %d MB; split it", MaxSize>>20)
+	}
+	bad := bytes.IndexByte(r.src, 0)
+	if bad < 0 && !utf8.Valid(r.src) {
+		for bad = 0; ; {
+			c, size := utf8.DecodeRune(r.src[bad:])
+			if c == utf8.RuneError && size == 1 {
+				break
+			}
+			bad += size
+		}
+	}
+	if bad >= 0 {
+		return r.errorAt(bad, "the file is not UTF-8; save it with the encoding UTF-8")
+	}
+	if bytes.IndexByte(r.src, '\r') >= 0 && bytes.IndexByte(r.src, '\n') < 0 {
+		return r.errorAt(0, "lines end with a carriage return alone; save the file with LF or CRLF line ends")
+	}
+	return nil
+}
+
+// checkConflicts refuses a merge conflict within the given bytes. It takes both
+// outer markers to make one, since a row of = or > is ordinary Markdown. A
+// conflict that lies wholly inside one of the examples is let through.
+func (r *reader) checkConflicts(within span, examples []span) error {
+	if !bytes.Contains(r.src[within.start:within.end], []byte("<<<<<<<")) {
+		return nil
+	}
+	opened := -1
+	for at := within.start; at < within.end; {
+		line := r.lineFrom(at)
+		at = line.end
+		switch text := r.src[line.start:line.end]; {
+		case opened < 0 && isMarker(text, "<<<<<<<"):
+			opened = line.start
+		case opened >= 0 && isMarker(text, ">>>>>>>"):
+			for len(examples) > 0 && examples[0].end < line.start {
+				examples = examples[1:]
+			}
+			if len(examples) == 0 || examples[0].start > opened {
+				return r.errorAt(opened, "the page has git conflict markers; resolve the conflict and save it again")
+			}
+			opened = -1
+		}
+	}
+	return nil
+}
+
+func isMarker(line []byte, marker string) bool {
+	rest, ok := bytes.CutPrefix(line, []byte(marker))
+	return ok && (len(rest) == 0 || isSpace(rest[0]))
+}

@@ -1,0 +1,99 @@
+package page
+
+import (
+	"errors"
+	"maps"
+	"slices"
+)
+
+// attempt writes the first spelling of each pending segment, and returns the
+// new page or the segments to blame.
+func (p *Page) attempt(pending map[int][]spelling, spare bool) (*Page, map[int]error) {
+	edited := slices.Sorted(maps.Keys(pending))
+	var edits []edit
+	for _, i := range edited {
+		edits = append(edits, edit{span{p.Segments[i].Start, p.Segments[i].End}, pending[i][0].raw})
+	}
+	next, err := Parse(p.Name, splice(p.Source, edits), p.opts)
+	culprits := map[int]error{}
+	switch {
+	case err == nil:
+		culprits = p.blame(next, pending, spare)
+	case len(edited) > 1: // the parser does not say whose fault it is, so each half is tried
+		for half := range slices.Chunk(edited, (len(edited)+1)/2) {
+			some := map[int][]spelling{}
+			for _, i := range half {
+				some[i] = pending[i]
+			}
+			if spare {
+				_, found := p.attempt(some, spare)
+				maps.Copy(culprits, found)
+			}
+		}
+	}
+	if err != nil && len(culprits) == 0 {
+		for _, i := range edited {
+			culprits[i] = errors.New(cause(err))
+		}
+	}
+	return next, culprits
+}
+
+func cause(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Message
+	}
+	return err.Error()
+}
+
+// blame compares next with the page block by block. Damage runs forwards, as
+// from an unclosed fence, so each run of it is laid at the last edit before it.
+func (p *Page) blame(next *Page, pending map[int][]spelling, spare bool) map[int]error {
+	culprits := map[int]error{}
+	last := slices.Min(slices.Collect(maps.Keys(pending)))
+	accuse := func(err error) {
+		if culprits[last] == nil {
+			culprits[last] = err
+		}
+	}
+	rest, shift, damaged := next.blocks, 0, false
+	for _, b := range p.blocks {
+		want := span{b.Start + shift, b.End + shift}
+		for len(rest) > 0 && rest[0].Start < want.start {
+			rest = rest[1:]
+			accuse(errStructure)
+		}
+		found := len(rest) > 0 && rest[0].Start == want.start
+		spellings, isEdited := pending[b.Segment]
+		if isEdited {
+			want.end = want.start + len(spellings[0].raw)
+			shift = want.end - b.End
+			if found || !damaged || !spare {
+				last = b.Segment
+			}
+		}
+		damaged = !found || rest[0].End != want.end || rest[0].Kind != b.Kind || rest[0].Key != b.Key ||
+			b.Segment >= 0 && next.Segments[rest[0].Segment].Depth != p.Segments[b.Segment].Depth
+		switch {
+		case damaged:
+			accuse(errStructure)
+		case isEdited && !spellings[0].survives(next.Segments[rest[0].Segment]):
+			accuse(errMarkup)
+		case !isEdited && b.Segment >= 0 && !next.Segments[rest[0].Segment].Text.Equal(p.Segments[b.Segment].Text):
+			accuse(errStructure)
+		}
+		if found {
+			rest = rest[1:]
+		}
+	}
+	if len(rest) > 0 {
+		accuse(errStructure)
+	}
+	if len(culprits) > 0 && !spare { // out of patience: an end must come
+		for i := range pending {
+			last = i
+			accuse(errStructure)
+		}
+	}
+	return culprits
+}
