@@ -1,10 +1,6 @@
 package tui
 
 import (
-	"cmp"
-	"maps"
-	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -114,60 +110,6 @@ func (c *campaigns) progress(w int) line {
 	return cat(put(good, strings.Repeat("█", done)), put(muted, strings.Repeat("░", cells-done)), gap(2), words)
 }
 
-// table returns a line of regions and so many rows.
-func (c *campaigns) table(w, rows int) []line {
-	grid := c.grid()
-	from, to := c.master.window(len(grid.Rows), rows)
-	titles, cell := 12, 3
-	for _, row := range grid.Rows[from:to] {
-		titles = max(titles, rowTitle(row).width()+3)
-	}
-	for _, region := range grid.Regions {
-		cell = max(cell, min(put(normal, region).width()+1, 9))
-	}
-	n := max(len(grid.Regions), 1)
-	titles = min(titles, 44, max(w-n*cell-1, w/3))
-	cell = clamp((w-titles-1)/n, cell, 14)
-	spelled := cell >= 12
-	if !spelled {
-		cell = min(cell, 9)
-	}
-	left, right := c.region.window(len(grid.Regions), (w-titles-1)/cell)
-	centred := func(l line) line { return cat(gap(either(spelled, 1, (cell-l.width())/2)), l).fit(cell) }
-
-	scrolled := either(from > 0, "↑", "") + either(to < len(grid.Rows), "↓", "")
-	head := spread(put(accent, either(scrolled != "", "  "+scrolled+" more", "")), put(accent, either(left > 0, "←", "")), titles)
-	for x, region := range grid.Regions[left:right] {
-		head = cat(head, centred(put(either(left+x == c.region.index, accent|bold, muted), region)))
-	}
-	lines := []line{cat(head, put(accent, either(right < len(grid.Regions), "→", "")))}
-	for y := from; y < to; y++ {
-		here := y == c.master.index
-		l := cat(put(accent, either(here, "▸ ", "  ")), rowTitle(grid.Rows[y]).in(either(here, bold, 0)).cut(titles-3)).fit(titles)
-		for x := left; x < right; x++ {
-			var mark line
-			if page, ok := grid.Rows[y].Cells[grid.Regions[x]]; ok {
-				look := lookOf(page.Status)
-				mark = either(spelled, look.spelled(), put(look.hue, look.mark))
-			}
-			current := here && x == c.region.index
-			l = append(l, centred(mark).in(either(current, selected|bold, 0)).onClick(func() {
-				c.master.set(c.masters(), y)
-				c.region.set(grid.Regions, x)
-				if current {
-					c.open()
-				}
-			})...)
-		}
-		lines = append(lines, l)
-	}
-	return lines
-}
-
-func rowTitle(row desk.GridRow) line {
-	return put(normal, either(row.Title == "" || rightToLeft(row.Title), path.Base(row.Master), row.Title))
-}
-
 // detail is two lines on the cursor's cell.
 func (c *campaigns) detail(w int) []line {
 	page, ok := c.cell()
@@ -188,46 +130,4 @@ func (c *campaigns) held(holder string, since *time.Time) line {
 		l = cat(l, put(normal, " for "+short(c.m.now().Sub(*since))))
 	}
 	return l
-}
-
-// holdups groups the pages that are not live by who has them: trouble first, then the longest wait.
-func (c *campaigns) holdups() []line {
-	type cause struct {
-		status desk.Status
-		holder string
-	}
-	type holdup struct {
-		cause
-		pages   int
-		regions []string
-		since   time.Time
-	}
-	grid, now := c.grid(), c.m.now()
-	groups := map[cause]holdup{}
-	for _, region := range grid.Regions {
-		for _, row := range grid.Rows {
-			page, ok := row.Cells[region]
-			if !ok || page.Status == desk.Live {
-				continue
-			}
-			k := cause{page.Status, page.Holder}
-			g := groups[k]
-			g.cause, g.pages, g.regions = k, g.pages+1, slices.Compact(append(g.regions, region))
-			if page.Since != nil && (g.since.IsZero() || page.Since.Before(g.since)) {
-				g.since = *page.Since
-			}
-			groups[k] = g
-		}
-	}
-	rank := func(g holdup) int { return either(g.status == desk.Failed, 0, either(g.status == desk.Rejected, 1, 2)) }
-	minutes := func(g holdup) int { return either(g.since.IsZero(), 0, int(now.Sub(g.since).Minutes())) }
-	sorted := slices.SortedFunc(maps.Values(groups), func(a, b holdup) int {
-		return cmp.Or(rank(a)-rank(b), minutes(b)-minutes(a), slices.Index(grid.Regions, a.regions[0])-slices.Index(grid.Regions, b.regions[0]),
-			cmp.Compare(a.holder, b.holder), cmp.Compare(a.status, b.status))
-	})
-	return idsOf(sorted, func(g holdup) line {
-		l := lookOf(g.status)
-		return dotted(cat(put(l.hue, l.mark+" "+itoa(g.pages)+" "+l.word), c.held(g.holder, either(g.since.IsZero(), nil, &g.since))),
-			put(muted, strings.Join(g.regions, " ")))
-	})
 }

@@ -4,15 +4,14 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/internal/desk"
 )
 
 // verdicts are the keys that decide the page on screen, named for what they would do to it.
 func (r *review) verdicts() []binding {
-	it := r.item()
-	// While the next page loads, the footer stays as it is.
-	open := r.open() || !r.settled() && it.ID != ""
+	it, open := r.item(), r.offered()
 	hint := "choose"
 	if routes := onward(it); len(routes) == 1 {
 		hint = either(it.TakeDown && routes[0] == desk.RouteApprove, "take down", routes[0])
@@ -85,6 +84,9 @@ func (m *model) decideOne(it desk.Item, d desk.Decision) {
 			m.askOverride(it, d.Route, no.Message)
 		case no.Refusal != "":
 			m.warn("Nothing was done to " + mention(it.Title, it.Page) + ": " + no.Message)
+			if no.Refusal == desk.OutOfDate || no.Refusal == desk.Decided {
+				m.review.lost, m.review.lostAt, m.review.told = &it, time.Now(), true
+			}
 		}
 	})
 }

@@ -14,24 +14,28 @@ const (
 	breather = 40 * time.Millisecond // between looks at a site that keeps changing
 )
 
-// background runs work off the loop, and its reply on it unless ctx has ended by then.
-func (m *model) background(ctx context.Context, work func() reply) {
-	m.cmds = append(m.cmds, func() tea.Msg {
+// command does work off the loop, and its reply on it unless ctx has ended by then.
+func command(ctx context.Context, work func() reply) tea.Cmd {
+	return func() tea.Msg {
 		then := work()
 		return reply(func() {
 			if ctx.Err() == nil {
 				then()
 			}
 		})
-	})
+	}
+}
+
+func (m *model) background(ctx context.Context, work func() reply) {
+	m.cmds = append(m.cmds, command(ctx, work))
 }
 
 func (m *model) after(d time.Duration, then reply) {
 	ctx := m.ctx
-	m.background(ctx, func() reply {
+	m.timers = append(m.timers, command(ctx, func() reply {
 		pause(ctx, d)
 		return then
-	})
+	}))
 }
 
 func pause(ctx context.Context, d time.Duration) {
@@ -83,11 +87,10 @@ type feed[Q comparable, T any] struct {
 // want asks q if it is a new question, dropping the reply to the old one, or
 // if its answer is stale. However often the site changes during a request, one
 // more follows, after a rest as long as it took. got, if any, sees each answer.
-func (f *feed[Q, T]) want(m *model, q Q, ask func(context.Context, Desk) (T, error), got func(T)) {
+func (f *feed[Q, T]) want(m *model, q Q, request func(context.Context, Desk) (T, error), got func(T)) {
 	switch {
 	case q != f.question:
-		f.drop()
-		f.question, f.since, f.answered, f.err = q, time.Now(), false, nil
+		f.ask(q)
 	case f.cancel != nil:
 		return
 	case f.err != nil && time.Since(f.asked) >= time.Second:
@@ -102,7 +105,7 @@ func (f *feed[Q, T]) want(m *model, q Q, ask func(context.Context, Desk) (T, err
 		limited, done := context.WithTimeout(ctx, patience)
 		defer done()
 		start := time.Now()
-		value, err := ask(limited, d)
+		value, err := request(limited, d)
 		took := time.Since(start)
 		return func() {
 			cancel()
@@ -116,6 +119,12 @@ func (f *feed[Q, T]) want(m *model, q Q, ask func(context.Context, Desk) (T, err
 			}
 		}
 	})
+}
+
+// ask changes the question, for the next want to put.
+func (f *feed[Q, T]) ask(q Q) {
+	f.drop()
+	f.question, f.since, f.answered, f.err = q, time.Now(), false, nil
 }
 
 // drop abandons the request under way, so that the next want asks afresh.

@@ -44,7 +44,7 @@ func (m *model) compose() []line {
 		if m.dialog != nil && i < len(head)+len(body) {
 			l = l.onClick(nil)
 		}
-		frame[i] = cat(gap(1), l.cut(w))
+		frame[i] = cat(gap(1), l.fit(w)) // Bubble Tea erases nothing on a terminal of unknown size
 	}
 	return frame[max(len(frame)-m.height, 0):]
 }

@@ -169,7 +169,7 @@ func (b *inbox) bindings() []binding {
 			keyBack.to(b.marks.clear).as("unmark all"))
 	} else {
 		keys = append(keys, r.verdicts()...)
-		keys = append(keys, keyEdit.to(inFull(r.edit)).onlyIf(r.open()))
+		keys = append(keys, keyEdit.to(inFull(r.edit)).onlyIf(r.offered()))
 	}
 	if b.filter != "" {
 		keys = append(keys, keyBack.to(func() { b.narrow("", b.everyone) }).as("clear filter").onlyIf(!marked))

@@ -57,6 +57,10 @@ func (b *inbox) mark() {
 
 // markAll marks the whole list, or unmarks it if it was.
 func (b *inbox) markAll() {
+	if r := b.m.review; r.open() && r.intrudes() {
+		b.m.warn("Not marked: the list changed a moment ago.")
+		return
+	}
 	q := desk.InboxQuery{All: b.everyone, Filter: b.filter}
 	write(b.m, "Marking",
 		func(ctx context.Context, d Desk) (desk.Inbox, error) { return d.Inbox(ctx, q) },

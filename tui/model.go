@@ -30,7 +30,7 @@ type model struct {
 	width, height int
 	frame         []line // as last drawn, for the mouse
 	queue         []keystroke
-	cmds          []tea.Cmd
+	cmds, timers  []tea.Cmd // for Bubble Tea to start
 	quitting      bool
 	session
 }
@@ -86,9 +86,18 @@ func (m *model) sit(d Desk) {
 	m.tick()
 }
 
-func (m *model) Init() tea.Cmd { return m.settle() }
+func (m *model) Init() tea.Cmd {
+	m.settle()
+	return m.dispatch()
+}
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	m.handle(msg)
+	m.settle()
+	return m, m.dispatch()
+}
+
+func (m *model) handle(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 { // a pty that nobody has sized says 0
@@ -101,21 +110,23 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case reply:
 		msg()
 	}
-	return m, m.settle()
 }
 
-// settle acts on the keys that can be acted on, and returns the work that has come up.
-func (m *model) settle() tea.Cmd {
+// settle acts on the keys that can be acted on, and asks for what the screen then needs.
+func (m *model) settle() {
 	for more := true; more && !m.quitting; more = m.nextKey() {
 		if m.writing == "" {
 			m.top().load()
 		}
 	}
+}
+
+func (m *model) dispatch() tea.Cmd {
 	if m.quitting {
 		return tea.Quit
 	}
-	cmds := m.cmds
-	m.cmds = nil
+	cmds := append(m.cmds, m.timers...)
+	m.cmds, m.timers = nil, nil
 	return tea.Batch(cmds...)
 }
 

@@ -11,6 +11,9 @@ import (
 // sightTime is how long a frame takes to reach the terminal: two of Bubble Tea's.
 const sightTime = 34 * time.Millisecond
 
+// lingerTime is how long the last page stays while the next loads, which spares a flicker.
+const lingerTime = 150 * time.Millisecond
+
 // review is one page beside its master: the inbox's preview, and a screen of its own.
 type review struct {
 	m    *model
@@ -45,19 +48,24 @@ const (
 
 func (r *review) show(ref desk.Ref) {
 	if ref != r.ref {
-		r.ref, r.drawn = ref, ""
+		r.ref, r.drawn, r.drawnAt = ref, "", time.Time{}
+		r.page.ask(ref)
+		r.m.after(lingerTime, func() {})
 	}
 }
 
 // enter opens a page on a screen of its own.
 func (r *review) enter(ref desk.Ref) {
 	r.show(ref)
-	r.acknowledge()
+	r.moveOn()
 	r.chase = true
 	r.m.stack = append(slices.DeleteFunc(r.m.stack, func(s screen) bool { return s == screen(r) }), r)
 }
 
 func (r *review) leave() {
+	if !r.inList() {
+		r.show("")
+	}
 	if r.m.top() == screen(r) {
 		r.m.back()
 	}
@@ -95,7 +103,7 @@ func (r *review) loadPage() {
 
 func (r *review) got(page desk.Review) {
 	it := page.Item
-	if r.drawn != it.ID && r.ref != desk.Ref(it.ID) && it.ID != "" && r.path == it.Page && r.drawnAt.After(r.page.since) {
+	if it.ID != "" && it.ID != r.drawn && !r.drawnAt.IsZero() {
 		r.guard(it.ID, true) // the page was opened by its path, and has a new item
 	}
 	r.rightToLeft = page.RightToLeft || slices.ContainsFunc(page.Rows, func(row desk.Row) bool {
@@ -113,9 +121,9 @@ func (r *review) got(page desk.Review) {
 	}
 }
 
-func (r *review) loaded() bool { return r.ref != "" && r.page.question == r.ref && r.page.answered }
+func (r *review) loaded() bool { return r.ref != "" && r.page.answered }
 
-func (r *review) settled() bool { return r.ref == "" || r.page.question == r.ref && r.page.settled() }
+func (r *review) settled() bool { return r.ref == "" || r.page.settled() }
 
 func (r *review) ready() bool { return r.settled() && (!r.inList() || r.m.inbox.listed()) }
 
@@ -123,6 +131,9 @@ func (r *review) item() desk.Item { return r.page.value.Item }
 
 // open reports whether the page on screen can be decided.
 func (r *review) open() bool { return r.loaded() && r.item().ID != "" && r.page.value.Ended == nil }
+
+// offered is open, except that it holds while the next page loads, to keep the footer still.
+func (r *review) offered() bool { return r.open() || !r.settled() && r.item().ID != "" }
 
 // closed says why it cannot.
 func (r *review) closed() string {
@@ -138,7 +149,9 @@ func (r *review) closed() string {
 }
 
 // shown reports whether the page has reached the terminal.
-func (r *review) shown() bool { return r.drawn == r.item().ID && time.Since(r.drawnAt) >= sightTime }
+func (r *review) shown() bool {
+	return !r.drawnAt.IsZero() && r.drawn == r.item().ID && time.Since(r.drawnAt) >= sightTime
+}
 
 func (r *review) history() {
 	if r.loaded() {
@@ -158,7 +171,7 @@ func (r *review) turn(by int) {
 func (r *review) bindings() []binding {
 	page := r.page.value
 	keys := append(r.verdicts(), r.remedies()...)
-	keys = append(keys, keyEdit.to(r.edit).onlyIf(r.open() && r.form == prose))
+	keys = append(keys, keyEdit.to(r.edit).onlyIf(r.offered() && r.form == prose))
 	if r.form != prose {
 		keys = append(keys, keyBack.to(func() { r.toggle(r.form) }).as("back to the review"))
 	}

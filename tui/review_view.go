@@ -14,12 +14,11 @@ func (r *review) draw(w, h int) []line { return r.pane(w, h, true) }
 func (r *review) preview(w, h int) []line { return r.pane(w, h, false) }
 
 func (r *review) pane(w, h int, full bool) []line {
-	// The last page stays for the moment that the next takes, which spares a flicker.
-	lingers := r.page.err == nil && r.path != "" && time.Since(r.page.since) < 150*time.Millisecond
+	lingers := r.page.err == nil && r.path != "" && time.Since(r.page.since) < lingerTime
 	if !r.loaded() && (!lingers || r.ref == "") {
 		return waiting(w, h, "the page", r.page.err)
 	}
-	if id := r.item().ID; r.loaded() && (r.drawn != id || r.drawnAt.Before(r.page.since)) {
+	if id := r.item().ID; r.loaded() && (r.drawn != id || r.drawnAt.IsZero()) {
 		r.drawn, r.drawnAt = id, time.Now()
 		r.m.inbox.marks.see(id)
 	}
@@ -117,7 +116,7 @@ func (r *review) facts(full bool) line {
 	facts := []line{
 		put(bad|bold, either(blocks > 0, "✗ "+itoa(blocks)+" blocking", "")),
 		put(caution|bold, either(warnings > 0, "! "+count(warnings, "warning"), "")),
-		put(good, either(len(it.Checks) == 0 && r.open() && !it.TakeDown, "✓ checks pass", "")),
+		put(good, either(len(it.Checks) == 0 && it.ID != "" && page.Ended == nil && !it.TakeDown, "✓ checks pass", "")),
 		put(muted, either(it.ID == "", "not waiting for your review", "")),
 		put(muted, either(full, it.Region, "")),
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -15,6 +16,8 @@ import (
 )
 
 const enter, esc, down, up, right = "\r", "\x1b", "\x1b[B", "\x1b[A", "\x1b[C"
+
+var trailingSpace = regexp.MustCompile(`(?m) +$`)
 
 // A terminal runs the inbox on an emulator, in time that passes only when the test lets it.
 type terminal struct {
@@ -94,7 +97,7 @@ func (t *terminal) resize(w, h int) {
 func (t *terminal) screen() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.display.String()
+	return trailingSpace.ReplaceAllString(t.display.String(), "")
 }
 
 // pointAt sends a mouse button at the first cell of some text.

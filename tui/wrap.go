@@ -62,6 +62,9 @@ func breaks(text string, w int) []int {
 	for rest := text; rest != ""; {
 		var word string
 		word, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
+		if i := strings.IndexByte(word, '\n') + 1; i > 0 { // uniseg misses the break before "-1"
+			word, rest, state = word[:i], text[at+i:], -1
+		}
 		if inked, _ := measure(strings.TrimRight(word, " \n")); used+inked > w {
 			if used > 0 {
 				ends, used = append(ends, at), 0

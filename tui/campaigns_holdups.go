@@ -1,0 +1,53 @@
+package tui
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// holdups groups the pages that are not live by who has them: trouble first, then the longest wait.
+func (c *campaigns) holdups() []line {
+	type cause struct {
+		status desk.Status
+		holder string
+	}
+	type holdup struct {
+		cause
+		pages   int
+		regions []string
+		since   time.Time
+	}
+	grid, now := c.grid(), c.m.now()
+	groups := map[cause]holdup{}
+	for _, region := range grid.Regions {
+		for _, row := range grid.Rows {
+			page, ok := row.Cells[region]
+			if !ok || page.Status == desk.Live {
+				continue
+			}
+			k := cause{page.Status, page.Holder}
+			g := groups[k]
+			g.cause, g.pages, g.regions = k, g.pages+1, slices.Compact(append(g.regions, region))
+			if page.Since != nil && (g.since.IsZero() || page.Since.Before(g.since)) {
+				g.since = *page.Since
+			}
+			groups[k] = g
+		}
+	}
+	rank := func(g holdup) int { return either(g.status == desk.Failed, 0, either(g.status == desk.Rejected, 1, 2)) }
+	minutes := func(g holdup) int { return either(g.since.IsZero(), 0, int(now.Sub(g.since).Minutes())) }
+	sorted := slices.SortedFunc(maps.Values(groups), func(a, b holdup) int {
+		return cmp.Or(rank(a)-rank(b), minutes(b)-minutes(a), slices.Index(grid.Regions, a.regions[0])-slices.Index(grid.Regions, b.regions[0]),
+			cmp.Compare(a.holder, b.holder), cmp.Compare(a.status, b.status))
+	})
+	return idsOf(sorted, func(g holdup) line {
+		l := lookOf(g.status)
+		return dotted(cat(put(l.hue, l.mark+" "+itoa(g.pages)+" "+l.word), c.held(g.holder, either(g.since.IsZero(), nil, &g.since))),
+			put(muted, strings.Join(g.regions, " ")))
+	})
+}

@@ -1,0 +1,97 @@
+package tui
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+const backspace = "\x7f"
+
+func TestEditAndApproveAtOnce(t *testing.T) {
+	pages := clean(2)
+	pages[0].Rows[2].Editable = "Deux\nlignes\tici."
+	d := newDesk(pages...)
+	use(t, d, func(term *terminal) {
+		term.press(enter + "Ge" + backspace + " et là." + enter + "a")
+		if want := []desk.Edit{{Item: "1", Kind: desk.EditSegment, Segment: 2, Text: "Deux\nlignes\tici et là."}}; !slices.Equal(d.edits, want) {
+			t.Errorf("edits are %+v, want %+v", d.edits, want)
+		}
+		term.decided(d, "approve 3")
+	})
+}
+
+func TestTheFieldsCursorMovesByLines(t *testing.T) {
+	d := newDesk(wrongPrice())
+	use(t, d, func(term *terminal) {
+		term.press("e", up, "|", down, "|", enter)
+		if got, want := d.edits[0].Text, "Économise|z 20 % sur toutes les tentes et tous les sacs de couchage jusqu'à dimanche.|"; got != want {
+			t.Errorf("saved %q, want %q", got, want)
+		}
+	})
+}
+
+func TestARefusedEditKeepsItsText(t *testing.T) {
+	d := newDesk(clean(1)...)
+	use(t, d, func(term *terminal) {
+		term.press("e, mot à mot")
+		d.change(func() { d.supersede("1", "Autre.") })
+		term.press("", enter+"a")
+		term.shows("› Page 1, mot à mot", "Not saved: the page changed")
+		term.decided(d, "")
+		term.press(esc, "e", "\x12", enter)
+		if len(d.edits) != 1 || d.edits[0].Item != "2" || d.edits[0].Text != "Page 1, mot à mot" {
+			t.Errorf("edits are %+v", d.edits)
+		}
+	})
+}
+
+func TestOneKeySettlesASegment(t *testing.T) {
+	for keys, want := range map[string]desk.Edit{
+		"K":  {Item: "1", Kind: desk.KeepWording, Segment: 4},
+		"T":  {Item: "1", Kind: desk.TakeProposal, Segment: 4},
+		"cP": {Item: "1", Kind: desk.TakePrevious, Segment: 2},
+	} {
+		d := newDesk(secondReview())
+		use(t, d, func(term *terminal) {
+			term.press(enter + keys + "a")
+			if !slices.Equal(d.edits, []desk.Edit{want}) {
+				t.Errorf("%s made the edits %+v, want %+v", keys, d.edits, want)
+			}
+			term.decided(d, "approve 2")
+		})
+	}
+}
+
+func TestWithoutAnEditor(t *testing.T) {
+	use(t, newDesk(clean(1)...), func(term *terminal) {
+		term.press("E")
+		term.shows("There is no editor here")
+	})
+}
+
+// The editor itself needs a real terminal, and runs in the pty test.
+func TestTheEditorsCopyIsKeptUntilItsTextIsSaved(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	d := newDesk(clean(1)...)
+	b := newBench(t, d, 80, 24)
+	it, raw := b.review.item(), b.review.page.value.Raw
+	edit := func(it desk.Item) string {
+		file, err := copyOf(it.Page, raw+"Ajout.\n")
+		if err != nil || filepath.Base(file) != "page1.md" {
+			t.Fatalf("copied to %s: %v", file, err)
+		}
+		b.run(reply(func() { b.review.edited(it, raw, file, nil) }))
+		return file
+	}
+	if _, err := os.Stat(edit(it)); len(d.edits) != 1 || d.edits[0].Text != raw+"Ajout.\n" || err == nil {
+		t.Errorf("edits are %+v, and the copy's absence is %v", d.edits, err)
+	}
+	kept, err := os.ReadFile(edit(it))
+	if string(kept) != raw+"Ajout.\n" || b.dialog == nil {
+		t.Errorf("after a refusal the copy holds %q (%v), and the dialog is %v", kept, err, b.dialog)
+	}
+}
