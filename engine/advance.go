@@ -58,12 +58,12 @@ func (mv *move) enter(t *token) {
 	t.Phase, t.Cause = asking, ""
 	switch n.Type {
 	case StartNode:
-		mv.leave(t, mv.m.from(n.ID)[0].To)
+		mv.leave(t, mv.m.From(n.ID)[0].To)
 	case ProcessNode:
 		t.Phase = working
 		mv.do(runStep{t.Visit})
 	case OrSplitNode:
-		mv.do(askRules{t.Visit, branches(mv.m.from(n.ID))})
+		mv.do(askRules{t.Visit, branches(mv.m.From(n.ID))})
 	case HumanNode:
 		if mv.FirstHuman == "" {
 			mv.FirstHuman = n.ID
@@ -94,11 +94,12 @@ func branches(out []Transition) []Transition {
 func (mv *move) assign(t *token, to []string) {
 	n := mv.m.Node(t.Node)
 	item := Item{
-		Instance: mv.ID, Node: n.ID, Title: n.name(), Opened: mv.now,
+		Instance: mv.ID, Node: n.ID, Title: n.Name(), Opened: mv.now,
 		Assignees: union(to, t.Also), Routes: []string{RouteDone}, Handed: n.Type == ProcessNode,
 	}
 	if !item.Handed {
 		item.Routes, _ = mv.m.routes(n)
+		item.Rejects = n.Rejects
 	}
 	if n.Timeout.After > 0 {
 		if t.Due.IsZero() {
@@ -143,7 +144,7 @@ func (mv *move) release(t *token, cause string) {
 func (mv *move) fail(t *token, cause string) {
 	n := mv.m.Node(t.Node)
 	mv.release(t, cause)
-	t.Phase, t.Cause = failed, n.name()+": "+cause
+	t.Phase, t.Cause = failed, n.Name()+": "+cause
 	mv.do(emit{Event{Kind: InstanceFailed, Node: n, Cause: t.Cause}})
 }
 
@@ -166,14 +167,25 @@ func (mv *move) conclude() {
 	if telling == nil {
 		telling, mv.State = &mv.Tokens[0], Suspended
 	}
-	mv.Step, mv.Cause = mv.m.Node(telling.Node).name(), telling.Cause
+	mv.Step, mv.Cause = mv.m.Node(telling.Node).Name(), telling.Cause
 }
 
-func union(a, b []string) (all []string) {
-	for _, name := range slices.Concat(a, b) {
-		if !slices.Contains(all, name) {
-			all = append(all, name)
+func (m *Model) start() *Node {
+	return &m.Nodes[slices.IndexFunc(m.Nodes, func(n Node) bool { return n.Type == StartNode })]
+}
+
+// routes returns a human node's choices, and the node that each leads to.
+func (m *Model) routes(n *Node) (names, targets []string) {
+	for _, t := range m.From(n.ID) {
+		offered := []string{t.Route}
+		if t.Route == "" {
+			if offered = n.Routes; len(offered) == 0 {
+				offered = []string{RouteDone}
+			}
+		}
+		for _, name := range offered {
+			names, targets = append(names, name), append(targets, t.To)
 		}
 	}
-	return all
+	return names, targets
 }

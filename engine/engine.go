@@ -44,6 +44,8 @@ type Options struct {
 	Rule func(tx *store.Tx, call Call, rule string) (bool, error)
 	// Escalate names who gets an overdue item when the model names nobody.
 	Escalate func() []string
+	// Known says whether a name in a field of people is a person or a group.
+	Known func(name string) bool
 }
 
 // Limits bound the working steps.

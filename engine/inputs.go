@@ -38,7 +38,7 @@ func (in stepped) apply(mv *move) error {
 		mv.do(schedule{t.Visit, pollLane, mv.now.Add(in.interval)})
 	default:
 		mv.do(emit{Event{Kind: StepDone, Node: mv.m.Node(t.Node)}})
-		mv.leave(t, mv.m.from(t.Node)[0].To)
+		mv.leave(t, mv.m.From(t.Node)[0].To)
 	}
 	return nil
 }

@@ -24,7 +24,8 @@ type Item struct {
 	Title     string     `json:"title"`
 	Assignees []string   `json:"assignees"` // people and groups
 	Routes    []string   `json:"routes"`
-	Handed    bool       `json:"handed,omitempty"` // by a step, rather than opened by a human node
+	Rejects   []string   `json:"rejects,omitempty"` // the routes that turn the work down
+	Handed    bool       `json:"handed,omitempty"`  // by a step, rather than opened by a human node
 	Opened    time.Time  `json:"opened"`
 	Due       time.Time  `json:"due,omitzero"`
 	Escalated bool       `json:"escalated,omitempty"`

@@ -1,100 +1,72 @@
 package engine
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
-	"time"
+	"strings"
+	"unicode"
 )
 
 // A Model is a graph of nodes. An instance keeps the version it started with.
 type Model struct {
 	Name        string       `json:"name"`
 	Title       string       `json:"title,omitempty"`
+	Description string       `json:"description,omitempty"`
 	Nodes       []Node       `json:"nodes"`
 	Transitions []Transition `json:"transitions"`
 
+	Inputs   []Field  `json:"inputs,omitempty"`   // the metadata that Start asks for
+	Defaults Metadata `json:"defaults,omitempty"` // for what Start does not set
+	Stages   []string `json:"stages,omitempty"`
+	// A Transient model's instance is stored only while it must wait or retry.
+	// It may not hold a human step.
+	Transient bool `json:"transient,omitempty"`
+
 	File string `json:"-"` // where it was read, for messages
-}
-
-// A NodeType says what a token does at a node.
-type NodeType string
-
-// The types of node.
-const (
-	StartNode   NodeType = "start"
-	EndNode     NodeType = "end"
-	ProcessNode NodeType = "process"     // runs a [Step]
-	HumanNode   NodeType = "participant" // opens a work item
-	OrSplitNode NodeType = "or-split"    // takes one transition, by their rules
-)
-
-// A Node is one step of a model. Which fields count depends on its type.
-type Node struct {
-	ID    string   `json:"id"`
-	Type  NodeType `json:"type"`
-	Title string   `json:"title,omitempty"`
-
-	Run  string   `json:"run,omitempty"`  // a step's name or label
-	Args Metadata `json:"args,omitempty"` // for the step or chooser
-
-	Assign  Assignment `json:"assign,omitzero"`
-	Timeout Timeout    `json:"timeout,omitzero"`
-	// Routes are what a person may choose at a node with one transition, which
-	// they all take. Otherwise the transitions name the routes.
-	Routes []string `json:"routes,omitempty"`
-
-	Line int `json:"-"`
-}
-
-// An Assignment says who gets a work item: the people and groups in To, or
-// those whom the chooser names.
-type Assignment struct {
-	To      []string `json:"to,omitempty"`
-	Chooser string   `json:"chooser,omitempty"`
-}
-
-// A TimeoutAction is what happens to an overdue item.
-type TimeoutAction string
-
-// Escalate gives the item to more people. It decides nothing.
-const Escalate TimeoutAction = "escalate"
-
-// A Timeout makes an item due.
-type Timeout struct {
-	After time.Duration `json:"after"`
-	Then  TimeoutAction `json:"then"`
-	To    []string      `json:"to,omitempty"` // for Escalate; else [Options.Escalate]
+	// Missing names what the model's reader could not find. It counts as unbound.
+	Missing []string `json:"-"`
+	// Remedy, if set, words what to do about unbound names.
+	Remedy func(unbound []string) string `json:"-"`
 }
 
 // A Transition leads from one node to another.
 type Transition struct {
-	From  string `json:"from"`
-	To    string `json:"to"`
-	Route string `json:"route,omitempty"` // from a human node: the name that a person picks
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Route is the name that a person picks: at a human node, or at an OR
+	// split that follows one.
+	Route string `json:"route,omitempty"`
 
-	// From an OR split, the first transition whose rule is true or empty is
-	// taken, and the default is tried last.
+	// From an OR split or a goto, the first transition whose rule is true or
+	// empty is taken, and the default is tried last. On a route, the rule says
+	// whether it is offered, and the default always is.
 	Rule    string `json:"rule,omitempty"`
 	Default bool   `json:"default,omitempty"`
 
 	Line int `json:"-"`
 }
 
-// RouteDone is the one route of an item that offers no choice.
-const RouteDone = "done"
+// Routes with a meaning of their own.
+const (
+	// RouteDone is the one route of an item that offers no choice.
+	RouteDone = "done"
+	// RouteReject is what a child node takes when a child is rejected or aborted.
+	RouteReject = "reject"
+)
 
 // Node returns the node with the given id, or nil.
 func (m *Model) Node(id string) *Node {
-	if i := slices.IndexFunc(m.Nodes, func(n Node) bool { return n.ID == id }); i >= 0 {
-		return &m.Nodes[i]
+	for i := range m.Nodes {
+		if m.Nodes[i].ID == id {
+			return &m.Nodes[i]
+		}
 	}
 	return nil
 }
 
-func (m *Model) start() *Node {
-	return &m.Nodes[slices.IndexFunc(m.Nodes, func(n Node) bool { return n.Type == StartNode })]
-}
-
-func (m *Model) from(id string) (out []Transition) {
+// From returns the transitions that leave a node, in the model's order.
+func (m *Model) From(id string) (out []Transition) {
 	for _, t := range m.Transitions {
 		if t.From == id {
 			out = append(out, t)
@@ -103,25 +75,28 @@ func (m *Model) from(id string) (out []Transition) {
 	return out
 }
 
-// routes returns a human node's choices, and the node that each leads to.
-func (m *Model) routes(n *Node) (names, targets []string) {
-	for _, t := range m.from(n.ID) {
-		offered := []string{t.Route}
-		if t.Route == "" {
-			if offered = n.Routes; len(offered) == 0 {
-				offered = []string{RouteDone}
-			}
-		}
-		for _, name := range offered {
-			names, targets = append(names, name), append(targets, t.To)
-		}
-	}
-	return names, targets
+// Errorf returns an error on a line of the model's file.
+func (m *Model) Errorf(line int, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", cmp.Or(m.File, m.Name), max(line, 1), fmt.Errorf(format, args...))
 }
 
-func (n *Node) name() string {
-	if n.Title != "" {
-		return n.Title
+// rejections are the stems of the English words that turn work down.
+var rejections = []string{"reject", "deny", "denied", "denial", "declin", "refus", "disapprov", "unapprov", "veto", "rework", "revise"}
+
+// SoundsRejecting reports whether a route's name says that it turns the work
+// down, as "reject", "Denied" and "request changes" do.
+func SoundsRejecting(route string) bool {
+	words := strings.FieldsFunc(strings.ToLower(route), func(r rune) bool { return !unicode.IsLetter(r) })
+	has := func(some ...string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(some, w) })
 	}
-	return n.ID
+	for _, stem := range rejections {
+		if slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, stem) }) {
+			return true
+		}
+	}
+	if has("approve", "approved", "accept", "accepted", "publish", "ok", "ready") {
+		return has("not", "don")
+	}
+	return has("changes", "back", "cancel", "discard") && !has("no") || len(words) == 1 && has("no")
 }

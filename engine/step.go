@@ -50,6 +50,8 @@ type Call struct {
 	Instance Instance
 	Node     *Node
 	DoneBy   string
+	// Set is the exception: what a rule or chooser puts here is added to the metadata.
+	Set Metadata
 }
 
 // A Chooser names the people and groups who get a work item. It runs inside the transaction.
@@ -87,7 +89,7 @@ func (e *Engine) Bound(m *Model) error {
 			_, err = lookup(e, e.choosers, "chooser", n.Assign.Chooser)
 		}
 		if err != nil {
-			return m.errorf(n.Line, "%w", err)
+			return m.Errorf(n.Line, "%w", err)
 		}
 	}
 	return nil

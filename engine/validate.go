@@ -1,42 +1,41 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 )
 
-// maxNodes is far above any real model, and keeps the checks below quick.
-const maxNodes = 1000
+// MaxNodes is far above any real model, and keeps the checks below quick.
+const MaxNodes = 1000
 
 // Validate returns the first fault in the model's graph, with its file and line.
 func (m *Model) Validate() error {
-	if len(m.Nodes) > maxNodes || len(m.Transitions) > 4*maxNodes {
-		return m.errorf(0, "the model has %d steps and %d transitions, and the limits are %d and %d; split it",
-			len(m.Nodes), len(m.Transitions), maxNodes, 4*maxNodes)
+	if len(m.Nodes) > MaxNodes || len(m.Transitions) > 4*MaxNodes {
+		return m.Errorf(0, "the model has %d steps and %d transitions, and the limits are %d and %d; split it",
+			len(m.Nodes), len(m.Transitions), MaxNodes, 4*MaxNodes)
 	}
 	starts := 0
 	for i, n := range m.Nodes {
 		if m.Node(n.ID) != &m.Nodes[i] {
-			return m.errorf(n.Line, "two steps have the id %q; rename one", n.ID)
+			return m.Errorf(n.Line, "two steps have the id %q; rename one", n.ID)
 		}
 		if n.Type == StartNode {
 			starts++
 		}
 	}
 	if starts != 1 {
-		return m.errorf(0, "the model has %d starts; it needs exactly one", starts)
+		return m.Errorf(0, "the model has %d starts; it needs exactly one", starts)
 	}
 	for _, t := range m.Transitions {
 		for _, id := range []string{t.From, t.To} {
 			if m.Node(id) == nil {
-				return m.errorf(t.Line, "the transition from %q to %q dangles: no step has the id %q", t.From, t.To, id)
+				return m.Errorf(t.Line, "the transition from %q to %q dangles: no step has the id %q", t.From, t.To, id)
 			}
 		}
 	}
 	for i := range m.Nodes {
 		if fault := m.fault(&m.Nodes[i]); fault != "" {
-			return m.errorf(m.Nodes[i].Line, "step %q %s", m.Nodes[i].ID, fault)
+			return m.Errorf(m.Nodes[i].Line, "step %q %s", m.Nodes[i].ID, fault)
 		}
 	}
 	return m.validatePaths()
@@ -44,7 +43,7 @@ func (m *Model) Validate() error {
 
 // fault says what is wrong with one node, or "".
 func (m *Model) fault(n *Node) string {
-	out := m.from(n.ID)
+	out := m.From(n.ID)
 	if n.Type != EndNode && len(out) == 0 {
 		return "leads nowhere; give it a transition"
 	}
@@ -89,12 +88,12 @@ func (m *Model) validatePaths() error {
 	// The last such step is the one that closes the loop.
 	for _, n := range slices.Backward(m.Nodes) {
 		if reached[n.ID] && !ending[n.ID] {
-			return m.errorf(n.Line, "there is no way from step %q to the end; give it or a step before it a route out", n.ID)
+			return m.Errorf(n.Line, "there is no way from step %q to the end; give it or a step before it a route out", n.ID)
 		}
 	}
 	for _, n := range m.Nodes {
 		if !reached[n.ID] && n.Type != EndNode {
-			return m.errorf(n.Line, "nothing leads to step %q, so it would never run; lead to it or remove it", n.ID)
+			return m.Errorf(n.Line, "nothing leads to step %q, so it would never run; lead to it or remove it", n.ID)
 		}
 	}
 	return nil
@@ -110,8 +109,4 @@ func reach(edges map[string][]string, from ...string) map[string]bool {
 		}
 	}
 	return seen
-}
-
-func (m *Model) errorf(line int, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", cmp.Or(m.File, m.Name), max(line, 1), fmt.Errorf(format, args...))
 }

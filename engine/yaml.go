@@ -22,11 +22,12 @@ type yamlModel struct {
 }
 
 type yamlStep struct {
-	ID    string            `yaml:"id"`
-	Title string            `yaml:"title"`
-	Next  string            `yaml:"next"`
-	Run   string            `yaml:"run"`
-	With  map[string]string `yaml:"with"`
+	ID      string            `yaml:"id"`
+	Title   string            `yaml:"title"`
+	Next    string            `yaml:"next"`
+	Run     string            `yaml:"run"`
+	Command []string          `yaml:"command"`
+	With    map[string]string `yaml:"with"`
 
 	Assign *struct {
 		To      yamlfile.List `yaml:"to"`
@@ -94,10 +95,13 @@ func (c stepCompiler) link(t Transition, keys ...string) {
 }
 
 func (c stepCompiler) compile(following string) error {
+	if c.Run == "" && len(c.Command) > 0 {
+		c.Run = "command"
+	}
 	if err := c.check(); err != nil {
 		return err
 	}
-	n := Node{ID: c.ID, Title: c.Title, Type: ProcessNode, Run: c.Run, Args: c.With, Line: c.doc.Line(c.path...)}
+	n := Node{ID: c.ID, Title: c.Title, Type: ProcessNode, Run: c.Run, Args: c.With, Command: c.Command, Line: c.doc.Line(c.path...)}
 	if c.Assign != nil {
 		n.Type, n.Assign = HumanNode, Assignment{To: c.Assign.To, Chooser: c.Assign.Chooser}
 	}
@@ -113,6 +117,9 @@ func (c stepCompiler) compile(following string) error {
 	case len(c.Routes) > 0:
 		for _, route := range c.doc.Keys(c.at("routes")...) {
 			c.link(Transition{To: c.Routes[route], Route: strings.ToLower(route)}, "routes", route)
+			if SoundsRejecting(route) {
+				n.Rejects = append(n.Rejects, strings.ToLower(route))
+			}
 		}
 	case c.Next != "":
 		c.link(Transition{To: c.Next}, "next")
