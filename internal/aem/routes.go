@@ -1,0 +1,132 @@
+package aem
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine"
+)
+
+// verdict is the metadata that approving or rejecting sets.
+const verdict = "approvalStatus"
+
+func isHuman(n *engine.Node) bool { return n.Type == engine.HumanNode }
+
+// route works out what each person can choose, which AEM leaves to its inbox.
+// The links are the model's first transitions, with their branches' names.
+func (r *reader) route(links []link) {
+	for i := range r.m.Nodes {
+		if n := &r.m.Nodes[i]; isHuman(n) {
+			r.nameRoutes(n, links)
+			r.markRejections(n)
+			r.advance(n)
+		}
+	}
+}
+
+func (r *reader) nameRoutes(n *engine.Node, links []link) {
+	if len(n.Routes) > 0 {
+		return
+	}
+	ahead := r.m.Reach(isHuman, r.next(n.ID)...)
+	picks, rules := r.picks(n.ID, map[string]bool{})
+	switch {
+	case len(r.next(n.ID)) == 1 && (strings.Contains(rules, verdict) || (len(picks) < 2 || rules != "") && r.reads(ahead, verdict)):
+		n.Routes = []string{approve, reject}
+	case len(picks) < 2 || r.dialogs[n.ID] && rules != "":
+		if r.runs(ahead, publish, unpublish) {
+			n.Routes = []string{approve}
+		}
+	default:
+		taken := map[string]bool{}
+		for _, i := range picks {
+			t := &r.m.Transitions[i]
+			name := r.label(*t, links[i].name)
+			t.Route = name
+			for count := 2; taken[strings.ToLower(t.Route)]; count++ {
+				t.Route = fmt.Sprintf("%s %d", name, count)
+			}
+			taken[strings.ToLower(t.Route)] = true
+		}
+	}
+}
+
+// picks returns the transitions that a person at a node chooses among, by
+// index, and their rules. Only OR splits and joins lie between.
+func (r *reader) picks(id string, seen map[string]bool) (picks []int, rules string) {
+	seen[id] = true
+	for i, t := range r.m.Transitions {
+		if t.From != id {
+			continue
+		}
+		rules += t.Rule
+		next := r.m.Node(t.To)
+		// A branch that is empty is a choice, so only a lone transition is followed through a join.
+		if next != nil && !seen[t.To] && (next.Type == engine.OrSplitNode || next.Type == engine.OrJoinNode && len(r.next(id)) == 1) {
+			more, theirs := r.picks(t.To, seen)
+			picks, rules = append(picks, more...), rules+theirs
+		} else {
+			picks = append(picks, i)
+		}
+	}
+	return picks, rules
+}
+
+// label is a branch's name, or where it has none of its own, its first step's.
+func (r *reader) label(t engine.Transition, branch string) string {
+	switch next := r.m.Node(t.To); {
+	case branch != "" && strings.TrimRight(branch, " 0123456789") != "Branch":
+		return routeName(branch)
+	case next == nil || next.Type == engine.OrJoinNode:
+		return "continue"
+	default:
+		return routeName(next.Name())
+	}
+}
+
+// markRejections marks the routes that sound like it, and those that cannot
+// publish without coming back here, if another can.
+func (r *reader) markRejections(n *engine.Node) {
+	routes := r.m.Routes(n)
+	publishes := func(route engine.Route) bool {
+		return r.runs(r.m.Reach(func(other *engine.Node) bool { return other == n }, route.To), publish)
+	}
+	some := len(routes) > 1 && slices.ContainsFunc(routes, publishes)
+	for _, route := range routes {
+		if engine.SoundsRejecting(route.Name) || some && route.Name != approve && !publishes(route) {
+			n.Rejects = append(n.Rejects, route.Name)
+		}
+	}
+}
+
+// advance has a timeout take the default route, or else the first.
+func (r *reader) advance(n *engine.Node) {
+	routes := r.m.Routes(n)
+	if n.Timeout.Then != engine.Advance || len(routes) == 0 {
+		return
+	}
+	route := routes[max(slices.IndexFunc(routes, func(route engine.Route) bool { return route.Default }), 0)]
+	if i := slices.Index(n.Routes, reject); i >= 0 {
+		route = routes[i] // nobody has approved, so the rules will say so
+	}
+	n.Timeout.Route = route.Name
+	if route.Name != reject && r.runs(r.m.Reach(isHuman, route.To), publish) {
+		r.warn(n.Line, "the timeout of %q advances towards publishing; a regional page that nobody approved will fail there", n.Name())
+	}
+}
+
+func (r *reader) next(id string) (ids []string) {
+	for _, t := range r.m.From(id) {
+		ids = append(ids, t.To)
+	}
+	return ids
+}
+
+func (r *reader) runs(among map[string]bool, steps ...string) bool {
+	return slices.ContainsFunc(r.m.Nodes, func(n engine.Node) bool { return among[n.ID] && slices.Contains(steps, n.Run) })
+}
+
+func (r *reader) reads(among map[string]bool, key string) bool {
+	return slices.ContainsFunc(r.m.Transitions, func(t engine.Transition) bool { return among[t.From] && strings.Contains(t.Rule, key) })
+}
