@@ -26,7 +26,7 @@ const (
 
 var (
 	// Translators respell tags: <X ID='2' ></x>, <x id=2>.
-	codeTag    = regexp.MustCompile(`(?i)<([gx])\s+id\s*=\s*["']?([\w.:-]+)["']?\s*(/?)>|</([gx])\s*>`)
+	codeTag    = regexp.MustCompile(`(?i)<\s*([gx])\s+id\s*=\s*["'“”„«»]?\s*([\w.:-]+)\s*["'“”„«»]?\s*(/?)\s*>|<\s*/\s*([gx])\s*>`)
 	entity     = regexp.MustCompile(`&#?\w+;`)
 	lineBreaks = regexp.MustCompile(`[ \t]*[\r\n]+[ \t]*`)
 	escape     = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", "&#10;", "\r", "&#13;").Replace

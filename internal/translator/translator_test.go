@@ -54,6 +54,7 @@ func TestAnswersAreBroughtBackToOurForm(t *testing.T) {
 		`a <X ID='2' ></x> <g  id=1>b</G>`:     `a <x id="2"/> <g id="1">b</g>`,
 		"Tom & Jo&#39;s &quot;a&quot; < 5":     `Tom &amp; Jo's "a" &lt; 5`,
 		"&amp;lt; R&D&copy &notice; &nbsp;!":   "&amp;lt; R&amp;D&amp;copy &amp;notice; \u00a0!",
+		"< g id=« 1 »>a</ g>":                  `<g id="1">a</g>`,
 		"<script>a</script>":                   "&lt;script&gt;a&lt;/script&gt;",
 		" one\r\n two&#10;three\n":             "one two&#10;three",
 		`</g>a<g id="1"><x id="2"/><x id="2">`: `</g>a<g id="1"><x id="2"/><x id="2"/>`, // damage stays, to be flagged

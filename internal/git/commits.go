@@ -1,0 +1,128 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os/exec"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Commit is the last commit that changed a file.
+type Commit struct {
+	Hash   string // "" for a file that was never committed
+	Author string
+	Email  string
+	Time   time.Time // when it was committed, which a rebase renews
+	Dirty  bool      // the file on disk is not what was committed
+}
+
+// LastCommits returns the last commit of each of paths, which are from the
+// site's root with a leading slash. It leaves out a path that git ignores or
+// has never seen, and all of them if git is not installed. It runs git twice,
+// however many paths there are.
+func (r *Repo) LastCommits(ctx context.Context, paths []string) (map[string]Commit, error) {
+	commits := map[string]Commit{}
+	if len(paths) == 0 {
+		return commits, nil
+	}
+	// Git names files from the top of the checkout.
+	wanted := make(map[string]string, len(paths))
+	for _, p := range paths {
+		wanted[r.prefix+strings.TrimPrefix(p, "/")] = p
+	}
+	specs := pathspecs(paths)
+	status, err := r.output(ctx, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules", "--"}, specs...)...)
+	if errors.Is(err, exec.ErrNotFound) {
+		return commits, nil
+	} else if err != nil {
+		return nil, err
+	}
+	for entry := range strings.SplitSeq(status, "\x00") {
+		if len(entry) < 4 {
+			continue
+		}
+		if p, ok := wanted[entry[3:]]; ok {
+			if entry[0] == '?' && !commits[p].Dirty || entry[0] == 'A' && entry[1] != 'A' {
+				delete(wanted, entry[3:]) // new, so not worth a walk through all history
+			}
+			commits[p] = Commit{Dirty: true}
+		}
+	}
+	if len(wanted) == 0 {
+		return commits, nil
+	}
+	return commits, r.log(ctx, specs, wanted, commits)
+}
+
+// maxPathspecs keeps the command line short, and git quick: it tries every
+// pathspec on every file.
+const maxPathspecs = 64
+
+// pathspecs covers paths, by their folders if there are many.
+func pathspecs(paths []string) []string {
+	specs := make([]string, len(paths))
+	for i, p := range paths {
+		specs[i] = path.Join(".", path.Clean("/"+p))
+	}
+	for {
+		slices.Sort(specs)
+		if specs = slices.Compact(specs); len(specs) <= maxPathspecs {
+			return specs
+		}
+		for i := range specs {
+			specs[i] = path.Dir(specs[i])
+		}
+	}
+}
+
+// log reads history, newest first, until nothing is wanted.
+func (r *Repo) log(ctx context.Context, specs []string, wanted map[string]string, commits map[string]Commit) error {
+	walking, stop := context.WithCancel(ctx)
+	defer stop()
+	// The options undo any configuration that changes the output. -c lists what
+	// a merge itself changed, and --ignore-missing allows for no commit yet.
+	cmd := r.command(walking, append([]string{
+		"-c", "log.follow=false", "-c", "diff.relative=false", "log", "-z", "--name-only", "--no-renames", "-c", "--root",
+		"--no-show-signature", "--no-color", "--encoding=UTF-8", "--format=%x00%H%n%ct%n%aE%n%aN", "--ignore-missing", "HEAD", "--",
+	}, specs...)...)
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return failure(ctx, cmd, err)
+	}
+	if readLog(out, wanted, commits); len(wanted) > 0 {
+		return failure(ctx, cmd, cmd.Wait())
+	}
+	stop()
+	_ = cmd.Wait() // cut short on purpose
+	return nil
+}
+
+// readLog takes fields that end in NUL: an empty one, a commit, then its files.
+func readLog(out io.Reader, wanted map[string]string, commits map[string]Commit) {
+	var commit Commit
+	for in, previous := bufio.NewReader(out), "start"; len(wanted) > 0; {
+		field, err := in.ReadString(0)
+		if err != nil {
+			return
+		}
+		field = strings.TrimSuffix(field, "\x00")
+		if header := strings.SplitN(field, "\n", 4); previous == "" && len(header) == 4 {
+			seconds, _ := strconv.ParseInt(header[1], 10, 64)
+			commit = Commit{Hash: header[0], Time: time.Unix(seconds, 0).UTC(), Email: header[2], Author: header[3]}
+		} else if name := strings.TrimPrefix(field, "\n"); wanted[name] != "" {
+			commit.Dirty = commits[wanted[name]].Dirty
+			commits[wanted[name]] = commit
+			delete(wanted, name)
+		}
+		previous = field
+	}
+}
