@@ -13,6 +13,11 @@ type claim struct {
 	use    string
 }
 
+const (
+	defaultAgentPath = "published"
+	defaultMemory    = "memory"
+)
+
 const input, output = false, true
 
 func cleanFolder(folder string) string { return path.Clean(strings.ReplaceAll(folder, `\`, "/")) }
@@ -63,7 +68,7 @@ func (p *parser) claim(folder, use string, isOutput bool, where []string) error 
 }
 
 func (p *parser) memory() error {
-	p.s.Memory = cleanFolder(cmp.Or(p.Memory, "memory"))
+	p.s.Memory = cleanFolder(cmp.Or(p.Memory, defaultMemory))
 	return p.claim(p.s.Memory, "the memory", input, at("memory"))
 }
 
@@ -86,7 +91,7 @@ func (p *parser) exchanges() error {
 func (p *parser) agents() (err error) {
 	names := p.doc.Keys("agents")
 	if len(names) == 0 {
-		names, p.Agents = []string{"live"}, map[string]Agent{"live": {Type: Directory, Path: "published"}}
+		names, p.Agents = []string{"live"}, map[string]Agent{"live": {Type: Directory, Path: defaultAgentPath}}
 	}
 	for _, name := range names {
 		a := p.Agents[name]

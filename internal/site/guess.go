@@ -1,0 +1,155 @@
+package site
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// guess is one reading of a tree.
+type guess struct {
+	kind         string // in words
+	dir          string // the master's folder
+	layout       []layoutFile
+	language     string            // "" if nothing says
+	regions      map[string]string // name to language
+	notLanguages []string
+	doubts       []string
+	score        int // the weight of the translations that it explains
+}
+
+func newGuess(kind, dir, master, region string) *guess {
+	return &guess{kind: kind, dir: dir, layout: []layoutFile{{master[1:], region[1:]}}, regions: map[string]string{}}
+}
+
+const anyPage = "{page}.{ext}"
+
+// bestGuess returns the reading that explains most, and the ones it set aside.
+func (v *survey) bestGuess() (best *guess, others []*guess) {
+	all := slices.Concat(v.docusaurusGuesses(), v.folderGuesses(), v.suffixGuesses())
+	slices.SortStableFunc(all, func(a, b *guess) int { return cmp.Compare(b.score, a.score) })
+	alone := v.masterAlone()
+	// A few translated interface strings are not the site, if it has prose.
+	if len(all) == 0 || all[0].score < proseWeight && all[0].score < v.weigh(alone.dir) && !strings.HasPrefix(all[0].dir, alone.dir) {
+		return alone, all
+	}
+	best = all[0]
+	for _, g := range all[1:] {
+		switch {
+		case strings.HasPrefix(g.dir, best.dir) && len(g.regions) == 0:
+		case best.sibling(g):
+			best.layout = append(best.layout, g.layout...)
+			best.notLanguages = append(best.notLanguages, g.notLanguages...)
+			for name, language := range g.regions {
+				best.regions[name] = cmp.Or(best.regions[name], language)
+			}
+		default:
+			others = append(others, g)
+		}
+	}
+	return best, others
+}
+
+// sibling reports whether g is another section of the same site, as
+// content/blog/{region} is beside content/docs/{region}.
+func (g *guess) sibling(other *guess) bool {
+	above := func(g *guess) string {
+		dir, _, _ := strings.Cut(g.layout[0].Region, "/{region}/")
+		return path.Dir(dir)
+	}
+	return g.kind == other.kind && g.language == other.language && strings.Contains(g.layout[0].Region, "/{region}/") &&
+		above(g) == above(other) && above(g) != "."
+}
+
+// weigh returns the weight of the pages in dir, a repository's own files aside.
+func (v *survey) weigh(dir string) (total int) {
+	for _, name := range v.under(dir) {
+		if !v.isRepositoryFile(name) {
+			total += weight(name)
+		}
+	}
+	return total
+}
+
+func (v *survey) isRepositoryFile(name string) bool {
+	dir := folderOf(name)
+	_, project := v.generators[dir]
+	return (dir == "/" || project) && (repositoryFile.MatchString(path.Base(name)) || weight(name) == dataWeight)
+}
+
+// contentFolders are where generators keep pages, the surest first.
+var contentFolders = []string{"content", "docs", "pages", "doc"}
+
+// contentFolder returns the conventional folder that a page is in, or "".
+func contentFolder(name string) string {
+	for _, folder := range contentFolders {
+		if i := strings.Index(name, "/"+folder+"/"); i >= 0 {
+			return name[:i+len(folder)+2]
+		}
+	}
+	return ""
+}
+
+// masterAlone reads the tree as having no translations yet, and lays them out
+// as its generator would expect.
+func (v *survey) masterAlone() *guess {
+	weights := map[string]int{}
+	var loose []string
+	for _, name := range v.pages {
+		if v.isRepositoryFile(name) {
+			continue
+		}
+		dir := contentFolder(name)
+		if weights[dir] += weight(name); dir == "" && weight(name) > dataWeight {
+			loose = append(loose, name)
+		}
+	}
+	if loose == nil {
+		delete(weights, "")
+	}
+	if len(weights) == 0 {
+		g := newGuess("", "/content/en/", "/"+exampleMaster, "/"+exampleRegion)
+		g.language = "en"
+		return g
+	}
+	dir := slices.MaxFunc(sortedKeys(weights), func(a, b string) int { return weights[a] - weights[b] })
+	if dir == "" {
+		dir = commonFolder(loose)
+	}
+	if generator, _ := v.generatorOf(dir); generator.name == "Hugo" {
+		return newGuess(bySuffix, dir, dir+anyPage, dir+"{page}.{region}.{ext}")
+	}
+	g := newGuess(nested, dir, dir+anyPage, dir+"{region}/"+anyPage)
+	v.addRegions(g, dir)
+	return g
+}
+
+// commonFolder returns the top-level folder that holds all of names, or the root.
+func commonFolder(names []string) string {
+	above := ancestors(folderOf(names[0]))
+	top := above[max(0, len(above)-2)]
+	if slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, top) }) {
+		return "/"
+	}
+	return top
+}
+
+// overlap is how a language's pages pair up with a master's.
+type overlap struct {
+	pages, paired int
+	telling       int // the pairs that are no coincidence
+	weight        int
+}
+
+func (o *overlap) add(name string, paired bool) {
+	if o.pages++; paired {
+		o.paired++
+		o.weight += weight(name)
+		if telling(name) {
+			o.telling++
+		}
+	}
+}
+
+func (o overlap) convincing() bool { return o.telling > 0 && 2*o.paired >= o.pages }

@@ -1,0 +1,196 @@
+package site
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+const (
+	byFolder = "a folder for each language"
+	nested   = "the master at the top, and translations in folders of their own"
+)
+
+// folderGuesses reads each folder that has languages' folders in it.
+func (v *survey) folderGuesses() []*guess {
+	var guesses []*guess
+	for _, parent := range sortedKeys(v.folders) {
+		counts := map[string]int{}
+		for _, name := range v.folders[parent] {
+			if languageNamed(name) != "" {
+				counts[name] = len(v.under(parent + name + "/"))
+			}
+		}
+		if len(counts) == 0 {
+			continue
+		}
+		master := v.pickMaster(parent, counts)
+		best := v.besideMaster(parent, master)
+		for _, dir := range v.masterFolders(parent) {
+			g := newGuess(nested, dir, dir+anyPage, parent+"{region}/"+anyPage)
+			v.addRegions(g, parent)
+			// A stray page beside content/en does not make English a translation.
+			if g.score > 0 && (best == nil || g.score > best.score && 2*v.pairs(parent+master+"/", dir).paired > counts[master]) {
+				best = g
+			}
+		}
+		if best != nil {
+			guesses = append(guesses, best)
+		}
+	}
+	return guesses
+}
+
+// besideMaster reads parent as a folder for each language, one being the master.
+func (v *survey) besideMaster(parent, master string) *guess {
+	dir := parent + master + "/"
+	g := newGuess(byFolder, dir, dir+anyPage, parent+"{region}/"+anyPage)
+	g.language = languageNamed(master)
+	v.addRegions(g, parent)
+	if slices.Contains(alsoWords, master) && !slices.ContainsFunc(sortedKeys(g.regions), func(name string) bool {
+		return !slices.Contains(alsoWords, name) || v.pairs(parent+name+"/", dir).convincing()
+	}) {
+		return nil // hr/ and it/ are departments
+	}
+	if g.score > 0 {
+		return g
+	}
+	// With no pairs to go by, languages' folders must hold most of what is there.
+	held := v.weigh(dir)
+	for name := range g.regions {
+		held += v.weigh(parent + name + "/")
+	}
+	content := contentFolder(dir)
+	if content == "" {
+		content = "/"
+	}
+	if len(v.under(dir)) > 0 && 2*held <= v.weigh(content) || len(v.under(dir)) == 0 && len(v.under(content)) > 0 {
+		return nil
+	}
+	g.score = held / 2
+	return g
+}
+
+// translationFolders hold the copies of a master that is above or beside them.
+var translationFolders = []string{"i18n", "l10n", "lang", "langs", "languages", "locale", "locales", "translations"}
+
+// masterFolders lists where the master of parent's languages may be, if it is
+// not one of them.
+func (v *survey) masterFolders(parent string) []string {
+	dirs := []string{parent}
+	add := func(dir string) {
+		for _, name := range v.folders[dir] {
+			if languageNamed(name) == "" && dir+name+"/" != parent {
+				dirs = append(dirs, dir+name+"/")
+			}
+		}
+	}
+	add(parent)
+	if slices.Contains(translationFolders, path.Base(parent)) {
+		above := ancestors(parent)[1]
+		dirs = append(dirs, above)
+		add(above)
+	}
+	return dirs
+}
+
+func (v *survey) pairs(dir, masterDir string) (o overlap) {
+	for _, name := range v.under(dir) {
+		_, paired := v.stems[masterDir+stemOf(name[len(dir):])]
+		o.add(name, paired)
+	}
+	return o
+}
+
+// addRegions gives g the folders in parent that hold translations of its master.
+func (v *survey) addRegions(g *guess, parent string) {
+	for _, name := range v.folders[parent] {
+		dir := parent + name + "/"
+		if dir == g.dir || !regionName.MatchString(name) {
+			continue
+		}
+		o, language := v.pairs(dir, g.dir), languageNamed(name)
+		evident := o.convincing() || g.kind == byFolder && o.paired == o.pages && (o.pages > 0 || v.empty(dir))
+		switch {
+		case language != "" && (evident || !slices.Contains(alsoWords, name)):
+			// ca may be Canada, and uk the United Kingdom.
+			if said := v.declared(v.under(dir)); said != "" && closeness(said, language) == unrelated && !SameLanguage(said, g.language) {
+				language = said
+			}
+		case language != "":
+			if !SameLanguage(v.declared(v.under(dir)), language) {
+				if g.dir == parent {
+					g.notLanguages = append(g.notLanguages, name)
+				} else if o.pages > 0 {
+					g.doubts = append(g.doubts, fmt.Sprintf(`%s is left alone, as its pages do not match the master's; if it is a translation, add it under "regions"`, dir[1:]))
+				}
+				continue
+			}
+		case !o.convincing():
+			continue
+		default:
+			if language = v.languageOfMarket(g, name, dir); language == "" {
+				continue
+			}
+		}
+		if g.regions[name] = language; o.convincing() || !slices.Contains(alsoWords, name) || g.kind == byFolder {
+			g.score += o.weight
+		}
+	}
+}
+
+// languageOfMarket finds the language of a folder of translations whose name is
+// not a language's, such as emea or jp.
+func (v *survey) languageOfMarket(g *guess, name, dir string) string {
+	language := languageOfCountry(name)
+	if said := v.declared(v.under(dir)); said != "" && (language != "" || g.kind == byFolder) {
+		return said
+	}
+	if language != "" {
+		g.doubts = append(g.doubts, fmt.Sprintf(`%s is taken to be in %s, from its name; correct its "language" if it is not`, dir[1:], language))
+	} else if g.kind == byFolder {
+		g.doubts = append(g.doubts, fmt.Sprintf(`%s has the master's pages but names no language; if it is a region, add "%s: {language: …}" under "regions"`, dir[1:], name))
+	}
+	return language
+}
+
+// docusaurusSections pair a master's folder with its copies' under i18n/{region}/.
+var docusaurusSections = [][2]string{
+	{"docs/", "docusaurus-plugin-content-docs/current/"},
+	{"blog/", "docusaurus-plugin-content-blog/"},
+	{"src/pages/", "docusaurus-plugin-content-pages/"},
+}
+
+const docusaurus = "Docusaurus's i18n folders"
+
+func (v *survey) docusaurusGuesses() []*guess {
+	var guesses []*guess
+	for _, top := range sortedKeys(v.folders) {
+		translated := slices.ContainsFunc(v.under(top+"i18n/"), func(name string) bool { return strings.Contains(name, "/docusaurus-plugin-content-") })
+		if !translated && v.generators[top].name != "Docusaurus" {
+			continue
+		}
+		g := &guess{kind: docusaurus, regions: map[string]string{}, language: v.configured(top)}
+		for _, name := range v.folders[top+"i18n/"] {
+			// i18n/en holds only the master's interface strings.
+			if _, ok := parseTag(name); ok && !SameLanguage(name, g.language) && (g.language != "" || name != "en") {
+				g.regions[name] = name
+			}
+		}
+		for _, s := range docusaurusSections {
+			if dir := top + s[0]; v.weigh(dir) >= proseWeight {
+				if g.dir == "" {
+					g.dir = dir
+				}
+				g.layout = append(g.layout, layoutFile{dir[1:] + anyPage, top[1:] + "i18n/{region}/" + s[1] + anyPage})
+				// Above any reading of i18n/ as plain folders.
+				g.score += v.weigh(dir) + v.weigh(top+"i18n/")
+			}
+		}
+		if g.dir != "" {
+			guesses = append(guesses, g)
+		}
+	}
+	return guesses
+}

@@ -1,0 +1,96 @@
+package site
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
+)
+
+// alsoWords are languages' codes that sites also use for other things, and so
+// count only when the pages in them are translations.
+var alsoWords = strings.Fields("am az be cs cy eu ga ha hr id ig is it km lb lo ml mr ms mt my no pa pl ps si sl sw ta te tl uk vi")
+
+var spelledOut = sync.OnceValue(func() map[string]string {
+	tags := map[string]string{}
+	for _, code := range siteLanguages {
+		tag := language.Make(code)
+		tags[strings.ToLower(display.English.Languages().Name(tag))] = tag.String()
+	}
+	return tags
+})
+
+// languageNamed returns the language of a folder such as pt-br or french, or "".
+func languageNamed(name string) string {
+	if namesLanguage(name) {
+		return name
+	}
+	return spelledOut()[strings.ToLower(name)]
+}
+
+// languageOfCountry returns the main language of a folder such as jp, or "".
+func languageOfCountry(name string) string {
+	country, err := language.ParseRegion(name)
+	if err != nil || len(name) != 2 || !country.IsCountry() {
+		return ""
+	}
+	tag, _ := language.Compose(country)
+	if base, _ := tag.Base(); slices.Contains(siteLanguages, base.String()) {
+		return base.String() + "-" + country.String()
+	}
+	return ""
+}
+
+var (
+	languageProperty = regexp.MustCompile(`(?im)(?:^ {0,2}"?(?:lang|language|locale|jcr:language)"?\s*[:=]|<html\b[^>]*\blang=)[ \t]*["']?([\w-]+)`)
+	defaultLanguage  = regexp.MustCompile(`(?im)(?:\bdefault_?(?:content_?)?(?:language|locale|lang)["']?|^lang)\s*[:=]\s*["']?([\w-]+)`)
+)
+
+// declared returns the language that most of pages say they are in, or "".
+func (v *survey) declared(pages []string) string {
+	const frontMatter = 2000
+	pages = sample(pages, 9)
+	votes := map[string]int{}
+	for _, name := range pages {
+		head := v.head(name)
+		if m := languageProperty.FindStringSubmatch(head[:min(len(head), frontMatter)]); m != nil && namesLanguage(m[1]) {
+			if votes[m[1]]++; votes[m[1]] > len(pages)/2 {
+				return m[1]
+			}
+		}
+	}
+	return ""
+}
+
+// configured returns the default language of the generator that builds dir, or "".
+func (v *survey) configured(dir string) string {
+	if g, _ := v.generatorOf(dir); g.file != "" {
+		if m := defaultLanguage.FindStringSubmatch(v.head(g.file)); m != nil && namesLanguage(m[1]) {
+			return m[1]
+		}
+	}
+	return ""
+}
+
+// pickMaster chooses among languages, given each one's number of pages: the
+// generator's default, else English unless it is well short, else the fullest.
+func (v *survey) pickMaster(dir string, counts map[string]int) string {
+	names := sortedKeys(counts)
+	fullest := slices.MaxFunc(names, func(a, b string) int { return counts[a] - counts[b] })
+	configured, english := v.configured(dir), ""
+	for _, name := range names {
+		if configured != "" && SameLanguage(languageNamed(name), configured) && counts[name] > 0 {
+			return name
+		}
+		if closeness(languageNamed(name), "en") != unrelated && (english == "" || counts[name] > counts[english]) {
+			english = name
+		}
+	}
+	if english != "" && 3*counts[english] >= 2*counts[fullest] {
+		return english
+	}
+	return fullest
+}

@@ -1,0 +1,130 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Proposal is settings for a tree that has none.
+type Proposal struct {
+	Settings []byte   // a commented signoff.yaml, which parses
+	Found    []string // what the tree holds, in words
+	// Warnings are guesses to check and consequences to know of. What is merely
+	// unset is in the parsed settings' own Warnings.
+	Warnings []string
+}
+
+// Propose works out settings from the tree at root, and changes nothing in it.
+// isPage judges a site path by its name. admin becomes the first admin, and
+// branch is the git branch that is checked out, or "".
+func Propose(root string, isPage func(name string) bool, admin, branch string) (Proposal, error) {
+	v, err := surveyTree(root, isPage, false)
+	if err != nil {
+		return Proposal{}, fmt.Errorf("look for pages: %w", err)
+	}
+	g, others := v.bestGuess()
+	if g.kind == "" && len(v.passedOver) > 0 {
+		// With no sources anywhere, public/en and public/fr are the site itself.
+		if whole, err := surveyTree(root, isPage, true); err == nil {
+			if found, rest := whole.bestGuess(); found.kind == byFolder {
+				v, g, others = whole, found, rest
+			}
+		}
+	}
+	d := draft{guess: g, Admin: admin, Language: v.masterLanguage(g)}
+	s, err := d.parse()
+	if err != nil {
+		return Proposal{}, err
+	}
+	pages := v.locate(s)
+	d.Assets = v.assets(g, pages)
+	d.Ignore = v.ignore(g, s, pages, d.Assets)
+	var following, total int
+	d.Links, following, total = v.links(pages)
+	if d.Existing = len(pages.masters)+len(pages.copies) > 0; d.Existing {
+		d.Branch = branch
+	}
+	if s, err = d.parse(); err != nil {
+		return Proposal{}, err
+	}
+
+	p := Proposal{Settings: d.render(), Found: d.found(v.locate(s)), Warnings: d.warnings(others)}
+	if d.Links != "" {
+		p.Found = append(p.Found, fmt.Sprintf("translations that link within their own language (%d of %d links sampled), so new ones will too", following, total))
+	}
+	return p, nil
+}
+
+// masterLanguage also leaves a doubt on g if it has only English to go by.
+func (v *survey) masterLanguage(g *guess) string {
+	if g.language == "" {
+		masters := slices.DeleteFunc(slices.Clone(v.under(g.dir)), func(name string) bool {
+			folder, _, _ := strings.Cut(name[len(g.dir):], "/")
+			return g.regions[folder] != "" || g.regions[suffixOf(name)] != ""
+		})
+		g.language = cmp.Or(v.configured(g.dir), v.declared(masters))
+	}
+	if g.language == "" {
+		g.language = "en"
+		g.doubts = append(g.doubts, `nothing says what language the master is in, so it is taken to be English; correct "language" if it is not`)
+	}
+	return g.language
+}
+
+func (d draft) found(pages located) []string {
+	if !d.Existing {
+		return []string{"no pages yet; the master's go in " + describeFolder(d.dir)}
+	}
+	var dirs, regions []string
+	for _, sec := range d.layout {
+		before, _, _ := strings.Cut(sec.Master, "{page}")
+		dirs = append(dirs, describeFolder("/"+before))
+	}
+	found := []string{fmt.Sprintf("%s in %s, in %s", count(len(pages.masters), "master page"), d.Language, strings.Join(dirs, " and "))}
+	for _, name := range sortedKeys(d.regions) {
+		regions = append(regions, fmt.Sprintf("%s (%d)", name, len(pages.copies[name])))
+	}
+	if regions == nil {
+		found = append(found, "no translations; they will go in "+d.layout[0].Region)
+	} else {
+		found = append(found, d.kind+": "+d.layout[0].Region, count(len(regions), "region")+", with their pages: "+strings.Join(regions, ", "))
+	}
+	if d.Assets != nil {
+		found = append(found, "assets in "+strings.Join(d.Assets, ", "))
+	}
+	if d.Ignore != nil {
+		found = append(found, "files that are not pages, to be ignored: "+strings.Join(d.Ignore, ", "))
+	}
+	return found
+}
+
+func (d draft) warnings(others []*guess) []string {
+	const mostOthers = 3
+	warnings := slices.Clone(d.doubts)
+	if d.NotLanguages() != nil {
+		warnings = append(warnings, fmt.Sprintf(`not taken for translations, as their pages do not match the master's: %s; move any that is from "not_languages" to "regions"`, strings.Join(d.NotLanguages(), ", ")))
+	}
+	others = slices.DeleteFunc(others, func(g *guess) bool {
+		return len(g.regions) == 0 || d.kind == docusaurus && strings.Contains(g.layout[0].Region, "i18n/{region}/")
+	})
+	for _, g := range others[:min(len(others), mostOthers)] {
+		warnings = append(warnings, fmt.Sprintf(`there are also translations in %s, which are left alone; to take them too, add them to "layout"`, g.layout[0].Region))
+	}
+	if d.Existing {
+		warnings = append(warnings, "once signoff runs, the working tree holds text that nobody has reviewed; build the site from "+defaultAgentPath+"/")
+	}
+	return warnings
+}
+
+func describeFolder(dir string) string { return cmp.Or(dir[1:], "the top folder") }
+
+func count(n int, noun string) string { return fmt.Sprint(n, " ", noun, plural(n, "", "s")) }
+
+func plural(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}

@@ -1,0 +1,175 @@
+package site
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// survey is a tree as Propose sees it. Its folders are site paths with a final
+// slash, so that a folder and a stem join by adding.
+type survey struct {
+	root       string
+	pages      []string            // site paths, sorted
+	stems      map[string]string   // a page's path without its extension, to its path
+	folders    map[string][]string // a folder to the names of those in it
+	generators map[string]generator
+	passedOver []string // build output and templates
+}
+
+// generator is a site generator's configuration file.
+type generator struct{ name, file string }
+
+var generatorFiles = []struct {
+	name string
+	file *regexp.Regexp
+}{
+	{"Hugo", regexp.MustCompile(`^(hugo\.(toml|ya?ml|json)|config\.toml)$`)},
+	{"Docusaurus", regexp.MustCompile(`^docusaurus\.config\.\w+$`)},
+	{"MkDocs", regexp.MustCompile(`^mkdocs\.ya?ml$`)},
+	{"Jekyll", regexp.MustCompile(`^_config\.ya?ml$`)},
+	{"Astro", regexp.MustCompile(`^astro\.config\.\w+$`)},
+}
+
+// notContent are the folders of a project that hold output, templates or other
+// people's code. Deeper down, docs/build/ is just a folder of pages.
+var notContent = strings.Fields("public dist build out target _site _book vendor themes layouts _layouts _includes archetypes static coverage testdata")
+
+// surveyTree looks into notContent only if thorough.
+func surveyTree(root string, isPage func(name string) bool, thorough bool) (*survey, error) {
+	v := &survey{root: root, stems: map[string]string{}, folders: map[string][]string{}, generators: map[string]generator{}}
+	var visit func(dir string) error
+	visit = func(dir string) error {
+		entries, err := os.ReadDir(filepath.Join(root, dir))
+		if err != nil {
+			return err
+		}
+		project := v.noteProject(dir, entries)
+		for _, e := range entries {
+			name, full := e.Name(), dir+e.Name()
+			switch {
+			case strings.HasPrefix(name, ".") || name == "node_modules":
+			case dir == "/" && slices.Contains([]string{File, WorkflowsDir, defaultAgentPath, defaultMemory}, name):
+			case e.Type().IsRegular() && isPage(full):
+				v.pages, v.stems[stemOf(full)] = append(v.pages, full), full
+			case !e.IsDir():
+			case !thorough && project && (slices.Contains(notContent, name) || name == "site" && v.generators[dir].name == "MkDocs"):
+				v.passedOver = append(v.passedOver, full)
+			default:
+				v.folders[dir] = append(v.folders[dir], name)
+				_ = visit(full + "/") // what cannot be read cannot be content
+			}
+		}
+		return nil
+	}
+	err := visit("/")
+	slices.Sort(v.pages)
+	return v, err
+}
+
+// noteProject reports whether dir is the top of a project.
+func (v *survey) noteProject(dir string, entries []fs.DirEntry) bool {
+	project := dir == "/"
+	for _, e := range entries {
+		for _, g := range generatorFiles {
+			if g.file.MatchString(e.Name()) {
+				v.generators[dir], project = generator{g.name, dir + e.Name()}, true
+			}
+		}
+		project = project || e.Name() == "package.json" || e.Name() == "content" && e.IsDir()
+	}
+	return project
+}
+
+// generatorOf returns the generator nearest above dir, and its folder.
+func (v *survey) generatorOf(dir string) (generator, string) {
+	for _, above := range ancestors(dir) {
+		if g, ok := v.generators[above]; ok {
+			return g, above
+		}
+	}
+	return generator{}, "/"
+}
+
+// under returns the pages in dir at any depth.
+func (v *survey) under(dir string) []string {
+	from, _ := slices.BinarySearch(v.pages, dir)
+	to, _ := slices.BinarySearch(v.pages, dir[:len(dir)-1]+"0") // "0" follows "/"
+	return v.pages[from:to]
+}
+
+// head returns as much of a file as a guess needs, or nothing if it cannot be read.
+func (v *survey) head(name string) string {
+	f, err := os.Open(filepath.Join(v.root, name))
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	data, _ := io.ReadAll(io.LimitReader(f, 64<<10))
+	return string(data)
+}
+
+// empty overlooks a file such as .gitkeep.
+func (v *survey) empty(dir string) bool {
+	entries, _ := os.ReadDir(filepath.Join(v.root, dir))
+	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") })
+}
+
+func (v *survey) has(name string) bool {
+	_, err := os.Stat(filepath.Join(v.root, name))
+	return err == nil
+}
+
+// ancestors returns dir and each folder above it, nearest first.
+func ancestors(dir string) []string {
+	dirs := []string{dir}
+	for dir != "/" {
+		dir = folderOf(dir[:len(dir)-1])
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}
+
+func folderOf(name string) string { return name[:strings.LastIndexByte(name, '/')+1] }
+
+func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// sample returns at most n of names, evenly spread.
+func sample(names []string, n int) []string {
+	var some []string
+	for i := 0; i < len(names); i += len(names)/n + 1 {
+		some = append(some, names[i])
+	}
+	return some
+}
+
+// Weights say how likely a file is to be something that a person wrote for the
+// site: HTML may be generated from Markdown, and JSON may be anything.
+const (
+	dataWeight  = 1
+	htmlWeight  = 3
+	proseWeight = 20
+)
+
+func weight(name string) int {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".json", ".yaml", ".yml", ".toml":
+		return dataWeight
+	case ".html", ".htm":
+		return htmlWeight
+	}
+	return proseWeight
+}
+
+var repositoryFile = regexp.MustCompile(`(?i)^(readme|changelog|changes|contributing|code.of.conduct|license|licence|security|maintainers|governance|support|authors|notice|agents)([._-].*)?$`)
+
+// telling is false for a name that unrelated folders share by habit.
+func telling(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return !strings.HasPrefix(strings.TrimPrefix(base, "_"), "index.") && !strings.HasPrefix(base, "readme.")
+}
