@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/signoff/signoff/internal/desk"
 )
@@ -83,10 +82,11 @@ func (m *model) decideOne(it desk.Item, d desk.Decision) {
 		case no.Refusal == desk.Blocked && !d.Force:
 			m.askOverride(it, d.Route, no.Message)
 		case no.Refusal != "":
-			m.warn("Nothing was done to " + mention(it.Title, it.Page) + ": " + no.Message)
-			if no.Refusal == desk.OutOfDate || no.Refusal == desk.Decided {
-				m.review.lost, m.review.lostAt, m.review.told = &it, time.Now(), true
+			if r := m.review; r.ref == desk.Ref(it.ID) && (no.Refusal == desk.OutOfDate || no.Refusal == desk.Decided) {
+				r.lose(it)
+				r.told = true
 			}
+			m.warn("Nothing was done to " + mention(it.Title, it.Page) + ": " + no.Message)
 		}
 	})
 }

@@ -132,7 +132,8 @@ func (d *memoryDesk) Inbox(ctx context.Context, q desk.InboxQuery) (desk.Inbox, 
 		ids := d.order
 		if filter := strings.ToLower(q.Filter); filter != "" {
 			ids = slices.DeleteFunc(slices.Clone(ids), func(id desk.ItemID) bool {
-				return !strings.Contains(strings.ToLower(d.reviews[id].Item.Title), filter)
+				it := &d.reviews[id].Item
+				return !strings.Contains(strings.ToLower(it.Title), filter) && (filter != "is:flagged" || len(it.Checks) == 0)
 			})
 		}
 		limit := either(q.Limit > 0, q.Limit, len(ids))

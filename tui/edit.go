@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"unicode/utf8"
 
 	"github.com/signoff/signoff/internal/desk"
 )
@@ -50,6 +51,9 @@ func (r *review) edit() {
 	}
 	row := r.block().row
 	f := newField(row.Editable, "")
+	if at := doubted(row.Editable, row.Checks); len(at) > 0 {
+		f.input.SetCursor(utf8.RuneCountInString(row.Editable[:at[0][1]]))
+	}
 	d := &dialog{title: put(normal, "Edit line "+itoa(row.Line)+" of "+mention(it.Title, it.Page)), field: f}
 	submit := func() {
 		text := f.text()
@@ -96,8 +100,8 @@ func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) 
 			if r.inList() || m.inbox.id == it.ID {
 				m.inbox.seek(next.ID)
 			}
-			r.moveOn()
-			r.show(desk.Ref(next.ID))
+			r.enter(desk.Ref(next.ID))
+			r.pinned = true // the edit may have taken it out of a filtered list
 			if n := blocking(next.Checks); n > 0 {
 				m.warn(done + " The page still has " + count(n, "blocking check") + ".")
 			} else {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/signoff/signoff/internal/desk"
@@ -24,10 +25,29 @@ func TestEditAndApproveAtOnce(t *testing.T) {
 	})
 }
 
+func TestAPageEditedOutOfTheFilterIsStillTheOneApproved(t *testing.T) {
+	d := newDesk(wrongPrice(), warned())
+	use(t, d, func(term *terminal) {
+		term.press("/is:flagged" + enter + "e!" + enter + "a")
+		term.decided(d, "approve 3")
+		term.shows("Renvoyez-le.")
+	})
+}
+
+func TestEditingStartsAtTheWrongNumber(t *testing.T) {
+	d := newDesk(wrongPrice())
+	use(t, d, func(term *terminal) {
+		term.press("e" + backspace + backspace + "30" + enter)
+		if got := d.edits[0].Text; !strings.HasPrefix(got, "Économisez 30 % sur") {
+			t.Errorf("saved %q", got)
+		}
+	})
+}
+
 func TestTheFieldsCursorMovesByLines(t *testing.T) {
 	d := newDesk(wrongPrice())
 	use(t, d, func(term *terminal) {
-		term.press("e", up, "|", down, "|", enter)
+		term.press("e", down, up, "|", down, "|", enter)
 		if got, want := d.edits[0].Text, "Économise|z 20 % sur toutes les tentes et tous les sacs de couchage jusqu'à dimanche.|"; got != want {
 			t.Errorf("saved %q, want %q", got, want)
 		}

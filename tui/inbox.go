@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/signoff/signoff/internal/desk"
 )
@@ -18,12 +19,19 @@ type inbox struct {
 
 	index int         // the cursor's place in the whole list
 	id    desk.ItemID // its item; empty while that place is not loaded
-	// seeking says that the cursor was sent to an item that the list may not
-	// have, so that its absence is no news.
-	seeking bool
-	top     int
-	marks   marks
+	aim   aim
+	top   int
+	marks marks
 }
+
+// An aim says what it means if the next window lacks the cursor's item.
+type aim int
+
+const (
+	resting   aim = iota // it has ended, which is news
+	seeking              // it is not for this list, and the person expects it
+	narrowing            // it does not match the new filter, as the person knows
+)
 
 type listQuestion struct {
 	filter   string
@@ -46,7 +54,7 @@ func (b *inbox) loadList() {
 }
 
 // listed reports whether the cursor is where the last key meant it to be.
-func (b *inbox) listed() bool { return b.list.settled() || b.id != "" && !b.seeking }
+func (b *inbox) listed() bool { return b.list.settled() || b.id != "" && b.aim == resting }
 
 func (b *inbox) ready() bool { return b.listed() && b.m.review.settled() }
 
@@ -57,22 +65,26 @@ func (b *inbox) got(q desk.InboxQuery, window desk.Inbox) {
 		return
 	}
 	was, had := b.current()
-	lost := had && !b.seeking
-	b.window, b.seeking = window, false
+	aim, r := b.aim, b.m.review
+	lost := had && aim == resting
+	b.window, b.aim = window, resting
 	if i >= 0 {
 		b.top += window.Offset + i - b.index // the cursor keeps its line on screen
 		b.index = window.Offset + i
 		return
 	}
 	if lost {
-		b.m.review.lose(was)
+		r.lose(was)
 		if i := slices.IndexFunc(window.Items, func(it desk.Item) bool { return it.Page == was.Page }); i >= 0 {
 			b.index = window.Offset + i
 		}
 	}
 	b.place(b.index)
 	if it, ok := b.current(); ok {
-		b.m.review.slidIn(it)
+		samePage := r.lost != nil && r.lost.Page == it.Page
+		if samePage || aim == seeking || lost || r.lost != nil && time.Since(r.lostAt) < reactionTime {
+			r.guard(it.ID, samePage)
+		}
 	}
 }
 
@@ -99,7 +111,7 @@ func (b *inbox) move(by int) {
 
 // seek sends the cursor to an item wherever it is, if the list has it.
 func (b *inbox) seek(id desk.ItemID) {
-	b.id, b.seeking = id, true
+	b.id, b.aim = id, seeking
 	b.turn++
 }
 
@@ -122,8 +134,8 @@ func (b *inbox) remove(gone map[desk.ItemID]bool) {
 // narrow shows another list, in which the cursor keeps its item if it can.
 func (b *inbox) narrow(filter string, everyone bool) {
 	b.m.review.moveOn()
-	b.filter, b.everyone, b.index, b.top = filter, everyone, 0, 0
-	b.seek(b.id)
+	b.filter, b.everyone, b.index, b.top, b.aim = filter, everyone, 0, 0, narrowing
+	b.turn++
 }
 
 func (b *inbox) askFilter() {
@@ -144,12 +156,11 @@ func (b *inbox) askFilter() {
 	}
 }
 
-// read opens the cursor's page in full, and reports whether there is one.
-func (b *inbox) read() bool {
+// read opens the cursor's page in full.
+func (b *inbox) read() {
 	if b.id != "" {
 		b.m.review.enter(desk.Ref(b.id))
 	}
-	return b.id != ""
 }
 
 func (b *inbox) bindings() []binding {
@@ -162,7 +173,7 @@ func (b *inbox) bindings() []binding {
 			run()
 		}
 	}
-	keys := []binding{keyOpen.to(func() { b.read() }).as("read").onlyIf(some && !marked)}
+	keys := []binding{keyOpen.to(b.read).as("read").onlyIf(some && !marked)}
 	if marked {
 		n := itoa(len(b.marks.items))
 		keys = append(keys, keyApprove.to(m.approveMarked).as("approve "+n), keyReject.to(m.rejectMarked).as("reject "+n),

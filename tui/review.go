@@ -83,8 +83,7 @@ func (r *review) inList() bool {
 func (r *review) load() {
 	if b := r.m.inbox; r.inList() {
 		b.loadList()
-		// A page that has been lost stays until the person leaves it.
-		if r.lost == nil || r.ref != desk.Ref(r.lost.ID) {
+		if !r.pinned {
 			r.show(desk.Ref(b.id))
 		}
 		if r.ref == "" && b.listed() {
@@ -162,7 +161,7 @@ func (r *review) history() {
 // turn goes to the list's next or previous page.
 func (r *review) turn(by int) {
 	if r.inList() {
-		// The page after a lost one has already slid under the list's cursor.
+		// If the list lacks this page, the next one has already slid under the list's cursor.
 		slid := r.ref != desk.Ref(r.m.inbox.id)
 		r.m.inbox.move(either(slid && by > 0, 0, by))
 	}

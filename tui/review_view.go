@@ -90,7 +90,7 @@ func (r *review) heading(w int, full bool) []line {
 	if page.Ended != nil {
 		banner(caution|bold, "!", r.closed())
 	}
-	if it.ID != "" && it.ID == r.newcomer && r.unread {
+	if r.newcomers[it.ID].unread {
 		banner(caution|bold, "!", "This is a new version. Read it again before you decide.")
 	}
 	if it.TakeDown {

@@ -143,42 +143,11 @@ func (s setting) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 	case desk.Field:
 		base |= either(strings.EqualFold(row.Label, "title"), bold, 0)
 	}
+	words := spotlight(styled(text, base), row.Checks)
 	if rightToLeft(text.String()) {
-		return styled(text, base).wrap(w)
+		return words.wrap(w)
 	}
-	return hang(lead, cat(label, styled(text, base)), w)
-}
-
-// styled sets spans. A change is bracketed, so that it shows without colour.
-func styled(text desk.Text, base ink) line {
-	var l line
-	for i, t := range text {
-		hue, attributes := base&hues, base&^hues|either(t.Bold, bold, 0)|either(t.Italic, italic, 0)|either(t.Strike, strike, 0)
-		words := t.Text
-		switch {
-		case t.URL:
-			hue, attributes, words = muted, 0, " ("+words+")"
-		case t.Link:
-			hue, attributes = either(hue == muted, muted, accent), attributes|underline
-		case t.Code:
-			hue = either(hue == muted, muted, accent)
-		}
-		var sign string
-		switch t.Change {
-		case desk.Added:
-			hue, attributes, sign = good, attributes|bold, "[+"
-		case desk.Removed:
-			hue, attributes, sign = bad, attributes|strike, "[−"
-		}
-		if t.Change != nth(text, i-1).Change {
-			l = append(l, put(hue, sign)...)
-		}
-		l = append(l, put(hue|attributes, words)...)
-		if sign != "" && t.Change != nth(text, i+1).Change {
-			l = append(l, put(hue, "]")...)
-		}
-	}
-	return l
+	return hang(lead, cat(label, words), w)
 }
 
 // remarks are a row's checks and the wordings on offer, each with its key.

@@ -24,8 +24,14 @@ type succession struct {
 	fate   feed[desk.ItemID, desk.Review]
 	told   bool
 
-	newcomer desk.ItemID
-	arrived  time.Time
+	// pinned keeps the open review on its item, wherever the list's cursor goes.
+	pinned    bool
+	newcomers map[desk.ItemID]newcomer
+}
+
+// A newcomer is an item that came under the cursor without the cursor moving.
+type newcomer struct {
+	arrived time.Time
 	// unread holds for a new version of the same page, which looks too much
 	// like the old for time alone to tell that it has been noticed.
 	unread bool
@@ -34,21 +40,16 @@ type succession struct {
 func (r *review) lose(it desk.Item) {
 	if r.lost == nil || r.lost.ID != it.ID {
 		r.lost, r.lostAt, r.told = &it, time.Now(), false
+		r.pinned = r.pinned || r.ref == desk.Ref(it.ID)
 		r.m.warn(mention(it.Title, it.Page) + " has changed or been decided.")
 	}
 }
 
-// slidIn notes an item that came under the list's cursor without the cursor moving.
-func (r *review) slidIn(it desk.Item) {
-	if r.lost != nil && (it.Page == r.lost.Page || time.Since(r.lostAt) < reactionTime) {
-		r.guard(it.ID, it.Page == r.lost.Page)
-	}
-}
-
 func (r *review) guard(id desk.ItemID, samePage bool) {
-	if r.newcomer != id {
-		r.newcomer, r.arrived, r.unread = id, time.Now(), samePage
+	if r.newcomers == nil {
+		r.newcomers = map[desk.ItemID]newcomer{}
 	}
+	r.newcomers[id] = newcomer{time.Now(), samePage || r.newcomers[id].unread}
 }
 
 func (r *review) loadFate() {
@@ -79,7 +80,7 @@ func (r *review) learn(old desk.Review) {
 	if end == nil || end.Next == "" || !staying && time.Since(r.lostAt) > followTime {
 		return
 	}
-	r.lost = nil
+	r.lost, r.pinned = nil, true
 	r.guard(end.Next, true)
 	r.show(desk.Ref(end.Next))
 	if r.inList() && r.m.inbox.id != end.Next {
@@ -87,29 +88,29 @@ func (r *review) learn(old desk.Review) {
 	}
 }
 
-// moveOn is the person turning to another page of their own accord.
+// moveOn is the person turning to a page of their own accord.
 func (r *review) moveOn() {
-	r.lost = nil
+	r.lost, r.pinned = nil, false
 	r.acknowledge()
 }
 
-// acknowledge notes a key that shows the person to be reading the newcomer.
+// startling reports whether the page on screen is a newcomer that there has been no time to react to.
+func (r *review) startling() bool {
+	n, ok := r.newcomers[r.item().ID]
+	return ok && (time.Since(n.arrived) < reactionTime || r.drawnAt.Sub(n.arrived) < patience && time.Since(r.drawnAt) < reactionTime)
+}
+
+// acknowledge notes a key that shows the person to have noticed the page on screen.
 func (r *review) acknowledge() {
-	if time.Since(r.arrived) >= reactionTime {
-		r.unread = false
+	if r.loaded() && !r.startling() {
+		delete(r.newcomers, r.item().ID)
 	}
 }
 
 // intrudes reports whether a verdict now could be meant for the item that this
 // one replaced. It says so once; the same key, pressed again, then counts.
 func (r *review) intrudes() bool {
-	if r.item().ID != r.newcomer {
-		return false
-	}
-	if r.drawnAt.After(r.arrived) && r.drawnAt.Sub(r.arrived) < followTime {
-		r.arrived = r.drawnAt
-	}
-	intrudes := r.unread || time.Since(r.arrived) < reactionTime
+	intrudes := r.startling() || r.newcomers[r.item().ID].unread
 	r.acknowledge()
 	return intrudes
 }

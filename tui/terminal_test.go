@@ -81,7 +81,9 @@ func (t *terminal) wait(d time.Duration) {
 // press sends each string in one write, and lets the screen follow.
 func (t *terminal) press(keys ...string) {
 	for _, k := range keys {
-		io.WriteString(t.keyboard, k)
+		if _, err := io.WriteString(t.keyboard, k); err != nil {
+			t.Fatal(err)
+		}
 		t.wait(beat)
 	}
 }
