@@ -72,7 +72,7 @@ func (c *campaigns) chooser(w int) line {
 	labels := make([]line, len(c.list.value))
 	for i, one := range c.list.value {
 		l := cat(put(normal, " "+one.ID+" "), either(one.Complete, put(good, "✓ "), put(muted, itoa(one.Live)+"/"+itoa(one.Pages)+" ")))
-		labels[i] = l.in(either(i == c.campaign.index, reverse|bold, 0)).onClick(func() { c.campaign.set(c.ids(), i) })
+		labels[i] = either(i == c.campaign.index, put(reverse|bold, l.String()), l).onClick(func() { c.campaign.set(c.ids(), i) })
 	}
 	return strip(labels, c.campaign.index, w)
 }

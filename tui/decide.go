@@ -60,7 +60,9 @@ func (m *model) askOverride(it desk.Item, route, said string) {
 		keyYes.to(m.closing(func() { m.decideOne(it, desk.Decision{Route: route, Force: true}) })).as(route + " anyway"),
 		keyReject.to(m.closing(r.reject)).onlyIf(slices.Contains(it.Routes, desk.RouteReject)),
 		keyEdit.to(m.closing(func() {
-			r.enter(r.ref)
+			if m.top() != screen(r) {
+				r.enter(r.ref)
+			}
 			r.edit()
 		})).as("fix it"),
 		keyCancel.to(m.closeDialog), keyNo.to(m.closeDialog).quiet(),

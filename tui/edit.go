@@ -7,34 +7,6 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// remedies are the keys that settle the cursor's segment without typing.
-func (r *review) remedies() (keys []binding) {
-	row := r.block().row
-	if row == nil || !r.open() {
-		return nil
-	}
-	offer := func(applies bool, k key, hint string, kind desk.EditKind, done string) {
-		if !applies {
-			return
-		}
-		keys = append(keys, k.to(func() {
-			if r.intrudes() {
-				r.m.warn("Nothing was changed: this is a new version of the page.")
-				return
-			}
-			r.save(r.item(), desk.Edit{Kind: kind, Segment: row.Segment}, done, func(err error) {
-				if err != nil {
-					r.m.warn("Nothing was changed: " + err.Error())
-				}
-			})
-		}).as(hint))
-	}
-	offer(row.CanKeep, keyKeep, "keep", desk.KeepWording, "Kept the wording.")
-	offer(len(row.Proposal) > 0, keyProposal, "take proposal", desk.TakeProposal, "Took the proposal.")
-	offer(len(row.Previous) > 0, keyPrevious, "previous", desk.TakePrevious, "Put back the previous wording.")
-	return keys
-}
-
 func (r *review) edit() {
 	m, it := r.m, r.item()
 	if r.open() && r.form != prose {

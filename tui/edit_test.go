@@ -73,6 +73,7 @@ func TestOneKeySettlesASegment(t *testing.T) {
 	for keys, want := range map[string]desk.Edit{
 		"K":  {Item: "1", Kind: desk.KeepWording, Segment: 4},
 		"T":  {Item: "1", Kind: desk.TakeProposal, Segment: 4},
+		"PP": {Item: "1", Kind: desk.TakePrevious, Segment: 2},
 		"cP": {Item: "1", Kind: desk.TakePrevious, Segment: 2},
 	} {
 		d := newDesk(secondReview())

@@ -186,7 +186,7 @@ func (b *inbox) bindings() []binding {
 		keys = append(keys, keyBack.to(func() { b.narrow("", b.everyone) }).as("clear filter").onlyIf(!marked))
 	}
 	everyone := keyEveryone.to(b.toggleEveryone).as(either(b.everyone, "only mine", "everyone's")).onlyIf(m.overview.Admin)
-	return append(keys,
+	return append(append(keys, r.remedies()...),
 		keyEdit.to(inFull(r.edit)).quiet(),
 		keyMark.to(b.mark).onlyIf(some), keyMarkAll.to(b.markAll).onlyIf(some && (marked || b.filter != "")),
 		keyFilter.to(b.askFilter).onlyIf(some || b.filter != ""), everyone,

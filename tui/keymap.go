@@ -55,9 +55,9 @@ var (
 	keyWhole      = key{names("w"), "w", "whole page", "Show the whole page, or only what changed", needsData}
 	keyRaw        = key{names("v"), "v", "raw file", "Show the raw file", needsData}
 	keyRawMaster  = key{names("V"), "V", "", "Show the master's raw file", needsData}
-	keyKeep       = key{names("K"), "K", "keep this wording", "Keep the segment as it is, settling its conflict", needsSight}
-	keyProposal   = key{names("T"), "T", "take the proposal", "Take the proposed translation", needsSight}
-	keyPrevious   = key{names("P"), "P", "previous wording", "Put back the previous wording", needsSight}
+	keyKeep       = key{names("K"), "K", "keep", "Keep the segment as it is, settling its conflict", needsSight}
+	keyProposal   = key{names("T"), "T", "take proposal", "Take the proposed translation", needsSight}
+	keyPrevious   = key{names("P"), "P", "previous", "Put back the previous wording", needsSight}
 
 	keyCampaign     = key{names("tab", "]"), "tab", "next campaign", "The next campaign", needsData}
 	keyCampaignBack = key{names("shift+tab", "["), "shift+tab", "", "The previous campaign", needsData}

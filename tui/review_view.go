@@ -96,7 +96,7 @@ func (r *review) heading(w int, full bool) []line {
 	if it.TakeDown {
 		banner(bad|bold, "✗", "Approving takes this page off the live site.")
 	}
-	lines = append(lines, atMost(r.facts(full).wrap(w), 2, w)...)
+	lines = append(lines, atMost(flow(r.facts(full), w), 2, w)...)
 	if no := page.Rejection; no != nil {
 		banner(caution, "↺", "Rejected by "+no.By+" "+r.m.ago(no.Time)+":"+either(rightToLeft(no.Reason), "\n", " ")+"“"+no.Reason+"”")
 		if no.Quote != "" && full {
@@ -109,7 +109,7 @@ func (r *review) heading(w int, full bool) []line {
 	return lines
 }
 
-func (r *review) facts(full bool) line {
+func (r *review) facts(full bool) []line {
 	page, it := r.page.value, r.item()
 	blocks := blocking(it.Checks)
 	warnings := len(it.Checks) - blocks
@@ -129,13 +129,13 @@ func (r *review) facts(full bool) line {
 		n := len(slices.DeleteFunc(slices.Clone(page.Rows), func(row desk.Row) bool { return !row.Changed }))
 		facts = append(facts, put(accent, either(n > 0, count(n, "change"), "no text changed")+" since approval"))
 	}
-	if full || !slices.Contains(it.Routes, desk.RouteApprove) {
+	if full && !page.Compared || !slices.Contains(it.Routes, desk.RouteApprove) {
 		facts = append(facts, put(muted, it.Step))
 	}
 	if r.m.inbox.everyone || !r.inList() {
 		facts = append(facts, put(muted, either(it.Assignee != "", "with "+it.Assignee, "")))
 	}
-	return dotted(facts...)
+	return facts
 }
 
 // columnHeads is the rule above the rows, which names what they hold.

@@ -159,6 +159,9 @@ func (s setting) remarks(row *desk.Row, w int) []line {
 			lines = append(lines, hang(put(accent|bold, either(s.remediable, k.label, " ")+" "), cat(put(muted, label), styled(text, normal)), w)...)
 		}
 	}
+	if row.CanKeep && s.remediable {
+		lines = append(lines, hang(put(accent|bold, keyKeep.label+" "), put(muted, "keep this wording"), w)...)
+	}
 	offer(keyProposal, "proposal", row.Proposal)
 	offer(keyPrevious, "previous wording", row.Previous)
 	return lines

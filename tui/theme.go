@@ -39,7 +39,7 @@ var palette = map[ink]lipgloss.CompleteColor{
 	accent:  {ANSI256: "32", ANSI: "6"},
 	good:    {ANSI256: "29", ANSI: "2"},
 	caution: {ANSI256: "166", ANSI: "5"},
-	bad:     {ANSI256: "197", ANSI: "1"},
+	bad:     {ANSI256: "167", ANSI: "1"},
 }
 
 // A theme turns inks into one terminal's escape sequences.

@@ -124,6 +124,20 @@ func indent(lead line, lines []line) []line {
 	return out
 }
 
+// flow sets short facts in w cells, breaking only between them.
+func flow(facts []line, w int) []line {
+	lines := []line{nil}
+	for _, fact := range facts {
+		last := &lines[len(lines)-1]
+		if longer := dotted(*last, fact); longer.width() <= w || len(*last) == 0 || len(fact) == 0 {
+			*last = longer
+		} else {
+			lines = append(lines, fact)
+		}
+	}
+	return lines
+}
+
 // atMost keeps n lines, and shows that there were more.
 func atMost(lines []line, n, w int) []line {
 	if len(lines) <= n {

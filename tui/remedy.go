@@ -1,0 +1,48 @@
+package tui
+
+import "github.com/signoff/signoff/internal/desk"
+
+// A remedy settles a segment at one key, with no typing.
+type remedy struct {
+	key     key
+	kind    desk.EditKind
+	applies func(*desk.Row) bool
+	done    string
+}
+
+var remedies = []remedy{
+	{keyKeep, desk.KeepWording, func(row *desk.Row) bool { return row.CanKeep }, "Kept the wording."},
+	{keyProposal, desk.TakeProposal, func(row *desk.Row) bool { return len(row.Proposal) > 0 }, "Took the proposal."},
+	{keyPrevious, desk.TakePrevious, func(row *desk.Row) bool { return len(row.Previous) > 0 }, "Put back the previous wording."},
+}
+
+func (y remedy) suits(b block) bool { return b.row != nil && y.applies(b.row) }
+
+func (r *review) remedies() []binding {
+	return idsOf(remedies, func(y remedy) binding {
+		return y.key.to(func() { r.apply(y) }).onlyIf(r.open() && r.m.top() == screen(r) && y.suits(r.block()))
+	})
+}
+
+// apply acts only on a segment that the cursor is seen to be on. Otherwise it puts the cursor on one.
+func (r *review) apply(y remedy) {
+	m := r.m
+	switch {
+	case !r.open():
+		m.warn(r.closed())
+	case m.top() != screen(r) || !y.suits(r.block()):
+		if m.top() != screen(r) {
+			r.enter(r.ref)
+		}
+		m.warn("Press " + y.key.label + " again for the segment that the cursor is now on.")
+		r.jump(r.at, y.suits, "No segment here needs that.")
+	case r.intrudes():
+		m.warn("Nothing was changed: this is a new version of the page.")
+	default:
+		r.save(r.item(), desk.Edit{Kind: y.kind, Segment: r.block().row.Segment}, y.done, func(err error) {
+			if err != nil {
+				m.warn("Nothing was changed: " + err.Error())
+			}
+		})
+	}
+}
