@@ -1,0 +1,273 @@
+package merge
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/signoff/signoff/internal/page"
+)
+
+// Resemblances from which one text counts as an edit of another.
+const (
+	editedInPlace  = 0.5
+	editedAndMoved = 0.7
+)
+
+// A profile is a text's sorted runs of three characters, which compare texts in
+// any script, with or without spaces.
+type profile []uint64
+
+func profileOf(s string) profile {
+	var p profile
+	var run uint64
+	for _, c := range s + " " {
+		run = (run<<21 | uint64(unicode.ToLower(c))) & (1<<63 - 1)
+		p = append(p, run)
+	}
+	slices.Sort(p)
+	return p
+}
+
+// resemblance runs from 0, for nothing in common, to 1.
+func (p profile) resemblance(q profile) float64 {
+	shared := 0
+	for i, j := 0, 0; i < len(p) && j < len(q); {
+		switch {
+		case p[i] == q[j]:
+			shared, i, j = shared+1, i+1, j+1
+		case p[i] < q[j]:
+			i++
+		default:
+			j++
+		}
+	}
+	return 2 * float64(shared) / float64(len(p)+len(q))
+}
+
+func resemblance(a, b page.Text) float64 {
+	return profileOf(a.Plain()).resemblance(profileOf(b.Plain()))
+}
+
+// passages are runs of segments, as they are compared.
+type passages struct {
+	exact, words, class []string
+	runs                [][]page.Segment
+	profiles            []profile
+}
+
+func (p *passages) add(run []page.Segment) {
+	var exact, words strings.Builder
+	class := string(run[0].Kind) + keyPath(run[0].Key)
+	exact.WriteString(class)
+	for _, s := range run {
+		exact.WriteString("\x01" + spelling(s.Text))
+		words.WriteString("\x01" + s.Text.XML())
+	}
+	p.exact, p.words, p.class = append(p.exact, exact.String()), append(p.words, words.String()), append(p.class, class)
+	p.runs, p.profiles = append(p.runs, run), append(p.profiles, nil)
+}
+
+func (p *passages) profile(i int) profile {
+	if p.profiles[i] == nil {
+		var plain strings.Builder
+		for _, s := range p.runs[i] {
+			plain.WriteString(s.Text.Plain() + " ")
+		}
+		p.profiles[i] = profileOf(plain.String())
+	}
+	return p.profiles[i]
+}
+
+// keys returns the key of each passage that is a value outside any list.
+func (p *passages) keys() []string {
+	keys := make([]string, len(p.runs))
+	for i, run := range p.runs {
+		if !strings.Contains(run[0].Key, "[") {
+			keys[i] = keyPath(run[0].Key)
+		}
+	}
+	return keys
+}
+
+func (p *passages) isField(i int) bool { return p.runs[i][0].Kind == page.Field }
+
+// pairPassages pairs what is the same, then what was edited, then whatever of
+// one kind stands in the same place, as a passage that was rewritten does.
+func pairPassages(a, b *passages) pairing {
+	p := newPairing(len(a.runs), len(b.runs))
+	p.unique(a.keys(), b.keys())
+	p.equal(a.exact, b.exact)
+	resembling := func(least float64) func(i, j int) float64 {
+		return func(i, j int) float64 {
+			if a.class[i] != b.class[j] && (a.isField(i) || b.isField(j)) {
+				return 0
+			}
+			if a.words[i] == b.words[j] {
+				return 2
+			}
+			if r := a.profile(i).resemblance(b.profile(j)); r >= least {
+				return r
+			}
+			return 0
+		}
+	}
+	p.between(oneIf(func(i, j int) bool { return a.words[i] == b.words[j] && a.isField(i) == b.isField(j) }))
+	p.between(resembling(editedAndMoved))
+	p.anywhere(resembling(editedAndMoved))
+	p.between(resembling(editedInPlace))
+	p.between(func(i, j int) float64 {
+		if a.class[i] != b.class[j] {
+			return 0
+		}
+		x, y := a.profile(i), b.profile(j)
+		return 0.2 + x.resemblance(y) + 0.1*float64(min(len(x), len(y)))/float64(max(len(x), len(y)))
+	})
+	return p
+}
+
+// compare pairs the segments of two versions of one page. It goes by pieces
+// first, so that a cell is looked for in its own row.
+func compare(a, b *layout) pairing {
+	var x, y passages
+	inA, inB := a.prose(), b.prose()
+	for _, i := range inA {
+		x.add(a.segments(i))
+	}
+	for _, j := range inB {
+		y.add(b.segments(j))
+	}
+	segments := newPairing(len(a.Segments), len(b.Segments))
+	for i, j := range pairPassages(&x, &y).to {
+		if j == none {
+			continue
+		}
+		for k, l := range pairWithin(x.runs[i], y.runs[j]) {
+			if l != none {
+				segments.join(a.pieces[inA[i]].first+k, b.pieces[inB[j]].first+l)
+			}
+		}
+	}
+	segments.unique(spellings(a.Page), spellings(b.Page))
+	return segments
+}
+
+func pairWithin(a, b []page.Segment) []int {
+	if len(a) == len(b) && (len(a) == 1 || a[0].Kind == page.Cell) {
+		return sequence(len(a))
+	}
+	var x, y passages
+	for i := range a {
+		x.add(a[i : i+1])
+	}
+	for j := range b {
+		y.add(b[j : j+1])
+	}
+	return pairPassages(&x, &y).to
+}
+
+func sequence(n int) []int {
+	s := make([]int, n)
+	for i := range s {
+		s[i] = i
+	}
+	return s
+}
+
+func spellings(p *page.Page) []string {
+	all := make([]string, len(p.Segments))
+	for i, s := range p.Segments {
+		all[i] = spelling(s.Text)
+	}
+	return all
+}
+
+// pairPieces pairs the pieces of two pages, given which of b's segments each of
+// a's is. What is not prose goes by its name, its text and its neighbours.
+func pairPieces(a, b *layout, segments []int) pairing {
+	p := newPairing(len(a.pieces), len(b.pieces))
+	for i, j := range segments {
+		if j != none {
+			p.join(a.pieceOf[i], b.pieceOf[j])
+		}
+	}
+	namesA, shapesA := a.identities()
+	namesB, shapesB := b.identities()
+	same := func(i, j int) bool { return shapesA[i] != "" && shapesA[i] == shapesB[j] }
+	akin := func(i, j int) bool {
+		x, y := &a.pieces[i], &b.pieces[j]
+		return shapesA[i] != "" && shapesB[j] != "" && x.kind == y.kind && x.key == y.key && x.name == y.name
+	}
+	p.unique(namesA, namesB)
+	p.spread(func(i, j int) bool { return same(i, j) || akin(i, j) && a.pieces[i].key != "" })
+	p.between(oneIf(same))
+	p.unique(a.content(shapesA), b.content(shapesB))
+	p.spread(same)
+	p.between(func(i, j int) float64 {
+		if !akin(i, j) {
+			return 0
+		}
+		r := profileOf(shapesA[i]).resemblance(profileOf(shapesB[j]))
+		if r < 0.3 && a.pieces[i].key == "" && shapesA[i][0] != shapesB[j][0] {
+			return 0
+		}
+		return 0.1 + r
+	})
+	return p
+}
+
+// identities returns the name and the shape of each piece that is not prose.
+func (l *layout) identities() (names, shapes []string) {
+	names, shapes = make([]string, len(l.pieces)), make([]string, len(l.pieces))
+	for i := range l.pieces {
+		if p := &l.pieces[i]; p.count() == 0 {
+			names[i], shapes[i] = p.name, p.shape()
+		}
+	}
+	return names, shapes
+}
+
+// content blanks the shapes that mean nothing away from their place: syntax,
+// and the values of a list's items.
+func (l *layout) content(shapes []string) []string {
+	shapes = slices.Clone(shapes)
+	for i, shape := range shapes {
+		if l.pieces[i].kind != page.Verbatim || !strings.ContainsFunc(shape, unicode.IsLetter) {
+			shapes[i] = ""
+		}
+	}
+	return shapes
+}
+
+// Similarity returns the share of their segments that two pages have in common,
+// from 0 to 1. Pages with no segments are compared by what else they hold.
+func Similarity(a, b *page.Page) float64 {
+	if len(a.Segments)+len(b.Segments) == 0 {
+		return overlap(cut(a).texts(), cut(b).texts())
+	}
+	return overlap(spellings(a), spellings(b))
+}
+
+func (l *layout) texts() []string {
+	texts := make([]string, len(l.pieces))
+	for i := range l.pieces {
+		texts[i] = l.pieces[i].shown()
+	}
+	return texts
+}
+
+func overlap(a, b []string) float64 {
+	if len(a)+len(b) == 0 {
+		return 1
+	}
+	left, shared := map[string]int{}, 0
+	for _, s := range a {
+		left[s]++
+	}
+	for _, s := range b {
+		if left[s]--; left[s] >= 0 {
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(len(a)+len(b))
+}

@@ -1,0 +1,154 @@
+package merge
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A draft is a piece of the merged page.
+type draft struct {
+	ours, theirs int // the pieces that it stands for, or none
+	frame        []string
+	in           *layout // where the frame is from
+	piece        *piece
+	wordings     []wording
+}
+
+// keep drafts a piece of the copy in its own frame.
+func (m *merger) keep(o int) draft {
+	p := &m.ours.pieces[o]
+	return draft{o, m.twins.from[o], p.frame, m.ours, p, slices.Clone(m.fates[p.first : p.first+p.count()])}
+}
+
+// adopt drafts a piece in the master's frame.
+func (m *merger) adopt(t int) draft {
+	p := &m.theirs.pieces[t]
+	d := draft{m.twins.to[t], t, p.frame, m.theirs, p, nil}
+	for k := range p.count() {
+		d.wordings = append(d.wordings, m.incoming(p.first+k))
+	}
+	return d
+}
+
+// reconcile drafts a piece of the copy, or reports that it goes.
+func (m *merger) reconcile(o int) (d draft, stays bool) {
+	b, t := m.copied.from[o], m.twins.from[o]
+	if b == none {
+		return m.keep(o), true
+	}
+	base, ours := &m.base.pieces[b], &m.ours.pieces[o]
+	if t == none {
+		return m.keep(o), m.outlives(base, ours)
+	}
+	theirs := &m.theirs.pieces[t]
+	theirSlots := sameSlots(base, theirs, func(b, t int) bool { return m.segments.to[b] == t })
+	ourSlots := sameSlots(base, ours, func(b, o int) bool { return m.old.Lineage.Segments[o].From == b })
+	// A frame with other slots has no room for wording that must stay.
+	room := theirSlots || !slices.ContainsFunc(m.fates[ours.first:ours.first+ours.count()], func(w wording) bool {
+		return !w.dropped && w.origin.From == Local
+	})
+	switch {
+	case theirSlots && slices.Equal(base.frame, theirs.frame):
+	case ourSlots && room && slices.Equal(base.frame, ours.frame):
+		return m.adopt(t), true
+	case theirSlots && base.shape() == theirs.shape():
+	case ourSlots && room && base.shape() == ours.shape():
+		return m.adopt(t), true
+	case theirSlots && ours.shape() == theirs.shape():
+	default:
+		d = m.keep(o)
+		if frame, ok := mergeFrames(base, theirs, ours); ok && theirSlots && ourSlots {
+			d.frame = frame
+		} else {
+			m.conflict(base, theirs, ours)
+		}
+		return d, true
+	}
+	return m.keep(o), true
+}
+
+func sameSlots(a, b *piece, same func(i, j int) bool) bool {
+	for k := range min(a.count(), b.count()) {
+		if !same(a.first+k, b.first+k) {
+			return false
+		}
+	}
+	return a.count() == b.count()
+}
+
+// mergeFrames merges changes to different parts of a frame, such as a heading's
+// level and its id.
+func mergeFrames(base, theirs, ours *piece) ([]string, bool) {
+	if base.count() == 0 || base.count() != theirs.count() || base.count() != ours.count() || base.kind != theirs.kind {
+		return nil, false
+	}
+	frame := slices.Clone(ours.frame)
+	for k := range frame {
+		switch b, t, o := base.frame[k], theirs.frame[k], ours.frame[k]; {
+		case b == t || o == t:
+		case b == o:
+			frame[k] = t
+		default:
+			return nil, false
+		}
+	}
+	return frame, true
+}
+
+// outlives reports whether a piece stays though the master has removed it.
+func (m *merger) outlives(base, ours *piece) bool {
+	if ours.count() == 0 {
+		if base.shape() != ours.shape() {
+			m.conflict(base, nil, ours)
+			return true
+		}
+		return strings.HasPrefix(ours.name, "[") && m.refersTo(ours.name)
+	}
+	if slices.ContainsFunc(m.fates[ours.first:ours.first+ours.count()], func(w wording) bool {
+		return !w.dropped && w.origin.From == Local
+	}) {
+		return true
+	}
+	return frameWords(base) != frameWords(ours)
+}
+
+// frameWords returns what a frame says besides markup: an id, a cell of code.
+func frameWords(p *piece) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.In(c, unicode.Letter, unicode.Number, unicode.So) {
+			return unicode.ToLower(c)
+		}
+		return -1
+	}, listMarker.ReplaceAllString(strings.Join(p.frame, ""), ""))
+}
+
+// refersTo reports whether wording that stays uses a link definition.
+func (m *merger) refersTo(label string) bool {
+	return slices.ContainsFunc(m.fates, func(w wording) bool {
+		if w.dropped || w.of != m.ours {
+			return false
+		}
+		text := m.ours.Segments[w.segment].Text
+		if w.recoded != nil {
+			text = *w.recoded
+		}
+		return strings.Contains(strings.ToLower(spelling(text)), "]"+label)
+	})
+}
+
+// conflict notes a change of the master to a piece that the copy has changed or
+// removed. A nil piece is one that is not there.
+func (m *merger) conflict(base, theirs, ours *piece) {
+	n := Note{Cause: BothChanged}
+	if base != nil {
+		n.Name, n.Was = base.name, base.shown()
+	}
+	if theirs != nil {
+		n.Name, n.Now = theirs.name, theirs.shown()
+	}
+	if ours != nil {
+		n.Own = ours.shown()
+	}
+	m.lineage.note(n)
+}

@@ -1,0 +1,154 @@
+package merge
+
+// Local is the From of a segment that comes from none of the master's.
+const Local = -1
+
+// WholePage stands for a segment's number where the page as a whole is meant.
+const WholePage = -1
+
+// A Lineage says where each segment of a copy came from. It is stored as JSON
+// with each revision, and read back through Restore.
+//
+// A master segment that no origin names is a local deletion, and stays deleted.
+type Lineage struct {
+	Parser int `json:"parser"` // the page.Version that numbered the segments
+	// Prints and MasterPrints hold a short hash of each segment, by which the
+	// numbers are checked, and found again if the segments are cut differently.
+	Prints       string `json:"prints,omitempty"`
+	MasterPrints string `json:"masterPrints,omitempty"`
+
+	Unaligned bool `json:"unaligned,omitempty"`
+	// Outdated says that the master changed and the page could not follow.
+	// Since is then the whole master as it was before: see MasterChanges.
+	Outdated bool   `json:"outdated,omitempty"`
+	Since    string `json:"since,omitempty"`
+
+	Segments []Origin `json:"segments,omitempty"` // one for each segment of the page
+	Notes    []Note   `json:"notes,omitempty"`
+	// Removed is the wording that went with segments removed from the master
+	// since the last approval. It comes back if they do.
+	Removed []Version `json:"removed,omitempty"`
+}
+
+// Wording says who worded a segment.
+type Wording string
+
+// The sources of wording.
+const (
+	Pending Wording = "pending" // the master's text, waiting for translation
+	Copied  Wording = "copied"  // the master's text, with nothing to translate
+	Memory  Wording = "memory"
+	Machine Wording = "machine"
+	Pseudo  Wording = "pseudo"
+	Person  Wording = "person" // never overwritten
+	Adopted Wording = "adopted"
+)
+
+// An Origin is what is known of one segment of a copy. What its pointers lead
+// to is shared between revisions, and never changed.
+type Origin struct {
+	From    int     `json:"from"` // the master's segment, or Local
+	Wording Wording `json:"is"`
+	By      string  `json:"by,omitempty"`     // the person, the translator, or the memory's label
+	KeptBy  string  `json:"keptBy,omitempty"` // who chose this wording over a change of its source
+
+	// Loose wording may say more or less than its source, as when a translator
+	// merged or split paragraphs. It is never overwritten.
+	Loose bool `json:"loose,omitempty"`
+	// Unsure wording was approved over a flag. The memory must not learn it.
+	Unsure bool `json:"unsure,omitempty"`
+
+	Previous *Version  `json:"previous,omitempty"` // what stood here before the source changed
+	Conflict *Conflict `json:"conflict,omitempty"`
+	Outdated *Excerpt  `json:"outdated,omitempty"` // the older source that the wording is of
+	// Claimed says that the segment was here before its source, and was taken
+	// for its translation.
+	Claimed bool   `json:"claimed,omitempty"`
+	Damage  string `json:"damage,omitempty"` // why a translation was not written
+}
+
+// A Conflict is a person's wording whose source has changed or, if the origin
+// is now Local, been removed.
+type Conflict struct {
+	Was      Excerpt  `json:"was"`
+	Proposal *Version `json:"proposal,omitempty"` // the new source, translated
+}
+
+// A Version is a wording that is not in the page.
+type Version struct {
+	Text    Excerpt `json:"text"`
+	Source  Excerpt `json:"source,omitzero"`
+	Wording Wording `json:"is"`
+	By      string  `json:"by,omitempty"`
+}
+
+// A Note is a change of the master that the page did not take, and that belongs
+// to none of the page's segments.
+type Note struct {
+	Cause Cause  `json:"cause"`
+	Name  string `json:"name,omitempty"` // a property's key
+	Was   string `json:"was,omitempty"`  // in the master; empty if it is new
+	Now   string `json:"now,omitempty"`  // in the master; empty if it is removed
+	Own   string `json:"own,omitempty"`  // in the page
+}
+
+// A Cause says why a change was not taken.
+type Cause string
+
+// The causes of a note.
+const (
+	BothChanged Cause = "changed"
+	BothMoved   Cause = "moved"
+	LeftOut     Cause = "left-out" // the page does not have what changed
+	Undone      Cause = "undone"   // an older version of the page was saved over it
+)
+
+func (o Origin) flagged() bool {
+	return o.Conflict != nil || o.Outdated != nil || o.Claimed || o.Damage != ""
+}
+
+func (o Origin) settled() Origin {
+	o.Conflict, o.Outdated, o.Claimed, o.Damage = nil, nil, false, ""
+	return o
+}
+
+func (o Origin) isSource() bool { return o.Wording == Pending || o.Wording == Copied }
+
+// behind returns the older source that the wording is of, or nil.
+func (o Origin) behind() *Excerpt {
+	if o.Conflict != nil {
+		return &o.Conflict.Was
+	}
+	return o.Outdated
+}
+
+// note records a change. One that continues an earlier note replaces it, and
+// one that reverses it ends it.
+func (l *Lineage) note(n Note) {
+	for i, earlier := range l.Notes {
+		if earlier.Cause == n.Cause && earlier.Name == n.Name && earlier.Now == n.Was && (n.Was != "" || n.Name != "") {
+			n.Was = earlier.Was
+			l.Notes = append(l.Notes[:i], l.Notes[i+1:]...)
+			if n.Was == n.Now && n.Cause != BothMoved {
+				return
+			}
+			break
+		}
+	}
+	l.Notes = append(l.Notes, n)
+}
+
+// Accepted returns the copy as it stands once a person has approved it: no flag
+// that they overrode comes back, and previous wordings are forgotten. A segment
+// that is still pending stays so.
+func Accepted(c Copy) Copy {
+	c = c.editable()
+	l := &c.Lineage
+	l.Outdated, l.Since, l.Notes, l.Removed = false, "", nil, nil
+	for i, o := range l.Segments {
+		o.Unsure = o.Unsure || o.behind() != nil || o.Claimed
+		o.Previous = nil
+		l.Segments[i] = o.settled()
+	}
+	return c
+}
