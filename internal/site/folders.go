@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -37,7 +38,7 @@ func (p *parser) folders() error {
 		}
 		// Content at the root shares it with signoff's folders, which Locate leaves out.
 		if dir != "/" {
-			p.claimed = append(p.claimed, claim{dir[1:], "the content"})
+			p.claimed = append(p.claimed, claim{p.actual(dir[1:]), "the content"})
 		}
 	}
 	for _, step := range []func() error{p.memory, p.exchanges, p.agents, p.assets} {
@@ -49,22 +50,52 @@ func (p *parser) folders() error {
 }
 
 func (p *parser) claim(folder, use string, isOutput bool, where []string) error {
-	if folder == "/" || strings.Trim(folder, "./") == "" {
+	actual := p.actual(folder)
+	if strings.Trim(actual, "./") == "" {
 		return p.doc.Errorf(where, "%q holds the whole site, so it cannot be for %s; name a folder of its own", folder, use)
 	}
 	for _, c := range p.claimed {
-		if c == (claim{folder, use}) {
+		if c == (claim{actual, use}) {
 			return nil
 		}
-		if a, b := strings.ToLower(folder), strings.ToLower(c.folder); within(a, b) || within(b, a) {
+		if a, b := strings.ToLower(actual), strings.ToLower(c.folder); within(a, b) || within(b, a) {
 			return p.doc.Errorf(where, "%q, for %s, overlaps %q, for %s; name a folder of its own", folder, use, c.folder, c.use)
 		}
 	}
-	p.claimed = append(p.claimed, claim{folder, use})
-	if inSite(folder) {
-		p.s.own = append(p.s.own, reserved{"/" + folder, isOutput})
+	p.claimed = append(p.claimed, claim{actual, use})
+	for _, name := range slices.Compact([]string{folder, actual}) {
+		if inSite(name) {
+			p.s.own = append(p.s.own, reserved{"/" + name, isOutput})
+		}
 	}
 	return nil
+}
+
+// actual returns where a folder really is, from the site's root.
+func (p *parser) actual(folder string) string {
+	if p.root == "" {
+		return folder
+	}
+	full := filepath.FromSlash(folder)
+	if !filepath.IsAbs(full) {
+		full = filepath.Join(p.root, full)
+	}
+	rel, err := filepath.Rel(p.root, followLinks(full))
+	if err != nil {
+		return folder
+	}
+	return filepath.ToSlash(rel)
+}
+
+// followLinks resolves as much of an absolute path as exists.
+func followLinks(name string) string {
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	if dir := filepath.Dir(name); dir != name {
+		return filepath.Join(followLinks(dir), filepath.Base(name))
+	}
+	return name
 }
 
 func (p *parser) memory() error {

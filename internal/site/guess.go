@@ -117,7 +117,7 @@ func (v *survey) masterAlone() *guess {
 	if dir == "" {
 		dir = commonFolder(loose)
 	}
-	if generator, _ := v.generatorOf(dir); generator.name == "Hugo" {
+	if v.generatorOf(dir).name == "Hugo" {
 		return newGuess(bySuffix, dir, dir+anyPage, dir+"{page}.{region}.{ext}")
 	}
 	g := newGuess(nested, dir, dir+anyPage, dir+"{region}/"+anyPage)

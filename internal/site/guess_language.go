@@ -67,7 +67,7 @@ func (v *survey) declared(pages []string) string {
 
 // configured returns the default language of the generator that builds dir, or "".
 func (v *survey) configured(dir string) string {
-	if g, _ := v.generatorOf(dir); g.file != "" {
+	if g := v.generatorOf(dir); g.file != "" {
 		if m := defaultLanguage.FindStringSubmatch(v.head(g.file)); m != nil && namesLanguage(m[1]) {
 			return m[1]
 		}

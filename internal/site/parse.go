@@ -1,7 +1,10 @@
 package site
 
 import (
+	"io"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,6 +48,7 @@ type runnerFile struct {
 // parser turns a file into Settings, one subject at a time.
 type parser struct {
 	file
+	root    string // absolute and free of links; "" if unknown
 	doc     *yamlfile.Doc
 	s       *Settings
 	claimed []claim
@@ -52,8 +56,29 @@ type parser struct {
 
 // Parse reads the contents of File. An error is one line, which names the
 // line at fault and the remedy.
-func Parse(src []byte) (*Settings, error) {
-	p := &parser{s: &Settings{}}
+func Parse(src []byte) (*Settings, error) { return parseIn("", src) }
+
+// Load reads and parses the settings of the site at root. Unlike Parse, it can
+// tell when an absolute path, a ".." or a link leads back into the site, so it
+// is the one to use before anything is written to a folder that they name.
+func Load(root string) (*Settings, error) {
+	f, err := os.Open(filepath.Join(root, File))
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	src, err := io.ReadAll(io.LimitReader(f, yamlfile.MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if root, err = filepath.Abs(root); err != nil {
+		return nil, err
+	}
+	return parseIn(followLinks(root), src)
+}
+
+func parseIn(root string, src []byte) (*Settings, error) {
+	p := &parser{root: root, s: &Settings{}}
 	p.Runner = runnerFile{
 		Workers:     4,
 		Retries:     5,

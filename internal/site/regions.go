@@ -84,10 +84,13 @@ func (s *Settings) Reviewer(region, pageLanguage string) (Region, bool) {
 		if near == unrelated {
 			continue
 		}
-		// Among equals the page's own region wins, then the first in the file.
+		// Short of the exact tag, the page's own region wins if it reads the same
+		// script. Among equals it wins too, and then the first in the file.
 		rank := 2 * int(near)
 		if r.Name == region {
-			rank = 2*int(max(near, sameVariety)) + 1
+			if rank++; near == sameScript {
+				rank = 2*int(sameVariety) + 1
+			}
 		}
 		if rank > bestRank {
 			best, bestRank = r, rank

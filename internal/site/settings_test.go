@@ -1,7 +1,10 @@
 package site
 
 import (
+	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -107,6 +110,25 @@ func TestBadSettings(t *testing.T) {
 	}
 }
 
+func TestLoadSeesWhereAnAgentReallyWrites(t *testing.T) {
+	root := filepath.Join(plant(t, "site/content/fr/a.md"), "site")
+	if err := os.Symlink("content", filepath.Join(root, "link")); err != nil {
+		t.Skip(err)
+	}
+	for folder, want := range map[string]string{
+		root + "/content/fr": "overlaps", "../site/.signoff": "overlaps", "link/fr/new": "overlaps",
+		filepath.Dir(root): "holds the whole site", "../www": "", root + "/www": "",
+	} {
+		src := fmt.Sprintf("%sagents: {a: {type: directory, path: %q}}", minimal, folder)
+		if err := os.WriteFile(filepath.Join(root, File), []byte(src), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Load(root); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", folder, err, want)
+		}
+	}
+}
+
 func TestWhoReviews(t *testing.T) {
 	regions := strings.Replace(minimal, "  fr: {", "  ca: {language: fr-CA, approvers: cara}\n  fr: {", 1) + `  be: {language: fr, approvers: bea}
   zh-cn: {approvers: chen}
@@ -123,6 +145,7 @@ func TestWhoReviews(t *testing.T) {
 		{"ca", "fr-CH", "cara"},
 		{"ja", "fr-CH", "anne"},
 		{"ja", "zh-Hant", "tsai"},
+		{"zh-cn", "zh-Hant", "tsai"},
 		{"ja", "", DefaultApprovers},
 		{"fr", "de", DefaultApprovers},
 		{"fr", "en", DefaultApprovers},

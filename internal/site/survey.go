@@ -86,14 +86,14 @@ func (v *survey) noteProject(dir string, entries []fs.DirEntry) bool {
 	return project
 }
 
-// generatorOf returns the generator nearest above dir, and its folder.
-func (v *survey) generatorOf(dir string) (generator, string) {
+// generatorOf returns the generator nearest above dir.
+func (v *survey) generatorOf(dir string) generator {
 	for _, above := range ancestors(dir) {
 		if g, ok := v.generators[above]; ok {
-			return g, above
+			return g
 		}
 	}
-	return generator{}, "/"
+	return generator{}
 }
 
 // under returns the pages in dir at any depth.

@@ -42,7 +42,18 @@ func syntaxError(src []byte, err error) error {
 			break
 		}
 	}
-	return &Error{Line: faultyLine(src, err), Err: errors.New(text)}
+	line := faultyLine(src, err)
+	// Pasting brings faults that cannot be seen, and may show only a line later.
+	lines := strings.Split(string(src), "\n")
+	for n := max(1, line-1); n <= min(line, len(lines)); n++ {
+		switch written := lines[n-1]; {
+		case strings.HasPrefix(written, "```"):
+			line, text = n, "a Markdown fence is not YAML; remove the ``` lines"
+		case strings.Contains(written, ":\u00a0"), strings.HasPrefix(strings.TrimLeft(written, " -"), "\u00a0"):
+			line, text = n, "the line has a no-break space where a space belongs; type the space again"
+		}
+	}
+	return &Error{Line: line, Err: errors.New(text)}
 }
 
 // faultyLine returns the first line at which the file, cut there, fails as the

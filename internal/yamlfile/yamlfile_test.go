@@ -24,6 +24,8 @@ func TestErrorsNameLineCauseAndRemedy(t *testing.T) {
 		"steps:\n- {id: a}\n- {colour: b}\n":                 `f.yaml:3: unknown key "colour"; use one of id, run`,
 		"steps:\n- {id:a}\n":                                 `f.yaml:2: unknown key "id:a"; put a space`,
 		"title: a\nworkers: many\n":                          `f.yaml:2: "workers" must be a whole number, not "many"`,
+		"```yaml\ntitle: a\n```\n":                           `f.yaml:1: a Markdown fence`,
+		"title:\u00a0a\nworkers: 1\n":                        `f.yaml:1: the line has a no-break space`,
 		"workers: 2.5":                                       `f.yaml:1: "workers" must be a whole number`,
 		"enabled: maybe":                                     `f.yaml:1: "enabled" must be true or false`,
 		"title: [a]":                                         `f.yaml:1: "title" must be a single value, not a list`,
