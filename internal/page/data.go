@@ -135,7 +135,7 @@ func (r *reader) scalar(v *value, at trail) bool {
 	}
 	text := strings.TrimSpace(v.text)
 	oneWord := !strings.ContainsAny(text, " \n")
-	switch isPath := strings.Contains(text, "/") || path.Ext(text) != ""; {
+	switch isPath := strings.Contains(text, "/") && len(path.Ext(text)) > 1 || isAddress(text); {
 	case isMedia(text) && (oneWord || assetKeys[at.last]), assetKeys[at.last] && oneWord && isPath:
 		r.referWithin(&span{v.start, v.end}, text, Asset)
 		return false

@@ -1,8 +1,10 @@
 package page
 
 import (
+	"bytes"
 	"strings"
 	"testing"
+	"unicode"
 )
 
 // A failer is a *testing.T or a *rapid.T.
@@ -88,11 +90,19 @@ func between(p *Page) string {
 // checkLayout checks what every page promises of its blocks, segments and references.
 func checkLayout(t failer, p *Page) {
 	t.Helper()
+	r := newReader(p.Name, p.Source, Options{})
+	_ = r.frontMatter()                // a data page has none
+	checkGap := func(start, end int) { // in the body of a Markdown page, it is only syntax
+		if gap := p.Source[start:end]; strings.HasPrefix(suffix(p.Name), ".md") && start >= r.body && bytes.ContainsFunc(gap, unicode.IsLetter) {
+			t.Fatalf("%s: %q of %q is in no block", p.Name, gap, p.Source)
+		}
+	}
 	at, segments := 0, 0
 	for _, b := range p.Blocks() {
 		if b.Start < at || b.End < b.Start || b.End > len(p.Source) {
 			t.Fatalf("%s: block %+v is out of order after %d in %q", p.Name, b, at, p.Source)
 		}
+		checkGap(at, b.Start)
 		at = b.End
 		if b.Segment >= 0 {
 			if s := p.Segments[b.Segment]; b.Segment != segments || s.Start != b.Start || s.End != b.End || s.Line != b.Line {
@@ -101,6 +111,7 @@ func checkLayout(t failer, p *Page) {
 			segments++
 		}
 	}
+	checkGap(at, len(p.Source))
 	if segments != len(p.Segments) {
 		t.Fatalf("%s: %d of %d segments are blocks", p.Name, segments, len(p.Segments))
 	}

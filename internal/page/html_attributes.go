@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"cmp"
 	"html"
 	"strings"
@@ -21,13 +22,16 @@ func (h *htmlReader) attributes(t tag, at span) {
 	if t.name == "meta" && h.meta(t, at) {
 		return
 	}
-	rest := at
+	rest, isButton := at, buttonTypes[strings.ToLower(t.value("type"))]
 	for _, a := range t.attributes {
+		if h.admit(at.start, 0) != nil {
+			return
+		}
 		s, text := attributeSlot(t, a, at.start)
 		switch {
 		case t.name == "html" && (a.name == "lang" || a.name == "xml:lang"):
 			h.language(s, text)
-		case spokenAttributes[a.name] && t.name != "link", a.name == "value" && buttonTypes[strings.ToLower(t.value("type"))]:
+		case spokenAttributes[a.name] && t.name != "link", a.name == "value" && isButton:
 			h.attribute(&rest, a.name, s, text)
 		}
 	}
@@ -93,7 +97,7 @@ func (h *htmlReader) attribute(rest *span, key string, s slot, text string) bool
 	h.show(span{rest.start, s.start})
 	s.form.value = text
 	h.prose(Segment{Kind: Field, Key: key, Start: s.start, End: s.end, Text: prose, form: s.form})
-	if rest.start = s.end; strings.Trim(h.raw(*rest), "/> \t\r\n") == "" {
+	if rest.start = s.end; len(bytes.TrimLeft(h.src[rest.start:rest.end], "/> \t\r\n")) == 0 {
 		rest.start = rest.end
 	}
 	return true

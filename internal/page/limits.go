@@ -13,6 +13,7 @@ const (
 	maxDepth  = 100     // lists, quotes or values inside one another
 	maxPieces = 200_000 // blocks, cells, values, tags and inline marks in a page
 	maxMarks  = 2000    // inline marks in one segment
+	maxReach  = 200e6   // summed over a page's marks: the bytes in which each may look for its partner
 	maxLines  = 10_000  // in one paragraph or table
 	maxPath   = 2000    // bytes in the keys that lead to a value, which every value under it repeats
 )
@@ -35,6 +36,13 @@ func (r *reader) admit(offset, depth int) error {
 	return r.err
 }
 
+// search counts bytes in which the mark at offset may look for its end.
+func (r *reader) search(offset, bytes int) {
+	if r.reach += bytes; r.reach > maxReach {
+		r.refuse(offset, "the page has too many marks such as [ and { that end far away or never; close them, and split long paragraphs")
+	}
+}
+
 func (r *reader) tooManyMarks(offset int) {
 	r.refuse(offset, "this text has more than %d marks such as links and emphasis; split it into paragraphs", maxMarks)
 }
@@ -52,18 +60,17 @@ func (r *reader) checkBytes() error {
 	if len(r.src) > MaxSize {
 		return r.errorAt(0, "the page is larger than %d MB; split it", MaxSize>>20)
 	}
-	bad := bytes.IndexByte(r.src, 0)
-	if bad < 0 && !utf8.Valid(r.src) {
-		for bad = 0; ; {
+	if !utf8.Valid(r.src) {
+		for bad := 0; ; {
 			c, size := utf8.DecodeRune(r.src[bad:])
 			if c == utf8.RuneError && size == 1 {
-				break
+				return r.errorAt(bad, "the file is not UTF-8; save it with the encoding UTF-8")
 			}
 			bad += size
 		}
 	}
-	if bad >= 0 {
-		return r.errorAt(bad, "the file is not UTF-8; save it with the encoding UTF-8")
+	if nul := bytes.IndexByte(r.src, 0); nul >= 0 {
+		return r.errorAt(nul, "the file is not UTF-8 text, since it has a NUL byte; remove it, or save the file with the encoding UTF-8")
 	}
 	if bytes.IndexByte(r.src, '\r') >= 0 && bytes.IndexByte(r.src, '\n') < 0 {
 		return r.errorAt(0, "lines end with a carriage return alone; save the file with LF or CRLF line ends")

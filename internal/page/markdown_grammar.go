@@ -112,12 +112,14 @@ func (b boundedInline) Parse(parent ast.Node, source text.Reader, pc parser.Cont
 	if m.marks > maxMarks {
 		m.tooManyMarks(start)
 	}
+	end := parent.Lines().At(parent.Lines().Len() - 1).Stop
+	m.search(start, end-start)
 	if m.admit(start, 0) != nil {
 		return nil
 	}
 	n := b.InlineParser.Parse(parent, source, pc)
 	if n != nil {
-		m.written[n] = span{start, min(position(source), parent.Lines().At(parent.Lines().Len()-1).Stop)}
+		m.written[n] = span{start, min(position(source), end)}
 	}
 	return n
 }

@@ -121,6 +121,7 @@ func (m *markdownReader) tagsEnd(at int) int {
 			structural = structural || m.masked[at] == '{' || !inlineElements[parseTag(m.text(span{at, at + n})).name]
 			at += n
 		} else {
+			m.search(at, len(m.ahead(at)))
 			return 0
 		}
 		if m.endsLine(at) {
@@ -146,10 +147,14 @@ func isModuleLine(s string) bool { return moduleLine.MatchString(s) }
 
 // moduleEnd returns the end of imports and exports: a blank line outside braces.
 func (m *markdownReader) moduleEnd(at int) int {
-	for ; at < len(m.masked); at++ {
+	for ; at < len(m.masked) && m.err == nil; at++ {
 		switch m.masked[at] {
 		case '{':
-			at += max(expressionLength(m.ahead(at))-1, 0)
+			if n := expressionLength(m.ahead(at)); n > 0 {
+				at += n - 1
+			} else {
+				m.search(at, len(m.ahead(at)))
+			}
 		case '\n':
 			if endsParagraph(m.masked[at+1:]) {
 				return at

@@ -69,6 +69,15 @@ func TestKeys(t *testing.T) {
 	}
 }
 
+func TestWhatCountsAsAnAsset(t *testing.T) {
+	p := parse(t, "a.md", "---\nicon: material/star\nlogo: mdi.star\ncover: https://cdn.example/1\nphoto: a.JPG\n---\n[a](terms.pdf#p2) [b](https://x.example/c.pdf) [d](e.md)")
+	var got []string
+	for _, r := range p.References() {
+		got = append(got, string(r.Kind)+" "+r.URL)
+	}
+	equal(t, strings.Join(got, ", "), "asset https://cdn.example/1, asset a.JPG, asset terms.pdf#p2, link https://x.example/c.pdf, link e.md")
+}
+
 func TestPricesAreNeverFormulas(t *testing.T) {
 	for _, src := range []string{"$5 or $10", "US$5/US$10", "5$, 10$", "$10 or 20$", "$5-$10", "价格$5，$10", "$$ for 5"} {
 		equal(t, prose(t, src).Plain(), src)
@@ -82,6 +91,7 @@ func TestErrors(t *testing.T) {
 		{"a.txt", "a", "a.txt:1: this kind of file is not a page"},
 		{"a.md", "a\nb \xe9t\xe9", "a.md:2: the file is not UTF-8"},
 		{"a.md", "\xff\xfea\x00", "a.md:1: the file is not UTF-8"},
+		{"a.md", "a\x00b\x00", "a.md:1: the file is not UTF-8 text, since it has a NUL byte"},
 		{"a.md", "a\rb\r", "a.md:1: lines end with a carriage return alone"},
 		{"a.md", "\n---\ntitle: a\n\nBody", "a.md:2: the front matter is never closed; end it with a line of ---"},
 		{"a.md", "+++\ntitle = 'a'\n---\n", "a.md:1: the front matter is never closed; end it with a line of +++"},
@@ -107,6 +117,7 @@ func TestErrors(t *testing.T) {
 		{"a.yaml", strings.Repeat("[", 20000), "a.yaml:1: this is nested more than 100 deep"},
 		{"a.toml", "a = " + strings.Repeat("[", 200) + strings.Repeat("]", 200), "a.toml:1: this is nested more than 100 deep"},
 		{"a.md", strings.Repeat("[a](", 5000), "a.md:1: this text has more than 2000 marks"},
+		{"a.md", strings.Repeat("*a ", 500_000), "a.md:1: the page has too many marks"},
 		{"a.html", strings.Repeat("a<b>", 5000), "a.html:1: this text has more than 2000 marks"},
 		{"a.md", strings.Repeat("[a]: b\n", maxLines+1), "a.md:1: this paragraph or table has more than 10000 lines"},
 		{"a.md", "a\n" + strings.Repeat("|-", 1000) + strings.Repeat("\nb", 1000), "a.md:2: the page has more than 200000 blocks"},

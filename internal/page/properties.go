@@ -83,8 +83,10 @@ func isLanguageKey(key string) bool {
 	return slices.Contains(languageKeys, strings.TrimPrefix(strings.ToLower(key), "params."))
 }
 
-// Title returns the title, or else the first heading.
-func (p Properties) Title() string { return cmp.Or(p.first("title", "jcr:title"), p.heading) }
+// Title returns the title on one line, or else the first heading.
+func (p Properties) Title() string {
+	return cmp.Or(strings.Join(strings.Fields(p.first("title", "jcr:title")), " "), p.heading)
+}
 
 // Language returns the language tag as it is written, or "".
 func (p Properties) Language() string { return p.first(languageKeys...) }

@@ -33,6 +33,7 @@ type reader struct {
 	front int // where the front matter ends; 0 without any
 
 	pieces int   // counted against maxPieces
+	reach  int   // counted against maxReach
 	err    error // the first limit that was passed
 }
 

@@ -12,7 +12,7 @@ type ReferenceKind string
 // The kinds of reference.
 const (
 	Link  ReferenceKind = "link"  // a reader may follow it
-	Asset ReferenceKind = "asset" // it is part of the page: an image, a video, a style sheet
+	Asset ReferenceKind = "asset" // it is part of the page: an image, a style sheet, a download
 )
 
 // A Reference is an address in a page.
@@ -33,6 +33,9 @@ type target struct {
 // refer adds targets that were found in the markup at offset.
 func (r *reader) refer(offset int, targets ...target) {
 	for _, t := range targets {
+		if isMedia(t.url) && siteOf(t.url) == "" { // a link to the site's own file is broken without it
+			t.kind = Asset
+		}
 		if t.url != "" {
 			r.page.references = append(r.page.references, Reference{Kind: t.kind, URL: t.url, Start: offset + t.start, End: offset + t.end})
 		}
@@ -151,7 +154,7 @@ func destination(raw string, from int) span {
 	return span{from, len(raw)}
 }
 
-var mediaExtensions = set(".png .jpg .jpeg .gif .svg .webp .avif .ico .bmp .tif .tiff .mp4 .webm .mov .mp3 .ogg .wav .vtt")
+var mediaExtensions = set(".png .jpg .jpeg .gif .svg .webp .avif .ico .bmp .tif .tiff .mp4 .webm .mov .mp3 .ogg .wav .vtt .pdf .zip .docx .xlsx .pptx .csv .ics .epub")
 
 func isMedia(url string) bool {
 	if i := strings.IndexAny(url, "?#"); i >= 0 {

@@ -61,7 +61,7 @@ func (p *Page) Replace(texts map[int]Text) (*Page, map[int]error) {
 		case !t.hasWords():
 			fail(i, unwritable(errNoWords))
 		case !t.Equal(p.Segments[i].Text):
-			pending[i] = p.spellings(p.Segments[i].form, t)
+			pending[i] = append(p.patched(p.Segments[i], t), p.spellings(p.Segments[i].form, t)...)
 		}
 	}
 	for round := 0; len(pending) > 0; round++ {
@@ -80,6 +80,23 @@ func (p *Page) Replace(texts map[int]Text) (*Page, map[int]error) {
 }
 
 func unwritable(cause error) error { return fmt.Errorf("the text cannot be written here: %w", cause) }
+
+// patched returns the segment's own bytes with t's codes, if only those differ,
+// so that a changed link leaves a paragraph's wrapping and escapes alone.
+func (p *Page) patched(s Segment, t Text) []spelling {
+	if !slices.EqualFunc(s.Text.parts, t.parts, func(a, b part) bool { return a.role == b.role && a.words == b.words }) {
+		return nil
+	}
+	var raw strings.Builder
+	rest := string(p.Source[s.Start:s.End])
+	for i, old := range s.Text.parts {
+		if before, after, found := strings.Cut(rest, old.markup()); found {
+			raw.WriteString(before + t.parts[i].markup())
+			rest = after
+		}
+	}
+	return []spelling{{raw.String() + rest, t.readAs}}
+}
 
 // spellings returns the ways to write t, the most natural first.
 func (p *Page) spellings(f form, t Text) []spelling {

@@ -64,6 +64,18 @@ func TestReplace(t *testing.T) {
 	}
 }
 
+func TestAChangedLinkChangesNothingElse(t *testing.T) {
+	const src = "---\ntext: >\n  A [b](/old)\n  c\n---\n> Tom &amp;  _Jo_ [x]\n> [see\n> this](/old) `/old`\n\n<p>\n  A\n  <a href='/old'>b</a>\n</p>\n\n[x]: /x\n"
+	p := parse(t, "a.md", src)
+	texts := map[int]Text{}
+	for i, s := range p.Segments {
+		texts[i] = s.Text.MapURLs(strings.NewReplacer("/old", "/new").Replace)
+	}
+	next, failed := p.Replace(texts)
+	equal(t, len(failed), 0)
+	equal(t, string(next.Source), strings.NewReplacer("(/old)", "(/new)", "'/old'", "'/new'").Replace(src))
+}
+
 func TestReplaceLeavesOutOnlyWhatDoesNotSurvive(t *testing.T) {
 	p := parse(t, "a.md", "one\n\n# two\n\nthree\n\nfour\n\nfive\n\nsix\n")
 	next, failed := p.Replace(map[int]Text{

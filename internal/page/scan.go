@@ -37,6 +37,9 @@ func (b *builder) scan(s string, d dialect, found func(offset int, c Code)) {
 			i++
 			continue
 		}
+		if s[i] != '{' && s[i] != 'h' && s[i] != 'w' {
+			continue
+		}
 		c, n := opaqueAt(s, i)
 		if n == 0 {
 			continue

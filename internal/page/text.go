@@ -28,6 +28,17 @@ type part struct {
 	code  *Code
 }
 
+// markup returns how a code's part is written, or "" for words.
+func (p part) markup() string {
+	switch p.role {
+	case words:
+		return ""
+	case closes:
+		return p.code.Close
+	}
+	return p.code.Open
+}
+
 // A CodeKind says what an inline code stands for.
 type CodeKind string
 
@@ -168,6 +179,7 @@ type builder struct {
 }
 
 func (b *builder) words(s string) {
+	b.run = slices.Grow(b.run, len(s))
 	for i := 0; i < len(s); i++ {
 		n := spaceAt(s, i)
 		if n == 0 {
