@@ -25,7 +25,7 @@ func (m *markdownReader) inline(n ast.Node, within span, s Segment) {
 	}
 	in := inlineReader{markdownReader: m, lines: n.Lines(), within: within}
 	in.children(n)
-	s.Start, s.End, s.Text = within.start, within.end, pairTags(in.builder.text())
+	s.Start, s.End, s.Text = within.start, within.end, pairTags(in.text())
 	s.form = form{syntax: markdownProse, prefix: m.continuation(n), mdx: m.mdx, cell: s.Kind == Cell}
 	m.prose(s)
 }

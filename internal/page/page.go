@@ -120,17 +120,26 @@ func Supported(name string) bool { return formats[suffix(name)] != nil }
 
 // Parse reads a page in the format that its name implies. The page keeps src,
 // which must not change afterwards. Any error is an *Error.
-func Parse(name string, src []byte, opts Options) (*Page, error) {
+func Parse(name string, src []byte, opts Options) (p *Page, err error) {
+	defer func() { // a page that trips one of the parsers must stop only itself
+		if fault := recover(); fault != nil {
+			p, err = nil, &Error{File: name, Line: 1, Message: fmt.Sprintf("signoff could not read this page (%v); please report it, with the page", fault)}
+		}
+	}()
+	return read(name, src, opts)
+}
+
+func read(name string, src []byte, opts Options) (*Page, error) {
 	opts.Keys = slices.Clone(opts.Keys)
 	r := newReader(name, src, opts)
-	read := formats[suffix(name)]
-	if read == nil {
+	format := formats[suffix(name)]
+	if format == nil {
 		return nil, r.errorAt(0, "this kind of file is not a page; use Markdown, MDX, HTML, JSON, YAML or TOML")
 	}
 	if err := r.checkBytes(); err != nil {
 		return nil, err
 	}
-	if err := read(r); err != nil || r.err != nil {
+	if err := format(r); err != nil || r.err != nil {
 		return nil, cmp.Or(r.err, err)
 	}
 	return r.finish(), nil

@@ -89,7 +89,7 @@ func FuzzParse(f *testing.F) {
 // checkPage checks what must hold of any bytes at all.
 func checkPage(t failer, name string, src []byte) {
 	t.Helper()
-	p, err := Parse(name, src, Options{})
+	p, err := read(name, src, Options{}) // Parse would hide a panic
 	if err != nil {
 		if e, ok := errors.AsType[*Error](err); !ok || e.Line < 1 || !strings.Contains(e.Message, "; ") {
 			t.Fatalf("the error has no line or no remedy: %v", err)
