@@ -93,7 +93,7 @@ func TestCancellingEndsTheCommandsChildren(t *testing.T) {
 
 func TestApertiumKeepsTextsApart(t *testing.T) {
 	testenv.Program(t, "apertium")
-	tr := open(t, t.TempDir(), site.Translator{Type: site.Command, Command: []string{"apertium", "-u", "-f", "html-noent", "eng-spa"}})
+	tr := open(t, t.TempDir(), apertium)
 	got, err := tr.Translate(t.Context(), Request{Source: "en", Target: "es", Glossary: glossary, Texts: []string{
 		"the red", `house is <x id="1"/>`, `<x id="1"/> and <g id="2">cars</g>`, boots, "Buy an Apple Watch",
 	}})
