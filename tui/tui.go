@@ -18,6 +18,7 @@ import (
 type Desk interface {
 	desk.Reviews
 	desk.Reports
+	Instances(context.Context, desk.InstanceQuery) ([]desk.Instance, error)
 }
 
 // Options describe the terminal. The zero value is this process's own.

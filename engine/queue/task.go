@@ -118,3 +118,8 @@ func (q *Queue) move(tx *store.Tx, t Task, to time.Time) {
 	tasks.Put(tx, store.ID(t.ID), t)
 	q.release(tx, t)
 }
+
+// Has reports whether a task is queued or running.
+func (q *Queue) Has(tx *store.Tx, id TaskID) bool {
+	return store.Bucket(tasks).Get(tx, store.ID(id)) != nil
+}

@@ -38,7 +38,7 @@ type DB struct {
 // A store written by a newer release is refused untouched.
 func Open(path string, schemas ...Schema) (*DB, error) {
 	// bbolt waits for the lock forever unless it is given a timeout.
-	b, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: time.Nanosecond, FreelistType: bolt.FreelistMapType})
+	b, err := bolt.Open(path, 0o660, &bolt.Options{Timeout: time.Nanosecond, FreelistType: bolt.FreelistMapType})
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, ErrLocked
 	}

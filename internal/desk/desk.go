@@ -11,6 +11,7 @@ import "context"
 type Desk interface {
 	Reviews
 	Reports
+	Workflows
 	Operations
 }
 
@@ -46,8 +47,6 @@ type Reports interface {
 	Pages(context.Context, PageQuery) ([]Page, error)
 	// History lists the audit trail, oldest first.
 	History(context.Context, HistoryQuery) ([]Entry, error)
-	// Instances lists workflow instances, newest first.
-	Instances(context.Context, InstanceQuery) ([]Instance, error)
 }
 
 // A Version stands for one state of a site. Versions are only compared for equality.
@@ -55,11 +54,12 @@ type Version string
 
 // Overview is what stays on screen whatever the person is looking at.
 type Overview struct {
-	Version Version `json:"version"`
-	Site    string  `json:"site"` // the site's folder
-	Person  string  `json:"person"`
-	Name    string  `json:"name"` // the person's full name, if the settings give one
-	Admin   bool    `json:"admin"`
+	Version Version  `json:"version"`
+	Site    string   `json:"site"` // the site's folder
+	Person  string   `json:"person"`
+	Name    string   `json:"name"` // the person's full name, if the settings give one
+	Admin   bool     `json:"admin"`
+	Absence *Absence `json:"absence"` // nil unless the person is away
 
 	Open   int `json:"open"`   // the person's open items
 	Unread int `json:"unread"` // the person's unread notices

@@ -52,7 +52,30 @@ type Item struct {
 	TakeDown  bool       `json:"takeDown"` // approving takes the page off the live site
 	Routes    []string   `json:"routes"`
 	Checks    []Check    `json:"checks"`
+
+	Instance string   `json:"instance"`
+	Kind     ItemKind `json:"kind"`
+	// Note is what the person should know first: the cause of a failure, the
+	// denial to acknowledge, or why the item was handed on or sent back.
+	Note string `json:"note,omitempty"`
+	// Accepts is the route that RouteApprove stands for, and Rejects those that
+	// turn the page down and need a reason; RouteReject stands for the first.
+	Accepts string      `json:"accepts,omitempty"`
+	Rejects []string    `json:"rejects,omitempty"`
+	Form    []FormField `json:"form,omitempty"`
+	CanBack bool        `json:"canBack,omitempty"` // an earlier step can have it back
+	Paused  bool        `json:"paused,omitempty"`
 }
+
+// An ItemKind says what an item asks for.
+type ItemKind string
+
+// The kinds of item.
+const (
+	ReviewItem  ItemKind = "review"  // a model's human step
+	WorkItem    ItemKind = "work"    // work that a step handed out, such as translating
+	FailureItem ItemKind = "failure" // a failed instance; its routes are retry and abort
+)
 
 // A Level says what a check does to an approval.
 type Level string
@@ -75,9 +98,10 @@ type Check struct {
 type Decision struct {
 	Items   []Ref
 	Route   string
-	Comment string // a rejection's reason, which may not be blank
-	Line    int    // the line of the page that the comment is about; 0 for none
-	Force   bool   // override blocking checks, on the record
+	Comment string            // a rejection's reason, which may not be blank
+	Line    int               // the line of the page that the comment is about; 0 for none
+	Set     map[string]string // the values of the item's form, or other metadata
+	Force   bool              // override blocking checks, on the record
 	// Hold puts the decision on disk but delays its effect by this long, or
 	// until the page changes. The item leaves the inbox; Undo brings it back.
 	Hold time.Duration

@@ -6,15 +6,105 @@ import "context"
 type Operations interface {
 	// Sync scans the site and runs all that is due.
 	Sync(context.Context, SyncRequest) (SyncReport, error)
+	// Adopt accepts the regional pages that signoff has never seen.
+	Adopt(context.Context, AdoptRequest) (Adoption, error)
+	// Rollout creates missing copies.
+	Rollout(context.Context, RolloutRequest) (SyncReport, error)
+	// Tie changes how copies follow their masters.
+	Tie(context.Context, TieRequest) ([]Page, error)
+	// Why says which launchers a page would meet, and who would review it.
+	Why(ctx context.Context, page string) (Why, error)
+}
+
+// A Caller is whom a desk acts for.
+type Caller struct {
+	Person  string
+	Account string // the system account that they use
 }
 
 // SyncRequest says how to sync.
 type SyncRequest struct {
 	DryRun bool
+	Force  bool // an admin lets a burst past the limits
 }
 
-// SyncReport says what a sync found.
+// A SyncReport says what a look at the disk set off, or in a dry run would.
 type SyncReport struct {
-	Changed  int      `json:"changed"`
-	Failures []string `json:"failures"`
+	Changed []string `json:"changed"` // the pages that were saved, moved or removed
+	Pages   int      `json:"pages"`   // the copies that were made or changed
+	Reviews int      `json:"reviews"` // the instances that were started
+
+	// Only a dry run and a held burst count the text that needs translating:
+	// what would go to a translator, and what the memory has.
+	Characters       int `json:"characters"`
+	MemoryCharacters int `json:"memoryCharacters"`
+
+	Held     string   `json:"held"`     // why nothing was taken in, with the remedy
+	Failures []string `json:"failures"` // all that is failing on the site, a line each
+}
+
+// AdoptRequest says how to adopt.
+type AdoptRequest struct {
+	Review bool // send the pages to review, and accept none
+}
+
+// An Adoption says how the site stands after Adopt.
+type Adoption struct {
+	Regions  []RegionAdoption `json:"regions"`
+	Failures []string         `json:"failures"`
+}
+
+// A RegionAdoption lists one region's pages by how they stand. A page may be in several lists.
+type RegionAdoption struct {
+	Region     string   `json:"region"`
+	Live       []string `json:"live"`
+	InReview   []string `json:"inReview"`
+	Unreviewed []string `json:"unreviewed"` // differs from what is published
+	Missing    []string `json:"missing"`
+	Orphaned   []string `json:"orphaned"`
+	Unaligned  []string `json:"unaligned"`
+	Stale      []string `json:"stale"` // git shows it to be older than its master
+}
+
+// RolloutRequest selects missing copies.
+type RolloutRequest struct {
+	Pages  []string // masters, copies or folders; none for all
+	Region string   // empty for all
+	DryRun bool
+}
+
+// A Tie is a change to how a copy follows its master.
+type Tie string
+
+// The changes of tie.
+const (
+	Detach Tie = "detach" // the master's changes no longer reach it
+	Attach Tie = "attach" // they do again, starting with those it has missed
+	Reset  Tie = "reset"  // it is made anew from the master
+)
+
+// TieRequest changes the tie of copies.
+type TieRequest struct {
+	Pages []string
+	Tie   Tie
+}
+
+// Why explains what saving a page would start.
+type Why struct {
+	Page      string     `json:"page"`
+	Role      string     `json:"role"` // master or regional; empty outside the layout
+	Region    string     `json:"region"`
+	Language  string     `json:"language"`
+	Assignee  string     `json:"assignee"`
+	People    []string   `json:"people"` // whom the assignee stands for
+	Note      string     `json:"note"`   // what else stands in the way
+	Launchers []Launcher `json:"launchers"`
+}
+
+// A Launcher is one launcher's answer to a page.
+type Launcher struct {
+	Name     string `json:"name"`
+	Workflow string `json:"workflow"`
+	Matches  bool   `json:"matches"`
+	Reason   string `json:"reason"`
 }

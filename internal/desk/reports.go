@@ -92,7 +92,11 @@ type NoticeKind string
 const (
 	NoticeRejected  NoticeKind = "rejected"
 	NoticeEscalated NoticeKind = "escalated"
+	NoticeAssigned  NoticeKind = "assigned" // an item was given to the person by name
+	NoticeReminder  NoticeKind = "reminder"
+	NoticeMessage   NoticeKind = "message" // from a model's notify step
 	NoticeFailed    NoticeKind = "failed"
+	NoticeSkipped   NoticeKind = "skipped" // units of a returned translation
 )
 
 // NoticeQuery selects the person's notices.
@@ -125,22 +129,4 @@ type Entry struct {
 	Revision   string    `json:"revision"`
 	Comment    string    `json:"comment"`
 	Overridden []string  `json:"overridden,omitempty"` // the blocking checks that an approval overrode
-}
-
-// InstanceQuery selects workflow instances.
-type InstanceQuery struct {
-	State string // empty for all
-	Limit int    // the newest so many; 0 is no limit
-}
-
-// An Instance is one run of a model on a page.
-type Instance struct {
-	ID       string            `json:"id"`
-	Model    string            `json:"model"`
-	Page     string            `json:"page"`
-	State    string            `json:"state"` // RUNNING, SUSPENDED, COMPLETED, ABORTED or FAILED
-	Step     string            `json:"step"`
-	Metadata map[string]string `json:"metadata"`
-	Started  time.Time         `json:"started"`
-	Cause    string            `json:"cause"` // why it failed or was aborted
 }
