@@ -89,8 +89,8 @@ func warn(check, format string, args ...any) []desk.Check {
 	return []desk.Check{{Check: check, Level: desk.Warn, Message: fmt.Sprintf(format, args...)}}
 }
 
-// difference words two lists as "30% is missing, 20% is new".
-func difference(missing, added []string) string {
+// Difference words two lists as "30% is missing, 20% is new".
+func Difference(missing, added []string) string {
 	var parts []string
 	if len(missing) > 0 {
 		parts = append(parts, subject(missing)+" missing")

@@ -51,7 +51,7 @@ func (c *Checker) Links(source, target Text) []desk.Check {
 		}
 	}
 	if len(missing)+len(added) > 0 {
-		found = append(found, warn(Link, "%s", difference(missing, added))...)
+		found = append(found, warn(Link, "%s", Difference(missing, added))...)
 	}
 	return found
 }

@@ -11,15 +11,33 @@ import (
 // Numbers compares the numbers, prices and percentages of the two sides, in
 // any order. A wrong price or percentage blocks; any other number warns.
 func (c *Checker) Numbers(source, target Text) []desk.Check {
+	missing, added, found := c.compare(source, target)
+	if len(missing)+len(added) == 0 {
+		return found
+	}
+	return append(found, desk.Check{Check: Number, Level: level(missing, added), Message: explain(missing, added)})
+}
+
+// Prices returns, as they are written, the prices and percentages that only
+// the source has and those that only the translation has.
+func (c *Checker) Prices(source, target Text) (missing, added []string) {
+	from, to, _ := c.compare(source, target)
+	cheap := func(f figure) bool { return !f.unit.costly() }
+	return texts(slices.DeleteFunc(from, cheap)), texts(slices.DeleteFunc(to, cheap))
+}
+
+// compare returns the figures that have no equal on the other side, and
+// warnings about those whose equal has lost its unit.
+func (c *Checker) compare(source, target Text) (missing, added []figure, unitless []desk.Check) {
 	from, to := withoutAddresses(source.Prose+"\n"+source.Code), withoutAddresses(target.Prose+"\n"+target.Code)
 	if !strings.ContainsFunc(from, unicode.IsDigit) && !strings.ContainsFunc(to, unicode.IsDigit) {
-		return nil
+		return nil, nil, nil
 	}
 	all := sides{c.source.figures(from), c.target.figures(to)}
 	left := sides{beyond(all.source, all.target), beyond(all.target, all.source)}
 	if len(left.source)*len(left.target) > mostPairs {
 		// Too much differs for the finer pairing to be quick, or to matter.
-		return []desk.Check{{Check: Number, Level: level(left.source, left.target), Message: explain(left.source, left.target)}}
+		return reported(left.source, nil), reported(left.target, nil), nil
 	}
 	left.cancel(func(a, b figure) bool { return a.unit == b.unit && a.amount == b.amount })
 	left.cancel(same)
@@ -28,11 +46,11 @@ func (c *Checker) Numbers(source, target Text) []desk.Check {
 	if !c.source.knowsScale() || !c.target.knowsScale() {
 		left.cancel(sameButForScale)
 	}
-	found := left.cancelUnitless(all)
+	unitless = left.cancelUnitless(all)
 
 	markRepeats(left.source, all.target)
 	markRepeats(left.target, all.source)
-	missing, added := reported(left.source, left.target), reported(left.target, left.source)
+	missing, added = reported(left.source, left.target), reported(left.target, left.source)
 	if len(missing) == 0 && inDigits(all.target) > inDigits(all.source) {
 		// The translation puts words into digits, so "two" should be among them.
 		missing = slices.DeleteFunc(left.source, func(f figure) bool { return !f.counts })
@@ -41,10 +59,7 @@ func (c *Checker) Numbers(source, target Text) []desk.Check {
 		// Many languages write "a" or "per" with a digit.
 		added = slices.DeleteFunc(added, func(f figure) bool { return f.amount == "1" && f.unit == bare })
 	}
-	if len(missing)+len(added) == 0 {
-		return found
-	}
-	return append(found, desk.Check{Check: Number, Level: level(missing, added), Message: explain(missing, added)})
+	return missing, added, unitless
 }
 
 // knowsScale reports whether the words for "million" and the like are known.
@@ -59,105 +74,6 @@ func inDigits(figures []figure) (n int) {
 		}
 	}
 	return n
-}
-
-const mostPairs = 100_000
-
-type sides struct{ source, target []figure }
-
-// beyond returns the figures that others do not match one for one, to the letter.
-func beyond(figures, others []figure) (rest []figure) {
-	type key struct {
-		amount   amount
-		unit     unit
-		optional bool
-	}
-	count := map[key]int{}
-	for _, f := range others {
-		count[key{f.amount, f.unit, f.optional}]++
-	}
-	for _, f := range figures {
-		k := key{f.amount, f.unit, f.optional}
-		if count[k]--; count[k] < 0 {
-			rest = append(rest, f)
-		}
-	}
-	return rest
-}
-
-// cancel removes pairs of figures, one from each side, that are equal.
-func (s *sides) cancel(equal func(source, target figure) bool) {
-	// What must be answered for goes first, or "one" could use up a 1.
-	for _, optional := range []bool{false, true} {
-		s.source = slices.DeleteFunc(s.source, func(a figure) bool {
-			if a.optional != optional {
-				return false
-			}
-			i := slices.IndexFunc(s.target, func(b figure) bool { return !b.optional && equal(a, b) })
-			if i < 0 {
-				i = slices.IndexFunc(s.target, func(b figure) bool { return b.optional && equal(a, b) })
-			}
-			if i >= 0 {
-				s.target = slices.Delete(s.target, i, i+1)
-			}
-			return i >= 0
-		})
-	}
-}
-
-func same(a, b figure) bool {
-	if a.unit != b.unit && (a.unit.costly() || b.unit.costly()) {
-		return false
-	}
-	if a.amount == b.amount {
-		return true
-	}
-	// A version such as 3.125 is copied as it is, but a price must read right.
-	copied := a.digits == b.digits && !a.unit.costly() && a.parts != nil && a.end-a.start == b.end-b.start
-	return copied || (!a.exact || !b.exact) && (slices.Contains(a.also, b.amount) || slices.Contains(b.also, a.amount))
-}
-
-// sameButForScale pairs "2 million" with a 2 before a word that is not known.
-func sameButForScale(a, b figure) bool {
-	runs := func(f figure) string { return strings.ReplaceAll(f.digits, ",", ".") }
-	scaled := func(f figure) bool { return len(f.amount) >= len(f.digits)+3 }
-	return a.digits != "" && runs(a) == runs(b) && scaled(a) != scaled(b)
-}
-
-// cancelParts removes each figure of wholes whose parts are all among others.
-func cancelParts(wholes, others []figure) (wholesLeft, othersLeft []figure) {
-	wholes = slices.DeleteFunc(wholes, func(f figure) bool {
-		if f.parts == nil {
-			return false
-		}
-		rest := sides{slices.Clone(f.parts), slices.Clone(others)}
-		rest.cancel(same)
-		if slices.ContainsFunc(rest.source, func(part figure) bool { return !part.optional }) {
-			return false
-		}
-		others = rest.target
-		return true
-	})
-	return wholes, others
-}
-
-// cancelUnitless pairs a price or percentage with a bare number of its amount.
-// That is usual in a range, "10 to 20%", and worth a warning anywhere else.
-func (s *sides) cancelUnitless(all sides) (found []desk.Check) {
-	s.cancel(func(a, b figure) bool {
-		with, without, beside := a, b, all.target
-		if b.unit != bare {
-			with, without, beside = b, a, all.source
-		}
-		if a.amount != b.amount || !with.unit.costly() || without.unit != bare || without.optional {
-			return false
-		}
-		if !slices.ContainsFunc(beside, func(f figure) bool { return f.unit == with.unit }) {
-			found = append(found, warn(Number, "%s is written as %s", a.text, b.text)...)
-		}
-		return true
-	})
-	return found
 }
 
 // markRepeats makes optional the figures that the other side has, though less
@@ -201,11 +117,12 @@ func explain(missing, added []figure) string {
 			return b.text + " is a different amount in this language, where points and commas change places"
 		}
 	}
-	texts := func(figures []figure) (texts []string) {
-		for _, f := range figures {
-			texts = append(texts, f.text)
-		}
-		return slices.Compact(texts)
+	return Difference(texts(missing), texts(added))
+}
+
+func texts(figures []figure) (texts []string) {
+	for _, f := range figures {
+		texts = append(texts, f.text)
 	}
-	return difference(texts(missing), texts(added))
+	return slices.Compact(texts)
 }

@@ -119,9 +119,6 @@ func levelWord(l desk.Level) string {
 // origin says where a row's wording came from, or "" if it is not prose.
 func origin(row desk.Row) string {
 	word := string(row.Origin)
-	if row.Origin == desk.FromSource {
-		word = "untranslated"
-	}
 	if word == "" || row.By == "" || row.By == word {
 		return word
 	}

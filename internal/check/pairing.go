@@ -1,0 +1,108 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// mostPairs bounds the work on figures that are not the same to the letter.
+const mostPairs = 100_000
+
+type sides struct{ source, target []figure }
+
+// beyond returns the figures that others do not match one for one, to the letter.
+func beyond(figures, others []figure) (rest []figure) {
+	type key struct {
+		amount   amount
+		unit     unit
+		optional bool
+	}
+	count := map[key]int{}
+	for _, f := range others {
+		count[key{f.amount, f.unit, f.optional}]++
+	}
+	for _, f := range figures {
+		k := key{f.amount, f.unit, f.optional}
+		if count[k]--; count[k] < 0 {
+			rest = append(rest, f)
+		}
+	}
+	return rest
+}
+
+// cancel removes pairs of figures, one from each side, that are equal.
+func (s *sides) cancel(equal func(source, target figure) bool) {
+	// What must be answered for goes first, or "one" could use up a 1.
+	for _, optional := range []bool{false, true} {
+		s.source = slices.DeleteFunc(s.source, func(a figure) bool {
+			if a.optional != optional {
+				return false
+			}
+			i := slices.IndexFunc(s.target, func(b figure) bool { return !b.optional && equal(a, b) })
+			if i < 0 {
+				i = slices.IndexFunc(s.target, func(b figure) bool { return b.optional && equal(a, b) })
+			}
+			if i >= 0 {
+				s.target = slices.Delete(s.target, i, i+1)
+			}
+			return i >= 0
+		})
+	}
+}
+
+func same(a, b figure) bool {
+	if a.unit != b.unit && (a.unit.costly() || b.unit.costly()) {
+		return false
+	}
+	if a.amount == b.amount {
+		return true
+	}
+	// A version such as 3.125 is copied as it is, but a price must read right.
+	copied := a.digits == b.digits && !a.unit.costly() && a.parts != nil && a.end-a.start == b.end-b.start
+	return copied || (!a.exact || !b.exact) && (slices.Contains(a.also, b.amount) || slices.Contains(b.also, a.amount))
+}
+
+// sameButForScale pairs "2 million" with a 2 before a word that is not known.
+func sameButForScale(a, b figure) bool {
+	runs := func(f figure) string { return strings.ReplaceAll(f.digits, ",", ".") }
+	scaled := func(f figure) bool { return len(f.amount) >= len(f.digits)+3 }
+	return a.digits != "" && runs(a) == runs(b) && scaled(a) != scaled(b)
+}
+
+// cancelParts removes each figure of wholes whose parts are all among others.
+func cancelParts(wholes, others []figure) (wholesLeft, othersLeft []figure) {
+	wholes = slices.DeleteFunc(wholes, func(f figure) bool {
+		if f.parts == nil {
+			return false
+		}
+		rest := sides{slices.Clone(f.parts), slices.Clone(others)}
+		rest.cancel(same)
+		if slices.ContainsFunc(rest.source, func(part figure) bool { return !part.optional }) {
+			return false
+		}
+		others = rest.target
+		return true
+	})
+	return wholes, others
+}
+
+// cancelUnitless pairs a price or percentage with a bare number of its amount.
+// That is usual in a range, "10 to 20%", and worth a warning anywhere else.
+func (s *sides) cancelUnitless(all sides) (found []desk.Check) {
+	s.cancel(func(a, b figure) bool {
+		with, without, beside := a, b, all.target
+		if b.unit != bare {
+			with, without, beside = b, a, all.source
+		}
+		if a.amount != b.amount || !with.unit.costly() || without.unit != bare || without.optional {
+			return false
+		}
+		if !slices.ContainsFunc(beside, func(f figure) bool { return f.unit == with.unit }) {
+			found = append(found, warn(Number, "%s is written as %s", a.text, b.text)...)
+		}
+		return true
+	})
+	return found
+}
