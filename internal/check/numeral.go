@@ -55,7 +55,9 @@ type numeral struct {
 // space or an apostrophe continues it only where it can be grouping thousands.
 func readNumeral(text []rune) (n numeral, length int) {
 	digits := func(from int) (end int) {
-		for end = from; end < len(text) && isDigit(text[end]); end++ {
+		end = from
+		for end < len(text) && isDigit(text[end]) {
+			end++
 		}
 		return end
 	}

@@ -1,0 +1,120 @@
+package review
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+	"github.com/rivo/uniseg"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// diff returns after with what was removed from before, and what was added to
+// it, marked. It returns nil if the two are the same. A word whose style
+// changed is removed and added.
+func diff(before, after desk.Text) desk.Text {
+	if slices.Equal(before, after) {
+		return nil
+	}
+	from, to := tokens(before), tokens(after)
+	edits := differences(from, to)
+	if len(edits) == 0 {
+		return nil
+	}
+	if scattered(from, to, edits) {
+		return appendTokens(appendTokens(nil, from, desk.Removed), to, desk.Added)
+	}
+	var out desk.Text
+	done := 0
+	for i := 0; i < len(edits); i++ {
+		e := edits[i]
+		// Changed words with only a space between them read better as one change.
+		for i+1 < len(edits) && edits[i+1].Start == e.End+1 && from[e.End].Text == " " {
+			i++
+			e.End, e.ReplEnd = edits[i].End, edits[i].ReplEnd
+		}
+		// Words that come or go between two spaces take the later one.
+		if e.End < len(from) && from[e.End].Text == " " && e.ReplEnd < len(to) &&
+			from[e.Start] == from[e.End] && to[e.ReplStart] == from[e.End] {
+			e = lcs.Diff{Start: e.Start + 1, End: e.End + 1, ReplStart: e.ReplStart + 1, ReplEnd: e.ReplEnd + 1}
+		}
+		out = appendTokens(out, from[done:e.Start], "")
+		out = appendTokens(out, from[e.Start:e.End], desk.Removed)
+		out = appendTokens(out, to[e.ReplStart:e.ReplEnd], desk.Added)
+		done = e.End
+	}
+	return appendTokens(out, from[done:], "")
+}
+
+// scattered reports whether so little is left of a text that the words which
+// happen to recur would only make its diff harder to read.
+func scattered(from, to []desk.Span, edits []lcs.Diff) bool {
+	size := func(tokens []desk.Span) (n int) {
+		for _, t := range tokens {
+			n += len(strings.TrimSpace(t.Text))
+		}
+		return n
+	}
+	kept := size(from)
+	for _, e := range edits {
+		kept -= size(from[e.Start:e.End])
+	}
+	return len(edits) > 1 && kept*4 < min(size(from), size(to))
+}
+
+// differences returns the stretches of from that other stretches of to replace.
+func differences[T comparable](from, to []T) []lcs.Diff {
+	ids := map[T]rune{}
+	numbered := func(items []T) []rune {
+		numbers := make([]rune, len(items))
+		for i, item := range items {
+			if _, ok := ids[item]; !ok {
+				ids[item] = rune(len(ids))
+			}
+			numbers[i] = ids[item]
+		}
+		return numbers
+	}
+	return lcs.DiffRunes(numbered(from), numbered(to))
+}
+
+// tokens cuts text into words, or characters where the script has no spaces.
+// A number stays whole, and so does an address.
+func tokens(text desk.Text) (all []desk.Span) {
+	for _, span := range text {
+		if span.URL {
+			all = append(all, span)
+			continue
+		}
+		for rest, state := span.Text, -1; rest != ""; {
+			span.Text, rest, state = uniseg.FirstWordInString(rest, state)
+			// Katakana is the one such script whose runs Unicode keeps together.
+			if !strings.ContainsFunc(span.Text, func(r rune) bool { return unicode.Is(unicode.Katakana, r) }) {
+				all = append(all, span)
+				continue
+			}
+			for g := uniseg.NewGraphemes(span.Text); g.Next(); {
+				span.Text = g.Str()
+				all = append(all, span)
+			}
+		}
+	}
+	return all
+}
+
+// appendTokens marks tokens with a change, and joins neighbours of one style.
+func appendTokens(text desk.Text, tokens []desk.Span, change desk.Change) desk.Text {
+	style := func(s desk.Span) desk.Span { s.Text = ""; return s }
+	for len(tokens) > 0 {
+		span, n := tokens[0], 1
+		var words strings.Builder
+		for words.WriteString(span.Text); n < len(tokens) && !span.URL && style(tokens[n]) == style(span); n++ {
+			words.WriteString(tokens[n].Text)
+		}
+		span.Text, span.Change = words.String(), change
+		text, tokens = append(text, span), tokens[n:]
+	}
+	return text
+}
