@@ -1,6 +1,6 @@
 //go:build !unix
 
-package translator
+package child
 
 import "os/exec"
 
