@@ -1,0 +1,179 @@
+package diagram
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// A lane is a vertical path, from one row to another.
+type lane struct {
+	first, last int
+	x           int
+}
+
+// A row holds a step, or a horizontal path that ties some lanes together.
+type row struct {
+	node  *desk.Node
+	on    *lane // the step's
+	ties  []*lane
+	label string
+}
+
+// A plan has each step on a row of its own, below all that lead to it.
+// Branches leave to the right, and loops go back up on the left.
+type plan struct {
+	rows  []row
+	lanes []*lane // from left to right
+	loops []*lane // from right to left
+}
+
+// A stop is a step while the plan is made.
+type stop struct {
+	*desk.Node
+	out      []edge
+	visited  bool
+	open     bool // the search is still below it
+	ends     bool // it leads to the end without a loop
+	looped   bool // a loop comes back to it
+	awaited  int  // the edges into it that are not drawn yet, loops aside
+	arriving []*lane
+	loop     *lane
+}
+
+type edge struct {
+	to    *stop
+	label string
+	back  bool
+}
+
+func arrange(m desk.Model) *plan {
+	stops, byID := make([]*stop, len(m.Nodes)), map[string]*stop{}
+	for i := range m.Nodes {
+		stops[i] = &stop{Node: &m.Nodes[i]}
+		byID[m.Nodes[i].ID] = stops[i]
+	}
+	for _, t := range m.Transitions {
+		if from, to := byID[t.From], byID[t.To]; from != nil && to != nil {
+			from.out = append(from.out, edge{to: to, label: t.Label})
+		}
+	}
+	slices.SortStableFunc(stops, func(a, b *stop) int { return order(a.Type != "start", b.Type != "start") })
+	var roots []*stop
+	for _, s := range stops {
+		if !s.visited {
+			s.search()
+			roots = append(roots, s)
+		}
+	}
+	p := &plan{}
+	for _, s := range roots {
+		if s.awaited == 0 && s.arriving == nil {
+			s.arriving = []*lane{p.branch(len(p.lanes))}
+			p.place(s)
+		}
+	}
+	p.spread()
+	return p
+}
+
+func order(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// search finds the loops. Branches that only loop are put first, so that the end comes last.
+func (s *stop) search() {
+	s.visited, s.open, s.ends = true, true, s.Type == "end"
+	for i := range s.out {
+		e := &s.out[i]
+		if e.back = e.to.open; e.back {
+			e.to.looped = true
+			continue
+		}
+		if e.to.awaited++; !e.to.visited {
+			e.to.search()
+		}
+		s.ends = s.ends || e.to.ends
+	}
+	s.open = false
+	slices.SortStableFunc(s.out, func(a, b edge) int { return order(!a.back && a.to.ends, !b.back && b.to.ends) })
+}
+
+// branch starts a lane on the next row.
+func (p *plan) branch(index int) *lane {
+	l := &lane{first: len(p.rows)}
+	p.lanes = slices.Insert(p.lanes, index, l)
+	return l
+}
+
+// add appends a row, and draws out its lanes to it.
+func (p *plan) add(r row) {
+	for _, l := range append(r.ties, r.on) {
+		if l != nil {
+			l.last = len(p.rows)
+		}
+	}
+	p.rows = append(p.rows, r)
+}
+
+func (p *plan) place(s *stop) {
+	on := slices.MinFunc(s.arriving, func(a, b *lane) int { return slices.Index(p.lanes, a) - slices.Index(p.lanes, b) })
+	if len(s.arriving) > 1 {
+		p.add(row{ties: s.arriving})
+	} else if len(p.rows) > 0 && p.rows[len(p.rows)-1].node != nil {
+		p.add(row{})
+	}
+	r := row{node: s.Node, on: on}
+	if s.looped {
+		s.loop = &lane{first: len(p.rows)}
+		p.loops = slices.Insert(p.loops, 0, s.loop)
+		r.ties = []*lane{s.loop, on}
+	}
+	p.add(r)
+	for i, e := range s.out {
+		p.follow(e, on, i == len(s.out)-1)
+	}
+}
+
+// follow draws an edge. A step's last edge stays in its lane.
+func (p *plan) follow(e edge, on *lane, last bool) {
+	if e.back {
+		p.add(row{ties: []*lane{e.to.loop, on}, label: strings.TrimSpace(e.label + " ↑ back to " + name(*e.to.Node))})
+		return
+	}
+	e.to.awaited--
+	label := e.label
+	switch {
+	case label == "":
+	case e.to.awaited > 0 || len(e.to.arriving) > 0:
+		label += " → " + onward(e.to)
+	default:
+		label += " ↓"
+	}
+	switch {
+	case !last:
+		side := p.branch(slices.Index(p.lanes, on) + 1)
+		p.add(row{ties: []*lane{on, side}, label: label})
+		on = side
+	case label != "":
+		p.add(row{on: on, label: label})
+	}
+	if e.to.arriving = append(e.to.arriving, on); e.to.awaited == 0 {
+		p.place(e.to)
+	}
+}
+
+// onward names where an edge leads, looking past joins, which say nothing.
+func onward(s *stop) string {
+	for s.Type == "or-join" && len(s.out) == 1 && !s.out[0].back {
+		s = s.out[0].to
+	}
+	return name(*s.Node)
+}

@@ -1,0 +1,83 @@
+// Package describe puts the engine's models in the desk's words. It stands
+// apart from diagram so that the screens need not know the engine.
+package describe
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// Model describes a model, given the names that nothing is bound to. Its lists are never nil.
+func Model(m *engine.Model, unbound []string) desk.Model {
+	out := desk.Model{
+		Name: m.Name, Title: cmp.Or(m.Title, m.Name), Description: m.Description,
+		Nodes: []desk.Node{}, Transitions: []desk.Transition{}, Unbound: append([]string{}, unbound...), Inputs: Fields(m.Inputs),
+	}
+	for i, f := range out.Inputs {
+		out.Inputs[i].Value = m.Defaults[f.Name]
+	}
+	for _, n := range m.Nodes {
+		lacks := func(name string) bool { return name != "" && slices.Contains(unbound, name) }
+		out.Nodes = append(out.Nodes, desk.Node{
+			ID: n.ID, Type: string(n.Type), Title: n.Name(), Stage: n.Stage, Detail: detail(n),
+			Unbound: lacks(n.Run) || lacks(n.Assign.Chooser) || lacks(n.Child.Model),
+		})
+	}
+	for _, t := range m.Transitions {
+		out.Transitions = append(out.Transitions, desk.Transition{From: t.From, To: t.To, Label: label(m, t)})
+	}
+	return out
+}
+
+// Fields describes a form, with no values. The list is never nil.
+func Fields(fields []engine.Field) []desk.FormField {
+	out := make([]desk.FormField, len(fields))
+	for i, f := range fields {
+		out[i] = desk.FormField{
+			Name: f.Name, Label: cmp.Or(f.Label, f.Name), Kind: desk.FieldKind(cmp.Or(f.Kind, engine.TextField)),
+			Options: slices.Clone(f.Options), Required: f.Required,
+		}
+	}
+	return out
+}
+
+// maxRule is how much of a rule a label shows.
+const maxRule = 56
+
+func label(m *engine.Model, t engine.Transition) string {
+	from := m.Node(t.From)
+	chooses := from != nil && (from.Type == engine.OrSplitNode || from.Type == engine.GotoNode) && len(m.From(t.From)) > 1
+	switch {
+	case t.Route != "":
+		return t.Route
+	case chooses && (t.Default || t.Rule == ""):
+		return "otherwise"
+	case t.Rule != "" && !t.Default:
+		return "if " + ansi.Truncate(gist(t.Rule), maxRule, "…")
+	}
+	return ""
+}
+
+// gist is a rule on one line, without the wrapping that AEM's scripts all share.
+func gist(rule string) string {
+	var words []string
+	for line := range strings.Lines(rule) {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "/*") && !strings.HasPrefix(line, "*") {
+			words = append(words, strings.Fields(line)...)
+		}
+	}
+	text := strings.Join(words, " ")
+	if head, body, ok := strings.Cut(text, "{"); ok && strings.ReplaceAll(head, " ", "") == "functioncheck()" {
+		text = strings.TrimPrefix(strings.Trim(body, " ;}"), "return ")
+		if strings.Contains(text, "return") {
+			return "its script says so"
+		}
+	}
+	return text
+}
