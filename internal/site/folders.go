@@ -119,28 +119,6 @@ func (p *parser) exchanges() error {
 	return nil
 }
 
-func (p *parser) agents() (err error) {
-	names := p.doc.Keys("agents")
-	if len(names) == 0 {
-		names, p.Agents = []string{"live"}, map[string]Agent{"live": {Type: Directory, Path: defaultAgentPath}}
-	}
-	for _, name := range names {
-		a := p.Agents[name]
-		if a.Type, err = choose(p, "agent type", a.Type, []AgentType{Directory}, at("agents", name, "type")); err != nil {
-			return err
-		}
-		if a.Path == "" {
-			return p.doc.Errorf(at("agents", name, "path"), `agent %q has no path; add one, as in "path: published"`, name)
-		}
-		a.Name, a.Path = name, cleanFolder(a.Path)
-		if err := p.claim(a.Path, "agent "+name, output, at("agents", name, "path")); err != nil {
-			return err
-		}
-		p.s.Agents = append(p.s.Agents, a)
-	}
-	return nil
-}
-
 func (p *parser) assets() error {
 	for i, written := range p.Assets {
 		folder := cleanFolder(strings.TrimPrefix(written, "/"))

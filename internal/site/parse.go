@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/signoff/signoff/internal/yamlfile"
 )
@@ -22,12 +21,12 @@ type file struct {
 	People        map[string]Person
 	Translator    string
 	Translators   map[string]Translator
-	Agents        map[string]Agent
+	Agents        map[string]agentFile
 	PublishMaster bool `yaml:"publish_master"`
 	Branch        string
 	Limits        Limits
 	Runner        runnerFile
-	Bindings      map[string]string
+	Bindings      map[string]bindingFile
 	Memory        string
 	Ignore        yamlfile.List
 	NotLanguages  yamlfile.List `yaml:"not_languages"`
@@ -36,13 +35,14 @@ type file struct {
 	Assets        yamlfile.List
 	Glossary      Glossary
 	Checks        map[string]Level
-}
-
-type runnerFile struct {
-	Workers     int
-	Retries     int
-	RetryDelay  yamlfile.Duration `yaml:"retry_delay"`
-	StepTimeout yamlfile.Duration `yaml:"step_timeout"`
+	URL           string
+	TimeZone      string `yaml:"time_zone"`
+	HoldCampaigns bool   `yaml:"hold_campaigns"`
+	Campaigns     map[string]campaignFile
+	Schedules     map[string]scheduleFile
+	Mail          mailFile
+	SSH           sshFile
+	Webhooks      map[string]webhookFile
 }
 
 // parser turns a file into Settings, one subject at a time.
@@ -79,19 +79,15 @@ func Load(root string) (*Settings, error) {
 
 func parseIn(root string, src []byte) (*Settings, error) {
 	p := &parser{root: root, s: &Settings{}}
-	p.Runner = runnerFile{
-		Workers:     4,
-		Retries:     5,
-		RetryDelay:  yamlfile.Duration(2 * time.Second),
-		StepTimeout: yamlfile.Duration(10 * time.Minute),
-	}
+	p.Runner, p.Mail, p.SSH = defaultRunner, defaultMail, defaultSSH
 	var err error
 	if p.doc, err = yamlfile.Decode(File, src, &p.file); err != nil {
 		return nil, err
 	}
 	for _, subject := range []func() error{
 		p.required, p.translators, p.regions, p.layout, p.people,
-		p.ignored, p.folders, p.links, p.glossary, p.checks, p.running,
+		p.ignored, p.folders, p.links, p.glossary, p.checks, p.running, p.bindings,
+		p.zones, p.campaigns, p.schedules, p.address, p.mail, p.ssh, p.webhooks,
 	} {
 		if err := subject(); err != nil {
 			return nil, err
@@ -127,30 +123,6 @@ func (p *parser) checks() error {
 		}
 		p.s.Checks[strings.ToLower(name)] = level
 	}
-	return nil
-}
-
-func (p *parser) running() error {
-	const maxWorkers = 1024
-	r := p.Runner
-	switch {
-	case r.Workers < 1 || r.Workers > maxWorkers:
-		return p.doc.Errorf(at("runner", "workers"), `"workers" must be from 1 to %d`, maxWorkers)
-	case r.Retries < 0:
-		return p.doc.Errorf(at("runner", "retries"), `"retries" must be 0 or more`)
-	case r.StepTimeout == 0:
-		return p.doc.Errorf(at("runner", "step_timeout"), `"step_timeout" leaves a step no time; write one such as 10m`)
-	case p.Limits.Reviews < 0 || p.Limits.Characters < 0:
-		return p.doc.Errorf(at("limits"), "a limit cannot be negative; leave it out to have none")
-	}
-	for _, name := range p.doc.Keys("bindings") {
-		if p.Bindings[name] == "" {
-			return p.doc.Errorf(at("bindings", name), "%q is bound to nothing; name a step, such as noop", name)
-		}
-	}
-	p.s.Runner = Runner{r.Workers, r.Retries, time.Duration(r.RetryDelay), time.Duration(r.StepTimeout)}
-	p.s.Limits, p.s.Bindings, p.s.Keys = p.Limits, p.Bindings, p.Keys
-	p.s.PublishMaster, p.s.Branch = p.PublishMaster, strings.TrimPrefix(p.Branch, "refs/heads/")
 	return nil
 }
 

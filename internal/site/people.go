@@ -2,7 +2,6 @@ package site
 
 import (
 	"net/mail"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,6 +12,7 @@ import (
 // These groups exist on every site, if only with no members.
 const (
 	Admins           = "admins"
+	Auditors         = "auditors"
 	DefaultApprovers = "marketing-approvers-default"
 )
 
@@ -25,8 +25,8 @@ type Person struct {
 }
 
 func (p *parser) people() error {
-	p.s.People = map[string]Person{}
-	p.s.Groups = map[string][]string{Admins: nil, DefaultApprovers: nil}
+	p.s.People, p.s.keyOwners = map[string]Person{}, map[string]string{}
+	p.s.Groups = map[string][]string{Admins: nil, Auditors: nil, DefaultApprovers: nil}
 	for name, members := range p.Groups {
 		p.s.Groups[name] = members
 	}
@@ -51,8 +51,6 @@ func (p *parser) people() error {
 	return nil
 }
 
-var publicKey = regexp.MustCompile(`^(ssh|ecdsa|sk)-\S+\s+\S`)
-
 func (p *parser) person(handle string) error {
 	person := p.People[handle]
 	if p.s.IsGroup(handle) {
@@ -65,11 +63,8 @@ func (p *parser) person(handle string) error {
 		}
 		person.Email = address.Address
 	}
-	for _, key := range person.SSHKeys {
-		if !publicKey.MatchString(key) {
-			// Not quoted: it may be a private key.
-			return p.doc.Errorf(at("people", handle, "ssh_keys"), `this is not a public key; paste the line from a .pub file, as in "ssh-ed25519 AAAA…"`)
-		}
+	if err := p.sshKeys(handle); err != nil {
+		return err
 	}
 	p.s.People[handle] = person
 	return p.named([]string{handle}, at("people", handle))
@@ -105,6 +100,11 @@ func (s *Settings) IsGroup(name string) bool {
 // IsAdmin reports whether person is in Admins, directly or through a group.
 func (s *Settings) IsAdmin(person string) bool {
 	return slices.Contains(s.Members([]string{Admins}), person)
+}
+
+// IsAuditor reports whether person is in Auditors, who may read everything.
+func (s *Settings) IsAuditor(person string) bool {
+	return slices.Contains(s.Members([]string{Auditors}), person)
 }
 
 // Members returns the people that names stand for, each once, in the order

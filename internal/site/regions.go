@@ -16,6 +16,7 @@ type regionFile struct {
 	Approvers   yamlfile.List
 	Translator  string
 	Translators yamlfile.List
+	TimeZone    string `yaml:"time_zone"`
 }
 
 // regionTable is written as names with their details, or as a list of names.

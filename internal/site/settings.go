@@ -32,13 +32,22 @@ type Settings struct {
 	Branch        string // "" for any
 	Limits        Limits
 	Runner        Runner
-	Bindings      map[string]string // an AEM class or label to a step's name
-	Memory        string            // the folder of memory files
-	Keys          []string          // the translated keys; nil for the default ones
-	Assets        []string          // folders that site-absolute asset URLs resolve against
+	Bindings      map[string]Binding // by AEM class or label
+	Memory        string             // the folder of memory files
+	Keys          []string           // the translated keys; nil for the default ones
+	Assets        []string           // folders that site-absolute asset URLs resolve against
 	Glossary      Glossary
 	Checks        map[string]Level // only the checks whose level the file sets
+	URL           string           // the live site's address, with no final slash; may be ""
+	Mail          *Mail            // nil when no mail is sent
+	SSH           SSH
+	Webhooks      []Webhook  // in the file's order
+	Schedules     []Schedule // in the file's order
 
+	zones        map[string]*time.Location // by region; "" is the site's
+	holdAll      bool
+	holds        map[string]bool   // by campaign, in lower case
+	keyOwners    map[string]string // by key in wire format
 	sections     []section
 	notLanguages []string
 	ignore       []string
@@ -77,19 +86,15 @@ type Runner struct {
 	Retries     int
 	RetryDelay  time.Duration
 	StepTimeout time.Duration
+	MaxCPU      int           // percent of the machine above which no step starts; 0 for no limit
+	MaxMemory   int           // likewise
+	Cooldown    time.Duration // how long to wait before measuring again
 }
 
-// AgentType is a way of publishing.
-type AgentType string
-
-// Directory agents write pages into a folder.
-const Directory AgentType = "directory"
-
-// Agent is a place where pages go live.
-type Agent struct {
-	Name string    `yaml:"-"`
-	Type AgentType `yaml:"type"`
-	Path string    `yaml:"path"` // may be absolute, or outside the site
+// Binding is what an AEM class or label stands for: a step or a command.
+type Binding struct {
+	Step    string
+	Command []string
 }
 
 // Level is what a check's finding does to an approval.

@@ -31,10 +31,10 @@ func parse(t testing.TB, src string) *Settings {
 
 func TestDefaults(t *testing.T) {
 	s := parse(t, minimal+"runner: {retries: 0}\n")
-	if want := (Runner{4, 0, 2 * time.Second, 10 * time.Minute}); s.Runner != want {
+	if want := (Runner{Workers: 4, RetryDelay: 2 * time.Second, StepTimeout: 10 * time.Minute, Cooldown: 5 * time.Second}); s.Runner != want {
 		t.Errorf("runner: %+v", s.Runner)
 	}
-	if !slices.Equal(s.Agents, []Agent{{"live", Directory, "published"}}) || s.Memory != "memory" || s.Keys != nil || s.Link("fr") != nil {
+	if !reflect.DeepEqual(s.Agents, []Agent{{Name: "live", Type: Directory, Path: "published", Master: true}}) || s.Memory != "memory" || s.Keys != nil || s.Link("fr") != nil {
 		t.Errorf("%+v", s)
 	}
 }

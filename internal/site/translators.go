@@ -2,8 +2,6 @@ package site
 
 import (
 	"cmp"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -95,17 +93,15 @@ func (p *parser) translator(t *Translator) (err error) {
 	return nil
 }
 
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-
 // service quotes no value in its errors, as one may be a pasted secret.
 func (p *parser) service(t *Translator) (err error) {
-	if t.KeyEnv != "" && !variableName.MatchString(t.KeyEnv) {
-		return p.doc.Errorf(at("translators", t.Name, "key_env"), `"key_env" must be the name of an environment variable, such as TRANSLATOR_KEY; put the key itself in that variable`)
+	if err := p.secretName(t.KeyEnv, "TRANSLATOR_KEY", at("translators", t.Name, "key_env")); err != nil {
+		return err
 	}
 	if t.URL != "" {
-		u, err := url.Parse(t.URL)
-		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-			return p.doc.Errorf(at("translators", t.Name, "url"), `"url" must be an address that starts with https:// or http://`)
+		u, err := p.webAddress(t.URL, at("translators", t.Name, "url"))
+		if err != nil {
+			return err
 		}
 		if u.User != nil {
 			return p.doc.Errorf(at("translators", t.Name, "url"), `"url" holds a login; remove it, and name the key's variable in "key_env"`)

@@ -1,0 +1,88 @@
+package site
+
+import (
+	"cmp"
+	"net"
+	"net/mail"
+	"time"
+
+	"github.com/signoff/signoff/internal/yamlfile"
+)
+
+// TLSMode is how the connection to a mail server is encrypted.
+type TLSMode string
+
+// The modes.
+const (
+	StartTLS    TLSMode = "starttls"
+	ImplicitTLS TLSMode = "tls"
+	NoTLS       TLSMode = "none"
+)
+
+// Mail says how, and how often, people are mailed.
+type Mail struct {
+	Host        string
+	Port        int
+	From        string // an address, or "Name <address>"
+	TLS         TLSMode
+	User        string // "" for a server that needs no login
+	PasswordEnv string
+	Interval    time.Duration // the least time between mails to one person
+	Gather      time.Duration // how long a burst is collected
+}
+
+type mailFile struct {
+	Host        string
+	Port        int
+	From        string
+	TLS         TLSMode
+	User        string
+	PasswordEnv string `yaml:"password_env"`
+	Interval    yamlfile.Duration
+	Gather      yamlfile.Duration
+}
+
+var defaultMail = mailFile{Interval: yamlfile.Duration(5 * time.Minute), Gather: yamlfile.Duration(30 * time.Second)}
+
+const implicitTLSPort = 465
+
+var mailPorts = map[TLSMode]int{StartTLS: 587, ImplicitTLS: implicitTLSPort, NoTLS: 25}
+
+func (p *parser) mail() (err error) {
+	if len(p.doc.Keys("mail")) == 0 {
+		return nil
+	}
+	m := p.Mail
+	host, port, ok := hostAndPort(m.Host)
+	switch {
+	case !ok:
+		return p.doc.Errorf(at("mail", "host"), `"host" must name the mail server, as in "host: smtp.example.com"`)
+	case m.Port != 0 && !isPort(m.Port):
+		return p.doc.Errorf(at("mail", "port"), `"port" must be from 1 to 65535`)
+	case m.Port != 0 && port != 0 && m.Port != port:
+		return p.doc.Errorf(at("mail", "port"), `"host" names port %d and "port" names %d; keep one of them`, port, m.Port)
+	}
+	if _, err := mail.ParseAddress(m.From); err != nil {
+		return p.doc.Errorf(at("mail", "from"), `"from" must be the sender's address, as in "from: signoff@example.com"`)
+	}
+	if port = cmp.Or(m.Port, port); m.TLS == "" && port == implicitTLSPort {
+		m.TLS = ImplicitTLS
+	}
+	if m.TLS, err = choose(p, "TLS mode", cmp.Or(m.TLS, StartTLS), []TLSMode{StartTLS, ImplicitTLS, NoTLS}, at("mail", "tls")); err != nil {
+		return err
+	}
+	if err := p.secretName(m.PasswordEnv, "SMTP_PASSWORD", at("mail", "password_env")); err != nil {
+		return err
+	}
+	switch {
+	case (m.User == "") != (m.PasswordEnv == ""):
+		return p.doc.Errorf(at("mail", "user"), `a login needs both "user" and "password_env"; add the other, or remove both`)
+	case m.User != "" && m.TLS == NoTLS && host != "localhost" && !net.ParseIP(host).IsLoopback():
+		return p.doc.Errorf(at("mail", "tls"), `the password would cross the network unencrypted; use "tls: starttls" or "tls: tls"`)
+	}
+	p.s.Mail = &Mail{
+		Host: host, Port: cmp.Or(port, mailPorts[m.TLS]), From: m.From, TLS: m.TLS, User: m.User, PasswordEnv: m.PasswordEnv,
+		Interval: time.Duration(m.Interval), Gather: time.Duration(m.Gather),
+	}
+	return nil
+}

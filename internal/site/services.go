@@ -1,0 +1,59 @@
+package site
+
+import (
+	"net"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// The errors in this file quote no value, as one may be a pasted secret.
+
+var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// secretName checks an optional key that names an environment variable.
+func (p *parser) secretName(name, example string, where []string) error {
+	if name != "" && (!variableName.MatchString(name) || strings.HasPrefix(name, "whsec_")) {
+		return p.doc.Errorf(where, "%q must be the name of an environment variable, such as %s; put the value itself in that variable", where[len(where)-1], example)
+	}
+	return nil
+}
+
+func (p *parser) webAddress(text string, where []string) (*url.URL, error) {
+	u, err := url.Parse(text)
+	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, p.doc.Errorf(where, `"url" must be an address that starts with https:// or http://`)
+	}
+	return u, nil
+}
+
+func (p *parser) address() error {
+	if p.URL == "" {
+		return nil
+	}
+	u, err := p.webAddress(p.URL, at("url"))
+	if err != nil {
+		return err
+	}
+	if u.User != nil || strings.ContainsAny(p.URL, "?#") {
+		return p.doc.Errorf(at("url"), `"url" starts every page's address, so it takes no login, ? or #; write it as in https://example.com/shop`)
+	}
+	p.s.URL = strings.TrimRight(u.String(), "/")
+	return nil
+}
+
+var hostName = regexp.MustCompile(`^\w[\w.-]*$`)
+
+// hostAndPort reads "host" or "host:port". The port is 0 if there is none.
+func hostAndPort(text string) (host string, port int, ok bool) {
+	host, digits, err := net.SplitHostPort(text)
+	if err != nil {
+		host = strings.Trim(text, "[]")
+	} else if port, err = strconv.Atoi(digits); err != nil || !isPort(port) {
+		return "", 0, false
+	}
+	return host, port, hostName.MatchString(host) || net.ParseIP(host) != nil
+}
+
+func isPort(n int) bool { return n >= 1 && n <= 65535 }

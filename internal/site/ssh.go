@@ -1,0 +1,98 @@
+package site
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+
+	"github.com/signoff/signoff/internal/yamlfile"
+)
+
+// SSH is how the inbox is served to other machines.
+type SSH struct {
+	Address        string // "host" or "host:port", as people reach it; may be ""
+	MaxConnections int
+	IdleTimeout    time.Duration
+}
+
+type sshFile struct {
+	Address        string
+	MaxConnections int               `yaml:"max_connections"`
+	IdleTimeout    yamlfile.Duration `yaml:"idle_timeout"`
+}
+
+var defaultSSH = sshFile{MaxConnections: 100, IdleTimeout: yamlfile.Duration(30 * time.Minute)}
+
+// Command returns what a person types to open their inbox, or "" if there is
+// no Address.
+func (s SSH) Command() string {
+	switch host, port, ok := hostAndPort(s.Address); {
+	case !ok:
+		return ""
+	case port == 0 || port == 22:
+		return "ssh " + host
+	default:
+		return fmt.Sprintf("ssh -p %d %s", port, host)
+	}
+}
+
+// KeyOwner returns the person who has a public key, given in wire format.
+func (s *Settings) KeyOwner(key []byte) (person string, ok bool) {
+	person, ok = s.keyOwners[string(key)]
+	return person, ok
+}
+
+func (p *parser) ssh() error {
+	p.s.SSH = SSH{p.SSH.Address, p.SSH.MaxConnections, time.Duration(p.SSH.IdleTimeout)}
+	switch s := p.s.SSH; {
+	case s.Address != "" && s.Command() == "":
+		return p.doc.Errorf(at("ssh", "address"), `"address" must be what people connect to, as in "address: signoff.example.com:2222"`)
+	case s.MaxConnections < 1:
+		return p.doc.Errorf(at("ssh", "max_connections"), `"max_connections" must be 1 or more`)
+	case s.IdleTimeout == 0:
+		return p.doc.Errorf(at("ssh", "idle_timeout"), `"idle_timeout" leaves nobody any time; write one such as 30m`)
+	}
+	return nil
+}
+
+// sshKeys quotes no value in its errors, as one may be a private key.
+func (p *parser) sshKeys(handle string) error {
+	for i, entry := range p.People[handle].SSHKeys {
+		where := at("people", handle, "ssh_keys", strconv.Itoa(i))
+		if strings.Contains(entry, "PRIVATE KEY") {
+			return p.doc.Errorf(where, "this is a private key; remove it, make a new one, and paste the line from its .pub file")
+		}
+		for line := range strings.Lines(entry) {
+			if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+				continue
+			}
+			if err := p.sshKey(handle, line, where); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *parser) sshKey(handle, line string, where []string) error {
+	key, comment, options, _, err := ssh.ParseAuthorizedKey([]byte(line))
+	if err != nil {
+		return p.doc.Errorf(where, `this is not a public key; paste the whole line from a .pub file, as in "ssh-ed25519 AAAA…"`)
+	}
+	_, isCertificate := key.(*ssh.Certificate)
+	switch owner, taken := p.s.KeyOwner(key.Marshal()); {
+	case len(options) > 0:
+		return p.doc.Errorf(where, "options before a key would not be enforced; start the line at %q", key.Type())
+	case isCertificate:
+		return p.doc.Errorf(where, "this is a certificate; paste the line from the key's own .pub file")
+	case strings.Contains(comment, " AAAA"):
+		return p.doc.Errorf(where, "two keys have run together; write them as a list")
+	case taken && owner != handle:
+		return p.doc.Errorf(where, "%s has the same key as %s, and a key says who is connecting; give each their own", handle, owner)
+	}
+	p.s.keyOwners[string(key.Marshal())] = handle
+	return nil
+}

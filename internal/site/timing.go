@@ -1,0 +1,69 @@
+package site
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/internal/when"
+)
+
+// Zone returns the time zone of a region, or the site's for "" and for a
+// region that names none.
+func (s *Settings) Zone(region string) *time.Location {
+	return cmp.Or(s.zones[region], s.zones[""], time.UTC)
+}
+
+// Holds reports whether a campaign's pages wait until every region has
+// approved. A page in no campaign never does.
+func (s *Settings) Holds(campaign string) bool {
+	if hold, ok := s.holds[strings.ToLower(campaign)]; ok {
+		return hold
+	}
+	return s.holdAll && campaign != ""
+}
+
+func (p *parser) zones() (err error) {
+	p.s.zones = map[string]*time.Location{}
+	if p.s.zones[""], err = p.zone(p.TimeZone, at("time_zone")); err != nil {
+		return err
+	}
+	for _, r := range p.s.Regions {
+		if p.s.zones[r.Name], err = p.zone(p.Regions.details[r.Name].TimeZone, at("regions", r.Name, "time_zone")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// zone returns the named zone, or the site's for "".
+func (p *parser) zone(name string, where []string) (*time.Location, error) {
+	if name == "" {
+		return p.s.Zone(""), nil
+	}
+	zone, err := when.Zone(name)
+	if err != nil {
+		return nil, p.doc.Errorf(where, "%w", err)
+	}
+	return zone, nil
+}
+
+type campaignFile struct{ Hold *bool }
+
+func (p *parser) campaigns() error {
+	p.s.holdAll, p.s.holds = p.HoldCampaigns, map[string]bool{}
+	for _, id := range p.doc.Keys("campaigns") {
+		hold := p.Campaigns[id].Hold
+		_, twice := p.s.holds[strings.ToLower(id)]
+		switch {
+		case strings.TrimSpace(id) == "":
+			return p.doc.Errorf(at("campaigns", id), `a campaign has no id; to hold every campaign, write "hold_campaigns: true"`)
+		case hold == nil:
+			return p.doc.Errorf(at("campaigns", id), `campaign %q sets nothing; add "hold: true" or "hold: false"`, id)
+		case twice:
+			return p.doc.Errorf(at("campaigns", id), "campaign %q is listed twice; keep one of them", id)
+		}
+		p.s.holds[strings.ToLower(id)] = *hold
+	}
+	return nil
+}
