@@ -10,10 +10,12 @@ import (
 const (
 	// certain is the certainty from which a pair may be overwritten.
 	certain = 0.9
-	// likely is the certainty from which a pair is made at all.
-	likely = 0.6
-	// covered is the share of each page that likely pairs must account for.
-	covered = 0.6
+	// likely is the certainty from which a pair is made at all, if it has
+	// telling evidence of its own and not only a place that fits.
+	likely, telling = 0.6, 2
+	// covered is the share of the two pages' text that trusted pairs must account
+	// for, and coveredEach the share of either alone.
+	covered, coveredEach = 0.7, 0.4
 )
 
 // Align gives an existing translation a lineage, by its structure, links, code,
@@ -31,7 +33,7 @@ func Align(master, p *page.Page, t Target) Copy {
 	if !a.confident() {
 		return Unaligned(master, p)
 	}
-	return seal(master, p, Lineage{Segments: a.origins(likely)})
+	return seal(master, p, Lineage{Segments: a.origins(bead.trusted)})
 }
 
 // Guess returns for each segment of p the segment of master that it most likely
@@ -39,7 +41,7 @@ func Align(master, p *page.Page, t Target) Copy {
 func Guess(master, p *page.Page) []int {
 	from := slices.Repeat([]int{Local}, len(p.Segments))
 	if master != nil {
-		for i, o := range align(cut(master), cut(p)).origins(0) {
+		for i, o := range align(cut(master), cut(p)).origins(func(bead) bool { return true }) {
 			from[i] = o.From
 		}
 	}
@@ -108,21 +110,31 @@ func (s *side) gather(values []int) {
 	}
 }
 
-// confident reports whether likely pairs with something to say for them make up
+// confident reports whether trusted pairs with something to say for them make up
 // most of both pages.
 func (a alignment) confident() bool {
 	if len(a.source.body) == 0 || len(a.target.body) == 0 {
 		return len(a.source.body) == len(a.target.body) && len(unpaired(a.values.to, 0, len(a.values.to)))*2 <= len(a.values.to)
 	}
-	var source, target, support float64
+	var source, target, support, needed float64
 	for _, b := range a.beads {
-		if b.certainty >= likely {
-			source += length(a.source.traits[b.source : b.source+b.sources])
+		size := length(a.source.traits[b.source : b.source+b.sources])
+		if b.trusted() {
+			source += size
 			target += length(a.target.traits[b.target : b.target+b.targets])
+		}
+		// Any two pages of a site may share their headings. A short passage
+		// cannot give the evidence that a long one should.
+		if a.source.traits[b.source].kind != page.Heading {
 			support += b.evidence
+			needed += min(max(size/100, 0.5), 1.5)
 		}
 	}
-	return source >= covered*length(a.source.traits) && target >= covered*length(a.target.traits) && support >= 0.5*float64(len(a.beads))
+	if len(a.beads) == len(a.source.body) && len(a.beads) == len(a.target.body) {
+		needed *= 0.75 // one for one throughout is evidence in itself
+	}
+	source, target = source/length(a.source.traits), target/length(a.target.traits)
+	return support >= needed && min(source, target) >= coveredEach && source+target >= 2*covered
 }
 
 func length(passages []traits) float64 {
@@ -133,14 +145,18 @@ func length(passages []traits) float64 {
 	return total
 }
 
-// origins returns the lineage that the beads of at least some certainty give.
-func (a alignment) origins(least float64) []Origin {
+func (b bead) trusted() bool {
+	return b.certainty >= certain || b.certainty >= likely && b.evidence >= telling
+}
+
+// origins returns the lineage that the chosen beads give.
+func (a alignment) origins(chosen func(bead) bool) []Origin {
 	origins := make([]Origin, len(a.target.Segments))
 	for i, j := range a.values.from {
 		origins[i] = Origin{From: j, Wording: Adopted}
 	}
 	for _, b := range a.beads {
-		if b.certainty < least {
+		if !chosen(b) {
 			continue
 		}
 		source := &a.source.pieces[a.source.body[b.source]]

@@ -201,17 +201,32 @@ func pairPieces(a, b *layout, segments []int) pairing {
 	p.unique(namesA, namesB)
 	p.spread(func(i, j int) bool { return same(i, j) || akin(i, j) && a.pieces[i].key != "" })
 	p.between(oneIf(same))
-	p.unique(a.content(shapesA), b.content(shapesB))
+	contentA, contentB := a.content(shapesA), b.content(shapesB)
+	p.unique(contentA, contentB)
 	p.spread(same)
+
+	profiles := map[string]profile{}
+	resembles := func(i, j int) float64 {
+		for _, shape := range []string{shapesA[i], shapesB[j]} {
+			if profiles[shape] == nil {
+				profiles[shape] = profileOf(shape)
+			}
+		}
+		return profiles[shapesA[i]].resemblance(profiles[shapesB[j]])
+	}
+	edited := func(i, j int) float64 {
+		if contentA[i] == "" || contentB[j] == "" || !akin(i, j) || resembles(i, j) < editedAndMoved {
+			return 0
+		}
+		return resembles(i, j)
+	}
+	p.between(edited)
+	p.anywhere(edited)
 	p.between(func(i, j int) float64 {
-		if !akin(i, j) {
+		if !akin(i, j) || a.pieces[i].key == "" && shapesA[i][0] != shapesB[j][0] && resembles(i, j) < editedInPlace {
 			return 0
 		}
-		r := profileOf(shapesA[i]).resemblance(profileOf(shapesB[j]))
-		if r < 0.3 && a.pieces[i].key == "" && shapesA[i][0] != shapesB[j][0] {
-			return 0
-		}
-		return 0.1 + r
+		return 0.1 + resembles(i, j)
 	})
 	return p
 }
