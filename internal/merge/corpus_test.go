@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,7 +71,90 @@ func TestTranslationsOfOtherPagesSeldomAlign(t *testing.T) {
 	}
 }
 
+func TestFewLabelledPairsAreWrong(t *testing.T) {
+	data, err := os.ReadFile("testdata/pairs.tsv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	labels, made, headings := map[string]int{}, 0, 0
+	for line := range strings.Lines(string(data)) {
+		if line[0] == '#' {
+			continue
+		}
+		var language, name, label string
+		var segment, source int
+		if _, err := fmt.Sscan(line, &language, &name, &segment, &source, &label); err != nil {
+			t.Fatalf("%q: %v", line, err)
+		}
+		c := Align(read(t, "content", "en", name), read(t, "content", language, name), Target{})
+		switch o := c.Lineage.Segments[segment]; {
+		case o.From == Local:
+			continue
+		case o.From != source && label != "wrong":
+			label = "wrong"
+		case label == "part" && !o.Loose:
+			t.Errorf("%s/%s: segment %d is a part of its source, and could be overwritten", language, name, segment)
+		}
+		labels[label]++
+		if made++; c.Page.Segments[segment].Kind == page.Heading {
+			headings++
+		}
+	}
+	if t.Logf("%d pairs, of which %d are headings: %v", made, headings, labels); made < 380 || labels["wrong"]*100 >= made {
+		t.Error("want under 1% wrong; if many of the pairs are no longer made, label a new sample")
+	}
+}
+
+// The paragraph goes before the master's last heading, so its place in a
+// translation is known in any language.
+func TestAParagraphInsertedMidPageLandsInItsPlace(t *testing.T) {
+	const added = "A [new paragraph](/new/) about 42 things."
+	landed, claimed := 0, 0
+	for _, name := range englishPages(t) {
+		master, heading := read(t, "content", "en", name), none
+		for j, s := range master.Segments {
+			if s.Kind == page.Heading {
+				heading = j
+			}
+		}
+		if heading == none {
+			continue
+		}
+		lines := strings.SplitAfter(string(master.Source), "\n")
+		after := parse(t, name, strings.Join(slices.Insert(lines, master.Segments[heading].Line-1, "\n"+added+"\n\n"), ""))
+		for _, language := range translations(t, name) {
+			target := Target{Name: name, Language: language}
+			c := Align(master, read(t, "content", language, name), target)
+			at := holders(c.Lineage.Segments, len(master.Segments))[heading]
+			if at == none {
+				continue
+			}
+			next, _, err := Roll(c, after, target)
+			if err != nil {
+				t.Fatal(err)
+			}
+			rest := strings.Replace(string(next.Page.Source), added, "", 1)
+			if !slices.Equal(strings.Fields(rest), strings.Fields(string(c.Page.Source))) {
+				t.Errorf("%s/%s: more changed:\n%s", language, name, next.Page.Source)
+			}
+			switch got := holders(next.Lineage.Segments, len(after.Segments))[heading]; {
+			case got != none && next.Lineage.Segments[got].Claimed:
+				claimed++
+			case got == none || got > at || next.Page.Raw(got) != added ||
+				slices.ContainsFunc(c.Lineage.Segments[got:at], func(o Origin) bool { return o.From != Local }):
+				t.Errorf("%s/%s: it is segment %d, and belongs before %d:\n%s", language, name, got, at, next.Page.Source)
+			default:
+				landed++
+			}
+		}
+	}
+	if t.Logf("%d landed in place, %d were taken to be there already", landed, claimed); landed < 250 || claimed*50 > landed {
+		t.Error("too few landed")
+	}
+}
+
 func TestTheGlossarysRealEdits(t *testing.T) {
+	var copies, unaligned, caughtUp int
 	for _, edit := range []string{"1-service-mesh", "2-cloud-computing", "3-containerization", "4-cloud-native-apps", "5-observability", "6-virtual-machine", "7-devops"} {
 		name := edit[2:] + ".md"
 		before, after := read(t, "edits", edit, "before.md"), read(t, "edits", edit, "after.md")
@@ -83,7 +167,12 @@ func TestTheGlossarysRealEdits(t *testing.T) {
 					t.Fatal(err)
 				}
 				old, merged := string(c.Page.Source), string(next.Page.Source)
-				t.Logf("unaligned %v, written %v, %d to translate, flags %v", c.Lineage.Unaligned, old != merged, len(Sources(next)), checks(next))
+				if copies++; c.Lineage.Unaligned {
+					unaligned++
+				}
+				if edit[0] != '4' && edit[0] != '7' && old == merged && !flagged {
+					t.Error("the edit was neither merged nor flagged")
+				}
 				if next.Lineage.Outdated && (old != merged || !flagged) || c.Lineage.Unaligned && !next.Lineage.Outdated {
 					t.Error("a copy that cannot follow must keep its bytes and be flagged")
 				}
@@ -102,18 +191,14 @@ func TestTheGlossarysRealEdits(t *testing.T) {
 					if want := strings.TrimSpace(old) + " " + added; !slices.Equal(strings.Fields(merged), strings.Fields(want)) || len(Sources(next)) != 2 {
 						t.Errorf("the new paragraphs are not in place:\n%s", merged)
 					}
+					caughtUp++
 				}
 			})
 		}
 	}
-}
-
-func checks(c Copy) []string {
-	var names []string
-	for _, f := range Flags(c) {
-		names = append(names, f.Check)
+	if t.Logf("%d copies, %d unaligned", copies, unaligned); caughtUp != 8 {
+		t.Errorf("%d stale translations of service-mesh, want 8", caughtUp)
 	}
-	return names
 }
 
 // keepsEveryWord checks that each segment is still in the page, or can be had back.

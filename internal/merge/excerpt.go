@@ -19,7 +19,7 @@ type Excerpt struct {
 
 func excerpt(p *page.Page, i int) Excerpt {
 	s := p.Segments[i]
-	return Excerpt{Raw: p.Raw(i), Field: s.Kind == page.Field, Sum: sum(spelling(s.Text), 9)}
+	return Excerpt{Raw: p.Raw(i), Field: s.Kind == page.Field, Sum: sum(s.Text)}
 }
 
 // spelling is equal for texts with the same words and the same markup. Unlike
@@ -33,13 +33,13 @@ func spelling(t page.Text) string {
 	return b.String()
 }
 
-func sum(s string, size int) string {
-	hash := sha256.Sum256([]byte(s))
-	return base64.RawURLEncoding.EncodeToString(hash[:size])
+func sum(t page.Text) string {
+	hash := sha256.Sum256([]byte(spelling(t)))
+	return base64.RawURLEncoding.EncodeToString(hash[:9])
 }
 
 // is reports whether e, which may be nil, is an excerpt of such a text.
-func (e *Excerpt) is(t page.Text) bool { return e != nil && e.Sum == sum(spelling(t), 9) }
+func (e *Excerpt) is(t page.Text) bool { return e != nil && e.Sum == sum(t) }
 
 // text reads the excerpt as it would be read in p, or failing that as a value,
 // which any text can be.

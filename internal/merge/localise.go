@@ -1,8 +1,10 @@
 package merge
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"strings"
 
@@ -14,12 +16,22 @@ import (
 // for line ends and BOM. The result has the master's segments.
 func (t Target) localise(master *page.Page, src []byte) (*page.Page, error) {
 	name := cmp.Or(t.Name, master.Name)
-	p, err := reparse(name, src, master)
-	if err == nil && t.Language != "" && p.Language() != "" {
-		p, err = reparse(name, p.WithLanguage(t.Language), master)
+	p := master
+	var err error
+	if path.Ext(name) != path.Ext(master.Name) || !bytes.Equal(src, master.Source) {
+		if p, err = reparse(name, src, master); err != nil {
+			return nil, err
+		}
 	}
-	if err == nil && t.Link != nil {
-		p, err = reparse(name, t.relink(p), master)
+	language := t.Language
+	if p.Language() == "" {
+		language = ""
+	}
+	if src = p.Localised(language, t.Link); bytes.Equal(src, p.Source) {
+		renamed := *p
+		renamed.Name, p = name, &renamed
+	} else {
+		p, err = reparse(name, src, master)
 	}
 	if err != nil {
 		return nil, err
@@ -28,27 +40,6 @@ func (t Target) localise(master *page.Page, src []byte) (*page.Page, error) {
 		return nil, fmt.Errorf("%s would not read as %s does; give the two the same extension", name, master.Name)
 	}
 	return p, nil
-}
-
-// relink rewrites only the part of each address that changes, so that the rest
-// keeps its escapes.
-func (t Target) relink(p *page.Page) []byte {
-	var out []byte
-	at := 0
-	for _, r := range p.References() {
-		if r.Kind != page.Link || r.Start < at {
-			continue
-		}
-		from, to := r.URL, t.Link(r.URL)
-		for from != "" && to != "" && from[len(from)-1] == to[len(to)-1] {
-			from, to = from[:len(from)-1], to[:len(to)-1]
-		}
-		if strings.HasPrefix(string(p.Source[r.Start:r.End]), from) {
-			out = append(append(out, p.Source[at:r.Start]...), to...)
-			at = r.Start + len(from)
-		}
-	}
-	return append(out, p.Source[at:]...)
 }
 
 // linker returns Link for the master's links, leaving its images alone.

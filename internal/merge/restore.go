@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"slices"
 
 	"github.com/signoff/signoff/internal/page"
@@ -15,7 +17,8 @@ func prints(p *page.Page) string {
 	}
 	all := make([]byte, 0, printSize*len(p.Segments))
 	for _, s := range p.Segments {
-		all = append(all, sum(string(p.Source[s.Start:s.End]), 3)...)
+		hash := sha256.Sum256(p.Source[s.Start:s.End])
+		all = base64.RawURLEncoding.AppendEncode(all, hash[:3])
 	}
 	return string(all)
 }

@@ -1,7 +1,6 @@
 package merge
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/signoff/signoff/internal/page"
@@ -73,21 +72,6 @@ type save struct {
 	taken   map[int]bool // the master's segments that are accounted for
 }
 
-func (s *save) findStart() {
-	texts := s.page.texts()
-	best := max(0.5, overlap(cut(s.last.Page).texts(), texts))
-	for _, c := range s.earlier {
-		if c.Master == nil || c.Lineage.Unaligned {
-			continue
-		}
-		if share := overlap(cut(c.Page).texts(), texts); share > best {
-			if c = c.editable(); !c.Lineage.Unaligned {
-				best, s.start = share, &c
-			}
-		}
-	}
-}
-
 // assign gives segment i an origin, unless another segment has its source.
 func (s *save) assign(i int, o Origin) bool {
 	if o.From != Local && s.taken[o.From] && !o.Loose {
@@ -105,51 +89,6 @@ func (s *save) keepUntouched() {
 			s.assign(i, s.last.Lineage.Segments[old])
 		}
 	}
-}
-
-// findReturns gives text that an earlier revision had its origin from then.
-// Source text counts only if the person began from a revision that had it:
-// otherwise they typed it because they want it.
-func (s *save) findReturns() {
-	texts := spellings(s.page.Page)
-	revisions := s.earlier
-	if s.start != nil {
-		revisions = append(slices.Clip(revisions), *s.start)
-	}
-	for k, c := range revisions {
-		wanted := map[string]bool{}
-		for i, text := range texts {
-			wanted[text] = wanted[text] || s.unknown(i)
-		}
-		old := spellings(c.Page)
-		if !slices.ContainsFunc(old, func(text string) bool { return wanted[text] }) {
-			continue
-		}
-		if c = c.editable(); c.Lineage.Unaligned {
-			continue
-		}
-		origins := carry(c, s.last.Master)
-		for i, j := range compare(cut(c.Page), s.page).from {
-			if j == none || !s.unknown(i) || old[j] != texts[i] || c.Lineage.Segments[j].Wording == Pending && k < len(s.earlier) {
-				continue
-			}
-			s.assign(i, s.displacing(origins[j]))
-		}
-	}
-}
-
-// displacing keeps the up-to-date wording that outdated wording replaces, so
-// that a reviewer can have it back.
-func (s *save) displacing(o Origin) Origin {
-	if o.From == Local || o.Outdated == nil {
-		return o
-	}
-	if i := slices.IndexFunc(s.last.Lineage.Segments, func(l Origin) bool { return l.From == o.From }); i >= 0 {
-		if last := s.last.Lineage.Segments[i]; !last.isSource() && last.behind() == nil {
-			o.Previous = s.last.version(i)
-		}
-	}
-	return o
 }
 
 // rewritten reports whether too little is recognisable to follow the edit.
@@ -214,65 +153,4 @@ func (s *save) creditEdits() {
 			s.assign(i, Origin{From: Local}.edited(s.by))
 		}
 	}
-}
-
-// editedStale returns the old source if text is an edit of a segment's previous
-// wording, and not of the translation that has replaced it.
-func (s *save) editedStale(old int, text page.Text) *Excerpt {
-	o := s.last.Lineage.Segments[old]
-	if o.Previous == nil || o.isSource() || o.Wording == Person || o.Previous.Source.is(s.last.Master.Segments[o.From].Text) {
-		return nil
-	}
-	if r := resemblance(o.Previous.Text.text(s.last.Page), text); r >= editedAndMoved && r > resemblance(s.last.Page.Segments[old].Text, text) {
-		return &o.Previous.Source
-	}
-	return nil
-}
-
-// openNotes drops the notes whose subject the person has changed or brought in.
-func (s *save) openNotes() []Note {
-	has := s.page.texts()
-	for j := range s.last.Master.Segments {
-		if s.taken[j] {
-			has = append(has, s.last.Master.Raw(j))
-		}
-	}
-	had := cut(s.last.Page).texts()
-	return slices.DeleteFunc(s.last.Lineage.Notes, func(n Note) bool {
-		return n.Cause != BothMoved && slices.Contains(has, n.Now) || slices.Contains(had, n.Own) && !slices.Contains(has, n.Own)
-	})
-}
-
-// undone notes what the master has changed since the revision that the person
-// began from, and the save takes back: new segments, and all that is not prose.
-func (s *save) undone() []Note {
-	master := s.last.Master
-	if s.start == nil || bytes.Equal(s.start.Master.Source, master.Source) {
-		return nil
-	}
-	var notes []Note
-	then, now := cut(s.start.Master), cut(master)
-	segments := compare(then, now)
-	held := holders(s.last.Lineage.Segments, len(master.Segments))
-	for j, old := range segments.from {
-		if old == none && held[j] != none && !s.taken[j] {
-			notes = append(notes, Note{Cause: Undone, Now: master.Raw(j)})
-		}
-	}
-	pieces, had, has := pairPieces(then, now, segments.to), cut(s.last.Page).texts(), s.page.texts()
-	for j, i := range pieces.from {
-		n := Note{Cause: Undone, Now: now.pieces[j].shown()}
-		if i != none {
-			n.Was = then.pieces[i].shown()
-		}
-		if now.pieces[j].count() == 0 && n.Was != n.Now && slices.Contains(had, n.Now) && !slices.Contains(has, n.Now) {
-			notes = append(notes, n)
-		}
-	}
-	for _, i := range unpaired(pieces.to, 0, len(pieces.to)) {
-		if was := then.pieces[i].shown(); then.pieces[i].count() == 0 && slices.Contains(has, was) && !slices.Contains(had, was) {
-			notes = append(notes, Note{Cause: Undone, Was: was, Own: was})
-		}
-	}
-	return notes
 }

@@ -120,13 +120,3 @@ type slot struct {
 	span
 	form form
 }
-
-// WithLanguage returns the source with the language property set to tag,
-// wherever the page has one.
-func (p *Page) WithLanguage(tag string) []byte {
-	var edits []edit
-	for _, s := range p.languages {
-		edits = append(edits, edit{s.span, s.form.quote(tag, p.eol)})
-	}
-	return splice(p.Source, edits)
-}
