@@ -29,7 +29,7 @@ func (c *Checker) Prices(source, target Text) (missing, added []string) {
 // compare returns the figures that have no equal on the other side, and
 // warnings about those whose equal has lost its unit.
 func (c *Checker) compare(source, target Text) (missing, added []figure, unitless []desk.Check) {
-	from, to := withoutAddresses(source.Prose+"\n"+source.Code), withoutAddresses(target.Prose+"\n"+target.Code)
+	from, to := source.countable(), target.countable()
 	if !strings.ContainsFunc(from, unicode.IsDigit) && !strings.ContainsFunc(to, unicode.IsDigit) {
 		return nil, nil, nil
 	}
@@ -60,6 +60,14 @@ func (c *Checker) compare(source, target Text) (missing, added []figure, unitles
 		added = slices.DeleteFunc(added, func(f figure) bool { return f.amount == "1" && f.unit == bare })
 	}
 	return missing, added, unitless
+}
+
+// The signs in {% and %} belong to a template's tag, and make no percentage.
+var tagDelimiters = strings.NewReplacer("{%", "{", "%}", "}")
+
+// countable returns the text in which figures are looked for.
+func (t Text) countable() string {
+	return withoutAddresses(t.Prose + "\n" + tagDelimiters.Replace(t.Code))
 }
 
 // knowsScale reports whether the words for "million" and the like are known.

@@ -22,6 +22,7 @@ func TestChecksOfAnEditedCopy(t *testing.T) {
 		{"master's link", "", []string{"/fr/stores", "/en/stores"}, []string{"15 warn link: /en/stores/ leads to the master's page; this region's is /fr/stores/"}},
 		{"price in a property", "", []string{"49.90", "94.90"}, []string{"4 block number: 49.90 is missing, 94.90 is new"}},
 		{"price in a shortcode", "", []string{`"30%"`, `"20%"`}, []string{"17 block number: 30% is missing, 20% is new"}},
+		{"a tag's own percent sign", "", []string{"{{< banner", "{{% columns 2 %}}\n\n{{< banner"}, nil},
 		{"other language claimed", "", []string{"lang: fr", "lang: en"}, []string{"3 warn language: the page says that it is in en, but this region's language is fr"}},
 		{"variety claimed", "", []string{"lang: fr", "lang: fr_CA"}, nil},
 		{"price left out", "", []string{delivery + "\n\n", ""}, []string{"11 warn number: €50 is missing: the page lacks this part of the master"}},

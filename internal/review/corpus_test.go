@@ -40,11 +40,6 @@ func TestCorpus(t *testing.T) {
 			if pages++; slices.ContainsFunc(checks, func(c desk.Check) bool { return c.Level == desk.Block }) {
 				blocked++
 			}
-			for _, k := range checks {
-				if k.Check != "link" {
-					t.Log("TMP", name[37:], c.Lineage.Unaligned, said([]desk.Check{k}))
-				}
-			}
 			other = &c
 		}
 	}
