@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -8,57 +9,62 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// verdicts are the keys that decide the page on screen, named for what they would do to it.
-func (r *review) verdicts() []binding {
-	it, open := r.item(), r.offered()
-	hint := "choose"
-	if routes := onward(it); len(routes) == 1 {
-		hint = either(it.TakeDown && routes[0] == desk.RouteApprove, "take down", routes[0])
-	}
-	return []binding{
-		keyApprove.to(r.approve).as(hint).onlyIf(open && len(onward(it)) > 0),
-		keyReject.to(r.reject).onlyIf(open && slices.Contains(it.Routes, desk.RouteReject)),
-	}
-}
-
-// onward returns an item's routes other than rejection.
-func onward(it desk.Item) []string {
-	return slices.DeleteFunc(slices.Clone(it.Routes), func(route string) bool { return route == desk.RouteReject })
-}
-
 func (r *review) approve() {
 	m, it := r.m, r.item()
-	routes := onward(it)
 	switch {
 	case !r.open():
 		m.warn(r.closed())
 	case r.intrudes():
 		m.warn("Not approved: this is not the page that was here a moment ago. Read it, then press " + keyApprove.label + " again.")
-	case len(routes) == 0:
+	case accepting(it) != "":
+		m.take(it, accepting(it))
+	case len(onward(it)) == 0:
 		m.warn("This step can only be rejected.")
-	case len(routes) == 1:
-		m.take(it, routes[0])
 	default:
-		choices := idsOf(routes, func(route string) line { return put(normal, route) })
-		m.choose(it.Step+": what should happen to "+mention(it.Title, it.Page)+"?", choices, 0, func(i int) { m.take(it, routes[i]) })
+		m.offer(it, r.routeOptions(it, onward(it)))
 	}
 }
 
+// take ends an item by a route that does not turn it down.
 func (m *model) take(it desk.Item, route string) {
-	if route == desk.RouteApprove && blocking(it.Checks) > 0 {
-		m.askOverride(it, route, "")
+	d := desk.Decision{Route: route}
+	if it.Kind == desk.ReviewItem && called(it, route) == it.Accepts && blocking(it.Checks) > 0 {
+		m.askOverride(it, d, "")
 		return
 	}
-	m.decideOne(it, desk.Decision{Route: route})
+	m.complete(it, d)
+}
+
+// complete decides an item, once its form is filled.
+func (m *model) complete(it desk.Item, d desk.Decision) {
+	if len(it.Form) > 0 && d.Set == nil {
+		m.askForm(it, d)
+	} else {
+		m.decideOne(it, d)
+	}
+}
+
+// askForm starts from the values that the decision has, if the desk refused them.
+func (m *model) askForm(it desk.Item, d desk.Decision) *dialog {
+	questions := questionsOf(it.Form)
+	for i, q := range questions {
+		questions[i].Value = cmp.Or(d.Set[q.Name], q.Value)
+	}
+	return m.ask(it.Step+": "+mention(it.Title, it.Page), routeHint(it, d.Route), questions, func(_ *dialog, answers map[string]string) {
+		m.closeDialog()
+		d.Set = answers
+		m.decideOne(it, d)
+	})
 }
 
 // askOverride shows what blocks an item: its checks, or what the desk has said.
-func (m *model) askOverride(it desk.Item, route, said string) {
+func (m *model) askOverride(it desk.Item, d desk.Decision, said string) {
+	d.Force = true
 	checks := slices.DeleteFunc(slices.Clone(it.Checks), func(c desk.Check) bool { return c.Level != desk.Block })
 	r := m.review
 	keys := []binding{
-		keyYes.to(m.closing(func() { m.decideOne(it, desk.Decision{Route: route, Force: true}) })).as(route + " anyway"),
-		keyReject.to(m.closing(r.reject)).onlyIf(slices.Contains(it.Routes, desk.RouteReject)),
+		keyYes.to(m.closing(func() { m.complete(it, d) })).as(routeHint(it, d.Route) + " anyway"),
+		keyReject.to(m.closing(r.reject)).as(routeHint(it, rejecting(it))),
 		keyEdit.to(m.closing(func() {
 			if m.top() != screen(r) {
 				r.enter(r.ref)
@@ -82,7 +88,10 @@ func (m *model) decideOne(it desk.Item, d desk.Decision) {
 	m.decide([]desk.Item{it}, d, func(refused []desk.Outcome) {
 		switch no := nth(refused, 0); {
 		case no.Refusal == desk.Blocked && !d.Force:
-			m.askOverride(it, d.Route, no.Message)
+			m.askOverride(it, d, no.Message)
+		case no.Refusal == desk.Invalid && d.Set != nil:
+			m.queue = nil
+			m.askForm(it, d).fault = no.Message
 		case no.Refusal != "":
 			if r := m.review; r.ref == desk.Ref(it.ID) && (no.Refusal == desk.OutOfDate || no.Refusal == desk.Decided) {
 				r.lose(it)
@@ -139,17 +148,20 @@ func (m *model) advance(gone map[desk.ItemID]bool) {
 
 // verdict says in the past tense what a route did to items.
 func verdict(route string, items []desk.Item) string {
-	what := count(len(items), "page")
-	if len(items) == 1 {
-		what = mention(items[0].Title, items[0].Page)
+	if len(items) != 1 {
+		return either(route == desk.RouteReject, "Rejected ", "Approved ") + count(len(items), "page")
 	}
+	it := items[0]
+	what, name := mention(it.Title, it.Page), strings.ToLower(called(it, route))
 	switch {
-	case route == desk.RouteReject:
-		return "Rejected " + what
-	case route != desk.RouteApprove:
-		return "Marked " + what + " as " + strings.ToLower(route)
-	case len(items) == 1 && items[0].TakeDown:
+	case it.Kind == desk.FailureItem:
+		return either(turnsDown(it, route), "Aborting the workflow of ", "Retrying ") + what
+	case turnsDown(it, route):
+		return "Rejected " + what + either(name == desk.RouteReject, "", ": "+name)
+	case it.TakeDown && called(it, route) == it.Accepts:
 		return "Taking " + what + " off the site"
+	case name == desk.RouteApprove:
+		return "Approved " + what
 	}
-	return "Approved " + what
+	return "Chose “" + name + "” for " + what
 }

@@ -31,7 +31,7 @@ func TestKeysTypedAheadDecideOnePageEach(t *testing.T) {
 
 func TestTextIsNeverTakenForCommands(t *testing.T) {
 	manual := clean(2)
-	manual[0].Item.Routes = []string{"done"}
+	manual[0] = routed(manual[0], "", nil, "done")
 	for name, c := range map[string]struct {
 		pages []desk.Review
 		keys  []string
@@ -92,13 +92,13 @@ func TestTheDeskMayBlockToo(t *testing.T) {
 
 func TestOtherRoutes(t *testing.T) {
 	pages := append(clean(2), takeDown())
-	pages[0].Item.Routes = []string{"done"}
+	pages[0] = routed(pages[0], "", nil, "done")
 	pages[1].Item.Routes = []string{"approve", "reject", "ask legal"}
 	d := newDesk(pages...)
 	use(t, d, func(term *terminal) {
 		term.shows("a done")
 		term.lacks("r reject")
-		term.press("a", "a", down, enter)
+		term.press("a", "m", down, down, enter)
 		term.shows("Approving takes this page off the live", "a take down")
 		term.press("a")
 		term.shows("Taking “Printemps” off the site")

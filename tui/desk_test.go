@@ -34,6 +34,9 @@ type memoryDesk struct {
 	notices   []desk.Notice
 	instances []desk.Instance
 	history   []desk.Entry
+	models    []desk.Model
+	absence   *desk.Absence
+	requests  []string // what was asked of the workflows
 
 	broken error
 	delay  map[string]time.Duration
@@ -122,7 +125,7 @@ func (d *memoryDesk) Overview(ctx context.Context, seen desk.Version) (desk.Over
 		unread := slices.DeleteFunc(slices.Clone(d.notices), func(n desk.Notice) bool { return n.Read })
 		return desk.Overview{
 			Version: desk.Version(itoa(d.version)), Site: "/srv/site", Person: d.person, Admin: d.admin, Watching: true,
-			Open: len(d.order), Unread: len(unread), Problems: d.problems, Reasons: d.reasons,
+			Open: len(d.order), Unread: len(unread), Problems: d.problems, Reasons: d.reasons, Absence: d.absence,
 		}
 	})
 }
@@ -175,6 +178,8 @@ func (d *memoryDesk) Decide(ctx context.Context, q desk.Decision) ([]desk.Outcom
 			return refusal
 		case r.Ended != nil:
 			return desk.Outcome{Refusal: r.Ended.Refusal, Message: r.Ended.Message, Next: r.Ended.Next}
+		case strings.Contains(q.Set["reviewers"], nobody):
+			return desk.Outcome{Refusal: desk.Invalid, Message: errNobody.Error()}
 		case q.Route == desk.RouteApprove && blocking(r.Item.Checks) > 0 && !q.Force:
 			return desk.Outcome{Refusal: desk.Blocked, Message: "blocked by " + r.Item.Checks[0].Check}
 		}
@@ -245,13 +250,6 @@ func (d *memoryDesk) Pages(context.Context, desk.PageQuery) ([]desk.Page, error)
 
 func (d *memoryDesk) History(ctx context.Context, _ desk.HistoryQuery) ([]desk.Entry, error) {
 	return answer(ctx, d, "History", func() []desk.Entry { return d.history })
-}
-
-func (d *memoryDesk) Instances(ctx context.Context, q desk.InstanceQuery) ([]desk.Instance, error) {
-	return answer(ctx, d, "Instances", func() []desk.Instance {
-		all := slices.DeleteFunc(slices.Clone(d.instances), func(in desk.Instance) bool { return q.State != "" && in.State != q.State })
-		return all[:min(len(all), q.Limit)]
-	})
 }
 
 // decided lists the decisions that stand, such as "approve 1, reject 2".

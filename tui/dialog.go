@@ -16,6 +16,7 @@ type dialog struct {
 	fault    string // why the last answer was not taken
 	changed  func() // the field's text has
 	bindings []binding
+	keys     func() []binding // in their place, where they change as the person goes
 }
 
 func (d *dialog) typed(k tea.KeyMsg) {

@@ -22,7 +22,11 @@ func hostileDesk() *memoryDesk {
 	r := page("evil", evil, checked(row(desk.Paragraph, evil, evil), evil, desk.Block, evil))
 	r.Item.Page, r.Item.Campaign, r.Item.Region, r.Item.Step, r.Item.Language = evil, evil, evil, evil, evil
 	r.Rejection = &desk.Rejection{By: evil, Reason: evil, Quote: evil}
+	r = routed(r, evil, []string{evil + "!"}, evil, evil+"!", evil+"?")
+	r.Item.Note, r.Item.Assignee, r.Item.CanBack = evil, evil, true
+	r.Item.Form = []desk.FormField{{Name: evil, Kind: desk.ChoiceField, Options: []string{evil}}, {Name: "b", Kind: desk.PeopleField, Value: evil}}
 	d := busyDesk()
+	d.models[0].Name, d.models[0].Nodes[2].Detail, d.models[0].Transitions[2].Label, d.absence = evil, evil, evil, &desk.Absence{Deputy: evil}
 	*d.reviews["1"] = r
 	d.reviews["1"].Item.ID = "1"
 	for _, more := range append(manyScripts(), arabic()) {
@@ -38,7 +42,7 @@ func TestAnyKeysAtAnySizeGiveAWholeAndHarmlessFrame(t *testing.T) {
 		{Type: tea.KeyEnter}, {Type: tea.KeyEsc}, {Type: tea.KeyEsc}, {Type: tea.KeyTab}, {Type: tea.KeyUp}, {Type: tea.KeyDown}, {Type: tea.KeyLeft},
 		{Type: tea.KeyRight}, {Type: tea.KeyPgDown}, {Type: tea.KeyPgUp}, {Type: tea.KeyCtrlD}, {Type: tea.KeyCtrlU}, {Type: tea.KeySpace, Runes: []rune{' '}},
 	}
-	for _, r := range "jkgG11234/*oaarueEncwvVKTPHmy?夏" {
+	for _, r := range "jkgG11234/*oaarueEncwvVKTPHmy?夏3nDBWARXS" {
 		keys = append(keys, tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
 	}
 	rapid.Check(t, func(t *rapid.T) {

@@ -31,6 +31,7 @@ func page(name, title string, rows ...desk.Row) desk.Review {
 		Item: desk.Item{
 			Page: "/content/fr/" + name + ".md", Title: title, Region: "fr", Language: "fr", Campaign: "2026-w34", Step: "Regional Review",
 			Assignee: "approvers-fr", Due: in(21*time.Hour + time.Minute), Routes: []string{desk.RouteApprove, desk.RouteReject},
+			Instance: "12", Kind: desk.ReviewItem, Accepts: desk.RouteApprove, Rejects: []string{desk.RouteReject},
 		},
 		Master: "/content/en/" + name + ".md", SourceLanguage: "en", Round: 1, Rows: rows,
 	}
@@ -149,6 +150,8 @@ func busyDesk() *memoryDesk {
 		{ID: "11", Model: "regional-campaign-approval", Page: "/content/ja/sale.md", State: "FAILED", Step: "Translate", Started: *in(-6 * time.Hour), Cause: "translate: the quota is used up"},
 		{ID: "10", Model: "regional-campaign-approval", Page: "/content/es/sale.md", State: "COMPLETED", Started: *in(-72 * time.Hour)},
 	}
+	d.models = []desk.Model{regionalModel(), {Name: "parallel-approval", Title: "Parallel Approval", Inputs: []desk.FormField{reviewers}},
+		{Name: "push", Title: "Push to CDN", Unbound: []string{"com.example.Push"}}}
 	d.history = []desk.Entry{
 		{Time: *in(-5 * time.Hour), Event: "rolled-out", Actor: "signoff", Revision: "9f2c41d07be3"},
 		{Time: *in(-4 * time.Hour), Event: "approved", Actor: "fr2", Revision: "9f2c41d07be3", Overridden: []string{"number"}},

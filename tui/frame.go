@@ -113,7 +113,10 @@ func (m *model) statusRule(w int) line {
 	case m.offline != nil:
 		state = put(bad, "not connected")
 	case o.Version != "":
-		state = dotted(either(o.Watching, put(muted, "watching"), put(caution, "not watching")),
+		if o.Absence != nil {
+			state = put(caution, "away"+m.until(o.Absence.Until)+", deputy "+o.Absence.Deputy)
+		}
+		state = dotted(state, either(o.Watching, put(muted, "watching"), put(caution, "not watching")),
 			put(accent, either(o.Queued > 0, itoa(o.Queued)+" queued", "")))
 	}
 	return titled(m.demoFolder(), state, w)

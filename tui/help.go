@@ -25,6 +25,10 @@ var legend = keyGroup{"Marks", []key{
 	{label: "!1", help: "One check warns"},
 	{label: "3h late ↑", help: "Time left; overdue; escalated"},
 	{label: "●", help: "Marked, or an unread notice"},
+	{label: "»", help: "Has a note for you"},
+	{label: pausedMark, help: "Its workflow is paused"},
+	{label: "○ □ ■ ●", help: "In a diagram: the start, a step that runs, a person's step, the end"},
+	{label: "◇ ◆ ◔ ▣", help: "One path of several, all at once, a wait, another model"},
 	{label: "[−a][+b]", help: "a was approved, and is now b"},
 	{label: "memory", help: "Where wording came from: memory, machine, pseudo (a stand-in), person, adopted, or source (not translated)"},
 }}

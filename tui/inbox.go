@@ -177,7 +177,7 @@ func (b *inbox) bindings() []binding {
 	if marked {
 		n := itoa(len(b.marks.items))
 		keys = append(keys, keyApprove.to(m.approveMarked).as("approve "+n), keyReject.to(m.rejectMarked).as("reject "+n),
-			keyBack.to(b.marks.clear).as("unmark all"))
+			keyBack.to(b.marks.clear).as("unmark all"), keyMore.to(r.more).quiet())
 	} else {
 		keys = append(keys, r.verdicts()...)
 		keys = append(keys, keyEdit.to(inFull(r.edit)).onlyIf(r.offered()))
@@ -186,7 +186,7 @@ func (b *inbox) bindings() []binding {
 		keys = append(keys, keyBack.to(func() { b.narrow("", b.everyone) }).as("clear filter").onlyIf(!marked))
 	}
 	everyone := keyEveryone.to(b.toggleEveryone).as(either(b.everyone, "only mine", "everyone's")).onlyIf(m.overview.Admin)
-	return append(append(keys, r.remedies()...),
+	keys = append(append(keys, r.remedies()...),
 		keyEdit.to(inFull(r.edit)).quiet(),
 		keyMark.to(b.mark).onlyIf(some), keyMarkAll.to(b.markAll).onlyIf(some && (marked || b.filter != "")),
 		keyFilter.to(b.askFilter).onlyIf(some || b.filter != ""), everyone,
@@ -195,6 +195,7 @@ func (b *inbox) bindings() []binding {
 		keyWhole.to(r.toggleWhole).quiet(), keyRaw.to(inFull(func() { r.toggle(rawPage) })).quiet(),
 		keyPreviewDown.to(func() { r.scroll(m.height / 3) }), keyPreviewUp.to(func() { r.scroll(-m.height / 3) }),
 	)
+	return append(append(keys, r.handovers()...), keyAway.to(m.away).as(either(m.overview.Absence != nil, "I am back", keyAway.hint)))
 }
 
 func (b *inbox) toggleEveryone() {

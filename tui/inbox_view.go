@@ -140,7 +140,7 @@ func (b *inbox) row(it desk.Item, c listColumns) line {
 		return put(muted, "  …")
 	}
 	column := func(l line, w int) line { return either(w > 0, l.fit(w), nil) }
-	title := cat(put(bad, either(it.TakeDown, "Take down: ", "")), put(normal, titleOf(it)))
+	title := cat(put(caution|bold, either(it.Paused, pausedMark+" ", "")), errand(it), put(normal, titleOf(it)))
 	facts := join(gap(1), column(badges(it), c.checks), column(put(muted, it.Region), c.region),
 		column(put(muted, it.Assignee), c.assignee), column(b.m.timeLeft(it).right(c.due), c.due))
 	mark := put(accent|bold, either(b.marks.has(it.ID), "● ", "  "))
@@ -148,6 +148,19 @@ func (b *inbox) row(it desk.Item, c listColumns) line {
 		return cat(mark, join(gap(1), facts, title))
 	}
 	return cat(mark, join(gap(1), title.fit(c.title), facts))
+}
+
+// errand says, before its title, that an item is not a plain review.
+func errand(it desk.Item) line {
+	switch {
+	case it.Kind == desk.FailureItem:
+		return put(bad|bold, "Failed: ")
+	case it.TakeDown:
+		return put(bad, "Take down: ")
+	case it.Kind == desk.WorkItem:
+		return put(accent, "To do: ")
+	}
+	return put(caution|bold, either(it.Note != "", "» ", ""))
 }
 
 func badges(it desk.Item) line {

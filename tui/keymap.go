@@ -43,6 +43,18 @@ var (
 	keyEdit    = key{names("e"), "e", "edit", "Edit the segment", needsData}
 	keyEditor  = key{names("E"), "E", "", "Edit the whole file in $EDITOR", needsData}
 
+	keyMore     = key{names("m"), "m", "more", "Choose among all of the step's routes", needsSight}
+	keyDelegate = key{names("D"), "D", "delegate", "Delegate the item to a person or group", needsData}
+	keySendBack = key{names("B"), "B", "send back", "Send it back to the step before", needsData}
+	keyWorkflow = key{names("W"), "W", "workflow", "Show where the page is in its workflow", needsData}
+	keyAway     = key{names("A"), "A", "I am away", "Name a deputy while you are away, or say that you are back", needsNothing}
+
+	keyModels = key{names("n"), "n", "start one", "Show the models, to start one on a page", needsData}
+	keyPause  = key{names("P"), "P", "pause", "Pause the instance, or resume it", needsData}
+	keyRetry  = key{names("R"), "R", "retry", "Retry the step that failed", needsData}
+	keyAbort  = key{names("X"), "X", "abort", "Abort the instance, with a reason", needsData}
+	keySignal = key{names("S"), "S", "signal", "End its wait for something outside", needsData}
+
 	keyFilter      = key{names("/"), "/", "filter", "Filter by words, region:fr, campaign:w4, is:overdue, is:flagged, is:clean or is:escalated", needsNothing}
 	keyMark        = key{names(" "), "space", "mark", "Mark the page, to decide several together", needsSight}
 	keyMarkAll     = key{names("*", "ctrl+a"), "*", "mark all", "Mark every page that the filter shows", needsData}
@@ -63,14 +75,16 @@ var (
 	keyCampaignBack = key{names("shift+tab", "["), "shift+tab", "", "The previous campaign", needsData}
 	keyAllRead      = key{names("m"), "m", "mark all read", "Mark every notice as read", needsData}
 
-	keyAccept  = key{names("enter"), "enter", "done", "Send the reason, save the edit or keep the filter", needsNothing}
-	keyCancel  = key{names("esc"), "esc", "cancel", "Cancel", needsNothing}
-	keyYes     = key{names("y"), "y", "yes", "Yes: override the checks, or include every marked page", needsNothing}
-	keyNo      = key{names("n"), "n", "no", "No: leave the page, or take only the clean ones", needsNothing}
-	keyAbove   = key{names("up"), "↑", "", "The reason, choice or line above", needsNothing}
-	keyBelow   = key{names("down"), "↓", "", "The one below", needsNothing}
-	keyScope   = key{names("tab"), "tab", "", "Point the reason at the segment, or at the whole page", needsNothing}
-	keyRestore = key{names("ctrl+r"), "ctrl+r", "restore my text", "Bring back an edit that could not be saved", needsNothing}
+	keyAccept    = key{names("enter"), "enter", "done", "Send the answer, save the edit or keep the filter", needsNothing}
+	keyCancel    = key{names("esc"), "esc", "cancel", "Cancel", needsNothing}
+	keyYes       = key{names("y"), "y", "yes", "Yes: override the checks, or include every marked page", needsNothing}
+	keyNo        = key{names("n"), "n", "no", "No: leave the page, or take only the clean ones", needsNothing}
+	keyAbove     = key{names("up"), "↑", "", "The reason, choice or line above", needsNothing}
+	keyBelow     = key{names("down"), "↓", "", "The one below", needsNothing}
+	keyScope     = key{names("tab"), "tab", "", "Point the reason at the segment, or at the whole page", needsNothing}
+	keyNextField = key{names("tab"), "tab", "next field", "A form's next field", needsNothing}
+	keyLastField = key{names("shift+tab"), "shift+tab", "", "The field before", needsNothing}
+	keyRestore   = key{names("ctrl+r"), "ctrl+r", "restore my text", "Bring back an edit that could not be saved", needsNothing}
 
 	keyPerson = key{names("p"), "p", "switch person", "Switch person", needsNothing}
 )
@@ -81,12 +95,14 @@ type keyGroup struct {
 }
 
 var keyGroups = []keyGroup{
-	{"Deciding", []key{keyApprove, keyReject, keyUndo, keyEdit, keyEditor}},
+	{"Deciding", []key{keyApprove, keyReject, keyMore, keyUndo, keyEdit, keyEditor}},
+	{"Passing work on", []key{keyDelegate, keySendBack, keyWorkflow, keyAway}},
 	{"In the list", []key{keyFilter, keyMark, keyMarkAll, keyEveryone, keyPreviewDown, keyPreviewUp}},
 	{"On a page", []key{keyNextCheck, keyNextChange, keyWhole, keyRaw, keyRawMaster, keyKeep, keyProposal, keyPrevious}},
 	{"Getting around", []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyHistory, keyHelp, keyQuit}},
 	{"Campaigns and notices", []key{keyCampaign, keyCampaignBack, keyAllRead}},
-	{"When asked", []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyRestore}},
+	{"Workflows", []key{keyModels, keyPause, keyRetry, keyAbort, keySignal}},
+	{"When asked", []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyNextField, keyLastField, keyRestore}},
 }
 
 // A binding is a key with what it does just now.

@@ -92,6 +92,12 @@ func (m *model) approveMarked() {
 			plain, blocked = append(plain, it), blocked+1
 		case it.TakeDown:
 			doubts = append(doubts, doubt(it, "would be taken off the live site"))
+		case it.Kind == desk.FailureItem:
+			doubts = append(doubts, doubt(it, "has failed: "+it.Note))
+		case it.Kind == desk.WorkItem:
+			doubts = append(doubts, doubt(it, "is work to do: "+it.Step))
+		case it.Note != "":
+			doubts = append(doubts, doubt(it, it.Note))
 		case len(it.Checks) > 0:
 			doubts = append(doubts, doubt(it, it.Checks[0].Check+": "+it.Checks[0].Message))
 		default:

@@ -78,7 +78,7 @@ func (m *model) sit(d Desk) {
 	m.tabs = []tab{
 		{"Inbox", m.inbox},
 		{"Campaigns", &campaigns{m: m}},
-		{"Workflows", &workflows{m: m}},
+		{"Workflows", &workflows{m: m, preview: instance{m: m}}},
 		{"Notices", &notices{m: m}},
 	}
 	m.stack = []screen{m.inbox}
@@ -148,6 +148,9 @@ func (m *model) now() time.Time { return m.opts.Now() }
 
 // bindings are all the keys that apply now; the first to match a key takes it.
 func (m *model) bindings() []binding {
+	if m.dialog != nil && m.dialog.keys != nil {
+		return m.dialog.keys()
+	}
 	if m.dialog != nil {
 		return m.dialog.bindings
 	}
@@ -161,7 +164,7 @@ func (m *model) bindings() []binding {
 		keyDown.to(func() { s.move(1) }), keyUp.to(func() { s.move(-1) }),
 		keyPageDown.to(func() { s.move(page) }), keyPageUp.to(func() { s.move(-page) }),
 		keyLast.to(func() { s.move(far) }), keyFirst.to(func() { s.move(-far) }),
-		keyBack.to(m.back).quiet(), keyUndo.to(m.undo).quiet(),
+		keyBack.to(m.back).quiet(), keyUndo.to(m.undo).quiet(), keyAway.to(m.away).quiet(),
 		keyHelp.to(func() { m.open(&help{m: m}) }), keyQuit.to(m.quit),
 	)
 	for i, name := range keyScreens.names {

@@ -20,21 +20,39 @@ func (r *review) reject() {
 	switch {
 	case !r.open():
 		m.refuse("Nothing to reject", r.closed())
-		return
-	case !slices.Contains(it.Routes, desk.RouteReject):
+	case rejecting(it) == "":
 		m.refuse("Nothing to reject", "The step “"+it.Step+"” has no way to reject. It offers: "+strings.Join(it.Routes, ", ")+".")
+	default:
+		r.rejectBy(it, rejecting(it))
+	}
+}
+
+// rejectBy asks why, and takes a route that turns the page down.
+func (r *review) rejectBy(it desk.Item, route string) {
+	m, name := r.m, mention(it.Title, it.Page)
+	if it.Kind == desk.FailureItem {
+		m.ask("Abort the workflow of "+name, "abort", []question{text("why", "Reason", "for the history", true)}, func(_ *dialog, answers map[string]string) {
+			m.closeDialog()
+			m.decideOne(it, desk.Decision{Route: route, Comment: answers["why"]})
+		})
 		return
+	}
+	if own := called(it, route); own != desk.RouteReject {
+		name += " (" + own + ")"
 	}
 	// The reason is about the cursor's segment if the person put the cursor there, or a check did.
 	b, at := r.block(), r.line()
+	if r.item().ID != it.ID { // it was replaced while its routes were on offer
+		at = 0
+	}
 	pointing := at > 0 && (flagged(b) || r.pointed && m.top() == screen(r))
 	quote := b.raw
 	if b.row != nil {
 		quote = b.row.Target.String()
 	}
 	suggestions := idsOf(b.checks, func(c desk.Check) string { return c.Message })
-	d := m.askReason("Reject "+mention(it.Title, it.Page)+": tell the author why", it.Page, suggestions, func(reason string) {
-		m.decideOne(it, desk.Decision{Route: desk.RouteReject, Comment: reason, Line: either(pointing, at, 0)})
+	d := m.askReason("Reject "+name+": tell the author why", it.Page, suggestions, func(reason string) {
+		m.decideOne(it, desk.Decision{Route: route, Comment: reason, Line: either(pointing, at, 0)})
 	})
 	r.chase = true
 	if at == 0 {

@@ -177,7 +177,7 @@ func (r *review) bindings() []binding {
 	if r.inList() {
 		keys = append(keys, keyMark.to(r.m.inbox.mark).quiet())
 	}
-	return append(keys,
+	keys = append(keys,
 		keyBack.to(r.leave).onlyIf(r.form == prose),
 		keyNextCheck.to(r.nextCheck).onlyIf(len(page.Item.Checks) > 0),
 		keyWhole.to(r.toggleWhole).as(either(r.whole, "changes only", "whole page")).onlyIf(page.Compared && r.form == prose),
@@ -188,4 +188,5 @@ func (r *review) bindings() []binding {
 		keyEditor.to(r.editFile).as("edit file").onlyIf(r.open() && r.m.opts.Editor != nil), keyHistory.to(r.history),
 		keyPreviewDown.to(func() { r.scroll(r.m.height / 3) }), keyPreviewUp.to(func() { r.scroll(-r.m.height / 3) }),
 	)
+	return append(keys, r.handovers()...)
 }

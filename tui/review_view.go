@@ -93,8 +93,17 @@ func (r *review) heading(w int, full bool) []line {
 	if r.newcomers[it.ID].unread {
 		banner(caution|bold, "!", "This is a new version. Read it again before you decide.")
 	}
-	if it.TakeDown {
+	switch {
+	case it.Kind == desk.FailureItem:
+		lines = append(lines, hang(put(bad|bold, "✗ "), cat(put(bad|bold, "The workflow failed: "), put(bad, it.Note)), w)...)
+	case it.TakeDown:
 		banner(bad|bold, "✗", "Approving takes this page off the live site.")
+		fallthrough
+	default:
+		lines = append(lines, hang(put(caution|bold, "» "), put(caution|bold, it.Note), w)...)
+	}
+	if it.Paused {
+		banner(caution, pausedMark, "An admin has paused this workflow.")
 	}
 	lines = append(lines, atMost(flow(r.facts(full), w), 2, w)...)
 	if no := page.Rejection; no != nil {
@@ -116,7 +125,7 @@ func (r *review) facts(full bool) []line {
 	facts := []line{
 		put(bad|bold, either(blocks > 0, "✗ "+itoa(blocks)+" blocking", "")),
 		put(caution|bold, either(warnings > 0, "! "+count(warnings, "warning"), "")),
-		put(good, either(len(it.Checks) == 0 && it.ID != "" && page.Ended == nil && !it.TakeDown, "✓ checks pass", "")),
+		put(good, either(len(it.Checks) == 0 && it.Kind == desk.ReviewItem && it.ID != "" && page.Ended == nil && !it.TakeDown, "✓ checks pass", "")),
 		put(muted, either(it.ID == "", "not waiting for your review", "")),
 		put(muted, either(full, it.Region, "")),
 	}
@@ -129,7 +138,7 @@ func (r *review) facts(full bool) []line {
 		n := len(slices.DeleteFunc(slices.Clone(page.Rows), func(row desk.Row) bool { return !row.Changed }))
 		facts = append(facts, put(accent, either(n > 0, count(n, "change"), "no text changed")+" since approval"))
 	}
-	if full && !page.Compared || !slices.Contains(it.Routes, desk.RouteApprove) {
+	if full && !page.Compared || it.Accepts != desk.RouteApprove {
 		facts = append(facts, put(muted, it.Step))
 	}
 	if r.m.inbox.everyone || !r.inList() {

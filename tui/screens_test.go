@@ -137,7 +137,7 @@ func TestTheGridOpensAReviewOrAHistory(t *testing.T) {
 func TestWorkflowsByState(t *testing.T) {
 	use(t, busyDesk(), func(term *terminal) {
 		term.press("3" + right + right + right)
-		term.shows("the quota is used up", "Step: Translate")
+		term.shows("the quota is used up", "▶ □    Translation")
 		term.lacks("/content/fr/sale.md")
 	})
 }

@@ -18,7 +18,7 @@ import (
 type Desk interface {
 	desk.Reviews
 	desk.Reports
-	Instances(context.Context, desk.InstanceQuery) ([]desk.Instance, error)
+	desk.Workflows
 }
 
 // Options describe the terminal. The zero value is this process's own.

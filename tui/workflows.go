@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -17,13 +16,22 @@ type instanceState struct {
 	look look
 }
 
+// The states that decide what can be done to an instance.
+const (
+	failed    = "FAILED"
+	completed = "COMPLETED"
+	aborted   = "ABORTED"
+)
+
+const pausedMark = "‖"
+
 var instanceStates = []instanceState{
 	{"", look{"", "all", normal}},
 	{"SUSPENDED", look{"●", "waiting", accent}},
 	{"RUNNING", look{"…", "running", accent}},
-	{"FAILED", look{"!", "failed", bad | bold}},
-	{"COMPLETED", look{"✓", "completed", good}},
-	{"ABORTED", look{"✗", "aborted", muted}},
+	{failed, look{"!", "failed", bad | bold}},
+	{completed, look{"✓", "completed", good}},
+	{aborted, look{"✗", "aborted", muted}},
 }
 
 func stateLook(name string) look {
@@ -31,16 +39,19 @@ func stateLook(name string) look {
 	return either(i > 0, nth(instanceStates, i).look, look{"?", name, muted})
 }
 
+func instanceLook(in desk.Instance) look {
+	return either(in.Paused && in.State != failed, look{pausedMark, "paused", caution}, stateLook(in.State))
+}
+
 // workflows lists instances by state, beside the cursor's in full.
 type workflows struct {
-	m      *model
-	state  int
-	extra  int // entries wanted beyond the first pageSize
-	list   feed[desk.InstanceQuery, []desk.Instance]
-	listed int // the state that list.value is of
-	trail  feed[string, []desk.Entry]
-	at     cursor[string]
-	detail pager
+	m       *model
+	state   int
+	extra   int // entries wanted beyond the first pageSize
+	list    feed[desk.InstanceQuery, []desk.Instance]
+	listed  int // the state that list.value is of
+	at      cursor[string]
+	preview instance
 }
 
 func (s *workflows) load() {
@@ -50,9 +61,8 @@ func (s *workflows) load() {
 			s.listed = s.state
 			s.at.find(s.ids())
 		})
-	if page := s.current().Page; page != "" {
-		s.trail.want(s.m, page, askHistory(page), nil)
-	}
+	s.preview.show(s.current().ID)
+	s.preview.load()
 }
 
 func (s *workflows) ready() bool { return s.list.settled() }
@@ -65,26 +75,40 @@ func (s *workflows) current() desk.Instance { return nth(s.list.value, s.at.inde
 
 func (s *workflows) move(by int) {
 	s.at.set(s.ids(), s.at.index+by)
-	s.detail = pager{}
 	if n := len(s.list.value); n == pageSize+s.extra && n-s.at.index < s.m.height {
 		s.extra += n
 	}
 }
 
 func (s *workflows) pick(state int) {
-	s.state, s.extra, s.at, s.detail = (state+len(instanceStates))%len(instanceStates), 0, cursor[string]{}, pager{}
+	s.state, s.extra, s.at = (state+len(instanceStates))%len(instanceStates), 0, cursor[string]{}
 }
 
 func (s *workflows) bindings() []binding {
-	m, page := s.m, s.current().Page
-	keys := []binding{keyRight.to(func() { s.pick(s.state + 1) }).pair("←→", "state"), keyLeft.to(func() { s.pick(s.state - 1) })}
-	if page != "" || !s.ready() {
-		keys = append(keys, keyOpen.to(func() { m.review.enter(desk.Ref(page)) }).as("open the page"),
-			keyHistory.to(func() { m.open(&history{m: m, path: page}) }),
-			keyPreviewDown.to(func() { s.detail.scroll(m.height / 3) }).as("scroll details").onlyIf(s.detail.more),
-			keyPreviewUp.to(func() { s.detail.scroll(-m.height / 3) }))
+	m, t, details := s.m, s.preview.known(), &s.preview.pager
+	t.Instance = s.current()
+	var keys []binding
+	if in := t.Instance; in.ID != "" || !s.ready() {
+		keys = append(m.controls(t, s.changed), keyOpen.to(func() { m.openInstance(in.ID) }),
+			keyHistory.to(func() { m.open(&history{m: m, path: in.Page}) }).quiet(),
+			keyPreviewDown.to(func() { details.scroll(m.height / 3) }), keyPreviewUp.to(func() { details.scroll(-m.height / 3) }))
 	}
-	return append(keys, keyBack.to(func() { m.showTab(0) }).as("inbox"))
+	return append(keys, keyRight.to(func() { s.pick(s.state + 1) }).pair("←→", "state"), keyLeft.to(func() { s.pick(s.state - 1) }),
+		keyModels.to(s.showModels), keyBack.to(func() { m.showTab(0) }).as("inbox"))
+}
+
+func (s *workflows) changed(in desk.Instance) {
+	if i := slices.Index(s.ids(), in.ID); i >= 0 {
+		s.list.value[i] = in
+	}
+	s.list.drop()
+	s.preview.changed(in)
+}
+
+func (s *workflows) showModels() {
+	pages := idsOf(s.list.value, func(in desk.Instance) string { return in.Page })
+	slices.Sort(pages)
+	s.m.open(&models{m: s.m, page: s.current().Page, pages: slices.Compact(pages)})
 }
 
 func (s *workflows) draw(w, h int) []line {
@@ -103,7 +127,7 @@ func (s *workflows) draw(w, h int) []line {
 	case len(s.list.value) == 0:
 		return append(lines, vacant(w, h, put(bold, "No workflow is listed as "+instanceStates[s.state].look.word))...)
 	}
-	return append(lines, panes(w, h, either(w >= 130, w*11/20, 0), clamp(h*2/5, 1, len(s.list.value)), s.drawList, s.drawDetail)...)
+	return append(lines, panes(w, h, either(w >= 130, w*9/20, 0), clamp(h/3, 1, len(s.list.value)), s.drawList, s.preview.draw)...)
 }
 
 func (s *workflows) drawList(w, h int) (lines []line) {
@@ -112,7 +136,7 @@ func (s *workflows) drawList(w, h int) (lines []line) {
 		in := s.list.value[i]
 		step := either(w >= 70, cat(gap(1), put(muted, in.Step).fit(16)), nil)
 		page := w - 19 - step.width()
-		l := cat(gap(1), stateLook(in.State).spelled().fit(12), tail(in.Page, page).fit(page), step, put(muted, short(s.m.now().Sub(in.Started))).right(5))
+		l := cat(gap(1), instanceLook(in).spelled().fit(12), tail(in.Page, page).fit(page), step, put(muted, short(s.m.now().Sub(in.Started))).right(5))
 		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))
 	}
 	return lines
@@ -127,33 +151,4 @@ func tail(path string, w int) line {
 		}
 	}
 	return l
-}
-
-func (s *workflows) drawDetail(w, h int) []line {
-	in := s.current()
-	lines := slices.Concat(
-		dotted(put(bold, in.Model), put(muted, "instance "+in.ID), put(stateLook(in.State).hue, in.State)).wrap(w),
-		put(normal, in.Page).wrap(w),
-		dotted(put(normal, either(in.Step != "", "Step: "+in.Step, "")), put(muted, "started "+s.m.ago(in.Started))).wrap(w),
-		hang(put(bad|bold, "✗ "), put(bad, in.Cause), w))
-	for _, name := range slices.Sorted(maps.Keys(in.Metadata)) {
-		lines = append(lines, hang(gap(2), cat(put(muted, name+": "), put(normal, in.Metadata[name])), w)...)
-	}
-	lines = append(lines, titled(put(bold, "The page's history"), nil, w))
-	var trail []desk.Entry
-	if s.trail.answered {
-		trail = s.trail.value
-	} else if s.trail.err != nil {
-		lines = append(lines, put(bad, "✗ "+s.trail.err.Error()))
-	}
-	lines = s.detail.page(w, h, len(trail)+1, func(i int) []line {
-		if i == 0 {
-			return lines
-		}
-		return s.m.event(trail[len(trail)-i], w)
-	})
-	for i, l := range lines {
-		lines[i] = l.fit(w).each(func(sp *span) { sp.wheel = s.detail.scroll })
-	}
-	return lines
 }

@@ -1,0 +1,102 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// controls are the keys that administer an instance. The footer offers admins
+// those that suit its state; the desk has the last word on all of them.
+func (m *model) controls(t desk.Trace, changed func(desk.Instance)) []binding {
+	in := t.Instance
+	live := m.overview.Admin && in.ID != "" && in.State != completed && in.State != aborted
+	signalled := slices.ContainsFunc(t.Model.Nodes, func(n desk.Node) bool {
+		return slices.Contains(t.At, n.ID) && strings.Contains(n.Detail, "signal")
+	})
+	c := control{m, in, changed}
+	toggle := either(in.Paused, desk.Resume, desk.Pause)
+	return []binding{
+		keyRetry.to(func() { c.now(desk.Retry) }).onlyIf(live && in.State == failed),
+		keySignal.to(c.askSignal).onlyIf(live && signalled),
+		keyPause.to(func() { c.now(toggle) }).as(string(toggle)).onlyIf(live && (in.Paused || in.State != failed)),
+		keyAbort.to(c.askAbort).onlyIf(live),
+	}
+}
+
+// A control acts on one instance, and reports what became of it.
+type control struct {
+	m       *model
+	in      desk.Instance
+	changed func(desk.Instance)
+}
+
+const noInstance = "There is no workflow here."
+
+var controlled = map[desk.Control]string{
+	desk.Pause: "Paused", desk.Resume: "Resumed", desk.Retry: "Retried", desk.Abort: "Aborted", desk.Signal: "Signalled",
+}
+
+func (c control) name() string { return "instance " + c.in.ID + " on " + tail(c.in.Page, 32).String() }
+
+func (c control) request(q desk.ControlRequest) func(context.Context, Desk) (desk.Instance, error) {
+	q.Instance = c.in.ID
+	return func(ctx context.Context, d Desk) (desk.Instance, error) { return d.Control(ctx, q) }
+}
+
+func (c control) done(what desk.Control) func(desk.Instance) {
+	return func(in desk.Instance) {
+		if c.changed(in); what == desk.Retry && in.State == failed {
+			c.m.warn("It failed again: " + in.Cause)
+		} else {
+			c.m.tell(controlled[what] + " " + c.name() + ".")
+		}
+	}
+}
+
+func (c control) now(what desk.Control) {
+	if c.in.ID == "" {
+		c.m.warn(noInstance)
+		return
+	}
+	write(c.m, "Saving", c.request(desk.ControlRequest{Control: what}), func(in desk.Instance, err error) {
+		if err != nil {
+			c.m.warn(err.Error())
+		} else {
+			c.done(what)(in)
+		}
+	})
+}
+
+func (c control) askAbort() {
+	if c.in.ID == "" {
+		c.m.refuse("Nothing to abort", noInstance)
+		return
+	}
+	questions := []question{text("why", "Reason", "its items are withdrawn, and this cannot be undone", true)}
+	c.m.ask("Abort "+c.name(), "abort", questions, func(d *dialog, answers map[string]string) {
+		submit(c.m, d, "Aborting", c.request(desk.ControlRequest{Control: desk.Abort, Comment: answers["why"]}), c.done(desk.Abort))
+	})
+}
+
+func (c control) askSignal() {
+	if c.in.ID == "" {
+		c.m.refuse("Nothing to signal", noInstance)
+		return
+	}
+	questions := []question{text("signal", "Signal", "its name, if several steps wait", false), text("set", "Metadata", "key=value; key=value", false)}
+	c.m.ask("End the wait of "+c.name(), "signal", questions, func(d *dialog, answers map[string]string) {
+		q := desk.ControlRequest{Control: desk.Signal, Signal: answers["signal"], Metadata: map[string]string{}}
+		for pair := range strings.FieldsFuncSeq(answers["set"], func(r rune) bool { return r == ';' }) {
+			name, value, ok := strings.Cut(pair, "=")
+			if name = strings.TrimSpace(name); !ok || name == "" {
+				d.fault = "Write “" + strings.TrimSpace(pair) + "” as key=value."
+				return
+			}
+			q.Metadata[name] = strings.TrimSpace(value)
+		}
+		submit(c.m, d, "Signalling", c.request(q), c.done(desk.Signal))
+	})
+}

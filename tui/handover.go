@@ -1,0 +1,127 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+func text(name, label, example string, required bool) question {
+	return question{desk.FormField{Name: name, Label: label, Kind: desk.TextField, Required: required}, example}
+}
+
+// submit makes the change that a dialog asked about. A refusal is shown in the
+// dialog, and what was typed after the answer is dropped.
+func submit[T any](m *model, d *dialog, doing string, change func(context.Context, Desk) (T, error), done func(T)) {
+	write(m, doing, change, func(result T, err error) {
+		if err != nil {
+			m.queue, d.fault = nil, err.Error()
+			return
+		}
+		m.closeDialog()
+		done(result)
+	})
+}
+
+func (r *review) delegate() {
+	if r.open() {
+		r.m.askDelegate(r.item())
+	} else {
+		r.m.refuse("Nothing to delegate", r.closed())
+	}
+}
+
+func (r *review) sendBack() {
+	switch it := r.item(); {
+	case !r.open():
+		r.m.refuse("Nothing to send back", r.closed())
+	case !it.CanBack:
+		r.m.refuse("This cannot be sent back", "Nobody had this page before the step “"+it.Step+"”.")
+	default:
+		r.m.askBack(it)
+	}
+}
+
+func (m *model) askDelegate(it desk.Item) {
+	name := mention(it.Title, it.Page)
+	questions := []question{text("to", "To", "a person or a group", true), text("comment", "Comment", "what they should know", false)}
+	m.ask("Delegate "+name, "delegate", questions, func(d *dialog, answers map[string]string) {
+		m.hand(d, it, answers["to"], answers["comment"], "Delegated "+name+" to "+answers["to"]+".")
+	})
+}
+
+func (m *model) askBack(it desk.Item) {
+	name := mention(it.Title, it.Page)
+	questions := []question{text("comment", "Comment", "what they should look at again", false)}
+	m.ask("Send "+name+" back a step", "send back", questions, func(d *dialog, answers map[string]string) {
+		m.hand(d, it, "", answers["comment"], "Sent "+name+" back a step.")
+	})
+}
+
+func (m *model) hand(d *dialog, it desk.Item, to, comment, news string) {
+	submit(m, d, "Handing it on", func(ctx context.Context, at Desk) (desk.Outcome, error) {
+		o, err := at.Hand(ctx, desk.Handover{Item: desk.Ref(it.ID), To: to, Comment: comment})
+		if err == nil && o.Refusal != "" {
+			err = errors.New(o.Message)
+		}
+		return o, err
+	}, func(desk.Outcome) {
+		m.advance(map[desk.ItemID]bool{it.ID: true})
+		m.tell(news)
+	})
+}
+
+// away names a deputy or, for a person who is away, offers to end that.
+func (m *model) away() {
+	if a := m.overview.Absence; a != nil {
+		d := &dialog{title: put(normal, "Are you back?"), body: func(w, _ int) []line {
+			return put(normal, a.Deputy+" gets your items as well"+m.until(a.Until)+".").wrap(w)
+		}}
+		d.bindings = []binding{
+			keyYes.to(func() { m.setAbsence(d, desk.Absence{}, "Welcome back. Your items are yours alone again.") }).as("I am back"),
+			keyCancel.to(m.closeDialog).as("still away"), keyNo.to(m.closeDialog).quiet(),
+		}
+		m.dialog = d
+		return
+	}
+	example := m.now().AddDate(0, 0, 7).Format(time.DateOnly) + ", or a number of days"
+	questions := []question{text("deputy", "Deputy", "who gets your items, old and new", true), text("back", "Back on", example, false)}
+	m.ask("I am away", "save", questions, func(d *dialog, answers map[string]string) {
+		until, ok := dayAhead(answers["back"], m.now())
+		if !ok {
+			d.fault = "Write a day to come, such as " + example + "."
+			return
+		}
+		m.setAbsence(d, desk.Absence{Deputy: answers["deputy"], Until: until}, answers["deputy"]+" now gets your items as well"+m.until(until)+".")
+	})
+}
+
+func (m *model) setAbsence(d *dialog, a desk.Absence, news string) {
+	submit(m, d, "Saving", func(ctx context.Context, at Desk) ([]desk.Absence, error) { return at.Away(ctx, a) }, func([]desk.Absence) {
+		m.overview.Absence = either(a.Deputy == "", nil, &a)
+		m.tell(news)
+	})
+}
+
+func (m *model) until(t *time.Time) string {
+	if t == nil {
+		return ""
+	}
+	return " until " + t.In(m.now().Location()).Format("Jan 2")
+}
+
+// dayAhead reads the start of a day after today. No text is no day.
+func dayAhead(text string, now time.Time) (day *time.Time, ok bool) {
+	if text == "" {
+		return nil, true
+	}
+	t, err := time.ParseInLocation("2006-1-2", strings.NewReplacer("/", "-", ".", "-").Replace(text), now.Location())
+	if days, notDays := strconv.ParseUint(strings.TrimRight(strings.ToLower(text), " days"), 10, 10); notDays == nil {
+		t, err = time.Date(now.Year(), now.Month(), now.Day()+int(days), 0, 0, 0, 0, now.Location()), nil
+	}
+	return &t, err == nil && t.After(now)
+}

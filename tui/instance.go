@@ -1,0 +1,142 @@
+package tui
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/diagram"
+)
+
+// instance is one run of a model: the Workflows screen's preview, and a screen of its own.
+type instance struct {
+	m       *model
+	id      string
+	trace   feed[string, desk.Trace]
+	pager   pager
+	drawing []line // of trace.value, in drawnIn cells
+	drawnIn int
+	lit     int  // the line of drawing that the current step is on
+	chase   bool // the next frame scrolls to it
+}
+
+func (m *model) openInstance(id string) { m.open(&instance{m: m, id: id}) }
+
+func (s *instance) load() {
+	if id, at := s.id, s.trace.value.At; id != "" {
+		s.trace.want(s.m, id, func(ctx context.Context, d Desk) (desk.Trace, error) { return d.Trace(ctx, id) }, func(t desk.Trace) {
+			s.drawnIn, s.chase = 0, s.chase || !slices.Equal(at, t.At)
+		})
+	}
+}
+
+func (s *instance) show(id string) {
+	if id != s.id {
+		s.id, s.pager, s.chase = id, pager{}, true
+		s.trace.ask(id)
+	}
+}
+
+func (s *instance) ready() bool { return s.trace.settled() }
+func (s *instance) move(by int) { s.pager.scroll(by) }
+
+// known is the trace, or nothing while the one at hand is of another instance.
+func (s *instance) known() desk.Trace { return either(s.trace.answered, s.trace.value, desk.Trace{}) }
+
+func (s *instance) bindings() []binding {
+	m, t := s.m, s.known()
+	keys := append([]binding{keyBack.to(m.back)}, m.controls(t, s.changed)...)
+	page := keyOpen.to(m.back).quiet()
+	if m.stack[0] != screen(m.inbox) && !slices.Contains(m.stack, screen(m.review)) {
+		page = keyOpen.to(func() { m.review.enter(desk.Ref(t.Instance.Page)) }).as("read the page")
+	}
+	if t.Instance.Page == "" && s.ready() {
+		return keys
+	}
+	return append(keys, page, keyDown.to(func() { s.move(1) }).pair("↑↓", "scroll").onlyIf(s.pager.more || s.pager.top > 0),
+		keyHistory.to(func() { m.open(&history{m: m, path: t.Instance.Page}) }).as("page's history"))
+}
+
+// changed shows what a control did before the next answer comes, so that the next key acts on that.
+func (s *instance) changed(in desk.Instance) {
+	if s.trace.drop(); s.trace.value.Instance.ID == in.ID {
+		s.trace.value.Instance = in
+	}
+}
+
+func (s *instance) draw(w, h int) []line {
+	if !s.trace.answered {
+		return waiting(w, h, "the workflow", s.trace.err)
+	}
+	t := s.trace.value
+	head := atMost(s.heading(w), max(h/2, 1), w)
+	h = max(h-len(head), 1)
+	const sideBySide = 120
+	pane := either(w >= sideBySide, w*11/20, w)
+	if s.drawnIn != pane {
+		s.drawnIn = pane
+		s.drawing, s.lit = drawModel(t.Model, t.At, stateLook(t.Instance.State).hue, pane)
+	}
+	body := slices.Concat([]line{titled(put(bold, "Steps"), nil, pane)}, s.drawing)
+	if pane < w {
+		body = beside(body, pane, gap(3), s.record(w-pane-3))
+	} else {
+		body = append(body, s.record(w)...)
+	}
+	if s.chase {
+		s.pager.top, s.pager.skip, s.chase = either(s.lit+3 > h, s.lit+1-h/2, 0), 0, false
+	}
+	return append(head, scrolling(&s.pager, body, w, h)...)
+}
+
+func (s *instance) heading(w int) []line {
+	t := s.trace.value
+	in := t.Instance
+	by := either(in.Initiator != "", " by "+in.Initiator, "")
+	lines := flow([]line{put(bold, in.Model), put(muted, "instance "+in.ID), instanceLook(in).spelled(),
+		put(accent, in.Stage), put(muted, either(in.Parent != "", "part of "+in.Parent, ""))}, w)
+	lines = append(lines, flow([]line{tail(in.Page, w), put(muted, "started "+s.m.ago(in.Started)+by)}, w)...)
+	lines = append(lines, hang(put(bad|bold, "✗ "), put(bad, in.Cause), w)...)
+	for _, it := range t.Items {
+		lines = append(lines, join(gap(1), put(accent, "●"), dotted(put(normal, it.Step+" is with "+it.Assignee), s.m.timeLeft(it))))
+	}
+	return lines
+}
+
+// record sets the metadata, and the history with the newest first.
+func (s *instance) record(w int) (lines []line) {
+	t := s.trace.value
+	if len(t.Instance.Metadata) > 0 {
+		lines = append(lines, titled(put(bold, "Metadata"), nil, w))
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.Instance.Metadata)) {
+		lines = append(lines, hang(gap(2), cat(put(muted, name+": "), put(normal, t.Instance.Metadata[name])), w)...)
+	}
+	if len(t.History) > 0 {
+		lines = append(lines, titled(put(bold, "History"), nil, w))
+	}
+	for _, e := range slices.Backward(t.History) {
+		lines = append(lines, s.m.event(e, w)...)
+	}
+	return lines
+}
+
+// drawModel sets a model's diagram with its current steps lit, and says where the first of them is.
+func drawModel(model desk.Model, at []string, hue ink, w int) (lines []line, lit int) {
+	for i, l := range diagram.Lines(model, at, w) {
+		graph, title := put(muted, l.Graph), put(either(l.Node == "", accent, normal), l.Title)
+		if l.Current {
+			graph, title = put(hue|bold, l.Graph), put(hue|bold|reverse, l.Title)
+			lit = either(lit == 0, i, lit)
+		}
+		lines = append(lines, cat(graph, title, put(either(l.Unbound, bad, muted), l.Detail)))
+	}
+	return lines, lit
+}
+
+// scrolling draws lines through a pager that the wheel moves.
+func scrolling(p *pager, lines []line, w, h int) []line {
+	view := p.page(w, h, len(lines), func(i int) []line { return lines[i : i+1] })
+	return idsOf(view, func(l line) line { return l.fit(w).each(func(sp *span) { sp.wheel = p.scroll }) })
+}

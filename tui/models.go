@@ -1,0 +1,99 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// models lists the site's models above the cursor's diagram, and starts one.
+type models struct {
+	m     *model
+	page  string   // to start it on, unless the person says otherwise
+	pages []string // to suggest
+	list  feed[struct{}, []desk.Model]
+	at    cursor[string]
+	pager pager
+}
+
+func (s *models) load() {
+	s.list.want(s.m, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Model, error) { return d.Models(ctx) },
+		func([]desk.Model) { s.at.find(s.names()) })
+}
+
+func (s *models) ready() bool { return s.list.settled() }
+
+func (s *models) names() []string {
+	return idsOf(s.list.value, func(model desk.Model) string { return model.Name })
+}
+
+func (s *models) move(by int) {
+	s.at.set(s.names(), s.at.index+by)
+	s.pager = pager{}
+}
+
+func (s *models) bindings() []binding {
+	m := s.m
+	return []binding{
+		keyOpen.to(s.askStart).as("start it on a page").onlyIf(len(s.list.value) > 0), keyBack.to(m.back),
+		keyPreviewDown.to(func() { s.pager.scroll(m.height / 3) }).as("scroll diagram").onlyIf(s.pager.more),
+		keyPreviewUp.to(func() { s.pager.scroll(-m.height / 3) }),
+	}
+}
+
+func (s *models) askStart() {
+	m, model := s.m, nth(s.list.value, s.at.index)
+	if model.Name == "" {
+		m.refuse("Nothing to start", "The site has no models.")
+		return
+	}
+	const pageKey = "" // which no input can have
+	page := text(pageKey, "Page", "its path from the site's root", true)
+	page.Value, page.Options = s.page, s.pages
+	m.ask("Start "+model.Name, "start", append([]question{page}, questionsOf(model.Inputs)...), func(d *dialog, answers map[string]string) {
+		q := desk.StartRequest{Model: model.Name, Page: answers[pageKey], Metadata: answers}
+		delete(answers, pageKey)
+		submit(m, d, "Starting", func(ctx context.Context, at Desk) (desk.Instance, error) { return at.Start(ctx, q) }, func(in desk.Instance) {
+			m.back()
+			if in.State != completed { // a transient model leaves nothing to show
+				m.openInstance(in.ID)
+			}
+			m.tell(either(in.State == completed, "Ran ", "Started ") + model.Name + " on " + in.Page + ".")
+		})
+	})
+}
+
+func (s *models) draw(w, h int) []line {
+	switch {
+	case !s.list.answered:
+		return waiting(w, h, "the models", s.list.err)
+	case len(s.list.value) == 0:
+		return vacant(w, h, put(bold, "The site has no models"), put(muted, "signoff init writes some to workflows/models."))
+	}
+	return panes(w, h, either(w >= 130, w*2/5, 0), clamp(h/3, 1, len(s.list.value)), s.drawList, s.drawDiagram)
+}
+
+func (s *models) drawList(w, h int) (lines []line) {
+	column := min(slices.Max(idsOf(s.names(), func(name string) int { return put(normal, name).width() })), w/2)
+	from, to := s.at.window(len(s.list.value), h)
+	for i := from; i < to; i++ {
+		model := s.list.value[i]
+		l := cat(gap(1), put(normal, model.Name).fit(column), gap(2), put(muted, model.Title))
+		l = spread(l, put(bad, either(len(model.Unbound) > 0, "✗ "+itoa(len(model.Unbound))+" unbound", "")), w-1)
+		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))
+	}
+	return lines
+}
+
+func (s *models) drawDiagram(w, h int) []line {
+	model := nth(s.list.value, s.at.index)
+	lines := put(normal, model.Description).wrap(w)
+	if len(model.Unbound) > 0 {
+		why := "It cannot start until signoff.yaml has bindings for " + strings.Join(model.Unbound, ", ") + "."
+		lines = append(lines, hang(put(bad|bold, "✗ "), put(bad, why), w)...)
+	}
+	drawing, _ := drawModel(model, nil, normal, w)
+	return scrolling(&s.pager, append(lines, drawing...), w, h)
+}
