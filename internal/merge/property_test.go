@@ -46,7 +46,7 @@ func (w *writer) sentence() string {
 	for range 3 + w.below(6) {
 		words = append(words, vocabulary[w.below(len(vocabulary))])
 	}
-	words[1] = fmt.Sprintf([]string{"%s", "%s", "**%s**", "[%s](/to/)", "`%s`"}[w.below(5)], words[1])
+	words[1] = fmt.Sprintf([]string{"%s", "%s", "**%s**", "[%s](/to/)", "`%s`", `[%s](/to/ "go")`}[w.below(6)], words[1])
 	return strings.Join(words, " ") + " " + w.mark()
 }
 

@@ -195,10 +195,10 @@ func (r *reader) dataPage(parse func(span) (*value, error)) error {
 	}
 	root, err := parse(all)
 	if err != nil {
-		return err
+		return r.blameNoBreakSpace(all, err)
 	}
 	if root.scalar {
-		return r.errorAt(root.start, "the page is a single value; write it as keys and values")
+		return r.blameNoBreakSpace(all, r.errorAt(root.start, "the page is a single value; write it as keys and values"))
 	}
 	return r.data(root, all)
 }

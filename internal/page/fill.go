@@ -19,7 +19,7 @@ var (
 // Whatever else the answer holds is words, however much it looks like markup.
 // Each code must come back exactly once.
 func (t Text) Fill(xml string) (Text, error) {
-	f := filler{codes: t.codes()}
+	f := filler{codes: t.codes(), titles: map[*Code]string{}}
 	f.used = make([]bool, len(f.codes))
 	at := 0
 	for _, m := range codeTag.FindAllStringSubmatchIndex(xml, -1) {
@@ -51,7 +51,7 @@ func (t Text) Fill(xml string) (Text, error) {
 	if i := slices.Index(f.used, false); i >= 0 {
 		return Text{}, fmt.Errorf("the translation drops %s", f.name(i))
 	}
-	return filled, nil
+	return filled.withTitles(t, f.titles), nil
 }
 
 type filler struct {
@@ -60,6 +60,9 @@ type filler struct {
 	used    []bool
 	open    []int
 	control int // the last code that had to keep its order
+
+	title  *Code // that is open; its words are kept apart, wherever they stand
+	titles map[*Code]string
 }
 
 func (f *filler) name(i int) string { return fmt.Sprintf("code %d (%s)", i+1, f.codes[i].describe()) }
@@ -68,7 +71,11 @@ func (f *filler) addWords(s string) error {
 	if broken := brokenTag.FindString(s); broken != "" {
 		return fmt.Errorf("the translation has a broken tag that starts %s", printable(broken))
 	}
-	f.words(printable(decodeEntities(s)))
+	if s = printable(decodeEntities(s)); f.title != nil {
+		f.titles[f.title] += s
+	} else {
+		f.words(s)
+	}
 	return nil
 }
 
@@ -84,6 +91,8 @@ func (f *filler) start(tag string, encloses bool) error {
 		return fmt.Errorf("the translation has an unknown code %d, which the source does not", id)
 	case f.used[i]:
 		return fmt.Errorf("the translation doubles %s", f.name(i))
+	case f.title != nil:
+		return fmt.Errorf("the translation puts %s inside a link's title", f.name(i))
 	case encloses && f.codes[i].Close == "":
 		return fmt.Errorf("the translation puts words inside %s, which holds none", f.name(i))
 	case !encloses && f.codes[i].Close != "":
@@ -96,10 +105,13 @@ func (f *filler) start(tag string, encloses bool) error {
 		f.control = i
 	}
 	f.used[i] = true
-	if encloses {
+	switch {
+	case f.codes[i].Kind == TitleCode:
+		f.open, f.title = append(f.open, i), f.codes[i]
+	case encloses:
 		f.open = append(f.open, i)
 		f.add(part{role: opens, code: f.codes[i]})
-	} else {
+	default:
 		f.add(part{role: alone, code: f.codes[i]})
 	}
 	return nil
@@ -116,6 +128,13 @@ func (f *filler) end() error {
 	}
 	i := f.open[len(f.open)-1]
 	f.open = f.open[:len(f.open)-1]
+	if f.title != nil {
+		f.titles[f.title], f.title = Text{[]part{{words: f.titles[f.title]}}}.Plain(), nil
+		if f.titles[f.codes[i]] == "" {
+			return fmt.Errorf("the translation leaves %s with no words in it", f.name(i))
+		}
+		return nil
+	}
 	if last := f.parts[len(f.parts)-1]; last.role == opens && strings.Trim(string(f.run), " ") == "" {
 		return fmt.Errorf("the translation leaves %s with no words in it", f.name(i))
 	}
@@ -128,7 +147,7 @@ func (c Code) describe() string {
 	switch {
 	case c.URL != "":
 		return string(c.Kind) + " " + shorten(c.URL)
-	case c.isEmphasis() || c.Kind == BreakCode:
+	case c.isEmphasis() || c.Kind == BreakCode || c.Kind == TitleCode:
 		return string(c.Kind)
 	}
 	return string(c.Kind) + " " + shorten(c.Open)

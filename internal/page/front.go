@@ -61,10 +61,10 @@ func (r *reader) readFront(inside span, end int, parse func(span) (*value, error
 	}
 	root, err := parse(inside)
 	if err != nil {
-		return err
+		return r.blameNoBreakSpace(inside, err)
 	}
 	if root.scalar || len(root.children) > 0 && root.children[0].item {
-		return r.errorAt(root.start, `the front matter is not keys and values; write each line as "key: value"`)
+		return r.blameNoBreakSpace(inside, r.errorAt(root.start, `the front matter is not keys and values; write each line as "key: value"`))
 	}
 	r.body, r.front = end, end
 	return r.data(root, inside)

@@ -138,6 +138,10 @@ func (in *inlineReader) link(n ast.Node, code Code, reference *ast.ReferenceLink
 	inside := span{n.Pos() + len(code.Open), closing.start}
 	code.Close = in.raw(closing)
 	if reference == nil {
+		rest, title, text := cutTitle(code.Close)
+		if code.Close = rest; text != "" {
+			defer in.pair(title, func() { in.words(text) })
+		}
 		t := markdownTarget(in.reader.text(closing), len("]("), code.Kind)
 		code.URL = t.url
 		in.refer(closing.start, t)

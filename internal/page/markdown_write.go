@@ -17,6 +17,7 @@ func (f form) markdown(t Text, eol string, thorough bool) string {
 		case p.role == words:
 			e := escaping{form: f, thorough: thorough, inLink: links > 0, lineStart: i == 0 || t.parts[i-1].endsLine()}
 			e.afterCode, e.beforeCode = !e.lineStart, i+1 < len(t.parts)
+			e.quotes = t.titleOf(i).quotes()
 			spelled[i] = e.escape(p.words)
 		case p.role == opens && p.code.isBracketed():
 			links++
@@ -44,6 +45,8 @@ func (f form) markdown(t Text, eol string, thorough bool) string {
 type escaping struct {
 	form
 	thorough, inLink, lineStart, afterCode, beforeCode bool
+
+	quotes string // of the title that it is
 }
 
 var blockOpening = regexp.MustCompile(`^(?:\d{1,9}[.)](?: |$)|#{1,6}(?: |$)|[-+](?: |$)|[-=:| ]+$|>|:::|!!!|\?\?\?)`)
@@ -63,7 +66,7 @@ func (e escaping) escape(s string) string {
 			b.WriteString(asEntity('~'))
 			break
 		}
-		if i == marker || isPunct(s[i]) && e.needed(s, i) {
+		if i == marker || isPunct(s[i]) && (e.needed(s, i) || strings.IndexByte(e.quotes, s[i]) >= 0) {
 			b.WriteByte('\\')
 		}
 		b.WriteByte(s[i])

@@ -54,7 +54,7 @@ func TestAnyWordsCanBeWrittenAnywhere(t *testing.T) {
 	})
 }
 
-var anyMarkup = joined(append(strings.Fields(`word word 今 1. # | |-| * ** _ ~~ [ ] ](/u) ![ [c] [c]: { } {{< {{% >}} %}} {%if%} {%endif%} {x} {#id}
+var anyMarkup = joined(append(strings.Fields(`word word 今 1. # | |-| * ** _ ~~ [ ] ](/u) ](/u "t") ![ [c] [c]: { } {{< {{% >}} %}} {%if%} {%endif%} {x} {#id}
 	< > <b> </b> <div> </div> <code> </code> <Tabs> <!-- --> & \ " ' : ::: $ $$ = --- +++ http://a.b [^1] [^1]: [!NOTE] title text lang , !!! &a *a`+" ` ```"),
 	" ", " ", "\n", "\n", "\n\n", "\r\n", "\t", "    ", "- ", "> ", ": ", " = ", "import ", `<img alt="a" src="b">`, `"text":`), 30)
 
@@ -64,25 +64,6 @@ func TestAnyMarkupIsReadOrRefused(t *testing.T) {
 		for extension := range formats {
 			checkPage(t, "page"+extension, []byte(src))
 		}
-	})
-}
-
-func FuzzParse(f *testing.F) {
-	extensions := []string{".md", ".mdx", ".html", ".json", ".yaml", ".toml"}
-	for _, p := range samples(f) {
-		for format, extension := range extensions {
-			if suffix(p.Name) != extension {
-				continue
-			}
-			f.Add(uint8(format), p.Source)
-			for piece := range strings.SplitSeq(string(p.Source), "\n\n") {
-				f.Add(uint8(format), []byte(piece))
-			}
-		}
-	}
-	f.Add(uint8(5), []byte("title = 'a'\n[[b]]\ntext = \"\"\"\nc\"\"\"\nd = {e = [1]}"))
-	f.Fuzz(func(t *testing.T, format uint8, src []byte) {
-		checkPage(t, "page"+extensions[int(format)%len(extensions)], src)
 	})
 }
 

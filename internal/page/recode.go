@@ -17,6 +17,15 @@ func (t Text) XMLLike(source Text) (string, bool) {
 	if len(mine) != len(theirs) || slices.Contains(from, -1) {
 		return "", false
 	}
+	// Titles are all alike, so each goes by its link.
+	sources := source.titles()
+	for link, title := range t.titles() {
+		j := slices.Index(theirs, sources[theirs[from[slices.Index(mine, link)]]])
+		if j < 0 {
+			return "", false
+		}
+		from[slices.Index(mine, title)] = j
+	}
 	return t.xml(func(n int) int { return from[n] }), true
 }
 
@@ -45,7 +54,7 @@ func (t Text) recode(old, updated Text) (Text, error) {
 	carried := map[*Code]Code{}
 	for i, j := range counterparts(before, mine, sameCode, sameTarget, flip(localised)) {
 		was, now := *before[i], *after[i]
-		if was == now {
+		if was == now || was.Kind == TitleCode {
 			continue
 		}
 		if j >= 0 {
@@ -78,7 +87,7 @@ func carry(mine, was, now Code) Code {
 		}
 	}
 	if was.retarget(now.URL) == now && len(mine.targets()) > 0 {
-		now = mine // only the target changed, so a translated title stays
+		now = mine // only the target changed, so the rest stays as the translation spells it
 	}
 	return now.retarget(target)
 }
@@ -111,12 +120,12 @@ func counterparts(codes, others []*Code, tests ...func(a, b Code) bool) []int {
 
 func sameCode(a, b Code) bool { return a == b }
 
-// sameTarget lets spelling differ: _ for *, a link's title, the space in a tag.
+// sameTarget lets spelling differ: _ for *, a title's quotes, the space in a tag.
 func sameTarget(a, b Code) bool {
 	switch {
 	case a.Kind != b.Kind || a.URL != b.URL:
 		return false
-	case a.URL != "" || a.Kind == BreakCode || a.isEmphasis() || b.isEmphasis():
+	case a.URL != "" || a.Kind == BreakCode || a.Kind == TitleCode || a.isEmphasis() || b.isEmphasis():
 		return true
 	}
 	return slices.Equal(strings.Fields(a.content()), strings.Fields(b.content()))

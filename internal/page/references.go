@@ -101,7 +101,7 @@ func (c Code) targets() []target {
 		start := strings.Index(raw, c.content())
 		return []target{{span{start, start + len(c.content())}, Link, c.URL}}
 	case c.isBracketed():
-		if i := strings.Index(raw, "]("); i >= 0 && strings.HasSuffix(raw, ")") {
+		if i := strings.Index(raw, "]("); i >= 0 && (strings.HasSuffix(raw, ")") || strings.Trim(raw[:i], "![ \t") == "") {
 			return []target{markdownTarget(raw, i+len("]("), c.Kind)}
 		}
 	case c.Kind == ShortcodeCode || c.isTag():

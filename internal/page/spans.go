@@ -36,6 +36,8 @@ func (t Text) Spans() []Span {
 		switch c := p.code; {
 		case p.role == words:
 			show(p.words, false, "")
+		case p.role != alone && c.Kind == TitleCode:
+			show(strings.TrimSuffix(p.markup(), ")"), false, "")
 		case p.role == opens:
 			if !c.isEmphasis() && !c.isBracketed() {
 				show(c.Open, true, "")
@@ -86,7 +88,7 @@ func (c Code) content() string {
 	return c.Open
 }
 
-// title returns the title of a Markdown link, with its quotes.
+// title returns the title that a Markdown link's closing holds, with its quotes.
 func (c Code) title() string {
 	if !strings.HasPrefix(c.Close, "](") {
 		return ""

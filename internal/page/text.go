@@ -49,6 +49,7 @@ const (
 	StrikeCode      CodeKind = "strikethrough"
 	LinkCode        CodeKind = "link"
 	ImageCode       CodeKind = "image"   // encloses the alt text, if there is any
+	TitleCode       CodeKind = "title"   // encloses the title of the Markdown link or image before it
 	LiteralCode     CodeKind = "code"    // a code span, or an element such as <code>
 	AddressCode     CodeKind = "address" // an autolink or a bare URL
 	TagCode         CodeKind = "tag"     // other HTML or JSX
@@ -118,7 +119,7 @@ func (t Text) Plain() string {
 
 // label returns the text as a title is shown, with its code spans.
 func (t Text) label() string {
-	return t.flatten(func(c *Code) string {
+	return t.withoutTitles().flatten(func(c *Code) string {
 		if c.Kind == LiteralCode || c.Kind == AddressCode {
 			return c.content()
 		}
@@ -134,7 +135,7 @@ func (t Text) flatten(show func(*Code) string) string {
 			b.words(p.words)
 		case p.role == alone:
 			b.words(show(p.code))
-		case p.code.Kind == ImageCode:
+		case p.code.Kind == ImageCode || p.code.Kind == TitleCode:
 			b.words(" ")
 		}
 	}

@@ -18,7 +18,7 @@ func TestXMLIgnoresWrappingSpellingAndTargets(t *testing.T) {
 	want := `Tom &amp; Jo's <g id="1">boots</g> &lt; 5 kg, <g id="2">see</g> <x id="3"/>`
 	for _, src := range []string{
 		"Tom & Jo's *boots* < 5 kg, [see](/a) `a`",
-		"Tom &amp; Jo&#39;s _boots_\n   \\< 5  kg,\r\n[see](/b \"B\") ``b``",
+		"Tom &amp; Jo&#39;s _boots_\n   \\< 5  kg,\r\n[see](/b) ``b``",
 		"> Tom & Jo\\'s <em>boots</em> &lt;\n> 5 kg, [see] <https://c.example>\n\n[see]: /c",
 	} {
 		equal(t, prose(t, src).XML(), want)
@@ -40,7 +40,7 @@ func TestSpansHideNothing(t *testing.T) {
 		}
 		got = append(got, style+"("+s.Text+")")
 	}
-	equal(t, strings.Join(got, ""), `B(A )BI(b)( )L(c)LU(/d)C( "e")( )C(f)(`+"\n"+`)C(<b x=1>)B(g)C(</b>)( )S(h)( )C({{< i >}})(j)C({{< /i >}})( )LU(http://k.example)`)
+	equal(t, strings.Join(got, ""), `B(A )BI(b)( )L(c)LU(/d)( ")(e)(")( )C(f)(`+"\n"+`)C(<b x=1>)B(g)C(</b>)( )S(h)( )C({{< i >}})(j)C({{< /i >}})( )LU(http://k.example)`)
 }
 
 func TestCodes(t *testing.T) {
@@ -94,11 +94,12 @@ func TestFillKeepsBranchesInOrder(t *testing.T) {
 func TestXMLLike(t *testing.T) {
 	source := prose(t, "[One](/1/) and [two](/2/), *now* `x`")
 	for translation, want := range map[string]string{
-		"`x` [Deux](/2/ \"2\") _et_ [un](/fr/1/)": `<x id="4"/> <g id="2">Deux</g> <g id="3">et</g> <g id="1">un</g>`,
-		"[Un](/1/) et [deux](/3/), *vite* `x`":    "",
-		"[Un](/1/) et [deux](/2/), **vite** `x`":  "",
-		"[Un](/1/) et [deux](/2/), *vite* `y`":    "",
-		"[Un](/1/) et [deux](/2/), *vite*":        "",
+		"`x` [Deux](/2/) _et_ [un](/fr/1/)":      `<x id="4"/> <g id="2">Deux</g> <g id="3">et</g> <g id="1">un</g>`,
+		"[Un](/1/ 'a') [b](/2/), *vite* `x`":     "",
+		"[Un](/1/) et [deux](/3/), *vite* `x`":   "",
+		"[Un](/1/) et [deux](/2/), **vite** `x`": "",
+		"[Un](/1/) et [deux](/2/), *vite* `y`":   "",
+		"[Un](/1/) et [deux](/2/), *vite*":       "",
 	} {
 		got, ok := prose(t, translation).XMLLike(source)
 		equal(t, got, want)
@@ -111,6 +112,8 @@ func TestRecode(t *testing.T) {
 		{"reordered", "[a](/1) [b](/2) `c`", "[a](/3) [b](/2) `d`", "`c` [B](/2) [A](/1)", "`d` [B](/2) [A](/3)", ""},
 		{"swapped", "[a](/1) [b](/2)", "[a](/2) [b](/1)", "[B](/2) [A](/1)", "[B](/1) [A](/2)", ""},
 		{"translated title", `[a](/1 "one")`, `[a](/2 "one")`, `[A](/1 "un")`, `[A](/2 "un")`, ""},
+		{"title left out", `[a](/1 "one")`, `[a](/2 'one')`, `[A](/1)`, `[A](/2)`, ""},
+		{"title added", `[a](/1)`, `[a](/2)`, `[A](/1 "un")`, `[A](/2 "un")`, ""},
 		{"localised", "[a](/pod/)", "[a](/pods/)", "[A](/fr/pod/)", "[A](/fr/pods/)", ""},
 		{"localised elsewhere", "[a](https://k.io/a)", "[a](https://k.io/b)", "[A](https://k.io/fr/a)", "[A](https://k.io/fr/b)", ""},
 		{"localised, now external", "[a](/pod/)", "[a](https://k.io/pod)", "[A](/fr/pod/)", "[A](https://k.io/pod)", ""},
