@@ -1,13 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 )
 
-// maxUnattended stops a model that loops with no person in the loop.
-const maxUnattended = 10_000
+// maxUnattended stops a model that loops with nothing to wait for.
+const maxUnattended = 2 * MaxNodes
 
 // advance is the whole logic of an instance, with no I/O and no clock. Where
 // it needs a step, a rule or a chooser it returns that as an effect, and the
@@ -16,8 +17,7 @@ func advance(m *Model, s state, in input, now time.Time) (state, []effect, error
 	if s.State.Ended() {
 		return s, nil, ErrEnded
 	}
-	s.Tokens = slices.Clone(s.Tokens)
-	mv := move{m: m, state: s, now: now}
+	mv := move{m: m, state: s.clone(), now: now}
 	if err := in.apply(&mv); err != nil {
 		return s, nil, err
 	}
@@ -25,7 +25,12 @@ func advance(m *Model, s state, in input, now time.Time) (state, []effect, error
 	return mv.state, mv.effects, nil
 }
 
-// A move is one call of advance, under way.
+// An input is something that happened to an instance. One about a visit that
+// is over changes nothing.
+type input interface{ apply(*move) error }
+
+// A move is one call of advance, under way. A pointer to one of its tokens is
+// good only until a token arrives or leaves.
 type move struct {
 	state
 	m       *Model
@@ -35,90 +40,82 @@ type move struct {
 
 func (mv *move) do(e effect) { mv.effects = append(mv.effects, e) }
 
-// arrive puts a new token on a node. Only Node, Due and Also of t count.
-func (mv *move) arrive(t token) {
-	n := mv.m.Node(t.Node)
-	if n.Type == EndNode {
-		return
-	}
+func (mv *move) set(values Metadata) { mv.Metadata = mv.Metadata.with(values) }
+
+type begun struct{ note string }
+
+func (in begun) apply(mv *move) error {
+	mv.do(emit{Event{Kind: InstanceStarted, Actor: mv.Initiator}})
+	mv.arrive(token{Node: mv.m.start().ID, Past: past{Note: in.note}})
+	return nil
+}
+
+// arrive puts a new token on a node, and moves it on as far as it can go.
+func (mv *move) arrive(t token) { mv.proceed(mv.place(t)) }
+
+func (mv *move) place(t token) (visit int) {
 	mv.Visits++
-	mv.Unattended++
-	mv.Tokens = append(mv.Tokens, token{Visit: mv.Visits, Node: n.ID, Due: t.Due, Also: t.Also})
-	tok := mv.visit(mv.Visits)
-	if mv.Unattended > maxUnattended {
-		mv.fail(tok, fmt.Sprintf("it has run %d steps with no person acting; the model loops", maxUnattended))
-		return
+	t.Visit, t.Phase = mv.Visits, asking
+	mv.Tokens = append(mv.Tokens, t)
+	return t.Visit
+}
+
+func (mv *move) proceed(visit int) {
+	if mv.visit(visit) == nil {
+		return // another branch has ended this one
 	}
-	mv.enter(tok)
+	t := mv.escape(visit)
+	switch mv.Unattended++; {
+	case mv.m.Node(t.Node).Type == EndNode:
+		mv.remove(*t, "")
+	case mv.Unattended > maxUnattended:
+		mv.fail(t, fmt.Sprintf("it has run %d steps with no person acting; the model loops", maxUnattended))
+	default:
+		mv.enter(t)
+	}
 }
 
 // enter begins the work of a token's node.
 func (mv *move) enter(t *token) {
 	n := mv.m.Node(t.Node)
-	t.Phase, t.Cause = asking, ""
+	t.Phase, mv.Stage = asking, cmp.Or(n.Stage, mv.Stage)
+	if i := slices.Index(t.Past.Trail, n.ID); i >= 0 {
+		t.Past.Trail = t.Past.Trail[:i]
+	}
 	switch n.Type {
-	case StartNode:
-		mv.leave(t, mv.m.From(n.ID)[0].To)
+	case StartNode, OrJoinNode:
+		mv.pass(t)
 	case ProcessNode:
-		t.Phase = working
-		mv.do(runStep{t.Visit})
-	case OrSplitNode:
-		mv.do(askRules{t.Visit, branches(mv.m.From(n.ID))})
+		mv.startClock(t)
+		mv.work(t)
 	case HumanNode:
-		if mv.FirstHuman == "" {
-			mv.FirstHuman = n.ID
-		}
-		if n.Assign.Chooser != "" {
-			mv.do(askChooser{t.Visit})
-		} else {
-			mv.assign(t, n.Assign.To)
-		}
+		mv.attend(t)
+		mv.do(askPeople{t.Visit})
+	case OrSplitNode, GotoNode:
+		mv.branch(t, n)
+	case AndSplitNode:
+		mv.fork(t, n)
+	case AndJoinNode:
+		mv.join(t)
+	case ChildNode:
+		mv.nest(t, n)
+	case WaitNode:
+		mv.wait(t, n)
 	}
 }
 
-// branches puts a split's default last.
-func branches(out []Transition) []Transition {
-	var ruled, defaults []Transition
-	for _, t := range out {
-		if t.Default {
-			t.Rule = ""
-			defaults = append(defaults, t)
-		} else {
-			ruled = append(ruled, t)
-		}
-	}
-	return append(ruled, defaults...)
+// pass takes a token along its node's one transition.
+func (mv *move) pass(t *token) { mv.leave(t, mv.m.From(t.Node)[0].To, "") }
+
+// leave takes a token off its node and puts a new one on the next. The cause
+// is that of withdrawing what is still open there.
+func (mv *move) leave(t *token, to, cause string) {
+	next := token{Node: to, Past: t.Past}
+	mv.remove(*t, cause)
+	mv.arrive(next)
 }
 
-// assign opens a token's item.
-func (mv *move) assign(t *token, to []string) {
-	n := mv.m.Node(t.Node)
-	item := Item{
-		Instance: mv.ID, Node: n.ID, Title: n.Name(), Opened: mv.now,
-		Assignees: union(to, t.Also), Routes: []string{RouteDone}, Handed: n.Type == ProcessNode,
-	}
-	if !item.Handed {
-		item.Routes, _ = mv.m.routes(n)
-		item.Rejects = n.Rejects
-	}
-	if n.Timeout.After > 0 {
-		if t.Due.IsZero() {
-			t.Due = mv.now.Add(n.Timeout.After)
-		}
-		item.Due = t.Due
-		mv.do(schedule{t.Visit, timerLane, t.Due})
-	}
-	t.Phase = human
-	mv.do(openItem{t.Visit, item})
-}
-
-// leave takes a token off its node and puts a new one on the next.
-func (mv *move) leave(t *token, to string) {
-	mv.remove(*t, "")
-	mv.arrive(token{Node: to})
-}
-
-// remove takes a token away, with its task and its item.
+// remove takes a token away, with all that it waits for.
 func (mv *move) remove(t token, cause string) {
 	mv.release(&t, cause)
 	mv.Tokens = slices.DeleteFunc(mv.Tokens, func(other token) bool { return other.Visit == t.Visit })
@@ -130,62 +127,43 @@ func (mv *move) removeAll(cause string) {
 	}
 }
 
-// release cancels a token's task and withdraws its item.
+// release cancels a token's tasks, withdraws its items and aborts its children.
 func (mv *move) release(t *token, cause string) {
-	if t.Task != 0 {
-		mv.do(cancelTask{t.Task})
+	mv.cancel(&t.Task)
+	mv.cancel(&t.Alarm)
+	for _, id := range t.items() {
+		mv.do(closeItem{id, Event{Kind: ItemWithdrawn, Cause: cause}})
 	}
-	if t.Item != 0 {
-		mv.do(closeItem{t.Item, Event{Kind: ItemWithdrawn, Cause: cause}})
-	}
-	t.Task, t.Item = 0, 0
+	mv.tellChildren(t, aborted{cause: cause})
+	t.Seats, t.Children = nil, nil
 }
 
 func (mv *move) fail(t *token, cause string) {
 	n := mv.m.Node(t.Node)
 	mv.release(t, cause)
-	t.Phase, t.Cause = failed, n.Name()+": "+cause
+	t.Phase, t.Cause, t.Seats = failed, n.Name()+": "+cause, []seat{{}}
 	mv.do(emit{Event{Kind: InstanceFailed, Node: n, Cause: t.Cause}})
+	mv.do(openFailure{t.Visit})
 }
 
 // conclude derives the instance's state from its tokens.
 func (mv *move) conclude() {
-	if mv.State == Aborted {
-		mv.Step, mv.Ended = "", mv.now
-		return
-	}
+	mv.At, mv.Step = nil, ""
 	if len(mv.Tokens) == 0 {
-		mv.State, mv.Step, mv.Cause, mv.Ended = Completed, "", "", mv.now
-		mv.do(emit{Event{Kind: InstanceCompleted}})
+		mv.Ended, mv.Paused = mv.now, false
+		if mv.State != Aborted {
+			mv.State, mv.Cause = Completed, ""
+			mv.do(emit{Event{Kind: InstanceCompleted}})
+		}
 		return
 	}
-	telling := mv.token(func(t token) bool { return t.Phase == failed })
-	mv.State = Failed
-	if telling == nil {
-		telling, mv.State = mv.token(func(t token) bool { return t.Phase != human }), Running
-	}
-	if telling == nil {
-		telling, mv.State = &mv.Tokens[0], Suspended
-	}
-	mv.Step, mv.Cause = mv.m.Node(telling.Node).Name(), telling.Cause
-}
-
-func (m *Model) start() *Node {
-	return &m.Nodes[slices.IndexFunc(m.Nodes, func(n Node) bool { return n.Type == StartNode })]
-}
-
-// routes returns a human node's choices, and the node that each leads to.
-func (m *Model) routes(n *Node) (names, targets []string) {
-	for _, t := range m.From(n.ID) {
-		offered := []string{t.Route}
-		if t.Route == "" {
-			if offered = n.Routes; len(offered) == 0 {
-				offered = []string{RouteDone}
-			}
+	mv.State = ""
+	for _, t := range mv.Tokens {
+		if !slices.Contains(mv.At, t.Node) {
+			mv.At = append(mv.At, t.Node)
 		}
-		for _, name := range offered {
-			names, targets = append(names, name), append(targets, t.To)
+		if state, cause := t.standing(); state.outranks(mv.State) {
+			mv.State, mv.Cause, mv.Step = state, cause, mv.m.Node(t.Node).Name()
 		}
 	}
-	return names, targets
 }

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -12,7 +10,8 @@ import (
 )
 
 // An effect is what advance asks of the store, the queue or the program. Its
-// answer, if it has one, is the instance's next input.
+// answer, if it has one, is the instance's next input. One for a visit that
+// the same move has ended does nothing.
 type effect interface {
 	perform(*run) (answer input, err error)
 }
@@ -21,17 +20,38 @@ type emit struct{ event Event }
 
 func (ef emit) perform(r *run) (input, error) { return nil, r.report(ef.event) }
 
+// schedule replaces a token's task, or its alarm.
 type schedule struct {
-	visit int
-	lane  string
-	at    time.Time
+	visit    int
+	lane     string
+	at       time.Time
+	alarm    bool
+	attempts int
 }
 
 func (ef schedule) perform(r *run) (input, error) {
-	r.visit(ef.visit).Task = r.e.queue.Add(r.tx, queue.Task{
-		Lane: ef.lane, Topic: r.Key, NotBefore: ef.at, Payload: strconv.FormatUint(uint64(r.ID), 10),
+	t := r.visit(ef.visit)
+	if t == nil {
+		return nil, nil
+	}
+	task := &t.Task
+	if ef.alarm {
+		task = &t.Alarm
+	}
+	if *task != 0 {
+		r.e.queue.Cancel(r.tx, *task)
+	}
+	*task = r.e.queue.Add(r.tx, queue.Task{
+		Lane: ef.lane, Topic: r.Subject, NotBefore: ef.at, Attempts: ef.attempts, Payload: strconv.FormatUint(uint64(r.ID), 10),
 	})
 	return nil, nil
+}
+
+func (mv *move) cancel(task *queue.TaskID) {
+	if *task != 0 {
+		mv.do(cancelTask{*task})
+		*task = 0
+	}
 }
 
 type cancelTask struct{ id queue.TaskID }
@@ -41,87 +61,67 @@ func (ef cancelTask) perform(r *run) (input, error) {
 	return nil, nil
 }
 
-type runStep struct{ visit int }
-
-func (ef runStep) perform(r *run) (input, error) {
-	return r.ask(ef.visit, func(call Call) (input, error) {
-		step, err := lookup(r.e, r.e.steps, "step", call.Node.Run)
-		if err != nil {
-			return nil, err
-		}
-		if step.Work != nil {
-			return schedule{ef.visit, stepLane, r.tx.Now()}.perform(r)
-		}
-		result, err := step.Record(r.tx, call)
-		if err != nil {
-			return nil, err
-		}
-		return step.answer(ef.visit, result)
-	}), nil
+// tell sends an input to a child.
+type tell struct {
+	to InstanceID
+	in input
 }
 
-const defaultInterval = time.Minute
-
-func (s Step) answer(visit int, result Result) (input, error) {
-	if result.Wait && s.Poll == nil {
-		return nil, queue.Permanent(fmt.Errorf("the step %s waits, but has no Poll", s.Name))
+func (ef tell) perform(r *run) (input, error) {
+	if _, ends := ef.in.(aborted); ends { // one that has not begun must run no step
+		r.post.letters = slices.DeleteFunc(r.post.letters, func(l letter) bool { return l.to == ef.to })
 	}
-	if s.Interval <= 0 {
-		s.Interval = defaultInterval
-	}
-	return stepped{visit, result, s.Interval}, nil
-}
-
-type askChooser struct{ visit int }
-
-func (ef askChooser) perform(r *run) (input, error) {
-	return r.ask(ef.visit, func(call Call) (input, error) {
-		chooser, err := lookup(r.e, r.e.choosers, "chooser", call.Node.Assign.Chooser)
-		if err != nil {
-			return nil, err
-		}
-		assignees, err := chooser.Choose(r.tx, call)
-		return chosen{ef.visit, assignees}, err
-	}), nil
-}
-
-type askRules struct {
-	visit    int
-	branches []Transition
-}
-
-func (ef askRules) perform(r *run) (input, error) {
-	return r.ask(ef.visit, func(call Call) (input, error) {
-		for _, branch := range ef.branches {
-			if ok, err := r.holds(call, branch.Rule); ok || err != nil {
-				return routed{ef.visit, branch.To}, err
-			}
-		}
-		return routed{visit: ef.visit}, nil
-	}), nil
-}
-
-func (r *run) holds(call Call, rule string) (bool, error) {
-	switch {
-	case rule == "":
-		return true, nil
-	case r.e.opts.Rule == nil:
-		return false, errors.New("the model has a rule, and the engine has no Options.Rule")
-	}
-	return r.e.opts.Rule(r.tx, call, rule)
+	r.post.letters = append(r.post.letters, letter{to: ef.to, in: ef.in})
+	return nil, nil
 }
 
 type openItem struct {
-	visit int
-	item  Item
+	visit, seat int
+	item        Item
 }
 
 func (ef openItem) perform(r *run) (input, error) {
-	item := ef.item
+	t, item := r.visit(ef.visit), ef.item
+	if t == nil {
+		return nil, nil
+	}
 	item.ID = ItemID(items.NextID(r.tx))
-	r.visit(ef.visit).Item = item.ID
+	t.Seats[ef.seat].Item = item.ID
 	items.Put(r.tx, store.ID(item.ID), storedItem{Item: item})
 	return nil, r.report(Event{Kind: ItemOpened, Node: r.m.Node(item.Node), Item: item})
+}
+
+// The routes of a failure's item.
+const (
+	routeRetry = "retry"
+	routeAbort = "abort"
+)
+
+type openFailure struct{ visit int }
+
+func (ef openFailure) perform(r *run) (input, error) {
+	t := r.visit(ef.visit)
+	if t == nil || r.e.opts.Admins == nil {
+		return nil, nil
+	}
+	return openItem{visit: t.Visit, item: Item{
+		Instance: r.ID, Node: t.Node, Title: r.m.Node(t.Node).Name() + " failed", Opened: r.tx.Now(),
+		Assignees: union(r.e.opts.Admins()), Routes: []string{routeRetry, routeAbort}, Failure: true, Note: t.Cause,
+	}}.perform(r)
+}
+
+// announce reports an event of an item that stays open.
+type announce struct {
+	id    ItemID
+	event Event
+}
+
+func (ef announce) perform(r *run) (input, error) {
+	ef.event.Item, _ = r.e.Item(r.tx, ef.id)
+	if ef.event.Item.Held != nil {
+		return nil, nil // it has been decided
+	}
+	return nil, r.report(ef.event)
 }
 
 type closeItem struct {
@@ -135,22 +135,6 @@ func (ef closeItem) perform(r *run) (input, error) {
 	if item.Timer != 0 {
 		r.e.queue.Cancel(r.tx, item.Timer)
 	}
-	ef.event.Item = item.Item
+	ef.event.Item, ef.event.Node = item.Item, r.m.Node(item.Node)
 	return nil, r.report(ef.event)
-}
-
-type escalate struct {
-	id   ItemID
-	node *Node
-}
-
-func (ef escalate) perform(r *run) (input, error) {
-	added := ef.node.Timeout.To
-	if len(added) == 0 && r.e.opts.Escalate != nil {
-		added = slices.Clone(r.e.opts.Escalate())
-	}
-	item, _ := items.Get(r.tx, store.ID(ef.id))
-	item.Assignees, item.Escalated = union(item.Assignees, added), true
-	items.Put(r.tx, store.ID(ef.id), item)
-	return nil, r.report(Event{Kind: ItemEscalated, Node: ef.node, Item: item.Item, Added: added})
 }

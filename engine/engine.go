@@ -29,6 +29,8 @@ var (
 	ErrNoItem = errors.New("no such open work item")
 	// ErrHeld is returned for a decision on an item that holds one already.
 	ErrHeld = errors.New("the item has been decided")
+	// ErrPaused is returned for a decision on an item of a paused instance.
+	ErrPaused = errors.New("the workflow is paused; an admin can resume it")
 )
 
 // Schema is the format of the engine's buckets, for [store.Open].
@@ -37,7 +39,8 @@ func Schema() store.Schema { return store.Schema{Name: "engine"} }
 // Options are an engine's ties to its program. Each may be left out.
 type Options struct {
 	// OnEvent hears of all that happens, inside the transaction, which its
-	// error fails. It must not change the event's own instance.
+	// error fails. It must not change the event's own instance, or one
+	// with the same root.
 	OnEvent func(*store.Tx, Event) error
 	// Rule evaluates a transition's rule. It runs inside the transaction, so
 	// it must bound its own time.
@@ -46,6 +49,12 @@ type Options struct {
 	Escalate func() []string
 	// Known says whether a name in a field of people is a person or a group.
 	Known func(name string) bool
+	// Members expands groups into people, for a step that asks each of them.
+	Members func(names []string) []string
+	// Admins names who gets a failure's item. Without it there is no such item.
+	Admins func() []string
+	// Model finds a child's model, at the moment when the child starts.
+	Model func(name string) (*Model, bool)
 }
 
 // Limits bound the working steps.
@@ -62,6 +71,7 @@ type Engine struct {
 	opts  Options
 
 	mu       sync.RWMutex
+	limits   Limits
 	steps    map[string]Step
 	choosers map[string]Chooser
 	models   map[string]*Model // by version
@@ -92,49 +102,72 @@ type Start struct {
 	Metadata  Metadata
 }
 
-// Start creates an instance and moves it on as far as the transaction can.
+// Start creates an instance and moves it on as far as the transaction can. It
+// refuses a model that is unbound, or has a child that is absent or unbound,
+// and metadata that does not suit the model's inputs.
 func (e *Engine) Start(tx *store.Tx, s Start) (Instance, error) {
-	version, err := e.admit(tx, s.Model)
-	if err != nil {
-		return Instance{}, err
-	}
 	if s.Key != "" && live.Get(tx, liveKey(s.Key, s.Model.Name)) != nil {
 		return Instance{}, fmt.Errorf("start %s: %w", s.Model.Name, ErrLive)
 	}
-	in := Instance{
-		ID:            InstanceID(instances.NextID(tx)),
-		Model:         s.Model.Name,
-		Key:           s.Key,
-		Initiator:     s.Initiator,
-		StartMetadata: s.Metadata,
-		Metadata:      Metadata{}.with(s.Metadata),
-		Started:       tx.Now(),
+	r, err := e.create(tx, s)
+	if err != nil {
+		return Instance{}, err
 	}
 	if s.Key != "" {
-		live.Put(tx, liveKey(s.Key, in.Model), store.ID(in.ID))
+		live.Put(tx, liveKey(s.Key, r.Model), store.ID(r.ID))
 	}
-	r := run{e, tx, s.Model, state{Instance: in, Version: version}}
 	err = r.drive(begun{})
 	return r.Instance, err
 }
 
-// Abort ends an instance and withdraws its items, with any decisions that
-// they hold. What its steps have queued still happens.
+// create returns a root instance that has not begun, and is not stored.
+func (e *Engine) create(tx *store.Tx, s Start) (*run, error) {
+	version, err := e.admit(tx, s.Model)
+	if err != nil {
+		return nil, err
+	}
+	given, err := e.fill(s.Model.Inputs, s.Metadata, s.Model.Defaults, true)
+	if err != nil {
+		return nil, fmt.Errorf("start %s: %w", s.Model.Name, err)
+	}
+	id := InstanceID(instances.NextID(tx))
+	return &run{e: e, tx: tx, m: s.Model, state: state{Version: version, Instance: Instance{
+		ID: id, Root: id, Model: s.Model.Name, Key: s.Key, Subject: s.Key, Initiator: s.Initiator,
+		StartMetadata: given, Metadata: Metadata{}.with(s.Model.Defaults).with(given), Started: tx.Now(),
+	}}}, nil
+}
+
+// Abort ends an instance and its children, and withdraws their items with any
+// decisions that they hold. What their steps have queued still happens.
 func (e *Engine) Abort(tx *store.Tx, id InstanceID, actor, cause string) error {
 	return e.send(tx, id, aborted{actor, cause})
 }
 
-// Retry runs a failed instance's failed steps again.
+// Retry runs a failed instance's failed steps again, and its children's.
 func (e *Engine) Retry(tx *store.Tx, id InstanceID, actor string) error {
 	return e.send(tx, id, retried{actor})
 }
 
-// Reopen is for when the subject of the work has changed: it withdraws the
-// instance's items and takes it back to the first human step that it reached,
-// whose new item also goes to the given people. It sets the given metadata.
+// Pause stops an instance's root and all its children: they start no step and
+// no timeout, and refuse decisions. A step at work and a held decision are
+// still recorded. Pausing a paused instance does nothing.
+func (e *Engine) Pause(tx *store.Tx, id InstanceID, actor string) error {
+	return e.sendRoot(tx, id, paused{actor, true})
+}
+
+// Resume undoes Pause. What has fallen due meanwhile happens now.
+func (e *Engine) Resume(tx *store.Tx, id InstanceID, actor string) error {
+	return e.sendRoot(tx, id, paused{actor, false})
+}
+
+// Reopen is for when the subject of the work has changed, and voids every
+// approval so far. It withdraws the items of the instance's root, ends its
+// children, and takes it back to the first human step that it reached, or to
+// the AND split or child node which holds that. If it goes back to a step with
+// one shared item, the given people get that too. It sets the given metadata.
 // An instance that has not waited for anyone yet is left alone.
 func (e *Engine) Reopen(tx *store.Tx, id InstanceID, also []string, set Metadata) error {
-	return e.send(tx, id, reopened{also, set})
+	return e.sendRoot(tx, id, reopened{also, set})
 }
 
 // Poll has an instance's waiting external steps polled now.
@@ -154,4 +187,11 @@ func (e *Engine) send(tx *store.Tx, id InstanceID, in input) error {
 		return err
 	}
 	return r.drive(in)
+}
+
+func (e *Engine) sendRoot(tx *store.Tx, id InstanceID, in input) error {
+	if s, ok := instances.Get(tx, store.ID(id)); ok {
+		id = s.Root
+	}
+	return e.send(tx, id, in)
 }

@@ -12,13 +12,20 @@ const (
 	InstanceAborted   EventKind = "aborted"
 	InstanceFailed    EventKind = "failed"
 	InstanceRetried   EventKind = "retried"
+	InstancePaused    EventKind = "paused" // of the root alone, as is the next
+	InstanceResumed   EventKind = "resumed"
+	InstanceSignalled EventKind = "signalled" // Cause is the signal's name
 	StepDone          EventKind = "step"
 	StepPostponed     EventKind = "postponed" // an attempt failed, and another will follow
 	ItemOpened        EventKind = "assigned"
 	ItemEscalated     EventKind = "escalated"
+	ItemReminded      EventKind = "reminded"
+	ItemTimedOut      EventKind = "timed-out" // ItemWithdrawn follows, if the node had an item
+	ItemDelegated     EventKind = "delegated"
+	ItemSentBack      EventKind = "sent-back" // ItemWithdrawn follows
 	ItemHeld          EventKind = "held"
 	ItemUndone        EventKind = "undone"
-	ItemDecided       EventKind = "decided"
+	ItemDecided       EventKind = "decided" // never for a failure's item, which is withdrawn
 	ItemWithdrawn     EventKind = "withdrawn"
 )
 
@@ -28,11 +35,11 @@ type Event struct {
 	Instance Instance
 	Node     *Node // nil for an event of the whole instance
 	Actor    string
-	Cause    string // of a failure, an abort or a withdrawal
+	Cause    string // of a failure, an abort or a withdrawal; the comment of a handover
 
 	Item     Item     // for the Item kinds
 	Decision Decision // that was made, held or undone
-	Added    []string // whom an escalation brought in
+	Added    []string // whom an escalation or a delegation brought in
 }
 
 func (e *Engine) report(tx *store.Tx, ev Event) error {

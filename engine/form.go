@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,9 +35,10 @@ func List(value string) []string {
 }
 
 func union(lists ...[]string) (all []string) {
+	seen := map[string]bool{"": true}
 	for _, name := range slices.Concat(lists...) {
-		if name = strings.TrimSpace(name); name != "" && indexFold(all, name) < 0 {
-			all = append(all, name)
+		if name = strings.TrimSpace(name); !seen[strings.ToLower(name)] {
+			all, seen[strings.ToLower(name)] = append(all, name), true
 		}
 	}
 	return all
@@ -57,8 +59,11 @@ func (e *Engine) fill(fields []Field, given, have Metadata, strict bool) (Metada
 		if value == "" && f.Required && strict && have[f.Name] == "" {
 			return nil, fmt.Errorf("%s is needed; set %s=%s", cmp.Or(f.Label, f.Name), f.Name, f.example())
 		}
-		if value != given[f.Name] || value == "" && f.Required {
-			given = given.with(Metadata{f.Name: value})
+		if was, ok := given[f.Name]; ok && (value != was || value == "") {
+			given = maps.Clone(given)
+			if given[f.Name] = value; value == "" && f.Required {
+				delete(given, f.Name) // what there is stays
+			}
 		}
 	}
 	return given, nil

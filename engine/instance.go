@@ -1,19 +1,18 @@
 package engine
 
 import (
+	"fmt"
 	"iter"
 	"maps"
-	"slices"
 	"time"
 
-	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 )
 
 // An InstanceID names an instance. Ids ascend.
 type InstanceID uint64
 
-// A State follows from an instance's tokens.
+// A State follows from an instance's tokens, and from its children.
 type State string
 
 // The states of an instance. The first three are live.
@@ -52,7 +51,14 @@ type Instance struct {
 	StartMetadata Metadata   `json:"startMetadata,omitempty"`
 	Metadata      Metadata   `json:"metadata,omitempty"`
 
+	Parent  InstanceID `json:"parent,omitempty"`  // 0 for a root
+	Root    InstanceID `json:"root"`              // its own id for a root
+	Subject string     `json:"subject,omitempty"` // the root's Key, and the topic of its tasks
+
 	State   State     `json:"state"`
+	Paused  bool      `json:"paused,omitempty"`
+	Stage   string    `json:"stage,omitempty"` // the last that it entered
+	At      []string  `json:"at,omitempty"`    // the ids of the nodes that hold its tokens
 	Step    string    `json:"step,omitempty"`  // the title of the step that it is at
 	Items   []ItemID  `json:"items,omitempty"` // its open work items
 	Cause   string    `json:"cause,omitempty"` // why it failed or was aborted
@@ -60,54 +66,12 @@ type Instance struct {
 	Ended   time.Time `json:"ended,omitzero"`
 }
 
-// state is an instance as it is stored.
-type state struct {
-	Instance
-	Version string  `json:"version"` // of the model
-	Tokens  []token `json:"tokens,omitempty"`
-	// Visits counts arrivals at nodes, and Unattended those since a person last acted.
-	Visits     int    `json:"visits"`
-	Unattended int    `json:"unattended,omitempty"`
-	FirstHuman string `json:"firstHuman,omitempty"` // where Reopen goes back to
-}
-
-// A token is one visit to one node.
-type token struct {
-	Visit int          `json:"visit"`
-	Node  string       `json:"node"`
-	Phase phase        `json:"phase"`
-	Task  queue.TaskID `json:"task,omitempty"` // its work, poll or timeout
-	Item  ItemID       `json:"item,omitempty"`
-
-	Due    time.Time `json:"due,omitzero"`
-	Also   []string  `json:"also,omitempty"`   // get the item, beside those assigned
-	DoneBy string    `json:"doneBy,omitempty"` // who did the work that the step handed out
-	Cause  string    `json:"cause,omitempty"`
-}
-
-type phase string
-
-const (
-	asking  phase = "asking" // the runner answers within the transaction, so this is never stored
-	working phase = "working"
-	polling phase = "polling"
-	human   phase = "human"
-	failed  phase = "failed"
-)
-
-func (s *state) token(match func(token) bool) *token {
-	if i := slices.IndexFunc(s.Tokens, match); i >= 0 {
-		return &s.Tokens[i]
-	}
-	return nil
-}
-
-func (s *state) visit(n int) *token { return s.token(func(t token) bool { return t.Visit == n }) }
-
 const (
 	instances store.Table[state] = "engine.instances"
 	// live has the key and model of each live instance that has a key, and its id.
 	live store.Bucket = "engine.live"
+	// children has the id of each child's root, and its own.
+	children store.Bucket = "engine.children"
 )
 
 func liveKey(key, model string) store.Key { return store.Name(key).Name(model) }
@@ -128,7 +92,7 @@ func (e *Engine) Live(tx *store.Tx, key string) (found []Instance) {
 	return found
 }
 
-// Instances yields every instance, newest first. The loop must not change any.
+// Instances yields every instance, children too, newest first. The loop must not change any.
 func (e *Engine) Instances(tx *store.Tx) iter.Seq[Instance] {
 	return func(yield func(Instance) bool) {
 		for s := range instances.Backward(tx, nil) {
@@ -137,4 +101,26 @@ func (e *Engine) Instances(tx *store.Tx) iter.Seq[Instance] {
 			}
 		}
 	}
+}
+
+// Purge deletes an ended root instance and its children.
+func (e *Engine) Purge(tx *store.Tx, id InstanceID) error {
+	switch in, ok := e.Instance(tx, id); {
+	case !ok:
+		return fmt.Errorf("instance %d: %w", id, ErrNoInstance)
+	case in.Parent != 0:
+		return fmt.Errorf("instance %d is a part of instance %d; purge that", id, in.Root)
+	case !in.State.Ended():
+		return fmt.Errorf("instance %d is %s; abort it first", id, in.State)
+	}
+	forget(tx, id)
+	return nil
+}
+
+func forget(tx *store.Tx, root InstanceID) {
+	for key := range children.Scan(tx, store.ID(root)) {
+		instances.Delete(tx, store.ID(key.LastID()))
+		children.Delete(tx, store.ID(root).ID(key.LastID()))
+	}
+	instances.Delete(tx, store.ID(root))
 }

@@ -30,6 +30,14 @@ type Item struct {
 	Due       time.Time  `json:"due,omitzero"`
 	Escalated bool       `json:"escalated,omitempty"`
 	Held      *Decision  `json:"held,omitempty"`
+
+	Form []Field `json:"form,omitempty"` // what [Decision.Set] is to fill
+	// Note is a failure's cause, the rejection that led here, or the comment
+	// of whoever delegated the item or sent the work back.
+	Note     string `json:"note,omitempty"`
+	Failure  bool   `json:"failure,omitempty"` // its routes, retry and abort, do that to its failed instance
+	CanBack  bool   `json:"canBack,omitempty"`
+	Personal bool   `json:"personal,omitempty"` // one say in a step of several, or delegated
 }
 
 // A Decision ends a work item.
@@ -65,26 +73,42 @@ func (e *Engine) Items(tx *store.Tx) iter.Seq[Item] {
 	}
 }
 
-// Complete applies a decision, and moves the instance on as far as the transaction can.
+// OpenItems returns the open items of an instance and its descendants, oldest first.
+func (e *Engine) OpenItems(tx *store.Tx, root InstanceID) (open []Item) {
+	var ids []ItemID
+	for _, s := range family(tx, root) {
+		ids = append(ids, s.Items...)
+	}
+	slices.Sort(ids)
+	for _, id := range ids {
+		if item, ok := e.Item(tx, id); ok {
+			open = append(open, item)
+		}
+	}
+	return open
+}
+
+// Complete applies a decision, and moves the instance on as far as the
+// transaction can. Unless it rejects, it must fill the form's required fields.
 func (e *Engine) Complete(tx *store.Tx, id ItemID, d Decision) error {
-	item, err := undecided(tx, id, d.Route)
+	r, _, err := e.decidable(tx, id, &d)
 	if err != nil {
 		return err
 	}
-	return e.send(tx, item.Instance, decided{id, d})
+	return r.drive(decided{id, d})
 }
 
 // Hold stores a decision on its item and applies it at the given time, unless
 // Undo or Confirm comes first.
 func (e *Engine) Hold(tx *store.Tx, id ItemID, d Decision, until time.Time) error {
-	item, err := undecided(tx, id, d.Route)
+	r, item, err := e.decidable(tx, id, &d)
 	if err != nil {
 		return err
 	}
-	in, _ := e.Instance(tx, item.Instance)
+	in := r.Instance
 	item.Held = &d
 	item.Timer = e.queue.Add(tx, queue.Task{
-		Lane: heldLane, Topic: in.Key, NotBefore: until, Payload: strconv.FormatUint(uint64(id), 10),
+		Lane: heldLane, Topic: in.Subject, NotBefore: until, Payload: strconv.FormatUint(uint64(id), 10),
 	})
 	items.Put(tx, store.ID(id), item)
 	return e.report(tx, Event{Kind: ItemHeld, Instance: in, Item: item.Item, Actor: d.Actor, Decision: d})
@@ -110,18 +134,58 @@ func (e *Engine) Confirm(tx *store.Tx, id ItemID) error {
 	if !ok || item.Held == nil {
 		return nil
 	}
-	return e.send(tx, item.Instance, decided{id, *item.Held})
+	r, err := e.resume(tx, item.Instance)
+	if err != nil {
+		return err
+	}
+	if veto, ok := r.veto(id, item.Held.Route); ok {
+		item = veto
+	}
+	return r.drive(decided{item.ID, *item.Held})
 }
 
-func undecided(tx *store.Tx, id ItemID, route string) (storedItem, error) {
+func (e *Engine) undecided(tx *store.Tx, id ItemID) (*run, storedItem, error) {
 	item, ok := items.Get(tx, store.ID(id))
 	switch {
 	case !ok:
-		return item, ErrNoItem
+		return nil, item, ErrNoItem
 	case item.Held != nil:
-		return item, ErrHeld
-	case !slices.Contains(item.Routes, route):
-		return item, fmt.Errorf("%s has no route %q; it offers %s", item.Title, route, strings.Join(item.Routes, ", "))
+		return nil, item, ErrHeld
 	}
-	return item, nil
+	r, err := e.resume(tx, item.Instance)
+	return r, item, err
+}
+
+// decidable checks a decision, and puts its route and values in their proper spelling.
+func (e *Engine) decidable(tx *store.Tx, id ItemID, d *Decision) (*run, storedItem, error) {
+	r, item, err := e.undecided(tx, id)
+	i := indexFold(item.Routes, d.Route)
+	switch {
+	case err != nil:
+		return nil, item, err
+	case r.Paused:
+		return nil, item, ErrPaused
+	case i < 0:
+		return nil, item, fmt.Errorf("%s has no route %q; it offers %s", item.Title, d.Route, strings.Join(item.Routes, ", "))
+	}
+	d.Route = item.Routes[i]
+	if veto, ok := r.veto(id, d.Route); ok {
+		return nil, item, fmt.Errorf("%w: %s has just rejected the work", ErrHeld, veto.Held.Actor)
+	}
+	d.Set, err = e.fill(item.Form, d.Set, r.Metadata, !slices.Contains(item.Rejects, d.Route))
+	return r, item, err
+}
+
+// veto returns a held rejection that an approval could otherwise overtake, in
+// a step that does not wait for everyone.
+func (r *run) veto(id ItemID, route string) (storedItem, bool) {
+	t, _ := r.seatOf(id)
+	if n := r.m.Node(t.Node); n.Assign.Need == NeedSome && t.Phase == human && !n.rejects(route) {
+		for _, other := range t.items() {
+			if item, _ := items.Get(r.tx, store.ID(other)); item.Held != nil && n.rejects(item.Held.Route) {
+				return item, true
+			}
+		}
+	}
+	return storedItem{}, false
 }

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"time"
 
@@ -22,6 +24,9 @@ const (
 
 // SetLimits changes the limits for the steps that start from now on.
 func (e *Engine) SetLimits(l Limits) {
+	e.mu.Lock()
+	e.limits = l
+	e.mu.Unlock()
 	for _, name := range []string{stepLane, pollLane} {
 		e.queue.Define(queue.Lane{
 			Name:    name,
@@ -29,7 +34,8 @@ func (e *Engine) SetLimits(l Limits) {
 			Handle: func(ctx context.Context, batch []queue.Task) (queue.Record, error) {
 				return e.work(ctx, batch[0], l.StepTimeout)
 			},
-			Retry:  func() queue.Retry { return l.Retry },
+			// Each node may have its own policy, so stepFailed applies it.
+			Retry:  func() queue.Retry { return queue.Retry{Times: math.MaxInt} },
 			Failed: e.stepFailed,
 		})
 	}
@@ -69,18 +75,34 @@ func (e *Engine) owner(tx *store.Tx, t queue.Task) (*run, *token, error) {
 		return nil, nil, err
 	}
 	r, err := e.resume(tx, InstanceID(id))
+	if errors.Is(err, ErrNoInstance) {
+		return nil, nil, nil // it has ended, and been deleted
+	}
 	if err != nil {
 		return nil, nil, err
 	}
-	return r, r.token(func(tok token) bool { return tok.Task == t.ID }), nil
+	return r, r.token(func(tok *token) bool { return tok.Task == t.ID || tok.Alarm == t.ID }), nil
 }
 
 func (e *Engine) timeOut(tx *store.Tx, t queue.Task) error {
 	r, tok, err := e.owner(tx, t)
-	if tok == nil {
+	switch {
+	case tok == nil:
 		return err
+	case tok.Task == t.ID:
+		return r.drive(woken{tok.Visit})
+	case tok.expires(tx.Now()) && r.m.Node(tok.Node).Timeout.ends():
+		// A decision that is held was made in time.
+		for _, id := range tok.items() {
+			if item, _ := e.Item(tx, id); item.Held != nil {
+				if err := e.Confirm(tx, id); err != nil {
+					return err
+				}
+				return e.timeOut(tx, t)
+			}
+		}
 	}
-	return r.drive(timedOut{tok.Visit})
+	return r.drive(alarmed{tok.Visit})
 }
 
 // work runs or polls one working step.
@@ -96,6 +118,15 @@ func (e *Engine) work(ctx context.Context, t queue.Task, timeout time.Duration) 
 	if err != nil || call.Node == nil {
 		return nil, err
 	}
+	if call.Instance.Paused {
+		return func(tx *store.Tx) error {
+			r, tok, err := e.owner(tx, t)
+			if tok == nil {
+				return err
+			}
+			return r.drive(stalled{tok.Visit})
+		}, nil
+	}
 	step, err := lookup(e, e.steps, "step", call.Node.Run)
 	if err != nil {
 		return nil, queue.Permanent(err)
@@ -103,6 +134,10 @@ func (e *Engine) work(ctx context.Context, t queue.Task, timeout time.Duration) 
 	work := step.Work
 	if t.Lane == pollLane {
 		work = step.Poll
+	} else if work == nil { // a recording step is being retried
+		work = func(context.Context, Call) (Record, error) {
+			return func(tx *store.Tx) (Result, error) { return step.Record(tx, call) }, nil
+		}
 	}
 	if timeout > 0 {
 		var cancel context.CancelFunc
@@ -137,13 +172,42 @@ func (e *Engine) finish(tx *store.Tx, t queue.Task, step Step, record Record) er
 	return r.drive(answer)
 }
 
-func (e *Engine) stepFailed(tx *store.Tx, t queue.Task, cause error, last bool) error {
+func (e *Engine) stepFailed(tx *store.Tx, t queue.Task, cause error, permanent bool) error {
 	r, tok, err := e.owner(tx, t)
-	switch {
-	case tok == nil:
+	if tok == nil {
 		return err
-	case last:
-		return r.drive(broke{tok.Visit, cause.Error()})
 	}
-	return r.report(Event{Kind: StepPostponed, Node: r.m.Node(tok.Node), Cause: cause.Error()})
+	var answer input = broke{tok.Visit, cause.Error()}
+	if !permanent {
+		if answer, err = r.postpone(tok, t, cause.Error()); answer == nil {
+			r.save()
+			return err
+		}
+	}
+	return r.drive(answer)
+}
+
+const longestBackoff = 5 * time.Minute
+
+// postpone schedules the next attempt at a failed task or, if the retries are
+// spent, returns the input that fails its token.
+func (r *run) postpone(t *token, task queue.Task, cause string) (input, error) {
+	n := r.m.Node(t.Node)
+	r.e.mu.RLock()
+	policy := r.e.limits.Retry
+	r.e.mu.RUnlock()
+	if n.Retries != nil {
+		policy.Times = *n.Retries
+	}
+	if policy.Times != queue.Forever && task.Attempts > policy.Times {
+		return broke{t.Visit, cause}, nil
+	}
+	wait := cmp.Or(n.RetryDelay, policy.Delay, time.Millisecond)
+	for i := 1; i < task.Attempts && wait < longestBackoff; i++ {
+		wait = min(2*wait, longestBackoff)
+	}
+	if _, err := (schedule{visit: t.Visit, lane: task.Lane, at: r.tx.Now().Add(wait), attempts: task.Attempts}).perform(r); err != nil {
+		return nil, err
+	}
+	return nil, r.report(Event{Kind: StepPostponed, Node: n, Cause: cause})
 }

@@ -75,6 +75,19 @@ func (m *Model) From(id string) (out []Transition) {
 	return out
 }
 
+func (m *Model) start() *Node {
+	return &m.Nodes[slices.IndexFunc(m.Nodes, func(n Node) bool { return n.Type == StartNode })]
+}
+
+func (m *Model) ends() (ids []string) {
+	for _, n := range m.Nodes {
+		if n.Type == EndNode {
+			ids = append(ids, n.ID)
+		}
+	}
+	return ids
+}
+
 // Errorf returns an error on a line of the model's file.
 func (m *Model) Errorf(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", cmp.Or(m.File, m.Name), max(line, 1), fmt.Errorf(format, args...))

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -38,6 +39,8 @@ type Node struct {
 	Retries    *int          `json:"retries,omitempty"`
 	RetryDelay time.Duration `json:"retryDelay,omitempty"`
 	Interval   time.Duration `json:"interval,omitempty"`
+	// Repeat runs the step again at its interval, until its transition's rule holds.
+	Repeat bool `json:"repeat,omitempty"`
 
 	Assign  Assignment `json:"assign,omitzero"`
 	Form    []Field    `json:"form,omitempty"`
@@ -52,7 +55,8 @@ type Node struct {
 	// Join is where an AND split's branches meet: an AND join, or the end. A
 	// branch that can no longer get there ends the others.
 	Join string `json:"join,omitempty"`
-	// Limit is how often a goto may jump; then it takes its default.
+	// Limit is how often a goto may jump; then it takes its default. For a step
+	// that repeats, it is how often it may run; then it fails. 0 is no limit.
 	Limit int   `json:"limit,omitempty"`
 	Child Child `json:"child,omitzero"`
 	Wait  Wait  `json:"wait,omitzero"`
@@ -63,12 +67,18 @@ type Node struct {
 // Name is the node's title, or else its id.
 func (n *Node) Name() string { return cmp.Or(n.Title, n.ID) }
 
+func (n *Node) rejects(route string) bool {
+	return slices.Contains(n.Rejects, route) || n.Type == ChildNode && route == RouteReject
+}
+
 // An Assignment says who gets a node's work: those whom the chooser names or
 // the metadata lists, and if that is nobody, the people and groups in To.
 type Assignment struct {
 	To      []string `json:"to,omitempty"`
 	From    string   `json:"from,omitempty"` // a metadata key
 	Chooser string   `json:"chooser,omitempty"`
+	// Else stands in if those names come to no known person.
+	Else []string `json:"else,omitempty"`
 
 	Need  Need `json:"need,omitempty"`
 	Count int  `json:"count,omitempty"` // for NeedSome

@@ -1,6 +1,9 @@
 package engine
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Route is one way in which a person can end a human node.
 type Route struct {
@@ -27,6 +30,24 @@ func (m *Model) Routes(n *Node) (routes []Route) {
 		routes = append(routes, found...)
 	}
 	return routes
+}
+
+// exits returns a human node's routes, or any other node's own transitions as routes.
+func (m *Model) exits(n *Node) (routes []Route) {
+	if n.Type == HumanNode {
+		return m.Routes(n)
+	}
+	for _, t := range m.From(n.ID) {
+		routes = append(routes, Route{Name: cmp.Or(t.Route, RouteDone), To: t.To})
+	}
+	return routes
+}
+
+func named(routes []Route, name string) (Route, bool) {
+	if i := slices.IndexFunc(routes, func(r Route) bool { return r.Name == name }); i >= 0 {
+		return routes[i], true
+	}
+	return Route{}, false
 }
 
 // picks returns the named routes that a transition is, or leads straight to.

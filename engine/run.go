@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/signoff/signoff/engine/store"
@@ -12,6 +13,21 @@ type run struct {
 	tx *store.Tx
 	m  *Model
 	state
+	post *post
+}
+
+// post holds what parents and children have to say to each other within one
+// command. A letter waits until its sender is saved, so that no instance is
+// moved from inside its own move.
+type post struct {
+	letters []letter
+	born    int
+}
+
+type letter struct {
+	to   InstanceID
+	in   input
+	born *run // if it is not stored yet
 }
 
 func (e *Engine) resume(tx *store.Tx, id InstanceID) (*run, error) {
@@ -20,13 +36,55 @@ func (e *Engine) resume(tx *store.Tx, id InstanceID) (*run, error) {
 		return nil, fmt.Errorf("instance %d: %w", id, ErrNoInstance)
 	}
 	m, err := e.model(tx, s.Version)
-	return &run{e, tx, m, s}, err
+	return &run{e: e, tx: tx, m: m, state: s}, err
 }
 
-// drive feeds an input to the instance, and then the answers to its effects,
-// until only tasks and people can move it on.
+// drive feeds an input to the instance, and moves it and its relatives on
+// until only tasks and people can.
 func (r *run) drive(first input) error {
-	for inputs := []input{first}; len(inputs) > 0; inputs = inputs[1:] {
+	p := &post{letters: []letter{{to: r.ID, in: first}}}
+	if r.State.Ended() {
+		return ErrEnded
+	}
+	var gone InstanceID
+	for len(p.letters) > 0 {
+		l := p.letters[0]
+		p.letters = p.letters[1:]
+		to, err := r.addressee(l)
+		if errors.Is(err, ErrNoInstance) || err == nil && to.State.Ended() {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		to.post = p
+		if err := to.settle(l.in); err != nil {
+			return err
+		}
+		if to.Parent == 0 && to.vanishes() {
+			gone = to.ID
+		}
+	}
+	if gone != 0 {
+		forget(r.tx, gone)
+	}
+	return nil
+}
+
+func (r *run) addressee(l letter) (*run, error) {
+	switch {
+	case l.to == r.ID:
+		return r, nil
+	case l.born != nil:
+		children.Put(r.tx, store.ID(r.Root).ID(uint64(l.to)), nil)
+		return l.born, nil
+	}
+	return r.e.resume(r.tx, l.to)
+}
+
+// settle applies an input, and then the answers to its effects.
+func (r *run) settle(first input) error {
+	for inputs := []input{first}; len(inputs) > 0 && !r.State.Ended(); inputs = inputs[1:] {
 		next, effects, err := advance(r.m, r.state, inputs[0], r.tx.Now())
 		if err != nil {
 			return err
@@ -43,31 +101,42 @@ func (r *run) drive(first input) error {
 		}
 	}
 	r.save()
+	if r.Parent != 0 {
+		r.post.letters = append(r.post.letters, letter{to: r.Parent, in: r.news()})
+	}
 	return nil
 }
+
+func (r *run) vanishes() bool { return r.m.Transient && r.State.Ended() }
 
 func (r *run) save() {
 	r.Items = nil
 	for _, t := range r.Tokens {
-		if t.Item != 0 {
-			r.Items = append(r.Items, t.Item)
-		}
+		r.Items = append(r.Items, t.items()...)
 	}
-	instances.Put(r.tx, store.ID(r.ID), r.state)
+	if r.vanishes() {
+		instances.Delete(r.tx, store.ID(r.ID))
+	} else {
+		instances.Put(r.tx, store.ID(r.ID), r.state)
+	}
 	if r.State.Ended() && r.Key != "" {
 		live.Delete(r.tx, liveKey(r.Key, r.Model))
 	}
 }
 
 func (r *run) call(t *token) Call {
-	return Call{Instance: r.Instance, Node: r.m.Node(t.Node), DoneBy: t.DoneBy}
+	return Call{Instance: r.Instance, Node: r.m.Node(t.Node), DoneBy: t.DoneBy, Set: Metadata{}}
 }
 
 // ask runs the program's own code for a token. If that fails, its writes are
 // taken back and the token fails; the command goes on.
 func (r *run) ask(visit int, question func(Call) (input, error)) (answer input) {
+	t := r.visit(visit)
+	if t == nil {
+		return nil
+	}
 	err := r.tx.Try(func() (err error) {
-		answer, err = question(r.call(r.visit(visit)))
+		answer, err = question(r.call(t))
 		return err
 	})
 	if err != nil {

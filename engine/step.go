@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
@@ -17,7 +19,8 @@ type Step struct {
 	Labels []string // other names that models may use
 
 	// Record makes a recording step, which does no I/O and runs in the
-	// transaction that reaches it. Its error fails the instance.
+	// transaction that reaches it. Its error fails the instance, unless the
+	// node has Retries.
 	Record func(*store.Tx, Call) (Result, error)
 	// Work makes a working step, which runs outside any transaction, at least
 	// once. Its error is retried unless it is [queue.Permanent].
@@ -43,6 +46,7 @@ type Result struct {
 	// HandTo gives the work to people as an item. Once it is done, the step
 	// runs again with [Call.DoneBy] set.
 	HandTo []string
+	Abort  string // if set, the cause with which the instance is aborted
 }
 
 // A Call is what a step, chooser or rule is asked about. It must not be changed.
@@ -79,8 +83,29 @@ func (e *Engine) RegisterChooser(c Chooser) {
 	}
 }
 
-// Bound returns an error if the model names a step or chooser that is not registered.
+// Bound returns an error if anything in the model is unbound.
 func (e *Engine) Bound(m *Model) error {
+	names, line, cause := e.unbound(m)
+	switch {
+	case len(names) == 0:
+		return nil
+	case m.Remedy != nil:
+		return m.Errorf(line, "nothing is bound to %s; %s", strings.Join(names, ", "), m.Remedy(names))
+	case cause == nil:
+		return m.Errorf(line, "nothing is bound to %s", strings.Join(names, ", "))
+	}
+	return m.Errorf(line, "%w", cause)
+}
+
+// Unbound returns the model's steps and choosers that are not registered, and
+// what its reader could not find, each once.
+func (e *Engine) Unbound(m *Model) []string {
+	names, _, _ := e.unbound(m)
+	return names
+}
+
+// unbound gives the line and the cause of the first.
+func (e *Engine) unbound(m *Model) (names []string, line int, cause error) {
 	for _, n := range m.Nodes {
 		var err error
 		if n.Type == ProcessNode {
@@ -89,10 +114,12 @@ func (e *Engine) Bound(m *Model) error {
 			_, err = lookup(e, e.choosers, "chooser", n.Assign.Chooser)
 		}
 		if err != nil {
-			return m.Errorf(n.Line, "%w", err)
+			if names = append(names, cmp.Or(n.Run, n.Assign.Chooser)); cause == nil {
+				line, cause = n.Line, err
+			}
 		}
 	}
-	return nil
+	return union(names, m.Missing), line, cause
 }
 
 func lookup[T any](e *Engine, registered map[string]T, kind, name string) (T, error) {

@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // MaxNodes is far above any real model, and keeps the checks below quick.
 const MaxNodes = 1000
@@ -38,38 +35,13 @@ func (m *Model) Validate() error {
 			return m.Errorf(m.Nodes[i].Line, "step %q %s", m.Nodes[i].ID, fault)
 		}
 	}
-	return m.validatePaths()
-}
-
-// fault says what is wrong with one node, or "".
-func (m *Model) fault(n *Node) string {
-	out := m.From(n.ID)
-	if n.Type != EndNode && len(out) == 0 {
-		return "leads nowhere; give it a transition"
+	if fault := fieldsFault(m.Inputs); fault != "" {
+		return m.Errorf(0, "the model %s", fault)
 	}
-	switch n.Type {
-	case EndNode, OrSplitNode:
-	case StartNode, ProcessNode:
-		if len(out) > 1 {
-			return "has several transitions; put a split after it"
-		}
-		if n.Type == ProcessNode && n.Run == "" {
-			return "names nothing to run"
-		}
-	case HumanNode:
-		if len(n.Assign.To) == 0 && n.Assign.Chooser == "" {
-			return "is assigned to nobody; name people or a chooser"
-		}
-		if names, _ := m.routes(n); len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
-			return "has two routes with one name; name each"
-		}
-		if n.Timeout.Then != "" && n.Timeout.After <= 0 {
-			return "has a timeout with no time; say after how long"
-		}
-	default:
-		return fmt.Sprintf("has the unknown type %q", n.Type)
+	if err := m.validatePaths(); err != nil {
+		return err
 	}
-	return ""
+	return m.validateForks()
 }
 
 func (m *Model) validatePaths() error {
@@ -78,13 +50,7 @@ func (m *Model) validatePaths() error {
 		forward[t.From] = append(forward[t.From], t.To)
 		backward[t.To] = append(backward[t.To], t.From)
 	}
-	var ends []string
-	for _, n := range m.Nodes {
-		if n.Type == EndNode {
-			ends = append(ends, n.ID)
-		}
-	}
-	reached, ending := reach(forward, m.start().ID), reach(backward, ends...)
+	reached, ending := reach(forward, m.start().ID), reach(backward, m.ends()...)
 	// The last such step is the one that closes the loop.
 	for _, n := range slices.Backward(m.Nodes) {
 		if reached[n.ID] && !ending[n.ID] {
@@ -94,6 +60,41 @@ func (m *Model) validatePaths() error {
 	for _, n := range m.Nodes {
 		if !reached[n.ID] && n.Type != EndNode {
 			return m.Errorf(n.Line, "nothing leads to step %q, so it would never run; lead to it or remove it", n.ID)
+		}
+	}
+	return nil
+}
+
+// validateForks refuses the shapes in which a join could fire without one of
+// its branches, or a step could run once for each.
+func (m *Model) validateForks() error {
+	for i := range m.Nodes {
+		split := &m.Nodes[i]
+		if split.Type != AndSplitNode {
+			continue
+		}
+		join := m.Node(split.Join)
+		if join.Type == AndJoinNode {
+			outside := []string{m.start().ID, m.From(join.ID)[0].To}
+			if m.Reach(func(n *Node) bool { return n == split }, outside...)[join.ID] {
+				return m.Errorf(join.Line, "step %q can be reached without passing %q, whose branches it joins; lead to %[2]q instead of into a branch", join.ID, split.ID)
+			}
+		}
+		inside, taken := m.inside(split), map[string]bool{}
+		outside := func(n *Node) bool { return n == join || !inside[n.ID] }
+		for _, branch := range m.From(split.ID) {
+			if !inside[branch.To] {
+				return m.Errorf(branch.Line, "the branch %q of %q must be reached from there alone, and lead to %q", branch.To, split.ID, join.ID)
+			}
+			reached := m.Reach(outside, branch.To)
+			for j := range m.Nodes {
+				if n := &m.Nodes[j]; reached[n.ID] && !outside(n) && n.Type != EndNode {
+					if taken[n.ID] {
+						return m.Errorf(n.Line, "step %q is on two branches of %q, so it would run twice; lead each branch to their join", n.ID, split.ID)
+					}
+					taken[n.ID] = true
+				}
+			}
 		}
 	}
 	return nil

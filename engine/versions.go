@@ -35,10 +35,27 @@ func (e *Engine) admit(tx *store.Tx, m *Model) (string, error) {
 		e.versions[m], e.models[version] = version, m
 		e.mu.Unlock()
 	}
+	// Its children can change while it does not.
+	nested, err := m.descendants(e.childModel, nil)
+	for i := 0; err == nil && i < len(nested); i++ {
+		err = e.Bound(nested[i])
+	}
+	if err != nil {
+		return "", err
+	}
 	if store.Bucket(models).Get(tx, store.Name(version)) == nil {
 		models.Put(tx, store.Name(version), m)
 	}
 	return version, nil
+}
+
+// ModelOf returns the version of its model that an instance started with. It must not be changed.
+func (e *Engine) ModelOf(tx *store.Tx, id InstanceID) (*Model, error) {
+	r, err := e.resume(tx, id)
+	if err != nil {
+		return nil, err
+	}
+	return r.m, nil
 }
 
 func (e *Engine) model(tx *store.Tx, version string) (*Model, error) {

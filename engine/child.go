@@ -1,0 +1,200 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine/store"
+)
+
+const (
+	maxEach = 500 // children of one node
+	// maxBorn bounds the children of one command, which nested lists and loops multiply.
+	maxBorn = 5000
+)
+
+// A child is what a parent knows of one.
+type child struct {
+	ID        InstanceID `json:"id"`
+	Entry     string     `json:"entry,omitempty"`
+	State     State      `json:"state"`
+	Cause     string     `json:"cause,omitempty"`
+	Attended  bool       `json:"attended,omitempty"`  // it has come to people
+	Rejection string     `json:"rejection,omitempty"` // the note of the one that it ended with
+}
+
+func (c child) outcome() string {
+	if c.Rejection != "" && c.State == Completed {
+		return "rejected"
+	}
+	return strings.ToLower(string(c.State))
+}
+
+// outcomeKey is the metadata in which a parent hears how a child node, or one entry's child, ended.
+func outcomeKey(n *Node, entry string) string {
+	return strings.TrimSuffix(n.ID+".outcome."+entry, ".")
+}
+
+func (mv *move) nest(t *token, n *Node) {
+	entries := []string{""}
+	if n.Child.Each != "" {
+		entries = List(mv.Metadata[n.Child.Each])
+	}
+	if len(entries) == 0 || len(entries) > maxEach {
+		mv.fail(t, fmt.Sprintf("%s lists %d entries; it must list 1 to %d", n.Child.Each, len(entries), maxEach))
+		return
+	}
+	earlier := Metadata{}
+	for key := range mv.Metadata {
+		if strings.HasPrefix(key, outcomeKey(n, "")) {
+			earlier[key] = ""
+		}
+	}
+	mv.set(earlier)
+	for _, entry := range entries {
+		t.Children = append(t.Children, child{Entry: entry, State: Running})
+	}
+	t.Phase = nesting
+	mv.startClock(t)
+	mv.do(startChildren{t.Visit})
+}
+
+func (mv *move) tellChildren(t *token, in input) {
+	for _, c := range t.Children {
+		if c.ID != 0 && !c.State.Ended() {
+			mv.do(tell{c.ID, in})
+		}
+	}
+}
+
+type startChildren struct{ visit int }
+
+func (ef startChildren) perform(r *run) (input, error) {
+	return r.ask(ef.visit, func(call Call) (input, error) {
+		t, n := r.visit(ef.visit), call.Node
+		if r.post.born += len(t.Children); r.post.born > maxBorn {
+			return nil, fmt.Errorf("it has started %d workflows at once; the model loops, or its lists are too long", maxBorn)
+		}
+		m, ok := r.e.childModel(n.Child.Model)
+		if !ok {
+			return nil, fmt.Errorf("there is no model %q; add it", n.Child.Model)
+		}
+		var letters []letter
+		for _, c := range t.Children {
+			given := r.Metadata.with(n.Args)
+			if c.Entry != "" {
+				given = given.with(Metadata{n.Child.As: c.Entry})
+			}
+			born, err := r.e.create(r.tx, Start{Model: m, Initiator: r.Initiator, Metadata: given})
+			if err != nil {
+				return nil, err
+			}
+			born.Parent, born.Root, born.Subject, born.Paused = r.ID, r.Root, r.Subject, r.Paused
+			letters = append(letters, letter{born.ID, begun{t.Past.Note}, born})
+		}
+		for i, l := range letters {
+			t.Children[i].ID = l.to
+		}
+		r.post.letters = append(r.post.letters, letters...)
+		return nil, nil
+	}), nil
+}
+
+// news is a child's word to its parent, after each of its moves.
+type news struct {
+	child
+	set Metadata // what it changed, once it has ended
+}
+
+func (r *run) news() news {
+	n := news{child: child{ID: r.ID, State: r.State, Cause: r.Cause, Attended: r.FirstHuman != ""}}
+	if r.State != Completed {
+		return n
+	}
+	if len(r.Rejections) > 0 {
+		n.Rejection = r.Rejections[len(r.Rejections)-1].Note
+	}
+	n.set = Metadata{}
+	for key := range r.StartMetadata.with(r.Metadata) {
+		if r.Metadata[key] != r.StartMetadata[key] {
+			n.set[key] = r.Metadata[key]
+		}
+	}
+	return n
+}
+
+func (in news) apply(mv *move) error {
+	i := 0
+	t := mv.token(func(t *token) bool {
+		i = slices.IndexFunc(t.Children, func(c child) bool { return c.ID == in.ID })
+		return i >= 0
+	})
+	if t == nil {
+		return nil
+	}
+	n := mv.m.Node(t.Node)
+	if t.rejection() == "" { // what a rejection set stands
+		mv.set(in.set)
+	}
+	in.Entry = t.Children[i].Entry
+	if t.Children[i] = in.child; in.Attended {
+		mv.attend(t)
+		mv.Unattended = 0
+	}
+	if in.State.Ended() {
+		mv.set(Metadata{outcomeKey(n, in.Entry): in.outcome()})
+		return mv.outlive(t, n, in.child)
+	}
+	return nil
+}
+
+// outlive moves a child node on, if the end of one child settles it.
+func (mv *move) outlive(t *token, n *Node, c child) error {
+	routes := mv.m.exits(n)
+	route, rejectable := named(routes, RouteReject)
+	why, outcome := t.rejection(), c.outcome()
+	if c.State == Aborted {
+		why = strings.TrimSuffix(n.Name()+" was aborted: "+c.Cause, ": ")
+	}
+	switch {
+	case why != "" && rejectable:
+	case c.State == Aborted:
+		return aborted{cause: why}.apply(mv)
+	case slices.ContainsFunc(t.Children, func(c child) bool { return !c.State.Ended() }):
+		return nil
+	default:
+		route = routes[slices.IndexFunc(routes, func(r Route) bool { return r.Name != RouteReject })]
+		outcome = child{State: Completed, Rejection: why}.outcome()
+	}
+	mv.set(Metadata{outcomeKey(n, ""): outcome})
+	mv.do(emit{Event{Kind: StepDone, Node: n, Cause: why}})
+	mv.depart(t, n, route, why)
+	return nil
+}
+
+// rejection is the note of a child that ended rejected, or "".
+func (t *token) rejection() (note string) {
+	for _, c := range t.Children {
+		note = cmp.Or(note, c.Rejection)
+	}
+	return note
+}
+
+// family returns an instance and its live descendants.
+func family(tx *store.Tx, id InstanceID) (all []state) {
+	s, ok := instances.Get(tx, store.ID(id))
+	if !ok {
+		return nil
+	}
+	all = append(all, s)
+	for _, t := range s.Tokens {
+		for _, c := range t.Children {
+			if !c.State.Ended() {
+				all = append(all, family(tx, c.ID)...)
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+)
+
+type decided struct {
+	item     ItemID
+	decision Decision
+}
+
+func (in decided) apply(mv *move) error {
+	t, i := mv.seatOf(in.item)
+	d := in.decision
+	switch {
+	case t == nil:
+		return ErrNoItem
+	case t.Phase == failed && d.Route == routeRetry:
+		return retried{d.Actor}.apply(mv)
+	case t.Phase == failed:
+		return aborted{d.Actor, cmp.Or(d.Comment, t.Cause)}.apply(mv)
+	}
+	n := mv.m.Node(t.Node)
+	mv.set(d.Set)
+	t.Seats[i].Item, t.Seats[i].Done, mv.Unattended = 0, true, 0
+	mv.do(closeItem{in.item, Event{Kind: ItemDecided, Node: n, Actor: d.Actor, Decision: d}})
+	if n.Type == ProcessNode {
+		t.DoneBy, t.Seats = d.Actor, nil
+		mv.work(t)
+		return nil
+	}
+	route, _ := named(mv.m.Routes(n), d.Route)
+	why := "enough people have agreed"
+	switch {
+	case n.rejects(d.Route):
+		if why = d.Actor + " rejected"; d.Comment != "" {
+			why += ": " + d.Comment
+		}
+	case t.agreed(n.Assign):
+	case n.Assign.Need == NeedInTurn:
+		mv.turn(t, i+1, "")
+		return nil
+	default:
+		return nil
+	}
+	if n.ActorKey != "" {
+		mv.set(Metadata{n.ActorKey: d.Actor})
+	}
+	mv.depart(t, n, route, why)
+	return nil
+}
+
+func (t *token) agreed(a Assignment) bool {
+	missing := len(t.Seats)
+	if a.Need == NeedSome {
+		missing = a.Count
+	}
+	for _, s := range t.Seats {
+		if s.Done {
+			missing--
+		}
+	}
+	return missing <= 0
+}
+
+// depart takes a token from a human or child node by one of its routes.
+func (mv *move) depart(t *token, n *Node, route Route, why string) {
+	mv.set(n.Sets[route.Name])
+	if n.Type == HumanNode || slices.ContainsFunc(t.Children, func(c child) bool { return c.Attended }) {
+		t.Past.Trail, t.Past.Note = plus(t.Past.Trail, n.ID), ""
+	}
+	mv.Rejections = slices.DeleteFunc(slices.Clone(mv.Rejections), func(r rejection) bool { return r.Node == n.ID })
+	if n.rejects(route.Name) || t.rejection() != "" {
+		t.Past.Note, mv.Rejections = why, append(mv.Rejections, rejection{n.ID, why})
+	}
+	mv.leave(t, route.To, why)
+}
+
+type delegated struct {
+	item               ItemID
+	actor, to, comment string
+}
+
+func (in delegated) apply(mv *move) error {
+	t, i := mv.seatOf(in.item)
+	if t.Seats[i].Who != "" {
+		t.Seats[i].Who = in.to
+	}
+	mv.do(reassign(in))
+	return nil
+}
+
+type sentBack struct {
+	item           ItemID
+	actor, comment string
+}
+
+func (in sentBack) apply(mv *move) error {
+	const cause = "sent back"
+	t, i := mv.seatOf(in.item)
+	n := mv.m.Node(t.Node)
+	mv.Unattended = 0
+	mv.do(announce{in.item, Event{Kind: ItemSentBack, Node: n, Actor: in.actor, Cause: in.comment}})
+	if n.Assign.Need == NeedInTurn && i > 0 {
+		t.Seats[i].Item = 0
+		mv.do(closeItem{in.item, Event{Kind: ItemWithdrawn, Cause: cause}})
+		mv.turn(t, i-1, in.comment)
+		return nil
+	}
+	last := len(t.Past.Trail) - 1
+	to := t.Past.Trail[last]
+	t.Past.Trail, t.Past.Note = t.Past.Trail[:last], in.comment
+	mv.leave(t, to, cause)
+	return nil
+}

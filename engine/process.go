@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/signoff/signoff/engine/queue"
+)
+
+const defaultInterval = time.Minute
+
+// work runs a token's step, or leaves that to Resume.
+func (mv *move) work(t *token) {
+	if t.Phase = working; !mv.Paused {
+		mv.do(runStep{t.Visit})
+	}
+}
+
+type runStep struct{ visit int }
+
+func (ef runStep) perform(r *run) (input, error) {
+	recording := false
+	answer := r.ask(ef.visit, func(call Call) (input, error) {
+		step, err := lookup(r.e, r.e.steps, "step", call.Node.Run)
+		if err != nil {
+			return nil, err
+		}
+		if recording = step.Work == nil; !recording {
+			return schedule{visit: ef.visit, lane: stepLane, at: r.tx.Now()}.perform(r)
+		}
+		result, err := step.Record(r.tx, call)
+		if err != nil {
+			return nil, err
+		}
+		return step.answer(ef.visit, result)
+	})
+	if b, ok := answer.(broke); ok && recording {
+		if t := r.visit(ef.visit); r.m.Node(t.Node).Retries != nil {
+			return r.postpone(t, queue.Task{Lane: stepLane, Attempts: 1}, b.cause)
+		}
+	}
+	return answer, nil
+}
+
+func (s Step) answer(visit int, result Result) (input, error) {
+	if result.Wait && s.Poll == nil {
+		return nil, queue.Permanent(fmt.Errorf("the step %s waits, but has no Poll", s.Name))
+	}
+	return stepped{visit, result, max(s.Interval, 0)}, nil
+}
+
+type stepped struct {
+	visit    int
+	result   Result
+	interval time.Duration
+}
+
+func (in stepped) apply(mv *move) error {
+	t := mv.visit(in.visit)
+	if t == nil {
+		return nil
+	}
+	n := mv.m.Node(t.Node)
+	mv.set(in.result.Set)
+	switch t.Task = 0; {
+	case in.result.Abort != "":
+		return aborted{cause: in.result.Abort}.apply(mv)
+	case len(in.result.HandTo) > 0:
+		t.Phase, t.Seats = human, []seat{{}}
+		mv.open(t, 0, in.result.HandTo, []string{RouteDone})
+	case t.Signalled:
+		mv.finish(t)
+	case in.result.Wait:
+		mv.rest(t, polling, mv.now.Add(cmp.Or(n.Interval, in.interval, defaultInterval)))
+	case n.Wait.Signal != "":
+		t.Phase = listening
+	case n.Repeat:
+		t.Phase = asking
+		mv.do(askRules{t.Visit, mv.m.From(n.ID)})
+	default:
+		mv.finish(t)
+	}
+	return nil
+}
+
+func (mv *move) finish(t *token) {
+	mv.do(emit{Event{Kind: StepDone, Node: mv.m.Node(t.Node)}})
+	mv.pass(t)
+}
+
+// repeat has a step whose condition does not hold yet run again later.
+func (mv *move) repeat(t *token, n *Node) {
+	if t.Tries++; t.Tries == n.Limit {
+		mv.fail(t, fmt.Sprintf("its condition is still false after %d runs", t.Tries))
+		return
+	}
+	mv.rest(t, sleeping, mv.now.Add(cmp.Or(n.Interval, defaultInterval)))
+}
+
+// stalled is a step's turn that came while its instance was paused.
+type stalled struct{ visit int }
+
+func (in stalled) apply(mv *move) error {
+	if t := mv.visit(in.visit); t != nil {
+		t.Task = 0
+		mv.revive(t)
+	}
+	return nil
+}
+
+type broke struct {
+	visit int
+	cause string
+}
+
+func (in broke) apply(mv *move) error {
+	if t := mv.visit(in.visit); t != nil {
+		mv.fail(t, in.cause)
+	}
+	return nil
+}
+
+type abandoned struct{ cause string }
+
+func (in abandoned) apply(mv *move) error {
+	mv.each(func(t *token) {
+		if mv.tellChildren(t, in); t.Phase == polling {
+			mv.fail(t, in.cause)
+		}
+	})
+	return nil
+}
+
+type nudged struct{}
+
+func (in nudged) apply(mv *move) error {
+	mv.each(func(t *token) {
+		if mv.tellChildren(t, in); t.Phase == polling {
+			mv.rest(t, polling, mv.now)
+		}
+	})
+	return nil
+}

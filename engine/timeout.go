@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+)
+
+// startClock makes a token due, unless it is already.
+func (mv *move) startClock(t *token) {
+	timeout := mv.m.Node(t.Node).Timeout
+	if timeout.After > 0 && t.Due.IsZero() {
+		t.Due = mv.now.Add(timeout.After)
+	}
+	if timeout.Remind > 0 {
+		t.RemindAt = mv.now.Add(timeout.Remind)
+	}
+	mv.setAlarm(t)
+}
+
+func (mv *move) setAlarm(t *token) {
+	if at := t.nextAlarm(); !at.IsZero() && !mv.Paused {
+		mv.do(schedule{visit: t.Visit, lane: timerLane, at: at, alarm: true})
+	}
+}
+
+func (t *token) nextAlarm() time.Time {
+	if t.Overdue || t.Due.IsZero() || !t.RemindAt.IsZero() && t.RemindAt.Before(t.Due) {
+		return t.RemindAt
+	}
+	return t.Due
+}
+
+// expires reports whether a token's alarm, ringing now, is its timeout rather than a reminder.
+func (t *token) expires(now time.Time) bool {
+	return !t.Overdue && !t.Due.IsZero() && (t.nextAlarm().Equal(t.Due) || !now.Before(t.Due))
+}
+
+// ends reports whether a timeout takes the work away from those who have it.
+func (t Timeout) ends() bool { return t.Then == Advance || t.Then == GiveUp }
+
+type alarmed struct{ visit int }
+
+func (in alarmed) apply(mv *move) error {
+	t := mv.visit(in.visit)
+	n := mv.m.Node(t.Node)
+	expired, every := t.expires(mv.now), n.Timeout.Remind
+	t.Alarm, t.Overdue = 0, t.Overdue || expired
+	if expired && n.Timeout.ends() {
+		mv.expire(t, n)
+		return nil
+	}
+	for _, id := range t.items() {
+		if expired && n.Timeout.Then != Remind {
+			mv.do(escalate{id, n})
+		} else {
+			mv.do(announce{id, Event{Kind: ItemReminded, Node: n}})
+		}
+	}
+	if n.Timeout.Then == Remind {
+		every = cmp.Or(every, n.Timeout.After)
+	}
+	if every > 0 { // from now, so that a long stop brings one reminder
+		t.RemindAt = mv.now.Add(max(every, time.Second))
+	}
+	mv.setAlarm(t)
+	return nil
+}
+
+// expire ends a node with no decision.
+func (mv *move) expire(t *token, n *Node) {
+	cause := "timed out after " + n.Timeout.After.String()
+	event := Event{Kind: ItemTimedOut, Node: n, Cause: cause}
+	for _, id := range t.items() {
+		mv.do(announce{id, event})
+	}
+	if len(t.items()) == 0 {
+		mv.do(emit{event})
+	}
+	switch mv.Unattended = 0; {
+	case n.Timeout.Then == GiveUp:
+		mv.fail(t, cause)
+	case n.Type == HumanNode || n.Type == ChildNode:
+		route, _ := mv.m.timeoutRoute(n)
+		if n.ActorKey != "" {
+			mv.set(Metadata{n.ActorKey: ""})
+		}
+		mv.depart(t, n, route, n.Name()+" "+cause)
+	default:
+		mv.leave(t, mv.m.From(n.ID)[0].To, cause)
+	}
+}
+
+func (m *Model) timeoutRoute(n *Node) (Route, bool) {
+	routes := m.exits(n)
+	if n.Timeout.Route == "" && len(routes) == 1 {
+		return routes[0], true
+	}
+	return named(routes, n.Timeout.Route)
+}
+
+type escalate struct {
+	id   ItemID
+	node *Node
+}
+
+func (ef escalate) perform(r *run) (input, error) {
+	added := ef.node.Timeout.To
+	if len(added) == 0 && r.e.opts.Escalate != nil {
+		added = slices.Clone(r.e.opts.Escalate())
+	}
+	item, _ := items.Get(r.tx, store.ID(ef.id))
+	item.Assignees, item.Escalated = union(item.Assignees, added), true
+	items.Put(r.tx, store.ID(ef.id), item)
+	return nil, r.report(Event{Kind: ItemEscalated, Node: ef.node, Item: item.Item, Added: added})
+}
