@@ -13,6 +13,7 @@ import (
 func (m *model) controls(t desk.Trace, changed func(desk.Instance)) []binding {
 	in := t.Instance
 	live := m.overview.Admin && in.ID != "" && in.State != completed && in.State != aborted
+	// Only the hint goes by the wording of a step's detail.
 	signalled := slices.ContainsFunc(t.Model.Nodes, func(n desk.Node) bool {
 		return slices.Contains(t.At, n.ID) && strings.Contains(n.Detail, "signal")
 	})

@@ -35,7 +35,10 @@ var stock = map[string]string{
 	"initiator-participant-chooser.ecma": initiator,
 }
 
-func isScript(name string) bool { return strings.HasPrefix(name, "/") }
+// isScript tells a script's path from a class, and from a script that opens with a comment.
+func isScript(name string) bool {
+	return strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "/*") && !strings.HasPrefix(name, "//")
+}
 
 func adobes(name string) bool {
 	return strings.HasPrefix(name, "com.day.") || strings.HasPrefix(name, "com.adobe.") || isScript(name)

@@ -93,16 +93,22 @@ func (l layout) branches(split *element, dir, id, join string) {
 			numbers = append(numbers, n) // an empty branch may have no element
 		}
 	}
-	for _, n := range numbers {
+	// A name belongs to a branch's number. In the runtime form that AEM makes,
+	// the default belongs to its place, and the rule is taken to do the same.
+	for i, n := range numbers {
+		place := n
+		if shuffled {
+			place = strconv.Itoa(i + 1)
+		}
 		open := link{
-			from: id, name: split.text("branchName" + n), isDefault: split.flag("default" + n),
-			rule: split.text("script"+n, "scriptPath"+n, "expression"+n), line: split.line,
+			from: id, name: split.text("branchName" + n), isDefault: split.flag("default" + place),
+			rule: split.text("script"+place, "scriptPath"+place, "expression"+place), line: split.line,
 		}
 		ruled = ruled || open.rule != "" || open.isDefault
 		l.connect(l.sequence(split.child(n), path.Join(dir, n), open), join)
 	}
 	if ruled && shuffled {
-		l.r.warn(split.line, "the split's branches are in the order %s; rules and the default go by a branch's number, and AEM may have gone by its place", strings.Join(numbers, ", "))
+		l.r.warn(split.line, "the split's branches are in the order %s; rules and the default go by a branch's place, not its number, so see that its diagram is what you mean", strings.Join(numbers, ", "))
 	}
 }
 

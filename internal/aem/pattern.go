@@ -30,7 +30,8 @@ func (p pattern) String() string         { return p.text }
 
 // pathPattern goes by how a glob is written, not by its file's dialect: read as
 // a regular expression, /content/*/sale would silently match nothing.
-func pathPattern(glob string, inDoubt bool) (p watcher.Pattern, how string, err error) {
+func pathPattern(glob string, inDoubt bool) (_ watcher.Pattern, how string, err error) {
+	var p watcher.Pattern
 	switch {
 	case regexpSign().MatchString(glob) || strings.HasPrefix(glob, ".*"):
 		how = "a regular expression"

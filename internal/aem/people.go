@@ -2,6 +2,7 @@ package aem
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -70,7 +71,10 @@ func (r *reader) timeout(n *engine.Node, after time.Duration, handler string) {
 // people gives the site's names for AEM's.
 func (r *reader) people(n *engine.Node, names []string) []string {
 	for i, name := range names {
-		switch {
+		if strings.HasPrefix(name, "/home/") { // older design models give a user's path
+			name = path.Base(name)
+		}
+		switch names[i] = name; {
 		case r.Known == nil || r.Known(name):
 		case slices.Contains(aemAdmins, name):
 			names[i] = admins

@@ -76,6 +76,9 @@ func (t term) script() (string, error) {
 		err := json.Unmarshal(t.Value, &variable)
 		return "metadata[" + quote(cmp.Or(variable.ID, variable.Name)) + "]", err
 	case strings.HasSuffix(t.Name, "_LITERAL") && json.Valid(t.Value):
+		if t.Value[0] == '"' {
+			return string(t.Value), nil
+		}
 		return "String(" + string(t.Value) + ")", nil
 	case len(t.Items) == 1:
 		return t.Items[0].script()

@@ -27,7 +27,7 @@ func (r *reader) node(s step) (engine.Node, error) {
 	case s.kind == "PARTICIPANT" || s.kind == "DYNAMIC_PARTICIPANT":
 		err = r.participant(&n, s.meta)
 	case s.kind == "CONTAINER":
-		n.Type, n.Child.Model = engine.ChildNode, modelName(s.meta.text("CONTAINER"))
+		r.container(&n, s.meta.text("CONTAINER"))
 	case s.kind == "EXTERNAL_PROCESS":
 		err = r.external(&n, s.meta)
 	case s.kind != "PROCESS":
@@ -59,6 +59,15 @@ func modelName(where string) string {
 		return ""
 	}
 	return path.Base(where)
+}
+
+// container runs another model, unless the site binds its path to a step.
+func (r *reader) container(n *engine.Node, where string) {
+	if _, ok := r.Bindings[where]; ok {
+		r.process(n, where)
+	} else {
+		n.Type, n.Child.Model = engine.ChildNode, modelName(where)
+	}
 }
 
 func (r *reader) external(n *engine.Node, meta *element) (err error) {

@@ -16,7 +16,7 @@ type lane struct {
 // A row holds a step, or a horizontal path that ties some lanes together.
 type row struct {
 	node  *desk.Node
-	on    *lane // the step's
+	on    *lane // the step's, or the label's
 	ties  []*lane
 	label string
 }

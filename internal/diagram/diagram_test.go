@@ -37,7 +37,7 @@ func TestText(t *testing.T) {
   │ ├─╮    reject ↓
   │ │ ■  Fix      asks initiator
   ╰─│─╯    ↑ back to Review
-    │      approve ↓
+    ▾      approve ↓
     ◆    All at once
     ├─╮
     │ □  Publish  runs publish [Live]

@@ -77,6 +77,8 @@ func (p *plan) draw(y int, below bool) string {
 		if out[r.on.x] = cmp.Or(symbols[r.node.Type], '□'); len(r.ties) > 0 {
 			out[r.on.x-1] = '▸'
 		}
+	} else if r.on != nil {
+		out[r.on.x] = '▾' // the lane that the row's label is about
 	}
 	return string(out)
 }

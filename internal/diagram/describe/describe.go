@@ -58,6 +58,8 @@ func label(m *engine.Model, t engine.Transition) string {
 		return t.Route
 	case chooses && (t.Default || t.Rule == ""):
 		return "otherwise"
+	case gist(t.Rule) == "true" && !t.Default:
+		return "always"
 	case t.Rule != "" && !t.Default:
 		return "if " + ansi.Truncate(gist(t.Rule), maxRule, "…")
 	}

@@ -2,6 +2,8 @@ package describe
 
 import (
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -9,8 +11,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/internal/aem"
 	"github.com/signoff/signoff/internal/diagram"
 	"github.com/signoff/signoff/internal/starter"
+	"github.com/signoff/signoff/internal/testenv"
 )
 
 func TestDetails(t *testing.T) {
@@ -70,6 +74,22 @@ func TestStarterModelsAreDrawn(t *testing.T) {
 		m, err := engine.ParseModel(file, src)
 		if err != nil {
 			t.Fatal(err)
+		}
+		drawn(t, m)
+	}
+}
+
+func TestRealModelsAreDrawn(t *testing.T) {
+	files, _ := filepath.Glob(testenv.Corpus(t, "aem", "models-*", "*.xml"))
+	if len(files) == 0 {
+		t.Fatal("no models")
+	}
+	for _, file := range files {
+		src, _ := os.ReadFile(file)
+		m, _, err := aem.ParseModel(file, src, aem.Options{})
+		if err != nil {
+			t.Error(err)
+			continue
 		}
 		drawn(t, m)
 	}
