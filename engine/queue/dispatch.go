@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"context"
 	"iter"
 	"slices"
 	"time"
@@ -43,8 +44,16 @@ func (q *Queue) dispatch() {
 	defer timer.Stop()
 	for {
 		timer.Stop()
-		if next := q.pass(); !next.IsZero() {
-			timer.Reset(min(time.Until(next), longestSleep))
+		p := q.pass()
+		if p.setBack {
+			if err := q.db.Update(func(tx *store.Tx) error { q.keepTime(tx); return nil }); err != nil {
+				q.noteOutcome("", err)
+				q.rest(err)
+			}
+			continue
+		}
+		if !p.next.IsZero() {
+			timer.Reset(min(time.Until(p.next), longestSleep))
 		}
 		select {
 		case <-q.stale:
@@ -60,26 +69,40 @@ type pass struct {
 	demands []*demand
 	drained []*demand // the drains for which no work has been seen yet
 	next    time.Time // when the earliest later task falls due
+	setBack bool      // the clock went back, so the tasks' times must be mended first
+
+	bulk             context.Context // for bulk handlers
+	asked, throttled bool            // the gate, and its answer
 }
 
-// pass starts what it can, ends the drains that have nothing left, and returns
+// pass starts what it can, ends the drains that have nothing left, and says
 // when to look again. It holds the lock from before its snapshot, so a task
 // that is not taken is in the snapshot as its last attempt left it.
-func (q *Queue) pass() time.Time {
+func (q *Queue) pass() pass {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.demands) == 0 || q.closing.Err() != nil {
-		return time.Time{}
+		return pass{}
 	}
-	p := pass{demands: q.demands}
+	// The shift too is from before the snapshot: a halt is in one or ends the other.
+	p := pass{demands: q.demands, bulk: q.shift.Load().ctx}
 	for _, d := range q.demands {
 		if d.drain {
 			p.drained = append(p.drained, d)
 		}
 	}
 	err := q.db.View(func(tx *store.Tx) error {
+		if p.setBack = setBack(tx) > 0; p.setBack {
+			p.drained = nil
+			return nil
+		}
+		q.forgetRefusals(tx)
+		paused := q.Paused(tx)
 		for name := range lanesInUse(tx) {
 			lane, defined := q.lanes[family(name)]
+			if lane.Bulk && paused {
+				continue
+			}
 			if held, ok := holds.Get(tx, store.Name(name)); ok && held.Until.After(tx.Now()) {
 				p.lookAt(held.Until)
 			} else if defined {
@@ -95,7 +118,7 @@ func (q *Queue) pass() time.Time {
 	for _, d := range p.drained {
 		d.end(err)
 	}
-	return p.next
+	return p
 }
 
 func (d *demand) end(err error) {
@@ -115,6 +138,11 @@ func (p *pass) lookAt(t time.Time) {
 func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass) {
 	var batch []Task
 	seen := 0
+	ctx := q.closing
+	if lane.Bulk {
+		ctx = p.bulk
+	}
+	anyUrgent := slices.ContainsFunc(p.demands, func(d *demand) bool { return d.urgent })
 	for e := range entries(tx, lane.Name) {
 		wait := e.at.Sub(tx.Now())
 		if wait <= 0 || e.retry && wait <= imminent {
@@ -123,7 +151,9 @@ func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass) {
 		if wait > 0 {
 			p.lookAt(e.at)
 		}
-		full := q.busy[lane.Name] >= lane.Workers || seen >= maxTaken+lane.Batch
+		full := q.busy[lane.Name] >= lane.Workers || seen >= maxTaken+lane.Batch ||
+			q.refused[lane.Name] != nil && q.open[lane.Name] > 0 || // one batch finds out if the store is back
+			lane.Bulk && p.throttled && !anyUrgent
 		if wait > imminent || (wait > 0 || full) && len(p.drained) == 0 {
 			break
 		}
@@ -134,21 +164,25 @@ func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass) {
 		if wait > 0 || full || !slices.ContainsFunc(p.demands, func(d *demand) bool { return d.covers(e.topic) }) {
 			continue
 		}
+		if lane.Bulk && !slices.ContainsFunc(p.demands, func(d *demand) bool { return d.urgent && d.covers(e.topic) }) && q.throttled(p) {
+			continue
+		}
 		t, _ := tasks.Get(tx, store.ID(e.id))
 		if batch = append(batch, t); len(batch) == lane.Batch {
-			q.start(lane, batch)
+			q.start(ctx, lane, batch)
 			batch = nil
 		}
 	}
 	if len(batch) > 0 {
-		q.start(lane, batch)
+		q.start(ctx, lane, batch)
 	}
 }
 
-func (q *Queue) start(lane Lane, batch []Task) {
+func (q *Queue) start(ctx context.Context, lane Lane, batch []Task) {
 	q.busy[lane.Name]++
+	q.open[lane.Name]++
 	for _, t := range batch {
 		q.taken[t.ID] = true
 	}
-	q.running.Go(func() { q.work(lane, batch) })
+	q.running.Go(func() { q.work(ctx, lane, batch) })
 }

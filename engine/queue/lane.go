@@ -16,6 +16,8 @@ type Lane struct {
 	Name    string
 	Workers int // batches handled at once; at least 1
 	Batch   int // tasks handed over at once; at least 1
+	// Bulk puts the lane under [Queue.Pause], [Queue.Halt] and the throttle.
+	Bulk bool
 
 	// Handle does the work, outside any transaction, and hands back what to
 	// record, if anything, in the one that removes the tasks. A batch that

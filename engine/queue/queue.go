@@ -11,6 +11,8 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/signoff/signoff/engine/store"
 )
@@ -28,18 +30,26 @@ type Queue struct {
 	closing context.Context
 	close   context.CancelFunc
 	running sync.WaitGroup
+	// These two are used inside transactions, where waiting for mu could deadlock.
+	shift atomic.Pointer[shift]
+	fault atomic.Pointer[error]
 
 	mu      sync.Mutex
 	lanes   map[string]Lane
 	demands []*demand
 	taken   map[TaskID]bool
-	busy    map[string]int // handlers at work, by lane
+	busy    map[string]int   // handlers at work, by lane
+	open    map[string]int   // batches whose outcome is not yet recorded, by lane
+	refused map[string]error // why the store refused a lane's last outcome
+	gate    func() time.Duration
+	cooled  time.Time // when the gate's last wait ends
 }
 
 // A demand is a caller's wish that tasks be run.
 type demand struct {
 	topics map[string]bool // nil for all
 	drain  bool
+	urgent bool // it passes the throttle
 	done   chan error
 }
 
@@ -48,19 +58,22 @@ func (d *demand) covers(topic []byte) bool { return d.topics == nil || d.topics[
 // New returns the queue of db. Close it before db.
 func New(db *store.DB) *Queue {
 	q := &Queue{
-		db:    db,
-		stale: make(chan struct{}, 1),
-		lanes: map[string]Lane{},
-		taken: map[TaskID]bool{},
-		busy:  map[string]int{},
+		db:      db,
+		stale:   make(chan struct{}, 1),
+		lanes:   map[string]Lane{},
+		taken:   map[TaskID]bool{},
+		busy:    map[string]int{},
+		open:    map[string]int{},
+		refused: map[string]error{},
 	}
 	q.closing, q.close = context.WithCancel(context.Background())
+	q.shift.Store(q.newShift())
 	q.running.Go(q.dispatch)
 	return q
 }
 
-// Define adds a lane, or replaces the one with its name. Tasks of a lane that
-// is not defined wait.
+// Define adds a lane, or replaces the one with its name. Running handlers
+// finish as they began. Tasks of a lane that is not defined wait.
 func (q *Queue) Define(lane Lane) {
 	lane.Workers, lane.Batch = max(lane.Workers, 1), max(lane.Batch, 1)
 	q.mu.Lock()
@@ -77,6 +90,18 @@ func (q *Queue) Run(ctx context.Context) error {
 // Drain works on the tasks of the given topics, or of all if none is given,
 // until none is due or running and no retry is about to be.
 func (q *Queue) Drain(ctx context.Context, topics ...string) error {
+	return q.await(ctx, drainOf(topics))
+}
+
+// Expedite is Drain for work that a person is waiting for: the throttle does
+// not hold it back. A pause still does.
+func (q *Queue) Expedite(ctx context.Context, topics ...string) error {
+	d := drainOf(topics)
+	d.urgent = true
+	return q.await(ctx, d)
+}
+
+func drainOf(topics []string) *demand {
 	d := &demand{drain: true}
 	if len(topics) > 0 {
 		d.topics = map[string]bool{}
@@ -84,7 +109,7 @@ func (q *Queue) Drain(ctx context.Context, topics ...string) error {
 	for _, topic := range topics {
 		d.topics[topic] = true
 	}
-	return q.await(ctx, d)
+	return d
 }
 
 func (q *Queue) await(ctx context.Context, d *demand) error {

@@ -21,6 +21,7 @@ type Task struct {
 	// Topic says what the task is about, for [Queue.Drain].
 	Topic     string    `json:"topic,omitempty"`
 	NotBefore time.Time `json:"notBefore"`
+	Since     time.Time `json:"since,omitzero"` // when NotBefore was set; the queue fills it in
 	Payload   string    `json:"payload,omitempty"`
 	Attempts  int       `json:"attempts,omitempty"` // that failed
 }
@@ -44,7 +45,8 @@ func (t Task) orderKey() store.Key { return store.Name(t.Lane).Name(t.Order) }
 
 // Add queues a task, for now unless it has a NotBefore.
 func (q *Queue) Add(tx *store.Tx, t Task) TaskID {
-	t.ID = TaskID(tasks.NextID(tx))
+	q.keepTime(tx)
+	t.ID, t.Since = TaskID(tasks.NextID(tx)), tx.Now()
 	if t.NotBefore.IsZero() {
 		t.NotBefore = tx.Now()
 	}
@@ -78,6 +80,7 @@ func (q *Queue) Cancel(tx *store.Tx, id TaskID) {
 
 // Hasten makes every task of a lane, and of the lanes under it, due now.
 func (q *Queue) Hasten(tx *store.Tx, lane string) {
+	q.keepTime(tx)
 	var later []Task
 	for name := range lanesInUse(tx) {
 		if family(name) != lane {
@@ -114,7 +117,7 @@ func (q *Queue) release(tx *store.Tx, t Task) {
 // move gives a released task another time.
 func (q *Queue) move(tx *store.Tx, t Task, to time.Time) {
 	due.Delete(tx, t.dueKey())
-	t.NotBefore = to
+	t.Since, t.NotBefore = tx.Now(), to
 	tasks.Put(tx, store.ID(t.ID), t)
 	q.release(tx, t)
 }

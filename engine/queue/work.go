@@ -1,20 +1,16 @@
 package queue
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/signoff/signoff/engine/store"
 )
 
-// storeRest is how long tasks stay taken after the store refused their
-// outcome, so that a full disk does not make the queue spin.
-const storeRest = 5 * time.Second
-
 // work runs a batch to its recorded outcome.
-func (q *Queue) work(lane Lane, batch []Task) {
+func (q *Queue) work(ctx context.Context, lane Lane, batch []Task) {
 	free := sync.OnceFunc(func() {
 		q.mu.Lock()
 		defer q.mu.Unlock()
@@ -28,10 +24,15 @@ func (q *Queue) work(lane Lane, batch []Task) {
 	if lane.Batch == 1 {
 		handled = free
 	}
-	if err := q.attempt(lane, batch, handled); err != nil {
+	err := q.attempt(ctx, lane, batch, handled)
+	if err != nil || ctx.Err() == nil {
+		q.noteOutcome(lane.Name, err)
+	}
+	if err != nil {
 		q.rest(err)
 	}
 	q.mu.Lock()
+	q.open[lane.Name]--
 	for _, t := range batch {
 		delete(q.taken, t.ID)
 	}
@@ -41,8 +42,11 @@ func (q *Queue) work(lane Lane, batch []Task) {
 }
 
 // attempt returns an error only if the store could not record the outcome.
-func (q *Queue) attempt(lane Lane, batch []Task, handled func()) error {
-	record, cause := q.handle(lane, batch)
+func (q *Queue) attempt(ctx context.Context, lane Lane, batch []Task, handled func()) error {
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // halted or closing: the tasks stay as they are
+	}
+	record, cause := q.handle(ctx, lane, batch)
 	handled()
 	if cause == nil {
 		err := q.db.Update(func(tx *store.Tx) error {
@@ -59,31 +63,33 @@ func (q *Queue) attempt(lane Lane, batch []Task, handled func()) error {
 			return err
 		}
 	}
-	if q.closing.Err() != nil {
-		return nil
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // as above
 	}
 	if h, ok := errors.AsType[hold](cause); ok {
 		return q.db.Update(func(tx *store.Tx) error {
+			q.keepTime(tx)
 			holds.Put(tx, store.Name(lane.Name), Held{lane.Name, h.Error(), tx.Now().Add(h.wait)})
 			return nil
 		})
 	}
 	if half := len(batch) / 2; half > 0 {
-		return errors.Join(q.attempt(lane, batch[:half], handled), q.attempt(lane, batch[half:], handled))
+		return errors.Join(q.attempt(ctx, lane, batch[:half], handled), q.attempt(ctx, lane, batch[half:], handled))
 	}
 	return q.db.Update(func(tx *store.Tx) error { return q.fail(tx, lane, batch[0].ID, cause) })
 }
 
-func (q *Queue) handle(lane Lane, batch []Task) (record Record, err error) {
+func (q *Queue) handle(ctx context.Context, lane Lane, batch []Task) (record Record, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = Permanent(fmt.Errorf("internal error: %v", p))
 		}
 	}()
-	return lane.Handle(q.closing, batch)
+	return lane.Handle(ctx, batch)
 }
 
 func (q *Queue) fail(tx *store.Tx, lane Lane, id TaskID, cause error) error {
+	q.keepTime(tx)
 	t, ok := tasks.Get(tx, store.ID(id))
 	if !ok {
 		return nil // cancelled meanwhile
@@ -103,19 +109,4 @@ func (q *Queue) fail(tx *store.Tx, lane Lane, id TaskID, cause error) error {
 		return nil
 	}
 	return lane.Failed(tx, t, cause, last)
-}
-
-// rest tells those who drain that they wait in vain, and pauses.
-func (q *Queue) rest(cause error) {
-	q.mu.Lock()
-	for _, d := range q.demands {
-		if d.drain {
-			d.end(cause)
-		}
-	}
-	q.mu.Unlock()
-	select {
-	case <-time.After(storeRest):
-	case <-q.closing.Done():
-	}
 }

@@ -40,6 +40,8 @@ func (db *DB) writer() {
 		select {
 		case first := <-db.writes:
 			db.commitGroup(first)
+		case chore := <-db.chores:
+			chore()
 		case <-db.closing:
 			return
 		}
@@ -47,21 +49,24 @@ func (db *DB) writer() {
 }
 
 func (db *DB) commitGroup(first *write) {
-	b, err := db.bolt.Begin(true)
+	b, err := db.file.begin(true)
 	if err != nil {
 		first.err = fmt.Errorf("write the store: %w", err)
 		close(first.done)
 		return
 	}
-	tx, began := newTx(b), time.Now()
+	tx, began := newTx(b, db.file.base), time.Now()
 	var group []*write
 	for w := first; w != nil; w = db.queued(began) {
 		group = append(group, w)
 		w.err = tx.run(w.fn)
 	}
 	if tx.dirty && tx.broken == nil {
-		if err = b.Commit(); err == nil {
+		if err = guard(b.Commit); err == nil {
 			defer db.announce()
+		} else {
+			_ = guard(b.Rollback) // has an effect only after a panic
+			err = explain(err)
 		}
 	} else {
 		_ = b.Rollback() // fails only on a transaction that has ended

@@ -13,14 +13,16 @@ type Schema struct {
 const versions Table[int] = "format"
 
 func migrate(tx *Tx, schemas []Schema) error {
+	for _, s := range schemas { // before any migration meets records that it does not know
+		if stored, _ := versions.Get(tx, Name(s.Name)); stored > len(s.Migrations)+1 {
+			return fmt.Errorf("its %s format is version %d, and this release reads up to %d; install a newer release", s.Name, stored, len(s.Migrations)+1)
+		}
+	}
 	for _, s := range schemas {
 		current := len(s.Migrations) + 1
 		stored, known := versions.Get(tx, Name(s.Name))
-		switch {
-		case known && stored == current:
+		if known && stored == current {
 			continue
-		case stored > current:
-			return fmt.Errorf("its %s format is version %d, and this release reads up to %d; install a newer release", s.Name, stored, current)
 		}
 		for v := stored; known && v < current; v++ {
 			if err := s.Migrations[v-1](tx); err != nil {

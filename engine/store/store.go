@@ -8,11 +8,9 @@ package store
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"sync"
-	"time"
-
-	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
 )
 
 var (
@@ -24,7 +22,11 @@ var (
 
 // A DB is an open store. It is safe for concurrent use.
 type DB struct {
-	bolt    *bolt.DB
+	path string
+	swap sync.RWMutex // held to replace file, which only the writer does
+	file *file
+
+	chores  chan func()
 	writes  chan *write
 	closing chan struct{}
 	closed  chan struct{}
@@ -35,18 +37,28 @@ type DB struct {
 }
 
 // Open opens or creates the store at path and brings each schema up to date.
-// A store written by a newer release is refused untouched.
+// A store written by a newer release is refused untouched, as is one that is
+// cut short. Damage further in is an [ErrDamaged] from the command that meets it.
 func Open(path string, schemas ...Schema) (*DB, error) {
-	// bbolt waits for the lock forever unless it is given a timeout.
-	b, err := bolt.Open(path, 0o660, &bolt.Options{Timeout: time.Nanosecond, FreelistType: bolt.FreelistMapType})
-	if errors.Is(err, bolterrors.ErrTimeout) {
-		return nil, ErrLocked
+	f, err := openStore(path)
+	if errors.Is(err, ErrLocked) {
+		return nil, err
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
+	target, err := filepath.EvalSymlinks(path)
+	if err == nil {
+		target, err = filepath.Abs(target)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), f.Close())
+	}
+	_ = os.Remove(target + compactSuffix) // there only after a crash
 	db := &DB{
-		bolt:    b,
+		path:    target,
+		file:    f,
+		chores:  make(chan func()),
 		writes:  make(chan *write),
 		closing: make(chan struct{}),
 		closed:  make(chan struct{}),
@@ -63,17 +75,21 @@ func Open(path string, schemas ...Schema) (*DB, error) {
 func (db *DB) Close() error {
 	db.once.Do(func() { close(db.closing) })
 	<-db.closed
-	return db.bolt.Close()
+	return db.file.Close()
 }
 
 // View runs fn on a snapshot. It must not be called inside another
 // transaction, which can deadlock when the file grows.
 func (db *DB) View(fn func(*Tx) error) error {
-	err := db.bolt.View(func(b *bolt.Tx) error { return newTx(b).run(fn) })
-	if errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
-		return ErrClosed
+	db.swap.RLock()
+	f := db.file
+	b, err := f.begin(false)
+	db.swap.RUnlock()
+	if err != nil {
+		return err
 	}
-	return err
+	defer b.Rollback() //nolint:errcheck // fails only on a transaction that has ended
+	return newTx(b, f.base).run(fn)
 }
 
 // Changed returns a channel that the next commit closes. It means "look
@@ -89,18 +105,4 @@ func (db *DB) announce() {
 	defer db.mu.Unlock()
 	close(db.changed)
 	db.changed = make(chan struct{})
-}
-
-// Check verifies the structure of the whole file.
-func (db *DB) Check() error {
-	// The check reads the free list, which only a write transaction may do safely.
-	b, err := db.bolt.Begin(true)
-	if err != nil {
-		return err
-	}
-	var faults []error
-	for fault := range b.Check() {
-		faults = append(faults, fault)
-	}
-	return errors.Join(append(faults, b.Rollback())...)
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"errors"
 	"iter"
 )
 
@@ -63,6 +64,9 @@ func (t Table[V]) decode(tx *Tx, data []byte) (record V, ok bool) {
 		return record, false
 	}
 	err := json.Unmarshal(data, &record)
+	if _, garbled := errors.AsType[*json.SyntaxError](err); garbled {
+		err = damaged("a record cannot be read")
+	}
 	tx.fail(string(t), err)
 	return record, err == nil
 }

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -16,6 +14,7 @@ import (
 // a bufio.Writer, and fails the whole command.
 type Tx struct {
 	bolt    *bolt.Tx
+	base    int
 	buckets map[string]*bolt.Bucket
 	now     time.Time
 	err     error
@@ -33,15 +32,15 @@ type undo struct {
 	key, value []byte // a nil value: the key was absent
 }
 
-func newTx(b *bolt.Tx) *Tx {
-	return &Tx{bolt: b, buckets: map[string]*bolt.Bucket{}}
+func newTx(b *bolt.Tx, base int) *Tx {
+	return &Tx{bolt: b, base: base, buckets: map[string]*bolt.Bucket{}}
 }
 
 // Now is when the command began, so that all it records bears one time.
 func (tx *Tx) Now() time.Time { return tx.now }
 
 // Version differs between two snapshots if anything was committed between them.
-func (tx *Tx) Version() int { return tx.bolt.ID() }
+func (tx *Tx) Version() int { return tx.base + tx.bolt.ID() }
 
 // OnCommit runs fn, which must not block, once the command is on disk and
 // before Update returns.
@@ -52,9 +51,6 @@ func (tx *Tx) OnCommit(fn func()) { tx.hooks = append(tx.hooks, fn) }
 func (tx *Tx) Try(fn func() error) (err error) {
 	undos, hooks, outer := len(tx.undo), len(tx.hooks), tx.err
 	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("internal error: %v\n%s", p, debug.Stack())
-		}
 		if tx.err != nil {
 			err = tx.err // whatever fn made of a failed read is only a symptom
 		}
@@ -63,7 +59,7 @@ func (tx *Tx) Try(fn func() error) (err error) {
 			tx.hooks, tx.err = tx.hooks[:hooks], outer
 		}
 	}()
-	return fn()
+	return guard(fn)
 }
 
 func (tx *Tx) run(fn func(*Tx) error) error {
@@ -75,7 +71,9 @@ func (tx *Tx) run(fn func(*Tx) error) error {
 
 func (tx *Tx) rollBack(keep int) {
 	for _, u := range slices.Backward(tx.undo[keep:]) {
-		tx.broken = errors.Join(tx.broken, set(u.bucket, u.key, u.value))
+		if err := guard(func() error { return set(u.bucket, u.key, u.value) }); err != nil {
+			tx.broken = err
+		}
 	}
 	tx.undo = tx.undo[:keep]
 	tx.writes++

@@ -1,0 +1,63 @@
+package queue
+
+import (
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+)
+
+// storeRest is how long tasks stay taken after the store refused their
+// outcome, so that a full disk does not make the queue spin.
+const storeRest = 5 * time.Second
+
+// Fault says why the store refuses to record work, as on a full disk, or is nil.
+// Meanwhile each lane tries one batch every few seconds, charging no attempt.
+func (q *Queue) Fault() error {
+	if fault := q.fault.Load(); fault != nil {
+		return *fault
+	}
+	return nil
+}
+
+func (q *Queue) noteOutcome(lane string, refusal error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if refusal == nil {
+		q.forgetRefusal(lane)
+		return
+	}
+	q.refused[lane] = refusal
+	q.fault.Store(&refusal)
+}
+
+func (q *Queue) forgetRefusal(lane string) {
+	if delete(q.refused, lane); len(q.refused) == 0 {
+		q.fault.Store(nil)
+	}
+}
+
+// forgetRefusals drops those of lanes that have no task left to try again with.
+func (q *Queue) forgetRefusals(tx *store.Tx) {
+lanes:
+	for lane := range q.refused {
+		for range entries(tx, lane) {
+			continue lanes
+		}
+		q.forgetRefusal(lane)
+	}
+}
+
+// rest tells those who drain that they wait in vain, and pauses.
+func (q *Queue) rest(cause error) {
+	q.mu.Lock()
+	for _, d := range q.demands {
+		if d.drain {
+			d.end(cause)
+		}
+	}
+	q.mu.Unlock()
+	select {
+	case <-time.After(storeRest):
+	case <-q.closing.Done():
+	}
+}

@@ -1,0 +1,66 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"syscall"
+)
+
+// ErrDamaged matches the error for a file that is cut short or overwritten.
+var ErrDamaged = errors.New("the store is damaged")
+
+func damaged(cause string) error {
+	return fmt.Errorf("%w (%s); stop the program, move the file away and put a backup in its place", ErrDamaged, cause)
+}
+
+// guard runs fn and returns its panic as an error. bbolt panics on a page that
+// it cannot read, and a mapped page beyond the file's end is a memory fault.
+func guard(fn func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		p := recover()
+		if _, fault := p.(interface{ Addr() uintptr }); fault {
+			err = damaged("a part of it is missing")
+		} else if p != nil && raisedByBolt() {
+			err = damaged("a part of it cannot be read")
+		} else if p != nil {
+			err = fmt.Errorf("internal error: %v\n%s", p, debug.Stack())
+		}
+	}()
+	return fn()
+}
+
+// raisedByBolt reports where the panic that its caller recovered began.
+func raisedByBolt() bool {
+	var callers [16]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])])
+	for {
+		frame, more := frames.Next()
+		if !more || !strings.HasPrefix(frame.Function, "runtime.") {
+			return strings.HasPrefix(frame.Function, "go.etcd.io/bbolt")
+		}
+	}
+}
+
+func isSystem(err error) bool {
+	_, ok := errors.AsType[syscall.Errno](err)
+	return ok
+}
+
+// explain adds the remedy to a write that failed for lack of room. It goes by
+// the text, since bbolt does not wrap the error of growing the file.
+func explain(err error) error {
+	for _, full := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
+		if strings.Contains(err.Error(), full.Error()) {
+			return fmt.Errorf("%w; nothing was changed: free some space on its disk and try again", full)
+		}
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err // it may name a draft of the file
+	}
+	return err
+}

@@ -1,0 +1,123 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+const fileMode = 0o660
+
+// A file is one locked bbolt file. Compact replaces it with another.
+type file struct {
+	*bolt.DB
+	handle *os.File
+	base   int // added to transaction ids, which start again in each file
+}
+
+// openFile locks path, and writes nothing to a file that has any bytes.
+func openFile(path string) (*file, error) {
+	f := &file{}
+	err := guard(func() (err error) {
+		f.DB, err = bolt.Open(path, fileMode, &bolt.Options{
+			Timeout:        time.Nanosecond, // without one, bbolt waits for the lock forever
+			FreelistType:   bolt.FreelistMapType,
+			NoFreelistSync: true, // or it would add a free list to a file that has none
+			OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+				f.handle, err = os.OpenFile(name, flag, mode)
+				return f.handle, err
+			},
+		})
+		return err
+	})
+	switch {
+	case err == nil:
+		f.NoFreelistSync = false
+		return f, nil
+	case errors.Is(err, bolterrors.ErrTimeout):
+		return nil, ErrLocked
+	case errors.Is(err, bolterrors.ErrVersionMismatch):
+		return nil, errors.New("its file format is not one that this release reads; install a newer release")
+	case errors.Is(err, ErrDamaged): // bbolt did not get to close it
+		unlock(f.handle)
+		_ = f.handle.Close() // nothing was written
+		return nil, err
+	case isSystem(err):
+		return nil, explain(err)
+	}
+	return nil, damaged(err.Error())
+}
+
+// openStore opens the file at path, making it if there is none.
+func openStore(path string) (*file, error) {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		if err := create(path); err != nil {
+			return nil, err
+		}
+	case err == nil && info.Mode().IsRegular() && info.Size() == 0:
+		return nil, damaged("the file is empty")
+	}
+	f, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.verify(path); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// create makes a store appear whole or not at all, so that a short file is
+// always a damaged one and never a new one.
+func create(path string) error {
+	draft := fmt.Sprintf("%s.new%d", path, rand.Uint64())
+	defer os.Remove(draft)
+	f, err := openFile(draft)
+	if err != nil {
+		return err
+	}
+	if err := f.Close(); err != nil {
+		return explain(err)
+	}
+	if os.Link(draft, path) != nil {
+		return nil //nolint:nilerr // another process was first, or there are no links here and bbolt makes the file in place
+	}
+	return syncFolder(filepath.Dir(path))
+}
+
+func (f *file) verify(path string) error {
+	held, err := f.handle.Stat()
+	if err != nil {
+		return err
+	}
+	if named, err := os.Stat(path); err != nil || !os.SameFile(held, named) {
+		return ErrLocked // its owner compacted it between our opening and our locking it
+	}
+	return f.View(func(b *bolt.Tx) error {
+		if held.Size() < b.Size() {
+			return damaged(fmt.Sprintf("it has %d of its %d bytes", held.Size(), b.Size()))
+		}
+		return nil
+	})
+}
+
+// begin starts a transaction. bbolt reads the file's head while it holds its
+// locks, where a fault cannot be recovered from, so the length is checked first.
+func (f *file) begin(writable bool) (*bolt.Tx, error) {
+	if info, err := f.handle.Stat(); err == nil && info.Size() < 2*int64(os.Getpagesize()) {
+		return nil, damaged("it was cut short while open")
+	}
+	b, err := f.Begin(writable)
+	if errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
+		return nil, ErrClosed
+	}
+	return b, err
+}

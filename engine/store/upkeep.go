@@ -1,0 +1,141 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+const (
+	compactSuffix = ".compact"
+	// compactStep bounds the memory that compacting takes.
+	compactStep = 32 << 20
+)
+
+// Backup writes the store as it is at one moment; the bytes are a store that
+// Open accepts. One that cannot be read through is refused before a byte is
+// written. Commands go on meanwhile, but one that must grow the file waits, so
+// w should be quick, as a local file is.
+func (db *DB) Backup(w io.Writer) error {
+	err := db.View(func(tx *Tx) error {
+		if err := readThrough(tx.bolt); err != nil {
+			return err
+		}
+		_, err := tx.bolt.WriteTo(w)
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("back up the store: %w", err)
+	}
+	return nil
+}
+
+// Check verifies the structure of the whole file.
+func (db *DB) Check() error {
+	return db.alone(func() error {
+		// The check reads the free list, which only a write transaction may do safely.
+		b, err := db.file.begin(true)
+		if err != nil {
+			return err
+		}
+		defer b.Rollback() //nolint:errcheck // fails only on a transaction that has ended
+		// bbolt checks on a goroutine of its own, where a fault would end the program.
+		if err := guard(func() error { return readThrough(b) }); err != nil {
+			return err
+		}
+		var first error
+		for fault := range b.Check() {
+			if first == nil {
+				first = damaged(fault.Error())
+			}
+		}
+		return first
+	})
+}
+
+func readThrough(b *bolt.Tx) error {
+	sum := crc32.NewIEEE()
+	return b.ForEach(func(_ []byte, bucket *bolt.Bucket) error {
+		return bucket.ForEach(func(key, value []byte) error {
+			sum.Write(key)
+			sum.Write(value)
+			return nil
+		})
+	})
+}
+
+// Compact gives the file's free space back, and returns its size before and
+// after. It needs room for a copy of what is kept. Views go on meanwhile and
+// updates wait. The store stays locked throughout, and a crash leaves either
+// the old file or the new.
+func (db *DB) Compact() (before, after int64, err error) {
+	var old *file
+	err = db.alone(func() error {
+		info, err := db.file.handle.Stat()
+		if err != nil {
+			return err
+		}
+		before = info.Size()
+		next, err := db.compacted(info)
+		if err != nil {
+			return err
+		}
+		db.swap.Lock()
+		old, db.file = db.file, next
+		db.swap.Unlock()
+		if info, err = next.handle.Stat(); err == nil {
+			after = info.Size()
+		}
+		return errors.Join(err, syncFolder(filepath.Dir(db.path)))
+	})
+	if old != nil {
+		err = errors.Join(err, old.Close()) // waits for the views that began on it
+	}
+	if err != nil {
+		return before, before, fmt.Errorf("compact the store: %w", explain(err))
+	}
+	return before, after, nil
+}
+
+// compacted copies the store to a file that is synced and locked before it takes the store's name.
+func (db *DB) compacted(old os.FileInfo) (*file, error) {
+	draft := db.path + compactSuffix
+	defer os.Remove(draft)
+	next, err := openFile(draft)
+	if err != nil {
+		return nil, err
+	}
+	spare := next.AllocSize
+	next.NoSync, next.AllocSize = true, 0
+	err = db.View(func(tx *Tx) error {
+		next.base = tx.Version()
+		if err := bolt.Compact(next.DB, db.file.DB, compactStep); err != nil {
+			return err
+		}
+		return errors.Join(inherit(next.handle, old), next.handle.Sync())
+	})
+	next.NoSync, next.AllocSize = false, spare
+	if err == nil {
+		err = os.Rename(draft, db.path)
+	}
+	if err != nil {
+		return nil, errors.Join(err, next.Close())
+	}
+	return next, nil
+}
+
+// alone runs fn in place of the writer, between two commits.
+func (db *DB) alone(fn func() error) error {
+	done := make(chan error, 1)
+	select {
+	case db.chores <- func() { done <- fn() }:
+		return <-done
+	case <-db.closing:
+		return ErrClosed
+	}
+}
