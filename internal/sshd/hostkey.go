@@ -1,0 +1,57 @@
+package sshd
+
+import (
+	"crypto/ed25519"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	gossh "golang.org/x/crypto/ssh"
+)
+
+// hostKey never replaces a file that it cannot read: with a new key, every
+// client would report an attack.
+func hostKey(file string) (gossh.Signer, error) {
+	text, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		if text, err = newHostKey(file); err != nil {
+			return nil, fmt.Errorf("make the SSH host key: %w", err)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the SSH host key: %w", err)
+	}
+	key, err := gossh.ParsePrivateKey(text)
+	if err != nil {
+		return nil, fmt.Errorf("read the SSH host key %s: %w; restore it, or remove it and tell everyone the new fingerprint", file, err)
+	}
+	return key, nil
+}
+
+func newHostKey(file string) ([]byte, error) {
+	_, key, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		return nil, err
+	}
+	block, err := gossh.MarshalPrivateKey(key, "signoff")
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return nil, err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(file), ".host-key-") // mode 0600
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.Remove(draft.Name()) }()
+	text := pem.EncodeToMemory(block)
+	_, err = draft.Write(text)
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return nil, err
+	}
+	return text, os.Rename(draft.Name(), file)
+}
