@@ -1,0 +1,110 @@
+// Package couriertest runs a real mail server and a webhook receiver on
+// loopback, for tests. It knows nothing of how messages are sent.
+package couriertest
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"io"
+	"log"
+	"net"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/emersion/go-sasl"
+	"github.com/emersion/go-smtp"
+
+	"github.com/signoff/signoff/internal/site"
+)
+
+// SMTPOptions say what a server demands. The zero value demands nothing.
+type SMTPOptions struct {
+	TLS            site.TLSMode
+	User, Password string
+}
+
+// SMTP is a mail server. Its Fail takes an SMTP code, given to each recipient.
+type SMTP struct {
+	inbox[Mail]
+	// Settings reach it, once PasswordEnv is set for a server with a login.
+	Settings    site.Mail
+	Certificate *x509.Certificate // nil without TLS
+}
+
+// NewSMTP starts a server, which stops when the test ends.
+func NewSMTP(t testing.TB, o SMTPOptions) *SMTP {
+	t.Helper()
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &SMTP{Settings: site.Mail{
+		Host: "127.0.0.1", Port: l.Addr().(*net.TCPAddr).Port, From: "signoff@example.com", TLS: site.NoTLS, User: o.User,
+	}}
+	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) {
+		return &session{server: s, demands: o}, nil
+	}))
+	server.ErrorLog = log.New(io.Discard, "", 0)
+	server.MaxLineLength = 1000
+	server.AllowInsecureAuth = true
+	if o.TLS == site.StartTLS || o.TLS == site.ImplicitTLS {
+		lender := httptest.NewTLSServer(nil) // of a certificate for loopback
+		lender.Close()
+		s.Settings.TLS, s.Certificate = o.TLS, lender.Certificate()
+		server.TLSConfig, server.AllowInsecureAuth = &tls.Config{Certificates: lender.TLS.Certificates}, false
+	}
+	if o.TLS == site.ImplicitTLS {
+		l = tls.NewListener(l, server.TLSConfig)
+	}
+	go func() { _ = server.Serve(l) }()
+	t.Cleanup(func() {
+		_ = server.Close()
+		_ = l.Close()
+	})
+	return s
+}
+
+type session struct {
+	server   *SMTP
+	demands  SMTPOptions
+	loggedIn bool
+	to       []string
+}
+
+func (s *session) AuthMechanisms() []string { return []string{sasl.Plain} }
+
+func (s *session) Auth(string) (sasl.Server, error) {
+	return sasl.NewPlainServer(func(_, user, password string) error {
+		if s.loggedIn = user == s.demands.User && password == s.demands.Password; !s.loggedIn {
+			return smtp.ErrAuthFailed
+		}
+		return nil
+	}), nil
+}
+
+func (s *session) Mail(string, *smtp.MailOptions) error {
+	if s.demands.User != "" && !s.loggedIn {
+		return &smtp.SMTPError{Code: 530, Message: "log in first"}
+	}
+	return nil
+}
+
+func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
+	if code := s.server.failure(); code != 0 {
+		return &smtp.SMTPError{Code: code, Message: "not accepted"}
+	}
+	s.to = append(s.to, to)
+	return nil
+}
+
+func (s *session) Data(r io.Reader) error {
+	m, err := readMail(r)
+	if err == nil {
+		m.To = s.to
+		s.server.add(m)
+	}
+	return err
+}
+
+func (s *session) Reset()        { s.to = nil }
+func (s *session) Logout() error { return nil }
