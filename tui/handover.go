@@ -3,11 +3,10 @@ package tui
 import (
 	"context"
 	"errors"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/when"
 )
 
 func text(name, label, example string, required bool) question {
@@ -88,15 +87,22 @@ func (m *model) away() {
 		m.dialog = d
 		return
 	}
-	example := m.now().AddDate(0, 0, 7).Format(time.DateOnly) + ", or a number of days"
+	example := m.now().AddDate(0, 0, 7).Format(time.DateOnly) + ", monday or 3d"
 	questions := []question{text("deputy", "Deputy", "who gets your items, old and new", true), text("back", "Back on", example, false)}
 	m.ask("I am away", "save", questions, func(d *dialog, answers map[string]string) {
-		until, ok := dayAhead(answers["back"], m.now())
-		if !ok {
-			d.fault = "Write a day to come, such as " + example + "."
-			return
+		a := desk.Absence{Deputy: answers["deputy"]}
+		if answers["back"] != "" {
+			until, err := when.Relative(answers["back"], m.now())
+			if err == nil && !until.After(m.now()) {
+				err = errors.New("that time has passed; write one to come, such as " + example)
+			}
+			if err != nil {
+				d.fault = err.Error()
+				return
+			}
+			a.Until = &until
 		}
-		m.setAbsence(d, desk.Absence{Deputy: answers["deputy"], Until: until}, answers["deputy"]+" now gets your items as well"+m.until(until)+".")
+		m.setAbsence(d, a, a.Deputy+" now gets your items as well"+m.until(a.Until)+".")
 	})
 }
 
@@ -112,16 +118,4 @@ func (m *model) until(t *time.Time) string {
 		return ""
 	}
 	return " until " + t.In(m.now().Location()).Format("Jan 2")
-}
-
-// dayAhead reads the start of a day after today. No text is no day.
-func dayAhead(text string, now time.Time) (day *time.Time, ok bool) {
-	if text == "" {
-		return nil, true
-	}
-	t, err := time.ParseInLocation("2006-1-2", strings.NewReplacer("/", "-", ".", "-").Replace(text), now.Location())
-	if days, notDays := strconv.ParseUint(strings.TrimRight(strings.ToLower(text), " days"), 10, 10); notDays == nil {
-		t, err = time.Date(now.Year(), now.Month(), now.Day()+int(days), 0, 0, 0, 0, now.Location()), nil
-	}
-	return &t, err == nil && t.After(now)
 }

@@ -107,8 +107,8 @@ func TestAwayAndBack(t *testing.T) {
 	d := busyDesk()
 	use(t, d, func(term *terminal) {
 		term.press("Afr2" + enter + "2026-08-01" + enter)
-		term.shows("Write a day to come")
-		term.press("\x153 days" + enter)
+		term.shows("that time has passed")
+		term.press("\x15saturday" + enter)
 		term.shows("away until Aug 22, deputy fr2")
 		term.press("Ay")
 		term.lacks("deputy fr2")
