@@ -61,6 +61,8 @@ func (in routed) apply(mv *move) error {
 	}
 	mv.set(in.set)
 	switch n := mv.m.Node(t.Node); {
+	case in.by.To != "" && n.Repeat:
+		mv.finish(t)
 	case in.by.To != "":
 		if n.Type == GotoNode {
 			mv.countJump(n, !in.by.Default)

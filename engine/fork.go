@@ -55,18 +55,22 @@ func (mv *move) escape(visit int) *token {
 func (mv *move) unfork(visit, depth int) *token {
 	p := mv.visit(visit).Past
 	f := p.Forks[depth]
-	attended := false
+	joining := mv.visit(visit).Phase == joined
+	attended, note := false, ""
 	mv.each(func(other *token) {
-		if other.in(f) {
-			attended = attended || len(other.Past.Trail) > f.Trail
-			if other.Phase == joined {
-				p.Note = cmp.Or(p.Note, other.Past.Note)
-			}
-			if other.Visit != visit {
-				mv.remove(*other, cmp.Or(p.Note, "another branch has left "+mv.m.Node(f.Node).Name()))
-			}
+		if !other.in(f) {
+			return
+		}
+		if len(other.Past.Trail) > f.Trail {
+			attended, note = true, cmp.Or(note, other.Past.Note)
+		}
+		if other.Visit != visit {
+			mv.remove(*other, cmp.Or(p.Note, "another branch has left "+mv.m.Node(f.Node).Name()))
 		}
 	})
+	if attended && joining { // a branch with no people still has the note from before the split
+		p.Note = note
+	}
 	if p.Forks = p.Forks[:depth]; attended && len(p.Trail) >= f.Trail {
 		p.Trail = plus(p.Trail[:f.Trail], f.Node)
 	}

@@ -2,7 +2,6 @@ package engine_test
 
 import (
 	"path/filepath"
-	"slices"
 	"sync"
 	"testing"
 
@@ -33,28 +32,12 @@ func openWorld(t testing.TB, path string, opts engine.Options) *world {
 	w.Engine = engine.New(db, w.q, opts)
 	w.close = sync.OnceFunc(func() {
 		w.q.Close()
-		w.view(w.checkItems)
+		must(t, db.View(w.Audit))
 		must(t, db.Check())
 		must(t, db.Close())
 	})
 	t.Cleanup(w.close)
 	return w
-}
-
-// checkItems checks that open items and live instances agree.
-func (w *world) checkItems(tx *store.Tx) {
-	for item := range w.Items(tx) {
-		if in, _ := w.Instance(tx, item.Instance); in.State.Ended() || !slices.Contains(in.Items, item.ID) {
-			w.t.Errorf("item %d is open, but its instance is %+v", item.ID, in)
-		}
-	}
-	for in := range w.Instances(tx) {
-		for _, id := range in.Items {
-			if _, open := w.Item(tx, id); !open {
-				w.t.Errorf("instance %d waits for item %d, which is not open", in.ID, id)
-			}
-		}
-	}
 }
 
 func (w *world) view(fn func(*store.Tx)) {

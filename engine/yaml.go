@@ -1,10 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/signoff/signoff/internal/yamlfile"
 )
@@ -16,34 +17,13 @@ const (
 )
 
 type yamlModel struct {
-	Title       string     `yaml:"title"`
-	Description string     `yaml:"description"`
-	Steps       []yamlStep `yaml:"steps"`
-}
-
-type yamlStep struct {
-	ID      string            `yaml:"id"`
-	Title   string            `yaml:"title"`
-	Next    string            `yaml:"next"`
-	Run     string            `yaml:"run"`
-	Command []string          `yaml:"command"`
-	With    map[string]string `yaml:"with"`
-
-	Assign *struct {
-		To      yamlfile.List `yaml:"to"`
-		Chooser string        `yaml:"chooser"`
-	} `yaml:"assign"`
-	Timeout *struct {
-		After yamlfile.Duration `yaml:"after"`
-		Then  string            `yaml:"then"`
-		To    yamlfile.List     `yaml:"to"`
-	} `yaml:"timeout"`
-	Routes map[string]string `yaml:"routes"`
-
-	Split []struct {
-		When string `yaml:"when"`
-		To   string `yaml:"to"`
-	} `yaml:"split"`
+	Title       string        `yaml:"title"`
+	Description string        `yaml:"description"`
+	Inputs      []yamlField   `yaml:"inputs"`
+	Defaults    yamlValues    `yaml:"defaults"`
+	Stages      yamlfile.List `yaml:"stages"`
+	Transient   bool          `yaml:"transient"`
+	Steps       []yamlStep    `yaml:"steps"`
 }
 
 // ParseModel reads and validates a model in YAML. Its name is the file's,
@@ -54,103 +34,59 @@ func ParseModel(file string, src []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(y.Steps) == 0 {
-		return nil, doc.Errorf([]string{"steps"}, "the model has no steps; list them under \"steps\"")
-	}
 	m := &Model{
-		Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Title: y.Title, File: file,
-		Nodes:       []Node{{ID: startID, Type: StartNode, Title: "Start"}},
-		Transitions: []Transition{{From: startID, To: y.Steps[0].ID}},
+		Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Title: y.Title, Description: y.Description, File: file,
+		Inputs: fields(y.Inputs), Defaults: y.Defaults.metadata(), Stages: y.Stages, Transient: y.Transient,
 	}
+	switch fault := fieldsFault(m.Inputs); {
+	case fault != "":
+		return nil, doc.Errorf([]string{"inputs"}, "the model %s", fault)
+	case len(y.Steps) == 0:
+		return nil, doc.Errorf([]string{"steps"}, "the model has no steps; list them under \"steps\"")
+	case len(y.Steps) > MaxNodes-2:
+		return nil, doc.Errorf([]string{"steps"}, "the model has %d steps, and the limit is %d with its start and end; split it", len(y.Steps), MaxNodes)
+	}
+	m.Nodes = []Node{{ID: startID, Type: StartNode, Title: "Start"}}
+	m.Transitions = []Transition{{From: startID, To: y.Steps[0].ID}}
 	for i, step := range y.Steps {
 		following := endID
 		if i+1 < len(y.Steps) {
 			following = y.Steps[i+1].ID
 		}
-		c := stepCompiler{step, m, doc, []string{"steps", strconv.Itoa(i)}}
-		if err := c.compile(following); err != nil {
+		c := stepCompiler{step, m, doc, []string{"steps", strconv.Itoa(i)}, cmp.Or(step.Next, following)}
+		if err := c.compile(); err != nil {
 			return nil, err
+		}
+		if len(y.Stages) == 0 && step.Stage != "" && !slices.Contains(m.Stages, step.Stage) {
+			m.Stages = append(m.Stages, step.Stage)
 		}
 	}
 	m.Nodes = append(m.Nodes, Node{ID: endID, Type: EndNode, Title: "End"})
+	if err := pairJoins(m, y.Steps); err != nil {
+		return nil, err
+	}
 	if err := m.Validate(); err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
-// A stepCompiler adds one step of a YAML file to its model.
-type stepCompiler struct {
-	yamlStep
-	m    *Model
-	doc  *yamlfile.Doc
-	path []string
-}
-
-func (c stepCompiler) at(keys ...string) []string { return append(c.path[:2:2], keys...) }
-
-func (c stepCompiler) link(t Transition, keys ...string) {
-	t.From, t.Line = c.ID, c.doc.Line(c.at(keys...)...)
-	c.m.Transitions = append(c.m.Transitions, t)
-}
-
-func (c stepCompiler) compile(following string) error {
-	if c.Run == "" && len(c.Command) > 0 {
-		c.Run = "command"
-	}
-	if err := c.check(); err != nil {
-		return err
-	}
-	n := Node{ID: c.ID, Title: c.Title, Type: ProcessNode, Run: c.Run, Args: c.With, Command: c.Command, Line: c.doc.Line(c.path...)}
-	if c.Assign != nil {
-		n.Type, n.Assign = HumanNode, Assignment{To: c.Assign.To, Chooser: c.Assign.Chooser}
-	}
-	if c.Timeout != nil {
-		n.Timeout = Timeout{After: time.Duration(c.Timeout.After), Then: Escalate, To: c.Timeout.To}
-	}
-	switch {
-	case len(c.Split) > 0:
-		n.Type = OrSplitNode
-		for i, branch := range c.Split {
-			c.link(Transition{To: branch.To, Rule: branch.When, Default: branch.When == ""}, "split", strconv.Itoa(i))
+// pairJoins makes each join of the kind of the split that it names.
+func pairJoins(m *Model, steps []yamlStep) error {
+	for i, step := range steps {
+		join := &m.Nodes[i+1]
+		if join.Type != OrJoinNode {
+			continue
 		}
-	case len(c.Routes) > 0:
-		for _, route := range c.doc.Keys(c.at("routes")...) {
-			c.link(Transition{To: c.Routes[route], Route: strings.ToLower(route)}, "routes", route)
-			if SoundsRejecting(route) {
-				n.Rejects = append(n.Rejects, strings.ToLower(route))
-			}
+		switch split := m.Node(step.Join); {
+		case split == nil || !slices.Contains([]NodeType{AndSplitNode, OrSplitNode, HumanNode}, split.Type):
+			return m.Errorf(join.Line, "step %q joins %q, which is no step with parallel, split or routes; name one", join.ID, step.Join)
+		case split.Type != AndSplitNode:
+		case split.Join != endID:
+			return m.Errorf(join.Line, "the branches of %q already meet at %q; keep one join", split.ID, split.Join)
+		default:
+			split.Join, join.Type = join.ID, AndJoinNode
 		}
-	case c.Next != "":
-		c.link(Transition{To: c.Next}, "next")
-	default:
-		c.link(Transition{To: following})
-	}
-	c.m.Nodes = append(c.m.Nodes, n)
-	return nil
-}
-
-// check finds the keys that do not go together.
-func (c stepCompiler) check() error {
-	kinds := 0
-	for _, has := range []bool{c.Run != "", c.Assign != nil, len(c.Split) > 0} {
-		if has {
-			kinds++
-		}
-	}
-	switch {
-	case c.ID == "":
-		return c.doc.Errorf(c.path, "the step has no id; give it one")
-	case c.ID == startID || c.ID == endID:
-		return c.doc.Errorf(c.at("id"), "every model has a %q already; give the step another id", c.ID)
-	case kinds != 1:
-		return c.doc.Errorf(c.path, "step %q needs exactly one of run, assign and split", c.ID)
-	case c.Assign == nil && (c.Timeout != nil || len(c.Routes) > 0):
-		return c.doc.Errorf(c.path, "step %q has routes or a timeout, which only a step with assign can have", c.ID)
-	case c.Next != "" && len(c.Routes)+len(c.Split) > 0:
-		return c.doc.Errorf(c.at("next"), "step %q already says where it leads; remove next", c.ID)
-	case c.Timeout != nil && !strings.EqualFold(c.Timeout.Then, string(Escalate)):
-		return c.doc.Errorf(c.at("timeout", "then"), "unknown timeout action %q; write \"then: escalate\"", c.Timeout.Then)
 	}
 	return nil
 }
