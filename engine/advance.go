@@ -148,7 +148,8 @@ func (mv *move) fail(t *token, cause string) {
 
 // conclude derives the instance's state from its tokens.
 func (mv *move) conclude() {
-	mv.At, mv.Step = nil, ""
+	mv.state = mv.whole()
+	mv.Step = ""
 	if len(mv.Tokens) == 0 {
 		mv.Ended, mv.Paused = mv.now, false
 		if mv.State != Aborted {
@@ -159,9 +160,6 @@ func (mv *move) conclude() {
 	}
 	mv.State = ""
 	for _, t := range mv.Tokens {
-		if !slices.Contains(mv.At, t.Node) {
-			mv.At = append(mv.At, t.Node)
-		}
 		if state, cause := t.standing(); state.outranks(mv.State) {
 			mv.State, mv.Cause, mv.Step = state, cause, mv.m.Node(t.Node).Name()
 		}

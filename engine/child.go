@@ -184,7 +184,7 @@ func (t *token) rejection() (note string) {
 
 // family returns an instance and its live descendants.
 func family(tx *store.Tx, id InstanceID) (all []state) {
-	s, ok := instances.Get(tx, store.ID(id))
+	s, ok := load(tx, store.ID(id))
 	if !ok {
 		return nil
 	}

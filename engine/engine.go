@@ -55,6 +55,8 @@ type Options struct {
 	Admins func() []string
 	// Model finds a child's model, at the moment when the child starts.
 	Model func(name string) (*Model, bool)
+	// Zone gives the zone of a wait's time that names none. Without it, that is UTC.
+	Zone func(*store.Tx, Instance) *time.Location
 }
 
 // Limits bound the working steps.
@@ -190,7 +192,7 @@ func (e *Engine) send(tx *store.Tx, id InstanceID, in input) error {
 }
 
 func (e *Engine) sendRoot(tx *store.Tx, id InstanceID, in input) error {
-	if s, ok := instances.Get(tx, store.ID(id)); ok {
+	if s, ok := load(tx, store.ID(id)); ok {
 		id = s.Root
 	}
 	return e.send(tx, id, in)

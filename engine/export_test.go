@@ -18,7 +18,7 @@ func (e *Engine) Audit(tx *store.Tx) error {
 		}
 	}
 	for s := range instances.Scan(tx, nil) {
-		if s.State.Ended() != (len(s.Tokens) == 0) || s.State == "" {
+		if s = s.whole(); s.State.Ended() != (len(s.Tokens) == 0) || s.State == "" {
 			faults = append(faults, fmt.Errorf("instance %d is %q with %d tokens", s.ID, s.State, len(s.Tokens)))
 		}
 		if !s.State.Ended() && !slices.ContainsFunc(family(tx, s.Root), func(other state) bool { return other.ID == s.ID }) {

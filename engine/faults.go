@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/internal/yamlfile"
 )
@@ -104,7 +105,7 @@ func (w Wait) fault() string {
 	if w.Signal != "" && (w.For > 0 || w.Until != "") || w.For > 0 && w.Until != "" || w == (Wait{}) {
 		return "must wait for exactly one of a length of time, a time and a signal"
 	}
-	if _, err := parseTime(w.Until); w.literal() && err != nil {
+	if _, err := parseTime(w.Until, time.UTC); w.literal() && err != nil {
 		return "cannot wait: " + err.Error()
 	}
 	return ""

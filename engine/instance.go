@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
@@ -52,7 +53,7 @@ type Instance struct {
 	Metadata      Metadata   `json:"metadata,omitempty"`
 
 	Parent  InstanceID `json:"parent,omitempty"`  // 0 for a root
-	Root    InstanceID `json:"root"`              // its own id for a root
+	Root    InstanceID `json:"root,omitempty"`    // its own id for a root
 	Subject string     `json:"subject,omitempty"` // the root's Key, and the topic of its tasks
 
 	State   State     `json:"state"`
@@ -74,18 +75,43 @@ const (
 	children store.Bucket = "engine.children"
 )
 
+// lean leaves out what whole can work out, since decoding is most of a command's cost.
+func (s state) lean() state {
+	if s.At, s.Items = nil, nil; s.Parent == 0 {
+		s.Root, s.Subject = 0, ""
+	}
+	return s
+}
+
+func (s state) whole() state {
+	if s.At, s.Items = nil, nil; s.Parent == 0 {
+		s.Root, s.Subject = s.ID, s.Key
+	}
+	for _, t := range s.Tokens {
+		if s.Items = append(s.Items, t.items()...); !slices.Contains(s.At, t.Node) {
+			s.At = append(s.At, t.Node)
+		}
+	}
+	return s
+}
+
+func load(tx *store.Tx, id store.Key) (state, bool) {
+	s, ok := instances.Get(tx, id)
+	return s.whole(), ok
+}
+
 func liveKey(key, model string) store.Key { return store.Name(key).Name(model) }
 
 // Instance returns an instance, and whether there is one with that id.
 func (e *Engine) Instance(tx *store.Tx, id InstanceID) (Instance, bool) {
-	s, ok := instances.Get(tx, store.ID(id))
+	s, ok := load(tx, store.ID(id))
 	return s.Instance, ok
 }
 
 // Live returns the live instances with a key, one for each model at most.
 func (e *Engine) Live(tx *store.Tx, key string) (found []Instance) {
 	for _, id := range live.Scan(tx, store.Name(key)) {
-		if s, ok := instances.Get(tx, id); ok {
+		if s, ok := load(tx, id); ok {
 			found = append(found, s.Instance)
 		}
 	}
@@ -96,7 +122,7 @@ func (e *Engine) Live(tx *store.Tx, key string) (found []Instance) {
 func (e *Engine) Instances(tx *store.Tx) iter.Seq[Instance] {
 	return func(yield func(Instance) bool) {
 		for s := range instances.Backward(tx, nil) {
-			if !yield(s.Instance) {
+			if !yield(s.whole().Instance) {
 				return
 			}
 		}

@@ -31,7 +31,7 @@ type letter struct {
 }
 
 func (e *Engine) resume(tx *store.Tx, id InstanceID) (*run, error) {
-	s, ok := instances.Get(tx, store.ID(id))
+	s, ok := load(tx, store.ID(id))
 	if !ok {
 		return nil, fmt.Errorf("instance %d: %w", id, ErrNoInstance)
 	}
@@ -110,14 +110,11 @@ func (r *run) settle(first input) error {
 func (r *run) vanishes() bool { return r.m.Transient && r.State.Ended() }
 
 func (r *run) save() {
-	r.Items = nil
-	for _, t := range r.Tokens {
-		r.Items = append(r.Items, t.items()...)
-	}
+	r.state = r.whole()
 	if r.vanishes() {
 		instances.Delete(r.tx, store.ID(r.ID))
 	} else {
-		instances.Put(r.tx, store.ID(r.ID), r.state)
+		instances.Put(r.tx, store.ID(r.ID), r.lean())
 	}
 	if r.State.Ended() && r.Key != "" {
 		live.Delete(r.tx, liveKey(r.Key, r.Model))

@@ -71,6 +71,7 @@ func (s *site) open(t testing.TB, path string) {
 		Escalate: func() []string { return []string{"lead"} },
 		Admins:   func() []string { return []string{"ops"} },
 		Members:  members,
+		Zone:     func(*store.Tx, engine.Instance) *time.Location { return time.FixedZone("", 2*60*60) },
 		Known:    func(name string) bool { return groups[name] != nil || slices.Contains(people, name) },
 		Model:    func(name string) (*engine.Model, bool) { return s.models[name], s.models[name] != nil },
 	})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/when"
 	"github.com/signoff/signoff/internal/yamlfile"
 )
 
@@ -17,45 +18,58 @@ func (mv *move) wait(t *token, n *Node) {
 		mv.startClock(t)
 		return
 	}
-	switch until, err := n.Wait.end(mv.Metadata, mv.now); {
-	case err != nil:
-		mv.fail(t, err.Error())
-	case until.After(mv.now):
-		mv.startClock(t)
-		mv.rest(t, sleeping, until)
-	default:
-		mv.finish(t)
-	}
+	mv.do(askTime{t.Visit})
 }
 
-func (w Wait) end(values Metadata, now time.Time) (time.Time, error) {
-	switch {
-	case w.literal():
-		return parseTime(w.Until)
-	case values[w.Until] != "":
-		return parseTime(values[w.Until])
-	}
-	return now.Add(w.For), nil
+// askTime finds when a wait ends, which depends on the program's time zone.
+type askTime struct{ visit int }
+
+func (ef askTime) perform(r *run) (input, error) {
+	return r.ask(ef.visit, func(call Call) (input, error) {
+		w, zone := call.Node.Wait, time.UTC
+		text := w.Until
+		if !w.literal() {
+			text = r.Metadata[w.Until]
+		}
+		if text == "" {
+			return timed{ef.visit, r.tx.Now().Add(w.For)}, nil
+		}
+		if r.e.opts.Zone != nil {
+			zone = r.e.opts.Zone(r.tx, call.Instance)
+		}
+		until, err := parseTime(text, zone)
+		return timed{ef.visit, until.UTC()}, err
+	}), nil
 }
 
 // literal reports whether Until is a time rather than a key.
-func (w Wait) literal() bool { return w.Until != "" && w.Until[0] >= '0' && w.Until[0] <= '9' }
+func (w Wait) literal() bool {
+	return strings.IndexAny(w.Until, "0123456789") == 0 || strings.Contains(w.Until, " ")
+}
 
-var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly}
+// parseTime also reads AEM's milliseconds since 1970.
+func parseTime(text string, zone *time.Location) (time.Time, error) {
+	if millis, err := strconv.ParseInt(text, 10, 64); err == nil && (len(text) == 12 || len(text) == 13) {
+		return time.UnixMilli(millis), nil
+	}
+	return when.Parse(text, zone)
+}
 
-// parseTime reads a time with no zone as UTC, and a long number as milliseconds since 1970.
-func parseTime(text string) (time.Time, error) {
-	text = strings.TrimSpace(text)
-	if millis, err := strconv.ParseInt(text, 10, 64); err == nil && len(text) >= 12 && len(text) <= 14 {
-		return time.UnixMilli(millis).UTC(), nil
+type timed struct {
+	visit int
+	until time.Time
+}
+
+func (in timed) apply(mv *move) error {
+	switch t := mv.visit(in.visit); {
+	case t == nil:
+	case in.until.After(mv.now):
+		mv.startClock(t)
+		mv.rest(t, sleeping, in.until)
+	default:
+		mv.finish(t)
 	}
-	spelled := strings.ReplaceAll(strings.Replace(strings.ToUpper(text), " ", "T", 1), " ", "")
-	for _, layout := range timeLayouts {
-		if at, err := time.Parse(layout, spelled); err == nil {
-			return at.UTC(), nil
-		}
-	}
-	return time.Time{}, fmt.Errorf("%q is not a time; write one such as 2027-03-05T09:00+01:00", text)
+	return nil
 }
 
 // rest has a token polled, or woken, at a time.

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"errors"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -32,9 +33,9 @@ func openWorld(t testing.TB, path string, opts engine.Options) *world {
 	w.Engine = engine.New(db, w.q, opts)
 	w.close = sync.OnceFunc(func() {
 		w.q.Close()
-		must(t, db.View(w.Audit))
-		must(t, db.Check())
-		must(t, db.Close())
+		if err := errors.Join(db.View(w.Audit), db.Check(), db.Close()); err != nil {
+			t.Error(err)
+		}
 	})
 	t.Cleanup(w.close)
 	return w

@@ -47,7 +47,7 @@ func TestBadModelsAreRefusedWithTheirLine(t *testing.T) {
 		"{id: a, assign: x, timeout: {after: 1h, then: stop}}": `2: the timeout's then cannot be "stop"`,
 		"{id: a, run: x, timeout: {after: 1h, then: remind}}":  `2: step "a" has nobody to remind`,
 		"{id: a, wait: {for: 1h, signal: go}}":                 `2: step "a" must wait for exactly one`,
-		"{id: a, wait: {until: 03/04/2027}}":                   `2: step "a" cannot wait: "03/04/2027" is not a time`,
+		"{id: a, wait: {until: 03/04/2027}}":                   `2: step "a" cannot wait: cannot read "03/04/2027" as a date`,
 		"{id: a, workflow: test}":                              `2: step "a" runs test, so the model contains itself`,
 		"{id: a, workflow: w, each: list}":                     `2: step "a" needs both each`,
 		"{id: a, workflow: w, routes: {reject: end}}":          `2: step "a" needs one route for when its children complete`,
