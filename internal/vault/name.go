@@ -1,0 +1,112 @@
+package vault
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	maxName = 255
+	maxPath = 1024
+)
+
+// encodeName spells a node's name as FileVault does: cq:content is _cq_content,
+// a name that would be read so gets another underscore, and what Windows refuses is %xx.
+func encodeName(name string) string {
+	var b strings.Builder
+	if space, rest, ok := strings.Cut(name, ":"); ok && space != "" && !strings.Contains(space, "_") {
+		name = "_" + space + "_" + rest
+	} else if strings.HasPrefix(name, "_") && strings.Contains(name[1:], "_") {
+		name = "_" + name
+	}
+	for _, r := range name {
+		if strings.ContainsRune(`\<>|"/?:*%`, r) {
+			fmt.Fprintf(&b, "%%%02x", r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+var escaped = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[0-7][0-9a-fA-F]`) })
+
+func decodeName(name string) string {
+	if rest, ok := strings.CutPrefix(name, "_"); ok {
+		if space, local, ok := strings.Cut(rest, "_"); ok && space == "" {
+			name = rest
+		} else if ok {
+			name = space + ":" + local
+		}
+	}
+	return escaped().ReplaceAllStringFunc(name, func(code string) string {
+		n, _ := strconv.ParseUint(code[1:], 16, 8)
+		return string(rune(n))
+	})
+}
+
+// decodePath turns an entry's name into a path that stays below the root.
+func decodePath(name string) (string, error) {
+	if len(name) > 3*maxPath || len(name) > 1 && name[1] == ':' {
+		return "", errEscapes
+	}
+	parts := strings.Split(name, "/")
+	for i, part := range parts {
+		parts[i] = decodeName(part)
+	}
+	return "/" + strings.Join(parts, "/"), checkNames(parts)
+}
+
+var errEscapes = errors.New("leads outside the site")
+
+func checkNames(parts []string) error {
+	length := 0
+	for _, name := range parts {
+		switch length += 1 + len(name); {
+		case strings.Trim(name, ". ") == "", strings.ContainsAny(name, `/\`):
+			return errEscapes
+		case !utf8.ValidString(name), strings.ContainsFunc(name, unicode.IsControl):
+			return errors.New("has a name that is not text in UTF-8")
+		case len(name) > maxName, length > maxPath:
+			return errors.New("has a name that is too long")
+		}
+	}
+	return nil
+}
+
+// fold gives one spelling to the paths that some file system takes for the same.
+func fold(p string) string {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, p)
+	parts := strings.Split(cases.Fold().String(norm.NFC.String(visible)), "/")
+	for i, part := range parts {
+		parts[i] = strings.TrimRight(part, ". ")
+	}
+	return strings.Join(parts, "/")
+}
+
+// isReserved knows what every site keeps to itself. A hook in .git would run.
+func isReserved(p string) bool {
+	parts := strings.Split(fold(p), "/")[1:]
+	for i, part := range parts {
+		name, _, _ := strings.Cut(part, ":") // on Windows, a stream of that file
+		if name == ".git" || name == ".signoff" || i == 0 && slices.Contains([]string{"signoff.yaml", "published"}, name) {
+			return true
+		}
+	}
+	return false
+}

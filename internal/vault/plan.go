@@ -1,0 +1,129 @@
+package vault
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+)
+
+// An Action is what an install does with one file.
+type Action string
+
+// The actions. Only Add and Replace write.
+const (
+	Add     Action = "add"
+	Replace Action = "replace"
+	Same    Action = "same"
+	Kept    Action = "kept"    // the site's differs, and the filter merges
+	Outside Action = "outside" // no filter takes it in
+	Skipped Action = "skipped" // an AEM node that is no file, or a model's second form
+)
+
+// A Step is one file of a package, and what becomes of it.
+type Step struct {
+	File   File
+	Target string // the site's path; empty for Outside and Skipped
+	Action Action
+}
+
+// A Site is what Plan must know of where a package is going.
+type Site struct {
+	// Read returns what a path holds now, or fs.ErrNotExist. Any other error
+	// refuses the package, so it should give one for a link or a folder.
+	Read func(path string) ([]byte, error)
+	// Reserved, if set, names more that no package may write, such as an agent's
+	// folder. It is asked of each path and the folders above it, as they are spelled
+	// and in lower case. The settings, the store, published and .git always are.
+	Reserved func(path string) bool
+}
+
+// Plan lists what installing a package would do, in the order of its files, and
+// changes nothing. It unpacks each file that would be used, so a damaged one is
+// found first. One reserved path refuses the package, even outside the filters.
+func Plan(p *Package, site Site) ([]Step, error) {
+	filters, err := compile(p.Filters)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range p.Files {
+		if err := site.allows(f.Path); err != nil {
+			return nil, err
+		}
+	}
+	places, err := place(p.Files, filters)
+	if err != nil {
+		return nil, err
+	}
+	steps, taken := make([]Step, len(places)), claims{}
+	for i, at := range places {
+		step := &steps[i]
+		switch step.File = p.Files[i]; {
+		case at.mode == "":
+			step.Action = Outside
+		case at.target == "":
+			step.Action = Skipped
+		default:
+			step.Target = at.target
+			if err := cmp.Or(site.allows(at.target), taken.claim(at.target, step.File.Path)); err != nil {
+				return nil, err
+			}
+			if step.Action, err = site.compare(*step, at.mode); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return steps, nil
+}
+
+func (s Site) allows(p string) error {
+	reserved := isReserved(p)
+	if s.Reserved != nil {
+		for _, spelling := range []string{p, fold(p)} {
+			for folder := range ancestors(spelling) {
+				reserved = reserved || folder != "/" && s.Reserved(folder)
+			}
+		}
+	}
+	if reserved {
+		return fmt.Errorf("it holds %q, which no package may write, so none of it is used; build it without that path", p)
+	}
+	return nil
+}
+
+func (s Site) compare(step Step, mode Mode) (Action, error) {
+	data, err := step.File.Read()
+	if err != nil {
+		return "", err
+	}
+	switch held, err := s.Read(step.Target); {
+	case errors.Is(err, fs.ErrNotExist):
+		return Add, nil
+	case err != nil:
+		return "", fmt.Errorf("%q cannot be installed: %w", step.Target, err)
+	case bytes.Equal(held, data):
+		return Same, nil
+	case mode == MergeMode:
+		return Kept, nil
+	}
+	return Replace, nil
+}
+
+// claims are the paths that are spoken for, folded: a folder's ends in a slash.
+type claims map[string]string
+
+// claim refuses two files in one place, on any file system.
+func (c claims) claim(target, by string) error {
+	file := fold(target)
+	rival := cmp.Or(c[file], c[file+"/"])
+	for folder := range ancestors(path.Dir(file)) {
+		rival, c[folder+"/"] = cmp.Or(rival, c[folder]), by
+	}
+	if rival != "" {
+		return fmt.Errorf("%q and %q would take the same place, %q; rename one, or leave it out", rival, by, target)
+	}
+	c[file] = by
+	return nil
+}

@@ -1,0 +1,155 @@
+// Package vault reads and writes FileVault content packages, plans their
+// installation, and finds what pages refer to. It reads no disk and no store.
+//
+// Paths are from the site's root with a leading slash, which is jcr_root.
+package vault
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// The limits of a package.
+const (
+	MaxEntries  = 200_000
+	MaxFile     = 256 << 20 // bytes of one file, unpacked
+	MaxUnpacked = 4 << 30
+	// Beyond smallPackage bytes, a package may unpack to MaxRatio times its size.
+	MaxRatio     = 100
+	smallPackage = 64 << 20
+	maxMeta      = 16 << 20
+)
+
+const (
+	contentRoot    = "jcr_root"
+	filterFile     = "META-INF/vault/filter.xml"
+	propertiesFile = "META-INF/vault/properties.xml"
+)
+
+// A Package is an open zip whose names, sizes and description have been checked.
+type Package struct {
+	Properties
+	Filters []Filter
+	Files   []File // by path
+}
+
+// A File is an entry under jcr_root.
+type File struct {
+	Path  string // with FileVault's escapes undone
+	Size  int64
+	entry *zip.File
+}
+
+// Read unpacks the file. The reader that its package came from must still be open.
+func (f File) Read() ([]byte, error) {
+	r, err := f.entry.Open()
+	if err != nil {
+		return nil, f.damaged(err)
+	}
+	defer r.Close()
+	data, err := io.ReadAll(r) // archive/zip fails an entry that is longer than it declares
+	if err != nil {
+		return nil, f.damaged(err)
+	}
+	return data, nil
+}
+
+func (f File) damaged(err error) error {
+	return fmt.Errorf("its entry %q is damaged (%w); build or download it again", f.entry.Name, err)
+}
+
+// Read opens a package, and unpacks only its description. It refuses the whole
+// package if any entry is a link, leads outside it, or passes a limit.
+func Read(r io.ReaderAt, size int64) (*Package, error) {
+	archive, err := zip.NewReader(r, size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // names are checked below, with a better message
+		return nil, fmt.Errorf("it is not a zip file, or is cut short (%w); build or download it again", err)
+	}
+	if len(archive.File) > MaxEntries {
+		return nil, fmt.Errorf("it has over %d entries; split it", MaxEntries)
+	}
+	p, meta, total := &Package{}, map[string]File{}, int64(0)
+	for _, entry := range archive.File {
+		f, err := admit(entry)
+		if err != nil {
+			return nil, err
+		}
+		total += f.Size
+		if err := checkTotal(total, size); err != nil {
+			return nil, err
+		}
+		if f.Path == "" {
+			continue
+		}
+		if inner, ok := strings.CutPrefix(f.Path, "/"+contentRoot+"/"); ok {
+			f.Path = "/" + inner
+			p.Files = append(p.Files, f)
+		} else {
+			meta[f.Path[1:]] = f
+		}
+	}
+	slices.SortStableFunc(p.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	if p.Filters, err = describe(meta, filterFile, ParseFilters); err != nil {
+		return nil, err
+	}
+	if p.Properties, err = describe(meta, propertiesFile, ParseProperties); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// admit checks an entry. Path is empty for a folder, and for what a desktop leaves in a zip.
+func admit(entry *zip.File) (File, error) {
+	name := strings.ReplaceAll(entry.Name, `\`, "/") // as PowerShell writes them
+	name, folder := strings.CutSuffix(strings.TrimPrefix(name, "./"), "/")
+	if entry.Name == "./" {
+		return File{}, nil
+	}
+	decoded, err := decodePath(name)
+	switch {
+	case err != nil:
+		return File{}, fmt.Errorf("its entry %q %w, so none of it is used", entry.Name, err)
+	case entry.Mode().Type()&^fs.ModeDir != 0:
+		return File{}, fmt.Errorf("its entry %q is a link or a device, so none of it is used; pack the file itself", entry.Name)
+	case entry.UncompressedSize64 > MaxFile:
+		return File{}, fmt.Errorf("its entry %q unpacks to over %d MiB; leave it out", entry.Name, MaxFile>>20)
+	case folder, entry.Mode().IsDir(), strings.HasPrefix(name, "__MACOSX/"), path.Base(name) == ".DS_Store":
+		return File{}, nil
+	}
+	return File{decoded, int64(entry.UncompressedSize64), entry}, nil
+}
+
+func checkTotal(unpacked, packed int64) error {
+	switch {
+	case unpacked > MaxUnpacked:
+		return fmt.Errorf("it unpacks to over %d GiB; split it", MaxUnpacked>>30)
+	case unpacked > smallPackage && unpacked/MaxRatio > packed:
+		return fmt.Errorf("it unpacks to over %d times its size, as a zip bomb does; if it is sound, zip it without compression", MaxRatio)
+	}
+	return nil
+}
+
+func describe[T Properties | []Filter](meta map[string]File, name string, parse func([]byte) (T, error)) (none T, err error) {
+	f, ok := meta[name]
+	if !ok {
+		return none, fmt.Errorf("it has no %s; a package is a zip with META-INF and %s at its top", name, contentRoot)
+	}
+	if f.Size > maxMeta {
+		return none, fmt.Errorf("%s is over %d MiB; split the package", name, maxMeta>>20)
+	}
+	data, err := f.Read()
+	if err != nil {
+		return none, err
+	}
+	value, err := parse(data)
+	if err != nil {
+		return none, fmt.Errorf("%s: %w", name, err)
+	}
+	return value, nil
+}

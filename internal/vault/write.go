@@ -1,0 +1,100 @@
+package vault
+
+import (
+	"archive/zip"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// Write writes a package of the files at paths, one at a time; the same input
+// gives the same bytes. With no filters, each file is the root of its own. After
+// an error, what was written must be thrown away.
+func Write(w io.Writer, p Properties, filters []Filter, paths []string, read func(path string) ([]byte, error)) error {
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	if len(filters) == 0 {
+		for _, file := range paths {
+			filters = append(filters, Filter{Root: file})
+		}
+	}
+	if err := checkContents(p, filters, paths); err != nil {
+		return err
+	}
+	packed := &counter{w: w}
+	archive, unpacked := zip.NewWriter(packed), int64(0)
+	add := func(name string, limit int, data []byte, err error) error {
+		if err != nil {
+			return err
+		}
+		if len(data) > limit {
+			return fmt.Errorf("%q is over %d MiB, too much for a package", name, limit>>20)
+		}
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: p.Created}
+		header.SetMode(0o644)
+		unpacked += int64(len(data))
+		if checkTotal(unpacked, packed.n) != nil { // or Read might take the package for a bomb
+			header.Method = zip.Store
+		}
+		entry, err := archive.CreateHeader(header)
+		if err == nil {
+			_, err = entry.Write(data)
+		}
+		return cmp.Or(err, checkTotal(unpacked, unpacked))
+	}
+	data, err := p.xml()
+	if err := add(propertiesFile, maxMeta, data, err); err != nil {
+		return err
+	}
+	data, err = filtersToXML(filters)
+	if err := add(filterFile, maxMeta, data, err); err != nil {
+		return err
+	}
+	for _, file := range paths {
+		parts := strings.Split(file, "/")
+		for i, part := range parts {
+			parts[i] = encodeName(part)
+		}
+		data, err := read(file)
+		if err := add(contentRoot+strings.Join(parts, "/"), MaxFile, data, err); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// checkContents refuses what no site would install.
+func checkContents(p Properties, filters []Filter, paths []string) error {
+	if len(paths)+2 > MaxEntries {
+		return fmt.Errorf("a package holds up to %d entries; split it", MaxEntries)
+	}
+	taken := claims{}
+	for _, file := range paths {
+		if !strings.HasPrefix(file, "/") {
+			return fmt.Errorf("%q is not a path from the site's root", file)
+		}
+		if err := checkNames(strings.Split(contentRoot+file, "/")); err != nil {
+			return fmt.Errorf("%q %w; leave it out", file, err)
+		}
+		if isReserved(file) {
+			return fmt.Errorf("%q is no content, and no package may hold it; leave it out", file)
+		}
+		if err := taken.claim(file, file); err != nil {
+			return err
+		}
+	}
+	_, err := compile(filters)
+	return cmp.Or(p.Check(), err)
+}
+
+type counter struct {
+	w io.Writer
+	n int64
+}
+
+func (c *counter) Write(p []byte) (int, error) {
+	n, err := c.w.Write(p)
+	c.n += int64(n)
+	return n, err
+}
