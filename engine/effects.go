@@ -130,7 +130,10 @@ type closeItem struct {
 }
 
 func (ef closeItem) perform(r *run) (input, error) {
-	item, _ := items.Get(r.tx, store.ID(ef.id))
+	item := r.decided
+	if item.ID != ef.id {
+		item, _ = items.Get(r.tx, store.ID(ef.id))
+	}
 	items.Delete(r.tx, store.ID(ef.id))
 	if item.Timer != 0 {
 		r.e.queue.Cancel(r.tx, item.Timer)

@@ -91,10 +91,11 @@ func (e *Engine) OpenItems(tx *store.Tx, root InstanceID) (open []Item) {
 // Complete applies a decision, and moves the instance on as far as the
 // transaction can. Unless it rejects, it must fill the form's required fields.
 func (e *Engine) Complete(tx *store.Tx, id ItemID, d Decision) error {
-	r, _, err := e.decidable(tx, id, &d)
+	r, item, err := e.decidable(tx, id, &d)
 	if err != nil {
 		return err
 	}
+	r.decided = item
 	return r.drive(decided{id, d})
 }
 

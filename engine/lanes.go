@@ -1,10 +1,8 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"strconv"
 	"time"
@@ -81,7 +79,7 @@ func (e *Engine) owner(tx *store.Tx, t queue.Task) (*run, *token, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return r, r.token(func(tok *token) bool { return tok.Task == t.ID || tok.Alarm == t.ID }), nil
+	return r, r.waiter(t.ID), nil
 }
 
 func (e *Engine) timeOut(tx *store.Tx, t queue.Task) error {
@@ -103,111 +101,4 @@ func (e *Engine) timeOut(tx *store.Tx, t queue.Task) error {
 		}
 	}
 	return r.drive(alarmed{tok.Visit})
-}
-
-// work runs or polls one working step.
-func (e *Engine) work(ctx context.Context, t queue.Task, timeout time.Duration) (queue.Record, error) {
-	var call Call
-	err := e.db.View(func(tx *store.Tx) error {
-		r, tok, err := e.owner(tx, t)
-		if tok != nil {
-			call = r.call(tok)
-		}
-		return err
-	})
-	if err != nil || call.Node == nil {
-		return nil, err
-	}
-	if call.Instance.Paused {
-		return func(tx *store.Tx) error {
-			r, tok, err := e.owner(tx, t)
-			if tok == nil {
-				return err
-			}
-			return r.drive(stalled{tok.Visit})
-		}, nil
-	}
-	step, err := lookup(e, e.steps, "step", call.Node.Run)
-	if err != nil {
-		return nil, queue.Permanent(err)
-	}
-	work := step.Work
-	if t.Lane == pollLane {
-		work = step.Poll
-	} else if work == nil { // a recording step is being retried
-		work = func(context.Context, Call) (Record, error) {
-			return func(tx *store.Tx) (Result, error) { return step.Record(tx, call) }, nil
-		}
-	}
-	if timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
-	}
-	record, err := work(ctx, call)
-	if err != nil {
-		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			err = fmt.Errorf("stopped after %s: %w", timeout, err)
-		}
-		return nil, err
-	}
-	return func(tx *store.Tx) error { return e.finish(tx, t, step, record) }, nil
-}
-
-func (e *Engine) finish(tx *store.Tx, t queue.Task, step Step, record Record) error {
-	r, tok, err := e.owner(tx, t)
-	if tok == nil {
-		return err
-	}
-	var result Result
-	if record != nil {
-		if result, err = record(tx); err != nil {
-			return err
-		}
-	}
-	answer, err := step.answer(tok.Visit, result)
-	if err != nil {
-		return err
-	}
-	return r.drive(answer)
-}
-
-func (e *Engine) stepFailed(tx *store.Tx, t queue.Task, cause error, permanent bool) error {
-	r, tok, err := e.owner(tx, t)
-	if tok == nil {
-		return err
-	}
-	var answer input = broke{tok.Visit, cause.Error()}
-	if !permanent {
-		if answer, err = r.postpone(tok, t, cause.Error()); answer == nil {
-			r.save()
-			return err
-		}
-	}
-	return r.drive(answer)
-}
-
-const longestBackoff = 5 * time.Minute
-
-// postpone schedules the next attempt at a failed task or, if the retries are
-// spent, returns the input that fails its token.
-func (r *run) postpone(t *token, task queue.Task, cause string) (input, error) {
-	n := r.m.Node(t.Node)
-	r.e.mu.RLock()
-	policy := r.e.limits.Retry
-	r.e.mu.RUnlock()
-	if n.Retries != nil {
-		policy.Times = *n.Retries
-	}
-	if policy.Times != queue.Forever && task.Attempts > policy.Times {
-		return broke{t.Visit, cause}, nil
-	}
-	wait := cmp.Or(n.RetryDelay, policy.Delay, time.Millisecond)
-	for i := 1; i < task.Attempts && wait < longestBackoff; i++ {
-		wait = min(2*wait, longestBackoff)
-	}
-	if _, err := (schedule{visit: t.Visit, lane: task.Lane, at: r.tx.Now().Add(wait), attempts: task.Attempts}).perform(r); err != nil {
-		return nil, err
-	}
-	return nil, r.report(Event{Kind: StepPostponed, Node: n, Cause: cause})
 }

@@ -14,6 +14,8 @@ type run struct {
 	m  *Model
 	state
 	post *post
+	// decided is the item that the command is about, so that it is decoded once.
+	decided storedItem
 }
 
 // post holds what parents and children have to say to each other within one

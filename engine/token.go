@@ -105,6 +105,10 @@ func (s *state) token(match func(*token) bool) *token {
 
 func (s *state) visit(n int) *token { return s.token(func(t *token) bool { return t.Visit == n }) }
 
+func (s *state) waiter(task queue.TaskID) *token {
+	return s.token(func(t *token) bool { return t.Task == task || t.Alarm == task })
+}
+
 // seatOf returns the token that waits for an item, or nil, and the item's seat.
 func (s *state) seatOf(id ItemID) (t *token, i int) {
 	t = s.token(func(t *token) bool {
