@@ -29,6 +29,7 @@ func (e *Engine) SetLimits(l Limits) {
 		e.queue.Define(queue.Lane{
 			Name:    name,
 			Workers: l.Workers,
+			Bulk:    true,
 			Handle: func(ctx context.Context, batch []queue.Task) (queue.Record, error) {
 				return e.work(ctx, batch[0], l.StepTimeout)
 			},

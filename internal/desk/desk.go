@@ -12,6 +12,7 @@ type Desk interface {
 	Reviews
 	Reports
 	Workflows
+	Releases
 	Operations
 }
 
@@ -59,6 +60,7 @@ type Overview struct {
 	Person  string   `json:"person"`
 	Name    string   `json:"name"` // the person's full name, if the settings give one
 	Admin   bool     `json:"admin"`
+	Known   bool     `json:"known"`   // the settings name the person
 	Absence *Absence `json:"absence"` // nil unless the person is away
 
 	Open   int `json:"open"`   // the person's open items

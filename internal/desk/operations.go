@@ -20,6 +20,9 @@ type Operations interface {
 type Caller struct {
 	Person  string
 	Account string // the system account that they use
+	// Remote is set for somebody who has no access to the site's files, and
+	// so sees and does only what the desk's rules allow.
+	Remote bool
 }
 
 // SyncRequest says how to sync.
@@ -39,8 +42,9 @@ type SyncReport struct {
 	Characters       int `json:"characters"`
 	MemoryCharacters int `json:"memoryCharacters"`
 
-	Held     string   `json:"held"`     // why nothing was taken in, with the remedy
-	Failures []string `json:"failures"` // all that is failing on the site, a line each
+	Skipped  []string `json:"skipped,omitempty"` // units of returned translations
+	Held     string   `json:"held"`              // why nothing was taken in, with the remedy
+	Failures []string `json:"failures"`          // all that is failing on the site, a line each
 }
 
 // AdoptRequest says how to adopt.
@@ -71,6 +75,7 @@ type RolloutRequest struct {
 	Pages  []string // masters, copies or folders; none for all
 	Region string   // empty for all
 	DryRun bool
+	Force  bool // an admin lets it past the limits
 }
 
 // A Tie is a change to how a copy follows its master.

@@ -58,6 +58,8 @@ type CampaignQuery struct {
 type Progress struct {
 	Pages int `json:"pages"`
 	Live  int `json:"live"`
+	// Turnaround is the median wait, in seconds, for each page's latest decision. It is nil until there is one.
+	Turnaround *int `json:"turnaround"`
 }
 
 // A Campaign is the pages that share a campaignId.
@@ -65,6 +67,7 @@ type Campaign struct {
 	ID string `json:"id"`
 	Progress
 	Complete bool                `json:"complete"`
+	Held     bool                `json:"held"` // its pages wait until every region has approved
 	Regions  map[string]Progress `json:"regions"`
 	Grid     *Grid               `json:"grid,omitempty"`
 }
@@ -95,6 +98,8 @@ const (
 	NoticeAssigned  NoticeKind = "assigned" // an item was given to the person by name
 	NoticeReminder  NoticeKind = "reminder"
 	NoticeMessage   NoticeKind = "message" // from a model's notify step
+	NoticeHeld      NoticeKind = "held"    // a burst waits for an admin
+	NoticeLive      NoticeKind = "campaign-live"
 	NoticeFailed    NoticeKind = "failed"
 	NoticeSkipped   NoticeKind = "skipped" // units of a returned translation
 )
@@ -116,11 +121,16 @@ type Notice struct {
 
 // HistoryQuery selects entries of the audit trail.
 type HistoryQuery struct {
-	Page string // empty for the whole site
+	Page   string // empty for the whole site
+	Region string // empty for all
+	// After leaves out the entries up to this id. Limit, unless 0, keeps only the newest so many.
+	After uint64
+	Limit int
 }
 
 // An Entry is one event of the audit trail.
 type Entry struct {
+	ID         uint64    `json:"id"`
 	Time       time.Time `json:"time"`
 	Event      string    `json:"event"`
 	Page       string    `json:"page"`

@@ -16,6 +16,8 @@ type Review struct {
 
 	Round     int        `json:"round"`     // 1 for a page that nobody has decided on yet
 	Rejection *Rejection `json:"rejection"` // the last, unless an approval came after it
+	// Appointment is that of an approved revision, which it keeps unless a newer one is approved.
+	Appointment *Appointment `json:"appointment"`
 	// Compared says that an earlier revision was approved, and that the rows'
 	// Changed and diffs are against it.
 	Compared bool `json:"compared"`

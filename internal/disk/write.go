@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 )
 
 // ErrEdited is the outcome of a guarded change that found somebody's edit.
@@ -73,8 +74,13 @@ func (f *Folder) Apply(changes []Change) []error {
 // aside names the hidden file beside a path that holds first the new bytes,
 // and then the ones that they displaced.
 func aside(rel string) string {
-	return path.Join(path.Dir(rel), ".signoff-"+string(Sum([]byte(path.Base(rel)))[:16]))
+	return path.Join(path.Dir(rel), asidePrefix+string(Sum([]byte(path.Base(rel)))[:16]))
 }
+
+// IsAside reports whether a path is that of a file which Apply has in hand, or had when it was interrupted.
+func IsAside(name string) bool { return strings.HasPrefix(path.Base(name), asidePrefix) }
+
+const asidePrefix = ".signoff-"
 
 // stage writes a change's bytes beside its file, and reports whether anything is left to do.
 func (b batch) stage(c Change) (needed bool, err error) {

@@ -6,7 +6,11 @@
 // /content/fr/sale.md.
 package site
 
-import "time"
+import (
+	"context"
+	"fmt"
+	"time"
+)
 
 const (
 	// File is the settings file, at the site's root.
@@ -89,6 +93,14 @@ type Runner struct {
 	MaxCPU      int           // percent of the machine above which no step starts; 0 for no limit
 	MaxMemory   int           // likewise
 	Cooldown    time.Duration // how long to wait before measuring again
+}
+
+// Limit returns ctx, ended after StepTimeout.
+func (r Runner) Limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if r.StepTimeout <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, r.StepTimeout, fmt.Errorf("no answer in %s (runner.step_timeout)", r.StepTimeout))
 }
 
 // Binding is what an AEM class or label stands for: a step or a command.

@@ -1,0 +1,81 @@
+package ledger
+
+import (
+	"iter"
+	"strconv"
+	"time"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// A Card ties a work item to the one revision that it stands for. It stays
+// when the item ends, so that a late decision can be told what happened.
+type Card struct {
+	Item      desk.Item         `json:"item"` // as the inbox shows it
+	ID        engine.ItemID     `json:"id"`
+	Instance  engine.InstanceID `json:"instance"` // the root
+	Page      PageID            `json:"page"`
+	Revision  RevisionID        `json:"revision"`
+	Assignees []string          `json:"assignees"`
+	// Routed is set while the assignees are just the region's approvers, and
+	// so follow the settings.
+	Routed bool `json:"routed,omitempty"`
+
+	Signature Signature `json:"signature,omitzero"`
+	Held      bool      `json:"held,omitempty"`
+	Ended     time.Time `json:"ended,omitzero"`
+	Withdrawn string    `json:"withdrawn,omitempty"` // why, if it ended with no decision
+}
+
+// A Signature is a decision as the desk took it down.
+type Signature struct {
+	Actor      string   `json:"actor"`
+	Account    string   `json:"account,omitempty"`
+	Route      string   `json:"route"`
+	Overridden []string `json:"overridden,omitempty"`
+	Quote      string   `json:"quote,omitempty"`
+}
+
+// Listed reports whether the card is in the inbox.
+func (c Card) Listed() bool { return c.ID != 0 && c.Ended.IsZero() && !c.Held }
+
+const (
+	cards store.Table[Card] = "ledger.cards"
+	// openCards has the page and id of each card that has not ended.
+	openCards store.Bucket = "ledger.openCards"
+)
+
+// GetCard returns a card, and whether there is one with that id.
+func GetCard(tx *store.Tx, id engine.ItemID) (Card, bool) { return cards.Get(tx, store.ID(id)) }
+
+// PutCard stores a card.
+func PutCard(tx *store.Tx, c Card) {
+	if was, _ := GetCard(tx, c.ID); was.Listed() {
+		inbox.Delete(tx, was.inboxKey())
+	}
+	c.Item.ID = desk.ItemID(strconv.FormatUint(uint64(c.ID), 10))
+	cards.Put(tx, store.ID(c.ID), c)
+	if c.Listed() {
+		inbox.Put(tx, c.inboxKey(), c.stub())
+	}
+	if key := store.ID(c.Page).ID(uint64(c.ID)); c.Ended.IsZero() {
+		openCards.Put(tx, key, nil)
+	} else {
+		openCards.Delete(tx, key)
+	}
+}
+
+// EditCard changes a card in place.
+func EditCard(tx *store.Tx, id engine.ItemID, edit func(*Card)) {
+	if c, ok := GetCard(tx, id); ok {
+		edit(&c)
+		PutCard(tx, c)
+	}
+}
+
+// OpenCards yields a page's cards that have not ended, held ones too, oldest first.
+func OpenCards(tx *store.Tx, page PageID) iter.Seq[Card] {
+	return cards.Via(tx, openCards.Scan(tx, store.ID(page)))
+}

@@ -1,0 +1,76 @@
+package ledger
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A filter is [desk.InboxQuery.Filter], parsed. A card must pass one test of
+// each clause: region:fr region:de finds both regions.
+type filter map[string][]test
+
+type test func(s stub, due time.Time) bool
+
+func (f filter) passes(s stub, due time.Time) bool {
+	if len(f) == 0 {
+		return true
+	}
+	for _, clause := range f {
+		if !slices.ContainsFunc(clause, func(t test) bool { return t(s, due) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func parseFilter(text string, regions []string, now time.Time) filter {
+	states := map[string]test{
+		"overdue":   func(_ stub, due time.Time) bool { return due.Before(now) },
+		"flagged":   func(s stub, _ time.Time) bool { return s.flags&flagged != 0 },
+		"clean":     func(s stub, _ time.Time) bool { return s.flags&flagged == 0 },
+		"escalated": func(s stub, _ time.Time) bool { return s.flags&escalated != 0 },
+	}
+	f := filter{}
+	for term := range strings.FieldsSeq(fold(text)) {
+		key, value, _ := strings.Cut(term, ":")
+		want := []byte(value)
+		switch {
+		case key == term || key != "region" && key != "campaign" && key != "is":
+			word := []byte(term)
+			f[" "+term] = []test{func(s stub, _ time.Time) bool { return bytes.Contains(s.words, word) }}
+		case value == "":
+		case key == "region":
+			// region:fr is not fr-ca, where a site has both.
+			match := bytes.HasPrefix
+			if slices.ContainsFunc(regions, func(r string) bool { return fold(r) == value }) {
+				match = bytes.Equal
+			}
+			f[key] = append(f[key], func(s stub, _ time.Time) bool { return match(s.region, want) })
+		case key == "campaign":
+			f[key] = append(f[key], func(s stub, _ time.Time) bool { return bytes.Contains(s.campaign, want) })
+		default:
+			f[term] = nil
+			for name, t := range states {
+				if strings.HasPrefix(name, value) {
+					f[term] = append(f[term], t)
+				}
+			}
+		}
+	}
+	return f
+}
+
+// fold drops letter case and accents, so that "ete" finds "Été".
+func fold(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= '\u0300' && r <= '\u036f' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(unsplit(s)))
+}

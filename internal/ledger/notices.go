@@ -1,0 +1,63 @@
+package ledger
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+)
+
+const (
+	// Both are by person and id.
+	notices store.Table[desk.Notice] = "ledger.notices"
+	unread  store.Bucket             = "ledger.unread"
+
+	reasons store.Table[[]string] = "ledger.reasons"
+)
+
+// AddNotice gives a person a notice.
+func AddNotice(tx *store.Tx, person string, n desk.Notice) {
+	id := notices.NextID(tx)
+	n.ID, n.Time = desk.NoticeID(strconv.FormatUint(id, 10)), tx.Now()
+	notices.Put(tx, store.Name(person).ID(id), n)
+	unread.Put(tx, store.Name(person).ID(id), nil)
+}
+
+// Notices yields a person's notices, newest first.
+func Notices(tx *store.Tx, person string) iter.Seq[desk.Notice] {
+	return notices.Backward(tx, store.Name(person))
+}
+
+// MarkRead marks a notice as read, if the person has it.
+func MarkRead(tx *store.Tx, person string, id desk.NoticeID) {
+	number, _ := strconv.ParseUint(string(id), 10, 64)
+	key := store.Name(person).ID(number)
+	if n, ok := notices.Get(tx, key); ok && !n.Read {
+		n.Read = true
+		notices.Put(tx, key, n)
+		unread.Delete(tx, key)
+	}
+}
+
+// Unread counts a person's unread notices.
+func Unread(tx *store.Tx, person string) (n int) {
+	for range unread.Scan(tx, store.Name(person)) {
+		n++
+	}
+	return n
+}
+
+// Reasons returns a person's recent reasons for rejecting, newest first.
+func Reasons(tx *store.Tx, person string) []string {
+	recent, _ := reasons.Get(tx, store.Name(person))
+	return recent
+}
+
+// AddReason makes a reason the person's most recent.
+func AddReason(tx *store.Tx, person, reason string) {
+	const kept = 8
+	recent := slices.DeleteFunc(Reasons(tx, person), func(r string) bool { return r == reason })
+	reasons.Put(tx, store.Name(person), append([]string{reason}, recent[:min(len(recent), kept-1)]...))
+}

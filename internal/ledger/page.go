@@ -1,0 +1,147 @@
+package ledger
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/watcher"
+)
+
+// A PageID stays with a page when it moves.
+type PageID uint64
+
+// Key is the page as the key of instances and the topic of tasks.
+func (id PageID) Key() string { return strconv.FormatUint(uint64(id), 10) }
+
+// PageOf undoes [PageID.Key]. It returns 0, which is no page, for any other key.
+func PageOf(key string) PageID {
+	id, _ := strconv.ParseUint(key, 10, 64)
+	return PageID(id)
+}
+
+// A Page is a master or a regional copy, with or without a file.
+type Page struct {
+	ID     PageID `json:"id"`
+	Path   string `json:"path"`
+	Family string `json:"family"`           // shared by a master and its copies; empty while the layout leaves the page out
+	Region string `json:"region,omitempty"` // empty for a master
+
+	Head     RevisionID `json:"head,omitempty"`     // the newest revision, which any live instance is about
+	Campaign string     `json:"campaign,omitempty"` // of the head
+	Wants    []string   `json:"wants,omitempty"`    // every path at which the head looks for an asset
+
+	// Disk is what the file held when last looked at or written, and Base is
+	// the revision that it is or, if it cannot be read, was made from.
+	Disk disk.Hash  `json:"disk,omitempty"`
+	Base RevisionID `json:"base,omitempty"`
+	// Unwritten are the intents: revisions since Base, oldest first. After a
+	// crash the file may hold any of them.
+	Unwritten []Intent `json:"unwritten,omitempty"`
+	Left      []Left   `json:"left,omitempty"`
+
+	Gone     bool   `json:"gone,omitempty"`     // it has no file, and is owed none
+	Awaited  bool   `json:"awaited,omitempty"`  // it was missing at adoption, and waits to be asked for
+	Retired  string `json:"retired,omitempty"`  // why its master no longer wants it
+	Detached bool   `json:"detached,omitempty"` // it does not follow its master
+	Owed     Owed   `json:"owed,omitzero"`
+
+	Faults map[Stage]Fault `json:"faults,omitempty"`
+
+	Decisions int        `json:"decisions,omitempty"` // rounds of review that ended in a release or a rejection
+	Approved  RevisionID `json:"approved,omitempty"`  // the last to be released
+	Rejected  RevisionID `json:"rejected,omitempty"`  // the last to be rejected since then
+
+	Current *Release  `json:"current,omitempty"` // what the agents converge on
+	Next    *Release  `json:"next,omitempty"`    // not yet due
+	Before  []Release `json:"before,omitempty"`  // those that were live earlier, oldest first
+	// Except has what an admin ordered for single agents, in place of Current and until it changes.
+	Except map[string]Release   `json:"except,omitempty"`
+	Live   map[string]Placement `json:"live,omitempty"` // by agent
+}
+
+// An Intent is a revision that is yet to be confirmed on disk.
+type Intent struct {
+	Revision RevisionID `json:"revision"`
+	Hash     disk.Hash  `json:"hash"`
+}
+
+// Left is a file at an address that the page has moved from, to be removed if it is unchanged.
+type Left struct {
+	Path string    `json:"path"`
+	Hash disk.Hash `json:"hash"`
+}
+
+// Owed is the workflows that a page is still to start: it cannot be read just
+// now, or no launcher has taken it yet.
+type Owed struct {
+	Events   watcher.EventMask `json:"events,omitempty"`
+	Restarts []Restart         `json:"restarts,omitempty"`
+}
+
+// A Restart is how a superseded instance began.
+type Restart struct {
+	Model     string          `json:"model"`
+	Initiator string          `json:"initiator"`
+	Metadata  engine.Metadata `json:"metadata,omitempty"`
+	TakeDown  bool            `json:"takeDown,omitempty"`
+}
+
+// IsMaster reports whether the page is a master.
+func (p Page) IsMaster() bool { return p.Region == "" }
+
+// Ours reports whether bytes with this hash are no news: the file as last
+// seen, or as signoff is writing it.
+func (p Page) Ours(h disk.Hash) bool {
+	return h == p.Disk || slices.ContainsFunc(p.Unwritten, func(i Intent) bool { return i.Hash == h })
+}
+
+// A Stage is the part of a page's way on which a fault lies.
+type Stage string
+
+// The stages, beside [Publishing].
+const (
+	Reading   Stage = "read"
+	Writing   Stage = "write"
+	Rolling   Stage = "rollout"
+	Launching Stage = "launch"
+	Workflow  Stage = "workflow"
+)
+
+// Publishing is the stage of one agent.
+func Publishing(agent string) Stage { return Stage("publish/" + agent) }
+
+// A Fault is what stops a page.
+type Fault struct {
+	Cause    string `json:"cause"`
+	Retrying bool   `json:"retrying,omitempty"` // so the page has not failed yet
+}
+
+// SetFault sets or, with an empty cause, clears a stage's fault, and reports whether that is news.
+func (p *Page) SetFault(stage Stage, f Fault) bool {
+	if p.Faults[stage] == f {
+		return false
+	}
+	if p.Faults == nil {
+		p.Faults = map[Stage]Fault{}
+	}
+	if p.Faults[stage] = f; f.Cause == "" {
+		delete(p.Faults, stage)
+	}
+	return true
+}
+
+// Unreadable returns why the page's file cannot be read, or "".
+func (p Page) Unreadable() string { return p.Faults[Reading].Cause }
+
+// Fault returns the page's gravest fault, which has no cause if it has none.
+func (p Page) Fault() (gravest Fault) {
+	for _, stage := range slices.Sorted(maps.Keys(p.Faults)) {
+		if f := p.Faults[stage]; gravest.Cause == "" || gravest.Retrying && !f.Retrying {
+			gravest = f
+		}
+	}
+	return gravest
+}

@@ -1,0 +1,193 @@
+package ledger
+
+import (
+	"bytes"
+	"encoding/json"
+	"iter"
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+)
+
+const (
+	pages store.Table[Page] = "ledger.pages"
+
+	// The indexes of pages. Each key ends with the page's id.
+	families   store.Bucket = "ledger.families"
+	campaigns  store.Bucket = "ledger.campaigns"
+	assetUsers store.Bucket = "ledger.assetUsers"
+	holds      store.Bucket = "ledger.holds"
+	appointed  store.Bucket = "ledger.appointed"
+	faulty     store.Bucket = "ledger.faulty"
+	// masters has the path of each master, and its id.
+	masters store.Bucket = "ledger.masters"
+	// formerly has each path that a page has moved from, and its id.
+	formerly store.Bucket = "ledger.formerly"
+)
+
+// GetPage returns a page, and whether there is one with that id.
+func GetPage(tx *store.Tx, id PageID) (Page, bool) { return pages.Get(tx, store.ID(id)) }
+
+// PageAt returns the page that has a path or, failing that, last had it.
+func PageAt(tx *store.Tx, path string) (Page, bool) {
+	if f, _ := GetFile(tx, path); f.Page != 0 {
+		return GetPage(tx, f.Page)
+	}
+	if id := formerly.Get(tx, store.Name(path)); id != nil {
+		return pages.Get(tx, id)
+	}
+	return Page{}, false
+}
+
+// PutPage stores a page, giving it an id if it has none.
+//
+// Steps and the engine's events change pages too: put a page before calling
+// the engine, and get it again afterwards.
+func PutPage(tx *store.Tx, p *Page) {
+	if p.ID == 0 {
+		p.ID = PageID(pages.NextID(tx))
+	}
+	key := store.ID(p.ID)
+	if now, err := json.Marshal(p); err == nil && bytes.Equal(now, store.Bucket(pages).Get(tx, key)) {
+		return
+	}
+	was, _ := GetPage(tx, p.ID)
+	pages.Put(tx, key, *p)
+
+	reindex(tx, families, p.ID, named(was.Family), named(p.Family))
+	reindex(tx, campaigns, p.ID, named(was.Campaign), named(p.Campaign))
+	reindex(tx, assetUsers, p.ID, was.Wants, p.Wants)
+	reindex(tx, holds, p.ID, was.hold(), p.hold())
+	mark(tx, faulty, key, len(was.Faults) > 0, len(p.Faults) > 0)
+	mark(tx, appointed, key, was.appointed(), p.appointed())
+	if was.Path != p.Path || was.Region != p.Region {
+		masters.Delete(tx, store.Name(was.Path))
+		if p.IsMaster() {
+			masters.Put(tx, store.Name(p.Path), key)
+		}
+	}
+	if was.Path != p.Path && was.Path != "" {
+		files.Delete(tx, store.Name(was.Path))
+		formerly.Put(tx, store.Name(was.Path), key)
+	}
+	if was.Path != p.Path || was.Disk != p.Disk {
+		PutFile(tx, p.Path, File{Page: p.ID, Present: p.Disk != ""})
+	}
+}
+
+// EditPage changes a page in place.
+func EditPage(tx *store.Tx, id PageID, edit func(*Page)) {
+	if p, ok := GetPage(tx, id); ok {
+		edit(&p)
+		PutPage(tx, &p)
+	}
+}
+
+func named(name string) []string {
+	if name == "" {
+		return nil
+	}
+	return []string{name}
+}
+
+func (p Page) hold() []string {
+	if p.Next == nil {
+		return nil
+	}
+	return named(p.Next.Hold)
+}
+
+func (p Page) appointed() bool { return p.Next != nil || p.IsLive() && !p.Current.Until.IsZero() }
+
+func mark(tx *store.Tx, index store.Bucket, key store.Key, was, now bool) {
+	if now && !was {
+		index.Put(tx, key, nil)
+	} else if was && !now {
+		index.Delete(tx, key)
+	}
+}
+
+func reindex(tx *store.Tx, index store.Bucket, id PageID, was, now []string) {
+	for _, name := range was {
+		if !slices.Contains(now, name) {
+			index.Delete(tx, store.Name(name).ID(uint64(id)))
+		}
+	}
+	for _, name := range now {
+		if !slices.Contains(was, name) {
+			index.Put(tx, store.Name(name).ID(uint64(id)), nil)
+		}
+	}
+}
+
+// A Family is a master, under the empty name, and its copies by region.
+type Family map[string]Page
+
+// Master returns the family's master, which has no id if there never was one.
+func (f Family) Master() Page { return f[""] }
+
+// GetFamily returns the pages that share a [Page.Family].
+func GetFamily(tx *store.Tx, name string) Family {
+	f := Family{}
+	for p := range pages.Via(tx, families.Scan(tx, store.Name(name))) {
+		f[p.Region] = p
+	}
+	return f
+}
+
+// GetMaster returns a family's master, which has no id if there never was one.
+func GetMaster(tx *store.Tx, family string) Page {
+	for p := range pages.Via(tx, families.Scan(tx, store.Name(family))) {
+		if p.IsMaster() {
+			return p
+		}
+	}
+	return Page{}
+}
+
+// Families yields the name of every family, in order.
+func Families(tx *store.Tx) iter.Seq[string] { return names(families.Scan(tx, nil)) }
+
+// Masters yields the path of every master, in order.
+func Masters(tx *store.Tx) iter.Seq[string] { return names(masters.Scan(tx, nil)) }
+
+// Pages yields every page, oldest first.
+func Pages(tx *store.Tx) iter.Seq[Page] { return pages.Scan(tx, nil) }
+
+// Campaigns yields the id of every campaign, in order.
+func Campaigns(tx *store.Tx) iter.Seq[string] { return names(campaigns.Scan(tx, nil)) }
+
+// InCampaign yields the masters and copies whose head names a campaign.
+func InCampaign(tx *store.Tx, id string) iter.Seq[Page] {
+	return pages.Via(tx, campaigns.Scan(tx, store.Name(id)))
+}
+
+// Wanting yields the pages that look for an asset at a path.
+func Wanting(tx *store.Tx, path string) iter.Seq[Page] {
+	return pages.Via(tx, assetUsers.Scan(tx, store.Name(path)))
+}
+
+// Held yields the pages whose next release waits for a campaign.
+func Held(tx *store.Tx, campaign string) iter.Seq[Page] {
+	return pages.Via(tx, holds.Scan(tx, store.Name(campaign)))
+}
+
+// Appointed yields the pages that are to go live or come down later.
+func Appointed(tx *store.Tx) iter.Seq[Page] { return pages.Via(tx, appointed.Scan(tx, nil)) }
+
+// Faulty yields the pages that have a fault.
+func Faulty(tx *store.Tx) iter.Seq[Page] { return pages.Via(tx, faulty.Scan(tx, nil)) }
+
+// names yields once each name that an index's keys start with.
+func names(index iter.Seq2[store.Key, []byte]) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		last := ""
+		for key := range index {
+			if name, _ := key.CutName(); name != last {
+				if last = name; !yield(name) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package ledger
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/disk"
+)
+
+// A RevisionID names a revision. Ids ascend.
+type RevisionID uint64
+
+// A Revision pins a page's bytes, its master's and its assets'. Only what
+// people made of it changes afterwards.
+type Revision struct {
+	ID       RevisionID `json:"id"`
+	Page     PageID     `json:"page"`
+	Path     string     `json:"path"`
+	Hash     disk.Hash  `json:"hash"`
+	Master   RevisionID `json:"master,omitempty"`
+	Assets   []Asset    `json:"assets,omitempty"`
+	Previous RevisionID `json:"previous,omitempty"`
+	// SameAs is set where the master changed and nothing of the copy did, to
+	// the earlier revision whose verdicts and release this one shares.
+	SameAs RevisionID `json:"sameAs,omitempty"`
+
+	Cause  Event     `json:"cause"`
+	Actor  string    `json:"actor"`
+	Commit Commit    `json:"commit,omitzero"`
+	Time   time.Time `json:"time"`
+
+	// The page's properties, so that lists need not parse it.
+	Title    string   `json:"title,omitempty"`
+	Language string   `json:"language,omitempty"`
+	Author   string   `json:"author,omitempty"`
+	Draft    bool     `json:"draft,omitempty"`
+	Regions  []string `json:"regions,omitempty"`
+
+	Verdicts []Verdict `json:"verdicts,omitempty"`
+}
+
+// A Commit is the last git commit to touch a file.
+type Commit struct {
+	Hash   string `json:"hash,omitempty"` // empty if the file has changed since
+	Author string `json:"author"`         // Name <address>
+}
+
+// An Asset is a file that goes live with a page.
+type Asset struct {
+	Path string    `json:"path"` // where it goes live
+	Hash disk.Hash `json:"hash"`
+}
+
+// Refusal says why a master's revision wants no copy in a region, or is "".
+func Refusal(master Revision, region string) string {
+	switch {
+	case master.Draft:
+		return "its master is a draft"
+	case master.Regions != nil && !slices.ContainsFunc(master.Regions, func(r string) bool { return strings.EqualFold(r, region) }):
+		return "its master leaves the region out"
+	}
+	return ""
+}
+
+// Standing returns the revision whose verdicts and release count for this one.
+func (r Revision) Standing() RevisionID { return cmp.Or(r.SameAs, r.ID) }
+
+const (
+	revisions store.Table[Revision] = "ledger.revisions"
+	// Bytes are kept once, under an ascending id: bbolt is slow to write
+	// large values at random keys. hashes gives each hash's id.
+	blobs  store.Bucket = "ledger.blobs"
+	hashes store.Bucket = "ledger.hashes"
+)
+
+// GetRevision returns a revision, or the zero one for the id 0.
+func GetRevision(tx *store.Tx, id RevisionID) Revision {
+	r, _ := revisions.Get(tx, store.ID(id))
+	return r
+}
+
+// PutRevision stores a revision, giving it an id if it has none.
+func PutRevision(tx *store.Tx, r *Revision) {
+	if r.ID == 0 {
+		r.ID = RevisionID(revisions.NextID(tx))
+	}
+	revisions.Put(tx, store.ID(r.ID), *r)
+}
+
+// PutBytes keeps data, which must not be changed afterwards, and returns its hash.
+func PutBytes(tx *store.Tx, data []byte) disk.Hash {
+	h := disk.Sum(data)
+	if !HasBytes(tx, h) {
+		id := store.ID(blobs.NextID(tx))
+		blobs.Put(tx, id, data)
+		hashes.Put(tx, store.Key(h), id)
+	}
+	return h
+}
+
+// HasBytes reports whether the bytes with a hash are kept.
+func HasBytes(tx *store.Tx, h disk.Hash) bool { return hashes.Get(tx, store.Key(h)) != nil }
+
+// GetBytes returns a copy of the bytes with a hash, having checked them against it.
+func GetBytes(tx *store.Tx, h disk.Hash) ([]byte, error) {
+	data := blobs.Get(tx, hashes.Get(tx, store.Key(h)))
+	if disk.Sum(data) != h {
+		return nil, fmt.Errorf("the store has lost or damaged the bytes of %.12s; restore .signoff/state.db from a backup", h)
+	}
+	return bytes.Clone(data), nil
+}

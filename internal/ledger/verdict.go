@@ -1,0 +1,52 @@
+package ledger
+
+import (
+	"slices"
+	"time"
+
+	"github.com/signoff/signoff/engine"
+)
+
+// A Verdict is a person's end of a human step on a revision.
+type Verdict struct {
+	Instance   engine.InstanceID `json:"instance"` // the root
+	Step       string            `json:"step"`     // the model's name and the node's id
+	Actor      string            `json:"actor"`
+	Time       time.Time         `json:"time"`
+	TakeDown   bool              `json:"takeDown,omitempty"` // it is on taking the page down, not on its words
+	Rejected   bool              `json:"rejected,omitempty"`
+	Comment    string            `json:"comment,omitempty"`
+	Waited     time.Duration     `json:"waited"` // since its item opened
+	Overridden []string          `json:"overridden,omitempty"`
+	Quote      string            `json:"quote,omitempty"` // the segment that the comment is about
+}
+
+// Rejection returns the last rejection of the revision that stands, and
+// whether one does. Only a later approval at the same step, or by the same
+// person, lifts one: an author who acknowledges a rejection does not.
+func (r Revision) Rejection() (Verdict, bool) {
+	for i, v := range slices.Backward(r.Verdicts) {
+		lifts := func(later Verdict) bool {
+			return !later.Rejected && !later.TakeDown && (later.Step == v.Step || later.Actor == v.Actor && later.Instance != v.Instance)
+		}
+		if v.Rejected && !v.TakeDown && !slices.ContainsFunc(r.Verdicts[i+1:], lifts) {
+			return v, true
+		}
+	}
+	return Verdict{}, false
+}
+
+// Approvers returns who, in an instance and since its last rejection, agreed
+// to the revision's words or else to its take-down.
+func (r Revision) Approvers(instance engine.InstanceID, takeDown bool) (people []string) {
+	for _, v := range r.Verdicts {
+		switch {
+		case v.Instance != instance || v.TakeDown != takeDown:
+		case v.Rejected:
+			people = nil
+		case !slices.Contains(people, v.Actor):
+			people = append(people, v.Actor)
+		}
+	}
+	return people
+}

@@ -1,0 +1,186 @@
+package setup
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/internal/aem"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/watcher"
+)
+
+// A Report is what checking found, a line each.
+type Report struct {
+	Problems  []string `json:"problems"`
+	Warnings  []string `json:"warnings"`
+	Models    []string `json:"models"`
+	Launchers []string `json:"launchers"` // each with how it was read
+}
+
+func newReport() Report { return Report{[]string{}, []string{}, []string{}, []string{}} }
+
+func (r *Report) addModel(m *engine.Model, bound Binder) {
+	line := fmt.Sprintf("%s: model %q, %d nodes", m.File, m.Title, len(m.Nodes))
+	if unbound := bound.Unbound(m); len(unbound) > 0 {
+		line += "; unbound: " + strings.Join(unbound, ", ")
+	}
+	r.Models = append(r.Models, line)
+}
+
+func (r *Report) addLauncher(l Launcher) {
+	reading := l.Reading
+	if reading == "" {
+		if reading = fmt.Sprintf("starts %s when a page is %s", l.Workflow, l.On); l.Disabled {
+			reading += " (disabled)"
+		}
+	}
+	r.Launchers = append(r.Launchers, l.File+": "+reading)
+}
+
+// Check checks the site at root. events returns the saving of each of its
+// regional pages, as launchers would see it.
+func Check(root string, bound Binder, events func(*site.Settings) []watcher.Event) Report {
+	r := newReport()
+	s, err := Read(root, bound)
+	if err != nil {
+		r.Problems = append(r.Problems, err.Error())
+		return r
+	}
+	r.Problems, r.Warnings = append(r.Problems, s.Problems...), slices.Concat(r.Warnings, s.Settings.Warnings(), s.Warnings)
+	for _, name := range slices.Sorted(maps.Keys(s.Models)) {
+		r.addModel(s.Models[name], bound)
+	}
+	var publishing []Launcher
+	for _, l := range s.Launchers {
+		r.addLauncher(l)
+		m, ok := s.Models[l.Workflow]
+		if !ok || l.Disabled {
+			continue
+		}
+		if err := bound.Bound(m); err != nil {
+			r.Problems = append(r.Problems, fmt.Sprintf("%v (the launcher %s starts this model)", err, l.Name))
+		}
+		if s.Runs(m, "publish") {
+			publishing = append(publishing, l)
+		}
+	}
+	r.Warnings = append(r.Warnings, coverage(s.Launchers, publishing, events(s.Settings))...)
+	if r.Warnings == nil {
+		r.Warnings = []string{}
+	}
+	return r
+}
+
+// coverage warns of pages that nothing would send to review, and of those that two models could publish.
+func coverage(all, publishing []Launcher, events []watcher.Event) (warnings []string) {
+	matching := func(launchers []Launcher, e watcher.Event) (models []string) {
+		for _, l := range launchers {
+			if ok, _ := l.Match(e); ok && !slices.Contains(models, l.Workflow) {
+				models = append(models, l.Workflow)
+			}
+		}
+		return models
+	}
+	var missed []string
+	doubled := map[string]bool{}
+	for _, e := range events {
+		if models := matching(publishing, e); len(models) > 1 && !doubled[strings.Join(models, " and ")] {
+			doubled[strings.Join(models, " and ")] = true
+			warnings = append(warnings, fmt.Sprintf("%s both publish %s, so either one's approval takes it live; make the further review a step of one model",
+				strings.Join(models, " and "), e.Path))
+		}
+		if len(matching(all, e)) == 0 {
+			missed = append(missed, e.Path)
+		}
+	}
+	if len(missed) > 0 {
+		warnings = append(warnings, fmt.Sprintf(`no launcher takes %d of %d regional pages, such as %s, so they are never reviewed; "signoff why" says what stands in the way`,
+			len(missed), len(events), missed[0]))
+	}
+	return warnings
+}
+
+// maxFile bounds what is read of a named file; its parser's own limit is lower.
+const maxFile = 64 << 20
+
+func readFile(name string) ([]byte, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, maxFile))
+}
+
+// ReadModel reads a model's file, with the bindings and scripts of s if it is not nil.
+func ReadModel(name string, s *Setup) (*engine.Model, []aem.Warning, error) {
+	src, err := readFile(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	var opts aem.Options
+	if s != nil {
+		opts = s.aemOptions()
+	}
+	return ParseModel(filepath.ToSlash(name), src, opts)
+}
+
+// CheckFiles checks models and launchers by themselves, so that what they
+// refer to may be absent. s is the site that they are for, or nil.
+func CheckFiles(names []string, s *Setup, bound Binder) Report {
+	r := newReport()
+	models := map[string]bool{}
+	var launchers []Launcher
+	for _, name := range names {
+		src, err := readFile(name)
+		switch {
+		case err != nil:
+		case filepath.Base(name) == site.File:
+			_, err = site.Parse(src)
+		case IsLauncher(name, src):
+			var l Launcher
+			if l, err = ParseLauncher(filepath.ToSlash(name), src); err == nil {
+				launchers = append(launchers, l)
+			}
+		default:
+			err = r.checkModel(name, s, bound, models)
+		}
+		if err != nil {
+			r.Problems = append(r.Problems, err.Error())
+		}
+	}
+	for _, l := range launchers {
+		if r.addLauncher(l); !models[l.Workflow] && (s == nil || s.Models[l.Workflow] == nil) {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s: its model %s is not at hand", l.File, l.Workflow))
+		}
+	}
+	return r
+}
+
+func (r *Report) checkModel(name string, s *Setup, bound Binder, models map[string]bool) error {
+	m, warnings, err := ReadModel(name, s)
+	if err != nil {
+		return err
+	}
+	if err := engine.CheckModels(map[string]*engine.Model{m.Name: m})[m.Name]; err != nil {
+		if slices.ContainsFunc(m.Nodes, func(n engine.Node) bool { return n.Child.Model == m.Name }) {
+			return err
+		}
+		r.Warnings = append(r.Warnings, err.Error())
+	}
+	models[m.Name] = true
+	r.addModel(m, bound)
+	for _, w := range warnings {
+		r.Warnings = append(r.Warnings, w.String())
+	}
+	if err := bound.Bound(m); err != nil && len(warnings) == 0 {
+		r.Warnings = append(r.Warnings, err.Error())
+	}
+	return nil
+}

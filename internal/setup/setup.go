@@ -1,0 +1,152 @@
+// Package setup reads all that configures a site: its settings, models,
+// launchers and memory files. A broken file leaves its last good version in
+// force, and is reported. The package must not know of any page.
+package setup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/watcher"
+)
+
+// A Setup is a site's configuration at one moment. Nothing changes it.
+type Setup struct {
+	Settings  *site.Settings
+	Models    map[string]*engine.Model
+	Launchers []Launcher // in the order of their files
+	Memory    Memory
+
+	Problems []string // a line for each broken file
+	Warnings []string
+	// Fingerprint differs whenever any of the files does.
+	Fingerprint string
+
+	found, good files // as they are on disk, and the versions in force
+}
+
+// files holds bytes by slash path from the site's root, with no leading slash.
+type files map[string][]byte
+
+// Read reads the site at root as it is. Only the settings must be sound.
+func Read(root string, bound Binder) (*Setup, error) {
+	return read(root, bound, nil, nil)
+}
+
+// read returns prior if no file has changed since, and otherwise falls back on good.
+func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
+	r := reader{root: root, bound: bound, fallback: good, Setup: &Setup{
+		Models: map[string]*engine.Model{}, Memory: Memory{}, found: files{}, good: files{},
+	}}
+	src, err := os.ReadFile(filepath.Join(root, site.File))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s has no %s; run \"signoff init\" there, or name the site with -C", root, site.File)
+	}
+	r.found[site.File] = src
+	r.parse(site.File, err, func(src []byte) (err error) {
+		r.Settings, err = site.Parse(src)
+		if err == nil && bytes.Equal(src, r.found[site.File]) && (prior == nil || !bytes.Equal(src, prior.good[site.File])) {
+			r.Settings, err = site.Load(root) // which also follows links
+		}
+		return err
+	})
+	if r.Settings == nil {
+		return nil, errors.New(r.Problems[0])
+	}
+	if prior != nil && bytes.Equal(r.good[site.File], prior.good[site.File]) {
+		r.Settings = prior.Settings
+	}
+	if err := r.find(); err != nil {
+		return nil, err
+	}
+	if prior != nil && prior.Fingerprint == r.Fingerprint {
+		return prior, nil
+	}
+	r.parseAll()
+	return r.Setup, nil
+}
+
+type reader struct {
+	*Setup
+	root     string
+	bound    Binder
+	fallback files
+}
+
+// Dirs returns the site paths of the folders that hold configuration.
+func Dirs(s *site.Settings) []string { return []string{"/" + site.WorkflowsDir, "/" + s.Memory} }
+
+// find reads the files in Dirs.
+func (r *reader) find() error {
+	dirs := Dirs(r.Settings)
+	listed, err := watcher.Tree{Root: r.root, Dirs: dirs}.Walk()
+	if err != nil {
+		return err
+	}
+	folder, err := disk.Open(r.root)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	for _, f := range listed {
+		if path.Dir(f.Path) == "/" || !slices.Contains([]string{".yaml", ".yml", ".xml", ".ecma", ".js"}, ext(f.Path)) {
+			continue
+		}
+		const maxSize = 64 << 20
+		src, _, err := folder.Read(f.Path, maxSize)
+		if err == nil {
+			r.found[f.Path[1:]] = src
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			r.Problems = append(r.Problems, err.Error())
+		}
+	}
+	summary := strings.Join(r.Problems, "\n")
+	for _, name := range slices.Sorted(maps.Keys(r.found)) {
+		summary += name + string(disk.Sum(r.found[name]))
+	}
+	r.Fingerprint = string(disk.Sum([]byte(summary)))
+	return nil
+}
+
+func ext(name string) string { return strings.ToLower(path.Ext(name)) }
+
+// parse hands a file's bytes to use or, if that fails, its last good ones.
+func (r *reader) parse(name string, err error, use func([]byte) error) {
+	if err == nil {
+		err = use(r.found[name])
+	}
+	if err == nil {
+		r.good[name] = r.found[name]
+		return
+	}
+	problem := err.Error()
+	if src, ok := r.fallback[name]; ok && use(src) == nil {
+		r.good[name] = src
+		problem += " (its last good version is in force)"
+	}
+	r.Problems = append(r.Problems, problem)
+}
+
+func (r *reader) parseAll() {
+	for _, name := range slices.Sorted(maps.Keys(r.found)) {
+		switch {
+		case name == site.File || ext(name) == ".ecma" || ext(name) == ".js":
+		case strings.HasPrefix(name, site.WorkflowsDir+"/"):
+			r.parse(name, nil, func(src []byte) error { return r.addWorkflow(name, src) })
+		case ext(name) != ".xml":
+			r.parse(name, nil, func(src []byte) error { return r.Memory.add(name, src) })
+		}
+	}
+	r.crossCheck()
+}

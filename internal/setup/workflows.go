@@ -1,0 +1,178 @@
+package setup
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/internal/aem"
+	"github.com/signoff/signoff/internal/script"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/watcher"
+)
+
+// The folders of a site's workflow files.
+const (
+	ModelsDir    = site.WorkflowsDir + "/models"
+	LaunchersDir = site.WorkflowsDir + "/launchers"
+	ScriptsDir   = site.WorkflowsDir + "/scripts"
+)
+
+// A Binder knows which steps and choosers there are.
+type Binder interface {
+	Bound(*engine.Model) error
+	Unbound(*engine.Model) []string
+}
+
+// A Launcher is a launcher and where it came from.
+type Launcher struct {
+	watcher.Launcher
+	File    string
+	Reading string // what was made of an AEM file
+}
+
+// ParseModel reads a model in the format that its file's name implies.
+func ParseModel(file string, src []byte, opts aem.Options) (*engine.Model, []aem.Warning, error) {
+	if ext(file) == ".xml" {
+		return aem.ParseModel(file, src, opts)
+	}
+	m, err := engine.ParseModel(file, src)
+	if err == nil {
+		err = script.Check(m)
+	}
+	return m, nil, err
+}
+
+// ParseLauncher reads a launcher in the format that its file's name implies.
+func ParseLauncher(file string, src []byte) (l Launcher, err error) {
+	if l.File = file; ext(file) == ".xml" {
+		l.Launcher, l.Reading, err = aem.ParseLauncher(file, src)
+	} else {
+		l.Launcher, err = watcher.ParseLauncher(file, src)
+	}
+	return l, err
+}
+
+// IsLauncher tells a launcher from a model by its content, for a file that lies in no site.
+func IsLauncher(file string, src []byte) bool {
+	if ext(file) == ".xml" {
+		return aem.Kind(src) == aem.Launcher
+	}
+	return slices.ContainsFunc(bytes.Split(src, []byte("\n")), func(line []byte) bool {
+		return bytes.HasPrefix(bytes.ToLower(bytes.TrimLeft(line, "\ufeff{")), []byte("workflow:"))
+	})
+}
+
+func (r *reader) addWorkflow(name string, src []byte) error {
+	switch {
+	case strings.HasPrefix(name, ModelsDir+"/"):
+		return r.addModel(name, src)
+	case strings.HasPrefix(name, LaunchersDir+"/"):
+		l, err := ParseLauncher(name, src)
+		if err == nil {
+			r.Launchers = append(r.Launchers, l)
+		}
+		return err
+	case path.Dir(name) == site.WorkflowsDir:
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s is not read; move it to %s/ or %s/", name, ModelsDir, LaunchersDir))
+	}
+	return nil
+}
+
+func (r *reader) addModel(name string, src []byte) error {
+	m, warnings, err := ParseModel(name, src, r.aemOptions())
+	if err == nil && ext(name) != ".xml" { // an AEM model loads with its steps unbound
+		err = r.bound.Bound(m)
+	}
+	if err != nil {
+		return err
+	}
+	if first, taken := r.Models[m.Name]; taken {
+		return fmt.Errorf("%s:1: %s has the same name, and is in force; remove or rename one", name, first.File)
+	}
+	r.Models[m.Name] = m
+	for _, w := range warnings {
+		r.Warnings = append(r.Warnings, w.String())
+	}
+	return nil
+}
+
+func (s *Setup) aemOptions() aem.Options {
+	bindings := map[string]aem.Binding{}
+	for class, b := range s.Settings.Bindings {
+		bindings[class] = aem.Binding{Step: b.Step, Command: b.Command}
+	}
+	known := func(name string) bool { return s.Settings.Knows(name) || s.Settings.IsGroup(name) }
+	return aem.Options{Bindings: bindings, ReadScript: s.script, Known: known}
+}
+
+// script finds a script by its whole AEM path under ScriptsDir, or else by its name there.
+func (s *Setup) script(aemPath string) ([]byte, error) {
+	for _, name := range []string{path.Join(ScriptsDir, aemPath), path.Join(ScriptsDir, path.Base(aemPath))} {
+		if src, ok := s.found[name]; ok {
+			return src, nil
+		}
+	}
+	return nil, fmt.Errorf("%s: %w", path.Join(ScriptsDir, aemPath), fs.ErrNotExist)
+}
+
+// crossCheck finds the faults that lie between files.
+func (r *reader) crossCheck() {
+	faults := engine.CheckModels(r.Models)
+	for _, name := range slices.Sorted(maps.Keys(faults)) {
+		r.Problems = append(r.Problems, faults[name].Error())
+		delete(r.Models, name)
+	}
+	for _, l := range r.Launchers {
+		if _, err := r.Model(l.Workflow); err != nil && !l.Disabled && !r.hasModelFile(l.Workflow) {
+			line := 1 + bytes.Count(bytes.SplitN(r.good[l.File], []byte(l.Workflow), 2)[0], []byte("\n"))
+			r.Problems = append(r.Problems, fmt.Sprintf("%s:%d: %v", l.File, line, err))
+		}
+	}
+}
+
+// hasModelFile reports whether a model that is not in force has a file, whose own fault is then the one to tell.
+func (r *reader) hasModelFile(model string) bool {
+	for name := range r.found {
+		if strings.HasPrefix(name, ModelsDir+"/") && strings.TrimSuffix(path.Base(name), path.Ext(name)) == model {
+			return true
+		}
+	}
+	return false
+}
+
+// Model returns the model with a name.
+func (s *Setup) Model(name string) (*engine.Model, error) {
+	if m, ok := s.Models[name]; ok {
+		return m, nil
+	}
+	for _, problem := range s.Problems {
+		if strings.HasPrefix(problem, ModelsDir+"/"+name+".") {
+			return nil, fmt.Errorf("the model %s is broken: %s", name, problem)
+		}
+	}
+	remedy := `run "signoff init" to write the starter ones`
+	if len(s.Models) > 0 {
+		remedy = yamlfile.Suggest(name, slices.Sorted(maps.Keys(s.Models)))
+	}
+	return nil, fmt.Errorf("%s/ has no model %q; %s", ModelsDir, name, remedy)
+}
+
+// Runs reports whether a model, or one that it runs as a child, has a step.
+func (s *Setup) Runs(m *engine.Model, step string) bool {
+	return slices.ContainsFunc(m.Nodes, func(n engine.Node) bool {
+		child, ok := s.Models[n.Child.Model]
+		return n.Run == step || ok && s.Runs(child, step)
+	})
+}
+
+// TakesDown reports whether a model's decisions are on taking a page down, and not on its words.
+func (s *Setup) TakesDown(m *engine.Model) bool {
+	return s.Runs(m, "unpublish") && !s.Runs(m, "publish")
+}
