@@ -1,0 +1,92 @@
+// Package notify tells people and programs what happened: by notices, mail and
+// webhooks. The last two go through the queue, so a dead server delays them
+// and nothing else. It must not know why anything happened.
+package notify
+
+import (
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// A Notifier tells the people of one site.
+type Notifier struct {
+	db    *store.DB
+	queue *queue.Queue
+	setup *setup.Loader
+	lay   func(*store.Tx, ledger.Card) (desk.Review, error)
+}
+
+// New returns the site's notifier, and defines its lanes. lay lays out an item for a mail.
+func New(db *store.DB, q *queue.Queue, s *setup.Loader, lay func(*store.Tx, ledger.Card) (desk.Review, error)) *Notifier {
+	n := &Notifier{db, q, s, lay}
+	q.Define(queue.Lane{Name: mailLane, Workers: 4, Handle: n.mail, Retry: s.Forever, Failed: n.mailFailed})
+	q.Define(queue.Lane{Name: webhookLanes, Handle: n.post, Retry: s.Forever})
+	return n
+}
+
+// people returns whom the names stand for, with the deputies of those who are away.
+func (n *Notifier) people(tx *store.Tx, names []string) []string {
+	return ledger.WithDeputies(tx, n.setup.Settings().Members(names))
+}
+
+// Tell gives a notice to each person whom the names stand for.
+func (n *Notifier) Tell(tx *store.Tx, names []string, notice desk.Notice) {
+	for _, person := range n.people(tx, names) {
+		ledger.AddNotice(tx, person, notice)
+		if notice.Kind != desk.NoticeAssigned && notice.Kind != desk.NoticeEscalated { // their items are mailed
+			n.gather(tx, person, line{Kind: notice.Kind, Page: notice.Page, Text: notice.Text})
+		}
+	}
+}
+
+// Assign tells of an item that has come to the names.
+func (n *Notifier) Assign(tx *store.Tx, names []string, c ledger.Card) {
+	n.offer(tx, names, c, site.EventAssigned)
+}
+
+// Escalate tells of an overdue item that has come to the names as well.
+func (n *Notifier) Escalate(tx *store.Tx, names []string, c ledger.Card) {
+	n.offer(tx, names, c, site.EventEscalated)
+}
+
+func (n *Notifier) offer(tx *store.Tx, names []string, c ledger.Card, event string) {
+	if c.Item.Kind == desk.FailureItem { // told as a failure
+		return
+	}
+	if n.setup.Settings().Mail != nil {
+		for _, person := range n.people(tx, names) {
+			n.gather(tx, person, line{Item: c.ID})
+		}
+	}
+	n.Announce(tx, event, c.Item, ledger.System, c.Item.Assignee)
+}
+
+// Failure records that a page has failed, and tells the admins.
+func (n *Notifier) Failure(tx *store.Tx, p ledger.Page, cause string) {
+	ledger.Log(tx, ledger.Entry{Event: ledger.Failed, Page: p.ID, Path: p.Path, Comment: cause})
+	n.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeFailed, Page: p.Path, Text: cause})
+	n.Announce(tx, site.EventFailed, desk.Item{Page: p.Path, Region: p.Region, Campaign: p.Campaign}, ledger.System, cause)
+}
+
+// Author returns whom to tell about a revision: the person whom it or its
+// master names, else the last git author, else the admins.
+func (n *Notifier) Author(tx *store.Tx, rev ledger.Revision) string {
+	master := ledger.GetRevision(tx, rev.Master)
+	candidates := []string{rev.Author, master.Author, master.Commit.Author, rev.Commit.Author}
+	if rev.Cause == ledger.Saved { // of the copy itself, so its own commit comes first
+		candidates[2], candidates[3] = candidates[3], candidates[2]
+	}
+	for _, author := range candidates {
+		if author == "" {
+			continue
+		}
+		if person, ok := n.setup.Settings().FindPerson(author); ok {
+			return person
+		}
+	}
+	return site.Admins
+}

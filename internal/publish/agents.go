@@ -1,0 +1,138 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/internal/child"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// Folder returns where a directory agent of the site at root writes.
+func Folder(root string, agent site.Agent) string {
+	if filepath.IsAbs(agent.Path) {
+		return agent.Path
+	}
+	return filepath.Join(root, agent.Path)
+}
+
+// rest is how long an agent waits after a fault that is no one page's.
+const rest = 15 * time.Second
+
+func (pub *Publisher) toDirectory(ctx context.Context, d *delivery) error {
+	// A site that has vanished must not be made again as an empty folder.
+	if _, err := os.Stat(pub.root); err != nil {
+		return err
+	}
+	dir := Folder(pub.root, d.agent)
+	_, err := os.Stat(dir)
+	emptied := errors.Is(err, fs.ErrNotExist)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	folder, err := disk.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if emptied {
+		if err := pub.refill(d.agent, folder); err != nil {
+			return err
+		}
+	}
+	for _, changes := range [][]disk.Change{d.assets, d.puts, d.removals} {
+		if err := cmp.Or(folder.Apply(changes)...); err != nil {
+			return err
+		}
+	}
+	for _, removed := range d.removals {
+		folder.Prune(removed.Path)
+	}
+	if err := pub.run(ctx, d, d.agent.After, dir); err != nil {
+		return queue.Hold(fmt.Errorf("agent %s: %w; its pages are not live until this works, and signoff keeps trying", d.agent.Name, err), rest)
+	}
+	return nil
+}
+
+// toCommand hands a program the batch's files in a folder of their own.
+func (pub *Publisher) toCommand(ctx context.Context, d *delivery) error {
+	dir, err := os.MkdirTemp("", "signoff-batch-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	for _, c := range slices.Concat(d.assets, d.puts) {
+		name := filepath.Join(dir, c.Path)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, c.Data, 0o644)); err != nil {
+			return err
+		}
+	}
+	if err = pub.run(ctx, d, d.agent.Command, dir); errors.Is(err, child.ErrNotFound) {
+		return queue.Hold(fmt.Errorf("agent %s: %w", d.agent.Name, err), rest)
+	}
+	return err
+}
+
+// A manifest is what an agent's program reads.
+type manifest struct {
+	Agent   string   `json:"agent"`
+	Dir     string   `json:"dir"`
+	Changes []change `json:"changes"`
+}
+
+type change struct {
+	Action    desk.Action  `json:"action"`
+	Page      string       `json:"page"`
+	File      string       `json:"file"` // its bytes; empty for a take-down
+	Revision  disk.Hash    `json:"revision"`
+	Region    string       `json:"region"`
+	Campaign  string       `json:"campaign"`
+	Basis     ledger.Basis `json:"basis"` // empty for an asset
+	Approvers []string     `json:"approvers"`
+}
+
+func (d *delivery) manifest(dir string) manifest {
+	about := map[string]placing{}
+	for _, p := range d.pages {
+		about[p.page.Path], about[p.page.Live[d.agent.Name].Path], about[p.revision.Path] = p, p, p
+	}
+	m := manifest{Agent: d.agent.Name, Dir: dir}
+	for _, c := range slices.Concat(d.assets, d.puts, d.removals) {
+		p := about[c.Path]
+		entry := change{
+			Action: desk.Unpublish, Page: c.Path, Region: p.page.Region, Campaign: p.page.Campaign,
+			Basis: p.release.Basis, Approvers: append([]string{}, p.release.By...),
+		}
+		if !c.Remove {
+			entry.Action, entry.File, entry.Revision = desk.Publish, filepath.Join(dir, c.Path), disk.Sum(c.Data)
+		}
+		m.Changes = append(m.Changes, entry)
+	}
+	return m
+}
+
+func (pub *Publisher) run(ctx context.Context, d *delivery, command []string, dir string) error {
+	if len(command) == 0 || len(d.assets)+len(d.puts)+len(d.removals) == 0 {
+		return nil
+	}
+	stdin, err := json.Marshal(d.manifest(dir))
+	if err != nil {
+		return err
+	}
+	ctx, cancel := pub.setup.Settings().Runner.Limit(ctx)
+	defer cancel()
+	_, err = child.Run(ctx, child.Command{Dir: pub.root, Args: command, Stdin: stdin, Env: []string{"SIGNOFF_AGENT=" + d.agent.Name, "SIGNOFF_DIR=" + dir}})
+	return err
+}

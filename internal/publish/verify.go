@@ -1,0 +1,246 @@
+package publish
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// A holding is what the ledger says that an agent has at a path.
+type holding struct {
+	hash    disk.Hash // empty for nothing
+	coming  disk.Hash // what a delivery that is not yet recorded may have put there
+	leaving bool      // or it may have taken the file away
+	task    string    // the payload that restores it
+}
+
+func holdings(tx *store.Tx, agent string) map[string]holding {
+	all := map[string]holding{}
+	for key := range store.Bucket(placedAssets).Scan(tx, store.Name(agent)) {
+		path, _ := key[len(store.Name(agent)):].CutName()
+		asset, _ := placedAssets.Get(tx, key)
+		all[path] = holding{hash: asset.Hash, task: path}
+	}
+	expect := func(path string, hash disk.Hash) {
+		h := all[path]
+		h.coming, h.task = hash, cmp.Or(h.task, path)
+		all[path] = h
+	}
+	for p := range ledger.Pages(tx) {
+		at, placed := p.Live[agent]
+		r, _ := p.ReleaseFor(agent)
+		if placed {
+			all[at.Path] = holding{hash: at.Hash, coming: all[at.Path].coming, leaving: r.Revision != at.Revision, task: p.ID.Key()}
+		}
+		if r.Revision != 0 && r.Revision != at.Revision {
+			rev := ledger.GetRevision(tx, r.Revision)
+			expect(rev.Path, rev.Hash)
+			for _, asset := range rev.Assets {
+				expect(asset.Path, asset.Hash)
+			}
+		}
+	}
+	return all
+}
+
+func (h holding) allows(found disk.Hash) bool {
+	return found == h.hash || found != "" && found == h.coming || found == "" && h.leaving
+}
+
+// notAFile stands for the hash of a link, a pipe or a device.
+const notAFile disk.Hash = "not a file"
+
+// inventory hashes all that is in a folder, but for a repository's own files.
+func inventory(dir string) (map[string]disk.Hash, error) {
+	found, files := map[string]disk.Hash{}, os.DirFS(dir)
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		case err != nil:
+			return err
+		case name == ".git" && entry.IsDir():
+			return fs.SkipDir
+		case entry.IsDir() || name == ".git" || disk.IsAside(name):
+			return nil
+		case !entry.Type().IsRegular():
+			found["/"+name] = notAFile
+			return nil
+		}
+		f, err := files.Open(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		defer f.Close()
+		sum := sha256.New()
+		_, err = io.Copy(sum, f)
+		found["/"+name] = disk.Hash(hex.EncodeToString(sum.Sum(nil)))
+		return err
+	})
+	return found, err
+}
+
+// Verify compares each directory agent with the ledger. What is being
+// delivered meanwhile is no difference.
+func (pub *Publisher) Verify() (desk.Verification, error) {
+	out := desk.Verification{Findings: []desk.Finding{}, Unchecked: []string{}}
+	for _, agent := range pub.setup.Settings().Agents {
+		if agent.Type != site.Directory {
+			out.Unchecked = append(out.Unchecked, agent.Name)
+			continue
+		}
+		before, err := pub.holdings(agent.Name)
+		if err != nil {
+			return out, err
+		}
+		found, err := inventory(Folder(pub.root, agent))
+		if err != nil {
+			return out, fmt.Errorf("read the agent %s: %w", agent.Name, err)
+		}
+		after, err := pub.holdings(agent.Name)
+		if err != nil {
+			return out, err
+		}
+		paths := slices.AppendSeq(slices.Collect(maps.Keys(found)), maps.Keys(after))
+		for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+			finding := desk.Finding{Agent: agent.Name, Page: path, Difference: desk.Altered}
+			if after[path].hash != "" {
+				out.Files++
+			}
+			switch {
+			case before[path].allows(found[path]) || after[path].allows(found[path]):
+				continue
+			case found[path] == "":
+				finding.Difference = desk.Lost
+			case after[path].hash == "":
+				finding.Difference = desk.AddedFile
+			}
+			out.Findings = append(out.Findings, finding)
+		}
+	}
+	return out, nil
+}
+
+func (pub *Publisher) holdings(agent string) (all map[string]holding, err error) {
+	err = pub.db.View(func(tx *store.Tx) error { all = holdings(tx, agent); return nil })
+	return all, err
+}
+
+// maxDisplaced is the largest stray file that a repair keeps a copy of, and so the largest that it removes.
+const maxDisplaced = 64 << 20
+
+// Repair queues the deliveries that undo the findings. The bytes that these
+// displace are kept, and the history names them.
+func (pub *Publisher) Repair(findings []desk.Finding, by desk.Caller) error {
+	for _, agent := range pub.setup.Settings().Agents {
+		own := slices.DeleteFunc(slices.Clone(findings), func(f desk.Finding) bool { return f.Agent != agent.Name })
+		if len(own) == 0 {
+			continue
+		}
+		all, err := pub.holdings(agent.Name)
+		if err != nil {
+			return err
+		}
+		for some := range slices.Chunk(own, 256) {
+			displaced := make([][]byte, len(some))
+			for i, f := range some {
+				if displaced[i], err = displace(Folder(pub.root, agent), f); err != nil {
+					return err
+				}
+			}
+			err := pub.db.Update(func(tx *store.Tx) error {
+				for i, f := range some {
+					p, _ := ledger.PageAt(tx, f.Page)
+					entry := ledger.Entry{Event: ledger.Repaired, Page: p.ID, Path: f.Page, Actor: by.Person, Account: by.Account, Agent: f.Agent}
+					if entry.Comment = fmt.Sprintf("agent %s: it had been %s", f.Agent, f.Difference); displaced[i] != nil {
+						entry.Hash = ledger.PutBytes(tx, displaced[i])
+					}
+					ledger.Log(tx, entry)
+					pub.send(tx, agent.Name, cmp.Or(all[f.Page].task, f.Page))
+				}
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// displace returns the bytes that are in a repair's way. What is no file it removes, as no delivery would.
+func displace(dir string, f desk.Finding) ([]byte, error) {
+	name := filepath.Join(dir, f.Page)
+	if info, err := os.Lstat(name); f.Difference == desk.Lost || errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err == nil && !info.Mode().IsRegular() {
+		return nil, os.Remove(name)
+	}
+	folder, err := disk.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	data, _, err := folder.Read(f.Page, maxDisplaced)
+	return data, err
+}
+
+// Refill has each directory agent whose folder is gone filled again.
+func (pub *Publisher) Refill() error {
+	for _, agent := range pub.setup.Settings().Agents {
+		if _, err := os.Stat(Folder(pub.root, agent)); agent.Type != site.Directory || !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		all, err := pub.holdings(agent.Name)
+		if err == nil && len(all) > 0 {
+			err = pub.db.Update(func(tx *store.Tx) error { pub.send(tx, agent.Name, ""); return nil })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refill writes all that the ledger says an agent has into its folder.
+func (pub *Publisher) refill(agent site.Agent, folder *disk.Folder) error {
+	all, err := pub.holdings(agent.Name)
+	if err != nil {
+		return err
+	}
+	for paths := range slices.Chunk(slices.Sorted(maps.Keys(all)), 512) {
+		var changes []disk.Change
+		err := pub.db.View(func(tx *store.Tx) error {
+			for _, path := range paths {
+				if hash := all[path].hash; hash != "" {
+					data, err := ledger.GetBytes(tx, hash)
+					if err != nil {
+						return err
+					}
+					changes = append(changes, disk.Change{Path: path, Data: data})
+				}
+			}
+			return nil
+		})
+		if err := cmp.Or(err, cmp.Or(folder.Apply(changes)...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
