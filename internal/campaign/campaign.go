@@ -1,0 +1,100 @@
+// Package campaign lets a held campaign go live together, and says when one is
+// live everywhere. It must not know how a page came to be approved.
+package campaign
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/notify"
+	"github.com/signoff/signoff/internal/publish"
+	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/standing"
+)
+
+// A Campaigner follows one site's campaigns.
+type Campaigner struct {
+	setup     *setup.Loader
+	publisher *publish.Publisher
+	notifier  *notify.Notifier
+}
+
+// New returns the site's campaigner, and defines its lane.
+func New(q *queue.Queue, s *setup.Loader, pub *publish.Publisher, n *notify.Notifier) *Campaigner {
+	c := &Campaigner{s, pub.On(publish.CampaignTopic), n}
+	q.Define(queue.Lane{Name: publish.CampaignLane, Retry: s.Forever, Handle: func(_ context.Context, batch []queue.Task) (queue.Record, error) {
+		return func(tx *store.Tx) error {
+			c.recount(tx, batch[0].Payload)
+			return nil
+		}, nil
+	}})
+	return c
+}
+
+// every reports whether a campaign has pages, and all of them pass.
+func every(view standing.View, id string, passes func(standing.Copy) bool) (all bool) {
+	for copies := range view.Members(id) {
+		if all = !slices.ContainsFunc(copies, func(c standing.Copy) bool { return !passes(c) }); !all {
+			break
+		}
+	}
+	return all
+}
+
+func (c *Campaigner) recount(tx *store.Tx, id string) {
+	c.publisher.Recounted(tx, id)
+	view := standing.View{Tx: tx, Settings: c.setup.Settings()}
+	for range ledger.Held(tx, id) {
+		if !view.Settings.Holds(id) {
+			c.free(tx, id)
+		} else if every(view, id, view.IsApproved) {
+			c.Launch(tx, id, ledger.Entry{Comment: "every region has approved"})
+		}
+		break
+	}
+
+	var authors []string
+	pages := 0
+	state := ledger.GetCampaign(tx, id)
+	complete := every(view, id, func(member standing.Copy) bool {
+		if pages++; !view.IsLive(member) {
+			return false
+		}
+		if !state.Announced && member.Page.Current.Basis == ledger.Reviewed {
+			authors = append(authors, c.notifier.Author(tx, member.Head))
+		}
+		return true
+	})
+	if complete && len(authors) > 0 {
+		text := fmt.Sprintf("%s is live everywhere: %d pages", id, pages)
+		ledger.Log(tx, ledger.Entry{Event: ledger.CampaignLive, Comment: text})
+		c.notifier.Tell(tx, append(authors, view.Settings.Fallback()...), desk.Notice{Kind: desk.NoticeLive, Text: text})
+		c.notifier.Announce(tx, site.EventCampaignLive, desk.Item{Campaign: id}, ledger.System, fmt.Sprintf("%d pages", pages))
+	}
+	state.Announced = complete
+	ledger.PutCampaign(tx, id, state)
+}
+
+// Launch ends a campaign's hold. entry says who did, and why.
+func (c *Campaigner) Launch(tx *store.Tx, id string, entry ledger.Entry) {
+	state := ledger.GetCampaign(tx, id)
+	state.Launched = true
+	ledger.PutCampaign(tx, id, state)
+	entry.Event, entry.Comment = ledger.Released, id+": "+entry.Comment
+	ledger.Log(tx, entry)
+	c.free(tx, id)
+}
+
+func (c *Campaigner) free(tx *store.Tx, id string) {
+	for p := range ledger.Held(tx, id) {
+		p.Next.Hold = ""
+		c.publisher.Advance(tx, &p)
+		ledger.PutPage(tx, &p)
+	}
+}

@@ -1,0 +1,118 @@
+package intake
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/page"
+	"github.com/signoff/signoff/watcher"
+)
+
+const (
+	// maxAsset is the largest file that goes live with a page.
+	maxAsset = 64 << 20
+	// maxAddress is the longest address that is looked for on disk.
+	maxAddress = 1024
+)
+
+// pin keeps the bytes of the files that a page shows. wants is every path at
+// which it looked, since a file that appears at one changes the page.
+func (t *turn) pin(p *page.Page) (assets []ledger.Asset, wants []string, err error) {
+	for _, ref := range p.References() {
+		if ref.Kind != page.Asset {
+			continue
+		}
+		for _, place := range t.assetPlaces(ref.URL) {
+			wants = append(wants, place.from)
+			f := t.asset(place.from)
+			if _, known := ledger.GetFile(t.tx, place.from); !known {
+				ledger.PutFile(t.tx, place.from, ledger.File{Present: f.hash != ""})
+			}
+			if f.fault != nil {
+				return nil, nil, f.fault
+			}
+			if f.hash != "" {
+				if !ledger.HasBytes(t.tx, f.hash) {
+					ledger.PutBytes(t.tx, f.data)
+				}
+				assets = append(assets, ledger.Asset{Path: place.to, Hash: f.hash})
+				break
+			}
+		}
+	}
+	slices.SortFunc(assets, func(a, b ledger.Asset) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.Compact(assets), slices.Compact(slices.Sorted(slices.Values(wants))), nil
+}
+
+// An assetPlace is where an asset may lie, and where it then goes live.
+type assetPlace struct{ from, to string }
+
+// assetPlaces resolves an address. A copy that has no file of its own beside
+// it shows the one beside its master.
+func (t *turn) assetPlaces(address string) (places []assetPlace) {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "" || u.Host != "" || u.Path == "" || len(address) > maxAddress || strings.ContainsAny(u.Path, "{\x00") {
+		return nil
+	}
+	if path.IsAbs(u.Path) {
+		for _, dir := range append(slices.Clone(t.settings.Assets), "") {
+			at := path.Join("/", dir, path.Clean(u.Path))
+			places = append(places, assetPlace{at, at})
+		}
+	} else {
+		beside := path.Join(path.Dir(t.p.Path), u.Path)
+		places = append(places, assetPlace{beside, beside})
+		if !t.p.IsMaster() && t.master.Path != "" {
+			places = append(places, assetPlace{path.Join(path.Dir(t.master.Path), u.Path), beside})
+		}
+	}
+	return slices.DeleteFunc(slices.Compact(places), func(at assetPlace) bool { return !t.mayBeAsset(at.from) || !t.mayBeAsset(at.to) })
+}
+
+// mayBeAsset keeps a page from taking live another page, a hidden file, or one of signoff's own.
+func (ps *pass) mayBeAsset(name string) bool {
+	_, family := Locate(ps.settings, name)
+	return family == "" && name != "/" && !ps.settings.Reserved(name) && !ps.settings.Skip(name, false) && !watcher.Litter(path.Base(name))
+}
+
+// asset returns an asset's file. A folder, a link or a pipe is as if it were not there.
+func (ps *pass) asset(name string) *file {
+	f := ps.assets[name]
+	if f == nil {
+		f = &file{path: name}
+		if _, err := ps.folder.Stat(name); err == nil || errors.Is(err, fs.ErrPermission) {
+			f = ps.load(name, maxAsset)
+		}
+		ps.assets[name] = f
+	}
+	return f
+}
+
+// assetChanged reports whether the pages that want a path must look at it again.
+func (ps *pass) assetChanged(name string, record ledger.File) bool {
+	info, err := ps.folder.Stat(name)
+	if err == nil && record.Present && watcher.StampOf(info) == record.Stamp || err != nil && !record.Present {
+		return false
+	}
+	ps.asset(name).shared = true
+	return true
+}
+
+// stampAsset records an asset that every page which wants it has now seen.
+func (ps *pass) stampAsset(tx *store.Tx, name string, f *file) {
+	if !f.shared {
+		return
+	}
+	ledger.DeleteFile(tx, name)
+	for range ledger.Wanting(tx, name) {
+		ledger.PutFile(tx, name, ledger.File{Present: f.hash != "", Stamp: f.stamp})
+		return
+	}
+}

@@ -1,0 +1,45 @@
+package intake
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/signoff/signoff/internal/git"
+)
+
+// A git command that holds the index is waited for so long before it counts as a hold.
+const (
+	checkoutPatience = 2 * time.Second
+	checkoutPoll     = 25 * time.Millisecond
+)
+
+// elsewhere says why the working files are not those of the settings' branch, or is "".
+func (in *Intake) elsewhere(ctx context.Context) string {
+	branch := in.Setup.Settings().Branch
+	if branch == "" {
+		return ""
+	}
+	repo := git.Open(in.Root)
+	if repo == nil {
+		return ""
+	}
+	state, err := repo.State()
+	for waited := time.Duration(0); err == nil && state.Busy == git.Checkout && waited < checkoutPatience && ctx.Err() == nil; waited += checkoutPoll {
+		time.Sleep(checkoutPoll)
+		state, err = repo.State()
+	}
+	switch {
+	case err != nil:
+		return fmt.Sprintf("held: the checkout cannot be read: %v", err)
+	case state.Busy == git.Detached:
+		return fmt.Sprintf("held: the checkout is on no branch; switch back to %s to go on", branch)
+	case state.Busy == git.Checkout:
+		return "held: git is at work on the checkout; if it is not, remove .git/index.lock"
+	case state.Busy != "":
+		return fmt.Sprintf("held: the checkout is in a %s; finish or abort it to go on", state.Busy)
+	case state.Branch != branch:
+		return fmt.Sprintf("held: the checkout is on the branch %s; switch back to %s to go on", state.Branch, branch)
+	}
+	return ""
+}

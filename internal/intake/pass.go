@@ -1,0 +1,192 @@
+package intake
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/git"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/translate"
+)
+
+// A pass is one look at the disk: first a survey, which only reads, and then
+// a turn for each page of each family that it found news of.
+type pass struct {
+	*Intake
+	Request
+	ctx      context.Context
+	config   *setup.Setup
+	settings *site.Settings
+	site     ledger.Site // as it was when the pass began
+	folder   *disk.Folder
+
+	files   map[string]*file              // all that was read, by path
+	assets  map[string]*file              // likewise
+	touched map[string]map[string][]*file // by family and region, the files that are there
+	moves   map[string]string             // the family that each moved one was
+	commits map[string]git.Commit
+
+	report desk.SyncReport
+	topics []string // of the pages that had a turn
+	quote  translate.Quote
+}
+
+func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
+	config, err := in.Setup.Reload()
+	if err != nil {
+		return nil, err
+	}
+	ps := &pass{
+		Intake: in, Request: r, ctx: ctx, config: config, settings: config.Settings,
+		files: map[string]*file{}, assets: map[string]*file{}, touched: map[string]map[string][]*file{}, moves: map[string]string{},
+		report: desk.SyncReport{Changed: []string{}, Failures: []string{}},
+	}
+	if err := in.DB.View(func(tx *store.Tx) error { ps.site = ledger.GetSite(tx); return nil }); err != nil {
+		return nil, err
+	}
+	// What was missed is found by a scan, which a look must not use to get past the limits.
+	missed := !ps.site.Started || ps.reconfigured() || ps.site.Hold != "" && (!ps.site.Burst || r.Limited)
+	if missed && !r.Scan && (r.Limited || !ps.site.Burst) {
+		ps.Scan, ps.Limited = true, true
+	}
+	ps.folder, err = disk.Open(in.Root)
+	return ps, err
+}
+
+func (ps *pass) reconfigured() bool { return ps.site.Setup != ps.config.Fingerprint }
+
+// familiesAtOnce keeps a transaction short enough for a decision not to wait for it.
+const familiesAtOnce = 8
+
+var errTakenBack = errors.New("taken back")
+
+// record gives each family its turn. One that must be counted first is done in
+// a single transaction, which is then taken back.
+func (ps *pass) record() error {
+	families, err := ps.agenda()
+	if err != nil {
+		return err
+	}
+	size := familiesAtOnce
+	if ps.counted() {
+		size = max(len(families), 1)
+	}
+	for some := range slices.Chunk(families, size) {
+		err := ps.DB.Update(func(tx *store.Tx) error {
+			for _, name := range some {
+				if err := ps.ctx.Err(); err != nil {
+					return err
+				}
+				ps.family(tx, name)
+			}
+			ps.report.Characters, ps.report.MemoryCharacters = ps.quote.Characters, ps.quote.MemoryCharacters
+			if ps.DryRun || ps.excess() != "" {
+				return errTakenBack
+			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errTakenBack) {
+			return err
+		}
+	}
+	if excess := ps.excess(); excess != "" {
+		return ps.hold(excess, true)
+	}
+	if ps.DryRun {
+		return nil
+	}
+	return ps.conclude()
+}
+
+// agenda lists the families that get a turn. A moved one comes before the one that it leaves.
+func (ps *pass) agenda() ([]string, error) {
+	names := slices.Sorted(maps.Keys(ps.moves))
+	for _, name := range slices.Sorted(maps.Keys(ps.touched)) {
+		if _, moved := ps.moves[name]; !moved {
+			names = append(names, name)
+		}
+	}
+	if !ps.Scan || !ps.reconfigured() {
+		return names, nil
+	}
+	err := ps.DB.View(func(tx *store.Tx) error {
+		for name := range ledger.Families(tx) {
+			if ps.touched[name] == nil {
+				names = append(names, name)
+			}
+		}
+		return nil
+	})
+	return names, err
+}
+
+func (ps *pass) counted() bool { return ps.DryRun || ps.Limited && ps.settings.Limits != site.Limits{} }
+
+// excess says how a burst is past the limits, or is "".
+func (ps *pass) excess() string {
+	limits, r := ps.settings.Limits, ps.report
+	var past []string
+	if limits.Reviews > 0 && r.Reviews > limits.Reviews {
+		past = append(past, fmt.Sprintf("%d reviews", limits.Reviews))
+	}
+	if limits.Characters > 0 && r.Characters > limits.Characters {
+		past = append(past, fmt.Sprintf("%d characters", limits.Characters))
+	}
+	if !ps.Limited || past == nil {
+		return ""
+	}
+	what, command := fmt.Sprintf("%d changed pages", len(r.Changed)), "sync"
+	if ps.fill != nil {
+		what, command = fmt.Sprintf("%d copies", r.Pages), "rollout"
+	}
+	return fmt.Sprintf(`held: %s would start %d reviews and send %d characters to translators, past the limit of %s; an admin lets them in with "signoff %s --force"`,
+		what, r.Reviews, r.Characters, strings.Join(past, " and "), command)
+}
+
+// hold says why nothing is taken in, and tells the admins once of a burst that waits for them.
+func (ps *pass) hold(why string, burst bool) error {
+	if ps.report.Held = why; ps.DryRun || ps.site.Hold == why || burst && ps.fill != nil {
+		return nil
+	}
+	return ps.DB.Update(func(tx *store.Tx) error {
+		if burst && !ps.site.Burst {
+			ps.Notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeHeld, Text: why})
+		}
+		ledger.EditSite(tx, func(s *ledger.Site) { s.Hold, s.Burst = why, burst })
+		return nil
+	})
+}
+
+// conclude notes what need not be read again, and that a scan has left nothing behind.
+func (ps *pass) conclude() error {
+	next := ps.site
+	if ps.Scan && (ps.adopt == nil || !ps.site.Started) { // an adoption passes over what is known
+		next = ledger.Site{Started: true, Setup: ps.config.Fingerprint, Assets: strings.Join(ps.settings.Assets, "\n")}
+	}
+	if next == ps.site && len(ps.assets) == 0 && (!ps.Scan || len(ps.files) == 0) {
+		return nil
+	}
+	return ps.DB.Update(func(tx *store.Tx) error {
+		ps.stamp(tx)
+		ledger.EditSite(tx, func(s *ledger.Site) { *s = next })
+		if ps.site.Burst && !next.Burst && !ps.Limited {
+			ledger.Log(tx, ledger.Entry{Event: ledger.Released, Actor: ps.By.Person, Account: ps.By.Account, Comment: ps.site.Hold})
+		}
+		if next.Setup != ps.site.Setup {
+			ps.Engine.PollAll(tx) // a translator or the memory may be another
+		}
+		if next.Setup != ps.site.Setup || next.Hold != ps.site.Hold {
+			ps.Queue.Resume(tx)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,69 @@
+package intake
+
+import (
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/ledger"
+)
+
+// remap gives each page its place in a layout that has changed. One that has
+// none rests, with its history and whatever of it is live, until it has again.
+func (ps *pass) remap() error {
+	if !ps.reconfigured() || !ps.Scan || ps.DryRun || !ps.site.Started {
+		return nil
+	}
+	var strays []ledger.PageID
+	err := ps.DB.View(func(tx *store.Tx) error {
+		for p := range ledger.Pages(tx) {
+			place, family := Locate(ps.settings, p.Path)
+			if record, _ := ledger.GetFile(tx, p.Path); record.Page == p.ID && (family != p.Family || family != "" && place.Region != p.Region) {
+				strays = append(strays, p.ID)
+			}
+		}
+		return nil
+	})
+	if err != nil || len(strays) == 0 {
+		return err
+	}
+	return ps.DB.Update(func(tx *store.Tx) error {
+		for _, id := range strays {
+			t := &turn{pass: ps, tx: tx}
+			t.p, _ = ledger.GetPage(tx, id)
+			if err := t.interrupt("the settings changed"); err != nil {
+				return err
+			}
+			place, family := Locate(ps.settings, t.p.Path)
+			if t.p.Family = family; family != "" {
+				t.p.Region = place.Region
+			}
+			t.put()
+			ps.touch(family)
+		}
+		return nil
+	})
+}
+
+// remeasure applies changed settings to a page that has not changed: its
+// agents, its checks, and who reviews it.
+func (t *turn) remeasure() error {
+	t.Publisher.Converge(t.tx, &t.p)
+	for _, c := range slices.Collect(ledger.OpenCards(t.tx, t.p.ID)) {
+		if c.Item.Opened.Equal(t.tx.Now()) {
+			continue
+		}
+		head := t.head()
+		rerouted := c.Routed && !slices.Equal(c.Assignees, t.settings.Approvers(t.p.Region, head.Language))
+		if rerouted && !c.Held && len(head.Approvers(c.Instance, c.Item.TakeDown)) == 0 {
+			return t.withEngine(func() error { return t.Engine.Reopen(t.tx, c.Instance, nil, nil) })
+		}
+		before := c.Item.Checks
+		if err := t.Tracker.Inspect(t.tx, &c); err != nil {
+			return err
+		}
+		if !slices.Equal(before, c.Item.Checks) {
+			ledger.PutCard(t.tx, c)
+		}
+	}
+	return nil
+}

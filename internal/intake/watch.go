@@ -1,0 +1,141 @@
+package intake
+
+import (
+	"context"
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/watcher"
+)
+
+// Health is how the watching of a site goes.
+type Health struct {
+	Watching bool // the watches are in place, and the first scan is done
+	Problems []string
+	// Changed is closed when there is reason to ask again.
+	Changed <-chan struct{}
+}
+
+type health struct {
+	sync.Mutex
+	watching       bool
+	watcher, taken error // the watcher's own problem, and that of the last look
+	changed        chan struct{}
+}
+
+// Health says how the watching goes.
+func (in *Intake) Health() Health {
+	h := &in.health
+	h.Lock()
+	defer h.Unlock()
+	if h.changed == nil {
+		h.changed = make(chan struct{})
+	}
+	out := Health{Watching: h.watching, Changed: h.changed}
+	for _, err := range []error{h.watcher, h.taken} {
+		if err != nil {
+			out.Problems = append(out.Problems, err.Error())
+		}
+	}
+	return out
+}
+
+func (h *health) edit(change func()) {
+	h.Lock()
+	defer h.Unlock()
+	if change(); h.changed != nil {
+		close(h.changed)
+		h.changed = nil
+	}
+}
+
+// lookAgain is how soon a look that failed, or found git elsewhere, is
+// repeated: the end of neither cause need touch a watched file.
+const lookAgain = 2 * time.Second
+
+// Watch takes in the site's changes as they happen, until ctx ends.
+func (in *Intake) Watch(ctx context.Context) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer in.health.edit(func() { in.health.watching = false })
+	again := make(chan struct{}, 1)
+	running.Go(func() {
+		for {
+			select {
+			case <-again:
+				if pause(ctx) {
+					in.react(ctx, watcher.Changes{Scan: true}, again)
+				}
+			case <-ctx.Done():
+				return
+			}
+		}
+	})
+	for ctx.Err() == nil {
+		settings := in.Setup.Settings()
+		watching, rewatch := context.WithCancel(ctx)
+		err := watcher.Watch(watching, watched(in.Root, settings), watcher.Options{}, func(c watcher.Changes) {
+			in.react(ctx, c, again)
+			in.health.edit(func() { in.health.watching, in.health.watcher = true, c.Problem })
+			if in.Setup.Settings() != settings {
+				rewatch()
+			}
+		})
+		if rewatch(); err != nil {
+			in.health.edit(func() { in.health.watching, in.health.watcher = false, err })
+			pause(ctx)
+		}
+	}
+}
+
+func pause(ctx context.Context) (goOn bool) {
+	select {
+	case <-time.After(lookAgain):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (in *Intake) react(ctx context.Context, c watcher.Changes, again chan<- struct{}) {
+	if !c.Scan && len(c.Paths) == 0 {
+		return
+	}
+	report, err := in.Take(ctx, Request{Scan: c.Scan, Paths: c.Paths, Limited: true})
+	if c.Scan || slices.ContainsFunc(c.Paths, in.Setup.Settings().Reserved) {
+		in.Translator.Collect()
+	}
+	if err == nil && c.Scan {
+		err = in.Publisher.Refill()
+	}
+	if errors.Is(err, context.Canceled) {
+		return
+	}
+	if err != nil || c.Scan {
+		in.health.edit(func() { in.health.taken = err })
+	}
+	if err != nil || report.Held != "" && in.elsewhere(ctx) != "" {
+		select {
+		case again <- struct{}{}:
+		default: // a look is already on its way
+		}
+	}
+}
+
+// watched is the tree of pages and assets, with the site's setup and XLIFF inboxes.
+func watched(root string, s *site.Settings) watcher.Tree {
+	t := tree(root, s)
+	t.Dirs = append(t.Dirs, setup.Dirs(s)...)
+	for _, translator := range s.Translators {
+		if filepath.IsLocal(translator.Inbox) { // any other is read at each scan
+			t.Dirs = append(t.Dirs, path.Join("/", translator.Inbox))
+		}
+	}
+	return t
+}

@@ -1,0 +1,130 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/page"
+	"github.com/signoff/signoff/internal/rollout"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/watcher"
+)
+
+// Why says what saving a page as it is on disk would start. The page need not exist.
+func (in *Intake) Why(name string) (desk.Why, error) {
+	ps, err := in.begin(context.Background(), Request{})
+	if err != nil {
+		return desk.Why{}, err
+	}
+	defer ps.folder.Close()
+	place, family := Locate(ps.settings, name)
+	p := ledger.Page{Path: name, Region: place.Region}
+	var master ledger.Revision
+	err = in.DB.View(func(tx *store.Tx) error {
+		if known, ok := ledger.PageAt(tx, name); ok && known.Path == name {
+			p = known
+		}
+		master = ledger.GetRevision(tx, ledger.GetMaster(tx, family).Head)
+		return nil
+	})
+	why := desk.Why{Page: name, Region: place.Region, People: []string{}, Launchers: []desk.Launcher{}}
+	var parsed *page.Page
+	if family == "" {
+		why.Note = fmt.Sprintf("it is outside the layout in %s, ignored, or not in a page's format, so signoff does not watch it", site.File)
+	} else {
+		why.Role = string(place.Role)
+		parsed, why.Note = ps.preview(p, master)
+	}
+	properties := rollout.Properties(ps.settings, p, parsed)
+	if place.Region != "" && family != "" {
+		own := ""
+		if parsed != nil {
+			own = parsed.Language()
+		}
+		approvers := ps.settings.Approvers(place.Region, own)
+		why.Assignee, why.People = strings.Join(approvers, ", "), append(why.People, ps.settings.Members(approvers)...)
+	}
+	why.Language = properties["language"]
+	for _, l := range ps.config.Launchers {
+		matches, reason := l.Match(watcher.Event{Mask: watcher.Added | watcher.Changed, Path: name, Properties: properties})
+		if family == "" {
+			matches, reason = false, "the file is not a page of the site"
+		}
+		why.Launchers = append(why.Launchers, desk.Launcher{Name: l.Name, Workflow: l.Workflow, Matches: matches, Reason: reason})
+	}
+	return why, err
+}
+
+// preview reads a page without recording it, and says what stands in its way.
+func (ps *pass) preview(p ledger.Page, master ledger.Revision) (parsed *page.Page, note string) {
+	if !p.IsMaster() && !p.Detached {
+		note = ledger.Refusal(master, p.Region)
+	}
+	f := ps.read(p.Path)
+	if f.hash == "" {
+		return nil, cmp.Or(note, "there is no such file yet")
+	}
+	parsed, err := (&turn{pass: ps, p: p}).parse(f)
+	switch {
+	case err != nil:
+		return nil, err.Error()
+	case p.IsMaster() && parsed.Draft():
+		note = "it is a draft, so it is not rolled out"
+	case p.IsMaster():
+		note = "saving a master rolls it out, and each copy then meets the launchers"
+	}
+	return parsed, cmp.Or(note, ps.site.Hold)
+}
+
+// Covers reports whether a path is a folder of the site, or the place of a page whose master is there.
+func (in *Intake) Covers(name string) bool {
+	if _, err := os.Lstat(filepath.Join(in.Root, name)); err == nil {
+		return true
+	}
+	known := false
+	if _, family := Locate(in.Setup.Settings(), name); family != "" {
+		_ = in.DB.View(func(tx *store.Tx) error { known = ledger.GetMaster(tx, family).ID != 0; return nil })
+	}
+	return known
+}
+
+// Saves returns the saving of each regional page that is on disk or would be
+// rolled out, as launchers would see it. It reads no store.
+func Saves(root string, s *site.Settings) (events []watcher.Event) {
+	folder, err := disk.Open(root)
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	listed, _ := tree(root, s).Walk()
+	seen := map[string]bool{}
+	for _, f := range listed {
+		place, family := Locate(s, f.Path)
+		if family == "" {
+			continue
+		}
+		data, _, _ := folder.Read(f.Path, page.MaxSize)
+		parsed, err := page.Parse(f.Path, data, page.Options{Keys: s.Keys})
+		for _, region := range s.Regions {
+			p := ledger.Page{Path: s.CopyPath(place, region.Name), Region: region.Name}
+			if err != nil || seen[p.Path] || place.Region != "" && place.Region != region.Name {
+				continue
+			}
+			seen[p.Path] = true
+			properties := rollout.Properties(s, p, parsed)
+			if place.Region == "" {
+				properties["language"] = region.Language
+			}
+			events = append(events, watcher.Event{Mask: watcher.Added | watcher.Changed, Path: p.Path, Properties: properties})
+		}
+	}
+	return events
+}

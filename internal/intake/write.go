@@ -1,0 +1,50 @@
+package intake
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/rollout"
+)
+
+func (in *Intake) defineWriting() {
+	in.Queue.Define(queue.Lane{
+		Name: rollout.WriteLane, Batch: 512, Handle: in.write, Failed: in.writeFailed, Retry: in.Setup.Forever,
+	})
+}
+
+// write puts copies on disk, and takes in the edits that it finds in their place.
+func (in *Intake) write(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+	in.gate.Lock()
+	defer in.gate.Unlock()
+	const rest = 10 * time.Second
+	if held := in.elsewhere(ctx); held != "" {
+		return nil, queue.Hold(errors.New(held), rest)
+	}
+	if err := in.contentIsThere(); err != nil {
+		return nil, queue.Hold(err, rest)
+	}
+	ids := make([]ledger.PageID, len(batch))
+	for i, t := range batch {
+		ids[i] = ledger.PageOf(t.Payload)
+	}
+	edited, err := rollout.Write(in.Root, in.DB, ids)
+	if len(edited) > 0 {
+		_, looked := in.take(ctx, Request{Paths: edited})
+		err = errors.Join(err, looked)
+	}
+	return nil, err
+}
+
+func (in *Intake) writeFailed(tx *store.Tx, t queue.Task, cause error, _ bool) error {
+	ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) {
+		if len(p.Unwritten) > 0 && p.SetFault(ledger.Writing, ledger.Fault{Cause: cause.Error() + "; signoff keeps trying"}) {
+			in.Notifier.Failure(tx, *p, cause.Error())
+		}
+	})
+	return nil
+}

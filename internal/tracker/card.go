@@ -1,0 +1,163 @@
+package tracker
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/diagram/describe"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/review"
+)
+
+// RegionApprover is the chooser whose items follow the settings.
+const RegionApprover = "region-approver"
+
+// The metadata that a decision sets.
+const (
+	ApprovalStatus  = "approvalStatus"
+	RejectionReason = "rejectionReason"
+)
+
+// Describe returns what an inbox shows of a revision, whatever the step.
+func (t *Tracker) Describe(p ledger.Page, rev ledger.Revision) desk.Item {
+	settings := t.Setup.Settings()
+	region, _ := settings.Region(p.Region)
+	return desk.Item{
+		Page: p.Path, Title: cmp.Or(rev.Title, p.Path), Region: p.Region, Campaign: p.Campaign, Revision: string(rev.Hash),
+		Language: cmp.Or(rev.Language, region.Language, settings.Language), Routes: []string{}, Checks: []desk.Check{},
+	}
+}
+
+func (t *Tracker) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head ledger.Revision) (ledger.Card, error) {
+	c := ledger.Card{ID: ev.Item.ID, Instance: ev.Instance.Root, Page: p.ID, Revision: head.ID, Item: t.Describe(p, head)}
+	it, item := &c.Item, ev.Item
+	it.Title, it.Instance = cmp.Or(it.Title, ev.Instance.Model), strconv.FormatUint(uint64(ev.Instance.ID), 10)
+	it.Step, it.Opened, it.Routes, it.Rejects, it.CanBack = item.Title, item.Opened, item.Routes, item.Rejects, item.CanBack
+	it.Paused, it.Form = ev.Instance.Paused, describe.Fields(item.Form)
+	for i := range it.Form {
+		it.Form[i].Value = ev.Instance.Metadata[it.Form[i].Name]
+	}
+	switch {
+	case item.Failure:
+		it.Kind = desk.FailureItem
+		return c, nil
+	case item.Handed:
+		it.Kind = desk.WorkItem
+	default:
+		it.Kind = desk.ReviewItem
+		c.Routed = ev.Node.Assign.Chooser == RegionApprover && slices.Equal(item.Assignees, t.Setup.Settings().Approvers(p.Region, head.Language))
+	}
+	it.Accepts, it.TakeDown = accepting(item), t.TakesDown(tx, ev.Instance)
+	return c, t.Inspect(tx, &c)
+}
+
+// TakesDown reports whether an instance's decisions are on taking its page down.
+func (t *Tracker) TakesDown(tx *store.Tx, in engine.Instance) bool {
+	if in.Root != in.ID {
+		if root, stored := t.Engine.Instance(tx, in.Root); stored {
+			in = root
+		}
+	}
+	m, err := t.Engine.ModelOf(tx, in.ID)
+	if err != nil { // it is starting, so its version is the one in force
+		m = t.Setup.Current().Models[in.Model]
+	}
+	return m != nil && t.Setup.Current().TakesDown(m)
+}
+
+// Inspect gives a card the checks of its revision, under the settings in force.
+func (t *Tracker) Inspect(tx *store.Tx, c *ledger.Card) error {
+	if c.Item.Region == "" || c.Item.TakeDown || c.Item.Kind == desk.FailureItem {
+		return nil
+	}
+	loaded, err := t.Copies.Load(tx, ledger.GetRevision(tx, c.Revision))
+	if err == nil {
+		c.Item.Checks = review.Checks(loaded, t.Setup.Settings(), c.Item.Region)
+	}
+	return err
+}
+
+// accepting returns the route that approving takes: the one of that name, or
+// else the only one that is no rejection.
+func accepting(item engine.Item) string {
+	open := slices.DeleteFunc(slices.Clone(item.Routes), func(r string) bool { return slices.Contains(item.Rejects, r) })
+	for _, route := range open {
+		if word := strings.ToLower(route); word == desk.RouteApprove || word == "approved" {
+			return route
+		}
+	}
+	if len(open) == 1 {
+		return open[0]
+	}
+	return ""
+}
+
+// follow copies to a card what can change while its item is open.
+func follow(c *ledger.Card, item engine.Item) {
+	c.Assignees, c.Item.Assignee = item.Assignees, strings.Join(item.Assignees, ", ")
+	c.Item.Escalated, c.Item.Note = item.Escalated, item.Note
+	if !item.Due.IsZero() {
+		c.Item.Due = &item.Due
+	}
+}
+
+// decided records a decision's verdict, and returns its entry for the history.
+func (t *Tracker) decided(tx *store.Tx, ev engine.Event, c ledger.Card, entry ledger.Entry) ledger.Entry {
+	d := ev.Decision
+	entry.Account, entry.Overridden, entry.Comment = c.Signature.Account, c.Signature.Overridden, d.Comment
+	rejected := slices.Contains(c.Item.Rejects, d.Route) || d.Set[ApprovalStatus] == string(ledger.Rejected)
+	switch {
+	case rejected:
+		entry.Event = ledger.Rejected
+	case c.Item.Kind == desk.ReviewItem && d.Route == c.Item.Accepts:
+		entry.Event = ledger.Approved
+	default:
+		entry.Comment = strings.TrimSuffix(fmt.Sprintf("%s: %s: %s", c.Item.Step, d.Route, d.Comment), ": ")
+	}
+	if c.Item.Kind != desk.ReviewItem || c.Revision == 0 {
+		return entry
+	}
+	t.Notifier.Announce(tx, string(entry.Event), c.Item, d.Actor, d.Comment)
+	rev := ledger.GetRevision(tx, c.Revision)
+	rev.Verdicts = append(rev.Verdicts, ledger.Verdict{
+		Instance: c.Instance, Step: ev.Instance.Model + "/" + ev.Item.Node, Actor: d.Actor, Time: tx.Now(),
+		TakeDown: c.Item.TakeDown, Rejected: rejected, Comment: d.Comment, Quote: c.Signature.Quote,
+		Waited: tx.Now().Sub(c.Item.Opened), Overridden: c.Signature.Overridden,
+	})
+	ledger.PutRevision(tx, &rev)
+	if rejected && !c.Item.TakeDown {
+		ledger.EditPage(tx, c.Page, func(p *ledger.Page) { p.Rejected, p.Decisions = rev.ID, p.Decisions+1 })
+	}
+	return entry
+}
+
+// tell gives notice of what people would not otherwise look for.
+func (t *Tracker) tell(tx *store.Tx, ev engine.Event, c ledger.Card) {
+	it := c.Item
+	notice := func(names []string, kind desk.NoticeKind, format string, args ...any) {
+		t.Notifier.Tell(tx, names, desk.Notice{Kind: kind, Page: it.Page, Text: fmt.Sprintf(format, args...)})
+	}
+	switch ev.Kind {
+	case engine.ItemOpened:
+		t.Notifier.Assign(tx, c.Assignees, c)
+		if ev.Item.Personal {
+			notice(c.Assignees, desk.NoticeAssigned, "%q waits for you at %s", it.Title, it.Step)
+		} else if it.Note != "" && it.Kind == desk.ReviewItem {
+			notice(c.Assignees, desk.NoticeAssigned, "%q waits for you at %s: %s", it.Title, it.Step, it.Note)
+		}
+	case engine.ItemDelegated:
+		t.Notifier.Assign(tx, ev.Added, c)
+		notice(ev.Added, desk.NoticeAssigned, "%s gave you %q at %s", ev.Actor, it.Title, it.Step)
+	case engine.ItemEscalated:
+		t.Notifier.Escalate(tx, ev.Added, c)
+		notice(ev.Added, desk.NoticeEscalated, "%q is overdue at %s, and is now in your inbox too", it.Title, it.Step)
+	case engine.ItemReminded:
+		notice(c.Assignees, desk.NoticeReminder, "%q still waits for you at %s", it.Title, it.Step)
+	}
+}
