@@ -1,0 +1,174 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/intake"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/merge"
+	"github.com/signoff/signoff/internal/review"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// Inbox implements [desk.Reviews].
+func (d *Desk) Inbox(_ context.Context, q desk.InboxQuery) (desk.Inbox, error) {
+	if q.All && !d.seesAll() {
+		return desk.Inbox{}, d.mustBeAdmin("see everyone's items")
+	}
+	return read(d, func(tx *store.Tx) (desk.Inbox, error) {
+		var names, regions []string
+		if !q.All {
+			names = d.names(tx)
+		}
+		for _, r := range d.settings().Regions {
+			regions = append(regions, r.Name)
+		}
+		inbox := ledger.Inbox(tx, names, regions, q)
+		for _, item := range inbox.Items {
+			d.offerPeople(item.Form)
+		}
+		return inbox, nil
+	})
+}
+
+// offerPeople gives a form's fields of people their choices.
+func (d *Desk) offerPeople(form []desk.FormField) {
+	for i := range form {
+		if s := d.settings(); form[i].Kind == desk.PeopleField {
+			form[i].Options = append(slices.Sorted(maps.Keys(s.People)), slices.Sorted(maps.Keys(s.Groups))...)
+		}
+	}
+}
+
+// Review implements [desk.Reviews].
+func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
+	return read(d, func(tx *store.Tx) (desk.Review, error) {
+		c, refused := d.card(tx, ref)
+		if refused == nil {
+			refused = d.ended(tx, c)
+		} else if c.Page == 0 {
+			return desk.Review{}, refused
+		}
+		out, err := d.Lay(tx, c)
+		out.Ended = (*desk.End)(refused)
+		d.offerPeople(out.Item.Form)
+		return out, err
+	})
+}
+
+// Lay lays out a card's revision or, for a card that only names a page, its newest.
+func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
+	settings := s.settings()
+	p, _ := ledger.GetPage(tx, c.Page)
+	out := desk.Review{Item: c.Item, SourceLanguage: settings.Language, RightToLeft: site.RightToLeft(c.Item.Language), Round: p.Decisions + 1, Rows: []desk.Row{}}
+	if c.ID == 0 {
+		c.Revision = p.Head
+	}
+	rev := ledger.GetRevision(tx, c.Revision)
+	if rev.ID == 0 {
+		if c.ID == 0 {
+			return out, fmt.Errorf("%s has nothing to show: it is missing, or has never been readable", p.Path)
+		}
+		return out, nil
+	}
+	shown, err := s.Copies.Load(tx, rev)
+	if err != nil {
+		return out, err
+	}
+	if out.Raw = string(shown.Page.Source); shown.Master != nil {
+		out.Master, out.RawMaster, out.Unaligned = ledger.GetRevision(tx, rev.Master).Path, string(shown.Master.Source), shown.Lineage.Unaligned
+	}
+	if v, ok := ledger.GetRevision(tx, p.Rejected).Rejection(); ok {
+		out.Rejection = &desk.Rejection{By: v.Actor, Time: v.Time, Reason: v.Comment, Quote: v.Quote}
+	}
+	for _, a := range s.view(tx).Appointments(p) {
+		if a.Action == desk.Publish {
+			out.Appointment = &a
+		}
+	}
+	var approved *merge.Copy
+	var pinned []ledger.Asset
+	if before := ledger.GetRevision(tx, p.Approved); before.ID != 0 && before.ID < rev.Standing() && !c.Item.TakeDown {
+		if loaded, err := s.Copies.Load(tx, before); err == nil {
+			approved, pinned, out.Compared = &loaded, before.Assets, true
+		}
+		if before.Path != rev.Path {
+			out.Rows = append(out.Rows, changedRow("address", before.Path, rev.Path))
+		}
+	}
+	out.Rows = append(out.Rows, review.Rows(shown, approved, settings, p.Region)...)
+	out.Rows = append(out.Rows, assetRows(rev.Assets, pinned, out.Compared)...)
+	for i := range out.Rows {
+		if c.Item.TakeDown || p.IsMaster() { // nobody is asked about a translation
+			out.Rows[i].Checks = []desk.Check{}
+		}
+	}
+	if c.ID == 0 && !p.IsMaster() {
+		out.Item.Checks = review.Checks(shown, settings, p.Region)
+	}
+	return out, nil
+}
+
+// assetRows show the files that go live with a page, since a change to one is a change to it.
+func assetRows(now, approved []ledger.Asset, compared bool) (rows []desk.Row) {
+	name := func(a ledger.Asset) string { return fmt.Sprintf("%s (version %.8s)", a.Path, a.Hash) }
+	for _, asset := range now {
+		row := changedRow("file", "", name(asset))
+		if i := slices.IndexFunc(approved, func(a ledger.Asset) bool { return a.Path == asset.Path }); i >= 0 {
+			row = changedRow("file", name(approved[i]), name(asset))
+		}
+		if !compared || slices.Contains(approved, asset) {
+			row.Changed, row.TargetDiff = false, nil
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func changedRow(label, was, now string) desk.Row {
+	row := desk.Row{Kind: desk.Property, Label: label, Segment: desk.NoSegment, Target: desk.Text{{Text: now}}, Checks: []desk.Check{}, Changed: true}
+	if was != "" {
+		row.TargetDiff = desk.Text{{Text: was, Change: desk.Removed}, {Text: " "}}
+	}
+	row.TargetDiff = append(row.TargetDiff, desk.Span{Text: now, Change: desk.Added})
+	return row
+}
+
+// Edit implements [desk.Reviews].
+func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (desk.Item, error) {
+	var outcomes []desk.Outcome
+	err := d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
+		outcomes, err = d.act(ctx, []desk.Ref{desk.Ref(edit.Item)}, func(tx *store.Tx, c ledger.Card) error {
+			if r := d.mayTouch(tx, c); r != nil {
+				return r
+			}
+			if c.Item.TakeDown || c.Item.Kind == desk.FailureItem || c.Item.Paused || c.Page == 0 {
+				return errors.New("this item does not ask about the page's words just now, so it cannot change them")
+			}
+			return editor.Change(tx, c, edit)
+		})
+		return err
+	})
+	if err != nil {
+		return desk.Item{}, err
+	}
+	if outcomes[0].Refusal != "" {
+		return desk.Item{}, errors.New(outcomes[0].Message)
+	}
+	return read(d, func(tx *store.Tx) (desk.Item, error) {
+		old, _ := d.card(tx, desk.Ref(edit.Item))
+		next := desk.Item{}
+		for c := range ledger.OpenCards(tx, old.Page) {
+			if c.Instance == old.Instance && (next.ID == "" || d.has(tx, c)) {
+				next = c.Item
+			}
+		}
+		return next, nil
+	})
+}

@@ -1,0 +1,231 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/diagram/describe"
+	"github.com/signoff/signoff/internal/ledger"
+)
+
+// Models implements [desk.Workflows].
+func (d *Desk) Models(context.Context) ([]desk.Model, error) {
+	config, err := d.Setup.Reload()
+	if err != nil {
+		return nil, err
+	}
+	models := []desk.Model{}
+	for _, name := range slices.Sorted(maps.Keys(config.Models)) {
+		m := describe.Model(config.Models[name], d.Engine.Unbound(config.Models[name]))
+		d.offerPeople(m.Inputs)
+		models = append(models, m)
+	}
+	return models, nil
+}
+
+func number(id engine.InstanceID) string {
+	if id == 0 {
+		return ""
+	}
+	return strconv.FormatUint(uint64(id), 10)
+}
+
+func describeInstance(in engine.Instance, p ledger.Page) desk.Instance {
+	out := desk.Instance{
+		ID: number(in.ID), Model: in.Model, Page: p.Path, State: string(in.State), Step: in.Step, Metadata: map[string]string{},
+		Started: in.Started, Cause: in.Cause, Initiator: in.Initiator, Stage: in.Stage, Paused: in.Paused, Parent: number(in.Parent),
+	}
+	maps.Copy(out.Metadata, in.Metadata)
+	return out
+}
+
+// subject returns an instance's page, and whether the caller may read the instance.
+func (d *Desk) subject(tx *store.Tx, in engine.Instance) (ledger.Page, bool) {
+	p, _ := ledger.GetPage(tx, ledger.PageOf(in.Subject))
+	return p, in.Initiator == d.Person || d.sees(tx, p)
+}
+
+// Instances implements [desk.Workflows].
+func (d *Desk) Instances(_ context.Context, q desk.InstanceQuery) ([]desk.Instance, error) {
+	return read(d, func(tx *store.Tx) ([]desk.Instance, error) {
+		instances := []desk.Instance{}
+		for in := range d.Engine.Instances(tx) {
+			if q.State != "" && !strings.EqualFold(q.State, string(in.State)) {
+				continue
+			}
+			if p, sees := d.subject(tx, in); sees {
+				if instances = append(instances, describeInstance(in, p)); len(instances) == q.Limit {
+					break
+				}
+			}
+		}
+		return instances, nil
+	})
+}
+
+func (d *Desk) instance(tx *store.Tx, id string) (engine.Instance, ledger.Page, error) {
+	n, _ := strconv.ParseUint(strings.TrimSpace(id), 10, 64)
+	in, ok := d.Engine.Instance(tx, engine.InstanceID(n))
+	p, sees := d.subject(tx, in)
+	if !ok || !sees {
+		return in, p, fmt.Errorf(`there is no instance %s; "signoff instances" lists them`, id)
+	}
+	return in, p, nil
+}
+
+// Trace implements [desk.Workflows].
+func (d *Desk) Trace(_ context.Context, id string) (desk.Trace, error) {
+	return read(d, func(tx *store.Tx) (desk.Trace, error) {
+		in, p, err := d.instance(tx, id)
+		if err != nil {
+			return desk.Trace{}, err
+		}
+		m, err := d.Engine.ModelOf(tx, in.ID)
+		if err != nil {
+			return desk.Trace{}, err
+		}
+		trace := desk.Trace{
+			Instance: describeInstance(in, p), Model: describe.Model(m, nil), At: append([]string{}, in.At...), Items: []desk.Item{},
+			History: history(tx, p.ID, desk.HistoryQuery{}, func(e ledger.Entry) bool { return e.Instance == in.Root }),
+		}
+		for _, item := range d.Engine.OpenItems(tx, in.ID) {
+			c, _ := ledger.GetCard(tx, item.ID)
+			trace.Items = append(trace.Items, c.Item)
+		}
+		return trace, nil
+	})
+}
+
+// Start implements [desk.Workflows].
+func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (desk.Instance, error) {
+	err := d.mayAct()
+	if r.Page == "" {
+		err = d.mustBeAdmin("start a model with no page")
+	}
+	if err != nil {
+		return desk.Instance{}, err
+	}
+	topics, err := d.Intake.Look(ctx, d.sitePath(r.Page))
+	if err != nil {
+		return desk.Instance{}, err
+	}
+	m, err := d.Setup.Current().Model(r.Model)
+	if err != nil {
+		return desk.Instance{}, err
+	}
+	return d.drive(ctx, topics, func(tx *store.Tx) (in engine.Instance, err error) {
+		start := engine.Start{Model: m, Initiator: d.Person, Metadata: r.Metadata}
+		if r.Page != "" {
+			if start.Key, err = d.startable(tx, r.Page, m); err != nil {
+				return in, err
+			}
+		}
+		return d.Engine.Start(tx, start)
+	})
+}
+
+// startable returns the key of a page that a model can be started on.
+func (d *Desk) startable(tx *store.Tx, name string, m *engine.Model) (string, error) {
+	p, err := d.page(tx, name)
+	if err != nil {
+		return "", err
+	}
+	if cause := cmp.Or(p.Unreadable(), ledger.GetMaster(tx, p.Family).Unreadable()); cause != "" {
+		return "", errors.New(cause)
+	}
+	if p.Head == 0 || p.Gone && !d.Setup.Current().TakesDown(m) {
+		return "", fmt.Errorf(`%s has no file; "signoff rollout" makes a missing copy`, p.Path)
+	}
+	for _, in := range d.Engine.Live(tx, p.ID.Key()) {
+		if in.Model == m.Name {
+			return "", fmt.Errorf("%s is already live on %s, as instance %d at %s; let it end, or abort it", m.Name, p.Path, in.ID, in.Step)
+		}
+	}
+	return p.ID.Key(), nil
+}
+
+// drive changes an instance, and returns it once all that follows right away has happened.
+func (d *Desk) drive(ctx context.Context, topics []string, change func(*store.Tx) (engine.Instance, error)) (desk.Instance, error) {
+	in, err := once(ctx, d, change)
+	if err == nil {
+		err = d.follow(ctx, append(topics, in.Subject))
+	}
+	if err != nil {
+		return desk.Instance{}, err
+	}
+	return read(d, func(tx *store.Tx) (desk.Instance, error) {
+		if now, stored := d.Engine.Instance(tx, in.ID); stored {
+			in = now
+		} else { // a transient one leaves nothing behind
+			in.State, in.Step = engine.Completed, ""
+		}
+		p, _ := d.subject(tx, in)
+		return describeInstance(in, p), nil
+	})
+}
+
+// Control implements [desk.Workflows].
+func (d *Desk) Control(ctx context.Context, r desk.ControlRequest) (desk.Instance, error) {
+	may := d.mustBeAdmin
+	if r.Control == desk.Signal {
+		may = d.mayOperate
+	}
+	if err := may(string(r.Control) + " an instance"); err != nil {
+		return desk.Instance{}, err
+	}
+	p, err := read(d, func(tx *store.Tx) (ledger.Page, error) {
+		_, p, err := d.instance(tx, r.Instance)
+		return p, err
+	})
+	if err != nil {
+		return desk.Instance{}, err
+	}
+	topics, err := d.Intake.Look(ctx, p.Path)
+	if err != nil {
+		return desk.Instance{}, err
+	}
+	return d.drive(ctx, topics, func(tx *store.Tx) (engine.Instance, error) {
+		in, _, err := d.instance(tx, r.Instance)
+		if err != nil {
+			return in, err
+		}
+		if in.State.Ended() {
+			return in, errors.New(strings.TrimSuffix(fmt.Sprintf("instance %d is already %s: %s", in.ID, in.State, in.Cause), ": "))
+		}
+		return in, d.control(tx, in, r)
+	})
+}
+
+func (d *Desk) control(tx *store.Tx, in engine.Instance, r desk.ControlRequest) error {
+	switch r.Control {
+	case desk.Pause:
+		return d.Engine.Pause(tx, in.ID, d.Person)
+	case desk.Resume:
+		return d.Engine.Resume(tx, in.ID, d.Person)
+	case desk.Retry:
+		return d.Engine.Retry(tx, in.ID, d.Person)
+	case desk.Signal:
+		return d.Engine.Signal(tx, in.ID, r.Signal, d.Person, r.Metadata)
+	case desk.Abort:
+		// A decision that was acknowledged is not lost to an abort.
+		for _, item := range d.Engine.OpenItems(tx, in.ID) {
+			if err := d.Engine.Confirm(tx, item.ID); err != nil {
+				return err
+			}
+		}
+		if err := d.Engine.Abort(tx, in.ID, d.Person, cmp.Or(r.Comment, "aborted by "+d.Person)); !errors.Is(err, engine.ErrEnded) {
+			return err
+		}
+		return nil
+	}
+	return fmt.Errorf("there is no control %q", r.Control)
+}

@@ -1,0 +1,140 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/campaign"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/desk/local"
+	"github.com/signoff/signoff/internal/intake"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/notify"
+	"github.com/signoff/signoff/internal/publish"
+	"github.com/signoff/signoff/internal/remote"
+	"github.com/signoff/signoff/internal/rollout"
+	"github.com/signoff/signoff/internal/script"
+	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/steps"
+	"github.com/signoff/signoff/internal/tracker"
+	"github.com/signoff/signoff/internal/translate"
+)
+
+// An owner has a site's store open, and serves its desk to the other processes.
+type owner struct {
+	*local.Site
+	server  *remote.Server
+	stop    context.CancelFunc
+	running sync.WaitGroup
+}
+
+func storePath(root string) string  { return filepath.Join(root, site.StateDir, "state.db") }
+func socketPath(root string) string { return filepath.Join(root, site.StateDir, "socket") }
+
+// own returns [store.ErrLocked] if another process is the owner.
+func own(root string, opts Options) (*owner, error) {
+	if err := prepare(root); err != nil {
+		return nil, err
+	}
+	db, err := store.Open(storePath(root), queue.Schema(), engine.Schema(), ledger.Schema())
+	if err != nil {
+		return nil, err
+	}
+	o := &owner{Site: assemble(root, db), stop: func() {}}
+	if _, err = o.Setup.Reload(); err == nil && opts.Run {
+		err = o.Intake.Ready()
+	}
+	if err == nil {
+		o.server, err = remote.Serve(socketPath(root), opts.Version, func(c desk.Caller) desk.Desk { return o.Desk(c) })
+	}
+	if err != nil {
+		o.Queue.Close()
+		return nil, errors.Join(err, db.Close())
+	}
+	if opts.Run {
+		var ctx context.Context
+		ctx, o.stop = context.WithCancel(context.Background())
+		o.running.Go(func() { o.Intake.Watch(ctx) })
+		o.running.Go(func() { _ = o.Queue.Run(ctx) }) // ends with ctx
+	}
+	return o, nil
+}
+
+// prepare makes the store's folder, but only in a site.
+func prepare(root string) error {
+	if _, err := os.Stat(storePath(root)); err == nil {
+		return nil
+	}
+	if _, err := setup.Read(root, Catalogue()); err != nil {
+		return err
+	}
+	dir := filepath.Join(root, site.StateDir)
+	if err := os.MkdirAll(dir, 0o770); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o644)
+}
+
+func (o *owner) close() error {
+	o.server.Close()
+	o.stop()
+	o.Queue.Close()
+	o.running.Wait()
+	return o.DB.Close()
+}
+
+// assemble wires a site's parts together. It reads nothing.
+func assemble(root string, db *store.DB) *local.Site {
+	p := intake.Parts{Root: root, DB: db, Queue: queue.New(db), Tracker: &tracker.Tracker{}}
+	s, builtIn := &local.Site{}, &steps.Steps{}
+	settings := func() *site.Settings { return p.Setup.Settings() }
+	p.Engine = engine.New(db, p.Queue, engine.Options{
+		OnEvent:  p.Tracker.Hear,
+		Rule:     script.Pages(builtIn.Page).Rule,
+		Escalate: func() []string { return settings().Fallback() },
+		Known:    func(name string) bool { return settings().Knows(name) || settings().IsGroup(name) },
+		Members:  func(names []string) []string { return settings().Members(names) },
+		Admins:   func() []string { return []string{site.Admins} },
+		Zone: func(tx *store.Tx, in engine.Instance) *time.Location {
+			page, _ := ledger.GetPage(tx, ledger.PageOf(in.Subject))
+			return settings().Zone(page.Region)
+		},
+		Model: func(name string) (*engine.Model, bool) {
+			m, ok := p.Setup.Current().Models[name]
+			return m, ok
+		},
+	})
+	p.Setup = setup.NewLoader(root, db, p.Engine, func(s *site.Settings) {
+		r := s.Runner
+		p.Engine.SetLimits(engine.Limits{Workers: r.Workers, Retry: queue.Retry{Times: r.Retries, Delay: r.RetryDelay}, StepTimeout: r.StepTimeout})
+	})
+	p.Copies, p.Notifier = rollout.New(p.Queue, p.Setup), notify.New(db, p.Queue, p.Setup, func(tx *store.Tx, c ledger.Card) (desk.Review, error) { return s.Lay(tx, c) })
+	p.Publisher = publish.New(root, db, p.Queue, p.Setup, p.Notifier)
+	p.Translator = translate.New(translate.Parts{
+		Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier,
+	})
+	*p.Tracker = tracker.Tracker{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier}
+	*builtIn = steps.Steps{
+		Root: root, DB: db, Setup: p.Setup, Copies: p.Copies, Translator: p.Translator, Publisher: p.Publisher, Notifier: p.Notifier,
+	}
+	builtIn.Register(p.Engine)
+	*s = local.Site{Parts: p, Intake: intake.New(p), Campaigner: campaign.New(p.Queue, p.Setup, p.Publisher, p.Notifier)}
+	return s
+}
+
+// Catalogue knows the built-in steps and choosers, for checking models with no store.
+func Catalogue() setup.Binder {
+	q := queue.New(nil)
+	defer q.Close()
+	e := engine.New(nil, q, engine.Options{})
+	new(steps.Steps).Register(e)
+	return e
+}

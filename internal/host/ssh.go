@@ -1,0 +1,63 @@
+package host
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"path/filepath"
+	"sync"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sshd"
+	"github.com/signoff/signoff/tui"
+	"github.com/signoff/signoff/watcher"
+)
+
+// A keyring has the settings that say whose each key is. It reads them itself,
+// since another process may own the site.
+type keyring struct {
+	sync.Mutex
+	settings *site.Settings
+	changed  chan struct{}
+}
+
+func (k *keyring) current() (*site.Settings, <-chan struct{}) {
+	k.Lock()
+	defer k.Unlock()
+	return k.settings, k.changed
+}
+
+// reload leaves the last good settings in force if the file is broken.
+func (k *keyring) reload(root string) {
+	if settings, err := site.Load(root); err == nil {
+		k.Lock()
+		defer k.Unlock()
+		close(k.changed)
+		k.settings, k.changed = settings, make(chan struct{})
+	}
+}
+
+// ServeSSH gives each person whose key the settings have their inbox, until ctx ends.
+func (s *Site) ServeSSH(ctx context.Context, l net.Listener, log *slog.Logger) error {
+	settings, err := site.Load(s.Root)
+	if err != nil {
+		return err
+	}
+	keys := &keyring{settings: settings, changed: make(chan struct{})}
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	watching.Go(func() {
+		// It fails only if the site is gone, which the owner reports.
+		_ = watcher.Watch(ctx, watcher.Tree{Root: s.Root}, watcher.Options{}, func(watcher.Changes) { keys.reload(s.Root) })
+	})
+	return sshd.Serve(ctx, l, sshd.Options{
+		HostKey:  filepath.Join(s.Root, site.StateDir, "ssh_host_key"),
+		Settings: func() *site.Settings { settings, _ := keys.current(); return settings },
+		Changed:  func() <-chan struct{} { _, changed := keys.current(); return changed },
+		Desk:     func(person string) tui.Desk { return s.Desk(desk.Caller{Person: person, Account: "ssh", Remote: true}) },
+		Log:      log,
+	})
+}

@@ -1,0 +1,94 @@
+package remote
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// A Client calls whichever process owns a site.
+type Client struct {
+	version   string
+	transport *http.Transport
+}
+
+// NewClient returns a client that connects with dial. When the owner goes
+// during a call, the client dials again and repeats the request, which takes
+// effect once: so dial must find the next owner, or become it. Its error ends the call.
+func NewClient(version string, dial func(context.Context) (net.Conn, error)) *Client {
+	return &Client{version, &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+		conn, err := dial(ctx)
+		if err != nil {
+			return nil, noOwner{err}
+		}
+		return conn, nil
+	}}}
+}
+
+type noOwner struct{ error }
+
+// Close drops the client's connections.
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+// Desk returns the owner's desk for a caller.
+func (c *Client) Desk(caller desk.Caller) desk.Desk { return proxy{c, caller} }
+
+// maxOwners bounds how many owners one call may outlive.
+const maxOwners = 1000
+
+func call[Out, In any](ctx context.Context, p proxy, method string, in In) (out Out, err error) {
+	body, err := json.Marshal(in)
+	if err != nil {
+		return out, err
+	}
+	name := time.Now().UTC().Format(time.RFC3339) + " " + rand.Text()
+	for range maxOwners {
+		var status int
+		var answer []byte
+		status, answer, err = p.post(ctx, method, name, body)
+		failed, final := errors.AsType[noOwner](err)
+		switch {
+		case ctx.Err() != nil:
+			return out, ctx.Err()
+		case final:
+			return out, failed.error
+		case err != nil:
+		case status == http.StatusOK:
+			return out, json.Unmarshal(answer, &out)
+		default:
+			return out, errors.New(strings.TrimSuffix(string(answer), "\n"))
+		}
+	}
+	return out, fmt.Errorf("call the signoff that has the site open: %w", err)
+}
+
+func (p proxy) post(ctx context.Context, method, name string, body []byte) (status int, answer []byte, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://site/"+method, bytes.NewReader(body))
+	if err != nil {
+		return 0, nil, noOwner{err}
+	}
+	request.Header.Set(versionHeader, p.version)
+	request.Header.Set(personHeader, url.QueryEscape(p.caller.Person))
+	request.Header.Set(accountHeader, url.QueryEscape(p.caller.Account))
+	request.Header.Set(remoteHeader, strconv.FormatBool(p.caller.Remote))
+	request.Header.Set(requestHeader, name)
+	response, err := p.transport.RoundTrip(request)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer response.Body.Close()
+	answer, err = io.ReadAll(response.Body)
+	return response.StatusCode, answer, err
+}

@@ -1,0 +1,137 @@
+package remote
+
+import (
+	"context"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// A proxy is a desk in another process.
+type proxy struct {
+	*Client
+	caller desk.Caller
+}
+
+func (p proxy) Inbox(ctx context.Context, in desk.InboxQuery) (desk.Inbox, error) {
+	return call[desk.Inbox](ctx, p, "Inbox", in)
+}
+
+func (p proxy) Review(ctx context.Context, in desk.Ref) (desk.Review, error) {
+	return call[desk.Review](ctx, p, "Review", in)
+}
+
+func (p proxy) Decide(ctx context.Context, in desk.Decision) ([]desk.Outcome, error) {
+	return call[[]desk.Outcome](ctx, p, "Decide", in)
+}
+
+func (p proxy) Undo(ctx context.Context, in []desk.ItemID) ([]desk.Outcome, error) {
+	return call[[]desk.Outcome](ctx, p, "Undo", in)
+}
+
+func (p proxy) Confirm(ctx context.Context, in []desk.ItemID) ([]desk.Outcome, error) {
+	return call[[]desk.Outcome](ctx, p, "Confirm", in)
+}
+
+func (p proxy) Edit(ctx context.Context, in desk.Edit) (desk.Item, error) {
+	return call[desk.Item](ctx, p, "Edit", in)
+}
+
+func (p proxy) Overview(ctx context.Context, in desk.Version) (desk.Overview, error) {
+	return call[desk.Overview](ctx, p, "Overview", in)
+}
+
+func (p proxy) Notices(ctx context.Context, in desk.NoticeQuery) ([]desk.Notice, error) {
+	return call[[]desk.Notice](ctx, p, "Notices", in)
+}
+
+func (p proxy) MarkRead(ctx context.Context, in []desk.NoticeID) (int, error) {
+	return call[int](ctx, p, "MarkRead", in)
+}
+
+func (p proxy) Campaigns(ctx context.Context, in desk.CampaignQuery) ([]desk.Campaign, error) {
+	return call[[]desk.Campaign](ctx, p, "Campaigns", in)
+}
+
+func (p proxy) Pages(ctx context.Context, in desk.PageQuery) ([]desk.Page, error) {
+	return call[[]desk.Page](ctx, p, "Pages", in)
+}
+
+func (p proxy) History(ctx context.Context, in desk.HistoryQuery) ([]desk.Entry, error) {
+	return call[[]desk.Entry](ctx, p, "History", in)
+}
+
+func (p proxy) Instances(ctx context.Context, in desk.InstanceQuery) ([]desk.Instance, error) {
+	return call[[]desk.Instance](ctx, p, "Instances", in)
+}
+
+func (p proxy) Sync(ctx context.Context, in desk.SyncRequest) (desk.SyncReport, error) {
+	return call[desk.SyncReport](ctx, p, "Sync", in)
+}
+
+func (p proxy) Adopt(ctx context.Context, in desk.AdoptRequest) (desk.Adoption, error) {
+	return call[desk.Adoption](ctx, p, "Adopt", in)
+}
+
+func (p proxy) Rollout(ctx context.Context, in desk.RolloutRequest) (desk.SyncReport, error) {
+	return call[desk.SyncReport](ctx, p, "Rollout", in)
+}
+
+func (p proxy) Tie(ctx context.Context, in desk.TieRequest) ([]desk.Page, error) {
+	return call[[]desk.Page](ctx, p, "Tie", in)
+}
+
+func (p proxy) Why(ctx context.Context, in string) (desk.Why, error) {
+	return call[desk.Why](ctx, p, "Why", in)
+}
+
+func (p proxy) Start(ctx context.Context, in desk.StartRequest) (desk.Instance, error) {
+	return call[desk.Instance](ctx, p, "Start", in)
+}
+
+func (p proxy) Control(ctx context.Context, in desk.ControlRequest) (desk.Instance, error) {
+	return call[desk.Instance](ctx, p, "Control", in)
+}
+
+func (p proxy) Models(ctx context.Context) ([]desk.Model, error) {
+	return call[[]desk.Model](ctx, p, "Models", struct{}{})
+}
+
+func (p proxy) Trace(ctx context.Context, in string) (desk.Trace, error) {
+	return call[desk.Trace](ctx, p, "Trace", in)
+}
+
+func (p proxy) Hand(ctx context.Context, in desk.Handover) (desk.Outcome, error) {
+	return call[desk.Outcome](ctx, p, "Hand", in)
+}
+
+func (p proxy) Away(ctx context.Context, in desk.Absence) ([]desk.Absence, error) {
+	return call[[]desk.Absence](ctx, p, "Away", in)
+}
+
+func (p proxy) Content(ctx context.Context, in desk.ContentQuery) (desk.Content, error) {
+	return call[desk.Content](ctx, p, "Content", in)
+}
+
+func (p proxy) LiveAt(ctx context.Context, in desk.ProofQuery) ([]desk.Proof, error) {
+	return call[[]desk.Proof](ctx, p, "LiveAt", in)
+}
+
+func (p proxy) Scheduled(ctx context.Context) ([]desk.Appointment, error) {
+	return call[[]desk.Appointment](ctx, p, "Scheduled", struct{}{})
+}
+
+func (p proxy) Reschedule(ctx context.Context, in desk.Rescheduling) ([]desk.Page, error) {
+	return call[[]desk.Page](ctx, p, "Reschedule", in)
+}
+
+func (p proxy) Launch(ctx context.Context, in string) (desk.Campaign, error) {
+	return call[desk.Campaign](ctx, p, "Launch", in)
+}
+
+func (p proxy) Rollback(ctx context.Context, in string) (desk.Page, error) {
+	return call[desk.Page](ctx, p, "Rollback", in)
+}
+
+func (p proxy) Verify(ctx context.Context, in desk.VerifyRequest) (desk.Verification, error) {
+	return call[desk.Verification](ctx, p, "Verify", in)
+}

@@ -1,0 +1,66 @@
+// Package remote carries the desk over a Unix socket, from the process that
+// has a site's store open to the others. It must not know what a desk does.
+//
+// Each call is an HTTP POST of JSON. Whoever can write to the socket can act
+// as anyone, as they could by editing the site's settings.
+package remote
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+)
+
+// The headers of a call. Names and accounts are URL-escaped.
+const (
+	versionHeader = "Signoff-Version"
+	personHeader  = "Signoff-Person"
+	accountHeader = "Signoff-Account"
+	remoteHeader  = "Signoff-Remote"
+	requestHeader = "Signoff-Request"
+)
+
+// listen replaces whatever socket is at path: its caller holds the store's lock.
+func listen(path string) (l *net.UnixListener, err error) {
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	err = shortened(path, func(short string) (err error) {
+		if l, err = net.ListenUnix("unix", &net.UnixAddr{Name: short, Net: "unix"}); err == nil {
+			l.SetUnlinkOnClose(false)
+		}
+		return err
+	})
+	return l, err
+}
+
+// Dial connects to the socket at path.
+func Dial(ctx context.Context, path string) (conn net.Conn, err error) {
+	err = shortened(path, func(short string) (err error) {
+		conn, err = new(net.Dialer).DialContext(ctx, "unix", short)
+		return err
+	})
+	return conn, err
+}
+
+// shortened calls use with a name for path that fits a socket's address,
+// through a passing link if the site lies too deep.
+func shortened(path string, use func(string) error) error {
+	const longest = 100
+	if len(path) <= longest {
+		return use(path)
+	}
+	dir, err := os.MkdirTemp("", "signoff")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	link := filepath.Join(dir, "s")
+	if err := os.Symlink(filepath.Dir(path), link); err != nil {
+		return err
+	}
+	return use(filepath.Join(link, filepath.Base(path)))
+}
