@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/starter"
 )
 
 // PushCampaign plays marketing, which saves the master pages of next week's
@@ -41,7 +43,7 @@ func pushCampaign(folder string) (string, error) {
 			return "", err
 		}
 		data = bytes.Replace(data, []byte(campaignID(0)), []byte(campaignID(week)), 1)
-		if err := create(filepath.Join(folder, pageName(page, week)), data); err != nil {
+		if err := starter.Create(filepath.Join(folder, pageName(page, week)), data, 0o666); err != nil {
 			return "", err
 		}
 	}

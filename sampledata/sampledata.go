@@ -15,6 +15,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/signoff/signoff/internal/starter"
 )
 
 //go:embed site nextweek author.yaml
@@ -81,25 +83,8 @@ func writeMissing(dir, name string) error {
 	if err != nil {
 		return err
 	}
-	if err := create(filepath.Join(dir, name), data); !errors.Is(err, fs.ErrExist) {
+	if err := starter.Create(filepath.Join(dir, name), data, 0o666); !errors.Is(err, fs.ErrExist) {
 		return err
-	}
-	return nil
-}
-
-// create writes a new file, and returns fs.ErrExist if the name is taken.
-func create(name string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Close()); err != nil {
-		// Half a file would pass for somebody's own, and never be completed.
-		return errors.Join(err, os.Remove(name))
 	}
 	return nil
 }

@@ -40,7 +40,7 @@ type printer struct {
 	width int
 }
 
-func (p printer) line(s string) { p.out.WriteString(strings.TrimRight(s, " ") + "\n") }
+func (p printer) line(s string) { _, _ = p.out.WriteString(strings.TrimRight(s, " ") + "\n") } // Flush reports an error
 
 // hang writes text after a lead, and indents its further lines to match, so
 // that no line of a page can pass for one of ours.

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/host"
+	"github.com/signoff/signoff/internal/intake"
+	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/watcher"
+)
+
+// file finds a file that the command line names: from here, or else from the site's root.
+func (a *app) file(name string) string {
+	inSite := filepath.Join(a.dir, name)
+	if _, err := os.Stat(name); err != nil && !filepath.IsAbs(name) {
+		if _, err := os.Stat(inSite); err == nil {
+			return inSite
+		}
+	}
+	return name
+}
+
+func (a *app) check() *cobra.Command {
+	return &cobra.Command{
+		Use:     "check [FILE...]",
+		Short:   "Validate the settings, models and launchers",
+		Long:    "Validates the site's settings, models and launchers, or the given model and launcher files with no site needed.",
+		Example: "  signoff check\n  signoff check workflows/models/regional-campaign-approval.yaml",
+		RunE: a.run(func(_ context.Context, files []string) error {
+			var r setup.Report
+			if catalogue := host.Catalogue(); len(files) == 0 {
+				r = setup.Check(a.dir, catalogue, func(s *site.Settings) []watcher.Event { return intake.Saves(a.dir, s) })
+			} else {
+				for i := range files {
+					files[i] = a.file(files[i])
+				}
+				config, _ := setup.Read(a.dir, catalogue) // no site is needed
+				r = setup.CheckFiles(files, config, catalogue)
+			}
+			return cmp.Or(report(a, r, func() {
+				for _, line := range slices.Concat(r.Models, r.Launchers) {
+					a.say("%s", line)
+				}
+				for _, line := range r.Warnings {
+					a.say("warning: %s", line)
+				}
+				if len(r.Problems) == 0 {
+					a.say("ok: %s, %s, %s", count(len(r.Models), "model"), count(len(r.Launchers), "launcher"), count(len(r.Warnings), "warning"))
+				}
+			}), a.fail(r.Problems...))
+		}),
+	}
+}
+
+func (a *app) why() *cobra.Command {
+	return &cobra.Command{
+		Use:     "why PAGE",
+		Short:   "Say which launchers match a page, and who would review it",
+		Example: "  signoff why content/mysite/fr/campaigns/summer-sale.md",
+		Args:    takes(1, 1),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+			why, err := d.Why(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return report(a, why, func() {
+				a.say("%s", joined("  ", why.Page, joined(", ", why.Role, why.Region, why.Language)))
+				for _, l := range why.Launchers {
+					verdict := "does not match"
+					if l.Matches {
+						verdict = "starts " + l.Workflow
+					}
+					a.say("  %s %s: %s", l.Name, verdict, l.Reason)
+				}
+				if why.Assignee != "" {
+					a.say("Reviewed by %s (%s)", why.Assignee, cmp.Or(strings.Join(why.People, ", "), "nobody"))
+				}
+				if why.Note != "" {
+					a.say("Note: %s", why.Note)
+				}
+			})
+		}),
+	}
+}

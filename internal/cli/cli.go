@@ -1,0 +1,173 @@
+// Package cli is the commands: each parses its arguments, calls the desk and
+// prints. It must not know how anything is stored or decided.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"os/user"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/host"
+	"github.com/signoff/signoff/internal/plain"
+)
+
+// The exit codes.
+const (
+	exitDone = iota
+	exitFailed
+	exitUsage
+)
+
+// An app is one run of the program.
+type app struct {
+	in       io.Reader
+	out, err io.Writer
+
+	dir, person string
+	json        bool
+	parsed      bool // the command line has been accepted
+}
+
+// A usage is a wrong command line that only the command itself can see.
+type usage struct{ error }
+
+func misuse(text string) error { return usage{errors.New(text)} }
+
+// errSaid ends a command that has already said what failed.
+var errSaid = errors.New("failed")
+
+// Main runs a command line, and returns its exit code.
+func Main(args []string, in io.Reader, out, errOut io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	a := &app{in: in, out: out, err: errOut}
+	root := a.root()
+	root.SetArgs(append([]string{}, args...))
+	cmd, err := root.ExecuteContextC(ctx)
+	_, misused := errors.AsType[usage](err)
+	switch {
+	case err == nil:
+		return exitDone
+	case misused || !a.parsed:
+		a.warn("signoff: %s\nRun %q for usage.", strings.TrimSpace(err.Error()), cmd.CommandPath()+" --help")
+		return exitUsage
+	case errors.Is(err, context.Canceled):
+		a.warn("signoff: interrupted; what was recorded goes on at the next sync")
+	case !errors.Is(err, errSaid):
+		a.warn("signoff: %v", err)
+	}
+	return exitFailed
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "signoff",
+		Short: "Roll a master site out to its regions, and publish only what they approve",
+		Long: "Save a master page and signoff rolls it out, has each copy translated, and puts it before\n" +
+			"that region's approver. With no command, it opens the inbox and keeps the site running.",
+		Example:       "  signoff demo\n  signoff --as fr1",
+		Version:       Version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		RunE:          a.run(a.inboxScreen),
+	}
+	root.SetIn(a.in)
+	root.SetOut(a.out)
+	root.SetErr(a.err)
+	root.SetVersionTemplate("signoff {{.Version}}\n")
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "site", "C", ".", "the site's `folder`")
+	flags.StringVar(&a.person, "as", "", "act as this `person` (default $SIGNOFF_USER, then the system account)")
+	flags.BoolVar(&a.json, "json", false, "print JSON")
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Setting up", []*cobra.Command{a.demo(), a.init(), a.adopt(), a.check(), a.why()}},
+		{"Running", []*cobra.Command{a.serve(), a.sync(), a.rollout(), a.tie(desk.Detach), a.tie(desk.Attach), a.tie(desk.Reset)}},
+		{"Reviewing", []*cobra.Command{a.inbox(), a.show(), a.approve(), a.reject(), a.complete(), a.delegate(), a.back(), a.away(), a.notices()}},
+		{"Following", []*cobra.Command{a.pages(), a.campaigns(), a.history()}},
+		{"Publishing", []*cobra.Command{a.scheduled(), a.release(), a.rollback(), a.verify()}},
+		{"Workflows", append([]*cobra.Command{a.start(), a.instances(), a.model(), a.signal()}, a.controls()...)},
+		{"Operating", []*cobra.Command{a.version()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.SetHelpCommandGroupID("Operating")
+	root.SetCompletionCommandGroupID("Operating")
+	return root
+}
+
+func init() { cobra.EnableCommandSorting = false }
+
+// run adapts a command's work to cobra.
+func (a *app) run(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		a.parsed = true
+		return work(cmd.Context(), args)
+	}
+}
+
+// atDesk is run for a command that needs the site open.
+func (a *app) atDesk(work func(ctx context.Context, d desk.Desk, args []string) error) func(*cobra.Command, []string) error {
+	return a.run(func(ctx context.Context, args []string) error {
+		return a.open(ctx, host.Options{}, func(site *host.Site) error { return work(ctx, site.Desk(a.caller()), args) })
+	})
+}
+
+func (a *app) open(ctx context.Context, opts host.Options, work func(*host.Site) error) error {
+	opts.Version = Version()
+	site, err := host.Open(ctx, a.dir, opts)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(work(site), site.Close())
+}
+
+func (a *app) caller() desk.Caller {
+	own := account()
+	return desk.Caller{Person: cmp.Or(strings.TrimSpace(a.person), strings.TrimSpace(os.Getenv("SIGNOFF_USER")), own), Account: own}
+}
+
+func account() string {
+	if u, err := user.Current(); err == nil {
+		return u.Username
+	}
+	return fmt.Sprint("uid", os.Getuid())
+}
+
+// say prints a line of the result.
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintln(a.out, plain.Text(fmt.Sprintf(format, args...)))
+}
+
+// warn prints a line that is not the result.
+func (a *app) warn(format string, args ...any) {
+	fmt.Fprintln(a.err, plain.Text(fmt.Sprintf(format, args...)))
+}
+
+// fail prints each failure, and ends the command if there is any.
+func (a *app) fail(failures ...string) (err error) {
+	for _, line := range failures {
+		if line != "" {
+			a.warn("%s", line)
+			err = errSaid
+		}
+	}
+	return err
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/signoff/signoff/internal/git"
+	"github.com/signoff/signoff/internal/intake"
+	"github.com/signoff/signoff/internal/page"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/starter"
+	"github.com/signoff/signoff/sampledata"
+)
+
+// An initReport says what init did, and what is left to do.
+type initReport struct {
+	Found    []string `json:"found"`
+	Written  []string `json:"written"`
+	Warnings []string `json:"warnings"`
+	Next     []string `json:"next"`
+}
+
+func (a *app) init() *cobra.Command {
+	var sample bool
+	cmd := &cobra.Command{
+		Use:     "init",
+		Short:   "Write the settings and workflows that a site lacks",
+		Long:    "Proposes settings from the folders that are there, and writes the starter workflows. It changes no page, and no file that exists.",
+		Example: "  signoff init\n  signoff -C sample init --sample",
+		Args:    takes(0, 0),
+		RunE: a.run(func(context.Context, []string) error {
+			write := writeSettings
+			if sample {
+				write = writeSample
+			}
+			r, err := write(a.dir)
+			if err != nil {
+				return err
+			}
+			return report(a, r, func() {
+				a.section("Found", r.Found)
+				a.section("Wrote", r.Written)
+				a.section("Still to set or check", r.Warnings)
+				a.section("Next", r.Next)
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&sample, "sample", false, "write the sample site")
+	return cmd
+}
+
+func (a *app) section(title string, lines []string) {
+	if len(lines) > 0 {
+		a.say("%s:", title)
+	}
+	for _, line := range lines {
+		a.say("  %s", line)
+	}
+}
+
+func lacksSettings(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, site.File))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+func writeSettings(dir string) (r initReport, err error) {
+	if !lacksSettings(dir) {
+		return r.finish(dir)
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return r, err
+	}
+	var checkout git.State
+	if repo := git.Open(dir); repo != nil {
+		checkout, _ = repo.State() // with no branch known, none is proposed
+	}
+	proposal, err := site.Propose(dir, page.Supported, account(), checkout.Branch)
+	if err != nil {
+		return r, err
+	}
+	if err := starter.Create(filepath.Join(dir, site.File), proposal.Settings, 0o666); err != nil {
+		return r, err
+	}
+	r.Found, r.Warnings, r.Written = proposal.Found, proposal.Warnings, []string{site.File}
+	return r.finish(dir)
+}
+
+func writeSample(dir string) (r initReport, err error) {
+	fresh, file := lacksSettings(dir), filepath.Join(dir, site.File)
+	if err := sampledata.Write(dir); err != nil {
+		return r, err
+	}
+	if fresh {
+		r.Written = []string{site.File, "content/, memory/ (the sample site)"}
+		src, err := os.ReadFile(file)
+		if err == nil {
+			err = os.WriteFile(file, bytes.Replace(src, []byte("admins: [ops]"), []byte("admins: [ops, "+strconv.Quote(account())+"]"), 1), 0o666)
+		}
+		if err != nil {
+			return r, err
+		}
+	}
+	return r.finish(dir)
+}
+
+// finish writes the workflows, and says what to do next.
+func (r initReport) finish(dir string) (initReport, error) {
+	settings, err := site.Load(dir)
+	if err != nil {
+		return r, err
+	}
+	workflows, err := starter.Write(dir)
+	if err != nil {
+		return r, err
+	}
+	r.Found, r.Written = append([]string{}, r.Found...), append([]string{}, slices.Concat(r.Written, workflows)...)
+	r.Warnings = append([]string{}, slices.Concat(r.Warnings, settings.Warnings())...)
+	r.Next = []string{"signoff check     after you edit " + site.File}
+	_, ran := os.Stat(filepath.Join(dir, site.StateDir))
+	if ran != nil && intake.HasCopies(dir, settings) {
+		r.Next = append(r.Next,
+			"signoff adopt     to accept the regional pages that are there as live",
+			"signoff rollout   to make the missing ones (--dry-run shows the cost)")
+	} else {
+		r.Next = append(r.Next, "signoff sync      to roll the master out (--dry-run shows the cost)")
+	}
+	reviewer := "PERSON"
+	if people := settings.Members(settings.Approvers(settings.Regions[0].Name, "")); len(people) > 0 {
+		reviewer = people[0]
+	}
+	r.Next = append(r.Next, "signoff --as "+reviewer+"  to open an approver's inbox")
+	return r, nil
+}

@@ -1,0 +1,287 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/sidebyside"
+	"github.com/signoff/signoff/internal/site"
+)
+
+const examplePage = "content/mysite/fr/campaigns/summer-sale.md"
+
+func (a *app) inbox() *cobra.Command {
+	var q desk.InboxQuery
+	cmd := &cobra.Command{
+		Use:     "inbox",
+		Short:   "List open work items",
+		Example: "  signoff inbox --as fr1\n  signoff inbox --all --filter 'region:de is:flagged'",
+		Args:    takes(0, 0),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
+			inbox, err := d.Inbox(ctx, q)
+			if err != nil {
+				return err
+			}
+			empty := "Nothing waits for anyone."
+			if len(inbox.Items) == 0 && !q.All {
+				empty = fmt.Sprintf("Nothing waits for %s; --all shows everyone's items.", a.caller().Person)
+				if overview, err := d.Overview(ctx, ""); err == nil && !overview.Known {
+					empty = fmt.Sprintf("%s does not name %s; say who you are with --as.", site.File, overview.Person)
+				}
+			}
+			return list(a, inbox.Items, empty, "ID PAGE STEP ASSIGNEE DUE CHECKS TITLE", func(it desk.Item) []string {
+				return []string{string(it.ID), it.Page, it.Step, it.Assignee, a.clock(it.Due), checkNames(it.Checks), joined(": ", it.Title, it.Note)}
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&q.All, "all", false, "everyone's items")
+	cmd.Flags().StringVar(&q.Filter, "filter", "", "`words`, region:R, campaign:C, is:overdue, is:flagged, is:clean")
+	return cmd
+}
+
+// checkNames names each kind of check once, with a "!" if it blocks.
+func checkNames(checks []desk.Check) string {
+	var names []string
+	for _, c := range checks {
+		name := c.Check
+		if c.Level == desk.Block {
+			name = "!" + name
+		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ",")
+}
+
+func (a *app) show() *cobra.Command {
+	var html bool
+	var revision string
+	cmd := &cobra.Command{
+		Use:     "show ITEM",
+		Short:   "Show an item's source beside its translation, with checks",
+		Example: "  signoff show " + examplePage + "\n  signoff show 1 --html > review.html",
+		Args:    takes(1, 1),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+			if revision != "" {
+				content, err := d.Content(ctx, desk.ContentQuery{Page: args[0], Revision: revision})
+				if err == nil {
+					err = report(a, content, func() { a.raw(string(content.Data)) })
+				}
+				return err
+			}
+			review, err := d.Review(ctx, desk.Ref(args[0]))
+			switch {
+			case err != nil:
+				return err
+			case html:
+				return sidebyside.HTML(a.out, review)
+			case a.json:
+				return report(a, review, nil)
+			}
+			return sidebyside.Text(a.out, review, columns(a.out))
+		}),
+	}
+	cmd.Flags().BoolVar(&html, "html", false, "write a self-contained web page")
+	cmd.Flags().StringVar(&revision, "revision", "", "print the page's file as it was in this `revision` of its history")
+	cmd.MarkFlagsMutuallyExclusive("html", "revision")
+	return cmd
+}
+
+// raw prints a file: byte for byte, except on a terminal.
+func (a *app) raw(text string) {
+	if columns(a.out) > 0 {
+		a.say("%s", strings.TrimSuffix(text, "\n"))
+	} else {
+		fmt.Fprint(a.out, text)
+	}
+}
+
+func (a *app) decide(decision *desk.Decision, done string) func(*cobra.Command, []string) error {
+	return a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		for _, arg := range args {
+			decision.Items = append(decision.Items, desk.Ref(arg))
+		}
+		outcomes, err := d.Decide(ctx, *decision)
+		if err != nil {
+			return err
+		}
+		return a.outcomes(outcomes, done)
+	})
+}
+
+// outcomes says what was done, and names what was skipped with its reason.
+func (a *app) outcomes(outcomes []desk.Outcome, done string) error {
+	var failures []string
+	err := report(a, outcomes, func() {
+		for _, o := range outcomes {
+			if o.Refusal == "" {
+				a.say("%s", joined(": ", done+" "+cmp.Or(o.Page, o.Title), string(o.Status)))
+			}
+		}
+	})
+	for _, o := range outcomes {
+		name := cmp.Or(o.Page, string(o.Ref))
+		if o.Item != "" {
+			name = joined(" ", o.Page, "(item "+string(o.Item)+")")
+		}
+		switch {
+		case o.Refusal == desk.Blocked:
+			failures = append(failures, fmt.Sprintf("skipped %s: %s; fix the page, or override with --force", name, o.Message))
+		case o.Refusal != "":
+			failures = append(failures, fmt.Sprintf("skipped %s: %s", name, o.Message))
+		case o.Status == desk.Failed:
+			failures = append(failures, fmt.Sprintf("%s: %s", o.Page, o.Message))
+		case o.Message != "":
+			a.warn("%s: %s", o.Page, o.Message)
+		}
+	}
+	return cmp.Or(err, a.fail(failures...))
+}
+
+func (a *app) approve() *cobra.Command {
+	decision := desk.Decision{Route: desk.RouteApprove, Set: settings{}}
+	cmd := &cobra.Command{
+		Use:     "approve ITEM...",
+		Short:   "Approve items, so that their pages go live",
+		Long:    "Approves each item that it can, names those that it skips, and exits with 1 if there are any.",
+		Example: "  signoff approve content/mysite/de/campaigns/summer-sale.md --as de1\n  signoff approve 1 13 --as fr1 --force --comment 'Agreed with legal'",
+		Args:    takes(1, many),
+		RunE:    a.decide(&decision, "approved"),
+	}
+	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the history")
+	cmd.Flags().BoolVar(&decision.Force, "force", false, "override blocking checks, on the record")
+	cmd.Flags().Var(settings(decision.Set), "set", "fill a field of the step's form")
+	return cmd
+}
+
+func (a *app) reject() *cobra.Command {
+	decision := desk.Decision{Route: desk.RouteReject}
+	cmd := &cobra.Command{
+		Use:     "reject ITEM... --reason TEXT",
+		Short:   "Reject items, and tell their authors why",
+		Example: "  signoff reject " + examplePage + " --as fr1 --reason 'Wrong discount'",
+		Args: cobra.MatchAll(takes(1, many), func(*cobra.Command, []string) error {
+			if strings.TrimSpace(decision.Comment) == "" {
+				return misuse("a rejection needs a reason; say what is wrong with --reason")
+			}
+			return nil
+		}),
+		RunE: a.decide(&decision, "rejected"),
+	}
+	cmd.Flags().StringVar(&decision.Comment, "reason", "", "what is wrong, in `text` that the author gets")
+	cmd.Flags().IntVar(&decision.Line, "line", 0, "the `line` of the page that the reason is about")
+	return cmd
+}
+
+func (a *app) complete() *cobra.Command {
+	decision := desk.Decision{Set: settings{}}
+	cmd := &cobra.Command{
+		Use:     "complete ITEM",
+		Short:   "End any human step, by a route of its own",
+		Example: "  signoff complete 1 --as fr1 --route reject --comment 'Too long'",
+		Args:    takes(1, many),
+		RunE:    a.decide(&decision, "completed"),
+	}
+	cmd.Flags().StringVar(&decision.Route, "route", "", "the `route` to take, if there are several")
+	cmd.Flags().Var(settings(decision.Set), "set", "fill a field of the form, or set metadata")
+	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the history; a route that rejects needs it")
+	cmd.Flags().StringVar(&decision.Comment, "reason", "", "the same `text` as --comment")
+	cmd.Flags().BoolVar(&decision.Force, "force", false, "override blocking checks, on the record")
+	return cmd
+}
+
+func (a *app) hand(h *desk.Handover, done string) func(*cobra.Command, []string) error {
+	return a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		h.Item = desk.Ref(args[0])
+		outcome, err := d.Hand(ctx, *h)
+		if err != nil {
+			return err
+		}
+		return a.outcomes([]desk.Outcome{outcome}, done)
+	})
+}
+
+func (a *app) delegate() *cobra.Command {
+	var h desk.Handover
+	cmd := &cobra.Command{
+		Use:     "delegate ITEM --to PERSON",
+		Short:   "Give an item to somebody else",
+		Example: "  signoff delegate " + examplePage + " --as fr1 --to lead",
+		Args: cobra.MatchAll(takes(1, 1), func(*cobra.Command, []string) error {
+			if h.To = strings.TrimSpace(h.To); h.To == "" {
+				return misuse("say who is to have it with --to")
+			}
+			return nil
+		}),
+		RunE: a.hand(&h, "delegated"),
+	}
+	cmd.Flags().StringVar(&h.To, "to", "", "a `person` or group")
+	cmd.Flags().StringVar(&h.Comment, "comment", "", "`text` that they see on the item")
+	return cmd
+}
+
+func (a *app) back() *cobra.Command {
+	var h desk.Handover
+	cmd := &cobra.Command{
+		Use:     "back ITEM",
+		Short:   "Send an item back to the human step before it",
+		Example: "  signoff back 112 --comment 'Check the dates again'",
+		Args:    takes(1, 1),
+		RunE:    a.hand(&h, "sent back"),
+	}
+	cmd.Flags().StringVar(&h.Comment, "comment", "", "`text` that they see on the item")
+	return cmd
+}
+
+func (a *app) away() *cobra.Command {
+	var absence desk.Absence
+	var until moment
+	var ended bool
+	cmd := &cobra.Command{
+		Use:     "away [PERSON] --deputy PERSON",
+		Short:   "Give your items, old and new, to a deputy as well",
+		Example: "  signoff away --as fr1 --deputy lead --until 'next monday'\n  signoff away --as fr1 --end",
+		Args:    takes(0, 1),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+			absence.Person, absence.Until = strings.Join(args, ""), until.at
+			all, err := d.Away(ctx, absence)
+			if err != nil {
+				return err
+			}
+			return list(a, all, "Nobody is away.", "AWAY DEPUTY UNTIL", func(x desk.Absence) []string {
+				return []string{x.Person, x.Deputy, a.clock(x.Until)}
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&absence.Deputy, "deputy", "", "the `person` who stands in")
+	cmd.Flags().Var(&until, "until", "when the absence ends by itself")
+	cmd.Flags().BoolVar(&ended, "end", false, "end the absence now")
+	cmd.MarkFlagsOneRequired("deputy", "end")
+	cmd.MarkFlagsMutuallyExclusive("deputy", "end")
+	return cmd
+}
+
+func (a *app) notices() *cobra.Command {
+	return &cobra.Command{
+		Use:     "notices",
+		Short:   "List your notices, newest first",
+		Example: "  signoff notices --as maya",
+		Args:    takes(0, 0),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
+			notices, err := d.Notices(ctx, desk.NoticeQuery{})
+			if err != nil {
+				return err
+			}
+			return list(a, notices, "No notices for "+a.caller().Person+".", "TIME KIND PAGE TEXT", func(n desk.Notice) []string {
+				return []string{a.clock(&n.Time), string(n.Kind), n.Page, n.Text}
+			})
+		}),
+	}
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/host"
+)
+
+func (a *app) serve() *cobra.Command {
+	var address string
+	cmd := &cobra.Command{
+		Use:     "serve",
+		Short:   "Keep the site running, with no screen",
+		Long:    "Watches the site and runs all that falls due until it is stopped. It logs to standard error, and \"ready\" once it is watching and listening.",
+		Example: "  signoff serve\n  signoff serve --ssh :2222",
+		Args:    takes(0, 0),
+		RunE: a.run(func(ctx context.Context, _ []string) error {
+			log := slog.New(slog.NewTextHandler(a.err, nil))
+			if a.json {
+				log = slog.New(slog.NewJSONHandler(a.err, nil))
+			}
+			err := a.open(ctx, host.Options{Run: true}, func(site *host.Site) error { return a.keep(ctx, site, address, log) })
+			if ctx.Err() == nil {
+				return err
+			}
+			log.Info("stopped")
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar(&address, "ssh", "", "also serve the inbox over SSH at this `address`, such as :2222")
+	return cmd
+}
+
+func (a *app) keep(ctx context.Context, site *host.Site, address string, log *slog.Logger) error {
+	group, ctx := errgroup.WithContext(ctx)
+	facts := []slog.Attr{slog.String("site", site.Root)}
+	if address != "" {
+		listener, err := net.Listen("tcp", address)
+		if err != nil {
+			return fmt.Errorf("serve SSH: %w; choose another address, as in --ssh :2222", err)
+		}
+		facts = append(facts, slog.String("ssh", listener.Addr().String()))
+		group.Go(func() error { return site.ServeSSH(ctx, listener, log) })
+	}
+	group.Go(func() error { return narrate(ctx, site.Desk(a.caller()), log, facts) })
+	return group.Wait()
+}
+
+// narrate logs the site's history and problems as they come. Its waiting is
+// also what makes this process the owner when another one leaves.
+func narrate(ctx context.Context, d desk.Desk, log *slog.Logger, facts []slog.Attr) error {
+	var was desk.Overview
+	var ready bool
+	q := desk.HistoryQuery{Limit: 1}
+	for {
+		now, err := d.Overview(ctx, was.Version)
+		if err != nil {
+			return err
+		}
+		entries, err := d.History(ctx, q)
+		if err != nil {
+			return err
+		}
+		for _, e := range entries {
+			if q.After = e.ID; q.Limit == 0 {
+				logEntry(ctx, log, e)
+			}
+		}
+		for _, problem := range now.Problems {
+			if !slices.Contains(was.Problems, problem) {
+				log.Warn("problem", "cause", problem)
+			}
+		}
+		for _, problem := range was.Problems {
+			if !slices.Contains(now.Problems, problem) {
+				log.Info("mended", "cause", problem)
+			}
+		}
+		if now.Watching && !ready {
+			ready = true
+			log.LogAttrs(ctx, slog.LevelInfo, "ready", facts...)
+		}
+		was, q.Limit = now, 0
+	}
+}
+
+func logEntry(ctx context.Context, log *slog.Logger, e desk.Entry) {
+	level := slog.LevelInfo
+	switch e.Event {
+	case "failed", "postponed":
+		level = slog.LevelWarn
+	case "started", "completed", "withdrawn", "rolled-out", "translated":
+		return
+	}
+	attrs := []slog.Attr{slog.String("page", e.Page), slog.String("actor", e.Actor), slog.String("revision", short(e.Revision)), slog.String("comment", e.Comment)}
+	log.LogAttrs(ctx, level, e.Event, slices.DeleteFunc(attrs, func(a slog.Attr) bool { return a.Value.String() == "" })...)
+}

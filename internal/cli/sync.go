@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+func (a *app) sync() *cobra.Command {
+	var r desk.SyncRequest
+	cmd := &cobra.Command{
+		Use:     "sync",
+		Short:   "Take in what has changed, run all that is due, and exit",
+		Long:    "Scans the site, runs all that is due and polls each waiting translation once. Exits with 1 if anything failed or is held.",
+		Example: "  signoff sync\n  signoff sync --dry-run",
+		Args:    takes(0, 0),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
+			result, err := d.Sync(ctx, r)
+			if err != nil {
+				return err
+			}
+			return a.synced(result, r.DryRun)
+		}),
+	}
+	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show what it would start and cost, and change nothing")
+	cmd.Flags().BoolVar(&r.Force, "force", false, "let a burst past the limits (admins)")
+	return cmd
+}
+
+func (a *app) rollout() *cobra.Command {
+	var r desk.RolloutRequest
+	cmd := &cobra.Command{
+		Use:     "rollout [PAGE...]",
+		Short:   "Create missing copies",
+		Long:    "Creates the missing copies of the given masters, copies or folders, or of the whole site, and sends them to review.",
+		Example: "  signoff rollout --dry-run\n  signoff rollout --region fr",
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+			r.Pages = args
+			result, err := d.Rollout(ctx, r)
+			if err != nil {
+				return err
+			}
+			return a.synced(result, r.DryRun)
+		}),
+	}
+	cmd.Flags().StringVar(&r.Region, "region", "", "only this `region`")
+	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show the pages, the characters to be billed and the memory's share, and change nothing")
+	cmd.Flags().BoolVar(&r.Force, "force", false, "let it past the limits (admins)")
+	return cmd
+}
+
+func (a *app) synced(r desk.SyncReport, dry bool) error {
+	err := report(a, r, func() {
+		switch {
+		case dry:
+			for _, page := range r.Changed {
+				a.say("changed  %s", page)
+			}
+			share := 0
+			if all := r.Characters + r.MemoryCharacters; all > 0 {
+				share = 100 * r.MemoryCharacters / all
+			}
+			a.say("Would roll out %s and start %s.", count(r.Pages, "page"), count(r.Reviews, "review"))
+			a.say("%s would go to translators; the memory has %d more (%d%%).", count(r.Characters, "character"), r.MemoryCharacters, share)
+		case r.Held != "":
+		case len(r.Changed)+r.Pages+r.Reviews == 0:
+			a.say("Nothing has changed.")
+		default:
+			a.say("%s changed, %s rolled out, %s started.", count(len(r.Changed), "page"), count(r.Pages, "copy"), count(r.Reviews, "review"))
+		}
+		for _, line := range r.Skipped {
+			a.say("%s", line)
+		}
+	})
+	if dry && r.Held != "" {
+		a.warn("%s", r.Held)
+		return err
+	}
+	return cmp.Or(err, a.fail(append(r.Failures, r.Held)...))
+}
+
+func (a *app) adopt() *cobra.Command {
+	var r desk.AdoptRequest
+	cmd := &cobra.Command{
+		Use:   "adopt",
+		Short: "Accept the existing regional pages as live",
+		Long: "Accepts the regional pages that signoff has never seen as live, and fills the agents. It changes no page and calls\n" +
+			"no translator. Where published/ already has pages, only those that match it are accepted.",
+		Example: "  signoff adopt\n  signoff adopt --review",
+		Args:    takes(0, 0),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
+			result, err := d.Adopt(ctx, r)
+			if err != nil {
+				return err
+			}
+			return cmp.Or(report(a, result, func() { a.adopted(result) }), a.fail(result.Failures...))
+		}),
+	}
+	cmd.Flags().BoolVar(&r.Review, "review", false, "send the pages to review instead")
+	return cmd
+}
+
+func (a *app) adopted(result desk.Adoption) {
+	rows := [][]string{{"REGION", "LIVE", "IN REVIEW", "UNREVIEWED", "MISSING", "ORPHANED", "UNALIGNED", "STALE"}}
+	totals := make([]int, len(rows[0]))
+	for _, r := range result.Regions {
+		row := []string{r.Region}
+		for i, pages := range [][]string{r.Live, r.InReview, r.Unreviewed, r.Missing, r.Orphaned, r.Unaligned, r.Stale} {
+			row, totals[i+1] = append(row, strconv.Itoa(len(pages))), totals[i+1]+len(pages)
+		}
+		rows = append(rows, row)
+	}
+	table(a.out, rows)
+	for i, meaning := range []string{
+		3: `%d differ from what is published, and were not accepted: "signoff adopt --review" sends them to review.`,
+		4: `%d missing: "signoff rollout --dry-run" shows what making them would cost.`,
+		5: `%d orphaned, with no master: each is reviewed as it is when it is saved.`,
+		6: `%d unaligned with their master: signoff never writes them, and shows the reviewer the master's changes.`,
+		7: `%d stale: git shows their master to be newer.`,
+	} {
+		if meaning != "" && totals[i] > 0 {
+			a.say("%s", fmt.Sprintf(meaning, totals[i]))
+		}
+	}
+	a.say(`"signoff adopt --json" names the pages.`)
+}
+
+func (a *app) tie(tie desk.Tie) *cobra.Command {
+	return &cobra.Command{
+		Use: string(tie) + " PAGE...",
+		Short: map[desk.Tie]string{
+			desk.Detach: "Stop a master's changes from reaching a copy",
+			desk.Attach: "Have a copy follow its master again",
+			desk.Reset:  "Make a copy anew from its master",
+		}[tie],
+		Example: "  signoff " + string(tie) + " content/mysite/fr/campaigns/summer-sale.md",
+		Args:    takes(1, many),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+			pages, err := d.Tie(ctx, desk.TieRequest{Pages: args, Tie: tie})
+			if err != nil {
+				return err
+			}
+			return a.listPages(pages)
+		}),
+	}
+}

@@ -1,0 +1,197 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/diagram"
+	"github.com/signoff/signoff/internal/diagram/describe"
+	"github.com/signoff/signoff/internal/host"
+	"github.com/signoff/signoff/internal/setup"
+)
+
+func (a *app) start() *cobra.Command {
+	set := settings{}
+	cmd := &cobra.Command{
+		Use:     "start MODEL [PAGE]",
+		Short:   "Start a workflow by hand",
+		Long:    "Starts a model on a page. An admin may leave the page out, for a tool.",
+		Example: "  signoff start parallel-approval " + examplePage + " --as maya --set reviewers=fr1,lead",
+		Args:    takes(1, 2),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+			in, err := d.Start(ctx, desk.StartRequest{Model: args[0], Page: strings.Join(args[1:], ""), Metadata: set})
+			if err != nil {
+				return err
+			}
+			return cmp.Or(report(a, in, func() { a.sayInstance(in) }), a.fail(failure(in)))
+		}),
+	}
+	cmd.Flags().Var(set, "set", "give the instance metadata")
+	return cmd
+}
+
+func (a *app) sayInstance(in desk.Instance) {
+	a.say("instance %s of %s: %s", in.ID, joined(" on ", in.Model, in.Page), joined(" at ", instanceState(in), in.Step))
+}
+
+func instanceState(in desk.Instance) string {
+	if in.Paused {
+		return in.State + " (paused)"
+	}
+	return in.State
+}
+
+func failure(in desk.Instance) string {
+	if in.State != string(engine.Failed) {
+		return ""
+	}
+	return fmt.Sprintf("instance %s failed: %s", in.ID, in.Cause)
+}
+
+func states() []engine.State {
+	return []engine.State{engine.Running, engine.Suspended, engine.Completed, engine.Aborted, engine.Failed}
+}
+
+func (a *app) instances() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "instances [INSTANCE]",
+		Short:   "List workflow instances, or draw one",
+		Example: "  signoff instances --state suspended\n  signoff instances 1",
+		Args:    takes(0, 1),
+	}
+	state := choose(cmd, "state", "only this state", states()...)
+	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		if len(args) > 0 {
+			return a.trace(ctx, d, args[0])
+		}
+		instances, err := d.Instances(ctx, desk.InstanceQuery{State: state.value})
+		if err != nil {
+			return err
+		}
+		return list(a, instances, "No instances.", "ID MODEL PAGE STATE STEP CAUSE", func(in desk.Instance) []string {
+			return []string{in.ID, in.Model, in.Page, instanceState(in), in.Step, in.Cause}
+		})
+	})
+	return cmd
+}
+
+func (a *app) trace(ctx context.Context, d desk.Desk, id string) error {
+	trace, err := d.Trace(ctx, id)
+	if err != nil {
+		return err
+	}
+	return report(a, trace, func() {
+		a.sayInstance(trace.Instance)
+		a.say("%s", diagram.Text(trace.Model, trace.At, cmp.Or(columns(a.out), 100)))
+		for _, e := range trace.History {
+			a.say("%s", joined("  ", a.clock(&e.Time), e.Event, e.Actor, e.Comment))
+		}
+	})
+}
+
+func (a *app) controls() (commands []*cobra.Command) {
+	for _, c := range []struct {
+		control desk.Control
+		short   string
+	}{
+		{desk.Pause, "Pause instances"},
+		{desk.Resume, "Resume paused instances"},
+		{desk.Abort, "End instances, and withdraw their items"},
+		{desk.Retry, "Run the failed steps of instances again"},
+	} {
+		r := desk.ControlRequest{Control: c.control}
+		cmd := &cobra.Command{
+			Use: string(c.control) + " INSTANCE...", Short: c.short + " (admins)",
+			Example: "  signoff " + string(c.control) + " 1 --as ops",
+			Args:    takes(1, many),
+			RunE:    a.atDesk(func(ctx context.Context, d desk.Desk, ids []string) error { return a.control(ctx, d, r, ids) }),
+		}
+		if c.control == desk.Abort {
+			cmd.Flags().StringVar(&r.Comment, "comment", "", "`text` for the history")
+		}
+		commands = append(commands, cmd)
+	}
+	return commands
+}
+
+func (a *app) control(ctx context.Context, d desk.Desk, r desk.ControlRequest, ids []string) error {
+	done := []desk.Instance{}
+	var failures []string
+	for _, r.Instance = range ids {
+		if in, err := d.Control(ctx, r); err != nil {
+			failures = append(failures, fmt.Sprintf("%s %s: %v", r.Control, r.Instance, err))
+		} else if done = append(done, in); r.Control == desk.Retry || r.Control == desk.Signal {
+			failures = append(failures, failure(in))
+		}
+	}
+	return cmp.Or(report(a, done, func() {
+		for _, in := range done {
+			a.sayInstance(in)
+		}
+	}), a.fail(failures...))
+}
+
+func (a *app) signal() *cobra.Command {
+	set := settings{}
+	cmd := &cobra.Command{
+		Use:     "signal INSTANCE [NAME]",
+		Short:   "End a step that waits for something outside",
+		Example: "  signoff signal 112 legal-cleared --set ticket=L-204",
+		Args:    takes(1, 2),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+			return a.control(ctx, d, desk.ControlRequest{Control: desk.Signal, Signal: strings.Join(args[1:], ""), Metadata: set}, args[:1])
+		}),
+	}
+	cmd.Flags().Var(set, "set", "give the instance metadata")
+	return cmd
+}
+
+func (a *app) model() *cobra.Command {
+	var mermaid bool
+	cmd := &cobra.Command{
+		Use:     "model NAME|FILE",
+		Short:   "Draw a model",
+		Long:    "Draws one of the site's models, or a YAML or AEM file with no site needed.",
+		Example: "  signoff model regional-campaign-approval\n  signoff model parallel-approval --mermaid",
+		Args:    takes(1, 1),
+		RunE: a.run(func(_ context.Context, args []string) error {
+			catalogue := host.Catalogue()
+			found, err := a.findModel(args[0], catalogue)
+			if err != nil {
+				return err
+			}
+			m := describe.Model(found, catalogue.Unbound(found))
+			return report(a, m, func() {
+				if mermaid {
+					a.say("%s", strings.TrimSpace(diagram.Mermaid(m)))
+					return
+				}
+				a.say("%s\n\n%s", cmp.Or(m.Title, m.Name), strings.TrimRight(diagram.Text(m, nil, cmp.Or(columns(a.out), 100)), "\n"))
+				a.section("Unbound", m.Unbound)
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&mermaid, "mermaid", false, "print a Mermaid flowchart")
+	return cmd
+}
+
+func (a *app) findModel(name string, catalogue setup.Binder) (*engine.Model, error) {
+	config, err := setup.Read(a.dir, catalogue)
+	info, absent := os.Stat(a.file(name))
+	if isFile := absent == nil && !info.IsDir() || strings.ContainsRune(filepath.ToSlash(name), '/'); isFile {
+		m, _, err := setup.ReadModel(a.file(name), config)
+		return m, err
+	}
+	if err != nil {
+		return nil, err
+	}
+	return config.Model(name)
+}

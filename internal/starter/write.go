@@ -1,0 +1,50 @@
+package starter
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// Write gives the site at root each starter file that it lacks, and returns
+// their paths. A model or launcher of the same name in another format counts.
+func Write(root string) (written []string, err error) {
+	err = fs.WalkDir(Files(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		stem := filepath.Join(root, strings.TrimSuffix(name, path.Ext(name)))
+		for _, ext := range []string{".yaml", ".yml", ".xml"} {
+			if _, err := os.Lstat(stem + ext); !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+		data, err := fs.ReadFile(Files(), name)
+		if err == nil {
+			err = Create(filepath.Join(root, name), data, 0o666)
+		}
+		written = append(written, name)
+		return err
+	})
+	return written, err
+}
+
+// Create writes a new file, with the folders above it. It returns [fs.ErrExist] if the name is taken.
+func Create(name string, data []byte, mode fs.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Close()); err != nil {
+		// Half a file would pass for somebody's own, and never be completed.
+		return errors.Join(err, os.Remove(name))
+	}
+	return nil
+}
