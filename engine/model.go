@@ -22,6 +22,8 @@ type Model struct {
 	// A Transient model's instance is stored only while it must wait or retry.
 	// It may not hold a human step.
 	Transient bool `json:"transient,omitempty"`
+	// A Tool needs no subject, and is run by hand. The engine only carries the mark.
+	Tool bool `json:"tool,omitempty"`
 
 	File string `json:"-"` // where it was read, for messages
 	// Missing names what the model's reader could not find. It counts as unbound.

@@ -23,6 +23,7 @@ type yamlModel struct {
 	Defaults    yamlValues    `yaml:"defaults"`
 	Stages      yamlfile.List `yaml:"stages"`
 	Transient   bool          `yaml:"transient"`
+	Tool        bool          `yaml:"tool"`
 	Steps       []yamlStep    `yaml:"steps"`
 }
 
@@ -36,7 +37,7 @@ func ParseModel(file string, src []byte) (*Model, error) {
 	}
 	m := &Model{
 		Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Title: y.Title, Description: y.Description, File: file,
-		Inputs: fields(y.Inputs), Defaults: y.Defaults.metadata(), Stages: y.Stages, Transient: y.Transient,
+		Inputs: fields(y.Inputs), Defaults: y.Defaults.metadata(), Stages: y.Stages, Transient: y.Transient, Tool: y.Tool,
 	}
 	switch fault := fieldsFault(m.Inputs); {
 	case fault != "":

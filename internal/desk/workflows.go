@@ -33,6 +33,7 @@ type Model struct {
 	Transitions []Transition `json:"transitions"`
 	Unbound     []string     `json:"unbound"` // the steps and choosers that nothing is bound to
 	Inputs      []FormField  `json:"inputs"`  // what starting it asks for
+	Tool        bool         `json:"tool"`    // it needs no page, and admins run it by hand
 }
 
 // A Node is one step of a model.

@@ -16,7 +16,7 @@ import (
 // Model describes a model, given the names that nothing is bound to. Its lists are never nil.
 func Model(m *engine.Model, unbound []string) desk.Model {
 	out := desk.Model{
-		Name: m.Name, Title: cmp.Or(m.Title, m.Name), Description: m.Description,
+		Name: m.Name, Title: cmp.Or(m.Title, m.Name), Description: m.Description, Tool: m.Tool,
 		Nodes: []desk.Node{}, Transitions: []desk.Transition{}, Unbound: append([]string{}, unbound...), Inputs: Fields(m.Inputs),
 	}
 	for i, f := range out.Inputs {
