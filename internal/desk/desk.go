@@ -14,6 +14,7 @@ type Desk interface {
 	Workflows
 	Releases
 	Operations
+	Jobs
 }
 
 // Reviews is an approver's work.

@@ -135,3 +135,31 @@ func (p proxy) Rollback(ctx context.Context, in string) (desk.Page, error) {
 func (p proxy) Verify(ctx context.Context, in desk.VerifyRequest) (desk.Verification, error) {
 	return call[desk.Verification](ctx, p, "Verify", in)
 }
+
+func (p proxy) Jobs(ctx context.Context, in desk.JobQuery) ([]desk.Job, error) {
+	return call[[]desk.Job](ctx, p, "Jobs", in)
+}
+
+func (p proxy) JobReport(ctx context.Context, in desk.RowQuery) (desk.JobReport, error) {
+	return call[desk.JobReport](ctx, p, "JobReport", in)
+}
+
+func (p proxy) ControlJob(ctx context.Context, in desk.JobControl) (desk.Job, error) {
+	return call[desk.Job](ctx, p, "ControlJob", in)
+}
+
+func (p proxy) AwaitJob(ctx context.Context, in desk.JobID) (desk.Job, error) {
+	return call[desk.Job](ctx, p, "AwaitJob", in)
+}
+
+func (p proxy) ControlRunner(ctx context.Context, in desk.Control) (desk.Runner, error) {
+	return call[desk.Runner](ctx, p, "ControlRunner", in)
+}
+
+func (p proxy) Status(ctx context.Context) (desk.SiteStatus, error) {
+	return call[desk.SiteStatus](ctx, p, "Status", struct{}{})
+}
+
+func (p proxy) Schedules(ctx context.Context) ([]desk.Schedule, error) {
+	return call[[]desk.Schedule](ctx, p, "Schedules", struct{}{})
+}

@@ -1,0 +1,122 @@
+package desk
+
+import (
+	"context"
+	"time"
+)
+
+// Jobs are long work, and the runner that does it. Admins control them, and
+// auditors may read them.
+type Jobs interface {
+	// Jobs lists jobs, newest first.
+	Jobs(context.Context, JobQuery) ([]Job, error)
+	// JobReport shows a job with a window of its rows.
+	JobReport(context.Context, RowQuery) (JobReport, error)
+	// ControlJob pauses, resumes or halts a job, and does not wait for it.
+	ControlJob(context.Context, JobControl) (Job, error)
+	// AwaitJob works on a job until it has ended or cannot go on.
+	AwaitJob(context.Context, JobID) (Job, error)
+	// ControlRunner pauses, resumes or halts all bulk work.
+	ControlRunner(context.Context, Control) (Runner, error)
+	// Status says how the site is running.
+	Status(context.Context) (SiteStatus, error)
+	// Schedules lists the schedules in the order of the settings.
+	Schedules(context.Context) ([]Schedule, error)
+}
+
+// Halt ends a job for good, and pauses the runner without letting its work finish.
+const Halt Control = "halt"
+
+// A JobID names a job.
+type JobID string
+
+// A JobKind says what a job does to each of its rows.
+type JobKind string
+
+// The kinds of job.
+const (
+	PublishJob   JobKind = "publish"
+	UnpublishJob JobKind = "unpublish"
+	DeleteJob    JobKind = "delete"
+	RestoreJob   JobKind = "restore"
+	InstallJob   JobKind = "install"
+)
+
+// A JobState says whether a job is going on.
+type JobState string
+
+// The states of a job.
+const (
+	JobRunning JobState = "running"
+	JobPaused  JobState = "paused"
+	JobDone    JobState = "done"
+	JobFailed  JobState = "failed" // it has ended, and some row failed
+	JobHalted  JobState = "halted"
+)
+
+// Ended reports whether a job in this state will do nothing more.
+func (s JobState) Ended() bool { return s != JobRunning && s != JobPaused }
+
+// JobQuery selects jobs.
+type JobQuery struct {
+	Limit int // the newest so many; 0 is no limit
+}
+
+// A Job is one piece of long work.
+type Job struct {
+	ID     JobID    `json:"id"`
+	Kind   JobKind  `json:"kind"`
+	Source string   `json:"source"` // the list or the package; empty for paths given by hand
+	Agent  string   `json:"agent"`  // empty for all
+	By     string   `json:"by"`
+	State  JobState `json:"state"`
+
+	Total  int `json:"total"`
+	Done   int `json:"done"`   // the rows that have their result
+	Failed int `json:"failed"` // of those
+
+	Started     time.Time  `json:"started"`
+	Ended       *time.Time `json:"ended"`
+	SecondsLeft *int       `json:"secondsLeft"` // nil unless it is running at a known pace
+	Waiting     string     `json:"waiting"`     // why a running job is not advancing
+}
+
+// A Result says what became of a row.
+type Result string
+
+// The results of a row.
+const (
+	RowPending Result = "pending"
+	RowDone    Result = "done"
+	RowSkipped Result = "skipped" // there was nothing to do, or the job was halted first
+	RowFailed  Result = "failed"
+)
+
+// A JobRow is one item of a job.
+type JobRow struct {
+	Row    int    `json:"row"` // as its list numbers it
+	Sheet  string `json:"sheet,omitempty"`
+	Page   string `json:"page"`
+	Result Result `json:"result"`
+	Detail string `json:"detail"` // what was or would be done, or why not
+}
+
+// RowQuery selects a window of a job's rows.
+type RowQuery struct {
+	Job    JobID
+	Result Result // empty for all
+	Offset int
+	Limit  int // 0 is no limit
+}
+
+// A JobReport is a job with its rows, in their list's order.
+type JobReport struct {
+	Job
+	Rows []JobRow `json:"rows"`
+}
+
+// JobControl is Pause, Resume or Halt for one job.
+type JobControl struct {
+	Job     JobID
+	Control Control
+}
