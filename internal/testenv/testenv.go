@@ -29,11 +29,13 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
-// lacks keys on SIGNOFF_CI, which .ci/run sets, and not on CI: a fresh clone
+// InCI keys on SIGNOFF_CI, which .ci/run sets, and not on CI: a fresh clone
 // must pass on anybody's build server.
+func InCI() bool { return os.Getenv("SIGNOFF_CI") != "" }
+
 func lacks(t testing.TB, what string) {
 	t.Helper()
-	if os.Getenv("SIGNOFF_CI") != "" {
+	if InCI() {
 		t.Fatal(what)
 	}
 	t.Skip(what)

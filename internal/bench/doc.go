@@ -1,0 +1,3 @@
+// Package bench measures the whole program against its targets. It holds
+// nothing but benchmarks, which .ci/bench runs beside the peers.
+package bench
