@@ -1,9 +1,20 @@
 package store
 
 import (
-	"encoding/json"
 	"errors"
 	"iter"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+)
+
+// asRecord makes the second version of encoding/json, which decodes in half the
+// time, read and write what the first does.
+var asRecord = json.JoinOptions(
+	json.Deterministic(true), json.FormatNilMapAsNull(true), json.FormatNilSliceAsNull(true),
+	jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true),
+	jsonv1.FormatDurationAsNano(true), jsonv1.OmitEmptyWithLegacySemantics(true),
 )
 
 // A Table names a [Bucket] whose values are records, stored as JSON so that
@@ -17,7 +28,7 @@ func (t Table[V]) Get(tx *Tx, key Key) (V, bool) {
 
 // Put sets the record at key.
 func (t Table[V]) Put(tx *Tx, key Key, record V) {
-	data, err := json.Marshal(record)
+	data, err := json.Marshal(&record, asRecord)
 	tx.fail(string(t), err)
 	Bucket(t).Put(tx, key, data)
 }
@@ -63,8 +74,8 @@ func (t Table[V]) decode(tx *Tx, data []byte) (record V, ok bool) {
 	if data == nil {
 		return record, false
 	}
-	err := json.Unmarshal(data, &record)
-	if _, garbled := errors.AsType[*json.SyntaxError](err); garbled {
+	err := json.Unmarshal(data, &record, asRecord)
+	if _, garbled := errors.AsType[*jsontext.SyntacticError](err); garbled {
 		err = damaged("a record cannot be read")
 	}
 	tx.fail(string(t), err)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"time"
@@ -110,7 +111,7 @@ func (tx *Tx) write(name string, key, value []byte) {
 		return
 	}
 	old := b.Get(key)
-	if old == nil && value == nil {
+	if (old == nil) == (value == nil) && bytes.Equal(old, value) {
 		return
 	}
 	if err := set(b, key, value); err != nil {
