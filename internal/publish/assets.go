@@ -16,6 +16,8 @@ type placedAsset struct {
 	// Reviewed is set once a regional page shows it. An unreviewed master
 	// may then not change it under that page.
 	Reviewed bool `json:"reviewed,omitempty"`
+	// Listed is set for a file that was ordered live, and so stays when no page shows it.
+	Listed bool `json:"listed,omitempty"`
 }
 
 const (
@@ -46,7 +48,7 @@ func (d *delivery) planAssets(tx *store.Tx, rev ledger.Revision, basis ledger.Ba
 		if !same && outranked && (planned || shown(tx, d.agent.Name, asset.Path, rev.Page)) {
 			continue
 		}
-		next := placedAsset{asset.Hash, rev.ID, reviewed}
+		next := placedAsset{asset.Hash, rev.ID, reviewed, has.Listed}
 		if same {
 			next.Revision, next.Reviewed = max(has.Revision, rev.ID), has.Reviewed || reviewed
 		}
@@ -71,12 +73,24 @@ func (d *delivery) place(tx *store.Tx, path string, asset placedAsset) error {
 }
 
 // planFile brings a path that is no page's up to date: it holds the asset that
-// live pages show there, or else nothing.
+// live pages show there, or the file that was ordered, or else nothing.
 func (d *delivery) planFile(tx *store.Tx, path string) error {
-	if _, planned := d.placed[path]; planned {
-		return nil
+	key := assetKey(d.agent.Name, path)
+	has, _ := placedAssets.Get(tx, key)
+	was := has.Hash
+	next, used := d.placed[path]
+	if used {
+		has = next
+	} else {
+		used = has.Hash != "" && shown(tx, d.agent.Name, path, 0)
 	}
-	if has, ok := placedAssets.Get(tx, assetKey(d.agent.Name, path)); ok && shown(tx, d.agent.Name, path, 0) {
+	if order, ok := fileOrders.Get(tx, key); ok {
+		d.orders = append(d.orders, filling{path, order, was})
+		if has.Listed = order.Hash != ""; has.Listed && order.Hash != has.Hash && (!used || !has.Reviewed) {
+			has = placedAsset{Hash: order.Hash, Listed: true}
+		}
+	}
+	if used || has.Listed {
 		return d.place(tx, path, has)
 	}
 	p, _ := ledger.PageAt(tx, path)
@@ -94,6 +108,7 @@ func (d *delivery) recordAssets(tx *store.Tx) {
 	for _, path := range d.swept {
 		placedAssets.Delete(tx, assetKey(d.agent.Name, path))
 	}
+	d.recordOrders(tx)
 }
 
 // repin moves a page from the users of its old assets to those of its new ones.

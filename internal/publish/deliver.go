@@ -25,6 +25,7 @@ type delivery struct {
 	assets, puts, removals []disk.Change
 	placed                 map[string]placedAsset
 	swept                  []string
+	orders                 []filling
 }
 
 // A placing is a page and the revision that it gets, which is zero for a take-down.
@@ -168,6 +169,7 @@ func (pub *Publisher) failed(tx *store.Tx, t queue.Task, cause error, _ bool) er
 		Cause:    fmt.Sprintf("publish to %s: %v; the approval stands, and signoff keeps trying", agentOf(t), cause),
 		Retrying: t.Attempts <= pub.setup.Settings().Runner.Retries,
 	}
+	pub.fileFailed(tx, agentOf(t), t.Payload, cause, fault.Retrying)
 	ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) {
 		if p.SetFault(ledger.Publishing(agentOf(t)), fault) && t.Attempts == pub.setup.Settings().Runner.Retries+1 {
 			pub.notifier.Failure(tx, *p, fault.Cause)

@@ -40,6 +40,9 @@ func holdings(tx *store.Tx, agent string) map[string]holding {
 		h.coming, h.task = hash, cmp.Or(h.task, path)
 		all[path] = h
 	}
+	for path, hash := range orderedFiles(tx, agent) {
+		all[path] = holding{hash: all[path].hash, coming: hash, leaving: hash == "", task: path}
+	}
 	for p := range ledger.Pages(tx) {
 		at, placed := p.Live[agent]
 		r, _ := p.ReleaseFor(agent)

@@ -96,7 +96,7 @@ func (d *Desk) follow(ctx context.Context, topics []string) error {
 	if len(topics) == 0 {
 		return nil
 	}
-	if err := d.Queue.Expedite(ctx, append(topics, publish.CampaignTopic)...); err != nil {
+	if err := d.Queue.Expedite(ctx, append(topics, publish.CampaignTopic, publish.FileTopic)...); err != nil {
 		return err
 	}
 	// With nobody running the site, webhooks get a moment. A dead server must not keep the person waiting.
