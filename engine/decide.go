@@ -24,7 +24,8 @@ func (in decided) apply(mv *move) error {
 	n := mv.m.Node(t.Node)
 	mv.set(d.Set)
 	t.Seats[i].Item, t.Seats[i].Done, mv.Unattended = 0, true, 0
-	mv.do(closeItem{in.item, Event{Kind: ItemDecided, Node: n, Actor: d.Actor, Decision: d}})
+	settles := n.rejects(d.Route) || t.agreed(n.Assign)
+	mv.do(closeItem{in.item, Event{Kind: ItemDecided, Node: n, Actor: d.Actor, Decision: d, Settles: settles}})
 	if n.Type == ProcessNode {
 		t.DoneBy, t.Seats = d.Actor, nil
 		mv.work(t)
@@ -37,7 +38,7 @@ func (in decided) apply(mv *move) error {
 		if why = d.Actor + " rejected"; d.Comment != "" {
 			why += ": " + d.Comment
 		}
-	case t.agreed(n.Assign):
+	case settles:
 	case n.Assign.Need == NeedInTurn:
 		mv.turn(t, i+1, "")
 		return nil

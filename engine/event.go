@@ -39,6 +39,7 @@ type Event struct {
 
 	Item     Item     // for the Item kinds
 	Decision Decision // that was made, held or undone
+	Settles  bool     // the decision ends its step, and nobody else is waited for
 	Added    []string // whom an escalation or a delegation brought in
 }
 

@@ -21,6 +21,9 @@ func (e *Engine) Audit(tx *store.Tx) error {
 		if s = s.whole(); s.State.Ended() != (len(s.Tokens) == 0) || s.State == "" {
 			faults = append(faults, fmt.Errorf("instance %d is %q with %d tokens", s.ID, s.State, len(s.Tokens)))
 		}
+		if byState.Get(tx, stateKey(s.State, s.ID)) == nil {
+			faults = append(faults, fmt.Errorf("instance %d is not listed as %s", s.ID, s.State))
+		}
 		if !s.State.Ended() && !slices.ContainsFunc(family(tx, s.Root), func(other state) bool { return other.ID == s.ID }) {
 			faults = append(faults, fmt.Errorf("instance %d is live, but its root does not wait for it", s.ID))
 		}
@@ -28,6 +31,12 @@ func (e *Engine) Audit(tx *store.Tx) error {
 			if !e.sound(tx, s, t) {
 				faults = append(faults, fmt.Errorf("instance %d is stuck at %+v", s.ID, t))
 			}
+		}
+	}
+	for key := range byState.Scan(tx, nil) {
+		listed, _ := key.CutName()
+		if in, _ := e.Instance(tx, InstanceID(key.LastID())); string(in.State) != listed {
+			faults = append(faults, fmt.Errorf("instance %d is listed as %s, and is %q", key.LastID(), listed, in.State))
 		}
 	}
 	return errors.Join(faults...)

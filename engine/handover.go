@@ -35,7 +35,8 @@ type reassign delegated
 
 func (ef reassign) perform(r *run) (input, error) {
 	item, _ := items.Get(r.tx, store.ID(ef.item))
-	item.Assignees, item.Personal = []string{ef.to}, true
+	item.reassign([]string{ef.to})
+	item.Personal = true
 	if ef.comment != "" && !item.Failure {
 		item.Note = ef.comment
 	}

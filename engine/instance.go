@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -73,6 +72,8 @@ const (
 	live store.Bucket = "engine.live"
 	// children has the id of each child's root, and its own.
 	children store.Bucket = "engine.children"
+	// byState has each instance's state and id.
+	byState store.Bucket = "engine.states"
 )
 
 // lean leaves out what whole can work out, since decoding is most of a command's cost.
@@ -129,24 +130,15 @@ func (e *Engine) Instances(tx *store.Tx) iter.Seq[Instance] {
 	}
 }
 
-// Purge deletes an ended root instance and its children.
-func (e *Engine) Purge(tx *store.Tx, id InstanceID) error {
-	switch in, ok := e.Instance(tx, id); {
-	case !ok:
-		return fmt.Errorf("instance %d: %w", id, ErrNoInstance)
-	case in.Parent != 0:
-		return fmt.Errorf("instance %d is a part of instance %d; purge that", id, in.Root)
-	case !in.State.Ended():
-		return fmt.Errorf("instance %d is %s; abort it first", id, in.State)
+// InState is [Engine.Instances] for those in one state, and reads no others.
+func (e *Engine) InState(tx *store.Tx, state State) iter.Seq[Instance] {
+	return func(yield func(Instance) bool) {
+		for s := range instances.Via(tx, byState.Backward(tx, store.Name(string(state)))) {
+			if !yield(s.whole().Instance) {
+				return
+			}
+		}
 	}
-	forget(tx, id)
-	return nil
 }
 
-func forget(tx *store.Tx, root InstanceID) {
-	for key := range children.Scan(tx, store.ID(root)) {
-		instances.Delete(tx, store.ID(key.LastID()))
-		children.Delete(tx, store.ID(root).ID(key.LastID()))
-	}
-	instances.Delete(tx, store.ID(root))
-}
+func stateKey(state State, id InstanceID) store.Key { return store.Name(string(state)).ID(uint64(id)) }

@@ -22,7 +22,8 @@ type Item struct {
 	Instance  InstanceID `json:"instance"`
 	Node      string     `json:"node"`
 	Title     string     `json:"title"`
-	Assignees []string   `json:"assignees"` // people and groups
+	Assignees []string   `json:"assignees"`       // people and groups
+	Asked     []string   `json:"asked,omitempty"` // who had it first, once it is delegated or escalated
 	Routes    []string   `json:"routes"`
 	Rejects   []string   `json:"rejects,omitempty"` // the routes that turn the work down
 	Handed    bool       `json:"handed,omitempty"`  // by a step, rather than opened by a human node
@@ -38,6 +39,14 @@ type Item struct {
 	Failure  bool   `json:"failure,omitempty"` // its routes, retry and abort, do that to its failed instance
 	CanBack  bool   `json:"canBack,omitempty"`
 	Personal bool   `json:"personal,omitempty"` // one say in a step of several, or delegated
+}
+
+// reassign gives an item other assignees.
+func (item *Item) reassign(to []string) {
+	if item.Asked == nil {
+		item.Asked = item.Assignees
+	}
+	item.Assignees = to
 }
 
 // A Decision ends a work item.

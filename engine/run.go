@@ -14,6 +14,8 @@ type run struct {
 	m  *Model
 	state
 	post *post
+	// indexed is the state under which the store lists it, if it does.
+	indexed State
 	// decided is the item that the command is about, so that it is decoded once.
 	decided storedItem
 }
@@ -38,7 +40,7 @@ func (e *Engine) resume(tx *store.Tx, id InstanceID) (*run, error) {
 		return nil, fmt.Errorf("instance %d: %w", id, ErrNoInstance)
 	}
 	m, err := e.model(tx, s.Version)
-	return &run{e: e, tx: tx, m: m, state: s}, err
+	return &run{e: e, tx: tx, m: m, state: s, indexed: s.State}, err
 }
 
 // drive feeds an input to the instance, and moves it and its relatives on
@@ -114,13 +116,25 @@ func (r *run) vanishes() bool { return r.m.Transient && r.State.Ended() }
 func (r *run) save() {
 	r.state = r.whole()
 	if r.vanishes() {
-		instances.Delete(r.tx, store.ID(r.ID))
+		drop(r.tx, r.ID)
 	} else {
 		instances.Put(r.tx, store.ID(r.ID), r.lean())
+		r.index()
 	}
 	if r.State.Ended() && r.Key != "" {
 		live.Delete(r.tx, liveKey(r.Key, r.Model))
 	}
+}
+
+func (r *run) index() {
+	if r.indexed == r.State {
+		return
+	}
+	if r.indexed != "" {
+		byState.Delete(r.tx, stateKey(r.indexed, r.ID))
+	}
+	byState.Put(r.tx, stateKey(r.State, r.ID), nil)
+	r.indexed = r.State
 }
 
 func (r *run) call(t *token) Call {

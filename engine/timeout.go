@@ -112,7 +112,8 @@ func (ef escalate) perform(r *run) (input, error) {
 		added = slices.Clone(r.e.opts.Escalate())
 	}
 	item, _ := items.Get(r.tx, store.ID(ef.id))
-	item.Assignees, item.Escalated = union(item.Assignees, added), true
+	item.reassign(union(item.Assignees, added))
+	item.Escalated = true
 	items.Put(r.tx, store.ID(ef.id), item)
 	return nil, r.report(Event{Kind: ItemEscalated, Node: ef.node, Item: item.Item, Added: added})
 }

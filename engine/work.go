@@ -76,7 +76,7 @@ func (s sighting) owner(e *Engine, tx *store.Tx, t queue.Task) (*run, *token, er
 	if !bytes.Equal(s.data, stored(tx, s.state.ID)) {
 		return e.owner(tx, t)
 	}
-	r := &run{e: e, tx: tx, m: s.m, state: s.state}
+	r := &run{e: e, tx: tx, m: s.m, state: s.state, indexed: s.state.State}
 	return r, r.waiter(t.ID), nil
 }
 

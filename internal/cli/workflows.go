@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,10 +24,19 @@ func (a *app) start() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "start MODEL [PAGE]",
 		Short:   "Start a workflow by hand",
-		Long:    "Starts a model on a page. An admin may leave the page out, for a tool.",
+		Long:    "Starts a model on a page. A tool takes no page, and is for admins.",
 		Example: "  signoff start parallel-approval " + examplePage + " --as maya --set reviewers=fr1,lead",
 		Args:    takes(1, 2),
 		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+			if len(args) == 1 {
+				models, err := d.Models(ctx)
+				if err != nil {
+					return err
+				}
+				if slices.ContainsFunc(models, func(m desk.Model) bool { return m.Name == args[0] && !m.Tool }) {
+					return misuse(`the model needs a page; name one, or give a model that needs none "tool: true"`)
+				}
+			}
 			in, err := d.Start(ctx, desk.StartRequest{Model: args[0], Page: strings.Join(args[1:], ""), Metadata: set})
 			if err != nil {
 				return err

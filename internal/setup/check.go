@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -26,7 +27,7 @@ type Report struct {
 func newReport() Report { return Report{[]string{}, []string{}, []string{}, []string{}} }
 
 func (r *Report) addModel(m *engine.Model, bound Binder) {
-	line := fmt.Sprintf("%s: model %q, %d nodes", m.File, m.Title, len(m.Nodes))
+	line := fmt.Sprintf("%s: model %q, %d nodes", m.File, cmp.Or(m.Title, m.Name), len(m.Nodes))
 	if unbound := bound.Unbound(m); len(unbound) > 0 {
 		line += "; unbound: " + strings.Join(unbound, ", ")
 	}

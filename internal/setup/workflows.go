@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,10 +65,11 @@ func IsLauncher(file string, src []byte) bool {
 	if ext(file) == ".xml" {
 		return aem.Kind(src) == aem.Launcher
 	}
-	return slices.ContainsFunc(bytes.Split(src, []byte("\n")), func(line []byte) bool {
-		return bytes.HasPrefix(bytes.ToLower(bytes.TrimLeft(line, "\ufeff{")), []byte("workflow:"))
-	})
+	return launcherKey.Match(src)
 }
+
+// launcherKey matches a top-level key that only a launcher has, even in a file that is broken.
+var launcherKey = regexp.MustCompile(`(?i)(^\x{feff}?\{?|[\r\n])["']?(workflow|on|glob|exclude|where)["']?[ \t]*:`)
 
 func (r *reader) addWorkflow(name string, src []byte) error {
 	switch {
@@ -100,7 +102,25 @@ func (r *reader) addModel(name string, src []byte) error {
 	for _, w := range warnings {
 		r.Warnings = append(r.Warnings, w.String())
 	}
+	if ext(name) != ".xml" { // its reader has done so
+		r.warnOfStrangers(m)
+	}
 	return nil
+}
+
+// warnOfStrangers finds the steps whose items would reach nobody's inbox.
+func (r *reader) warnOfStrangers(m *engine.Model) {
+	for _, n := range m.Nodes {
+		names := n.Assign.To
+		if len(n.Assign.Else) > 0 {
+			names = n.Assign.Else
+		}
+		for _, name := range slices.Concat(names, n.Timeout.To) {
+			if !r.Settings.Knows(name) && !r.Settings.IsGroup(name) {
+				r.Warnings = append(r.Warnings, m.Errorf(n.Line, "%q goes to %s, who is not in the settings; add that person or group", n.Name(), name).Error())
+			}
+		}
+	}
 }
 
 func (s *Setup) aemOptions() aem.Options {
@@ -129,12 +149,37 @@ func (r *reader) crossCheck() {
 		r.Problems = append(r.Problems, faults[name].Error())
 		delete(r.Models, name)
 	}
-	for _, l := range r.Launchers {
+	for i := range r.Launchers {
+		l := &r.Launchers[i]
+		if m := r.titled(*l); m != nil {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s: no model is named %s, so it starts %s, which has that title", l.File, l.Workflow, m.File))
+			l.Workflow = m.Name
+		}
 		if _, err := r.Model(l.Workflow); err != nil && !l.Disabled && !r.hasModelFile(l.Workflow) {
 			line := 1 + bytes.Count(bytes.SplitN(r.good[l.File], []byte(l.Workflow), 2)[0], []byte("\n"))
 			r.Problems = append(r.Problems, fmt.Sprintf("%s:%d: %v", l.File, line, err))
 		}
 	}
+}
+
+// titled finds the one model that an AEM launcher means, where no file has its
+// name. AEM names a model after its title, and an export may be just model.xml.
+func (r *reader) titled(l Launcher) (found *engine.Model) {
+	if ext(l.File) != ".xml" || r.hasModelFile(l.Workflow) {
+		return nil
+	}
+	words := func(name string) string {
+		return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" -_", r) }), " ")
+	}
+	for _, m := range r.Models {
+		if ext(m.File) == ".xml" && words(m.Title) == words(l.Workflow) {
+			if found != nil {
+				return nil
+			}
+			found = m
+		}
+	}
+	return found
 }
 
 // hasModelFile reports whether a model that is not in force has a file, whose own fault is then the one to tell.

@@ -28,7 +28,7 @@ func (s *Steps) publish(tx *store.Tx, call engine.Call) error {
 	case p.IsMaster():
 		release.Basis, release.By = ledger.Unreviewed, []string{cmp.Or(call.Instance.Initiator, ledger.System)}
 	default:
-		return errors.New("no person approved this revision, so it does not go live; put a human step before publish")
+		return errors.New("no person approved this revision, so it does not go live; a review must come before publish, and neither a timeout nor the author's own step is one")
 	}
 	approved, err := s.Copies.Load(tx, head)
 	if err != nil {

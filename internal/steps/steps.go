@@ -60,7 +60,7 @@ func (s *Steps) Register(e *engine.Engine) {
 		p, head := subject(tx, call.Instance)
 		return s.Setup.Settings().Approvers(p.Region, head.Language), nil
 	}})
-	e.RegisterChooser(engine.Chooser{Name: "initiator", Choose: func(_ *store.Tx, call engine.Call) ([]string, error) {
+	e.RegisterChooser(engine.Chooser{Name: tracker.Initiator, Choose: func(_ *store.Tx, call engine.Call) ([]string, error) {
 		return []string{cmp.Or(call.Instance.Initiator, site.Admins)}, nil
 	}})
 	script.Pages(s.Page).Register(e)

@@ -107,36 +107,6 @@ func follow(c *ledger.Card, item engine.Item) {
 	}
 }
 
-// decided records a decision's verdict, and returns its entry for the history.
-func (t *Tracker) decided(tx *store.Tx, ev engine.Event, c ledger.Card, entry ledger.Entry) ledger.Entry {
-	d := ev.Decision
-	entry.Account, entry.Overridden, entry.Comment = c.Signature.Account, c.Signature.Overridden, d.Comment
-	rejected := slices.Contains(c.Item.Rejects, d.Route) || d.Set[ApprovalStatus] == string(ledger.Rejected)
-	switch {
-	case rejected:
-		entry.Event = ledger.Rejected
-	case c.Item.Kind == desk.ReviewItem && d.Route == c.Item.Accepts:
-		entry.Event = ledger.Approved
-	default:
-		entry.Comment = strings.TrimSuffix(fmt.Sprintf("%s: %s: %s", c.Item.Step, d.Route, d.Comment), ": ")
-	}
-	if c.Item.Kind != desk.ReviewItem || c.Revision == 0 {
-		return entry
-	}
-	t.Notifier.Announce(tx, string(entry.Event), c.Item, d.Actor, d.Comment)
-	rev := ledger.GetRevision(tx, c.Revision)
-	rev.Verdicts = append(rev.Verdicts, ledger.Verdict{
-		Instance: c.Instance, Step: ev.Instance.Model + "/" + ev.Item.Node, Actor: d.Actor, Time: tx.Now(),
-		TakeDown: c.Item.TakeDown, Rejected: rejected, Comment: d.Comment, Quote: c.Signature.Quote,
-		Waited: tx.Now().Sub(c.Item.Opened), Overridden: c.Signature.Overridden,
-	})
-	ledger.PutRevision(tx, &rev)
-	if rejected && !c.Item.TakeDown {
-		ledger.EditPage(tx, c.Page, func(p *ledger.Page) { p.Rejected, p.Decisions = rev.ID, p.Decisions+1 })
-	}
-	return entry
-}
-
 // tell gives notice of what people would not otherwise look for.
 func (t *Tracker) tell(tx *store.Tx, ev engine.Event, c ledger.Card) {
 	it := c.Item

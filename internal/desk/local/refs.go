@@ -47,6 +47,11 @@ func (d *Desk) cardOn(tx *store.Tx, name string) (ledger.Card, *refusal) {
 	}
 	open := slices.Collect(ledger.OpenCards(tx, p.ID))
 	choice := slices.DeleteFunc(slices.Clone(open), func(c ledger.Card) bool { return !d.has(tx, c) })
+	// A deputy means their own item before one that they stand in for.
+	mine := d.settings().Names(d.Person)
+	if own := slices.DeleteFunc(slices.Clone(choice), func(c ledger.Card) bool { return !overlap(c.Assignees, mine) }); len(own) > 0 {
+		choice = own
+	}
 	if len(choice) == 0 && (d.isAdmin() || len(open) == 1) {
 		choice = open
 	}

@@ -145,6 +145,15 @@ func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (desk.Item, error) {
 	var outcomes []desk.Outcome
 	err := d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
 		outcomes, err = d.act(ctx, []desk.Ref{desk.Ref(edit.Item)}, func(tx *store.Tx, c ledger.Card) error {
+			// An edit lets held decisions take effect first, and those may end this item.
+			for _, other := range slices.Collect(ledger.OpenCards(tx, c.Page)) {
+				if other.Held && other.ID != c.ID && c.Page != 0 {
+					if err := d.Engine.Confirm(tx, other.ID); err != nil {
+						return err
+					}
+				}
+			}
+			c, _ = ledger.GetCard(tx, c.ID)
 			if r := d.mayTouch(tx, c); r != nil {
 				return r
 			}

@@ -58,10 +58,11 @@ func (d *Desk) subject(tx *store.Tx, in engine.Instance) (ledger.Page, bool) {
 func (d *Desk) Instances(_ context.Context, q desk.InstanceQuery) ([]desk.Instance, error) {
 	return read(d, func(tx *store.Tx) ([]desk.Instance, error) {
 		instances := []desk.Instance{}
-		for in := range d.Engine.Instances(tx) {
-			if q.State != "" && !strings.EqualFold(q.State, string(in.State)) {
-				continue
-			}
+		listed := d.Engine.Instances(tx)
+		if q.State != "" {
+			listed = d.Engine.InState(tx, engine.State(strings.ToUpper(q.State)))
+		}
+		for in := range listed {
 			if p, sees := d.subject(tx, in); sees {
 				if instances = append(instances, describeInstance(in, p)); len(instances) == q.Limit {
 					break
@@ -107,18 +108,21 @@ func (d *Desk) Trace(_ context.Context, id string) (desk.Trace, error) {
 
 // Start implements [desk.Workflows].
 func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (desk.Instance, error) {
-	err := d.mayAct()
-	if r.Page == "" {
-		err = d.mustBeAdmin("start a model with no page")
-	}
-	if err != nil {
+	if err := d.mayAct(); err != nil {
 		return desk.Instance{}, err
 	}
-	topics, err := d.Intake.Look(ctx, d.sitePath(r.Page))
+	topics, err := d.lookAtPage(ctx, r.Page)
 	if err != nil {
 		return desk.Instance{}, err
 	}
 	m, err := d.Setup.Current().Model(r.Model)
+	switch {
+	case err != nil:
+	case m.Tool:
+		err = d.mustBeAdmin("run a tool")
+	case r.Page == "":
+		err = fmt.Errorf(`%s needs a page; name one, or give a model that needs none "tool: true"`, m.Name)
+	}
 	if err != nil {
 		return desk.Instance{}, err
 	}
@@ -131,6 +135,15 @@ func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (desk.Instance, e
 		}
 		return d.Engine.Start(tx, start)
 	})
+}
+
+// lookAtPage takes in the setup as it is on disk, and the page if one is named.
+func (d *Desk) lookAtPage(ctx context.Context, name string) (topics []string, err error) {
+	if name == "" {
+		_, err = d.Setup.Reload()
+		return nil, err
+	}
+	return d.Intake.Look(ctx, d.sitePath(name))
 }
 
 // startable returns the key of a page that a model can be started on.
@@ -163,12 +176,18 @@ func (d *Desk) drive(ctx context.Context, topics []string, change func(*store.Tx
 		return desk.Instance{}, err
 	}
 	return read(d, func(tx *store.Tx) (desk.Instance, error) {
-		if now, stored := d.Engine.Instance(tx, in.ID); stored {
-			in = now
-		} else { // a transient one leaves nothing behind
-			in.State, in.Step = engine.Completed, ""
-		}
 		p, _ := d.subject(tx, in)
+		if now, stored := d.Engine.Instance(tx, in.ID); stored {
+			return describeInstance(now, p), nil
+		}
+		// A transient one leaves only its history behind.
+		in.State, in.Step, in.Cause = engine.Completed, "", ""
+		aborted := func(e ledger.Entry) bool {
+			return e.Instance == in.ID && e.Event == ledger.Event(engine.InstanceAborted)
+		}
+		for _, e := range history(tx, p.ID, desk.HistoryQuery{}, aborted) {
+			in.State, in.Cause = engine.Aborted, e.Comment
+		}
 		return describeInstance(in, p), nil
 	})
 }
@@ -189,7 +208,7 @@ func (d *Desk) Control(ctx context.Context, r desk.ControlRequest) (desk.Instanc
 	if err != nil {
 		return desk.Instance{}, err
 	}
-	topics, err := d.Intake.Look(ctx, p.Path)
+	topics, err := d.lookAtPage(ctx, p.Path)
 	if err != nil {
 		return desk.Instance{}, err
 	}
