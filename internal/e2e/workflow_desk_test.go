@@ -205,3 +205,18 @@ func TestAnEditCannotOvertakeAHeldDecision(t *testing.T) {
 		t.Errorf("an edit that nobody would review: %v", err)
 	}
 }
+
+func TestAnAuthorsEditDoesNotMakeThemTheReviewer(t *testing.T) {
+	t.Parallel()
+	s := wfSite(t, "", map[string]string{"m.yaml": `steps:
+- {id: review, assign: lead, routes: {approve: publish, reject: rework}}
+- {id: rework, assign: {chooser: initiator}, next: review}
+- {id: publish, run: publish}`})
+	s.Must("start", "m", wfCopy, "--as", "maya")
+	s.Must("reject", wfCopy, "--as", "lead", "--reason", "no")
+	d := wfOpen(t, s, "maya")
+	d.want(desk.Forbidden)(d.approve(d.edit(wfCopy, desk.EditSegment, "30 % ce soir.").ID, 0))
+	if s.Must("approve", wfCopy, "--as", "lead"); !strings.Contains(s.Read("published/"+wfCopy), "ce soir") {
+		t.Error("the edit is not live")
+	}
+}

@@ -38,7 +38,7 @@ func (t *Tracker) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head led
 	c := ledger.Card{ID: ev.Item.ID, Instance: ev.Instance.Root, Page: p.ID, Revision: head.ID, Item: t.Describe(p, head)}
 	it, item := &c.Item, ev.Item
 	it.Title, it.Instance = cmp.Or(it.Title, ev.Instance.Model), strconv.FormatUint(uint64(ev.Instance.ID), 10)
-	it.Step, it.Opened, it.Routes, it.Rejects, it.CanBack = item.Title, item.Opened, item.Routes, item.Rejects, item.CanBack
+	it.Step, it.Opened, it.Routes, it.Rejects, it.CanBack = item.Title, item.Opened, item.Routes, rejecting(item), item.CanBack
 	it.Paused, it.Form = ev.Instance.Paused, describe.Fields(item.Form)
 	for i := range it.Form {
 		it.Form[i].Value = ev.Instance.Metadata[it.Form[i].Name]
@@ -96,6 +96,16 @@ func accepting(item engine.Item) string {
 		return open[0]
 	}
 	return ""
+}
+
+// rejecting returns an item's rejections, led by the one that rejecting takes:
+// an outright one before a request for changes.
+func rejecting(item engine.Item) []string {
+	routes := slices.Clone(item.Rejects)
+	if i := slices.IndexFunc(routes, func(r string) bool { return strings.Contains(strings.ToLower(r), desk.RouteReject) }); i > 0 {
+		routes[0], routes[i] = routes[i], routes[0]
+	}
+	return routes
 }
 
 // follow copies to a card what can change while its item is open.

@@ -160,6 +160,9 @@ func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (desk.Item, error) {
 			if c.Item.TakeDown || c.Item.Kind == desk.FailureItem || c.Item.Paused || c.Page == 0 {
 				return errors.New("this item does not ask about the page's words just now, so it cannot change them")
 			}
+			if d.onlyPassesOn(tx, c) {
+				c.Instance = 0 // the editor is not made a reviewer of their own edit
+			}
 			return editor.Change(tx, c, edit)
 		})
 		return err
@@ -179,5 +182,13 @@ func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (desk.Item, error) {
 			}
 		}
 		return next, nil
+	})
+}
+
+// onlyPassesOn reports whether a card is of a human step that cannot approve its page.
+func (d *Desk) onlyPassesOn(tx *store.Tx, c ledger.Card) bool {
+	item, _ := d.Engine.Item(tx, c.ID)
+	return c.Item.Kind == desk.ReviewItem && !slices.ContainsFunc(item.Routes, func(route string) bool {
+		return !slices.Contains(item.Rejects, route) && d.Tracker.Weigh(tx, c, item, route).Suffices
 	})
 }

@@ -75,8 +75,7 @@ func chooseRoute(item desk.Item, asked, status string) (string, *refusal) {
 	case (word == desk.RouteApprove || word == approved) && item.Accepts != "":
 		return item.Accepts, nil
 	case (word == desk.RouteReject || word == rejected) && len(item.Rejects) > 0:
-		outright := slices.IndexFunc(item.Rejects, func(r string) bool { return strings.Contains(strings.ToLower(r), desk.RouteReject) })
-		return item.Rejects[max(outright, 0)], nil
+		return item.Rejects[0], nil
 	case word == desk.RouteReject && item.Kind == desk.ReviewItem:
 		return "", refuse(desk.Invalid, `its model gives %s no way to reject, only %s; to stop it, an admin runs "signoff abort %s"`, item.Step, offered, item.Instance)
 	case asked == "":
