@@ -47,14 +47,32 @@ func every(view standing.View, id string, passes func(standing.Copy) bool) (all 
 	return all
 }
 
+func hasMembers(view standing.View, id string) bool {
+	for range view.Members(id) {
+		return true
+	}
+	return false
+}
+
 func (c *Campaigner) recount(tx *store.Tx, id string) {
 	c.publisher.Recounted(tx, id)
 	view := standing.View{Tx: tx, Settings: c.setup.Settings()}
+	approved := func(member standing.Copy) bool {
+		if next := member.Page.Next; next != nil {
+			if _, rejected := ledger.GetRevision(tx, next.Revision).Rejection(); rejected {
+				return false
+			}
+		}
+		return view.IsApproved(member)
+	}
 	for range ledger.Held(tx, id) {
-		if !view.Settings.Holds(id) {
+		switch {
+		case !view.Settings.Holds(id):
 			c.free(tx, id)
-		} else if every(view, id, view.IsApproved) {
+		case every(view, id, approved):
 			c.Launch(tx, id, ledger.Entry{Comment: "every region has approved"})
+		case !hasMembers(view, id) && !slices.ContainsFunc(slices.Collect(ledger.Held(tx, id)), func(p ledger.Page) bool { return !p.IsMaster() }):
+			c.free(tx, id) // its masters have no region to wait for
 		}
 		break
 	}
@@ -77,7 +95,8 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 		c.notifier.Tell(tx, append(authors, view.Settings.Fallback()...), desk.Notice{Kind: desk.NoticeLive, Text: text})
 		c.notifier.Announce(tx, site.EventCampaignLive, desk.Item{Campaign: id}, ledger.System, fmt.Sprintf("%d pages", pages))
 	}
-	state.Announced = complete
+	// It is no news again after a mere delay, as while a new agent is filled.
+	state.Announced = complete || state.Announced && every(view, id, approved)
 	ledger.PutCampaign(tx, id, state)
 }
 
@@ -92,9 +111,11 @@ func (c *Campaigner) Launch(tx *store.Tx, id string, entry ledger.Entry) {
 }
 
 func (c *Campaigner) free(tx *store.Tx, id string) {
-	for p := range ledger.Held(tx, id) {
-		p.Next.Hold = ""
-		c.publisher.Advance(tx, &p)
+	for _, p := range slices.Collect(ledger.Held(tx, id)) {
+		if p.Next.Hold = ""; publish.CampaignOf(tx, p) != id {
+			c.publisher.Cancel(tx, &p, "it has left the campaign "+id)
+		}
+		c.publisher.Keep(tx, &p)
 		ledger.PutPage(tx, &p)
 	}
 }

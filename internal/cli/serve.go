@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -27,8 +28,13 @@ func (a *app) serve() *cobra.Command {
 			if a.json {
 				log = slog.New(slog.NewJSONHandler(a.err, nil))
 			}
-			err := a.open(ctx, host.Options{Run: true}, func(site *host.Site) error { return a.keep(ctx, site, address, log) })
-			if ctx.Err() == nil {
+			err := a.open(ctx, host.Options{Run: true}, func(site *host.Site) error {
+				if err := a.keep(ctx, site, address, log); ctx.Err() == nil {
+					return err
+				}
+				return nil
+			})
+			if err != nil && !errors.Is(err, context.Canceled) {
 				return err
 			}
 			log.Info("stopped")
@@ -48,7 +54,13 @@ func (a *app) keep(ctx context.Context, site *host.Site, address string, log *sl
 			return fmt.Errorf("serve SSH: %w; choose another address, as in --ssh :2222", err)
 		}
 		facts = append(facts, slog.String("ssh", listener.Addr().String()))
-		group.Go(func() error { return site.ServeSSH(ctx, listener, log) })
+		up := make(chan struct{})
+		group.Go(func() error { return site.ServeSSH(ctx, listener, log, func() { close(up) }) })
+		select {
+		case <-up:
+		case <-ctx.Done():
+			return group.Wait()
+		}
 	}
 	group.Go(func() error { return narrate(ctx, site.Desk(a.caller()), log, facts) })
 	return group.Wait()

@@ -24,6 +24,12 @@ type Refused struct{ Err error }
 func (r *Refused) Error() string { return r.Err.Error() }
 func (r *Refused) Unwrap() error { return r.Err }
 
+// Down is a mail server that would take no message at all just now.
+type Down struct{ Err error }
+
+func (d *Down) Error() string { return d.Err.Error() }
+func (d *Down) Unwrap() error { return d.Err }
+
 // Busy is a server's request to wait before the next attempt.
 type Busy struct {
 	Err  error

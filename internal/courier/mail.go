@@ -128,7 +128,7 @@ func deliver(ctx context.Context, server site.Mail, message *gomail.Msg, trust *
 	if server.User != "" {
 		password, err := secret(server.PasswordEnv)
 		if err != nil {
-			return err
+			return &Down{err}
 		}
 		options = append(options, gomail.WithUsername(server.User), gomail.WithPassword(password),
 			gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlain, gomail.SMTPAuthLogin))
@@ -141,7 +141,11 @@ func deliver(ctx context.Context, server site.Mail, message *gomail.Msg, trust *
 	if err = client.DialAndSendWithContext(ctx, message); message.IsDelivered() {
 		return nil
 	}
-	return cmp.Or(ctx.Err(), explain(err))
+	sending, _ := errors.AsType[*gomail.SendError](err)
+	if ctx.Err() != nil || sending.ErrorCode() == 0 || sending.Reason == gomail.ErrSMTPMailFrom {
+		return &Down{cmp.Or(ctx.Err(), explain(err))}
+	}
+	return explain(err)
 }
 
 // explain adds the remedy, and keeps the server's words from driving a terminal.

@@ -61,6 +61,7 @@ type Overview struct {
 	Person  string   `json:"person"`
 	Name    string   `json:"name"` // the person's full name, if the settings give one
 	Admin   bool     `json:"admin"`
+	Auditor bool     `json:"auditor"` // may read everything and change nothing
 	Known   bool     `json:"known"`   // the settings name the person
 	Absence *Absence `json:"absence"` // nil unless the person is away
 

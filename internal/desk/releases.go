@@ -87,7 +87,8 @@ type Finding struct {
 
 // ProofQuery selects the pages that were live. An empty field selects all.
 type ProofQuery struct {
-	At           time.Time
+	// At is a time as people write it, in the zone of the page, the region or the site unless it names one.
+	At           string
 	Page, Region string
 }
 

@@ -1,10 +1,13 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net"
+	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 
 	"github.com/signoff/signoff/internal/desk"
@@ -38,10 +41,33 @@ func (k *keyring) reload(root string) {
 	}
 }
 
-// ServeSSH gives each person whose key the settings have their inbox, until ctx ends.
-func (s *Site) ServeSSH(ctx context.Context, l net.Listener, log *slog.Logger) error {
+// settings returns those in the file or, if that is broken, the last good ones if this process has them.
+func (s *Site) settings() (*site.Settings, error) {
 	settings, err := site.Load(s.Root)
-	if err != nil {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err != nil && s.owner != nil {
+		return s.owner.Setup.Settings(), nil
+	}
+	return settings, err
+}
+
+// reachedAt returns the address by which other machines would reach a listener.
+func reachedAt(l net.Listener) string {
+	if at, ok := l.Addr().(*net.TCPAddr); ok && at.IP.IsUnspecified() {
+		if name, err := os.Hostname(); err == nil {
+			return net.JoinHostPort(name, strconv.Itoa(at.Port))
+		}
+	}
+	return l.Addr().String()
+}
+
+// ServeSSH gives each person whose key the settings have their inbox, until ctx
+// ends. It calls ready once they can connect, and closes l.
+func (s *Site) ServeSSH(ctx context.Context, l net.Listener, log *slog.Logger, ready func()) error {
+	defer l.Close()
+	settings, err := s.settings()
+	if err := cmp.Or(err, site.NoteServed(s.Root, reachedAt(l))); err != nil {
 		return err
 	}
 	keys := &keyring{settings: settings, changed: make(chan struct{})}
@@ -50,7 +76,7 @@ func (s *Site) ServeSSH(ctx context.Context, l net.Listener, log *slog.Logger) e
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	watching.Go(func() {
-		// It fails only if the site is gone, which the owner reports.
+		// It fails only if the site is gone, which the owner reports. Its first call covers any change until then.
 		_ = watcher.Watch(ctx, watcher.Tree{Root: s.Root}, watcher.Options{}, func(watcher.Changes) { keys.reload(s.Root) })
 	})
 	return sshd.Serve(ctx, l, sshd.Options{
@@ -59,5 +85,6 @@ func (s *Site) ServeSSH(ctx context.Context, l net.Listener, log *slog.Logger) e
 		Changed:  func() <-chan struct{} { _, changed := keys.current(); return changed },
 		Desk:     func(person string) tui.Desk { return s.Desk(desk.Caller{Person: person, Account: "ssh", Remote: true}) },
 		Log:      log,
+		Ready:    ready,
 	})
 }

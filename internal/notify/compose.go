@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/courier"
 	"github.com/signoff/signoff/internal/desk"
@@ -31,11 +32,12 @@ func (n *Notifier) compose(tx *store.Tx, person string, said []line) (courier.Ma
 	m := courier.Mail{To: settings.People[person].Email, ToName: settings.People[person].Name}
 	var cards []ledger.Card
 	var notices []line
+	listed := map[engine.ItemID]bool{}
 	for _, l := range said {
 		if l.Item == 0 {
 			notices = append(notices, l)
-		} else if c, _ := ledger.GetCard(tx, l.Item); c.Listed() && !slices.ContainsFunc(cards, func(other ledger.Card) bool { return other.ID == c.ID }) {
-			cards = append(cards, c)
+		} else if c, _ := ledger.GetCard(tx, l.Item); c.Listed() && !listed[c.ID] && slices.Contains(n.people(tx, c.Assignees), person) {
+			cards, listed[c.ID] = append(cards, c), true
 		}
 	}
 	if len(cards)+len(notices) == 0 {
@@ -44,7 +46,7 @@ func (n *Notifier) compose(tx *store.Tx, person string, said []line) (courier.Ma
 	var text strings.Builder
 	subject := n.listItems(&text, cards)
 	subject = append(subject, listNotices(&text, notices)...)
-	command := settings.SSH.Command()
+	command := settings.SSH.Served(n.setup.Root()).Command()
 	if command == "" {
 		command = fmt.Sprintf("signoff -C %s --as %s", shellWord(n.setup.Root()), shellWord(person))
 	}
@@ -104,7 +106,7 @@ func (n *Notifier) listItems(text *strings.Builder, cards []ledger.Card) []strin
 		it := c.Item
 		facts := []string{it.Step}
 		if it.Escalated {
-			facts = append(facts, "overdue, and escalated to you")
+			facts = append(facts, "overdue, and escalated")
 		} else if it.Due != nil {
 			facts = append(facts, "due "+it.Due.In(n.setup.Settings().Zone(it.Region)).Format("Mon 2 Jan 15:04 MST"))
 		}

@@ -83,7 +83,9 @@ func (n *Notifier) mail(ctx context.Context, batch []queue.Task) (queue.Record, 
 		err = courier.SendMail(ctx, *settings.Mail, m)
 	}
 	refusal, refused := errors.AsType[*courier.Refused](err)
-	if err != nil && !refused {
+	if _, down := errors.AsType[*courier.Down](err); down { // the others need not each wait to find that out
+		return nil, queue.Hold(fmt.Errorf("%w; all mail waits, and signoff keeps trying", err), rest)
+	} else if err != nil && !refused {
 		return nil, err
 	}
 	return func(tx *store.Tx) error {

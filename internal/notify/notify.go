@@ -37,7 +37,8 @@ func (n *Notifier) people(tx *store.Tx, names []string) []string {
 func (n *Notifier) Tell(tx *store.Tx, names []string, notice desk.Notice) {
 	for _, person := range n.people(tx, names) {
 		ledger.AddNotice(tx, person, notice)
-		if notice.Kind != desk.NoticeAssigned && notice.Kind != desk.NoticeEscalated { // their items are mailed
+		// An item is mailed as such. Being made a deputy is about no page, and brings no new item.
+		if ofItem := notice.Kind == desk.NoticeAssigned && notice.Page != "" || notice.Kind == desk.NoticeEscalated; !ofItem {
 			n.gather(tx, person, line{Kind: notice.Kind, Page: notice.Page, Text: notice.Text})
 		}
 	}

@@ -24,7 +24,7 @@ const (
 	// WebhookTopic is the topic of those tasks.
 	WebhookTopic = "webhooks"
 
-	// rest is how long a webhook that fails is left alone. Its events wait in order.
+	// rest is how long a server that fails is left alone. A webhook's events wait in order.
 	rest = 30 * time.Second
 )
 

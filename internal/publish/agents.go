@@ -5,14 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
-	"time"
 
-	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/internal/child"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/disk"
@@ -28,30 +25,20 @@ func Folder(root string, agent site.Agent) string {
 	return filepath.Join(root, agent.Path)
 }
 
-// rest is how long an agent waits after a fault that is no one page's.
-const rest = 15 * time.Second
-
 func (pub *Publisher) toDirectory(ctx context.Context, d *delivery) error {
 	// A site that has vanished must not be made again as an empty folder.
 	if _, err := os.Stat(pub.root); err != nil {
-		return err
+		return outage{err}
 	}
 	dir := Folder(pub.root, d.agent)
-	_, err := os.Stat(dir)
-	emptied := errors.Is(err, fs.ErrNotExist)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
+	if err := pub.refill(d, dir); err != nil {
+		return outage{err}
 	}
 	folder, err := disk.Open(dir)
 	if err != nil {
-		return err
+		return outage{err}
 	}
 	defer folder.Close()
-	if emptied {
-		if err := pub.refill(d.agent, folder); err != nil {
-			return err
-		}
-	}
 	for _, changes := range [][]disk.Change{d.assets, d.puts, d.removals} {
 		if err := cmp.Or(folder.Apply(changes)...); err != nil {
 			return err
@@ -61,10 +48,13 @@ func (pub *Publisher) toDirectory(ctx context.Context, d *delivery) error {
 		folder.Prune(removed.Path)
 	}
 	if err := pub.run(ctx, d, d.agent.After, dir); err != nil {
-		return queue.Hold(fmt.Errorf("agent %s: %w; its pages are not live until this works, and signoff keeps trying", d.agent.Name, err), rest)
+		return outage{err}
 	}
 	return nil
 }
+
+// unavailable is EX_TEMPFAIL, by which a program says that no page is to blame.
+const unavailable = 75
 
 // toCommand hands a program the batch's files in a folder of their own.
 func (pub *Publisher) toCommand(ctx context.Context, d *delivery) error {
@@ -79,8 +69,9 @@ func (pub *Publisher) toCommand(ctx context.Context, d *delivery) error {
 			return err
 		}
 	}
-	if err = pub.run(ctx, d, d.agent.Command, dir); errors.Is(err, child.ErrNotFound) {
-		return queue.Hold(fmt.Errorf("agent %s: %w", d.agent.Name, err), rest)
+	err = pub.run(ctx, d, d.agent.Command, dir)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == unavailable || errors.Is(err, child.ErrNotFound) {
+		return outage{err}
 	}
 	return err
 }
@@ -99,16 +90,19 @@ type change struct {
 	Revision  disk.Hash    `json:"revision"`
 	Region    string       `json:"region"`
 	Campaign  string       `json:"campaign"`
-	Basis     ledger.Basis `json:"basis"` // empty for an asset
+	Basis     ledger.Basis `json:"basis"` // empty for an asset, and for a file that is only put back
 	Approvers []string     `json:"approvers"`
 }
 
 func (d *delivery) manifest(dir string) manifest {
 	about := map[string]placing{}
 	for _, p := range d.pages {
-		about[p.page.Path], about[p.page.Live[d.agent.Name].Path], about[p.revision.Path] = p, p, p
+		about[p.page.Path], about[p.page.Live[d.agent.Name].Path] = p, p
 	}
-	m := manifest{Agent: d.agent.Name, Dir: dir}
+	for _, p := range d.pages { // a page's own address counts above one that another has left
+		about[p.revision.Path] = p
+	}
+	m := manifest{Agent: d.agent.Name, Dir: dir, Changes: d.refilled}
 	for _, c := range slices.Concat(d.assets, d.puts, d.removals) {
 		p := about[c.Path]
 		entry := change{
@@ -124,7 +118,7 @@ func (d *delivery) manifest(dir string) manifest {
 }
 
 func (pub *Publisher) run(ctx context.Context, d *delivery, command []string, dir string) error {
-	if len(command) == 0 || len(d.assets)+len(d.puts)+len(d.removals) == 0 {
+	if len(command) == 0 || len(d.refilled)+len(d.assets)+len(d.puts)+len(d.removals) == 0 {
 		return nil
 	}
 	stdin, err := json.Marshal(d.manifest(dir))

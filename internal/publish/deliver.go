@@ -2,13 +2,12 @@ package publish
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
@@ -18,8 +17,10 @@ import (
 // stands when the batch is planned, and an agent has one batch at a time, so
 // an older revision never overtakes a newer one.
 type delivery struct {
-	agent site.Agent
-	pages []placing
+	settings *site.Settings
+	agent    site.Agent
+	pages    []placing
+	refilled []change // what was put back into an emptied folder first
 	// The files, in the order in which they are applied: no page goes live
 	// before its assets, and no address comes down before its successor is up.
 	assets, puts, removals []disk.Change
@@ -39,7 +40,7 @@ func agentOf(t queue.Task) string { return strings.TrimPrefix(t.Lane, agentLanes
 
 func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Record, error) {
 	settings, name := pub.setup.Settings(), agentOf(batch[0])
-	i := slices.IndexFunc(settings.Agents, func(a site.Agent) bool { return a.Name == name })
+	i := slices.IndexFunc(settings.Agents, named(name))
 	if i < 0 { // it has left the settings
 		return func(tx *store.Tx) error {
 			for _, t := range batch {
@@ -48,7 +49,7 @@ func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Re
 			return nil
 		}, nil
 	}
-	d := delivery{agent: settings.Agents[i], placed: map[string]placedAsset{}}
+	d := delivery{settings: settings, agent: settings.Agents[i], placed: map[string]placedAsset{}}
 	if err := pub.db.View(func(tx *store.Tx) error { return d.plan(tx, batch) }); err != nil {
 		return nil, err
 	}
@@ -56,7 +57,10 @@ func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Re
 	if d.agent.Type == site.CommandAgent {
 		to = pub.toCommand
 	}
-	if err := to(ctx, &d); err != nil {
+	err := to(ctx, &d)
+	if down, ok := errors.AsType[outage](err); ok && ctx.Err() == nil {
+		return nil, pub.stall(&d, down)
+	} else if err != nil {
 		return nil, err
 	}
 	return func(tx *store.Tx) error {
@@ -89,6 +93,9 @@ func (d *delivery) plan(tx *store.Tx, batch []queue.Task) error {
 
 func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
 	release, ordered := p.ReleaseFor(d.agent.Name)
+	if _, placed := p.Live[d.agent.Name]; !takes(d.settings, d.agent.Name, p) {
+		release, ordered = ledger.Release{}, placed
+	}
 	if !ordered {
 		return nil
 	}
@@ -99,8 +106,7 @@ func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
 		old = append(old, p.Path) // a crash may have kept its placement from being recorded
 	}
 	for _, path := range slices.Compact(old) {
-		heir, _ := ledger.PageAt(tx, path)
-		if path != "" && path != rev.Path && (heir.ID == p.ID || !heir.IsLive()) {
+		if path != "" && path != rev.Path && !d.inherited(tx, p, path) {
 			d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
 		}
 	}
@@ -115,65 +121,9 @@ func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
 	return d.planAssets(tx, rev, release.Basis)
 }
 
-func (pub *Publisher) record(tx *store.Tx, d *delivery) {
-	name := d.agent.Name
-	for _, placed := range d.pages {
-		p, _ := ledger.GetPage(tx, placed.page.ID)
-		was, rev := p.Live[name], placed.revision
-		p.SetFault(ledger.Publishing(name), ledger.Fault{})
-		entry := rev.About(ledger.Published)
-		if rev.ID == 0 {
-			entry = ledger.Entry{Event: ledger.Unpublished, Page: p.ID, Path: was.Path, Revision: was.Revision, Hash: was.Hash}
-			delete(p.Live, name)
-		} else if was.Revision != rev.ID || was.At != d.agent.Path {
-			if p.Live == nil {
-				p.Live = map[string]ledger.Placement{}
-			}
-			p.Live[name] = ledger.Placement{Revision: rev.ID, Hash: rev.Hash, Path: rev.Path, At: d.agent.Path, Time: tx.Now()}
-		}
-		if p.Live[name] != was {
-			entry.Agent, entry.Basis, entry.By = name, placed.release.Basis, placed.release.By
-			entry.Comment = fmt.Sprintf("agent %s, %s", name, describe(placed.release))
-			ledger.Log(tx, entry)
-			pub.repin(tx, name, p.ID, ledger.GetRevision(tx, was.Revision).Assets, rev.Assets)
-			pub.announce(tx, p, entry)
-		}
-		ledger.PutPage(tx, &p)
-	}
-	d.recordAssets(tx)
-}
-
-// announce tells of a page once its last agent has it.
-func (pub *Publisher) announce(tx *store.Tx, p ledger.Page, entry ledger.Entry) {
-	if entry.Basis == ledger.ByAdoption && entry.Event == ledger.Published || !Delivered(pub.setup.Settings(), p) {
-		return
-	}
-	about := desk.Item{Page: entry.Path, Region: p.Region, Campaign: p.Campaign, Revision: string(entry.Hash), Title: ledger.GetRevision(tx, entry.Revision).Title}
-	pub.notifier.Announce(tx, string(entry.Event), about, strings.Join(entry.By, ", "), "")
-	pub.Recount(tx, p.Campaign)
-}
-
-func describe(r ledger.Release) string {
-	by := strings.Join(r.By, ", ")
-	switch r.Basis {
-	case ledger.Reviewed:
-		return "approved by " + by
-	case ledger.ByAdoption:
-		return "adopted by " + by
-	}
-	return "unreviewed, by " + by
-}
-
-func (pub *Publisher) failed(tx *store.Tx, t queue.Task, cause error, _ bool) error {
-	fault := ledger.Fault{
-		Cause:    fmt.Sprintf("publish to %s: %v; the approval stands, and signoff keeps trying", agentOf(t), cause),
-		Retrying: t.Attempts <= pub.setup.Settings().Runner.Retries,
-	}
-	pub.fileFailed(tx, agentOf(t), t.Payload, cause, fault.Retrying)
-	ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) {
-		if p.SetFault(ledger.Publishing(agentOf(t)), fault) && t.Attempts == pub.setup.Settings().Runner.Retries+1 {
-			pub.notifier.Failure(tx, *p, fault.Cause)
-		}
-	})
-	return nil
+// inherited reports whether the agent is to have another page at a path that p leaves.
+func (d *delivery) inherited(tx *store.Tx, p ledger.Page, path string) bool {
+	heir, _ := ledger.PageAt(tx, path)
+	release, _ := heir.ReleaseFor(d.agent.Name)
+	return heir.ID != p.ID && ledger.GetRevision(tx, release.Revision).Path == path
 }

@@ -6,6 +6,8 @@ package publish
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
@@ -51,7 +53,10 @@ func New(root string, db *store.DB, q *queue.Queue, s *setup.Loader, n *notify.N
 		Handle: func(_ context.Context, batch []queue.Task) (queue.Record, error) {
 			return func(tx *store.Tx) error {
 				for _, t := range batch {
-					ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) { pub.Advance(tx, p) })
+					if t.NotBefore.After(tx.Now()) { // the clock has just been set back
+						q.Add(tx, t)
+					}
+					ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) { pub.Keep(tx, p) })
 				}
 				return nil
 			}, nil
@@ -66,20 +71,51 @@ func (pub Publisher) On(topic string) *Publisher {
 }
 
 // Converge queues a page for the agents that lack its release, as a new agent
-// does, and forgets those that it no longer has. The caller stores the page.
+// does, and for those that no longer take it. It forgets those that have left
+// the settings. The caller stores the page.
 func (pub *Publisher) Converge(tx *store.Tx, p *ledger.Page) {
-	current := map[string]bool{}
-	for _, agent := range pub.setup.Settings().AgentsFor(p.Region) {
-		if current[agent.Name] = true; !has(agent, *p) {
+	settings := pub.setup.Settings()
+	for _, agent := range settings.AgentsFor(p.Region) {
+		if !has(agent, *p) {
 			pub.send(tx, agent.Name, p.ID.Key())
 		}
 	}
-	for name := range p.Live {
-		if !current[name] {
-			delete(p.Live, name)
-			delete(p.Except, name)
+	for _, name := range slices.Sorted(maps.Keys(p.Live)) {
+		if takes(settings, name, *p) {
+			continue
 		}
+		if delete(p.Except, name); slices.ContainsFunc(settings.Agents, named(name)) {
+			pub.send(tx, name, p.ID.Key())
+			continue
+		}
+		entry := takenFrom(*p, name)
+		entry.Comment = "agent " + name + " has left the settings, and keeps its files"
+		ledger.Log(tx, entry)
+		delete(p.Live, name)
 	}
+}
+
+func named(name string) func(site.Agent) bool {
+	return func(a site.Agent) bool { return a.Name == name }
+}
+
+func takes(s *site.Settings, agent string, p ledger.Page) bool {
+	return slices.ContainsFunc(s.AgentsFor(p.Region), named(agent))
+}
+
+// takenFrom returns the entry for a page's going from an agent.
+func takenFrom(p ledger.Page, agent string) ledger.Entry {
+	was := p.Live[agent]
+	return ledger.Entry{Event: ledger.Unpublished, Page: p.ID, Path: was.Path, Revision: was.Revision, Hash: was.Hash, Agent: agent}
+}
+
+// CampaignOf returns the campaign that counts a page: its master's, which a
+// copy that signoff does not write may not name, or else its own.
+func CampaignOf(tx *store.Tx, p ledger.Page) string {
+	if p.IsMaster() {
+		return p.Campaign
+	}
+	return cmp.Or(ledger.GetMaster(tx, p.Family).Campaign, p.Campaign)
 }
 
 // Retry makes the deliveries that wait after a failure due now.

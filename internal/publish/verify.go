@@ -78,7 +78,7 @@ func inventory(dir string) (map[string]disk.Hash, error) {
 			return err
 		case name == ".git" && entry.IsDir():
 			return fs.SkipDir
-		case entry.IsDir() || name == ".git" || disk.IsAside(name):
+		case entry.IsDir() || name == ".git":
 			return nil
 		case !entry.Type().IsRegular():
 			found["/"+name] = notAFile
@@ -129,6 +129,8 @@ func (pub *Publisher) Verify() (desk.Verification, error) {
 			switch {
 			case before[path].allows(found[path]) || after[path].allows(found[path]):
 				continue
+			case disk.IsAside(path) && inHand(after, filepath.Join(Folder(pub.root, agent), path)):
+				continue
 			case found[path] == "":
 				finding.Difference = desk.Lost
 			case after[path].hash == "":
@@ -140,110 +142,18 @@ func (pub *Publisher) Verify() (desk.Verification, error) {
 	return out, nil
 }
 
+// inHand reports whether a file that is named like a write's own may be one.
+func inHand(all map[string]holding, name string) bool {
+	for _, h := range all {
+		if h.coming != "" {
+			return true
+		}
+	}
+	_, err := os.Lstat(name)
+	return err != nil
+}
+
 func (pub *Publisher) holdings(agent string) (all map[string]holding, err error) {
 	err = pub.db.View(func(tx *store.Tx) error { all = holdings(tx, agent); return nil })
 	return all, err
-}
-
-// maxDisplaced is the largest stray file that a repair keeps a copy of, and so the largest that it removes.
-const maxDisplaced = 64 << 20
-
-// Repair queues the deliveries that undo the findings. The bytes that these
-// displace are kept, and the history names them.
-func (pub *Publisher) Repair(findings []desk.Finding, by desk.Caller) error {
-	for _, agent := range pub.setup.Settings().Agents {
-		own := slices.DeleteFunc(slices.Clone(findings), func(f desk.Finding) bool { return f.Agent != agent.Name })
-		if len(own) == 0 {
-			continue
-		}
-		all, err := pub.holdings(agent.Name)
-		if err != nil {
-			return err
-		}
-		for some := range slices.Chunk(own, 256) {
-			displaced := make([][]byte, len(some))
-			for i, f := range some {
-				if displaced[i], err = displace(Folder(pub.root, agent), f); err != nil {
-					return err
-				}
-			}
-			err := pub.db.Update(func(tx *store.Tx) error {
-				for i, f := range some {
-					p, _ := ledger.PageAt(tx, f.Page)
-					entry := ledger.Entry{Event: ledger.Repaired, Page: p.ID, Path: f.Page, Actor: by.Person, Account: by.Account, Agent: f.Agent}
-					if entry.Comment = fmt.Sprintf("agent %s: it had been %s", f.Agent, f.Difference); displaced[i] != nil {
-						entry.Hash = ledger.PutBytes(tx, displaced[i])
-					}
-					ledger.Log(tx, entry)
-					pub.send(tx, agent.Name, cmp.Or(all[f.Page].task, f.Page))
-				}
-				return nil
-			})
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// displace returns the bytes that are in a repair's way. What is no file it removes, as no delivery would.
-func displace(dir string, f desk.Finding) ([]byte, error) {
-	name := filepath.Join(dir, f.Page)
-	if info, err := os.Lstat(name); f.Difference == desk.Lost || errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err == nil && !info.Mode().IsRegular() {
-		return nil, os.Remove(name)
-	}
-	folder, err := disk.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close()
-	data, _, err := folder.Read(f.Page, maxDisplaced)
-	return data, err
-}
-
-// Refill has each directory agent whose folder is gone filled again.
-func (pub *Publisher) Refill() error {
-	for _, agent := range pub.setup.Settings().Agents {
-		if _, err := os.Stat(Folder(pub.root, agent)); agent.Type != site.Directory || !errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		all, err := pub.holdings(agent.Name)
-		if err == nil && len(all) > 0 {
-			err = pub.db.Update(func(tx *store.Tx) error { pub.send(tx, agent.Name, ""); return nil })
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// refill writes all that the ledger says an agent has into its folder.
-func (pub *Publisher) refill(agent site.Agent, folder *disk.Folder) error {
-	all, err := pub.holdings(agent.Name)
-	if err != nil {
-		return err
-	}
-	for paths := range slices.Chunk(slices.Sorted(maps.Keys(all)), 512) {
-		var changes []disk.Change
-		err := pub.db.View(func(tx *store.Tx) error {
-			for _, path := range paths {
-				if hash := all[path].hash; hash != "" {
-					data, err := ledger.GetBytes(tx, hash)
-					if err != nil {
-						return err
-					}
-					changes = append(changes, disk.Change{Path: path, Data: data})
-				}
-			}
-			return nil
-		})
-		if err := cmp.Or(err, cmp.Or(folder.Apply(changes)...)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

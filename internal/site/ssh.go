@@ -2,6 +2,8 @@ package site
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -37,6 +39,22 @@ func (s SSH) Command() string {
 	default:
 		return fmt.Sprintf("ssh -p %d %s", port, host)
 	}
+}
+
+func servedFile(root string) string { return filepath.Join(root, StateDir, "ssh_address") }
+
+// NoteServed records where the inbox of the site at root is served, for whichever process writes the mail.
+func NoteServed(root, address string) error {
+	return os.WriteFile(servedFile(root), []byte(address), 0o644)
+}
+
+// Served returns s with, if it has no Address, the one that was last served.
+func (s SSH) Served(root string) SSH {
+	if s.Address == "" {
+		noted, _ := os.ReadFile(servedFile(root)) // absent if it never was
+		s.Address = string(noted)
+	}
+	return s
 }
 
 // KeyOwner returns the person who has a public key, given in wire format.

@@ -69,6 +69,7 @@ func newTeam(t *testing.T, settings string, limits limits) *team {
 			Settings: func() *site.Settings { s, _ := tm.state(); return s },
 			Changed:  func() <-chan struct{} { _, c := tm.state(); return c },
 			Desk:     func(person string) tui.Desk { return oneItem{person: person, log: &tm.log} },
+			Ready:    func() {},
 			Log:      slog.New(slog.NewTextHandler(&tm.log, nil)),
 		}, limits)
 	}()

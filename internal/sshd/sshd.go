@@ -30,6 +30,8 @@ type Options struct {
 	// Desk returns the desk that acts for a person.
 	Desk func(person string) tui.Desk
 	Log  *slog.Logger
+	// Ready is called once nothing can keep the server from answering.
+	Ready func()
 }
 
 // limits bound what a client can hold without having an inbox open.
@@ -79,6 +81,7 @@ func serve(ctx context.Context, l net.Listener, o Options, limits limits) error 
 	defer stop(errStopping)
 	defer context.AfterFunc(ctx, func() { _ = l.Close() })()
 	all.Go(func() { s.followSettings(running) })
+	s.Ready()
 	for {
 		conn, err := l.Accept()
 		switch {

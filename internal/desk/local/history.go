@@ -12,13 +12,17 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/when"
 )
 
 // scope returns the page whose history is asked for, or 0 for the site's, and a test for the region's entries.
 func (d *Desk) scope(tx *store.Tx, name, region string) (id ledger.PageID, within func(ledger.Entry) bool, err error) {
+	file := "" // the path of one that is no page
 	if name != "" {
 		var p ledger.Page
-		p, err = d.page(tx, name)
+		if p, err = d.page(tx, name); err != nil && d.seesAll() && mentions(tx, d.sitePath(name)) {
+			file, err = d.sitePath(name), nil
+		}
 		id = p.ID
 	} else if !d.seesAll() {
 		err = d.mustBeAdmin("read the whole history")
@@ -29,8 +33,17 @@ func (d *Desk) scope(tx *store.Tx, name, region string) (id ledger.PageID, withi
 			p, _ := ledger.GetPage(tx, e.Page)
 			regions[e.Page] = p.Region
 		}
-		return regions[e.Page] == region
+		return regions[e.Page] == region && (file == "" || e.Path == file)
 	}, cmp.Or(err, d.checkRegion(region))
+}
+
+func mentions(tx *store.Tx, path string) bool {
+	for e := range ledger.HistoryBackward(tx, 0) {
+		if e.Path == path {
+			return true
+		}
+	}
+	return false
 }
 
 // History implements [desk.Reports].
@@ -68,26 +81,36 @@ func (d *Desk) LiveAt(_ context.Context, q desk.ProofQuery) ([]desk.Proof, error
 		if err != nil {
 			return nil, err
 		}
+		asked, _ := ledger.GetPage(tx, page)
+		at, err := when.Relative(q.At, tx.Now().In(d.settings().Zone(cmp.Or(asked.Region, q.Region))))
+		if err != nil {
+			return nil, err
+		}
 		type place struct {
 			page  ledger.PageID
+			file  string // if it is no page
 			agent string
 		}
 		live := map[place]ledger.Entry{}
 		for e := range ledger.History(tx, page) {
+			where := place{page: e.Page, agent: e.Agent}
+			if e.Page == 0 {
+				where.file = e.Path
+			}
 			switch {
-			case e.Time.After(q.At) || e.Page == 0:
+			case e.Time.After(at):
 			case e.Event == ledger.Unpublished:
-				delete(live, place{e.Page, e.Agent})
+				delete(live, where)
 			case e.Event == ledger.Published && within(e):
-				live[place{e.Page, e.Agent}] = e
+				live[where] = e
 			}
 		}
-		proofs, last := []desk.Proof{}, ledger.RevisionID(0)
+		proofs, last := []desk.Proof{}, ledger.Entry{}
 		for _, e := range slices.SortedFunc(maps.Values(live), func(a, b ledger.Entry) int {
-			return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Revision, b.Revision), cmp.Compare(a.ID, b.ID))
+			return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Revision, b.Revision), cmp.Compare(a.Hash, b.Hash), cmp.Compare(a.ID, b.ID))
 		}) {
-			if e.Revision != last {
-				proofs, last = append(proofs, prove(tx, e)), e.Revision
+			if e.Path != last.Path || e.Revision != last.Revision || e.Hash != last.Hash {
+				proofs, last = append(proofs, prove(tx, e)), e
 			}
 			proof := &proofs[len(proofs)-1]
 			proof.Agents = append(proof.Agents, e.Agent)

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,6 +59,7 @@ func (d *Desk) Reschedule(ctx context.Context, r desk.Rescheduling) ([]desk.Page
 			if err := d.reschedule(tx, &p, r); err != nil {
 				return fmt.Errorf("%s: %w", p.Path, err)
 			}
+			d.Publisher.Keep(tx, &p)
 			d.Publisher.Appoint(tx, &p)
 			ledger.PutPage(tx, &p)
 			return nil
@@ -65,16 +67,28 @@ func (d *Desk) Reschedule(ctx context.Context, r desk.Rescheduling) ([]desk.Page
 	})
 }
 
-func (d *Desk) reschedule(tx *store.Tx, p *ledger.Page, r desk.Rescheduling) (err error) {
-	release := p.Next
-	if r.Action == desk.Unpublish && release == nil && p.IsLive() {
-		release = p.Current
+// appointed returns the releases of a page whose time for an action can be changed.
+// A page that is up can be given a time to come down, though it has none.
+func appointed(p *ledger.Page, r desk.Rescheduling) []*ledger.Release {
+	releases := []*ledger.Release{p.Next}
+	if r.Action == desk.Unpublish {
+		releases = append(releases, p.Current)
 	}
-	if release == nil || r.Action == desk.Unpublish && r.To == "" && release.Until.IsZero() {
+	releases = slices.DeleteFunc(releases, func(r *ledger.Release) bool { return r == nil || r.Revision == 0 })
+	ending := slices.DeleteFunc(slices.Clone(releases), func(r *ledger.Release) bool { return r.Until.IsZero() })
+	if r.Action == desk.Unpublish && (r.To == "" || len(ending) > 0) {
+		return ending
+	}
+	return releases
+}
+
+func (d *Desk) reschedule(tx *store.Tx, p *ledger.Page, r desk.Rescheduling) (err error) {
+	releases := appointed(p, r)
+	if len(releases) == 0 {
 		return errors.New(`it has no such appointment; "signoff scheduled" lists them`)
 	}
 	var to time.Time
-	entry := ledger.GetRevision(tx, release.Revision).About(ledger.Cancelled)
+	entry := ledger.GetRevision(tx, releases[0].Revision).About(ledger.Cancelled)
 	entry.Actor, entry.Account, entry.Comment = d.Person, d.Account, string(r.Action)
 	if r.To != "" {
 		if to, err = when.Relative(r.To, tx.Now().In(d.settings().Zone(p.Region))); err != nil {
@@ -82,15 +96,17 @@ func (d *Desk) reschedule(tx *store.Tx, p *ledger.Page, r desk.Rescheduling) (er
 		}
 		entry.Event, entry.Comment = ledger.Scheduled, fmt.Sprintf("to %s at %s", r.Action, to.Format(time.RFC3339))
 	}
-	switch {
-	case r.Action == desk.Unpublish:
-		release.Until = to
-	case r.To == "":
-		p.Next = nil
-	default:
-		release.NotBefore = to
+	for _, release := range releases {
+		switch {
+		case r.Action == desk.Unpublish:
+			release.Until = to
+		case r.To == "":
+			p.Next = nil
+		default:
+			release.NotBefore = to
+		}
 	}
-	if p.Next != nil && !release.Until.IsZero() && !release.Until.After(release.NotBefore) {
+	if next := p.Next; next != nil && !next.Until.IsZero() && !next.Until.After(next.NotBefore) {
 		return errors.New("it would come down before it goes live; move the other appointment first")
 	}
 	ledger.Log(tx, entry)
@@ -102,7 +118,20 @@ func (d *Desk) Launch(ctx context.Context, id string) (desk.Campaign, error) {
 	if err := d.mustBeAdmin("release a campaign"); err != nil {
 		return desk.Campaign{}, err
 	}
-	_, err := once(ctx, d, func(tx *store.Tx) (bool, error) {
+	held, err := read(d, func(tx *store.Tx) (paths []string, _ error) {
+		for p := range ledger.Held(tx, id) {
+			paths = append(paths, p.Path)
+		}
+		return paths, nil
+	})
+	if err != nil {
+		return desk.Campaign{}, err
+	}
+	topics, err := d.Intake.Look(ctx, held...)
+	if err != nil {
+		return desk.Campaign{}, err
+	}
+	_, err = once(ctx, d, func(tx *store.Tx) (bool, error) {
 		switch c := d.view(tx).Campaign(id, false); {
 		case c.Pages == 0:
 			return false, unknownCampaign(tx, id)
@@ -113,7 +142,7 @@ func (d *Desk) Launch(ctx context.Context, id string) (desk.Campaign, error) {
 		return true, nil
 	})
 	if err == nil {
-		err = d.follow(ctx, []string{publish.CampaignTopic})
+		err = d.follow(ctx, append(topics, publish.CampaignTopic))
 	}
 	if err != nil {
 		return desk.Campaign{}, err
@@ -142,7 +171,12 @@ func (d *Desk) Rollback(ctx context.Context, name string) (desk.Page, error) {
 	if err != nil {
 		return desk.Page{}, err
 	}
-	return pages[0], nil
+	return read(d, func(tx *store.Tx) (desk.Page, error) {
+		if p, _ := ledger.PageAt(tx, pages[0].Page); !publish.Delivered(d.settings(), p) {
+			return pages[0], fmt.Errorf("the rollback of %s is recorded, but not live yet: %s", p.Path, cmp.Or(p.Fault().Cause, `"signoff status" says what stops its agents`))
+		}
+		return pages[0], nil
+	})
 }
 
 // Verify implements [desk.Releases].

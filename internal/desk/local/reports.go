@@ -3,7 +3,6 @@ package local
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ func (d *Desk) Overview(ctx context.Context, seen desk.Version) (desk.Overview, 
 		committed, health := d.DB.Changed(), d.Intake.Health()
 		out, err := read(d, func(tx *store.Tx) (desk.Overview, error) {
 			out := desk.Overview{
-				Person: d.Person, Name: d.settings().People[d.Person].Name, Admin: d.isAdmin(),
+				Person: d.Person, Name: d.settings().People[d.Person].Name, Admin: d.isAdmin(), Auditor: d.mayAct() != nil,
 				Watching: health.Watching, Problems: append(append([]string{}, d.problems(tx)...), health.Problems...),
 			}
 			out.Version = desk.Version(fmt.Sprintf("%d %t %.8s", tx.Version(), out.Watching, disk.Sum([]byte(strings.Join(out.Problems, "\n")))))
@@ -136,10 +135,12 @@ func (d *Desk) Campaigns(_ context.Context, q desk.CampaignQuery) ([]desk.Campai
 		}
 		campaigns := []desk.Campaign{}
 		for _, id := range ids {
-			if c := d.view(tx).Campaign(id, q.Grid); c.Pages > 0 {
-				d.censor(tx, c.Grid)
+			if c := d.view(tx).Campaign(id, q.Grid || !d.seesAll()); c.Pages > 0 && d.censor(tx, &c, q.Grid) {
 				campaigns = append(campaigns, c)
 			}
+		}
+		if q.ID != "" && len(campaigns) == 0 && !d.seesAll() {
+			return nil, fmt.Errorf("none of your pages is in the campaign %q", q.ID)
 		}
 		if q.ID != "" && len(campaigns) == 0 {
 			return nil, unknownCampaign(tx, q.ID)
@@ -154,25 +155,6 @@ func unknownCampaign(tx *store.Tx, id string) error {
 		return fmt.Errorf("no page is in the campaign %q; did you mean %q?", id, near)
 	}
 	return fmt.Errorf(`no page is in the campaign %q; "signoff campaigns" lists them`, id)
-}
-
-// censor leaves in a grid only the pages that the caller may read.
-func (d *Desk) censor(tx *store.Tx, grid *desk.Grid) {
-	if grid == nil || d.seesAll() {
-		return
-	}
-	seen := map[string]bool{}
-	grid.Rows = slices.DeleteFunc(grid.Rows, func(row desk.GridRow) bool {
-		maps.DeleteFunc(row.Cells, func(region string, cell desk.Page) bool {
-			p, _ := ledger.PageAt(tx, cell.Page)
-			p.Region = region
-			sees := d.sees(tx, p)
-			seen[region] = seen[region] || sees
-			return !sees
-		})
-		return len(row.Cells) == 0
-	})
-	grid.Regions = slices.DeleteFunc(grid.Regions, func(region string) bool { return !seen[region] })
 }
 
 func (d *Desk) checkRegion(name string) error {

@@ -1,0 +1,120 @@
+package publish
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/ledger"
+)
+
+const (
+	// announced has the revision of each page that people last heard to be live, or 0.
+	announced store.Table[ledger.RevisionID] = "publish.announced"
+	// stalled has each agent whose outage the admins have been told of.
+	stalled store.Bucket = "publish.stalled"
+)
+
+func (pub *Publisher) record(tx *store.Tx, d *delivery) {
+	name := d.agent.Name
+	stalled.Delete(tx, store.Name(name))
+	refilling.Delete(tx, store.Name(name))
+	for _, placed := range d.pages {
+		p, _ := ledger.GetPage(tx, placed.page.ID)
+		was, rev := p.Live[name], placed.revision
+		p.SetFault(ledger.Publishing(name), ledger.Fault{})
+		entry := rev.About(ledger.Published)
+		if rev.ID == 0 {
+			entry = takenFrom(p, name)
+			delete(p.Live, name)
+		} else if was.Revision != rev.ID || was.At != d.agent.Path {
+			if p.Live == nil {
+				p.Live = map[string]ledger.Placement{}
+			}
+			p.Live[name] = ledger.Placement{Revision: rev.ID, Hash: rev.Hash, Path: rev.Path, At: d.agent.Path, Time: tx.Now()}
+		}
+		if p.Live[name] != was {
+			entry.Agent, entry.Basis, entry.By = name, placed.release.Basis, placed.release.By
+			entry.Comment = fmt.Sprintf("agent %s, %s", name, describe(placed.release))
+			ledger.Log(tx, entry)
+			pub.repin(tx, name, p.ID, ledger.GetRevision(tx, was.Revision).Assets, rev.Assets)
+			if takes(d.settings, name, p) && Delivered(pub.setup.Settings(), p) {
+				pub.announce(tx, p, rev.ID, entry)
+			}
+		}
+		ledger.PutPage(tx, &p)
+	}
+	d.recordAssets(tx)
+}
+
+// announce tells of a page that all its agents have. That it was adopted is no
+// news, and nor is a new agent's catching up.
+func (pub *Publisher) announce(tx *store.Tx, p ledger.Page, live ledger.RevisionID, entry ledger.Entry) {
+	campaign := CampaignOf(tx, p)
+	pub.Recount(tx, campaign)
+	last, heard := announced.Get(tx, store.ID(p.ID))
+	announced.Put(tx, store.ID(p.ID), live)
+	if heard && last == live || !heard && entry.Basis == ledger.ByAdoption {
+		return
+	}
+	about := desk.Item{Page: entry.Path, Region: p.Region, Campaign: campaign, Revision: string(entry.Hash), Title: ledger.GetRevision(tx, entry.Revision).Title}
+	pub.notifier.Announce(tx, string(entry.Event), about, strings.Join(entry.By, ", "), "")
+}
+
+func describe(r ledger.Release) string {
+	by := strings.Join(r.By, ", ")
+	switch r.Basis {
+	case ledger.Reviewed:
+		return "approved by " + by
+	case ledger.ByAdoption:
+		return "adopted by " + by
+	case ledger.Unreviewed:
+		return "unreviewed, by " + by
+	}
+	return "which no longer takes its region"
+}
+
+func (pub *Publisher) failed(tx *store.Tx, t queue.Task, cause error, _ bool) error {
+	retries := pub.setup.Settings().Runner.Retries
+	fault := ledger.Fault{
+		Cause:    fmt.Sprintf("publish to %s: %v; the approval stands, and signoff keeps trying", agentOf(t), cause),
+		Retrying: t.Attempts <= retries,
+	}
+	pub.fileFailed(tx, agentOf(t), t.Payload, cause, fault.Retrying)
+	ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) {
+		if p.SetFault(ledger.Publishing(agentOf(t)), fault) && t.Attempts == retries+1 {
+			pub.notifier.Failure(tx, *p, fault.Cause)
+		}
+	})
+	return nil
+}
+
+// An outage is a fault of a whole agent, which no one page is to blame for.
+type outage struct{ error }
+
+// rest is how long an agent waits after an outage.
+const rest = 15 * time.Second
+
+// stall has the batch's pages say why they wait, tells the admins once for each
+// outage, and returns the error that rests the agent's lane.
+func (pub *Publisher) stall(d *delivery, down outage) error {
+	name := d.agent.Name
+	cause := fmt.Errorf("agent %s: %w; its pages are not live until this works, and signoff keeps trying", name, down.error)
+	err := pub.db.Update(func(tx *store.Tx) error {
+		for _, placed := range d.pages {
+			ledger.EditPage(tx, placed.page.ID, func(p *ledger.Page) {
+				p.SetFault(ledger.Publishing(name), ledger.Fault{Cause: cause.Error(), Retrying: true})
+			})
+		}
+		if stalled.Get(tx, store.Name(name)) == nil {
+			stalled.Put(tx, store.Name(name), []byte{1})
+			pub.notifier.Failure(tx, ledger.Page{}, cause.Error())
+		}
+		return nil
+	})
+	return cmp.Or(err, queue.Hold(cause, rest))
+}

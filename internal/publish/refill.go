@@ -1,0 +1,87 @@
+package publish
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// refilling has each agent whose folder is being filled again. Until that is
+// done no "after" may run, which could mirror the gaps to the live site.
+const refilling store.Bucket = "publish.refilling"
+
+// emptied reports whether a folder is gone, or has nothing but a repository's own files.
+func emptied(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != ".git" })
+}
+
+// Refill has each directory agent whose folder was emptied filled again.
+func (pub *Publisher) Refill() error {
+	for _, agent := range pub.setup.Settings().Agents {
+		if agent.Type != site.Directory || !emptied(Folder(pub.root, agent)) {
+			continue
+		}
+		all, err := pub.holdings(agent.Name)
+		if err == nil && slices.ContainsFunc(slices.Collect(maps.Values(all)), func(h holding) bool { return h.hash != "" }) {
+			err = pub.db.Update(func(tx *store.Tx) error { pub.send(tx, agent.Name, ""); return nil })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refill makes an agent's folder and, if it was emptied, writes into it all that the ledger says it has.
+func (pub *Publisher) refill(d *delivery, dir string) (err error) {
+	key, begun := store.Name(d.agent.Name), false
+	if emptied(dir) {
+		begun, err = true, pub.db.Update(func(tx *store.Tx) error { refilling.Put(tx, key, []byte{1}); return nil })
+	} else {
+		err = pub.db.View(func(tx *store.Tx) error { begun = refilling.Get(tx, key) != nil; return nil })
+	}
+	if err != nil || !begun {
+		return err
+	}
+	all, err := pub.holdings(d.agent.Name)
+	if err := cmp.Or(err, os.MkdirAll(dir, 0o755)); err != nil {
+		return err
+	}
+	folder, err := disk.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	maps.DeleteFunc(all, func(_ string, h holding) bool { return h.hash == "" })
+	for paths := range slices.Chunk(slices.Sorted(maps.Keys(all)), 512) {
+		changes := make([]disk.Change, len(paths))
+		err := pub.db.View(func(tx *store.Tx) (err error) {
+			for i, path := range paths {
+				d.refilled = append(d.refilled, change{Action: desk.Publish, Page: path, File: filepath.Join(dir, path), Revision: all[path].hash, Approvers: []string{}})
+				changes[i].Path = path
+				if changes[i].Data, err = ledger.GetBytes(tx, all[path].hash); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		if err := cmp.Or(folder.Apply(changes)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
