@@ -24,7 +24,7 @@ func (a *app) sync() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.synced(result, r.DryRun)
+			return a.synced(result, r.DryRun, "Nothing has changed.")
 		}),
 	}
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show what it would start and cost, and change nothing")
@@ -45,7 +45,7 @@ func (a *app) rollout() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.synced(result, r.DryRun)
+			return a.synced(result, r.DryRun, "No copy is missing.")
 		}),
 	}
 	cmd.Flags().StringVar(&r.Region, "region", "", "only this `region`")
@@ -54,7 +54,7 @@ func (a *app) rollout() *cobra.Command {
 	return cmd
 }
 
-func (a *app) synced(r desk.SyncReport, dry bool) error {
+func (a *app) synced(r desk.SyncReport, dry bool, nothing string) error {
 	err := report(a, r, func() {
 		switch {
 		case dry:
@@ -65,11 +65,13 @@ func (a *app) synced(r desk.SyncReport, dry bool) error {
 			if all := r.Characters + r.MemoryCharacters; all > 0 {
 				share = 100 * r.MemoryCharacters / all
 			}
-			a.say("Would roll out %s and start %s.", count(r.Pages, "page"), count(r.Reviews, "review"))
+			a.say("Would roll out %s and start %s.", count(r.Pages, "copy"), count(r.Reviews, "review"))
 			a.say("%s would go to translators; the memory has %d more (%d%%).", count(r.Characters, "character"), r.MemoryCharacters, share)
 		case r.Held != "":
 		case len(r.Changed)+r.Pages+r.Reviews == 0:
-			a.say("Nothing has changed.")
+			a.say("%s", nothing)
+		case len(r.Changed) == 0:
+			a.say("%s rolled out, %s started.", count(r.Pages, "copy"), count(r.Reviews, "review"))
 		default:
 			a.say("%s changed, %s rolled out, %s started.", count(len(r.Changed), "page"), count(r.Pages, "copy"), count(r.Reviews, "review"))
 		}

@@ -42,7 +42,7 @@ type SyncReport struct {
 	Characters       int `json:"characters"`
 	MemoryCharacters int `json:"memoryCharacters"`
 
-	Skipped  []string `json:"skipped,omitempty"` // units of returned translations
+	Skipped  []string `json:"skipped,omitempty"` // files, and units of returned translations
 	Held     string   `json:"held"`              // why nothing was taken in, with the remedy
 	Failures []string `json:"failures"`          // all that is failing on the site, a line each
 }

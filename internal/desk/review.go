@@ -102,7 +102,7 @@ type Row struct {
 	Editable string `json:"editable"`           // the segment as a person would type it
 	CanKeep  bool   `json:"canKeep"`            // KeepWording applies
 	Proposal Text   `json:"proposal,omitempty"` // for a conflict: the new source, translated
-	Previous Text   `json:"previous,omitempty"` // the wording before the source changed
+	Previous Text   `json:"previous,omitempty"` // the wording before the source changed, or an adopted page's for the same source
 }
 
 // Text is styled prose.

@@ -77,6 +77,9 @@ func aside(rel string) string {
 	return path.Join(path.Dir(rel), asidePrefix+string(Sum([]byte(path.Base(rel)))[:16]))
 }
 
+// Aside returns the path at which an interrupted Apply may have left bytes beside a file.
+func Aside(name string) string { return "/" + aside(relative(name)) }
+
 // IsAside reports whether a path is that of a file which Apply has in hand, or had when it was interrupted.
 func IsAside(name string) bool { return strings.HasPrefix(path.Base(name), asidePrefix) }
 

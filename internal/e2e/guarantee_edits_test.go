@@ -10,9 +10,11 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/desk/local"
+	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/intake"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/rollout"
+	"github.com/signoff/signoff/internal/sitetest"
 )
 
 // crashInRollout leaves the site as a crash would that comes after the intent
@@ -76,13 +78,11 @@ func TestGuarantee5EditsRacingRollouts(t *testing.T) {
 		var rolling sync.WaitGroup
 		rolling.Go(func() { s.Run("sync") })
 		// Each commit of the rollout is a moment at which to save.
-		var seen desk.Overview
-		for range round % 4 {
-			seen, _ = d.Overview(t.Context(), seen.Version)
-			if seen.Queued == 0 && strings.Contains(s.Read(saleFrench), fmt.Sprint(40+round, "%")) {
-				break
-			}
-		}
+		commits := round % 4
+		sitetest.Await(t, d, "the rollout", func(desk.Overview) bool {
+			commits--
+			return commits < 0 || strings.Contains(s.Read(saleGerman), fmt.Sprint(40+round, "%"))
+		})
 		notes = append(notes, fmt.Sprintf("Note locale %c.", 'A'+round))
 		s.check(os.WriteFile(s.Path("content/fr/.buffer"), []byte(s.Read(saleFrench)+"\n"+notes[round]+"\n"), 0o644))
 		s.check(os.Rename(s.Path("content/fr/.buffer"), s.Path(saleFrench)))
@@ -112,5 +112,30 @@ func TestGuarantee5AStaleBufferAndAFileInTheWay(t *testing.T) {
 	}
 	if shown := s.Run("show", string(first.ID)).Out; !strings.Contains(shown, "Save 30% until Sunday.") {
 		t.Errorf("the first revision is not shown again:\n%s", shown)
+	}
+}
+
+func TestGuarantee5AnEditThatAnInterruptedWriteDisplaced(t *testing.T) {
+	t.Parallel()
+	for _, savedAgain := range []bool{false, true} {
+		s := saleInReview(t, "")
+		displaced := s.Read(saleFrench) + "\nSeulement ici.\n"
+		s.Replace(saleMaster, "30%", "40%")
+		s.crashInRollout(true)
+		s.Write(disk.Aside(saleFrench), displaced)
+		if savedAgain {
+			s.Write(saleFrench, s.Read(saleFrench)+"\nPlus tard.\n")
+		}
+		s.Must("sync")
+		if savedAgain {
+			if kept := s.events(saleFrench, "recovered"); len(kept) != 1 || kept[0].Comment != displaced {
+				t.Errorf("the history has %+v", kept)
+			}
+		} else {
+			s.wantText(saleFrench, "Seulement ici.", "40%")
+		}
+		if files := s.tree("content/fr"); len(files) != 1 {
+			t.Errorf("left behind: %q", files)
+		}
 	}
 }

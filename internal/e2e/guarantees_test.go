@@ -185,7 +185,7 @@ func TestGuarantee4KilledWhilePublishing(t *testing.T) {
 	s.Write("after.sh", "if mv owner.pid killed.pid; then kill -9 $(cat killed.pid); fi\n")
 	owner := s.spawnServe()
 	s.Write("owner.pid", fmt.Sprint(owner.Process.Pid))
-	s.Must("approve", saleFrench, "--as", "fr1")
+	s.Must("approve", string(s.item(saleFrench).ID), "--as", "fr1")
 	if err := owner.Wait(); err == nil || s.Read("killed.pid") == "" {
 		t.Fatal("the owner was not killed")
 	}
@@ -286,4 +286,16 @@ func TestGuarantee7ABrokenSetup(t *testing.T) {
 			s.untilProblem(d, "")
 		})
 	}
+}
+
+func TestGuarantee2AMasterEditedInTheInbox(t *testing.T) {
+	t.Parallel()
+	s := saleInReview(t, "")
+	old := s.item(saleFrench)
+	s.Must("start", "parallel-approval", saleMaster, "--set", "reviewers=lead")
+	d := s.watch()
+	_, err := d.Edit(t.Context(), desk.Edit{Item: s.item(saleMaster).ID, Kind: desk.EditPage, Text: strings.Replace(saleText, "30%", "40%", 1)})
+	s.check(err)
+	s.wantFailure("out of date", "approve", string(old.ID))
+	s.until(d, "the rollout", func() bool { return s.inReview(saleFrench, "40%") && s.inReview(saleMaster, "40%") })
 }

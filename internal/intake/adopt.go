@@ -69,13 +69,6 @@ func openPublished(root string, s *site.Settings, agent site.Agent) (*disk.Folde
 	return disk.Open(dir)
 }
 
-func hasCopies(s *site.Settings, files []watcher.File) bool {
-	return slices.ContainsFunc(files, func(f watcher.File) bool {
-		place, family := Locate(s, f.Path)
-		return family != "" && place.Region != ""
-	})
-}
-
 // accepts reports whether a file is what is published, where anything is.
 func (a *adoption) accepts(f *file) bool {
 	return !a.review && (len(a.published) == 0 || slices.ContainsFunc(a.published, func(folder *disk.Folder) bool {
@@ -94,9 +87,12 @@ func (t *turn) adoptPage() error {
 		if !t.p.IsMaster() && t.p.ID == 0 && t.refusal() == "" {
 			t.p.Awaited = true
 			t.put()
+		} else if t.p.Unreadable() != "" { // it was never readable, and has been deleted
+			return t.deleted()
 		}
 		return nil
 	}
+	t.p.Awaited = !t.p.IsMaster() // which it stays if it cannot be read
 	found, err := t.absorb()
 	if err != nil || found == nil {
 		return err
@@ -147,10 +143,4 @@ func (t *turn) revisit() error {
 		t.pay()
 	}
 	return nil
-}
-
-// HasCopies reports whether the site at root has a regional page on disk.
-func HasCopies(root string, s *site.Settings) bool {
-	listed, _ := tree(root, s).Walk()
-	return hasCopies(s, listed)
 }

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
@@ -79,7 +80,7 @@ func (t *turn) assetPlaces(address string) (places []assetPlace) {
 // mayBeAsset keeps a page from taking live another page, a hidden file, or one of signoff's own.
 func (ps *pass) mayBeAsset(name string) bool {
 	_, family := Locate(ps.settings, name)
-	return family == "" && name != "/" && !ps.settings.Reserved(name) && !ps.settings.Skip(name, false) && !watcher.Litter(path.Base(name))
+	return family == "" && name != "/" && utf8.ValidString(name) && !ps.settings.Reserved(name) && !ps.settings.Skip(name, false) && !watcher.Litter(path.Base(name))
 }
 
 // asset returns an asset's file. A folder, a link or a pipe is as if it were not there.

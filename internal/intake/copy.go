@@ -12,7 +12,9 @@ import (
 
 // followMaster is a copy's turn.
 func (t *turn) followMaster() error {
-	isNew, unfinished := t.p.Head == 0, t.p.Faults[ledger.Rolling].Cause != ""
+	isNew := t.p.Head == 0
+	// A rollout that failed, or found something unreadable in the copy's place, is still owed.
+	unfinished := t.p.Faults[ledger.Rolling].Cause != "" || isNew && t.p.Unreadable() != "" && !t.p.Awaited
 	saved, err := t.absorb()
 	if err == nil && saved != nil {
 		err = t.takeSave(saved)
@@ -94,10 +96,11 @@ func (t *turn) takeSave(saved *page.Page) error {
 
 // retire asks for the take-down of a copy that its master no longer wants. Its file stays.
 func (t *turn) retire(reason string, isNew bool) error {
-	if t.p.ID == 0 || t.p.Retired != "" || isNew || t.p.Gone {
-		if t.p.ID != 0 {
-			t.p.Retired = reason
-		}
+	if t.p.ID == 0 {
+		return nil
+	}
+	if t.p.Retired != "" || isNew || t.p.Gone { // there is nothing more to take down
+		t.p.Retired = reason
 		return nil
 	}
 	if err := t.interrupt(reason); err != nil {
@@ -127,8 +130,13 @@ func (t *turn) reinstate() error {
 // wanted reports whether a copy with no file is to be made. One that was
 // deleted, or missing at adoption, stays so until somebody asks for it.
 func (t *turn) wanted() bool {
-	return t.fill != nil && t.fill(t.p.Path, t.master.Path, t.p.Region) ||
-		t.changed && (t.p.Head == 0 && !t.p.Awaited || t.returned) || t.returned && t.p.Head != 0
+	switch {
+	case t.fill != nil && t.fill(t.p.Path, t.master.Path, t.p.Region):
+		return true
+	case t.p.Head != 0:
+		return t.returned
+	}
+	return t.changed && (t.returned || !t.p.Awaited)
 }
 
 // roll merges the master's changes into the copy, or makes it.
@@ -164,7 +172,7 @@ func (t *turn) roll(unfinished bool) error {
 		t.Translator.Quote(t.tx, &t.quote, t.p.Region, next)
 	}
 	t.p.Awaited = false
-	return t.revise(next, rev, events)
+	return t.revise(t.Translator.Suggest(t.tx, t.p, next), rev, events)
 }
 
 // merged returns the copy as the master now has it, and whether a reviewer has anything new to see.

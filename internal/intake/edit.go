@@ -25,6 +25,7 @@ func (in *Intake) Edit(ctx context.Context, by desk.Caller, use func(Editor) err
 		return err
 	}
 	defer ps.folder.Close()
+	ps.editing = true
 	return use(Editor{ps})
 }
 
@@ -73,6 +74,9 @@ func (e Editor) Change(tx *store.Tx, c ledger.Card, edit desk.Edit) error {
 		if err := t.Engine.Reopen(tx, in.ID, also, engine.Metadata{tracker.ApprovalStatus: "", tracker.RejectionReason: ""}); err != nil {
 			return err
 		}
+	}
+	if t.p.IsMaster() {
+		t.family(tx, t.p.Family, head)
 	}
 	return nil
 }
@@ -129,7 +133,7 @@ func (e Editor) Tie(tx *store.Tx, id ledger.PageID, tie desk.Tie) error {
 	if err != nil {
 		return err
 	}
-	t.file = &file{path: t.p.Path, hash: t.p.Disk}
+	t.file = asRecorded(t.p)
 	return t.run()
 }
 

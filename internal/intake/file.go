@@ -9,6 +9,7 @@ import (
 	"sync"
 	"syscall"
 	"time"
+	"unicode/utf8"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/disk"
@@ -35,6 +36,9 @@ type file struct {
 func unreadable(path string, fault error) *file {
 	return &file{path: path, fault: fault, hash: "fault " + disk.Sum([]byte(fault.Error()))}
 }
+
+// asRecorded stands in for a page's file where the disk is not looked at. A write still checks it.
+func asRecorded(p ledger.Page) *file { return &file{path: p.Path, hash: p.Disk} }
 
 // coarsestClock is the largest tick of a file system's clock: a file changed
 // more recently may change again and keep its stamp.
@@ -98,7 +102,7 @@ func kindred(ext string) []string {
 
 // Locate returns a page's place and the name of its family, which is "" for a file that is no page of the site.
 func Locate(s *site.Settings, name string) (site.Place, string) {
-	if !page.Supported(name) || watcher.Litter(path.Base(name)) {
+	if !page.Supported(name) || !utf8.ValidString(name) || watcher.Litter(path.Base(name)) {
 		return site.Place{}, ""
 	}
 	place, ok := s.Locate(name)

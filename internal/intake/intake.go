@@ -91,7 +91,11 @@ func (in *Intake) Look(ctx context.Context, paths ...string) (topics []string, e
 	}
 	in.gate.Lock()
 	defer in.gate.Unlock()
-	ps, err := in.take(ctx, Request{Paths: slices.Compact(slices.Sorted(slices.Values(paths)))})
+	r := Request{Paths: slices.Compact(slices.Sorted(slices.Values(paths)))}
+	ps, err := in.take(ctx, r)
+	if err == nil && ps.excess() != "" { // it became a scan and met a burst, which must not hide a change to these pages
+		ps, err = in.take(ctx, r)
+	}
 	return ps.topics, err
 }
 

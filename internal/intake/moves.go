@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
@@ -102,50 +101,4 @@ func (ps *pass) pair(tx *store.Tx, arrivals []string, vanished []ledger.Page) {
 			return best >= 0
 		})
 	}
-}
-
-// inherit makes the turn that of old, which followed its master here, unless
-// this place is taken or old's file cannot be carried.
-func (t *turn) inherit(old ledger.Page, here []*file) {
-	there := t.present(t.touched[old.Family][old.Region])
-	if old.ID == 0 || !t.p.Gone && t.p.ID != 0 || len(there) > 1 || len(there) == 1 && (len(here) > 0 || there[0].fault != nil) {
-		return
-	}
-	if t.p.ID != 0 { // a page that was once here keeps its history, and gives up the place
-		ledger.EditPage(t.tx, t.p.ID, func(p *ledger.Page) { p.Family = "" })
-	}
-	to := t.p
-	t.p = old
-	t.p.Family, t.movedFrom = to.Family, old.Path
-	switch ext := path.Ext(old.Path); {
-	case len(here) > 0:
-		t.p.Path = here[0].path
-		return
-	case ext != path.Ext(t.formerMaster):
-		to.Path = strings.TrimSuffix(to.Path, path.Ext(to.Path)) + ext
-	}
-	if t.file = (&file{path: old.Path}); len(there) == 1 {
-		t.file = there[0]
-	}
-	t.carryTo = to.Path
-}
-
-// carry moves the page to its new address. The file at the old one goes once the new one is written.
-func (t *turn) carry() {
-	p := &t.p
-	if p.Disk != "" {
-		p.Left = append(p.Left, ledger.Left{Path: p.Path, Hash: p.Disk})
-	}
-	p.Path, p.Disk = t.carryTo, ""
-	if i := slices.IndexFunc(p.Left, func(l ledger.Left) bool { return l.Path == p.Path }); i >= 0 {
-		p.Disk, p.Left = p.Left[i].Hash, slices.Delete(p.Left, i, i+1)
-	}
-}
-
-// present drops the files that moved pages have left, and that are about to be removed.
-func (t *turn) present(files []*file) []*file {
-	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool {
-		p, _ := ledger.PageAt(t.tx, f.path)
-		return slices.Contains(p.Left, ledger.Left{Path: f.path, Hash: f.hash})
-	})
 }

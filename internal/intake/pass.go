@@ -1,9 +1,9 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -28,6 +28,7 @@ type pass struct {
 	settings *site.Settings
 	site     ledger.Site // as it was when the pass began
 	folder   *disk.Folder
+	editing  bool // the pass is an Editor's, and reads no page
 
 	files   map[string]*file              // all that was read, by path
 	assets  map[string]*file              // likewise
@@ -86,7 +87,8 @@ func (ps *pass) record() error {
 				if err := ps.ctx.Err(); err != nil {
 					return err
 				}
-				ps.family(tx, name)
+				master := ledger.GetMaster(tx, cmp.Or(ps.moves[name], name))
+				ps.family(tx, name, ledger.GetRevision(tx, master.Head))
 			}
 			ps.report.Characters, ps.report.MemoryCharacters = ps.quote.Characters, ps.quote.MemoryCharacters
 			if ps.DryRun || ps.excess() != "" {
@@ -127,43 +129,6 @@ func (ps *pass) agenda() ([]string, error) {
 		return nil
 	})
 	return names, err
-}
-
-func (ps *pass) counted() bool { return ps.DryRun || ps.Limited && ps.settings.Limits != site.Limits{} }
-
-// excess says how a burst is past the limits, or is "".
-func (ps *pass) excess() string {
-	limits, r := ps.settings.Limits, ps.report
-	var past []string
-	if limits.Reviews > 0 && r.Reviews > limits.Reviews {
-		past = append(past, fmt.Sprintf("%d reviews", limits.Reviews))
-	}
-	if limits.Characters > 0 && r.Characters > limits.Characters {
-		past = append(past, fmt.Sprintf("%d characters", limits.Characters))
-	}
-	if !ps.Limited || past == nil {
-		return ""
-	}
-	what, command := fmt.Sprintf("%d changed pages", len(r.Changed)), "sync"
-	if ps.fill != nil {
-		what, command = fmt.Sprintf("%d copies", r.Pages), "rollout"
-	}
-	return fmt.Sprintf(`held: %s would start %d reviews and send %d characters to translators, past the limit of %s; an admin lets them in with "signoff %s --force"`,
-		what, r.Reviews, r.Characters, strings.Join(past, " and "), command)
-}
-
-// hold says why nothing is taken in, and tells the admins once of a burst that waits for them.
-func (ps *pass) hold(why string, burst bool) error {
-	if ps.report.Held = why; ps.DryRun || ps.site.Hold == why || burst && ps.fill != nil {
-		return nil
-	}
-	return ps.DB.Update(func(tx *store.Tx) error {
-		if burst && !ps.site.Burst {
-			ps.Notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeHeld, Text: why})
-		}
-		ledger.EditSite(tx, func(s *ledger.Site) { s.Hold, s.Burst = why, burst })
-		return nil
-	})
 }
 
 // conclude notes what need not be read again, and that a scan has left nothing behind.

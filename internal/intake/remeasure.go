@@ -1,10 +1,15 @@
 package intake
 
 import (
+	"errors"
+	"io/fs"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
 )
 
 // remap gives each page its place in a layout that has changed. One that has
@@ -17,13 +22,22 @@ func (ps *pass) remap() error {
 	err := ps.DB.View(func(tx *store.Tx) error {
 		for p := range ledger.Pages(tx) {
 			place, family := Locate(ps.settings, p.Path)
-			if record, _ := ledger.GetFile(tx, p.Path); record.Page == p.ID && (family != p.Family || family != "" && place.Region != p.Region) {
+			record, _ := ledger.GetFile(tx, p.Path)
+			if record.Page != p.ID || family == p.Family && (family == "" || place.Region == p.Region) {
+				continue
+			}
+			if ps.movedWithLayout(p) {
+				ps.touch(p.Family)
+			} else {
 				strays = append(strays, p.ID)
 			}
 		}
 		return nil
 	})
 	if err != nil || len(strays) == 0 {
+		return err
+	}
+	if err := ps.contentIsThere(); err != nil {
 		return err
 	}
 	return ps.DB.Update(func(tx *store.Tx) error {
@@ -42,6 +56,21 @@ func (ps *pass) remap() error {
 		}
 		return nil
 	})
+}
+
+// movedWithLayout reports whether a page's file has left its address for the one that the layout now gives it.
+func (ps *pass) movedWithLayout(p ledger.Page) bool {
+	if _, err := ps.folder.Stat(p.Path); p.Family == "" || !errors.Is(err, fs.ErrNotExist) {
+		return false
+	}
+	place := site.Place{Page: strings.TrimSuffix(p.Family, path.Ext(p.Family)), Ext: strings.TrimPrefix(path.Ext(p.Path), ".")}
+	to := ps.settings.MasterPath(place)
+	if !p.IsMaster() {
+		to = ps.settings.CopyPath(place, p.Region)
+	}
+	_, err := ps.folder.Stat(to)
+	_, family := Locate(ps.settings, to)
+	return err == nil && family == p.Family
 }
 
 // remeasure applies changed settings to a page that has not changed: its

@@ -1,15 +1,10 @@
 package intake
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
-	"github.com/signoff/signoff/internal/merge"
-	"github.com/signoff/signoff/internal/page"
-	"github.com/signoff/signoff/watcher"
 )
 
 // A turn brings one page level with its file and its master.
@@ -35,19 +30,19 @@ type lead struct {
 	formerMaster string
 }
 
-// family gives a turn to a master, and then to each of its copies.
-func (ps *pass) family(tx *store.Tx, name string) {
+// family gives a turn to a master, and then to each of its copies. followed is
+// the master's revision that the copies last had a turn with.
+func (ps *pass) family(tx *store.Tx, name string, followed ledger.Revision) {
 	pages, former := ledger.GetFamily(tx, name), ledger.Family{}
 	if from, moved := ps.moves[name]; moved {
 		former = ledger.GetFamily(tx, from)
 	}
-	was := cmp.Or(former.Master().ID, pages.Master().ID)
-	before, _ := ledger.GetPage(tx, was)
+	before, _ := ledger.GetPage(tx, followed.Page)
 
 	l := lead{formerMaster: former.Master().Path}
 	l.master = ps.turn(tx, l, name, "", pages, former)
 	l.masterHead = ledger.GetRevision(tx, l.master.Head)
-	l.changed, l.returned = l.masterHead.Hash != ledger.GetRevision(tx, before.Head).Hash, before.Gone && !l.master.Gone
+	l.changed, l.returned = l.masterHead.Hash != followed.Hash, before.Gone && !l.master.Gone
 	campaigns := map[string]bool{before.Campaign: true, l.master.Campaign: true}
 	for _, region := range ps.settings.Regions {
 		campaigns[ps.turn(tx, l, name, region.Name, pages, former).Campaign] = true
@@ -75,59 +70,6 @@ func (ps *pass) turn(tx *store.Tx, l lead, family, region string, pages, former 
 		t.put()
 	}
 	return t.p
-}
-
-// seat finds the page's file among those at its place.
-func (t *turn) seat(family, region string, former ledger.Page) {
-	slots := t.touched[family]
-	files := t.present(slots[region])
-	if t.p.ID == 0 {
-		t.p = ledger.Page{Family: family, Region: region, Gone: true}
-		if len(files) > 0 {
-			t.p.Path = files[0].path
-		} else if place, in := Locate(t.settings, t.master.Path); in != "" {
-			t.p.Path = t.settings.CopyPath(place, region)
-		}
-	}
-	if slots == nil {
-		return
-	}
-	if t.inherit(former, files); t.file != nil {
-		return
-	}
-	own := slices.IndexFunc(files, func(f *file) bool { return f.path == t.p.Path })
-	switch {
-	case len(files) == 0:
-		t.file = &file{path: t.p.Path}
-	case len(files) > 1:
-		t.file = unreadable(t.p.Path, fmt.Errorf("%s:1: %s is the same page; keep one of them", files[0].path[1:], files[1].path[1:]))
-		for _, twin := range files {
-			if twin.path != t.p.Path { // so that its going is noticed
-				ledger.PutFile(t.tx, twin.path, ledger.File{Present: true})
-			}
-		}
-	case own < 0: // it has another extension now
-		t.movedFrom, t.p.Path = t.p.Path, files[0].path
-		fallthrough
-	default:
-		t.file = files[0]
-	}
-	for _, name := range t.placesOf(region) {
-		if record, ok := ledger.GetFile(t.tx, name); ok && record.Page == 0 && len(files) < 2 {
-			ledger.DeleteFile(t.tx, name)
-		}
-	}
-}
-
-// placesOf returns the paths at which a twin of the page may have been.
-func (t *turn) placesOf(region string) []string {
-	if t.p.Unreadable() == "" {
-		return nil
-	}
-	return slices.DeleteFunc(t.places(t.p.Path), func(name string) bool {
-		place, _ := Locate(t.settings, name)
-		return place.Region != region
-	})
 }
 
 func (t *turn) run() (err error) {
@@ -181,150 +123,4 @@ func (t *turn) fail(stage ledger.Stage, cause error) {
 		_ = t.tx.Try(func() error { return t.interrupt(cause.Error()) })
 	}
 	t.Notifier.Failure(t.tx, t.p, cause.Error())
-}
-
-// absorb takes in what the file holds, and returns it if a person saved a page there.
-func (t *turn) absorb() (*page.Page, error) {
-	f := t.file
-	t.p.SetFault(ledger.Rolling, ledger.Fault{})
-	if t.p.Ours(f.hash) {
-		return nil, nil
-	}
-	t.report.Changed = append(t.report.Changed, t.p.Path)
-	if f.hash == "" {
-		return nil, t.deleted()
-	}
-	parsed, err := t.parse(f)
-	if err != nil {
-		t.fail(ledger.Reading, err)
-		t.p.Disk, t.p.Unwritten, t.p.Gone = f.hash, nil, false
-		return nil, nil
-	}
-	if err := t.interrupt("the page changed"); err != nil {
-		return nil, err
-	}
-	wasGone := t.p.Gone
-	t.p.SetFault(ledger.Reading, ledger.Fault{})
-	t.p.Disk, t.p.Unwritten, t.p.Gone = f.hash, nil, false
-	if wasGone {
-		t.comeBack()
-	}
-	if t.head().Hash == f.hash {
-		t.p.Base = t.p.Head
-		return nil, nil
-	}
-	t.saved = true
-	return parsed, nil
-}
-
-func (t *turn) parse(f *file) (*page.Page, error) {
-	if f.fault != nil {
-		return nil, f.fault
-	}
-	parsed, err := t.Copies.Parse(f.path, f.data)
-	if err == nil {
-		_, _, err = t.Copies.Dates(t.p.Region, parsed)
-	}
-	return parsed, err
-}
-
-func (t *turn) deleted() error {
-	if err := t.interrupt("the page was deleted"); err != nil {
-		return err
-	}
-	t.p.Disk, t.p.Unwritten, t.p.Gone = "", nil, true
-	t.p.SetFault(ledger.Reading, ledger.Fault{})
-	t.p.SetFault(ledger.Writing, ledger.Fault{})
-	t.log(ledger.Removed, "")
-	if t.p.Head != 0 && t.p.Retired == "" {
-		t.p.Owed.Events |= watcher.Removed
-	}
-	return nil
-}
-
-// save returns the revision that the file's bytes become.
-func (t *turn) save() ledger.Revision {
-	rev := ledger.Revision{Cause: ledger.Saved, Actor: cmp.Or(t.file.account(), "someone")}
-	if c := t.commits[t.file.path]; c.Hash != "" {
-		rev.Commit.Author = fmt.Sprintf("%s <%s>", c.Author, c.Email)
-		if !c.Dirty {
-			person, _ := t.settings.FindPerson(rev.Commit.Author)
-			rev.Commit.Hash, rev.Actor = c.Hash, cmp.Or(person, c.Author)
-		}
-	}
-	return rev
-}
-
-// revise makes next the head, with its assets as they are now, and owes the launchers the events.
-func (t *turn) revise(next merge.Copy, rev ledger.Revision, events watcher.EventMask) (err error) {
-	if rev.Assets, t.p.Wants, err = t.pin(next.Page); err != nil {
-		return err
-	}
-	entry := ledger.Entry{}
-	if rev.Cause == ledger.Moved {
-		entry.Comment = "from " + t.movedFrom
-	} else if rev.Actor != "" && rev.Actor == t.By.Person {
-		entry.Account = t.By.Account
-	}
-	t.Copies.Revise(t.tx, &t.p, next, rev, entry)
-	t.p.Owed.Events |= events
-	return nil
-}
-
-// difference returns the events of a save.
-func (t *turn) difference(now *page.Page) watcher.EventMask {
-	if t.p.Head == 0 {
-		return watcher.Added
-	}
-	events := watcher.Changed
-	if was, err := t.Copies.Page(t.tx, t.head()); err == nil {
-		before, after := was.All(), now.All()
-		for key := range after {
-			if _, had := before[key]; !had {
-				events |= watcher.PropertyAdded
-			}
-		}
-		for key := range before {
-			if _, has := after[key]; !has {
-				events |= watcher.PropertyRemoved
-			}
-		}
-	}
-	return events
-}
-
-// restate makes a revision of the same words where the page's address or assets have changed.
-func (t *turn) restate() error {
-	if t.p.Gone || t.p.Head == 0 || t.p.Unreadable() != "" {
-		return nil
-	}
-	head := t.head()
-	current, err := t.Copies.Base(t.tx, t.p, head)
-	if err != nil {
-		return err
-	}
-	assets, wants, err := t.pin(current.Page)
-	if err != nil {
-		return err
-	}
-	if t.movedFrom != "" {
-		t.p.Owed.Events |= watcher.Moved | watcher.Added
-	}
-	rev := ledger.Revision{Master: head.Master, Commit: head.Commit, Cause: ledger.Moved}
-	switch t.p.Wants = wants; {
-	case head.Path != t.p.Path:
-		t.movedFrom = head.Path
-		err = t.interrupt("the page moved")
-	case !slices.Equal(assets, head.Assets):
-		rev.Cause = ledger.AssetChanged
-		t.p.Owed.Events |= watcher.Changed
-		err = t.interrupt("a file that the page shows changed")
-	default:
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	t.report.Changed = append(slices.DeleteFunc(t.report.Changed, func(path string) bool { return path == t.p.Path }), t.p.Path)
-	return t.revise(current, rev, 0)
 }

@@ -39,6 +39,7 @@ const (
 	Failed       Event = "failed"
 	RolledBack   Event = "rolled-back"
 	Cancelled    Event = "cancelled" // an appointment
+	Recovered    Event = "recovered" // text that a crash left beside a file
 	Repaired     Event = "repaired"
 	CampaignLive Event = "campaign-live"
 	Away         Event = "away"

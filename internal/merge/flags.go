@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -40,7 +41,7 @@ func Flags(c Copy) []Flag {
 		case o.Outdated != nil:
 			add(CheckOutdated, "this text was written for an older master, which has since "+c.sourceChange(o))
 		case o.Claimed:
-			add(CheckOutdated, fmt.Sprintf("the master has added %s, which this text seems to say already; check that it does", quoted(c.Master.Raw(o.From))))
+			add(CheckOutdated, fmt.Sprintf("the master has added %s, which this text seems to say already; check that it does", words(c.Master, o.From)))
 		}
 		switch {
 		case o.Damage != "" && o.Conflict == nil:
@@ -48,10 +49,15 @@ func Flags(c Copy) []Flag {
 		case o.Damage != "":
 			add(CheckMarkup, "the proposal came back damaged and cannot be used: "+o.Damage)
 		case o.Wording == Pending:
-			add(CheckUntranslated, "this text has not been translated: "+quoted(c.Page.Raw(i)))
+			add(CheckUntranslated, "this text has not been translated: "+words(c.Page, i))
 		}
 	}
 	return flags
+}
+
+// words quotes a segment without its markup, unless that is all it has.
+func words(p *page.Page, segment int) string {
+	return quoted(cmp.Or(oneLine(p.Segments[segment].Text.Plain()), p.Raw(segment)))
 }
 
 func editor(o Origin) string {
@@ -62,9 +68,14 @@ func editor(o Origin) string {
 }
 
 func (c Copy) sourceChange(o Origin) string {
-	change := Change{Was: o.behind().Raw}
+	change := Change{Was: o.behind().text(c.Master).Plain()}
 	if o.From != Local {
-		change.Now = c.Master.Raw(o.From)
+		change.Now = c.Master.Segments[o.From].Text.Plain()
+	}
+	if oneLine(change.Was) == oneLine(change.Now) || change.Was == "" || change.Now == "" && o.From != Local { // only the markup shows it
+		if change.Was = o.behind().Raw; o.From != Local {
+			change.Now = c.Master.Raw(o.From)
+		}
 	}
 	return change.String()
 }

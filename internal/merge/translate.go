@@ -112,3 +112,25 @@ func (c Copy) pairs(of ...Wording) []Pair {
 	}
 	return pairs
 }
+
+// Suggest gives each pending segment that has no previous wording the one that
+// suggestion returns for its source, for a reviewer to take. The page stays as it is.
+func Suggest(c Copy, t Target, suggestion func(source string) string) Copy {
+	answers := map[string]Answer{}
+	for _, source := range Sources(c) {
+		if xml := suggestion(source); xml != "" {
+			answers[source] = Answer{XML: xml, Wording: Adopted}
+		}
+	}
+	if len(answers) == 0 {
+		return c
+	}
+	suggested, _ := Translate(c, t, answers)
+	c = c.editable()
+	for i, o := range c.Lineage.Segments {
+		if o.Wording == Pending && o.Previous == nil && suggested.Lineage.Segments[i].Wording == Adopted {
+			c.Lineage.Segments[i].Previous = suggested.version(i)
+		}
+	}
+	return c
+}

@@ -23,10 +23,11 @@ type writing struct {
 // look at. Nobody may look at the pages' files while it runs.
 func Write(root string, db *store.DB, ids []ledger.PageID) (edited []string, err error) {
 	var writings []writing
+	var pages []ledger.Page
 	err = db.View(func(tx *store.Tx) error {
 		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 			p, _ := ledger.GetPage(tx, id)
-			if len(p.Unwritten) == 0 {
+			if pages = append(pages, p); len(p.Unwritten) == 0 {
 				continue
 			}
 			w, err := plan(tx, p)
@@ -37,12 +38,18 @@ func Write(root string, db *store.DB, ids []ledger.PageID) (edited []string, err
 		}
 		return nil
 	})
-	if err != nil || len(writings) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	if err := apply(root, writings); err != nil {
+	folder, err := disk.Open(root)
+	if err != nil {
 		return nil, err
 	}
+	defer folder.Close()
+	if err := salvage(folder, db, pages); err != nil || len(writings) == 0 {
+		return nil, err
+	}
+	apply(folder, writings)
 	var failure error
 	err = db.Update(func(tx *store.Tx) error {
 		for _, w := range writings {
@@ -74,12 +81,7 @@ func plan(tx *store.Tx, p ledger.Page) (writing, error) {
 	return w, err
 }
 
-func apply(root string, writings []writing) error {
-	folder, err := disk.Open(root)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
+func apply(folder *disk.Folder, writings []writing) {
 	var changes []disk.Change
 	for _, w := range writings {
 		changes = append(changes, w.changes...)
@@ -92,7 +94,6 @@ func apply(root string, writings []writing) error {
 			folder.Prune(left.Path)
 		}
 	}
-	return nil
 }
 
 // confirm records what was written. Later intents may have joined meanwhile.

@@ -50,7 +50,7 @@ func (s *Service) export(jobs []job) error {
 				}
 				sent[source] = true
 				unit := xliff.Unit{ID: strconv.Itoa(len(file.Units) + 1), Source: source}
-				if xml := s.Suggestion(tx, j.page.Region, source); xml != "" {
+				if xml := p.suggestion(tx, source); xml != "" {
 					unit.Note = "An existing page has: " + xml
 				}
 				file.Units = append(file.Units, unit)

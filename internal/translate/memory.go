@@ -86,9 +86,25 @@ func (s *Service) keep(tx *store.Tx, in store.Bucket, region string, pairs []mer
 	}
 }
 
-// Suggestion returns how an adopted page of the region's language words a source, or "".
-func (s *Service) Suggestion(tx *store.Tx, region, source string) string {
-	return string(suggestions.Get(tx, s.pair(region).key(source)))
+// Suggest offers a copy's reviewer the wording that adopted pages have for its pending segments.
+func (s *Service) Suggest(tx *store.Tx, page ledger.Page, c merge.Copy) merge.Copy {
+	if !adoptedAny(tx) {
+		return c
+	}
+	p := s.pair(page.Region)
+	return merge.Suggest(c, s.Copies.Target(page), func(source string) string { return p.suggestion(tx, source) })
+}
+
+func adoptedAny(tx *store.Tx) bool {
+	for range suggestions.Scan(tx, nil) {
+		return true
+	}
+	return false
+}
+
+// suggestion returns how an adopted page words a source, or "".
+func (p pair) suggestion(tx *store.Tx, source string) string {
+	return string(suggestions.Get(tx, p.key(source)))
 }
 
 // A Quote is the text that some copies need translated. It counts each source

@@ -30,7 +30,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	if err != nil || r.DryRun {
 		return report, err
 	}
-	report.Skipped = d.Translator.Collect()
+	report.Skipped = append(report.Skipped, d.Translator.Collect()...)
 	if err := d.Publisher.Refill(); err != nil {
 		return report, err
 	}

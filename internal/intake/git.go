@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/git"
+	"github.com/signoff/signoff/internal/ledger"
 )
 
 // A git command that holds the index is waited for so long before it counts as a hold.
@@ -42,4 +44,28 @@ func (in *Intake) elsewhere(ctx context.Context) string {
 		return fmt.Sprintf("held: the checkout is on the branch %s; switch back to %s to go on", state.Branch, branch)
 	}
 	return ""
+}
+
+// askGit finds the commits of the files with news. They are for the history
+// alone, so a repository that cannot be read stops nothing.
+func (ps *pass) askGit() {
+	repo := git.Open(ps.Root)
+	if repo == nil {
+		return
+	}
+	var paths []string
+	_ = ps.DB.View(func(tx *store.Tx) error {
+		for name, f := range ps.files {
+			if f.data == nil {
+				continue
+			}
+			if p, _ := ledger.PageAt(tx, name); !p.Ours(f.hash) || ps.adopt != nil {
+				paths = append(paths, name)
+			}
+		}
+		return nil
+	})
+	if len(paths) > 0 {
+		ps.commits, _ = repo.LastCommits(ps.ctx, paths)
+	}
 }
