@@ -15,6 +15,7 @@ type Desk interface {
 	Releases
 	Operations
 	Jobs
+	Tools
 }
 
 // Reviews is an approver's work.

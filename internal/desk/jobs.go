@@ -79,6 +79,7 @@ type Job struct {
 	Ended       *time.Time `json:"ended"`
 	SecondsLeft *int       `json:"secondsLeft"` // nil unless it is running at a known pace
 	Waiting     string     `json:"waiting"`     // why a running job is not advancing
+	Note        string     `json:"note"`        // why the files that it wrote are not yet taken in
 }
 
 // A Result says what became of a row.

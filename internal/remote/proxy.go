@@ -163,3 +163,15 @@ func (p proxy) Status(ctx context.Context) (desk.SiteStatus, error) {
 func (p proxy) Schedules(ctx context.Context) ([]desk.Schedule, error) {
 	return call[[]desk.Schedule](ctx, p, "Schedules", struct{}{})
 }
+
+func (p proxy) StartJob(ctx context.Context, in desk.JobRequest) (desk.JobReport, error) {
+	return call[desk.JobReport](ctx, p, "StartJob", in)
+}
+
+func (p proxy) Backup(ctx context.Context) (string, error) {
+	return call[string](ctx, p, "Backup", struct{}{})
+}
+
+func (p proxy) Purge(ctx context.Context, in desk.PurgeRequest) (desk.Purge, error) {
+	return call[desk.Purge](ctx, p, "Purge", in)
+}

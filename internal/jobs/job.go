@@ -1,0 +1,176 @@
+// Package jobs is the operators' long work: publishing, taking down, deleting
+// and restoring lists of paths, and installing packages. A job is a record, its
+// rows, and one task in the queue. The package must not know who may ask for one.
+package jobs
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/disk"
+)
+
+type jobID uint64
+
+// A job's rows are begun in order. One that is begun is open until it has its result.
+type job struct {
+	ID      jobID        `json:"id"`
+	Kind    desk.JobKind `json:"kind"`
+	Source  string       `json:"source,omitempty"`
+	Agent   string       `json:"agent,omitempty"`
+	By      string       `json:"by"`
+	Account string       `json:"account,omitempty"`
+	Package string       `json:"package,omitempty"` // its own copy, in the store's folder
+
+	Total  int   `json:"total"`
+	Begun  int   `json:"begun"`
+	Open   []int `json:"open,omitempty"`
+	Failed int   `json:"failed,omitempty"`
+
+	Paused  bool         `json:"paused,omitempty"`
+	Halted  bool         `json:"halted,omitempty"`
+	Task    queue.TaskID `json:"task,omitempty"`
+	Waiting string       `json:"waiting,omitempty"`
+	Note    string       `json:"note,omitempty"`
+
+	Started time.Time     `json:"started"`
+	Ended   time.Time     `json:"ended,omitzero"`
+	Turned  time.Time     `json:"turned"`         // when its last turn was recorded
+	Pace    time.Duration `json:"pace,omitempty"` // for one row
+}
+
+type row struct {
+	desk.JobRow
+	Entry  string    `json:"entry,omitempty"`  // the package's file that is to be written
+	Adds   bool      `json:"adds,omitempty"`   // it may replace nothing
+	Hash   disk.Hash `json:"hash,omitempty"`   // the bytes that are to be restored
+	Before disk.Hash `json:"before,omitempty"` // the bytes that it displaces, which the ledger keeps
+}
+
+const (
+	jobs store.Table[job] = "jobs.jobs"
+	rows store.Table[row] = "jobs.rows" // by job and index
+	// displaced has the hash of what was last deleted or replaced at each path. It outlives the job.
+	displaced store.Bucket = "jobs.displaced"
+)
+
+func (j job) rowKey(i int) store.Key { return store.ID(j.ID).ID(uint64(i)) }
+
+// The job's own task waits for its deliveries, so they have another topic.
+func (j job) topic() string      { return fmt.Sprint("job ", j.ID) }
+func (j job) deliveries() string { return j.topic() + " deliveries" }
+
+// writes reports whether the job changes the site's own files.
+func (j job) writes() bool { return j.Kind != desk.PublishJob && j.Kind != desk.UnpublishJob }
+
+func (j job) spent() bool { return j.Halted || j.Begun == j.Total }
+
+func find(tx *store.Tx, id desk.JobID) (job, error) {
+	n, _ := strconv.ParseUint(strings.TrimSpace(string(id)), 10, 64)
+	j, ok := jobs.Get(tx, store.ID(n))
+	if !ok {
+		return j, fmt.Errorf(`there is no job %s; "signoff jobs" lists them`, id)
+	}
+	return j, nil
+}
+
+func (j job) state() desk.JobState {
+	switch {
+	case j.Halted:
+		return desk.JobHalted
+	case j.Ended.IsZero() && j.Paused:
+		return desk.JobPaused
+	case j.Ended.IsZero():
+		return desk.JobRunning
+	case j.Failed > 0:
+		return desk.JobFailed
+	}
+	return desk.JobDone
+}
+
+func (r *Runner) describe(tx *store.Tx, j job) desk.Job {
+	out := desk.Job{
+		Kind: j.Kind, Source: j.Source, Agent: j.Agent, By: j.By, State: j.state(),
+		Total: j.Total, Done: j.Begun - len(j.Open), Failed: j.Failed, Started: j.Started, Waiting: j.Waiting, Note: j.Note,
+	}
+	if j.ID != 0 {
+		out.ID = desk.JobID(fmt.Sprint(j.ID))
+	}
+	switch {
+	case !j.Ended.IsZero():
+		out.Ended = &j.Ended
+	case out.State != desk.JobRunning || j.Waiting != "":
+	case r.Queue.Paused(tx):
+		out.Waiting = `the runner is paused; "signoff runner resume" lets it go on`
+	case r.throttle() != "":
+		out.Waiting = r.throttle()
+	case j.Pace > 0:
+		out.SecondsLeft = new(int((j.Pace*time.Duration(j.Total-out.Done) + time.Second - 1) / time.Second))
+	}
+	return out
+}
+
+// List returns the newest jobs, or all for a limit of 0.
+func (r *Runner) List(tx *store.Tx, limit int) []desk.Job {
+	all := []desk.Job{}
+	for j := range jobs.Backward(tx, nil) {
+		if all = append(all, r.describe(tx, j)); len(all) == limit {
+			break
+		}
+	}
+	return all
+}
+
+// Report returns a job and a window of its rows.
+func (r *Runner) Report(tx *store.Tx, q desk.RowQuery) (desk.JobReport, error) {
+	j, err := find(tx, q.Job)
+	if err != nil {
+		return desk.JobReport{}, err
+	}
+	report := desk.JobReport{Job: r.describe(tx, j), Rows: []desk.JobRow{}}
+	first, pass := max(q.Offset, 0), 0
+	if q.Result != "" {
+		first, pass = 0, first
+	}
+	for i := first; i < j.Total && (q.Limit <= 0 || len(report.Rows) < q.Limit); i++ {
+		row, _ := rows.Get(tx, j.rowKey(i))
+		if j.Halted && i >= j.Begun && row.Result == desk.RowPending {
+			row.Result, row.Detail = desk.RowSkipped, "the job was halted"
+		}
+		if q.Result != "" && row.Result != q.Result {
+			continue
+		}
+		if pass--; pass < 0 {
+			report.Rows = append(report.Rows, row.JobRow)
+		}
+	}
+	return report, nil
+}
+
+// Purge removes the jobs that ended by a time, and counts them. What they displaced can still be restored.
+func (r *Runner) Purge(by time.Time, dryRun bool) (int, error) {
+	var old []job
+	err := r.DB.View(func(tx *store.Tx) error {
+		for j := range jobs.Scan(tx, nil) {
+			if !j.Ended.IsZero() && !j.Ended.After(by) {
+				old = append(old, j)
+			}
+		}
+		return nil
+	})
+	for i := 0; i < len(old) && err == nil && !dryRun; i++ {
+		err = r.DB.Update(func(tx *store.Tx) error {
+			for n := range old[i].Total {
+				rows.Delete(tx, old[i].rowKey(n))
+			}
+			jobs.Delete(tx, store.ID(old[i].ID))
+			return nil
+		})
+	}
+	return len(old), err
+}
