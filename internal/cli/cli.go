@@ -94,13 +94,13 @@ func (a *app) root() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Setting up", []*cobra.Command{a.demo(), a.init(), a.adopt(), a.check(), a.why()}},
+		{"Setting up", []*cobra.Command{a.demo(), a.init(), a.adopt(), a.check(), a.why(), a.scaffold()}},
 		{"Running", []*cobra.Command{a.serve(), a.sync(), a.rollout(), a.tie(desk.Detach), a.tie(desk.Attach), a.tie(desk.Reset)}},
 		{"Reviewing", []*cobra.Command{a.inbox(), a.show(), a.approve(), a.reject(), a.complete(), a.delegate(), a.back(), a.away(), a.notices()}},
 		{"Following", []*cobra.Command{a.pages(), a.campaigns(), a.history()}},
-		{"Publishing", []*cobra.Command{a.scheduled(), a.release(), a.rollback(), a.verify()}},
+		{"Publishing", []*cobra.Command{a.bulk(desk.PublishJob), a.bulk(desk.UnpublishJob), a.bulk(desk.DeleteJob), a.bulk(desk.RestoreJob), a.scheduled(), a.release(), a.rollback(), a.verify()}},
 		{"Workflows", append([]*cobra.Command{a.start(), a.instances(), a.model(), a.signal()}, a.controls()...)},
-		{"Operating", []*cobra.Command{a.version()}},
+		{"Operating", []*cobra.Command{a.status(), a.jobs(), a.runner(), a.schedules(), a.packages(), a.backup(), a.purge(), a.version()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {
@@ -126,7 +126,7 @@ func (a *app) run(work func(ctx context.Context, args []string) error) func(*cob
 // atDesk is run for a command that needs the site open.
 func (a *app) atDesk(work func(ctx context.Context, d desk.Desk, args []string) error) func(*cobra.Command, []string) error {
 	return a.run(func(ctx context.Context, args []string) error {
-		return a.open(ctx, host.Options{}, func(site *host.Site) error { return work(ctx, site.Desk(a.caller()), args) })
+		return a.open(ctx, host.Options{}, func(site *host.Site) error { return work(ctx, watched{site.Desk(a.caller()), a}, args) })
 	})
 }
 

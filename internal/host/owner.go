@@ -12,14 +12,18 @@ import (
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/campaign"
+	"github.com/signoff/signoff/internal/chores"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/desk/local"
 	"github.com/signoff/signoff/internal/intake"
+	"github.com/signoff/signoff/internal/jobs"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/load"
 	"github.com/signoff/signoff/internal/notify"
 	"github.com/signoff/signoff/internal/publish"
 	"github.com/signoff/signoff/internal/remote"
 	"github.com/signoff/signoff/internal/rollout"
+	"github.com/signoff/signoff/internal/schedule"
 	"github.com/signoff/signoff/internal/script"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
@@ -112,9 +116,11 @@ func assemble(root string, db *store.DB) *local.Site {
 			return m, ok
 		},
 	})
-	p.Setup = setup.NewLoader(root, db, p.Engine, func(s *site.Settings) {
-		r := s.Runner
+	p.Setup = setup.NewLoader(root, db, p.Engine, func(next *site.Settings) {
+		r := next.Runner
 		p.Engine.SetLimits(engine.Limits{Workers: r.Workers, Retry: queue.Retry{Times: r.Retries, Delay: r.RetryDelay}, StepTimeout: r.StepTimeout})
+		p.Queue.SetThrottle(s.Gate.Wait) // which also ends a wait under the old limits
+		_ = s.Scheduler.Follow(next)     // a store that refuses this refuses all, and says so; the next start follows again
 	})
 	p.Copies, p.Notifier = rollout.New(p.Queue, p.Setup), notify.New(db, p.Queue, p.Setup, func(tx *store.Tx, c ledger.Card) (desk.Review, error) { return s.Lay(tx, c) })
 	p.Publisher = publish.New(root, db, p.Queue, p.Setup, p.Notifier)
@@ -127,7 +133,20 @@ func assemble(root string, db *store.DB) *local.Site {
 	}
 	builtIn.Register(p.Engine)
 	*s = local.Site{Parts: p, Intake: intake.New(p), Campaigner: campaign.New(p.Queue, p.Setup, p.Publisher, p.Notifier)}
+	equip(s)
 	return s
+}
+
+// equip gives a site its operators' tools.
+func equip(s *local.Site) {
+	s.Gate = load.New(func() load.Limits {
+		r := s.Setup.Settings().Runner
+		return load.Limits{MaxCPU: float64(r.MaxCPU) / 100, MaxMemory: float64(r.MaxMemory) / 100, Cooldown: r.Cooldown}
+	})
+	s.Runner = jobs.New(s.Parts, s.Intake, s.Gate.Cause)
+	s.Scheduler = &schedule.Scheduler{DB: s.DB, Queue: s.Queue, Engine: s.Engine, Setup: s.Setup, Notifier: s.Notifier, Look: s.Intake.Look}
+	s.Scheduler.Define()
+	(&chores.Chores{DB: s.DB, Setup: s.Setup, Publisher: s.Publisher, Notifier: s.Notifier}).Register(s.Engine)
 }
 
 // Catalogue knows the built-in steps and choosers, for checking models with no store.
@@ -136,5 +155,6 @@ func Catalogue() setup.Binder {
 	defer q.Close()
 	e := engine.New(nil, q, engine.Options{})
 	new(steps.Steps).Register(e)
+	new(chores.Chores).Register(e)
 	return e
 }

@@ -107,3 +107,13 @@ func (r *Runner) Await(ctx context.Context, id desk.JobID) (writes bool, err err
 	}
 	return j.writes(), r.Queue.Drain(ctx, j.topic(), j.deliveries())
 }
+
+// Problems has a line for each job that is held up by a fault.
+func (r *Runner) Problems(tx *store.Tx) (lines []string) {
+	for j := range jobs.Scan(tx, nil) {
+		if j.Waiting != "" {
+			lines = append(lines, fmt.Sprintf("job %d waits: %s", j.ID, j.Waiting))
+		}
+	}
+	return lines
+}

@@ -29,7 +29,7 @@ func TestEveryLauncherHasItsModel(t *testing.T) {
 		models[m.Name] = true
 	}
 	launchers := load(t, "launchers", watcher.ParseLauncher)
-	if len(models) != 5 || len(launchers) != 2 {
+	if len(models) != 7 || len(launchers) != 2 {
 		t.Errorf("there are %d models and %d launchers", len(models), len(launchers))
 	}
 	for _, l := range launchers {

@@ -15,9 +15,12 @@ import (
 	"github.com/signoff/signoff/internal/campaign"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/intake"
+	"github.com/signoff/signoff/internal/jobs"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/load"
 	"github.com/signoff/signoff/internal/notify"
 	"github.com/signoff/signoff/internal/publish"
+	"github.com/signoff/signoff/internal/schedule"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/standing"
 )
@@ -27,6 +30,9 @@ type Site struct {
 	intake.Parts
 	Intake     *intake.Intake
 	Campaigner *campaign.Campaigner
+	Runner     *jobs.Runner
+	Scheduler  *schedule.Scheduler
+	Gate       *load.Gate
 }
 
 // A Desk acts for one caller.

@@ -38,6 +38,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 		d.Queue.Resume(tx)
 		d.Queue.Hasten(tx, rollout.WriteLane)
 		d.Publisher.Retry(tx)
+		d.Runner.Retry(tx)
 		d.Engine.PollAll(tx)
 		return nil
 	})

@@ -69,7 +69,7 @@ func (s *Site) problems(tx *store.Tx) []string {
 	if err := s.Queue.Fault(); err != nil {
 		problems = append(problems, err.Error())
 	}
-	return slices.Concat(problems, s.Translator.Problems(), s.Notifier.Problems(tx), s.Publisher.FileProblems(tx))
+	return slices.Concat(problems, s.Translator.Problems(), s.Notifier.Problems(tx), s.Publisher.FileProblems(tx), s.Scheduler.Problems(tx))
 }
 
 // failures lists all that is failing, with one line for pages that share a cause.

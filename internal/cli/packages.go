@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/packages"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/vault"
+)
+
+func (a *app) packages() *cobra.Command {
+	cmd := group("package", "Build, keep and install content packages")
+	cmd.Long = "Content packages are FileVault zips. A PACKAGE in the library is NAME, or if need be GROUP:NAME:VERSION."
+	cmd.Example = "  signoff package build sale content/en/sale.md --references -o sale.zip\n  signoff package install sale.zip --dry-run"
+	cmd.AddCommand(a.buildPackage(), a.installPackage(), a.uploadPackage(), a.downloadPackage(), a.listPackages(), a.deletePackage())
+	return cmd
+}
+
+// atLibrary is run for a command on the packages, which is an admin's if it changes them.
+func (a *app) atLibrary(changes bool, work func(library packages.Library, args []string) error) func(*cobra.Command, []string) error {
+	return a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		o, err := d.Overview(ctx, "")
+		if err != nil {
+			return err
+		}
+		if changes && !o.Admin {
+			return fmt.Errorf("only an admin may change the packages, and %s is not one; use --as with an admin's name", o.Person)
+		}
+		return work(packages.Library{Root: o.Site}, args)
+	})
+}
+
+func (a *app) buildPackage() *cobra.Command {
+	var r packages.Recipe
+	var output string
+	cmd := &cobra.Command{
+		Use:     "build NAME PAGE...",
+		Short:   "Build a package from pages, files and folders, and keep it in the library",
+		Example: "  signoff package build sale content/en/sale.md --references -o sale.zip",
+		Args:    takes(2, many),
+	}
+	mode := choose(cmd, "mode", "whether an install replaces files that the site has, or merges and keeps them", vault.ReplaceMode, vault.MergeMode)
+	cmd.RunE = a.atLibrary(true, func(library packages.Library, args []string) error {
+		settings, err := site.Load(library.Root)
+		if err == nil && output != "" {
+			err = a.mayWrite(output)
+		}
+		if err != nil {
+			return err
+		}
+		r.Name, r.Paths, r.Mode, r.CreatedBy, r.Created = args[0], args[1:], vault.Mode(mode.value), a.caller().Person, time.Now()
+		built, err := library.Build(settings, r)
+		if err == nil && output != "" {
+			_, err = copyFile(built.File, output)
+			built.File = output
+		}
+		if err != nil {
+			return err
+		}
+		for _, b := range built.Broken {
+			a.warn("%s:%d: %s", b.Page[1:], b.Line, cmp.Or(b.Cause, "broken reference to "+b.Target))
+		}
+		return report(a, built, func() {
+			a.say("Built %s with %s (%s): %s", built.ID, count(built.Files, "file"), byteSize(built.Bytes), built.File)
+		})
+	})
+	flags := cmd.Flags()
+	flags.BoolVar(&r.Children, "children", false, "with all that is below each folder or page")
+	flags.BoolVar(&r.References, "references", false, "with every image, page and fragment that they refer to, directly or not")
+	flags.StringVar(&r.Group, "group", "my_packages", "the package's `group`")
+	flags.StringVar(&r.Version, "version", "", "its `version`")
+	flags.StringVar(&r.Description, "description", "", "a `text` about it")
+	flags.StringVarP(&output, "output", "o", "", "write it to this `file` as well")
+	return cmd
+}
+
+func (a *app) installPackage() *cobra.Command {
+	r := desk.JobRequest{Kind: desk.InstallJob}
+	cmd := &cobra.Command{
+		Use:     "install FILE|PACKAGE",
+		Short:   "Write a package's files into the site; its pages go through review",
+		Example: "  signoff package install sale.zip --dry-run\n  signoff package install sale",
+		Args:    takes(1, 1),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) (err error) {
+			name := a.file(args[0])
+			if info, absent := os.Stat(name); (absent != nil || info.IsDir()) && filepath.Ext(name) != ".zip" {
+				entry, err := packages.Library{Root: a.dir}.Find(args[0])
+				if err != nil {
+					return err
+				}
+				name = entry.File
+			}
+			if r.Package, err = filepath.Abs(name); err != nil {
+				return err
+			}
+			return a.runJob(ctx, d, r, true)
+		}),
+	}
+	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "say what would become of each file, and change nothing")
+	return cmd
+}
+
+func (a *app) uploadPackage() *cobra.Command {
+	var force bool
+	cmd := &cobra.Command{
+		Use: "upload FILE", Short: "Check a package and keep it in the library", Example: "  signoff package upload sale.zip", Args: takes(1, 1),
+		RunE: a.atLibrary(true, func(library packages.Library, args []string) error {
+			entry, err := library.Add(a.file(args[0]), force)
+			if err != nil {
+				return err
+			}
+			return report(a, entry, func() { a.say("Uploaded %s, with %s.", entry.ID, count(entry.Files, "file")) })
+		}),
+	}
+	cmd.Flags().BoolVar(&force, "force", false, "replace a package of the same group, name and version")
+	return cmd
+}
+
+func (a *app) downloadPackage() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use: "download PACKAGE", Short: "Copy a package out of the library", Example: "  signoff package download sale -o sale.zip", Args: takes(1, 1),
+		RunE: a.atLibrary(false, func(library packages.Library, args []string) error {
+			entry, err := library.Find(args[0])
+			if err != nil {
+				return err
+			}
+			if _, err := os.Lstat(entry.FileName()); err == nil && output == "" {
+				return fmt.Errorf("%s is there already; name the file with -o", entry.FileName())
+			}
+			output = cmp.Or(output, entry.FileName())
+			if err := a.mayWrite(output); err != nil {
+				return err
+			}
+			out, err := copyFile(entry.File, output)
+			if err != nil {
+				return err
+			}
+			return report(a, out, func() { a.say("Wrote %s (%s).", out.File, byteSize(out.Bytes)) })
+		}),
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write (default NAME-VERSION.zip)")
+	return cmd
+}
+
+func (a *app) listPackages() *cobra.Command {
+	return &cobra.Command{
+		Use: "list", Short: "List the packages in the library", Example: "  signoff package list", Args: takes(0, 0),
+		RunE: a.atLibrary(false, func(library packages.Library, _ []string) error {
+			entries, err := library.List()
+			if err != nil {
+				return err
+			}
+			return list(a, entries, "The library has no packages.", "PACKAGE FILES SIZE CREATED BY DESCRIPTION", func(e packages.Entry) []string {
+				return []string{e.ID, strconv.Itoa(e.Files), byteSize(e.Bytes), a.clock(e.Created), e.CreatedBy, cmp.Or(e.Fault, e.Description)}
+			})
+		}),
+	}
+}
+
+func (a *app) deletePackage() *cobra.Command {
+	return &cobra.Command{
+		Use: "delete PACKAGE", Short: "Remove a package from the library; what it installed stays", Example: "  signoff package delete sale", Args: takes(1, 1),
+		RunE: a.atLibrary(true, func(library packages.Library, args []string) error {
+			entry, err := library.Find(args[0])
+			if err == nil {
+				err = library.Delete(entry)
+			}
+			if err != nil {
+				return err
+			}
+			return report(a, entry, func() { a.say("Deleted %s.", entry.ID) })
+		}),
+	}
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+func (a *app) status() *cobra.Command {
+	var watching bool
+	cmd := &cobra.Command{
+		Use:     "status",
+		Short:   "Say how the site is running; exit with 1 if anything needs attention",
+		Example: "  signoff status\n  signoff status --watching --json",
+		Args:    takes(0, 0),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
+			s, err := d.Status(ctx)
+			if err != nil {
+				return err
+			}
+			if watching && !s.Watching {
+				s.Problems = append(s.Problems, `nothing is watching the site; start "signoff serve"`)
+			}
+			return cmp.Or(report(a, s, func() { a.sayStatus(s) }), a.fail(s.Problems...))
+		}),
+	}
+	cmd.Flags().BoolVar(&watching, "watching", false, "count it as a problem if nothing is watching the site")
+	return cmd
+}
+
+func (a *app) sayStatus(s desk.SiteStatus) {
+	watcher, runner := "not running", count(s.Runner.Workers, "worker")
+	if s.Watching {
+		watcher = "watching"
+	}
+	if s.Runner.Paused {
+		runner += ", paused"
+	}
+	if s.Runner.Throttled {
+		runner += ", throttled: " + s.Runner.Cause
+	}
+	a.say("Watcher   %s\nRunner    %s\nJobs      %d under way\nItems     %d open, %d overdue", watcher, runner, s.Jobs, s.Open, s.Overdue)
+	if item := s.Oldest; item != nil {
+		a.say("Oldest    item %s, %s, with %s since %s", item.ID, cmp.Or(item.Page, item.Title), item.Assignee, a.clock(&item.Opened))
+	}
+	if a.say("Problems  %d", len(s.Problems)); len(s.Lanes) == 0 {
+		return
+	}
+	rows := [][]string{{"QUEUE", "DUE", "LATER", "DUE SINCE"}}
+	for _, lane := range s.Lanes {
+		rows = append(rows, []string{lane.Lane, strconv.Itoa(lane.Due), strconv.Itoa(lane.Waiting), a.clock(lane.Oldest)})
+	}
+	fmt.Fprintln(a.out)
+	table(a.out, rows)
+}
+
+func (a *app) schedules() *cobra.Command {
+	return &cobra.Command{
+		Use:     "schedules",
+		Short:   "List the schedules, with their last and next runs",
+		Example: "  signoff schedules",
+		Args:    takes(0, 0),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
+			all, err := d.Schedules(ctx)
+			if err != nil {
+				return err
+			}
+			return list(a, all, "The settings have no schedules.", "NAME MODEL PAGE WHEN NEXT LAST OUTCOME", func(s desk.Schedule) []string {
+				return []string{s.Name, s.Model, s.Page, cmp.Or(s.Cron, "once") + " (" + s.Zone + ")", a.clock(s.Next), a.clock(s.Last), s.Outcome}
+			})
+		}),
+	}
+}
