@@ -124,6 +124,10 @@ func (r initReport) finish(dir string) (initReport, error) {
 	r.Found, r.Written = append([]string{}, r.Found...), append([]string{}, slices.Concat(r.Written, workflows)...)
 	r.Warnings = append([]string{}, slices.Concat(r.Warnings, settings.Warnings())...)
 	r.Next = []string{"signoff check     after you edit " + site.File}
+	if len(settings.Regions) == 0 {
+		r.Next = append(r.Next, "signoff sync      once it names a region, and the master has a page", "signoff demo      to try a sample site first")
+		return r, nil
+	}
 	_, ran := os.Stat(filepath.Join(dir, site.StateDir))
 	if ran != nil && intake.HasCopies(dir, settings) {
 		r.Next = append(r.Next,

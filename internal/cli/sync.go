@@ -61,6 +61,9 @@ func (a *app) synced(r desk.SyncReport, dry bool, nothing string) error {
 			for _, page := range r.Changed {
 				a.say("changed  %s", page)
 			}
+			for _, page := range r.Copies {
+				a.say("copy     %s", page)
+			}
 			share := 0
 			if all := r.Characters + r.MemoryCharacters; all > 0 {
 				share = 100 * r.MemoryCharacters / all
@@ -129,7 +132,7 @@ func (a *app) adopted(result desk.Adoption) {
 			a.say("%s", fmt.Sprintf(meaning, totals[i]))
 		}
 	}
-	a.say(`"signoff adopt --json" names the pages.`)
+	a.say(`"signoff pages" and "signoff adopt --json" name the pages.`)
 }
 
 func (a *app) tie(tie desk.Tie) *cobra.Command {

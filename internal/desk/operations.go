@@ -35,6 +35,7 @@ type SyncRequest struct {
 type SyncReport struct {
 	Changed []string `json:"changed"` // the pages that were saved, moved or removed
 	Pages   int      `json:"pages"`   // the copies that were made or changed
+	Copies  []string `json:"copies"`  // their paths
 	Reviews int      `json:"reviews"` // the instances that were started
 
 	// Only a dry run and a held burst count the text that needs translating:

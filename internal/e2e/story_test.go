@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -97,6 +98,9 @@ func (s story) wantFailure(cause string, args ...string) {
 func (s story) tree(dir string) map[string]string {
 	s.Helper()
 	files := map[string]string{}
+	if _, err := os.Stat(s.Path(dir)); errors.Is(err, fs.ErrNotExist) {
+		return files
+	}
 	s.check(fs.WalkDir(os.DirFS(s.Path(dir)), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
 			files[name] = s.Read(filepath.Join(dir, name))

@@ -82,7 +82,8 @@ func (t *turn) adoptPage() error {
 	case t.file == nil:
 		return nil
 	case t.p.Head != 0:
-		return t.revisit()
+		t.revisit()
+		return nil
 	case t.file.hash == "":
 		if !t.p.IsMaster() && t.p.ID == 0 && t.refusal() == "" {
 			t.p.Awaited = true
@@ -122,25 +123,21 @@ func (t *turn) adoptPage() error {
 		t.p.Approved = t.p.Head
 		t.Publisher.Release(t.tx, &t.p, ledger.Release{Revision: t.p.Head, Basis: ledger.ByAdoption, By: []string{t.By.Person}})
 	}
-	return t.revisit()
+	t.revisit()
+	return nil
 }
 
 // revisit notes how a known copy stands, and sends one that was never accepted to review if that is asked.
-func (t *turn) revisit() error {
+func (t *turn) revisit() {
 	head := t.head()
 	if t.p.IsMaster() || t.p.Gone {
-		return nil
-	}
-	c, err := t.Copies.Load(t.tx, head)
-	if err != nil {
-		return err
+		return
 	}
 	own, master := t.commits[t.p.Path], t.commits[t.master.Path]
-	t.adopt.findings.Unaligned[t.p.Path] = c.Master != nil && c.Lineage.Unaligned
+	t.adopt.findings.Unaligned[t.p.Path] = head.Unaligned
 	t.adopt.findings.Stale[t.p.Path] = own.Hash != "" && !own.Dirty && own.Time.Before(master.Time)
 	if t.adopt.review && head.Cause == ledger.Adopted && t.p.Approved != head.ID && len(head.Verdicts) == 0 && t.p.Ours(t.file.hash) {
 		t.p.Owed.Events, t.saved = t.p.Owed.Events|watcher.Added, true
 		t.pay()
 	}
-	return nil
 }

@@ -168,6 +168,7 @@ func (t *turn) roll(unfinished bool) error {
 	if err := t.interrupt("its master changed"); err != nil {
 		return err
 	}
+	t.report.Copies = append(t.report.Copies, t.p.Path)
 	if t.report.Pages++; t.counted() {
 		t.Translator.Quote(t.tx, &t.quote, t.p.Region, next)
 	}

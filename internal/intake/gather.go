@@ -11,48 +11,55 @@ import (
 // gather reads every file that could belong to the families, since a change
 // to one must not be applied to another that has changed unnoticed.
 func (ps *pass) gather(families []string) error {
-	paths := map[string][]string{}
-	for name := range ps.files {
+	members := map[string][]string{}
+	note := func(name string) {
 		if _, family := Locate(ps.settings, name); ps.touched[family] != nil {
-			paths[family] = append(paths[family], name)
+			members[family] = append(members[family], name)
 		}
+	}
+	for name := range ps.files {
+		note(name)
 	}
 	err := ps.DB.View(func(tx *store.Tx) error {
 		for _, family := range families {
 			for _, p := range ledger.GetFamily(tx, family) {
-				if _, in := Locate(ps.settings, p.Path); in == family { // else the layout has moved it
-					paths[family] = append(paths[family], p.Path)
-				}
+				note(p.Path)
 			}
 		}
 		return nil
 	})
 	for _, family := range families {
-		if len(paths[family]) == 0 {
-			continue
+		if names := slices.Sorted(slices.Values(members[family])); len(names) > 0 {
+			ps.touched[family] = ps.slots(family, append(names, ps.places(names[0])...))
 		}
-		slots, seen := map[string][]*file{}, map[string]bool{}
-		for _, name := range append(slices.Sorted(slices.Values(paths[family])), ps.places(paths[family][0])...) {
-			// On some file systems two spellings are one file.
-			if key := strings.ToLower(name); !seen[key] && ps.read(name).hash != "" {
-				if place, in := Locate(ps.settings, name); in == family {
-					seen[key], slots[place.Region] = true, append(slots[place.Region], ps.read(name))
-				}
-			}
-		}
-		ps.touched[family] = slots
 	}
 	return err
+}
+
+// slots returns, by region, the files of a family that are at the paths.
+func (ps *pass) slots(family string, paths []string) map[string][]*file {
+	slots := map[string][]*file{}
+	for _, name := range paths {
+		f := ps.read(name)
+		if f.hash == "" {
+			continue
+		}
+		// On some file systems two spellings are one file, and a folder's fault is that of every name in it.
+		same := func(other *file) bool {
+			return strings.EqualFold(other.path, name) || f.fault != nil && other.hash == f.hash
+		}
+		if place, in := Locate(ps.settings, name); in == family && !slices.ContainsFunc(slots[place.Region], same) {
+			slots[place.Region] = append(slots[place.Region], f)
+		}
+	}
+	return slots
 }
 
 // places returns every path at which a member of a page's family could lie.
 func (ps *pass) places(member string) (paths []string) {
 	place, _ := Locate(ps.settings, member)
-	exts := kindred(place.Ext)
-	if !slices.Contains(exts, place.Ext) {
-		exts = append([]string{place.Ext}, exts...)
-	}
-	for _, place.Ext = range exts {
+	others := slices.DeleteFunc(slices.Clone(kindred(place.Ext)), func(ext string) bool { return ext == place.Ext })
+	for _, place.Ext = range append([]string{place.Ext}, others...) {
 		paths = append(paths, ps.settings.MasterPath(place))
 		for _, region := range ps.settings.Regions {
 			paths = append(paths, ps.settings.CopyPath(place, region.Name))

@@ -1,8 +1,14 @@
 package intake
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/merge"
+	"github.com/signoff/signoff/internal/yamlfile"
 )
 
 // followFile is a master's turn.
@@ -10,11 +16,28 @@ func (t *turn) followFile() error {
 	saved, err := t.absorb()
 	if err == nil && saved != nil {
 		err = t.revise(merge.Copy{Page: saved}, t.save(), t.difference(saved))
+		t.noteUnknownRegions(saved.Regions())
 	}
 	if err == nil {
 		err = t.restate()
 	}
 	return err
+}
+
+// noteUnknownRegions tells a master's author of a slip that would otherwise leave a region out in silence.
+func (t *turn) noteUnknownRegions(named []string) {
+	var known []string
+	for _, region := range t.settings.Regions {
+		known = append(known, region.Name)
+	}
+	for _, name := range named {
+		if slices.ContainsFunc(known, func(region string) bool { return strings.EqualFold(region, name) }) {
+			continue
+		}
+		text := fmt.Sprintf("%s: skipped %q in regions, which is no region; %s", t.p.Path[1:], name, yamlfile.Suggest(name, known))
+		t.report.Skipped = append(t.report.Skipped, text)
+		t.Notifier.Tell(t.tx, []string{t.Notifier.Author(t.tx, t.head())}, desk.Notice{Kind: desk.NoticeSkipped, Page: t.p.Path, Text: text})
+	}
 }
 
 // publishMaster keeps a master live as it is saved, where the settings ask for

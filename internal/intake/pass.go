@@ -49,7 +49,7 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 	ps := &pass{
 		Intake: in, Request: r, ctx: ctx, config: config, settings: config.Settings,
 		files: map[string]*file{}, assets: map[string]*file{}, touched: map[string]map[string][]*file{}, moves: map[string]string{},
-		report: desk.SyncReport{Changed: []string{}, Failures: []string{}},
+		report: desk.SyncReport{Changed: []string{}, Copies: []string{}, Failures: []string{}},
 	}
 	if err := in.DB.View(func(tx *store.Tx) error { ps.site = ledger.GetSite(tx); return nil }); err != nil {
 		return nil, err

@@ -59,17 +59,6 @@ func (ps *pass) scan() (suspects []string, err error) {
 
 func within(name, dir string) bool { return strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/") }
 
-// contentIsThere keeps a folder that has vanished from being taken for the deletion of every page.
-func (in *Intake) contentIsThere() error {
-	dirs := in.Setup.Settings().Dirs()
-	for _, dir := range dirs {
-		if _, err := os.Stat(filepath.Join(in.Root, dir)); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return fmt.Errorf("the content folder %s is gone, so nothing is taken in; put it back, or correct layout in %s", dirs[0][1:], site.File)
-}
-
 // HasCopies reports whether the site at root has a regional page on disk.
 func HasCopies(root string, s *site.Settings) bool {
 	listed, _ := tree(root, s).Walk()
@@ -81,4 +70,32 @@ func hasCopies(s *site.Settings, files []watcher.File) bool {
 		place, family := Locate(s, f.Path)
 		return family != "" && place.Region != ""
 	})
+}
+
+// contentIsThere keeps a folder that has vanished from being taken for the
+// deletion of every page: all of the content, or the masters'. Git removes a
+// folder with its last file, so one master alone is an ordinary deletion.
+func (in *Intake) contentIsThere() error {
+	settings := in.Setup.Settings()
+	there := func(dir string) bool {
+		_, err := os.Stat(filepath.Join(in.Root, dir))
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	dir := path.Dir(settings.MasterPath(site.Place{Page: "page", Ext: "md"}))
+	if there(dir) {
+		return nil
+	}
+	vanished := 0
+	err := in.DB.View(func(tx *store.Tx) error {
+		for name := range ledger.Masters(tx) {
+			if record, _ := ledger.GetFile(tx, name); record.Present && within(name, dir) {
+				vanished++
+			}
+		}
+		return nil
+	})
+	if err != nil || vanished < 2 && slices.ContainsFunc(settings.Dirs(), there) {
+		return err
+	}
+	return fmt.Errorf("the content folder %s is gone, so nothing is taken in; put it back, if only empty, or correct layout in %s", dir[1:], site.File)
 }

@@ -41,6 +41,9 @@ type Revision struct {
 	Draft    bool     `json:"draft,omitempty"`
 	Regions  []string `json:"regions,omitempty"`
 
+	// Unaligned is set for a copy that has a master and cannot follow it.
+	Unaligned bool `json:"unaligned,omitempty"`
+
 	Verdicts []Verdict `json:"verdicts,omitempty"`
 }
 

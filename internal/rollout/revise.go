@@ -27,6 +27,7 @@ func (c *Copies) Revise(tx *store.Tx, p *ledger.Page, next merge.Copy, rev ledge
 	rev.Page, rev.Path, rev.Previous, rev.Hash = p.ID, p.Path, p.Head, ledger.PutBytes(tx, parsed.Source)
 	rev.Title, rev.Language, rev.Author = parsed.Title(), parsed.Language(), parsed.Author()
 	rev.Draft, rev.Regions = parsed.Draft(), parsed.Regions()
+	rev.Unaligned = next.Master != nil && next.Lineage.Unaligned
 	ledger.PutRevision(tx, &rev)
 	if parsed.Name == strings.TrimPrefix(p.Path, "/") {
 		c.remember(c.key(p.Path, rev.Hash), parsed)

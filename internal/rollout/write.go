@@ -3,6 +3,7 @@ package rollout
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
@@ -57,7 +58,7 @@ func Write(root string, db *store.DB, ids []ledger.PageID) (edited []string, err
 				if errors.Is(err, disk.ErrEdited) {
 					edited = append(edited, w.changes[i].Path)
 				} else if err != nil {
-					failure = fmt.Errorf("write %s: %w", w.changes[i].Path, err)
+					failure = unwritable(err)
 				}
 			}
 			ledger.EditPage(tx, w.page, w.confirm)
@@ -65,6 +66,14 @@ func Write(root string, db *store.DB, ids []ledger.PageID) (edited []string, err
 		return nil
 	})
 	return edited, errors.Join(err, failure)
+}
+
+// unwritable names no file, so that the pages of one folder share a cause.
+func unwritable(err error) error {
+	if at, ok := errors.AsType[*fs.PathError](err); ok {
+		err = at.Err
+	}
+	return fmt.Errorf("the copy cannot be written: %w", err)
 }
 
 func plan(tx *store.Tx, p ledger.Page) (writing, error) {

@@ -177,6 +177,8 @@ func (v View) released(c Copy) (status desk.Status, detail string) {
 		return desk.Live, "detached from its master"
 	case !v.current(c, c.Head):
 		return desk.Outdated, cmp.Or(p.Retired, "its master has changed")
+	case c.Head.Unaligned:
+		return desk.Live, cmp.Or(p.Retired, "unaligned with its master")
 	}
 	return desk.Live, p.Retired
 }
