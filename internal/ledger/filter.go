@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -12,14 +13,11 @@ import (
 
 // A filter is [desk.InboxQuery.Filter], parsed. A card must pass one test of
 // each clause: region:fr region:de finds both regions.
-type filter map[string][]test
+type filter [][]test
 
 type test func(s stub, due time.Time) bool
 
 func (f filter) passes(s stub, due time.Time) bool {
-	if len(f) == 0 {
-		return true
-	}
 	for _, clause := range f {
 		if !slices.ContainsFunc(clause, func(t test) bool { return t(s, due) }) {
 			return false
@@ -35,7 +33,7 @@ func parseFilter(text string, regions []string, now time.Time) filter {
 		"clean":     func(s stub, _ time.Time) bool { return s.flags&flagged == 0 },
 		"escalated": func(s stub, _ time.Time) bool { return s.flags&escalated != 0 },
 	}
-	f := filter{}
+	f := map[string][]test{}
 	for term := range strings.FieldsSeq(fold(text)) {
 		key, value, _ := strings.Cut(term, ":")
 		want := []byte(value)
@@ -62,7 +60,7 @@ func parseFilter(text string, regions []string, now time.Time) filter {
 			}
 		}
 	}
-	return f
+	return slices.Collect(maps.Values(f))
 }
 
 // fold drops letter case and accents, so that "ete" finds "Été".

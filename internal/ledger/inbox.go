@@ -30,8 +30,8 @@ func (c Card) inboxKey() store.Key {
 // A stub is all that a filter needs of a card, so that a search decodes
 // nothing: a byte of flags, then assignees, region, campaign and words.
 type stub struct {
-	flags                              byte
-	assignees, region, campaign, words []byte
+	flags                   byte
+	region, campaign, words []byte
 }
 
 const (
@@ -63,20 +63,31 @@ func (c Card) stub() []byte {
 
 func readStub(data []byte) (s stub) {
 	s.flags, data = data[0], data[1:]
-	s.assignees, data, _ = bytes.Cut(data, []byte(fieldEnd))
+	_, data, _ = bytes.Cut(data, []byte(fieldEnd))
 	s.region, data, _ = bytes.Cut(data, []byte(fieldEnd))
 	s.campaign, s.words, _ = bytes.Cut(data, []byte(fieldEnd))
 	return s
 }
 
-// assignedTo returns a test for the cards assigned to any of the names, or for all if they are nil.
-func assignedTo(names []string) func(stub) bool {
+// assignedTo returns a test for the stored stubs that are assigned to any of the
+// names, or for all if they are nil. It serves one transaction.
+func assignedTo(names []string) func(data []byte) bool {
+	if names == nil {
+		return func([]byte) bool { return true }
+	}
 	wanted := make([][]byte, len(names))
 	for i, name := range names {
 		wanted[i] = []byte(nameEnd + name + nameEnd)
 	}
-	return func(s stub) bool {
-		return names == nil || slices.ContainsFunc(wanted, func(name []byte) bool { return bytes.Contains(s.assignees, name) })
+	// Neighbours mostly have the same assignees, so the last answer is kept.
+	var last []byte
+	var assigned bool
+	return func(data []byte) bool {
+		if data = data[1:]; last == nil || !bytes.HasPrefix(data, last) {
+			last = data[:bytes.IndexByte(data, fieldEnd[0])+1]
+			assigned = slices.ContainsFunc(wanted, func(name []byte) bool { return bytes.Contains(last, name) })
+		}
+		return assigned
 	}
 }
 
@@ -84,7 +95,7 @@ func assignedTo(names []string) func(stub) bool {
 func CountInbox(tx *store.Tx, names []string) (n int) {
 	assigned := assignedTo(names)
 	for _, data := range inbox.Scan(tx, nil) {
-		if assigned(readStub(data)) {
+		if assigned(data) {
 			n++
 		}
 	}
@@ -110,29 +121,36 @@ func Inbox(tx *store.Tx, names, regions []string, q desk.InboxQuery) desk.Inbox 
 }
 
 // listInbox puts each campaign where its most urgent item would stand.
-func listInbox(tx *store.Tx, assigned func(stub) bool, f filter) []engine.ItemID {
+func listInbox(tx *store.Tx, assigned func([]byte) bool, f filter) []engine.ItemID {
 	type group struct {
 		campaign []byte
 		due      time.Time
-		ids      []engine.ItemID
+		from, to int // in found
 	}
 	var groups []group
+	var found []engine.ItemID
 	for key, data := range inbox.Scan(tx, nil) {
+		if !assigned(data) {
+			continue
+		}
 		campaign := key[:len(key)-16]
-		due, _ := key[len(campaign):].CutTime()
-		if s := readStub(data); !assigned(s) || !f.passes(s, due) {
+		due := func() time.Time {
+			t, _ := key[len(campaign):].CutTime()
+			return t
+		}
+		if len(f) > 0 && !f.passes(readStub(data), due()) {
 			continue
 		}
 		if len(groups) == 0 || !bytes.Equal(groups[len(groups)-1].campaign, campaign) {
-			groups = append(groups, group{campaign: campaign, due: due})
+			groups = append(groups, group{campaign: campaign, due: due(), from: len(found)})
 		}
-		g := &groups[len(groups)-1]
-		g.ids = append(g.ids, engine.ItemID(key.LastID()))
+		found = append(found, engine.ItemID(key.LastID()))
+		groups[len(groups)-1].to = len(found)
 	}
 	slices.SortStableFunc(groups, func(a, b group) int { return a.due.Compare(b.due) })
-	var ids []engine.ItemID
+	ids := make([]engine.ItemID, 0, len(found))
 	for _, g := range groups {
-		ids = append(ids, g.ids...)
+		ids = append(ids, found[g.from:g.to]...)
 	}
 	return ids
 }
