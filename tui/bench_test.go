@@ -3,7 +3,6 @@ package tui
 import (
 	"context"
 	"io"
-	"strings"
 	"testing"
 	"time"
 
@@ -44,61 +43,15 @@ func (b bench) run(msg tea.Msg) {
 
 func (b bench) press(r rune) { b.run(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}) }
 
-func largeDesk(n int) *memoryDesk {
-	d, sale := newDesk(), wrongPrice()
-	for i := range n {
-		sale.Item.Title, sale.Item.Page, sale.Item.Campaign = "Soldes "+itoa(i), "/content/fr/"+itoa(i)+".md", "campaign-"+itoa(i/108)
-		d.add(sale)
-	}
-	return d
-}
+// A Bench is a bench for the benchmarks on a real site, which cannot be in this package.
+type Bench struct{ bench }
 
-func atBothSizes(b *testing.B, run func(b *testing.B, w, h int)) {
-	b.Run("80x24", func(b *testing.B) { run(b, 80, 24) })
-	b.Run("250x70", func(b *testing.B) { run(b, 250, 70) })
-}
+func NewBench(t failer, d Desk, w, h int) Bench { return Bench{newBench(t, d, w, h)} }
 
-// BenchmarkKeyToFrame moves down 100,000 items, to the frame that shows the next page.
-func BenchmarkKeyToFrame(b *testing.B) {
-	d := largeDesk(100_000)
-	atBothSizes(b, func(b *testing.B, w, h int) {
-		screen := newBench(b, d, w, h)
-		for b.Loop() {
-			screen.press('j')
-		}
-		if !strings.Contains(screen.View(), "Soldes "+itoa(b.N)) {
-			b.Fatal("the cursor is elsewhere:\n" + screen.View())
-		}
-	})
-}
+func (b Bench) Press(k tea.KeyMsg) { b.run(k) }
 
-// BenchmarkFirstFrame opens an inbox of 100,000 items, to the frame that shows its first page.
-func BenchmarkFirstFrame(b *testing.B) {
-	d := largeDesk(100_000)
-	atBothSizes(b, func(b *testing.B, w, h int) {
-		for b.Loop() {
-			newBench(b, d, w, h)
-		}
-	})
-}
-
-// BenchmarkFilterKeystroke types and deletes a digit over 10,000 items, to the frame that shows the matches.
-func BenchmarkFilterKeystroke(b *testing.B) {
-	d := largeDesk(10_000)
-	atBothSizes(b, func(b *testing.B, w, h int) {
-		screen := newBench(b, d, w, h)
-		for _, r := range "/soldes 7" {
-			screen.press(r)
-		}
-		keys := []tea.KeyMsg{{Type: tea.KeyRunes, Runes: []rune{'7'}}, {Type: tea.KeyBackspace}}
-		for i := 0; b.Loop(); i++ {
-			screen.run(keys[i%2])
-			if got := screen.inbox.window.Total; got != []int{111, 1111}[i%2] {
-				b.Fatalf("%d matches", got)
-			}
-		}
-	})
-}
+// Place returns the cursor's place in the list, and the list's length.
+func (b Bench) Place() (index, total int) { return b.inbox.index, b.inbox.window.Total }
 
 // BenchmarkLongPage goes from end to end of a page of 10,000 paragraphs.
 func BenchmarkLongPage(b *testing.B) {

@@ -10,16 +10,40 @@ import (
 // A block is a place for the review's cursor: a row, a line of a raw file, a
 // run of unchanged rows, or the checks that belong to no row.
 type block struct {
-	row    *desk.Row
-	place  int // among the rows, or among a raw file's lines
-	raw    string
-	folded int
-	checks []desk.Check
+	row     *desk.Row
+	place   int // among the rows, or among a raw file's lines
+	raw     string
+	folded  int
+	also    []*desk.Row // further settled properties, which share its line
+	bracket string      // for a table's cell, its place in the table's row
+	checks  []desk.Check
 }
 
 func flagged(b block) bool { return len(b.checks) > 0 }
 
 func changed(b block) bool { return b.row != nil && (b.row.Changed || len(b.row.SourceDiff) > 0) }
+
+// settled reports whether a block is a short property with nothing about it to decide.
+func settled(b block) bool {
+	const short = 40
+	if b.row == nil || b.row.Kind != desk.Property || flagged(b) || changed(b) || len(b.row.Source) == 0 || len(b.row.Target) == 0 {
+		return false
+	}
+	both := b.row.Source.String() + b.row.Target.String()
+	return len(both) <= 2*short && !strings.Contains(both, "\n") && !rightToLeft(both)
+}
+
+// bracket ties together the cells that share a line of the file.
+func bracket(rows []desk.Row, i int) string {
+	beside := func(other desk.Row) bool {
+		return other.Kind == desk.Cell && other.Line == rows[i].Line && other.Line > 0
+	}
+	after := beside(nth(rows, i+1))
+	if beside(nth(rows, i-1)) {
+		return either(after, "├", "└")
+	}
+	return either(after, "┌", "▫")
+}
 
 func editable(b block) bool { return b.row != nil && b.row.Segment != desk.NoSegment }
 
@@ -32,9 +56,9 @@ func (r *review) arrange() {
 	case rawMaster:
 		r.blocks = rawBlocks(page.RawMaster, nil)
 	default:
-		r.blocks = rowBlocks(page, page.Compared && !r.whole)
+		r.blocks = rowBlocks(page.Review, page.Compared && !r.whole)
 	}
-	r.at = max(slices.IndexFunc(r.blocks, func(b block) bool { return b.place+max(b.folded, 1) > was.place }), 0)
+	r.at = max(slices.IndexFunc(r.blocks, func(b block) bool { return b.place+max(b.folded, 1+len(b.also)) > was.place }), 0)
 	r.laidWidth = 0
 }
 
@@ -55,11 +79,13 @@ func rowBlocks(page desk.Review, fold bool) []block {
 	var blocks []block
 	placed := map[[2]string]bool{}
 	for i := range page.Rows {
-		b := block{row: &page.Rows[i], place: i, checks: page.Rows[i].Checks}
+		b := block{row: &page.Rows[i], place: i, checks: page.Rows[i].Checks, bracket: bracket(page.Rows, i)}
 		for _, c := range b.checks {
 			placed[[2]string{c.Check, c.Message}] = true
 		}
 		switch last := len(blocks) - 1; {
+		case !fold && settled(b) && settled(nth(blocks, last)):
+			blocks[last].also = append(blocks[last].also, b.row)
 		case !fold || flagged(b) || changed(b):
 			blocks = append(blocks, b)
 		case last >= 0 && blocks[last].folded > 0:
@@ -81,7 +107,10 @@ func (r *review) block() block { return nth(r.blocks, r.at) }
 func (r *review) start() {
 	r.at, r.pointed, r.chase = 0, false, true
 	blocks := func(b block) bool { return blocking(b.checks) > 0 }
-	for _, wanted := range []func(block) bool{blocks, flagged, changed, editable} {
+	mended := func(b block) bool {
+		return r.page.value.Rejection != nil && b.row != nil && b.row.Origin == desk.FromPerson
+	}
+	for _, wanted := range []func(block) bool{blocks, flagged, changed, mended, editable} {
 		if i := slices.IndexFunc(r.blocks, wanted); i >= 0 {
 			r.at = i
 			return

@@ -9,9 +9,10 @@ import (
 
 // campaigns shows one campaign at a time as a grid of masters by regions.
 type campaigns struct {
-	m    *model
-	list feed[struct{}, []desk.Campaign]
-	one  feed[string, []desk.Campaign]
+	m     *model
+	list  feed[struct{}, []desk.Campaign]
+	one   feed[string, []desk.Campaign]
+	diary feed[struct{}, []desk.Appointment]
 
 	campaign, master, region cursor[string]
 }
@@ -27,6 +28,7 @@ func (c *campaigns) load() {
 		c.campaign.find(c.ids())
 	})
 	if id := c.campaign.id; id != "" {
+		c.diary.want(c.m, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Appointment, error) { return d.Scheduled(ctx) }, nil)
 		c.one.want(c.m, id, func(ctx context.Context, d Desk) ([]desk.Campaign, error) {
 			return d.Campaigns(ctx, desk.CampaignQuery{ID: id, Grid: true})
 		}, func([]desk.Campaign) {
@@ -36,7 +38,9 @@ func (c *campaigns) load() {
 	}
 }
 
-func (c *campaigns) ready() bool { return c.list.settled() && (c.campaign.id == "" || c.one.settled()) }
+func (c *campaigns) ready() bool {
+	return c.list.settled() && (c.campaign.id == "" || c.one.settled() && c.diary.settled())
+}
 
 func (c *campaigns) ids() []string {
 	return idsOf(c.list.value, func(one desk.Campaign) string { return one.ID })
@@ -76,19 +80,19 @@ func (c *campaigns) open() {
 }
 
 func (c *campaigns) history() {
-	if page, ok := c.cell(); ok {
-		c.m.open(&history{m: c.m, path: page.Page})
-	}
+	page, _ := c.cell()
+	c.m.openHistory(page.Page)
 }
 
 func (c *campaigns) bindings() []binding {
 	page, ok := c.cell()
 	across := func(by int) func() { return func() { c.region.set(c.grid().Regions, c.region.index+by) } }
-	return []binding{
+	return slices.Concat([]binding{
 		keyRight.to(across(1)).pair("←↑↓→", "move").onlyIf(len(c.grid().Rows) > 0), keyLeft.to(across(-1)),
 		keyOpen.to(c.open).as(either(page.Item != "", "review", "history")).onlyIf(ok),
+	}, c.controls(), []binding{
 		keyCampaign.to(func() { c.step(1) }).onlyIf(len(c.list.value) > 1), keyCampaignBack.to(func() { c.step(-1) }),
 		keyHistory.to(c.history).onlyIf(page.Item != ""),
 		keyBack.to(func() { c.m.showTab(0) }).as("inbox"),
-	}
+	})
 }

@@ -18,7 +18,7 @@ func lookOf(s desk.Status) look {
 		desk.Live:        {"✓", "live", good},
 		desk.InReview:    {"●", "in review", accent},
 		desk.Translating: {"…", "translating", muted},
-		desk.Scheduled:   {"→", "going live", good},
+		desk.Scheduled:   {"→", "approved", good},
 		desk.Rejected:    {"✗", "rejected", bad},
 		desk.Failed:      {"!", "failed", bad | bold},
 		desk.Outdated:    {"~", "outdated", caution},
@@ -45,7 +45,7 @@ func (c *campaigns) draw(w, h int) []line {
 		return append(lines, waiting(w, h-1, "the campaign", c.one.err)...)
 	}
 	grid := c.grid()
-	lines = append(lines, c.progress(w))
+	lines = append(append(lines, c.progress(w)), c.timing(w)...)
 	roomy := h >= len(grid.Rows)+14
 	if roomy {
 		lines = append(lines, nil)
@@ -106,22 +106,55 @@ func (c *campaigns) progress(w int) line {
 	if cells < 6 {
 		return words
 	}
-	done := cells * min(one.Live, one.Pages) / max(one.Pages, 1)
-	return cat(put(good, strings.Repeat("█", done)), put(muted, strings.Repeat("░", cells-done)), gap(2), words)
+	return cat(meter(one.Live, one.Pages, cells), gap(2), words)
 }
 
-// detail is two lines on the cursor's cell.
+// meter is a bar of progress, so many cells wide.
+func meter(done, total, cells int) line {
+	full := cells * min(done, total) / max(total, 1)
+	return cat(put(good, strings.Repeat("█", full)), put(muted, strings.Repeat("░", cells-full)))
+}
+
+// detail is a few lines on the cursor's cell.
 func (c *campaigns) detail(w int) []line {
 	page, ok := c.cell()
 	if !ok {
 		return []line{titled(put(bold, c.region.id), nil, w), put(muted, "This page is not meant for this region.")}
 	}
 	region := nth(c.one.value, 0).Regions[c.region.id]
-	return []line{
-		titled(put(bold, page.Page), put(muted, c.region.id+": "+itoa(region.Live)+" of "+itoa(region.Pages)+" live"), w),
-		dotted(cat(lookOf(page.Status).spelled(), c.held(page.Holder, page.Since)),
-			put(muted, either(page.LiveRevision != "" && page.Status != desk.Live, "an earlier version is live", "")), put(normal, page.Detail)),
+	tally := dotted(put(muted, c.region.id+": "+itoa(region.Live)+" of "+itoa(region.Pages)+" live"), turnaround(region))
+	state := dotted(cat(lookOf(page.Status).spelled(), c.held(page.Holder, page.Since)),
+		put(muted, either(page.LiveRevision != "" && page.Status != desk.Live, "an earlier version is live", "")), put(normal, page.Detail))
+	lines := append([]line{titled(tail(page.Page, max(w-tally.width()-8, w/2)).in(bold), tally, w)}, atMost(state.wrap(w), 2, w)...)
+	for _, a := range c.appointments(func(a desk.Appointment) bool { return a.Page == page.Page }) {
+		who := either(a.Action == desk.Unpublish, "The page", either(a.Newest, "This version", "An earlier version")+approvers(a))
+		lines = append(lines, atMost(hang(gap(2), put(accent, who+" "+c.m.appointed(a)), w), 2, w)...)
 	}
+	return lines
+}
+
+// timing says when the campaign goes live and comes down, and how quickly its pages are decided.
+func (c *campaigns) timing(w int) []line {
+	one := nth(c.one.value, 0)
+	facts := []line{put(caution, either(one.Held, pausedMark+" held until every region has approved", ""))}
+	for _, action := range []desk.Action{desk.Publish, desk.Unpublish} {
+		timed := c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.At != nil })
+		if len(timed) > 0 {
+			apart := !timed[0].At.Equal(*timed[len(timed)-1].At)
+			facts = append(facts, put(accent, count(len(timed), "page")+" "+doing(action)+either(apart, " from ", " ")+c.m.moment(*timed[0].At)))
+		}
+	}
+	if c.diary.err != nil {
+		facts = append(facts, put(bad, "✗ Could not load the appointments: "+c.diary.err.Error()))
+	}
+	return atMost(flow(append(facts, turnaround(one.Progress)), w), 2, w)
+}
+
+func turnaround(p desk.Progress) line {
+	if p.Turnaround == nil {
+		return nil
+	}
+	return put(muted, "turnaround "+short(time.Duration(*p.Turnaround)*time.Second))
 }
 
 func (c *campaigns) held(holder string, since *time.Time) line {

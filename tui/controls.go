@@ -37,10 +37,12 @@ type control struct {
 const noInstance = "There is no workflow here."
 
 var controlled = map[desk.Control]string{
-	desk.Pause: "Paused", desk.Resume: "Resumed", desk.Retry: "Retried", desk.Abort: "Aborted", desk.Signal: "Signalled",
+	desk.Pause: "Paused", desk.Resume: "Resumed", desk.Retry: "Retried", desk.Abort: "Aborted", desk.Signal: "Signalled", desk.Halt: "Halted",
 }
 
-func (c control) name() string { return "instance " + c.in.ID + " on " + tail(c.in.Page, 32).String() }
+func (c control) name() string {
+	return "instance " + c.in.ID + either(c.in.Page == "", " of "+c.in.Model, " on "+tail(c.in.Page, 32).String())
+}
 
 func (c control) request(q desk.ControlRequest) func(context.Context, Desk) (desk.Instance, error) {
 	q.Instance = c.in.ID
@@ -72,6 +74,10 @@ func (c control) now(what desk.Control) {
 }
 
 func (c control) askAbort() {
+	if c.m.overview.Auditor {
+		c.m.refuse("Nothing was done", readOnly)
+		return
+	}
 	if c.in.ID == "" {
 		c.m.refuse("Nothing to abort", noInstance)
 		return
@@ -83,6 +89,10 @@ func (c control) askAbort() {
 }
 
 func (c control) askSignal() {
+	if c.m.overview.Auditor {
+		c.m.refuse("Nothing was done", readOnly)
+		return
+	}
 	if c.in.ID == "" {
 		c.m.refuse("Nothing to signal", noInstance)
 		return

@@ -15,28 +15,34 @@ import (
 // memoryDesk keeps the desk's contract in memory, where a test can make it
 // slow, break it, or change the site between two keys.
 type memoryDesk struct {
+	Desk // for what the screens never ask
+
 	mu      sync.Mutex
 	version int
 	changed chan struct{}
 	calls   map[string]int
 
-	person    string
-	admin     bool
-	problems  []string
-	reasons   []string
-	order     []desk.ItemID // of the open items
-	reviews   map[desk.ItemID]*desk.Review
-	held      map[desk.ItemID]bool
-	decisions []desk.Decision // one for each item decided and not undone
-	confirmed []desk.ItemID
-	edits     []desk.Edit
-	campaigns []desk.Campaign
-	notices   []desk.Notice
-	instances []desk.Instance
-	history   []desk.Entry
-	models    []desk.Model
-	absence   *desk.Absence
-	requests  []string // what was asked of the workflows
+	person            string
+	admin             bool
+	auditor, stranger bool
+	diary             []desk.Appointment
+	jobs              []desk.JobReport
+	runner            desk.Runner
+	problems          []string
+	reasons           []string
+	order             []desk.ItemID // of the open items
+	reviews           map[desk.ItemID]*desk.Review
+	held              map[desk.ItemID]bool
+	decisions         []desk.Decision // one for each item decided and not undone
+	confirmed         []desk.ItemID
+	edits             []desk.Edit
+	campaigns         []desk.Campaign
+	notices           []desk.Notice
+	instances         []desk.Instance
+	history           []desk.Entry
+	models            []desk.Model
+	absence           *desk.Absence
+	requests          []string // what was asked of the workflows
 
 	broken error
 	delay  map[string]time.Duration
@@ -124,7 +130,7 @@ func (d *memoryDesk) Overview(ctx context.Context, seen desk.Version) (desk.Over
 	return answer(ctx, d, "Overview", func() desk.Overview {
 		unread := slices.DeleteFunc(slices.Clone(d.notices), func(n desk.Notice) bool { return n.Read })
 		return desk.Overview{
-			Version: desk.Version(itoa(d.version)), Site: "/srv/site", Person: d.person, Admin: d.admin, Watching: true,
+			Version: desk.Version(itoa(d.version)), Site: "/srv/site", Person: d.person, Admin: d.admin, Auditor: d.auditor, Known: !d.stranger, Watching: true,
 			Open: len(d.order), Unread: len(unread), Problems: d.problems, Reasons: d.reasons, Absence: d.absence,
 		}
 	})
@@ -242,10 +248,6 @@ func (d *memoryDesk) Campaigns(ctx context.Context, q desk.CampaignQuery) ([]des
 	return answer(ctx, d, "Campaigns", func() []desk.Campaign {
 		return slices.DeleteFunc(slices.Clone(d.campaigns), func(c desk.Campaign) bool { return q.ID != "" && c.ID != q.ID })
 	})
-}
-
-func (d *memoryDesk) Pages(context.Context, desk.PageQuery) ([]desk.Page, error) {
-	return nil, errors.ErrUnsupported
 }
 
 func (d *memoryDesk) History(ctx context.Context, _ desk.HistoryQuery) ([]desk.Entry, error) {

@@ -69,6 +69,13 @@ func (m *model) refuse(title, why string) {
 	}
 }
 
+// verify asks before something that cannot be undone. The dialog is still open when yes is called.
+func (m *model) verify(title, consequence, verb string, yes func(*dialog)) {
+	d := &dialog{title: put(caution, title), body: func(w, _ int) []line { return put(normal, consequence).wrap(w) }}
+	d.bindings = []binding{keyYes.to(func() { yes(d) }).as(verb), keyCancel.to(m.closeDialog).as("leave it"), keyNo.to(m.closeDialog).quiet()}
+	m.dialog = d
+}
+
 // choose offers a list, with the cursor at start.
 func (m *model) choose(title string, choices []line, start int, chosen func(int)) {
 	c := cursor[int]{index: start}
@@ -87,6 +94,7 @@ func (m *model) choose(title string, choices []line, start int, chosen func(int)
 		},
 		bindings: []binding{
 			keyDown.to(step(1)).pair("↑↓", "move"), keyUp.to(step(-1)),
+			keyFirst.to(func() { c.index = 0 }), keyLast.to(func() { c.index = len(choices) - 1 }),
 			keyAccept.to(m.closing(func() { chosen(c.index) })).as("choose"), keyCancel.to(m.closeDialog),
 		},
 	}

@@ -53,16 +53,32 @@ func (r *review) edit() {
 	m.dialog, r.chase = d, true
 }
 
-// save makes an edit, and moves on to the item that it returns.
+// save makes an edit, and moves on to the item that it returns, or to
+// the next page if the edit has finished the person's part.
 func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) {
 	m := r.m
 	e.Item = it.ID
+	everyone, mine := m.inbox.everyone, false
 	write(m, "Saving your edit",
-		func(ctx context.Context, d Desk) (desk.Item, error) { return d.Edit(ctx, e) },
+		func(ctx context.Context, d Desk) (desk.Item, error) {
+			next, err := d.Edit(ctx, e)
+			if err == nil && next.ID != "" {
+				listed, unknown := lists(ctx, d, next.ID, everyone)
+				mine = listed || unknown != nil // the edit is saved either way
+			}
+			return next, err
+		},
 		func(next desk.Item, err error) {
 			if err != nil {
 				m.queue = nil // an approval typed ahead was meant for the edited page
 				then(err)
+				return
+			}
+			if !mine {
+				m.queue = nil // nor was it meant for the next page
+				m.advance(map[desk.ItemID]bool{it.ID: true})
+				m.tell(done + " " + mention(it.Title, it.Page) + either(next.ID == "", " has moved on in its workflow.", " is now with "+next.Assignee+"."))
+				then(nil)
 				return
 			}
 			if b := m.inbox; b.marks.has(it.ID) {

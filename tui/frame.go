@@ -14,6 +14,7 @@ func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHei
 func (m *model) View() string {
 	m.frame = m.compose()
 	var b strings.Builder
+	b.Grow(2 * m.width * m.height)
 	for i, l := range m.frame {
 		if i > 0 {
 			b.WriteByte('\n')
@@ -36,10 +37,10 @@ func (m *model) compose() []line {
 	} else {
 		foot = append([]line{m.statusRule(w)}, m.message(w)...)
 	}
-	foot = append(foot, m.footer(w))
-	h := max(m.height-len(head)-len(foot), 0)
+	h := max(m.height-len(head)-len(foot)-1, 0)
 	body := box(m.top().draw(w, h), w, h)
-	frame := slices.Concat(head, body, foot)
+	// The footer comes last, since only drawing tells whether there is more to scroll to.
+	frame := slices.Concat(head, body, foot, []line{m.footer(w)})
 	for i, l := range frame {
 		if m.dialog != nil && i < len(head)+len(body) {
 			l = l.onClick(nil)
@@ -71,7 +72,7 @@ func (m *model) tabBar(w int) line {
 		bar = cat(either(w > 44, brand, nil), tabs(false))
 	}
 	person := put(bold, m.overview.Person)
-	full := dotted(put(normal, m.overview.Name), person, put(muted, either(m.overview.Admin, "admin", "")))
+	full := dotted(put(normal, m.overview.Name), person, put(muted, either(m.overview.Admin, "admin", either(m.overview.Auditor, "auditor", ""))))
 	if bar.width()+2+full.width() <= w {
 		person = full
 	}
@@ -107,6 +108,9 @@ func (m *model) problems(w int) []line {
 	return lines
 }
 
+// startTime is how long a site that is not watching yet is taken to be on its first scan.
+const startTime = 5 * time.Second
+
 func (m *model) statusRule(w int) line {
 	var state line
 	switch o := m.overview; {
@@ -116,10 +120,15 @@ func (m *model) statusRule(w int) line {
 		if o.Absence != nil {
 			state = put(caution, "away"+m.until(o.Absence.Until)+", deputy "+o.Absence.Deputy)
 		}
-		state = dotted(state, either(o.Watching, put(muted, "watching"), put(caution, "not watching")),
+		idle := either(time.Since(m.began) < startTime, put(muted, "starting"), put(caution, "not watching"))
+		state = dotted(state, either(o.Watching, put(muted, "watching"), idle),
 			put(accent, either(o.Queued > 0, itoa(o.Queued)+" queued", "")))
 	}
-	return titled(m.demoFolder(), state, w)
+	folder := m.demoFolder()
+	if m.offline != nil || !m.overview.Watching { // trouble matters more than a long path
+		folder = folder.cut(w - state.width() - 7)
+	}
+	return titled(folder, state, w)
 }
 
 // A flash says what came of the last key, until the next or for a while.

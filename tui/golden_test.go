@@ -64,6 +64,17 @@ var scenes = []struct {
 	{"bulk-ask", busyDesk, []string{"*a"}},
 	{"bulk-report", busyDesk, []string{"*ay"}},
 	{"campaigns", busyDesk, []string{"2", right}},
+	{"campaigns-held", operatorsDesk, []string{"2", right, right}},
+	{"campaigns-move", operatorsDesk, []string{"2", right, right, "M"}},
+	{"review-appointment", operatorsDesk, []string{"j", enter}},
+	{"jobs", operatorsDesk, []string{"3", "hh"}},
+	{"job-report", operatorsDesk, []string{"3", "hh", enter, "jj"}},
+	{"tools", operatorsDesk, []string{"3", "h", enter}},
+	{"inbox-stranger", func() *memoryDesk {
+		d := newDesk()
+		d.person, d.stranger = "jdoe", true
+		return d
+	}, nil},
 	{"history", busyDesk, []string{"H"}},
 	{"workflows", adminDesk, []string{"3"}},
 	{"instance", adminDesk, []string{"3", enter}},

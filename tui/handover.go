@@ -76,6 +76,10 @@ func (m *model) hand(d *dialog, it desk.Item, to, comment, news string) {
 
 // away names a deputy or, for a person who is away, offers to end that.
 func (m *model) away() {
+	if m.overview.Auditor {
+		m.refuse("There is nothing to hand over", readOnly)
+		return
+	}
 	if a := m.overview.Absence; a != nil {
 		d := &dialog{title: put(normal, "Are you back?"), body: func(w, _ int) []line {
 			return put(normal, a.Deputy+" gets your items as well"+m.until(a.Until)+".").wrap(w)

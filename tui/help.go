@@ -20,13 +20,14 @@ func (s *help) bindings() []binding {
 	}
 }
 
-var legend = keyGroup{"Marks", []key{
+var legend = keyGroup{"Marks", everybody, []key{
 	{label: "✗2", help: "Two checks block approval"},
 	{label: "!1", help: "One check warns"},
 	{label: "3h late ↑", help: "Time left; overdue; escalated"},
 	{label: "●", help: "Marked, or an unread notice"},
 	{label: "»", help: "Has a note for you"},
 	{label: pausedMark, help: "Its workflow is paused"},
+	{label: "┌ ├ └", help: "The cells of one row of a table"},
 	{label: "○ □ ■ ●", help: "In a diagram: the start, a step that runs, a person's step, the end"},
 	{label: "◇ ◆ ◔ ▣", help: "One path of several, all at once, a wait, another model"},
 	{label: "[−a][+b]", help: "a was approved, and is now b"},
@@ -34,9 +35,11 @@ var legend = keyGroup{"Marks", []key{
 }}
 
 func (s *help) draw(w, h int) []line {
-	groups := append(slices.Clone(keyGroups), legend)
+	groups := append(slices.DeleteFunc(slices.Clone(keyGroups), func(g keyGroup) bool {
+		return g.who == admins && !s.m.overview.Admin || g.who == deciders && s.m.overview.Auditor
+	}), legend)
 	if demo := s.m.demoBindings(); len(demo) > 0 {
-		groups = slices.Insert(groups, 1, keyGroup{"In this demo", idsOf(demo, func(b binding) key { return b.key })})
+		groups = slices.Insert(groups, 1, keyGroup{"In this demo", everybody, idsOf(demo, func(b binding) key { return b.key })})
 	}
 	columns := clamp(w/60, 1, 3)
 	width := (w - 3*(columns-1)) / columns

@@ -15,6 +15,13 @@ type history struct {
 	pager pager
 }
 
+// openHistory does nothing for no page, as a tool's instance has.
+func (m *model) openHistory(page string) {
+	if page != "" {
+		m.open(&history{m: m, path: page})
+	}
+}
+
 func askHistory(page string) func(context.Context, Desk) ([]desk.Entry, error) {
 	return func(ctx context.Context, d Desk) ([]desk.Entry, error) {
 		return d.History(ctx, desk.HistoryQuery{Page: page})

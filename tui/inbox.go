@@ -165,7 +165,7 @@ func (b *inbox) read() {
 
 func (b *inbox) bindings() []binding {
 	m, r := b.m, b.m.review
-	some, marked := b.id != "", len(b.marks.items) > 0
+	some, marked, acts := b.id != "", len(b.marks.items) > 0, !m.overview.Auditor
 	// A key that acts on a segment opens the page, to show which.
 	inFull := func(run func()) func() {
 		return func() {
@@ -185,22 +185,22 @@ func (b *inbox) bindings() []binding {
 	if b.filter != "" {
 		keys = append(keys, keyBack.to(func() { b.narrow("", b.everyone) }).as("clear filter").onlyIf(!marked))
 	}
-	everyone := keyEveryone.to(b.toggleEveryone).as(either(b.everyone, "only mine", "everyone's")).onlyIf(m.overview.Admin)
+	everyone := keyEveryone.to(b.toggleEveryone).as(either(b.everyone, "only mine", "everyone's")).onlyIf(m.seesAll())
 	keys = append(append(keys, r.remedies()...),
 		keyEdit.to(inFull(r.edit)).quiet(),
-		keyMark.to(b.mark).onlyIf(some), keyMarkAll.to(b.markAll).onlyIf(some && (marked || b.filter != "")),
+		keyMark.to(b.mark).onlyIf(some && acts), keyMarkAll.to(b.markAll).onlyIf(some && acts && (marked || b.filter != "")),
 		keyFilter.to(b.askFilter).onlyIf(some || b.filter != ""), everyone,
 		keyEditor.to(r.editFile), keyHistory.to(r.history).onlyIf(some),
 		keyNextCheck.to(inFull(r.firstCheck)).quiet(), keyNextChange.to(inFull(r.firstChange)).quiet(),
 		keyWhole.to(r.toggleWhole).quiet(), keyRaw.to(inFull(func() { r.toggle(rawPage) })).quiet(),
 		keyPreviewDown.to(func() { r.scroll(m.height / 3) }), keyPreviewUp.to(func() { r.scroll(-m.height / 3) }),
 	)
-	return append(append(keys, r.handovers()...), keyAway.to(m.away).as(either(m.overview.Absence != nil, "I am back", keyAway.hint)))
+	return append(append(keys, r.handovers()...), keyAway.to(m.away).as(either(m.overview.Absence != nil, "I am back", keyAway.hint)).onlyIf(acts && m.overview.Known))
 }
 
 func (b *inbox) toggleEveryone() {
-	if b.m.overview.Version != "" && !b.m.overview.Admin {
-		b.m.warn("Only admins can see everyone's items.")
+	if b.m.overview.Version != "" && !b.m.seesAll() {
+		b.m.warn("Only admins and auditors can see everyone's items.")
 		return
 	}
 	b.narrow(b.filter, !b.everyone)

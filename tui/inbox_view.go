@@ -27,6 +27,13 @@ func (b *inbox) drawEmpty(w, h int) []line {
 		return waiting(w, h, "your inbox", b.list.err)
 	case b.filter != "":
 		return vacant(w, h, put(bold, "No page matches “"+b.filter+"”"), keyBack.saying("clears the filter"))
+	case b.m.overview.Version != "" && !b.m.overview.Known:
+		return vacant(w, h, put(caution|bold, "! This site does not know “"+b.m.overview.Person+"”"),
+			put(normal, "To say who you are, quit and run"), put(accent|bold, "signoff --as NAME"),
+			put(muted, "or set SIGNOFF_USER."), put(muted, "If you are new here, ask an admin to add you to signoff.yaml."))
+	case b.m.overview.Auditor && !b.everyone:
+		return vacant(w, h, put(bold, "Nothing waits for an auditor"), keyEveryone.saying("shows everyone's items"),
+			cat(put(accent|bold, keyScreens.names[1]), put(normal, " shows what is live, and each page's history")))
 	case b.m.overview.Queued > 0 && len(b.m.held) == 0:
 		return vacant(w, h, put(bold, "Nothing to review yet"), put(muted, "signoff is at work. Pages appear here as they are ready."))
 	}
@@ -127,6 +134,11 @@ func (b *inbox) columns(w int, titleLast bool) listColumns {
 		if b.everyone && w >= 56 {
 			c.assignee = max(c.assignee, min(put(normal, it.Assignee).width(), 16))
 		}
+	}
+	// An approver whose whole list is of one region has more use for the titles.
+	if all := b.window.Items; len(all) == b.window.Total && !b.everyone &&
+		!slices.ContainsFunc(all, func(it desk.Item) bool { return it.Region != all[0].Region }) {
+		c.region = 0
 	}
 	c.title = w - 3
 	for _, used := range []int{c.checks, c.region, c.assignee, c.due} {

@@ -55,7 +55,7 @@ func (s *instance) bindings() []binding {
 		return keys
 	}
 	return append(keys, page, keyDown.to(func() { s.move(1) }).pair("↑↓", "scroll").onlyIf(s.pager.more || s.pager.top > 0),
-		keyHistory.to(func() { m.open(&history{m: m, path: t.Instance.Page}) }).as("page's history"))
+		keyHistory.to(func() { m.openHistory(t.Instance.Page) }).as("page's history"))
 }
 
 // changed shows what a control did before the next answer comes, so that the next key acts on that.

@@ -28,8 +28,8 @@ var (
 	keyPageUp   = key{names("pgup"), "pgup", "", "Move up a screenful", needsData}
 	keyFirst    = key{names("g", "home"), "g home", "", "Go to the top", needsData}
 	keyLast     = key{names("G", "end"), "G end", "", "Go to the bottom", needsData}
-	keyLeft     = key{names("left", "h"), "← h", "", "The previous page, region or state", needsData}
-	keyRight    = key{names("right", "l"), "→ l", "", "The next page, region or state", needsData}
+	keyLeft     = key{names("left", "h"), "← h", "", "The previous page, region or list", needsData}
+	keyRight    = key{names("right", "l"), "→ l", "", "The next page, region or list", needsData}
 	keyOpen     = key{names("enter"), "enter", "open", "Open what the cursor is on", needsData}
 	keyBack     = key{names("esc"), "esc", "back", "Go back; in the list, clear the marks, then the filter", needsNothing}
 	keyScreens  = key{names("1", "2", "3", "4"), "1-4", "", "Inbox, Campaigns, Workflows, Notices", needsNothing}
@@ -49,16 +49,18 @@ var (
 	keyWorkflow = key{names("W"), "W", "workflow", "Show where the page is in its workflow", needsData}
 	keyAway     = key{names("A"), "A", "I am away", "Name a deputy while you are away, or say that you are back", needsNothing}
 
-	keyModels = key{names("n"), "n", "start one", "Show the models, to start one on a page", needsData}
-	keyPause  = key{names("P"), "P", "pause", "Pause the instance, or resume it", needsData}
-	keyRetry  = key{names("R"), "R", "retry", "Retry the step that failed", needsData}
-	keyAbort  = key{names("X"), "X", "abort", "Abort the instance, with a reason", needsData}
-	keySignal = key{names("S"), "S", "signal", "End its wait for something outside", needsData}
+	keyModels   = key{names("n"), "n", "start one", "Show the models, which can be started on a page", needsData}
+	keyPause    = key{names("P"), "P", "pause", "Pause the instance or job, or resume it", needsData}
+	keyRetry    = key{names("R"), "R", "retry", "Retry the step that failed", needsData}
+	keyAbort    = key{names("X"), "X", "abort", "Abort the instance, or halt the job", needsData}
+	keySignal   = key{names("S"), "S", "signal", "End its wait for something outside", needsData}
+	keyRunner   = key{names("Z"), "Z", "pause all", "Among the jobs: pause, halt or resume all bulk work", needsData}
+	keyFailures = key{names("f"), "f", "failed only", "In a job's report: only the rows that failed, or all", needsData}
 
 	keyFilter      = key{names("/"), "/", "filter", "Filter by words, region:fr, campaign:w4, is:overdue, is:flagged, is:clean or is:escalated", needsNothing}
 	keyMark        = key{names(" "), "space", "mark", "Mark the page, to decide several together", needsSight}
 	keyMarkAll     = key{names("*", "ctrl+a"), "*", "mark all", "Mark every page that the filter shows", needsData}
-	keyEveryone    = key{names("o"), "o", "everyone's", "Show everyone's items, or your own (admins)", needsNothing}
+	keyEveryone    = key{names("o"), "o", "everyone's", "Show everyone's items, or your own (admins and auditors)", needsNothing}
 	keyPreviewDown = key{names("ctrl+d", "J"), "ctrl+d", "", "Scroll the page down", needsData}
 	keyPreviewUp   = key{names("ctrl+u"), "ctrl+u", "", "Scroll the page up", needsData}
 
@@ -73,6 +75,10 @@ var (
 
 	keyCampaign     = key{names("tab", "]"), "tab", "next campaign", "The next campaign", needsData}
 	keyCampaignBack = key{names("shift+tab", "["), "shift+tab", "", "The previous campaign", needsData}
+	keyLaunch       = key{names("L"), "L", "release now", "Release a held campaign before every region has approved", needsData}
+	keyReschedule   = key{names("M"), "M", "move time", "Move the page's or the campaign's appointment", needsData}
+	keyUnschedule   = key{names("X"), "X", "call off", "Cancel the appointment", needsData}
+	keyRollback     = key{names("R"), "R", "roll back", "Put back the version that was live before", needsData}
 	keyAllRead      = key{names("m"), "m", "mark all read", "Mark every notice as read", needsData}
 
 	keyAccept    = key{names("enter"), "enter", "done", "Send the answer, save the edit or keep the filter", needsNothing}
@@ -91,18 +97,30 @@ var (
 
 type keyGroup struct {
 	name string
+	who  audience
 	keys []key
 }
 
+// An audience is whom the help lists a group of keys for.
+type audience int
+
+const (
+	everybody audience = iota
+	deciders           // all but auditors
+	admins
+)
+
 var keyGroups = []keyGroup{
-	{"Deciding", []key{keyApprove, keyReject, keyMore, keyUndo, keyEdit, keyEditor}},
-	{"Passing work on", []key{keyDelegate, keySendBack, keyWorkflow, keyAway}},
-	{"In the list", []key{keyFilter, keyMark, keyMarkAll, keyEveryone, keyPreviewDown, keyPreviewUp}},
-	{"On a page", []key{keyNextCheck, keyNextChange, keyWhole, keyRaw, keyRawMaster, keyKeep, keyProposal, keyPrevious}},
-	{"Getting around", []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyHistory, keyHelp, keyQuit}},
-	{"Campaigns and notices", []key{keyCampaign, keyCampaignBack, keyAllRead}},
-	{"Workflows", []key{keyModels, keyPause, keyRetry, keyAbort, keySignal}},
-	{"When asked", []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyNextField, keyLastField, keyRestore}},
+	{"Deciding", deciders, []key{keyApprove, keyReject, keyMore, keyUndo, keyMark, keyMarkAll}},
+	{"Fixing a page", deciders, []key{keyEdit, keyEditor, keyKeep, keyProposal, keyPrevious}},
+	{"In the list", everybody, []key{keyFilter, keyEveryone, keyPreviewDown, keyPreviewUp}},
+	{"On a page", everybody, []key{keyNextCheck, keyNextChange, keyWhole, keyRaw, keyRawMaster, keyHistory, keyWorkflow}},
+	{"Passing work on", deciders, []key{keyDelegate, keySendBack, keyAway}},
+	{"Getting around", everybody, []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyHelp, keyQuit}},
+	{"On the other screens", everybody, []key{keyCampaign, keyCampaignBack, keyModels, keyFailures, keyAllRead}},
+	{"Campaigns, for admins", admins, []key{keyLaunch, keyReschedule, keyUnschedule, keyRollback}},
+	{"Workflows, for admins", admins, []key{keyPause, keyRetry, keyAbort, keySignal, keyRunner}},
+	{"When asked", deciders, []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyNextField, keyLastField, keyRestore}},
 }
 
 // A binding is a key with what it does just now.

@@ -18,7 +18,7 @@ func TestTheDocsKeyTableComesFromTheKeyMap(t *testing.T) {
 	_, after, _ := strings.Cut(rest, end)
 	var table strings.Builder
 	table.WriteString("| Where | Key | Does |\n|---|---|---|\n")
-	for _, g := range append(slices.Clone(keyGroups), keyGroup{"In the demo", []key{keyPerson}}) {
+	for _, g := range append(slices.Clone(keyGroups), keyGroup{"In the demo", everybody, []key{keyPerson}}) {
 		for i, k := range g.keys {
 			fmt.Fprintf(&table, "| %s | `%s` | %s |\n", either(i == 0, g.name, ""), strings.ReplaceAll(k.label, " ", "` `"), k.help)
 		}

@@ -10,8 +10,8 @@ import (
 // A span is text in one ink. Text enters only through put, which makes it safe.
 type span struct {
 	text   string
-	ink    ink
 	width  int
+	ink    ink
 	unsure bool // terminals may draw it narrower
 	edge   bool // it ends a column
 	click  func()
@@ -38,7 +38,17 @@ func (s span) flat() string { return strings.ReplaceAll(s.text, "\n", " ") }
 
 func gap(n int) line {
 	n = max(n, 0)
-	return line{{text: strings.Repeat(" ", n), width: n}}
+	return line{{text: blanks(n), width: n}}
+}
+
+var spaces = strings.Repeat(" ", 512)
+
+// blanks spares every frame the making of its padding.
+func blanks(n int) string {
+	if n <= len(spaces) {
+		return spaces[:n]
+	}
+	return strings.Repeat(" ", n)
 }
 
 func rule(n int) line {
@@ -50,14 +60,18 @@ func cat(parts ...line) line { return slices.Concat(parts...) }
 
 // join puts sep between the parts that are not empty.
 func join(sep line, parts ...line) line {
-	var l line
+	n := 0
+	for _, part := range parts {
+		n += len(part) + len(sep)
+	}
+	l := make(line, 0, n)
 	for _, part := range parts {
 		if len(l) > 0 && len(part) > 0 {
 			l = append(l, sep...)
 		}
 		l = append(l, part...)
 	}
-	return l
+	return slices.Clip(l)
 }
 
 func dotted(parts ...line) line { return join(put(muted, " · "), parts...) }
@@ -100,9 +114,11 @@ func (l line) cut(w int) line {
 // fit makes l a column of exactly w cells.
 func (l line) fit(w int) line {
 	l = l.cut(w)
-	pad := gap(w - l.width())
-	pad[0].edge = true
-	return cat(l, pad)
+	n := max(w-l.width(), 0)
+	if n == 0 && nth(l, len(l)-1).edge {
+		return slices.Clip(l)
+	}
+	return append(append(make(line, 0, len(l)+1), l...), span{text: blanks(n), width: n, edge: true})
 }
 
 // right is fit, aligned to the right.

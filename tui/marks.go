@@ -57,6 +57,10 @@ func (b *inbox) mark() {
 
 // markAll marks the whole list, or unmarks it if it was.
 func (b *inbox) markAll() {
+	if b.m.overview.Auditor {
+		b.m.warn(readOnly)
+		return
+	}
 	if r := b.m.review; r.open() && r.intrudes() {
 		b.m.warn("Not marked: the list changed a moment ago.")
 		return

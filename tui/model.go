@@ -41,6 +41,7 @@ type session struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 
+	began    time.Time
 	overview desk.Overview
 	offline  error  // why the desk does not answer
 	epoch    int    // grows whenever what was loaded may be stale
@@ -73,12 +74,12 @@ func newModel(ctx context.Context, d Desk, opts Options) *model {
 
 // sit begins a session at a desk.
 func (m *model) sit(d Desk) {
-	m.session = session{desk: d, inbox: &inbox{m: m}, review: &review{m: m}}
+	m.session = session{desk: d, began: time.Now(), inbox: &inbox{m: m}, review: &review{m: m}}
 	m.ctx, m.cancel = context.WithCancel(m.root)
 	m.tabs = []tab{
 		{"Inbox", m.inbox},
 		{"Campaigns", &campaigns{m: m}},
-		{"Workflows", &workflows{m: m, preview: instance{m: m}}},
+		{"Workflows", newWorkflows(m)},
 		{"Notices", &notices{m: m}},
 	}
 	m.stack = []screen{m.inbox}
@@ -145,6 +146,12 @@ func (m *model) showTab(i int) { m.stack = []screen{m.tabs[i].screen} }
 func (m *model) quit() { m.quitting = true }
 
 func (m *model) now() time.Time { return m.opts.Now() }
+
+// seesAll reports whether the person is offered everyone's items and the site's jobs.
+func (m *model) seesAll() bool { return m.overview.Admin || m.overview.Auditor }
+
+// readOnly is what an auditor is told on pressing a key that would change something.
+const readOnly = "You are an auditor, who may read everything and change nothing."
 
 // bindings are all the keys that apply now; the first to match a key takes it.
 func (m *model) bindings() []binding {

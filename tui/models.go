@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -8,9 +9,10 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// models lists the site's models above the cursor's diagram, and starts one.
+// models lists the site's models, or its tools, above the cursor's diagram, and starts one.
 type models struct {
 	m     *model
+	tools bool
 	page  string   // to start it on, unless the person says otherwise
 	pages []string // to suggest
 	list  feed[struct{}, []desk.Model]
@@ -19,8 +21,11 @@ type models struct {
 }
 
 func (s *models) load() {
-	s.list.want(s.m, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Model, error) { return d.Models(ctx) },
-		func([]desk.Model) { s.at.find(s.names()) })
+	tools := s.tools
+	s.list.want(s.m, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Model, error) {
+		all, err := d.Models(ctx)
+		return slices.DeleteFunc(slices.Clone(all), func(model desk.Model) bool { return model.Tool != tools }), err
+	}, func([]desk.Model) { s.at.find(s.names()) })
 }
 
 func (s *models) ready() bool { return s.list.settled() }
@@ -36,8 +41,12 @@ func (s *models) move(by int) {
 
 func (s *models) bindings() []binding {
 	m := s.m
+	start := keyOpen.to(s.askStart).as("start it on a page")
+	if s.tools {
+		start = keyOpen.to(s.askRun).as("run it")
+	}
 	return []binding{
-		keyOpen.to(s.askStart).as("start it on a page").onlyIf(len(s.list.value) > 0), keyBack.to(m.back),
+		start.onlyIf(len(s.list.value) > 0 && !m.overview.Auditor), keyBack.to(m.back),
 		keyPreviewDown.to(func() { s.pager.scroll(m.height / 3) }).as("scroll diagram").onlyIf(s.pager.more),
 		keyPreviewUp.to(func() { s.pager.scroll(-m.height / 3) }),
 	}
@@ -45,8 +54,8 @@ func (s *models) bindings() []binding {
 
 func (s *models) askStart() {
 	m, model := s.m, nth(s.list.value, s.at.index)
-	if model.Name == "" {
-		m.refuse("Nothing to start", "The site has no models.")
+	if model.Name == "" || m.overview.Auditor {
+		m.refuse("Nothing to start", either(m.overview.Auditor, readOnly, "The site has no models."))
 		return
 	}
 	const pageKey = "" // which no input can have
@@ -65,10 +74,38 @@ func (s *models) askStart() {
 	})
 }
 
+// askRun asks for a tool's inputs or, if it has none, whether to run it.
+func (s *models) askRun() {
+	m, tool := s.m, nth(s.list.value, s.at.index)
+	run := func(d *dialog, answers map[string]string) {
+		q := desk.StartRequest{Model: tool.Name, Metadata: answers}
+		submit(m, d, "Running "+tool.Name, func(ctx context.Context, at Desk) (desk.Instance, error) { return at.Start(ctx, q) }, func(in desk.Instance) {
+			if in.State != completed { // one that has completed may have been transient
+				m.openInstance(in.ID)
+			}
+			if in.State == failed || in.State == aborted {
+				m.warn(tool.Name + " stopped: " + in.Cause)
+			} else {
+				m.tell(either(in.State == completed, "Ran ", "Started ") + tool.Name + ".")
+			}
+		})
+	}
+	switch {
+	case tool.Name == "":
+		m.refuse("Nothing to run", "The site has no tools.")
+	case len(tool.Inputs) == 0:
+		m.verify("Run "+tool.Name+"?", cmp.Or(tool.Description, tool.Title), "run it", func(d *dialog) { run(d, nil) })
+	default:
+		m.ask("Run "+tool.Name, "run", questionsOf(tool.Inputs), run)
+	}
+}
+
 func (s *models) draw(w, h int) []line {
 	switch {
 	case !s.list.answered:
 		return waiting(w, h, "the models", s.list.err)
+	case len(s.list.value) == 0 && s.tools:
+		return vacant(w, h, put(bold, "The site has no tools"), put(muted, "A tool is a form and a command. signoff new tool NAME writes one, and it appears here."))
 	case len(s.list.value) == 0:
 		return vacant(w, h, put(bold, "The site has no models"), put(muted, "signoff init writes some to workflows/models."))
 	}

@@ -69,11 +69,7 @@ func (s *notices) bindings() []binding {
 	return []binding{
 		keyOpen.to(s.open).as(either(n.Page != "", "open the page", "mark as read")).onlyIf(n.ID != ""),
 		keyAllRead.to(s.markAll).onlyIf(s.m.overview.Unread > 0),
-		keyHistory.to(func() {
-			if n.Page != "" {
-				s.m.open(&history{m: s.m, path: n.Page})
-			}
-		}).onlyIf(n.Page != ""),
+		keyHistory.to(func() { s.m.openHistory(n.Page) }).onlyIf(n.Page != ""),
 		keyBack.to(func() { s.m.showTab(0) }).as("inbox"),
 	}
 }
@@ -112,8 +108,10 @@ func kindOf(n desk.Notice) line {
 	switch n.Kind {
 	case desk.NoticeRejected, desk.NoticeFailed:
 		return put(bad, string(n.Kind))
-	case desk.NoticeEscalated:
+	case desk.NoticeEscalated, desk.NoticeHeld:
 		return put(caution, string(n.Kind))
+	case desk.NoticeLive:
+		return put(good, "live")
 	}
 	return put(accent, string(n.Kind))
 }

@@ -18,7 +18,7 @@ const lingerTime = 150 * time.Millisecond
 type review struct {
 	m    *model
 	ref  desk.Ref
-	page feed[desk.Ref, desk.Review]
+	page feed[desk.Ref, reading]
 	succession
 
 	// drawn is the item that was last put on screen, and drawnAt when it first was.
@@ -35,6 +35,18 @@ type review struct {
 	chase       bool // the next frame scrolls to the cursor
 	pager       pager
 	laidWidth   int
+}
+
+// A reading is a page, as it stands for this person.
+type reading struct {
+	desk.Review
+	theirs bool // its item is open, and somebody else's to decide
+}
+
+// lists reports whether an item is in the person's inbox, or with everyone in anyone's.
+func lists(ctx context.Context, d Desk, id desk.ItemID, everyone bool) (bool, error) {
+	window, err := d.Inbox(ctx, desk.InboxQuery{All: everyone, Around: id, Limit: 1})
+	return id != "" && nth(window.Items, 0).ID == id, err
 }
 
 // A form is a way to show the page.
@@ -95,12 +107,20 @@ func (r *review) load() {
 
 func (r *review) loadPage() {
 	if ref := r.ref; ref != "" {
-		r.page.want(r.m, ref, func(ctx context.Context, d Desk) (desk.Review, error) { return d.Review(ctx, ref) }, r.got)
+		own := r.inList() || r.m.overview.Admin
+		r.page.want(r.m, ref, func(ctx context.Context, d Desk) (reading, error) {
+			page, err := d.Review(ctx, ref)
+			if err != nil || own || page.Item.ID == "" || page.Ended != nil {
+				return reading{Review: page}, err
+			}
+			mine, err := lists(ctx, d, page.Item.ID, false)
+			return reading{page, !mine}, err
+		}, r.got)
 	}
 	r.loadFate()
 }
 
-func (r *review) got(page desk.Review) {
+func (r *review) got(page reading) {
 	it := page.Item
 	if it.ID != "" && it.ID != r.drawn && !r.drawnAt.IsZero() {
 		r.guard(it.ID, true) // the page was opened by its path, and has a new item
@@ -110,6 +130,9 @@ func (r *review) got(page desk.Review) {
 	})
 	if r.path == it.Page {
 		r.arrange()
+		if r.newcomers[it.ID].unread && r.drawn != it.ID {
+			r.start() // what deserves a look in the new version may be elsewhere
+		}
 	} else {
 		r.path, r.form, r.pager, r.blocks = it.Page, prose, pager{}, nil
 		r.arrange()
@@ -129,10 +152,15 @@ func (r *review) ready() bool { return r.settled() && (!r.inList() || r.m.inbox.
 func (r *review) item() desk.Item { return r.page.value.Item }
 
 // open reports whether the page on screen can be decided.
-func (r *review) open() bool { return r.loaded() && r.item().ID != "" && r.page.value.Ended == nil }
+func (r *review) open() bool { return r.loaded() && r.own() && r.page.value.Ended == nil }
+
+// own reports whether the page has an item that the person may act on.
+func (r *review) own() bool {
+	return r.item().ID != "" && !r.page.value.theirs && !r.m.overview.Auditor
+}
 
 // offered is open, except that it holds while the next page loads, to keep the footer still.
-func (r *review) offered() bool { return r.open() || !r.settled() && r.item().ID != "" }
+func (r *review) offered() bool { return r.open() || !r.settled() && r.own() }
 
 // closed says why it cannot.
 func (r *review) closed() string {
@@ -142,7 +170,11 @@ func (r *review) closed() string {
 	case !r.loaded():
 		return "The page could not be loaded."
 	case r.page.value.Ended != nil:
-		return "This review has ended: " + r.page.value.Ended.Message
+		return either(r.item().ID != "", "This review has ended: ", "Nothing to decide: ") + r.page.value.Ended.Message
+	case r.m.overview.Auditor:
+		return readOnly
+	case r.page.value.theirs:
+		return "This page is for " + r.item().Assignee + " to decide."
 	}
 	return "This page is not waiting for your review."
 }
@@ -154,7 +186,7 @@ func (r *review) shown() bool {
 
 func (r *review) history() {
 	if r.loaded() {
-		r.m.open(&history{m: r.m, path: r.item().Page})
+		r.m.openHistory(r.item().Page)
 	}
 }
 

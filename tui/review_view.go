@@ -87,10 +87,12 @@ func (r *review) heading(w int, full bool) []line {
 	banner := func(hue ink, mark, text string) {
 		lines = append(lines, atMost(hang(put(hue|bold, mark+" "), put(hue, text), w), 3, w)...)
 	}
-	if page.Ended != nil {
-		banner(caution|bold, "!", r.closed())
-	}
-	if r.newcomers[it.ID].unread {
+	switch {
+	case it.ID == "" && page.Rejection != nil:
+		banner(accent, "»", "Saving this page, or its master, sends it to review again.")
+	case page.Ended != nil:
+		banner(either(it.ID == "", muted, caution|bold), either(it.ID == "", "»", "!"), r.closed())
+	case r.newcomers[it.ID].unread:
 		banner(caution|bold, "!", "This is a new version. Read it again before you decide.")
 	}
 	switch {
@@ -112,10 +114,23 @@ func (r *review) heading(w int, full bool) []line {
 			lines = append(lines, put(muted, either(rightToLeft(no.Quote), "  ", "  about: ")+no.Quote))
 		}
 	}
+	if a := page.Appointment; a != nil {
+		banner(accent, lookOf(desk.Scheduled).mark, r.standing(*a))
+	}
 	if page.Unaligned {
 		banner(muted, "≈", "Paired with the master by a guess: rows may not match.")
 	}
 	return lines
+}
+
+// standing says what an approved revision is waiting for, and what deciding this one does to that.
+func (r *review) standing(a desk.Appointment) string {
+	it := r.item()
+	what := either(a.Revision == it.Revision, "This version", "An earlier version") + approvers(a) + " " + r.m.appointed(a) + "."
+	if a.Revision == it.Revision || it.ID == "" || r.page.value.Ended != nil || it.Kind != desk.ReviewItem {
+		return what
+	}
+	return what + either(it.TakeDown, "", " Approving this one replaces it; until then it stands.")
 }
 
 func (r *review) facts(full bool) []line {
@@ -126,7 +141,6 @@ func (r *review) facts(full bool) []line {
 		put(bad|bold, either(blocks > 0, "✗ "+itoa(blocks)+" blocking", "")),
 		put(caution|bold, either(warnings > 0, "! "+count(warnings, "warning"), "")),
 		put(good, either(len(it.Checks) == 0 && it.Kind == desk.ReviewItem && it.ID != "" && page.Ended == nil && !it.TakeDown, "✓ checks pass", "")),
-		put(muted, either(it.ID == "", "not waiting for your review", "")),
 		put(muted, either(full, it.Region, "")),
 	}
 	if it.Due != nil && page.Ended == nil {

@@ -17,6 +17,7 @@ type setting struct {
 
 	raw, alone, rightToLeft, remediable bool
 	source, target                      string // the languages
+	bracket                             string // of the block being set
 }
 
 func (r *review) setting(w int) setting {
@@ -37,6 +38,7 @@ func (r *review) setting(w int) setting {
 // block sets b, and the empty line that may part it from the next.
 func (s setting) block(b, next block) []line {
 	var lines []line
+	s.bracket = b.bracket
 	switch {
 	case s.raw:
 		number := put(muted, fmt.Sprintf("%4d  ", b.place+1))
@@ -46,6 +48,8 @@ func (s setting) block(b, next block) []line {
 		lines = []line{put(muted, "⋯ "+itoa(b.folded)+" unchanged")}
 	case b.row == nil:
 		lines = notes(b.checks, s.width)
+	case settled(b):
+		lines = flow(idsOf(append([]*desk.Row{b.row}, b.also...), property), s.width)
 	case shared(b.row):
 		lines = append(s.side(b.row, b.row.Target, muted, s.width), notes(b.checks, s.width)...)
 	case s.column > 0:
@@ -60,6 +64,12 @@ func (s setting) block(b, next block) []line {
 		return lines
 	}
 	return append(lines, nil)
+}
+
+// property sets a settled property, with the master's value first if that differs.
+func property(row *desk.Row) line {
+	source, target := row.Source.String(), row.Target.String()
+	return put(muted, row.Label+": "+either(source == target, "", source+" → ")+target)
 }
 
 // shared reports whether a row is the same on both sides and not prose, so that once is enough.
@@ -90,7 +100,10 @@ func (s setting) stacked(row *desk.Row) []line {
 	w := s.width - tag
 	var lines []line
 	if !s.alone {
-		lines = indent(put(muted, s.source).fit(tag), s.side(row, source, muted, w))
+		// One bracket runs down both sides of all the cells of a table's row.
+		above := s
+		above.bracket, s.bracket = strings.Replace(s.bracket, "└", "├", 1), strings.NewReplacer("┌", "│", "├", "│").Replace(s.bracket)
+		lines = indent(put(muted, s.source).fit(tag), above.side(row, source, muted, w))
 	}
 	body, from := s.side(row, target, normal, w), origin(row, s.width > 80)
 	label := put(accent, s.target)
@@ -101,6 +114,8 @@ func (s setting) stacked(row *desk.Row) []line {
 			body[i] = body[i].right(w)
 		}
 		label, lines = nil, withOrigin(lines, from, s.width)
+	case last >= 0 && !roomFor(body, from, w) && roomFor(lines, from, s.width):
+		lines = withOrigin(lines, from, s.width)
 	case last >= 0:
 		body = withOrigin(body, from, w)
 	}
@@ -111,12 +126,17 @@ func (s setting) stacked(row *desk.Row) []line {
 func withOrigin(lines []line, from line, w int) []line {
 	switch last := len(lines) - 1; {
 	case len(from) == 0:
-	case last >= 0 && lines[last].width()+from.width()+2 <= w && !rightToLeft(lines[last].String()):
+	case roomFor(lines, from, w):
 		lines[last] = spread(lines[last], from, w)
 	default:
 		lines = append(lines, from.right(w))
 	}
 	return lines
+}
+
+func roomFor(lines []line, from line, w int) bool {
+	last := nth(lines, len(lines)-1)
+	return last != nil && last.width()+from.width()+2 <= w && !rightToLeft(last.String())
 }
 
 // sides returns each side's diff where it has one.
@@ -139,7 +159,7 @@ func (s setting) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 	case desk.Quote:
 		lead, base = put(muted, "▏ "), base|italic
 	case desk.Cell:
-		lead = put(muted, "▫ ")
+		lead = put(muted, s.bracket+" ")
 	case desk.Field:
 		base |= either(strings.EqualFold(row.Label, "title"), bold, 0)
 	}

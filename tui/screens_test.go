@@ -107,7 +107,7 @@ func TestMouse(t *testing.T) {
 		term.pointAt("2026-w35", wheelDown)
 		term.shows("▸  Retours")
 		term.pointAt("Rentrée", leftButton)
-		term.pointAt("Rentrée des clas…", leftButton)
+		term.pointAt("Rentrée des classes     ↑", leftButton)
 		term.shows("Master en", "Des sacs")
 		term.pointAt("a approve", leftButton)
 		term.decided(d, "approve 4")

@@ -70,7 +70,7 @@ func (r *review) learn(old desk.Review) {
 	case r.told:
 	case end == nil:
 		r.m.warn(name + " is no longer in this list.")
-	case end.Refusal == desk.OutOfDate:
+	case end.Refusal == desk.OutOfDate && end.Next != "":
 		r.m.warn(name + " changed while you were looking at it.")
 	default:
 		r.m.warn(name + ": " + end.Message)

@@ -104,7 +104,9 @@ func (t *theme) paint(b *strings.Builder, l line) {
 	x, adrift := 0, false
 	for _, s := range l {
 		if open := t.open(s.ink); open != "" && s.text != "" {
-			b.WriteString(open + s.flat() + "\x1b[m")
+			b.WriteString(open)
+			b.WriteString(s.flat())
+			b.WriteString("\x1b[m")
 		} else {
 			b.WriteString(s.flat())
 		}

@@ -19,6 +19,8 @@ type Desk interface {
 	desk.Reviews
 	desk.Reports
 	desk.Workflows
+	desk.Releases
+	desk.Jobs
 }
 
 // Options describe the terminal. The zero value is this process's own.

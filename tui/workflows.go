@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -43,18 +44,39 @@ func instanceLook(in desk.Instance) look {
 	return either(in.Paused && in.State != failed, look{pausedMark, "paused", caution}, stateLook(in.State))
 }
 
-// workflows lists instances by state, beside the cursor's in full.
+// workflows lists instances by state, beside the cursor's in full. Its annexes follow the states.
 type workflows struct {
-	m       *model
-	state   int
-	extra   int // entries wanted beyond the first pageSize
-	list    feed[desk.InstanceQuery, []desk.Instance]
-	listed  int // the state that list.value is of
-	at      cursor[string]
-	preview instance
+	m           *model
+	state       int
+	extra       int // entries wanted beyond the first pageSize
+	list        feed[desk.InstanceQuery, []desk.Instance]
+	listed      int // the state that list.value is of
+	at          cursor[string]
+	preview     instance
+	jobs, tools screen
 }
 
+func newWorkflows(m *model) *workflows {
+	return &workflows{m: m, preview: instance{m: m}, jobs: &jobs{m: m}, tools: &models{m: m, tools: true}}
+}
+
+// annexes are the lists that only operators have.
+func (s *workflows) annexes() []tab {
+	all := []tab{{"jobs", s.jobs}, {"tools", s.tools}}
+	return all[:either(s.m.overview.Admin, 2, either(s.m.overview.Auditor, 1, 0))]
+}
+
+// annex returns the one that is picked, or nil.
+func (s *workflows) annex() screen { return nth(s.annexes(), s.state-len(instanceStates)).screen }
+
 func (s *workflows) load() {
+	if a := s.annex(); a != nil {
+		a.load()
+		return
+	}
+	if s.state >= len(instanceStates) { // the person is no longer an admin
+		s.pick(0)
+	}
 	q := desk.InstanceQuery{State: instanceStates[s.state].name, Limit: pageSize + s.extra}
 	s.list.want(s.m, q, func(ctx context.Context, d Desk) ([]desk.Instance, error) { return d.Instances(ctx, q) },
 		func([]desk.Instance) {
@@ -65,7 +87,12 @@ func (s *workflows) load() {
 	s.preview.load()
 }
 
-func (s *workflows) ready() bool { return s.list.settled() }
+func (s *workflows) ready() bool {
+	if a := s.annex(); a != nil {
+		return a.ready()
+	}
+	return s.list.settled()
+}
 
 func (s *workflows) ids() []string {
 	return idsOf(s.list.value, func(in desk.Instance) string { return in.ID })
@@ -74,6 +101,10 @@ func (s *workflows) ids() []string {
 func (s *workflows) current() desk.Instance { return nth(s.list.value, s.at.index) }
 
 func (s *workflows) move(by int) {
+	if a := s.annex(); a != nil {
+		a.move(by)
+		return
+	}
 	s.at.set(s.ids(), s.at.index+by)
 	if n := len(s.list.value); n == pageSize+s.extra && n-s.at.index < s.m.height {
 		s.extra += n
@@ -81,20 +112,26 @@ func (s *workflows) move(by int) {
 }
 
 func (s *workflows) pick(state int) {
-	s.state, s.extra, s.at = (state+len(instanceStates))%len(instanceStates), 0, cursor[string]{}
+	n := len(instanceStates) + len(s.annexes())
+	s.state, s.extra, s.at = (state+n)%n, 0, cursor[string]{}
 }
 
 func (s *workflows) bindings() []binding {
 	m, t, details := s.m, s.preview.known(), &s.preview.pager
 	t.Instance = s.current()
+	leave := keyBack.to(func() { m.showTab(0) }).as("inbox")
+	across := []binding{keyRight.to(func() { s.pick(s.state + 1) }).pair("←→", either(m.seesAll(), "list", "state")), keyLeft.to(func() { s.pick(s.state - 1) })}
+	if a := s.annex(); a != nil {
+		own := slices.DeleteFunc(a.bindings(), func(b binding) bool { return b.label == keyBack.label })
+		return slices.Concat(own, across, []binding{leave})
+	}
 	var keys []binding
 	if in := t.Instance; in.ID != "" || !s.ready() {
 		keys = append(m.controls(t, s.changed), keyOpen.to(func() { m.openInstance(in.ID) }),
-			keyHistory.to(func() { m.open(&history{m: m, path: in.Page}) }).quiet(),
+			keyHistory.to(func() { m.openHistory(in.Page) }).quiet(),
 			keyPreviewDown.to(func() { details.scroll(m.height / 3) }), keyPreviewUp.to(func() { details.scroll(-m.height / 3) }))
 	}
-	return append(keys, keyRight.to(func() { s.pick(s.state + 1) }).pair("←→", "state"), keyLeft.to(func() { s.pick(s.state - 1) }),
-		keyModels.to(s.showModels), keyBack.to(func() { m.showTab(0) }).as("inbox"))
+	return slices.Concat(keys, across, []binding{keyModels.to(s.showModels).as(either(m.overview.Auditor, "models", keyModels.hint)), leave})
 }
 
 func (s *workflows) changed(in desk.Instance) {
@@ -108,18 +145,24 @@ func (s *workflows) changed(in desk.Instance) {
 func (s *workflows) showModels() {
 	pages := idsOf(s.list.value, func(in desk.Instance) string { return in.Page })
 	slices.Sort(pages)
-	s.m.open(&models{m: s.m, page: s.current().Page, pages: slices.Compact(pages)})
+	s.m.open(&models{m: s.m, page: s.current().Page, pages: slices.DeleteFunc(slices.Compact(pages), func(page string) bool { return page == "" })})
 }
 
 func (s *workflows) draw(w, h int) []line {
-	labels := make([]line, len(instanceStates))
-	for i, state := range instanceStates {
-		l := put(state.look.hue, " "+strings.TrimSpace(state.look.mark+" "+state.look.word)+" ")
+	labels := idsOf(instanceStates, func(state instanceState) line {
+		// Where room is short the marks go, which the list repeats.
+		mark := either(w < 84 && s.m.seesAll(), "", state.look.mark)
+		return put(state.look.hue, " "+strings.TrimSpace(mark+" "+state.look.word)+" ")
+	})
+	labels = append(labels, idsOf(s.annexes(), func(t tab) line { return put(bold, " "+t.name+" ") })...)
+	for i, l := range labels {
 		labels[i] = either(i == s.state, put(reverse|bold, l.String()), l).onClick(func() { s.pick(i) })
 	}
 	lines := []line{strip(labels, s.state, w)}
 	h--
-	switch {
+	switch a := s.annex(); {
+	case a != nil:
+		return append(lines, a.draw(w, h)...)
 	case !s.list.answered && (s.listed != s.state || len(s.list.value) == 0):
 		return append(lines, waiting(w, h, "the workflows", s.list.err)...)
 	case len(s.list.value) == 0 && s.state == 0:
@@ -136,7 +179,7 @@ func (s *workflows) drawList(w, h int) (lines []line) {
 		in := s.list.value[i]
 		step := either(w >= 70, cat(gap(1), put(muted, in.Step).fit(16)), nil)
 		page := w - 19 - step.width()
-		l := cat(gap(1), instanceLook(in).spelled().fit(12), tail(in.Page, page).fit(page), step, put(muted, short(s.m.now().Sub(in.Started))).right(5))
+		l := cat(gap(1), instanceLook(in).spelled().fit(12), tail(cmp.Or(in.Page, in.Model), page).fit(page), step, put(muted, short(s.m.now().Sub(in.Started))).right(5))
 		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))
 	}
 	return lines

@@ -1,0 +1,137 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// moment gives a time in its own zone, which for an appointment is its region's.
+func (m *model) moment(t time.Time) string {
+	return t.Format("Mon Jan 2" + either(t.Year() == m.now().Year(), "", " 2006") + " 15:04 MST")
+}
+
+func doing(a desk.Action) string { return either(a == desk.Publish, "going live", "coming down") }
+
+// appointed says what an appointment does and when, as the end of a sentence.
+func (m *model) appointed(a desk.Appointment) string {
+	words := either(a.Action == desk.Publish, "goes live", "comes down")
+	switch {
+	case a.At != nil:
+		return words + " " + m.moment(*a.At) + " (in " + short(a.At.Sub(m.now())) + ")" + either(a.Held, " if every region has approved", "")
+	case a.Held:
+		return words + " once every region has approved"
+	}
+	return words + " now"
+}
+
+func approvers(a desk.Appointment) string {
+	return either(len(a.By) > 0, ", approved by "+strings.Join(a.By, " and ")+",", "")
+}
+
+// appointments returns those of the campaign that are wanted, soonest first.
+func (c *campaigns) appointments(wanted func(desk.Appointment) bool) (found []desk.Appointment) {
+	for _, a := range c.diary.value {
+		if a.Campaign == c.campaign.id && wanted(a) {
+			found = append(found, a)
+		}
+	}
+	return found
+}
+
+// controls are the keys with which an admin changes what is live, and when.
+func (c *campaigns) controls() []binding {
+	if !c.m.overview.Admin {
+		return nil
+	}
+	page, _ := c.cell()
+	appointed := slices.ContainsFunc(c.diary.value, func(a desk.Appointment) bool { return a.Campaign == c.campaign.id })
+	return []binding{
+		keyLaunch.to(c.askLaunch).onlyIf(nth(c.one.value, 0).Held),
+		keyReschedule.to(func() { c.pickSlot("Move", c.askMove) }).onlyIf(appointed),
+		keyUnschedule.to(func() { c.pickSlot("Call off", c.askCancel) }).onlyIf(appointed),
+		keyRollback.to(c.askRollback).onlyIf(page.LiveRevision != ""),
+	}
+}
+
+func (c *campaigns) askLaunch() {
+	m, id := c.m, c.campaign.id
+	if !nth(c.one.value, 0).Held {
+		m.warn("This campaign is not held: each page goes live as it is approved.")
+		return
+	}
+	waiting := len(c.appointments(func(a desk.Appointment) bool { return a.Held }))
+	consequence := "The hold ends for " + count(waiting, "approved page") + ", and the rest go live as they are approved. A page with a time of its own keeps it."
+	m.verify("Release "+id+" now?", consequence, "release it", func(d *dialog) {
+		submit(m, d, "Releasing", func(ctx context.Context, at Desk) (desk.Campaign, error) { return at.Launch(ctx, id) }, func(one desk.Campaign) {
+			m.tell("Released " + id + ": " + itoa(one.Live) + " of " + count(one.Pages, "page") + " live.")
+		})
+	})
+}
+
+func (c *campaigns) askRollback() {
+	m := c.m
+	page, _ := c.cell()
+	if page.LiveRevision == "" {
+		m.warn("This page is not live, so there is nothing to roll back.")
+		return
+	}
+	m.verify("Roll back this page?", page.Page+" goes back at once to the version that was live before. Its file is not changed.", "roll back", func(d *dialog) {
+		submit(m, d, "Rolling back", func(ctx context.Context, at Desk) (desk.Page, error) { return at.Rollback(ctx, page.Page) }, func(desk.Page) {
+			m.tell("Rolled back " + page.Page + ".")
+		})
+	})
+}
+
+// A slot is appointments that can be changed together.
+type slot struct {
+	name string
+	desk.Rescheduling
+}
+
+// pickSlot asks which appointments are meant, unless there is no choice.
+func (c *campaigns) pickSlot(verb string, then func(slot)) {
+	page, _ := c.cell()
+	var own, all []slot
+	for _, action := range []desk.Action{desk.Publish, desk.Unpublish} {
+		pages := idsOf(c.appointments(func(a desk.Appointment) bool { return a.Action == action }), func(a desk.Appointment) string { return a.Page })
+		slices.Sort(pages)
+		pages = slices.Compact(pages)
+		here := slices.Contains(pages, page.Page)
+		if here {
+			own = append(own, slot{"this page " + doing(action), desk.Rescheduling{Pages: []string{page.Page}, Action: action}})
+		}
+		if len(pages) > either(here, 1, 0) {
+			all = append(all, slot{count(len(pages), "page") + " of " + c.campaign.id + " " + doing(action), desk.Rescheduling{Pages: pages, Action: action}})
+		}
+	}
+	switch slots := append(own, all...); len(slots) {
+	case 0:
+		c.m.refuse("Nothing is scheduled", "No approved page of this campaign is waiting to go live or to come down.")
+	case 1:
+		then(slots[0])
+	default:
+		c.m.choose(verb+" which?", idsOf(slots, func(s slot) line { return put(normal, s.name) }), 0, func(i int) { then(slots[i]) })
+	}
+}
+
+func (c *campaigns) askMove(s slot) {
+	example := c.m.now().AddDate(0, 0, 7).Format(time.DateOnly) + " 09:00, friday 9:00 or 2h"
+	c.m.ask("Move "+s.name, "move", []question{text("to", "To, in the region's time zone unless you name one", example, true)}, func(d *dialog, answers map[string]string) {
+		s.To = answers["to"]
+		c.reschedule(d, s, "Moved ")
+	})
+}
+
+func (c *campaigns) askCancel(s slot) {
+	consequence := either(s.Action == desk.Publish, "What was approved will not go live, and what is live now stays.", "What is live stays, with no end date.")
+	c.m.verify("Call off "+s.name+"?", consequence, "call it off", func(d *dialog) { c.reschedule(d, s, "Called off ") })
+}
+
+func (c *campaigns) reschedule(d *dialog, s slot, done string) {
+	submit(c.m, d, "Saving", func(ctx context.Context, at Desk) ([]desk.Page, error) { return at.Reschedule(ctx, s.Rescheduling) },
+		func([]desk.Page) { c.m.tell(done + s.name + ".") })
+}

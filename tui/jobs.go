@@ -1,0 +1,191 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// jobs lists long work under the state of its runner, beside the cursor's report.
+type jobs struct {
+	m       *model
+	extra   int // entries wanted beyond the first pageSize
+	list    feed[desk.JobQuery, []desk.Job]
+	status  feed[struct{}, desk.SiteStatus]
+	at      cursor[desk.JobID]
+	preview jobReport
+}
+
+func (s *jobs) load() {
+	q := desk.JobQuery{Limit: pageSize + s.extra}
+	s.list.want(s.m, q, func(ctx context.Context, d Desk) ([]desk.Job, error) { return d.Jobs(ctx, q) }, func([]desk.Job) { s.at.find(s.ids()) })
+	s.status.want(s.m, struct{}{}, func(ctx context.Context, d Desk) (desk.SiteStatus, error) { return d.Status(ctx) }, nil)
+	if s.preview.id != s.at.id {
+		s.preview.report.drop()
+		s.preview = jobReport{m: s.m, id: s.at.id}
+	}
+	s.preview.load()
+}
+
+func (s *jobs) ready() bool { return s.list.settled() && s.status.settled() }
+
+func (s *jobs) ids() []desk.JobID {
+	return idsOf(s.list.value, func(j desk.Job) desk.JobID { return j.ID })
+}
+
+func (s *jobs) move(by int) {
+	s.at.set(s.ids(), s.at.index+by)
+	if n := len(s.list.value); n == pageSize+s.extra && n-s.at.index < s.m.height {
+		s.extra += n
+	}
+}
+
+func (s *jobs) bindings() []binding {
+	m, job := s.m, nth(s.list.value, s.at.index)
+	keys := []binding{keyOpen.to(func() {
+		if job.ID != "" {
+			m.open(&jobReport{m: m, id: job.ID, full: true})
+		}
+	}).as("report").onlyIf(job.ID != "")}
+	keys = append(keys, m.jobControls(job, func(changed desk.Job) {
+		if i := slices.Index(s.ids(), changed.ID); i >= 0 {
+			s.list.value[i] = changed
+		}
+		s.list.drop()
+	})...)
+	if m.overview.Admin {
+		keys = append(keys, keyRunner.to(s.askRunner).as(either(s.status.value.Runner.Paused, "resume all", keyRunner.hint)))
+	}
+	return keys
+}
+
+// jobControls are an admin's keys for a job. changed gets the job as they leave it.
+func (m *model) jobControls(job desk.Job, changed func(desk.Job)) []binding {
+	if !m.overview.Admin {
+		return nil
+	}
+	request := func(what desk.Control) func(context.Context, Desk) (desk.Job, error) {
+		return func(ctx context.Context, d Desk) (desk.Job, error) {
+			return d.ControlJob(ctx, desk.JobControl{Job: job.ID, Control: what})
+		}
+	}
+	done := func(what desk.Control, j desk.Job) {
+		changed(j)
+		m.tell(controlled[what] + " job " + string(j.ID) + ".")
+	}
+	toggle := either(job.State == desk.JobPaused, desk.Resume, desk.Pause)
+	pause := func() {
+		write(m, "Saving", request(toggle), func(j desk.Job, err error) {
+			if err != nil {
+				m.warn(err.Error())
+			} else {
+				done(toggle, j)
+			}
+		})
+	}
+	halt := func() {
+		m.verify("Halt job "+string(job.ID)+" for good?", "What it has done stays done, and its other rows are skipped.", "halt it", func(d *dialog) {
+			submit(m, d, "Halting", request(desk.Halt), func(j desk.Job) { done(desk.Halt, j) })
+		})
+	}
+	live := !job.State.Ended()
+	if !live {
+		pause = func() { m.warn("No job is going on here.") }
+		halt = pause
+	}
+	return []binding{keyPause.to(pause).as(string(toggle)).onlyIf(live), keyAbort.to(halt).as("halt").onlyIf(live)}
+}
+
+func (s *jobs) askRunner() {
+	m := s.m
+	control := func(what desk.Control) {
+		write(m, "Saving", func(ctx context.Context, d Desk) (desk.Runner, error) { return d.ControlRunner(ctx, what) }, func(r desk.Runner, err error) {
+			if err != nil {
+				m.warn(err.Error())
+				return
+			}
+			s.status.drop()
+			s.status.value.Runner = r
+			m.tell(controlled[what] + " all bulk work.")
+		})
+	}
+	if s.status.value.Runner.Paused {
+		control(desk.Resume)
+		return
+	}
+	choices := []line{put(normal, "Pause: let what is under way finish"), put(normal, "Halt: interrupt it too")}
+	m.choose("Stop all bulk work until it is resumed", choices, 0, func(i int) { control(either(i == 0, desk.Pause, desk.Halt)) })
+}
+
+func (s *jobs) draw(w, h int) []line {
+	lines := atMost(flow(s.runner(), w), 2, w)
+	h -= len(lines)
+	switch {
+	case !s.list.answered && len(s.list.value) == 0:
+		return append(lines, waiting(w, h, "the jobs", s.list.err)...)
+	case len(s.list.value) == 0:
+		return append(lines, vacant(w, h, put(bold, "No job has run yet"),
+			put(muted, "Publishing or deleting a list of pages, and installing a package, appear here with a report of every row."))...)
+	}
+	return append(lines, panes(w, h, either(w >= 150, w*9/20, 0), clamp(h/3, 1, len(s.list.value)), s.drawList, s.preview.draw)...)
+}
+
+func (s *jobs) runner() []line {
+	if !s.status.answered {
+		return []line{put(muted, either(s.status.err == nil, "Loading the runner…", "The runner's state could not be loaded."))}
+	}
+	r, due := s.status.value.Runner, 0
+	for _, lane := range s.status.value.Lanes {
+		due += lane.Due
+	}
+	state := put(good, "✓ The runner is ready")
+	switch {
+	case r.Paused:
+		state = put(caution|bold, pausedMark+" All bulk work is paused")
+	case r.Throttled:
+		state = put(caution|bold, "! Throttled: "+r.Cause)
+	case due > 0:
+		state = put(accent, "… The runner is at work")
+	}
+	return []line{state, put(muted, count(r.Workers, "worker")), put(muted, count(due, "task")+" due")}
+}
+
+func (s *jobs) drawList(w, h int) (lines []line) {
+	from, to := s.at.window(len(s.list.value), h)
+	for i := from; i < to; i++ {
+		j := s.list.value[i]
+		progress := cat(either(w >= 64, meter(j.Done, j.Total, 12), nil), put(normal, itoa(j.Done)+"/"+itoa(j.Total)).right(12), put(muted, s.m.jobTime(j)).right(10))
+		l := spread(cat(gap(1), jobLook(j.State).spelled().fit(10), put(normal, jobTitle(j))), progress, w-1)
+		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))
+	}
+	return lines
+}
+
+func jobLook(state desk.JobState) look {
+	l := map[desk.JobState]look{
+		desk.JobRunning: {mark: "…", hue: accent}, desk.JobPaused: {mark: pausedMark, hue: caution}, desk.JobDone: {mark: "✓", hue: good},
+		desk.JobFailed: {mark: "!", hue: bad | bold}, desk.JobHalted: {mark: "✗", hue: muted},
+	}[state]
+	return look{cmp.Or(l.mark, "?"), string(state), l.hue}
+}
+
+func jobTitle(j desk.Job) string {
+	return string(j.Kind) + " " + either(j.Source == "", count(j.Total, "path"), path.Base(j.Source))
+}
+
+// jobTime is how long a job has left, or how long ago it ended.
+func (m *model) jobTime(j desk.Job) string {
+	switch {
+	case j.Ended != nil:
+		return m.ago(*j.Ended)
+	case j.SecondsLeft == nil:
+		return ""
+	case *j.SecondsLeft < 60:
+		return itoa(*j.SecondsLeft) + "s left"
+	}
+	return short(time.Duration(*j.SecondsLeft)*time.Second) + " left"
+}
