@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"context"
+	"encoding/csv"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/plain"
+	"github.com/signoff/signoff/internal/when"
+)
+
+func (a *app) history() *cobra.Command {
+	var asCSV bool
+	var at, region string
+	cmd := &cobra.Command{
+		Use:     "history [PAGE]",
+		Short:   "Print the audit trail, oldest first",
+		Long:    "Prints the audit trail or, with --at, what was live at a time, from which master, and who edited and approved it.",
+		Example: "  signoff history " + examplePage + "\n  signoff history --csv > audit.csv\n  signoff history --at 'last tuesday 12:00' --region fr",
+		Args: cobra.MatchAll(takes(0, 1), func(cmd *cobra.Command, _ []string) error {
+			if !cmd.Flags().Changed("at") {
+				return nil
+			}
+			t, err := when.Relative(at, time.Now())
+			if time.Until(t) > 24*time.Hour { // in any zone
+				a.warn(`%s is yet to come, so this is what is live now; for a day that has passed, write "last tuesday"`, t.Format("Monday 2 January 2006"))
+			}
+			return err
+		}),
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+			page := strings.Join(args, "")
+			if at != "" {
+				return a.liveAt(ctx, d, desk.ProofQuery{Page: page, Region: region, At: at}, asCSV)
+			}
+			entries, err := d.History(ctx, desk.HistoryQuery{Page: page, Region: region})
+			if err != nil {
+				return err
+			}
+			if asCSV {
+				return sheet(a, entries, "time event page actor revision comment account overridden", func(e desk.Entry) []string {
+					return []string{e.Time.Format(time.RFC3339), e.Event, e.Page, e.Actor, e.Revision, e.Comment, e.Account, strings.Join(e.Overridden, "; ")}
+				})
+			}
+			return list(a, entries, "Nothing has happened yet.", "TIME EVENT PAGE ACTOR REVISION COMMENT", func(e desk.Entry) []string {
+				return []string{a.clock(&e.Time), e.Event, e.Page, e.Actor, short(e.Revision), joined("; ", e.Comment, overrode(e.Overridden))}
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV that is safe to open in a spreadsheet")
+	cmd.Flags().StringVar(&at, "at", "", "say what was live at this `time`, in the zone of the region or the site")
+	cmd.Flags().StringVar(&region, "region", "", "only this `region`")
+	return cmd
+}
+
+func short(revision string) string { return fmt.Sprintf("%.10s", revision) }
+
+func overrode(checks []string) string {
+	if len(checks) == 0 {
+		return ""
+	}
+	return "overrode " + strings.Join(checks, "; ")
+}
+
+func (a *app) liveAt(ctx context.Context, d desk.Desk, q desk.ProofQuery, asCSV bool) error {
+	proofs, err := d.LiveAt(ctx, q)
+	if err != nil {
+		return err
+	}
+	names := func(people []string) string { return strings.Join(people, ", ") }
+	if asCSV {
+		return sheet(a, proofs, "page revision since master masterRevision basis editedBy approvedBy overridden region agents", func(p desk.Proof) []string {
+			return []string{p.Page, p.Revision, p.Since.Format(time.RFC3339), p.Master, p.MasterRevision, p.Basis, names(p.EditedBy), names(p.ApprovedBy), strings.Join(p.Overridden, "; "), p.Region, names(p.Agents)}
+		})
+	}
+	return list(a, proofs, "Nothing was live then.", "PAGE REVISION SINCE MASTER EDITED APPROVED BASIS", func(p desk.Proof) []string {
+		return []string{p.Page, short(p.Revision), a.clock(&p.Since), short(p.MasterRevision), names(p.EditedBy), names(p.ApprovedBy), joined("; ", p.Basis, overrode(p.Overridden))}
+	})
+}
+
+// formula matches where one could start: in a cell, or in what a spreadsheet
+// that splits at semicolons or tabs would take for the next cell or row.
+var formula = regexp.MustCompile(`(^|[;\t\r\n])([\s\pZ"]*[=+\-@＝＋－＠])`)
+
+// sheet prints CSV in which no cell can be taken for a formula.
+func sheet[T any](a *app, items []T, header string, row func(T) []string) error {
+	rows := [][]string{strings.Fields(header)}
+	for _, item := range items {
+		cells := row(item)
+		for i, cell := range cells {
+			cells[i] = formula.ReplaceAllString(plain.Text(cell), "$1'$2")
+		}
+		rows = append(rows, cells)
+	}
+	return csv.NewWriter(a.out).WriteAll(rows)
+}
