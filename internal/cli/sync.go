@@ -71,6 +71,8 @@ func (a *app) synced(r desk.SyncReport, dry bool, nothing string) error {
 			a.say("Would roll out %s and start %s.", count(r.Pages, "copy"), count(r.Reviews, "review"))
 			a.say("%s would go to translators; the memory has %d more (%d%%).", count(r.Characters, "character"), r.MemoryCharacters, share)
 		case r.Held != "":
+		case r.Pages+r.Reviews == 0 && r.Translated+r.Delivered > 0:
+			a.say("%s translated, %s published or taken down.", count(r.Translated, "copy"), count(r.Delivered, "page"))
 		case len(r.Changed)+r.Pages+r.Reviews == 0:
 			a.say("%s", nothing)
 		case len(r.Changed) == 0:

@@ -38,6 +38,11 @@ type SyncReport struct {
 	Copies  []string `json:"copies"`  // their paths
 	Reviews int      `json:"reviews"` // the instances that were started
 
+	// Only a sync that finds no page changed counts what else it did: the pages
+	// whose translation came back, and those that went live or came down.
+	Translated int `json:"translated"`
+	Delivered  int `json:"delivered"`
+
 	// Only a dry run and a held burst count the text that needs translating:
 	// what would go to a translator, and what the memory has.
 	Characters       int `json:"characters"`

@@ -236,6 +236,7 @@ func TestGuarantee7ABrokenPage(t *testing.T) {
 		"not UTF-8":        {saleFrench, "Soldes\n\nd'\xe9t\xe9\n", "content/fr/sale.md:3: "},
 		"conflict markers": {saleFrench, "Soldes\n\n<<<<<<< HEAD\nici\n=======\nlà\n>>>>>>> other\n", "content/fr/sale.md:3: "},
 		"date":             {saleMaster, "---\ntitle: Sale\npublishAt: 03/04/2026\n---\n", "content/en/sale.md:3: "},
+		"dates in reverse": {saleFrench, "---\npublishAt: 2999-02-01\nunpublishAt: 2999-01-01\n---\n", "content/fr/sale.md:3: "},
 		"master":           {saleMaster, "---\ntitle: a: b\n---\n", "content/en/sale.md:2: "},
 	} {
 		t.Run(name, func(t *testing.T) {

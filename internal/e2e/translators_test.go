@@ -88,7 +88,7 @@ func TestAMasterChangesWhileTheAgencyWorks(t *testing.T) {
 		ordered += document
 		s.Write("xliff/in/"+name, agencyReturn(document, map[string]string{"Save 30%.": "Gagnez 30%.", "Save 40%.": "Gagnez 40%.", "Delivery is free.": "Port offert."}))
 	}
-	if out := s.Must("sync"); strings.Count(out, "as stale") != 1 || !strings.Contains(out, "Save 30%") || strings.Count(ordered, "Delivery") != 1 {
+	if out := s.Must("sync"); !strings.HasPrefix(out, "1 copy translated") || strings.Count(out, "as stale") != 1 || !strings.Contains(out, "Save 30%") || strings.Count(ordered, "Delivery") != 1 {
 		t.Errorf("sync said:\n%sof the orders:\n%s", out, ordered)
 	}
 	s.Must("approve", saleFrench)

@@ -203,7 +203,7 @@ func (v View) Appointments(p ledger.Page) (all []desk.Appointment) {
 			Page: p.Path, Title: rev.Title, Region: p.Region, Campaign: p.Campaign, Action: action, Held: hold != "",
 			Revision: string(rev.Hash), Newest: r.Revision == ledger.GetRevision(v.Tx, p.Head).Standing(), By: r.By,
 		}
-		if at = at.In(v.Settings.Zone(p.Region)); at.After(v.Tx.Now()) {
+		if at = at.In(v.Settings.Zone(p.Region)); at.After(v.Tx.Now()) || !at.IsZero() && hold == "" {
 			a.At = &at
 		}
 		all = append(all, a)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
@@ -23,6 +24,10 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	if r.Force {
 		err = d.mustBeAdmin("let a burst past the limits")
 	}
+	if err != nil {
+		return desk.SyncReport{}, err
+	}
+	began, err := read(d, func(tx *store.Tx) (time.Time, error) { return tx.Now(), nil })
 	if err != nil {
 		return desk.SyncReport{}, err
 	}
@@ -45,7 +50,27 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	if err == nil {
 		report.Failures, err = d.finish(ctx)
 	}
+	if err == nil && len(report.Changed) == 0 {
+		err = d.DB.View(func(tx *store.Tx) error {
+			report.Translated, report.Delivered = pagesWith(tx, began, ledger.Translated), pagesWith(tx, began, ledger.Published, ledger.Unpublished)
+			return nil
+		})
+	}
 	return report, err
+}
+
+// pagesWith counts the pages that have had one of the events since a time.
+func pagesWith(tx *store.Tx, since time.Time, events ...ledger.Event) int {
+	pages := map[ledger.PageID]bool{}
+	for e := range ledger.HistoryBackward(tx, 0) {
+		if e.Time.Before(since) {
+			break
+		}
+		if slices.Contains(events, e.Event) {
+			pages[e.Page] = true
+		}
+	}
+	return len(pages)
 }
 
 // finish runs all that is due, and returns what is failing then.
