@@ -99,6 +99,10 @@ func (f *Folder) checkDir(dir string) error {
 	return nil
 }
 
+// Rely notes the folders on the way to dir that are there now. If one of them
+// vanishes, a change below it fails, and does not make it anew.
+func (f *Folder) Rely(dir string) { _ = f.checkDir(relative(dir)) } // the rest are made as needed
+
 // makeDir creates dir and its parents, and returns those that gained an entry.
 func (f *Folder) makeDir(dir string) (changed []string, err error) {
 	if err := f.checkDir(dir); !errors.Is(err, fs.ErrNotExist) {

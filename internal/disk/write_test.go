@@ -142,3 +142,21 @@ func TestLinksAndPipesAreRefused(t *testing.T) {
 	}
 	expect(t, dir, have)
 }
+
+func TestAFolderThatIsReliedOnIsNotMadeAnew(t *testing.T) {
+	dir := t.TempDir()
+	content := filepath.Join(dir, "content")
+	folder, err := Open(dir)
+	if err = errors.Join(err, os.Mkdir(content, 0o755)); err != nil {
+		t.Fatal(err)
+	}
+	defer folder.Close()
+	folder.Rely("/content/en")
+	if err := os.Remove(content); err != nil {
+		t.Fatal(err)
+	}
+	failure := folder.Apply([]Change{{Path: "/content/fr/sale.md", Data: []byte("Soldes")}})[0]
+	if _, err := os.Stat(content); failure == nil || err == nil {
+		t.Errorf("the write gave %v, and the folder %v", failure, err)
+	}
+}

@@ -29,7 +29,10 @@ func (s story) crashInRollout(written bool) {
 	if written {
 		var p ledger.Page
 		s.check(parts.DB.View(func(tx *store.Tx) error { p, _ = ledger.PageAt(tx, saleFrench); return nil }))
-		_, err := rollout.Write(s.Dir, parts.DB, []ledger.PageID{p.ID})
+		folder, err := disk.Open(s.Dir)
+		s.check(err)
+		defer folder.Close()
+		_, err = rollout.Write(folder, parts.DB, []ledger.PageID{p.ID})
 		s.check(err)
 	}
 	s.check(site.Close())

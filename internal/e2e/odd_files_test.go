@@ -126,6 +126,7 @@ func TestAVanishedContentFolder(t *testing.T) {
 			const cause = "the content folder content/en is gone"
 			s := saleInReview(t, "publish_master: true\n")
 			s.Write("content/en/boots.md", "Boots.\n")
+			s.Must("sync")
 			s.Must("approve", saleFrench)
 			d := s.watch()
 			s.check(os.Rename(s.Path(folder), s.Path("elsewhere")))

@@ -81,7 +81,7 @@ func (in *Intake) contentIsThere() error {
 		_, err := os.Stat(filepath.Join(in.Root, dir))
 		return !errors.Is(err, fs.ErrNotExist)
 	}
-	dir := path.Dir(settings.MasterPath(site.Place{Page: "page", Ext: "md"}))
+	dir := masterDir(settings)
 	if there(dir) {
 		return nil
 	}
@@ -98,4 +98,9 @@ func (in *Intake) contentIsThere() error {
 		return err
 	}
 	return fmt.Errorf("the content folder %s is gone, so nothing is taken in; put it back, if only empty, or correct layout in %s", dir[1:], site.File)
+}
+
+// masterDir is the folder of the masters of the layout's first section.
+func masterDir(s *site.Settings) string {
+	return path.Dir(s.MasterPath(site.Place{Page: "page", Ext: "md"}))
 }

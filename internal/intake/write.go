@@ -7,6 +7,7 @@ import (
 
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/rollout"
 )
@@ -25,6 +26,12 @@ func (in *Intake) write(ctx context.Context, batch []queue.Task) (queue.Record, 
 	if held := in.elsewhere(ctx); held != "" {
 		return nil, queue.Hold(errors.New(held), rest)
 	}
+	folder, err := disk.Open(in.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	folder.Rely(masterDir(in.Setup.Settings()))
 	if err := in.contentIsThere(); err != nil {
 		return nil, queue.Hold(err, rest)
 	}
@@ -32,7 +39,7 @@ func (in *Intake) write(ctx context.Context, batch []queue.Task) (queue.Record, 
 	for i, t := range batch {
 		ids[i] = ledger.PageOf(t.Payload)
 	}
-	edited, err := rollout.Write(in.Root, in.DB, ids)
+	edited, err := rollout.Write(folder, in.DB, ids)
 	if len(edited) > 0 {
 		_, looked := in.take(ctx, Request{Paths: edited})
 		err = errors.Join(err, looked)

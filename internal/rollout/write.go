@@ -22,7 +22,7 @@ type writing struct {
 // Write puts the pages' newest intents on disk and confirms them. It returns
 // the paths at which it found somebody's edit instead, which the caller must
 // look at. Nobody may look at the pages' files while it runs.
-func Write(root string, db *store.DB, ids []ledger.PageID) (edited []string, err error) {
+func Write(folder *disk.Folder, db *store.DB, ids []ledger.PageID) (edited []string, err error) {
 	var writings []writing
 	var pages []ledger.Page
 	err = db.View(func(tx *store.Tx) error {
@@ -42,11 +42,6 @@ func Write(root string, db *store.DB, ids []ledger.PageID) (edited []string, err
 	if err != nil {
 		return nil, err
 	}
-	folder, err := disk.Open(root)
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close()
 	if err := salvage(folder, db, pages); err != nil || len(writings) == 0 {
 		return nil, err
 	}
