@@ -185,7 +185,7 @@ func TestGuarantee4KilledWhilePublishing(t *testing.T) {
 	s.Write("after.sh", "if mv owner.pid killed.pid; then kill -9 $(cat killed.pid); fi\n")
 	owner := s.spawnServe()
 	s.Write("owner.pid", fmt.Sprint(owner.Process.Pid))
-	s.Must("approve", string(s.item(saleFrench).ID), "--as", "fr1")
+	s.Must("approve", saleFrench, "--as", "fr1")
 	if err := owner.Wait(); err == nil || s.Read("killed.pid") == "" {
 		t.Fatal("the owner was not killed")
 	}

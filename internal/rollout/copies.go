@@ -25,6 +25,14 @@ type Copies struct {
 	queue  *queue.Queue
 	setup  *setup.Loader
 	parsed *lru.Cache[parseKey, *page.Page]
+	loaded *lru.Cache[loadKey, merge.Copy]
+}
+
+// A loadKey has a revision's time, since the id of one that was taken back is given again.
+type loadKey struct {
+	id   ledger.RevisionID
+	time int64
+	keys string
 }
 
 type parseKey struct {
@@ -32,7 +40,7 @@ type parseKey struct {
 	hash       disk.Hash
 }
 
-// The parse cache holds a large campaign's pages, and never much memory.
+// The caches hold a large campaign's pages, and never much memory.
 const (
 	cachedPages   = 2048
 	largestCached = 64 << 10
@@ -41,7 +49,8 @@ const (
 // New returns the site's copies.
 func New(q *queue.Queue, s *setup.Loader) *Copies {
 	parsed, _ := lru.New[parseKey, *page.Page](cachedPages) // fails only for a size under 1
-	return &Copies{q, s, parsed}
+	loaded, _ := lru.New[loadKey, merge.Copy](cachedPages)
+	return &Copies{q, s, parsed, loaded}
 }
 
 // Parse reads bytes as the page at a site path.
@@ -82,6 +91,9 @@ func (c *Copies) remember(key parseKey, p *page.Page) {
 
 // Load returns a revision with its master, as its reviewer sees it.
 func (c *Copies) Load(tx *store.Tx, rev ledger.Revision) (merge.Copy, error) {
+	if known, ok := c.loaded.Get(c.loadKey(rev)); ok {
+		return known, nil
+	}
 	p, err := c.Page(tx, rev)
 	if err != nil {
 		return merge.Copy{}, err
@@ -93,7 +105,26 @@ func (c *Copies) Load(tx *store.Tx, rev ledger.Revision) (merge.Copy, error) {
 		}
 	}
 	lineage, _ := lineages.Get(tx, store.ID(rev.ID))
-	return merge.Restore(master, p, lineage), nil
+	restored := merge.Restore(master, p, lineage)
+	c.keep(rev, restored)
+	return restored, nil
+}
+
+func (c *Copies) loadKey(rev ledger.Revision) loadKey {
+	return loadKey{rev.ID, rev.Time.UnixNano(), strings.Join(c.setup.Settings().Keys, "\n")}
+}
+
+func (c *Copies) keep(rev ledger.Revision, loaded merge.Copy) {
+	if len(loaded.Page.Source) <= largestCached {
+		c.remember(c.key(rev.Path, rev.Hash), loaded.Page)
+		c.loaded.Add(c.loadKey(rev), loaded)
+	}
+}
+
+// forget makes room where a revision will hardly be asked for again.
+func (c *Copies) forget(rev ledger.Revision) {
+	c.parsed.Remove(c.key(rev.Path, rev.Hash))
+	c.loaded.Remove(c.loadKey(rev))
 }
 
 // Base returns a revision of p to build the next on: what its approval

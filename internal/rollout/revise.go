@@ -29,8 +29,11 @@ func (c *Copies) Revise(tx *store.Tx, p *ledger.Page, next merge.Copy, rev ledge
 	rev.Draft, rev.Regions = parsed.Draft(), parsed.Regions()
 	rev.Unaligned = next.Master != nil && next.Lineage.Unaligned
 	ledger.PutRevision(tx, &rev)
+	if rev.Cause == ledger.Translated {
+		c.forget(ledger.GetRevision(tx, rev.Previous))
+	}
 	if parsed.Name == strings.TrimPrefix(p.Path, "/") {
-		c.remember(c.key(p.Path, rev.Hash), parsed)
+		c.keep(rev, next)
 	}
 	if !p.IsMaster() {
 		lineages.Put(tx, store.ID(rev.ID), next.Lineage)

@@ -4,7 +4,6 @@ package steps
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,9 +41,7 @@ func (s *Steps) Register(e *engine.Engine) {
 		Name: "translate", Record: s.Translator.Advance,
 		// An answer sets off a poll at once, so the interval is only a net.
 		Interval: 10 * time.Minute,
-		Poll: func(_ context.Context, call engine.Call) (engine.Record, error) {
-			return func(tx *store.Tx) (engine.Result, error) { return s.Translator.Advance(tx, call) }, nil
-		},
+		Poll:     s.Translator.Poll,
 	})
 	e.RegisterStep(engine.Step{Name: "command", Work: s.command, Poll: s.command})
 	for name, record := range map[string]func(*store.Tx, engine.Call) error{

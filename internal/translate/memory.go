@@ -27,19 +27,22 @@ const (
 	answers store.Bucket = "translate.answers"
 )
 
-func (p pair) key(source string) store.Key {
-	sum := sha256.Sum256([]byte(source))
-	return append(store.Name(language.Make(p.source).String()).Name(language.Make(p.target).String()), sum[:16]...)
-}
-
-// answerKey names the translator by all that shapes its answers, so that one
+// newPair names the translator by all that shapes its answers, so that one
 // which is set up anew under the same name is asked again.
-func (p pair) answerKey(source string) store.Key {
-	t := p.translator
+func newPair(t site.Translator, source, target string) pair {
 	shape := append([]string{t.Name, string(t.Type), t.URL, t.Model, t.Formality, t.Instructions}, t.Command...)
 	sum := sha256.Sum256([]byte(strings.Join(shape, "\x00")))
-	return append(sum[:8], p.key(source)...)
+	languages := store.Name(language.Make(source).String()).Name(language.Make(target).String())
+	return pair{t, source, target, languages, slices.Concat(sum[:8], languages)}
 }
+
+func keyOf(prefix store.Key, source string) store.Key {
+	sum := sha256.Sum256([]byte(source))
+	return slices.Concat(prefix, sum[:16])
+}
+
+func (p pair) key(source string) store.Key       { return keyOf(p.languages, source) }
+func (p pair) answerKey(source string) store.Key { return keyOf(p.asked, source) }
 
 // known returns the translation of a source that needs no translator, and whether there is one.
 func (s *Service) known(tx *store.Tx, p pair, page ledger.PageID, source string) (merge.Answer, bool) {

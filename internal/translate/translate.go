@@ -4,6 +4,7 @@
 package translate
 
 import (
+	"context"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -65,18 +66,24 @@ type job struct {
 	pair
 	answers map[string]merge.Answer
 	missing []string
+
+	// The copy with the answers in it, and the sources whose answers were of no use.
+	merged  *merge.Copy
+	useless []string
 }
 
 // A pair is a region's translator, which has no name if there is none, and its languages.
 type pair struct {
 	translator     site.Translator
 	source, target string
+	// What the keys of its memory and of its answers start with.
+	languages, asked store.Key
 }
 
 func (s *Service) pair(region string) pair {
 	settings := s.Setup.Settings()
 	r, _ := settings.Region(region)
-	return pair{settings.Translators[r.Translator], settings.Language, r.Language}
+	return newPair(settings.Translators[r.Translator], settings.Language, r.Language)
 }
 
 func (s *Service) job(tx *store.Tx, id ledger.PageID) (j job, err error) {
@@ -102,15 +109,37 @@ func (s *Service) job(tx *store.Tx, id ledger.PageID) (j job, err error) {
 // Awaited reports whether an instance waits for its translation.
 func Awaited(in engine.Instance) bool { return in.Metadata[statusKey] == "submitted" }
 
-// Advance is both the submitting and the polling of the translate step: it
-// applies the translation if all of it is back, and otherwise sees that the
-// rest is asked for.
+// Advance is the translate step: it applies the translation if all of it is
+// back, and otherwise sees that the rest is asked for.
 func (s *Service) Advance(tx *store.Tx, call engine.Call) (engine.Result, error) {
-	in, now := call.Instance, tx.Now().Format(time.RFC3339)
-	j, err := s.job(tx, ledger.PageOf(in.Subject))
+	j, err := s.job(tx, ledger.PageOf(call.Instance.Subject))
 	if err != nil {
 		return engine.Result{}, err
 	}
+	return s.advance(tx, call, j)
+}
+
+// Poll is Advance for a step that waits. It merges outside the transaction, so
+// that a campaign's pages use every processor.
+func (s *Service) Poll(_ context.Context, call engine.Call) (engine.Record, error) {
+	var j job
+	err := s.DB.View(func(tx *store.Tx) (err error) {
+		j, err = s.job(tx, ledger.PageOf(call.Instance.Subject))
+		return err
+	})
+	if err == nil && len(j.missing) == 0 {
+		s.merge(&j)
+	}
+	return func(tx *store.Tx) (engine.Result, error) {
+		if j.page, _ = ledger.GetPage(tx, j.page.ID); j.merged == nil || j.page.Head != j.head.ID {
+			return s.Advance(tx, call)
+		}
+		return s.advance(tx, call, j)
+	}, err
+}
+
+func (s *Service) advance(tx *store.Tx, call engine.Call, j job) (engine.Result, error) {
+	in, now := call.Instance, tx.Now().Format(time.RFC3339)
 	result := engine.Result{Set: engine.Metadata{statusKey: "submitted", completedKey: ""}}
 	if in.Metadata[submittedKey] == "" {
 		result.Set[submittedKey], result.Set[jobKey] = now, "translation-"+strconv.FormatUint(uint64(in.ID), 10)
@@ -135,27 +164,34 @@ func (s *Service) Advance(tx *store.Tx, call engine.Call) (engine.Result, error)
 	return result, nil
 }
 
-// apply makes the answers the page's next revision, to which the instance moves on.
-func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
-	usable := map[string]merge.Answer{}
+// merge writes the answers into the copy, and leaves only the usable ones among them.
+func (s *Service) merge(j *job) {
 	for source, answer := range j.answers {
 		if answer.XML == "" {
-			s.forget(tx, j, source)
-		} else {
-			usable[source] = answer
+			j.useless = append(j.useless, source)
+			delete(j.answers, source)
 		}
 	}
-	if len(usable) == 0 {
-		return nil
+	if j.merged = &j.copy; len(j.answers) > 0 {
+		next, damaged := merge.Translate(j.copy, s.Copies.Target(j.page), j.answers)
+		j.merged, j.useless = &next, append(j.useless, damaged...)
 	}
-	others := s.Engine.Live(tx, j.page.ID.Key())
-	next, damaged := merge.Translate(j.copy, s.Copies.Target(j.page), usable)
-	for _, source := range damaged {
+}
+
+// apply makes the answers the page's next revision, to which the instance moves on.
+func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
+	if j.merged == nil {
+		s.merge(&j)
+	}
+	for _, source := range j.useless {
 		s.forget(tx, j, source)
 	}
-	s.Copies.Revise(tx, &j.page, next, rollout.Successor(j.head, ledger.Translated, ""), ledger.Entry{Comment: credit(usable)})
+	if len(j.answers) == 0 {
+		return nil
+	}
+	s.Copies.Revise(tx, &j.page, *j.merged, rollout.Successor(j.head, ledger.Translated, ""), ledger.Entry{Comment: credit(j.answers)})
 	// Another model's reviewers must not decide on the words that these replace.
-	for _, other := range others {
+	for _, other := range s.Engine.Live(tx, j.page.ID.Key()) {
 		if other.ID != instance {
 			if err := s.Engine.Reopen(tx, other.ID, nil, nil); err != nil {
 				return err

@@ -2,7 +2,6 @@ package local
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/signoff/signoff/engine/store"
@@ -10,87 +9,14 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 )
 
-// act does one thing to each item, by the same rules whether there is one or a thousand.
-func (d *Desk) act(ctx context.Context, refs []desk.Ref, do func(*store.Tx, ledger.Card) error) ([]desk.Outcome, error) {
-	targets, err := d.resolve(refs)
-	if err != nil {
-		return nil, err
-	}
-	topics, err := d.lookAt(ctx, targets)
-	if err != nil {
-		return nil, err
-	}
-	outcomes, err := once(ctx, d, func(tx *store.Tx) ([]desk.Outcome, error) {
-		outcomes := make([]desk.Outcome, len(targets))
-		for i, t := range targets {
-			if t.refusal == nil {
-				t.card, _ = ledger.GetCard(tx, t.card.ID)
-				t.refusal = asRefusal(tx.Try(func() error { return do(tx, t.card) }))
-			}
-			outcomes[i] = desk.Outcome{Ref: t.ref, Item: t.card.Item.ID, Page: t.card.Item.Page, Title: t.card.Item.Title}
-			if r := t.refusal; r != nil {
-				outcomes[i].Refusal, outcomes[i].Message, outcomes[i].Next = r.Refusal, r.Message, r.Next
-			}
-		}
-		return outcomes, nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, t := range targets {
-		topics = append(topics, t.topic)
-	}
-	if err := d.follow(ctx, topics); err != nil {
-		return nil, err
-	}
-	return read(d, func(tx *store.Tx) ([]desk.Outcome, error) {
-		for i, t := range targets {
-			d.conclude(tx, &outcomes[i], t.card)
-		}
-		return outcomes, nil
-	})
-}
-
-func (d *Desk) lookAt(ctx context.Context, targets []target) (topics []string, err error) {
-	var paths []string
-	for _, t := range targets {
-		if t.refusal == nil && t.card.Page != 0 {
-			paths = append(paths, t.card.Item.Page)
-		}
-	}
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	return d.Intake.Look(ctx, paths...)
-}
-
-func asRefusal(err error) *refusal {
-	if r, ok := errors.AsType[*refusal](err); ok || err == nil {
-		return r
-	}
-	return refuse(desk.Invalid, "%v", err)
-}
-
-// conclude adds to an outcome what has followed from it.
-func (d *Desk) conclude(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
-	if p, ok := ledger.GetPage(tx, c.Page); ok {
-		view := d.view(tx)
-		if out.Status = view.Page(view.Of(p)).Status; out.Refusal == "" {
-			out.Message = p.Fault().Cause
-		}
-	}
-	if out.Refusal == desk.OutOfDate { // its successor may have been translated since
-		if c, ok := ledger.GetCard(tx, c.ID); ok && !c.Listed() {
-			end := d.ended(tx, c)
-			out.Message, out.Next = end.Message, end.Next
-		}
-	}
-}
-
 // Decide implements [desk.Reviews].
 func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outcome, error) {
 	decision.Comment = strings.TrimSpace(decision.Comment)
-	return d.act(ctx, decision.Items, func(tx *store.Tx, c ledger.Card) error {
+	follow := d.follow
+	if decision.Hold > 0 { // nothing follows yet, and an inbox has the site running
+		follow = func(context.Context, []string) error { return nil }
+	}
+	return d.actThen(ctx, decision.Items, func(tx *store.Tx, c ledger.Card) error {
 		if r := d.mayTouch(tx, c); r != nil {
 			return r
 		}
@@ -104,7 +30,7 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 			return d.Engine.Hold(tx, c.ID, made, tx.Now().Add(decision.Hold))
 		}
 		return d.Engine.Complete(tx, c.ID, made)
-	})
+	}, follow)
 }
 
 // Undo implements [desk.Reviews].

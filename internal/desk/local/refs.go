@@ -146,8 +146,10 @@ func (d *Desk) resolve(refs []desk.Ref) ([]target, error) {
 		for i, ref := range refs {
 			targets[i].ref = ref
 			targets[i].card, targets[i].refusal = d.card(tx, ref)
-			in, _ := d.Engine.Instance(tx, targets[i].card.Instance)
-			targets[i].topic = in.Subject
+			if targets[i].topic = targets[i].card.Page.Key(); targets[i].card.Page == 0 {
+				in, _ := d.Engine.Instance(tx, targets[i].card.Instance)
+				targets[i].topic = in.Subject
+			}
 		}
 		return targets, nil
 	})
