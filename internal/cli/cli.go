@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"os/user"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -48,7 +49,11 @@ var errSaid = errors.New("failed")
 
 // Main runs a command line, and returns its exit code.
 func Main(args []string, in io.Reader, out, errOut io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	stopping := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		stopping = append(stopping, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), stopping...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	a := &app{in: in, out: out, err: errOut}
@@ -126,8 +131,16 @@ func (a *app) run(work func(ctx context.Context, args []string) error) func(*cob
 // atDesk is run for a command that needs the site open.
 func (a *app) atDesk(work func(ctx context.Context, d desk.Desk, args []string) error) func(*cobra.Command, []string) error {
 	return a.run(func(ctx context.Context, args []string) error {
+		collectLess()
 		return a.open(ctx, host.Options{}, func(site *host.Site) error { return work(ctx, watched{site.Desk(a.caller()), a}, args) })
 	})
+}
+
+// collectLess is for work that makes much garbage on a small heap: a command's, and many screens'.
+func collectLess() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
 }
 
 func (a *app) open(ctx context.Context, opts host.Options, work func(*host.Site) error) error {

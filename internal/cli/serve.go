@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -56,9 +54,7 @@ func (a *app) keep(ctx context.Context, site *host.Site, address string, log *sl
 			return fmt.Errorf("serve SSH: %w; choose another address, as in --ssh :2222", err)
 		}
 		facts = append(facts, slog.String("ssh", listener.Addr().String()))
-		if os.Getenv("GOGC") == "" { // many screens make much garbage on a small heap
-			defer debug.SetGCPercent(debug.SetGCPercent(400))
-		}
+		collectLess()
 		up := make(chan struct{})
 		group.Go(func() error { return site.ServeSSH(ctx, listener, log, func() { close(up) }) })
 		select {

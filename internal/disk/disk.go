@@ -32,6 +32,8 @@ func Sum(data []byte) Hash {
 type Folder struct {
 	root *os.Root
 	real map[string]bool
+	// read has the directories last read from, since a root opens every folder on a path anew.
+	read map[string]*os.Root
 }
 
 // Open opens an existing directory.
@@ -40,24 +42,64 @@ func Open(dir string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Folder{root, map[string]bool{".": true}}, nil
+	return &Folder{root, map[string]bool{".": true}, map[string]*os.Root{}}, nil
 }
 
 // Close releases the directory.
-func (f *Folder) Close() { _ = f.root.Close() } // it was only read
+func (f *Folder) Close() {
+	f.release()
+	_ = f.root.Close() // it was only read
+}
+
+func (f *Folder) release() {
+	for _, dir := range f.read {
+		_ = dir.Close() // likewise
+	}
+	clear(f.read)
+}
+
+// holding returns the directory that holds a file, to read from.
+func (f *Folder) holding(rel string) (*os.Root, error) {
+	const kept = 64
+	name := path.Dir(rel)
+	if dir := f.read[name]; dir != nil {
+		return dir, nil
+	}
+	if err := f.checkDir(name); err != nil {
+		return nil, err
+	}
+	dir, err := f.root.OpenRoot(name)
+	if err != nil {
+		return nil, err
+	}
+	if len(f.read) == kept {
+		f.release()
+	}
+	f.read[name] = dir
+	return dir, nil
+}
+
+// named gives an error the path from the folder, in place of the file's name alone.
+func named(err error, rel string) error {
+	if at, ok := errors.AsType[*fs.PathError](err); ok {
+		at.Path = rel
+	}
+	return err
+}
 
 // Stat describes a regular file. Anything else is an error, which is
 // fs.ErrNotExist if nothing is there.
 func (f *Folder) Stat(name string) (fs.FileInfo, error) {
 	rel := relative(name)
-	if err := f.checkDir(path.Dir(rel)); err != nil {
+	dir, err := f.holding(rel)
+	if err != nil {
 		return nil, err
 	}
-	info, err := f.root.Lstat(rel)
+	info, err := dir.Lstat(path.Base(rel))
 	if err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is a link, a folder or a device; put a plain file there", rel)
 	}
-	return info, err
+	return info, named(err, rel)
 }
 
 // Read returns a regular file of at most limit bytes, and how it stood before it was read.
@@ -70,9 +112,10 @@ func (f *Folder) Read(name string, limit int64) ([]byte, fs.FileInfo, error) {
 		return nil, info, fmt.Errorf("%s has %d bytes, and the limit is %d MB; make it smaller", relative(name), info.Size(), limit>>20)
 	}
 	// Opening a FIFO that has just taken the file's place must not hang.
-	file, err := f.root.OpenFile(relative(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	rel := relative(name)
+	file, err := f.read[path.Dir(rel)].OpenFile(path.Base(rel), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, named(err, rel)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, limit+1))
@@ -121,6 +164,7 @@ func (f *Folder) makeDir(dir string) (changed []string, err error) {
 func (f *Folder) Prune(name string) {
 	for dir := path.Dir(relative(name)); dir != "." && f.checkDir(dir) == nil && f.root.Remove(dir) == nil; dir = path.Dir(dir) {
 		delete(f.real, dir)
+		f.release()
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
@@ -77,4 +78,19 @@ func (d *Desk) sees(tx *store.Tx, p ledger.Page) bool {
 		}
 	}
 	return p.Head != 0 && d.Notifier.Author(tx, ledger.GetRevision(tx, p.Head)) == d.Person
+}
+
+// mayNameSelf keeps a remote caller from making themselves the reviewer of another region's page.
+func (d *Desk) mayNameSelf(tx *store.Tx, p ledger.Page, metadata map[string]string) error {
+	region, _ := d.settings().Region(p.Region)
+	names := d.names(tx)
+	if !d.Remote || d.isAdmin() || p.IsMaster() || overlap(names, region.Approvers) {
+		return nil
+	}
+	for key, value := range metadata {
+		if overlap(engine.List(value), names) {
+			return fmt.Errorf("you do not approve for %s, so %s may not name you; name its reviewers", p.Region, key)
+		}
+	}
+	return nil
 }

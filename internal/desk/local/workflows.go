@@ -129,7 +129,7 @@ func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (desk.Instance, e
 	return d.drive(ctx, topics, func(tx *store.Tx) (in engine.Instance, err error) {
 		start := engine.Start{Model: m, Initiator: d.Person, Metadata: r.Metadata}
 		if r.Page != "" {
-			if start.Key, err = d.startable(tx, r.Page, m); err != nil {
+			if start.Key, err = d.startable(tx, r, m); err != nil {
 				return in, err
 			}
 		}
@@ -147,8 +147,11 @@ func (d *Desk) lookAtPage(ctx context.Context, name string) (topics []string, er
 }
 
 // startable returns the key of a page that a model can be started on.
-func (d *Desk) startable(tx *store.Tx, name string, m *engine.Model) (string, error) {
-	p, err := d.page(tx, name)
+func (d *Desk) startable(tx *store.Tx, r desk.StartRequest, m *engine.Model) (string, error) {
+	p, err := d.page(tx, r.Page)
+	if err == nil {
+		err = d.mayNameSelf(tx, p, r.Metadata)
+	}
 	if err != nil {
 		return "", err
 	}
