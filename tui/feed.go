@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -57,15 +58,19 @@ func (m *model) tick() {
 func (m *model) watch(seen desk.Version) {
 	ctx, d := m.ctx, m.desk
 	m.background(ctx, func() reply {
+		pause(ctx, either(seen == "", 0, breather))
 		overview, err := d.Overview(ctx, seen)
 		return func() {
+			before := m.overview
+			before.Version = either(before.Version == "", "", overview.Version)
+			m.calm = err == nil && m.offline == nil && reflect.DeepEqual(before, overview)
 			if m.offline = err; err != nil {
 				m.after(time.Second, func() { m.watch("") })
 				return
 			}
 			m.overview = overview
 			m.epoch++
-			m.after(breather, func() { m.watch(overview.Version) })
+			m.watch(overview.Version)
 		}
 	})
 }
@@ -109,6 +114,7 @@ func (f *feed[Q, T]) want(m *model, q Q, request func(context.Context, Desk) (T,
 		took := time.Since(start)
 		return func() {
 			cancel()
+			m.calm = f.answered && f.err == nil && err == nil && reflect.DeepEqual(f.value, value)
 			f.cancel, f.err, f.rested = nil, err, time.Now().Add(min(took, time.Second))
 			if err != nil {
 				return

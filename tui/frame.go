@@ -11,7 +11,12 @@ const minWidth, minHeight = 30, 12
 
 func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHeight }
 
+// View is called after every message. On a busy site most are answers that
+// bring nothing new for this person, and those cost no drawing.
 func (m *model) View() string {
+	if m.view != "" {
+		return m.view
+	}
 	m.frame = m.compose()
 	var b strings.Builder
 	b.Grow(2 * m.width * m.height)
@@ -21,7 +26,8 @@ func (m *model) View() string {
 		}
 		m.theme.paint(&b, l)
 	}
-	return b.String()
+	m.view = b.String()
+	return m.view
 }
 
 // compose lays out the frame, inside a margin of one cell on either side.

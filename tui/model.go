@@ -29,6 +29,8 @@ type model struct {
 	theme         *theme
 	width, height int
 	frame         []line // as last drawn, for the mouse
+	view          string // the frame as painted; empty once it may be out of date
+	calm          bool   // the message being handled has changed nothing on screen
 	queue         []keystroke
 	cmds, timers  []tea.Cmd // for Bubble Tea to start
 	quitting      bool
@@ -99,6 +101,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (m *model) handle(msg tea.Msg) {
+	m.calm = false
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 { // a pty that nobody has sized says 0
@@ -110,6 +113,9 @@ func (m *model) handle(msg tea.Msg) {
 		m.mouse(msg)
 	case reply:
 		msg()
+	}
+	if !m.calm {
+		m.view = ""
 	}
 }
 
