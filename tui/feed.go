@@ -57,7 +57,7 @@ func (m *model) tick() {
 // watch follows the site's changes for as long as the session lasts.
 func (m *model) watch(seen desk.Version) {
 	ctx, d := m.ctx, m.desk
-	m.background(ctx, func() reply {
+	look := command(ctx, func() reply {
 		pause(ctx, either(seen == "", 0, breather))
 		overview, err := d.Overview(ctx, seen)
 		return func() {
@@ -73,6 +73,11 @@ func (m *model) watch(seen desk.Version) {
 			m.watch(overview.Version)
 		}
 	})
+	if seen == "" {
+		m.cmds = append(m.cmds, look)
+	} else { // the answer waits for the next change
+		m.timers = append(m.timers, look)
+	}
 }
 
 // A feed keeps the answer to one question fresh, with one request at a time.
