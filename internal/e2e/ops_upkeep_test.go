@@ -49,9 +49,9 @@ func TestABackupOfARunningSiteRestores(t *testing.T) {
 func TestPurgeGivesTheSpaceBack(t *testing.T) {
 	t.Parallel()
 	s := sitetest.New(t, sitetest.Settings)
-	s.Write("workflows/models/big.yaml", "tool: true\nsteps: [{id: a, run: noop}]\n")
 	s.Serve()
-	for range 10 {
+	for n := range 10 { // each with its own large version of the model, and large metadata
+		s.Write("workflows/models/big.yaml", fmt.Sprintf("tool: true\ndescription: %s\nsteps: [{id: a, run: noop}]\n", strings.Repeat("y", 100_000+n)))
 		s.Must("start", "big", "--set", "notes="+strings.Repeat("x", 100_000))
 	}
 	p := sitetest.JSON[desk.Purge](s, "purge", "--older-than", "0s")

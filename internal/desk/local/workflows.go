@@ -171,8 +171,14 @@ func (d *Desk) startable(tx *store.Tx, r desk.StartRequest, m *engine.Model) (st
 
 // drive changes an instance, and returns it once all that follows right away has happened.
 func (d *Desk) drive(ctx context.Context, topics []string, change func(*store.Tx) (engine.Instance, error)) (desk.Instance, error) {
-	in, err := once(ctx, d, change)
-	if err == nil {
+	// The receipt goes without the metadata, which may be large and must not outlive a purge.
+	var metadata engine.Metadata
+	in, err := once(ctx, d, func(tx *store.Tx) (engine.Instance, error) {
+		in, err := change(tx)
+		metadata, in.Metadata, in.StartMetadata = in.Metadata, nil, nil
+		return in, err
+	})
+	if in.Metadata = metadata; err == nil {
 		err = d.follow(ctx, append(topics, in.Subject))
 	}
 	if err != nil {
