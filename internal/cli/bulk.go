@@ -34,6 +34,7 @@ func (a *app) bulk(kind desk.JobKind) *cobra.Command {
 		}[kind],
 		Example: fmt.Sprintf("  signoff %[1]s --list offers.xlsx --dry-run\n  signoff %[1]s content/fr/sale.md static/terms.pdf\n  signoff %[1]s --yes < paths.txt", kind),
 		RunE: a.run(func(ctx context.Context, args []string) (err error) {
+			collectLess()
 			if r.Rows, r.Source, err = a.rows(args, listFile, r.From != ""); err != nil {
 				return err
 			}

@@ -19,7 +19,7 @@ type dates struct {
 
 func (w *work) datesOf(tx *store.Tx, region string, rev ledger.Revision) dates {
 	d, known := w.dates[rev.ID]
-	if !known {
+	if !known && rev.Dated {
 		parsed, err := w.Copies.Page(tx, rev)
 		if d.fault = err; err == nil {
 			d.from, d.until, d.fault = w.Copies.Dates(region, parsed)

@@ -40,6 +40,7 @@ type Revision struct {
 	Author   string   `json:"author,omitempty"`
 	Draft    bool     `json:"draft,omitempty"`
 	Regions  []string `json:"regions,omitempty"`
+	Dated    bool     `json:"dated,omitempty"` // it says when it goes live or comes down
 
 	// Unaligned is set for a copy that has a master and cannot follow it.
 	Unaligned bool `json:"unaligned,omitempty"`
