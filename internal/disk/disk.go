@@ -32,8 +32,8 @@ func Sum(data []byte) Hash {
 type Folder struct {
 	root *os.Root
 	real map[string]bool
-	// read has the directories last read from, since a root opens every folder on a path anew.
-	read map[string]*os.Root
+	// held has the directories last used, since a root opens every folder on a path anew.
+	held map[string]*os.Root
 }
 
 // Open opens an existing directory.
@@ -52,17 +52,17 @@ func (f *Folder) Close() {
 }
 
 func (f *Folder) release() {
-	for _, dir := range f.read {
+	for _, dir := range f.held {
 		_ = dir.Close() // likewise
 	}
-	clear(f.read)
+	clear(f.held)
 }
 
-// holding returns the directory that holds a file, to read from.
+// holding returns the directory that holds a file. It stays open until a call for another directory.
 func (f *Folder) holding(rel string) (*os.Root, error) {
 	const kept = 64
 	name := path.Dir(rel)
-	if dir := f.read[name]; dir != nil {
+	if dir := f.held[name]; dir != nil {
 		return dir, nil
 	}
 	if err := f.checkDir(name); err != nil {
@@ -72,10 +72,10 @@ func (f *Folder) holding(rel string) (*os.Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(f.read) == kept {
+	if len(f.held) == kept {
 		f.release()
 	}
-	f.read[name] = dir
+	f.held[name] = dir
 	return dir, nil
 }
 
@@ -113,7 +113,7 @@ func (f *Folder) Read(name string, limit int64) ([]byte, fs.FileInfo, error) {
 	}
 	// Opening a FIFO that has just taken the file's place must not hang.
 	rel := relative(name)
-	file, err := f.read[path.Dir(rel)].OpenFile(path.Base(rel), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := f.held[path.Dir(rel)].OpenFile(path.Base(rel), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, nil, named(err, rel)
 	}

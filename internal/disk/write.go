@@ -2,6 +2,7 @@ package disk
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -63,10 +64,8 @@ func (f *Folder) Apply(changes []Change) []error {
 		}
 	}
 	synced := b.sync()
-	for i := range errs {
-		if errs[i] == nil {
-			errs[i] = synced
-		}
+	for i, c := range changes {
+		errs[i] = cmp.Or(named(errs[i], relative(c.Path)), synced)
 	}
 	return errs
 }
@@ -84,6 +83,17 @@ func Aside(name string) string { return "/" + aside(relative(name)) }
 func IsAside(name string) bool { return strings.HasPrefix(path.Base(name), asidePrefix) }
 
 const asidePrefix = ".signoff-"
+
+// A spot is a file and the one beside it, by their names in their open directory.
+type spot struct {
+	dir         *os.Root
+	name, aside string
+}
+
+func (b batch) spot(rel string) (spot, error) {
+	dir, err := b.holding(rel)
+	return spot{dir, path.Base(rel), path.Base(aside(rel))}, err
+}
 
 // stage writes a change's bytes beside its file, and reports whether anything is left to do.
 func (b batch) stage(c Change) (needed bool, err error) {
@@ -115,7 +125,11 @@ func (b batch) stage(c Change) (needed bool, err error) {
 	for _, dir := range made {
 		b.dirs[dir] = true
 	}
-	file, err := b.root.OpenFile(aside(rel), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	at, err := b.spot(rel)
+	if err != nil {
+		return false, err
+	}
+	file, err := at.dir.OpenFile(at.aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return false, err
 	}
@@ -123,7 +137,7 @@ func (b batch) stage(c Change) (needed bool, err error) {
 		err = file.Sync()
 	}
 	if err = errors.Join(err, file.Close()); err != nil {
-		_ = b.root.Remove(aside(rel)) // else the next attempt removes it
+		_ = at.dir.Remove(at.aside) // else the next attempt removes it
 	}
 	return true, err
 }
@@ -149,19 +163,22 @@ func (b batch) resume(c Change, now Hash) error {
 // place puts a staged change into effect.
 func (b batch) place(c Change) error {
 	rel := relative(c.Path)
+	at, err := b.spot(rel)
 	switch {
+	case err != nil:
+		return err
 	case c.Guard == nil && c.Remove:
-		return b.root.Remove(rel)
+		return at.dir.Remove(at.name)
 	case c.Guard == nil:
-		return b.root.Rename(aside(rel), rel)
+		return at.dir.Rename(at.aside, at.name)
 	case c.Remove:
-		if err := b.root.Rename(rel, aside(rel)); err != nil {
+		if err := at.dir.Rename(at.name, at.aside); err != nil {
 			return err
 		}
 	default:
-		if done, err := b.swapIn(rel, c.Guard); done || err != nil {
+		if done, err := b.swapIn(rel, at, c.Guard); done || err != nil {
 			if err != nil {
-				_ = b.root.Remove(aside(rel)) // else the next attempt removes it
+				_ = at.dir.Remove(at.aside) // else the next attempt removes it
 			}
 			return err
 		}
@@ -169,22 +186,21 @@ func (b batch) place(c Change) error {
 	if displaced, _, err := b.hash(aside(rel)); err != nil || !c.Guard.allows(displaced) {
 		return b.putBack(rel)
 	}
-	return b.root.Remove(aside(rel))
+	return at.dir.Remove(at.aside)
 }
 
 // swapIn puts the staged file in place. Unless it is done, the displaced file is aside.
-func (b batch) swapIn(rel string, g *Guard) (done bool, err error) {
-	dir, err := b.root.Open(path.Dir(rel))
+func (b batch) swapIn(rel string, at spot, g *Guard) (done bool, err error) {
+	dir, err := at.dir.Open(".")
 	if err != nil {
 		return false, err
 	}
 	defer dir.Close()
-	staged, name := path.Base(aside(rel)), path.Base(rel)
-	if err = exchange(dir, staged, name); errors.Is(err, fs.ErrNotExist) {
+	if err = exchange(dir, at.aside, at.name); errors.Is(err, fs.ErrNotExist) {
 		if !g.allows("") {
 			return false, ErrEdited
 		}
-		if err = renameNew(dir, staged, name); errors.Is(err, fs.ErrExist) {
+		if err = renameNew(dir, at.aside, at.name); errors.Is(err, fs.ErrExist) {
 			return false, ErrEdited
 		}
 		done = true
@@ -200,7 +216,7 @@ func (b batch) swapIn(rel string, g *Guard) (done bool, err error) {
 	if !g.allows(now) {
 		return false, ErrEdited
 	}
-	return true, b.root.Rename(aside(rel), rel)
+	return true, at.dir.Rename(at.aside, at.name)
 }
 
 func (b batch) putBack(rel string) error {

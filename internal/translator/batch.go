@@ -78,7 +78,7 @@ func (j *job) send(ctx context.Context, texts []string) error {
 	batch := j.request
 	batch.Texts = make([]string, len(texts))
 	for i, text := range texts {
-		batch.Texts[i] = lineBreaks.ReplaceAllString(text, " ")
+		batch.Texts[i] = oneLine(text)
 	}
 	answers, err := j.translate(ctx, batch)
 	switch {

@@ -106,11 +106,18 @@ func (l line) words() string {
 
 // tidy puts an answer into the form of a text, with its source's outer spaces.
 func tidy(answer, source string) string {
-	answer = strings.Trim(lineBreaks.ReplaceAllString(answer, " "), " \t")
+	answer = strings.Trim(oneLine(answer), " \t")
 	if answer == "" {
 		return ""
 	}
 	before := source[:len(source)-len(strings.TrimLeft(source, " "))]
 	after := source[len(strings.TrimRight(source, " ")):]
 	return before + parse(answer).String() + after
+}
+
+func oneLine(s string) string {
+	if !strings.ContainsAny(s, "\r\n") { // nearly always, and many times quicker than the expression
+		return s
+	}
+	return lineBreaks.ReplaceAllString(s, " ")
 }
