@@ -115,7 +115,18 @@ func (a *app) root() *cobra.Command {
 	}
 	root.SetHelpCommandGroupID("Operating")
 	root.SetCompletionCommandGroupID("Operating")
+	addCompletion(root)
 	return root
+}
+
+// addCompletion adds cobra's own command, with the examples that it lacks.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion := root.Commands()[len(root.Commands())-1]
+	completion.Example = "  signoff completion bash > signoff.bash"
+	for _, shell := range completion.Commands() {
+		shell.Example = fmt.Sprintf("  signoff completion %s > signoff.%[1]s", shell.Name())
+	}
 }
 
 func init() { cobra.EnableCommandSorting = false }
