@@ -90,6 +90,22 @@ func TestTheThrottleIsAskedOnlyForBulkWork(t *testing.T) {
 	})
 }
 
+func TestWhatAPersonWaitsForGoesFirstAndAlone(t *testing.T) {
+	run(t, func(b *bench) {
+		b.Define(queue.Lane{Name: "l", Batch: 3, Handle: func(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+			time.Sleep(time.Minute)
+			return b.handler(nil)(ctx, batch)
+		}})
+		b.add(slices.Repeat([]queue.Task{{Lane: "l", Payload: "a"}}, 4)...)
+		b.add(queue.Task{Lane: "l", Topic: "mine", Payload: "b"})
+		go b.runFor(3 * time.Minute)
+		time.Sleep(time.Second)
+		b.must(b.Expedite(b.t.Context(), "mine"))
+		time.Sleep(time.Hour)
+		b.expect("1m0s a+a+a", "2m0s b", "3m0s a")
+	})
+}
+
 func TestChangingWorkersLosesNothing(t *testing.T) {
 	run(t, func(b *bench) {
 		b.add(slices.Repeat([]queue.Task{{Lane: "l", Payload: "a"}}, 7)...)

@@ -67,6 +67,7 @@ func (q *Queue) dispatch() {
 // A pass is one look at the queue.
 type pass struct {
 	demands []*demand
+	urgent  []*demand
 	drained []*demand // the drains for which no work has been seen yet
 	next    time.Time // when the earliest later task falls due
 	setBack bool      // the clock went back, so the tasks' times must be mended first
@@ -90,6 +91,9 @@ func (q *Queue) pass() pass {
 		if d.drain {
 			p.drained = append(p.drained, d)
 		}
+		if d.urgent {
+			p.urgent = append(p.urgent, d)
+		}
 	}
 	err := q.db.View(func(tx *store.Tx) error {
 		if p.setBack = setBack(tx) > 0; p.setBack {
@@ -107,7 +111,10 @@ func (q *Queue) pass() pass {
 				p.lookAt(held.Until)
 			} else if defined {
 				lane.Name = name
-				q.fill(tx, lane, &p)
+				if len(p.urgent) > 0 {
+					q.fill(tx, lane, &p, true)
+				}
+				q.fill(tx, lane, &p, false)
 			}
 		}
 		return nil
@@ -134,15 +141,19 @@ func (p *pass) lookAt(t time.Time) {
 	}
 }
 
-// fill hands a lane's due tasks to its free workers.
-func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass) {
+// fill hands a lane's due tasks to its free workers: those that a person is
+// waiting for, which so get batches of their own, or else any.
+func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 	var batch []Task
 	seen := 0
 	ctx := q.closing
 	if lane.Bulk {
 		ctx = p.bulk
 	}
-	anyUrgent := slices.ContainsFunc(p.demands, func(d *demand) bool { return d.urgent })
+	demands := p.demands
+	if urgent {
+		demands = p.urgent
+	}
 	for e := range entries(tx, lane.Name) {
 		wait := e.at.Sub(tx.Now())
 		if wait <= 0 || e.retry && wait <= imminent {
@@ -153,18 +164,18 @@ func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass) {
 		}
 		full := q.busy[lane.Name] >= lane.Workers || seen >= maxTaken+lane.Batch ||
 			q.refused[lane.Name] != nil && q.open[lane.Name] > 0 || // one batch finds out if the store is back
-			lane.Bulk && p.throttled && !anyUrgent
-		if wait > imminent || (wait > 0 || full) && len(p.drained) == 0 {
+			lane.Bulk && p.throttled && !urgent
+		if wait > imminent || (wait > 0 || full) && (urgent || len(p.drained) == 0) {
 			break
 		}
 		if q.taken[e.id] {
 			seen++
 			continue
 		}
-		if wait > 0 || full || !slices.ContainsFunc(p.demands, func(d *demand) bool { return d.covers(e.topic) }) {
+		if wait > 0 || full || !slices.ContainsFunc(demands, func(d *demand) bool { return d.covers(e.topic) }) {
 			continue
 		}
-		if lane.Bulk && !slices.ContainsFunc(p.demands, func(d *demand) bool { return d.urgent && d.covers(e.topic) }) && q.throttled(p) {
+		if lane.Bulk && !urgent && q.throttled(p) {
 			continue
 		}
 		t, _ := tasks.Get(tx, store.ID(e.id))

@@ -93,8 +93,8 @@ func (q *Queue) Drain(ctx context.Context, topics ...string) error {
 	return q.await(ctx, drainOf(topics))
 }
 
-// Expedite is Drain for work that a person is waiting for: the throttle does
-// not hold it back. A pause still does.
+// Expedite is Drain for work that a person is waiting for: it goes ahead of
+// other work, and the throttle does not hold it back. A pause still does.
 func (q *Queue) Expedite(ctx context.Context, topics ...string) error {
 	d := drainOf(topics)
 	d.urgent = true
