@@ -31,6 +31,7 @@ type job struct {
 	Begun  int   `json:"begun"`
 	Open   []int `json:"open,omitempty"`
 	Failed int   `json:"failed,omitempty"`
+	Side   int   `json:"side,omitempty"` // 0 or 1, by turns
 
 	Paused  bool         `json:"paused,omitempty"`
 	Halted  bool         `json:"halted,omitempty"`
@@ -61,9 +62,14 @@ const (
 
 func (j job) rowKey(i int) store.Key { return store.ID(j.ID).ID(uint64(i)) }
 
-// The job's own task waits for its deliveries, so they have another topic.
-func (j job) topic() string      { return fmt.Sprint("job ", j.ID) }
-func (j job) deliveries() string { return j.topic() + " deliveries" }
+func (j job) topic() string { return fmt.Sprint("job ", j.ID) }
+
+// deliveries are the topics of what a job has sent to the agents: that of its
+// next turn, and that of its last. A turn waits only for the first, which the
+// turn before last used, so the agents always have a batch in hand.
+func (j job) deliveries() []string {
+	return []string{fmt.Sprint(j.topic(), " side ", j.Side), fmt.Sprint(j.topic(), " side ", 1-j.Side)}
+}
 
 // writes reports whether the job changes the site's own files.
 func (j job) writes() bool { return j.Kind != desk.PublishJob && j.Kind != desk.UnpublishJob }

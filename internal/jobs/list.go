@@ -79,12 +79,12 @@ func isWorkflow(path string) bool { return strings.HasPrefix(path, "/"+site.Work
 
 // checkRow looks at a row's file, and reports whether the ledger is yet to be asked.
 func (w *work) checkRow(tx *store.Tx, tree *listing, it *item) bool {
-	size, err := tree.size(it.Page)
+	stamp, err := tree.stamp(it.Page)
 	it.file.there = err == nil
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case err != nil && !missing:
-	case size > maxFile:
-		err = fmt.Errorf("it has %d MB, and the limit is %d MB", size>>20, maxFile>>20)
+	case stamp.Size > maxFile:
+		err = fmt.Errorf("it has %d MB, and the limit is %d MB", stamp.Size>>20, maxFile>>20)
 	case w.Kind == desk.RestoreJob:
 		err = w.checkRestore(tx, it)
 	case missing && w.known(tx, it.Page):
@@ -93,7 +93,7 @@ func (w *work) checkRow(tx *store.Tx, tree *listing, it *item) bool {
 		err = tree.notFound(it.Page)
 	case w.Kind == desk.PublishJob && w.isPage(it.Page):
 		var fresh bool
-		if fresh, err = w.checkMaster(tx, it); fresh && err == nil {
+		if fresh, err = w.checkMaster(tx, it, stamp); fresh && err == nil {
 			return false
 		}
 	}
@@ -113,7 +113,10 @@ func (w *work) known(tx *store.Tx, path string) bool {
 
 // checkMaster judges a master by its file, and reports whether that was
 // needed because the ledger has not seen these bytes yet.
-func (w *work) checkMaster(tx *store.Tx, it *item) (fresh bool, err error) {
+func (w *work) checkMaster(tx *store.Tx, it *item, stamp watcher.Stamp) (fresh bool, err error) {
+	if seen, _ := ledger.GetFile(tx, it.Page); seen.Stamp == stamp {
+		return false, nil
+	}
 	if place, _ := w.settings.Locate(it.Page); place.Role != site.Master {
 		return false, nil
 	}

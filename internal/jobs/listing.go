@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/watcher"
 )
 
 // A listing finds files by the names in their folders. Where the file system
@@ -66,22 +67,22 @@ func (l *listing) folder(dir string) folder {
 	return f
 }
 
-// size returns that of a plain file, or [fs.ErrNotExist] if nothing is there.
-func (l *listing) size(name string) (int64, error) {
+// stamp returns that of a plain file, or [fs.ErrNotExist] if nothing is there.
+func (l *listing) stamp(name string) (none watcher.Stamp, err error) {
 	entry, err := l.entry(name)
 	switch {
 	case name == "/" || err == nil && entry.IsDir():
-		return 0, errors.New("it is a folder; list the files in it")
+		return none, errors.New("it is a folder; list the files in it")
 	case err != nil:
-		return 0, err
+		return none, err
 	case !entry.Type().IsRegular():
-		return 0, errors.New("it is not a plain file")
+		return none, errors.New("it is not a plain file")
 	}
 	info, err := entry.Info()
 	if err != nil {
-		return 0, err
+		return none, err
 	}
-	return info.Size(), nil
+	return watcher.StampOf(info), nil
 }
 
 // maxHints bounds the search for near names, which is slow in a large folder.

@@ -105,7 +105,7 @@ func (r *Runner) Await(ctx context.Context, id desk.JobID) (writes bool, err err
 	if err := r.DB.View(func(tx *store.Tx) (err error) { j, err = find(tx, id); return err }); err != nil {
 		return false, err
 	}
-	return j.writes(), r.Queue.Drain(ctx, j.topic(), j.deliveries())
+	return j.writes(), r.Queue.Drain(ctx, append(j.deliveries(), j.topic())...)
 }
 
 // Problems has a line for each job that is held up by a fault.

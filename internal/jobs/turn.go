@@ -18,10 +18,11 @@ import (
 )
 
 const (
-	// A job has at most chunkRows open, and reads about chunkBytes in a turn. So
-	// that is the most that an approval waits behind, in the store or at an agent.
+	// A turn begins at most chunkRows, and reads about chunkBytes. So that is
+	// about the most that an approval waits behind, in the store or at an agent.
 	chunkRows  = 256
 	chunkBytes = 4 << 20
+	maxOpen    = 2 * chunkRows
 	// maxFile is the largest file that a job reads.
 	maxFile = vault.MaxFile
 	// lookAgain is how soon a job whose rows are all held up has another turn.
@@ -73,7 +74,11 @@ func (r *Runner) turn(ctx context.Context, batch []queue.Task) (queue.Record, er
 	if next, err = w.read(next); err != nil {
 		return nil, err
 	}
-	if err := r.Queue.Drain(ctx, j.deliveries()); err != nil {
+	awaited := j.deliveries()
+	if len(next) > 0 {
+		awaited = awaited[:1]
+	}
+	if err := r.Queue.Drain(ctx, awaited...); err != nil {
 		return nil, err
 	}
 	arrived, waiting, err := w.arrivals(open)
@@ -173,6 +178,10 @@ func (w *work) record(tx *store.Tx, open, next []*item) {
 	done := w.Begun - len(w.Open)
 	w.Open = nil
 	for _, it := range open {
+		if it.Result == desk.RowPending {
+			w.Open = append(w.Open, it.index)
+			continue
+		}
 		if it.Result == desk.RowDone && w.writes() {
 			w.noteWritten(tx, it)
 		}
@@ -180,7 +189,7 @@ func (w *work) record(tx *store.Tx, open, next []*item) {
 	}
 	begun := w.Begun
 	for _, it := range next {
-		if w.Paused || w.Halted || len(w.Open) == chunkRows {
+		if w.Paused || w.Halted || len(w.Open) == maxOpen {
 			break
 		}
 		if w.Begun++; it.Result == desk.RowPending {
@@ -201,7 +210,7 @@ func (w *work) record(tx *store.Tx, open, next []*item) {
 		pace := gap / time.Duration(gained)
 		w.Pace = (3*cmp.Or(w.Pace, pace) + pace) / 4
 	}
-	w.Turned = tx.Now()
+	w.Turned, w.Side = tx.Now(), 1-w.Side
 	w.save(tx, &w.job, again)
 }
 
