@@ -98,10 +98,8 @@ func TestWhatAPersonWaitsForGoesFirstAndAlone(t *testing.T) {
 		}})
 		b.add(slices.Repeat([]queue.Task{{Lane: "l", Payload: "a"}}, 4)...)
 		b.add(queue.Task{Lane: "l", Topic: "mine", Payload: "b"})
-		go b.runFor(3 * time.Minute)
-		time.Sleep(time.Second)
-		b.must(b.Expedite(b.t.Context(), "mine"))
-		time.Sleep(time.Hour)
+		time.AfterFunc(time.Second, func() { _ = b.Expedite(b.t.Context(), "mine") })
+		b.runFor(time.Hour)
 		b.expect("1m0s a+a+a", "2m0s b", "3m0s a")
 	})
 }
