@@ -54,11 +54,3 @@ func Under(dir string) Pattern {
 	prefix := strings.TrimSuffix(path.Clean("/"+dir), "/") + "/"
 	return pattern{dir, func(name string) bool { return strings.HasPrefix(name+"/", prefix) }}
 }
-
-// Extensionless returns p, made to match also a path without its extension,
-// which is how AEM names a page.
-func Extensionless(p Pattern) Pattern {
-	return pattern{p.String(), func(name string) bool {
-		return p.Match(name) || p.Match(strings.TrimSuffix(name, path.Ext(name)))
-	}}
-}

@@ -82,7 +82,6 @@ func TestPatterns(t *testing.T) {
 		{must(Glob("/content/*/legal/")), "/content/fr/legal/a/b.md", "/content/fr/a.md"},
 		{must(Regexp("/a|/content/us(/.*)?")), "/content/us/a.md", "/a/content/us/a.md"},
 		{Under("/content/[x]"), "/content/[x]/a.md", "/content/x/a.md"},
-		{Extensionless(Under("/content/sale")), "/content/sale.md", "/content/sales.md"},
 	} {
 		if !c.pattern.Match(c.yes) || c.pattern.Match(c.no) {
 			t.Errorf("%s should match %s and not %s", c.pattern, c.yes, c.no)

@@ -105,10 +105,10 @@ func (in *Intake) Fill(ctx context.Context, r Request, want func(copyPath, maste
 	return in.Take(ctx, r)
 }
 
-// ErrNotAdopted refuses a first run that would send a whole existing site to review.
-var ErrNotAdopted = errors.New(`this site has regional pages that signoff has never seen; run "signoff adopt" to accept them as live, or "signoff adopt --review" to send them to review`)
+// errNotAdopted refuses a first run that would send a whole existing site to review.
+var errNotAdopted = errors.New(`this site has regional pages that signoff has never seen; run "signoff adopt" to accept them as live, or "signoff adopt --review" to send them to review`)
 
-// Ready returns [ErrNotAdopted] if watching the site would.
+// Ready returns [errNotAdopted] if watching the site would.
 func (in *Intake) Ready() error {
 	ps, err := in.begin(context.Background(), Request{})
 	if err != nil {
@@ -116,7 +116,7 @@ func (in *Intake) Ready() error {
 	}
 	defer ps.folder.Close()
 	if !ps.site.Started && HasCopies(in.Root, ps.settings) {
-		return ErrNotAdopted
+		return errNotAdopted
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ func (ps *pass) survey() error {
 	for _, slots := range ps.touched {
 		for region := range slots {
 			if region != "" && !ps.site.Started && ps.adopt == nil {
-				return ErrNotAdopted
+				return errNotAdopted
 			}
 		}
 	}

@@ -21,7 +21,6 @@ const (
 	Adopted      Event = "adopted"
 	Moved        Event = "moved"
 	AssetChanged Event = "asset-changed"
-	Resubmitted  Event = "resubmitted"
 	Reset        Event = "reset"
 	Attached     Event = "attached"
 )

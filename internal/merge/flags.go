@@ -85,7 +85,7 @@ func outdatedPage(c Copy) string {
 		return "this page may be behind its master, and cannot be updated automatically; compare the two"
 	}
 	const most = 3
-	changes := MasterChanges(c)
+	changes := masterChanges(c)
 	var told []string
 	for _, change := range changes[:min(most, len(changes))] {
 		told = append(told, change.String())
@@ -146,9 +146,9 @@ func quoted(s string) string {
 	return `"` + oneLine(s) + `"`
 }
 
-// MasterChanges returns what an outdated page has missed, in the master's order.
+// masterChanges returns what an outdated page has missed, in the master's order.
 // Rewrapping and line ends are no change.
-func MasterChanges(c Copy) []Change {
+func masterChanges(c Copy) []Change {
 	if !c.Lineage.Outdated || c.Master == nil {
 		return nil
 	}

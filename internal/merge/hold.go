@@ -18,7 +18,7 @@ func hold(c Copy, master *page.Page) Copy {
 	}
 	l.Outdated = true
 	next := seal(master, c.Page, l)
-	if len(MasterChanges(next)) == 0 {
+	if len(masterChanges(next)) == 0 {
 		next.Lineage.Outdated, next.Lineage.Since = false, ""
 	}
 	return next

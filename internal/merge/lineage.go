@@ -19,7 +19,7 @@ type Lineage struct {
 
 	Unaligned bool `json:"unaligned,omitempty"`
 	// Outdated says that the master changed and the page could not follow.
-	// Since is then the whole master as it was before: see MasterChanges.
+	// Since is then the whole master as it was before: see masterChanges.
 	Outdated bool   `json:"outdated,omitempty"`
 	Since    string `json:"since,omitempty"`
 

@@ -75,7 +75,7 @@ func merge(c Copy, master *page.Page, t Target) (Copy, error) {
 	m.lineage.Segments = origins
 	m.noteLeftOut()
 	next := seal(master, p, m.lineage)
-	if next.Lineage.Outdated && len(MasterChanges(next)) == 0 {
+	if next.Lineage.Outdated && len(masterChanges(next)) == 0 {
 		next.Lineage.Outdated, next.Lineage.Since = false, ""
 	}
 	return next, nil

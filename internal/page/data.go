@@ -9,9 +9,7 @@ import (
 	"strings"
 )
 
-// DefaultKeys returns the keys whose values are translated unless Options say otherwise.
-func DefaultKeys() []string { return slices.Clone(defaultKeys) }
-
+// defaultKeys are those whose values are translated unless Options say otherwise.
 var defaultKeys = strings.Fields(`title subtitle linkTitle description summary excerpt abstract body text message
 	heading headline subheading tagline teaser lead intro caption alt label cta question answer
 	sidebar_label seo_title seoTitle meta_title metaTitle meta_description metaDescription jcr:title jcr:description`)

@@ -5,11 +5,7 @@ import (
 	"strings"
 )
 
-// WithLanguage returns the source with the language property set to tag,
-// wherever the page has one.
-func (p *Page) WithLanguage(tag string) []byte { return splice(p.Source, p.languageEdits(tag)) }
-
-// Localised returns the source with its language set as by WithLanguage, unless
+// Localised returns the source with any language property set to tag, unless
 // tag is empty, and with each link but no asset led where link says, unless that
 // is nil. Only the start of an address is rewritten, so the rest keeps its escapes.
 func (p *Page) Localised(tag string, link func(url string) string) []byte {

@@ -80,7 +80,7 @@ func TestSamples(t *testing.T) {
 		t.Run(p.Name, func(t *testing.T) {
 			checkLayout(t, p)
 			golden(t, p.Name+".outline", outline(p))
-			golden(t, p.Name, string(parse(t, p.Name, string(reword(t, p, strings.ToUpper).WithLanguage("no"))).Source))
+			golden(t, p.Name, string(parse(t, p.Name, string(reword(t, p, strings.ToUpper).Localised("no", nil))).Source))
 			reword(t, p, pseudo)
 			reword(t, p, hostile)
 		})

@@ -21,7 +21,7 @@ const Version = 1
 type Options struct {
 	// Keys name the values that are translated in front matter and in JSON, YAML
 	// and TOML pages: a key at any depth ("title"), or a dotted path that may
-	// hold wildcards ("nav.*"). Letter case is ignored. Nil means DefaultKeys.
+	// hold wildcards ("nav.*"). Letter case is ignored. Nil means the usual ones.
 	Keys []string
 }
 

@@ -33,7 +33,7 @@ func TestPropertiesReadAlikeHoweverTheyAreWritten(t *testing.T) {
 			p := parse(t, name, src)
 			equal(t, fmt.Sprintln(p.Title(), p.Language(), p.Campaign(), p.Author(), p.Draft(), p.Regions(), p.PublishAt(), p.UnpublishAt()),
 				"Sale no 007 jo true [fr no] 2026-08-01 2026-09-01\n")
-			equal(t, parse(t, name, string(p.WithLanguage("pt-BR"))).Language(), "pt-BR")
+			equal(t, parse(t, name, string(p.Localised("pt-BR", nil))).Language(), "pt-BR")
 		})
 	}
 }
@@ -44,7 +44,7 @@ func TestProperties(t *testing.T) {
 	equal(t, fmt.Sprint(p.All()), "map[draft:false seo.title:a tags:b, c]")
 	equal(t, p.Title(), "kubectl basics")
 	equal(t, p.Draft() || p.Regions() != nil, false)
-	equal(t, string(p.WithLanguage("fr")), string(p.Source))
+	equal(t, string(p.Localised("fr", nil)), string(p.Source))
 	equal(t, p.Blocks()[2].Front && !p.Blocks()[3].Front, true)
 }
 

@@ -78,7 +78,7 @@ func checkPage(t failer, name string, src []byte) {
 		return
 	}
 	checkLayout(t, p)
-	p.WithLanguage("fr")
+	p.Localised("fr", nil)
 	texts := map[int]Text{}
 	for i, s := range p.Segments {
 		xml := s.Text.XML()

@@ -144,7 +144,7 @@ func CheckFiles(names []string, s *Setup, bound Binder) Report {
 		case err != nil:
 		case filepath.Base(name) == site.File:
 			_, err = site.Parse(src)
-		case IsLauncher(name, src):
+		case isLauncher(name, src):
 			var l Launcher
 			if l, err = ParseLauncher(filepath.ToSlash(name), src); err == nil {
 				launchers = append(launchers, l)

@@ -20,9 +20,9 @@ import (
 
 // The folders of a site's workflow files.
 const (
-	ModelsDir    = site.WorkflowsDir + "/models"
-	LaunchersDir = site.WorkflowsDir + "/launchers"
-	ScriptsDir   = site.WorkflowsDir + "/scripts"
+	modelsDir    = site.WorkflowsDir + "/models"
+	launchersDir = site.WorkflowsDir + "/launchers"
+	scriptsDir   = site.WorkflowsDir + "/scripts"
 )
 
 // A Binder knows which steps and choosers there are.
@@ -60,8 +60,8 @@ func ParseLauncher(file string, src []byte) (l Launcher, err error) {
 	return l, err
 }
 
-// IsLauncher tells a launcher from a model by its content, for a file that lies in no site.
-func IsLauncher(file string, src []byte) bool {
+// isLauncher tells a launcher from a model by its content, for a file that lies in no site.
+func isLauncher(file string, src []byte) bool {
 	if ext(file) == ".xml" {
 		return aem.Kind(src) == aem.Launcher
 	}
@@ -73,16 +73,16 @@ var launcherKey = regexp.MustCompile(`(?i)(^\x{feff}?\{?|[\r\n])["']?(workflow|o
 
 func (r *reader) addWorkflow(name string, src []byte) error {
 	switch {
-	case strings.HasPrefix(name, ModelsDir+"/"):
+	case strings.HasPrefix(name, modelsDir+"/"):
 		return r.addModel(name, src)
-	case strings.HasPrefix(name, LaunchersDir+"/"):
+	case strings.HasPrefix(name, launchersDir+"/"):
 		l, err := ParseLauncher(name, src)
 		if err == nil {
 			r.Launchers = append(r.Launchers, l)
 		}
 		return err
 	case path.Dir(name) == site.WorkflowsDir:
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%s is not read; move it to %s/ or %s/", name, ModelsDir, LaunchersDir))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s is not read; move it to %s/ or %s/", name, modelsDir, launchersDir))
 	}
 	return nil
 }
@@ -132,14 +132,14 @@ func (s *Setup) aemOptions() aem.Options {
 	return aem.Options{Bindings: bindings, ReadScript: s.script, Known: known}
 }
 
-// script finds a script by its whole AEM path under ScriptsDir, or else by its name there.
+// script finds a script by its whole AEM path under scriptsDir, or else by its name there.
 func (s *Setup) script(aemPath string) ([]byte, error) {
-	for _, name := range []string{path.Join(ScriptsDir, aemPath), path.Join(ScriptsDir, path.Base(aemPath))} {
+	for _, name := range []string{path.Join(scriptsDir, aemPath), path.Join(scriptsDir, path.Base(aemPath))} {
 		if src, ok := s.found[name]; ok {
 			return src, nil
 		}
 	}
-	return nil, fmt.Errorf("%s: %w", path.Join(ScriptsDir, aemPath), fs.ErrNotExist)
+	return nil, fmt.Errorf("%s: %w", path.Join(scriptsDir, aemPath), fs.ErrNotExist)
 }
 
 // crossCheck finds the faults that lie between files.
@@ -185,7 +185,7 @@ func (r *reader) titled(l Launcher) (found *engine.Model) {
 // hasModelFile reports whether a model that is not in force has a file, whose own fault is then the one to tell.
 func (r *reader) hasModelFile(model string) bool {
 	for name := range r.found {
-		if strings.HasPrefix(name, ModelsDir+"/") && strings.TrimSuffix(path.Base(name), path.Ext(name)) == model {
+		if strings.HasPrefix(name, modelsDir+"/") && strings.TrimSuffix(path.Base(name), path.Ext(name)) == model {
 			return true
 		}
 	}
@@ -198,7 +198,7 @@ func (s *Setup) Model(name string) (*engine.Model, error) {
 		return m, nil
 	}
 	for _, problem := range s.Problems {
-		if strings.HasPrefix(problem, ModelsDir+"/"+name+".") {
+		if strings.HasPrefix(problem, modelsDir+"/"+name+".") {
 			return nil, fmt.Errorf("the model %s is broken: %s", name, problem)
 		}
 	}
@@ -206,7 +206,7 @@ func (s *Setup) Model(name string) (*engine.Model, error) {
 	if len(s.Models) > 0 {
 		remedy = yamlfile.Suggest(name, slices.Sorted(maps.Keys(s.Models)))
 	}
-	return nil, fmt.Errorf("%s/ has no model %q; %s", ModelsDir, name, remedy)
+	return nil, fmt.Errorf("%s/ has no model %q; %s", modelsDir, name, remedy)
 }
 
 // Runs reports whether a model, or one that it runs as a child, has a step.

@@ -23,7 +23,7 @@ func (v View) Members(campaign string) iter.Seq[[]Copy] {
 			}
 			seen[name] = true
 			copies := slices.DeleteFunc(v.Family(name), func(c Copy) bool {
-				counts := c.Wanted() || !c.Page.Gone && (c.Master.ID == 0 || c.Page.Detached) && !c.Head.Draft
+				counts := c.wanted() || !c.Page.Gone && (c.Master.ID == 0 || c.Page.Detached) && !c.Head.Draft
 				return !counts || cmp.Or(c.Master.Campaign, c.Page.Campaign) != campaign
 			})
 			if len(copies) > 0 && !yield(copies) {

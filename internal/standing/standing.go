@@ -33,8 +33,8 @@ type Copy struct {
 	Head, MasterHead ledger.Revision
 }
 
-// Wanted reports whether the master asks for the copy.
-func (c Copy) Wanted() bool {
+// wanted reports whether the master asks for the copy.
+func (c Copy) wanted() bool {
 	return c.Master.ID != 0 && !c.Master.Gone && ledger.Refusal(c.MasterHead, c.Page.Region) == ""
 }
 
@@ -51,10 +51,10 @@ func (v View) Family(name string) (copies []Copy) {
 			p = ledger.Page{Family: name, Region: region.Name, Gone: true}
 		}
 		c := Copy{p, master, ledger.GetRevision(v.Tx, p.Head), masterHead}
-		if !known && c.Wanted() {
+		if !known && c.wanted() {
 			c.Page.Path = v.Settings.CopyPath(place, region.Name)
 		}
-		if c.Wanted() || !p.Gone || p.Current != nil {
+		if c.wanted() || !p.Gone || p.Current != nil {
 			copies = append(copies, c)
 		}
 	}
@@ -146,7 +146,7 @@ func (v View) atRest(c Copy) (status desk.Status, detail string) {
 	switch {
 	case p.Gone && p.IsLive():
 		return desk.Orphan, "its file was deleted, and it is still live"
-	case p.Gone && c.Wanted():
+	case p.Gone && c.wanted():
 		return desk.Missing, ""
 	case p.Gone:
 		return desk.Unpublished, p.Retired
