@@ -104,3 +104,11 @@ func HistoryBackward(tx *store.Tx, page PageID) iter.Seq[Entry] {
 	}
 	return history.Via(tx, pageHistory.Backward(tx, store.ID(page)))
 }
+
+// LastEntry returns the id of the newest entry, or 0. Ids ascend even where the clock was set back.
+func LastEntry(tx *store.Tx) uint64 {
+	for e := range HistoryBackward(tx, 0) {
+		return e.ID
+	}
+	return 0
+}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
@@ -27,7 +26,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	if err != nil {
 		return desk.SyncReport{}, err
 	}
-	began, err := read(d, func(tx *store.Tx) (time.Time, error) { return tx.Now(), nil })
+	began, err := read(d, func(tx *store.Tx) (uint64, error) { return ledger.LastEntry(tx), nil })
 	if err != nil {
 		return desk.SyncReport{}, err
 	}
@@ -59,11 +58,11 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	return report, err
 }
 
-// pagesWith counts the pages that have had one of the events since a time.
-func pagesWith(tx *store.Tx, since time.Time, events ...ledger.Event) int {
+// pagesWith counts the pages that have had one of the events since an entry of the history.
+func pagesWith(tx *store.Tx, since uint64, events ...ledger.Event) int {
 	pages := map[ledger.PageID]bool{}
 	for e := range ledger.HistoryBackward(tx, 0) {
-		if e.Time.Before(since) {
+		if e.ID <= since {
 			break
 		}
 		if slices.Contains(events, e.Event) {
