@@ -14,7 +14,7 @@ type Bucket string
 // Get returns the value of key, or nil if there is none.
 func (b Bucket) Get(tx *Tx, key Key) []byte {
 	if bucket := tx.bucket(string(b)); bucket != nil {
-		return bucket.Get(key)
+		return bucket.get(key)
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 type Tx struct {
 	bolt    *bolt.Tx
 	base    int
-	buckets map[string]*bolt.Bucket
+	buckets map[string]*openBucket
 	now     time.Time
 	err     error
 
@@ -28,13 +28,26 @@ type Tx struct {
 	broken error // taking a command back failed, so nothing may be committed
 }
 
+// An openBucket keeps one cursor for its lookups, where bbolt would allocate one for each.
+type openBucket struct {
+	*bolt.Bucket
+	finder *bolt.Cursor
+}
+
+func (b *openBucket) get(key []byte) []byte {
+	if found, value := b.finder.Seek(key); bytes.Equal(found, key) {
+		return value
+	}
+	return nil
+}
+
 type undo struct {
-	bucket     *bolt.Bucket
+	bucket     *openBucket
 	key, value []byte // a nil value: the key was absent
 }
 
 func newTx(b *bolt.Tx, base int) *Tx {
-	return &Tx{bolt: b, base: base, buckets: map[string]*bolt.Bucket{}}
+	return &Tx{bolt: b, base: base, buckets: map[string]*openBucket{}}
 }
 
 // Now is when the command began, so that all it records bears one time.
@@ -87,22 +100,24 @@ func (tx *Tx) fail(bucket string, err error) {
 }
 
 // bucket returns nil for a bucket that nothing was ever written to.
-func (tx *Tx) bucket(name string) *bolt.Bucket {
-	b := tx.buckets[name]
-	if b == nil {
-		b = tx.bolt.Bucket([]byte(name))
-		tx.buckets[name] = b
+func (tx *Tx) bucket(name string) *openBucket {
+	open := tx.buckets[name]
+	if open == nil {
+		if b := tx.bolt.Bucket([]byte(name)); b != nil {
+			open = &openBucket{b, b.Cursor()}
+			tx.buckets[name] = open
+		}
 	}
-	return b
+	return open
 }
 
-func (tx *Tx) ensure(name string) *bolt.Bucket {
+func (tx *Tx) ensure(name string) *openBucket {
 	if b := tx.bucket(name); b != nil {
 		return b
 	}
-	b, err := tx.bolt.CreateBucket([]byte(name))
+	_, err := tx.bolt.CreateBucket([]byte(name))
 	tx.fail(name, err)
-	return b
+	return tx.bucket(name)
 }
 
 func (tx *Tx) write(name string, key, value []byte) {
@@ -110,7 +125,7 @@ func (tx *Tx) write(name string, key, value []byte) {
 	if b == nil {
 		return
 	}
-	old := b.Get(key)
+	old := b.get(key)
 	if (old == nil) == (value == nil) && bytes.Equal(old, value) {
 		return
 	}
@@ -122,7 +137,7 @@ func (tx *Tx) write(name string, key, value []byte) {
 	tx.writes++
 }
 
-func set(b *bolt.Bucket, key, value []byte) error {
+func set(b *openBucket, key, value []byte) error {
 	if value == nil {
 		return b.Delete(key)
 	}
