@@ -29,7 +29,6 @@ func newBench(t failer, d Desk, w, h int) bench {
 // run delivers a message and every reply that follows, and draws after each, as Bubble Tea does.
 func (b bench) run(msg tea.Msg) {
 	b.handle(msg)
-	b.settle()
 	work := b.cmds
 	b.cmds, b.timers = nil, nil
 	b.View()

@@ -133,9 +133,9 @@ func (r *review) move(by int) {
 	switch tall := !r.chase && p.top == r.at; {
 	case tall && by == 1 && top == r.at && skip > p.skip+1, tall && by == -1 && p.skip > 0:
 		p.scroll(by * max(p.height/2, 1))
-	case by > 1 && by < 1<<20:
+	case by > 1 && by < far:
 		r.point(max(p.last, r.at) + max(p.last-p.top, 1))
-	case by < -1 && by > -1<<20:
+	case by < -1 && by > -far:
 		r.point(min(p.top, r.at) - max(p.last-p.top, 1))
 	default:
 		r.point(r.at + by)

@@ -63,12 +63,12 @@ func (m *model) act(a Act) {
 			return "", err
 		}
 		return a.Run(ctx)
-	}, func(news string, err error) {
+	}, func(told string, err error) {
 		m.held = nil
 		if err != nil {
 			m.warn(err.Error())
 		} else {
-			m.tell(news)
+			m.tell(told)
 		}
 	})
 }

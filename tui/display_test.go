@@ -49,6 +49,10 @@ func TestAnyKeysAtAnySizeGiveAWholeAndHarmlessFrame(t *testing.T) {
 		d := hostileDesk()
 		b := newBench(t, d, 80, 24)
 		defer b.cancel()
+		stir := reply(func() bool { // as when the site changes, and the person's overview does not
+			b.epoch++
+			return false
+		})
 		for range 60 {
 			switch rapid.IntRange(0, 9).Draw(t, "event") {
 			case 0:
@@ -60,8 +64,10 @@ func TestAnyKeysAtAnySizeGiveAWholeAndHarmlessFrame(t *testing.T) {
 			case 2:
 				if id := b.inbox.id; id != "" && d.reviews[id].Ended == nil {
 					d.supersede(id, "Autre.")
-					b.run(reply(func() { b.epoch++ }))
 				}
+				b.run(stir)
+			case 3:
+				b.run(stir)
 			default:
 				b.run(rapid.SampledFrom(keys).Draw(t, "key"))
 			}

@@ -105,7 +105,7 @@ func TestTheEditorsCopyIsKeptUntilItsTextIsSaved(t *testing.T) {
 		if err != nil || filepath.Base(file) != "page1.md" {
 			t.Fatalf("copied to %s: %v", file, err)
 		}
-		b.run(reply(func() { b.review.edited(it, raw, file, nil) }))
+		b.run(news(func() { b.review.edited(it, raw, file, nil) }))
 		return file
 	}
 	if _, err := os.Stat(edit(it)); len(d.edits) != 1 || d.edits[0].Text != raw+"Ajout.\n" || err == nil {

@@ -24,7 +24,7 @@ func (r *review) editFile() {
 	m, it, raw := r.m, r.item(), r.page.value.Raw
 	switch {
 	case len(m.opts.Editor) == 0:
-		m.refuse("There is no editor here", "Press "+keyEdit.label+" on a segment to edit it in place.")
+		m.refuse("There is no editor here", "Press "+keyEdit.label+" on a segment to edit it in place. A whole file needs $EDITOR to be set, and cannot be edited over SSH.")
 		return
 	case !r.open():
 		m.refuse("Nothing to edit", r.closed())
@@ -42,7 +42,7 @@ func (r *review) editFile() {
 	editor := exec.Command(m.opts.Editor[0], append(slices.Clone(m.opts.Editor[1:]), file)...)
 	m.writing = "Waiting for your editor"
 	m.cmds = append(m.cmds, tea.ExecProcess(editor, func(failure error) tea.Msg {
-		return reply(func() {
+		return news(func() {
 			m.writing, m.queue = "", nil
 			m.cmds = append(m.cmds, tea.EnableMouseCellMotion) // Bubble Tea does not restore it
 			r.edited(it, raw, file, failure)

@@ -19,11 +19,7 @@ const (
 func command(ctx context.Context, work func() reply) tea.Cmd {
 	return func() tea.Msg {
 		then := work()
-		return reply(func() {
-			if ctx.Err() == nil {
-				then()
-			}
-		})
+		return reply(func() bool { return ctx.Err() == nil && then() })
 	}
 }
 
@@ -31,11 +27,11 @@ func (m *model) background(ctx context.Context, work func() reply) {
 	m.cmds = append(m.cmds, command(ctx, work))
 }
 
-func (m *model) after(d time.Duration, then reply) {
+func (m *model) after(d time.Duration, then func()) {
 	ctx := m.ctx
 	m.timers = append(m.timers, command(ctx, func() reply {
 		pause(ctx, d)
-		return then
+		return news(then)
 	}))
 }
 
@@ -60,17 +56,17 @@ func (m *model) watch(seen desk.Version) {
 	look := command(ctx, func() reply {
 		pause(ctx, either(seen == "", 0, breather))
 		overview, err := d.Overview(ctx, seen)
-		return func() {
+		return func() bool {
 			before := m.overview
-			before.Version = either(before.Version == "", "", overview.Version)
-			m.calm = err == nil && m.offline == nil && reflect.DeepEqual(before, overview)
+			before.Version = overview.Version
 			if m.offline = err; err != nil {
 				m.after(time.Second, func() { m.watch("") })
-				return
+				return true
 			}
 			m.overview = overview
 			m.epoch++
 			m.watch(overview.Version)
+			return seen == "" || !reflect.DeepEqual(before, overview)
 		}
 	})
 	if seen == "" {
@@ -88,6 +84,7 @@ type feed[Q comparable, T any] struct {
 	question Q
 	since    time.Time // when it was first asked
 	answered bool      // value is the answer to question
+	current  bool      // the screen is as value left it, so the same answer again is no news
 	epoch    int
 	asked    time.Time
 	rested   time.Time          // no refresh starts before
@@ -96,7 +93,8 @@ type feed[Q comparable, T any] struct {
 
 // want asks q if it is a new question, dropping the reply to the old one, or
 // if its answer is stale. However often the site changes during a request, one
-// more follows, after a rest as long as it took. got, if any, sees each answer.
+// more follows, after a rest as long as it took. got, if any, sees each
+// answer that is news.
 func (f *feed[Q, T]) want(m *model, q Q, request func(context.Context, Desk) (T, error), got func(T)) {
 	switch {
 	case q != f.question:
@@ -117,17 +115,17 @@ func (f *feed[Q, T]) want(m *model, q Q, request func(context.Context, Desk) (T,
 		start := time.Now()
 		value, err := request(limited, d)
 		took := time.Since(start)
-		return func() {
+		return func() bool {
 			cancel()
-			m.calm = f.answered && f.err == nil && err == nil && reflect.DeepEqual(f.value, value)
-			f.cancel, f.err, f.rested = nil, err, time.Now().Add(min(took, time.Second))
-			if err != nil {
-				return
+			repeated := f.current && err == nil && reflect.DeepEqual(f.value, value)
+			f.cancel, f.err, f.current, f.rested = nil, err, err == nil, time.Now().Add(min(took, time.Second))
+			if err == nil && !repeated {
+				f.value, f.answered = value, true
+				if got != nil {
+					got(value)
+				}
 			}
-			f.value, f.answered = value, true
-			if got != nil {
-				got(value)
-			}
+			return !repeated
 		}
 	})
 }
@@ -138,12 +136,13 @@ func (f *feed[Q, T]) ask(q Q) {
 	f.question, f.since, f.answered, f.err = q, time.Now(), false, nil
 }
 
-// drop abandons the request under way, so that the next want asks afresh.
+// drop abandons the request under way, so that the next want asks afresh
+// and its answer is news.
 func (f *feed[Q, T]) drop() {
 	if f.cancel != nil {
 		f.cancel()
 	}
-	f.cancel, f.asked, f.rested = nil, time.Time{}, time.Time{}
+	f.cancel, f.current, f.asked, f.rested = nil, false, time.Time{}, time.Time{}
 }
 
 // settled reports whether the question has an answer, or an error in its place.
@@ -161,10 +160,10 @@ func write[T any](m *model, doing string, change func(context.Context, Desk) (T,
 		limited, done := context.WithTimeout(context.WithoutCancel(ctx), patience)
 		defer done()
 		result, err := change(limited, d)
-		return func() {
+		return news(func() {
 			m.writing = ""
 			m.epoch++
 			then(result, err)
-		}
+		})
 	})
 }

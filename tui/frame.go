@@ -155,22 +155,22 @@ func (m *model) warn(text string) {
 
 // message is the line above the footer: news if there is any, else the demo's keys.
 func (m *model) message(w int) []line {
-	var news []line
+	var lines []line
 	undo := m.undoOffer(w)
 	switch {
 	case m.writing != "":
-		news = []line{put(muted, m.writing+"…")}
+		lines = []line{put(muted, m.writing+"…")}
 	case len(m.flash.text) > 0 && time.Since(m.flash.at) < flashTime:
-		news = atMost(hang(m.flash.text[:1], m.flash.text[1:], w), max(m.height/8, 1), w)
+		lines = atMost(hang(m.flash.text[:1], m.flash.text[1:], w), max(m.height/8, 1), w)
 		if undo != nil {
-			news = append(news, undo)
+			lines = append(lines, undo)
 		}
 	case undo != nil:
-		news = []line{undo}
+		lines = []line{undo}
 	default:
-		news = []line{hints(m.actBindings(), m, w)}
+		lines = []line{hints(m.actBindings(), m, w)}
 	}
-	return news
+	return lines
 }
 
 // footer lists what can be done next, and always has room for the way out.

@@ -61,7 +61,7 @@ func (m *model) askBack(it desk.Item) {
 	})
 }
 
-func (m *model) hand(d *dialog, it desk.Item, to, comment, news string) {
+func (m *model) hand(d *dialog, it desk.Item, to, comment, told string) {
 	submit(m, d, "Handing it on", func(ctx context.Context, at Desk) (desk.Outcome, error) {
 		o, err := at.Hand(ctx, desk.Handover{Item: desk.Ref(it.ID), To: to, Comment: comment})
 		if err == nil && o.Refusal != "" {
@@ -70,7 +70,7 @@ func (m *model) hand(d *dialog, it desk.Item, to, comment, news string) {
 		return o, err
 	}, func(desk.Outcome) {
 		m.advance(map[desk.ItemID]bool{it.ID: true})
-		m.tell(news)
+		m.tell(told)
 	})
 }
 
@@ -110,10 +110,10 @@ func (m *model) away() {
 	})
 }
 
-func (m *model) setAbsence(d *dialog, a desk.Absence, news string) {
+func (m *model) setAbsence(d *dialog, a desk.Absence, told string) {
 	submit(m, d, "Saving", func(ctx context.Context, at Desk) ([]desk.Absence, error) { return at.Away(ctx, a) }, func([]desk.Absence) {
 		m.overview.Absence = either(a.Deputy == "", nil, &a)
-		m.tell(news)
+		m.tell(told)
 	})
 }
 

@@ -38,7 +38,6 @@ func (m *model) nextKey() bool {
 		return false
 	}
 	k := m.queue[0]
-	m.view = ""
 	typing := m.dialog != nil && m.dialog.field != nil
 	if k.Alt && (!typing || k.Type != tea.KeyRunes && k.Type != tea.KeyBackspace) {
 		// A key that comes hard on esc's heels is read as alt and that key.

@@ -29,8 +29,7 @@ type model struct {
 	theme         *theme
 	width, height int
 	frame         []line // as last drawn, for the mouse
-	view          string // the frame as painted; empty once it may be out of date
-	calm          bool   // the message being handled has changed nothing on screen
+	view          string // the frame as painted; empty once there is news
 	queue         []keystroke
 	cmds, timers  []tea.Cmd // for Bubble Tea to start
 	quitting      bool
@@ -65,8 +64,17 @@ type tab struct {
 	screen screen
 }
 
-// A reply runs on Bubble Tea's loop.
-type reply func()
+// A reply runs on Bubble Tea's loop. One that reports no news has changed
+// nothing that is drawn or that a key depends on.
+type reply func() (news bool)
+
+// news is a reply that always has some.
+func news(run func()) reply {
+	return func() bool {
+		run()
+		return true
+	}
+}
 
 func newModel(ctx context.Context, d Desk, opts Options) *model {
 	m := &model{root: ctx, opts: opts, theme: newTheme(opts.Output, opts.Env), width: 80, height: 24}
@@ -96,12 +104,10 @@ func (m *model) Init() tea.Cmd {
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.handle(msg)
-	m.settle()
 	return m, m.dispatch()
 }
 
 func (m *model) handle(msg tea.Msg) {
-	m.calm = false
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 { // a pty that nobody has sized says 0
@@ -112,19 +118,25 @@ func (m *model) handle(msg tea.Msg) {
 	case tea.MouseMsg:
 		m.mouse(msg)
 	case reply:
-		msg()
+		if !msg() {
+			m.load()
+			return
+		}
 	}
-	if !m.calm {
-		m.view = ""
-	}
+	m.view = ""
+	m.settle()
 }
 
 // settle acts on the keys that can be acted on, and asks for what the screen then needs.
 func (m *model) settle() {
 	for more := true; more && !m.quitting; more = m.nextKey() {
-		if m.writing == "" {
-			m.top().load()
-		}
+		m.load()
+	}
+}
+
+func (m *model) load() {
+	if m.writing == "" {
+		m.top().load()
 	}
 }
 
@@ -171,7 +183,6 @@ func (m *model) bindings() []binding {
 		return []binding{keyQuit.to(m.quit)}
 	}
 	s := m.top()
-	far := 1 << 30
 	page := max(1, m.height-8)
 	all := append(s.bindings(),
 		keyDown.to(func() { s.move(1) }), keyUp.to(func() { s.move(-1) }),

@@ -2,6 +2,9 @@ package tui
 
 import "slices"
 
+// far is a move to the very end.
+const far = 1 << 30
+
 // A pager scrolls through blocks of lines, laying out only those that come into view.
 type pager struct {
 	blocks int
@@ -43,10 +46,10 @@ func (p *pager) ending(i int) (top, skip int) {
 func (p *pager) above(top, skip int) bool { return p.top < top || p.top == top && p.skip < skip }
 
 func (p *pager) scroll(by int) {
-	if by >= 1<<20 {
+	if by >= far {
 		p.top, p.skip, by = p.blocks, 0, 0
 	}
-	if by <= -1<<20 {
+	if by <= -far {
 		p.top, p.skip, by = 0, 0, 0
 	}
 	for p.skip += by; p.skip < 0 && p.top > 0; {

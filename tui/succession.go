@@ -40,6 +40,7 @@ type newcomer struct {
 func (r *review) lose(it desk.Item) {
 	if r.lost == nil || r.lost.ID != it.ID {
 		r.lost, r.lostAt, r.told = &it, time.Now(), false
+		r.fate.drop()
 		r.pinned = r.pinned || r.ref == desk.Ref(it.ID)
 		r.m.warn(mention(it.Title, it.Page) + " has changed or been decided.")
 	}
