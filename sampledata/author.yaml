@@ -49,15 +49,15 @@ mistakes:
 # The sample's regions, in the order that People lists them, each with the two
 # closing lines that the author tries in turn on a page with no mistake.
 regions:
-  - {name: fr, closings: [À très bientôt en magasin., Nos équipes sont là pour vous conseiller.]}
-  - {name: de, closings: [Wir freuen uns auf Ihren Besuch., Unser Team berät Sie gern.]}
-  - {name: es, closings: [Te esperamos en la tienda., Nuestro equipo estará encantado de ayudarte.]}
-  - {name: ja, closings: [ご来店をお待ちしております。, スタッフまでお気軽にご相談ください。]}
-  - {name: ar, closings: [نتطلع إلى زيارتك., يسعد فريقنا بمساعدتك.]}
-  - {name: it, closings: [Ti aspettiamo in negozio., Il nostro team è a tua disposizione.]}
-  - {name: nl, closings: [Graag tot ziens in de winkel., Ons team helpt je graag verder.]}
-  - {name: ko, closings: [매장에서 뵙겠습니다., 궁금한 점은 언제든 문의해 주세요.]}
-  - {name: hi, closings: [स्टोर में आपका इंतज़ार रहेगा।, हमारी टीम आपकी मदद के लिए तैयार है।]}
-  - {name: br, closings: [Esperamos você na loja., Nossa equipe está pronta para ajudar.]}
-  - {name: ca, closings: [Au plaisir de vous voir en succursale., Notre équipe est là pour vous aider.]}
-  - {name: cn, closings: [期待您的光临。, 我们的团队随时为您服务。]}
+  - {name: fr, language: French, closings: [À très bientôt en magasin., Nos équipes sont là pour vous conseiller.]}
+  - {name: de, language: German, closings: [Wir freuen uns auf Ihren Besuch., Unser Team berät Sie gern.]}
+  - {name: es, language: Spanish, closings: [Te esperamos en la tienda., Nuestro equipo estará encantado de ayudarte.]}
+  - {name: ja, language: Japanese, closings: [ご来店をお待ちしております。, スタッフまでお気軽にご相談ください。]}
+  - {name: ar, language: Arabic, closings: [نتطلع إلى زيارتك., يسعد فريقنا بمساعدتك.]}
+  - {name: it, language: Italian, closings: [Ti aspettiamo in negozio., Il nostro team è a tua disposizione.]}
+  - {name: nl, language: Dutch, closings: [Graag tot ziens in de winkel., Ons team helpt je graag verder.]}
+  - {name: ko, language: Korean, closings: [매장에서 뵙겠습니다., 궁금한 점은 언제든 문의해 주세요.]}
+  - {name: hi, language: Hindi, closings: [स्टोर में आपका इंतज़ार रहेगा।, हमारी टीम आपकी मदद के लिए तैयार है।]}
+  - {name: br, language: Brazilian Portuguese, closings: [Esperamos você na loja., Nossa equipe está pronta para ajudar.]}
+  - {name: ca, language: Canadian French, closings: [Au plaisir de vous voir en succursale., Notre équipe est là pour vous aider.]}
+  - {name: cn, language: Chinese, closings: [期待您的光临。, 我们的团队随时为您服务。]}

@@ -24,6 +24,7 @@ type mistake struct{ Region, Page, Check, Wrong, Right, What string }
 
 type region struct {
 	Name     string
+	Language string // in English
 	Closings [2]string
 }
 

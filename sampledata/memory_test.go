@@ -49,7 +49,7 @@ func TestPeopleAreTheSettings(t *testing.T) {
 		}
 	}
 	for _, name := range masters(dir) {
-		if p := parse(t, name); !slices.Contains(people, Person{p.Author(), "author"}) || p.Campaign() == "" || p.Language() != "en" {
+		if p := parse(t, name); !slices.Contains(people, Person{p.Author(), "the author"}) || p.Campaign() == "" || p.Language() != "en" {
 			t.Errorf("%s has %v", name, p.All())
 		}
 	}

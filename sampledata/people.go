@@ -3,7 +3,7 @@ package sampledata
 // A Person is somebody whom a visitor to the demo can be.
 type Person struct {
 	Handle string
-	Role   string // in words, such as "fr approver"
+	Role   string // in words, such as "the French approver"
 }
 
 // People returns one approver of each region, starting with fr1, and then the
@@ -11,7 +11,7 @@ type Person struct {
 func People() []Person {
 	var people []Person
 	for _, r := range author().Regions {
-		people = append(people, Person{r.Name + "1", r.Name + " approver"})
+		people = append(people, Person{r.Name + "1", "the " + r.Language + " approver"})
 	}
-	return append(people, Person{"maya", "author"}, Person{"lead", "marketing lead"}, Person{"ops", "admin"})
+	return append(people, Person{"maya", "the author"}, Person{"lead", "the marketing lead"}, Person{"ops", "the admin"})
 }

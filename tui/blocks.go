@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/worddiff"
 )
 
 // A block is a place for the review's cursor: a row, a line of a raw file, a
@@ -21,7 +22,9 @@ type block struct {
 
 func flagged(b block) bool { return len(b.checks) > 0 }
 
-func changed(b block) bool { return b.row != nil && (b.row.Changed || len(b.row.SourceDiff) > 0) }
+func changed(b block) bool { return b.row != nil && differs(b.row) }
+
+func differs(row *desk.Row) bool { return row.Changed || len(row.SourceDiff)+len(row.TargetDiff) > 0 }
 
 // settled reports whether a block is a short property with nothing about it to decide.
 func settled(b block) bool {
@@ -49,14 +52,17 @@ func editable(b block) bool { return b.row != nil && b.row.Segment != desk.NoSeg
 
 // arrange makes the blocks, and keeps the cursor where it was on the page.
 func (r *review) arrange() {
-	page, was := r.page.value, r.block()
+	page, was := r.page.value.Review, r.block()
+	if r.laid = page; r.succeeds() {
+		page.Rows = worddiff.Rows(r.earlier.Rows, page.Rows)
+	}
 	switch r.form {
 	case rawPage:
 		r.blocks = rawBlocks(page.Raw, page.Item.Checks)
 	case rawMaster:
 		r.blocks = rawBlocks(page.RawMaster, nil)
 	default:
-		r.blocks = rowBlocks(page.Review, page.Compared && !r.whole)
+		r.blocks = rowBlocks(page, page.Compared && !r.whole)
 	}
 	r.at = max(slices.IndexFunc(r.blocks, func(b block) bool { return b.place+max(b.folded, 1+len(b.also)) > was.place }), 0)
 	r.laidWidth = 0
@@ -107,10 +113,7 @@ func (r *review) block() block { return nth(r.blocks, r.at) }
 func (r *review) start() {
 	r.at, r.pointed, r.chase = 0, false, true
 	blocks := func(b block) bool { return blocking(b.checks) > 0 }
-	mended := func(b block) bool {
-		return r.page.value.Rejection != nil && b.row != nil && b.row.Origin == desk.FromPerson
-	}
-	for _, wanted := range []func(block) bool{blocks, flagged, changed, mended, editable} {
+	for _, wanted := range []func(block) bool{blocks, flagged, changed, editable} {
 		if i := slices.IndexFunc(r.blocks, wanted); i >= 0 {
 			r.at = i
 			return
@@ -167,7 +170,7 @@ func (r *review) jump(from int, wanted func(block) bool, none string) {
 	r.m.tell(none)
 }
 
-const noChecks, noChanges = "No check found anything on this page.", "There is no change since an approval to jump to."
+const noChecks, noChanges = "No check found anything on this page.", "There is no change to jump to."
 
 func (r *review) nextCheck()   { r.jump(r.at+1, flagged, noChecks) }
 func (r *review) nextChange()  { r.jump(r.at+1, changed, noChanges) }

@@ -43,7 +43,7 @@ func (c *campaigns) ready() bool {
 }
 
 func (c *campaigns) ids() []string {
-	return idsOf(c.list.value, func(one desk.Campaign) string { return one.ID })
+	return mapped(c.list.value, func(one desk.Campaign) string { return one.ID })
 }
 
 func (c *campaigns) grid() desk.Grid {
@@ -54,7 +54,7 @@ func (c *campaigns) grid() desk.Grid {
 }
 
 func (c *campaigns) masters() []string {
-	return idsOf(c.grid().Rows, func(row desk.GridRow) string { return row.Master })
+	return mapped(c.grid().Rows, func(row desk.GridRow) string { return row.Master })
 }
 
 func (c *campaigns) cell() (desk.Page, bool) {

@@ -45,7 +45,7 @@ func (c *campaigns) holdups() []line {
 		return cmp.Or(rank(a)-rank(b), minutes(b)-minutes(a), slices.Index(grid.Regions, a.regions[0])-slices.Index(grid.Regions, b.regions[0]),
 			cmp.Compare(a.holder, b.holder), cmp.Compare(a.status, b.status))
 	})
-	return idsOf(sorted, func(g holdup) line {
+	return mapped(sorted, func(g holdup) line {
 		l := lookOf(g.status)
 		return dotted(cat(put(l.hue, l.mark+" "+itoa(g.pages)+" "+l.word), c.held(g.holder, either(g.since.IsZero(), nil, &g.since))),
 			put(muted, strings.Join(g.regions, " ")))

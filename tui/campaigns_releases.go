@@ -97,7 +97,7 @@ func (c *campaigns) pickSlot(verb string, then func(slot)) {
 	page, _ := c.cell()
 	var own, all []slot
 	for _, action := range []desk.Action{desk.Publish, desk.Unpublish} {
-		pages := idsOf(c.appointments(func(a desk.Appointment) bool { return a.Action == action }), func(a desk.Appointment) string { return a.Page })
+		pages := mapped(c.appointments(func(a desk.Appointment) bool { return a.Action == action }), func(a desk.Appointment) string { return a.Page })
 		slices.Sort(pages)
 		pages = slices.Compact(pages)
 		here := slices.Contains(pages, page.Page)
@@ -114,7 +114,7 @@ func (c *campaigns) pickSlot(verb string, then func(slot)) {
 	case 1:
 		then(slots[0])
 	default:
-		c.m.choose(verb+" which?", idsOf(slots, func(s slot) line { return put(normal, s.name) }), 0, func(i int) { then(slots[i]) })
+		c.m.choose(verb+" which?", mapped(slots, func(s slot) line { return put(normal, s.name) }), 0, func(i int) { then(slots[i]) })
 	}
 }
 

@@ -21,9 +21,9 @@ func (m *model) controls(t desk.Trace, changed func(desk.Instance)) []binding {
 	toggle := either(in.Paused, desk.Resume, desk.Pause)
 	return []binding{
 		keyRetry.to(func() { c.now(desk.Retry) }).onlyIf(live && in.State == failed),
-		keySignal.to(c.askSignal).onlyIf(live && signalled),
+		keySignal.to(c.asking(c.askSignal)).onlyIf(live && signalled),
 		keyPause.to(func() { c.now(toggle) }).as(string(toggle)).onlyIf(live && (in.Paused || in.State != failed)),
-		keyAbort.to(c.askAbort).onlyIf(live),
+		keyAbort.to(c.asking(c.askAbort)).onlyIf(live),
 	}
 }
 
@@ -73,15 +73,15 @@ func (c control) now(what desk.Control) {
 	})
 }
 
+// asking returns ask, or else what says why there is nothing to ask.
+func (c control) asking(ask func()) func() {
+	if c.m.overview.Auditor || c.in.ID == "" {
+		return func() { c.m.refuse("Nothing was done", either(c.m.overview.Auditor, readOnly, noInstance)) }
+	}
+	return ask
+}
+
 func (c control) askAbort() {
-	if c.m.overview.Auditor {
-		c.m.refuse("Nothing was done", readOnly)
-		return
-	}
-	if c.in.ID == "" {
-		c.m.refuse("Nothing to abort", noInstance)
-		return
-	}
 	questions := []question{text("why", "Reason", "its items are withdrawn, and this cannot be undone", true)}
 	c.m.ask("Abort "+c.name(), "abort", questions, func(d *dialog, answers map[string]string) {
 		submit(c.m, d, "Aborting", c.request(desk.ControlRequest{Control: desk.Abort, Comment: answers["why"]}), c.done(desk.Abort))
@@ -89,14 +89,6 @@ func (c control) askAbort() {
 }
 
 func (c control) askSignal() {
-	if c.m.overview.Auditor {
-		c.m.refuse("Nothing was done", readOnly)
-		return
-	}
-	if c.in.ID == "" {
-		c.m.refuse("Nothing to signal", noInstance)
-		return
-	}
 	questions := []question{text("signal", "Signal", "its name, if several steps wait", false), text("set", "Metadata", "key=value; key=value", false)}
 	c.m.ask("End the wait of "+c.name(), "signal", questions, func(d *dialog, answers map[string]string) {
 		q := desk.ControlRequest{Control: desk.Signal, Signal: answers["signal"], Metadata: map[string]string{}}

@@ -105,7 +105,7 @@ func (m *model) decideOne(it desk.Item, d desk.Decision) {
 // decide puts a decision on disk, held for undo, and opens the next page.
 // then gets the refusals, unless the desk did not answer.
 func (m *model) decide(items []desk.Item, d desk.Decision, then func(refused []desk.Outcome)) {
-	d.Items, d.Hold = idsOf(items, func(it desk.Item) desk.Ref { return desk.Ref(it.ID) }), holdTime
+	d.Items, d.Hold = mapped(items, func(it desk.Item) desk.Ref { return desk.Ref(it.ID) }), holdTime
 	m.hold(items, d)
 	write(m, "Saving your decision",
 		func(ctx context.Context, at Desk) ([]desk.Outcome, error) { return at.Decide(ctx, d) },

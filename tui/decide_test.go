@@ -115,7 +115,7 @@ func TestRejection(t *testing.T) {
 		term.press(down, enter)
 		term.press("r\t", up, enter)
 		term.press(enter, "G", "rNo"+enter)
-		got := idsOf(d.decisions, func(q desk.Decision) string { return itoa(q.Line) + " " + q.Comment })
+		got := mapped(d.decisions, func(q desk.Decision) string { return itoa(q.Line) + " " + q.Comment })
 		if want := []string{"7 30% is missing, 20% is new", "0 Too formal", "5 No"}; !slices.Equal(got, want) {
 			t.Errorf("rejected with %q, want %q", got, want)
 		}
@@ -228,7 +228,8 @@ func TestDemo(t *testing.T) {
 	d, author := newDesk(clean(2)...), newDesk()
 	author.person = "maya"
 	demo := &Demo{
-		People: []Persona{{"fr1", "approves French pages"}, {"maya", "writes the master"}},
+		Welcome: "Make yourself at home.",
+		People:  []Persona{{"fr1", "approves French pages"}, {"maya", "writes the master"}},
 		As: func(string) Desk {
 			author.changed = make(chan struct{})
 			return author
@@ -238,6 +239,8 @@ func TestDemo(t *testing.T) {
 		}}},
 	}
 	useWith(t, d, Options{Demo: demo}, func(term *terminal) {
+		term.shows("» Make yourself at home.")
+		term.press("g")
 		term.shows("Demo site: /srv/site", "p switch person", "F the author fixes a page")
 		term.press("rNo" + enter + "F")
 		term.shows("Maya saw 1 decision")

@@ -7,12 +7,14 @@ import (
 
 // A Demo lets one visitor play every role.
 type Demo struct {
-	People []Persona
-	As     func(handle string) Desk
-	Acts   []Act
+	// Welcome is the first thing that the visitor is told.
+	Welcome string
+	People  []Persona
+	As      func(handle string) Desk
+	Acts    []Act
 }
 
-// A Persona is somebody whom the visitor can be.
+// A Persona is somebody whom the visitor can be. Role follows their handle in a sentence.
 type Persona struct{ Handle, Role string }
 
 // An Act is something that somebody else does at the press of a key. Run says what happened.
@@ -32,7 +34,7 @@ func (m *model) actBindings() []binding {
 	if m.opts.Demo == nil {
 		return nil
 	}
-	return idsOf(m.opts.Demo.Acts, func(a Act) binding {
+	return mapped(m.opts.Demo.Acts, func(a Act) binding {
 		return key{names(a.Key), a.Key, a.Help, a.Help, needsNothing}.to(func() { m.act(a) })
 	})
 }
@@ -75,8 +77,8 @@ func (m *model) act(a Act) {
 
 func (m *model) askPerson() {
 	people := m.opts.Demo.People
-	w := slices.Max(idsOf(people, func(p Persona) int { return put(normal, p.Handle).width() }))
-	choices := idsOf(people, func(p Persona) line { return cat(put(bold, p.Handle).fit(w+2), put(normal, p.Role)) })
+	w := slices.Max(mapped(people, func(p Persona) int { return put(normal, p.Handle).width() }))
+	choices := mapped(people, func(p Persona) line { return cat(put(bold, p.Handle).fit(w+2), put(normal, p.Role)) })
 	now := slices.IndexFunc(people, func(p Persona) bool { return p.Handle == m.overview.Person })
 	m.choose("Be somebody else", choices, (now+1)%len(people), func(i int) { m.become(people[i]) })
 }
@@ -88,7 +90,7 @@ func (m *model) become(p Persona) {
 	}, func(d Desk, err error) {
 		m.cancel()
 		m.sit(d)
-		m.tell("You are now " + p.Handle + ": " + p.Role)
+		m.tell("You are now " + p.Handle + ", " + p.Role + ".")
 		if err != nil {
 			m.warn(err.Error())
 		}

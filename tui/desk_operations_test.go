@@ -14,7 +14,7 @@ func (d *memoryDesk) Scheduled(ctx context.Context) ([]desk.Appointment, error) 
 }
 
 func (d *memoryDesk) Jobs(ctx context.Context, _ desk.JobQuery) ([]desk.Job, error) {
-	return answer(ctx, d, "Jobs", func() []desk.Job { return idsOf(d.jobs, func(r desk.JobReport) desk.Job { return r.Job }) })
+	return answer(ctx, d, "Jobs", func() []desk.Job { return mapped(d.jobs, func(r desk.JobReport) desk.Job { return r.Job }) })
 }
 
 func (d *memoryDesk) job(id desk.JobID) *desk.JobReport {

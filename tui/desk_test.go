@@ -132,6 +132,7 @@ func (d *memoryDesk) Overview(ctx context.Context, seen desk.Version) (desk.Over
 		return desk.Overview{
 			Version: desk.Version(itoa(d.version)), Site: "/srv/site", Person: d.person, Admin: d.admin, Auditor: d.auditor, Known: !d.stranger, Watching: true,
 			Open: len(d.order), Unread: len(unread), Problems: d.problems, Reasons: d.reasons, Absence: d.absence,
+			People: []string{"fr1", "fr2", "maya"}, Groups: []string{"approvers-fr", "legal"},
 		}
 	})
 }
@@ -150,7 +151,7 @@ func (d *memoryDesk) Inbox(ctx context.Context, q desk.InboxQuery) (desk.Inbox, 
 			q.Offset = i - limit/2
 		}
 		from := clamp(q.Offset, 0, len(ids)-limit)
-		items := idsOf(ids[from:min(from+limit, len(ids))], func(id desk.ItemID) desk.Item { return d.reviews[id].Item })
+		items := mapped(ids[from:min(from+limit, len(ids))], func(id desk.ItemID) desk.Item { return d.reviews[id].Item })
 		return desk.Inbox{Items: items, Offset: from, Total: len(ids)}
 	})
 }
@@ -170,13 +171,13 @@ func (d *memoryDesk) Review(ctx context.Context, ref desk.Ref) (desk.Review, err
 }
 
 func (d *memoryDesk) outcomes(ctx context.Context, call string, ids []desk.ItemID, act func(desk.ItemID) desk.Outcome) ([]desk.Outcome, error) {
-	outcomes, err := answer(ctx, d, call, func() []desk.Outcome { return idsOf(ids, act) })
+	outcomes, err := answer(ctx, d, call, func() []desk.Outcome { return mapped(ids, act) })
 	d.change(func() {})
 	return outcomes, err
 }
 
 func (d *memoryDesk) Decide(ctx context.Context, q desk.Decision) ([]desk.Outcome, error) {
-	ids := idsOf(q.Items, func(ref desk.Ref) desk.ItemID { return desk.ItemID(ref) })
+	ids := mapped(q.Items, func(ref desk.Ref) desk.ItemID { return desk.ItemID(ref) })
 	return d.outcomes(ctx, "Decide", ids, func(id desk.ItemID) desk.Outcome {
 		r := d.reviews[id]
 		switch refusal, refused := d.refuse[id]; {
@@ -258,5 +259,5 @@ func (d *memoryDesk) History(ctx context.Context, _ desk.HistoryQuery) ([]desk.E
 func (d *memoryDesk) decided() string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return strings.Join(idsOf(d.decisions, func(q desk.Decision) string { return q.Route + " " + string(q.Items[0]) }), ", ")
+	return strings.Join(mapped(d.decisions, func(q desk.Decision) string { return q.Route + " " + string(q.Items[0]) }), ", ")
 }

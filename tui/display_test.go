@@ -134,6 +134,17 @@ func TestRightToLeftTextHasItsOwnLines(t *testing.T) {
 	})
 }
 
+func TestANarrowScreenStillSaysWhoYouAre(t *testing.T) {
+	use(t, busyDesk(), func(term *terminal) {
+		for w := 40; w < 80; w += 3 {
+			term.resize(w, 15)
+			if tabs, _, _ := strings.Cut(term.screen(), "\n"); !strings.HasSuffix(tabs, " fr1") {
+				t.Errorf("at %d columns: %q", w, tabs)
+			}
+		}
+	})
+}
+
 func TestNoColor(t *testing.T) {
 	colour := regexp.MustCompile(`\x1b\[([0-9]+;)*(3|4|9|10)[0-8][;m]`)
 	for env, want := range map[string]bool{"NO_COLOR=": true, "NO_COLOR=yes": false, "TERM=dumb": false} {

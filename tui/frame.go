@@ -73,11 +73,11 @@ func (m *model) tabBar(w int) line {
 		return bar
 	}
 	brand := put(accent|bold, "signoff ")
+	person := put(bold, m.overview.Person)
 	bar := cat(brand, tabs(true))
-	if bar.width() > w {
+	if bar.width()+1+person.width() > w {
 		bar = cat(either(w > 44, brand, nil), tabs(false))
 	}
-	person := put(bold, m.overview.Person)
 	full := dotted(put(normal, m.overview.Name), person, put(muted, either(m.overview.Admin, "admin", either(m.overview.Auditor, "auditor", ""))))
 	if bar.width()+2+full.width() <= w {
 		person = full

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
@@ -10,7 +11,7 @@ import (
 )
 
 func text(name, label, example string, required bool) question {
-	return question{desk.FormField{Name: name, Label: label, Kind: desk.TextField, Required: required}, example}
+	return question{FormField: desk.FormField{Name: name, Label: label, Kind: desk.TextField, Required: required}, example: example}
 }
 
 // submit makes the change that a dialog asked about. A refusal is shown in the
@@ -45,9 +46,14 @@ func (r *review) sendBack() {
 	}
 }
 
+func (m *model) colleagues() []string {
+	return slices.DeleteFunc(slices.Clone(m.overview.People), func(p string) bool { return p == m.overview.Person })
+}
+
 func (m *model) askDelegate(it desk.Item) {
 	name := mention(it.Title, it.Page)
 	questions := []question{text("to", "To", "a person or a group", true), text("comment", "Comment", "what they should know", false)}
+	questions[0].Options = append(m.colleagues(), m.overview.Groups...)
 	m.ask("Delegate "+name, "delegate", questions, func(d *dialog, answers map[string]string) {
 		m.hand(d, it, answers["to"], answers["comment"], "Delegated "+name+" to "+answers["to"]+".")
 	})
@@ -93,6 +99,7 @@ func (m *model) away() {
 	}
 	example := m.now().AddDate(0, 0, 7).Format(time.DateOnly) + ", monday or 3d"
 	questions := []question{text("deputy", "Deputy", "who gets your items, old and new", true), text("back", "Back on", example, false)}
+	questions[0].Options = m.colleagues()
 	m.ask("I am away", "save", questions, func(d *dialog, answers map[string]string) {
 		a := desk.Absence{Deputy: answers["deputy"]}
 		if answers["back"] != "" {

@@ -1,6 +1,9 @@
 package tui
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // help lists the site's problems, every key and every mark.
 type help struct {
@@ -23,6 +26,7 @@ func (s *help) bindings() []binding {
 var legend = keyGroup{"Marks", everybody, []key{
 	{label: "✗2", help: "Two checks block approval"},
 	{label: "!1", help: "One check warns"},
+	{label: "memory", help: "Where wording came from: memory (an earlier translation), machine, pseudo (a stand-in), person, adopted, or source (not translated)"},
 	{label: "3h late ↑", help: "Time left; overdue; escalated"},
 	{label: "●", help: "Marked, or an unread notice"},
 	{label: "»", help: "Has a note for you"},
@@ -30,17 +34,20 @@ var legend = keyGroup{"Marks", everybody, []key{
 	{label: "┌ ├ └", help: "The cells of one row of a table"},
 	{label: "○ □ ■ ●", help: "In a diagram: the start, a step that runs, a person's step, the end"},
 	{label: "◇ ◆ ◔ ▣", help: "One path of several, all at once, a wait, another model"},
-	{label: "[−a][+b]", help: "a was approved, and is now b"},
-	{label: "memory", help: "Where wording came from: memory, machine, pseudo (a stand-in), person, adopted, or source (not translated)"},
+	{label: "[−a][+b]", help: "It said a, and now says b"},
 }}
 
 func (s *help) draw(w, h int) []line {
-	groups := append(slices.DeleteFunc(slices.Clone(keyGroups), func(g keyGroup) bool {
+	groups := slices.DeleteFunc(slices.Clone(keyGroups), func(g keyGroup) bool {
 		return g.who == admins && !s.m.overview.Admin || g.who == deciders && s.m.overview.Auditor
-	}), legend)
+	})
+	groups = slices.Insert(groups, 1, legend)
 	if demo := s.m.demoBindings(); len(demo) > 0 {
-		groups = slices.Insert(groups, 1, keyGroup{"In this demo", everybody, idsOf(demo, func(b binding) key { return b.key })})
+		groups = slices.Insert(groups, 1, keyGroup{"In this demo", everybody, mapped(demo, func(b binding) key { return b.key })})
 	}
+	here := s.m.tabs[slices.IndexFunc(s.m.tabs, func(t tab) bool { return t.screen == s.m.stack[0] })].name
+	rank := func(g keyGroup) int { return either(strings.HasPrefix(g.name, here), 0, 1) }
+	slices.SortStableFunc(groups, func(a, b keyGroup) int { return rank(a) - rank(b) })
 	columns := clamp(w/60, 1, 3)
 	width := (w - 3*(columns-1)) / columns
 	var sections [][]line

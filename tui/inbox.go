@@ -177,7 +177,7 @@ func (b *inbox) bindings() []binding {
 	if marked {
 		n := itoa(len(b.marks.items))
 		keys = append(keys, keyApprove.to(m.approveMarked).as("approve "+n), keyReject.to(m.rejectMarked).as("reject "+n),
-			keyBack.to(b.marks.clear).as("unmark all"), keyMore.to(r.more).quiet())
+			keyMark.to(b.mark), keyMarkAll.to(b.markAll).as("all"), keyBack.to(b.marks.clear).as("unmark"), keyMore.to(r.more).quiet())
 	} else {
 		keys = append(keys, r.verdicts()...)
 		keys = append(keys, keyEdit.to(inFull(r.edit)).onlyIf(r.offered()))
@@ -188,7 +188,7 @@ func (b *inbox) bindings() []binding {
 	everyone := keyEveryone.to(b.toggleEveryone).as(either(b.everyone, "only mine", "everyone's")).onlyIf(m.seesAll())
 	keys = append(append(keys, r.remedies()...),
 		keyEdit.to(inFull(r.edit)).quiet(),
-		keyMark.to(b.mark).onlyIf(some && acts), keyMarkAll.to(b.markAll).onlyIf(some && acts && (marked || b.filter != "")),
+		keyMark.to(b.mark).onlyIf(some && acts && !marked), keyMarkAll.to(b.markAll).onlyIf(some && acts && !marked && b.filter != ""),
 		keyFilter.to(b.askFilter).onlyIf(some || b.filter != ""), everyone,
 		keyEditor.to(r.editFile), keyHistory.to(r.history).onlyIf(some),
 		keyNextCheck.to(inFull(r.firstCheck)).quiet(), keyNextChange.to(inFull(r.firstChange)).quiet(),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/diagram"
@@ -127,7 +128,7 @@ func drawModel(model desk.Model, at []string, hue ink, w int) (lines []line, lit
 	for i, l := range diagram.Lines(model, at, w) {
 		graph, title := put(muted, l.Graph), put(either(l.Node == "", accent, normal), l.Title)
 		if l.Current {
-			graph, title = put(hue|bold, l.Graph), put(hue|bold|reverse, l.Title)
+			graph, title = put(hue|bold, l.Graph), put(hue|bold|reverse, strings.TrimRight(l.Title, " ")).fit(title.width())
 			lit = either(lit == 0, i, lit)
 		}
 		lines = append(lines, cat(graph, title, put(either(l.Unbound, bad, muted), l.Detail)))
@@ -138,5 +139,5 @@ func drawModel(model desk.Model, at []string, hue ink, w int) (lines []line, lit
 // scrolling draws lines through a pager that the wheel moves.
 func scrolling(p *pager, lines []line, w, h int) []line {
 	view := p.page(w, h, len(lines), func(i int) []line { return lines[i : i+1] })
-	return idsOf(view, func(l line) line { return l.fit(w).each(func(sp *span) { sp.wheel = p.scroll }) })
+	return mapped(view, func(l line) line { return l.fit(w).each(func(sp *span) { sp.wheel = p.scroll }) })
 }

@@ -13,7 +13,7 @@ import (
 // jobs lists long work under the state of its runner, beside the cursor's report.
 type jobs struct {
 	m       *model
-	extra   int // entries wanted beyond the first pageSize
+	reach   reach
 	list    feed[desk.JobQuery, []desk.Job]
 	status  feed[struct{}, desk.SiteStatus]
 	at      cursor[desk.JobID]
@@ -21,7 +21,7 @@ type jobs struct {
 }
 
 func (s *jobs) load() {
-	q := desk.JobQuery{Limit: pageSize + s.extra}
+	q := desk.JobQuery{Limit: s.reach.limit()}
 	s.list.want(s.m, q, func(ctx context.Context, d Desk) ([]desk.Job, error) { return d.Jobs(ctx, q) }, func([]desk.Job) { s.at.find(s.ids()) })
 	s.status.want(s.m, struct{}{}, func(ctx context.Context, d Desk) (desk.SiteStatus, error) { return d.Status(ctx) }, nil)
 	if s.preview.id != s.at.id {
@@ -34,14 +34,12 @@ func (s *jobs) load() {
 func (s *jobs) ready() bool { return s.list.settled() && s.status.settled() }
 
 func (s *jobs) ids() []desk.JobID {
-	return idsOf(s.list.value, func(j desk.Job) desk.JobID { return j.ID })
+	return mapped(s.list.value, func(j desk.Job) desk.JobID { return j.ID })
 }
 
 func (s *jobs) move(by int) {
 	s.at.set(s.ids(), s.at.index+by)
-	if n := len(s.list.value); n == pageSize+s.extra && n-s.at.index < s.m.height {
-		s.extra += n
-	}
+	s.reach.follow(s.at.index+s.m.height, len(s.list.value))
 }
 
 func (s *jobs) bindings() []binding {

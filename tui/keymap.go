@@ -47,7 +47,7 @@ var (
 	keyDelegate = key{names("D"), "D", "delegate", "Delegate the item to a person or group", needsData}
 	keySendBack = key{names("B"), "B", "send back", "Send it back to the step before", needsData}
 	keyWorkflow = key{names("W"), "W", "workflow", "Show where the page is in its workflow", needsData}
-	keyAway     = key{names("A"), "A", "I am away", "Name a deputy while you are away, or say that you are back", needsNothing}
+	keyAway     = key{names("A"), "A", "name a deputy", "Name a deputy while you are away, or say that you are back", needsNothing}
 
 	keyModels   = key{names("n"), "n", "start one", "Show the models, which can be started on a page", needsData}
 	keyPause    = key{names("P"), "P", "pause", "Pause the instance or job, or resume it", needsData}
@@ -65,7 +65,7 @@ var (
 	keyPreviewUp   = key{names("ctrl+u"), "ctrl+u", "", "Scroll the page up", needsData}
 
 	keyNextCheck  = key{names("n"), "n", "next check", "Jump to the next check", needsData}
-	keyNextChange = key{names("c"), "c", "next change", "Jump to the next change since the last approval", needsData}
+	keyNextChange = key{names("c"), "c", "next change", "Jump to the next change", needsData}
 	keyWhole      = key{names("w"), "w", "whole page", "Show the whole page, or only what changed", needsData}
 	keyRaw        = key{names("v"), "v", "raw file", "Show the raw file", needsData}
 	keyRawMaster  = key{names("V"), "V", "", "Show the master's raw file", needsData}
@@ -96,7 +96,7 @@ var (
 )
 
 type keyGroup struct {
-	name string
+	name string // if it begins with a screen's, the help lists it first there
 	who  audience
 	keys []key
 }
@@ -117,9 +117,11 @@ var keyGroups = []keyGroup{
 	{"On a page", everybody, []key{keyNextCheck, keyNextChange, keyWhole, keyRaw, keyRawMaster, keyHistory, keyWorkflow}},
 	{"Passing work on", deciders, []key{keyDelegate, keySendBack, keyAway}},
 	{"Getting around", everybody, []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyHelp, keyQuit}},
-	{"On the other screens", everybody, []key{keyCampaign, keyCampaignBack, keyModels, keyFailures, keyAllRead}},
+	{"Campaigns", everybody, []key{keyCampaign, keyCampaignBack}},
 	{"Campaigns, for admins", admins, []key{keyLaunch, keyReschedule, keyUnschedule, keyRollback}},
+	{"Workflows", everybody, []key{keyModels, keyFailures}},
 	{"Workflows, for admins", admins, []key{keyPause, keyRetry, keyAbort, keySignal, keyRunner}},
+	{"Notices", everybody, []key{keyAllRead}},
 	{"When asked", deciders, []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyNextField, keyLastField, keyRestore}},
 }
 

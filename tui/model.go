@@ -79,6 +79,9 @@ func news(run func()) reply {
 func newModel(ctx context.Context, d Desk, opts Options) *model {
 	m := &model{root: ctx, opts: opts, theme: newTheme(opts.Output, opts.Env), width: 80, height: 24}
 	m.sit(d)
+	if opts.Demo != nil && opts.Demo.Welcome != "" {
+		m.flash = flash{cat(put(accent|bold, "» "), put(normal, opts.Demo.Welcome)), time.Now()}
+	}
 	return m
 }
 

@@ -31,7 +31,7 @@ func (s *models) load() {
 func (s *models) ready() bool { return s.list.settled() }
 
 func (s *models) names() []string {
-	return idsOf(s.list.value, func(model desk.Model) string { return model.Name })
+	return mapped(s.list.value, func(model desk.Model) string { return model.Name })
 }
 
 func (s *models) move(by int) {
@@ -60,7 +60,7 @@ func (s *models) askStart() {
 	}
 	const pageKey = "" // which no input can have
 	page := text(pageKey, "Page", "its path from the site's root", true)
-	page.Value, page.Options = s.page, s.pages
+	page.usual, page.Options = s.page, s.pages
 	m.ask("Start "+model.Name, "start", append([]question{page}, questionsOf(model.Inputs)...), func(d *dialog, answers map[string]string) {
 		q := desk.StartRequest{Model: model.Name, Page: answers[pageKey], Metadata: answers}
 		delete(answers, pageKey)
@@ -113,7 +113,7 @@ func (s *models) draw(w, h int) []line {
 }
 
 func (s *models) drawList(w, h int) (lines []line) {
-	column := min(slices.Max(idsOf(s.names(), func(name string) int { return put(normal, name).width() })), w/2)
+	column := min(slices.Max(mapped(s.names(), func(name string) int { return put(normal, name).width() })), w/2)
 	from, to := s.at.window(len(s.list.value), h)
 	for i := from; i < to; i++ {
 		model := s.list.value[i]

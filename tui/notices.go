@@ -10,28 +10,26 @@ import (
 // notices lists what the person has been told, newest first.
 type notices struct {
 	m     *model
-	extra int // entries wanted beyond the first pageSize
+	reach reach
 	list  feed[desk.NoticeQuery, []desk.Notice]
 	at    cursor[desk.NoticeID]
 }
 
 func (s *notices) load() {
-	q := desk.NoticeQuery{Limit: pageSize + s.extra}
+	q := desk.NoticeQuery{Limit: s.reach.limit()}
 	s.list.want(s.m, q, func(ctx context.Context, d Desk) ([]desk.Notice, error) { return d.Notices(ctx, q) },
 		func(all []desk.Notice) { s.at.find(noticeIDs(all)) })
 }
 
 func noticeIDs(all []desk.Notice) []desk.NoticeID {
-	return idsOf(all, func(n desk.Notice) desk.NoticeID { return n.ID })
+	return mapped(all, func(n desk.Notice) desk.NoticeID { return n.ID })
 }
 
 func (s *notices) ready() bool { return s.list.settled() }
 
 func (s *notices) move(by int) {
 	s.at.set(noticeIDs(s.list.value), s.at.index+by)
-	if n := len(s.list.value); n == pageSize+s.extra && n-s.at.index < s.m.height {
-		s.extra += n
-	}
+	s.reach.follow(s.at.index+s.m.height, len(s.list.value))
 }
 
 func (s *notices) open() {
@@ -91,9 +89,11 @@ func (s *notices) drawList(w, h int) (lines []line) {
 	from, to := s.at.window(len(s.list.value), h)
 	for i := from; i < to; i++ {
 		n := s.list.value[i]
-		page := clamp(w/3, 12, 56)
+		// A rejection names its page, so where room is short its reason takes the path's place.
+		column := clamp(w/3, 12, 56)
+		page := either(w < 110 && n.Kind == desk.NoticeRejected, nil, tail(n.Page, column).fit(column+1))
 		l := cat(put(accent|bold, either(n.Read, "  ", "● ")), put(muted, short(s.m.now().Sub(n.Time))).right(3), gap(1), kindOf(n).fit(10),
-			tail(n.Page, page).fit(page), gap(1), put(either(n.Read, muted, bold), n.Text))
+			page, put(either(n.Read, muted, bold), n.Text))
 		lines = append(lines, entry(l, i == s.at.index, w, func() {
 			if i == s.at.index {
 				s.open()

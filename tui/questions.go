@@ -13,10 +13,11 @@ import (
 type question struct {
 	desk.FormField
 	example string
+	usual   string // the answer if none is typed
 }
 
 func questionsOf(fields []desk.FormField) []question {
-	return idsOf(fields, func(f desk.FormField) question { return question{FormField: f} })
+	return mapped(fields, func(f desk.FormField) question { return question{FormField: f} })
 }
 
 // A questionnaire is a dialog that asks for several values, one at a time.
@@ -32,7 +33,7 @@ type questionnaire struct {
 // ask opens a questionnaire. It stays open when send is called, so that a
 // refusal can be shown in it with the answers kept.
 func (m *model) ask(title, verb string, questions []question, send func(d *dialog, answers map[string]string)) *dialog {
-	q := &questionnaire{questions: questions, fields: idsOf(questions, func(a question) *field { return newField(a.Value, a.placeholder()) })}
+	q := &questionnaire{questions: questions, fields: mapped(questions, func(a question) *field { return newField(a.Value, a.placeholder()) })}
 	q.title, q.body, q.below = put(normal, title), q.drawAnswers, q.drawOptions
 	q.changed = func() { q.typed, q.picked = q.field.text(), cursor[int]{index: -1} }
 	q.keys = func() []binding {
@@ -56,13 +57,13 @@ func (m *model) ask(title, verb string, questions []question, send func(d *dialo
 func (a question) label() string { return cmp.Or(a.Label, a.Name) }
 
 func (a question) placeholder() string {
-	usual := map[desk.FieldKind]string{desk.ChoiceField: "type or pick one", desk.PeopleField: "people or groups, with commas between"}
-	return cmp.Or(a.example, usual[a.Kind], "type here") + either(a.Required, "", " (optional)")
+	byKind := map[desk.FieldKind]string{desk.ChoiceField: "type or pick one", desk.PeopleField: "people or groups, with commas between"}
+	return cmp.Or(a.usual, a.example, byKind[a.Kind], "type here") + either(a.Required, "", " (optional)")
 }
 
 // read checks an answer, and spells a choice as its option does.
 func (a question) read(text string) (answer, fault string) {
-	text = strings.Trim(text, either(a.Kind == desk.PeopleField, " ,", " "))
+	text = cmp.Or(strings.Trim(text, either(a.Kind == desk.PeopleField, " ,", " ")), a.usual)
 	switch {
 	case text == "":
 		return "", either(a.Required, a.label()+" is needed.", "")

@@ -50,7 +50,7 @@ func (r *review) rejectBy(it desk.Item, route string) {
 	if b.row != nil {
 		quote = b.row.Target.String()
 	}
-	suggestions := idsOf(b.checks, func(c desk.Check) string { return c.Message })
+	suggestions := mapped(b.checks, func(c desk.Check) string { return c.Message })
 	d := m.askReason("Reject "+name+": tell the author why", it.Page, suggestions, func(reason string) {
 		m.decideOne(it, desk.Decision{Route: route, Comment: reason, Line: either(pointing, at, 0)})
 	})

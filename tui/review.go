@@ -25,7 +25,7 @@ type review struct {
 	drawn   desk.ItemID
 	drawnAt time.Time
 
-	path        string // of the page that the blocks are of
+	laid        desk.Review // the page that the blocks are of
 	rightToLeft bool
 	form        form
 	whole       bool
@@ -123,18 +123,19 @@ func (r *review) loadPage() {
 func (r *review) got(page reading) {
 	it := page.Item
 	if it.ID != "" && it.ID != r.drawn && !r.drawnAt.IsZero() {
+		r.remember(r.drawn)
 		r.guard(it.ID, true) // the page was opened by its path, and has a new item
 	}
 	r.rightToLeft = page.RightToLeft || slices.ContainsFunc(page.Rows, func(row desk.Row) bool {
 		return row.Kind == desk.Field && rightToLeft(row.Source.String()+row.Target.String())
 	})
-	if r.path == it.Page {
+	if r.laid.Item.Page == it.Page {
 		r.arrange()
 		if r.newcomers[it.ID].unread && r.drawn != it.ID {
 			r.start() // what deserves a look in the new version may be elsewhere
 		}
 	} else {
-		r.path, r.form, r.pager, r.blocks = it.Page, prose, pager{}, nil
+		r.form, r.pager, r.blocks = prose, pager{}, nil
 		r.arrange()
 		r.start()
 	}
@@ -213,7 +214,7 @@ func (r *review) bindings() []binding {
 		keyBack.to(r.leave).onlyIf(r.form == prose),
 		keyNextCheck.to(r.nextCheck).onlyIf(len(page.Item.Checks) > 0),
 		keyWhole.to(r.toggleWhole).as(either(r.whole, "changes only", "whole page")).onlyIf(page.Compared && r.form == prose),
-		keyNextChange.to(r.nextChange).onlyIf(page.Compared && r.form == prose),
+		keyNextChange.to(r.nextChange).onlyIf(slices.ContainsFunc(r.blocks, changed) && r.form == prose),
 		keyRight.to(func() { r.turn(1) }).pair("→", "next page").onlyIf(r.inList()), keyLeft.to(func() { r.turn(-1) }),
 		keyRaw.to(func() { r.toggle(rawPage) }).onlyIf(r.form != rawPage),
 		keyRawMaster.to(func() { r.toggle(rawMaster) }).as("master's file").onlyIf(r.form == rawPage && page.Master != ""),

@@ -14,7 +14,7 @@ func (r *review) draw(w, h int) []line { return r.pane(w, h, true) }
 func (r *review) preview(w, h int) []line { return r.pane(w, h, false) }
 
 func (r *review) pane(w, h int, full bool) []line {
-	lingers := r.page.err == nil && r.path != "" && time.Since(r.page.since) < lingerTime
+	lingers := r.page.err == nil && r.laid.Item.Page != "" && time.Since(r.page.since) < lingerTime
 	if !r.loaded() && (!lingers || r.ref == "") {
 		return waiting(w, h, "the page", r.page.err)
 	}
@@ -151,8 +151,10 @@ func (r *review) facts(full bool) []line {
 	if page.Compared {
 		n := len(slices.DeleteFunc(slices.Clone(page.Rows), func(row desk.Row) bool { return !row.Changed }))
 		facts = append(facts, put(accent, either(n > 0, count(n, "change"), "no text changed")+" since approval"))
+	} else if n := len(slices.DeleteFunc(slices.Clone(r.blocks), func(b block) bool { return !changed(b) })); n > 0 && (page.Rejection != nil || r.succeeds()) {
+		facts = append(facts, put(accent, count(n, "change")+" since "+either(r.succeeds(), "you opened it", "the rejection")))
 	}
-	if full && !page.Compared || it.Accepts != desk.RouteApprove {
+	if full && !page.Compared && !slices.ContainsFunc(r.blocks, changed) || it.Accepts != desk.RouteApprove {
 		facts = append(facts, put(muted, it.Step))
 	}
 	if r.m.inbox.everyone || !r.inList() {

@@ -86,7 +86,7 @@ type option struct {
 }
 
 func (r *review) routeOptions(it desk.Item, routes []string) []option {
-	return idsOf(routes, func(route string) option {
+	return mapped(routes, func(route string) option {
 		if turnsDown(it, route) {
 			return option{either(route == called(it, rejecting(it)), keyReject.label, ""), route + "…", func() { r.rejectBy(it, route) }}
 		}
@@ -95,7 +95,7 @@ func (r *review) routeOptions(it desk.Item, routes []string) []option {
 }
 
 func (m *model) offer(it desk.Item, options []option) {
-	choices := idsOf(options, func(o option) line { return cat(put(accent|bold, o.key).fit(2), put(normal, o.text)) })
+	choices := mapped(options, func(o option) line { return cat(put(accent|bold, o.key).fit(2), put(normal, o.text)) })
 	m.choose(it.Step+": what should happen to "+mention(it.Title, it.Page)+"?", choices, 0, func(i int) { options[i].run() })
 	for _, o := range options {
 		if o.key != "" {

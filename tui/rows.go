@@ -49,7 +49,7 @@ func (s setting) block(b, next block) []line {
 	case b.row == nil:
 		lines = notes(b.checks, s.width)
 	case settled(b):
-		lines = flow(idsOf(append([]*desk.Row{b.row}, b.also...), property), s.width)
+		lines = flow(mapped(append([]*desk.Row{b.row}, b.also...), property), s.width)
 	case shared(b.row):
 		lines = append(s.side(b.row, b.row.Target, muted, s.width), notes(b.checks, s.width)...)
 	case s.column > 0:
@@ -74,7 +74,7 @@ func property(row *desk.Row) line {
 
 // shared reports whether a row is the same on both sides and not prose, so that once is enough.
 func shared(row *desk.Row) bool {
-	return (row.Kind == desk.Property || row.Kind == desk.Verbatim) && !row.Changed && row.Source.String() == row.Target.String()
+	return (row.Kind == desk.Property || row.Kind == desk.Verbatim) && !differs(row) && row.Source.String() == row.Target.String()
 }
 
 func listed(row *desk.Row) bool { return row.Kind == desk.ListItem || row.Kind == desk.Cell }
@@ -88,9 +88,9 @@ func (s setting) sideBySide(row *desk.Row) []line {
 	source, target := sides(row)
 	right := append(s.side(row, target, normal, s.column), s.remarks(row, s.column+1+s.origin)...)
 	if from := origin(row, s.origin > 7); len(from) > 0 && len(right) > 0 {
-		right[0] = cat(right[0].fit(s.column), gap(1), from.cut(s.origin))
+		right[0] = cat(right[0].fit(s.column), gap(1), from.right(s.origin))
 	}
-	bar := either(row.Changed, put(accent|bold, " ~ "), put(muted, " │ "))
+	bar := either(differs(row), put(accent|bold, " ~ "), put(muted, " │ "))
 	return beside(s.side(row, source, normal, s.column), s.column, bar, right)
 }
 
@@ -107,16 +107,14 @@ func (s setting) stacked(row *desk.Row) []line {
 	}
 	body, from := s.side(row, target, normal, w), origin(row, s.width > 80)
 	label := put(accent, s.target)
-	switch last := len(body) - 1; {
+	switch {
 	case rightToLeft(target.String()):
 		// Nothing shares a line with the text: its origin goes with the source.
 		for i := range body {
 			body[i] = body[i].right(w)
 		}
 		label, lines = nil, withOrigin(lines, from, s.width)
-	case last >= 0 && !roomFor(body, from, w) && roomFor(lines, from, s.width):
-		lines = withOrigin(lines, from, s.width)
-	case last >= 0:
+	case len(body) > 0:
 		body = withOrigin(body, from, w)
 	}
 	return slices.Concat(lines, indent(label.fit(tag), body), indent(gap(tag), s.remarks(row, w)))
@@ -172,18 +170,32 @@ func (s setting) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 
 // remarks are a row's checks and the wordings on offer, each with its key.
 func (s setting) remarks(row *desk.Row, w int) []line {
-	lines := notes(row.Checks, w)
+	lines := notes(mapped(row.Checks, func(c desk.Check) desk.Check {
+		// The master's change is marked in the row, and needs no quoting.
+		const upTo = "since changed"
+		if cause, _, quotes := strings.Cut(c.Message, upTo+" "); quotes && len(row.SourceDiff) > 0 && row.Segment != desk.NoSegment {
+			c.Message = cause + upTo
+		}
+		return c
+	}), w)
+	lead := func(k key) line { return put(accent|bold, either(s.remediable, k.label, " ")+" ") }
 	offer := func(k key, label string, text desk.Text) {
 		if len(text) > 0 {
 			label += either(rightToLeft(text.String()), ":\n", ": ")
-			lines = append(lines, hang(put(accent|bold, either(s.remediable, k.label, " ")+" "), cat(put(muted, label), styled(text, normal)), w)...)
+			lines = append(lines, hang(lead(k), cat(put(muted, label), styled(text, normal)), w)...)
 		}
 	}
 	if row.CanKeep && s.remediable {
-		lines = append(lines, hang(put(accent|bold, keyKeep.label+" "), put(muted, "keep this wording"), w)...)
+		lines = append(lines, hang(lead(keyKeep), put(muted, "keep this wording"), w)...)
 	}
 	offer(keyProposal, "proposal", row.Proposal)
-	offer(keyPrevious, "previous wording", row.Previous)
+	struck := slices.DeleteFunc(slices.Clone(row.TargetDiff), func(t desk.Span) bool { return t.Change == desk.Added })
+	switch {
+	case len(struck) == 0 || struck.String() != row.Previous.String():
+		offer(keyPrevious, "previous wording", row.Previous)
+	case s.remediable:
+		lines = append(lines, hang(lead(keyPrevious), put(muted, "put back the previous wording"), w)...)
+	}
 	return lines
 }
 

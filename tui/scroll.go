@@ -32,12 +32,18 @@ func (p *pager) block(i int) []line {
 	return lines
 }
 
-// ending returns the place at which block i's last line is the last in view.
+// ending returns the place at which block i ends at the foot of the view, or
+// a little above it if that spares beginning with the scraps of another block.
 func (p *pager) ending(i int) (top, skip int) {
 	room := p.height
-	for ; i >= 0; i-- {
-		if room -= len(p.block(i)); room <= 0 {
-			return i, -room
+	for top = i; top >= 0; top-- {
+		switch n := len(p.block(top)); {
+		case n > room && top < i && room <= p.height/3:
+			return top + 1, 0
+		case n >= room:
+			return top, n - room
+		default:
+			room -= n
 		}
 	}
 	return 0, 0
@@ -127,12 +133,19 @@ func (c *cursor[ID]) window(n, room int) (from, to int) {
 	return c.top, min(c.top+room, n)
 }
 
-func idsOf[T, ID any](list []T, id func(T) ID) []ID {
-	ids := make([]ID, len(list))
-	for i, entry := range list {
-		ids[i] = id(entry)
+// pageSize is how many entries a list asks for at first.
+const pageSize = 200
+
+// A reach is how often a list has doubled the entries that it asks for.
+type reach int
+
+func (r reach) limit() int { return pageSize << r }
+
+// follow asks for more if the view goes past the entries at hand, and those may not be all.
+func (r *reach) follow(viewEnd, entries int) {
+	if viewEnd > entries && entries == r.limit() {
+		*r++
 	}
-	return ids
 }
 
 // entry sets a list's line in w cells, after the cursor's column.

@@ -27,6 +27,8 @@ type succession struct {
 	// pinned keeps the open review on its item, wherever the list's cursor goes.
 	pinned    bool
 	newcomers map[desk.ItemID]newcomer
+	// earlier is the version that was being read, for its successor to be compared with.
+	earlier desk.Review
 }
 
 // A newcomer is an item that came under the cursor without the cursor moving.
@@ -41,9 +43,24 @@ func (r *review) lose(it desk.Item) {
 	if r.lost == nil || r.lost.ID != it.ID {
 		r.lost, r.lostAt, r.told = &it, time.Now(), false
 		r.fate.drop()
+		r.remember(it.ID)
 		r.pinned = r.pinned || r.ref == desk.Ref(it.ID)
 		r.m.warn(mention(it.Title, it.Page) + " has changed or been decided.")
 	}
+}
+
+// remember keeps the page that was laid out last, if it is of this item and was read.
+func (r *review) remember(id desk.ItemID) {
+	if r.laid.Item.ID == id && !r.newcomers[id].unread {
+		r.earlier = r.laid
+	}
+}
+
+// succeeds reports whether the page is a newer version of the one that was
+// being read, and the desk has nothing else to compare it with.
+func (r *review) succeeds() bool {
+	page, was := r.page.value, r.earlier.Item
+	return page.Item.Page == was.Page && page.Item.ID != was.ID && page.Round == r.earlier.Round && !page.Compared && page.Rejection == nil
 }
 
 func (r *review) guard(id desk.ItemID, samePage bool) {

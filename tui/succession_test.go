@@ -69,9 +69,27 @@ func TestAPageBeingReadWaitsForItsSuccessor(t *testing.T) {
 		term.shows("Texte 1.", "This review has ended: its master changed")
 		d.change(func() { d.supersede("1", "Autre.") })
 		term.wait(beat)
-		term.shows("Autre.", "This is a new version")
+		term.shows("[−Texte 1][+Autre].", "This is a new version")
 		term.decided(d, "")
 	})
+}
+
+func TestANewVersionIsComparedWithTheOneThatWasRead(t *testing.T) {
+	for name, keys := range map[string][]string{"list": nil, "review": {enter}, "from a notice": {"4", enter}} {
+		t.Run(name, func(t *testing.T) {
+			d := newDesk(page("sale", "Soldes", row(desk.Paragraph, "Save now.", "Moins 20 %.")))
+			d.notices = busyDesk().notices
+			use(t, d, func(term *terminal) {
+				term.press(keys...)
+				id := desk.ItemID("1")
+				for _, figure := range []string{"30", "40"} { // the first of them is never read
+					d.change(func() { id = d.supersede(id, "Moins "+figure+" %.") })
+					term.wait(beat)
+					term.shows("Moins [−20][+"+figure+"] %.", "1 change since you opened it")
+				}
+			})
+		})
+	}
 }
 
 func TestTheCursorStaysOnItsItem(t *testing.T) {

@@ -22,7 +22,7 @@ type batch struct {
 }
 
 func (b batch) ids() []desk.ItemID {
-	return idsOf(b.items, func(it desk.Item) desk.ItemID { return it.ID })
+	return mapped(b.items, func(it desk.Item) desk.ItemID { return it.ID })
 }
 
 // hold notes a decision. It is kept for a while after it is due, in case the

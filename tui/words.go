@@ -25,6 +25,14 @@ func either[T any](first bool, a, b T) T {
 	return b
 }
 
+func mapped[T, U any](list []T, f func(T) U) []U {
+	out := make([]U, len(list))
+	for i, element := range list {
+		out[i] = f(element)
+	}
+	return out
+}
+
 func clamp(n, low, high int) int { return max(low, min(n, high)) }
 
 // short gives a length of time in its largest unit.

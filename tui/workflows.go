@@ -9,9 +9,6 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// pageSize is how many more entries a list asks for as its cursor nears the end.
-const pageSize = 200
-
 type instanceState struct {
 	name string // the desk's
 	look look
@@ -48,7 +45,7 @@ func instanceLook(in desk.Instance) look {
 type workflows struct {
 	m           *model
 	state       int
-	extra       int // entries wanted beyond the first pageSize
+	reach       reach
 	list        feed[desk.InstanceQuery, []desk.Instance]
 	listed      int // the state that list.value is of
 	at          cursor[string]
@@ -77,7 +74,7 @@ func (s *workflows) load() {
 	if s.state >= len(instanceStates) { // the person is no longer an admin
 		s.pick(0)
 	}
-	q := desk.InstanceQuery{State: instanceStates[s.state].name, Limit: pageSize + s.extra}
+	q := desk.InstanceQuery{State: instanceStates[s.state].name, Limit: s.reach.limit()}
 	s.list.want(s.m, q, func(ctx context.Context, d Desk) ([]desk.Instance, error) { return d.Instances(ctx, q) },
 		func([]desk.Instance) {
 			s.listed = s.state
@@ -95,7 +92,7 @@ func (s *workflows) ready() bool {
 }
 
 func (s *workflows) ids() []string {
-	return idsOf(s.list.value, func(in desk.Instance) string { return in.ID })
+	return mapped(s.list.value, func(in desk.Instance) string { return in.ID })
 }
 
 func (s *workflows) current() desk.Instance { return nth(s.list.value, s.at.index) }
@@ -106,14 +103,12 @@ func (s *workflows) move(by int) {
 		return
 	}
 	s.at.set(s.ids(), s.at.index+by)
-	if n := len(s.list.value); n == pageSize+s.extra && n-s.at.index < s.m.height {
-		s.extra += n
-	}
+	s.reach.follow(s.at.index+s.m.height, len(s.list.value))
 }
 
 func (s *workflows) pick(state int) {
 	n := len(instanceStates) + len(s.annexes())
-	s.state, s.extra, s.at = (state+n)%n, 0, cursor[string]{}
+	s.state, s.reach, s.at = (state+n)%n, 0, cursor[string]{}
 }
 
 func (s *workflows) bindings() []binding {
@@ -143,18 +138,18 @@ func (s *workflows) changed(in desk.Instance) {
 }
 
 func (s *workflows) showModels() {
-	pages := idsOf(s.list.value, func(in desk.Instance) string { return in.Page })
+	pages := mapped(s.list.value, func(in desk.Instance) string { return in.Page })
 	slices.Sort(pages)
 	s.m.open(&models{m: s.m, page: s.current().Page, pages: slices.DeleteFunc(slices.Compact(pages), func(page string) bool { return page == "" })})
 }
 
 func (s *workflows) draw(w, h int) []line {
-	labels := idsOf(instanceStates, func(state instanceState) line {
+	labels := mapped(instanceStates, func(state instanceState) line {
 		// Where room is short the marks go, which the list repeats.
 		mark := either(w < 84 && s.m.seesAll(), "", state.look.mark)
 		return put(state.look.hue, " "+strings.TrimSpace(mark+" "+state.look.word)+" ")
 	})
-	labels = append(labels, idsOf(s.annexes(), func(t tab) line { return put(bold, " "+t.name+" ") })...)
+	labels = append(labels, mapped(s.annexes(), func(t tab) line { return put(bold, " "+t.name+" ") })...)
 	for i, l := range labels {
 		labels[i] = either(i == s.state, put(reverse|bold, l.String()), l).onClick(func() { s.pick(i) })
 	}

@@ -145,11 +145,27 @@ func TestStart(t *testing.T) {
 	use(t, d, func(term *terminal) {
 		term.press("3njj")
 		term.shows("bindings for com.example.Push")
-		term.press("k" + enter + "\x15ja" + down + enter + enter)
+		term.press("k" + enter + "ja" + down + enter + enter)
 		term.shows("Reviewers is needed")
 		term.press("fr1,fr2" + enter)
 		term.shows("Started parallel-approval", "instance 13", "reviewers: fr1,fr2")
 		term.requested(d, "start parallel-approval /content/ja/sale.md map[reviewers:fr1,fr2]")
+	})
+}
+
+func TestStartTakesTheCursorsPageUnlessAnotherIsTyped(t *testing.T) {
+	d := busyDesk()
+	use(t, d, func(term *terminal) {
+		term.press("3nj", enter+enter+"fr1"+enter)
+		term.requested(d, "start parallel-approval /content/fr/sale.md map[reviewers:fr1]")
+	})
+}
+
+func TestADelegateAndADeputyCanBePicked(t *testing.T) {
+	d := busyDesk()
+	use(t, d, func(term *terminal) {
+		term.press("Dleg"+down+enter+enter, "A"+down+enter+enter)
+		term.requested(d, `hand 1 to "legal"`, `away "fr2" <nil>`)
 	})
 }
 

@@ -55,7 +55,11 @@ func (a *app) demo() *cobra.Command {
 			}
 			return a.open(ctx, host.Options{Run: true}, func(site *host.Site) error {
 				demo := newDemo(site)
-				err := a.screen(ctx, site.Desk(desk.Caller{Person: cmp.Or(a.person, demo.People[0].Handle), Account: account()}), demo)
+				person := cmp.Or(a.person, demo.People[0].Handle)
+				if first := demo.People[0]; person == first.Handle {
+					demo.Welcome = "You are " + first.Role + ". Pages with ✗ or ! may have a mistake."
+				}
+				err := a.screen(ctx, site.Desk(desk.Caller{Person: person, Account: account()}), demo)
 				a.warn("The demo site stays in %s; \"signoff demo %[1]s\" takes it up again.", site.Root)
 				return err
 			})

@@ -76,4 +76,7 @@ type Overview struct {
 	Problems []string `json:"problems"`
 	// Reasons are the person's recent reasons for rejecting, newest first.
 	Reasons []string `json:"reasons"`
+	// People and Groups are the names that work can be passed to, sorted.
+	People []string `json:"people"`
+	Groups []string `json:"groups"`
 }

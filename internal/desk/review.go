@@ -94,7 +94,8 @@ type Row struct {
 
 	// Changed rows differ from the approved revision on either side. A diff is
 	// that side with its added and removed spans, or empty if it is unchanged.
-	// A row in conflict or outdated has a SourceDiff in any case.
+	// A row in conflict or outdated has a SourceDiff in any case. Until a page is
+	// approved, its diffs are against the revision last rejected, if any.
 	Changed    bool `json:"changed"`
 	SourceDiff Text `json:"sourceDiff,omitempty"`
 	TargetDiff Text `json:"targetDiff,omitempty"`

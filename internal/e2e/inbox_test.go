@@ -89,6 +89,29 @@ func TestInboxClearsTheDemoInUnder25Keystrokes(t *testing.T) {
 	}
 }
 
+func TestDemoPlaysTheOtherRoles(t *testing.T) {
+	t.Parallel()
+	s := &sitetest.Site{TB: t, Dir: t.TempDir()}
+	term := onTerminal(t, s.Command("--as", "fr1", "demo", s.Dir))
+	term.shows("You are the French approver.")
+	term.shows("Inbox 9", "of 9")
+	term.press("G\r", "summer-sale.md", "✗ number")
+	term.write("rIt is 30%\r", "Inbox 8")
+	term.press("F", "corrected the discount", "Inbox 9", "of 9")
+	term.write("1/soldes\r", "1 page", "1 change since the rejection")
+	term.press("\r", "“It is 30%”", "Profitez de [−20][+30]")
+
+	s.Replace("content/mysite/en/campaigns/summer-sale.md", "Sunday", "Monday")
+	if screen := term.shows("[−Sunday][+Monday]", "✗ conflict", "K keep this wording", "T proposal"); strings.Contains(screen, `"Save`) {
+		t.Errorf("the conflict quotes what the row already shows:\n%s", screen)
+	}
+	term.press("D", "Delegate “Soldes d’été”", "ar1")
+	term.write("\x1b", "a approve")
+	term.press("N", "Marketing pushed", "Inbox 11")
+	term.press("p\r", "You are now de1, the German approver.", "Inbox 11")
+	term.quit()
+}
+
 func TestInboxUndoesAndQuittingLetsADecisionTakeEffect(t *testing.T) {
 	s := tentsSite(t, sitetest.Settings)
 	term := inboxOf(s, "fr1")
@@ -124,7 +147,7 @@ func TestInboxFollowsAPageThatChangesUnderIt(t *testing.T) {
 	term := inboxOf(s, "fr1")
 	term.press("\r", "tents.md", "Save 30%")
 	s.Replace(tentsMaster, "30%", "40%")
-	term.shows("This is a new version", "40%")
+	term.shows("This is a new version", "Save [−30][+40]%")
 	term.press("a", "Not approved")
 	term.quit()
 	wantLive(s, "")

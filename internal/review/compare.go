@@ -8,6 +8,7 @@ import (
 	"github.com/signoff/signoff/internal/merge"
 	"github.com/signoff/signoff/internal/page"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/worddiff"
 )
 
 // baseline returns what the rows' diffs are against, or nil: the approved
@@ -41,13 +42,13 @@ func (sh *sheet) compare(rows []desk.Row, before *sheet, approved bool) []desk.R
 			rowOf[p.source] = i
 			row.Changed = sources.changed[p.source]
 			if row.SourceDiff == nil {
-				row.SourceDiff = diff(sources.was[p.source].text(), row.Source)
+				row.SourceDiff = worddiff.Text(sources.was[p.source].text(), row.Source)
 			}
 		}
 		if p.target != nil {
 			rowOf[p.target] = i
 			row.Changed = row.Changed || targets.changed[p.target]
-			row.TargetDiff = diff(targets.was[p.target].text(), row.Target)
+			row.TargetDiff = worddiff.Text(targets.was[p.target].text(), row.Target)
 		}
 	}
 
@@ -74,10 +75,10 @@ func (sh *sheet) compare(rows []desk.Row, before *sheet, approved bool) []desk.R
 		}
 		row.Changed = true
 		if lostSource && row.SourceDiff == nil {
-			row.SourceDiff = diff(p.source.text(), nil)
+			row.SourceDiff = worddiff.Text(p.source.text(), nil)
 		}
 		if lostTarget {
-			row.TargetDiff = append(row.TargetDiff, diff(p.target.text(), nil)...)
+			row.TargetDiff = append(row.TargetDiff, worddiff.Text(p.target.text(), nil)...)
 		}
 	}
 

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"github.com/signoff/signoff/internal/worddiff"
 	"slices"
 	"strings"
 )
@@ -27,7 +28,7 @@ func follow(before, after []*piece) succession {
 			s.join(before[i], after[j])
 		}
 	}
-	for _, e := range differences(signatures(before), signatures(after)) {
+	for _, e := range worddiff.Edits(signatures(before), signatures(after)) {
 		keepUntil(e.Start)
 		s.rewritten(before[e.Start:e.End], after[e.ReplStart:e.ReplEnd])
 		i, j = e.End, e.ReplEnd
@@ -56,7 +57,7 @@ func (s succession) rewritten(before, after []*piece) {
 	words := map[*piece]map[string]bool{}
 	for _, p := range slices.Concat(before, after) {
 		words[p] = map[string]bool{}
-		for _, t := range tokens(p.text()) {
+		for _, t := range worddiff.Tokens(p.text()) {
 			if word := strings.TrimSpace(t.Text); word != "" {
 				words[p][word] = true
 			}

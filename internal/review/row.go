@@ -6,6 +6,7 @@ import (
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/merge"
+	"github.com/signoff/signoff/internal/worddiff"
 )
 
 var origins = map[merge.Wording]desk.Origin{
@@ -46,14 +47,14 @@ func (sh *sheet) row(p *pair) desk.Row {
 	}
 	switch was, ok := sh.OldSource(i); {
 	case o.Claimed:
-		row.SourceDiff = diff(nil, row.Source)
+		row.SourceDiff = worddiff.Text(nil, row.Source)
 	case ok && (o.Conflict != nil || o.Outdated != nil):
 		// Where only an address behind a reference changed, the diff has no marks.
-		if row.SourceDiff = diff(styled(was), row.Source); row.SourceDiff == nil {
+		if row.SourceDiff = worddiff.Text(styled(was), row.Source); row.SourceDiff == nil {
 			row.SourceDiff = slices.Clone(row.Source)
 		}
 		if o.From == merge.Local { // the source has gone, so the proposal is to go too
-			row.Proposal = diff(row.Target, nil)
+			row.Proposal = worddiff.Text(row.Target, nil)
 		}
 	}
 	return row
@@ -70,7 +71,7 @@ func (sh *sheet) wholeRow() desk.Row {
 		if i > 0 {
 			row.SourceDiff = append(row.SourceDiff, desk.Span{Text: "\n"})
 		}
-		change := diff(desk.Text{{Text: n.Was}}, desk.Text{{Text: n.Now}})
+		change := worddiff.Text(desk.Text{{Text: n.Was}}, desk.Text{{Text: n.Now}})
 		if change == nil {
 			change = desk.Text{{Text: n.Now}}
 		}

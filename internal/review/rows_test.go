@@ -140,22 +140,3 @@ func TestAPageWithNoMaster(t *testing.T) {
 		t.Errorf("an empty page has %#v", rows)
 	}
 }
-
-func TestDiff(t *testing.T) {
-	for _, c := range [][3]string{
-		{"costs €1,299.50 today", "costs €1,399.50 today", "costs €[-1,299.50-]{+1,399.50+} today"},
-		{"a red wool coat for you", "a blue linen coat for you", "a [-red wool-]{+blue linen+} coat for you"},
-		{"夏物が全品30%オフ", "冬物が全品20%オフ", "[-夏-]{+冬+}物が全品[-30-]{+20+}%オフ"},
-		{"サマーセール", "サマーモール", "サマー[-セ-]{+モ+}ール"},
-		{"ลดราคาวันนี้", "ลดราคาวันนั้น", "ลดราคาวัน[-นี้-]{+นั้น+}"},
-		{"सभी कपड़ों पर छूट", "सभी जूतों पर छूट", "सभी [-कपड़ों-]{+जूतों+} पर छूट"},
-		{"Bring us a broken zipper today", "Everything for a starry evening", "[-Bring us a broken zipper today-]{+Everything for a starry evening+}"},
-	} {
-		if got := marked(diff(desk.Text{{Text: c[0]}}, desk.Text{{Text: c[1]}})); got != c[2] {
-			t.Errorf("got %s, want %s", got, c[2])
-		}
-	}
-	if got := marked(diff(desk.Text{{Text: "now €9"}}, desk.Text{{Text: "now "}, {Text: "€9", Strike: true}})); got != "now [-€9-]{+€9+}" {
-		t.Errorf("a change of style is %s", got)
-	}
-}

@@ -14,6 +14,7 @@ import (
 	"github.com/signoff/signoff/internal/merge"
 	"github.com/signoff/signoff/internal/review"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/worddiff"
 )
 
 // Inbox implements [desk.Reviews].
@@ -103,6 +104,11 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		}
 	}
 	out.Rows = append(out.Rows, review.Rows(shown, approved, settings, p.Region)...)
+	if out.Rejection != nil && !out.Compared && p.Rejected < rev.Standing() && !c.Item.TakeDown {
+		if rejected, err := s.Copies.Load(tx, ledger.GetRevision(tx, p.Rejected)); err == nil {
+			out.Rows = worddiff.Rows(review.Rows(rejected, nil, settings, p.Region), out.Rows)
+		}
+	}
 	out.Rows = append(out.Rows, assetRows(rev.Assets, pinned, out.Compared)...)
 	for i := range out.Rows {
 		if c.Item.TakeDown || p.IsMaster() { // nobody is asked about a translation

@@ -1,4 +1,6 @@
-package review
+// Package worddiff marks what differs between two versions of styled prose,
+// word by word. It knows only the desk's text and rows, not the files behind them.
+package worddiff
 
 import (
 	"slices"
@@ -11,15 +13,15 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// diff returns after with what was removed from before, and what was added to
+// Text returns after with what was removed from before, and what was added to
 // it, marked. It returns nil if the two are the same. A word whose style
 // changed is removed and added.
-func diff(before, after desk.Text) desk.Text {
+func Text(before, after desk.Text) desk.Text {
 	if slices.Equal(before, after) {
 		return nil
 	}
-	from, to := tokens(before), tokens(after)
-	edits := differences(from, to)
+	from, to := Tokens(before), Tokens(after)
+	edits := Edits(from, to)
 	if len(edits) == 0 {
 		return nil
 	}
@@ -64,8 +66,8 @@ func scattered(from, to []desk.Span, edits []lcs.Diff) bool {
 	return len(edits) > 1 && kept*4 < min(size(from), size(to))
 }
 
-// differences returns the stretches of from that other stretches of to replace.
-func differences[T comparable](from, to []T) []lcs.Diff {
+// Edits returns the stretches of from that other stretches of to replace.
+func Edits[T comparable](from, to []T) []lcs.Diff {
 	ids := map[T]rune{}
 	numbered := func(items []T) []rune {
 		numbers := make([]rune, len(items))
@@ -80,9 +82,9 @@ func differences[T comparable](from, to []T) []lcs.Diff {
 	return lcs.DiffRunes(numbered(from), numbered(to))
 }
 
-// tokens cuts text into words, or characters where the script has no spaces.
+// Tokens cuts text into words, or characters where the script has no spaces.
 // A number stays whole, and so does an address.
-func tokens(text desk.Text) (all []desk.Span) {
+func Tokens(text desk.Text) (all []desk.Span) {
 	for _, span := range text {
 		if span.URL {
 			all = append(all, span)
