@@ -32,6 +32,7 @@ linters:
             - pkg: github.com/signoff/signoff/internal/merge
             - pkg: github.com/signoff/signoff/internal/check
             - pkg: github.com/signoff/signoff/internal/review
+            - pkg: github.com/signoff/signoff/internal/worddiff
             - pkg: github.com/signoff/signoff/internal/aem
             - pkg: github.com/signoff/signoff/internal/script
             - pkg: github.com/signoff/signoff/internal/translator
@@ -45,7 +46,7 @@ linters:
           files:
             - *floor-0
             - *floor-1
-            - &floor-2 "**/{merge,check,review,aem,script,translator,courier,vault,packages,diagram,sidebyside,scaffold,diagram/describe}/*.go"
+            - &floor-2 "**/{merge,check,review,worddiff,aem,script,translator,courier,vault,packages,diagram,sidebyside,scaffold,diagram/describe}/*.go"
           deny:
             - pkg: github.com/signoff/signoff/internal/ledger
             - pkg: github.com/signoff/signoff/internal/setup
@@ -121,5 +122,6 @@ linters:
             - github.com/signoff/signoff/internal/diagram$
             - github.com/signoff/signoff/internal/plain
             - github.com/signoff/signoff/internal/when
+            - github.com/signoff/signoff/internal/worddiff
 formatters:
   enable: [gofmt]

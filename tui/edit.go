@@ -86,7 +86,7 @@ func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) 
 				b.marks.add(next)
 			}
 			if r.inList() || m.inbox.id == it.ID {
-				m.inbox.seek(next.ID)
+				m.inbox.follow(it.ID, next.ID)
 			}
 			r.enter(desk.Ref(next.ID))
 			r.pinned = true // the edit may have taken it out of a filtered list

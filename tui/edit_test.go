@@ -25,6 +25,18 @@ func TestEditAndApproveAtOnce(t *testing.T) {
 	})
 }
 
+func TestAnEditDoesNotLoseThePlaceInTheList(t *testing.T) {
+	d := newDesk(clean(400)...)
+	use(t, d, func(term *terminal) {
+		term.press("j", "e!"+enter, "e!"+enter)
+		term.shows("400 of 400")
+		term.press("a")
+		term.shows("Texte 3.", "2 of 399")
+		term.press("a")
+		term.decided(d, "approve 402, approve 3")
+	})
+}
+
 func TestAPageEditedOutOfTheFilterIsStillTheOneApproved(t *testing.T) {
 	d := newDesk(wrongPrice(), warned())
 	use(t, d, func(term *terminal) {

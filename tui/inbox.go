@@ -22,6 +22,13 @@ type inbox struct {
 	aim   aim
 	top   int
 	marks marks
+	// edited is the item that the person's edit made, and the place that its page had before.
+	edited bookmark
+}
+
+type bookmark struct {
+	id    desk.ItemID
+	index int
 }
 
 // An aim says what it means if the next window lacks the cursor's item.
@@ -115,7 +122,14 @@ func (b *inbox) seek(id desk.ItemID) {
 	b.turn++
 }
 
-// remove takes decided items out of the window, so that the next opens at once.
+// follow goes to the item that an edit has made of another, whose later deadline may put it far down the list.
+func (b *inbox) follow(was, now desk.ItemID) {
+	b.edited = bookmark{now, either(b.edited.id == was, b.edited.index, b.index)}
+	b.seek(now)
+}
+
+// remove takes decided items out of the window, so that the next opens at
+// once. After an edited page, that is the one that was next before the edit.
 func (b *inbox) remove(gone map[desk.ItemID]bool) {
 	index := b.index
 	var kept []desk.Item
@@ -128,6 +142,9 @@ func (b *inbox) remove(gone map[desk.ItemID]bool) {
 	}
 	b.window.Total -= len(b.window.Items) - len(kept)
 	b.window.Items = kept
+	if len(gone) == 1 && gone[b.id] && b.id == b.edited.id {
+		index = b.edited.index
+	}
 	b.place(index)
 }
 
@@ -135,6 +152,7 @@ func (b *inbox) remove(gone map[desk.ItemID]bool) {
 func (b *inbox) narrow(filter string, everyone bool) {
 	b.m.review.moveOn()
 	b.filter, b.everyone, b.index, b.top, b.aim = filter, everyone, 0, 0, narrowing
+	b.edited = bookmark{}
 	b.turn++
 }
 
