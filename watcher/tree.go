@@ -20,6 +20,8 @@ type Tree struct {
 	Dirs []string
 	// Skip, if not nil, leaves out a file or a whole folder.
 	Skip func(path string, dir bool) bool
+	// Other, if not nil, hears of each link, pipe or device that Walk passes over.
+	Other func(path string)
 }
 
 // File is a regular file of a Tree.
@@ -78,6 +80,8 @@ func (t Tree) walk(dir string, files *[]File) error {
 			*files = append(*files, File{p, StampOf(info)})
 		case entry.Type()&fs.ModeSymlink != 0 && t.leadsToDir(p):
 			return fmt.Errorf("list %s: it is a symbolic link, which is not followed; put the folder itself there", p)
+		case t.Other != nil && !entry.IsDir() && t.holds(p, false):
+			t.Other(p)
 		}
 	}
 	return nil

@@ -120,7 +120,8 @@ func (q *Queue) pass() pass {
 		return nil
 	})
 	if err != nil {
-		p.drained = q.demands
+		p.drained, q.refused[""] = q.demands, err
+		q.fault.Store(&err)
 	}
 	for _, d := range p.drained {
 		d.end(err)

@@ -49,7 +49,7 @@ func (db *DB) writer() {
 }
 
 func (db *DB) commitGroup(first *write) {
-	b, err := db.file.begin(true)
+	b, err := db.file.beginCommit(db.path)
 	if err != nil {
 		first.err = fmt.Errorf("write the store: %w", err)
 		close(first.done)
@@ -62,7 +62,9 @@ func (db *DB) commitGroup(first *write) {
 		w.err = tx.run(w.fn)
 	}
 	if tx.dirty && tx.broken == nil {
+		id := b.ID()
 		if err = guard(b.Commit); err == nil {
+			db.file.last = id
 			defer db.announce()
 		} else {
 			_ = guard(b.Rollback) // has an effect only after a panic

@@ -51,16 +51,19 @@ func isSystem(err error) bool {
 	return ok
 }
 
-// explain adds the remedy to a write that failed for lack of room. It goes by
+// explain adds the remedy to a write that failed for lack of room or rights. It goes by
 // the text, since bbolt does not wrap the error of growing the file.
 func explain(err error) error {
 	for _, full := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
 		if strings.Contains(err.Error(), full.Error()) {
-			return fmt.Errorf("%w; nothing was changed: free some space on its disk and try again", full)
+			return fmt.Errorf("%w; free some space on its disk and try again", full)
 		}
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return failed.Err // it may name a draft of the file
+		err = failed.Err // it may name a draft of the file
+	}
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+		return fmt.Errorf("%w; let this account write the file and its folder", err)
 	}
 	return err
 }

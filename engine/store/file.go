@@ -1,8 +1,10 @@
 package store
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -19,7 +21,9 @@ const fileMode = 0o660
 type file struct {
 	*bolt.DB
 	handle *os.File
-	base   int // added to transaction ids, which start again in each file
+	base   int   // added to transaction ids, which start again in each file
+	page   int64 // the size of a page
+	last   int   // the id of the last transaction that the writer committed
 }
 
 // openFile locks path, and writes nothing to a file that has any bytes.
@@ -39,7 +43,7 @@ func openFile(path string) (*file, error) {
 	})
 	switch {
 	case err == nil:
-		f.NoFreelistSync = false
+		f.NoFreelistSync, f.page = false, int64(f.Info().PageSize)
 		return f, nil
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return nil, ErrLocked
@@ -62,7 +66,9 @@ func openStore(path string) (*file, error) {
 		if err := create(path); err != nil {
 			return nil, err
 		}
-	case err == nil && info.Mode().IsRegular() && info.Size() == 0:
+	case err == nil && !info.Mode().IsRegular():
+		return nil, damaged("it is not a plain file")
+	case err == nil && info.Size() == 0:
 		return nil, damaged("the file is empty")
 	}
 	f, err := openFile(path)
@@ -110,14 +116,51 @@ func (f *file) verify(path string) error {
 }
 
 // begin starts a transaction. bbolt reads the file's head while it holds its
-// locks, where a fault cannot be recovered from, so the length is checked first.
+// locks, where a fault cannot be recovered from, so the head is checked first.
 func (f *file) begin(writable bool) (*bolt.Tx, error) {
-	if info, err := f.handle.Stat(); err == nil && info.Size() < 2*int64(os.Getpagesize()) {
-		return nil, damaged("it was cut short while open")
+	if err := f.checkHead(); err != nil {
+		return nil, err
 	}
 	b, err := f.Begin(writable)
 	if errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
 		return nil, ErrClosed
+	}
+	return b, err
+}
+
+// checkHead looks for bbolt's mark on either of the two pages that begin the file.
+func (f *file) checkHead() error {
+	const mark, at = 0xED0CDAED, 16
+	var found [4]byte
+	for _, page := range []int64{f.page, 0} {
+		_, err := f.handle.ReadAt(found[:], page+at)
+		switch {
+		case errors.Is(err, io.EOF):
+			return damaged("it was cut short while open")
+		case errors.Is(err, fs.ErrClosed):
+			return ErrClosed
+		case err != nil || binary.NativeEndian.Uint32(found[:]) == mark:
+			return err
+		}
+	}
+	return damaged("it was overwritten while open")
+}
+
+var errReplaced = errors.New("another file was put in its place while it was open; stop the program and start it again")
+
+// beginCommit starts a write, unless the next start would not find it.
+func (f *file) beginCommit(path string) (*bolt.Tx, error) {
+	held, _ := f.handle.Stat()
+	switch named, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%w; it was moved or deleted while open: try again once it is back", err)
+	case err == nil && !os.SameFile(held, named):
+		return nil, errReplaced
+	}
+	b, err := f.begin(true)
+	if err == nil && b.ID() <= f.last { // an older copy was written over it
+		_ = b.Rollback() // fails only on a transaction that has ended
+		return nil, errReplaced
 	}
 	return b, err
 }

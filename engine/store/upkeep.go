@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -61,7 +62,15 @@ func (db *DB) Check() error {
 func readThrough(b *bolt.Tx) error {
 	sum := crc32.NewIEEE()
 	return b.ForEach(func(_ []byte, bucket *bolt.Bucket) error {
+		if bucket == nil {
+			return damaged("a bucket cannot be read")
+		}
+		var last []byte
 		return bucket.ForEach(func(key, value []byte) error {
+			if bytes.Compare(last, key) >= 0 {
+				return damaged("its keys are out of order")
+			}
+			last = key
 			sum.Write(key)
 			sum.Write(value)
 			return nil

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/host"
 	"github.com/signoff/signoff/internal/pathlist"
 	"github.com/signoff/signoff/internal/plain"
@@ -74,7 +75,7 @@ func (a *app) rows(args []string, listFile string, fromJob bool) (rows []desk.Jo
 	case listFile == "" && a.canAsk():
 		return nil, "", misuse("give the paths as arguments, with --list, or on standard input")
 	case listFile != "" && listFile != "-":
-		f, err := os.Open(a.file(listFile))
+		f, err := disk.OpenNamed(a.file(listFile))
 		if err != nil {
 			return nil, "", err
 		}

@@ -73,12 +73,16 @@ func (a *app) synced(r desk.SyncReport, dry bool, nothing string) error {
 		case r.Held != "":
 		case r.Pages+r.Reviews == 0 && r.Translated+r.Delivered > 0:
 			a.say("%s translated, %s published or taken down.", count(r.Translated, "copy"), count(r.Delivered, "page"))
+		case len(r.Changed)+r.Pages+r.Reviews == 0 && r.Refilled > 0:
 		case len(r.Changed)+r.Pages+r.Reviews == 0:
 			a.say("%s", nothing)
 		case len(r.Changed) == 0:
 			a.say("%s rolled out, %s started.", count(r.Pages, "copy"), count(r.Reviews, "review"))
 		default:
 			a.say("%s changed, %s rolled out, %s started.", count(len(r.Changed), "page"), count(r.Pages, "copy"), count(r.Reviews, "review"))
+		}
+		if r.Refilled > 0 {
+			a.say("An agent's folder was gone or empty; putting back %s.", count(r.Refilled, "live file"))
 		}
 		for _, line := range r.Skipped {
 			a.say("%s", line)

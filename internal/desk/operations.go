@@ -42,6 +42,8 @@ type SyncReport struct {
 	// whose translation came back, and those that went live or came down.
 	Translated int `json:"translated"`
 	Delivered  int `json:"delivered"`
+	// Refilled counts the live files that were gone with an agent's folder.
+	Refilled int `json:"refilled"`
 
 	// Only a dry run and a held burst count the text that needs translating:
 	// what would go to a translator, and what the memory has.

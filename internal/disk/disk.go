@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"syscall"
 )
@@ -38,7 +39,7 @@ type Folder struct {
 
 // Open opens an existing directory.
 func Open(dir string) (*Folder, error) {
-	root, err := os.OpenRoot(dir)
+	root, err := os.OpenRoot(filepath.Clean(dir) + "/") // without the slash, a pipe would be waited for
 	if err != nil {
 		return nil, err
 	}

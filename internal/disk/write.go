@@ -2,14 +2,15 @@ package disk
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // ErrEdited is the outcome of a guarded change that found somebody's edit.
@@ -64,10 +65,26 @@ func (f *Folder) Apply(changes []Change) []error {
 		}
 	}
 	synced := b.sync()
-	for i, c := range changes {
-		errs[i] = cmp.Or(named(errs[i], relative(c.Path)), synced)
+	for i := range errs {
+		if errs[i] == nil {
+			errs[i] = synced
+		}
+		if at, ok := errors.AsType[*fs.PathError](errs[i]); ok {
+			errs[i] = &fs.PathError{Op: "write", Path: relative(changes[i].Path), Err: Explain(at.Err)}
+		}
 	}
 	return errs
+}
+
+// Explain adds the remedy to a write that failed for lack of room or rights.
+func Explain(err error) error {
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
+		return fmt.Errorf("%w; free some space on its disk", err)
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+		return fmt.Errorf("%w; let this account write in its folder", err)
+	}
+	return err
 }
 
 // aside names the hidden file beside a path that holds first the new bytes,

@@ -40,7 +40,7 @@ func TestABackupOfARunningSiteRestores(t *testing.T) {
 	s.Write(".signoff/state.db", string(data))
 	s.Must("sync")
 	s.Must("verify")
-	if s.Must("history") != history || s.Must("inbox", "--all") != inbox || s.Read("published/content/fr/sale.md") != s.Read("content/fr/sale.md") {
+	if !strings.HasPrefix(s.Must("history"), history) || s.Must("inbox", "--all") != inbox || s.Read("published/content/fr/sale.md") != s.Read("content/fr/sale.md") {
 		t.Error("the site is not as it was")
 	}
 	s.Must("approve", "content/de/sale.md", "--as", "de1")

@@ -37,6 +37,9 @@ func Open(dir string) *Repo {
 // gitDirOf follows the .git file of a worktree or a submodule.
 func gitDirOf(top string) string {
 	dotGit := filepath.Join(top, ".git")
+	if info, err := os.Stat(dotGit); err != nil || !info.Mode().IsRegular() {
+		return dotGit
+	}
 	link, _ := os.ReadFile(dotGit)
 	target, ok := strings.CutPrefix(strings.TrimSpace(string(link)), "gitdir: ")
 	switch {

@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
@@ -15,6 +16,7 @@ import (
 	"github.com/signoff/signoff/internal/chores"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/desk/local"
+	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/intake"
 	"github.com/signoff/signoff/internal/jobs"
 	"github.com/signoff/signoff/internal/ledger"
@@ -35,6 +37,7 @@ import (
 // An owner has a site's store open, and serves its desk to the other processes.
 type owner struct {
 	*local.Site
+	claim   claim
 	server  *remote.Server
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -45,14 +48,11 @@ func socketPath(root string) string { return filepath.Join(root, site.StateDir, 
 
 // own returns [store.ErrLocked] if another process is the owner.
 func own(root string, opts Options) (*owner, error) {
-	if err := prepare(root); err != nil {
-		return nil, err
-	}
-	db, err := store.Open(storePath(root), queue.Schema(), engine.Schema(), ledger.Schema())
+	db, held, err := openStore(root)
 	if err != nil {
 		return nil, err
 	}
-	o := &owner{Site: assemble(root, db), stop: func() {}}
+	o := &owner{Site: assemble(root, db), claim: held}
 	if _, err = o.Setup.Reload(); err == nil && opts.Run {
 		err = o.Intake.Ready()
 	}
@@ -60,39 +60,70 @@ func own(root string, opts Options) (*owner, error) {
 		o.server, err = remote.Serve(socketPath(root), opts.Version, func(c desk.Caller) desk.Desk { return o.Desk(c) })
 	}
 	if err != nil {
+		defer held.release()
 		o.Queue.Close()
 		return nil, errors.Join(err, db.Close())
 	}
+	var ctx context.Context
+	ctx, o.stop = context.WithCancel(context.Background())
+	o.running.Go(func() { o.keep(ctx) })
 	if opts.Run {
-		var ctx context.Context
-		ctx, o.stop = context.WithCancel(context.Background())
 		o.running.Go(func() { o.Intake.Watch(ctx) })
-		o.running.Go(func() { _ = o.Queue.Run(ctx) }) // ends with ctx
+		o.running.Go(func() { o.work(ctx) })
 	}
 	return o, nil
 }
 
-// prepare makes the store's folder, but only in a site.
-func prepare(root string) error {
-	if _, err := os.Stat(storePath(root)); err == nil {
-		return nil
+// openStore makes a store if there is none, but only in a site.
+func openStore(root string) (*store.DB, claim, error) {
+	if _, err := os.Stat(storePath(root)); err != nil {
+		if _, err := setup.Read(root, Catalogue()); err != nil {
+			return nil, claim{}, err
+		}
 	}
-	if _, err := setup.Read(root, Catalogue()); err != nil {
-		return err
+	folder, err := os.Open(root)
+	if err != nil {
+		return nil, claim{}, err
 	}
+	held := claim{folder}
+	if first := held.take(); missing(storePath(root)) {
+		if err = store.ErrLocked; first {
+			err = makeStateDir(root)
+		}
+	}
+	var db *store.DB
+	if err == nil {
+		db, err = store.Open(storePath(root), queue.Schema(), engine.Schema(), ledger.Schema())
+	}
+	if err != nil {
+		held.release()
+	}
+	return db, held, err
+}
+
+func makeStateDir(root string) error {
 	dir := filepath.Join(root, site.StateDir)
 	if err := os.MkdirAll(dir, 0o770); err != nil {
+		return disk.Explain(err)
+	}
+	folder, err := disk.Open(dir)
+	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o644)
+	defer folder.Close()
+	if err := folder.Apply([]disk.Change{{Path: "/.gitignore", Data: []byte("*\n")}})[0]; err != nil {
+		return fmt.Errorf("write in %s: %w", dir, err)
+	}
+	return nil
 }
 
 func (o *owner) close() error {
+	defer o.claim.release()
 	o.server.Close()
 	o.stop()
 	o.Queue.Close()
 	o.running.Wait()
-	return o.DB.Close()
+	return errors.Join(o.restore(), o.DB.Close())
 }
 
 // assemble wires a site's parts together. It reads nothing.

@@ -31,6 +31,11 @@ func tree(root string, s *site.Settings) watcher.Tree {
 // scan lists the paths whose stamps are not the ledger's.
 func (ps *pass) scan() (suspects []string, err error) {
 	walked := tree(ps.Root, ps.settings)
+	walked.Other = func(name string) {
+		if _, family := Locate(ps.settings, name); family != "" {
+			ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("skipped %q, which is a link, a pipe or a device; put a plain file there", name[1:]))
+		}
+	}
 	listed, err := walked.Walk()
 	if err != nil {
 		return nil, err

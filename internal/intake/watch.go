@@ -46,6 +46,9 @@ func (in *Intake) Health() Health {
 	return out
 }
 
+// Stir has those who wait on [Health.Changed] ask again.
+func (in *Intake) Stir() { in.health.edit(func() {}) }
+
 func (h *health) edit(change func()) {
 	h.Lock()
 	defer h.Unlock()
@@ -109,10 +112,9 @@ func (in *Intake) react(ctx context.Context, c watcher.Changes, again chan<- str
 	}
 	report, err := in.Take(ctx, Request{Scan: c.Scan, Paths: c.Paths, Limited: true})
 	if c.Scan || slices.ContainsFunc(c.Paths, in.Setup.Settings().Reserved) {
-		in.Translator.Collect()
-	}
-	if err == nil && c.Scan {
-		err = in.Publisher.Refill()
+		if in.Translator.Collect(); err == nil {
+			_, err = in.Publisher.Refill()
+		}
 	}
 	if errors.Is(err, context.Canceled) {
 		return
@@ -132,6 +134,9 @@ func (in *Intake) react(ctx context.Context, c watcher.Changes, again chan<- str
 func watched(root string, s *site.Settings) watcher.Tree {
 	t := tree(root, s)
 	t.Dirs = append(t.Dirs, setup.Dirs(s)...)
+	t.Skip = func(name string, dir bool) bool { // an agent's folder is not entered, but its deletion is seen
+		return s.Skip(name, dir) && (dir || !slices.ContainsFunc(s.Agents, func(a site.Agent) bool { return path.Join("/", a.Path) == name }))
+	}
 	for _, translator := range s.Translators {
 		if filepath.IsLocal(translator.Inbox) { // any other is read at each scan
 			t.Dirs = append(t.Dirs, path.Join("/", translator.Inbox))

@@ -26,21 +26,23 @@ func emptied(dir string) bool {
 	return errors.Is(err, fs.ErrNotExist) || err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != ".git" })
 }
 
-// Refill has each directory agent whose folder was emptied filled again.
-func (pub *Publisher) Refill() error {
+// Refill has each directory agent whose folder was emptied filled again,
+// and returns how many files that takes.
+func (pub *Publisher) Refill() (files int, err error) {
 	for _, agent := range pub.setup.Settings().Agents {
 		if agent.Type != site.Directory || !emptied(Folder(pub.root, agent)) {
 			continue
 		}
 		all, err := pub.holdings(agent.Name)
-		if err == nil && slices.ContainsFunc(slices.Collect(maps.Values(all)), func(h holding) bool { return h.hash != "" }) {
+		maps.DeleteFunc(all, func(_ string, h holding) bool { return h.hash == "" })
+		if files += len(all); err == nil && len(all) > 0 {
 			err = pub.db.Update(func(tx *store.Tx) error { pub.send(tx, agent.Name, ""); return nil })
 		}
 		if err != nil {
-			return err
+			return 0, err
 		}
 	}
-	return nil
+	return files, nil
 }
 
 // refill makes an agent's folder and, if it was emptied, writes into it all that the ledger says it has.
@@ -55,7 +57,7 @@ func (pub *Publisher) refill(d *delivery, dir string) (err error) {
 		return err
 	}
 	all, err := pub.holdings(d.agent.Name)
-	if err := cmp.Or(err, os.MkdirAll(dir, 0o755)); err != nil {
+	if err := cmp.Or(err, disk.Explain(os.MkdirAll(dir, 0o755))); err != nil {
 		return err
 	}
 	folder, err := disk.Open(dir)

@@ -29,18 +29,28 @@ type Server struct {
 
 // Serve listens at path, for clients of the same version.
 func Serve(path, version string, desks func(desk.Caller) desk.Desk) (*Server, error) {
-	listener, err := listen(path)
-	if err != nil {
-		return nil, fmt.Errorf("listen at %s: %w", path, err)
-	}
 	s := &Server{path: path, version: version, desks: desks}
 	s.closing, s.close = context.WithCancel(context.Background())
 	s.http = &http.Server{
 		Handler:     http.HandlerFunc(s.answer),
 		BaseContext: func(net.Listener) context.Context { return s.closing },
 	}
+	return s, s.Listen()
+}
+
+// Listen makes the socket, or makes it anew if it has been deleted.
+func (s *Server) Listen() error {
+	s.calls.RLock()
+	defer s.calls.RUnlock()
+	if err := s.closing.Err(); err != nil {
+		return err
+	}
+	listener, err := listen(s.path)
+	if err != nil {
+		return fmt.Errorf("listen at %s: %w", s.path, err)
+	}
 	go func() { _ = s.http.Serve(listener) }() // returns at Close
-	return s, nil
+	return nil
 }
 
 // Close ends the calls under way, which their clients then repeat elsewhere.

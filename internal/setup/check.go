@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/internal/aem"
+	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/watcher"
 )
@@ -111,7 +111,7 @@ func coverage(all, publishing []Launcher, events []watcher.Event) (warnings []st
 const maxFile = 64 << 20
 
 func readFile(name string) ([]byte, error) {
-	f, err := os.Open(name)
+	f, err := disk.OpenNamed(name)
 	if err != nil {
 		return nil, err
 	}

@@ -9,9 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -46,10 +44,10 @@ func Read(root string, bound Binder) (*Setup, error) {
 
 // read returns prior if no file has changed since, and otherwise falls back on good.
 func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
-	r := reader{root: root, bound: bound, fallback: good, Setup: &Setup{
+	r := reader{root: root, bound: bound, fallback: good, refused: map[string]error{}, Setup: &Setup{
 		Models: map[string]*engine.Model{}, Memory: Memory{}, found: files{}, good: files{},
 	}}
-	src, err := os.ReadFile(filepath.Join(root, site.File))
+	src, err := site.Source(root)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%s has no %s; run \"signoff init\" there, or name the site with -C", root, site.File)
 	}
@@ -82,6 +80,7 @@ type reader struct {
 	root     string
 	bound    Binder
 	fallback files
+	refused  map[string]error // the files in found that could not be read
 }
 
 // Dirs returns the site paths of the folders that hold configuration.
@@ -90,7 +89,8 @@ func Dirs(s *site.Settings) []string { return []string{"/" + site.WorkflowsDir, 
 // find reads the files in Dirs.
 func (r *reader) find() error {
 	dirs := Dirs(r.Settings)
-	listed, err := watcher.Tree{Root: r.root, Dirs: dirs}.Walk()
+	var others []watcher.File // reading one says what is wrong with it
+	listed, err := watcher.Tree{Root: r.root, Dirs: dirs, Other: func(p string) { others = append(others, watcher.File{Path: p}) }}.Walk()
 	if err != nil {
 		return err
 	}
@@ -99,27 +99,31 @@ func (r *reader) find() error {
 		return err
 	}
 	defer folder.Close()
-	for _, f := range listed {
+	for _, f := range slices.Concat(listed, others) {
 		if path.Dir(f.Path) == "/" || !slices.Contains([]string{".yaml", ".yml", ".xml", ".ecma", ".js"}, ext(f.Path)) {
 			continue
 		}
 		const maxSize = 64 << 20
 		src, _, err := folder.Read(f.Path, maxSize)
-		if err == nil {
-			r.found[f.Path[1:]] = src
-		} else if !errors.Is(err, fs.ErrNotExist) {
+		switch name := f.Path[1:]; {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil && isScript(name):
 			r.Problems = append(r.Problems, err.Error())
+		default:
+			r.found[name], r.refused[name] = src, err
 		}
 	}
 	summary := strings.Join(r.Problems, "\n")
 	for _, name := range slices.Sorted(maps.Keys(r.found)) {
-		summary += name + string(disk.Sum(r.found[name]))
+		summary += fmt.Sprint(name, disk.Sum(r.found[name]), r.refused[name])
 	}
 	r.Fingerprint = string(disk.Sum([]byte(summary)))
 	return nil
 }
 
 func ext(name string) string { return strings.ToLower(path.Ext(name)) }
+
+func isScript(name string) bool { return ext(name) == ".ecma" || ext(name) == ".js" }
 
 // parse hands a file's bytes to use or, if that fails, its last good ones.
 func (r *reader) parse(name string, err error, use func([]byte) error) {
@@ -141,11 +145,11 @@ func (r *reader) parse(name string, err error, use func([]byte) error) {
 func (r *reader) parseAll() {
 	for _, name := range slices.Sorted(maps.Keys(r.found)) {
 		switch {
-		case name == site.File || ext(name) == ".ecma" || ext(name) == ".js":
+		case name == site.File || isScript(name):
 		case strings.HasPrefix(name, site.WorkflowsDir+"/"):
-			r.parse(name, nil, func(src []byte) error { return r.addWorkflow(name, src) })
+			r.parse(name, r.refused[name], func(src []byte) error { return r.addWorkflow(name, src) })
 		case ext(name) != ".xml":
-			r.parse(name, nil, func(src []byte) error { return r.Memory.add(name, src) })
+			r.parse(name, r.refused[name], func(src []byte) error { return r.Memory.add(name, src) })
 		}
 	}
 	r.crossCheck()

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -62,12 +63,7 @@ func Parse(src []byte) (*Settings, error) { return parseIn("", src) }
 // tell when an absolute path, a ".." or a link leads back into the site, so it
 // is the one to use before anything is written to a folder that they name.
 func Load(root string) (*Settings, error) {
-	f, err := os.Open(filepath.Join(root, File))
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	src, err := io.ReadAll(io.LimitReader(f, yamlfile.MaxSize+1))
+	src, err := Source(root)
 	if err != nil {
 		return nil, err
 	}
@@ -75,6 +71,27 @@ func Load(root string) (*Settings, error) {
 		return nil, err
 	}
 	return parseIn(followLinks(root), src)
+}
+
+// Source returns the bytes of File, or enough of them for Parse to refuse. It
+// follows a link only as far as the site reaches.
+func Source(root string) ([]byte, error) {
+	folder, err := os.OpenRoot(filepath.Clean(root) + "/") // without the slash, a pipe would be waited for
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	if info, err := folder.Lstat(File); err == nil && !info.Mode().IsRegular() {
+		if info, err = folder.Stat(File); err != nil || !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s is a pipe, a folder, a device or a link that leads to no file in the site; put a plain file there", File)
+		}
+	}
+	f, err := folder.Open(File)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, yamlfile.MaxSize+1))
 }
 
 func parseIn(root string, src []byte) (*Settings, error) {

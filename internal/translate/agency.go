@@ -11,7 +11,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/disk"
@@ -27,6 +29,9 @@ const (
 	// collected has the hash of each returned file that has been read.
 	collected store.Bucket = "translate.collected"
 )
+
+// folderRest is the wait after a folder could not be written, for which no page is to blame.
+const folderRest = 15 * time.Second
 
 func (s *Service) folder(dir string) string {
 	if filepath.IsAbs(dir) {
@@ -70,10 +75,10 @@ func (s *Service) export(jobs []job) error {
 	}
 	name := fmt.Sprintf("/%s-%.10s.xlf", p.target, disk.Sum(document.Bytes()))
 	if err := put(s.folder(p.translator.Outbox), name, document.Bytes()); err != nil {
-		return fmt.Errorf("write to the outbox of %s: %w", p.translator.Name, err)
+		return queue.Hold(fmt.Errorf("write to the outbox of %s: %w; signoff keeps trying", p.translator.Name, err), folderRest)
 	}
 	if err := os.MkdirAll(s.folder(p.translator.Inbox), 0o755); err != nil {
-		return err
+		return queue.Hold(fmt.Errorf("make the inbox of %s: %w; signoff keeps trying", p.translator.Name, disk.Explain(err)), folderRest)
 	}
 	return s.DB.Update(func(tx *store.Tx) error {
 		for source := range sent {
@@ -85,7 +90,7 @@ func (s *Service) export(jobs []job) error {
 
 func put(dir, name string, data []byte) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
+		return disk.Explain(err)
 	}
 	folder, err := disk.Open(dir)
 	if err != nil {
@@ -105,11 +110,12 @@ func (s *Service) Collect() (skipped []string) {
 		if t.Type != site.XLIFF {
 			continue
 		}
-		listed, err := watcher.Tree{Root: s.folder(t.Inbox), Dirs: []string{"/"}}.Walk()
+		var others []watcher.File // reading one says what is wrong with it
+		listed, err := watcher.Tree{Root: s.folder(t.Inbox), Dirs: []string{"/"}, Other: func(p string) { others = append(others, watcher.File{Path: p}) }}.Walk()
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			problems = append(problems, err.Error())
 		}
-		for _, f := range listed {
+		for _, f := range slices.Concat(listed, others) {
 			if ext := strings.ToLower(filepath.Ext(f.Path)); ext != ".xlf" && ext != ".xliff" {
 				continue
 			}
@@ -131,7 +137,7 @@ func (s *Service) collect(t site.Translator, path string) (skipped []string, err
 	defer folder.Close()
 	data, _, err := folder.Read(path, xliff.MaxSize)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read %s: %w", t.Inbox, err)
 	}
 	name, key, done := t.Inbox+path, store.Name(t.Name).Name(string(disk.Sum(data))), false
 	if err := s.DB.View(func(tx *store.Tx) error { done = collected.Get(tx, key) != nil; return nil }); err != nil || done {

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/signoff/signoff/internal/disk"
 )
 
 // Write gives a file all that write writes, synced to disk, or leaves it as it was.
@@ -25,7 +27,7 @@ func Write(name string, mode fs.FileMode, write func(io.Writer) error) error {
 	draft := filepath.Join(dir.Name(), ".signoff-"+rand.Text())
 	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return fmt.Errorf("write %s: %w", name, errors.Unwrap(err))
+		return fmt.Errorf("write %s: %w", name, disk.Explain(errors.Unwrap(err)))
 	}
 	defer os.Remove(draft)
 	buffered := bufio.NewWriterSize(f, 1<<16)
@@ -35,7 +37,9 @@ func Write(name string, mode fs.FileMode, write func(io.Writer) error) error {
 	if err = errors.Join(err, f.Close()); err == nil {
 		err = os.Rename(draft, name)
 	}
-	if err != nil {
+	if at, ok := errors.AsType[*fs.PathError](err); ok && at.Path == draft {
+		return fmt.Errorf("write %s: %w", name, disk.Explain(at.Err))
+	} else if err != nil {
 		return err
 	}
 	return dir.Sync()

@@ -69,14 +69,13 @@ func (d *Desk) actThen(ctx context.Context, refs []desk.Ref, do action, follow f
 		}
 		return nil
 	})
+	var stalled error // what is recorded stands, so this must not read as a refusal
 	group.Go(func() error {
 		for topics := range recorded {
 			for len(recorded) > 0 {
 				topics = append(topics, <-recorded...)
 			}
-			if err := follow(working, topics); err != nil {
-				return err
-			}
+			stalled = cmp.Or(stalled, follow(working, topics))
 		}
 		return nil
 	})
@@ -85,7 +84,9 @@ func (d *Desk) actThen(ctx context.Context, refs []desk.Ref, do action, follow f
 	}
 	return outcomes, d.DB.View(func(tx *store.Tx) error {
 		for i, t := range targets {
-			d.conclude(tx, &outcomes[i], t.card)
+			if d.conclude(tx, &outcomes[i], t.card); stalled != nil && outcomes[i].Refusal == "" {
+				outcomes[i].Message = fmt.Sprintf(`this is recorded, and what follows from it waits for "signoff sync" or a running signoff: %v`, stalled)
+			}
 		}
 		return nil
 	})

@@ -35,7 +35,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 		return report, err
 	}
 	report.Skipped = append(report.Skipped, d.Translator.Collect()...)
-	if err := d.Publisher.Refill(); err != nil {
+	if report.Refilled, err = d.Publisher.Refill(); err != nil {
 		return report, err
 	}
 	err = d.DB.Update(func(tx *store.Tx) error {

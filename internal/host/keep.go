@@ -1,0 +1,87 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// keepInterval is how long a deleted store or socket stays so. They are polled
+// because a watch on their folder would report every write to the store.
+const keepInterval = 2 * time.Second
+
+// keep puts back the store and the socket if they are deleted under their
+// owner, as "git clean -x" does, until ctx ends.
+func (o *owner) keep(ctx context.Context) {
+	ticker := time.NewTicker(keepInterval)
+	defer ticker.Stop()
+	for told := false; ; {
+		select {
+		case <-ticker.C:
+			// A store that refuses the queue commits nothing, so nobody would look.
+			if faulty := o.Queue.Fault() != nil; faulty != told {
+				told = faulty
+				o.Intake.Stir()
+			}
+			_ = o.claim.take() // a process that lost the store to this one may have had it for a moment
+			if o.restore() == nil && o.lacks(socketPath(o.Root)) && !missing(storePath(o.Root)) {
+				_ = o.server.Listen() // else at the next tick
+			}
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// work runs the queue until ctx ends, and again whenever a store that cannot be read has stopped it.
+func (o *owner) work(ctx context.Context) {
+	for {
+		_ = o.Queue.Run(ctx) // the queue's Fault has the cause
+		select {
+		case <-time.After(keepInterval):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func missing(name string) bool {
+	_, err := os.Lstat(name)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// lacks reports whether a file is gone from a site that is itself still there.
+func (o *owner) lacks(name string) bool {
+	return missing(name) && !missing(filepath.Join(o.Root, site.File)) && o.claim.isOn(o.Root)
+}
+
+// restore writes a deleted store out again from the open file. Until it has,
+// the store refuses every write, and says why.
+func (o *owner) restore() error {
+	if !o.lacks(storePath(o.Root)) {
+		return nil
+	}
+	if err := makeStateDir(o.Root); err != nil {
+		return err
+	}
+	if err := o.DB.Update(func(*store.Tx) error { return nil }); !errors.Is(err, fs.ErrNotExist) {
+		return err // only a link to it is gone
+	}
+	if _, _, err := o.DB.Compact(); err != nil {
+		return err
+	}
+	return o.DB.Update(func(tx *store.Tx) error {
+		const text = site.StateDir + "/state.db was deleted while signoff ran, and has been put back whole; to start afresh, stop signoff first"
+		ledger.Log(tx, ledger.Entry{Event: ledger.Repaired, Comment: text})
+		o.Notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeMessage, Text: text})
+		return nil
+	})
+}
