@@ -14,7 +14,8 @@ var fieldMarkup = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	`</?[a-zA-Z0-9][\w.:-]*(?:\s[^<>]*=[^<>]*|\s*/?)>`,
 	`!?\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]\((?:[^\s(){}]|\([^\s()]*\)|\{[^\n()]*\})+(?: "[^"\n]*")?\)`,
 	`\*\*[^\s*](?:[^*\n]*[^\s*])?\*\*`,
-	`%(?:\d\$[sd@]|\(\w+\)[sd]|\{\w+\}|[sd]\b)`,
+	`%(?:\d\$(?:[sd@]|l+[du]|(?:\.\d)?f)|\(\w+\)[sd]|\{\w+\}|@|(?:[sd]|l+[du]|\.\df|0\dd)\b)`,
+	`\$t\([^()\n]+\)|\$[A-Z][A-Z\d_]*\$|@(?:\.[a-z]+)?:\w+(?:\.\w+)*`,
 	`&(?:#\d+|#x[\da-fA-F]+|[a-zA-Z]{2,8});`,
 }, "|") + `)`)
 
@@ -61,7 +62,7 @@ func (b *builder) field(s string) {
 			i += n - 1
 			continue
 		}
-		if strings.IndexByte("\n`<![*%&", s[i]) < 0 {
+		if strings.IndexByte("\n`<![*%&$@", s[i]) < 0 {
 			continue
 		}
 		markup := fieldMarkup.FindString(s[i:min(len(s), i+maxTag)])
@@ -84,7 +85,7 @@ func (b *builder) fieldCode(markup string) {
 		b.alone(Code{Kind: LiteralCode, Open: markup})
 	case '<':
 		b.tag(parseTag(markup))
-	case '%', '&':
+	case '%', '&', '$', '@':
 		b.alone(Code{Kind: PlaceholderCode, Open: markup})
 	case '*':
 		b.pair(Code{Kind: BoldCode, Open: "**", Close: "**"}, func() { b.field(markup[2 : len(markup)-2]) })

@@ -129,7 +129,7 @@ func (h *htmlReader) comment(at span) {
 // words adds text, less the template tags that stand on lines of their own.
 func (h *htmlReader) words(at span) {
 	for i := at.start; i < at.end && h.templates != nil; i++ {
-		if h.src[i] != '{' {
+		if h.src[i] != '{' && h.src[i] != '<' {
 			continue
 		}
 		t := h.templates[i]

@@ -41,16 +41,21 @@ func jsxLength(s []byte) int {
 	return 0
 }
 
-// expressionLength measures the JavaScript in braces that s starts with.
+var closers = [256]byte{'{': '}', '(': ')', '[': ']'}
+
+// expressionLength measures the JavaScript in brackets of any kind that s starts with.
 func expressionLength[S string | []byte](s S) int {
-	depth := 0
+	if len(s) == 0 {
+		return 0
+	}
+	depth, closer := 0, closers[s[0]]
 	for i := 0; i < len(s); i++ {
 		switch c := s[i]; c {
-		case '{':
+		case s[0]:
 			if depth++; depth > maxDepth {
 				return 0
 			}
-		case '}':
+		case closer:
 			if depth--; depth == 0 {
 				return i + 1
 			}

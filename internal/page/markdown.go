@@ -173,7 +173,7 @@ func withoutMarkers(src []byte, lines []text.Segment, s span) []byte {
 var (
 	taskBox   = regexp.MustCompile(`^\[[ xX]\]\s+`)
 	alert     = regexp.MustCompile(`^\[![a-zA-Z]+\][+-]?`)
-	headingID = regexp.MustCompile(`\\?\{(?:[#.:]|/\*|\w+=)[^{}]*\}$`)
+	headingID = regexp.MustCompile(`\\?\{ ?(?:[#.:]|/\*|\w+=)[^{}]*\}$`)
 )
 
 // leaf adds a block of prose, less the marks at its ends that are not prose.

@@ -10,37 +10,8 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// A titleNode is the line that opens or closes a callout. Its title is prose.
-type titleNode struct{ extraBlock }
-
-type titleParser struct{ extraParser }
-
-var callout = regexp.MustCompile(`^:{3,} *(?:[\w-]+(?:\[(.*)\](?:\{.*\})?|\{.*\}| +([^{].*))?|\{.*\})?$`)
-
-func (titleParser) Trigger() []byte { return []byte(":") }
-
-func (titleParser) Open(_ ast.Node, source text.Reader, _ parser.Context) (ast.Node, parser.State) {
-	line, at := restOfLine(source)
-	found := callout.FindSubmatchIndex(line)
-	if found == nil {
-		return nil, parser.NoChildren
-	}
-	source.AdvanceToEOL()
-	return newTitle(at.start, max(found[2], found[4]), max(found[3], found[5])), parser.NoChildren
-}
-
-func newTitle(line, start, end int) *titleNode {
-	n := &titleNode{}
-	if start < end {
-		n.Lines().Append(text.NewSegment(line+start, line+end))
-	}
-	return n
-}
-
-func (titleParser) Continue(ast.Node, text.Reader, parser.Context) parser.State { return parser.Close }
-
-// An indentNode holds indented blocks that are not code: a footnote, an MkDocs
-// admonition or tab, or anything in MDX.
+// An indentNode holds indented blocks that are not code: a footnote, a
+// definition, an MkDocs admonition or tab, or anything in MDX.
 type indentNode struct {
 	extraBlock
 	width int
@@ -50,13 +21,14 @@ type indentParser struct{ mdx bool }
 
 var (
 	footnote   = regexp.MustCompile(`^\[\^[^\s\[\]]+\]:[ \t]*`)
+	definition = regexp.MustCompile(`^:[ \t]+`)
 	admonition = regexp.MustCompile(`^(?:(?:!!!|\?\?\?\+?) [\w -]+?|===)(?: "(.*)")?$`)
 )
 
 func (p indentParser) Trigger() []byte {
-	triggers := []byte("[!?=")
+	triggers := []byte("[!?=:")
 	for c := 0; p.mdx && c < 256; c++ {
-		if !bytes.Contains([]byte("[!?="), []byte{byte(c)}) {
+		if !bytes.Contains([]byte("[!?=:"), []byte{byte(c)}) {
 			triggers = append(triggers, byte(c))
 		}
 	}
@@ -79,6 +51,11 @@ func (p indentParser) Open(parent ast.Node, source text.Reader, pc parser.Contex
 	}
 	if label := footnote.Find(line); label != nil {
 		source.Advance(pc.BlockOffset() + len(label))
+		return n, parser.HasChildren
+	}
+	if marker := definition.Find(line); marker != nil && parent.HasChildren() {
+		n.width = min(len(marker), 4)
+		source.Advance(pc.BlockOffset() + len(marker))
 		return n, parser.HasChildren
 	}
 	if found := admonition.FindSubmatchIndex(line); found != nil && string(line) != "===" {

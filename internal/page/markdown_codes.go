@@ -26,13 +26,16 @@ var (
 	bracketFormula    = regexp.MustCompile(`^\\\(.*?\\\)`)
 )
 
-func (codeParser) Trigger() []byte { return []byte("{[$\\<") }
+func (codeParser) Trigger() []byte { return []byte("{[$\\<:!+") }
 
 func (codeParser) Parse(parent ast.Node, source text.Reader, pc parser.Context) ast.Node {
 	m := readerOf(pc)
 	line, at := source.PeekLine()
 	line = line[:min(len(line), maxTag)]
-	kind, n := MathCode, 0
+	kind, n, before := MathCode, 0, byte(' ')
+	if at.Start > 0 {
+		before = m.masked[at.Start-1]
+	}
 	switch t, isTemplate := m.at[at.Start]; {
 	case isTemplate && t.end <= at.Stop:
 		kind, n = ShortcodeCode, t.end-at.Start
@@ -44,7 +47,9 @@ func (codeParser) Parse(parent ast.Node, source text.Reader, pc parser.Context) 
 		kind, n = TagCode, m.across(parent, source, jsxLength)
 	case bytes.HasPrefix(line, []byte("[^")):
 		kind, n = FootnoteCode, len(footnoteReference.Find(line))
-	case line[0] == '$' && (at.Start == 0 || !isAlnum(m.masked[at.Start-1])):
+	case bytes.IndexByte([]byte("[!:+"), line[0]) >= 0:
+		kind, n = shorthand(line, before)
+	case line[0] == '$' && !isAlnum(before):
 		n = dollarFormulaLength(line)
 	case line[0] == '\\':
 		if formula := bracketFormula.Find(line[:min(len(line), 500)]); formula != nil && isTeX(formula[2:len(formula)-2]) {

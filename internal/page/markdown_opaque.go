@@ -145,11 +145,14 @@ var (
 
 func isModuleLine(s string) bool { return moduleLine.MatchString(s) }
 
-// moduleEnd returns the end of imports and exports: a blank line outside braces.
+// moduleEnd returns the end of imports and exports: a blank line outside brackets
+// and template strings.
 func (m *markdownReader) moduleEnd(at int) int {
 	for ; at < len(m.masked) && m.err == nil; at++ {
 		switch m.masked[at] {
-		case '{':
+		case '`':
+			at += bytes.IndexByte(m.ahead(at+1), '`') + 1
+		case '{', '(', '[':
 			if n := expressionLength(m.ahead(at)); n > 0 {
 				at += n - 1
 			} else {

@@ -49,7 +49,7 @@ type escaping struct {
 	quotes string // of the title that it is
 }
 
-var blockOpening = regexp.MustCompile(`^(?:\d{1,9}[.)](?: |$)|#{1,6}(?: |$)|[-+](?: |$)|[-=:| ]+$|>|:::|!!!|\?\?\?)`)
+var blockOpening = regexp.MustCompile(`^(?:\d{1,9}[.)](?: |$)|#{1,6}(?: |$)|[-+:](?: |$)|[-=:| ]+$|>|::|///|!!!|\?\?\?)`)
 
 func (e escaping) escape(s string) string {
 	var b strings.Builder
@@ -95,7 +95,11 @@ func (e escaping) needed(s string, i int) bool {
 	case '}':
 		return e.thorough || e.mdx
 	case '%':
-		return strings.HasSuffix(before, "{")
+		return strings.HasSuffix(before, "{") || strings.HasSuffix(before, "<")
+	case '?':
+		return strings.HasSuffix(before, "<")
+	case '+', '=', '@':
+		return e.thorough
 	case '!':
 		return atCode
 	case '(':
@@ -105,7 +109,7 @@ func (e escaping) needed(s string, i int) bool {
 	case '$':
 		return e.thorough
 	case ':':
-		return strings.HasPrefix(after, "//") || e.thorough && before == ""
+		return strings.HasPrefix(after, "//") || e.thorough
 	case '.':
 		return strings.HasSuffix(before, "www")
 	}

@@ -131,7 +131,7 @@ func (t Text) activeCodes() []string {
 	return active
 }
 
-// spaced parts a bare address or a formula from words that would run into it.
+// spaced parts a bare address, a formula or an emoji from words that would run into it.
 func (t Text) spaced() Text {
 	parts := slices.Clone(t.parts)
 	for i, p := range parts {
@@ -140,7 +140,7 @@ func (t Text) spaced() Text {
 		}
 		address := p.code.Kind == AddressCode && p.code.Open == p.code.content()
 		formula := p.code.Kind == MathCode && p.code.Open[0] == '$'
-		if (address || formula) && i > 0 && parts[i-1].role == words && isAlnum(parts[i-1].words[len(parts[i-1].words)-1]) {
+		if (address || formula || p.code.Kind == EmojiCode) && i > 0 && parts[i-1].role == words && isAlnum(parts[i-1].words[len(parts[i-1].words)-1]) {
 			parts[i-1].words += " "
 		}
 		if i+1 == len(parts) || parts[i+1].role != words {

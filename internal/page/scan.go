@@ -37,7 +37,7 @@ func (b *builder) scan(s string, d dialect, found func(offset int, c Code)) {
 			i++
 			continue
 		}
-		if s[i] != '{' && s[i] != 'h' && s[i] != 'w' {
+		if s[i] != '{' && s[i] != '<' && s[i] != 'h' && s[i] != 'w' {
 			continue
 		}
 		c, n := opaqueAt(s, i)
@@ -58,7 +58,7 @@ func (b *builder) scan(s string, d dialect, found func(offset int, c Code)) {
 
 func opaqueAt(s string, i int) (Code, int) {
 	switch s[i] {
-	case '{':
+	case '{', '<':
 		if n := templateTag(s[i:]); n > 0 {
 			return Code{Kind: ShortcodeCode, Open: s[i : i+n]}.located(), n
 		}
@@ -73,12 +73,15 @@ func opaqueAt(s string, i int) (Code, int) {
 	return Code{}, 0
 }
 
-// placeholder matches {name}, {0}, {price, number} and attribute lists such as {: .wide}.
-var placeholder = regexp.MustCompile(`^\{(?:[\w$][\w.$-]*(?:[,:][^{}\n]{0,60})?|[:#.][^{}\n]+)\}`)
+// placeholder matches {name}, {0}, {price, number} and attribute lists such as {: .wide} and {width=50%}.
+var placeholder = regexp.MustCompile(`^\{(?:[\w$][\w.$-]*(?:[,:][^{}\n]{0,60})?| ?(?:[:#.]|[\w-]+=)[^{}\n]+)\}`)
 
 const maxPlaceholder = 200
 
 func placeholderLength(s string) int {
+	if !strings.HasPrefix(s, "{") {
+		return 0
+	}
 	s = s[:min(len(s), maxPlaceholder)]
 	return len(placeholder.FindString(s[:strings.IndexByte(s, '}')+1]))
 }

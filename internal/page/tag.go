@@ -81,7 +81,7 @@ func valueLength(s string) int {
 		switch s[i] {
 		case s[0]:
 			return i + 1
-		case '{':
+		case '{', '<':
 			i += max(templateTag(s[i:])-1, 0)
 		}
 	}

@@ -9,9 +9,17 @@ import (
 // openings is still read in linear time.
 const maxTag = 16 << 10
 
-// templateTag measures the Hugo shortcode or the Liquid tag that s starts with.
+// templateTag measures the Hugo shortcode, the Liquid or Jinja tag, or the
+// server's code that s starts with.
 func templateTag[S string | []byte](s S) int {
-	if len(s) < 4 || s[0] != '{' || s[1] != '{' && s[1] != '%' {
+	switch {
+	case len(s) < 4:
+		return 0
+	case s[0] == '<' && (s[1] == '%' || s[1] == '?' && (s[2] == '=' || len(s) > 5 && string(s[2:5]) == "php")):
+		return codeLength(s, '>')
+	case s[0] == '{' && s[1] == '#' && (isSpace(s[2]) || s[2] == '-'):
+		return codeLength(s, '}')
+	case s[0] != '{' || s[1] != '{' && s[1] != '%':
 		return 0
 	}
 	closer := "}}"
@@ -37,6 +45,25 @@ func templateTag[S string | []byte](s S) int {
 		}
 	}
 	return 0
+}
+
+// codeLength measures <?php … ?>, <% … %> or {# … #}, which may hold blank lines.
+// One with a backtick is two pieces of Markdown code, each showing a delimiter.
+func codeLength[S string | []byte](s S, last byte) int {
+	for i := 2; i+2 <= min(len(s), maxTag) && s[i] != '`'; i++ {
+		switch {
+		case s[i] == s[1] && s[i+1] == last:
+			return i + 2
+		case s[i] == s[0] && s[i+1] == s[1]:
+			return 0
+		}
+	}
+	return 0
+}
+
+// isStatement reports whether a template tag steers the template, and prints nothing itself.
+func isStatement(tag string) bool {
+	return len(tag) > 2 && strings.Contains("%?#", tag[1:2]) && tag[2] != '='
 }
 
 // endsParagraph reports whether s starts with a blank line or a code fence.
@@ -72,7 +99,7 @@ func (r *reader) findTemplates() templates {
 	closed := map[string]bool{}
 	literals := map[string]int{} // where the literal section of each name was opened
 	for at := r.body; ; {
-		i := bytes.IndexByte(r.src[at:], '{')
+		i := bytes.IndexAny(r.src[at:], "{<")
 		if i < 0 {
 			break
 		}
@@ -85,7 +112,6 @@ func (r *reader) findTemplates() templates {
 			found.masked, found.at = bytes.Clone(r.src), map[int]template{}
 		}
 		t := parseTag(r.text(span{start, at}))
-		statement := t.raw[1] == '%'
 		switch opened, ok := literals[t.name]; {
 		case t.closing && ok && !bytes.Contains(r.src[opened:start], []byte("```")):
 			start = opened
@@ -100,7 +126,8 @@ func (r *reader) findTemplates() templates {
 		} else if !t.selfClosing {
 			openings = append(openings, opening{start, t.name})
 		}
-		found.at[start] = template{end: at, structural: t.closing || statement}
+		found.at[start] = template{end: at, structural: t.closing || isStatement(t.raw)}
+		found.masked[start], found.masked[at-1] = '{', '}'
 		for j := start + 1; j < at-1; j++ {
 			found.masked[j] = 'x'
 		}
@@ -113,4 +140,6 @@ func (r *reader) findTemplates() templates {
 	return found
 }
 
-func hasTemplate(s string) bool { return strings.Contains(s, "{{") || strings.Contains(s, "{%") }
+func hasTemplate(s string) bool {
+	return strings.Contains(s, "{{") || strings.Contains(s, "{%") || strings.Contains(s, "<%") || strings.Contains(s, "<?")
+}

@@ -57,6 +57,7 @@ const (
 	PlaceholderCode CodeKind = "placeholder"
 	ChoiceCode      CodeKind = "choice" // the syntax of an ICU plural or select
 	FootnoteCode    CodeKind = "footnote"
+	EmojiCode       CodeKind = "emoji" // one that is written by name, as :tada:
 	MathCode        CodeKind = "formula"
 	BreakCode       CodeKind = "line break"
 )
@@ -80,7 +81,7 @@ func (c Code) isControl() bool {
 		return c.Kind == ChoiceCode
 	}
 	t := parseTag(c.Open)
-	return t.closing || strings.HasPrefix(c.Open, "{%") || c.Kind == TagCode && t.opensElement() || goControl[t.name]
+	return t.closing || isStatement(c.Open) || c.Kind == TagCode && t.opensElement() || goControl[t.name]
 }
 
 var goControl = set("if else end range with")
