@@ -193,3 +193,10 @@ func TestBadServices(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlaceholderKeyIsOnlyAWarning(t *testing.T) {
+	s := parse(t, minimal+`people: {anne: {name: …, ssh_keys: ["ssh-ed25519 AAAA…"]}}`)
+	if got := strings.Join(s.Warnings(), "\n"); !strings.Contains(got, "a key of anne is cut short") || len(s.keyOwners) > 0 {
+		t.Errorf("warnings %q, with %d keys", got, len(s.keyOwners))
+	}
+}

@@ -52,6 +52,7 @@ type Settings struct {
 	holdAll      bool
 	holds        map[string]bool   // by campaign, in lower case
 	keyOwners    map[string]string // by key in wire format
+	keyless      []string          // people with a key that is only a placeholder
 	sections     []section
 	notLanguages []string
 	ignore       []string

@@ -87,6 +87,10 @@ func (p *parser) sshKeys(handle string) error {
 			if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 				continue
 			}
+			if strings.HasSuffix(line, "…") || strings.HasSuffix(line, "...") { // left from an example; it lets nobody in
+				p.s.keyless = append(p.s.keyless, handle)
+				continue
+			}
 			if err := p.sshKey(handle, line, where); err != nil {
 				return err
 			}

@@ -38,6 +38,9 @@ func (s *Settings) Warnings() []string {
 	if nobody(Admins) {
 		warn(`there are no admins; add "%s" under "groups"`, Admins)
 	}
+	for _, handle := range s.keyless {
+		warn(`a key of %s is cut short, and is not used; paste the whole line from a .pub file into "ssh_keys"`, handle)
+	}
 	groups := sortedKeys(s.Groups)
 	for _, r := range s.Regions {
 		for _, name := range r.Approvers {
