@@ -18,13 +18,13 @@ import (
 
 const listRows = 10_000
 
-// listSite has a workbook of 10,000 files of 2 kB in a hundred folders, which
-// are plain files or else masters, and so many masters in review besides.
-func listSite(b *testing.B, pages bool, inReview int) (s *sitetest.Site, folder string) {
-	s, folder = newSite(b, inReview), "static"
-	if pages {
-		folder = "content/en/listed"
-	}
+// listFolders has a folder for each kind of row: a plain file, a master, and a regional page.
+var listFolders = []struct{ kind, folder string }{{"files", "static"}, {"masters", "content/en/listed"}, {"copies", "content/fr/listed"}}
+
+// listSite has a workbook of 10,000 files of 2 kB in a hundred folders, none of
+// them live, and so many masters in review besides.
+func listSite(b *testing.B, folder string, inReview int) *sitetest.Site {
+	s := newSite(b, inReview)
 	book := excelize.NewFile()
 	defer book.Close()
 	for n := range listRows {
@@ -38,9 +38,14 @@ func listSite(b *testing.B, pages bool, inReview int) (s *sitetest.Site, folder 
 	if err := book.SaveAs(s.Path("list.xlsx")); err != nil {
 		b.Fatal(err)
 	}
+	if strings.HasPrefix(folder, "content/fr") {
+		s.Must("adopt")
+		s.Must("unpublish", "--list", "list.xlsx", "--yes")
+		s.Must("rollout")
+	}
 	s.Must("sync")
 	tool(b, "sync")
-	return s, folder
+	return s
 }
 
 func tool(b *testing.B, name string, args ...string) {
@@ -52,14 +57,14 @@ func tool(b *testing.B, name string, args ...string) {
 // BenchmarkList publishes a spreadsheet by the real command, against cp -r and sync of the same files.
 func BenchmarkList(b *testing.B) {
 	run := program(b)
-	for _, kind := range []string{"files", "pages"} {
-		b.Run(kind, func(b *testing.B) {
+	for _, c := range listFolders {
+		b.Run(c.kind, func(b *testing.B) {
 			var copying time.Duration
 			for b.Loop() {
 				b.StopTimer()
-				s, folder := listSite(b, kind == "pages", 0)
+				s := listSite(b, c.folder, 0)
 				began := time.Now()
-				tool(b, "cp", "-r", s.Path(folder), filepath.Join(b.TempDir(), "copy"))
+				tool(b, "cp", "-r", s.Path(c.folder), filepath.Join(b.TempDir(), "copy"))
 				tool(b, "sync")
 				copying += time.Since(began)
 				b.StartTimer()
@@ -77,34 +82,40 @@ func BenchmarkList(b *testing.B) {
 	}
 }
 
-// BenchmarkApprovalDuringList times single approvals, until the page is live,
-// one after another for as long as the spreadsheet is being published.
+// BenchmarkApprovalDuringList times the real approve command, which returns once
+// its page is live, again and again from the start of a publish command to its end.
 func BenchmarkApprovalDuringList(b *testing.B) {
-	var took []time.Duration
-	for b.Loop() {
-		s, _ := listSite(b, false, 40)
-		d := s.Serve().Desk(desk.Caller{Person: "ops"})
-		items := sitetest.JSON[[]desk.Item](s, "inbox", "--all")
-		done := make(chan sitetest.Result, 1)
-		go func() { done <- s.Run("publish", "--list", "list.xlsx", "--yes") }()
-		sitetest.Await(b, d, "the job", func(desk.Overview) bool {
-			jobs, err := d.Jobs(b.Context(), desk.JobQuery{})
-			return err != nil || len(jobs) > 0
-		})
-		for i := 0; i < len(items) && len(done) == 0; i++ {
-			began := time.Now()
-			out, err := d.Decide(b.Context(), desk.Decision{Items: []desk.Ref{desk.Ref(items[i].ID)}, Route: desk.RouteApprove})
-			if took = append(took, time.Since(began)); err != nil || out[0].Status != desk.Live {
-				b.Fatal(out, err)
+	run := program(b)
+	for _, c := range listFolders {
+		b.Run(c.kind, func(b *testing.B) {
+			var took []time.Duration
+			for b.Loop() {
+				s := listSite(b, c.folder, 40)
+				running := s.Serve()
+				s.Must("sync")
+				items := sitetest.JSON[[]desk.Item](s, "inbox", "--all")
+				done := make(chan sitetest.Result, 1)
+				go func() { done <- s.Run("publish", "--list", "list.xlsx", "--yes") }()
+				for _, item := range items {
+					began := time.Now()
+					run(s.Dir, "approve", string(item.ID))
+					if took = append(took, time.Since(began)); s.Read("published"+item.Page) == "" {
+						b.Fatal(item.Page, "is not live")
+					}
+					if len(done) > 0 {
+						break
+					}
+				}
+				if r := <-done; r.Code != 0 || running.Close() != nil {
+					b.Fatal(r.Err)
+				}
 			}
-		}
-		if r := <-done; r.Code != 0 {
-			b.Fatal(r.Err)
-		}
+			slices.Sort(took)
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(len(took)), "approvals")
+			b.ReportMetric(took[len(took)/2].Seconds()*1000, "median-ms")
+			b.ReportMetric(took[len(took)*95/100].Seconds()*1000, "p95-ms")
+			b.ReportMetric(took[len(took)-1].Seconds()*1000, "max-ms")
+		})
 	}
-	slices.Sort(took)
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(took[len(took)/2].Seconds()*1000, "median-ms")
-	b.ReportMetric(took[len(took)*95/100].Seconds()*1000, "p95-ms")
-	b.ReportMetric(took[len(took)-1].Seconds()*1000, "max-ms")
 }
