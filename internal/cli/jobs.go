@@ -20,6 +20,9 @@ func (a *app) jobs() *cobra.Command {
 	}
 	result := choose(cmd, "result", "only a job's rows that are", desk.RowPending, desk.RowDone, desk.RowSkipped, desk.RowFailed)
 	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		if len(args) == 0 && result.value != "" {
+			return misuse("--result is for the rows of one job; give its ID")
+		}
 		if len(args) == 0 {
 			jobs, err := d.Jobs(ctx, desk.JobQuery{})
 			if err != nil {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,7 +22,7 @@ import (
 func (a *app) packages() *cobra.Command {
 	cmd := group("package", "Build, keep and install content packages")
 	cmd.Long = "Content packages are FileVault zips. A PACKAGE in the library is NAME, or if need be GROUP:NAME:VERSION."
-	cmd.Example = "  signoff package build sale content/en/sale.md --references -o sale.zip\n  signoff package install sale.zip --dry-run"
+	cmd.Example = "  signoff package build sale " + exampleMaster + " --references -o sale.zip\n  signoff package install sale.zip --dry-run"
 	cmd.AddCommand(a.buildPackage(), a.installPackage(), a.uploadPackage(), a.downloadPackage(), a.listPackages(), a.deletePackage())
 	return cmd
 }
@@ -41,24 +43,37 @@ func (a *app) atLibrary(changes bool, work func(library packages.Library, args [
 
 func (a *app) buildPackage() *cobra.Command {
 	var r packages.Recipe
-	var output string
+	var output, listFile string
 	cmd := &cobra.Command{
-		Use:     "build NAME PAGE...",
+		Use:     "build NAME [PAGE...]",
 		Short:   "Build a package from pages, files and folders, and keep it in the library",
-		Example: "  signoff package build sale content/en/sale.md --references -o sale.zip",
-		Args:    takes(2, many),
+		Example: "  signoff package build sale " + exampleMaster + " --references -o sale.zip\n  signoff package build offers --list offers.xlsx",
+		Args:    takes(1, many),
 	}
 	mode := choose(cmd, "mode", "whether an install replaces files that the site has, or merges and keeps them", vault.ReplaceMode, vault.MergeMode)
 	cmd.RunE = a.atLibrary(true, func(library packages.Library, args []string) error {
-		settings, err := site.Load(library.Root)
+		rows, _, err := a.rows(args[1:], listFile, false)
 		if err == nil && output != "" {
-			err = a.mayWrite(output)
+			err = a.mayWrite(output, packageFile)
 		}
 		if err != nil {
 			return err
 		}
-		r.Name, r.Paths, r.Mode, r.CreatedBy, r.Created = args[0], args[1:], vault.Mode(mode.value), a.caller().Person, time.Now()
-		built, err := library.Build(settings, r)
+		settings, err := site.Load(library.Root)
+		if err != nil {
+			return err
+		}
+		for _, row := range rows {
+			r.Paths = append(r.Paths, row.Page)
+		}
+		r.Name, r.Mode, r.CreatedBy, r.Created = args[0], vault.Mode(mode.value), a.caller().Person, time.Now()
+		var packed atomic.Pointer[gauge]
+		packed.Store(&gauge{text: "finding the files"})
+		stop := a.progress(cmd.Context(), func(context.Context) gauge { return *packed.Load() })
+		built, err := library.Build(cmd.Context(), settings, r, func(done, total int) {
+			packed.Store(&gauge{done, total, fmt.Sprintf("%d of %d packed", done, total)})
+		})
+		stop()
 		if err == nil && output != "" {
 			_, err = copyFile(built.File, output)
 			built.File = output
@@ -74,6 +89,7 @@ func (a *app) buildPackage() *cobra.Command {
 		})
 	})
 	flags := cmd.Flags()
+	flags.StringVar(&listFile, "list", "", "read the paths from this `file`: text, CSV or .xlsx")
 	flags.BoolVar(&r.Children, "children", false, "with all that is below each folder or page")
 	flags.BoolVar(&r.References, "references", false, "with every image, page and fragment that they refer to, directly or not")
 	flags.StringVar(&r.Group, "group", "my_packages", "the package's `group`")
@@ -90,14 +106,15 @@ func (a *app) installPackage() *cobra.Command {
 		Short:   "Write a package's files into the site; its pages go through review",
 		Example: "  signoff package install sale.zip --dry-run\n  signoff package install sale",
 		Args:    takes(1, 1),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) (err error) {
-			name := a.file(args[0])
-			if info, absent := os.Stat(name); (absent != nil || info.IsDir()) && filepath.Ext(name) != ".zip" {
-				entry, err := packages.Library{Root: a.dir}.Find(args[0])
-				if err != nil {
-					return err
-				}
+		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+			name, err := a.existing(args[0])
+			if info, absent := os.Stat(name); (absent != nil || info.IsDir()) && !strings.EqualFold(filepath.Ext(args[0]), ".zip") {
+				var entry packages.Entry
+				entry, err = packages.Library{Root: a.dir}.Find(args[0])
 				name = entry.File
+			}
+			if err != nil {
+				return err
 			}
 			if r.Package, err = filepath.Abs(name); err != nil {
 				return err
@@ -114,7 +131,11 @@ func (a *app) uploadPackage() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "upload FILE", Short: "Check a package and keep it in the library", Example: "  signoff package upload sale.zip", Args: takes(1, 1),
 		RunE: a.atLibrary(true, func(library packages.Library, args []string) error {
-			entry, err := library.Add(a.file(args[0]), force)
+			name, err := a.existing(args[0])
+			if err != nil {
+				return err
+			}
+			entry, err := library.Add(name, force)
 			if err != nil {
 				return err
 			}
@@ -138,14 +159,10 @@ func (a *app) downloadPackage() *cobra.Command {
 				return fmt.Errorf("%s is there already; name the file with -o", entry.FileName())
 			}
 			output = cmp.Or(output, entry.FileName())
-			if err := a.mayWrite(output); err != nil {
+			if err := a.mayWrite(output, packageFile); err != nil {
 				return err
 			}
-			out, err := copyFile(entry.File, output)
-			if err != nil {
-				return err
-			}
-			return report(a, out, func() { a.say("Wrote %s (%s).", out.File, byteSize(out.Bytes)) })
+			return a.handOut(entry.File, output)
 		}),
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write (default NAME-VERSION.zip)")

@@ -41,7 +41,11 @@ func (a *app) start() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return cmp.Or(report(a, in, func() { a.sayInstance(in) }), a.fail(failure(in)))
+			fault := failure(in)
+			if in.Page == "" && in.State == string(engine.Aborted) { // a tool that gave up
+				fault = fmt.Sprintf("instance %s was aborted: %s", in.ID, in.Cause)
+			}
+			return cmp.Or(report(a, in, func() { a.sayInstance(in) }), a.fail(fault))
 		}),
 	}
 	cmd.Flags().Var(set, "set", "give the instance metadata")

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -25,6 +26,10 @@ func TestABackupOfARunningSiteRestores(t *testing.T) {
 		if r := s.Run("backup", s.Path(own)); r.Code != 1 || !strings.Contains(r.Err, "only signoff writes") {
 			t.Errorf("a backup to %s: %+v", own, r)
 		}
+	}
+	s.Must("backup", backup)
+	if r := s.Run("backup", s.Path("signoff.yaml")); r.Code != 1 || !strings.Contains(r.Err, "is not a backup") || s.Read("signoff.yaml") != sitetest.Settings {
+		t.Errorf("a backup over the settings: %+v", r)
 	}
 	history, inbox := s.Must("history"), s.Must("inbox", "--all")
 	if err := running.Close(); err != nil {
@@ -59,6 +64,47 @@ func TestPurgeGivesTheSpaceBack(t *testing.T) {
 		t.Errorf("%+v left %d bytes", p, size)
 	}
 	s.Must("start", "big")
+}
+
+func TestPurgeRemovesWhatAKilledCommandLeft(t *testing.T) {
+	t.Parallel()
+	s := sitetest.New(t, sitetest.Settings)
+	s.Write("static/a.css", "a")
+	s.Must("package", "build", "p", "static")
+	s.Must("runner", "pause")
+	s.Write("static/a.css", "b")
+	s.Run("package", "install", "p")
+	left, own := ".signoff/backup-"+rand.Text()+".db", ".signoff/backup-monday.db"
+	s.Write(left, "x")
+	s.Write(own, "x")
+	files, _ := filepath.Glob(s.Path(".signoff/*-*"))
+	for _, file := range files {
+		if err := os.Chtimes(file, time.Time{}, time.Now().AddDate(0, 0, -2)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s.Must("purge")
+	s.Must("runner", "resume")
+	if s.Must("sync"); s.Read(left) != "" || s.Read(own) == "" || s.Read("static/a.css") != "a" {
+		t.Errorf("of %q, only %s should be gone, and the install should finish", files, left)
+	}
+}
+
+func TestAScheduleThatCannotStartIsAProblemBeforeItsTime(t *testing.T) {
+	t.Parallel()
+	s := sitetest.New(t, sitetest.Settings)
+	s.Write("signoff.yaml", `schedules:
+  a: {model: sitemp, cron: "@yearly"}
+  b: {model: regional-campaign-approval, cron: "@yearly"}
+`+sitetest.Settings)
+	for _, command := range []string{"check", "status"} {
+		r := s.Run(command)
+		for _, want := range []string{`signoff.yaml:2: schedule a: `, `did you mean "sitemap"`, `signoff.yaml:3: schedule b: regional-campaign-approval needs a page`} {
+			if r.Code != 1 || !strings.Contains(r.Err, want) {
+				t.Errorf("%s does not say %q: %+v", command, want, r)
+			}
+		}
+	}
 }
 
 func TestASchedulePublishesTheSitemapAndRemindsOfOverdueReviews(t *testing.T) {

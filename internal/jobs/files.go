@@ -16,7 +16,7 @@ func (w *work) publishFile(tx *store.Tx, it *item) (order, error) {
 	if err != nil {
 		return order{}, err
 	}
-	o, detail := publish.FileOrder{By: w.By, Account: w.Account}, asItIs
+	o, detail := publish.FileOrder{By: w.By, Account: w.Account}, unreviewed(false)
 	switch o.Hash, o.Approved, err = w.pinned(tx, it.Page); {
 	case err != nil:
 		return order{}, err

@@ -226,7 +226,7 @@ func TestARepeatedRequestStartsOneJob(t *testing.T) {
 
 func TestATerminalIsAskedAndShownProgress(t *testing.T) {
 	t.Parallel()
-	s := listed(t, after, 3)
+	s := listed(t, after, 30)
 	must(0, exec.Command(testenv.Program(t, "mkfifo"), s.Path("gate")).Run())(t)
 	s.Write("after.sh", "cat gate")
 	for _, answer := range []string{"", "y"} {
@@ -240,13 +240,14 @@ func TestATerminalIsAskedAndShownProgress(t *testing.T) {
 				}
 			}
 		}
-		expect("/static/0/0.txt and 2 more: as it is")
-		expect("Publish 3 files? [y/N]")
+		expect("/static/0/0.txt and 29 more: as it is")
+		expect("Publish 30 files? [y/N]")
 		must(io.WriteString(terminal, answer+"\n"))(t)
 		if answer == "y" {
-			expect("░ job 1: 0 of 3")
+			expect("░ job 1: 0 of 30")
 			s.Write("gate", "go")
-			expect("is done: 3 of 3 rows")
+			expect("done     /static/0/0.txt and 29 more")
+			expect("is done: 30 of 30 rows")
 		} else {
 			expect("nothing was changed")
 		}

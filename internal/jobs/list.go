@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/disk"
@@ -37,7 +39,10 @@ func (w *work) checkList(request desk.JobRequest) (items []*item, err error) {
 	err = w.eachChunk(items, func(tx *store.Tx, it *item) {
 		if err := w.checkPath(it); err != nil {
 			it.Result, it.Detail = desk.RowFailed, err.Error()
-		} else if row, again := first[it.Page]; again {
+			return
+		}
+		it.Page = w.spelling(tx, tree, it.Page)
+		if row, again := first[it.Page]; again {
 			it.Result, it.Detail = desk.RowSkipped, fmt.Sprintf("row %d has it too", row)
 		} else if first[it.Page] = it.Row; w.checkRow(tx, tree, it) {
 			w.decide(tx, it)
@@ -73,6 +78,20 @@ func (w *work) checkPath(it *item) error {
 		return errors.New("it is hidden, or the settings ignore it")
 	}
 	return nil
+}
+
+// spelling returns a path as the site has it, where only the encoding of its accents differs.
+func (w *work) spelling(tx *store.Tx, tree *listing, name string) string {
+	composed, decomposed := norm.NFC.String(name), norm.NFD.String(name)
+	if composed == decomposed {
+		return name
+	}
+	for _, other := range []string{name, composed, decomposed} {
+		if _, err := tree.entry(other); err == nil || w.known(tx, other) || displaced.Get(tx, store.Name(other)) != nil {
+			return other
+		}
+	}
+	return name
 }
 
 func isWorkflow(path string) bool { return strings.HasPrefix(path, "/"+site.WorkflowsDir+"/") }
@@ -132,7 +151,7 @@ func (w *work) checkMaster(tx *store.Tx, it *item, stamp watcher.Stamp) (fresh b
 	if d.from, d.until, err = w.Copies.Dates("", parsed); err == nil {
 		_, err = w.agents("")
 	}
-	it.Detail = asItIs + w.overrides("", d, tx.Now())
+	it.Detail = unreviewed(parsed.Draft()) + w.overrides("", d, tx.Now())
 	return true, err
 }
 

@@ -66,16 +66,21 @@ func (w *work) publishPage(tx *store.Tx, it *item) (order, error) {
 	}}, nil
 }
 
-const asItIs = "as it is, unreviewed"
+func unreviewed(draft bool) string {
+	if draft {
+		return "as it is, unreviewed, though it is a draft"
+	}
+	return "as it is, unreviewed"
+}
 
-func (w *work) asItIs(_ *store.Tx, p ledger.Page) (ledger.Release, string, error) {
+func (w *work) asItIs(tx *store.Tx, p ledger.Page) (ledger.Release, string, error) {
 	switch {
 	case p.Unreadable() != "":
 		return ledger.Release{}, "", errors.New(p.Unreadable())
 	case p.Head == 0 || p.Gone:
 		return ledger.Release{}, "", errNoFile
 	}
-	return ledger.Release{Revision: p.Head, Basis: ledger.Unreviewed, By: []string{w.By}}, asItIs, nil
+	return ledger.Release{Revision: p.Head, Basis: ledger.Unreviewed, By: []string{w.By}}, unreviewed(ledger.GetRevision(tx, p.Head).Draft), nil
 }
 
 // lastApproved is the only way from a list to a regional page's bytes.

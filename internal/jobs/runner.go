@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/signoff/signoff/engine/queue"
@@ -21,11 +22,12 @@ type Runner struct {
 	intake.Parts
 	intake   *intake.Intake
 	throttle func() string
+	attended atomic.Bool // this process has worked on a job
 }
 
 // New returns the site's runner, and defines its lane. throttle says why bulk work is held back, if it is.
 func New(parts intake.Parts, in *intake.Intake, throttle func() string) *Runner {
-	r := &Runner{parts, in, throttle}
+	r := &Runner{Parts: parts, intake: in, throttle: throttle}
 	r.Queue.Define(queue.Lane{Name: lane, Bulk: true, Handle: r.turn, Retry: r.Setup.Forever, Failed: r.failed})
 	return r
 }
@@ -105,6 +107,7 @@ func (r *Runner) Await(ctx context.Context, id desk.JobID) (writes bool, err err
 	if err := r.DB.View(func(tx *store.Tx) (err error) { j, err = find(tx, id); return err }); err != nil {
 		return false, err
 	}
+	r.attended.Store(true)
 	return j.writes(), r.Queue.Drain(ctx, append(j.deliveries(), j.topic())...)
 }
 

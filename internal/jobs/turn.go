@@ -46,6 +46,7 @@ type file struct {
 // turn ends the rows that have arrived, and begins the next ones. Until its
 // record commits it has changed nothing that a second run would not find done.
 func (r *Runner) turn(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+	r.attended.Store(true)
 	var j job
 	var open, next []*item
 	err := r.DB.View(func(tx *store.Tx) (err error) {

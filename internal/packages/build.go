@@ -1,6 +1,8 @@
 package packages
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -43,7 +45,8 @@ type Broken struct {
 }
 
 // Build puts a package of the site's files in the library, in place of any with the same id.
-func (l Library) Build(s *site.Settings, r Recipe) (Built, error) {
+// It tells packing of each file that it comes to.
+func (l Library) Build(ctx context.Context, s *site.Settings, r Recipe, packing func(done, total int)) (Built, error) {
 	built := Built{Broken: []Broken{}}
 	if err := r.Check(); err != nil {
 		return built, err
@@ -77,7 +80,15 @@ func (l Library) Build(s *site.Settings, r Recipe) (Built, error) {
 	}
 	place, err := l.place(r.Properties)
 	if err == nil {
-		err = whole.Write(place, 0o666, func(w io.Writer) error { return vault.Write(w, r.Properties, filters, built.Paths, src.read) })
+		done := 0
+		err = whole.Write(place, 0o666, func(w io.Writer) error {
+			return vault.Write(w, r.Properties, filters, built.Paths, func(name string) ([]byte, error) {
+				packing(done, len(built.Paths))
+				done++
+				data, err := src.read(name)
+				return data, cmp.Or(err, ctx.Err())
+			})
+		})
 	}
 	built.Entry = describe(place)
 	return built, err

@@ -160,6 +160,15 @@ func (r *reader) crossCheck() {
 			r.Problems = append(r.Problems, fmt.Sprintf("%s:%d: %v", l.File, line, err))
 		}
 	}
+	for _, sch := range r.Settings.Schedules {
+		m, err := r.Model(sch.Model)
+		if err == nil && sch.Page == "" && slices.ContainsFunc([]string{"translate", "publish", "unpublish"}, func(step string) bool { return r.Runs(m, step) }) {
+			err = fmt.Errorf(`%s needs a page; add "page" to the schedule`, m.Name)
+		}
+		if err != nil && (m != nil || !r.hasModelFile(sch.Model)) {
+			r.Problems = append(r.Problems, fmt.Sprintf("%s:%d: schedule %s: %v", site.File, sch.Line, sch.Name, err))
+		}
+	}
 }
 
 // titled finds the one model that an AEM launcher means, where no file has its

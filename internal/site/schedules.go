@@ -21,6 +21,7 @@ type Schedule struct {
 	Cron  string
 	At    time.Time
 	Zone  *time.Location
+	Line  int // of its model, in the settings
 
 	spec *cron.SpecSchedule // Cron, read in UTC
 }
@@ -72,7 +73,7 @@ func (p *parser) schedules() error {
 func (p *parser) schedule(name string) (s Schedule, err error) {
 	written := p.Schedules[name]
 	key := func(key string) []string { return at("schedules", name, key) }
-	s = Schedule{Name: name, Model: written.Model, Set: written.Set, Cron: strings.TrimSpace(written.Cron)}
+	s = Schedule{Name: name, Model: written.Model, Set: written.Set, Cron: strings.TrimSpace(written.Cron), Line: p.doc.Line(key("model")...)}
 	if s.Model == "" {
 		return s, p.doc.Errorf(key("model"), `schedule %q has no model; name one, as in "model: sitemap"`, name)
 	}

@@ -21,7 +21,7 @@ func Write(name string, mode fs.FileMode, write func(io.Writer) error) error {
 	}
 	dir, err := os.Open(filepath.Dir(name))
 	if err != nil {
-		return fmt.Errorf("write %s: %w", name, err)
+		return fmt.Errorf("write %s: %w; name a file in a folder that is there, and yours to write", name, errors.Unwrap(err))
 	}
 	defer dir.Close()
 	draft := filepath.Join(dir.Name(), ".signoff-"+rand.Text())

@@ -3,9 +3,11 @@ package local
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/jobs"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/whole"
@@ -121,6 +124,25 @@ func (d *Desk) Purge(ctx context.Context, r desk.PurgeRequest) (out desk.Purge, 
 	if err := d.DB.Update(func(tx *store.Tx) error { d.Engine.PurgeModels(tx); return nil }); err != nil {
 		return out, err
 	}
+	if err := d.DB.View(d.sweep); err != nil {
+		return out, err
+	}
 	out.BytesBefore, out.BytesAfter, err = d.DB.Compact()
 	return out, err
 }
+
+// sweep removes the copies that a backup or an install left beside the store when it was killed.
+func (d *Desk) sweep(tx *store.Tx) error {
+	const abandoned = 24 * time.Hour
+	dir := filepath.Join(d.Root, site.StateDir)
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		if info, gone := entry.Info(); gone == nil && workingCopy.MatchString(name) && time.Since(info.ModTime()) > abandoned && !jobs.Needs(tx, name) {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, name)))
+		}
+	}
+	return err
+}
+
+var workingCopy = regexp.MustCompile(`^(backup|install|\.signoff)-[A-Z2-7]{26}(\.db|\.zip)?$`)

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/signoff/signoff/internal/publish"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/whole"
+)
+
+// existing finds a file that the command is to read.
+func (a *app) existing(name string) (string, error) {
+	found := a.file(name)
+	if _, err := os.Stat(found); errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("read %s: there is no such file; give its path from this folder, or from the site's root", name)
+	}
+	return found, nil
+}
+
+// A fileKind is known by a mark near a file's start.
+type fileKind struct {
+	noun, mark string
+	at         int64
+}
+
+var (
+	backupFile  = fileKind{"backup", "\xed\xda\x0c\xed", 16} // bbolt's, on a little-endian machine
+	packageFile = fileKind{"package", "PK\x03\x04", 0}
+)
+
+// mayWrite keeps a file that the command line names out of the store's folder
+// and the live site, and lets it replace only one of its own kind.
+func (a *app) mayWrite(name string, kind fileKind) error {
+	if name == "-" {
+		return misuse("a " + kind.noun + " does not go to standard output; name a file")
+	}
+	own := []string{filepath.Join(a.dir, site.StateDir)}
+	if s, err := site.Load(a.dir); err == nil { // broken settings must not stop a backup
+		for _, agent := range s.Agents {
+			if agent.Type == site.Directory {
+				own = append(own, publish.Folder(a.dir, agent))
+			}
+		}
+	}
+	dir, err := filepath.Abs(name)
+	for err == nil && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+		here, _ := os.Stat(dir)
+		for _, folder := range own {
+			if there, _ := os.Stat(folder); os.SameFile(here, there) {
+				return fmt.Errorf("write %s: it is in %s, which only signoff writes; name a file elsewhere", name, filepath.Base(folder))
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return kind.mayReplace(name)
+}
+
+func (k fileKind) mayReplace(name string) error {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil //nolint:nilerr // nothing would be lost, and the write says what else is wrong
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	mark := make([]byte, len(k.mark))
+	if _, err := f.ReadAt(mark, k.at); err != nil || string(mark) != k.mark {
+		return fmt.Errorf("write %s: it is there already, and is not a %s; name another file", name, k.noun)
+	}
+	return nil
+}
+
+// A written file is the result of a command that makes one.
+type written struct {
+	File  string `json:"file"`
+	Bytes int64  `json:"bytes"`
+}
+
+// handOut copies a file to where the command line says, and reports that.
+func (a *app) handOut(from, to string) error {
+	out, err := copyFile(from, to)
+	if err != nil {
+		return err
+	}
+	return report(a, out, func() { a.say("Wrote %s (%s).", out.File, byteSize(out.Bytes)) })
+}
+
+func copyFile(from, to string) (written, error) {
+	f, err := os.Open(from)
+	if err != nil {
+		return written{}, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return written{}, err
+	}
+	return written{to, info.Size()}, whole.Write(to, info.Mode().Perm(), func(w io.Writer) error {
+		_, err := io.Copy(w, f)
+		return err
+	})
+}
+
+func byteSize(n int64) string {
+	if n < 1e6 {
+		return fmt.Sprintf("%d kB", (n+999)/1000)
+	}
+	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
+}

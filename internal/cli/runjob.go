@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/plain"
+)
+
+// runJob checks a request, has it confirmed, and sees its job through.
+func (a *app) runJob(ctx context.Context, d desk.Desk, r desk.JobRequest, yes bool) error {
+	first := r
+	first.DryRun = r.DryRun || !yes
+	started, err := d.StartJob(ctx, first)
+	idle := started.ID == "" && pending(started) == 0
+	if err == nil && !r.DryRun && !yes && started.Failed == 0 && !idle {
+		if err = a.confirm(ctx, started); err == nil {
+			started, err = d.StartJob(ctx, r)
+		}
+	}
+	switch {
+	case err != nil:
+		return err
+	case started.Failed > 0:
+		return a.refuseRows(started)
+	case r.DryRun:
+		err := a.reportRows(started)
+		a.warn("Would %s %s; nothing was changed.", r.Kind, count(pending(started), "file"))
+		return err
+	case idle:
+		err := a.reportBriefly(started)
+		a.warn("There is nothing to %s.", r.Kind)
+		return err
+	}
+	if _, err := d.AwaitJob(ctx, started.ID); err != nil {
+		return fmt.Errorf("job %s: %w", started.ID, err)
+	}
+	done, err := d.JobReport(ctx, desk.RowQuery{Job: started.ID})
+	if err != nil {
+		return err
+	}
+	err = a.reportBriefly(done)
+	if a.warn("%s", jobSummary(done.Job)); done.State != desk.JobDone || done.Note != "" {
+		return cmp.Or(err, errSaid)
+	}
+	return err
+}
+
+func pending(report desk.JobReport) (n int) {
+	for _, row := range report.Rows {
+		if row.Result == desk.RowPending {
+			n++
+		}
+	}
+	return n
+}
+
+func (a *app) refuseRows(checked desk.JobReport) error {
+	err := report(a, checked, func() {})
+	for _, row := range checked.Rows {
+		if row.Result == desk.RowFailed {
+			a.warn("%s", joined(": ", joined(", ", checked.Source, rowName(row, "row ")), plain.Line(row.Page), row.Detail))
+		}
+	}
+	return cmp.Or(err, fmt.Errorf("%d of %s cannot be used, so nothing was changed", checked.Failed, count(checked.Total, "row")))
+}
+
+func rowName(row desk.JobRow, word string) string {
+	return joined(" ", row.Sheet, fmt.Sprint(word, row.Row))
+}
+
+// screenful is how many lines about a job's rows a terminal gets unasked.
+const screenful = 20
+
+// reportBriefly is reportRows, with a digest where a terminal would get more than a screenful.
+func (a *app) reportBriefly(job desk.JobReport) error {
+	if a.json || columns(a.out) == 0 || len(job.Rows) <= screenful {
+		return a.reportRows(job)
+	}
+	how := "--dry-run"
+	if job.ID != "" {
+		how = fmt.Sprintf(`"signoff jobs %s"`, job.ID)
+	}
+	a.say("%s", digest(job.Rows, how))
+	return nil
+}
+
+// digest has one line for the rows that fare alike, failures first. how says what lists them all.
+func digest(rows []desk.JobRow, how string) string {
+	type fate struct {
+		result desk.Result
+		detail string
+	}
+	var failed, others []desk.JobRow
+	alike := map[fate]int{}
+	for _, row := range rows {
+		switch alike[fate{row.Result, row.Detail}]++; {
+		case alike[fate{row.Result, row.Detail}] > 1:
+		case row.Result == desk.RowFailed:
+			failed = append(failed, row)
+		default:
+			others = append(others, row)
+		}
+	}
+	var lines []string
+	left := len(rows)
+	for _, row := range append(failed, others...) {
+		if len(lines) == screenful {
+			lines = append(lines, fmt.Sprintf("  and %d more, which %s lists", left, how))
+			break
+		}
+		n := alike[fate{row.Result, row.Detail}]
+		if left -= n; n > 1 {
+			row.Page += fmt.Sprintf(" and %d more", n-1)
+		}
+		lines = append(lines, fmt.Sprintf("  %-7s  %s", row.Result, plain.Line(row.Page+": "+row.Detail)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// confirm shows what a job would do, and asks.
+func (a *app) confirm(ctx context.Context, checked desk.JobReport) error {
+	what := fmt.Sprintf("%s %s", checked.Kind, count(pending(checked), "file"))
+	if !a.canAsk() {
+		return fmt.Errorf("this would %s, and there is no terminal to ask on; add --yes, or see the rows with --dry-run", what)
+	}
+	a.warn("%s", digest(checked.Rows, "--dry-run"))
+	fmt.Fprintf(a.err, "%s%s? [y/N] ", strings.ToUpper(what[:1]), what[1:])
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(a.in).ReadString('\n') // no answer is no
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case answer := <-answers:
+		if answer == "y" || answer == "yes" {
+			return nil
+		}
+	case <-ctx.Done():
+	}
+	return errors.New("nothing was changed")
+}
+
+func (a *app) canAsk() bool {
+	f, ok := a.in.(*os.File)
+	return ok && term.IsTerminal(f.Fd())
+}
