@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
@@ -119,7 +120,16 @@ func (a *app) installPackage() *cobra.Command {
 			if r.Package, err = filepath.Abs(name); err != nil {
 				return err
 			}
-			return a.runJob(ctx, d, r, true)
+			if err := a.runJob(ctx, d, r, true); err != nil || r.DryRun {
+				return err
+			}
+			status, err := d.Status(ctx)
+			for _, problem := range status.Problems {
+				if strings.HasPrefix(problem, site.WorkflowsDir+"/") {
+					a.warn("warning: %s", problem)
+				}
+			}
+			return err
 		}),
 	}
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "say what would become of each file, and change nothing")
@@ -178,6 +188,9 @@ func (a *app) listPackages() *cobra.Command {
 				return err
 			}
 			return list(a, entries, "The library has no packages.", "PACKAGE FILES SIZE CREATED BY DESCRIPTION", func(e packages.Entry) []string {
+				if columns(a.out) > 0 {
+					e.Description = ansi.Truncate(e.Description, 50, "…")
+				}
 				return []string{e.ID, strconv.Itoa(e.Files), byteSize(e.Bytes), a.clock(e.Created), e.CreatedBy, cmp.Or(e.Fault, e.Description)}
 			})
 		}),

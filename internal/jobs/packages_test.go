@@ -123,7 +123,11 @@ func TestAEMsOwnPackagesAreRead(t *testing.T) {
 		"jcr_root/conf/global/settings/workflow/launcher/config/theirs.xml": corpus("aem", "launchers", "mig-parse_word_doc_mod.xml"),
 	}
 	s.Write("p.zip", zipped(t, files))
-	if s.Must("package", "install", "p.zip"); s.Read("workflows/models/theirs.xml") == "" || s.Read("workflows/launchers/theirs.xml") == "" {
+	r := s.Run("package", "install", "p.zip")
+	if r.Code != 0 || !strings.Contains(r.Err, "warning: workflows/launchers/theirs.xml") {
+		t.Errorf("the launcher's model is absent: %+v", r)
+	}
+	if s.Read("workflows/models/theirs.xml") == "" || s.Read("workflows/launchers/theirs.xml") == "" {
 		t.Error("the model and the launcher are not in workflows/")
 	}
 }

@@ -74,15 +74,11 @@ func (l Library) Build(ctx context.Context, s *site.Settings, r Recipe, packing 
 			built.Broken = append(built.Broken, Broken{b.File, b.Line, b.Target, b.Cause})
 		}
 	}
-	filters := make([]vault.Filter, len(built.Paths))
-	for i, name := range built.Paths {
-		filters[i] = vault.Filter{Root: name, Mode: r.Mode}
-	}
 	place, err := l.place(r.Properties)
 	if err == nil {
 		done := 0
 		err = whole.Write(place, 0o666, func(w io.Writer) error {
-			return vault.Write(w, r.Properties, filters, built.Paths, func(name string) ([]byte, error) {
+			return vault.Write(w, r.Properties, r.Mode, built.Paths, func(name string) ([]byte, error) {
 				packing(done, len(built.Paths))
 				done++
 				data, err := src.read(name)

@@ -33,10 +33,10 @@ func inspect(data []byte) (parts, error) {
 		return p, damaged(err)
 	}
 	// archive/zip fails a part that is longer than it declares.
-	room := uint64(MaxUnpacked)
+	room := uint64(maxUnpacked)
 	for _, f := range archive.File {
 		if f.UncompressedSize64 > room {
-			return p, fmt.Errorf("it unpacks to over %d MiB; copy the paths to a new workbook, or save them as CSV", MaxUnpacked>>20)
+			return p, fmt.Errorf("it unpacks to over %d MiB; copy the paths to a new workbook, or save them as CSV", maxUnpacked>>20)
 		}
 		room -= f.UncompressedSize64
 	}

@@ -14,10 +14,10 @@ import (
 
 // The limits of a list.
 const (
-	MaxSize     = 16 << 20 // bytes of the file
-	MaxUnpacked = 64 << 20 // bytes of a workbook's parts
-	MaxRows     = 100_000  // that are not blank, over all sheets
-	MaxCells    = 2_000_000
+	maxSize     = 16 << 20 // bytes of the file
+	maxUnpacked = 64 << 20 // bytes of a workbook's parts
+	maxRows     = 100_000  // that are not blank, over all sheets
+	maxCells    = 2_000_000
 )
 
 // A Row is one entry of a list.
@@ -41,14 +41,14 @@ func Read(name string, r io.Reader, looksLikePage func(path string) bool) ([]Row
 }
 
 func read(name string, r io.Reader, j judge) ([]Row, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	data, err := io.ReadAll(io.LimitReader(r, maxSize+1))
 	if err != nil {
 		return nil, err
 	}
 	var sheets []sheet
 	switch {
-	case len(data) > MaxSize:
-		err = fmt.Errorf("it is over %d MiB; split the list", MaxSize>>20)
+	case len(data) > maxSize:
+		err = fmt.Errorf("it is over %d MiB; split the list", maxSize>>20)
 	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
 		err = errors.New("it is an old .xls workbook, or has a password; save it as .xlsx without one, or as CSV")
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")), strings.EqualFold(path.Ext(name), ".xlsx"):
@@ -121,8 +121,8 @@ func (t *tally) add(s *sheet, l line, values []string) error {
 		s.lines = append(s.lines, l)
 		t.rows++
 	}
-	if t.cells += len(values); t.rows > MaxRows || t.cells > MaxCells {
-		return fmt.Errorf("it has over %d rows or %d cells; split the list, or remove the other columns", MaxRows, MaxCells)
+	if t.cells += len(values); t.rows > maxRows || t.cells > maxCells {
+		return fmt.Errorf("it has over %d rows or %d cells; split the list, or remove the other columns", maxRows, maxCells)
 	}
 	return nil
 }

@@ -134,9 +134,9 @@ func TestWhatIsRefused(t *testing.T) {
 	expect(t, "a.xlsx", whole[:len(whole)/2], "is damaged")
 	expect(t, "a.xlsx", []byte("<html>Sign in</html>"), "not a workbook")
 	expect(t, "a.xlsx", altered(t, func(xml []byte) []byte { return xml[:bytes.Index(xml, []byte(`<row r="6"`))] }), "is damaged")
-	expect(t, "a.xlsx", altered(t, func([]byte) []byte { return make([]byte, MaxUnpacked) }), "unpacks to over 64 MiB")
-	expect(t, "a.txt", make([]byte, MaxSize+1), "over 16 MiB")
-	expect(t, "a.txt", bytes.Repeat([]byte("/a.md\n"), MaxRows+1), "over 100000 rows")
+	expect(t, "a.xlsx", altered(t, func([]byte) []byte { return make([]byte, maxUnpacked) }), "unpacks to over 64 MiB")
+	expect(t, "a.txt", make([]byte, maxSize+1), "over 16 MiB")
+	expect(t, "a.txt", bytes.Repeat([]byte("/a.md\n"), maxRows+1), "over 100000 rows")
 }
 
 func FuzzRead(f *testing.F) {

@@ -26,7 +26,7 @@ func readWorkbook(data []byte) (sheets []sheet, err error) {
 		}
 	}()
 	// With these limits equal, nothing is unpacked to the disk.
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxUnpacked, UnzipXMLSizeLimit: MaxUnpacked})
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked})
 	if err != nil {
 		return nil, damaged(err)
 	}

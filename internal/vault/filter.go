@@ -14,8 +14,8 @@ import (
 	"github.com/dlclark/regexp2/v2"
 )
 
-// MaxRules bounds the patterns of all a package's filters.
-const MaxRules = 1000
+// maxRules bounds the patterns of all a package's filters.
+const maxRules = 1000
 
 // A Mode says what an install does with a file that the site already has.
 type Mode string
@@ -23,20 +23,20 @@ type Mode string
 // The modes. None deletes what the site has and the package has not.
 const (
 	ReplaceMode Mode = "replace" // also when empty
-	UpdateMode  Mode = "update"  // for files, the same
+	updateMode  Mode = "update"  // for files, the same
 	MergeMode   Mode = "merge"   // the site's file stays
 )
 
-// A Filter covers a path and all below it.
-type Filter struct {
+// A filter covers a path and all below it.
+type filter struct {
 	Root string
 	Mode Mode
 	// The last rule that matches decides. If none does, the result is the opposite of the first rule's.
-	Rules []Rule
+	Rules []rule
 }
 
-// A Rule includes or excludes the paths that a Java regular expression matches whole.
-type Rule struct {
+// A rule includes or excludes the paths that a Java regular expression matches whole.
+type rule struct {
 	Exclude bool
 	Pattern string
 }
@@ -59,42 +59,33 @@ type ruleXML struct {
 	ForProperties bool   `xml:"matchProperties,attr,omitempty"`
 }
 
-// ParseFilters reads a filter.xml.
-func ParseFilters(src []byte) ([]Filter, error) {
+func parseFilters(src []byte) (sieve, error) {
 	var file filtersXML
 	if err := decode(src, &file); err != nil {
 		return nil, err
 	}
-	var filters []Filter
+	var filters []filter
 	for _, in := range file.Filters {
 		mode := strings.TrimSuffix(strings.ToLower(strings.TrimSpace(in.Mode)), "_properties")
-		f := Filter{Root: strings.TrimSpace(in.Root), Mode: cmp.Or(Mode(mode), ReplaceMode)}
+		f := filter{Root: strings.TrimSpace(in.Root), Mode: cmp.Or(Mode(mode), ReplaceMode)}
 		for _, r := range in.Rules {
 			if kind := r.XMLName.Local; kind != "include" && kind != "exclude" {
 				return nil, fmt.Errorf("the filter of %q holds <%s>; write <include> or <exclude>", f.Root, kind)
 			}
 			if !r.ForProperties {
-				f.Rules = append(f.Rules, Rule{r.XMLName.Local == "exclude", r.Pattern})
+				f.Rules = append(f.Rules, rule{r.XMLName.Local == "exclude", r.Pattern})
 			}
 		}
 		filters = append(filters, f)
 	}
-	_, err := compile(filters)
-	return filters, err
+	return compile(filters)
 }
 
-func filtersToXML(filters []Filter) ([]byte, error) {
+// filtersToXML makes each file the root of its own filter.
+func filtersToXML(paths []string, mode Mode) ([]byte, error) {
 	file := filtersXML{Version: "1.0"}
-	for _, f := range filters {
-		out := filterXML{Root: f.Root, Mode: string(f.Mode)}
-		for _, r := range f.Rules {
-			name := xml.Name{Local: "include"}
-			if r.Exclude {
-				name.Local = "exclude"
-			}
-			out.Rules = append(out.Rules, ruleXML{XMLName: name, Pattern: r.Pattern})
-		}
-		file.Filters = append(file.Filters, out)
+	for _, p := range paths {
+		file.Filters = append(file.Filters, filterXML{Root: p, Mode: string(mode)})
 	}
 	body, err := xml.MarshalIndent(file, "", "  ")
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, body), err
@@ -104,23 +95,23 @@ func filtersToXML(filters []Filter) ([]byte, error) {
 type sieve map[string][]mesh
 
 type mesh struct {
-	Filter
+	filter
 	order    int
 	patterns []func(string) (bool, error)
 }
 
-func compile(filters []Filter) (sieve, error) {
+func compile(filters []filter) (sieve, error) {
 	s, rules := sieve{}, 0
 	for i, f := range filters {
 		switch rules += len(f.Rules); {
 		case !strings.HasPrefix(f.Root, "/") || slices.Contains(strings.Split(f.Root, "/"), ".."):
 			return nil, fmt.Errorf("the filter root %q is not a path in the site; write one such as /content/fr", f.Root)
-		case !slices.Contains([]Mode{"", ReplaceMode, UpdateMode, MergeMode}, f.Mode):
+		case !slices.Contains([]Mode{"", ReplaceMode, updateMode, MergeMode}, f.Mode):
 			return nil, fmt.Errorf("the filter of %q has the mode %q; write replace, merge or update", f.Root, f.Mode)
-		case rules > MaxRules:
-			return nil, fmt.Errorf("the filters have over %d patterns; use fewer", MaxRules)
+		case rules > maxRules:
+			return nil, fmt.Errorf("the filters have over %d patterns; use fewer", maxRules)
 		}
-		m := mesh{Filter: f, order: i}
+		m := mesh{filter: f, order: i}
 		for _, r := range f.Rules {
 			match, err := matcher(r.Pattern)
 			if err != nil {

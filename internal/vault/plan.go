@@ -44,16 +44,12 @@ type Site struct {
 // changes nothing. It unpacks each file that would be used, so a damaged one is
 // found first. One reserved path refuses the package, even outside the filters.
 func Plan(p *Package, site Site) ([]Step, error) {
-	filters, err := compile(p.Filters)
-	if err != nil {
-		return nil, err
-	}
 	for _, f := range p.Files {
 		if err := site.allows(f.Path); err != nil {
 			return nil, err
 		}
 	}
-	places, err := place(p.Files, filters)
+	places, err := place(p.Files, p.filters)
 	if err != nil {
 		return nil, err
 	}

@@ -32,8 +32,7 @@ type entryXML struct {
 
 const dateLayout = "2006-01-02T15:04:05.000Z07:00"
 
-// ParseProperties reads a properties.xml.
-func ParseProperties(src []byte) (Properties, error) {
+func parseProperties(src []byte) (Properties, error) {
 	var file propertiesXML
 	if err := decode(src, &file); err != nil {
 		return Properties{}, err

@@ -15,13 +15,14 @@ import (
 	"strings"
 )
 
-// The limits of a package.
+// MaxFile is the most bytes that one file of a package may unpack to.
+const MaxFile = 256 << 20
+
 const (
-	MaxEntries  = 200_000
-	MaxFile     = 256 << 20 // bytes of one file, unpacked
-	MaxUnpacked = 4 << 30
-	// Beyond smallPackage bytes, a package may unpack to MaxRatio times its size.
-	MaxRatio     = 100
+	maxEntries  = 200_000
+	maxUnpacked = 4 << 30
+	// Beyond smallPackage bytes, a package may unpack to maxRatio times its size.
+	maxRatio     = 100
 	smallPackage = 64 << 20
 	maxMeta      = 16 << 20
 )
@@ -35,8 +36,8 @@ const (
 // A Package is an open zip whose names, sizes and description have been checked.
 type Package struct {
 	Properties
-	Filters []Filter
 	Files   []File // by path
+	filters sieve
 }
 
 // A File is an entry under jcr_root.
@@ -71,8 +72,8 @@ func Read(r io.ReaderAt, size int64) (*Package, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // names are checked below, with a better message
 		return nil, fmt.Errorf("it is not a zip file, or is cut short (%w); build or download it again", err)
 	}
-	if len(archive.File) > MaxEntries {
-		return nil, fmt.Errorf("it has over %d entries; split it", MaxEntries)
+	if len(archive.File) > maxEntries {
+		return nil, fmt.Errorf("it has over %d entries; split it", maxEntries)
 	}
 	p, meta, total := &Package{}, map[string]File{}, int64(0)
 	for _, entry := range archive.File {
@@ -95,10 +96,10 @@ func Read(r io.ReaderAt, size int64) (*Package, error) {
 		}
 	}
 	slices.SortStableFunc(p.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	if p.Filters, err = describe(meta, filterFile, ParseFilters); err != nil {
+	if p.filters, err = describe(meta, filterFile, parseFilters); err != nil {
 		return nil, err
 	}
-	if p.Properties, err = describe(meta, propertiesFile, ParseProperties); err != nil {
+	if p.Properties, err = describe(meta, propertiesFile, parseProperties); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -127,15 +128,15 @@ func admit(entry *zip.File) (File, error) {
 
 func checkTotal(unpacked, packed int64) error {
 	switch {
-	case unpacked > MaxUnpacked:
-		return fmt.Errorf("it unpacks to over %d GiB; split it", MaxUnpacked>>30)
-	case unpacked > smallPackage && unpacked/MaxRatio > packed:
-		return fmt.Errorf("it unpacks to over %d times its size, as a zip bomb does; if it is sound, zip it without compression", MaxRatio)
+	case unpacked > maxUnpacked:
+		return fmt.Errorf("it unpacks to over %d GiB; split it", maxUnpacked>>30)
+	case unpacked > smallPackage && unpacked/maxRatio > packed:
+		return fmt.Errorf("it unpacks to over %d times its size, as a zip bomb does; if it is sound, zip it without compression", maxRatio)
 	}
 	return nil
 }
 
-func describe[T Properties | []Filter](meta map[string]File, name string, parse func([]byte) (T, error)) (none T, err error) {
+func describe[T Properties | sieve](meta map[string]File, name string, parse func([]byte) (T, error)) (none T, err error) {
 	f, ok := meta[name]
 	if !ok {
 		return none, fmt.Errorf("it has no %s; a package is a zip with META-INF and %s at its top", name, contentRoot)

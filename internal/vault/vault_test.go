@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -90,18 +89,17 @@ func TestNamesAreEscapedAsFileVaultDoes(t *testing.T) {
 func TestWhatIsWrittenIsRead(t *testing.T) {
 	site := files{"/c/_a_b.md": "1", "/c/été: 50%.md": "2", "/c/empty": ""}
 	props := Properties{"sale", "a b/c", "1.0", "<é> &", "ops", time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}
-	filters := []Filter{{"/c", MergeMode, []Rule{{false, `.*\.md`}, {true, `.*<x>`}}}}
 	var out bytes.Buffer
-	must(t, Write(&out, props, filters, slices.Collect(maps.Keys(site)), site.read))
+	must(t, Write(&out, props, MergeMode, slices.Collect(maps.Keys(site)), site.read))
 	p, err := Read(bytes.NewReader(out.Bytes()), int64(out.Len()))
 	must(t, err)
-	if p.Properties != props || !reflect.DeepEqual(p.Filters, filters) {
+	if p.Properties != props {
 		t.Errorf("read %+v", p)
 	}
-	expectPlan(t, out.Bytes(), site, "same /c/_a_b.md", "outside", "same /c/été: 50%.md")
+	expectPlan(t, out.Bytes(), files{"/c/_a_b.md": "1", "/c/empty": "mine"}, "same /c/_a_b.md", "kept /c/empty", "add /c/été: 50%.md")
 
 	for _, bad := range []string{"/published/a.md", "/c/../../a", "c/a.md"} {
-		if err := Write(&out, props, nil, []string{bad}, files{bad: ""}.read); err == nil {
+		if err := Write(&out, props, ReplaceMode, []string{bad}, files{bad: ""}.read); err == nil {
 			t.Errorf("%s was packed", bad)
 		}
 	}
@@ -109,7 +107,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 
 func TestOurOwnPackageIsNeverABomb(t *testing.T) {
 	var out bytes.Buffer
-	must(t, Write(&out, Properties{Name: "p"}, nil, []string{"/blank.bmp"}, func(string) ([]byte, error) { return make([]byte, smallPackage), nil }))
+	must(t, Write(&out, Properties{Name: "p"}, ReplaceMode, []string{"/blank.bmp"}, func(string) ([]byte, error) { return make([]byte, smallPackage), nil }))
 	_, err := Read(bytes.NewReader(out.Bytes()), int64(out.Len()))
 	must(t, err)
 }
@@ -184,12 +182,12 @@ func TestAnAEMPackageLandsInWorkflows(t *testing.T) {
 		"outside", "skipped", "add /workflows/launchers/go.xml", "skipped", "add /workflows/models/b.xml",
 		"add /workflows/scripts/conf/sample/rule.ecma", "skipped", "add /content/dam/sample/a.jpg", "add /content/sample/feed.xml", "kept /workflows/models/a.xml")
 
-	p, err := ParseProperties([]byte(corpus("vault/samples-properties.xml")))
+	p, err := parseProperties([]byte(corpus("vault/samples-properties.xml")))
 	if err != nil || p.Name != "googletranslate-content" || p.Group != "Adobe Marketing Cloud" || p.Version != "2.0" || p.Created.Year() != 2013 {
 		t.Errorf("%+v, %v", p, err)
 	}
 	for name, want := range map[string]int{"mig17": 5, "samples": 4, "we-retail": 9, "wknd": 8} {
-		if filters, err := ParseFilters([]byte(corpus("vault/" + name + "-filter.xml"))); len(filters) != want || err != nil {
+		if filters, err := parseFilters([]byte(corpus("vault/" + name + "-filter.xml"))); len(filters) != want || err != nil {
 			t.Errorf("%s: %v, %v", name, filters, err)
 		}
 	}

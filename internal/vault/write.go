@@ -10,16 +10,10 @@ import (
 )
 
 // Write writes a package of the files at paths, one at a time; the same input
-// gives the same bytes. With no filters, each file is the root of its own. After
-// an error, what was written must be thrown away.
-func Write(w io.Writer, p Properties, filters []Filter, paths []string, read func(path string) ([]byte, error)) error {
+// gives the same bytes. After an error, what was written must be thrown away.
+func Write(w io.Writer, p Properties, mode Mode, paths []string, read func(path string) ([]byte, error)) error {
 	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	if len(filters) == 0 {
-		for _, file := range paths {
-			filters = append(filters, Filter{Root: file})
-		}
-	}
-	if err := checkContents(p, filters, paths); err != nil {
+	if err := checkContents(p, paths); err != nil {
 		return err
 	}
 	packed := &counter{w: w}
@@ -47,7 +41,7 @@ func Write(w io.Writer, p Properties, filters []Filter, paths []string, read fun
 	if err := add(propertiesFile, maxMeta, data, err); err != nil {
 		return err
 	}
-	data, err = filtersToXML(filters)
+	data, err = filtersToXML(paths, mode)
 	if err := add(filterFile, maxMeta, data, err); err != nil {
 		return err
 	}
@@ -65,9 +59,9 @@ func Write(w io.Writer, p Properties, filters []Filter, paths []string, read fun
 }
 
 // checkContents refuses what no site would install.
-func checkContents(p Properties, filters []Filter, paths []string) error {
-	if len(paths)+2 > MaxEntries {
-		return fmt.Errorf("a package holds up to %d entries; split it", MaxEntries)
+func checkContents(p Properties, paths []string) error {
+	if len(paths)+2 > maxEntries {
+		return fmt.Errorf("a package holds up to %d entries; split it", maxEntries)
 	}
 	taken := claims{}
 	for _, file := range paths {
@@ -84,8 +78,7 @@ func checkContents(p Properties, filters []Filter, paths []string) error {
 			return err
 		}
 	}
-	_, err := compile(filters)
-	return cmp.Or(p.Check(), err)
+	return p.Check()
 }
 
 type counter struct {
