@@ -122,7 +122,7 @@ func (a *app) outcomes(outcomes []desk.Outcome, done string) error {
 	err := report(a, outcomes, func() {
 		for _, o := range outcomes {
 			if o.Refusal == "" {
-				a.say("%s", joined(": ", done+" "+cmp.Or(o.Page, o.Title), string(o.Status)))
+				a.say("%s", joined(": ", done+" "+cmp.Or(o.Page, o.Title), strings.TrimPrefix(string(o.Status), done)))
 			}
 		}
 	})
@@ -248,7 +248,12 @@ func (a *app) away() *cobra.Command {
 		Use:     "away [PERSON] --deputy PERSON",
 		Short:   "Give your items, old and new, to a deputy as well",
 		Example: "  signoff away --as fr1 --deputy lead --until 'next monday'\n  signoff away --as fr1 --end",
-		Args:    takes(0, 1),
+		Args: cobra.MatchAll(takes(0, 1), func(*cobra.Command, []string) error {
+			if (absence.Deputy != "") == ended {
+				return misuse("either name who stands in with --deputy, or come back with --end")
+			}
+			return nil
+		}),
 		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 			absence.Person, absence.Until = strings.Join(args, ""), until.at
 			all, err := d.Away(ctx, absence)
@@ -263,8 +268,6 @@ func (a *app) away() *cobra.Command {
 	cmd.Flags().StringVar(&absence.Deputy, "deputy", "", "the `person` who stands in")
 	cmd.Flags().Var(&until, "until", "when the absence ends by itself")
 	cmd.Flags().BoolVar(&ended, "end", false, "end the absence now")
-	cmd.MarkFlagsOneRequired("deputy", "end")
-	cmd.MarkFlagsMutuallyExclusive("deputy", "end")
 	return cmd
 }
 

@@ -22,6 +22,7 @@ func (a *app) pages() *cobra.Command {
 		Args:    takes(0, 0),
 	}
 	cmd.Flags().StringVar(&q.Region, "region", "", "only this `region`")
+	cmd.Flags().StringVar(&q.Campaign, "campaign", "", "only the campaign with this `id`")
 	status := choose(cmd, "status", "only this status", desk.Statuses()...)
 	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
 		q.Status = desk.Status(status.value)
@@ -71,19 +72,32 @@ func (a *app) campaigns() *cobra.Command {
 
 func fraction(p desk.Progress) string { return fmt.Sprintf("%d/%d", p.Live, p.Pages) }
 
+// zoned is a time in a zone that need not be the reader's.
+const zoned = "2006-01-02 15:04 Z07:00"
+
 func state(c desk.Campaign) string {
-	if c.Complete {
+	var up, down string
+	if c.PublishAt != nil && c.PublishAt.After(time.Now()) {
+		up = "moved to " + c.PublishAt.Format(zoned)
+	}
+	if c.UnpublishAt != nil {
+		down = "until " + c.UnpublishAt.Format(zoned)
+	}
+	return joined("; ", waitsFor(c), up, down)
+}
+
+func waitsFor(c desk.Campaign) string {
+	switch {
+	case c.Complete:
 		return "live everywhere"
+	case c.Held:
+		return fmt.Sprintf("held until every region has approved (%d/%d so far)", c.Approved, c.Pages)
+	case c.Approved == c.Pages:
+		return "approved everywhere"
 	}
-	var behind []string
-	for _, region := range slices.Sorted(maps.Keys(c.Regions)) {
-		if p := c.Regions[region]; p.Live < p.Pages {
-			behind = append(behind, region)
-		}
-	}
-	if c.Held {
-		return "held until every region has approved"
-	}
+	behind := slices.DeleteFunc(slices.Sorted(maps.Keys(c.Regions)), func(region string) bool {
+		return c.Regions[region].Approved == c.Regions[region].Pages
+	})
 	return "waits for " + strings.Join(behind, ", ")
 }
 
@@ -94,7 +108,11 @@ func (a *app) campaign(c desk.Campaign) error {
 		if p.Turnaround != nil {
 			turnaround = (time.Duration(*p.Turnaround) * time.Second).String()
 		}
-		return []string{region, fraction(p), turnaround, holdups(c.Grid, region)}
+		var approved string
+		if p.Approved > p.Live {
+			approved = fmt.Sprintf("%d approved", p.Approved-p.Live)
+		}
+		return []string{region, fraction(p), turnaround, joined("; ", holdups(c.Grid, region), approved)}
 	})
 }
 

@@ -24,7 +24,9 @@ func (a *app) scheduled() *cobra.Command {
 			}
 			return list(a, all, "Nothing is scheduled.", "AT ACTION PAGE REVISION APPROVED NOTE", func(x desk.Appointment) []string {
 				var at, held, newer string
-				if x.At != nil {
+				if x.At != nil && columns(a.out) > 0 {
+					at = x.At.Format(zoned)
+				} else if x.At != nil {
 					at = x.At.Format(time.RFC3339)
 				}
 				if x.Held {
@@ -64,7 +66,18 @@ func (a *app) reschedule(move bool) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.listPages(pages)
+			if r.Campaign == "" {
+				return a.listPages(pages)
+			}
+			if len(pages) > 0 || a.json {
+				err = a.listPages(pages)
+			}
+			if move {
+				a.warn("Pages of %s that are approved later get this time too.", r.Campaign)
+			} else {
+				a.warn("Pages of %s that are approved later follow their own dates.", r.Campaign)
+			}
+			return err
 		}),
 	}
 	if move {
@@ -72,7 +85,7 @@ func (a *app) reschedule(move bool) *cobra.Command {
 		cmd.Example = "  signoff scheduled move --campaign campaign-2026-08-w4 --to 'friday 09:00'"
 		cmd.Flags().StringVar(&r.To, "to", "", "the new `time`, in each page's own zone unless it names one")
 	}
-	cmd.Flags().StringVar(&r.Campaign, "campaign", "", "all the pages of the campaign with this `id`")
+	cmd.Flags().StringVar(&r.Campaign, "campaign", "", "all the pages of the campaign with this `id`, approved or not")
 	cmd.Flags().BoolVar(&down, "unpublish", false, "the time of coming down, not of going live")
 	return cmd
 }

@@ -49,7 +49,7 @@ type Appointment struct {
 // A Rescheduling changes appointments.
 type Rescheduling struct {
 	Pages    []string
-	Campaign string // in place of Pages, all that have such an appointment
+	Campaign string // in place of Pages, all of its pages, including those that are approved later
 	Action   Action
 	// To is a time as people write it, in each page's own zone unless it names one. Empty cancels.
 	To string

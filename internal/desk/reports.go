@@ -27,8 +27,9 @@ func Statuses() []Status {
 
 // PageQuery selects regional pages. An empty field selects all.
 type PageQuery struct {
-	Region string
-	Status Status
+	Region   string
+	Campaign string
+	Status   Status
 }
 
 // A Page is a regional page and where it stands.
@@ -58,6 +59,8 @@ type CampaignQuery struct {
 type Progress struct {
 	Pages int `json:"pages"`
 	Live  int `json:"live"`
+	// Approved counts those that are live, and those that wait only for a time, their campaign or an agent.
+	Approved int `json:"approved"`
 	// Turnaround is the median wait, in seconds, for each page's latest decision. It is nil until there is one.
 	Turnaround *int `json:"turnaround"`
 }
@@ -66,10 +69,13 @@ type Progress struct {
 type Campaign struct {
 	ID string `json:"id"`
 	Progress
-	Complete bool                `json:"complete"`
-	Held     bool                `json:"held"` // its pages wait until every region has approved
-	Regions  map[string]Progress `json:"regions"`
-	Grid     *Grid               `json:"grid,omitempty"`
+	Complete bool `json:"complete"`
+	Held     bool `json:"held"` // its pages wait until every region has approved
+	// The times that it has been moved to, in the site's zone; nil where its pages' own dates stand.
+	PublishAt   *time.Time          `json:"publishAt"`
+	UnpublishAt *time.Time          `json:"unpublishAt"`
+	Regions     map[string]Progress `json:"regions"`
+	Grid        *Grid               `json:"grid,omitempty"`
 }
 
 // A Grid is a campaign as masters by regions.

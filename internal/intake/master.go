@@ -64,6 +64,9 @@ func (t *turn) publishMaster() error {
 	if release.NotBefore, release.Until, err = t.Copies.Dates("", parsed); err != nil {
 		return err
 	}
+	if err := t.Publisher.FollowCampaign(t.tx, *p, parsed, &release); err != nil {
+		return err
+	}
 	release.Revision, p.Approved = head.ID, head.ID
 	t.Publisher.Release(t.tx, p, release)
 	return nil

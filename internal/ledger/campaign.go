@@ -1,6 +1,11 @@
 package ledger
 
-import "github.com/signoff/signoff/engine/store"
+import (
+	"reflect"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+)
 
 // A Campaign is what has happened to a campaign as a whole.
 type Campaign struct {
@@ -8,6 +13,18 @@ type Campaign struct {
 	Launched bool `json:"launched,omitempty"`
 	// Announced is set while it is live everywhere, and people have been told.
 	Announced bool `json:"announced,omitempty"`
+	// The times that an admin has given it, if any.
+	GoesLive  *Move `json:"goesLive,omitempty"`
+	ComesDown *Move `json:"comesDown,omitempty"`
+}
+
+// A Move is a time for all of a campaign's pages, including those that are approved later.
+type Move struct {
+	// To is as it was written, since each page reads it in its own zone, as of Said.
+	To   string    `json:"to"`
+	Said time.Time `json:"said"`
+	// Replaces has the dates that the pages had then. Any other is newer, and stands.
+	Replaces []string `json:"replaces,omitempty"`
 }
 
 const campaignStates store.Table[Campaign] = "ledger.campaignStates"
@@ -20,7 +37,7 @@ func GetCampaign(tx *store.Tx, id string) Campaign {
 
 // PutCampaign sets a campaign's record.
 func PutCampaign(tx *store.Tx, id string, c Campaign) {
-	if c != GetCampaign(tx, id) {
+	if !reflect.DeepEqual(c, GetCampaign(tx, id)) {
 		campaignStates.Put(tx, store.Name(id), c)
 	}
 }

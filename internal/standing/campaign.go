@@ -9,6 +9,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/publish"
+	"github.com/signoff/signoff/internal/when"
 )
 
 // Members yields the copies that a campaign counts, by family: those that its
@@ -54,8 +55,12 @@ func (v View) Campaign(id string, grid bool) desk.Campaign {
 		for _, c := range copies {
 			region := out.Regions[c.Page.Region]
 			region.Pages, out.Pages = region.Pages+1, out.Pages+1
-			if v.IsLive(c) {
+			live := v.IsLive(c)
+			if live {
 				region.Live, out.Live = region.Live+1, out.Live+1
+			}
+			if live || v.IsApproved(c) {
+				region.Approved, out.Approved = region.Approved+1, out.Approved+1
 			}
 			if decided := ledger.GetRevision(v.Tx, max(c.Page.Approved, c.Page.Rejected)).Verdicts; len(decided) > 0 {
 				for _, key := range []string{"", c.Page.Region} {
@@ -75,8 +80,22 @@ func (v View) Campaign(id string, grid bool) desk.Campaign {
 		out.Regions[name] = region
 	}
 	out.Turnaround, out.Complete = median(waits[""]), out.Pages > 0 && out.Live == out.Pages
-	out.Held = v.Settings.Holds(id) && !ledger.GetCampaign(v.Tx, id).Launched && !out.Complete
+	state := ledger.GetCampaign(v.Tx, id)
+	out.Held = v.Settings.Holds(id) && !state.Launched && !out.Complete
+	out.PublishAt, out.UnpublishAt = v.movedTo(state.GoesLive), v.movedTo(state.ComesDown)
 	return out
+}
+
+func (v View) movedTo(m *ledger.Move) *time.Time {
+	if m == nil {
+		return nil
+	}
+	zone := v.Settings.Zone("")
+	at, err := when.Relative(m.To, m.Said.In(zone))
+	if err != nil { // it was read when it was said
+		return nil
+	}
+	return new(at.In(zone))
 }
 
 func median(waits []time.Duration) (seconds *int) {

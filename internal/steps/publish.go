@@ -37,6 +37,9 @@ func (s *Steps) publish(tx *store.Tx, call engine.Call) error {
 	if release.NotBefore, release.Until, err = s.Copies.Dates(p.Region, approved.Page); err != nil {
 		return err
 	}
+	if err := s.Publisher.FollowCampaign(tx, p, approved.Page, &release); err != nil {
+		return err
+	}
 	if !p.IsMaster() {
 		s.Translator.Learn(tx, p.Region, merge.Accepted(approved))
 	}

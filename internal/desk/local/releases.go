@@ -3,115 +3,14 @@ package local
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/publish"
-	"github.com/signoff/signoff/internal/when"
 )
-
-// Scheduled implements [desk.Releases].
-func (d *Desk) Scheduled(context.Context) ([]desk.Appointment, error) {
-	return read(d, func(tx *store.Tx) ([]desk.Appointment, error) {
-		all := []desk.Appointment{}
-		for p := range ledger.Appointed(tx) {
-			if d.sees(tx, p) {
-				all = append(all, d.view(tx).Appointments(p)...)
-			}
-		}
-		at := func(a desk.Appointment) time.Time {
-			if a.At == nil {
-				return tx.Now().AddDate(1000, 0, 0)
-			}
-			return *a.At
-		}
-		slices.SortStableFunc(all, func(a, b desk.Appointment) int { return at(a).Compare(at(b)) })
-		return all, nil
-	})
-}
-
-// Reschedule implements [desk.Releases].
-func (d *Desk) Reschedule(ctx context.Context, r desk.Rescheduling) ([]desk.Page, error) {
-	if err := d.mustBeAdmin("change an appointment"); err != nil {
-		return nil, err
-	}
-	if r.Campaign != "" {
-		all, err := d.Scheduled(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, a := range all {
-			if a.Campaign == r.Campaign && a.Action == r.Action && !slices.Contains(r.Pages, a.Page) {
-				r.Pages = append(r.Pages, a.Page)
-			}
-		}
-		if len(r.Pages) == 0 {
-			return nil, fmt.Errorf(`no page of %s is scheduled to %s; "signoff scheduled" lists what is`, r.Campaign, r.Action)
-		}
-	}
-	return d.changePages(ctx, r.Pages, func() ([]ledger.PageID, error) {
-		return d.eachPage(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error {
-			if err := d.reschedule(tx, &p, r); err != nil {
-				return fmt.Errorf("%s: %w", p.Path, err)
-			}
-			d.Publisher.Keep(tx, &p)
-			d.Publisher.Appoint(tx, &p)
-			ledger.PutPage(tx, &p)
-			return nil
-		})
-	})
-}
-
-// appointed returns the releases of a page whose time for an action can be changed.
-// A page that is up can be given a time to come down, though it has none.
-func appointed(p *ledger.Page, r desk.Rescheduling) []*ledger.Release {
-	releases := []*ledger.Release{p.Next}
-	if r.Action == desk.Unpublish {
-		releases = append(releases, p.Current)
-	}
-	releases = slices.DeleteFunc(releases, func(r *ledger.Release) bool { return r == nil || r.Revision == 0 })
-	ending := slices.DeleteFunc(slices.Clone(releases), func(r *ledger.Release) bool { return r.Until.IsZero() })
-	if r.Action == desk.Unpublish && (r.To == "" || len(ending) > 0) {
-		return ending
-	}
-	return releases
-}
-
-func (d *Desk) reschedule(tx *store.Tx, p *ledger.Page, r desk.Rescheduling) (err error) {
-	releases := appointed(p, r)
-	if len(releases) == 0 {
-		return errors.New(`it has no such appointment; "signoff scheduled" lists them`)
-	}
-	var to time.Time
-	entry := ledger.GetRevision(tx, releases[0].Revision).About(ledger.Cancelled)
-	entry.Actor, entry.Account, entry.Comment = d.Person, d.Account, string(r.Action)
-	if r.To != "" {
-		if to, err = when.Relative(r.To, tx.Now().In(d.settings().Zone(p.Region))); err != nil {
-			return err
-		}
-		entry.Event, entry.Comment = ledger.Scheduled, fmt.Sprintf("to %s at %s", r.Action, to.Format(time.RFC3339))
-	}
-	for _, release := range releases {
-		switch {
-		case r.Action == desk.Unpublish:
-			release.Until = to
-		case r.To == "":
-			p.Next = nil
-		default:
-			release.NotBefore = to
-		}
-	}
-	if next := p.Next; next != nil && !next.Until.IsZero() && !next.Until.After(next.NotBefore) {
-		return errors.New("it would come down before it goes live; move the other appointment first")
-	}
-	ledger.Log(tx, entry)
-	return nil
-}
 
 // Launch implements [desk.Releases].
 func (d *Desk) Launch(ctx context.Context, id string) (desk.Campaign, error) {

@@ -176,13 +176,16 @@ func (d *Desk) Pages(_ context.Context, q desk.PageQuery) ([]desk.Page, error) {
 		return nil, err
 	}
 	return read(d, func(tx *store.Tx) ([]desk.Page, error) {
+		if q.Campaign != "" && d.seesAll() && !slices.Contains(slices.Collect(ledger.Campaigns(tx)), q.Campaign) {
+			return nil, unknownCampaign(tx, q.Campaign)
+		}
 		pages, view := []desk.Page{}, d.view(tx)
 		for family := range ledger.Families(tx) {
 			for _, c := range view.Family(family) {
 				if q.Region != "" && c.Page.Region != q.Region || !d.sees(tx, c.Page) {
 					continue
 				}
-				if p := view.Page(c); q.Status == "" || p.Status == q.Status {
+				if p := view.Page(c); (q.Status == "" || p.Status == q.Status) && (q.Campaign == "" || p.Campaign == q.Campaign) {
 					pages = append(pages, p)
 				}
 			}
