@@ -48,6 +48,9 @@ func TestABackupOfARunningSiteRestores(t *testing.T) {
 	if !strings.HasPrefix(s.Must("history"), history) || s.Must("inbox", "--all") != inbox || s.Read("published/content/fr/sale.md") != s.Read("content/fr/sale.md") {
 		t.Error("the site is not as it was")
 	}
+	if s.Read(".signoff/.gitignore") == "" {
+		t.Error("git would see the restored store")
+	}
 	s.Must("approve", "content/de/sale.md", "--as", "de1")
 }
 

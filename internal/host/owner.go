@@ -90,6 +90,8 @@ func openStore(root string) (*store.DB, claim, error) {
 		if err = store.ErrLocked; first {
 			err = makeStateDir(root)
 		}
+	} else if first && missing(filepath.Join(root, site.StateDir, ".gitignore")) { // as after a backup is restored
+		_ = makeStateDir(root) // the store serves without it
 	}
 	var db *store.DB
 	if err == nil {
