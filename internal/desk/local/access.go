@@ -61,12 +61,14 @@ func overlap(a, b []string) bool {
 // has reports whether a card is in the caller's own inbox.
 func (d *Desk) has(tx *store.Tx, c ledger.Card) bool { return overlap(c.Assignees, d.names(tx)) }
 
-// sees reports whether the caller may read a page: it is of their region, they
-// wrote it, or they are asked about it.
+// sees reports whether the caller may read a page. The default approvers read
+// every one, since each region's overdue reviews come to them.
 func (d *Desk) sees(tx *store.Tx, p ledger.Page) bool {
-	if d.seesAll() {
-		return true
-	}
+	return d.seesAll() || slices.Contains(d.names(tx), site.DefaultApprovers) || d.owns(tx, p)
+}
+
+// owns reports whether a page is of the caller's region, they wrote it, or they are asked about it.
+func (d *Desk) owns(tx *store.Tx, p ledger.Page) bool {
 	names := d.names(tx)
 	region, _ := d.settings().Region(p.Region)
 	if overlap(names, slices.Concat(region.Approvers, region.Translators)) {

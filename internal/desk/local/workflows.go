@@ -149,6 +149,9 @@ func (d *Desk) lookAtPage(ctx context.Context, name string) (topics []string, er
 // startable returns the key of a page that a model can be started on.
 func (d *Desk) startable(tx *store.Tx, r desk.StartRequest, m *engine.Model) (string, error) {
 	p, err := d.page(tx, r.Page)
+	if err == nil && !d.seesAll() && !d.owns(tx, p) {
+		err = fmt.Errorf("%s is not one of your pages", p.Path)
+	}
 	if err == nil {
 		err = d.mayNameSelf(tx, p, r.Metadata)
 	}

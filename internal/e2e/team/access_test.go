@@ -210,3 +210,28 @@ func TestEveryOperationIsTriedBySomeoneWhoMayNot(t *testing.T) {
 		})
 	}
 }
+
+func TestTheDefaultApproversFollowEveryRegion(t *testing.T) {
+	t.Parallel()
+	s := sitetest.New(t, sitetest.Settings)
+	master(s, "sale", "Sale", "campaignId: summer")
+	s.Must("sync")
+	site, err := host.Open(t.Context(), s.Dir, host.Options{Version: cli.Version()})
+	must(t, err)
+	defer site.Close()
+	lead := site.Desk(desk.Caller{Person: "lead", Account: "ssh", Remote: true})
+
+	campaigns, err := lead.Campaigns(t.Context(), desk.CampaignQuery{Grid: true})
+	if must(t, err); len(campaigns) != 1 || campaigns[0].Grid.Rows[0].Cells["de"].Holder != "approvers-de" {
+		t.Fatalf("the lead sees %+v", campaigns)
+	}
+	before := state(s)
+	tryAll(t, lead, aimAt(s, "/content/de/sale.md", "summer"), func(method, request, answer string, _ error) {
+		if strings.Contains(answer, s.Dir) {
+			t.Errorf("%s(%s) shows the machine: %s", method, request, answer)
+		}
+	})
+	if state(s) != before {
+		t.Errorf("the lead changed a page that they were not asked about:\n%s", s.Must("history"))
+	}
+}
