@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/signoff/signoff/internal/desk"
@@ -144,6 +145,10 @@ func TestASpentQuotaShowsOneCauseAndNothingIsPaidTwice(t *testing.T) {
 		t.Errorf("sync: %v:\n%s", err, out)
 	}
 	s.wantStatus("/content/de/p9.md", desk.Translating)
+	_, _ = run()
+	if notices := s.Must("notices"); strings.Count(notices, "\n") != 1 || !strings.Contains(notices, "translator outside is on hold: the DeepL quota is spent") {
+		t.Errorf("after two tries in two languages, the admins were told:\n%s", notices)
+	}
 
 	service.Lock()
 	service.quota = 1000
@@ -158,5 +163,45 @@ func TestASpentQuotaShowsOneCauseAndNothingIsPaidTwice(t *testing.T) {
 	}
 	if strings.Contains(out+s.Must("history", "--json")+s.Read(".signoff/state.db"), key) {
 		t.Error("the key is in the output or the store")
+	}
+}
+
+func TestACrashLosesOnlyTheRequestUnderWay(t *testing.T) {
+	t.Parallel()
+	service := &meteredDeepL{quota: 1000, billed: map[string]int{}}
+	var requests atomic.Int32
+	third, killed := make(chan struct{}), make(chan struct{})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if requests.Add(1) == 3 {
+			close(third)
+			<-killed
+			return
+		}
+		service.ServeHTTP(w, r)
+	}))
+	defer server.Close()
+	s := translatedBy(t, fmt.Sprintf("{type: deepl, url: %q, key_env: TEST_DEEPL_KEY}", server.URL))
+	s.Replace("signoff.yaml", "  de: {approvers: approvers-de}\n", "")
+	var text strings.Builder
+	for i := range 160 {
+		fmt.Fprintf(&text, "Coat %d.\n\n", i)
+	}
+	s.Write(saleMaster, text.String())
+	first, second := s.Command("sync"), s.Command("sync")
+	first.Env, second.Env = append(first.Env, "TEST_DEEPL_KEY=secret"), append(second.Env, "TEST_DEEPL_KEY=secret")
+	if err := first.Start(); err != nil {
+		t.Fatal(err)
+	}
+	<-third
+	_, _ = first.Process.Kill(), first.Wait()
+	close(killed)
+
+	if out, err := second.CombinedOutput(); err != nil || len(s.items()) != 1 {
+		t.Fatalf("after the crash: %v:\n%s", err, out)
+	}
+	service.Lock()
+	defer service.Unlock()
+	if times := slices.Collect(maps.Values(service.billed)); len(times) != 160 || slices.Max(times) != 1 {
+		t.Errorf("billed: %v", service.billed)
 	}
 }

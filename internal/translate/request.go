@@ -126,18 +126,47 @@ func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair
 	}
 	ctx, cancel := s.Setup.Settings().Runner.Limit(ctx)
 	defer cancel()
+	// An empty answer is one only once the whole request has succeeded.
+	keep := func(tx *store.Tx, texts, got []string, whole bool) {
+		for i, xml := range got {
+			if xml != "" || whole {
+				answers.Put(tx, p.answerKey(texts[i]), []byte(xml))
+			}
+		}
+	}
+	r.Keep = func(texts, got []string) error {
+		return s.DB.Update(func(tx *store.Tx) error {
+			keep(tx, texts, got, false)
+			return nil
+		})
+	}
 	got, cause := machine.Translate(ctx, r)
 	if cause != nil && ctx.Err() != nil {
 		cause = context.Cause(ctx)
 	}
 	return errors.Join(cause, s.DB.Update(func(tx *store.Tx) error {
-		for i, xml := range got {
-			if xml != "" || cause == nil {
-				answers.Put(tx, p.answerKey(r.Texts[i]), []byte(xml))
-			}
+		keep(tx, r.Texts, got, cause == nil)
+		if held, ok := errors.AsType[*translator.Held](cause); ok {
+			s.tellOfHold(tx, p.translator.Name, held)
 		}
 		return nil
 	}))
+}
+
+// A toldHold is what the admins last heard of a translator's hold.
+type toldHold struct {
+	Cause string    `json:"cause"`
+	Time  time.Time `json:"time"`
+}
+
+const toldHolds store.Table[toldHold] = "translate.toldHolds"
+
+// tellOfHold tells the admins of each cause once a day, however many languages and tries meet it.
+func (s *Service) tellOfHold(tx *store.Tx, name string, held *translator.Held) {
+	if told, _ := toldHolds.Get(tx, store.Name(name)); told.Cause != held.Cause || tx.Now().Sub(told.Time) >= 24*time.Hour {
+		toldHolds.Put(tx, store.Name(name), toldHold{held.Cause, tx.Now()})
+		s.Notifier.Failure(tx, ledger.Page{}, explain(name, held).Error())
+	}
 }
 
 func explain(name string, err error) error {

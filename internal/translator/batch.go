@@ -42,13 +42,20 @@ func (b batcher) Translate(ctx context.Context, r Request) ([]string, error) {
 	var err error
 	for len(todo) > 0 && err == nil {
 		n := b.limits().take(todo)
-		err, todo = work.send(ctx, todo[:n]), todo[n:]
+		if err = work.send(ctx, todo[:n]); err == nil && n < len(todo) && r.Keep != nil {
+			err = r.Keep(todo[:n], work.answersTo(todo[:n]))
+		}
+		todo = todo[n:]
 	}
-	answers := make([]string, len(r.Texts))
-	for i, text := range r.Texts {
-		answers[i] = work.answers[text]
+	return work.answersTo(r.Texts), cmp.Or(err, work.refusal)
+}
+
+func (j *job) answersTo(texts []string) []string {
+	answers := make([]string, len(texts))
+	for i, text := range texts {
+		answers[i] = j.answers[text]
 	}
-	return answers, cmp.Or(err, work.refusal)
+	return answers
 }
 
 func (l limits) take(texts []string) int {

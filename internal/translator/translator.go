@@ -20,6 +20,9 @@ type Request struct {
 	// Context is the page that the texts come from. It may be empty.
 	Context  string
 	Glossary site.Glossary
+	// Keep, if set, is given each call's answers before the next call is made,
+	// so that a crash loses only the one under way. Its error ends the request.
+	Keep func(texts, answers []string) error
 }
 
 // Translator is safe for concurrent use.
