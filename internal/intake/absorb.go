@@ -22,7 +22,7 @@ func (t *turn) absorb() (*page.Page, error) {
 	}
 	parsed, err := t.parse(f)
 	if err != nil {
-		t.fail(ledger.Reading, err)
+		t.fail(ledger.Reading, err, t.authorOf(parsed))
 		t.p.Disk, t.p.Unwritten, t.p.Gone = f.hash, nil, false
 		return nil, nil
 	}
@@ -52,6 +52,15 @@ func (t *turn) parse(f *file) (*page.Page, error) {
 		_, _, err = t.Copies.Dates(t.p.Region, parsed)
 	}
 	return parsed, err
+}
+
+// authorOf returns who can mend a file that was refused. parsed is nil if it is no page at all.
+func (t *turn) authorOf(parsed *page.Page) string {
+	head, rev := t.head(), t.save()
+	if rev.Master, rev.Author = head.Master, head.Author; parsed != nil {
+		rev.Author = parsed.Author()
+	}
+	return t.Notifier.Author(t.tx, rev)
 }
 
 func (t *turn) deleted() error {

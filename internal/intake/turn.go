@@ -113,7 +113,8 @@ func (t *turn) log(event ledger.Event, comment string) {
 }
 
 // fail stops the page, and withdraws its items until the cause is gone.
-func (t *turn) fail(stage ledger.Stage, cause error) {
+// It tells the admins, and also those who are named.
+func (t *turn) fail(stage ledger.Stage, cause error, also ...string) {
 	if !t.p.SetFault(stage, ledger.Fault{Cause: cause.Error()}) {
 		return
 	}
@@ -122,5 +123,5 @@ func (t *turn) fail(stage ledger.Stage, cause error) {
 		// If even this fails, the fault is still on record.
 		_ = t.tx.Try(func() error { return t.interrupt(cause.Error()) })
 	}
-	t.Notifier.Failure(t.tx, t.p, cause.Error())
+	t.Notifier.Failure(t.tx, t.p, cause.Error(), also...)
 }

@@ -132,12 +132,13 @@ func listNotices(text *strings.Builder, notices []line) (subject []string) {
 			desk.NoticeFailed:   count(len(these), "failure", "failures"),
 			desk.NoticeLive:     count(len(these), "campaign is", "campaigns are") + " live everywhere",
 			desk.NoticeReminder: count(len(these), "reminder", "reminders"),
+			desk.NoticeAssigned: "you are a deputy",
 			desk.NoticeHeld:     "changes wait for an admin",
 		}[kind], count(len(these), "message", "messages"))
 		subject = append(subject, headline)
 		fmt.Fprintf(text, "%s:\n\n", headline)
 		for _, l := range these[:min(len(these), maxListed)] {
-			if fmt.Fprintf(text, "- %s\n", plain.Line(l.Text)); l.Page != "" {
+			if fmt.Fprintf(text, "- %s\n", plain.Line(l.Text)); l.Page != "" && !strings.Contains(l.Text, l.Page[1:]) {
 				fmt.Fprintf(text, "  %s\n", plain.Line(l.Page))
 			}
 		}

@@ -4,6 +4,9 @@
 package notify
 
 import (
+	"strconv"
+
+	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
@@ -49,6 +52,20 @@ func (n *Notifier) Assign(tx *store.Tx, names []string, c ledger.Card) {
 	n.offer(tx, names, c, site.EventAssigned)
 }
 
+// Deputise tells a person that they stand in for another, and of the items that this brings them.
+func (n *Notifier) Deputise(tx *store.Tx, a desk.Absence) {
+	settings, until := n.setup.Settings(), ""
+	if a.Until != nil {
+		until = " until " + a.Until.In(settings.Zone("")).Format("Mon 2 Jan 15:04 MST")
+	}
+	n.Tell(tx, []string{a.Deputy}, desk.Notice{Kind: desk.NoticeAssigned, Text: a.Person + " is away" + until + ", and their items are in your inbox too"})
+	for _, item := range ledger.Inbox(tx, settings.Names(a.Person), nil, desk.InboxQuery{}).Items {
+		if id, err := strconv.ParseUint(string(item.ID), 10, 64); err == nil && item.Kind != desk.FailureItem {
+			n.gather(tx, a.Deputy, line{Item: engine.ItemID(id)})
+		}
+	}
+}
+
 // Escalate tells of an overdue item that has come to the names as well.
 func (n *Notifier) Escalate(tx *store.Tx, names []string, c ledger.Card) {
 	n.offer(tx, names, c, site.EventEscalated)
@@ -66,10 +83,10 @@ func (n *Notifier) offer(tx *store.Tx, names []string, c ledger.Card, event stri
 	n.Announce(tx, event, c.Item, ledger.System, c.Item.Assignee)
 }
 
-// Failure records that a page has failed, and tells the admins.
-func (n *Notifier) Failure(tx *store.Tx, p ledger.Page, cause string) {
+// Failure records that a page has failed, and tells the admins, and also those who are named.
+func (n *Notifier) Failure(tx *store.Tx, p ledger.Page, cause string, also ...string) {
 	ledger.Log(tx, ledger.Entry{Event: ledger.Failed, Page: p.ID, Path: p.Path, Comment: cause})
-	n.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeFailed, Page: p.Path, Text: cause})
+	n.Tell(tx, append([]string{site.Admins}, also...), desk.Notice{Kind: desk.NoticeFailed, Page: p.Path, Text: cause})
 	n.Announce(tx, site.EventFailed, desk.Item{Page: p.Path, Region: p.Region, Campaign: p.Campaign}, ledger.System, cause)
 }
 

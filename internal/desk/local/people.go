@@ -79,7 +79,7 @@ func (d *Desk) Away(ctx context.Context, a desk.Absence) ([]desk.Absence, error)
 			return nil, errors.New("that day of return has passed; give one to come")
 		case a.Deputy != "":
 			entry.Event, entry.Comment = ledger.Away, fmt.Sprintf("%s stands in for %s", a.Deputy, a.Person)
-			d.Notifier.Tell(tx, []string{a.Deputy}, desk.Notice{Kind: desk.NoticeAssigned, Text: a.Person + " is away, and their items are in your inbox too"})
+			d.Notifier.Deputise(tx, a)
 		}
 		ledger.PutAbsence(tx, a)
 		ledger.Log(tx, entry)

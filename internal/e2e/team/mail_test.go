@@ -119,14 +119,28 @@ func TestMailOfOutcomes(t *testing.T) {
 	contains(t, b.expect("ops")["ops"].Text, "1 failure", "content/en/broken.md")
 }
 
+func TestAnAuthorHearsThatTheirPageCannotBeRead(t *testing.T) {
+	b := mailed(t, "")
+	master(b.Site, "new", "New", "publishAt: Friday")
+	fails(b.Site, "new.md", "sync")
+	contains(t, b.expect("maya", "ops")["maya"].Text, `content/en/new.md:2: cannot read "Friday"`)
+
+	// Where the page no longer says who wrote it, its last revision does.
+	master(b.Site, "new", "New", "draft: true")
+	b.Must("sync")
+	b.Write("content/en/new.md", "---\ntitle: [\n---\n")
+	fails(b.Site, "new.md", "sync")
+	b.expect("maya", "ops")
+}
+
 func TestMailFollowsTheWork(t *testing.T) {
 	b := mailed(t, "")
 	master(b.Site, "a", "First", "regions: [de]")
 	b.Must("sync")
 	b.expect("de1")
-	b.Must("away", "--as", "de1", "--deputy", "fr2")
+	b.Must("away", "--as", "de1", "--deputy", "fr2", "--until", "2099-08-28 09:00 UTC")
 	b.Must("sync")
-	contains(t, b.expect("fr2")["fr2"].Text, "de1 is away")
+	contains(t, b.expect("fr2")["fr2"].Text, "de1 is away until Fri 28 Aug 09:00 UTC", "1 page waits for you", "/content/de/a.md")
 	master(b.Site, "b", "Second", "regions: [de]")
 	b.Must("sync")
 	contains(t, b.expect("de1", "fr2")["fr2"].Text, "/content/de/b.md")
