@@ -6,6 +6,7 @@ import (
 
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/page"
+	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -56,6 +57,9 @@ func (t *turn) parse(f *file) (*page.Page, error) {
 
 // authorOf returns who can mend a file that was refused. parsed is nil if it is no page at all.
 func (t *turn) authorOf(parsed *page.Page) string {
+	if t.file.fault != nil { // of the machine, and not of what was written
+		return site.Admins
+	}
 	head, rev := t.head(), t.save()
 	if rev.Master, rev.Author = head.Master, head.Author; parsed != nil {
 		rev.Author = parsed.Author()

@@ -132,7 +132,6 @@ func listNotices(text *strings.Builder, notices []line) (subject []string) {
 			desk.NoticeFailed:   count(len(these), "failure", "failures"),
 			desk.NoticeLive:     count(len(these), "campaign is", "campaigns are") + " live everywhere",
 			desk.NoticeReminder: count(len(these), "reminder", "reminders"),
-			desk.NoticeAssigned: "you are a deputy",
 			desk.NoticeHeld:     "changes wait for an admin",
 		}[kind], count(len(these), "message", "messages"))
 		subject = append(subject, headline)

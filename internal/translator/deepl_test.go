@@ -92,7 +92,7 @@ func TestDeepLEscapesOnceWithOrWithoutTagHandling(t *testing.T) {
 	} {
 		fake := &fakeDeepL{quota: 1}
 		tr := serve(t, site.Translator{Type: site.DeepL, URL: "/v2/", Formality: "more"}, fake)
-		expect(t, tr, Request{"en-GB", target, []string{text}, "Winter", glossary}, strings.Replace(text, "boots", "bottes", 1))
+		expect(t, tr, Request{Source: "en-GB", Target: target, Texts: []string{text}, Context: "Winter", Glossary: glossary}, strings.Replace(text, "boots", "bottes", 1))
 		if len(fake.requests) != 1 || fake.requests[0].Text[0] != sent || fake.requests[0].Context != "Winter" {
 			t.Errorf("%s: sent %+v", target, fake.requests)
 		}
