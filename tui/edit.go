@@ -7,7 +7,11 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-func (r *review) edit() {
+func (r *review) edit()         { r.compose(desk.EditSegment) }
+func (r *review) addParagraph() { r.compose(desk.AddParagraph) }
+
+// compose asks for the text of the cursor's segment, or of a new paragraph below it.
+func (r *review) compose(kind desk.EditKind) {
 	m, it := r.m, r.item()
 	if r.open() && r.form != prose {
 		r.toggle(r.form)
@@ -22,19 +26,23 @@ func (r *review) edit() {
 		return
 	}
 	row := r.block().row
-	f := newField(row.Editable, "")
-	if at := doubted(row.Editable, row.Checks); len(at) > 0 {
-		f.input.SetCursor(utf8.RuneCountInString(row.Editable[:at[0][1]]))
+	was, doing := row.Editable, "Edit line "
+	if kind == desk.AddParagraph {
+		was, doing = "", "Add a paragraph below line "
 	}
-	d := &dialog{title: put(normal, "Edit line "+itoa(row.Line)+" of "+mention(it.Title, it.Page)), field: f}
+	f := newField(was, "")
+	if at := doubted(was, row.Checks); len(at) > 0 {
+		f.input.SetCursor(utf8.RuneCountInString(was[:at[0][1]]))
+	}
+	d := &dialog{title: put(normal, doing+itoa(row.Line)+" of "+mention(it.Title, it.Page)), field: f}
 	submit := func() {
 		text := f.text()
-		if text == row.Editable {
+		if text == was {
 			m.closeDialog()
 			return
 		}
 		m.drafts.segment = draft{it.Page, text}
-		r.save(it, desk.Edit{Kind: desk.EditSegment, Segment: row.Segment, Text: text}, "Saved your edit.", func(err error) {
+		r.save(it, desk.Edit{Kind: kind, Segment: row.Segment, Text: text}, "Saved your edit.", func(err error) {
 			if err != nil {
 				d.fault = "Not saved: " + err.Error() + ". Your text is kept for your next edit of this page."
 				return

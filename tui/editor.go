@@ -24,7 +24,7 @@ func (r *review) editFile() {
 	m, it, raw := r.m, r.item(), r.page.value.Raw
 	switch {
 	case len(m.opts.Editor) == 0:
-		m.refuse("There is no editor here", "Press "+keyEdit.label+" on a segment to edit it in place. A whole file needs $EDITOR to be set, and cannot be edited over SSH.")
+		m.refuse("There is no editor here", "Press "+keyEdit.label+" on a segment to edit it in place, or "+keyAdd.label+" to add a paragraph below it. A whole file needs $EDITOR to be set, and cannot be edited over SSH.")
 		return
 	case !r.open():
 		m.refuse("Nothing to edit", r.closed())

@@ -205,7 +205,7 @@ func (b *inbox) bindings() []binding {
 	}
 	everyone := keyEveryone.to(b.toggleEveryone).as(either(b.everyone, "only mine", "everyone's")).onlyIf(m.seesAll())
 	keys = append(append(keys, r.remedies()...),
-		keyEdit.to(inFull(r.edit)).quiet(),
+		keyEdit.to(inFull(r.edit)).quiet(), keyAdd.to(inFull(r.addParagraph)).quiet(),
 		keyMark.to(b.mark).onlyIf(some && acts && !marked), keyMarkAll.to(b.markAll).onlyIf(some && acts && !marked && b.filter != ""),
 		keyFilter.to(b.askFilter).onlyIf(some || b.filter != ""), everyone,
 		keyEditor.to(r.editFile), keyHistory.to(r.history).onlyIf(some),

@@ -41,6 +41,7 @@ var (
 	keyReject  = key{names("r"), "r", "reject", "Reject it, with a reason", needsData}
 	keyUndo    = key{names("u"), "u", "undo", "Undo a decision within five seconds", needsNothing}
 	keyEdit    = key{names("e"), "e", "edit", "Edit the segment", needsData}
+	keyAdd     = key{names("+"), "+", "", "Add a paragraph of the region's own below the segment", needsData}
 	keyEditor  = key{names("E"), "E", "", "Edit the whole file in $EDITOR", needsData}
 
 	keyMore     = key{names("m"), "m", "more", "Choose among all of the step's routes", needsSight}
@@ -112,7 +113,7 @@ const (
 
 var keyGroups = []keyGroup{
 	{"Deciding", deciders, []key{keyApprove, keyReject, keyMore, keyUndo, keyMark, keyMarkAll}},
-	{"Fixing a page", deciders, []key{keyEdit, keyEditor, keyKeep, keyProposal, keyPrevious}},
+	{"Fixing a page", deciders, []key{keyEdit, keyAdd, keyEditor, keyKeep, keyProposal, keyPrevious}},
 	{"In the list", everybody, []key{keyFilter, keyEveryone, keyPreviewDown, keyPreviewUp}},
 	{"On a page", everybody, []key{keyNextCheck, keyNextChange, keyWhole, keyRaw, keyRawMaster, keyHistory, keyWorkflow}},
 	{"Passing work on", deciders, []key{keyDelegate, keySendBack, keyAway}},

@@ -203,7 +203,7 @@ func (r *review) turn(by int) {
 func (r *review) bindings() []binding {
 	page := r.page.value
 	keys := append(r.verdicts(), r.remedies()...)
-	keys = append(keys, keyEdit.to(r.edit).onlyIf(r.offered() && r.form == prose))
+	keys = append(keys, keyEdit.to(r.edit).onlyIf(r.offered() && r.form == prose), keyAdd.to(r.addParagraph).quiet())
 	if r.form != prose {
 		keys = append(keys, keyBack.to(func() { r.toggle(r.form) }).as("back to the review"))
 	}

@@ -140,6 +140,7 @@ type EditKind string
 const (
 	EditPage     EditKind = "page"     // the whole file becomes Text
 	EditSegment  EditKind = "segment"  // the segment becomes Text, written as Row.Editable is
+	AddParagraph EditKind = "add"      // Text becomes a paragraph of the region's own, below the segment
 	KeepWording  EditKind = "keep"     // the segment stays, and its conflict or outdated check is settled
 	TakeProposal EditKind = "proposal" // the segment becomes Row.Proposal
 	TakePrevious EditKind = "previous" // the segment becomes Row.Previous

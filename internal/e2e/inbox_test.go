@@ -48,6 +48,26 @@ func TestInboxFromSaveToLive(t *testing.T) {
 	term.quit()
 }
 
+func TestAnAddedParagraphSurvivesLaterRollouts(t *testing.T) {
+	s := tentsSite(t, sitetest.Settings)
+	term := inboxOf(s, "fr1")
+	term.shows("Inbox 1", "Save 30% on tents.")
+	term.press("\rG+", "Add a paragraph below line 7")
+	term.write("Offre soumise à **conditions**.\r", "Saved your edit", "Offre soumise à conditions.")
+	term.press("a", "Approved")
+	term.quit()
+	const added = "\n\nOffre soumise à **conditions**.\n"
+	if !strings.HasSuffix(s.Read(tentsLive), added) {
+		t.Fatalf("live:\n%s", s.Read(tentsLive))
+	}
+	s.Replace(tentsMaster, "Save 30% on tents.", "New in.\n\nSave 40% on tents.")
+	s.Must("sync")
+	s.Must("approve", tentsCopy)
+	if live := s.Read(tentsLive); !strings.HasSuffix(live, added) || !strings.Contains(live, "40%") {
+		t.Errorf("after the master changed:\n%s", live)
+	}
+}
+
 func TestInboxClearsTheDemoInUnder25Keystrokes(t *testing.T) {
 	t.Parallel()
 	s := &sitetest.Site{TB: t, Dir: t.TempDir()}

@@ -92,6 +92,12 @@ func (t *turn) edited(c merge.Copy, edit desk.Edit) (merge.Copy, error) {
 		return merge.Saved(typed, by, []merge.Copy{c}), nil
 	case desk.EditSegment:
 		return merge.Retype(c, edit.Segment, edit.Text, by)
+	case desk.AddParagraph:
+		longer, err := c.Page.AddParagraph(edit.Segment, edit.Text)
+		if err != nil {
+			return c, err
+		}
+		return merge.Saved(longer, by, []merge.Copy{c}), nil
 	case desk.KeepWording:
 		return merge.Keep(c, edit.Segment, by)
 	case desk.TakeProposal:
