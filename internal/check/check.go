@@ -8,6 +8,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -18,6 +19,7 @@ import (
 
 // The names of the checks.
 const (
+	Markup   = "markup"
 	Number   = "number"
 	Link     = "link"
 	Glossary = "glossary"
@@ -27,17 +29,21 @@ const (
 
 // Text is one side of a comparison: a segment, or a whole page.
 type Text struct {
-	Prose string   // what a reader sees, without markup or code
-	Links []string // the targets of its links and images
-	Code  string   // its inline code, shortcodes and formulas, which may hold a price
+	Prose     string   // what a reader sees, without markup or code
+	Links     []string // the targets of its links and images
+	Code      string   // its inline code, shortcodes and formulas, which may hold a price
+	Variables []string // the codes that a site fills in, such as {name}
 }
 
 // TextOf returns the texts of one or more segments as one side.
 func TextOf(texts ...page.Text) Text {
-	var prose, code, links []string
+	var prose, code, links, variables []string
 	for _, t := range texts {
 		prose = append(prose, t.Plain())
 		for _, c := range t.Codes() {
+			if isVariable(c) {
+				variables = append(variables, c.Open)
+			}
 			switch {
 			case c.URL != "":
 				links = append(links, c.URL)
@@ -46,7 +52,7 @@ func TextOf(texts ...page.Text) Text {
 			}
 		}
 	}
-	return Text{Prose: strings.Join(prose, "\n"), Links: links, Code: strings.Join(code, "\n")}
+	return Text{Prose: strings.Join(prose, "\n"), Links: links, Code: strings.Join(code, "\n"), Variables: variables}
 }
 
 // Rules say what a region's translations must keep to.
@@ -75,8 +81,7 @@ func New(r Rules) *Checker {
 // Segment runs every check on a translation and its source. The results have
 // their default levels and no line.
 func (c *Checker) Segment(source, target Text) []desk.Check {
-	found := c.Numbers(source, target)
-	found = append(found, c.Links(source, target)...)
+	found := slices.Concat(c.Variables(source, target), c.Numbers(source, target), c.Links(source, target))
 	// In the wrong language, missing terms and an odd length are no news.
 	if wrong := c.Language(source, target); wrong != nil {
 		return append(found, wrong...)

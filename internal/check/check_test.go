@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/page"
 )
 
 // checker is from English to a language, or between the two of "de>en".
@@ -36,6 +37,27 @@ func try(t *testing.T, r Rules, check func(*Checker, Text, Text) []desk.Check, r
 	for _, row := range rows {
 		if got := said(check(checker(row[0], r), Text{Prose: row[1]}, Text{Prose: row[2]})); got != row[3] {
 			t.Errorf("%s %q → %q\n got %q\nwant %q", row[0], row[1], row[2], got, row[3])
+		}
+	}
+}
+
+func TestVariables(t *testing.T) {
+	read := func(value string) Text {
+		p, err := page.Parse("a.yaml", []byte("text: a "+value), page.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return TextOf(p.Segments[0].Text)
+	}
+	for _, c := range [][3]string{
+		{"{price} for {{ name }}", "{{name}} pour {price} {tax}"},
+		{"%s of %d", "%2$d de %1$s"},
+		{"&copy; {.wide} {{< note >}}", "rien"},
+		{"{price}", "{prix}", "block: {price} is missing, {prix} is new"},
+		{"%s and {{ shop.name }}", "rien", "block: %s and {{ shop.name }} are missing"},
+	} {
+		if got := said(checker("fr", Rules{}).Variables(read(c[0]), read(c[1]))); got != c[2] {
+			t.Errorf("%q → %q: got %q, want %q", c[0], c[1], got, c[2])
 		}
 	}
 }

@@ -163,6 +163,9 @@ func (s *scanner) suffix(f *figure, v float64) {
 		return
 	}
 	f.unit, f.end = u, i+n
+	if u == "¢" {
+		f.unit, f.amount = "$", amountOf(v/100)
+	}
 	if u == "€" && n == 1 && isDigit(s.at(f.end)) && isDigit(s.at(f.end+1)) && !isDigit(s.at(f.end+2)) { // 39€90
 		cents, _ := strconv.Atoi(string(s.text[f.end : f.end+2]))
 		f.amount, f.end = amountOf(v+float64(cents)/100), f.end+2

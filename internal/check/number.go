@@ -27,8 +27,8 @@ func (c *Checker) Prices(source, target Text) (missing, added []string) {
 }
 
 // compare returns the figures that have no equal on the other side, and
-// warnings about those whose equal has lost its unit.
-func (c *Checker) compare(source, target Text) (missing, added []figure, unitless []desk.Check) {
+// warnings about those whose equal has lost its unit or changed places.
+func (c *Checker) compare(source, target Text) (missing, added []figure, warnings []desk.Check) {
 	from, to := source.countable(), target.countable()
 	if !strings.ContainsFunc(from, unicode.IsDigit) && !strings.ContainsFunc(to, unicode.IsDigit) {
 		return nil, nil, nil
@@ -39,6 +39,9 @@ func (c *Checker) compare(source, target Text) (missing, added []figure, unitles
 		// Too much differs for the finer pairing to be quick, or to matter.
 		return reported(left.source, nil), reported(left.target, nil), nil
 	}
+	if len(left.source)+len(left.target) == 0 {
+		return nil, nil, all.swapped()
+	}
 	left.cancel(func(a, b figure) bool { return a.unit == b.unit && a.amount == b.amount })
 	left.cancel(same)
 	left.source, left.target = cancelParts(left.source, left.target)
@@ -46,7 +49,7 @@ func (c *Checker) compare(source, target Text) (missing, added []figure, unitles
 	if !c.source.knowsScale() || !c.target.knowsScale() {
 		left.cancel(sameButForScale)
 	}
-	unitless = left.cancelUnitless(all)
+	warnings = left.cancelUnitless(all)
 
 	markRepeats(left.source, all.target)
 	markRepeats(left.target, all.source)
@@ -59,7 +62,7 @@ func (c *Checker) compare(source, target Text) (missing, added []figure, unitles
 		// Many languages write "a" or "per" with a digit.
 		added = slices.DeleteFunc(added, func(f figure) bool { return f.amount == "1" && f.unit == bare })
 	}
-	return missing, added, unitless
+	return missing, added, warnings
 }
 
 // The signs in {% and %} belong to a template's tag, and make no percentage.

@@ -14,6 +14,10 @@ func TestRightNumbersPass(t *testing.T) {
 	try(t, Rules{}, (*Checker).Numbers, []row{
 		{"fr", "€1,299.50", "1\u202f299,50\u00a0€"},
 		{"fr", "€1,299.50", "1 299,5 euros"},
+		{"fr", "$5M or €20k", "5 M$ ou 20 k€"},
+		{"fr", "5 m for €20", "5 m pour 20 €"},
+		{"fr", "99¢", "0,99 $"},
+		{"fr", "Was $50, now $30", "Avant 50 $, puis 30 $"},
 		{"fr", "€39.90", "39€90"},
 		{"fr", "Save 30%", "-30 %"},
 		{"fr", "Save 25%", "vingt-cinq pour cent"},
@@ -96,6 +100,7 @@ func TestWrongNumbersAreNamed(t *testing.T) {
 		{"ar", "25%", "٣٥٪", "block: 25% is missing, ٣٥٪ is new"},
 		{"hi", "₹150,000", "₹15,00,000", "block: ₹150,000 is missing, ₹15,00,000 is new"},
 
+		{"fr", "Was $50, now $30", "Avant 30 $, puis 50 $", "warn: 30 $ and 50 $ have changed places"},
 		{"fr", "100% cotton", "Pur coton", "warn: 100% is missing"},
 		{"fr", "Save 30%", "Économisez 30", "warn: 30% is written as 30"},
 		{"fr", "60 days", "30 jours", "warn: 60 is missing, 30 is new"},

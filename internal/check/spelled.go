@@ -2,6 +2,7 @@ package check
 
 import (
 	"strings"
+	"unicode"
 )
 
 // spelled adds the number in words, or the month, that starts at start.
@@ -147,6 +148,8 @@ func (s *scanner) hanNumber(start int) (v float64, end int) {
 	return n.value(), end
 }
 
+var letterScales = map[string]float64{"k": 1e3, "m": 1e6, "bn": 1e9, "md": 1e9, "mds": 1e9}
+
 // scale takes in what multiplies a numeral of value v, and returns the product.
 func (s *scanner) scale(f *figure, v float64) float64 {
 	if i := s.skip(f.end, " "); eastAsianScales[s.at(i)] > 0 && (i == f.end || s.base != "ko") {
@@ -161,7 +164,13 @@ func (s *scanner) scale(f *figure, v float64) float64 {
 			f.also = append(f.also, amountOf(v))
 		}
 		f.end += len(word)
-		return v * map[string]float64{"k": 1e3, "m": 1e6, "bn": 1e9}[word]
+		return v * letterScales[word]
+	}
+	if i := s.skip(f.end, " "); f.unit == bare && letterScales[s.wordAt(i)] > 0 { // 5 M€
+		if end := i + wordLength(s.text[i:]); unicode.Is(unicode.Sc, s.at(s.skip(end, " "))) {
+			f.end = end
+			return v * letterScales[s.wordAt(i)]
+		}
 	}
 	for s.words != nil {
 		i := s.skip(f.end, " ")
