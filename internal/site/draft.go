@@ -22,6 +22,7 @@ type draft struct {
 	Links    string
 	Assets   []string
 	Ignore   []string
+	AllKeys  bool
 }
 
 func (d draft) Layout() []layoutFile { return d.layout }

@@ -27,7 +27,7 @@ const anyPage = "{page}.{ext}"
 
 // bestGuess returns the reading that explains most, and the ones it set aside.
 func (v *survey) bestGuess() (best *guess, others []*guess) {
-	all := slices.Concat(v.docusaurusGuesses(), v.folderGuesses(), v.suffixGuesses())
+	all := slices.Concat(v.docusaurusGuesses(), v.folderGuesses(), v.suffixGuesses(), v.markGuesses(), v.countryGuesses())
 	slices.SortStableFunc(all, func(a, b *guess) int { return cmp.Compare(b.score, a.score) })
 	alone := v.masterAlone()
 	// A few translated interface strings are not the site, if it has prose.

@@ -78,6 +78,16 @@ func (v *survey) assets(g *guess, l located) []string {
 	return folders
 }
 
+// allStrings reports whether the masters are catalogues of messages, as
+// locales/en.json is, in which every value is to be translated.
+func allStrings(masters []string) bool {
+	return masters != nil && !slices.ContainsFunc(masters, func(name string) bool {
+		return weight(name) != dataWeight || !slices.ContainsFunc(strings.Split(name, "/"), func(folder string) bool {
+			return folder == "messages" || slices.Contains(translationFolders, folder)
+		})
+	})
+}
+
 var scaffolding = regexp.MustCompile(`(?i)^(_template|_category_)\.`)
 
 // ignore returns patterns for what the layout would take for master pages and

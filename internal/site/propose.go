@@ -41,6 +41,7 @@ func Propose(root string, isPage func(name string) bool, admin, branch string) (
 	pages := v.locate(s)
 	d.Assets = v.assets(g, pages)
 	d.Ignore = v.ignore(g, s, pages, d.Assets)
+	d.AllKeys = allStrings(pages.masters)
 	var following, total int
 	d.Links, following, total = v.links(pages)
 	if d.Existing = len(pages.masters)+len(pages.copies) > 0; d.Existing {
@@ -90,6 +91,9 @@ func (d draft) found(pages located) []string {
 		found = append(found, "no translations; they will go in "+d.layout[0].Region)
 	} else {
 		found = append(found, d.kind+": "+d.layout[0].Region, count(len(regions), "region")+", with their pages: "+strings.Join(regions, ", "))
+	}
+	if d.AllKeys {
+		found = append(found, "catalogues of messages, so every value will be translated")
 	}
 	if d.Assets != nil {
 		found = append(found, "assets in "+strings.Join(d.Assets, ", "))

@@ -91,6 +91,15 @@ func TestProposeLayouts(t *testing.T) {
 		"content/{a,a.fr,b.en}.md":                                               "en /content/p.x /content/p.R.x fr",
 		"hugo.toml content/a.md public/{en,fr}/a.html":                           "en /content/p.x /content/p.R.x",
 
+		"docs/{a,b}{,_fr,_pt_BR}.md docs/fix_it.md": "en /docs/p.x /docs/p_R.x fr pt_BR:pt-BR",
+		"pages/{a,how-to}-{en,de}.html":             "en /pages/p-en.x /pages/p-R.x de",
+		"docs/{fix,fix-it,say-no,a}.md":             "en /docs/p.x /docs/R/p.x",
+		"content/{a,b}/{en,fr,ja}.md":               "en /content/p/en.x /content/p/R.x fr ja",
+		"src/locales/{en,fr}.json":                  "en /src/p/en.x /src/p/R.x fr",
+
+		"content/shop/{us/en,ca/en,ca/fr,fr/fr,jp/ja}/{a,b}.md": "en /content/shop/us/en/p.x /content/shop/R/R/p.x ca:en fr jp:ja",
+		"content/{language-masters/en,us/en,de/de}/a.md":        "en /content/language-masters/en/p.x /content/R/R/p.x de us:en",
+
 		"docs/{,fr/,it/}{index,a}.md docs/{api,id}/index.md":            "en /docs/p.x /docs/R/p.x fr it",
 		"{a,b}.md=lang:~de {en,fr}/{a,b}.md":                            "de /p.x /R/p.x en fr",
 		"docs/{index,a,b}.md docs/id/{index,x}.md docs/hr/{index,y}.md": "en /docs/p.x /docs/R/p.x",
@@ -102,6 +111,14 @@ func TestProposeLayouts(t *testing.T) {
 	} {
 		if p, s := propose(t, plant(t, tree)); summary(s) != want {
 			t.Errorf("%s:\n got %s\nwant %s\n%q", tree, summary(s), want, p.Found)
+		}
+	}
+}
+
+func TestEveryValueOfACatalogueIsTranslated(t *testing.T) {
+	for tree, want := range map[string]string{"public/locales/{en,fr}/shop.json": "*", "messages/{en,fr}.json": "*", "content/{en,fr}/sale.json": ""} {
+		if _, s := propose(t, plant(t, tree)); strings.Join(s.Keys, ",") != want {
+			t.Errorf("%s: the keys are %q, want %q", tree, s.Keys, want)
 		}
 	}
 }
