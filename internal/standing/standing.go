@@ -122,6 +122,11 @@ func (v View) status(c Copy) (status desk.Status, detail string) {
 	}
 	detail = fault.Cause
 	if verdict, ok := c.Head.Rejection(); ok && !p.Gone && !p.Released(c.Head.Standing()) {
+		for card := range ledger.OpenCards(v.Tx, p.ID) {
+			if card.Item.Kind == desk.ReviewItem && len(card.Item.Rejects) > 0 && card.Item.Opened.After(verdict.Time) {
+				return desk.InReview, "rejected before: " + verdict.Comment
+			}
+		}
 		return desk.Rejected, verdict.Comment
 	}
 	for card := range ledger.OpenCards(v.Tx, p.ID) {
@@ -224,5 +229,5 @@ func (v View) current(c Copy, rev ledger.Revision) bool {
 	if rev.ID == c.Head.Standing() {
 		rev = c.Head
 	}
-	return c.Master.ID == 0 || c.Page.Detached || rev.Master == c.MasterHead.ID || ledger.GetRevision(v.Tx, rev.Master).Hash == c.MasterHead.Hash
+	return c.Master.ID == 0 || c.Page.IsMaster() || c.Page.Detached || rev.Master == c.MasterHead.ID || ledger.GetRevision(v.Tx, rev.Master).Hash == c.MasterHead.Hash
 }
