@@ -96,6 +96,21 @@ func TestAMasterChangesWhileTheAgencyWorks(t *testing.T) {
 	s.wantLive(saleFrench, "Gagnez 40%.\n\nPort offert.\n")
 }
 
+func TestAnAgencysToolChangesTheSourcesSpaces(t *testing.T) {
+	t.Parallel()
+	s := translatedBy(t, "{type: xliff}")
+	s.Replace("signoff.yaml", "  de: {approvers: approvers-de}\n", "")
+	s.Write(saleMaster, "Delivery is free.\n")
+	s.Must("sync")
+	for name, document := range s.tree("xliff/out") {
+		returned := agencyReturn(document, map[string]string{"Delivery is free.": "Port offert."})
+		s.Write("xliff/in/"+name, strings.Replace(returned, "Delivery is", "Delivery\u00a0is", 1))
+	}
+	s.Must("sync")
+	s.Must("approve", saleFrench)
+	s.wantLive(saleFrench, "Port offert.\n")
+}
+
 // A meteredDeepL bills each text, until its quota is spent.
 type meteredDeepL struct {
 	sync.Mutex

@@ -187,6 +187,12 @@ func (s *Service) take(tx *store.Tx, t site.Translator, file xliff.File, taken m
 		if unit.Target == "" {
 			continue
 		}
+		if !slices.Contains(j.missing, unit.Source) { // a tool may change the kind of a space
+			words := strings.Fields(unit.Source)
+			if i := slices.IndexFunc(j.missing, func(sent string) bool { return slices.Equal(strings.Fields(sent), words) }); i >= 0 {
+				unit.Source = j.missing[i]
+			}
+		}
 		key := pair.answerKey(unit.Source)
 		known, _ := s.known(tx, pair, p.ID, unit.Source)
 		_, pending := j.answers[unit.Source]
