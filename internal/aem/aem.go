@@ -4,6 +4,7 @@
 package aem
 
 import (
+	"bytes"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -67,10 +68,19 @@ type Warning struct {
 
 func (w Warning) String() string { return fmt.Sprintf("%s:%d: %s", w.File, w.Line, w.Text) }
 
-// nameOf is a file's name without its extension, or its folder's for a .content.xml.
-func nameOf(file string) string {
+// ContentFile is the file in which FileVault describes the folder that it is in.
+const ContentFile = ".content.xml"
+
+// IsWorkflow reports whether a ContentFile is meant for a model or a launcher,
+// even a broken one, and not for a plain folder.
+func IsWorkflow(src []byte) bool {
+	return Kind(src) != Unknown || bytes.Contains(src, []byte("cq:Workflow")) || bytes.Contains(src, []byte("<flow"))
+}
+
+// NameOf is a file's name without its extension, or its folder's for a ContentFile.
+func NameOf(file string) string {
 	file = filepath.ToSlash(file)
-	if path.Base(file) == ".content.xml" {
+	if path.Base(file) == ContentFile {
 		return path.Base(path.Dir(file))
 	}
 	return strings.TrimSuffix(path.Base(file), path.Ext(file))

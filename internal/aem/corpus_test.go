@@ -80,8 +80,8 @@ func TestDesignModelsAgreeWithTheirRuntimeTwins(t *testing.T) {
 		a, b := outline(design), outline(twin)
 		onlyA := slices.DeleteFunc(slices.Clone(a), func(line string) bool { return slices.Contains(b, line) })
 		onlyB := slices.DeleteFunc(b, func(line string) bool { return slices.Contains(a, line) })
-		if differ := len(onlyA)+len(onlyB) > 0; differ != slices.Contains(outOfStep, nameOf(file)) {
-			t.Errorf("%s:\ndesign\n%.900s\nruntime\n%.900s", nameOf(file), strings.Join(onlyA, ""), strings.Join(onlyB, ""))
+		if differ := len(onlyA)+len(onlyB) > 0; differ != slices.Contains(outOfStep, NameOf(file)) {
+			t.Errorf("%s:\ndesign\n%.900s\nruntime\n%.900s", NameOf(file), strings.Join(onlyA, ""), strings.Join(onlyB, ""))
 		}
 	}
 	if twins != 26 {
@@ -102,9 +102,9 @@ func (w *world) drive(first int) {
 
 func TestRealModelsRunToTheirEnd(t *testing.T) {
 	for _, file := range corpusFiles(t, "models-runtime", 44) {
-		t.Run(nameOf(file), func(t *testing.T) {
+		t.Run(NameOf(file), func(t *testing.T) {
 			w := newWorld(t)
-			m := w.realModel("models-runtime", nameOf(file))
+			m := w.realModel("models-runtime", NameOf(file))
 			// Two models branch on what their own Java sets, so with noop alone one
 			// fails at its split and the other asks its admin for ever. They get the value.
 			var metadata engine.Metadata

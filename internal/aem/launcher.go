@@ -35,7 +35,7 @@ func ParseLauncher(file string, src []byte) (l watcher.Launcher, reading string,
 		return l, "", errorf(file, root.line, "this is no launcher: it needs a workflow, a glob and an eventType")
 	}
 	r := &launcherReader{root: root}
-	r.Name, r.Description = nameOf(file), root.text("description")
+	r.Name, r.Description = NameOf(file), root.text("description")
 	for _, part := range []func() error{r.trigger, r.paths, r.exclusions, r.conditions} {
 		if err := part(); err != nil {
 			return l, "", errorf(file, root.line, "%w", err)

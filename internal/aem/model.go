@@ -47,7 +47,7 @@ func ParseModel(file string, src []byte, opts Options) (*engine.Model, []Warning
 		return nil, nil, err
 	}
 	r := &reader{
-		Options: opts, m: &engine.Model{Name: nameOf(file), File: file, Remedy: remedy},
+		Options: opts, m: &engine.Model{Name: NameOf(file), File: file, Remedy: remedy},
 		unbound: map[string]bool{}, dialogs: map[string]bool{},
 	}
 	var g *graph

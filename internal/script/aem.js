@@ -29,7 +29,9 @@
     toString: () => read(name),
     getBoolean: () => read(name).toLowerCase() === "true",
     getLong: () => Number(read(name)),
+    getDouble: () => Number(read(name)),
     getValue: () => property(name),
+    getValues: () => read(name).split(",").map((item) => item.trim()).filter(Boolean).map((item) => ({ getString: () => item, toString: () => item })),
     remove: nothing,
   });
   const only = (ok, path) => {
@@ -46,24 +48,26 @@
   };
   const getNode = (path) => only(isPage(path), path);
   global.jcrSession = { getNode, getItem: getNode, nodeExists: isPage, itemExists: isPage, save: nothing };
-  global.workflowSession = global.graniteWorkflowSession = { getSession: () => jcrSession, updateWorkflowData: nothing };
+  global.workflowSession = global.graniteWorkflowSession = { getSession: () => jcrSession, adaptTo: () => jcrSession, updateWorkflowData: nothing };
 
   const data = mapOver(metadata);
   const getMetaDataMap = () => data;
   const getWorkflowData = () => workflowData;
-  global.workflowData = { getMetaDataMap, getPayload: () => payloadPath, getPayloadType: () => "JCR_PATH" };
+  global.workflowData = global.graniteWorkflowData = { getMetaDataMap, getPayload: () => payloadPath, getPayloadType: () => "JCR_PATH" };
   const workflow = { getMetaDataMap, getWorkflowData, getInitiator: () => initiator };
   global.workItem = global.graniteWorkItem = { getMetaDataMap, getWorkflowData, getWorkflow: () => workflow };
   global.metaData = mapOver(stepArgs);
   global.args = stepArgs.PROCESS_ARGS ? stepArgs.PROCESS_ARGS.split(",") : [];
   global.task = { assignee: "", setCurrentAssignee(name) { this.assignee = name; }, setProperty: nothing, setName: nothing, setDescription: nothing };
-  global.log = { trace: nothing, debug: nothing, info: nothing, warn: nothing, error: nothing };
+  global.log = { trace: nothing, debug: nothing, info: nothing, warn: nothing, error: nothing, isDebugEnabled: () => false };
+  global.importPackage = global.importClass = nothing;
 
   const isBlank = (text) => text == null || String(text).trim() === "";
   const isEmpty = (text) => text == null || text === "";
   const commons = { StringUtils: { isBlank, isEmpty, isNotBlank: (t) => !isBlank(t), isNotEmpty: (t) => !isEmpty(t), equals: (a, b) => a === b } };
   global.java = { lang: { String, Boolean, Long: Number, Integer: Number, Double: Number }, util: { Date } };
-  global.Packages = { java, org: { apache: { commons: { lang: commons, lang3: commons } } } };
+  global.javax = { jcr: { Session: nothing } };
+  global.Packages = { java, javax, org: { apache: { commons: { lang: commons, lang3: commons } } } };
 
   // Java's methods of text.
   Object.defineProperties(String.prototype, {

@@ -9,11 +9,15 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/internal/aem"
 	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/watcher"
@@ -99,7 +103,7 @@ func (r *reader) find() error {
 		return err
 	}
 	defer folder.Close()
-	for _, f := range slices.Concat(listed, others) {
+	for _, f := range slices.Concat(listed, others, contentFiles(r.root)) {
 		if path.Dir(f.Path) == "/" || !slices.Contains([]string{".yaml", ".yml", ".xml", ".ecma", ".js"}, ext(f.Path)) {
 			continue
 		}
@@ -107,6 +111,7 @@ func (r *reader) find() error {
 		src, _, err := folder.Read(f.Path, maxSize)
 		switch name := f.Path[1:]; {
 		case errors.Is(err, fs.ErrNotExist):
+		case err == nil && path.Base(name) == aem.ContentFile && !aem.IsWorkflow(src) && r.fallback[name] == nil:
 		case err != nil && isScript(name):
 			r.Problems = append(r.Problems, err.Error())
 		default:
@@ -119,6 +124,16 @@ func (r *reader) find() error {
 	}
 	r.Fingerprint = string(disk.Sum([]byte(summary)))
 	return nil
+}
+
+// contentFiles finds the models and launchers that AEM exports as a folder
+// each, whose one file is hidden.
+func contentFiles(root string) (found []watcher.File) {
+	names, _ := doublestar.Glob(os.DirFS(root), "{"+modelsDir+","+launchersDir+"}/**/"+aem.ContentFile, doublestar.WithNoFollow()) // the pattern is sound
+	for _, name := range names {
+		found = append(found, watcher.File{Path: "/" + name})
+	}
+	return found
 }
 
 func ext(name string) string { return strings.ToLower(path.Ext(name)) }

@@ -194,7 +194,7 @@ func (r *reader) titled(l Launcher) (found *engine.Model) {
 // hasModelFile reports whether a model that is not in force has a file, whose own fault is then the one to tell.
 func (r *reader) hasModelFile(model string) bool {
 	for name := range r.found {
-		if strings.HasPrefix(name, modelsDir+"/") && strings.TrimSuffix(path.Base(name), path.Ext(name)) == model {
+		if strings.HasPrefix(name, modelsDir+"/") && aem.NameOf(name) == model {
 			return true
 		}
 	}
@@ -207,7 +207,7 @@ func (s *Setup) Model(name string) (*engine.Model, error) {
 		return m, nil
 	}
 	for _, problem := range s.Problems {
-		if strings.HasPrefix(problem, modelsDir+"/"+name+".") {
+		if file, _, _ := strings.Cut(problem, ":"); strings.HasPrefix(problem, modelsDir+"/"+name+".") || strings.HasPrefix(file, modelsDir+"/") && aem.NameOf(file) == name {
 			return nil, fmt.Errorf("the model %s is broken: %s", name, problem)
 		}
 	}
