@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,7 +48,12 @@ func (a *app) history() *cobra.Command {
 					return []string{e.Time.Format(time.RFC3339), e.Event, e.Page, e.Actor, e.Revision, e.Comment, e.Account, strings.Join(e.Overridden, "; ")}
 				})
 			}
+			// On a terminal, the page that was asked for would only crowd out the comments.
+			onePage := page != "" && columns(a.out) > 0 && !slices.ContainsFunc(entries, func(e desk.Entry) bool { return e.Page != entries[0].Page })
 			return list(a, entries, "Nothing has happened yet.", "TIME EVENT PAGE ACTOR REVISION COMMENT", func(e desk.Entry) []string {
+				if onePage {
+					e.Page = ""
+				}
 				return []string{a.clock(&e.Time), e.Event, e.Page, e.Actor, short(e.Revision), joined("; ", e.Comment, overrode(e.Overridden))}
 			})
 		}),
@@ -78,7 +84,7 @@ func (a *app) liveAt(ctx context.Context, d desk.Desk, q desk.ProofQuery, asCSV 
 			return []string{p.Page, p.Revision, p.Since.Format(time.RFC3339), p.Master, p.MasterRevision, p.Basis, names(p.EditedBy), names(p.ApprovedBy), strings.Join(p.Overridden, "; "), p.Region, names(p.Agents)}
 		})
 	}
-	return list(a, proofs, "Nothing was live then.", "PAGE REVISION SINCE MASTER EDITED APPROVED BASIS", func(p desk.Proof) []string {
+	return list(a, proofs, "Nothing is on record as live then. The record of a page begins when it is adopted or published.", "PAGE REVISION SINCE MASTER EDITED APPROVED BASIS", func(p desk.Proof) []string {
 		return []string{p.Page, short(p.Revision), a.clock(&p.Since), short(p.MasterRevision), names(p.EditedBy), names(p.ApprovedBy), joined("; ", p.Basis, overrode(p.Overridden))}
 	})
 }

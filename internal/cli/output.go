@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
 	"github.com/signoff/signoff/internal/plain"
@@ -63,27 +62,6 @@ func list[T any](a *app, items []T, empty, header string, row func(T) []string) 
 		}
 		fmt.Fprint(a.out, b.String())
 	})
-}
-
-// table keeps columns straight in any script, and leaves out those with nothing in them.
-func table(w io.Writer, rows [][]string) {
-	widths := make([]int, len(rows[0]))
-	for _, cells := range rows[1:] {
-		for i, cell := range cells {
-			if cell != "" {
-				widths[i] = max(widths[i], ansi.StringWidth(cell), len(rows[0][i]))
-			}
-		}
-	}
-	for _, cells := range rows {
-		var line strings.Builder
-		for i, cell := range cells {
-			if widths[i] > 0 {
-				line.WriteString(cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
-			}
-		}
-		fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
-	}
 }
 
 // clock writes a time for the reader: short on a terminal, and in full for a program.
