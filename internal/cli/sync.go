@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -70,6 +72,7 @@ func (a *app) synced(r desk.SyncReport, dry bool, nothing string) error {
 			}
 			a.say("Would roll out %s and start %s.", count(r.Pages, "copy"), count(r.Reviews, "review"))
 			a.say("%s would go to translators; the memory has %d more (%d%%).", count(r.Characters, "character"), r.MemoryCharacters, share)
+			a.sayBills(r)
 		case r.Held != "":
 		case r.Pages+r.Reviews == 0 && r.Translated+r.Delivered > 0:
 			a.say("%s translated, %s published or taken down.", count(r.Translated, "copy"), count(r.Delivered, "page"))
@@ -93,6 +96,19 @@ func (a *app) synced(r desk.SyncReport, dry bool, nothing string) error {
 		return err
 	}
 	return cmp.Or(err, a.fail(append(r.Failures, r.Held)...))
+}
+
+// sayBills divides a dry run's characters, unless one translator would get them all.
+func (a *app) sayBills(r desk.SyncReport) {
+	left := r.Characters
+	for _, name := range slices.Sorted(maps.Keys(r.Translators)) {
+		if left -= r.Translators[name]; r.Translators[name] < r.Characters {
+			a.say("  %d to %s", r.Translators[name], name)
+		}
+	}
+	if left > 0 {
+		a.say("  %d are for regions with no translator, and would stay untranslated", left)
+	}
 }
 
 func (a *app) adopt() *cobra.Command {

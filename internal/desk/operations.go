@@ -49,6 +49,8 @@ type SyncReport struct {
 	// what would go to a translator, and what the memory has.
 	Characters       int `json:"characters"`
 	MemoryCharacters int `json:"memoryCharacters"`
+	// Translators divides Characters by who would bill them.
+	Translators map[string]int `json:"translators,omitempty"`
 
 	Skipped  []string `json:"skipped,omitempty"` // files, and units of returned translations
 	Held     string   `json:"held"`              // why nothing was taken in, with the remedy

@@ -220,3 +220,14 @@ func TestACrashLosesOnlyTheRequestUnderWay(t *testing.T) {
 		t.Errorf("billed: %v", service.billed)
 	}
 }
+
+func TestADryRunSaysWhoWouldBill(t *testing.T) {
+	t.Parallel()
+	s := translatedBy(t, "{type: xliff}")
+	s.Replace("signoff.yaml", "regions:\n", "regions:\n  es: {translator: pseudo}\n  it: {translator: none}\n")
+	s.Write(saleMaster, "Warm boots\n")
+	const want = "40 characters would go to translators; the memory has 0 more (0%).\n  20 to outside\n  10 to pseudo\n  10 are for regions with no translator"
+	if out := s.Must("sync", "--dry-run"); !strings.Contains(out, want) {
+		t.Errorf("the dry run says:\n%s", out)
+	}
+}

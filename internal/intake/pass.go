@@ -91,6 +91,7 @@ func (ps *pass) record() error {
 				ps.family(tx, name, ledger.GetRevision(tx, master.Head))
 			}
 			ps.report.Characters, ps.report.MemoryCharacters = ps.quote.Characters, ps.quote.MemoryCharacters
+			ps.report.Translators = ps.quote.ByTranslator
 			if ps.DryRun || ps.excess() != "" {
 				return errTakenBack
 			}

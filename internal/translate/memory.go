@@ -115,13 +115,15 @@ func (p pair) suggestion(tx *store.Tx, source string) string {
 type Quote struct {
 	Characters       int // that a translator would be sent
 	MemoryCharacters int // that are known already
-	seen             map[string]bool
+	// ByTranslator divides Characters among the translators; those of regions with none are in no entry.
+	ByTranslator map[string]int
+	seen         map[string]bool
 }
 
 // Quote adds a region's copy to q.
 func (s *Service) Quote(tx *store.Tx, q *Quote, region string, c merge.Copy) {
 	if q.seen == nil {
-		q.seen = map[string]bool{}
+		q.seen, q.ByTranslator = map[string]bool{}, map[string]int{}
 	}
 	p := s.pair(region)
 	for _, source := range merge.Sources(c) {
@@ -134,6 +136,9 @@ func (s *Service) Quote(tx *store.Tx, q *Quote, region string, c merge.Copy) {
 			q.MemoryCharacters += utf8.RuneCountInString(source)
 		} else {
 			q.Characters += utf8.RuneCountInString(source)
+			if p.translator.Name != "" {
+				q.ByTranslator[p.translator.Name] += utf8.RuneCountInString(source)
+			}
 		}
 	}
 }
