@@ -68,7 +68,7 @@ func TestAnAgencyReturnsXLIFFInParts(t *testing.T) {
 
 	s.Write("xliff/in/old.xlf", agencyReturn(sent[0], map[string]string{"Delivery is free.": "Port payé."}))
 	s.Must("sync")
-	if notices := s.Must("notices"); !strings.Contains(notices, "skipped unit 2 of /content/fr/sale.md as stale") || s.Read(saleFrench) != approved {
+	if notices := s.Must("notices"); !strings.Contains(notices, "\t/content/fr/sale.md\txliff/in/old.xlf: skipped unit 2 of /content/fr/sale.md as stale") || s.Read(saleFrench) != approved {
 		t.Errorf("after a stale return the page is %q, and the notices:\n%s", s.Read(saleFrench), notices)
 	}
 	if len(s.tree("xliff/out")) != 1 {

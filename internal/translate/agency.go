@@ -13,7 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/signoff/signoff/engine/queue"
+
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/disk"
@@ -158,9 +160,10 @@ func (s *Service) collect(t site.Translator, path string) (skipped []string, err
 			for _, line := range lines {
 				skipped = append(skipped, name+": "+line)
 			}
-		}
-		if len(skipped) > 0 {
-			s.Notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeSkipped, Text: strings.Join(skipped, "\n")})
+			if len(lines) > 0 {
+				p, _ := ledger.PageAt(tx, "/"+strings.TrimPrefix(file.Original, "/"))
+				s.Notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeSkipped, Page: p.Path, Text: name + ": " + strings.Join(lines, "; ")})
+			}
 		}
 		s.Engine.PollAll(tx)
 		return nil
@@ -204,7 +207,7 @@ func (s *Service) take(tx *store.Tx, t site.Translator, file xliff.File, taken m
 			answers.Put(tx, key.ID(uint64(p.ID)), []byte(unit.Target))
 		}
 		if !wanted && known.XML != unit.Target {
-			skipped = append(skipped, fmt.Sprintf("skipped unit %s of %s as stale: the page no longer waits for %.40q", unit.ID, p.Path, unit.Source))
+			skipped = append(skipped, fmt.Sprintf("skipped unit %s of %s as stale: the page no longer waits for %q", unit.ID, p.Path, ansi.Truncate(unit.Source, 60, "…")))
 		}
 	}
 	return skipped, nil
