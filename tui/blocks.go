@@ -65,6 +65,12 @@ func (r *review) arrange() {
 		r.blocks = rowBlocks(page, page.Compared && !r.whole)
 	}
 	r.at = max(slices.IndexFunc(r.blocks, func(b block) bool { return b.place+max(b.folded, 1+len(b.also)) > was.place }), 0)
+	if r.addedTo != "" && r.addedTo != page.Item.ID {
+		r.addedTo = ""
+		if i := slices.IndexFunc(r.blocks, func(b block) bool { return b.place > was.place && editable(b) && len(b.row.Source) == 0 }); i >= 0 {
+			r.at, r.chase = i, true
+		}
+	}
 	r.laidWidth = 0
 }
 

@@ -48,6 +48,9 @@ func (r *review) compose(kind desk.EditKind) {
 				return
 			}
 			m.drafts.segment = draft{}
+			if kind == desk.AddParagraph {
+				r.addedTo = it.ID
+			}
 			m.closeDialog()
 		})
 	}

@@ -30,9 +30,10 @@ type review struct {
 	form        form
 	whole       bool
 	blocks      []block
-	at          int  // the cursor's block
-	pointed     bool // the person put the cursor there
-	chase       bool // the next frame scrolls to the cursor
+	at          int         // the cursor's block
+	pointed     bool        // the person put the cursor there
+	chase       bool        // the next frame scrolls to the cursor
+	addedTo     desk.ItemID // the item to which the person has just added a paragraph
 	pager       pager
 	laidWidth   int
 }

@@ -54,6 +54,8 @@ func TestAnAddedParagraphSurvivesLaterRollouts(t *testing.T) {
 	term.shows("Inbox 1", "Save 30% on tents.")
 	term.press("\rG+", "Add a paragraph below line 7")
 	term.write("Offre soumise à **conditions**.\r", "Saved your edit", "Offre soumise à conditions.")
+	term.press("e", "Edit line 9") // the cursor has gone to it
+	term.press("\r")
 	term.press("a", "Approved")
 	term.quit()
 	const added = "\n\nOffre soumise à **conditions**.\n"

@@ -29,7 +29,6 @@ func TestTheDocumentedLegalReview(t *testing.T) {
 	for name, src := range examples {
 		s.Write(name, src)
 	}
-	s.Write("workflows/models/regional-campaign-approval.yaml", examples["workflows/models/regional-with-legal.yaml"])
 	s.Write(wfMaster, wfPage)
 	s.Must("check")
 	s.Must("sync")
