@@ -47,8 +47,8 @@ type Publisher struct {
 // New returns the site's publisher, and defines its lanes.
 func New(root string, db *store.DB, q *queue.Queue, s *setup.Loader, n *notify.Notifier) *Publisher {
 	pub := &Publisher{root: root, db: db, queue: q, setup: s, notifier: n}
-	// An approval is never given up on.
-	q.Define(queue.Lane{Name: agentLanes, Batch: 512, Handle: pub.deliver, Retry: s.Forever, Failed: pub.failed})
+	// An approval is never given up on, and waits for at most one batch of other work.
+	q.Define(queue.Lane{Name: agentLanes, Batch: 256, Handle: pub.deliver, Retry: s.Forever, Failed: pub.failed})
 	q.Define(queue.Lane{Name: appointments, Batch: 512, Retry: s.Forever,
 		Handle: func(_ context.Context, batch []queue.Task) (queue.Record, error) {
 			return func(tx *store.Tx) error {
