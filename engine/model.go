@@ -69,9 +69,9 @@ func (m *Model) Node(id string) *Node {
 
 // From returns the transitions that leave a node, in the model's order.
 func (m *Model) From(id string) (out []Transition) {
-	for _, t := range m.Transitions {
-		if t.From == id {
-			out = append(out, t)
+	for i := range m.Transitions {
+		if m.Transitions[i].From == id {
+			out = append(out, m.Transitions[i])
 		}
 	}
 	return out

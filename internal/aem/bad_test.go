@@ -24,7 +24,7 @@ func TestBadXML(t *testing.T) {
 		`<a rule="x && y"/>`:                     "m.xml:1: malformed XML",
 		entityBomb:                               "m.xml:2: the file declares XML entities",
 		strings.Repeat("<a>", 200):               "nest more than 100 deep",
-		strings.Repeat(" ", maxSize+1):           "larger than the limit of 2 MiB",
+		strings.Repeat(" ", MaxSize+1):           "larger than the limit of 2 MiB",
 		"<a/>\n<b/>":                             "m.xml:2: a second root element",
 		`<?xml version="1.0" encoding="x"?><a/>`: "unsupported charset",
 	} {

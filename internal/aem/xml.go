@@ -12,10 +12,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const (
-	maxSize  = 2 << 20
-	maxDepth = 100
-)
+// MaxSize is the largest file that is read, in bytes.
+const MaxSize = 2 << 20
+
+const maxDepth = 100
 
 // An element is a JCR node as FileVault writes it. Names have no prefix. A
 // nil element has no properties and no children.
@@ -27,8 +27,8 @@ type element struct {
 }
 
 func parse(file string, src []byte) (*element, error) {
-	if len(src) > maxSize {
-		return nil, errorf(file, 1, "the file is larger than the limit of %d MiB", maxSize>>20)
+	if len(src) > MaxSize {
+		return nil, errorf(file, 1, "the file is larger than the limit of %d MiB", MaxSize>>20)
 	}
 	dec := xml.NewDecoder(transform.NewReader(bytes.NewReader(src), unicode.BOMOverride(transform.Nop)))
 	dec.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {

@@ -110,7 +110,7 @@ func (f *Folder) Read(name string, limit int64) ([]byte, fs.FileInfo, error) {
 		return nil, nil, err
 	}
 	if info.Size() > limit {
-		return nil, info, fmt.Errorf("%s has %d bytes, and the limit is %d MB; make it smaller", relative(name), info.Size(), limit>>20)
+		return nil, info, fmt.Errorf("%s has %d bytes, and the limit is %d MiB; make it smaller", relative(name), info.Size(), limit>>20)
 	}
 	// Opening a FIFO that has just taken the file's place must not hang.
 	rel := relative(name)

@@ -58,7 +58,7 @@ func (r *reader) tooDeep(offset int) error {
 // checkBytes refuses what no format can read.
 func (r *reader) checkBytes() error {
 	if len(r.src) > MaxSize {
-		return r.errorAt(0, "the page is larger than %d MB; split it", MaxSize>>20)
+		return r.errorAt(0, "the page is larger than %d MiB; split it", MaxSize>>20)
 	}
 	if !utf8.Valid(r.src) {
 		for bad := 0; ; {

@@ -109,7 +109,7 @@ func TestErrors(t *testing.T) {
 		{"a.html", conflict, "a.html:1: the page has git conflict markers"},
 		{"a.yaml", conflict, "a.yaml:1: the page has git conflict markers"},
 
-		{"a.md", strings.Repeat("a", MaxSize+1), "a.md:1: the page is larger than 2 MB"},
+		{"a.md", strings.Repeat("a", MaxSize+1), "a.md:1: the page is larger than 2 MiB"},
 		{"a.md", "\n" + strings.Repeat(">", 5000), "a.md:2: this is nested more than 100 deep"},
 		{"a.mdx", strings.Repeat("- ", 5000) + "a", "a.mdx:1: this is nested more than 100 deep"},
 		{"a.html", strings.Repeat("<ul><li>", 5000), "a.html:1: this is nested more than 100 deep"},

@@ -106,7 +106,7 @@ func TestReplaceFindsWhatBreaksThePage(t *testing.T) {
 	p := parse(t, "a.md", "a\n\nb\n\nc\n")
 	next, failed := p.Replace(map[int]Text{0: prose(t, "x"), 1: fill(t, Text{}, strings.Repeat("y", MaxSize)), 2: prose(t, "z")})
 	equal(t, string(next.Source), "x\n\nb\n\nz\n")
-	equal(t, message(failed[1]), "the text cannot be written here: the page is larger than 2 MB; split it")
+	equal(t, message(failed[1]), "the text cannot be written here: the page is larger than 2 MiB; split it")
 }
 
 func TestARenderedValueTakesNoNewMarkup(t *testing.T) {

@@ -107,8 +107,8 @@ func coverage(all, publishing []Launcher, events []watcher.Event) (warnings []st
 	return warnings
 }
 
-// maxFile bounds what is read of a named file; its parser's own limit is lower.
-const maxFile = 64 << 20
+// maxFile bounds what is read of a named file; it is just enough for any parser to refuse.
+const maxFile = aem.MaxSize + 1
 
 func readFile(name string) ([]byte, error) {
 	f, err := disk.OpenNamed(name)

@@ -20,6 +20,7 @@ import (
 	"github.com/signoff/signoff/internal/aem"
 	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/yamlfile"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -107,8 +108,11 @@ func (r *reader) find() error {
 		if path.Dir(f.Path) == "/" || !slices.Contains([]string{".yaml", ".yml", ".xml", ".ecma", ".js"}, ext(f.Path)) {
 			continue
 		}
-		const maxSize = 64 << 20
-		src, _, err := folder.Read(f.Path, maxSize)
+		limit := int64(yamlfile.MaxSize)
+		if ext(f.Path) == ".xml" {
+			limit = aem.MaxSize
+		}
+		src, _, err := folder.Read(f.Path, limit)
 		switch name := f.Path[1:]; {
 		case errors.Is(err, fs.ErrNotExist):
 		case err == nil && path.Base(name) == aem.ContentFile && !aem.IsWorkflow(src) && r.fallback[name] == nil:

@@ -17,7 +17,7 @@ import (
 
 const (
 	maxDepth = 100
-	maxNodes = 2_000_000
+	maxNodes = 1_000_000
 )
 
 // node is an element, or text if it has no name.
@@ -54,8 +54,11 @@ func parseTree(src []byte) (*node, error) {
 		if err != nil {
 			return finish(dec, stack[0], err)
 		}
-		if len(stack) > maxDepth || count > maxNodes {
-			return nil, &fault{line, "the document nests too deeply or has too many elements; split it"}
+		if len(stack) > maxDepth {
+			return nil, &fault{line, fmt.Sprintf("the document nests too deeply, past %d levels; export it again", maxDepth)}
+		}
+		if count > maxNodes {
+			return nil, &fault{line, fmt.Sprintf("the document has more than %d tags and texts; split it", maxNodes)}
 		}
 		parent := stack[len(stack)-1]
 		switch t := token.(type) {

@@ -36,10 +36,11 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // Doc is a decoded file, kept so that later faults can be given a line.
 // Its methods take a path of keys and list indices, such as
-// {"steps", "2", "routes"}.
+// {"steps", "2", "routes"}. It is for one goroutine.
 type Doc struct {
-	name string
-	root *yaml.Node // nil for an empty file
+	name  string
+	root  *yaml.Node                      // nil for an empty file
+	keyed map[*yaml.Node]map[string]entry // each mapping that a path has led through
 }
 
 // Decode fills into, a pointer, from src. What the file does not set keeps its
@@ -55,7 +56,7 @@ func Decode(name string, src []byte, into any) (*Doc, error) {
 		fault.File = name
 		return nil, fault
 	}
-	return &Doc{name: name, root: root}, nil
+	return &Doc{name: name, root: root, keyed: map[*yaml.Node]map[string]entry{}}, nil
 }
 
 // Strict is node.Decode under Decode's rules, for use in UnmarshalYAML methods.
@@ -68,7 +69,7 @@ func Strict(node *yaml.Node, into any) error {
 
 func parse(src []byte) (*yaml.Node, error) {
 	if len(src) > MaxSize {
-		return nil, errors.New("the file is larger than the limit of 1 MiB")
+		return nil, errors.New("the file is larger than the limit of 1 MiB; make it smaller")
 	}
 	var root *yaml.Node
 	for dec := yaml.NewDecoder(bytes.NewReader(src)); ; {
@@ -84,8 +85,9 @@ func parse(src []byte) (*yaml.Node, error) {
 			return nil, faultf(&doc, `a second document starts here; remove the "---" line`)
 		}
 		root = doc.Content[0]
-		if budget := maxNodes; !fits(root, &budget, 0) {
-			return nil, errors.New("the file nests too deeply, or its aliases expand too far; write the values out")
+		budget := maxNodes
+		if err := fits(root, &budget, 0); err != nil {
+			return nil, err
 		}
 	}
 }
@@ -93,19 +95,23 @@ func parse(src []byte) (*yaml.Node, error) {
 const (
 	maxNodes = 200_000
 	maxDepth = 100
+	maxKeys  = 20_000 // of one mapping, in which the library compares every two
 )
 
 // fits bounds the tree with its aliases expanded, which also rules out cycles.
-func fits(n *yaml.Node, budget *int, depth int) bool {
+func fits(n *yaml.Node, budget *int, depth int) error {
 	if *budget--; *budget < 0 || depth > maxDepth {
-		return false
+		return errors.New("the file nests too deeply, or its aliases expand too far; write the values out")
+	}
+	if n.Kind == yaml.MappingNode && len(n.Content) > 2*maxKeys {
+		return faultf(n, "there are more than %d keys here; remove some, or split the file", maxKeys)
 	}
 	for _, child := range resolve(n).Content {
-		if !fits(child, budget, depth+1) {
-			return false
+		if err := fits(child, budget, depth+1); err != nil {
+			return err
 		}
 	}
-	return true
+	return nil
 }
 
 // Errorf returns an *Error on the line of path. It understands %w.
@@ -146,11 +152,19 @@ func (d *Doc) find(path []string) (n *yaml.Node, line int) {
 		if i, err := strconv.Atoi(step); err == nil && parent.Kind == yaml.SequenceNode && i >= 0 && i < len(parent.Content) {
 			n, line = parent.Content[i], parent.Content[i].Line
 		}
-		for _, e := range entries(parent) {
-			if e.key.Value == step {
-				n, line = e.value, e.key.Line
-			}
+		if e, ok := d.byKey(parent)[step]; ok {
+			n, line = e.value, e.key.Line
 		}
 	}
 	return n, line
+}
+
+func (d *Doc) byKey(n *yaml.Node) map[string]entry {
+	if d.keyed[n] == nil {
+		d.keyed[n] = map[string]entry{}
+		for _, e := range entries(n) {
+			d.keyed[n][e.key.Value] = e
+		}
+	}
+	return d.keyed[n]
 }
