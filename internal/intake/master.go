@@ -16,7 +16,8 @@ func (t *turn) followFile() error {
 	saved, err := t.absorb()
 	if err == nil && saved != nil {
 		err = t.revise(merge.Copy{Page: saved}, t.save(), t.difference(saved))
-		t.noteUnknownRegions(saved.Regions())
+		t.noteUnknownRegions("regions", saved.Regions())
+		t.noteUnknownRegions("exceptRegions", saved.ExceptRegions())
 	}
 	if err == nil {
 		err = t.restate()
@@ -24,8 +25,8 @@ func (t *turn) followFile() error {
 	return err
 }
 
-// noteUnknownRegions tells a master's author of a slip that would otherwise leave a region out in silence.
-func (t *turn) noteUnknownRegions(named []string) {
+// noteUnknownRegions tells a master's author of a slip that would otherwise leave a region out, or in, in silence.
+func (t *turn) noteUnknownRegions(key string, named []string) {
 	var known []string
 	for _, region := range t.settings.Regions {
 		known = append(known, region.Name)
@@ -34,7 +35,7 @@ func (t *turn) noteUnknownRegions(named []string) {
 		if slices.ContainsFunc(known, func(region string) bool { return strings.EqualFold(region, name) }) {
 			continue
 		}
-		text := fmt.Sprintf("%s: skipped %q in regions, which is no region; %s", t.p.Path[1:], name, yamlfile.Suggest(name, known))
+		text := fmt.Sprintf("%s: skipped %q in %s, which is no region; %s", t.p.Path[1:], name, key, yamlfile.Suggest(name, known))
 		t.report.Skipped = append(t.report.Skipped, text)
 		t.Notifier.Tell(t.tx, []string{t.Notifier.Author(t.tx, t.head())}, desk.Notice{Kind: desk.NoticeSkipped, Page: t.p.Path, Text: text})
 	}

@@ -40,7 +40,8 @@ type Revision struct {
 	Author   string   `json:"author,omitempty"`
 	Draft    bool     `json:"draft,omitempty"`
 	Regions  []string `json:"regions,omitempty"`
-	Dated    bool     `json:"dated,omitempty"` // it says when it goes live or comes down
+	Except   []string `json:"except,omitempty"` // the regions that it is not for
+	Dated    bool     `json:"dated,omitempty"`  // it says when it goes live or comes down
 
 	// Unaligned is set for a copy that has a master and cannot follow it.
 	Unaligned bool `json:"unaligned,omitempty"`
@@ -62,10 +63,11 @@ type Asset struct {
 
 // Refusal says why a master's revision wants no copy in a region, or is "".
 func Refusal(master Revision, region string) string {
+	named := func(r string) bool { return strings.EqualFold(r, region) }
 	switch {
 	case master.Draft:
 		return "its master is a draft"
-	case master.Regions != nil && !slices.ContainsFunc(master.Regions, func(r string) bool { return strings.EqualFold(r, region) }):
+	case master.Regions != nil && !slices.ContainsFunc(master.Regions, named), slices.ContainsFunc(master.Except, named):
 		return "its master leaves the region out"
 	}
 	return ""

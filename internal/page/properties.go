@@ -107,6 +107,9 @@ func (p Properties) Draft() bool {
 // Regions returns the only regions that the page is for, or nil for all.
 func (p Properties) Regions() []string { return p.List("regions") }
 
+// ExceptRegions returns the regions that the page is not for.
+func (p Properties) ExceptRegions() []string { return p.List("exceptRegions") }
+
 // PublishAt returns when the page is to go live, as it is written.
 func (p Properties) PublishAt() string { return p.first("publishAt", "publish_at", "publishDate") }
 

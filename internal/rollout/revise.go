@@ -26,6 +26,7 @@ func (c *Copies) Revise(tx *store.Tx, p *ledger.Page, next merge.Copy, rev ledge
 	rev.ID, rev.Verdicts, rev.Time, rev.Actor = 0, nil, tx.Now(), cmp.Or(rev.Actor, ledger.System)
 	rev.Page, rev.Path, rev.Previous, rev.Hash = p.ID, p.Path, p.Head, ledger.PutBytes(tx, parsed.Source)
 	rev.Title, rev.Language, rev.Author = parsed.Title(), parsed.Language(), parsed.Author()
+	rev.Except = parsed.ExceptRegions()
 	rev.Draft, rev.Regions, rev.Dated = parsed.Draft(), parsed.Regions(), parsed.PublishAt()+parsed.UnpublishAt() != ""
 	rev.Unaligned = next.Master != nil && next.Lineage.Unaligned
 	ledger.PutRevision(tx, &rev)
