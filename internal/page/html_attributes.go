@@ -31,6 +31,8 @@ func (h *htmlReader) attributes(t tag, at span) {
 		switch {
 		case t.name == "html" && (a.name == "lang" || a.name == "xml:lang"):
 			h.language(s, text)
+		case t.name == "html" && a.name == "dir" && (strings.EqualFold(text, "ltr") || strings.EqualFold(text, "rtl")):
+			h.page.direction = span{at.start + a.value.start, at.start + a.value.end}
 		case spokenAttributes[a.name] && t.name != "link", a.name == "value" && isButton:
 			h.attribute(&rest, a.name, s, text)
 		}

@@ -3,9 +3,11 @@ package page
 import (
 	"slices"
 	"strings"
+
+	"golang.org/x/text/language"
 )
 
-// Localised returns the source with any language property set to tag, unless
+// Localised returns the source with any language property and direction set for tag, unless
 // tag is empty, and with each link but no asset led where link says, unless that
 // is nil. Only the start of an address is rewritten, so the rest keeps its escapes.
 func (p *Page) Localised(tag string, link func(url string) string) []byte {
@@ -35,5 +37,18 @@ func (p *Page) languageEdits(tag string) []edit {
 	for _, s := range p.languages {
 		edits = append(edits, edit{s.span, s.form.quote(tag, p.eol)})
 	}
+	if s := p.direction; s.start < s.end {
+		if want := map[bool]string{false: "ltr", true: "rtl"}[RightToLeft(tag)]; !strings.EqualFold(string(p.Source[s.start:s.end]), want) {
+			edits = append(edits, edit{s, want})
+		}
+	}
 	return edits
+}
+
+var rightToLeftScripts = set("Adlm Arab Aran Hebr Mand Nkoo Rohg Samr Syrc Thaa")
+
+// RightToLeft reports whether a language is written from right to left.
+func RightToLeft(tag string) bool {
+	script, _ := language.Make(tag).Script()
+	return rightToLeftScripts[script.String()]
 }

@@ -38,6 +38,7 @@ type Page struct {
 	blocks     []Block
 	references []Reference
 	languages  []slot // where the language property is written
+	direction  span   // the ltr or rtl of <html dir>
 }
 
 // A Kind says what a segment or a block is.

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/page"
 	"github.com/signoff/signoff/internal/plain"
-	"github.com/signoff/signoff/internal/site"
 )
 
 var (
@@ -25,7 +25,7 @@ var (
 func HTML(w io.Writer, r desk.Review) error {
 	view := pageView{
 		Review: r, Style: pageStyle, Title: title(r), Facts: facts(r), Notes: notes(r), PageChecks: pageChecks(r),
-		Source: newSide(r.SourceLanguage, site.RightToLeft(r.SourceLanguage)),
+		Source: newSide(r.SourceLanguage, page.RightToLeft(r.SourceLanguage)),
 		Target: newSide(r.Item.Language, r.RightToLeft),
 	}
 	view.Tally, view.Gravest = tally(r)

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/page"
 	"github.com/signoff/signoff/internal/plain"
-	"github.com/signoff/signoff/internal/site"
 )
 
 // narrowest is the least width at which two columns are easy to read.
@@ -24,7 +24,7 @@ const narrowest = 76
 func Text(w io.Writer, r desk.Review, width int) error {
 	p := printer{bufio.NewWriter(w), max(width, 0)}
 	p.header(r)
-	if width < narrowest || r.Master == "" || r.RightToLeft || site.RightToLeft(r.SourceLanguage) {
+	if width < narrowest || r.Master == "" || r.RightToLeft || page.RightToLeft(r.SourceLanguage) {
 		p.stacked(r)
 	} else {
 		p.columns(r)

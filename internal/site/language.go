@@ -67,15 +67,6 @@ func baseOf(tag language.Tag) string {
 	return base.String()
 }
 
-var rightToLeftScripts = []string{"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
-
-// RightToLeft reports whether a language is written from right to left.
-func RightToLeft(tag string) bool {
-	t, _ := parseTag(tag)
-	script, _ := t.Script()
-	return slices.Contains(rightToLeftScripts, script.String())
-}
-
 // siteLanguages are those that sites are commonly published in. Almost any two
 // or three letters are some language's code (api, doc, img, io, ts), so a valid
 // tag is no evidence that a folder holds a translation.

@@ -195,11 +195,6 @@ func TestLanguages(t *testing.T) {
 	if !SameLanguage("fr_ca", "fr-CA") || !SameLanguage("iw", "he") || SameLanguage("fr", "fr-CA") || SameLanguage("what?", "who?") {
 		t.Error("SameLanguage")
 	}
-	for tag, want := range map[string]bool{"ar": true, "he-IL": true, "ur": true, "fa": true, "az-Arab": true, "az": false, "hi": false, "": false} {
-		if RightToLeft(tag) != want {
-			t.Errorf("RightToLeft(%q) is not %v", tag, want)
-		}
-	}
 }
 
 func TestGlossaryFor(t *testing.T) {

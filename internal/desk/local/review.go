@@ -12,8 +12,8 @@ import (
 	"github.com/signoff/signoff/internal/intake"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/merge"
+	"github.com/signoff/signoff/internal/page"
 	"github.com/signoff/signoff/internal/review"
-	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/worddiff"
 )
 
@@ -67,7 +67,7 @@ func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
 func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	settings := s.settings()
 	p, _ := ledger.GetPage(tx, c.Page)
-	out := desk.Review{Item: c.Item, SourceLanguage: settings.Language, RightToLeft: site.RightToLeft(c.Item.Language), Round: p.Decisions + 1, Rows: []desk.Row{}}
+	out := desk.Review{Item: c.Item, SourceLanguage: settings.Language, RightToLeft: page.RightToLeft(c.Item.Language), Round: p.Decisions + 1, Rows: []desk.Row{}}
 	if c.ID == 0 {
 		c.Revision = p.Head
 	}
