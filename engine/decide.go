@@ -24,6 +24,9 @@ func (in decided) apply(mv *move) error {
 	n := mv.m.Node(t.Node)
 	mv.set(d.Set)
 	t.Seats[i].Item, t.Seats[i].Done, mv.Unattended = 0, true, 0
+	if n.Assign.Need == NeedSome {
+		t.Seats[i].By = d.Actor
+	}
 	settles := n.rejects(d.Route) || t.agreed(n.Assign)
 	mv.do(closeItem{in.item, Event{Kind: ItemDecided, Node: n, Actor: d.Actor, Decision: d, Settles: settles}})
 	if n.Type == ProcessNode {

@@ -108,6 +108,23 @@ func (e *Engine) Complete(tx *store.Tx, id ItemID, d Decision) error {
 	return r.drive(decided{id, d})
 }
 
+// CountsTwice reports whether a decision would be its actor's second towards
+// the number of people that a step needs, as when one stands in for another.
+func (e *Engine) CountsTwice(tx *store.Tx, id ItemID, d Decision) bool {
+	if item, _ := e.Item(tx, id); !item.Personal || indexFold(item.Rejects, d.Route) >= 0 {
+		return false
+	}
+	r, _, err := e.undecided(tx, id)
+	if err != nil {
+		return false
+	}
+	t, _ := r.seatOf(id)
+	return r.m.Node(t.Node).Assign.Need == NeedSome && slices.ContainsFunc(t.Seats, func(s seat) bool {
+		other, _ := e.Item(tx, s.Item)
+		return strings.EqualFold(s.By, d.Actor) || other.Held != nil && strings.EqualFold(other.Held.Actor, d.Actor)
+	})
+}
+
 // Hold stores a decision on its item and applies it at the given time, unless
 // Undo or Confirm comes first.
 func (e *Engine) Hold(tx *store.Tx, id ItemID, d Decision, until time.Time) error {

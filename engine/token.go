@@ -68,6 +68,7 @@ type seat struct {
 	Who  string `json:"who,omitempty"` // empty where people share the item
 	Item ItemID `json:"item,omitempty"`
 	Done bool   `json:"done,omitempty"`
+	By   string `json:"by,omitempty"` // who decided, where only some need agree
 }
 
 type phase string

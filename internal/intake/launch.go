@@ -32,7 +32,7 @@ func (t *turn) interrupt(cause string) error {
 	}
 	for _, in := range t.Engine.Live(t.tx, t.p.ID.Key()) {
 		t.p.Owed.Restarts = append(t.p.Owed.Restarts, ledger.Restart{
-			Model: in.Model, Initiator: in.Initiator, Metadata: in.StartMetadata, TakeDown: t.Tracker.TakesDown(t.tx, in),
+			Model: in.Model, Initiator: in.Initiator, Metadata: in.StartMetadata, TakeDown: t.Tracker.TakesDown(t.tx, in), Paused: in.Paused,
 		})
 		if err := t.withEngine(func() error { return t.Engine.Abort(t.tx, in.ID, "", cause) }); err != nil {
 			return err
@@ -128,7 +128,10 @@ func (t *turn) start(r ledger.Restart) error {
 	}
 	err = t.withEngine(func() error {
 		return t.tx.Try(func() error {
-			_, err := t.Engine.Start(t.tx, engine.Start{Model: m, Key: t.p.ID.Key(), Initiator: r.Initiator, Metadata: r.Metadata})
+			in, err := t.Engine.Start(t.tx, engine.Start{Model: m, Key: t.p.ID.Key(), Initiator: r.Initiator, Metadata: r.Metadata})
+			if err == nil && r.Paused && !in.State.Ended() { // a save does not lift an admin's pause
+				err = t.Engine.Pause(t.tx, in.ID, "")
+			}
 			return err
 		})
 	})

@@ -87,6 +87,7 @@ type Restart struct {
 	Initiator string          `json:"initiator"`
 	Metadata  engine.Metadata `json:"metadata,omitempty"`
 	TakeDown  bool            `json:"takeDown,omitempty"`
+	Paused    bool            `json:"paused,omitempty"`
 }
 
 // IsMaster reports whether the page is a master.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"strconv"
+	"strings"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/queue"
@@ -41,11 +42,17 @@ type commandOutput struct {
 	Message  string            `json:"message"`
 }
 
-// A scalar is any JSON value, as text. Null is "", which removes the metadata.
+// A scalar is any JSON value, as text. Null is "", which removes the metadata,
+// and a list of strings has commas between them.
 type scalar string
 
 func (s *scalar) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(s)) != nil {
+	var list []string
+	switch {
+	case json.Unmarshal(data, (*string)(s)) == nil:
+	case json.Unmarshal(data, &list) == nil:
+		*s = scalar(strings.Join(list, ","))
+	default:
 		*s = scalar(data)
 	}
 	return nil

@@ -24,6 +24,9 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 		if err != nil {
 			return err
 		}
+		if !d.isAdmin() && d.Engine.CountsTwice(tx, c.ID, made) {
+			return refuse(desk.Forbidden, "%s has already had a say in this step, and cannot count twice; delegate the item to somebody else", d.Person)
+		}
 		c.Signature = signature
 		ledger.PutCard(tx, c)
 		if decision.Hold > 0 {
