@@ -3,6 +3,7 @@ package tui
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -105,6 +106,13 @@ func TestWrappingLosesNothingAndFits(t *testing.T) {
 }
 
 // The emulator gives a cluster one width; tmux, in the pty test, adds up its code points.
+func TestAnAddressIsNotBrokenAtItsSlashes(t *testing.T) {
+	got := mapped(put(normal, "Our stores (/fr/stores/) today").wrap(16), line.String)
+	if want := []string{"Our stores", "(/fr/stores/)", "today"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestColumnsAreStraightInEveryScript(t *testing.T) {
 	use(t, newDesk(manyScripts()...), func(term *terminal) {
 		term.resize(140, 24)

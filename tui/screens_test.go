@@ -142,6 +142,16 @@ func TestWorkflowsByState(t *testing.T) {
 	})
 }
 
+func TestEveryNoticeCanBeMarkedAsRead(t *testing.T) {
+	use(t, busyDesk(), func(term *terminal) {
+		term.press("4")
+		term.shows("Notices 1", "▸●")
+		term.press("m")
+		term.lacks("Notices 1")
+		term.lacks("●")
+	})
+}
+
 func TestANoticeOpensItsPageAndIsRead(t *testing.T) {
 	d := busyDesk()
 	use(t, d, func(term *terminal) {

@@ -62,6 +62,10 @@ func breaks(text string, w int) []int {
 	for rest := text; rest != ""; {
 		var word string
 		word, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
+		for strings.HasSuffix(word, "/") && rest != "" { // an address is one word
+			_, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
+			word = text[at : len(text)-len(rest)]
+		}
 		if i := strings.IndexByte(word, '\n') + 1; i > 0 { // uniseg misses the break before "-1"
 			word, rest, state = word[:i], text[at+i:], -1
 		}

@@ -243,7 +243,7 @@ func TestInboxLetsAnAdminTimeReleaseAndRollBack(t *testing.T) {
 
 	s.Replace(tentsMaster, "publishAt: 2099-05-01 09:00 UTC\nauthor: maya\n---\n\nSave 30%", "author: maya\n---\n\nSave 40%")
 	s.Must("sync")
-	term.shows("in review", "An earlier version, approved by ops")
+	term.shows("enter review", "An earlier version, approved by ops")
 	term.press("\r", "An earlier version, approved by ops, goes live Mon Jun 1 2099", "Approving this one replaces it")
 	term.press("2X", "Call off this page going live?")
 	term.press("y", "Called off")

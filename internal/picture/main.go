@@ -19,7 +19,7 @@ import (
 	"github.com/signoff/signoff/internal/ptyterm"
 )
 
-const columns, rows = 140, 27
+const columns, rows = 140, 28
 
 func main() {
 	if len(os.Args) != 2 {
