@@ -10,7 +10,8 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// holdups groups the pages that are not live by who has them: trouble first, then the longest wait.
+// holdups groups the pages that are not live by who has them: trouble first, then
+// the longest wait, and last those that only wait for their time.
 func (c *campaigns) holdups() []line {
 	type cause struct {
 		status desk.Status
@@ -39,7 +40,9 @@ func (c *campaigns) holdups() []line {
 			groups[k] = g
 		}
 	}
-	rank := func(g holdup) int { return either(g.status == desk.Failed, 0, either(g.status == desk.Rejected, 1, 2)) }
+	rank := func(g holdup) int {
+		return map[desk.Status]int{desk.Failed: -2, desk.Rejected: -1, desk.Scheduled: 1}[g.status]
+	}
 	minutes := func(g holdup) int { return either(g.since.IsZero(), 0, int(now.Sub(g.since).Minutes())) }
 	sorted := slices.SortedFunc(maps.Values(groups), func(a, b holdup) int {
 		return cmp.Or(rank(a)-rank(b), minutes(b)-minutes(a), slices.Index(grid.Regions, a.regions[0])-slices.Index(grid.Regions, b.regions[0]),

@@ -51,7 +51,7 @@ func (c *campaigns) controls() []binding {
 	appointed := slices.ContainsFunc(c.diary.value, func(a desk.Appointment) bool { return a.Campaign == c.campaign.id })
 	return []binding{
 		keyLaunch.to(c.askLaunch).onlyIf(nth(c.one.value, 0).Held),
-		keyReschedule.to(func() { c.pickSlot("Move", c.askMove) }).onlyIf(appointed),
+		keyReschedule.to(func() { c.pickSlot("Move", c.askMove) }).as(either(appointed, keyReschedule.hint, "set time")).onlyIf(c.campaign.id != ""),
 		keyUnschedule.to(func() { c.pickSlot("Call off", c.askCancel) }).onlyIf(appointed),
 		keyRollback.to(c.askRollback).onlyIf(page.LiveRevision != ""),
 	}
@@ -92,30 +92,24 @@ type slot struct {
 	desk.Rescheduling
 }
 
-// pickSlot asks which appointments are meant, unless there is no choice.
+// pickSlot asks which appointments are meant: the page's, or the campaign's,
+// which its pages get as they are approved.
 func (c *campaigns) pickSlot(verb string, then func(slot)) {
 	page, _ := c.cell()
+	id := c.campaign.id
+	if id == "" {
+		c.m.refuse("Nothing is scheduled", "There is no campaign here.")
+		return
+	}
 	var own, all []slot
 	for _, action := range []desk.Action{desk.Publish, desk.Unpublish} {
-		pages := mapped(c.appointments(func(a desk.Appointment) bool { return a.Action == action }), func(a desk.Appointment) string { return a.Page })
-		slices.Sort(pages)
-		pages = slices.Compact(pages)
-		here := slices.Contains(pages, page.Page)
-		if here {
+		if c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.Page == page.Page }) != nil {
 			own = append(own, slot{"this page " + doing(action), desk.Rescheduling{Pages: []string{page.Page}, Action: action}})
 		}
-		if len(pages) > either(here, 1, 0) {
-			all = append(all, slot{count(len(pages), "page") + " of " + c.campaign.id + " " + doing(action), desk.Rescheduling{Pages: pages, Action: action}})
-		}
+		all = append(all, slot{"all of " + id + " " + doing(action), desk.Rescheduling{Campaign: id, Action: action}})
 	}
-	switch slots := append(own, all...); len(slots) {
-	case 0:
-		c.m.refuse("Nothing is scheduled", "No approved page of this campaign is waiting to go live or to come down.")
-	case 1:
-		then(slots[0])
-	default:
-		c.m.choose(verb+" which?", mapped(slots, func(s slot) line { return put(normal, s.name) }), 0, func(i int) { then(slots[i]) })
-	}
+	slots := append(own, all...)
+	c.m.choose(verb+" which?", mapped(slots, func(s slot) line { return put(normal, s.name) }), 0, func(i int) { then(slots[i]) })
 }
 
 func (c *campaigns) askMove(s slot) {

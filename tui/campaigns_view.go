@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -37,8 +38,8 @@ func (c *campaigns) draw(w, h int) []line {
 	case !c.list.answered:
 		return waiting(w, h, "the campaigns", c.list.err)
 	case len(c.list.value) == 0:
-		return vacant(w, h, put(bold, "No campaigns yet"),
-			put(muted, "Master pages that share a campaignId in their front matter appear here, with their progress in every region."))
+		return vacant(w, h, put(bold, "No campaigns to show"),
+			put(muted, "Master pages that share a campaignId in their front matter appear here, with their progress in every region that you may see."))
 	}
 	lines := []line{c.chooser(w)}
 	if !c.one.answered {
@@ -123,10 +124,14 @@ func (c *campaigns) detail(w int) []line {
 	}
 	region := nth(c.one.value, 0).Regions[c.region.id]
 	tally := dotted(put(muted, c.region.id+": "+itoa(region.Live)+" of "+itoa(region.Pages)+" live"), turnaround(region))
+	appointments := c.appointments(func(a desk.Appointment) bool { return a.Page == page.Page })
+	if slices.ContainsFunc(appointments, func(a desk.Appointment) bool { return a.Action == desk.Publish }) { // it says so at length
+		page.Detail = strings.Join(slices.DeleteFunc(strings.Split(page.Detail, "; "), func(s string) bool { return strings.Contains(s, "goes live") }), "; ")
+	}
 	state := dotted(cat(lookOf(page.Status).spelled(), c.held(page.Holder, page.Since)),
 		put(muted, either(page.LiveRevision != "" && page.Status != desk.Live, "an earlier version is live", "")), put(normal, page.Detail))
 	lines := append([]line{titled(tail(page.Page, max(w-tally.width()-8, w/2)).in(bold), tally, w)}, atMost(state.wrap(w), 2, w)...)
-	for _, a := range c.appointments(func(a desk.Appointment) bool { return a.Page == page.Page }) {
+	for _, a := range appointments {
 		who := either(a.Action == desk.Unpublish, "The page", either(a.Newest, "This version", "An earlier version")+approvers(a))
 		lines = append(lines, atMost(hang(gap(2), put(accent, who+" "+c.m.appointed(a)), w), 2, w)...)
 	}

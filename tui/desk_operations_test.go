@@ -59,7 +59,7 @@ func operatorsDesk() *memoryDesk {
 	campaign.Regions["es"] = desk.Progress{Pages: 3, Live: 2, Turnaround: new(40 * 60)}
 	friday := in(43 * time.Hour).In(time.FixedZone("CEST", 2*3600))
 	cell := campaign.Grid.Rows[0].Cells["es"]
-	cell.Status = desk.Scheduled
+	cell.Status, cell.Detail = desk.Scheduled, "goes live on Friday"
 	campaign.Grid.Rows[0].Cells["es"] = cell
 	d.diary = []desk.Appointment{
 		{Page: cell.Page, Campaign: campaign.ID, Action: desk.Publish, At: &friday, Held: true, Newest: true, By: []string{"es1"}},

@@ -66,6 +66,14 @@ func TestTheFieldsCursorMovesByLines(t *testing.T) {
 	})
 }
 
+func TestMovingByWordsKeepsTheEdit(t *testing.T) {
+	const altLeft = "\x1b[1;3D"
+	use(t, newDesk(clean(1)...), func(term *terminal) {
+		term.press("e bis", altLeft, "ter ")
+		term.shows("› Page 1 ter bis")
+	})
+}
+
 func TestARefusedEditKeepsItsText(t *testing.T) {
 	d := newDesk(clean(1)...)
 	use(t, d, func(term *terminal) {

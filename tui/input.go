@@ -39,7 +39,8 @@ func (m *model) nextKey() bool {
 	}
 	k := m.queue[0]
 	typing := m.dialog != nil && m.dialog.field != nil
-	if k.Alt && (!typing || k.Type != tea.KeyRunes && k.Type != tea.KeyBackspace) {
+	byWords := slices.Contains([]tea.KeyType{tea.KeyRunes, tea.KeyBackspace, tea.KeyDelete, tea.KeyLeft, tea.KeyRight}, k.Type)
+	if k.Alt && (!typing || !byWords) {
 		// A key that comes hard on esc's heels is read as alt and that key.
 		m.queue[0].Alt = false
 		m.queue = slices.Insert(m.queue, 0, keystroke{tea.KeyMsg{Type: tea.KeyEsc}, k.at})

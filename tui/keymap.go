@@ -77,7 +77,7 @@ var (
 	keyCampaign     = key{names("tab", "]"), "tab", "next campaign", "The next campaign", needsData}
 	keyCampaignBack = key{names("shift+tab", "["), "shift+tab", "", "The previous campaign", needsData}
 	keyLaunch       = key{names("L"), "L", "release now", "Release a held campaign before every region has approved", needsData}
-	keyReschedule   = key{names("M"), "M", "move time", "Move the page's or the campaign's appointment", needsData}
+	keyReschedule   = key{names("M"), "M", "move time", "Set or move the campaign's appointment, or move the page's", needsData}
 	keyUnschedule   = key{names("X"), "X", "call off", "Cancel the appointment", needsData}
 	keyRollback     = key{names("R"), "R", "roll back", "Put back the version that was live before", needsData}
 	keyAllRead      = key{names("m"), "m", "mark all read", "Mark every notice as read", needsData}

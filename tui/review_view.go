@@ -147,7 +147,7 @@ func (r *review) facts(full bool) []line {
 		left := it.Due.Sub(r.m.now())
 		facts = append(facts, either(left < 0, put(bad|bold, short(left)+" overdue"), put(muted, "due in "+short(left))))
 	}
-	facts = append(facts, put(bad, either(it.Escalated, "escalated", "")), put(muted, either(page.Round > 1, "review "+itoa(page.Round), "")))
+	facts = append(facts, put(bad, either(it.Escalated, "escalated", "")), put(muted, either(page.Round > 1 && it.ID != "", "review "+itoa(page.Round), "")))
 	if page.Compared {
 		n := len(slices.DeleteFunc(slices.Clone(page.Rows), func(row desk.Row) bool { return !row.Changed }))
 		facts = append(facts, put(accent, either(n > 0, count(n, "change"), "no text changed")+" since approval"))

@@ -127,7 +127,7 @@ func TestDemoPlaysTheOtherRoles(t *testing.T) {
 	if screen := term.shows("[−Sunday][+Monday]", "✗ conflict", "K keep this wording", "T proposal"); strings.Contains(screen, `"Save`) {
 		t.Errorf("the conflict quotes what the row already shows:\n%s", screen)
 	}
-	term.press("D", "Delegate “Soldes d’été”", "ar1")
+	term.press("D", "Delegate “Soldes d’été”", "ar1", "tab next field")
 	term.write("\x1b", "a approve")
 	term.press("N", "Marketing pushed", "Inbox 11")
 	term.press("p\r", "You are now de1, the German approver.", "Inbox 11")
@@ -238,14 +238,14 @@ func TestInboxLetsAnAdminTimeReleaseAndRollBack(t *testing.T) {
 	s.Must("sync")
 	s.Must("approve", tentsCopy)
 	term.shows("This version, approved by ops, goes live Fri May 1 2099")
-	term.press("M", "Move this page going live")
+	term.press("M\r", "Move this page going live")
 	term.write("2099-06-01 12:00\r", "Moved this page going live.", "Mon Jun 1 2099 12:00")
 
 	s.Replace(tentsMaster, "publishAt: 2099-05-01 09:00 UTC\nauthor: maya\n---\n\nSave 30%", "author: maya\n---\n\nSave 40%")
 	s.Must("sync")
 	term.shows("enter review", "An earlier version, approved by ops")
 	term.press("\r", "An earlier version, approved by ops, goes live Mon Jun 1 2099", "Approving this one replaces it")
-	term.press("2X", "Call off this page going live?")
+	term.press("2X\r", "Call off this page going live?")
 	term.press("y", "Called off")
 	if left := sitetest.JSON[[]desk.Appointment](s, "scheduled"); len(left) > 0 {
 		t.Errorf("still scheduled: %+v", left)
@@ -255,6 +255,18 @@ func TestInboxLetsAnAdminTimeReleaseAndRollBack(t *testing.T) {
 	wantLive(s, s.Read(tentsCopy))
 	term.press("Ry", "Rolled back")
 	wantLive(s, first)
+	term.quit()
+}
+
+func TestInboxTimesACampaignBeforeAnythingIsApproved(t *testing.T) {
+	s := tentsSite(t, sitetest.Settings)
+	term := inboxOf(s, "ops")
+	term.press("2", "0 of 2 live", "M set time")
+	term.press("M\r", "Move all of summer going live")
+	term.write("2099-06-01 12:00\r", "Moved all of summer going live.")
+	s.Must("approve", tentsCopy)
+	term.shows("This version, approved by ops, goes live Mon Jun 1 2099 12:00")
+	wantLive(s, "")
 	term.quit()
 }
 

@@ -26,7 +26,7 @@ func facts(r desk.Review) []string {
 	if item.Assignee != "" {
 		all = append(all, "for "+item.Assignee)
 	}
-	if r.Round > 1 {
+	if r.Round > 1 && r.Item.ID != "" {
 		all = append(all, fmt.Sprintf("round %d", r.Round))
 	}
 	if item.Due != nil {
