@@ -32,14 +32,20 @@ type Text struct {
 	Prose     string   // what a reader sees, without markup or code
 	Links     []string // the targets of its links and images
 	Code      string   // its inline code, shortcodes and formulas, which may hold a price
+	Bold      string   // the parts of Prose that are bold
 	Variables []string // the codes that a site fills in, such as {name}
 }
 
 // TextOf returns the texts of one or more segments as one side.
 func TextOf(texts ...page.Text) Text {
-	var prose, code, links, variables []string
+	var prose, bold, code, links, variables []string
 	for _, t := range texts {
 		prose = append(prose, t.Plain())
+		for _, s := range t.Spans() {
+			if s.Bold {
+				bold = append(bold, s.Text)
+			}
+		}
 		for _, c := range t.Codes() {
 			if isVariable(c) {
 				variables = append(variables, c.Open)
@@ -52,7 +58,7 @@ func TextOf(texts ...page.Text) Text {
 			}
 		}
 	}
-	return Text{Prose: strings.Join(prose, "\n"), Links: links, Code: strings.Join(code, "\n"), Variables: variables}
+	return Text{Prose: strings.Join(prose, "\n"), Bold: strings.Join(bold, "\n"), Links: links, Code: strings.Join(code, "\n"), Variables: variables}
 }
 
 // Rules say what a region's translations must keep to.

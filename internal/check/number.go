@@ -40,7 +40,7 @@ func (c *Checker) compare(source, target Text) (missing, added []figure, warning
 		return reported(left.source, nil), reported(left.target, nil), nil
 	}
 	if len(left.source)+len(left.target) == 0 {
-		return nil, nil, all.swapped()
+		return nil, nil, all.swapped(sides{c.source.figures(source.Bold), c.target.figures(target.Bold)})
 	}
 	left.cancel(func(a, b figure) bool { return a.unit == b.unit && a.amount == b.amount })
 	left.cancel(same)

@@ -115,6 +115,17 @@ func TestWrongNumbersAreNamed(t *testing.T) {
 	})
 }
 
+func TestBoldTellsWordOrderFromSwappedPrices(t *testing.T) {
+	c := New(Rules{Source: language.English, Target: language.BrazilianPortuguese})
+	source := Text{Prose: "Now €89 instead of €129.", Bold: "€89"}
+	if found := c.Numbers(source, Text{Prose: "De € 129 por € 89.", Bold: "€ 89"}); len(found) > 0 {
+		t.Errorf("another word order gives %v", found)
+	}
+	if found := c.Numbers(source, Text{Prose: "Agora € 129 em vez de € 89.", Bold: "€ 129"}); len(found) != 1 {
+		t.Errorf("swapped prices give %v", found)
+	}
+}
+
 // Unicode's locale data, by way of x/text, is the judge of how a price is written.
 func TestPricesInEveryLocale(t *testing.T) {
 	locales := []string{"fr", "fr-CA", "de", "de-CH", "de-AT", "es", "es-MX", "it", "nl", "pt-BR", "pt-PT", "pl", "ru", "sv", "tr",

@@ -108,13 +108,17 @@ func (s *sides) cancelUnitless(all sides) (found []desk.Check) {
 }
 
 // swapped warns where the only two prices, of one currency, have changed
-// places, as "was $50, now $30" may. A language's word order can do that too.
-func (s sides) swapped() []desk.Check {
+// places, as "was $50, now $30" may. A language's word order can do that too,
+// which shows where the same one of them is bold on both sides.
+func (s sides) swapped(bold sides) []desk.Check {
 	prices := func(figures []figure) []figure {
 		return slices.DeleteFunc(slices.Clone(figures), func(f figure) bool { return !f.unit.costly() || f.unit == percent })
 	}
 	a, b := prices(s.source), prices(s.target)
 	if len(a) != 2 || len(b) != 2 || a[0].unit != a[1].unit || a[0].amount == b[0].amount {
+		return nil
+	}
+	if x, y := prices(bold.source), prices(bold.target); len(x) == 1 && len(y) == 1 && x[0].amount == y[0].amount {
 		return nil
 	}
 	return warn(Number, "%s and %s have changed places", b[0].text, b[1].text)
