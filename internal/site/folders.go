@@ -119,7 +119,13 @@ func (p *parser) exchanges() error {
 	return nil
 }
 
+// defaultAssets is where most generators keep what they serve as it is.
+const defaultAssets = "static"
+
 func (p *parser) assets() error {
+	if _, ours := p.s.owner("/" + defaultAssets); !ours && !p.doc.Has("assets") {
+		p.s.Assets = []string{defaultAssets}
+	}
 	for i, written := range p.Assets {
 		folder := cleanFolder(strings.TrimPrefix(written, "/"))
 		if !inSite(folder) {
