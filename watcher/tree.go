@@ -38,6 +38,7 @@ func Litter(name string) bool {
 		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") ||
 		strings.HasSuffix(name, "___jb_tmp___") ||
 		strings.HasSuffix(name, "___jb_old___") ||
+		strings.HasPrefix(name, "~$") || // Word's lock file
 		name == "4913" // vim's probe of whether it may write in a folder
 }
 

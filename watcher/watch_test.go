@@ -99,7 +99,7 @@ func TestEachSaveByRenameIsSeen(t *testing.T) {
 func TestLitterAndOutsidersAreNeverReported(t *testing.T) {
 	skip := func(p string, _ bool) bool { return p == "/content/skipped" }
 	w := startWatch(t, Tree{Skip: skip}, brisk, "/content/last.md")
-	for _, name := range []string{"a.md~", ".a.md.swp", ".#a.md", "#a.md#", "a.md___jb_tmp___", "4913", ".git/HEAD", "skipped/a.md", "../published/a.md"} {
+	for _, name := range []string{"a.md~", ".a.md.swp", ".#a.md", "#a.md#", "a.md___jb_tmp___", "~$a.md", "4913", ".git/HEAD", "skipped/a.md", "../published/a.md"} {
 		put(t, w.root, "/content/"+name, "x")
 		must(t, os.Remove(w.root+"/content/"+name))
 	}

@@ -113,10 +113,8 @@ func reported(left, other []figure) (figures []figure) {
 
 func level(missing, added []figure) desk.Level {
 	// "100% cotton" and "100% sure" are often put in other words.
-	if len(added) == 0 && len(missing) == 1 && missing[0].unit == percent && missing[0].amount == "100" {
-		return desk.Warn
-	}
-	if slices.ContainsFunc(slices.Concat(missing, added), func(f figure) bool { return f.unit.costly() }) {
+	idiom := func(f figure) bool { return len(added) == 0 && f.unit == percent && f.amount == "100" }
+	if slices.ContainsFunc(slices.Concat(missing, added), func(f figure) bool { return f.unit.costly() && !idiom(f) }) {
 		return desk.Block
 	}
 	return desk.Warn

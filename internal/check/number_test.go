@@ -101,6 +101,7 @@ func TestWrongNumbersAreNamed(t *testing.T) {
 		{"hi", "₹150,000", "₹15,00,000", "block: ₹150,000 is missing, ₹15,00,000 is new"},
 
 		{"fr", "Was $50, now $30", "Avant 30 $, puis 50 $", "warn: 30 $ and 50 $ have changed places"},
+		{"fr", "100% cotton, size 38", "Pur coton", "warn: 100% and 38 are missing"},
 		{"fr", "100% cotton", "Pur coton", "warn: 100% is missing"},
 		{"fr", "Save 30%", "Économisez 30", "warn: 30% is written as 30"},
 		{"fr", "60 days", "30 jours", "warn: 60 is missing, 30 is new"},

@@ -81,7 +81,9 @@ func (a *app) why() *cobra.Command {
 					}
 					a.say("  %s %s: %s", l.Name, verdict, l.Reason)
 				}
-				if why.Assignee != "" {
+				if slices.Equal(why.People, []string{why.Assignee}) {
+					a.say("Reviewed by %s", why.Assignee)
+				} else if why.Assignee != "" {
 					a.say("Reviewed by %s (%s)", why.Assignee, cmp.Or(strings.Join(why.People, ", "), "nobody"))
 				}
 				if why.Note != "" {

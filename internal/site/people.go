@@ -148,7 +148,7 @@ func (s *Settings) Names(person string) []string {
 // handle, a name, an address or "Name <address>", in any letter case. It does
 // not guess between two people who fit equally well.
 func (s *Settings) FindPerson(author string) (string, bool) {
-	if author = strings.TrimSpace(author); s.Knows(author) {
+	if author = strings.TrimPrefix(strings.TrimSpace(author), "@"); s.Knows(author) {
 		return author, true
 	}
 	name, address := author, author

@@ -181,7 +181,7 @@ func TestFindPerson(t *testing.T) {
   sam2: {name: Sam Lee}
 `)
 	for author, want := range map[string]string{
-		"anne": "anne", " Anne ": "anne", "jo  park": "jo", "JO@example.com": "jo",
+		"anne": "anne", " Anne ": "anne", "@anne": "anne", "jo  park": "jo", "JO@example.com": "jo",
 		"Anne <jo@example.com>": "jo", `"Jo Park" <jo@home.example>`: "jo",
 		"Sam Lee <sam1@example.com>": "sam1", "Sam Lee": "", "": "", "<>": "", "stranger": "",
 	} {
