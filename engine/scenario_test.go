@@ -68,8 +68,14 @@ func scenarioModels(t *testing.T, archive *txtar.Archive) map[string]*engine.Mod
 		must(t, err)
 		files = append(files, txtar.File{Name: name, Data: src})
 	}
+	for _, f := range manualExamples(t, "models") {
+		if slices.Contains(names, f.Name) { // the manual's version of a starter model
+			f.Name = strings.TrimSuffix(f.Name, ".yaml") + "-in-manual.yaml"
+		}
+		files = append(files, f)
+	}
 	models := map[string]*engine.Model{}
-	for _, f := range slices.Concat(files, manualExamples(t, "models"), archive.Files) {
+	for _, f := range slices.Concat(files, archive.Files) {
 		m, err := engine.ParseModel(f.Name, f.Data)
 		must(t, err)
 		models[m.Name] = m
