@@ -93,7 +93,9 @@ func TestAJobKilledHalfwayFinishesWithEachRowOnce(t *testing.T) {
 		if j := sitetest.JSON[[]desk.Job](s, "jobs")[0]; j.State != desk.JobRunning || j.Done == 0 || j.Done == files {
 			t.Fatalf("after the kill: %+v", j)
 		}
-		s.Must("sync")
+		if r := sitetest.JSON[desk.SyncReport](s, "sync"); r.Delivered < files-2*256 {
+			t.Errorf("sync counts %d files, though it did all but two batches", r.Delivered)
+		}
 		wantEachOnce(s, fmt.Sprint(i+1), files, c.event)
 		if s.Read(path(599)) != c.left || s.Read("published"+path(599)) != c.left {
 			t.Errorf("after %s, the last file is not %q", c.command, c.left)

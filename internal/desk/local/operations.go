@@ -60,13 +60,13 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 
 // pagesWith counts the pages that have had one of the events since an entry of the history.
 func pagesWith(tx *store.Tx, since uint64, events ...ledger.Event) int {
-	pages := map[ledger.PageID]bool{}
+	pages := map[string]bool{} // by path, since a listed file is no page of the ledger's
 	for e := range ledger.HistoryBackward(tx, 0) {
 		if e.ID <= since {
 			break
 		}
 		if slices.Contains(events, e.Event) {
-			pages[e.Page] = true
+			pages[e.Path] = true
 		}
 	}
 	return len(pages)
