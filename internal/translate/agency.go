@@ -32,8 +32,8 @@ const (
 	collected store.Bucket = "translate.collected"
 )
 
-// folderRest is the wait after a folder could not be written, for which no page is to blame.
-const folderRest = 15 * time.Second
+// diskRest is the wait after a folder or the store could not be written, for which no page is to blame.
+const diskRest = 15 * time.Second
 
 func (s *Service) folder(dir string) string {
 	if filepath.IsAbs(dir) {
@@ -77,12 +77,12 @@ func (s *Service) export(jobs []job) error {
 	}
 	name := fmt.Sprintf("/%s-%.10s.xlf", p.target, disk.Sum(document.Bytes()))
 	if err := put(s.folder(p.translator.Outbox), name, document.Bytes()); err != nil {
-		return queue.Hold(fmt.Errorf("write to the outbox of %s: %w; signoff keeps trying", p.translator.Name, err), folderRest)
+		return queue.Hold(fmt.Errorf("write to the outbox of %s: %w; signoff keeps trying", p.translator.Name, err), diskRest)
 	}
 	if err := os.MkdirAll(s.folder(p.translator.Inbox), 0o755); err != nil {
-		return queue.Hold(fmt.Errorf("make the inbox of %s: %w; signoff keeps trying", p.translator.Name, disk.Explain(err)), folderRest)
+		return queue.Hold(fmt.Errorf("make the inbox of %s: %w; signoff keeps trying", p.translator.Name, disk.Explain(err)), diskRest)
 	}
-	return s.DB.Update(func(tx *store.Tx) error {
+	return s.keepOrRest(func(tx *store.Tx) error {
 		for source := range sent {
 			ordered.Put(tx, p.answerKey(source), nil)
 		}

@@ -119,6 +119,14 @@ func (s *Service) send(ctx context.Context, jobs []job) error {
 	return nil
 }
 
+// keepOrRest is an update whose refusal, as on a full disk, rests the lane and costs no page an attempt.
+func (s *Service) keepOrRest(update func(*store.Tx) error) error {
+	if err := s.DB.Update(update); err != nil {
+		return queue.Hold(err, diskRest)
+	}
+	return nil
+}
+
 // ask keeps every answer that comes, even with an error: it has been paid for.
 func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair, r translator.Request) error {
 	if len(r.Texts) == 0 {
@@ -135,7 +143,7 @@ func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair
 		}
 	}
 	r.Keep = func(texts, got []string) error {
-		return s.DB.Update(func(tx *store.Tx) error {
+		return s.keepOrRest(func(tx *store.Tx) error {
 			keep(tx, texts, got, false)
 			return nil
 		})
@@ -144,7 +152,7 @@ func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair
 	if cause != nil && ctx.Err() != nil {
 		cause = context.Cause(ctx)
 	}
-	return errors.Join(cause, s.DB.Update(func(tx *store.Tx) error {
+	return errors.Join(cause, s.keepOrRest(func(tx *store.Tx) error {
 		keep(tx, r.Texts, got, cause == nil)
 		if held, ok := errors.AsType[*translator.Held](cause); ok {
 			s.tellOfHold(tx, p.translator.Name, held)
