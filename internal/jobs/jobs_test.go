@@ -81,7 +81,7 @@ func wantEachOnce(s *sitetest.Site, job string, files int, event string) {
 
 func TestAJobKilledHalfwayFinishesWithEachRowOnce(t *testing.T) {
 	t.Parallel()
-	const files = 1100 // at least three batches
+	const files = 600 // at least three batches
 	s := listed(t, after, files)
 	// The script ends the program that ran it, with a batch written and not yet recorded.
 	s.Write("after.sh", `echo >> batches; if [ $(wc -l < batches) -eq 3 ]; then kill -9 $PPID; fi`)
@@ -133,12 +133,12 @@ func TestAnInstallGoesOnAfterARestartWithoutItsPackage(t *testing.T) {
 
 func TestARowIsDoneOnlyOnceItIsLive(t *testing.T) {
 	t.Parallel()
-	s := listed(t, after, 600)
+	s := listed(t, after, 300)
 	s.Write("after.sh", "echo the build is broken >&2; exit 1")
-	if r := s.Run("publish", "--list", "list.xlsx", "--yes"); r.Code != 1 || !strings.Contains(r.Err, "0 of 600 rows") || !strings.Contains(r.Err, "the build is broken") {
+	if r := s.Run("publish", "--list", "list.xlsx", "--yes"); r.Code != 1 || !strings.Contains(r.Err, "0 of 300 rows") || !strings.Contains(r.Err, "the build is broken") {
 		t.Fatalf("exit %d: %s", r.Code, r.Err)
 	}
-	if s.Read("published"+path(599)) != "" {
+	if s.Read("published"+path(299)) != "" {
 		t.Error("the third chunk did not wait for the first")
 	}
 	// Halting leaves the rows that are on their way to arrive.
@@ -146,7 +146,7 @@ func TestARowIsDoneOnlyOnceItIsLive(t *testing.T) {
 	s.Write("after.sh", "")
 	s.Must("sync")
 	done, skipped := sitetest.JSON[desk.JobReport](s, "jobs", "1", "--result", "done"), sitetest.JSON[desk.JobReport](s, "jobs", "1", "--result", "skipped")
-	if live := len(events(s, "published")); done.State != desk.JobHalted || done.Ended == nil || live == 0 || len(done.Rows) != live || len(skipped.Rows) != 600-live {
+	if live := len(events(s, "published")); done.State != desk.JobHalted || done.Ended == nil || live == 0 || len(done.Rows) != live || len(skipped.Rows) != 300-live {
 		t.Errorf("%+v: %d rows are done and %d skipped, with %d files live", done.Job, len(done.Rows), len(skipped.Rows), live)
 	}
 }

@@ -20,7 +20,7 @@ import (
 const (
 	// A turn begins at most chunkRows, and reads about chunkBytes. So that is
 	// about the most that an approval waits behind, in the store or at an agent.
-	chunkRows  = 256
+	chunkRows  = 128
 	chunkBytes = 4 << 20
 	maxOpen    = 2 * chunkRows
 	// maxFile is the largest file that a job reads.
