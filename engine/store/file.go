@@ -23,7 +23,7 @@ type file struct {
 	handle *os.File
 	base   int   // added to transaction ids, which start again in each file
 	page   int64 // the size of a page
-	last   int   // the id of the last transaction that the writer committed
+	last   int   // the id of the last transaction that is known to be in it
 }
 
 // openFile locks path, and writes nothing to a file that has any bytes.
@@ -108,7 +108,7 @@ func (f *file) verify(path string) error {
 		return ErrLocked // its owner compacted it between our opening and our locking it
 	}
 	return f.View(func(b *bolt.Tx) error {
-		if held.Size() < b.Size() {
+		if f.last = b.ID(); held.Size() < b.Size() {
 			return damaged(fmt.Sprintf("it has %d of its %d bytes", held.Size(), b.Size()))
 		}
 		return nil

@@ -33,6 +33,9 @@ type Guard struct {
 
 func (g *Guard) allows(h Hash) bool { return g == nil || h == g.Before || slices.Contains(g.Ours, h) }
 
+// maxDisplaced bounds a file that a change replaces, since it is read whole. None that signoff writes is larger.
+const maxDisplaced = 256 << 20
+
 // manyFiles is the batch size from which syncing the whole file system twice
 // is quicker than syncing each file and folder.
 const manyFiles = 24
@@ -163,7 +166,7 @@ func (b batch) stage(c Change) (needed bool, err error) {
 // or what a write displaced and never got to check.
 func (b batch) resume(c Change, now Hash) error {
 	rel := relative(c.Path)
-	left, _, err := b.Read(aside(rel), 1<<40)
+	left, _, err := b.Read(aside(rel), maxDisplaced)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -246,7 +249,7 @@ func (b batch) putBack(rel string) error {
 
 // hash returns a file's hash and permissions, or those of a file that is yet to be made.
 func (b batch) hash(rel string) (Hash, fs.FileMode, error) {
-	data, info, err := b.Read(rel, 1<<40)
+	data, info, err := b.Read(rel, maxDisplaced)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", 0o666, nil
 	}

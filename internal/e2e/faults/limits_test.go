@@ -6,13 +6,18 @@ import (
 	"archive/zip"
 	"bytes"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
-// capped gives a command 512 MiB of data and 10 seconds of processor time, past which the kernel ends it.
-const capped = `ulimit -d 524288 && ulimit -t 10 && exec "$@"`
+// underCap gives a command 512 MiB of data and 10 seconds of processor time, past which the kernel ends it.
+func (s shop) underCap(args ...string) *exec.Cmd {
+	cmd := s.Command(args...)
+	cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -d 524288 && ulimit -t 10 && exec "$@"`, "sh"}, cmd.Args...)
+	return cmd
+}
 
 // huge stands for a file of 64 GiB, all of it a hole.
 func huge() string { return "" }
@@ -120,8 +125,7 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 			if c.command != "sync" {
 				args = append(args, s.Path(c.file))
 			}
-			cmd := s.Command(args...)
-			cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", capped, "sh"}, cmd.Args...)
+			cmd := s.underCap(args...)
 			out, _ := cmd.CombinedOutput()
 			used := cmd.ProcessState
 			t.Logf("%v: %.1000s", used.UserTime()+used.SystemTime(), out)
@@ -131,4 +135,16 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 			s.Must("approve", german) // the rest of the site goes on
 		})
 	}
+}
+
+func TestAHugeFileInTheWayIsNotRead(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.Write("published/"+german, "")
+	s.check(os.Truncate(s.Path("published/"+german), 64<<30))
+	if out, _ := s.underCap("approve", german).CombinedOutput(); !hasAll(string(out), []string{"limit is 256 MiB", "the approval stands"}) {
+		t.Fatalf("%.1000s", out)
+	}
+	s.remove("published/" + german)
+	s.sound(french, german)
 }

@@ -176,9 +176,10 @@ func TestAStoreReplacedUnderServeAcknowledgesNothing(t *testing.T) {
 		t.Run(how, func(t *testing.T) {
 			s := newShop(t)
 			backup := s.Read(storeFile)
-			v := s.serve()
 			s.master("boots")
 			s.Must("sync")
+			v := s.serve()
+			s.Must("sync") // so that it is at rest: a copy made during a commit is damage
 			if how == "mv" {
 				s.Write("backup", backup)
 				s.check(os.Rename(s.Path("backup"), s.Path(storeFile)))
@@ -194,4 +195,18 @@ func TestAStoreReplacedUnderServeAcknowledgesNothing(t *testing.T) {
 			s.sound(french, german)
 		})
 	}
+}
+
+func TestServeTellsOfAStoreThatRefusesOnlyItsQueue(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	v := s.serve()
+	s.Write("published/content/de", "in the way")
+	s.Must("approve", german) // which leaves a retry
+	s.Write("backup", s.Read(storeFile))
+	s.check(os.Rename(s.Path("backup"), s.Path(storeFile)))
+	v.logs("msg=problem", "put in its place")
+	v.stop()
+	s.remove("published/content/de")
+	s.sound(french, german)
 }
