@@ -62,6 +62,10 @@ func (b Bucket) From(tx *Tx, first Key) iter.Seq2[Key, []byte] {
 		}
 		cursor := bucket.Cursor()
 		for key, value := cursor.Seek(first); key != nil; {
+			if len(key) == 0 {
+				tx.fail(string(b), errEmptyKey)
+				return
+			}
 			writes := tx.writes
 			if !yield(key, value) {
 				return

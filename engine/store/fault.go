@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+
+	bolterrors "go.etcd.io/bbolt/errors"
 )
 
 // ErrDamaged matches the error for a file that is cut short or overwritten.
@@ -16,6 +18,8 @@ var ErrDamaged = errors.New("the store is damaged")
 func damaged(cause string) error {
 	return fmt.Errorf("%w (%s); stop the program, move the file away and put a backup in its place", ErrDamaged, cause)
 }
+
+var errEmptyKey = damaged("a key in it is empty")
 
 // guard runs fn and returns its panic as an error. bbolt panics on a page that
 // it cannot read, and a mapped page beyond the file's end is a memory fault.
@@ -58,6 +62,9 @@ func explain(err error) error {
 		if strings.Contains(err.Error(), full.Error()) {
 			return fmt.Errorf("%w; free some space on its disk and try again", full)
 		}
+	}
+	if errors.Is(err, bolterrors.ErrKeyRequired) { // in a commit, that is a key which the file had
+		return errEmptyKey
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err // it may name a draft of the file

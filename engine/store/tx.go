@@ -86,7 +86,7 @@ func (tx *Tx) run(fn func(*Tx) error) error {
 func (tx *Tx) rollBack(keep int) {
 	for _, u := range slices.Backward(tx.undo[keep:]) {
 		if err := guard(func() error { return set(u.bucket, u.key, u.value) }); err != nil {
-			tx.broken = err
+			tx.broken = explain(err)
 		}
 	}
 	tx.undo = tx.undo[:keep]

@@ -205,3 +205,14 @@ func TestANewerFileWithOtherHabitsIsUntouched(t *testing.T) {
 		t.Errorf("error %v, unchanged %v", err, bytes.Equal(before, after))
 	}
 }
+
+func TestAnOlderCopyWrittenOverAnOpenStoreTakesNoCommand(t *testing.T) {
+	older := image(t)
+	path := written(t, older)
+	db := open(t, path)
+	must(t, db.Update(count))
+	must(t, os.WriteFile(path, older, 0o600))
+	if err := db.Update(count); !strings.Contains(fmt.Sprint(err), "put in its place") {
+		t.Errorf("error %v", err)
+	}
+}

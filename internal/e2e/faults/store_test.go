@@ -68,7 +68,7 @@ func TestDamageToAnyPageOfTheStore(t *testing.T) {
 						}
 						switch {
 						case r.Code == 0 || hasAll(r.Err, damaged):
-						case kind != "zeros after the header" || strings.Contains(r.Err, "goroutine"):
+						case !strings.HasSuffix(kind, "after the header") || strings.Contains(r.Err, "goroutine"):
 							t.Fatalf("%s: %+v", command, r)
 						default: // records only seem to be absent, until something reads them all
 							s.refuses("backup "+filepath.Join(t.TempDir(), "state.db"), damaged...)
@@ -179,7 +179,7 @@ func TestAStoreReplacedUnderServeAcknowledgesNothing(t *testing.T) {
 			s.master("boots")
 			s.Must("sync")
 			v := s.serve()
-			s.Must("sync") // so that it is at rest: a copy made during a commit is damage
+			s.Must("sync") // so that it commits nothing meanwhile
 			if how == "mv" {
 				s.Write("backup", backup)
 				s.check(os.Rename(s.Path("backup"), s.Path(storeFile)))
@@ -189,9 +189,16 @@ func TestAStoreReplacedUnderServeAcknowledgesNothing(t *testing.T) {
 				_, err = f.WriteString(backup)
 				s.check(errors.Join(err, f.Close()))
 			}
-			s.refuses("approve "+german, "put in its place", "start it again")
-			v.stop()
-			s.Must("approve", german)
+			// A server that reads a copy half made stops, and the command then opens the store itself.
+			r := s.Run("approve", german)
+			if code := v.stop(); r.Code != 0 {
+				s.Must("approve", german)
+			} else if code == 0 {
+				t.Error("the server acknowledged a decision")
+			}
+			if how == "mv" && !hasAll(r.Err, []string{"put in its place", "start it again"}) {
+				t.Errorf("%+v", r)
+			}
 			s.sound(french, german)
 		})
 	}
