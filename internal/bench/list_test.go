@@ -43,6 +43,8 @@ func listSite(b *testing.B, folder string, inReview int) *sitetest.Site {
 		s.Must("unpublish", "--list", "list.xlsx", "--yes")
 		s.Must("rollout")
 	}
+	// A scan reads again each file that was under two seconds old at the last one, as few are on a real site.
+	time.Sleep(2 * time.Second)
 	s.Must("sync")
 	tool(b, "sync")
 	return s
