@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -105,12 +104,12 @@ func TestReleasedStoresOpen(t *testing.T) {
 			}
 			defer archive.Close()
 			s := &sitetest.Site{TB: t, Dir: t.TempDir()}
-			if err := os.CopyFS(s.Dir, fs.FS(archive)); err != nil {
+			if err := os.CopyFS(s.Dir, archive); err != nil {
 				t.Fatal(err)
 			}
 			for _, command := range reports {
 				now := s.Must(strings.Fields(command + " --json")...)
-				if where := lost(json.RawMessage(s.Read(reportFile(command))), json.RawMessage(now)); where != "" {
+				if where := lost([]byte(s.Read(reportFile(command))), []byte(now)); where != "" {
 					t.Errorf("%s no longer has%s:\n%s", command, where, now)
 				}
 			}
@@ -168,9 +167,9 @@ func finishReleased(s *sitetest.Site) {
 	for _, in := range sitetest.JSON[[]desk.Instance](s, "instances") {
 		switch in.Model {
 		case "embargo":
-			s.Must("signal", string(in.ID), "cleared")
+			s.Must("signal", in.ID, "cleared")
 		case "push":
-			s.Must("abort", string(in.ID))
+			s.Must("abort", in.ID)
 		}
 	}
 
