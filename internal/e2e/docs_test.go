@@ -122,3 +122,25 @@ func TestTheDocsCommandsRun(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDocsLinksLead(t *testing.T) {
+	t.Parallel()
+	pages := manual(t)
+	link, heading, unspoken := regexp.MustCompile(`\]\(([\w./-]*)(#[\w-]+)?\)`), regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
+	for name, page := range pages {
+		for _, found := range link.FindAllStringSubmatch(regexp.MustCompile("`[^`\n]*`").ReplaceAllString(fenced.ReplaceAllString(page, ""), ""), -1) {
+			target := name
+			if found[1] != "" {
+				target = filepath.ToSlash(filepath.Join(filepath.Dir(name), found[1]))
+			}
+			_, err := os.Stat("../../" + target)
+			anchors := []string{""}
+			for _, h := range heading.FindAllStringSubmatch(fenced.ReplaceAllString(pages[target], ""), -1) {
+				anchors = append(anchors, "#"+strings.ReplaceAll(unspoken.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-"))
+			}
+			if err != nil || !slices.Contains(anchors, found[2]) {
+				t.Errorf("%s: %s%s leads nowhere", name, found[1], found[2])
+			}
+		}
+	}
+}
