@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -102,6 +103,7 @@ func (q *Queue) pass() pass {
 		}
 		q.forgetRefusals(tx)
 		paused := q.Paused(tx)
+		var lanes []Lane
 		for name := range lanesInUse(tx) {
 			lane, defined := q.lanes[family(name)]
 			if lane.Bulk && paused {
@@ -111,11 +113,15 @@ func (q *Queue) pass() pass {
 				p.lookAt(held.Until)
 			} else if defined {
 				lane.Name = name
-				if len(p.urgent) > 0 {
-					q.fill(tx, lane, &p, true)
-				}
-				q.fill(tx, lane, &p, false)
+				lanes = append(lanes, lane)
 			}
+		}
+		slices.SortStableFunc(lanes, func(a, b Lane) int { return cmp.Compare(a.Patience, b.Patience) })
+		for _, lane := range lanes {
+			if len(p.urgent) > 0 {
+				q.fill(tx, lane, &p, true)
+			}
+			q.fill(tx, lane, &p, false)
 		}
 		return nil
 	})
@@ -155,7 +161,13 @@ func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 	if urgent {
 		demands = p.urgent
 	}
+	givesWay := lane.Patience > 0 && !urgent && q.othersAtWork(lane.Name)
 	for e := range entries(tx, lane.Name) {
+		if end := e.at.Add(lane.Patience); givesWay && end.After(tx.Now()) {
+			p.lookAt(end)
+		} else {
+			givesWay = false // the oldest task takes the rest along
+		}
 		wait := e.at.Sub(tx.Now())
 		if wait <= 0 || e.retry && wait <= imminent {
 			p.drained = slices.DeleteFunc(p.drained, func(d *demand) bool { return d.covers(e.topic) })
@@ -163,7 +175,7 @@ func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 		if wait > 0 {
 			p.lookAt(e.at)
 		}
-		full := q.busy[lane.Name] >= lane.Workers || seen >= maxTaken+lane.Batch ||
+		full := givesWay || q.busy[lane.Name] >= lane.Workers || seen >= maxTaken+lane.Batch ||
 			q.refused[lane.Name] != nil && q.open[lane.Name] > 0 || // one batch finds out if the store is back
 			lane.Bulk && p.throttled && !urgent
 		if wait > imminent || (wait > 0 || full) && (urgent || len(p.drained) == 0) {
@@ -188,6 +200,15 @@ func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 	if len(batch) > 0 {
 		q.start(ctx, lane, batch)
 	}
+}
+
+func (q *Queue) othersAtWork(lane string) bool {
+	for other, batches := range q.open {
+		if other != lane && batches > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (q *Queue) start(ctx context.Context, lane Lane, batch []Task) {

@@ -18,6 +18,9 @@ type Lane struct {
 	Batch   int // tasks handed over at once; at least 1
 	// Bulk puts the lane under [Queue.Pause], [Queue.Halt] and the throttle.
 	Bulk bool
+	// Patience is how long a due task gives way while other lanes are at work,
+	// for a lane whose work they may make needless. [Queue.Expedite] ignores it.
+	Patience time.Duration
 
 	// Handle does the work, outside any transaction, and hands back what to
 	// record, if anything, in the one that removes the tasks. A batch that

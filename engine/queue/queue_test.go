@@ -218,3 +218,23 @@ func TestATaskCutShortByClosingRunsAgain(t *testing.T) {
 		b.expect("1s a")
 	})
 }
+
+func TestAPatientLaneGivesWayForALimitedTime(t *testing.T) {
+	run(t, func(b *bench) {
+		b.Define(queue.Lane{Name: "a", Batch: 9, Patience: time.Minute, Handle: b.handler(nil)})
+		b.Define(queue.Lane{Name: "slow", Handle: func(_ context.Context, batch []queue.Task) (queue.Record, error) {
+			d, err := time.ParseDuration(batch[0].Payload)
+			time.Sleep(d)
+			return nil, err
+		}})
+		b.add(queue.Task{Lane: "a", Payload: "alone"})
+		b.must(b.Drain(b.t.Context()))
+		b.add(queue.Task{Lane: "a", Payload: "after"}, queue.Task{Lane: "slow", Payload: "10s"})
+		b.must(b.Drain(b.t.Context()))
+		b.add(queue.Task{Lane: "a", Payload: "tired"}, queue.Task{Lane: "slow", Payload: "110s"})
+		b.must(b.Drain(b.t.Context()))
+		b.add(queue.Task{Lane: "a", Payload: "urgent"}, queue.Task{Lane: "slow", Payload: "10s"})
+		b.must(b.Expedite(b.t.Context()))
+		b.expect("0s alone", "10s after", "1m10s tired", "2m0s urgent")
+	})
+}

@@ -15,6 +15,7 @@ import (
 func (in *Intake) defineWriting() {
 	in.Queue.Define(queue.Lane{
 		Name: rollout.WriteLane, Batch: 512, Handle: in.write, Failed: in.writeFailed, Retry: in.Setup.Forever,
+		Patience: 2 * time.Second, // a copy that is translated by then is written once, not twice
 	})
 }
 
