@@ -13,7 +13,7 @@ linters:
         # The floors of docs/architecture.md. Each rule keeps one floor from all those below it.
         floor-1:
           files:
-            - &floor-0 "**/{engine/store,engine/queue,disk,whole,child,git,load,plain,quietterm,when,yamlfile}/*.go"
+            - &floor-0 "**/{engine/store,engine/queue,disk,whole,child,git,lazy,load,plain,quietterm,when,yamlfile}/*.go"
           deny:
             - pkg: github.com/signoff/signoff/engine$
             - pkg: github.com/signoff/signoff/watcher

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/lazy"
 )
 
 // survey is a tree as Propose sees it. Its folders are site paths with a final
@@ -166,7 +168,7 @@ func weight(name string) int {
 	return proseWeight
 }
 
-var repositoryFile = regexp.MustCompile(`(?i)^(readme|changelog|changes|contributing|code.of.conduct|license|licence|security|maintainers|governance|support|authors|notice|agents)([._-].*)?$`)
+var repositoryFile = lazy.Regexp(`(?i)^(readme|changelog|changes|contributing|code.of.conduct|license|licence|security|maintainers|governance|support|authors|notice|agents)([._-].*)?$`)
 
 // telling is false for a name that unrelated folders share by habit.
 func telling(name string) bool {

@@ -6,24 +6,20 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/signoff/signoff/internal/lazy"
 )
 
-// lazily keeps a pattern out of every command's start-up.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	separator = lazily(`(\d)[Tt_](\d)`)
-	namedHour = lazily(`(?i)(?:\b12 )?\b(noon|midday|midnight)\b`)
+	separator = lazy.Regexp(`(\d)[Tt_](\d)`)
+	namedHour = lazy.Regexp(`(?i)(?:\b12 )?\b(noon|midday|midnight)\b`)
 	// The groups are hour, minute, second, fraction, half of the day, and what follows.
 	clocks = []func() *regexp.Regexp{
-		lazily(`(?i)(?:^|[ ,@])(\d\d?)(?:[:.](\d\d)(?::(\d\d)(\.\d{1,9})?)?)? ?([ap])\.?m\.?($|[ ,+-])`),
-		lazily(`(?i)(?:^|[ ,@])(\d\d?):(\d\d)(?::(\d\d)([.,]\d{1,9})?)?()($|[ ,z[+-])`),
-		lazily(`(?i)(?:^|[ ,@])(\d\d?)h(\d\d)?()()()($|[ ,])`),
-		lazily(` (\d\d?)\.(\d\d)()()()($| )`),
+		lazy.Regexp(`(?i)(?:^|[ ,@])(\d\d?)(?:[:.](\d\d)(?::(\d\d)(\.\d{1,9})?)?)? ?([ap])\.?m\.?($|[ ,+-])`),
+		lazy.Regexp(`(?i)(?:^|[ ,@])(\d\d?):(\d\d)(?::(\d\d)([.,]\d{1,9})?)?()($|[ ,z[+-])`),
+		lazy.Regexp(`(?i)(?:^|[ ,@])(\d\d?)h(\d\d)?()()()($|[ ,])`),
+		lazy.Regexp(` (\d\d?)\.(\d\d)()()()($| )`),
 	}
 )
 

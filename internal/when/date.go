@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/signoff/signoff/internal/lazy"
 )
 
 var (
-	yearFirst = lazily(`^(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d\d)(\d\d))$`)
-	yearLast  = lazily(`^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4})$`)
-	shortYear = lazily(`^\d\d?[-/.]\d\d?[-/.]\d\d$`)
-	ordinal   = lazily(`^(\d\d?)(?:st|nd|rd|th)?$`)
-	fullYear  = lazily(`^\d{4}$`)
+	yearFirst = lazy.Regexp(`^(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d\d)(\d\d))$`)
+	yearLast  = lazy.Regexp(`^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4})$`)
+	shortYear = lazy.Regexp(`^\d\d?[-/.]\d\d?[-/.]\d\d$`)
+	ordinal   = lazy.Regexp(`^(\d\d?)(?:st|nd|rd|th)?$`)
+	fullYear  = lazy.Regexp(`^\d{4}$`)
 )
 
 // parseDate returns the day's midnight in UTC. A weekday, if given, must agree.

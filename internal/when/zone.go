@@ -5,13 +5,15 @@ import (
 	"strings"
 	"time"
 	_ "time/tzdata" // for machines that have no zone database
+
+	"github.com/signoff/signoff/internal/lazy"
 )
 
 var (
-	zoneName     = lazily(`[[(]?\b([A-Za-z]+(?:/[A-Za-z][\w+-]*)+)[])]?`)
-	zoneOffset   = lazily(`(?i)(?:^| )(?:utc|gmt)? ?([+-])(\d\d?)(?::?(\d\d))?($| )`)
-	zoneLetters  = lazily(`(?i)(?:^| )\(?(z|utc|msk|[a-z]{1,4}t)\)?$`)
-	nameWordHead = lazily(`(?:^|[/_-])[a-z]`)
+	zoneName     = lazy.Regexp(`[[(]?\b([A-Za-z]+(?:/[A-Za-z][\w+-]*)+)[])]?`)
+	zoneOffset   = lazy.Regexp(`(?i)(?:^| )(?:utc|gmt)? ?([+-])(\d\d?)(?::?(\d\d))?($| )`)
+	zoneLetters  = lazy.Regexp(`(?i)(?:^| )\(?(z|utc|msk|[a-z]{1,4}t)\)?$`)
+	nameWordHead = lazy.Regexp(`(?:^|[/_-])[a-z]`)
 )
 
 // Zone reads an IANA name such as Europe/Paris, UTC, or a fixed offset such as
