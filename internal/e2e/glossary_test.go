@@ -20,6 +20,7 @@ var glossaryRegions = strings.Fields("bn de es fr hi it ja ko pt-br ru ur zh-cn"
 func TestTheGlossaryRollsOutToTwelveRegions(t *testing.T) {
 	t.Parallel()
 	english, apertium := testenv.Corpus(t, "glossary", "content", "en"), testenv.Program(t, "apertium")
+	testenv.Program(t, "tf-extract") // Transfuse, without which Apertium moves words out of links
 	settings := "language: en\nlayout:\n  master: content/en/{page}.{ext}\n  region: content/{region}/{page}.{ext}\ngroups: {admins: [ops]}\n" +
 		"translator: pseudo\ntranslators:\n  machine: {type: command, command: [" + apertium + ", -u, -f, html-noent, eng-spa]}\nregions:\n"
 	for _, region := range glossaryRegions {

@@ -15,6 +15,7 @@ var apertium = site.Translator{Type: site.Command, Command: []string{"apertium",
 func TestRealPagesSurviveTranslation(t *testing.T) {
 	names, _ := filepath.Glob(testenv.Corpus(t, "glossary/content/en/*.md"))
 	testenv.Program(t, "apertium")
+	testenv.Program(t, "tf-extract") // Transfuse, without which Apertium moves words out of links
 	var pages []*page.Page
 	r := Request{Source: "en", Target: "es", Glossary: site.Glossary{Keep: []string{"Kubernetes", "DevOps"}}}
 	for _, name := range names {
