@@ -3,7 +3,6 @@ package bench
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -59,10 +58,11 @@ func program(b *testing.B) func(dir string, args ...string) []byte {
 	}
 	return func(dir string, args ...string) []byte {
 		cmd := exec.Command(binary, append([]string{"-C", dir, "--as", "ops"}, args...)...)
-		cmd.Stderr = os.Stderr
+		var messages strings.Builder
+		cmd.Stderr = &messages
 		out, err := cmd.Output()
 		if err != nil {
-			b.Fatalf("signoff %s: %v", args[0], err)
+			b.Fatalf("signoff %s: %v\n%s", args[0], err, &messages)
 		}
 		return out
 	}
