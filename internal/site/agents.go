@@ -110,7 +110,11 @@ func (p *parser) agent(name string) (a Agent, err error) {
 		return a, p.doc.Errorf(at("agents", name, "path"), `agent %q has no path; add one, as in "path: published"`, name)
 	}
 	a.Path = cleanFolder(written.Path)
-	return a, p.claim(a.Path, "agent "+name, output, at("agents", name, "path"))
+	use, where := "agent "+name, at("agents", name, "path")
+	if err := p.claim(a.Path, use, output, where); err != nil {
+		return a, err
+	}
+	return a, p.checkNotSources(a.Path, use, where)
 }
 
 func (p *parser) agentRegions(name string) ([]string, error) {

@@ -14,6 +14,11 @@ type claim struct {
 	use    string
 }
 
+func foldersOverlap(a, b string) bool {
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	return within(a, b) || within(b, a)
+}
+
 const (
 	defaultAgentPath = "published"
 	defaultMemory    = "memory"
@@ -58,7 +63,7 @@ func (p *parser) claim(folder, use string, isOutput bool, where []string) error 
 		if c == (claim{actual, use}) {
 			return nil
 		}
-		if a, b := strings.ToLower(actual), strings.ToLower(c.folder); within(a, b) || within(b, a) {
+		if foldersOverlap(actual, c.folder) {
 			return p.doc.Errorf(where, "%q, for %s, overlaps %q, for %s; name a folder of its own", folder, use, c.folder, c.use)
 		}
 	}
@@ -121,6 +126,35 @@ func (p *parser) exchanges() error {
 
 // defaultAssets is where most generators keep what they serve as it is.
 const defaultAssets = "static"
+
+// sourceFolders are where site generators keep a site's own sources.
+var sourceFolders = []string{
+	defaultAssets, "archetypes", "assets", "config", "data", "i18n", "layouts", "themes",
+	"_data", "_includes", "_layouts", "_plugins", "_posts", "_sass",
+	"src", "templates", "node_modules", ".github",
+}
+
+// checkNotSources refuses an agent's folder that overlaps the site's assets or
+// other sources. They would count as live, and a repair would remove them.
+func (p *parser) checkNotSources(folder, use string, where []string) error {
+	var sources []claim
+	for _, written := range p.Assets {
+		// Assets at the root share it with signoff's folders, as content does.
+		if assets := cleanFolder(strings.TrimPrefix(written, "/")); assets != "." && inSite(assets) {
+			sources = append(sources, claim{assets, "assets"})
+		}
+	}
+	for _, name := range sourceFolders {
+		sources = append(sources, claim{name, "own sources"})
+	}
+	actual := p.actual(folder)
+	for _, source := range sources {
+		if foldersOverlap(folder, source.folder) || foldersOverlap(actual, p.actual(source.folder)) {
+			return p.doc.Errorf(where, "%q, for %s, overlaps %q, for the site's %s; name a folder of its own", folder, use, source.folder, source.use)
+		}
+	}
+	return nil
+}
 
 func (p *parser) assets() error {
 	if _, ours := p.s.owner("/" + defaultAssets); !ours && !p.doc.Has("assets") {
