@@ -62,7 +62,7 @@ func Check(m *engine.Model) error {
 		if n.Script == "" {
 			continue
 		}
-		if _, err := compile(n.Script); err != nil {
+		if _, err := run(request{compileOnly, n.Script, Env{}}); err != nil {
 			return m.Errorf(n.Line, "step %q: %w", n.ID, err)
 		}
 	}

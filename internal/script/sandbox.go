@@ -9,17 +9,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 )
 
 const (
-	// timeLimit is short because scripts run inside the store's transaction.
-	timeLimit = 250 * time.Millisecond
-	maxDepth  = 200
-	maxPut    = 64 << 10 // bytes that one run may put in the metadata
+	maxDepth = 200
+	maxPut   = 64 << 10 // bytes that one run may put in the metadata
+	maxNames = 64 << 10 // bytes that a chooser may return
 )
 
 //go:embed aem.js
@@ -27,47 +25,72 @@ var aemSource string
 
 var aemObjects = sync.OnceValue(func() *goja.Program { return goja.MustCompile("aem.js", aemSource, false) })
 
-// run runs a script in a runtime of its own, and hands its last value to finish.
-func run[T any](src string, env Env, finish func(*goja.Runtime, goja.Value) (T, error)) (result T, err error) {
-	p, err := compile(src)
-	if err != nil {
-		return result, err
-	}
-	vm, changes := sandbox(env)
-	if _, err := vm.RunProgram(aemObjects()); err != nil {
-		return result, err
-	}
-	// A built-in function cannot be interrupted, so the script has a goroutine
-	// that can be left behind to stop by itself.
-	var found T
-	done := make(chan error, 1)
-	go func() {
-		defer func() {
-			if p := recover(); p != nil {
-				done <- errors.New("the script's result cannot be read")
-			}
-		}()
-		last, err := vm.RunProgram(p.Program)
-		if err == nil {
-			found, err = finish(vm, last)
+// evaluate runs a script in a runtime of its own. It limits neither time nor memory.
+func evaluate(r request) (found result, err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("the script made a value that is too large, or that cannot be read")
 		}
-		done <- worded(err)
 	}()
-	limit := time.NewTimer(timeLimit)
-	defer limit.Stop()
-	select {
-	case err = <-done:
-	case <-limit.C:
-		err = fmt.Errorf("the script was stopped after %s; look for a loop that never ends", timeLimit)
-		vm.Interrupt(err)
-	}
+	s, err := parse(r.Source)
 	if err != nil {
-		return result, err
+		return found, err
 	}
-	if env.Changes != nil {
-		maps.Copy(env.Changes, changes)
+	program, err := s.compile()
+	if err != nil || r.Purpose == compileOnly {
+		return found, err
 	}
-	return found, nil
+	vm, changes := sandbox(r.Env)
+	if _, err := vm.RunProgram(aemObjects()); err != nil {
+		return found, err
+	}
+	last, err := vm.RunProgram(program)
+	if err != nil {
+		return found, worded(err)
+	}
+	found.Changes = changes
+	switch r.Purpose {
+	case asRule:
+		found.Verdict, err = readVerdict(vm, last)
+	case asChooser:
+		found.Names, err = readNames(vm, last)
+	}
+	return found, worded(err)
+}
+
+func readVerdict(vm *goja.Runtime, last goja.Value) (bool, error) {
+	verdict, err := call(vm, "check", last)
+	if err != nil {
+		return false, err
+	}
+	if goja.IsUndefined(verdict) && vm.Get("check") == nil {
+		return false, errors.New("the rule has no result; write an expression, or a function check()")
+	}
+	// Properties and metadata are text, in which "false" must not be true.
+	return verdict.ToBoolean() && !strings.EqualFold(verdict.String(), "false"), nil
+}
+
+func readNames(vm *goja.Runtime, last goja.Value) (string, error) {
+	if task := vm.Get("task"); task != nil {
+		last = task.ToObject(vm).Get("assignee")
+	}
+	chosen, err := call(vm, "getParticipant", last)
+	if err != nil || chosen == nil || !chosen.ToBoolean() {
+		return "", err
+	}
+	names := chosen.String()
+	if len(names) > maxNames {
+		return "", fmt.Errorf("the script chose more than %d KiB of names; name a group instead", maxNames>>10)
+	}
+	return names, nil
+}
+
+// call calls a global function, or returns otherwise if there is none.
+func call(vm *goja.Runtime, name string, otherwise goja.Value) (goja.Value, error) {
+	if fn, ok := goja.AssertFunction(vm.Get(name)); ok {
+		return fn(goja.Undefined())
+	}
+	return otherwise, nil
 }
 
 // worded makes plain text of an error, which otherwise calls into its runtime.

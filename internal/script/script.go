@@ -1,15 +1,13 @@
 // Package script runs the ECMAScript that models bring: rules, choosers and
 // small steps. A script sees a page's properties and an instance's metadata,
-// and has no files, no network and little time. The package must not know
-// where any of these come from.
+// and has no files, no network, and little time and memory. The package must
+// not know where any of these come from.
 package script
 
 import (
-	"errors"
 	"fmt"
+	"maps"
 	"strings"
-
-	"github.com/dop251/goja"
 
 	"github.com/signoff/signoff/engine"
 )
@@ -29,47 +27,37 @@ type Env struct {
 // Rule evaluates a script that defines check(), as AEM's do, or a bare
 // expression such as `page.region == "de"`.
 func Rule(src string, env Env) (bool, error) {
-	return run(src, env, func(vm *goja.Runtime, last goja.Value) (bool, error) {
-		verdict, err := call(vm, "check", last)
-		if err != nil {
-			return false, err
-		}
-		if goja.IsUndefined(verdict) && vm.Get("check") == nil {
-			return false, errors.New("the rule has no result; write an expression, or a function check()")
-		}
-		// Properties and metadata are text, in which "false" must not be true.
-		return verdict.ToBoolean() && !strings.EqualFold(verdict.String(), "false"), nil
-	})
+	found, err := run(request{asRule, src, env})
+	return found.Verdict, err
 }
 
 // Choose returns the people and groups that a script names: by the result of
 // getParticipant(), or by task.setCurrentAssignee.
 func Choose(src string, env Env) ([]string, error) {
-	return run(src, env, func(vm *goja.Runtime, last goja.Value) ([]string, error) {
-		if task := vm.Get("task"); task != nil {
-			last = task.ToObject(vm).Get("assignee")
-		}
-		names, err := call(vm, "getParticipant", last)
-		if err != nil || names == nil || !names.ToBoolean() {
-			return nil, err
-		}
-		return engine.List(names.String()), nil
-	})
+	found, err := run(request{asChooser, src, env})
+	if found.Names == "" {
+		return nil, err
+	}
+	return engine.List(found.Names), nil
 }
 
 // Run runs a script for what it puts in the metadata.
 func Run(src string, env Env) error {
-	_, err := run(src, env, func(*goja.Runtime, goja.Value) (bool, error) { return true, nil })
+	_, err := run(request{asStep, src, env})
 	return err
 }
 
 // Compile finds the faults in a rule that can be found with no page at hand.
 func Compile(src string) error {
-	p, err := compile(src)
-	if err != nil || p.expression == nil {
+	s, err := parse(src)
+	if err != nil {
 		return err
 	}
-	if err := slip(p.expression); err != nil {
+	_, err = run(request{compileOnly, src, Env{}})
+	if err != nil || s.expression == nil {
+		return err
+	}
+	if err := slip(s.expression); err != nil {
 		return err
 	}
 	if _, err := Rule(src, Env{}); err != nil && strings.Contains(err.Error(), "ReferenceError") {
@@ -78,10 +66,46 @@ func Compile(src string) error {
 	return nil
 }
 
-// call calls a global function, or returns otherwise if there is none.
-func call(vm *goja.Runtime, name string, otherwise goja.Value) (goja.Value, error) {
-	if fn, ok := goja.AssertFunction(vm.Get(name)); ok {
-		return fn(goja.Undefined())
+// A purpose is what a script is run for.
+type purpose int
+
+const (
+	compileOnly purpose = iota
+	asRule
+	asChooser
+	asStep
+)
+
+// A request is one run of a script.
+type request struct {
+	Purpose purpose
+	Source  string
+	Env     Env
+}
+
+// A result is what a script that succeeded has found and changed.
+type result struct {
+	Verdict bool   // a rule's
+	Names   string // a chooser's
+	Changes map[string]string
+}
+
+// run evaluates a plain comparison in this process, and any other script in the worker.
+func run(r request) (result, error) {
+	s, err := parse(r.Source)
+	if err != nil {
+		return result{}, err
 	}
-	return otherwise, nil
+	where := evaluateInWorker
+	if onlyCompares(s.expression) {
+		where = evaluate
+	}
+	found, err := where(r)
+	if err != nil {
+		return result{}, err
+	}
+	if r.Env.Changes != nil {
+		maps.Copy(r.Env.Changes, found.Changes)
+	}
+	return found, nil
 }
