@@ -2,6 +2,7 @@ package disk
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,7 +23,19 @@ type Change struct {
 	Path   string
 	Data   []byte
 	Remove bool
-	Guard  *Guard // nil to replace whatever is there
+	// Mode is the permissions that new bytes get. If it is zero, a file keeps
+	// those that it has, and a new one gets the usual ones.
+	Mode       fs.FileMode
+	Executable bool   // the usual permissions are those of a program
+	Guard      *Guard // nil to replace whatever is there
+}
+
+// usualMode returns the permissions of a new file, before the umask.
+func (c Change) usualMode() fs.FileMode {
+	if c.Executable {
+		return 0o777
+	}
+	return 0o666
 }
 
 // A Guard says which bytes a change may displace.
@@ -149,9 +162,13 @@ func (b batch) stage(c Change) (needed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	file, err := at.dir.OpenFile(at.aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	mode = cmp.Or(c.Mode, mode)
+	file, err := at.dir.OpenFile(at.aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(mode, c.usualMode()))
 	if err != nil {
 		return false, err
+	}
+	if mode != 0 {
+		_ = file.Chmod(mode) // undoes the umask; a file system with no permissions may refuse
 	}
 	if _, err = file.Write(c.Data); err == nil && !b.syncAll {
 		err = file.Sync()
@@ -247,11 +264,11 @@ func (b batch) putBack(rel string) error {
 	return ErrEdited
 }
 
-// hash returns a file's hash and permissions, or those of a file that is yet to be made.
+// hash returns a file's hash and permissions, which are zero if there is no file.
 func (b batch) hash(rel string) (Hash, fs.FileMode, error) {
 	data, info, err := b.Read(rel, maxDisplaced)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", 0o666, nil
+		return "", 0, nil
 	}
 	if err != nil {
 		return "", 0, err

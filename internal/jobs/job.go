@@ -5,6 +5,7 @@ package jobs
 
 import (
 	"fmt"
+	"io/fs"
 	"strconv"
 	"strings"
 	"time"
@@ -58,7 +59,11 @@ const (
 	rows store.Table[row] = "jobs.rows" // by job and index
 	// displaced has the hash of what was last deleted or replaced at each path. It outlives the job.
 	displaced store.Bucket = "jobs.displaced"
+	// displacedModes has the permissions of all that was deleted or replaced, by path and hash.
+	displacedModes store.Table[fs.FileMode] = "jobs.displacedModes"
 )
+
+func modeKey(path string, hash disk.Hash) store.Key { return store.Name(path).Name(string(hash)) }
 
 func (j job) rowKey(i int) store.Key { return store.ID(j.ID).ID(uint64(i)) }
 

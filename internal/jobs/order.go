@@ -138,6 +138,7 @@ func (w *work) delete(tx *store.Tx, it *item) (order, error) {
 func (w *work) displace(tx *store.Tx, it *item) {
 	if it.Before = keep(tx, it); it.Before != "" && it.Before != it.Hash {
 		displaced.Put(tx, store.Name(it.Page), []byte(it.Before))
+		displacedModes.Put(tx, modeKey(it.Page, it.Before), it.mode)
 	}
 }
 

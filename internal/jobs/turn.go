@@ -34,6 +34,7 @@ type item struct {
 	row
 	index int
 	file  file
+	mode  fs.FileMode // the file's permissions
 }
 
 // A file is what a path held when it was read.
@@ -113,9 +114,12 @@ func (w *work) read(next []*item) ([]*item, error) {
 			break
 		}
 		if it.Result == desk.RowPending && (w.writes() || w.Kind == desk.PublishJob && !w.isPage(it.Page)) {
-			data, _, err := w.folder.Read(it.Page, maxFile)
+			data, info, err := w.folder.Read(it.Page, maxFile)
 			if it.file = (file{data, err == nil, err}); errors.Is(err, fs.ErrNotExist) {
 				it.file.fault = nil
+			}
+			if it.file.there {
+				it.mode = info.Mode().Perm()
 			}
 			size += len(data)
 		}

@@ -35,15 +35,15 @@ func (w *work) write(items []*item) {
 	var changed []*item
 	size := 0
 	for i, it := range items {
-		if data, err := w.content(it, entries); err != nil {
+		c, err := w.change(it, entries)
+		if err != nil {
 			it.Result, it.Detail = desk.RowFailed, err.Error()
 		} else {
-			c := disk.Change{Path: it.Page, Data: data, Remove: w.Kind == desk.DeleteJob, Guard: &disk.Guard{Before: it.Before}}
 			if !c.Remove {
-				it.Hash = disk.Sum(data)
+				it.Hash = disk.Sum(c.Data)
 				c.Guard.Ours = []disk.Hash{it.Hash}
 			}
-			changes, changed, size = append(changes, c), append(changed, it), size+len(data)
+			changes, changed, size = append(changes, c), append(changed, it), size+len(c.Data)
 		}
 		if size >= chunkBytes || i == len(items)-1 {
 			w.apply(changes, changed)
@@ -52,18 +52,25 @@ func (w *work) write(items []*item) {
 	}
 }
 
-func (w *work) content(it *item, entries []vault.File) (data []byte, err error) {
+// change returns what a row does to its file.
+func (w *work) change(it *item, entries []vault.File) (c disk.Change, err error) {
+	c = disk.Change{Path: it.Page, Remove: w.Kind == desk.DeleteJob, Guard: &disk.Guard{Before: it.Before}}
 	switch w.Kind {
 	case desk.InstallJob:
 		i, found := slices.BinarySearchFunc(entries, it.Entry, func(f vault.File, path string) int { return strings.Compare(f.Path, path) })
 		if !found {
-			return nil, fmt.Errorf("the package has lost %s; install it again", it.Entry)
+			return c, fmt.Errorf("the package has lost %s; install it again", it.Entry)
 		}
-		return entries[i].Read()
+		c.Executable = entries[i].Executable()
+		c.Data, err = entries[i].Read()
 	case desk.RestoreJob:
-		err = w.DB.View(func(tx *store.Tx) (err error) { data, err = ledger.GetBytes(tx, it.Hash); return err })
+		err = w.DB.View(func(tx *store.Tx) (err error) {
+			c.Mode, _ = displacedModes.Get(tx, modeKey(it.Page, it.Hash))
+			c.Data, err = ledger.GetBytes(tx, it.Hash)
+			return err
+		})
 	}
-	return data, err
+	return c, err
 }
 
 func (w *work) apply(changes []disk.Change, items []*item) {

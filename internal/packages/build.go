@@ -1,7 +1,6 @@
 package packages
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,11 +77,14 @@ func (l Library) Build(ctx context.Context, s *site.Settings, r Recipe, packing 
 	if err == nil {
 		done := 0
 		err = whole.Write(place, 0o666, func(w io.Writer) error {
-			return vault.Write(w, r.Properties, r.Mode, built.Paths, func(name string) ([]byte, error) {
+			return vault.Write(w, r.Properties, r.Mode, built.Paths, func(name string) (vault.Content, error) {
 				packing(done, len(built.Paths))
 				done++
-				data, err := src.read(name)
-				return data, cmp.Or(err, ctx.Err())
+				data, info, err := folder.Read(name, vault.MaxFile)
+				if err != nil {
+					return vault.Content{}, err
+				}
+				return vault.Content{Data: data, Executable: info.Mode()&0o100 != 0}, ctx.Err()
 			})
 		})
 	}

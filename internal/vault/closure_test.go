@@ -73,7 +73,7 @@ func TestAGlossaryPageArrivesWhole(t *testing.T) {
 		paths, before, err := Closure([]string{start}, glossary)
 		must(t, err)
 		var out bytes.Buffer
-		must(t, Write(&out, Properties{Name: "p"}, ReplaceMode, paths, glossary.Read))
+		must(t, Write(&out, Properties{Name: "p"}, ReplaceMode, paths, packing(glossary.Read)))
 		steps, err := plan(out.Bytes(), nil)
 		must(t, err)
 		site := files{}

@@ -47,6 +47,13 @@ type File struct {
 	entry *zip.File
 }
 
+// Executable reports whether the file was packed as a program. Only Unix says
+// so: other systems give every file the same permissions.
+func (f File) Executable() bool {
+	const unix = 3 // in the zip format's list of systems
+	return f.entry.CreatorVersion>>8 == unix && f.entry.Mode()&0o100 != 0
+}
+
 // Read unpacks the file. The reader that its package came from must still be open.
 func (f File) Read() ([]byte, error) {
 	r, err := f.entry.Open()

@@ -90,7 +90,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	site := files{"/c/_a_b.md": "1", "/c/été: 50%.md": "2", "/c/empty": ""}
 	props := Properties{"sale", "a b/c", "1.0", "<é> &", "ops", time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}
 	var out bytes.Buffer
-	must(t, Write(&out, props, MergeMode, slices.Collect(maps.Keys(site)), site.read))
+	must(t, Write(&out, props, MergeMode, slices.Collect(maps.Keys(site)), packing(site.read)))
 	p, err := Read(bytes.NewReader(out.Bytes()), int64(out.Len()))
 	must(t, err)
 	if p.Properties != props {
@@ -99,7 +99,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	expectPlan(t, out.Bytes(), files{"/c/_a_b.md": "1", "/c/empty": "mine"}, "same /c/_a_b.md", "kept /c/empty", "add /c/été: 50%.md")
 
 	for _, bad := range []string{"/published/a.md", "/c/../../a", "c/a.md"} {
-		if err := Write(&out, props, ReplaceMode, []string{bad}, files{bad: ""}.read); err == nil {
+		if err := Write(&out, props, ReplaceMode, []string{bad}, packing(files{bad: ""}.read)); err == nil {
 			t.Errorf("%s was packed", bad)
 		}
 	}
@@ -107,7 +107,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 
 func TestOurOwnPackageIsNeverABomb(t *testing.T) {
 	var out bytes.Buffer
-	must(t, Write(&out, Properties{Name: "p"}, ReplaceMode, []string{"/blank.bmp"}, func(string) ([]byte, error) { return make([]byte, smallPackage), nil }))
+	must(t, Write(&out, Properties{Name: "p"}, ReplaceMode, []string{"/blank.bmp"}, func(string) (Content, error) { return Content{Data: make([]byte, smallPackage)}, nil }))
 	_, err := Read(bytes.NewReader(out.Bytes()), int64(out.Len()))
 	must(t, err)
 }
@@ -209,4 +209,12 @@ func FuzzPlan(f *testing.F) {
 			t.Errorf("%q comes back as %q", name, decodeName(encodeName(name)))
 		}
 	})
+}
+
+// packing turns a reader of bytes into one for Write.
+func packing(read func(string) ([]byte, error)) func(string) (Content, error) {
+	return func(path string) (Content, error) {
+		data, err := read(path)
+		return Content{Data: data}, err
+	}
 }

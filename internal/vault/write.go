@@ -9,16 +9,23 @@ import (
 	"strings"
 )
 
+// Content is what is packed of a file.
+type Content struct {
+	Data       []byte
+	Executable bool
+}
+
 // Write writes a package of the files at paths, one at a time; the same input
 // gives the same bytes. After an error, what was written must be thrown away.
-func Write(w io.Writer, p Properties, mode Mode, paths []string, read func(path string) ([]byte, error)) error {
+func Write(w io.Writer, p Properties, mode Mode, paths []string, read func(path string) (Content, error)) error {
 	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
 	if err := checkContents(p, paths); err != nil {
 		return err
 	}
 	packed := &counter{w: w}
 	archive, unpacked := zip.NewWriter(packed), int64(0)
-	add := func(name string, limit int, data []byte, err error) error {
+	add := func(name string, limit int, content Content, err error) error {
+		data := content.Data
 		if err != nil {
 			return err
 		}
@@ -27,6 +34,9 @@ func Write(w io.Writer, p Properties, mode Mode, paths []string, read func(path 
 		}
 		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: p.Created}
 		header.SetMode(0o644)
+		if content.Executable {
+			header.SetMode(0o755)
+		}
 		unpacked += int64(len(data))
 		if checkTotal(unpacked, packed.n) != nil { // or Read might take the package for a bomb
 			header.Method = zip.Store
@@ -38,11 +48,11 @@ func Write(w io.Writer, p Properties, mode Mode, paths []string, read func(path 
 		return cmp.Or(err, checkTotal(unpacked, unpacked))
 	}
 	data, err := p.xml()
-	if err := add(propertiesFile, maxMeta, data, err); err != nil {
+	if err := add(propertiesFile, maxMeta, Content{Data: data}, err); err != nil {
 		return err
 	}
 	data, err = filtersToXML(paths, mode)
-	if err := add(filterFile, maxMeta, data, err); err != nil {
+	if err := add(filterFile, maxMeta, Content{Data: data}, err); err != nil {
 		return err
 	}
 	for _, file := range paths {
@@ -50,8 +60,8 @@ func Write(w io.Writer, p Properties, mode Mode, paths []string, read func(path 
 		for i, part := range parts {
 			parts[i] = encodeName(part)
 		}
-		data, err := read(file)
-		if err := add(contentRoot+strings.Join(parts, "/"), MaxFile, data, err); err != nil {
+		content, err := read(file)
+		if err := add(contentRoot+strings.Join(parts, "/"), MaxFile, content, err); err != nil {
 			return err
 		}
 	}
