@@ -55,6 +55,8 @@ type Options struct {
 	Admins func() []string
 	// Model finds a child's model, at the moment when the child starts.
 	Model func(name string) (*Model, bool)
+	// Roles are for [Model.FixMeanings], where a model comes with meanings left out.
+	Roles Roles
 	// Zone gives the zone of a wait's time that names none. Without it, that is UTC.
 	Zone func(*store.Tx, Instance) *time.Location
 }

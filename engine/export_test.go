@@ -70,3 +70,5 @@ func (e *Engine) sound(tx *store.Tx, s state, t token) bool {
 	}
 	return t.Phase == listening
 }
+
+var FixStoredMeanings = (*Model).fixStoredMeanings

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 )
 
 // A Model is a graph of nodes. An instance keeps the version it started with.
@@ -93,25 +91,4 @@ func (m *Model) ends() (ids []string) {
 // Errorf returns an error on a line of the model's file.
 func (m *Model) Errorf(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", cmp.Or(m.File, m.Name), max(line, 1), fmt.Errorf(format, args...))
-}
-
-// rejections are the stems of the English words that turn work down.
-var rejections = []string{"reject", "deny", "denied", "denial", "declin", "refus", "disapprov", "unapprov", "veto", "rework", "revise"}
-
-// SoundsRejecting reports whether a route's name says that it turns the work
-// down, as "reject", "Denied" and "request changes" do.
-func SoundsRejecting(route string) bool {
-	words := strings.FieldsFunc(strings.ToLower(route), func(r rune) bool { return !unicode.IsLetter(r) })
-	has := func(some ...string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(some, w) })
-	}
-	for _, stem := range rejections {
-		if slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, stem) }) {
-			return true
-		}
-	}
-	if has("approve", "approved", "accept", "accepted", "publish", "ok", "ready") {
-		return has("not", "don")
-	}
-	return has("changes", "back", "cancel", "discard") && !has("no") || len(words) == 1 && has("no")
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 	"time"
 )
 
@@ -48,9 +47,13 @@ type Node struct {
 	// Routes are what a person may choose at a node with one transition, which
 	// they all take. Otherwise the transitions name the routes.
 	Routes   []string            `json:"routes,omitempty"`
-	Rejects  []string            `json:"rejects,omitempty"`  // the routes that turn the work down
 	Sets     map[string]Metadata `json:"sets,omitempty"`     // what each route sets
 	ActorKey string              `json:"actorKey,omitempty"` // the metadata that records who decided
+	// Meanings has the meaning of each route. [Model.FixMeanings] adds those that are left out.
+	Meanings map[string]Meaning `json:"meanings,omitempty"`
+	// Rejects and NotRejects tell FixMeanings which routes do and do not turn the work down.
+	Rejects    []string `json:"rejects,omitempty"`
+	NotRejects []string `json:"-"`
 
 	// Join is where an AND split's branches meet: an AND join, or the end. A
 	// branch that can no longer get there ends the others.
@@ -66,10 +69,6 @@ type Node struct {
 
 // Name is the node's title, or else its id.
 func (n *Node) Name() string { return cmp.Or(n.Title, n.ID) }
-
-func (n *Node) rejects(route string) bool {
-	return slices.Contains(n.Rejects, route) || n.Type == ChildNode && route == RouteReject
-}
 
 // An Assignment says who gets a node's work: those whom the chooser names or
 // the metadata lists, and if that is nobody, the people and groups in To.

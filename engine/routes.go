@@ -11,6 +11,8 @@ type Route struct {
 	To      string   // the node that it leads to
 	Rules   []string // it is offered if all are true
 	Default bool
+	Meaning Meaning
+	Line    int
 }
 
 // Routes returns a human node's routes. Where it has none of its own, they are
@@ -28,6 +30,9 @@ func (m *Model) Routes(n *Node) (routes []Route) {
 			found = []Route{{Name: RouteDone, To: t.To}}
 		}
 		routes = append(routes, found...)
+	}
+	for i := range routes {
+		routes[i].Meaning = n.meaning(routes[i].Name)
 	}
 	return routes
 }
@@ -56,7 +61,7 @@ func (m *Model) picks(t Transition, rules []string, seen map[string]bool) (route
 		rules = append(slices.Clip(rules), t.Rule)
 	}
 	if t.Route != "" {
-		return []Route{{t.Route, t.To, rules, t.Default}}
+		return []Route{{Name: t.Route, To: t.To, Rules: rules, Default: t.Default, Line: t.Line}}
 	}
 	if next := m.Node(t.To); next == nil || seen[t.To] || next.Type != OrSplitNode && next.Type != OrJoinNode {
 		return nil

@@ -24,6 +24,7 @@ func (e *Engine) admit(tx *store.Tx, m *Model) (string, error) {
 		if err := e.Bound(m); err != nil {
 			return "", err
 		}
+		_ = m.FixMeanings(e.opts.Roles) // to refuse an unclear route is up to whoever read the model
 		data, err := json.Marshal(m)
 		if err != nil {
 			return "", err
@@ -69,6 +70,7 @@ func (e *Engine) model(tx *store.Tx, version string) (*Model, error) {
 	if !ok {
 		return nil, fmt.Errorf("the store has lost model version %s", version)
 	}
+	m.fixStoredMeanings(e.opts.Roles)
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.models[version] == nil {

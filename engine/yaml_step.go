@@ -171,12 +171,12 @@ func (c stepCompiler) onward(n *Node) error {
 	}
 	for _, key := range c.doc.Keys(c.at("routes")...) {
 		route, name := c.Routes[key], strings.ToLower(key)
-		if n.Type == ChildNode && (route.When != "" || route.Rejects != nil || name != RouteDone && name != RouteReject) {
+		if n.Type == ChildNode && (route.When != "" || route.Rejects != nil || route.Means != "" || name != RouteDone && name != RouteReject) {
 			return c.doc.Errorf(c.at("routes", key), "a workflow's routes are done and reject, and nobody picks them; write routes: {done: STEP, reject: STEP}")
 		}
 		c.link(Transition{To: route.To, Route: name, Rule: route.When}, "routes", key)
-		if route.Rejects == nil && SoundsRejecting(name) || route.Rejects != nil && *route.Rejects {
-			n.Rejects = append(n.Rejects, name)
+		if err := c.stateMeaning(n, key, route); err != nil {
+			return err
 		}
 		if len(route.Set) > 0 {
 			if n.Sets == nil {
@@ -184,6 +184,27 @@ func (c stepCompiler) onward(n *Node) error {
 			}
 			n.Sets[name] = route.Set.metadata()
 		}
+	}
+	return nil
+}
+
+// stateMeaning records what a route says of its own meaning.
+func (c stepCompiler) stateMeaning(n *Node, key string, route yamlRoute) error {
+	name, means := strings.ToLower(key), Meaning(strings.ToLower(route.Means))
+	switch {
+	case means == "" && route.Rejects == nil:
+	case means == "" && *route.Rejects:
+		n.Rejects = append(n.Rejects, name)
+	case means == "":
+		n.NotRejects = append(n.NotRejects, name)
+	case means != Approves && means != Rejects && means != Passes:
+		return c.doc.Errorf(c.at("routes", key, "means"), "means cannot be %q; write approves, rejects or passes", route.Means)
+	case route.Rejects != nil && *route.Rejects != (means == Rejects):
+		return c.doc.Errorf(c.at("routes", key), "means and rejects of the route %q disagree; remove rejects", key)
+	case n.Meanings == nil:
+		n.Meanings = map[string]Meaning{name: means}
+	default:
+		n.Meanings[name] = means
 	}
 	return nil
 }

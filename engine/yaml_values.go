@@ -62,6 +62,7 @@ func (a *yamlAssign) UnmarshalYAML(n *yaml.Node) error {
 type yamlRoute struct {
 	To      string     `yaml:"to"`
 	When    string     `yaml:"when"`
+	Means   string     `yaml:"means"`
 	Rejects *bool      `yaml:"rejects"`
 	Set     yamlValues `yaml:"set"`
 }

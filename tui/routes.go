@@ -15,7 +15,7 @@ func accepting(it desk.Item) string {
 	if it.Accepts != "" {
 		return desk.RouteApprove
 	}
-	if routes := onward(it); len(routes) == 1 {
+	if routes := onward(it); slices.Equal(routes, []string{"done"}) {
 		return routes[0]
 	}
 	return ""

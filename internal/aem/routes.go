@@ -97,8 +97,8 @@ func (r router) label(t engine.Transition, branch string) string {
 	}
 }
 
-// markRejections marks the routes that sound like it, and those that cannot
-// publish without coming back here, if another can.
+// markRejections marks the routes that cannot publish without coming back
+// here, if another can. The engine reads their names.
 func (r router) markRejections(n *engine.Node) {
 	routes := r.m.Routes(n)
 	publishes := func(route engine.Route) bool {
@@ -106,7 +106,7 @@ func (r router) markRejections(n *engine.Node) {
 	}
 	some := len(routes) > 1 && slices.ContainsFunc(routes, publishes)
 	for _, route := range routes {
-		if engine.SoundsRejecting(route.Name) || some && route.Name != approve && !publishes(route) {
+		if some && route.Meaning != engine.Approves && !publishes(route) {
 			n.Rejects = append(n.Rejects, route.Name)
 		}
 	}

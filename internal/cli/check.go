@@ -47,7 +47,15 @@ func (a *app) check() *cobra.Command {
 				r = setup.CheckFiles(files, config, catalogue)
 			}
 			return cmp.Or(report(a, r, func() {
-				for _, line := range slices.Concat(r.Models, r.Launchers) {
+				for _, line := range r.Models {
+					a.say("%s", line)
+					for _, route := range r.Routes {
+						if strings.HasPrefix(line, route.File+": ") {
+							a.say("  %s", route.String())
+						}
+					}
+				}
+				for _, line := range r.Launchers {
 					a.say("%s", line)
 				}
 				for _, line := range r.Warnings {

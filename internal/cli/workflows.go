@@ -189,6 +189,11 @@ func (a *app) model() *cobra.Command {
 					return
 				}
 				a.say("%s\n\n%s", cmp.Or(m.Title, m.Name), strings.TrimRight(diagram.Text(m, nil, cmp.Or(columns(a.out), 100)), "\n"))
+				var routes []string
+				for _, route := range setup.ListRoutes(found) {
+					routes = append(routes, route.String())
+				}
+				a.section("Routes", routes)
 				a.section("Unbound", m.Unbound)
 			})
 		}),

@@ -46,6 +46,8 @@ type Node struct {
 	Stage   string `json:"stage,omitempty"`
 	Detail  string `json:"detail,omitempty"` // what it runs, whom it asks or what it waits for
 	Unbound bool   `json:"unbound,omitempty"`
+	// Meanings says of each route of a human step whether it approves, rejects, passes or depends.
+	Meanings map[string]string `json:"meanings,omitempty"`
 }
 
 // A Transition leads from one node to another.

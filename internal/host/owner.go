@@ -134,6 +134,7 @@ func assemble(root string, db *store.DB) *local.Site {
 	s, builtIn := &local.Site{}, &steps.Steps{}
 	settings := func() *site.Settings { return p.Setup.Settings() }
 	p.Engine = engine.New(db, p.Queue, engine.Options{
+		Roles:    setup.Roles(),
 		OnEvent:  p.Tracker.Hear,
 		Rule:     script.Pages(builtIn.Page).Rule,
 		Escalate: func() []string { return settings().Fallback() },

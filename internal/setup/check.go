@@ -22,9 +22,10 @@ type Report struct {
 	Warnings  []string `json:"warnings"`
 	Models    []string `json:"models"`
 	Launchers []string `json:"launchers"` // each with how it was read
+	Routes    []Route  `json:"routes"`
 }
 
-func newReport() Report { return Report{[]string{}, []string{}, []string{}, []string{}} }
+func newReport() Report { return Report{[]string{}, []string{}, []string{}, []string{}, []Route{}} }
 
 func (r *Report) addModel(m *engine.Model, bound Binder) {
 	line := fmt.Sprintf("%s: model %q, %d nodes", m.File, cmp.Or(m.Title, m.Name), len(m.Nodes))
@@ -32,6 +33,7 @@ func (r *Report) addModel(m *engine.Model, bound Binder) {
 		line += "; unbound: " + strings.Join(unbound, ", ")
 	}
 	r.Models = append(r.Models, line)
+	r.Routes = append(r.Routes, ListRoutes(m)...)
 }
 
 func (r *Report) addLauncher(l Launcher) {

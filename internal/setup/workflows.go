@@ -2,6 +2,7 @@ package setup
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -41,11 +42,15 @@ type Launcher struct {
 // ParseModel reads a model in the format that its file's name implies.
 func ParseModel(file string, src []byte, opts aem.Options) (*engine.Model, []aem.Warning, error) {
 	if ext(file) == ".xml" {
-		return aem.ParseModel(file, src, opts)
+		m, warnings, err := aem.ParseModel(file, src, opts)
+		if err == nil {
+			_ = m.FixMeanings(Roles()) // AEM's format cannot state a meaning, so the inferred one stands
+		}
+		return m, warnings, err
 	}
 	m, err := engine.ParseModel(file, src)
 	if err == nil {
-		err = script.Check(m)
+		err = cmp.Or(script.Check(m), m.FixMeanings(Roles()))
 	}
 	return m, nil, err
 }

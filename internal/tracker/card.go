@@ -53,7 +53,7 @@ func (t *Tracker) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head led
 		it.Kind = desk.ReviewItem
 		c.Routed = ev.Node.Assign.Chooser == RegionApprover && slices.Equal(item.Assignees, t.Setup.Settings().Approvers(p.Region, head.Language))
 	}
-	it.Accepts, it.TakeDown = accepting(item), t.TakesDown(tx, ev.Instance)
+	it.Accepts, it.TakeDown = accepting(ev.Node, item), t.TakesDown(tx, ev.Instance)
 	return c, t.Inspect(tx, &c)
 }
 
@@ -83,17 +83,24 @@ func (t *Tracker) Inspect(tx *store.Tx, c *ledger.Card) error {
 	return err
 }
 
-// accepting returns the route that approving takes: the one of that name, or
-// else the only one that is no rejection.
-func accepting(item engine.Item) string {
-	open := slices.DeleteFunc(slices.Clone(item.Routes), func(r string) bool { return slices.Contains(item.Rejects, r) })
-	for _, route := range open {
-		if word := strings.ToLower(route); word == desk.RouteApprove || word == "approved" {
+// accepting returns the route that approving takes: the one that is named so,
+// or else the only one that approves, or else a lone done.
+func accepting(n *engine.Node, item engine.Item) string {
+	var approving []string
+	for _, route := range item.Routes {
+		if n.Meanings[route] != engine.Approves {
+			continue
+		}
+		if engine.ImpliedMeaning(route) == engine.Approves {
 			return route
 		}
+		approving = append(approving, route)
 	}
-	if len(open) == 1 {
-		return open[0]
+	switch {
+	case len(approving) == 1:
+		return approving[0]
+	case len(item.Routes) == len(item.Rejects)+1 && slices.Contains(item.Routes, engine.RouteDone):
+		return engine.RouteDone
 	}
 	return ""
 }

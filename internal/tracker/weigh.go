@@ -2,7 +2,6 @@ package tracker
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
@@ -23,9 +22,8 @@ type Weight struct {
 	TakeDown bool
 }
 
-// Weigh tells an approval from a route that only passes the work on: an author
-// handing a page in, a form filled before the review, a rejection acknowledged.
-// Were those approvals, a review that timed out after one would publish.
+// Weigh applies a route's meaning to one item. A route that approves counts for
+// less when people answer for their own work, or only acknowledge a rejection.
 func (t *Tracker) Weigh(tx *store.Tx, c ledger.Card, item engine.Item, route string) Weight {
 	in, _ := t.Engine.Instance(tx, item.Instance)
 	m, err := t.Engine.ModelOf(tx, item.Instance)
@@ -34,27 +32,29 @@ func (t *Tracker) Weigh(tx *store.Tx, c ledger.Card, item engine.Item, route str
 	}
 	node, rev := m.Node(item.Node), ledger.GetRevision(tx, c.Revision)
 	var next outlook
+	meaning := node.Meanings[route]
 	for _, r := range m.Routes(node) {
 		if r.Name == route {
 			next = t.ahead(tx, in, m, r.To)
 		}
 	}
-	word := strings.ToLower(route)
-	explicit, own := strings.Contains(word, "approv") || strings.Contains(word, "accept"), node.Assign.Chooser == Initiator
+	explicit, own := engine.ImpliedMeaning(route) == engine.Approves, node.Assign.Chooser == Initiator
+	releasesNext := next.has(publishes|unpublishes) && !next.has(lapses)
 	_, rejected := rev.Rejection()
 	rejected = rejected || in.Metadata[ApprovalStatus] == string(ledger.Rejected)
 	switch {
+	case meaning != engine.Approves && (meaning != engine.Depends || !releasesNext):
+		return Weight{TakeDown: c.Item.TakeDown}
 	case rejected && len(item.Rejects) == 0 && (own || !explicit):
 		return Weight{TakeDown: c.Item.TakeDown}
 	case route == engine.RouteDone && (own || t.asksAuthor(tx, item, rev)):
 		return Weight{TakeDown: c.Item.TakeDown}
 	}
-	w := Weight{
-		Suffices: explicit && !own || next.has(publishes|unpublishes) && !next.has(lapses),
+	return Weight{
+		Agrees:   true,
+		Suffices: !own || releasesNext,
 		TakeDown: c.Item.TakeDown || next.has(unpublishes) && !next.has(publishes|asks),
 	}
-	w.Agrees = w.Suffices || route == c.Item.Accepts && route != engine.RouteDone
-	return w
 }
 
 func (t *Tracker) asksAuthor(tx *store.Tx, item engine.Item, rev ledger.Revision) bool {

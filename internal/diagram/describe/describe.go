@@ -25,7 +25,7 @@ func Model(m *engine.Model, unbound []string) desk.Model {
 	for _, n := range m.Nodes {
 		lacks := func(name string) bool { return name != "" && slices.Contains(unbound, name) }
 		out.Nodes = append(out.Nodes, desk.Node{
-			ID: n.ID, Type: string(n.Type), Title: n.Name(), Stage: n.Stage, Detail: detail(n),
+			ID: n.ID, Type: string(n.Type), Title: n.Name(), Stage: n.Stage, Detail: detail(n), Meanings: meanings(n),
 			Unbound: lacks(n.Run) || lacks(n.Assign.Chooser) || lacks(n.Child.Model),
 		})
 	}
@@ -33,6 +33,17 @@ func Model(m *engine.Model, unbound []string) desk.Model {
 		out.Transitions = append(out.Transitions, desk.Transition{From: t.From, To: t.To, Label: label(m, t)})
 	}
 	return out
+}
+
+func meanings(n engine.Node) map[string]string {
+	if len(n.Meanings) == 0 {
+		return nil
+	}
+	words := map[string]string{}
+	for route, meaning := range n.Meanings {
+		words[route] = string(meaning)
+	}
+	return words
 }
 
 // Fields describes a form, with no values. The list is never nil.
