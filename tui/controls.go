@@ -20,9 +20,9 @@ func (m *model) controls(t desk.Trace, changed func(desk.Instance)) []binding {
 	c := control{m, in, changed}
 	toggle := either(in.Paused, desk.Resume, desk.Pause)
 	return []binding{
-		keyRetry.to(func() { c.now(desk.Retry) }).onlyIf(live && in.State == failed),
+		keyRetry.to(func() { c.now(desk.Retry) }).irreversible().onlyIf(live && in.State == failed),
 		keySignal.to(c.asking(c.askSignal)).onlyIf(live && signalled),
-		keyPause.to(func() { c.now(toggle) }).as(string(toggle)).onlyIf(live && (in.Paused || in.State != failed)),
+		keyPause.to(func() { c.now(toggle) }).irreversible().as(string(toggle)).onlyIf(live && (in.Paused || in.State != failed)),
 		keyAbort.to(c.asking(c.askAbort)).onlyIf(live),
 	}
 }

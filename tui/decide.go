@@ -128,7 +128,7 @@ func (m *model) decide(items []desk.Item, d desk.Decision, then func(refused []d
 				return
 			}
 			if len(done) > 0 {
-				m.hold(done, d)
+				m.reportWhenDue(m.hold(done, d))
 				m.drafts.reason = draft{}
 				m.advance(gone)
 			}

@@ -15,10 +15,10 @@ func TestKeysTypedAheadDecideOnePageEach(t *testing.T) {
 	d := newDesk(clean(6)...)
 	d.delay["Decide"], d.delay["Review"] = 30*time.Millisecond, 20*time.Millisecond
 	use(t, d, func(term *terminal) {
-		term.press("aaarqua and up and end" + enter + "ja")
+		term.press("aaarQua and up and end" + enter + "ja")
 		term.wait(time.Second)
 		term.decided(d, "approve 1, approve 2, approve 3, reject 4, approve 6")
-		if got := d.decisions[3]; got.Comment != "qua and up and end" || got.Line != 0 || got.Hold != 5*time.Second {
+		if got := d.decisions[3]; got.Comment != "Qua and up and end" || got.Line != 0 || got.Hold != 5*time.Second {
 			t.Errorf("rejected with %+v", got)
 		}
 		for _, text := range []string{"Texte 2.", "Texte 3.", "Texte 6."} {

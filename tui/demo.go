@@ -35,7 +35,7 @@ func (m *model) actBindings() []binding {
 		return nil
 	}
 	return mapped(m.opts.Demo.Acts, func(a Act) binding {
-		return key{names(a.Key), a.Key, a.Help, a.Help, needsNothing}.to(func() { m.act(a) })
+		return key{names(a.Key), a.Key, a.Help, a.Help, needsNothing}.to(func() { m.act(a) }).irreversible()
 	})
 }
 
@@ -61,7 +61,7 @@ func (m *model) demoFolder() line {
 func (m *model) act(a Act) {
 	held := m.unconfirmed()
 	write(m, "Demo: "+a.Help, func(ctx context.Context, d Desk) (string, error) {
-		if err := confirm(ctx, d, held); err != nil {
+		if _, err := confirm(ctx, d, held); err != nil {
 			return "", err
 		}
 		return a.Run(ctx)
@@ -86,7 +86,8 @@ func (m *model) askPerson() {
 func (m *model) become(p Persona) {
 	held := m.unconfirmed()
 	write(m, "Switching person", func(ctx context.Context, d Desk) (Desk, error) {
-		return m.opts.Demo.As(p.Handle), confirm(ctx, d, held)
+		_, err := confirm(ctx, d, held)
+		return m.opts.Demo.As(p.Handle), err
 	}, func(d Desk, err error) {
 		m.cancel()
 		m.sit(d)

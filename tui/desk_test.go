@@ -44,9 +44,10 @@ type memoryDesk struct {
 	absence           *desk.Absence
 	requests          []string // what was asked of the workflows
 
-	broken error
-	delay  map[string]time.Duration
-	refuse map[desk.ItemID]desk.Outcome
+	broken  error
+	delay   map[string]time.Duration
+	refuse  map[desk.ItemID]desk.Outcome
+	results map[desk.ItemID]desk.Outcome // of decisions that take effect
 }
 
 func newDesk(reviews ...desk.Review) *memoryDesk {
@@ -213,7 +214,7 @@ func (d *memoryDesk) Undo(ctx context.Context, ids []desk.ItemID) ([]desk.Outcom
 func (d *memoryDesk) Confirm(ctx context.Context, ids []desk.ItemID) ([]desk.Outcome, error) {
 	return d.outcomes(ctx, "Confirm", ids, func(id desk.ItemID) desk.Outcome {
 		d.held[id], d.confirmed = false, append(d.confirmed, id)
-		return desk.Outcome{Item: id}
+		return d.results[id]
 	})
 }
 

@@ -72,7 +72,7 @@ func (m *model) refuse(title, why string) {
 // verify asks before something that cannot be undone. The dialog is still open when yes is called.
 func (m *model) verify(title, consequence, verb string, yes func(*dialog)) {
 	d := &dialog{title: put(caution, title), body: func(w, _ int) []line { return put(normal, consequence).wrap(w) }}
-	d.bindings = []binding{keyYes.to(func() { yes(d) }).as(verb), keyCancel.to(m.closeDialog).as("leave it"), keyNo.to(m.closeDialog).quiet()}
+	d.bindings = []binding{keyYes.to(func() { yes(d) }).irreversible().as(verb), keyCancel.to(m.closeDialog).as("leave it"), keyNo.to(m.closeDialog).quiet()}
 	m.dialog = d
 }
 

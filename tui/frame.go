@@ -39,7 +39,8 @@ func (m *model) compose() []line {
 	head := append([]line{m.tabBar(w), titled(nil, m.switchHint(), w)}, m.problems(w)...)
 	var foot []line
 	if m.dialog != nil {
-		foot = m.dialog.draw(w, m.height-len(head)-4)
+		notice := m.typingNotice(w)
+		foot = append(m.dialog.draw(w, m.height-len(head)-len(notice)-4), notice...)
 	} else {
 		foot = append([]line{m.statusRule(w)}, m.message(w)...)
 	}
@@ -155,23 +156,27 @@ func (m *model) warn(text string) {
 
 // message is the line above the footer: news if there is any, else the demo's keys.
 func (m *model) message(w int) []line {
+	room := max(m.height/8, 1)
 	var lines []line
-	undo := m.undoOffer(w)
-	switch {
-	case m.writing != "":
+	if m.writing != "" {
 		lines = []line{put(muted, m.writing+"…")}
-	case len(m.flash.text) > 0 && time.Since(m.flash.at) < flashTime:
-		lines = atMost(hang(m.flash.text[:1], m.flash.text[1:], w), max(m.height/8, 1), w)
-		if undo != nil {
-			lines = append(lines, undo)
-		}
-	case undo != nil:
-		lines = []line{undo}
-	default:
-		lines = []line{hints(m.actBindings(), m, w)}
+	} else if m.flash.fresh() {
+		lines = m.flash.draw(w, room)
+	}
+	results := slices.DeleteFunc(slices.Clone(m.results), func(f flash) bool { return !f.fresh() })
+	lines = slices.Concat(lines, m.typingNotice(w), some(len(results), room, func(i int) []line { return results[i].draw(w, room) }))
+	if m.writing == "" {
+		lines = append(lines, m.undoOffer(w, max(m.height/4, 2))...)
+	}
+	if len(lines) == 0 {
+		return []line{hints(m.actBindings(), m, w)}
 	}
 	return lines
 }
+
+func (f flash) fresh() bool { return len(f.text) > 0 && time.Since(f.at) < flashTime }
+
+func (f flash) draw(w, h int) []line { return atMost(hang(f.text[:1], f.text[1:], w), h, w) }
 
 // footer lists what can be done next, and always has room for the way out.
 func (m *model) footer(w int) line {

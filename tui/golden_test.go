@@ -86,7 +86,7 @@ var scenes = []struct {
 	{"delegate", busyDesk, []string{"D"}},
 	{"marked", busyDesk, []string{"j "}},
 	{"help-campaigns", operatorsDesk, []string{"2?"}},
-	{"away", busyDesk, []string{"Afr2" + enter}},
+	{"away", busyDesk, []string{"A", "fr2" + enter}},
 	{"notices", busyDesk, []string{"4"}},
 	{"help", busyDesk, []string{"?"}},
 }

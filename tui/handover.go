@@ -91,7 +91,7 @@ func (m *model) away() {
 			return put(normal, a.Deputy+" gets your items as well"+m.until(a.Until)+".").wrap(w)
 		}}
 		d.bindings = []binding{
-			keyYes.to(func() { m.setAbsence(d, desk.Absence{}, "Welcome back. Your items are yours alone again.") }).as("I am back"),
+			keyYes.to(func() { m.setAbsence(d, desk.Absence{}, "Welcome back. Your items are yours alone again.") }).irreversible().as("I am back"),
 			keyCancel.to(m.closeDialog).as("still away"), keyNo.to(m.closeDialog).quiet(),
 		}
 		m.dialog = d

@@ -208,7 +208,7 @@ func (b *inbox) bindings() []binding {
 		keyEdit.to(inFull(r.edit)).quiet(), keyAdd.to(inFull(r.addParagraph)).quiet(),
 		keyMark.to(b.mark).onlyIf(some && acts && !marked), keyMarkAll.to(b.markAll).onlyIf(some && acts && !marked && b.filter != ""),
 		keyFilter.to(b.askFilter).onlyIf(some || b.filter != ""), everyone,
-		keyEditor.to(r.editFile), keyHistory.to(r.history).onlyIf(some),
+		keyEditor.to(r.editFile).irreversible(), keyHistory.to(r.history).onlyIf(some),
 		keyNextCheck.to(inFull(r.firstCheck)).quiet(), keyNextChange.to(inFull(r.firstChange)).quiet(),
 		keyWhole.to(r.toggleWhole).quiet(), keyRaw.to(inFull(func() { r.toggle(rawPage) })).quiet(),
 		keyPreviewDown.to(func() { r.scroll(m.height / 3) }), keyPreviewUp.to(func() { r.scroll(-m.height / 3) }),
@@ -219,6 +219,7 @@ func (b *inbox) bindings() []binding {
 func (b *inbox) toggleEveryone() {
 	if b.m.overview.Version != "" && !b.m.seesAll() {
 		b.m.warn("Only admins and auditors can see everyone's items.")
+		b.m.ignoreWhatFollows()
 		return
 	}
 	b.narrow(b.filter, !b.everyone)

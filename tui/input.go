@@ -38,32 +38,56 @@ func (m *model) nextKey() bool {
 		return false
 	}
 	k := m.queue[0]
-	typing := m.dialog != nil && m.dialog.field != nil
+	inField := m.dialog != nil && m.dialog.field != nil
 	byWords := slices.Contains([]tea.KeyType{tea.KeyRunes, tea.KeyBackspace, tea.KeyDelete, tea.KeyLeft, tea.KeyRight}, k.Type)
-	if k.Alt && (!typing || !byWords) {
+	if k.Alt && (!inField || !byWords) {
 		// A key that comes hard on esc's heels is read as alt and that key.
 		m.queue[0].Alt = false
 		m.queue = slices.Insert(m.queue, 0, keystroke{tea.KeyMsg{Type: tea.KeyEsc}, k.at})
 		return true
 	}
+	wasIgnoring := m.typing.ignoring && k.at.Sub(m.typing.last) < typingPause
+	m.typing.note(k)
 	b, bound := match(m.bindings(), k.KeyMsg)
+	// Esc only ends the typing, unless there is a question to cancel.
+	if m.typing.ignoring || wasIgnoring && k.Type == tea.KeyEsc && m.dialog == nil {
+		bound = false
+	}
 	if bound && m.dialog == nil && !m.has(b.needs) {
 		return false
+	}
+	if bound && b.final {
+		word, wait := m.typing.beginsWord(m.queue)
+		if wait > 0 {
+			m.wakeIn(wait)
+			return false
+		}
+		bound = !word
 	}
 	m.queue = m.queue[1:]
 	switch {
 	case bound && b.needs == needsSight && m.dialog == nil && m.review.drawnAt.Sub(k.at) > staleKey:
 		m.warn("The page had not appeared when you pressed " + b.label + ", so nothing was done.")
+	case bound && inField:
+		m.flash = flash{}
+		m.runInField(b)
 	case bound:
 		m.flash = flash{}
-		b.run()
-	case typing:
-		m.dialog.typed(k.KeyMsg)
-	case m.dialog != nil:
-		// Whoever typed this did not expect the question, so what follows is no answer.
-		m.queue = nil
+		m.runCommand(b, k)
+	case inField && !m.typing.ignoring:
+		m.typeAnswer(k)
+	case k.inSentence():
+		m.ignoreKey(k)
 	}
 	return true
+}
+
+// wakeIn has the queue looked at again. It keeps one timer, since each that ends looks at the queue.
+func (m *model) wakeIn(d time.Duration) {
+	if !m.waking {
+		m.waking = true
+		m.after(d, func() { m.waking = false })
+	}
 }
 
 // match never takes pasted text for a command.
@@ -105,7 +129,7 @@ func (m *model) mouse(e tea.MouseMsg) {
 	switch e.Button {
 	case tea.MouseButtonLeft:
 		if under.click != nil {
-			m.flash = flash{}
+			m.flash, m.typing = flash{}, typing{}
 			under.click()
 		}
 	case tea.MouseButtonWheelUp:

@@ -95,7 +95,7 @@ func (m *model) jobControls(job desk.Job, changed func(desk.Job)) []binding {
 		pause = func() { m.warn("No job is going on here.") }
 		halt = pause
 	}
-	return []binding{keyPause.to(pause).as(string(toggle)).onlyIf(live), keyAbort.to(halt).as("halt").onlyIf(live)}
+	return []binding{keyPause.to(pause).irreversible().as(string(toggle)).onlyIf(live), keyAbort.to(halt).as("halt").onlyIf(live)}
 }
 
 func (s *jobs) askRunner() {

@@ -39,7 +39,7 @@ var (
 
 	keyApprove = key{names("a"), "a", "approve", "Approve the page, or the marked pages", needsSight}
 	keyReject  = key{names("r"), "r", "reject", "Reject it, with a reason", needsData}
-	keyUndo    = key{names("u"), "u", "undo", "Undo a decision within five seconds", needsNothing}
+	keyUndo    = key{names("u"), "u", "undo", "Undo a decision within five seconds; again for the one before", needsNothing}
 	keyEdit    = key{names("e"), "e", "edit", "Edit the segment", needsData}
 	keyAdd     = key{names("+"), "+", "", "Add a paragraph of the region's own below the segment", needsData}
 	keyEditor  = key{names("E"), "E", "", "Edit the whole file in $EDITOR", needsData}
@@ -130,9 +130,16 @@ var keyGroups = []keyGroup{
 type binding struct {
 	key
 	run func()
+	// final is set if undo cannot take it back, so that its letter first waits for the rest of a word.
+	final bool
 }
 
-func (k key) to(run func()) binding { return binding{k, run} }
+func (k key) to(run func()) binding { return binding{key: k, run: run} }
+
+func (b binding) irreversible() binding {
+	b.final = true
+	return b
+}
 
 func (b binding) as(hint string) binding {
 	b.hint = hint

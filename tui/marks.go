@@ -163,7 +163,6 @@ func (m *model) report(title string, refused []desk.Outcome) {
 		return
 	}
 	var p pager
-	_, undoable := m.undoable()
 	m.dialog = &dialog{
 		title: put(caution, title),
 		body: func(w, h int) []line {
@@ -172,9 +171,11 @@ func (m *model) report(title string, refused []desk.Outcome) {
 				return hang(put(bad|bold, "✗ "), cat(put(bold, mention(o.Title, o.Page)), put(muted, " "+o.Page+"\n"), put(normal, o.Message)), w)
 			})
 		},
-		bindings: []binding{
-			keyAccept.to(m.closeDialog).as("close"), keyCancel.to(m.closeDialog).quiet(), keyUndo.to(m.closing(m.undo)).onlyIf(undoable),
-			keyDown.to(func() { p.scroll(2) }), keyUp.to(func() { p.scroll(-2) }), keyQuit.to(m.quit).quiet(),
+		keys: func() []binding {
+			return []binding{
+				keyAccept.to(m.closeDialog).as("close"), keyCancel.to(m.closeDialog).quiet(), keyUndo.to(m.closing(m.undo)).onlyIf(len(m.undoable()) > 0),
+				keyDown.to(func() { p.scroll(2) }), keyUp.to(func() { p.scroll(-2) }), keyQuit.to(m.quit).irreversible().quiet(),
+			}
 		},
 	}
 }

@@ -55,8 +55,13 @@ type session struct {
 	dialog *dialog
 	flash  flash
 
-	held   []batch
-	drafts drafts
+	typing typing
+	waking bool // a timer will look at the queue of keys
+
+	held      []batch
+	decisions int     // how many have been held, which numbers them
+	results   []flash // of decisions that took effect and left their page waiting
+	drafts    drafts
 }
 
 type tab struct {
@@ -192,7 +197,7 @@ func (m *model) bindings() []binding {
 		keyPageDown.to(func() { s.move(page) }), keyPageUp.to(func() { s.move(-page) }),
 		keyLast.to(func() { s.move(far) }), keyFirst.to(func() { s.move(-far) }),
 		keyBack.to(m.back).quiet(), keyUndo.to(m.undo).quiet(), keyAway.to(m.away).quiet(),
-		keyHelp.to(func() { m.open(&help{m: m}) }), keyQuit.to(m.quit),
+		keyHelp.to(func() { m.open(&help{m: m}) }), keyQuit.to(m.quit).irreversible(),
 	)
 	for i, name := range keyScreens.names {
 		all = append(all, key{names: []string{name}}.to(func() { m.showTab(i) }))

@@ -66,7 +66,7 @@ func (s *notices) bindings() []binding {
 	n := nth(s.list.value, s.at.index)
 	return []binding{
 		keyOpen.to(s.open).as(either(n.Page != "", "open the page", "mark as read")).onlyIf(n.ID != ""),
-		keyAllRead.to(s.markAll).onlyIf(s.m.overview.Unread > 0),
+		keyAllRead.to(s.markAll).irreversible().onlyIf(s.m.overview.Unread > 0),
 		keyHistory.to(func() { s.m.openHistory(n.Page) }).onlyIf(n.Page != ""),
 		keyBack.to(func() { s.m.showTab(0) }).as("inbox"),
 	}

@@ -7,11 +7,11 @@ import (
 
 func TestAJobIsPausedResumedAndHalted(t *testing.T) {
 	use(t, operatorsDesk(), func(term *terminal) {
-		term.press("3", "hh", "P")
+		term.press("3", "hh", "P", "")
 		term.shows("Paused job 2.", "‖ paused", "P resume")
-		term.press("PX")
+		term.press("P", "", "X")
 		term.shows("… running", "Halt job 2 for good?")
-		term.press(esc, "X", "y")
+		term.press(esc, "X", "y", "")
 		term.shows("✗ halted")
 		term.lacks("X halt")
 		term.press("Z", enter)

@@ -20,7 +20,7 @@ func (y remedy) suits(b block) bool { return b.row != nil && y.applies(b.row) }
 
 func (r *review) remedies() []binding {
 	return mapped(remedies, func(y remedy) binding {
-		return y.key.to(func() { r.apply(y) }).onlyIf(r.open() && r.m.top() == screen(r) && y.suits(r.block()))
+		return y.key.to(func() { r.apply(y) }).irreversible().onlyIf(r.open() && r.m.top() == screen(r) && y.suits(r.block()))
 	})
 }
 

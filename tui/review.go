@@ -219,7 +219,7 @@ func (r *review) bindings() []binding {
 		keyRight.to(func() { r.turn(1) }).pair("→", "next page").onlyIf(r.inList()), keyLeft.to(func() { r.turn(-1) }),
 		keyRaw.to(func() { r.toggle(rawPage) }).onlyIf(r.form != rawPage),
 		keyRawMaster.to(func() { r.toggle(rawMaster) }).as("master's file").onlyIf(r.form == rawPage && page.Master != ""),
-		keyEditor.to(r.editFile).as("edit file").onlyIf(r.open() && r.m.opts.Editor != nil), keyHistory.to(r.history),
+		keyEditor.to(r.editFile).irreversible().as("edit file").onlyIf(r.open() && r.m.opts.Editor != nil), keyHistory.to(r.history),
 		keyPreviewDown.to(func() { r.scroll(r.m.height / 3) }), keyPreviewUp.to(func() { r.scroll(-r.m.height / 3) }),
 	)
 	return append(keys, r.handovers()...)

@@ -61,7 +61,7 @@ func TestOnlyAdminsSeeEveryonesItems(t *testing.T) {
 		term.press("o")
 		term.shows("Only admins")
 		d.change(func() { d.admin = true })
-		term.press("", "o")
+		term.press(esc, "o")
 		term.shows("Everyone's · 1 page", "approvers-fr")
 	})
 }

@@ -73,7 +73,11 @@ func Run(ctx context.Context, d Desk, opts Options) error {
 	// A decision stands even if its terminal has gone.
 	last, done := context.WithTimeout(context.WithoutCancel(ctx), patience)
 	defer done()
-	if fault := confirm(last, m.desk, m.unconfirmed()); fault != nil {
+	waiting, fault := confirm(last, m.desk, m.unconfirmed())
+	for _, said := range waiting {
+		_, _ = io.WriteString(opts.Output, said+"\r\n") // the terminal may have gone
+	}
+	if fault != nil {
 		return fault
 	}
 	return err

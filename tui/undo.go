@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
@@ -16,6 +17,7 @@ const holdTime = 5 * time.Second
 
 // A batch is the items of one decision, which one key undoes.
 type batch struct {
+	number   int
 	items    []desk.Item
 	decision desk.Decision
 	until    time.Time
@@ -27,60 +29,125 @@ func (b batch) ids() []desk.ItemID {
 
 // hold notes a decision. It is kept for a while after it is due, in case the
 // person quits just as it takes effect.
-func (m *model) hold(items []desk.Item, d desk.Decision) {
-	m.held = slices.DeleteFunc(m.held, func(b batch) bool { return time.Since(b.until) > holdTime })
-	m.held = append(m.held, batch{items, d, time.Now().Add(holdTime)})
-	m.after(holdTime, func() {})
+func (m *model) hold(items []desk.Item, d desk.Decision) batch {
+	m.decisions++
+	b := batch{m.decisions, items, d, time.Now().Add(holdTime)}
+	m.held = slices.DeleteFunc(m.held, func(old batch) bool { return time.Since(old.until) > holdTime })
+	m.held = append(m.held, b)
+	return b
 }
 
-func (m *model) undoable() (batch, bool) {
-	b := nth(m.held, len(m.held)-1)
-	return b, time.Now().Before(b.until)
+func (b batch) is(other batch) bool { return b.number == other.number }
+
+// undoable returns the decisions that can still be undone, newest first.
+func (m *model) undoable() []batch {
+	open := slices.DeleteFunc(slices.Clone(m.held), func(b batch) bool { return !time.Now().Before(b.until) })
+	slices.Reverse(open)
+	return open
 }
 
-func (m *model) undoOffer(w int) line {
-	b, ok := m.undoable()
-	if !ok {
-		return nil
-	}
-	seconds := int((time.Until(b.until) + time.Second - 1) / time.Second)
-	offer := cat(keyUndo.shown(), put(muted, " ("+itoa(seconds)+"s)")).onClick(m.undo)
-	what := cat(put(good|bold, "✓ "), put(normal, verdict(b.decision.Route, b.items)))
-	return cat(what.cut(w-offer.width()-2), gap(2), offer)
+// undoOffer names each decision that can be undone, in at most h lines. The first is the one that the key undoes.
+func (m *model) undoOffer(w, h int) []line {
+	open := m.undoable()
+	return some(len(open), h, func(i int) []line {
+		b := open[i]
+		seconds := int((time.Until(b.until) + time.Second - 1) / time.Second)
+		offer := put(muted, "("+itoa(seconds)+"s)")
+		if i == 0 {
+			offer = cat(keyUndo.shown(), gap(1), offer).onClick(m.undo)
+		}
+		what := cat(put(good|bold, "✓ "), put(normal, verdict(b.decision.Route, b.items)))
+		return []line{cat(what.cut(w-offer.width()-2), gap(2), offer)}
+	})
 }
 
 func (m *model) undo() {
-	b, ok := m.undoable()
-	if !ok {
+	open := m.undoable()
+	if len(open) == 0 {
 		m.warn("Nothing to undo: a decision can be taken back for five seconds.")
+		m.ignoreWhatFollows()
 		return
 	}
+	m.undoBatches(open[:1], func(back []desk.Item) { m.tell("Undone: " + waitingAgain(back)) })
+}
+
+func waitingAgain(items []desk.Item) string {
+	if len(items) == 1 {
+		return mention(items[0].Title, items[0].Page) + " is waiting for you again."
+	}
+	return count(len(items), "page") + " are waiting for you again."
+}
+
+// undoBatches takes back decisions, given newest first, and goes to the page of the oldest.
+func (m *model) undoBatches(batches []batch, undone func(back []desk.Item)) {
+	var all batch
+	for _, b := range slices.Backward(batches) {
+		all.items = append(all.items, b.items...)
+	}
 	write(m, "Undoing",
-		func(ctx context.Context, d Desk) ([]desk.Outcome, error) { return d.Undo(ctx, b.ids()) },
+		func(ctx context.Context, d Desk) ([]desk.Outcome, error) { return d.Undo(ctx, all.ids()) },
 		func(outcomes []desk.Outcome, err error) {
 			if err != nil {
 				m.warn("Could not undo: " + err.Error())
 				return
 			}
-			m.held = m.held[:len(m.held)-1]
+			m.held = slices.DeleteFunc(m.held, func(b batch) bool { return slices.ContainsFunc(batches, b.is) })
 			var back []desk.Item
 			var refused []desk.Outcome
 			for i, o := range outcomes {
+				it := nth(all.items, i)
 				if o.Refusal == "" {
-					back = append(back, nth(b.items, i))
+					back = append(back, it)
 				} else {
-					o.Title, o.Page = nth(b.items, i).Title, nth(b.items, i).Page
+					o.Title, o.Page = it.Title, it.Page
 					refused = append(refused, o)
 				}
 			}
 			if len(back) > 0 {
-				m.tell("Undone: " + either(len(back) == 1, mention(back[0].Title, back[0].Page)+" is", count(len(back), "page")+" are") + " waiting for you again.")
-				m.drafts.reason = draft{page: back[0].Page, text: b.decision.Comment}
+				undone(back)
+				m.drafts.reason = draft{page: back[0].Page, text: batches[len(batches)-1].decision.Comment}
 				m.review.moveOn()
 				m.inbox.seek(back[0].ID)
 			}
 			m.report("Too late to undo "+count(len(refused), "page"), refused)
 		})
+}
+
+// reportWhenDue asks what came of a decision once it can no longer be undone, and says so if there is more to it.
+func (m *model) reportWhenDue(b batch) {
+	ctx, d := m.ctx, m.desk
+	m.after(holdTime, func() {
+		if !slices.ContainsFunc(m.held, b.is) {
+			return
+		}
+		m.background(ctx, func() reply {
+			limited, done := context.WithTimeout(ctx, patience)
+			defer done()
+			// After an error the decision still takes effect, and the screen says that the site does not answer.
+			outcomes, _ := d.Confirm(limited, b.ids())
+			return news(func() { m.showResults(b, outcomes) })
+		})
+	})
+}
+
+func (m *model) showResults(b batch, outcomes []desk.Outcome) {
+	m.results = slices.DeleteFunc(m.results, func(f flash) bool { return !f.fresh() })
+	for i, o := range outcomes {
+		if o.Refusal != "" || o.Message == "" {
+			continue
+		}
+		mark := put(caution|bold, "! ")
+		if waitsForSomebody(o) {
+			mark = put(accent|bold, "» ")
+		}
+		text := verdict(b.decision.Route, []desk.Item{nth(b.items, i)}) + ": " + o.Message
+		m.results = slices.Insert(m.results, 0, flash{cat(mark, put(normal, text)), time.Now()})
+	}
+}
+
+// waitsForSomebody reports whether an outcome's message tells of a review still to come, and not of a fault.
+func waitsForSomebody(o desk.Outcome) bool {
+	return o.Status == desk.InReview || strings.HasPrefix(o.Message, "waits for ")
 }
 
 func (m *model) unconfirmed() (ids []desk.ItemID) {
@@ -93,19 +160,25 @@ func (m *model) unconfirmed() (ids []desk.ItemID) {
 }
 
 // confirm lets held decisions take effect now. One that already has is refused, which is no fault.
-func confirm(ctx context.Context, d Desk, ids []desk.ItemID) error {
+// It returns a line for each page that now waits for somebody else.
+func confirm(ctx context.Context, d Desk, ids []desk.ItemID) (waiting []string, err error) {
 	if len(ids) == 0 {
-		return nil
+		return nil, nil
 	}
 	outcomes, err := d.Confirm(ctx, ids)
 	if err != nil {
-		return fmt.Errorf("your last decisions are saved, and take effect when signoff next runs: %w", err)
+		return nil, fmt.Errorf("your last decisions are saved, and take effect when signoff next runs: %w", err)
 	}
 	var faults []error
 	for _, o := range outcomes {
-		if o.Refusal == "" && o.Message != "" {
-			faults = append(faults, errors.New(plain.Line(o.Page+": "+o.Message)))
+		said := plain.Line(o.Page + ": " + o.Message)
+		switch {
+		case o.Refusal != "" || o.Message == "":
+		case waitsForSomebody(o):
+			waiting = append(waiting, said)
+		default:
+			faults = append(faults, errors.New(said))
 		}
 	}
-	return errors.Join(faults...)
+	return waiting, errors.Join(faults...)
 }

@@ -28,7 +28,7 @@ func TestRoutesWithNamesOfTheirOwn(t *testing.T) {
 	for keys, want := range map[string]string{
 		"a":                         "approve 2",
 		"ma":                        "Go Live 2",
-		"rtypo" + enter:             "reject 2",
+		"rTypo" + enter:             "reject 2",
 		"mj" + enter:                "Ask Legal 2",
 		"mjjj" + enter + enter:      "",
 		"mjjj\rwrong brand" + enter: "Deny 2",
@@ -55,7 +55,7 @@ func TestSeveralRoutesAndNoneThatAccepts(t *testing.T) {
 func TestAFormIsCheckedAndKeptUntilTheDeskTakesIt(t *testing.T) {
 	d := errandsDesk()
 	use(t, d, func(term *terminal) {
-		term.press("jja" + enter + "x" + enter)
+		term.press("jja"+enter, "x"+enter)
 		term.shows("must be one of: Low, Medium, High")
 		term.press(backspace + "h" + enter + nobody + enter)
 		term.shows("is no known person", "Legal risk: High")
@@ -92,9 +92,9 @@ func TestDelegateAndSendBack(t *testing.T) {
 	d := errandsDesk()
 	use(t, d, func(term *terminal) {
 		term.press("B", "a page", enter)
-		term.press("jBprices" + enter)
+		term.press("jB", "prices"+enter)
 		term.shows("Sent “Page 2” back a step")
-		term.press("D" + nobody + enter + "yours" + enter)
+		term.press("D", nobody+enter+"yours"+enter)
 		term.shows("is no known person")
 		term.press("\t\x15legal" + enter + enter)
 		term.shows("Delegated “Page 3” to legal", "‖ An admin has paused")
@@ -106,7 +106,7 @@ func TestDelegateAndSendBack(t *testing.T) {
 func TestAwayAndBack(t *testing.T) {
 	d := busyDesk()
 	use(t, d, func(term *terminal) {
-		term.press("Afr2" + enter + "2026-08-01" + enter)
+		term.press("A", "fr2"+enter+"2026-08-01"+enter)
 		term.shows("that time has passed")
 		term.press("\x15saturday" + enter)
 		term.shows("away until Aug 22, deputy fr2")
@@ -121,11 +121,11 @@ func TestControls(t *testing.T) {
 	use(t, d, func(term *terminal) {
 		term.press("3PPP")
 		term.shows("‖ paused", "P resume")
-		term.press("S" + enter + "ticket" + enter)
+		term.press("S"+enter, "ticket"+enter)
 		term.shows("as key=value")
 		term.press("=7; by = x" + enter + "j")
 		term.shows("R retry")
-		term.press(enter + "RXstale" + enter)
+		term.press(enter+"R", "", "X", "stale"+enter)
 		term.shows("✗ aborted", "✗ stale")
 		term.lacks("X abort")
 		term.requested(d, "pause 12 map[]", "resume 12 map[]", "pause 12 map[]", "signal 12 map[by:x ticket:7]", "retry 11 map[]", "abort 11 stale map[]")
