@@ -70,7 +70,7 @@ func (m *model) nextKey() bool {
 		m.warn("The page had not appeared when you pressed " + b.label + ", so nothing was done.")
 	case bound && inField:
 		m.flash = flash{}
-		m.runInField(b)
+		m.runInField(b, k)
 	case bound:
 		m.flash = flash{}
 		m.runCommand(b, k)

@@ -9,7 +9,7 @@ func TestAJobIsPausedResumedAndHalted(t *testing.T) {
 	use(t, operatorsDesk(), func(term *terminal) {
 		term.press("3", "hh", "P", "")
 		term.shows("Paused job 2.", "‖ paused", "P resume")
-		term.press("P", "", "X")
+		term.press(up, "P", "X")
 		term.shows("… running", "Halt job 2 for good?")
 		term.press(esc, "X", "y", "")
 		term.shows("✗ halted")

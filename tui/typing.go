@@ -220,8 +220,11 @@ func (m *model) takeBackRunOn() bool {
 }
 
 // runInField runs a key of a dialog that has a field. Enter does not send what may be the rest of a word.
-func (m *model) runInField(b binding) {
+func (m *model) runInField(b binding, k keystroke) {
 	t := &m.typing
+	if len(t.answer) == 1 {
+		t.answer = append(t.answer, k) // so that it has a pace of its own
+	}
 	switch {
 	case m.takeBackRunOn():
 	case t.answerRunsOn():

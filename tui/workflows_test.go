@@ -91,7 +91,7 @@ func TestApprovingTogetherAsksAboutWhatIsNoPlainReview(t *testing.T) {
 func TestDelegateAndSendBack(t *testing.T) {
 	d := errandsDesk()
 	use(t, d, func(term *terminal) {
-		term.press("B", "a page", enter)
+		term.press("B", "a page", esc)
 		term.press("jB", "prices"+enter)
 		term.shows("Sent “Page 2” back a step")
 		term.press("D", nobody+enter+"yours"+enter)
