@@ -132,6 +132,7 @@ func (a *app) installPackage() *cobra.Command {
 			return err
 		}),
 	}
+	cmd.Flags().BoolVar(&r.AllowCommands, "allow-commands", false, "also install models that run commands, and files that the site's commands use")
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "say what would become of each file, and change nothing")
 	return cmd
 }

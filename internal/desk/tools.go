@@ -26,6 +26,9 @@ type JobRequest struct {
 	Package string // the absolute name of the file to install
 	From    JobID  // in place of Rows, restore all that this job deleted or replaced
 	DryRun  bool
+
+	// AllowCommands lets a package bring a model that runs a command, or a file that a command uses.
+	AllowCommands bool
 }
 
 // PurgeRequest selects ended instances. With no State and no Model, it selects ended jobs too.

@@ -41,8 +41,16 @@ func (w *work) checkPackage(request desk.JobRequest) ([]*item, error) {
 		return nil, fmt.Errorf("install %s: %w", path.Base(request.Package), err)
 	}
 	items := make([]*item, len(steps))
+	programs := w.programs()
 	for i, step := range steps {
 		items[i] = &item{row: row{JobRow: w.describeStep(step), Entry: step.File.Path, Adds: step.Action == vault.Add}}
+		risk, err := commandRisk(step, programs)
+		if err != nil {
+			return nil, fmt.Errorf("install %s: %w", path.Base(request.Package), err)
+		}
+		if risk != "" && !request.AllowCommands {
+			items[i].Result, items[i].Detail = desk.RowFailed, risk+"; read it in the package, then install with --allow-commands"
+		}
 	}
 	w.sortForWriting(items)
 	for i, it := range items {
@@ -61,9 +69,7 @@ func (w *work) describeStep(step vault.Step) desk.JobRow {
 		vault.Skipped: "an AEM node that is no file",
 	}[step.Action]}
 	if step.Action == vault.Add || step.Action == vault.Replace {
-		if out.Result = desk.RowPending; isWorkflow(step.Target) {
-			out.Detail += "; read it, since a workflow can run commands"
-		}
+		out.Result = desk.RowPending
 	}
 	return out
 }
