@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/signoff/signoff/internal/publish"
 	"github.com/signoff/signoff/internal/site"
@@ -26,41 +27,58 @@ func (a *app) existing(name string) (string, error) {
 type fileKind struct {
 	noun, mark string
 	at         int64
+	private    bool // it must never go live
 }
 
 var (
-	backupFile  = fileKind{"backup", "\xed\xda\x0c\xed", 16} // bbolt's, on a little-endian machine
-	packageFile = fileKind{"package", "PK\x03\x04", 0}
+	backupFile  = fileKind{"backup", "\xed\xda\x0c\xed", 16, true} // bbolt's, on a little-endian machine
+	packageFile = fileKind{"package", "PK\x03\x04", 0, false}
 )
 
 // mayWrite keeps a file that the command line names out of the store's folder
-// and the live site, and lets it replace only one of its own kind.
+// and the live site, and a private one out of the folders that go live too.
+// It lets the file replace only one of its own kind.
 func (a *app) mayWrite(name string, kind fileKind) error {
 	if name == "-" {
 		return misuse("a " + kind.noun + " does not go to standard output; name a file")
 	}
 	own := []string{filepath.Join(a.dir, site.StateDir)}
+	var public []string
 	if s, err := site.Load(a.dir); err == nil { // broken settings must not stop a backup
 		for _, agent := range s.Agents {
 			if agent.Type == site.Directory {
 				own = append(own, publish.Folder(a.dir, agent))
 			}
 		}
-	}
-	dir, err := filepath.Abs(name)
-	for err == nil && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-		here, _ := os.Stat(dir)
-		for _, folder := range own {
-			if there, _ := os.Stat(folder); os.SameFile(here, there) {
-				return fmt.Errorf("write %s: it is in %s, which only signoff writes; name a file elsewhere", name, filepath.Base(folder))
-			}
+		for _, dir := range slices.Concat(s.Dirs(), s.Assets) {
+			public = append(public, filepath.Join(a.dir, dir))
 		}
 	}
+	full, err := filepath.Abs(name)
 	if err != nil {
 		return err
 	}
+	if folder, found := enclosing(full, own); found {
+		return fmt.Errorf("write %s: it is in %s, which only signoff writes; name a file elsewhere", name, filepath.Base(folder))
+	}
+	if folder, found := enclosing(full, public); found && kind.private {
+		return fmt.Errorf("write %s: a %s holds text that nobody approved, and files in %s could go live; name a file outside that folder", name, kind.noun, folder)
+	}
 	return kind.mayReplace(name)
+}
+
+// enclosing returns the one of the folders that holds an absolute path, at any depth.
+func enclosing(name string, folders []string) (folder string, found bool) {
+	for dir := name; dir != filepath.Dir(dir); {
+		dir = filepath.Dir(dir)
+		here, _ := os.Stat(dir)
+		for _, folder := range folders {
+			if there, _ := os.Stat(folder); os.SameFile(here, there) {
+				return dir, true
+			}
+		}
+	}
+	return "", false
 }
 
 func (k fileKind) mayReplace(name string) error {
@@ -104,7 +122,11 @@ func copyFile(from, to string) (written, error) {
 	if err != nil {
 		return written{}, err
 	}
-	return written{to, info.Size()}, whole.Write(to, info.Mode().Perm(), func(w io.Writer) error {
+	mode := info.Mode().Perm()
+	if old, err := os.Lstat(to); err == nil {
+		mode &= old.Mode().Perm() // a file that was made private stays so
+	}
+	return written{to, info.Size()}, whole.Write(to, mode, func(w io.Writer) error {
 		_, err := io.Copy(w, f)
 		return err
 	})
