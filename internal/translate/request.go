@@ -103,7 +103,7 @@ func (s *Service) send(ctx context.Context, jobs []job) error {
 	for group := range slices.Chunk(jobs, size) {
 		r := translator.Request{Source: p.source, Target: p.target, Glossary: settings.Glossary}
 		if p.translator.Type == site.OpenAI {
-			r.Context = string(group[0].copy.Master.Source)
+			r.Context = prose(group[0].copy.Master)
 		}
 		for _, j := range group {
 			for _, source := range j.missing {
