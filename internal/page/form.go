@@ -26,6 +26,7 @@ const (
 	tomlLiteral
 	tomlMultiline
 	tomlMultilineLiteral
+	headerValue // one line, with no quotes or escapes
 )
 
 // A form is what must be known to write a segment in its place.
@@ -52,6 +53,8 @@ func (f form) quote(text, eol string) string {
 	}
 	lines := strings.ReplaceAll(text, "\n", "")
 	switch {
+	case f.syntax == headerValue:
+		return oneLine(text)
 	case f.syntax == htmlAttribute:
 		return f.prefix + strings.ReplaceAll(attributeEscaper.Replace(text), f.prefix, quoteEscaper.Replace(f.prefix)) + f.prefix
 	case (f.syntax == yamlPlain || f.syntax == yamlPlainInFlow) && isPlainYAML(text, f.syntax == yamlPlainInFlow):

@@ -41,6 +41,11 @@ func (r *reader) markdown(mdx bool) error {
 	if err := r.frontMatter(); err != nil {
 		return err
 	}
+	if r.front == 0 && !mdx {
+		if err := r.header(); err != nil {
+			return err
+		}
+	}
 	m, document := r.parseMarkdown(mdx)
 	if m.imports && !mdx { // Docusaurus reads a .md file as MDX
 		m, document = r.parseMarkdown(true)

@@ -41,7 +41,7 @@ func TestAnyWordsCanBeWrittenAnywhere(t *testing.T) {
 			if between(next) != between(p) {
 				t.Fatalf("more than the segment changed:\n%s", next.Source)
 			}
-			if value := fieldValue(text); s.form.holdsValue() && failed != nil && (text.activeCodes() != nil || !fieldText(value).hasWords() || isAddress(value)) {
+			if value := fieldValue(text); s.form.holdsValue() && failed != nil && (text.activeCodes() != nil || s.form.gainsMarkup(text, fieldText(value)) || !fieldText(value).hasWords() || isAddress(value)) {
 				continue // a value has no escapes, and refuses instead
 			}
 			if failed != nil {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/lazy"
 )
 
 type edit struct {
@@ -103,9 +105,9 @@ func (p *Page) spellings(f form, t Text) []spelling {
 	t = t.spaced()
 	switch {
 	case f.holdsValue():
-		value, active := fieldValue(t), t.activeCodes()
+		value := fieldValue(t)
 		return []spelling{{f.quote(value, p.eol), func(got Segment) bool {
-			return got.form.reads(value) && (active == nil || slices.Equal(got.Text.activeCodes(), active))
+			return got.form.reads(value) && !f.gainsMarkup(t, got.Text)
 		}}}
 	case f.syntax == htmlProse:
 		raw := t.write(p.eol+f.prefix, func(i int, inTag bool) string { return escapeHTML(t.parts[i].words, inTag) })
@@ -119,8 +121,31 @@ func (f form) reads(value string) bool {
 	return strings.TrimSpace(strings.ReplaceAll(f.value, "\r\n", "\n")) == strings.TrimSpace(value)
 }
 
-// activeCodes returns the tags, links and shortcodes. A value that has some is
-// evidently rendered, and has no way to escape words that would become another.
+// gainsMarkup reports whether words of meant would act as markup in the value
+// that was written. A site may render any value, and only an HTML attribute
+// can escape them.
+func (f form) gainsMarkup(meant, written Text) bool {
+	active := meant.activeCodes()
+	if f.syntax == htmlAttribute && active == nil {
+		return false
+	}
+	return !slices.Equal(written.activeCodes(), active) || written.tagOpenings() > fieldText(f.value).tagOpenings()
+}
+
+// tagOpening is what a browser takes for the start of a tag, however it goes on.
+var tagOpening = lazy.Regexp(`<[a-zA-Z/!?]`)
+
+// tagOpenings counts those among the words, outside any code.
+func (t Text) tagOpenings() (n int) {
+	for _, p := range t.parts {
+		if p.role == words {
+			n += len(tagOpening().FindAllStringIndex(p.words, -1))
+		}
+	}
+	return n
+}
+
+// activeCodes returns the tags, links and shortcodes.
 func (t Text) activeCodes() []string {
 	var active []string
 	for _, c := range t.codes() {

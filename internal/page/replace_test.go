@@ -44,7 +44,7 @@ func TestReplace(t *testing.T) {
 			[]string{"No", `x: 1<x id="1"/># y`, "l'été"}, "no: No\nzip: \"01234\"\ntitle: \"No\" # c\nbody: |\n  x: 1\n  # y\ntext: 'l''été'\n",
 		},
 		{"YAML that needs quotes", "a.yml", "text: [a, b, c]\ntitle: d", []string{"x, y", "2026", "z", "Sale: 30% #1"}, "text: [\"x, y\", \"2026\", z]\ntitle: \"Sale: 30% #1\""},
-		{"a title is not Markdown", "a.md", "---\ntitle: a\n---\n", []string{"C* &amp; my_name &lt;b&gt;"}, "---\ntitle: C* & my_name <b>\n---\n"},
+		{"a title is not Markdown", "a.md", "---\ntitle: a\n---\n", []string{"C* &amp; my_name &lt; b"}, "---\ntitle: C* & my_name < b\n---\n"},
 		{"JSON", "a.json", `{"title": "a"}`, []string{`"é" \ &lt;`}, `{"title": "\"é\" \\ <"}`},
 		{"JSON in ASCII", "a.json", `{"title": "\u00e9"}`, []string{"à😀"}, `{"title": "\u00e0\ud83d\ude00"}`},
 		{"TOML literal", "a.toml", "title = 'a'\ntext = 'b'", []string{"l'été", `c\d`}, "title = \"l'été\"\ntext = 'c\\d'"},
