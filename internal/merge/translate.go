@@ -41,6 +41,21 @@ func distinct(bySegment map[int]string) []string {
 	return all
 }
 
+// PendingPseudo returns the copy with its pseudo-translated segments waiting for translation again.
+func PendingPseudo(c Copy) Copy {
+	isPseudo := func(o Origin) bool { return o.Wording == Pseudo && o.From != Local }
+	if !slices.ContainsFunc(c.Lineage.Segments, isPseudo) {
+		return c
+	}
+	c = c.editable()
+	for i, o := range c.Lineage.Segments {
+		if isPseudo(o) {
+			c.Lineage.Segments[i].Wording = Pending
+		}
+	}
+	return c
+}
+
 // Translate writes the answers, which are keyed by source XML, into the pending
 // segments, and makes proposals of those for conflicts. A segment with no answer
 // stays as it is. So does one with a damaged answer, which is flagged on it;

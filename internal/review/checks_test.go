@@ -53,7 +53,9 @@ func TestTextThatNobodyTranslatedRaisesNoNoise(t *testing.T) {
 	}
 	source := strings.TrimSpace(master)
 	pseudo, _ := merge.Translate(pending, toFrench(t), map[string]merge.Answer{source: {XML: "⟦" + source + "⟧", Wording: merge.Pseudo}})
-	expect(t, said(Checks(pseudo, s, "fr")))
+	expect(t, said(Checks(pseudo, settings(t, "translator: pseudo\nglossary: {terms: {gift card: {fr: carte cadeau}}}"), "fr")))
+	expect(t, said(Checks(pseudo, s, "fr")),
+		`1 block untranslated: this is pseudo text from a dry run; edit it, or have it translated with "signoff reset"`)
 }
 
 func TestABarePriceThatWasCopiedOnlyWarns(t *testing.T) {

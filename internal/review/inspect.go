@@ -25,6 +25,7 @@ type inspection struct {
 
 func (sh *sheet) inspect(s *site.Settings, region string) {
 	sh.flag()
+	sh.flagPseudo(s, region)
 	spoken := sh.language(s, region)
 	in := inspection{sheet: sh, absorbed: map[*pair]bool{}, Checker: check.New(check.Rules{
 		Source: tag(s.Language), Target: tag(spoken), Region: region,

@@ -80,6 +80,11 @@ type pair struct {
 	languages, asked store.Key
 }
 
+// replacesPseudo reports whether the translator sends back real wording for what a dry run left.
+func (p pair) replacesPseudo() bool {
+	return p.translator.Name != "" && p.translator.Type != site.Pseudo && p.translator.Type != site.Manual
+}
+
 func (s *Service) pair(region string) pair {
 	settings := s.Setup.Settings()
 	r, _ := settings.Region(region)
@@ -96,6 +101,9 @@ func (s *Service) job(tx *store.Tx, id ledger.PageID) (j job, err error) {
 		return j, err
 	}
 	j.pair, j.answers = s.pair(j.page.Region), map[string]merge.Answer{}
+	if j.replacesPseudo() {
+		j.copy = merge.PendingPseudo(j.copy)
+	}
 	for _, source := range merge.Sources(j.copy) {
 		if answer, ok := s.known(tx, j.pair, id, source); ok {
 			j.answers[source] = answer
