@@ -28,6 +28,14 @@ func Sum(data []byte) Hash {
 	return Hash(hex.EncodeToString(sum[:]))
 }
 
+// ErrNotPlain matches the error for a path that is not a plain file in real folders.
+var ErrNotPlain = errors.New("it is not a plain file")
+
+type notPlain string
+
+func (e notPlain) Error() string { return string(e) }
+func (e notPlain) Unwrap() error { return ErrNotPlain }
+
 // A Folder is an open directory. It is for one batch of work on one
 // goroutine, since it remembers which directories it has found to be real.
 type Folder struct {
@@ -98,7 +106,7 @@ func (f *Folder) Stat(name string) (fs.FileInfo, error) {
 	}
 	info, err := dir.Lstat(path.Base(rel))
 	if err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is a link, a folder or a device; put a plain file there", rel)
+		return nil, notPlain(rel + " is a link, a folder or a device; put a plain file there")
 	}
 	return info, named(err, rel)
 }
@@ -137,7 +145,7 @@ func (f *Folder) checkDir(dir string) error {
 		return err
 	}
 	if !info.IsDir() {
-		return fmt.Errorf("%s is a link or a file; put a real folder there", dir)
+		return notPlain(dir + " is a link or a file; put a real folder there")
 	}
 	f.real[dir] = true
 	return nil

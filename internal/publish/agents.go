@@ -30,6 +30,9 @@ func (pub *Publisher) toDirectory(ctx context.Context, d *delivery) error {
 	if _, err := os.Stat(pub.root); err != nil {
 		return outage{err}
 	}
+	if err := pub.claim(d.settings, d.agent); err != nil {
+		return outage{err}
+	}
 	dir := Folder(pub.root, d.agent)
 	if err := pub.refill(d, dir); err != nil {
 		return outage{err}
@@ -39,10 +42,8 @@ func (pub *Publisher) toDirectory(ctx context.Context, d *delivery) error {
 		return outage{err}
 	}
 	defer folder.Close()
-	for _, changes := range [][]disk.Change{d.assets, d.puts, d.removals} {
-		if err := cmp.Or(folder.Apply(changes)...); err != nil {
-			return err
-		}
+	if err := pub.apply(target{folder, d.agent.Name}, d.assets, d.puts, d.removals); err != nil {
+		return err
 	}
 	for _, removed := range d.removals {
 		folder.Prune(removed.Path)

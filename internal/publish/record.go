@@ -23,6 +23,7 @@ func (pub *Publisher) record(tx *store.Tx, d *delivery) {
 	name := d.agent.Name
 	stalled.Delete(tx, store.Name(name))
 	refilling.Delete(tx, store.Name(name))
+	d.forgetReplaceable(tx)
 	if len(d.refilled) > 0 {
 		ledger.Log(tx, ledger.Entry{Event: ledger.Repaired, Agent: name, Comment: fmt.Sprintf("agent %s, whose folder %s was gone or empty, has all that is live again", name, d.agent.Path)})
 	}

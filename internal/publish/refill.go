@@ -27,10 +27,21 @@ func emptied(dir string) bool {
 }
 
 // Refill has each directory agent whose folder was emptied filled again,
-// and returns how many files that takes.
+// and returns how many files that takes. It also renews the site's claim to
+// each folder, so that a site which has moved is known at its new place.
 func (pub *Publisher) Refill() (files int, err error) {
-	for _, agent := range pub.setup.Settings().Agents {
-		if agent.Type != site.Directory || !emptied(Folder(pub.root, agent)) {
+	settings := pub.setup.Settings()
+	for _, agent := range settings.Agents {
+		if agent.Type != site.Directory {
+			continue
+		}
+		if pub.claim(settings, agent) != nil {
+			if err := pub.reportOutage(agent.Name); err != nil {
+				return 0, err
+			}
+			continue
+		}
+		if !emptied(Folder(pub.root, agent)) {
 			continue
 		}
 		all, err := pub.holdings(agent.Name)
@@ -43,6 +54,16 @@ func (pub *Publisher) Refill() (files int, err error) {
 		}
 	}
 	return files, nil
+}
+
+// reportOutage queues an empty delivery, which meets the agent's fault and reports it until it is mended.
+func (pub *Publisher) reportOutage(agent string) error {
+	return pub.db.Update(func(tx *store.Tx) error {
+		if stalled.Get(tx, store.Name(agent)) == nil {
+			pub.send(tx, agent, "")
+		}
+		return nil
+	})
 }
 
 // refill makes an agent's folder and, if it was emptied, writes into it all that the ledger says it has.
@@ -58,6 +79,9 @@ func (pub *Publisher) refill(d *delivery, dir string) (err error) {
 	}
 	all, err := pub.holdings(d.agent.Name)
 	if err := cmp.Or(err, disk.Explain(os.MkdirAll(dir, 0o755))); err != nil {
+		return err
+	}
+	if err := pub.claim(d.settings, d.agent); err != nil { // a new folder has no label yet
 		return err
 	}
 	folder, err := disk.Open(dir)
@@ -81,7 +105,7 @@ func (pub *Publisher) refill(d *delivery, dir string) (err error) {
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(folder.Apply(changes)...); err != nil {
+		if err := pub.apply(target{folder, d.agent.Name}, changes); err != nil {
 			return err
 		}
 	}

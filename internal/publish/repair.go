@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,27 +19,88 @@ import (
 )
 
 // Repair queues the deliveries that undo the findings. The bytes that these
-// displace are kept, and the history names them.
+// displace are kept, and the history names them. After an error, some may be queued.
 func (pub *Publisher) Repair(findings []desk.Finding, by desk.Caller) error {
-	for _, agent := range pub.setup.Settings().Agents {
-		own := slices.DeleteFunc(slices.Clone(findings), func(f desk.Finding) bool { return f.Agent != agent.Name })
-		if len(own) == 0 {
+	settings := pub.setup.Settings()
+	var faults []error
+	for _, agent := range settings.Agents {
+		if agent.Type != site.Directory {
 			continue
 		}
-		if err := pub.repair(agent, own, by); err != nil {
-			return fmt.Errorf("repair the agent %s: %w", agent.Name, err)
+		own := slices.DeleteFunc(slices.Clone(findings), func(f desk.Finding) bool { return f.Agent != agent.Name })
+		if err := pub.repair(settings, agent, own, by); err != nil {
+			faults = append(faults, fmt.Errorf("repair the agent %s: %w", agent.Name, err))
 		}
 	}
-	return nil
+	return errors.Join(faults...)
 }
 
-// repair removes nothing until all that it displaces is in the store.
-func (pub *Publisher) repair(agent site.Agent, findings []desk.Finding, by desk.Caller) error {
-	dir := Folder(pub.root, agent)
-	for some := range slices.Chunk(findings, 256) {
-		if err := pub.keepDisplaced(dir, some, by); err != nil {
-			return err
+// repair leaves the added files in a folder that is somebody else's too, and says so.
+func (pub *Publisher) repair(settings *site.Settings, agent site.Agent, findings []desk.Finding, by desk.Caller) error {
+	if err := pub.claim(settings, agent); err != nil {
+		return err
+	}
+	var others []string
+	err := pub.db.View(func(tx *store.Tx) error {
+		others, _ = othersFiles.Get(tx, store.Name(agent.Path))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(findings, func(f desk.Finding) bool { return f.Difference == desk.AddedFile && slices.Contains(others, f.Page) })
+	if i < 0 {
+		return pub.undo(agent, findings, by)
+	}
+	if err := pub.undo(agent, withoutAdded(findings), by); err != nil {
+		return err
+	}
+	return fmt.Errorf("%s had files such as %s before signoff wrote there, so no added file is removed; move them out, or give the agent a folder of its own", agent.Path, findings[i].Page)
+}
+
+// withoutAdded returns the findings that can be undone with every added file left in place.
+func withoutAdded(findings []desk.Finding) []desk.Finding {
+	added, holdsAdded := map[string]bool{}, map[string]bool{}
+	for _, f := range findings {
+		if f.Difference != desk.AddedFile {
+			continue
 		}
+		added[f.Page] = true
+		for dir := path.Dir(f.Page); dir != "/"; dir = path.Dir(dir) {
+			holdsAdded[dir] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f desk.Finding) bool {
+		for name := f.Page; name != "/"; name = path.Dir(name) {
+			if added[name] {
+				return true
+			}
+		}
+		return holdsAdded[f.Page]
+	})
+}
+
+// undo removes nothing until all that it displaces is in the store.
+func (pub *Publisher) undo(agent site.Agent, findings []desk.Finding, by desk.Caller) error {
+	if len(findings) == 0 {
+		return nil
+	}
+	dir := Folder(pub.root, agent)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return disk.Explain(err)
+	}
+	folder, err := disk.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	entries := make([]ledger.Entry, len(findings))
+	for i, f := range findings {
+		comment := fmt.Sprintf("agent %s: it had been %s", f.Agent, f.Difference)
+		entries[i] = ledger.Entry{Event: ledger.Repaired, Path: f.Page, Actor: by.Person, Account: by.Account, Comment: comment}
+	}
+	if err := pub.keepDisplaced(target{folder, agent.Name}, entries, nil); err != nil {
+		return err
 	}
 	for _, f := range findings {
 		if err := clearWay(dir, f.Page); err != nil {
@@ -54,51 +116,10 @@ func (pub *Publisher) repair(agent site.Agent, findings []desk.Finding, by desk.
 	})
 }
 
-func (pub *Publisher) keepDisplaced(dir string, findings []desk.Finding, by desk.Caller) (err error) {
-	kept := make([][]byte, len(findings))
-	for i, f := range findings {
-		if kept[i], err = displaced(dir, f); err != nil {
-			return err
-		}
-	}
-	return pub.db.Update(func(tx *store.Tx) error {
-		for i, f := range findings {
-			p, _ := ledger.PageAt(tx, f.Page)
-			entry := ledger.Entry{Event: ledger.Repaired, Page: p.ID, Path: f.Page, Actor: by.Person, Account: by.Account, Agent: f.Agent}
-			if entry.Comment = fmt.Sprintf("agent %s: it had been %s", f.Agent, f.Difference); kept[i] != nil {
-				entry.Hash = ledger.PutBytes(tx, kept[i])
-			}
-			ledger.Log(tx, entry)
-		}
-		return nil
-	})
-}
-
-// maxDisplaced is the largest stray file that a repair keeps a copy of, and so the largest that it removes.
-const maxDisplaced = 64 << 20
-
-// displaced returns the bytes that are in a repair's way, if they are a file's.
-func displaced(dir string, f desk.Finding) ([]byte, error) {
-	info, err := os.Lstat(filepath.Join(dir, f.Page))
-	switch {
-	case f.Difference == desk.Lost, errors.Is(err, fs.ErrNotExist), err == nil && !info.Mode().IsRegular():
-		return nil, nil
-	case err == nil && info.Size() > maxDisplaced:
-		return nil, fmt.Errorf("%s is over %d MB, too large to keep a copy of; move it out of the folder yourself", f.Page, maxDisplaced>>20)
-	}
-	folder, err := disk.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close()
-	data, _, err := folder.Read(f.Page, maxDisplaced)
-	return data, err
-}
-
 // clearWay removes what no delivery would: anything but folders above a path,
 // and anything but a file at it. It follows no link.
-func clearWay(dir, path string) error {
-	parts := strings.Split(path[1:], "/")
+func clearWay(dir, name string) error {
+	parts := strings.Split(name[1:], "/")
 	for i, part := range parts {
 		dir = filepath.Join(dir, part)
 		info, err := os.Lstat(dir)

@@ -54,7 +54,7 @@ func (s *Settings) AgentsFor(region string) []Agent {
 func (p *parser) agents() error {
 	names := p.doc.Keys("agents")
 	if len(names) == 0 {
-		names, p.Agents = []string{"live"}, map[string]agentFile{"live": {Type: Directory, Path: defaultAgentPath}}
+		names, p.Agents = []string{"live"}, map[string]agentFile{"live": {Type: Directory, Path: DefaultAgentPath}}
 	}
 	for _, name := range names {
 		a, err := p.agent(name)

@@ -20,7 +20,8 @@ func foldersOverlap(a, b string) bool {
 }
 
 const (
-	defaultAgentPath = "published"
+	// DefaultAgentPath is where pages go live if the settings name no agent.
+	DefaultAgentPath = "published"
 	defaultMemory    = "memory"
 )
 
@@ -85,20 +86,20 @@ func (p *parser) actual(folder string) string {
 	if !filepath.IsAbs(full) {
 		full = filepath.Join(p.root, full)
 	}
-	rel, err := filepath.Rel(p.root, followLinks(full))
+	rel, err := filepath.Rel(p.root, FollowLinks(full))
 	if err != nil {
 		return folder
 	}
 	return filepath.ToSlash(rel)
 }
 
-// followLinks resolves as much of an absolute path as exists.
-func followLinks(name string) string {
+// FollowLinks resolves as much of an absolute path as exists.
+func FollowLinks(name string) string {
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		return target
 	}
 	if dir := filepath.Dir(name); dir != name {
-		return filepath.Join(followLinks(dir), filepath.Base(name))
+		return filepath.Join(FollowLinks(dir), filepath.Base(name))
 	}
 	return name
 }

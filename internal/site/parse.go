@@ -70,7 +70,7 @@ func Load(root string) (*Settings, error) {
 	if root, err = filepath.Abs(root); err != nil {
 		return nil, err
 	}
-	return parseIn(followLinks(root), src)
+	return parseIn(FollowLinks(root), src)
 }
 
 // Source returns the bytes of File, or enough of them for Parse to refuse. It

@@ -117,7 +117,7 @@ func (d draft) warnings(others []*guess) []string {
 		warnings = append(warnings, fmt.Sprintf(`there are also translations in %s, which are left alone; to take them too, add them to "layout"`, g.layout[0].Region))
 	}
 	if d.Existing {
-		warnings = append(warnings, "once signoff runs, the working tree holds text that nobody has reviewed; build the site from "+defaultAgentPath+"/")
+		warnings = append(warnings, "once signoff runs, the working tree holds text that nobody has reviewed; build the site from "+DefaultAgentPath+"/")
 	}
 	return warnings
 }

@@ -56,7 +56,7 @@ func surveyTree(root string, isPage func(name string) bool, thorough bool) (*sur
 			name, full := e.Name(), dir+e.Name()
 			switch {
 			case strings.HasPrefix(name, ".") || name == "node_modules":
-			case dir == "/" && slices.Contains([]string{File, WorkflowsDir, defaultAgentPath, defaultMemory}, name):
+			case dir == "/" && slices.Contains([]string{File, WorkflowsDir, DefaultAgentPath, defaultMemory}, name):
 			case e.Type().IsRegular() && isPage(full):
 				v.pages, v.stems[stemOf(full)] = append(v.pages, full), full
 			case !e.IsDir():

@@ -87,14 +87,12 @@ func (d *Desk) Verify(ctx context.Context, r desk.VerifyRequest) (desk.Verificat
 		return desk.Verification{}, err
 	}
 	found, err := d.Publisher.Verify()
-	if err != nil || !r.Repair || len(found.Findings) == 0 {
+	if err != nil || !r.Repair {
 		return found, err
 	}
 	const topic = "repair"
-	if err := d.Publisher.On(topic).Repair(found.Findings, d.Caller); err != nil {
-		return found, err
-	}
-	if err := d.follow(ctx, []string{topic}); err != nil {
+	refused := d.Publisher.On(topic).Repair(found.Findings, d.Caller)
+	if err := cmp.Or(d.follow(ctx, []string{topic}), refused); err != nil || len(found.Findings) == 0 {
 		return found, err
 	}
 	left, err := d.Publisher.Verify()
