@@ -58,6 +58,7 @@ func Main(args []string, in io.Reader, out, errOut io.Writer) int {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	a := &app{in: in, out: out, err: errOut}
 	root := a.root()
+	refuseRepeats(root, args)
 	root.SetArgs(append([]string{}, args...))
 	cmd, err := root.ExecuteContextC(ctx)
 	_, misused := errors.AsType[usage](err)
@@ -93,7 +94,7 @@ func (a *app) root() *cobra.Command {
 	root.SetVersionTemplate("signoff {{.Version}}\n")
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "site", "C", ".", "the site's `folder`")
-	flags.StringVar(&a.person, "as", "", "act as this `person` (default $SIGNOFF_USER, then the system account)")
+	flags.StringVar(&a.person, personFlag, "", "act as this `person` (default $SIGNOFF_USER, then the system account)")
 	flags.BoolVar(&a.json, "json", false, "print JSON")
 	for _, group := range []struct {
 		title    string

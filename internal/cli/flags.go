@@ -13,7 +13,7 @@ import (
 	"github.com/signoff/signoff/internal/yamlfile"
 )
 
-// settings is a flag of K=V that may be repeated. A value may hold commas.
+// settings is a flag of K=V that may be repeated for other keys. A value may hold commas.
 type settings map[string]string
 
 func (s settings) String() string { return "" }
@@ -23,6 +23,10 @@ func (s settings) Set(text string) error {
 	key, value, ok := strings.Cut(text, "=")
 	if key = strings.TrimSpace(key); !ok || key == "" {
 		return errors.New("write it as name=value")
+	}
+	earlier, given := s[key]
+	if given && earlier != value {
+		return fmt.Errorf("%s takes one value, and already has %q; give it once", key, earlier)
 	}
 	s[key] = value
 	return nil

@@ -30,7 +30,7 @@ func (s *Site) Command(args ...string) *exec.Cmd {
 	if err != nil {
 		s.Fatal(err)
 	}
-	cmd := exec.CommandContext(s.Context(), self, append([]string{"-C", s.Dir, "--as", "ops"}, args...)...)
+	cmd := exec.CommandContext(s.Context(), self, s.withDefaults(args)...)
 	cmd.Env = append(os.Environ(), asProgram+"=1")
 	return cmd
 }

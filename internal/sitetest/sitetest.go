@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,8 +116,16 @@ type Result struct {
 // Run runs a command in this process, as ops unless it has --as. It is safe for concurrent use.
 func (s *Site) Run(args ...string) Result {
 	var out, errOut bytes.Buffer
-	code := cli.Main(append([]string{"-C", s.Dir, "--as", "ops"}, args...), strings.NewReader(""), &out, &errOut)
+	code := cli.Main(s.withDefaults(args), strings.NewReader(""), &out, &errOut)
 	return Result{out.String(), errOut.String(), code}
+}
+
+// withDefaults puts the site before a command line, and ops unless the line names a person.
+func (s *Site) withDefaults(args []string) []string {
+	if slices.Contains(args, "--as") {
+		return append([]string{"-C", s.Dir}, args...)
+	}
+	return append([]string{"-C", s.Dir, "--as", "ops"}, args...)
 }
 
 // Must runs a command that must succeed, and returns its output.
