@@ -25,6 +25,8 @@ type review struct {
 	drawn   desk.ItemID
 	drawnAt time.Time
 
+	reporter shownReporter
+
 	laid        desk.Review // the page that the blocks are of
 	rightToLeft bool
 	form        form

@@ -22,6 +22,7 @@ func (r *review) pane(w, h int, full bool) []line {
 		r.drawn, r.drawnAt = id, time.Now()
 		r.m.inbox.marks.see(id)
 	}
+	r.reportShown()
 	set := r.setting(w - 2)
 	head := r.heading(w, full)
 	head = append(atMost(head, max(h/2, 1), w), r.columnHeads(set, w))

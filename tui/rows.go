@@ -50,6 +50,9 @@ func (s setting) block(b, next block) []line {
 		lines = notes(b.checks, s.width)
 	case settled(b):
 		lines = flow(mapped(append([]*desk.Row{b.row}, b.also...), property), s.width)
+	case b.row.Asset != nil:
+		_, target := sides(b.row)
+		lines = s.side(b.row, target, normal, s.width)
 	case shared(b.row):
 		lines = append(s.side(b.row, b.row.Target, muted, s.width), notes(b.checks, s.width)...)
 	case s.column > 0:

@@ -69,6 +69,7 @@ func Run(ctx context.Context, d Desk, opts Options) error {
 	go relay(running, program, opts.Sizes)
 	_, err := program.Run()
 	m.cancel()
+	defer m.review.reporter.wait()
 
 	// A decision stands even if its terminal has gone.
 	last, done := context.WithTimeout(context.WithoutCancel(ctx), patience)

@@ -77,18 +77,23 @@ func (a *app) show() *cobra.Command {
 				return err
 			}
 			review, err := d.Review(ctx, desk.Ref(args[0]))
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
+			}
+			_, err = d.MarkShown(ctx, desk.Showing{Pages: []desk.Shown{review.Shown()}, SaveNow: true})
+			if err != nil {
+				a.warn("signoff: could not record that you were shown this, so decide it by its id: %v", err)
+			}
+			switch {
 			case html:
-				return sidebyside.HTML(a.out, review)
+				return sidebyside.HTML(a.out, review, func(hash string) ([]byte, error) { return d.Picture(ctx, hash) })
 			case a.json:
 				return report(a, review, nil)
 			}
 			return sidebyside.Text(a.out, review, columns(a.out))
 		}),
 	}
-	cmd.Flags().BoolVar(&html, "html", false, "write a self-contained web page")
+	cmd.Flags().BoolVar(&html, "html", false, "write a self-contained web page, with the pictures before and after")
 	cmd.Flags().StringVar(&revision, "revision", "", "print the page's file as it was in this `revision` of its history")
 	cmd.MarkFlagsMutuallyExclusive("html", "revision")
 	return cmd
@@ -117,12 +122,13 @@ func (a *app) decide(decision *desk.Decision, done string) func(*cobra.Command, 
 }
 
 // outcomes says what was done, and names what was skipped with its reason.
+// Only a refusal fails the command: a decision stands whatever goes wrong after it.
 func (a *app) outcomes(outcomes []desk.Outcome, done string) error {
 	var failures []string
 	err := report(a, outcomes, func() {
 		for _, o := range outcomes {
 			if o.Refusal == "" {
-				a.say("%s", joined(": ", done+" "+cmp.Or(o.Page, o.Title), strings.TrimPrefix(string(o.Status), done)))
+				a.say("%s", doneLine(o, done))
 			}
 		}
 	})
@@ -136,21 +142,29 @@ func (a *app) outcomes(outcomes []desk.Outcome, done string) error {
 			failures = append(failures, fmt.Sprintf("skipped %s: %s; fix the page, or override with --force", name, o.Message))
 		case o.Refusal != "":
 			failures = append(failures, fmt.Sprintf("skipped %s: %s", name, o.Message))
-		case o.Status == desk.Failed:
-			failures = append(failures, fmt.Sprintf("%s: %s", o.Page, o.Message))
-		case o.Message != "":
-			a.warn("%s: %s", o.Page, o.Message)
+		case o.Fault:
+			a.warn("%s: %s", cmp.Or(o.Page, o.Title), o.Message)
 		}
 	}
 	return cmp.Or(err, a.fail(failures...))
 }
 
+// doneLine says what was done to a page, and where the page stands now.
+func doneLine(o desk.Outcome, done string) string {
+	line := joined(": ", done+" "+cmp.Or(o.Page, o.Title), strings.TrimPrefix(string(o.Status), done))
+	if o.Fault {
+		return line
+	}
+	return joined("; ", line, o.Message)
+}
+
 func (a *app) approve() *cobra.Command {
 	decision := desk.Decision{Route: desk.RouteApprove, Set: settings{}}
 	cmd := &cobra.Command{
-		Use:     "approve ITEM...",
-		Short:   "Approve items, so that their pages go live",
-		Long:    "Approves each item that it can, names those that it skips, and exits with 1 if there are any.",
+		Use:   "approve ITEM...",
+		Short: "Approve items, so that their pages go live",
+		Long: "Approves each item that it can, names those that it skips, and exits with 1 if there are any. A fault that follows\n" +
+			"a recorded decision is named on standard error, and does not change the exit code.",
 		Example: "  signoff approve content/mysite/de/campaigns/summer-sale.md --as de1\n  signoff approve 1 13 --as fr1 --force --comment 'Agreed with legal'",
 		Args:    takes(1, many),
 		RunE:    a.decide(&decision, "approved"),

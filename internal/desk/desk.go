@@ -10,6 +10,7 @@ import "context"
 // A Desk acts for one person on one site. It is safe for concurrent use.
 type Desk interface {
 	Reviews
+	Pictures
 	Reports
 	Workflows
 	Releases
@@ -25,9 +26,14 @@ type Reviews interface {
 	// Review lays out an item's page beside its master. An item that has ended
 	// can still be read, and so can a page with no item.
 	Review(context.Context, Ref) (Review, error)
+	// MarkShown records that reviews have been put before the person, which
+	// fetching them does not. It waits for the disk only if it is asked to.
+	MarkShown(context.Context, Showing) (struct{}, error)
 	// Decide gives one outcome per item, in order. An item that is refused
 	// does not stop the others. It returns once the decisions are on disk and,
 	// unless they are held, once all that follows right away has happened.
+	// A path is refused if the person was last shown another revision of that
+	// page, or another question about it, and did not decide that.
 	Decide(context.Context, Decision) ([]Outcome, error)
 	// Undo takes back the person's held decisions.
 	Undo(context.Context, []ItemID) ([]Outcome, error)

@@ -126,11 +126,12 @@ type Outcome struct {
 	Page    string  `json:"page"`
 	Title   string  `json:"title"`
 	Refusal Refusal `json:"refusal"` // empty if it was done
-	// Message is the refusal's cause and remedy, or a fault that came after
-	// the decision, such as an agent that could not publish.
+	// Message is the refusal's cause and remedy or, if it was done, what the page still waits for.
 	Message string `json:"message"`
-	Next    ItemID `json:"next"`   // the item that replaced one that is out of date
-	Status  Status `json:"status"` // of the page afterwards
+	// Fault says that Message is a fault that came after the decision, such as an agent that could not publish.
+	Fault  bool   `json:"fault"`
+	Next   ItemID `json:"next"`   // the item that replaced one that is out of date
+	Status Status `json:"status"` // of the page afterwards
 }
 
 // An EditKind says what an Edit replaces, and with what.

@@ -9,6 +9,8 @@ import (
 type Review struct {
 	Item  Item `json:"item"`  // its ID is empty for a page that has no item
 	Ended *End `json:"ended"` // nil while the item can be decided
+	// RevisionID names the revision with its master and assets. It is 0 for an item about no page.
+	RevisionID uint64 `json:"revisionId"`
 
 	Master         string `json:"master"` // empty for a page with no master
 	SourceLanguage string `json:"sourceLanguage"`
@@ -28,6 +30,21 @@ type Review struct {
 	Rows      []Row  `json:"rows"`
 	Raw       string `json:"raw"`
 	RawMaster string `json:"rawMaster"`
+}
+
+// Shown names what a review puts before its reader.
+type Shown struct {
+	Item       ItemID // empty for a page that has no item
+	RevisionID uint64
+}
+
+// Shown returns what to pass to MarkShown once the review is before the person.
+func (r Review) Shown() Shown { return Shown{r.Item.ID, r.RevisionID} }
+
+// A Showing lists what a person has been shown, oldest first.
+type Showing struct {
+	Pages   []Shown
+	SaveNow bool // and not within a few seconds, together with other people's
 }
 
 // An End says why an item can no longer be decided.
@@ -95,7 +112,8 @@ type Row struct {
 	// Changed rows differ from the approved revision on either side. A diff is
 	// that side with its added and removed spans, or empty if it is unchanged.
 	// A row in conflict or outdated has a SourceDiff in any case. Until a page is
-	// approved, its diffs are against the revision last rejected, if any.
+	// approved, its diffs are against the revision last rejected, if any, and
+	// only the rows of its assets can be Changed.
 	Changed    bool `json:"changed"`
 	SourceDiff Text `json:"sourceDiff,omitempty"`
 	TargetDiff Text `json:"targetDiff,omitempty"`
@@ -104,6 +122,8 @@ type Row struct {
 	CanKeep  bool   `json:"canKeep"`            // KeepWording applies
 	Proposal Text   `json:"proposal,omitempty"` // for a conflict: the new source, translated
 	Previous Text   `json:"previous,omitempty"` // the wording before the source changed, or an adopted page's for the same source
+
+	Asset *Asset `json:"asset,omitempty"` // set on the row of a file that goes live with the page
 }
 
 // Text is styled prose.

@@ -3,6 +3,7 @@ package notify
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -59,7 +60,7 @@ func (n *Notifier) compose(tx *store.Tx, person string, said []line) (courier.Ma
 			continue
 		}
 		var html bytes.Buffer
-		if err := sidebyside.HTML(&html, review); err != nil {
+		if err := sidebyside.HTML(&html, review, noPictures); err != nil {
 			return m, err
 		}
 		if size += html.Len(); size > maxAttached {
@@ -73,6 +74,11 @@ func (n *Notifier) compose(tx *store.Tx, person string, said []line) (courier.Ma
 	}
 	m.Subject, m.Text = "signoff: "+strings.Join(subject, "; "), text.String()
 	return m, nil
+}
+
+// noPictures keeps the attachments small, so that one picture does not crowd out the other pages.
+func noPictures(string) ([]byte, error) {
+	return nil, errors.New(`a mail leaves pictures out, and "signoff show --html" has them`)
 }
 
 // shellWord quotes what a shell would not take as it is.

@@ -20,6 +20,14 @@ func (p proxy) Review(ctx context.Context, in desk.Ref) (desk.Review, error) {
 	return call[desk.Review](ctx, p, "Review", in)
 }
 
+func (p proxy) MarkShown(ctx context.Context, in desk.Showing) (struct{}, error) {
+	return call[struct{}](ctx, p, "MarkShown", in)
+}
+
+func (p proxy) Picture(ctx context.Context, in string) ([]byte, error) {
+	return call[[]byte](ctx, p, "Picture", in)
+}
+
 func (p proxy) Decide(ctx context.Context, in desk.Decision) ([]desk.Outcome, error) {
 	return call[[]desk.Outcome](ctx, p, "Decide", in)
 }

@@ -21,12 +21,13 @@ var (
 )
 
 // HTML writes the review as one self-contained page, which runs no script,
-// loads nothing and links nowhere.
-func HTML(w io.Writer, r desk.Review) error {
+// loads nothing and links nowhere. Its pictures are embedded in it.
+func HTML(w io.Writer, r desk.Review, pictures PictureSource) error {
 	view := pageView{
 		Review: r, Style: pageStyle, Title: title(r), Facts: facts(r), Notes: notes(r), PageChecks: pageChecks(r),
-		Source: newSide(r.SourceLanguage, page.RightToLeft(r.SourceLanguage)),
-		Target: newSide(r.Item.Language, r.RightToLeft),
+		Source:  newSide(r.SourceLanguage, page.RightToLeft(r.SourceLanguage)),
+		Target:  newSide(r.Item.Language, r.RightToLeft),
+		Figures: embedPictures(r.Rows, pictures),
 	}
 	view.Tally, view.Gravest = tally(r)
 	if err := layout().Execute(w, view); err != nil {
@@ -43,6 +44,7 @@ type pageView struct {
 	Facts, Notes   []string
 	PageChecks     []desk.Check
 	Source, Target side
+	Figures        [][]figure // of each row
 }
 
 // A side is a column's language and direction.

@@ -120,7 +120,7 @@ func TestEscapeSequencesStayText(t *testing.T) {
 func elements(t *testing.T, r desk.Review) (all []*html.Node, source string) {
 	t.Helper()
 	var b strings.Builder
-	if err := HTML(&b, r); err != nil {
+	if err := HTML(&b, r, hashAsBytes); err != nil {
 		t.Fatal(err)
 	}
 	root, err := html.Parse(strings.NewReader(b.String()))
@@ -173,7 +173,7 @@ func TestAFailedWriteIsReported(t *testing.T) {
 		t.Fatal(err)
 	}
 	closed.Close()
-	for _, err := range []error{HTML(closed, japanese()), Text(closed, japanese(), 80)} {
+	for _, err := range []error{HTML(closed, japanese(), hashAsBytes), Text(closed, japanese(), 80)} {
 		if !errors.Is(err, os.ErrClosed) {
 			t.Errorf("got %v", err)
 		}

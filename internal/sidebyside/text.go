@@ -111,7 +111,9 @@ func (p printer) stacked(r desk.Review) {
 	lead := func(language string) string { return "  " + pad(language, max(widthOf(from), widthOf(to))) + "  " }
 	for _, row := range r.Rows {
 		place := "only in the master"
-		if row.Line > 0 {
+		if row.Asset != nil {
+			place = "goes with the page"
+		} else if row.Line > 0 {
 			place = "line " + strconv.Itoa(row.Line)
 		} else if len(row.TargetDiff) > 0 {
 			place = "removed"
@@ -172,6 +174,10 @@ func (p printer) columns(r desk.Review) {
 		}
 		if row.Changed {
 			mark = "*"
+		}
+		if row.Asset != nil {
+			p.hang(gutter(line, mark, ""), cell(row, row.Target, row.TargetDiff))
+			continue
 		}
 		pair(gutter(line, mark, plain.Line(string(row.Origin))), cell(row, row.Source, row.SourceDiff), cell(row, row.Target, row.TargetDiff))
 		p.under(blank, row)

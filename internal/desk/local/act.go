@@ -86,6 +86,7 @@ func (d *Desk) actThen(ctx context.Context, refs []desk.Ref, do action, follow f
 		for i, t := range targets {
 			if d.conclude(tx, &outcomes[i], t.card); stalled != nil && outcomes[i].Refusal == "" {
 				outcomes[i].Message = fmt.Sprintf(`this is recorded, and what follows from it waits for "signoff sync" or a running signoff: %v`, stalled)
+				outcomes[i].Fault = true
 			}
 		}
 		return nil
@@ -148,6 +149,7 @@ func (d *Desk) conclude(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 		view := d.view(tx)
 		if out.Status = view.Page(view.Of(p)).Status; out.Refusal == "" {
 			out.Message = p.Fault().Cause
+			out.Fault = out.Message != ""
 		}
 	}
 	if out.Refusal == desk.OutOfDate { // its successor may have been translated since

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
@@ -16,9 +17,20 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 	if decision.Hold > 0 { // nothing follows yet, and an inbox has the site running
 		follow = func(context.Context, []string) error { return nil }
 	}
+	namedByID := map[engine.ItemID]bool{}
+	for _, ref := range decision.Items {
+		if id, isID := itemID(ref); isID {
+			namedByID[id] = true
+		}
+	}
 	return d.actThen(ctx, decision.Items, func(tx *store.Tx, c ledger.Card) error {
 		if r := d.mayTouch(tx, c); r != nil {
 			return r
+		}
+		if !namedByID[c.ID] {
+			if r := d.refuseUnseen(tx, c); r != nil {
+				return r
+			}
 		}
 		made, signature, err := d.sign(tx, c, decision)
 		if err != nil {

@@ -33,6 +33,8 @@ type Site struct {
 	Runner     *jobs.Runner
 	Scheduler  *schedule.Scheduler
 	Gate       *load.Gate
+
+	shown unsavedShown
 }
 
 // A Desk acts for one caller.

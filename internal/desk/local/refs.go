@@ -21,13 +21,19 @@ func refuse(kind desk.Refusal, format string, args ...any) *refusal {
 	return &refusal{Refusal: kind, Message: fmt.Sprintf(format, args...)}
 }
 
+// itemID returns the id that a ref is, and false for a ref that is a path.
+func itemID(ref desk.Ref) (engine.ItemID, bool) {
+	id, err := strconv.ParseUint(strings.TrimSpace(string(ref)), 10, 64)
+	return engine.ItemID(id), err == nil
+}
+
 // card returns the card that a ref names, ended or not.
 func (d *Desk) card(tx *store.Tx, ref desk.Ref) (ledger.Card, *refusal) {
-	id, err := strconv.ParseUint(strings.TrimSpace(string(ref)), 10, 64)
-	if err != nil {
+	id, isID := itemID(ref)
+	if !isID {
 		return d.cardOn(tx, string(ref))
 	}
-	c, ok := ledger.GetCard(tx, engine.ItemID(id))
+	c, ok := ledger.GetCard(tx, id)
 	if !ok {
 		return c, refuse(desk.Invalid, `there is no item %d; "signoff inbox" lists yours`, id)
 	}

@@ -78,6 +78,7 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		}
 		return out, nil
 	}
+	out.RevisionID = uint64(rev.ID)
 	shown, err := s.Copies.Load(tx, rev)
 	if err != nil {
 		return out, err
@@ -94,10 +95,10 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		}
 	}
 	var approved *merge.Copy
-	var pinned []ledger.Asset
+	var baseline ledger.Revision // that the diffs are against
 	if before := ledger.GetRevision(tx, p.Approved); before.ID != 0 && before.ID < rev.Standing() && !c.Item.TakeDown {
 		if loaded, err := s.Copies.Load(tx, before); err == nil {
-			approved, pinned, out.Compared = &loaded, before.Assets, true
+			approved, baseline, out.Compared = &loaded, before, true
 		}
 		if before.Path != rev.Path {
 			out.Rows = append(out.Rows, changedRow("address", before.Path, rev.Path))
@@ -105,11 +106,12 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	}
 	out.Rows = append(out.Rows, review.Rows(shown, approved, settings, p.Region)...)
 	if out.Rejection != nil && !out.Compared && p.Rejected < rev.Standing() && !c.Item.TakeDown {
-		if rejected, err := s.Copies.Load(tx, ledger.GetRevision(tx, p.Rejected)); err == nil {
+		baseline = ledger.GetRevision(tx, p.Rejected)
+		if rejected, err := s.Copies.Load(tx, baseline); err == nil {
 			out.Rows = worddiff.Rows(review.Rows(rejected, nil, settings, p.Region), out.Rows)
 		}
 	}
-	out.Rows = append(out.Rows, assetRows(rev.Assets, pinned, out.Compared)...)
+	out.Rows = append(out.Rows, assetRows(tx, rev, baseline)...)
 	for i := range out.Rows {
 		if c.Item.TakeDown || p.IsMaster() { // nobody is asked about a translation
 			out.Rows[i].Checks = []desk.Check{}
@@ -121,29 +123,20 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	return out, nil
 }
 
-// assetRows show the files that go live with a page, since a change to one is a change to it.
-func assetRows(now, approved []ledger.Asset, compared bool) (rows []desk.Row) {
-	name := func(a ledger.Asset) string { return fmt.Sprintf("%s (version %.8s)", a.Path, a.Hash) }
-	for _, asset := range now {
-		row := changedRow("file", "", name(asset))
-		if i := slices.IndexFunc(approved, func(a ledger.Asset) bool { return a.Path == asset.Path }); i >= 0 {
-			row = changedRow("file", name(approved[i]), name(asset))
-		}
-		if !compared || slices.Contains(approved, asset) {
-			row.Changed, row.TargetDiff = false, nil
-		}
-		rows = append(rows, row)
+// assetRows compares a revision's files with those of an earlier revision, unless that is the zero one.
+func assetRows(tx *store.Tx, rev, earlier ledger.Revision) []desk.Row {
+	files := describeAssets(tx, rev.Assets)
+	if earlier.ID == 0 {
+		return review.AssetRows(files)
 	}
-	return rows
+	return review.CompareAssets(describeAssets(tx, earlier.Assets), files)
 }
 
 func changedRow(label, was, now string) desk.Row {
-	row := desk.Row{Kind: desk.Property, Label: label, Segment: desk.NoSegment, Target: desk.Text{{Text: now}}, Checks: []desk.Check{}, Changed: true}
-	if was != "" {
-		row.TargetDiff = desk.Text{{Text: was, Change: desk.Removed}, {Text: " "}}
+	return desk.Row{
+		Kind: desk.Property, Label: label, Segment: desk.NoSegment, Target: desk.Text{{Text: now}}, Checks: []desk.Check{}, Changed: true,
+		TargetDiff: desk.Text{{Text: was, Change: desk.Removed}, {Text: " "}, {Text: now, Change: desk.Added}},
 	}
-	row.TargetDiff = append(row.TargetDiff, desk.Span{Text: now, Change: desk.Added})
-	return row
 }
 
 // Edit implements [desk.Reviews].

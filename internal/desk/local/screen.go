@@ -65,7 +65,7 @@ func withhold(tx *store.Tx, path, text string) string {
 }
 
 func screenOutcome(tx *store.Tx, o *desk.Outcome) {
-	if o.Refusal == "" && o.Message != "" {
+	if o.Fault {
 		o.Message = "the decision stands, and waits on " + withheld
 	}
 	o.Message = withhold(tx, o.Page, o.Message)
