@@ -3,17 +3,10 @@ package intake
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/git"
 	"github.com/signoff/signoff/internal/ledger"
-)
-
-// A git command that holds the index is waited for so long before it counts as a hold.
-const (
-	checkoutPatience = 2 * time.Second
-	checkoutPoll     = 25 * time.Millisecond
 )
 
 // elsewhere says why the working files are not those of the settings' branch, or is "".
@@ -26,11 +19,7 @@ func (in *Intake) elsewhere(ctx context.Context) string {
 	if repo == nil {
 		return ""
 	}
-	state, err := repo.State()
-	for waited := time.Duration(0); err == nil && state.Busy == git.Checkout && waited < checkoutPatience && ctx.Err() == nil; waited += checkoutPoll {
-		time.Sleep(checkoutPoll)
-		state, err = repo.State()
-	}
+	state, err := repo.SettledState(ctx)
 	switch {
 	case err != nil:
 		return fmt.Sprintf("held: the checkout cannot be read: %v", err)

@@ -22,6 +22,7 @@ type Loader struct {
 	apply   func(*site.Settings)
 	current atomic.Pointer[Setup]
 	loading sync.Mutex
+	source  string // the branch that the files in force were read from; guarded by loading
 }
 
 // NewLoader returns a loader that has nothing until its first Reload. apply
@@ -44,7 +45,8 @@ func (l *Loader) Forever() queue.Retry {
 	return queue.Retry{Times: queue.Forever, Delay: l.Settings().Runner.RetryDelay}
 }
 
-// Reload reads the files again. It must not be called inside a transaction.
+// Reload reads the files again, unless git is on another branch than the
+// settings in force name. It must not be called inside a transaction.
 func (l *Loader) Reload() (*Setup, error) {
 	l.loading.Lock()
 	defer l.loading.Unlock()
@@ -53,12 +55,13 @@ func (l *Loader) Reload() (*Setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	next, err := read(l.root, l.bound, prior, good)
+	next, source, err := l.readOwnBranch(prior, good)
 	if err != nil {
 		return nil, err
 	}
-	if !maps.EqualFunc(good, next.good, bytes.Equal) {
+	if !maps.EqualFunc(good, next.good, bytes.Equal) || source != l.source {
 		err := l.db.Update(func(tx *store.Tx) error {
+			sourceBranch.Put(tx, sourceBranchKey, source)
 			for name := range good {
 				lastGood.Delete(tx, store.Key(name))
 			}
@@ -71,6 +74,7 @@ func (l *Loader) Reload() (*Setup, error) {
 			return nil, err
 		}
 	}
+	l.source = source
 	l.current.Store(next)
 	if prior == nil || next.Settings != prior.Settings {
 		l.apply(next.Settings)
@@ -84,6 +88,7 @@ func (l *Loader) goodFiles(prior *Setup) (files, error) {
 	}
 	good := files{}
 	return good, l.db.View(func(tx *store.Tx) error {
+		l.source, _ = sourceBranch.Get(tx, sourceBranchKey)
 		for name, src := range lastGood.Scan(tx, nil) {
 			good[string(name)] = bytes.Clone(src)
 		}

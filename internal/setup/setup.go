@@ -1,6 +1,6 @@
 // Package setup reads all that configures a site: its settings, models,
 // launchers and memory files. A broken file leaves its last good version in
-// force, and is reported. The package must not know of any page.
+// force, and is reported. The package must not know what is in a page.
 package setup
 
 import (
@@ -19,6 +19,7 @@ import (
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/internal/aem"
 	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/page"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/yamlfile"
 	"github.com/signoff/signoff/watcher"
@@ -49,9 +50,8 @@ func Read(root string, bound Binder) (*Setup, error) {
 
 // read returns prior if no file has changed since, and otherwise falls back on good.
 func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
-	r := reader{root: root, bound: bound, fallback: good, refused: map[string]error{}, Setup: &Setup{
-		Models: map[string]*engine.Model{}, Memory: Memory{}, found: files{}, good: files{},
-	}}
+	r := newReader(root, bound, good)
+	tree := site.Tree{Files: os.DirFS(root), IsPage: page.Supported}
 	src, err := site.Source(root)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%s has no %s; run \"signoff init\" there, or name the site with -C", root, site.File)
@@ -62,6 +62,12 @@ func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
 		if err == nil && bytes.Equal(src, r.found[site.File]) && (prior == nil || !bytes.Equal(src, prior.good[site.File])) {
 			r.Settings, err = site.Load(root) // which also follows links
 		}
+		if err == nil && !bytes.Equal(src, good[site.File]) {
+			err = r.Settings.Misfit(tree)
+		}
+		if err != nil {
+			r.Settings = nil
+		}
 		return err
 	})
 	if r.Settings == nil {
@@ -69,6 +75,9 @@ func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
 	}
 	if prior != nil && bytes.Equal(r.good[site.File], prior.good[site.File]) {
 		r.Settings = prior.Settings
+	}
+	if err := r.Settings.MissingFolder(tree); err != nil && len(r.Problems) == 0 {
+		r.Problems = append(r.Problems, err.Error())
 	}
 	if err := r.find(); err != nil {
 		return nil, err
@@ -86,6 +95,12 @@ type reader struct {
 	bound    Binder
 	fallback files
 	refused  map[string]error // the files in found that could not be read
+}
+
+func newReader(root string, bound Binder, fallback files) *reader {
+	return &reader{root: root, bound: bound, fallback: fallback, refused: map[string]error{}, Setup: &Setup{
+		Models: map[string]*engine.Model{}, Memory: Memory{}, found: files{}, good: files{},
+	}}
 }
 
 // Dirs returns the site paths of the folders that hold configuration.
@@ -122,12 +137,16 @@ func (r *reader) find() error {
 			r.found[name], r.refused[name] = src, err
 		}
 	}
+	r.takeFingerprint()
+	return nil
+}
+
+func (r *reader) takeFingerprint() {
 	summary := strings.Join(r.Problems, "\n")
 	for _, name := range slices.Sorted(maps.Keys(r.found)) {
 		summary += fmt.Sprint(name, disk.Sum(r.found[name]), r.refused[name])
 	}
 	r.Fingerprint = string(disk.Sum([]byte(summary)))
-	return nil
 }
 
 // contentFiles finds the models and launchers that AEM exports as a folder
@@ -164,7 +183,9 @@ func (r *reader) parse(name string, err error, use func([]byte) error) {
 func (r *reader) parseAll() {
 	for _, name := range slices.Sorted(maps.Keys(r.found)) {
 		switch {
-		case name == site.File || isScript(name):
+		case name == site.File:
+		case isScript(name):
+			r.good[name] = r.found[name]
 		case strings.HasPrefix(name, site.WorkflowsDir+"/"):
 			r.parse(name, r.refused[name], func(src []byte) error { return r.addWorkflow(name, src) })
 		case ext(name) != ".xml":

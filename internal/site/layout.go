@@ -39,6 +39,8 @@ type section struct {
 	copies    []template // by index in Settings.Regions
 	region    template
 	anyRegion *regexp.Regexp
+
+	masterLine, regionLine int // in the settings
 }
 
 // Locate returns the place of a site path. It is false for skipped and reserved
@@ -216,6 +218,7 @@ func (p *parser) section(written layoutFile, where []string) (sec section, err e
 	if !sec.region.variesByRegion() {
 		return sec, p.doc.Errorf(region, "the path needs {region}, as in %s", exampleRegion)
 	}
+	sec.masterLine, sec.regionLine = p.doc.Line(master...), p.doc.Line(region...)
 	sec.master, sec.anyRegion = sec.master.in("", p.Language), sec.region.anyRegion()
 	for _, r := range p.s.Regions {
 		sec.copies = append(sec.copies, sec.region.in(r.Name, r.Language))

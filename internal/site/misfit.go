@@ -1,0 +1,243 @@
+package site
+
+import (
+	"fmt"
+	"io/fs"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/yamlfile"
+)
+
+// A Tree is a site's files, for comparing with its layout.
+type Tree struct {
+	Files  fs.FS
+	IsPage func(name string) bool // by its extension
+}
+
+// Misfit returns an error if the layout misses pages that the tree has, as
+// after a slip in a folder's name. A site with no content yet fits any layout.
+func (s *Settings) Misfit(tree Tree) error {
+	f := fitting{s, tree}
+	for i := range s.sections {
+		sec := &s.sections[i]
+		check := f.checkMasters
+		if f.holds(sec.master) {
+			check = f.checkCopies
+		}
+		if err := check(sec); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// MissingFolder is the part of Misfit that costs little while the masters'
+// folders exist: it finds one that lies under a name close to the layout's.
+func (s *Settings) MissingFolder(tree Tree) error {
+	f := fitting{s, tree}
+	for i := range s.sections {
+		sec := &s.sections[i]
+		if _, err := fs.Stat(tree.Files, inFS(sec.master.dir())); err == nil {
+			continue
+		}
+		if near, isSlip := f.nearestFolder(sec.master.dir()); isSlip {
+			return sec.noFolder(near)
+		}
+	}
+	return nil
+}
+
+type fitting struct {
+	*Settings
+	Tree
+}
+
+func inFS(name string) string { return path.Join(".", name) }
+
+func layoutError(line int, format string, args ...any) error {
+	return &yamlfile.Error{File: File, Line: line, Err: fmt.Errorf(format, args...)}
+}
+
+func (sec *section) noFolder(near string) error {
+	return layoutError(sec.masterLine, "the master's folder %s does not exist, and the nearest is %s; correct the layout, or make the folder", inFS(sec.master.dir()), inFS(near))
+}
+
+// builtFolders hold what generators make of the pages.
+var builtFolders = []string{"public", "_site", "build", "dist", "out"}
+
+// pagesIn yields the files below dir that are in a page's format.
+func (f fitting) pagesIn(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		// A folder that cannot be listed is for a scan to report.
+		_ = fs.WalkDir(f.Files, inFS(dir), func(name string, entry fs.DirEntry, err error) error {
+			name = path.Join("/", name)
+			switch {
+			case err != nil, name == dir:
+			case entry.IsDir() && (f.Skip(name, true) || f.Reserved(name) || slices.Contains(builtFolders, entry.Name()) && !f.leadsToPages(name)):
+				return fs.SkipDir
+			case !entry.IsDir() && f.IsPage(name) && !f.Skip(name, false) && !f.Reserved(name) && !yield(name):
+				return fs.SkipAll
+			}
+			return nil
+		})
+	}
+}
+
+// placed yields the pages that the layout gives to a template, with their places.
+func (f fitting) placed(t template) iter.Seq2[string, Place] {
+	return func(yield func(string, Place) bool) {
+		for name := range f.pagesIn(t.dir()) {
+			place, ok := f.Locate(name)
+			if !ok {
+				continue
+			}
+			if _, page := f.sectionOf(place); t.path(page, place.Ext) == name && !yield(name, place) {
+				return
+			}
+		}
+	}
+}
+
+func (f fitting) holds(t template) bool {
+	for range f.placed(t) {
+		return true
+	}
+	return false
+}
+
+// strayIn returns a page below dir that the layout leaves out, or "". A project's own files do not count.
+func (f fitting) strayIn(dir string) string {
+	for name := range f.pagesIn(dir) {
+		ofProject := repositoryFile().MatchString(path.Base(name)) || dir == "/" && weight(name) != proseWeight
+		if _, ok := f.Locate(name); !ok && !ofProject {
+			return name
+		}
+	}
+	return ""
+}
+
+// nearestFolder returns the existing folder that dir most likely stands for.
+// isSlip says that it is another than dir, and has pages that the layout leaves out.
+func (f fitting) nearestFolder(dir string) (near string, isSlip bool) {
+	near = "/"
+	parts := strings.Split(inFS(dir), "/")
+	for i, part := range parts {
+		entries, _ := fs.ReadDir(f.Files, inFS(near))
+		if part == "." || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == part }) {
+			near = path.Join(near, part)
+			continue
+		}
+		var others, complete []string // those with strays, and those that have the rest of the path too
+		rest := path.Join(parts[i+1:]...)
+		for _, e := range entries {
+			sibling := path.Join(near, e.Name())
+			if !e.IsDir() || f.strayIn(sibling) == "" {
+				continue
+			}
+			others = append(others, e.Name())
+			if rest != "" && f.strayIn(path.Join(sibling, rest)) != "" {
+				complete = append(complete, e.Name())
+			}
+		}
+		switch guess := yamlfile.Nearest(part, others); {
+		case guess != "":
+			near = path.Join(near, guess)
+		case len(complete) > 0:
+			near = path.Join(near, complete[0])
+		case near != "/" && slices.Contains(others, f.Language):
+			return path.Join(near, f.Language), true
+		case near != "/" && len(others) > 0:
+			return path.Join(near, others[0]), true
+		default:
+			return near, near != "/" && f.strayIn(near) != ""
+		}
+	}
+	return near, near != dir && f.strayIn(near) != ""
+}
+
+// checkMasters is for a section in which the layout finds no master.
+func (f fitting) checkMasters(sec *section) error {
+	dir := sec.master.dir()
+	near, isSlip := f.nearestFolder(dir)
+	if near != dir {
+		if isSlip {
+			return sec.noFolder(near)
+		}
+		return f.findMastersOfCopies(sec)
+	}
+	if stray := f.strayIn(dir); stray != "" {
+		return layoutError(sec.masterLine, "no master fits the layout, although the folder %s has pages such as %s; correct the layout's folder or extension, or ignore them", inFS(dir), stray[1:])
+	}
+	return nil
+}
+
+// findMastersOfCopies looks in the whole site for the master of one of the section's copies.
+func (f fitting) findMastersOfCopies(sec *section) error {
+	endings := map[string]bool{}
+	for _, t := range sec.copies {
+		for _, place := range f.placed(t) {
+			_, page := f.sectionOf(place)
+			endings["/"+page+"."+place.Ext] = true
+		}
+	}
+	for name := range f.pagesIn("/") {
+		if _, ok := f.Locate(name); !ok && endingIn(name, endings) != "" {
+			return sec.noFolder(strings.TrimSuffix(name, endingIn(name, endings)))
+		}
+	}
+	return nil
+}
+
+// endingIn returns the longest of endings, each of which starts with a slash, that name has, or "".
+func endingIn(name string, endings map[string]bool) string {
+	for i, c := range name {
+		if c == '/' && endings[name[i:]] {
+			return name[i:]
+		}
+	}
+	return ""
+}
+
+// checkCopies looks elsewhere for the copies of each region that has none where the layout says.
+func (f fitting) checkCopies(sec *section) error {
+	var lacking []int
+	for i, t := range sec.copies {
+		if !f.holds(t) {
+			lacking = append(lacking, i)
+		}
+	}
+	if len(lacking) == 0 {
+		return nil
+	}
+	endings := map[string]bool{}
+	for _, place := range f.placed(sec.master) {
+		_, page := f.sectionOf(place)
+		endings["/"+page+"."+place.Ext] = true
+	}
+	for name := range f.pagesIn("/") {
+		if place, ok := f.Locate(name); ok && place.Role == Regional {
+			continue
+		}
+		for _, i := range lacking {
+			region := f.Regions[i].Name
+			if looksLikeCopy(name, region, endings) {
+				return layoutError(sec.regionLine, "the layout looks for the copies of %s at %s, but they are in %s, as %s is; correct the layout, or move or ignore them",
+					region, sec.copies[i].path("{page}", "{ext}")[1:], inFS(path.Dir(name)), name[1:])
+			}
+		}
+	}
+	return nil
+}
+
+// looksLikeCopy reports whether a path ends as a master's does, and has a region's name as a folder or a suffix.
+func looksLikeCopy(name, region string, endings map[string]bool) bool {
+	ext := path.Ext(name)
+	if stem, ok := strings.CutSuffix(name, "."+region+ext); ok {
+		return endingIn(stem+ext, endings) != ""
+	}
+	_, below, ok := strings.Cut(name, "/"+region+"/")
+	return ok && endingIn("/"+below, endings) != ""
+}
