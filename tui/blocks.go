@@ -29,7 +29,7 @@ func differs(row *desk.Row) bool { return row.Changed || len(row.SourceDiff)+len
 // settled reports whether a block is a short property with nothing about it to decide.
 func settled(b block) bool {
 	const short = 40
-	if b.row == nil || b.row.Kind != desk.Property || flagged(b) || changed(b) || len(b.row.Source) == 0 || len(b.row.Target) == 0 {
+	if b.row == nil || b.row.Kind != desk.Property || b.row.Inherited || flagged(b) || changed(b) || len(b.row.Source) == 0 || len(b.row.Target) == 0 {
 		return false
 	}
 	both := b.row.Source.String() + b.row.Target.String()
@@ -62,7 +62,7 @@ func (r *review) arrange() {
 	case rawMaster:
 		r.blocks = rawBlocks(page.RawMaster, nil)
 	default:
-		r.blocks = rowBlocks(page, page.Compared && !r.whole)
+		r.blocks = rowBlocks(page, page.Compared && page.MovedFrom == "" && !r.whole)
 	}
 	r.at = max(slices.IndexFunc(r.blocks, func(b block) bool { return b.place+max(b.folded, 1+len(b.also)) > was.place }), 0)
 	if r.addedTo != "" && r.addedTo != page.Item.ID {

@@ -216,7 +216,7 @@ func (r *review) bindings() []binding {
 	keys = append(keys,
 		keyBack.to(r.leave).onlyIf(r.form == prose),
 		keyNextCheck.to(r.nextCheck).onlyIf(len(page.Item.Checks) > 0),
-		keyWhole.to(r.toggleWhole).as(either(r.whole, "changes only", "whole page")).onlyIf(page.Compared && r.form == prose),
+		keyWhole.to(r.toggleWhole).as(either(r.whole, "changes only", "whole page")).onlyIf(page.Compared && page.MovedFrom == "" && r.form == prose),
 		keyNextChange.to(r.nextChange).onlyIf(slices.ContainsFunc(r.blocks, changed) && r.form == prose),
 		keyRight.to(func() { r.turn(1) }).pair("→", "next page").onlyIf(r.inList()), keyLeft.to(func() { r.turn(-1) }),
 		keyRaw.to(func() { r.toggle(rawPage) }).onlyIf(r.form != rawPage),

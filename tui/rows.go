@@ -181,6 +181,9 @@ func (s setting) remarks(row *desk.Row, w int) []line {
 		}
 		return c
 	}), w)
+	if row.Inherited && len(row.Checks) == 0 {
+		lines = append(lines, hang(gap(2), put(accent, "inherited from the page's old address"), w)...)
+	}
 	lead := func(k key) line { return put(accent|bold, either(s.remediable, k.label, " ")+" ") }
 	offer := func(k key, label string, text desk.Text) {
 		if len(text) > 0 {

@@ -23,6 +23,8 @@ type Review struct {
 	// Compared says that an earlier revision was approved, and that the rows'
 	// Changed and diffs are against it.
 	Compared bool `json:"compared"`
+	// MovedFrom is the address that the page had, until it is approved at this one. Such a page is shown whole.
+	MovedFrom string `json:"movedFrom,omitempty"`
 	// Unaligned says that the rows pair source and translation by a guess.
 	Unaligned bool `json:"unaligned"`
 
@@ -108,6 +110,8 @@ type Row struct {
 	Origin Origin  `json:"origin"`
 	By     string  `json:"by"` // the person, the translator, or the memory's label
 	Checks []Check `json:"checks"`
+	// Inherited is set for a piece that the region wrote for the page at Review.MovedFrom.
+	Inherited bool `json:"inherited,omitempty"`
 
 	// Changed rows differ from the approved revision on either side. A diff is
 	// that side with its added and removed spans, or empty if it is unchanged.

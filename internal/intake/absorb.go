@@ -48,6 +48,9 @@ func (t *turn) parse(f *file) (*page.Page, error) {
 	if f.fault != nil {
 		return nil, f.fault
 	}
+	if err := t.refuseEmptied(f.data); err != nil {
+		return nil, err
+	}
 	parsed, err := t.Copies.Parse(f.path, f.data)
 	if err == nil {
 		_, _, err = t.Copies.Dates(t.p.Region, parsed)

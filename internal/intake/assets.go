@@ -39,6 +39,9 @@ func (t *turn) pin(p *page.Page) (assets []ledger.Asset, wants []string, err err
 			if f.fault != nil {
 				return nil, nil, f.fault
 			}
+			if err := t.refuseEmptiedAsset(f, place); err != nil {
+				return nil, nil, err
+			}
 			if f.hash != "" {
 				if !ledger.HasBytes(t.tx, f.hash) {
 					ledger.PutBytes(t.tx, f.data)
@@ -55,9 +58,14 @@ func (t *turn) pin(p *page.Page) (assets []ledger.Asset, wants []string, err err
 // An assetPlace is where an asset may lie, and where it then goes live.
 type assetPlace struct{ from, to string }
 
-// assetPlaces resolves an address. A copy that has no file of its own beside
-// it shows the one beside its master.
-func (t *turn) assetPlaces(address string) (places []assetPlace) {
+// assetPlaces returns the places of an address from which the page may take a file live.
+func (t *turn) assetPlaces(address string) []assetPlace {
+	return slices.DeleteFunc(t.resolveAddress(address), func(at assetPlace) bool { return !t.mayTake(at) })
+}
+
+// resolveAddress returns where an address may lead. A copy that has no file of
+// its own beside it shows the one beside its master.
+func (t *turn) resolveAddress(address string) (places []assetPlace) {
 	u, err := url.Parse(address)
 	if err != nil || u.Scheme != "" || u.Host != "" || u.Path == "" || len(address) > maxAddress || strings.ContainsAny(u.Path, "{\x00") {
 		return nil
@@ -74,7 +82,7 @@ func (t *turn) assetPlaces(address string) (places []assetPlace) {
 			places = append(places, assetPlace{path.Join(path.Dir(t.master.Path), u.Path), beside})
 		}
 	}
-	return slices.DeleteFunc(slices.Compact(places), func(at assetPlace) bool { return !t.mayBeAsset(at.from) || !t.mayBeAsset(at.to) })
+	return slices.Compact(places)
 }
 
 // mayBeAsset keeps a page from taking live another page, a hidden file, or one of signoff's own.

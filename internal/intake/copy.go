@@ -150,18 +150,23 @@ func (t *turn) roll(unfinished bool) error {
 		return err
 	}
 	head = t.head()
-	next, news, err := t.merged(head)
+	donor := t.donor()
+	base := head
+	if donor.ID != 0 {
+		base = donor
+	}
+	next, news, err := t.merged(base)
 	if err != nil {
 		return err
 	}
-	rev, events := ledger.Revision{Master: t.masterHead.ID, Cause: ledger.RolledOut}, watcher.Changed
+	rev, events := ledger.Revision{Master: t.masterHead.ID, Cause: ledger.RolledOut, Donor: donor.ID}, watcher.Changed
 	if t.p.Gone {
 		if err := t.interrupt("the page is back"); err != nil {
 			return err
 		}
 		t.comeBack()
 		events = watcher.Added
-	} else if !news && t.atRest(head, next.Page) {
+	} else if !news && donor.ID == 0 && t.atRest(head, next.Page) {
 		rev.SameAs = head.Standing()
 		return t.revise(next, rev, 0)
 	}

@@ -85,6 +85,9 @@ func (t *turn) edited(c merge.Copy, edit desk.Edit) (merge.Copy, error) {
 	by := t.By.Person
 	switch edit.Kind {
 	case desk.EditPage:
+		if err := t.refuseEmptied([]byte(edit.Text)); err != nil {
+			return c, err
+		}
 		typed, err := t.Copies.Parse(t.p.Path, []byte(edit.Text))
 		if err != nil {
 			return c, err

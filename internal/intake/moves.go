@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -8,16 +9,22 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/merge"
+	"github.com/signoff/signoff/internal/page"
 )
 
-const (
-	// alike is the share of its segments that a master keeps if it is moved and edited at once.
-	alike = 0.6
-	// maxComparisons bounds the search for such masters. Past it only unchanged ones are found.
-	maxComparisons = 20_000
-)
+// An end is a master at one end of a possible move.
+type end struct {
+	family, path string
+	hash         disk.Hash
+	// page is nil if only the same bytes make a move. That is so for a master
+	// whose deletion is on record: next week's page may well resemble last week's.
+	page *page.Page
+	// displaced is the other master that an arrival's address last had, if any.
+	displaced *page.Page
+}
 
 // findMoves pairs new masters with those that have vanished. It looks for
 // these itself, since a watcher reports a removal later than an arrival.
@@ -26,14 +33,17 @@ func (ps *pass) findMoves() error {
 		return nil
 	}
 	err := ps.DB.View(func(tx *store.Tx) error {
-		var arrivals []string
-		for _, name := range slices.Sorted(maps.Keys(ps.touched)) {
-			if files := ps.touched[name][""]; len(files) == 1 && files[0].fault == nil && ledger.GetMaster(tx, name).Head == 0 {
-				arrivals = append(arrivals, name)
-			}
+		arrivals := ps.arrivals(tx)
+		if len(arrivals) == 0 {
+			return nil
 		}
-		if len(arrivals) > 0 {
-			ps.pair(tx, arrivals, ps.vanished(tx))
+		for to, from := range pairMoves(arrivals, ps.vanished(tx)) {
+			switch {
+			case to.displaced == nil:
+				ps.moves[to.family] = from.family
+			case from.page != nil && likeness(to.page, from.page) >= likeness(to.page, to.displaced):
+				ps.replaced[to.family] = from.family
+			}
 		}
 		return nil
 	})
@@ -47,58 +57,153 @@ func (ps *pass) findMoves() error {
 	return ps.gather(left)
 }
 
-func (ps *pass) vanished(tx *store.Tx) (masters []ledger.Page) {
-	for name := range ledger.Masters(tx) {
-		if _, err := ps.folder.Stat(name); errors.Is(err, fs.ErrNotExist) {
-			if p, _ := ledger.PageAt(tx, name); p.Head != 0 && p.Family != "" && len(ps.touched[p.Family][""]) == 0 {
-				masters = append(masters, p)
-			}
-		}
-	}
-	return masters
+func likeness(a, b *page.Page) float64 {
+	return merge.NewSketch("", a).Likeness(merge.NewSketch("", b))
 }
 
-func (ps *pass) pair(tx *store.Tx, arrivals []string, vanished []ledger.Page) {
-	heads := map[ledger.PageID]ledger.Revision{}
-	for _, p := range vanished {
-		heads[p.ID] = ledger.GetRevision(tx, p.Head)
-	}
-	same := func(f *file, p ledger.Page) float64 {
-		switch {
-		case heads[p.ID].Hash != f.hash:
-			return 0
-		case path.Base(p.Path) == path.Base(f.path):
-			return 2
+// arrivals returns the masters that may have come from another address.
+func (ps *pass) arrivals(tx *store.Tx) (ends []*end) {
+	for family, slots := range ps.touched {
+		if len(slots[""]) != 1 || slots[""][0].fault != nil {
+			continue
 		}
-		return 1
-	}
-	similar := func(f *file, p ledger.Page) float64 {
-		now, err := ps.Copies.Parse(f.path, f.data)
-		was, wasErr := ps.Copies.Page(tx, heads[p.ID])
-		if err != nil || wasErr != nil || p.Gone { // next week's page may well resemble last week's
-			return 0
+		f, known := slots[""][0], ledger.GetMaster(tx, family)
+		head := ledger.GetRevision(tx, known.Head)
+		if head.Hash == f.hash {
+			continue
 		}
-		return merge.Similarity(was, now)
-	}
-	for round, score := range []func(*file, ledger.Page) float64{same, similar} {
-		if round > 0 && len(arrivals)*len(vanished) > maxComparisons {
-			return
-		}
-		arrivals = slices.DeleteFunc(arrivals, func(name string) bool {
-			best, most := -1, 0.0
-			for i, p := range vanished {
-				if path.Ext(p.Family) != path.Ext(name) {
-					continue
-				}
-				if s := score(ps.touched[name][""][0], p); s >= alike && s > most {
-					best, most = i, s
-				}
+		e := &end{family: family, path: f.path, hash: f.hash}
+		e.page, _ = ps.Copies.Parse(f.path, f.data) // its turn says why it cannot be read
+		if head.ID != 0 {
+			e.displaced, _ = ps.Copies.Page(tx, head)
+			if e.page == nil || e.displaced == nil || !known.Gone && !isOverwritten(e.displaced, e.page) {
+				continue
 			}
-			if best >= 0 {
-				ps.moves[name] = vanished[best].Family
-				vanished = slices.Delete(vanished, best, best+1)
-			}
-			return best >= 0
-		})
+		}
+		ends = append(ends, e)
 	}
+	return ends
+}
+
+// isOverwritten reports whether a save is another page, and no edit: it keeps none of the segments.
+func isOverwritten(was, now *page.Page) bool {
+	return len(now.Segments) > 0 && merge.Similarity(was, now) == 0 && likeness(was, now) < merge.Alike
+}
+
+// vanished returns the masters that have no file.
+func (ps *pass) vanished(tx *store.Tx) (ends []*end) {
+	for name := range ledger.Masters(tx) {
+		if _, err := ps.folder.Stat(name); !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		p, _ := ledger.PageAt(tx, name)
+		if p.Head == 0 || p.Family == "" || len(ps.touched[p.Family][""]) > 0 {
+			continue
+		}
+		head := ledger.GetRevision(tx, p.Head)
+		e := &end{family: p.Family, path: p.Path, hash: head.Hash}
+		if !p.Gone {
+			e.page, _ = ps.Copies.Page(tx, head)
+		}
+		ends = append(ends, e)
+	}
+	return ends
+}
+
+// pairMoves returns the vanished master that each arrival was, if any.
+func pairMoves(arrivals, vanished []*end) map[*end]*end {
+	m := moves{arrivals: arrivals, vanished: vanished, from: map[*end]*end{}, taken: map[*end]bool{}}
+	for _, ends := range [][]*end{arrivals, vanished} {
+		slices.SortFunc(ends, func(a, b *end) int { return cmp.Compare(a.path, b.path) })
+	}
+	m.pairWithin(
+		func(e *end) string { return path.Ext(e.family) + string(e.hash) },
+		func(e *end) merge.Sketch { return merge.NewSketch(e.path, nil) })
+	m.pairWithin(
+		func(e *end) string {
+			if e.page == nil {
+				return ""
+			}
+			return path.Ext(e.family)
+		},
+		func(e *end) merge.Sketch { return merge.NewSketch(e.path, e.page) })
+	m.pairByFolder()
+	return m.from
+}
+
+type moves struct {
+	arrivals, vanished []*end
+	from               map[*end]*end // by arrival
+	taken              map[*end]bool // both ends of each pair
+}
+
+func (m moves) pair(to, from *end) {
+	m.from[to], m.taken[to], m.taken[from] = from, true, true
+}
+
+// pairWithin pairs the free ends that are of one group. The group "" is left out.
+func (m moves) pairWithin(groupOf func(*end) string, sketch func(*end) merge.Sketch) {
+	grouped := func(ends []*end) map[string][]*end {
+		groups := map[string][]*end{}
+		for _, e := range ends {
+			if group := groupOf(e); group != "" && !m.taken[e] {
+				groups[group] = append(groups[group], e)
+			}
+		}
+		return groups
+	}
+	sketches := func(ends []*end) (all []merge.Sketch) {
+		for _, e := range ends {
+			all = append(all, sketch(e))
+		}
+		return all
+	}
+	olds := grouped(m.vanished)
+	for group, news := range grouped(m.arrivals) {
+		if len(olds[group]) == 0 {
+			continue
+		}
+		for to, from := range merge.Predecessors(sketches(news), sketches(olds[group])) {
+			m.pair(news[to], olds[group][from])
+		}
+	}
+}
+
+// pairByFolder pairs the masters that went with their neighbours and kept their names, however much they changed.
+func (m moves) pairByFolder() {
+	formerly := map[string]string{} // by new folder
+	for _, to := range m.arrivals {
+		from := m.from[to]
+		if from == nil {
+			continue
+		}
+		for now, was := to.path, from.path; now != was && path.Base(now) == path.Base(was); {
+			now, was = path.Dir(now), path.Dir(was)
+			formerly[now] = was
+		}
+	}
+	free := map[string]*end{}
+	for _, e := range m.vanished {
+		if e.page != nil {
+			free[e.path] = e
+		}
+	}
+	for _, to := range m.arrivals {
+		for dir := path.Dir(to.path); dir != "/" && !m.taken[to] && to.displaced == nil; dir = path.Dir(dir) {
+			was, moved := formerly[dir]
+			if from := free[path.Join(was, to.path[len(dir):])]; moved && from != nil && !m.taken[from] {
+				m.pair(to, from)
+			}
+		}
+	}
+}
+
+// donor returns the revision whose wording a copy takes over because its
+// master's place was taken by another master, or the zero one.
+func (t *turn) donor() ledger.Revision {
+	from, replaced := t.replaced[t.p.Family]
+	if !replaced || t.saved {
+		return ledger.Revision{}
+	}
+	return ledger.GetRevision(t.tx, ledger.GetFamily(t.tx, from)[t.p.Region].Head)
 }

@@ -35,6 +35,8 @@ type pass struct {
 	touched map[string]map[string][]*file // by family and region, the files that are there
 	moves   map[string]string             // the family that each moved one was
 	commits map[string]git.Commit
+	// replaced has, for each family whose master was replaced by a moved one, the family of that one.
+	replaced map[string]string
 
 	report desk.SyncReport
 	topics []string // of the pages that had a turn
@@ -49,7 +51,8 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 	ps := &pass{
 		Intake: in, Request: r, ctx: ctx, config: config, settings: config.Settings,
 		files: map[string]*file{}, assets: map[string]*file{}, touched: map[string]map[string][]*file{}, moves: map[string]string{},
-		report: desk.SyncReport{Changed: []string{}, Copies: []string{}, Failures: []string{}},
+		replaced: map[string]string{},
+		report:   desk.SyncReport{Changed: []string{}, Copies: []string{}, Failures: []string{}},
 	}
 	if err := in.DB.View(func(tx *store.Tx) error { ps.site = ledger.GetSite(tx); return nil }); err != nil {
 		return nil, err

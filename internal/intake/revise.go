@@ -13,6 +13,12 @@ func (t *turn) revise(next merge.Copy, rev ledger.Revision, events watcher.Event
 	if rev.Assets, t.p.Wants, err = t.pin(next.Page); err != nil {
 		return err
 	}
+	rev.Withheld = t.withheld(next.Page)
+	if t.p.IsMaster() { // a copy's reviewer has them as findings
+		for _, cause := range rev.Withheld {
+			t.report.Skipped = append(t.report.Skipped, t.p.Path[1:]+": "+cause)
+		}
+	}
 	entry := ledger.Entry{}
 	if rev.Cause == ledger.Moved {
 		entry.Comment = "from " + t.movedFrom

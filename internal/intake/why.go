@@ -71,7 +71,10 @@ func (ps *pass) preview(p ledger.Page, master ledger.Revision) (parsed *page.Pag
 	if f.hash == "" {
 		return nil, cmp.Or(note, "there is no such file yet")
 	}
-	parsed, err := (&turn{pass: ps, p: p}).parse(f)
+	err := ps.DB.View(func(tx *store.Tx) (err error) {
+		parsed, err = (&turn{pass: ps, tx: tx, p: p}).parse(f)
+		return err
+	})
 	switch {
 	case err != nil:
 		return nil, err.Error()

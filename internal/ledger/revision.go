@@ -28,6 +28,11 @@ type Revision struct {
 	// SameAs is set where the master changed and nothing of the copy did, to
 	// the earlier revision whose verdicts and release this one shares.
 	SameAs RevisionID `json:"sameAs,omitempty"`
+	// Donor is set where the wording comes from a revision of another page,
+	// whose master took the place of this page's.
+	Donor RevisionID `json:"donor,omitempty"`
+	// Withheld says why each file that the page names, and that exists, is not among Assets.
+	Withheld []string `json:"withheld,omitempty"`
 
 	Cause  Event     `json:"cause"`
 	Actor  string    `json:"actor"`

@@ -39,7 +39,7 @@ func TestChecksOfAnEditedCopy(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			copied, s := edited(t, translated(t), c.edit...), settings(t, c.settings)
 			rowsOf(t, copied, nil, s, "fr")
-			expect(t, said(Checks(copied, s, "fr")), c.want...)
+			expect(t, said(Checks(copied, Background{}, s, "fr")), c.want...)
 		})
 	}
 }
@@ -48,42 +48,42 @@ func TestTextThatNobodyTranslatedRaisesNoNoise(t *testing.T) {
 	const master = "Spend €1,299 or more and get a gift card for all of the family.\n"
 	s := settings(t, "glossary: {terms: {gift card: {fr: carte cadeau}}}")
 	pending := untranslated(t, master)
-	if got := Checks(pending, s, "fr"); len(got) != 1 || got[0].Check != "untranslated" || got[0].Level != "block" || got[0].Line != 1 {
+	if got := Checks(pending, Background{}, s, "fr"); len(got) != 1 || got[0].Check != "untranslated" || got[0].Level != "block" || got[0].Line != 1 {
 		t.Errorf("pending: %q", said(got))
 	}
 	source := strings.TrimSpace(master)
 	pseudo, _ := merge.Translate(pending, toFrench(t), map[string]merge.Answer{source: {XML: "⟦" + source + "⟧", Wording: merge.Pseudo}})
-	expect(t, said(Checks(pseudo, settings(t, "translator: pseudo\nglossary: {terms: {gift card: {fr: carte cadeau}}}"), "fr")))
-	expect(t, said(Checks(pseudo, s, "fr")),
+	expect(t, said(Checks(pseudo, Background{}, settings(t, "translator: pseudo\nglossary: {terms: {gift card: {fr: carte cadeau}}}"), "fr")))
+	expect(t, said(Checks(pseudo, Background{}, s, "fr")),
 		`1 block untranslated: this is pseudo text from a dry run; edit it, or have it translated with "signoff reset"`)
 }
 
 func TestABarePriceThatWasCopiedOnlyWarns(t *testing.T) {
-	expect(t, said(Checks(untranslated(t, "€1,299\n"), settings(t, ""), "fr")),
+	expect(t, said(Checks(untranslated(t, "€1,299\n"), Background{}, settings(t, ""), "fr")),
 		"1 warn number: €1,299 is a different amount in this language, where points and commas change places")
 }
 
 func TestAnUnalignedPageIsCheckedAsAWhole(t *testing.T) {
 	s, c := settings(t, ""), translated(t)
 	moved := replaced(t, c.Page, delivery+"\n\n", "", "## Cette", delivery+"\n\n## Cette")
-	expect(t, said(Checks(merge.Unaligned(c.Master, moved), s, "fr")))
+	expect(t, said(Checks(merge.Unaligned(c.Master, moved), Background{}, s, "fr")))
 
 	wrong := merge.Unaligned(c.Master, replaced(t, moved, "50 €", "60 €", "/fr/stores/", "/fr/shops/"))
 	rowsOf(t, wrong, nil, s, "fr")
-	expect(t, said(Checks(wrong, s, "fr")),
+	expect(t, said(Checks(wrong, Background{}, s, "fr")),
 		"0 warn link: /fr/stores/ is missing, /fr/shops/ is new",
 		"7 block number: €50 is missing, 60 € is new")
 }
 
 func TestAPageWithNoMasterIsCheckedForItsLanguage(t *testing.T) {
 	c := merge.Unaligned(nil, parse(t, "Moins 30 % sur tout.\n\nDelivery is free on all of your orders.\n"))
-	expect(t, said(Checks(c, settings(t, ""), "fr")), "3 warn language: this is still in English")
-	expect(t, said(Checks(merge.Unaligned(nil, parse(t, sale)), settings(t, ""), "")))
+	expect(t, said(Checks(c, Background{}, settings(t, ""), "fr")), "3 warn language: this is still in English")
+	expect(t, said(Checks(merge.Unaligned(nil, parse(t, sale)), Background{}, settings(t, ""), "")))
 }
 
 func BenchmarkChecks(b *testing.B) {
 	c, s := translated(b), settings(b, "glossary: {keep: [Wrenmoor], terms: {store: {fr: magasin}}}")
 	for b.Loop() {
-		Checks(c, s, "fr")
+		Checks(c, Background{}, s, "fr")
 	}
 }

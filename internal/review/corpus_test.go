@@ -32,11 +32,11 @@ func TestCorpus(t *testing.T) {
 				t.Errorf("%s differs from itself: %q", name, told(rows, changed))
 			}
 			if other != nil {
-				if was, want := formerLetters(rowsOf(t, c, other, s, region.Name)), formerLetters(Rows(*other, nil, s, region.Name)); was != want {
+				if was, want := formerLetters(rowsOf(t, c, other, s, region.Name)), formerLetters(Rows(*other, Background{}, nil, s, region.Name)); was != want {
 					t.Errorf("%s: the diffs account for %d letters of %d", name, was, want)
 				}
 			}
-			checks := Checks(c, s, region.Name)
+			checks := Checks(c, Background{}, s, region.Name)
 			if pages++; slices.ContainsFunc(checks, func(c desk.Check) bool { return c.Level == desk.Block }) {
 				blocked++
 			}

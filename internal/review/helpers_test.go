@@ -154,7 +154,7 @@ func expect(t *testing.T, got []string, want ...string) {
 // rowsOf returns Rows, having checked what must hold of any copy.
 func rowsOf(t testing.TB, c merge.Copy, approved *merge.Copy, s *site.Settings, region string) []desk.Row {
 	t.Helper()
-	rows := Rows(c, approved, s, region)
+	rows := Rows(c, Background{}, approved, s, region)
 	var checks []desk.Check
 	var lines, segments []int
 	for _, r := range rows {
@@ -173,7 +173,7 @@ func rowsOf(t testing.TB, c merge.Copy, approved *merge.Copy, s *site.Settings, 
 			t.Errorf("Changed is wrong: %+v", r)
 		}
 	}
-	if want := Checks(c, s, region); want == nil || !slices.Equal(checks, want) {
+	if want := Checks(c, Background{}, s, region); want == nil || !slices.Equal(checks, want) {
 		t.Errorf("the rows have %q, the page %q", said(checks), said(want))
 	}
 	if len(lines) != len(c.Page.Blocks()) || !slices.IsSorted(lines) || len(segments) != len(c.Page.Segments) || !slices.IsSorted(segments) {

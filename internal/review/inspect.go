@@ -23,7 +23,7 @@ type inspection struct {
 	absorbed map[*pair]bool
 }
 
-func (sh *sheet) inspect(s *site.Settings, region string) {
+func (sh *sheet) inspect(b Background, s *site.Settings, region string) {
 	sh.flag()
 	sh.flagPseudo(s, region)
 	spoken := sh.language(s, region)
@@ -41,6 +41,7 @@ func (sh *sheet) inspect(s *site.Settings, region string) {
 		in.strays()
 	}
 	in.localLanguage()
+	sh.applyBackground(b, s, region)
 
 	sh.whole.level(s, 0)
 	line := 0

@@ -13,10 +13,10 @@ import (
 // Checks returns what deserves a look in a copy of the region, at the levels
 // that the settings give: first what is about the whole page, then the rest in
 // the page's order. It never returns nil.
-func Checks(c merge.Copy, s *site.Settings, region string) []desk.Check {
+func Checks(c merge.Copy, b Background, s *site.Settings, region string) []desk.Check {
 	// On an unaligned page no check rests on the pairs, so none are guessed.
 	sh := newSheet(c, false)
-	sh.inspect(s, region)
+	sh.inspect(b, s, region)
 	checks := append([]desk.Check{}, sh.whole.checks...)
 	for _, p := range sh.pairs {
 		checks = append(checks, p.checks...)
@@ -30,9 +30,9 @@ func Checks(c merge.Copy, s *site.Settings, region string) []desk.Check {
 //
 // Whatever is about the whole page is on a first row, of kind Property, with no
 // line and no segment.
-func Rows(c merge.Copy, approved *merge.Copy, s *site.Settings, region string) []desk.Row {
+func Rows(c merge.Copy, b Background, approved *merge.Copy, s *site.Settings, region string) []desk.Row {
 	sh := newSheet(c, true)
-	sh.inspect(s, region)
+	sh.inspect(b, s, region)
 	rows := make([]desk.Row, len(sh.pairs))
 	for i, p := range sh.pairs {
 		rows[i] = sh.row(p)

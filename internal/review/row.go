@@ -31,6 +31,7 @@ func (sh *sheet) row(p *pair) desk.Row {
 	row := emptyRow(cmp.Or(p.target, p.source))
 	row.Source, row.Target = append(row.Source, p.source.text()...), append(row.Target, p.target.text()...)
 	row.Checks, row.CanKeep = append(row.Checks, p.checks...), len(p.flags) > 0
+	row.Inherited = p.inherited
 	if p.target != nil {
 		row.Line = p.target.Line
 	}

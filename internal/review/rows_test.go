@@ -93,7 +93,7 @@ func TestAConflictShowsBothSourcesAndAProposal(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, said(Checks(kept, s, "fr")), "9 block number: 40% is missing, 30 % is new")
+	expect(t, said(Checks(kept, Background{}, s, "fr")), "9 block number: 40% is missing, 30 % is new")
 
 	gone := rolled(t, own, "Save **30%** on all summer clothing until Sunday.\n\n", "")
 	rows := rowsOf(t, gone, &own, s, "fr")
@@ -117,8 +117,8 @@ func TestAnOutdatedPageShowsItsMastersDiff(t *testing.T) {
 			t.Fatalf("%+v", r)
 		}
 		kept, err := merge.Keep(c, r.Segment, "fr1")
-		if err != nil || len(Checks(kept, s, "fr")) > 0 {
-			t.Errorf("after keeping: %q, %v", said(Checks(kept, s, "fr")), err)
+		if err != nil || len(Checks(kept, Background{}, s, "fr")) > 0 {
+			t.Errorf("after keeping: %q, %v", said(Checks(kept, Background{}, s, "fr")), err)
 		}
 	}
 }
@@ -136,7 +136,7 @@ func TestAPageWithNoMaster(t *testing.T) {
 	c := edited(t, approved, "Un texte.", "Un bon texte.", "\nUn autre.\n", "")
 	expect(t, told(rowsOf(t, c, &approved, settings(t, ""), "fr"), nil),
 		"1 heading | Mentions", "3 paragraph | Un {+bon +}texte.", "0 paragraph | [-Un autre.-]")
-	if rows := Rows(merge.Unaligned(nil, parse(t, "")), nil, settings(t, ""), "fr"); rows == nil || len(rows) > 0 {
+	if rows := Rows(merge.Unaligned(nil, parse(t, "")), Background{}, nil, settings(t, ""), "fr"); rows == nil || len(rows) > 0 {
 		t.Errorf("an empty page has %#v", rows)
 	}
 }

@@ -13,6 +13,7 @@ type pair struct {
 	source, target *piece
 	checks         []desk.Check
 	flags          []string // the names of the checks that keeping its wording settles
+	inherited      bool     // the target is the region's own, and came from another address
 }
 
 // A sheet is a copy as pairs, in the page's order. Each piece of either page

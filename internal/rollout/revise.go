@@ -62,5 +62,5 @@ func (c *Copies) Revise(tx *store.Tx, p *ledger.Page, next merge.Copy, rev ledge
 
 // Successor returns a revision that pins what rev does, for Revise.
 func Successor(rev ledger.Revision, cause ledger.Event, actor string) ledger.Revision {
-	return ledger.Revision{Master: rev.Master, Assets: rev.Assets, Cause: cause, Actor: actor}
+	return ledger.Revision{Master: rev.Master, Assets: rev.Assets, Withheld: rev.Withheld, Cause: cause, Actor: actor}
 }

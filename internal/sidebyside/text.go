@@ -90,6 +90,9 @@ func (p printer) checks(indent string, checks []desk.Check) {
 
 // under writes what goes below a row.
 func (p printer) under(indent string, row desk.Row) {
+	if row.Inherited {
+		p.hang(indent, "inherited")
+	}
 	if len(row.Previous) > 0 {
 		p.hang(indent+"before: ", marked(row.Previous))
 	}

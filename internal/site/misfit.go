@@ -43,7 +43,8 @@ func (s *Settings) MissingFolder(tree Tree) error {
 		if _, err := fs.Stat(tree.Files, inFS(sec.master.dir())); err == nil {
 			continue
 		}
-		if near, isSlip := f.nearestFolder(sec.master.dir()); isSlip {
+		near, isSlip := f.nearestFolder(sec.master.dir())
+		if isSlip && yamlfile.Nearest(sec.master.dir(), []string{near}) != "" {
 			return sec.noFolder(near)
 		}
 	}

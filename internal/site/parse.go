@@ -126,7 +126,7 @@ func (p *parser) required() (err error) {
 	return err
 }
 
-var checkNames = []string{"untranslated", "markup", "conflict", "outdated", "number", "link", "glossary", "length", "language"}
+var checkNames = []string{"untranslated", "markup", "conflict", "outdated", "number", "link", "glossary", "length", "language", "inherited", "asset"}
 
 func (p *parser) checks() error {
 	p.s.Checks = map[string]Level{}

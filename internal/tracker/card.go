@@ -76,9 +76,14 @@ func (t *Tracker) Inspect(tx *store.Tx, c *ledger.Card) error {
 	if c.Item.Region == "" || c.Item.TakeDown || c.Item.Kind == desk.FailureItem {
 		return nil
 	}
-	loaded, err := t.Copies.Load(tx, ledger.GetRevision(tx, c.Revision))
+	rev := ledger.GetRevision(tx, c.Revision)
+	loaded, err := t.Copies.Load(tx, rev)
+	if err != nil {
+		return err
+	}
+	background, err := t.Background(tx, rev)
 	if err == nil {
-		c.Item.Checks = review.Checks(loaded, t.Setup.Settings(), c.Item.Region)
+		c.Item.Checks = review.Checks(loaded, background, t.Setup.Settings(), c.Item.Region)
 	}
 	return err
 }

@@ -100,15 +100,16 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		if loaded, err := s.Copies.Load(tx, before); err == nil {
 			approved, baseline, out.Compared = &loaded, before, true
 		}
-		if before.Path != rev.Path {
-			out.Rows = append(out.Rows, changedRow("address", before.Path, rev.Path))
-		}
 	}
-	out.Rows = append(out.Rows, review.Rows(shown, approved, settings, p.Region)...)
+	background, err := s.noteMove(tx, rev, &out)
+	if err != nil {
+		return out, err
+	}
+	out.Rows = append(out.Rows, review.Rows(shown, background, approved, settings, p.Region)...)
 	if out.Rejection != nil && !out.Compared && p.Rejected < rev.Standing() && !c.Item.TakeDown {
 		baseline = ledger.GetRevision(tx, p.Rejected)
 		if rejected, err := s.Copies.Load(tx, baseline); err == nil {
-			out.Rows = worddiff.Rows(review.Rows(rejected, nil, settings, p.Region), out.Rows)
+			out.Rows = worddiff.Rows(review.Rows(rejected, review.Background{}, nil, settings, p.Region), out.Rows)
 		}
 	}
 	out.Rows = append(out.Rows, assetRows(tx, rev, baseline)...)
@@ -118,7 +119,7 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		}
 	}
 	if c.ID == 0 && !p.IsMaster() {
-		out.Item.Checks = review.Checks(shown, settings, p.Region)
+		out.Item.Checks = review.Checks(shown, background, settings, p.Region)
 	}
 	return out, nil
 }

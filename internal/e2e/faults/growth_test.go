@@ -125,7 +125,7 @@ func pageOf(extension, head, section, tail string) func(testing.TB, int) func() 
 			first = translate(first)
 			next, _, err := merge.Roll(first, parse(strings.ReplaceAll(src, "30%", "40%")), target)
 			ok(t, err)
-			review.Rows(translate(next), &first, settings, "fr")
+			review.Rows(translate(next), review.Background{}, &first, settings, "fr")
 		}
 	}
 }

@@ -1,0 +1,65 @@
+package site
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Kinds of file, by extension.
+var (
+	// displayed files are what a browser shows as part of a page.
+	displayed = strings.Fields(`.png .apng .jpg .jpeg .jfif .gif .svg .webp .avif .heic .jxl .ico .bmp .tif .tiff .pdf .css
+		.mp4 .m4v .webm .mov .ogv .mp3 .m4a .ogg .opus .wav .flac .vtt .woff .woff2 .ttf .otf .eot .webmanifest`)
+	downloads = strings.Fields(".docx .xlsx .pptx .csv .ics .epub")
+	private   = strings.Fields(".db .sqlite .sql .bak .pem .key .p12 .pfx .env")
+)
+
+// IsDisplayed reports whether a file is a picture, a recording, a font, a style sheet or a PDF.
+func IsDisplayed(name string) bool {
+	return slices.Contains(displayed, strings.ToLower(path.Ext(name)))
+}
+
+// AssetRefusal says why the file at a site path may not go live with a page,
+// with the remedy, or is "". A folder of pages or assets may hold any kind of
+// file. A folder that also holds other things, as the site's root does, gives
+// only the kinds that cannot be a backup, a package, a key or a program.
+func (s *Settings) AssetRefusal(name string) string {
+	ext := strings.ToLower(path.Ext(name))
+	switch {
+	case s.Reserved(name):
+		return "it is one of signoff's own files; remove the reference"
+	case s.Skip(name, false):
+		return "it is hidden or ignored; rename it, or change ignore in " + File
+	case slices.Contains(private, ext):
+		return "it may be a backup or a key; remove the reference"
+	}
+	folders := s.Dirs()
+	for _, dir := range s.Assets {
+		folders = append(folders, path.Join("/", dir))
+	}
+	if slices.ContainsFunc(folders, func(dir string) bool { return dir != "/" && within(name, dir) }) {
+		return ""
+	}
+	// content/dam lies beside content/en and content/fr.
+	besidePages := slices.ContainsFunc(s.Dirs(), func(dir string) bool { return dir != "/" && within(name, topFolder(dir)) })
+	atRoot := slices.Contains(folders, "/")
+	if IsDisplayed(name) && (atRoot || besidePages) || besidePages && slices.Contains(downloads, ext) {
+		return ""
+	}
+	cause := "it is outside the folders of the pages and assets"
+	if atRoot || besidePages {
+		cause = "a file of its kind needs a folder that is only for pages or assets"
+	}
+	remedy := "move it into a folder that assets in " + File + " names"
+	if i := slices.IndexFunc(s.Assets, func(dir string) bool { return dir != "." }); i >= 0 {
+		remedy = fmt.Sprintf("move it into %s, or another folder that assets in %s names", s.Assets[i], File)
+	}
+	return cause + "; " + remedy
+}
+
+func topFolder(dir string) string {
+	top, _, _ := strings.Cut(dir[1:], "/")
+	return "/" + top
+}
