@@ -1,13 +1,19 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, misspell, nilerr, revive, unconvert, unparam]
+  enable: [bodyclose, depguard, errorlint, forbidigo, misspell, nilerr, revive, unconvert, unparam]
   exclusions:
     presets: [std-error-handling]
     rules:
       # Tests hold text in many languages, and may use any floor.
       - {path: _test\.go, linters: [depguard, misspell]}
+      # The one writer of what is live.
+      - {path: ^internal/publish/, linters: [forbidigo]}
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - {pattern: ^ledger\.(PutLive|NextChange)$, msg: only package publish writes what is live}
     depguard:
       rules:
         # The floors of docs/architecture.md. Each rule keeps one floor from all those below it.
@@ -46,7 +52,7 @@ linters:
           files:
             - *floor-0
             - *floor-1
-            - &floor-2 "**/{merge,check,review,worddiff,aem,script,translator,courier,vault,packages,diagram,sidebyside,scaffold,diagram/describe}/*.go"
+            - &floor-2 "**/{merge,check,review,worddiff,aem,script,translator,courier,vault,packages,diagram,sidebyside,scaffold,diagram/describe,record}/*.go"
           deny:
             - pkg: github.com/signoff/signoff/internal/ledger
             - pkg: github.com/signoff/signoff/internal/setup
@@ -70,7 +76,7 @@ linters:
             - *floor-1
             - *floor-2
             - *floor-3
-            - &floor-4 "**/{rollout,translate,tracker,publish,campaign,standing,notify}/*.go"
+            - &floor-4 "**/{approval,gate,recorder,rollout,translate,tracker,publish,campaign,standing,notify}/*.go"
           deny:
             - pkg: github.com/signoff/signoff/internal/intake
             - pkg: github.com/signoff/signoff/internal/steps

@@ -104,6 +104,7 @@ type Start struct {
 	Key       string
 	Initiator string
 	Metadata  Metadata
+	Note      string // for its first item
 }
 
 // Start creates an instance and moves it on as far as the transaction can. It
@@ -120,7 +121,7 @@ func (e *Engine) Start(tx *store.Tx, s Start) (Instance, error) {
 	if s.Key != "" {
 		live.Put(tx, liveKey(s.Key, r.Model), store.ID(r.ID))
 	}
-	err = r.drive(begun{})
+	err = r.drive(begun{s.Note})
 	return r.Instance, err
 }
 
@@ -176,6 +177,17 @@ func (e *Engine) Reopen(tx *store.Tx, id InstanceID, also []string, set Metadata
 
 // Poll has an instance's waiting external steps polled now.
 func (e *Engine) Poll(tx *store.Tx, id InstanceID) error { return e.send(tx, id, nudged{}) }
+
+// Polls reports whether an instance, or a child of it, waits at an external step with this name.
+func (e *Engine) Polls(tx *store.Tx, id InstanceID, step string) bool {
+	for _, s := range family(tx, id) {
+		m, err := e.model(tx, s.Version)
+		if err == nil && s.token(func(t *token) bool { return t.Phase == polling && m.Node(t.Node).Run == step }) != nil {
+			return true
+		}
+	}
+	return false
+}
 
 // PollAll has every waiting external step polled now.
 func (e *Engine) PollAll(tx *store.Tx) { e.queue.Hasten(tx, pollLane) }

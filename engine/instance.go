@@ -55,15 +55,16 @@ type Instance struct {
 	Root    InstanceID `json:"root,omitempty"`    // its own id for a root
 	Subject string     `json:"subject,omitempty"` // the root's Key, and the topic of its tasks
 
-	State   State     `json:"state"`
-	Paused  bool      `json:"paused,omitempty"`
-	Stage   string    `json:"stage,omitempty"` // the last that it entered
-	At      []string  `json:"at,omitempty"`    // the ids of the nodes that hold its tokens
-	Step    string    `json:"step,omitempty"`  // the title of the step that it is at
-	Items   []ItemID  `json:"items,omitempty"` // its open work items
-	Cause   string    `json:"cause,omitempty"` // why it failed or was aborted
-	Started time.Time `json:"started"`
-	Ended   time.Time `json:"ended,omitzero"`
+	State    State     `json:"state"`
+	Paused   bool      `json:"paused,omitempty"`
+	Stage    string    `json:"stage,omitempty"` // the last that it entered
+	At       []string  `json:"at,omitempty"`    // the ids of the nodes that hold its tokens
+	Step     string    `json:"step,omitempty"`  // the title of the step that it is at
+	Items    []ItemID  `json:"items,omitempty"` // its open work items
+	Cause    string    `json:"cause,omitempty"` // why it failed or was aborted
+	Attended bool      `json:"-"`               // it has come to people
+	Started  time.Time `json:"started"`
+	Ended    time.Time `json:"ended,omitzero"`
 }
 
 const (
@@ -88,6 +89,7 @@ func (s state) whole() state {
 	if s.At, s.Items = nil, nil; s.Parent == 0 {
 		s.Root, s.Subject = s.ID, s.Key
 	}
+	s.Attended = s.FirstHuman != ""
 	for _, t := range s.Tokens {
 		if s.Items = append(s.Items, t.items()...); !slices.Contains(s.At, t.Node) {
 			s.At = append(s.At, t.Node)

@@ -58,7 +58,7 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 	c.publisher.Recounted(tx, id)
 	view := standing.View{Tx: tx, Settings: c.setup.Settings()}
 	approved := func(member standing.Copy) bool {
-		if next := member.Page.Next; next != nil {
+		if next := member.Live.Next; next != nil {
 			if _, rejected := ledger.GetRevision(tx, next.Revision).Rejection(); rejected {
 				return false
 			}
@@ -84,7 +84,7 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 		if pages++; !view.IsLive(member) {
 			return false
 		}
-		if !state.Announced && member.Page.Current.Basis == ledger.Reviewed {
+		if !state.Announced && member.Live.Current.Basis == ledger.Reviewed {
 			authors = append(authors, c.notifier.Author(tx, member.Head))
 		}
 		return true
@@ -112,10 +112,6 @@ func (c *Campaigner) Launch(tx *store.Tx, id string, entry ledger.Entry) {
 
 func (c *Campaigner) free(tx *store.Tx, id string) {
 	for _, p := range slices.Collect(ledger.Held(tx, id)) {
-		if p.Next.Hold = ""; publish.CampaignOf(tx, p) != id {
-			c.publisher.Cancel(tx, &p, "it has left the campaign "+id)
-		}
-		c.publisher.Keep(tx, &p)
-		ledger.PutPage(tx, &p)
+		c.publisher.EndHold(tx, p, id)
 	}
 }

@@ -65,7 +65,7 @@ func (c *Chores) sitemap(_ context.Context, call engine.Call) (engine.Record, er
 	var urls []entry
 	err := c.DB.View(func(tx *store.Tx) error {
 		for family := range ledger.Families(tx) {
-			urls = append(urls, entries(s, ledger.GetFamily(tx, family), args)...)
+			urls = append(urls, entries(tx, s, ledger.GetFamily(tx, family), args)...)
 		}
 		return nil
 	})
@@ -88,10 +88,10 @@ func (c *Chores) sitemap(_ context.Context, call engine.Call) (engine.Record, er
 }
 
 // entries lists a family's live pages, each naming all of them as its alternates.
-func entries(s *site.Settings, family ledger.Family, args engine.Metadata) (urls []entry) {
+func entries(tx *store.Tx, s *site.Settings, family ledger.Family, args engine.Metadata) (urls []entry) {
 	var alternates []alternate
 	for _, region := range append([]site.Region{{Language: s.Language}}, s.Regions...) {
-		at, live := family[region.Name].Placed()
+		at, live := ledger.GetLive(tx, family[region.Name].ID).Placed()
 		place, inLayout := s.Locate(at.Path)
 		if !live || !inLayout {
 			continue

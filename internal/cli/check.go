@@ -94,6 +94,9 @@ func (a *app) why() *cobra.Command {
 				} else if why.Assignee != "" {
 					a.say("Reviewed by %s (%s)", why.Assignee, cmp.Or(strings.Join(why.People, ", "), "nobody"))
 				}
+				if why.Status != "" {
+					a.say("Now %s", joined(": ", string(why.Status), why.Detail))
+				}
 				if why.Note != "" {
 					a.say("Note: %s", why.Note)
 				}

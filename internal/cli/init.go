@@ -12,9 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/git"
 	"github.com/signoff/signoff/internal/intake"
 	"github.com/signoff/signoff/internal/page"
+	"github.com/signoff/signoff/internal/record"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/starter"
 	"github.com/signoff/signoff/sampledata"
@@ -117,11 +119,15 @@ func (r initReport) finish(dir string) (initReport, error) {
 	if err != nil {
 		return r, err
 	}
+	recorded, err := beginRecord(dir)
+	if err != nil {
+		return r, err
+	}
 	workflows, err := starter.Write(dir)
 	if err != nil {
 		return r, err
 	}
-	r.Found, r.Written = append([]string{}, r.Found...), append([]string{}, slices.Concat(r.Written, workflows)...)
+	r.Found, r.Written = append([]string{}, r.Found...), append([]string{}, slices.Concat(r.Written, workflows, recorded)...)
 	r.Warnings = append([]string{}, slices.Concat(r.Warnings, settings.Warnings())...)
 	r.Next = []string{"signoff check     after you edit " + site.File}
 	if len(settings.Regions) == 0 {
@@ -142,4 +148,17 @@ func (r initReport) finish(dir string) (initReport, error) {
 	}
 	r.Next = append(r.Next, "signoff --as "+reviewer+"  to open an approver's inbox")
 	return r, nil
+}
+
+// beginRecord gives a site that signoff has never set up its empty record of approvals, and returns what it wrote.
+func beginRecord(dir string) (written []string, err error) {
+	if _, err := os.Lstat(filepath.Join(dir, record.Dir)); err == nil || starter.IsWritten(dir) {
+		return nil, nil
+	}
+	folder, err := disk.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	return []string{record.Dir + "/ (what is approved; commit it)"}, record.Begin(folder)
 }

@@ -117,7 +117,7 @@ func (a *app) adopt() *cobra.Command {
 		Use:   "adopt",
 		Short: "Accept the existing regional pages as live",
 		Long: "Accepts the regional pages that signoff has never seen as live, and fills the agents. It changes no page and calls\n" +
-			"no translator. Where published/ already has pages, only those that match it are accepted.",
+			"no translator. On a site where signoff has run before, it accepts only what .approvals/ lists, and sends the rest to review.",
 		Example: "  signoff adopt\n  signoff adopt --review",
 		Args:    takes(0, 0),
 		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
@@ -129,6 +129,8 @@ func (a *app) adopt() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&r.Review, "review", false, "send the pages to review instead")
+	cmd.Flags().BoolVar(&r.Force, "force", false, "also accept pages that signoff did not write, though nothing shows them to be approved (admins)")
+	cmd.MarkFlagsMutuallyExclusive("review", "force")
 	return cmd
 }
 
@@ -143,6 +145,9 @@ func (a *app) adopted(result desk.Adoption) {
 		rows = append(rows, row)
 	}
 	table(a.out, rows)
+	if result.Unapproved > 0 {
+		a.say("%d went to review: signoff has run on this site before, and nothing shows that they were approved as they are.", result.Unapproved)
+	}
 	for i, meaning := range []string{
 		3: `%d differ from what is published, and were not accepted: "signoff adopt --review" sends them to review.`,
 		4: `%d missing: "signoff rollout --dry-run" shows what making them would cost.`,

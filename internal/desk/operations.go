@@ -60,12 +60,14 @@ type SyncReport struct {
 // AdoptRequest says how to adopt.
 type AdoptRequest struct {
 	Review bool // send the pages to review, and accept none
+	Force  bool // an admin vouches for pages that nothing shows to be approved
 }
 
 // An Adoption says how the site stands after Adopt.
 type Adoption struct {
-	Regions  []RegionAdoption `json:"regions"`
-	Failures []string         `json:"failures"`
+	Regions    []RegionAdoption `json:"regions"`
+	Unapproved int              `json:"unapproved"` // pages that went to review, since nothing shows them to be approved
+	Failures   []string         `json:"failures"`
 }
 
 // A RegionAdoption lists one region's pages by how they stand. A page may be in several lists.
@@ -113,6 +115,8 @@ type Why struct {
 	Assignee  string     `json:"assignee"`
 	People    []string   `json:"people"` // whom the assignee stands for
 	Note      string     `json:"note"`   // what else stands in the way
+	Status    Status     `json:"status"` // of a page that signoff has seen
+	Detail    string     `json:"detail"` // what it waits for, or what stops it
 	Launchers []Launcher `json:"launchers"`
 }
 

@@ -34,16 +34,17 @@ const (
 
 // An Appointment is an action that waits for its time, or for its campaign.
 type Appointment struct {
-	Page     string     `json:"page"`
-	Title    string     `json:"title"`
-	Region   string     `json:"region"`
-	Campaign string     `json:"campaign"`
-	Action   Action     `json:"action"`
-	At       *time.Time `json:"at"`   // in the region's zone; nil if it waits only for its campaign
-	Held     bool       `json:"held"` // until every region has approved its campaign
-	Revision string     `json:"revision"`
-	Newest   bool       `json:"newest"` // the page has not changed since
-	By       []string   `json:"by"`     // who approved it
+	Page      string     `json:"page"`
+	Title     string     `json:"title"`
+	Region    string     `json:"region"`
+	Campaign  string     `json:"campaign"`
+	Action    Action     `json:"action"`
+	At        *time.Time `json:"at"`        // in the region's zone; nil if it waits only for its campaign
+	Held      bool       `json:"held"`      // until every region has approved its campaign
+	Suspended string     `json:"suspended"` // why it will not be kept, with the remedy; empty if it will
+	Revision  string     `json:"revision"`
+	Newest    bool       `json:"newest"` // the page has not changed since
+	By        []string   `json:"by"`     // who approved it
 }
 
 // A Rescheduling changes appointments.

@@ -67,7 +67,7 @@ func TestOnlyAnApprovalPublishes(t *testing.T) {
 			acts:  []string{"complete --as de1 --route refer"}, cause: nobody,
 		},
 		"an approval, then a timeout": {
-			steps: "\n- {id: first, assign: de1, routes: {approve: review, reject: end}}" + lapsing + publish, acts: []string{"approve --as de1"},
+			steps: "\n- {id: first, assign: fr1, routes: {approve: review, reject: end}}" + lapsing + publish, acts: []string{"approve --as fr1"},
 		},
 		"a rejection, then a timeout": {
 			steps: "\n- {id: first, assign: de1, routes: {approve: publish, reject: review}}" + lapsing + publish,

@@ -23,6 +23,7 @@ const keepInterval = 2 * time.Second
 func (o *owner) keep(ctx context.Context) {
 	ticker := time.NewTicker(keepInterval)
 	defer ticker.Stop()
+	var changed <-chan struct{}
 	for told := false; ; {
 		select {
 		case <-ticker.C:
@@ -32,6 +33,10 @@ func (o *owner) keep(ctx context.Context) {
 				o.Intake.Stir()
 			}
 			_ = o.claim.take() // a process that lost the store to this one may have had it for a moment
+			if now := o.DB.Changed(); now != changed {
+				changed = now
+				o.Recorder.NoteProgress()
+			}
 			if o.restore() == nil && o.lacks(socketPath(o.Root)) && !missing(storePath(o.Root)) {
 				_ = o.server.Listen() // else at the next tick
 			}

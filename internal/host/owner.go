@@ -17,12 +17,14 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/desk/local"
 	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/gate"
 	"github.com/signoff/signoff/internal/intake"
 	"github.com/signoff/signoff/internal/jobs"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/load"
 	"github.com/signoff/signoff/internal/notify"
 	"github.com/signoff/signoff/internal/publish"
+	"github.com/signoff/signoff/internal/recorder"
 	"github.com/signoff/signoff/internal/remote"
 	"github.com/signoff/signoff/internal/rollout"
 	"github.com/signoff/signoff/internal/schedule"
@@ -53,7 +55,10 @@ func own(root string, opts Options) (*owner, error) {
 		return nil, err
 	}
 	o := &owner{Site: assemble(root, db), claim: held}
-	if _, err = o.Setup.Reload(); err == nil && opts.Run {
+	if _, err = o.Setup.Reload(); err == nil {
+		err = o.Recorder.Open()
+	}
+	if err == nil && opts.Run {
 		err = o.Intake.Ready()
 	}
 	if err == nil {
@@ -126,17 +131,19 @@ func (o *owner) close() error {
 	o.stop()
 	o.Queue.Close()
 	o.running.Wait()
-	return errors.Join(o.restore(), o.DB.Close())
+	err := o.restore()
+	o.Recorder.NoteProgress()
+	return errors.Join(err, o.DB.Close())
 }
 
 // assemble wires a site's parts together. It reads nothing.
 func assemble(root string, db *store.DB) *local.Site {
 	p := intake.Parts{Root: root, DB: db, Queue: queue.New(db), Tracker: &tracker.Tracker{}}
-	s, builtIn := &local.Site{}, &steps.Steps{}
+	s, builtIn, g := &local.Site{}, &steps.Steps{}, &gate.Gate{}
 	settings := func() *site.Settings { return p.Setup.Settings() }
 	p.Engine = engine.New(db, p.Queue, engine.Options{
 		Roles:    setup.Roles(),
-		OnEvent:  p.Tracker.Hear,
+		OnEvent:  func(tx *store.Tx, ev engine.Event) error { return errors.Join(p.Tracker.Hear(tx, ev), g.Hear(tx, ev)) },
 		Rule:     script.Pages(builtIn.Page).Rule,
 		Escalate: func() []string { return settings().Fallback() },
 		Known:    func(name string) bool { return settings().Knows(name) || settings().IsGroup(name) },
@@ -154,32 +161,36 @@ func assemble(root string, db *store.DB) *local.Site {
 	p.Setup = setup.NewLoader(root, db, p.Engine, func(next *site.Settings) {
 		r := next.Runner
 		p.Engine.SetLimits(engine.Limits{Workers: r.Workers, Retry: queue.Retry{Times: r.Retries, Delay: r.RetryDelay}, StepTimeout: r.StepTimeout})
-		p.Queue.SetThrottle(s.Gate.Wait) // which also ends a wait under the old limits
-		_ = s.Scheduler.Follow(next)     // a store that refuses this refuses all, and says so; the next start follows again
+		p.Queue.SetThrottle(s.Throttle.Wait) // which also ends a wait under the old limits
+		_ = s.Scheduler.Follow(next)         // a store that refuses this refuses all, and says so; the next start follows again
 	})
 	p.Copies, p.Notifier = rollout.New(p.Queue, p.Setup), notify.New(db, p.Queue, p.Setup, func(tx *store.Tx, c ledger.Card) (desk.Review, error) { return s.Lay(tx, c) })
-	p.Publisher = publish.New(root, db, p.Queue, p.Setup, p.Notifier)
+	p.Publisher = publish.New(root, db, p.Queue, p.Setup, p.Copies, p.Notifier)
 	p.Translator = translate.New(translate.Parts{
 		Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier,
 	})
-	*p.Tracker = tracker.Tracker{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier}
+	*p.Tracker = tracker.Tracker{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier, Publisher: p.Publisher}
 	*builtIn = steps.Steps{
-		Root: root, DB: db, Setup: p.Setup, Copies: p.Copies, Translator: p.Translator, Publisher: p.Publisher, Notifier: p.Notifier,
+		Root: root, DB: db, Setup: p.Setup, Copies: p.Copies, Translator: p.Translator, Notifier: p.Notifier,
 	}
 	builtIn.Register(p.Engine)
-	*s = local.Site{Parts: p, Intake: intake.New(p), Campaigner: campaign.New(p.Queue, p.Setup, p.Publisher, p.Notifier)}
+	*g = gate.Gate{Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Translator: p.Translator, Publisher: p.Publisher, Notifier: p.Notifier}
+	g.Register(p.Engine)
+	g.DefineLane()
+	p.Recorder = &recorder.Recorder{Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Publisher: p.Publisher, Notifier: p.Notifier}
+	*s = local.Site{Parts: p, Gate: g, Intake: intake.New(p), Campaigner: campaign.New(p.Queue, p.Setup, p.Publisher, p.Notifier)}
 	equip(s)
 	return s
 }
 
 // equip gives a site its operators' tools.
 func equip(s *local.Site) {
-	s.Gate = load.New(func() load.Limits {
+	s.Throttle = load.New(func() load.Limits {
 		r := s.Setup.Settings().Runner
 		return load.Limits{MaxCPU: float64(r.MaxCPU) / 100, MaxMemory: float64(r.MaxMemory) / 100, Cooldown: r.Cooldown}
 	})
-	s.Runner = jobs.New(s.Parts, s.Intake, s.Gate.Cause)
-	s.Scheduler = &schedule.Scheduler{DB: s.DB, Queue: s.Queue, Engine: s.Engine, Setup: s.Setup, Notifier: s.Notifier, Look: s.Intake.Look}
+	s.Runner = jobs.New(s.Parts, s.Intake, s.Throttle.Cause)
+	s.Scheduler = &schedule.Scheduler{DB: s.DB, Queue: s.Queue, Engine: s.Engine, Setup: s.Setup, Notifier: s.Notifier, Publisher: s.Publisher, Look: s.Intake.Look}
 	s.Scheduler.Define()
 	(&chores.Chores{DB: s.DB, Setup: s.Setup, Publisher: s.Publisher, Notifier: s.Notifier}).Register(s.Engine)
 }
@@ -190,6 +201,7 @@ func Catalogue() setup.Binder {
 	defer q.Close()
 	e := engine.New(nil, q, engine.Options{})
 	new(steps.Steps).Register(e)
+	new(gate.Gate).Register(e)
 	new(chores.Chores).Register(e)
 	return e
 }

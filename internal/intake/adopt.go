@@ -6,32 +6,37 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/signoff/signoff/internal/approval"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/merge"
 	"github.com/signoff/signoff/internal/page"
 	"github.com/signoff/signoff/internal/publish"
+	"github.com/signoff/signoff/internal/record"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/watcher"
 )
 
 // An adoption is a pass that only takes in what signoff has never seen.
 type adoption struct {
-	review    bool
+	desk.AdoptRequest
 	published []*disk.Folder // the directory agents that have pages already
+	first     bool           // signoff has never run on the site
 	findings  Findings
 }
 
-// Findings are what only an adoption can know, by path.
+// Findings are what only an adoption can know.
 type Findings struct {
-	Unaligned, Stale map[string]bool
+	Unaligned, Stale map[string]bool // by path
+	// Unapproved counts the pages that went to review because nothing shows them to be approved.
+	Unapproved int
 }
 
 // Adopt accepts the regional pages that signoff has never seen as live, or
 // sends them to review. It changes no page.
-func (in *Intake) Adopt(ctx context.Context, by desk.Caller, review bool) (Findings, error) {
-	a := &adoption{review: review, findings: Findings{map[string]bool{}, map[string]bool{}}}
+func (in *Intake) Adopt(ctx context.Context, by desk.Caller, r desk.AdoptRequest) (Findings, error) {
+	a := &adoption{AdoptRequest: r, findings: Findings{Unaligned: map[string]bool{}, Stale: map[string]bool{}}}
 	config, err := in.Setup.Reload()
 	if err != nil {
 		return a.findings, err
@@ -69,12 +74,25 @@ func openPublished(root string, s *site.Settings, agent site.Agent) (*disk.Folde
 	return disk.Open(dir)
 }
 
-// accepts reports whether a file is what is published, where anything is.
-func (a *adoption) accepts(f *file) bool {
-	return !a.review && (len(a.published) == 0 || slices.ContainsFunc(a.published, func(folder *disk.Folder) bool {
-		data, _, err := folder.Read(f.path, page.MaxSize)
-		return err == nil && disk.Sum(data) == f.hash
-	}))
+// compare says whether a revision is what the agents' folders have. At the
+// first adoption, a folder that somebody else filled need not have its pictures.
+func (a *adoption) compare(rev ledger.Revision) approval.Publication {
+	if len(a.published) == 0 {
+		return approval.NothingPublished
+	}
+	for _, folder := range a.published {
+		differs := func(file ledger.Asset) bool {
+			data, _, err := folder.Read(file.Path, max(page.MaxSize, ledger.MaxAsset))
+			if err != nil {
+				return file.Hash != "" && (!a.first || file.Path == rev.Path)
+			}
+			return disk.Sum(data) != file.Hash
+		}
+		if !slices.ContainsFunc(append(rev.Pins(), ledger.Asset{Path: rev.Path, Hash: rev.Hash}), differs) {
+			return approval.SameAsPublished
+		}
+	}
+	return approval.NotAsPublished
 }
 
 func (t *turn) adoptPage() error {
@@ -94,6 +112,7 @@ func (t *turn) adoptPage() error {
 		return nil
 	}
 	t.p.Awaited = !t.p.IsMaster() // which it stays if it cannot be read
+	known := t.site.Started && !t.adopt.first && ledger.HasBytes(t.tx, t.file.hash)
 	found, err := t.absorb()
 	if err != nil || found == nil {
 		return err
@@ -118,13 +137,54 @@ func (t *turn) adoptPage() error {
 	if err := t.revise(adopted, rev, 0); err != nil {
 		return err
 	}
-	t.Translator.LearnAdopted(t.tx, t.p.Region, adopted)
-	if t.adopt.accepts(t.file) {
-		t.p.Approved = t.p.Head
-		t.Publisher.Release(t.tx, &t.p, ledger.Release{Revision: t.p.Head, Basis: ledger.ByAdoption, By: []string{t.By.Person}})
+	accepted, err := t.accept(known)
+	if err != nil {
+		return err
+	}
+	if accepted || t.adopt.first {
+		t.Translator.LearnAdopted(t.tx, t.p.Region, adopted)
+	} else if t.p.Retired == "" && !t.adopt.Review {
+		t.adopt.findings.Unapproved++
+		t.sendToReview()
 	}
 	t.revisit()
 	return nil
+}
+
+// accept releases a copy that was there before signoff, and reports whether it is
+// accepted. One that the record approves is released when the pass replays that.
+// known is set if the store has had the copy's bytes before.
+func (t *turn) accept(known bool) (bool, error) {
+	head := t.head()
+	entry, listed := t.recorded[t.p.Path]
+	if t.adopt.Review {
+		return false, nil
+	}
+	if listed && !t.site.Started {
+		return t.isApprovedBy(entry, head), nil
+	}
+	find := approval.Find{First: t.adopt.first, Forced: t.adopt.Force, Written: listed || known, Published: t.adopt.compare(head)}
+	why, ok := approval.Adopt(head, find, t.By.Person)
+	if !ok {
+		return false, nil
+	}
+	return true, t.Publisher.Release(t.tx, t.p.ID, head.ID, why, publish.Timing{Ordered: true})
+}
+
+func (t *turn) isApprovedBy(entry record.Entry, head ledger.Revision) bool {
+	approves := func(r *record.Release) bool {
+		if r == nil {
+			return false
+		}
+		_, ok := approval.Recorded(head, t.file.data, *r)
+		return ok
+	}
+	return approves(entry.Live) || approves(entry.Next) && entry.Next.Dates == t.Publisher.DatesNow(t.tx, t.p)
+}
+
+func (t *turn) sendToReview() {
+	t.p.Owed.Events, t.saved = t.p.Owed.Events|watcher.Added, true
+	t.pay()
 }
 
 // revisit notes how a known copy stands, and sends one that was never accepted to review if that is asked.
@@ -136,8 +196,7 @@ func (t *turn) revisit() {
 	own, master := t.commits[t.p.Path], t.commits[t.master.Path]
 	t.adopt.findings.Unaligned[t.p.Path] = head.Unaligned
 	t.adopt.findings.Stale[t.p.Path] = own.Hash != "" && !own.Dirty && own.Time.Before(master.Time)
-	if t.adopt.review && head.Cause == ledger.Adopted && t.p.Approved != head.ID && len(head.Verdicts) == 0 && t.p.Ours(t.file.hash) {
-		t.p.Owed.Events, t.saved = t.p.Owed.Events|watcher.Added, true
-		t.pay()
+	if t.adopt.Review && head.Cause == ledger.Adopted && ledger.GetLive(t.tx, t.p.ID).Approved != head.ID && len(head.Verdicts) == 0 && t.p.Ours(t.file.hash) {
+		t.sendToReview()
 	}
 }

@@ -17,42 +17,55 @@ import (
 )
 
 const (
-	// maxAsset is the largest file that goes live with a page.
-	maxAsset = 64 << 20
 	// maxAddress is the longest address that is looked for on disk.
 	maxAddress = 1024
 )
 
-// pin keeps the bytes of the files that a page shows. wants is every path at
-// which it looked, since a file that appears at one changes the page.
-func (t *turn) pin(p *page.Page) (assets []ledger.Asset, wants []string, err error) {
+// pins are the files that a page shows.
+type pins struct {
+	assets []ledger.Asset
+	absent []string // where a file would be shown, and there is none
+	wants  []string // every path at which a file was looked for, since one that appears there changes the page
+}
+
+// pin keeps the bytes of the files that a page shows.
+func (t *turn) pin(p *page.Page) (found pins, err error) {
 	for _, ref := range p.References() {
 		if ref.Kind != page.Asset {
 			continue
 		}
 		for _, place := range t.assetPlaces(ref.URL) {
-			wants = append(wants, place.from)
+			if other, _ := ledger.PageAt(t.tx, place.from); other.Path == place.from { // it is a page that has left the layout
+				continue
+			}
+			found.wants = append(found.wants, place.from)
 			f := t.asset(place.from)
 			if _, known := ledger.GetFile(t.tx, place.from); !known {
 				ledger.PutFile(t.tx, place.from, ledger.File{Present: f.hash != ""})
 			}
 			if f.fault != nil {
-				return nil, nil, f.fault
+				return pins{}, f.fault
 			}
 			if err := t.refuseEmptiedAsset(f, place); err != nil {
-				return nil, nil, err
+				return pins{}, err
 			}
-			if f.hash != "" {
-				if !ledger.HasBytes(t.tx, f.hash) {
-					ledger.PutBytes(t.tx, f.data)
-				}
-				assets = append(assets, ledger.Asset{Path: place.to, Hash: f.hash})
-				break
+			if f.hash == "" {
+				found.absent = append(found.absent, place.to)
+				continue
 			}
+			if !ledger.HasBytes(t.tx, f.hash) {
+				ledger.PutBytes(t.tx, f.data)
+			}
+			found.assets = append(found.assets, ledger.Asset{Path: place.to, Hash: f.hash})
+			break
 		}
 	}
-	slices.SortFunc(assets, func(a, b ledger.Asset) int { return cmp.Compare(a.Path, b.Path) })
-	return slices.Compact(assets), slices.Compact(slices.Sorted(slices.Values(wants))), nil
+	slices.SortFunc(found.assets, func(a, b ledger.Asset) int { return cmp.Compare(a.Path, b.Path) })
+	found.assets, found.wants = slices.Compact(found.assets), slices.Compact(slices.Sorted(slices.Values(found.wants)))
+	found.absent = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(found.absent))), func(path string) bool {
+		return slices.ContainsFunc(found.assets, func(a ledger.Asset) bool { return a.Path == path })
+	})
+	return found, nil
 }
 
 // An assetPlace is where an asset may lie, and where it then goes live.
@@ -87,7 +100,7 @@ func (t *turn) resolveAddress(address string) (places []assetPlace) {
 
 // mayBeAsset keeps a page from taking live another page, a hidden file, or one of signoff's own.
 func (ps *pass) mayBeAsset(name string) bool {
-	_, family := Locate(ps.settings, name)
+	_, family := ledger.Locate(ps.settings, name)
 	return family == "" && name != "/" && utf8.ValidString(name) && !ps.settings.Reserved(name) && !ps.settings.Skip(name, false) && !watcher.Litter(path.Base(name))
 }
 
@@ -97,7 +110,7 @@ func (ps *pass) asset(name string) *file {
 	if f == nil {
 		f = &file{path: name}
 		if _, err := ps.folder.Stat(name); err == nil || errors.Is(err, fs.ErrPermission) {
-			f = ps.load(name, maxAsset)
+			f = ps.load(name, ledger.MaxAsset)
 		}
 		ps.assets[name] = f
 	}

@@ -38,7 +38,7 @@ func (t *turn) refuseEmptied(data []byte) error {
 
 // emptyPage says how a page in a file's format is left empty on purpose.
 func emptyPage(name string) string {
-	switch kindred(strings.TrimPrefix(path.Ext(name), "."))[0] {
+	switch ledger.Kindred(strings.TrimPrefix(path.Ext(name), "."))[0] {
 	case "md":
 		return `two lines of "---"`
 	case "html":

@@ -201,7 +201,11 @@ func (t *turn) merged(head ledger.Revision) (next merge.Copy, news bool, err err
 
 // atRest reports whether head is released, with nobody at work on it, and would go live as it did.
 func (t *turn) atRest(head ledger.Revision, next *page.Page) bool {
-	assets, _, err := t.pin(next)
-	return err == nil && slices.Equal(assets, head.Assets) && head.Path == t.p.Path &&
-		t.p.Released(head.Standing()) && len(t.Engine.Live(t.tx, t.p.ID.Key())) == 0
+	shown, err := t.pin(next)
+	live := ledger.GetLive(t.tx, t.p.ID)
+	redated := slices.ContainsFunc(live.Releases(), func(r *ledger.Release) bool {
+		return r != live.Current && t.Publisher.DatesOf(t.tx, t.p, *r) != t.Publisher.DatesNow(t.tx, t.p)
+	})
+	return err == nil && slices.Equal(shown.assets, head.Assets) && head.Path == t.p.Path && !redated &&
+		live.Released(head.Standing()) && len(t.Engine.Live(t.tx, t.p.ID.Key())) == 0
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
@@ -66,9 +67,10 @@ func (e Editor) Change(tx *store.Tx, c ledger.Card, edit desk.Edit) error {
 	if err := t.revise(next, rollout.Successor(head, ledger.Edited, t.By.Person), 0); err != nil {
 		return err
 	}
+	sameReviewers := slices.Equal(t.settings.Approvers(t.p.Region, head.Language), t.settings.Approvers(t.p.Region, t.head().Language))
 	for _, in := range t.Engine.Live(tx, t.p.ID.Key()) {
 		var also []string
-		if in.ID == c.Instance {
+		if in.ID == c.Instance && sameReviewers {
 			also = []string{t.By.Person}
 		}
 		if err := t.Engine.Reopen(tx, in.ID, also, engine.Metadata{tracker.ApprovalStatus: "", tracker.RejectionReason: ""}); err != nil {

@@ -4,18 +4,14 @@ import (
 	"errors"
 	"io/fs"
 	"os/user"
-	"path"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
-	"unicode/utf8"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/page"
-	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -84,32 +80,6 @@ func (ps *pass) stamp(tx *store.Tx) {
 	for path, f := range ps.assets {
 		ps.stampAsset(tx, path, f)
 	}
-}
-
-// A format is the extensions that a master and its copies may differ in.
-var formats = [][]string{{"md", "mdx", "markdown", "mdown"}, {"html", "htm"}, {"yaml", "yml"}}
-
-func kindred(ext string) []string {
-	for _, format := range formats {
-		for _, known := range format {
-			if strings.EqualFold(known, ext) {
-				return format
-			}
-		}
-	}
-	return []string{strings.ToLower(ext)}
-}
-
-// Locate returns a page's place and the name of its family, which is "" for a file that is no page of the site.
-func Locate(s *site.Settings, name string) (site.Place, string) {
-	if !page.Supported(name) || !utf8.ValidString(name) || watcher.Litter(path.Base(name)) {
-		return site.Place{}, ""
-	}
-	place, ok := s.Locate(name)
-	if !ok {
-		return place, ""
-	}
-	return place, place.Page + "." + kindred(place.Ext)[0]
 }
 
 var accounts sync.Map // names by id

@@ -13,7 +13,7 @@ import (
 func (ps *pass) gather(families []string) error {
 	members := map[string][]string{}
 	note := func(name string) {
-		if _, family := Locate(ps.settings, name); ps.touched[family] != nil {
+		if _, family := ledger.Locate(ps.settings, name); ps.touched[family] != nil {
 			members[family] = append(members[family], name)
 		}
 	}
@@ -33,7 +33,15 @@ func (ps *pass) gather(families []string) error {
 			ps.touched[family] = ps.slots(family, append(names, ps.places(names[0])...))
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return ps.DB.View(func(tx *store.Tx) error {
+		for _, family := range families {
+			ps.dropFormerCopies(tx, family)
+		}
+		return nil
+	})
 }
 
 // slots returns, by region, the files of a family that are at the paths.
@@ -48,7 +56,7 @@ func (ps *pass) slots(family string, paths []string) map[string][]*file {
 		same := func(other *file) bool {
 			return strings.EqualFold(other.path, name) || f.fault != nil && other.hash == f.hash
 		}
-		if place, in := Locate(ps.settings, name); in == family && !slices.ContainsFunc(slots[place.Region], same) {
+		if place, in := ledger.Locate(ps.settings, name); in == family && !slices.ContainsFunc(slots[place.Region], same) {
 			slots[place.Region] = append(slots[place.Region], f)
 		}
 	}
@@ -57,8 +65,8 @@ func (ps *pass) slots(family string, paths []string) map[string][]*file {
 
 // places returns every path at which a member of a page's family could lie.
 func (ps *pass) places(member string) (paths []string) {
-	place, _ := Locate(ps.settings, member)
-	others := slices.DeleteFunc(slices.Clone(kindred(place.Ext)), func(ext string) bool { return ext == place.Ext })
+	place, _ := ledger.Locate(ps.settings, member)
+	others := slices.DeleteFunc(slices.Clone(ledger.Kindred(place.Ext)), func(ext string) bool { return ext == place.Ext })
 	for _, place.Ext = range append([]string{place.Ext}, others...) {
 		paths = append(paths, ps.settings.MasterPath(place))
 		for _, region := range ps.settings.Regions {

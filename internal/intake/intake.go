@@ -17,6 +17,7 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/notify"
 	"github.com/signoff/signoff/internal/publish"
+	"github.com/signoff/signoff/internal/recorder"
 	"github.com/signoff/signoff/internal/rollout"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/tracker"
@@ -35,6 +36,7 @@ type Parts struct {
 	Publisher  *publish.Publisher
 	Notifier   *notify.Notifier
 	Tracker    *tracker.Tracker
+	Recorder   *recorder.Recorder
 }
 
 // An Intake takes in one site's changes. It is safe for concurrent use.
@@ -131,6 +133,9 @@ func (in *Intake) take(ctx context.Context, r Request) (*pass, error) {
 	if held := in.elsewhere(ctx); held != "" {
 		return ps, ps.hold(held, false)
 	}
+	if err := ps.readRecord(); err != nil {
+		return ps, err
+	}
 	if err := ps.remap(); err != nil {
 		return ps, err
 	}
@@ -140,6 +145,9 @@ func (in *Intake) take(ctx context.Context, r Request) (*pass, error) {
 	// A checkout writes its files before it moves HEAD.
 	if held := in.elsewhere(ctx); held != "" {
 		return ps, ps.hold(held, false)
+	}
+	if err := ps.judgePast(); err != nil {
+		return ps, err
 	}
 	return ps, ps.record()
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/internal/gate"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/watcher"
 )
@@ -31,9 +32,11 @@ func (t *turn) interrupt(cause string) error {
 		return err
 	}
 	for _, in := range t.Engine.Live(t.tx, t.p.ID.Key()) {
-		t.p.Owed.Restarts = append(t.p.Owed.Restarts, ledger.Restart{
-			Model: in.Model, Initiator: in.Initiator, Metadata: in.StartMetadata, TakeDown: t.Tracker.TakesDown(t.tx, in), Paused: in.Paused,
-		})
+		if !gate.IsAgreement(in.Model) { // which the gate asks for again, if it must
+			t.p.Owed.Restarts = append(t.p.Owed.Restarts, ledger.Restart{
+				Model: in.Model, Initiator: in.Initiator, Metadata: in.StartMetadata, TakeDown: t.Tracker.TakesDown(t.tx, in), Paused: in.Paused,
+			})
+		}
 		if err := t.withEngine(func() error { return t.Engine.Abort(t.tx, in.ID, "", cause) }); err != nil {
 			return err
 		}
@@ -46,7 +49,7 @@ func (t *turn) comeBack() {
 	t.p.Owed.Restarts = slices.DeleteFunc(t.p.Owed.Restarts, func(r ledger.Restart) bool { return r.TakeDown })
 	t.p.Owed.Events &^= watcher.Removed
 	head := t.head()
-	if _, rejected := head.Rejection(); !rejected && !t.p.Released(head.Standing()) {
+	if _, rejected := head.Rejection(); !rejected && !ledger.GetLive(t.tx, t.p.ID).Released(head.Standing()) {
 		t.p.Owed.Events |= watcher.Added
 	}
 }
@@ -58,6 +61,8 @@ func (t *turn) settle() error {
 			return err
 		}
 	}
+	t.put()
+	t.Publisher.ApplyDue(t.tx, t.p.ID)
 	if t.p.Unreadable() == "" && t.p.Faults[ledger.Rolling].Cause == "" && !t.waitsForMaster() {
 		t.pay()
 	}
@@ -73,7 +78,7 @@ func (t *turn) pay() {
 	leaving := t.p.Gone || t.p.Retired != "" && (!t.saved || slices.ContainsFunc(owed.Restarts, func(r ledger.Restart) bool { return r.TakeDown }))
 	var failures []error
 	owed.Restarts = slices.DeleteFunc(slices.Clone(owed.Restarts), func(r ledger.Restart) bool {
-		if leaving && !r.TakeDown {
+		if leaving && !r.TakeDown || r.After != 0 && r.After == t.p.Head {
 			return false
 		}
 		if _, err := t.config.Model(r.Model); err != nil { // whatever has taken its place is launched instead

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/approval"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/merge"
@@ -44,31 +45,21 @@ func (t *turn) noteUnknownRegions(key string, named []string) {
 // publishMaster keeps a master live as it is saved, where the settings ask for
 // that. What an admin has taken down or rolled back stays so until it is saved again.
 func (t *turn) publishMaster() error {
-	p, head := &t.p, t.head()
-	if !t.settings.PublishMaster || p.Unreadable() != "" || head.ID == 0 {
+	head := t.head()
+	if !t.settings.PublishMaster || t.p.Unreadable() != "" || head.ID == 0 {
 		return nil
 	}
-	release := ledger.Release{Basis: ledger.Unreviewed, By: []string{ledger.System}}
-	if p.Gone || head.Draft {
-		if p.Approved = 0; p.IsUp() {
-			t.Publisher.Release(t.tx, p, release)
-		}
+	if t.p.Gone || head.Draft {
+		t.Publisher.RetireMaster(t.tx, t.p)
 		return nil
 	}
-	if p.Approved == head.ID {
+	if ledger.GetLive(t.tx, t.p.ID).Approved == head.ID {
 		return nil
 	}
-	parsed, err := t.Copies.Page(t.tx, head)
+	when, err := t.Publisher.Planned(t.tx, t.p, head)
 	if err != nil {
 		return err
 	}
-	if release.NotBefore, release.Until, err = t.Copies.Dates("", parsed); err != nil {
-		return err
-	}
-	if err := t.Publisher.FollowCampaign(t.tx, *p, parsed, &release); err != nil {
-		return err
-	}
-	release.Revision, p.Approved = head.ID, head.ID
-	t.Publisher.Release(t.tx, p, release)
-	return nil
+	t.put()
+	return t.Publisher.Release(t.tx, t.p.ID, head.ID, approval.ForMaster(head, ledger.System), when)
 }

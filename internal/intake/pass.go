@@ -13,6 +13,7 @@ import (
 	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/git"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/record"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/translate"
@@ -37,6 +38,7 @@ type pass struct {
 	commits map[string]git.Commit
 	// replaced has, for each family whose master was replaced by a moved one, the family of that one.
 	replaced map[string]string
+	recorded record.Entries // by earlier stores; read only for an adoption or a new store
 
 	report desk.SyncReport
 	topics []string // of the pages that had a turn
@@ -109,6 +111,14 @@ func (ps *pass) record() error {
 	}
 	if ps.DryRun {
 		return nil
+	}
+	if err := ps.replayRecord(); err != nil {
+		return err
+	}
+	if ps.Scan {
+		if err := ps.Recorder.Mend(ps.folder); err != nil {
+			return err
+		}
 	}
 	return ps.conclude()
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/rollout"
 	"github.com/signoff/signoff/internal/site"
 )
 
@@ -21,7 +22,7 @@ func (ps *pass) remap() error {
 	var strays []ledger.PageID
 	err := ps.DB.View(func(tx *store.Tx) error {
 		for p := range ledger.Pages(tx) {
-			place, family := Locate(ps.settings, p.Path)
+			place, family := ledger.Locate(ps.settings, p.Path)
 			record, _ := ledger.GetFile(tx, p.Path)
 			if record.Page != p.ID || family == p.Family && (family == "" || place.Region == p.Region) {
 				continue
@@ -47,11 +48,20 @@ func (ps *pass) remap() error {
 			if err := t.interrupt("the settings changed"); err != nil {
 				return err
 			}
-			place, family := Locate(ps.settings, t.p.Path)
-			if t.p.Family = family; family != "" {
+			place, family := ledger.Locate(ps.settings, t.p.Path)
+			if family != "" && place.Region == "" && !t.p.IsMaster() && !rollout.WasMaster(tx, t.p) {
+				family = ""
+				ps.noteFormerCopy(t.p)
+			}
+			t.p.Family = family
+			if family != "" {
 				t.p.Region = place.Region
 			}
 			t.put()
+			ps.Publisher.ApplyDue(tx, id)
+			if !t.p.IsMaster() && t.p.Head != 0 {
+				ps.Queue.Add(tx, ledger.RecordTask(t.p.Region, t.p.Path))
+			}
 			ps.touch(family)
 		}
 		return nil
@@ -69,14 +79,14 @@ func (ps *pass) movedWithLayout(p ledger.Page) bool {
 		to = ps.settings.CopyPath(place, p.Region)
 	}
 	_, err := ps.folder.Stat(to)
-	_, family := Locate(ps.settings, to)
+	_, family := ledger.Locate(ps.settings, to)
 	return err == nil && family == p.Family
 }
 
 // remeasure applies changed settings to a page that has not changed: its
 // agents, its checks, and who reviews it.
 func (t *turn) remeasure() error {
-	t.Publisher.Converge(t.tx, &t.p)
+	t.Publisher.Converge(t.tx, t.p)
 	for _, c := range slices.Collect(ledger.OpenCards(t.tx, t.p.ID)) {
 		if c.Item.Opened.Equal(t.tx.Now()) {
 			continue

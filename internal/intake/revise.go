@@ -9,8 +9,9 @@ import (
 )
 
 // revise makes next the head, with its assets as they are now, and owes the launchers the events.
-func (t *turn) revise(next merge.Copy, rev ledger.Revision, events watcher.EventMask) (err error) {
-	if rev.Assets, t.p.Wants, err = t.pin(next.Page); err != nil {
+func (t *turn) revise(next merge.Copy, rev ledger.Revision, events watcher.EventMask) error {
+	shown, err := t.pin(next.Page)
+	if err != nil {
 		return err
 	}
 	rev.Withheld = t.withheld(next.Page)
@@ -19,6 +20,7 @@ func (t *turn) revise(next merge.Copy, rev ledger.Revision, events watcher.Event
 			t.report.Skipped = append(t.report.Skipped, t.p.Path[1:]+": "+cause)
 		}
 	}
+	rev.Assets, rev.Absent, t.p.Wants = shown.assets, shown.absent, shown.wants
 	entry := ledger.Entry{}
 	if rev.Cause == ledger.Moved {
 		entry.Comment = "from " + t.movedFrom
@@ -40,7 +42,7 @@ func (t *turn) restate() error {
 	if err != nil {
 		return err
 	}
-	assets, wants, err := t.pin(current.Page)
+	shown, err := t.pin(current.Page)
 	if err != nil {
 		return err
 	}
@@ -48,11 +50,12 @@ func (t *turn) restate() error {
 		t.p.Owed.Events |= watcher.Moved | watcher.Added
 	}
 	rev := ledger.Revision{Master: head.Master, Commit: head.Commit, Cause: ledger.Moved}
-	switch t.p.Wants = wants; {
+	t.p.Wants = shown.wants
+	switch {
 	case head.Path != t.p.Path:
 		t.movedFrom = head.Path
 		err = t.interrupt("the page moved")
-	case !slices.Equal(assets, head.Assets):
+	case !slices.Equal(shown.assets, head.Assets):
 		rev.Cause = ledger.AssetChanged
 		t.p.Owed.Events |= watcher.Changed
 		err = t.interrupt("a file that the page shows changed")

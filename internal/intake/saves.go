@@ -20,7 +20,7 @@ func Saves(root string, s *site.Settings) (events []watcher.Event) {
 	listed, _ := tree(root, s).Walk()
 	seen := map[string]bool{}
 	for _, f := range listed {
-		place, family := Locate(s, f.Path)
+		place, family := ledger.Locate(s, f.Path)
 		if family == "" {
 			continue
 		}
@@ -32,7 +32,7 @@ func Saves(root string, s *site.Settings) (events []watcher.Event) {
 				continue
 			}
 			seen[p.Path] = true
-			properties := rollout.Properties(s, p, parsed)
+			properties := rollout.Properties(s, p, false, parsed)
 			if place.Region == "" {
 				properties["language"] = region.Language
 			}

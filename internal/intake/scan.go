@@ -32,7 +32,7 @@ func tree(root string, s *site.Settings) watcher.Tree {
 func (ps *pass) scan() (suspects []string, err error) {
 	walked := tree(ps.Root, ps.settings)
 	walked.Other = func(name string) {
-		if _, family := Locate(ps.settings, name); family != "" {
+		if _, family := ledger.Locate(ps.settings, name); family != "" {
 			ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("skipped %q, which is a link, a pipe or a device; put a plain file there", name[1:]))
 		}
 	}
@@ -72,7 +72,7 @@ func HasCopies(root string, s *site.Settings) bool {
 
 func hasCopies(s *site.Settings, files []watcher.File) bool {
 	return slices.ContainsFunc(files, func(f watcher.File) bool {
-		place, family := Locate(s, f.Path)
+		place, family := ledger.Locate(s, f.Path)
 		return family != "" && place.Region != ""
 	})
 }

@@ -43,7 +43,7 @@ func (t *turn) newPath(region string, files []*file) string {
 	if len(files) > 0 {
 		return files[0].path
 	}
-	if place, family := Locate(t.settings, t.master.Path); family != "" {
+	if place, family := ledger.Locate(t.settings, t.master.Path); family != "" {
 		return t.settings.CopyPath(place, region)
 	}
 	return ""
@@ -65,7 +65,7 @@ func (t *turn) forgetTwins() {
 		return
 	}
 	for _, name := range t.places(t.p.Path) {
-		place, _ := Locate(t.settings, name)
+		place, _ := ledger.Locate(t.settings, name)
 		if record, ok := ledger.GetFile(t.tx, name); ok && record.Page == 0 && place.Region == t.p.Region {
 			ledger.DeleteFile(t.tx, name)
 		}

@@ -56,7 +56,7 @@ func (ps *pass) sift(paths []string) error {
 	err := ps.DB.View(func(tx *store.Tx) error {
 		for _, name := range paths {
 			s, known := suspect{path: name}, false
-			_, s.family = Locate(ps.settings, name)
+			_, s.family = ledger.Locate(ps.settings, name)
 			s.record, known = ledger.GetFile(tx, name)
 			if s.page, _ = ledger.GetPage(tx, s.record.Page); s.family != "" || known && s.record.Page == 0 {
 				suspects = append(suspects, s)
@@ -113,7 +113,7 @@ func (ps *pass) widen() error {
 
 func (ps *pass) lacksCopy(family ledger.Family) bool {
 	master := family.Master()
-	place, _ := Locate(ps.settings, master.Path)
+	place, _ := ledger.Locate(ps.settings, master.Path)
 	return master.ID != 0 && slices.ContainsFunc(ps.settings.Regions, func(r site.Region) bool {
 		p, known := family[r.Name]
 		if !known {

@@ -24,12 +24,13 @@ func (in *Intake) Why(name string) (desk.Why, error) {
 		return desk.Why{}, err
 	}
 	defer ps.folder.Close()
-	place, family := Locate(ps.settings, name)
+	place, family := ledger.Locate(ps.settings, name)
 	p := ledger.Page{Path: name, Region: place.Region}
 	var master ledger.Revision
+	var up bool
 	err = in.DB.View(func(tx *store.Tx) error {
 		if known, ok := ledger.PageAt(tx, name); ok && known.Path == name {
-			p = known
+			p, up = known, ledger.GetLive(tx, known.ID).IsUp()
 		}
 		master = ledger.GetRevision(tx, ledger.GetMaster(tx, family).Head)
 		return nil
@@ -38,11 +39,13 @@ func (in *Intake) Why(name string) (desk.Why, error) {
 	var parsed *page.Page
 	if family == "" {
 		why.Note = fmt.Sprintf("it is outside the layout in %s, ignored, or not in a page's format, so signoff does not watch it", site.File)
+	} else if place.Region == "" && !p.IsMaster() {
+		family, why.Note = "", fmt.Sprintf("it was a copy for the region %s, and never becomes a master", p.Region)
 	} else {
 		why.Role = string(place.Role)
 		parsed, why.Note = ps.preview(p, master)
 	}
-	properties := rollout.Properties(ps.settings, p, parsed)
+	properties := rollout.Properties(ps.settings, p, up, parsed)
 	if place.Region != "" && family != "" {
 		own := ""
 		if parsed != nil {
@@ -92,7 +95,7 @@ func (in *Intake) Covers(name string) bool {
 		return true
 	}
 	known := false
-	if _, family := Locate(in.Setup.Settings(), name); family != "" {
+	if _, family := ledger.Locate(in.Setup.Settings(), name); family != "" {
 		_ = in.DB.View(func(tx *store.Tx) error { known = ledger.GetMaster(tx, family).ID != 0; return nil })
 	}
 	return known

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/page"
 	"github.com/signoff/signoff/internal/site"
 )
@@ -20,7 +21,7 @@ func (t *turn) withheld(p *page.Page) (causes []string) {
 		}
 		places := t.resolveAddress(ref.URL)
 		refused := slices.IndexFunc(places, func(at assetPlace) bool {
-			_, family := Locate(t.settings, at.from)
+			_, family := ledger.Locate(t.settings, at.from)
 			return t.settings.AssetRefusal(at.from) != "" && family == "" && exists(at)
 		})
 		if refused < 0 || slices.ContainsFunc(t.assetPlaces(ref.URL), exists) {

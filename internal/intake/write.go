@@ -3,6 +3,7 @@ package intake
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/signoff/signoff/engine/queue"
@@ -17,13 +18,33 @@ func (in *Intake) defineWriting() {
 		Name: rollout.WriteLane, Batch: 512, Handle: in.write, Failed: in.writeFailed, Retry: in.Setup.Forever,
 		Patience: 2 * time.Second, // a copy that is translated by then is written once, not twice
 	})
+	in.Queue.Define(queue.Lane{Name: ledger.RecordLane, Batch: 4096, Handle: in.writeRecord, Retry: in.Setup.Forever, Patience: 2 * time.Second})
+}
+
+// rest is how long a lane waits when the working tree cannot be written.
+const rest = 10 * time.Second
+
+// writeRecord brings the repository's record of approvals up to date.
+func (in *Intake) writeRecord(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+	if held := in.elsewhere(ctx); held != "" {
+		return nil, queue.Hold(errors.New(held), rest)
+	}
+	folder, err := disk.Open(in.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	done, err := in.Recorder.Write(folder, batch)
+	if err != nil {
+		return nil, queue.Hold(fmt.Errorf("write the record of approvals: %w", err), rest)
+	}
+	return done, nil
 }
 
 // write puts copies on disk, and takes in the edits that it finds in their place.
 func (in *Intake) write(ctx context.Context, batch []queue.Task) (queue.Record, error) {
 	in.gate.Lock()
 	defer in.gate.Unlock()
-	const rest = 10 * time.Second
 	if held := in.elsewhere(ctx); held != "" {
 		return nil, queue.Hold(errors.New(held), rest)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/intake"
+	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/yamlfile"
 )
 
@@ -84,7 +85,7 @@ func (d *Draft) Ready(ctx context.Context) error {
 	r := d.runner
 	settings := r.Setup.Settings()
 	scan := d.job.writes() || slices.ContainsFunc(d.items, func(it *item) bool {
-		_, family := intake.Locate(settings, it.Page)
+		_, family := ledger.Locate(settings, it.Page)
 		return family != ""
 	})
 	report, err := r.intake.Take(ctx, intake.Request{Scan: scan, Limited: true, By: desk.Caller{Person: d.job.By, Account: d.job.Account}})

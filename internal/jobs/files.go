@@ -27,13 +27,14 @@ func (w *work) publishFile(tx *store.Tx, it *item) (order, error) {
 	case !it.file.there:
 		return order{}, errNoFile
 	}
-	return order{detail, func() {
+	return order{detail, func() error {
 		if o.Hash == "" {
 			o.Hash = keep(tx, it)
 		}
 		for _, agent := range agents {
 			w.pub.OrderFile(tx, agent.Name, it.Page, o)
 		}
+		return nil
 	}}, nil
 }
 
@@ -57,11 +58,12 @@ func (w *work) pinned(tx *store.Tx, path string) (hash disk.Hash, page string, e
 		if p.IsMaster() {
 			continue
 		}
-		approved := ledger.GetRevision(tx, p.Approved)
+		live := ledger.GetLive(tx, p.ID)
+		approved := ledger.GetRevision(tx, live.Approved)
 		_, rejected := approved.Rejection()
 		switch h := pin(approved); {
-		case h != "" && p.Next != nil:
-			err = fmt.Errorf("it goes live with %s, which waits for its time or its campaign", p.Path)
+		case h != "" && (live.Next != nil || live.Due != nil):
+			err = fmt.Errorf("it goes live with %s, which waits for its time, its campaign or other regions", p.Path)
 		case h != "" && !rejected:
 			if approved.ID > newest {
 				newest, hash, page = approved.ID, h, p.Path
@@ -92,9 +94,10 @@ func (w *work) takeDownFile(tx *store.Tx, path string) order {
 	if agents == nil {
 		return order{detail: notLive}
 	}
-	return order{detail, func() {
+	return order{detail, func() error {
 		for _, agent := range agents {
 			w.pub.OrderFile(tx, agent, path, publish.FileOrder{By: w.By, Account: w.Account})
 		}
+		return nil
 	}}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/disk"
-	"github.com/signoff/signoff/internal/intake"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/publish"
 	"github.com/signoff/signoff/internal/site"
@@ -37,7 +36,7 @@ func (w *work) caller() desk.Caller { return desk.Caller{Person: w.By, Account: 
 func (w *work) family(path string) string {
 	family, known := w.families[path]
 	if !known {
-		_, family = intake.Locate(w.settings, path)
+		_, family = ledger.Locate(w.settings, path)
 		w.families[path] = family
 	}
 	return family
@@ -45,12 +44,10 @@ func (w *work) family(path string) string {
 
 func (w *work) isPage(path string) bool { return w.family(path) != "" }
 
-// pageAt returns the page that has a path now, and whether the ledger has one.
+// pageAt returns the page that has a path now, in the layout or not, and whether the ledger has one.
 func (w *work) pageAt(tx *store.Tx, path string) (ledger.Page, bool) {
-	if w.isPage(path) {
-		if p, ok := ledger.PageAt(tx, path); ok && p.Path == path {
-			return p, true
-		}
+	if p, ok := ledger.PageAt(tx, path); ok && p.Path == path {
+		return p, true
 	}
 	return ledger.Page{}, false
 }
@@ -73,7 +70,7 @@ func (w *work) agents(region string) ([]site.Agent, error) {
 type order struct {
 	detail string
 	// carryOut writes to the transaction that the order was made in. It is nil if there is nothing to do.
-	carryOut func()
+	carryOut func() error
 }
 
 // decide gives a row its detail, and its result if it cannot or need not be carried out.
@@ -93,9 +90,12 @@ var errNoFile = errors.New("there is no such file")
 
 // order only reads, so the check and the job itself both ask it.
 func (w *work) order(tx *store.Tx, it *item) (order, error) {
+	p, known := w.pageAt(tx, it.Page)
 	switch {
 	case it.file.fault != nil:
 		return order{}, it.file.fault
+	case w.Kind == desk.PublishJob && known && p.Family == "" && !p.IsMaster():
+		return order{}, fmt.Errorf("it was a copy for the region %s, and is no longer in the layout; a regional page goes live only through review", p.Region)
 	case w.Kind == desk.PublishJob && w.isPage(it.Page):
 		return w.publishPage(tx, it)
 	case w.Kind == desk.PublishJob:
@@ -107,11 +107,14 @@ func (w *work) order(tx *store.Tx, it *item) (order, error) {
 	case it.Adds && it.file.there:
 		return order{detail: "kept: a file has appeared there meanwhile"}, nil
 	}
-	return order{it.Detail, func() { w.displace(tx, it) }}, nil
+	return order{it.Detail, func() error { w.displace(tx, it); return nil }}, nil
 }
 
 func (w *work) takeDown(tx *store.Tx, path string) (order, error) {
-	if p, ok := w.pageAt(tx, path); ok {
+	if p, ok := ledger.GetPage(tx, ledger.LiveAt(tx, path)); ok { // it may have moved, and still be live here
+		return w.takeDownPage(tx, p)
+	}
+	if p, ok := w.pageAt(tx, path); ok && (p.Family != "" || ledger.GetLive(tx, p.ID).IsUp()) {
 		return w.takeDownPage(tx, p)
 	}
 	return w.takeDownFile(tx, path), nil
@@ -127,10 +130,12 @@ func (w *work) delete(tx *store.Tx, it *item) (order, error) {
 	if p, ok := w.pageAt(tx, it.Page); ok && p.IsMaster() {
 		detail += "; its live copies stay until their regions agree"
 	}
-	return order{detail, func() {
-		if w.displace(tx, it); down.carryOut != nil {
-			down.carryOut()
+	return order{detail, func() error {
+		w.displace(tx, it)
+		if down.carryOut == nil {
+			return nil
 		}
+		return down.carryOut()
 	}}, nil
 }
 

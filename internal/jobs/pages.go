@@ -1,14 +1,15 @@
 package jobs
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/approval"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/publish"
 	"github.com/signoff/signoff/internal/site"
 )
 
@@ -39,31 +40,46 @@ func (w *work) publishPage(tx *store.Tx, it *item) (order, error) {
 		return order{}, err
 	}
 	p, _ := w.pageAt(tx, it.Page)
-	switch next := p.Next; {
+	live := ledger.GetLive(tx, p.ID)
+	switch next := live.Next; {
+	case next != nil && next.Suspended != "":
+		return order{detail: "its appointment is suspended: " + publish.Explain(next.Suspended)}, nil
 	case next != nil && next.Hold != "":
 		return order{detail: fmt.Sprintf(`it waits for the rest of its campaign; "signoff release %s" ends the hold`, next.Hold)}, nil
 	case next != nil:
 		return order{detail: fmt.Sprintf(`it keeps its appointment for %s; "signoff scheduled" shows how to move that`, w.clock(p.Region, next.NotBefore))}, nil
 	}
+	if wait := publish.WaitsFor(tx, w.settings, p, live); wait != nil && !live.Due.Back {
+		return order{detail: fmt.Sprintf("it is approved, and waits: %s", wait)}, nil
+	}
 	choose := w.lastApproved
 	if place.Role == site.Master {
 		choose = w.asItIs
 	}
-	release, detail, err := choose(tx, p)
+	c, err := choose(tx, p, live)
+	if err == nil {
+		err = c.ground.Admits(p, c.revision)
+	}
 	if err != nil {
 		return order{}, err
 	}
-	if p.IsLive() && p.Current.Revision == release.Revision {
-		release = *p.Current
-	} else if detail, err = w.date(tx, p, &release, detail); err != nil {
+	when := publish.Timing{Ordered: true, Agent: w.oneAgent(p)}
+	if live.IsLive() && live.Current.Revision == c.revision.ID {
+		c.ground, when.Until = approval.Earlier(*live.Current), live.Current.Until
+	} else if when.Until, err = w.date(tx, p, &c); err != nil {
 		return order{}, err
 	}
-	return order{detail, func() {
-		if p.IsMaster() {
-			p.Approved = release.Revision
-		}
-		w.release(tx, p, release)
+	return order{c.detail, func() error {
+		w.log(tx, c.revision.About(listed))
+		return w.pub.Release(tx, p.ID, c.revision.ID, c.ground, when)
 	}}, nil
+}
+
+// A choice is the revision of a page that a list publishes.
+type choice struct {
+	revision ledger.Revision
+	ground   approval.Ground
+	detail   string
 }
 
 func unreviewed(draft bool) string {
@@ -73,77 +89,58 @@ func unreviewed(draft bool) string {
 	return "as it is, unreviewed"
 }
 
-func (w *work) asItIs(tx *store.Tx, p ledger.Page) (ledger.Release, string, error) {
+func (w *work) asItIs(tx *store.Tx, p ledger.Page, _ ledger.Live) (choice, error) {
 	switch {
 	case p.Unreadable() != "":
-		return ledger.Release{}, "", errors.New(p.Unreadable())
+		return choice{}, errors.New(p.Unreadable())
 	case p.Head == 0 || p.Gone:
-		return ledger.Release{}, "", errNoFile
+		return choice{}, errNoFile
 	}
-	return ledger.Release{Revision: p.Head, Basis: ledger.Unreviewed, By: []string{w.By}}, unreviewed(ledger.GetRevision(tx, p.Head).Draft), nil
+	head := ledger.GetRevision(tx, p.Head)
+	return choice{head, approval.ForMaster(head, w.By), unreviewed(head.Draft)}, nil
 }
 
-// lastApproved is the only way from a list to a regional page's bytes.
-func (w *work) lastApproved(tx *store.Tx, p ledger.Page) (release ledger.Release, detail string, err error) {
-	approved, head := ledger.GetRevision(tx, p.Approved), ledger.GetRevision(tx, p.Head)
+// lastApproved chooses a regional page's last approved revision, on the word of those who first let it go live.
+func (w *work) lastApproved(tx *store.Tx, p ledger.Page, live ledger.Live) (choice, error) {
+	approved, head := ledger.GetRevision(tx, live.Approved), ledger.GetRevision(tx, p.Head)
 	verdict, rejected := approved.Rejection()
-	if !rejected && !p.Released(approved.ID) && (approved.ID == 0 || head.Hash == approved.Hash && slices.Equal(head.Assets, approved.Assets)) {
+	if !rejected && !live.Released(approved.ID) && (approved.ID == 0 || head.Hash == approved.Hash && slices.Equal(head.Assets, approved.Assets)) {
 		verdict, rejected = head.Rejection()
 	}
 	switch {
 	case rejected:
-		return release, "", fmt.Errorf("%s rejected it (%s); a regional page goes live only through review", verdict.Actor, verdict.Comment)
+		return choice{}, fmt.Errorf("%s rejected it (%s); a regional page goes live only through review", verdict.Actor, verdict.Comment)
 	case approved.ID == 0:
-		return release, "", errors.New("nobody has approved it; a regional page goes live only through review")
+		return choice{}, errors.New("nobody has approved it; a regional page goes live only through review")
 	case p.Gone:
-		return release, "", errors.New(`its file was deleted; "signoff restore" brings it back`)
-	case p.Retired != "" && !p.IsLive():
-		return release, "", errors.New(p.Retired + ", so it does not go live")
+		return choice{}, errors.New(`its file was deleted; "signoff restore" brings it back`)
+	case p.Retired != "" && !live.IsLive():
+		return choice{}, errors.New(p.Retired + ", so it does not go live")
 	}
-	if release, err = basis(tx, p, approved); err != nil {
-		return release, "", err
+	c := choice{approved, approval.Earlier(ledger.Release{Revision: approved.ID, Basis: live.Basis, By: live.By}), "as approved"}
+	if head.Hash != approved.Hash {
+		c.detail = fmt.Sprintf("as approved (%.8s); its later changes stay out", approved.Hash)
 	}
-	if detail = "as approved"; head.Hash != approved.Hash {
-		detail = fmt.Sprintf("as approved (%.8s); its later changes stay out", approved.Hash)
+	if live.IsLive() && live.Current.Revision != approved.ID {
+		c.detail += "; this undoes its rollback"
 	}
-	if p.IsLive() && p.Current.Revision != approved.ID {
-		detail += "; this undoes its rollback"
-	}
-	return release, detail, nil
+	return c, nil
 }
 
-// basis returns a release of a revision on the word of those who first let it go live.
-func basis(tx *store.Tx, p ledger.Page, rev ledger.Revision) (ledger.Release, error) {
-	for _, r := range append(slices.Clip(p.Before), *cmp.Or(p.Current, &ledger.Release{})) {
-		if r.Revision == rev.ID {
-			return ledger.Release{Revision: rev.ID, Basis: r.Basis, By: r.By}, nil
-		}
-	}
-	for _, v := range slices.Backward(rev.Verdicts) {
-		if by := rev.Approvers(v.Instance, false); len(by) > 0 {
-			return ledger.Release{Revision: rev.ID, Basis: ledger.Reviewed, By: by}, nil
-		}
-	}
-	for e := range ledger.HistoryBackward(tx, p.ID) {
-		if e.Event == ledger.Published && e.Revision == rev.ID {
-			return ledger.Release{Revision: rev.ID, Basis: e.Basis, By: e.By}, nil
-		}
-	}
-	return ledger.Release{}, errors.New(`no approval of it is on record; "signoff start" sends it to review`)
-}
-
-// date gives a release its page's end, and adds to detail whatever it overrides.
-func (w *work) date(tx *store.Tx, p ledger.Page, release *ledger.Release, detail string) (string, error) {
-	d := w.datesOf(tx, p.Region, ledger.GetRevision(tx, release.Revision))
+// date returns when a chosen revision comes down, and adds to its detail whatever the list overrides.
+func (w *work) date(tx *store.Tx, p ledger.Page, c *choice) (until time.Time, err error) {
+	d := w.datesOf(tx, p.Region, c.revision)
 	if d.until.After(tx.Now()) {
-		if release.Until = d.until; w.Agent != "" && len(w.settings.AgentsFor(p.Region)) > 1 {
-			return "", errors.New("it has an unpublishAt, which holds for all agents or none; leave out --agent")
+		until = d.until
+		if w.oneAgent(p) != "" {
+			return until, errors.New("it has an unpublishAt, which holds for all agents or none; leave out --agent")
 		}
 	}
 	if !p.IsMaster() && w.settings.Holds(p.Campaign) && !ledger.GetCampaign(tx, p.Campaign).Launched {
-		detail += "; ahead of the rest of " + p.Campaign
+		c.detail += "; ahead of the rest of " + p.Campaign
 	}
-	return detail + w.overrides(p.Region, d, tx.Now()), d.fault
+	c.detail += w.overrides(p.Region, d, tx.Now())
+	return until, d.fault
 }
 
 func (w *work) overrides(region string, d dates, now time.Time) string {
@@ -162,39 +159,34 @@ const (
 )
 
 func (w *work) takeDownPage(tx *store.Tx, p ledger.Page) (order, error) {
-	agents, err := w.agents(p.Region)
-	up := slices.ContainsFunc(agents, func(a site.Agent) bool {
-		r, _ := p.ReleaseFor(a.Name)
-		return r.Revision != 0 || p.Live[a.Name].Revision != 0
+	live := ledger.GetLive(tx, p.ID)
+	up := slices.ContainsFunc(w.settings.Agents, func(a site.Agent) bool {
+		r, _ := live.ReleaseFor(a.Name)
+		takes := slices.ContainsFunc(w.settings.AgentsFor(p.Region), func(own site.Agent) bool { return own.Name == a.Name })
+		return (w.Agent == "" || w.Agent == a.Name) && (takes && r.Revision != 0 || live.Placements[a.Name].Revision != 0)
 	})
-	detail, appointed := takenDown, p.Next != nil && p.Next.Revision != 0
-	switch {
-	case err != nil && w.Agent != "":
+	detail, appointed := takenDown, live.Next != nil || live.Due != nil
+	switch _, err := w.agents(p.Region); {
+	case err != nil && w.Agent != "" && !up:
 		return order{}, err
-	case appointed && w.everywhere(p):
+	case appointed && w.oneAgent(p) == "":
 		detail += "; its appointment is cancelled"
-	case !up:
+	case !up && (w.Agent != "" || !live.IsLive()):
 		return order{detail: notLive}, nil
 	case appointed:
 		detail += " until its appointment"
 	}
-	return order{detail, func() { w.release(tx, p, ledger.Release{Basis: ledger.Unreviewed, By: []string{w.By}}) }}, nil
+	return order{detail, func() error {
+		w.pub.TakeDown(tx, p.ID, publish.Removal{Basis: ledger.Unreviewed, By: []string{w.By}, Agent: w.oneAgent(p)})
+		w.log(tx, ledger.Entry{Event: listed, Page: p.ID, Path: p.Path})
+		return nil
+	}}, nil
 }
 
-func (w *work) everywhere(p ledger.Page) bool {
-	return w.Agent == "" || len(w.settings.AgentsFor(p.Region)) == 1
-}
-
-func (w *work) release(tx *store.Tx, p ledger.Page, r ledger.Release) {
-	if w.everywhere(p) {
-		p.Next = nil
-		w.pub.Force(tx, &p, r)
-		w.pub.Appoint(tx, &p)
-	} else {
-		w.pub.ForceAt(tx, &p, w.Agent, r)
+// oneAgent returns the job's agent if the page has others too, and otherwise "".
+func (w *work) oneAgent(p ledger.Page) string {
+	if len(w.settings.AgentsFor(p.Region)) <= 1 {
+		return ""
 	}
-	ledger.PutPage(tx, &p)
-	entry := ledger.GetRevision(tx, r.Revision).About(listed)
-	entry.Page, entry.Path = p.ID, p.Path
-	w.log(tx, entry)
+	return w.Agent
 }

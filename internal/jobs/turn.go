@@ -170,7 +170,7 @@ func (w *work) due(tx *store.Tx, path string) (due bool, fault ledger.Fault) {
 		switch {
 		case due || w.Agent != "" && w.Agent != agent.Name:
 		case isPage:
-			due, fault = publish.PageDue(agent, p)
+			due, fault = publish.PageDue(tx, agent, p)
 		default:
 			due, fault = publish.FileDue(tx, agent.Name, path)
 		}
@@ -199,7 +199,9 @@ func (w *work) record(tx *store.Tx, open, next []*item) {
 		}
 		if w.Begun++; it.Result == desk.RowPending {
 			if o := w.decide(tx, it); o.carryOut != nil {
-				o.carryOut()
+				if err := tx.Try(o.carryOut); err != nil {
+					it.Result, it.Detail = desk.RowFailed, err.Error()
+				}
 			}
 		}
 		w.put(tx, it)

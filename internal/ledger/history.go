@@ -38,6 +38,8 @@ const (
 	Failed       Event = "failed"
 	RolledBack   Event = "rolled-back"
 	Cancelled    Event = "cancelled" // an appointment
+	Suspended    Event = "suspended" // an appointment
+	Restored     Event = "store-restored"
 	Recovered    Event = "recovered" // text that a crash left beside a file
 	Repaired     Event = "repaired"
 	CampaignLive Event = "campaign-live"

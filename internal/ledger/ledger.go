@@ -6,9 +6,6 @@ package ledger
 
 import "github.com/signoff/signoff/engine/store"
 
-// Schema is the format of the buckets of this package and of those above it.
-func Schema() store.Schema { return store.Schema{Name: "signoff"} }
-
 // System is the actor of what signoff does by itself.
 const System = "signoff"
 

@@ -49,17 +49,6 @@ type Page struct {
 	Owed     Owed   `json:"owed,omitzero"`
 
 	Faults map[Stage]Fault `json:"faults,omitempty"`
-
-	Decisions int        `json:"decisions,omitempty"` // rounds of review that ended in a release or a rejection
-	Approved  RevisionID `json:"approved,omitempty"`  // the last to be released
-	Rejected  RevisionID `json:"rejected,omitempty"`  // the last to be rejected since then
-
-	Current *Release  `json:"current,omitempty"` // what the agents converge on
-	Next    *Release  `json:"next,omitempty"`    // not yet due
-	Before  []Release `json:"before,omitempty"`  // those that were live earlier, oldest first
-	// Except has what an admin ordered for single agents, in place of Current and until it changes.
-	Except map[string]Release   `json:"except,omitempty"`
-	Live   map[string]Placement `json:"live,omitempty"` // by agent
 }
 
 // An Intent is a revision that is yet to be confirmed on disk.
@@ -88,6 +77,7 @@ type Restart struct {
 	Metadata  engine.Metadata `json:"metadata,omitempty"`
 	TakeDown  bool            `json:"takeDown,omitempty"`
 	Paused    bool            `json:"paused,omitempty"`
+	After     RevisionID      `json:"after,omitempty"` // if set, it waits until the page has a later revision
 }
 
 // IsMaster reports whether the page is a master.

@@ -14,10 +14,9 @@ const (
 
 	// The indexes of pages. Each key ends with the page's id.
 	families   store.Bucket = "ledger.families"
+	regions    store.Bucket = "ledger.regions"
 	campaigns  store.Bucket = "ledger.campaigns"
 	assetUsers store.Bucket = "ledger.assetUsers"
-	holds      store.Bucket = "ledger.holds"
-	appointed  store.Bucket = "ledger.appointed"
 	faulty     store.Bucket = "ledger.faulty"
 	// masters has the path of each master, and its id.
 	masters store.Bucket = "ledger.masters"
@@ -55,11 +54,10 @@ func PutPage(tx *store.Tx, p *Page) {
 	pages.Put(tx, key, *p)
 
 	reindex(tx, families, p.ID, named(was.Family), named(p.Family))
+	reindex(tx, regions, p.ID, named(was.Region), named(p.Region))
 	reindex(tx, campaigns, p.ID, named(was.Campaign), named(p.Campaign))
 	reindex(tx, assetUsers, p.ID, was.Wants, p.Wants)
-	reindex(tx, holds, p.ID, was.hold(), p.hold())
 	mark(tx, faulty, key, len(was.Faults) > 0, len(p.Faults) > 0)
-	mark(tx, appointed, key, was.appointed(), p.appointed())
 	if was.Path != p.Path || was.Region != p.Region {
 		masters.Delete(tx, store.Name(was.Path))
 		if p.IsMaster() {
@@ -89,15 +87,6 @@ func named(name string) []string {
 	}
 	return []string{name}
 }
-
-func (p Page) hold() []string {
-	if p.Next == nil {
-		return nil
-	}
-	return named(p.Next.Hold)
-}
-
-func (p Page) appointed() bool { return p.Next != nil || p.IsLive() && !p.Current.Until.IsZero() }
 
 func mark(tx *store.Tx, index store.Bucket, key store.Key, was, now bool) {
 	if now && !was {
@@ -154,6 +143,24 @@ func Masters(tx *store.Tx) iter.Seq[string] { return names(masters.Scan(tx, nil)
 // Pages yields every page, oldest first.
 func Pages(tx *store.Tx) iter.Seq[Page] { return pages.Scan(tx, nil) }
 
+// Regions returns the name of every region that has had a page, in order.
+func Regions(tx *store.Tx) (all []string) {
+	for from, more := store.Key(nil), true; more; {
+		more = false
+		for key := range regions.From(tx, from) {
+			name, _ := key.CutName()
+			all, from, more = append(all, name), store.Name(name).ID(1<<64-1), true
+			break
+		}
+	}
+	return all
+}
+
+// InRegion yields a region's pages.
+func InRegion(tx *store.Tx, region string) iter.Seq[Page] {
+	return pages.Via(tx, regions.Scan(tx, store.Name(region)))
+}
+
 // Campaigns yields the id of every campaign, in order.
 func Campaigns(tx *store.Tx) iter.Seq[string] { return names(campaigns.Scan(tx, nil)) }
 
@@ -167,16 +174,19 @@ func Wanting(tx *store.Tx, path string) iter.Seq[Page] {
 	return pages.Via(tx, assetUsers.Scan(tx, store.Name(path)))
 }
 
-// Held yields the pages whose next release waits for a campaign.
-func Held(tx *store.Tx, campaign string) iter.Seq[Page] {
-	return pages.Via(tx, holds.Scan(tx, store.Name(campaign)))
-}
-
-// Appointed yields the pages that are to go live or come down later.
-func Appointed(tx *store.Tx) iter.Seq[Page] { return pages.Via(tx, appointed.Scan(tx, nil)) }
-
 // Faulty yields the pages that have a fault.
 func Faulty(tx *store.Tx) iter.Seq[Page] { return pages.Via(tx, faulty.Scan(tx, nil)) }
+
+// pageIDs yields the ids that an index's keys end with.
+func pageIDs(index iter.Seq2[store.Key, []byte]) iter.Seq[PageID] {
+	return func(yield func(PageID) bool) {
+		for key := range index {
+			if !yield(PageID(key.LastID())) {
+				return
+			}
+		}
+	}
+}
 
 // names yields once each name that an index's keys start with.
 func names(index iter.Seq2[store.Key, []byte]) iter.Seq[string] {

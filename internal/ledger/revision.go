@@ -24,6 +24,7 @@ type Revision struct {
 	Hash     disk.Hash  `json:"hash"`
 	Master   RevisionID `json:"master,omitempty"`
 	Assets   []Asset    `json:"assets,omitempty"`
+	Absent   []string   `json:"absent,omitempty"` // where it would show a file, if one were there
 	Previous RevisionID `json:"previous,omitempty"`
 	// SameAs is set where the master changed and nothing of the copy did, to
 	// the earlier revision whose verdicts and release this one shares.
@@ -52,6 +53,8 @@ type Revision struct {
 	Unaligned bool `json:"unaligned,omitempty"`
 
 	Verdicts []Verdict `json:"verdicts,omitempty"`
+	// Excused has the models that ran to their end on the revision, and found nobody to ask.
+	Excused []string `json:"excused,omitempty"`
 }
 
 // A Commit is the last git commit to touch a file.
@@ -59,6 +62,9 @@ type Commit struct {
 	Hash   string `json:"hash,omitempty"` // empty if the file has changed since
 	Author string `json:"author"`         // Name <address>
 }
+
+// MaxAsset is the size of the largest file that goes live with a page.
+const MaxAsset = 64 << 20
 
 // An Asset is a file that goes live with a page.
 type Asset struct {

@@ -9,16 +9,18 @@ import (
 
 // A Verdict is a person's end of a human step on a revision.
 type Verdict struct {
-	Instance   engine.InstanceID `json:"instance"` // the root
-	Step       string            `json:"step"`     // the model's name and the node's id
-	Actor      string            `json:"actor"`
-	Time       time.Time         `json:"time"`
-	TakeDown   bool              `json:"takeDown,omitempty"` // it is on taking the page down, not on its words
-	Rejected   bool              `json:"rejected,omitempty"`
-	Comment    string            `json:"comment,omitempty"`
-	Waited     time.Duration     `json:"waited"` // since its item opened
-	Overridden []string          `json:"overridden,omitempty"`
-	Quote      string            `json:"quote,omitempty"` // the segment that the comment is about
+	Instance engine.InstanceID `json:"instance"` // the root
+	Step     string            `json:"step"`     // the model's name and the node's id
+	Actor    string            `json:"actor"`
+	Time     time.Time         `json:"time"`
+	TakeDown bool              `json:"takeDown,omitempty"` // it is on taking the page down, not on its words
+	Rejected bool              `json:"rejected,omitempty"`
+	// ForRegion is set if the actor spoke for the page's own region.
+	ForRegion  bool          `json:"forRegion,omitempty"`
+	Comment    string        `json:"comment,omitempty"`
+	Waited     time.Duration `json:"waited"` // since its item opened
+	Overridden []string      `json:"overridden,omitempty"`
+	Quote      string        `json:"quote,omitempty"` // the segment that the comment is about
 }
 
 // Rejection returns the last rejection of the revision that stands, and

@@ -98,7 +98,7 @@ type change struct {
 func (d *delivery) manifest(dir string) manifest {
 	about := map[string]placing{}
 	for _, p := range d.pages {
-		about[p.page.Path], about[p.page.Live[d.agent.Name].Path] = p, p
+		about[p.page.Path], about[p.was.Path] = p, p
 	}
 	for _, p := range d.pages { // a page's own address counts above one that another has left
 		about[p.revision.Path] = p

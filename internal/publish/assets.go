@@ -1,6 +1,8 @@
 package publish
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
@@ -8,13 +10,12 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 )
 
-// A placedAsset is what an agent has at an asset's path. Pages share the path,
-// so it holds what the newest revision pinned.
+// A placedAsset is what an agent has at an asset's path. That is the version
+// which its regional pages were approved with or, if none shows the file, the newest master's.
 type placedAsset struct {
 	Hash     disk.Hash         `json:"hash"`
-	Revision ledger.RevisionID `json:"revision"`
-	// Reviewed is set once a regional page shows it. An unreviewed master
-	// may then not change it under that page.
+	Revision ledger.RevisionID `json:"revision"` // of the master that brought it
+	// Reviewed is set while a regional page shows it.
 	Reviewed bool `json:"reviewed,omitempty"`
 	// Listed is set for a file that was ordered live, and so stays when no page shows it.
 	Listed bool `json:"listed,omitempty"`
@@ -37,64 +38,119 @@ func shown(tx *store.Tx, agent, path string, except ledger.PageID) bool {
 	return false
 }
 
-func (d *delivery) planAssets(tx *store.Tx, rev ledger.Revision, basis ledger.Basis) error {
-	reviewed := basis != ledger.Unreviewed
-	for _, asset := range rev.Assets {
-		has, planned := d.placed[asset.Path]
-		if !planned {
-			has, _ = placedAssets.Get(tx, assetKey(d.agent.Name, asset.Path))
+// planAssets plans the files that the batch's pages show, and the other paths that it has tasks for.
+func (d *delivery) planAssets(tx *store.Tx, paths []string) error {
+	offers, wanted := map[string]ledger.Revision{}, map[string]bool{} // of masters, the newest that shows each path
+	for _, placed := range d.pages {
+		for _, pin := range placed.revision.Assets {
+			wanted[pin.Path] = true
+			if placed.page.IsMaster() && placed.revision.ID > offers[pin.Path].ID {
+				offers[pin.Path] = placed.revision
+			}
 		}
-		same, outranked := has.Hash == asset.Hash, has.Reviewed && !reviewed || has.Reviewed == reviewed && has.Revision > rev.ID
-		if !same && outranked && (planned || shown(tx, d.agent.Name, asset.Path, rev.Page)) {
-			continue
+		for _, pin := range placed.release.Pins {
+			wanted[pin.Path] = true
 		}
-		next := placedAsset{asset.Hash, rev.ID, reviewed, has.Listed}
-		if same {
-			next.Revision, next.Reviewed = max(has.Revision, rev.ID), has.Reviewed || reviewed
-		}
-		if err := d.place(tx, asset.Path, next); err != nil {
+	}
+	for _, path := range paths {
+		wanted[path] = true
+	}
+	for _, path := range slices.Sorted(maps.Keys(wanted)) {
+		if err := d.planFile(tx, path, offers[path], slices.Contains(paths, path)); err != nil {
 			return err
+		}
+	}
+	return d.checkPins()
+}
+
+// checkPins refuses to put a page where it would show a file that it was not
+// approved with, as when a new agent takes regions that had an agent each.
+func (d *delivery) checkPins() error {
+	for _, placed := range d.pages {
+		for _, pin := range placed.release.Pins {
+			if d.placed[pin.Path].Hash != pin.Hash && placed.was.Revision != placed.revision.ID {
+				return fmt.Errorf("another region's page is live there with another version of %s, so it waits until both are approved with the same one", pin.Path)
+			}
 		}
 	}
 	return nil
 }
 
-func (d *delivery) place(tx *store.Tx, path string, asset placedAsset) error {
-	was, planned := d.placed[path]
-	if d.placed[path] = asset; was.Hash == asset.Hash {
-		return nil
+// regionalPin returns the version of a file that the agent's regional pages are
+// to show, and whether any shows it. Where they differ, what the agent has stays.
+func (d *delivery) regionalPin(tx *store.Tx, has ledger.Asset) (disk.Hash, bool) {
+	isHere := func(id ledger.PageID, hash disk.Hash) bool {
+		p, _ := ledger.GetPage(tx, id)
+		return showsAt(d.settings, d.agent.Name, p, ledger.GetLive(tx, id), has.Path, hash)
 	}
-	if planned {
-		d.assets = slices.DeleteFunc(d.assets, func(c disk.Change) bool { return c.Path == path })
-	}
-	data, err := ledger.GetBytes(tx, asset.Hash)
-	d.assets = append(d.assets, disk.Change{Path: path, Data: data})
-	return err
-}
-
-// planFile brings a path that is no page's up to date: it holds the asset that
-// live pages show there, or the file that was ordered, or else nothing.
-func (d *delivery) planFile(tx *store.Tx, path string) error {
-	key := assetKey(d.agent.Name, path)
-	has, _ := placedAssets.Get(tx, key)
-	was := has.Hash
-	next, used := d.placed[path]
-	if used {
-		has = next
-	} else {
-		used = has.Hash != "" && shown(tx, d.agent.Name, path, 0)
-	}
-	if order, ok := fileOrders.Get(tx, key); ok {
-		d.orders = append(d.orders, filling{path, order, was})
-		if has.Listed = order.Hash != ""; has.Listed && order.Hash != has.Hash && (!used || !has.Reviewed) {
-			has = placedAsset{Hash: order.Hash, Listed: true}
+	for id := range ledger.Pinning(tx, has) {
+		if isHere(id, has.Hash) {
+			return has.Hash, true
 		}
 	}
-	if used || has.Listed {
-		return d.place(tx, path, has)
+	for id, hash := range ledger.Opposing(tx, has) {
+		if isHere(id, hash) {
+			return hash, true
+		}
+	}
+	return "", false
+}
+
+// newestMaster returns the newest revision of a master that the agent has, and that shows a file.
+func (d *delivery) newestMaster(tx *store.Tx, path string) (newest ledger.Revision) {
+	for key := range assetUsers.Scan(tx, assetKey(d.agent.Name, path)) {
+		if p, _ := ledger.GetPage(tx, ledger.PageID(key.LastID())); p.IsMaster() {
+			if id := ledger.GetLive(tx, p.ID).Placements[d.agent.Name].Revision; id > newest.ID {
+				newest = ledger.GetRevision(tx, id)
+			}
+		}
+	}
+	return newest
+}
+
+// masterAsset returns what a path holds if no regional page shows it. offer is a master of the batch that does, if any.
+func (d *delivery) masterAsset(tx *store.Tx, path string, has placedAsset, offer ledger.Revision) placedAsset {
+	if has.Reviewed || has.Hash == "" {
+		has.Reviewed, has.Revision = false, 0
+		if placed := d.newestMaster(tx, path); offer.ID < placed.ID && offer.Page != placed.Page {
+			offer = placed
+		}
+	}
+	i := slices.IndexFunc(offer.Assets, func(a ledger.Asset) bool { return a.Path == path })
+	if i >= 0 && (offer.ID >= has.Revision || !shown(tx, d.agent.Name, path, offer.Page)) {
+		has.Hash, has.Revision = offer.Assets[i].Hash, offer.ID
+	}
+	return has
+}
+
+// planFile brings a path that is no page's up to date: it holds the asset that live pages show
+// there, or the file that was ordered, or else nothing. asked is set if the batch has a task for it.
+func (d *delivery) planFile(tx *store.Tx, path string, offer ledger.Revision, asked bool) error {
+	key := assetKey(d.agent.Name, path)
+	was, _ := placedAssets.Get(tx, key)
+	next := was
+	hash, pinned := d.regionalPin(tx, ledger.Asset{Path: path, Hash: was.Hash})
+	if pinned {
+		next.Hash, next.Reviewed = hash, true
+	} else {
+		next = d.masterAsset(tx, path, was, offer)
+	}
+	if order, ok := fileOrders.Get(tx, key); ok && asked {
+		d.orders = append(d.orders, filling{path, order, was.Hash})
+		next.Listed = order.Hash != ""
+		if next.Listed && !pinned && order.Hash != next.Hash {
+			next = placedAsset{Hash: order.Hash, Listed: true}
+		}
+	}
+	if next.Hash != "" && (pinned || next.Listed || offer.ID != 0 || shown(tx, d.agent.Name, path, 0)) {
+		d.placed[path] = next
+		data, err := ledger.GetBytes(tx, next.Hash)
+		d.assets = append(d.assets, disk.Change{Path: path, Data: data})
+		return err
 	}
 	p, _ := ledger.PageAt(tx, path)
-	if p.Live[d.agent.Name].Path != path && !slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == path }) {
+	isPage := ledger.GetLive(tx, p.ID).Placements[d.agent.Name].Path == path || slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == path })
+	if !isPage && (was.Hash != "" || asked) {
 		d.swept = append(d.swept, path)
 		d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
 	}
@@ -116,7 +172,7 @@ func (pub *Publisher) repin(tx *store.Tx, agent string, page ledger.PageID, was,
 	for _, asset := range was {
 		if !slices.ContainsFunc(now, func(a ledger.Asset) bool { return a.Path == asset.Path }) {
 			assetUsers.Delete(tx, assetKey(agent, asset.Path).ID(uint64(page)))
-			pub.On(page.Key()).send(tx, agent, asset.Path)
+			pub.On(FileTopic).send(tx, agent, asset.Path)
 		}
 	}
 	for _, asset := range now {

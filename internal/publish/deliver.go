@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -34,6 +35,7 @@ type placing struct {
 	page     ledger.Page
 	revision ledger.Revision
 	release  ledger.Release
+	was      ledger.Placement
 }
 
 func agentOf(t queue.Task) string { return strings.TrimPrefix(t.Lane, agentLanes+"/") }
@@ -83,25 +85,22 @@ func (d *delivery) plan(tx *store.Tx, batch []queue.Task) error {
 			return err
 		}
 	}
-	for _, path := range files {
-		if err := d.planFile(tx, path); err != nil {
-			return err
-		}
-	}
-	return nil
+	return d.planAssets(tx, files)
 }
 
 func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
-	release, ordered := p.ReleaseFor(d.agent.Name)
-	if _, placed := p.Live[d.agent.Name]; !takes(d.settings, d.agent.Name, p) {
+	l := ledger.GetLive(tx, p.ID)
+	release, ordered := l.ReleaseFor(d.agent.Name)
+	was, placed := l.Placements[d.agent.Name]
+	if !takes(d.settings, d.agent.Name, p) {
 		release, ordered = ledger.Release{}, placed
 	}
 	if !ordered {
 		return nil
 	}
 	rev := ledger.GetRevision(tx, release.Revision)
-	d.pages = append(d.pages, placing{p, rev, release})
-	old := []string{p.Live[d.agent.Name].Path}
+	d.pages = append(d.pages, placing{p, rev, release, was})
+	old := []string{was.Path}
 	if rev.ID == 0 {
 		old = append(old, p.Path) // a crash may have kept its placement from being recorded
 	}
@@ -114,16 +113,14 @@ func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
 		return nil
 	}
 	data, err := ledger.GetBytes(tx, rev.Hash)
-	if err != nil {
-		return err
-	}
 	d.puts = append(d.puts, disk.Change{Path: rev.Path, Data: data})
-	return d.planAssets(tx, rev, release.Basis)
+	return err
 }
 
 // inherited reports whether the agent is to have another page at a path that p leaves.
 func (d *delivery) inherited(tx *store.Tx, p ledger.Page, path string) bool {
 	heir, _ := ledger.PageAt(tx, path)
-	release, _ := heir.ReleaseFor(d.agent.Name)
-	return heir.ID != p.ID && ledger.GetRevision(tx, release.Revision).Path == path
+	id := cmp.Or(ledger.LiveAt(tx, path), heir.ID)
+	release, _ := ledger.GetLive(tx, id).ReleaseFor(d.agent.Name)
+	return id != p.ID && release.Path == path
 }

@@ -115,7 +115,7 @@ func isExpected(tx *store.Tx, agent string, c disk.Change) bool {
 		return true
 	}
 	p, _ := ledger.PageAt(tx, c.Path)
-	if placed := p.Live[agent]; placed.Path == c.Path && placed.Hash == found {
+	if placed := ledger.GetLive(tx, p.ID).Placements[agent]; placed.Path == c.Path && placed.Hash == found {
 		return true
 	}
 	asset, _ := placedAssets.Get(tx, key)

@@ -10,7 +10,7 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// FileTopic is for the deliveries of files that belong to no page and no job.
+// FileTopic is for the deliveries that follow from those of other pages, and for files that belong to no job.
 const FileTopic = "files"
 
 // A FileOrder puts live a file that is no page, or takes it down. It never
@@ -67,8 +67,8 @@ func FileDue(tx *store.Tx, agent, path string) (due bool, fault ledger.Fault) {
 }
 
 // PageDue is [FileDue] for a page's release.
-func PageDue(agent site.Agent, p ledger.Page) (due bool, fault ledger.Fault) {
-	return !has(agent, p), p.Faults[ledger.Publishing(agent.Name)]
+func PageDue(tx *store.Tx, agent site.Agent, p ledger.Page) (due bool, fault ledger.Fault) {
+	return !has(agent, ledger.GetLive(tx, p.ID)), p.Faults[ledger.Publishing(agent.Name)]
 }
 
 // FileProblems has a line for each agent that cannot take some file.

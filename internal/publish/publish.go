@@ -1,11 +1,10 @@
 // Package publish records releases and brings each agent up to them. What it
-// publishes comes from the store, never from the working files. It must not
-// know why a revision was released.
+// publishes comes from the store, never from the working files. It is the only
+// writer of what is live, and must not know how a revision came to be approved.
 package publish
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/notify"
+	"github.com/signoff/signoff/internal/rollout"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
 )
@@ -21,8 +21,9 @@ const (
 	// agentLanes has a lane under it for each agent. A task's payload is a
 	// page's key, or the path of another file.
 	agentLanes = "publish"
-	// appointments wakes a page's key when one of its releases falls due or ends.
-	appointments = "appointments"
+	// AppointmentLane has a task, whose payload is a page's key, for when one of
+	// its releases falls due or ends. Its handler calls [Publisher.ApplyDue].
+	AppointmentLane = "appointments"
 
 	// CampaignLane has a task, whose payload is a campaign's id, whenever that
 	// may have become ready or complete. Its handler calls [Publisher.Recounted].
@@ -40,27 +41,16 @@ type Publisher struct {
 	db       *store.DB
 	queue    *queue.Queue
 	setup    *setup.Loader
+	copies   *rollout.Copies
 	notifier *notify.Notifier
 	topic    string // of its deliveries, in place of each page's own
 }
 
 // New returns the site's publisher, and defines its lanes.
-func New(root string, db *store.DB, q *queue.Queue, s *setup.Loader, n *notify.Notifier) *Publisher {
-	pub := &Publisher{root: root, db: db, queue: q, setup: s, notifier: n}
+func New(root string, db *store.DB, q *queue.Queue, s *setup.Loader, c *rollout.Copies, n *notify.Notifier) *Publisher {
+	pub := &Publisher{root: root, db: db, queue: q, setup: s, copies: c, notifier: n}
 	// An approval is never given up on, and waits for at most one batch of other work.
 	q.Define(queue.Lane{Name: agentLanes, Batch: 256, Handle: pub.deliver, Retry: s.Forever, Failed: pub.failed})
-	q.Define(queue.Lane{Name: appointments, Batch: 512, Retry: s.Forever,
-		Handle: func(_ context.Context, batch []queue.Task) (queue.Record, error) {
-			return func(tx *store.Tx) error {
-				for _, t := range batch {
-					if t.NotBefore.After(tx.Now()) { // the clock has just been set back
-						q.Add(tx, t)
-					}
-					ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) { pub.Keep(tx, p) })
-				}
-				return nil
-			}, nil
-		}})
 	return pub
 }
 
@@ -71,27 +61,28 @@ func (pub Publisher) On(topic string) *Publisher {
 }
 
 // Converge queues a page for the agents that lack its release, as a new agent
-// does, and for those that no longer take it. It forgets those that have left
-// the settings. The caller stores the page.
-func (pub *Publisher) Converge(tx *store.Tx, p *ledger.Page) {
-	settings := pub.setup.Settings()
+// does, and for those that no longer take it. It forgets those that have left the settings.
+func (pub *Publisher) Converge(tx *store.Tx, p ledger.Page) {
+	settings, l := pub.setup.Settings(), ledger.GetLive(tx, p.ID)
 	for _, agent := range settings.AgentsFor(p.Region) {
-		if !has(agent, *p) {
+		if !has(agent, l) {
 			pub.send(tx, agent.Name, p.ID.Key())
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Live)) {
-		if takes(settings, name, *p) {
+	for _, name := range slices.Sorted(maps.Keys(l.Placements)) {
+		if takes(settings, name, p) {
 			continue
 		}
-		if delete(p.Except, name); slices.ContainsFunc(settings.Agents, named(name)) {
+		delete(l.Except, name)
+		if slices.ContainsFunc(settings.Agents, named(name)) {
 			pub.send(tx, name, p.ID.Key())
-			continue
+		} else {
+			entry := takenFrom(l, name)
+			entry.Comment = "agent " + name + " has left the settings, and keeps its files"
+			ledger.Log(tx, entry)
+			delete(l.Placements, name)
 		}
-		entry := takenFrom(*p, name)
-		entry.Comment = "agent " + name + " has left the settings, and keeps its files"
-		ledger.Log(tx, entry)
-		delete(p.Live, name)
+		ledger.PutLive(tx, l)
 	}
 }
 
@@ -104,9 +95,9 @@ func takes(s *site.Settings, agent string, p ledger.Page) bool {
 }
 
 // takenFrom returns the entry for a page's going from an agent.
-func takenFrom(p ledger.Page, agent string) ledger.Entry {
-	was := p.Live[agent]
-	return ledger.Entry{Event: ledger.Unpublished, Page: p.ID, Path: was.Path, Revision: was.Revision, Hash: was.Hash, Agent: agent}
+func takenFrom(l ledger.Live, agent string) ledger.Entry {
+	was := l.Placements[agent]
+	return ledger.Entry{Event: ledger.Unpublished, Page: l.Page, Path: was.Path, Revision: was.Revision, Hash: was.Hash, Agent: agent}
 }
 
 // CampaignOf returns the campaign that counts a page: its master's, which a
@@ -139,18 +130,18 @@ func (pub *Publisher) Recounted(tx *store.Tx, campaign string) {
 }
 
 // Delivered reports whether all of a page's agents have its release.
-func Delivered(s *site.Settings, p ledger.Page) bool {
+func Delivered(s *site.Settings, p ledger.Page, l ledger.Live) bool {
 	for _, agent := range s.AgentsFor(p.Region) {
-		if !has(agent, p) {
+		if !has(agent, l) {
 			return false
 		}
 	}
 	return true
 }
 
-func has(agent site.Agent, p ledger.Page) bool {
-	at, placed := p.Live[agent.Name]
-	r, _ := p.ReleaseFor(agent.Name)
+func has(agent site.Agent, l ledger.Live) bool {
+	at, placed := l.Placements[agent.Name]
+	r, _ := l.ReleaseFor(agent.Name)
 	if r.Revision == 0 {
 		return !placed
 	}

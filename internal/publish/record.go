@@ -28,29 +28,30 @@ func (pub *Publisher) record(tx *store.Tx, d *delivery) {
 		ledger.Log(tx, ledger.Entry{Event: ledger.Repaired, Agent: name, Comment: fmt.Sprintf("agent %s, whose folder %s was gone or empty, has all that is live again", name, d.agent.Path)})
 	}
 	for _, placed := range d.pages {
-		p, _ := ledger.GetPage(tx, placed.page.ID)
-		was, rev := p.Live[name], placed.revision
-		p.SetFault(ledger.Publishing(name), ledger.Fault{})
+		p, l := placed.page, ledger.GetLive(tx, placed.page.ID)
+		was, rev := l.Placements[name], placed.revision
+		ledger.EditPage(tx, p.ID, func(p *ledger.Page) { p.SetFault(ledger.Publishing(name), ledger.Fault{}) })
 		entry := rev.About(ledger.Published)
 		if rev.ID == 0 {
-			entry = takenFrom(p, name)
-			delete(p.Live, name)
+			entry = takenFrom(l, name)
+			delete(l.Placements, name)
 		} else if was.Revision != rev.ID || was.At != d.agent.Path {
-			if p.Live == nil {
-				p.Live = map[string]ledger.Placement{}
+			if l.Placements == nil {
+				l.Placements = map[string]ledger.Placement{}
 			}
-			p.Live[name] = ledger.Placement{Revision: rev.ID, Hash: rev.Hash, Path: rev.Path, At: d.agent.Path, Time: tx.Now()}
+			l.Placements[name] = ledger.Placement{Revision: rev.ID, Hash: rev.Hash, Path: rev.Path, At: d.agent.Path, Time: tx.Now()}
 		}
-		if p.Live[name] != was {
-			entry.Agent, entry.Basis, entry.By = name, placed.release.Basis, placed.release.By
-			entry.Comment = fmt.Sprintf("agent %s, %s", name, describe(placed.release))
-			ledger.Log(tx, entry)
-			pub.repin(tx, name, p.ID, ledger.GetRevision(tx, was.Revision).Assets, rev.Assets)
-			if takes(d.settings, name, p) && Delivered(pub.setup.Settings(), p) {
-				pub.announce(tx, p, rev.ID, entry)
-			}
+		if l.Placements[name] == was {
+			continue
 		}
-		ledger.PutPage(tx, &p)
+		ledger.PutLive(tx, l)
+		entry.Agent, entry.Basis, entry.By = name, placed.release.Basis, placed.release.By
+		entry.Comment = fmt.Sprintf("agent %s, %s", name, describe(placed.release))
+		ledger.Log(tx, entry)
+		pub.repin(tx, name, p.ID, ledger.GetRevision(tx, was.Revision).Assets, rev.Assets)
+		if takes(d.settings, name, p) && Delivered(pub.setup.Settings(), p, l) {
+			pub.announce(tx, p, rev.ID, entry)
+		}
 	}
 	d.recordAssets(tx)
 }

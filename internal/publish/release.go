@@ -1,181 +1,236 @@
 package publish
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
-	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/approval"
 	"github.com/signoff/signoff/internal/ledger"
 )
 
-// In each of these the caller stores the page.
+// Timing says when a release takes effect.
+type Timing struct {
+	From, Until time.Time // each is zero if there is none
+	// Ordered is for what is to be live now, whatever its campaign's hold or the page's appointment.
+	Ordered bool
+	Agent   string // if set, an order is for this agent alone
 
-// Release makes r the page's newest release, in place of any that is not yet
-// due. In a campaign that is held, it waits for the others.
-func (pub *Publisher) Release(tx *store.Tx, p *ledger.Page, r ledger.Release) {
-	pub.Keep(tx, p) // an appointment that was missed comes first
-	if r.Time = tx.Now(); r.Revision != 0 && r.Basis != ledger.ByAdoption {
-		if id := CampaignOf(tx, *p); pub.setup.Settings().Holds(id) && !ledger.GetCampaign(tx, id).Launched {
-			r.Hold = id
-			pub.Recount(tx, id)
-		}
-	}
-	p.Next = &r
-	if r.NotBefore.After(tx.Now()) || r.Hold != "" {
-		entry := ledger.GetRevision(tx, r.Revision).About(ledger.Scheduled)
-		if entry.Comment = "for " + r.NotBefore.Format(time.RFC3339); !r.NotBefore.After(tx.Now()) {
-			entry.Comment = "with the rest of " + r.Hold
-		}
-		ledger.Log(tx, entry)
-	}
-	pub.Appoint(tx, p)
+	back bool // it is a rollback
 }
 
-// Appoint has a page looked at when its releases' times come, and now.
-func (pub *Publisher) Appoint(tx *store.Tx, p *ledger.Page) {
-	for _, r := range []*ledger.Release{p.Current, p.Next} {
-		if r == nil {
+// Release is the only way by which a page gets to the live site. The revision
+// still waits for its time, its campaign, and the other pages that show its files.
+func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.RevisionID, why approval.Ground, when Timing) error {
+	p, _ := ledger.GetPage(tx, id)
+	rev := ledger.GetRevision(tx, revision)
+	if err := why.Admits(p, rev); err != nil {
+		return err
+	}
+	pub.applyDue(tx, p) // an appointment that was missed comes first
+
+	r := ledger.Release{
+		Revision: rev.ID, Path: rev.Path, Basis: why.Basis(), By: why.By(), Time: tx.Now(),
+		Ordered: when.Ordered, Back: when.back, NotBefore: when.From, Until: when.Until,
+	}
+	if !p.IsMaster() {
+		r.Pins = rev.Pins()
+	}
+	l := ledger.GetLive(tx, id)
+	if len(why.Reviews()) > 0 && l.Approved != rev.ID {
+		l.Approvals++
+	}
+	if !when.back {
+		l.Approved, l.Basis, l.By, l.Reviews = rev.ID, why.Basis(), why.By(), why.Reviews()
+	}
+	switch {
+	case when.Agent != "":
+		if wait, waits := pub.firmWait(tx, p, l, r); waits {
+			return fmt.Errorf("%s; leave out --agent, and it goes live when it can", wait)
+		}
+		pub.enforceAt(tx, p, l, when.Agent, r)
+		return nil
+	case when.Ordered:
+		if l.Next != nil && l.Next.Revision == rev.ID {
+			l.Next = nil
+		}
+		l.Due = &r
+	default:
+		pub.appoint(tx, p, rev, &r)
+		l.Next = &r
+	}
+	pub.wakeAt(tx, id, r.NotBefore, r.Until)
+	pub.advance(tx, p, l)
+	return nil
+}
+
+// appoint holds a release with its campaign, and logs what it waits for.
+func (pub *Publisher) appoint(tx *store.Tx, p ledger.Page, rev ledger.Revision, r *ledger.Release) {
+	if id := CampaignOf(tx, p); pub.setup.Settings().Holds(id) && !ledger.GetCampaign(tx, id).Launched {
+		r.Hold = id
+		pub.Recount(tx, id)
+	}
+	entry := rev.About(ledger.Scheduled)
+	switch {
+	case r.NotBefore.After(tx.Now()):
+		entry.Comment = "for " + r.NotBefore.Format(time.RFC3339)
+	case r.Hold != "":
+		entry.Comment = "with the rest of " + r.Hold
+	default:
+		return
+	}
+	ledger.Log(tx, entry)
+}
+
+// A Removal says on whose word a page comes down.
+type Removal struct {
+	Basis ledger.Basis
+	By    []string
+	Agent string // if set, it comes down from this agent alone, and keeps its appointment
+}
+
+// TakeDown takes a page off the live site now, and drops what of it waits to go live.
+func (pub *Publisher) TakeDown(tx *store.Tx, id ledger.PageID, why Removal) {
+	p, _ := ledger.GetPage(tx, id)
+	l, r := ledger.GetLive(tx, id), ledger.Release{Basis: why.Basis, By: why.By}
+	if why.Agent != "" {
+		pub.enforceAt(tx, p, l, why.Agent, r)
+		return
+	}
+	l.Next, l.Due = nil, nil
+	pub.releaseWaiting(tx, pub.enforce(tx, p, l, r))
+}
+
+// RetireMaster takes down a master that was deleted or made a draft. If it
+// comes back, even with the same bytes, it counts as never released.
+func (pub *Publisher) RetireMaster(tx *store.Tx, p ledger.Page) {
+	l := ledger.GetLive(tx, p.ID)
+	if l.Approved != 0 {
+		l.Approved = 0
+		pub.save(tx, p, l)
+	}
+	if l.IsUp() {
+		pub.TakeDown(tx, p.ID, Removal{Basis: ledger.Unreviewed, By: []string{ledger.System}})
+	}
+}
+
+// Rollback releases the revision that was live before the one in force, on its
+// own approval, and returns it. Another rollback goes further back.
+func (pub *Publisher) Rollback(tx *store.Tx, p ledger.Page) (ledger.Revision, error) {
+	pub.applyDue(tx, p)
+	l := ledger.GetLive(tx, p.ID)
+	var now ledger.Revision
+	if l.IsLive() {
+		now = ledger.GetRevision(tx, l.Current.Revision)
+	}
+	for _, r := range slices.Backward(l.Before) {
+		rev, why := ledger.GetRevision(tx, r.Revision), approval.Earlier(r)
+		_, rejected := rev.Rejection()
+		if rejected || why.Admits(p, rev) != nil || rev.Hash == now.Hash && rev.Path == now.Path && slices.Equal(rev.Assets, now.Assets) {
 			continue
 		}
-		for _, at := range []time.Time{r.NotBefore, r.Until} {
-			if at.After(tx.Now()) {
-				pub.queue.Add(tx, queue.Task{Lane: appointments, Topic: p.ID.Key(), Payload: p.ID.Key(), NotBefore: at})
-			}
+		if isTaken(tx, p, rev.Path) {
+			return rev, fmt.Errorf("it was at %s, where another page is now live; move or unpublish that one first", rev.Path)
 		}
-	}
-	pub.advance(tx, p)
-}
-
-// Keep puts into force what has waited and is now due, unless something has
-// happened meanwhile that its approvers could not have meant it to outlast.
-func (pub *Publisher) Keep(tx *store.Tx, p *ledger.Page) {
-	if isDue(tx, p.Next) && p.Next.Revision != 0 {
-		if why := lapse(tx, *p); why != "" {
-			pub.Cancel(tx, p, why)
+		when := Timing{Ordered: true, back: true}
+		if r.Until.After(tx.Now()) {
+			when.Until = r.Until
 		}
+		return rev, pub.Release(tx, p.ID, rev.ID, why, when)
 	}
-	pub.advance(tx, p)
+	return ledger.Revision{}, errors.New(`no earlier revision has been live; "signoff unpublish" takes the page down`)
 }
 
-// lapse says why a page's next release must not go live after all, or is "".
-func lapse(tx *store.Tx, p ledger.Page) string {
-	rev := ledger.GetRevision(tx, p.Next.Revision)
-	if v, rejected := rev.Rejection(); rejected {
-		return v.Actor + " has rejected it since"
-	}
-	if occupied(tx, rev) {
-		return "another page is live at its address"
-	}
-	if p.IsLive() || !p.Gone && p.Retired == "" {
-		return ""
-	}
-	for e := range ledger.HistoryBackward(tx, p.ID) {
-		switch e.Event {
-		case ledger.Removed, ledger.Retired:
-			return cmp.Or(p.Retired, "its file was deleted")
-		case ledger.Scheduled, ledger.Rejected: // somebody has wanted it since, or refused its take-down
-			return ""
-		}
-	}
-	return ""
-}
-
-// occupied reports whether another page is live at a revision's address.
-func occupied(tx *store.Tx, rev ledger.Revision) bool {
-	other, _ := ledger.PageAt(tx, rev.Path)
-	return other.ID != rev.Page && other.IsLive() && ledger.GetRevision(tx, other.Current.Revision).Path == rev.Path
-}
-
-// Cancel drops a page's next release, and tells its author and approvers why.
-func (pub *Publisher) Cancel(tx *store.Tx, p *ledger.Page, why string) {
-	rev := ledger.GetRevision(tx, p.Next.Revision)
-	entry := rev.About(ledger.Cancelled)
-	entry.Comment = why
-	ledger.Log(tx, entry)
-	text := fmt.Sprintf("%q did not go live as planned: %s", cmp.Or(rev.Title, rev.Path), why)
-	pub.notifier.Tell(tx, append([]string{pub.notifier.Author(tx, rev)}, p.Next.By...), desk.Notice{Kind: desk.NoticeMessage, Page: p.Path, Text: text})
-	p.Next = nil
-}
-
-func isDue(tx *store.Tx, r *ledger.Release) bool {
-	return r != nil && r.Hold == "" && !r.NotBefore.After(tx.Now())
-}
-
-// advance puts into force whatever of a page's releases is due.
-func (pub *Publisher) advance(tx *store.Tx, p *ledger.Page) {
-	due := p.Current
-	if isDue(tx, p.Next) {
-		due, p.Next = p.Next, nil
-	}
-	if due != nil && !due.Until.IsZero() && !due.Until.After(tx.Now()) {
-		due = &ledger.Release{Basis: due.Basis, By: due.By}
-	}
-	if due != p.Current {
-		pub.Force(tx, p, *due)
-	}
+// isTaken reports whether a page other than p is live at an address.
+func isTaken(tx *store.Tx, p ledger.Page, path string) bool {
+	other := ledger.LiveAt(tx, path)
+	return other != 0 && other != p.ID
 }
 
 // remembered is how many releases back a page can be rolled.
 const remembered = 10
 
-// Force puts r into force now, at every agent. An appointment that is not yet due is kept.
-func (pub *Publisher) Force(tx *store.Tx, p *ledger.Page, r ledger.Release) {
-	wasLive := func(at ledger.Placement) bool { return at.Revision == p.Current.Revision }
-	if p.IsLive() && p.Current.Revision != r.Revision && slices.ContainsFunc(slices.Collect(maps.Values(p.Live)), wasLive) {
-		p.Before = append(p.Before[max(len(p.Before)+1-remembered, 0):], *p.Current)
+// enforce puts a release into force at every agent, and stores l. It returns
+// the paths of the files that the page showed before.
+func (pub *Publisher) enforce(tx *store.Tx, p ledger.Page, l ledger.Live, r ledger.Release) (unpinned []string) {
+	wasDelivered := func(at ledger.Placement) bool { return at.Revision == l.Current.Revision }
+	switch i := slices.IndexFunc(l.Before, func(before ledger.Release) bool { return before.Revision == r.Revision }); {
+	case r.Back && i >= 0:
+		l.Before = l.Before[:i]
+	case l.IsLive() && l.Current.Revision != r.Revision && slices.ContainsFunc(slices.Collect(maps.Values(l.Placements)), wasDelivered):
+		l.Before = append(l.Before[max(len(l.Before)+1-remembered, 0):], *l.Current)
 	}
-	pub.enforce(tx, p, r)
-}
-
-func (pub *Publisher) enforce(tx *store.Tx, p *ledger.Page, r ledger.Release) {
-	r.Time = tx.Now()
-	p.Current, p.Except = &r, nil
-	for _, agent := range pub.setup.Settings().AgentsFor(p.Region) {
-		pub.send(tx, agent.Name, p.ID.Key())
+	if r.Revision != 0 && isTaken(tx, p, r.Path) { // an address holds one page
+		other, _ := ledger.GetPage(tx, ledger.LiveAt(tx, r.Path))
+		unpinned = pub.On(FileTopic).enforce(tx, other, ledger.GetLive(tx, other.ID), ledger.Release{Basis: r.Basis, By: r.By})
 	}
-}
-
-// ForceAt is [Publisher.Force] for one agent alone.
-func (pub *Publisher) ForceAt(tx *store.Tx, p *ledger.Page, agent string, r ledger.Release) {
-	if r.Time = tx.Now(); p.Except == nil {
-		p.Except = map[string]ledger.Release{}
-	}
-	if p.Except[agent] = r; p.Current != nil && p.Current.Revision == r.Revision {
-		delete(p.Except, agent)
-	}
-	pub.send(tx, agent, p.ID.Key())
-}
-
-// Rollback puts back the release that was live before the one in force, on its
-// own approval, and returns it. Another rollback goes further back.
-func (pub *Publisher) Rollback(tx *store.Tx, p *ledger.Page) (ledger.Release, error) {
-	pub.Keep(tx, p)
-	var now ledger.Revision
-	if p.IsLive() {
-		now = ledger.GetRevision(tx, p.Current.Revision)
-	}
-	for i, r := range slices.Backward(p.Before) {
-		rev := ledger.GetRevision(tx, r.Revision)
-		same := rev.Hash == now.Hash && rev.Path == now.Path && slices.Equal(rev.Assets, now.Assets)
-		if _, rejected := rev.Rejection(); rejected || same {
+	agents := pub.agentsOf(p, l)
+	for _, pin := range l.Pins() {
+		if slices.Contains(r.Pins, pin) {
 			continue
 		}
-		if occupied(tx, rev) {
-			return ledger.Release{}, fmt.Errorf("it was at %s, where another page is now live; move or unpublish that one first", rev.Path)
+		unpinned = append(unpinned, pin.Path)
+		for _, agent := range agents {
+			if pin.Hash == "" && shown(tx, agent, pin.Path, 0) { // a master has been waiting to show a file there
+				pub.On(FileTopic).send(tx, agent, pin.Path)
+			}
 		}
-		if r.NotBefore = (time.Time{}); !r.Until.After(tx.Now()) {
-			r.Until = time.Time{}
-		}
-		p.Before = p.Before[:i]
-		pub.enforce(tx, p, r)
-		pub.Appoint(tx, p)
-		return r, nil
 	}
-	return ledger.Release{}, errors.New(`no earlier revision has been live; "signoff unpublish" takes the page down`)
+	r.Time, r.Back = tx.Now(), false
+	l.Current, l.Except = &r, nil
+	pub.save(tx, p, l)
+	for _, agent := range agents {
+		pub.send(tx, agent, p.ID.Key())
+	}
+	return unpinned
+}
+
+// enforceAt is [Publisher.enforce] for one agent alone.
+func (pub *Publisher) enforceAt(tx *store.Tx, p ledger.Page, l ledger.Live, agent string, r ledger.Release) {
+	r.Time = tx.Now()
+	if l.Except == nil {
+		l.Except = map[string]ledger.Release{}
+	}
+	l.Except[agent] = r
+	if l.Current != nil && l.Current.Revision == r.Revision {
+		delete(l.Except, agent)
+	}
+	pub.save(tx, p, l)
+	pub.send(tx, agent, p.ID.Key())
+	var paths []string
+	for _, pin := range l.Pins() {
+		paths = append(paths, pin.Path)
+	}
+	pub.releaseWaiting(tx, paths)
+}
+
+// agentsOf returns the agents that take a page, and those of the settings that still have it.
+func (pub *Publisher) agentsOf(p ledger.Page, l ledger.Live) (names []string) {
+	settings := pub.setup.Settings()
+	for _, agent := range settings.Agents {
+		if _, placed := l.Placements[agent.Name]; placed || takes(settings, agent.Name, p) {
+			names = append(names, agent.Name)
+		}
+	}
+	return names
+}
+
+// save stores a page's releases, and has the repository's record follow them.
+func (pub *Publisher) save(tx *store.Tx, p ledger.Page, l ledger.Live) {
+	if p.IsMaster() {
+		ledger.PutLive(tx, l)
+		return
+	}
+	l.Changed = ledger.NextChange(tx)
+	was := ledger.PutLive(tx, l)
+	var paths []string
+	for _, r := range append(was.Releases(), l.Releases()...) {
+		if !slices.Contains(paths, r.Path) {
+			paths = append(paths, r.Path)
+			pub.queue.Add(tx, ledger.RecordTask(p.Region, r.Path))
+		}
+	}
 }

@@ -43,11 +43,11 @@ func holdings(tx *store.Tx, agent string) map[string]holding {
 	for path, hash := range orderedFiles(tx, agent) {
 		all[path] = holding{hash: all[path].hash, coming: hash, leaving: hash == "", task: path}
 	}
-	for p := range ledger.Pages(tx) {
-		at, placed := p.Live[agent]
-		r, _ := p.ReleaseFor(agent)
+	for l := range ledger.Lives(tx) {
+		at, placed := l.Placements[agent]
+		r, _ := l.ReleaseFor(agent)
 		if placed {
-			all[at.Path] = holding{hash: at.Hash, coming: all[at.Path].coming, leaving: r.Revision != at.Revision, task: p.ID.Key()}
+			all[at.Path] = holding{hash: at.Hash, coming: all[at.Path].coming, leaving: r.Revision != at.Revision, task: l.Page.Key()}
 		}
 		if r.Revision != 0 && r.Revision != at.Revision {
 			rev := ledger.GetRevision(tx, r.Revision)

@@ -131,7 +131,7 @@ func (c *Copies) forget(rev ledger.Revision) {
 // overrode is settled.
 func (c *Copies) Base(tx *store.Tx, p ledger.Page, rev ledger.Revision) (merge.Copy, error) {
 	base, err := c.Load(tx, rev)
-	if err == nil && p.Approved == rev.Standing() && rev.Cause != ledger.Adopted {
+	if err == nil && ledger.GetLive(tx, p.ID).Approved == rev.Standing() && rev.Cause != ledger.Adopted {
 		base = merge.Accepted(base)
 	}
 	return base, err
@@ -142,4 +142,9 @@ func (c *Copies) Target(p ledger.Page) merge.Target {
 	settings := c.setup.Settings()
 	region, _ := settings.Region(p.Region)
 	return merge.Target{Name: strings.TrimPrefix(p.Path, "/"), Language: region.Language, Link: settings.Link(p.Region)}
+}
+
+// WasMaster reports whether a page that is a copy now has had no revision since it was a master.
+func WasMaster(tx *store.Tx, p ledger.Page) bool {
+	return p.Head != 0 && store.Bucket(lineages).Get(tx, store.ID(p.Head)) == nil
 }

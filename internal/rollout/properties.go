@@ -18,15 +18,16 @@ import (
 // Properties returns what launchers, rules and commands know of a page: its
 // head's own properties, and role, region, language and live.
 func (c *Copies) Properties(tx *store.Tx, p ledger.Page) (map[string]string, error) {
+	up := ledger.GetLive(tx, p.ID).IsUp()
 	if p.Head == 0 {
-		return Properties(c.setup.Settings(), p, nil), nil
+		return Properties(c.setup.Settings(), p, up, nil), nil
 	}
 	parsed, err := c.Page(tx, ledger.GetRevision(tx, p.Head))
-	return Properties(c.setup.Settings(), p, parsed), err
+	return Properties(c.setup.Settings(), p, up, parsed), err
 }
 
-// Properties is [Copies.Properties] for a page that is parsed already, or nil.
-func Properties(s *site.Settings, p ledger.Page, parsed *page.Page) map[string]string {
+// Properties is [Copies.Properties] for a page that is parsed already, or nil. up is whether it is live, or waits to be.
+func Properties(s *site.Settings, p ledger.Page, up bool, parsed *page.Page) map[string]string {
 	properties, language := map[string]string{}, ""
 	if p.Path == "" {
 		return properties
@@ -41,7 +42,7 @@ func Properties(s *site.Settings, p ledger.Page, parsed *page.Page) map[string]s
 	}
 	region, _ := s.Region(p.Region)
 	properties["role"], properties["region"] = string(role), p.Region
-	properties["language"], properties["live"] = cmp.Or(language, region.Language, s.Language), strconv.FormatBool(p.IsUp())
+	properties["language"], properties["live"] = cmp.Or(language, region.Language, s.Language), strconv.FormatBool(up)
 	return properties
 }
 

@@ -39,6 +39,9 @@ func (c *Copies) Revise(tx *store.Tx, p *ledger.Page, next merge.Copy, rev ledge
 	if !p.IsMaster() {
 		lineages.Put(tx, store.ID(rev.ID), next.Lineage)
 	}
+	if !p.IsMaster() && (rev.Previous == 0 || rev.Cause != ledger.Translated && ledger.GetRevision(tx, rev.Previous).Path != p.Path) {
+		c.queue.Add(tx, ledger.RecordTask(p.Region, p.Path))
+	}
 
 	const longestCampaign = 200 // it is part of keys
 	campaign := []rune(strings.ReplaceAll(parsed.Campaign(), "\x00", ""))
@@ -62,5 +65,5 @@ func (c *Copies) Revise(tx *store.Tx, p *ledger.Page, next merge.Copy, rev ledge
 
 // Successor returns a revision that pins what rev does, for Revise.
 func Successor(rev ledger.Revision, cause ledger.Event, actor string) ledger.Revision {
-	return ledger.Revision{Master: rev.Master, Assets: rev.Assets, Withheld: rev.Withheld, Cause: cause, Actor: actor}
+	return ledger.Revision{Master: rev.Master, Assets: rev.Assets, Absent: rev.Absent, Withheld: rev.Withheld, Cause: cause, Actor: actor}
 }

@@ -1,4 +1,4 @@
-// Package schedule starts models by the clock. Each schedule that has a next
+// Package schedule starts models, and keeps appointments, by the clock. Each schedule that has a next
 // start has one task in the queue. The package must not know what a model does.
 package schedule
 
@@ -17,6 +17,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/notify"
+	"github.com/signoff/signoff/internal/publish"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
 )
@@ -44,18 +45,20 @@ const states store.Table[state] = "schedule.states"
 
 // A Scheduler keeps one site's schedules.
 type Scheduler struct {
-	DB       *store.DB
-	Queue    *queue.Queue
-	Engine   *engine.Engine
-	Setup    *setup.Loader
-	Notifier *notify.Notifier
+	DB        *store.DB
+	Queue     *queue.Queue
+	Engine    *engine.Engine
+	Setup     *setup.Loader
+	Notifier  *notify.Notifier
+	Publisher *publish.Publisher
 	// Look takes in any change to a page, before a model starts on it.
 	Look func(ctx context.Context, paths ...string) ([]string, error)
 }
 
-// Define defines the scheduler's lane.
+// Define defines the scheduler's lanes.
 func (s *Scheduler) Define() {
 	s.Queue.Define(queue.Lane{Name: lane, Handle: s.fire, Retry: s.Setup.Forever})
+	s.Queue.Define(queue.Lane{Name: publish.AppointmentLane, Batch: 512, Handle: s.keepAppointments, Retry: s.Setup.Forever})
 }
 
 func timing(sch site.Schedule) string {

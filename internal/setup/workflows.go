@@ -223,12 +223,19 @@ func (s *Setup) Model(name string) (*engine.Model, error) {
 	return nil, fmt.Errorf("%s/ has no model %q; %s", modelsDir, name, remedy)
 }
 
+// HasNode reports whether a model, or one that it runs as a child, has a node that passes a test.
+func (s *Setup) HasNode(m *engine.Model, passes func(engine.Node) bool) bool {
+	return m != nil && slices.ContainsFunc(m.Nodes, func(n engine.Node) bool { return passes(n) || s.HasNode(s.Models[n.Child.Model], passes) })
+}
+
 // Runs reports whether a model, or one that it runs as a child, has a step.
 func (s *Setup) Runs(m *engine.Model, step string) bool {
-	return slices.ContainsFunc(m.Nodes, func(n engine.Node) bool {
-		child, ok := s.Models[n.Child.Model]
-		return n.Run == step || ok && s.Runs(child, step)
-	})
+	return s.HasNode(m, func(n engine.Node) bool { return n.Run == step })
+}
+
+// AsksPeople reports whether a model, or one that it runs as a child, has a human step.
+func (s *Setup) AsksPeople(m *engine.Model) bool {
+	return s.HasNode(m, func(n engine.Node) bool { return n.Type == engine.HumanNode })
 }
 
 // TakesDown reports whether a model's decisions are on taking a page down, and not on its words.

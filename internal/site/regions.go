@@ -62,6 +62,9 @@ func (p *parser) regions() error {
 	return nil
 }
 
+// RegionApprover is the chooser that gives an item to [Settings.Approvers].
+const RegionApprover = "region-approver"
+
 // Approvers returns the groups and people who review a page of region whose
 // own language property is pageLanguage, or "" if it has none.
 func (s *Settings) Approvers(region, pageLanguage string) []string {

@@ -36,7 +36,7 @@ func (v View) Members(campaign string) iter.Seq[[]Copy] {
 
 // IsLive reports whether every agent has a revision of the copy that comes from the current master.
 func (v View) IsLive(c Copy) bool {
-	return c.Page.IsLive() && len(c.Page.Except) == 0 && publish.Delivered(v.Settings, c.Page) && v.current(c, ledger.GetRevision(v.Tx, c.Page.Current.Revision))
+	return c.Live.IsLive() && len(c.Live.Except) == 0 && publish.Delivered(v.Settings, c.Page, c.Live) && v.current(c, ledger.GetRevision(v.Tx, c.Live.Current.Revision))
 }
 
 // Campaign says how far a campaign is. It has no pages if there is none with that id.
@@ -62,7 +62,7 @@ func (v View) Campaign(id string, grid bool) desk.Campaign {
 			if live || v.IsApproved(c) {
 				region.Approved, out.Approved = region.Approved+1, out.Approved+1
 			}
-			if decided := ledger.GetRevision(v.Tx, max(c.Page.Approved, c.Page.Rejected)).Verdicts; len(decided) > 0 {
+			if decided := ledger.GetRevision(v.Tx, max(c.Live.Approved, ledger.GetRejections(v.Tx, c.Live).Last)).Verdicts; len(decided) > 0 {
 				for _, key := range []string{"", c.Page.Region} {
 					waits[key] = append(waits[key], decided[len(decided)-1].Waited)
 				}
@@ -108,7 +108,7 @@ func median(waits []time.Duration) (seconds *int) {
 
 // IsApproved reports whether a revision of the copy that comes from the current master is live, or waits to be.
 func (v View) IsApproved(c Copy) bool {
-	return slices.ContainsFunc([]*ledger.Release{c.Page.Next, c.Page.Current}, func(r *ledger.Release) bool {
-		return r != nil && r.Revision != 0 && v.current(c, ledger.GetRevision(v.Tx, r.Revision))
+	return slices.ContainsFunc(c.Live.Releases(), func(r *ledger.Release) bool {
+		return r.Suspended == "" && v.current(c, ledger.GetRevision(v.Tx, r.Revision))
 	})
 }

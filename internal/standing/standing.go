@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
@@ -31,6 +30,7 @@ type View struct {
 type Copy struct {
 	Page, Master     ledger.Page
 	Head, MasterHead ledger.Revision
+	Live             ledger.Live
 }
 
 // wanted reports whether the master asks for the copy.
@@ -50,11 +50,11 @@ func (v View) Family(name string) (copies []Copy) {
 		if !known {
 			p = ledger.Page{Family: name, Region: region.Name, Gone: true}
 		}
-		c := Copy{p, master, ledger.GetRevision(v.Tx, p.Head), masterHead}
+		c := Copy{p, master, ledger.GetRevision(v.Tx, p.Head), masterHead, ledger.GetLive(v.Tx, p.ID)}
 		if !known && c.wanted() {
 			c.Page.Path = v.Settings.CopyPath(place, region.Name)
 		}
-		if c.wanted() || !p.Gone || p.Current != nil {
+		if c.wanted() || !p.Gone || c.Live.Current != nil {
 			copies = append(copies, c)
 		}
 	}
@@ -64,7 +64,7 @@ func (v View) Family(name string) (copies []Copy) {
 // Of returns one page in its family.
 func (v View) Of(p ledger.Page) Copy {
 	master := ledger.GetMaster(v.Tx, p.Family)
-	return Copy{p, master, ledger.GetRevision(v.Tx, p.Head), ledger.GetRevision(v.Tx, master.Head)}
+	return Copy{p, master, ledger.GetRevision(v.Tx, p.Head), ledger.GetRevision(v.Tx, master.Head), ledger.GetLive(v.Tx, p.ID)}
 }
 
 // Page says where a copy stands.
@@ -78,13 +78,15 @@ func (v View) Page(c Copy) desk.Page {
 		out.Master = c.Master.Path
 	}
 	since := cmp.Or(c.Head.Time, c.MasterHead.Time)
-	placed, live := p.Placed()
+	placed, live := c.Live.Placed()
 	if live {
 		out.LiveRevision = string(placed.Hash)
 	}
 	out.Status, out.Detail = v.status(c)
-	if p.Next != nil && p.Next.Revision != c.Head.Standing() {
-		out.Detail = strings.TrimPrefix(out.Detail+"; an earlier, approved revision goes live "+v.when(p), "; ")
+	waiting := cmp.Or(c.Live.Next, c.Live.Due)
+	if waiting != nil && waiting.Revision != c.Head.Standing() {
+		detail, _ := v.wait(c, waiting)
+		out.Detail = strings.TrimPrefix(out.Detail+"; an earlier, approved revision "+detail, "; ")
 	}
 	switch out.Status {
 	case desk.Failed:
@@ -95,6 +97,10 @@ func (v View) Page(c Copy) desk.Page {
 	case desk.Translating:
 		region, _ := v.Settings.Region(p.Region)
 		out.Holder = region.Translator
+	case desk.Scheduled:
+		if waiting != nil {
+			_, out.Holder = v.wait(c, waiting)
+		}
 	case desk.Live:
 		since = placed.Time
 	}
@@ -121,7 +127,7 @@ func (v View) status(c Copy) (status desk.Status, detail string) {
 		return desk.Failed, cause
 	}
 	detail = fault.Cause
-	if verdict, ok := c.Head.Rejection(); ok && !p.Gone && !p.Released(c.Head.Standing()) {
+	if verdict, ok := c.Head.Rejection(); ok && !p.Gone && !c.Live.Released(c.Head.Standing()) {
 		for card := range ledger.OpenCards(v.Tx, p.ID) {
 			if card.Item.Kind == desk.ReviewItem && len(card.Item.Rejects) > 0 && card.Item.Opened.After(verdict.Time) {
 				return desk.InReview, "rejected before: " + verdict.Comment
@@ -131,14 +137,14 @@ func (v View) status(c Copy) (status desk.Status, detail string) {
 	}
 	for card := range ledger.OpenCards(v.Tx, p.ID) {
 		if card.Item.Kind == desk.ReviewItem {
-			return desk.InReview, cmp.Or(detail, p.Retired)
+			return desk.InReview, cmp.Or(detail, p.Retired, v.reviewWait(c))
 		}
 	}
-	if !p.Released(c.Head.Standing()) {
+	if !c.Live.Released(c.Head.Standing()) {
 		if live := v.Engine.Live(v.Tx, p.ID.Key()); slices.ContainsFunc(live, translate.Awaited) {
 			return desk.Translating, detail
 		} else if len(live) > 0 {
-			return desk.InReview, cmp.Or(detail, "at "+live[0].Step)
+			return desk.InReview, cmp.Or(detail, v.reviewWait(c), "at "+live[0].Step)
 		}
 	}
 	status, why := v.atRest(c)
@@ -149,19 +155,23 @@ func (v View) status(c Copy) (status desk.Status, detail string) {
 func (v View) atRest(c Copy) (status desk.Status, detail string) {
 	p, standing := c.Page, c.Head.Standing()
 	switch {
-	case p.Gone && p.IsLive():
+	case p.Gone && c.Live.IsLive():
 		return desk.Orphan, "its file was deleted, and it is still live"
 	case p.Gone && c.wanted():
 		return desk.Missing, ""
 	case p.Gone:
 		return desk.Unpublished, p.Retired
-	case p.Next != nil && p.Next.Revision == standing:
-		return desk.Scheduled, "goes live " + v.when(p)
-	case p.Released(standing):
+	case c.Live.Next != nil && c.Live.Next.Revision == standing:
+		detail, _ = v.wait(c, c.Live.Next)
+		return desk.Scheduled, detail
+	case c.Live.Due != nil && c.Live.Due.Revision == standing:
+		detail, _ = v.wait(c, c.Live.Due)
+		return desk.Scheduled, detail
+	case c.Live.Released(standing):
 		return v.released(c)
-	case p.IsLive() && p.Approved == standing:
+	case c.Live.IsLive() && c.Live.Approved == standing:
 		return desk.Outdated, "an earlier revision is live"
-	case !p.IsLive() && (p.Approved == standing || p.Retired != ""):
+	case !c.Live.IsLive() && (c.Live.Approved == standing || p.Retired != ""):
 		return desk.Unpublished, p.Retired
 	case c.Master.ID == 0 && c.Head.Cause == ledger.Adopted:
 		return desk.Unreviewed, `it has no master, and differs from what is published; "signoff adopt --review" sends it to review`
@@ -172,11 +182,11 @@ func (v View) atRest(c Copy) (status desk.Status, detail string) {
 func (v View) released(c Copy) (status desk.Status, detail string) {
 	p := c.Page
 	switch {
-	case !publish.Delivered(v.Settings, p):
+	case !publish.Delivered(v.Settings, p, c.Live):
 		return desk.Scheduled, "on its way to the agents"
-	case len(p.Except) > 0:
-		return desk.Unpublished, "taken down from " + strings.Join(slices.Sorted(maps.Keys(p.Except)), ", ")
-	case c.Master.ID == 0 && p.Current.Basis == ledger.ByAdoption, c.Master.Gone && !p.Detached:
+	case len(c.Live.Except) > 0:
+		return desk.Unpublished, "taken down from " + strings.Join(slices.Sorted(maps.Keys(c.Live.Except)), ", ")
+	case c.Master.ID == 0 && c.Live.Current.Basis == ledger.ByAdoption, c.Master.Gone && !p.Detached:
 		return desk.Orphan, "it has no master"
 	case p.Detached:
 		return desk.Live, "detached from its master"
@@ -186,42 +196,6 @@ func (v View) released(c Copy) (status desk.Status, detail string) {
 		return desk.Live, cmp.Or(p.Retired, "unaligned with its master")
 	}
 	return desk.Live, p.Retired
-}
-
-// when says when a page's next release is due.
-func (v View) when(p ledger.Page) string {
-	at := "on " + p.Next.NotBefore.In(v.Settings.Zone(p.Region)).Format("Mon 2 Jan 2006 at 15:04 MST")
-	switch {
-	case p.Next.Hold == "":
-		return at
-	case p.Next.NotBefore.After(v.Tx.Now()):
-		return at + ", if every region has approved its campaign"
-	}
-	return "when every region has approved its campaign"
-}
-
-// Appointments returns what is to happen to a page, in order.
-func (v View) Appointments(p ledger.Page) (all []desk.Appointment) {
-	add := func(r *ledger.Release, action desk.Action, at time.Time, hold string) {
-		rev := ledger.GetRevision(v.Tx, r.Revision)
-		a := desk.Appointment{
-			Page: p.Path, Title: rev.Title, Region: p.Region, Campaign: p.Campaign, Action: action, Held: hold != "",
-			Revision: string(rev.Hash), Newest: r.Revision == ledger.GetRevision(v.Tx, p.Head).Standing(), By: r.By,
-		}
-		if at = at.In(v.Settings.Zone(p.Region)); at.After(v.Tx.Now()) || !at.IsZero() && hold == "" {
-			a.At = &at
-		}
-		all = append(all, a)
-	}
-	if p.IsLive() && !p.Current.Until.IsZero() {
-		add(p.Current, desk.Unpublish, p.Current.Until, "")
-	}
-	if p.Next != nil {
-		if add(p.Next, desk.Publish, p.Next.NotBefore, p.Next.Hold); !p.Next.Until.IsZero() {
-			add(p.Next, desk.Unpublish, p.Next.Until, "")
-		}
-	}
-	return all
 }
 
 // current reports whether a revision comes from the master as it is now.

@@ -48,3 +48,15 @@ func Create(name string, data []byte, mode fs.FileMode) error {
 	}
 	return nil
 }
+
+// IsWritten reports whether the site at root has most of the starter files, as one does that signoff has set up.
+func IsWritten(root string) bool {
+	names, _ := fs.Glob(Files(), "workflows/*/*") // the pattern is sound
+	there := 0
+	for _, name := range names {
+		if _, err := os.Lstat(filepath.Join(root, name)); err == nil {
+			there++
+		}
+	}
+	return 2*there > len(names)
+}

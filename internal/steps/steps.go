@@ -4,7 +4,6 @@ package steps
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/notify"
-	"github.com/signoff/signoff/internal/publish"
 	"github.com/signoff/signoff/internal/rollout"
 	"github.com/signoff/signoff/internal/script"
 	"github.com/signoff/signoff/internal/setup"
@@ -31,7 +29,6 @@ type Steps struct {
 	Setup      *setup.Loader
 	Copies     *rollout.Copies
 	Translator *translate.Service
-	Publisher  *publish.Publisher
 	Notifier   *notify.Notifier
 }
 
@@ -45,7 +42,6 @@ func (s *Steps) Register(e *engine.Engine) {
 	})
 	e.RegisterStep(engine.Step{Name: "command", Work: s.command, Poll: s.command})
 	for name, record := range map[string]func(*store.Tx, engine.Call) error{
-		"publish": s.publish, "unpublish": s.unpublish,
 		"notify": s.notify, "notify-rejection": s.notifyRejection,
 		"noop": func(*store.Tx, engine.Call) error { return nil },
 	} {
@@ -53,7 +49,7 @@ func (s *Steps) Register(e *engine.Engine) {
 			return engine.Result{}, record(tx, call)
 		}})
 	}
-	e.RegisterChooser(engine.Chooser{Name: tracker.RegionApprover, Choose: func(tx *store.Tx, call engine.Call) ([]string, error) {
+	e.RegisterChooser(engine.Chooser{Name: site.RegionApprover, Choose: func(tx *store.Tx, call engine.Call) ([]string, error) {
 		p, head := subject(tx, call.Instance)
 		return s.Setup.Settings().Approvers(p.Region, head.Language), nil
 	}})
@@ -68,8 +64,6 @@ func subject(tx *store.Tx, in engine.Instance) (ledger.Page, ledger.Revision) {
 	p, _ := ledger.GetPage(tx, ledger.PageOf(in.Subject))
 	return p, ledger.GetRevision(tx, p.Head)
 }
-
-var errNoPage = errors.New("this step needs a page; start the model on one")
 
 // Page returns the path and properties of an instance's page, for scripts.
 func (s *Steps) Page(tx *store.Tx, in engine.Instance) (string, map[string]string, error) {

@@ -9,8 +9,8 @@ import (
 // Background returns what the review of a revision needs from the page's history.
 func (t *Tracker) Background(tx *store.Tx, rev ledger.Revision) (review.Background, error) {
 	b := review.Background{Withheld: rev.Withheld}
-	p, _ := ledger.GetPage(tx, rev.Page)
-	from := predecessor(tx, rev, p.Approved)
+
+	from := predecessor(tx, rev, ledger.GetLive(tx, rev.Page).Approved)
 	if from.ID == 0 {
 		return b, nil
 	}

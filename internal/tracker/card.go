@@ -13,10 +13,8 @@ import (
 	"github.com/signoff/signoff/internal/diagram/describe"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/review"
+	"github.com/signoff/signoff/internal/site"
 )
-
-// RegionApprover is the chooser whose items follow the settings.
-const RegionApprover = "region-approver"
 
 // The metadata that a decision sets.
 const (
@@ -51,7 +49,7 @@ func (t *Tracker) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head led
 		it.Kind = desk.WorkItem
 	default:
 		it.Kind = desk.ReviewItem
-		c.Routed = ev.Node.Assign.Chooser == RegionApprover && slices.Equal(item.Assignees, t.Setup.Settings().Approvers(p.Region, head.Language))
+		c.Routed = ev.Node.Assign.Chooser == site.RegionApprover && slices.Equal(item.Assignees, t.Setup.Settings().Approvers(p.Region, head.Language))
 	}
 	it.Accepts, it.TakeDown = accepting(ev.Node, item), t.TakesDown(tx, ev.Instance)
 	return c, t.Inspect(tx, &c)

@@ -10,16 +10,18 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/notify"
+	"github.com/signoff/signoff/internal/publish"
 	"github.com/signoff/signoff/internal/rollout"
 	"github.com/signoff/signoff/internal/setup"
 )
 
 // A Tracker follows one site's engine.
 type Tracker struct {
-	Engine   *engine.Engine
-	Setup    *setup.Loader
-	Copies   *rollout.Copies
-	Notifier *notify.Notifier
+	Engine    *engine.Engine
+	Setup     *setup.Loader
+	Copies    *rollout.Copies
+	Notifier  *notify.Notifier
+	Publisher *publish.Publisher
 }
 
 // Hear is for [engine.Options].

@@ -7,8 +7,10 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/approval"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
 )
 
 // decided records a decision's verdict, and returns its entry for the history.
@@ -30,10 +32,15 @@ func (t *Tracker) decided(tx *store.Tx, ev engine.Event, c ledger.Card, entry le
 	}
 	t.Notifier.Announce(tx, string(entry.Event), c.Item, d.Actor, d.Comment)
 	rev := ledger.GetRevision(tx, c.Revision)
+	p, _ := ledger.GetPage(tx, c.Page)
 	v := ledger.Verdict{
 		Instance: c.Instance, Step: say(ev), Actor: d.Actor, Time: tx.Now(),
 		TakeDown: w.TakeDown, Rejected: rejected, Comment: d.Comment, Quote: c.Signature.Quote,
 		Waited: tx.Now().Sub(c.Item.Opened), Overridden: c.Signature.Overridden,
+		ForRegion: !p.IsMaster() && approval.SpeaksForRegion(t.Setup.Settings(), p.Region, rev.Language, approval.Decider{
+			Person: d.Actor, StandsFor: ledger.Represented(tx, d.Actor), Asked: asked(ev.Item), HandedOn: ev.Item.Asked != nil,
+			AtRegionStep: ev.Node.Assign.Chooser == site.RegionApprover,
+		}),
 	}
 	if !rejected && !w.Suffices {
 		if !slices.ContainsFunc(rev.Verdicts, func(was ledger.Verdict) bool { return was.Rejected && was.Step == v.Step }) {
@@ -44,12 +51,8 @@ func (t *Tracker) decided(tx *store.Tx, ev engine.Event, c ledger.Card, entry le
 	rev.Verdicts = append(rev.Verdicts, v)
 	ledger.PutRevision(tx, &rev)
 	if rejected && !v.TakeDown {
-		ledger.EditPage(tx, c.Page, func(p *ledger.Page) {
-			p.Rejected, p.Decisions = rev.ID, p.Decisions+1
-			if p.Next != nil && p.Next.Revision == rev.Standing() { // another instance's approval, not yet due
-				p.Next = nil
-			}
-		})
+		ledger.AddRejection(tx, rev)
+		t.Publisher.DropRejected(tx, p, rev)
 	}
 	return entry
 }

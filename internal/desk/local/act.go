@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/standing"
 )
 
 // itemsAtOnce keeps a transaction short enough for others' decisions not to wait for it.
@@ -147,9 +149,10 @@ func asRefusal(err error) *refusal {
 func (d *Desk) conclude(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 	if p, ok := ledger.GetPage(tx, c.Page); ok {
 		view := d.view(tx)
-		if out.Status = view.Page(view.Of(p)).Status; out.Refusal == "" {
-			out.Message = p.Fault().Cause
-			out.Fault = out.Message != ""
+		page := view.Page(view.Of(p))
+		out.Status = page.Status
+		if out.Refusal == "" {
+			out.Message, out.Fault = cmp.Or(p.Fault().Cause, waitOf(page, c)), p.Fault().Cause != ""
 		}
 	}
 	if out.Refusal == desk.OutOfDate { // its successor may have been translated since
@@ -158,4 +161,12 @@ func (d *Desk) conclude(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 			out.Message, out.Next = end.Message, end.Next
 		}
 	}
+}
+
+// waitOf says what keeps a page from going live although a card's decision has approved it, or is "".
+func waitOf(page desk.Page, c ledger.Card) string {
+	if c.Item.Kind != desk.ReviewItem || c.Item.TakeDown || !strings.HasPrefix(page.Detail, standing.Waits) {
+		return ""
+	}
+	return page.Detail
 }

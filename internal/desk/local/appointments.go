@@ -88,11 +88,10 @@ func (d *Desk) rescheduleCampaign(tx *store.Tx, r desk.Rescheduling) (changed []
 		move = &state.ComesDown
 	}
 	for _, p := range pages {
-		if len(appointed(&p, r)) > 0 {
-			if err := d.reappoint(tx, p, r); err != nil {
-				return nil, err
-			}
+		if err := d.reappoint(tx, p, r); err == nil {
 			changed = append(changed, p.ID)
+		} else if !errors.Is(err, publish.ErrNoAppointment) {
+			return nil, err
 		}
 	}
 	switch {
@@ -138,76 +137,26 @@ func (d *Desk) newMove(tx *store.Tx, pages []ledger.Page, r desk.Rescheduling) (
 func (d *Desk) checkDates(tx *store.Tx, pages []ledger.Page) error {
 	for _, p := range pages {
 		head := ledger.GetRevision(tx, p.Head)
-		if p.Gone || p.Retired != "" || head.Draft || p.Released(head.Standing()) {
+		if p.Gone || p.Retired != "" || head.Draft || ledger.GetLive(tx, p.ID).Released(head.Standing()) {
 			continue
 		}
-		var release ledger.Release
-		parsed, err := d.Copies.Page(tx, head)
-		if err == nil {
-			release.NotBefore, release.Until, err = d.Copies.Dates(p.Region, parsed)
-		}
-		if err == nil {
-			err = d.Publisher.FollowCampaign(tx, p, parsed, &release)
-		}
-		if err != nil {
+		if _, err := d.Publisher.Planned(tx, p, head); err != nil {
 			return fmt.Errorf("%s: %w", p.Path, err)
 		}
 	}
 	return nil
 }
 
-func (d *Desk) reappoint(tx *store.Tx, p ledger.Page, r desk.Rescheduling) error {
-	if err := d.reschedule(tx, &p, r); err != nil {
+func (d *Desk) reappoint(tx *store.Tx, p ledger.Page, r desk.Rescheduling) (err error) {
+	move := publish.Move{Action: r.Action, By: d.Caller}
+	if r.To != "" {
+		move.To, err = when.Relative(r.To, tx.Now().In(d.settings().Zone(p.Region)))
+	}
+	if err == nil {
+		err = d.Publisher.Reschedule(tx, p, move)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", p.Path, err)
 	}
-	d.Publisher.Keep(tx, &p)
-	d.Publisher.Appoint(tx, &p)
-	ledger.PutPage(tx, &p)
-	return nil
-}
-
-// appointed returns the releases of a page whose time for an action can be changed.
-// A page that is up can be given a time to come down, though it has none.
-func appointed(p *ledger.Page, r desk.Rescheduling) []*ledger.Release {
-	releases := []*ledger.Release{p.Next}
-	if r.Action == desk.Unpublish {
-		releases = append(releases, p.Current)
-	}
-	releases = slices.DeleteFunc(releases, func(r *ledger.Release) bool { return r == nil || r.Revision == 0 })
-	ending := slices.DeleteFunc(slices.Clone(releases), func(r *ledger.Release) bool { return r.Until.IsZero() })
-	if r.Action == desk.Unpublish && (r.To == "" || len(ending) > 0) {
-		return ending
-	}
-	return releases
-}
-
-func (d *Desk) reschedule(tx *store.Tx, p *ledger.Page, r desk.Rescheduling) (err error) {
-	releases := appointed(p, r)
-	if len(releases) == 0 {
-		return errors.New(`it has no such appointment; "signoff scheduled" lists them`)
-	}
-	var to time.Time
-	entry := ledger.GetRevision(tx, releases[0].Revision).About(ledger.Cancelled)
-	entry.Actor, entry.Account, entry.Comment = d.Person, d.Account, string(r.Action)
-	if r.To != "" {
-		if to, err = when.Relative(r.To, tx.Now().In(d.settings().Zone(p.Region))); err != nil {
-			return err
-		}
-		entry.Event, entry.Comment = ledger.Scheduled, fmt.Sprintf("to %s at %s", r.Action, to.Format(time.RFC3339))
-	}
-	for _, release := range releases {
-		switch {
-		case r.Action == desk.Unpublish:
-			release.Until = to
-		case r.To == "":
-			p.Next = nil
-		default:
-			release.NotBefore = to
-		}
-	}
-	if next := p.Next; next != nil && !next.Until.IsZero() && !next.Until.After(next.NotBefore) {
-		return errors.New("it would come down before it goes live; move the other appointment first")
-	}
-	ledger.Log(tx, entry)
 	return nil
 }

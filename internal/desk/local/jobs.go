@@ -3,6 +3,7 @@ package local
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
@@ -72,7 +73,7 @@ func (d *Desk) ControlRunner(ctx context.Context, c desk.Control) (desk.Runner, 
 }
 
 func (s *Site) runner(tx *store.Tx) desk.Runner {
-	cause := s.Gate.Cause()
+	cause := s.Throttle.Cause()
 	return desk.Runner{Workers: s.settings().Runner.Workers, Paused: s.Queue.Paused(tx), Throttled: cause != "", Cause: cause}
 }
 
@@ -82,10 +83,10 @@ func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 		return desk.SiteStatus{}, err
 	}
 	// A wait with no cause is the time between the two readings that the processors' use takes.
-	if wait := d.Gate.Wait(); wait > 0 && d.Gate.Cause() == "" {
+	if wait := d.Throttle.Wait(); wait > 0 && d.Throttle.Cause() == "" {
 		select {
 		case <-time.After(wait):
-			d.Gate.Wait()
+			d.Throttle.Wait()
 		case <-ctx.Done():
 			return desk.SiteStatus{}, ctx.Err()
 		}
@@ -111,7 +112,7 @@ func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 			}
 			out.Lanes = append(out.Lanes, lane)
 		}
-		out.Problems = append(out.Problems, d.Runner.Problems(tx)...)
+		out.Problems = append(out.Problems, slices.Concat(d.Runner.Problems(tx), publish.Suspended(tx))...)
 		countItems(tx, &out)
 		return out, nil
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/campaign"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/gate"
 	"github.com/signoff/signoff/internal/intake"
 	"github.com/signoff/signoff/internal/jobs"
 	"github.com/signoff/signoff/internal/ledger"
@@ -32,7 +33,8 @@ type Site struct {
 	Campaigner *campaign.Campaigner
 	Runner     *jobs.Runner
 	Scheduler  *schedule.Scheduler
-	Gate       *load.Gate
+	Gate       *gate.Gate
+	Throttle   *load.Gate
 
 	shown unsavedShown
 }
@@ -104,7 +106,7 @@ func (d *Desk) follow(ctx context.Context, topics []string) error {
 	if len(topics) == 0 {
 		return nil
 	}
-	if err := d.Queue.Expedite(ctx, append(topics, publish.CampaignTopic, publish.FileTopic)...); err != nil {
+	if err := d.Queue.Expedite(ctx, append(topics, publish.CampaignTopic, publish.FileTopic, ledger.RecordTopic)...); err != nil {
 		return err
 	}
 	// With nobody running the site, webhooks get a moment. A dead server must not keep the person waiting.
@@ -128,7 +130,7 @@ func (s *Site) sitePath(name string) string {
 func (d *Desk) page(tx *store.Tx, name string) (ledger.Page, error) {
 	name = d.sitePath(name)
 	p, ok := ledger.PageAt(tx, name)
-	_, family := intake.Locate(d.settings(), name)
+	_, family := ledger.Locate(d.settings(), name)
 	switch {
 	case ok && d.sees(tx, p):
 		return p, nil

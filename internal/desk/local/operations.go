@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/intake"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/publish"
 	"github.com/signoff/signoff/internal/rollout"
 )
 
@@ -48,6 +49,12 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	})
 	if err == nil {
 		report.Failures, err = d.finish(ctx)
+	}
+	if err == nil {
+		err = d.DB.View(func(tx *store.Tx) error {
+			report.Skipped = append(report.Skipped, publish.Suspended(tx)...)
+			return nil
+		})
 	}
 	if err == nil && len(report.Changed) == 0 {
 		err = d.DB.View(func(tx *store.Tx) error {
@@ -120,11 +127,14 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 	if err := d.mayOperate("adopt pages"); err != nil {
 		return desk.Adoption{}, err
 	}
-	found, err := d.Intake.Adopt(ctx, d.Caller, r.Review)
+	if err := d.mustBeAdmin("vouch for pages"); err != nil && r.Force {
+		return desk.Adoption{}, err
+	}
+	found, err := d.Intake.Adopt(ctx, d.Caller, r)
 	if err != nil {
 		return desk.Adoption{}, err
 	}
-	var out desk.Adoption
+	out := desk.Adoption{Unapproved: found.Unapproved}
 	if out.Failures, err = d.finish(ctx); err != nil {
 		return out, err
 	}
@@ -220,5 +230,16 @@ func (d *Desk) Why(_ context.Context, name string) (desk.Why, error) {
 	if !d.seesAll() {
 		return desk.Why{}, d.mustBeAdmin("ask about launchers")
 	}
-	return d.Intake.Why(d.sitePath(name))
+	why, err := d.Intake.Why(d.sitePath(name))
+	if err != nil {
+		return why, err
+	}
+	return read(d, func(tx *store.Tx) (desk.Why, error) {
+		if p, _ := ledger.PageAt(tx, why.Page); p.Path == why.Page && p.Family != "" && !p.IsMaster() {
+			view := d.view(tx)
+			page := view.Page(view.Of(p))
+			why.Status, why.Detail = page.Status, page.Detail
+		}
+		return why, nil
+	})
 }

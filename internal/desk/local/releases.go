@@ -56,14 +56,13 @@ func (d *Desk) Rollback(ctx context.Context, name string) (desk.Page, error) {
 	}
 	pages, err := d.changePages(ctx, []string{name}, func() ([]ledger.PageID, error) {
 		return d.eachPage(ctx, []string{name}, func(tx *store.Tx, p ledger.Page) error {
-			release, err := d.Publisher.Rollback(tx, &p)
+			rev, err := d.Publisher.Rollback(tx, p)
 			if err != nil {
 				return fmt.Errorf("roll back %s: %w", p.Path, err)
 			}
-			entry := ledger.GetRevision(tx, release.Revision).About(ledger.RolledBack)
+			entry := rev.About(ledger.RolledBack)
 			entry.Actor, entry.Account = d.Person, d.Account
 			ledger.Log(tx, entry)
-			ledger.PutPage(tx, &p)
 			return nil
 		})
 	})
@@ -71,7 +70,12 @@ func (d *Desk) Rollback(ctx context.Context, name string) (desk.Page, error) {
 		return desk.Page{}, err
 	}
 	return read(d, func(tx *store.Tx) (desk.Page, error) {
-		if p, _ := ledger.PageAt(tx, pages[0].Page); !publish.Delivered(d.settings(), p) {
+		p, _ := ledger.PageAt(tx, pages[0].Page)
+		live := ledger.GetLive(tx, p.ID)
+		if wait := publish.WaitsFor(tx, d.settings(), p, live); wait != nil {
+			return pages[0], fmt.Errorf("the rollback of %s is recorded, but not live yet: %s; roll that page back too, or unpublish it", p.Path, wait)
+		}
+		if !publish.Delivered(d.settings(), p, live) {
 			return pages[0], fmt.Errorf("the rollback of %s is recorded, but not live yet: %s", p.Path, cmp.Or(p.Fault().Cause, `"signoff status" says what stops its agents`))
 		}
 		return pages[0], nil

@@ -67,7 +67,9 @@ func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
 func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	settings := s.settings()
 	p, _ := ledger.GetPage(tx, c.Page)
-	out := desk.Review{Item: c.Item, SourceLanguage: settings.Language, RightToLeft: page.RightToLeft(c.Item.Language), Round: p.Decisions + 1, Rows: []desk.Row{}}
+	live := ledger.GetLive(tx, p.ID)
+	rejections := ledger.GetRejections(tx, live)
+	out := desk.Review{Item: c.Item, SourceLanguage: settings.Language, RightToLeft: page.RightToLeft(c.Item.Language), Round: live.Approvals + rejections.Count + 1, Rows: []desk.Row{}}
 	if c.ID == 0 {
 		c.Revision = p.Head
 	}
@@ -86,7 +88,7 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	if out.Raw = string(shown.Page.Source); shown.Master != nil {
 		out.Master, out.RawMaster, out.Unaligned = ledger.GetRevision(tx, rev.Master).Path, string(shown.Master.Source), shown.Lineage.Unaligned
 	}
-	if v, ok := ledger.GetRevision(tx, p.Rejected).Rejection(); ok {
+	if v, ok := ledger.GetRevision(tx, rejections.Last).Rejection(); ok {
 		out.Rejection = &desk.Rejection{By: v.Actor, Time: v.Time, Reason: v.Comment, Quote: v.Quote}
 	}
 	for _, a := range s.view(tx).Appointments(p) {
@@ -96,7 +98,7 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	}
 	var approved *merge.Copy
 	var baseline ledger.Revision // that the diffs are against
-	if before := ledger.GetRevision(tx, p.Approved); before.ID != 0 && before.ID < rev.Standing() && !c.Item.TakeDown {
+	if before := ledger.GetRevision(tx, live.Approved); before.ID != 0 && before.ID < rev.Standing() && !c.Item.TakeDown {
 		if loaded, err := s.Copies.Load(tx, before); err == nil {
 			approved, baseline, out.Compared = &loaded, before, true
 		}
@@ -106,8 +108,8 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		return out, err
 	}
 	out.Rows = append(out.Rows, review.Rows(shown, background, approved, settings, p.Region)...)
-	if out.Rejection != nil && !out.Compared && p.Rejected < rev.Standing() && !c.Item.TakeDown {
-		baseline = ledger.GetRevision(tx, p.Rejected)
+	if out.Rejection != nil && !out.Compared && rejections.Last < rev.Standing() && !c.Item.TakeDown {
+		baseline = ledger.GetRevision(tx, rejections.Last)
 		if rejected, err := s.Copies.Load(tx, baseline); err == nil {
 			out.Rows = worddiff.Rows(review.Rows(rejected, review.Background{}, nil, settings, p.Region), out.Rows)
 		}
@@ -160,8 +162,8 @@ func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (desk.Item, error) {
 			if c.Item.TakeDown || c.Item.Kind == desk.FailureItem || c.Item.Paused || c.Page == 0 {
 				return errors.New("this item does not ask about the page's words just now, so it cannot change them")
 			}
-			if d.onlyPassesOn(tx, c) {
-				c.Instance = 0 // the editor is not made a reviewer of their own edit
+			if d.onlyPassesOn(tx, c) || c.Item.CanBack {
+				c.Instance = 0 // the editor is not made a reviewer at a step that is not theirs
 			}
 			return editor.Change(tx, c, edit)
 		})

@@ -66,7 +66,10 @@ func (d *Desk) Backup(context.Context) (string, error) {
 		return "", err
 	}
 	name := filepath.Join(dir, "backup-"+rand.Text()+".db")
-	return name, whole.Write(name, info.Mode().Perm(), d.DB.Backup)
+	if err := whole.Write(name, info.Mode().Perm(), d.DB.Backup); err != nil {
+		return "", err
+	}
+	return name, d.DB.Update(d.Recorder.CountBackup)
 }
 
 // purgedAtOnce keeps a transaction short enough for a decision not to wait for it.

@@ -15,6 +15,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/diagram/describe"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
 )
 
 // Models implements [desk.Workflows].
@@ -129,9 +130,14 @@ func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (desk.Instance, e
 	return d.drive(ctx, topics, func(tx *store.Tx) (in engine.Instance, err error) {
 		start := engine.Start{Model: m, Initiator: d.Person, Metadata: r.Metadata}
 		if r.Page != "" {
-			if start.Key, err = d.startable(tx, r, m); err != nil {
+			p, err := d.startable(tx, r, m)
+			if err == nil {
+				err = d.Gate.MayStart(tx, p, start)
+			}
+			if err != nil {
 				return in, err
 			}
+			start.Key = p.ID.Key()
 		}
 		return d.Engine.Start(tx, start)
 	})
@@ -146,8 +152,8 @@ func (d *Desk) lookAtPage(ctx context.Context, name string) (topics []string, er
 	return d.Intake.Look(ctx, d.sitePath(name))
 }
 
-// startable returns the key of a page that a model can be started on.
-func (d *Desk) startable(tx *store.Tx, r desk.StartRequest, m *engine.Model) (string, error) {
+// startable returns a page that a model can be started on.
+func (d *Desk) startable(tx *store.Tx, r desk.StartRequest, m *engine.Model) (ledger.Page, error) {
 	p, err := d.page(tx, r.Page)
 	if err == nil && !d.seesAll() && !d.owns(tx, p) {
 		err = fmt.Errorf("%s is not one of your pages", p.Path)
@@ -156,20 +162,23 @@ func (d *Desk) startable(tx *store.Tx, r desk.StartRequest, m *engine.Model) (st
 		err = d.mayNameSelf(tx, p, r.Metadata)
 	}
 	if err != nil {
-		return "", err
+		return p, err
 	}
 	if cause := cmp.Or(p.Unreadable(), ledger.GetMaster(tx, p.Family).Unreadable()); cause != "" {
-		return "", errors.New(cause)
+		return p, errors.New(cause)
+	}
+	if p.Family == "" && !d.Setup.Current().TakesDown(m) {
+		return p, fmt.Errorf("%s is no longer in the layout; bring it back in %s", p.Path, site.File)
 	}
 	if p.Head == 0 || p.Gone && !d.Setup.Current().TakesDown(m) {
-		return "", fmt.Errorf(`%s has no file; "signoff rollout" makes a missing copy`, p.Path)
+		return p, fmt.Errorf(`%s has no file; "signoff rollout" makes a missing copy`, p.Path)
 	}
 	for _, in := range d.Engine.Live(tx, p.ID.Key()) {
 		if in.Model == m.Name {
-			return "", fmt.Errorf("%s is already live on %s, as instance %d at %s; let it end, or abort it", m.Name, p.Path, in.ID, in.Step)
+			return p, fmt.Errorf("%s is already live on %s, as instance %d at %s; let it end, or abort it", m.Name, p.Path, in.ID, in.Step)
 		}
 	}
-	return p.ID.Key(), nil
+	return p, nil
 }
 
 // drive changes an instance, and returns it once all that follows right away has happened.
