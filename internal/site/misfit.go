@@ -73,10 +73,10 @@ var builtFolders = []string{"public", "_site", "build", "dist", "out"}
 func (f fitting) pagesIn(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		// A folder that cannot be listed is for a scan to report.
-		_ = fs.WalkDir(f.Files, inFS(dir), func(name string, entry fs.DirEntry, err error) error {
+		_ = fs.WalkDir(f.Files, inFS(dir), func(name string, entry fs.DirEntry, _ error) error {
 			name = path.Join("/", name)
 			switch {
-			case err != nil, name == dir:
+			case entry == nil, name == dir:
 			case entry.IsDir() && (f.Skip(name, true) || f.Reserved(name) || slices.Contains(builtFolders, entry.Name()) && !f.leadsToPages(name)):
 				return fs.SkipDir
 			case !entry.IsDir() && f.IsPage(name) && !f.Skip(name, false) && !f.Reserved(name) && !yield(name):
