@@ -91,8 +91,9 @@ func (t *turn) resolveAddress(address string) (places []assetPlace) {
 	} else {
 		beside := path.Join(path.Dir(t.p.Path), u.Path)
 		places = append(places, assetPlace{beside, beside})
-		if !t.p.IsMaster() && t.master.Path != "" {
-			places = append(places, assetPlace{path.Join(path.Dir(t.master.Path), u.Path), beside})
+		if place, ok := t.settings.Locate(t.p.Path); ok && !t.p.IsMaster() {
+			master := cmp.Or(t.master.Path, t.settings.MasterPath(place))
+			places = append(places, assetPlace{path.Join(path.Dir(master), u.Path), beside})
 		}
 	}
 	return slices.Compact(places)
