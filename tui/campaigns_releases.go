@@ -20,6 +20,8 @@ func doing(a desk.Action) string { return either(a == desk.Publish, "going live"
 func (m *model) appointed(a desk.Appointment) string {
 	words := either(a.Action == desk.Publish, "goes live", "comes down")
 	switch {
+	case a.Suspended != "":
+		return "is suspended: " + a.Suspended
 	case a.At != nil:
 		return words + " " + m.moment(*a.At) + " (in " + short(a.At.Sub(m.now())) + ")" + either(a.Held, " if every region has approved", "")
 	case a.Held:

@@ -126,7 +126,9 @@ func (c *campaigns) detail(w int) []line {
 	tally := dotted(put(muted, c.region.id+": "+itoa(region.Live)+" of "+itoa(region.Pages)+" live"), turnaround(region))
 	appointments := c.appointments(func(a desk.Appointment) bool { return a.Page == page.Page })
 	if slices.ContainsFunc(appointments, func(a desk.Appointment) bool { return a.Action == desk.Publish }) { // it says so at length
-		page.Detail = strings.Join(slices.DeleteFunc(strings.Split(page.Detail, "; "), func(s string) bool { return strings.Contains(s, "goes live") }), "; ")
+		page.Detail, _, _ = strings.Cut(page.Detail, "is suspended: ")
+		page.Detail = strings.TrimSuffix(page.Detail, "an earlier, approved revision ")
+		page.Detail = strings.Join(slices.DeleteFunc(strings.Split(page.Detail, "; "), func(s string) bool { return s == "" || strings.Contains(s, "goes live") }), "; ")
 	}
 	state := dotted(cat(lookOf(page.Status).spelled(), c.held(page.Holder, page.Since)),
 		put(muted, either(page.LiveRevision != "" && page.Status != desk.Live, "an earlier version is live", "")), put(normal, page.Detail))

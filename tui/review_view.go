@@ -118,6 +118,9 @@ func (r *review) heading(w int, full bool) []line {
 	if a := page.Appointment; a != nil {
 		banner(accent, lookOf(desk.Scheduled).mark, r.standing(*a))
 	}
+	if page.Waits != "" {
+		banner(accent, "»", page.Waits)
+	}
 	if page.Unaligned {
 		banner(muted, "≈", "Paired with the master by a guess: rows may not match.")
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
@@ -137,17 +136,12 @@ func (m *model) showResults(b batch, outcomes []desk.Outcome) {
 			continue
 		}
 		mark := put(caution|bold, "! ")
-		if waitsForSomebody(o) {
+		if !o.Fault {
 			mark = put(accent|bold, "» ")
 		}
 		text := verdict(b.decision.Route, []desk.Item{nth(b.items, i)}) + ": " + o.Message
 		m.results = slices.Insert(m.results, 0, flash{cat(mark, put(normal, text)), time.Now()})
 	}
-}
-
-// waitsForSomebody reports whether an outcome's message tells of a review still to come, and not of a fault.
-func waitsForSomebody(o desk.Outcome) bool {
-	return o.Status == desk.InReview || strings.HasPrefix(o.Message, "waits for ")
 }
 
 func (m *model) unconfirmed() (ids []desk.ItemID) {
@@ -174,7 +168,7 @@ func confirm(ctx context.Context, d Desk, ids []desk.ItemID) (waiting []string, 
 		said := plain.Line(o.Page + ": " + o.Message)
 		switch {
 		case o.Refusal != "" || o.Message == "":
-		case waitsForSomebody(o):
+		case !o.Fault:
 			waiting = append(waiting, said)
 		default:
 			faults = append(faults, errors.New(said))

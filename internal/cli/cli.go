@@ -94,7 +94,7 @@ func (a *app) root() *cobra.Command {
 	root.SetVersionTemplate("signoff {{.Version}}\n")
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "site", "C", ".", "the site's `folder`")
-	flags.StringVar(&a.person, personFlag, "", "act as this `person` (default $SIGNOFF_USER, then the system account)")
+	flags.StringVar(&a.person, "as", "", "act as this `person` (default $SIGNOFF_USER, then the system account)")
 	flags.BoolVar(&a.json, "json", false, "print JSON")
 	for _, group := range []struct {
 		title    string

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -51,7 +52,9 @@ func (a *app) mayWrite(name string, kind fileKind) error {
 			}
 		}
 		for _, dir := range slices.Concat(s.Dirs(), s.Assets) {
-			public = append(public, filepath.Join(a.dir, dir))
+			if path.Join("/", dir) != "/" { // from which only pictures and the like go live
+				public = append(public, filepath.Join(a.dir, dir))
+			}
 		}
 	}
 	full, err := filepath.Abs(name)

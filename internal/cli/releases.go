@@ -32,6 +32,9 @@ func (a *app) scheduled() *cobra.Command {
 				if x.Held {
 					held = "waits for all of " + x.Campaign
 				}
+				if x.Suspended != "" {
+					held = "suspended: " + x.Suspended
+				}
 				if !x.Newest {
 					newer = "a newer revision is not approved"
 				}

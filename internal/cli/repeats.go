@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// personFlag is the one flag that may be overridden: after the command's name,
-// it replaces its value from before the name, which a shell alias may supply.
-const personFlag = "as"
+// overridable are the flags that say who acts, and where. After the command's name,
+// each replaces its value from before the name, which a shell alias may supply.
+var overridable = []string{"as", "site"}
 
 // A singleValue is the value of a flag that holds one thing. It refuses a
 // second, different value, which would otherwise replace the first in silence.
@@ -47,8 +47,10 @@ func refuseRepeats(root *cobra.Command, args []string) {
 		}
 		f.Value = singles[f.Value]
 	}
-	person := root.PersistentFlags().Lookup(personFlag).Value
-	singles[person] = &singleValue{Value: person, defaults: countBeforeCommand(root, args, personFlag)}
+	for _, name := range overridable {
+		value := root.PersistentFlags().Lookup(name).Value
+		singles[value] = &singleValue{Value: value, defaults: countBeforeCommand(root, args, name)}
+	}
 	for queue := []*cobra.Command{root}; len(queue) > 0; queue = queue[1:] {
 		queue[0].PersistentFlags().VisitAll(guard)
 		queue[0].Flags().VisitAll(guard)

@@ -20,6 +20,8 @@ type Review struct {
 	Rejection *Rejection `json:"rejection"` // the last, unless an approval came after it
 	// Appointment is that of an approved revision, which it keeps unless a newer one is approved.
 	Appointment *Appointment `json:"appointment"`
+	// Waits says whom the page waits for although somebody has approved it, or which approved page waits for it.
+	Waits string `json:"waits"`
 	// Compared says that an earlier revision was approved, and that the rows'
 	// Changed and diffs are against it.
 	Compared bool `json:"compared"`

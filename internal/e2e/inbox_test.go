@@ -241,7 +241,7 @@ func TestInboxLetsAnAdminTimeReleaseAndRollBack(t *testing.T) {
 	term.press("M\r", "Move this page going live")
 	term.write("2099-06-01 12:00\r", "Moved this page going live.", "Mon Jun 1 2099 12:00")
 
-	s.Replace(tentsMaster, "publishAt: 2099-05-01 09:00 UTC\nauthor: maya\n---\n\nSave 30%", "author: maya\n---\n\nSave 40%")
+	s.Replace(tentsMaster, "Save 30%", "Save 40%")
 	s.Must("sync")
 	term.shows("enter review", "An earlier version, approved by ops")
 	term.press("\r", "An earlier version, approved by ops, goes live Mon Jun 1 2099", "Approving this one replaces it")
@@ -251,6 +251,9 @@ func TestInboxLetsAnAdminTimeReleaseAndRollBack(t *testing.T) {
 		t.Errorf("still scheduled: %+v", left)
 	}
 
+	s.Replace(tentsMaster, "publishAt: 2099-05-01 09:00 UTC\n", "")
+	s.Must("sync")
+	s.Must("show", tentsCopy)
 	s.Must("approve", tentsCopy)
 	wantLive(s, s.Read(tentsCopy))
 	term.press("Ry", "Rolled back")

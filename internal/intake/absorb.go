@@ -14,7 +14,8 @@ import (
 func (t *turn) absorb() (*page.Page, error) {
 	f := t.file
 	t.p.SetFault(ledger.Rolling, ledger.Fault{})
-	if t.p.Ours(f.hash) {
+	mayBeMended := t.p.Unreadable() != "" && f.data != nil && t.reconfigured() // by other settings
+	if t.p.Ours(f.hash) && !mayBeMended {
 		return nil, nil
 	}
 	t.report.Changed = append(t.report.Changed, t.p.Path)
@@ -54,6 +55,9 @@ func (t *turn) parse(f *file) (*page.Page, error) {
 	parsed, err := t.Copies.Parse(f.path, f.data)
 	if err == nil {
 		_, _, err = t.Copies.Dates(t.p.Region, parsed)
+	}
+	if err == nil {
+		err = t.refuseUnknownExceptions(parsed)
 	}
 	return parsed, err
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/merge"
+	"github.com/signoff/signoff/internal/page"
+	"github.com/signoff/signoff/internal/rollout"
 	"github.com/signoff/signoff/internal/yamlfile"
 )
 
@@ -17,8 +19,7 @@ func (t *turn) followFile() error {
 	saved, err := t.absorb()
 	if err == nil && saved != nil {
 		err = t.revise(merge.Copy{Page: saved}, t.save(), t.difference(saved))
-		t.noteUnknownRegions("regions", saved.Regions())
-		t.noteUnknownRegions("exceptRegions", saved.ExceptRegions())
+		t.noteUnknownRegions(saved.Regions())
 	}
 	if err == nil {
 		err = t.restate()
@@ -26,20 +27,39 @@ func (t *turn) followFile() error {
 	return err
 }
 
-// noteUnknownRegions tells a master's author of a slip that would otherwise leave a region out, or in, in silence.
-func (t *turn) noteUnknownRegions(key string, named []string) {
-	var known []string
-	for _, region := range t.settings.Regions {
-		known = append(known, region.Name)
+// unknownRegions returns the names that are no region's, and never were.
+func (t *turn) unknownRegions(named []string) []string {
+	known := append(t.regionNames(), ledger.Regions(t.tx)...)
+	return slices.DeleteFunc(slices.Clone(named), func(name string) bool {
+		return slices.ContainsFunc(known, func(region string) bool { return strings.EqualFold(region, name) })
+	})
+}
+
+func (ps *pass) regionNames() (names []string) {
+	for _, region := range ps.settings.Regions {
+		names = append(names, region.Name)
 	}
-	for _, name := range named {
-		if slices.ContainsFunc(known, func(region string) bool { return strings.EqualFold(region, name) }) {
-			continue
-		}
-		text := fmt.Sprintf("%s: skipped %q in %s, which is no region; %s", t.p.Path[1:], name, key, yamlfile.Suggest(name, known))
+	return names
+}
+
+// noteUnknownRegions tells a master's author of a slip that would otherwise leave a region out in silence.
+func (t *turn) noteUnknownRegions(named []string) {
+	for _, name := range t.unknownRegions(named) {
+		text := fmt.Sprintf("%s: skipped %q in regions, which is no region; %s", t.p.Path[1:], name, yamlfile.Suggest(name, t.regionNames()))
 		t.report.Skipped = append(t.report.Skipped, text)
 		t.Notifier.Tell(t.tx, []string{t.Notifier.Author(t.tx, t.head())}, desk.Notice{Kind: desk.NoticeSkipped, Page: t.p.Path, Text: text})
 	}
+}
+
+// refuseUnknownExceptions stops a master that a slip would send to the very region that it is to be kept out of.
+func (t *turn) refuseUnknownExceptions(master *page.Page) error {
+	if len(master.ExceptRegions()) == 0 || !t.p.IsMaster() {
+		return nil
+	}
+	if unknown := t.unknownRegions(master.ExceptRegions()); len(unknown) > 0 {
+		return fmt.Errorf("%s: %q in exceptRegions is no region, so the page is held; %s", rollout.LineOf(master, unknown[0]), unknown[0], yamlfile.Suggest(unknown[0], t.regionNames()))
+	}
+	return nil
 }
 
 // publishMaster keeps a master live as it is saved, where the settings ask for

@@ -98,10 +98,15 @@ func (ps *pass) touch(family string) {
 // widen marks the families that the request itself is about.
 func (ps *pass) widen() error {
 	all := ps.Scan && ps.site.Assets != strings.Join(ps.settings.Assets, "\n") || ps.adopt != nil
-	if !all && ps.fill == nil {
-		return nil
-	}
 	return ps.DB.View(func(tx *store.Tx) error {
+		if ps.Scan && ps.reconfigured() {
+			for p := range ledger.Faulty(tx) {
+				ps.touch(p.Family)
+			}
+		}
+		if !all && ps.fill == nil {
+			return nil
+		}
 		for name := range ledger.Families(tx) {
 			if all || ps.lacksCopy(ledger.GetFamily(tx, name)) {
 				ps.touch(name)

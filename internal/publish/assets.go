@@ -3,11 +3,14 @@ package publish
 import (
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/disk"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
 )
 
 // A placedAsset is what an agent has at an asset's path. That is the version
@@ -150,11 +153,17 @@ func (d *delivery) planFile(tx *store.Tx, path string, offer ledger.Revision, as
 	}
 	p, _ := ledger.PageAt(tx, path)
 	isPage := ledger.GetLive(tx, p.ID).Placements[d.agent.Name].Path == path || slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == path })
-	if !isPage && (was.Hash != "" || asked) {
+	if !isPage && (was.Hash != "" || asked || pinned && d.holds(path)) {
 		d.swept = append(d.swept, path)
 		d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
 	}
 	return nil
+}
+
+// holds reports whether the agent's folder has a file, as one that a lost store put there.
+func (d *delivery) holds(path string) bool {
+	info, err := os.Lstat(filepath.Join(Folder(d.root, d.agent), path))
+	return d.agent.Type == site.Directory && err == nil && !info.IsDir()
 }
 
 func (d *delivery) recordAssets(tx *store.Tx) {

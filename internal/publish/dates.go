@@ -2,7 +2,7 @@ package publish
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -13,38 +13,69 @@ import (
 	"github.com/signoff/signoff/internal/when"
 )
 
-// Planned returns when a revision is to be live: at its own dates or, unless it
-// has been given one since, at the times to which its campaign has been moved.
+// A date is zero where a page has none.
+type date struct {
+	written string
+	at      time.Time
+}
+
+type dates struct{ from, until date }
+
+// following gives a copy those of its master's dates that it lacks. An unaligned
+// copy's own are never brought up to date, so it does not go live before its master either.
+func (d dates) following(master dates, unaligned bool) dates {
+	if d.from.written == "" || unaligned && d.from.at.Before(master.from.at) {
+		d.from = master.from
+	}
+	if d.until.written == "" || !d.until.at.After(d.from.at) {
+		d.until = master.until
+	}
+	return d
+}
+
+func (pub *Publisher) readDates(tx *store.Tx, region string, rev ledger.Revision) (d dates, err error) {
+	if !rev.Dated {
+		return d, nil
+	}
+	parsed, err := pub.copies.Page(tx, rev)
+	if err != nil {
+		return d, err
+	}
+	d.from.written, d.until.written = parsed.PublishAt(), parsed.UnpublishAt()
+	d.from.at, d.until.at, err = pub.copies.Dates(region, parsed)
+	return d, err
+}
+
+// Planned returns when a revision is to be live: at its own dates, or else its master's or,
+// unless it has been given one since, at the times to which its campaign has been moved.
 func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) (t Timing, err error) {
-	var publishAt, unpublishAt string
-	if rev.Dated {
-		parsed, err := pub.copies.Page(tx, rev)
-		if err == nil {
-			t.From, t.Until, err = pub.copies.Dates(p.Region, parsed)
-		}
+	own, err := pub.readDates(tx, p.Region, rev)
+	if err != nil {
+		return t, err
+	}
+	if !p.Detached {
+		master, err := pub.readDates(tx, p.Region, ledger.GetRevision(tx, rev.Master))
 		if err != nil {
 			return t, err
 		}
-		publishAt, unpublishAt = parsed.PublishAt(), parsed.UnpublishAt()
+		own = own.following(master, rev.Unaligned)
 	}
+	t.From, t.Until = own.from.at, own.until.at
 	id := CampaignOf(tx, p)
-	if id == "" {
-		return t, nil
-	}
 	state, zone := ledger.GetCampaign(tx, id), pub.setup.Settings().Zone(p.Region)
-	for _, date := range []struct {
+	for _, d := range []struct {
 		move    *ledger.Move
 		written string
 		into    *time.Time
-	}{{state.GoesLive, publishAt, &t.From}, {state.ComesDown, unpublishAt, &t.Until}} {
-		if m := date.move; m != nil && (date.written == "" || slices.Contains(m.Replaces, date.written)) {
-			if *date.into, err = when.Relative(m.To, m.Said.In(zone)); err != nil {
+	}{{state.GoesLive, own.from.written, &t.From}, {state.ComesDown, own.until.written, &t.Until}} {
+		if m := d.move; m != nil && (d.written == "" || slices.Contains(m.Replaces, d.written)) {
+			if *d.into, err = when.Relative(m.To, m.Said.In(zone)); err != nil {
 				return t, err
 			}
 		}
 	}
 	if !t.Until.IsZero() && !t.Until.After(t.From) {
-		return t, fmt.Errorf(`it would come down before it goes live; change its dates, or move those of %s with "signoff scheduled move --campaign"`, id)
+		return t, errors.New(`it would come down before it goes live; change its dates, or move its campaign's with "signoff scheduled move --campaign"`)
 	}
 	return t, nil
 }
@@ -77,20 +108,13 @@ func (pub *Publisher) sumDates(tx *store.Tx, p ledger.Page, own ledger.Revision,
 	if !p.Detached {
 		revisions[1] = ledger.GetRevision(tx, master)
 	}
-	var dates []string
+	var times []string
 	for _, rev := range revisions {
-		written := []string{"", ""}
-		if rev.Dated {
-			if parsed, err := pub.copies.Page(tx, rev); err == nil {
-				written = []string{parsed.PublishAt(), parsed.UnpublishAt()}
-			}
-		}
-		for _, date := range written {
-			if at, err := when.Parse(date, noZone); err == nil {
-				date = at.UTC().Format(time.RFC3339)
-			}
-			dates = append(dates, date)
+		d, _ := pub.readDates(tx, p.Region, rev) // a revision is made only of a page whose dates can be read
+		for _, written := range []string{d.from.written, d.until.written} {
+			at, _ := when.Parse(written, noZone)
+			times = append(times, at.UTC().Format(time.RFC3339))
 		}
 	}
-	return string(disk.Sum([]byte(strings.Join(dates, "\n"))))[:12]
+	return string(disk.Sum([]byte(strings.Join(times, "\n"))))[:12]
 }

@@ -18,6 +18,7 @@ import (
 // stands when the batch is planned, and an agent has one batch at a time, so
 // an older revision never overtakes a newer one.
 type delivery struct {
+	root     string
 	settings *site.Settings
 	agent    site.Agent
 	pages    []placing
@@ -51,7 +52,7 @@ func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Re
 			return nil
 		}, nil
 	}
-	d := delivery{settings: settings, agent: settings.Agents[i], placed: map[string]placedAsset{}}
+	d := delivery{root: pub.root, settings: settings, agent: settings.Agents[i], placed: map[string]placedAsset{}}
 	if err := pub.db.View(func(tx *store.Tx) error { return d.plan(tx, batch) }); err != nil {
 		return nil, err
 	}

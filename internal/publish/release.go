@@ -10,6 +10,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/approval"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
 )
 
 // Timing says when a release takes effect.
@@ -29,6 +30,10 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 	rev := ledger.GetRevision(tx, revision)
 	if err := why.Admits(p, rev); err != nil {
 		return err
+	}
+	// An earlier release of signoff may have pinned such a file.
+	if i := slices.IndexFunc(rev.Assets, func(a ledger.Asset) bool { return site.IsPrivate(a.Path) }); i >= 0 {
+		return fmt.Errorf("it would take %s live, which may be a backup or a key; remove the reference", rev.Assets[i].Path)
 	}
 	pub.applyDue(tx, p) // an appointment that was missed comes first
 

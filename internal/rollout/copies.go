@@ -22,10 +22,11 @@ const lineages store.Table[merge.Lineage] = "rollout.lineages"
 
 // Copies is safe for concurrent use.
 type Copies struct {
-	queue  *queue.Queue
-	setup  *setup.Loader
-	parsed *lru.Cache[parseKey, *page.Page]
-	loaded *lru.Cache[loadKey, merge.Copy]
+	queue   *queue.Queue
+	setup   *setup.Loader
+	parsed  *lru.Cache[parseKey, *page.Page]
+	refused *lru.Cache[parseKey, error] // finding out can take as long as the largest page
+	loaded  *lru.Cache[loadKey, merge.Copy]
 }
 
 // A loadKey has a revision's time, since the id of one that was taken back is given again.
@@ -50,7 +51,8 @@ const (
 func New(q *queue.Queue, s *setup.Loader) *Copies {
 	parsed, _ := lru.New[parseKey, *page.Page](cachedPages) // fails only for a size under 1
 	loaded, _ := lru.New[loadKey, merge.Copy](cachedPages)
-	return &Copies{q, s, parsed, loaded}
+	refused, _ := lru.New[parseKey, error](cachedPages)
+	return &Copies{q, s, parsed, refused, loaded}
 }
 
 // Parse reads bytes as the page at a site path.
@@ -72,15 +74,20 @@ func (c *Copies) parse(path string, hash disk.Hash, read func() ([]byte, error))
 	if p, ok := c.parsed.Get(key); ok {
 		return p, nil
 	}
+	if err, ok := c.refused.Get(key); ok {
+		return nil, err
+	}
 	data, err := read()
 	if err != nil {
 		return nil, err
 	}
 	p, err := page.Parse(strings.TrimPrefix(path, "/"), data, page.Options{Keys: c.setup.Settings().Keys})
-	if err == nil {
-		c.remember(key, p)
+	if err != nil {
+		c.refused.Add(key, err)
+		return nil, err
 	}
-	return p, err
+	c.remember(key, p)
+	return p, nil
 }
 
 func (c *Copies) remember(key parseKey, p *page.Page) {

@@ -58,17 +58,17 @@ func (c *Copies) Dates(region string, p *page.Page) (from, until time.Time, err 
 			continue
 		}
 		if *date.into, err = when.Parse(date.text, zone); err != nil {
-			return from, until, fmt.Errorf("%s: %w", lineOf(p, date.text), err)
+			return from, until, fmt.Errorf("%s: %w", LineOf(p, date.text), err)
 		}
 	}
 	if !until.IsZero() && !until.After(from) {
-		err = fmt.Errorf("%s: the page is to come down at %s, which is not after it goes live at %s; correct one of the dates", lineOf(p, p.UnpublishAt()), p.UnpublishAt(), p.PublishAt())
+		err = fmt.Errorf("%s: the page is to come down at %s, which is not after it goes live at %s; correct one of the dates", LineOf(p, p.UnpublishAt()), p.UnpublishAt(), p.PublishAt())
 	}
 	return from, until, err
 }
 
-// lineOf returns the file and line at which a page first has a text.
-func lineOf(p *page.Page, text string) string {
+// LineOf returns the file and line at which a page first has a text.
+func LineOf(p *page.Page, text string) string {
 	before, _, _ := strings.Cut(string(p.Source), text)
 	return fmt.Sprintf("%s:%d", p.Name, 1+strings.Count(before, "\n"))
 }

@@ -59,7 +59,6 @@ func Check(root string, bound Binder, events func(*site.Settings) []watcher.Even
 	for _, name := range slices.Sorted(maps.Keys(s.Models)) {
 		r.addModel(s.Models[name], bound)
 	}
-	var publishing []Launcher
 	for _, l := range s.Launchers {
 		r.addLauncher(l)
 		m, ok := s.Models[l.Workflow]
@@ -69,36 +68,19 @@ func Check(root string, bound Binder, events func(*site.Settings) []watcher.Even
 		if err := bound.Bound(m); err != nil {
 			r.Problems = append(r.Problems, fmt.Sprintf("%v (the launcher %s starts this model)", err, l.Name))
 		}
-		if s.Runs(m, "publish") {
-			publishing = append(publishing, l)
-		}
 	}
-	r.Warnings = append(r.Warnings, coverage(s.Launchers, publishing, events(s.Settings))...)
+	r.Warnings = append(r.Warnings, coverage(s.Launchers, events(s.Settings))...)
 	if r.Warnings == nil {
 		r.Warnings = []string{}
 	}
 	return r
 }
 
-// coverage warns of pages that nothing would send to review, and of those that two models could publish.
-func coverage(all, publishing []Launcher, events []watcher.Event) (warnings []string) {
-	matching := func(launchers []Launcher, e watcher.Event) (models []string) {
-		for _, l := range launchers {
-			if ok, _ := l.Match(e); ok && !slices.Contains(models, l.Workflow) {
-				models = append(models, l.Workflow)
-			}
-		}
-		return models
-	}
+// coverage warns of pages that nothing would send to review.
+func coverage(launchers []Launcher, events []watcher.Event) (warnings []string) {
 	var missed []string
-	doubled := map[string]bool{}
 	for _, e := range events {
-		if models := matching(publishing, e); len(models) > 1 && !doubled[strings.Join(models, " and ")] {
-			doubled[strings.Join(models, " and ")] = true
-			warnings = append(warnings, fmt.Sprintf("%s both publish %s, so either one's approval takes it live; make the further review a step of one model",
-				strings.Join(models, " and "), e.Path))
-		}
-		if len(matching(all, e)) == 0 {
+		if !slices.ContainsFunc(launchers, func(l Launcher) bool { ok, _ := l.Match(e); return ok }) {
 			missed = append(missed, e.Path)
 		}
 	}

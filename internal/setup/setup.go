@@ -58,9 +58,13 @@ func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
 	}
 	r.found[site.File] = src
 	r.parse(site.File, err, func(src []byte) (err error) {
-		r.Settings, err = site.Parse(src)
-		if err == nil && bytes.Equal(src, r.found[site.File]) && (prior == nil || !bytes.Equal(src, prior.good[site.File])) {
-			r.Settings, err = site.Load(root) // which also follows links
+		switch {
+		case prior != nil && bytes.Equal(src, prior.good[site.File]):
+			r.Settings = prior.Settings
+		case bytes.Equal(src, r.found[site.File]):
+			r.Settings, err = site.ParseAt(root, src)
+		default:
+			r.Settings, err = site.Parse(src)
 		}
 		if err == nil && !bytes.Equal(src, good[site.File]) {
 			err = r.Settings.Misfit(tree)
@@ -72,9 +76,6 @@ func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
 	})
 	if r.Settings == nil {
 		return nil, errors.New(r.Problems[0])
-	}
-	if prior != nil && bytes.Equal(r.good[site.File], prior.good[site.File]) {
-		r.Settings = prior.Settings
 	}
 	if err := r.Settings.MissingFolder(tree); err != nil && len(r.Problems) == 0 {
 		r.Problems = append(r.Problems, err.Error())

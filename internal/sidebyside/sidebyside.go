@@ -51,6 +51,9 @@ func notes(r desk.Review) (notes []string) {
 	} else if r.Unaligned {
 		notes = append(notes, "This page does not match its master piece for piece, so the pairs are a guess.")
 	}
+	if r.Waits != "" {
+		notes = append(notes, r.Waits)
+	}
 	if r.MovedFrom != "" {
 		notes = append(notes, "This address is new. The page takes its wording from "+r.MovedFrom+", and what the region wrote there is marked as inherited.")
 	}

@@ -21,6 +21,9 @@ func IsDisplayed(name string) bool {
 	return slices.Contains(displayed, strings.ToLower(path.Ext(name)))
 }
 
+// IsPrivate reports whether a file is of a kind that never goes live with a page.
+func IsPrivate(name string) bool { return slices.Contains(private, strings.ToLower(path.Ext(name))) }
+
 // AssetRefusal says why the file at a site path may not go live with a page,
 // with the remedy, or is "". A folder of pages or assets may hold any kind of
 // file. A folder that also holds other things, as the site's root does, gives
@@ -32,7 +35,7 @@ func (s *Settings) AssetRefusal(name string) string {
 		return "it is one of signoff's own files; remove the reference"
 	case s.Skip(name, false):
 		return "it is hidden or ignored; rename it, or change ignore in " + File
-	case slices.Contains(private, ext):
+	case IsPrivate(name):
 		return "it may be a backup or a key; remove the reference"
 	}
 	folders := s.Dirs()

@@ -67,7 +67,13 @@ func Load(root string) (*Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root, err = filepath.Abs(root); err != nil {
+	return ParseAt(root, src)
+}
+
+// ParseAt is [Parse] for the site at root, whose links it follows.
+func ParseAt(root string, src []byte) (*Settings, error) {
+	root, err := filepath.Abs(root)
+	if err != nil {
 		return nil, err
 	}
 	return parseIn(FollowLinks(root), src)

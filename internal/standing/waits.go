@@ -2,6 +2,7 @@ package standing
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -82,6 +83,29 @@ func (v View) reviewWait(c Copy) string {
 		return ""
 	}
 	return fmt.Sprintf("waits for %s; %s approved it", strings.Join(others, " and "), strings.Join(approvers, ", "))
+}
+
+// ExplainWaits tells a page's reviewer whom it waits for although it has an
+// approval, or else that another page waits for this one. It is "" if neither is so.
+func (v View) ExplainWaits(p ledger.Page) string {
+	c := v.Of(p)
+	if wait := v.reviewWait(c); wait != "" {
+		return "This page " + wait + "."
+	}
+	if c.Live.Due != nil && c.Live.Due.Revision == c.Head.Standing() {
+		wait, _ := v.fileWait(c)
+		return "This page is approved, and " + wait + "."
+	}
+	for _, pin := range c.Live.Pins() {
+		for _, id := range ledger.Awaiting(v.Tx, pin.Path) {
+			other, _ := ledger.GetPage(v.Tx, id)
+			if wait := publish.WaitsFor(v.Tx, v.Settings, other, ledger.GetLive(v.Tx, id)); wait != nil && id != p.ID && !slices.Contains(c.Head.Pins(), pin) {
+				return fmt.Sprintf("Other approved pages wait for this one, since they share %s.", pin.Path)
+			}
+			break
+		}
+	}
+	return ""
 }
 
 // Appointments returns what is to happen to a page, in order.

@@ -96,6 +96,7 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 			out.Appointment = &a
 		}
 	}
+	out.Waits = s.view(tx).ExplainWaits(p)
 	var approved *merge.Copy
 	var baseline ledger.Revision // that the diffs are against
 	if before := ledger.GetRevision(tx, live.Approved); before.ID != 0 && before.ID < rev.Standing() && !c.Item.TakeDown {
