@@ -46,7 +46,7 @@ func TestNoFlagLosesARepeatedValue(t *testing.T) {
 func TestRepeatsThatAreRefused(t *testing.T) {
 	for _, line := range []string{
 		"unpublish p --agent a --agent b", "reject p --reason r --line 2 --line 6", "complete 1 --comment a --reason b",
-		"-C a inbox --site b", "--as a --as b inbox", "--as a inbox --as b --as c",
+		"inbox -C a --site b", "--as a --as b inbox", "--as a inbox --as b --as c",
 	} {
 		if code := Main(strings.Fields(line), nil, io.Discard, io.Discard); code != exitUsage {
 			t.Errorf("%s: exit %d", line, code)
