@@ -8,7 +8,7 @@ linters:
       # Tests hold text in many languages, and may use any floor.
       - {path: _test\.go, linters: [depguard, misspell]}
       # The one writer of what is live.
-      - {path: ^internal/publish/, linters: [forbidigo]}
+      - {path: ^internal/flow/publish/, linters: [forbidigo]}
   settings:
     forbidigo:
       analyze-types: true
@@ -23,31 +23,31 @@ linters:
           deny:
             - pkg: github.com/signoff/signoff/engine$
             - pkg: github.com/signoff/signoff/watcher
-            - pkg: github.com/signoff/signoff/internal/page
+            - pkg: github.com/signoff/signoff/internal/content/page
             - pkg: github.com/signoff/signoff/internal/site
             - pkg: github.com/signoff/signoff/internal/desk
-            - pkg: github.com/signoff/signoff/internal/xliff
-            - pkg: github.com/signoff/signoff/internal/pathlist
-            - pkg: github.com/signoff/signoff/internal/starter
+            - pkg: github.com/signoff/signoff/internal/exchange/xliff
+            - pkg: github.com/signoff/signoff/internal/exchange/pathlist
+            - pkg: github.com/signoff/signoff/internal/setup/starter
             - pkg: github.com/signoff/signoff/sampledata
         floor-2:
           files:
             - *floor-0
             - &floor-1 "**/{engine,watcher,page,site,desk,xliff,pathlist,starter,sampledata}/*.go"
           deny:
-            - pkg: github.com/signoff/signoff/internal/merge
-            - pkg: github.com/signoff/signoff/internal/check
-            - pkg: github.com/signoff/signoff/internal/review
-            - pkg: github.com/signoff/signoff/internal/worddiff
-            - pkg: github.com/signoff/signoff/internal/aem
-            - pkg: github.com/signoff/signoff/internal/script
-            - pkg: github.com/signoff/signoff/internal/translator
-            - pkg: github.com/signoff/signoff/internal/courier
-            - pkg: github.com/signoff/signoff/internal/vault
-            - pkg: github.com/signoff/signoff/internal/packages
-            - pkg: github.com/signoff/signoff/internal/diagram
-            - pkg: github.com/signoff/signoff/internal/sidebyside
-            - pkg: github.com/signoff/signoff/internal/scaffold
+            - pkg: github.com/signoff/signoff/internal/content/merge
+            - pkg: github.com/signoff/signoff/internal/content/check
+            - pkg: github.com/signoff/signoff/internal/content/review
+            - pkg: github.com/signoff/signoff/internal/content/worddiff
+            - pkg: github.com/signoff/signoff/internal/exchange/aem
+            - pkg: github.com/signoff/signoff/internal/exchange/script
+            - pkg: github.com/signoff/signoff/internal/exchange/translator
+            - pkg: github.com/signoff/signoff/internal/exchange/courier
+            - pkg: github.com/signoff/signoff/internal/exchange/vault
+            - pkg: github.com/signoff/signoff/internal/exchange/packages
+            - pkg: github.com/signoff/signoff/internal/text/diagram
+            - pkg: github.com/signoff/signoff/internal/content/sidebyside
+            - pkg: github.com/signoff/signoff/internal/cli/scaffold
         floor-3:
           files:
             - *floor-0
@@ -63,13 +63,13 @@ linters:
             - *floor-2
             - &floor-3 "**/{ledger,setup}/*.go"
           deny:
-            - pkg: github.com/signoff/signoff/internal/rollout
-            - pkg: github.com/signoff/signoff/internal/translate
-            - pkg: github.com/signoff/signoff/internal/tracker
-            - pkg: github.com/signoff/signoff/internal/publish
-            - pkg: github.com/signoff/signoff/internal/campaign
-            - pkg: github.com/signoff/signoff/internal/standing
-            - pkg: github.com/signoff/signoff/internal/notify
+            - pkg: github.com/signoff/signoff/internal/flow/rollout
+            - pkg: github.com/signoff/signoff/internal/flow/translate
+            - pkg: github.com/signoff/signoff/internal/flow/inbox
+            - pkg: github.com/signoff/signoff/internal/flow/publish
+            - pkg: github.com/signoff/signoff/internal/flow/campaign
+            - pkg: github.com/signoff/signoff/internal/flow/status
+            - pkg: github.com/signoff/signoff/internal/flow/notify
         floor-5:
           files:
             - *floor-0
@@ -78,11 +78,11 @@ linters:
             - *floor-3
             - &floor-4 "**/{approval,gate,recorder,rollout,translate,tracker,publish,campaign,standing,notify}/*.go"
           deny:
-            - pkg: github.com/signoff/signoff/internal/intake
-            - pkg: github.com/signoff/signoff/internal/steps
-            - pkg: github.com/signoff/signoff/internal/chores
-            - pkg: github.com/signoff/signoff/internal/jobs
-            - pkg: github.com/signoff/signoff/internal/schedule
+            - pkg: github.com/signoff/signoff/internal/flow/intake
+            - pkg: github.com/signoff/signoff/internal/flow/steps
+            - pkg: github.com/signoff/signoff/internal/flow/chores
+            - pkg: github.com/signoff/signoff/internal/flow/jobs
+            - pkg: github.com/signoff/signoff/internal/flow/schedule
         floor-6:
           files:
             - *floor-0
@@ -92,8 +92,8 @@ linters:
             - *floor-4
             - &floor-5 "**/{intake,steps,chores,jobs,schedule}/*.go"
           deny:
-            - pkg: github.com/signoff/signoff/internal/desk/local
-            - pkg: github.com/signoff/signoff/internal/remote
+            - pkg: github.com/signoff/signoff/internal/host/local
+            - pkg: github.com/signoff/signoff/internal/host/remote
             - pkg: github.com/signoff/signoff/tui
         floor-7:
           files:
@@ -106,28 +106,28 @@ linters:
             - &floor-6 "**/{desk/local,remote,tui}/*.go"
           deny:
             - pkg: github.com/signoff/signoff/internal/host
-            - pkg: github.com/signoff/signoff/internal/sshd
+            - pkg: github.com/signoff/signoff/internal/host/sshd
             - pkg: github.com/signoff/signoff/internal/cli
         # The public packages keep their ignorance: in lax mode, the longer match wins.
         engine:
           files: ["**/engine/*.go"]
           list-mode: lax
           deny: [{pkg: github.com/signoff/signoff}]
-          allow: [github.com/signoff/signoff/engine, github.com/signoff/signoff/internal/when, github.com/signoff/signoff/internal/yamlfile]
+          allow: [github.com/signoff/signoff/engine, github.com/signoff/signoff/internal/text/dates, github.com/signoff/signoff/internal/text/yamlfile]
         watcher:
           files: ["**/watcher/*.go"]
           list-mode: lax
           deny: [{pkg: github.com/signoff/signoff}]
-          allow: [github.com/signoff/signoff/internal/yamlfile]
+          allow: [github.com/signoff/signoff/internal/text/yamlfile]
         tui:
           files: ["**/tui/*.go"]
           list-mode: lax
           deny: [{pkg: github.com/signoff/signoff}]
           allow:
             - github.com/signoff/signoff/internal/desk$
-            - github.com/signoff/signoff/internal/diagram$
-            - github.com/signoff/signoff/internal/plain
-            - github.com/signoff/signoff/internal/when
-            - github.com/signoff/signoff/internal/worddiff
+            - github.com/signoff/signoff/internal/text/diagram$
+            - github.com/signoff/signoff/internal/text/termsafe
+            - github.com/signoff/signoff/internal/text/dates
+            - github.com/signoff/signoff/internal/content/worddiff
 formatters:
   enable: [gofmt]

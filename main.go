@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/signoff/signoff/internal/cli"
-	"github.com/signoff/signoff/internal/quietterm"
+	"github.com/signoff/signoff/internal/sys/quietterm"
 )
 
 func main() {

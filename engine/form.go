@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // A FieldKind says which values a field takes.

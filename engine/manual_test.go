@@ -9,7 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/signoff/signoff/engine"
-	"github.com/signoff/signoff/internal/script"
+	"github.com/signoff/signoff/internal/exchange/script"
 	"github.com/signoff/signoff/watcher"
 )
 

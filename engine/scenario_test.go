@@ -20,7 +20,7 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/starter"
+	"github.com/signoff/signoff/internal/setup/starter"
 )
 
 var update = flag.Bool("update", false, "rewrite the scenarios' expected output")

@@ -15,7 +15,7 @@ import (
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/script"
+	"github.com/signoff/signoff/internal/exchange/script"
 )
 
 // A site is a running world with people, scripts and some steps, on synctest's

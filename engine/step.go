@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // A Step is what a process node runs. It has either Record or Work.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/when"
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/dates"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 func (mv *move) wait(t *token, n *Node) {

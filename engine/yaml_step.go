@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 type yamlStep struct {

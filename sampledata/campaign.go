@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/starter"
+	"github.com/signoff/signoff/internal/setup/starter"
 )
 
 // PushCampaign plays marketing, which saves the master pages of next week's

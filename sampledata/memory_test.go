@@ -9,8 +9,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/language"
 
-	"github.com/signoff/signoff/internal/check"
-	"github.com/signoff/signoff/internal/page"
+	"github.com/signoff/signoff/internal/content/check"
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
 )
 

@@ -16,7 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/signoff/signoff/internal/starter"
+	"github.com/signoff/signoff/internal/setup/starter"
 )
 
 //go:embed site nextweek author.yaml

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/worddiff"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/worddiff"
 )
 
 // A block is a place for the review's cursor: a row, a line of a raw file, a

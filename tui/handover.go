@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/when"
+	"github.com/signoff/signoff/internal/text/dates"
 )
 
 func text(name, label, example string, required bool) question {

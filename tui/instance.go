@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/diagram"
+	"github.com/signoff/signoff/internal/text/diagram"
 )
 
 // instance is one run of a model: the Workflows screen's preview, and a screen of its own.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/plain"
+	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
 // A span is text in one ink. Text enters only through put, which makes it safe.

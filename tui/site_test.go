@@ -16,7 +16,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/host"
 	"github.com/signoff/signoff/internal/ledger"
-	"github.com/signoff/signoff/internal/sitetest"
+	"github.com/signoff/signoff/internal/test/sitetest"
 	"github.com/signoff/signoff/tui"
 )
 

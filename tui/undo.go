@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/plain"
+	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
 // holdTime is how long a decision can be undone.

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/exchange/pathlist"
 	"github.com/signoff/signoff/internal/host"
-	"github.com/signoff/signoff/internal/pathlist"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 const exampleMaster = "content/mysite/en/campaigns/summer-sale.md"

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/intake"
 	"github.com/signoff/signoff/internal/host"
-	"github.com/signoff/signoff/internal/intake"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/watcher"

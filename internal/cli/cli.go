@@ -19,7 +19,7 @@ import (
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/host"
-	"github.com/signoff/signoff/internal/plain"
+	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
 // The exit codes.

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/signoff/signoff/internal/publish"
+	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/whole"
+	"github.com/signoff/signoff/internal/sys/whole"
 )
 
 // existing finds a file that the command is to read.

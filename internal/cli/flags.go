@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/signoff/signoff/internal/when"
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/dates"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // settings is a flag of K=V that may be repeated for other keys. A value may hold commas.

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/plain"
-	"github.com/signoff/signoff/internal/when"
+	"github.com/signoff/signoff/internal/text/dates"
+	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
 func (a *app) history() *cobra.Command {

@@ -12,13 +12,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/signoff/signoff/internal/disk"
-	"github.com/signoff/signoff/internal/git"
-	"github.com/signoff/signoff/internal/intake"
-	"github.com/signoff/signoff/internal/page"
-	"github.com/signoff/signoff/internal/record"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/exchange/record"
+	"github.com/signoff/signoff/internal/flow/intake"
+	"github.com/signoff/signoff/internal/setup/starter"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/starter"
+	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/sys/git"
 	"github.com/signoff/signoff/sampledata"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/signoff/signoff/internal/content/sidebyside"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/sidebyside"
 	"github.com/signoff/signoff/internal/site"
 )
 

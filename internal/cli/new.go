@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/signoff/signoff/internal/cli/scaffold"
 	"github.com/signoff/signoff/internal/host"
-	"github.com/signoff/signoff/internal/scaffold"
 	"github.com/signoff/signoff/internal/setup"
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 func (a *app) scaffold() *cobra.Command {

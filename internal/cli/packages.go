@@ -15,9 +15,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/packages"
+	"github.com/signoff/signoff/internal/exchange/packages"
+	"github.com/signoff/signoff/internal/exchange/vault"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/vault"
 )
 
 func (a *app) packages() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/plain"
+	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
 // A watched desk shows the progress of its long calls, if standard error is a terminal.

@@ -12,7 +12,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/plain"
+	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
 // runJob checks a request, has it confirmed, and sees its job through.

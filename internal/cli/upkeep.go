@@ -9,7 +9,7 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 func (a *app) backup() *cobra.Command {

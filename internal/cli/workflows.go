@@ -13,10 +13,10 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/diagram"
-	"github.com/signoff/signoff/internal/diagram/describe"
 	"github.com/signoff/signoff/internal/host"
 	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/text/diagram"
+	"github.com/signoff/signoff/internal/text/diagram/describe"
 )
 
 func (a *app) start() *cobra.Command {

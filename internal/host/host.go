@@ -13,7 +13,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/remote"
+	"github.com/signoff/signoff/internal/host/remote"
 )
 
 // Options say how a process holds a site.

@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/host/sshd"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/sshd"
 	"github.com/signoff/signoff/tui"
 	"github.com/signoff/signoff/watcher"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // An Event is a word of the history.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // A Basis is why a revision may be live.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/signoff/signoff/internal/page"
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/watcher"
 )

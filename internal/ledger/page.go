@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/signoff/signoff/engine"
-	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/watcher"
 )
 

@@ -2,7 +2,7 @@ package ledger
 
 import (
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // PeekBytes returns the bytes with a hash at a cost that does not depend on

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // Pins returns what a revision shows, in the form of [Release.Pins].

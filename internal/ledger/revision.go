@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // A RevisionID names a revision. Ids ascend.

@@ -5,8 +5,8 @@ import (
 	"maps"
 
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/git"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/git"
 )
 
 // sourceBranch keeps the branch that the files in force were read from.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/engine"
-	"github.com/signoff/signoff/internal/aem"
-	"github.com/signoff/signoff/internal/disk"
+	"github.com/signoff/signoff/internal/exchange/aem"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/watcher"
 )
 

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/signoff/signoff/engine"
-	"github.com/signoff/signoff/internal/aem"
-	"github.com/signoff/signoff/internal/diagram/describe"
+	"github.com/signoff/signoff/internal/exchange/aem"
 	"github.com/signoff/signoff/internal/setup"
-	"github.com/signoff/signoff/internal/starter"
+	"github.com/signoff/signoff/internal/setup/starter"
+	"github.com/signoff/signoff/internal/text/diagram/describe"
 	"github.com/signoff/signoff/watcher"
 )
 

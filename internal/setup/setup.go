@@ -17,11 +17,11 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/signoff/signoff/engine"
-	"github.com/signoff/signoff/internal/aem"
-	"github.com/signoff/signoff/internal/disk"
-	"github.com/signoff/signoff/internal/page"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/exchange/aem"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 	"github.com/signoff/signoff/watcher"
 )
 

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/engine"
-	"github.com/signoff/signoff/internal/aem"
-	"github.com/signoff/signoff/internal/script"
+	"github.com/signoff/signoff/internal/exchange/aem"
+	"github.com/signoff/signoff/internal/exchange/script"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 	"github.com/signoff/signoff/watcher"
 )
 

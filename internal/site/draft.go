@@ -10,7 +10,7 @@ import (
 	"strings"
 	texttemplate "text/template"
 
-	"github.com/signoff/signoff/internal/lazy"
+	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // draft is a proposal before it is written out. Its exported names are those

@@ -3,7 +3,7 @@ package site
 import (
 	"strings"
 
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // Glossary is the wording that every translation must use.

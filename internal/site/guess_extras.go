@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/lazy"
+	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // located is a survey's pages under the proposed layout.

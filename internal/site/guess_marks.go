@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/lazy"
+	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/text/language"
 
-	"github.com/signoff/signoff/internal/lazy"
+	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 func parseTag(s string) (language.Tag, bool) {

@@ -6,7 +6,7 @@ import (
 	"net/mail"
 	"time"
 
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // TLSMode is how the connection to a mail server is encrypted.

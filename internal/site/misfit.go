@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // A Tree is a site's files, for comparing with its layout.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // These groups exist on every site, if only with no members.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/signoff/signoff/internal/testenv"
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 func isPage(name string) bool {

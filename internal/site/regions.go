@@ -7,8 +7,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/signoff/signoff/internal/lazy"
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/sys/lazy"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 type regionFile struct {

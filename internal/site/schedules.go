@@ -9,7 +9,7 @@ import (
 
 	"github.com/robfig/cron/v3"
 
-	"github.com/signoff/signoff/internal/when"
+	"github.com/signoff/signoff/internal/text/dates"
 )
 
 // Schedule starts a model by the clock: on a Cron line, or once, At a time.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/signoff/signoff/internal/lazy"
+	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // The errors in this file quote no value, as one may be a pasted secret.

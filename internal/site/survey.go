@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/lazy"
+	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // survey is a tree as Propose sees it. Its folders are site paths with a final

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/lazy"
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/sys/lazy"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // template is a path of the layout: prefix, the page, suffix, a dot and the

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/signoff/signoff/internal/when"
+	"github.com/signoff/signoff/internal/text/dates"
 )
 
 // Zone returns the time zone of a region, or the site's for "" and for a

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // TranslatorType is a way of getting text translated.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // Warnings lists what is still unset or looks like a slip, each with its remedy.

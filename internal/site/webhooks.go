@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/signoff/signoff/internal/yamlfile"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // WebhookFormat is the shape of a webhook's body.

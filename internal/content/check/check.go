@@ -1,0 +1,126 @@
+// Package check finds the mistakes in a translation that a program can find:
+// wrong numbers, changed links, ignored glossary terms, missing sentences and
+// the wrong language. A false alarm teaches people to ignore the next one, so
+// each check stays silent where it is in doubt.
+//
+// It is pure, and knows nothing of settings, or of which segments belong together.
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// The names of the checks.
+const (
+	Markup   = "markup"
+	Number   = "number"
+	Link     = "link"
+	Glossary = "glossary"
+	Length   = "length"
+	Language = "language"
+)
+
+// Text is one side of a comparison: a segment, or a whole page.
+type Text struct {
+	Prose     string   // what a reader sees, without markup or code
+	Links     []string // the targets of its links and images
+	Code      string   // its inline code, shortcodes and formulas, which may hold a price
+	Bold      string   // the parts of Prose that are bold
+	Variables []string // the codes that a site fills in, such as {name}
+}
+
+// TextOf returns the texts of one or more segments as one side.
+func TextOf(texts ...page.Text) Text {
+	var prose, bold, code, links, variables []string
+	for _, t := range texts {
+		prose = append(prose, t.Plain())
+		for _, s := range t.Spans() {
+			if s.Bold {
+				bold = append(bold, s.Text)
+			}
+		}
+		for _, c := range t.Codes() {
+			if isVariable(c) {
+				variables = append(variables, c.Open)
+			}
+			switch {
+			case c.URL != "":
+				links = append(links, c.URL)
+			case c.Kind == page.LiteralCode, c.Kind == page.ShortcodeCode, c.Kind == page.MathCode:
+				code = append(code, c.Open)
+			}
+		}
+	}
+	return Text{Prose: strings.Join(prose, "\n"), Bold: strings.Join(bold, "\n"), Links: links, Code: strings.Join(code, "\n"), Variables: variables}
+}
+
+// Rules say what a region's translations must keep to.
+type Rules struct {
+	Source, Target language.Tag
+	Keep           []string          // names that are never translated
+	Terms          map[string]string // a source term to its translation
+	// Link returns where a link of the master leads in the region. If it is
+	// nil, links lead to the same place.
+	Link   func(target string) string
+	Region string // its name, which may mark a link as the region's own
+}
+
+// A Checker applies one region's rules. It is safe for concurrent use.
+type Checker struct {
+	rules          Rules
+	source, target locale
+	terms          []term
+}
+
+// New returns a Checker for the rules.
+func New(r Rules) *Checker {
+	return &Checker{rules: r, source: newLocale(r.Source), target: newLocale(r.Target), terms: newTerms(r.Terms)}
+}
+
+// Segment runs every check on a translation and its source. The results have
+// their default levels and no line.
+func (c *Checker) Segment(source, target Text) []desk.Check {
+	found := slices.Concat(c.Variables(source, target), c.Numbers(source, target), c.Links(source, target))
+	// In the wrong language, missing terms and an odd length are no news.
+	if wrong := c.Language(source, target); wrong != nil {
+		return append(found, wrong...)
+	}
+	found = append(found, c.Glossary(source, target)...)
+	return append(found, c.Length(source, target)...)
+}
+
+func warn(check, format string, args ...any) []desk.Check {
+	return []desk.Check{{Check: check, Level: desk.Warn, Message: fmt.Sprintf(format, args...)}}
+}
+
+// Difference words two lists as "30% is missing, 20% is new".
+func Difference(missing, added []string) string {
+	var parts []string
+	if len(missing) > 0 {
+		parts = append(parts, subject(missing)+" missing")
+	}
+	if len(added) > 0 {
+		parts = append(parts, subject(added)+" new")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// subject words a list as "a is" or "a, b and c are".
+func subject(items []string) string {
+	const most = 5
+	switch n := len(items); {
+	case n == 1:
+		return items[0] + " is"
+	case n > most:
+		return fmt.Sprintf("%s and %d more are", strings.Join(items[:most-1], ", "), n-most+1)
+	default:
+		return strings.Join(items[:n-1], ", ") + " and " + items[n-1] + " are"
+	}
+}

@@ -1,0 +1,174 @@
+package merge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+const (
+	// certain is the certainty from which a pair may be overwritten.
+	certain = 0.9
+	// likely is the certainty from which a pair is made at all, if it has
+	// telling evidence of its own and not only a place that fits.
+	likely, telling = 0.6, 2
+	// covered is the share of the two pages' text that trusted pairs must account
+	// for, and coveredEach the share of either alone.
+	covered, coveredEach = 0.7, 0.4
+)
+
+// Align gives an existing translation a lineage, by its structure, links, code,
+// numbers and lengths. Where that is not clear, the copy is unaligned, as a wrong
+// alignment is worse than none.
+func Align(master, p *page.Page, t Target) Copy {
+	if master == nil {
+		return Unaligned(nil, p)
+	}
+	source := master
+	if local, err := (Target{Link: t.Link}).localise(master, master.Source); err == nil {
+		source = local
+	}
+	a := align(cut(source), cut(p))
+	if !a.confident() {
+		return Unaligned(master, p)
+	}
+	return seal(master, p, Lineage{Segments: a.origins(bead.trusted)})
+}
+
+// Guess returns for each segment of p the segment of master that it most likely
+// translates, or Local. It is for display only.
+func Guess(master, p *page.Page) []int {
+	from := slices.Repeat([]int{Local}, len(p.Segments))
+	if master != nil {
+		for i, o := range align(cut(master), cut(p)).origins(func(bead) bool { return true }) {
+			from[i] = o.From
+		}
+	}
+	return from
+}
+
+// An alignment pairs values by their keys, and the rest by beads.
+type alignment struct {
+	source, target side
+	values         pairing
+	beads          []bead
+}
+
+type side struct {
+	*layout
+	body   []int // the pieces that beads count
+	traits []traits
+}
+
+func align(source, target *layout) alignment {
+	a := alignment{source: side{layout: source}, target: side{layout: target}}
+	a.values = newPairing(len(source.Segments), len(target.Segments))
+	a.values.unique(a.source.valueKeys(target), a.target.valueKeys(source))
+	a.source.gather(a.values.to)
+	a.target.gather(a.values.from)
+	l, ok := newLattice(a.source.traits, a.target.traits)
+	if !ok {
+		return a
+	}
+	// The first pass finds how much longer this translation runs.
+	l.scale = 1.1
+	const doubt = 400 // letters' worth of trust in that first guess
+	from, to := float64(doubt), doubt*l.scale
+	for _, b := range l.beads() {
+		from, to = from+l.source[b.source][b.sources-1].length, to+l.target[b.target][b.targets-1].length
+	}
+	l.scale = to / from
+	a.beads = l.beads()
+	return a
+}
+
+// valueKeys returns each value's key. A position in a list is part of it only if
+// the other page has as many such values; otherwise they are aligned as prose.
+func (s side) valueKeys(other *layout) []string {
+	surplus := map[string]int{}
+	for _, seg := range s.Segments {
+		surplus[keyPath(seg.Key)]++
+	}
+	for _, seg := range other.Segments {
+		surplus[keyPath(seg.Key)]--
+	}
+	keys := make([]string, len(s.Segments))
+	for i, seg := range s.Segments {
+		if key := keyPath(seg.Key); key != "" && surplus[key] == 0 {
+			keys[i] = key + strings.Join(listIndex.FindAllString(seg.Key, -1), "")
+		}
+	}
+	return keys
+}
+
+func (s *side) gather(values []int) {
+	for _, i := range s.prose() {
+		if p := &s.pieces[i]; values[p.first] == none && p.name == "" {
+			s.body, s.traits = append(s.body, i), append(s.traits, traitsOf(s.layout, i))
+		}
+	}
+}
+
+// confident reports whether trusted pairs with something to say for them make up
+// most of both pages.
+func (a alignment) confident() bool {
+	if len(a.source.body) == 0 || len(a.target.body) == 0 {
+		return len(a.source.body) == len(a.target.body) && len(unpaired(a.values.to, 0, len(a.values.to)))*2 <= len(a.values.to)
+	}
+	var source, target, support, needed float64
+	for _, b := range a.beads {
+		size := length(a.source.traits[b.source : b.source+b.sources])
+		if b.trusted() {
+			source += size
+			target += length(a.target.traits[b.target : b.target+b.targets])
+		}
+		// Any two pages of a site may share their headings. A short passage
+		// cannot give the evidence that a long one should.
+		if a.source.traits[b.source].kind != page.Heading {
+			support += b.evidence
+			needed += min(max(size/100, 0.5), 1.5)
+		}
+	}
+	if len(a.beads) == len(a.source.body) && len(a.beads) == len(a.target.body) {
+		needed *= 0.75 // one for one throughout is evidence in itself
+	}
+	source, target = source/length(a.source.traits), target/length(a.target.traits)
+	return support >= needed && min(source, target) >= coveredEach && source+target >= 2*covered
+}
+
+func length(passages []traits) float64 {
+	total := 0.0
+	for _, t := range passages {
+		total += t.length
+	}
+	return total
+}
+
+func (b bead) trusted() bool {
+	return b.certainty >= certain || b.certainty >= likely && b.evidence >= telling
+}
+
+// origins returns the lineage that the chosen beads give.
+func (a alignment) origins(chosen func(bead) bool) []Origin {
+	origins := make([]Origin, len(a.target.Segments))
+	for i, j := range a.values.from {
+		origins[i] = Origin{From: j, Wording: Adopted}
+	}
+	for _, b := range a.beads {
+		if !chosen(b) {
+			continue
+		}
+		source := &a.source.pieces[a.source.body[b.source]]
+		for _, piece := range a.target.body[b.target : b.target+b.targets] {
+			target := &a.target.pieces[piece]
+			loose := b.sources+b.targets > 2 || b.certainty < certain || source.count() != target.count()
+			for k := range min(source.count(), target.count()) {
+				if k == 0 || source.count() == target.count() {
+					origins[target.first+k] = Origin{From: source.first + k, Wording: Adopted, Loose: loose}
+				}
+			}
+		}
+	}
+	return origins
+}

@@ -1,0 +1,121 @@
+package merge
+
+import (
+	"slices"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// claim finds the master's new pieces that the copy has already, so that they
+// are not inserted a second time.
+func (m *merger) claim() {
+	isNew := func(t int) bool { return m.changed.from[t] == none && m.twins.to[t] == none }
+	isLocal := func(o int) bool { return m.copied.from[o] == none && m.twins.from[o] == none }
+	for j, i := range m.holder { // a source that came back
+		if i != none && isNew(m.theirs.pieceOf[j]) && isLocal(m.ours.pieceOf[i]) {
+			m.twins.join(m.theirs.pieceOf[j], m.ours.pieceOf[i])
+		}
+	}
+	var fresh, local []int
+	for t := range m.theirs.pieces {
+		if isNew(t) {
+			fresh = append(fresh, t)
+		}
+	}
+	for o, p := range m.ours.pieces {
+		if isLocal(o) && !slices.ContainsFunc(m.fates[p.first:p.first+p.count()], hasSource) {
+			local = append(local, o)
+		}
+	}
+	if len(fresh) == 0 || len(local) == 0 {
+		return
+	}
+
+	named := map[string]int{}
+	for _, o := range local {
+		named[m.ours.pieces[o].name] = o
+	}
+	for _, t := range fresh {
+		if name := m.theirs.pieces[t].name; name != "" {
+			if o, ok := named[name]; ok {
+				m.twins.join(t, o)
+			}
+		}
+	}
+	scale := m.scale()
+	m.twins.between(func(t, o int) float64 {
+		if _, ok := slices.BinarySearch(local, o); !ok || !isNew(t) {
+			return 0
+		}
+		return m.sameAddition(t, o, scale)
+	})
+	for _, t := range fresh {
+		if o := m.twins.to[t]; o != none {
+			m.take(t, o)
+		}
+	}
+}
+
+func hasSource(w wording) bool { return w.origin.From != Local || w.origin.behind() != nil }
+
+// scale is how much longer the copy's wording is than its source.
+func (m *merger) scale() float64 {
+	source, target := 1.0, 1.0
+	for i, o := range m.old.Lineage.Segments {
+		if o.From != Local && !o.Loose && !o.isSource() {
+			source += weigh(m.base.Segments[o.From].Text.Plain())
+			target += weigh(m.ours.Segments[i].Text.Plain())
+		}
+	}
+	return target / source
+}
+
+// sameAddition scores a new piece of the master against a local addition in the
+// same place. What a person added is most likely their own, so there it takes a
+// link or code in common. A translation that was adopted may simply have been
+// ahead of the master, so there the length is enough.
+func (m *merger) sameAddition(t, o int, scale float64) float64 {
+	theirs, ours := &m.theirs.pieces[t], &m.ours.pieces[o]
+	switch {
+	case theirs.kind != ours.kind || theirs.count() != ours.count() || theirs.key != ours.key:
+		return 0
+	case theirs.shown() == ours.shown() && (theirs.kind == page.Verbatim || theirs.count() > 0):
+		if len(theirs.shown()) > 3 && !m.theirs.repeats(t) {
+			return 10
+		}
+		return 0
+	case theirs.count() == 0:
+		return 0
+	}
+	source, target := traitsOf(m.theirs, t), traitsOf(m.ours, o)
+	if m.fates[ours.first].origin.Wording != Adopted && !source.sharesCode(target) {
+		return 0
+	}
+	return max(0, evidence(source, target, scale))
+}
+
+// repeats reports whether another piece has the same text, as a closing tag does.
+func (l *layout) repeats(piece int) bool {
+	for i := range l.pieces {
+		if i != piece && l.pieces[i].text == l.pieces[piece].text {
+			return true
+		}
+	}
+	return false
+}
+
+// take lets the copy's piece o stand for the master's new piece t.
+func (m *merger) take(t, o int) {
+	theirs, ours := &m.theirs.pieces[t], &m.ours.pieces[o]
+	if theirs.count() == 0 || theirs.count() != ours.count() {
+		if theirs.shape() != ours.shape() {
+			m.conflict(nil, theirs, ours)
+		}
+		return
+	}
+	for k := range theirs.count() {
+		if i, j := ours.first+k, theirs.first+k; m.holder[j] == none {
+			m.holder[j], m.fates[i].origin.From, m.fates[i].origin.Claimed = i, j, true
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package merge
+
+import (
+	"strings"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// passages are runs of segments, as they are compared.
+type passages struct {
+	exact, words, class []string
+	runs                [][]page.Segment
+	profiles            []profile
+}
+
+func (p *passages) add(run []page.Segment) {
+	var exact, words strings.Builder
+	class := string(run[0].Kind) + keyPath(run[0].Key)
+	exact.WriteString(class)
+	for _, s := range run {
+		exact.WriteString("\x01" + spelling(s.Text))
+		words.WriteString("\x01" + s.Text.XML())
+	}
+	p.exact, p.words, p.class = append(p.exact, exact.String()), append(p.words, words.String()), append(p.class, class)
+	p.runs, p.profiles = append(p.runs, run), append(p.profiles, nil)
+}
+
+func (p *passages) profile(i int) profile {
+	if p.profiles[i] == nil {
+		var plain strings.Builder
+		for _, s := range p.runs[i] {
+			plain.WriteString(s.Text.Plain() + " ")
+		}
+		p.profiles[i] = profileOf(plain.String())
+	}
+	return p.profiles[i]
+}
+
+// keys returns the key of each passage that is a value outside any list.
+func (p *passages) keys() []string {
+	keys := make([]string, len(p.runs))
+	for i, run := range p.runs {
+		if !strings.Contains(run[0].Key, "[") {
+			keys[i] = keyPath(run[0].Key)
+		}
+	}
+	return keys
+}
+
+func (p *passages) isField(i int) bool { return p.runs[i][0].Kind == page.Field }
+
+// pairPassages pairs what is the same, then what was edited, then whatever of
+// one kind stands in the same place, as a passage that was rewritten does.
+func pairPassages(a, b *passages) pairing {
+	p := newPairing(len(a.runs), len(b.runs))
+	p.unique(a.keys(), b.keys())
+	p.equal(a.exact, b.exact)
+	resembling := func(least float64) func(i, j int) float64 {
+		return func(i, j int) float64 {
+			if a.class[i] != b.class[j] && (a.isField(i) || b.isField(j)) {
+				return 0
+			}
+			if a.words[i] == b.words[j] {
+				return 2
+			}
+			if r := a.profile(i).resemblance(b.profile(j)); r >= least {
+				return r
+			}
+			return 0
+		}
+	}
+	p.between(oneIf(func(i, j int) bool { return a.words[i] == b.words[j] && a.isField(i) == b.isField(j) }))
+	p.between(resembling(editedAndMoved))
+	p.anywhere(resembling(editedAndMoved))
+	p.between(resembling(editedInPlace))
+	p.between(func(i, j int) float64 {
+		if a.class[i] != b.class[j] {
+			return 0
+		}
+		x, y := a.profile(i), b.profile(j)
+		return 0.2 + x.resemblance(y) + 0.1*float64(min(len(x), len(y)))/float64(max(len(x), len(y)))
+	})
+	return p
+}
+
+// compare pairs the segments of two versions of one page. It goes by pieces
+// first, so that a cell is looked for in its own row.
+func compare(a, b *layout) pairing {
+	var x, y passages
+	inA, inB := a.prose(), b.prose()
+	for _, i := range inA {
+		x.add(a.segments(i))
+	}
+	for _, j := range inB {
+		y.add(b.segments(j))
+	}
+	segments := newPairing(len(a.Segments), len(b.Segments))
+	for i, j := range pairPassages(&x, &y).to {
+		if j == none {
+			continue
+		}
+		for k, l := range pairWithin(x.runs[i], y.runs[j]) {
+			if l != none {
+				segments.join(a.pieces[inA[i]].first+k, b.pieces[inB[j]].first+l)
+			}
+		}
+	}
+	segments.unique(spellings(a.Page), spellings(b.Page))
+	return segments
+}
+
+func pairWithin(a, b []page.Segment) []int {
+	if len(a) == len(b) && (len(a) == 1 || a[0].Kind == page.Cell) {
+		return sequence(len(a))
+	}
+	var x, y passages
+	for i := range a {
+		x.add(a[i : i+1])
+	}
+	for j := range b {
+		y.add(b[j : j+1])
+	}
+	return pairPassages(&x, &y).to
+}
+
+func sequence(n int) []int {
+	s := make([]int, n)
+	for i := range s {
+		s[i] = i
+	}
+	return s
+}
+
+func spellings(p *page.Page) []string {
+	all := make([]string, len(p.Segments))
+	for i, s := range p.Segments {
+		all[i] = spelling(s.Text)
+	}
+	return all
+}

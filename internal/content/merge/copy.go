@@ -1,0 +1,76 @@
+// Package merge keeps a regional copy in step with its master without losing
+// anybody's words: the three-way merge, the lineage that it rests on, and the
+// alignment that gives an existing translation one.
+//
+// It is pure. It knows pages and nothing of disks, clocks, translators or
+// reviews, and no function changes a Copy that it is given.
+package merge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// A Copy is a regional page, the master that it follows, and how the two relate.
+type Copy struct {
+	Master, Page *page.Page // Master is nil for a page that has none
+	Lineage      Lineage
+}
+
+// A Target says what a copy is for.
+type Target struct {
+	Name     string // the copy's file name, which may differ from the master's in extension
+	Language string
+	Link     func(url string) string // if not nil, points internal links into the region
+}
+
+// New returns the first copy of a master: its source text, pending translation.
+func New(master *page.Page, t Target) (Copy, error) {
+	p, err := t.localise(master, master.Source)
+	if err != nil {
+		return Copy{}, err
+	}
+	origins := make([]Origin, len(p.Segments))
+	for i := range origins {
+		origins[i] = untranslated(master, i)
+	}
+	return seal(master, p, Lineage{Segments: origins}), nil
+}
+
+// Unaligned returns a copy that is never written, because it is not known which
+// of its segments say what. master may be nil.
+func Unaligned(master, p *page.Page) Copy {
+	origins := slices.Repeat([]Origin{{From: Local, Wording: Adopted}}, len(p.Segments))
+	return seal(master, p, Lineage{Unaligned: true, Segments: origins})
+}
+
+// untranslated is the origin of master's segment i, copied as it is.
+func untranslated(master *page.Page, i int) Origin {
+	if strings.ContainsFunc(master.Segments[i].Text.Plain(), unicode.IsLetter) {
+		return Origin{From: i, Wording: Pending}
+	}
+	return Origin{From: i, Wording: Copied}
+}
+
+// editable returns the copy with a lineage that fits it and may be changed.
+func (c Copy) editable() Copy {
+	c = Restore(c.Master, c.Page, c.Lineage)
+	c.Lineage.Segments = slices.Clone(c.Lineage.Segments)
+	c.Lineage.Notes = slices.Clone(c.Lineage.Notes)
+	c.Lineage.Removed = slices.Clone(c.Lineage.Removed)
+	return c
+}
+
+// with returns the copy with another page that has the same segments.
+func (c Copy) with(p *page.Page) Copy { return seal(c.Master, p, c.Lineage) }
+
+func (c Copy) has(segment int) error {
+	if segment < 0 || segment >= len(c.Lineage.Segments) {
+		return fmt.Errorf("the page has no segment %d", segment)
+	}
+	return nil
+}

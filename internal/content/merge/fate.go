@@ -1,0 +1,133 @@
+package merge
+
+import (
+	"slices"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// A wording is what a segment of the merged page is to say: a segment of one of
+// the merge's pages, perhaps with a last change once it is in place.
+type wording struct {
+	origin  Origin
+	of      *layout
+	segment int
+	typed   string     // to be typed over it
+	recoded *page.Text // to be written over it
+	dropped bool
+}
+
+// decideFates applies the merge's table to each segment of the copy.
+func (m *merger) decideFates() {
+	m.fates = make([]wording, len(m.ours.Segments))
+	origins := make([]Origin, len(m.fates))
+	for i, o := range m.old.Lineage.Segments {
+		w := wording{origin: o, of: m.ours, segment: i}
+		switch {
+		case o.From == Local && o.behind() != nil:
+			if j := returned(o.behind(), m.master, m.segments.from); j != Local {
+				w.origin = o.settled()
+				w.origin.From = j
+			}
+		case o.From == Local:
+		case m.segments.to[o.From] == none:
+			w = m.removed(w)
+		default:
+			w = m.updated(w, m.segments.to[o.From])
+		}
+		m.fates[i], origins[i] = w, w.origin
+	}
+	m.holder = holders(origins, len(m.master.Segments))
+}
+
+// removed is the fate of a segment whose source is gone. One that is dropped
+// may yet stay, with the rest of its piece, and is then outdated.
+func (m *merger) removed(w wording) wording {
+	was := m.old.writtenFor(w.segment)
+	o := w.origin.settled()
+	o.From = Local
+	if o.Wording == Person {
+		o.Conflict = &Conflict{Was: *was}
+	} else {
+		o.Outdated, w.dropped = was, !o.Loose
+	}
+	w.origin = o.detachedIfLocal()
+	return w
+}
+
+// updated is the fate of a segment whose source is now the master's segment j.
+func (m *merger) updated(w wording, j int) wording {
+	o, from := &w.origin, w.origin.From
+	before, now := m.old.Master.Segments[from].Text, m.master.Segments[j].Text
+	o.From = j
+	if spelling(before) == spelling(now) {
+		return w
+	}
+	was := m.old.writtenFor(w.segment)
+	switch {
+	case o.behind().is(now):
+		*o = o.settled()
+	case o.Previous != nil && o.Previous.Source.is(now) && o.Wording != Person:
+		w.typed, *o = o.Previous.Text.Raw, Origin{From: j, Wording: o.Previous.Wording, By: o.Previous.By}
+	case before.XML() == now.XML() && !o.isSource():
+		m.recode(&w, from, was)
+	case o.Wording == Person:
+		*o = o.settled()
+		o.Conflict = &Conflict{Was: *was}
+	case o.Loose:
+		o.Outdated = was
+	default:
+		previous := o.Previous
+		if previous == nil && !o.isSource() {
+			previous = m.old.version(w.segment)
+		}
+		w = wording{origin: untranslated(m.master, j), of: m.theirs, segment: j}
+		w.origin.Previous = previous
+	}
+	return w
+}
+
+// recode carries changed links and code over to a translation, whether or not
+// its own links point into the region.
+func (m *merger) recode(w *wording, from int, was *Excerpt) {
+	o, mine := &w.origin, m.ours.Segments[w.segment].Text
+	if o.Conflict != nil {
+		o.Conflict = &Conflict{Was: *was} // its proposal has the old codes
+	}
+	before, now := m.base.Segments[from].Text, m.theirs.Segments[o.From].Text
+	if mine.CanRecode(before, now) != nil {
+		before, now = m.old.Master.Segments[from].Text, m.master.Segments[o.From].Text
+	}
+	if recoded := mine.Recode(before, now); spelling(recoded) != spelling(mine) {
+		w.recoded = &recoded
+	}
+	if mine.CanRecode(before, now) != nil && o.Conflict == nil {
+		o.Outdated = was
+	}
+}
+
+// incoming is the wording of the master's segment j in the merged page.
+func (m *merger) incoming(j int) wording {
+	if i := m.holder[j]; i != none {
+		return m.fates[i]
+	}
+	w := wording{origin: untranslated(m.master, j), of: m.theirs, segment: j}
+	now := m.master.Segments[j].Text
+	if k := slices.IndexFunc(m.lineage.Removed, func(v Version) bool { return v.Source.is(now) }); k >= 0 {
+		v := m.lineage.Removed[k]
+		w.typed, w.origin = v.Text.Raw, Origin{From: j, Wording: v.Wording, By: v.By}
+		m.lineage.Removed = slices.Delete(m.lineage.Removed, k, k+1)
+	}
+	return w
+}
+
+// remember keeps the wording of a segment that leaves the page.
+func (m *merger) remember(i int) {
+	o := m.old.Lineage.Segments[i]
+	if o.Previous != nil {
+		m.lineage.Removed = append(m.lineage.Removed, *o.Previous)
+	}
+	if !o.isSource() {
+		m.lineage.Removed = append(m.lineage.Removed, *m.old.version(i))
+	}
+}

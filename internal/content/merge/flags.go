@@ -1,0 +1,195 @@
+package merge
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// The checks that follow from a copy's lineage.
+const (
+	CheckUntranslated = "untranslated"
+	CheckMarkup       = "markup"
+	CheckConflict     = "conflict"
+	CheckOutdated     = "outdated"
+)
+
+// A Flag is something that a reviewer must look at.
+type Flag struct {
+	Check   string
+	Segment int // or WholePage
+	Message string
+}
+
+// Flags returns the copy's flags: the page's own, then each segment's.
+func Flags(c Copy) []Flag {
+	c = Restore(c.Master, c.Page, c.Lineage)
+	var flags []Flag
+	if c.Lineage.Outdated {
+		flags = append(flags, Flag{CheckOutdated, WholePage, outdatedPage(c)})
+	}
+	for _, n := range c.Lineage.Notes {
+		flags = append(flags, n.flag())
+	}
+	for i, o := range c.Lineage.Segments {
+		add := func(check, message string) { flags = append(flags, Flag{check, i, message}) }
+		switch {
+		case o.Conflict != nil:
+			add(CheckConflict, fmt.Sprintf("%s edited this text, and the master has since %s", editor(o), c.sourceChange(o)))
+		case o.Outdated != nil:
+			add(CheckOutdated, "this text was written for an older master, which has since "+c.sourceChange(o))
+		case o.Claimed:
+			add(CheckOutdated, fmt.Sprintf("the master has added %s, which this text seems to say already; check that it does", words(c.Master, o.From)))
+		}
+		switch {
+		case o.Damage != "" && o.Conflict == nil:
+			add(CheckMarkup, "the translation came back damaged and was not used: "+o.Damage)
+		case o.Damage != "":
+			add(CheckMarkup, "the proposal came back damaged and cannot be used: "+o.Damage)
+		case o.Wording == Pending:
+			add(CheckUntranslated, "this text has not been translated: "+words(c.Page, i))
+		}
+	}
+	return flags
+}
+
+// words quotes a segment without its markup, unless that is all it has.
+func words(p *page.Page, segment int) string {
+	return quoted(cmp.Or(oneLine(p.Segments[segment].Text.Plain()), p.Raw(segment)))
+}
+
+func editor(o Origin) string {
+	if o.By == "" {
+		return "somebody"
+	}
+	return o.By
+}
+
+func (c Copy) sourceChange(o Origin) string {
+	change := Change{Was: o.behind().text(c.Master).Plain()}
+	if o.From != Local {
+		change.Now = c.Master.Segments[o.From].Text.Plain()
+	}
+	if oneLine(change.Was) == oneLine(change.Now) || change.Was == "" || change.Now == "" && o.From != Local { // only the markup shows it
+		if change.Was = o.behind().Raw; o.From != Local {
+			change.Now = c.Master.Raw(o.From)
+		}
+	}
+	return change.String()
+}
+
+func outdatedPage(c Copy) string {
+	if c.Lineage.Since == "" {
+		return "this page may be behind its master, and cannot be updated automatically; compare the two"
+	}
+	const most = 3
+	changes := masterChanges(c)
+	var told []string
+	for _, change := range changes[:min(most, len(changes))] {
+		told = append(told, change.String())
+	}
+	if len(changes) > most {
+		told = append(told, fmt.Sprintf("and %d more", len(changes)-most))
+	}
+	return "this page could not be updated automatically; the master has " + strings.Join(told, "; ")
+}
+
+func (n Note) flag() Flag {
+	change := "the master has " + Change{n.Was, n.Now}.String()
+	switch {
+	case n.Cause == Undone:
+		return Flag{CheckOutdated, WholePage, change + ", but an older version of this page was saved over that"}
+	case n.Cause == BothMoved:
+		return Flag{CheckConflict, WholePage, fmt.Sprintf("the master has moved %s, and this page has it somewhere else", quoted(n.Now))}
+	case n.Own == "":
+		return Flag{CheckConflict, WholePage, change + ", which this page leaves out or says elsewhere"}
+	}
+	return Flag{CheckConflict, WholePage, change + ", and this page keeps its own " + quoted(n.Own)}
+}
+
+// A Change is a line, paragraph or block of the master, as it was and is. Was is
+// empty for an addition and Now for a removal. They are equal for a move.
+type Change struct{ Was, Now string }
+
+// String tells the change, to follow "the master has". Of long texts it quotes
+// the part that differs.
+func (c Change) String() string {
+	switch {
+	case c.Was == "":
+		return "added " + quoted(c.Now)
+	case c.Now == "":
+		return "removed " + quoted(c.Was)
+	case c.Was == c.Now:
+		return "moved " + quoted(c.Now)
+	}
+	was, now := []rune(oneLine(c.Was)), []rune(oneLine(c.Now))
+	same := 0
+	for same < min(len(was), len(now)) && was[same] == now[same] {
+		same++
+	}
+	if from := same - quoteLength/4; from > 0 && max(len(was), len(now)) > quoteLength {
+		was, now = append([]rune("…"), was[from:]...), append([]rune("…"), now[from:]...)
+	}
+	return fmt.Sprintf("changed %s to %s", quoted(string(was)), quoted(string(now)))
+}
+
+const quoteLength = 100
+
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+func quoted(s string) string {
+	if short := []rune(oneLine(s)); len(short) > quoteLength {
+		return `"` + string(short[:quoteLength]) + `…"`
+	}
+	return `"` + oneLine(s) + `"`
+}
+
+// masterChanges returns what an outdated page has missed, in the master's order.
+// Rewrapping and line ends are no change.
+func masterChanges(c Copy) []Change {
+	if !c.Lineage.Outdated || c.Master == nil {
+		return nil
+	}
+	since, err := reparse(c.Master.Name, []byte(c.Lineage.Since), c.Master)
+	if err != nil {
+		return []Change{{c.Lineage.Since, string(c.Master.Source)}}
+	}
+	return changes(since, c.Master)
+}
+
+func changes(old, master *page.Page) []Change {
+	a, b := cut(old), cut(master)
+	pieces := pairPieces(a, b, compare(a, b).to)
+	steady := pieces.steady()
+	var all []Change
+	removedAfter := func(i int) {
+		for i++; i < len(a.pieces) && pieces.to[i] == none; i++ {
+			all = append(all, Change{Was: a.pieces[i].shown()})
+		}
+	}
+	removedAfter(none)
+	for j, i := range pieces.from {
+		now := b.pieces[j].shown()
+		switch {
+		case i == none:
+			all = append(all, Change{Now: now})
+			continue
+		case a.meaning(i) != b.meaning(j):
+			all = append(all, Change{a.pieces[i].shown(), now})
+		case !steady[i]:
+			all = append(all, Change{now, now})
+		}
+		removedAfter(i)
+	}
+	return all
+}
+
+func (l *layout) meaning(piece int) string {
+	meaning := l.pieces[piece].shape()
+	for _, s := range l.segments(piece) {
+		meaning += "\x01" + spelling(s.Text)
+	}
+	return meaning
+}

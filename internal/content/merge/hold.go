@@ -1,0 +1,77 @@
+package merge
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// hold moves a copy on to another master and leaves its page as it is.
+func hold(c Copy, master *page.Page) Copy {
+	l := c.Lineage
+	if !l.Outdated && c.Master != nil {
+		l.Since = string(c.Master.Source)
+	}
+	if !l.Unaligned {
+		l.Segments = carry(c, master)
+	}
+	l.Outdated = true
+	next := seal(master, c.Page, l)
+	if len(masterChanges(next)) == 0 {
+		next.Lineage.Outdated, next.Lineage.Since = false, ""
+	}
+	return next
+}
+
+// carry returns a copy's origins in terms of another master. Wording whose
+// source is not the same there is outdated.
+func carry(c Copy, master *page.Page) []Origin {
+	origins := slices.Clone(c.Lineage.Segments)
+	if bytes.Equal(c.Master.Source, master.Source) && len(c.Master.Segments) == len(master.Segments) {
+		return origins
+	}
+	segments := compare(cut(c.Master), cut(master))
+	for i, o := range origins {
+		was := c.writtenFor(i)
+		if was == nil {
+			continue
+		}
+		if o.From != Local {
+			o.From = segments.to[o.From]
+		} else {
+			o.From = returned(was, master, segments.from)
+		}
+		switch {
+		case o.From != Local && was.is(master.Segments[o.From].Text):
+			o.Conflict, o.Outdated = nil, nil
+		case o.Conflict != nil:
+			o.Conflict = &Conflict{Was: *was}
+		default:
+			o.Outdated = was
+		}
+		origins[i] = o.detachedIfLocal()
+	}
+	return origins
+}
+
+// returned finds a source that was removed among the master's new segments.
+func returned(was *Excerpt, master *page.Page, old []int) int {
+	for j, s := range master.Segments {
+		if old[j] == none && was.is(s.Text) {
+			return j
+		}
+	}
+	return Local
+}
+
+// detachedIfLocal drops what only a segment with a source can have.
+func (o Origin) detachedIfLocal() Origin {
+	if o.From == Local {
+		o.Previous, o.Damage, o.Claimed = nil, "", false
+		if o.Wording == Pending {
+			o.Wording = Copied
+		}
+	}
+	return o
+}

@@ -1,0 +1,148 @@
+package merge
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// Retype replaces a segment with what a person typed, in the notation of
+// page.Raw, and settles its flags.
+func Retype(c Copy, segment int, typed, by string) (Copy, error) {
+	c = c.editable()
+	p, err := c.Page.Retype(segment, typed)
+	if err != nil {
+		return c, err
+	}
+	if o := &c.Lineage.Segments[segment]; p != c.Page || o.flagged() || o.Wording == Pending {
+		*o = o.edited(by)
+	}
+	return c.with(p), nil
+}
+
+func (o Origin) edited(by string) Origin {
+	return Origin{From: o.From, Wording: Person, By: by, Loose: o.Loose, Previous: o.Previous}
+}
+
+// Keep settles a segment's flags in favour of its wording as it stands; source
+// text that is kept becomes the person's. For WholePage it settles the flags
+// that belong to no segment.
+func Keep(c Copy, segment int, by string) (Copy, error) {
+	c = c.editable()
+	l := &c.Lineage
+	if segment == WholePage {
+		if !l.Outdated && len(l.Notes) == 0 {
+			return c, errors.New("the page as a whole has nothing to settle")
+		}
+		l.Outdated, l.Since, l.Notes = false, "", nil
+		return c, nil
+	}
+	if err := c.has(segment); err != nil {
+		return c, err
+	}
+	switch o := &l.Segments[segment]; {
+	case o.Wording == Pending:
+		*o = o.edited(by)
+	case o.flagged():
+		*o = o.settled()
+		o.KeptBy = by
+	default:
+		return c, errors.New("this text has nothing to settle")
+	}
+	return c, nil
+}
+
+// TakeProposal settles a conflict in favour of the master: the segment takes the
+// proposal, or goes if its source has gone. What it said becomes its previous wording.
+func TakeProposal(c Copy, segment int, by string) (Copy, error) {
+	c = c.editable()
+	if err := c.has(segment); err != nil {
+		return c, err
+	}
+	o := c.Lineage.Segments[segment]
+	var proposal *Version
+	switch {
+	case o.From == Local && o.behind() != nil:
+		return c.without(segment)
+	case o.Conflict == nil:
+		return c, errors.New("this text is not in conflict, so it has no proposal")
+	case o.Conflict.Proposal != nil:
+		proposal = o.Conflict.Proposal
+	case untranslated(c.Master, o.From).Wording == Copied:
+		proposal = &Version{Text: excerpt(c.Master, o.From), Wording: Copied}
+	default:
+		return c, errors.New("the new source has not been translated; keep this text, or edit it")
+	}
+	p, err := retype(c.Page, segment, proposal.Text.Raw)
+	if err != nil {
+		return c, err
+	}
+	c.Lineage.Segments[segment] = Origin{From: o.From, Wording: proposal.Wording, By: proposal.By, KeptBy: by, Loose: o.Loose, Previous: c.version(segment)}
+	return c.with(p), nil
+}
+
+// TakePrevious gives a segment back the wording that it had before its source
+// changed, with the source's links as they are now.
+func TakePrevious(c Copy, segment int, by string) (Copy, error) {
+	c = c.editable()
+	if err := c.has(segment); err != nil {
+		return c, err
+	}
+	o := c.Lineage.Segments[segment]
+	if o.Previous == nil {
+		return c, errors.New("this text has no previous wording")
+	}
+	p, err := retype(c.Page, segment, o.Previous.Text.Raw)
+	if err != nil {
+		return c, err
+	}
+	was := o.Previous.Source.text(c.Master)
+	// The new source's codes in the old source's words make the change one of codes alone.
+	if now, err := c.Master.Segments[o.From].Text.Fill(was.XML()); err == nil && oneCodeApart(was, now) {
+		if recoded, err := rewrite(p, segment, p.Segments[segment].Text.Recode(was, now)); err == nil {
+			p = recoded
+		}
+	}
+	c.Lineage.Segments[segment] = Origin{From: o.From, Wording: o.Previous.Wording, By: o.Previous.By, KeptBy: by, Loose: o.Loose}
+	return c.with(p), nil
+}
+
+// oneCodeApart reports whether a single code changed. With more, they may only
+// have changed places.
+func oneCodeApart(a, b page.Text) bool {
+	changed, others := 0, b.Codes()
+	for i, c := range a.Codes() {
+		if c != others[i] {
+			changed++
+		}
+	}
+	return changed == 1
+}
+
+// without removes the piece that a segment is in, unless that would take wording
+// along which is not to go.
+func (c Copy) without(segment int) (Copy, error) {
+	refusal := errors.New("this text cannot be removed on its own; edit the whole page")
+	m := &merger{old: c, master: c.Master, ours: cut(c.Page), theirs: &layout{}}
+	m.twins = newPairing(0, len(m.ours.pieces))
+	gone := m.ours.pieceOf[segment]
+	for i, o := range c.Lineage.Segments {
+		goes := m.ours.pieceOf[i] == gone
+		if goes && (o.From != Local || o.behind() == nil) {
+			return c, refusal
+		}
+		m.fates = append(m.fates, wording{origin: o, of: m.ours, segment: i, dropped: goes})
+	}
+	var drafts []draft
+	for o := range m.ours.pieces {
+		drafts = append(drafts, m.keep(o))
+	}
+	m.lineage = c.Lineage
+	p, origins, err := m.write(slices.Delete(drafts, gone, gone+1), c.Page.Name)
+	if err != nil {
+		return c, refusal
+	}
+	m.lineage.Segments = origins
+	return seal(c.Master, p, m.lineage), nil
+}

@@ -1,0 +1,82 @@
+package merge
+
+import (
+	"slices"
+	"unicode"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// Resemblances from which one text counts as an edit of another.
+const (
+	editedInPlace  = 0.5
+	editedAndMoved = 0.7
+)
+
+// A profile is a text's sorted runs of three characters, which compare texts in
+// any script, with or without spaces.
+type profile []uint64
+
+func profileOf(s string) profile {
+	var p profile
+	var run uint64
+	for _, c := range s + " " {
+		run = (run<<21 | uint64(unicode.ToLower(c))) & (1<<63 - 1)
+		p = append(p, run)
+	}
+	slices.Sort(p)
+	return p
+}
+
+// resemblance runs from 0, for nothing in common, to 1.
+func (p profile) resemblance(q profile) float64 {
+	shared := 0
+	for i, j := 0, 0; i < len(p) && j < len(q); {
+		switch {
+		case p[i] == q[j]:
+			shared, i, j = shared+1, i+1, j+1
+		case p[i] < q[j]:
+			i++
+		default:
+			j++
+		}
+	}
+	return 2 * float64(shared) / float64(len(p)+len(q))
+}
+
+func resemblance(a, b page.Text) float64 {
+	return profileOf(a.Plain()).resemblance(profileOf(b.Plain()))
+}
+
+// Similarity returns the share of their segments that two pages have in common,
+// from 0 to 1. Pages with no segments are compared by what else they hold.
+func Similarity(a, b *page.Page) float64 {
+	if len(a.Segments)+len(b.Segments) == 0 {
+		return overlap(cut(a).texts(), cut(b).texts())
+	}
+	return overlap(spellings(a), spellings(b))
+}
+
+func (l *layout) texts() []string {
+	texts := make([]string, len(l.pieces))
+	for i := range l.pieces {
+		texts[i] = l.pieces[i].shown()
+	}
+	return texts
+}
+
+func overlap(a, b []string) float64 {
+	if len(a)+len(b) == 0 {
+		return 1
+	}
+	left, shared := map[string]int{}, 0
+	for _, s := range a {
+		left[s]++
+	}
+	for _, s := range b {
+		if left[s]--; left[s] >= 0 {
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(len(a)+len(b))
+}

@@ -1,0 +1,126 @@
+package merge
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"slices"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// printSize is the length of a segment's print: three bytes in base 64.
+const printSize = 4
+
+func prints(p *page.Page) string {
+	if p == nil {
+		return ""
+	}
+	all := make([]byte, 0, printSize*len(p.Segments))
+	for _, s := range p.Segments {
+		hash := sha256.Sum256(p.Source[s.Start:s.End])
+		all = base64.RawURLEncoding.AppendEncode(all, hash[:3])
+	}
+	return string(all)
+}
+
+// seal makes a copy whose lineage can tell later whether it still fits.
+func seal(master, p *page.Page, l Lineage) Copy {
+	l.Parser, l.Prints, l.MasterPrints = page.Version, prints(p), prints(master)
+	return Copy{master, p, l}
+}
+
+// Restore makes a copy from stored pages and their lineage. If the pages are now
+// cut into other segments, because the parser or the translated keys changed,
+// the lineage is repaired, and failing that the copy is unaligned.
+func Restore(master, p *page.Page, l Lineage) Copy {
+	sound := l.sound() && (master != nil || l.Unaligned)
+	now := seal(master, p, l)
+	if sound && now.Lineage.Prints == l.Prints && now.Lineage.MasterPrints == l.MasterPrints {
+		return now
+	}
+	if sound && !l.Unaligned {
+		if origins, ok := repair(master, p, l); ok {
+			now.Lineage.Segments = origins
+			return now
+		}
+	}
+	c := Unaligned(master, p)
+	if master != nil {
+		c.Lineage.Outdated, c.Lineage.Since = l.Outdated, l.Since
+		if !l.Outdated && slices.ContainsFunc(l.Segments, func(o Origin) bool { return o.flagged() || o.Wording == Pending }) {
+			c.Lineage.Outdated = true // its flags are lost, but not that it had some
+		}
+		c.Lineage.Notes = l.Notes
+	}
+	return c
+}
+
+// sound reports whether the lineage agrees with itself.
+func (l Lineage) sound() bool {
+	return l.Parser > 0 && len(l.Prints) == printSize*len(l.Segments) && len(l.MasterPrints)%printSize == 0 &&
+		!slices.ContainsFunc(l.Segments, func(o Origin) bool {
+			return o.From < Local || o.From >= len(l.MasterPrints)/printSize || o.From == Local && (o.Wording == Pending || o.Previous != nil)
+		})
+}
+
+// repair finds the lineage's segments again by their prints. The others are
+// paired by key and position, and are a person's unless they are the master's
+// text, as that is the wording which is never overwritten.
+func repair(master, p *page.Page, l Lineage) ([]Origin, bool) {
+	own, sources := pairPrints(l.Prints, prints(p)), pairPrints(l.MasterPrints, prints(master))
+	origins := slices.Repeat([]Origin{{From: Local, Wording: Person}}, len(p.Segments))
+	pairs, found := newPairing(len(master.Segments), len(p.Segments)), 0
+	for old, i := range own.to {
+		o := l.Segments[old]
+		if i == none || o.From != Local && sources.to[o.From] == none {
+			if o.flagged() && len(p.Segments) >= len(l.Segments) {
+				return nil, false
+			}
+			continue
+		}
+		if o.From != Local {
+			o.From = sources.to[o.From]
+			pairs.join(o.From, i)
+		}
+		origins[i] = o
+		found++
+	}
+	if 2*found < min(len(l.Segments), len(p.Segments)) {
+		return nil, false
+	}
+	unknown := func(i int) bool {
+		return own.from[i] == none || origins[i].From == Local && l.Segments[own.from[i]].From != Local
+	}
+	pairs.between(oneIf(func(j, i int) bool {
+		source, s := master.Segments[j], p.Segments[i]
+		return unknown(i) && source.Kind == s.Kind && keyPath(source.Key) == keyPath(s.Key) &&
+			(sources.from[j] == none || own.from[i] == none)
+	}))
+	for i, j := range pairs.from {
+		switch {
+		case j == none || !unknown(i):
+		case master.Segments[j].Text.XML() == p.Segments[i].Text.XML():
+			origins[i] = untranslated(master, j)
+		default:
+			origins[i] = Origin{From: j, Wording: Person, Unsure: true}
+		}
+	}
+	return origins, true
+}
+
+func pairPrints(old, now string) pairing {
+	split := func(s string) []string {
+		var each []string
+		for ; s != ""; s = s[printSize:] {
+			each = append(each, s[:printSize])
+		}
+		return each
+	}
+	a, b := split(old), split(now)
+	p := newPairing(len(a), len(b))
+	same := func(i, j int) bool { return a[i] == b[j] }
+	p.unique(a, b)
+	p.spread(same)
+	p.between(oneIf(same))
+	return p
+}

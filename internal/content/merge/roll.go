@@ -1,0 +1,124 @@
+package merge
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// Roll brings a copy up to date with its master by a three-way merge. flagged
+// says that the result needs a reviewer even if its bytes are as they were.
+//
+// An unaligned copy, or one whose merged page would not read as intended, keeps
+// its bytes and becomes outdated.
+func Roll(c Copy, master *page.Page, t Target) (next Copy, flagged bool, err error) {
+	if master == nil || c.Page == nil {
+		return c, false, errors.New("roll out: there is no master, or no copy")
+	}
+	c = c.editable()
+	if c.Master != nil && bytes.Equal(c.Master.Source, master.Source) {
+		return Restore(master, c.Page, c.Lineage), false, nil
+	}
+	if c.Lineage.Unaligned {
+		next = hold(c, master)
+	} else if next, err = merge(c, master, t); err != nil {
+		next = hold(c, master)
+	}
+	return next, len(Flags(next)) > 0, nil
+}
+
+// A merger holds one three-way merge. base and theirs are the old and the new
+// master, localised, and ours is the copy.
+type merger struct {
+	old                Copy
+	master             *page.Page
+	base, theirs, ours *layout
+
+	segments pairing // base to theirs
+	changed  pairing // pieces, base to theirs
+	copied   pairing // pieces, base to ours
+	twins    pairing // pieces, theirs to ours
+
+	fates   []wording // by segment of ours
+	holder  []int     // by segment of theirs: the segment of ours that stands for it
+	lineage Lineage
+}
+
+func merge(c Copy, master *page.Page, t Target) (Copy, error) {
+	m := &merger{old: c, master: master, ours: cut(c.Page), lineage: c.Lineage}
+	m.lineage.Notes, m.lineage.Removed = slices.Clone(c.Lineage.Notes), slices.Clone(c.Lineage.Removed)
+	if t.Name == "" {
+		t.Name = c.Page.Name
+	}
+	var err error
+	if m.base, err = m.localised(c.Master, t); err != nil {
+		return c, err
+	}
+	if m.theirs, err = m.localised(master, t); err != nil {
+		return c, err
+	}
+	m.segments = compare(m.base, m.theirs)
+	m.changed = pairPieces(m.base, m.theirs, m.segments.to)
+	m.copied = pairPieces(m.base, m.ours, holders(c.Lineage.Segments, len(c.Master.Segments)))
+	m.twins = newPairing(len(m.theirs.pieces), len(m.ours.pieces))
+	for b, o := range m.copied.to {
+		m.twins.join(m.changed.to[b], o)
+	}
+	m.decideFates()
+	m.claim()
+	p, origins, err := m.write(m.arrange(), t.Name)
+	if err != nil {
+		return c, err
+	}
+	m.lineage.Segments = origins
+	m.noteLeftOut()
+	next := seal(master, p, m.lineage)
+	if next.Lineage.Outdated && len(masterChanges(next)) == 0 {
+		next.Lineage.Outdated, next.Lineage.Since = false, ""
+	}
+	return next, nil
+}
+
+// localised returns a master as this copy would spell it.
+func (m *merger) localised(master *page.Page, t Target) (*layout, error) {
+	src := bytes.ReplaceAll(bytes.TrimPrefix(master.Source, []byte(bom)), []byte("\r\n"), []byte("\n"))
+	p, err := t.localise(master, bytes.ReplaceAll(src, []byte("\n"), []byte(m.ours.eol())))
+	if err != nil {
+		return nil, err
+	}
+	return cut(p), nil
+}
+
+// holders returns the first segment of the copy that comes from each of the master's.
+func holders(origins []Origin, masterSegments int) []int {
+	held := slices.Repeat([]int{none}, masterSegments)
+	for i, o := range slices.Backward(origins) {
+		if o.From != Local {
+			held[o.From] = i
+		}
+	}
+	return held
+}
+
+// noteLeftOut records the new and changed segments that the result lacks.
+func (m *merger) noteLeftOut() {
+	held := holders(m.lineage.Segments, len(m.master.Segments))
+	for j, s := range m.master.Segments {
+		n := Note{Cause: LeftOut, Now: m.master.Raw(j)}
+		if b := m.segments.from[j]; b != none {
+			if m.old.Master.Segments[b].Text.XML() == s.Text.XML() {
+				continue
+			}
+			n.Was = m.old.Master.Raw(b)
+		}
+		if held[j] == none {
+			m.lineage.note(n)
+		}
+	}
+	for _, b := range unpaired(m.segments.to, 0, len(m.segments.to)) {
+		gone := m.old.Master.Raw(b)
+		m.lineage.Notes = slices.DeleteFunc(m.lineage.Notes, func(n Note) bool { return n.Cause == LeftOut && n.Now == gone })
+	}
+}

@@ -1,0 +1,187 @@
+package merge
+
+import (
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// traits are what a passage keeps when it is translated.
+type traits struct {
+	kind      page.Kind
+	depth     int
+	cells     int
+	length    float64
+	sentences int
+	// Sorted sets.
+	codes   []string // links, code, shortcodes, and the block before it
+	numbers []string
+	words   []string // beginnings of long words, which names and loanwords keep
+}
+
+func traitsOf(l *layout, piece int) traits {
+	p := &l.pieces[piece]
+	t := traits{kind: p.kind, depth: p.depth, cells: p.count()}
+	if piece > 0 && l.pieces[piece-1].kind == page.Verbatim {
+		opening, _, _ := strings.Cut(l.pieces[piece-1].shown(), "\n")
+		t.words = append(t.words, "\x00"+squeeze(opening))
+	}
+	if _, id, ok := strings.Cut(p.frame[p.count()], "{#"); ok {
+		t.codes = append(t.codes, "#"+squeeze(id))
+	}
+	for _, s := range l.segments(piece) {
+		plain := s.Text.Plain()
+		t.length += weigh(plain)
+		t.sentences += sentences(plain)
+		t.numbers = append(t.numbers, numbers(plain)...)
+		t.words = append(t.words, stems(plain)...)
+		for _, c := range s.Text.Codes() {
+			switch {
+			case c.URL != "":
+				t.codes = append(t.codes, lastName(c.URL))
+			case c.Close == "" && c.Kind != page.BreakCode && c.Kind != page.TagCode:
+				t.codes = append(t.codes, squeeze(c.Open))
+			}
+		}
+	}
+	t.codes, t.numbers, t.words = set(t.codes), set(t.numbers), set(t.words)
+	return t
+}
+
+func set(items []string) []string {
+	slices.Sort(items)
+	return slices.Compact(items)
+}
+
+// join returns the traits of two passages read as one.
+func (t traits) join(u traits) traits {
+	t.length, t.sentences = t.length+u.length, t.sentences+u.sentences
+	t.codes, t.numbers, t.words = set(slices.Concat(t.codes, u.codes)), set(slices.Concat(t.numbers, u.numbers)), set(slices.Concat(t.words, u.words))
+	return t
+}
+
+// weigh returns a text's length, in about the letters that English would take.
+func weigh(s string) float64 {
+	length := 0.0
+	for _, c := range s {
+		switch {
+		case c < 0x1100:
+			length++
+		case unicode.Is(unicode.Han, c):
+			length += 3
+		case unicode.Is(unicode.Hangul, c):
+			length += 2.2
+		case unicode.In(c, unicode.Hiragana, unicode.Katakana):
+			length += 1.5
+		default:
+			length++
+		}
+	}
+	return length
+}
+
+func sentences(s string) int {
+	n := 1
+	runes := []rune(s)
+	for i := 0; i+2 < len(runes); i++ {
+		if c := runes[i]; unicode.Is(unicode.Sentence_Terminal, c) && (c > unicode.MaxASCII || runes[i+1] == ' ' && !unicode.IsLower(runes[i+2])) {
+			n++
+		}
+	}
+	return n
+}
+
+// numbers returns each run of digits, in ASCII whatever its script.
+func numbers(s string) []string {
+	runs := strings.FieldsFunc(s, func(c rune) bool { return !unicode.IsDigit(c) })
+	for i, run := range runs {
+		runs[i] = strings.Map(func(c rune) rune {
+			zero := c
+			for unicode.IsDigit(zero - 1) {
+				zero--
+			}
+			return '0' + (c-zero)%10
+		}, run)
+	}
+	return runs
+}
+
+// stems returns the first letters of each long word or abbreviation in Latin script.
+func stems(s string) []string {
+	const size = 5
+	var found []string
+	for word := range strings.FieldsFuncSeq(s, func(c rune) bool { return !unicode.Is(unicode.Latin, c) }) {
+		if letters := []rune(strings.ToLower(word)); len(letters) >= size || len(letters) > 1 && word == strings.ToUpper(word) {
+			found = append(found, string(letters[:min(size, len(letters))]))
+		}
+	}
+	return found
+}
+
+// lastName returns the part of an address that pointing it into a region leaves alone.
+func lastName(url string) string {
+	if i := strings.IndexAny(url, "?#"); i > 0 {
+		url = url[:i]
+	}
+	name, _, _ := strings.Cut(strings.TrimPrefix(path.Base(url), "www."), ".")
+	return strings.ToLower(name)
+}
+
+func shared(a, b []string) int {
+	n := 0
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		switch order := strings.Compare(a[i], b[j]); {
+		case order == 0:
+			n, i, j = n+1, i+1, j+1
+		case order < 0:
+			i++
+		default:
+			j++
+		}
+	}
+	return n
+}
+
+func (t traits) sharesCode(u traits) bool { return shared(t.codes, u.codes) > 0 }
+
+// evidence is the logarithm of how much likelier two passages are to look as
+// they do if one translates the other than if not. scale is how much longer the
+// target's language runs.
+func evidence(source, target traits, scale float64) float64 {
+	score := 0.0
+	switch {
+	case source.kind == target.kind:
+		if source.depth != target.depth || source.cells != target.cells {
+			score--
+		}
+	case source.kind == page.Heading || target.kind == page.Heading, source.kind == page.Cell || target.kind == page.Cell:
+		score -= 6
+	default:
+		score -= 2
+	}
+
+	// Short texts vary more in length. The second term is for translations of
+	// an older source, which may have had a sentence more or less.
+	miss := math.Log((target.length + 4) / (scale*source.length + 4))
+	spread := 0.13 + 1.2/math.Sqrt(source.length+4)
+	score += math.Log(0.88*bell(miss, spread)+0.12*bell(miss, 0.5)) - math.Log(max(bell(miss, 0.9), 0.1))
+	if source.length > 80 {
+		score += 0.4 - 0.4*math.Min(3, math.Abs(float64(source.sentences-target.sentences)))
+	}
+
+	agreement := func(a, b []string, hit, miss float64) float64 {
+		n := shared(a, b)
+		return hit*math.Min(float64(n), 4) - miss*math.Min(float64(len(a)+len(b)-2*n), 4)
+	}
+	score += agreement(source.codes, target.codes, 2, 0.4) + agreement(source.numbers, target.numbers, 1.5, 0.4)
+	if n := shared(source.words, target.words); n > 0 {
+		score += 5 * float64(n) / float64(min(len(source.words), len(target.words))+3)
+	}
+	return score
+}
+
+func bell(x, spread float64) float64 { return math.Exp(-x*x/(2*spread*spread)) / spread }

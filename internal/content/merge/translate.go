@@ -1,0 +1,151 @@
+package merge
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// An Answer is a translation of a source's XML.
+type Answer struct {
+	XML     string
+	Wording Wording
+	By      string
+}
+
+// wanting returns the XML of the source of each segment that needs translating.
+func (c Copy) wanting() map[int]string {
+	wanted := map[int]string{}
+	for i, o := range c.Lineage.Segments {
+		if o.From != Local && (o.Wording == Pending || o.Conflict != nil && o.Conflict.Proposal == nil && untranslated(c.Master, o.From).Wording == Pending) {
+			wanted[i] = c.Master.Segments[o.From].Text.XML()
+		}
+	}
+	return wanted
+}
+
+// Sources returns the distinct XML of the master's segments that need
+// translating, in the page's order: those of pending segments, and of conflicts
+// that have no proposal.
+func Sources(c Copy) []string { return distinct(c.editable().wanting()) }
+
+func distinct(bySegment map[int]string) []string {
+	var all []string
+	seen := map[string]bool{}
+	for _, i := range slices.Sorted(maps.Keys(bySegment)) {
+		if s := bySegment[i]; !seen[s] {
+			all, seen[s] = append(all, s), true
+		}
+	}
+	return all
+}
+
+// PendingPseudo returns the copy with its pseudo-translated segments waiting for translation again.
+func PendingPseudo(c Copy) Copy {
+	isPseudo := func(o Origin) bool { return o.Wording == Pseudo && o.From != Local }
+	if !slices.ContainsFunc(c.Lineage.Segments, isPseudo) {
+		return c
+	}
+	c = c.editable()
+	for i, o := range c.Lineage.Segments {
+		if isPseudo(o) {
+			c.Lineage.Segments[i].Wording = Pending
+		}
+	}
+	return c
+}
+
+// Translate writes the answers, which are keyed by source XML, into the pending
+// segments, and makes proposals of those for conflicts. A segment with no answer
+// stays as it is. So does one with a damaged answer, which is flagged on it;
+// damaged lists the sources of such answers.
+func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged []string) {
+	c = c.editable()
+	wanted := c.wanting()
+	if len(wanted) == 0 {
+		return c, nil
+	}
+	origins, link := c.Lineage.Segments, t.linker(c.Master)
+	writing, proposing, failed := map[int]page.Text{}, map[int]page.Text{}, map[int]error{}
+	for i, source := range wanted {
+		answer, ok := answers[source]
+		if !ok {
+			continue
+		}
+		switch text, err := c.Master.Segments[origins[i].From].Text.Fill(answer.XML); {
+		case err != nil:
+			failed[i] = err
+		case origins[i].Conflict != nil:
+			proposing[i] = text.MapURLs(link)
+		default:
+			writing[i] = text.MapURLs(link)
+		}
+	}
+	written, unwritten := c.Page.Replace(writing)
+	proposed, unproposed := written.Replace(proposing)
+	maps.Copy(failed, unwritten)
+	maps.Copy(failed, unproposed)
+
+	spoilt := map[int]string{}
+	for i, source := range wanted {
+		answer, ok := answers[source]
+		switch o := &origins[i]; {
+		case !ok:
+		case failed[i] != nil:
+			o.Damage, spoilt[i] = failed[i].Error(), source
+		case o.Conflict != nil:
+			proposal := &Version{Text: excerpt(proposed, i), Wording: answer.Wording, By: answer.By}
+			o.Conflict, o.Damage = &Conflict{o.Conflict.Was, proposal}, ""
+		default:
+			*o = Origin{From: o.From, Wording: answer.Wording, By: answer.By, Previous: o.Previous}
+		}
+	}
+	return c.with(written), distinct(spoilt)
+}
+
+// A Pair is a source and its translation, as XML with the source's code numbers.
+type Pair struct{ Source, Target string }
+
+// Pairs returns what the translation memory may learn from a copy. It leaves out
+// wording that is pending, pseudo, adopted or flagged, or has codes of its own.
+func Pairs(c Copy) []Pair { return c.editable().pairs(Memory, Machine, Person) }
+
+// AdoptedPairs is Pairs for adopted wording, which is fit only for suggestions.
+func AdoptedPairs(c Copy) []Pair { return c.editable().pairs(Adopted) }
+
+func (c Copy) pairs(of ...Wording) []Pair {
+	var pairs []Pair
+	for i, o := range c.Lineage.Segments {
+		if o.From == Local || !slices.Contains(of, o.Wording) || o.flagged() || o.Loose || o.Unsure {
+			continue
+		}
+		source := c.Master.Segments[o.From].Text
+		if target, ok := c.Page.Segments[i].Text.XMLLike(source); ok {
+			pairs = append(pairs, Pair{source.XML(), target})
+		}
+	}
+	return pairs
+}
+
+// Suggest gives each pending segment that has no previous wording the one that
+// suggestion returns for its source, for a reviewer to take. The page stays as it is.
+func Suggest(c Copy, t Target, suggestion func(source string) string) Copy {
+	answers := map[string]Answer{}
+	for _, source := range Sources(c) {
+		if xml := suggestion(source); xml != "" {
+			answers[source] = Answer{XML: xml, Wording: Adopted}
+		}
+	}
+	if len(answers) == 0 {
+		return c
+	}
+	suggested, _ := Translate(c, t, answers)
+	c = c.editable()
+	for i, o := range c.Lineage.Segments {
+		if o.Wording == Pending && o.Previous == nil && suggested.Lineage.Segments[i].Wording == Adopted {
+			c.Lineage.Segments[i].Previous = suggested.version(i)
+		}
+	}
+	return c
+}

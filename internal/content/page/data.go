@@ -1,0 +1,203 @@
+package page
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/signoff/signoff/internal/sys/lazy"
+)
+
+// defaultKeys are those whose values are translated unless Options say otherwise.
+var defaultKeys = strings.Fields(`title subtitle linkTitle description summary excerpt abstract body text message
+	heading headline subheading tagline teaser lead intro caption alt label cta question answer
+	sidebar_label seo_title seoTitle meta_title metaTitle meta_description metaDescription jcr:title jcr:description`)
+
+var (
+	assetKeys = set("image images cover thumbnail banner logo icon poster src video videos audio featured_image featuredimage og_image")
+	linkKeys  = set("link href canonical canonicalurl")
+)
+
+// A value is a node of YAML, JSON or TOML, with where it is written.
+type value struct {
+	span             // with its quotes or brackets
+	key       string // empty for an item of a list
+	keyStart  int    // where its entry starts
+	item      bool
+	children  []*value
+	scalar    bool
+	isString  bool
+	scattered bool // its entries are not written in one place, as with a TOML table
+	text      string
+	form      form
+}
+
+// A trail is the way from the root to a value.
+type trail struct {
+	exact string // faq[0].title
+	keys  string // faq.title
+	last  string // title, in lower case
+}
+
+func (t trail) to(v *value, index int) trail {
+	if v.item {
+		t.exact += "[" + strconv.Itoa(index) + "]"
+		return t
+	}
+	if t.exact != "" {
+		t.exact += "."
+	}
+	if t.keys != "" {
+		t.keys += "."
+	}
+	return trail{t.exact + v.key, t.keys + v.key, strings.ToLower(v.key[strings.LastIndexByte(v.key, '.')+1:])}
+}
+
+// data adds the values under root, and the comments within the given bytes.
+func (r *reader) data(root *value, within span) error {
+	if _, err := r.entries(root, trail{}); err != nil {
+		return err
+	}
+	r.gaps(within, func(gap span) {
+		if code := beforeComment().Find(r.src[gap.start:gap.end]); code != nil {
+			r.verbatim(span{gap.start + len(code) - 1, gap.end})
+		}
+	})
+	return nil
+}
+
+// beforeComment matches keys and punctuation up to the # of a comment.
+var beforeComment = lazy.Regexp(`^(?:"(?:[^"\\]|\\.)*"|\B'[^']*'|\w#+|[^"#])*#`)
+
+// entries adds what is under v, and reports whether that made any blocks. An
+// entry with no prose in it is left for its parent to show whole.
+func (r *reader) entries(v *value, at trail) (shown bool, err error) {
+	if len(at.exact) > maxPath {
+		return false, r.errorAt(v.keyStart, "the keys that lead here are longer than %d bytes; shorten them", maxPath)
+	}
+	if v.scalar {
+		return r.scalar(v, at), nil
+	}
+	var whole []int
+	seen := map[string]bool{}
+	for i, child := range v.children {
+		if !child.item && seen[child.key] && child.key != "<<" {
+			return false, r.errorAt(child.keyStart, "the key %q is given twice; remove one", child.key)
+		}
+		seen[child.key] = true
+		childShown, err := r.entries(child, at.to(child, i))
+		if err != nil {
+			return false, err
+		}
+		if shown = shown || childShown; !childShown {
+			whole = append(whole, i)
+		}
+	}
+	if !shown && at.exact != "" && !v.scattered {
+		return false, nil
+	}
+	for _, i := range whole {
+		child := v.children[i]
+		r.page.blocks = append(r.page.blocks, Block{
+			Start: child.keyStart, End: child.end, Segment: -1, Kind: Property, Key: at.to(child, i).exact, Value: r.display(child),
+		})
+	}
+	return true, nil
+}
+
+// display returns a value as a reviewer reads it.
+func (r *reader) display(v *value) string {
+	if v.scalar {
+		return strings.TrimSpace(v.text)
+	}
+	var items []string
+	for _, child := range v.children {
+		if !child.item || !child.scalar {
+			return strings.ReplaceAll(r.text(v.span), "\r\n", "\n")
+		}
+		items = append(items, child.text)
+	}
+	return strings.Join(items, ", ")
+}
+
+// scalar records a value, and reports whether it is a segment.
+func (r *reader) scalar(v *value, at trail) bool {
+	r.page.add(at.keys, v.text)
+	if !v.isString {
+		return false
+	}
+	if isLanguageKey(at.keys) && !v.item {
+		r.page.languages = append(r.page.languages, slot{v.span, v.form})
+		return false
+	}
+	text := strings.TrimSpace(v.text)
+	oneWord := !strings.ContainsAny(text, " \n")
+	switch isPath := strings.Contains(text, "/") && len(path.Ext(text)) > 1 || isAddress(text); {
+	case isMedia(text) && (oneWord || assetKeys[at.last]), assetKeys[at.last] && oneWord && isPath:
+		r.referWithin(&span{v.start, v.end}, text, Asset)
+		return false
+	case text != "" && oneWord && linkKeys[at.last], isAddress(text):
+		r.referWithin(&span{v.start, v.end}, text, Link)
+		return false
+	case !r.translates(at):
+		return false
+	}
+	prose := fieldText(v.text)
+	rest := v.span
+	for _, c := range prose.codes() {
+		for _, t := range c.targets() {
+			r.referWithin(&rest, t.url, t.kind)
+		}
+	}
+	if !prose.hasWords() {
+		return false
+	}
+	v.form.value = v.text
+	r.prose(Segment{Kind: Field, Key: at.exact, Start: v.start, End: v.end, Text: prose, form: v.form})
+	return true
+}
+
+// referWithin adds the first place where url is written in rest, and moves rest past it.
+func (r *reader) referWithin(rest *span, url string, kind ReferenceKind) {
+	for _, spelling := range []string{url, strings.ReplaceAll(url, "/", `\/`), strings.ReplaceAll(url, "&", "&amp;"), strings.ReplaceAll(url, "'", "''"), asciiOnly(url)} {
+		if i := bytes.Index(r.src[rest.start:rest.end], []byte(spelling)); i >= 0 {
+			r.refer(rest.start, target{span{i, i + len(spelling)}, kind, url})
+			rest.start += i + len(spelling)
+			return
+		}
+	}
+}
+
+func (r *reader) translates(at trail) bool {
+	keys := r.page.opts.Keys
+	if keys == nil {
+		keys = defaultKeys
+	}
+	return slices.ContainsFunc(keys, func(key string) bool {
+		if strings.Contains(key, "*") {
+			// A slash in a key is not a separator, as it is to path.Match.
+			flat := func(s string) string { return strings.ReplaceAll(strings.ToLower(s), "/", "\x00") }
+			ok, _ := path.Match(flat(key), flat(at.keys)) // a malformed pattern matches nothing
+			return ok
+		}
+		return strings.EqualFold(key, at.last) || strings.EqualFold(key, at.keys)
+	})
+}
+
+// dataPage reads a page that is all values.
+func (r *reader) dataPage(parse func(span) (*value, error)) error {
+	all := span{r.body, len(r.src)}
+	if err := r.checkConflicts(all, nil); err != nil {
+		return err
+	}
+	root, err := parse(all)
+	if err != nil {
+		return r.blameNoBreakSpace(all, err)
+	}
+	if root.scalar {
+		return r.blameNoBreakSpace(all, r.errorAt(root.start, "the page is a single value; write it as keys and values"))
+	}
+	return r.data(root, all)
+}

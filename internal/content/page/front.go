@@ -1,0 +1,81 @@
+package page
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/signoff/signoff/internal/sys/lazy"
+)
+
+// jsonOpening is how Hugo's JSON front matter starts, and no shortcode does.
+var jsonOpening = lazy.Regexp(`^\{\s*\n\s*"[^"\n]*"\s*:`)
+
+// namedFence opens front matter in the language that it names, as in Eleventy.
+var namedFence = lazy.Regexp(`^---(yaml|json|toml|js|javascript|node)\s*$`)
+
+// frontMatter reads the front matter, if there is any, and moves the body past it.
+func (r *reader) frontMatter() error {
+	first := r.lineFrom(r.body)
+	for r.fence(first) == "" && first.end < len(r.src) {
+		first = r.lineFrom(first.end)
+	}
+	fence, parse := r.fence(first), r.yaml
+	if named := namedFence().FindSubmatch(r.src[first.start:first.end]); named != nil {
+		parsers := map[string]func(span) (*value, error){"yaml": r.yaml, "json": r.json, "toml": r.toml}
+		if fence, parse = "---", parsers[string(named[1])]; parse == nil {
+			return r.errorAt(first.start, "the front matter is JavaScript, which signoff does not run; write it as YAML")
+		}
+	}
+	switch {
+	case fence == "{" && jsonOpening().Match(r.src[first.start:]):
+		return r.jsonFrontMatter(first.start)
+	case fence == "+++":
+		parse = r.toml
+	case fence != "---":
+		return nil
+	}
+	for at := first.end; at < len(r.src); {
+		line := r.lineFrom(at)
+		at = line.end
+		if closer := r.fence(line); closer == fence || closer == "..." && fence == "---" {
+			return r.readFront(span{first.end, line.start}, line.end, parse)
+		}
+	}
+	return r.errorAt(first.start, "the front matter is never closed; end it with a line of %s", fence)
+}
+
+// fence returns a line that is short enough to be a fence, without the space after it.
+func (r *reader) fence(line span) string {
+	text := bytes.TrimRight(r.src[line.start:line.end], " \t\r\n")
+	return string(text[:min(len(text), 4)])
+}
+
+func (r *reader) jsonFrontMatter(start int) error {
+	decoder := json.NewDecoder(bytes.NewReader(r.src[start:]))
+	if err := decoder.Decode(new(json.RawMessage)); err != nil {
+		if conflict := r.checkConflicts(span{start, len(r.src)}, nil); conflict != nil {
+			return conflict
+		}
+		return r.jsonError(start, err)
+	}
+	end := start + int(decoder.InputOffset())
+	return r.readFront(span{start, end}, end, r.json)
+}
+
+func (r *reader) readFront(inside span, end int, parse func(span) (*value, error)) error {
+	// A conflict may start in the front matter and end in the body.
+	if bytes.Contains(r.src[inside.start:inside.end], []byte("<<<<<<<")) {
+		if err := r.checkConflicts(span{inside.start, len(r.src)}, nil); err != nil {
+			return err
+		}
+	}
+	root, err := parse(inside)
+	if err != nil {
+		return r.blameNoBreakSpace(inside, err)
+	}
+	if root.scalar || len(root.children) > 0 && root.children[0].item {
+		return r.blameNoBreakSpace(inside, r.errorAt(root.start, `the front matter is not keys and values; write each line as "key: value"`))
+	}
+	r.body, r.front = end, end
+	return r.data(root, inside)
+}

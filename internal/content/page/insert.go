@@ -1,0 +1,63 @@
+package page
+
+import (
+	"errors"
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/sys/lazy"
+)
+
+// The places at which a block may end, in Markdown and in HTML. What is indented belongs to the block above.
+var (
+	beforeBlankLine = lazy.Regexp(`()(?:\r?\n(?:[ \t]*\r?\n)+\S|\s*\z)`)
+	afterClosingTag = lazy.Regexp(`(?i)</(?:p|h[1-6]|[uod]l|table|blockquote)\s*>()`)
+)
+
+// placesTried bounds the parses of one insertion.
+const placesTried = 50
+
+// AddParagraph returns the page with what a person typed as a paragraph of its
+// own below segment i, or below the list, quote or table that has it. typed is
+// Markdown in Markdown, and plain text in HTML.
+func (p *Page) AddParagraph(i int, typed string) (*Page, error) {
+	if i < 0 || i >= len(p.Segments) {
+		return nil, fmt.Errorf("the page has no segment %d", i)
+	}
+	if typed = strings.Join(strings.FieldsFunc(strings.TrimSpace(typed), func(r rune) bool { return r == '\r' || r == '\n' }), " "); !strings.ContainsFunc(typed, isWordRune) {
+		return nil, errors.New("the paragraph has no words")
+	}
+	ends, block := beforeBlankLine, p.eol+p.eol+typed
+	switch suffix(p.Name) {
+	case ".md", ".markdown", ".mdown", ".mdx":
+	case ".html", ".htm":
+		ends, block = afterClosingTag, p.eol+"<p>"+html.EscapeString(typed)+"</p>"
+	default:
+		return nil, errors.New("a page of keys and values has no paragraphs; add the text to one of its values")
+	}
+	from := p.Segments[i].End
+	for _, match := range ends().FindAllSubmatchIndex(p.Source[from:], placesTried) {
+		at := from + match[2]
+		next, err := Parse(p.Name, slices.Concat(p.Source[:at], []byte(block), p.Source[at:]), p.opts)
+		if err == nil && p.gainsParagraph(next, at) {
+			return next, nil
+		}
+	}
+	return nil, errors.New("the text would not be a paragraph of its own here; leave out the marks of headings, lists and blocks, or add it below another paragraph")
+}
+
+// gainsParagraph reports whether next is p with one more paragraph, at an offset, that parts no list.
+func (p *Page) gainsParagraph(next *Page, at int) bool {
+	n := slices.IndexFunc(next.Segments, func(s Segment) bool { return s.Start >= at })
+	if n < 1 || len(next.Segments) != len(p.Segments)+1 || next.Segments[n].Kind != Paragraph {
+		return false
+	}
+	if n < len(p.Segments) && p.Segments[n-1].Kind == ListItem && p.Segments[n].Kind == ListItem {
+		return false
+	}
+	return slices.EqualFunc(p.Segments, slices.Delete(slices.Clone(next.Segments), n, n+1), func(a, b Segment) bool {
+		return a.Kind == b.Kind && a.Depth == b.Depth && string(p.Source[a.Start:a.End]) == string(next.Source[b.Start:b.End])
+	})
+}

@@ -1,0 +1,208 @@
+package page
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/sys/lazy"
+)
+
+type edit struct {
+	span
+	text string
+}
+
+func splice(src []byte, edits []edit) []byte {
+	slices.SortFunc(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
+	out := make([]byte, 0, len(src)+len(src)/4)
+	at := 0
+	for _, e := range edits {
+		out = append(append(out, src[at:e.start]...), e.text...)
+		at = e.end
+	}
+	return append(out, src[at:]...)
+}
+
+// A spelling is one way to write a segment, with the test of whether it was
+// read back as meant.
+type spelling struct {
+	raw      string
+	survives func(Segment) bool
+}
+
+var (
+	errNoWords   = errors.New("it has no words")
+	errMarkup    = errors.New("its markup would not be read as it is meant")
+	errStructure = errors.New("it would change the structure of the page")
+)
+
+// patience is how many times Replace rebuilds a page while sparing segments
+// that may only have been hit by a neighbour's damage.
+const patience = 12
+
+// Replace returns the page with the given segments' texts, by segment number.
+// The result is parsed again. A segment that would not be read back as it is
+// meant, or would disturb anything else, keeps its bytes and has an entry in the
+// map, which is otherwise nil. The new page has the same segments in the same order.
+func (p *Page) Replace(texts map[int]Text) (*Page, map[int]error) {
+	var failed map[int]error
+	fail := func(i int, err error) {
+		if failed == nil {
+			failed = map[int]error{}
+		}
+		failed[i] = err
+	}
+	pending := map[int][]spelling{}
+	for i, t := range texts {
+		switch {
+		case i < 0 || i >= len(p.Segments):
+			fail(i, fmt.Errorf("the page has no segment %d", i))
+		case !t.hasWords():
+			fail(i, unwritable(errNoWords))
+		case !t.Equal(p.Segments[i].Text):
+			pending[i] = append(p.patched(p.Segments[i], t), p.spellings(p.Segments[i].form, t)...)
+		}
+	}
+	for round := 0; len(pending) > 0; round++ {
+		next, culprits := p.attempt(pending, round < patience)
+		if len(culprits) == 0 {
+			return next, failed
+		}
+		for i, err := range culprits {
+			if pending[i] = pending[i][1:]; len(pending[i]) == 0 {
+				delete(pending, i)
+				fail(i, unwritable(err))
+			}
+		}
+	}
+	return p, failed
+}
+
+func unwritable(cause error) error { return fmt.Errorf("the text cannot be written here: %w", cause) }
+
+// patched returns the segment's own bytes with t's codes, if only those differ,
+// so that a changed link leaves a paragraph's wrapping and escapes alone.
+func (p *Page) patched(s Segment, t Text) []spelling {
+	if !slices.EqualFunc(s.Text.parts, t.parts, func(a, b part) bool { return a.role == b.role && a.words == b.words }) {
+		return nil
+	}
+	var raw strings.Builder
+	rest := string(p.Source[s.Start:s.End])
+	for i, old := range s.Text.parts {
+		if before, after, found := strings.Cut(rest, old.markup()); found {
+			raw.WriteString(before + t.parts[i].markup())
+			rest = after
+		}
+	}
+	return []spelling{{raw.String() + rest, t.readAs}}
+}
+
+// spellings returns the ways to write t, the most natural first.
+func (p *Page) spellings(f form, t Text) []spelling {
+	t = t.spaced()
+	switch {
+	case f.holdsValue():
+		value := fieldValue(t)
+		return []spelling{{f.quote(value, p.eol), func(got Segment) bool {
+			return got.form.reads(value) && !f.gainsMarkup(t, got.Text)
+		}}}
+	case f.syntax == htmlProse:
+		raw := t.write(p.eol+f.prefix, func(i int, inTag bool) string { return escapeHTML(t.parts[i].words, inTag) })
+		return []spelling{{raw, t.readAs}}
+	}
+	t = t.tidyEmphasis()
+	return []spelling{{f.markdown(t, p.eol, false), t.readAs}, {f.markdown(t, p.eol, true), t.readAs}}
+}
+
+func (f form) reads(value string) bool {
+	return strings.TrimSpace(strings.ReplaceAll(f.value, "\r\n", "\n")) == strings.TrimSpace(value)
+}
+
+// gainsMarkup reports whether words of meant would act as markup in the value
+// that was written. A site may render any value, and only an HTML attribute
+// can escape them.
+func (f form) gainsMarkup(meant, written Text) bool {
+	active := meant.activeCodes()
+	if f.syntax == htmlAttribute && active == nil {
+		return false
+	}
+	return !slices.Equal(written.activeCodes(), active) || written.tagOpenings() > fieldText(f.value).tagOpenings()
+}
+
+// tagOpening is what a browser takes for the start of a tag, however it goes on.
+var tagOpening = lazy.Regexp(`<[a-zA-Z/!?]`)
+
+// tagOpenings counts those among the words, outside any code.
+func (t Text) tagOpenings() (n int) {
+	for _, p := range t.parts {
+		if p.role == words {
+			n += len(tagOpening().FindAllStringIndex(p.words, -1))
+		}
+	}
+	return n
+}
+
+// activeCodes returns the tags, links and shortcodes.
+func (t Text) activeCodes() []string {
+	var active []string
+	for _, c := range t.codes() {
+		if c.Kind == ShortcodeCode || c.isTag() || c.isBracketed() {
+			active = append(active, c.Open+c.Close)
+		}
+	}
+	return active
+}
+
+// spaced parts a bare address, a formula or an emoji from words that would run into it.
+func (t Text) spaced() Text {
+	parts := slices.Clone(t.parts)
+	for i, p := range parts {
+		if p.role != alone {
+			continue
+		}
+		address := p.code.Kind == AddressCode && p.code.Open == p.code.content()
+		formula := p.code.Kind == MathCode && p.code.Open[0] == '$'
+		if (address || formula || p.code.Kind == EmojiCode) && i > 0 && parts[i-1].role == words && isAlnum(parts[i-1].words[len(parts[i-1].words)-1]) {
+			parts[i-1].words += " "
+		}
+		if i+1 == len(parts) || parts[i+1].role != words {
+			continue
+		}
+		if after := parts[i+1].words; formula && isAlnum(after[0]) || address && addressLength(p.code.Open+after) > len(p.code.Open) {
+			parts[i+1].words = " " + after
+		}
+	}
+	return Text{parts}
+}
+
+// readAs reports whether a reader would see t in the segment: the same words in
+// the same styles, and the same other codes.
+func (t Text) readAs(got Segment) bool { return slices.Equal(t.rendering(), got.Text.rendering()) }
+
+type rendered struct {
+	text  string
+	role  role
+	style Span
+}
+
+func (t Text) rendering() []rendered {
+	out := make([]rendered, 0, len(t.parts))
+	styles := []Span{{}}
+	for _, p := range t.parts {
+		style := styles[len(styles)-1]
+		switch {
+		case p.role == words:
+			out = append(out, rendered{p.words, words, style})
+		case !p.code.isEmphasis():
+			out = append(out, rendered{strings.Join(strings.Fields(p.code.Open+p.code.Close), " "), p.role, style})
+		case p.role == opens:
+			styles = append(styles, style.within(p.code.Kind))
+		default:
+			styles = styles[:len(styles)-1]
+		}
+	}
+	return out
+}

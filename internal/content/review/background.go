@@ -1,0 +1,74 @@
+package review
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// The checks that rest on a Background.
+const (
+	checkInherited = "inherited"
+	checkAsset     = "asset"
+)
+
+// A Background is what a review needs to know that the copy itself does not tell.
+type Background struct {
+	// Predecessor is the copy as it was at the address MovedFrom. It is nil unless the copy has moved since its last approval.
+	Predecessor *page.Page
+	MovedFrom   string
+	// MasterChanged says that the master is not the predecessor's, so this may be another page altogether.
+	MasterChanged bool
+	// Withheld says why each file that the page names, and that exists, does not go live with it.
+	Withheld []string
+}
+
+// applyBackground adds the findings of b, and marks the region's own pieces that came from another address.
+func (sh *sheet) applyBackground(b Background, s *site.Settings, region string) {
+	for _, cause := range b.Withheld {
+		sh.whole.add(checkAsset, desk.Warn, "%s", cause)
+	}
+	if b.Predecessor == nil {
+		return
+	}
+	before := map[string]bool{}
+	for _, p := range piecesOf(b.Predecessor) {
+		before[p.signature()] = true
+	}
+	for _, p := range sh.pairs {
+		p.inherited = p.target != nil && before[p.target.signature()] && sh.isRegionsOwn(p, s.Link(region))
+		if p.inherited && b.MasterChanged && !sh.Lineage.Unaligned {
+			p.add(checkInherited, desk.Warn, "the region wrote this for %s; check that it holds for this page too", b.MovedFrom)
+		}
+	}
+	if b.MasterChanged && sh.Lineage.Unaligned {
+		sh.whole.add(checkInherited, desk.Warn, "this text was written for %s; check that it holds for this page too", b.MovedFrom)
+	}
+}
+
+// isRegionsOwn reports whether a pair's target is more than a translation or a
+// copy of the master's piece. link points an address into the region, and may be nil.
+func (sh *sheet) isRegionsOwn(p *pair, link func(string) string) bool {
+	if p.target.prose() {
+		o := sh.origin(p)
+		return o.From == merge.Local || o.Wording == merge.Person || o.KeptBy != "" || o.Loose
+	}
+	own := p.target.literal()
+	if p.target.Kind == page.Property && own == sh.Page.Language() {
+		return false
+	}
+	if p.source == nil {
+		return true
+	}
+	var replacements []string
+	for _, r := range sh.Master.References() {
+		if link != nil && r.Start >= p.source.Start && r.End <= p.source.End {
+			replacements = append(replacements, r.URL, cmp.Or(link(r.URL), r.URL))
+		}
+	}
+	return own != p.source.literal() && own != strings.NewReplacer(replacements...).Replace(p.source.literal())
+}

@@ -1,0 +1,154 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"github.com/signoff/signoff/internal/content/check"
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// An inspection puts a sheet's checks on its pairs.
+type inspection struct {
+	*sheet
+	*check.Checker
+	// absorbed pairs have one side only, and were checked as part of a neighbour.
+	absorbed map[*pair]bool
+}
+
+func (sh *sheet) inspect(b Background, s *site.Settings, region string) {
+	sh.flag()
+	sh.flagPseudo(s, region)
+	spoken := sh.language(s, region)
+	in := inspection{sheet: sh, absorbed: map[*pair]bool{}, Checker: check.New(check.Rules{
+		Source: tag(s.Language), Target: tag(spoken), Region: region,
+		Keep: s.Glossary.Keep, Terms: s.Glossary.For(spoken), Link: s.Link(region),
+	})}
+	switch {
+	case sh.Master == nil:
+	case sh.Lineage.Unaligned:
+		in.asAWhole()
+	default:
+		in.segments()
+		in.literals()
+		in.strays()
+	}
+	in.localLanguage()
+	sh.applyBackground(b, s, region)
+
+	sh.whole.level(s, 0)
+	line := 0
+	for _, p := range sh.pairs {
+		if p.target != nil {
+			line = p.target.Line
+		}
+		p.level(s, max(line, 1)) // a piece that the page lacks belongs after the last that it has
+	}
+}
+
+func tag(name string) language.Tag { return language.Make(strings.ReplaceAll(name, "_", "-")) }
+
+func (p *pair) add(name string, level desk.Level, format string, args ...any) {
+	p.checks = append(p.checks, desk.Check{Check: name, Level: level, Message: fmt.Sprintf(format, args...)})
+}
+
+// level gives the pair's checks their line, and the levels that the settings say.
+func (p *pair) level(s *site.Settings, line int) {
+	off := func(name string) bool { return s.Checks[name] == site.Off }
+	p.flags = slices.DeleteFunc(p.flags, off)
+	p.checks = slices.DeleteFunc(p.checks, func(c desk.Check) bool { return off(c.Check) })
+	for i, c := range p.checks {
+		p.checks[i].Level, p.checks[i].Line = cmp.Or(desk.Level(s.Checks[c.Check]), c.Level), line
+	}
+}
+
+func (sh *sheet) flag() {
+	bySegment := map[int]*pair{merge.WholePage: &sh.whole}
+	for _, p := range sh.pairs {
+		if p.target.prose() {
+			bySegment[p.target.Segment] = p
+		}
+	}
+	for _, f := range merge.Flags(sh.Copy) {
+		p := bySegment[f.Segment]
+		p.add(f.Check, desk.Block, "%s", f.Message)
+		p.flags = append(p.flags, f.Check)
+	}
+}
+
+// language returns the language that the page should be in. A page that says
+// it is in another than its region's gets one warning, and is taken at its word.
+func (sh *sheet) language(s *site.Settings, region string) string {
+	own := sh.Page.Language()
+	r, ok := s.Region(region)
+	if !ok {
+		return cmp.Or(own, s.Language)
+	}
+	said, _, _ := tag(own).Raw()
+	if regions, _, _ := tag(r.Language).Raw(); tag(own) == language.Und || said == regions {
+		return r.Language
+	}
+	on := &sh.whole
+	if i := slices.IndexFunc(sh.pairs, func(p *pair) bool {
+		return p.target != nil && p.target.Kind == page.Property && p.target.Value == own
+	}); i >= 0 {
+		on = sh.pairs[i]
+	}
+	on.add(check.Language, desk.Warn, "the page says that it is in %s, but this region's language is %s", own, r.Language)
+	if site.SameLanguage(own, s.Language) { // a property left as the master has it
+		return r.Language
+	}
+	return own
+}
+
+// worded reports whether a pair's target is somebody's attempt at a translation.
+func (sh *sheet) worded(p *pair) bool {
+	return p.target.prose() && sh.origin(p).Wording != merge.Pending && sh.origin(p).Wording != merge.Pseudo
+}
+
+// localLanguage checks the segments that have no source to be checked against.
+func (in inspection) localLanguage() {
+	for _, p := range in.pairs {
+		if in.worded(p) && in.origin(p).From == merge.Local && !in.absorbed[p] {
+			p.checks = append(p.checks, in.Language(check.Text{}, checkable(p.target))...)
+		}
+	}
+}
+
+// asAWhole checks a page whose pairs are not known.
+func (in inspection) asAWhole() {
+	source, target := in.wholeText(in.Master, in.sources), in.wholeText(in.Page, in.targets)
+	// A wrong price is shown where it stands, if it stands anywhere.
+	on := &in.whole
+	if _, added := in.Prices(source, target); len(added) > 0 {
+		if i := slices.IndexFunc(in.pairs, func(p *pair) bool {
+			if p.target == nil {
+				return false
+			}
+			_, own := in.Prices(check.Text{}, checkable(p.target))
+			return slices.Contains(own, added[0])
+		}); i >= 0 {
+			on = in.pairs[i]
+		}
+	}
+	on.checks = append(on.checks, in.Numbers(source, target)...)
+	in.whole.checks = slices.Concat(in.whole.checks, in.Links(source, target), in.Glossary(source, target), in.Length(source, target))
+}
+
+// wholeText is a page's prose and links. What is not prose counts only where
+// it holds a price: dates and ids are the page's own affair.
+func (in inspection) wholeText(p *page.Page, pieces []*piece) check.Text {
+	text := checkable(slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool { return !p.prose() && !in.hasPrice(p) })...)
+	text.Links = nil
+	for _, r := range p.References() {
+		text.Links = append(text.Links, r.URL)
+	}
+	return text
+}

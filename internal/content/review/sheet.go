@@ -1,0 +1,147 @@
+package review
+
+import (
+	"strings"
+
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/desk"
+)
+
+// A pair is a piece of the page and its source. Either may be nil.
+type pair struct {
+	source, target *piece
+	checks         []desk.Check
+	flags          []string // the names of the checks that keeping its wording settles
+	inherited      bool     // the target is the region's own, and came from another address
+}
+
+// A sheet is a copy as pairs, in the page's order. Each piece of either page
+// is in a pair, and a source that was translated in parts is in several.
+type sheet struct {
+	merge.Copy
+	sources, targets []*piece
+	pairs            []*pair
+	whole            pair // for what is about no one piece
+}
+
+// newSheet pairs segments by their lineage or, if the copy is unaligned and
+// guess is set, by a guess.
+func newSheet(c merge.Copy, guess bool) *sheet {
+	c = merge.Restore(c.Master, c.Page, c.Lineage)
+	sh := &sheet{Copy: c, sources: piecesOf(c.Master), targets: piecesOf(c.Page)}
+	from := make([]int, len(c.Lineage.Segments))
+	for i, o := range c.Lineage.Segments {
+		from[i] = o.From
+	}
+	if guess && c.Lineage.Unaligned {
+		from = merge.Guess(c.Master, c.Page)
+	}
+	bySegment := map[int]*piece{}
+	for _, p := range sh.sources {
+		if p.prose() {
+			bySegment[p.Segment] = p
+		}
+	}
+	m := matching{source: make([]*piece, len(sh.targets)), taken: make([]bool, len(sh.sources))}
+	for _, t := range sh.targets {
+		if t.prose() {
+			m.join(bySegment[from[t.Segment]], t)
+		}
+	}
+	m.byName(sh.sources, sh.targets)
+	m.byPlace(sh.sources, sh.targets)
+	sh.pairs = m.inOrder(sh.sources, sh.targets)
+	return sh
+}
+
+type matching struct {
+	source []*piece // of each target
+	taken  []bool   // for each source
+}
+
+func (m matching) join(source, target *piece) {
+	if source != nil {
+		m.source[target.index], m.taken[source.index] = source, true
+	}
+}
+
+// byName pairs properties that have one key, and verbatim pieces that are the same.
+func (m matching) byName(sources, targets []*piece) {
+	type name struct {
+		kind page.Kind
+		text string
+	}
+	nameOf := func(p *piece) name {
+		if p.Kind == page.Property {
+			return name{p.Kind, strings.ToLower(p.Key)}
+		}
+		return name{p.Kind, p.literal()}
+	}
+	waiting := map[name][]*piece{}
+	for _, s := range sources {
+		if !s.prose() {
+			waiting[nameOf(s)] = append(waiting[nameOf(s)], s)
+		}
+	}
+	for _, t := range targets {
+		if t.prose() {
+			continue
+		}
+		if queue := waiting[nameOf(t)]; len(queue) > 0 {
+			m.join(queue[0], t)
+			waiting[nameOf(t)] = queue[1:]
+		}
+	}
+}
+
+// byPlace pairs the verbatim pieces that differ and follow the same pair.
+func (m matching) byPlace(sources, targets []*piece) {
+	next := 0
+	for _, t := range targets {
+		if m.source[t.index] == nil && t.Kind == page.Verbatim {
+			for ; next < len(sources) && !m.taken[next]; next++ {
+				if s := sources[next]; s.Kind == page.Verbatim && s.Front == t.Front {
+					m.join(s, t)
+					break
+				}
+			}
+		}
+		if s := m.source[t.index]; s != nil {
+			next = s.index + 1
+		}
+	}
+}
+
+// inOrder puts each source that nothing came from after the source before it.
+func (m matching) inOrder(sources, targets []*piece) (pairs []*pair) {
+	last := map[*piece]*piece{}
+	for i, s := range m.source {
+		last[s] = targets[i]
+	}
+	// The master's first paragraph belongs below all of the page's front matter.
+	var body []*pair
+	lacking := func(from int, inFront bool) {
+		for ; from < len(sources) && !m.taken[from]; from++ {
+			if p := (&pair{source: sources[from]}); inFront && !p.source.Front {
+				body = append(body, p)
+			} else {
+				pairs = append(pairs, p)
+			}
+		}
+	}
+	lacking(0, true)
+	for i, t := range targets {
+		if !t.Front {
+			pairs, body = append(pairs, body...), nil
+		}
+		s := m.source[i]
+		if pairs = append(pairs, &pair{source: s, target: t}); s != nil && last[s] == t {
+			lacking(s.index+1, t.Front)
+		}
+	}
+	return append(pairs, body...)
+}
+
+// origin returns the lineage of a pair's target, which must be prose.
+func (sh *sheet) origin(p *pair) merge.Origin { return sh.Lineage.Segments[p.target.Segment] }

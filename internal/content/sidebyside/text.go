@@ -1,0 +1,236 @@
+package sidebyside
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/termsafe"
+)
+
+// narrowest is the least width at which two columns are easy to read.
+const narrowest = 76
+
+// Text writes the review as plain text for a terminal of the given width, or,
+// if width is 0, for a pipe, with no line wrapped. The two sides are in columns
+// where there is room, and stacked where there is not or where either runs
+// right to left, since a terminal would then reorder the columns.
+func Text(w io.Writer, r desk.Review, width int) error {
+	p := printer{bufio.NewWriter(w), max(width, 0)}
+	p.header(r)
+	if width < narrowest || r.Master == "" || r.RightToLeft || page.RightToLeft(r.SourceLanguage) {
+		p.stacked(r)
+	} else {
+		p.columns(r)
+	}
+	if err := p.out.Flush(); err != nil {
+		return fmt.Errorf("write the review of %s: %w", r.Item.Page, err)
+	}
+	return nil
+}
+
+type printer struct {
+	out   *bufio.Writer
+	width int
+}
+
+func (p printer) line(s string) { _, _ = p.out.WriteString(strings.TrimRight(s, " ") + "\n") } // Flush reports an error
+
+// hang writes text after a lead, and indents its further lines to match, so
+// that no line of a page can pass for one of ours.
+func (p printer) hang(lead, text string) {
+	room := 0
+	if p.width > 0 {
+		room = max(p.width-widthOf(lead), 4)
+	}
+	for _, l := range wrap(plain.Text(text), room) {
+		p.line(lead + l)
+		lead = strings.Repeat(" ", widthOf(lead))
+	}
+}
+
+func (p printer) header(r desk.Review) {
+	if title(r) != r.Item.Page {
+		p.hang("", plain.Line(title(r)))
+	}
+	p.hang("", plain.Line(r.Item.Page))
+	if all := facts(r); len(all) > 0 {
+		p.hang("", plain.Line(strings.Join(all, " · ")))
+	}
+	p.line("")
+	for _, note := range notes(r) {
+		p.hang("", plain.Line(note))
+	}
+	if slices.ContainsFunc(r.Rows, func(row desk.Row) bool { return len(row.SourceDiff)+len(row.TargetDiff) > 0 }) {
+		p.hang("", "Changes are marked as [-removed-] and {+added+}.")
+	}
+	if rejection := r.Rejection; rejection != nil {
+		p.hang("", "Rejected by "+plain.Line(rejection.By)+" on "+rejection.Time.Format(timeLayout)+":")
+		p.hang("  ", rejection.Reason)
+		if rejection.Quote != "" {
+			p.hang("  > ", rejection.Quote)
+		}
+	}
+	summary, _ := tally(r)
+	p.hang("", summary+".")
+	p.checks("  ", pageChecks(r))
+}
+
+func (p printer) checks(indent string, checks []desk.Check) {
+	for _, c := range checks {
+		p.hang(indent+"! ", plain.Line(fmt.Sprintf("%s (%s): %s", c.Check, levelWord(c.Level), c.Message)))
+	}
+}
+
+// under writes what goes below a row.
+func (p printer) under(indent string, row desk.Row) {
+	if row.Inherited {
+		p.hang(indent, "inherited")
+	}
+	if len(row.Previous) > 0 {
+		p.hang(indent+"before: ", marked(row.Previous))
+	}
+	if len(row.Proposal) > 0 {
+		p.hang(indent+"proposal: ", marked(row.Proposal))
+	}
+	p.checks(indent, row.Checks)
+}
+
+// tight reports whether row i follows the one before it with no blank line.
+func tight(rows []desk.Row, i int) bool {
+	kind := rows[i].Kind
+	return i > 0 && rows[i-1].Kind == kind && len(rows[i-1].Checks) == 0 &&
+		(kind == desk.Property || kind == desk.ListItem || kind == desk.Cell)
+}
+
+func (p printer) stacked(r desk.Review) {
+	from, to := plain.Line(cmp.Or(r.SourceLanguage, "master")), plain.Line(cmp.Or(r.Item.Language, "page"))
+	lead := func(language string) string { return "  " + pad(language, max(widthOf(from), widthOf(to))) + "  " }
+	for _, row := range r.Rows {
+		place := "only in the master"
+		if row.Asset != nil {
+			place = "goes with the page"
+		} else if row.Line > 0 {
+			place = "line " + strconv.Itoa(row.Line)
+		} else if len(row.TargetDiff) > 0 {
+			place = "removed"
+		}
+		if row.Origin != "" {
+			place += " · " + origin(row)
+		}
+		if row.Changed {
+			place += " · changed"
+		}
+		p.line("")
+		p.hang("", plain.Line(place))
+		if source := cell(row, row.Source, row.SourceDiff); source != "" {
+			p.hang(lead(from), source)
+		}
+		if target := cell(row, row.Target, row.TargetDiff); target != "" {
+			p.hang(lead(to), target)
+		}
+		p.under("  ", row)
+	}
+}
+
+func (p printer) columns(r desk.Review) {
+	const rule = " │ "
+	digits, origins := len("line"), len("from")
+	var credits []string
+	for _, row := range r.Rows {
+		digits = max(digits, len(strconv.Itoa(row.Line)))
+		origins = max(origins, widthOf(plain.Line(string(row.Origin))))
+		if credit := origin(row); row.By != "" && !slices.Contains(credits, credit) {
+			credits = append(credits, credit)
+		}
+	}
+	gutter := func(line, mark, origin string) string {
+		return fmt.Sprintf("%*s%1s %s  ", digits, line, mark, pad(origin, origins))
+	}
+	blank := gutter("", "", "")
+	room := (p.width - len(blank) - widthOf(rule)) / 2
+	pair := func(lead, source, target string) {
+		left, right := wrap(plain.Text(source), room), wrap(plain.Text(target), room)
+		for i := range max(len(left), len(right)) {
+			left, right = append(left, ""), append(right, "")
+			p.line(lead + pad(left[i], room) + rule + right[i])
+			lead = blank
+		}
+	}
+
+	p.line("")
+	pair(gutter("line", "", "from"), r.SourceLanguage, r.Item.Language)
+	p.line(strings.Repeat("─", len(blank)+room) + "─┼─" + strings.Repeat("─", room))
+	for i, row := range r.Rows {
+		if i > 0 && !tight(r.Rows, i) {
+			pair(blank, "", "")
+		}
+		line, mark := "", ""
+		if row.Line > 0 {
+			line = strconv.Itoa(row.Line)
+		}
+		if row.Changed {
+			mark = "*"
+		}
+		if row.Asset != nil {
+			p.hang(gutter(line, mark, ""), cell(row, row.Target, row.TargetDiff))
+			continue
+		}
+		pair(gutter(line, mark, plain.Line(string(row.Origin))), cell(row, row.Source, row.SourceDiff), cell(row, row.Target, row.TargetDiff))
+		p.under(blank, row)
+	}
+	if len(credits) > 0 {
+		p.line("")
+		p.hang("Wording: ", plain.Line(strings.Join(credits, ", ")))
+	}
+}
+
+// cell returns one side of a row, with a sign of the row's kind.
+func cell(row desk.Row, text, diff desk.Text) string {
+	words := marked(shown(text, diff))
+	switch {
+	case words == "" && (row.Kind != desk.Property || row.Line == 0):
+		return ""
+	case row.Label != "":
+		return row.Label + ": " + words
+	case row.Kind == desk.Heading:
+		return strings.Repeat("#", max(row.Depth, 1)) + " " + words
+	case row.Kind == desk.ListItem:
+		return strings.Repeat("  ", max(row.Depth-1, 0)) + "• " + words
+	case row.Kind == desk.Quote:
+		return "> " + words
+	case row.Kind == desk.Cell:
+		return "| " + words
+	}
+	return words
+}
+
+// marked returns text with each run of changes, and of struck words, in brackets.
+func marked(text desk.Text) string {
+	var b strings.Builder
+	for len(text) > 0 {
+		n := 1
+		for n < len(text) && text[n].Change == text[0].Change && text[n].Strike == text[0].Strike {
+			n++
+		}
+		run := text[:n].String()
+		if text[0].Strike {
+			run = "~~" + run + "~~"
+		}
+		switch text[0].Change {
+		case desk.Added:
+			run = "{+" + run + "+}"
+		case desk.Removed:
+			run = "[-" + run + "-]"
+		}
+		b.WriteString(run)
+		text = text[n:]
+	}
+	return b.String()
+}

@@ -1,0 +1,161 @@
+// Package record reads and writes the part of a site's repository that says
+// which revisions are approved. It must not know the store.
+//
+// Each region has a file with a line of JSON for each of its pages, sorted by
+// path. Git merges the files by keeping both sides' lines, and the newest line
+// about a page counts.
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/internal/sys/disk"
+)
+
+// Dir is the record's folder, at the site's root.
+const Dir = ".approvals"
+
+const (
+	extension = ".jsonl"
+	maxFile   = 256 << 20
+)
+
+// An Entry is what is approved at one address. With neither release, it says
+// only that signoff has had a copy there.
+type Entry struct {
+	Page string   `json:"page"`
+	Live *Release `json:"live,omitempty"`
+	Next *Release `json:"next,omitempty"` // approved, and waiting
+
+	Time  time.Time `json:"time,omitzero"` // of the last change to the releases
+	Store string    `json:"store"`         // that wrote the line
+
+	Region string `json:"-"` // which is the name of its file
+}
+
+// A Release is one approved revision.
+type Release struct {
+	Revision disk.Hash `json:"revision"`
+	// Files has what the page shows, by path. An empty hash means that nothing was there.
+	Files map[string]disk.Hash `json:"files,omitempty"`
+	Basis string               `json:"basis"`
+	By    []string             `json:"by"`
+	From  time.Time            `json:"from,omitzero"`
+	Until time.Time            `json:"until,omitzero"`
+	// Dates stands for the dates that the page and its master had. Only a waiting release has it.
+	Dates string `json:"dates,omitempty"`
+}
+
+// Approves reports whether two entries approve the same revisions, for the same times.
+func (e Entry) Approves(other Entry) bool {
+	return reflect.DeepEqual(e.Live, other.Live) && reflect.DeepEqual(e.Next, other.Next)
+}
+
+// Spellings returns the hashes that a text may have been approved under, since git can change line endings in a checkout.
+func Spellings(text []byte) []disk.Hash {
+	unix := bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return []disk.Hash{disk.Sum(text), disk.Sum(unix), disk.Sum(bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n")))}
+}
+
+// Entries has the newest entry for each address.
+type Entries map[string]Entry
+
+func (all Entries) add(e Entry) {
+	if was, known := all[e.Page]; !known || !e.Time.Before(was.Time) {
+		all[e.Page] = e
+	}
+}
+
+// File returns the site path of a region's file.
+func File(region string) string { return "/" + Dir + "/" + region + extension }
+
+// Regions returns the regions that have a file at the site at root.
+func Regions(root string) (regions []string, err error) {
+	files, err := os.ReadDir(filepath.Join(root, Dir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, f := range files {
+		if region, ok := strings.CutSuffix(f.Name(), extension); ok && region != "" && !strings.HasPrefix(region, ".") {
+			regions = append(regions, region)
+		}
+	}
+	return regions, err
+}
+
+// Read returns the entries of some regions. A region with no file has none.
+func Read(folder *disk.Folder, regions ...string) (Entries, error) {
+	all := Entries{}
+	for _, region := range regions {
+		data, _, err := folder.Read(File(region), maxFile)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err == nil {
+			err = all.parse(region, data)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// conflictMarks start the lines that git adds where it did not keep both sides by itself.
+var conflictMarks = []string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}
+
+func (all Entries) parse(region string, data []byte) error {
+	number := 0
+	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))) {
+		number++
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 || slices.ContainsFunc(conflictMarks, func(mark string) bool { return bytes.HasPrefix(line, []byte(mark)) }) {
+			continue
+		}
+		e := Entry{Region: region}
+		if err := json.Unmarshal(line, &e); err != nil || !e.hasCleanPaths() {
+			return fmt.Errorf("%s:%d: this is not a line that signoff wrote; take the file from git again, or delete the line", File(region)[1:], number)
+		}
+		all.add(e)
+	}
+	return nil
+}
+
+func (e Entry) hasCleanPaths() bool {
+	paths := []string{e.Page}
+	for _, r := range []*Release{e.Live, e.Next} {
+		if r != nil {
+			paths = slices.AppendSeq(paths, maps.Keys(r.Files))
+		}
+	}
+	return !slices.ContainsFunc(paths, func(p string) bool {
+		return p == "/" || p != path.Join("/", p) || strings.ContainsRune(p, 0)
+	})
+}
+
+// Format returns a region's file. An empty line follows each entry, so that even a merge
+// that knows nothing of .gitattributes takes changes to neighbouring pages.
+func (all Entries) Format() ([]byte, error) {
+	var file bytes.Buffer
+	lines := json.NewEncoder(&file)
+	lines.SetEscapeHTML(false)
+	for _, page := range slices.Sorted(maps.Keys(all)) {
+		if err := lines.Encode(all[page]); err != nil {
+			return nil, err
+		}
+		file.WriteByte('\n')
+	}
+	return file.Bytes(), nil
+}

@@ -1,0 +1,121 @@
+package translator
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/lazy"
+)
+
+// chat translates through OpenAI's chat completions, or any server like them.
+// It sends only the model and the messages, as servers differ on all the rest.
+type chat struct{ cfg site.Translator }
+
+// A batch is small enough for its answer to fit a modest model's output.
+func (chat) limits() limits { return limits{texts: 40, bytes: 6000} }
+
+type chatRequest struct {
+	Model    string        `json:"model"`
+	Messages []chatMessage `json:"messages"`
+}
+
+type chatMessage struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+type chatReply struct {
+	Choices []struct {
+		Message      chatMessage
+		FinishReason string `json:"finish_reason"`
+	}
+}
+
+func (c chat) translate(ctx context.Context, r Request) ([]string, error) {
+	answers, err := c.ask(ctx, r)
+	if errors.As(err, new(tooMuch)) && len(r.Texts) == 1 && r.Context != "" {
+		r.Context = "" // the page may be what leaves no room
+		return c.ask(ctx, r)
+	}
+	return answers, err
+}
+
+func (c chat) endpoint() (e endpoint, err error) {
+	e = endpoint{scheme: "Bearer", keyEnv: c.cfg.KeyEnv}
+	if e.key, err = readKey(e.keyEnv); err != nil {
+		return e, err
+	}
+	if e.url, err = address(cmp.Or(c.cfg.URL, "https://api.openai.com/v1"), "chat", "completions"); err != nil {
+		return e, err
+	}
+	e.name = e.url.Host
+	return e, nil
+}
+
+var overContext = lazy.Regexp(`(?i)context.(length|size|window)|too (long|large|many tokens)`)
+
+func (c chat) ask(ctx context.Context, r Request) ([]string, error) {
+	e, err := c.endpoint()
+	if err != nil {
+		return nil, err
+	}
+	var reply chatReply
+	err = e.post(ctx, encode(chatRequest{c.cfg.Model, []chatMessage{
+		{"system", briefing(r, c.cfg.Instructions)},
+		{"user", numbered(r.Texts)},
+	}}), &reply)
+	switch no, refused := errors.AsType[*refusal](err); {
+	case refused && (strings.Contains(no.code, "insufficient_quota") || no.status == http.StatusPaymentRequired):
+		return nil, &Held{"the quota at " + e.name + " is spent", "add credit, or raise the account's limit"}
+	case refused && (strings.Contains(no.code, "model_not_found") || no.status == http.StatusNotFound && strings.Contains(no.message, "model")):
+		return nil, &Held{fmt.Sprintf("%s offers no model %q", e.name, c.cfg.Model), `set "model" to one that it does`}
+	case refused && no.status/100 == 4 && overContext().MatchString(no.code+" "+no.message):
+		return nil, tooMuch{no}
+	case refused:
+		return nil, e.classify(no)
+	case err != nil:
+		return nil, err
+	case len(reply.Choices) == 0:
+		return nil, fmt.Errorf(`%s gave no answer; check "url" and "model"`, e.name)
+	case reply.Choices[0].FinishReason != "stop":
+		return nil, tooMuch{fmt.Errorf("the model's answer was cut off (%q), so it was not kept", e.safe(reply.Choices[0].FinishReason))}
+	}
+	return readNumbered(reply.Choices[0].Message.Content, len(r.Texts))
+}
+
+// numbered keys the texts, so that an answer that drops or joins two is noticed.
+func numbered(texts []string) string {
+	members := make([]string, len(texts))
+	for i, text := range texts {
+		members[i] = fmt.Sprintf(`"%d": %s`, i+1, encode(text))
+	}
+	return "{\n" + strings.Join(members, ",\n") + "\n}"
+}
+
+var objectStart = lazy.Regexp(`\{\s*"\d+"\s*:`)
+
+// readNumbered finds the object among reasoning, code fences and remarks.
+func readNumbered(content string, n int) ([]string, error) {
+	if _, after, ok := strings.Cut(content, "</think>"); ok {
+		content = after
+	}
+	var byNumber map[string]string
+	at := objectStart().FindStringIndex(content)
+	if at == nil || json.NewDecoder(strings.NewReader(content[at[0]:])).Decode(&byNumber) != nil {
+		return nil, tooMuch{errors.New("the model did not answer with the JSON it was asked for")}
+	}
+	answers := make([]string, n)
+	for i := range answers {
+		if answers[i] = byNumber[strconv.Itoa(i+1)]; answers[i] == "" || len(byNumber) != n {
+			return nil, tooMuch{errors.New("the model did not give one answer for each text")}
+		}
+	}
+	return answers, nil
+}

@@ -1,0 +1,124 @@
+package translator
+
+import (
+	"html"
+	"strings"
+
+	"github.com/signoff/signoff/internal/sys/lazy"
+)
+
+// line is a text taken apart.
+type line []piece
+
+type piece struct {
+	kind  kind
+	value string // unescaped text, or a code's id
+}
+
+type kind int
+
+const (
+	prose      kind = iota
+	fixed           // text to leave as it is
+	opening         // <g id="1">
+	closing         // </g>
+	standalone      // <x id="2"/>
+)
+
+var (
+	// Translators respell tags: <X ID='2' ></x>, <x id=2>.
+	codeTag    = lazy.Regexp(`(?i)<\s*([gx])\s+id\s*=\s*["'“”„«»]?\s*([\w.:-]+)\s*["'“”„«»]?\s*(/?)\s*>|<\s*/\s*([gx])\s*>`)
+	entity     = lazy.Regexp(`&#?\w+;`)
+	lineBreaks = lazy.Regexp(`[ \t]*[\r\n]+[ \t]*`)
+	escape     = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", "&#10;", "\r", "&#13;").Replace
+)
+
+// parse never fails: whatever is not a code or an entity is text.
+func parse(s string) line {
+	var l line
+	text := func(raw string) { l = l.add(prose, entity().ReplaceAllStringFunc(raw, unescape)) }
+	for s != "" {
+		m := codeTag().FindStringSubmatch(s)
+		if m == nil {
+			text(s)
+			break
+		}
+		before, after, _ := strings.Cut(s, m[0])
+		text(before)
+		switch s = after; {
+		case strings.EqualFold(m[1], "x"):
+			l = l.add(standalone, m[2])
+		case m[1] != "" && m[3] != "":
+			l = l.add(opening, m[2]).add(closing, "")
+		case m[1] != "":
+			l = l.add(opening, m[2])
+		case strings.EqualFold(m[4], "g"):
+			l = l.add(closing, "")
+		}
+	}
+	return l
+}
+
+// unescape decodes one whole entity, where HTML would read &notice; as ¬ice;.
+func unescape(entity string) string {
+	if text := html.UnescapeString(entity); text == ";" || !strings.HasSuffix(text, ";") {
+		return text
+	}
+	return entity
+}
+
+func (l line) add(k kind, value string) line {
+	if value == "" && k != closing {
+		return l
+	}
+	return append(l, piece{k, value})
+}
+
+func (l line) String() string {
+	var b strings.Builder
+	for _, p := range l {
+		b.WriteString(p.String())
+	}
+	return b.String()
+}
+
+func (p piece) String() string {
+	switch p.kind {
+	case opening:
+		return `<g id="` + p.value + `">`
+	case closing:
+		return "</g>"
+	case standalone:
+		return `<x id="` + p.value + `"/>`
+	}
+	return escape(p.value)
+}
+
+// words returns the text without its codes.
+func (l line) words() string {
+	var b strings.Builder
+	for _, p := range l {
+		if p.kind == prose || p.kind == fixed {
+			b.WriteString(p.value)
+		}
+	}
+	return b.String()
+}
+
+// tidy puts an answer into the form of a text, with its source's outer spaces.
+func tidy(answer, source string) string {
+	answer = strings.Trim(oneLine(answer), " \t")
+	if answer == "" {
+		return ""
+	}
+	before := source[:len(source)-len(strings.TrimLeft(source, " "))]
+	after := source[len(strings.TrimRight(source, " ")):]
+	return before + parse(answer).String() + after
+}
+
+func oneLine(s string) string {
+	if !strings.ContainsAny(s, "\r\n") { // nearly always, and many times quicker than the expression
+		return s
+	}
+	return lineBreaks().ReplaceAllString(s, " ")
+}

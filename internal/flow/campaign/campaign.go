@@ -1,0 +1,117 @@
+// Package campaign lets a held campaign go live together, and says when one is
+// live everywhere. It must not know how a page came to be approved.
+package campaign
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/notify"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/flow/status"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// A Campaigner follows one site's campaigns.
+type Campaigner struct {
+	setup     *setup.Loader
+	publisher *publish.Publisher
+	notifier  *notify.Notifier
+}
+
+// New returns the site's campaigner, and defines its lane.
+func New(q *queue.Queue, s *setup.Loader, pub *publish.Publisher, n *notify.Notifier) *Campaigner {
+	c := &Campaigner{s, pub.On(publish.CampaignTopic), n}
+	q.Define(queue.Lane{Name: publish.CampaignLane, Retry: s.Forever, Handle: func(_ context.Context, batch []queue.Task) (queue.Record, error) {
+		return func(tx *store.Tx) error {
+			c.recount(tx, batch[0].Payload)
+			return nil
+		}, nil
+	}})
+	return c
+}
+
+// every reports whether a campaign has pages, and all of them pass.
+func every(view standing.View, id string, passes func(standing.Copy) bool) (all bool) {
+	for copies := range view.Members(id) {
+		if all = !slices.ContainsFunc(copies, func(c standing.Copy) bool { return !passes(c) }); !all {
+			break
+		}
+	}
+	return all
+}
+
+func hasMembers(view standing.View, id string) bool {
+	for range view.Members(id) {
+		return true
+	}
+	return false
+}
+
+func (c *Campaigner) recount(tx *store.Tx, id string) {
+	c.publisher.Recounted(tx, id)
+	view := standing.View{Tx: tx, Settings: c.setup.Settings()}
+	approved := func(member standing.Copy) bool {
+		if next := member.Live.Next; next != nil {
+			if _, rejected := ledger.GetRevision(tx, next.Revision).Rejection(); rejected {
+				return false
+			}
+		}
+		return view.IsApproved(member)
+	}
+	for range ledger.Held(tx, id) {
+		switch {
+		case !view.Settings.Holds(id):
+			c.free(tx, id)
+		case every(view, id, approved):
+			c.Launch(tx, id, ledger.Entry{Comment: "every region has approved"})
+		case !hasMembers(view, id) && !slices.ContainsFunc(slices.Collect(ledger.Held(tx, id)), func(p ledger.Page) bool { return !p.IsMaster() }):
+			c.free(tx, id) // its masters have no region to wait for
+		}
+		break
+	}
+
+	var authors []string
+	pages := 0
+	state := ledger.GetCampaign(tx, id)
+	complete := every(view, id, func(member standing.Copy) bool {
+		if pages++; !view.IsLive(member) {
+			return false
+		}
+		if !state.Announced && member.Live.Current.Basis == ledger.Reviewed {
+			authors = append(authors, c.notifier.Author(tx, member.Head))
+		}
+		return true
+	})
+	if complete && len(authors) > 0 {
+		text := fmt.Sprintf("%s is live everywhere: %d pages", id, pages)
+		ledger.Log(tx, ledger.Entry{Event: ledger.CampaignLive, Comment: text})
+		c.notifier.Tell(tx, append(authors, view.Settings.Fallback()...), desk.Notice{Kind: desk.NoticeLive, Text: text})
+		c.notifier.Announce(tx, site.EventCampaignLive, desk.Item{Campaign: id}, ledger.System, fmt.Sprintf("%d pages", pages))
+	}
+	// It is no news again after a mere delay, as while a new agent is filled.
+	state.Announced = complete || state.Announced && every(view, id, approved)
+	ledger.PutCampaign(tx, id, state)
+}
+
+// Launch ends a campaign's hold. entry says who did, and why.
+func (c *Campaigner) Launch(tx *store.Tx, id string, entry ledger.Entry) {
+	state := ledger.GetCampaign(tx, id)
+	state.Launched = true
+	ledger.PutCampaign(tx, id, state)
+	entry.Event, entry.Comment = ledger.Released, id+": "+entry.Comment
+	ledger.Log(tx, entry)
+	c.free(tx, id)
+}
+
+func (c *Campaigner) free(tx *store.Tx, id string) {
+	for _, p := range slices.Collect(ledger.Held(tx, id)) {
+		c.publisher.EndHold(tx, p, id)
+	}
+}

@@ -1,0 +1,219 @@
+package gate
+
+import (
+	"context"
+	_ "embed" // for the agreement's model
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/flow/approval"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+//go:embed agreement.yaml
+var agreementSource []byte
+
+// agreement asks one more party. Its name is one that no file can give a model.
+var agreement = func() *engine.Model {
+	m, err := engine.ParseModel("agreement.yaml", agreementSource)
+	if err != nil {
+		panic(err)
+	}
+	m.Name = "signoff/agreement"
+	return m
+}()
+
+// IsAgreement reports whether a model is the one by which signoff asks for a word that is still lacking.
+func IsAgreement(model string) bool { return model == agreement.Name }
+
+// A followUp is what one review's progress means for the page's others. It is
+// a task, since a step must not move another instance while its own is unsaved.
+type followUp struct {
+	Page ledger.PageID `json:"page"`
+
+	// For is a review that waits until Ask has been done.
+	For     engine.InstanceID `json:"for,omitempty"`
+	Ask     approval.Outcome  `json:"ask,omitempty"`
+	Model   string            `json:"model,omitempty"`
+	Starter string            `json:"starter,omitempty"`
+
+	Stop  []engine.InstanceID `json:"stop,omitempty"`
+	Cause string              `json:"cause,omitempty"`
+
+	Wake bool `json:"wake,omitempty"` // have the waiting reviews judged again
+}
+
+const lane = "gate"
+
+// DefineLane defines the lane of follow-ups.
+func (g *Gate) DefineLane() {
+	g.Queue.Define(queue.Lane{Name: lane, Batch: 64, Retry: g.Setup.Forever, Handle: func(_ context.Context, batch []queue.Task) (queue.Record, error) {
+		return func(tx *store.Tx) error {
+			for _, t := range batch {
+				var f followUp
+				if err := json.Unmarshal([]byte(t.Payload), &f); err != nil {
+					return err
+				}
+				if err := errors.Join(g.stop(tx, f), g.ask(tx, f), g.wake(tx, f)); err != nil {
+					return err
+				}
+			}
+			return nil
+		}, nil
+	}})
+}
+
+func (g *Gate) later(tx *store.Tx, page ledger.PageID, f followUp) {
+	f.Page = page
+	payload, _ := json.Marshal(f) // it has only numbers and text
+	g.Queue.Add(tx, queue.Task{Lane: lane, Topic: page.Key(), Payload: string(payload)})
+}
+
+// Hear follows the end of each instance. A review that ends with its rejection standing
+// stops the page's others, and so does a required one that ends with no approval.
+func (g *Gate) Hear(tx *store.Tx, ev engine.Event) error {
+	in, page := ev.Instance, ledger.PageOf(ev.Instance.Subject)
+	if ev.Kind != engine.InstanceCompleted && ev.Kind != engine.InstanceAborted || in.Parent != 0 || page == 0 {
+		return nil
+	}
+	if !slices.ContainsFunc(g.Engine.Live(tx, in.Subject), func(other engine.Instance) bool { return other.ID != in.ID }) {
+		return nil
+	}
+	p, head := subject(tx, in)
+	if p.IsMaster() && !IsAgreement(in.Model) || ledger.GetLive(tx, page).Released(head.Standing()) {
+		g.later(tx, page, followUp{Wake: true})
+		return nil
+	}
+	required, err := g.required(tx, p, head, []string{in.Model})
+	if err != nil {
+		return err
+	}
+	f := followUp{Wake: true}
+	switch v, rejected := head.Rejection(); {
+	case rejected && v.Instance == in.ID:
+		f.Cause = fmt.Sprintf("%s rejected the page: %s", v.Actor, v.Comment)
+	case !slices.Contains(required, in.Model) && !IsAgreement(in.Model):
+	case ev.Kind == engine.InstanceCompleted && !in.Attended:
+		head.Excused = append(head.Excused, in.Model)
+		ledger.PutRevision(tx, &head)
+	default:
+		f.Cause = in.Model + " ended with no approval"
+	}
+	for _, other := range g.reviewsOf(tx, page) {
+		if f.Cause != "" && other.ID != in.ID {
+			f.Stop = append(f.Stop, other.ID)
+		}
+	}
+	g.later(tx, page, f)
+	return nil
+}
+
+// stop ends reviews. Their reviewers are asked again when the page changes.
+func (g *Gate) stop(tx *store.Tx, f followUp) error {
+	for _, id := range f.Stop {
+		if err := g.confirm(tx, id); err != nil {
+			return err
+		}
+		in, ok := g.Engine.Instance(tx, id)
+		if !ok || in.State.Ended() {
+			continue
+		}
+		if !IsAgreement(in.Model) {
+			ledger.EditPage(tx, f.Page, func(p *ledger.Page) {
+				p.Owed.Restarts = append(p.Owed.Restarts, ledger.Restart{Model: in.Model, Initiator: in.Initiator, Metadata: in.StartMetadata, After: p.Head})
+			})
+		}
+		if err := g.Engine.Abort(tx, id, "", f.Cause); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// confirm lets an instance's held decisions take effect, so that none is lost to an abort.
+func (g *Gate) confirm(tx *store.Tx, id engine.InstanceID) error {
+	for _, item := range g.Engine.OpenItems(tx, id) {
+		if err := g.Engine.Confirm(tx, item.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ask starts the review that another waits for. If it cannot, the one that waits fails with the cause.
+func (g *Gate) ask(tx *store.Tx, f followUp) error {
+	if f.Ask == 0 || !g.Engine.Polls(tx, f.For, PublishStep) {
+		return nil
+	}
+	err := tx.Try(func() error {
+		start, err := g.startFor(tx, f)
+		if err == nil {
+			_, err = g.Engine.Start(tx, start)
+		}
+		return err
+	})
+	if err == nil || errors.Is(err, engine.ErrLive) {
+		return nil
+	}
+	return g.Engine.Fail(tx, f.For, fmt.Errorf("the page needs another review, which cannot start: %w", err))
+}
+
+func (g *Gate) startFor(tx *store.Tx, f followUp) (start engine.Start, err error) {
+	p, _ := ledger.GetPage(tx, f.Page)
+	head, settings := ledger.GetRevision(tx, p.Head), g.Setup.Settings()
+	start = engine.Start{Model: agreement, Key: p.ID.Key(), Initiator: g.Notifier.Author(tx, head)}
+	reviewers := settings.Approvers(p.Region, "")
+	switch approvers := strings.Join(head.Approvers(f.For, false), ", "); {
+	case f.Ask == approval.StartRequired:
+		start.Model, err = g.Setup.Current().Model(f.Model)
+		return start, err
+	case f.Ask == approval.AskRegion && approval.SentElsewhere(settings, p.Region, head.Language):
+		start.Note = fmt.Sprintf("%s approved it as a page in the language %q; it goes live in %s only if you agree", approvers, head.Language, p.Region)
+	case f.Ask == approval.AskRegion:
+		start.Note = fmt.Sprintf("%s approved it; it goes live in %s only if you agree", approvers, p.Region)
+	default:
+		start.Note = f.Starter + " started its review and is its only reviewer; it goes live only if you agree"
+		reviewers = otherThan(settings, f.Starter, reviewers, settings.Fallback(), []string{site.Admins})
+	}
+	start.Metadata = engine.Metadata{"reviewers": strings.Join(reviewers, ",")}
+	return start, nil
+}
+
+// otherThan returns the first of some lists of names that has people other than a person, and returns those people.
+func otherThan(s *site.Settings, person string, lists ...[]string) []string {
+	for _, names := range lists {
+		if others := slices.DeleteFunc(s.Members(names), func(member string) bool { return member == person }); len(others) > 0 {
+			return others
+		}
+	}
+	return []string{site.Admins}
+}
+
+// wake has the waiting reviews judged again, and ends an agreement that is no longer needed.
+func (g *Gate) wake(tx *store.Tx, f followUp) (err error) {
+	if !f.Wake {
+		return nil
+	}
+	p, _ := ledger.GetPage(tx, f.Page)
+	released := ledger.GetLive(tx, p.ID).Released(ledger.GetRevision(tx, p.Head).Standing())
+	reviews := g.reviewsOf(tx, f.Page)
+	for _, in := range reviews {
+		switch {
+		case g.Engine.Polls(tx, in.ID, PublishStep):
+			err = g.Engine.Poll(tx, in.ID)
+		case IsAgreement(in.Model) && (released || len(reviews) == 1):
+			err = g.stop(tx, followUp{Stop: []engine.InstanceID{in.ID}, Cause: "no review waits for it any more"})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+// Package tracker turns what the engine reports into the ledger's records:
+// cards, verdicts, faults and history. It must not move an instance.
+package tracker
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/flow/notify"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/flow/rollout"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup"
+)
+
+// A Tracker follows one site's engine.
+type Tracker struct {
+	Engine    *engine.Engine
+	Setup     *setup.Loader
+	Copies    *rollout.Copies
+	Notifier  *notify.Notifier
+	Publisher *publish.Publisher
+}
+
+// Hear is for [engine.Options].
+func (t *Tracker) Hear(tx *store.Tx, ev engine.Event) error {
+	p, _ := ledger.GetPage(tx, ledger.PageOf(ev.Instance.Subject))
+	head := ledger.GetRevision(tx, p.Head)
+	entry := head.About(ledger.Event(ev.Kind))
+	entry.Instance, entry.Actor, entry.Comment = ev.Instance.Root, ev.Actor, ev.Cause
+	if ev.Item.ID != 0 {
+		return t.hearItem(tx, ev, p, head, entry)
+	}
+	fault := ledger.Fault{}
+	switch ev.Kind {
+	case engine.InstanceStarted:
+		entry.Actor, entry.Comment = "", ev.Instance.Model+" for "+ev.Instance.Initiator
+	case engine.InstanceCompleted:
+		entry.Comment = ev.Instance.Model
+	case engine.StepDone:
+		entry.Comment = ev.Node.Name()
+	case engine.InstancePaused, engine.InstanceResumed:
+		for _, item := range t.Engine.OpenItems(tx, ev.Instance.Root) {
+			ledger.EditCard(tx, item.ID, func(c *ledger.Card) { c.Item.Paused = ev.Kind == engine.InstancePaused })
+		}
+	case engine.StepPostponed:
+		fault = ledger.Fault{Cause: ev.Cause, Retrying: true}
+	case engine.InstanceFailed:
+		fault.Cause = ev.Cause
+		t.Notifier.Failure(tx, p, ev.Cause)
+	}
+	if p.ID != 0 && (fault.Cause != "" || len(p.Faults) > 0 && !t.stillFailed(tx, ev)) {
+		ledger.EditPage(tx, p.ID, func(p *ledger.Page) { p.SetFault(ledger.Workflow, fault) })
+	}
+	if ev.Kind != engine.InstanceFailed {
+		ledger.Log(tx, entry)
+	}
+	return nil
+}
+
+// stillFailed reports whether an event leaves an instance on its page failed.
+func (t *Tracker) stillFailed(tx *store.Tx, ev engine.Event) bool {
+	mends := ev.Kind == engine.InstanceRetried || ev.Kind == engine.InstanceAborted || ev.Kind == engine.InstanceCompleted
+	for _, in := range t.Engine.Live(tx, ev.Instance.Subject) {
+		if in.State == engine.Failed && (in.ID != ev.Instance.Root || !mends) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Tracker) hearItem(tx *store.Tx, ev engine.Event, p ledger.Page, head ledger.Revision, entry ledger.Entry) error {
+	c, known := ledger.GetCard(tx, ev.Item.ID)
+	if !known {
+		var err error
+		if c, err = t.newCard(tx, ev, p, head); err != nil {
+			return err
+		}
+	}
+	entry.Revision, entry.Hash = c.Revision, ledger.GetRevision(tx, c.Revision).Hash
+	follow(&c, ev.Item)
+	switch ev.Kind {
+	case engine.ItemOpened:
+		entry.Comment = c.Item.Step + " to " + c.Item.Assignee
+	case engine.ItemEscalated, engine.ItemDelegated:
+		c.Routed = false
+		entry.Comment = strings.TrimSuffix("to "+strings.Join(ev.Added, ", ")+": "+ev.Cause, ": ")
+	case engine.ItemHeld:
+		c.Held = true
+	case engine.ItemUndone:
+		c.Held, c.Signature = false, ledger.Signature{}
+	case engine.ItemDecided:
+		c.Ended, c.Held = tx.Now(), false
+		entry = t.decided(tx, ev, c, entry)
+	case engine.ItemWithdrawn:
+		c.Ended, c.Held, c.Withdrawn = tx.Now(), false, cmp.Or(ev.Cause, "it was withdrawn")
+	}
+	ledger.PutCard(tx, c)
+	if ev.Kind != engine.ItemHeld {
+		ledger.Log(tx, entry)
+	}
+	t.tell(tx, ev, c)
+	return nil
+}

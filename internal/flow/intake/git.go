@@ -1,0 +1,60 @@
+package intake
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/git"
+)
+
+// elsewhere says why the working files are not those of the settings' branch, or is "".
+func (in *Intake) elsewhere(ctx context.Context) string {
+	branch := in.Setup.Settings().Branch
+	if branch == "" {
+		return ""
+	}
+	repo := git.Open(in.Root)
+	if repo == nil {
+		return ""
+	}
+	state, err := repo.SettledState(ctx)
+	switch {
+	case err != nil:
+		return fmt.Sprintf("held: the checkout cannot be read: %v", err)
+	case state.Busy == git.Detached:
+		return fmt.Sprintf("held: the checkout is on no branch; switch back to %s to go on", branch)
+	case state.Busy == git.Checkout:
+		return "held: git is at work on the checkout; if it is not, remove .git/index.lock"
+	case state.Busy != "":
+		return fmt.Sprintf("held: the checkout is in a %s; finish or abort it to go on", state.Busy)
+	case state.Branch != branch:
+		return fmt.Sprintf("held: the checkout is on the branch %s; switch back to %s to go on", state.Branch, branch)
+	}
+	return ""
+}
+
+// askGit finds the commits of the files with news. They are for the history
+// alone, so a repository that cannot be read stops nothing.
+func (ps *pass) askGit() {
+	repo := git.Open(ps.Root)
+	if repo == nil {
+		return
+	}
+	var paths []string
+	_ = ps.DB.View(func(tx *store.Tx) error {
+		for name, f := range ps.files {
+			if f.data == nil {
+				continue
+			}
+			if p, _ := ledger.PageAt(tx, name); !p.Ours(f.hash) || ps.adopt != nil {
+				paths = append(paths, name)
+			}
+		}
+		return nil
+	})
+	if len(paths) > 0 {
+		ps.commits, _ = repo.LastCommits(ps.ctx, paths)
+	}
+}

@@ -1,0 +1,153 @@
+// Package intake turns a change on disk into revisions, a rollout, and
+// instances started or superseded. The disk is the truth: whatever it is told,
+// it reads the files and compares them with the ledger. It must not know what
+// a workflow does, or who may ask for what.
+package intake
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/inbox"
+	"github.com/signoff/signoff/internal/flow/notify"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/flow/recorder"
+	"github.com/signoff/signoff/internal/flow/rollout"
+	"github.com/signoff/signoff/internal/flow/translate"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup"
+)
+
+// Parts are what an Intake works with.
+type Parts struct {
+	Root       string
+	DB         *store.DB
+	Queue      *queue.Queue
+	Engine     *engine.Engine
+	Setup      *setup.Loader
+	Copies     *rollout.Copies
+	Translator *translate.Service
+	Publisher  *publish.Publisher
+	Notifier   *notify.Notifier
+	Tracker    *tracker.Tracker
+	Recorder   *recorder.Recorder
+}
+
+// An Intake takes in one site's changes. It is safe for concurrent use.
+type Intake struct {
+	Parts
+	// gate is held from reading a file to recording it, and from writing one to
+	// confirming it, so that neither is mistaken for the other.
+	gate   sync.Mutex
+	health health
+}
+
+// New returns the site's intake, and defines the lane that writes copies.
+func New(parts Parts) *Intake {
+	in := &Intake{Parts: parts}
+	in.defineWriting()
+	return in
+}
+
+// A Request says where to look.
+type Request struct {
+	Scan  bool
+	Paths []string
+	// Limited holds a burst past the settings' limits.
+	Limited bool
+	DryRun  bool
+	By      desk.Caller // for the history, where a person asked
+
+	fill  func(copyPath, masterPath, region string) bool // which missing copies to make
+	adopt *adoption
+}
+
+// Take looks at the disk and records all that follows. What it queues runs
+// when somebody runs the queue.
+func (in *Intake) Take(ctx context.Context, r Request) (desk.SyncReport, error) {
+	in.gate.Lock()
+	defer in.gate.Unlock()
+	ps, err := in.take(ctx, r)
+	return ps.report, err
+}
+
+// Look takes in any change to the pages, their masters and their assets. It
+// returns the topics of the work that this has queued.
+func (in *Intake) Look(ctx context.Context, paths ...string) (topics []string, err error) {
+	err = in.DB.View(func(tx *store.Tx) error {
+		for _, path := range paths {
+			if p, ok := ledger.PageAt(tx, path); ok {
+				paths = append(append(paths, p.Path, ledger.GetMaster(tx, p.Family).Path), p.Wants...)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	in.gate.Lock()
+	defer in.gate.Unlock()
+	r := Request{Paths: slices.Compact(slices.Sorted(slices.Values(paths)))}
+	ps, err := in.take(ctx, r)
+	if err == nil && ps.excess() != "" { // it became a scan and met a burst, which must not hide a change to these pages
+		ps, err = in.take(ctx, r)
+	}
+	return ps.topics, err
+}
+
+// Fill makes the missing copies for which want is true.
+func (in *Intake) Fill(ctx context.Context, r Request, want func(copyPath, masterPath, region string) bool) (desk.SyncReport, error) {
+	r.Scan, r.fill = true, want
+	return in.Take(ctx, r)
+}
+
+// errNotAdopted refuses a first run that would send a whole existing site to review.
+var errNotAdopted = errors.New(`this site has regional pages that signoff has never seen; run "signoff adopt" to accept them as live, or "signoff adopt --review" to send them to review`)
+
+// Ready returns [errNotAdopted] if watching the site would.
+func (in *Intake) Ready() error {
+	ps, err := in.begin(context.Background(), Request{})
+	if err != nil {
+		return err
+	}
+	defer ps.folder.Close()
+	if !ps.site.Started && HasCopies(in.Root, ps.settings) {
+		return errNotAdopted
+	}
+	return nil
+}
+
+// take returns its pass even with an error.
+func (in *Intake) take(ctx context.Context, r Request) (*pass, error) {
+	ps, err := in.begin(ctx, r)
+	if err != nil {
+		return &pass{}, err
+	}
+	defer ps.folder.Close()
+	if held := in.elsewhere(ctx); held != "" {
+		return ps, ps.hold(held, false)
+	}
+	if err := ps.readRecord(); err != nil {
+		return ps, err
+	}
+	if err := ps.remap(); err != nil {
+		return ps, err
+	}
+	if err := ps.survey(); err != nil {
+		return ps, err
+	}
+	// A checkout writes its files before it moves HEAD.
+	if held := in.elsewhere(ctx); held != "" {
+		return ps, ps.hold(held, false)
+	}
+	if err := ps.judgePast(); err != nil {
+		return ps, err
+	}
+	return ps, ps.record()
+}

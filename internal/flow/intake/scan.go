@@ -1,0 +1,111 @@
+package intake
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/watcher"
+)
+
+// tree is where a site's pages and assets lie.
+func tree(root string, s *site.Settings) watcher.Tree {
+	dirs := slices.Clone(s.Dirs())
+	for _, dir := range s.Assets {
+		dirs = append(dirs, path.Join("/", dir))
+	}
+	return watcher.Tree{Root: root, Dirs: dirs, Skip: s.Skip}
+}
+
+// scan lists the paths whose stamps are not the ledger's.
+func (ps *pass) scan() (suspects []string, err error) {
+	walked := tree(ps.Root, ps.settings)
+	walked.Other = func(name string) {
+		if _, family := ledger.Locate(ps.settings, name); family != "" {
+			ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("skipped %q, which is a link, a pipe or a device; put a plain file there", name[1:]))
+		}
+	}
+	listed, err := walked.Walk()
+	if err != nil {
+		return nil, err
+	}
+	stamps := make(map[string]watcher.Stamp, len(listed))
+	for _, f := range listed {
+		stamps[f.Path] = f.Stamp
+		if !utf8.ValidString(f.Path) && page.Supported(f.Path) {
+			ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("skipped %q, whose name is not UTF-8; rename it", f.Path[1:]))
+		}
+	}
+	err = ps.DB.View(func(tx *store.Tx) error {
+		for name, record := range ledger.Files(tx) {
+			stamp, there := stamps[name]
+			delete(stamps, name)
+			switch {
+			case there && record.Present && record.Stamp == stamp:
+			case there, record.Present, record.Page == 0 && !slices.ContainsFunc(walked.Dirs, func(dir string) bool { return within(name, dir) }):
+				suspects = append(suspects, name)
+			}
+		}
+		return nil
+	})
+	return slices.AppendSeq(suspects, maps.Keys(stamps)), err
+}
+
+func within(name, dir string) bool { return strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/") }
+
+// HasCopies reports whether the site at root has a regional page on disk.
+func HasCopies(root string, s *site.Settings) bool {
+	listed, _ := tree(root, s).Walk()
+	return hasCopies(s, listed)
+}
+
+func hasCopies(s *site.Settings, files []watcher.File) bool {
+	return slices.ContainsFunc(files, func(f watcher.File) bool {
+		place, family := ledger.Locate(s, f.Path)
+		return family != "" && place.Region != ""
+	})
+}
+
+// contentIsThere keeps a folder that has vanished from being taken for the
+// deletion of every page: all of the content, or the masters'. Git removes a
+// folder with its last file, so one master alone is an ordinary deletion.
+func (in *Intake) contentIsThere() error {
+	settings := in.Setup.Settings()
+	there := func(dir string) bool {
+		_, err := os.Stat(filepath.Join(in.Root, dir))
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	dir := masterDir(settings)
+	if there(dir) {
+		return nil
+	}
+	vanished := 0
+	err := in.DB.View(func(tx *store.Tx) error {
+		for name := range ledger.Masters(tx) {
+			if record, _ := ledger.GetFile(tx, name); record.Present && within(name, dir) {
+				vanished++
+			}
+		}
+		return nil
+	})
+	if err != nil || vanished < 2 && slices.ContainsFunc(settings.Dirs(), there) {
+		return err
+	}
+	return fmt.Errorf("the content folder %s is gone, so nothing is taken in; put it back, if only empty, or correct layout in %s", dir[1:], site.File)
+}
+
+// masterDir is the folder of the masters of the layout's first section.
+func masterDir(s *site.Settings) string {
+	return path.Dir(s.MasterPath(site.Place{Page: "page", Ext: "md"}))
+}

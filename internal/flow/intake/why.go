@@ -1,0 +1,102 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/rollout"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/watcher"
+)
+
+// Why says what saving a page as it is on disk would start. The page need not exist.
+func (in *Intake) Why(name string) (desk.Why, error) {
+	ps, err := in.begin(context.Background(), Request{})
+	if err != nil {
+		return desk.Why{}, err
+	}
+	defer ps.folder.Close()
+	place, family := ledger.Locate(ps.settings, name)
+	p := ledger.Page{Path: name, Region: place.Region}
+	var master ledger.Revision
+	var up bool
+	err = in.DB.View(func(tx *store.Tx) error {
+		if known, ok := ledger.PageAt(tx, name); ok && known.Path == name {
+			p, up = known, ledger.GetLive(tx, known.ID).IsUp()
+		}
+		master = ledger.GetRevision(tx, ledger.GetMaster(tx, family).Head)
+		return nil
+	})
+	why := desk.Why{Page: name, Region: place.Region, People: []string{}, Launchers: []desk.Launcher{}}
+	var parsed *page.Page
+	if family == "" {
+		why.Note = fmt.Sprintf("it is outside the layout in %s, ignored, or not in a page's format, so signoff does not watch it", site.File)
+	} else if place.Region == "" && !p.IsMaster() {
+		family, why.Note = "", fmt.Sprintf("it was a copy for the region %s, and never becomes a master", p.Region)
+	} else {
+		why.Role = string(place.Role)
+		parsed, why.Note = ps.preview(p, master)
+	}
+	properties := rollout.Properties(ps.settings, p, up, parsed)
+	if place.Region != "" && family != "" {
+		own := ""
+		if parsed != nil {
+			own = parsed.Language()
+		}
+		approvers := ps.settings.Approvers(place.Region, own)
+		why.Assignee, why.People = strings.Join(approvers, ", "), append(why.People, ps.settings.Members(approvers)...)
+	}
+	why.Language = properties["language"]
+	for _, l := range ps.config.Launchers {
+		matches, reason := l.Match(watcher.Event{Mask: watcher.Added | watcher.Changed, Path: name, Properties: properties})
+		if family == "" {
+			matches, reason = false, "the file is not a page of the site"
+		}
+		why.Launchers = append(why.Launchers, desk.Launcher{Name: l.Name, Workflow: l.Workflow, Matches: matches, Reason: reason})
+	}
+	return why, err
+}
+
+// preview reads a page without recording it, and says what stands in its way.
+func (ps *pass) preview(p ledger.Page, master ledger.Revision) (parsed *page.Page, note string) {
+	if !p.IsMaster() && !p.Detached {
+		note = ledger.Refusal(master, p.Region)
+	}
+	f := ps.read(p.Path)
+	if f.hash == "" {
+		return nil, cmp.Or(note, "there is no such file yet")
+	}
+	err := ps.DB.View(func(tx *store.Tx) (err error) {
+		parsed, err = (&turn{pass: ps, tx: tx, p: p}).parse(f)
+		return err
+	})
+	switch {
+	case err != nil:
+		return nil, err.Error()
+	case p.IsMaster() && parsed.Draft():
+		note = "it is a draft, so it is not rolled out"
+	case p.IsMaster():
+		note = "saving a master rolls it out, and each copy then meets the launchers"
+	}
+	return parsed, cmp.Or(note, ps.site.Hold)
+}
+
+// Covers reports whether a path is a folder of the site, or the place of a page whose master is there.
+func (in *Intake) Covers(name string) bool {
+	if _, err := os.Lstat(filepath.Join(in.Root, name)); err == nil {
+		return true
+	}
+	known := false
+	if _, family := ledger.Locate(in.Setup.Settings(), name); family != "" {
+		_ = in.DB.View(func(tx *store.Tx) error { known = ledger.GetMaster(tx, family).ID != 0; return nil })
+	}
+	return known
+}

@@ -1,0 +1,79 @@
+package intake
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/flow/rollout"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/disk"
+)
+
+func (in *Intake) defineWriting() {
+	in.Queue.Define(queue.Lane{
+		Name: rollout.WriteLane, Batch: 512, Handle: in.write, Failed: in.writeFailed, Retry: in.Setup.Forever,
+		Patience: 2 * time.Second, // a copy that is translated by then is written once, not twice
+	})
+	in.Queue.Define(queue.Lane{Name: ledger.RecordLane, Batch: 4096, Handle: in.writeRecord, Retry: in.Setup.Forever, Patience: 2 * time.Second})
+}
+
+// rest is how long a lane waits when the working tree cannot be written.
+const rest = 10 * time.Second
+
+// writeRecord brings the repository's record of approvals up to date.
+func (in *Intake) writeRecord(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+	if held := in.elsewhere(ctx); held != "" {
+		return nil, queue.Hold(errors.New(held), rest)
+	}
+	folder, err := disk.Open(in.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	done, err := in.Recorder.Write(folder, batch)
+	if err != nil {
+		return nil, queue.Hold(fmt.Errorf("write the record of approvals: %w", err), rest)
+	}
+	return done, nil
+}
+
+// write puts copies on disk, and takes in the edits that it finds in their place.
+func (in *Intake) write(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+	in.gate.Lock()
+	defer in.gate.Unlock()
+	if held := in.elsewhere(ctx); held != "" {
+		return nil, queue.Hold(errors.New(held), rest)
+	}
+	folder, err := disk.Open(in.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	folder.Rely(masterDir(in.Setup.Settings()))
+	if err := in.contentIsThere(); err != nil {
+		return nil, queue.Hold(err, rest)
+	}
+	ids := make([]ledger.PageID, len(batch))
+	for i, t := range batch {
+		ids[i] = ledger.PageOf(t.Payload)
+	}
+	edited, err := rollout.Write(folder, in.DB, ids)
+	if len(edited) > 0 {
+		_, looked := in.take(ctx, Request{Paths: edited})
+		err = errors.Join(err, looked)
+	}
+	return nil, err
+}
+
+func (in *Intake) writeFailed(tx *store.Tx, t queue.Task, cause error, _ bool) error {
+	ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) {
+		if len(p.Unwritten) > 0 && p.SetFault(ledger.Writing, ledger.Fault{Cause: cause.Error() + "; signoff keeps trying"}) {
+			in.Notifier.Failure(tx, *p, cause.Error())
+		}
+	})
+	return nil
+}

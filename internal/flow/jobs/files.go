@@ -1,0 +1,103 @@
+package jobs
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/disk"
+)
+
+func (w *work) publishFile(tx *store.Tx, it *item) (order, error) {
+	place, _ := w.settings.Locate(it.Page)
+	agents, err := w.agents(place.Region)
+	if err != nil {
+		return order{}, err
+	}
+	o, detail := publish.FileOrder{By: w.By, Account: w.Account}, unreviewed(false)
+	switch o.Hash, o.Approved, err = w.pinned(tx, it.Page); {
+	case err != nil:
+		return order{}, err
+	case o.Hash != "":
+		detail = "as approved with " + o.Approved
+	case place.Region != "":
+		return order{}, fmt.Errorf("it belongs to the region %s, and no review has seen it; show it on a page, or move it out of the region's folder", place.Region)
+	case !it.file.there:
+		return order{}, errNoFile
+	}
+	return order{detail, func() error {
+		if o.Hash == "" {
+			o.Hash = keep(tx, it)
+		}
+		for _, agent := range agents {
+			w.pub.OrderFile(tx, agent.Name, it.Page, o)
+		}
+		return nil
+	}}, nil
+}
+
+// pinned returns the last approved bytes of an asset, and the page that they
+// were approved with. Both are empty if no regional page shows it.
+func (w *work) pinned(tx *store.Tx, path string) (hash disk.Hash, page string, err error) {
+	for _, agent := range w.settings.Agents {
+		if f := publish.FileAt(tx, agent.Name, path); f.Reviewed && f.ShownBy != 0 {
+			p, _ := ledger.GetPage(tx, f.ShownBy)
+			return f.Hash, p.Path, nil
+		}
+	}
+	pin := func(rev ledger.Revision) disk.Hash {
+		if i := slices.IndexFunc(rev.Assets, func(a ledger.Asset) bool { return a.Path == path }); i >= 0 {
+			return rev.Assets[i].Hash
+		}
+		return ""
+	}
+	var newest ledger.RevisionID
+	for p := range ledger.Wanting(tx, path) {
+		if p.IsMaster() {
+			continue
+		}
+		live := ledger.GetLive(tx, p.ID)
+		approved := ledger.GetRevision(tx, live.Approved)
+		_, rejected := approved.Rejection()
+		switch h := pin(approved); {
+		case h != "" && (live.Next != nil || live.Due != nil):
+			err = fmt.Errorf("it goes live with %s, which waits for its time, its campaign or other regions", p.Path)
+		case h != "" && !rejected:
+			if approved.ID > newest {
+				newest, hash, page = approved.ID, h, p.Path
+			}
+		case err == nil && pin(ledger.GetRevision(tx, p.Head)) != "":
+			err = fmt.Errorf("it is reviewed with %s, and nobody has approved it", p.Path)
+		}
+	}
+	if hash != "" {
+		return hash, page, nil
+	}
+	return "", "", err
+}
+
+func (w *work) takeDownFile(tx *store.Tx, path string) order {
+	var agents []string
+	detail := takenDown
+	for _, agent := range w.settings.Agents {
+		f := publish.FileAt(tx, agent.Name, path)
+		if f.Hash == "" && !f.Ordered || w.Agent != "" && w.Agent != agent.Name {
+			continue
+		}
+		if agents = append(agents, agent.Name); f.ShownBy != 0 {
+			p, _ := ledger.GetPage(tx, f.ShownBy)
+			detail = "it comes down with the last page that shows it, such as " + p.Path
+		}
+	}
+	if agents == nil {
+		return order{detail: notLive}
+	}
+	return order{detail, func() error {
+		for _, agent := range agents {
+			w.pub.OrderFile(tx, agent, path, publish.FileOrder{By: w.By, Account: w.Account})
+		}
+		return nil
+	}}
+}

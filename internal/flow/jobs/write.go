@@ -1,0 +1,100 @@
+package jobs
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/exchange/packages"
+	"github.com/signoff/signoff/internal/exchange/vault"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/disk"
+)
+
+// write changes the site's files, each only if it still holds the bytes that were kept.
+func (w *work) write(items []*item) {
+	if len(items) == 0 {
+		return
+	}
+	var entries []vault.File
+	if w.Kind == desk.InstallJob {
+		opened, err := packages.Open(w.inStateDir(w.Package))
+		if err != nil {
+			for _, it := range items {
+				it.Result, it.Detail = desk.RowFailed, err.Error()
+			}
+			return
+		}
+		defer opened.Close()
+		entries = opened.Files
+	}
+	var changes []disk.Change
+	var changed []*item
+	size := 0
+	for i, it := range items {
+		c, err := w.change(it, entries)
+		if err != nil {
+			it.Result, it.Detail = desk.RowFailed, err.Error()
+		} else {
+			if !c.Remove {
+				it.Hash = disk.Sum(c.Data)
+				c.Guard.Ours = []disk.Hash{it.Hash}
+			}
+			changes, changed, size = append(changes, c), append(changed, it), size+len(c.Data)
+		}
+		if size >= chunkBytes || i == len(items)-1 {
+			w.apply(changes, changed)
+			changes, changed, size = nil, nil, 0
+		}
+	}
+}
+
+// change returns what a row does to its file.
+func (w *work) change(it *item, entries []vault.File) (c disk.Change, err error) {
+	c = disk.Change{Path: it.Page, Remove: w.Kind == desk.DeleteJob, Guard: &disk.Guard{Before: it.Before}}
+	switch w.Kind {
+	case desk.InstallJob:
+		i, found := slices.BinarySearchFunc(entries, it.Entry, func(f vault.File, path string) int { return strings.Compare(f.Path, path) })
+		if !found {
+			return c, fmt.Errorf("the package has lost %s; install it again", it.Entry)
+		}
+		c.Executable = entries[i].Executable()
+		c.Data, err = entries[i].Read()
+	case desk.RestoreJob:
+		err = w.DB.View(func(tx *store.Tx) (err error) {
+			c.Mode, _ = displacedModes.Get(tx, modeKey(it.Page, it.Hash))
+			c.Data, err = ledger.GetBytes(tx, it.Hash)
+			return err
+		})
+	}
+	return c, err
+}
+
+func (w *work) apply(changes []disk.Change, items []*item) {
+	for i, err := range w.folder.Apply(changes) {
+		switch it := items[i]; {
+		case errors.Is(err, disk.ErrEdited):
+			it.Result, it.Detail = desk.RowFailed, "the file was edited meanwhile, and is left as it is"
+		case err != nil:
+			it.Result, it.Detail = desk.RowFailed, err.Error()
+		}
+	}
+}
+
+// noteWritten puts a row's change of a file in the history, with the bytes that it displaced.
+func (w *work) noteWritten(tx *store.Tx, it *item) {
+	p, _ := w.pageAt(tx, it.Page)
+	entry := ledger.Entry{Event: installed, Page: p.ID, Path: it.Page, Hash: it.Before}
+	switch {
+	case w.Kind == desk.DeleteJob:
+		entry.Event = deleted
+	case it.Before != "" && it.Before != it.Hash:
+		entry.Event = replaced
+	case w.Kind == desk.RestoreJob:
+		entry.Event, entry.Hash = restored, it.Hash
+	}
+	w.log(tx, entry)
+}

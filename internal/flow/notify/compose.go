@@ -1,0 +1,160 @@
+package notify
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/sidebyside"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/exchange/courier"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/termsafe"
+)
+
+// The bounds of one mail, which servers would otherwise refuse.
+const (
+	maxListed      = 100
+	maxAttachments = 40
+	maxAttached    = 5 << 20
+)
+
+// compose writes one mail of all the lines. It has no text if they are all out of date.
+func (n *Notifier) compose(tx *store.Tx, person string, said []line) (courier.Mail, error) {
+	settings := n.setup.Settings()
+	m := courier.Mail{To: settings.People[person].Email, ToName: settings.People[person].Name}
+	var cards []ledger.Card
+	var notices []line
+	listed := map[engine.ItemID]bool{}
+	for _, l := range said {
+		if l.Item == 0 {
+			notices = append(notices, l)
+		} else if c, _ := ledger.GetCard(tx, l.Item); c.Listed() && !listed[c.ID] && slices.Contains(n.people(tx, c.Assignees), person) {
+			cards, listed[c.ID] = append(cards, c), true
+		}
+	}
+	if len(cards)+len(notices) == 0 {
+		return m, nil
+	}
+	var text strings.Builder
+	subject := n.listItems(&text, cards)
+	subject = append(subject, listNotices(&text, notices)...)
+	command := settings.SSH.Served(n.setup.Root()).Command()
+	if command == "" {
+		command = fmt.Sprintf("signoff -C %s --as %s", shellWord(n.setup.Root()), shellWord(person))
+	}
+	fmt.Fprintf(&text, "To open your inbox, run this in a terminal:\n\n    %s\n", command)
+
+	size := 0
+	for _, c := range cards[:min(len(cards), maxAttachments)] {
+		review, err := n.lay(tx, c)
+		if err != nil || c.Page == 0 { // the inbox will say what is wrong
+			continue
+		}
+		var html bytes.Buffer
+		if err := sidebyside.HTML(&html, review, noPictures); err != nil {
+			return m, err
+		}
+		if size += html.Len(); size > maxAttached {
+			break
+		}
+		name := strings.TrimSuffix(path.Base(c.Item.Page), path.Ext(c.Item.Page))
+		m.Attachments = append(m.Attachments, courier.Attachment{Name: fmt.Sprintf("%s-%s-%d.html", name, c.Item.Region, c.ID), HTML: html.Bytes()})
+	}
+	if len(m.Attachments) > 0 {
+		fmt.Fprintf(&text, "\nAttached: %s, each beside its source.\n", count(len(m.Attachments), "page", "pages"))
+	}
+	m.Subject, m.Text = "signoff: "+strings.Join(subject, "; "), text.String()
+	return m, nil
+}
+
+// noPictures keeps the attachments small, so that one picture does not crowd out the other pages.
+func noPictures(string) ([]byte, error) {
+	return nil, errors.New(`a mail leaves pictures out, and "signoff show --html" has them`)
+}
+
+// shellWord quotes what a shell would not take as it is.
+func shellWord(word string) string {
+	if !strings.ContainsFunc(word, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-@", r)
+	}) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func count(n int, one, several string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + several
+}
+
+// listItems returns its part of the subject.
+func (n *Notifier) listItems(text *strings.Builder, cards []ledger.Card) []string {
+	if len(cards) == 0 {
+		return nil
+	}
+	headline := count(len(cards), "page waits", "pages wait") + " for you"
+	if overdue := len(slices.DeleteFunc(slices.Clone(cards), func(c ledger.Card) bool { return !c.Item.Escalated })); overdue > 0 {
+		headline += fmt.Sprintf(" (%d overdue)", overdue)
+	}
+	fmt.Fprintf(text, "%s:\n\n", headline)
+	for _, c := range cards[:min(len(cards), maxListed)] {
+		it := c.Item
+		facts := []string{it.Step}
+		if it.Escalated {
+			facts = append(facts, "overdue, and escalated")
+		} else if it.Due != nil {
+			facts = append(facts, "due "+it.Due.In(n.setup.Settings().Zone(it.Region)).Format("Mon 2 Jan 15:04 MST"))
+		}
+		if len(it.Checks) > 0 {
+			facts = append(facts, count(len(it.Checks), "check", "checks")+" to look at")
+		}
+		if it.Note != "" {
+			facts = append(facts, it.Note)
+		}
+		fmt.Fprintf(text, "- %s\n  %s\n  %s\n", plain.Line(it.Title), plain.Line(it.Page), plain.Line(strings.Join(facts, "; ")))
+	}
+	more(text, len(cards))
+	return []string{headline}
+}
+
+func listNotices(text *strings.Builder, notices []line) (subject []string) {
+	for len(notices) > 0 {
+		kind := notices[0].Kind
+		these := slices.DeleteFunc(slices.Clone(notices), func(l line) bool { return l.Kind != kind })
+		notices = slices.DeleteFunc(notices, func(l line) bool { return l.Kind == kind })
+		headline := cmp.Or(map[desk.NoticeKind]string{
+			desk.NoticeRejected: count(len(these), "page was", "pages were") + " rejected",
+			desk.NoticeFailed:   count(len(these), "failure", "failures"),
+			desk.NoticeLive:     count(len(these), "campaign is", "campaigns are") + " live everywhere",
+			desk.NoticeReminder: count(len(these), "reminder", "reminders"),
+			desk.NoticeHeld:     "changes wait for an admin",
+		}[kind], count(len(these), "message", "messages"))
+		subject = append(subject, headline)
+		fmt.Fprintf(text, "%s:\n\n", headline)
+		for _, l := range these[:min(len(these), maxListed)] {
+			if fmt.Fprintf(text, "- %s\n", plain.Line(l.Text)); l.Page != "" && !strings.Contains(l.Text, l.Page[1:]) {
+				fmt.Fprintf(text, "  %s\n", plain.Line(l.Page))
+			}
+		}
+		more(text, len(these))
+	}
+	return subject
+}
+
+func more(text *strings.Builder, listed int) {
+	if listed > maxListed {
+		fmt.Fprintf(text, "- and %d more\n", listed-maxListed)
+	}
+	text.WriteString("\n")
+}

@@ -1,0 +1,133 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/child"
+	"github.com/signoff/signoff/internal/sys/disk"
+)
+
+// Folder returns where a directory agent of the site at root writes.
+func Folder(root string, agent site.Agent) string {
+	if filepath.IsAbs(agent.Path) {
+		return agent.Path
+	}
+	return filepath.Join(root, agent.Path)
+}
+
+func (pub *Publisher) toDirectory(ctx context.Context, d *delivery) error {
+	// A site that has vanished must not be made again as an empty folder.
+	if _, err := os.Stat(pub.root); err != nil {
+		return outage{err}
+	}
+	if err := pub.claim(d.settings, d.agent); err != nil {
+		return outage{err}
+	}
+	dir := Folder(pub.root, d.agent)
+	if err := pub.refill(d, dir); err != nil {
+		return outage{err}
+	}
+	folder, err := disk.Open(dir)
+	if err != nil {
+		return outage{err}
+	}
+	defer folder.Close()
+	if err := pub.apply(target{folder, d.agent.Name}, d.assets, d.puts, d.removals); err != nil {
+		return err
+	}
+	for _, removed := range d.removals {
+		folder.Prune(removed.Path)
+	}
+	if err := pub.run(ctx, d, d.agent.After, dir); err != nil {
+		return outage{err}
+	}
+	return nil
+}
+
+// unavailable is EX_TEMPFAIL, by which a program says that no page is to blame.
+const unavailable = 75
+
+// toCommand hands a program the batch's files in a folder of their own.
+func (pub *Publisher) toCommand(ctx context.Context, d *delivery) error {
+	dir, err := os.MkdirTemp("", "signoff-batch-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	for _, c := range slices.Concat(d.assets, d.puts) {
+		name := filepath.Join(dir, c.Path)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, c.Data, 0o644)); err != nil {
+			return err
+		}
+	}
+	err = pub.run(ctx, d, d.agent.Command, dir)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == unavailable || errors.Is(err, child.ErrNotFound) {
+		return outage{err}
+	}
+	return err
+}
+
+// A manifest is what an agent's program reads.
+type manifest struct {
+	Agent   string   `json:"agent"`
+	Dir     string   `json:"dir"`
+	Changes []change `json:"changes"`
+}
+
+type change struct {
+	Action    desk.Action  `json:"action"`
+	Page      string       `json:"page"`
+	File      string       `json:"file"` // its bytes; empty for a take-down
+	Revision  disk.Hash    `json:"revision"`
+	Region    string       `json:"region"`
+	Campaign  string       `json:"campaign"`
+	Basis     ledger.Basis `json:"basis"` // empty for an asset, and for a file that is only put back
+	Approvers []string     `json:"approvers"`
+}
+
+func (d *delivery) manifest(dir string) manifest {
+	about := map[string]placing{}
+	for _, p := range d.pages {
+		about[p.page.Path], about[p.was.Path] = p, p
+	}
+	for _, p := range d.pages { // a page's own address counts above one that another has left
+		about[p.revision.Path] = p
+	}
+	m := manifest{Agent: d.agent.Name, Dir: dir, Changes: d.refilled}
+	for _, c := range slices.Concat(d.assets, d.puts, d.removals) {
+		p := about[c.Path]
+		entry := change{
+			Action: desk.Unpublish, Page: c.Path, Region: p.page.Region, Campaign: p.page.Campaign,
+			Basis: p.release.Basis, Approvers: append([]string{}, p.release.By...),
+		}
+		if !c.Remove {
+			entry.Action, entry.File, entry.Revision = desk.Publish, filepath.Join(dir, c.Path), disk.Sum(c.Data)
+		}
+		m.Changes = append(m.Changes, entry)
+	}
+	return m
+}
+
+func (pub *Publisher) run(ctx context.Context, d *delivery, command []string, dir string) error {
+	if len(command) == 0 || len(d.refilled)+len(d.assets)+len(d.puts)+len(d.removals) == 0 {
+		return nil
+	}
+	stdin, err := json.Marshal(d.manifest(dir))
+	if err != nil {
+		return err
+	}
+	ctx, cancel := pub.setup.Settings().Runner.Limit(ctx)
+	defer cancel()
+	_, err = child.Run(ctx, child.Command{Dir: pub.root, Args: command, Stdin: stdin, Env: []string{"SIGNOFF_AGENT=" + d.agent.Name, "SIGNOFF_DIR=" + dir}})
+	return err
+}

@@ -1,0 +1,214 @@
+package publish
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/approval"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// wakeAt has a page looked at when each of the times comes.
+func (pub *Publisher) wakeAt(tx *store.Tx, id ledger.PageID, times ...time.Time) {
+	for _, at := range times {
+		if at.After(tx.Now()) {
+			pub.queue.Add(tx, queue.Task{Lane: AppointmentLane, Topic: id.Key(), Payload: id.Key(), NotBefore: at})
+		}
+	}
+}
+
+// ApplyDue puts into force what has waited and is now due, unless something has
+// happened meanwhile that its approvers could not have meant it to outlast.
+func (pub *Publisher) ApplyDue(tx *store.Tx, id ledger.PageID) {
+	if p, ok := ledger.GetPage(tx, id); ok {
+		pub.applyDue(tx, p)
+	}
+}
+
+func (pub *Publisher) applyDue(tx *store.Tx, p ledger.Page) {
+	l := ledger.GetLive(tx, p.ID)
+	if l.Next == nil && l.Due == nil && !hasEnded(tx, l.Current) {
+		return
+	}
+	l = pub.reconsider(tx, p, l)
+	if isDue(tx, l.Next) {
+		if why := lapse(tx, p, l, *l.Next); why != "" {
+			pub.tellCancelled(tx, p, *l.Next, why)
+			l.Next = nil
+			pub.save(tx, p, l)
+		}
+	}
+	if isDue(tx, l.Next) || hasEnded(tx, l.Current) || hasEnded(tx, l.Due) {
+		pub.advance(tx, p, l)
+	} else if l.Due != nil {
+		pub.releaseWaiting(tx, pub.releaseTogether(tx, p, l))
+	}
+}
+
+func isDue(tx *store.Tx, r *ledger.Release) bool {
+	return r != nil && r.Hold == "" && r.Suspended == "" && !r.NotBefore.After(tx.Now())
+}
+
+func hasEnded(tx *store.Tx, r *ledger.Release) bool {
+	return r != nil && !r.Until.IsZero() && !r.Until.After(tx.Now())
+}
+
+// advance stores l, with its releases moved on as far as they can go now.
+func (pub *Publisher) advance(tx *store.Tx, p ledger.Page, l ledger.Live) {
+	if isDue(tx, l.Next) {
+		l.Due, l.Next = l.Next, nil
+	}
+	var ended *ledger.Release
+	switch {
+	case hasEnded(tx, l.Due):
+		ended, l.Due = l.Due, nil
+	case l.Due != nil && !hasRivals(tx, l, *l.Due): // which is nearly always so
+		r := *l.Due
+		l.Due = nil
+		pub.releaseWaiting(tx, pub.enforce(tx, p, l, r))
+		return
+	case hasEnded(tx, l.Current):
+		ended = l.Current
+	}
+	var unpinned []string
+	if ended != nil {
+		unpinned = pub.enforce(tx, p, l, ledger.Release{Basis: ended.Basis, By: ended.By})
+	} else {
+		pub.save(tx, p, l)
+	}
+	if l.Due != nil {
+		unpinned = append(unpinned, pub.releaseTogether(tx, p, ledger.GetLive(tx, p.ID))...)
+	}
+	pub.releaseWaiting(tx, unpinned)
+}
+
+// lapse says why a release that has waited must not go live after all, or is "".
+func lapse(tx *store.Tx, p ledger.Page, l ledger.Live, r ledger.Release) string {
+	rev := ledger.GetRevision(tx, r.Revision)
+	if v, rejected := rev.Rejection(); rejected {
+		return v.Actor + " has rejected it since"
+	}
+	if err := approval.Earlier(r).Admits(p, rev); err != nil {
+		return err.Error()
+	}
+	if isTaken(tx, p, r.Path) {
+		return "another page is live at its address"
+	}
+	if r.Ordered || l.IsLive() || !p.Gone && p.Retired == "" {
+		return ""
+	}
+	for e := range ledger.HistoryBackward(tx, p.ID) {
+		switch e.Event {
+		case ledger.Removed, ledger.Retired:
+			return cmp.Or(p.Retired, "its file was deleted")
+		case ledger.Scheduled, ledger.Rejected: // somebody has wanted it since, or refused its take-down
+			return ""
+		}
+	}
+	return ""
+}
+
+// tellCancelled logs that a release is dropped, and tells its author and approvers why.
+func (pub *Publisher) tellCancelled(tx *store.Tx, p ledger.Page, r ledger.Release, why string) {
+	pub.tellOf(tx, p, r, ledger.Cancelled, "did not go live as planned", why)
+}
+
+func (pub *Publisher) tellOf(tx *store.Tx, p ledger.Page, r ledger.Release, event ledger.Event, what, why string, also ...string) {
+	rev := ledger.GetRevision(tx, r.Revision)
+	entry := rev.About(event)
+	entry.Comment = why
+	ledger.Log(tx, entry)
+	text := fmt.Sprintf("%q %s: %s", cmp.Or(rev.Title, rev.Path), what, why)
+	pub.notifier.Tell(tx, slices.Concat([]string{pub.notifier.Author(tx, rev)}, r.By, also), desk.Notice{Kind: desk.NoticeMessage, Page: p.Path, Text: text})
+}
+
+// DropRejected drops the waiting releases of a revision that somebody has rejected.
+func (pub *Publisher) DropRejected(tx *store.Tx, p ledger.Page, rev ledger.Revision) {
+	l := ledger.GetLive(tx, p.ID)
+	for _, slot := range []**ledger.Release{&l.Next, &l.Due} {
+		if *slot != nil && (*slot).Revision == rev.Standing() {
+			*slot = nil
+			pub.save(tx, p, l)
+		}
+	}
+}
+
+// EndHold lets a page's release stop waiting for a campaign.
+func (pub *Publisher) EndHold(tx *store.Tx, p ledger.Page, campaign string) {
+	l := ledger.GetLive(tx, p.ID)
+	if l.Next == nil || l.Next.Hold != campaign {
+		return
+	}
+	l.Next.Hold = ""
+	if CampaignOf(tx, p) != campaign {
+		pub.tellCancelled(tx, p, *l.Next, "it has left the campaign "+campaign)
+		l.Next = nil
+	}
+	pub.save(tx, p, l)
+	pub.applyDue(tx, p)
+}
+
+// A Move changes the time at which a page goes live or comes down.
+type Move struct {
+	Action desk.Action
+	To     time.Time // zero cancels
+	By     desk.Caller
+}
+
+// ErrNoAppointment is returned for a move of a page that has nothing to move.
+var ErrNoAppointment = errors.New(`it has no such appointment; "signoff scheduled" lists them`)
+
+// movable returns the releases that a move changes. A page that is up can be
+// given a time to come down, though it has none.
+func (m Move) movable(l ledger.Live) []*ledger.Release {
+	releases := l.Releases()
+	if m.Action != desk.Unpublish {
+		return slices.DeleteFunc(releases, func(r *ledger.Release) bool { return r != l.Next })
+	}
+	ending := slices.DeleteFunc(slices.Clone(releases), func(r *ledger.Release) bool { return r.Until.IsZero() })
+	if m.To.IsZero() || len(ending) > 0 {
+		return ending
+	}
+	return releases
+}
+
+// Reschedule moves or cancels a page's appointment. Giving it a time to go live also ends its suspension.
+func (pub *Publisher) Reschedule(tx *store.Tx, p ledger.Page, m Move) error {
+	l := ledger.GetLive(tx, p.ID)
+	releases := m.movable(l)
+	if len(releases) == 0 {
+		return ErrNoAppointment
+	}
+	entry := ledger.GetRevision(tx, releases[len(releases)-1].Revision).About(ledger.Cancelled)
+	entry.Actor, entry.Account, entry.Comment = m.By.Person, m.By.Account, string(m.Action)
+	if !m.To.IsZero() {
+		entry.Event, entry.Comment = ledger.Scheduled, fmt.Sprintf("to %s at %s", m.Action, m.To.Format(time.RFC3339))
+	}
+	for _, r := range releases {
+		switch {
+		case m.Action == desk.Unpublish:
+			r.Until = m.To
+		case m.To.IsZero():
+			l.Next = nil
+		case p.Family == "":
+			return fmt.Errorf("it is no longer in the layout; bring it back in %s, or cancel its appointment", site.File)
+		default:
+			r.NotBefore, r.Suspended, r.Dates = m.To, "", pub.DatesNow(tx, p)
+		}
+	}
+	if next := l.Next; next != nil && !next.Until.IsZero() && !next.Until.After(next.NotBefore) {
+		return errors.New("it would come down before it goes live; move the other appointment first")
+	}
+	ledger.Log(tx, entry)
+	pub.save(tx, p, l)
+	pub.wakeAt(tx, p.ID, m.To)
+	pub.applyDue(tx, p)
+	return nil
+}

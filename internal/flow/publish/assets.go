@@ -1,0 +1,190 @@
+package publish
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/disk"
+)
+
+// A placedAsset is what an agent has at an asset's path. That is the version
+// which its regional pages were approved with or, if none shows the file, the newest master's.
+type placedAsset struct {
+	Hash     disk.Hash         `json:"hash"`
+	Revision ledger.RevisionID `json:"revision"` // of the master that brought it
+	// Reviewed is set while a regional page shows it.
+	Reviewed bool `json:"reviewed,omitempty"`
+	// Listed is set for a file that was ordered live, and so stays when no page shows it.
+	Listed bool `json:"listed,omitempty"`
+}
+
+const (
+	placedAssets store.Table[placedAsset] = "publish.assets"     // by agent and path
+	assetUsers   store.Bucket             = "publish.assetUsers" // by agent, path and page
+)
+
+func assetKey(agent, path string) store.Key { return store.Name(agent).Name(path) }
+
+// shown reports whether a live page, other than the given one, shows an asset at an agent.
+func shown(tx *store.Tx, agent, path string, except ledger.PageID) bool {
+	for key := range assetUsers.Scan(tx, assetKey(agent, path)) {
+		if ledger.PageID(key.LastID()) != except {
+			return true
+		}
+	}
+	return false
+}
+
+// planAssets plans the files that the batch's pages show, and the other paths that it has tasks for.
+func (d *delivery) planAssets(tx *store.Tx, paths []string) error {
+	offers, wanted := map[string]ledger.Revision{}, map[string]bool{} // of masters, the newest that shows each path
+	for _, placed := range d.pages {
+		for _, pin := range placed.revision.Assets {
+			wanted[pin.Path] = true
+			if placed.page.IsMaster() && placed.revision.ID > offers[pin.Path].ID {
+				offers[pin.Path] = placed.revision
+			}
+		}
+		for _, pin := range placed.release.Pins {
+			wanted[pin.Path] = true
+		}
+	}
+	for _, path := range paths {
+		wanted[path] = true
+	}
+	for _, path := range slices.Sorted(maps.Keys(wanted)) {
+		if err := d.planFile(tx, path, offers[path], slices.Contains(paths, path)); err != nil {
+			return err
+		}
+	}
+	return d.checkPins()
+}
+
+// checkPins refuses to put a page where it would show a file that it was not
+// approved with, as when a new agent takes regions that had an agent each.
+func (d *delivery) checkPins() error {
+	for _, placed := range d.pages {
+		for _, pin := range placed.release.Pins {
+			if d.placed[pin.Path].Hash != pin.Hash && placed.was.Revision != placed.revision.ID {
+				return fmt.Errorf("another region's page is live there with another version of %s, so it waits until both are approved with the same one", pin.Path)
+			}
+		}
+	}
+	return nil
+}
+
+// regionalPin returns the version of a file that the agent's regional pages are
+// to show, and whether any shows it. Where they differ, what the agent has stays.
+func (d *delivery) regionalPin(tx *store.Tx, has ledger.Asset) (disk.Hash, bool) {
+	isHere := func(id ledger.PageID, hash disk.Hash) bool {
+		p, _ := ledger.GetPage(tx, id)
+		return showsAt(d.settings, d.agent.Name, p, ledger.GetLive(tx, id), has.Path, hash)
+	}
+	for id := range ledger.Pinning(tx, has) {
+		if isHere(id, has.Hash) {
+			return has.Hash, true
+		}
+	}
+	for id, hash := range ledger.Opposing(tx, has) {
+		if isHere(id, hash) {
+			return hash, true
+		}
+	}
+	return "", false
+}
+
+// newestMaster returns the newest revision of a master that the agent has, and that shows a file.
+func (d *delivery) newestMaster(tx *store.Tx, path string) (newest ledger.Revision) {
+	for key := range assetUsers.Scan(tx, assetKey(d.agent.Name, path)) {
+		if p, _ := ledger.GetPage(tx, ledger.PageID(key.LastID())); p.IsMaster() {
+			if id := ledger.GetLive(tx, p.ID).Placements[d.agent.Name].Revision; id > newest.ID {
+				newest = ledger.GetRevision(tx, id)
+			}
+		}
+	}
+	return newest
+}
+
+// masterAsset returns what a path holds if no regional page shows it. offer is a master of the batch that does, if any.
+func (d *delivery) masterAsset(tx *store.Tx, path string, has placedAsset, offer ledger.Revision) placedAsset {
+	if has.Reviewed || has.Hash == "" {
+		has.Reviewed, has.Revision = false, 0
+		if placed := d.newestMaster(tx, path); offer.ID < placed.ID && offer.Page != placed.Page {
+			offer = placed
+		}
+	}
+	i := slices.IndexFunc(offer.Assets, func(a ledger.Asset) bool { return a.Path == path })
+	if i >= 0 && (offer.ID >= has.Revision || !shown(tx, d.agent.Name, path, offer.Page)) {
+		has.Hash, has.Revision = offer.Assets[i].Hash, offer.ID
+	}
+	return has
+}
+
+// planFile brings a path that is no page's up to date: it holds the asset that live pages show
+// there, or the file that was ordered, or else nothing. asked is set if the batch has a task for it.
+func (d *delivery) planFile(tx *store.Tx, path string, offer ledger.Revision, asked bool) error {
+	key := assetKey(d.agent.Name, path)
+	was, _ := placedAssets.Get(tx, key)
+	next := was
+	hash, pinned := d.regionalPin(tx, ledger.Asset{Path: path, Hash: was.Hash})
+	if pinned {
+		next.Hash, next.Reviewed = hash, true
+	} else {
+		next = d.masterAsset(tx, path, was, offer)
+	}
+	if order, ok := fileOrders.Get(tx, key); ok && asked {
+		d.orders = append(d.orders, filling{path, order, was.Hash})
+		next.Listed = order.Hash != ""
+		if next.Listed && !pinned && order.Hash != next.Hash {
+			next = placedAsset{Hash: order.Hash, Listed: true}
+		}
+	}
+	if next.Hash != "" && (pinned || next.Listed || offer.ID != 0 || shown(tx, d.agent.Name, path, 0)) {
+		d.placed[path] = next
+		data, err := ledger.GetBytes(tx, next.Hash)
+		d.assets = append(d.assets, disk.Change{Path: path, Data: data})
+		return err
+	}
+	p, _ := ledger.PageAt(tx, path)
+	isPage := ledger.GetLive(tx, p.ID).Placements[d.agent.Name].Path == path || slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == path })
+	if !isPage && (was.Hash != "" || asked || pinned && d.holds(path)) {
+		d.swept = append(d.swept, path)
+		d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
+	}
+	return nil
+}
+
+// holds reports whether the agent's folder has a file, as one that a lost store put there.
+func (d *delivery) holds(path string) bool {
+	info, err := os.Lstat(filepath.Join(Folder(d.root, d.agent), path))
+	return d.agent.Type == site.Directory && err == nil && !info.IsDir()
+}
+
+func (d *delivery) recordAssets(tx *store.Tx) {
+	for path, asset := range d.placed {
+		placedAssets.Put(tx, assetKey(d.agent.Name, path), asset)
+	}
+	for _, path := range d.swept {
+		placedAssets.Delete(tx, assetKey(d.agent.Name, path))
+	}
+	d.recordOrders(tx)
+}
+
+// repin moves a page from the users of its old assets to those of its new ones.
+func (pub *Publisher) repin(tx *store.Tx, agent string, page ledger.PageID, was, now []ledger.Asset) {
+	for _, asset := range was {
+		if !slices.ContainsFunc(now, func(a ledger.Asset) bool { return a.Path == asset.Path }) {
+			assetUsers.Delete(tx, assetKey(agent, asset.Path).ID(uint64(page)))
+			pub.On(FileTopic).send(tx, agent, asset.Path)
+		}
+	}
+	for _, asset := range now {
+		assetUsers.Put(tx, assetKey(agent, asset.Path).ID(uint64(page)), nil)
+	}
+}

@@ -1,0 +1,120 @@
+package publish
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/dates"
+)
+
+// A date is zero where a page has none.
+type date struct {
+	written string
+	at      time.Time
+}
+
+type dates struct{ from, until date }
+
+// following gives a copy those of its master's dates that it lacks. An unaligned
+// copy's own are never brought up to date, so it does not go live before its master either.
+func (d dates) following(master dates, unaligned bool) dates {
+	if d.from.written == "" || unaligned && d.from.at.Before(master.from.at) {
+		d.from = master.from
+	}
+	if d.until.written == "" || !d.until.at.After(d.from.at) {
+		d.until = master.until
+	}
+	return d
+}
+
+func (pub *Publisher) readDates(tx *store.Tx, region string, rev ledger.Revision) (d dates, err error) {
+	if !rev.Dated {
+		return d, nil
+	}
+	parsed, err := pub.copies.Page(tx, rev)
+	if err != nil {
+		return d, err
+	}
+	d.from.written, d.until.written = parsed.PublishAt(), parsed.UnpublishAt()
+	d.from.at, d.until.at, err = pub.copies.Dates(region, parsed)
+	return d, err
+}
+
+// Planned returns when a revision is to be live: at its own dates, or else its master's or,
+// unless it has been given one since, at the times to which its campaign has been moved.
+func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) (t Timing, err error) {
+	own, err := pub.readDates(tx, p.Region, rev)
+	if err != nil {
+		return t, err
+	}
+	if !p.Detached {
+		master, err := pub.readDates(tx, p.Region, ledger.GetRevision(tx, rev.Master))
+		if err != nil {
+			return t, err
+		}
+		own = own.following(master, rev.Unaligned)
+	}
+	t.From, t.Until = own.from.at, own.until.at
+	id := CampaignOf(tx, p)
+	state, zone := ledger.GetCampaign(tx, id), pub.setup.Settings().Zone(p.Region)
+	for _, d := range []struct {
+		move    *ledger.Move
+		written string
+		into    *time.Time
+	}{{state.GoesLive, own.from.written, &t.From}, {state.ComesDown, own.until.written, &t.Until}} {
+		if m := d.move; m != nil && (d.written == "" || slices.Contains(m.Replaces, d.written)) {
+			if *d.into, err = when.Relative(m.To, m.Said.In(zone)); err != nil {
+				return t, err
+			}
+		}
+	}
+	if !t.Until.IsZero() && !t.Until.After(t.From) {
+		return t, errors.New(`it would come down before it goes live; change its dates, or move its campaign's with "signoff scheduled move --campaign"`)
+	}
+	return t, nil
+}
+
+// DatesNow stands for the dates that a page and its master have now. It is only compared with [Publisher.DatesOf].
+func (pub *Publisher) DatesNow(tx *store.Tx, p ledger.Page) string {
+	head := ledger.GetRevision(tx, p.Head)
+	master := head.Master
+	if !p.IsMaster() && master != 0 {
+		master = cmp.Or(ledger.GetMaster(tx, p.Family).Head, master)
+	}
+	return pub.sumDates(tx, p, head, master)
+}
+
+// DatesOf stands for the dates with which a release was approved.
+func (pub *Publisher) DatesOf(tx *store.Tx, p ledger.Page, r ledger.Release) string {
+	if r.Dates != "" {
+		return r.Dates
+	}
+	rev := ledger.GetRevision(tx, r.Revision)
+	return pub.sumDates(tx, p, rev, rev.Master)
+}
+
+// noZone is a zone that no date names, so that naming any zone counts as a change.
+var noZone = time.FixedZone("", 1)
+
+// sumDates is equal for the same times, however they are spelled.
+func (pub *Publisher) sumDates(tx *store.Tx, p ledger.Page, own ledger.Revision, master ledger.RevisionID) string {
+	revisions := []ledger.Revision{own, {}}
+	if !p.Detached {
+		revisions[1] = ledger.GetRevision(tx, master)
+	}
+	var times []string
+	for _, rev := range revisions {
+		d, _ := pub.readDates(tx, p.Region, rev) // a revision is made only of a page whose dates can be read
+		for _, written := range []string{d.from.written, d.until.written} {
+			at, _ := when.Parse(written, noZone)
+			times = append(times, at.UTC().Format(time.RFC3339))
+		}
+	}
+	return string(disk.Sum([]byte(strings.Join(times, "\n"))))[:12]
+}

@@ -1,0 +1,127 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/disk"
+)
+
+// A delivery is one batch for one agent. Each page gets its release as it
+// stands when the batch is planned, and an agent has one batch at a time, so
+// an older revision never overtakes a newer one.
+type delivery struct {
+	root     string
+	settings *site.Settings
+	agent    site.Agent
+	pages    []placing
+	refilled []change // what was put back into an emptied folder first
+	// The files, in the order in which they are applied: no page goes live
+	// before its assets, and no address comes down before its successor is up.
+	assets, puts, removals []disk.Change
+	placed                 map[string]placedAsset
+	swept                  []string
+	orders                 []filling
+}
+
+// A placing is a page and the revision that it gets, which is zero for a take-down.
+type placing struct {
+	page     ledger.Page
+	revision ledger.Revision
+	release  ledger.Release
+	was      ledger.Placement
+}
+
+func agentOf(t queue.Task) string { return strings.TrimPrefix(t.Lane, agentLanes+"/") }
+
+func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+	settings, name := pub.setup.Settings(), agentOf(batch[0])
+	i := slices.IndexFunc(settings.Agents, named(name))
+	if i < 0 { // it has left the settings
+		return func(tx *store.Tx) error {
+			for _, t := range batch {
+				ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) { p.SetFault(ledger.Publishing(name), ledger.Fault{}) })
+			}
+			return nil
+		}, nil
+	}
+	d := delivery{root: pub.root, settings: settings, agent: settings.Agents[i], placed: map[string]placedAsset{}}
+	if err := pub.db.View(func(tx *store.Tx) error { return d.plan(tx, batch) }); err != nil {
+		return nil, err
+	}
+	to := pub.toDirectory
+	if d.agent.Type == site.CommandAgent {
+		to = pub.toCommand
+	}
+	err := to(ctx, &d)
+	if down, ok := errors.AsType[outage](err); ok && ctx.Err() == nil {
+		return nil, pub.stall(&d, down)
+	} else if err != nil {
+		return nil, err
+	}
+	return func(tx *store.Tx) error {
+		pub.record(tx, &d)
+		return nil
+	}, nil
+}
+
+func (d *delivery) plan(tx *store.Tx, batch []queue.Task) error {
+	planned := map[string]bool{}
+	var files []string
+	for _, t := range batch {
+		if planned[t.Payload] || t.Payload == "" {
+			continue
+		}
+		planned[t.Payload] = true
+		if p, ok := ledger.GetPage(tx, ledger.PageOf(t.Payload)); !ok {
+			files = append(files, t.Payload)
+		} else if err := d.planPage(tx, p); err != nil {
+			return err
+		}
+	}
+	return d.planAssets(tx, files)
+}
+
+func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
+	l := ledger.GetLive(tx, p.ID)
+	release, ordered := l.ReleaseFor(d.agent.Name)
+	was, placed := l.Placements[d.agent.Name]
+	if !takes(d.settings, d.agent.Name, p) {
+		release, ordered = ledger.Release{}, placed
+	}
+	if !ordered {
+		return nil
+	}
+	rev := ledger.GetRevision(tx, release.Revision)
+	d.pages = append(d.pages, placing{p, rev, release, was})
+	old := []string{was.Path}
+	if rev.ID == 0 {
+		old = append(old, p.Path) // a crash may have kept its placement from being recorded
+	}
+	for _, path := range slices.Compact(old) {
+		if path != "" && path != rev.Path && !d.inherited(tx, p, path) {
+			d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
+		}
+	}
+	if rev.ID == 0 {
+		return nil
+	}
+	data, err := ledger.GetBytes(tx, rev.Hash)
+	d.puts = append(d.puts, disk.Change{Path: rev.Path, Data: data})
+	return err
+}
+
+// inherited reports whether the agent is to have another page at a path that p leaves.
+func (d *delivery) inherited(tx *store.Tx, p ledger.Page, path string) bool {
+	heir, _ := ledger.PageAt(tx, path)
+	id := cmp.Or(ledger.LiveAt(tx, path), heir.ID)
+	release, _ := ledger.GetLive(tx, id).ReleaseFor(d.agent.Name)
+	return id != p.ID && release.Path == path
+}

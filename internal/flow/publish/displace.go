@@ -1,0 +1,232 @@
+package publish
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/disk"
+)
+
+// replaceable has, by agent and path, the bytes that may be replaced with no
+// entry in the history: those that a delivery is about to write, and those that
+// are kept already. So a delivery that is repeated after a crash finds nothing
+// strange. A path is removed when its delivery is recorded.
+const replaceable store.Table[[]disk.Hash] = "publish.replaceable"
+
+// overwritten is the event of bytes that a delivery found in its way, and kept.
+const overwritten ledger.Event = "overwritten"
+
+const (
+	// maxDisplaced is the largest stray file that is kept, and so the largest that is replaced or removed.
+	maxDisplaced = 64 << 20
+	// maxLive is the largest file that signoff puts live.
+	maxLive = 256 << 20
+	// keptAtOnce is about how many bytes one transaction keeps.
+	keptAtOnce = 16 << 20
+)
+
+// A target is an agent's open folder.
+type target struct {
+	*disk.Folder
+	agent string
+}
+
+// apply makes the changes, one list after the other. Whatever they replace or
+// remove that signoff did not put there is in the store first.
+func (pub *Publisher) apply(to target, lists ...[]disk.Change) (err error) {
+	const attempts = 3
+	for range attempts {
+		err = pub.applyOnce(to, lists)
+		if !errors.Is(err, disk.ErrEdited) {
+			return err
+		}
+	}
+	return fmt.Errorf("%w; stop whatever else writes in the agent's folder", err)
+}
+
+func (pub *Publisher) applyOnce(to target, lists [][]disk.Change) error {
+	for _, changes := range lists {
+		for i := range changes {
+			changes[i].Guard = to.guard(changes[i])
+		}
+	}
+	all := slices.Concat(lists...)
+	strays, err := pub.findStrays(to.agent, all)
+	if err != nil {
+		return err
+	}
+	if err := pub.keepDisplaced(to, strays, pub.tellOverwritten); err != nil {
+		return err
+	}
+	if err := pub.noteComing(to.agent, all); err != nil {
+		return err
+	}
+	for _, changes := range lists {
+		if err := cmp.Or(to.Apply(changes)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// guard lets a change displace only what its path holds now.
+func (to target) guard(c disk.Change) *disk.Guard {
+	data, _, err := to.Read(c.Path, maxLive)
+	switch {
+	case err == nil:
+		return &disk.Guard{Before: disk.Sum(data)}
+	case c.Remove && errors.Is(err, fs.ErrNotExist):
+		return nil // with a guard, half a file that a crash left beside it would be taken for an edit
+	}
+	return &disk.Guard{} // if the path cannot be read, the change fails and says why
+}
+
+// findStrays returns an entry for each guarded change that displaces bytes which the ledger cannot explain.
+func (pub *Publisher) findStrays(agent string, changes []disk.Change) (strays []ledger.Entry, err error) {
+	err = pub.db.View(func(tx *store.Tx) error {
+		var all map[string]holding // read only if needed, since that reads every page
+		for _, c := range changes {
+			if c.Guard == nil || c.Guard.Before == "" || isExpected(tx, agent, c) {
+				continue
+			}
+			if all == nil {
+				all = holdings(tx, agent)
+			}
+			if all[c.Path].hash != c.Guard.Before { // else a page that has left the address put it there
+				comment := "agent " + agent + " had a file there that signoff did not write; this is a copy of it"
+				strays = append(strays, ledger.Entry{Event: overwritten, Path: c.Path, Comment: comment})
+			}
+		}
+		return nil
+	})
+	return strays, err
+}
+
+func isExpected(tx *store.Tx, agent string, c disk.Change) bool {
+	key, found := assetKey(agent, c.Path), c.Guard.Before
+	if !c.Remove && found == disk.Sum(c.Data) {
+		return true
+	}
+	p, _ := ledger.PageAt(tx, c.Path)
+	if placed := ledger.GetLive(tx, p.ID).Placements[agent]; placed.Path == c.Path && placed.Hash == found {
+		return true
+	}
+	asset, _ := placedAssets.Get(tx, key)
+	hashes, _ := replaceable.Get(tx, key)
+	return asset.Hash == found || slices.Contains(hashes, found)
+}
+
+// noteComing records the bytes that the changes are about to write.
+func (pub *Publisher) noteComing(agent string, changes []disk.Change) error {
+	coming := map[string]disk.Hash{}
+	for _, c := range changes {
+		if hash := disk.Sum(c.Data); !c.Remove && hash != c.Guard.Before {
+			coming[c.Path] = hash
+		}
+	}
+	if len(coming) == 0 {
+		return nil
+	}
+	return pub.db.Update(func(tx *store.Tx) error {
+		for path, hash := range coming {
+			allowReplacing(tx, agent, path, hash)
+		}
+		return nil
+	})
+}
+
+func allowReplacing(tx *store.Tx, agent, path string, hash disk.Hash) {
+	key := assetKey(agent, path)
+	hashes, _ := replaceable.Get(tx, key)
+	if !slices.Contains(hashes, hash) {
+		replaceable.Put(tx, key, append(hashes, hash))
+	}
+}
+
+// forgetReplaceable is for the transaction that records the delivery.
+func (d *delivery) forgetReplaceable(tx *store.Tx) {
+	for _, c := range slices.Concat(d.assets, d.puts, d.removals) {
+		replaceable.Delete(tx, assetKey(d.agent.Name, c.Path))
+	}
+	for _, c := range d.refilled {
+		replaceable.Delete(tx, assetKey(d.agent.Name, c.Page))
+	}
+}
+
+// keepDisplaced stores the file at each entry's path, if there is one, and logs
+// the entry with its hash. tell, unless it is nil, gets each transaction's entries.
+func (pub *Publisher) keepDisplaced(from target, entries []ledger.Entry, tell func(*store.Tx, []ledger.Entry)) error {
+	for len(entries) > 0 {
+		files, err := from.readSome(entries)
+		if err != nil {
+			return err
+		}
+		err = pub.db.Update(func(tx *store.Tx) error {
+			logged := slices.Clone(entries[:len(files)])
+			for i, data := range files {
+				entry := &logged[i]
+				p, _ := ledger.PageAt(tx, entry.Path)
+				entry.Page, entry.Agent = p.ID, from.agent
+				if data != nil {
+					entry.Hash = ledger.PutBytes(tx, data)
+					allowReplacing(tx, from.agent, entry.Path, entry.Hash)
+				}
+				ledger.Log(tx, *entry)
+			}
+			if tell != nil {
+				tell(tx, logged)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		entries = entries[len(files):]
+	}
+	return nil
+}
+
+// readSome reads the files of as many of the first entries as fit a transaction. A path with no plain file gives nil.
+func (to target) readSome(entries []ledger.Entry) (files [][]byte, err error) {
+	const maxFiles = 256
+	size := 0
+	for _, entry := range entries {
+		var data []byte
+		info, err := to.Stat(entry.Path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist), errors.Is(err, disk.ErrNotPlain):
+			err = nil
+		case err == nil && info.Size() > maxDisplaced:
+			err = fmt.Errorf("%s is over %d MB, too large to keep a copy of; move it out of the folder yourself", entry.Path, maxDisplaced>>20)
+		case err == nil:
+			data, _, err = to.Read(entry.Path, maxDisplaced)
+		}
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, data)
+		size += len(data)
+		if size >= keptAtOnce || len(files) == maxFiles {
+			break
+		}
+	}
+	return files, nil
+}
+
+// tellOverwritten sends the admins one notice for all the entries.
+func (pub *Publisher) tellOverwritten(tx *store.Tx, entries []ledger.Entry) {
+	first := entries[0]
+	text := fmt.Sprintf(`agent %s had a %s that signoff did not write; it was in the way, and "signoff show %s --revision %.12s" prints it`,
+		first.Agent, first.Path, first.Path, first.Hash)
+	if len(entries) > 1 {
+		text += fmt.Sprintf(`; "signoff history" lists it and %d more as %s`, len(entries)-1, overwritten)
+	}
+	pub.notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeMessage, Page: first.Path, Text: text})
+}

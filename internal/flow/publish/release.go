@@ -1,0 +1,241 @@
+package publish
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/flow/approval"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// Timing says when a release takes effect.
+type Timing struct {
+	From, Until time.Time // each is zero if there is none
+	// Ordered is for what is to be live now, whatever its campaign's hold or the page's appointment.
+	Ordered bool
+	Agent   string // if set, an order is for this agent alone
+
+	back bool // it is a rollback
+}
+
+// Release is the only way by which a page gets to the live site. The revision
+// still waits for its time, its campaign, and the other pages that show its files.
+func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.RevisionID, why approval.Ground, when Timing) error {
+	p, _ := ledger.GetPage(tx, id)
+	rev := ledger.GetRevision(tx, revision)
+	if err := why.Admits(p, rev); err != nil {
+		return err
+	}
+	// An earlier release of signoff may have pinned such a file.
+	if i := slices.IndexFunc(rev.Assets, func(a ledger.Asset) bool { return site.IsPrivate(a.Path) }); i >= 0 {
+		return fmt.Errorf("it would take %s live, which may be a backup or a key; remove the reference", rev.Assets[i].Path)
+	}
+	pub.applyDue(tx, p) // an appointment that was missed comes first
+
+	r := ledger.Release{
+		Revision: rev.ID, Path: rev.Path, Basis: why.Basis(), By: why.By(), Time: tx.Now(),
+		Ordered: when.Ordered, Back: when.back, NotBefore: when.From, Until: when.Until,
+	}
+	if !p.IsMaster() {
+		r.Pins = rev.Pins()
+	}
+	l := ledger.GetLive(tx, id)
+	if len(why.Reviews()) > 0 && l.Approved != rev.ID {
+		l.Approvals++
+	}
+	if !when.back {
+		l.Approved, l.Basis, l.By, l.Reviews = rev.ID, why.Basis(), why.By(), why.Reviews()
+	}
+	switch {
+	case when.Agent != "":
+		if wait, waits := pub.firmWait(tx, p, l, r); waits {
+			return fmt.Errorf("%s; leave out --agent, and it goes live when it can", wait)
+		}
+		pub.enforceAt(tx, p, l, when.Agent, r)
+		return nil
+	case when.Ordered:
+		if l.Next != nil && l.Next.Revision == rev.ID {
+			l.Next = nil
+		}
+		l.Due = &r
+	default:
+		pub.appoint(tx, p, rev, &r)
+		l.Next = &r
+	}
+	pub.wakeAt(tx, id, r.NotBefore, r.Until)
+	pub.advance(tx, p, l)
+	return nil
+}
+
+// appoint holds a release with its campaign, and logs what it waits for.
+func (pub *Publisher) appoint(tx *store.Tx, p ledger.Page, rev ledger.Revision, r *ledger.Release) {
+	if id := CampaignOf(tx, p); pub.setup.Settings().Holds(id) && !ledger.GetCampaign(tx, id).Launched {
+		r.Hold = id
+		pub.Recount(tx, id)
+	}
+	entry := rev.About(ledger.Scheduled)
+	switch {
+	case r.NotBefore.After(tx.Now()):
+		entry.Comment = "for " + r.NotBefore.Format(time.RFC3339)
+	case r.Hold != "":
+		entry.Comment = "with the rest of " + r.Hold
+	default:
+		return
+	}
+	ledger.Log(tx, entry)
+}
+
+// A Removal says on whose word a page comes down.
+type Removal struct {
+	Basis ledger.Basis
+	By    []string
+	Agent string // if set, it comes down from this agent alone, and keeps its appointment
+}
+
+// TakeDown takes a page off the live site now, and drops what of it waits to go live.
+func (pub *Publisher) TakeDown(tx *store.Tx, id ledger.PageID, why Removal) {
+	p, _ := ledger.GetPage(tx, id)
+	l, r := ledger.GetLive(tx, id), ledger.Release{Basis: why.Basis, By: why.By}
+	if why.Agent != "" {
+		pub.enforceAt(tx, p, l, why.Agent, r)
+		return
+	}
+	l.Next, l.Due = nil, nil
+	pub.releaseWaiting(tx, pub.enforce(tx, p, l, r))
+}
+
+// RetireMaster takes down a master that was deleted or made a draft. If it
+// comes back, even with the same bytes, it counts as never released.
+func (pub *Publisher) RetireMaster(tx *store.Tx, p ledger.Page) {
+	l := ledger.GetLive(tx, p.ID)
+	if l.Approved != 0 {
+		l.Approved = 0
+		pub.save(tx, p, l)
+	}
+	if l.IsUp() {
+		pub.TakeDown(tx, p.ID, Removal{Basis: ledger.Unreviewed, By: []string{ledger.System}})
+	}
+}
+
+// Rollback releases the revision that was live before the one in force, on its
+// own approval, and returns it. Another rollback goes further back.
+func (pub *Publisher) Rollback(tx *store.Tx, p ledger.Page) (ledger.Revision, error) {
+	pub.applyDue(tx, p)
+	l := ledger.GetLive(tx, p.ID)
+	var now ledger.Revision
+	if l.IsLive() {
+		now = ledger.GetRevision(tx, l.Current.Revision)
+	}
+	for _, r := range slices.Backward(l.Before) {
+		rev, why := ledger.GetRevision(tx, r.Revision), approval.Earlier(r)
+		_, rejected := rev.Rejection()
+		if rejected || why.Admits(p, rev) != nil || rev.Hash == now.Hash && rev.Path == now.Path && slices.Equal(rev.Assets, now.Assets) {
+			continue
+		}
+		if isTaken(tx, p, rev.Path) {
+			return rev, fmt.Errorf("it was at %s, where another page is now live; move or unpublish that one first", rev.Path)
+		}
+		when := Timing{Ordered: true, back: true}
+		if r.Until.After(tx.Now()) {
+			when.Until = r.Until
+		}
+		return rev, pub.Release(tx, p.ID, rev.ID, why, when)
+	}
+	return ledger.Revision{}, errors.New(`no earlier revision has been live; "signoff unpublish" takes the page down`)
+}
+
+// isTaken reports whether a page other than p is live at an address.
+func isTaken(tx *store.Tx, p ledger.Page, path string) bool {
+	other := ledger.LiveAt(tx, path)
+	return other != 0 && other != p.ID
+}
+
+// remembered is how many releases back a page can be rolled.
+const remembered = 10
+
+// enforce puts a release into force at every agent, and stores l. It returns
+// the paths of the files that the page showed before.
+func (pub *Publisher) enforce(tx *store.Tx, p ledger.Page, l ledger.Live, r ledger.Release) (unpinned []string) {
+	wasDelivered := func(at ledger.Placement) bool { return at.Revision == l.Current.Revision }
+	switch i := slices.IndexFunc(l.Before, func(before ledger.Release) bool { return before.Revision == r.Revision }); {
+	case r.Back && i >= 0:
+		l.Before = l.Before[:i]
+	case l.IsLive() && l.Current.Revision != r.Revision && slices.ContainsFunc(slices.Collect(maps.Values(l.Placements)), wasDelivered):
+		l.Before = append(l.Before[max(len(l.Before)+1-remembered, 0):], *l.Current)
+	}
+	if r.Revision != 0 && isTaken(tx, p, r.Path) { // an address holds one page
+		other, _ := ledger.GetPage(tx, ledger.LiveAt(tx, r.Path))
+		unpinned = pub.On(FileTopic).enforce(tx, other, ledger.GetLive(tx, other.ID), ledger.Release{Basis: r.Basis, By: r.By})
+	}
+	agents := pub.agentsOf(p, l)
+	for _, pin := range l.Pins() {
+		if slices.Contains(r.Pins, pin) {
+			continue
+		}
+		unpinned = append(unpinned, pin.Path)
+		for _, agent := range agents {
+			if pin.Hash == "" && shown(tx, agent, pin.Path, 0) { // a master has been waiting to show a file there
+				pub.On(FileTopic).send(tx, agent, pin.Path)
+			}
+		}
+	}
+	r.Time, r.Back = tx.Now(), false
+	l.Current, l.Except = &r, nil
+	pub.save(tx, p, l)
+	for _, agent := range agents {
+		pub.send(tx, agent, p.ID.Key())
+	}
+	return unpinned
+}
+
+// enforceAt is [Publisher.enforce] for one agent alone.
+func (pub *Publisher) enforceAt(tx *store.Tx, p ledger.Page, l ledger.Live, agent string, r ledger.Release) {
+	r.Time = tx.Now()
+	if l.Except == nil {
+		l.Except = map[string]ledger.Release{}
+	}
+	l.Except[agent] = r
+	if l.Current != nil && l.Current.Revision == r.Revision {
+		delete(l.Except, agent)
+	}
+	pub.save(tx, p, l)
+	pub.send(tx, agent, p.ID.Key())
+	var paths []string
+	for _, pin := range l.Pins() {
+		paths = append(paths, pin.Path)
+	}
+	pub.releaseWaiting(tx, paths)
+}
+
+// agentsOf returns the agents that take a page, and those of the settings that still have it.
+func (pub *Publisher) agentsOf(p ledger.Page, l ledger.Live) (names []string) {
+	settings := pub.setup.Settings()
+	for _, agent := range settings.Agents {
+		if _, placed := l.Placements[agent.Name]; placed || takes(settings, agent.Name, p) {
+			names = append(names, agent.Name)
+		}
+	}
+	return names
+}
+
+// save stores a page's releases, and has the repository's record follow them.
+func (pub *Publisher) save(tx *store.Tx, p ledger.Page, l ledger.Live) {
+	if p.IsMaster() {
+		ledger.PutLive(tx, l)
+		return
+	}
+	l.Changed = ledger.NextChange(tx)
+	was := ledger.PutLive(tx, l)
+	var paths []string
+	for _, r := range append(was.Releases(), l.Releases()...) {
+		if !slices.Contains(paths, r.Path) {
+			paths = append(paths, r.Path)
+			pub.queue.Add(tx, ledger.RecordTask(p.Region, r.Path))
+		}
+	}
+}

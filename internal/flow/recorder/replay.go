@@ -1,0 +1,190 @@
+package recorder
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/exchange/record"
+	"github.com/signoff/signoff/internal/flow/approval"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/disk"
+)
+
+// entriesAtOnce keeps a transaction short.
+const entriesAtOnce = 128
+
+// A Replay gives the ledger the releases of a record that it lacks. It takes
+// only bytes that the record approves, from the store or from an agent's folder.
+type Replay struct {
+	*Recorder
+	// OnlyPublished leaves every working file to its reviewers.
+	OnlyPublished bool
+
+	folders []*disk.Folder
+}
+
+// Run replays entries. Running it again after a crash finishes it.
+func (r Replay) Run(entries record.Entries) error {
+	for _, agent := range r.Setup.Settings().Agents {
+		if agent.Type != site.Directory {
+			continue
+		}
+		if folder, err := disk.Open(publish.Folder(r.Root, agent)); err == nil { // a fresh clone has none
+			defer folder.Close()
+			r.folders = append(r.folders, folder)
+		}
+	}
+	// What waits may wait for a picture that a live page shows, so all live pages come first.
+	for _, replay := range []func(*store.Tx, record.Entry) error{r.replayLive, r.replayNext} {
+		for paths := range slices.Chunk(slices.Sorted(maps.Keys(entries)), entriesAtOnce) {
+			err := r.DB.Update(func(tx *store.Tx) error {
+				for _, path := range paths {
+					if err := replay(tx, entries[path]); err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// pageAt returns the copy that has an entry's address, or is live there.
+// If the ledger has none it makes one, so that the address is never taken for a master's.
+func (r Replay) pageAt(tx *store.Tx, e record.Entry) ledger.Page {
+	if p, ok := ledger.GetPage(tx, ledger.LiveAt(tx, e.Page)); ok {
+		return p
+	}
+	if p, ok := ledger.PageAt(tx, e.Page); ok {
+		return p
+	}
+	p := ledger.Page{Path: e.Page, Region: e.Region, Gone: true}
+	if place, family := ledger.Locate(r.Setup.Settings(), e.Page); family != "" && place.Region != "" {
+		if e.Live == nil {
+			return ledger.Page{}
+		}
+		if _, taken := ledger.GetFamily(tx, family)[place.Region]; !taken {
+			p.Family, p.Region = family, place.Region
+		}
+	}
+	ledger.PutPage(tx, &p)
+	return p
+}
+
+func (r Replay) replayLive(tx *store.Tx, e record.Entry) error {
+	p := r.pageAt(tx, e)
+	if p.ID == 0 || p.IsMaster() {
+		return nil
+	}
+	l := ledger.GetLive(tx, p.ID)
+	if e.Live == nil {
+		if l.IsLive() && l.Current.Path == e.Page {
+			r.Publisher.TakeDown(tx, p.ID, publish.Removal{Basis: ledger.Unreviewed, By: []string{ledger.System}})
+		}
+		return nil
+	}
+	rev, why, found := r.findRevision(tx, p, e.Page, *e.Live)
+	if !found {
+		rev, why, found = r.takePublished(tx, p, e)
+	}
+	if !found || l.IsLive() && l.Current.Revision == rev.ID && l.Current.Until.Equal(e.Live.Until) {
+		return nil
+	}
+	return r.release(tx, p, rev, why, publish.Timing{Until: e.Live.Until, Ordered: true})
+}
+
+func (r Replay) replayNext(tx *store.Tx, e record.Entry) error {
+	p, _ := ledger.PageAt(tx, e.Page)
+	if p.ID == 0 || p.IsMaster() {
+		return nil
+	}
+	l := ledger.GetLive(tx, p.ID)
+	if e.Next != nil && e.Next.Dates == r.Publisher.DatesNow(tx, p) && p.Retired == "" && p.Family != "" {
+		if rev, why, found := r.findRevision(tx, p, e.Page, *e.Next); found {
+			return r.release(tx, p, rev, why, publish.Timing{From: e.Next.From, Until: e.Next.Until})
+		}
+	}
+	if waiting := cmp.Or(l.Next, l.Due); waiting != nil && waiting.Path == e.Page && !waiting.Time.After(e.Time) {
+		r.Publisher.SuspendRestored(tx, p)
+	}
+	return nil
+}
+
+// release also ends the reviews of a revision that turns out to be approved.
+func (r Replay) release(tx *store.Tx, p ledger.Page, rev ledger.Revision, why approval.Ground, when publish.Timing) error {
+	if err := r.Publisher.Release(tx, p.ID, rev.ID, why, when); err != nil || rev.ID != p.Head {
+		return err
+	}
+	for _, in := range r.Engine.Live(tx, p.ID.Key()) {
+		if m, err := r.Engine.ModelOf(tx, in.ID); err == nil && r.Setup.Current().Runs(m, "publish") {
+			if err := r.Engine.Abort(tx, in.ID, "", "the repository's record has its approval"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// findRevision looks among a page's newest and released revisions for the one that the record approves.
+func (r Replay) findRevision(tx *store.Tx, p ledger.Page, path string, approved record.Release) (ledger.Revision, approval.Ground, bool) {
+	var candidates []ledger.RevisionID
+	for _, release := range ledger.GetLive(tx, p.ID).Releases() {
+		candidates = append(candidates, release.Revision)
+	}
+	if p.Head != 0 && !r.OnlyPublished {
+		candidates = append(candidates, p.Head)
+	}
+	for _, id := range candidates {
+		rev := ledger.GetRevision(tx, id)
+		text, err := ledger.GetBytes(tx, rev.Hash)
+		if why, ok := approval.Recorded(rev, text, approved); ok && err == nil && rev.Path == path && why.Admits(p, rev) == nil {
+			return rev, why, true
+		}
+	}
+	return ledger.Revision{}, approval.Ground{}, false
+}
+
+// takePublished makes a revision of what an agent's folder has of a page, if that is what the record approves.
+func (r Replay) takePublished(tx *store.Tx, p ledger.Page, e record.Entry) (ledger.Revision, approval.Ground, bool) {
+	text, ok := r.readPublished(e.Page, e.Live.Revision, page.MaxSize)
+	if !ok {
+		return ledger.Revision{}, approval.Ground{}, false
+	}
+	rev := ledger.Revision{Page: p.ID, Path: e.Page, Cause: ledger.Adopted, Actor: ledger.System, Time: tx.Now()}
+	for _, path := range slices.Sorted(maps.Keys(e.Live.Files)) {
+		if hash := e.Live.Files[path]; hash == "" {
+			rev.Absent = append(rev.Absent, path)
+		} else if data, ok := r.readPublished(path, hash, ledger.MaxAsset); ok {
+			rev.Assets = append(rev.Assets, ledger.Asset{Path: path, Hash: ledger.PutBytes(tx, data)})
+		}
+	}
+	if parsed, err := r.Copies.Parse(e.Page, text); err == nil {
+		rev.Title = parsed.Title()
+	}
+	if _, ok := approval.Recorded(rev, text, *e.Live); !ok {
+		return rev, approval.Ground{}, false
+	}
+	rev.Hash = ledger.PutBytes(tx, text)
+	ledger.PutRevision(tx, &rev)
+	why, _ := approval.Recorded(rev, text, *e.Live)
+	return rev, why, why.Admits(p, rev) == nil
+}
+
+// readPublished returns the bytes with a hash, if an agent's folder has them at a path.
+func (r Replay) readPublished(path string, hash disk.Hash, limit int64) ([]byte, bool) {
+	for _, folder := range r.folders {
+		if data, _, err := folder.Read(path, limit); err == nil && disk.Sum(data) == hash {
+			return data, true
+		}
+	}
+	return nil, false
+}

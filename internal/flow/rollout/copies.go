@@ -1,0 +1,157 @@
+// Package rollout keeps the copies: it loads a revision with its lineage,
+// records the next, and writes it to disk without overwriting anyone. It must
+// not know what sets a change off, or what follows from it.
+package rollout
+
+import (
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/sys/disk"
+)
+
+// lineages holds the lineage of each revision of a copy.
+const lineages store.Table[merge.Lineage] = "rollout.lineages"
+
+// Copies is safe for concurrent use.
+type Copies struct {
+	queue   *queue.Queue
+	setup   *setup.Loader
+	parsed  *lru.Cache[parseKey, *page.Page]
+	refused *lru.Cache[parseKey, error] // finding out can take as long as the largest page
+	loaded  *lru.Cache[loadKey, merge.Copy]
+}
+
+// A loadKey has a revision's time, since the id of one that was taken back is given again.
+type loadKey struct {
+	id   ledger.RevisionID
+	time int64
+	keys string
+}
+
+type parseKey struct {
+	path, keys string
+	hash       disk.Hash
+}
+
+// The caches hold a large campaign's pages, and never much memory.
+const (
+	cachedPages   = 2048
+	largestCached = 64 << 10
+)
+
+// New returns the site's copies.
+func New(q *queue.Queue, s *setup.Loader) *Copies {
+	parsed, _ := lru.New[parseKey, *page.Page](cachedPages) // fails only for a size under 1
+	loaded, _ := lru.New[loadKey, merge.Copy](cachedPages)
+	refused, _ := lru.New[parseKey, error](cachedPages)
+	return &Copies{q, s, parsed, refused, loaded}
+}
+
+// Parse reads bytes as the page at a site path.
+func (c *Copies) Parse(path string, data []byte) (*page.Page, error) {
+	return c.parse(path, disk.Sum(data), func() ([]byte, error) { return data, nil })
+}
+
+// Page returns a revision, parsed.
+func (c *Copies) Page(tx *store.Tx, rev ledger.Revision) (*page.Page, error) {
+	return c.parse(rev.Path, rev.Hash, func() ([]byte, error) { return ledger.GetBytes(tx, rev.Hash) })
+}
+
+func (c *Copies) key(path string, hash disk.Hash) parseKey {
+	return parseKey{path, strings.Join(c.setup.Settings().Keys, "\n"), hash}
+}
+
+func (c *Copies) parse(path string, hash disk.Hash, read func() ([]byte, error)) (*page.Page, error) {
+	key := c.key(path, hash)
+	if p, ok := c.parsed.Get(key); ok {
+		return p, nil
+	}
+	if err, ok := c.refused.Get(key); ok {
+		return nil, err
+	}
+	data, err := read()
+	if err != nil {
+		return nil, err
+	}
+	p, err := page.Parse(strings.TrimPrefix(path, "/"), data, page.Options{Keys: c.setup.Settings().Keys})
+	if err != nil {
+		c.refused.Add(key, err)
+		return nil, err
+	}
+	c.remember(key, p)
+	return p, nil
+}
+
+func (c *Copies) remember(key parseKey, p *page.Page) {
+	if len(p.Source) <= largestCached {
+		c.parsed.Add(key, p)
+	}
+}
+
+// Load returns a revision with its master, as its reviewer sees it.
+func (c *Copies) Load(tx *store.Tx, rev ledger.Revision) (merge.Copy, error) {
+	if known, ok := c.loaded.Get(c.loadKey(rev)); ok {
+		return known, nil
+	}
+	p, err := c.Page(tx, rev)
+	if err != nil {
+		return merge.Copy{}, err
+	}
+	var master *page.Page
+	if rev.Master != 0 {
+		if master, err = c.Page(tx, ledger.GetRevision(tx, rev.Master)); err != nil {
+			return merge.Copy{}, err
+		}
+	}
+	lineage, _ := lineages.Get(tx, store.ID(rev.ID))
+	restored := merge.Restore(master, p, lineage)
+	c.keep(rev, restored)
+	return restored, nil
+}
+
+func (c *Copies) loadKey(rev ledger.Revision) loadKey {
+	return loadKey{rev.ID, rev.Time.UnixNano(), strings.Join(c.setup.Settings().Keys, "\n")}
+}
+
+func (c *Copies) keep(rev ledger.Revision, loaded merge.Copy) {
+	if len(loaded.Page.Source) <= largestCached {
+		c.remember(c.key(rev.Path, rev.Hash), loaded.Page)
+		c.loaded.Add(c.loadKey(rev), loaded)
+	}
+}
+
+// forget makes room where a revision will hardly be asked for again.
+func (c *Copies) forget(rev ledger.Revision) {
+	c.parsed.Remove(c.key(rev.Path, rev.Hash))
+	c.loaded.Remove(c.loadKey(rev))
+}
+
+// Base returns a revision of p to build the next on: what its approval
+// overrode is settled.
+func (c *Copies) Base(tx *store.Tx, p ledger.Page, rev ledger.Revision) (merge.Copy, error) {
+	base, err := c.Load(tx, rev)
+	if err == nil && ledger.GetLive(tx, p.ID).Approved == rev.Standing() && rev.Cause != ledger.Adopted {
+		base = merge.Accepted(base)
+	}
+	return base, err
+}
+
+// Target describes the copy that p is to be.
+func (c *Copies) Target(p ledger.Page) merge.Target {
+	settings := c.setup.Settings()
+	region, _ := settings.Region(p.Region)
+	return merge.Target{Name: strings.TrimPrefix(p.Path, "/"), Language: region.Language, Link: settings.Link(p.Region)}
+}
+
+// WasMaster reports whether a page that is a copy now has had no revision since it was a master.
+func WasMaster(tx *store.Tx, p ledger.Page) bool {
+	return p.Head != 0 && store.Bucket(lineages).Get(tx, store.ID(p.Head)) == nil
+}

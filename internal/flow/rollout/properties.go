@@ -1,0 +1,74 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/dates"
+)
+
+// Properties returns what launchers, rules and commands know of a page: its
+// head's own properties, and role, region, language and live.
+func (c *Copies) Properties(tx *store.Tx, p ledger.Page) (map[string]string, error) {
+	up := ledger.GetLive(tx, p.ID).IsUp()
+	if p.Head == 0 {
+		return Properties(c.setup.Settings(), p, up, nil), nil
+	}
+	parsed, err := c.Page(tx, ledger.GetRevision(tx, p.Head))
+	return Properties(c.setup.Settings(), p, up, parsed), err
+}
+
+// Properties is [Copies.Properties] for a page that is parsed already, or nil. up is whether it is live, or waits to be.
+func Properties(s *site.Settings, p ledger.Page, up bool, parsed *page.Page) map[string]string {
+	properties, language := map[string]string{}, ""
+	if p.Path == "" {
+		return properties
+	}
+	if parsed != nil {
+		maps.Copy(properties, parsed.All())
+		language = parsed.Language()
+	}
+	role := site.Regional
+	if p.IsMaster() {
+		role = site.Master
+	}
+	region, _ := s.Region(p.Region)
+	properties["role"], properties["region"] = string(role), p.Region
+	properties["language"], properties["live"] = cmp.Or(language, region.Language, s.Language), strconv.FormatBool(up)
+	return properties
+}
+
+// Dates returns when a page of a region is to go live and to come down, each
+// zero if it does not say.
+func (c *Copies) Dates(region string, p *page.Page) (from, until time.Time, err error) {
+	zone := c.setup.Settings().Zone(region)
+	for _, date := range []struct {
+		text string
+		into *time.Time
+	}{{p.PublishAt(), &from}, {p.UnpublishAt(), &until}} {
+		if date.text == "" {
+			continue
+		}
+		if *date.into, err = when.Parse(date.text, zone); err != nil {
+			return from, until, fmt.Errorf("%s: %w", LineOf(p, date.text), err)
+		}
+	}
+	if !until.IsZero() && !until.After(from) {
+		err = fmt.Errorf("%s: the page is to come down at %s, which is not after it goes live at %s; correct one of the dates", LineOf(p, p.UnpublishAt()), p.UnpublishAt(), p.PublishAt())
+	}
+	return from, until, err
+}
+
+// LineOf returns the file and line at which a page first has a text.
+func LineOf(p *page.Page, text string) string {
+	before, _, _ := strings.Cut(string(p.Source), text)
+	return fmt.Sprintf("%s:%d", p.Name, 1+strings.Count(before, "\n"))
+}

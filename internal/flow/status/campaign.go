@@ -1,0 +1,114 @@
+package standing
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/dates"
+)
+
+// Members yields the copies that a campaign counts, by family: those that its
+// masters ask for, missing or not, and those that name it themselves.
+func (v View) Members(campaign string) iter.Seq[[]Copy] {
+	return func(yield func([]Copy) bool) {
+		seen := map[string]bool{"": true}
+		for p := range ledger.InCampaign(v.Tx, campaign) {
+			name := p.Family
+			if seen[name] {
+				continue
+			}
+			seen[name] = true
+			copies := slices.DeleteFunc(v.Family(name), func(c Copy) bool {
+				counts := c.wanted() || !c.Page.Gone && (c.Master.ID == 0 || c.Page.Detached) && !c.Head.Draft
+				return !counts || cmp.Or(c.Master.Campaign, c.Page.Campaign) != campaign
+			})
+			if len(copies) > 0 && !yield(copies) {
+				return
+			}
+		}
+	}
+}
+
+// IsLive reports whether every agent has a revision of the copy that comes from the current master.
+func (v View) IsLive(c Copy) bool {
+	return c.Live.IsLive() && len(c.Live.Except) == 0 && publish.Delivered(v.Settings, c.Page, c.Live) && v.current(c, ledger.GetRevision(v.Tx, c.Live.Current.Revision))
+}
+
+// Campaign says how far a campaign is. It has no pages if there is none with that id.
+func (v View) Campaign(id string, grid bool) desk.Campaign {
+	out := desk.Campaign{ID: id, Regions: map[string]desk.Progress{}}
+	if grid {
+		out.Grid = &desk.Grid{}
+		for _, region := range v.Settings.Regions {
+			out.Grid.Regions = append(out.Grid.Regions, region.Name)
+		}
+	}
+	waits := map[string][]time.Duration{}
+	for copies := range v.Members(id) {
+		first := copies[0]
+		row := desk.GridRow{Master: first.Master.Path, Title: cmp.Or(first.MasterHead.Title, first.Head.Title, first.Master.Path), Cells: map[string]desk.Page{}}
+		for _, c := range copies {
+			region := out.Regions[c.Page.Region]
+			region.Pages, out.Pages = region.Pages+1, out.Pages+1
+			live := v.IsLive(c)
+			if live {
+				region.Live, out.Live = region.Live+1, out.Live+1
+			}
+			if live || v.IsApproved(c) {
+				region.Approved, out.Approved = region.Approved+1, out.Approved+1
+			}
+			if decided := ledger.GetRevision(v.Tx, max(c.Live.Approved, ledger.GetRejections(v.Tx, c.Live).Last)).Verdicts; len(decided) > 0 {
+				for _, key := range []string{"", c.Page.Region} {
+					waits[key] = append(waits[key], decided[len(decided)-1].Waited)
+				}
+			}
+			if out.Regions[c.Page.Region] = region; grid {
+				row.Cells[c.Page.Region] = v.Page(c)
+			}
+		}
+		if grid {
+			out.Grid.Rows = append(out.Grid.Rows, row)
+		}
+	}
+	for name, region := range out.Regions {
+		region.Turnaround = median(waits[name])
+		out.Regions[name] = region
+	}
+	out.Turnaround, out.Complete = median(waits[""]), out.Pages > 0 && out.Live == out.Pages
+	state := ledger.GetCampaign(v.Tx, id)
+	out.Held = v.Settings.Holds(id) && !state.Launched && !out.Complete
+	out.PublishAt, out.UnpublishAt = v.movedTo(state.GoesLive), v.movedTo(state.ComesDown)
+	return out
+}
+
+func (v View) movedTo(m *ledger.Move) *time.Time {
+	if m == nil {
+		return nil
+	}
+	zone := v.Settings.Zone("")
+	at, err := when.Relative(m.To, m.Said.In(zone))
+	if err != nil { // it was read when it was said
+		return nil
+	}
+	return new(at.In(zone))
+}
+
+func median(waits []time.Duration) (seconds *int) {
+	if len(waits) == 0 {
+		return nil
+	}
+	slices.Sort(waits)
+	return new(int((waits[(len(waits)-1)/2] + waits[len(waits)/2]).Seconds() / 2))
+}
+
+// IsApproved reports whether a revision of the copy that comes from the current master is live, or waits to be.
+func (v View) IsApproved(c Copy) bool {
+	return slices.ContainsFunc(c.Live.Releases(), func(r *ledger.Release) bool {
+		return r.Suspended == "" && v.current(c, ledger.GetRevision(v.Tx, r.Revision))
+	})
+}

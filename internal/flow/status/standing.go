@@ -1,0 +1,207 @@
+// Package standing says where pages and campaigns stand. It only reads, and
+// stores no status: each follows from the ledger and the live instances.
+package standing
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/notify"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/flow/translate"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// A View is a site in one transaction.
+type View struct {
+	Tx       *store.Tx
+	Settings *site.Settings
+	Engine   *engine.Engine
+	Notifier *notify.Notifier
+}
+
+// A Copy is one region's place in a family. Its Page has no id if there has never been one.
+type Copy struct {
+	Page, Master     ledger.Page
+	Head, MasterHead ledger.Revision
+	Live             ledger.Live
+}
+
+// wanted reports whether the master asks for the copy.
+func (c Copy) wanted() bool {
+	return c.Master.ID != 0 && !c.Master.Gone && ledger.Refusal(c.MasterHead, c.Page.Region) == ""
+}
+
+// Family returns a family's copies, in the order of the regions: those that
+// are there or were live, and those that its master asks for.
+func (v View) Family(name string) (copies []Copy) {
+	family := ledger.GetFamily(v.Tx, name)
+	master := family.Master()
+	masterHead := ledger.GetRevision(v.Tx, master.Head)
+	place, _ := v.Settings.Locate(master.Path)
+	for _, region := range v.Settings.Regions {
+		p, known := family[region.Name]
+		if !known {
+			p = ledger.Page{Family: name, Region: region.Name, Gone: true}
+		}
+		c := Copy{p, master, ledger.GetRevision(v.Tx, p.Head), masterHead, ledger.GetLive(v.Tx, p.ID)}
+		if !known && c.wanted() {
+			c.Page.Path = v.Settings.CopyPath(place, region.Name)
+		}
+		if c.wanted() || !p.Gone || c.Live.Current != nil {
+			copies = append(copies, c)
+		}
+	}
+	return copies
+}
+
+// Of returns one page in its family.
+func (v View) Of(p ledger.Page) Copy {
+	master := ledger.GetMaster(v.Tx, p.Family)
+	return Copy{p, master, ledger.GetRevision(v.Tx, p.Head), ledger.GetRevision(v.Tx, master.Head), ledger.GetLive(v.Tx, p.ID)}
+}
+
+// Page says where a copy stands.
+func (v View) Page(c Copy) desk.Page {
+	p := c.Page
+	out := desk.Page{
+		Page: p.Path, Region: p.Region, Revision: string(c.Head.Hash),
+		Title: cmp.Or(c.Head.Title, c.MasterHead.Title), Campaign: cmp.Or(p.Campaign, c.Master.Campaign),
+	}
+	if !c.Master.Gone {
+		out.Master = c.Master.Path
+	}
+	since := cmp.Or(c.Head.Time, c.MasterHead.Time)
+	placed, live := c.Live.Placed()
+	if live {
+		out.LiveRevision = string(placed.Hash)
+	}
+	out.Status, out.Detail = v.status(c)
+	waiting := cmp.Or(c.Live.Next, c.Live.Due)
+	if waiting != nil && waiting.Revision != c.Head.Standing() {
+		detail, _ := v.wait(c, waiting)
+		out.Detail = strings.TrimPrefix(out.Detail+"; an earlier, approved revision "+detail, "; ")
+	}
+	switch out.Status {
+	case desk.Failed:
+		out.Holder = site.Admins
+	case desk.Rejected:
+		verdict, _ := c.Head.Rejection()
+		out.Holder, since = v.Notifier.Author(v.Tx, c.Head), verdict.Time
+	case desk.Translating:
+		region, _ := v.Settings.Region(p.Region)
+		out.Holder = region.Translator
+	case desk.Scheduled:
+		if waiting != nil {
+			_, out.Holder = v.wait(c, waiting)
+		}
+	case desk.Live:
+		since = placed.Time
+	}
+	var holders []string
+	for card := range ledger.OpenCards(v.Tx, p.ID) {
+		if holders = append(holders, card.Item.Assignee); len(holders) == 1 {
+			out.Item, since = card.Item.ID, card.Item.Opened
+		}
+	}
+	out.Holder = cmp.Or(strings.Join(holders, ", "), out.Holder)
+	if !since.IsZero() {
+		out.Since = &since
+	}
+	return out
+}
+
+func (v View) status(c Copy) (status desk.Status, detail string) {
+	p := c.Page
+	fault := p.Fault()
+	if fault.Cause != "" && !fault.Retrying {
+		return desk.Failed, fault.Cause
+	}
+	if cause := c.Master.Unreadable(); cause != "" && !p.Detached {
+		return desk.Failed, cause
+	}
+	detail = fault.Cause
+	if verdict, ok := c.Head.Rejection(); ok && !p.Gone && !c.Live.Released(c.Head.Standing()) {
+		for card := range ledger.OpenCards(v.Tx, p.ID) {
+			if card.Item.Kind == desk.ReviewItem && len(card.Item.Rejects) > 0 && card.Item.Opened.After(verdict.Time) {
+				return desk.InReview, "rejected before: " + verdict.Comment
+			}
+		}
+		return desk.Rejected, verdict.Comment
+	}
+	for card := range ledger.OpenCards(v.Tx, p.ID) {
+		if card.Item.Kind == desk.ReviewItem {
+			return desk.InReview, cmp.Or(detail, p.Retired, v.reviewWait(c))
+		}
+	}
+	if !c.Live.Released(c.Head.Standing()) {
+		if live := v.Engine.Live(v.Tx, p.ID.Key()); slices.ContainsFunc(live, translate.Awaited) {
+			return desk.Translating, detail
+		} else if len(live) > 0 {
+			return desk.InReview, cmp.Or(detail, v.reviewWait(c), "at "+live[0].Step)
+		}
+	}
+	status, why := v.atRest(c)
+	return status, cmp.Or(detail, why)
+}
+
+// atRest is the status of a page that no workflow is about to change.
+func (v View) atRest(c Copy) (status desk.Status, detail string) {
+	p, standing := c.Page, c.Head.Standing()
+	switch {
+	case p.Gone && c.Live.IsLive():
+		return desk.Orphan, "its file was deleted, and it is still live"
+	case p.Gone && c.wanted():
+		return desk.Missing, ""
+	case p.Gone:
+		return desk.Unpublished, p.Retired
+	case c.Live.Next != nil && c.Live.Next.Revision == standing:
+		detail, _ = v.wait(c, c.Live.Next)
+		return desk.Scheduled, detail
+	case c.Live.Due != nil && c.Live.Due.Revision == standing:
+		detail, _ = v.wait(c, c.Live.Due)
+		return desk.Scheduled, detail
+	case c.Live.Released(standing):
+		return v.released(c)
+	case c.Live.IsLive() && c.Live.Approved == standing:
+		return desk.Outdated, "an earlier revision is live"
+	case !c.Live.IsLive() && (c.Live.Approved == standing || p.Retired != ""):
+		return desk.Unpublished, p.Retired
+	case c.Master.ID == 0 && c.Head.Cause == ledger.Adopted:
+		return desk.Unreviewed, `it has no master, and differs from what is published; "signoff adopt --review" sends it to review`
+	}
+	return desk.Unreviewed, ""
+}
+
+func (v View) released(c Copy) (status desk.Status, detail string) {
+	p := c.Page
+	switch {
+	case !publish.Delivered(v.Settings, p, c.Live):
+		return desk.Scheduled, "on its way to the agents"
+	case len(c.Live.Except) > 0:
+		return desk.Unpublished, "taken down from " + strings.Join(slices.Sorted(maps.Keys(c.Live.Except)), ", ")
+	case c.Master.ID == 0 && c.Live.Current.Basis == ledger.ByAdoption, c.Master.Gone && !p.Detached:
+		return desk.Orphan, "it has no master"
+	case p.Detached:
+		return desk.Live, "detached from its master"
+	case !v.current(c, c.Head):
+		return desk.Outdated, cmp.Or(p.Retired, "its master has changed")
+	case c.Head.Unaligned:
+		return desk.Live, cmp.Or(p.Retired, "unaligned with its master")
+	}
+	return desk.Live, p.Retired
+}
+
+// current reports whether a revision comes from the master as it is now.
+func (v View) current(c Copy, rev ledger.Revision) bool {
+	if rev.ID == c.Head.Standing() {
+		rev = c.Head
+	}
+	return c.Master.ID == 0 || c.Page.IsMaster() || c.Page.Detached || rev.Master == c.MasterHead.ID || ledger.GetRevision(v.Tx, rev.Master).Hash == c.MasterHead.Hash
+}

@@ -1,0 +1,138 @@
+package standing
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/gate"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// Waits starts the detail of a page that is approved, and waits for somebody else.
+const Waits = "waits for "
+
+// wait says what an approved release waits for, and who must act, if anybody.
+func (v View) wait(c Copy, r *ledger.Release) (detail, holder string) {
+	at := "on " + r.NotBefore.In(v.Settings.Zone(c.Page.Region)).Format("Mon 2 Jan 2006 at 15:04 MST")
+	switch {
+	case r == c.Live.Due:
+		return v.fileWait(c)
+	case r.Suspended != "":
+		return "is suspended: " + publish.Explain(r.Suspended), site.Admins
+	case r.Hold == "":
+		return "goes live " + at, ""
+	case r.NotBefore.After(v.Tx.Now()):
+		return "goes live " + at + ", if every region has approved its campaign", ""
+	}
+	return "goes live when every region has approved its campaign", ""
+}
+
+// fileWait names the page that is live with another version of a shared file, and what would end the wait.
+func (v View) fileWait(c Copy) (detail, holder string) {
+	wait := publish.WaitsFor(v.Tx, v.Settings, c.Page, c.Live)
+	if wait == nil {
+		return `goes live at the next "signoff sync"`, ""
+	}
+	rival := v.Of(wait.Rival)
+	var reviewers []string
+	for card := range ledger.OpenCards(v.Tx, rival.Page.ID) {
+		reviewers = append(reviewers, card.Item.Assignee)
+	}
+	verdict, rejected := rival.Head.Rejection()
+	const orDown = ", or an admin unpublishes that page"
+	switch {
+	case c.Live.Due.Back:
+		return fmt.Sprintf("waits for an admin: %s; roll that page back too, or unpublish it", wait), site.Admins
+	case rejected:
+		holder = v.Notifier.Author(v.Tx, c.Head)
+		return fmt.Sprintf("waits for %s: %s, and %s rejected its change; put the file back or give this page its own%s", holder, wait, verdict.Actor, orDown), holder
+	case len(reviewers) > 0:
+		holder = strings.Join(reviewers, ", ")
+	case rival.Page.Family == "" || rival.Page.Gone:
+		return fmt.Sprintf("waits for an admin: %s, and is no longer reviewed; unpublish that page", wait), site.Admins
+	case rival.Live.Next != nil:
+		return fmt.Sprintf("waits for the appointment of another page: %s; they go live together", wait), ""
+	default:
+		holder = strings.Join(v.Settings.Approvers(rival.Page.Region, ""), ", ")
+	}
+	return fmt.Sprintf("waits for %s: %s; they go live together when both are approved", holder, wait), holder
+}
+
+// reviewWait says whom a revision waits for that one of its reviews has approved, or is "".
+func (v View) reviewWait(c Copy) string {
+	if len(c.Head.Verdicts) == 0 {
+		return ""
+	}
+	var approvers, others []string
+	for _, in := range v.Engine.Live(v.Tx, c.Page.ID.Key()) {
+		if v.Engine.Polls(v.Tx, in.ID, gate.PublishStep) {
+			approvers = append(approvers, c.Head.Approvers(in.ID, false)...)
+		} else if len(v.Engine.OpenItems(v.Tx, in.ID)) == 0 {
+			others = append(others, fmt.Sprintf("%s at %s", in.Model, in.Step))
+		}
+	}
+	for card := range ledger.OpenCards(v.Tx, c.Page.ID) {
+		others = append(others, fmt.Sprintf("%s at %s", card.Item.Assignee, card.Item.Step))
+	}
+	if len(approvers) == 0 || len(others) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("waits for %s; %s approved it", strings.Join(others, " and "), strings.Join(approvers, ", "))
+}
+
+// ExplainWaits tells a page's reviewer whom it waits for although it has an
+// approval, or else that another page waits for this one. It is "" if neither is so.
+func (v View) ExplainWaits(p ledger.Page) string {
+	c := v.Of(p)
+	if wait := v.reviewWait(c); wait != "" {
+		return "This page " + wait + "."
+	}
+	if c.Live.Due != nil && c.Live.Due.Revision == c.Head.Standing() {
+		wait, _ := v.fileWait(c)
+		return "This page is approved, and " + wait + "."
+	}
+	for _, pin := range c.Live.Pins() {
+		for _, id := range ledger.Awaiting(v.Tx, pin.Path) {
+			other, _ := ledger.GetPage(v.Tx, id)
+			if wait := publish.WaitsFor(v.Tx, v.Settings, other, ledger.GetLive(v.Tx, id)); wait != nil && id != p.ID && !slices.Contains(c.Head.Pins(), pin) {
+				return fmt.Sprintf("Other approved pages wait for this one, since they share %s.", pin.Path)
+			}
+			break
+		}
+	}
+	return ""
+}
+
+// Appointments returns what is to happen to a page, in order.
+func (v View) Appointments(p ledger.Page) (all []desk.Appointment) {
+	l := ledger.GetLive(v.Tx, p.ID)
+	add := func(r *ledger.Release, action desk.Action, at time.Time, hold string) {
+		rev := ledger.GetRevision(v.Tx, r.Revision)
+		a := desk.Appointment{
+			Page: p.Path, Title: rev.Title, Region: p.Region, Campaign: p.Campaign, Action: action, Held: hold != "",
+			Revision: string(rev.Hash), Newest: r.Revision == ledger.GetRevision(v.Tx, p.Head).Standing(), By: r.By,
+		}
+		if action == desk.Publish {
+			a.Suspended = publish.Explain(r.Suspended)
+		}
+		if at = at.In(v.Settings.Zone(p.Region)); at.After(v.Tx.Now()) || !at.IsZero() && hold == "" {
+			a.At = &at
+		}
+		all = append(all, a)
+	}
+	if l.IsLive() && !l.Current.Until.IsZero() {
+		add(l.Current, desk.Unpublish, l.Current.Until, "")
+	}
+	if l.Next != nil {
+		add(l.Next, desk.Publish, l.Next.NotBefore, l.Next.Hold)
+		if !l.Next.Until.IsZero() {
+			add(l.Next, desk.Unpublish, l.Next.Until, "")
+		}
+	}
+	return all
+}

@@ -1,0 +1,161 @@
+package translate
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/language"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// All are by languages and source.
+const (
+	// memory has the wording of approved pages.
+	memory store.Bucket = "translate.memory"
+	// suggestions has adopted wording, which may be stale and is never applied unasked.
+	suggestions store.Bucket = "translate.suggestions"
+	// answers has what each translator returned, so that nothing is paid for
+	// twice. An answer that was given for one page is under that page as well.
+	answers store.Bucket = "translate.answers"
+)
+
+// newPair names the translator by all that shapes its answers, so that one
+// which is set up anew under the same name is asked again.
+func newPair(t site.Translator, source, target string) pair {
+	shape := append([]string{t.Name, string(t.Type), t.URL, t.Model, t.Formality, t.Instructions}, t.Command...)
+	sum := sha256.Sum256([]byte(strings.Join(shape, "\x00")))
+	languages := store.Name(language.Make(source).String()).Name(language.Make(target).String())
+	return pair{t, source, target, languages, slices.Concat(sum[:8], languages)}
+}
+
+func keyOf(prefix store.Key, source string) store.Key {
+	sum := sha256.Sum256([]byte(source))
+	return slices.Concat(prefix, sum[:16])
+}
+
+func (p pair) key(source string) store.Key       { return keyOf(p.languages, source) }
+func (p pair) answerKey(source string) store.Key { return keyOf(p.asked, source) }
+
+// known returns the translation of a source that needs no translator, and whether there is one.
+func (s *Service) known(tx *store.Tx, p pair, page ledger.PageID, source string) (merge.Answer, bool) {
+	if xml := memory.Get(tx, p.key(source)); xml != nil {
+		return merge.Answer{XML: string(xml), Wording: merge.Memory, By: "approved before"}, true
+	}
+	if t, ok := s.Setup.Current().Memory.Find(p.target, source); ok {
+		return merge.Answer{XML: t.XML, Wording: merge.Memory, By: t.Label}, true
+	}
+	key := p.answerKey(source)
+	xml := answers.Get(tx, key.ID(uint64(page)))
+	if xml == nil {
+		xml = answers.Get(tx, key)
+	}
+	answer := merge.Answer{XML: string(xml), Wording: merge.Machine, By: p.translator.Name}
+	if p.translator.Type == site.Pseudo {
+		answer.Wording = merge.Pseudo
+	}
+	return answer, xml != nil
+}
+
+// forget drops an answer that was of no use, so that the next round asks again.
+func (s *Service) forget(tx *store.Tx, j job, source string) {
+	answers.Delete(tx, j.answerKey(source))
+	answers.Delete(tx, j.answerKey(source).ID(uint64(j.page.ID)))
+}
+
+// Learn adds an approved copy's wording to the memory.
+func (s *Service) Learn(tx *store.Tx, region string, c merge.Copy) {
+	s.keep(tx, memory, region, merge.Pairs(c))
+}
+
+// LearnAdopted keeps an adopted copy's wording as suggestions.
+func (s *Service) LearnAdopted(tx *store.Tx, region string, c merge.Copy) {
+	s.keep(tx, suggestions, region, merge.AdoptedPairs(c))
+}
+
+func (s *Service) keep(tx *store.Tx, in store.Bucket, region string, pairs []merge.Pair) {
+	p := s.pair(region)
+	for _, learned := range pairs {
+		if key := p.key(learned.Source); string(in.Get(tx, key)) != learned.Target {
+			in.Put(tx, key, []byte(learned.Target))
+		}
+	}
+}
+
+// Suggest offers a copy's reviewer the wording that adopted pages have for its pending segments.
+func (s *Service) Suggest(tx *store.Tx, page ledger.Page, c merge.Copy) merge.Copy {
+	if !adoptedAny(tx) {
+		return c
+	}
+	p := s.pair(page.Region)
+	return merge.Suggest(c, s.Copies.Target(page), func(source string) string { return p.suggestion(tx, source) })
+}
+
+func adoptedAny(tx *store.Tx) bool {
+	for range suggestions.Scan(tx, nil) {
+		return true
+	}
+	return false
+}
+
+// suggestion returns how an adopted page words a source, or "".
+func (p pair) suggestion(tx *store.Tx, source string) string {
+	return string(suggestions.Get(tx, p.key(source)))
+}
+
+// A Quote is the text that some copies need translated. It counts each source
+// once for each language, as it would be billed.
+type Quote struct {
+	Characters       int // that a translator would be sent
+	MemoryCharacters int // that are known already
+	// ByTranslator divides Characters among the translators; those of regions with none are in no entry.
+	ByTranslator map[string]int
+	seen         map[string]bool
+}
+
+// Quote adds a region's copy to q.
+func (s *Service) Quote(tx *store.Tx, q *Quote, region string, c merge.Copy) {
+	if q.seen == nil {
+		q.seen, q.ByTranslator = map[string]bool{}, map[string]int{}
+	}
+	p := s.pair(region)
+	for _, source := range merge.Sources(c) {
+		key := string(p.answerKey(source))
+		if q.seen[key] {
+			continue
+		}
+		q.seen[key] = true
+		if _, ok := s.known(tx, p, 0, source); ok {
+			q.MemoryCharacters += utf8.RuneCountInString(source)
+		} else {
+			q.Characters += utf8.RuneCountInString(source)
+			if p.translator.Name != "" {
+				q.ByTranslator[p.translator.Name] += utf8.RuneCountInString(source)
+			}
+		}
+	}
+}
+
+// credit says for the history where a translation came from.
+func credit(answers map[string]merge.Answer) string {
+	counts := map[string]int{}
+	for _, a := range answers {
+		if a.Wording == merge.Memory {
+			counts["from memory ("+a.By+")"]++
+		} else {
+			counts["by "+a.By]++
+		}
+	}
+	var parts []string
+	for _, from := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[from], from))
+	}
+	return "segments: " + strings.Join(parts, ", ")
+}

@@ -1,0 +1,218 @@
+// Package translate gets a copy's pending segments translated: from the
+// memory, from answers already paid for, or by the region's translator, whom
+// it waits for. It must not know what follows a translation.
+package translate
+
+import (
+	"context"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/flow/notify"
+	"github.com/signoff/signoff/internal/flow/rollout"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// The lifecycle fields in an instance's metadata.
+const (
+	jobKey       = "translationJobId"
+	statusKey    = "translationStatus"
+	submittedKey = "translationSubmittedAt"
+	completedKey = "translationCompletedAt"
+)
+
+// A Service translates one site.
+type Service struct {
+	Parts
+	problems atomic.Pointer[[]string] // with the files in the XLIFF inboxes
+}
+
+// Parts are what a Service works with.
+type Parts struct {
+	Root     string
+	DB       *store.DB
+	Queue    *queue.Queue
+	Engine   *engine.Engine
+	Setup    *setup.Loader
+	Copies   *rollout.Copies
+	Notifier *notify.Notifier
+}
+
+// New returns the site's service, and defines its lanes.
+func New(parts Parts) *Service {
+	s := &Service{Parts: parts}
+	s.Queue.Define(queue.Lane{
+		Name: requestLanes, Batch: 200, Handle: s.request, Failed: s.requestFailed,
+		Retry: func() queue.Retry {
+			runner := s.Setup.Settings().Runner
+			return queue.Retry{Times: runner.Retries, Delay: runner.RetryDelay}
+		},
+	})
+	return s
+}
+
+// A job is what one page's head needs translated.
+type job struct {
+	page ledger.Page
+	head ledger.Revision
+	copy merge.Copy
+	pair
+	answers map[string]merge.Answer
+	missing []string
+
+	// The copy with the answers in it, and the sources whose answers were of no use.
+	merged  *merge.Copy
+	useless []string
+}
+
+// A pair is a region's translator, which has no name if there is none, and its languages.
+type pair struct {
+	translator     site.Translator
+	source, target string
+	// What the keys of its memory and of its answers start with.
+	languages, asked store.Key
+}
+
+// replacesPseudo reports whether the translator sends back real wording for what a dry run left.
+func (p pair) replacesPseudo() bool {
+	return p.translator.Name != "" && p.translator.Type != site.Pseudo && p.translator.Type != site.Manual
+}
+
+func (s *Service) pair(region string) pair {
+	settings := s.Setup.Settings()
+	r, _ := settings.Region(region)
+	return newPair(settings.Translators[r.Translator], settings.Language, r.Language)
+}
+
+func (s *Service) job(tx *store.Tx, id ledger.PageID) (j job, err error) {
+	j.page, _ = ledger.GetPage(tx, id)
+	j.head = ledger.GetRevision(tx, j.page.Head)
+	if j.head.Master == 0 {
+		return j, nil
+	}
+	if j.copy, err = s.Copies.Load(tx, j.head); err != nil {
+		return j, err
+	}
+	j.pair, j.answers = s.pair(j.page.Region), map[string]merge.Answer{}
+	if j.replacesPseudo() {
+		j.copy = merge.PendingPseudo(j.copy)
+	}
+	for _, source := range merge.Sources(j.copy) {
+		if answer, ok := s.known(tx, j.pair, id, source); ok {
+			j.answers[source] = answer
+		} else {
+			j.missing = append(j.missing, source)
+		}
+	}
+	return j, nil
+}
+
+// Awaited reports whether an instance waits for its translation.
+func Awaited(in engine.Instance) bool { return in.Metadata[statusKey] == "submitted" }
+
+// Advance is the translate step: it applies the translation if all of it is
+// back, and otherwise sees that the rest is asked for.
+func (s *Service) Advance(tx *store.Tx, call engine.Call) (engine.Result, error) {
+	j, err := s.job(tx, ledger.PageOf(call.Instance.Subject))
+	if err != nil {
+		return engine.Result{}, err
+	}
+	return s.advance(tx, call, j)
+}
+
+// Poll is Advance for a step that waits. It merges outside the transaction, so
+// that a campaign's pages use every processor.
+func (s *Service) Poll(_ context.Context, call engine.Call) (engine.Record, error) {
+	var j job
+	err := s.DB.View(func(tx *store.Tx) (err error) {
+		j, err = s.job(tx, ledger.PageOf(call.Instance.Subject))
+		return err
+	})
+	if err == nil && len(j.missing) == 0 {
+		s.merge(&j)
+	}
+	return func(tx *store.Tx) (engine.Result, error) {
+		if j.page, _ = ledger.GetPage(tx, j.page.ID); j.merged == nil || j.page.Head != j.head.ID {
+			return s.Advance(tx, call)
+		}
+		return s.advance(tx, call, j)
+	}, err
+}
+
+func (s *Service) advance(tx *store.Tx, call engine.Call, j job) (engine.Result, error) {
+	in, now := call.Instance, tx.Now().Format(time.RFC3339)
+	result := engine.Result{Set: engine.Metadata{statusKey: "submitted", completedKey: ""}}
+	if in.Metadata[submittedKey] == "" {
+		result.Set[submittedKey], result.Set[jobKey] = now, "translation-"+strconv.FormatUint(uint64(in.ID), 10)
+	}
+	manual := j.translator.Type == site.Manual
+	if len(j.missing) > 0 && j.translator.Name != "" && !manual {
+		s.submit(tx, in.ID, j)
+		result.Wait = true
+		return result, nil
+	}
+	if err := s.apply(tx, in.Root, j); err != nil {
+		return engine.Result{}, err
+	}
+	if len(j.missing) > 0 && manual && call.DoneBy == "" {
+		region, _ := s.Setup.Settings().Region(j.page.Region)
+		if result.HandTo = region.Translators; len(result.HandTo) == 0 {
+			result.HandTo = s.Setup.Settings().Approvers(region.Name, "")
+		}
+		return result, nil
+	}
+	result.Set[statusKey], result.Set[completedKey] = "completed", now
+	return result, nil
+}
+
+// merge writes the answers into the copy, and leaves only the usable ones among them.
+func (s *Service) merge(j *job) {
+	for source, answer := range j.answers {
+		if answer.XML == "" {
+			j.useless = append(j.useless, source)
+			delete(j.answers, source)
+		}
+	}
+	if j.merged = &j.copy; len(j.answers) > 0 {
+		next, damaged := merge.Translate(j.copy, s.Copies.Target(j.page), j.answers)
+		j.merged, j.useless = &next, append(j.useless, damaged...)
+	}
+}
+
+// apply makes the answers the page's next revision, to which the instance moves on.
+func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
+	if j.merged == nil {
+		s.merge(&j)
+	}
+	for _, source := range j.useless {
+		s.forget(tx, j, source)
+	}
+	if len(j.answers) == 0 {
+		return nil
+	}
+	s.Copies.Revise(tx, &j.page, *j.merged, rollout.Successor(j.head, ledger.Translated, ""), ledger.Entry{Comment: credit(j.answers)})
+	// Another model's reviewers must not decide on the words that these replace.
+	for _, other := range s.Engine.Live(tx, j.page.ID.Key()) {
+		if other.ID != instance {
+			if err := s.Engine.Reopen(tx, other.ID, nil, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Problems lists what is wrong with the files in the XLIFF inboxes.
+func (s *Service) Problems() []string {
+	if problems := s.problems.Load(); problems != nil {
+		return *problems
+	}
+	return nil
+}

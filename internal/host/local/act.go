@@ -1,0 +1,172 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/status"
+	"github.com/signoff/signoff/internal/ledger"
+)
+
+// itemsAtOnce keeps a transaction short enough for others' decisions not to wait for it.
+const itemsAtOnce = 128
+
+// An action is done to one item. It returns a [refusal], or an error that stands for an invalid request.
+type action func(*store.Tx, ledger.Card) error
+
+// act does one thing to each item, by the same rules whether there is one or a
+// thousand, and returns once all that can follow right away has happened.
+func (d *Desk) act(ctx context.Context, refs []desk.Ref, do action) ([]desk.Outcome, error) {
+	return d.actThen(ctx, refs, do, d.follow)
+}
+
+// actThen is act with the waiting left to follow. While one batch of items is
+// recorded, the next is read and the last is published.
+func (d *Desk) actThen(ctx context.Context, refs []desk.Ref, do action, follow func(context.Context, []string) error) ([]desk.Outcome, error) {
+	targets, err := d.resolve(refs)
+	if err != nil {
+		return nil, err
+	}
+	type batch struct {
+		targets []target
+		topics  []string
+	}
+	group, working := errgroup.WithContext(ctx)
+	read, recorded := make(chan batch), make(chan []string, len(targets)/itemsAtOnce+1)
+	group.Go(func() error {
+		defer close(read)
+		for some := range slices.Chunk(targets, itemsAtOnce) {
+			topics, err := d.lookAt(working, some)
+			if err != nil {
+				return err
+			}
+			select {
+			case read <- batch{some, topics}:
+			case <-working.Done():
+			}
+		}
+		return nil
+	})
+	outcomes := []desk.Outcome{}
+	group.Go(func() error {
+		defer close(recorded)
+		for b := range read {
+			done, err := d.record(part(working, len(outcomes)), b.targets, do)
+			if err != nil {
+				return err
+			}
+			outcomes = append(outcomes, done...)
+			for _, t := range b.targets {
+				b.topics = append(b.topics, t.topic)
+			}
+			recorded <- b.topics
+		}
+		return nil
+	})
+	var stalled error // what is recorded stands, so this must not read as a refusal
+	group.Go(func() error {
+		for topics := range recorded {
+			for len(recorded) > 0 {
+				topics = append(topics, <-recorded...)
+			}
+			stalled = cmp.Or(stalled, follow(working, topics))
+		}
+		return nil
+	})
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	return outcomes, d.DB.View(func(tx *store.Tx) error {
+		for i, t := range targets {
+			if d.conclude(tx, &outcomes[i], t.card); stalled != nil && outcomes[i].Refusal == "" {
+				outcomes[i].Message = fmt.Sprintf(`this is recorded, and what follows from it waits for "signoff sync" or a running signoff: %v`, stalled)
+				outcomes[i].Fault = true
+			}
+		}
+		return nil
+	})
+}
+
+// part names the part of a request that starts at an item, so that each takes effect once.
+func part(ctx context.Context, first int) context.Context {
+	if name := desk.Request(ctx); name != "" {
+		return desk.WithRequest(ctx, fmt.Sprint(name, " ", first))
+	}
+	return ctx
+}
+
+func (d *Desk) record(ctx context.Context, targets []target, do action) ([]desk.Outcome, error) {
+	return once(ctx, d, func(tx *store.Tx) ([]desk.Outcome, error) {
+		outcomes := make([]desk.Outcome, len(targets))
+		for i, t := range targets {
+			if t.refusal == nil {
+				t.card, _ = ledger.GetCard(tx, t.card.ID)
+				t.refusal = asRefusal(tx.Try(func() error { return do(tx, t.card) }))
+			}
+			outcomes[i] = desk.Outcome{Ref: t.ref, Item: t.card.Item.ID, Page: t.card.Item.Page, Title: t.card.Item.Title}
+			if r := t.refusal; r != nil {
+				outcomes[i].Refusal, outcomes[i].Message, outcomes[i].Next = r.Refusal, r.Message, r.Next
+			}
+		}
+		return outcomes, nil
+	})
+}
+
+// lookAt takes in any change to the items' pages, and has them parsed before the transaction needs them.
+func (d *Desk) lookAt(ctx context.Context, targets []target) (topics []string, err error) {
+	var paths []string
+	err = d.DB.View(func(tx *store.Tx) error {
+		for _, t := range targets {
+			if t.refusal == nil && t.card.Page != 0 {
+				paths = append(paths, t.card.Item.Page)
+				_, _ = d.Copies.Load(tx, ledger.GetRevision(tx, t.card.Revision)) // whoever needs it meets the error again
+			}
+		}
+		return nil
+	})
+	if err != nil || len(paths) == 0 {
+		return nil, err
+	}
+	return d.Intake.Look(ctx, paths...)
+}
+
+func asRefusal(err error) *refusal {
+	if r, ok := errors.AsType[*refusal](err); ok || err == nil {
+		return r
+	}
+	return refuse(desk.Invalid, "%v", err)
+}
+
+// conclude adds to an outcome what has followed from it.
+func (d *Desk) conclude(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
+	if p, ok := ledger.GetPage(tx, c.Page); ok {
+		view := d.view(tx)
+		page := view.Page(view.Of(p))
+		out.Status = page.Status
+		if out.Refusal == "" {
+			out.Message, out.Fault = cmp.Or(p.Fault().Cause, waitOf(page, c)), p.Fault().Cause != ""
+		}
+	}
+	if out.Refusal == desk.OutOfDate { // its successor may have been translated since
+		if c, ok := ledger.GetCard(tx, c.ID); ok && !c.Listed() {
+			end := d.ended(tx, c)
+			out.Message, out.Next = end.Message, end.Next
+		}
+	}
+}
+
+// waitOf says what keeps a page from going live although a card's decision has approved it, or is "".
+func waitOf(page desk.Page, c ledger.Card) string {
+	if c.Item.Kind != desk.ReviewItem || c.Item.TakeDown || !strings.HasPrefix(page.Detail, standing.Waits) {
+		return ""
+	}
+	return page.Detail
+}

@@ -1,0 +1,143 @@
+// Package local is the desk on an open store, with who may do what. It must
+// not know how a request reached it.
+package local
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/campaign"
+	"github.com/signoff/signoff/internal/flow/gate"
+	"github.com/signoff/signoff/internal/flow/intake"
+	"github.com/signoff/signoff/internal/flow/jobs"
+	"github.com/signoff/signoff/internal/flow/notify"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/flow/schedule"
+	"github.com/signoff/signoff/internal/flow/status"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/throttle"
+)
+
+// A Site is all that its desks work with.
+type Site struct {
+	intake.Parts
+	Intake     *intake.Intake
+	Campaigner *campaign.Campaigner
+	Runner     *jobs.Runner
+	Scheduler  *schedule.Scheduler
+	Gate       *gate.Gate
+	Throttle   *load.Gate
+
+	shown unsavedShown
+}
+
+// A Desk acts for one caller.
+type Desk struct {
+	*Site
+	desk.Caller
+}
+
+// Desk returns a caller's desk.
+func (s *Site) Desk(caller desk.Caller) *Desk { return &Desk{s, caller} }
+
+func (s *Site) settings() *site.Settings { return s.Setup.Settings() }
+
+func (s *Site) view(tx *store.Tx) standing.View {
+	return standing.View{Tx: tx, Settings: s.settings(), Engine: s.Engine, Notifier: s.Notifier}
+}
+
+// read answers from one snapshot.
+func read[T any](d *Desk, answer func(*store.Tx) (T, error)) (out T, err error) {
+	err = d.DB.View(func(tx *store.Tx) (err error) {
+		out, err = answer(tx)
+		return err
+	})
+	return out, err
+}
+
+// receipts has the answer to each recent request that may be sent again, by its name.
+const (
+	receipts    store.Bucket = "desk.receipts"
+	receiptLife              = 24 * time.Hour
+)
+
+// receipt returns the answer that a request has had already, and whether it has.
+func receipt[T any](ctx context.Context, tx *store.Tx) (out T, done bool) {
+	name := desk.Request(ctx)
+	done = name != "" && json.Unmarshal(receipts.Get(tx, store.Key(name)), &out) == nil
+	return out, done
+}
+
+// once makes a change in one transaction, unless the same request has made it already.
+func once[T any](ctx context.Context, d *Desk, change func(*store.Tx) (T, error)) (T, error) {
+	var out T
+	err := d.DB.Update(func(tx *store.Tx) (err error) {
+		var done bool
+		if out, done = receipt[T](ctx, tx); done {
+			return nil
+		}
+		if out, err = change(tx); err != nil || desk.Request(ctx) == "" {
+			return err
+		}
+		expired := tx.Now().Add(-receiptLife).UTC().Format(time.RFC3339)
+		for name := range receipts.Scan(tx, nil) {
+			if string(name) > expired {
+				break
+			}
+			receipts.Delete(tx, name)
+		}
+		answer, err := json.Marshal(out)
+		receipts.Put(tx, store.Key(desk.Request(ctx)), answer)
+		return err
+	})
+	return out, err
+}
+
+// follow returns once all that can follow right away on the topics has happened.
+func (d *Desk) follow(ctx context.Context, topics []string) error {
+	if len(topics) == 0 {
+		return nil
+	}
+	if err := d.Queue.Expedite(ctx, append(topics, publish.CampaignTopic, publish.FileTopic, ledger.RecordTopic)...); err != nil {
+		return err
+	}
+	// With nobody running the site, webhooks get a moment. A dead server must not keep the person waiting.
+	if len(d.settings().Webhooks) > 0 && !d.Intake.Health().Watching {
+		briefly, cancel := context.WithTimeout(ctx, 2*time.Second)
+		defer cancel()
+		_ = d.Queue.Drain(briefly, notify.WebhookTopic) // what is left stays queued
+	}
+	return nil
+}
+
+// sitePath reads a page's name as people type it.
+func (s *Site) sitePath(name string) string {
+	if rel, err := filepath.Rel(s.Root, name); err == nil && filepath.IsLocal(rel) {
+		name = rel
+	}
+	return path.Join("/", strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
+}
+
+// page returns the page at a path, if the caller may know of it.
+func (d *Desk) page(tx *store.Tx, name string) (ledger.Page, error) {
+	name = d.sitePath(name)
+	p, ok := ledger.PageAt(tx, name)
+	_, family := ledger.Locate(d.settings(), name)
+	switch {
+	case ok && d.sees(tx, p):
+		return p, nil
+	case d.Remote:
+		return ledger.Page{}, fmt.Errorf("%s is not one of your pages", name)
+	case family == "":
+		return p, fmt.Errorf(`%s is not a page of this site; give its path from the site's root, as "signoff pages" does`, name)
+	}
+	return p, fmt.Errorf(`signoff has not seen %s; check the path, or run "signoff sync" if the page is new`, name)
+}

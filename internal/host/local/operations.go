@@ -1,0 +1,245 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/intake"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/flow/rollout"
+	"github.com/signoff/signoff/internal/ledger"
+)
+
+// Sync implements [desk.Operations].
+func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, error) {
+	if _, err := d.Setup.Reload(); err != nil {
+		return desk.SyncReport{}, err
+	}
+	err := d.mayOperate("sync")
+	if r.Force {
+		err = d.mustBeAdmin("let a burst past the limits")
+	}
+	if err != nil {
+		return desk.SyncReport{}, err
+	}
+	began, err := read(d, func(tx *store.Tx) (uint64, error) { return ledger.LastEntry(tx), nil })
+	if err != nil {
+		return desk.SyncReport{}, err
+	}
+	report, err := d.Intake.Take(ctx, intake.Request{Scan: true, Limited: !r.Force, DryRun: r.DryRun, By: d.Caller})
+	if err != nil || r.DryRun {
+		return report, err
+	}
+	report.Skipped = append(report.Skipped, d.Translator.Collect()...)
+	if report.Refilled, err = d.Publisher.Refill(); err != nil {
+		return report, err
+	}
+	err = d.DB.Update(func(tx *store.Tx) error {
+		d.Queue.Resume(tx)
+		d.Queue.Hasten(tx, rollout.WriteLane)
+		d.Publisher.Retry(tx)
+		d.Runner.Retry(tx)
+		d.Engine.PollAll(tx)
+		return nil
+	})
+	if err == nil {
+		report.Failures, err = d.finish(ctx)
+	}
+	if err == nil {
+		err = d.DB.View(func(tx *store.Tx) error {
+			report.Skipped = append(report.Skipped, publish.Suspended(tx)...)
+			return nil
+		})
+	}
+	if err == nil && len(report.Changed) == 0 {
+		err = d.DB.View(func(tx *store.Tx) error {
+			report.Translated, report.Delivered = pagesWith(tx, began, ledger.Translated), pagesWith(tx, began, ledger.Published, ledger.Unpublished)
+			return nil
+		})
+	}
+	return report, err
+}
+
+// pagesWith counts the pages that have had one of the events since an entry of the history.
+func pagesWith(tx *store.Tx, since uint64, events ...ledger.Event) int {
+	pages := map[string]bool{} // by path, since a listed file is no page of the ledger's
+	for e := range ledger.HistoryBackward(tx, 0) {
+		if e.ID <= since {
+			break
+		}
+		if slices.Contains(events, e.Event) {
+			pages[e.Path] = true
+		}
+	}
+	return len(pages)
+}
+
+// finish runs all that is due, and returns what is failing then.
+func (d *Desk) finish(ctx context.Context) ([]string, error) {
+	err := d.Queue.Drain(ctx)
+	if err == nil && d.settings().Mail != nil { // the burst is over, so nothing is gained by gathering
+		if err = d.DB.Update(d.Notifier.Flush); err == nil {
+			err = d.Queue.Drain(ctx)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return read(d, func(tx *store.Tx) ([]string, error) { return d.failures(tx), nil })
+}
+
+// Rollout implements [desk.Operations].
+func (d *Desk) Rollout(ctx context.Context, r desk.RolloutRequest) (report desk.SyncReport, err error) {
+	if _, err := d.Setup.Reload(); err != nil {
+		return report, err
+	}
+	if err := errors.Join(d.mayOperate("roll out"), d.checkRegion(r.Region)); err != nil {
+		return report, err
+	}
+	if err := d.mustBeAdmin("let a rollout past the limits"); err != nil && r.Force {
+		return report, err
+	}
+	for i, name := range r.Pages {
+		r.Pages[i] = d.sitePath(name)
+		if !d.Intake.Covers(r.Pages[i]) {
+			return report, fmt.Errorf("%s is no master, copy of one, or folder of this site; give its path from the site's root", r.Pages[i])
+		}
+	}
+	report, err = d.Intake.Fill(ctx, intake.Request{Limited: !r.Force, DryRun: r.DryRun, By: d.Caller}, func(copyPath, masterPath, region string) bool {
+		return (r.Region == "" || r.Region == region) && (len(r.Pages) == 0 || slices.ContainsFunc(r.Pages, func(name string) bool {
+			folder := strings.TrimSuffix(name, "/") + "/"
+			return strings.HasPrefix(copyPath+"/", folder) || strings.HasPrefix(masterPath+"/", folder)
+		}))
+	})
+	if err == nil && !r.DryRun {
+		report.Failures, err = d.finish(ctx)
+	}
+	return report, err
+}
+
+// Adopt implements [desk.Operations].
+func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, error) {
+	if err := d.mayOperate("adopt pages"); err != nil {
+		return desk.Adoption{}, err
+	}
+	if err := d.mustBeAdmin("vouch for pages"); err != nil && r.Force {
+		return desk.Adoption{}, err
+	}
+	found, err := d.Intake.Adopt(ctx, d.Caller, r)
+	if err != nil {
+		return desk.Adoption{}, err
+	}
+	out := desk.Adoption{Unapproved: found.Unapproved}
+	if out.Failures, err = d.finish(ctx); err != nil {
+		return out, err
+	}
+	pages, err := d.Pages(ctx, desk.PageQuery{})
+	for _, region := range d.settings().Regions {
+		those := func(is func(desk.Page) bool) []string {
+			paths := []string{}
+			for _, p := range pages {
+				if p.Region == region.Name && is(p) {
+					paths = append(paths, p.Page)
+				}
+			}
+			return paths
+		}
+		with := func(statuses ...desk.Status) []string {
+			return those(func(p desk.Page) bool { return slices.Contains(statuses, p.Status) })
+		}
+		out.Regions = append(out.Regions, desk.RegionAdoption{
+			Region: region.Name, Live: with(desk.Live), InReview: with(desk.InReview, desk.Translating),
+			Unreviewed: with(desk.Unreviewed), Missing: with(desk.Missing),
+			Orphaned:  those(func(p desk.Page) bool { return p.Master == "" && p.Status != desk.Unpublished }),
+			Unaligned: those(func(p desk.Page) bool { return found.Unaligned[p.Page] }),
+			Stale:     those(func(p desk.Page) bool { return found.Stale[p.Page] }),
+		})
+	}
+	return out, err
+}
+
+// Tie implements [desk.Operations].
+func (d *Desk) Tie(ctx context.Context, r desk.TieRequest) ([]desk.Page, error) {
+	if err := d.mayOperate(string(r.Tie) + " a page"); err != nil {
+		return nil, err
+	}
+	var ids []ledger.PageID
+	return d.changePages(ctx, r.Pages, func() ([]ledger.PageID, error) {
+		err := d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
+			ids, err = d.eachPage(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error { return editor.Tie(tx, p.ID, r.Tie) })
+			return err
+		})
+		return ids, err
+	})
+}
+
+// changePages looks at pages, changes them, and says how they stand once all that follows has happened.
+func (d *Desk) changePages(ctx context.Context, names []string, change func() ([]ledger.PageID, error)) ([]desk.Page, error) {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = d.sitePath(name)
+	}
+	topics, err := d.Intake.Look(ctx, paths...)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := change()
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		topics = append(topics, id.Key())
+	}
+	if err := d.follow(ctx, topics); err != nil {
+		return nil, err
+	}
+	return read(d, func(tx *store.Tx) ([]desk.Page, error) {
+		pages, view := []desk.Page{}, d.view(tx)
+		for _, id := range ids {
+			p, _ := ledger.GetPage(tx, id)
+			pages = append(pages, view.Page(view.Of(p)))
+		}
+		return pages, nil
+	})
+}
+
+// eachPage changes all of the named pages, or none.
+func (d *Desk) eachPage(ctx context.Context, names []string, change func(*store.Tx, ledger.Page) error) ([]ledger.PageID, error) {
+	return once(ctx, d, func(tx *store.Tx) (ids []ledger.PageID, err error) {
+		for _, name := range names {
+			p, err := d.page(tx, name)
+			if err == nil {
+				err = change(tx, p)
+			}
+			if err != nil {
+				return nil, err
+			}
+			ids = append(ids, p.ID)
+		}
+		return ids, nil
+	})
+}
+
+// Why implements [desk.Operations].
+func (d *Desk) Why(_ context.Context, name string) (desk.Why, error) {
+	if !d.seesAll() {
+		return desk.Why{}, d.mustBeAdmin("ask about launchers")
+	}
+	why, err := d.Intake.Why(d.sitePath(name))
+	if err != nil {
+		return why, err
+	}
+	return read(d, func(tx *store.Tx) (desk.Why, error) {
+		if p, _ := ledger.PageAt(tx, why.Page); p.Path == why.Page && p.Family != "" && !p.IsMaster() {
+			view := d.view(tx)
+			page := view.Page(view.Of(p))
+			why.Status, why.Detail = page.Status, page.Detail
+		}
+		return why, nil
+	})
+}

@@ -1,0 +1,107 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/ledger"
+)
+
+// Launch implements [desk.Releases].
+func (d *Desk) Launch(ctx context.Context, id string) (desk.Campaign, error) {
+	if err := d.mustBeAdmin("release a campaign"); err != nil {
+		return desk.Campaign{}, err
+	}
+	held, err := read(d, func(tx *store.Tx) (paths []string, _ error) {
+		for p := range ledger.Held(tx, id) {
+			paths = append(paths, p.Path)
+		}
+		return paths, nil
+	})
+	if err != nil {
+		return desk.Campaign{}, err
+	}
+	topics, err := d.Intake.Look(ctx, held...)
+	if err != nil {
+		return desk.Campaign{}, err
+	}
+	_, err = once(ctx, d, func(tx *store.Tx) (bool, error) {
+		switch c := d.view(tx).Campaign(id, false); {
+		case c.Pages == 0:
+			return false, unknownCampaign(tx, id)
+		case !c.Held:
+			return false, fmt.Errorf("%s is not held: each page goes live as it is approved", id)
+		}
+		d.Campaigner.Launch(tx, id, ledger.Entry{Actor: d.Person, Account: d.Account, Comment: "before every region had approved"})
+		return true, nil
+	})
+	if err == nil {
+		err = d.follow(ctx, append(topics, publish.CampaignTopic))
+	}
+	if err != nil {
+		return desk.Campaign{}, err
+	}
+	return read(d, func(tx *store.Tx) (desk.Campaign, error) { return d.view(tx).Campaign(id, false), nil })
+}
+
+// Rollback implements [desk.Releases].
+func (d *Desk) Rollback(ctx context.Context, name string) (desk.Page, error) {
+	if err := d.mustBeAdmin("roll a page back"); err != nil {
+		return desk.Page{}, err
+	}
+	pages, err := d.changePages(ctx, []string{name}, func() ([]ledger.PageID, error) {
+		return d.eachPage(ctx, []string{name}, func(tx *store.Tx, p ledger.Page) error {
+			rev, err := d.Publisher.Rollback(tx, p)
+			if err != nil {
+				return fmt.Errorf("roll back %s: %w", p.Path, err)
+			}
+			entry := rev.About(ledger.RolledBack)
+			entry.Actor, entry.Account = d.Person, d.Account
+			ledger.Log(tx, entry)
+			return nil
+		})
+	})
+	if err != nil {
+		return desk.Page{}, err
+	}
+	return read(d, func(tx *store.Tx) (desk.Page, error) {
+		p, _ := ledger.PageAt(tx, pages[0].Page)
+		live := ledger.GetLive(tx, p.ID)
+		if wait := publish.WaitsFor(tx, d.settings(), p, live); wait != nil {
+			return pages[0], fmt.Errorf("the rollback of %s is recorded, but not live yet: %s; roll that page back too, or unpublish it", p.Path, wait)
+		}
+		if !publish.Delivered(d.settings(), p, live) {
+			return pages[0], fmt.Errorf("the rollback of %s is recorded, but not live yet: %s", p.Path, cmp.Or(p.Fault().Cause, `"signoff status" says what stops its agents`))
+		}
+		return pages[0], nil
+	})
+}
+
+// Verify implements [desk.Releases].
+func (d *Desk) Verify(ctx context.Context, r desk.VerifyRequest) (desk.Verification, error) {
+	if !d.seesAll() {
+		return desk.Verification{}, d.mustBeAdmin("verify the live site")
+	}
+	if err := d.mayOperate("repair the live site"); err != nil && r.Repair {
+		return desk.Verification{}, err
+	}
+	found, err := d.Publisher.Verify()
+	if err != nil || !r.Repair {
+		return found, err
+	}
+	const topic = "repair"
+	refused := d.Publisher.On(topic).Repair(found.Findings, d.Caller)
+	if err := cmp.Or(d.follow(ctx, []string{topic}), refused); err != nil || len(found.Findings) == 0 {
+		return found, err
+	}
+	left, err := d.Publisher.Verify()
+	for i, f := range found.Findings {
+		found.Findings[i].Repaired = err == nil && !slices.Contains(left.Findings, f)
+	}
+	return found, err
+}

@@ -1,0 +1,195 @@
+package local
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/yamlfile"
+)
+
+// Overview implements [desk.Reports].
+func (d *Desk) Overview(ctx context.Context, seen desk.Version) (desk.Overview, error) {
+	for {
+		committed, health := d.DB.Changed(), d.Intake.Health()
+		out, err := read(d, func(tx *store.Tx) (desk.Overview, error) {
+			out := desk.Overview{
+				Person: d.Person, Name: d.settings().People[d.Person].Name, Admin: d.isAdmin(), Auditor: d.mayAct() != nil,
+				Watching: health.Watching, Problems: append(append([]string{}, d.problems(tx)...), health.Problems...),
+			}
+			out.Version = desk.Version(fmt.Sprintf("%d %t %.8s", tx.Version(), out.Watching, disk.Sum([]byte(strings.Join(out.Problems, "\n")))))
+			if out.Version != seen {
+				d.personalise(tx, &out)
+			}
+			return out, nil
+		})
+		if err != nil || out.Version != seen {
+			return out, err
+		}
+		select {
+		case <-committed:
+		case <-health.Changed:
+		case <-ctx.Done():
+			return out, ctx.Err()
+		}
+	}
+}
+
+func (d *Desk) personalise(tx *store.Tx, out *desk.Overview) {
+	out.Open, out.Unread, out.Queued = ledger.CountInbox(tx, d.names(tx)), ledger.Unread(tx, d.Person), d.Queue.Due(tx)
+	out.Known, out.Reasons = d.settings().Knows(d.Person), ledger.Reasons(tx, d.Person)
+	out.People, out.Groups = slices.Sorted(maps.Keys(d.settings().People)), slices.Sorted(maps.Keys(d.settings().Groups))
+	for _, a := range ledger.Absences(tx) {
+		if a.Person == d.Person {
+			out.Absence = &a
+		}
+	}
+	if d.seesAll() {
+		out.Site = d.Root
+	} else if len(out.Problems) > 0 { // they may quote the settings
+		out.Problems = []string{"the site needs an admin's attention, so new pages may be late"}
+	}
+}
+
+// problems lists what stops the site or a part of it, beyond single pages.
+func (s *Site) problems(tx *store.Tx) []string {
+	problems := slices.Clone(s.Setup.Current().Problems)
+	if held := ledger.GetSite(tx).Hold; held != "" {
+		problems = append(problems, held)
+	}
+	for held := range s.Queue.Holds(tx) {
+		if !slices.Contains(problems, held.Cause) {
+			problems = append(problems, held.Cause)
+		}
+	}
+	if err := s.Queue.Fault(); err != nil {
+		problems = append(problems, err.Error())
+	}
+	return slices.Concat(problems, s.Translator.Problems(), s.Notifier.Problems(tx), s.Publisher.FileProblems(tx), s.Scheduler.Problems(tx))
+}
+
+// failures lists all that is failing, with one line for pages that share a cause.
+func (s *Site) failures(tx *store.Tx) []string {
+	held := ledger.GetSite(tx).Hold
+	lines := slices.DeleteFunc(append([]string{}, s.problems(tx)...), func(problem string) bool { return problem == held })
+	var causes []string
+	pages := map[string][]string{}
+	for p := range ledger.Faulty(tx) {
+		if cause := p.Fault().Cause; p.Family != "" {
+			if pages[cause] = append(pages[cause], p.Path); len(pages[cause]) == 1 {
+				causes = append(causes, cause)
+			}
+		}
+	}
+	for _, cause := range causes {
+		switch paths := pages[cause]; {
+		case len(paths) > 1:
+			lines = append(lines, fmt.Sprintf("%s and %d more: %s", paths[0][1:], len(paths)-1, cause))
+		case strings.HasPrefix(cause, paths[0][1:]):
+			lines = append(lines, cause)
+		default:
+			lines = append(lines, paths[0][1:]+": "+cause)
+		}
+	}
+	for c := range ledger.OpenCards(tx, 0) {
+		if c.Item.Kind == desk.FailureItem {
+			lines = append(lines, fmt.Sprintf("instance %s of %s: %s", c.Item.Instance, c.Item.Title, c.Item.Note))
+		}
+	}
+	return lines
+}
+
+// Notices implements [desk.Reports].
+func (d *Desk) Notices(_ context.Context, q desk.NoticeQuery) ([]desk.Notice, error) {
+	return read(d, func(tx *store.Tx) ([]desk.Notice, error) {
+		notices := []desk.Notice{}
+		for n := range ledger.Notices(tx, d.Person) {
+			if notices = append(notices, n); len(notices) == q.Limit {
+				break
+			}
+		}
+		return notices, nil
+	})
+}
+
+// MarkRead implements [desk.Reports].
+func (d *Desk) MarkRead(ctx context.Context, ids []desk.NoticeID) (int, error) {
+	return once(ctx, d, func(tx *store.Tx) (int, error) {
+		for _, id := range ids {
+			ledger.MarkRead(tx, d.Person, id)
+		}
+		return ledger.Unread(tx, d.Person), nil
+	})
+}
+
+// Campaigns implements [desk.Reports].
+func (d *Desk) Campaigns(_ context.Context, q desk.CampaignQuery) ([]desk.Campaign, error) {
+	return read(d, func(tx *store.Tx) ([]desk.Campaign, error) {
+		ids := []string{q.ID}
+		if q.ID == "" {
+			ids = slices.Collect(ledger.Campaigns(tx))
+		}
+		campaigns := []desk.Campaign{}
+		for _, id := range ids {
+			if c := d.view(tx).Campaign(id, q.Grid || !d.seesAll()); c.Pages > 0 && d.censor(tx, &c, q.Grid) {
+				campaigns = append(campaigns, c)
+			}
+		}
+		if q.ID != "" && len(campaigns) == 0 && !d.seesAll() {
+			return nil, fmt.Errorf("none of your pages is in the campaign %q", q.ID)
+		}
+		if q.ID != "" && len(campaigns) == 0 {
+			return nil, unknownCampaign(tx, q.ID)
+		}
+		return campaigns, nil
+	})
+}
+
+func unknownCampaign(tx *store.Tx, id string) error {
+	known := slices.DeleteFunc(slices.Collect(ledger.Campaigns(tx)), func(other string) bool { return other == id })
+	if near := yamlfile.Nearest(id, known); near != "" {
+		return fmt.Errorf("no page is in the campaign %q; did you mean %q?", id, near)
+	}
+	return fmt.Errorf(`no page is in the campaign %q; "signoff campaigns" lists them`, id)
+}
+
+func (d *Desk) checkRegion(name string) error {
+	var known []string
+	for _, r := range d.settings().Regions {
+		known = append(known, r.Name)
+	}
+	if name == "" || slices.Contains(known, name) {
+		return nil
+	}
+	return fmt.Errorf("there is no region %q; %s", name, yamlfile.Suggest(name, known))
+}
+
+// Pages implements [desk.Reports].
+func (d *Desk) Pages(_ context.Context, q desk.PageQuery) ([]desk.Page, error) {
+	if err := d.checkRegion(q.Region); err != nil {
+		return nil, err
+	}
+	return read(d, func(tx *store.Tx) ([]desk.Page, error) {
+		if q.Campaign != "" && d.seesAll() && !slices.Contains(slices.Collect(ledger.Campaigns(tx)), q.Campaign) {
+			return nil, unknownCampaign(tx, q.Campaign)
+		}
+		pages, view := []desk.Page{}, d.view(tx)
+		for family := range ledger.Families(tx) {
+			for _, c := range view.Family(family) {
+				if q.Region != "" && c.Page.Region != q.Region || !d.sees(tx, c.Page) {
+					continue
+				}
+				if p := view.Page(c); (q.Status == "" || p.Status == q.Status) && (q.Campaign == "" || p.Campaign == q.Campaign) {
+					pages = append(pages, p)
+				}
+			}
+		}
+		return pages, nil
+	})
+}

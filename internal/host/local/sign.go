@@ -1,0 +1,110 @@
+package local
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/inbox"
+	"github.com/signoff/signoff/internal/ledger"
+)
+
+const approved, rejected = string(ledger.Approved), string(ledger.Rejected)
+
+// sign checks a decision against its item.
+func (d *Desk) sign(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine.Decision, ledger.Signature, error) {
+	made := engine.Decision{Actor: d.Person, Comment: decision.Comment, Set: engine.Metadata{}}
+	signature := ledger.Signature{Actor: d.Person, Account: d.Account}
+	maps.Copy(made.Set, decision.Set)
+	status := strings.ToLower(strings.TrimSpace(made.Set[tracker.ApprovalStatus]))
+	route, refused := chooseRoute(c.Item, strings.TrimSpace(decision.Route), status)
+	if refused != nil {
+		return made, signature, refused
+	}
+	made.Route, signature.Route = route, route
+	signature.Quote = d.quote(tx, ledger.GetRevision(tx, c.Revision), decision.Line)
+
+	rejects := slices.Contains(c.Item.Rejects, route)
+	if rejects && status == approved || !rejects && status == rejected && len(c.Item.Rejects) > 0 {
+		return made, signature, refuse(desk.Invalid, "the route %q and %s=%s disagree; give only one", route, tracker.ApprovalStatus, status)
+	}
+	if rejects || status == rejected {
+		if made.Comment = cmp.Or(made.Comment, strings.TrimSpace(made.Set[tracker.RejectionReason])); made.Comment == "" {
+			return made, signature, refuse(desk.Invalid, "a rejection needs a reason; say what is wrong with --reason")
+		}
+		made.Set[tracker.ApprovalStatus], made.Set[tracker.RejectionReason] = rejected, made.Comment
+		ledger.AddReason(tx, d.Person, made.Comment)
+		return made, signature, nil
+	}
+	if item, _ := d.Engine.Item(tx, c.ID); !d.Tracker.Weigh(tx, c, item, route).Agrees {
+		return made, signature, nil
+	}
+	if status == "" || status == approved || route == c.Item.Accepts && len(c.Item.Rejects) > 0 {
+		made.Set[tracker.ApprovalStatus], made.Set[tracker.RejectionReason] = approved, ""
+	}
+	for _, check := range c.Item.Checks {
+		if check.Level == desk.Block {
+			signature.Overridden = append(signature.Overridden, check.Check+": "+check.Message)
+		}
+	}
+	if blocks := signature.Overridden; len(blocks) > 0 && !decision.Force {
+		const named = 3
+		if len(blocks) > named {
+			blocks = append(blocks[:named:named], "and more")
+		}
+		return made, signature, refuse(desk.Blocked, "blocked by %s", strings.Join(blocks, "; "))
+	}
+	return made, signature, nil
+}
+
+// chooseRoute returns the item's own name for the route that was asked for.
+// With none, it is the only one, or the one that the given status implies.
+func chooseRoute(item desk.Item, asked, status string) (string, *refusal) {
+	if asked == "" && len(item.Routes) == 1 {
+		return item.Routes[0], nil
+	}
+	asked = cmp.Or(asked, map[string]string{approved: desk.RouteApprove, rejected: desk.RouteReject}[status])
+	word, offered := strings.ToLower(asked), strings.Join(item.Routes, ", ")
+	switch i := slices.IndexFunc(item.Routes, func(r string) bool { return strings.EqualFold(r, asked) }); {
+	case i >= 0:
+		return item.Routes[i], nil
+	case (word == desk.RouteApprove || word == approved) && item.Accepts != "":
+		return item.Accepts, nil
+	case (word == desk.RouteReject || word == rejected) && len(item.Rejects) > 0:
+		return item.Rejects[0], nil
+	case word == desk.RouteReject && item.Kind == desk.ReviewItem:
+		return "", refuse(desk.Invalid, `its model gives %s no way to reject, only %s; to stop it, an admin runs "signoff abort %s"`, item.Step, offered, item.Instance)
+	case asked == "":
+		return "", refuse(desk.Invalid, "%s offers %s; choose one with --route", item.Step, offered)
+	}
+	return "", refuse(desk.Invalid, `%s has no route %q; it offers %s, for "signoff complete --route"`, item.Step, asked, offered)
+}
+
+// quote returns the words on a line of a revision, or "".
+func (d *Desk) quote(tx *store.Tx, rev ledger.Revision, line int) (words string) {
+	if line <= 0 || rev.ID == 0 {
+		return ""
+	}
+	if parsed, err := d.Copies.Page(tx, rev); err == nil {
+		for _, b := range parsed.Blocks() {
+			if b.Line > line {
+				break
+			}
+			if words = string(parsed.Source[b.Start:b.End]); b.Segment >= 0 {
+				words = parsed.Segments[b.Segment].Text.Plain()
+			}
+			if b.Line == line {
+				break
+			}
+		}
+	}
+	const longest = 120
+	if runes := []rune(words); len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return words
+}

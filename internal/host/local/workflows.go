@@ -1,0 +1,271 @@
+package local
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/diagram/describe"
+)
+
+// Models implements [desk.Workflows].
+func (d *Desk) Models(context.Context) ([]desk.Model, error) {
+	config, err := d.Setup.Reload()
+	if err != nil {
+		return nil, err
+	}
+	models := []desk.Model{}
+	for _, name := range slices.Sorted(maps.Keys(config.Models)) {
+		m := describe.Model(config.Models[name], d.Engine.Unbound(config.Models[name]))
+		d.offerPeople(m.Inputs)
+		models = append(models, m)
+	}
+	return models, nil
+}
+
+func number(id engine.InstanceID) string {
+	if id == 0 {
+		return ""
+	}
+	return strconv.FormatUint(uint64(id), 10)
+}
+
+func describeInstance(in engine.Instance, p ledger.Page) desk.Instance {
+	out := desk.Instance{
+		ID: number(in.ID), Model: in.Model, Page: p.Path, State: string(in.State), Step: in.Step, Metadata: map[string]string{},
+		Started: in.Started, Cause: in.Cause, Initiator: in.Initiator, Stage: in.Stage, Paused: in.Paused, Parent: number(in.Parent),
+	}
+	maps.Copy(out.Metadata, in.Metadata)
+	return out
+}
+
+// subject returns an instance's page, and whether the caller may read the instance.
+func (d *Desk) subject(tx *store.Tx, in engine.Instance) (ledger.Page, bool) {
+	p, _ := ledger.GetPage(tx, ledger.PageOf(in.Subject))
+	return p, in.Initiator == d.Person || d.sees(tx, p)
+}
+
+// Instances implements [desk.Workflows].
+func (d *Desk) Instances(_ context.Context, q desk.InstanceQuery) ([]desk.Instance, error) {
+	return read(d, func(tx *store.Tx) ([]desk.Instance, error) {
+		instances := []desk.Instance{}
+		listed := d.Engine.Instances(tx)
+		if q.State != "" {
+			listed = d.Engine.InState(tx, engine.State(strings.ToUpper(q.State)))
+		}
+		for in := range listed {
+			if p, sees := d.subject(tx, in); sees {
+				if instances = append(instances, describeInstance(in, p)); len(instances) == q.Limit {
+					break
+				}
+			}
+		}
+		return instances, nil
+	})
+}
+
+func (d *Desk) instance(tx *store.Tx, id string) (engine.Instance, ledger.Page, error) {
+	n, _ := strconv.ParseUint(strings.TrimSpace(id), 10, 64)
+	in, ok := d.Engine.Instance(tx, engine.InstanceID(n))
+	p, sees := d.subject(tx, in)
+	if !ok || !sees {
+		return in, p, fmt.Errorf(`there is no instance %s; "signoff instances" lists them`, id)
+	}
+	return in, p, nil
+}
+
+// Trace implements [desk.Workflows].
+func (d *Desk) Trace(_ context.Context, id string) (desk.Trace, error) {
+	return read(d, func(tx *store.Tx) (desk.Trace, error) {
+		in, p, err := d.instance(tx, id)
+		if err != nil {
+			return desk.Trace{}, err
+		}
+		m, err := d.Engine.ModelOf(tx, in.ID)
+		if err != nil {
+			return desk.Trace{}, err
+		}
+		trace := desk.Trace{
+			Instance: describeInstance(in, p), Model: describe.Model(m, nil), At: append([]string{}, in.At...), Items: []desk.Item{},
+			History: history(tx, p.ID, desk.HistoryQuery{}, func(e ledger.Entry) bool { return e.Instance == in.Root }),
+		}
+		for _, item := range d.Engine.OpenItems(tx, in.ID) {
+			c, _ := ledger.GetCard(tx, item.ID)
+			trace.Items = append(trace.Items, c.Item)
+		}
+		return trace, nil
+	})
+}
+
+// Start implements [desk.Workflows].
+func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (desk.Instance, error) {
+	if err := d.mayAct(); err != nil {
+		return desk.Instance{}, err
+	}
+	topics, err := d.lookAtPage(ctx, r.Page)
+	if err != nil {
+		return desk.Instance{}, err
+	}
+	m, err := d.Setup.Current().Model(r.Model)
+	switch {
+	case err != nil:
+	case m.Tool:
+		err = d.mustBeAdmin("run a tool")
+	case r.Page == "":
+		err = fmt.Errorf(`%s needs a page; name one, or give a model that needs none "tool: true"`, m.Name)
+	}
+	if err != nil {
+		return desk.Instance{}, err
+	}
+	return d.drive(ctx, topics, func(tx *store.Tx) (in engine.Instance, err error) {
+		start := engine.Start{Model: m, Initiator: d.Person, Metadata: r.Metadata}
+		if r.Page != "" {
+			p, err := d.startable(tx, r, m)
+			if err == nil {
+				err = d.Gate.MayStart(tx, p, start)
+			}
+			if err != nil {
+				return in, err
+			}
+			start.Key = p.ID.Key()
+		}
+		return d.Engine.Start(tx, start)
+	})
+}
+
+// lookAtPage takes in the setup as it is on disk, and the page if one is named.
+func (d *Desk) lookAtPage(ctx context.Context, name string) (topics []string, err error) {
+	if name == "" {
+		_, err = d.Setup.Reload()
+		return nil, err
+	}
+	return d.Intake.Look(ctx, d.sitePath(name))
+}
+
+// startable returns a page that a model can be started on.
+func (d *Desk) startable(tx *store.Tx, r desk.StartRequest, m *engine.Model) (ledger.Page, error) {
+	p, err := d.page(tx, r.Page)
+	if err == nil && !d.seesAll() && !d.owns(tx, p) {
+		err = fmt.Errorf("%s is not one of your pages", p.Path)
+	}
+	if err == nil {
+		err = d.mayNameSelf(tx, p, r.Metadata)
+	}
+	if err != nil {
+		return p, err
+	}
+	if cause := cmp.Or(p.Unreadable(), ledger.GetMaster(tx, p.Family).Unreadable()); cause != "" {
+		return p, errors.New(cause)
+	}
+	if p.Family == "" && !d.Setup.Current().TakesDown(m) {
+		return p, fmt.Errorf("%s is no longer in the layout; bring it back in %s", p.Path, site.File)
+	}
+	if p.Head == 0 || p.Gone && !d.Setup.Current().TakesDown(m) {
+		return p, fmt.Errorf(`%s has no file; "signoff rollout" makes a missing copy`, p.Path)
+	}
+	for _, in := range d.Engine.Live(tx, p.ID.Key()) {
+		if in.Model == m.Name {
+			return p, fmt.Errorf("%s is already live on %s, as instance %d at %s; let it end, or abort it", m.Name, p.Path, in.ID, in.Step)
+		}
+	}
+	return p, nil
+}
+
+// drive changes an instance, and returns it once all that follows right away has happened.
+func (d *Desk) drive(ctx context.Context, topics []string, change func(*store.Tx) (engine.Instance, error)) (desk.Instance, error) {
+	// The receipt goes without the metadata, which may be large and must not outlive a purge.
+	var metadata engine.Metadata
+	in, err := once(ctx, d, func(tx *store.Tx) (engine.Instance, error) {
+		in, err := change(tx)
+		metadata, in.Metadata, in.StartMetadata = in.Metadata, nil, nil
+		return in, err
+	})
+	if in.Metadata = metadata; err == nil {
+		err = d.follow(ctx, append(topics, in.Subject))
+	}
+	if err != nil {
+		return desk.Instance{}, err
+	}
+	return read(d, func(tx *store.Tx) (desk.Instance, error) {
+		p, _ := d.subject(tx, in)
+		if now, stored := d.Engine.Instance(tx, in.ID); stored {
+			return describeInstance(now, p), nil
+		}
+		// A transient one leaves only its history behind.
+		in.State, in.Step, in.Cause = engine.Completed, "", ""
+		aborted := func(e ledger.Entry) bool {
+			return e.Instance == in.ID && e.Event == ledger.Event(engine.InstanceAborted)
+		}
+		for _, e := range history(tx, p.ID, desk.HistoryQuery{}, aborted) {
+			in.State, in.Cause = engine.Aborted, e.Comment
+		}
+		return describeInstance(in, p), nil
+	})
+}
+
+// Control implements [desk.Workflows].
+func (d *Desk) Control(ctx context.Context, r desk.ControlRequest) (desk.Instance, error) {
+	may := d.mustBeAdmin
+	if r.Control == desk.Signal {
+		may = d.mayOperate
+	}
+	if err := may(string(r.Control) + " an instance"); err != nil {
+		return desk.Instance{}, err
+	}
+	p, err := read(d, func(tx *store.Tx) (ledger.Page, error) {
+		_, p, err := d.instance(tx, r.Instance)
+		return p, err
+	})
+	if err != nil {
+		return desk.Instance{}, err
+	}
+	topics, err := d.lookAtPage(ctx, p.Path)
+	if err != nil {
+		return desk.Instance{}, err
+	}
+	return d.drive(ctx, topics, func(tx *store.Tx) (engine.Instance, error) {
+		in, _, err := d.instance(tx, r.Instance)
+		if err != nil {
+			return in, err
+		}
+		if in.State.Ended() {
+			return in, errors.New(strings.TrimSuffix(fmt.Sprintf("instance %d is already %s: %s", in.ID, in.State, in.Cause), ": "))
+		}
+		return in, d.control(tx, in, r)
+	})
+}
+
+func (d *Desk) control(tx *store.Tx, in engine.Instance, r desk.ControlRequest) error {
+	switch r.Control {
+	case desk.Pause:
+		return d.Engine.Pause(tx, in.ID, d.Person)
+	case desk.Resume:
+		return d.Engine.Resume(tx, in.ID, d.Person)
+	case desk.Retry:
+		return d.Engine.Retry(tx, in.ID, d.Person)
+	case desk.Signal:
+		return d.Engine.Signal(tx, in.ID, r.Signal, d.Person, r.Metadata)
+	case desk.Abort:
+		// A decision that was acknowledged is not lost to an abort.
+		for _, item := range d.Engine.OpenItems(tx, in.ID) {
+			if err := d.Engine.Confirm(tx, item.ID); err != nil {
+				return err
+			}
+		}
+		if err := d.Engine.Abort(tx, in.ID, d.Person, cmp.Or(r.Comment, "aborted by "+d.Person)); !errors.Is(err, engine.ErrEnded) {
+			return err
+		}
+		return nil
+	}
+	return fmt.Errorf("there is no control %q", r.Control)
+}
