@@ -52,7 +52,7 @@ func parseTime(text string, zone *time.Location) (time.Time, error) {
 	if millis, err := strconv.ParseInt(text, 10, 64); err == nil && (len(text) == 12 || len(text) == 13) {
 		return time.UnixMilli(millis), nil
 	}
-	return when.Parse(text, zone)
+	return dates.Parse(text, zone)
 }
 
 type timed struct {

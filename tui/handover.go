@@ -103,7 +103,7 @@ func (m *model) away() {
 	m.ask("I am away", "save", questions, func(d *dialog, answers map[string]string) {
 		a := desk.Absence{Deputy: answers["deputy"]}
 		if answers["back"] != "" {
-			until, err := when.Relative(answers["back"], m.now())
+			until, err := dates.Relative(answers["back"], m.now())
 			if err == nil && !until.After(m.now()) {
 				err = errors.New("that time has passed; write one to come, such as " + example)
 			}

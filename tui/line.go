@@ -25,7 +25,7 @@ func put(i ink, text string) line {
 	if text == "" {
 		return nil
 	}
-	return line{span{ink: i}.with(plain.Text(text))}
+	return line{span{ink: i}.with(termsafe.Text(text))}
 }
 
 func (s span) with(text string) span {

@@ -165,7 +165,7 @@ func confirm(ctx context.Context, d Desk, ids []desk.ItemID) (waiting []string, 
 	}
 	var faults []error
 	for _, o := range outcomes {
-		said := plain.Line(o.Page + ": " + o.Message)
+		said := termsafe.Line(o.Page + ": " + o.Message)
 		switch {
 		case o.Refusal != "" || o.Message == "":
 		case !o.Fault:

@@ -178,12 +178,12 @@ func account() string {
 
 // say prints a line of the result.
 func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.out, plain.Text(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(a.out, termsafe.Text(fmt.Sprintf(format, args...)))
 }
 
 // warn prints a line that is not the result.
 func (a *app) warn(format string, args ...any) {
-	fmt.Fprintln(a.err, plain.Text(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(a.err, termsafe.Text(fmt.Sprintf(format, args...)))
 }
 
 // fail prints each failure, and ends the command if there is any.

@@ -67,7 +67,7 @@ func (m *moment) String() string { return "" }
 func (m *moment) Type() string   { return "time" }
 
 func (m *moment) Set(text string) error {
-	t, err := when.Relative(text, time.Now())
+	t, err := dates.Relative(text, time.Now())
 	m.at = &t
 	return err
 }

@@ -28,7 +28,7 @@ func (a *app) history() *cobra.Command {
 			if !cmd.Flags().Changed("at") {
 				return nil
 			}
-			t, err := when.Relative(at, time.Now())
+			t, err := dates.Relative(at, time.Now())
 			if time.Until(t) > 24*time.Hour { // in any zone
 				a.warn(`%s is yet to come, so this is what is live now; for a day that has passed, write "last tuesday"`, t.Format("Monday 2 January 2006"))
 			}
@@ -99,7 +99,7 @@ func sheet[T any](a *app, items []T, header string, row func(T) []string) error 
 	for _, item := range items {
 		cells := row(item)
 		for i, cell := range cells {
-			cells[i] = formula.ReplaceAllString(plain.Text(cell), "$1'$2")
+			cells[i] = formula.ReplaceAllString(termsafe.Text(cell), "$1'$2")
 		}
 		rows = append(rows, cells)
 	}

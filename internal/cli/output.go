@@ -48,7 +48,7 @@ func list[T any](a *app, items []T, empty, header string, row func(T) []string) 
 		for _, item := range items {
 			cells := row(item)
 			for i := range cells {
-				cells[i] = plain.Line(cells[i])
+				cells[i] = termsafe.Line(cells[i])
 			}
 			rows = append(rows, cells)
 		}

@@ -63,7 +63,7 @@ type gauge struct {
 func (g gauge) line(width int) string {
 	cells := min(30, width/3)
 	full := cells * g.done / max(g.total, 1)
-	return ansi.Truncate(strings.Repeat("█", full)+strings.Repeat("░", cells-full)+" "+plain.Line(g.text), width-1, "…")
+	return ansi.Truncate(strings.Repeat("█", full)+strings.Repeat("░", cells-full)+" "+termsafe.Line(g.text), width-1, "…")
 }
 
 // redraw is also how long work takes before it gets a bar.

@@ -67,7 +67,7 @@ func (a *app) refuseRows(checked desk.JobReport) error {
 	err := report(a, checked, func() {})
 	for _, row := range checked.Rows {
 		if row.Result == desk.RowFailed {
-			a.warn("%s", joined(": ", joined(", ", checked.Source, rowName(row, "row ")), plain.Line(row.Page), row.Detail))
+			a.warn("%s", joined(": ", joined(", ", checked.Source, rowName(row, "row ")), termsafe.Line(row.Page), row.Detail))
 		}
 	}
 	return cmp.Or(err, fmt.Errorf("%d of %s cannot be used, so nothing was changed", checked.Failed, count(checked.Total, "row")))
@@ -121,7 +121,7 @@ func digest(rows []desk.JobRow, how string) string {
 		if left -= n; n > 1 {
 			row.Page += fmt.Sprintf(" and %d more", n-1)
 		}
-		lines = append(lines, fmt.Sprintf("  %-7s  %s", row.Result, plain.Line(row.Page+": "+row.Detail)))
+		lines = append(lines, fmt.Sprintf("  %-7s  %s", row.Result, termsafe.Line(row.Page+": "+row.Detail)))
 	}
 	return strings.Join(lines, "\n")
 }

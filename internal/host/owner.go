@@ -15,7 +15,6 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/script"
 	"github.com/signoff/signoff/internal/flow/campaign"
-	"github.com/signoff/signoff/internal/flow/chores"
 	"github.com/signoff/signoff/internal/flow/gate"
 	"github.com/signoff/signoff/internal/flow/inbox"
 	"github.com/signoff/signoff/internal/flow/intake"
@@ -138,7 +137,7 @@ func (o *owner) close() error {
 
 // assemble wires a site's parts together. It reads nothing.
 func assemble(root string, db *store.DB) *local.Site {
-	p := intake.Parts{Root: root, DB: db, Queue: queue.New(db), Tracker: &tracker.Tracker{}}
+	p := intake.Parts{Root: root, DB: db, Queue: queue.New(db), Tracker: &inbox.Tracker{}}
 	s, builtIn, g := &local.Site{}, &steps.Steps{}, &gate.Gate{}
 	settings := func() *site.Settings { return p.Setup.Settings() }
 	p.Engine = engine.New(db, p.Queue, engine.Options{
@@ -169,9 +168,9 @@ func assemble(root string, db *store.DB) *local.Site {
 	p.Translator = translate.New(translate.Parts{
 		Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier,
 	})
-	*p.Tracker = tracker.Tracker{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier, Publisher: p.Publisher}
+	*p.Tracker = inbox.Tracker{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier, Publisher: p.Publisher}
 	*builtIn = steps.Steps{
-		Root: root, DB: db, Setup: p.Setup, Copies: p.Copies, Translator: p.Translator, Notifier: p.Notifier,
+		Root: root, DB: db, Setup: p.Setup, Copies: p.Copies, Translator: p.Translator, Publisher: p.Publisher, Notifier: p.Notifier,
 	}
 	builtIn.Register(p.Engine)
 	*g = gate.Gate{Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Translator: p.Translator, Publisher: p.Publisher, Notifier: p.Notifier}
@@ -185,14 +184,13 @@ func assemble(root string, db *store.DB) *local.Site {
 
 // equip gives a site its operators' tools.
 func equip(s *local.Site) {
-	s.Throttle = load.New(func() load.Limits {
+	s.Throttle = throttle.New(func() throttle.Limits {
 		r := s.Setup.Settings().Runner
-		return load.Limits{MaxCPU: float64(r.MaxCPU) / 100, MaxMemory: float64(r.MaxMemory) / 100, Cooldown: r.Cooldown}
+		return throttle.Limits{MaxCPU: float64(r.MaxCPU) / 100, MaxMemory: float64(r.MaxMemory) / 100, Cooldown: r.Cooldown}
 	})
 	s.Runner = jobs.New(s.Parts, s.Intake, s.Throttle.Cause)
 	s.Scheduler = &schedule.Scheduler{DB: s.DB, Queue: s.Queue, Engine: s.Engine, Setup: s.Setup, Notifier: s.Notifier, Publisher: s.Publisher, Look: s.Intake.Look}
 	s.Scheduler.Define()
-	(&chores.Chores{DB: s.DB, Setup: s.Setup, Publisher: s.Publisher, Notifier: s.Notifier}).Register(s.Engine)
 }
 
 // Catalogue knows the built-in steps and choosers, for checking models with no store.
@@ -202,6 +200,5 @@ func Catalogue() setup.Binder {
 	e := engine.New(nil, q, engine.Options{})
 	new(steps.Steps).Register(e)
 	new(gate.Gate).Register(e)
-	new(chores.Chores).Register(e)
 	return e
 }

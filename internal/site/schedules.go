@@ -52,7 +52,7 @@ func (s Schedule) Next(after time.Time) time.Time {
 	}
 	// From a day earlier, as a skipped time falls later than it reads.
 	for reading := s.spec.Next(after.UTC().AddDate(0, 0, -1)); !reading.IsZero(); reading = s.spec.Next(reading) {
-		if t := when.Wall(reading, s.Zone); t.After(after) {
+		if t := dates.Wall(reading, s.Zone); t.After(after) {
 			return t
 		}
 	}
@@ -91,7 +91,7 @@ func (p *parser) schedule(name string) (s Schedule, err error) {
 	case (s.Cron == "") == (written.At == ""):
 		return s, p.doc.Errorf(key("at"), `schedule %q needs exactly one of "cron" and "at", as in "cron: '0 9 * * mon'" or "at: 2026-08-28 09:00"`, name)
 	case s.Cron == "":
-		if s.At, err = when.Parse(written.At, s.Zone); err != nil {
+		if s.At, err = dates.Parse(written.At, s.Zone); err != nil {
 			return s, p.doc.Errorf(key("at"), "%w", err)
 		}
 	default:

@@ -41,7 +41,7 @@ func (p *parser) zone(name string, where []string) (*time.Location, error) {
 	if name == "" {
 		return p.s.Zone(""), nil
 	}
-	zone, err := when.Zone(name)
+	zone, err := dates.Zone(name)
 	if err != nil {
 		return nil, p.doc.Errorf(where, "%w", err)
 	}

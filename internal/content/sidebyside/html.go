@@ -90,7 +90,7 @@ func classes(s desk.Span) string {
 // code and addresses, where they would only disguise what is there.
 func words(s desk.Span) string {
 	if s.Code || s.URL {
-		return plain.Text(s.Text)
+		return termsafe.Text(s.Text)
 	}
 	return s.Text
 }

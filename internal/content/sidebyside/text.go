@@ -49,7 +49,7 @@ func (p printer) hang(lead, text string) {
 	if p.width > 0 {
 		room = max(p.width-widthOf(lead), 4)
 	}
-	for _, l := range wrap(plain.Text(text), room) {
+	for _, l := range wrap(termsafe.Text(text), room) {
 		p.line(lead + l)
 		lead = strings.Repeat(" ", widthOf(lead))
 	}
@@ -57,21 +57,21 @@ func (p printer) hang(lead, text string) {
 
 func (p printer) header(r desk.Review) {
 	if title(r) != r.Item.Page {
-		p.hang("", plain.Line(title(r)))
+		p.hang("", termsafe.Line(title(r)))
 	}
-	p.hang("", plain.Line(r.Item.Page))
+	p.hang("", termsafe.Line(r.Item.Page))
 	if all := facts(r); len(all) > 0 {
-		p.hang("", plain.Line(strings.Join(all, " · ")))
+		p.hang("", termsafe.Line(strings.Join(all, " · ")))
 	}
 	p.line("")
 	for _, note := range notes(r) {
-		p.hang("", plain.Line(note))
+		p.hang("", termsafe.Line(note))
 	}
 	if slices.ContainsFunc(r.Rows, func(row desk.Row) bool { return len(row.SourceDiff)+len(row.TargetDiff) > 0 }) {
 		p.hang("", "Changes are marked as [-removed-] and {+added+}.")
 	}
 	if rejection := r.Rejection; rejection != nil {
-		p.hang("", "Rejected by "+plain.Line(rejection.By)+" on "+rejection.Time.Format(timeLayout)+":")
+		p.hang("", "Rejected by "+termsafe.Line(rejection.By)+" on "+rejection.Time.Format(timeLayout)+":")
 		p.hang("  ", rejection.Reason)
 		if rejection.Quote != "" {
 			p.hang("  > ", rejection.Quote)
@@ -84,7 +84,7 @@ func (p printer) header(r desk.Review) {
 
 func (p printer) checks(indent string, checks []desk.Check) {
 	for _, c := range checks {
-		p.hang(indent+"! ", plain.Line(fmt.Sprintf("%s (%s): %s", c.Check, levelWord(c.Level), c.Message)))
+		p.hang(indent+"! ", termsafe.Line(fmt.Sprintf("%s (%s): %s", c.Check, levelWord(c.Level), c.Message)))
 	}
 }
 
@@ -110,7 +110,7 @@ func tight(rows []desk.Row, i int) bool {
 }
 
 func (p printer) stacked(r desk.Review) {
-	from, to := plain.Line(cmp.Or(r.SourceLanguage, "master")), plain.Line(cmp.Or(r.Item.Language, "page"))
+	from, to := termsafe.Line(cmp.Or(r.SourceLanguage, "master")), termsafe.Line(cmp.Or(r.Item.Language, "page"))
 	lead := func(language string) string { return "  " + pad(language, max(widthOf(from), widthOf(to))) + "  " }
 	for _, row := range r.Rows {
 		place := "only in the master"
@@ -128,7 +128,7 @@ func (p printer) stacked(r desk.Review) {
 			place += " · changed"
 		}
 		p.line("")
-		p.hang("", plain.Line(place))
+		p.hang("", termsafe.Line(place))
 		if source := cell(row, row.Source, row.SourceDiff); source != "" {
 			p.hang(lead(from), source)
 		}
@@ -145,7 +145,7 @@ func (p printer) columns(r desk.Review) {
 	var credits []string
 	for _, row := range r.Rows {
 		digits = max(digits, len(strconv.Itoa(row.Line)))
-		origins = max(origins, widthOf(plain.Line(string(row.Origin))))
+		origins = max(origins, widthOf(termsafe.Line(string(row.Origin))))
 		if credit := origin(row); row.By != "" && !slices.Contains(credits, credit) {
 			credits = append(credits, credit)
 		}
@@ -156,7 +156,7 @@ func (p printer) columns(r desk.Review) {
 	blank := gutter("", "", "")
 	room := (p.width - len(blank) - widthOf(rule)) / 2
 	pair := func(lead, source, target string) {
-		left, right := wrap(plain.Text(source), room), wrap(plain.Text(target), room)
+		left, right := wrap(termsafe.Text(source), room), wrap(termsafe.Text(target), room)
 		for i := range max(len(left), len(right)) {
 			left, right = append(left, ""), append(right, "")
 			p.line(lead + pad(left[i], room) + rule + right[i])
@@ -182,12 +182,12 @@ func (p printer) columns(r desk.Review) {
 			p.hang(gutter(line, mark, ""), cell(row, row.Target, row.TargetDiff))
 			continue
 		}
-		pair(gutter(line, mark, plain.Line(string(row.Origin))), cell(row, row.Source, row.SourceDiff), cell(row, row.Target, row.TargetDiff))
+		pair(gutter(line, mark, termsafe.Line(string(row.Origin))), cell(row, row.Source, row.SourceDiff), cell(row, row.Target, row.TargetDiff))
 		p.under(blank, row)
 	}
 	if len(credits) > 0 {
 		p.line("")
-		p.hang("Wording: ", plain.Line(strings.Join(credits, ", ")))
+		p.hang("Wording: ", termsafe.Line(strings.Join(credits, ", ")))
 	}
 }
 

@@ -60,7 +60,7 @@ func token(id string) string {
 
 // oneLine returns text as a printable line of at most limit characters.
 func oneLine(text string, limit int) string {
-	runes := []rune(plain.Line(strings.Join(strings.Fields(text), " ")))
+	runes := []rune(termsafe.Line(strings.Join(strings.Fields(text), " ")))
 	if len(runes) > limit {
 		runes = append(runes[:limit-1], '…')
 	}

@@ -79,7 +79,7 @@ func compose(sender string, m Mail) (*gomail.Msg, error) {
 	// So that no out-of-office reply comes back.
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 	message.SetGenHeader(gomail.HeaderXAutoResponseSuppress, "All")
-	message.SetBodyString(gomail.TypeTextPlain, plain.Text(m.Text))
+	message.SetBodyString(gomail.TypeTextPlain, termsafe.Text(m.Text))
 	for _, a := range m.Attachments {
 		if err := message.AttachReader(fileName(a.Name), bytes.NewReader(a.HTML), gomail.WithFileContentType("text/html; charset=utf-8")); err != nil {
 			return nil, err

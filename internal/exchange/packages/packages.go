@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/exchange/vault"
-	"github.com/signoff/signoff/internal/sys/whole"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // A File is an open package.
@@ -45,7 +45,7 @@ func (f *File) Close() { _ = f.file.Close() } // it was only read
 
 // Save copies the package to a file.
 func (f *File) Save(name string) error {
-	return whole.Write(name, 0o666, func(w io.Writer) error {
+	return disk.WriteWhole(name, 0o666, func(w io.Writer) error {
 		_, err := io.Copy(w, io.NewSectionReader(f.file, 0, f.Size))
 		return err
 	})

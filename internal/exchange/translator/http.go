@@ -157,7 +157,7 @@ func (e endpoint) safe(text string) string {
 			return word
 		})
 	}
-	return plain.Line(clip(text, 300))
+	return termsafe.Line(clip(text, 300))
 }
 
 func retryAfter(header string) time.Duration {

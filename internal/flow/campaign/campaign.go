@@ -38,16 +38,16 @@ func New(q *queue.Queue, s *setup.Loader, pub *publish.Publisher, n *notify.Noti
 }
 
 // every reports whether a campaign has pages, and all of them pass.
-func every(view standing.View, id string, passes func(standing.Copy) bool) (all bool) {
+func every(view status.View, id string, passes func(status.Copy) bool) (all bool) {
 	for copies := range view.Members(id) {
-		if all = !slices.ContainsFunc(copies, func(c standing.Copy) bool { return !passes(c) }); !all {
+		if all = !slices.ContainsFunc(copies, func(c status.Copy) bool { return !passes(c) }); !all {
 			break
 		}
 	}
 	return all
 }
 
-func hasMembers(view standing.View, id string) bool {
+func hasMembers(view status.View, id string) bool {
 	for range view.Members(id) {
 		return true
 	}
@@ -56,8 +56,8 @@ func hasMembers(view standing.View, id string) bool {
 
 func (c *Campaigner) recount(tx *store.Tx, id string) {
 	c.publisher.Recounted(tx, id)
-	view := standing.View{Tx: tx, Settings: c.setup.Settings()}
-	approved := func(member standing.Copy) bool {
+	view := status.View{Tx: tx, Settings: c.setup.Settings()}
+	approved := func(member status.Copy) bool {
 		if next := member.Live.Next; next != nil {
 			if _, rejected := ledger.GetRevision(tx, next.Revision).Rejection(); rejected {
 				return false
@@ -80,7 +80,7 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 	var authors []string
 	pages := 0
 	state := ledger.GetCampaign(tx, id)
-	complete := every(view, id, func(member standing.Copy) bool {
+	complete := every(view, id, func(member status.Copy) bool {
 		if pages++; !view.IsLive(member) {
 			return false
 		}

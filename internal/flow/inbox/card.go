@@ -1,4 +1,4 @@
-package tracker
+package inbox
 
 import (
 	"cmp"

@@ -73,7 +73,7 @@ func (e Editor) Change(tx *store.Tx, c ledger.Card, edit desk.Edit) error {
 		if in.ID == c.Instance && sameReviewers {
 			also = []string{t.By.Person}
 		}
-		if err := t.Engine.Reopen(tx, in.ID, also, engine.Metadata{tracker.ApprovalStatus: "", tracker.RejectionReason: ""}); err != nil {
+		if err := t.Engine.Reopen(tx, in.ID, also, engine.Metadata{inbox.ApprovalStatus: "", inbox.RejectionReason: ""}); err != nil {
 			return err
 		}
 	}

@@ -35,7 +35,7 @@ type Parts struct {
 	Translator *translate.Service
 	Publisher  *publish.Publisher
 	Notifier   *notify.Notifier
-	Tracker    *tracker.Tracker
+	Tracker    *inbox.Tracker
 	Recorder   *recorder.Recorder
 }
 

@@ -122,7 +122,7 @@ func (n *Notifier) listItems(text *strings.Builder, cards []ledger.Card) []strin
 		if it.Note != "" {
 			facts = append(facts, it.Note)
 		}
-		fmt.Fprintf(text, "- %s\n  %s\n  %s\n", plain.Line(it.Title), plain.Line(it.Page), plain.Line(strings.Join(facts, "; ")))
+		fmt.Fprintf(text, "- %s\n  %s\n  %s\n", termsafe.Line(it.Title), termsafe.Line(it.Page), termsafe.Line(strings.Join(facts, "; ")))
 	}
 	more(text, len(cards))
 	return []string{headline}
@@ -143,8 +143,8 @@ func listNotices(text *strings.Builder, notices []line) (subject []string) {
 		subject = append(subject, headline)
 		fmt.Fprintf(text, "%s:\n\n", headline)
 		for _, l := range these[:min(len(these), maxListed)] {
-			if fmt.Fprintf(text, "- %s\n", plain.Line(l.Text)); l.Page != "" && !strings.Contains(l.Text, l.Page[1:]) {
-				fmt.Fprintf(text, "  %s\n", plain.Line(l.Page))
+			if fmt.Fprintf(text, "- %s\n", termsafe.Line(l.Text)); l.Page != "" && !strings.Contains(l.Text, l.Page[1:]) {
+				fmt.Fprintf(text, "  %s\n", termsafe.Line(l.Page))
 			}
 		}
 		more(text, len(these))

@@ -19,11 +19,11 @@ type date struct {
 	at      time.Time
 }
 
-type dates struct{ from, until date }
+type pageDates struct{ from, until date }
 
 // following gives a copy those of its master's dates that it lacks. An unaligned
 // copy's own are never brought up to date, so it does not go live before its master either.
-func (d dates) following(master dates, unaligned bool) dates {
+func (d pageDates) following(master pageDates, unaligned bool) pageDates {
 	if d.from.written == "" || unaligned && d.from.at.Before(master.from.at) {
 		d.from = master.from
 	}
@@ -33,7 +33,7 @@ func (d dates) following(master dates, unaligned bool) dates {
 	return d
 }
 
-func (pub *Publisher) readDates(tx *store.Tx, region string, rev ledger.Revision) (d dates, err error) {
+func (pub *Publisher) readDates(tx *store.Tx, region string, rev ledger.Revision) (d pageDates, err error) {
 	if !rev.Dated {
 		return d, nil
 	}
@@ -69,7 +69,7 @@ func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) 
 		into    *time.Time
 	}{{state.GoesLive, own.from.written, &t.From}, {state.ComesDown, own.until.written, &t.Until}} {
 		if m := d.move; m != nil && (d.written == "" || slices.Contains(m.Replaces, d.written)) {
-			if *d.into, err = when.Relative(m.To, m.Said.In(zone)); err != nil {
+			if *d.into, err = dates.Relative(m.To, m.Said.In(zone)); err != nil {
 				return t, err
 			}
 		}
@@ -112,7 +112,7 @@ func (pub *Publisher) sumDates(tx *store.Tx, p ledger.Page, own ledger.Revision,
 	for _, rev := range revisions {
 		d, _ := pub.readDates(tx, p.Region, rev) // a revision is made only of a page whose dates can be read
 		for _, written := range []string{d.from.written, d.until.written} {
-			at, _ := when.Parse(written, noZone)
+			at, _ := dates.Parse(written, noZone)
 			times = append(times, at.UTC().Format(time.RFC3339))
 		}
 	}

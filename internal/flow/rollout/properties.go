@@ -57,7 +57,7 @@ func (c *Copies) Dates(region string, p *page.Page) (from, until time.Time, err 
 		if date.text == "" {
 			continue
 		}
-		if *date.into, err = when.Parse(date.text, zone); err != nil {
+		if *date.into, err = dates.Parse(date.text, zone); err != nil {
 			return from, until, fmt.Errorf("%s: %w", LineOf(p, date.text), err)
 		}
 	}

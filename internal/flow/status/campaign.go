@@ -1,4 +1,4 @@
-package standing
+package status
 
 import (
 	"cmp"
@@ -91,7 +91,7 @@ func (v View) movedTo(m *ledger.Move) *time.Time {
 		return nil
 	}
 	zone := v.Settings.Zone("")
-	at, err := when.Relative(m.To, m.Said.In(zone))
+	at, err := dates.Relative(m.To, m.Said.In(zone))
 	if err != nil { // it was read when it was said
 		return nil
 	}

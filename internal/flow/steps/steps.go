@@ -15,6 +15,7 @@ import (
 	"github.com/signoff/signoff/internal/exchange/script"
 	"github.com/signoff/signoff/internal/flow/inbox"
 	"github.com/signoff/signoff/internal/flow/notify"
+	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/flow/translate"
 	"github.com/signoff/signoff/internal/ledger"
@@ -29,6 +30,7 @@ type Steps struct {
 	Setup      *setup.Loader
 	Copies     *rollout.Copies
 	Translator *translate.Service
+	Publisher  *publish.Publisher
 	Notifier   *notify.Notifier
 }
 
@@ -41,6 +43,8 @@ func (s *Steps) Register(e *engine.Engine) {
 		Poll:     s.Translator.Poll,
 	})
 	e.RegisterStep(engine.Step{Name: "command", Work: s.command, Poll: s.command})
+	e.RegisterStep(engine.Step{Name: "sitemap", Work: s.sitemap})
+	e.RegisterStep(engine.Step{Name: "remind-overdue", Record: s.remind})
 	for name, record := range map[string]func(*store.Tx, engine.Call) error{
 		"notify": s.notify, "notify-rejection": s.notifyRejection,
 		"noop": func(*store.Tx, engine.Call) error { return nil },
@@ -53,7 +57,7 @@ func (s *Steps) Register(e *engine.Engine) {
 		p, head := subject(tx, call.Instance)
 		return s.Setup.Settings().Approvers(p.Region, head.Language), nil
 	}})
-	e.RegisterChooser(engine.Chooser{Name: tracker.Initiator, Choose: func(_ *store.Tx, call engine.Call) ([]string, error) {
+	e.RegisterChooser(engine.Chooser{Name: inbox.Initiator, Choose: func(_ *store.Tx, call engine.Call) ([]string, error) {
 		return []string{cmp.Or(call.Instance.Initiator, site.Admins)}, nil
 	}})
 	script.Pages(s.Page).Register(e)
@@ -74,7 +78,7 @@ func (s *Steps) Page(tx *store.Tx, in engine.Instance) (string, map[string]strin
 
 func (s *Steps) notifyRejection(tx *store.Tx, call engine.Call) error {
 	p, head := subject(tx, call.Instance)
-	text := fmt.Sprintf("%q was rejected: %s", head.Title, cmp.Or(call.Instance.Metadata[tracker.RejectionReason], "no reason was given"))
+	text := fmt.Sprintf("%q was rejected: %s", head.Title, cmp.Or(call.Instance.Metadata[inbox.RejectionReason], "no reason was given"))
 	for _, v := range slices.Backward(head.Verdicts) {
 		if v.Instance != call.Instance.Root || !v.Rejected {
 			continue

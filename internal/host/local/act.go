@@ -165,7 +165,7 @@ func (d *Desk) conclude(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 
 // waitOf says what keeps a page from going live although a card's decision has approved it, or is "".
 func waitOf(page desk.Page, c ledger.Card) string {
-	if c.Item.Kind != desk.ReviewItem || c.Item.TakeDown || !strings.HasPrefix(page.Detail, standing.Waits) {
+	if c.Item.Kind != desk.ReviewItem || c.Item.TakeDown || !strings.HasPrefix(page.Detail, status.Waits) {
 		return ""
 	}
 	return page.Detail

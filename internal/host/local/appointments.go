@@ -103,7 +103,7 @@ func (d *Desk) rescheduleCampaign(tx *store.Tx, r desk.Rescheduling) (changed []
 		ledger.Log(tx, ledger.Entry{Event: ledger.Cancelled, Actor: d.Person, Account: d.Account, Comment: r.Campaign + ": " + string(r.Action)})
 		return changed, nil
 	}
-	to, err := when.Relative(r.To, tx.Now().In(d.settings().Zone("")))
+	to, err := dates.Relative(r.To, tx.Now().In(d.settings().Zone("")))
 	if err != nil {
 		return nil, err
 	}
@@ -150,7 +150,7 @@ func (d *Desk) checkDates(tx *store.Tx, pages []ledger.Page) error {
 func (d *Desk) reappoint(tx *store.Tx, p ledger.Page, r desk.Rescheduling) (err error) {
 	move := publish.Move{Action: r.Action, By: d.Caller}
 	if r.To != "" {
-		move.To, err = when.Relative(r.To, tx.Now().In(d.settings().Zone(p.Region)))
+		move.To, err = dates.Relative(r.To, tx.Now().In(d.settings().Zone(p.Region)))
 	}
 	if err == nil {
 		err = d.Publisher.Reschedule(tx, p, move)

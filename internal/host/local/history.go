@@ -82,7 +82,7 @@ func (d *Desk) LiveAt(_ context.Context, q desk.ProofQuery) ([]desk.Proof, error
 			return nil, err
 		}
 		asked, _ := ledger.GetPage(tx, page)
-		at, err := when.Relative(q.At, tx.Now().In(d.settings().Zone(cmp.Or(asked.Region, q.Region))))
+		at, err := dates.Relative(q.At, tx.Now().In(d.settings().Zone(cmp.Or(asked.Region, q.Region))))
 		if err != nil {
 			return nil, err
 		}

@@ -34,7 +34,7 @@ type Site struct {
 	Runner     *jobs.Runner
 	Scheduler  *schedule.Scheduler
 	Gate       *gate.Gate
-	Throttle   *load.Gate
+	Throttle   *throttle.Gate
 
 	shown unsavedShown
 }
@@ -50,8 +50,8 @@ func (s *Site) Desk(caller desk.Caller) *Desk { return &Desk{s, caller} }
 
 func (s *Site) settings() *site.Settings { return s.Setup.Settings() }
 
-func (s *Site) view(tx *store.Tx) standing.View {
-	return standing.View{Tx: tx, Settings: s.settings(), Engine: s.Engine, Notifier: s.Notifier}
+func (s *Site) view(tx *store.Tx) status.View {
+	return status.View{Tx: tx, Settings: s.settings(), Engine: s.Engine, Notifier: s.Notifier}
 }
 
 // read answers from one snapshot.

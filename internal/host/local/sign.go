@@ -20,7 +20,7 @@ func (d *Desk) sign(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine
 	made := engine.Decision{Actor: d.Person, Comment: decision.Comment, Set: engine.Metadata{}}
 	signature := ledger.Signature{Actor: d.Person, Account: d.Account}
 	maps.Copy(made.Set, decision.Set)
-	status := strings.ToLower(strings.TrimSpace(made.Set[tracker.ApprovalStatus]))
+	status := strings.ToLower(strings.TrimSpace(made.Set[inbox.ApprovalStatus]))
 	route, refused := chooseRoute(c.Item, strings.TrimSpace(decision.Route), status)
 	if refused != nil {
 		return made, signature, refused
@@ -30,13 +30,13 @@ func (d *Desk) sign(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine
 
 	rejects := slices.Contains(c.Item.Rejects, route)
 	if rejects && status == approved || !rejects && status == rejected && len(c.Item.Rejects) > 0 {
-		return made, signature, refuse(desk.Invalid, "the route %q and %s=%s disagree; give only one", route, tracker.ApprovalStatus, status)
+		return made, signature, refuse(desk.Invalid, "the route %q and %s=%s disagree; give only one", route, inbox.ApprovalStatus, status)
 	}
 	if rejects || status == rejected {
-		if made.Comment = cmp.Or(made.Comment, strings.TrimSpace(made.Set[tracker.RejectionReason])); made.Comment == "" {
+		if made.Comment = cmp.Or(made.Comment, strings.TrimSpace(made.Set[inbox.RejectionReason])); made.Comment == "" {
 			return made, signature, refuse(desk.Invalid, "a rejection needs a reason; say what is wrong with --reason")
 		}
-		made.Set[tracker.ApprovalStatus], made.Set[tracker.RejectionReason] = rejected, made.Comment
+		made.Set[inbox.ApprovalStatus], made.Set[inbox.RejectionReason] = rejected, made.Comment
 		ledger.AddReason(tx, d.Person, made.Comment)
 		return made, signature, nil
 	}
@@ -44,7 +44,7 @@ func (d *Desk) sign(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine
 		return made, signature, nil
 	}
 	if status == "" || status == approved || route == c.Item.Accepts && len(c.Item.Rejects) > 0 {
-		made.Set[tracker.ApprovalStatus], made.Set[tracker.RejectionReason] = approved, ""
+		made.Set[inbox.ApprovalStatus], made.Set[inbox.RejectionReason] = approved, ""
 	}
 	for _, check := range c.Item.Checks {
 		if check.Level == desk.Block {

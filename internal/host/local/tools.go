@@ -18,7 +18,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/jobs"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/sys/whole"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 func (d *Desk) mayUseTools(to string) error {
@@ -66,7 +66,7 @@ func (d *Desk) Backup(context.Context) (string, error) {
 		return "", err
 	}
 	name := filepath.Join(dir, "backup-"+rand.Text()+".db")
-	if err := whole.Write(name, info.Mode().Perm(), d.DB.Backup); err != nil {
+	if err := disk.WriteWhole(name, info.Mode().Perm(), d.DB.Backup); err != nil {
 		return "", err
 	}
 	return name, d.DB.Update(d.Recorder.CountBackup)

@@ -40,7 +40,7 @@ func (v *visit) attend(session ssh.Session) {
 		return
 	}
 	log.Info("ssh session ended", "told", err.Error())
-	wish.Errorln(session, "signoff:", plain.Line(err.Error()))
+	wish.Errorln(session, "signoff:", termsafe.Line(err.Error()))
 	_ = session.Exit(1)
 }
 

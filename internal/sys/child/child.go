@@ -68,7 +68,7 @@ func Run(ctx context.Context, c Command) (stdout []byte, err error) {
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	return out.text, fmt.Errorf("run %s: %w%s", plain.Line(c.Args[0]), err, errs)
+	return out.text, fmt.Errorf("run %s: %w%s", termsafe.Line(c.Args[0]), err, errs)
 }
 
 // whyNot explains a failure to start, unless it may pass, as a lack of memory does.
@@ -121,7 +121,7 @@ func (t *tail) Write(p []byte) (int, error) {
 
 func (t *tail) String() string {
 	if text := strings.TrimSpace(strings.ToValidUTF8(string(t.end), "")); text != "" {
-		return ": " + plain.Line(text)
+		return ": " + termsafe.Line(text)
 	}
 	return ""
 }

@@ -1,4 +1,4 @@
-package when
+package dates
 
 import (
 	"errors"

@@ -79,7 +79,7 @@ func Lines(m desk.Model, at []string, width int) (lines []Line) {
 // titleColumn is the width of the titles that have a detail beside them.
 func titleColumn(m desk.Model, room int) (column int) {
 	for _, n := range m.Nodes {
-		if w := ansi.StringWidth(plain.Line(name(n))); detail(n) != "" && w <= room/2 {
+		if w := ansi.StringWidth(termsafe.Line(name(n))); detail(n) != "" && w <= room/2 {
 			column = max(column, w)
 		}
 	}
@@ -121,7 +121,7 @@ func detail(n desk.Node) string {
 }
 
 func wrap(text string, width int) []string {
-	lines := strings.Split(ansi.Wrap(plain.Line(text), width, ""), "\n")
+	lines := strings.Split(ansi.Wrap(termsafe.Line(text), width, ""), "\n")
 	for i, l := range lines {
 		lines[i] = ansi.Truncate(strings.TrimRight(l, " "), width, "")
 	}

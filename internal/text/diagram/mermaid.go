@@ -41,7 +41,7 @@ func Mermaid(m desk.Model) string {
 // literal writes as a code each character that could be syntax, Markdown or HTML.
 func literal(text string) string {
 	var b strings.Builder
-	for i, r := range plain.Line(text) {
+	for i, r := range termsafe.Line(text) {
 		if r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || i > 0 && strings.ContainsRune(" ,'?()-", r) {
 			b.WriteRune(r)
 		} else {

@@ -1,5 +1,4 @@
-// Package whole writes a large file all at once or not at all. It must not know what is in it.
-package whole
+package disk
 
 import (
 	"bufio"
@@ -10,12 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/signoff/signoff/internal/sys/disk"
 )
 
-// Write gives a file all that write writes, synced to disk, or leaves it as it was.
-func Write(name string, mode fs.FileMode, write func(io.Writer) error) error {
+// WriteWhole gives a file all that write writes, synced to disk, or leaves it as it was.
+func WriteWhole(name string, mode fs.FileMode, write func(io.Writer) error) error {
 	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("write %s: it is a folder, a link or a device; name a plain file", name)
 	}
@@ -27,7 +24,7 @@ func Write(name string, mode fs.FileMode, write func(io.Writer) error) error {
 	draft := filepath.Join(dir.Name(), ".signoff-"+rand.Text())
 	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return fmt.Errorf("write %s: %w", name, disk.Explain(errors.Unwrap(err)))
+		return fmt.Errorf("write %s: %w", name, Explain(errors.Unwrap(err)))
 	}
 	defer os.Remove(draft)
 	buffered := bufio.NewWriterSize(f, 1<<16)
@@ -38,7 +35,7 @@ func Write(name string, mode fs.FileMode, write func(io.Writer) error) error {
 		err = os.Rename(draft, name)
 	}
 	if at, ok := errors.AsType[*fs.PathError](err); ok && at.Path == draft {
-		return fmt.Errorf("write %s: %w", name, disk.Explain(at.Err))
+		return fmt.Errorf("write %s: %w", name, Explain(at.Err))
 	} else if err != nil {
 		return err
 	}

@@ -1,6 +1,6 @@
-// Package standing says where pages and campaigns stand. It only reads, and
+// Package status says where pages and campaigns stand. It only reads, and
 // stores no status: each follows from the ledger and the live instances.
-package standing
+package status
 
 import (
 	"cmp"

@@ -1,6 +1,6 @@
-// Package plain makes other people's text safe to print on a terminal. It
+// Package termsafe makes other people's text safe to print on a terminal. It
 // knows nothing of where the text came from.
-package plain
+package termsafe
 
 import (
 	"strings"

@@ -1,6 +1,6 @@
-// Package tracker turns what the engine reports into the ledger's records:
+// Package inbox turns what the engine reports into the ledger's records:
 // cards, verdicts, faults and history. It must not move an instance.
-package tracker
+package inbox
 
 import (
 	"cmp"

@@ -1,6 +1,6 @@
-// Package load says whether the machine is too busy for bulk work. It measures
+// Package throttle says whether the machine is too busy for bulk work. It measures
 // only when asked, and knows nothing of the work.
-package load
+package throttle
 
 import (
 	"fmt"

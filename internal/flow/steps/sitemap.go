@@ -1,4 +1,4 @@
-package chores
+package steps
 
 import (
 	"cmp"
@@ -51,31 +51,31 @@ type alternate struct {
 }
 
 // sitemap publishes a sitemap of the live pages, as a file that no page shows.
-func (c *Chores) sitemap(_ context.Context, call engine.Call) (engine.Record, error) {
-	s, args := c.Setup.Settings(), call.Node.Args
+func (s *Steps) sitemap(_ context.Context, call engine.Call) (engine.Record, error) {
+	settings, args := s.Setup.Settings(), call.Node.Args
 	name := path.Join("/", cmp.Or(args["file"], "sitemap.xml"))
-	switch _, inLayout := s.Locate(name); {
-	case s.URL == "":
+	switch _, inLayout := settings.Locate(name); {
+	case settings.URL == "":
 		return nil, queue.Permanent(fmt.Errorf(`a sitemap needs the live site's address; add "url: https://www.example.com" to %s`, site.File))
-	case inLayout || path.Ext(name) != ".xml" || s.Skip(name, false) || s.Reserved(name):
+	case inLayout || path.Ext(name) != ".xml" || settings.Skip(name, false) || settings.Reserved(name):
 		return nil, queue.Permanent(fmt.Errorf("a sitemap cannot be at %s; name an .xml file outside the pages' folders", name))
-	case len(s.AgentsFor("")) == 0:
+	case len(settings.AgentsFor("")) == 0:
 		return nil, queue.Permanent(fmt.Errorf("no agent takes the sitemap; give one master: true in %s", site.File))
 	}
 	var urls []entry
-	err := c.DB.View(func(tx *store.Tx) error {
+	err := s.DB.View(func(tx *store.Tx) error {
 		for family := range ledger.Families(tx) {
-			urls = append(urls, entries(tx, s, ledger.GetFamily(tx, family), args)...)
+			urls = append(urls, entries(tx, settings, ledger.GetFamily(tx, family), args)...)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	files, err := render(s.URL, name, urls, urlsInAFile)
+	files, err := render(settings.URL, name, urls, urlsInAFile)
 	return func(tx *store.Tx) (engine.Result, error) {
-		pub, by := c.Publisher.On(publish.FileTopic), cmp.Or(call.Instance.Initiator, ledger.System)
-		for _, agent := range s.AgentsFor("") {
+		pub, by := s.Publisher.On(publish.FileTopic), cmp.Or(call.Instance.Initiator, ledger.System)
+		for _, agent := range settings.AgentsFor("") {
 			for n, data := range slices.Backward(files) {
 				pub.OrderFile(tx, agent.Name, partName(name, n), publish.FileOrder{Hash: ledger.PutBytes(tx, data), By: by})
 			}

@@ -1,6 +1,4 @@
-// Package chores is the built-in steps that are about the whole site, and so
-// suit a schedule. It must not know what started an instance.
-package chores
+package steps
 
 import (
 	"cmp"
@@ -13,31 +11,14 @@ import (
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/flow/notify"
-	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/ledger"
-	"github.com/signoff/signoff/internal/setup"
 )
-
-// Chores are one site's.
-type Chores struct {
-	DB        *store.DB
-	Setup     *setup.Loader
-	Publisher *publish.Publisher
-	Notifier  *notify.Notifier
-}
-
-// Register makes the steps available to models.
-func (c *Chores) Register(e *engine.Engine) {
-	e.RegisterStep(engine.Step{Name: "sitemap", Work: c.sitemap})
-	e.RegisterStep(engine.Step{Name: "remind-overdue", Record: c.remind})
-}
 
 // named is how many pages a reminder names.
 const named = 5
 
 // remind gives each person who has overdue items one notice of them all.
-func (c *Chores) remind(tx *store.Tx, _ engine.Call) (engine.Result, error) {
+func (s *Steps) remind(tx *store.Tx, _ engine.Call) (engine.Result, error) {
 	overdue, total := map[string][]desk.Item{}, 0
 	for _, item := range ledger.Inbox(tx, nil, nil, desk.InboxQuery{Filter: "is:overdue"}).Items {
 		id, err := strconv.ParseUint(string(item.ID), 10, 64)
@@ -45,7 +26,7 @@ func (c *Chores) remind(tx *store.Tx, _ engine.Call) (engine.Result, error) {
 			continue
 		}
 		card, _ := ledger.GetCard(tx, engine.ItemID(id))
-		for _, person := range c.Setup.Settings().Members(card.Assignees) {
+		for _, person := range s.Setup.Settings().Members(card.Assignees) {
 			overdue[person] = append(overdue[person], item)
 		}
 		total++
@@ -63,7 +44,7 @@ func (c *Chores) remind(tx *store.Tx, _ engine.Call) (engine.Result, error) {
 		} else if len(items) > named {
 			notice.Text += fmt.Sprintf(" and %d more", len(items)-named)
 		}
-		c.Notifier.Tell(tx, []string{person}, notice)
+		s.Notifier.Tell(tx, []string{person}, notice)
 	}
 	return engine.Result{Set: engine.Metadata{"overdue": strconv.Itoa(total)}}, nil
 }

@@ -1,6 +1,6 @@
-// Package when reads dates and times as people write them, and refuses those
+// Package dates reads dates and times as people write them, and refuses those
 // that could mean two things. It never reads the clock.
-package when
+package dates
 
 import (
 	"errors"
