@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 	texttemplate "text/template"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // draft is a proposal before it is written out. Its exported names are those
@@ -50,11 +48,11 @@ func (d draft) Regions() []Region {
 var draftText string
 
 var draftTemplate = texttemplate.Must(texttemplate.New(File).Funcs(texttemplate.FuncMap{
-	"value": func(s string) string { return quote(s, bareValue()) },
+	"value": func(s string) string { return quote(s, bareValue) },
 	"list": func(items []string) string {
 		quoted := make([]string, len(items))
 		for i, item := range items {
-			quoted[i] = quote(item, bareItem())
+			quoted[i] = quote(item, bareItem)
 		}
 		return "[" + strings.Join(quoted, ", ") + "]"
 	},
@@ -62,8 +60,8 @@ var draftTemplate = texttemplate.Must(texttemplate.New(File).Funcs(texttemplate.
 }).Parse(draftText))
 
 var (
-	bareValue = lazy.Regexp(`^[\w/][\w/.{}-]*$`)
-	bareItem  = lazy.Regexp(`^[\w/][\w/.-]*$`)
+	bareValue = regexp.MustCompile(`^[\w/][\w/.{}-]*$`)
+	bareItem  = regexp.MustCompile(`^[\w/][\w/.-]*$`)
 )
 
 func quote(s string, bare *regexp.Regexp) string {

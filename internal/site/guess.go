@@ -75,7 +75,7 @@ func (v *survey) weigh(dir string) (total int) {
 func (v *survey) isRepositoryFile(name string) bool {
 	dir := folderOf(name)
 	_, project := v.generators[dir]
-	return (dir == "/" || project) && (repositoryFile().MatchString(path.Base(name)) || weight(name) == dataWeight)
+	return (dir == "/" || project) && (repositoryFile.MatchString(path.Base(name)) || weight(name) == dataWeight)
 }
 
 // contentFolders are where generators keep pages, the surest first.

@@ -2,10 +2,9 @@ package site
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // located is a survey's pages under the proposed layout.
@@ -27,12 +26,12 @@ func (v *survey) locate(s *Settings) located {
 }
 
 // absoluteURL finds site-absolute targets in Markdown and HTML.
-var absoluteURL = lazy.Regexp(`(?m)(?:\]\(<?|^\[[^\]]+\]:\s*|\b(?:href|src)=["'])(/[^/\s"'<>)?#][^\s"'<>)?#]*)`)
+var absoluteURL = regexp.MustCompile(`(?m)(?:\]\(<?|^\[[^\]]+\]:\s*|\b(?:href|src)=["'])(/[^/\s"'<>)?#][^\s"'<>)?#]*)`)
 
 func (v *survey) absoluteURLs(pages []string) []string {
 	var urls []string
 	for _, name := range sample(pages, 100) {
-		for _, m := range absoluteURL().FindAllStringSubmatch(v.head(name), -1) {
+		for _, m := range absoluteURL.FindAllStringSubmatch(v.head(name), -1) {
 			urls = append(urls, m[1])
 		}
 	}
@@ -89,7 +88,7 @@ func allStrings(masters []string) bool {
 	})
 }
 
-var scaffolding = lazy.Regexp(`(?i)^(_template|_category_)\.`)
+var scaffolding = regexp.MustCompile(`(?i)^(_template|_category_)\.`)
 
 // ignore returns patterns for what the layout would take for master pages and
 // is not: scaffolding, and where the master is a project's own folder, the rest
@@ -108,7 +107,7 @@ func (v *survey) ignore(g *guess, s *Settings, l located, assets []string) []str
 	for _, name := range l.masters {
 		place, _ := s.Locate(name)
 		switch base := path.Base(name); {
-		case scaffolding().MatchString(base) && !translated[place.Page]:
+		case scaffolding.MatchString(base) && !translated[place.Page]:
 			patterns = append(patterns, literal(base))
 		case weight(name) == dataWeight && (project || g.kind == docusaurus) && !translated[path.Ext(name)]:
 			patterns = append(patterns, "*"+path.Ext(name))

@@ -107,7 +107,7 @@ func (v *survey) pairs(dir, masterDir string) (o overlap) {
 func (v *survey) addRegions(g *guess, parent string) {
 	for _, name := range v.folders[parent] {
 		dir := parent + name + "/"
-		if dir == g.dir || !regionName().MatchString(name) {
+		if dir == g.dir || !regionName.MatchString(name) {
 			continue
 		}
 		o, language := v.pairs(dir, g.dir), languageNamed(name)

@@ -1,14 +1,13 @@
 package site
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // alsoWords are languages' codes that sites also use for other things, and so
@@ -46,8 +45,8 @@ func languageOfCountry(name string) string {
 }
 
 var (
-	languageProperty = lazy.Regexp(`(?im)(?:^ {0,2}"?(?:lang|language|locale|jcr:language)"?\s*[:=]|<html\b[^>]*\blang=)[ \t]*["']?([\w-]+)`)
-	defaultLanguage  = lazy.Regexp(`(?im)(?:\bdefault_?(?:content_?)?(?:language|locale|lang)["']?|^lang)\s*[:=]\s*["']?([\w-]+)`)
+	languageProperty = regexp.MustCompile(`(?im)(?:^ {0,2}"?(?:lang|language|locale|jcr:language)"?\s*[:=]|<html\b[^>]*\blang=)[ \t]*["']?([\w-]+)`)
+	defaultLanguage  = regexp.MustCompile(`(?im)(?:\bdefault_?(?:content_?)?(?:language|locale|lang)["']?|^lang)\s*[:=]\s*["']?([\w-]+)`)
 )
 
 // declared returns the language that most of pages say they are in, or "".
@@ -57,7 +56,7 @@ func (v *survey) declared(pages []string) string {
 	votes := map[string]int{}
 	for _, name := range pages {
 		head := v.head(name)
-		if m := languageProperty().FindStringSubmatch(head[:min(len(head), frontMatter)]); m != nil && namesLanguage(m[1]) {
+		if m := languageProperty.FindStringSubmatch(head[:min(len(head), frontMatter)]); m != nil && namesLanguage(m[1]) {
 			if votes[m[1]]++; votes[m[1]] > len(pages)/2 {
 				return m[1]
 			}
@@ -69,7 +68,7 @@ func (v *survey) declared(pages []string) string {
 // configured returns the default language of the generator that builds dir, or "".
 func (v *survey) configured(dir string) string {
 	if g := v.generatorOf(dir); g.file != "" {
-		if m := defaultLanguage().FindStringSubmatch(v.head(g.file)); m != nil && namesLanguage(m[1]) {
+		if m := defaultLanguage.FindStringSubmatch(v.head(g.file)); m != nil && namesLanguage(m[1]) {
 			return m[1]
 		}
 	}

@@ -3,10 +3,9 @@ package site
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 const (
@@ -16,7 +15,7 @@ const (
 )
 
 // nameEnding cuts sale_fr or sale-pt-BR before its language.
-var nameEnding = lazy.Regexp(`^(.+?)([-_])([a-z]{2,3}(?:[-_][a-zA-Z]{2,4})?)$`)
+var nameEnding = regexp.MustCompile(`^(.+?)([-_])([a-z]{2,3}(?:[-_][a-zA-Z]{2,4})?)$`)
 
 // A marked page ends in a language, after a separator that is not a dot.
 type marked struct{ name, page, language string }
@@ -29,7 +28,7 @@ func (v *survey) markGuesses() []*guess {
 		stem := stemOf(name)
 		m := []string{"", path.Dir(stem), "/", path.Base(stem)}
 		if !namesLanguage(m[3]) {
-			m = nameEnding().FindStringSubmatch(stem)
+			m = nameEnding.FindStringSubmatch(stem)
 		}
 		if m != nil && m[1] != "/" && namesLanguage(m[3]) && !v.isRepositoryFile(name) {
 			key := m[2] + contentFolder(m[1])

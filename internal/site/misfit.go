@@ -112,7 +112,7 @@ func (f fitting) holds(t template) bool {
 // strayIn returns a page below dir that the layout leaves out, or "". A project's own files do not count.
 func (f fitting) strayIn(dir string) string {
 	for name := range f.pagesIn(dir) {
-		ofProject := repositoryFile().MatchString(path.Base(name)) || dir == "/" && weight(name) != proseWeight
+		ofProject := repositoryFile.MatchString(path.Base(name)) || dir == "/" && weight(name) != proseWeight
 		if _, ok := f.Locate(name); !ok && !ofProject {
 			return name
 		}

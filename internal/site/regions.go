@@ -2,12 +2,12 @@ package site
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/signoff/signoff/internal/sys/lazy"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -33,12 +33,12 @@ func (t *regionTable) UnmarshalYAML(n *yaml.Node) error {
 }
 
 // A region's name becomes part of paths and links.
-var regionName = lazy.Regexp(`^[\pL\pN][\pL\pN_-]*$`)
+var regionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*$`)
 
 func (p *parser) regions() error {
 	for _, name := range slices.Concat(p.doc.Keys("regions"), p.Regions.listed) {
 		written, where := p.Regions.details[name], at("regions", name)
-		if !regionName().MatchString(name) {
+		if !regionName.MatchString(name) {
 			return p.doc.Errorf(where, "%q cannot name a region; use letters, digits, - and _", name)
 		}
 		for _, other := range p.s.Regions {

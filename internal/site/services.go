@@ -3,19 +3,18 @@ package site
 import (
 	"net"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // The errors in this file quote no value, as one may be a pasted secret.
 
-var variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
+var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // secretName checks an optional key that names an environment variable.
 func (p *parser) secretName(name, example string, where []string) error {
-	if name != "" && (!variableName().MatchString(name) || strings.HasPrefix(name, "whsec_")) {
+	if name != "" && (!variableName.MatchString(name) || strings.HasPrefix(name, "whsec_")) {
 		return p.doc.Errorf(where, "%q must be the name of an environment variable, such as %s; put the value itself in that variable", where[len(where)-1], example)
 	}
 	return nil
@@ -44,7 +43,7 @@ func (p *parser) address() error {
 	return nil
 }
 
-var hostName = lazy.Regexp(`^\w[\w.-]*$`)
+var hostName = regexp.MustCompile(`^\w[\w.-]*$`)
 
 // hostAndPort reads "host" or "host:port". The port is 0 if there is none.
 func hostAndPort(text string) (host string, port int, ok bool) {
@@ -54,7 +53,7 @@ func hostAndPort(text string) (host string, port int, ok bool) {
 	} else if port, err = strconv.Atoi(digits); err != nil || !isPort(port) {
 		return "", 0, false
 	}
-	return host, port, hostName().MatchString(host) || net.ParseIP(host) != nil
+	return host, port, hostName.MatchString(host) || net.ParseIP(host) != nil
 }
 
 func isPort(n int) bool { return n >= 1 && n <= 65535 }

@@ -9,8 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // survey is a tree as Propose sees it. Its folders are site paths with a final
@@ -168,7 +166,7 @@ func weight(name string) int {
 	return proseWeight
 }
 
-var repositoryFile = lazy.Regexp(`(?i)^(readme|changelog|changes|contributing|code.of.conduct|license|licence|security|maintainers|governance|support|authors|notice|agents)([._-].*)?$`)
+var repositoryFile = regexp.MustCompile(`(?i)^(readme|changelog|changes|contributing|code.of.conduct|license|licence|security|maintainers|governance|support|authors|notice|agents)([._-].*)?$`)
 
 // telling is false for a name that unrelated folders share by habit.
 func telling(name string) bool {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/sys/lazy"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -19,11 +18,11 @@ type template struct {
 	ext            string // "" for any
 }
 
-var placeholder = lazy.Regexp(`\{[^{}]*\}`)
+var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 
 func parseTemplate(text string) (template, error) {
 	known := []string{"{page}", "{ext}", "{region}", "{language}"}
-	for _, name := range placeholder().FindAllString(text, -1) {
+	for _, name := range placeholder.FindAllString(text, -1) {
 		if !slices.Contains(known, name) {
 			return template{}, fmt.Errorf("unknown placeholder %q; %s", name, yamlfile.Suggest(name, known))
 		}
@@ -34,7 +33,7 @@ func parseTemplate(text string) (template, error) {
 	switch {
 	case slices.Contains(strings.Split(text, "/"), ".."):
 		return template{}, errors.New(`the path leaves the site; move signoff.yaml above the content, and drop ".."`)
-	case strings.ContainsAny(placeholder().ReplaceAllString(text, ""), "{}*"):
+	case strings.ContainsAny(placeholder.ReplaceAllString(text, ""), "{}*"):
 		return template{}, fmt.Errorf("the path has a stray brace or a *; write it like %s", exampleRegion)
 	case strings.Count(text, "{page}") != 1:
 		return template{}, fmt.Errorf("the path needs {page} once, as in %s", exampleRegion)

@@ -9,11 +9,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/signoff/signoff/internal/setup/starter"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 //go:embed templates
@@ -23,12 +23,12 @@ var templates embed.FS
 func Kinds() []string { return []string{"model", "launcher", "step", "tool"} }
 
 // plainName is safe in a file's name, in YAML and on a command line.
-var plainName = lazy.Regexp(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+var plainName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
 
 // Write writes all the files of a kind or none, and returns their paths from
 // the site's root. model is the one that a launcher starts.
 func Write(root, kind, name, model string) (written []string, err error) {
-	if !plainName().MatchString(name) {
+	if !plainName.MatchString(name) {
 		return nil, fmt.Errorf("%q cannot name a %s; start with a letter, and use letters, digits and dashes", name, kind)
 	}
 	folder := "models"

@@ -3,11 +3,10 @@ package page
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // defaultKeys are those whose values are translated unless Options say otherwise.
@@ -61,7 +60,7 @@ func (r *reader) data(root *value, within span) error {
 		return err
 	}
 	r.gaps(within, func(gap span) {
-		if code := beforeComment().Find(r.src[gap.start:gap.end]); code != nil {
+		if code := beforeComment.Find(r.src[gap.start:gap.end]); code != nil {
 			r.verbatim(span{gap.start + len(code) - 1, gap.end})
 		}
 	})
@@ -69,7 +68,7 @@ func (r *reader) data(root *value, within span) error {
 }
 
 // beforeComment matches keys and punctuation up to the # of a comment.
-var beforeComment = lazy.Regexp(`^(?:"(?:[^"\\]|\\.)*"|\B'[^']*'|\w#+|[^"#])*#`)
+var beforeComment = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|\B'[^']*'|\w#+|[^"#])*#`)
 
 // entries adds what is under v, and reports whether that made any blocks. An
 // entry with no prose in it is left for its parent to show whole.

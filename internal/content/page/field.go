@@ -1,15 +1,14 @@
 package page
 
 import (
+	"regexp"
 	"strings"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // fieldMarkup matches the markup that people put in a value. A site may show a
 // value as it is or render it, so nothing in it is decoded or escaped, and only
 // what is unmistakably markup becomes a code.
-var fieldMarkup = lazy.Regexp(`^(?:` + strings.Join([]string{
+var fieldMarkup = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	"\n\\s*(?:```(?s:.*?)```|(?:(?:[-*+]|\\d{1,3}[.)]|#{1,6}|>) +)*)",
 	"`[^`\n]+`",
 	`</?[a-zA-Z0-9][\w.:-]*(?:\s[^<>]*=[^<>]*|\s*/?)>`,
@@ -20,28 +19,28 @@ var fieldMarkup = lazy.Regexp(`^(?:` + strings.Join([]string{
 	`&(?:#\d+|#x[\da-fA-F]+|[a-zA-Z]{2,8});`,
 }, "|") + `)`)
 
-var leadingMarker = lazy.Regexp(`^(?:[-*+]|1[.)]|#{1,6}|>) +`)
+var leadingMarker = regexp.MustCompile(`^(?:[-*+]|1[.)]|#{1,6}|>) +`)
 
 const choice = `\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,\s*(?:offset:\d+\s*)?=?\w+\s*\{`
 
 // An ICU message, such as {n, plural, one {# day} other {# days}}, has prose
 // between pieces of syntax. The one group passes over a placeholder's braces.
 var (
-	choiceOpening = lazy.Regexp(choice)
-	choiceSyntax  = lazy.Regexp(choice + `|(\{[^{}]*\})|\}\s*=?\w+\s*\{|\}\s*\}|#`)
+	choiceOpening = regexp.MustCompile(choice)
+	choiceSyntax  = regexp.MustCompile(choice + `|(\{[^{}]*\})|\}\s*=?\w+\s*\{|\}\s*\}|#`)
 )
 
 // fieldText reads a value as prose.
 func fieldText(value string) Text {
 	var b builder
 	value = strings.TrimSpace(value)
-	if marker := leadingMarker().FindString(value); marker != "" && strings.Contains(value, "\n") {
+	if marker := leadingMarker.FindString(value); marker != "" && strings.Contains(value, "\n") {
 		b.alone(Code{Kind: BreakCode, Open: marker})
 		value = value[len(marker):]
 	}
-	if strings.Contains(value, "{") && choiceOpening().MatchString(value) {
+	if strings.Contains(value, "{") && choiceOpening.MatchString(value) {
 		at := 0
-		for _, m := range choiceSyntax().FindAllStringSubmatchIndex(value, -1) {
+		for _, m := range choiceSyntax.FindAllStringSubmatchIndex(value, -1) {
 			if m[2] >= 0 {
 				continue
 			}
@@ -68,7 +67,7 @@ func (b *builder) field(s string) {
 		if strings.IndexByte("\n`<![*%&$@", s[i]) < 0 {
 			continue
 		}
-		markup := fieldMarkup().FindString(s[i:min(len(s), i+maxTag)])
+		markup := fieldMarkup.FindString(s[i:min(len(s), i+maxTag)])
 		if markup == "" {
 			continue
 		}

@@ -3,17 +3,16 @@ package page
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 var (
-	codeTag   = lazy.Regexp(`(?i)<\s*(/?)\s*([gx])(\s[^<>]*?)?(/?)\s*>`)
-	codeID    = lazy.Regexp(`(?i)\bid\s*=\s*["'“”„«»]?\s*(\d{1,9})`)
-	brokenTag = lazy.Regexp(`(?i)<[gx]\s+id\b|</g\b`)
+	codeTag   = regexp.MustCompile(`(?i)<\s*(/?)\s*([gx])(\s[^<>]*?)?(/?)\s*>`)
+	codeID    = regexp.MustCompile(`(?i)\bid\s*=\s*["'“”„«»]?\s*(\d{1,9})`)
+	brokenTag = regexp.MustCompile(`(?i)<[gx]\s+id\b|</g\b`)
 )
 
 // Fill returns a translator's answer to XML, with this text's codes in it.
@@ -23,7 +22,7 @@ func (t Text) Fill(xml string) (Text, error) {
 	f := filler{codes: t.codes(), titles: map[*Code]string{}}
 	f.used = make([]bool, len(f.codes))
 	at := 0
-	for _, m := range codeTag().FindAllStringSubmatchIndex(xml, -1) {
+	for _, m := range codeTag.FindAllStringSubmatchIndex(xml, -1) {
 		if err := f.addWords(xml[at:m[0]]); err != nil {
 			return Text{}, err
 		}
@@ -69,7 +68,7 @@ type filler struct {
 func (f *filler) name(i int) string { return fmt.Sprintf("code %d (%s)", i+1, f.codes[i].describe()) }
 
 func (f *filler) addWords(s string) error {
-	if broken := brokenTag().FindString(s); broken != "" {
+	if broken := brokenTag.FindString(s); broken != "" {
 		return fmt.Errorf("the translation has a broken tag that starts %s", printable(broken))
 	}
 	if s = printable(decodeEntities(s)); f.title != nil {
@@ -81,7 +80,7 @@ func (f *filler) addWords(s string) error {
 }
 
 func (f *filler) start(tag string, encloses bool) error {
-	m := codeID().FindStringSubmatch(tag)
+	m := codeID.FindStringSubmatch(tag)
 	if m == nil {
 		return fmt.Errorf("the translation has a code with no id: %q", tag)
 	}

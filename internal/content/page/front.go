@@ -3,15 +3,14 @@ package page
 import (
 	"bytes"
 	"encoding/json"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
+	"regexp"
 )
 
 // jsonOpening is how Hugo's JSON front matter starts, and no shortcode does.
-var jsonOpening = lazy.Regexp(`^\{\s*\n\s*"[^"\n]*"\s*:`)
+var jsonOpening = regexp.MustCompile(`^\{\s*\n\s*"[^"\n]*"\s*:`)
 
 // namedFence opens front matter in the language that it names, as in Eleventy.
-var namedFence = lazy.Regexp(`^---(yaml|json|toml|js|javascript|node)\s*$`)
+var namedFence = regexp.MustCompile(`^---(yaml|json|toml|js|javascript|node)\s*$`)
 
 // frontMatter reads the front matter, if there is any, and moves the body past it.
 func (r *reader) frontMatter() error {
@@ -20,14 +19,14 @@ func (r *reader) frontMatter() error {
 		first = r.lineFrom(first.end)
 	}
 	fence, parse := r.fence(first), r.yaml
-	if named := namedFence().FindSubmatch(r.src[first.start:first.end]); named != nil {
+	if named := namedFence.FindSubmatch(r.src[first.start:first.end]); named != nil {
 		parsers := map[string]func(span) (*value, error){"yaml": r.yaml, "json": r.json, "toml": r.toml}
 		if fence, parse = "---", parsers[string(named[1])]; parse == nil {
 			return r.errorAt(first.start, "the front matter is JavaScript, which signoff does not run; write it as YAML")
 		}
 	}
 	switch {
-	case fence == "{" && jsonOpening().Match(r.src[first.start:]):
+	case fence == "{" && jsonOpening.Match(r.src[first.start:]):
 		return r.jsonFrontMatter(first.start)
 	case fence == "+++":
 		parse = r.toml

@@ -1,14 +1,13 @@
 package page
 
 import (
+	"regexp"
 	"strings"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // headerKey starts a line of a header: metadata with no fences, as Pelican and
 // MultiMarkdown write it.
-var headerKey = lazy.Regexp(`^([A-Za-z][\w-]*):(?:\s|$)`)
+var headerKey = regexp.MustCompile(`^([A-Za-z][\w-]*):(?:\s|$)`)
 
 // header reads the page's first paragraph as properties, if it is a header.
 func (r *reader) header() error {
@@ -36,7 +35,7 @@ func (r *reader) headerValues() *value {
 		if strings.TrimSpace(text) == "" {
 			break
 		}
-		key := headerKey().FindStringSubmatch(text)
+		key := headerKey.FindStringSubmatch(text)
 		indented := strings.HasPrefix(text, "    ") || strings.HasPrefix(text, "\t")
 		switch {
 		case key != nil && !keys[strings.ToLower(key[1])]:

@@ -4,16 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // The places at which a block may end, in Markdown and in HTML. What is indented belongs to the block above.
 var (
-	beforeBlankLine = lazy.Regexp(`()(?:\r?\n(?:[ \t]*\r?\n)+\S|\s*\z)`)
-	afterClosingTag = lazy.Regexp(`(?i)</(?:p|h[1-6]|[uod]l|table|blockquote)\s*>()`)
+	beforeBlankLine = regexp.MustCompile(`()(?:\r?\n(?:[ \t]*\r?\n)+\S|\s*\z)`)
+	afterClosingTag = regexp.MustCompile(`(?i)</(?:p|h[1-6]|[uod]l|table|blockquote)\s*>()`)
 )
 
 // placesTried bounds the parses of one insertion.
@@ -38,7 +37,7 @@ func (p *Page) AddParagraph(i int, typed string) (*Page, error) {
 		return nil, errors.New("a page of keys and values has no paragraphs; add the text to one of its values")
 	}
 	from := p.Segments[i].End
-	for _, match := range ends().FindAllSubmatchIndex(p.Source[from:], placesTried) {
+	for _, match := range ends.FindAllSubmatchIndex(p.Source[from:], placesTried) {
 		at := from + match[2]
 		next, err := Parse(p.Name, slices.Concat(p.Source[:at], []byte(block), p.Source[at:]), p.opts)
 		if err == nil && p.gainsParagraph(next, at) {

@@ -2,11 +2,10 @@ package page
 
 import (
 	"bytes"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
+	"regexp"
 )
 
-var jsxName = lazy.Regexp(`^</?(?:>|[a-zA-Z][\w.-]*(?:[\s>]|/>))`)
+var jsxName = regexp.MustCompile(`^</?(?:>|[a-zA-Z][\w.-]*(?:[\s>]|/>))`)
 
 // jsxLength measures the JSX tag or the expression that s starts with.
 func jsxLength(s []byte) int {
@@ -18,7 +17,7 @@ func jsxLength(s []byte) int {
 			return end + len("-->")
 		}
 	}
-	i := len(jsxName().Find(s[:min(len(s), 100)]))
+	i := len(jsxName.Find(s[:min(len(s), 100)]))
 	for i--; i > 0 && i < len(s); i++ {
 		switch c := s[i]; c {
 		case '>':

@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,8 +11,6 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 func (r *reader) markdownPage() error { return r.markdown(false) }
@@ -177,9 +176,9 @@ func withoutMarkers(src []byte, lines []text.Segment, s span) []byte {
 }
 
 var (
-	taskBox   = lazy.Regexp(`^\[[ xX]\]\s+`)
-	alert     = lazy.Regexp(`^\[![a-zA-Z]+\][+-]?`)
-	headingID = lazy.Regexp(`\\?\{ ?(?:[#.:]|/\*|\w+=)[^{}]*\}$`)
+	taskBox   = regexp.MustCompile(`^\[[ xX]\]\s+`)
+	alert     = regexp.MustCompile(`^\[![a-zA-Z]+\][+-]?`)
+	headingID = regexp.MustCompile(`\\?\{ ?(?:[#.:]|/\*|\w+=)[^{}]*\}$`)
 )
 
 // leaf adds a block of prose, less the marks at its ends that are not prose.
@@ -189,18 +188,18 @@ func (m *markdownReader) leaf(n ast.Node, s Segment) {
 	first := n.PreviousSibling() == nil && bytes.HasPrefix(raw, []byte("["))
 	switch {
 	case first && s.Kind == ListItem:
-		at.start += len(taskBox().Find(raw))
-	case first && s.Kind == Quote && alert().Match(raw):
-		at.start += len(alert().Find(raw))
+		at.start += len(taskBox.Find(raw))
+	case first && s.Kind == Quote && alert.Match(raw):
+		at.start += len(alert.Find(raw))
 		if line := n.Lines().At(0); n.Lines().Len() > 1 { // the rest of the line is the alert's title
 			m.inline(n, span{at.start, max(at.start, line.Stop)}, s)
 			at.start = max(at.start, n.Lines().At(1).Start)
 		}
 	case bytes.HasSuffix(raw, []byte("}")) && s.Kind == Heading:
-		at.end -= len(headingID().Find(raw))
+		at.end -= len(headingID.Find(raw))
 	case bytes.HasSuffix(raw, []byte("}")) && n.Lines().Len() > 1:
 		last := n.Lines().Len() - 1
-		if line := m.src[min(n.Lines().At(last).Start, at.end):at.end]; len(headingID().Find(line)) == len(line) {
+		if line := m.src[min(n.Lines().At(last).Start, at.end):at.end]; len(headingID.Find(line)) == len(line) {
 			at.end = n.Lines().At(last - 1).Stop
 		}
 	}
@@ -222,7 +221,7 @@ func (m *markdownReader) continuation(n ast.Node) string {
 }
 
 var (
-	leadingSyntax  = lazy.Regexp(`^(?:[\s>|#=*+_-]|\d{1,9}[.)](?:\s|$)|:-+|-+:)*`)
+	leadingSyntax  = regexp.MustCompile(`^(?:[\s>|#=*+_-]|\d{1,9}[.)](?:\s|$)|:-+|-+:)*`)
 	trailingSyntax = " \t|#"
 )
 
@@ -233,7 +232,7 @@ func (m *markdownReader) showGap(gap span) {
 	if len(bytes.Trim(raw, " \t>|#=*+_-:")) == 0 && !bytes.Contains(raw, []byte(":::")) {
 		return
 	}
-	gap.start += len(leadingSyntax().Find(raw))
+	gap.start += len(leadingSyntax.Find(raw))
 	gap.end = gap.start + len(bytes.TrimRight(m.src[gap.start:gap.end], trailingSyntax))
 	m.verbatim(gap)
 }

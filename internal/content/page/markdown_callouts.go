@@ -2,13 +2,12 @@ package page
 
 import (
 	"bytes"
+	"regexp"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // An indentNode holds indented blocks that are not code: a footnote, a
@@ -21,9 +20,9 @@ type indentNode struct {
 type indentParser struct{ mdx bool }
 
 var (
-	footnote   = lazy.Regexp(`^\[\^[^\s\[\]]+\]:[ \t]*`)
-	definition = lazy.Regexp(`^:[ \t]+`)
-	admonition = lazy.Regexp(`^(?:(?:!!!|\?\?\?\+?) [\w -]+?|===)(?: "(.*)")?$`)
+	footnote   = regexp.MustCompile(`^\[\^[^\s\[\]]+\]:[ \t]*`)
+	definition = regexp.MustCompile(`^:[ \t]+`)
+	admonition = regexp.MustCompile(`^(?:(?:!!!|\?\?\?\+?) [\w -]+?|===)(?: "(.*)")?$`)
 )
 
 func (p indentParser) Trigger() []byte {
@@ -50,16 +49,16 @@ func (p indentParser) Open(parent ast.Node, source text.Reader, pc parser.Contex
 		n.width = width
 		return n, p.Continue(n, source, pc) &^ parser.Continue
 	}
-	if label := footnote().Find(line); label != nil {
+	if label := footnote.Find(line); label != nil {
 		source.Advance(pc.BlockOffset() + len(label))
 		return n, parser.HasChildren
 	}
-	if marker := definition().Find(line); marker != nil && parent.HasChildren() {
+	if marker := definition.Find(line); marker != nil && parent.HasChildren() {
 		n.width = min(len(marker), 4)
 		source.Advance(pc.BlockOffset() + len(marker))
 		return n, parser.HasChildren
 	}
-	if found := admonition().FindSubmatchIndex(line); found != nil && string(line) != "===" {
+	if found := admonition.FindSubmatchIndex(line); found != nil && string(line) != "===" {
 		n.AppendChild(n, newTitle(at.start, found[2], found[3]))
 		source.AdvanceToEOL()
 		return n, parser.HasChildren

@@ -2,12 +2,11 @@ package page
 
 import (
 	"bytes"
+	"regexp"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // A codeNode is an opaque piece of a line.
@@ -22,9 +21,9 @@ func (*codeNode) Dump([]byte, int)   {}
 type codeParser struct{}
 
 var (
-	footnoteReference = lazy.Regexp(`^\[\^[^\s\[\]]{1,200}\]`)
-	dollarFormula     = lazy.Regexp("^(?:\\$\\$[^$`]+\\$\\$|\\$[^\\s$`](?:[^$`]*[^\\s$`\\\\])?\\$)")
-	bracketFormula    = lazy.Regexp(`^\\\(.*?\\\)`)
+	footnoteReference = regexp.MustCompile(`^\[\^[^\s\[\]]{1,200}\]`)
+	dollarFormula     = regexp.MustCompile("^(?:\\$\\$[^$`]+\\$\\$|\\$[^\\s$`](?:[^$`]*[^\\s$`\\\\])?\\$)")
+	bracketFormula    = regexp.MustCompile(`^\\\(.*?\\\)`)
 )
 
 func (codeParser) Trigger() []byte { return []byte("{[$\\<:!+") }
@@ -47,13 +46,13 @@ func (codeParser) Parse(parent ast.Node, source text.Reader, pc parser.Context) 
 	case m.mayBeJSX(line):
 		kind, n = TagCode, m.across(parent, source, jsxLength)
 	case bytes.HasPrefix(line, []byte("[^")):
-		kind, n = FootnoteCode, len(footnoteReference().Find(line))
+		kind, n = FootnoteCode, len(footnoteReference.Find(line))
 	case bytes.IndexByte([]byte("[!:+"), line[0]) >= 0:
 		kind, n = shorthand(line, before)
 	case line[0] == '$' && !isAlnum(before):
 		n = dollarFormulaLength(line)
 	case line[0] == '\\':
-		if formula := bracketFormula().Find(line[:min(len(line), 500)]); formula != nil && isTeX(formula[2:len(formula)-2]) {
+		if formula := bracketFormula.Find(line[:min(len(line), 500)]); formula != nil && isTeX(formula[2:len(formula)-2]) {
 			n = len(formula)
 		}
 	}
@@ -76,7 +75,7 @@ func (m *markdownReader) across(paragraph ast.Node, source text.Reader, measure 
 
 // dollarFormulaLength errs towards prices, which a reviewer's checks must see.
 func dollarFormulaLength(line []byte) int {
-	formula := dollarFormula().Find(line)
+	formula := dollarFormula.Find(line)
 	n := len(formula)
 	if n == 0 || n < len(line) && isAlnum(line[n]) {
 		return 0

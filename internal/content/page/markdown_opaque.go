@@ -2,13 +2,12 @@ package page
 
 import (
 	"bytes"
+	"regexp"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // extraKind is the kind of every node that site generators add to CommonMark.
@@ -60,7 +59,7 @@ func (opaqueParser) Open(parent ast.Node, source text.Reader, pc parser.Context)
 		end = m.formulaEnd(at.start, `\]`)
 	case line[0] == '{' || line[0] == '<':
 		end = m.tagsEnd(at.start)
-	case parent.Kind() == ast.KindDocument && !inParagraph(pc) && (m.mdx && isModuleLine(string(line)) || importLine().Match(line)):
+	case parent.Kind() == ast.KindDocument && !inParagraph(pc) && (m.mdx && isModuleLine(string(line)) || importLine.Match(line)):
 		end, m.imports = m.moduleEnd(at.start), true
 	}
 	if end == 0 {
@@ -139,12 +138,12 @@ func (m *markdownReader) tagsEnd(at int) int {
 }
 
 var (
-	moduleLine = lazy.Regexp(`^(?:import|export)[ {*]`)
+	moduleLine = regexp.MustCompile(`^(?:import|export)[ {*]`)
 	// importLine is certain enough for a .md file, which Docusaurus also reads as MDX.
-	importLine = lazy.Regexp(`^import (?:\w+|\{.*\}|\* as \w+) from ['"][^'"]+['"];?$`)
+	importLine = regexp.MustCompile(`^import (?:\w+|\{.*\}|\* as \w+) from ['"][^'"]+['"];?$`)
 )
 
-func isModuleLine(s string) bool { return moduleLine().MatchString(s) }
+func isModuleLine(s string) bool { return moduleLine.MatchString(s) }
 
 // moduleEnd returns the end of imports and exports: a blank line outside brackets
 // and template strings.
@@ -179,13 +178,13 @@ func (m *markdownReader) mayBeJSX(s []byte) bool {
 	return isTag && len(name) > 1 && unicode.IsUpper(rune(name[0])) && unicode.IsLower(rune(name[1]))
 }
 
-var importedFile = lazy.Regexp(`(?:from|import) +['"]([^'"\n]+)['"]`)
+var importedFile = regexp.MustCompile(`(?:from|import) +['"]([^'"\n]+)['"]`)
 
 // opaque shows lines with no prose, and finds the addresses in them.
 func (m *markdownReader) opaque(s span) {
 	m.verbatim(s)
 	if isLetter(m.src[s.start]) {
-		for _, at := range importedFile().FindAllSubmatchIndex(m.src[s.start:s.end], -1) {
+		for _, at := range importedFile.FindAllSubmatchIndex(m.src[s.start:s.end], -1) {
 			if url := m.text(span{s.start + at[2], s.start + at[3]}); isMedia(url) {
 				m.refer(s.start, target{span{at[2], at[3]}, Asset, url})
 			}

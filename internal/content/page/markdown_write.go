@@ -2,10 +2,9 @@ package page
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // markdown writes t, escaping what usually needs it or, if thorough, all that might.
@@ -50,12 +49,12 @@ type escaping struct {
 	quotes string // of the title that it is
 }
 
-var blockOpening = lazy.Regexp(`^(?:\d{1,9}[.)](?: |$)|#{1,6}(?: |$)|[-+:](?: |$)|[-=:| ]+$|>|::|///|!!!|\?\?\?)`)
+var blockOpening = regexp.MustCompile(`^(?:\d{1,9}[.)](?: |$)|#{1,6}(?: |$)|[-+:](?: |$)|[-=:| ]+$|>|::|///|!!!|\?\?\?)`)
 
 func (e escaping) escape(s string) string {
 	var b strings.Builder
 	marker := -1
-	if e.lineStart && blockOpening().MatchString(s) {
+	if e.lineStart && blockOpening.MatchString(s) {
 		marker = strings.IndexFunc(s, func(c rune) bool { return c < '0' || c > '9' })
 	}
 	if e.lineStart && e.mdx && isModuleLine(s) {

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 type edit struct {
@@ -133,13 +132,13 @@ func (f form) gainsMarkup(meant, written Text) bool {
 }
 
 // tagOpening is what a browser takes for the start of a tag, however it goes on.
-var tagOpening = lazy.Regexp(`<[a-zA-Z/!?]`)
+var tagOpening = regexp.MustCompile(`<[a-zA-Z/!?]`)
 
 // tagOpenings counts those among the words, outside any code.
 func (t Text) tagOpenings() (n int) {
 	for _, p := range t.parts {
 		if p.role == words {
-			n += len(tagOpening().FindAllStringIndex(p.words, -1))
+			n += len(tagOpening.FindAllStringIndex(p.words, -1))
 		}
 	}
 	return n

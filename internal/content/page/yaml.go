@@ -4,18 +4,17 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 func (r *reader) yamlPage() error { return r.dataPage(r.yaml) }
 
-var yamlError = lazy.Regexp(`^yaml: (?:line (\d+): )?`)
+var yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 // yaml parses the given bytes. Several documents are read as a list.
 func (r *reader) yaml(within span) (*value, error) {
@@ -53,7 +52,7 @@ type yamlReader struct {
 
 func (y *yamlReader) explain(err error) error {
 	cause, line := err.Error(), 1
-	if m := yamlError().FindStringSubmatch(cause); m != nil {
+	if m := yamlError.FindStringSubmatch(cause); m != nil {
 		cause = cause[len(m[0]):]
 		if n, err := strconv.Atoi(m[1]); err == nil {
 			line = n
@@ -226,13 +225,13 @@ func (y *yamlReader) unquotedEnd(at int, text string) int {
 }
 
 // yamlTyped matches what some version of YAML reads as other than a string.
-var yamlTyped = lazy.Regexp(`^(?i:y|n|yes|no|on|off|true|false|null|~|=|<<|[-+]?\.(?:inf|nan)|[-+]?[.\d][\d_.,:]*(?:e[-+]?\d+)?|[-+]?0[xob][\da-f_]+|\d{4}-\d\d?-\d\d?(?:[t ].*)?)$`)
+var yamlTyped = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null|~|=|<<|[-+]?\.(?:inf|nan)|[-+]?[.\d][\d_.,:]*(?:e[-+]?\d+)?|[-+]?0[xob][\da-f_]+|\d{4}-\d\d?-\d\d?(?:[t ].*)?)$`)
 
 // isPlainYAML reports whether s may be written without quotes.
 func isPlainYAML(s string, inFlow bool) bool {
 	return s != "" && s == strings.TrimSpace(s) && !strings.ContainsAny(s[:1], "-?:,[]{}#&*!|>'\"%@`") &&
 		!strings.Contains(s+" ", ": ") && !strings.Contains(s, " #") && !needsEscapes(s) &&
-		(!inFlow || !strings.ContainsAny(s, ",[]{}:?")) && !yamlTyped().MatchString(s)
+		(!inFlow || !strings.ContainsAny(s, ",[]{}:?")) && !yamlTyped.MatchString(s)
 }
 
 // yamlBlock writes the lines of a block scalar. In a folded one, a line break

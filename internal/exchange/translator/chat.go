@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // chat translates through OpenAI's chat completions, or any server like them.
@@ -59,7 +59,7 @@ func (c chat) endpoint() (e endpoint, err error) {
 	return e, nil
 }
 
-var overContext = lazy.Regexp(`(?i)context.(length|size|window)|too (long|large|many tokens)`)
+var overContext = regexp.MustCompile(`(?i)context.(length|size|window)|too (long|large|many tokens)`)
 
 func (c chat) ask(ctx context.Context, r Request) ([]string, error) {
 	e, err := c.endpoint()
@@ -76,7 +76,7 @@ func (c chat) ask(ctx context.Context, r Request) ([]string, error) {
 		return nil, &Held{"the quota at " + e.name + " is spent", "add credit, or raise the account's limit"}
 	case refused && (strings.Contains(no.code, "model_not_found") || no.status == http.StatusNotFound && strings.Contains(no.message, "model")):
 		return nil, &Held{fmt.Sprintf("%s offers no model %q", e.name, c.cfg.Model), `set "model" to one that it does`}
-	case refused && no.status/100 == 4 && overContext().MatchString(no.code+" "+no.message):
+	case refused && no.status/100 == 4 && overContext.MatchString(no.code+" "+no.message):
 		return nil, tooMuch{no}
 	case refused:
 		return nil, e.classify(no)
@@ -99,7 +99,7 @@ func numbered(texts []string) string {
 	return "{\n" + strings.Join(members, ",\n") + "\n}"
 }
 
-var objectStart = lazy.Regexp(`\{\s*"\d+"\s*:`)
+var objectStart = regexp.MustCompile(`\{\s*"\d+"\s*:`)
 
 // readNumbered finds the object among reasoning, code fences and remarks.
 func readNumbered(content string, n int) ([]string, error) {
@@ -107,7 +107,7 @@ func readNumbered(content string, n int) ([]string, error) {
 		content = after
 	}
 	var byNumber map[string]string
-	at := objectStart().FindStringIndex(content)
+	at := objectStart.FindStringIndex(content)
 	if at == nil || json.NewDecoder(strings.NewReader(content[at[0]:])).Decode(&byNumber) != nil {
 		return nil, tooMuch{errors.New("the model did not answer with the JSON it was asked for")}
 	}

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 const (
@@ -48,7 +48,7 @@ func (d deepL) translate(ctx context.Context, r Request) ([]string, error) {
 	}
 	if deepLTakesTags(body.Source) && deepLTakesTags(body.Target) {
 		answers, err := d.asXML(ctx, body, lines)
-		if no, ok := errors.AsType[*refusal](err); !ok || no.status != http.StatusBadRequest || !noTags().MatchString(no.message) {
+		if no, ok := errors.AsType[*refusal](err); !ok || no.status != http.StatusBadRequest || !noTags.MatchString(no.message) {
 			return answers, err
 		}
 	}
@@ -56,9 +56,9 @@ func (d deepL) translate(ctx context.Context, r Request) ([]string, error) {
 }
 
 var (
-	noTags  = lazy.Regexp(`(?i)tag.handling.*(not |un)support|(not |un)support.*tag.handling`)
-	keepTag = lazy.Regexp(`</?keep\s*/?>`)
-	textTag = lazy.Regexp(`(?i)<\s*(/?)\s*([gx])\s*(\d+)\s*/?\s*>`)
+	noTags  = regexp.MustCompile(`(?i)tag.handling.*(not |un)support|(not |un)support.*tag.handling`)
+	keepTag = regexp.MustCompile(`</?keep\s*/?>`)
+	textTag = regexp.MustCompile(`(?i)<\s*(/?)\s*([gx])\s*(\d+)\s*/?\s*>`)
 )
 
 func (d deepL) asXML(ctx context.Context, body deepLRequest, lines []line) ([]string, error) {
@@ -76,7 +76,7 @@ func (d deepL) asXML(ctx context.Context, body deepLRequest, lines []line) ([]st
 	}
 	answers, err := d.post(ctx, body)
 	for i, answer := range answers {
-		answers[i] = keepTag().ReplaceAllString(answer, "")
+		answers[i] = keepTag.ReplaceAllString(answer, "")
 	}
 	return answers, err
 }
@@ -119,7 +119,7 @@ func withMarks(l line) string {
 func fromMarks(s string) line {
 	var l line
 	done := 0
-	for _, at := range textTag().FindAllStringSubmatchIndex(s, -1) {
+	for _, at := range textTag.FindAllStringSubmatchIndex(s, -1) {
 		l, done = l.add(prose, s[done:at[0]]), at[1]
 		ends, paired, id := at[3] > at[2], strings.EqualFold(s[at[4]:at[5]], "g"), s[at[6]:at[7]]
 		switch {

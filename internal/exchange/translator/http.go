@@ -11,12 +11,12 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
-	"github.com/signoff/signoff/internal/sys/lazy"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -141,14 +141,14 @@ func (e endpoint) refusal(resp *http.Response, data []byte) *refusal {
 	}
 }
 
-var token = lazy.Regexp(`[\w*:.-]+`)
+var token = regexp.MustCompile(`[\w*:.-]+`)
 
 // safe makes a service's words fit to show and store. Services quote a key
 // back, whole or in part.
 func (e endpoint) safe(text string) string {
 	const telling = 8
 	if e.key != "" {
-		text = token().ReplaceAllStringFunc(strings.ReplaceAll(text, e.key, "[key]"), func(word string) string {
+		text = token.ReplaceAllStringFunc(strings.ReplaceAll(text, e.key, "[key]"), func(word string) string {
 			for i := 0; i+telling <= len(e.key); i++ {
 				if strings.Contains(word, e.key[i:i+telling]) {
 					return "[key]"

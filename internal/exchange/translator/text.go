@@ -2,9 +2,8 @@ package translator
 
 import (
 	"html"
+	"regexp"
 	"strings"
-
-	"github.com/signoff/signoff/internal/sys/lazy"
 )
 
 // line is a text taken apart.
@@ -27,18 +26,18 @@ const (
 
 var (
 	// Translators respell tags: <X ID='2' ></x>, <x id=2>.
-	codeTag    = lazy.Regexp(`(?i)<\s*([gx])\s+id\s*=\s*["'“”„«»]?\s*([\w.:-]+)\s*["'“”„«»]?\s*(/?)\s*>|<\s*/\s*([gx])\s*>`)
-	entity     = lazy.Regexp(`&#?\w+;`)
-	lineBreaks = lazy.Regexp(`[ \t]*[\r\n]+[ \t]*`)
+	codeTag    = regexp.MustCompile(`(?i)<\s*([gx])\s+id\s*=\s*["'“”„«»]?\s*([\w.:-]+)\s*["'“”„«»]?\s*(/?)\s*>|<\s*/\s*([gx])\s*>`)
+	entity     = regexp.MustCompile(`&#?\w+;`)
+	lineBreaks = regexp.MustCompile(`[ \t]*[\r\n]+[ \t]*`)
 	escape     = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", "&#10;", "\r", "&#13;").Replace
 )
 
 // parse never fails: whatever is not a code or an entity is text.
 func parse(s string) line {
 	var l line
-	text := func(raw string) { l = l.add(prose, entity().ReplaceAllStringFunc(raw, unescape)) }
+	text := func(raw string) { l = l.add(prose, entity.ReplaceAllStringFunc(raw, unescape)) }
 	for s != "" {
-		m := codeTag().FindStringSubmatch(s)
+		m := codeTag.FindStringSubmatch(s)
 		if m == nil {
 			text(s)
 			break
@@ -120,5 +119,5 @@ func oneLine(s string) string {
 	if !strings.ContainsAny(s, "\r\n") { // nearly always, and many times quicker than the expression
 		return s
 	}
-	return lineBreaks().ReplaceAllString(s, " ")
+	return lineBreaks.ReplaceAllString(s, " ")
 }
