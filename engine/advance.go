@@ -65,7 +65,8 @@ func (mv *move) proceed(visit int) {
 		return // another branch has ended this one
 	}
 	t := mv.escape(visit)
-	switch mv.Unattended++; {
+	mv.Unattended++
+	switch {
 	case mv.m.Node(t.Node).Type == EndNode:
 		mv.remove(*t, "")
 	case mv.Unattended > maxUnattended:

@@ -43,7 +43,8 @@ func (r *run) assignees(call Call) (names []string, err error) {
 			return nil, err
 		}
 	}
-	if names = union(names, List(r.Metadata[a.From])); len(names) == 0 {
+	names = union(names, List(r.Metadata[a.From]))
+	if len(names) == 0 {
 		names = union(a.To)
 	}
 	if len(a.Else) > 0 && !slices.ContainsFunc(r.e.members(names), r.e.known) {
@@ -63,7 +64,8 @@ func (r *run) assignees(call Call) (names []string, err error) {
 			return nil, fmt.Errorf("the group %s has no members; add some", name)
 		}
 	}
-	if names = r.e.members(names); len(names) < a.Count {
+	names = r.e.members(names)
+	if len(names) < a.Count {
 		return nil, fmt.Errorf("it needs %d people to agree, and has %d; name more", a.Count, len(names))
 	}
 	return names, nil
@@ -120,7 +122,8 @@ func (in chosen) apply(mv *move) error {
 		t.Offered = in.routes
 	}
 	for i, name := range in.names {
-		if t.Seats = append(t.Seats, seat{Who: name}); i == 0 || need != NeedInTurn {
+		t.Seats = append(t.Seats, seat{Who: name})
+		if i == 0 || need != NeedInTurn {
 			mv.open(t, i, []string{name}, in.routes)
 		}
 	}

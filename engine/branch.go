@@ -80,7 +80,8 @@ func (in routed) apply(mv *move) error {
 func (mv *move) countJump(n *Node, jumped bool) {
 	jumps := map[string]int{}
 	maps.Copy(jumps, mv.Jumps)
-	if jumps[n.ID]++; !jumped {
+	jumps[n.ID]++
+	if !jumped {
 		delete(jumps, n.ID)
 	}
 	mv.Jumps = jumps

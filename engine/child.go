@@ -74,7 +74,8 @@ type startChildren struct{ visit int }
 func (ef startChildren) perform(r *run) (input, error) {
 	return r.ask(ef.visit, func(call Call) (input, error) {
 		t, n := r.visit(ef.visit), call.Node
-		if r.post.born += len(t.Children); r.post.born > maxBorn {
+		r.post.born += len(t.Children)
+		if r.post.born > maxBorn {
 			return nil, fmt.Errorf("it has started %d workflows at once; the model loops, or its lists are too long", maxBorn)
 		}
 		m, ok := r.e.childModel(n.Child.Model)
@@ -139,7 +140,8 @@ func (in news) apply(mv *move) error {
 		mv.set(in.set)
 	}
 	in.Entry = t.Children[i].Entry
-	if t.Children[i] = in.child; in.Attended {
+	t.Children[i] = in.child
+	if in.Attended {
 		mv.attend(t)
 		mv.Unattended = 0
 	}

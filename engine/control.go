@@ -44,18 +44,21 @@ func (in paused) apply(mv *move) error {
 		return nil
 	}
 	kind := InstanceResumed
-	if mv.Paused = in.on; in.on {
+	mv.Paused = in.on
+	if in.on {
 		kind = InstancePaused
 	}
 	if mv.Parent == 0 {
 		mv.do(emit{Event{Kind: kind, Actor: in.actor}})
 	}
 	mv.each(func(t *token) {
-		switch mv.tellChildren(t, in); {
+		mv.tellChildren(t, in)
+		switch {
 		case t.Phase == failed:
 		case in.on:
 			// A step may be at work, and its result must not be lost.
-			if mv.cancel(&t.Alarm); t.Phase == sleeping {
+			mv.cancel(&t.Alarm)
+			if t.Phase == sleeping {
 				mv.cancel(&t.Task)
 			}
 		default:
@@ -86,7 +89,8 @@ func (in reopened) apply(mv *move) error {
 	const cause = "reopened"
 	if mv.FirstHuman == "" { // only a step's own item can be open
 		mv.each(func(t *token) {
-			if mv.tellChildren(t, in); t.Phase == human {
+			mv.tellChildren(t, in)
+			if t.Phase == human {
 				again := token{Node: t.Node, Past: t.Past, Due: t.Due, Also: in.also}
 				mv.set(in.set)
 				mv.remove(*t, cause)

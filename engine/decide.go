@@ -38,7 +38,8 @@ func (in decided) apply(mv *move) error {
 	why := "enough people have agreed"
 	switch {
 	case n.rejects(d.Route):
-		if why = d.Actor + " rejected"; d.Comment != "" {
+		why = d.Actor + " rejected"
+		if d.Comment != "" {
 			why += ": " + d.Comment
 		}
 	case settles:

@@ -38,7 +38,8 @@ func TestOneOfManySimultaneousCommandsStands(t *testing.T) {
 				}
 			})
 		}
-		if callers.Wait(); stood.Load() != 1 {
+		callers.Wait()
+		if stood.Load() != 1 {
 			t.Errorf("%d of %d stood", stood.Load(), n)
 		}
 	}

@@ -18,7 +18,8 @@ func (e *Engine) Audit(tx *store.Tx) error {
 		}
 	}
 	for s := range instances.Scan(tx, nil) {
-		if s = s.whole(); s.State.Ended() != (len(s.Tokens) == 0) || s.State == "" {
+		s = s.whole()
+		if s.State.Ended() != (len(s.Tokens) == 0) || s.State == "" {
 			faults = append(faults, fmt.Errorf("instance %d is %q with %d tokens", s.ID, s.State, len(s.Tokens)))
 		}
 		if byState.Get(tx, stateKey(s.State, s.ID)) == nil {

@@ -64,7 +64,8 @@ func (m *Model) humanFault(n *Node) string {
 	a, routes := n.Assign, m.Routes(n)
 	var names, onward []string
 	for _, route := range routes {
-		if names = append(names, route.Name); !n.rejects(route.Name) && !slices.Contains(onward, route.To) {
+		names = append(names, route.Name)
+		if !n.rejects(route.Name) && !slices.Contains(onward, route.To) {
 			onward = append(onward, route.To)
 		}
 	}

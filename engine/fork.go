@@ -71,7 +71,8 @@ func (mv *move) unfork(visit, depth int) *token {
 	if attended && joining { // a branch with no people still has the note from before the split
 		p.Note = note
 	}
-	if p.Forks = p.Forks[:depth]; attended && len(p.Trail) >= f.Trail {
+	p.Forks = p.Forks[:depth]
+	if attended && len(p.Trail) >= f.Trail {
 		p.Trail = plus(p.Trail[:f.Trail], f.Node)
 	}
 	t := mv.visit(visit)

@@ -37,7 +37,8 @@ func List(value string) []string {
 func union(lists ...[]string) (all []string) {
 	seen := map[string]bool{"": true}
 	for _, name := range slices.Concat(lists...) {
-		if name = strings.TrimSpace(name); !seen[strings.ToLower(name)] {
+		name = strings.TrimSpace(name)
+		if !seen[strings.ToLower(name)] {
 			all, seen[strings.ToLower(name)] = append(all, name), true
 		}
 	}
@@ -61,7 +62,8 @@ func (e *Engine) fill(fields []Field, given, have Metadata, strict bool) (Metada
 		}
 		if was, ok := given[f.Name]; ok && (value != was || value == "") {
 			given = maps.Clone(given)
-			if given[f.Name] = value; value == "" && f.Required {
+			given[f.Name] = value
+			if value == "" && f.Required {
 				delete(given, f.Name) // what there is stays
 			}
 		}
@@ -70,7 +72,8 @@ func (e *Engine) fill(fields []Field, given, have Metadata, strict bool) (Metada
 }
 
 func (f Field) clean(value string, known func(string) bool) (string, error) {
-	switch value = strings.TrimSpace(value); {
+	value = strings.TrimSpace(value)
+	switch {
 	case value == "":
 	case f.Kind == ChoiceField:
 		i := indexFold(f.Options, value)

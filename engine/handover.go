@@ -15,7 +15,8 @@ func (e *Engine) Delegate(tx *store.Tx, id ItemID, actor, to, comment string) er
 	if err != nil {
 		return err
 	}
-	switch to = strings.TrimSpace(to); {
+	to = strings.TrimSpace(to)
+	switch {
 	case to == "":
 		return errors.New("name the person or group to delegate to")
 	case !e.known(to):

@@ -79,19 +79,22 @@ const (
 
 // lean leaves out what whole can work out, since decoding is most of a command's cost.
 func (s state) lean() state {
-	if s.At, s.Items = nil, nil; s.Parent == 0 {
+	s.At, s.Items = nil, nil
+	if s.Parent == 0 {
 		s.Root, s.Subject = 0, ""
 	}
 	return s
 }
 
 func (s state) whole() state {
-	if s.At, s.Items = nil, nil; s.Parent == 0 {
+	s.At, s.Items = nil, nil
+	if s.Parent == 0 {
 		s.Root, s.Subject = s.ID, s.Key
 	}
 	s.Attended = s.FirstHuman != ""
 	for _, t := range s.Tokens {
-		if s.Items = append(s.Items, t.items()...); !slices.Contains(s.At, t.Node) {
+		s.Items = append(s.Items, t.items()...)
+		if !slices.Contains(s.At, t.Node) {
 			s.At = append(s.At, t.Node)
 		}
 	}

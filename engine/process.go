@@ -12,7 +12,8 @@ const defaultInterval = time.Minute
 
 // work runs a token's step, or leaves that to Resume.
 func (mv *move) work(t *token) {
-	if t.Phase = working; !mv.Paused {
+	t.Phase = working
+	if !mv.Paused {
 		mv.do(runStep{t.Visit})
 	}
 }
@@ -26,7 +27,8 @@ func (ef runStep) perform(r *run) (input, error) {
 		if err != nil {
 			return nil, err
 		}
-		if recording = step.Work == nil; !recording {
+		recording = step.Work == nil
+		if !recording {
 			return schedule{visit: ef.visit, lane: stepLane, at: r.tx.Now()}.perform(r)
 		}
 		result, err := step.Record(r.tx, call)
@@ -63,7 +65,8 @@ func (in stepped) apply(mv *move) error {
 	}
 	n := mv.m.Node(t.Node)
 	mv.set(in.result.Set)
-	switch t.Task = 0; {
+	t.Task = 0
+	switch {
 	case in.result.Abort != "":
 		return aborted{cause: in.result.Abort}.apply(mv)
 	case len(in.result.HandTo) > 0:
@@ -91,7 +94,8 @@ func (mv *move) finish(t *token) {
 
 // repeat has a step whose condition does not hold yet run again later.
 func (mv *move) repeat(t *token, n *Node) {
-	if t.Tries++; t.Tries == n.Limit {
+	t.Tries++
+	if t.Tries == n.Limit {
 		mv.fail(t, fmt.Sprintf("its condition is still false after %d runs", t.Tries))
 		return
 	}
@@ -125,7 +129,8 @@ type abandoned struct{ cause string }
 
 func (in abandoned) apply(mv *move) error {
 	mv.each(func(t *token) {
-		if mv.tellChildren(t, in); t.Phase == polling {
+		mv.tellChildren(t, in)
+		if t.Phase == polling {
 			mv.fail(t, in.cause)
 		}
 	})
@@ -136,7 +141,8 @@ type nudged struct{}
 
 func (in nudged) apply(mv *move) error {
 	mv.each(func(t *token) {
-		if mv.tellChildren(t, in); t.Phase == polling {
+		mv.tellChildren(t, in)
+		if t.Phase == polling {
 			mv.rest(t, polling, mv.now)
 		}
 	})

@@ -126,7 +126,8 @@ func (a *author) branches(split string, depth int, back []string) {
 		a.sequence(depth+1, append(slices.Clip(back), split))
 		a.add(a.id(), "run: set, with: {%s: done}, next: %s", head, join)
 	}
-	if a.add(join, "join: %s", split); parallel {
+	a.add(join, "join: %s", split)
+	if parallel {
 		a.add(a.id(), `run: take, with: {%s: ""}`, strings.Join(heads, `: "", `))
 	}
 }

@@ -37,7 +37,8 @@ func TestOnlyUnusedModelVersionsArePurged(t *testing.T) {
 	purge := func(want int) {
 		t.Helper()
 		var got int
-		if w.update(func(tx *store.Tx) error { got = w.PurgeModels(tx); return nil }); got != want {
+		w.update(func(tx *store.Tx) error { got = w.PurgeModels(tx); return nil })
+		if got != want {
 			t.Errorf("purged %d versions, want %d", got, want)
 		}
 	}

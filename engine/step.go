@@ -114,7 +114,8 @@ func (e *Engine) unbound(m *Model) (names []string, line int, cause error) {
 			_, err = lookup(e, e.choosers, "chooser", n.Assign.Chooser)
 		}
 		if err != nil {
-			if names = append(names, cmp.Or(n.Run, n.Assign.Chooser)); cause == nil {
+			names = append(names, cmp.Or(n.Run, n.Assign.Chooser))
+			if cause == nil {
 				line, cause = n.Line, err
 			}
 		}

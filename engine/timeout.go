@@ -79,7 +79,8 @@ func (mv *move) expire(t *token, n *Node) {
 	if len(t.items()) == 0 {
 		mv.do(emit{event})
 	}
-	switch mv.Unattended = 0; {
+	mv.Unattended = 0
+	switch {
 	case n.Timeout.Then == GiveUp:
 		mv.fail(t, cause)
 	case n.Type == HumanNode || n.Type == ChildNode:

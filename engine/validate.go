@@ -104,7 +104,8 @@ func reach(edges map[string][]string, from ...string) map[string]bool {
 	seen := map[string]bool{}
 	for len(from) > 0 {
 		id := from[0]
-		if from = from[1:]; !seen[id] {
+		from = from[1:]
+		if !seen[id] {
 			seen[id] = true
 			from = append(from, edges[id]...)
 		}

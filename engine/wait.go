@@ -88,7 +88,8 @@ type woken struct{ visit int }
 
 func (in woken) apply(mv *move) error {
 	t := mv.visit(in.visit)
-	if t.Task, mv.Unattended = 0, 0; mv.m.Node(t.Node).Repeat {
+	t.Task, mv.Unattended = 0, 0
+	if mv.m.Node(t.Node).Repeat {
 		mv.work(t)
 	} else {
 		mv.finish(t)
@@ -144,12 +145,14 @@ type signalled struct {
 
 func (in signalled) apply(mv *move) error {
 	mv.each(func(t *token) {
-		if mv.tellChildren(t, in); !strings.EqualFold(t.awaits(mv.m), in.name) {
+		mv.tellChildren(t, in)
+		if !strings.EqualFold(t.awaits(mv.m), in.name) {
 			return
 		}
 		mv.set(in.set)
 		mv.do(emit{Event{Kind: InstanceSignalled, Node: mv.m.Node(t.Node), Actor: in.actor, Cause: in.name}})
-		if t.Signalled, mv.Unattended = true, 0; t.Phase == listening || t.Phase == polling {
+		t.Signalled, mv.Unattended = true, 0
+		if t.Phase == listening || t.Phase == polling {
 			mv.finish(t)
 		}
 	})

@@ -105,7 +105,8 @@ func (e *Engine) stepFailed(tx *store.Tx, t queue.Task, cause error, permanent b
 	}
 	var answer input = broke{tok.Visit, cause.Error()}
 	if !permanent {
-		if answer, err = r.postpone(tok, t, cause.Error()); answer == nil {
+		answer, err = r.postpone(tok, t, cause.Error())
+		if answer == nil {
 			r.save()
 			return err
 		}

@@ -117,7 +117,8 @@ func TestExactlyThePlantedMistakesAreFlaggedAndFixed(t *testing.T) {
 				}
 			}
 			got := flagged(c, master, translated)
-			if found += len(got); !slices.Equal(got, want) {
+			found += len(got)
+			if !slices.Equal(got, want) {
 				t.Errorf("%s: flagged %v, want %v", path, got, want)
 			}
 			save(t, filepath.Join(dir, path), string(translated.Source))
@@ -159,7 +160,8 @@ func TestEveryWrongPriceAndPercentageBlocks(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d planted", planted); planted < 1000 {
+	t.Logf("%d planted", planted)
+	if planted < 1000 {
 		t.Error("too few to tell")
 	}
 }

@@ -53,7 +53,8 @@ func editable(b block) bool { return b.row != nil && b.row.Segment != desk.NoSeg
 // arrange makes the blocks, and keeps the cursor where it was on the page.
 func (r *review) arrange() {
 	page, was := r.page.value.Review, r.block()
-	if r.laid = page; r.succeeds() {
+	r.laid = page
+	if r.succeeds() {
 		page.Rows = worddiff.Rows(r.earlier.Rows, page.Rows)
 	}
 	switch r.form {

@@ -51,7 +51,8 @@ func (c control) request(q desk.ControlRequest) func(context.Context, Desk) (des
 
 func (c control) done(what desk.Control) func(desk.Instance) {
 	return func(in desk.Instance) {
-		if c.changed(in); what == desk.Retry && in.State == failed {
+		c.changed(in)
+		if what == desk.Retry && in.State == failed {
 			c.m.warn("It failed again: " + in.Cause)
 		} else {
 			c.m.tell(controlled[what] + " " + c.name() + ".")
@@ -94,7 +95,8 @@ func (c control) askSignal() {
 		q := desk.ControlRequest{Control: desk.Signal, Signal: answers["signal"], Metadata: map[string]string{}}
 		for pair := range strings.FieldsFuncSeq(answers["set"], func(r rune) bool { return r == ';' }) {
 			name, value, ok := strings.Cut(pair, "=")
-			if name = strings.TrimSpace(name); !ok || name == "" {
+			name = strings.TrimSpace(name)
+			if !ok || name == "" {
 				d.fault = "Write “" + strings.TrimSpace(pair) + "” as key=value."
 				return
 			}

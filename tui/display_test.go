@@ -95,7 +95,8 @@ func TestWrappingLosesNothingAndFits(t *testing.T) {
 		}
 		w, got := rapid.IntRange(6, 40).Draw(t, "width"), ""
 		for _, l := range paragraph.wrap(w) {
-			if got += l.String(); l.width() > w || strings.Contains(l.String(), "\n") {
+			got += l.String()
+			if l.width() > w || strings.Contains(l.String(), "\n") {
 				t.Fatalf("%q does not fit %d cells", l, w)
 			}
 		}

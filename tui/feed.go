@@ -59,7 +59,8 @@ func (m *model) watch(seen desk.Version) {
 		return func() bool {
 			before := m.overview
 			before.Version = overview.Version
-			if m.offline = err; err != nil {
+			m.offline = err
+			if err != nil {
 				m.after(time.Second, func() { m.watch("") })
 				return true
 			}

@@ -43,7 +43,8 @@ func TestTheKeptFrameIsNeverStale(t *testing.T) {
 				b.handle(msg)
 				pending, b.cmds, b.timers = append(pending, b.cmds...), nil, nil
 				kept := b.View()
-				if b.view = ""; b.View() != kept {
+				b.view = ""
+				if b.View() != kept {
 					t.Fatalf("the screen shows\n%s\nand should show\n%s", kept, b.View())
 				}
 			}
@@ -60,7 +61,8 @@ func TestAnAnswerThatRepeatsItselfIsNotDrawn(t *testing.T) {
 		t.Fatal("nothing was asked again")
 	}
 	for _, cmd := range b.cmds {
-		if b.handle(cmd()); b.view == "" || b.review.laidWidth == 0 {
+		b.handle(cmd())
+		if b.view == "" || b.review.laidWidth == 0 {
 			t.Error("the frame was thrown away")
 		}
 	}

@@ -45,7 +45,8 @@ func (s *history) bindings() []binding {
 func (s *history) draw(w, h int) []line {
 	lines := []line{cat(put(bold, "History of "), tail(s.path, w-11)), nil}
 	trail := s.trail.value
-	switch h -= len(lines); {
+	h -= len(lines)
+	switch {
 	case !s.trail.answered:
 		return append(lines, waiting(w, h, "the history", s.trail.err)...)
 	case len(trail) == 0:

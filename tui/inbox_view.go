@@ -66,7 +66,8 @@ func (b *inbox) drawList(w, h int, titleLast bool) []line {
 		i := last + 1
 		it := b.item(i)
 		if b.headed(i, room) {
-			if used++; used == room {
+			used++
+			if used == room {
 				break
 			}
 			lines = append(lines, put(muted|bold, cmp.Or(it.Campaign, "No campaign")))
@@ -103,7 +104,8 @@ func (b *inbox) scrollTo(room int) {
 		b.top++
 	}
 	for b.top > 0 {
-		if b.top--; !fits(b.window.Total - 1) {
+		b.top--
+		if !fits(b.window.Total - 1) {
 			b.top++
 			break
 		}

@@ -61,7 +61,8 @@ func (s *instance) bindings() []binding {
 
 // changed shows what a control did before the next answer comes, so that the next key acts on that.
 func (s *instance) changed(in desk.Instance) {
-	if s.trace.drop(); s.trace.value.Instance.ID == in.ID {
+	s.trace.drop()
+	if s.trace.value.Instance.ID == in.ID {
 		s.trace.value.Instance = in
 	}
 }

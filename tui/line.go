@@ -148,7 +148,8 @@ func (l line) onClick(click func()) line { return l.each(func(s *span) { s.click
 // at returns the span in column x.
 func (l line) at(x int) span {
 	for _, s := range l {
-		if x -= s.width; x < 0 {
+		x -= s.width
+		if x < 0 {
 			return s
 		}
 	}

@@ -100,7 +100,8 @@ func (q *questionnaire) advance() (answers map[string]string, complete bool) {
 			q.fault = fault
 			return nil, false
 		}
-		if q.fields[i].set(answer); answer != "" || a.Value != "" {
+		q.fields[i].set(answer)
+		if answer != "" || a.Value != "" {
 			answers[a.Name] = answer
 		}
 	}

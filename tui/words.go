@@ -37,7 +37,8 @@ func clamp(n, low, high int) int { return max(low, min(n, high)) }
 
 // short gives a length of time in its largest unit.
 func short(d time.Duration) string {
-	switch d = d.Abs(); {
+	d = d.Abs()
+	switch {
 	case d < time.Minute:
 		return "<1m"
 	case d < time.Hour:

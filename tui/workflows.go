@@ -184,7 +184,8 @@ func (s *workflows) drawList(w, h int) (lines []line) {
 func tail(path string, w int) line {
 	l := put(normal, path)
 	for rest, more := strings.TrimPrefix(path, "/"), true; l.width() > w && more; {
-		if _, rest, more = strings.Cut(rest, "/"); more {
+		_, rest, more = strings.Cut(rest, "/")
+		if more {
 			l = put(normal, "…/"+rest)
 		}
 	}

@@ -46,7 +46,8 @@ func prefix(s string, cells int) int {
 	n := 0
 	for n < len(s) {
 		size, w, _ := cluster(s[n:])
-		if cells -= w; cells < 0 {
+		cells -= w
+		if cells < 0 {
 			break
 		}
 		n += size

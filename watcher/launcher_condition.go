@@ -77,7 +77,8 @@ func test(property, wanted string, accept func(value string) bool) Condition {
 }
 
 func lookUp(e Event, property string) (value, fact string) {
-	if value = e.Properties[strings.ToLower(property)]; value == "" {
+	value = e.Properties[strings.ToLower(property)]
+	if value == "" {
 		return "", property + " is not set"
 	}
 	return value, fmt.Sprintf("%s is %q", property, value)

@@ -97,7 +97,8 @@ func (q *Queue) pass() pass {
 		}
 	}
 	err := q.db.View(func(tx *store.Tx) error {
-		if p.setBack = setBack(tx) > 0; p.setBack {
+		p.setBack = setBack(tx) > 0
+		if p.setBack {
 			p.drained = nil
 			return nil
 		}
@@ -192,7 +193,8 @@ func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 			continue
 		}
 		t, _ := tasks.Get(tx, store.ID(e.id))
-		if batch = append(batch, t); len(batch) == lane.Batch {
+		batch = append(batch, t)
+		if len(batch) == lane.Batch {
 			q.start(ctx, lane, batch)
 			batch = nil
 		}

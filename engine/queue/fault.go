@@ -31,7 +31,8 @@ func (q *Queue) noteOutcome(lane string, refusal error) {
 }
 
 func (q *Queue) forgetRefusal(lane string) {
-	if delete(q.refused, lane); len(q.refused) == 0 {
+	delete(q.refused, lane)
+	if len(q.refused) == 0 {
 		q.fault.Store(nil)
 	}
 }

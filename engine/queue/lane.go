@@ -52,7 +52,8 @@ const longestBackoff = 5 * time.Minute
 func (r Retry) after(attempts int) time.Duration {
 	wait := max(r.Delay, time.Millisecond)
 	for range attempts - 1 {
-		if wait *= 2; wait > longestBackoff {
+		wait *= 2
+		if wait > longestBackoff {
 			return max(longestBackoff, r.Delay)
 		}
 	}

@@ -63,7 +63,8 @@ func (db *DB) commitGroup(first *write) {
 	}
 	if tx.dirty && tx.broken == nil {
 		id := b.ID()
-		if err = guard(b.Commit); err == nil {
+		err = guard(b.Commit)
+		if err == nil {
 			db.file.last = id
 			defer db.announce()
 		} else {

@@ -108,7 +108,8 @@ func (f *file) verify(path string) error {
 		return ErrLocked // its owner compacted it between our opening and our locking it
 	}
 	return f.View(func(b *bolt.Tx) error {
-		if f.last = b.ID(); held.Size() < b.Size() {
+		f.last = b.ID()
+		if held.Size() < b.Size() {
 			return damaged(fmt.Sprintf("it has %d of its %d bytes", held.Size(), b.Size()))
 		}
 		return nil

@@ -155,7 +155,8 @@ func TestFormatVersions(t *testing.T) {
 
 	before, err := os.ReadFile(path)
 	must(t, err)
-	if _, err = store.Open(path, v1); !strings.Contains(fmt.Sprint(err), "install a newer release") {
+	_, err = store.Open(path, v1)
+	if !strings.Contains(fmt.Sprint(err), "install a newer release") {
 		t.Errorf("opening a newer store gave %v", err)
 	}
 	if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {

@@ -97,7 +97,8 @@ func (db *DB) Compact() (before, after int64, err error) {
 		db.swap.Lock()
 		old, db.file = db.file, next
 		db.swap.Unlock()
-		if info, err = next.handle.Stat(); err == nil {
+		info, err = next.handle.Stat()
+		if err == nil {
 			after = info.Size()
 		}
 		return errors.Join(err, syncFolder(filepath.Dir(db.path)))

@@ -49,7 +49,8 @@ func busy(t *testing.T, db *store.DB) (stop func() int) {
 				version = tx.Version()
 				return nil
 			}))
-			if commands++; err != nil {
+			commands++
+			if err != nil {
 				t.Error(err)
 			}
 			select {

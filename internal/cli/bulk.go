@@ -61,7 +61,8 @@ func (a *app) rows(args []string, listFile string, fromJob bool) (rows []desk.Jo
 		return nil, "", misuse("give the paths in one way only")
 	case len(args) > 0 || fromJob:
 		for i, arg := range args {
-			if arg = strings.TrimSpace(arg); !strings.Contains(arg, "://") {
+			arg = strings.TrimSpace(arg)
+			if !strings.Contains(arg, "://") {
 				arg = "/" + strings.TrimLeft(arg, "/")
 			}
 			rows = append(rows, desk.JobRow{Row: i + 1, Page: arg})

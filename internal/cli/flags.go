@@ -21,7 +21,8 @@ func (s settings) Type() string   { return "K=V" }
 
 func (s settings) Set(text string) error {
 	key, value, ok := strings.Cut(text, "=")
-	if key = strings.TrimSpace(key); !ok || key == "" {
+	key = strings.TrimSpace(key)
+	if !ok || key == "" {
 		return errors.New("write it as name=value")
 	}
 	earlier, given := s[key]

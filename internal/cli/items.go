@@ -229,7 +229,8 @@ func (a *app) delegate() *cobra.Command {
 		Short:   "Give an item to somebody else",
 		Example: "  signoff delegate " + examplePage + " --as fr1 --to lead",
 		Args: cobra.MatchAll(takes(1, 1), func(*cobra.Command, []string) error {
-			if h.To = strings.TrimSpace(h.To); h.To == "" {
+			h.To = strings.TrimSpace(h.To)
+			if h.To == "" {
 				return misuse("say who is to have it with --to")
 			}
 			return nil

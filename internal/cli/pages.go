@@ -122,7 +122,8 @@ func holdups(grid *desk.Grid, region string) string {
 	for _, row := range grid.Rows {
 		if p, ok := row.Cells[region]; ok && p.Status != desk.Live && p.Status != desk.Scheduled {
 			what := joined(" with ", string(p.Status), p.Holder)
-			if pages[what]++; p.Since != nil {
+			pages[what]++
+			if p.Since != nil {
 				longest[what] = max(longest[what], time.Since(*p.Since))
 			}
 		}

@@ -47,7 +47,8 @@ func (w watched) queued() func(context.Context) gauge {
 	most := 0
 	return func(ctx context.Context) gauge {
 		o, _ := w.Overview(ctx, "") // the call itself reports any fault
-		if most = max(most, o.Queued); most == 0 {
+		most = max(most, o.Queued)
+		if most == 0 {
 			return gauge{text: "looking at the site"}
 		}
 		return gauge{most - o.Queued, most, count(o.Queued, "task") + " queued"}

@@ -62,7 +62,8 @@ func (a *app) reschedule(move bool) *cobra.Command {
 			return nil
 		},
 		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			if r.Pages, r.Action = args, desk.Publish; down {
+			r.Pages, r.Action = args, desk.Publish
+			if down {
 				r.Action = desk.Unpublish
 			}
 			pages, err := d.Reschedule(ctx, r)

@@ -22,7 +22,8 @@ func (a *app) runJob(ctx context.Context, d desk.Desk, r desk.JobRequest, yes bo
 	started, err := d.StartJob(ctx, first)
 	idle := started.ID == "" && pending(started) == 0
 	if err == nil && !r.DryRun && !yes && started.Failed == 0 && !idle {
-		if err = a.confirm(ctx, started); err == nil {
+		err = a.confirm(ctx, started)
+		if err == nil {
 			started, err = d.StartJob(ctx, r)
 		}
 	}
@@ -48,7 +49,8 @@ func (a *app) runJob(ctx context.Context, d desk.Desk, r desk.JobRequest, yes bo
 		return err
 	}
 	err = a.reportBriefly(done)
-	if a.warn("%s", jobSummary(done.Job)); done.State != desk.JobDone || done.Note != "" {
+	a.warn("%s", jobSummary(done.Job))
+	if done.State != desk.JobDone || done.Note != "" {
 		return cmp.Or(err, errSaid)
 	}
 	return err
@@ -102,7 +104,8 @@ func digest(rows []desk.JobRow, how string) string {
 	var failed, others []desk.JobRow
 	alike := map[fate]int{}
 	for _, row := range rows {
-		switch alike[fate{row.Result, row.Detail}]++; {
+		alike[fate{row.Result, row.Detail}]++
+		switch {
 		case alike[fate{row.Result, row.Detail}] > 1:
 		case row.Result == desk.RowFailed:
 			failed = append(failed, row)
@@ -118,7 +121,8 @@ func digest(rows []desk.JobRow, how string) string {
 			break
 		}
 		n := alike[fate{row.Result, row.Detail}]
-		if left -= n; n > 1 {
+		left -= n
+		if n > 1 {
 			row.Page += fmt.Sprintf(" and %d more", n-1)
 		}
 		lines = append(lines, fmt.Sprintf("  %-7s  %s", row.Result, termsafe.Line(row.Page+": "+row.Detail)))

@@ -83,7 +83,8 @@ func narrate(ctx context.Context, d desk.Desk, log *slog.Logger, facts []slog.At
 			return err
 		}
 		for _, e := range entries {
-			if q.After = e.ID; q.Limit == 0 {
+			q.After = e.ID
+			if q.Limit == 0 {
 				logEntry(ctx, log, e)
 			}
 		}

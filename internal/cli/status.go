@@ -48,7 +48,8 @@ func (a *app) sayStatus(s desk.SiteStatus) {
 	if item := s.Oldest; item != nil {
 		a.say("Oldest    item %s, %s, with %s since %s", item.ID, cmp.Or(item.Page, item.Title), item.Assignee, a.clock(&item.Opened))
 	}
-	if a.say("Problems  %d", len(s.Problems)); len(s.Lanes) == 0 {
+	a.say("Problems  %d", len(s.Problems))
+	if len(s.Lanes) == 0 {
 		return
 	}
 	rows := [][]string{{"QUEUE", "DUE", "LATER", "DUE SINCE"}}

@@ -102,7 +102,8 @@ func (a *app) synced(r desk.SyncReport, dry bool, nothing string) error {
 func (a *app) sayBills(r desk.SyncReport) {
 	left := r.Characters
 	for _, name := range slices.Sorted(maps.Keys(r.Translators)) {
-		if left -= r.Translators[name]; r.Translators[name] < r.Characters {
+		left -= r.Translators[name]
+		if r.Translators[name] < r.Characters {
 			a.say("  %d to %s", r.Translators[name], name)
 		}
 	}

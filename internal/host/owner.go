@@ -54,7 +54,8 @@ func own(root string, opts Options) (*owner, error) {
 		return nil, err
 	}
 	o := &owner{Site: assemble(root, db), claim: held}
-	if _, err = o.Setup.Reload(); err == nil {
+	_, err = o.Setup.Reload()
+	if err == nil {
 		err = o.Recorder.Open()
 	}
 	if err == nil && opts.Run {
@@ -92,7 +93,8 @@ func openStore(root string) (*store.DB, claim, error) {
 	}
 	held := claim{folder}
 	if first := held.take(); missing(storePath(root)) {
-		if err = store.ErrLocked; first {
+		err = store.ErrLocked
+		if first {
 			err = makeStateDir(root)
 		}
 	} else if first && missing(filepath.Join(root, site.StateDir, ".gitignore")) { // as after a backup is restored

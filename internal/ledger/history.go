@@ -81,7 +81,8 @@ const (
 
 // Log adds an entry, by System unless it has an actor.
 func Log(tx *store.Tx, e Entry) {
-	if e.Time = tx.Now(); e.Actor == "" {
+	e.Time = tx.Now()
+	if e.Actor == "" {
 		e.Actor = System
 	}
 	e.ID = history.NextID(tx)

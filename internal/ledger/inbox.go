@@ -83,7 +83,8 @@ func assignedTo(names []string) func(data []byte) bool {
 	var last []byte
 	var assigned bool
 	return func(data []byte) bool {
-		if data = data[1:]; last == nil || !bytes.HasPrefix(data, last) {
+		data = data[1:]
+		if last == nil || !bytes.HasPrefix(data, last) {
 			last = data[:bytes.IndexByte(data, fieldEnd[0])+1]
 			assigned = slices.ContainsFunc(wanted, func(name []byte) bool { return bytes.Contains(last, name) })
 		}

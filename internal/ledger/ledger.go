@@ -35,7 +35,8 @@ func GetSite(tx *store.Tx) Site {
 func EditSite(tx *store.Tx, edit func(*Site)) {
 	was := GetSite(tx)
 	s := was
-	if edit(&s); s != was {
+	edit(&s)
+	if s != was {
 		sites.Put(tx, store.Name("site"), s)
 	}
 }

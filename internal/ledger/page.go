@@ -118,7 +118,8 @@ func (p *Page) SetFault(stage Stage, f Fault) bool {
 	if p.Faults == nil {
 		p.Faults = map[Stage]Fault{}
 	}
-	if p.Faults[stage] = f; f.Cause == "" {
+	p.Faults[stage] = f
+	if f.Cause == "" {
 		delete(p.Faults, stage)
 	}
 	return true

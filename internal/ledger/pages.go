@@ -194,7 +194,8 @@ func names(index iter.Seq2[store.Key, []byte]) iter.Seq[string] {
 		last := ""
 		for key := range index {
 			if name, _ := key.CutName(); name != last {
-				if last = name; !yield(name) {
+				last = name
+				if !yield(name) {
 					return
 				}
 			}

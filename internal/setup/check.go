@@ -39,7 +39,8 @@ func (r *Report) addModel(m *engine.Model, bound Binder) {
 func (r *Report) addLauncher(l Launcher) {
 	reading := l.Reading
 	if reading == "" {
-		if reading = fmt.Sprintf("starts %s when a page is %s", l.Workflow, l.On); l.Disabled {
+		reading = fmt.Sprintf("starts %s when a page is %s", l.Workflow, l.On)
+		if l.Disabled {
 			reading += " (disabled)"
 		}
 	}
@@ -130,7 +131,8 @@ func CheckFiles(names []string, s *Setup, bound Binder) Report {
 			_, err = site.Parse(src)
 		case isLauncher(name, src):
 			var l Launcher
-			if l, err = ParseLauncher(filepath.ToSlash(name), src); err == nil {
+			l, err = ParseLauncher(filepath.ToSlash(name), src)
+			if err == nil {
 				launchers = append(launchers, l)
 			}
 		default:
@@ -141,7 +143,8 @@ func CheckFiles(names []string, s *Setup, bound Binder) Report {
 		}
 	}
 	for _, l := range launchers {
-		if r.addLauncher(l); !models[l.Workflow] && (s == nil || s.Models[l.Workflow] == nil) {
+		r.addLauncher(l)
+		if !models[l.Workflow] && (s == nil || s.Models[l.Workflow] == nil) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s: its model %s is not at hand", l.File, l.Workflow))
 		}
 	}

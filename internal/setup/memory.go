@@ -46,7 +46,8 @@ func (m Memory) add(name string, src []byte) error {
 		m[tag.String()] = map[string]Translation{}
 	}
 	for source, target := range file.Segments {
-		if target = strings.TrimSpace(target); target != "" {
+		target = strings.TrimSpace(target)
+		if target != "" {
 			m[tag.String()][strings.TrimSpace(source)] = Translation{target, cmp.Or(file.Label, name)}
 		}
 	}

@@ -57,7 +57,8 @@ func ParseModel(file string, src []byte, opts aem.Options) (*engine.Model, []aem
 
 // ParseLauncher reads a launcher in the format that its file's name implies.
 func ParseLauncher(file string, src []byte) (l Launcher, err error) {
-	if l.File = file; ext(file) == ".xml" {
+	l.File = file
+	if ext(file) == ".xml" {
 		l.Launcher, l.Reading, err = aem.ParseLauncher(file, src)
 	} else {
 		l.Launcher, err = watcher.ParseLauncher(file, src)

@@ -101,7 +101,8 @@ func (v *survey) masterAlone() *guess {
 			continue
 		}
 		dir := contentFolder(name)
-		if weights[dir] += weight(name); dir == "" && weight(name) > dataWeight {
+		weights[dir] += weight(name)
+		if dir == "" && weight(name) > dataWeight {
 			loose = append(loose, name)
 		}
 	}
@@ -143,7 +144,8 @@ type overlap struct {
 }
 
 func (o *overlap) add(name string, paired bool) {
-	if o.pages++; paired {
+	o.pages++
+	if paired {
 		o.paired++
 		o.weight += weight(name)
 		if telling(name) {

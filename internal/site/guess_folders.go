@@ -130,11 +130,13 @@ func (v *survey) addRegions(g *guess, parent string) {
 		case !o.convincing():
 			continue
 		default:
-			if language = v.languageOfMarket(g, name, dir); language == "" {
+			language = v.languageOfMarket(g, name, dir)
+			if language == "" {
 				continue
 			}
 		}
-		if g.regions[name] = language; o.convincing() || !slices.Contains(alsoWords, name) || g.kind == byFolder {
+		g.regions[name] = language
+		if o.convincing() || !slices.Contains(alsoWords, name) || g.kind == byFolder {
 			g.score += o.weight
 		}
 	}

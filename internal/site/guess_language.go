@@ -57,7 +57,8 @@ func (v *survey) declared(pages []string) string {
 	for _, name := range pages {
 		head := v.head(name)
 		if m := languageProperty.FindStringSubmatch(head[:min(len(head), frontMatter)]); m != nil && namesLanguage(m[1]) {
-			if votes[m[1]]++; votes[m[1]] > len(pages)/2 {
+			votes[m[1]]++
+			if votes[m[1]] > len(pages)/2 {
 				return m[1]
 			}
 		}

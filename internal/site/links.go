@@ -12,7 +12,8 @@ func (p *parser) links() error {
 		return nil
 	}
 	base, ok := strings.CutSuffix(strings.TrimSuffix(p.Links, "/"), "/{region}")
-	if base += "/"; !ok || !isInternal(base) || strings.ContainsAny(base, "{}") {
+	base += "/"
+	if !ok || !isInternal(base) || strings.ContainsAny(base, "{}") {
 		return p.doc.Errorf(at("links"), `"links" must start with / and end with {region}/, as in /{region}/ or /docs/{region}/`)
 	}
 	p.s.linkBase = base

@@ -65,7 +65,8 @@ func (p *parser) mail() (err error) {
 	if _, err := mail.ParseAddress(m.From); err != nil {
 		return p.doc.Errorf(at("mail", "from"), `"from" must be the sender's address, as in "from: signoff@example.com"`)
 	}
-	if port = cmp.Or(m.Port, port); m.TLS == "" && port == implicitTLSPort {
+	port = cmp.Or(m.Port, port)
+	if m.TLS == "" && port == implicitTLSPort {
 		m.TLS = ImplicitTLS
 	}
 	if m.TLS, err = choose(p, "TLS mode", cmp.Or(m.TLS, StartTLS), []TLSMode{StartTLS, ImplicitTLS, NoTLS}, at("mail", "tls")); err != nil {

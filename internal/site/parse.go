@@ -88,7 +88,8 @@ func Source(root string) ([]byte, error) {
 	}
 	defer folder.Close()
 	if info, err := folder.Lstat(File); err == nil && !info.Mode().IsRegular() {
-		if info, err = folder.Stat(File); err != nil || !info.Mode().IsRegular() {
+		info, err = folder.Stat(File)
+		if err != nil || !info.Mode().IsRegular() {
 			return nil, fmt.Errorf("%s is a pipe, a folder, a device or a link that leads to no file in the site; put a plain file there", File)
 		}
 	}

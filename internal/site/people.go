@@ -148,7 +148,8 @@ func (s *Settings) Names(person string) []string {
 // handle, a name, an address or "Name <address>", in any letter case. It does
 // not guess between two people who fit equally well.
 func (s *Settings) FindPerson(author string) (string, bool) {
-	if author = strings.TrimPrefix(strings.TrimSpace(author), "@"); s.Knows(author) {
+	author = strings.TrimPrefix(strings.TrimSpace(author), "@")
+	if s.Knows(author) {
 		return author, true
 	}
 	name, address := author, author

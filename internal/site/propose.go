@@ -44,7 +44,8 @@ func Propose(root string, isPage func(name string) bool, admin, branch string) (
 	d.AllKeys = allStrings(pages.masters)
 	var following, total int
 	d.Links, following, total = v.links(pages)
-	if d.Existing = len(pages.masters)+len(pages.copies) > 0; d.Existing {
+	d.Existing = len(pages.masters)+len(pages.copies) > 0
+	if d.Existing {
 		d.Branch = branch
 	}
 	if s, err = d.parse(); err != nil {

@@ -147,10 +147,12 @@ func TestProposalForAnExistingSite(t *testing.T) {
 	if !strings.Contains(strings.Join(p.Warnings, "\n"), "build the site from published/") {
 		t.Error(p.Warnings)
 	}
-	if p, s = propose(t, plant(t, "content/{en,fr}/a.md=[b](/b/)")); s.Link("fr") != nil {
+	p, s = propose(t, plant(t, "content/{en,fr}/a.md=[b](/b/)"))
+	if s.Link("fr") != nil {
 		t.Errorf("%s", p.Settings)
 	}
-	if p, s = propose(t, t.TempDir()); s.Branch != "" || s.PublishMaster || p.Warnings != nil {
+	p, s = propose(t, t.TempDir())
+	if s.Branch != "" || s.PublishMaster || p.Warnings != nil {
 		t.Errorf("%s", p.Settings)
 	}
 }

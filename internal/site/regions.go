@@ -92,7 +92,8 @@ func (s *Settings) reviewer(region, pageLanguage string) (Region, bool) {
 		// script. Among equals it wins too, and then the first in the file.
 		rank := 2 * int(near)
 		if r.Name == region {
-			if rank++; near == sameScript {
+			rank++
+			if near == sameScript {
 				rank = 2*int(sameVariety) + 1
 			}
 		}

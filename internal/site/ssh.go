@@ -84,7 +84,8 @@ func (p *parser) sshKeys(handle string) error {
 			return p.doc.Errorf(where, "this is a private key; remove it, make a new one, and paste the line from its .pub file")
 		}
 		for line := range strings.Lines(entry) {
-			if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			line = strings.TrimSpace(line)
+			if line == "" || line[0] == '#' {
 				continue
 			}
 			if strings.HasSuffix(line, "…") || strings.HasSuffix(line, "...") { // left from an example; it lets nobody in

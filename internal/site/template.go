@@ -68,7 +68,8 @@ func (t template) anyRegion() *regexp.Regexp {
 
 // match takes a site path split at the dot of its extension.
 func (t template) match(stem, ext string) (page string, ok bool) {
-	if page, ok = strings.CutPrefix(stem, t.prefix); !ok {
+	page, ok = strings.CutPrefix(stem, t.prefix)
+	if !ok {
 		return "", false
 	}
 	page, ok = strings.CutSuffix(page, t.suffix)

@@ -68,7 +68,8 @@ func corpusPairs(t *testing.T) (pairs []pair) {
 			pairs[i].checker = checker
 		}
 	}
-	if t.Logf("%d segments of %d pages", len(pairs), pages); len(pairs) < 1000 {
+	t.Logf("%d segments of %d pages", len(pairs), pages)
+	if len(pairs) < 1000 {
 		t.Fatal("too few to measure on")
 	}
 	return pairs
@@ -100,7 +101,8 @@ func TestCorpusFalseAlarms(t *testing.T) {
 				alarms++
 			}
 		}
-		if t.Logf("%s: %d alarms, %.2f%%", c.name, alarms, share(alarms, len(pairs))); share(alarms, len(pairs)) >= c.most {
+		t.Logf("%s: %d alarms, %.2f%%", c.name, alarms, share(alarms, len(pairs)))
+		if share(alarms, len(pairs)) >= c.most {
 			t.Errorf("%s: want under %v%%", c.name, c.most)
 		}
 	}
@@ -138,7 +140,8 @@ func TestCorpusPlantedNumbers(t *testing.T) {
 				wrong.Prose, prose[i] = string(prose), r
 				caught := said(p.checker.Numbers(p.source, wrong)) != before
 				if !strings.ContainsFunc(p.source.Prose, unicode.IsDigit) {
-					if inWords++; !caught {
+					inWords++
+					if !caught {
 						missed++
 					}
 				} else if changed++; !caught {
@@ -152,13 +155,15 @@ func TestCorpusPlantedNumbers(t *testing.T) {
 				source.Prose, target.Prose = source.Prose+plant[0], target.Prose+figure
 				return strings.Contains(said(p.checker.Numbers(source, target)), "block")
 			}
-			if appended++; !blocks(plant[2]) || blocks(plant[1]) && before == "" {
+			appended++
+			if !blocks(plant[2]) || blocks(plant[1]) && before == "" {
 				t.Errorf("%s/%s: %q is not told from %q", p.region, p.page, plant[2], plant[1])
 			}
 		}
 	}
 	t.Logf("%d digits changed, %d wrong prices and percentages appended", changed, appended)
-	if t.Logf("where the source has only words: %d of %d missed", missed, inWords); share(missed, inWords) > 2 {
+	t.Logf("where the source has only words: %d of %d missed", missed, inWords)
+	if share(missed, inWords) > 2 {
 		t.Error("want at most 2% missed")
 	}
 }
@@ -184,14 +189,16 @@ func TestCorpusPlantedOmissions(t *testing.T) {
 		}
 		for i := range all {
 			n := min(len(all), 5)
-			if planted[n]++; p.checker.Length(p.source, Text{Prose: strings.Join(slices.Concat(all[:i], all[i+1:]), "")}) != nil {
+			planted[n]++
+			if p.checker.Length(p.source, Text{Prose: strings.Join(slices.Concat(all[:i], all[i+1:]), "")}) != nil {
 				caught[n]++
 			}
 		}
 	}
 	for n, least := range []float64{2: 85, 3: 70, 4: 50, 5: 25} {
 		if least > 0 {
-			if t.Logf("one sentence of %d: %d of %d, %.0f%%", n, caught[n], planted[n], share(caught[n], planted[n])); share(caught[n], planted[n]) < least {
+			t.Logf("one sentence of %d: %d of %d, %.0f%%", n, caught[n], planted[n], share(caught[n], planted[n]))
+			if share(caught[n], planted[n]) < least {
 				t.Errorf("want at least %v%%", least)
 			}
 		}
@@ -214,12 +221,14 @@ func TestCorpusPlantedLanguages(t *testing.T) {
 			if region == p.region {
 				wrong = p.source
 			}
-			if planted++; c.Language(p.source, wrong) != nil {
+			planted++
+			if c.Language(p.source, wrong) != nil {
 				caught++
 			}
 		}
 	}
-	if t.Logf("%d of %d, %.1f%%", caught, planted, share(caught, planted)); share(caught, planted) < 97 {
+	t.Logf("%d of %d, %.1f%%", caught, planted, share(caught, planted))
+	if share(caught, planted) < 97 {
 		t.Error("want at least 97%")
 	}
 }

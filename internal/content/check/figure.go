@@ -97,7 +97,8 @@ func (s *scanner) numeral(start int) {
 	}
 	s.prefix(&f)
 	scaled := s.scale(&f, v)
-	if f.amount = amountOf(scaled); scaled == v && len(n.runs) == 1 {
+	f.amount = amountOf(scaled)
+	if scaled == v && len(n.runs) == 1 {
 		f.amount = amountOfDigits(n.runs[0])
 	}
 	s.suffix(&f, scaled)

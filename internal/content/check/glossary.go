@@ -44,7 +44,8 @@ func (c *Checker) Glossary(source, target Text) (found []desk.Check) {
 	for _, name := range c.rules.Keep {
 		// A name counts in its own letter case: "Apple" is kept, and "apple" is not.
 		if rest, ok := cutWord(from, norm.NFC.String(name)); ok {
-			if from = rest; !strings.Contains(translation(), foldWords(name)) {
+			from = rest
+			if !strings.Contains(translation(), foldWords(name)) {
 				found = append(found, warn(Glossary, "“%s” is missing; it is never translated", name)...)
 			}
 		}
@@ -54,7 +55,8 @@ func (c *Checker) Glossary(source, target Text) (found []desk.Check) {
 	}
 	for _, t := range c.terms {
 		if rest, ok := cutWord(from, t.folded); ok {
-			if from = rest; !hasTerm(translation(), t.target) {
+			from = rest
+			if !hasTerm(translation(), t.target) {
 				found = append(found, warn(Glossary, "“%s” should be “%s”", t.source, t.target)...)
 			}
 		}
@@ -72,7 +74,8 @@ func cutWord(text, word string) (rest string, found bool) {
 	var b strings.Builder
 	for {
 		before, after, ok := strings.Cut(text, word)
-		if b.WriteString(before); !ok {
+		b.WriteString(before)
+		if !ok {
 			return b.String(), found
 		}
 		previous, _ := utf8.DecodeLastRuneInString(b.String())

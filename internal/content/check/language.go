@@ -84,7 +84,8 @@ var commonWords = sync.OnceValue(func() vocabulary {
 		if len(fields) < 2 || fields[0] == "#" {
 			continue
 		}
-		if v.names[fields[0]] = fields[1]; len(fields) > 2 {
+		v.names[fields[0]] = fields[1]
+		if len(fields) > 2 {
 			for _, word := range fields[2:] {
 				v.words[word] |= 1 << len(v.bases)
 			}

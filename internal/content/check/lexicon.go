@@ -74,7 +74,8 @@ func (l *lexicon) values(word string) (values []float64, ok bool) {
 			continue
 		}
 		if n < len(word) {
-			if values, ok = l.values(word[n:]); !ok || len(values) == 0 {
+			values, ok = l.values(word[n:])
+			if !ok || len(values) == 0 {
 				continue
 			}
 		}

@@ -72,7 +72,8 @@ func place(link string, languages ...string) string {
 	}
 	host := strings.Split(strings.ToLower(u.Host), ".")
 	if len(host) > 2 && (host[0] == "www" || isLanguage(host[0])) {
-		if host = host[1:]; host[0] == "wikipedia" { // whose articles have another name in each language
+		host = host[1:]
+		if host[0] == "wikipedia" { // whose articles have another name in each language
 			return "wikipedia"
 		}
 	}
@@ -102,7 +103,8 @@ func (t Text) links() (links []string) {
 	}
 	seen := map[string]bool{}
 	for _, link := range all {
-		if link = strings.TrimPrefix(link, "mailto:"); !seen[link] {
+		link = strings.TrimPrefix(link, "mailto:")
+		if !seen[link] {
 			seen[link], links = true, append(links, link)
 		}
 	}

@@ -25,7 +25,8 @@ func beyond(figures, others []figure) (rest []figure) {
 	}
 	for _, f := range figures {
 		k := key{f.amount, f.unit, f.optional}
-		if count[k]--; count[k] < 0 {
+		count[k]--
+		if count[k] < 0 {
 			rest = append(rest, f)
 		}
 	}

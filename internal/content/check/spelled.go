@@ -91,7 +91,8 @@ func (s *scanner) wordNumber(start int) (v float64, end int) {
 				return n.total + n.group, end
 			}
 		}
-		if n, i = next, i+length; len(values) > 0 {
+		n, i = next, i+length
+		if len(values) > 0 {
 			end = i
 		}
 		i = s.skip(i, " ", "-")

@@ -46,12 +46,14 @@ func TestMostOfTheGlossaryAligns(t *testing.T) {
 	pairs, aligned := 0, 0
 	for _, name := range englishPages(t) {
 		for _, language := range translations(t, name) {
-			if pairs++; !stored(t, Align(read(t, "content", "en", name), read(t, "content", language, name), Target{})).Lineage.Unaligned {
+			pairs++
+			if !stored(t, Align(read(t, "content", "en", name), read(t, "content", language, name), Target{})).Lineage.Unaligned {
 				aligned++
 			}
 		}
 	}
-	if t.Logf("%d of %d translations are aligned", aligned, pairs); aligned*4 < pairs*3 || pairs == 0 {
+	t.Logf("%d of %d translations are aligned", aligned, pairs)
+	if aligned*4 < pairs*3 || pairs == 0 {
 		t.Error("that is under 75%")
 	}
 }
@@ -61,12 +63,14 @@ func TestTranslationsOfOtherPagesSeldomAlign(t *testing.T) {
 	names, pairs, aligned := englishPages(t), 0, 0
 	for i, name := range names {
 		for _, language := range translations(t, name) {
-			if pairs++; !Align(read(t, "content", "en", names[(i+7)%len(names)]), read(t, "content", language, name), Target{}).Lineage.Unaligned {
+			pairs++
+			if !Align(read(t, "content", "en", names[(i+7)%len(names)]), read(t, "content", language, name), Target{}).Lineage.Unaligned {
 				aligned++
 			}
 		}
 	}
-	if t.Logf("%d of %d mismatched pages are aligned", aligned, pairs); aligned*10 > pairs {
+	t.Logf("%d of %d mismatched pages are aligned", aligned, pairs)
+	if aligned*10 > pairs {
 		t.Error("that is over 10%")
 	}
 }
@@ -96,11 +100,13 @@ func TestFewLabelledPairsAreWrong(t *testing.T) {
 			t.Errorf("%s/%s: segment %d is a part of its source, and could be overwritten", language, name, segment)
 		}
 		labels[label]++
-		if made++; c.Page.Segments[segment].Kind == page.Heading {
+		made++
+		if c.Page.Segments[segment].Kind == page.Heading {
 			headings++
 		}
 	}
-	if t.Logf("%d pairs, of which %d are headings: %v", made, headings, labels); made < 380 || labels["wrong"]*100 >= made {
+	t.Logf("%d pairs, of which %d are headings: %v", made, headings, labels)
+	if made < 380 || labels["wrong"]*100 >= made {
 		t.Error("want under 1% wrong; if many of the pairs are no longer made, label a new sample")
 	}
 }
@@ -148,7 +154,8 @@ func TestAParagraphInsertedMidPageLandsInItsPlace(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d landed in place, %d were taken to be there already", landed, claimed); landed < 250 || claimed*50 > landed {
+	t.Logf("%d landed in place, %d were taken to be there already", landed, claimed)
+	if landed < 250 || claimed*50 > landed {
 		t.Error("too few landed")
 	}
 }
@@ -167,7 +174,8 @@ func TestTheGlossarysRealEdits(t *testing.T) {
 					t.Fatal(err)
 				}
 				old, merged := string(c.Page.Source), string(next.Page.Source)
-				if copies++; c.Lineage.Unaligned {
+				copies++
+				if c.Lineage.Unaligned {
 					unaligned++
 				}
 				if edit[0] != '4' && edit[0] != '7' && old == merged && !flagged {
@@ -196,7 +204,8 @@ func TestTheGlossarysRealEdits(t *testing.T) {
 			})
 		}
 	}
-	if t.Logf("%d copies, %d unaligned", copies, unaligned); caughtUp != 8 {
+	t.Logf("%d copies, %d unaligned", copies, unaligned)
+	if caughtUp != 8 {
 		t.Errorf("%d stale translations of service-mesh, want 8", caughtUp)
 	}
 }

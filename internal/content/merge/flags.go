@@ -73,7 +73,8 @@ func (c Copy) sourceChange(o Origin) string {
 		change.Now = c.Master.Segments[o.From].Text.Plain()
 	}
 	if oneLine(change.Was) == oneLine(change.Now) || change.Was == "" || change.Now == "" && o.From != Local { // only the markup shows it
-		if change.Was = o.behind().Raw; o.From != Local {
+		change.Was = o.behind().Raw
+		if o.From != Local {
 			change.Now = c.Master.Raw(o.From)
 		}
 	}

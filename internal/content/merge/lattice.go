@@ -74,7 +74,8 @@ func (l *lattice) cell(i, j int) int {
 
 // take returns where a step from a position leads, and what speaks for it.
 func (l *lattice) take(i, j int, s step) (cell int, support float64) {
-	if cell = l.cell(i+s.sources, j+s.targets); cell == none || s.sources == 0 || s.targets == 0 {
+	cell = l.cell(i+s.sources, j+s.targets)
+	if cell == none || s.sources == 0 || s.targets == 0 {
 		return cell, 0
 	}
 	if s.sources > len(l.source[i]) || s.targets > len(l.target[j]) {

@@ -78,7 +78,8 @@ func lineEnd(src []byte, at int) (end, next int) {
 	if i < 0 {
 		return len(src), len(src)
 	}
-	if end = at + i; end > 0 && src[end-1] == '\r' {
+	end = at + i
+	if end > 0 && src[end-1] == '\r' {
 		return end - 1, end + 1
 	}
 	return end, end + 1

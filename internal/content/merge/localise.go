@@ -27,7 +27,8 @@ func (t Target) localise(master *page.Page, src []byte) (*page.Page, error) {
 	if p.Language() == "" {
 		language = ""
 	}
-	if src = p.Localised(language, t.Link); bytes.Equal(src, p.Source) {
+	src = p.Localised(language, t.Link)
+	if bytes.Equal(src, p.Source) {
 		renamed := *p
 		renamed.Name, p = name, &renamed
 	} else {

@@ -187,7 +187,8 @@ func (p pairing) steady() []bool {
 			continue
 		}
 		n := sort.Search(len(ends), func(k int) bool { return p.to[ends[k]] > j })
-		if before[i] = none; n > 0 {
+		before[i] = none
+		if n > 0 {
 			before[i] = ends[n-1]
 		}
 		if n == len(ends) {

@@ -169,7 +169,8 @@ func TestNoLocalEditIsLostAndNoUntouchedSegmentChanges(t *testing.T) {
 			if w.below(2) == 0 {
 				history[0] = Accepted(after)
 			}
-			if rolls++; after.Lineage.Outdated && !before.Lineage.Outdated {
+			rolls++
+			if after.Lineage.Outdated && !before.Lineage.Outdated {
 				held++
 			}
 
@@ -203,7 +204,8 @@ func TestNoLocalEditIsLostAndNoUntouchedSegmentChanges(t *testing.T) {
 		}
 	})
 	// Keeping the bytes satisfies all of the above, so it must stay the exception.
-	if t.Logf("%d of %d rollouts kept the bytes", held, rolls); held*20 > rolls {
+	t.Logf("%d of %d rollouts kept the bytes", held, rolls)
+	if held*20 > rolls {
 		t.Error("too many rollouts gave up")
 	}
 }

@@ -74,7 +74,8 @@ func overlap(a, b []string) float64 {
 		left[s]++
 	}
 	for _, s := range b {
-		if left[s]--; left[s] >= 0 {
+		left[s]--
+		if left[s] >= 0 {
 			shared++
 		}
 	}

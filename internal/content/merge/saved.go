@@ -108,7 +108,8 @@ func (s *save) realign() bool {
 	aligned := Align(s.last.Master, s.page.Page, Target{})
 	if slices.EqualFunc(s.last.Page.Segments, s.page.Segments, func(a, b page.Segment) bool { return a.Kind == b.Kind }) {
 		for i, o := range s.last.Lineage.Segments {
-			if o = o.edited(s.by); s.unknown(i) {
+			o = o.edited(s.by)
+			if s.unknown(i) {
 				o.Unsure = aligned.Lineage.Segments[i].From != o.From
 				s.assign(i, o)
 			}

@@ -14,7 +14,8 @@ func (s *save) findStart() {
 			continue
 		}
 		if share := overlap(cut(c.Page).texts(), texts); share > best {
-			if c = c.editable(); !c.Lineage.Unaligned {
+			c = c.editable()
+			if !c.Lineage.Unaligned {
 				best, s.start = share, &c
 			}
 		}
@@ -39,7 +40,8 @@ func (s *save) findReturns() {
 		if !slices.ContainsFunc(old, func(text string) bool { return wanted[text] }) {
 			continue
 		}
-		if c = c.editable(); c.Lineage.Unaligned {
+		c = c.editable()
+		if c.Lineage.Unaligned {
 			continue
 		}
 		origins := carry(c, s.last.Master)

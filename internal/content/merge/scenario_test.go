@@ -155,7 +155,8 @@ func (s *scenario) act(verb string, n int, body string) {
 			c, err = New(master, s.target)
 		} else {
 			var flagged bool
-			if c, flagged, err = Roll(c, master, s.target); flagged != (len(Flags(c)) > 0) {
+			c, flagged, err = Roll(c, master, s.target)
+			if flagged != (len(Flags(c)) > 0) {
 				s.Fatalf("flagged is %v with flags %v", flagged, Flags(c))
 			}
 		}

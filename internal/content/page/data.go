@@ -90,7 +90,8 @@ func (r *reader) entries(v *value, at trail) (shown bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		if shown = shown || childShown; !childShown {
+		shown = shown || childShown
+		if !childShown {
 			whole = append(whole, i)
 		}
 	}

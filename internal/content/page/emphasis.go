@@ -34,7 +34,8 @@ func (t Text) tidyEmphasis() Text {
 		if p.role == words && len(held) > 0 {
 			if rest := strings.TrimLeftFunc(p.words, unicode.IsSpace); rest != "" || t.parts[i+1].role != closes {
 				b.words(p.words[:len(p.words)-len(rest)])
-				if p.words = rest; rest == "" {
+				p.words = rest
+				if rest == "" {
 					continue
 				}
 			}

@@ -46,7 +46,8 @@ func fieldText(value string) Text {
 			}
 			b.field(value[at:m[0]])
 			code := Code{Kind: ChoiceCode, Open: value[m[0]:m[1]]}
-			if at = m[1]; code.Open == "#" {
+			at = m[1]
+			if code.Open == "#" {
 				code.Kind = PlaceholderCode
 			}
 			b.alone(code)

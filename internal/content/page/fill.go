@@ -71,7 +71,8 @@ func (f *filler) addWords(s string) error {
 	if broken := brokenTag.FindString(s); broken != "" {
 		return fmt.Errorf("the translation has a broken tag that starts %s", printable(broken))
 	}
-	if s = printable(decodeEntities(s)); f.title != nil {
+	s = printable(decodeEntities(s))
+	if f.title != nil {
 		f.titles[f.title] += s
 	} else {
 		f.words(s)

@@ -133,7 +133,8 @@ var attributeEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;
 var htmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "{", "&#123;", "://", "&#58;//", "www.", "www&#46;")
 
 func escapeHTML(s string, inTag bool) string {
-	if s = htmlEscaper.Replace(s); inTag {
+	s = htmlEscaper.Replace(s)
+	if inTag {
 		return quoteEscaper.Replace(s)
 	}
 	return s

@@ -21,7 +21,8 @@ func (r *reader) frontMatter() error {
 	fence, parse := r.fence(first), r.yaml
 	if named := namedFence.FindSubmatch(r.src[first.start:first.end]); named != nil {
 		parsers := map[string]func(span) (*value, error){"yaml": r.yaml, "json": r.json, "toml": r.toml}
-		if fence, parse = "---", parsers[string(named[1])]; parse == nil {
+		fence, parse = "---", parsers[string(named[1])]
+		if parse == nil {
 			return r.errorAt(first.start, "the front matter is JavaScript, which signoff does not run; write it as YAML")
 		}
 	}

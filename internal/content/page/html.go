@@ -67,7 +67,8 @@ func (h *htmlReader) read(masked []byte) {
 				continue
 			}
 			for depth := 1; depth > 0 && !t.selfClosing; {
-				if kind = next(); kind == html.ErrorToken {
+				kind = next()
+				if kind == html.ErrorToken {
 					break
 				}
 				depth += h.withinLiteral(t.name, kind, at)

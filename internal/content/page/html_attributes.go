@@ -99,7 +99,8 @@ func (h *htmlReader) attribute(rest *span, key string, s slot, text string) bool
 	h.show(span{rest.start, s.start})
 	s.form.value = text
 	h.prose(Segment{Kind: Field, Key: key, Start: s.start, End: s.end, Text: prose, form: s.form})
-	if rest.start = s.end; len(bytes.TrimLeft(h.src[rest.start:rest.end], "/> \t\r\n")) == 0 {
+	rest.start = s.end
+	if len(bytes.TrimLeft(h.src[rest.start:rest.end], "/> \t\r\n")) == 0 {
 		rest.start = rest.end
 	}
 	return true

@@ -25,7 +25,8 @@ func (p *Page) AddParagraph(i int, typed string) (*Page, error) {
 	if i < 0 || i >= len(p.Segments) {
 		return nil, fmt.Errorf("the page has no segment %d", i)
 	}
-	if typed = strings.Join(strings.FieldsFunc(strings.TrimSpace(typed), func(r rune) bool { return r == '\r' || r == '\n' }), " "); !strings.ContainsFunc(typed, isWordRune) {
+	typed = strings.Join(strings.FieldsFunc(strings.TrimSpace(typed), func(r rune) bool { return r == '\r' || r == '\n' }), " ")
+	if !strings.ContainsFunc(typed, isWordRune) {
 		return nil, errors.New("the paragraph has no words")
 	}
 	ends, block := beforeBlankLine, p.eol+p.eol+typed

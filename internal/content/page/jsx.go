@@ -52,11 +52,13 @@ func expressionLength[S string | []byte](s S) int {
 	for i := 0; i < len(s); i++ {
 		switch c := s[i]; c {
 		case s[0]:
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return 0
 			}
 		case closer:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		case '/':

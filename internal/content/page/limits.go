@@ -27,7 +27,8 @@ func (r *reader) refuse(offset int, format string, args ...any) {
 
 // admit counts a piece of the page, and returns an error once any limit is passed.
 func (r *reader) admit(offset, depth int) error {
-	if r.pieces++; r.pieces > maxPieces {
+	r.pieces++
+	if r.pieces > maxPieces {
 		r.refuse(offset, "the page has more than %d blocks, values and marks; split it", maxPieces)
 	}
 	if depth > maxDepth && r.err == nil {
@@ -38,7 +39,8 @@ func (r *reader) admit(offset, depth int) error {
 
 // search counts bytes in which the mark at offset may look for its end.
 func (r *reader) search(offset, bytes int) {
-	if r.reach += bytes; r.reach > maxReach {
+	r.reach += bytes
+	if r.reach > maxReach {
 		r.refuse(offset, "the page has too many marks such as [ and { that end far away or never; close them, and split long paragraphs")
 	}
 }

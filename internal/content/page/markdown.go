@@ -65,7 +65,8 @@ func (r *reader) markdown(mdx bool) error {
 func (r *reader) parseMarkdown(mdx bool) (*markdownReader, ast.Node) {
 	m := &markdownReader{reader: r, mdx: mdx, written: map[ast.Node]span{}, definitions: map[string]target{}}
 	grammar := mdxGrammar
-	if m.masked = r.src; !mdx {
+	m.masked = r.src
+	if !mdx {
 		grammar, m.templates = markdownGrammar, r.findTemplates()
 	}
 	pc, source := parser.NewContext(), text.NewReader(m.masked)

@@ -20,7 +20,8 @@ type inlineReader struct {
 }
 
 func (m *markdownReader) inline(n ast.Node, within span, s Segment) {
-	if within = within.trim(m.src); within.start >= within.end {
+	within = within.trim(m.src)
+	if within.start >= within.end {
 		return
 	}
 	in := inlineReader{markdownReader: m, lines: n.Lines(), within: within}
@@ -97,7 +98,8 @@ func (in *inlineReader) node(n ast.Node) ast.Node {
 		in.link(n, Code{Kind: ImageCode, Open: "!["}, n.Reference)
 	case *ast.AutoLink:
 		code := Code{Kind: AddressCode, Open: in.raw(at)}
-		if code.URL = code.content(); n.AutoLinkType == ast.AutoLinkEmail {
+		code.URL = code.content()
+		if n.AutoLinkType == ast.AutoLinkEmail {
 			code.URL = "mailto:" + code.URL
 		}
 		in.refer(at.start, code.targets()...)
@@ -139,7 +141,8 @@ func (in *inlineReader) link(n ast.Node, code Code, reference *ast.ReferenceLink
 	code.Close = in.raw(closing)
 	if reference == nil {
 		rest, title, text := cutTitle(code.Close)
-		if code.Close = rest; text != "" {
+		code.Close = rest
+		if text != "" {
 			defer in.pair(title, func() { in.words(text) })
 		}
 		t := markdownTarget(in.reader.text(closing), len("]("), code.Kind)

@@ -44,7 +44,8 @@ func outline(p *Page) string {
 		}
 		if block.Segment >= 0 {
 			s := p.Segments[block.Segment]
-			if text = s.Text.XML(); s.Depth > 0 {
+			text = s.Text.XML()
+			if s.Depth > 0 {
 				label += fmt.Sprint(s.Depth)
 			}
 		}

@@ -49,7 +49,8 @@ func (p Properties) List(key string) []string {
 	}
 	var items []string
 	for _, v := range values {
-		if v = strings.TrimSpace(v); v != "" {
+		v = strings.TrimSpace(v)
+		if v != "" {
 			items = append(items, v)
 		}
 	}

@@ -82,7 +82,8 @@ func (r *reader) prose(s Segment) {
 }
 
 func (r *reader) verbatim(s span) {
-	if s = s.trim(r.src); s.start < s.end {
+	s = s.trim(r.src)
+	if s.start < s.end {
 		r.page.blocks = append(r.page.blocks, Block{Start: s.start, End: s.end, Segment: -1, Kind: Verbatim})
 	}
 }
@@ -99,7 +100,8 @@ func (r *reader) gaps(within span, f func(span)) {
 				line.end = at + i + 1
 			}
 			at = line.end
-			if line = line.trim(r.src); line.start < line.end {
+			line = line.trim(r.src)
+			if line.start < line.end {
 				f(line)
 			}
 		}

@@ -71,7 +71,8 @@ func (p *Page) Replace(texts map[int]Text) (*Page, map[int]error) {
 			return next, failed
 		}
 		for i, err := range culprits {
-			if pending[i] = pending[i][1:]; len(pending[i]) == 0 {
+			pending[i] = pending[i][1:]
+			if len(pending[i]) == 0 {
 				delete(pending, i)
 				fail(i, unwritable(err))
 			}

@@ -111,7 +111,8 @@ func addressLength(s string) int {
 		if !foreign && (c <= ' ' || c >= 0x7f || depth < 0 || strings.ContainsRune("<>\"`\\[]{}|*", c)) {
 			break
 		}
-		if last = c; !strings.ContainsRune(".,:;!?'_~(&", c) {
+		last = c
+		if !strings.ContainsRune(".,:;!?'_~(&", c) {
 			end = start + i + utf8.RuneLen(c)
 		}
 	}

@@ -26,7 +26,8 @@ func parseTag(raw string) tag {
 	}
 	t.selfClosing = strings.HasSuffix(body, "/")
 	i := len(body) - len(strings.TrimLeft(body, "{<%- "))
-	if t.closing = strings.HasPrefix(body[i:], "/"); t.closing {
+	t.closing = strings.HasPrefix(body[i:], "/")
+	if t.closing {
 		i = skipSpace(body, i+1)
 	}
 	word := func(stop string) span {

@@ -105,7 +105,8 @@ func (r *reader) findTemplates() templates {
 		}
 		start := at + i
 		n := templateTag(r.src[start:])
-		if at = start + max(n, 1); n == 0 {
+		at = start + max(n, 1)
+		if n == 0 {
 			continue
 		}
 		if found.at == nil {

@@ -142,7 +142,8 @@ func (t tomlReader) value(n *unstable.Node, after, depth int) (*value, error) {
 // skip passes what stands between values.
 func (t tomlReader) skip(at int) int {
 	for at < t.within.end && strings.IndexByte(" \t\r\n,=#", t.src[at]) >= 0 {
-		if at++; t.src[at-1] == '#' {
+		at++
+		if t.src[at-1] == '#' {
 			at = t.lineFrom(at).end
 		}
 	}

@@ -133,7 +133,8 @@ func aliasText(n *yaml.Node) string {
 		nodes = n.Alias.Content
 	}
 	for _, item := range nodes {
-		if size += len(item.Value) + 1; size > 300 || item.Kind != yaml.ScalarNode {
+		size += len(item.Value) + 1
+		if size > 300 || item.Kind != yaml.ScalarNode {
 			return "*" + n.Value
 		}
 		items = append(items, item.Value)
@@ -182,7 +183,8 @@ func (y *yamlReader) scalar(v *value, n *yaml.Node, inFlow bool) {
 			v.form.syntax = yamlFolded
 		}
 		text := strings.TrimLeft(n.Value, " \t\n")
-		if v.isString = v.isString && text != ""; text == "" {
+		v.isString = v.isString && text != ""
+		if text == "" {
 			return
 		}
 		v.span = span{min(y.lineFrom(v.start).end, y.within.end), y.within.end}.trim(y.src)

@@ -37,13 +37,15 @@ func TestCorpus(t *testing.T) {
 				}
 			}
 			checks := Checks(c, Background{}, s, region.Name)
-			if pages++; slices.ContainsFunc(checks, func(c desk.Check) bool { return c.Level == desk.Block }) {
+			pages++
+			if slices.ContainsFunc(checks, func(c desk.Check) bool { return c.Level == desk.Block }) {
 				blocked++
 			}
 			other = &c
 		}
 	}
-	if t.Logf("%d of %d pages are blocked", blocked, pages); pages < 300 || blocked*50 > pages {
+	t.Logf("%d of %d pages are blocked", blocked, pages)
+	if pages < 300 || blocked*50 > pages {
 		t.Error("want under 2% of at least 300")
 	}
 }

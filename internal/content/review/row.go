@@ -51,7 +51,8 @@ func (sh *sheet) row(p *pair) desk.Row {
 		row.SourceDiff = worddiff.Text(nil, row.Source)
 	case ok && (o.Conflict != nil || o.Outdated != nil):
 		// Where only an address behind a reference changed, the diff has no marks.
-		if row.SourceDiff = worddiff.Text(styled(was), row.Source); row.SourceDiff == nil {
+		row.SourceDiff = worddiff.Text(styled(was), row.Source)
+		if row.SourceDiff == nil {
 			row.SourceDiff = slices.Clone(row.Source)
 		}
 		if o.From == merge.Local { // the source has gone, so the proposal is to go too

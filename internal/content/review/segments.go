@@ -118,7 +118,8 @@ func (in inspection) strays() {
 			told = false
 		case p.target == nil:
 			own, _ := in.Prices(checkable(p.source), check.Text{})
-			if own = only(own, missing); len(own) > 0 {
+			own = only(own, missing)
+			if len(own) > 0 {
 				p.add(check.Number, level, "%s: the page lacks this part of the master", check.Difference(own, nil))
 				told = true
 			} else if p.source.prose() && !told {
@@ -127,7 +128,8 @@ func (in inspection) strays() {
 			}
 		default:
 			_, own := in.Prices(check.Text{}, checkable(p.target))
-			if own = only(own, added); len(own) > 0 {
+			own = only(own, added)
+			if len(own) > 0 {
 				p.add(check.Number, level, "%s: the master does not have this part", check.Difference(nil, own))
 			}
 		}

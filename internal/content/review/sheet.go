@@ -136,7 +136,8 @@ func (m matching) inOrder(sources, targets []*piece) (pairs []*pair) {
 			pairs, body = append(pairs, body...), nil
 		}
 		s := m.source[i]
-		if pairs = append(pairs, &pair{source: s, target: t}); s != nil && last[s] == t {
+		pairs = append(pairs, &pair{source: s, target: t})
+		if s != nil && last[s] == t {
 			lacking(s.index+1, t.Front)
 		}
 	}

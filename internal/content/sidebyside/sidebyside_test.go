@@ -90,7 +90,8 @@ func TestColumnsStayStraightAndWithinTheWidth(t *testing.T) {
 	if got := widthOf("की नहीं 夏"); got != 9 {
 		t.Errorf("width %d, want 9", got)
 	}
-	if r.RightToLeft = true; strings.Contains(text(t, r, 200), "│") {
+	r.RightToLeft = true
+	if strings.Contains(text(t, r, 200), "│") {
 		t.Error("right-to-left text is in columns")
 	}
 }

@@ -31,7 +31,8 @@ func TestBadXML(t *testing.T) {
 		_, _, err := ParseModel("m.xml", []byte(src), Options{})
 		wantError(t, err, want)
 		_, _, err = ParseLauncher("m.xml", []byte(src))
-		if wantError(t, err, want); Kind([]byte(src)) != Unknown {
+		wantError(t, err, want)
+		if Kind([]byte(src)) != Unknown {
 			t.Errorf("%.40s has a kind", src)
 		}
 	}

@@ -73,7 +73,8 @@ func builtIn(name string) string {
 func (r *reader) process(n *engine.Node, name string) {
 	n.Type = engine.ProcessNode
 	if b, ok := r.bound(name, n.Title); ok {
-		if n.Run, n.Command = b.Step, b.Command; len(b.Command) > 0 {
+		n.Run, n.Command = b.Step, b.Command
+		if len(b.Command) > 0 {
 			n.Run = command
 		}
 		return
@@ -97,7 +98,8 @@ func (r *reader) chooser(n *engine.Node, name string) {
 	b, ok := r.bound(name, n.Title)
 	switch {
 	case !ok || b.Step == "":
-		if n.Assign.Chooser = builtIn(name); n.Assign.Chooser == "" {
+		n.Assign.Chooser = builtIn(name)
+		if n.Assign.Chooser == "" {
 			n.Assign.Chooser = r.scripted(n, name)
 		}
 	case b.Step == noop:

@@ -16,7 +16,8 @@ import (
 func corpusFiles(t *testing.T, dir string, count int) []string {
 	t.Helper()
 	files, err := filepath.Glob(testenv.Corpus(t, "aem", dir, "*.xml"))
-	if must(t, err); len(files) != count {
+	must(t, err)
+	if len(files) != count {
 		t.Fatalf("%s has %d files, want %d", dir, len(files), count)
 	}
 	return files
@@ -117,7 +118,8 @@ func TestRealModelsRunToTheirEnd(t *testing.T) {
 			for first := range 3 {
 				in := w.start(m, metadata)
 				w.drive(first)
-				if in = w.now(in); in.State != engine.Completed {
+				in = w.now(in)
+				if in.State != engine.Completed {
 					t.Fatalf("it is %s at %q: %s", in.State, in.Step, in.Cause)
 				}
 			}
@@ -135,7 +137,8 @@ func TestThePageApprovalOfWKNDTakesAllThreeRoutes(t *testing.T) {
 		"In Review, " + changes + ", In Review, " + rejected: {engine.RouteDone, changes, engine.RouteDone, engine.RouteDone, rejected},
 	} {
 		in := w.start(m, nil)
-		if w.decide(routes[0]); !slices.Equal(w.item().Rejects, []string{rejected, changes}) {
+		w.decide(routes[0])
+		if !slices.Equal(w.item().Rejects, []string{rejected, changes}) {
 			t.Errorf("item %+v", w.item())
 		}
 		w.decide(routes[1:]...)
@@ -151,7 +154,8 @@ func TestAdobesRequestForActivationPublishesAfterADecision(t *testing.T) {
 		t.Fatal("it published with no decision")
 	}
 	w.decide(approve)
-	if in = w.now(in); in.State != engine.Completed || w.ran[len(w.ran)-1] != publish {
+	in = w.now(in)
+	if in.State != engine.Completed || w.ran[len(w.ran)-1] != publish {
 		t.Errorf("it is %s at %q after %q", in.State, in.Step, w.ran)
 	}
 }

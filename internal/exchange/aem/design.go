@@ -34,7 +34,8 @@ func (r *reader) design(content *element) (*graph, error) {
 	for i, s := range l.steps {
 		if target := s.meta.text("TARGET_NODE_PATH"); target != "" {
 			_, within, _ := strings.Cut(target, "jcr:content/flow/")
-			if l.steps[i].target = l.ids[within]; l.ids[within] == "" {
+			l.steps[i].target = l.ids[within]
+			if l.ids[within] == "" {
 				return nil, r.m.Errorf(s.line, "%q goes to %s, which is not in the flow; pick its target again", s.title, target)
 			}
 		}
@@ -68,7 +69,8 @@ func (l layout) sequence(flow *element, dir string, open link) link {
 		id := l.add(s)
 		l.ids[path.Join(dir, e.name)] = id
 		l.connect(open, id)
-		if open = (link{from: id, line: e.line}); isSplit {
+		open = (link{from: id, line: e.line})
+		if isSplit {
 			open.from = l.add(step{kind: gate + "_JOIN", title: gate + "_JOIN", line: e.line})
 			l.branches(e, path.Join(dir, e.name), id, open.from)
 		}

@@ -50,7 +50,8 @@ func (r *launcherReader) note(format string, args ...any) {
 }
 
 func (r *launcherReader) trigger() error {
-	if r.Workflow = modelName(r.root.text("workflow")); r.Workflow == "" {
+	r.Workflow = modelName(r.root.text("workflow"))
+	if r.Workflow == "" {
 		return errors.New(`the launcher names no model; add workflow="/var/workflow/models/NAME"`)
 	}
 	events := r.root.text("eventType", "event")
@@ -84,7 +85,8 @@ func (r *launcherReader) exclusions() error {
 	}
 	var properties []string
 	for _, entry := range entries {
-		if entry = strings.TrimSpace(entry); !strings.HasPrefix(entry, "/") {
+		entry = strings.TrimSpace(entry)
+		if !strings.HasPrefix(entry, "/") {
 			properties = append(properties, entry)
 			continue
 		}

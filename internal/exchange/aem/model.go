@@ -88,7 +88,8 @@ func (r *reader) read(g *graph) error {
 		if err != nil {
 			return err
 		}
-		if r.m.Nodes = append(r.m.Nodes, n); n.Stage != "" && !slices.Contains(r.m.Stages, n.Stage) {
+		r.m.Nodes = append(r.m.Nodes, n)
+		if n.Stage != "" && !slices.Contains(r.m.Stages, n.Stage) {
 			r.m.Stages = append(r.m.Stages, n.Stage)
 		}
 	}

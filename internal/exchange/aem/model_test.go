@@ -78,7 +78,8 @@ func TestScriptFilesAsStepAndChooser(t *testing.T) {
 		"/apps/who.ecma":  `function getParticipant() { return workItem.getWorkflowData().getMetaDataMap().get("team") }`,
 	})})
 	w := newWorld(t)
-	if w.start(m, nil); !slices.Equal(w.item().Assignees, []string{"legal-de"}) {
+	w.start(m, nil)
+	if !slices.Equal(w.item().Assignees, []string{"legal-de"}) {
 		t.Errorf("assigned to %q", w.item().Assignees)
 	}
 }
@@ -90,11 +91,13 @@ func TestATasksButtonsAreItsRoutes(t *testing.T) {
 	}, pathXML("start", "task", "again", "end")), Options{})
 	w := newWorld(t)
 	in := w.start(m, nil)
-	if w.decide(reject); w.item().Assignees[0] != "eds" {
+	w.decide(reject)
+	if w.item().Assignees[0] != "eds" {
 		t.Errorf("item %+v", w.item())
 	}
 	w.decide(approve)
-	if w.ended(in, ""); w.now(in).Metadata["lastTaskCompletedBy"] != "ann" {
+	w.ended(in, "")
+	if w.now(in).Metadata["lastTaskCompletedBy"] != "ann" {
 		t.Errorf("metadata %v", w.now(in).Metadata)
 	}
 }
@@ -129,7 +132,8 @@ func TestAnUnboundModelLoadsAndSaysWhatToBind(t *testing.T) {
 	} {
 		m, warnings := load(t, src, Options{})
 		_, err := w.tryStart(m, nil)
-		if wantError(t, err, fmt.Sprintf("bindings: {%q: noop}", name)); !strings.Contains(warnings, name) {
+		wantError(t, err, fmt.Sprintf("bindings: {%q: noop}", name))
+		if !strings.Contains(warnings, name) {
 			t.Errorf("%s: warnings %q", name, warnings)
 		}
 		m, _ = load(t, src, Options{Bindings: map[string]Binding{name: {Step: noop}}})

@@ -74,7 +74,8 @@ func (r *reader) people(n *engine.Node, names []string) []string {
 		if strings.HasPrefix(name, "/home/") { // older design models give a user's path
 			name = path.Base(name)
 		}
-		switch names[i] = name; {
+		names[i] = name
+		switch {
 		case r.Known == nil || r.Known(name):
 		case slices.Contains(aemAdmins, name):
 			names[i] = admins

@@ -139,7 +139,8 @@ func (r router) next(id string) (ids []string) {
 func (r router) reach(stop func(*engine.Node) bool, from ...string) (reached []*engine.Node) {
 	for seen := map[string]bool{}; len(from) > 0; from = from[1:] {
 		if n := r.nodes[from[0]]; n != nil && !seen[n.ID] {
-			if seen[n.ID], reached = true, append(reached, n); !stop(n) {
+			seen[n.ID], reached = true, append(reached, n)
+			if !stop(n) {
 				from = append(from, r.next(n.ID)...)
 			}
 		}

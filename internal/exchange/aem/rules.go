@@ -70,7 +70,8 @@ func (t term) chosen() term {
 }
 
 func (t term) script() (string, error) {
-	switch t = t.chosen(); {
+	t = t.chosen()
+	switch {
 	case t.Name == "COMPONENT":
 		var variable struct{ ID, Name string }
 		err := json.Unmarshal(t.Value, &variable)

@@ -55,7 +55,8 @@ func arguments(text string) engine.Metadata {
 
 // modelName is the last name in the path of a model, in either of its spellings.
 func modelName(where string) string {
-	if where, _, _ = strings.Cut(where, "/jcr:content"); where == "" {
+	where, _, _ = strings.Cut(where, "/jcr:content")
+	if where == "" {
 		return ""
 	}
 	return path.Base(where)
@@ -75,8 +76,10 @@ func (r *reader) external(n *engine.Node, meta *element) (err error) {
 	if n.Interval, err = r.duration(n, meta, "period", time.Second); err != nil {
 		return err
 	}
-	if n.Timeout.After, err = r.duration(n, meta, "timeout", time.Second); n.Timeout.After > 0 {
-		if n.Timeout.Then = engine.GiveUp; meta.flag("advanceOnTimeout") {
+	n.Timeout.After, err = r.duration(n, meta, "timeout", time.Second)
+	if n.Timeout.After > 0 {
+		n.Timeout.Then = engine.GiveUp
+		if meta.flag("advanceOnTimeout") {
 			n.Timeout.Then = engine.Advance
 		}
 	}
@@ -135,13 +138,15 @@ func (r *reader) joinOf(split string) (end string) {
 			if next == nil || seen[t.To] || r.m.Node(at.id).Type == engine.GotoNode && !t.Default {
 				continue
 			}
-			switch seen[t.To] = true; next.Type {
+			seen[t.To] = true
+			switch next.Type {
 			case engine.EndNode:
 				end = next.ID
 			case engine.AndSplitNode:
 				depth++
 			case engine.AndJoinNode:
-				if depth--; depth < 0 {
+				depth--
+				if depth < 0 {
 					return next.ID
 				}
 			}

@@ -30,7 +30,8 @@ func list(raw string) (entries []string) {
 		parts = listEntry().FindAllString(raw[1:len(raw)-1], -1)
 	}
 	for _, part := range parts {
-		if part = strings.TrimSpace(unescape(part)); part != "" {
+		part = strings.TrimSpace(unescape(part))
+		if part != "" {
 			entries = append(entries, part)
 		}
 	}

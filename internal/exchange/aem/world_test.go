@@ -130,7 +130,8 @@ func (w *world) decide(routes ...string) {
 
 func (w *world) ended(in engine.Instance, ran string) {
 	w.t.Helper()
-	if in = w.now(in); in.State != engine.Completed || strings.Join(w.ran, ", ") != ran {
+	in = w.now(in)
+	if in.State != engine.Completed || strings.Join(w.ran, ", ") != ran {
 		w.t.Errorf("it is %s at %q (%s) after %q; want it completed after %q", in.State, in.Step, in.Cause, w.ran, ran)
 	}
 }

@@ -138,7 +138,8 @@ func deliver(ctx context.Context, server site.Mail, message *gomail.Msg, trust *
 		return err
 	}
 	// What goes wrong after the server has taken the mail must not send it twice.
-	if err = client.DialAndSendWithContext(ctx, message); message.IsDelivered() {
+	err = client.DialAndSendWithContext(ctx, message)
+	if message.IsDelivered() {
 		return nil
 	}
 	sending, _ := errors.AsType[*gomail.SendError](err)

@@ -141,7 +141,8 @@ func (s source) expand(name string, children bool) (files []string, err error) {
 	case !s.takes(name, info.IsDir()):
 		return nil, errors.New("it is hidden, ignored, or one of signoff's own files")
 	case info.IsDir():
-		if files, err = s.walk(name, children); err == nil && files == nil {
+		files, err = s.walk(name, children)
+		if err == nil && files == nil {
 			err = errors.New("the folder has no files of its own; --children takes those of its folders")
 		}
 		return files, err

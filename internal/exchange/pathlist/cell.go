@@ -48,7 +48,8 @@ func (j judge) path(text string) string {
 func (j judge) paths(c cell) []string {
 	var found []string
 	for text := range strings.Lines(c.text) {
-		if text = tidy(text); text != "" {
+		text = tidy(text)
+		if text != "" {
 			found = append(found, cmp.Or(j.path(text), notPath(text)))
 		}
 	}

@@ -121,7 +121,8 @@ func (t *tally) add(s *sheet, l line, values []string) error {
 		s.lines = append(s.lines, l)
 		t.rows++
 	}
-	if t.cells += len(values); t.rows > maxRows || t.cells > maxCells {
+	t.cells += len(values)
+	if t.rows > maxRows || t.cells > maxCells {
 		return fmt.Errorf("it has over %d rows or %d cells; split the list, or remove the other columns", maxRows, maxCells)
 	}
 	return nil

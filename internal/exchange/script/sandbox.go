@@ -157,7 +157,8 @@ func (t *texts) Set(key string, value goja.Value) bool {
 	if !goja.IsNull(value) && !goja.IsUndefined(value) {
 		text = value.String()
 	}
-	if t.room -= len(key) + len(text); t.room < 0 {
+	t.room -= len(key) + len(text)
+	if t.room < 0 {
 		panic(t.vm.NewTypeError("it put more than %d KiB in the metadata", maxPut>>10))
 	}
 	t.values[key], t.changes[key] = text, text

@@ -35,14 +35,16 @@ func (b batcher) Translate(ctx context.Context, r Request) ([]string, error) {
 		if _, seen := work.answers[text]; seen {
 			continue
 		}
-		if work.answers[text] = text; strings.TrimSpace(parse(text).words()) != "" {
+		work.answers[text] = text
+		if strings.TrimSpace(parse(text).words()) != "" {
 			work.answers[text], todo = "", append(todo, text)
 		}
 	}
 	var err error
 	for len(todo) > 0 && err == nil {
 		n := b.limits().take(todo)
-		if err = work.send(ctx, todo[:n]); err == nil && n < len(todo) && r.Keep != nil {
+		err = work.send(ctx, todo[:n])
+		if err == nil && n < len(todo) && r.Keep != nil {
 			err = r.Keep(todo[:n], work.answersTo(todo[:n]))
 		}
 		todo = todo[n:]
@@ -61,7 +63,8 @@ func (j *job) answersTo(texts []string) []string {
 func (l limits) take(texts []string) int {
 	size := 0
 	for n, text := range texts {
-		if size += len(text); n == l.texts || n > 0 && size > l.bytes {
+		size += len(text)
+		if n == l.texts || n > 0 && size > l.bytes {
 			return n
 		}
 	}
@@ -103,7 +106,8 @@ func (j *job) send(ctx context.Context, texts []string) error {
 		return j.send(ctx, texts[len(texts)/2:])
 	}
 	j.refusal = cmp.Or(j.refusal, fmt.Errorf("translate %q: %w", clip(parse(texts[0]).words(), 40), err))
-	if j.refusals++; j.refusals == maxRefusals {
+	j.refusals++
+	if j.refusals == maxRefusals {
 		return j.refusal
 	}
 	return nil

@@ -33,7 +33,8 @@ func briefing(r Request, instructions string) string {
 		fmt.Fprintf(&b, "\nNever translate these names: %s\n", encode(names))
 	}
 	terms := r.Glossary.For(r.Target)
-	if maps.DeleteFunc(terms, func(term, _ string) bool { return unused(term) }); len(terms) > 0 {
+	maps.DeleteFunc(terms, func(term, _ string) bool { return unused(term) })
+	if len(terms) > 0 {
 		fmt.Fprintf(&b, "\nTranslate these terms as given: %s\n", encode(terms))
 	}
 	if instructions != "" {

@@ -113,7 +113,8 @@ func readNumbered(content string, n int) ([]string, error) {
 	}
 	answers := make([]string, n)
 	for i := range answers {
-		if answers[i] = byNumber[strconv.Itoa(i+1)]; answers[i] == "" || len(byNumber) != n {
+		answers[i] = byNumber[strconv.Itoa(i+1)]
+		if answers[i] == "" || len(byNumber) != n {
 			return nil, tooMuch{errors.New("the model did not give one answer for each text")}
 		}
 	}

@@ -178,7 +178,8 @@ func TestStatusesThatEveryServiceShares(t *testing.T) {
 		} {
 			calls := 0
 			tr := serve(t, site.Translator{Type: kind}, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-				if calls++; c.header != "" {
+				calls++
+				if c.header != "" {
 					w.Header().Set(c.header, c.value)
 				}
 				w.WriteHeader(c.status)

@@ -44,7 +44,8 @@ func parse(s string) line {
 		}
 		before, after, _ := strings.Cut(s, m[0])
 		text(before)
-		switch s = after; {
+		s = after
+		switch {
 		case strings.EqualFold(m[1], "x"):
 			l = l.add(standalone, m[2])
 		case m[1] != "" && m[3] != "":

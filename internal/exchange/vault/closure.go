@@ -39,7 +39,8 @@ func Closure(start []string, tree Tree) (paths []string, broken []Broken, err er
 	}
 	r := resolver{tree: tree, known: map[string]bool{}}
 	for _, p := range start {
-		if p = path.Join("/", p); !r.exists(p) {
+		p = path.Join("/", p)
+		if !r.exists(p) {
 			return nil, nil, fmt.Errorf("%q is not a file of the site's content", p)
 		}
 		visit(p)

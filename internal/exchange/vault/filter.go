@@ -103,7 +103,8 @@ type mesh struct {
 func compile(filters []filter) (sieve, error) {
 	s, rules := sieve{}, 0
 	for i, f := range filters {
-		switch rules += len(f.Rules); {
+		rules += len(f.Rules)
+		switch {
 		case !strings.HasPrefix(f.Root, "/") || slices.Contains(strings.Split(f.Root, "/"), ".."):
 			return nil, fmt.Errorf("the filter root %q is not a path in the site; write one such as /content/fr", f.Root)
 		case !slices.Contains([]Mode{"", ReplaceMode, updateMode, MergeMode}, f.Mode):

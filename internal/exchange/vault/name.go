@@ -72,7 +72,8 @@ var errEscapes = errors.New("leads outside the site")
 func checkNames(parts []string) error {
 	length := 0
 	for _, name := range parts {
-		switch length += 1 + len(name); {
+		length += 1 + len(name)
+		switch {
 		case strings.Trim(name, ". ") == "", strings.ContainsAny(name, `/\`):
 			return errEscapes
 		case !utf8.ValidString(name), strings.ContainsFunc(name, unicode.IsControl):

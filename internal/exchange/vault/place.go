@@ -34,7 +34,8 @@ func place(files []File, filters sieve) ([]placement, error) {
 		if err != nil {
 			return nil, err
 		}
-		if places[i] = at; at.model != nil && at.mode != "" {
+		places[i] = at
+		if at.model != nil && at.mode != "" {
 			models = append(models, at.model)
 			hasRuntime[at.target] = hasRuntime[at.target] || at.runtime
 		}

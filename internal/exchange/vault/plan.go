@@ -56,7 +56,8 @@ func Plan(p *Package, site Site) ([]Step, error) {
 	steps, taken := make([]Step, len(places)), claims{}
 	for i, at := range places {
 		step := &steps[i]
-		switch step.File = p.Files[i]; {
+		step.File = p.Files[i]
+		switch {
 		case at.mode == "":
 			step.Action = Outside
 		case at.target == "":

@@ -59,7 +59,8 @@ func (r resolver) bases(from, name string, s style) []string {
 	var roots, own []string
 	for _, root := range append(slices.Clone(r.tree.Roots), "/") {
 		root = path.Join("/", root)
-		if roots = append(roots, root); strings.HasPrefix(from, root+"/") {
+		roots = append(roots, root)
+		if strings.HasPrefix(from, root+"/") {
 			own = append(own, root)
 		}
 	}

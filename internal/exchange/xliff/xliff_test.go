@@ -181,7 +181,8 @@ func TestOtherToolsFiles(t *testing.T) {
 		left := want
 		for _, f := range read(t, string(src)) {
 			for _, u := range f.Units {
-				if left.units--; u.Target != "" && u.Target == strings.Join(strings.Fields(u.Target), " ") {
+				left.units--
+				if u.Target != "" && u.Target == strings.Join(strings.Fields(u.Target), " ") {
 					left.translated--
 				}
 				left.coded -= strings.Count(u.Target, `<g id="1">`)

@@ -40,7 +40,8 @@ func New(q *queue.Queue, s *setup.Loader, pub *publish.Publisher, n *notify.Noti
 // every reports whether a campaign has pages, and all of them pass.
 func every(view status.View, id string, passes func(status.Copy) bool) (all bool) {
 	for copies := range view.Members(id) {
-		if all = !slices.ContainsFunc(copies, func(c status.Copy) bool { return !passes(c) }); !all {
+		all = !slices.ContainsFunc(copies, func(c status.Copy) bool { return !passes(c) })
+		if !all {
 			break
 		}
 	}
@@ -81,7 +82,8 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 	pages := 0
 	state := ledger.GetCampaign(tx, id)
 	complete := every(view, id, func(member status.Copy) bool {
-		if pages++; !view.IsLive(member) {
+		pages++
+		if !view.IsLive(member) {
 			return false
 		}
 		if !state.Announced && member.Live.Current.Basis == ledger.Reviewed {

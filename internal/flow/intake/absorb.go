@@ -68,7 +68,8 @@ func (t *turn) authorOf(parsed *page.Page) string {
 		return site.Admins
 	}
 	head, rev := t.head(), t.save()
-	if rev.Master, rev.Author = head.Master, head.Author; parsed != nil {
+	rev.Master, rev.Author = head.Master, head.Author
+	if parsed != nil {
 		rev.Author = parsed.Author()
 	}
 	return t.Notifier.Author(t.tx, rev)

@@ -31,7 +31,8 @@ func (t *turn) followMaster() error {
 	case refusal != "":
 		err = t.retire(refusal, isNew)
 	default:
-		if err = t.reinstate(); err == nil {
+		err = t.reinstate()
+		if err == nil {
 			err = t.roll(unfinished)
 		}
 	}
@@ -116,7 +117,8 @@ func (t *turn) reinstate() error {
 	if t.p.Retired == "" {
 		return nil
 	}
-	if t.p.Retired = ""; t.p.Gone {
+	t.p.Retired = ""
+	if t.p.Gone {
 		t.returned = true
 		return nil
 	}
@@ -174,7 +176,8 @@ func (t *turn) roll(unfinished bool) error {
 		return err
 	}
 	t.report.Copies = append(t.report.Copies, t.p.Path)
-	if t.report.Pages++; t.counted() {
+	t.report.Pages++
+	if t.counted() {
 		t.Translator.Quote(t.tx, &t.quote, t.p.Region, next)
 	}
 	t.p.Awaited = false

@@ -130,7 +130,8 @@ func (e Editor) Tie(tx *store.Tx, id ledger.PageID, tie desk.Tie) error {
 		entry.Actor, entry.Account = t.By.Person, t.By.Account
 		ledger.Log(tx, entry)
 	}
-	switch t.p.Detached = tie == desk.Detach; tie {
+	t.p.Detached = tie == desk.Detach
+	switch tie {
 	case desk.Detach:
 		note(ledger.Detached)
 	case desk.Attach:

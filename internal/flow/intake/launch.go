@@ -96,7 +96,8 @@ func (t *turn) pay() {
 	if events != 0 {
 		taken, err := t.fire(events)
 		// A copy that no launcher takes would never be reviewed, so it waits for one that does.
-		if failures = append(failures, err); err == nil && (taken || leaving || t.p.IsMaster()) {
+		failures = append(failures, err)
+		if err == nil && (taken || leaving || t.p.IsMaster()) {
 			owed.Events &^= events
 		}
 	}

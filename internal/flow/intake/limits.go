@@ -35,7 +35,8 @@ func (ps *pass) excess() string {
 
 // hold says why nothing is taken in, and tells the admins once of a burst that waits for them.
 func (ps *pass) hold(why string, burst bool) error {
-	if ps.report.Held = why; ps.DryRun || ps.site.Hold == why || burst && ps.fill != nil {
+	ps.report.Held = why
+	if ps.DryRun || ps.site.Hold == why || burst && ps.fill != nil {
 		return nil
 	}
 	return ps.DB.Update(func(tx *store.Tx) error {

@@ -22,7 +22,8 @@ func (t *turn) seat(family, region string, former ledger.Page) {
 		}
 		return
 	}
-	if t.inherit(former, files); t.file != nil {
+	t.inherit(former, files)
+	if t.file != nil {
 		return
 	}
 	if len(files) > 1 {
@@ -30,7 +31,8 @@ func (t *turn) seat(family, region string, former ledger.Page) {
 		return
 	}
 	t.forgetTwins()
-	if t.file = (&file{path: t.p.Path}); len(files) == 1 {
+	t.file = (&file{path: t.p.Path})
+	if len(files) == 1 {
 		t.file = files[0]
 	}
 	if t.file.path != t.p.Path { // it has another extension now, or the layout has moved it
@@ -92,7 +94,8 @@ func (t *turn) inherit(old ledger.Page, here []*file) {
 	case ext != path.Ext(t.formerMaster):
 		to.Path = strings.TrimSuffix(to.Path, path.Ext(to.Path)) + ext
 	}
-	if t.file = (&file{path: old.Path}); len(there) == 1 {
+	t.file = (&file{path: old.Path})
+	if len(there) == 1 {
 		t.file = there[0]
 	}
 	t.carryTo = to.Path

@@ -58,7 +58,8 @@ func (ps *pass) sift(paths []string) error {
 			s, known := suspect{path: name}, false
 			_, s.family = ledger.Locate(ps.settings, name)
 			s.record, known = ledger.GetFile(tx, name)
-			if s.page, _ = ledger.GetPage(tx, s.record.Page); s.family != "" || known && s.record.Page == 0 {
+			s.page, _ = ledger.GetPage(tx, s.record.Page)
+			if s.family != "" || known && s.record.Page == 0 {
 				suspects = append(suspects, s)
 			}
 		}

@@ -52,7 +52,8 @@ func (in *Intake) Stir() { in.health.edit(func() {}) }
 func (h *health) edit(change func()) {
 	h.Lock()
 	defer h.Unlock()
-	if change(); h.changed != nil {
+	change()
+	if h.changed != nil {
 		close(h.changed)
 		h.changed = nil
 	}
@@ -90,7 +91,8 @@ func (in *Intake) Watch(ctx context.Context) {
 				rewatch()
 			}
 		})
-		if rewatch(); err != nil {
+		rewatch()
+		if err != nil {
 			in.health.edit(func() { in.health.watching, in.health.watcher = false, err })
 			pause(ctx)
 		}
@@ -112,7 +114,8 @@ func (in *Intake) react(ctx context.Context, c watcher.Changes, again chan<- str
 	}
 	report, err := in.Take(ctx, Request{Scan: c.Scan, Paths: c.Paths, Limited: true})
 	if c.Scan || slices.ContainsFunc(c.Paths, in.Setup.Settings().Reserved) {
-		if in.Translator.Collect(); err == nil {
+		in.Translator.Collect()
+		if err == nil {
 			_, err = in.Publisher.Refill()
 		}
 	}

@@ -35,13 +35,15 @@ func (r *Runner) Draft(request desk.JobRequest, by desk.Caller) (*Draft, error) 
 	case desk.InstallJob:
 		d.items, err = w.checkPackage(request)
 	case desk.PublishJob, desk.UnpublishJob, desk.DeleteJob, desk.RestoreJob:
-		if err = w.checkAgent(); err == nil {
+		err = w.checkAgent()
+		if err == nil {
 			d.items, err = w.checkList(request)
 		}
 	default:
 		err = fmt.Errorf("there is no kind of job %q", request.Kind)
 	}
-	if d.job = w.job; err != nil {
+	d.job = w.job
+	if err != nil {
 		d.Close()
 		return nil, err
 	}
@@ -72,7 +74,8 @@ func (d *Draft) Report() desk.JobReport {
 		Rows: make([]desk.JobRow, len(d.items)),
 	}
 	for i, it := range d.items {
-		if report.Rows[i] = it.JobRow; it.Result == desk.RowFailed {
+		report.Rows[i] = it.JobRow
+		if it.Result == desk.RowFailed {
 			report.Failed++
 		}
 	}

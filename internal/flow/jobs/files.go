@@ -17,7 +17,8 @@ func (w *work) publishFile(tx *store.Tx, it *item) (order, error) {
 		return order{}, err
 	}
 	o, detail := publish.FileOrder{By: w.By, Account: w.Account}, unreviewed(false)
-	switch o.Hash, o.Approved, err = w.pinned(tx, it.Page); {
+	o.Hash, o.Approved, err = w.pinned(tx, it.Page)
+	switch {
 	case err != nil:
 		return order{}, err
 	case o.Hash != "":
@@ -86,7 +87,8 @@ func (w *work) takeDownFile(tx *store.Tx, path string) order {
 		if f.Hash == "" && !f.Ordered || w.Agent != "" && w.Agent != agent.Name {
 			continue
 		}
-		if agents = append(agents, agent.Name); f.ShownBy != 0 {
+		agents = append(agents, agent.Name)
+		if f.ShownBy != 0 {
 			p, _ := ledger.GetPage(tx, f.ShownBy)
 			detail = "it comes down with the last page that shows it, such as " + p.Path
 		}

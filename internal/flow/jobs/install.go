@@ -21,7 +21,8 @@ func (w *work) checkPackage(request desk.JobRequest) ([]*item, error) {
 	if err == nil && !request.DryRun {
 		w.Package = "install-" + rand.Text() + ".zip"
 		err = opened.Save(w.inStateDir(w.Package))
-		if opened.Close(); err == nil {
+		opened.Close()
+		if err == nil {
 			opened, err = packages.Open(w.inStateDir(w.Package))
 		}
 	}

@@ -112,7 +112,8 @@ func (w *work) checkRow(tx *store.Tx, tree *listing, it *item) bool {
 		err = tree.notFound(it.Page)
 	case w.Kind == desk.PublishJob && w.isPage(it.Page):
 		var fresh bool
-		if fresh, err = w.checkMaster(tx, it, stamp); fresh && err == nil {
+		fresh, err = w.checkMaster(tx, it, stamp)
+		if fresh && err == nil {
 			return false
 		}
 	}
@@ -148,7 +149,8 @@ func (w *work) checkMaster(tx *store.Tx, it *item, stamp watcher.Stamp) (fresh b
 		return true, err
 	}
 	var d dates
-	if d.from, d.until, err = w.Copies.Dates("", parsed); err == nil {
+	d.from, d.until, err = w.Copies.Dates("", parsed)
+	if err == nil {
 		_, err = w.agents("")
 	}
 	it.Detail = unreviewed(parsed.Draft()) + w.overrides("", d, tx.Now())
@@ -165,11 +167,13 @@ func (w *work) checkRestore(tx *store.Tx, it *item) error {
 	if it.Hash == "" {
 		return errors.New("nothing has been deleted or replaced there")
 	}
-	if it.Detail = "restored"; !it.file.there {
+	it.Detail = "restored"
+	if !it.file.there {
 		return nil
 	}
 	data, _, err := w.folder.Read(it.Page, maxFile)
-	if it.Detail = "restored, in place of a file that can be restored in turn"; disk.Sum(data) == it.Hash {
+	it.Detail = "restored, in place of a file that can be restored in turn"
+	if disk.Sum(data) == it.Hash {
 		it.Result, it.Detail = desk.RowSkipped, "it has those bytes already"
 	}
 	return err
@@ -198,7 +202,8 @@ func (w *work) displacedBy(id desk.JobID) (items []*item, err error) {
 				items = append(items, &item{row: row{JobRow: r.JobRow, Hash: r.Before}})
 			}
 		}
-		if w.Source = j.topic(); items == nil {
+		w.Source = j.topic()
+		if items == nil {
 			return fmt.Errorf("job %d deleted and replaced nothing", j.ID)
 		}
 		return nil

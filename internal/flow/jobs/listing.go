@@ -51,7 +51,8 @@ func (l *listing) folder(dir string) folder {
 	}
 	if dir != "/" {
 		var entry fs.DirEntry
-		if entry, f.fault = l.entry(dir); f.fault == nil && !entry.IsDir() {
+		entry, f.fault = l.entry(dir)
+		if f.fault == nil && !entry.IsDir() {
 			f.fault = fs.ErrNotExist
 		}
 	}
@@ -90,7 +91,8 @@ const maxHints = 20
 
 // notFound names a file that may have been meant.
 func (l *listing) notFound(name string) error {
-	if l.hints++; l.hints > maxHints {
+	l.hints++
+	if l.hints > maxHints {
 		return errNoFile
 	}
 	meant := "/"

@@ -76,7 +76,8 @@ type order struct {
 // decide gives a row its detail, and its result if it cannot or need not be carried out.
 func (w *work) decide(tx *store.Tx, it *item) order {
 	o, err := w.order(tx, it)
-	switch it.Detail = o.detail; {
+	it.Detail = o.detail
+	switch {
 	case err != nil:
 		it.Result, it.Detail = desk.RowFailed, err.Error()
 		return order{}
@@ -141,7 +142,8 @@ func (w *work) delete(tx *store.Tx, it *item) (order, error) {
 
 // displace keeps what a row's path holds, before anything is written there.
 func (w *work) displace(tx *store.Tx, it *item) {
-	if it.Before = keep(tx, it); it.Before != "" && it.Before != it.Hash {
+	it.Before = keep(tx, it)
+	if it.Before != "" && it.Before != it.Hash {
 		displaced.Put(tx, store.Name(it.Page), []byte(it.Before))
 		displacedModes.Put(tx, modeKey(it.Page, it.Before), it.mode)
 	}

@@ -22,7 +22,8 @@ func (w *work) datesOf(tx *store.Tx, region string, rev ledger.Revision) dates {
 	d, known := w.dates[rev.ID]
 	if !known && rev.Dated {
 		parsed, err := w.Copies.Page(tx, rev)
-		if d.fault = err; err == nil {
+		d.fault = err
+		if err == nil {
 			d.from, d.until, d.fault = w.Copies.Dates(region, parsed)
 		}
 		w.dates[rev.ID] = d

@@ -36,7 +36,8 @@ func (r *Runner) describe(tx *store.Tx, j job) desk.Job {
 func (r *Runner) List(tx *store.Tx, limit int) []desk.Job {
 	all := []desk.Job{}
 	for j := range jobs.Backward(tx, nil) {
-		if all = append(all, r.describe(tx, j)); len(all) == limit {
+		all = append(all, r.describe(tx, j))
+		if len(all) == limit {
 			break
 		}
 	}
@@ -62,7 +63,8 @@ func (r *Runner) Report(tx *store.Tx, q desk.RowQuery) (desk.JobReport, error) {
 		if q.Result != "" && row.Result != q.Result {
 			continue
 		}
-		if pass--; pass < 0 {
+		pass--
+		if pass < 0 {
 			report.Rows = append(report.Rows, row.JobRow)
 		}
 	}

@@ -115,7 +115,8 @@ func (w *work) read(next []*item) ([]*item, error) {
 		}
 		if it.Result == desk.RowPending && (w.writes() || w.Kind == desk.PublishJob && !w.isPage(it.Page)) {
 			data, info, err := w.folder.Read(it.Page, maxFile)
-			if it.file = (file{data, err == nil, err}); errors.Is(err, fs.ErrNotExist) {
+			it.file = (file{data, err == nil, err})
+			if errors.Is(err, fs.ErrNotExist) {
 				it.file.fault = nil
 			}
 			if it.file.there {
@@ -197,7 +198,8 @@ func (w *work) record(tx *store.Tx, open, next []*item) {
 		if w.Paused || w.Halted || len(w.Open) == maxOpen {
 			break
 		}
-		if w.Begun++; it.Result == desk.RowPending {
+		w.Begun++
+		if it.Result == desk.RowPending {
 			if o := w.decide(tx, it); o.carryOut != nil {
 				if err := tx.Try(o.carryOut); err != nil {
 					it.Result, it.Detail = desk.RowFailed, err.Error()

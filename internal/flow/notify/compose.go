@@ -63,7 +63,8 @@ func (n *Notifier) compose(tx *store.Tx, person string, said []line) (courier.Ma
 		if err := sidebyside.HTML(&html, review, noPictures); err != nil {
 			return m, err
 		}
-		if size += html.Len(); size > maxAttached {
+		size += html.Len()
+		if size > maxAttached {
 			break
 		}
 		name := strings.TrimSuffix(path.Base(c.Item.Page), path.Ext(c.Item.Page))
@@ -143,7 +144,8 @@ func listNotices(text *strings.Builder, notices []line) (subject []string) {
 		subject = append(subject, headline)
 		fmt.Fprintf(text, "%s:\n\n", headline)
 		for _, l := range these[:min(len(these), maxListed)] {
-			if fmt.Fprintf(text, "- %s\n", termsafe.Line(l.Text)); l.Page != "" && !strings.Contains(l.Text, l.Page[1:]) {
+			fmt.Fprintf(text, "- %s\n", termsafe.Line(l.Text))
+			if l.Page != "" && !strings.Contains(l.Text, l.Page[1:]) {
 				fmt.Fprintf(text, "  %s\n", termsafe.Line(l.Page))
 			}
 		}

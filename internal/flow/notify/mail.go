@@ -93,7 +93,8 @@ func (n *Notifier) mail(ctx context.Context, batch []queue.Task) (queue.Record, 
 			lines.Delete(tx, store.Name(person).ID(l.ID))
 		}
 		box, _ := mailboxes.Get(tx, store.Name(person))
-		if box.Next, box.Problem = "", ""; sending {
+		box.Next, box.Problem = "", ""
+		if sending {
 			box.Sent = tx.Now()
 		}
 		mailboxes.Put(tx, store.Name(person), box)

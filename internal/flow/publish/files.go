@@ -60,7 +60,8 @@ func FileAt(tx *store.Tx, agent, path string) (f LiveFile) {
 // FileDue reports whether an agent is yet to get an order for a path, and what holds it up.
 func FileDue(tx *store.Tx, agent, path string) (due bool, fault ledger.Fault) {
 	key := assetKey(agent, path)
-	if due = store.Bucket(fileOrders).Get(tx, key) != nil; due {
+	due = store.Bucket(fileOrders).Get(tx, key) != nil
+	if due {
 		fault, _ = fileFaults.Get(tx, key)
 	}
 	return due, fault

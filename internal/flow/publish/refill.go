@@ -46,7 +46,8 @@ func (pub *Publisher) Refill() (files int, err error) {
 		}
 		all, err := pub.holdings(agent.Name)
 		maps.DeleteFunc(all, func(_ string, h holding) bool { return h.hash == "" })
-		if files += len(all); err == nil && len(all) > 0 {
+		files += len(all)
+		if err == nil && len(all) > 0 {
 			err = pub.db.Update(func(tx *store.Tx) error { pub.send(tx, agent.Name, ""); return nil })
 		}
 		if err != nil {

@@ -28,7 +28,8 @@ func Write(folder *disk.Folder, db *store.DB, ids []ledger.PageID) (edited []str
 	err = db.View(func(tx *store.Tx) error {
 		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 			p, _ := ledger.GetPage(tx, id)
-			if pages = append(pages, p); len(p.Unwritten) == 0 {
+			pages = append(pages, p)
+			if len(p.Unwritten) == 0 {
 				continue
 			}
 			w, err := plan(tx, p)

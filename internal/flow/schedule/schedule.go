@@ -96,7 +96,8 @@ func (s *Scheduler) Follow(settings *site.Settings) error {
 			}
 			st := state{Name: sch.Name, Timing: timing(sch), Next: sch.Next(tx.Now())}
 			if sch.Cron == "" {
-				if st.Next = sch.Next(tx.Now().Add(-grace)); st.Next.IsZero() {
+				st.Next = sch.Next(tx.Now().Add(-grace))
+				if st.Next.IsZero() {
 					st.Missed = "its time was over a day past when signoff first saw it"
 				}
 			}
@@ -107,7 +108,8 @@ func (s *Scheduler) Follow(settings *site.Settings) error {
 }
 
 func (s *Scheduler) save(tx *store.Tx, st state) {
-	if st.Task = 0; !st.Next.IsZero() {
+	st.Task = 0
+	if !st.Next.IsZero() {
 		st.Task = s.Queue.Add(tx, queue.Task{Lane: lane, Topic: key(st.Name), Payload: st.Name, NotBefore: st.Next})
 	}
 	states.Put(tx, store.Name(st.Name), st)

@@ -38,7 +38,8 @@ func play(t *testing.T, schedules string, story func(*rig)) {
 }
 
 func (r *rig) check(err error) {
-	if r.Helper(); err != nil {
+	r.Helper()
+	if err != nil {
 		r.Fatal(err)
 	}
 }
@@ -79,7 +80,8 @@ func (r *rig) run(d time.Duration) (list []desk.Schedule, problems []string) {
 }
 
 func (r *rig) want(starts ...string) {
-	if r.Helper(); !slices.Equal(r.starts, starts) {
+	r.Helper()
+	if !slices.Equal(r.starts, starts) {
 		r.Errorf("it started at %q, not %q", r.starts, starts)
 	}
 }
@@ -96,7 +98,8 @@ func TestACronLineRunsInItsZoneAndCatchesUpOnce(t *testing.T) {
 func TestRunsNeverOverlap(t *testing.T) {
 	play(t, `a: {model: slow, cron: "@hourly"}`, func(r *rig) {
 		list, problems := r.run(4*time.Hour + time.Minute)
-		if r.want("1 01:00", "1 03:00"); !strings.Contains(list[0].Outcome, "instance 2 was still") || problems != nil {
+		r.want("1 01:00", "1 03:00")
+		if !strings.Contains(list[0].Outcome, "instance 2 was still") || problems != nil {
 			t.Errorf("%+v, %q", list, problems)
 		}
 	})
@@ -111,7 +114,8 @@ func TestASingleStartHappensOnce(t *testing.T) {
 		r.run(time.Hour)
 		<-time.After(9 * 24 * time.Hour)
 		list, _ := r.run(time.Hour)
-		if r.want("1 00:00 late", "1 00:30", "10 02:00 missed"); !strings.Contains(list[2].Outcome, "over a day past") || list[0].Next != nil {
+		r.want("1 00:00 late", "1 00:30", "10 02:00 missed")
+		if !strings.Contains(list[2].Outcome, "over a day past") || list[0].Next != nil {
 			t.Errorf("%+v", list)
 		}
 	})

@@ -67,7 +67,8 @@ func (v View) Campaign(id string, grid bool) desk.Campaign {
 					waits[key] = append(waits[key], decided[len(decided)-1].Waited)
 				}
 			}
-			if out.Regions[c.Page.Region] = region; grid {
+			out.Regions[c.Page.Region] = region
+			if grid {
 				row.Cells[c.Page.Region] = v.Page(c)
 			}
 		}

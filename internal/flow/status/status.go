@@ -106,7 +106,8 @@ func (v View) Page(c Copy) desk.Page {
 	}
 	var holders []string
 	for card := range ledger.OpenCards(v.Tx, p.ID) {
-		if holders = append(holders, card.Item.Assignee); len(holders) == 1 {
+		holders = append(holders, card.Item.Assignee)
+		if len(holders) == 1 {
 			out.Item, since = card.Item.ID, card.Item.Opened
 		}
 	}

@@ -120,7 +120,8 @@ func (v View) Appointments(p ledger.Page) (all []desk.Appointment) {
 		if action == desk.Publish {
 			a.Suspended = publish.Explain(r.Suspended)
 		}
-		if at = at.In(v.Settings.Zone(p.Region)); at.After(v.Tx.Now()) || !at.IsZero() && hold == "" {
+		at = at.In(v.Settings.Zone(p.Region))
+		if at.After(v.Tx.Now()) || !at.IsZero() && hold == "" {
 			a.At = &at
 		}
 		all = append(all, a)

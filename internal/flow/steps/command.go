@@ -88,7 +88,8 @@ func (s *Steps) commandInput(call engine.Call) ([]byte, error) {
 	maps.Copy(in.Metadata, call.Instance.Metadata)
 	err := s.DB.View(func(tx *store.Tx) (err error) {
 		p, head := subject(tx, call.Instance)
-		if in.Properties, err = s.Copies.Properties(tx, p); err != nil || head.ID == 0 {
+		in.Properties, err = s.Copies.Properties(tx, p)
+		if err != nil || head.ID == 0 {
 			return err
 		}
 		in.Page, in.Master, in.Region = p.Path, ledger.GetRevision(tx, head.Master).Path, p.Region
@@ -106,7 +107,8 @@ func (s *Steps) commandInput(call engine.Call) ([]byte, error) {
 // readAnswer takes output that is no JSON object for a program's chatter, and the step as done.
 func readAnswer(program string, stdout []byte) (engine.Result, error) {
 	var out commandOutput
-	if stdout = bytes.TrimSpace(stdout); bytes.HasPrefix(stdout, []byte("{")) {
+	stdout = bytes.TrimSpace(stdout)
+	if bytes.HasPrefix(stdout, []byte("{")) {
 		if err := json.Unmarshal(stdout, &out); err != nil {
 			return engine.Result{}, queue.Permanent(fmt.Errorf(`%s wrote broken JSON (%w); write {"metadata": {…}, "status": "done"}, or nothing`, program, err))
 		}

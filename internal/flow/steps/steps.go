@@ -87,7 +87,8 @@ func (s *Steps) notifyRejection(tx *store.Tx, call engine.Call) error {
 		if v.TakeDown {
 			what = "the take-down of " + what
 		}
-		if text = fmt.Sprintf("%s rejected %s: %s", v.Actor, what, v.Comment); v.Quote != "" {
+		text = fmt.Sprintf("%s rejected %s: %s", v.Actor, what, v.Comment)
+		if v.Quote != "" {
 			text += fmt.Sprintf(" (at %q)", v.Quote)
 		}
 		break

@@ -122,7 +122,8 @@ func (s *Service) Collect() (skipped []string) {
 				continue
 			}
 			lines, err := s.collect(t, f.Path)
-			if skipped = append(skipped, lines...); err != nil {
+			skipped = append(skipped, lines...)
+			if err != nil {
 				problems = append(problems, err.Error())
 			}
 		}

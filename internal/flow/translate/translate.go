@@ -139,7 +139,8 @@ func (s *Service) Poll(_ context.Context, call engine.Call) (engine.Record, erro
 		s.merge(&j)
 	}
 	return func(tx *store.Tx) (engine.Result, error) {
-		if j.page, _ = ledger.GetPage(tx, j.page.ID); j.merged == nil || j.page.Head != j.head.ID {
+		j.page, _ = ledger.GetPage(tx, j.page.ID)
+		if j.merged == nil || j.page.Head != j.head.ID {
 			return s.Advance(tx, call)
 		}
 		return s.advance(tx, call, j)
@@ -163,7 +164,8 @@ func (s *Service) advance(tx *store.Tx, call engine.Call, j job) (engine.Result,
 	}
 	if len(j.missing) > 0 && manual && call.DoneBy == "" {
 		region, _ := s.Setup.Settings().Region(j.page.Region)
-		if result.HandTo = region.Translators; len(result.HandTo) == 0 {
+		result.HandTo = region.Translators
+		if len(result.HandTo) == 0 {
 			result.HandTo = s.Setup.Settings().Approvers(region.Name, "")
 		}
 		return result, nil
@@ -180,7 +182,8 @@ func (s *Service) merge(j *job) {
 			delete(j.answers, source)
 		}
 	}
-	if j.merged = &j.copy; len(j.answers) > 0 {
+	j.merged = &j.copy
+	if len(j.answers) > 0 {
 		next, damaged := merge.Translate(j.copy, s.Copies.Target(j.page), j.answers)
 		j.merged, j.useless = &next, append(j.useless, damaged...)
 	}

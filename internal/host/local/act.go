@@ -86,7 +86,8 @@ func (d *Desk) actThen(ctx context.Context, refs []desk.Ref, do action, follow f
 	}
 	return outcomes, d.DB.View(func(tx *store.Tx) error {
 		for i, t := range targets {
-			if d.conclude(tx, &outcomes[i], t.card); stalled != nil && outcomes[i].Refusal == "" {
+			d.conclude(tx, &outcomes[i], t.card)
+			if stalled != nil && outcomes[i].Refusal == "" {
 				outcomes[i].Message = fmt.Sprintf(`this is recorded, and what follows from it waits for "signoff sync" or a running signoff: %v`, stalled)
 				outcomes[i].Fault = true
 			}

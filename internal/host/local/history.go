@@ -20,7 +20,8 @@ func (d *Desk) scope(tx *store.Tx, name, region string) (id ledger.PageID, withi
 	file := "" // the path of one that is no page
 	if name != "" {
 		var p ledger.Page
-		if p, err = d.page(tx, name); err != nil && d.seesAll() && mentions(tx, d.sitePath(name)) {
+		p, err = d.page(tx, name)
+		if err != nil && d.seesAll() && mentions(tx, d.sitePath(name)) {
 			file, err = d.sitePath(name), nil
 		}
 		id = p.ID

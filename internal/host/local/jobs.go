@@ -120,7 +120,8 @@ func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 
 func countItems(tx *store.Tx, out *desk.SiteStatus) {
 	for _, item := range ledger.Inbox(tx, nil, nil, desk.InboxQuery{}).Items {
-		if out.Open++; item.Due != nil && item.Due.Before(tx.Now()) {
+		out.Open++
+		if item.Due != nil && item.Due.Before(tx.Now()) {
 			out.Overdue++
 		}
 		if out.Oldest == nil || item.Opened.Before(out.Oldest.Opened) {

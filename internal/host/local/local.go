@@ -81,10 +81,12 @@ func once[T any](ctx context.Context, d *Desk, change func(*store.Tx) (T, error)
 	var out T
 	err := d.DB.Update(func(tx *store.Tx) (err error) {
 		var done bool
-		if out, done = receipt[T](ctx, tx); done {
+		out, done = receipt[T](ctx, tx)
+		if done {
 			return nil
 		}
-		if out, err = change(tx); err != nil || desk.Request(ctx) == "" {
+		out, err = change(tx)
+		if err != nil || desk.Request(ctx) == "" {
 			return err
 		}
 		expired := tx.Now().Add(-receiptLife).UTC().Format(time.RFC3339)

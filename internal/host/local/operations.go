@@ -83,7 +83,8 @@ func pagesWith(tx *store.Tx, since uint64, events ...ledger.Event) int {
 func (d *Desk) finish(ctx context.Context) ([]string, error) {
 	err := d.Queue.Drain(ctx)
 	if err == nil && d.settings().Mail != nil { // the burst is over, so nothing is gained by gathering
-		if err = d.DB.Update(d.Notifier.Flush); err == nil {
+		err = d.DB.Update(d.Notifier.Flush)
+		if err == nil {
 			err = d.Queue.Drain(ctx)
 		}
 	}

@@ -152,7 +152,8 @@ func (d *Desk) resolve(refs []desk.Ref) ([]target, error) {
 		for i, ref := range refs {
 			targets[i].ref = ref
 			targets[i].card, targets[i].refusal = d.card(tx, ref)
-			if targets[i].topic = targets[i].card.Page.Key(); targets[i].card.Page == 0 {
+			targets[i].topic = targets[i].card.Page.Key()
+			if targets[i].card.Page == 0 {
 				in, _ := d.Engine.Instance(tx, targets[i].card.Instance)
 				targets[i].topic = in.Subject
 			}

@@ -82,7 +82,8 @@ func (s *Site) failures(tx *store.Tx) []string {
 	pages := map[string][]string{}
 	for p := range ledger.Faulty(tx) {
 		if cause := p.Fault().Cause; p.Family != "" {
-			if pages[cause] = append(pages[cause], p.Path); len(pages[cause]) == 1 {
+			pages[cause] = append(pages[cause], p.Path)
+			if len(pages[cause]) == 1 {
 				causes = append(causes, cause)
 			}
 		}
@@ -110,7 +111,8 @@ func (d *Desk) Notices(_ context.Context, q desk.NoticeQuery) ([]desk.Notice, er
 	return read(d, func(tx *store.Tx) ([]desk.Notice, error) {
 		notices := []desk.Notice{}
 		for n := range ledger.Notices(tx, d.Person) {
-			if notices = append(notices, n); len(notices) == q.Limit {
+			notices = append(notices, n)
+			if len(notices) == q.Limit {
 				break
 			}
 		}

@@ -85,7 +85,8 @@ func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	if err != nil {
 		return out, err
 	}
-	if out.Raw = string(shown.Page.Source); shown.Master != nil {
+	out.Raw = string(shown.Page.Source)
+	if shown.Master != nil {
 		out.Master, out.RawMaster, out.Unaligned = ledger.GetRevision(tx, rev.Master).Path, string(shown.Master.Source), shown.Lineage.Unaligned
 	}
 	if v, ok := ledger.GetRevision(tx, rejections.Last).Rejection(); ok {

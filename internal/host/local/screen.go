@@ -74,7 +74,8 @@ func screenOutcome(tx *store.Tx, o *desk.Outcome) {
 func screenPage(tx *store.Tx, p *desk.Page) { p.Detail = withhold(tx, p.Page, p.Detail) }
 
 func screenEntry(_ *store.Tx, e *desk.Entry) {
-	if e.Account = ""; e.Event == string(ledger.Failed) || e.Event == string(engine.StepPostponed) {
+	e.Account = ""
+	if e.Event == string(ledger.Failed) || e.Event == string(engine.StepPostponed) {
 		e.Comment = withheld
 	}
 }
@@ -107,7 +108,8 @@ func (s screened) Inbox(ctx context.Context, q desk.InboxQuery) (desk.Inbox, err
 
 func (s screened) Review(ctx context.Context, ref desk.Ref) (desk.Review, error) {
 	return screen(s, func() (desk.Review, error) { return s.Desk.Review(ctx, ref) }, func(tx *store.Tx, r *desk.Review) {
-		if screenItem(tx, &r.Item); r.Ended != nil {
+		screenItem(tx, &r.Item)
+		if r.Ended != nil {
 			r.Ended.Message = withhold(tx, r.Item.Page, r.Ended.Message)
 		}
 	})
@@ -181,7 +183,8 @@ func (d *Desk) censor(tx *store.Tx, c *desk.Campaign, keepGrid bool) bool {
 	grid.Rows = slices.DeleteFunc(grid.Rows, func(row desk.GridRow) bool {
 		for region, cell := range row.Cells {
 			p, _ := ledger.PageAt(tx, cell.Page)
-			if p.Region = region; d.sees(tx, p) {
+			p.Region = region
+			if d.sees(tx, p) {
 				screenPage(tx, &cell)
 				row.Cells[region], seen[region] = cell, true
 			} else {

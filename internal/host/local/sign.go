@@ -33,7 +33,8 @@ func (d *Desk) sign(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine
 		return made, signature, refuse(desk.Invalid, "the route %q and %s=%s disagree; give only one", route, inbox.ApprovalStatus, status)
 	}
 	if rejects || status == rejected {
-		if made.Comment = cmp.Or(made.Comment, strings.TrimSpace(made.Set[inbox.RejectionReason])); made.Comment == "" {
+		made.Comment = cmp.Or(made.Comment, strings.TrimSpace(made.Set[inbox.RejectionReason]))
+		if made.Comment == "" {
 			return made, signature, refuse(desk.Invalid, "a rejection needs a reason; say what is wrong with --reason")
 		}
 		made.Set[inbox.ApprovalStatus], made.Set[inbox.RejectionReason] = rejected, made.Comment
@@ -94,7 +95,8 @@ func (d *Desk) quote(tx *store.Tx, rev ledger.Revision, line int) (words string)
 			if b.Line > line {
 				break
 			}
-			if words = string(parsed.Source[b.Start:b.End]); b.Segment >= 0 {
+			words = string(parsed.Source[b.Start:b.End])
+			if b.Segment >= 0 {
 				words = parsed.Segments[b.Segment].Text.Plain()
 			}
 			if b.Line == line {

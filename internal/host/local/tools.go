@@ -96,7 +96,8 @@ func (d *Desk) Purge(ctx context.Context, r desk.PurgeRequest) (out desk.Purge, 
 		}
 		return ids, err
 	})
-	if out.Instances = len(ids); err == nil && r.State == "" && r.Model == "" {
+	out.Instances = len(ids)
+	if err == nil && r.State == "" && r.Model == "" {
 		out.Jobs, err = d.Runner.Purge(by, r.DryRun)
 	}
 	if err != nil || r.DryRun {

@@ -65,7 +65,8 @@ func (d *Desk) Instances(_ context.Context, q desk.InstanceQuery) ([]desk.Instan
 		}
 		for in := range listed {
 			if p, sees := d.subject(tx, in); sees {
-				if instances = append(instances, describeInstance(in, p)); len(instances) == q.Limit {
+				instances = append(instances, describeInstance(in, p))
+				if len(instances) == q.Limit {
 					break
 				}
 			}
@@ -190,7 +191,8 @@ func (d *Desk) drive(ctx context.Context, topics []string, change func(*store.Tx
 		metadata, in.Metadata, in.StartMetadata = in.Metadata, nil, nil
 		return in, err
 	})
-	if in.Metadata = metadata; err == nil {
+	in.Metadata = metadata
+	if err == nil {
 		err = d.follow(ctx, append(topics, in.Subject))
 	}
 	if err != nil {

@@ -29,7 +29,8 @@ func listen(path string) (l *net.UnixListener, err error) {
 		return nil, err
 	}
 	err = shortened(path, func(short string) (err error) {
-		if l, err = net.ListenUnix("unix", &net.UnixAddr{Name: short, Net: "unix"}); err == nil {
+		l, err = net.ListenUnix("unix", &net.UnixAddr{Name: short, Net: "unix"})
+		if err == nil {
 			l.SetUnlinkOnClose(false)
 		}
 		return err

@@ -58,8 +58,10 @@ func Run(ctx context.Context, c Command) (stdout []byte, err error) {
 	cmd.WaitDelay = time.Second // a daemon that it started may hold the pipes for ever
 	killChildrenToo(cmd)
 
-	if err = cmd.Start(); err == nil {
-		if err = cmd.Wait(); err == nil || errors.Is(err, exec.ErrWaitDelay) {
+	err = cmd.Start()
+	if err == nil {
+		err = cmd.Wait()
+		if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 			return out.text, nil
 		}
 	} else if why := c.whyNot(cmd.Path, err); why != nil {

@@ -28,10 +28,12 @@ func WriteWhole(name string, mode fs.FileMode, write func(io.Writer) error) erro
 	}
 	defer os.Remove(draft)
 	buffered := bufio.NewWriterSize(f, 1<<16)
-	if err = write(buffered); err == nil {
+	err = write(buffered)
+	if err == nil {
 		err = errors.Join(buffered.Flush(), f.Sync())
 	}
-	if err = errors.Join(err, f.Close()); err == nil {
+	err = errors.Join(err, f.Close())
+	if err == nil {
 		err = os.Rename(draft, name)
 	}
 	if at, ok := errors.AsType[*fs.PathError](err); ok && at.Path == draft {

@@ -75,7 +75,8 @@ func (f *Folder) Apply(changes []Change) []error {
 	}
 	for i, c := range changes {
 		if errs[i] == nil && needed[i] {
-			if errs[i] = staging; staging == nil {
+			errs[i] = staging
+			if staging == nil {
 				errs[i] = b.place(c)
 			}
 		}
@@ -170,7 +171,8 @@ func (b batch) stage(c Change) (needed bool, err error) {
 	if mode != 0 {
 		_ = file.Chmod(mode) // undoes the umask; a file system with no permissions may refuse
 	}
-	if _, err = file.Write(c.Data); err == nil && !b.syncAll {
+	_, err = file.Write(c.Data)
+	if err == nil && !b.syncAll {
 		err = file.Sync()
 	}
 	if err = errors.Join(err, file.Close()); err != nil {
@@ -233,11 +235,13 @@ func (b batch) swapIn(rel string, at spot, g *Guard) (done bool, err error) {
 		return false, err
 	}
 	defer dir.Close()
-	if err = exchange(dir, at.aside, at.name); errors.Is(err, fs.ErrNotExist) {
+	err = exchange(dir, at.aside, at.name)
+	if errors.Is(err, fs.ErrNotExist) {
 		if !g.allows("") {
 			return false, ErrEdited
 		}
-		if err = renameNew(dir, at.aside, at.name); errors.Is(err, fs.ErrExist) {
+		err = renameNew(dir, at.aside, at.name)
+		if errors.Is(err, fs.ErrExist) {
 			return false, ErrEdited
 		}
 		done = true

@@ -72,7 +72,8 @@ func pathspecs(paths []string) []string {
 	}
 	for {
 		slices.Sort(specs)
-		if specs = slices.Compact(specs); len(specs) <= maxPathspecs {
+		specs = slices.Compact(specs)
+		if len(specs) <= maxPathspecs {
 			return specs
 		}
 		for i := range specs {
@@ -98,7 +99,8 @@ func (r *Repo) log(ctx context.Context, specs []string, wanted map[string]string
 	if err != nil {
 		return failure(ctx, cmd, err)
 	}
-	if readLog(out, wanted, commits); len(wanted) > 0 {
+	readLog(out, wanted, commits)
+	if len(wanted) > 0 {
 		return failure(ctx, cmd, cmd.Wait())
 	}
 	stop()

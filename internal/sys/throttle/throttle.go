@@ -66,7 +66,8 @@ func (g *Gate) look(limits Limits, recent bool) (wait time.Duration, cause strin
 	if limits.MaxCPU > 0 {
 		last := g.ticks
 		var err error
-		switch g.ticks, err = g.cpu(); {
+		g.ticks, err = g.cpu()
+		switch {
 		case err != nil:
 		case !recent: // use is the difference of two readings
 			wait = window
@@ -86,7 +87,8 @@ func (g *Gate) look(limits Limits, recent bool) (wait time.Duration, cause strin
 }
 
 func over(what string, share, limit float64) string {
-	if share = min(share, 1); share <= limit {
+	share = min(share, 1)
+	if share <= limit {
 		return ""
 	}
 	return fmt.Sprintf("%s is at %.0f%%, over the limit of %.0f%%", what, 100*share, 100*limit)

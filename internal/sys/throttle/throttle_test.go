@@ -29,7 +29,8 @@ func TestTheGateFollowsTheMachineAndItsLimits(t *testing.T) {
 			}
 		}
 		const hot = "CPU is at 95%, over the limit of 80%"
-		if after(time.Hour, 1, 0, ""); reads != 0 {
+		after(time.Hour, 1, 0, "")
+		if reads != 0 {
 			t.Error("it measured with no limit set")
 		}
 		limits = Limits{MaxCPU: 0.8, MaxMemory: 0.9, Cooldown: 2 * time.Second}
@@ -40,7 +41,8 @@ func TestTheGateFollowsTheMachineAndItsLimits(t *testing.T) {
 		after(time.Hour, 1, window, "") // an hour's average says nothing of now
 		memory = 0.97
 		after(window, 0.1, 2*time.Second, "memory is at 97%, over the limit of 90%")
-		if time.Sleep(time.Minute); g.Cause() != "" {
+		time.Sleep(time.Minute)
+		if g.Cause() != "" {
 			t.Error("a cause outlived the work that it held back")
 		}
 		fault = errors.New("no /proc")

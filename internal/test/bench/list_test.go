@@ -101,7 +101,8 @@ func BenchmarkApprovalDuringList(b *testing.B) {
 				for _, item := range items {
 					began := time.Now()
 					run(s.Dir, "approve", string(item.ID))
-					if took = append(took, time.Since(began)); s.Read("published"+item.Page) == "" {
+					took = append(took, time.Since(began))
+					if s.Read("published"+item.Page) == "" {
 						b.Fatal(item.Page, "is not live")
 					}
 					if len(done) > 0 {

@@ -85,7 +85,8 @@ func (w *world) decisionsStand(s *sitetest.Site) error {
 	history := sitetest.JSON[[]desk.Entry](s, "history")
 	recorded, approved, rejections := map[promise]bool{}, map[string]string{}, 0
 	for _, e := range history {
-		switch recorded[promise{version{e.Page, e.Revision}, e.Event}] = true; e.Event {
+		recorded[promise{version{e.Page, e.Revision}, e.Event}] = true
+		switch e.Event {
 		case "approved":
 			approved[e.Page] = e.Revision
 		case "rejected":

@@ -152,7 +152,8 @@ func (w *world) run(args ...string) (killed bool, out string) {
 		defer time.AfterFunc(delay, func() { _ = cmd.Process.Kill() }).Stop()
 	}
 	_ = cmd.Wait() // the broken page makes even a whole sync fail
-	if killed = !cmd.ProcessState.Exited(); !killed {
+	killed = !cmd.ProcessState.Exited()
+	if !killed {
 		w.pace[args[0]] = time.Since(began)
 	} else {
 		w.pace[args[0]] += w.pace[args[0]] / 20
@@ -209,7 +210,8 @@ func (w *world) serve(items []desk.Item) (killed bool) {
 		w.Fatal(err)
 	}
 	for i, o := range outcomes {
-		if w.tell("held approval of item %s: %s", o.Item, o.Message); o.Refusal == "" {
+		w.tell("held approval of item %s: %s", o.Item, o.Message)
+		if o.Refusal == "" {
 			w.promised = append(w.promised, promise{version{items[i].Page, items[i].Revision}, "approved"})
 		}
 	}

@@ -39,7 +39,8 @@ func TestGitElsewhereHoldsAndComingBackStartsNothing(t *testing.T) {
 		s.wantFailure(c.cause, "sync")
 		s.wantFailure(c.cause, "rollout")
 		s.shell(c.back)
-		if s.untilProblem(d, ""); len(s.instances()) != started || s.shell("git status --porcelain") != "" {
+		s.untilProblem(d, "")
+		if len(s.instances()) != started || s.shell("git status --porcelain") != "" {
 			t.Fatalf("after %s:\n%s\n%s", c.back, s.Must("history"), s.shell("git status --porcelain"))
 		}
 	}

@@ -34,7 +34,8 @@ func TestTheGlossaryRollsOutToTwelveRegions(t *testing.T) {
 	for _, region := range glossaryRegions {
 		approve := []string{"approve", "--as", region + "1"}
 		for _, it := range sitetest.JSON[[]desk.Item](s.Site, "inbox", "--as", region+"1") {
-			if approve = append(approve, string(it.ID)); it.Region != region {
+			approve = append(approve, string(it.ID))
+			if it.Region != region {
 				t.Errorf("%s1 has %s", region, it.Page)
 			}
 			for _, c := range it.Checks {
@@ -53,7 +54,8 @@ func TestTheGlossaryRollsOutToTwelveRegions(t *testing.T) {
 	found := 0
 	for name, master := range masters {
 		want, got := opaque.FindAllString(master, -1), opaque.FindAllString(s.Read("published/content/es/"+name), -1)
-		if found += len(want); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+		found += len(want)
+		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 			t.Errorf("%s has the links, code and shortcodes\n%q, want\n%q", name, got, want)
 		}
 	}

@@ -29,7 +29,8 @@ func (s story) attach(person string) (desk.Desk, *host.Site) {
 func (s story) holdApproval(d desk.Desk, page string, hold time.Duration) {
 	s.Helper()
 	outcomes, err := d.Decide(s.Context(), desk.Decision{Items: []desk.Ref{desk.Ref(page)}, Route: desk.RouteApprove, Hold: hold})
-	if s.check(err); outcomes[0].Refusal != "" {
+	s.check(err)
+	if outcomes[0].Refusal != "" {
 		s.Fatal(outcomes[0].Message)
 	}
 }

@@ -55,7 +55,8 @@ func TestHaltingAndChangingTheRunnerLosesNoWork(t *testing.T) {
 	pipe := started()
 
 	// The only worker is taken, and a decision does not need it.
-	if s.Must("approve", "content/fr/sale.md", "--as", "fr1"); s.Read("published/content/fr/sale.md") == "" {
+	s.Must("approve", "content/fr/sale.md", "--as", "fr1")
+	if s.Read("published/content/fr/sale.md") == "" {
 		t.Error("the page is not live")
 	}
 	s.Replace("signoff.yaml", "workers: 1", "workers: 2")

@@ -88,7 +88,8 @@ func TestPurgeRemovesWhatAKilledCommandLeft(t *testing.T) {
 	}
 	s.Must("purge")
 	s.Must("runner", "resume")
-	if s.Must("sync"); s.Read(left) != "" || s.Read(own) == "" || s.Read("static/a.css") != "a" {
+	s.Must("sync")
+	if s.Read(left) != "" || s.Read(own) == "" || s.Read("static/a.css") != "a" {
 		t.Errorf("of %q, only %s should be gone, and the install should finish", files, left)
 	}
 }

@@ -58,7 +58,8 @@ func rows(ts *testscript.TestScript, names []string) (lines []string) {
 			value := object
 			for key := range strings.SplitSeq(name, ".") {
 				var members map[string]json.RawMessage
-				if ts.Check(json.Unmarshal(value, &members)); members[key] == nil {
+				ts.Check(json.Unmarshal(value, &members))
+				if members[key] == nil {
 					ts.Fatalf("no field %s in %s", name, object)
 				}
 				value = members[key]

@@ -80,7 +80,8 @@ func TestAdobesRequestForActivationPublishes(t *testing.T) {
 		s := wfSite(t, "", map[string]string{"activate.xml": aemFile(t, form, "mig11-request_for_activation.xml")})
 		for page, verb := range map[string]string{wfMaster: "complete", wfCopy: "approve"} {
 			s.Must("start", "activate", page, "--as", "maya")
-			if s.Must(verb, page); s.Read("published/"+page) != s.Read(page) {
+			s.Must(verb, page)
+			if s.Read("published/"+page) != s.Read(page) {
 				t.Errorf("%s: %s is not live", form, page)
 			}
 		}
@@ -148,7 +149,8 @@ func TestNoAEMModelPublishesWithoutAnApproval(t *testing.T) {
 						continue
 					}
 					aemDrive(s, page != wfCopy)
-					if s.Run("abort", wfNewest(s, "m").ID); s.Read("published/"+page) != "" {
+					s.Run("abort", wfNewest(s, "m").ID)
+					if s.Read("published/"+page) != "" {
 						t.Fatalf("%s published %s", file, page)
 					}
 				}

@@ -136,7 +136,8 @@ func TestAnInboxEditVoidsApprovalsAndKeepsReviewers(t *testing.T) {
 		if s.Read("published/"+page) != "" {
 			t.Fatalf("%s went live on an approval of other words", page)
 		}
-		if s.Must("approve", page, "--as", "lead"); !strings.Contains(s.Read("published/"+page), "30% today.") || s.Read(page) != s.Read("published/"+page) {
+		s.Must("approve", page, "--as", "lead")
+		if !strings.Contains(s.Read("published/"+page), "30% today.") || s.Read(page) != s.Read("published/"+page) {
 			t.Errorf("%s is not live as edited", page)
 		}
 	}
@@ -181,7 +182,8 @@ func TestAHeldDecision(t *testing.T) {
 	}
 
 	d = wfOpen(t, s, "fr1")
-	if s.Must("sync"); s.Read("published/"+wfCopy) != "" || len(sitetest.JSON[[]desk.Item](s, "inbox", "--as", "fr1")) != 0 {
+	s.Must("sync")
+	if s.Read("published/"+wfCopy) != "" || len(sitetest.JSON[[]desk.Item](s, "inbox", "--as", "fr1")) != 0 {
 		t.Fatal("the decision is no longer held after a restart")
 	}
 	approved := s.Read(wfCopy)
@@ -216,7 +218,8 @@ func TestAnAuthorsEditDoesNotMakeThemTheReviewer(t *testing.T) {
 	s.Must("reject", wfCopy, "--as", "lead", "--reason", "no")
 	d := wfOpen(t, s, "maya")
 	d.want(desk.Forbidden)(d.approve(d.edit(wfCopy, desk.EditSegment, "30 % ce soir.").ID, 0))
-	if s.Must("approve", wfCopy, "--as", "lead"); !strings.Contains(s.Read("published/"+wfCopy), "ce soir") {
+	s.Must("approve", wfCopy, "--as", "lead")
+	if !strings.Contains(s.Read("published/"+wfCopy), "ce soir") {
 		t.Error("the edit is not live")
 	}
 }

@@ -40,7 +40,8 @@ func TestTheDocumentedLegalReview(t *testing.T) {
 	}
 	s.Must("back", de, "--as", "law1")
 	s.Must("approve", de, "--as", "de1")
-	if s.Must("approve", de, "--as", "law1"); s.Read("published/"+de) != s.Read(de) {
+	s.Must("approve", de, "--as", "law1")
+	if s.Read("published/"+de) != s.Read(de) {
 		t.Error("de is not live")
 	}
 }
@@ -54,7 +55,8 @@ func TestTheDocumentedReworkLoops(t *testing.T) {
 	s.Must("reject", wfMaster, "--as", "law1", "--reason", "no")
 	s.Must("complete", wfMaster, "--as", "maya")
 	s.Must("approve", wfMaster, "--as", "brand1")
-	if s.Must("approve", wfMaster, "--as", "law1"); s.Read("published/"+wfMaster) != wfPage {
+	s.Must("approve", wfMaster, "--as", "law1")
+	if s.Read("published/"+wfMaster) != wfPage {
 		t.Error("the page is not live")
 	}
 }

@@ -59,7 +59,8 @@ func TestAClockThatIsSetBackDelaysAndReordersNothing(t *testing.T) {
 	})
 	for _, year := range []int{2030, 2090, 2091} {
 		s.in(t, year, func(s shop) {
-			if s.sound(); s.Read("published/"+french) != second {
+			s.sound()
+			if s.Read("published/"+french) != second {
 				s.Errorf("in %d the older approval is live", year)
 			}
 		})
@@ -69,7 +70,8 @@ func TestAClockThatIsSetBackDelaysAndReordersNothing(t *testing.T) {
 		if last := entries[len(entries)-1]; last.Event != "published" || last.Time.Year() != 2030 {
 			s.Errorf("the history ends with %+v", last)
 		}
-		if s.Must("rollback", french); s.Read("published/"+french) != first {
+		s.Must("rollback", french)
+		if s.Read("published/"+french) != first {
 			s.Error("rollback did not bring back the page that was live before")
 		}
 	})

@@ -124,7 +124,8 @@ func TestContentThatCannotBeWritten(t *testing.T) {
 			t.Parallel()
 			s := newShop(t)
 			d := s.mount("content/fr")
-			if d.fill(); strings.HasPrefix(cause, "read-only") {
+			d.fill()
+			if strings.HasPrefix(cause, "read-only") {
 				s.check(syscall.Mount("", d.dir, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
 			}
 			s.master("boots")

@@ -130,7 +130,8 @@ func (v *server) logs(words ...string) {
 		}
 		select {
 		case line, open := <-v.lines:
-			if v.unread = append(v.unread, line); open {
+			v.unread = append(v.unread, line)
+			if open {
 				continue
 			}
 		case <-deadline:

@@ -102,7 +102,8 @@ func (s shop) inbox(at net.Addr, key ssh.Signer) io.Closer {
 	s.check(errors.Join(err, session.RequestPty("xterm", 24, 80, nil), session.Shell()))
 	for words := bufio.NewReader(screen); ; {
 		word, err := words.ReadString(' ')
-		if s.check(err); strings.Contains(word, "approve") {
+		s.check(err)
+		if strings.Contains(word, "approve") {
 			return client
 		}
 	}

@@ -119,7 +119,8 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s, content, args := start.clone(t), c.content(), strings.Fields(c.command)
-			if s.Write(c.file, content); content == "" {
+			s.Write(c.file, content)
+			if content == "" {
 				s.check(os.Truncate(s.Path(c.file), 64<<30))
 			}
 			if c.command != "sync" {

@@ -136,7 +136,8 @@ func TestADeletedStoreIsAdoptedFromWhatIsLive(t *testing.T) {
 	s.refuses("sync", "signoff adopt")
 	s.refuses("serve", "signoff adopt")
 	s.Must("adopt")
-	if s.sound(); s.Read("published/"+french) != s.Read(french) || s.Read("published/"+german) != "" {
+	s.sound()
+	if s.Read("published/"+french) != s.Read(french) || s.Read("published/"+german) != "" {
 		t.Fatalf("what is live has changed:\n%s", s.Must("pages"))
 	}
 	s.Must("adopt", "--review")

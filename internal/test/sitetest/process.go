@@ -64,7 +64,8 @@ func Await(t testing.TB, d desk.Desk, what string, done func(desk.Overview) bool
 		if err != nil {
 			t.Fatalf("waiting for %s: %v; the site's problems: %q", what, err, seen.Problems)
 		}
-		if seen = next; done(seen) {
+		seen = next
+		if done(seen) {
 			return
 		}
 	}

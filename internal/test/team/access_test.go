@@ -222,7 +222,8 @@ func TestTheDefaultApproversFollowEveryRegion(t *testing.T) {
 	lead := site.Desk(desk.Caller{Person: "lead", Account: "ssh", Remote: true})
 
 	campaigns, err := lead.Campaigns(t.Context(), desk.CampaignQuery{Grid: true})
-	if must(t, err); len(campaigns) != 1 || campaigns[0].Grid.Rows[0].Cells["de"].Holder != "approvers-de" {
+	must(t, err)
+	if len(campaigns) != 1 || campaigns[0].Grid.Rows[0].Cells["de"].Holder != "approvers-de" {
 		t.Fatalf("the lead sees %+v", campaigns)
 	}
 	before := state(s)

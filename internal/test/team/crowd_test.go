@@ -79,7 +79,8 @@ func TestFiftyInboxesLoseAndDoubleNothing(t *testing.T) {
 	for i, term := range terms {
 		for _, match := range acknowledged.FindAllStringSubmatch(term.shows(t, "the server is stopping"), -1) {
 			page := path.Join("/content", fmt.Sprint("r", i%regions), match[1]+".md")
-			if told[page] = true; approvedBy[page] != fmt.Sprint("p", i) {
+			told[page] = true
+			if approvedBy[page] != fmt.Sprint("p", i) {
 				t.Errorf("p%d was told that they approved %s, and the history says %q", i, page, approvedBy[page])
 			}
 		}

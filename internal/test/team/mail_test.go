@@ -43,7 +43,8 @@ func (b *mailbag) expect(people ...string) map[string]couriertest.Mail {
 		person := strings.TrimSuffix(strings.Join(m.To, " "), "@example.com")
 		got, mails[person] = append(got, person), m
 	}
-	if slices.Sort(got); !slices.Equal(got, people) {
+	slices.Sort(got)
+	if !slices.Equal(got, people) {
 		b.Fatalf("mail went to %v, want %v: %+v", got, people, fresh)
 	}
 	return mails
@@ -228,7 +229,8 @@ agents:
 	for _, post := range hook.Received() {
 		var event struct{ Type string }
 		must(t, json.Unmarshal([]byte(post.Body), &event))
-		if kinds = append(kinds, event.Type); !post.Signed || ids[post.ID] {
+		kinds = append(kinds, event.Type)
+		if !post.Signed || ids[post.ID] {
 			t.Errorf("unsigned or repeated: %+v", post)
 		}
 		ids[post.ID] = true

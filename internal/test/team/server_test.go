@@ -33,7 +33,8 @@ type transcript struct {
 func (tr *transcript) Write(p []byte) (int, error) {
 	tr.mu.Lock()
 	defer tr.mu.Unlock()
-	if tr.raw = append(tr.raw, p...); tr.grown != nil {
+	tr.raw = append(tr.raw, p...)
+	if tr.grown != nil {
 		close(tr.grown)
 		tr.grown = nil
 	}

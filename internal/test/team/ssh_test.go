@@ -49,7 +49,8 @@ func TestApprovingOverSSH(t *testing.T) {
 
 			o.newKey(t, "stranger")
 			stranger := o.connect("stranger")
-			if stranger.shows(t, "Permission denied (publickey)"); stranger.wait() != 255 {
+			stranger.shows(t, "Permission denied (publickey)")
+			if stranger.wait() != 255 {
 				t.Errorf("exit status %d", stranger.wait())
 			}
 

@@ -44,7 +44,8 @@ func timeOfDay(hour, minute, second int, fraction, half string) (time.Duration, 
 		if hour < 1 || hour > 12 {
 			return 0, fmt.Errorf("there is no %d%sm; write it as in 9pm or 21:00", hour, half)
 		}
-		if hour %= 12; half == "p" {
+		hour %= 12
+		if half == "p" {
 			hour += 12
 		}
 	}

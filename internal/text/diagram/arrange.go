@@ -93,11 +93,13 @@ func (s *stop) search() {
 	s.visited, s.open, s.ends = true, true, s.Type == "end"
 	for i := range s.out {
 		e := &s.out[i]
-		if e.back = e.to.open; e.back {
+		e.back = e.to.open
+		if e.back {
 			e.to.looped = true
 			continue
 		}
-		if e.to.awaited++; !e.to.visited {
+		e.to.awaited++
+		if !e.to.visited {
 			e.to.search()
 		}
 		s.ends = s.ends || e.to.ends
@@ -165,7 +167,8 @@ func (p *plan) follow(e edge, on *lane, last bool) {
 	case label != "":
 		p.add(row{on: on, label: label})
 	}
-	if e.to.arriving = append(e.to.arriving, on); e.to.awaited == 0 {
+	e.to.arriving = append(e.to.arriving, on)
+	if e.to.awaited == 0 {
 		p.place(e.to)
 	}
 }

@@ -74,7 +74,8 @@ func (p *plan) draw(y int, below bool) string {
 		out[x] = corners[c]
 	}
 	if r.node != nil {
-		if out[r.on.x] = cmp.Or(symbols[r.node.Type], '□'); len(r.ties) > 0 {
+		out[r.on.x] = cmp.Or(symbols[r.node.Type], '□')
+		if len(r.ties) > 0 {
 			out[r.on.x-1] = '▸'
 		}
 	} else if r.on != nil {

@@ -21,7 +21,8 @@ func (l *List) UnmarshalYAML(n *yaml.Node) error {
 	}
 	*l = List{}
 	for _, item := range items {
-		switch item = resolve(item); {
+		item = resolve(item)
+		switch {
 		case item.Kind != yaml.ScalarNode:
 			return faultf(item, "expected a value or a list such as [a, b], not %s", describe(item))
 		case !isNull(item) && item.Value != "":
@@ -72,10 +73,12 @@ func ParseDuration(text string) (time.Duration, error) {
 			return 0, fmt.Errorf("%q is not a length of time; write a number and a unit, as in 2s, 10m, 24h or 3d", text)
 		}
 		count, _ := strconv.ParseFloat(m[1], 64)
-		if total += count * float64(units[m[2]]); total > float64(longest) {
+		total += count * float64(units[m[2]])
+		if total > float64(longest) {
 			return 0, fmt.Errorf("%q is longer than the limit of 100 years", text)
 		}
-		if rest = rest[len(m[0]):]; rest == "" {
+		rest = rest[len(m[0]):]
+		if rest == "" {
 			return time.Duration(total), nil
 		}
 	}

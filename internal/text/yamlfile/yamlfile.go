@@ -100,7 +100,8 @@ const (
 
 // fits bounds the tree with its aliases expanded, which also rules out cycles.
 func fits(n *yaml.Node, budget *int, depth int) error {
-	if *budget--; *budget < 0 || depth > maxDepth {
+	*budget--
+	if *budget < 0 || depth > maxDepth {
 		return errors.New("the file nests too deeply, or its aliases expand too far; write the values out")
 	}
 	if n.Kind == yaml.MappingNode && len(n.Content) > 2*maxKeys {

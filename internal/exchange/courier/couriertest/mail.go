@@ -52,7 +52,8 @@ func (m *Mail) readPart(header textproto.MIMEHeader, body io.Reader) error {
 	if err != nil {
 		return err
 	}
-	if _, params, _ = mime.ParseMediaType(header.Get("Content-Disposition")); params["filename"] == "" {
+	_, params, _ = mime.ParseMediaType(header.Get("Content-Disposition"))
+	if params["filename"] == "" {
 		m.Text += strings.ReplaceAll(string(content), "\r\n", "\n")
 		return nil
 	}

@@ -75,7 +75,8 @@ func (s *session) AuthMechanisms() []string { return []string{sasl.Plain} }
 
 func (s *session) Auth(string) (sasl.Server, error) {
 	return sasl.NewPlainServer(func(_, user, password string) error {
-		if s.loggedIn = user == s.demands.User && password == s.demands.Password; !s.loggedIn {
+		s.loggedIn = user == s.demands.User && password == s.demands.Password
+		if !s.loggedIn {
 			return smtp.ErrAuthFailed
 		}
 		return nil

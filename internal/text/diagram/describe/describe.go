@@ -81,7 +81,8 @@ func label(m *engine.Model, t engine.Transition) string {
 func gist(rule string) string {
 	var words []string
 	for line := range strings.Lines(rule) {
-		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "/*") && !strings.HasPrefix(line, "*") {
+		line = strings.TrimSpace(line)
+		if !strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "/*") && !strings.HasPrefix(line, "*") {
 			words = append(words, strings.Fields(line)...)
 		}
 	}

@@ -52,7 +52,8 @@ func drawn(t *testing.T, m *engine.Model) {
 	t.Helper()
 	shown := map[string]bool{}
 	for _, l := range diagram.Lines(Model(m, nil), nil, 80) {
-		if shown[l.Node] = true; ansi.StringWidth(l.String()) > 80 || strings.Contains(l.Graph, "…") {
+		shown[l.Node] = true
+		if ansi.StringWidth(l.String()) > 80 || strings.Contains(l.Graph, "…") {
 			t.Errorf("%s: %q does not fit", m.File, l)
 		}
 	}

@@ -23,7 +23,8 @@ func detail(n engine.Node) string {
 			parts = append(parts, strings.Join(n.Routes, " or "))
 		}
 	case engine.ChildNode:
-		if parts = append(parts, "runs the model "+n.Child.Model); n.Child.Each != "" {
+		parts = append(parts, "runs the model "+n.Child.Model)
+		if n.Child.Each != "" {
 			parts[0] += " for each of " + n.Child.Each
 		}
 	case engine.GotoNode:
