@@ -5,7 +5,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      # Tests hold text in many languages, and may use any floor.
+      # Tests hold text in many languages, and may use any folder.
       - {path: _test\.go, linters: [depguard, misspell]}
       # The one writer of what is live.
       - {path: ^internal/flow/publish/, linters: [forbidigo]}
@@ -16,118 +16,67 @@ linters:
         - {pattern: ^ledger\.(PutLive|NextChange)$, msg: only package publish writes what is live}
     depguard:
       rules:
-        # The floors of docs/architecture.md. Each rule keeps one floor from all those below it.
-        floor-1:
-          files:
-            - &floor-0 "**/{engine/store,engine/queue,disk,whole,child,git,lazy,load,plain,quietterm,when,yamlfile}/*.go"
-          deny:
-            - pkg: github.com/signoff/signoff/engine$
-            - pkg: github.com/signoff/signoff/watcher
-            - pkg: github.com/signoff/signoff/internal/content/page
-            - pkg: github.com/signoff/signoff/internal/site
-            - pkg: github.com/signoff/signoff/internal/desk
-            - pkg: github.com/signoff/signoff/internal/exchange/xliff
-            - pkg: github.com/signoff/signoff/internal/exchange/pathlist
-            - pkg: github.com/signoff/signoff/internal/setup/starter
-            - pkg: github.com/signoff/signoff/sampledata
-        floor-2:
-          files:
-            - *floor-0
-            - &floor-1 "**/{engine,watcher,page,site,desk,xliff,pathlist,starter,sampledata}/*.go"
-          deny:
-            - pkg: github.com/signoff/signoff/internal/content/merge
-            - pkg: github.com/signoff/signoff/internal/content/check
-            - pkg: github.com/signoff/signoff/internal/content/review
-            - pkg: github.com/signoff/signoff/internal/content/worddiff
-            - pkg: github.com/signoff/signoff/internal/exchange/aem
-            - pkg: github.com/signoff/signoff/internal/exchange/script
-            - pkg: github.com/signoff/signoff/internal/exchange/translator
-            - pkg: github.com/signoff/signoff/internal/exchange/courier
-            - pkg: github.com/signoff/signoff/internal/exchange/vault
-            - pkg: github.com/signoff/signoff/internal/exchange/packages
-            - pkg: github.com/signoff/signoff/internal/text/diagram
-            - pkg: github.com/signoff/signoff/internal/content/sidebyside
-            - pkg: github.com/signoff/signoff/internal/cli/scaffold
-        floor-3:
-          files:
-            - *floor-0
-            - *floor-1
-            - &floor-2 "**/{merge,check,review,worddiff,aem,script,translator,courier,vault,packages,diagram,sidebyside,scaffold,diagram/describe,record}/*.go"
-          deny:
-            - pkg: github.com/signoff/signoff/internal/ledger
-            - pkg: github.com/signoff/signoff/internal/setup
-        floor-4:
-          files:
-            - *floor-0
-            - *floor-1
-            - *floor-2
-            - &floor-3 "**/{ledger,setup}/*.go"
-          deny:
-            - pkg: github.com/signoff/signoff/internal/flow/rollout
-            - pkg: github.com/signoff/signoff/internal/flow/translate
-            - pkg: github.com/signoff/signoff/internal/flow/inbox
-            - pkg: github.com/signoff/signoff/internal/flow/publish
-            - pkg: github.com/signoff/signoff/internal/flow/campaign
-            - pkg: github.com/signoff/signoff/internal/flow/status
-            - pkg: github.com/signoff/signoff/internal/flow/notify
-        floor-5:
-          files:
-            - *floor-0
-            - *floor-1
-            - *floor-2
-            - *floor-3
-            - &floor-4 "**/{approval,gate,recorder,rollout,translate,tracker,publish,campaign,standing,notify}/*.go"
-          deny:
-            - pkg: github.com/signoff/signoff/internal/flow/intake
-            - pkg: github.com/signoff/signoff/internal/flow/steps
-            - pkg: github.com/signoff/signoff/internal/flow/chores
-            - pkg: github.com/signoff/signoff/internal/flow/jobs
-            - pkg: github.com/signoff/signoff/internal/flow/schedule
-        floor-6:
-          files:
-            - *floor-0
-            - *floor-1
-            - *floor-2
-            - *floor-3
-            - *floor-4
-            - &floor-5 "**/{intake,steps,chores,jobs,schedule}/*.go"
-          deny:
-            - pkg: github.com/signoff/signoff/internal/host/local
-            - pkg: github.com/signoff/signoff/internal/host/remote
-            - pkg: github.com/signoff/signoff/tui
-        floor-7:
-          files:
-            - *floor-0
-            - *floor-1
-            - *floor-2
-            - *floor-3
-            - *floor-4
-            - *floor-5
-            - &floor-6 "**/{desk/local,remote,tui}/*.go"
-          deny:
-            - pkg: github.com/signoff/signoff/internal/host
-            - pkg: github.com/signoff/signoff/internal/host/sshd
-            - pkg: github.com/signoff/signoff/internal/cli
-        # The public packages keep their ignorance: in lax mode, the longer match wins.
-        engine:
-          files: ["**/engine/*.go"]
+        # A folder may import only those that it lists. In lax mode, the longer match wins.
+        sys-and-text:
+          files: ["**/internal/{sys,text}/**"]
           list-mode: lax
-          deny: [{pkg: github.com/signoff/signoff}]
-          allow: [github.com/signoff/signoff/engine, github.com/signoff/signoff/internal/text/dates, github.com/signoff/signoff/internal/text/yamlfile]
-        watcher:
-          files: ["**/watcher/*.go"]
-          list-mode: lax
-          deny: [{pkg: github.com/signoff/signoff}]
-          allow: [github.com/signoff/signoff/internal/text/yamlfile]
-        tui:
-          files: ["**/tui/*.go"]
-          list-mode: lax
-          deny: [{pkg: github.com/signoff/signoff}]
+          deny: &all [{pkg: github.com/signoff/signoff, desc: see the folders in docs/architecture.md}]
           allow:
-            - github.com/signoff/signoff/internal/desk$
-            - github.com/signoff/signoff/internal/text/diagram$
-            - github.com/signoff/signoff/internal/text/termsafe
-            - github.com/signoff/signoff/internal/text/dates
-            - github.com/signoff/signoff/internal/content/worddiff
+            - &sys github.com/signoff/signoff/internal/sys
+            - &text github.com/signoff/signoff/internal/text
+            - &desk github.com/signoff/signoff/internal/desk
+        engine:
+          files: ["**/engine/**"]
+          list-mode: lax
+          deny: *all
+          allow: [*text, &engine github.com/signoff/signoff/engine]
+        watcher:
+          files: ["**/watcher/**"]
+          list-mode: lax
+          deny: *all
+          allow: [*text]
+        desk:
+          files: ["**/internal/desk/**"]
+          list-mode: lax
+          deny: *all
+          allow: [*desk]
+        site:
+          files: ["**/internal/site/**"]
+          list-mode: lax
+          deny: *all
+          allow: [*sys, *text, &site github.com/signoff/signoff/internal/site]
+        content:
+          files: ["**/internal/content/**"]
+          list-mode: lax
+          deny: *all
+          allow: [*sys, *text, *desk, *site, &content github.com/signoff/signoff/internal/content]
+        ledger:
+          files: ["**/internal/ledger/**"]
+          list-mode: lax
+          deny: *all
+          allow: [*sys, *text, *engine, *desk, *site, *content, &watcher github.com/signoff/signoff/watcher]
+        exchange:
+          files: ["**/internal/exchange/**"]
+          list-mode: lax
+          deny: *all
+          allow: [*sys, *text, *engine, *desk, *site, *content, *watcher, &exchange github.com/signoff/signoff/internal/exchange]
+        setup:
+          files: ["**/internal/setup/**"]
+          list-mode: lax
+          deny: *all
+          allow: [*sys, *text, *engine, *desk, *site, *content, *watcher, *exchange, &setup github.com/signoff/signoff/internal/setup]
+        flow:
+          files: ["**/internal/flow/**"]
+          list-mode: lax
+          deny: *all
+          allow: [*sys, *text, *engine, *desk, *site, *content, *watcher, *exchange, *setup, &ledger github.com/signoff/signoff/internal/ledger, &flow github.com/signoff/signoff/internal/flow]
+        tui:
+          files: ["**/tui/**"]
+          list-mode: lax
+          deny: *all
+          allow: [*text, *desk, github.com/signoff/signoff/internal/content/worddiff]
+        host:
+          files: ["**/internal/host/**"]
+          deny: [{pkg: github.com/signoff/signoff/internal/cli}, {pkg: github.com/signoff/signoff/internal/test}]
 formatters:
   enable: [gofmt]
