@@ -68,7 +68,7 @@ func (c *campaigns) askLaunch() {
 	waiting := len(c.appointments(func(a desk.Appointment) bool { return a.Held }))
 	consequence := "The hold ends for " + count(waiting, "approved page") + ", and the rest go live as they are approved. A page with a time of its own keeps it."
 	m.verify("Release "+id+" now?", consequence, "release it", func(d *dialog) {
-		submit(m, d, "Releasing", func(ctx context.Context, at Desk) (desk.Campaign, error) { return at.Launch(ctx, id) }, func(one desk.Campaign) {
+		submit(m, d, "Releasing", func(ctx context.Context, at Desk) (desk.Campaign, error) { return at.ReleaseCampaign(ctx, id) }, func(one desk.Campaign) {
 			m.tell("Released " + id + ": " + itoa(one.Live) + " of " + count(one.Pages, "page") + " live.")
 		})
 	})

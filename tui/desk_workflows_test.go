@@ -79,7 +79,7 @@ func (d *memoryDesk) Control(ctx context.Context, q desk.ControlRequest) (desk.I
 	})
 }
 
-func (d *memoryDesk) Hand(ctx context.Context, q desk.Handover) (desk.Outcome, error) {
+func (d *memoryDesk) HandOver(ctx context.Context, q desk.Handover) (desk.Outcome, error) {
 	o, err := request(ctx, d, fmt.Sprintf("hand %s to %q %s", q.Item, q.To, q.Comment), func() desk.Outcome {
 		d.end(desk.ItemID(q.Item), desk.End{Refusal: desk.Decided, Message: "handed on"})
 		return desk.Outcome{}
@@ -90,7 +90,7 @@ func (d *memoryDesk) Hand(ctx context.Context, q desk.Handover) (desk.Outcome, e
 	return o, err
 }
 
-func (d *memoryDesk) Away(ctx context.Context, a desk.Absence) ([]desk.Absence, error) {
+func (d *memoryDesk) SetAbsence(ctx context.Context, a desk.Absence) ([]desk.Absence, error) {
 	return request(ctx, d, fmt.Sprintf("away %q %v", a.Deputy, a.Until), func() []desk.Absence {
 		d.absence = either(a.Deputy == "", nil, &a)
 		return nil

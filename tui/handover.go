@@ -69,7 +69,7 @@ func (m *model) askBack(it desk.Item) {
 
 func (m *model) hand(d *dialog, it desk.Item, to, comment, told string) {
 	submit(m, d, "Handing it on", func(ctx context.Context, at Desk) (desk.Outcome, error) {
-		o, err := at.Hand(ctx, desk.Handover{Item: desk.Ref(it.ID), To: to, Comment: comment})
+		o, err := at.HandOver(ctx, desk.Handover{Item: desk.Ref(it.ID), To: to, Comment: comment})
 		if err == nil && o.Refusal != "" {
 			err = errors.New(o.Message)
 		}
@@ -118,7 +118,7 @@ func (m *model) away() {
 }
 
 func (m *model) setAbsence(d *dialog, a desk.Absence, told string) {
-	submit(m, d, "Saving", func(ctx context.Context, at Desk) ([]desk.Absence, error) { return at.Away(ctx, a) }, func([]desk.Absence) {
+	submit(m, d, "Saving", func(ctx context.Context, at Desk) ([]desk.Absence, error) { return at.SetAbsence(ctx, a) }, func([]desk.Absence) {
 		m.overview.Absence = either(a.Deputy == "", nil, &a)
 		m.tell(told)
 	})

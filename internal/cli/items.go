@@ -214,7 +214,7 @@ func (a *app) complete() *cobra.Command {
 func (a *app) hand(h *desk.Handover, done string) func(*cobra.Command, []string) error {
 	return a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 		h.Item = desk.Ref(args[0])
-		outcome, err := d.Hand(ctx, *h)
+		outcome, err := d.HandOver(ctx, *h)
 		if err != nil {
 			return err
 		}
@@ -271,7 +271,7 @@ func (a *app) away() *cobra.Command {
 		}),
 		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 			absence.Person, absence.Until = strings.Join(args, ""), until.at
-			all, err := d.Away(ctx, absence)
+			all, err := d.SetAbsence(ctx, absence)
 			if err != nil {
 				return err
 			}

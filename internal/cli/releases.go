@@ -102,7 +102,7 @@ func (a *app) release() *cobra.Command {
 		Example: "  signoff release campaign-2026-08-w4",
 		Args:    takes(1, 1),
 		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			c, err := d.Launch(ctx, args[0])
+			c, err := d.ReleaseCampaign(ctx, args[0])
 			if err != nil {
 				return err
 			}

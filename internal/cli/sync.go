@@ -163,10 +163,10 @@ func (a *app) adopted(result desk.Adoption) {
 	a.say(`"signoff pages" and "signoff adopt --json" name the pages.`)
 }
 
-func (a *app) tie(tie desk.Tie) *cobra.Command {
+func (a *app) tie(tie desk.CopyAction) *cobra.Command {
 	return &cobra.Command{
 		Use: string(tie) + " PAGE...",
-		Short: map[desk.Tie]string{
+		Short: map[desk.CopyAction]string{
 			desk.Detach: "Stop a master's changes from reaching a copy",
 			desk.Attach: "Have a copy follow its master again",
 			desk.Reset:  "Make a copy anew from its master",
@@ -174,7 +174,7 @@ func (a *app) tie(tie desk.Tie) *cobra.Command {
 		Example: "  signoff " + string(tie) + " content/mysite/fr/campaigns/summer-sale.md",
 		Args:    takes(1, many),
 		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			pages, err := d.Tie(ctx, desk.TieRequest{Pages: args, Tie: tie})
+			pages, err := d.ChangeCopies(ctx, desk.CopyChange{Pages: args, Action: tie})
 			if err != nil {
 				return err
 			}

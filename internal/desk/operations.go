@@ -10,8 +10,8 @@ type Operations interface {
 	Adopt(context.Context, AdoptRequest) (Adoption, error)
 	// Rollout creates missing copies.
 	Rollout(context.Context, RolloutRequest) (SyncReport, error)
-	// Tie changes how copies follow their masters.
-	Tie(context.Context, TieRequest) ([]Page, error)
+	// ChangeCopies detaches, attaches or resets copies: all of them, or none.
+	ChangeCopies(context.Context, CopyChange) ([]Page, error)
 	// Why says which launchers a page would meet, and who would review it.
 	Why(ctx context.Context, page string) (Why, error)
 }
@@ -90,20 +90,20 @@ type RolloutRequest struct {
 	Force  bool // an admin lets it past the limits
 }
 
-// A Tie is a change to how a copy follows its master.
-type Tie string
+// A CopyAction changes how a copy depends on its master.
+type CopyAction string
 
-// The changes of tie.
+// The actions on a copy.
 const (
-	Detach Tie = "detach" // the master's changes no longer reach it
-	Attach Tie = "attach" // they do again, starting with those it has missed
-	Reset  Tie = "reset"  // it is made anew from the master
+	Detach CopyAction = "detach" // the master's changes no longer reach it
+	Attach CopyAction = "attach" // they do again, starting with those it has missed
+	Reset  CopyAction = "reset"  // it is made anew from the master
 )
 
-// TieRequest changes the tie of copies.
-type TieRequest struct {
-	Pages []string
-	Tie   Tie
+// A CopyChange is one action on several copies.
+type CopyChange struct {
+	Pages  []string
+	Action CopyAction
 }
 
 // Why explains what saving a page would start.

@@ -11,8 +11,8 @@ type Releases interface {
 	Scheduled(context.Context) ([]Appointment, error)
 	// Reschedule moves or cancels the appointments of all the pages, or of none.
 	Reschedule(context.Context, Rescheduling) ([]Page, error)
-	// Launch ends a campaign's hold now: what is approved goes live, and the rest as it is approved.
-	Launch(ctx context.Context, campaign string) (Campaign, error)
+	// ReleaseCampaign ends a campaign's hold now: what is approved goes live, and the rest as it is approved.
+	ReleaseCampaign(ctx context.Context, campaign string) (Campaign, error)
 	// Rollback puts back the revision that was live before.
 	Rollback(ctx context.Context, page string) (Page, error)
 	// Verify compares the directory agents with the ledger.

@@ -17,11 +17,11 @@ type Workflows interface {
 	Start(context.Context, StartRequest) (Instance, error)
 	// Control administers one instance.
 	Control(context.Context, ControlRequest) (Instance, error)
-	// Hand passes an item on, or back to the step before.
-	Hand(context.Context, Handover) (Outcome, error)
-	// Away names a deputy for a person or, with no deputy, ends their absence.
+	// HandOver passes an item on, or back to the step before.
+	HandOver(context.Context, Handover) (Outcome, error)
+	// SetAbsence names a deputy for a person or, with no deputy, ends their absence.
 	// It returns every absence in force.
-	Away(context.Context, Absence) ([]Absence, error)
+	SetAbsence(context.Context, Absence) ([]Absence, error)
 }
 
 // A Model is a workflow as a graph.

@@ -114,7 +114,7 @@ func (t *turn) edited(c merge.Copy, edit desk.Edit) (merge.Copy, error) {
 }
 
 // Tie changes how a copy follows its master.
-func (e Editor) Tie(tx *store.Tx, id ledger.PageID, tie desk.Tie) error {
+func (e Editor) Tie(tx *store.Tx, id ledger.PageID, tie desk.CopyAction) error {
 	t, err := e.turn(tx, id)
 	if err != nil {
 		return err

@@ -164,15 +164,15 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 	return out, err
 }
 
-// Tie implements [desk.Operations].
-func (d *Desk) Tie(ctx context.Context, r desk.TieRequest) ([]desk.Page, error) {
-	if err := d.mayOperate(string(r.Tie) + " a page"); err != nil {
+// ChangeCopies implements [desk.Operations].
+func (d *Desk) ChangeCopies(ctx context.Context, r desk.CopyChange) ([]desk.Page, error) {
+	if err := d.mayOperate(string(r.Action) + " a page"); err != nil {
 		return nil, err
 	}
 	var ids []ledger.PageID
 	return d.changePages(ctx, r.Pages, func() ([]ledger.PageID, error) {
 		err := d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
-			ids, err = d.eachPage(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error { return editor.Tie(tx, p.ID, r.Tie) })
+			ids, err = d.eachPage(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error { return editor.Tie(tx, p.ID, r.Action) })
 			return err
 		})
 		return ids, err

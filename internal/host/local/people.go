@@ -34,8 +34,8 @@ func (d *Desk) checkName(name string, groups bool) error {
 	return nil
 }
 
-// Hand implements [desk.Workflows].
-func (d *Desk) Hand(ctx context.Context, h desk.Handover) (desk.Outcome, error) {
+// HandOver implements [desk.Workflows].
+func (d *Desk) HandOver(ctx context.Context, h desk.Handover) (desk.Outcome, error) {
 	outcomes, err := d.act(ctx, []desk.Ref{h.Item}, func(tx *store.Tx, c ledger.Card) error {
 		if r := d.mayTouch(tx, c); r != nil {
 			return r
@@ -54,8 +54,8 @@ func (d *Desk) Hand(ctx context.Context, h desk.Handover) (desk.Outcome, error) 
 	return outcomes[0], nil
 }
 
-// Away implements [desk.Workflows].
-func (d *Desk) Away(ctx context.Context, a desk.Absence) ([]desk.Absence, error) {
+// SetAbsence implements [desk.Workflows].
+func (d *Desk) SetAbsence(ctx context.Context, a desk.Absence) ([]desk.Absence, error) {
 	if _, err := d.Setup.Reload(); err != nil {
 		return nil, err
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 )
 
-// Launch implements [desk.Releases].
-func (d *Desk) Launch(ctx context.Context, id string) (desk.Campaign, error) {
+// ReleaseCampaign implements [desk.Releases].
+func (d *Desk) ReleaseCampaign(ctx context.Context, id string) (desk.Campaign, error) {
 	if err := d.mustBeAdmin("release a campaign"); err != nil {
 		return desk.Campaign{}, err
 	}

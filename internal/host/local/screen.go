@@ -131,8 +131,8 @@ func (s screened) Confirm(ctx context.Context, ids []desk.ItemID) ([]desk.Outcom
 	return screen(s, func() ([]desk.Outcome, error) { return s.Desk.Confirm(ctx, ids) }, each(screenOutcome))
 }
 
-func (s screened) Hand(ctx context.Context, h desk.Handover) (desk.Outcome, error) {
-	return screen(s, func() (desk.Outcome, error) { return s.Desk.Hand(ctx, h) }, screenOutcome)
+func (s screened) HandOver(ctx context.Context, h desk.Handover) (desk.Outcome, error) {
+	return screen(s, func() (desk.Outcome, error) { return s.Desk.HandOver(ctx, h) }, screenOutcome)
 }
 
 func (s screened) Pages(ctx context.Context, q desk.PageQuery) ([]desk.Page, error) {
@@ -164,8 +164,8 @@ func (s screened) Trace(ctx context.Context, id string) (desk.Trace, error) {
 	})
 }
 
-func (s screened) Away(ctx context.Context, a desk.Absence) ([]desk.Absence, error) {
-	return screen(s, func() ([]desk.Absence, error) { return s.Desk.Away(ctx, a) }, func(_ *store.Tx, all *[]desk.Absence) {
+func (s screened) SetAbsence(ctx context.Context, a desk.Absence) ([]desk.Absence, error) {
+	return screen(s, func() ([]desk.Absence, error) { return s.Desk.SetAbsence(ctx, a) }, func(_ *store.Tx, all *[]desk.Absence) {
 		*all = slices.DeleteFunc(*all, func(a desk.Absence) bool { return a.Person != s.Person && a.Deputy != s.Person })
 	})
 }

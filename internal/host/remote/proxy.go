@@ -84,8 +84,8 @@ func (p proxy) Rollout(ctx context.Context, in desk.RolloutRequest) (desk.SyncRe
 	return call[desk.SyncReport](ctx, p, "Rollout", in)
 }
 
-func (p proxy) Tie(ctx context.Context, in desk.TieRequest) ([]desk.Page, error) {
-	return call[[]desk.Page](ctx, p, "Tie", in)
+func (p proxy) ChangeCopies(ctx context.Context, in desk.CopyChange) ([]desk.Page, error) {
+	return call[[]desk.Page](ctx, p, "ChangeCopies", in)
 }
 
 func (p proxy) Why(ctx context.Context, in string) (desk.Why, error) {
@@ -108,12 +108,12 @@ func (p proxy) Trace(ctx context.Context, in string) (desk.Trace, error) {
 	return call[desk.Trace](ctx, p, "Trace", in)
 }
 
-func (p proxy) Hand(ctx context.Context, in desk.Handover) (desk.Outcome, error) {
-	return call[desk.Outcome](ctx, p, "Hand", in)
+func (p proxy) HandOver(ctx context.Context, in desk.Handover) (desk.Outcome, error) {
+	return call[desk.Outcome](ctx, p, "HandOver", in)
 }
 
-func (p proxy) Away(ctx context.Context, in desk.Absence) ([]desk.Absence, error) {
-	return call[[]desk.Absence](ctx, p, "Away", in)
+func (p proxy) SetAbsence(ctx context.Context, in desk.Absence) ([]desk.Absence, error) {
+	return call[[]desk.Absence](ctx, p, "SetAbsence", in)
 }
 
 func (p proxy) Content(ctx context.Context, in desk.ContentQuery) (desk.Content, error) {
@@ -132,8 +132,8 @@ func (p proxy) Reschedule(ctx context.Context, in desk.Rescheduling) ([]desk.Pag
 	return call[[]desk.Page](ctx, p, "Reschedule", in)
 }
 
-func (p proxy) Launch(ctx context.Context, in string) (desk.Campaign, error) {
-	return call[desk.Campaign](ctx, p, "Launch", in)
+func (p proxy) ReleaseCampaign(ctx context.Context, in string) (desk.Campaign, error) {
+	return call[desk.Campaign](ctx, p, "ReleaseCampaign", in)
 }
 
 func (p proxy) Rollback(ctx context.Context, in string) (desk.Page, error) {
