@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/setup/starter"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // PushCampaign plays marketing, which saves the master pages of next week's
@@ -43,7 +43,7 @@ func pushCampaign(folder string) (string, error) {
 			return "", err
 		}
 		data = bytes.Replace(data, []byte(campaignID(0)), []byte(campaignID(week)), 1)
-		if err := starter.Create(filepath.Join(folder, pageName(page, week)), data, 0o666); err != nil {
+		if err := disk.WriteNew(filepath.Join(folder, pageName(page, week)), 0o666, disk.Bytes(data)); err != nil {
 			return "", err
 		}
 	}

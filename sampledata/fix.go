@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // A script is author.yaml.
@@ -64,7 +66,7 @@ func fix(dir, page string) (string, error) {
 		return "", err
 	}
 	text, what := revise(string(data), regions[i], path.Base(page))
-	return what, os.WriteFile(name, []byte(text), 0o666)
+	return what, disk.Write(name, 0o666, disk.Bytes([]byte(text)))
 }
 
 func revise(text string, r region, page string) (revised, what string) {

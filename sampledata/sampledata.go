@@ -16,7 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/signoff/signoff/internal/setup/starter"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 //go:embed site nextweek author.yaml
@@ -83,7 +83,7 @@ func writeMissing(dir, name string) error {
 	if err != nil {
 		return err
 	}
-	if err := starter.Create(filepath.Join(dir, name), data, 0o666); !errors.Is(err, fs.ErrExist) {
+	if err := disk.WriteNew(filepath.Join(dir, name), 0o666, disk.Bytes(data)); !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	return nil

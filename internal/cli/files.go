@@ -129,7 +129,7 @@ func copyFile(from, to string) (written, error) {
 	if old, err := os.Lstat(to); err == nil {
 		mode &= old.Mode().Perm() // a file that was made private stays so
 	}
-	return written{to, info.Size()}, disk.WriteWhole(to, mode, func(w io.Writer) error {
+	return written{to, info.Size()}, disk.Write(to, mode, func(w io.Writer) error {
 		_, err := io.Copy(w, f)
 		return err
 	})

@@ -88,7 +88,7 @@ func writeSettings(dir string) (r initReport, err error) {
 	if err != nil {
 		return r, err
 	}
-	if err := starter.Create(filepath.Join(dir, site.File), proposal.Settings, 0o666); err != nil {
+	if err := disk.WriteNew(filepath.Join(dir, site.File), 0o666, disk.Bytes(proposal.Settings)); err != nil {
 		return r, err
 	}
 	r.Found, r.Warnings, r.Written = proposal.Found, proposal.Warnings, []string{site.File}
@@ -104,7 +104,8 @@ func writeSample(dir string) (r initReport, err error) {
 		r.Written = []string{site.File, "content/, memory/ (the sample site)"}
 		src, err := os.ReadFile(file)
 		if err == nil {
-			err = os.WriteFile(file, bytes.Replace(src, []byte("admins: [ops]"), []byte("admins: [ops, "+strconv.Quote(account())+"]"), 1), 0o666)
+			src = bytes.Replace(src, []byte("admins: [ops]"), []byte("admins: [ops, "+strconv.Quote(account())+"]"), 1)
+			err = disk.Write(file, 0o666, disk.Bytes(src))
 		}
 		if err != nil {
 			return r, err

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -45,7 +46,7 @@ func servedFile(root string) string { return filepath.Join(root, StateDir, "ssh_
 
 // NoteServed records where the inbox of the site at root is served, for whichever process writes the mail.
 func NoteServed(root, address string) error {
-	return os.WriteFile(servedFile(root), []byte(address), 0o644)
+	return disk.Write(servedFile(root), 0o644, disk.Bytes([]byte(address)))
 }
 
 // Served returns s with, if it has no Address, the one that was last served.

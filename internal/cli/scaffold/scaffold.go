@@ -12,8 +12,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/signoff/signoff/internal/setup/starter"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 //go:embed templates
@@ -54,7 +54,7 @@ func Write(root, kind, name, model string) (written []string, err error) {
 		}
 		src, err := templates.ReadFile("templates/" + kind + path.Ext(file))
 		if err == nil {
-			err = starter.Create(filepath.Join(root, file), []byte(fill.Replace(string(src))), mode)
+			err = disk.WriteNew(filepath.Join(root, file), mode, disk.Bytes([]byte(fill.Replace(string(src)))))
 		}
 		if err != nil {
 			for _, done := range written[:i] {

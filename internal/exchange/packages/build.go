@@ -75,7 +75,7 @@ func (l Library) Build(ctx context.Context, s *site.Settings, r Recipe, packing 
 	place, err := l.place(r.Properties)
 	if err == nil {
 		done := 0
-		err = disk.WriteWhole(place, 0o666, func(w io.Writer) error {
+		err = disk.Write(place, 0o666, func(w io.Writer) error {
 			return vault.Write(w, r.Properties, r.Mode, built.Paths, func(name string) (vault.Content, error) {
 				packing(done, len(built.Paths))
 				done++

@@ -45,7 +45,7 @@ func (f *File) Close() { _ = f.file.Close() } // it was only read
 
 // Save copies the package to a file.
 func (f *File) Save(name string) error {
-	return disk.WriteWhole(name, 0o666, func(w io.Writer) error {
+	return disk.Write(name, 0o666, func(w io.Writer) error {
 		_, err := io.Copy(w, io.NewSectionReader(f.file, 0, f.Size))
 		return err
 	})

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+
 	"github.com/signoff/signoff/engine/queue"
 
 	"github.com/signoff/signoff/engine/store"
@@ -94,12 +95,7 @@ func put(dir, name string, data []byte) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return disk.Explain(err)
 	}
-	folder, err := disk.Open(dir)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	return folder.Apply([]disk.Change{{Path: name, Data: data}})[0]
+	return disk.Write(filepath.Join(dir, name), 0o666, disk.Bytes(data))
 }
 
 // Collect reads what is new in the XLIFF inboxes, and returns a line for each

@@ -66,7 +66,7 @@ func (d *Desk) Backup(context.Context) (string, error) {
 		return "", err
 	}
 	name := filepath.Join(dir, "backup-"+rand.Text()+".db")
-	if err := disk.WriteWhole(name, info.Mode().Perm(), d.DB.Backup); err != nil {
+	if err := disk.Write(name, info.Mode().Perm(), d.DB.Backup); err != nil {
 		return "", err
 	}
 	return name, d.DB.Update(d.Recorder.CountBackup)

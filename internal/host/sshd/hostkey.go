@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 
 	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // hostKey never replaces a file that it cannot read: with a new key, every
@@ -43,15 +45,6 @@ func newHostKey(file string) ([]byte, error) {
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return nil, err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(file), ".host-key-") // mode 0600
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.Remove(draft.Name()) }()
 	text := pem.EncodeToMemory(block)
-	_, err = draft.Write(text)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return nil, err
-	}
-	return text, os.Rename(draft.Name(), file)
+	return text, disk.WriteNew(file, 0o600, disk.Bytes(text))
 }

@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // Write gives the site at root each starter file that it lacks, and returns
@@ -24,29 +26,12 @@ func Write(root string) (written []string, err error) {
 		}
 		data, err := fs.ReadFile(Files(), name)
 		if err == nil {
-			err = Create(filepath.Join(root, name), data, 0o666)
+			err = disk.WriteNew(filepath.Join(root, name), 0o666, disk.Bytes(data))
 		}
 		written = append(written, name)
 		return err
 	})
 	return written, err
-}
-
-// Create writes a new file, with the folders above it. It returns [fs.ErrExist] if the name is taken.
-func Create(name string, data []byte, mode fs.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Close()); err != nil {
-		// Half a file would pass for somebody's own, and never be completed.
-		return errors.Join(err, os.Remove(name))
-	}
-	return nil
 }
 
 // IsWritten reports whether the site at root has most of the starter files, as one does that signoff has set up.

@@ -2,7 +2,8 @@
 // it, never through a link, never half, and never over somebody's edit. It
 // must not know what the files mean.
 //
-// Paths are slash-separated from the folder, with a leading slash.
+// A Folder's paths are slash-separated from the folder, with a leading slash.
+// [Write] and [WriteNew] are for one file, anywhere.
 package disk
 
 import (

@@ -15,7 +15,7 @@ func Label(dir string) []byte {
 	if label := readAttribute(dir); label != nil {
 		return label
 	}
-	file, err := OpenNamed(filepath.Join(filepath.Dir(dir), labelFile(dir)))
+	file, err := OpenNamed(labelFile(dir))
 	if err != nil {
 		return nil
 	}
@@ -30,12 +30,9 @@ func SetLabelBeside(dir string, label []byte) error {
 	if _, err := os.Stat(dir); err != nil {
 		return err
 	}
-	parent, err := Open(filepath.Dir(dir))
-	if err != nil {
-		return err
-	}
-	defer parent.Close()
-	return parent.Apply([]Change{{Path: labelFile(dir), Data: label}})[0]
+	return Write(labelFile(dir), 0o666, Bytes(label))
 }
 
-func labelFile(dir string) string { return "." + filepath.Base(dir) + ".signoff" }
+func labelFile(dir string) string {
+	return filepath.Join(filepath.Dir(dir), "."+filepath.Base(dir)+".signoff")
+}

@@ -11,35 +11,76 @@ import (
 	"path/filepath"
 )
 
-// WriteWhole gives a file all that write writes, synced to disk, or leaves it as it was.
-func WriteWhole(name string, mode fs.FileMode, write func(io.Writer) error) error {
-	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
+// Content writes all the bytes of a file.
+type Content func(io.Writer) error
+
+// Bytes returns data as Content.
+func Bytes(data []byte) Content {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+// Write gives a file all of its content, synced to disk, or leaves it as it was.
+// The name is a path of the system. For a batch inside a site, see [Folder.Apply].
+func Write(name string, mode fs.FileMode, content Content) error {
+	info, err := os.Lstat(name)
+	if err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("write %s: it is a folder, a link or a device; name a plain file", name)
 	}
+	return writeDraft(name, mode, content, func(_ *os.File, draft string) error { return os.Rename(draft, name) })
+}
+
+// WriteNew is [Write] for a file that must be new, and makes the folders above
+// it. The error matches [fs.ErrExist] if the name is taken.
+func WriteNew(name string, mode fs.FileMode, content Content) error {
+	if _, err := os.Lstat(name); err == nil {
+		return fmt.Errorf("write %s: %w", name, fs.ErrExist)
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return Explain(err)
+	}
+	return writeDraft(name, mode, content, func(dir *os.File, draft string) error {
+		err := renameNew(dir, filepath.Base(draft), filepath.Base(name))
+		if errors.Is(err, errors.ErrUnsupported) { // then the check above has to be enough
+			return os.Rename(draft, name)
+		}
+		if err != nil {
+			return &fs.PathError{Op: "rename", Path: draft, Err: err}
+		}
+		return nil
+	})
+}
+
+// writeDraft writes a hidden file beside name, and has rename put it in place.
+func writeDraft(name string, mode fs.FileMode, content Content, rename func(dir *os.File, draft string) error) error {
 	dir, err := os.Open(filepath.Dir(name))
 	if err != nil {
 		return fmt.Errorf("write %s: %w; name a file in a folder that is there, and yours to write", name, errors.Unwrap(err))
 	}
 	defer dir.Close()
-	draft := filepath.Join(dir.Name(), ".signoff-"+rand.Text())
+	draft := filepath.Join(dir.Name(), asidePrefix+rand.Text())
 	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return fmt.Errorf("write %s: %w", name, Explain(errors.Unwrap(err)))
 	}
 	defer os.Remove(draft)
 	buffered := bufio.NewWriterSize(f, 1<<16)
-	err = write(buffered)
+	err = content(buffered)
 	if err == nil {
 		err = errors.Join(buffered.Flush(), f.Sync())
 	}
 	err = errors.Join(err, f.Close())
 	if err == nil {
-		err = os.Rename(draft, name)
+		err = rename(dir, draft)
 	}
-	if at, ok := errors.AsType[*fs.PathError](err); ok && at.Path == draft {
+	at, ok := errors.AsType[*fs.PathError](err)
+	if ok && at.Path == draft {
 		return fmt.Errorf("write %s: %w", name, Explain(at.Err))
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	return dir.Sync()
+	return syncDirs([]*os.File{dir}, false)
 }
