@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,13 +39,18 @@ type Translator struct {
 	Inbox  string `yaml:"inbox"`
 }
 
-var translatorTypes = []TranslatorType{Command, DeepL, Manual, OpenAI, Pseudo, XLIFF}
-
-var translatorKeys = map[TranslatorType][]string{
-	Command: {"command"},
-	DeepL:   {"url", "key_env", "formality"},
-	OpenAI:  {"url", "key_env", "model", "instructions"},
-	XLIFF:   {"outbox", "inbox"},
+// translatorTypes says how each type is configured. A new one needs a row
+// here, and a case in translator.New if it is a machine.
+var translatorTypes = map[TranslatorType]struct {
+	keys     []string                         // beside "type"; a type with none can be named without an entry
+	complete func(*parser, *Translator) error // checks the keys and fills in defaults
+}{
+	Pseudo:  {},
+	Manual:  {},
+	Command: {[]string{"command"}, (*parser).completeCommand},
+	DeepL:   {[]string{"url", "key_env", "formality"}, (*parser).completeDeepL},
+	OpenAI:  {[]string{"url", "key_env", "model", "instructions"}, (*parser).completeOpenAI},
+	XLIFF:   {[]string{"outbox", "inbox"}, (*parser).completeXLIFF},
 }
 
 // noTranslator exempts a region from the default translator.
@@ -65,32 +71,44 @@ func (p *parser) translators() error {
 }
 
 func (p *parser) translator(t *Translator) (err error) {
-	if t.Type, err = choose(p, "translator type", t.Type, translatorTypes, at("translators", t.Name, "type")); err != nil {
+	if t.Type, err = choose(p, "translator type", t.Type, slices.Sorted(maps.Keys(translatorTypes)), at("translators", t.Name, "type")); err != nil {
 		return err
 	}
+	rules := translatorTypes[t.Type]
 	for _, key := range p.doc.Keys("translators", t.Name) {
-		if key != "type" && !slices.Contains(translatorKeys[t.Type], key) {
+		if key != "type" && !slices.Contains(rules.keys, key) {
 			return p.doc.Errorf(at("translators", t.Name, key), "a translator of type %s has no %q; remove it", t.Type, key)
 		}
 	}
-	switch t.Type {
-	case Command:
-		if len(t.Command) == 0 || t.Command[0] == "" {
-			return p.doc.Errorf(at("translators", t.Name, "command"), `translator %q has no command; add one, as in "command: [./translate.sh, --fast]"`, t.Name)
-		}
-	case XLIFF:
-		t.Outbox, t.Inbox = cleanFolder(cmp.Or(t.Outbox, "xliff/out")), cleanFolder(cmp.Or(t.Inbox, "xliff/in"))
-	case DeepL:
-		t.KeyEnv = cmp.Or(t.KeyEnv, "DEEPL_AUTH_KEY")
-		return p.service(t)
-	case OpenAI:
-		t.Model = cmp.Or(t.Model, "gpt-4o-mini")
-		if t.URL == "" { // OpenAI's key goes to no other server unasked
-			t.KeyEnv = cmp.Or(t.KeyEnv, "OPENAI_API_KEY")
-		}
-		return p.service(t)
+	if rules.complete == nil {
+		return nil
+	}
+	return rules.complete(p, t)
+}
+
+func (p *parser) completeCommand(t *Translator) error {
+	if len(t.Command) == 0 || t.Command[0] == "" {
+		return p.doc.Errorf(at("translators", t.Name, "command"), `translator %q has no command; add one, as in "command: [./translate.sh, --fast]"`, t.Name)
 	}
 	return nil
+}
+
+func (*parser) completeXLIFF(t *Translator) error {
+	t.Outbox, t.Inbox = cleanFolder(cmp.Or(t.Outbox, "xliff/out")), cleanFolder(cmp.Or(t.Inbox, "xliff/in"))
+	return nil
+}
+
+func (p *parser) completeDeepL(t *Translator) error {
+	t.KeyEnv = cmp.Or(t.KeyEnv, "DEEPL_AUTH_KEY")
+	return p.service(t)
+}
+
+func (p *parser) completeOpenAI(t *Translator) error {
+	t.Model = cmp.Or(t.Model, "gpt-4o-mini")
+	if t.URL == "" { // OpenAI's key goes to no other server unasked
+		t.KeyEnv = cmp.Or(t.KeyEnv, "OPENAI_API_KEY")
+	}
+	return p.service(t)
 }
 
 // service quotes no value in its errors, as one may be a pasted secret.
@@ -119,11 +137,12 @@ func (p *parser) translatorNamed(name string, where []string) (string, error) {
 	if _, ok := p.s.Translators[name]; ok {
 		return name, nil
 	}
-	switch kind := TranslatorType(name); {
+	rules, isType := translatorTypes[TranslatorType(name)]
+	switch {
 	case name == "" || name == noTranslator:
 		return "", nil
-	case kind == Pseudo || kind == Manual:
-		p.s.Translators[name] = Translator{Name: name, Type: kind}
+	case isType && rules.keys == nil:
+		p.s.Translators[name] = Translator{Name: name, Type: TranslatorType(name)}
 		return name, nil
 	}
 	remedy := `define it under "translators"`

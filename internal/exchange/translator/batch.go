@@ -16,7 +16,10 @@ type backend interface {
 }
 
 // limits bound a batch. A text that is over them alone is a batch of its own.
-type limits struct{ texts, bytes int }
+type limits struct {
+	texts, bytes int
+	context      int // bytes of the page; 0 if the backend reads none
+}
 
 // tooMuch is a failure that fewer texts at a time may cure.
 type tooMuch struct{ error }
@@ -27,6 +30,8 @@ const maxRefusals = 3
 
 // batcher makes a Translator of a backend.
 type batcher struct{ backend }
+
+func (b batcher) UsesContext() bool { return b.limits().context > 0 }
 
 func (b batcher) Translate(ctx context.Context, r Request) ([]string, error) {
 	work := job{backend: b.backend, request: r, answers: map[string]string{}}

@@ -19,7 +19,7 @@ import (
 type chat struct{ cfg site.Translator }
 
 // A batch is small enough for its answer to fit a modest model's output.
-func (chat) limits() limits { return limits{texts: 40, bytes: 6000} }
+func (chat) limits() limits { return limits{texts: 40, bytes: 6000, context: maxChatContext} }
 
 type chatRequest struct {
 	Model    string        `json:"model"`

@@ -21,7 +21,7 @@ const (
 
 type deepL struct{ cfg site.Translator }
 
-func (deepL) limits() limits { return limits{deepLMaxTexts, deepLMaxBody * 3 / 4} }
+func (deepL) limits() limits { return limits{texts: deepLMaxTexts, bytes: deepLMaxBody * 3 / 4} }
 
 type deepLRequest struct {
 	Text        []string `json:"text"`

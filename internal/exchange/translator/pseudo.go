@@ -16,7 +16,7 @@ const PseudoLabel = "(pseudo) "
 // all that a check compares, so it raises no alarms.
 type pseudo struct{}
 
-func (pseudo) limits() limits { return limits{math.MaxInt, math.MaxInt} }
+func (pseudo) limits() limits { return limits{texts: math.MaxInt, bytes: math.MaxInt} }
 
 // figures matches addresses, and numbers with their currency or unit.
 var figures = phrases{regexp.MustCompile(`\w+://\S+|www\.\S+|\S+@\S+|(?:\b[A-Z]{3}[ \x{a0}])?\S*\pN\S*(?:[ \x{a0}]\S*\pN\S*)*(?:[ \x{a0}]\pL+)?`)}

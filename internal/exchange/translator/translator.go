@@ -34,6 +34,8 @@ type Translator interface {
 	//
 	// The error is a *Held, a *Busy, or one that another try may cure.
 	Translate(ctx context.Context, r Request) ([]string, error)
+	// UsesContext reports whether the translator reads a Request's Context.
+	UsesContext() bool
 }
 
 // Held is a fault that no retry cures and that every request would meet, such

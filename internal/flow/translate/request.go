@@ -94,15 +94,15 @@ func (s *Service) send(ctx context.Context, jobs []job) error {
 	if err != nil {
 		return queue.Permanent(err)
 	}
-	// Only a chat model is given each page as context, in a request of its own.
+	// A page that is given as context needs a request of its own.
 	size := len(jobs)
-	if p.translator.Type == site.OpenAI {
+	if machine.UsesContext() {
 		size = 1
 	}
 	asked := map[string]bool{}
 	for group := range slices.Chunk(jobs, size) {
 		r := translator.Request{Source: p.source, Target: p.target, Glossary: settings.Glossary}
-		if p.translator.Type == site.OpenAI {
+		if machine.UsesContext() {
 			r.Context = prose(group[0].copy.Master)
 		}
 		for _, j := range group {
