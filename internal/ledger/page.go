@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 
@@ -47,8 +46,6 @@ type Page struct {
 	Retired  string `json:"retired,omitempty"`  // why its master no longer wants it
 	Detached bool   `json:"detached,omitempty"` // it does not follow its master
 	Owed     Owed   `json:"owed,omitzero"`
-
-	Faults map[Stage]Fault `json:"faults,omitempty"`
 }
 
 // An Intent is a revision that is yet to be confirmed on disk.
@@ -87,53 +84,4 @@ func (p Page) IsMaster() bool { return p.Region == "" }
 // seen, or as signoff is writing it.
 func (p Page) Ours(h disk.Hash) bool {
 	return h == p.Disk || slices.ContainsFunc(p.Unwritten, func(i Intent) bool { return i.Hash == h })
-}
-
-// A Stage is the part of a page's way on which a fault lies.
-type Stage string
-
-// The stages, beside [Publishing].
-const (
-	Reading   Stage = "read"
-	Writing   Stage = "write"
-	Rolling   Stage = "rollout"
-	Launching Stage = "launch"
-	Workflow  Stage = "workflow"
-)
-
-// Publishing is the stage of one agent.
-func Publishing(agent string) Stage { return Stage("publish/" + agent) }
-
-// A Fault is what stops a page.
-type Fault struct {
-	Cause    string `json:"cause"`
-	Retrying bool   `json:"retrying,omitempty"` // so the page has not failed yet
-}
-
-// SetFault sets or, with an empty cause, clears a stage's fault, and reports whether that is news.
-func (p *Page) SetFault(stage Stage, f Fault) bool {
-	if p.Faults[stage] == f {
-		return false
-	}
-	if p.Faults == nil {
-		p.Faults = map[Stage]Fault{}
-	}
-	p.Faults[stage] = f
-	if f.Cause == "" {
-		delete(p.Faults, stage)
-	}
-	return true
-}
-
-// Unreadable returns why the page's file cannot be read, or "".
-func (p Page) Unreadable() string { return p.Faults[Reading].Cause }
-
-// Fault returns the page's gravest fault, which has no cause if it has none.
-func (p Page) Fault() (gravest Fault) {
-	for _, stage := range slices.Sorted(maps.Keys(p.Faults)) {
-		if f := p.Faults[stage]; gravest.Cause == "" || gravest.Retrying && !f.Retrying {
-			gravest = f
-		}
-	}
-	return gravest
 }

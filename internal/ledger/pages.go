@@ -17,7 +17,6 @@ const (
 	regions    store.Bucket = "ledger.regions"
 	campaigns  store.Bucket = "ledger.campaigns"
 	assetUsers store.Bucket = "ledger.assetUsers"
-	faulty     store.Bucket = "ledger.faulty"
 	// masters has the path of each master, and its id.
 	masters store.Bucket = "ledger.masters"
 	// formerly has each path that a page has moved from, and its id.
@@ -57,7 +56,6 @@ func PutPage(tx *store.Tx, p *Page) {
 	reindex(tx, regions, p.ID, named(was.Region), named(p.Region))
 	reindex(tx, campaigns, p.ID, named(was.Campaign), named(p.Campaign))
 	reindex(tx, assetUsers, p.ID, was.Wants, p.Wants)
-	mark(tx, faulty, key, len(was.Faults) > 0, len(p.Faults) > 0)
 	if was.Path != p.Path || was.Region != p.Region {
 		masters.Delete(tx, store.Name(was.Path))
 		if p.IsMaster() {
@@ -173,9 +171,6 @@ func InCampaign(tx *store.Tx, id string) iter.Seq[Page] {
 func Wanting(tx *store.Tx, path string) iter.Seq[Page] {
 	return pages.Via(tx, assetUsers.Scan(tx, store.Name(path)))
 }
-
-// Faulty yields the pages that have a fault.
-func Faulty(tx *store.Tx) iter.Seq[Page] { return pages.Via(tx, faulty.Scan(tx, nil)) }
 
 // pageIDs yields the ids that an index's keys end with.
 func pageIDs(index iter.Seq2[store.Key, []byte]) iter.Seq[PageID] {

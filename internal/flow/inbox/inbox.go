@@ -51,8 +51,8 @@ func (t *Tracker) Hear(tx *store.Tx, ev engine.Event) error {
 		fault.Cause = ev.Cause
 		t.Notifier.Failure(tx, p, ev.Cause)
 	}
-	if p.ID != 0 && (fault.Cause != "" || len(p.Faults) > 0 && !t.stillFailed(tx, ev)) {
-		ledger.EditPage(tx, p.ID, func(p *ledger.Page) { p.SetFault(ledger.Workflow, fault) })
+	if fault.Cause != "" || len(ledger.GetFaults(tx, p.ID)) > 0 && !t.stillFailed(tx, ev) {
+		ledger.SetFault(tx, p.ID, ledger.Workflow, fault)
 	}
 	if ev.Kind != engine.InstanceFailed {
 		ledger.Log(tx, entry)

@@ -13,8 +13,8 @@ import (
 // absorb takes in what the file holds, and returns it if a person saved a page there.
 func (t *turn) absorb() (*page.Page, error) {
 	f := t.file
-	t.p.SetFault(ledger.Rolling, ledger.Fault{})
-	mayBeMended := t.p.Unreadable() != "" && f.data != nil && t.reconfigured() // by other settings
+	ledger.SetFault(t.tx, t.p.ID, ledger.Rolling, ledger.Fault{})
+	mayBeMended := ledger.Unreadable(t.tx, t.p.ID) != "" && f.data != nil && t.reconfigured() // by other settings
 	if t.p.Ours(f.hash) && !mayBeMended {
 		return nil, nil
 	}
@@ -32,7 +32,7 @@ func (t *turn) absorb() (*page.Page, error) {
 		return nil, err
 	}
 	wasGone := t.p.Gone
-	t.p.SetFault(ledger.Reading, ledger.Fault{})
+	ledger.SetFault(t.tx, t.p.ID, ledger.Reading, ledger.Fault{})
 	t.p.Disk, t.p.Unwritten, t.p.Gone = f.hash, nil, false
 	if wasGone {
 		t.comeBack()
@@ -80,8 +80,8 @@ func (t *turn) deleted() error {
 		return err
 	}
 	t.p.Disk, t.p.Unwritten, t.p.Gone = "", nil, true
-	t.p.SetFault(ledger.Reading, ledger.Fault{})
-	t.p.SetFault(ledger.Writing, ledger.Fault{})
+	ledger.SetFault(t.tx, t.p.ID, ledger.Reading, ledger.Fault{})
+	ledger.SetFault(t.tx, t.p.ID, ledger.Writing, ledger.Fault{})
 	t.log(ledger.Removed, "")
 	if t.p.Head != 0 && t.p.Retired == "" {
 		t.p.Owed.Events |= watcher.Removed

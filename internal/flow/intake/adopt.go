@@ -106,7 +106,7 @@ func (t *turn) adoptPage() error {
 		if !t.p.IsMaster() && t.p.ID == 0 && t.refusal() == "" {
 			t.p.Awaited = true
 			t.put()
-		} else if t.p.Unreadable() != "" { // it was never readable, and has been deleted
+		} else if ledger.Unreadable(t.tx, t.p.ID) != "" { // it was never readable, and has been deleted
 			return t.deleted()
 		}
 		return nil

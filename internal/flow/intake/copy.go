@@ -14,12 +14,12 @@ import (
 func (t *turn) followMaster() error {
 	isNew := t.p.Head == 0
 	// A rollout that failed, or found something unreadable in the copy's place, is still owed.
-	unfinished := t.p.Faults[ledger.Rolling].Cause != "" || isNew && t.p.Unreadable() != "" && !t.p.Awaited
+	unfinished := ledger.GetFaults(t.tx, t.p.ID)[ledger.Rolling].Cause != "" || isNew && ledger.Unreadable(t.tx, t.p.ID) != "" && !t.p.Awaited
 	saved, err := t.absorb()
 	if err == nil && saved != nil {
 		err = t.takeSave(saved)
 	}
-	if err != nil || t.p.Unreadable() != "" {
+	if err != nil || ledger.Unreadable(t.tx, t.p.ID) != "" {
 		return err
 	}
 	if t.carryTo != "" {
@@ -43,7 +43,7 @@ func (t *turn) followMaster() error {
 }
 
 func (t *turn) waitsForMaster() bool {
-	return !t.p.IsMaster() && !t.p.Detached && t.master.Unreadable() != ""
+	return !t.p.IsMaster() && !t.p.Detached && ledger.Unreadable(t.tx, t.master.ID) != ""
 }
 
 // refusal says why the master does not want this copy, or is "".

@@ -35,7 +35,7 @@ func (e Editor) turn(tx *store.Tx, id ledger.PageID) (*turn, error) {
 	t.p, _ = ledger.GetPage(tx, id)
 	t.master = ledger.GetMaster(tx, t.p.Family)
 	t.masterHead = ledger.GetRevision(tx, t.master.Head)
-	if cause := t.p.Unreadable(); cause != "" {
+	if cause := ledger.Unreadable(t.tx, t.p.ID); cause != "" {
 		return nil, errors.New(cause)
 	}
 	if t.p.Gone || t.p.Head == 0 {

@@ -63,7 +63,7 @@ func (t *turn) settle() error {
 	}
 	t.put()
 	t.Publisher.ApplyDue(t.tx, t.p.ID)
-	if t.p.Unreadable() == "" && t.p.Faults[ledger.Rolling].Cause == "" && !t.waitsForMaster() {
+	if ledger.Unreadable(t.tx, t.p.ID) == "" && ledger.GetFaults(t.tx, t.p.ID)[ledger.Rolling].Cause == "" && !t.waitsForMaster() {
 		t.pay()
 	}
 	if t.reconfigured() {
@@ -105,7 +105,7 @@ func (t *turn) pay() {
 	if i := slices.IndexFunc(failures, func(err error) bool { return err != nil }); i >= 0 {
 		t.fail(ledger.Launching, failures[i])
 	} else {
-		t.p.SetFault(ledger.Launching, ledger.Fault{})
+		ledger.SetFault(t.tx, t.p.ID, ledger.Launching, ledger.Fault{})
 	}
 }
 

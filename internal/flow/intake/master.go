@@ -66,7 +66,7 @@ func (t *turn) refuseUnknownExceptions(master *page.Page) error {
 // that. What an admin has taken down or rolled back stays so until it is saved again.
 func (t *turn) publishMaster() error {
 	head := t.head()
-	if !t.settings.PublishMaster || t.p.Unreadable() != "" || head.ID == 0 {
+	if !t.settings.PublishMaster || ledger.Unreadable(t.tx, t.p.ID) != "" || head.ID == 0 {
 		return nil
 	}
 	if t.p.Gone || head.Draft {

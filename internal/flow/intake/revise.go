@@ -34,7 +34,7 @@ func (t *turn) revise(next merge.Copy, rev ledger.Revision, events watcher.Event
 
 // restate makes a revision of the same words where the page's address or assets have changed.
 func (t *turn) restate() error {
-	if t.p.Gone || t.p.Head == 0 || t.p.Unreadable() != "" {
+	if t.p.Gone || t.p.Head == 0 || ledger.Unreadable(t.tx, t.p.ID) != "" {
 		return nil
 	}
 	head := t.head()

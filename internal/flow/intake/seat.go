@@ -63,7 +63,7 @@ func (t *turn) seatTwins(files []*file) {
 
 // forgetTwins undoes seatTwins.
 func (t *turn) forgetTwins() {
-	if t.p.Unreadable() == "" {
+	if ledger.Unreadable(t.tx, t.p.ID) == "" {
 		return
 	}
 	for _, name := range t.places(t.p.Path) {

@@ -115,10 +115,10 @@ func (t *turn) log(event ledger.Event, comment string) {
 // fail stops the page, and withdraws its items until the cause is gone.
 // It tells the admins, and also those who are named.
 func (t *turn) fail(stage ledger.Stage, cause error, also ...string) {
-	if !t.p.SetFault(stage, ledger.Fault{Cause: cause.Error()}) {
+	t.put()
+	if !ledger.SetFault(t.tx, t.p.ID, stage, ledger.Fault{Cause: cause.Error()}) {
 		return
 	}
-	t.put()
 	if stage != ledger.Launching {
 		// If even this fails, the fault is still on record.
 		_ = t.tx.Try(func() error { return t.interrupt(cause.Error()) })

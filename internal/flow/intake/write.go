@@ -71,7 +71,7 @@ func (in *Intake) write(ctx context.Context, batch []queue.Task) (queue.Record, 
 
 func (in *Intake) writeFailed(tx *store.Tx, t queue.Task, cause error, _ bool) error {
 	ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) {
-		if len(p.Unwritten) > 0 && p.SetFault(ledger.Writing, ledger.Fault{Cause: cause.Error() + "; signoff keeps trying"}) {
+		if len(p.Unwritten) > 0 && ledger.SetFault(tx, p.ID, ledger.Writing, ledger.Fault{Cause: cause.Error() + "; signoff keeps trying"}) {
 			in.Notifier.Failure(tx, *p, cause.Error())
 		}
 	})

@@ -91,9 +91,9 @@ func unreviewed(draft bool) string {
 }
 
 func (w *work) asItIs(tx *store.Tx, p ledger.Page, _ ledger.Live) (choice, error) {
-	switch {
-	case p.Unreadable() != "":
-		return choice{}, errors.New(p.Unreadable())
+	switch cause := ledger.Unreadable(tx, p.ID); {
+	case cause != "":
+		return choice{}, errors.New(cause)
 	case p.Head == 0 || p.Gone:
 		return choice{}, errNoFile
 	}

@@ -47,7 +47,7 @@ func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Re
 	if i < 0 { // it has left the settings
 		return func(tx *store.Tx) error {
 			for _, t := range batch {
-				ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) { p.SetFault(ledger.Publishing(name), ledger.Fault{}) })
+				ledger.SetFault(tx, ledger.PageOf(t.Payload), ledger.Publishing(name), ledger.Fault{})
 			}
 			return nil
 		}, nil

@@ -69,7 +69,7 @@ func FileDue(tx *store.Tx, agent, path string) (due bool, fault ledger.Fault) {
 
 // PageDue is [FileDue] for a page's release.
 func PageDue(tx *store.Tx, agent site.Agent, p ledger.Page) (due bool, fault ledger.Fault) {
-	return !has(agent, ledger.GetLive(tx, p.ID)), p.Faults[ledger.Publishing(agent.Name)]
+	return !has(agent, ledger.GetLive(tx, p.ID)), ledger.GetFaults(tx, p.ID)[ledger.Publishing(agent.Name)]
 }
 
 // FileProblems has a line for each agent that cannot take some file.

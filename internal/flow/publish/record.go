@@ -30,7 +30,7 @@ func (pub *Publisher) record(tx *store.Tx, d *delivery) {
 	for _, placed := range d.pages {
 		p, l := placed.page, ledger.GetLive(tx, placed.page.ID)
 		was, rev := l.Placements[name], placed.revision
-		ledger.EditPage(tx, p.ID, func(p *ledger.Page) { p.SetFault(ledger.Publishing(name), ledger.Fault{}) })
+		ledger.SetFault(tx, p.ID, ledger.Publishing(name), ledger.Fault{})
 		entry := rev.About(ledger.Published)
 		if rev.ID == 0 {
 			entry = takenFrom(l, name)
@@ -90,11 +90,10 @@ func (pub *Publisher) failed(tx *store.Tx, t queue.Task, cause error, _ bool) er
 		Retrying: t.Attempts <= retries,
 	}
 	pub.fileFailed(tx, agentOf(t), t.Payload, cause, fault.Retrying)
-	ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) {
-		if p.SetFault(ledger.Publishing(agentOf(t)), fault) && t.Attempts == retries+1 {
-			pub.notifier.Failure(tx, *p, fault.Cause)
-		}
-	})
+	p, _ := ledger.GetPage(tx, ledger.PageOf(t.Payload))
+	if ledger.SetFault(tx, p.ID, ledger.Publishing(agentOf(t)), fault) && t.Attempts == retries+1 {
+		pub.notifier.Failure(tx, p, fault.Cause)
+	}
 	return nil
 }
 
@@ -111,9 +110,7 @@ func (pub *Publisher) stall(d *delivery, down outage) error {
 	cause := fmt.Errorf("agent %s: %w; its pages are not live until this works, and signoff keeps trying", name, down.error)
 	err := pub.db.Update(func(tx *store.Tx) error {
 		for _, placed := range d.pages {
-			ledger.EditPage(tx, placed.page.ID, func(p *ledger.Page) {
-				p.SetFault(ledger.Publishing(name), ledger.Fault{Cause: cause.Error(), Retrying: true})
-			})
+			ledger.SetFault(tx, placed.page.ID, ledger.Publishing(name), ledger.Fault{Cause: cause.Error(), Retrying: true})
 		}
 		if stalled.Get(tx, store.Name(name)) == nil {
 			stalled.Put(tx, store.Name(name), []byte{1})

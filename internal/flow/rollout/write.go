@@ -57,7 +57,7 @@ func Write(folder *disk.Folder, db *store.DB, ids []ledger.PageID) (edited []str
 					failure = unwritable(err)
 				}
 			}
-			ledger.EditPage(tx, w.page, w.confirm)
+			w.confirm(tx)
 		}
 		return nil
 	})
@@ -102,13 +102,15 @@ func apply(folder *disk.Folder, writings []writing) {
 }
 
 // confirm records what was written. Later intents may have joined meanwhile.
-func (w writing) confirm(p *ledger.Page) {
+func (w writing) confirm(tx *store.Tx) {
 	if slices.ContainsFunc(w.errs, func(err error) bool { return err != nil && !errors.Is(err, disk.ErrEdited) }) {
 		return
 	}
+	ledger.SetFault(tx, w.page, ledger.Writing, ledger.Fault{})
+	p, _ := ledger.GetPage(tx, w.page)
 	p.Left = nil
-	p.SetFault(ledger.Writing, ledger.Fault{})
 	if i := slices.Index(p.Unwritten, w.intent); i >= 0 && w.errs[0] == nil {
 		p.Disk, p.Base, p.Unwritten = w.intent.Hash, w.intent.Revision, p.Unwritten[i+1:]
 	}
+	ledger.PutPage(tx, &p)
 }

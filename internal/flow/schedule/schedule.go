@@ -160,7 +160,7 @@ func (s *Scheduler) start(tx *store.Tx, sch site.Schedule, st *state) error {
 	start := engine.Start{Model: m, Key: key(sch.Name), Initiator: site.Admins, Metadata: sch.Set}
 	if sch.Page != "" {
 		p, _ := ledger.PageAt(tx, sch.Page)
-		if cause := cmp.Or(p.Unreadable(), ledger.GetMaster(tx, p.Family).Unreadable()); cause != "" {
+		if cause := cmp.Or(ledger.Unreadable(tx, p.ID), ledger.Unreadable(tx, ledger.GetMaster(tx, p.Family).ID)); cause != "" {
 			return fmt.Errorf("its page cannot be read: %s", cause)
 		}
 		if p.Head == 0 || p.Gone && !config.TakesDown(m) {

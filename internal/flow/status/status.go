@@ -120,11 +120,11 @@ func (v View) Page(c Copy) desk.Page {
 
 func (v View) status(c Copy) (status desk.Status, detail string) {
 	p := c.Page
-	fault := p.Fault()
+	fault := ledger.GetFaults(v.Tx, p.ID).Gravest()
 	if fault.Cause != "" && !fault.Retrying {
 		return desk.Failed, fault.Cause
 	}
-	if cause := c.Master.Unreadable(); cause != "" && !p.Detached {
+	if cause := ledger.Unreadable(v.Tx, c.Master.ID); cause != "" && !p.Detached {
 		return desk.Failed, cause
 	}
 	detail = fault.Cause

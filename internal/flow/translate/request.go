@@ -73,7 +73,7 @@ func (s *Service) request(ctx context.Context, batch []queue.Task) (queue.Record
 	return func(tx *store.Tx) error {
 		for _, t := range batch {
 			id, waits := s.waiting(tx, t)
-			requests.Delete(tx, store.ID(id))
+			endRequest(tx, t, id)
 			if waits && !awaited[t.ID] {
 				if err := s.Engine.Poll(tx, id); err != nil {
 					return err
@@ -189,17 +189,19 @@ func explain(name string, err error) error {
 
 func (s *Service) requestFailed(tx *store.Tx, t queue.Task, cause error, last bool) error {
 	id, waits := s.waiting(tx, t)
-	if last {
-		requests.Delete(tx, store.ID(id))
+	if waits && !last {
+		ledger.SetFault(tx, ledger.PageOf(t.Topic), ledger.Translating, ledger.Fault{Cause: cause.Error(), Retrying: true})
 	}
-	switch {
-	case !waits:
-	case last:
+	if last {
+		endRequest(tx, t, id)
+	}
+	if waits && last {
 		return s.Engine.Fail(tx, id, cause)
-	default:
-		ledger.EditPage(tx, ledger.PageOf(t.Topic), func(p *ledger.Page) {
-			p.SetFault(ledger.Workflow, ledger.Fault{Cause: cause.Error(), Retrying: true})
-		})
 	}
 	return nil
+}
+
+func endRequest(tx *store.Tx, t queue.Task, id engine.InstanceID) {
+	requests.Delete(tx, store.ID(id))
+	ledger.SetFault(tx, ledger.PageOf(t.Topic), ledger.Translating, ledger.Fault{})
 }

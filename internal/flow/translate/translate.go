@@ -159,6 +159,7 @@ func (s *Service) advance(tx *store.Tx, call engine.Call, j job) (engine.Result,
 		result.Wait = true
 		return result, nil
 	}
+	ledger.SetFault(tx, j.page.ID, ledger.Translating, ledger.Fault{}) // an earlier request may still wait for its retry
 	if err := s.apply(tx, in.Root, j); err != nil {
 		return engine.Result{}, err
 	}

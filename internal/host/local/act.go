@@ -153,7 +153,8 @@ func (d *Desk) conclude(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 		page := view.Page(view.Of(p))
 		out.Status = page.Status
 		if out.Refusal == "" {
-			out.Message, out.Fault = cmp.Or(p.Fault().Cause, waitOf(page, c)), p.Fault().Cause != ""
+			cause := ledger.GetFaults(tx, p.ID).Gravest().Cause
+			out.Message, out.Fault = cmp.Or(cause, waitOf(page, c)), cause != ""
 		}
 	}
 	if out.Refusal == desk.OutOfDate { // its successor may have been translated since

@@ -84,7 +84,7 @@ func list(cards []ledger.Card) string {
 func (d *Desk) nothingOpen(tx *store.Tx, p ledger.Page) *refusal {
 	view := d.view(tx)
 	c := view.Of(p)
-	if verdicts := c.Head.Verdicts; len(verdicts) > 0 && len(p.Faults) == 0 {
+	if verdicts := c.Head.Verdicts; len(verdicts) > 0 && len(ledger.GetFaults(tx, p.ID)) == 0 {
 		v, verb := verdicts[len(verdicts)-1], ledger.Approved
 		if v.Rejected {
 			verb = ledger.Rejected

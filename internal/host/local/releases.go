@@ -76,7 +76,7 @@ func (d *Desk) Rollback(ctx context.Context, name string) (desk.Page, error) {
 			return pages[0], fmt.Errorf("the rollback of %s is recorded, but not live yet: %s; roll that page back too, or unpublish it", p.Path, wait)
 		}
 		if !publish.Delivered(d.settings(), p, live) {
-			return pages[0], fmt.Errorf("the rollback of %s is recorded, but not live yet: %s", p.Path, cmp.Or(p.Fault().Cause, `"signoff status" says what stops its agents`))
+			return pages[0], fmt.Errorf("the rollback of %s is recorded, but not live yet: %s", p.Path, cmp.Or(ledger.GetFaults(tx, p.ID).Gravest().Cause, `"signoff status" says what stops its agents`))
 		}
 		return pages[0], nil
 	})

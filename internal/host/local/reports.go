@@ -81,7 +81,7 @@ func (s *Site) failures(tx *store.Tx) []string {
 	var causes []string
 	pages := map[string][]string{}
 	for p := range ledger.Faulty(tx) {
-		if cause := p.Fault().Cause; p.Family != "" {
+		if cause := ledger.GetFaults(tx, p.ID).Gravest().Cause; p.Family != "" {
 			pages[cause] = append(pages[cause], p.Path)
 			if len(pages[cause]) == 1 {
 				causes = append(causes, cause)

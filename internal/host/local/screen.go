@@ -56,7 +56,7 @@ func withhold(tx *store.Tx, path, text string) string {
 		return ""
 	}
 	p, _ := ledger.PageAt(tx, path)
-	for stage, fault := range p.Faults {
+	for stage, fault := range ledger.GetFaults(tx, p.ID) {
 		if stage != ledger.Reading && stage != ledger.Rolling {
 			text = strings.ReplaceAll(text, fault.Cause, withheld)
 		}

@@ -165,7 +165,7 @@ func (d *Desk) startable(tx *store.Tx, r desk.StartRequest, m *engine.Model) (le
 	if err != nil {
 		return p, err
 	}
-	if cause := cmp.Or(p.Unreadable(), ledger.GetMaster(tx, p.Family).Unreadable()); cause != "" {
+	if cause := cmp.Or(ledger.Unreadable(tx, p.ID), ledger.Unreadable(tx, ledger.GetMaster(tx, p.Family).ID)); cause != "" {
 		return p, errors.New(cause)
 	}
 	if p.Family == "" && !d.Setup.Current().TakesDown(m) {
