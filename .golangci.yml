@@ -44,7 +44,7 @@ linters:
           files: ["**/internal/site/**"]
           list-mode: lax
           deny: *all
-          allow: [*sys, *text, &site github.com/signoff/signoff/internal/site]
+          allow: [*sys, *text, &site github.com/signoff/signoff/internal/site, github.com/signoff/signoff/internal/content/page]
         content:
           files: ["**/internal/content/**"]
           list-mode: lax

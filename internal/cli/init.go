@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/flow/intake"
 	"github.com/signoff/signoff/internal/setup/starter"
@@ -84,7 +83,7 @@ func writeSettings(dir string) (r initReport, err error) {
 	if repo := git.Open(dir); repo != nil {
 		checkout, _ = repo.State() // with no branch known, none is proposed
 	}
-	proposal, err := site.Propose(dir, page.Supported, account(), checkout.Branch)
+	proposal, err := site.Propose(dir, account(), checkout.Branch)
 	if err != nil {
 		return r, err
 	}

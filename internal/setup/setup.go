@@ -17,7 +17,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/signoff/signoff/engine"
-	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/exchange/aem"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
@@ -51,7 +50,7 @@ func Read(root string, bound Binder) (*Setup, error) {
 // read returns prior if no file has changed since, and otherwise falls back on good.
 func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
 	r := newReader(root, bound, good)
-	tree := site.Tree{Files: os.DirFS(root), IsPage: page.Supported}
+	tree := os.DirFS(root)
 	src, err := site.Source(root)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%s has no %s; run \"signoff init\" there, or name the site with -C", root, site.File)

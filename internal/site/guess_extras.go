@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/content/page"
 )
 
 // located is a survey's pages under the proposed layout.
@@ -119,7 +121,8 @@ func (v *survey) ignore(g *guess, s *Settings, l located, assets []string) []str
 		switch place, ok := s.Locate(dir + "/a.md"); {
 		case !ok || place.Role != Master:
 		case slices.Contains(assets, dir[1:]):
-			patterns = append(patterns, literal(dir)+"/**/*.{md,html,json}")
+			extensions := strings.Join(page.Extensions(page.Prose, page.Markup, page.Data), ",")
+			patterns = append(patterns, literal(dir)+"/**/*.{"+strings.ReplaceAll(extensions, ".", "")+"}")
 		default:
 			patterns = append(patterns, literal(dir)+"/")
 		}

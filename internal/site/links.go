@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/signoff/signoff/internal/content/page"
 )
 
 func (p *parser) links() error {
@@ -65,7 +67,8 @@ func isInternal(target string) bool {
 	return strings.HasPrefix(target, "/") && !strings.HasPrefix(target, "//")
 }
 
-var pageExtensions = []string{".html", ".htm", ".md", ".mdx", ".markdown", ".php", ".aspx", ".jsp"}
+// pageExtensions end a link to a web page: one that signoff reads, or one that a server makes.
+var pageExtensions = append(page.Extensions(page.Prose, page.Markup), ".php", ".aspx", ".jsp")
 
 // isAsset goes by the extension. A version number, as in /v1.2, is not one.
 func isAsset(target string) bool {

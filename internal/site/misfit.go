@@ -8,18 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
-// A Tree is a site's files, for comparing with its layout.
-type Tree struct {
-	Files  fs.FS
-	IsPage func(name string) bool // by its extension
-}
-
 // Misfit returns an error if the layout misses pages that the tree has, as
 // after a slip in a folder's name. A site with no content yet fits any layout.
-func (s *Settings) Misfit(tree Tree) error {
+func (s *Settings) Misfit(tree fs.FS) error {
 	f := fitting{s, tree}
 	for i := range s.sections {
 		sec := &s.sections[i]
@@ -36,11 +31,11 @@ func (s *Settings) Misfit(tree Tree) error {
 
 // MissingFolder is the part of Misfit that costs little while the masters'
 // folders exist: it finds one that lies under a name close to the layout's.
-func (s *Settings) MissingFolder(tree Tree) error {
+func (s *Settings) MissingFolder(tree fs.FS) error {
 	f := fitting{s, tree}
 	for i := range s.sections {
 		sec := &s.sections[i]
-		if _, err := fs.Stat(tree.Files, inFS(sec.master.dir())); err == nil {
+		if _, err := fs.Stat(tree, inFS(sec.master.dir())); err == nil {
 			continue
 		}
 		near, isSlip := f.nearestFolder(sec.master.dir())
@@ -53,7 +48,7 @@ func (s *Settings) MissingFolder(tree Tree) error {
 
 type fitting struct {
 	*Settings
-	Tree
+	files fs.FS
 }
 
 func inFS(name string) string { return path.Join(".", name) }
@@ -73,13 +68,13 @@ var builtFolders = []string{"public", "_site", "build", "dist", "out"}
 func (f fitting) pagesIn(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		// A folder that cannot be listed is for a scan to report.
-		_ = fs.WalkDir(f.Files, inFS(dir), func(name string, entry fs.DirEntry, _ error) error {
+		_ = fs.WalkDir(f.files, inFS(dir), func(name string, entry fs.DirEntry, _ error) error {
 			name = path.Join("/", name)
 			switch {
 			case entry == nil, name == dir:
 			case entry.IsDir() && (f.Skip(name, true) || f.Reserved(name) || slices.Contains(builtFolders, entry.Name()) && !f.leadsToPages(name)):
 				return fs.SkipDir
-			case !entry.IsDir() && f.IsPage(name) && !f.Skip(name, false) && !f.Reserved(name) && !yield(name):
+			case !entry.IsDir() && page.Supported(name) && !f.Skip(name, false) && !f.Reserved(name) && !yield(name):
 				return fs.SkipAll
 			}
 			return nil
@@ -112,7 +107,7 @@ func (f fitting) holds(t template) bool {
 // strayIn returns a page below dir that the layout leaves out, or "". A project's own files do not count.
 func (f fitting) strayIn(dir string) string {
 	for name := range f.pagesIn(dir) {
-		ofProject := repositoryFile.MatchString(path.Base(name)) || dir == "/" && weight(name) != proseWeight
+		ofProject := repositoryFile.MatchString(path.Base(name)) || dir == "/" && page.FormatOf(name).Class != page.Prose
 		if _, ok := f.Locate(name); !ok && !ofProject {
 			return name
 		}
@@ -126,7 +121,7 @@ func (f fitting) nearestFolder(dir string) (near string, isSlip bool) {
 	near = "/"
 	parts := strings.Split(inFS(dir), "/")
 	for i, part := range parts {
-		entries, _ := fs.ReadDir(f.Files, inFS(near))
+		entries, _ := fs.ReadDir(f.files, inFS(near))
 		if part == "." || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == part }) {
 			near = path.Join(near, part)
 			continue

@@ -2,7 +2,6 @@ package site
 
 import (
 	"fmt"
-	"path"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -52,8 +51,7 @@ func TestALayoutThatMissesPagesIsNamed(t *testing.T) {
 		for name := range strings.FieldsSeq(c.files) {
 			files[name] = &fstest.MapFile{}
 		}
-		isPage := func(name string) bool { return strings.Contains(".md .html .yml", path.Ext(name)) }
-		err := settingsWithLayout(t, c.layout, "").Misfit(Tree{files, isPage})
+		err := settingsWithLayout(t, c.layout, "").Misfit(files)
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s on %s: got %v, want %q", c.layout, c.files, err, c.want)
 		}

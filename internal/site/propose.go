@@ -17,17 +17,16 @@ type Proposal struct {
 }
 
 // Propose works out settings from the tree at root, and changes nothing in it.
-// isPage judges a site path by its name. admin becomes the first admin, and
-// branch is the git branch that is checked out, or "".
-func Propose(root string, isPage func(name string) bool, admin, branch string) (Proposal, error) {
-	v, err := surveyTree(root, isPage, false)
+// admin becomes the first admin, and branch is the git branch that is checked out, or "".
+func Propose(root string, admin, branch string) (Proposal, error) {
+	v, err := surveyTree(root, false)
 	if err != nil {
 		return Proposal{}, fmt.Errorf("look for pages: %w", err)
 	}
 	g, others := v.bestGuess()
 	if g.kind == "" && len(v.passedOver) > 0 {
 		// With no sources anywhere, public/en and public/fr are the site itself.
-		if whole, err := surveyTree(root, isPage, true); err == nil {
+		if whole, err := surveyTree(root, true); err == nil {
 			if found, rest := whole.bestGuess(); found.kind == byFolder {
 				v, g, others = whole, found, rest
 			}

@@ -11,10 +11,6 @@ import (
 	"github.com/signoff/signoff/internal/test/testenv"
 )
 
-func isPage(name string) bool {
-	return slices.Contains([]string{".md", ".mdx", ".html", ".json", ".yaml", ".yml"}, path.Ext(name))
-}
-
 // plant makes a tree of files, "name" or "name=text", and folders, "name/".
 // A name may hold choices: "{en,fr}/a.md". In text, ~ is a space.
 func plant(t *testing.T, tree string) string {
@@ -43,7 +39,7 @@ func plant(t *testing.T, tree string) string {
 
 func propose(t *testing.T, root string) (Proposal, *Settings) {
 	t.Helper()
-	p, err := Propose(root, isPage, `CORP\jo`, "main")
+	p, err := Propose(root, `CORP\jo`, "main")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -127,11 +123,12 @@ func TestProposalTakesPagesAndNothingElse(t *testing.T) {
 	for tree, pages := range map[string]string{
 		"{,fr/}{index,a}.md id/card.md README.md _config.yml package.json _data/x.yml {_site,_layouts}/a.html _TEMPLATE.md": "/a.md /fr/a.md /fr/index.md /id/card.md /index.md",
 		"src/content/{blog,docs}/{en,fr}/a.md old/{en,fr}/a.html":                                                           "/src/content/blog/en/a.md /src/content/blog/fr/a.md /src/content/docs/en/a.md /src/content/docs/fr/a.md",
+		"{,fr/}a.md=![](/b.png) static/b.{png,htm,mdown,yml}":                                                               "/a.md /fr/a.md",
 		"docusaurus.config.js {docs,blog}/a.md docs/_category_.json blog/authors.yml i18n/fr/code.json":                     "/blog/a.md /docs/a.md",
 	} {
 		root := plant(t, tree)
 		_, s := propose(t, root)
-		v, _ := surveyTree(root, isPage, true)
+		v, _ := surveyTree(root, true)
 		got := slices.DeleteFunc(v.pages, func(name string) bool { _, ok := s.Locate(name); return !ok })
 		if strings.Join(got, " ") != pages {
 			t.Errorf("%s:\n got %s\nwant %s", tree, got, pages)

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/content/page"
 )
 
 // survey is a tree as Propose sees it. Its folders are site paths with a final
@@ -41,7 +43,7 @@ var generatorFiles = []struct {
 var notContent = strings.Fields("public dist build out target _site _book vendor themes layouts _layouts _includes archetypes static coverage testdata")
 
 // surveyTree looks into notContent only if thorough.
-func surveyTree(root string, isPage func(name string) bool, thorough bool) (*survey, error) {
+func surveyTree(root string, thorough bool) (*survey, error) {
 	v := &survey{root: root, stems: map[string]string{}, folders: map[string][]string{}, generators: map[string]generator{}}
 	var visit func(dir string) error
 	visit = func(dir string) error {
@@ -55,7 +57,7 @@ func surveyTree(root string, isPage func(name string) bool, thorough bool) (*sur
 			switch {
 			case strings.HasPrefix(name, ".") || name == "node_modules":
 			case dir == "/" && slices.Contains([]string{File, WorkflowsDir, DefaultAgentPath, defaultMemory}, name):
-			case e.Type().IsRegular() && isPage(full):
+			case e.Type().IsRegular() && page.Supported(full):
 				v.pages, v.stems[stemOf(full)] = append(v.pages, full), full
 			case !e.IsDir():
 			case !thorough && project && (slices.Contains(notContent, name) || name == "site" && v.generators[dir].name == "MkDocs"):
@@ -157,10 +159,10 @@ const (
 )
 
 func weight(name string) int {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".json", ".yaml", ".yml", ".toml":
+	switch page.FormatOf(name).Class {
+	case page.Data:
 		return dataWeight
-	case ".html", ".htm":
+	case page.Markup:
 		return htmlWeight
 	}
 	return proseWeight

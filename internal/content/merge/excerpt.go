@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
-	"path"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
@@ -45,10 +44,9 @@ func (e *Excerpt) is(t page.Text) bool { return e != nil && e.Sum == sum(t) }
 // which any text can be.
 func (e Excerpt) text(p *page.Page) page.Text {
 	if !e.Field {
-		src := e.Raw
-		if strings.HasPrefix(strings.ToLower(path.Ext(p.Name)), ".htm") {
-			src = "<p>" + src + "</p>"
-		} else if strings.Contains(src, "[") {
+		format := page.FormatOf(p.Name)
+		src := format.Paragraph(e.Raw)
+		if format.Class != page.Markup && strings.Contains(src, "[") {
 			src += definitions(p)
 		}
 		if alone, err := page.Parse(p.Name, []byte(src), page.Options{}); err == nil && len(alone.Segments) == 1 {

@@ -2,7 +2,6 @@ package merge
 
 import (
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ type placed struct {
 
 // write makes the merged page, and reads it back to be sure of it.
 func (m *merger) write(drafts []draft, name string) (*page.Page, []Origin, error) {
-	if strings.EqualFold(path.Ext(name), ".json") {
+	if page.FormatOf(name).Commas {
 		mendCommas(drafts)
 	}
 	out := []byte(m.ours.head)

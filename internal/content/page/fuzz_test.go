@@ -10,7 +10,7 @@ func FuzzParse(f *testing.F) {
 	extensions := []string{".md", ".mdx", ".html", ".json", ".yaml", ".toml"}
 	for _, p := range samples(f) {
 		for format, extension := range extensions {
-			if suffix(p.Name) != extension {
+			if "."+extensionOf(p.Name) != extension {
 				continue
 			}
 			f.Add(uint8(format), p.Source)

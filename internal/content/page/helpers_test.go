@@ -93,7 +93,7 @@ func checkLayout(t failer, p *Page) {
 	r := newReader(p.Name, p.Source, Options{})
 	_ = r.frontMatter()                // a data page has none
 	checkGap := func(start, end int) { // in the body of a Markdown page, it is only syntax
-		if gap := p.Source[start:end]; strings.HasPrefix(suffix(p.Name), ".md") && start >= r.body && bytes.ContainsFunc(gap, unicode.IsLetter) {
+		if gap := p.Source[start:end]; FormatOf(p.Name).Class == Prose && start >= r.body && bytes.ContainsFunc(gap, unicode.IsLetter) {
 			t.Fatalf("%s: %q of %q is in no block", p.Name, gap, p.Source)
 		}
 	}

@@ -3,16 +3,8 @@ package page
 import (
 	"errors"
 	"fmt"
-	"html"
-	"regexp"
 	"slices"
 	"strings"
-)
-
-// The places at which a block may end, in Markdown and in HTML. What is indented belongs to the block above.
-var (
-	beforeBlankLine = regexp.MustCompile(`()(?:\r?\n(?:[ \t]*\r?\n)+\S|\s*\z)`)
-	afterClosingTag = regexp.MustCompile(`(?i)</(?:p|h[1-6]|[uod]l|table|blockquote)\s*>()`)
 )
 
 // placesTried bounds the parses of one insertion.
@@ -29,16 +21,14 @@ func (p *Page) AddParagraph(i int, typed string) (*Page, error) {
 	if !strings.ContainsFunc(typed, isWordRune) {
 		return nil, errors.New("the paragraph has no words")
 	}
-	ends, block := beforeBlankLine, p.eol+p.eol+typed
-	switch suffix(p.Name) {
-	case ".md", ".markdown", ".mdown", ".mdx":
-	case ".html", ".htm":
-		ends, block = afterClosingTag, p.eol+"<p>"+html.EscapeString(typed)+"</p>"
-	default:
+	format := FormatOf(p.Name)
+	syntax := format.paragraphs
+	if syntax == nil {
 		return nil, errors.New("a page of keys and values has no paragraphs; add the text to one of its values")
 	}
+	block := strings.Repeat(p.eol, syntax.lineEnds) + format.Paragraph(syntax.escape(typed))
 	from := p.Segments[i].End
-	for _, match := range ends.FindAllSubmatchIndex(p.Source[from:], placesTried) {
+	for _, match := range syntax.blockEnd.FindAllSubmatchIndex(p.Source[from:], placesTried) {
 		at := from + match[2]
 		next, err := Parse(p.Name, slices.Concat(p.Source[:at], []byte(block), p.Source[at:]), p.opts)
 		if err == nil && p.gainsParagraph(next, at) {

@@ -13,10 +13,6 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-func (r *reader) markdownPage() error { return r.markdown(false) }
-
-func (r *reader) mdxPage() error { return r.markdown(true) }
-
 // A markdownReader cuts the body of a page into segments. goldmark parses the
 // masked source, and every byte that is kept is taken from the real one.
 type markdownReader struct {
@@ -36,7 +32,8 @@ var readerKey = parser.NewContextKey()
 
 func readerOf(pc parser.Context) *markdownReader { return pc.Get(readerKey).(*markdownReader) }
 
-func (r *reader) markdown(mdx bool) error {
+func (r *reader) markdownPage() error {
+	mdx := extensionOf(r.page.Name) == "mdx"
 	if err := r.frontMatter(); err != nil {
 		return err
 	}

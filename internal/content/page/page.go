@@ -8,9 +8,7 @@ package page
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 )
 
 // Version rises whenever the same bytes would be cut into other segments, so
@@ -101,24 +99,6 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
 
-var formats = map[string]func(*reader) error{
-	".md":       (*reader).markdownPage,
-	".markdown": (*reader).markdownPage,
-	".mdown":    (*reader).markdownPage,
-	".mdx":      (*reader).mdxPage,
-	".html":     (*reader).htmlPage,
-	".htm":      (*reader).htmlPage,
-	".json":     (*reader).jsonPage,
-	".toml":     (*reader).tomlPage,
-	".yaml":     (*reader).yamlPage,
-	".yml":      (*reader).yamlPage,
-}
-
-func suffix(name string) string { return strings.ToLower(path.Ext(name)) }
-
-// Supported reports whether a file of this name is a page.
-func Supported(name string) bool { return formats[suffix(name)] != nil }
-
 // Parse reads a page in the format that its name implies. The page keeps src,
 // which must not change afterwards. Any error is an *Error.
 func Parse(name string, src []byte, opts Options) (p *Page, err error) {
@@ -133,14 +113,14 @@ func Parse(name string, src []byte, opts Options) (p *Page, err error) {
 func read(name string, src []byte, opts Options) (*Page, error) {
 	opts.Keys = slices.Clone(opts.Keys)
 	r := newReader(name, src, opts)
-	format := formats[suffix(name)]
-	if format == nil {
-		return nil, r.errorAt(0, "this kind of file is not a page; use Markdown, MDX, HTML, JSON, YAML or TOML")
+	format := FormatOf(name)
+	if format.read == nil {
+		return nil, r.errorAt(0, "this kind of file is not a page; use %s", formatNames())
 	}
 	if err := r.checkBytes(); err != nil {
 		return nil, err
 	}
-	if err := format(r); err != nil || r.err != nil {
+	if err := format.read(r); err != nil || r.err != nil {
 		return nil, cmp.Or(r.err, err)
 	}
 	return r.finish(), nil

@@ -61,7 +61,7 @@ var anyMarkup = joined(append(strings.Fields(`word word 今 1. # | |-| * ** _ ~~
 func TestAnyMarkupIsReadOrRefused(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		src := anyMarkup.Draw(t, "source")
-		for extension := range formats {
+		for _, extension := range Extensions(Prose, Markup, Data) {
 			checkPage(t, "page"+extension, []byte(src))
 		}
 	})

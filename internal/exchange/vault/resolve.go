@@ -5,9 +5,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/content/page"
 )
 
-var pageExtensions = []string{".md", ".mdx", ".markdown", ".html", ".htm"}
+var pageExtensions = page.Extensions(page.Prose, page.Markup)
 
 // A resolver finds the file that a mention means, as site generators would.
 type resolver struct {

@@ -3,11 +3,10 @@ package intake
 import (
 	"bytes"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 	"unicode"
 
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
 )
@@ -33,20 +32,7 @@ func (t *turn) refuseEmptied(data []byte) error {
 		return nil
 	}
 	return fmt.Errorf("%s:1: the page has been emptied, and is held as a likely accident; put its text back or, if it is meant to be empty, write only %s in it",
-		t.p.Path[1:], emptyPage(t.p.Path))
-}
-
-// emptyPage says how a page in a file's format is left empty on purpose.
-func emptyPage(name string) string {
-	switch ledger.Kindred(strings.TrimPrefix(path.Ext(name), "."))[0] {
-	case "md":
-		return `two lines of "---"`
-	case "html":
-		return `"<!-- empty -->"`
-	case "json":
-		return `"{}"`
-	}
-	return `"# empty"`
+		t.p.Path[1:], page.FormatOf(t.p.Path).Empty)
 }
 
 // refuseEmptiedAsset returns an error for a blank file that would take the place of an asset with content.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 )
 
@@ -66,7 +67,7 @@ func (ps *pass) slots(family string, paths []string) map[string][]*file {
 // places returns every path at which a member of a page's family could lie.
 func (ps *pass) places(member string) (paths []string) {
 	place, _ := ledger.Locate(ps.settings, member)
-	others := slices.DeleteFunc(slices.Clone(ledger.Kindred(place.Ext)), func(ext string) bool { return ext == place.Ext })
+	others := slices.DeleteFunc(slices.Clone(page.FormatOf("."+place.Ext).Extensions), func(ext string) bool { return ext == place.Ext })
 	for _, place.Ext = range append([]string{place.Ext}, others...) {
 		paths = append(paths, ps.settings.MasterPath(place))
 		for _, region := range ps.settings.Regions {
