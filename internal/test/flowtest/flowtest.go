@@ -10,6 +10,7 @@ import (
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/notify"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/ledger"
@@ -59,7 +60,7 @@ func Open(t testing.TB, more string) *Site {
 	_, err = s.Setup.Reload()
 	s.Check(err)
 	s.Copies = rollout.New(s.Queue, s.Setup)
-	s.Notifier = notify.New(db, s.Queue, s.Setup, nil)
+	s.Notifier = notify.New(db, s.Queue, s.Setup, func(*store.Tx, ledger.Card) (desk.Review, error) { return desk.Review{}, nil })
 	return s
 }
 
