@@ -21,7 +21,7 @@ func advance(m *Model, s state, in input, now time.Time) (state, []effect, error
 	if err := in.apply(&mv); err != nil {
 		return s, nil, err
 	}
-	mv.conclude()
+	mv.deriveState()
 	return mv.state, mv.effects, nil
 }
 
@@ -29,8 +29,8 @@ func advance(m *Model, s state, in input, now time.Time) (state, []effect, error
 // is over changes nothing.
 type input interface{ apply(*move) error }
 
-// A move is one call of advance, under way. A pointer to one of its tokens is
-// good only until a token arrives or leaves.
+// A move is the working state of one call of advance. A pointer to one of its tokens is
+// valid only until a token arrives or leaves.
 type move struct {
 	state
 	m       *Model
@@ -38,14 +38,14 @@ type move struct {
 	effects []effect
 }
 
-func (mv *move) do(e effect) { mv.effects = append(mv.effects, e) }
+func (mv *move) addEffect(e effect) { mv.effects = append(mv.effects, e) }
 
 func (mv *move) set(values Metadata) { mv.Metadata = mv.Metadata.with(values) }
 
 type begun struct{ note string }
 
 func (in begun) apply(mv *move) error {
-	mv.do(emit{Event{Kind: InstanceStarted, Actor: mv.Initiator}})
+	mv.addEffect(emit{Event{Kind: InstanceStarted, Actor: mv.Initiator}})
 	mv.arrive(token{Node: mv.m.start().ID, Past: past{Note: in.note}})
 	return nil
 }
@@ -64,7 +64,7 @@ func (mv *move) proceed(visit int) {
 	if mv.visit(visit) == nil {
 		return // another branch has ended this one
 	}
-	t := mv.escape(visit)
+	t := mv.leaveForks(visit)
 	mv.Unattended++
 	switch {
 	case mv.m.Node(t.Node).Type == EndNode:
@@ -87,11 +87,11 @@ func (mv *move) enter(t *token) {
 	case StartNode, OrJoinNode:
 		mv.pass(t)
 	case ProcessNode:
-		mv.startClock(t)
+		mv.startTimeout(t)
 		mv.work(t)
 	case HumanNode:
-		mv.attend(t)
-		mv.do(askPeople{t.Visit})
+		mv.noteFirstHuman(t)
+		mv.addEffect(askPeople{t.Visit})
 	case OrSplitNode, GotoNode:
 		mv.branch(t, n)
 	case AndSplitNode:
@@ -99,7 +99,7 @@ func (mv *move) enter(t *token) {
 	case AndJoinNode:
 		mv.join(t)
 	case ChildNode:
-		mv.nest(t, n)
+		mv.enterChildNode(t, n)
 	case WaitNode:
 		mv.wait(t, n)
 	}
@@ -118,7 +118,7 @@ func (mv *move) leave(t *token, to, cause string) {
 
 // remove takes a token away, with all that it waits for.
 func (mv *move) remove(t token, cause string) {
-	mv.release(&t, cause)
+	mv.cancelWaits(&t, cause)
 	mv.Tokens = slices.DeleteFunc(mv.Tokens, func(other token) bool { return other.Visit == t.Visit })
 }
 
@@ -128,40 +128,40 @@ func (mv *move) removeAll(cause string) {
 	}
 }
 
-// release cancels a token's tasks, withdraws its items and aborts its children.
-func (mv *move) release(t *token, cause string) {
+// cancelWaits cancels a token's tasks, withdraws its items and aborts its children.
+func (mv *move) cancelWaits(t *token, cause string) {
 	mv.cancel(&t.Task)
 	mv.cancel(&t.Alarm)
 	for _, id := range t.items() {
-		mv.do(closeItem{id, Event{Kind: ItemWithdrawn, Cause: cause}})
+		mv.addEffect(closeItem{id, Event{Kind: ItemWithdrawn, Cause: cause}})
 	}
-	mv.tellChildren(t, aborted{cause: cause})
-	t.Seats, t.Children = nil, nil
+	mv.sendToChildren(t, aborted{cause: cause})
+	t.Votes, t.Children = nil, nil
 }
 
 func (mv *move) fail(t *token, cause string) {
 	n := mv.m.Node(t.Node)
-	mv.release(t, cause)
-	t.Phase, t.Cause, t.Seats = failed, n.Name()+": "+cause, []seat{{}}
-	mv.do(emit{Event{Kind: InstanceFailed, Node: n, Cause: t.Cause}})
-	mv.do(openFailure{t.Visit})
+	mv.cancelWaits(t, cause)
+	t.Phase, t.Cause, t.Votes = failed, n.Name()+": "+cause, []vote{{}}
+	mv.addEffect(emit{Event{Kind: InstanceFailed, Node: n, Cause: t.Cause}})
+	mv.addEffect(openFailure{t.Visit})
 }
 
-// conclude derives the instance's state from its tokens.
-func (mv *move) conclude() {
-	mv.state = mv.whole()
+// deriveState derives the instance's state from its tokens.
+func (mv *move) deriveState() {
+	mv.state = mv.withDerived()
 	mv.Step = ""
 	if len(mv.Tokens) == 0 {
 		mv.Ended, mv.Paused = mv.now, false
 		if mv.State != Aborted {
 			mv.State, mv.Cause = Completed, ""
-			mv.do(emit{Event{Kind: InstanceCompleted}})
+			mv.addEffect(emit{Event{Kind: InstanceCompleted}})
 		}
 		return
 	}
 	mv.State = ""
 	for _, t := range mv.Tokens {
-		if state, cause := t.standing(); state.outranks(mv.State) {
+		if state, cause := t.impliedState(); state.outranks(mv.State) {
 			mv.State, mv.Cause, mv.Step = state, cause, mv.m.Node(t.Node).Name()
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// attend notes that a token has come to people.
-func (mv *move) attend(t *token) {
+// noteFirstHuman records the first node at which the instance waits for people.
+func (mv *move) noteFirstHuman(t *token) {
 	switch {
 	case mv.FirstHuman != "":
 	case len(t.Past.Forks) > 0:
@@ -82,11 +82,9 @@ func (e *Engine) known(name string) bool { return e.opts.Known == nil || e.opts.
 
 func (r *run) offered(call Call) (names []string, err error) {
 	for _, route := range r.m.Routes(call.Node) {
-		ok := true
-		for i := 0; ok && i < len(route.Rules); i++ {
-			if ok, err = r.holds(call, route.Rules[i]); err != nil {
-				return nil, err
-			}
+		ok, err := r.allHold(call, route.Rules)
+		if err != nil {
+			return nil, err
 		}
 		if ok {
 			names = append(names, route.Name)
@@ -111,10 +109,10 @@ func (in chosen) apply(mv *move) error {
 	}
 	mv.set(in.set)
 	t.Phase = human
-	mv.startClock(t)
+	mv.startTimeout(t)
 	need := mv.m.Node(t.Node).Assign.Need
 	if need == "" {
-		t.Seats = []seat{{}}
+		t.Votes = []vote{{}}
 		mv.open(t, 0, in.names, in.routes)
 		return nil
 	}
@@ -122,7 +120,7 @@ func (in chosen) apply(mv *move) error {
 		t.Offered = in.routes
 	}
 	for i, name := range in.names {
-		t.Seats = append(t.Seats, seat{Who: name})
+		t.Votes = append(t.Votes, vote{Who: name})
 		if i == 0 || need != NeedInTurn {
 			mv.open(t, i, []string{name}, in.routes)
 		}
@@ -130,19 +128,19 @@ func (in chosen) apply(mv *move) error {
 	return nil
 }
 
-// turn opens one seat of a step that asks in turn, with a clock of its own.
-func (mv *move) turn(t *token, i int, note string) {
-	t.Seats[i].Done, t.Due, t.Overdue, t.Past.Note = false, time.Time{}, false, note
-	mv.startClock(t)
-	mv.open(t, i, []string{t.Seats[i].Who}, t.Offered)
+// askInTurn opens the item of one vote in a step that asks in turn, and restarts the timeout.
+func (mv *move) askInTurn(t *token, i int, note string) {
+	t.Votes[i].Done, t.Due, t.Overdue, t.Past.Note = false, time.Time{}, false, note
+	mv.startTimeout(t)
+	mv.open(t, i, []string{t.Votes[i].Who}, t.Offered)
 }
 
-// open opens the item of a token's seat.
+// open opens the item of a token's vote number i.
 func (mv *move) open(t *token, i int, to, routes []string) {
 	n := mv.m.Node(t.Node)
 	item := Item{
 		Instance: mv.ID, Node: n.ID, Title: n.Name(), Opened: mv.now, Due: t.Due, Note: t.Past.Note,
-		Assignees: to, Routes: routes, Form: n.Form, Handed: n.Type == ProcessNode, Personal: t.Seats[i].Who != "",
+		Assignees: to, Routes: routes, Form: n.Form, Handed: n.Type == ProcessNode, Personal: t.Votes[i].Who != "",
 	}
 	if !item.Personal { // or one person could answer for all
 		item.Assignees = union(to, t.Also)
@@ -153,5 +151,5 @@ func (mv *move) open(t *token, i int, to, routes []string) {
 		}
 	}
 	item.CanBack = !item.Handed && (len(t.Past.Trail) > 0 || n.Assign.Need == NeedInTurn && i > 0)
-	mv.do(openItem{t.Visit, i, item})
+	mv.addEffect(openItem{t.Visit, i, item})
 }

@@ -17,7 +17,7 @@ func (mv *move) branch(t *token, n *Node) {
 			ruled = append(ruled, out)
 		}
 	}
-	mv.do(askRules{t.Visit, slices.Concat(ruled, defaults)})
+	mv.addEffect(askRules{t.Visit, slices.Concat(ruled, defaults)})
 }
 
 type askRules struct {
@@ -46,6 +46,15 @@ func (r *run) holds(call Call, rule string) (bool, error) {
 	}
 	call.Instance.Metadata = call.Instance.Metadata.with(call.Set)
 	return r.e.opts.Rule(r.tx, call, rule)
+}
+
+func (r *run) allHold(call Call, rules []string) (bool, error) {
+	for _, rule := range rules {
+		if ok, err := r.holds(call, rule); !ok || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 type routed struct {

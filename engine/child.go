@@ -11,18 +11,18 @@ import (
 
 const (
 	maxEach = 500 // children of one node
-	// maxBorn bounds the children of one command, which nested lists and loops multiply.
-	maxBorn = 5000
+	// maxStarted bounds the children of one command, which nested lists and loops multiply.
+	maxStarted = 5000
 )
 
-// A child is what a parent knows of one.
+// A child is a parent's record of one child instance.
 type child struct {
 	ID        InstanceID `json:"id"`
 	Entry     string     `json:"entry,omitempty"`
 	State     State      `json:"state"`
 	Cause     string     `json:"cause,omitempty"`
 	Attended  bool       `json:"attended,omitempty"`  // it has come to people
-	Rejection string     `json:"rejection,omitempty"` // the note of the one that it ended with
+	Rejection string     `json:"rejection,omitempty"` // the note of the last rejection, if it ended rejected
 }
 
 func (c child) outcome() string {
@@ -37,7 +37,7 @@ func outcomeKey(n *Node, entry string) string {
 	return strings.TrimSuffix(n.ID+".outcome."+entry, ".")
 }
 
-func (mv *move) nest(t *token, n *Node) {
+func (mv *move) enterChildNode(t *token, n *Node) {
 	entries := []string{""}
 	if n.Child.Each != "" {
 		entries = List(mv.Metadata[n.Child.Each])
@@ -57,14 +57,14 @@ func (mv *move) nest(t *token, n *Node) {
 		t.Children = append(t.Children, child{Entry: entry, State: Running})
 	}
 	t.Phase = nesting
-	mv.startClock(t)
-	mv.do(startChildren{t.Visit})
+	mv.startTimeout(t)
+	mv.addEffect(startChildren{t.Visit})
 }
 
-func (mv *move) tellChildren(t *token, in input) {
+func (mv *move) sendToChildren(t *token, in input) {
 	for _, c := range t.Children {
 		if c.ID != 0 && !c.State.Ended() {
-			mv.do(tell{c.ID, in})
+			mv.addEffect(sendToChild{c.ID, in})
 		}
 	}
 }
@@ -74,43 +74,43 @@ type startChildren struct{ visit int }
 func (ef startChildren) perform(r *run) (input, error) {
 	return r.ask(ef.visit, func(call Call) (input, error) {
 		t, n := r.visit(ef.visit), call.Node
-		r.post.born += len(t.Children)
-		if r.post.born > maxBorn {
-			return nil, fmt.Errorf("it has started %d workflows at once; the model loops, or its lists are too long", maxBorn)
+		r.outbox.started += len(t.Children)
+		if r.outbox.started > maxStarted {
+			return nil, fmt.Errorf("it has started %d workflows at once; the model loops, or its lists are too long", maxStarted)
 		}
 		m, ok := r.e.childModel(n.Child.Model)
 		if !ok {
 			return nil, fmt.Errorf("there is no model %q; add it", n.Child.Model)
 		}
-		var letters []letter
+		var messages []message
 		for _, c := range t.Children {
 			given := r.Metadata.with(n.Args)
 			if c.Entry != "" {
 				given = given.with(Metadata{n.Child.As: c.Entry})
 			}
-			born, err := r.e.create(r.tx, Start{Model: m, Initiator: r.Initiator, Metadata: given})
+			started, err := r.e.create(r.tx, Start{Model: m, Initiator: r.Initiator, Metadata: given})
 			if err != nil {
 				return nil, err
 			}
-			born.Parent, born.Root, born.Subject, born.Paused = r.ID, r.Root, r.Subject, r.Paused
-			letters = append(letters, letter{born.ID, begun{t.Past.Note}, born})
+			started.Parent, started.Root, started.Subject, started.Paused = r.ID, r.Root, r.Subject, r.Paused
+			messages = append(messages, message{started.ID, begun{t.Past.Note}, started})
 		}
-		for i, l := range letters {
-			t.Children[i].ID = l.to
+		for i, msg := range messages {
+			t.Children[i].ID = msg.to
 		}
-		r.post.letters = append(r.post.letters, letters...)
+		r.outbox.messages = append(r.outbox.messages, messages...)
 		return nil, nil
 	}), nil
 }
 
-// news is a child's word to its parent, after each of its moves.
-type news struct {
+// A childReport tells a parent how a child stands, after each of the child's moves.
+type childReport struct {
 	child
 	set Metadata // what it changed, once it has ended
 }
 
-func (r *run) news() news {
-	n := news{child: child{ID: r.ID, State: r.State, Cause: r.Cause, Attended: r.FirstHuman != ""}}
+func (r *run) reportToParent() childReport {
+	n := childReport{child: child{ID: r.ID, State: r.State, Cause: r.Cause, Attended: r.FirstHuman != ""}}
 	if r.State != Completed {
 		return n
 	}
@@ -126,7 +126,7 @@ func (r *run) news() news {
 	return n
 }
 
-func (in news) apply(mv *move) error {
+func (in childReport) apply(mv *move) error {
 	i := 0
 	t := mv.token(func(t *token) bool {
 		i = slices.IndexFunc(t.Children, func(c child) bool { return c.ID == in.ID })
@@ -136,26 +136,26 @@ func (in news) apply(mv *move) error {
 		return nil
 	}
 	n := mv.m.Node(t.Node)
-	if t.rejection() == "" { // what a rejection set stands
+	if t.rejection() == "" { // a later child must not overwrite what a rejected one has set
 		mv.set(in.set)
 	}
 	in.Entry = t.Children[i].Entry
 	t.Children[i] = in.child
 	if in.Attended {
-		mv.attend(t)
+		mv.noteFirstHuman(t)
 		mv.Unattended = 0
 	}
 	if in.State.Ended() {
 		mv.set(Metadata{outcomeKey(n, in.Entry): in.outcome()})
-		return mv.outlive(t, n, in.child)
+		return mv.handleChildEnd(t, n, in.child)
 	}
 	return nil
 }
 
-// outlive moves a child node on, if the end of one child settles it.
-func (mv *move) outlive(t *token, n *Node, c child) error {
+// handleChildEnd moves a child node on, if the end of this child decides the node's outcome.
+func (mv *move) handleChildEnd(t *token, n *Node, c child) error {
 	routes := mv.m.exits(n)
-	route, rejectable := named(routes, RouteReject)
+	route, rejectable := findRoute(routes, RouteReject)
 	why, outcome := t.rejection(), c.outcome()
 	if c.State == Aborted {
 		why = strings.TrimSuffix(n.Name()+" was aborted: "+c.Cause, ": ")
@@ -171,8 +171,8 @@ func (mv *move) outlive(t *token, n *Node, c child) error {
 		outcome = child{State: Completed, Rejection: why}.outcome()
 	}
 	mv.set(Metadata{outcomeKey(n, ""): outcome})
-	mv.do(emit{Event{Kind: StepDone, Node: n, Cause: why}})
-	mv.depart(t, n, route, why)
+	mv.addEffect(emit{Event{Kind: StepDone, Node: n, Cause: why}})
+	mv.takeRoute(t, n, route, why)
 	return nil
 }
 
@@ -184,8 +184,8 @@ func (t *token) rejection() (note string) {
 	return note
 }
 
-// family returns an instance and its live descendants.
-func family(tx *store.Tx, id InstanceID) (all []state) {
+// loadWithChildren returns an instance and its live descendants.
+func loadWithChildren(tx *store.Tx, id InstanceID) (all []state) {
 	s, ok := load(tx, store.ID(id))
 	if !ok {
 		return nil
@@ -194,7 +194,7 @@ func family(tx *store.Tx, id InstanceID) (all []state) {
 	for _, t := range s.Tokens {
 		for _, c := range t.Children {
 			if !c.State.Ended() {
-				all = append(all, family(tx, c.ID)...)
+				all = append(all, loadWithChildren(tx, c.ID)...)
 			}
 		}
 	}

@@ -8,12 +8,12 @@ func (in retried) apply(mv *move) error {
 	if mv.State != Failed {
 		return fmt.Errorf("the instance is %s; only one that is %s can be retried", mv.State, Failed)
 	}
-	mv.do(emit{Event{Kind: InstanceRetried, Actor: in.actor}})
+	mv.addEffect(emit{Event{Kind: InstanceRetried, Actor: in.actor}})
 	mv.Unattended = 0
 	mv.each(func(t *token) {
 		for _, c := range t.Children {
 			if c.State == Failed {
-				mv.do(tell{c.ID, in})
+				mv.addEffect(sendToChild{c.ID, in})
 			}
 		}
 		if t.Phase == failed {
@@ -30,7 +30,7 @@ type aborted struct{ actor, cause string }
 func (in aborted) apply(mv *move) error {
 	mv.removeAll(in.cause)
 	mv.State, mv.Cause = Aborted, in.cause
-	mv.do(emit{Event{Kind: InstanceAborted, Actor: in.actor, Cause: in.cause}})
+	mv.addEffect(emit{Event{Kind: InstanceAborted, Actor: in.actor, Cause: in.cause}})
 	return nil
 }
 
@@ -49,10 +49,10 @@ func (in paused) apply(mv *move) error {
 		kind = InstancePaused
 	}
 	if mv.Parent == 0 {
-		mv.do(emit{Event{Kind: kind, Actor: in.actor}})
+		mv.addEffect(emit{Event{Kind: kind, Actor: in.actor}})
 	}
 	mv.each(func(t *token) {
-		mv.tellChildren(t, in)
+		mv.sendToChildren(t, in)
 		switch {
 		case t.Phase == failed:
 		case in.on:
@@ -63,20 +63,20 @@ func (in paused) apply(mv *move) error {
 			}
 		default:
 			mv.setAlarm(t)
-			mv.revive(t)
+			mv.requeue(t)
 		}
 	})
 	return nil
 }
 
-// revive gives a token the task that a pause has kept from it.
-func (mv *move) revive(t *token) {
+// requeue queues the task that a token did not get while its instance was paused.
+func (mv *move) requeue(t *token) {
 	switch {
 	case t.Task != 0:
 	case t.Phase == working:
 		mv.work(t)
 	case t.Phase == polling || t.Phase == sleeping:
-		mv.rest(t, t.Phase, t.Wake)
+		mv.wakeAt(t, t.Phase, t.Wake)
 	}
 }
 
@@ -89,7 +89,7 @@ func (in reopened) apply(mv *move) error {
 	const cause = "reopened"
 	if mv.FirstHuman == "" { // only a step's own item can be open
 		mv.each(func(t *token) {
-			mv.tellChildren(t, in)
+			mv.sendToChildren(t, in)
 			if t.Phase == human {
 				again := token{Node: t.Node, Past: t.Past, Due: t.Due, Also: in.also}
 				mv.set(in.set)

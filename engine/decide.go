@@ -11,7 +11,7 @@ type decided struct {
 }
 
 func (in decided) apply(mv *move) error {
-	t, i := mv.seatOf(in.item)
+	t, i := mv.voteOf(in.item)
 	d := in.decision
 	switch {
 	case t == nil:
@@ -23,18 +23,19 @@ func (in decided) apply(mv *move) error {
 	}
 	n := mv.m.Node(t.Node)
 	mv.set(d.Set)
-	t.Seats[i].Item, t.Seats[i].Done, mv.Unattended = 0, true, 0
+	t.Votes[i].Item, t.Votes[i].Done = 0, true
+	mv.Unattended = 0
 	if n.Assign.Need == NeedSome {
-		t.Seats[i].By = d.Actor
+		t.Votes[i].By = d.Actor
 	}
 	settles := n.rejects(d.Route) || t.agreed(n.Assign)
-	mv.do(closeItem{in.item, Event{Kind: ItemDecided, Node: n, Actor: d.Actor, Decision: d, Settles: settles}})
+	mv.addEffect(closeItem{in.item, Event{Kind: ItemDecided, Node: n, Actor: d.Actor, Decision: d, Settles: settles}})
 	if n.Type == ProcessNode {
-		t.DoneBy, t.Seats = d.Actor, nil
+		t.DoneBy, t.Votes = d.Actor, nil
 		mv.work(t)
 		return nil
 	}
-	route, _ := named(mv.m.Routes(n), d.Route)
+	route, _ := findRoute(mv.m.Routes(n), d.Route)
 	why := "enough people have agreed"
 	switch {
 	case n.rejects(d.Route):
@@ -44,7 +45,7 @@ func (in decided) apply(mv *move) error {
 		}
 	case settles:
 	case n.Assign.Need == NeedInTurn:
-		mv.turn(t, i+1, "")
+		mv.askInTurn(t, i+1, "")
 		return nil
 	default:
 		return nil
@@ -52,16 +53,16 @@ func (in decided) apply(mv *move) error {
 	if n.ActorKey != "" {
 		mv.set(Metadata{n.ActorKey: d.Actor})
 	}
-	mv.depart(t, n, route, why)
+	mv.takeRoute(t, n, route, why)
 	return nil
 }
 
 func (t *token) agreed(a Assignment) bool {
-	missing := len(t.Seats)
+	missing := len(t.Votes)
 	if a.Need == NeedSome {
 		missing = a.Count
 	}
-	for _, s := range t.Seats {
+	for _, s := range t.Votes {
 		if s.Done {
 			missing--
 		}
@@ -69,11 +70,11 @@ func (t *token) agreed(a Assignment) bool {
 	return missing <= 0
 }
 
-// depart takes a token from a human or child node by one of its routes.
-func (mv *move) depart(t *token, n *Node, route Route, why string) {
+// takeRoute takes a token from a human or child node by one of its routes.
+func (mv *move) takeRoute(t *token, n *Node, route Route, why string) {
 	mv.set(n.Sets[route.Name])
 	if n.Type == HumanNode || slices.ContainsFunc(t.Children, func(c child) bool { return c.Attended }) {
-		t.Past.Trail, t.Past.Note = plus(t.Past.Trail, n.ID), ""
+		t.Past.Trail, t.Past.Note = appendCopy(t.Past.Trail, n.ID), ""
 	}
 	mv.Rejections = slices.DeleteFunc(slices.Clone(mv.Rejections), func(r rejection) bool { return r.Node == n.ID })
 	if n.rejects(route.Name) || t.rejection() != "" {
@@ -88,11 +89,11 @@ type delegated struct {
 }
 
 func (in delegated) apply(mv *move) error {
-	t, i := mv.seatOf(in.item)
-	if t.Seats[i].Who != "" {
-		t.Seats[i].Who = in.to
+	t, i := mv.voteOf(in.item)
+	if t.Votes[i].Who != "" {
+		t.Votes[i].Who = in.to
 	}
-	mv.do(reassign(in))
+	mv.addEffect(reassign(in))
 	return nil
 }
 
@@ -103,14 +104,14 @@ type sentBack struct {
 
 func (in sentBack) apply(mv *move) error {
 	const cause = "sent back"
-	t, i := mv.seatOf(in.item)
+	t, i := mv.voteOf(in.item)
 	n := mv.m.Node(t.Node)
 	mv.Unattended = 0
-	mv.do(announce{in.item, Event{Kind: ItemSentBack, Node: n, Actor: in.actor, Cause: in.comment}})
+	mv.addEffect(emitForItem{in.item, Event{Kind: ItemSentBack, Node: n, Actor: in.actor, Cause: in.comment}})
 	if n.Assign.Need == NeedInTurn && i > 0 {
-		t.Seats[i].Item = 0
-		mv.do(closeItem{in.item, Event{Kind: ItemWithdrawn, Cause: cause}})
-		mv.turn(t, i-1, in.comment)
+		t.Votes[i].Item = 0
+		mv.addEffect(closeItem{in.item, Event{Kind: ItemWithdrawn, Cause: cause}})
+		mv.askInTurn(t, i-1, in.comment)
 		return nil
 	}
 	last := len(t.Past.Trail) - 1

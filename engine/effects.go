@@ -49,7 +49,7 @@ func (ef schedule) perform(r *run) (input, error) {
 
 func (mv *move) cancel(task *queue.TaskID) {
 	if *task != 0 {
-		mv.do(cancelTask{*task})
+		mv.addEffect(cancelTask{*task})
 		*task = 0
 	}
 }
@@ -61,22 +61,22 @@ func (ef cancelTask) perform(r *run) (input, error) {
 	return nil, nil
 }
 
-// tell sends an input to a child.
-type tell struct {
+// sendToChild sends an input to a child.
+type sendToChild struct {
 	to InstanceID
 	in input
 }
 
-func (ef tell) perform(r *run) (input, error) {
+func (ef sendToChild) perform(r *run) (input, error) {
 	if _, ends := ef.in.(aborted); ends { // one that has not begun must run no step
-		r.post.letters = slices.DeleteFunc(r.post.letters, func(l letter) bool { return l.to == ef.to })
+		r.outbox.messages = slices.DeleteFunc(r.outbox.messages, func(msg message) bool { return msg.to == ef.to })
 	}
-	r.post.letters = append(r.post.letters, letter{to: ef.to, in: ef.in})
+	r.outbox.messages = append(r.outbox.messages, message{to: ef.to, in: ef.in})
 	return nil, nil
 }
 
 type openItem struct {
-	visit, seat int
+	visit, vote int
 	item        Item
 }
 
@@ -86,7 +86,7 @@ func (ef openItem) perform(r *run) (input, error) {
 		return nil, nil
 	}
 	item.ID = ItemID(items.NextID(r.tx))
-	t.Seats[ef.seat].Item = item.ID
+	t.Votes[ef.vote].Item = item.ID
 	items.Put(r.tx, store.ID(item.ID), storedItem{Item: item})
 	return nil, r.report(Event{Kind: ItemOpened, Node: r.m.Node(item.Node), Item: item})
 }
@@ -110,13 +110,13 @@ func (ef openFailure) perform(r *run) (input, error) {
 	}}.perform(r)
 }
 
-// announce reports an event of an item that stays open.
-type announce struct {
+// emitForItem reports an event of an item that stays open.
+type emitForItem struct {
 	id    ItemID
 	event Event
 }
 
-func (ef announce) perform(r *run) (input, error) {
+func (ef emitForItem) perform(r *run) (input, error) {
 	ef.event.Item, _ = r.e.Item(r.tx, ef.id)
 	if ef.event.Item.Held != nil {
 		return nil, nil // it has been decided

@@ -127,11 +127,11 @@ func (e *Engine) Start(tx *store.Tx, s Start) (Instance, error) {
 
 // create returns a root instance that has not begun, and is not stored.
 func (e *Engine) create(tx *store.Tx, s Start) (*run, error) {
-	version, err := e.admit(tx, s.Model)
+	version, err := e.storeModel(tx, s.Model)
 	if err != nil {
 		return nil, err
 	}
-	given, err := e.fill(s.Model.Inputs, s.Metadata, s.Model.Defaults, true)
+	given, err := e.checkFields(s.Model.Inputs, s.Metadata, s.Model.Defaults, true)
 	if err != nil {
 		return nil, fmt.Errorf("start %s: %w", s.Model.Name, err)
 	}
@@ -176,11 +176,11 @@ func (e *Engine) Reopen(tx *store.Tx, id InstanceID, also []string, set Metadata
 }
 
 // Poll has an instance's waiting external steps polled now.
-func (e *Engine) Poll(tx *store.Tx, id InstanceID) error { return e.send(tx, id, nudged{}) }
+func (e *Engine) Poll(tx *store.Tx, id InstanceID) error { return e.send(tx, id, pollRequested{}) }
 
 // Polls reports whether an instance, or a child of it, waits at an external step with this name.
 func (e *Engine) Polls(tx *store.Tx, id InstanceID, step string) bool {
-	for _, s := range family(tx, id) {
+	for _, s := range loadWithChildren(tx, id) {
 		m, err := e.model(tx, s.Version)
 		if err == nil && s.token(func(t *token) bool { return t.Phase == polling && m.Node(t.Node).Run == step }) != nil {
 			return true
@@ -194,11 +194,11 @@ func (e *Engine) PollAll(tx *store.Tx) { e.queue.Hasten(tx, pollLane) }
 
 // Fail fails an instance's waiting external steps, for a cause found outside them.
 func (e *Engine) Fail(tx *store.Tx, id InstanceID, cause error) error {
-	return e.send(tx, id, abandoned{cause.Error()})
+	return e.send(tx, id, pollsFailed{cause.Error()})
 }
 
 func (e *Engine) send(tx *store.Tx, id InstanceID, in input) error {
-	r, err := e.resume(tx, id)
+	r, err := e.loadRun(tx, id)
 	if err != nil {
 		return err
 	}

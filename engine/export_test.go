@@ -18,14 +18,14 @@ func (e *Engine) Audit(tx *store.Tx) error {
 		}
 	}
 	for s := range instances.Scan(tx, nil) {
-		s = s.whole()
+		s = s.withDerived()
 		if s.State.Ended() != (len(s.Tokens) == 0) || s.State == "" {
 			faults = append(faults, fmt.Errorf("instance %d is %q with %d tokens", s.ID, s.State, len(s.Tokens)))
 		}
 		if byState.Get(tx, stateKey(s.State, s.ID)) == nil {
 			faults = append(faults, fmt.Errorf("instance %d is not listed as %s", s.ID, s.State))
 		}
-		if !s.State.Ended() && !slices.ContainsFunc(family(tx, s.Root), func(other state) bool { return other.ID == s.ID }) {
+		if !s.State.Ended() && !slices.ContainsFunc(loadWithChildren(tx, s.Root), func(other state) bool { return other.ID == s.ID }) {
 			faults = append(faults, fmt.Errorf("instance %d is live, but its root does not wait for it", s.ID))
 		}
 		for _, t := range s.Tokens {

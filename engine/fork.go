@@ -15,7 +15,7 @@ type fork struct {
 // fork places every branch before any moves, so that none finds itself alone at the join.
 func (mv *move) fork(t *token, n *Node) {
 	branch := t.Past
-	branch.Forks = plus(branch.Forks, fork{t.Visit, n.ID, len(branch.Trail)})
+	branch.Forks = appendCopy(branch.Forks, fork{t.Visit, n.ID, len(branch.Trail)})
 	mv.remove(*t, "")
 	var visits []int
 	for _, out := range mv.m.From(n.ID) {
@@ -40,8 +40,8 @@ func (mv *move) join(t *token) {
 	}
 }
 
-// escape ends the other branches of each split that a token has left for good.
-func (mv *move) escape(visit int) *token {
+// leaveForks ends the other branches of each split that a token has left for good.
+func (mv *move) leaveForks(visit int) *token {
 	t := mv.visit(visit)
 	for depth, f := range t.Past.Forks {
 		if !mv.m.inside(mv.m.Node(f.Node))[t.Node] {
@@ -73,7 +73,7 @@ func (mv *move) unfork(visit, depth int) *token {
 	}
 	p.Forks = p.Forks[:depth]
 	if attended && len(p.Trail) >= f.Trail {
-		p.Trail = plus(p.Trail[:f.Trail], f.Node)
+		p.Trail = appendCopy(p.Trail[:f.Trail], f.Node)
 	}
 	t := mv.visit(visit)
 	t.Past = p

@@ -39,7 +39,8 @@ func union(lists ...[]string) (all []string) {
 	for _, name := range slices.Concat(lists...) {
 		name = strings.TrimSpace(name)
 		if !seen[strings.ToLower(name)] {
-			all, seen[strings.ToLower(name)] = append(all, name), true
+			seen[strings.ToLower(name)] = true
+			all = append(all, name)
 		}
 	}
 	return all
@@ -49,9 +50,9 @@ func indexFold(names []string, name string) int {
 	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
-// fill returns given, with the fields' values checked and in their proper
+// checkFields returns given, with the fields' values checked and in their proper
 // spelling. A required field may be left out if have has it, or if not strict.
-func (e *Engine) fill(fields []Field, given, have Metadata, strict bool) (Metadata, error) {
+func (e *Engine) checkFields(fields []Field, given, have Metadata, strict bool) (Metadata, error) {
 	for _, f := range fields {
 		value, err := f.clean(given[f.Name], e.opts.Known)
 		if err != nil {

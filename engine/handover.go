@@ -9,7 +9,7 @@ import (
 )
 
 // Delegate gives an item to a person or group in place of those who have it.
-// It refuses one who has another say in the same step.
+// It refuses one who has another vote in the same step.
 func (e *Engine) Delegate(tx *store.Tx, id ItemID, actor, to, comment string) error {
 	r, _, err := e.undecided(tx, id)
 	if err != nil {
@@ -22,9 +22,9 @@ func (e *Engine) Delegate(tx *store.Tx, id ItemID, actor, to, comment string) er
 	case !e.known(to):
 		return fmt.Errorf("%q is no known person or group", to)
 	}
-	t, own := r.seatOf(id)
+	t, own := r.voteOf(id)
 	people := append(e.members([]string{to}), to)
-	for i, s := range t.Seats {
+	for i, s := range t.Votes {
 		if i != own && indexFold(people, s.Who) >= 0 {
 			return fmt.Errorf("%s already has a say in this step, and cannot count twice; delegate to somebody else", s.Who)
 		}

@@ -77,8 +77,8 @@ const (
 	byState store.Bucket = "engine.states"
 )
 
-// lean leaves out what whole can work out, since decoding is most of a command's cost.
-func (s state) lean() state {
+// withoutDerived is the state as it is stored: smaller, since decoding is most of a command's cost.
+func (s state) withoutDerived() state {
 	s.At, s.Items = nil, nil
 	if s.Parent == 0 {
 		s.Root, s.Subject = 0, ""
@@ -86,7 +86,8 @@ func (s state) lean() state {
 	return s
 }
 
-func (s state) whole() state {
+// withDerived fills in the fields that follow from the others.
+func (s state) withDerived() state {
 	s.At, s.Items = nil, nil
 	if s.Parent == 0 {
 		s.Root, s.Subject = s.ID, s.Key
@@ -103,7 +104,7 @@ func (s state) whole() state {
 
 func load(tx *store.Tx, id store.Key) (state, bool) {
 	s, ok := instances.Get(tx, id)
-	return s.whole(), ok
+	return s.withDerived(), ok
 }
 
 func liveKey(key, model string) store.Key { return store.Name(key).Name(model) }
@@ -126,20 +127,18 @@ func (e *Engine) Live(tx *store.Tx, key string) (found []Instance) {
 
 // Instances yields every instance, children too, newest first. The loop must not change any.
 func (e *Engine) Instances(tx *store.Tx) iter.Seq[Instance] {
-	return func(yield func(Instance) bool) {
-		for s := range instances.Backward(tx, nil) {
-			if !yield(s.whole().Instance) {
-				return
-			}
-		}
-	}
+	return asInstances(instances.Backward(tx, nil))
 }
 
 // InState is [Engine.Instances] for those in one state, and reads no others.
 func (e *Engine) InState(tx *store.Tx, state State) iter.Seq[Instance] {
+	return asInstances(instances.Via(tx, byState.Backward(tx, store.Name(string(state)))))
+}
+
+func asInstances(states iter.Seq[state]) iter.Seq[Instance] {
 	return func(yield func(Instance) bool) {
-		for s := range instances.Via(tx, byState.Backward(tx, store.Name(string(state)))) {
-			if !yield(s.whole().Instance) {
+		for s := range states {
+			if !yield(s.withDerived().Instance) {
 				return
 			}
 		}

@@ -38,7 +38,7 @@ type Item struct {
 	Note     string `json:"note,omitempty"`
 	Failure  bool   `json:"failure,omitempty"` // its routes, retry and abort, do that to its failed instance
 	CanBack  bool   `json:"canBack,omitempty"`
-	Personal bool   `json:"personal,omitempty"` // one say in a step of several, or delegated
+	Personal bool   `json:"personal,omitempty"` // one person's vote in a step of several, or delegated
 }
 
 // reassign gives an item other assignees.
@@ -85,7 +85,7 @@ func (e *Engine) Items(tx *store.Tx) iter.Seq[Item] {
 // OpenItems returns the open items of an instance and its descendants, oldest first.
 func (e *Engine) OpenItems(tx *store.Tx, root InstanceID) (open []Item) {
 	var ids []ItemID
-	for _, s := range family(tx, root) {
+	for _, s := range loadWithChildren(tx, root) {
 		ids = append(ids, s.Items...)
 	}
 	slices.Sort(ids)
@@ -118,8 +118,8 @@ func (e *Engine) CountsTwice(tx *store.Tx, id ItemID, d Decision) bool {
 	if err != nil {
 		return false
 	}
-	t, _ := r.seatOf(id)
-	return r.m.Node(t.Node).Assign.Need == NeedSome && slices.ContainsFunc(t.Seats, func(s seat) bool {
+	t, _ := r.voteOf(id)
+	return r.m.Node(t.Node).Assign.Need == NeedSome && slices.ContainsFunc(t.Votes, func(s vote) bool {
 		other, _ := e.Item(tx, s.Item)
 		return strings.EqualFold(s.By, d.Actor) || other.Held != nil && strings.EqualFold(other.Held.Actor, d.Actor)
 	})
@@ -161,11 +161,11 @@ func (e *Engine) Confirm(tx *store.Tx, id ItemID) error {
 	if !ok || item.Held == nil {
 		return nil
 	}
-	r, err := e.resume(tx, item.Instance)
+	r, err := e.loadRun(tx, item.Instance)
 	if err != nil {
 		return err
 	}
-	if veto, ok := r.veto(id, item.Held.Route); ok {
+	if veto, ok := r.heldRejection(id, item.Held.Route); ok {
 		item = veto
 	}
 	return r.drive(decided{item.ID, *item.Held})
@@ -179,7 +179,7 @@ func (e *Engine) undecided(tx *store.Tx, id ItemID) (*run, storedItem, error) {
 	case item.Held != nil:
 		return nil, item, ErrHeld
 	}
-	r, err := e.resume(tx, item.Instance)
+	r, err := e.loadRun(tx, item.Instance)
 	return r, item, err
 }
 
@@ -196,17 +196,17 @@ func (e *Engine) decidable(tx *store.Tx, id ItemID, d *Decision) (*run, storedIt
 		return nil, item, fmt.Errorf("%s has no route %q; it offers %s", item.Title, d.Route, strings.Join(item.Routes, ", "))
 	}
 	d.Route = item.Routes[i]
-	if veto, ok := r.veto(id, d.Route); ok {
+	if veto, ok := r.heldRejection(id, d.Route); ok {
 		return nil, item, fmt.Errorf("%w: %s has just rejected the work", ErrHeld, veto.Held.Actor)
 	}
-	d.Set, err = e.fill(item.Form, d.Set, r.Metadata, !slices.Contains(item.Rejects, d.Route))
+	d.Set, err = e.checkFields(item.Form, d.Set, r.Metadata, !slices.Contains(item.Rejects, d.Route))
 	return r, item, err
 }
 
-// veto returns a held rejection that an approval could otherwise overtake, in
+// heldRejection returns a held rejection that an approval could otherwise overtake, in
 // a step that does not wait for everyone.
-func (r *run) veto(id ItemID, route string) (storedItem, bool) {
-	t, _ := r.seatOf(id)
+func (r *run) heldRejection(id ItemID, route string) (storedItem, bool) {
+	t, _ := r.voteOf(id)
 	if n := r.m.Node(t.Node); n.Assign.Need == NeedSome && t.Phase == human && !n.rejects(route) {
 		for _, other := range t.items() {
 			if item, _ := items.Get(r.tx, store.ID(other)); item.Held != nil && n.rejects(item.Held.Route) {

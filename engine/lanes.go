@@ -67,13 +67,13 @@ func (e *Engine) defineTimer(name string, fire func(*store.Tx, queue.Task) error
 	})
 }
 
-// owner returns the token that waits for a task, or nil if its instance has moved on.
-func (e *Engine) owner(tx *store.Tx, t queue.Task) (*run, *token, error) {
+// findWaiter returns the token that waits for a task, or nil if its instance has moved on.
+func (e *Engine) findWaiter(tx *store.Tx, t queue.Task) (*run, *token, error) {
 	id, err := strconv.ParseUint(t.Payload, 10, 64)
 	if err != nil {
 		return nil, nil, err
 	}
-	r, err := e.resume(tx, InstanceID(id))
+	r, err := e.loadRun(tx, InstanceID(id))
 	if errors.Is(err, ErrNoInstance) {
 		return nil, nil, nil // it has ended, and been deleted
 	}
@@ -84,7 +84,7 @@ func (e *Engine) owner(tx *store.Tx, t queue.Task) (*run, *token, error) {
 }
 
 func (e *Engine) timeOut(tx *store.Tx, t queue.Task) error {
-	r, tok, err := e.owner(tx, t)
+	r, tok, err := e.findWaiter(tx, t)
 	switch {
 	case tok == nil:
 		return err

@@ -139,15 +139,15 @@ func (m *Model) leadsTo(from, to *Node) bool {
 	return m.Reach(func(n *Node) bool { return n == to }, from.ID)[to.ID]
 }
 
-// A prospect is what can come next, before another person is asked.
-type prospect struct {
+// An outlook is what can follow a route, before another person is asked.
+type outlook struct {
 	releases bool
 	lapses   bool // a step whose timeout can take the place of its people
 	ends     bool
 	leaves   bool // the end or a child, where another model goes on
 }
 
-func (m *Model) lookAhead(from string, roles Roles) (p prospect) {
+func (m *Model) lookAhead(from string, roles Roles) (p outlook) {
 	stops := func(n *Node) bool { return n.Type == HumanNode || n.Type == ChildNode || roles.releases(n) }
 	for id := range m.Reach(stops, from) {
 		n := m.Node(id)

@@ -40,14 +40,14 @@ func (m *Model) descendants(find func(name string) (*Model, bool), known []strin
 			child, ok := find(name)
 			switch i := slices.Index(path, name); {
 			case i >= 0:
-				return parent.Errorf(n.Line, "the model %s contains itself (%s); loop with a goto instead", name, strings.Join(plus(path[i:], name), " > "))
+				return parent.Errorf(n.Line, "the model %s contains itself (%s); loop with a goto instead", name, strings.Join(appendCopy(path[i:], name), " > "))
 			case !ok && yamlfile.Nearest(name, known) != "":
 				return parent.Errorf(n.Line, "step %q runs the model %q, which is absent; %s", n.ID, name, yamlfile.Suggest(name, known))
 			case !ok:
 				return parent.Errorf(n.Line, "step %q runs the model %q, which is absent; add it", n.ID, name)
 			case !slices.ContainsFunc(all, func(seen *Model) bool { return seen.Name == name }):
 				all = append(all, child)
-				if err := visit(child, plus(path, name)); err != nil {
+				if err := visit(child, appendCopy(path, name)); err != nil {
 					return err
 				}
 			}

@@ -14,7 +14,7 @@ const defaultInterval = time.Minute
 func (mv *move) work(t *token) {
 	t.Phase = working
 	if !mv.Paused {
-		mv.do(runStep{t.Visit})
+		mv.addEffect(runStep{t.Visit})
 	}
 }
 
@@ -37,7 +37,7 @@ func (ef runStep) perform(r *run) (input, error) {
 		}
 		return step.answer(ef.visit, result)
 	})
-	if b, ok := answer.(broke); ok && recording {
+	if b, ok := answer.(tokenFailed); ok && recording {
 		if t := r.visit(ef.visit); r.m.Node(t.Node).Retries != nil {
 			return r.postpone(t, queue.Task{Lane: stepLane, Attempts: 1}, b.cause)
 		}
@@ -70,17 +70,17 @@ func (in stepped) apply(mv *move) error {
 	case in.result.Abort != "":
 		return aborted{cause: in.result.Abort}.apply(mv)
 	case len(in.result.HandTo) > 0:
-		t.Phase, t.Seats = human, []seat{{}}
+		t.Phase, t.Votes = human, []vote{{}}
 		mv.open(t, 0, in.result.HandTo, []string{RouteDone})
 	case t.Signalled:
 		mv.finish(t)
 	case in.result.Wait:
-		mv.rest(t, polling, mv.now.Add(cmp.Or(n.Interval, in.interval, defaultInterval)))
+		mv.wakeAt(t, polling, mv.now.Add(cmp.Or(n.Interval, in.interval, defaultInterval)))
 	case n.Wait.Signal != "":
 		t.Phase = listening
 	case n.Repeat:
 		t.Phase = asking
-		mv.do(askRules{t.Visit, mv.m.From(n.ID)})
+		mv.addEffect(askRules{t.Visit, mv.m.From(n.ID)})
 	default:
 		mv.finish(t)
 	}
@@ -88,7 +88,7 @@ func (in stepped) apply(mv *move) error {
 }
 
 func (mv *move) finish(t *token) {
-	mv.do(emit{Event{Kind: StepDone, Node: mv.m.Node(t.Node)}})
+	mv.addEffect(emit{Event{Kind: StepDone, Node: mv.m.Node(t.Node)}})
 	mv.pass(t)
 }
 
@@ -99,37 +99,39 @@ func (mv *move) repeat(t *token, n *Node) {
 		mv.fail(t, fmt.Sprintf("its condition is still false after %d runs", t.Tries))
 		return
 	}
-	mv.rest(t, sleeping, mv.now.Add(cmp.Or(n.Interval, defaultInterval)))
+	mv.wakeAt(t, sleeping, mv.now.Add(cmp.Or(n.Interval, defaultInterval)))
 }
 
-// stalled is a step's turn that came while its instance was paused.
-type stalled struct{ visit int }
+// dueWhilePaused says that a step's task was due while its instance was paused.
+type dueWhilePaused struct{ visit int }
 
-func (in stalled) apply(mv *move) error {
+func (in dueWhilePaused) apply(mv *move) error {
 	if t := mv.visit(in.visit); t != nil {
 		t.Task = 0
-		mv.revive(t)
+		mv.requeue(t)
 	}
 	return nil
 }
 
-type broke struct {
+// tokenFailed says that a token's step, rule or chooser has failed for good.
+type tokenFailed struct {
 	visit int
 	cause string
 }
 
-func (in broke) apply(mv *move) error {
+func (in tokenFailed) apply(mv *move) error {
 	if t := mv.visit(in.visit); t != nil {
 		mv.fail(t, in.cause)
 	}
 	return nil
 }
 
-type abandoned struct{ cause string }
+// pollsFailed comes from [Engine.Fail].
+type pollsFailed struct{ cause string }
 
-func (in abandoned) apply(mv *move) error {
+func (in pollsFailed) apply(mv *move) error {
 	mv.each(func(t *token) {
-		mv.tellChildren(t, in)
+		mv.sendToChildren(t, in)
 		if t.Phase == polling {
 			mv.fail(t, in.cause)
 		}
@@ -137,13 +139,14 @@ func (in abandoned) apply(mv *move) error {
 	return nil
 }
 
-type nudged struct{}
+// pollRequested comes from [Engine.Poll].
+type pollRequested struct{}
 
-func (in nudged) apply(mv *move) error {
+func (in pollRequested) apply(mv *move) error {
 	mv.each(func(t *token) {
-		mv.tellChildren(t, in)
+		mv.sendToChildren(t, in)
 		if t.Phase == polling {
-			mv.rest(t, polling, mv.now)
+			mv.wakeAt(t, polling, mv.now)
 		}
 	})
 	return nil

@@ -16,19 +16,19 @@ func (e *Engine) Purge(tx *store.Tx, id InstanceID) error {
 	case !in.State.Ended():
 		return fmt.Errorf("instance %d is %s; abort it first", id, in.State)
 	}
-	forget(tx, id)
+	deleteWithChildren(tx, id)
 	return nil
 }
 
-func forget(tx *store.Tx, root InstanceID) {
+func deleteWithChildren(tx *store.Tx, root InstanceID) {
 	for key := range children.Scan(tx, store.ID(root)) {
-		drop(tx, InstanceID(key.LastID()))
+		deleteInstance(tx, InstanceID(key.LastID()))
 		children.Delete(tx, store.ID(root).ID(key.LastID()))
 	}
-	drop(tx, root)
+	deleteInstance(tx, root)
 }
 
-func drop(tx *store.Tx, id InstanceID) {
+func deleteInstance(tx *store.Tx, id InstanceID) {
 	if s, ok := instances.Get(tx, store.ID(id)); ok {
 		byState.Delete(tx, stateKey(s.State, id))
 		instances.Delete(tx, store.ID(id))

@@ -30,8 +30,8 @@ func mentionsApproval(route string) bool {
 	return strings.Contains(name, "approv") || strings.Contains(name, "accept")
 }
 
-// rejections are the stems of the English words that turn work down.
-var rejections = []string{"reject", "deny", "denied", "denial", "declin", "refus", "disapprov", "unapprov", "veto", "rework", "revise"}
+// rejectionStems are the stems of the English words that turn work down.
+var rejectionStems = []string{"reject", "deny", "denied", "denial", "declin", "refus", "disapprov", "unapprov", "veto", "rework", "revise"}
 
 // mayReject reports whether some of a name's words turn work down. Such a
 // route approves only if its model says so.
@@ -40,7 +40,7 @@ func mayReject(route string) bool {
 	has := func(some ...string) bool {
 		return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(some, w) })
 	}
-	for _, stem := range rejections {
+	for _, stem := range rejectionStems {
 		if slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, stem) }) {
 			return true
 		}

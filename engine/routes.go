@@ -25,7 +25,7 @@ func (m *Model) Routes(n *Node) (routes []Route) {
 			}
 			continue
 		}
-		found := m.picks(t, nil, map[string]bool{})
+		found := m.namedRoutes(t, nil, map[string]bool{})
 		if len(found) == 0 {
 			found = []Route{{Name: RouteDone, To: t.To}}
 		}
@@ -48,15 +48,15 @@ func (m *Model) exits(n *Node) (routes []Route) {
 	return routes
 }
 
-func named(routes []Route, name string) (Route, bool) {
+func findRoute(routes []Route, name string) (Route, bool) {
 	if i := slices.IndexFunc(routes, func(r Route) bool { return r.Name == name }); i >= 0 {
 		return routes[i], true
 	}
 	return Route{}, false
 }
 
-// picks returns the named routes that a transition is, or leads straight to.
-func (m *Model) picks(t Transition, rules []string, seen map[string]bool) (routes []Route) {
+// namedRoutes returns the named routes that a transition is, or leads straight to.
+func (m *Model) namedRoutes(t Transition, rules []string, seen map[string]bool) (routes []Route) {
 	if t.Rule != "" && !t.Default {
 		rules = append(slices.Clip(rules), t.Rule)
 	}
@@ -68,7 +68,7 @@ func (m *Model) picks(t Transition, rules []string, seen map[string]bool) (route
 	}
 	seen[t.To] = true
 	for _, onward := range m.From(t.To) {
-		routes = append(routes, m.picks(onward, rules, seen)...)
+		routes = append(routes, m.namedRoutes(onward, rules, seen)...)
 	}
 	return routes
 }

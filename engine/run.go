@@ -13,28 +13,28 @@ type run struct {
 	tx *store.Tx
 	m  *Model
 	state
-	post *post
+	outbox *outbox
 	// indexed is the state under which the store lists it, if it does.
 	indexed State
 	// decided is the item that the command is about, so that it is decoded once.
 	decided storedItem
 }
 
-// post holds what parents and children have to say to each other within one
-// command. A letter waits until its sender is saved, so that no instance is
-// moved from inside its own move.
-type post struct {
-	letters []letter
-	born    int
+// An outbox holds the messages between parents and children within one command.
+// A message waits until its sender is saved, so that no instance is moved
+// from inside its own move.
+type outbox struct {
+	messages []message
+	started  int // counts the children that the command has started
 }
 
-type letter struct {
-	to   InstanceID
-	in   input
-	born *run // if it is not stored yet
+type message struct {
+	to      InstanceID
+	in      input
+	unsaved *run // the recipient, if it is not stored yet
 }
 
-func (e *Engine) resume(tx *store.Tx, id InstanceID) (*run, error) {
+func (e *Engine) loadRun(tx *store.Tx, id InstanceID) (*run, error) {
 	s, ok := load(tx, store.ID(id))
 	if !ok {
 		return nil, fmt.Errorf("instance %d: %w", id, ErrNoInstance)
@@ -46,48 +46,48 @@ func (e *Engine) resume(tx *store.Tx, id InstanceID) (*run, error) {
 // drive feeds an input to the instance, and moves it and its relatives on
 // until only tasks and people can.
 func (r *run) drive(first input) error {
-	p := &post{letters: []letter{{to: r.ID, in: first}}}
+	p := &outbox{messages: []message{{to: r.ID, in: first}}}
 	if r.State.Ended() {
 		return ErrEnded
 	}
 	var gone InstanceID
-	for len(p.letters) > 0 {
-		l := p.letters[0]
-		p.letters = p.letters[1:]
-		to, err := r.addressee(l)
+	for len(p.messages) > 0 {
+		msg := p.messages[0]
+		p.messages = p.messages[1:]
+		to, err := r.recipient(msg)
 		if errors.Is(err, ErrNoInstance) || err == nil && to.State.Ended() {
 			continue
 		}
 		if err != nil {
 			return err
 		}
-		to.post = p
-		if err := to.settle(l.in); err != nil {
+		to.outbox = p
+		if err := to.applyInput(msg.in); err != nil {
 			return err
 		}
-		if to.Parent == 0 && to.vanishes() {
+		if to.Parent == 0 && to.isDiscarded() {
 			gone = to.ID
 		}
 	}
 	if gone != 0 {
-		forget(r.tx, gone)
+		deleteWithChildren(r.tx, gone)
 	}
 	return nil
 }
 
-func (r *run) addressee(l letter) (*run, error) {
+func (r *run) recipient(msg message) (*run, error) {
 	switch {
-	case l.to == r.ID:
+	case msg.to == r.ID:
 		return r, nil
-	case l.born != nil:
-		children.Put(r.tx, store.ID(r.Root).ID(uint64(l.to)), nil)
-		return l.born, nil
+	case msg.unsaved != nil:
+		children.Put(r.tx, store.ID(r.Root).ID(uint64(msg.to)), nil)
+		return msg.unsaved, nil
 	}
-	return r.e.resume(r.tx, l.to)
+	return r.e.loadRun(r.tx, msg.to)
 }
 
-// settle applies an input, and then the answers to its effects.
-func (r *run) settle(first input) error {
+// applyInput applies an input, and then the answers to its effects.
+func (r *run) applyInput(first input) error {
 	for inputs := []input{first}; len(inputs) > 0 && !r.State.Ended(); inputs = inputs[1:] {
 		next, effects, err := advance(r.m, r.state, inputs[0], r.tx.Now())
 		if err != nil {
@@ -106,19 +106,19 @@ func (r *run) settle(first input) error {
 	}
 	r.save()
 	if r.Parent != 0 {
-		r.post.letters = append(r.post.letters, letter{to: r.Parent, in: r.news()})
+		r.outbox.messages = append(r.outbox.messages, message{to: r.Parent, in: r.reportToParent()})
 	}
 	return nil
 }
 
-func (r *run) vanishes() bool { return r.m.Transient && r.State.Ended() }
+func (r *run) isDiscarded() bool { return r.m.Transient && r.State.Ended() }
 
 func (r *run) save() {
-	r.state = r.whole()
-	if r.vanishes() {
-		drop(r.tx, r.ID)
+	r.state = r.withDerived()
+	if r.isDiscarded() {
+		deleteInstance(r.tx, r.ID)
 	} else {
-		instances.Put(r.tx, store.ID(r.ID), r.lean())
+		instances.Put(r.tx, store.ID(r.ID), r.withoutDerived())
 		r.index()
 	}
 	if r.State.Ended() && r.Key != "" {
@@ -153,7 +153,7 @@ func (r *run) ask(visit int, question func(Call) (input, error)) (answer input) 
 		return err
 	})
 	if err != nil {
-		return broke{visit, err.Error()}
+		return tokenFailed{visit, err.Error()}
 	}
 	return answer
 }

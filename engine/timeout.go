@@ -8,8 +8,8 @@ import (
 	"github.com/signoff/signoff/engine/store"
 )
 
-// startClock makes a token due, unless it is already.
-func (mv *move) startClock(t *token) {
+// startTimeout gives a token its deadline, unless it has one, and its next reminder.
+func (mv *move) startTimeout(t *token) {
 	timeout := mv.m.Node(t.Node).Timeout
 	if timeout.After > 0 && t.Due.IsZero() {
 		t.Due = mv.now.Add(timeout.After)
@@ -22,7 +22,7 @@ func (mv *move) startClock(t *token) {
 
 func (mv *move) setAlarm(t *token) {
 	if at := t.nextAlarm(); !at.IsZero() && !mv.Paused {
-		mv.do(schedule{visit: t.Visit, lane: timerLane, at: at, alarm: true})
+		mv.addEffect(schedule{visit: t.Visit, lane: timerLane, at: at, alarm: true})
 	}
 }
 
@@ -54,9 +54,9 @@ func (in alarmed) apply(mv *move) error {
 	}
 	for _, id := range t.items() {
 		if expired && n.Timeout.Then != Remind {
-			mv.do(escalate{id, n})
+			mv.addEffect(escalate{id, n})
 		} else {
-			mv.do(announce{id, Event{Kind: ItemReminded, Node: n}})
+			mv.addEffect(emitForItem{id, Event{Kind: ItemReminded, Node: n}})
 		}
 	}
 	if n.Timeout.Then == Remind {
@@ -74,10 +74,10 @@ func (mv *move) expire(t *token, n *Node) {
 	cause := "timed out after " + n.Timeout.After.String()
 	event := Event{Kind: ItemTimedOut, Node: n, Cause: cause}
 	for _, id := range t.items() {
-		mv.do(announce{id, event})
+		mv.addEffect(emitForItem{id, event})
 	}
 	if len(t.items()) == 0 {
-		mv.do(emit{event})
+		mv.addEffect(emit{event})
 	}
 	mv.Unattended = 0
 	switch {
@@ -88,7 +88,7 @@ func (mv *move) expire(t *token, n *Node) {
 		if n.ActorKey != "" {
 			mv.set(Metadata{n.ActorKey: ""})
 		}
-		mv.depart(t, n, route, n.Name()+" "+cause)
+		mv.takeRoute(t, n, route, n.Name()+" "+cause)
 	default:
 		mv.leave(t, mv.m.From(n.ID)[0].To, cause)
 	}
@@ -99,7 +99,7 @@ func (m *Model) timeoutRoute(n *Node) (Route, bool) {
 	if n.Timeout.Route == "" && len(routes) == 1 {
 		return routes[0], true
 	}
-	return named(routes, n.Timeout.Route)
+	return findRoute(routes, n.Timeout.Route)
 }
 
 type escalate struct {

@@ -48,7 +48,7 @@ type token struct {
 	Overdue  bool         `json:"overdue,omitempty"`
 	RemindAt time.Time    `json:"remindAt,omitzero"`
 
-	Seats    []seat   `json:"seats,omitempty"`
+	Votes    []vote   `json:"seats,omitempty"`
 	Offered  []string `json:"offered,omitempty"` // the routes of the items still to open
 	Also     []string `json:"also,omitempty"`    // get a shared item, beside those assigned
 	Children []child  `json:"children,omitempty"`
@@ -63,8 +63,8 @@ type past struct {
 	Note  string   `json:"note,omitempty"` // for the next item
 }
 
-// A seat is one say in a step. It is open while it has an item.
-type seat struct {
+// A vote is one decision that a step asks for. It is open while it has an item.
+type vote struct {
 	Who  string `json:"who,omitempty"` // empty where people share the item
 	Item ItemID `json:"item,omitempty"`
 	Done bool   `json:"done,omitempty"`
@@ -90,7 +90,7 @@ func (s state) clone() state {
 	s.Tokens = slices.Clone(s.Tokens)
 	for i := range s.Tokens {
 		t := &s.Tokens[i]
-		t.Seats, t.Children = slices.Clone(t.Seats), slices.Clone(t.Children)
+		t.Votes, t.Children = slices.Clone(t.Votes), slices.Clone(t.Children)
 	}
 	return s
 }
@@ -110,10 +110,10 @@ func (s *state) waiter(task queue.TaskID) *token {
 	return s.token(func(t *token) bool { return t.Task == task || t.Alarm == task })
 }
 
-// seatOf returns the token that waits for an item, or nil, and the item's seat.
-func (s *state) seatOf(id ItemID) (t *token, i int) {
+// voteOf returns the token that waits for an item, or nil, and the index of the item's vote.
+func (s *state) voteOf(id ItemID) (t *token, i int) {
 	t = s.token(func(t *token) bool {
-		i = slices.IndexFunc(t.Seats, func(s seat) bool { return s.Item == id })
+		i = slices.IndexFunc(t.Votes, func(s vote) bool { return s.Item == id })
 		return i >= 0
 	})
 	return t, i
@@ -129,7 +129,7 @@ func (s *state) each(fn func(*token)) {
 }
 
 func (t *token) items() (open []ItemID) {
-	for _, s := range t.Seats {
+	for _, s := range t.Votes {
 		if s.Item != 0 {
 			open = append(open, s.Item)
 		}
@@ -137,8 +137,8 @@ func (t *token) items() (open []ItemID) {
 	return open
 }
 
-// standing is the state that a token alone would give its instance, if any.
-func (t *token) standing() (state State, cause string) {
+// impliedState is the state that a token alone would give its instance, if any.
+func (t *token) impliedState() (state State, cause string) {
 	switch t.Phase {
 	case failed:
 		return Failed, t.Cause
@@ -162,5 +162,5 @@ func (s State) outranks(other State) bool {
 	return slices.Index(live, s) > slices.Index(live, other)
 }
 
-// plus is append for a slice that others share.
-func plus[T any](shared []T, last T) []T { return append(slices.Clip(shared), last) }
+// appendCopy is append for a slice that others share.
+func appendCopy[T any](shared []T, last T) []T { return append(slices.Clip(shared), last) }

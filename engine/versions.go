@@ -12,8 +12,8 @@ import (
 // models holds each version of a model that an instance has started with, by its hash.
 const models store.Table[*Model] = "engine.models"
 
-// admit checks a model, stores it if it is new, and returns its version.
-func (e *Engine) admit(tx *store.Tx, m *Model) (string, error) {
+// storeModel checks a model, stores it if it is new, and returns its version.
+func (e *Engine) storeModel(tx *store.Tx, m *Model) (string, error) {
 	e.mu.RLock()
 	version, known := e.versions[m]
 	e.mu.RUnlock()
@@ -38,11 +38,13 @@ func (e *Engine) admit(tx *store.Tx, m *Model) (string, error) {
 	}
 	// Its children can change while it does not.
 	nested, err := m.descendants(e.childModel, nil)
-	for i := 0; err == nil && i < len(nested); i++ {
-		err = e.Bound(nested[i])
-	}
 	if err != nil {
 		return "", err
+	}
+	for _, child := range nested {
+		if err := e.Bound(child); err != nil {
+			return "", err
+		}
 	}
 	if store.Bucket(models).Get(tx, store.Name(version)) == nil {
 		models.Put(tx, store.Name(version), m)
@@ -52,7 +54,7 @@ func (e *Engine) admit(tx *store.Tx, m *Model) (string, error) {
 
 // ModelOf returns the version of its model that an instance started with. It must not be changed.
 func (e *Engine) ModelOf(tx *store.Tx, id InstanceID) (*Model, error) {
-	r, err := e.resume(tx, id)
+	r, err := e.loadRun(tx, id)
 	if err != nil {
 		return nil, err
 	}

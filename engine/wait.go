@@ -15,10 +15,10 @@ import (
 func (mv *move) wait(t *token, n *Node) {
 	if n.Wait.Signal != "" {
 		t.Phase = listening
-		mv.startClock(t)
+		mv.startTimeout(t)
 		return
 	}
-	mv.do(askTime{t.Visit})
+	mv.addEffect(askTime{t.Visit})
 }
 
 // askTime finds when a wait ends, which depends on the program's time zone.
@@ -64,23 +64,23 @@ func (in timed) apply(mv *move) error {
 	switch t := mv.visit(in.visit); {
 	case t == nil:
 	case in.until.After(mv.now):
-		mv.startClock(t)
-		mv.rest(t, sleeping, in.until)
+		mv.startTimeout(t)
+		mv.wakeAt(t, sleeping, in.until)
 	default:
 		mv.finish(t)
 	}
 	return nil
 }
 
-// rest has a token polled, or woken, at a time.
-func (mv *move) rest(t *token, as phase, until time.Time) {
+// wakeAt has a token polled, or woken, at a time.
+func (mv *move) wakeAt(t *token, as phase, until time.Time) {
 	t.Phase, t.Wake = as, until
 	lane := timerLane
 	if as == polling {
 		lane = pollLane
 	}
 	if !mv.Paused {
-		mv.do(schedule{visit: t.Visit, lane: lane, at: until})
+		mv.addEffect(schedule{visit: t.Visit, lane: lane, at: until})
 	}
 }
 
@@ -101,7 +101,7 @@ func (in woken) apply(mv *move) error {
 // children, and sets the given metadata there. The name may be empty if only
 // one is awaited. A step that is still at work ends as soon as it is done.
 func (e *Engine) Signal(tx *store.Tx, id InstanceID, name, actor string, set Metadata) error {
-	r, err := e.resume(tx, id)
+	r, err := e.loadRun(tx, id)
 	if err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (e *Engine) Signal(tx *store.Tx, id InstanceID, name, actor string, set Met
 		return ErrEnded
 	}
 	var awaited []string
-	for _, s := range family(tx, id) {
+	for _, s := range loadWithChildren(tx, id) {
 		m, err := e.model(tx, s.Version)
 		if err != nil {
 			return err
@@ -145,12 +145,12 @@ type signalled struct {
 
 func (in signalled) apply(mv *move) error {
 	mv.each(func(t *token) {
-		mv.tellChildren(t, in)
+		mv.sendToChildren(t, in)
 		if !strings.EqualFold(t.awaits(mv.m), in.name) {
 			return
 		}
 		mv.set(in.set)
-		mv.do(emit{Event{Kind: InstanceSignalled, Node: mv.m.Node(t.Node), Actor: in.actor, Cause: in.name}})
+		mv.addEffect(emit{Event{Kind: InstanceSignalled, Node: mv.m.Node(t.Node), Actor: in.actor, Cause: in.name}})
 		t.Signalled, mv.Unattended = true, 0
 		if t.Phase == listening || t.Phase == polling {
 			mv.finish(t)

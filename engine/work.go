@@ -15,11 +15,11 @@ import (
 // work runs or polls one working step.
 func (e *Engine) work(ctx context.Context, t queue.Task, timeout time.Duration) (queue.Record, error) {
 	var call Call
-	var seen sighting
+	var seen snapshot
 	err := e.db.View(func(tx *store.Tx) error {
-		r, tok, err := e.owner(tx, t)
+		r, tok, err := e.findWaiter(tx, t)
 		if tok != nil {
-			call, seen = r.call(tok), sighting{r.m, r.state, bytes.Clone(stored(tx, r.ID))}
+			call, seen = r.call(tok), snapshot{r.m, r.state, bytes.Clone(storedBytes(tx, r.ID))}
 		}
 		return err
 	})
@@ -28,11 +28,11 @@ func (e *Engine) work(ctx context.Context, t queue.Task, timeout time.Duration) 
 	}
 	if call.Instance.Paused {
 		return func(tx *store.Tx) error {
-			r, tok, err := e.owner(tx, t)
+			r, tok, err := e.findWaiter(tx, t)
 			if tok == nil {
 				return err
 			}
-			return r.drive(stalled{tok.Visit})
+			return r.drive(dueWhilePaused{tok.Visit})
 		}, nil
 	}
 	step, err := lookup(e, e.steps, "step", call.Node.Run)
@@ -62,26 +62,28 @@ func (e *Engine) work(ctx context.Context, t queue.Task, timeout time.Duration) 
 	return func(tx *store.Tx) error { return e.finish(tx, t, seen, step, record) }, nil
 }
 
-// A sighting is an instance as a step found it. While it is still stored so,
-// the store's one writer is spared decoding it again.
-type sighting struct {
+// A snapshot is an instance as it was when a step began. If its stored bytes are
+// still the same, the store's one writer need not decode it again.
+type snapshot struct {
 	m     *Model
 	state state
 	data  []byte
 }
 
-func stored(tx *store.Tx, id InstanceID) []byte { return store.Bucket(instances).Get(tx, store.ID(id)) }
+func storedBytes(tx *store.Tx, id InstanceID) []byte {
+	return store.Bucket(instances).Get(tx, store.ID(id))
+}
 
-func (s sighting) owner(e *Engine, tx *store.Tx, t queue.Task) (*run, *token, error) {
-	if !bytes.Equal(s.data, stored(tx, s.state.ID)) {
-		return e.owner(tx, t)
+func (s snapshot) findWaiter(e *Engine, tx *store.Tx, t queue.Task) (*run, *token, error) {
+	if !bytes.Equal(s.data, storedBytes(tx, s.state.ID)) {
+		return e.findWaiter(tx, t)
 	}
 	r := &run{e: e, tx: tx, m: s.m, state: s.state, indexed: s.state.State}
 	return r, r.waiter(t.ID), nil
 }
 
-func (e *Engine) finish(tx *store.Tx, t queue.Task, seen sighting, step Step, record Record) error {
-	r, tok, err := seen.owner(e, tx, t)
+func (e *Engine) finish(tx *store.Tx, t queue.Task, seen snapshot, step Step, record Record) error {
+	r, tok, err := seen.findWaiter(e, tx, t)
 	if tok == nil {
 		return err
 	}
@@ -99,11 +101,11 @@ func (e *Engine) finish(tx *store.Tx, t queue.Task, seen sighting, step Step, re
 }
 
 func (e *Engine) stepFailed(tx *store.Tx, t queue.Task, cause error, permanent bool) error {
-	r, tok, err := e.owner(tx, t)
+	r, tok, err := e.findWaiter(tx, t)
 	if tok == nil {
 		return err
 	}
-	var answer input = broke{tok.Visit, cause.Error()}
+	var answer input = tokenFailed{tok.Visit, cause.Error()}
 	if !permanent {
 		answer, err = r.postpone(tok, t, cause.Error())
 		if answer == nil {
@@ -113,8 +115,6 @@ func (e *Engine) stepFailed(tx *store.Tx, t queue.Task, cause error, permanent b
 	}
 	return r.drive(answer)
 }
-
-const longestBackoff = 5 * time.Minute
 
 // postpone schedules the next attempt at a failed task or, if the retries are
 // spent, returns the input that fails its token.
@@ -127,13 +127,11 @@ func (r *run) postpone(t *token, task queue.Task, cause string) (input, error) {
 		policy.Times = *n.Retries
 	}
 	if policy.Times != queue.Forever && task.Attempts > policy.Times {
-		return broke{t.Visit, cause}, nil
+		return tokenFailed{t.Visit, cause}, nil
 	}
-	wait := cmp.Or(n.RetryDelay, policy.Delay, time.Millisecond)
-	for i := 1; i < task.Attempts && wait < longestBackoff; i++ {
-		wait = min(2*wait, longestBackoff)
-	}
-	if _, err := (schedule{visit: t.Visit, lane: task.Lane, at: r.tx.Now().Add(wait), attempts: task.Attempts}).perform(r); err != nil {
+	policy.Delay = cmp.Or(n.RetryDelay, policy.Delay)
+	retry := schedule{visit: t.Visit, lane: task.Lane, at: r.tx.Now().Add(policy.After(task.Attempts)), attempts: task.Attempts}
+	if _, err := retry.perform(r); err != nil {
 		return nil, err
 	}
 	return nil, r.report(Event{Kind: StepPostponed, Node: n, Cause: cause})

@@ -62,10 +62,10 @@ var stepKinds = []stepKind{
 	{"assign", HumanNode, "next with routes form actor timeout", stepCompiler.human},
 	{"split", OrSplitNode, "", stepCompiler.split},
 	{"parallel", AndSplitNode, "", stepCompiler.parallel},
-	{"join", OrJoinNode, "next", stepCompiler.onward},
+	{"join", OrJoinNode, "next", stepCompiler.linkRoutes},
 	{"goto", GotoNode, "next when limit", stepCompiler.jump},
-	{"workflow", ChildNode, "next with each as routes timeout", stepCompiler.onward},
-	{"wait", WaitNode, "next timeout", stepCompiler.onward},
+	{"workflow", ChildNode, "next with each as routes timeout", stepCompiler.linkRoutes},
+	{"wait", WaitNode, "next timeout", stepCompiler.linkRoutes},
 }
 
 // A stepCompiler adds one step of a YAML file to its model.
@@ -161,11 +161,11 @@ func (c stepCompiler) human(n *Node) error {
 	default:
 		return c.doc.Errorf(c.at("assign", "need"), "need cannot be %q; write any, all, in-turn, each or a number", a.Need)
 	}
-	return c.onward(n)
+	return c.linkRoutes(n)
 }
 
-// onward links a step's routes or, if it has none, its next.
-func (c stepCompiler) onward(n *Node) error {
+// linkRoutes links a step's routes or, if it has none, its next.
+func (c stepCompiler) linkRoutes(n *Node) error {
 	if len(c.Routes) == 0 {
 		c.link(Transition{To: c.next}, "next")
 	}

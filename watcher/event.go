@@ -31,10 +31,10 @@ func (m EventMask) String() string {
 	if names == nil {
 		return "nothing"
 	}
-	return either(names)
+	return joinWithOr(names)
 }
 
-func either(words []string) string {
+func joinWithOr(words []string) string {
 	if last := len(words) - 1; last > 0 {
 		return strings.Join(words[:last], ", ") + " or " + words[last]
 	}

@@ -34,7 +34,7 @@ func (l Launcher) Match(e Event) (ok bool, reason string) {
 			for _, p := range l.Include {
 				all = append(all, p.String())
 			}
-			return false, "the path does not match " + either(all)
+			return false, "the path does not match " + joinWithOr(all)
 		}
 		reasons = append(reasons, "the path matches "+p.String())
 	}

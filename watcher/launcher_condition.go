@@ -32,7 +32,7 @@ func Is(property string, values ...string) Condition {
 	for _, v := range values {
 		quoted = append(quoted, fmt.Sprintf("%q", v))
 	}
-	return test(property, either(quoted), func(value string) bool {
+	return testProperty(property, joinWithOr(quoted), func(value string) bool {
 		return slices.ContainsFunc(values, func(v string) bool {
 			return same(v, value) || value == "" && strings.EqualFold(v, "false")
 		})
@@ -41,7 +41,7 @@ func Is(property string, values ...string) Condition {
 
 // Like holds when p matches a property's value.
 func Like(property string, p Pattern) Condition {
-	return test(property, "like "+p.String(), p.Match)
+	return testProperty(property, "like "+p.String(), p.Match)
 }
 
 // Has holds when a property is set and is not empty.
@@ -63,7 +63,7 @@ func Not(c Condition) Condition {
 	})
 }
 
-func test(property, wanted string, accept func(value string) bool) Condition {
+func testProperty(property, wanted string, accept func(value string) bool) Condition {
 	return ConditionFunc(func(e Event) (bool, string) {
 		value, fact := lookUp(e, property)
 		switch {

@@ -14,7 +14,7 @@ import (
 // maxBacklog bounds the events held in memory; past it a scan is cheaper.
 const maxBacklog = 1 << 15
 
-// source is one generation of kernel watches. Its own goroutine drains them,
+// source is one set of kernel watches, replaced as a whole. Its own goroutine drains them,
 // because on some systems adding a watch waits for pending events to be read.
 type source struct {
 	tree    Tree

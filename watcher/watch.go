@@ -89,20 +89,20 @@ type watch struct {
 	root    fs.FileInfo
 	rootErr error
 
-	upheaval burst // folders came and went, or events were lost: rebuild, then scan
-	scanned  time.Time
+	rebuild burst // folders came and went, or events were lost: rebuild, then scan
+	scanned time.Time
 
-	ready     map[string]bool
-	scanReady bool
-	told      string // the problem as last delivered
+	ready       map[string]bool
+	scanReady   bool
+	lastProblem string // the problem as last delivered
 }
 
 func (w *watch) run(ctx context.Context, idle <-chan struct{}, out chan<- Changes) {
-	timer := time.NewTimer(w.pause())
+	timer := time.NewTimer(w.untilNextTick())
 	defer timer.Stop()
 	for {
 		var handlerIdle <-chan struct{}
-		if len(w.ready) > 0 || w.scanReady || w.told != fmt.Sprint(w.problem()) {
+		if len(w.ready) > 0 || w.scanReady || w.lastProblem != fmt.Sprint(w.problem()) {
 			handlerIdle = idle
 		}
 		select {
@@ -114,23 +114,23 @@ func (w *watch) run(ctx context.Context, idle <-chan struct{}, out chan<- Change
 			wasBusy := w.busy()
 			w.receive(time.Now())
 			if !wasBusy {
-				timer.Reset(w.pause())
+				timer.Reset(w.untilNextTick())
 			}
 		case <-timer.C:
 			w.receive(time.Now())
 			w.tick(time.Now())
-			timer.Reset(w.pause())
+			timer.Reset(w.untilNextTick())
 		}
 	}
 }
 
-func (w *watch) busy() bool { return len(w.paths) > 0 || !w.upheaval.first.IsZero() }
+func (w *watch) busy() bool { return len(w.paths) > 0 || !w.rebuild.first.IsZero() }
 
 func (w *watch) problem() error { return cmp.Or(w.rootErr, w.source.problem) }
 
-// pause is the time until the next tick. Ticks while busy are coarse enough
+// untilNextTick is the time until the next tick. Ticks while busy are coarse enough
 // that files saved together are delivered together.
-func (w *watch) pause() time.Duration {
+func (w *watch) untilNextTick() time.Duration {
 	switch {
 	case w.busy():
 		return w.Quiet / 3
@@ -149,14 +149,14 @@ func (w *watch) nextScan() time.Time {
 
 func (w *watch) deliver() Changes {
 	c := Changes{Paths: slices.Sorted(maps.Keys(w.ready)), Scan: w.scanReady, Problem: w.problem()}
-	w.ready, w.scanReady, w.told = map[string]bool{}, false, fmt.Sprint(c.Problem)
+	w.ready, w.scanReady, w.lastProblem = map[string]bool{}, false, fmt.Sprint(c.Problem)
 	return c
 }
 
 func (w *watch) receive(now time.Time) {
 	events, lost := w.source.take()
 	if lost {
-		w.upheaval.touch(now)
+		w.rebuild.touch(now)
 	}
 	for _, event := range events {
 		if rel, err := filepath.Rel(w.tree.Root, event.Name); err == nil {
@@ -171,7 +171,7 @@ func (w *watch) note(p string, op fsnotify.Op, now time.Time) {
 			w.source.drop(p)
 		}
 		delete(w.source.dirs, p)
-		w.upheaval.touch(now)
+		w.rebuild.touch(now)
 		return
 	}
 	if !w.source.dirs[path.Dir(p)] {
@@ -197,38 +197,38 @@ func (w *watch) tick(now time.Time) {
 	if err != nil {
 		clear(w.paths)
 		clear(w.ready)
-		w.rootErr, w.upheaval, w.scanReady = err, burst{}, false
+		w.rootErr, w.rebuild, w.scanReady = err, burst{}, false
 		return
 	}
 	if w.rootErr != nil || !os.SameFile(root, w.root) {
 		w.root, w.rootErr = root, nil
-		w.upheaval.touch(now)
+		w.rebuild.touch(now)
 	}
 
-	upheaval := !w.upheaval.first.IsZero()
-	if upheaval && !w.upheaval.over(now, w.Linger, w.Ceiling+w.Linger) {
+	rebuild := !w.rebuild.first.IsZero()
+	if rebuild && !w.rebuild.over(now, w.Linger, w.Ceiling+w.Linger) {
 		return // a moved folder's new paths go with the scan that finds the old ones gone
 	}
-	for _, p := range w.settled(now, w.look) {
+	for _, p := range w.settled(now, w.presenceOf) {
 		w.ready[p] = true
 	}
 
-	// A scan would see a file that is half saved, so it waits for a lull too.
+	// A scan would see a file that is half saved, so it too waits until files are quiet.
 	due := w.nextScan()
-	if upheaval {
-		due = w.upheaval.first
+	if rebuild {
+		due = w.rebuild.first
 	}
 	if now.Before(due) || len(w.paths) > 0 && now.Sub(due) < w.Ceiling {
 		return
 	}
-	if upheaval || w.source.problem != nil {
+	if rebuild || w.source.problem != nil {
 		w.source.close()
 		w.source = openSource(w.tree)
 	}
-	w.upheaval, w.scanReady, w.scanned = burst{}, true, time.Now()
+	w.rebuild, w.scanReady, w.scanned = burst{}, true, time.Now()
 }
 
-func (w *watch) look(p string) presence {
+func (w *watch) presenceOf(p string) presence {
 	info, err := os.Lstat(w.tree.onDisk(p))
 	switch {
 	case err != nil:

@@ -23,7 +23,7 @@ func (q *Queue) Pause(tx *store.Tx) {
 // queued, with no attempt charged.
 func (q *Queue) Halt(tx *store.Tx) {
 	q.Pause(tx)
-	tx.OnCommit(func() { q.shift.Swap(q.newShift()).end() })
+	tx.OnCommit(func() { q.bulk.Swap(q.newBulkContext()).cancel() })
 }
 
 // Unpause undoes Pause and Halt.
@@ -35,15 +35,15 @@ func (q *Queue) Unpause(tx *store.Tx) {
 // Paused reports whether the bulk lanes are paused or halted.
 func (q *Queue) Paused(tx *store.Tx) bool { return state.Get(tx, pausedKey) != nil }
 
-// A shift is the context of the bulk handlers, from one halt to the next.
-type shift struct {
-	ctx context.Context
-	end context.CancelFunc
+// A bulkContext is given to the bulk handlers. Halt cancels it and makes a new one.
+type bulkContext struct {
+	ctx    context.Context
+	cancel context.CancelFunc
 }
 
-func (q *Queue) newShift() *shift {
+func (q *Queue) newBulkContext() *bulkContext {
 	ctx, end := context.WithCancel(q.closing)
-	return &shift{ctx, end}
+	return &bulkContext{ctx, end}
 }
 
 // SetThrottle sets the gate that says how long bulk work must wait; nil is none.
@@ -52,7 +52,7 @@ func (q *Queue) newShift() *shift {
 func (q *Queue) SetThrottle(gate func() (wait time.Duration)) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.gate, q.cooled = gate, time.Time{}
+	q.gate, q.throttledUntil = gate, time.Time{}
 	q.wake()
 }
 
@@ -60,14 +60,13 @@ func (q *Queue) SetThrottle(gate func() (wait time.Duration)) {
 func (q *Queue) throttled(p *pass) bool {
 	if !p.asked && q.gate != nil {
 		p.asked = true
-		if now := time.Now(); !q.cooled.After(now) {
-			q.cooled = now.Add(q.gate())
-			p.throttled = q.cooled.After(now)
-		} else {
-			p.throttled = true
+		now := time.Now()
+		if !q.throttledUntil.After(now) {
+			q.throttledUntil = now.Add(q.gate())
 		}
+		p.throttled = q.throttledUntil.After(now)
 		if p.throttled {
-			p.lookAt(q.cooled)
+			p.wakeAt(q.throttledUntil)
 		}
 	}
 	return p.throttled

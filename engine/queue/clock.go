@@ -9,8 +9,8 @@ import (
 // clockKey has the time at which a task or a hold was last given its time.
 var clockKey = store.Name("clock")
 
-// setBack returns how far the clock is behind the last time that the queue wrote.
-func setBack(tx *store.Tx) time.Duration {
+// clockSetBack returns how far the clock is behind the last time that the queue wrote.
+func clockSetBack(tx *store.Tx) time.Duration {
 	mark := store.Key(state.Get(tx, clockKey))
 	if mark == nil {
 		return 0
@@ -19,11 +19,11 @@ func setBack(tx *store.Tx) time.Duration {
 	return max(last.Sub(tx.Now()), 0)
 }
 
-// keepTime must come before a task or a hold is given a time. If the clock was
+// correctClock must come before a task or a hold is given a time. If the clock was
 // set back, what was due at once is due now, a retry waits no longer than it was
 // meant to, and holds end. A task that was given a time of its own keeps it.
-func (q *Queue) keepTime(tx *store.Tx) {
-	behind := setBack(tx) > 0
+func (q *Queue) correctClock(tx *store.Tx) {
+	behind := clockSetBack(tx) > 0
 	state.Put(tx, clockKey, store.Key(nil).Time(tx.Now()))
 	if !behind {
 		return

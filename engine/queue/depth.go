@@ -23,9 +23,12 @@ func (q *Queue) Depths(tx *store.Tx) []Depth {
 		for e := range entries(tx, lane) {
 			if e.at.After(tx.Now()) {
 				d.Waiting++
-			} else if d.Due++; d.Due == 1 {
+				continue
+			}
+			if d.Due == 0 {
 				d.Oldest = e.at.UTC()
 			}
+			d.Due++
 		}
 		var last store.Key
 		for key := range ordered.Scan(tx, store.Name(lane)) {

@@ -47,9 +47,9 @@ func (q *Queue) dispatch() {
 		timer.Stop()
 		p := q.pass()
 		if p.setBack {
-			if err := q.db.Update(func(tx *store.Tx) error { q.keepTime(tx); return nil }); err != nil {
+			if err := q.db.Update(func(tx *store.Tx) error { q.correctClock(tx); return nil }); err != nil {
 				q.noteOutcome("", err)
-				q.rest(err)
+				q.backOff(err)
 			}
 			continue
 		}
@@ -65,13 +65,13 @@ func (q *Queue) dispatch() {
 	}
 }
 
-// A pass is one look at the queue.
+// A pass is the state of one search for tasks to start.
 type pass struct {
-	demands []*demand
-	urgent  []*demand
-	drained []*demand // the drains for which no work has been seen yet
-	next    time.Time // when the earliest later task falls due
-	setBack bool      // the clock went back, so the tasks' times must be mended first
+	requests []*request
+	urgent   []*request
+	drained  []*request // the drains for which no work has been seen yet
+	next     time.Time  // when the earliest later task falls due
+	setBack  bool       // the clock went back, so the tasks' times must be mended first
 
 	bulk             context.Context // for bulk handlers
 	asked, throttled bool            // the gate, and its answer
@@ -83,12 +83,12 @@ type pass struct {
 func (q *Queue) pass() pass {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if len(q.demands) == 0 || q.closing.Err() != nil {
+	if len(q.requests) == 0 || q.closing.Err() != nil {
 		return pass{}
 	}
-	// The shift too is from before the snapshot: a halt is in one or ends the other.
-	p := pass{demands: q.demands, bulk: q.shift.Load().ctx}
-	for _, d := range q.demands {
+	// The context is taken before the snapshot, so a halt either shows in the snapshot or cancels the context.
+	p := pass{requests: q.requests, bulk: q.bulk.Load().ctx}
+	for _, d := range q.requests {
 		if d.drain {
 			p.drained = append(p.drained, d)
 		}
@@ -97,7 +97,7 @@ func (q *Queue) pass() pass {
 		}
 	}
 	err := q.db.View(func(tx *store.Tx) error {
-		p.setBack = setBack(tx) > 0
+		p.setBack = clockSetBack(tx) > 0
 		if p.setBack {
 			p.drained = nil
 			return nil
@@ -106,12 +106,12 @@ func (q *Queue) pass() pass {
 		paused := q.Paused(tx)
 		var lanes []Lane
 		for name := range lanesInUse(tx) {
-			lane, defined := q.lanes[family(name)]
+			lane, defined := q.lanes[baseLane(name)]
 			if lane.Bulk && paused {
 				continue
 			}
 			if held, ok := holds.Get(tx, store.Name(name)); ok && held.Until.After(tx.Now()) {
-				p.lookAt(held.Until)
+				p.wakeAt(held.Until)
 			} else if defined {
 				lane.Name = name
 				lanes = append(lanes, lane)
@@ -120,14 +120,14 @@ func (q *Queue) pass() pass {
 		slices.SortStableFunc(lanes, func(a, b Lane) int { return cmp.Compare(a.Patience, b.Patience) })
 		for _, lane := range lanes {
 			if len(p.urgent) > 0 {
-				q.fill(tx, lane, &p, true)
+				q.startDue(tx, lane, &p, true)
 			}
-			q.fill(tx, lane, &p, false)
+			q.startDue(tx, lane, &p, false)
 		}
 		return nil
 	})
 	if err != nil {
-		p.drained, q.refused[""] = q.demands, err
+		p.drained, q.refused[""] = q.requests, err
 		q.fault.Store(&err)
 	}
 	for _, d := range p.drained {
@@ -136,45 +136,45 @@ func (q *Queue) pass() pass {
 	return p
 }
 
-func (d *demand) end(err error) {
+func (d *request) end(err error) {
 	select {
 	case d.done <- err:
 	default: // it has its answer
 	}
 }
 
-func (p *pass) lookAt(t time.Time) {
+func (p *pass) wakeAt(t time.Time) {
 	if p.next.IsZero() || t.Before(p.next) {
 		p.next = t
 	}
 }
 
-// fill hands a lane's due tasks to its free workers: those that a person is
-// waiting for, which so get batches of their own, or else any.
-func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass, urgent bool) {
+// startDue hands a lane's due tasks to its free workers: those that a person is
+// waiting for if urgent is set, and otherwise any.
+func (q *Queue) startDue(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 	var batch []Task
 	seen := 0
 	ctx := q.closing
 	if lane.Bulk {
 		ctx = p.bulk
 	}
-	demands := p.demands
+	requests := p.requests
 	if urgent {
-		demands = p.urgent
+		requests = p.urgent
 	}
 	givesWay := lane.Patience > 0 && !urgent && q.othersAtWork(lane.Name)
 	for e := range entries(tx, lane.Name) {
 		if end := e.at.Add(lane.Patience); givesWay && end.After(tx.Now()) {
-			p.lookAt(end)
+			p.wakeAt(end)
 		} else {
 			givesWay = false // the oldest task takes the rest along
 		}
 		wait := e.at.Sub(tx.Now())
 		if wait <= 0 || e.retry && wait <= imminent {
-			p.drained = slices.DeleteFunc(p.drained, func(d *demand) bool { return d.covers(e.topic) })
+			p.drained = slices.DeleteFunc(p.drained, func(d *request) bool { return d.covers(e.topic) })
 		}
 		if wait > 0 {
-			p.lookAt(e.at)
+			p.wakeAt(e.at)
 		}
 		full := givesWay || q.busy[lane.Name] >= lane.Workers || seen >= maxTaken+lane.Batch ||
 			q.refused[lane.Name] != nil && q.open[lane.Name] > 0 || // one batch finds out if the store is back
@@ -186,7 +186,7 @@ func (q *Queue) fill(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 			seen++
 			continue
 		}
-		if wait > 0 || full || !slices.ContainsFunc(demands, func(d *demand) bool { return d.covers(e.topic) }) {
+		if wait > 0 || full || !slices.ContainsFunc(requests, func(d *request) bool { return d.covers(e.topic) }) {
 			continue
 		}
 		if lane.Bulk && !urgent && q.throttled(p) {

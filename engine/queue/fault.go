@@ -1,14 +1,15 @@
 package queue
 
 import (
+	"bytes"
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
 )
 
-// storeRest is how long tasks stay taken after the store refused their
+// storeBackoff is how long tasks stay taken after the store refused their
 // outcome, so that a full disk does not make the queue spin.
-const storeRest = 5 * time.Second
+const storeBackoff = 5 * time.Second
 
 // Fault says why the store refuses to record work, as on a full disk, or is nil.
 // Meanwhile each lane tries one batch every few seconds, charging no attempt.
@@ -39,26 +40,24 @@ func (q *Queue) forgetRefusal(lane string) {
 
 // forgetRefusals drops those of lanes that have no task left to try again with.
 func (q *Queue) forgetRefusals(tx *store.Tx) {
-lanes:
 	for lane := range q.refused {
-		for range entries(tx, lane) {
-			continue lanes
+		if !bytes.HasPrefix(firstDue(tx, store.Name(lane)), store.Name(lane)) {
+			q.forgetRefusal(lane)
 		}
-		q.forgetRefusal(lane)
 	}
 }
 
-// rest tells those who drain that they wait in vain, and pauses.
-func (q *Queue) rest(cause error) {
+// backOff ends every drain with the store's error, and then waits before the next try.
+func (q *Queue) backOff(cause error) {
 	q.mu.Lock()
-	for _, d := range q.demands {
+	for _, d := range q.requests {
 		if d.drain {
 			d.end(cause)
 		}
 	}
 	q.mu.Unlock()
 	select {
-	case <-time.After(storeRest):
+	case <-time.After(storeBackoff):
 	case <-q.closing.Done():
 	}
 }

@@ -2,8 +2,8 @@ package queue
 
 import (
 	"context"
-	"errors"
 	"iter"
+	"math"
 	"strings"
 	"time"
 
@@ -48,8 +48,8 @@ const Forever = -1
 
 const longestBackoff = 5 * time.Minute
 
-// after returns the wait that follows so many failed attempts.
-func (r Retry) after(attempts int) time.Duration {
+// After returns the wait that follows so many failed attempts.
+func (r Retry) After(attempts int) time.Duration {
 	wait := max(r.Delay, time.Millisecond)
 	for range attempts - 1 {
 		wait *= 2
@@ -99,7 +99,7 @@ func (q *Queue) Resume(tx *store.Tx) {
 	}
 }
 
-func family(lane string) string {
+func baseLane(lane string) string {
 	name, _, _ := strings.Cut(lane, "/")
 	return name
 }
@@ -107,18 +107,21 @@ func family(lane string) string {
 // lanesInUse yields the lanes that have a task, with one seek for each.
 func lanesInUse(tx *store.Tx) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for from, more := store.Key(nil), true; more; {
-			more = false
-			for key := range due.From(tx, from) {
-				name, _ := key.CutName()
-				from, more = store.Name(name).ID(1<<64-1), yield(name)
-				break
+		key := firstDue(tx, nil)
+		for key != nil {
+			name, _ := key.CutName()
+			if !yield(name) {
+				return
 			}
+			key = firstDue(tx, store.Name(name).ID(math.MaxUint64))
 		}
 	}
 }
 
-func isPermanent(err error) bool {
-	_, ok := errors.AsType[permanent](err)
-	return ok
+// firstDue returns the first key of the due index from a key on, or nil.
+func firstDue(tx *store.Tx, from store.Key) store.Key {
+	for key := range due.From(tx, from) {
+		return key
+	}
+	return nil
 }

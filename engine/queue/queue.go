@@ -31,29 +31,29 @@ type Queue struct {
 	close   context.CancelFunc
 	running sync.WaitGroup
 	// These two are used inside transactions, where waiting for mu could deadlock.
-	shift atomic.Pointer[shift]
+	bulk  atomic.Pointer[bulkContext]
 	fault atomic.Pointer[error]
 
-	mu      sync.Mutex
-	lanes   map[string]Lane
-	demands []*demand
-	taken   map[TaskID]bool
-	busy    map[string]int   // handlers at work, by lane
-	open    map[string]int   // batches whose outcome is not yet recorded, by lane
-	refused map[string]error // why the store refused a lane's last outcome
-	gate    func() time.Duration
-	cooled  time.Time // when the gate's last wait ends
+	mu             sync.Mutex
+	lanes          map[string]Lane
+	requests       []*request
+	taken          map[TaskID]bool
+	busy           map[string]int   // handlers at work, by lane
+	open           map[string]int   // batches whose outcome is not yet recorded, by lane
+	refused        map[string]error // why the store refused a lane's last outcome
+	gate           func() time.Duration
+	throttledUntil time.Time // when the gate's last wait ends
 }
 
-// A demand is a caller's wish that tasks be run.
-type demand struct {
+// A request is one waiting call of Run, Drain or Expedite.
+type request struct {
 	topics map[string]bool // nil for all
 	drain  bool
 	urgent bool // it passes the throttle
 	done   chan error
 }
 
-func (d *demand) covers(topic []byte) bool { return d.topics == nil || d.topics[string(topic)] }
+func (d *request) covers(topic []byte) bool { return d.topics == nil || d.topics[string(topic)] }
 
 // New returns the queue of db. Close it before db.
 func New(db *store.DB) *Queue {
@@ -67,7 +67,7 @@ func New(db *store.DB) *Queue {
 		refused: map[string]error{},
 	}
 	q.closing, q.close = context.WithCancel(context.Background())
-	q.shift.Store(q.newShift())
+	q.bulk.Store(q.newBulkContext())
 	q.running.Go(q.dispatch)
 	return q
 }
@@ -84,7 +84,7 @@ func (q *Queue) Define(lane Lane) {
 
 // Run works on every task as it falls due, until ctx ends.
 func (q *Queue) Run(ctx context.Context) error {
-	return q.await(ctx, &demand{})
+	return q.await(ctx, &request{})
 }
 
 // Drain works on the tasks of the given topics, or of all if none is given,
@@ -101,8 +101,8 @@ func (q *Queue) Expedite(ctx context.Context, topics ...string) error {
 	return q.await(ctx, d)
 }
 
-func drainOf(topics []string) *demand {
-	d := &demand{drain: true}
+func drainOf(topics []string) *request {
+	d := &request{drain: true}
 	if len(topics) > 0 {
 		d.topics = map[string]bool{}
 	}
@@ -112,16 +112,16 @@ func drainOf(topics []string) *demand {
 	return d
 }
 
-func (q *Queue) await(ctx context.Context, d *demand) error {
+func (q *Queue) await(ctx context.Context, d *request) error {
 	d.done = make(chan error, 1)
 	q.mu.Lock()
-	q.demands = append(q.demands, d)
+	q.requests = append(q.requests, d)
 	q.mu.Unlock()
 	q.wake()
 	defer func() {
 		q.mu.Lock()
 		defer q.mu.Unlock()
-		q.demands = slices.DeleteFunc(q.demands, func(other *demand) bool { return other == d })
+		q.requests = slices.DeleteFunc(q.requests, func(other *request) bool { return other == d })
 	}()
 	select {
 	case err := <-d.done:

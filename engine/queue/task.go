@@ -45,7 +45,7 @@ func (t Task) orderKey() store.Key { return store.Name(t.Lane).Name(t.Order) }
 
 // Add queues a task, for now unless it has a NotBefore.
 func (q *Queue) Add(tx *store.Tx, t Task) TaskID {
-	q.keepTime(tx)
+	q.correctClock(tx)
 	t.ID, t.Since = TaskID(tasks.NextID(tx)), tx.Now()
 	if t.NotBefore.IsZero() {
 		t.NotBefore = tx.Now()
@@ -54,8 +54,8 @@ func (q *Queue) Add(tx *store.Tx, t Task) TaskID {
 	if t.Order != "" {
 		ordered.Put(tx, t.orderKey().ID(uint64(t.ID)), nil)
 	}
-	if t.Order == "" || first(tx, t) == t.ID {
-		q.release(tx, t)
+	if t.Order == "" || firstInOrder(tx, t) == t.ID {
+		q.markDue(tx, t)
 	}
 	return t.ID
 }
@@ -73,17 +73,17 @@ func (q *Queue) Cancel(tx *store.Tx, id TaskID) {
 		return
 	}
 	ordered.Delete(tx, t.orderKey().ID(uint64(id)))
-	if next, ok := tasks.Get(tx, store.ID(first(tx, t))); ok {
-		q.release(tx, next)
+	if next, ok := tasks.Get(tx, store.ID(firstInOrder(tx, t))); ok {
+		q.markDue(tx, next)
 	}
 }
 
 // Hasten makes every task of a lane, and of the lanes under it, due now.
 func (q *Queue) Hasten(tx *store.Tx, lane string) {
-	q.keepTime(tx)
+	q.correctClock(tx)
 	var later []Task
 	for name := range lanesInUse(tx) {
-		if family(name) != lane {
+		if baseLane(name) != lane {
 			continue
 		}
 		for t := range tasks.Via(tx, due.Scan(tx, store.Name(name))) {
@@ -97,15 +97,15 @@ func (q *Queue) Hasten(tx *store.Tx, lane string) {
 	}
 }
 
-// first returns the oldest task with t's lane and order, or 0.
-func first(tx *store.Tx, t Task) TaskID {
+// firstInOrder returns the oldest task with t's lane and order, or 0.
+func firstInOrder(tx *store.Tx, t Task) TaskID {
 	for key := range ordered.Scan(tx, t.orderKey()) {
 		return TaskID(key.LastID())
 	}
 	return 0
 }
 
-func (q *Queue) release(tx *store.Tx, t Task) {
+func (q *Queue) markDue(tx *store.Tx, t Task) {
 	kind := firstTry
 	if t.Attempts > 0 {
 		kind = retry
@@ -119,7 +119,7 @@ func (q *Queue) move(tx *store.Tx, t Task, to time.Time) {
 	due.Delete(tx, t.dueKey())
 	t.Since, t.NotBefore = tx.Now(), to
 	tasks.Put(tx, store.ID(t.ID), t)
-	q.release(tx, t)
+	q.markDue(tx, t)
 }
 
 // Has reports whether a task is queued or running.

@@ -29,7 +29,7 @@ func (q *Queue) work(ctx context.Context, lane Lane, batch []Task) {
 		q.noteOutcome(lane.Name, err)
 	}
 	if err != nil {
-		q.rest(err)
+		q.backOff(err)
 	}
 	q.mu.Lock()
 	q.open[lane.Name]--
@@ -68,7 +68,7 @@ func (q *Queue) attempt(ctx context.Context, lane Lane, batch []Task, handled fu
 	}
 	if h, ok := errors.AsType[hold](cause); ok {
 		return q.db.Update(func(tx *store.Tx) error {
-			q.keepTime(tx)
+			q.correctClock(tx)
 			holds.Put(tx, store.Name(lane.Name), Held{lane.Name, h.Error(), tx.Now().Add(h.wait)})
 			return nil
 		})
@@ -89,7 +89,7 @@ func (q *Queue) handle(ctx context.Context, lane Lane, batch []Task) (record Rec
 }
 
 func (q *Queue) fail(tx *store.Tx, lane Lane, id TaskID, cause error) error {
-	q.keepTime(tx)
+	q.correctClock(tx)
 	t, ok := tasks.Get(tx, store.ID(id))
 	if !ok {
 		return nil // cancelled meanwhile
@@ -99,11 +99,11 @@ func (q *Queue) fail(tx *store.Tx, lane Lane, id TaskID, cause error) error {
 		policy = lane.Retry()
 	}
 	t.Attempts++
-	last := policy.Times != Forever && (t.Attempts > policy.Times || isPermanent(cause))
+	last := policy.Times != Forever && (t.Attempts > policy.Times || errors.As(cause, new(permanent)))
 	if last {
 		q.Cancel(tx, id)
 	} else {
-		q.move(tx, t, tx.Now().Add(policy.after(t.Attempts)))
+		q.move(tx, t, tx.Now().Add(policy.After(t.Attempts)))
 	}
 	if lane.Failed == nil {
 		return nil

@@ -40,8 +40,8 @@ func (db *DB) writer() {
 		select {
 		case first := <-db.writes:
 			db.commitGroup(first)
-		case chore := <-db.chores:
-			chore()
+		case fn := <-db.exclusive:
+			fn()
 		case <-db.closing:
 			return
 		}
@@ -66,7 +66,7 @@ func (db *DB) commitGroup(first *write) {
 		err = guard(b.Commit)
 		if err == nil {
 			db.file.last = id
-			defer db.announce()
+			defer db.notifyChanged()
 		} else {
 			_ = guard(b.Rollback) // has an effect only after a panic
 			err = explain(err)

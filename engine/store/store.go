@@ -26,11 +26,11 @@ type DB struct {
 	swap sync.RWMutex // held to replace file, which only the writer does
 	file *file
 
-	chores  chan func()
-	writes  chan *write
-	closing chan struct{}
-	closed  chan struct{}
-	once    sync.Once
+	exclusive chan func()
+	writes    chan *write
+	closing   chan struct{}
+	closed    chan struct{}
+	once      sync.Once
 
 	mu      sync.Mutex
 	changed chan struct{}
@@ -56,13 +56,13 @@ func Open(path string, schemas ...Schema) (*DB, error) {
 	}
 	_ = os.Remove(target + compactSuffix) // there only after a crash
 	db := &DB{
-		path:    target,
-		file:    f,
-		chores:  make(chan func()),
-		writes:  make(chan *write),
-		closing: make(chan struct{}),
-		closed:  make(chan struct{}),
-		changed: make(chan struct{}),
+		path:      target,
+		file:      f,
+		exclusive: make(chan func()),
+		writes:    make(chan *write),
+		closing:   make(chan struct{}),
+		closed:    make(chan struct{}),
+		changed:   make(chan struct{}),
 	}
 	go db.writer()
 	if err := db.Update(func(tx *Tx) error { return migrate(tx, schemas) }); err != nil {
@@ -100,7 +100,7 @@ func (db *DB) Changed() <-chan struct{} {
 	return db.changed
 }
 
-func (db *DB) announce() {
+func (db *DB) notifyChanged() {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	close(db.changed)

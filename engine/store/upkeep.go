@@ -38,7 +38,7 @@ func (db *DB) Backup(w io.Writer) error {
 
 // Check verifies the structure of the whole file.
 func (db *DB) Check() error {
-	return db.alone(func() error {
+	return db.runExclusive(func() error {
 		// The check reads the free list, which only a write transaction may do safely.
 		b, err := db.file.begin(true)
 		if err != nil {
@@ -84,7 +84,7 @@ func readThrough(b *bolt.Tx) error {
 // the old file or the new.
 func (db *DB) Compact() (before, after int64, err error) {
 	var old *file
-	err = db.alone(func() error {
+	err = db.runExclusive(func() error {
 		info, err := db.file.handle.Stat()
 		if err != nil {
 			return err
@@ -139,11 +139,11 @@ func (db *DB) compacted(old os.FileInfo) (*file, error) {
 	return next, nil
 }
 
-// alone runs fn in place of the writer, between two commits.
-func (db *DB) alone(fn func() error) error {
+// runExclusive runs fn in place of the writer, between two commits.
+func (db *DB) runExclusive(fn func() error) error {
 	done := make(chan error, 1)
 	select {
-	case db.chores <- func() { done <- fn() }:
+	case db.exclusive <- func() { done <- fn() }:
 		return <-done
 	case <-db.closing:
 		return ErrClosed
