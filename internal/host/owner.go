@@ -139,12 +139,14 @@ func (o *owner) close() error {
 
 // assemble wires a site's parts together. It reads nothing.
 func assemble(root string, db *store.DB) *local.Site {
-	p := intake.Parts{Root: root, DB: db, Queue: queue.New(db), Tracker: &inbox.Tracker{}}
+	p := intake.Parts{Root: root, DB: db, Queue: queue.New(db), Cards: &inbox.Cards{}}
 	s, builtIn, g := &local.Site{}, &steps.Steps{}, &gate.Gate{}
 	settings := func() *site.Settings { return p.Setup.Settings() }
 	p.Engine = engine.New(db, p.Queue, engine.Options{
-		Roles:    setup.Roles(),
-		OnEvent:  func(tx *store.Tx, ev engine.Event) error { return errors.Join(p.Tracker.Hear(tx, ev), g.Hear(tx, ev)) },
+		Roles: setup.Roles(),
+		OnEvent: func(tx *store.Tx, ev engine.Event) error {
+			return errors.Join(p.Cards.RecordEvent(tx, ev), g.Hear(tx, ev))
+		},
 		Rule:     script.Pages(builtIn.Page).Rule,
 		Escalate: func() []string { return settings().Fallback() },
 		Known:    func(name string) bool { return settings().Knows(name) || settings().IsGroup(name) },
@@ -170,7 +172,7 @@ func assemble(root string, db *store.DB) *local.Site {
 	p.Translator = translate.New(translate.Parts{
 		Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier,
 	})
-	*p.Tracker = inbox.Tracker{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier, Publisher: p.Publisher}
+	*p.Cards = inbox.Cards{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier, Publisher: p.Publisher}
 	*builtIn = steps.Steps{
 		Root: root, DB: db, Setup: p.Setup, Copies: p.Copies, Translator: p.Translator, Publisher: p.Publisher, Notifier: p.Notifier,
 	}

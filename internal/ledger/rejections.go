@@ -2,7 +2,7 @@ package ledger
 
 import "github.com/signoff/signoff/engine/store"
 
-// Rejections is how often a page has been turned down. Only package tracker writes it.
+// Rejections is how often a page has been turned down. Only package inbox writes it.
 type Rejections struct {
 	Count int        `json:"count"`
 	Last  RevisionID `json:"last,omitempty"`

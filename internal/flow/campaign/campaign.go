@@ -27,7 +27,7 @@ type Campaigner struct {
 
 // New returns the site's campaigner, and defines its lane.
 func New(q *queue.Queue, s *setup.Loader, pub *publish.Publisher, n *notify.Notifier) *Campaigner {
-	c := &Campaigner{s, pub.On(publish.CampaignTopic), n}
+	c := &Campaigner{s, pub.WithTopic(publish.CampaignTopic), n}
 	q.Define(queue.Lane{Name: publish.CampaignLane, Retry: s.Forever, Handle: func(_ context.Context, batch []queue.Task) (queue.Record, error) {
 		return func(tx *store.Tx) error {
 			c.recount(tx, batch[0].Payload)
@@ -71,7 +71,7 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 		case !view.Settings.Holds(id):
 			c.free(tx, id)
 		case every(view, id, approved):
-			c.Launch(tx, id, ledger.Entry{Comment: "every region has approved"})
+			c.EndHold(tx, id, ledger.Entry{Comment: "every region has approved"})
 		case !hasMembers(view, id) && !slices.ContainsFunc(slices.Collect(ledger.Held(tx, id)), func(p ledger.Page) bool { return !p.IsMaster() }):
 			c.free(tx, id) // its masters have no region to wait for
 		}
@@ -102,8 +102,8 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 	ledger.PutCampaign(tx, id, state)
 }
 
-// Launch ends a campaign's hold. entry says who did, and why.
-func (c *Campaigner) Launch(tx *store.Tx, id string, entry ledger.Entry) {
+// EndHold ends a campaign's hold. entry says who did, and why.
+func (c *Campaigner) EndHold(tx *store.Tx, id string, entry ledger.Entry) {
 	state := ledger.GetCampaign(tx, id)
 	state.Launched = true
 	ledger.PutCampaign(tx, id, state)

@@ -7,7 +7,7 @@ import (
 )
 
 // Background returns what the review of a revision needs from the page's history.
-func (t *Tracker) Background(tx *store.Tx, rev ledger.Revision) (review.Background, error) {
+func (cards *Cards) Background(tx *store.Tx, rev ledger.Revision) (review.Background, error) {
 	b := review.Background{Withheld: rev.Withheld}
 
 	from := predecessor(tx, rev, ledger.GetLive(tx, rev.Page).Approved)
@@ -17,7 +17,7 @@ func (t *Tracker) Background(tx *store.Tx, rev ledger.Revision) (review.Backgrou
 	var err error
 	b.MovedFrom = from.Path
 	b.MasterChanged = ledger.GetRevision(tx, from.Master).Hash != ledger.GetRevision(tx, rev.Master).Hash
-	b.Predecessor, err = t.Copies.Page(tx, from)
+	b.Predecessor, err = cards.Copies.Page(tx, from)
 	return b, err
 }
 

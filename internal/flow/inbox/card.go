@@ -23,8 +23,8 @@ const (
 )
 
 // Describe returns what an inbox shows of a revision, whatever the step.
-func (t *Tracker) Describe(p ledger.Page, rev ledger.Revision) desk.Item {
-	settings := t.Setup.Settings()
+func (cards *Cards) Describe(p ledger.Page, rev ledger.Revision) desk.Item {
+	settings := cards.Setup.Settings()
 	region, _ := settings.Region(p.Region)
 	return desk.Item{
 		Page: p.Path, Title: cmp.Or(rev.Title, p.Path), Region: p.Region, Campaign: p.Campaign, Revision: string(rev.Hash),
@@ -32,8 +32,8 @@ func (t *Tracker) Describe(p ledger.Page, rev ledger.Revision) desk.Item {
 	}
 }
 
-func (t *Tracker) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head ledger.Revision) (ledger.Card, error) {
-	c := ledger.Card{ID: ev.Item.ID, Instance: ev.Instance.Root, Page: p.ID, Revision: head.ID, Item: t.Describe(p, head)}
+func (cards *Cards) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head ledger.Revision) (ledger.Card, error) {
+	c := ledger.Card{ID: ev.Item.ID, Instance: ev.Instance.Root, Page: p.ID, Revision: head.ID, Item: cards.Describe(p, head)}
 	it, item := &c.Item, ev.Item
 	it.Title, it.Instance = cmp.Or(it.Title, ev.Instance.Model), strconv.FormatUint(uint64(ev.Instance.ID), 10)
 	it.Step, it.Opened, it.Routes, it.Rejects, it.CanBack = item.Title, item.Opened, item.Routes, rejecting(item), item.CanBack
@@ -49,39 +49,39 @@ func (t *Tracker) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head led
 		it.Kind = desk.WorkItem
 	default:
 		it.Kind = desk.ReviewItem
-		c.Routed = ev.Node.Assign.Chooser == site.RegionApprover && slices.Equal(item.Assignees, t.Setup.Settings().Approvers(p.Region, head.Language))
+		c.Routed = ev.Node.Assign.Chooser == site.RegionApprover && slices.Equal(item.Assignees, cards.Setup.Settings().Approvers(p.Region, head.Language))
 	}
-	it.Accepts, it.TakeDown = accepting(ev.Node, item), t.TakesDown(tx, ev.Instance)
-	return c, t.Inspect(tx, &c)
+	it.Accepts, it.TakeDown = accepting(ev.Node, item), cards.TakesDown(tx, ev.Instance)
+	return c, cards.RunChecks(tx, &c)
 }
 
 // TakesDown reports whether an instance's decisions are on taking its page down.
-func (t *Tracker) TakesDown(tx *store.Tx, in engine.Instance) bool {
+func (cards *Cards) TakesDown(tx *store.Tx, in engine.Instance) bool {
 	if in.Root != in.ID {
-		if root, stored := t.Engine.Instance(tx, in.Root); stored {
+		if root, stored := cards.Engine.Instance(tx, in.Root); stored {
 			in = root
 		}
 	}
-	m, err := t.Engine.ModelOf(tx, in.ID)
+	m, err := cards.Engine.ModelOf(tx, in.ID)
 	if err != nil { // it is starting, so its version is the one in force
-		m = t.Setup.Current().Models[in.Model]
+		m = cards.Setup.Current().Models[in.Model]
 	}
-	return m != nil && t.Setup.Current().TakesDown(m)
+	return m != nil && cards.Setup.Current().TakesDown(m)
 }
 
-// Inspect gives a card the checks of its revision, under the settings in force.
-func (t *Tracker) Inspect(tx *store.Tx, c *ledger.Card) error {
+// RunChecks gives a card the checks of its revision, under the settings in force.
+func (cards *Cards) RunChecks(tx *store.Tx, c *ledger.Card) error {
 	if c.Item.Region == "" || c.Item.TakeDown || c.Item.Kind == desk.FailureItem {
 		return nil
 	}
 	rev := ledger.GetRevision(tx, c.Revision)
-	loaded, err := t.Copies.Load(tx, rev)
+	loaded, err := cards.Copies.Load(tx, rev)
 	if err != nil {
 		return err
 	}
-	background, err := t.Background(tx, rev)
+	background, err := cards.Background(tx, rev)
 	if err == nil {
-		c.Item.Checks = review.Checks(loaded, background, t.Setup.Settings(), c.Item.Region)
+		c.Item.Checks = review.Checks(loaded, background, cards.Setup.Settings(), c.Item.Region)
 	}
 	return err
 }
@@ -128,24 +128,24 @@ func follow(c *ledger.Card, item engine.Item) {
 }
 
 // tell gives notice of what people would not otherwise look for.
-func (t *Tracker) tell(tx *store.Tx, ev engine.Event, c ledger.Card) {
+func (cards *Cards) tell(tx *store.Tx, ev engine.Event, c ledger.Card) {
 	it := c.Item
 	notice := func(names []string, kind desk.NoticeKind, format string, args ...any) {
-		t.Notifier.Tell(tx, names, desk.Notice{Kind: kind, Page: it.Page, Text: fmt.Sprintf(format, args...)})
+		cards.Notifier.Tell(tx, names, desk.Notice{Kind: kind, Page: it.Page, Text: fmt.Sprintf(format, args...)})
 	}
 	switch ev.Kind {
 	case engine.ItemOpened:
-		t.Notifier.Assign(tx, c.Assignees, c)
+		cards.Notifier.Assign(tx, c.Assignees, c)
 		if ev.Item.Personal {
 			notice(c.Assignees, desk.NoticeAssigned, "%q waits for you at %s", it.Title, it.Step)
 		} else if it.Note != "" && it.Kind == desk.ReviewItem {
 			notice(c.Assignees, desk.NoticeAssigned, "%q waits for you at %s: %s", it.Title, it.Step, it.Note)
 		}
 	case engine.ItemDelegated:
-		t.Notifier.Assign(tx, ev.Added, c)
+		cards.Notifier.Assign(tx, ev.Added, c)
 		notice(ev.Added, desk.NoticeAssigned, "%s gave you %q at %s", ev.Actor, it.Title, it.Step)
 	case engine.ItemEscalated:
-		t.Notifier.Escalate(tx, ev.Added, c)
+		cards.Notifier.Escalate(tx, ev.Added, c)
 		notice(ev.Added, desk.NoticeEscalated, "%q is overdue at %s, and is now in your inbox too", it.Title, it.Step)
 	case engine.ItemReminded:
 		notice(c.Assignees, desk.NoticeReminder, "%q still waits for you at %s", it.Title, it.Step)

@@ -15,8 +15,8 @@ import (
 	"github.com/signoff/signoff/internal/setup"
 )
 
-// A Tracker follows one site's engine.
-type Tracker struct {
+// A Cards follows one site's engine.
+type Cards struct {
 	Engine    *engine.Engine
 	Setup     *setup.Loader
 	Copies    *rollout.Copies
@@ -24,14 +24,14 @@ type Tracker struct {
 	Publisher *publish.Publisher
 }
 
-// Hear is for [engine.Options].
-func (t *Tracker) Hear(tx *store.Tx, ev engine.Event) error {
+// RecordEvent is for [engine.Options].
+func (cards *Cards) RecordEvent(tx *store.Tx, ev engine.Event) error {
 	p, _ := ledger.GetPage(tx, ledger.PageOf(ev.Instance.Subject))
 	head := ledger.GetRevision(tx, p.Head)
 	entry := head.About(ledger.Event(ev.Kind))
 	entry.Instance, entry.Actor, entry.Comment = ev.Instance.Root, ev.Actor, ev.Cause
 	if ev.Item.ID != 0 {
-		return t.hearItem(tx, ev, p, head, entry)
+		return cards.hearItem(tx, ev, p, head, entry)
 	}
 	fault := ledger.Fault{}
 	switch ev.Kind {
@@ -42,16 +42,16 @@ func (t *Tracker) Hear(tx *store.Tx, ev engine.Event) error {
 	case engine.StepDone:
 		entry.Comment = ev.Node.Name()
 	case engine.InstancePaused, engine.InstanceResumed:
-		for _, item := range t.Engine.OpenItems(tx, ev.Instance.Root) {
+		for _, item := range cards.Engine.OpenItems(tx, ev.Instance.Root) {
 			ledger.EditCard(tx, item.ID, func(c *ledger.Card) { c.Item.Paused = ev.Kind == engine.InstancePaused })
 		}
 	case engine.StepPostponed:
 		fault = ledger.Fault{Cause: ev.Cause, Retrying: true}
 	case engine.InstanceFailed:
 		fault.Cause = ev.Cause
-		t.Notifier.Failure(tx, p, ev.Cause)
+		cards.Notifier.Failure(tx, p, ev.Cause)
 	}
-	if fault.Cause != "" || len(ledger.GetFaults(tx, p.ID)) > 0 && !t.stillFailed(tx, ev) {
+	if fault.Cause != "" || len(ledger.GetFaults(tx, p.ID)) > 0 && !cards.stillFailed(tx, ev) {
 		ledger.SetFault(tx, p.ID, ledger.Workflow, fault)
 	}
 	if ev.Kind != engine.InstanceFailed {
@@ -61,9 +61,9 @@ func (t *Tracker) Hear(tx *store.Tx, ev engine.Event) error {
 }
 
 // stillFailed reports whether an event leaves an instance on its page failed.
-func (t *Tracker) stillFailed(tx *store.Tx, ev engine.Event) bool {
+func (cards *Cards) stillFailed(tx *store.Tx, ev engine.Event) bool {
 	mends := ev.Kind == engine.InstanceRetried || ev.Kind == engine.InstanceAborted || ev.Kind == engine.InstanceCompleted
-	for _, in := range t.Engine.Live(tx, ev.Instance.Subject) {
+	for _, in := range cards.Engine.Live(tx, ev.Instance.Subject) {
 		if in.State == engine.Failed && (in.ID != ev.Instance.Root || !mends) {
 			return true
 		}
@@ -71,11 +71,11 @@ func (t *Tracker) stillFailed(tx *store.Tx, ev engine.Event) bool {
 	return false
 }
 
-func (t *Tracker) hearItem(tx *store.Tx, ev engine.Event, p ledger.Page, head ledger.Revision, entry ledger.Entry) error {
+func (cards *Cards) hearItem(tx *store.Tx, ev engine.Event, p ledger.Page, head ledger.Revision, entry ledger.Entry) error {
 	c, known := ledger.GetCard(tx, ev.Item.ID)
 	if !known {
 		var err error
-		if c, err = t.newCard(tx, ev, p, head); err != nil {
+		if c, err = cards.newCard(tx, ev, p, head); err != nil {
 			return err
 		}
 	}
@@ -93,7 +93,7 @@ func (t *Tracker) hearItem(tx *store.Tx, ev engine.Event, p ledger.Page, head le
 		c.Held, c.Signature = false, ledger.Signature{}
 	case engine.ItemDecided:
 		c.Ended, c.Held = tx.Now(), false
-		entry = t.decided(tx, ev, c, entry)
+		entry = cards.decided(tx, ev, c, entry)
 	case engine.ItemWithdrawn:
 		c.Ended, c.Held, c.Withdrawn = tx.Now(), false, cmp.Or(ev.Cause, "it was withdrawn")
 	}
@@ -101,6 +101,6 @@ func (t *Tracker) hearItem(tx *store.Tx, ev engine.Event, p ledger.Page, head le
 	if ev.Kind != engine.ItemHeld {
 		ledger.Log(tx, entry)
 	}
-	t.tell(tx, ev, c)
+	cards.tell(tx, ev, c)
 	return nil
 }

@@ -22,13 +22,13 @@ const (
 func (o outlook) has(some outlook) bool { return o&some != 0 }
 
 // ahead returns the outlook from some nodes, through children and on into the instance's parent.
-func (t *Tracker) ahead(tx *store.Tx, in engine.Instance, m *engine.Model, from ...string) outlook {
-	o := surveyor{t.Setup.Current().Models, map[string]outlook{}}.from(m, from...)
+func (cards *Cards) ahead(tx *store.Tx, in engine.Instance, m *engine.Model, from ...string) outlook {
+	o := surveyor{cards.Setup.Current().Models, map[string]outlook{}}.from(m, from...)
 	if !o.has(ends) || in.Parent == 0 {
 		return o
 	}
-	parent, _ := t.Engine.Instance(tx, in.Parent)
-	above, err := t.Engine.ModelOf(tx, in.Parent)
+	parent, _ := cards.Engine.Instance(tx, in.Parent)
+	above, err := cards.Engine.ModelOf(tx, in.Parent)
 	if err != nil {
 		return o
 	}
@@ -38,7 +38,7 @@ func (t *Tracker) ahead(tx *store.Tx, in engine.Instance, m *engine.Model, from 
 			onward = append(onward, tr.To)
 		}
 	}
-	return o | t.ahead(tx, parent, above, onward...)
+	return o | cards.ahead(tx, parent, above, onward...)
 }
 
 // A surveyor reads each child's model once, however many steps run it.

@@ -14,14 +14,14 @@ import (
 )
 
 // decided records a decision's verdict, and returns its entry for the history.
-func (t *Tracker) decided(tx *store.Tx, ev engine.Event, c ledger.Card, entry ledger.Entry) ledger.Entry {
+func (cards *Cards) decided(tx *store.Tx, ev engine.Event, c ledger.Card, entry ledger.Entry) ledger.Entry {
 	d := ev.Decision
 	entry.Account, entry.Overridden, entry.Comment = c.Signature.Account, c.Signature.Overridden, d.Comment
 	rejected := slices.Contains(c.Item.Rejects, d.Route) || d.Set[ApprovalStatus] == string(ledger.Rejected)
-	w := Weight{TakeDown: c.Item.TakeDown}
+	w := Effect{TakeDown: c.Item.TakeDown}
 	if rejected {
 		entry.Event = ledger.Rejected
-	} else if w = t.Weigh(tx, c, ev.Item, d.Route); w.Agrees {
+	} else if w = cards.Interpret(tx, c, ev.Item, d.Route); w.Agrees {
 		entry.Event = ledger.Approved
 	}
 	if !rejected && (!w.Agrees || d.Route != c.Item.Accepts) {
@@ -30,14 +30,14 @@ func (t *Tracker) decided(tx *store.Tx, ev engine.Event, c ledger.Card, entry le
 	if c.Item.Kind != desk.ReviewItem || c.Revision == 0 {
 		return entry
 	}
-	t.Notifier.Announce(tx, string(entry.Event), c.Item, d.Actor, d.Comment)
+	cards.Notifier.Announce(tx, string(entry.Event), c.Item, d.Actor, d.Comment)
 	rev := ledger.GetRevision(tx, c.Revision)
 	p, _ := ledger.GetPage(tx, c.Page)
 	v := ledger.Verdict{
 		Instance: c.Instance, Step: say(ev), Actor: d.Actor, Time: tx.Now(),
 		TakeDown: w.TakeDown, Rejected: rejected, Comment: d.Comment, Quote: c.Signature.Quote,
 		Waited: tx.Now().Sub(c.Item.Opened), Overridden: c.Signature.Overridden,
-		ForRegion: !p.IsMaster() && approval.SpeaksForRegion(t.Setup.Settings(), p.Region, rev.Language, approval.Decider{
+		ForRegion: !p.IsMaster() && approval.SpeaksForRegion(cards.Setup.Settings(), p.Region, rev.Language, approval.Decider{
 			Person: d.Actor, StandsFor: ledger.Represented(tx, d.Actor), Asked: asked(ev.Item), HandedOn: ev.Item.Asked != nil,
 			AtRegionStep: ev.Node.Assign.Chooser == site.RegionApprover,
 		}),
@@ -52,7 +52,7 @@ func (t *Tracker) decided(tx *store.Tx, ev engine.Event, c ledger.Card, entry le
 	ledger.PutRevision(tx, &rev)
 	if rejected && !v.TakeDown {
 		ledger.AddRejection(tx, rev)
-		t.Publisher.DropRejected(tx, p, rev)
+		cards.Publisher.DropRejected(tx, p, rev)
 	}
 	return entry
 }

@@ -13,8 +13,8 @@ import (
 // Initiator is the chooser that gives an item to whoever started its instance.
 const Initiator = "initiator"
 
-// A Weight is what a route that is no rejection says of a revision.
-type Weight struct {
+// A Effect is what a route that is no rejection says of a revision.
+type Effect struct {
 	// Agrees is set if the person says yes to the work, so that its checks apply.
 	Agrees bool
 	// Suffices is set if the page may go live, or come down, on that alone.
@@ -22,20 +22,20 @@ type Weight struct {
 	TakeDown bool
 }
 
-// Weigh applies a route's meaning to one item. A route that approves counts for
+// Interpret applies a route's meaning to one item. A route that approves counts for
 // less when people answer for their own work, or only acknowledge a rejection.
-func (t *Tracker) Weigh(tx *store.Tx, c ledger.Card, item engine.Item, route string) Weight {
-	in, _ := t.Engine.Instance(tx, item.Instance)
-	m, err := t.Engine.ModelOf(tx, item.Instance)
+func (cards *Cards) Interpret(tx *store.Tx, c ledger.Card, item engine.Item, route string) Effect {
+	in, _ := cards.Engine.Instance(tx, item.Instance)
+	m, err := cards.Engine.ModelOf(tx, item.Instance)
 	if err != nil || c.Item.Kind != desk.ReviewItem {
-		return Weight{}
+		return Effect{}
 	}
 	node, rev := m.Node(item.Node), ledger.GetRevision(tx, c.Revision)
 	var next outlook
 	meaning := node.Meanings[route]
 	for _, r := range m.Routes(node) {
 		if r.Name == route {
-			next = t.ahead(tx, in, m, r.To)
+			next = cards.ahead(tx, in, m, r.To)
 		}
 	}
 	explicit, own := engine.ImpliedMeaning(route) == engine.Approves, node.Assign.Chooser == Initiator
@@ -44,21 +44,21 @@ func (t *Tracker) Weigh(tx *store.Tx, c ledger.Card, item engine.Item, route str
 	rejected = rejected || in.Metadata[ApprovalStatus] == string(ledger.Rejected)
 	switch {
 	case meaning != engine.Approves && (meaning != engine.Depends || !releasesNext):
-		return Weight{TakeDown: c.Item.TakeDown}
+		return Effect{TakeDown: c.Item.TakeDown}
 	case rejected && len(item.Rejects) == 0 && (own || !explicit):
-		return Weight{TakeDown: c.Item.TakeDown}
-	case route == engine.RouteDone && (own || t.asksAuthor(tx, item, rev)):
-		return Weight{TakeDown: c.Item.TakeDown}
+		return Effect{TakeDown: c.Item.TakeDown}
+	case route == engine.RouteDone && (own || cards.asksAuthor(tx, item, rev)):
+		return Effect{TakeDown: c.Item.TakeDown}
 	}
-	return Weight{
+	return Effect{
 		Agrees:   true,
 		Suffices: !own || releasesNext,
 		TakeDown: c.Item.TakeDown || next.has(unpublishes) && !next.has(publishes|asks),
 	}
 }
 
-func (t *Tracker) asksAuthor(tx *store.Tx, item engine.Item, rev ledger.Revision) bool {
-	author := t.Notifier.Author(tx, rev)
+func (cards *Cards) asksAuthor(tx *store.Tx, item engine.Item, rev ledger.Revision) bool {
+	author := cards.Notifier.Author(tx, rev)
 	return author != site.Admins && slices.Equal(asked(item), []string{author})
 }
 

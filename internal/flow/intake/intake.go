@@ -35,7 +35,7 @@ type Parts struct {
 	Translator *translate.Service
 	Publisher  *publish.Publisher
 	Notifier   *notify.Notifier
-	Tracker    *inbox.Tracker
+	Cards      *inbox.Cards
 	Recorder   *recorder.Recorder
 }
 

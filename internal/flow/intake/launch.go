@@ -34,7 +34,7 @@ func (t *turn) interrupt(cause string) error {
 	for _, in := range t.Engine.Live(t.tx, t.p.ID.Key()) {
 		if !gate.IsAgreement(in.Model) { // which the gate asks for again, if it must
 			t.p.Owed.Restarts = append(t.p.Owed.Restarts, ledger.Restart{
-				Model: in.Model, Initiator: in.Initiator, Metadata: in.StartMetadata, TakeDown: t.Tracker.TakesDown(t.tx, in), Paused: in.Paused,
+				Model: in.Model, Initiator: in.Initiator, Metadata: in.StartMetadata, TakeDown: t.Cards.TakesDown(t.tx, in), Paused: in.Paused,
 			})
 		}
 		if err := t.withEngine(func() error { return t.Engine.Abort(t.tx, in.ID, "", cause) }); err != nil {

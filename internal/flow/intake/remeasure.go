@@ -97,7 +97,7 @@ func (t *turn) remeasure() error {
 			return t.withEngine(func() error { return t.Engine.Reopen(t.tx, c.Instance, nil, nil) })
 		}
 		before := c.Item.Checks
-		if err := t.Tracker.Inspect(t.tx, &c); err != nil {
+		if err := t.Cards.RunChecks(t.tx, &c); err != nil {
 			return err
 		}
 		if !slices.Equal(before, c.Item.Checks) {

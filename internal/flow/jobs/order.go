@@ -27,7 +27,7 @@ type work struct {
 // begin returns work whose folder the caller must close.
 func (r *Runner) begin(j job) (*work, error) {
 	folder, err := disk.Open(r.Root)
-	return &work{r, j, r.Setup.Settings(), folder, r.Publisher.On(j.deliveries()[0]), map[string]string{}, map[ledger.RevisionID]dates{}}, err
+	return &work{r, j, r.Setup.Settings(), folder, r.Publisher.WithTopic(j.deliveries()[0]), map[string]string{}, map[ledger.RevisionID]dates{}}, err
 }
 
 func (w *work) caller() desk.Caller { return desk.Caller{Person: w.By, Account: w.Account} }

@@ -164,7 +164,7 @@ func TestAHeldCampaignGoesLiveTogether(t *testing.T) {
 	twoApproved := all(master, approve("de/a", inSummer), approve("fr/a", inSummer))
 	last := approve("ja/a", inSummer)
 	launch := func(r *rig) {
-		r.Update(func(tx *store.Tx) { r.campaigns.Launch(tx, "summer", ledger.Entry{Actor: "ops"}) })
+		r.Update(func(tx *store.Tx) { r.campaigns.EndHold(tx, "summer", ledger.Entry{Actor: "ops"}) })
 	}
 	play(t, []story{
 		{"not held by default", "", []step{twoApproved, live("de/a=1 fr/a=1")}},

@@ -181,7 +181,7 @@ func (pub *Publisher) repin(tx *store.Tx, agent string, page ledger.PageID, was,
 	for _, asset := range was {
 		if !slices.ContainsFunc(now, func(a ledger.Asset) bool { return a.Path == asset.Path }) {
 			assetUsers.Delete(tx, assetKey(agent, asset.Path).ID(uint64(page)))
-			pub.On(FileTopic).send(tx, agent, asset.Path)
+			pub.WithTopic(FileTopic).send(tx, agent, asset.Path)
 		}
 	}
 	for _, asset := range now {

@@ -54,8 +54,8 @@ func New(root string, db *store.DB, q *queue.Queue, s *setup.Loader, c *rollout.
 	return pub
 }
 
-// On returns the publisher with its deliveries queued under one topic, so that they can be waited for together.
-func (pub Publisher) On(topic string) *Publisher {
+// WithTopic returns the publisher with its deliveries queued under one topic, so that they can be waited for together.
+func (pub Publisher) WithTopic(topic string) *Publisher {
 	pub.topic = topic
 	return &pub
 }

@@ -170,7 +170,7 @@ func (pub *Publisher) enforce(tx *store.Tx, p ledger.Page, l ledger.Live, r ledg
 	}
 	if r.Revision != 0 && isTaken(tx, p, r.Path) { // an address holds one page
 		other, _ := ledger.GetPage(tx, ledger.LiveAt(tx, r.Path))
-		unpinned = pub.On(FileTopic).enforce(tx, other, ledger.GetLive(tx, other.ID), ledger.Release{Basis: r.Basis, By: r.By})
+		unpinned = pub.WithTopic(FileTopic).enforce(tx, other, ledger.GetLive(tx, other.ID), ledger.Release{Basis: r.Basis, By: r.By})
 	}
 	agents := pub.agentsOf(p, l)
 	for _, pin := range l.Pins() {
@@ -180,7 +180,7 @@ func (pub *Publisher) enforce(tx *store.Tx, p ledger.Page, l ledger.Live, r ledg
 		unpinned = append(unpinned, pin.Path)
 		for _, agent := range agents {
 			if pin.Hash == "" && shown(tx, agent, pin.Path, 0) { // a master has been waiting to show a file there
-				pub.On(FileTopic).send(tx, agent, pin.Path)
+				pub.WithTopic(FileTopic).send(tx, agent, pin.Path)
 			}
 		}
 	}

@@ -158,7 +158,7 @@ func (pub *Publisher) releaseTogether(tx *store.Tx, p ledger.Page, l ledger.Live
 	for i, member := range group {
 		r, by := *member.live.Due, pub
 		if i > 0 { // whoever waits for this page's delivery must wait for theirs too
-			by = pub.On(FileTopic)
+			by = pub.WithTopic(FileTopic)
 		}
 		member.live.Due = nil
 		unpinned = append(unpinned, by.enforce(tx, member.page, member.live, r)...)
@@ -174,7 +174,7 @@ func (pub *Publisher) releaseWaiting(tx *store.Tx, paths []string) {
 			for _, id := range ledger.Awaiting(tx, path) {
 				if l := ledger.GetLive(tx, id); l.Due != nil {
 					p, _ := ledger.GetPage(tx, id)
-					next = append(next, pub.On(FileTopic).releaseTogether(tx, p, l)...)
+					next = append(next, pub.WithTopic(FileTopic).releaseTogether(tx, p, l)...)
 				}
 			}
 		}

@@ -74,7 +74,7 @@ func (s *Steps) sitemap(_ context.Context, call engine.Call) (engine.Record, err
 	}
 	files, err := render(settings.URL, name, urls, urlsInAFile)
 	return func(tx *store.Tx) (engine.Result, error) {
-		pub, by := s.Publisher.On(publish.FileTopic), cmp.Or(call.Instance.Initiator, ledger.System)
+		pub, by := s.Publisher.WithTopic(publish.FileTopic), cmp.Or(call.Instance.Initiator, ledger.System)
 		for _, agent := range settings.AgentsFor("") {
 			for n, data := range slices.Backward(files) {
 				pub.OrderFile(tx, agent.Name, partName(name, n), publish.FileOrder{Hash: ledger.PutBytes(tx, data), By: by})

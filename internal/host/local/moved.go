@@ -12,7 +12,7 @@ func (s *Site) noteMove(tx *store.Tx, rev ledger.Revision, out *desk.Review) (re
 	if out.Item.TakeDown {
 		return review.Background{}, nil
 	}
-	background, err := s.Tracker.Background(tx, rev)
+	background, err := s.Cards.Background(tx, rev)
 	out.MovedFrom = background.MovedFrom
 	if out.MovedFrom != "" {
 		out.Rows = append(out.Rows, changedRow("address", out.MovedFrom, rev.Path))

@@ -61,7 +61,7 @@ func (d *Desk) cardOn(tx *store.Tx, name string) (ledger.Card, *refusal) {
 	if len(choice) == 0 && (d.isAdmin() || len(open) == 1) {
 		choice = open
 	}
-	about := ledger.Card{Page: p.ID, Item: d.Tracker.Describe(p, ledger.GetRevision(tx, p.Head))}
+	about := ledger.Card{Page: p.ID, Item: d.Cards.Describe(p, ledger.GetRevision(tx, p.Head))}
 	switch {
 	case len(choice) == 1:
 		return choice[0], nil

@@ -37,7 +37,7 @@ func (d *Desk) ReleaseCampaign(ctx context.Context, id string) (desk.Campaign, e
 		case !c.Held:
 			return false, fmt.Errorf("%s is not held: each page goes live as it is approved", id)
 		}
-		d.Campaigner.Launch(tx, id, ledger.Entry{Actor: d.Person, Account: d.Account, Comment: "before every region had approved"})
+		d.Campaigner.EndHold(tx, id, ledger.Entry{Actor: d.Person, Account: d.Account, Comment: "before every region had approved"})
 		return true, nil
 	})
 	if err == nil {
@@ -95,7 +95,7 @@ func (d *Desk) Verify(ctx context.Context, r desk.VerifyRequest) (desk.Verificat
 		return found, err
 	}
 	const topic = "repair"
-	refused := d.Publisher.On(topic).Repair(found.Findings, d.Caller)
+	refused := d.Publisher.WithTopic(topic).Repair(found.Findings, d.Caller)
 	if err := cmp.Or(d.follow(ctx, []string{topic}), refused); err != nil || len(found.Findings) == 0 {
 		return found, err
 	}

@@ -193,6 +193,6 @@ func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (desk.Item, error) {
 func (d *Desk) onlyPassesOn(tx *store.Tx, c ledger.Card) bool {
 	item, _ := d.Engine.Item(tx, c.ID)
 	return c.Item.Kind == desk.ReviewItem && !slices.ContainsFunc(item.Routes, func(route string) bool {
-		return !slices.Contains(item.Rejects, route) && d.Tracker.Weigh(tx, c, item, route).Suffices
+		return !slices.Contains(item.Rejects, route) && d.Cards.Interpret(tx, c, item, route).Suffices
 	})
 }

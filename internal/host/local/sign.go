@@ -41,7 +41,7 @@ func (d *Desk) sign(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine
 		ledger.AddReason(tx, d.Person, made.Comment)
 		return made, signature, nil
 	}
-	if item, _ := d.Engine.Item(tx, c.ID); !d.Tracker.Weigh(tx, c, item, route).Agrees {
+	if item, _ := d.Engine.Item(tx, c.ID); !d.Cards.Interpret(tx, c, item, route).Agrees {
 		return made, signature, nil
 	}
 	if status == "" || status == approved || route == c.Item.Accepts && len(c.Item.Rejects) > 0 {
