@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 // moment gives a time in its own zone, which for an appointment is its region's.
@@ -66,10 +67,10 @@ func (c *campaigns) askLaunch() {
 		return
 	}
 	waiting := len(c.appointments(func(a desk.Appointment) bool { return a.Held }))
-	consequence := "The hold ends for " + count(waiting, "approved page") + ", and the rest go live as they are approved. A page with a time of its own keeps it."
+	consequence := "The hold ends for " + plural.Count(waiting, "approved page") + ", and the rest go live as they are approved. A page with a time of its own keeps it."
 	m.verify("Release "+id+" now?", consequence, "release it", func(d *dialog) {
 		submit(m, d, "Releasing", func(ctx context.Context, at Desk) (desk.Campaign, error) { return at.ReleaseCampaign(ctx, id) }, func(one desk.Campaign) {
-			m.tell("Released " + id + ": " + itoa(one.Live) + " of " + count(one.Pages, "page") + " live.")
+			m.tell("Released " + id + ": " + itoa(one.Live) + " of " + plural.Count(one.Pages, "page") + " live.")
 		})
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 // A look is how a status shows: its mark alone tells it from the others.
@@ -148,7 +149,7 @@ func (c *campaigns) timing(w int) []line {
 		timed := c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.At != nil })
 		if len(timed) > 0 {
 			apart := !timed[0].At.Equal(*timed[len(timed)-1].At)
-			facts = append(facts, put(accent, count(len(timed), "page")+" "+doing(action)+either(apart, " from ", " ")+c.m.moment(*timed[0].At)))
+			facts = append(facts, put(accent, plural.Count(len(timed), "page")+" "+doing(action)+either(apart, " from ", " ")+c.m.moment(*timed[0].At)))
 		}
 	}
 	if c.diary.err != nil {

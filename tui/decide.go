@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func (r *review) approve() {
@@ -149,7 +150,7 @@ func (m *model) advance(gone map[desk.ItemID]bool) {
 // verdict says in the past tense what a route did to items.
 func verdict(route string, items []desk.Item) string {
 	if len(items) != 1 {
-		return either(route == desk.RouteReject, "Rejected ", "Approved ") + count(len(items), "page")
+		return either(route == desk.RouteReject, "Rejected ", "Approved ") + plural.Count(len(items), "page")
 	}
 	it := items[0]
 	what, name := mention(it.Title, it.Page), strings.ToLower(called(it, route))

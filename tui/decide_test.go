@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func TestKeysTypedAheadDecideOnePageEach(t *testing.T) {
@@ -235,7 +236,7 @@ func TestDemo(t *testing.T) {
 			return author
 		},
 		Acts: []Act{{"F", "the author fixes a page", func(context.Context) (string, error) {
-			return "Maya saw " + count(len(d.confirmed), "decision"), nil
+			return "Maya saw " + plural.Count(len(d.confirmed), "decision"), nil
 		}}},
 	}
 	useWith(t, d, Options{Demo: demo}, func(term *terminal) {

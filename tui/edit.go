@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func (r *review) edit()         { r.compose(desk.EditSegment) }
@@ -102,7 +103,7 @@ func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) 
 			r.enter(desk.Ref(next.ID))
 			r.pinned = true // the edit may have taken it out of a filtered list
 			if n := blocking(next.Checks); n > 0 {
-				m.warn(done + " The page still has " + count(n, "blocking check") + ".")
+				m.warn(done + " The page still has " + plural.Count(n, "blocking check") + ".")
 			} else {
 				m.tell(done + " It goes live once the page is approved.")
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func (b *inbox) draw(w, h int) []line {
@@ -43,7 +44,7 @@ func (b *inbox) drawEmpty(w, h int) []line {
 		cat(put(accent|bold, keyScreens.names[1]), put(normal, " shows how far each campaign has come")),
 	}
 	if n := b.m.overview.Unread; n > 0 {
-		next = append(next, cat(put(accent|bold, keyScreens.names[3]), put(normal, " shows your "+count(n, "unread notice"))))
+		next = append(next, cat(put(accent|bold, keyScreens.names[3]), put(normal, " shows your "+plural.Count(n, "unread notice"))))
 	}
 	if b.m.overview.Admin && !b.everyone {
 		next = append(next, keyEveryone.saying("shows everyone's items"))
@@ -55,7 +56,7 @@ func (b *inbox) drawList(w, h int, titleLast bool) []line {
 	var lines []line
 	if h > 2 && (b.filter != "" || b.everyone) {
 		lines = append(lines, dotted(put(bold, either(b.everyone, "Everyone's", "")),
-			put(accent, either(b.filter != "", "/"+b.filter, "")), put(muted, count(b.window.Total, "page"))))
+			put(accent, either(b.filter != "", "/"+b.filter, "")), put(muted, plural.Count(b.window.Total, "page"))))
 	}
 	footed := h > 4 || h > 2 && b.window.Total > h
 	room := h - len(lines) - either(footed, 1, 0)

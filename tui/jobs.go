@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 // jobs lists long work under the state of its runner, beside the cursor's report.
@@ -149,7 +150,7 @@ func (s *jobs) runner() []line {
 	case due > 0:
 		state = put(accent, "… The runner is at work")
 	}
-	return []line{state, put(muted, count(r.Workers, "worker")), put(muted, count(due, "task")+" due")}
+	return []line{state, put(muted, plural.Count(r.Workers, "worker")), put(muted, plural.Count(due, "task")+" due")}
 }
 
 func (s *jobs) drawList(w, h int) (lines []line) {
@@ -172,7 +173,7 @@ func jobLook(state desk.JobState) look {
 }
 
 func jobTitle(j desk.Job) string {
-	return string(j.Kind) + " " + either(j.Source == "", count(j.Total, "path"), path.Base(j.Source))
+	return string(j.Kind) + " " + either(j.Source == "", plural.Count(j.Total, "path"), path.Base(j.Source))
 }
 
 // jobTime is how long a job has left, or how long ago it ended.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 // marks are items to be decided together. They are kept by id, so a page that
@@ -121,11 +122,11 @@ func (m *model) approveMarked() {
 		keys = append(keys, keyNo.to(approve(plain)).as("only the "+itoa(clean)+" clean"))
 	}
 	m.dialog = &dialog{
-		title: put(caution, either(len(doubts) > 0, "Include "+count(len(doubts), "page")+" with warnings?", "Approve "+count(len(all)-blocked, "page")+"?")),
+		title: put(caution, either(len(doubts) > 0, "Include "+plural.Count(len(doubts), "page")+" with warnings?", "Approve "+plural.Count(len(all)-blocked, "page")+"?")),
 		body: func(w, h int) []line {
 			facts := slices.Concat(
 				put(normal, either(unseen > 0, "You have not looked at "+itoa(unseen)+" of the clean pages.", "")).wrap(w),
-				put(normal, either(blocked > 0, count(blocked, "page")+" with a blocking check will be skipped.", "")).wrap(w))
+				put(normal, either(blocked > 0, plural.Count(blocked, "page")+" with a blocking check will be skipped.", "")).wrap(w))
 			return append(some(len(doubts), h-len(facts), func(i int) []line { return []line{doubts[i](w)} }), facts...)
 		},
 		bindings: append(keys, keyCancel.to(m.closeDialog), keyNo.to(m.closeDialog).quiet()),

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 // A draft is typed text that the desk has not taken, kept for the next try.
@@ -72,7 +73,7 @@ func (r *review) rejectBy(it desk.Item, route string) {
 
 func (m *model) rejectMarked() {
 	items := m.inbox.marks.items
-	m.askReason("Reject "+count(len(items), "page")+": tell their authors why", items[0].Page, nil, func(reason string) {
+	m.askReason("Reject "+plural.Count(len(items), "page")+": tell their authors why", items[0].Page, nil, func(reason string) {
 		m.decideMarked(items, desk.Decision{Route: desk.RouteReject, Comment: reason})
 	})
 }

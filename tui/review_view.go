@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func (r *review) draw(w, h int) []line { return r.pane(w, h, true) }
@@ -143,7 +144,7 @@ func (r *review) facts(full bool) []line {
 	warnings := len(it.Checks) - blocks
 	facts := []line{
 		put(bad|bold, either(blocks > 0, "✗ "+itoa(blocks)+" blocking", "")),
-		put(caution|bold, either(warnings > 0, "! "+count(warnings, "warning"), "")),
+		put(caution|bold, either(warnings > 0, "! "+plural.Count(warnings, "warning"), "")),
 		put(good, either(len(it.Checks) == 0 && it.Kind == desk.ReviewItem && it.ID != "" && page.Ended == nil && !it.TakeDown, "✓ checks pass", "")),
 		put(muted, either(full, it.Region, "")),
 	}
@@ -154,9 +155,9 @@ func (r *review) facts(full bool) []line {
 	facts = append(facts, put(bad, either(it.Escalated, "escalated", "")), put(muted, either(page.Round > 1 && it.ID != "", "review "+itoa(page.Round), "")))
 	if page.Compared {
 		n := len(slices.DeleteFunc(slices.Clone(page.Rows), func(row desk.Row) bool { return !row.Changed }))
-		facts = append(facts, put(accent, either(n > 0, count(n, "change"), "no text changed")+" since approval"))
+		facts = append(facts, put(accent, either(n > 0, plural.Count(n, "change"), "no text changed")+" since approval"))
 	} else if n := len(slices.DeleteFunc(slices.Clone(r.blocks), func(b block) bool { return !changed(b) })); n > 0 && (page.Rejection != nil || r.succeeds()) {
-		facts = append(facts, put(accent, count(n, "change")+" since "+either(r.succeeds(), "you opened it", "the rejection")))
+		facts = append(facts, put(accent, plural.Count(n, "change")+" since "+either(r.succeeds(), "you opened it", "the rejection")))
 	}
 	if full && !page.Compared && !slices.ContainsFunc(r.blocks, changed) || it.Accepts != desk.RouteApprove {
 		facts = append(facts, put(muted, it.Step))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -74,7 +75,7 @@ func waitingAgain(items []desk.Item) string {
 	if len(items) == 1 {
 		return mention(items[0].Title, items[0].Page) + " is waiting for you again."
 	}
-	return count(len(items), "page") + " are waiting for you again."
+	return plural.Count(len(items), "page") + " are waiting for you again."
 }
 
 // undoBatches takes back decisions, given newest first, and goes to the page of the oldest.
@@ -108,7 +109,7 @@ func (m *model) undoBatches(batches []batch, undone func(back []desk.Item)) {
 				m.review.moveOn()
 				m.inbox.seek(back[0].ID)
 			}
-			m.report("Too late to undo "+count(len(refused), "page"), refused)
+			m.report("Too late to undo "+plural.Count(len(refused), "page"), refused)
 		})
 }
 

@@ -11,13 +11,6 @@ import (
 
 func itoa(n int) string { return strconv.Itoa(n) }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return itoa(n) + " " + noun
-}
-
 func either[T any](first bool, a, b T) T {
 	if first {
 		return a

@@ -15,6 +15,7 @@ import (
 	"github.com/signoff/signoff/internal/host"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -62,7 +63,7 @@ func (a *app) check() *cobra.Command {
 					a.say("warning: %s", line)
 				}
 				if len(r.Problems) == 0 {
-					a.say("ok: %s, %s, %s", count(len(r.Models), "model"), count(len(r.Launchers), "launcher"), count(len(r.Warnings), "warning"))
+					a.say("ok: %s, %s, %s", plural.Count(len(r.Models), "model"), plural.Count(len(r.Launchers), "launcher"), plural.Count(len(r.Warnings), "warning"))
 				}
 			}), a.fail(r.Problems...))
 		}),

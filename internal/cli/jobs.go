@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func (a *app) jobs() *cobra.Command {
@@ -79,7 +80,7 @@ func (a *app) reportRows(job desk.JobReport) error {
 }
 
 func jobSummary(j desk.Job) string {
-	line := fmt.Sprintf("Job %s (%s) is %s: %d of %s", j.ID, j.Kind, j.State, j.Done, count(j.Total, "row"))
+	line := fmt.Sprintf("Job %s (%s) is %s: %d of %s", j.ID, j.Kind, j.State, j.Done, plural.Count(j.Total, "row"))
 	if j.Failed > 0 {
 		line = strings.Replace(line, "is failed", "has ended", 1) + fmt.Sprintf(", of which %d failed", j.Failed)
 	}

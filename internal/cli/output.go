@@ -75,16 +75,6 @@ func (a *app) clock(t *time.Time) string {
 	return t.Format(time.RFC3339)
 }
 
-func count(n int, noun string) string {
-	switch {
-	case n == 1:
-		return "1 " + noun
-	case strings.HasSuffix(noun, "y"):
-		return fmt.Sprintf("%d %sies", n, strings.TrimSuffix(noun, "y"))
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // joined joins the parts that are not empty.
 func joined(separator string, parts ...string) string {
 	var kept []string

@@ -18,6 +18,7 @@ import (
 	"github.com/signoff/signoff/internal/exchange/packages"
 	"github.com/signoff/signoff/internal/exchange/vault"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func (a *app) packages() *cobra.Command {
@@ -86,7 +87,7 @@ func (a *app) buildPackage() *cobra.Command {
 			a.warn("%s:%d: %s", b.Page[1:], b.Line, cmp.Or(b.Cause, "broken reference to "+b.Target))
 		}
 		return report(a, built, func() {
-			a.say("Built %s with %s (%s): %s", built.ID, count(built.Files, "file"), byteSize(built.Bytes), built.File)
+			a.say("Built %s with %s (%s): %s", built.ID, plural.Count(built.Files, "file"), byteSize(built.Bytes), built.File)
 		})
 	})
 	flags := cmd.Flags()
@@ -150,7 +151,7 @@ func (a *app) uploadPackage() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report(a, entry, func() { a.say("Uploaded %s, with %s.", entry.ID, count(entry.Files, "file")) })
+			return report(a, entry, func() { a.say("Uploaded %s, with %s.", entry.ID, plural.Count(entry.Files, "file")) })
 		}),
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace a package of the same group, name and version")

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -51,7 +52,7 @@ func (w watched) queued() func(context.Context) gauge {
 		if most == 0 {
 			return gauge{text: "looking at the site"}
 		}
-		return gauge{most - o.Queued, most, count(o.Queued, "task") + " queued"}
+		return gauge{most - o.Queued, most, plural.Count(o.Queued, "task") + " queued"}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func (a *app) scheduled() *cobra.Command {
@@ -155,7 +156,7 @@ func (a *app) verify() *cobra.Command {
 					a.say("The agent %s is a command, and cannot be checked.", agent)
 				}
 				if wrong == 0 {
-					a.say("%s live, all as approved.", count(v.Files, "file"))
+					a.say("%s live, all as approved.", plural.Count(v.Files, "file"))
 				}
 			})
 			if wrong == 0 {
@@ -165,7 +166,7 @@ func (a *app) verify() *cobra.Command {
 			if r.Repair {
 				remedy = `"signoff status" says what stops the agent`
 			}
-			return cmp.Or(err, a.fail(count(wrong, "file")+" not as approved; "+remedy))
+			return cmp.Or(err, a.fail(plural.Count(wrong, "file")+" not as approved; "+remedy))
 		}),
 	}
 	cmd.Flags().BoolVar(&r.Repair, "repair", false, "restore what was altered or lost, and remove what was added; the history keeps what it displaces")

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -34,7 +35,7 @@ func (a *app) runJob(ctx context.Context, d desk.Desk, r desk.JobRequest, yes bo
 		return a.refuseRows(started)
 	case r.DryRun:
 		err := a.reportRows(started)
-		a.warn("Would %s %s; nothing was changed.", r.Kind, count(pending(started), "file"))
+		a.warn("Would %s %s; nothing was changed.", r.Kind, plural.Count(pending(started), "file"))
 		return err
 	case idle:
 		err := a.reportBriefly(started)
@@ -72,7 +73,7 @@ func (a *app) refuseRows(checked desk.JobReport) error {
 			a.warn("%s", joined(": ", joined(", ", checked.Source, rowName(row, "row ")), termsafe.Line(row.Page), row.Detail))
 		}
 	}
-	return cmp.Or(err, fmt.Errorf("%d of %s cannot be used, so nothing was changed", checked.Failed, count(checked.Total, "row")))
+	return cmp.Or(err, fmt.Errorf("%d of %s cannot be used, so nothing was changed", checked.Failed, plural.Count(checked.Total, "row")))
 }
 
 func rowName(row desk.JobRow, word string) string {
@@ -132,7 +133,7 @@ func digest(rows []desk.JobRow, how string) string {
 
 // confirm shows what a job would do, and asks.
 func (a *app) confirm(ctx context.Context, checked desk.JobReport) error {
-	what := fmt.Sprintf("%s %s", checked.Kind, count(pending(checked), "file"))
+	what := fmt.Sprintf("%s %s", checked.Kind, plural.Count(pending(checked), "file"))
 	if !a.canAsk() {
 		return fmt.Errorf("this would %s, and there is no terminal to ask on; add --yes, or see the rows with --dry-run", what)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/host"
+	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/sampledata"
 	"github.com/signoff/signoff/tui"
 )
@@ -87,7 +88,7 @@ func newDemo(site *host.Site) *tui.Demo {
 				}
 			}
 			if len(rejected) > 1 {
-				what = "fixed " + count(len(rejected), "rejected page")
+				what = "fixed " + plural.Count(len(rejected), "rejected page")
 			}
 			return "The author " + what + ".", nil
 		}},

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func (a *app) status() *cobra.Command {
@@ -34,7 +35,7 @@ func (a *app) status() *cobra.Command {
 }
 
 func (a *app) sayStatus(s desk.SiteStatus) {
-	watcher, runner := "not running", count(s.Runner.Workers, "worker")
+	watcher, runner := "not running", plural.Count(s.Runner.Workers, "worker")
 	if s.Watching {
 		watcher = "watching"
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func (a *app) sync() *cobra.Command {
@@ -70,22 +71,22 @@ func (a *app) synced(r desk.SyncReport, dry bool, nothing string) error {
 			if all := r.Characters + r.MemoryCharacters; all > 0 {
 				share = 100 * r.MemoryCharacters / all
 			}
-			a.say("Would roll out %s and start %s.", count(r.Pages, "copy"), count(r.Reviews, "review"))
-			a.say("%s would go to translators; the memory has %d more (%d%%).", count(r.Characters, "character"), r.MemoryCharacters, share)
+			a.say("Would roll out %s and start %s.", plural.Count(r.Pages, "copy"), plural.Count(r.Reviews, "review"))
+			a.say("%s would go to translators; the memory has %d more (%d%%).", plural.Count(r.Characters, "character"), r.MemoryCharacters, share)
 			a.sayBills(r)
 		case r.Held != "":
 		case r.Pages+r.Reviews == 0 && r.Translated+r.Delivered > 0:
-			a.say("%s translated, %s published or taken down.", count(r.Translated, "copy"), count(r.Delivered, "page"))
+			a.say("%s translated, %s published or taken down.", plural.Count(r.Translated, "copy"), plural.Count(r.Delivered, "page"))
 		case len(r.Changed)+r.Pages+r.Reviews == 0 && r.Refilled > 0:
 		case len(r.Changed)+r.Pages+r.Reviews == 0:
 			a.say("%s", nothing)
 		case len(r.Changed) == 0:
-			a.say("%s rolled out, %s started.", count(r.Pages, "copy"), count(r.Reviews, "review"))
+			a.say("%s rolled out, %s started.", plural.Count(r.Pages, "copy"), plural.Count(r.Reviews, "review"))
 		default:
-			a.say("%s changed, %s rolled out, %s started.", count(len(r.Changed), "page"), count(r.Pages, "copy"), count(r.Reviews, "review"))
+			a.say("%s changed, %s rolled out, %s started.", plural.Count(len(r.Changed), "page"), plural.Count(r.Pages, "copy"), plural.Count(r.Reviews, "review"))
 		}
 		if r.Refilled > 0 {
-			a.say("An agent's folder was gone or empty; putting back %s.", count(r.Refilled, "live file"))
+			a.say("An agent's folder was gone or empty; putting back %s.", plural.Count(r.Refilled, "live file"))
 		}
 		for _, line := range r.Skipped {
 			a.say("%s", line)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -62,7 +63,7 @@ func (a *app) purge() *cobra.Command {
 			return err
 		}
 		return report(a, p, func() {
-			if what := count(p.Instances, "instance") + " and " + count(p.Jobs, "job"); r.DryRun {
+			if what := plural.Count(p.Instances, "instance") + " and " + plural.Count(p.Jobs, "job"); r.DryRun {
 				a.say("Would remove %s.", what)
 			} else {
 				a.say("Removed %s; the store went from %s to %s.", what, byteSize(p.BytesBefore), byteSize(p.BytesAfter))

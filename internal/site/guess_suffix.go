@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 const bySuffix = "a language suffix on each file"
@@ -46,7 +48,7 @@ func (v *survey) suffixGuess(dir string, suffixed []string) *guess {
 	if marked.score > bare.score {
 		if unmarked > 0 {
 			marked.doubts = append(marked.doubts, fmt.Sprintf("%s in %s no language suffix and will be left alone; to make one a master, name it like sale.%s.md",
-				count(unmarked, "page"), describeFolder(dir)+plural(unmarked, " has", " have"), master))
+				plural.Count(unmarked, "page"), describeFolder(dir)+plural.Word(unmarked, " has", " have"), master))
 		}
 		return marked
 	}
@@ -54,7 +56,7 @@ func (v *survey) suffixGuess(dir string, suffixed []string) *guess {
 	if own := v.masterLanguage(bare); counts[own] > 0 {
 		delete(bare.regions, own)
 		bare.doubts = append(bare.doubts, fmt.Sprintf("%s in %s the master's own suffix and will be left alone; to make one a master, drop .%s from its name",
-			count(counts[own], "page"), describeFolder(dir)+plural(counts[own], " has", " have"), own))
+			plural.Count(counts[own], "page"), describeFolder(dir)+plural.Word(counts[own], " has", " have"), own))
 	}
 	return bare
 }

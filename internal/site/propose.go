@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 // Proposal is settings for a tree that has none.
@@ -83,14 +85,14 @@ func (d draft) found(pages located) []string {
 		before, _, _ := strings.Cut(sec.Master, "{page}")
 		dirs = append(dirs, describeFolder("/"+before))
 	}
-	found := []string{fmt.Sprintf("%s in %s, in %s", count(len(pages.masters), "master page"), d.Language, strings.Join(dirs, " and "))}
+	found := []string{fmt.Sprintf("%s in %s, in %s", plural.Count(len(pages.masters), "master page"), d.Language, strings.Join(dirs, " and "))}
 	for _, name := range sortedKeys(d.regions) {
 		regions = append(regions, fmt.Sprintf("%s (%d)", name, len(pages.copies[name])))
 	}
 	if regions == nil {
 		found = append(found, "no translations; they will go in "+d.layout[0].Region)
 	} else {
-		found = append(found, d.kind+": "+d.layout[0].Region, count(len(regions), "region")+", with their pages: "+strings.Join(regions, ", "))
+		found = append(found, d.kind+": "+d.layout[0].Region, plural.Count(len(regions), "region")+", with their pages: "+strings.Join(regions, ", "))
 	}
 	if d.AllKeys {
 		found = append(found, "catalogues of messages, so every value will be translated")
@@ -123,12 +125,3 @@ func (d draft) warnings(others []*guess) []string {
 }
 
 func describeFolder(dir string) string { return cmp.Or(dir[1:], "the top folder") }
-
-func count(n int, noun string) string { return fmt.Sprint(n, " ", noun, plural(n, "", "s")) }
-
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return many
-}

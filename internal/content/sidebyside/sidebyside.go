@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 const timeLayout = "Mon 2 Jan 2006 15:04 MST"
@@ -102,17 +103,10 @@ func tally(r desk.Review) (summary string, gravest desk.Level) {
 		noun  string
 	}{{desk.Block, "blocking check"}, {desk.Warn, "warning"}} {
 		if n := count[l.level]; n > 0 {
-			parts, gravest = append(parts, plural(n, l.noun)), cmp.Or(gravest, l.level)
+			parts, gravest = append(parts, plural.Count(n, l.noun)), cmp.Or(gravest, l.level)
 		}
 	}
 	return cmp.Or(strings.Join(parts, ", "), "No check found anything"), gravest
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func levelWord(l desk.Level) string {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/courier"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -71,7 +71,7 @@ func (n *Notifier) compose(tx *store.Tx, person string, said []line) (courier.Ma
 		m.Attachments = append(m.Attachments, courier.Attachment{Name: fmt.Sprintf("%s-%s-%d.html", name, c.Item.Region, c.ID), HTML: html.Bytes()})
 	}
 	if len(m.Attachments) > 0 {
-		fmt.Fprintf(&text, "\nAttached: %s, each beside its source.\n", count(len(m.Attachments), "page", "pages"))
+		fmt.Fprintf(&text, "\nAttached: %s, each beside its source.\n", plural.Count(len(m.Attachments), "page"))
 	}
 	m.Subject, m.Text = "signoff: "+strings.Join(subject, "; "), text.String()
 	return m, nil
@@ -92,19 +92,12 @@ func shellWord(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-func count(n int, one, several string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return strconv.Itoa(n) + " " + several
-}
-
 // listItems returns its part of the subject.
 func (n *Notifier) listItems(text *strings.Builder, cards []ledger.Card) []string {
 	if len(cards) == 0 {
 		return nil
 	}
-	headline := count(len(cards), "page waits", "pages wait") + " for you"
+	headline := plural.Phrase(len(cards), "page waits", "pages wait") + " for you"
 	if overdue := len(slices.DeleteFunc(slices.Clone(cards), func(c ledger.Card) bool { return !c.Item.Escalated })); overdue > 0 {
 		headline += fmt.Sprintf(" (%d overdue)", overdue)
 	}
@@ -118,7 +111,7 @@ func (n *Notifier) listItems(text *strings.Builder, cards []ledger.Card) []strin
 			facts = append(facts, "due "+it.Due.In(n.setup.Settings().Zone(it.Region)).Format("Mon 2 Jan 15:04 MST"))
 		}
 		if len(it.Checks) > 0 {
-			facts = append(facts, count(len(it.Checks), "check", "checks")+" to look at")
+			facts = append(facts, plural.Count(len(it.Checks), "check")+" to look at")
 		}
 		if it.Note != "" {
 			facts = append(facts, it.Note)
@@ -135,12 +128,12 @@ func listNotices(text *strings.Builder, notices []line) (subject []string) {
 		these := slices.DeleteFunc(slices.Clone(notices), func(l line) bool { return l.Kind != kind })
 		notices = slices.DeleteFunc(notices, func(l line) bool { return l.Kind == kind })
 		headline := cmp.Or(map[desk.NoticeKind]string{
-			desk.NoticeRejected: count(len(these), "page was", "pages were") + " rejected",
-			desk.NoticeFailed:   count(len(these), "failure", "failures"),
-			desk.NoticeLive:     count(len(these), "campaign is", "campaigns are") + " live everywhere",
-			desk.NoticeReminder: count(len(these), "reminder", "reminders"),
+			desk.NoticeRejected: plural.Phrase(len(these), "page was", "pages were") + " rejected",
+			desk.NoticeFailed:   plural.Count(len(these), "failure"),
+			desk.NoticeLive:     plural.Phrase(len(these), "campaign is", "campaigns are") + " live everywhere",
+			desk.NoticeReminder: plural.Count(len(these), "reminder"),
 			desk.NoticeHeld:     "changes wait for an admin",
-		}[kind], count(len(these), "message", "messages"))
+		}[kind], plural.Count(len(these), "message"))
 		subject = append(subject, headline)
 		fmt.Fprintf(text, "%s:\n\n", headline)
 		for _, l := range these[:min(len(these), maxListed)] {
