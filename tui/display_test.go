@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/signoff/signoff/internal/text/cells"
+
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
@@ -77,7 +79,7 @@ func TestAnyKeysAtAnySizeGiveAWholeAndHarmlessFrame(t *testing.T) {
 				t.Fatalf("%d lines on a screen of %d", len(lines), b.height)
 			}
 			for _, l := range lines {
-				if w, _ := measure(l); w > b.width || strings.ContainsAny(l, "\x1b\a\r\t\u009b\u202e") {
+				if cells.Width(l) > b.width || strings.ContainsAny(l, "\x1b\a\r\t\u009b\u202e") {
 					t.Fatalf("on a screen %d wide: %q", b.width, l)
 				}
 			}

@@ -4,8 +4,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/signoff/signoff/internal/text/cells"
+
 	cursors "github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textinput"
+
 	tea "github.com/charmbracelet/bubbletea"
 )
 
@@ -52,7 +55,7 @@ func (f *field) layout() (text string, ends []int, at int) {
 	const controlPictures = 0x2400
 	text = put(normal, f.translate(controlPictures)).String() + " "
 	runes := []rune(text)
-	return text, breaks(text, max(f.width-1, 1)), len(string(runes[:min(f.input.Position(), len(runes)-1)]))
+	return text, cells.Breaks(text, max(f.width-1, 1)), len(string(runes[:min(f.input.Position(), len(runes)-1)]))
 }
 
 // climb moves the cursor up or down a line.
@@ -63,9 +66,9 @@ func (f *field) climb(by int) {
 		row++
 	}
 	if to := row + by; to >= 0 && to < len(ends) {
-		column, _ := measure(text[nth(ends, row-1):at])
+		column := cells.Width(text[nth(ends, row-1):at])
 		start := nth(ends, to-1)
-		offset := start + prefix(text[start:ends[to]], column)
+		offset := start + len(cells.Prefix(text[start:ends[to]], column))
 		f.input.SetCursor(utf8.RuneCountInString(text[:offset]) - either(offset == ends[to], 1, 0))
 	}
 }
@@ -85,14 +88,13 @@ func (f *field) draw(w, h int) []line {
 			lines = append(lines, put(normal, strings.TrimRight(text[start:end], " ")))
 			continue
 		}
-		from := start
-		size, _, _ := cluster(text[from:end])
-		for ; from+size <= at; size, _, _ = cluster(text[from:end]) {
-			from += size
+		from, to := start, start // the character under the cursor
+		for to <= at {
+			from, to = to, to+len(cells.First(text[to:end]))
 		}
 		row = i
-		lines = append(lines, cat(put(normal, text[start:from]), put(reverse, text[from:from+size]),
-			put(normal, strings.TrimRight(text[from+size:end], " "))))
+		lines = append(lines, cat(put(normal, text[start:from]), put(reverse, text[from:to]),
+			put(normal, strings.TrimRight(text[to:end], " "))))
 	}
 	top := max(row-max(h, 1)+1, 0)
 	return lines[top:min(top+max(h, 1), len(lines))]

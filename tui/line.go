@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/text/cells"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -30,7 +31,7 @@ func put(i ink, text string) line {
 
 func (s span) with(text string) span {
 	s.text = text
-	s.width, s.unsure = measure(text)
+	s.width, s.unsure = cells.Measure(text)
 	return s
 }
 
@@ -104,7 +105,7 @@ func (l line) cut(w int) line {
 	room := w - 1
 	for _, s := range l {
 		if s.width > room {
-			return append(out, s.with(s.text[:prefix(s.text, room)]+"…"))
+			return append(out, s.with(cells.Prefix(s.text, room)+"…"))
 		}
 		out, room = append(out, s), room-s.width
 	}

@@ -11,13 +11,13 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/packages"
 	"github.com/signoff/signoff/internal/exchange/vault"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/cells"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -191,7 +191,7 @@ func (a *app) listPackages() *cobra.Command {
 			}
 			return list(a, entries, "The library has no packages.", "PACKAGE FILES SIZE CREATED BY DESCRIPTION", func(e packages.Entry) []string {
 				if columns(a.out) > 0 {
-					e.Description = ansi.Truncate(e.Description, 50, "…")
+					e.Description = cells.Cut(e.Description, 50)
 				}
 				return []string{e.ID, strconv.Itoa(e.Files), byteSize(e.Bytes), a.clock(e.Created), e.CreatedBy, cmp.Or(e.Fault, e.Description)}
 			})

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/cells"
 	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
@@ -63,9 +64,9 @@ type gauge struct {
 }
 
 func (g gauge) line(width int) string {
-	cells := min(30, width/3)
-	full := cells * g.done / max(g.total, 1)
-	return ansi.Truncate(strings.Repeat("█", full)+strings.Repeat("░", cells-full)+" "+termsafe.Line(g.text), width-1, "…")
+	size := min(30, width/3)
+	full := size * g.done / max(g.total, 1)
+	return cells.Cut(strings.Repeat("█", full)+strings.Repeat("░", size-full)+" "+termsafe.Line(g.text), width-1)
 }
 
 // redraw is also how long work takes before it gets a bar.

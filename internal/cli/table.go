@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
+	"github.com/signoff/signoff/internal/text/cells"
 )
 
 const (
@@ -24,8 +24,8 @@ func layOut(rows [][]string, width int) string {
 	var shown, widths []int
 	for i, title := range rows[0] {
 		widest := 0
-		for _, cells := range rows[1:] {
-			widest = max(widest, ansi.StringWidth(cells[i]))
+		for _, row := range rows[1:] {
+			widest = max(widest, cells.Width(row[i]))
 		}
 		if widest > 0 {
 			shown, widths = append(shown, i), append(widths, max(widest, len(title)))
@@ -36,22 +36,22 @@ func layOut(rows [][]string, width int) string {
 		fit, used = fit+1, used+widths[fit]+len(gutter)
 	}
 	var out strings.Builder
-	for _, cells := range rows {
+	for _, row := range rows {
 		var line string
 		var rest []string
 		for n, i := range shown {
 			if n < fit {
-				line += cells[i] + strings.Repeat(" ", widths[n]-ansi.StringWidth(cells[i])) + gutter
+				line += cells.Pad(row[i], widths[n]) + gutter
 			} else {
-				rest = append(rest, cells[i])
+				rest = append(rest, row[i])
 			}
 		}
 		indent := 2 * len(gutter)
 		if len(rest) == 1 && width-used >= narrowest {
 			indent = used
 		}
-		for n, part := range wrapped(joined(gutter, rest...), width-indent) {
-			if n > 0 || indent != used {
+		for n, part := range cells.WrapAtSpaces(joined(gutter, rest...), max(width-indent, 1)) {
+			if part != "" && (n > 0 || indent != used) {
 				line = strings.TrimRight(line, " ") + "\n" + strings.Repeat(" ", indent)
 			}
 			line += part
@@ -59,19 +59,4 @@ func layOut(rows [][]string, width int) string {
 		out.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	return out.String()
-}
-
-// wrapped breaks text at spaces alone, so that a path or a name can still be copied, unless a word is wider than width.
-func wrapped(text string, width int) (lines []string) {
-	if text == "" {
-		return nil
-	}
-	for i, word := range strings.Split(text, " ") {
-		if last := len(lines) - 1; i > 0 && ansi.StringWidth(lines[last]+" "+word) <= width {
-			lines[last] += " " + word
-		} else if word != "" || i == 0 {
-			lines = append(lines, strings.Split(ansi.Hardwrap(word, width, true), "\n")...)
-		}
-	}
-	return lines
 }

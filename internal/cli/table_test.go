@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/charmbracelet/x/ansi"
+	"github.com/signoff/signoff/internal/text/cells"
 )
 
 func TestATableFitsItsTerminal(t *testing.T) {
@@ -43,8 +43,8 @@ PAGE       STATUS
 	text := func(s string) string { return strings.Join(strings.Fields(s), "") }
 	for width := 10; width < 100; width++ {
 		got := layOut(rows, width)
-		for line := range strings.Lines(got) {
-			if ansi.StringWidth(line) > width {
+		for line := range strings.SplitSeq(got, "\n") {
+			if cells.Width(line) > width {
 				t.Fatalf("wider than %d columns:\n%s", width, got)
 			}
 		}

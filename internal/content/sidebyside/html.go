@@ -6,7 +6,6 @@ import (
 	"html/template"
 	"io"
 	"strings"
-	"sync"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
@@ -30,7 +29,7 @@ func HTML(w io.Writer, r desk.Review, pictures PictureSource) error {
 		Figures: embedPictures(r.Rows, pictures),
 	}
 	view.Tally, view.Gravest = tally(r)
-	if err := layout().Execute(w, view); err != nil {
+	if err := layout.Execute(w, view); err != nil {
 		return fmt.Errorf("write the review of %s: %w", r.Item.Page, err)
 	}
 	return nil
@@ -66,12 +65,10 @@ func (s side) Of(row desk.Row) side {
 	return s
 }
 
-var layout = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"origin": origin, "shown": shown, "level": levelWord, "classes": classes, "words": words,
-		"when": func(r *desk.Rejection) string { return r.Time.Format(timeLayout) },
-	}).Parse(pageTemplate))
-})
+var layout = template.Must(template.New("page").Funcs(template.FuncMap{
+	"origin": origin, "shown": shown, "level": levelWord, "classes": classes, "words": words,
+	"when": func(r *desk.Rejection) string { return r.Time.Format(timeLayout) },
+}).Parse(pageTemplate))
 
 func classes(s desk.Span) string {
 	var names []string

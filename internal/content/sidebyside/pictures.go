@@ -27,7 +27,7 @@ type figure struct {
 }
 
 // embedPictures returns the figures of each row, by the row's index. Changed
-// rows have first claim on the room.
+// rows are embedded first, in case not all fit.
 func embedPictures(rows []desk.Row, source PictureSource) [][]figure {
 	figures := make([][]figure, len(rows))
 	e := embedder{source: source, room: maxEmbedded}
@@ -47,11 +47,11 @@ type embedder struct {
 }
 
 func (e *embedder) figures(row desk.Row) []figure {
-	all := []figure{}
+	var all []figure
 	if row.Changed {
-		all = append(all, e.figure("Before", row.Asset.Before), e.figure("After", row.Asset.After))
+		all = []figure{e.figure("Before", row.Asset.Before), e.figure("After", row.Asset.After)}
 	} else {
-		all = append(all, e.figure("", row.Asset.After))
+		all = []figure{e.figure("", row.Asset.After)}
 	}
 	return slices.DeleteFunc(all, func(f figure) bool { return f == figure{} })
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/cells"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -76,18 +77,18 @@ func TestColumnsStayStraightAndWithinTheWidth(t *testing.T) {
 	for width := 24; width < 140; width += 3 {
 		rules := map[int]bool{}
 		for line := range strings.SplitSeq(text(t, r, width), "\n") {
-			if widthOf(line) > width {
+			if cells.Width(line) > width {
 				t.Fatalf("wider than %d: %q", width, line)
 			}
 			if left, _, ok := strings.Cut(line, "│"); ok {
-				rules[widthOf(left)] = true
+				rules[cells.Width(left)] = true
 			}
 		}
 		if len(rules) > 1 || len(rules) == 0 && width >= narrowest {
 			t.Errorf("at width %d the rule is at %v", width, rules)
 		}
 	}
-	if got := widthOf("की नहीं 夏"); got != 9 {
+	if got := cells.Width("की नहीं 夏"); got != 9 {
 		t.Errorf("width %d, want 9", got)
 	}
 	r.RightToLeft = true

@@ -11,6 +11,7 @@ import (
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/cells"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -47,11 +48,11 @@ func (p printer) line(s string) { _, _ = p.out.WriteString(strings.TrimRight(s, 
 func (p printer) hang(lead, text string) {
 	room := 0
 	if p.width > 0 {
-		room = max(p.width-widthOf(lead), 4)
+		room = max(p.width-cells.Width(lead), 4)
 	}
-	for _, l := range wrap(termsafe.Text(text), room) {
+	for _, l := range cells.Wrap(termsafe.Text(text), room) {
 		p.line(lead + l)
-		lead = strings.Repeat(" ", widthOf(lead))
+		lead = strings.Repeat(" ", cells.Width(lead))
 	}
 }
 
@@ -88,8 +89,8 @@ func (p printer) checks(indent string, checks []desk.Check) {
 	}
 }
 
-// under writes what goes below a row.
-func (p printer) under(indent string, row desk.Row) {
+// remarks writes what goes below a row.
+func (p printer) remarks(indent string, row desk.Row) {
 	if row.Inherited {
 		p.hang(indent, "inherited")
 	}
@@ -111,7 +112,9 @@ func tight(rows []desk.Row, i int) bool {
 
 func (p printer) stacked(r desk.Review) {
 	from, to := termsafe.Line(cmp.Or(r.SourceLanguage, "master")), termsafe.Line(cmp.Or(r.Item.Language, "page"))
-	lead := func(language string) string { return "  " + pad(language, max(widthOf(from), widthOf(to))) + "  " }
+	lead := func(language string) string {
+		return "  " + cells.Pad(language, max(cells.Width(from), cells.Width(to))) + "  "
+	}
 	for _, row := range r.Rows {
 		place := "only in the master"
 		if row.Asset != nil {
@@ -129,13 +132,13 @@ func (p printer) stacked(r desk.Review) {
 		}
 		p.line("")
 		p.hang("", termsafe.Line(place))
-		if source := cell(row, row.Source, row.SourceDiff); source != "" {
+		if source := sideText(row, row.Source, row.SourceDiff); source != "" {
 			p.hang(lead(from), source)
 		}
-		if target := cell(row, row.Target, row.TargetDiff); target != "" {
+		if target := sideText(row, row.Target, row.TargetDiff); target != "" {
 			p.hang(lead(to), target)
 		}
-		p.under("  ", row)
+		p.remarks("  ", row)
 	}
 }
 
@@ -145,21 +148,21 @@ func (p printer) columns(r desk.Review) {
 	var credits []string
 	for _, row := range r.Rows {
 		digits = max(digits, len(strconv.Itoa(row.Line)))
-		origins = max(origins, widthOf(termsafe.Line(string(row.Origin))))
+		origins = max(origins, cells.Width(termsafe.Line(string(row.Origin))))
 		if credit := origin(row); row.By != "" && !slices.Contains(credits, credit) {
 			credits = append(credits, credit)
 		}
 	}
 	gutter := func(line, mark, origin string) string {
-		return fmt.Sprintf("%*s%1s %s  ", digits, line, mark, pad(origin, origins))
+		return fmt.Sprintf("%*s%1s %s  ", digits, line, mark, cells.Pad(origin, origins))
 	}
 	blank := gutter("", "", "")
-	room := (p.width - len(blank) - widthOf(rule)) / 2
+	room := (p.width - len(blank) - cells.Width(rule)) / 2
 	pair := func(lead, source, target string) {
-		left, right := wrap(termsafe.Text(source), room), wrap(termsafe.Text(target), room)
+		left, right := cells.Wrap(termsafe.Text(source), room), cells.Wrap(termsafe.Text(target), room)
 		for i := range max(len(left), len(right)) {
 			left, right = append(left, ""), append(right, "")
-			p.line(lead + pad(left[i], room) + rule + right[i])
+			p.line(lead + cells.Pad(left[i], room) + rule + right[i])
 			lead = blank
 		}
 	}
@@ -179,11 +182,11 @@ func (p printer) columns(r desk.Review) {
 			mark = "*"
 		}
 		if row.Asset != nil {
-			p.hang(gutter(line, mark, ""), cell(row, row.Target, row.TargetDiff))
+			p.hang(gutter(line, mark, ""), sideText(row, row.Target, row.TargetDiff))
 			continue
 		}
-		pair(gutter(line, mark, termsafe.Line(string(row.Origin))), cell(row, row.Source, row.SourceDiff), cell(row, row.Target, row.TargetDiff))
-		p.under(blank, row)
+		pair(gutter(line, mark, termsafe.Line(string(row.Origin))), sideText(row, row.Source, row.SourceDiff), sideText(row, row.Target, row.TargetDiff))
+		p.remarks(blank, row)
 	}
 	if len(credits) > 0 {
 		p.line("")
@@ -191,8 +194,8 @@ func (p printer) columns(r desk.Review) {
 	}
 }
 
-// cell returns one side of a row, with a sign of the row's kind.
-func cell(row desk.Row, text, diff desk.Text) string {
+// sideText returns one side of a row, with a sign of the row's kind.
+func sideText(row desk.Row, text, diff desk.Text) string {
 	words := marked(shown(text, diff))
 	switch {
 	case words == "" && (row.Kind != desk.Property || row.Line == 0):

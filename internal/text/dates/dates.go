@@ -68,10 +68,12 @@ func split(text string, zone *time.Location) (w written, err error) {
 		return w, errUnreadable
 	}
 	rest := strings.Join(strings.Fields(punctuation.Replace(text)), " ")
-	if rest, w.clock, w.hasClock, err = cutClock(rest); err != nil {
+	rest, w.clock, w.hasClock, err = cutClock(rest)
+	if err != nil {
 		return w, err
 	}
-	if rest, w.zone, err = cutZone(rest, zone); err != nil {
+	rest, w.zone, err = cutZone(rest, zone)
+	if err != nil {
 		return w, err
 	}
 	var words []string

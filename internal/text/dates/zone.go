@@ -53,19 +53,20 @@ func fixedZone(m []string) (*time.Location, error) {
 	return time.FixedZone(fmt.Sprintf("%s%02d:%02d", m[1], hours, minutes), seconds), nil
 }
 
-// cutZone takes the zone out of text. An offset settles the matter, whatever
-// name stands beside it.
+// cutZone takes the zone out of text. An offset overrides any name beside it.
 func cutZone(text string, fallback *time.Location) (rest string, zone *time.Location, err error) {
 	zone = fallback
 	if m := zoneName.FindStringSubmatch(text); m != nil {
-		if zone, err = Zone(m[1]); err != nil {
+		zone, err = Zone(m[1])
+		if err != nil {
 			return "", nil, err
 		}
 		text = strings.Replace(text, m[0], " ", 1)
 	}
 	offset := zoneOffset.FindStringSubmatch(text)
 	if offset != nil {
-		if zone, err = fixedZone(offset); err != nil {
+		zone, err = fixedZone(offset)
+		if err != nil {
 			return "", nil, err
 		}
 		text = strings.Replace(text, offset[0], " ", 1)
@@ -73,7 +74,8 @@ func cutZone(text string, fallback *time.Location) (rest string, zone *time.Loca
 	text = strings.TrimSpace(text)
 	if m := zoneLetters.FindStringSubmatch(text); m != nil && !isDateWord(strings.ToLower(m[1])) {
 		if offset == nil {
-			if zone, err = Zone(m[1]); err != nil {
+			zone, err = Zone(m[1])
+			if err != nil {
 				return "", nil, err
 			}
 		}

@@ -29,8 +29,8 @@ type plan struct {
 	loops []*lane // from right to left
 }
 
-// A stop is a step while the plan is made.
-type stop struct {
+// A step is a node while the plan is made.
+type step struct {
 	*desk.Node
 	out      []edge
 	visited  bool
@@ -43,27 +43,27 @@ type stop struct {
 }
 
 type edge struct {
-	to    *stop
+	to    *step
 	label string
 	back  bool
 }
 
 func arrange(m desk.Model) *plan {
-	stops, byID := make([]*stop, len(m.Nodes)), map[string]*stop{}
+	steps, byID := make([]*step, len(m.Nodes)), map[string]*step{}
 	for i := range m.Nodes {
-		stops[i] = &stop{Node: &m.Nodes[i]}
-		byID[m.Nodes[i].ID] = stops[i]
+		steps[i] = &step{Node: &m.Nodes[i]}
+		byID[m.Nodes[i].ID] = steps[i]
 	}
 	for _, t := range m.Transitions {
 		if from, to := byID[t.From], byID[t.To]; from != nil && to != nil {
 			from.out = append(from.out, edge{to: to, label: t.Label})
 		}
 	}
-	slices.SortStableFunc(stops, func(a, b *stop) int { return order(a.Type != "start", b.Type != "start") })
-	var roots []*stop
-	for _, s := range stops {
+	slices.SortStableFunc(steps, func(a, b *step) int { return falseFirst(a.Type != "start", b.Type != "start") })
+	var roots []*step
+	for _, s := range steps {
 		if !s.visited {
-			s.search()
+			s.findLoops()
 			roots = append(roots, s)
 		}
 	}
@@ -74,11 +74,11 @@ func arrange(m desk.Model) *plan {
 			p.place(s)
 		}
 	}
-	p.spread()
+	p.assignColumns()
 	return p
 }
 
-func order(a, b bool) int {
+func falseFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0
@@ -88,8 +88,8 @@ func order(a, b bool) int {
 	return -1
 }
 
-// search finds the loops. Branches that only loop are put first, so that the end comes last.
-func (s *stop) search() {
+// findLoops marks the edges that lead back. Branches that only loop are put first, so that the end comes last.
+func (s *step) findLoops() {
 	s.visited, s.open, s.ends = true, true, s.Type == "end"
 	for i := range s.out {
 		e := &s.out[i]
@@ -100,12 +100,12 @@ func (s *stop) search() {
 		}
 		e.to.awaited++
 		if !e.to.visited {
-			e.to.search()
+			e.to.findLoops()
 		}
 		s.ends = s.ends || e.to.ends
 	}
 	s.open = false
-	slices.SortStableFunc(s.out, func(a, b edge) int { return order(!a.back && a.to.ends, !b.back && b.to.ends) })
+	slices.SortStableFunc(s.out, func(a, b edge) int { return falseFirst(!a.back && a.to.ends, !b.back && b.to.ends) })
 }
 
 // branch starts a lane on the next row.
@@ -115,7 +115,7 @@ func (p *plan) branch(index int) *lane {
 	return l
 }
 
-// add appends a row, and draws out its lanes to it.
+// add appends a row, and extends its lanes to it.
 func (p *plan) add(r row) {
 	for _, l := range append(r.ties, r.on) {
 		if l != nil {
@@ -125,7 +125,7 @@ func (p *plan) add(r row) {
 	p.rows = append(p.rows, r)
 }
 
-func (p *plan) place(s *stop) {
+func (p *plan) place(s *step) {
 	on := slices.MinFunc(s.arriving, func(a, b *lane) int { return slices.Index(p.lanes, a) - slices.Index(p.lanes, b) })
 	if len(s.arriving) > 1 {
 		p.add(row{ties: s.arriving})
@@ -140,12 +140,12 @@ func (p *plan) place(s *stop) {
 	}
 	p.add(r)
 	for i, e := range s.out {
-		p.follow(e, on, i == len(s.out)-1)
+		p.drawEdge(e, on, i == len(s.out)-1)
 	}
 }
 
-// follow draws an edge. A step's last edge stays in its lane.
-func (p *plan) follow(e edge, on *lane, last bool) {
+// drawEdge draws an edge. A step's last edge stays in its lane.
+func (p *plan) drawEdge(e edge, on *lane, last bool) {
 	if e.back {
 		p.add(row{ties: []*lane{e.to.loop, on}, label: strings.TrimSpace(e.label + " ↑ back to " + name(*e.to.Node))})
 		return
@@ -155,7 +155,7 @@ func (p *plan) follow(e edge, on *lane, last bool) {
 	switch {
 	case label == "":
 	case e.to.awaited > 0 || len(e.to.arriving) > 0:
-		label += " → " + onward(e.to)
+		label += " → " + destination(e.to)
 	default:
 		label += " ↓"
 	}
@@ -173,8 +173,8 @@ func (p *plan) follow(e edge, on *lane, last bool) {
 	}
 }
 
-// onward names where an edge leads, looking past joins, which say nothing.
-func onward(s *stop) string {
+// destination names where an edge leads, looking past joins, which say nothing.
+func destination(s *step) string {
 	for s.Type == "or-join" && len(s.out) == 1 && !s.out[0].back {
 		s = s.out[0].to
 	}

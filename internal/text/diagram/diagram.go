@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/cells"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -45,14 +44,14 @@ const (
 // Lines is Text in parts, for a screen that colours them.
 func Lines(m desk.Model, at []string, width int) (lines []Line) {
 	p := arrange(m)
-	margin := strings.Repeat(" ", ansi.StringWidth(here))
+	margin := strings.Repeat(" ", cells.Width(here))
 	gutter := min(p.width()+gap, max(width-len(margin)-minText, 1))
 	room := max(width-len(margin)-gutter, 2)
 	column := titleColumn(m, room)
 	for y, r := range p.rows {
 		line, titles, details := Line{}, wrap(r.label, max(room-gap, 2)), []string(nil)
 		for i := range titles {
-			titles[i] = pad("", gap) + titles[i]
+			titles[i] = cells.Pad("", gap) + titles[i]
 		}
 		if n := r.node; n != nil {
 			line = Line{Node: n.ID, Current: slices.Contains(at, n.ID), Unbound: n.Unbound}
@@ -63,12 +62,12 @@ func Lines(m desk.Model, at []string, width int) (lines []Line) {
 			if i == 0 && line.Current {
 				line.Graph = here
 			}
-			line.Graph += pad(ansi.Truncate(p.draw(y, i > 0), gutter-1, "…"), gutter)
+			line.Graph += cells.Pad(cells.Cut(p.draw(y, i > 0), gutter-1), gutter)
 			if i < len(titles) {
 				line.Title = titles[i]
 			}
 			if i < len(details) && details[i] != "" {
-				line.Title, line.Detail = pad(line.Title, min(column+gap, room-ansi.StringWidth(details[i]))), details[i]
+				line.Title, line.Detail = cells.Pad(line.Title, min(column+gap, room-cells.Width(details[i]))), details[i]
 			}
 			lines = append(lines, line)
 		}
@@ -79,7 +78,7 @@ func Lines(m desk.Model, at []string, width int) (lines []Line) {
 // titleColumn is the width of the titles that have a detail beside them.
 func titleColumn(m desk.Model, room int) (column int) {
 	for _, n := range m.Nodes {
-		if w := ansi.StringWidth(termsafe.Line(name(n))); detail(n) != "" && w <= room/2 {
+		if w := cells.Width(termsafe.Line(name(n))); detail(n) != "" && w <= room/2 {
 			column = max(column, w)
 		}
 	}
@@ -89,7 +88,7 @@ func titleColumn(m desk.Model, room int) (column int) {
 // nodeText puts a detail beside its title, or below one that is too long for that.
 func nodeText(n desk.Node, column, room int) (titles, details []string) {
 	titles = wrap(name(n), room)
-	if len(titles) > 1 || ansi.StringWidth(titles[0]) > column {
+	if len(titles) > 1 || cells.Width(titles[0]) > column {
 		details = make([]string, len(titles))
 	}
 	if detail(n) == "" {
@@ -120,14 +119,4 @@ func detail(n desk.Node) string {
 	return text
 }
 
-func wrap(text string, width int) []string {
-	lines := strings.Split(ansi.Wrap(termsafe.Line(text), width, ""), "\n")
-	for i, l := range lines {
-		lines[i] = ansi.Truncate(strings.TrimRight(l, " "), width, "")
-	}
-	return lines
-}
-
-func pad(text string, width int) string {
-	return text + strings.Repeat(" ", max(width-ansi.StringWidth(text), 0))
-}
+func wrap(text string, width int) []string { return cells.Wrap(termsafe.Line(text), width) }

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/cells"
 )
 
 var rework = desk.Model{
@@ -67,7 +67,7 @@ func TestAnyGraphIsDrawnWithinItsWidth(t *testing.T) {
 		}
 		width := rapid.IntRange(20, 100).Draw(t, "width")
 		for line := range strings.SplitSeq(Text(m, nil, width), "\n") {
-			if ansi.StringWidth(line) > width || strings.Contains(line, "\x1b") {
+			if cells.Width(line) > width || strings.Contains(line, "\x1b") {
 				t.Fatalf("%q is not plain text within %d columns", line, width)
 			}
 		}

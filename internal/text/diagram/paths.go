@@ -23,8 +23,8 @@ const (
 	right
 )
 
-// spread gives each lane the first column that is clear of those before it.
-func (p *plan) spread() {
+// assignColumns gives each lane the first column that is clear of those before it.
+func (p *plan) assignColumns() {
 	loops := pack(p.loops)
 	for _, l := range p.loops {
 		l.x = loops - laneWidth - l.x
@@ -56,21 +56,21 @@ func (p *plan) width() (width int) {
 
 // draw returns a row's paths or, for the lines that its text runs on to, those that go on below it.
 func (p *plan) draw(y int, below bool) string {
-	cells, r := make([]int, p.width()), p.rows[y]
+	directions, r := make([]int, p.width()), p.rows[y]
 	for _, l := range slices.Concat(p.loops, p.lanes) {
 		if l.first < y && y <= l.last && !below {
-			cells[l.x] |= up
+			directions[l.x] |= up
 		}
 		if l.first <= y && y < l.last {
-			cells[l.x] |= down
+			directions[l.x] |= down
 		}
 	}
 	if below {
 		r = row{}
 	}
-	tie(cells, r.ties)
-	out := make([]rune, len(cells))
-	for x, c := range cells {
+	tie(directions, r.ties)
+	out := make([]rune, len(directions))
+	for x, c := range directions {
 		out[x] = corners[c]
 	}
 	if r.node != nil {
@@ -85,20 +85,20 @@ func (p *plan) draw(y int, below bool) string {
 }
 
 // tie joins lanes by a horizontal path, which passes behind the others.
-func tie(cells []int, lanes []*lane) {
-	from, to := len(cells), -1
+func tie(directions []int, lanes []*lane) {
+	from, to := len(directions), -1
 	for _, l := range lanes {
 		from, to = min(from, l.x), max(to, l.x)
 	}
 	for x := from; x <= to; x++ {
-		if cells[x] != 0 && !slices.ContainsFunc(lanes, func(l *lane) bool { return l.x == x }) {
+		if directions[x] != 0 && !slices.ContainsFunc(lanes, func(l *lane) bool { return l.x == x }) {
 			continue
 		}
 		if x > from {
-			cells[x] |= left
+			directions[x] |= left
 		}
 		if x < to {
-			cells[x] |= right
+			directions[x] |= right
 		}
 	}
 }

@@ -58,7 +58,7 @@ func checkScalar(n *yaml.Node, probe reflect.Value, key string) error {
 	case v.Kind() == reflect.Bool:
 		want = "true or false"
 	case v.CanInt() || v.CanUint():
-		// The library would round 2.5 down without a word.
+		// The library would round 2.5 down silently.
 		want, ok = "a whole number", ok && n.ShortTag() == "!!int"
 	case v.CanFloat():
 		want = "a number"
@@ -76,7 +76,7 @@ func checkMapping(n *yaml.Node, t reflect.Type, key string) error {
 		return mismatch(n, key, `keys and values ("key: value", with a space after the colon)`)
 	}
 	known := map[string]reflect.Type{}
-	rest := fields(t, known)
+	rest := collectKeys(t, known)
 	lines := map[string]int{}
 	for _, e := range entries(n) {
 		name := e.key.Value
@@ -101,20 +101,20 @@ func checkMapping(n *yaml.Node, t reflect.Type, key string) error {
 	return nil
 }
 
-// fields adds the keys that t takes to known, and returns the type of any
+// collectKeys adds the keys that t takes to known, and returns the type of any
 // other key's value, or nil if t takes no others.
-func fields(t reflect.Type, known map[string]reflect.Type) (rest reflect.Type) {
+func collectKeys(t reflect.Type, known map[string]reflect.Type) (rest reflect.Type) {
 	switch t.Kind() {
 	case reflect.Map:
 		return t.Elem()
 	case reflect.Pointer:
-		return fields(t.Elem(), known)
+		return collectKeys(t.Elem(), known)
 	}
 	for f := range t.Fields() {
 		name, options, _ := strings.Cut(f.Tag.Get("yaml"), ",")
 		switch {
 		case strings.Contains(options, "inline"):
-			rest = cmp.Or(fields(f.Type, known), rest)
+			rest = cmp.Or(collectKeys(f.Type, known), rest)
 		case f.IsExported() && name != "-":
 			known[cmp.Or(name, strings.ToLower(f.Name))] = f.Type
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Nearest returns the known word that word is most likely a slip for, or "" if
-// none is close. Letter case, hyphens and underscores count for nothing.
+// Nearest returns the known word that word is most likely a misspelling of, or "" if
+// none is close. Letter case, hyphens and underscores are ignored.
 func Nearest(word string, known []string) string {
 	word = fold(word)
 	best, least := "", 0
@@ -28,7 +28,7 @@ func Nearest(word string, known []string) string {
 	return best
 }
 
-// Suggest words the remedy for an unknown word: `did you mean "x"?`, or else
+// Suggest returns the remedy for an unknown word: `did you mean "x"?`, or else
 // the choices.
 func Suggest(word string, known []string) string {
 	switch near := Nearest(word, known); {

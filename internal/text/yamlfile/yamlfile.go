@@ -86,7 +86,7 @@ func parse(src []byte) (*yaml.Node, error) {
 		}
 		root = doc.Content[0]
 		budget := maxNodes
-		if err := fits(root, &budget, 0); err != nil {
+		if err := checkSize(root, &budget, 0); err != nil {
 			return nil, err
 		}
 	}
@@ -98,8 +98,8 @@ const (
 	maxKeys  = 20_000 // of one mapping, in which the library compares every two
 )
 
-// fits bounds the tree with its aliases expanded, which also rules out cycles.
-func fits(n *yaml.Node, budget *int, depth int) error {
+// checkSize bounds the tree with its aliases expanded, which also rules out cycles.
+func checkSize(n *yaml.Node, budget *int, depth int) error {
 	*budget--
 	if *budget < 0 || depth > maxDepth {
 		return errors.New("the file nests too deeply, or its aliases expand too far; write the values out")
@@ -108,7 +108,7 @@ func fits(n *yaml.Node, budget *int, depth int) error {
 		return faultf(n, "there are more than %d keys here; remove some, or split the file", maxKeys)
 	}
 	for _, child := range resolve(n).Content {
-		if err := fits(child, budget, depth+1); err != nil {
+		if err := checkSize(child, budget, depth+1); err != nil {
 			return err
 		}
 	}

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/cells"
 )
 
 // Model describes a model, given the names that nothing is bound to. Its lists are never nil.
@@ -69,16 +68,16 @@ func label(m *engine.Model, t engine.Transition) string {
 		return t.Route
 	case chooses && (t.Default || t.Rule == ""):
 		return "otherwise"
-	case gist(t.Rule) == "true" && !t.Default:
+	case ruleSummary(t.Rule) == "true" && !t.Default:
 		return "always"
 	case t.Rule != "" && !t.Default:
-		return "if " + ansi.Truncate(gist(t.Rule), maxRule, "…")
+		return "if " + cells.Cut(ruleSummary(t.Rule), maxRule)
 	}
 	return ""
 }
 
-// gist is a rule on one line, without the wrapping that AEM's scripts all share.
-func gist(rule string) string {
+// ruleSummary is a rule on one line, without the wrapping that AEM's scripts all share.
+func ruleSummary(rule string) string {
 	var words []string
 	for line := range strings.Lines(rule) {
 		line = strings.TrimSpace(line)

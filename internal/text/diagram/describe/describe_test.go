@@ -8,12 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/internal/exchange/aem"
 	"github.com/signoff/signoff/internal/setup/starter"
 	"github.com/signoff/signoff/internal/test/testenv"
+	"github.com/signoff/signoff/internal/text/cells"
 	"github.com/signoff/signoff/internal/text/diagram"
 )
 
@@ -53,7 +52,7 @@ func drawn(t *testing.T, m *engine.Model) {
 	shown := map[string]bool{}
 	for _, l := range diagram.Lines(Model(m, nil), nil, 80) {
 		shown[l.Node] = true
-		if ansi.StringWidth(l.String()) > 80 || strings.Contains(l.Graph, "…") {
+		if cells.Width(l.String()) > 80 || strings.Contains(l.Graph, "…") {
 			t.Errorf("%s: %q does not fit", m.File, l)
 		}
 	}

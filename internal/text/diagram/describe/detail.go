@@ -72,7 +72,7 @@ func wait(w engine.Wait) string {
 	case w.Until != "":
 		return "waits until " + w.Until
 	case w.For > 0:
-		return "waits " + span(w.For)
+		return "waits " + shortDuration(w.For)
 	}
 	return ""
 }
@@ -85,11 +85,11 @@ func timeout(t engine.Timeout) string {
 	if t.After <= 0 || t.Then == "" {
 		return ""
 	}
-	return overdue[t.Then] + " after " + span(t.After)
+	return overdue[t.Then] + " after " + shortDuration(t.After)
 }
 
-// span writes 24h0m0s as 24h.
-func span(d time.Duration) string {
+// shortDuration writes 24h0m0s as 24h.
+func shortDuration(d time.Duration) string {
 	text := d.String()
 	if d%time.Minute == 0 {
 		text = strings.TrimSuffix(text, "0s")
