@@ -174,7 +174,7 @@ func (r *review) jump(from int, wanted func(block) bool, none string) {
 			return
 		}
 	}
-	r.m.tell(none)
+	r.ui.tell(none)
 }
 
 const noChecks, noChanges = "No check found anything on this page.", "There is no change to jump to."

@@ -9,7 +9,7 @@ import (
 
 // campaigns shows one campaign at a time as a grid of masters by regions.
 type campaigns struct {
-	m     *model
+	ui    *session
 	list  feed[struct{}, []desk.Campaign]
 	one   feed[string, []desk.Campaign]
 	diary feed[struct{}, []desk.Appointment]
@@ -18,7 +18,7 @@ type campaigns struct {
 }
 
 func (c *campaigns) load() {
-	c.list.want(c.m, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Campaign, error) {
+	c.list.want(c.ui, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Campaign, error) {
 		return d.Campaigns(ctx, desk.CampaignQuery{})
 	}, func(all []desk.Campaign) {
 		if c.campaign.id == "" { // begin with the first that is unfinished, or else the last
@@ -28,8 +28,8 @@ func (c *campaigns) load() {
 		c.campaign.find(c.ids())
 	})
 	if id := c.campaign.id; id != "" {
-		c.diary.want(c.m, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Appointment, error) { return d.Scheduled(ctx) }, nil)
-		c.one.want(c.m, id, func(ctx context.Context, d Desk) ([]desk.Campaign, error) {
+		c.diary.want(c.ui, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Appointment, error) { return d.Scheduled(ctx) }, nil)
+		c.one.want(c.ui, id, func(ctx context.Context, d Desk) ([]desk.Campaign, error) {
 			return d.Campaigns(ctx, desk.CampaignQuery{ID: id, Grid: true})
 		}, func([]desk.Campaign) {
 			c.master.find(c.masters())
@@ -73,7 +73,7 @@ func (c *campaigns) step(by int) {
 // open shows the cell's review if it has one, and else its history.
 func (c *campaigns) open() {
 	if page, _ := c.cell(); page.Item != "" {
-		c.m.review.enter(desk.Ref(page.Item))
+		c.ui.send(openPage{desk.Ref(page.Item)})
 	} else {
 		c.history()
 	}
@@ -81,7 +81,7 @@ func (c *campaigns) open() {
 
 func (c *campaigns) history() {
 	page, _ := c.cell()
-	c.m.openHistory(page.Page)
+	c.ui.send(openHistory{page.Page})
 }
 
 func (c *campaigns) bindings() []binding {
@@ -93,6 +93,6 @@ func (c *campaigns) bindings() []binding {
 	}, c.controls(), []binding{
 		keyCampaign.to(func() { c.step(1) }).onlyIf(len(c.list.value) > 1), keyCampaignBack.to(func() { c.step(-1) }),
 		keyHistory.to(c.history).onlyIf(page.Item != ""),
-		keyBack.to(func() { c.m.showTab(0) }).as("inbox"),
+		keyBack.sends(goToInbox{}).as("inbox"),
 	})
 }

@@ -23,7 +23,7 @@ func (c *campaigns) holdups() []line {
 		regions []string
 		since   time.Time
 	}
-	grid, now := c.grid(), c.m.now()
+	grid, now := c.grid(), c.ui.now()
 	groups := map[cause]holdup{}
 	for _, region := range grid.Regions {
 		for _, row := range grid.Rows {

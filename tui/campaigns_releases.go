@@ -11,20 +11,20 @@ import (
 )
 
 // moment gives a time in its own zone, which for an appointment is its region's.
-func (m *model) moment(t time.Time) string {
-	return t.Format("Mon Jan 2" + either(t.Year() == m.now().Year(), "", " 2006") + " 15:04 MST")
+func (ui *session) moment(t time.Time) string {
+	return t.Format("Mon Jan 2" + either(t.Year() == ui.now().Year(), "", " 2006") + " 15:04 MST")
 }
 
 func doing(a desk.Action) string { return either(a == desk.Publish, "going live", "coming down") }
 
 // appointed says what an appointment does and when, as the end of a sentence.
-func (m *model) appointed(a desk.Appointment) string {
+func (ui *session) appointed(a desk.Appointment) string {
 	words := either(a.Action == desk.Publish, "goes live", "comes down")
 	switch {
 	case a.Suspended != "":
 		return "is suspended: " + a.Suspended
 	case a.At != nil:
-		return words + " " + m.moment(*a.At) + " (in " + short(a.At.Sub(m.now())) + ")" + either(a.Held, " if every region has approved", "")
+		return words + " " + ui.moment(*a.At) + " (in " + short(a.At.Sub(ui.now())) + ")" + either(a.Held, " if every region has approved", "")
 	case a.Held:
 		return words + " once every region has approved"
 	}
@@ -47,7 +47,7 @@ func (c *campaigns) appointments(wanted func(desk.Appointment) bool) (found []de
 
 // controls are the keys with which an admin changes what is live, and when.
 func (c *campaigns) controls() []binding {
-	if !c.m.overview.Admin {
+	if !c.ui.overview.Admin {
 		return nil
 	}
 	page, _ := c.cell()
@@ -61,30 +61,30 @@ func (c *campaigns) controls() []binding {
 }
 
 func (c *campaigns) askLaunch() {
-	m, id := c.m, c.campaign.id
+	ui, id := c.ui, c.campaign.id
 	if !nth(c.one.value, 0).Held {
-		m.warn("This campaign is not held: each page goes live as it is approved.")
+		ui.warn("This campaign is not held: each page goes live as it is approved.")
 		return
 	}
 	waiting := len(c.appointments(func(a desk.Appointment) bool { return a.Held }))
 	consequence := "The hold ends for " + plural.Count(waiting, "approved page") + ", and the rest go live as they are approved. A page with a time of its own keeps it."
-	m.verify("Release "+id+" now?", consequence, "release it", func(d *dialog) {
-		submit(m, d, "Releasing", func(ctx context.Context, at Desk) (desk.Campaign, error) { return at.ReleaseCampaign(ctx, id) }, func(one desk.Campaign) {
-			m.tell("Released " + id + ": " + itoa(one.Live) + " of " + plural.Count(one.Pages, "page") + " live.")
+	ui.verify("Release "+id+" now?", consequence, "release it", func(d *dialog) {
+		submit(ui, d, "Releasing", func(ctx context.Context, at Desk) (desk.Campaign, error) { return at.ReleaseCampaign(ctx, id) }, func(one desk.Campaign) {
+			ui.tell("Released " + id + ": " + itoa(one.Live) + " of " + plural.Count(one.Pages, "page") + " live.")
 		})
 	})
 }
 
 func (c *campaigns) askRollback() {
-	m := c.m
+	ui := c.ui
 	page, _ := c.cell()
 	if page.LiveRevision == "" {
-		m.warn("This page is not live, so there is nothing to roll back.")
+		ui.warn("This page is not live, so there is nothing to roll back.")
 		return
 	}
-	m.verify("Roll back this page?", page.Page+" goes back at once to the version that was live before. Its file is not changed.", "roll back", func(d *dialog) {
-		submit(m, d, "Rolling back", func(ctx context.Context, at Desk) (desk.Page, error) { return at.Rollback(ctx, page.Page) }, func(desk.Page) {
-			m.tell("Rolled back " + page.Page + ".")
+	ui.verify("Roll back this page?", page.Page+" goes back at once to the version that was live before. Its file is not changed.", "roll back", func(d *dialog) {
+		submit(ui, d, "Rolling back", func(ctx context.Context, at Desk) (desk.Page, error) { return at.Rollback(ctx, page.Page) }, func(desk.Page) {
+			ui.tell("Rolled back " + page.Page + ".")
 		})
 	})
 }
@@ -101,7 +101,7 @@ func (c *campaigns) pickSlot(verb string, then func(slot)) {
 	page, _ := c.cell()
 	id := c.campaign.id
 	if id == "" {
-		c.m.refuse("Nothing is scheduled", "There is no campaign here.")
+		c.ui.refuse("Nothing is scheduled", "There is no campaign here.")
 		return
 	}
 	var own, all []slot
@@ -112,12 +112,12 @@ func (c *campaigns) pickSlot(verb string, then func(slot)) {
 		all = append(all, slot{"all of " + id + " " + doing(action), desk.Rescheduling{Campaign: id, Action: action}})
 	}
 	slots := append(own, all...)
-	c.m.choose(verb+" which?", mapped(slots, func(s slot) line { return put(normal, s.name) }), 0, func(i int) { then(slots[i]) })
+	c.ui.choose(verb+" which?", mapped(slots, func(s slot) line { return put(normal, s.name) }), 0, func(i int) { then(slots[i]) })
 }
 
 func (c *campaigns) askMove(s slot) {
-	example := c.m.now().AddDate(0, 0, 7).Format(time.DateOnly) + " 09:00, friday 9:00 or 2h"
-	c.m.ask("Move "+s.name, "move", []question{text("to", "To, in the region's time zone unless you name one", example, true)}, func(d *dialog, answers map[string]string) {
+	example := c.ui.now().AddDate(0, 0, 7).Format(time.DateOnly) + " 09:00, friday 9:00 or 2h"
+	c.ui.ask("Move "+s.name, "move", []question{text("to", "To, in the region's time zone unless you name one", example, true)}, func(d *dialog, answers map[string]string) {
 		s.To = answers["to"]
 		c.reschedule(d, s, "Moved ")
 	})
@@ -125,10 +125,10 @@ func (c *campaigns) askMove(s slot) {
 
 func (c *campaigns) askCancel(s slot) {
 	consequence := either(s.Action == desk.Publish, "What was approved will not go live, and what is live now stays.", "What is live stays, with no end date.")
-	c.m.verify("Call off "+s.name+"?", consequence, "call it off", func(d *dialog) { c.reschedule(d, s, "Called off ") })
+	c.ui.verify("Call off "+s.name+"?", consequence, "call it off", func(d *dialog) { c.reschedule(d, s, "Called off ") })
 }
 
 func (c *campaigns) reschedule(d *dialog, s slot, done string) {
-	submit(c.m, d, "Saving", func(ctx context.Context, at Desk) ([]desk.Page, error) { return at.Reschedule(ctx, s.Rescheduling) },
-		func([]desk.Page) { c.m.tell(done + s.name + ".") })
+	submit(c.ui, d, "Saving", func(ctx context.Context, at Desk) ([]desk.Page, error) { return at.Reschedule(ctx, s.Rescheduling) },
+		func([]desk.Page) { c.ui.tell(done + s.name + ".") })
 }

@@ -9,12 +9,6 @@ import (
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
-// A look is how a status shows: its mark alone tells it from the others.
-type look struct {
-	mark, word string
-	hue        ink
-}
-
 func lookOf(s desk.Status) look {
 	l, known := map[desk.Status]look{
 		desk.Live:        {"✓", "live", good},
@@ -31,8 +25,6 @@ func lookOf(s desk.Status) look {
 	}[s]
 	return either(known, l, look{"?", string(s), muted})
 }
-
-func (l look) spelled() line { return put(l.hue, l.mark+" "+l.word) }
 
 func (c *campaigns) draw(w, h int) []line {
 	switch {
@@ -79,15 +71,6 @@ func (c *campaigns) chooser(w int) line {
 	return strip(labels, c.campaign.index, w)
 }
 
-// strip sets labels in a row, beginning late enough to show the current one.
-func strip(labels []line, current, w int) line {
-	from := current
-	for from > 0 && join(gap(1), labels[from-1:current+1]...).width() <= w-4 {
-		from--
-	}
-	return cat(put(muted, either(from > 0, "… ", "")), join(gap(1), labels[from:min(from+w/4, len(labels))]...)).cut(w)
-}
-
 // progress is a bar, then the count of each status, which is also the grid's legend.
 func (c *campaigns) progress(w int) line {
 	one := nth(c.one.value, 0)
@@ -111,12 +94,6 @@ func (c *campaigns) progress(w int) line {
 	return cat(meter(one.Live, one.Pages, cells), gap(2), words)
 }
 
-// meter is a bar of progress, so many cells wide.
-func meter(done, total, cells int) line {
-	full := cells * min(done, total) / max(total, 1)
-	return cat(put(good, strings.Repeat("█", full)), put(muted, strings.Repeat("░", cells-full)))
-}
-
 // detail is a few lines on the cursor's cell.
 func (c *campaigns) detail(w int) []line {
 	page, ok := c.cell()
@@ -136,7 +113,7 @@ func (c *campaigns) detail(w int) []line {
 	lines := append([]line{titled(tail(page.Page, max(w-tally.width()-8, w/2)).in(bold), tally, w)}, atMost(state.wrap(w), 2, w)...)
 	for _, a := range appointments {
 		who := either(a.Action == desk.Unpublish, "The page", either(a.Newest, "This version", "An earlier version")+approvers(a))
-		lines = append(lines, atMost(hang(gap(2), put(accent, who+" "+c.m.appointed(a)), w), 2, w)...)
+		lines = append(lines, atMost(hang(gap(2), put(accent, who+" "+c.ui.appointed(a)), w), 2, w)...)
 	}
 	return lines
 }
@@ -149,7 +126,7 @@ func (c *campaigns) timing(w int) []line {
 		timed := c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.At != nil })
 		if len(timed) > 0 {
 			apart := !timed[0].At.Equal(*timed[len(timed)-1].At)
-			facts = append(facts, put(accent, plural.Count(len(timed), "page")+" "+doing(action)+either(apart, " from ", " ")+c.m.moment(*timed[0].At)))
+			facts = append(facts, put(accent, plural.Count(len(timed), "page")+" "+doing(action)+either(apart, " from ", " ")+c.ui.moment(*timed[0].At)))
 		}
 	}
 	if c.diary.err != nil {
@@ -168,7 +145,7 @@ func turnaround(p desk.Progress) line {
 func (c *campaigns) held(holder string, since *time.Time) line {
 	l := put(normal, either(holder != "", ", with "+holder, ""))
 	if since != nil {
-		l = cat(l, put(normal, " for "+short(c.m.now().Sub(*since))))
+		l = cat(l, put(normal, " for "+short(c.ui.now().Sub(*since))))
 	}
 	return l
 }

@@ -10,14 +10,14 @@ import (
 
 // controls are the keys that administer an instance. The footer offers admins
 // those that suit its state; the desk has the last word on all of them.
-func (m *model) controls(t desk.Trace, changed func(desk.Instance)) []binding {
+func (ui *session) controls(t desk.Trace, changed func(desk.Instance)) []binding {
 	in := t.Instance
-	live := m.overview.Admin && in.ID != "" && in.State != completed && in.State != aborted
+	live := ui.overview.Admin && in.ID != "" && in.State != completed && in.State != aborted
 	// Only the hint goes by the wording of a step's detail.
 	signalled := slices.ContainsFunc(t.Model.Nodes, func(n desk.Node) bool {
 		return slices.Contains(t.At, n.ID) && strings.Contains(n.Detail, "signal")
 	})
-	c := control{m, in, changed}
+	c := control{ui, in, changed}
 	toggle := either(in.Paused, desk.Resume, desk.Pause)
 	return []binding{
 		keyRetry.to(func() { c.now(desk.Retry) }).irreversible().onlyIf(live && in.State == failed),
@@ -29,7 +29,7 @@ func (m *model) controls(t desk.Trace, changed func(desk.Instance)) []binding {
 
 // A control acts on one instance, and reports what became of it.
 type control struct {
-	m       *model
+	ui      *session
 	in      desk.Instance
 	changed func(desk.Instance)
 }
@@ -53,21 +53,21 @@ func (c control) done(what desk.Control) func(desk.Instance) {
 	return func(in desk.Instance) {
 		c.changed(in)
 		if what == desk.Retry && in.State == failed {
-			c.m.warn("It failed again: " + in.Cause)
+			c.ui.warn("It failed again: " + in.Cause)
 		} else {
-			c.m.tell(controlled[what] + " " + c.name() + ".")
+			c.ui.tell(controlled[what] + " " + c.name() + ".")
 		}
 	}
 }
 
 func (c control) now(what desk.Control) {
 	if c.in.ID == "" {
-		c.m.warn(noInstance)
+		c.ui.warn(noInstance)
 		return
 	}
-	write(c.m, "Saving", c.request(desk.ControlRequest{Control: what}), func(in desk.Instance, err error) {
+	write(c.ui, "Saving", c.request(desk.ControlRequest{Control: what}), func(in desk.Instance, err error) {
 		if err != nil {
-			c.m.warn(err.Error())
+			c.ui.warn(err.Error())
 		} else {
 			c.done(what)(in)
 		}
@@ -76,22 +76,22 @@ func (c control) now(what desk.Control) {
 
 // asking returns ask, or else what says why there is nothing to ask.
 func (c control) asking(ask func()) func() {
-	if c.m.overview.Auditor || c.in.ID == "" {
-		return func() { c.m.refuse("Nothing was done", either(c.m.overview.Auditor, readOnly, noInstance)) }
+	if c.ui.overview.Auditor || c.in.ID == "" {
+		return func() { c.ui.refuse("Nothing was done", either(c.ui.overview.Auditor, readOnly, noInstance)) }
 	}
 	return ask
 }
 
 func (c control) askAbort() {
 	questions := []question{text("why", "Reason", "its items are withdrawn, and this cannot be undone", true)}
-	c.m.ask("Abort "+c.name(), "abort", questions, func(d *dialog, answers map[string]string) {
-		submit(c.m, d, "Aborting", c.request(desk.ControlRequest{Control: desk.Abort, Comment: answers["why"]}), c.done(desk.Abort))
+	c.ui.ask("Abort "+c.name(), "abort", questions, func(d *dialog, answers map[string]string) {
+		submit(c.ui, d, "Aborting", c.request(desk.ControlRequest{Control: desk.Abort, Comment: answers["why"]}), c.done(desk.Abort))
 	})
 }
 
 func (c control) askSignal() {
 	questions := []question{text("signal", "Signal", "its name, if several steps wait", false), text("set", "Metadata", "key=value; key=value", false)}
-	c.m.ask("End the wait of "+c.name(), "signal", questions, func(d *dialog, answers map[string]string) {
+	c.ui.ask("End the wait of "+c.name(), "signal", questions, func(d *dialog, answers map[string]string) {
 		q := desk.ControlRequest{Control: desk.Signal, Signal: answers["signal"], Metadata: map[string]string{}}
 		for pair := range strings.FieldsFuncSeq(answers["set"], func(r rune) bool { return r == ';' }) {
 			name, value, ok := strings.Cut(pair, "=")
@@ -102,6 +102,6 @@ func (c control) askSignal() {
 			}
 			q.Metadata[name] = strings.TrimSpace(value)
 		}
-		submit(c.m, d, "Signalling", c.request(q), c.done(desk.Signal))
+		submit(c.ui, d, "Signalling", c.request(q), c.done(desk.Signal))
 	})
 }

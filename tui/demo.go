@@ -59,14 +59,14 @@ func (m *model) demoFolder() line {
 
 // act first confirms the visitor's decisions: nobody can answer a rejection that is still held.
 func (m *model) act(a Act) {
-	held := m.unconfirmed()
-	write(m, "Demo: "+a.Help, func(ctx context.Context, d Desk) (string, error) {
+	held := m.decisions.unconfirmed()
+	write(m.session, "Demo: "+a.Help, func(ctx context.Context, d Desk) (string, error) {
 		if _, err := confirm(ctx, d, held); err != nil {
 			return "", err
 		}
 		return a.Run(ctx)
 	}, func(told string, err error) {
-		m.held = nil
+		m.decisions.held = nil
 		if err != nil {
 			m.warn(err.Error())
 		} else {
@@ -84,13 +84,13 @@ func (m *model) askPerson() {
 }
 
 func (m *model) become(p Persona) {
-	held := m.unconfirmed()
-	write(m, "Switching person", func(ctx context.Context, d Desk) (Desk, error) {
+	held := m.decisions.unconfirmed()
+	write(m.session, "Switching person", func(ctx context.Context, d Desk) (Desk, error) {
 		_, err := confirm(ctx, d, held)
 		return m.opts.Demo.As(p.Handle), err
 	}, func(d Desk, err error) {
 		m.cancel()
-		m.sit(d)
+		m.startSession(d, m.width, m.height)
 		m.tell("You are now " + p.Handle + ", " + p.Role + ".")
 		if err != nil {
 			m.warn(err.Error())

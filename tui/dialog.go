@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -49,45 +50,45 @@ func (d *dialog) draw(w, h int) []line {
 	return slices.Concat([]line{titled(d.title.in(bold), nil, w)}, body, input, fault, below)
 }
 
-func (m *model) closeDialog() { m.dialog = nil }
+func (ui *session) closeDialog() { ui.dialog = nil }
 
 // closing returns an answer that first closes the dialog.
-func (m *model) closing(run func()) func() {
+func (ui *session) closing(run func()) func() {
 	return func() {
-		m.closeDialog()
+		ui.closeDialog()
 		run()
 	}
 }
 
 // refuse says why a key that leads to typing cannot be used. It waits to be
 // dismissed, so that the words that may follow are not taken for commands.
-func (m *model) refuse(title, why string) {
-	m.dialog = &dialog{
+func (ui *session) refuse(title, why string) {
+	ui.dialog = &dialog{
 		title:    put(caution, title),
 		body:     func(w, _ int) []line { return put(normal, why).wrap(w) },
-		bindings: []binding{keyAccept.to(m.closeDialog).as("close"), keyCancel.to(m.closeDialog).quiet()},
+		bindings: []binding{keyAccept.to(ui.closeDialog).as("close"), keyCancel.to(ui.closeDialog).quiet()},
 	}
 }
 
 // verify asks before something that cannot be undone. The dialog is still open when yes is called.
-func (m *model) verify(title, consequence, verb string, yes func(*dialog)) {
+func (ui *session) verify(title, consequence, verb string, yes func(*dialog)) {
 	d := &dialog{title: put(caution, title), body: func(w, _ int) []line { return put(normal, consequence).wrap(w) }}
-	d.bindings = []binding{keyYes.to(func() { yes(d) }).irreversible().as(verb), keyCancel.to(m.closeDialog).as("leave it"), keyNo.to(m.closeDialog).quiet()}
-	m.dialog = d
+	d.bindings = []binding{keyYes.to(func() { yes(d) }).irreversible().as(verb), keyCancel.to(ui.closeDialog).as("leave it"), keyNo.to(ui.closeDialog).quiet()}
+	ui.dialog = d
 }
 
 // choose offers a list, with the cursor at start.
-func (m *model) choose(title string, choices []line, start int, chosen func(int)) {
+func (ui *session) choose(title string, choices []line, start int, chosen func(int)) {
 	c := cursor[int]{index: start}
 	step := func(by int) func() {
 		return func() { c.index = (c.index + by + len(choices)) % len(choices) }
 	}
-	m.dialog = &dialog{
+	ui.dialog = &dialog{
 		title: put(normal, title),
 		body: func(w, h int) (lines []line) {
 			from, to := c.window(len(choices), h)
 			for i := from; i < to; i++ {
-				l := entry(cat(gap(1), choices[i]), i == c.index, w, m.closing(func() { chosen(i) }))
+				l := entry(cat(gap(1), choices[i]), i == c.index, w, ui.closing(func() { chosen(i) }))
 				lines = append(lines, l.each(func(s *span) { s.wheel = func(by int) { step(by)() } }))
 			}
 			return lines
@@ -95,7 +96,21 @@ func (m *model) choose(title string, choices []line, start int, chosen func(int)
 		bindings: []binding{
 			keyDown.to(step(1)).pair("↑↓", "move"), keyUp.to(step(-1)),
 			keyFirst.to(func() { c.index = 0 }), keyLast.to(func() { c.index = len(choices) - 1 }),
-			keyAccept.to(m.closing(func() { chosen(c.index) })).as("choose"), keyCancel.to(m.closeDialog),
+			keyAccept.to(ui.closing(func() { chosen(c.index) })).as("choose"), keyCancel.to(ui.closeDialog),
 		},
 	}
+}
+
+// submit makes the change that a dialog asked about. A refusal is shown in the
+// dialog, and what was typed after the answer is dropped.
+func submit[T any](ui *session, d *dialog, doing string, change func(context.Context, Desk) (T, error), done func(T)) {
+	write(ui, doing, change, func(result T, err error) {
+		if err != nil {
+			d.fault = err.Error()
+			ui.send(dropKeys{})
+			return
+		}
+		ui.closeDialog()
+		done(result)
+	})
 }

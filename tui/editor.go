@@ -21,30 +21,31 @@ type fileDraft struct {
 // editFile hands the person's editor a copy of the page, under the page's own
 // name. The copy is removed only once nothing in it would be lost.
 func (r *review) editFile() {
-	m, it, raw := r.m, r.item(), r.page.value.Raw
+	it, raw := r.item(), r.page.value.Raw
 	switch {
-	case len(m.opts.Editor) == 0:
-		m.refuse("There is no editor here", "Press "+keyEdit.label+" on a segment to edit it in place, or "+keyAdd.label+" to add a paragraph below it. A whole file needs $EDITOR to be set, and cannot be edited over SSH.")
+	case len(r.editor) == 0:
+		r.ui.refuse("There is no editor here", "Press "+keyEdit.label+" on a segment to edit it in place, or "+keyAdd.label+" to add a paragraph below it. A whole file needs $EDITOR to be set, and cannot be edited over SSH.")
 		return
 	case !r.open():
-		m.refuse("Nothing to edit", r.closed())
+		r.ui.refuse("Nothing to edit", r.closed())
 		return
 	}
-	if m.drafts.file.item != it.ID {
+	if r.drafts.file.item != it.ID {
 		copied, err := copyOf(it.Page, raw)
 		if err != nil {
-			m.refuse("Could not copy the page", err.Error())
+			r.ui.refuse("Could not copy the page", err.Error())
 			return
 		}
-		m.drafts.file = fileDraft{it.ID, copied}
+		r.drafts.file = fileDraft{it.ID, copied}
 	}
-	file := m.drafts.file.path
-	editor := exec.Command(m.opts.Editor[0], append(slices.Clone(m.opts.Editor[1:]), file)...)
-	m.writing = "Waiting for your editor"
-	m.cmds = append(m.cmds, tea.ExecProcess(editor, func(failure error) tea.Msg {
+	file := r.drafts.file.path
+	editor := exec.Command(r.editor[0], append(slices.Clone(r.editor[1:]), file)...)
+	r.ui.writing = "Waiting for your editor"
+	r.ui.cmds = append(r.ui.cmds, tea.ExecProcess(editor, func(failure error) tea.Msg {
 		return news(func() {
-			m.writing, m.queue = "", nil
-			m.cmds = append(m.cmds, tea.EnableMouseCellMotion) // Bubble Tea does not restore it
+			r.ui.writing = ""
+			r.ui.send(dropKeys{})
+			r.ui.cmds = append(r.ui.cmds, tea.EnableMouseCellMotion) // Bubble Tea does not restore it
 			r.edited(it, raw, file, failure)
 		})
 	}))
@@ -60,26 +61,25 @@ func copyOf(page, text string) (string, error) {
 }
 
 func (r *review) edited(it desk.Item, raw, file string, failure error) {
-	m := r.m
 	discard := func() {
-		m.drafts.file = fileDraft{}
+		r.drafts.file = fileDraft{}
 		_ = os.RemoveAll(filepath.Dir(file))
 	}
 	keep := func(cause error) {
-		m.refuse("Your edit was not saved", cause.Error()+"\nYour text is kept in "+file)
-		m.dialog.bindings = append(m.dialog.bindings, keyEditor.to(m.closing(r.editFile)).as("edit again"))
+		r.ui.refuse("Your edit was not saved", cause.Error()+"\nYour text is kept in "+file)
+		r.ui.dialog.bindings = append(r.ui.dialog.bindings, keyEditor.to(r.ui.closing(r.editFile)).as("edit again"))
 	}
 	text, err := os.ReadFile(file)
 	switch {
 	case err != nil:
 		discard()
-		m.refuse("Your edit was not saved", err.Error())
+		r.ui.refuse("Your edit was not saved", err.Error())
 	case string(text) == raw && failure != nil:
 		discard()
-		m.warn("Your editor failed: " + failure.Error())
+		r.ui.warn("Your editor failed: " + failure.Error())
 	case string(text) == raw:
 		discard()
-		m.tell("Nothing was changed.")
+		r.ui.tell("Nothing was changed.")
 	case failure != nil:
 		keep(failure)
 	default:

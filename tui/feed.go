@@ -23,13 +23,13 @@ func command(ctx context.Context, work func() reply) tea.Cmd {
 	}
 }
 
-func (m *model) background(ctx context.Context, work func() reply) {
-	m.cmds = append(m.cmds, command(ctx, work))
+func (ui *session) background(ctx context.Context, work func() reply) {
+	ui.cmds = append(ui.cmds, command(ctx, work))
 }
 
-func (m *model) after(d time.Duration, then func()) {
-	ctx := m.ctx
-	m.timers = append(m.timers, command(ctx, func() reply {
+func (ui *session) after(d time.Duration, then func()) {
+	ctx := ui.ctx
+	ui.timers = append(ui.timers, command(ctx, func() reply {
 		pause(ctx, d)
 		return news(then)
 	}))
@@ -46,34 +46,34 @@ func pause(ctx context.Context, d time.Duration) {
 }
 
 // tick redraws the countdowns, and gives failed requests their next try.
-func (m *model) tick() {
-	m.after(time.Second, m.tick)
+func (ui *session) tick() {
+	ui.after(time.Second, ui.tick)
 }
 
 // watch follows the site's changes for as long as the session lasts.
-func (m *model) watch(seen desk.Version) {
-	ctx, d := m.ctx, m.desk
+func (ui *session) watch(seen desk.Version) {
+	ctx, d := ui.ctx, ui.desk
 	look := command(ctx, func() reply {
 		pause(ctx, either(seen == "", 0, breather))
 		overview, err := d.Overview(ctx, seen)
 		return func() bool {
-			before := m.overview
+			before := ui.overview
 			before.Version = overview.Version
-			m.offline = err
+			ui.offline = err
 			if err != nil {
-				m.after(time.Second, func() { m.watch("") })
+				ui.after(time.Second, func() { ui.watch("") })
 				return true
 			}
-			m.overview = overview
-			m.epoch++
-			m.watch(overview.Version)
+			ui.overview = overview
+			ui.epoch++
+			ui.watch(overview.Version)
 			return seen == "" || !reflect.DeepEqual(before, overview)
 		}
 	})
 	if seen == "" {
-		m.cmds = append(m.cmds, look)
+		ui.cmds = append(ui.cmds, look)
 	} else { // the answer waits for the next change
-		m.timers = append(m.timers, look)
+		ui.timers = append(ui.timers, look)
 	}
 }
 
@@ -96,20 +96,20 @@ type feed[Q comparable, T any] struct {
 // if its answer is stale. However often the site changes during a request, one
 // more follows, after a rest as long as it took. got, if any, sees each
 // answer that is news.
-func (f *feed[Q, T]) want(m *model, q Q, request func(context.Context, Desk) (T, error), got func(T)) {
+func (f *feed[Q, T]) want(ui *session, q Q, request func(context.Context, Desk) (T, error), got func(T)) {
 	switch {
 	case q != f.question:
 		f.ask(q)
 	case f.cancel != nil:
 		return
 	case f.err != nil && time.Since(f.asked) >= time.Second:
-	case f.epoch == m.epoch && !f.asked.IsZero():
+	case f.epoch == ui.epoch && !f.asked.IsZero():
 		return
 	}
-	ctx, cancel := context.WithCancel(m.ctx)
-	f.cancel, f.epoch, f.asked = cancel, m.epoch, time.Now()
-	d, rest := m.desk, time.Until(f.rested)
-	m.background(ctx, func() reply {
+	ctx, cancel := context.WithCancel(ui.ctx)
+	f.cancel, f.epoch, f.asked = cancel, ui.epoch, time.Now()
+	d, rest := ui.desk, time.Until(f.rested)
+	ui.background(ctx, func() reply {
 		pause(ctx, rest)
 		limited, done := context.WithTimeout(ctx, patience)
 		defer done()
@@ -151,20 +151,30 @@ func (f *feed[Q, T]) settled() bool { return f.answered || f.err != nil }
 
 // write makes a change. Keys wait for it, since it decides what they mean, and
 // so does loading, lest the change be mistaken for somebody else's.
-func write[T any](m *model, doing string, change func(context.Context, Desk) (T, error), then func(T, error)) {
-	m.writing = doing
-	m.inbox.list.drop()
-	m.review.page.drop()
-	m.review.fate.drop()
-	ctx, d := m.ctx, m.desk
-	m.background(ctx, func() reply {
+func write[T any](ui *session, doing string, change func(context.Context, Desk) (T, error), then func(T, error)) {
+	ui.writing = doing
+	ui.send(changeStarted{})
+	ctx, d := ui.ctx, ui.desk
+	ui.background(ctx, func() reply {
 		limited, done := context.WithTimeout(context.WithoutCancel(ctx), patience)
 		defer done()
 		result, err := change(limited, d)
 		return news(func() {
-			m.writing = ""
-			m.epoch++
+			ui.writing = ""
+			ui.epoch++
 			then(result, err)
 		})
 	})
+}
+
+// A reply runs on Bubble Tea's loop. One that reports no news has changed
+// nothing that is drawn or that a key depends on.
+type reply func() (news bool)
+
+// news is a reply that always has some.
+func news(run func()) reply {
+	return func() bool {
+		run()
+		return true
+	}
 }

@@ -61,7 +61,7 @@ func (m *model) tabBar(w int) line {
 	counts := []int{m.overview.Open, 0, 0, m.overview.Unread}
 	tabs := func(named bool) (bar line) {
 		for i, t := range m.tabs {
-			here := t.screen == m.stack[0]
+			here := i == m.tab
 			l := put(muted, " "+keyScreens.names[i]+" ")
 			if named || here {
 				l = cat(l, put(normal, t.name+" "))
@@ -84,20 +84,6 @@ func (m *model) tabBar(w int) line {
 		person = full
 	}
 	return cat(bar, person.cut(w-bar.width()-1).right(w-bar.width()))
-}
-
-// titled is a rule with words set into its ends; the right one gives way.
-func titled(left, right line, w int) line {
-	if len(left) > 0 {
-		left = cat(rule(1), gap(1), left.cut(w-4), gap(1))
-	}
-	if len(right) > 0 {
-		right = cat(gap(1), right, gap(1), rule(1))
-	}
-	if left.width()+right.width() > w {
-		right = nil
-	}
-	return cat(left, rule(w-left.width()-right.width()), right)
 }
 
 func (m *model) problems(w int) []line {
@@ -138,22 +124,6 @@ func (m *model) statusRule(w int) line {
 	return titled(folder, state, w)
 }
 
-// A flash says what came of the last key, until the next or for a while.
-type flash struct {
-	text line
-	at   time.Time
-}
-
-const flashTime = 10 * time.Second
-
-func (m *model) tell(text string) {
-	m.flash = flash{cat(put(good|bold, "✓ "), put(normal, text)), time.Now()}
-}
-
-func (m *model) warn(text string) {
-	m.flash = flash{cat(put(caution|bold, "! "), put(caution, text)), time.Now()}
-}
-
 // message is the line above the footer: news if there is any, else the demo's keys.
 func (m *model) message(w int) []line {
 	room := max(m.height/8, 1)
@@ -163,20 +133,16 @@ func (m *model) message(w int) []line {
 	} else if m.flash.fresh() {
 		lines = m.flash.draw(w, room)
 	}
-	results := slices.DeleteFunc(slices.Clone(m.results), func(f flash) bool { return !f.fresh() })
+	results := slices.DeleteFunc(slices.Clone(m.decisions.results), func(f flash) bool { return !f.fresh() })
 	lines = slices.Concat(lines, m.typingNotice(w), some(len(results), room, func(i int) []line { return results[i].draw(w, room) }))
 	if m.writing == "" {
 		lines = append(lines, m.undoOffer(w, max(m.height/4, 2))...)
 	}
 	if len(lines) == 0 {
-		return []line{hints(m.actBindings(), m, w)}
+		return []line{m.hints(m.actBindings(), w)}
 	}
 	return lines
 }
-
-func (f flash) fresh() bool { return len(f.text) > 0 && time.Since(f.at) < flashTime }
-
-func (f flash) draw(w, h int) []line { return atMost(hang(f.text[:1], f.text[1:], w), h, w) }
 
 // footer lists what can be done next, and always has room for the way out.
 func (m *model) footer(w int) line {
@@ -191,12 +157,12 @@ func (m *model) footer(w int) line {
 			keys = append(keys, b)
 		}
 	}
-	right := hints(exits, m, either(w < 60, 8, w))
-	return spread(hints(keys, m, w-right.width()-either(len(right) > 0, 2, 0)), right, w)
+	right := m.hints(exits, either(w < 60, 8, w))
+	return spread(m.hints(keys, w-right.width()-either(len(right) > 0, 2, 0)), right, w)
 }
 
 // hints sets as many of the bindings as fit, each of which can be clicked.
-func hints(bindings []binding, m *model, w int) line {
+func (m *model) hints(bindings []binding, w int) line {
 	var l line
 	for _, b := range bindings {
 		if b.hint == "" {
@@ -216,35 +182,4 @@ func (k key) shown() line { return cat(put(accent|bold, k.label), put(normal, " 
 func (k key) saying(hint string) line {
 	k.hint = cmp.Or(hint, k.hint)
 	return k.shown()
-}
-
-// vacant fills a pane that has nothing to list with why, and what to do about it.
-func vacant(w, h int, paragraphs ...line) []line {
-	var lines []line
-	for i, p := range paragraphs {
-		if i == 1 && h > 5 {
-			lines = append(lines, nil)
-		}
-		for _, l := range p.wrap(min(w, 64)) {
-			lines = append(lines, cat(gap((w-l.width())/2), l))
-		}
-	}
-	return append(make([]line, max(h-len(lines), 0)*2/5), lines...)
-}
-
-// waiting fills a pane whose answer has not come.
-func waiting(w, h int, what string, err error) []line {
-	if err == nil {
-		return vacant(w, h, put(muted, "Loading "+what+"…"))
-	}
-	return vacant(w, h, put(bad|bold, "✗ Could not load "+what), put(normal, err.Error()), put(muted, "Trying again every second."))
-}
-
-// panes sets a list and the details of its cursor's entry side by side, the
-// list lw cells wide, or if lw is 0 one above the other, the list lh lines tall.
-func panes(w, h, lw, lh int, list, details func(w, h int) []line) []line {
-	if lw > 0 {
-		return beside(box(list(lw, h), lw, h), lw, put(muted, " │ "), details(w-lw-3, h))
-	}
-	return slices.Concat(box(list(w, lh), w, lh), []line{rule(w)}, details(w, max(h-lh-1, 0)))
 }

@@ -7,8 +7,10 @@ import (
 
 // help lists the site's problems, every key and every mark.
 type help struct {
-	m     *model
-	pager pager
+	ui       *session
+	tab      string // the name of the tab that it was opened from
+	demoKeys []key
+	pager    pager
 }
 
 func (s *help) load()       {}
@@ -17,7 +19,7 @@ func (s *help) move(by int) { s.pager.scroll(by) }
 
 func (s *help) bindings() []binding {
 	return []binding{
-		keyBack.to(s.m.back), keyHelp.to(s.m.back).quiet(), keyOpen.to(s.m.back).quiet(),
+		keyBack.sends(goBack{}), keyHelp.sends(goBack{}).quiet(), keyOpen.sends(goBack{}).quiet(),
 		keyDown.to(func() { s.move(1) }).pair("↑↓", "scroll").onlyIf(s.pager.more || s.pager.skip > 0),
 		key{names: keyMark.names}.to(func() { s.move(s.pager.height) }),
 	}
@@ -39,14 +41,13 @@ var legend = keyGroup{"Marks", everybody, []key{
 
 func (s *help) draw(w, h int) []line {
 	groups := slices.DeleteFunc(slices.Clone(keyGroups), func(g keyGroup) bool {
-		return g.who == admins && !s.m.overview.Admin || g.who == deciders && s.m.overview.Auditor
+		return g.who == admins && !s.ui.overview.Admin || g.who == deciders && s.ui.overview.Auditor
 	})
 	groups = slices.Insert(groups, 1, legend)
-	if demo := s.m.demoBindings(); len(demo) > 0 {
-		groups = slices.Insert(groups, 1, keyGroup{"In this demo", everybody, mapped(demo, func(b binding) key { return b.key })})
+	if len(s.demoKeys) > 0 {
+		groups = slices.Insert(groups, 1, keyGroup{"In this demo", everybody, s.demoKeys})
 	}
-	here := s.m.tabs[slices.IndexFunc(s.m.tabs, func(t tab) bool { return t.screen == s.m.stack[0] })].name
-	rank := func(g keyGroup) int { return either(strings.HasPrefix(g.name, here), 0, 1) }
+	rank := func(g keyGroup) int { return either(strings.HasPrefix(g.name, s.tab), 0, 1) }
 	slices.SortStableFunc(groups, func(a, b keyGroup) int { return rank(a) - rank(b) })
 	columns := clamp(w/60, 1, 3)
 	width := (w - 3*(columns-1)) / columns
@@ -68,7 +69,7 @@ func (s *help) draw(w, h int) []line {
 		}
 	}
 	var problems []line
-	for _, problem := range s.m.overview.Problems {
+	for _, problem := range s.ui.overview.Problems {
 		problems = append(append(problems, hang(put(bad|bold, "✗ "), put(bad, problem), w)...), nil)
 	}
 	return s.pager.page(w, h, 1, func(int) []line { return append(problems, body...) })

@@ -15,11 +15,11 @@ func (b *inbox) draw(w, h int) []line {
 	// Right-to-left text shares no line with another pane.
 	titleLast := slices.ContainsFunc(b.window.Items, func(it desk.Item) bool { return rightToLeft(it.Title) })
 	listWidth := clamp(w*3/10, 32, 64)
-	if w < 74 || titleLast || b.m.review.rightToLeft {
+	if w < 74 || titleLast || b.page.hasRightToLeft() {
 		listWidth = 0
 	}
 	list := func(w, h int) []line { return b.drawList(w, h, titleLast) }
-	return panes(w, h, listWidth, clamp(h/3, 1, b.window.Total+3), list, b.m.review.preview)
+	return panes(w, h, listWidth, clamp(h/3, 1, b.window.Total+3), list, b.page.preview)
 }
 
 func (b *inbox) drawEmpty(w, h int) []line {
@@ -28,14 +28,14 @@ func (b *inbox) drawEmpty(w, h int) []line {
 		return waiting(w, h, "your inbox", b.list.err)
 	case b.filter != "":
 		return vacant(w, h, put(bold, "No page matches “"+b.filter+"”"), keyBack.saying("clears the filter"))
-	case b.m.overview.Version != "" && !b.m.overview.Known:
-		return vacant(w, h, put(caution|bold, "! This site does not know “"+b.m.overview.Person+"”"),
+	case b.ui.overview.Version != "" && !b.ui.overview.Known:
+		return vacant(w, h, put(caution|bold, "! This site does not know “"+b.ui.overview.Person+"”"),
 			put(normal, "To say who you are, quit and run"), put(accent|bold, "signoff --as NAME"),
 			put(muted, "or set SIGNOFF_USER."), put(muted, "If you are new here, ask an admin to add you to signoff.yaml."))
-	case b.m.overview.Auditor && !b.everyone:
+	case b.ui.overview.Auditor && !b.everyone:
 		return vacant(w, h, put(bold, "Nothing waits for an auditor"), keyEveryone.saying("shows everyone's items"),
 			cat(put(accent|bold, keyScreens.names[1]), put(normal, " shows what is live, and each page's history")))
-	case b.m.overview.Queued > 0 && len(b.m.held) == 0:
+	case b.ui.overview.Queued > 0 && len(b.decisions.held) == 0:
 		return vacant(w, h, put(bold, "Nothing to review yet"), put(muted, "signoff is at work. Pages appear here as they are ready."))
 	}
 	next := []line{
@@ -43,10 +43,10 @@ func (b *inbox) drawEmpty(w, h int) []line {
 		put(muted, "New pages appear here by themselves."),
 		cat(put(accent|bold, keyScreens.names[1]), put(normal, " shows how far each campaign has come")),
 	}
-	if n := b.m.overview.Unread; n > 0 {
+	if n := b.ui.overview.Unread; n > 0 {
 		next = append(next, cat(put(accent|bold, keyScreens.names[3]), put(normal, " shows your "+plural.Count(n, "unread notice"))))
 	}
-	if b.m.overview.Admin && !b.everyone {
+	if b.ui.overview.Admin && !b.everyone {
 		next = append(next, keyEveryone.saying("shows everyone's items"))
 	}
 	return vacant(w, h, next...)
@@ -84,8 +84,6 @@ func (b *inbox) drawList(w, h int, titleLast bool) []line {
 	return lines
 }
 
-func (b *inbox) item(i int) desk.Item { return nth(b.window.Items, i-b.window.Offset) }
-
 // headed reports whether item i has its campaign's name above it, as the first in view always has.
 func (b *inbox) headed(i, room int) bool {
 	it := b.item(i)
@@ -115,7 +113,7 @@ func (b *inbox) scrollTo(room int) {
 
 func (b *inbox) clicked(i int) {
 	if i == b.index {
-		b.read()
+		b.page.enterCurrent()
 	} else {
 		b.move(i - b.index)
 	}
@@ -129,11 +127,11 @@ type listColumns struct {
 
 func (b *inbox) columns(w int, titleLast bool) listColumns {
 	c := listColumns{titleLast: titleLast}
-	for i := b.top; i < b.top+b.m.height; i++ {
+	for i := b.top; i < b.top+b.ui.height; i++ {
 		it := b.item(i)
 		c.checks = max(c.checks, badges(it).width())
 		c.region = max(c.region, min(put(normal, it.Region).width(), 8))
-		c.due = max(c.due, b.m.timeLeft(it).width())
+		c.due = max(c.due, b.ui.timeLeft(it).width())
 		if b.everyone && w >= 56 {
 			c.assignee = max(c.assignee, min(put(normal, it.Assignee).width(), 16))
 		}
@@ -157,7 +155,7 @@ func (b *inbox) row(it desk.Item, c listColumns) line {
 	column := func(l line, w int) line { return either(w > 0, l.fit(w), nil) }
 	title := cat(put(caution|bold, either(it.Paused, pausedMark+" ", "")), errand(it), put(normal, titleOf(it)))
 	facts := join(gap(1), column(badges(it), c.checks), column(put(muted, it.Region), c.region),
-		column(put(muted, it.Assignee), c.assignee), column(b.m.timeLeft(it).right(c.due), c.due))
+		column(put(muted, it.Assignee), c.assignee), column(b.ui.timeLeft(it).right(c.due), c.due))
 	mark := put(accent|bold, either(b.marks.has(it.ID), "● ", "  "))
 	if c.titleLast {
 		return cat(mark, join(gap(1), facts, title))
@@ -184,12 +182,12 @@ func badges(it desk.Item) line {
 	return cat(put(bad|bold, either(blocks > 0, "✗"+itoa(blocks), "")), put(caution|bold, either(warnings > 0, "!"+itoa(warnings), "")))
 }
 
-func (m *model) timeLeft(it desk.Item) line {
+func (ui *session) timeLeft(it desk.Item) line {
 	escalated := put(bad|bold, either(it.Escalated, "↑", ""))
 	if it.Due == nil {
 		return escalated
 	}
-	left := it.Due.Sub(m.now())
+	left := it.Due.Sub(ui.now())
 	if left < 0 {
 		return cat(escalated, put(bad|bold, "late"))
 	}

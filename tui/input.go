@@ -113,10 +113,18 @@ func (m *model) has(n need) bool {
 	return true
 }
 
+func (m *model) run(b binding) {
+	if b.run != nil {
+		b.run()
+	} else {
+		m.send(b.message)
+	}
+}
+
 // press runs a clicked binding. A click cannot be made ahead of the screen, so it does not queue.
 func (m *model) press(b binding) {
 	if m.dialog != nil || m.has(b.needs) {
-		b.run()
+		m.run(b)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 // instance is one run of a model: the Workflows screen's preview, and a screen of its own.
 type instance struct {
-	m       *model
+	ui      *session
 	id      string
 	trace   feed[string, desk.Trace]
 	pager   pager
@@ -20,13 +20,13 @@ type instance struct {
 	drawnIn int
 	lit     int  // the line of drawing that the current step is on
 	chase   bool // the next frame scrolls to it
-}
 
-func (m *model) openInstance(id string) { m.open(&instance{m: m, id: id}) }
+	pageBelow bool // going back shows the page; the model sets it
+}
 
 func (s *instance) load() {
 	if id, at := s.id, s.trace.value.At; id != "" {
-		s.trace.want(s.m, id, func(ctx context.Context, d Desk) (desk.Trace, error) { return d.Trace(ctx, id) }, func(t desk.Trace) {
+		s.trace.want(s.ui, id, func(ctx context.Context, d Desk) (desk.Trace, error) { return d.Trace(ctx, id) }, func(t desk.Trace) {
 			s.drawnIn, s.chase = 0, s.chase || !slices.Equal(at, t.At)
 		})
 	}
@@ -46,17 +46,17 @@ func (s *instance) move(by int) { s.pager.scroll(by) }
 func (s *instance) known() desk.Trace { return either(s.trace.answered, s.trace.value, desk.Trace{}) }
 
 func (s *instance) bindings() []binding {
-	m, t := s.m, s.known()
-	keys := append([]binding{keyBack.to(m.back)}, m.controls(t, s.changed)...)
-	page := keyOpen.to(m.back).quiet()
-	if m.stack[0] != screen(m.inbox) && !slices.Contains(m.stack, screen(m.review)) {
-		page = keyOpen.to(func() { m.review.enter(desk.Ref(t.Instance.Page)) }).as("read the page")
+	ui, t := s.ui, s.known()
+	keys := append([]binding{keyBack.sends(goBack{})}, ui.controls(t, s.changed)...)
+	page := keyOpen.sends(goBack{}).quiet()
+	if !s.pageBelow {
+		page = keyOpen.sends(openPage{desk.Ref(t.Instance.Page)}).as("read the page")
 	}
 	if t.Instance.Page == "" && s.ready() {
 		return keys
 	}
 	return append(keys, page, keyDown.to(func() { s.move(1) }).pair("↑↓", "scroll").onlyIf(s.pager.more || s.pager.top > 0),
-		keyHistory.to(func() { m.openHistory(t.Instance.Page) }).as("page's history"))
+		keyHistory.sends(openHistory{t.Instance.Page}).as("page's history"))
 }
 
 // changed shows what a control did before the next answer comes, so that the next key acts on that.
@@ -98,10 +98,10 @@ func (s *instance) heading(w int) []line {
 	by := either(in.Initiator != "", " by "+in.Initiator, "")
 	lines := flow([]line{put(bold, in.Model), put(muted, "instance "+in.ID), instanceLook(in).spelled(),
 		put(accent, in.Stage), put(muted, either(in.Parent != "", "part of "+in.Parent, ""))}, w)
-	lines = append(lines, flow([]line{tail(in.Page, w), put(muted, "started "+s.m.ago(in.Started)+by)}, w)...)
+	lines = append(lines, flow([]line{tail(in.Page, w), put(muted, "started "+s.ui.ago(in.Started)+by)}, w)...)
 	lines = append(lines, hang(put(bad|bold, "✗ "), put(bad, in.Cause), w)...)
 	for _, it := range t.Items {
-		lines = append(lines, join(gap(1), put(accent, "●"), dotted(put(normal, it.Step+" is with "+it.Assignee), s.m.timeLeft(it))))
+		lines = append(lines, join(gap(1), put(accent, "●"), dotted(put(normal, it.Step+" is with "+it.Assignee), s.ui.timeLeft(it))))
 	}
 	return lines
 }
@@ -119,7 +119,7 @@ func (s *instance) record(w int) (lines []line) {
 		lines = append(lines, titled(put(bold, "History"), nil, w))
 	}
 	for _, e := range slices.Backward(t.History) {
-		lines = append(lines, s.m.event(e, w)...)
+		lines = append(lines, s.ui.event(e, w)...)
 	}
 	return lines
 }
@@ -135,10 +135,4 @@ func drawModel(model desk.Model, at []string, hue ink, w int) (lines []line, lit
 		lines = append(lines, cat(graph, title, put(either(l.Unbound, bad, muted), l.Detail)))
 	}
 	return lines, lit
-}
-
-// scrolling draws lines through a pager that the wheel moves.
-func scrolling(p *pager, lines []line, w, h int) []line {
-	view := p.page(w, h, len(lines), func(i int) []line { return lines[i : i+1] })
-	return mapped(view, func(l line) line { return l.fit(w).each(func(sp *span) { sp.wheel = p.scroll }) })
 }

@@ -13,7 +13,7 @@ import (
 
 // jobs lists long work under the state of its runner, beside the cursor's report.
 type jobs struct {
-	m       *model
+	ui      *session
 	reach   reach
 	list    feed[desk.JobQuery, []desk.Job]
 	status  feed[struct{}, desk.SiteStatus]
@@ -23,12 +23,9 @@ type jobs struct {
 
 func (s *jobs) load() {
 	q := desk.JobQuery{Limit: s.reach.limit()}
-	s.list.want(s.m, q, func(ctx context.Context, d Desk) ([]desk.Job, error) { return d.Jobs(ctx, q) }, func([]desk.Job) { s.at.find(s.ids()) })
-	s.status.want(s.m, struct{}{}, func(ctx context.Context, d Desk) (desk.SiteStatus, error) { return d.Status(ctx) }, nil)
-	if s.preview.id != s.at.id {
-		s.preview.report.drop()
-		s.preview = jobReport{m: s.m, id: s.at.id}
-	}
+	s.list.want(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Job, error) { return d.Jobs(ctx, q) }, func([]desk.Job) { s.at.find(s.ids()) })
+	s.status.want(s.ui, struct{}{}, func(ctx context.Context, d Desk) (desk.SiteStatus, error) { return d.Status(ctx) }, nil)
+	s.preview.show(s.at.id)
 	s.preview.load()
 }
 
@@ -40,31 +37,31 @@ func (s *jobs) ids() []desk.JobID {
 
 func (s *jobs) move(by int) {
 	s.at.set(s.ids(), s.at.index+by)
-	s.reach.follow(s.at.index+s.m.height, len(s.list.value))
+	s.reach.follow(s.at.index+s.ui.height, len(s.list.value))
 }
 
 func (s *jobs) bindings() []binding {
-	m, job := s.m, nth(s.list.value, s.at.index)
+	ui, job := s.ui, nth(s.list.value, s.at.index)
 	keys := []binding{keyOpen.to(func() {
 		if job.ID != "" {
-			m.open(&jobReport{m: m, id: job.ID, full: true})
+			ui.send(openScreen{&jobReport{ui: ui, id: job.ID, full: true}})
 		}
 	}).as("report").onlyIf(job.ID != "")}
-	keys = append(keys, m.jobControls(job, func(changed desk.Job) {
+	keys = append(keys, ui.jobControls(job, func(changed desk.Job) {
 		if i := slices.Index(s.ids(), changed.ID); i >= 0 {
 			s.list.value[i] = changed
 		}
 		s.list.drop()
 	})...)
-	if m.overview.Admin {
+	if ui.overview.Admin {
 		keys = append(keys, keyRunner.to(s.askRunner).as(either(s.status.value.Runner.Paused, "resume all", keyRunner.hint)))
 	}
 	return keys
 }
 
 // jobControls are an admin's keys for a job. changed gets the job as they leave it.
-func (m *model) jobControls(job desk.Job, changed func(desk.Job)) []binding {
-	if !m.overview.Admin {
+func (ui *session) jobControls(job desk.Job, changed func(desk.Job)) []binding {
+	if !ui.overview.Admin {
 		return nil
 	}
 	request := func(what desk.Control) func(context.Context, Desk) (desk.Job, error) {
@@ -74,42 +71,42 @@ func (m *model) jobControls(job desk.Job, changed func(desk.Job)) []binding {
 	}
 	done := func(what desk.Control, j desk.Job) {
 		changed(j)
-		m.tell(controlled[what] + " job " + string(j.ID) + ".")
+		ui.tell(controlled[what] + " job " + string(j.ID) + ".")
 	}
 	toggle := either(job.State == desk.JobPaused, desk.Resume, desk.Pause)
 	pause := func() {
-		write(m, "Saving", request(toggle), func(j desk.Job, err error) {
+		write(ui, "Saving", request(toggle), func(j desk.Job, err error) {
 			if err != nil {
-				m.warn(err.Error())
+				ui.warn(err.Error())
 			} else {
 				done(toggle, j)
 			}
 		})
 	}
 	halt := func() {
-		m.verify("Halt job "+string(job.ID)+" for good?", "What it has done stays done, and its other rows are skipped.", "halt it", func(d *dialog) {
-			submit(m, d, "Halting", request(desk.Halt), func(j desk.Job) { done(desk.Halt, j) })
+		ui.verify("Halt job "+string(job.ID)+" for good?", "What it has done stays done, and its other rows are skipped.", "halt it", func(d *dialog) {
+			submit(ui, d, "Halting", request(desk.Halt), func(j desk.Job) { done(desk.Halt, j) })
 		})
 	}
 	live := !job.State.Ended()
 	if !live {
-		pause = func() { m.warn("No job is going on here.") }
+		pause = func() { ui.warn("No job is going on here.") }
 		halt = pause
 	}
 	return []binding{keyPause.to(pause).irreversible().as(string(toggle)).onlyIf(live), keyAbort.to(halt).as("halt").onlyIf(live)}
 }
 
 func (s *jobs) askRunner() {
-	m := s.m
+	ui := s.ui
 	control := func(what desk.Control) {
-		write(m, "Saving", func(ctx context.Context, d Desk) (desk.Runner, error) { return d.ControlRunner(ctx, what) }, func(r desk.Runner, err error) {
+		write(ui, "Saving", func(ctx context.Context, d Desk) (desk.Runner, error) { return d.ControlRunner(ctx, what) }, func(r desk.Runner, err error) {
 			if err != nil {
-				m.warn(err.Error())
+				ui.warn(err.Error())
 				return
 			}
 			s.status.drop()
 			s.status.value.Runner = r
-			m.tell(controlled[what] + " all bulk work.")
+			ui.tell(controlled[what] + " all bulk work.")
 		})
 	}
 	if s.status.value.Runner.Paused {
@@ -117,7 +114,7 @@ func (s *jobs) askRunner() {
 		return
 	}
 	choices := []line{put(normal, "Pause: let what is under way finish"), put(normal, "Halt: interrupt it too")}
-	m.choose("Stop all bulk work until it is resumed", choices, 0, func(i int) { control(either(i == 0, desk.Pause, desk.Halt)) })
+	ui.choose("Stop all bulk work until it is resumed", choices, 0, func(i int) { control(either(i == 0, desk.Pause, desk.Halt)) })
 }
 
 func (s *jobs) draw(w, h int) []line {
@@ -157,7 +154,7 @@ func (s *jobs) drawList(w, h int) (lines []line) {
 	from, to := s.at.window(len(s.list.value), h)
 	for i := from; i < to; i++ {
 		j := s.list.value[i]
-		progress := cat(either(w >= 64, meter(j.Done, j.Total, 12), nil), put(normal, itoa(j.Done)+"/"+itoa(j.Total)).right(12), put(muted, s.m.jobTime(j)).right(10))
+		progress := cat(either(w >= 64, meter(j.Done, j.Total, 12), nil), put(normal, itoa(j.Done)+"/"+itoa(j.Total)).right(12), put(muted, s.ui.jobTime(j)).right(10))
 		l := spread(cat(gap(1), jobLook(j.State).spelled().fit(10), put(normal, jobTitle(j))), progress, w-1)
 		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))
 	}
@@ -177,10 +174,10 @@ func jobTitle(j desk.Job) string {
 }
 
 // jobTime is how long a job has left, or how long ago it ended.
-func (m *model) jobTime(j desk.Job) string {
+func (ui *session) jobTime(j desk.Job) string {
 	switch {
 	case j.Ended != nil:
-		return m.ago(*j.Ended)
+		return ui.ago(*j.Ended)
 	case j.SecondsLeft == nil:
 		return ""
 	case *j.SecondsLeft < 60:

@@ -9,7 +9,7 @@ import (
 // jobReport is what became of each row of a job, of which it holds a window
 // around the cursor: the list's preview, and a screen of its own.
 type jobReport struct {
-	m        *model
+	ui       *session
 	id       desk.JobID
 	full     bool
 	failures bool // only the rows that failed
@@ -18,13 +18,20 @@ type jobReport struct {
 	at       cursor[int]
 }
 
+func (s *jobReport) show(id desk.JobID) {
+	if id != s.id {
+		s.report.drop()
+		*s = jobReport{ui: s.ui, id: id}
+	}
+}
+
 func (s *jobReport) load() {
 	if s.id == "" {
 		return
 	}
-	step := max(s.m.height, pageSize/2)
+	step := max(s.ui.height, pageSize/2)
 	q := desk.RowQuery{Job: s.id, Result: either(s.failures, desk.RowFailed, ""), Offset: max(s.at.index/step-1, 0) * step, Limit: 3 * step}
-	s.report.want(s.m, q, func(ctx context.Context, d Desk) (desk.JobReport, error) { return d.JobReport(ctx, q) }, func(desk.JobReport) { s.shown = q })
+	s.report.want(s.ui, q, func(ctx context.Context, d Desk) (desk.JobReport, error) { return d.JobReport(ctx, q) }, func(desk.JobReport) { s.shown = q })
 }
 
 func (s *jobReport) ready() bool { return s.shown.Job != "" || s.report.settled() }
@@ -41,17 +48,17 @@ func (s *jobReport) row(i int) (desk.JobRow, bool) {
 }
 
 func (s *jobReport) bindings() []binding {
-	m, job := s.m, s.report.value.Job
+	ui, job := s.ui, s.report.value.Job
 	row, _ := s.row(s.at.index)
 	keys := []binding{
-		keyBack.to(m.back),
+		keyBack.sends(goBack{}),
 		keyFailures.to(func() { s.failures, s.at = !s.failures, cursor[int]{} }).as(either(s.failures, "all rows", keyFailures.hint)).onlyIf(job.Failed > 0 || s.failures),
 	}
-	keys = append(keys, m.jobControls(job, func(changed desk.Job) {
+	keys = append(keys, ui.jobControls(job, func(changed desk.Job) {
 		s.report.drop()
 		s.report.value.Job = changed
 	})...)
-	return append(keys, keyHistory.to(func() { m.openHistory(row.Page) }).as("page's history").onlyIf(row.Page != ""))
+	return append(keys, keyHistory.sends(openHistory{row.Page}).as("page's history").onlyIf(row.Page != ""))
 }
 
 func (s *jobReport) draw(w, h int) []line {
@@ -60,9 +67,9 @@ func (s *jobReport) draw(w, h int) []line {
 	}
 	j := s.report.value.Job
 	lines := flow([]line{put(bold, jobTitle(j)), put(muted, "job "+string(j.ID)), jobLook(j.State).spelled(),
-		put(muted, either(j.Agent != "", "to "+j.Agent, "")), put(muted, "started "+s.m.ago(j.Started)+" by "+j.By)}, w)
+		put(muted, either(j.Agent != "", "to "+j.Agent, "")), put(muted, "started "+s.ui.ago(j.Started)+" by "+j.By)}, w)
 	tally := dotted(put(normal, itoa(j.Done)+" of "+itoa(j.Total)), put(bad|bold, either(j.Failed > 0, itoa(j.Failed)+" failed", "")),
-		put(muted, either(j.Ended == nil, s.m.jobTime(j), "")))
+		put(muted, either(j.Ended == nil, s.ui.jobTime(j), "")))
 	lines = append(lines, join(gap(2), meter(j.Done, j.Total, clamp(w-tally.width()-2, 0, 30)), tally))
 	lines = append(lines, atMost(hang(put(caution|bold, "! "), put(caution, j.Waiting), w), 2, w)...)
 	place := either(s.full && s.rows() > 0, itoa(s.at.index+1)+" of "+itoa(s.rows()), "")

@@ -1,5 +1,7 @@
 package tui
 
+import tea "github.com/charmbracelet/bubbletea"
+
 // A key is declared once, here. Dispatch, the footer, the help screen and the
 // table in the docs all read it.
 type key struct {
@@ -129,12 +131,15 @@ var keyGroups = []keyGroup{
 // A binding is a key with what it does just now.
 type binding struct {
 	key
-	run func()
+	run     func()
+	message tea.Msg // for the model, if run is nil
 	// final is set if undo cannot take it back, so that its letter first waits for the rest of a word.
 	final bool
 }
 
 func (k key) to(run func()) binding { return binding{key: k, run: run} }
+
+func (k key) sends(msg tea.Msg) binding { return binding{key: k, message: msg} }
 
 func (b binding) irreversible() binding {
 	b.final = true

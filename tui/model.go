@@ -5,11 +5,10 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-
-	"github.com/signoff/signoff/internal/desk"
 )
 
-// A screen fills the frame between the tabs and the footer.
+// A screen fills the frame between the tabs and the footer. It holds the
+// session, never the model, and asks for another screen by a message.
 type screen interface {
 	// load asks for what the screen shows. It is called after every message.
 	load()
@@ -21,47 +20,27 @@ type screen interface {
 	draw(w, h int) []line
 }
 
-// model is one terminal. Only Bubble Tea's loop touches it: other goroutines
-// send it a reply.
+// model is one terminal. It alone knows all the screens, and which is on top.
+// Only Bubble Tea's loop touches it: other goroutines send it a reply.
 type model struct {
-	root          context.Context
-	opts          Options
-	theme         *theme
-	width, height int
-	frame         []line // as last drawn, for the mouse
-	view          string // the frame as painted; empty once there is news
-	queue         []keystroke
-	cmds, timers  []tea.Cmd // for Bubble Tea to start
-	quitting      bool
-	session
-}
+	*session
+	root     context.Context
+	opts     Options
+	theme    *theme
+	frame    []line // as last drawn, for the mouse
+	view     string // the frame as painted; empty once there is news
+	quitting bool
 
-// session is all that belongs to one person, and goes when the demo switches to another.
-type session struct {
-	desk   Desk
-	ctx    context.Context
-	cancel context.CancelFunc
-
-	began    time.Time
-	overview desk.Overview
-	offline  error  // why the desk does not answer
-	epoch    int    // grows whenever what was loaded may be stale
-	writing  string // the change that the desk is making, in words
-
-	inbox  *inbox
-	review *review
-	tabs   []tab
-	stack  []screen // a tab's screen, then what was opened from it
-	dialog *dialog
-	flash  flash
-
+	queue  []keystroke
 	typing typing
-	waking bool // a timer will look at the queue of keys
+	waking bool // a timer will look at the queue
 
-	held      []batch
-	decisions int     // how many have been held, which numbers them
-	results   []flash // of decisions that took effect and left their page waiting
-	drafts    drafts
+	decisions *decisions
+	inbox     *inbox
+	review    *review
+	tabs      []tab
+	tab       int      // the one that is shown
+	stack     []screen // that tab's screen, then what was opened from it
 }
 
 type tab struct {
@@ -69,40 +48,33 @@ type tab struct {
 	screen screen
 }
 
-// A reply runs on Bubble Tea's loop. One that reports no news has changed
-// nothing that is drawn or that a key depends on.
-type reply func() (news bool)
-
-// news is a reply that always has some.
-func news(run func()) reply {
-	return func() bool {
-		run()
-		return true
-	}
-}
-
 func newModel(ctx context.Context, d Desk, opts Options) *model {
-	m := &model{root: ctx, opts: opts, theme: newTheme(opts.Output, opts.Env), width: 80, height: 24}
-	m.sit(d)
+	m := &model{root: ctx, opts: opts, theme: newTheme(opts.Output, opts.Env)}
+	m.startSession(d, 80, 24)
 	if opts.Demo != nil && opts.Demo.Welcome != "" {
 		m.flash = flash{cat(put(accent|bold, "» "), put(normal, opts.Demo.Welcome)), time.Now()}
 	}
 	return m
 }
 
-// sit begins a session at a desk.
-func (m *model) sit(d Desk) {
-	m.session = session{desk: d, began: time.Now(), inbox: &inbox{m: m}, review: &review{m: m}}
-	m.ctx, m.cancel = context.WithCancel(m.root)
+// startSession gives the terminal to the person at a desk, with new screens.
+func (m *model) startSession(d Desk, width, height int) {
+	ui := &session{desk: d, now: m.opts.Now, began: time.Now(), width: width, height: height}
+	ui.ctx, ui.cancel = context.WithCancel(m.root)
+	m.session, m.typing, m.waking = ui, typing{}, false
+	m.decisions = &decisions{ui: ui}
+	items := &itemList{ui: ui, marks: marks{ids: itemSet{}, seen: itemSet{}}}
+	m.review = &review{ui: ui, items: items, decisions: m.decisions, editor: m.opts.Editor}
+	m.inbox = &inbox{items, m.review, m.decisions}
 	m.tabs = []tab{
 		{"Inbox", m.inbox},
-		{"Campaigns", &campaigns{m: m}},
-		{"Workflows", newWorkflows(m)},
-		{"Notices", &notices{m: m}},
+		{"Campaigns", &campaigns{ui: ui}},
+		{"Workflows", newWorkflows(ui)},
+		{"Notices", &notices{ui: ui}},
 	}
-	m.stack = []screen{m.inbox}
-	m.watch("")
-	m.tick()
+	m.showTab(0)
+	ui.watch("")
+	ui.tick()
 }
 
 func (m *model) Init() tea.Cmd {
@@ -137,14 +109,17 @@ func (m *model) handle(msg tea.Msg) {
 
 // settle acts on the keys that can be acted on, and asks for what the screen then needs.
 func (m *model) settle() {
-	for more := true; more && !m.quitting; more = m.nextKey() {
+	m.load()
+	for !m.quitting && m.nextKey() {
 		m.load()
 	}
 }
 
 func (m *model) load() {
-	if m.writing == "" {
+	m.route()
+	if m.writing == "" && !m.quitting {
 		m.top().load()
+		m.route()
 	}
 }
 
@@ -157,27 +132,7 @@ func (m *model) dispatch() tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-func (m *model) top() screen { return m.stack[len(m.stack)-1] }
-
-func (m *model) open(s screen) { m.stack = append(m.stack, s) }
-
-func (m *model) back() {
-	if len(m.stack) > 1 {
-		m.stack = m.stack[:len(m.stack)-1]
-	}
-}
-
-func (m *model) showTab(i int) { m.stack = []screen{m.tabs[i].screen} }
-
 func (m *model) quit() { m.quitting = true }
-
-func (m *model) now() time.Time { return m.opts.Now() }
-
-// seesAll reports whether the person is offered everyone's items and the site's jobs.
-func (m *model) seesAll() bool { return m.overview.Admin || m.overview.Auditor }
-
-// readOnly is what an auditor is told on pressing a key that would change something.
-const readOnly = "You are an auditor, who may read everything and change nothing."
 
 // bindings are all the keys that apply now; the first to match a key takes it.
 func (m *model) bindings() []binding {
@@ -197,10 +152,15 @@ func (m *model) bindings() []binding {
 		keyPageDown.to(func() { s.move(page) }), keyPageUp.to(func() { s.move(-page) }),
 		keyLast.to(func() { s.move(far) }), keyFirst.to(func() { s.move(-far) }),
 		keyBack.to(m.back).quiet(), keyUndo.to(m.undo).quiet(), keyAway.to(m.away).quiet(),
-		keyHelp.to(func() { m.open(&help{m: m}) }), keyQuit.to(m.quit).irreversible(),
+		keyHelp.to(m.openHelp), keyQuit.to(m.quit).irreversible(),
 	)
 	for i, name := range keyScreens.names {
 		all = append(all, key{names: []string{name}}.to(func() { m.showTab(i) }))
 	}
 	return append(all, m.demoBindings()...)
+}
+
+func (m *model) openHelp() {
+	demoKeys := mapped(m.demoBindings(), func(b binding) key { return b.key })
+	m.open(&help{ui: m.session, tab: m.tabs[m.tab].name, demoKeys: demoKeys})
 }

@@ -11,7 +11,7 @@ import (
 
 // models lists the site's models, or its tools, above the cursor's diagram, and starts one.
 type models struct {
-	m     *model
+	ui    *session
 	tools bool
 	page  string   // to start it on, unless the person says otherwise
 	pages []string // to suggest
@@ -22,7 +22,7 @@ type models struct {
 
 func (s *models) load() {
 	tools := s.tools
-	s.list.want(s.m, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Model, error) {
+	s.list.want(s.ui, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Model, error) {
 		all, err := d.Models(ctx)
 		return slices.DeleteFunc(slices.Clone(all), func(model desk.Model) bool { return model.Tool != tools }), err
 	}, func([]desk.Model) { s.at.find(s.names()) })
@@ -40,63 +40,63 @@ func (s *models) move(by int) {
 }
 
 func (s *models) bindings() []binding {
-	m := s.m
+	ui := s.ui
 	start := keyOpen.to(s.askStart).as("start it on a page")
 	if s.tools {
 		start = keyOpen.to(s.askRun).as("run it")
 	}
 	return []binding{
-		start.onlyIf(len(s.list.value) > 0 && !m.overview.Auditor), keyBack.to(m.back),
-		keyPreviewDown.to(func() { s.pager.scroll(m.height / 3) }).as("scroll diagram").onlyIf(s.pager.more),
-		keyPreviewUp.to(func() { s.pager.scroll(-m.height / 3) }),
+		start.onlyIf(len(s.list.value) > 0 && !ui.overview.Auditor), keyBack.sends(goBack{}),
+		keyPreviewDown.to(func() { s.pager.scroll(ui.height / 3) }).as("scroll diagram").onlyIf(s.pager.more),
+		keyPreviewUp.to(func() { s.pager.scroll(-ui.height / 3) }),
 	}
 }
 
 func (s *models) askStart() {
-	m, model := s.m, nth(s.list.value, s.at.index)
-	if model.Name == "" || m.overview.Auditor {
-		m.refuse("Nothing to start", either(m.overview.Auditor, readOnly, "The site has no models."))
+	ui, model := s.ui, nth(s.list.value, s.at.index)
+	if model.Name == "" || ui.overview.Auditor {
+		ui.refuse("Nothing to start", either(ui.overview.Auditor, readOnly, "The site has no models."))
 		return
 	}
 	const pageKey = "" // which no input can have
 	page := text(pageKey, "Page", "its path from the site's root", true)
 	page.usual, page.Options = s.page, s.pages
-	m.ask("Start "+model.Name, "start", append([]question{page}, questionsOf(model.Inputs)...), func(d *dialog, answers map[string]string) {
+	ui.ask("Start "+model.Name, "start", append([]question{page}, questionsOf(model.Inputs)...), func(d *dialog, answers map[string]string) {
 		q := desk.StartRequest{Model: model.Name, Page: answers[pageKey], Metadata: answers}
 		delete(answers, pageKey)
-		submit(m, d, "Starting", func(ctx context.Context, at Desk) (desk.Instance, error) { return at.Start(ctx, q) }, func(in desk.Instance) {
-			m.back()
+		submit(ui, d, "Starting", func(ctx context.Context, at Desk) (desk.Instance, error) { return at.Start(ctx, q) }, func(in desk.Instance) {
+			ui.send(goBack{})
 			if in.State != completed { // a transient model leaves nothing to show
-				m.openInstance(in.ID)
+				ui.send(openInstance{in.ID})
 			}
-			m.tell(either(in.State == completed, "Ran ", "Started ") + model.Name + " on " + in.Page + ".")
+			ui.tell(either(in.State == completed, "Ran ", "Started ") + model.Name + " on " + in.Page + ".")
 		})
 	})
 }
 
 // askRun asks for a tool's inputs or, if it has none, whether to run it.
 func (s *models) askRun() {
-	m, tool := s.m, nth(s.list.value, s.at.index)
+	ui, tool := s.ui, nth(s.list.value, s.at.index)
 	run := func(d *dialog, answers map[string]string) {
 		q := desk.StartRequest{Model: tool.Name, Metadata: answers}
-		submit(m, d, "Running "+tool.Name, func(ctx context.Context, at Desk) (desk.Instance, error) { return at.Start(ctx, q) }, func(in desk.Instance) {
+		submit(ui, d, "Running "+tool.Name, func(ctx context.Context, at Desk) (desk.Instance, error) { return at.Start(ctx, q) }, func(in desk.Instance) {
 			if in.State != completed { // one that has completed may have been transient
-				m.openInstance(in.ID)
+				ui.send(openInstance{in.ID})
 			}
 			if in.State == failed || in.State == aborted {
-				m.warn(tool.Name + " stopped: " + in.Cause)
+				ui.warn(tool.Name + " stopped: " + in.Cause)
 			} else {
-				m.tell(either(in.State == completed, "Ran ", "Started ") + tool.Name + ".")
+				ui.tell(either(in.State == completed, "Ran ", "Started ") + tool.Name + ".")
 			}
 		})
 	}
 	switch {
 	case tool.Name == "":
-		m.refuse("Nothing to run", "The site has no tools.")
+		ui.refuse("Nothing to run", "The site has no tools.")
 	case len(tool.Inputs) == 0:
-		m.verify("Run "+tool.Name+"?", cmp.Or(tool.Description, tool.Title), "run it", func(d *dialog) { run(d, nil) })
+		ui.verify("Run "+tool.Name+"?", cmp.Or(tool.Description, tool.Title), "run it", func(d *dialog) { run(d, nil) })
 	default:
-		m.ask("Run "+tool.Name, "run", questionsOf(tool.Inputs), run)
+		ui.ask("Run "+tool.Name, "run", questionsOf(tool.Inputs), run)
 	}
 }
 

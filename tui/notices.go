@@ -9,7 +9,7 @@ import (
 
 // notices lists what the person has been told, newest first.
 type notices struct {
-	m     *model
+	ui    *session
 	reach reach
 	list  feed[desk.NoticeQuery, []desk.Notice]
 	at    cursor[desk.NoticeID]
@@ -17,7 +17,7 @@ type notices struct {
 
 func (s *notices) load() {
 	q := desk.NoticeQuery{Limit: s.reach.limit()}
-	s.list.want(s.m, q, func(ctx context.Context, d Desk) ([]desk.Notice, error) { return d.Notices(ctx, q) },
+	s.list.want(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Notice, error) { return d.Notices(ctx, q) },
 		func(all []desk.Notice) { s.at.find(noticeIDs(all)) })
 }
 
@@ -29,7 +29,7 @@ func (s *notices) ready() bool { return s.list.settled() }
 
 func (s *notices) move(by int) {
 	s.at.set(noticeIDs(s.list.value), s.at.index+by)
-	s.reach.follow(s.at.index+s.m.height, len(s.list.value))
+	s.reach.follow(s.at.index+s.ui.height, len(s.list.value))
 }
 
 func (s *notices) open() {
@@ -38,7 +38,7 @@ func (s *notices) open() {
 		s.mark(func(ctx context.Context, d Desk) (int, error) { return d.MarkRead(ctx, []desk.NoticeID{n.ID}) })
 	}
 	if n.Page != "" {
-		s.m.review.enter(desk.Ref(n.Page))
+		s.ui.send(openPage{desk.Ref(n.Page)})
 	}
 }
 
@@ -53,12 +53,12 @@ func (s *notices) markAll() {
 }
 
 func (s *notices) mark(read func(context.Context, Desk) (int, error)) {
-	write(s.m, "Marking as read", read, func(unread int, err error) {
+	write(s.ui, "Marking as read", read, func(unread int, err error) {
 		if err != nil {
-			s.m.warn("Could not mark as read: " + err.Error())
+			s.ui.warn("Could not mark as read: " + err.Error())
 			return
 		}
-		s.m.overview.Unread = unread
+		s.ui.send(unreadChanged{unread})
 	})
 }
 
@@ -66,9 +66,9 @@ func (s *notices) bindings() []binding {
 	n := nth(s.list.value, s.at.index)
 	return []binding{
 		keyOpen.to(s.open).as(either(n.Page != "", "open the page", "mark as read")).onlyIf(n.ID != ""),
-		keyAllRead.to(s.markAll).irreversible().onlyIf(s.m.overview.Unread > 0),
-		keyHistory.to(func() { s.m.openHistory(n.Page) }).onlyIf(n.Page != ""),
-		keyBack.to(func() { s.m.showTab(0) }).as("inbox"),
+		keyAllRead.to(s.markAll).irreversible().onlyIf(s.ui.overview.Unread > 0),
+		keyHistory.sends(openHistory{n.Page}).onlyIf(n.Page != ""),
+		keyBack.sends(goToInbox{}).as("inbox"),
 	}
 }
 
@@ -81,7 +81,7 @@ func (s *notices) draw(w, h int) []line {
 		return vacant(w, h, put(bold, "No notices"), put(muted, "You are told here when a page of yours is rejected, a review is overdue or a step fails."))
 	}
 	n := all[s.at.index]
-	detail := slices.Concat(dotted(kindOf(n), put(muted, s.m.date(n.Time)), put(normal, n.Page)).wrap(w), put(normal, n.Text).wrap(min(w, 120)))
+	detail := slices.Concat(dotted(kindOf(n), put(muted, s.ui.date(n.Time)), put(normal, n.Page)).wrap(w), put(normal, n.Text).wrap(min(w, 120)))
 	return panes(w, h, 0, clamp(h-1-max(len(detail), 4), max(h/3, 1), max(len(all), h/3)), s.drawList, func(w, h int) []line { return atMost(detail, h, w) })
 }
 
@@ -92,7 +92,7 @@ func (s *notices) drawList(w, h int) (lines []line) {
 		// A rejection names its page, so where room is short its reason takes the path's place.
 		column := clamp(w/3, 12, 56)
 		page := either(w < 110 && n.Kind == desk.NoticeRejected, nil, tail(n.Page, column).fit(column+1))
-		l := cat(put(accent|bold, either(n.Read, "  ", "● ")), put(muted, short(s.m.now().Sub(n.Time))).right(3), gap(1), kindOf(n).fit(10),
+		l := cat(put(accent|bold, either(n.Read, "  ", "● ")), put(muted, short(s.ui.now().Sub(n.Time))).right(3), gap(1), kindOf(n).fit(10),
 			page, put(either(n.Read, muted, bold), n.Text))
 		lines = append(lines, entry(l, i == s.at.index, w, func() {
 			if i == s.at.index {

@@ -32,7 +32,7 @@ type questionnaire struct {
 
 // ask opens a questionnaire. It stays open when send is called, so that a
 // refusal can be shown in it with the answers kept.
-func (m *model) ask(title, verb string, questions []question, send func(d *dialog, answers map[string]string)) *dialog {
+func (ui *session) ask(title, verb string, questions []question, send func(d *dialog, answers map[string]string)) *dialog {
 	q := &questionnaire{questions: questions, fields: mapped(questions, func(a question) *field { return newField(a.Value, a.placeholder()) })}
 	q.title, q.body, q.below = put(normal, title), q.drawAnswers, q.drawOptions
 	q.changed = func() { q.typed, q.picked = q.field.text(), cursor[int]{index: -1} }
@@ -44,14 +44,14 @@ func (m *model) ask(title, verb string, questions []question, send func(d *dialo
 					send(&q.dialog, answers)
 				}
 			}).as(either(last, verb, "next")),
-			keyCancel.to(m.closeDialog),
+			keyCancel.to(ui.closeDialog),
 			keyBelow.to(func() { q.step(1) }).pair("↑↓", "pick").onlyIf(len(q.options()) > 0), keyAbove.to(func() { q.step(-1) }),
 			keyNextField.to(func() { q.turn(q.at + 1) }).onlyIf(len(questions) > 1), keyLastField.to(func() { q.turn(q.at - 1) }),
 		}
 	}
 	q.turn(0)
-	m.dialog = &q.dialog
-	return m.dialog
+	ui.dialog = &q.dialog
+	return ui.dialog
 }
 
 func (a question) label() string { return cmp.Or(a.Label, a.Name) }
@@ -169,4 +169,8 @@ func (q *questionnaire) drawOptions(w int) (lines []line) {
 
 func (q *questionnaire) summary(i, w int) line {
 	return cat(put(muted, q.questions[i].label()+": "), put(normal, q.fields[i].text())).fit(w).onClick(func() { q.turn(i) })
+}
+
+func text(name, label, example string, required bool) question {
+	return question{FormField: desk.FormField{Name: name, Label: label, Kind: desk.TextField, Required: required}, example: example}
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/text/plural"
 )
 
 // A draft is typed text that the desk has not taken, kept for the next try.
@@ -17,12 +16,12 @@ type drafts struct {
 }
 
 func (r *review) reject() {
-	m, it := r.m, r.item()
+	it := r.item()
 	switch {
 	case !r.open():
-		m.refuse("Nothing to reject", r.closed())
+		r.ui.refuse("Nothing to reject", r.closed())
 	case rejecting(it) == "":
-		m.refuse("Nothing to reject", "The step “"+it.Step+"” has no way to reject. It offers: "+strings.Join(it.Routes, ", ")+".")
+		r.ui.refuse("Nothing to reject", "The step “"+it.Step+"” has no way to reject. It offers: "+strings.Join(it.Routes, ", ")+".")
 	default:
 		r.rejectBy(it, rejecting(it))
 	}
@@ -30,11 +29,11 @@ func (r *review) reject() {
 
 // rejectBy asks why, and takes a route that turns the page down.
 func (r *review) rejectBy(it desk.Item, route string) {
-	m, name := r.m, mention(it.Title, it.Page)
+	name := mention(it.Title, it.Page)
 	if it.Kind == desk.FailureItem {
-		m.ask("Abort the workflow of "+name, "abort", []question{text("why", "Reason", "for the history", true)}, func(_ *dialog, answers map[string]string) {
-			m.closeDialog()
-			m.decideOne(it, desk.Decision{Route: route, Comment: answers["why"]})
+		r.ui.ask("Abort the workflow of "+name, "abort", []question{text("why", "Reason", "for the history", true)}, func(_ *dialog, answers map[string]string) {
+			r.ui.closeDialog()
+			r.decideOne(it, desk.Decision{Route: route, Comment: answers["why"]})
 		})
 		return
 	}
@@ -46,14 +45,14 @@ func (r *review) rejectBy(it desk.Item, route string) {
 	if r.item().ID != it.ID { // it was replaced while its routes were on offer
 		at = 0
 	}
-	pointing := at > 0 && (flagged(b) || r.pointed && m.top() == screen(r))
+	pointing := at > 0 && (flagged(b) || r.pointed && r.onTop)
 	quote := b.raw
 	if b.row != nil {
 		quote = b.row.Target.String()
 	}
 	suggestions := mapped(b.checks, func(c desk.Check) string { return c.Message })
-	d := m.askReason("Reject "+name+": tell the author why", it.Page, suggestions, func(reason string) {
-		m.decideOne(it, desk.Decision{Route: route, Comment: reason, Line: either(pointing, at, 0)})
+	d := r.askReason("Reject "+name+": tell the author why", it.Page, suggestions, func(reason string) {
+		r.decideOne(it, desk.Decision{Route: route, Comment: reason, Line: either(pointing, at, 0)})
 	})
 	r.chase = true
 	if at == 0 {
@@ -71,23 +70,16 @@ func (r *review) rejectBy(it desk.Item, route string) {
 	d.bindings = append(d.bindings, keyScope.to(func() { pointing = !pointing }).as("segment or page"))
 }
 
-func (m *model) rejectMarked() {
-	items := m.inbox.marks.items
-	m.askReason("Reject "+plural.Count(len(items), "page")+": tell their authors why", items[0].Page, nil, func(reason string) {
-		m.decideMarked(items, desk.Decision{Route: desk.RouteReject, Comment: reason})
-	})
-}
-
 // askReason offers the suggestions, then the person's recent reasons.
-func (m *model) askReason(title, page string, suggestions []string, send func(reason string)) *dialog {
+func (r *review) askReason(title, page string, suggestions []string, send func(reason string)) *dialog {
 	const mostOffered = 5
 	var offered []string
-	for _, reason := range slices.Concat(suggestions, m.overview.Reasons) {
+	for _, reason := range slices.Concat(suggestions, r.ui.overview.Reasons) {
 		if len(offered) < mostOffered && !slices.Contains(offered, reason) {
 			offered = append(offered, reason)
 		}
 	}
-	f := newField(either(m.drafts.reason.page == page, m.drafts.reason.text, ""), "type a reason")
+	f := newField(either(r.drafts.reason.page == page, r.drafts.reason.text, ""), "type a reason")
 	picked, typed := -1, f.text()
 	pick := func(i int) {
 		picked = clamp(i, -1, len(offered)-1)
@@ -107,15 +99,17 @@ func (m *model) askReason(title, page string, suggestions []string, send func(re
 				d.fault = "The author needs a reason."
 				return
 			}
-			m.drafts.reason = draft{page, reason}
-			m.closeDialog()
+			r.drafts.reason = draft{page, reason}
+			r.ui.closeDialog()
 			send(reason)
 		}).as("reject"),
-		keyCancel.to(m.closeDialog),
+		keyCancel.to(r.ui.closeDialog),
 		keyBelow.to(func() { pick(picked + 1) }).as("pick a reason").onlyIf(len(offered) > 0),
 		// From the field, up goes to the last reason given, as in a shell.
-		keyAbove.to(func() { pick(either(picked < 0, max(slices.Index(offered, nth(m.overview.Reasons, 0)), 0), picked-1)) }),
+		keyAbove.to(func() {
+			pick(either(picked < 0, max(slices.Index(offered, nth(r.ui.overview.Reasons, 0)), 0), picked-1))
+		}),
 	}
-	m.dialog = d
+	r.ui.dialog = d
 	return d
 }

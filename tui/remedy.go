@@ -20,28 +20,27 @@ func (y remedy) suits(b block) bool { return b.row != nil && y.applies(b.row) }
 
 func (r *review) remedies() []binding {
 	return mapped(remedies, func(y remedy) binding {
-		return y.key.to(func() { r.apply(y) }).irreversible().onlyIf(r.open() && r.m.top() == screen(r) && y.suits(r.block()))
+		return y.key.to(func() { r.apply(y) }).irreversible().onlyIf(r.open() && r.onTop && y.suits(r.block()))
 	})
 }
 
 // apply acts only on a segment that the cursor is seen to be on. Otherwise it puts the cursor on one.
 func (r *review) apply(y remedy) {
-	m := r.m
 	switch {
 	case !r.open():
-		m.warn(r.closed())
-	case m.top() != screen(r) || !y.suits(r.block()):
-		if m.top() != screen(r) {
+		r.ui.warn(r.closed())
+	case !r.onTop || !y.suits(r.block()):
+		if !r.onTop {
 			r.enter(r.ref)
 		}
-		m.warn("Press " + y.key.label + " again for the segment that the cursor is now on.")
+		r.ui.warn("Press " + y.key.label + " again for the segment that the cursor is now on.")
 		r.jump(r.at, y.suits, "No segment here needs that.")
 	case r.intrudes():
-		m.warn("Nothing was changed: this is a new version of the page.")
+		r.ui.warn("Nothing was changed: this is a new version of the page.")
 	default:
 		r.save(r.item(), desk.Edit{Kind: y.kind, Segment: r.block().row.Segment}, y.done, func(err error) {
 			if err != nil {
-				m.warn("Nothing was changed: " + err.Error())
+				r.ui.warn("Nothing was changed: " + err.Error())
 			}
 		})
 	}

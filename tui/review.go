@@ -16,7 +16,15 @@ const lingerTime = 150 * time.Millisecond
 
 // review is one page beside its master: the inbox's preview, and a screen of its own.
 type review struct {
-	m    *model
+	ui        *session
+	items     *itemList
+	decisions *decisions
+	editor    []string // the command that edits a whole file
+	drafts    drafts
+
+	// The model sets these: the review has the whole screen; its page is the inbox's current one.
+	onTop, inList bool
+
 	ref  desk.Ref
 	page feed[desk.Ref, reading]
 	succession
@@ -65,7 +73,7 @@ func (r *review) show(ref desk.Ref) {
 	if ref != r.ref {
 		r.ref, r.drawn, r.drawnAt = ref, "", time.Time{}
 		r.page.ask(ref)
-		r.m.after(lingerTime, func() {})
+		r.ui.after(lingerTime, func() {})
 	}
 }
 
@@ -74,44 +82,57 @@ func (r *review) enter(ref desk.Ref) {
 	r.show(ref)
 	r.moveOn()
 	r.chase = true
-	r.m.stack = append(slices.DeleteFunc(r.m.stack, func(s screen) bool { return s == screen(r) }), r)
+	r.ui.send(raiseReview{})
+}
+
+// enterCurrent opens the page under the list's cursor.
+func (r *review) enterCurrent() {
+	if r.items.id != "" {
+		r.enter(desk.Ref(r.items.id))
+	}
 }
 
 func (r *review) leave() {
-	if !r.inList() {
+	if !r.inList {
 		r.show("")
 	}
-	if r.m.top() == screen(r) {
-		r.m.back()
-	}
+	r.ui.send(closeReview{})
 	if r.form != prose {
 		r.toggle(r.form)
 	}
 }
 
-// inList reports whether the page is the inbox's current one.
-func (r *review) inList() bool {
-	stack := r.m.stack
-	return stack[0] == screen(r.m.inbox) && (len(stack) == 1 || stack[1] == screen(r))
-}
-
 func (r *review) load() {
-	if b := r.m.inbox; r.inList() {
-		b.loadList()
+	if r.inList {
+		r.items.load(r.cursorDisplaced)
 		if !r.pinned {
-			r.show(desk.Ref(b.id))
+			r.show(desk.Ref(r.items.id))
 		}
-		if r.ref == "" && b.listed() {
+		if r.ref == "" && r.items.listed() {
 			r.leave()
 		}
 	}
 	r.loadPage()
 }
 
+// loadPreview is load while the inbox is on top.
+func (r *review) loadPreview() {
+	r.items.load(r.cursorDisplaced)
+	r.show(desk.Ref(r.items.id))
+	r.loadPage()
+}
+
+// dropRequests keeps the person's own change from being taken for somebody else's.
+func (r *review) dropRequests() {
+	r.items.list.drop()
+	r.page.drop()
+	r.fate.drop()
+}
+
 func (r *review) loadPage() {
 	if ref := r.ref; ref != "" {
-		own := r.inList() || r.m.overview.Admin
-		r.page.want(r.m, ref, func(ctx context.Context, d Desk) (reading, error) {
+		own := r.inList || r.ui.overview.Admin
+		r.page.want(r.ui, ref, func(ctx context.Context, d Desk) (reading, error) {
 			page, err := d.Review(ctx, ref)
 			if err != nil || own || page.Item.ID == "" || page.Ended != nil {
 				return reading{Review: page}, err
@@ -151,7 +172,7 @@ func (r *review) loaded() bool { return r.ref != "" && r.page.answered }
 
 func (r *review) settled() bool { return r.ref == "" || r.page.settled() }
 
-func (r *review) ready() bool { return r.settled() && (!r.inList() || r.m.inbox.listed()) }
+func (r *review) ready() bool { return r.settled() && (!r.inList || r.items.listed()) }
 
 func (r *review) item() desk.Item { return r.page.value.Item }
 
@@ -160,7 +181,7 @@ func (r *review) open() bool { return r.loaded() && r.own() && r.page.value.Ende
 
 // own reports whether the page has an item that the person may act on.
 func (r *review) own() bool {
-	return r.item().ID != "" && !r.page.value.theirs && !r.m.overview.Auditor
+	return r.item().ID != "" && !r.page.value.theirs && !r.ui.overview.Auditor
 }
 
 // offered is open, except that it holds while the next page loads, to keep the footer still.
@@ -175,7 +196,7 @@ func (r *review) closed() string {
 		return "The page could not be loaded."
 	case r.page.value.Ended != nil:
 		return either(r.item().ID != "", "This review has ended: ", "Nothing to decide: ") + r.page.value.Ended.Message
-	case r.m.overview.Auditor:
+	case r.ui.overview.Auditor:
 		return readOnly
 	case r.page.value.theirs:
 		return "This page is for " + r.item().Assignee + " to decide."
@@ -190,18 +211,27 @@ func (r *review) shown() bool {
 
 func (r *review) history() {
 	if r.loaded() {
-		r.m.openHistory(r.item().Page)
+		r.ui.send(openHistory{r.item().Page})
 	}
 }
 
 // turn goes to the list's next or previous page.
 func (r *review) turn(by int) {
-	if r.inList() {
+	if r.inList {
 		// If the list lacks this page, the next one has already slid under the list's cursor.
-		slid := r.ref != desk.Ref(r.m.inbox.id)
-		r.m.inbox.move(either(slid && by > 0, 0, by))
+		if r.ref != desk.Ref(r.items.id) {
+			by = min(by, 0)
+		}
+		r.moveCursor(by)
 	}
 }
+
+func (r *review) moveCursor(by int) {
+	r.moveOn()
+	r.items.place(r.items.index + by)
+}
+
+func (r *review) hasRightToLeft() bool { return r.rightToLeft }
 
 func (r *review) bindings() []binding {
 	page := r.page.value
@@ -210,19 +240,19 @@ func (r *review) bindings() []binding {
 	if r.form != prose {
 		keys = append(keys, keyBack.to(func() { r.toggle(r.form) }).as("back to the review"))
 	}
-	if r.inList() {
-		keys = append(keys, keyMark.to(r.m.inbox.mark).quiet())
+	if r.inList {
+		keys = append(keys, keyMark.to(r.toggleMark).quiet())
 	}
 	keys = append(keys,
 		keyBack.to(r.leave).onlyIf(r.form == prose),
 		keyNextCheck.to(r.nextCheck).onlyIf(len(page.Item.Checks) > 0),
 		keyWhole.to(r.toggleWhole).as(either(r.whole, "changes only", "whole page")).onlyIf(page.Compared && page.MovedFrom == "" && r.form == prose),
 		keyNextChange.to(r.nextChange).onlyIf(slices.ContainsFunc(r.blocks, changed) && r.form == prose),
-		keyRight.to(func() { r.turn(1) }).pair("→", "next page").onlyIf(r.inList()), keyLeft.to(func() { r.turn(-1) }),
+		keyRight.to(func() { r.turn(1) }).pair("→", "next page").onlyIf(r.inList), keyLeft.to(func() { r.turn(-1) }),
 		keyRaw.to(func() { r.toggle(rawPage) }).onlyIf(r.form != rawPage),
 		keyRawMaster.to(func() { r.toggle(rawMaster) }).as("master's file").onlyIf(r.form == rawPage && page.Master != ""),
-		keyEditor.to(r.editFile).irreversible().as("edit file").onlyIf(r.open() && r.m.opts.Editor != nil), keyHistory.to(r.history),
-		keyPreviewDown.to(func() { r.scroll(r.m.height / 3) }), keyPreviewUp.to(func() { r.scroll(-r.m.height / 3) }),
+		keyEditor.to(r.editFile).irreversible().as("edit file").onlyIf(r.open() && r.editor != nil), keyHistory.to(r.history),
+		keyPreviewDown.to(func() { r.scroll(r.ui.height / 3) }), keyPreviewUp.to(func() { r.scroll(-r.ui.height / 3) }),
 	)
 	return append(keys, r.handovers()...)
 }

@@ -21,7 +21,7 @@ func (r *review) pane(w, h int, full bool) []line {
 	}
 	if id := r.item().ID; r.loaded() && (r.drawn != id || r.drawnAt.IsZero()) {
 		r.drawn, r.drawnAt = id, time.Now()
-		r.m.inbox.marks.see(id)
+		r.items.marks.seen[id] = true
 	}
 	r.reportShown()
 	set := r.setting(w - 2)
@@ -32,7 +32,7 @@ func (r *review) pane(w, h int, full bool) []line {
 		r.pager.fill(len(r.blocks), func(i int) []line { return set.block(r.blocks[i], nth(r.blocks, i+1)) })
 	}
 	height := max(h-len(head), 1)
-	r.chase = r.chase || height != r.pager.height && r.m.dialog != nil
+	r.chase = r.chase || height != r.pager.height && r.ui.dialog != nil
 	r.pager.height = height
 	if r.chase {
 		r.pager.reveal(r.at)
@@ -62,8 +62,8 @@ func (r *review) clicked(i int) {
 	if !r.loaded() {
 		return
 	}
-	if r.m.top() != screen(r) {
-		r.m.inbox.read()
+	if !r.onTop {
+		r.enterCurrent()
 	}
 	if r.blocks[i].folded > 0 {
 		r.at = i
@@ -75,11 +75,11 @@ func (r *review) clicked(i int) {
 
 // heading says which page this is and all that bears on the decision, the gravest first.
 func (r *review) heading(w int, full bool) []line {
-	page, it, b := r.page.value, r.item(), r.m.inbox
+	page, it, b := r.page.value, r.item(), r.items
 	title := cat(put(accent|bold, either(b.marks.has(it.ID), "● ", "")), put(bold, titleOf(it)))
 	var aside line
 	if full && !rightToLeft(it.Title) {
-		place := either(r.inList() && b.id == it.ID, itoa(b.index+1)+" of "+itoa(b.window.Total), "")
+		place := either(r.inList && b.id == it.ID, itoa(b.index+1)+" of "+itoa(b.window.Total), "")
 		aside = put(muted, place)
 		if long := dotted(put(muted, it.Page), aside); title.width()+long.width()+2 <= w {
 			aside = long
@@ -111,7 +111,7 @@ func (r *review) heading(w int, full bool) []line {
 	}
 	lines = append(lines, atMost(flow(r.facts(full), w), 2, w)...)
 	if no := page.Rejection; no != nil {
-		banner(caution, "↺", "Rejected by "+no.By+" "+r.m.ago(no.Time)+":"+either(rightToLeft(no.Reason), "\n", " ")+"“"+no.Reason+"”")
+		banner(caution, "↺", "Rejected by "+no.By+" "+r.ui.ago(no.Time)+":"+either(rightToLeft(no.Reason), "\n", " ")+"“"+no.Reason+"”")
 		if no.Quote != "" && full {
 			lines = append(lines, put(muted, either(rightToLeft(no.Quote), "  ", "  about: ")+no.Quote))
 		}
@@ -131,7 +131,7 @@ func (r *review) heading(w int, full bool) []line {
 // standing says what an approved revision is waiting for, and what deciding this one does to that.
 func (r *review) standing(a desk.Appointment) string {
 	it := r.item()
-	what := either(a.Revision == it.Revision, "This version", "An earlier version") + approvers(a) + " " + r.m.appointed(a) + "."
+	what := either(a.Revision == it.Revision, "This version", "An earlier version") + approvers(a) + " " + r.ui.appointed(a) + "."
 	if a.Revision == it.Revision || it.ID == "" || r.page.value.Ended != nil || it.Kind != desk.ReviewItem {
 		return what
 	}
@@ -149,7 +149,7 @@ func (r *review) facts(full bool) []line {
 		put(muted, either(full, it.Region, "")),
 	}
 	if it.Due != nil && page.Ended == nil {
-		left := it.Due.Sub(r.m.now())
+		left := it.Due.Sub(r.ui.now())
 		facts = append(facts, either(left < 0, put(bad|bold, short(left)+" overdue"), put(muted, "due in "+short(left))))
 	}
 	facts = append(facts, put(bad, either(it.Escalated, "escalated", "")), put(muted, either(page.Round > 1 && it.ID != "", "review "+itoa(page.Round), "")))
@@ -162,7 +162,7 @@ func (r *review) facts(full bool) []line {
 	if full && !page.Compared && !slices.ContainsFunc(r.blocks, changed) || it.Accepts != desk.RouteApprove {
 		facts = append(facts, put(muted, it.Step))
 	}
-	if r.m.inbox.everyone || !r.inList() {
+	if r.items.everyone || !r.inList {
 		facts = append(facts, put(muted, either(it.Assignee != "", "with "+it.Assignee, "")))
 	}
 	return facts

@@ -90,41 +90,41 @@ func (r *review) routeOptions(it desk.Item, routes []string) []option {
 		if turnsDown(it, route) {
 			return option{either(route == called(it, rejecting(it)), keyReject.label, ""), route + "…", func() { r.rejectBy(it, route) }}
 		}
-		return option{either(route == called(it, accepting(it)), keyApprove.label, ""), route, func() { r.m.take(it, route) }}
+		return option{either(route == called(it, accepting(it)), keyApprove.label, ""), route, func() { r.take(it, route) }}
 	})
 }
 
-func (m *model) offer(it desk.Item, options []option) {
+func (ui *session) offer(it desk.Item, options []option) {
 	choices := mapped(options, func(o option) line { return cat(put(accent|bold, o.key).fit(2), put(normal, o.text)) })
-	m.choose(it.Step+": what should happen to "+mention(it.Title, it.Page)+"?", choices, 0, func(i int) { options[i].run() })
+	ui.choose(it.Step+": what should happen to "+mention(it.Title, it.Page)+"?", choices, 0, func(i int) { options[i].run() })
 	for _, o := range options {
 		if o.key != "" {
-			m.dialog.bindings = append(m.dialog.bindings, key{names: names(o.key)}.to(m.closing(o.run)))
+			ui.dialog.bindings = append(ui.dialog.bindings, key{names: names(o.key)}.to(ui.closing(o.run)))
 		}
 	}
 }
 
 // more offers every route, and the ways to pass the item on.
 func (r *review) more() {
-	m, it := r.m, r.item()
+	it := r.item()
 	switch {
 	case !r.open():
-		m.warn(r.closed())
+		r.ui.warn(r.closed())
 	case r.intrudes():
-		m.warn("This is not the page that was here a moment ago. Read it, then press " + keyMore.label + " again.")
+		r.ui.warn("This is not the page that was here a moment ago. Read it, then press " + keyMore.label + " again.")
 	default:
-		options := append(r.routeOptions(it, it.Routes), option{keyDelegate.label, "Delegate it to somebody else…", func() { m.askDelegate(it) }})
+		options := append(r.routeOptions(it, it.Routes), option{keyDelegate.label, "Delegate it to somebody else…", func() { r.askDelegate(it) }})
 		if it.CanBack {
-			options = append(options, option{keySendBack.label, "Send it back a step…", func() { m.askBack(it) }})
+			options = append(options, option{keySendBack.label, "Send it back a step…", func() { r.askBack(it) }})
 		}
-		m.offer(it, options)
+		r.ui.offer(it, options)
 	}
 }
 
 func (r *review) workflow() {
 	if id := r.item().Instance; r.loaded() && id != "" {
-		r.m.openInstance(id)
+		r.ui.send(openInstance{id})
 	} else {
-		r.m.warn("No workflow is waiting on this page.")
+		r.ui.warn("No workflow is waiting on this page.")
 	}
 }

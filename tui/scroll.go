@@ -147,9 +147,3 @@ func (r *reach) follow(viewEnd, entries int) {
 		*r++
 	}
 }
-
-// entry sets a list's line in w cells, after the cursor's column.
-func entry(l line, current bool, w int, click func()) line {
-	l = cat(put(normal, either(current, "▸", " ")), l).fit(w)
-	return l.in(either(current, selected, 0)).onClick(click)
-}

@@ -23,7 +23,7 @@ type shownReporter struct {
 func (r *review) reportShown() {
 	page := r.page.value
 	if r.loaded() && page.RevisionID != 0 && !r.newcomers[page.Item.ID].unread {
-		r.reporter.add(r.m.ctx, r.m.desk, page.Shown())
+		r.reporter.add(r.ui.ctx, r.ui.desk, page.Shown())
 	}
 }
 

@@ -45,7 +45,7 @@ func (r *review) lose(it desk.Item) {
 		r.fate.drop()
 		r.remember(it.ID)
 		r.pinned = r.pinned || r.ref == desk.Ref(it.ID)
-		r.m.warn(mention(it.Title, it.Page) + " has changed or been decided.")
+		r.ui.warn(mention(it.Title, it.Page) + " has changed or been decided.")
 	}
 }
 
@@ -75,7 +75,7 @@ func (r *review) loadFate() {
 		return
 	}
 	id := r.lost.ID
-	r.fate.want(r.m, id, func(ctx context.Context, d Desk) (desk.Review, error) { return d.Review(ctx, desk.Ref(id)) }, r.learn)
+	r.fate.want(r.ui, id, func(ctx context.Context, d Desk) (desk.Review, error) { return d.Review(ctx, desk.Ref(id)) }, r.learn)
 }
 
 // learn tells what became of the lost item, and follows it to its successor.
@@ -87,11 +87,11 @@ func (r *review) learn(old desk.Review) {
 	switch {
 	case r.told:
 	case end == nil:
-		r.m.warn(name + " is no longer in this list.")
+		r.ui.warn(name + " is no longer in this list.")
 	case end.Refusal == desk.OutOfDate && end.Next != "":
-		r.m.warn(name + " changed while you were looking at it.")
+		r.ui.warn(name + " changed while you were looking at it.")
 	default:
-		r.m.warn(name + ": " + end.Message)
+		r.ui.warn(name + ": " + end.Message)
 	}
 	r.told = true
 	staying := r.ref == desk.Ref(r.lost.ID)
@@ -101,8 +101,8 @@ func (r *review) learn(old desk.Review) {
 	r.lost, r.pinned = nil, true
 	r.guard(end.Next, true)
 	r.show(desk.Ref(end.Next))
-	if r.inList() && r.m.inbox.id != end.Next {
-		r.m.inbox.seek(end.Next)
+	if r.inList && r.items.id != end.Next {
+		r.items.seek(end.Next)
 	}
 }
 
@@ -131,4 +131,17 @@ func (r *review) intrudes() bool {
 	intrudes := r.startling() || r.newcomers[r.item().ID].unread
 	r.acknowledge()
 	return intrudes
+}
+
+// cursorDisplaced notes that the list's cursor has come to another item without a key.
+func (r *review) cursorDisplaced(lost desk.Item, sought bool) {
+	if lost.ID != "" {
+		r.lose(lost)
+	}
+	if it, ok := r.items.current(); ok {
+		samePage := r.lost != nil && r.lost.Page == it.Page
+		if samePage || sought || lost.ID != "" || r.lost != nil && time.Since(r.lostAt) < reactionTime {
+			r.guard(it.ID, samePage)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 // Package tui is the inbox: the screens on which people review pages and
 // follow campaigns. It knows a site only as a desk, and keeps no state outside
-// a call of Run, so that many people's screens can share a process.
+// a call of Run, so that many people's screens can share a process. It serves
+// only this module's commands, since a desk's types are internal.
 package tui
 
 import (
@@ -74,7 +75,7 @@ func Run(ctx context.Context, d Desk, opts Options) error {
 	// A decision stands even if its terminal has gone.
 	last, done := context.WithTimeout(context.WithoutCancel(ctx), patience)
 	defer done()
-	waiting, fault := confirm(last, m.desk, m.unconfirmed())
+	waiting, fault := confirm(last, m.desk, m.decisions.unconfirmed())
 	for _, said := range waiting {
 		_, _ = io.WriteString(opts.Output, said+"\r\n") // the terminal may have gone
 	}

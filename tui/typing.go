@@ -138,10 +138,10 @@ func (m *model) runCommand(b binding, k keystroke) {
 	t := &m.typing
 	t.commands = wordBefore(t.commands, k.at, typingPause)
 	if k.inSentence() {
-		t.commands = append(t.commands, pressed{k, m.decisions, m.inbox.marks.items, m.dialog})
+		t.commands = append(t.commands, pressed{k, m.decisions.count, m.inbox.marks.items, m.dialog})
 	}
 	t.answer = nil
-	b.run()
+	m.run(b)
 }
 
 // ignoreKey treats a key as text, and so too the commands that began its word.
@@ -152,9 +152,6 @@ func (m *model) ignoreKey(k keystroke) {
 		m.takeBack(wordBefore(t.commands, k.at, longestGap(k.at.Sub(t.opener().at))))
 	}
 }
-
-// ignoreWhatFollows is called by a command that found nothing to do.
-func (m *model) ignoreWhatFollows() { m.typing.ignoring = true }
 
 // takeBack undoes what the first letters of a word did: decisions, marks and an opened dialog.
 func (m *model) takeBack(word []pressed) {
@@ -167,10 +164,8 @@ func (m *model) takeBack(word []pressed) {
 		m.closeDialog()
 	}
 	m.inbox.marks.clear()
-	for _, it := range first.marked {
-		m.inbox.marks.add(it)
-	}
-	made := slices.DeleteFunc(m.undoable(), func(b batch) bool { return b.number <= first.decisions })
+	m.inbox.marks.add(first.marked...)
+	made := slices.DeleteFunc(m.decisions.undoable(), func(b batch) bool { return b.number <= first.decisions })
 	if len(made) > 0 {
 		m.undoBatches(made, func(back []desk.Item) { m.tell("Taken back, as part of a word: " + waitingAgain(back)) })
 	}
@@ -211,10 +206,10 @@ func (m *model) takeBackRunOn() bool {
 		return false
 	}
 	word := wordBefore(t.commands, t.answer[0].at, longestGap(t.answerPace()))
-	if len(word) == 0 || word[0].decisions == m.decisions {
+	if len(word) == 0 || word[0].decisions == m.decisions.count {
 		return false
 	}
-	m.ignoreWhatFollows()
+	t.ignoring = true
 	m.takeBack(word)
 	return true
 }
@@ -232,7 +227,7 @@ func (m *model) runInField(b binding, k keystroke) {
 		m.dialog.fault = "Not sent: this may be a word that began with “" + t.opener().String() + "”. Press → and enter to send it, or esc."
 	default:
 		d, typed := m.dialog, len(t.answer) > 0
-		b.run()
+		m.run(b)
 		if typed || m.dialog != d {
 			t.commands, t.answer = nil, nil
 		}

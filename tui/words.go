@@ -42,15 +42,15 @@ func short(d time.Duration) string {
 	return itoa(int(d/(24*time.Hour))) + "d"
 }
 
-func (m *model) ago(t time.Time) string {
-	if d := m.now().Sub(t); d >= time.Minute {
+func (ui *session) ago(t time.Time) string {
+	if d := ui.now().Sub(t); d >= time.Minute {
 		return short(d) + " ago"
 	}
 	return "just now"
 }
 
-func (m *model) date(t time.Time) string {
-	now := m.now()
+func (ui *session) date(t time.Time) string {
+	now := ui.now()
 	t = t.In(now.Location())
 	return t.Format(either(t.Year() == now.Year(), "Jan _2 15:04", "2006-01-02  "))
 }

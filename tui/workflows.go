@@ -21,8 +21,6 @@ const (
 	aborted   = "ABORTED"
 )
 
-const pausedMark = "‖"
-
 var instanceStates = []instanceState{
 	{"", look{"", "all", normal}},
 	{"SUSPENDED", look{"●", "waiting", accent}},
@@ -43,7 +41,7 @@ func instanceLook(in desk.Instance) look {
 
 // workflows lists instances by state, beside the cursor's in full. Its annexes follow the states.
 type workflows struct {
-	m           *model
+	ui          *session
 	state       int
 	reach       reach
 	list        feed[desk.InstanceQuery, []desk.Instance]
@@ -53,14 +51,14 @@ type workflows struct {
 	jobs, tools screen
 }
 
-func newWorkflows(m *model) *workflows {
-	return &workflows{m: m, preview: instance{m: m}, jobs: &jobs{m: m}, tools: &models{m: m, tools: true}}
+func newWorkflows(ui *session) *workflows {
+	return &workflows{ui: ui, preview: instance{ui: ui}, jobs: &jobs{ui: ui, preview: jobReport{ui: ui}}, tools: &models{ui: ui, tools: true}}
 }
 
 // annexes are the lists that only operators have.
 func (s *workflows) annexes() []tab {
 	all := []tab{{"jobs", s.jobs}, {"tools", s.tools}}
-	return all[:either(s.m.overview.Admin, 2, either(s.m.overview.Auditor, 1, 0))]
+	return all[:either(s.ui.overview.Admin, 2, either(s.ui.overview.Auditor, 1, 0))]
 }
 
 // annex returns the one that is picked, or nil.
@@ -75,7 +73,7 @@ func (s *workflows) load() {
 		s.pick(0)
 	}
 	q := desk.InstanceQuery{State: instanceStates[s.state].name, Limit: s.reach.limit()}
-	s.list.want(s.m, q, func(ctx context.Context, d Desk) ([]desk.Instance, error) { return d.Instances(ctx, q) },
+	s.list.want(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Instance, error) { return d.Instances(ctx, q) },
 		func([]desk.Instance) {
 			s.listed = s.state
 			s.at.find(s.ids())
@@ -103,7 +101,7 @@ func (s *workflows) move(by int) {
 		return
 	}
 	s.at.set(s.ids(), s.at.index+by)
-	s.reach.follow(s.at.index+s.m.height, len(s.list.value))
+	s.reach.follow(s.at.index+s.ui.height, len(s.list.value))
 }
 
 func (s *workflows) pick(state int) {
@@ -112,21 +110,21 @@ func (s *workflows) pick(state int) {
 }
 
 func (s *workflows) bindings() []binding {
-	m, t, details := s.m, s.preview.known(), &s.preview.pager
+	ui, t := s.ui, s.preview.known()
 	t.Instance = s.current()
-	leave := keyBack.to(func() { m.showTab(0) }).as("inbox")
-	across := []binding{keyRight.to(func() { s.pick(s.state + 1) }).pair("←→", either(m.seesAll(), "list", "state")), keyLeft.to(func() { s.pick(s.state - 1) })}
+	leave := keyBack.sends(goToInbox{}).as("inbox")
+	across := []binding{keyRight.to(func() { s.pick(s.state + 1) }).pair("←→", either(ui.seesAll(), "list", "state")), keyLeft.to(func() { s.pick(s.state - 1) })}
 	if a := s.annex(); a != nil {
 		own := slices.DeleteFunc(a.bindings(), func(b binding) bool { return b.label == keyBack.label })
 		return slices.Concat(own, across, []binding{leave})
 	}
 	var keys []binding
 	if in := t.Instance; in.ID != "" || !s.ready() {
-		keys = append(m.controls(t, s.changed), keyOpen.to(func() { m.openInstance(in.ID) }),
-			keyHistory.to(func() { m.openHistory(in.Page) }).quiet(),
-			keyPreviewDown.to(func() { details.scroll(m.height / 3) }), keyPreviewUp.to(func() { details.scroll(-m.height / 3) }))
+		keys = append(ui.controls(t, s.changed), keyOpen.sends(openInstance{in.ID}),
+			keyHistory.sends(openHistory{in.Page}).quiet(),
+			keyPreviewDown.to(func() { s.preview.move(ui.height / 3) }), keyPreviewUp.to(func() { s.preview.move(-ui.height / 3) }))
 	}
-	return slices.Concat(keys, across, []binding{keyModels.to(s.showModels).as(either(m.overview.Auditor, "models", keyModels.hint)), leave})
+	return slices.Concat(keys, across, []binding{keyModels.to(s.showModels).as(either(ui.overview.Auditor, "models", keyModels.hint)), leave})
 }
 
 func (s *workflows) changed(in desk.Instance) {
@@ -140,13 +138,13 @@ func (s *workflows) changed(in desk.Instance) {
 func (s *workflows) showModels() {
 	pages := mapped(s.list.value, func(in desk.Instance) string { return in.Page })
 	slices.Sort(pages)
-	s.m.open(&models{m: s.m, page: s.current().Page, pages: slices.DeleteFunc(slices.Compact(pages), func(page string) bool { return page == "" })})
+	s.ui.send(openScreen{&models{ui: s.ui, page: s.current().Page, pages: slices.DeleteFunc(slices.Compact(pages), func(page string) bool { return page == "" })}})
 }
 
 func (s *workflows) draw(w, h int) []line {
 	labels := mapped(instanceStates, func(state instanceState) line {
 		// Where room is short the marks go, which the list repeats.
-		mark := either(w < 84 && s.m.seesAll(), "", state.look.mark)
+		mark := either(w < 84 && s.ui.seesAll(), "", state.look.mark)
 		return put(state.look.hue, " "+strings.TrimSpace(mark+" "+state.look.word)+" ")
 	})
 	labels = append(labels, mapped(s.annexes(), func(t tab) line { return put(bold, " "+t.name+" ") })...)
@@ -174,20 +172,8 @@ func (s *workflows) drawList(w, h int) (lines []line) {
 		in := s.list.value[i]
 		step := either(w >= 70, cat(gap(1), put(muted, in.Step).fit(16)), nil)
 		page := w - 19 - step.width()
-		l := cat(gap(1), instanceLook(in).spelled().fit(12), tail(cmp.Or(in.Page, in.Model), page).fit(page), step, put(muted, short(s.m.now().Sub(in.Started))).right(5))
+		l := cat(gap(1), instanceLook(in).spelled().fit(12), tail(cmp.Or(in.Page, in.Model), page).fit(page), step, put(muted, short(s.ui.now().Sub(in.Started))).right(5))
 		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))
 	}
 	return lines
-}
-
-// tail shortens a path from the front, where its siblings are alike.
-func tail(path string, w int) line {
-	l := put(normal, path)
-	for rest, more := strings.TrimPrefix(path, "/"), true; l.width() > w && more; {
-		_, rest, more = strings.Cut(rest, "/")
-		if more {
-			l = put(normal, "…/"+rest)
-		}
-	}
-	return l
 }

@@ -1,0 +1,112 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+)
+
+// titled is a rule with words set into its ends; the right one gives way.
+func titled(left, right line, w int) line {
+	if len(left) > 0 {
+		left = cat(rule(1), gap(1), left.cut(w-4), gap(1))
+	}
+	if len(right) > 0 {
+		right = cat(gap(1), right, gap(1), rule(1))
+	}
+	if left.width()+right.width() > w {
+		right = nil
+	}
+	return cat(left, rule(w-left.width()-right.width()), right)
+}
+
+// vacant fills a pane that has nothing to list with why, and what to do about it.
+func vacant(w, h int, paragraphs ...line) []line {
+	var lines []line
+	for i, p := range paragraphs {
+		if i == 1 && h > 5 {
+			lines = append(lines, nil)
+		}
+		for _, l := range p.wrap(min(w, 64)) {
+			lines = append(lines, cat(gap((w-l.width())/2), l))
+		}
+	}
+	return append(make([]line, max(h-len(lines), 0)*2/5), lines...)
+}
+
+// waiting fills a pane whose answer has not come.
+func waiting(w, h int, what string, err error) []line {
+	if err == nil {
+		return vacant(w, h, put(muted, "Loading "+what+"…"))
+	}
+	return vacant(w, h, put(bad|bold, "✗ Could not load "+what), put(normal, err.Error()), put(muted, "Trying again every second."))
+}
+
+// panes sets a list and the details of its cursor's entry side by side, the
+// list lw cells wide, or if lw is 0 one above the other, the list lh lines tall.
+func panes(w, h, lw, lh int, list, details func(w, h int) []line) []line {
+	if lw > 0 {
+		return beside(box(list(lw, h), lw, h), lw, put(muted, " │ "), details(w-lw-3, h))
+	}
+	return slices.Concat(box(list(w, lh), w, lh), []line{rule(w)}, details(w, max(h-lh-1, 0)))
+}
+
+// some sets as many of n entries as fit in h lines, and counts the rest.
+func some(n, h int, set func(i int) []line) (lines []line) {
+	for i := range n {
+		next := set(i)
+		if i > 0 && len(lines)+len(next)+either(i < n-1, 1, 0) > h {
+			return append(lines, put(muted, "  and "+itoa(n-i)+" more"))
+		}
+		lines = append(lines, next...)
+	}
+	return lines
+}
+
+// strip sets labels in a row, beginning late enough to show the current one.
+func strip(labels []line, current, w int) line {
+	from := current
+	for from > 0 && join(gap(1), labels[from-1:current+1]...).width() <= w-4 {
+		from--
+	}
+	return cat(put(muted, either(from > 0, "… ", "")), join(gap(1), labels[from:min(from+w/4, len(labels))]...)).cut(w)
+}
+
+// meter is a bar of progress, so many cells wide.
+func meter(done, total, cells int) line {
+	full := cells * min(done, total) / max(total, 1)
+	return cat(put(good, strings.Repeat("█", full)), put(muted, strings.Repeat("░", cells-full)))
+}
+
+// A look is how a status shows: its mark alone tells it from the others.
+type look struct {
+	mark, word string
+	hue        ink
+}
+
+func (l look) spelled() line { return put(l.hue, l.mark+" "+l.word) }
+
+// tail shortens a path from the front, where its siblings are alike.
+func tail(path string, w int) line {
+	l := put(normal, path)
+	for rest, more := strings.TrimPrefix(path, "/"), true; l.width() > w && more; {
+		_, rest, more = strings.Cut(rest, "/")
+		if more {
+			l = put(normal, "…/"+rest)
+		}
+	}
+	return l
+}
+
+const pausedMark = "‖"
+
+// entry sets a list's line in w cells, after the cursor's column.
+func entry(l line, current bool, w int, click func()) line {
+	l = cat(put(normal, either(current, "▸", " ")), l).fit(w)
+	return l.in(either(current, selected, 0)).onClick(click)
+}
+
+// scrolling draws lines through a pager that the wheel moves.
+func scrolling(p *pager, lines []line, w, h int) []line {
+	view := p.page(w, h, len(lines), func(i int) []line { return lines[i : i+1] })
+	return mapped(view, func(l line) line { return l.fit(w).each(func(sp *span) { sp.wheel = p.scroll }) })
+}
