@@ -127,12 +127,3 @@ func BenchmarkSaveToInboxes(b *testing.B) {
 	slices.Sort(took)
 	b.ReportMetric(took[len(took)*95/100].Seconds()*1000, "p95-ms")
 }
-
-// BenchmarkVersion times the whole process.
-func BenchmarkVersion(b *testing.B) {
-	run := program(b)
-	for b.Loop() {
-		run(".", "version")
-	}
-	b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms/op")
-}
