@@ -59,9 +59,6 @@ func (s *Site) Desk(caller desk.Caller) desk.Desk {
 	return s.client.Desk(caller)
 }
 
-// Desk returns a caller's desk, as all who reach the owner get it.
-func (o *owner) Desk(caller desk.Caller) desk.Desk { return o.Site.Desk(caller).Screened() }
-
 // An owner that has the lock and no socket is starting or stopping. One that
 // stays so is stuck.
 const (

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/status"
@@ -28,61 +26,32 @@ func (d *Desk) act(ctx context.Context, refs []desk.Ref, do action) ([]desk.Outc
 	return d.actThen(ctx, refs, do, d.follow)
 }
 
-// actThen is act with the waiting left to follow. While one batch of items is
-// recorded, the next is read and the last is published.
-func (d *Desk) actThen(ctx context.Context, refs []desk.Ref, do action, follow func(context.Context, []string) error) ([]desk.Outcome, error) {
+// actThen is act, with wait in place of [Desk.follow] after each batch of items.
+func (d *Desk) actThen(ctx context.Context, refs []desk.Ref, do action, wait func(context.Context, []string) error) (_ []desk.Outcome, err error) {
+	defer d.withholdError(&err)
 	targets, err := d.resolve(refs)
 	if err != nil {
 		return nil, err
 	}
-	type batch struct {
-		targets []target
-		topics  []string
-	}
-	group, working := errgroup.WithContext(ctx)
-	read, recorded := make(chan batch), make(chan []string, len(targets)/itemsAtOnce+1)
-	group.Go(func() error {
-		defer close(read)
-		for some := range slices.Chunk(targets, itemsAtOnce) {
-			topics, err := d.lookAt(working, some)
-			if err != nil {
-				return err
-			}
-			select {
-			case read <- batch{some, topics}:
-			case <-working.Done():
-			}
-		}
-		return nil
-	})
 	outcomes := []desk.Outcome{}
-	group.Go(func() error {
-		defer close(recorded)
-		for b := range read {
-			done, err := d.record(part(working, len(outcomes)), b.targets, do)
-			if err != nil {
-				return err
-			}
-			outcomes = append(outcomes, done...)
-			for _, t := range b.targets {
-				b.topics = append(b.topics, t.topic)
-			}
-			recorded <- b.topics
+	var stalled error // a recorded decision is valid, so this must not look like a refusal
+	for batch := range slices.Chunk(targets, itemsAtOnce) {
+		topics, err := d.lookAt(ctx, batch)
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	})
-	var stalled error // what is recorded stands, so this must not read as a refusal
-	group.Go(func() error {
-		for topics := range recorded {
-			for len(recorded) > 0 {
-				topics = append(topics, <-recorded...)
-			}
-			stalled = cmp.Or(stalled, follow(working, topics))
+		recorded, err := d.record(part(ctx, len(outcomes)), batch, do)
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	})
-	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
-		return nil, err
+		outcomes = append(outcomes, recorded...)
+		for _, t := range batch {
+			topics = append(topics, t.topic)
+		}
+		stalled = cmp.Or(stalled, wait(ctx, topics))
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 	}
 	return outcomes, d.DB.View(func(tx *store.Tx) error {
 		for i, t := range targets {
@@ -91,6 +60,7 @@ func (d *Desk) actThen(ctx context.Context, refs []desk.Ref, do action, follow f
 				outcomes[i].Message = fmt.Sprintf(`this is recorded, and what follows from it waits for "signoff sync" or a running signoff: %v`, stalled)
 				outcomes[i].Fault = true
 			}
+			d.withholdFromOutcome(tx, &outcomes[i])
 		}
 		return nil
 	})

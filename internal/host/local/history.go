@@ -54,11 +54,12 @@ func (d *Desk) History(_ context.Context, q desk.HistoryQuery) ([]desk.Entry, er
 		if err != nil {
 			return nil, err
 		}
-		return history(tx, page, q, func(e ledger.Entry) bool { return e.Event != ledger.Event(engine.StepDone) && within(e) }), nil
+		return d.history(tx, page, q, func(e ledger.Entry) bool { return e.Event != ledger.Event(engine.StepDone) && within(e) }), nil
 	})
 }
 
-func history(tx *store.Tx, page ledger.PageID, q desk.HistoryQuery, wanted func(ledger.Entry) bool) []desk.Entry {
+// history returns the wanted entries, oldest first.
+func (d *Desk) history(tx *store.Tx, page ledger.PageID, q desk.HistoryQuery, wanted func(ledger.Entry) bool) []desk.Entry {
 	entries := []desk.Entry{}
 	for e := range ledger.HistoryBackward(tx, page) {
 		if e.ID <= q.After || q.Limit > 0 && len(entries) == q.Limit {
@@ -69,6 +70,7 @@ func history(tx *store.Tx, page ledger.PageID, q desk.HistoryQuery, wanted func(
 				ID: e.ID, Time: e.Time, Event: string(e.Event), Page: e.Path, Actor: e.Actor, Account: e.Account,
 				Revision: string(e.Hash), Comment: e.Comment, Overridden: e.Overridden,
 			})
+			d.withholdFromEntry(&entries[len(entries)-1])
 		}
 	}
 	slices.Reverse(entries)

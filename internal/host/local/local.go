@@ -56,6 +56,7 @@ func (s *Site) view(tx *store.Tx) status.View {
 
 // read answers from one snapshot.
 func read[T any](d *Desk, answer func(*store.Tx) (T, error)) (out T, err error) {
+	defer d.withholdError(&err)
 	err = d.DB.View(func(tx *store.Tx) (err error) {
 		out, err = answer(tx)
 		return err

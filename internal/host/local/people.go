@@ -55,12 +55,13 @@ func (d *Desk) HandOver(ctx context.Context, h desk.Handover) (desk.Outcome, err
 }
 
 // SetAbsence implements [desk.Workflows].
-func (d *Desk) SetAbsence(ctx context.Context, a desk.Absence) ([]desk.Absence, error) {
+func (d *Desk) SetAbsence(ctx context.Context, a desk.Absence) (_ []desk.Absence, err error) {
+	defer d.withholdError(&err)
 	if _, err := d.Setup.Reload(); err != nil {
 		return nil, err
 	}
 	a.Person = cmp.Or(a.Person, d.Person)
-	err := d.mayAct()
+	err = d.mayAct()
 	if a.Person != d.Person {
 		err = d.mustBeAdmin("name a deputy for somebody else")
 	}
@@ -83,6 +84,8 @@ func (d *Desk) SetAbsence(ctx context.Context, a desk.Absence) ([]desk.Absence, 
 		}
 		ledger.PutAbsence(tx, a)
 		ledger.Log(tx, entry)
-		return ledger.Absences(tx), nil
+		return slices.DeleteFunc(ledger.Absences(tx), func(other desk.Absence) bool {
+			return !d.seesAll() && other.Person != d.Person && other.Deputy != d.Person
+		}), nil
 	})
 }

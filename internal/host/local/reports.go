@@ -139,7 +139,7 @@ func (d *Desk) Campaigns(_ context.Context, q desk.CampaignQuery) ([]desk.Campai
 		}
 		campaigns := []desk.Campaign{}
 		for _, id := range ids {
-			if c := d.view(tx).Campaign(id, q.Grid || !d.seesAll()); c.Pages > 0 && d.censor(tx, &c, q.Grid) {
+			if c := d.view(tx).Campaign(id, q.Grid || !d.seesAll()); c.Pages > 0 && d.withholdFromCampaign(tx, &c, q.Grid) {
 				campaigns = append(campaigns, c)
 			}
 		}
@@ -187,7 +187,9 @@ func (d *Desk) Pages(_ context.Context, q desk.PageQuery) ([]desk.Page, error) {
 				if q.Region != "" && c.Page.Region != q.Region || !d.sees(tx, c.Page) {
 					continue
 				}
-				if p := view.Page(c); (q.Status == "" || p.Status == q.Status) && (q.Campaign == "" || p.Campaign == q.Campaign) {
+				p := view.Page(c)
+				if (q.Status == "" || p.Status == q.Status) && (q.Campaign == "" || p.Campaign == q.Campaign) {
+					p.Detail = d.withholdFaults(tx, p.Page, p.Detail)
 					pages = append(pages, p)
 				}
 			}

@@ -31,8 +31,9 @@ func (d *Desk) Inbox(_ context.Context, q desk.InboxQuery) (desk.Inbox, error) {
 			regions = append(regions, r.Name)
 		}
 		inbox := ledger.Inbox(tx, names, regions, q)
-		for _, item := range inbox.Items {
-			d.offerPeople(item.Form)
+		for i := range inbox.Items {
+			d.offerPeople(inbox.Items[i].Form)
+			d.withholdFromItem(&inbox.Items[i])
 		}
 		return inbox, nil
 	})
@@ -57,9 +58,16 @@ func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
 			return desk.Review{}, refused
 		}
 		out, err := d.Lay(tx, c)
-		out.Ended = (*desk.End)(refused)
+		if err != nil {
+			return desk.Review{}, err
+		}
+		if refused != nil {
+			refused.Message = d.withholdFaults(tx, out.Item.Page, refused.Message)
+			out.Ended = (*desk.End)(refused)
+		}
 		d.offerPeople(out.Item.Form)
-		return out, err
+		d.withholdFromItem(&out.Item)
+		return out, nil
 	})
 }
 
@@ -145,9 +153,10 @@ func changedRow(label, was, now string) desk.Row {
 }
 
 // Edit implements [desk.Reviews].
-func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (desk.Item, error) {
+func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (_ desk.Item, err error) {
+	defer d.withholdError(&err)
 	var outcomes []desk.Outcome
-	err := d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
+	err = d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
 		outcomes, err = d.act(ctx, []desk.Ref{desk.Ref(edit.Item)}, func(tx *store.Tx, c ledger.Card) error {
 			// An edit lets held decisions take effect first, and those may end this item.
 			for _, other := range slices.Collect(ledger.OpenCards(tx, c.Page)) {
@@ -185,6 +194,7 @@ func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (desk.Item, error) {
 				next = c.Item
 			}
 		}
+		d.withholdFromItem(&next)
 		return next, nil
 	})
 }

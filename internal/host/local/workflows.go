@@ -19,7 +19,8 @@ import (
 )
 
 // Models implements [desk.Workflows].
-func (d *Desk) Models(context.Context) ([]desk.Model, error) {
+func (d *Desk) Models(context.Context) (_ []desk.Model, err error) {
+	defer d.withholdError(&err)
 	config, err := d.Setup.Reload()
 	if err != nil {
 		return nil, err
@@ -28,6 +29,7 @@ func (d *Desk) Models(context.Context) ([]desk.Model, error) {
 	for _, name := range slices.Sorted(maps.Keys(config.Models)) {
 		m := describe.Model(config.Models[name], d.Engine.Unbound(config.Models[name]))
 		d.offerPeople(m.Inputs)
+		d.withholdFromModel(&m)
 		models = append(models, m)
 	}
 	return models, nil
@@ -40,12 +42,13 @@ func number(id engine.InstanceID) string {
 	return strconv.FormatUint(uint64(id), 10)
 }
 
-func describeInstance(in engine.Instance, p ledger.Page) desk.Instance {
+func (d *Desk) describeInstance(in engine.Instance, p ledger.Page) desk.Instance {
 	out := desk.Instance{
 		ID: number(in.ID), Model: in.Model, Page: p.Path, State: string(in.State), Step: in.Step, Metadata: map[string]string{},
 		Started: in.Started, Cause: in.Cause, Initiator: in.Initiator, Stage: in.Stage, Paused: in.Paused, Parent: number(in.Parent),
 	}
 	maps.Copy(out.Metadata, in.Metadata)
+	d.withholdFromInstance(&out)
 	return out
 }
 
@@ -65,7 +68,7 @@ func (d *Desk) Instances(_ context.Context, q desk.InstanceQuery) ([]desk.Instan
 		}
 		for in := range listed {
 			if p, sees := d.subject(tx, in); sees {
-				instances = append(instances, describeInstance(in, p))
+				instances = append(instances, d.describeInstance(in, p))
 				if len(instances) == q.Limit {
 					break
 				}
@@ -97,11 +100,13 @@ func (d *Desk) Trace(_ context.Context, id string) (desk.Trace, error) {
 			return desk.Trace{}, err
 		}
 		trace := desk.Trace{
-			Instance: describeInstance(in, p), Model: describe.Model(m, nil), At: append([]string{}, in.At...), Items: []desk.Item{},
-			History: history(tx, p.ID, desk.HistoryQuery{}, func(e ledger.Entry) bool { return e.Instance == in.Root }),
+			Instance: d.describeInstance(in, p), Model: describe.Model(m, nil), At: append([]string{}, in.At...), Items: []desk.Item{},
+			History: d.history(tx, p.ID, desk.HistoryQuery{}, func(e ledger.Entry) bool { return e.Instance == in.Root }),
 		}
+		d.withholdFromModel(&trace.Model)
 		for _, item := range d.Engine.OpenItems(tx, in.ID) {
 			c, _ := ledger.GetCard(tx, item.ID)
+			d.withholdFromItem(&c.Item)
 			trace.Items = append(trace.Items, c.Item)
 		}
 		return trace, nil
@@ -109,7 +114,8 @@ func (d *Desk) Trace(_ context.Context, id string) (desk.Trace, error) {
 }
 
 // Start implements [desk.Workflows].
-func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (desk.Instance, error) {
+func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (_ desk.Instance, err error) {
+	defer d.withholdError(&err)
 	if err := d.mayAct(); err != nil {
 		return desk.Instance{}, err
 	}
@@ -201,17 +207,17 @@ func (d *Desk) drive(ctx context.Context, topics []string, change func(*store.Tx
 	return read(d, func(tx *store.Tx) (desk.Instance, error) {
 		p, _ := d.subject(tx, in)
 		if now, stored := d.Engine.Instance(tx, in.ID); stored {
-			return describeInstance(now, p), nil
+			return d.describeInstance(now, p), nil
 		}
 		// A transient one leaves only its history behind.
 		in.State, in.Step, in.Cause = engine.Completed, "", ""
 		aborted := func(e ledger.Entry) bool {
 			return e.Instance == in.ID && e.Event == ledger.Event(engine.InstanceAborted)
 		}
-		for _, e := range history(tx, p.ID, desk.HistoryQuery{}, aborted) {
+		for _, e := range d.history(tx, p.ID, desk.HistoryQuery{}, aborted) {
 			in.State, in.Cause = engine.Aborted, e.Comment
 		}
-		return describeInstance(in, p), nil
+		return d.describeInstance(in, p), nil
 	})
 }
 
