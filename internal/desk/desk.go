@@ -8,6 +8,8 @@ package desk
 import "context"
 
 // A Desk acts for one person on one site. It is safe for concurrent use.
+// So that it can cross a socket, every method takes a context and at most one
+// value, and returns one value and an error.
 type Desk interface {
 	Reviews
 	Pictures
@@ -17,6 +19,29 @@ type Desk interface {
 	Operations
 	Jobs
 	Tools
+}
+
+// A Caller is whom a desk acts for.
+type Caller struct {
+	Person  string
+	Account string // the system account that they use
+	// Remote is set for somebody who has no access to the site's files, and
+	// so sees and does only what the desk's rules allow.
+	Remote bool
+}
+
+type requestKey struct{}
+
+// WithRequestID marks a request that may be sent again because its answer was
+// lost. Requests with one id take effect once. An id must start with its time in UTC, as in RFC 3339.
+func WithRequestID(ctx context.Context, id string) context.Context {
+	return context.WithValue(ctx, requestKey{}, id)
+}
+
+// RequestID returns the id that WithRequestID gave, or "".
+func RequestID(ctx context.Context) string {
+	id, _ := ctx.Value(requestKey{}).(string)
+	return id
 }
 
 // Reviews is an approver's work.
@@ -31,7 +56,7 @@ type Reviews interface {
 	MarkShown(context.Context, Showing) (struct{}, error)
 	// Decide gives one outcome per item, in order. An item that is refused
 	// does not stop the others. It returns once the decisions are on disk and,
-	// unless they are held, once all that follows right away has happened.
+	// unless they are held, once the tasks that they make due have run.
 	// A path is refused if the person was last shown another revision of that
 	// page, or another question about it, and did not decide that.
 	Decide(context.Context, Decision) ([]Outcome, error)
@@ -43,7 +68,7 @@ type Reviews interface {
 	Edit(context.Context, Edit) (Item, error)
 }
 
-// Reports only read, MarkRead aside.
+// Reports change nothing, except MarkRead.
 type Reports interface {
 	// Overview returns once the site differs from the given version; the zero
 	// version returns at once. Its return means "look again".

@@ -77,7 +77,7 @@ type Job struct {
 
 	Started     time.Time  `json:"started"`
 	Ended       *time.Time `json:"ended"`
-	SecondsLeft *int       `json:"secondsLeft"` // nil unless it is running at a known pace
+	SecondsLeft *int       `json:"secondsLeft"` // nil unless it is running at a known speed
 	Waiting     string     `json:"waiting"`     // why a running job is not advancing
 	Note        string     `json:"note"`        // why the files that it wrote are not yet taken in
 }

@@ -16,22 +16,13 @@ type Operations interface {
 	Why(ctx context.Context, page string) (Why, error)
 }
 
-// A Caller is whom a desk acts for.
-type Caller struct {
-	Person  string
-	Account string // the system account that they use
-	// Remote is set for somebody who has no access to the site's files, and
-	// so sees and does only what the desk's rules allow.
-	Remote bool
-}
-
 // SyncRequest says how to sync.
 type SyncRequest struct {
 	DryRun bool
 	Force  bool // an admin lets a burst past the limits
 }
 
-// A SyncReport says what a look at the disk set off, or in a dry run would.
+// A SyncReport says what a scan of the disk caused or, in a dry run, would cause.
 type SyncReport struct {
 	Changed []string `json:"changed"` // the pages that were saved, moved or removed
 	Pages   int      `json:"pages"`   // the copies that were made or changed
@@ -63,14 +54,14 @@ type AdoptRequest struct {
 	Force  bool // an admin vouches for pages that nothing shows to be approved
 }
 
-// An Adoption says how the site stands after Adopt.
+// An Adoption is the state of the site after Adopt.
 type Adoption struct {
 	Regions    []RegionAdoption `json:"regions"`
 	Unapproved int              `json:"unapproved"` // pages that went to review, since nothing shows them to be approved
 	Failures   []string         `json:"failures"`
 }
 
-// A RegionAdoption lists one region's pages by how they stand. A page may be in several lists.
+// A RegionAdoption lists one region's pages by their state. A page may be in several lists.
 type RegionAdoption struct {
 	Region     string   `json:"region"`
 	Live       []string `json:"live"`
@@ -114,7 +105,7 @@ type Why struct {
 	Language  string     `json:"language"`
 	Assignee  string     `json:"assignee"`
 	People    []string   `json:"people"` // whom the assignee stands for
-	Note      string     `json:"note"`   // what else stands in the way
+	Note      string     `json:"note"`   // what else would stop its review
 	Status    Status     `json:"status"` // of a page that signoff has seen
 	Detail    string     `json:"detail"` // what it waits for, or what stops it
 	Launchers []Launcher `json:"launchers"`

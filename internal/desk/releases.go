@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Releases are what is live, what was, and what will be.
+// Releases show and change what is live, what was live, and what is scheduled.
 type Releases interface {
 	// Scheduled lists the appointments, soonest first and held ones last.
 	Scheduled(context.Context) ([]Appointment, error)
@@ -41,7 +41,7 @@ type Appointment struct {
 	Action    Action     `json:"action"`
 	At        *time.Time `json:"at"`        // in the region's zone; nil if it waits only for its campaign
 	Held      bool       `json:"held"`      // until every region has approved its campaign
-	Suspended string     `json:"suspended"` // why it will not be kept, with the remedy; empty if it will
+	Suspended string     `json:"suspended"` // why it will not happen, with the remedy; empty if it will
 	Revision  string     `json:"revision"`
 	Newest    bool       `json:"newest"` // the page has not changed since
 	By        []string   `json:"by"`     // who approved it
@@ -93,7 +93,7 @@ type ProofQuery struct {
 	Page, Region string
 }
 
-// A Proof is a live page, and how it came to be.
+// A Proof is a live page, with who edited and who approved it.
 type Proof struct {
 	Page           string    `json:"page"`
 	Region         string    `json:"region"`

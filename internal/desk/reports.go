@@ -71,7 +71,7 @@ type Campaign struct {
 	Progress
 	Complete bool `json:"complete"`
 	Held     bool `json:"held"` // its pages wait until every region has approved
-	// The times that it has been moved to, in the site's zone; nil where its pages' own dates stand.
+	// The times that it has been moved to, in the site's zone; nil where its pages' own dates apply.
 	PublishAt   *time.Time          `json:"publishAt"`
 	UnpublishAt *time.Time          `json:"unpublishAt"`
 	Regions     map[string]Progress `json:"regions"`

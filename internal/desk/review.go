@@ -18,7 +18,7 @@ type Review struct {
 
 	Round     int        `json:"round"`     // 1 for a page that nobody has decided on yet
 	Rejection *Rejection `json:"rejection"` // the last, unless an approval came after it
-	// Appointment is that of an approved revision, which it keeps unless a newer one is approved.
+	// Appointment is when an earlier, approved revision will go live, unless a newer one is approved first.
 	Appointment *Appointment `json:"appointment"`
 	// Waits says whom the page waits for although somebody has approved it, or which approved page waits for it.
 	Waits string `json:"waits"`
@@ -48,7 +48,7 @@ func (r Review) Shown() Shown { return Shown{r.Item.ID, r.RevisionID} }
 // A Showing lists what a person has been shown, oldest first.
 type Showing struct {
 	Pages   []Shown
-	SaveNow bool // and not within a few seconds, together with other people's
+	SaveNow bool // store it before returning; otherwise it is stored within a few seconds
 }
 
 // An End says why an item can no longer be decided.

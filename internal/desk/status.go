@@ -27,7 +27,7 @@ type Runner struct {
 type Lane struct {
 	Lane    string     `json:"lane"`
 	Due     int        `json:"due"`     // or running
-	Waiting int        `json:"waiting"` // for their time or their turn
+	Waiting int        `json:"waiting"` // for their time, or for an earlier task
 	Oldest  *time.Time `json:"oldest"`  // since when the first is due
 }
 

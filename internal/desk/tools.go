@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Tools are an admin's, at the site's machine. They reach its files, and so refuse a remote caller.
+// Tools are for an admin at the site's machine. They use its files, and so refuse a remote caller.
 type Tools interface {
 	// StartJob checks every row, and queues a job unless one is bad or it is a
 	// dry run. Without a job, the report has no ID.

@@ -217,7 +217,7 @@ func TestRemoteCallersNeverReachTheMachinesFiles(t *testing.T) {
 func TestARepeatedRequestStartsOneJob(t *testing.T) {
 	t.Parallel()
 	s := listed(t, "", 1)
-	d, ctx := s.Serve().Desk(desk.Caller{Person: "ops"}), desk.WithRequest(t.Context(), "9999 again")
+	d, ctx := s.Serve().Desk(desk.Caller{Person: "ops"}), desk.WithRequestID(t.Context(), "9999 again")
 	for range 2 {
 		started := must(d.StartJob(ctx, desk.JobRequest{Kind: desk.DeleteJob, Rows: []desk.JobRow{{Page: path(0)}}}))(t)
 		if j := must(d.AwaitJob(t.Context(), started.ID))(t); j.ID != "1" || j.State != desk.JobDone {

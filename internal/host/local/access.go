@@ -10,13 +10,14 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// Whoever is at the site's machine can read and change its files, so the rules
-// only keep them from slips there. For a remote caller they are the boundary.
+// Whoever is at the site's machine can read and change its files, so there these
+// rules only prevent mistakes. For a remote caller they are the only protection.
+// A function named can… answers yes or no; may… and must… return the refusal.
 
 func (d *Desk) isAdmin() bool { return d.settings().IsAdmin(d.Person) }
 
-// seesAll reports whether the caller may read everything.
-func (d *Desk) seesAll() bool { return !d.Remote || d.isAdmin() || d.settings().IsAuditor(d.Person) }
+// canReadAll reports whether the caller may read everything.
+func (d *Desk) canReadAll() bool { return !d.Remote || d.isAdmin() || d.settings().IsAuditor(d.Person) }
 
 // mayAct refuses an auditor any change.
 func (d *Desk) mayAct() error {
@@ -37,7 +38,8 @@ func (d *Desk) mustBeAdmin(to string) error {
 	return fmt.Errorf("only an admin may %s, and %s is not one%s", to, d.Person, remedy)
 }
 
-// mayOperate is for what anyone at the machine could bring about by saving a file.
+// mayOperate guards what saving a file would also cause. At the machine, it
+// refuses only auditors; remotely, all but admins.
 func (d *Desk) mayOperate(to string) error {
 	if d.Remote {
 		return d.mustBeAdmin(to)
@@ -45,9 +47,9 @@ func (d *Desk) mayOperate(to string) error {
 	return d.mayAct()
 }
 
-// names returns all that an item can be assigned to and be the caller's: their
-// own name, their groups, and the same of those whom they stand in for.
-func (d *Desk) names(tx *store.Tx) (names []string) {
+// assigneeNames returns the assignees that mean the caller: their name and their
+// groups, and those of everyone whose deputy they are.
+func (d *Desk) assigneeNames(tx *store.Tx) (names []string) {
 	for _, person := range ledger.Represented(tx, d.Person) {
 		names = append(names, d.settings().Names(person)...)
 	}
@@ -58,18 +60,20 @@ func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
 }
 
-// has reports whether a card is in the caller's own inbox.
-func (d *Desk) has(tx *store.Tx, c ledger.Card) bool { return overlap(c.Assignees, d.names(tx)) }
-
-// sees reports whether the caller may read a page. The default approvers read
-// every one, since each region's overdue reviews come to them.
-func (d *Desk) sees(tx *store.Tx, p ledger.Page) bool {
-	return d.seesAll() || slices.Contains(d.names(tx), site.DefaultApprovers) || d.owns(tx, p)
+// isAssigned reports whether a card is in the caller's own inbox.
+func (d *Desk) isAssigned(tx *store.Tx, c ledger.Card) bool {
+	return overlap(c.Assignees, d.assigneeNames(tx))
 }
 
-// owns reports whether a page is of the caller's region, they wrote it, or they are asked about it.
-func (d *Desk) owns(tx *store.Tx, p ledger.Page) bool {
-	names := d.names(tx)
+// canRead reports whether the caller may read a page. The default approvers read
+// every one, since each region's overdue reviews come to them.
+func (d *Desk) canRead(tx *store.Tx, p ledger.Page) bool {
+	return d.canReadAll() || slices.Contains(d.assigneeNames(tx), site.DefaultApprovers) || d.isInvolvedIn(tx, p)
+}
+
+// isInvolvedIn reports whether a page is of the caller's region, they wrote it, or they are asked about it.
+func (d *Desk) isInvolvedIn(tx *store.Tx, p ledger.Page) bool {
+	names := d.assigneeNames(tx)
 	region, _ := d.settings().Region(p.Region)
 	if overlap(names, slices.Concat(region.Approvers, region.Translators)) {
 		return true
@@ -85,7 +89,7 @@ func (d *Desk) owns(tx *store.Tx, p ledger.Page) bool {
 // mayNameSelf keeps a remote caller from making themselves the reviewer of another region's page.
 func (d *Desk) mayNameSelf(tx *store.Tx, p ledger.Page, metadata map[string]string) error {
 	region, _ := d.settings().Region(p.Region)
-	names := d.names(tx)
+	names := d.assigneeNames(tx)
 	if !d.Remote || d.isAdmin() || p.IsMaster() || overlap(names, region.Approvers) {
 		return nil
 	}

@@ -17,30 +17,30 @@ import (
 // itemsAtOnce keeps a transaction short enough for others' decisions not to wait for it.
 const itemsAtOnce = 128
 
-// An action is done to one item. It returns a [refusal], or an error that stands for an invalid request.
+// An action is done to one item. It returns a [refusal], or another error, which counts as [desk.Invalid].
 type action func(*store.Tx, ledger.Card) error
 
-// act does one thing to each item, by the same rules whether there is one or a
-// thousand, and returns once all that can follow right away has happened.
-func (d *Desk) act(ctx context.Context, refs []desk.Ref, do action) ([]desk.Outcome, error) {
-	return d.actThen(ctx, refs, do, d.follow)
+// applyToItems applies an action to each item, by the same rules whether there is one or a
+// thousand, and returns once the tasks that this makes due have run.
+func (d *Desk) applyToItems(ctx context.Context, refs []desk.Ref, do action) ([]desk.Outcome, error) {
+	return d.applyToItemsAndWait(ctx, refs, do, d.runFollowUps)
 }
 
-// actThen is act, with wait in place of [Desk.follow] after each batch of items.
-func (d *Desk) actThen(ctx context.Context, refs []desk.Ref, do action, wait func(context.Context, []string) error) (_ []desk.Outcome, err error) {
+// applyToItemsAndWait is applyToItems, with wait in place of [Desk.runFollowUps] after each batch of items.
+func (d *Desk) applyToItemsAndWait(ctx context.Context, refs []desk.Ref, do action, wait func(context.Context, []string) error) (_ []desk.Outcome, err error) {
 	defer d.withholdError(&err)
-	targets, err := d.resolve(refs)
+	targets, err := d.resolveRefs(refs)
 	if err != nil {
 		return nil, err
 	}
 	outcomes := []desk.Outcome{}
 	var stalled error // a recorded decision is valid, so this must not look like a refusal
 	for batch := range slices.Chunk(targets, itemsAtOnce) {
-		topics, err := d.lookAt(ctx, batch)
+		topics, err := d.takeInPages(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
-		recorded, err := d.record(part(ctx, len(outcomes)), batch, do)
+		recorded, err := d.recordBatch(withBatchID(ctx, len(outcomes)), batch, do)
 		if err != nil {
 			return nil, err
 		}
@@ -55,7 +55,7 @@ func (d *Desk) actThen(ctx context.Context, refs []desk.Ref, do action, wait fun
 	}
 	return outcomes, d.DB.View(func(tx *store.Tx) error {
 		for i, t := range targets {
-			d.conclude(tx, &outcomes[i], t.card)
+			d.addConsequences(tx, &outcomes[i], t.card)
 			if stalled != nil && outcomes[i].Refusal == "" {
 				outcomes[i].Message = fmt.Sprintf(`this is recorded, and what follows from it waits for "signoff sync" or a running signoff: %v`, stalled)
 				outcomes[i].Fault = true
@@ -66,16 +66,17 @@ func (d *Desk) actThen(ctx context.Context, refs []desk.Ref, do action, wait fun
 	})
 }
 
-// part names the part of a request that starts at an item, so that each takes effect once.
-func part(ctx context.Context, first int) context.Context {
-	if name := desk.Request(ctx); name != "" {
-		return desk.WithRequest(ctx, fmt.Sprint(name, " ", first))
+// withBatchID gives the batch that starts at an item its own request id, so that each batch takes effect once.
+func withBatchID(ctx context.Context, first int) context.Context {
+	if name := desk.RequestID(ctx); name != "" {
+		return desk.WithRequestID(ctx, fmt.Sprint(name, " ", first))
 	}
 	return ctx
 }
 
-func (d *Desk) record(ctx context.Context, targets []target, do action) ([]desk.Outcome, error) {
-	return once(ctx, d, func(tx *store.Tx) ([]desk.Outcome, error) {
+// recordBatch applies an action to a batch in one transaction. A refused item changes nothing.
+func (d *Desk) recordBatch(ctx context.Context, targets []target, do action) ([]desk.Outcome, error) {
+	return writeOnce(ctx, d, func(tx *store.Tx) ([]desk.Outcome, error) {
 		outcomes := make([]desk.Outcome, len(targets))
 		for i, t := range targets {
 			if t.refusal == nil {
@@ -91,14 +92,14 @@ func (d *Desk) record(ctx context.Context, targets []target, do action) ([]desk.
 	})
 }
 
-// lookAt takes in any change to the items' pages, and has them parsed before the transaction needs them.
-func (d *Desk) lookAt(ctx context.Context, targets []target) (topics []string, err error) {
+// takeInPages takes in any change to the items' pages, and has them parsed before the transaction needs them.
+func (d *Desk) takeInPages(ctx context.Context, targets []target) (topics []string, err error) {
 	var paths []string
 	err = d.DB.View(func(tx *store.Tx) error {
 		for _, t := range targets {
 			if t.refusal == nil && t.card.Page != 0 {
 				paths = append(paths, t.card.Item.Page)
-				_, _ = d.Copies.Load(tx, ledger.GetRevision(tx, t.card.Revision)) // whoever needs it meets the error again
+				_, _ = d.Copies.Load(tx, ledger.GetRevision(tx, t.card.Revision)) // only fills the cache; a later Load reports the error
 			}
 		}
 		return nil
@@ -110,33 +111,35 @@ func (d *Desk) lookAt(ctx context.Context, targets []target) (topics []string, e
 }
 
 func asRefusal(err error) *refusal {
-	if r, ok := errors.AsType[*refusal](err); ok || err == nil {
+	r, ok := errors.AsType[*refusal](err)
+	if ok || err == nil {
 		return r
 	}
 	return refuse(desk.Invalid, "%v", err)
 }
 
-// conclude adds to an outcome what has followed from it.
-func (d *Desk) conclude(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
+// addConsequences adds to an outcome the page's status and fault, now that its tasks have run.
+func (d *Desk) addConsequences(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 	if p, ok := ledger.GetPage(tx, c.Page); ok {
 		view := d.view(tx)
 		page := view.Page(view.Of(p))
 		out.Status = page.Status
 		if out.Refusal == "" {
 			cause := ledger.GetFaults(tx, p.ID).Gravest().Cause
-			out.Message, out.Fault = cmp.Or(cause, waitOf(page, c)), cause != ""
+			out.Message, out.Fault = cmp.Or(cause, explainWait(page, c)), cause != ""
 		}
 	}
 	if out.Refusal == desk.OutOfDate { // its successor may have been translated since
-		if c, ok := ledger.GetCard(tx, c.ID); ok && !c.Listed() {
-			end := d.ended(tx, c)
+		current, ok := ledger.GetCard(tx, c.ID)
+		if ok && !current.Listed() {
+			end := d.explainEnded(tx, current)
 			out.Message, out.Next = end.Message, end.Next
 		}
 	}
 }
 
-// waitOf says what keeps a page from going live although a card's decision has approved it, or is "".
-func waitOf(page desk.Page, c ledger.Card) string {
+// explainWait says what keeps a page from going live although a card's decision has approved it, or is "".
+func explainWait(page desk.Page, c ledger.Card) string {
 	if c.Item.Kind != desk.ReviewItem || c.Item.TakeDown || !strings.HasPrefix(page.Detail, status.Waits) {
 		return ""
 	}

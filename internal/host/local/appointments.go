@@ -21,7 +21,7 @@ func (d *Desk) Scheduled(context.Context) ([]desk.Appointment, error) {
 	return read(d, func(tx *store.Tx) ([]desk.Appointment, error) {
 		all := []desk.Appointment{}
 		for p := range ledger.Appointed(tx) {
-			if d.sees(tx, p) {
+			if d.canRead(tx, p) {
 				all = append(all, d.view(tx).Appointments(p)...)
 			}
 		}
@@ -43,7 +43,7 @@ func (d *Desk) Reschedule(ctx context.Context, r desk.Rescheduling) ([]desk.Page
 	}
 	if r.Campaign == "" {
 		return d.changePages(ctx, r.Pages, func() ([]ledger.PageID, error) {
-			return d.eachPage(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error { return d.reappoint(tx, p, r) })
+			return d.changeAllOrNone(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error { return d.reschedulePage(tx, p, r) })
 		})
 	}
 	paths, err := read(d, func(tx *store.Tx) (paths []string, _ error) {
@@ -59,7 +59,7 @@ func (d *Desk) Reschedule(ctx context.Context, r desk.Rescheduling) ([]desk.Page
 		return nil, err
 	}
 	return d.changePages(ctx, paths, func() ([]ledger.PageID, error) {
-		return once(ctx, d, func(tx *store.Tx) ([]ledger.PageID, error) { return d.rescheduleCampaign(tx, r) })
+		return writeOnce(ctx, d, func(tx *store.Tx) ([]ledger.PageID, error) { return d.rescheduleCampaign(tx, r) })
 	})
 }
 
@@ -88,7 +88,7 @@ func (d *Desk) rescheduleCampaign(tx *store.Tx, r desk.Rescheduling) (changed []
 		move = &state.ComesDown
 	}
 	for _, p := range pages {
-		if err := d.reappoint(tx, p, r); err == nil {
+		if err := d.reschedulePage(tx, p, r); err == nil {
 			changed = append(changed, p.ID)
 		} else if !errors.Is(err, publish.ErrNoAppointment) {
 			return nil, err
@@ -107,7 +107,8 @@ func (d *Desk) rescheduleCampaign(tx *store.Tx, r desk.Rescheduling) (changed []
 	if err != nil {
 		return nil, err
 	}
-	if *move, err = d.newMove(tx, pages, r); err != nil {
+	*move, err = d.newMove(tx, pages, r)
+	if err != nil {
 		return nil, err
 	}
 	ledger.PutCampaign(tx, r.Campaign, state)
@@ -147,7 +148,7 @@ func (d *Desk) checkDates(tx *store.Tx, pages []ledger.Page) error {
 	return nil
 }
 
-func (d *Desk) reappoint(tx *store.Tx, p ledger.Page, r desk.Rescheduling) (err error) {
+func (d *Desk) reschedulePage(tx *store.Tx, p ledger.Page, r desk.Rescheduling) (err error) {
 	move := publish.Move{Action: r.Action, By: d.Caller}
 	if r.To != "" {
 		move.To, err = dates.Relative(r.To, tx.Now().In(d.settings().Zone(p.Region)))

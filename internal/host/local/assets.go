@@ -21,7 +21,7 @@ func describeAssets(tx *store.Tx, assets []ledger.Asset) (files []desk.AssetFile
 
 // Picture implements [desk.Pictures].
 func (d *Desk) Picture(_ context.Context, hash string) ([]byte, error) {
-	if !d.seesAll() {
+	if !d.canReadAll() {
 		return nil, d.mustBeAdmin("fetch pictures")
 	}
 	return read(d, func(tx *store.Tx) ([]byte, error) {

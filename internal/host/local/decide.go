@@ -13,18 +13,18 @@ import (
 // Decide implements [desk.Reviews].
 func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outcome, error) {
 	decision.Comment = strings.TrimSpace(decision.Comment)
-	follow := d.follow
-	if decision.Hold > 0 { // nothing follows yet, and an inbox has the site running
-		follow = func(context.Context, []string) error { return nil }
+	wait := d.runFollowUps
+	if decision.Hold > 0 { // it has no effect yet, and the inbox that holds it runs the queue
+		wait = func(context.Context, []string) error { return nil }
 	}
 	namedByID := map[engine.ItemID]bool{}
 	for _, ref := range decision.Items {
-		if id, isID := itemID(ref); isID {
+		if id, isID := parseItemID(ref); isID {
 			namedByID[id] = true
 		}
 	}
-	return d.actThen(ctx, decision.Items, func(tx *store.Tx, c ledger.Card) error {
-		if r := d.mayTouch(tx, c); r != nil {
+	return d.applyToItemsAndWait(ctx, decision.Items, func(tx *store.Tx, c ledger.Card) error {
+		if r := d.mayActOn(tx, c); r != nil {
 			return r
 		}
 		if !namedByID[c.ID] {
@@ -32,7 +32,7 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 				return r
 			}
 		}
-		made, signature, err := d.sign(tx, c, decision)
+		made, signature, err := d.validateDecision(tx, c, decision)
 		if err != nil {
 			return err
 		}
@@ -45,12 +45,12 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 			return d.Engine.Hold(tx, c.ID, made, tx.Now().Add(decision.Hold))
 		}
 		return d.Engine.Complete(tx, c.ID, made)
-	}, follow)
+	}, wait)
 }
 
 // Undo implements [desk.Reviews].
 func (d *Desk) Undo(ctx context.Context, ids []desk.ItemID) ([]desk.Outcome, error) {
-	return d.act(ctx, refs(ids), func(tx *store.Tx, c ledger.Card) error {
+	return d.applyToItems(ctx, toRefs(ids), func(tx *store.Tx, c ledger.Card) error {
 		switch {
 		case c.Signature.Actor != d.Person:
 			return refuse(desk.Forbidden, "there is no decision of yours to undo")
@@ -63,7 +63,7 @@ func (d *Desk) Undo(ctx context.Context, ids []desk.ItemID) ([]desk.Outcome, err
 
 // Confirm implements [desk.Reviews].
 func (d *Desk) Confirm(ctx context.Context, ids []desk.ItemID) ([]desk.Outcome, error) {
-	return d.act(ctx, refs(ids), func(tx *store.Tx, c ledger.Card) error {
+	return d.applyToItems(ctx, toRefs(ids), func(tx *store.Tx, c ledger.Card) error {
 		if c.Signature.Actor != d.Person {
 			return refuse(desk.Forbidden, "there is no decision of yours to confirm")
 		}
@@ -71,7 +71,7 @@ func (d *Desk) Confirm(ctx context.Context, ids []desk.ItemID) ([]desk.Outcome, 
 	})
 }
 
-func refs(ids []desk.ItemID) []desk.Ref {
+func toRefs(ids []desk.ItemID) []desk.Ref {
 	out := make([]desk.Ref, len(ids))
 	for i, id := range ids {
 		out[i] = desk.Ref(id)

@@ -15,22 +15,23 @@ import (
 	"github.com/signoff/signoff/internal/text/dates"
 )
 
-// scope returns the page whose history is asked for, or 0 for the site's, and a test for the region's entries.
-func (d *Desk) scope(tx *store.Tx, name, region string) (id ledger.PageID, within func(ledger.Entry) bool, err error) {
-	file := "" // the path of one that is no page
+// selectHistory returns the page whose history is asked for, or 0 for the site's, and a test for the region's entries.
+func (d *Desk) selectHistory(tx *store.Tx, name, region string) (id ledger.PageID, within func(ledger.Entry) bool, err error) {
+	file := "" // set if name is a published file that is not a page
 	if name != "" {
 		var p ledger.Page
-		p, err = d.page(tx, name)
-		if err != nil && d.seesAll() && mentions(tx, d.sitePath(name)) {
+		p, err = d.findPage(tx, name)
+		if err != nil && d.canReadAll() && historyMentions(tx, d.sitePath(name)) {
 			file, err = d.sitePath(name), nil
 		}
 		id = p.ID
-	} else if !d.seesAll() {
+	} else if !d.canReadAll() {
 		err = d.mustBeAdmin("read the whole history")
 	}
 	regions := map[ledger.PageID]string{}
 	return id, func(e ledger.Entry) bool {
-		if _, known := regions[e.Page]; region != "" && !known {
+		_, known := regions[e.Page]
+		if region != "" && !known {
 			p, _ := ledger.GetPage(tx, e.Page)
 			regions[e.Page] = p.Region
 		}
@@ -38,7 +39,7 @@ func (d *Desk) scope(tx *store.Tx, name, region string) (id ledger.PageID, withi
 	}, cmp.Or(err, d.checkRegion(region))
 }
 
-func mentions(tx *store.Tx, path string) bool {
+func historyMentions(tx *store.Tx, path string) bool {
 	for e := range ledger.HistoryBackward(tx, 0) {
 		if e.Path == path {
 			return true
@@ -50,16 +51,16 @@ func mentions(tx *store.Tx, path string) bool {
 // History implements [desk.Reports].
 func (d *Desk) History(_ context.Context, q desk.HistoryQuery) ([]desk.Entry, error) {
 	return read(d, func(tx *store.Tx) ([]desk.Entry, error) {
-		page, within, err := d.scope(tx, q.Page, q.Region)
+		page, within, err := d.selectHistory(tx, q.Page, q.Region)
 		if err != nil {
 			return nil, err
 		}
-		return d.history(tx, page, q, func(e ledger.Entry) bool { return e.Event != ledger.Event(engine.StepDone) && within(e) }), nil
+		return d.listHistory(tx, page, q, func(e ledger.Entry) bool { return e.Event != ledger.Event(engine.StepDone) && within(e) }), nil
 	})
 }
 
-// history returns the wanted entries, oldest first.
-func (d *Desk) history(tx *store.Tx, page ledger.PageID, q desk.HistoryQuery, wanted func(ledger.Entry) bool) []desk.Entry {
+// listHistory returns the wanted entries, oldest first.
+func (d *Desk) listHistory(tx *store.Tx, page ledger.PageID, q desk.HistoryQuery, wanted func(ledger.Entry) bool) []desk.Entry {
 	entries := []desk.Entry{}
 	for e := range ledger.HistoryBackward(tx, page) {
 		if e.ID <= q.After || q.Limit > 0 && len(entries) == q.Limit {
@@ -80,7 +81,7 @@ func (d *Desk) history(tx *store.Tx, page ledger.PageID, q desk.HistoryQuery, wa
 // LiveAt implements [desk.Releases].
 func (d *Desk) LiveAt(_ context.Context, q desk.ProofQuery) ([]desk.Proof, error) {
 	return read(d, func(tx *store.Tx) ([]desk.Proof, error) {
-		page, within, err := d.scope(tx, q.Page, q.Region)
+		page, within, err := d.selectHistory(tx, q.Page, q.Region)
 		if err != nil {
 			return nil, err
 		}
@@ -113,7 +114,7 @@ func (d *Desk) LiveAt(_ context.Context, q desk.ProofQuery) ([]desk.Proof, error
 			return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Revision, b.Revision), cmp.Compare(a.Hash, b.Hash), cmp.Compare(a.ID, b.ID))
 		}) {
 			if e.Path != last.Path || e.Revision != last.Revision || e.Hash != last.Hash {
-				proofs, last = append(proofs, prove(tx, e)), e
+				proofs, last = append(proofs, buildProof(tx, e)), e
 			}
 			proof := &proofs[len(proofs)-1]
 			proof.Agents = append(proof.Agents, e.Agent)
@@ -122,8 +123,8 @@ func (d *Desk) LiveAt(_ context.Context, q desk.ProofQuery) ([]desk.Proof, error
 	})
 }
 
-// prove says how the revision that an entry published came to be.
-func prove(tx *store.Tx, e ledger.Entry) desk.Proof {
+// buildProof says who edited and who approved the revision that an entry published.
+func buildProof(tx *store.Tx, e ledger.Entry) desk.Proof {
 	p, _ := ledger.GetPage(tx, e.Page)
 	rev := ledger.GetRevision(tx, e.Revision)
 	master := ledger.GetRevision(tx, rev.Master)
@@ -149,8 +150,8 @@ func prove(tx *store.Tx, e ledger.Entry) desk.Proof {
 func (d *Desk) Content(_ context.Context, q desk.ContentQuery) (desk.Content, error) {
 	return read(d, func(tx *store.Tx) (desk.Content, error) {
 		name := d.sitePath(q.Page)
-		p, err := d.page(tx, name)
-		if err != nil && !d.seesAll() {
+		p, err := d.findPage(tx, name)
+		if err != nil && !d.canReadAll() {
 			return desk.Content{}, err
 		}
 		for e := range ledger.HistoryBackward(tx, p.ID) {

@@ -12,9 +12,9 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 )
 
-// inspect is read for those who may know how the whole site runs.
-func inspect[T any](d *Desk, answer func(*store.Tx) (T, error)) (out T, err error) {
-	if !d.seesAll() {
+// readSiteWide is [read], for callers who may read everything.
+func readSiteWide[T any](d *Desk, answer func(*store.Tx) (T, error)) (out T, err error) {
+	if !d.canReadAll() {
 		return out, d.mustBeAdmin("see how the site runs")
 	}
 	return read(d, answer)
@@ -22,12 +22,12 @@ func inspect[T any](d *Desk, answer func(*store.Tx) (T, error)) (out T, err erro
 
 // Jobs implements [desk.Jobs].
 func (d *Desk) Jobs(_ context.Context, q desk.JobQuery) ([]desk.Job, error) {
-	return inspect(d, func(tx *store.Tx) ([]desk.Job, error) { return d.Runner.List(tx, q.Limit), nil })
+	return readSiteWide(d, func(tx *store.Tx) ([]desk.Job, error) { return d.Runner.List(tx, q.Limit), nil })
 }
 
 // JobReport implements [desk.Jobs].
 func (d *Desk) JobReport(_ context.Context, q desk.RowQuery) (desk.JobReport, error) {
-	return inspect(d, func(tx *store.Tx) (desk.JobReport, error) { return d.Runner.Report(tx, q) })
+	return readSiteWide(d, func(tx *store.Tx) (desk.JobReport, error) { return d.Runner.Report(tx, q) })
 }
 
 // ControlJob implements [desk.Jobs].
@@ -35,7 +35,7 @@ func (d *Desk) ControlJob(ctx context.Context, c desk.JobControl) (desk.Job, err
 	if err := d.mustBeAdmin(string(c.Control) + " a job"); err != nil {
 		return desk.Job{}, err
 	}
-	return once(ctx, d, func(tx *store.Tx) (desk.Job, error) { return d.Runner.Control(tx, c) })
+	return writeOnce(ctx, d, func(tx *store.Tx) (desk.Job, error) { return d.Runner.Control(tx, c) })
 }
 
 // AwaitJob implements [desk.Jobs].
@@ -45,9 +45,9 @@ func (d *Desk) AwaitJob(ctx context.Context, id desk.JobID) (desk.Job, error) {
 	}
 	wrote, err := d.Runner.Await(ctx, id)
 	if err == nil && wrote {
-		_, err = d.finish(ctx)
+		_, err = d.runAllDue(ctx)
 	} else if err == nil {
-		err = d.follow(ctx, []string{publish.CampaignTopic})
+		err = d.runFollowUps(ctx, []string{publish.CampaignTopic})
 	}
 	if err != nil {
 		return desk.Job{}, err
@@ -61,18 +61,23 @@ func (d *Desk) ControlRunner(ctx context.Context, c desk.Control) (desk.Runner, 
 	if err := d.mustBeAdmin(string(c) + " the runner"); err != nil {
 		return desk.Runner{}, err
 	}
-	control, ok := map[desk.Control]func(*store.Tx){desk.Pause: d.Queue.Pause, desk.Resume: d.Queue.Unpause, desk.Halt: d.Queue.Halt}[c]
-	if !ok {
-		return desk.Runner{}, fmt.Errorf("the runner cannot %s; it can pause, resume or halt", c)
-	}
-	return once(ctx, d, func(tx *store.Tx) (desk.Runner, error) {
-		control(tx)
+	return writeOnce(ctx, d, func(tx *store.Tx) (desk.Runner, error) {
+		switch c {
+		case desk.Pause:
+			d.Queue.Pause(tx)
+		case desk.Resume:
+			d.Queue.Unpause(tx)
+		case desk.Halt:
+			d.Queue.Halt(tx)
+		default:
+			return desk.Runner{}, fmt.Errorf("the runner cannot %s; it can pause, resume or halt", c)
+		}
 		ledger.Log(tx, ledger.Entry{Event: "runner", Actor: d.Person, Account: d.Account, Comment: string(c)})
-		return d.runner(tx), nil
+		return d.describeRunner(tx), nil
 	})
 }
 
-func (s *Site) runner(tx *store.Tx) desk.Runner {
+func (s *Site) describeRunner(tx *store.Tx) desk.Runner {
 	cause := s.Throttle.Cause()
 	return desk.Runner{Workers: s.settings().Runner.Workers, Paused: s.Queue.Paused(tx), Throttled: cause != "", Cause: cause}
 }
@@ -82,8 +87,9 @@ func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 	if _, err := d.Setup.Reload(); err != nil {
 		return desk.SiteStatus{}, err
 	}
-	// A wait with no cause is the time between the two readings that the processors' use takes.
-	if wait := d.Throttle.Wait(); wait > 0 && d.Throttle.Cause() == "" {
+	// Measuring processor use takes two readings. A wait with no cause is the time until the second.
+	wait := d.Throttle.Wait()
+	if wait > 0 && d.Throttle.Cause() == "" {
 		select {
 		case <-time.After(wait):
 			d.Throttle.Wait()
@@ -92,8 +98,8 @@ func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 		}
 	}
 	health := d.Intake.Health()
-	return inspect(d, func(tx *store.Tx) (desk.SiteStatus, error) {
-		out := desk.SiteStatus{Problems: append(d.failures(tx), health.Problems...), Watching: health.Watching, Runner: d.runner(tx), Lanes: []desk.Lane{}}
+	return readSiteWide(d, func(tx *store.Tx) (desk.SiteStatus, error) {
+		out := desk.SiteStatus{Problems: append(d.listFailures(tx), health.Problems...), Watching: health.Watching, Runner: d.describeRunner(tx), Lanes: []desk.Lane{}}
 		if held := ledger.GetSite(tx).Hold; held != "" {
 			out.Problems = append(out.Problems, held)
 		}
@@ -135,5 +141,5 @@ func (d *Desk) Schedules(context.Context) ([]desk.Schedule, error) {
 	if _, err := d.Setup.Reload(); err != nil {
 		return nil, err
 	}
-	return inspect(d, func(tx *store.Tx) ([]desk.Schedule, error) { return d.Scheduler.List(tx), nil })
+	return readSiteWide(d, func(tx *store.Tx) ([]desk.Schedule, error) { return d.Scheduler.List(tx), nil })
 }

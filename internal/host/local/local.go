@@ -54,7 +54,7 @@ func (s *Site) view(tx *store.Tx) status.View {
 	return status.View{Tx: tx, Settings: s.settings(), Engine: s.Engine, Notifier: s.Notifier}
 }
 
-// read answers from one snapshot.
+// read answers from one snapshot of the store.
 func read[T any](d *Desk, answer func(*store.Tx) (T, error)) (out T, err error) {
 	defer d.withholdError(&err)
 	err = d.DB.View(func(tx *store.Tx) (err error) {
@@ -64,30 +64,30 @@ func read[T any](d *Desk, answer func(*store.Tx) (T, error)) (out T, err error) 
 	return out, err
 }
 
-// receipts has the answer to each recent request that may be sent again, by its name.
+// receipts has the answer to each recent request that may be sent again, by the request's id.
 const (
 	receipts    store.Bucket = "desk.receipts"
 	receiptLife              = 24 * time.Hour
 )
 
-// receipt returns the answer that a request has had already, and whether it has.
-func receipt[T any](ctx context.Context, tx *store.Tx) (out T, done bool) {
-	name := desk.Request(ctx)
+// findReceipt returns the stored answer to the request, and whether there is one.
+func findReceipt[T any](ctx context.Context, tx *store.Tx) (out T, done bool) {
+	name := desk.RequestID(ctx)
 	done = name != "" && json.Unmarshal(receipts.Get(tx, store.Key(name)), &out) == nil
 	return out, done
 }
 
-// once makes a change in one transaction, unless the same request has made it already.
-func once[T any](ctx context.Context, d *Desk, change func(*store.Tx) (T, error)) (T, error) {
+// writeOnce makes a change in one transaction. A repeated request changes nothing, and gets the first answer.
+func writeOnce[T any](ctx context.Context, d *Desk, change func(*store.Tx) (T, error)) (T, error) {
 	var out T
 	err := d.DB.Update(func(tx *store.Tx) (err error) {
 		var done bool
-		out, done = receipt[T](ctx, tx)
+		out, done = findReceipt[T](ctx, tx)
 		if done {
 			return nil
 		}
 		out, err = change(tx)
-		if err != nil || desk.Request(ctx) == "" {
+		if err != nil || desk.RequestID(ctx) == "" {
 			return err
 		}
 		expired := tx.Now().Add(-receiptLife).UTC().Format(time.RFC3339)
@@ -98,14 +98,14 @@ func once[T any](ctx context.Context, d *Desk, change func(*store.Tx) (T, error)
 			receipts.Delete(tx, name)
 		}
 		answer, err := json.Marshal(out)
-		receipts.Put(tx, store.Key(desk.Request(ctx)), answer)
+		receipts.Put(tx, store.Key(desk.RequestID(ctx)), answer)
 		return err
 	})
 	return out, err
 }
 
-// follow returns once all that can follow right away on the topics has happened.
-func (d *Desk) follow(ctx context.Context, topics []string) error {
+// runFollowUps runs the tasks of the topics that are due, and those that these cause, and returns when none is left.
+func (d *Desk) runFollowUps(ctx context.Context, topics []string) error {
 	if len(topics) == 0 {
 		return nil
 	}
@@ -121,21 +121,22 @@ func (d *Desk) follow(ctx context.Context, topics []string) error {
 	return nil
 }
 
-// sitePath reads a page's name as people type it.
+// sitePath turns a page's name, as people type it, into its path from the site's root.
 func (s *Site) sitePath(name string) string {
-	if rel, err := filepath.Rel(s.Root, name); err == nil && filepath.IsLocal(rel) {
+	rel, err := filepath.Rel(s.Root, name)
+	if err == nil && filepath.IsLocal(rel) {
 		name = rel
 	}
 	return path.Join("/", strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
 }
 
-// page returns the page at a path, if the caller may know of it.
-func (d *Desk) page(tx *store.Tx, name string) (ledger.Page, error) {
+// findPage returns the page at a path, if the caller may know of it.
+func (d *Desk) findPage(tx *store.Tx, name string) (ledger.Page, error) {
 	name = d.sitePath(name)
 	p, ok := ledger.PageAt(tx, name)
 	_, family := ledger.Locate(d.settings(), name)
 	switch {
-	case ok && d.sees(tx, p):
+	case ok && d.canRead(tx, p):
 		return p, nil
 	case d.Remote:
 		return ledger.Page{}, fmt.Errorf("%s is not one of your pages", name)

@@ -36,7 +36,8 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 		return report, err
 	}
 	report.Skipped = append(report.Skipped, d.Translator.Collect()...)
-	if report.Refilled, err = d.Publisher.Refill(); err != nil {
+	report.Refilled, err = d.Publisher.Refill()
+	if err != nil {
 		return report, err
 	}
 	err = d.DB.Update(func(tx *store.Tx) error {
@@ -48,25 +49,23 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 		return nil
 	})
 	if err == nil {
-		report.Failures, err = d.finish(ctx)
+		report.Failures, err = d.runAllDue(ctx)
 	}
-	if err == nil {
-		err = d.DB.View(func(tx *store.Tx) error {
-			report.Skipped = append(report.Skipped, publish.Suspended(tx)...)
-			return nil
-		})
+	if err != nil {
+		return report, err
 	}
-	if err == nil && len(report.Changed) == 0 {
-		err = d.DB.View(func(tx *store.Tx) error {
-			report.Translated, report.Delivered = pagesWith(tx, began, ledger.Translated), pagesWith(tx, began, ledger.Published, ledger.Unpublished)
-			return nil
-		})
-	}
-	return report, err
+	return read(d, func(tx *store.Tx) (desk.SyncReport, error) {
+		report.Skipped = append(report.Skipped, publish.Suspended(tx)...)
+		if len(report.Changed) == 0 {
+			report.Translated = countPagesWith(tx, began, ledger.Translated)
+			report.Delivered = countPagesWith(tx, began, ledger.Published, ledger.Unpublished)
+		}
+		return report, nil
+	})
 }
 
-// pagesWith counts the pages that have had one of the events since an entry of the history.
-func pagesWith(tx *store.Tx, since uint64, events ...ledger.Event) int {
+// countPagesWith counts the pages that have had one of the events since an entry of the history.
+func countPagesWith(tx *store.Tx, since uint64, events ...ledger.Event) int {
 	pages := map[string]bool{} // by path, since a listed file is no page of the ledger's
 	for e := range ledger.HistoryBackward(tx, 0) {
 		if e.ID <= since {
@@ -79,10 +78,10 @@ func pagesWith(tx *store.Tx, since uint64, events ...ledger.Event) int {
 	return len(pages)
 }
 
-// finish runs all that is due, and returns what is failing then.
-func (d *Desk) finish(ctx context.Context) ([]string, error) {
+// runAllDue runs all that is due, and returns what is failing then.
+func (d *Desk) runAllDue(ctx context.Context) ([]string, error) {
 	err := d.Queue.Drain(ctx)
-	if err == nil && d.settings().Mail != nil { // the burst is over, so nothing is gained by gathering
+	if err == nil && d.settings().Mail != nil { // no more notices will come, so their mail need not wait for others
 		err = d.DB.Update(d.Notifier.Flush)
 		if err == nil {
 			err = d.Queue.Drain(ctx)
@@ -91,7 +90,7 @@ func (d *Desk) finish(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return read(d, func(tx *store.Tx) ([]string, error) { return d.failures(tx), nil })
+	return read(d, func(tx *store.Tx) ([]string, error) { return d.listFailures(tx), nil })
 }
 
 // Rollout implements [desk.Operations].
@@ -102,8 +101,8 @@ func (d *Desk) Rollout(ctx context.Context, r desk.RolloutRequest) (report desk.
 	if err := errors.Join(d.mayOperate("roll out"), d.checkRegion(r.Region)); err != nil {
 		return report, err
 	}
-	if err := d.mustBeAdmin("let a rollout past the limits"); err != nil && r.Force {
-		return report, err
+	if r.Force && !d.isAdmin() {
+		return report, d.mustBeAdmin("let a rollout past the limits")
 	}
 	for i, name := range r.Pages {
 		r.Pages[i] = d.sitePath(name)
@@ -118,7 +117,7 @@ func (d *Desk) Rollout(ctx context.Context, r desk.RolloutRequest) (report desk.
 		}))
 	})
 	if err == nil && !r.DryRun {
-		report.Failures, err = d.finish(ctx)
+		report.Failures, err = d.runAllDue(ctx)
 	}
 	return report, err
 }
@@ -128,20 +127,21 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 	if err := d.mayOperate("adopt pages"); err != nil {
 		return desk.Adoption{}, err
 	}
-	if err := d.mustBeAdmin("vouch for pages"); err != nil && r.Force {
-		return desk.Adoption{}, err
+	if r.Force && !d.isAdmin() {
+		return desk.Adoption{}, d.mustBeAdmin("vouch for pages")
 	}
 	found, err := d.Intake.Adopt(ctx, d.Caller, r)
 	if err != nil {
 		return desk.Adoption{}, err
 	}
 	out := desk.Adoption{Unapproved: found.Unapproved}
-	if out.Failures, err = d.finish(ctx); err != nil {
+	out.Failures, err = d.runAllDue(ctx)
+	if err != nil {
 		return out, err
 	}
 	pages, err := d.Pages(ctx, desk.PageQuery{})
 	for _, region := range d.settings().Regions {
-		those := func(is func(desk.Page) bool) []string {
+		pathsWhere := func(is func(desk.Page) bool) []string {
 			paths := []string{}
 			for _, p := range pages {
 				if p.Region == region.Name && is(p) {
@@ -150,15 +150,15 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 			}
 			return paths
 		}
-		with := func(statuses ...desk.Status) []string {
-			return those(func(p desk.Page) bool { return slices.Contains(statuses, p.Status) })
+		pathsWith := func(statuses ...desk.Status) []string {
+			return pathsWhere(func(p desk.Page) bool { return slices.Contains(statuses, p.Status) })
 		}
 		out.Regions = append(out.Regions, desk.RegionAdoption{
-			Region: region.Name, Live: with(desk.Live), InReview: with(desk.InReview, desk.Translating),
-			Unreviewed: with(desk.Unreviewed), Missing: with(desk.Missing),
-			Orphaned:  those(func(p desk.Page) bool { return p.Master == "" && p.Status != desk.Unpublished }),
-			Unaligned: those(func(p desk.Page) bool { return found.Unaligned[p.Page] }),
-			Stale:     those(func(p desk.Page) bool { return found.Stale[p.Page] }),
+			Region: region.Name, Live: pathsWith(desk.Live), InReview: pathsWith(desk.InReview, desk.Translating),
+			Unreviewed: pathsWith(desk.Unreviewed), Missing: pathsWith(desk.Missing),
+			Orphaned:  pathsWhere(func(p desk.Page) bool { return p.Master == "" && p.Status != desk.Unpublished }),
+			Unaligned: pathsWhere(func(p desk.Page) bool { return found.Unaligned[p.Page] }),
+			Stale:     pathsWhere(func(p desk.Page) bool { return found.Stale[p.Page] }),
 		})
 	}
 	return out, err
@@ -172,14 +172,14 @@ func (d *Desk) ChangeCopies(ctx context.Context, r desk.CopyChange) ([]desk.Page
 	var ids []ledger.PageID
 	return d.changePages(ctx, r.Pages, func() ([]ledger.PageID, error) {
 		err := d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
-			ids, err = d.eachPage(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error { return editor.Tie(tx, p.ID, r.Action) })
+			ids, err = d.changeAllOrNone(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error { return editor.Tie(tx, p.ID, r.Action) })
 			return err
 		})
 		return ids, err
 	})
 }
 
-// changePages looks at pages, changes them, and says how they stand once all that follows has happened.
+// changePages takes in the pages' files, calls change, runs the tasks that this makes due, and returns the changed pages.
 func (d *Desk) changePages(ctx context.Context, names []string, change func() ([]ledger.PageID, error)) ([]desk.Page, error) {
 	paths := make([]string, len(names))
 	for i, name := range names {
@@ -196,7 +196,7 @@ func (d *Desk) changePages(ctx context.Context, names []string, change func() ([
 	for _, id := range ids {
 		topics = append(topics, id.Key())
 	}
-	if err := d.follow(ctx, topics); err != nil {
+	if err := d.runFollowUps(ctx, topics); err != nil {
 		return nil, err
 	}
 	return read(d, func(tx *store.Tx) ([]desk.Page, error) {
@@ -209,11 +209,11 @@ func (d *Desk) changePages(ctx context.Context, names []string, change func() ([
 	})
 }
 
-// eachPage changes all of the named pages, or none.
-func (d *Desk) eachPage(ctx context.Context, names []string, change func(*store.Tx, ledger.Page) error) ([]ledger.PageID, error) {
-	return once(ctx, d, func(tx *store.Tx) (ids []ledger.PageID, err error) {
+// changeAllOrNone changes all of the named pages, or none.
+func (d *Desk) changeAllOrNone(ctx context.Context, names []string, change func(*store.Tx, ledger.Page) error) ([]ledger.PageID, error) {
+	return writeOnce(ctx, d, func(tx *store.Tx) (ids []ledger.PageID, err error) {
 		for _, name := range names {
-			p, err := d.page(tx, name)
+			p, err := d.findPage(tx, name)
 			if err == nil {
 				err = change(tx, p)
 			}
@@ -228,7 +228,7 @@ func (d *Desk) eachPage(ctx context.Context, names []string, change func(*store.
 
 // Why implements [desk.Operations].
 func (d *Desk) Why(_ context.Context, name string) (desk.Why, error) {
-	if !d.seesAll() {
+	if !d.canReadAll() {
 		return desk.Why{}, d.mustBeAdmin("ask about launchers")
 	}
 	why, err := d.Intake.Why(d.sitePath(name))
@@ -236,7 +236,8 @@ func (d *Desk) Why(_ context.Context, name string) (desk.Why, error) {
 		return why, err
 	}
 	return read(d, func(tx *store.Tx) (desk.Why, error) {
-		if p, _ := ledger.PageAt(tx, why.Page); p.Path == why.Page && p.Family != "" && !p.IsMaster() {
+		p, _ := ledger.PageAt(tx, why.Page)
+		if p.Path == why.Page && p.Family != "" && !p.IsMaster() {
 			view := d.view(tx)
 			page := view.Page(view.Of(p))
 			why.Status, why.Detail = page.Status, page.Detail

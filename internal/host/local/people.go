@@ -15,11 +15,11 @@ import (
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
-// checkName refuses a name that nobody who can act would answer to.
-func (d *Desk) checkName(name string, groups bool) error {
+// checkName refuses a name that the settings lack, or that means only auditors.
+func (d *Desk) checkName(name string, allowGroups bool) error {
 	s := d.settings()
 	known := slices.Sorted(maps.Keys(s.People))
-	if groups {
+	if allowGroups {
 		known = append(known, slices.Sorted(maps.Keys(s.Groups))...)
 	}
 	if !slices.Contains(known, name) {
@@ -36,8 +36,8 @@ func (d *Desk) checkName(name string, groups bool) error {
 
 // HandOver implements [desk.Workflows].
 func (d *Desk) HandOver(ctx context.Context, h desk.Handover) (desk.Outcome, error) {
-	outcomes, err := d.act(ctx, []desk.Ref{h.Item}, func(tx *store.Tx, c ledger.Card) error {
-		if r := d.mayTouch(tx, c); r != nil {
+	outcomes, err := d.applyToItems(ctx, []desk.Ref{h.Item}, func(tx *store.Tx, c ledger.Card) error {
+		if r := d.mayActOn(tx, c); r != nil {
 			return r
 		}
 		if h.To == "" {
@@ -71,7 +71,7 @@ func (d *Desk) SetAbsence(ctx context.Context, a desk.Absence) (_ []desk.Absence
 	if err != nil {
 		return nil, err
 	}
-	return once(ctx, d, func(tx *store.Tx) ([]desk.Absence, error) {
+	return writeOnce(ctx, d, func(tx *store.Tx) ([]desk.Absence, error) {
 		entry := ledger.Entry{Event: ledger.Back, Actor: d.Person, Account: d.Account, Comment: a.Person}
 		switch {
 		case a.Deputy == a.Person:
@@ -85,7 +85,7 @@ func (d *Desk) SetAbsence(ctx context.Context, a desk.Absence) (_ []desk.Absence
 		ledger.PutAbsence(tx, a)
 		ledger.Log(tx, entry)
 		return slices.DeleteFunc(ledger.Absences(tx), func(other desk.Absence) bool {
-			return !d.seesAll() && other.Person != d.Person && other.Deputy != d.Person
+			return !d.canReadAll() && other.Person != d.Person && other.Deputy != d.Person
 		}), nil
 	})
 }

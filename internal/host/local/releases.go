@@ -30,8 +30,9 @@ func (d *Desk) ReleaseCampaign(ctx context.Context, id string) (desk.Campaign, e
 	if err != nil {
 		return desk.Campaign{}, err
 	}
-	_, err = once(ctx, d, func(tx *store.Tx) (bool, error) {
-		switch c := d.view(tx).Campaign(id, false); {
+	_, err = writeOnce(ctx, d, func(tx *store.Tx) (bool, error) {
+		c := d.view(tx).Campaign(id, false)
+		switch {
 		case c.Pages == 0:
 			return false, unknownCampaign(tx, id)
 		case !c.Held:
@@ -41,7 +42,7 @@ func (d *Desk) ReleaseCampaign(ctx context.Context, id string) (desk.Campaign, e
 		return true, nil
 	})
 	if err == nil {
-		err = d.follow(ctx, append(topics, publish.CampaignTopic))
+		err = d.runFollowUps(ctx, append(topics, publish.CampaignTopic))
 	}
 	if err != nil {
 		return desk.Campaign{}, err
@@ -55,7 +56,7 @@ func (d *Desk) Rollback(ctx context.Context, name string) (desk.Page, error) {
 		return desk.Page{}, err
 	}
 	pages, err := d.changePages(ctx, []string{name}, func() ([]ledger.PageID, error) {
-		return d.eachPage(ctx, []string{name}, func(tx *store.Tx, p ledger.Page) error {
+		return d.changeAllOrNone(ctx, []string{name}, func(tx *store.Tx, p ledger.Page) error {
 			rev, err := d.Publisher.Rollback(tx, p)
 			if err != nil {
 				return fmt.Errorf("roll back %s: %w", p.Path, err)
@@ -84,7 +85,7 @@ func (d *Desk) Rollback(ctx context.Context, name string) (desk.Page, error) {
 
 // Verify implements [desk.Releases].
 func (d *Desk) Verify(ctx context.Context, r desk.VerifyRequest) (desk.Verification, error) {
-	if !d.seesAll() {
+	if !d.canReadAll() {
 		return desk.Verification{}, d.mustBeAdmin("verify the live site")
 	}
 	if err := d.mayOperate("repair the live site"); err != nil && r.Repair {
@@ -96,7 +97,7 @@ func (d *Desk) Verify(ctx context.Context, r desk.VerifyRequest) (desk.Verificat
 	}
 	const topic = "repair"
 	refused := d.Publisher.WithTopic(topic).Repair(found.Findings, d.Caller)
-	if err := cmp.Or(d.follow(ctx, []string{topic}), refused); err != nil || len(found.Findings) == 0 {
+	if err := cmp.Or(d.runFollowUps(ctx, []string{topic}), refused); err != nil || len(found.Findings) == 0 {
 		return found, err
 	}
 	left, err := d.Publisher.Verify()

@@ -21,11 +21,11 @@ func (d *Desk) Overview(ctx context.Context, seen desk.Version) (desk.Overview, 
 		out, err := read(d, func(tx *store.Tx) (desk.Overview, error) {
 			out := desk.Overview{
 				Person: d.Person, Name: d.settings().People[d.Person].Name, Admin: d.isAdmin(), Auditor: d.mayAct() != nil,
-				Watching: health.Watching, Problems: append(append([]string{}, d.problems(tx)...), health.Problems...),
+				Watching: health.Watching, Problems: append(append([]string{}, d.listProblems(tx)...), health.Problems...),
 			}
 			out.Version = desk.Version(fmt.Sprintf("%d %t %.8s", tx.Version(), out.Watching, disk.Sum([]byte(strings.Join(out.Problems, "\n")))))
 			if out.Version != seen {
-				d.personalise(tx, &out)
+				d.fillOverview(tx, &out)
 			}
 			return out, nil
 		})
@@ -41,8 +41,8 @@ func (d *Desk) Overview(ctx context.Context, seen desk.Version) (desk.Overview, 
 	}
 }
 
-func (d *Desk) personalise(tx *store.Tx, out *desk.Overview) {
-	out.Open, out.Unread, out.Queued = ledger.CountInbox(tx, d.names(tx)), ledger.Unread(tx, d.Person), d.Queue.Due(tx)
+func (d *Desk) fillOverview(tx *store.Tx, out *desk.Overview) {
+	out.Open, out.Unread, out.Queued = ledger.CountInbox(tx, d.assigneeNames(tx)), ledger.Unread(tx, d.Person), d.Queue.Due(tx)
 	out.Known, out.Reasons = d.settings().Knows(d.Person), ledger.Reasons(tx, d.Person)
 	out.People, out.Groups = slices.Sorted(maps.Keys(d.settings().People)), slices.Sorted(maps.Keys(d.settings().Groups))
 	for _, a := range ledger.Absences(tx) {
@@ -50,15 +50,15 @@ func (d *Desk) personalise(tx *store.Tx, out *desk.Overview) {
 			out.Absence = &a
 		}
 	}
-	if d.seesAll() {
+	if d.canReadAll() {
 		out.Site = d.Root
 	} else if len(out.Problems) > 0 { // they may quote the settings
 		out.Problems = []string{"the site needs an admin's attention, so new pages may be late"}
 	}
 }
 
-// problems lists what stops the site or a part of it, beyond single pages.
-func (s *Site) problems(tx *store.Tx) []string {
+// listProblems lists what stops the site or a part of it, beyond single pages.
+func (s *Site) listProblems(tx *store.Tx) []string {
 	problems := slices.Clone(s.Setup.Current().Problems)
 	if held := ledger.GetSite(tx).Hold; held != "" {
 		problems = append(problems, held)
@@ -74,14 +74,15 @@ func (s *Site) problems(tx *store.Tx) []string {
 	return slices.Concat(problems, s.Translator.Problems(), s.Notifier.Problems(tx), s.Publisher.FileProblems(tx), s.Scheduler.Problems(tx))
 }
 
-// failures lists all that is failing, with one line for pages that share a cause.
-func (s *Site) failures(tx *store.Tx) []string {
+// listFailures lists all that is failing, with one line for pages that share a cause.
+func (s *Site) listFailures(tx *store.Tx) []string {
 	held := ledger.GetSite(tx).Hold
-	lines := slices.DeleteFunc(append([]string{}, s.problems(tx)...), func(problem string) bool { return problem == held })
+	lines := slices.DeleteFunc(append([]string{}, s.listProblems(tx)...), func(problem string) bool { return problem == held })
 	var causes []string
 	pages := map[string][]string{}
 	for p := range ledger.Faulty(tx) {
-		if cause := ledger.GetFaults(tx, p.ID).Gravest().Cause; p.Family != "" {
+		if p.Family != "" {
+			cause := ledger.GetFaults(tx, p.ID).Gravest().Cause
 			pages[cause] = append(pages[cause], p.Path)
 			if len(pages[cause]) == 1 {
 				causes = append(causes, cause)
@@ -122,7 +123,7 @@ func (d *Desk) Notices(_ context.Context, q desk.NoticeQuery) ([]desk.Notice, er
 
 // MarkRead implements [desk.Reports].
 func (d *Desk) MarkRead(ctx context.Context, ids []desk.NoticeID) (int, error) {
-	return once(ctx, d, func(tx *store.Tx) (int, error) {
+	return writeOnce(ctx, d, func(tx *store.Tx) (int, error) {
 		for _, id := range ids {
 			ledger.MarkRead(tx, d.Person, id)
 		}
@@ -139,11 +140,12 @@ func (d *Desk) Campaigns(_ context.Context, q desk.CampaignQuery) ([]desk.Campai
 		}
 		campaigns := []desk.Campaign{}
 		for _, id := range ids {
-			if c := d.view(tx).Campaign(id, q.Grid || !d.seesAll()); c.Pages > 0 && d.withholdFromCampaign(tx, &c, q.Grid) {
+			c := d.view(tx).Campaign(id, q.Grid || !d.canReadAll())
+			if c.Pages > 0 && d.withholdFromCampaign(tx, &c, q.Grid) {
 				campaigns = append(campaigns, c)
 			}
 		}
-		if q.ID != "" && len(campaigns) == 0 && !d.seesAll() {
+		if q.ID != "" && len(campaigns) == 0 && !d.canReadAll() {
 			return nil, fmt.Errorf("none of your pages is in the campaign %q", q.ID)
 		}
 		if q.ID != "" && len(campaigns) == 0 {
@@ -178,13 +180,13 @@ func (d *Desk) Pages(_ context.Context, q desk.PageQuery) ([]desk.Page, error) {
 		return nil, err
 	}
 	return read(d, func(tx *store.Tx) ([]desk.Page, error) {
-		if q.Campaign != "" && d.seesAll() && !slices.Contains(slices.Collect(ledger.Campaigns(tx)), q.Campaign) {
+		if q.Campaign != "" && d.canReadAll() && !slices.Contains(slices.Collect(ledger.Campaigns(tx)), q.Campaign) {
 			return nil, unknownCampaign(tx, q.Campaign)
 		}
 		pages, view := []desk.Page{}, d.view(tx)
 		for family := range ledger.Families(tx) {
 			for _, c := range view.Family(family) {
-				if q.Region != "" && c.Page.Region != q.Region || !d.sees(tx, c.Page) {
+				if q.Region != "" && c.Page.Region != q.Region || !d.canRead(tx, c.Page) {
 					continue
 				}
 				p := view.Page(c)

@@ -19,13 +19,13 @@ import (
 
 // Inbox implements [desk.Reviews].
 func (d *Desk) Inbox(_ context.Context, q desk.InboxQuery) (desk.Inbox, error) {
-	if q.All && !d.seesAll() {
+	if q.All && !d.canReadAll() {
 		return desk.Inbox{}, d.mustBeAdmin("see everyone's items")
 	}
 	return read(d, func(tx *store.Tx) (desk.Inbox, error) {
 		var names, regions []string
 		if !q.All {
-			names = d.names(tx)
+			names = d.assigneeNames(tx)
 		}
 		for _, r := range d.settings().Regions {
 			regions = append(regions, r.Name)
@@ -41,8 +41,9 @@ func (d *Desk) Inbox(_ context.Context, q desk.InboxQuery) (desk.Inbox, error) {
 
 // offerPeople gives a form's fields of people their choices.
 func (d *Desk) offerPeople(form []desk.FormField) {
+	s := d.settings()
 	for i := range form {
-		if s := d.settings(); form[i].Kind == desk.PeopleField {
+		if form[i].Kind == desk.PeopleField {
 			form[i].Options = append(slices.Sorted(maps.Keys(s.People)), slices.Sorted(maps.Keys(s.Groups))...)
 		}
 	}
@@ -51,9 +52,9 @@ func (d *Desk) offerPeople(form []desk.FormField) {
 // Review implements [desk.Reviews].
 func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
 	return read(d, func(tx *store.Tx) (desk.Review, error) {
-		c, refused := d.card(tx, ref)
+		c, refused := d.findCard(tx, ref)
 		if refused == nil {
-			refused = d.ended(tx, c)
+			refused = d.explainEnded(tx, c)
 		} else if c.Page == 0 {
 			return desk.Review{}, refused
 		}
@@ -157,7 +158,7 @@ func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (_ desk.Item, err error
 	defer d.withholdError(&err)
 	var outcomes []desk.Outcome
 	err = d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
-		outcomes, err = d.act(ctx, []desk.Ref{desk.Ref(edit.Item)}, func(tx *store.Tx, c ledger.Card) error {
+		outcomes, err = d.applyToItems(ctx, []desk.Ref{desk.Ref(edit.Item)}, func(tx *store.Tx, c ledger.Card) error {
 			// An edit lets held decisions take effect first, and those may end this item.
 			for _, other := range slices.Collect(ledger.OpenCards(tx, c.Page)) {
 				if other.Held && other.ID != c.ID && c.Page != 0 {
@@ -167,7 +168,7 @@ func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (_ desk.Item, err error
 				}
 			}
 			c, _ = ledger.GetCard(tx, c.ID)
-			if r := d.mayTouch(tx, c); r != nil {
+			if r := d.mayActOn(tx, c); r != nil {
 				return r
 			}
 			if c.Item.TakeDown || c.Item.Kind == desk.FailureItem || c.Item.Paused || c.Page == 0 {
@@ -187,10 +188,10 @@ func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (_ desk.Item, err error
 		return desk.Item{}, errors.New(outcomes[0].Message)
 	}
 	return read(d, func(tx *store.Tx) (desk.Item, error) {
-		old, _ := d.card(tx, desk.Ref(edit.Item))
+		old, _ := d.findCard(tx, desk.Ref(edit.Item))
 		next := desk.Item{}
 		for c := range ledger.OpenCards(tx, old.Page) {
-			if c.Instance == old.Instance && (next.ID == "" || d.has(tx, c)) {
+			if c.Instance == old.Instance && (next.ID == "" || d.isAssigned(tx, c)) {
 				next = c.Item
 			}
 		}

@@ -3,7 +3,6 @@ package local
 import (
 	"context"
 	"fmt"
-	"maps"
 	"strconv"
 	"sync"
 	"time"
@@ -23,40 +22,8 @@ type reader struct {
 	person string
 }
 
-// unsavedShown holds what people were shown until the store has it. Its zero value is ready for use.
-type unsavedShown struct {
-	mu     sync.Mutex
-	latest map[reader]ledger.Shown
-}
-
-func (u *unsavedShown) put(r reader, shown ledger.Shown) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if u.latest == nil {
-		u.latest = map[reader]ledger.Shown{}
-	}
-	u.latest[r] = shown
-}
-
-func (u *unsavedShown) get(r reader) (ledger.Shown, bool) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	shown, ok := u.latest[r]
-	return shown, ok
-}
-
-func (u *unsavedShown) all() map[reader]ledger.Shown {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	return maps.Clone(u.latest)
-}
-
-// forget drops the entries that were saved and have not been replaced since.
-func (u *unsavedShown) forget(saved map[reader]ledger.Shown) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	maps.DeleteFunc(u.latest, func(r reader, shown ledger.Shown) bool { return saved[r] == shown })
-}
+// unsavedShown maps a [reader] to the [ledger.Shown] that the store does not have yet.
+type unsavedShown = sync.Map
 
 // MarkShown implements [desk.Reviews].
 func (d *Desk) MarkShown(_ context.Context, showing desk.Showing) (struct{}, error) {
@@ -78,12 +45,12 @@ func (d *Desk) markShown(tx *store.Tx, page desk.Shown) {
 		return
 	}
 	shown := ledger.Shown{Revision: rev.ID}
-	id, hasItem := itemID(desk.Ref(page.Item))
+	id, hasItem := parseItemID(desk.Ref(page.Item))
 	if hasItem {
 		c, _ := ledger.GetCard(tx, id)
 		shown.Item, shown.Kind, shown.TakeDown, shown.Opened = id, c.Item.Kind, c.Item.TakeDown, c.Item.Opened
 	}
-	d.shown.put(reader{rev.Page, d.Person}, shown)
+	d.shown.Store(reader{rev.Page, d.Person}, shown)
 }
 
 // SaveShownRegularly stores what people were shown at intervals, and once more when ctx ends.
@@ -100,15 +67,20 @@ func (s *Site) SaveShownRegularly(ctx context.Context) {
 }
 
 func (s *Site) saveShown() error {
-	if len(s.shown.all()) == 0 {
+	empty := true
+	s.shown.Range(func(_, _ any) bool {
+		empty = false
+		return false
+	})
+	if empty {
 		return nil
 	}
 	return s.DB.Update(func(tx *store.Tx) error {
-		unsaved := s.shown.all()
-		for r, shown := range unsaved {
-			ledger.PutShown(tx, r.page, r.person, shown)
+		for key, shown := range s.shown.Range {
+			r := key.(reader)
+			ledger.PutShown(tx, r.page, r.person, shown.(ledger.Shown))
+			tx.OnCommit(func() { s.shown.CompareAndDelete(r, shown) }) // a newer one stays
 		}
-		tx.OnCommit(func() { s.shown.forget(unsaved) })
 		return nil
 	})
 }
@@ -117,9 +89,9 @@ func (s *Site) saveShown() error {
 // its page, and left that undecided: by the page's path, they mean what they saw.
 // It must be called in a transaction that writes, so that no save is under way.
 func (d *Desk) refuseUnseen(tx *store.Tx, c ledger.Card) *refusal {
-	shown, found := d.shown.get(reader{c.Page, d.Person})
-	if !found {
-		shown, found = ledger.GetShown(tx, c.Page, d.Person)
+	shown, found := ledger.GetShown(tx, c.Page, d.Person)
+	if unsaved, ok := d.shown.Load(reader{c.Page, d.Person}); ok {
+		shown, found = unsaved.(ledger.Shown), true
 	}
 	if !found || shown.Matches(tx, c) || shown.DecidedBy(tx, d.Person) {
 		return nil

@@ -36,8 +36,12 @@ func (d *Desk) StartJob(ctx context.Context, r desk.JobRequest) (desk.JobReport,
 	if err := d.mayUseTools(string(r.Kind) + " files"); err != nil {
 		return desk.JobReport{}, err
 	}
-	// The rows of a request that has started its job may no longer pass their check.
-	if j, err := read(d, func(tx *store.Tx) (desk.Job, error) { j, _ := receipt[desk.Job](ctx, tx); return j, nil }); err != nil || j.ID != "" {
+	// A repeated request is answered first, since its own job may have made its rows invalid.
+	j, err := read(d, func(tx *store.Tx) (desk.Job, error) {
+		started, _ := findReceipt[desk.Job](ctx, tx)
+		return started, nil
+	})
+	if err != nil || j.ID != "" {
 		return desk.JobReport{Job: j, Rows: []desk.JobRow{}}, err
 	}
 	draft, err := d.Runner.Draft(r, d.Caller)
@@ -51,7 +55,7 @@ func (d *Desk) StartJob(ctx context.Context, r desk.JobRequest) (desk.JobReport,
 	if err := draft.Ready(ctx); err != nil {
 		return desk.JobReport{}, err
 	}
-	j, err := once(ctx, d, func(tx *store.Tx) (desk.Job, error) { return d.Runner.Start(tx, draft), nil })
+	j, err = writeOnce(ctx, d, func(tx *store.Tx) (desk.Job, error) { return d.Runner.Start(tx, draft), nil })
 	return desk.JobReport{Job: j, Rows: []desk.JobRow{}}, err
 }
 
@@ -128,21 +132,22 @@ func (d *Desk) Purge(ctx context.Context, r desk.PurgeRequest) (out desk.Purge, 
 	if err := d.DB.Update(func(tx *store.Tx) error { d.Engine.PurgeModels(tx); return nil }); err != nil {
 		return out, err
 	}
-	if err := d.DB.View(d.sweep); err != nil {
+	if err := d.DB.View(d.removeAbandonedCopies); err != nil {
 		return out, err
 	}
 	out.BytesBefore, out.BytesAfter, err = d.DB.Compact()
 	return out, err
 }
 
-// sweep removes the copies that a backup or an install left beside the store when it was killed.
-func (d *Desk) sweep(tx *store.Tx) error {
+// removeAbandonedCopies removes the copies that a backup or an install left beside the store when it was killed.
+func (d *Desk) removeAbandonedCopies(tx *store.Tx) error {
 	const abandoned = 24 * time.Hour
 	dir := filepath.Join(d.Root, site.StateDir)
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		name := entry.Name()
-		if info, gone := entry.Info(); gone == nil && workingCopy.MatchString(name) && time.Since(info.ModTime()) > abandoned && !jobs.Needs(tx, name) {
+		info, statErr := entry.Info()
+		if statErr == nil && workingCopy.MatchString(name) && time.Since(info.ModTime()) > abandoned && !jobs.Needs(tx, name) {
 			err = errors.Join(err, os.Remove(filepath.Join(dir, name)))
 		}
 	}

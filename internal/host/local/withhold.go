@@ -21,18 +21,18 @@ const withheld = "a fault that an admin can look into"
 
 // withholdError replaces an error that names a file of the machine. It is meant to be deferred.
 func (d *Desk) withholdError(err *error) {
-	if *err != nil && !d.seesAll() && strings.Contains((*err).Error(), d.Root) {
+	if *err != nil && !d.canReadAll() && strings.Contains((*err).Error(), d.Root) {
 		*err = errors.New("stopped by " + withheld)
 	}
 }
 
 // withholdFaults takes a page's faults out of text, except those that the page's own content causes.
 func (d *Desk) withholdFaults(tx *store.Tx, path, text string) string {
-	if text == "" || d.seesAll() {
+	if text == "" || d.canReadAll() {
 		return text
 	}
 	p, _ := ledger.PageAt(tx, path)
-	for stage, fault := range p.Faults {
+	for stage, fault := range ledger.GetFaults(tx, p.ID) {
 		if stage != ledger.Reading && stage != ledger.Rolling {
 			text = strings.ReplaceAll(text, fault.Cause, withheld)
 		}
@@ -41,14 +41,14 @@ func (d *Desk) withholdFaults(tx *store.Tx, path, text string) string {
 }
 
 func (d *Desk) withholdFromOutcome(tx *store.Tx, o *desk.Outcome) {
-	if o.Fault && !d.seesAll() {
+	if o.Fault && !d.canReadAll() {
 		o.Message = "the decision stands, and waits on " + withheld
 	}
 	o.Message = d.withholdFaults(tx, o.Page, o.Message)
 }
 
 func (d *Desk) withholdFromEntry(e *desk.Entry) {
-	if d.seesAll() {
+	if d.canReadAll() {
 		return
 	}
 	e.Account = ""
@@ -58,20 +58,20 @@ func (d *Desk) withholdFromEntry(e *desk.Entry) {
 }
 
 func (d *Desk) withholdFromInstance(in *desk.Instance) {
-	if in.Cause != "" && in.State != string(engine.Aborted) && !d.seesAll() {
+	if in.Cause != "" && in.State != string(engine.Aborted) && !d.canReadAll() {
 		in.Cause = withheld
 	}
 }
 
 func (d *Desk) withholdFromItem(it *desk.Item) {
-	if it.Kind == desk.FailureItem && !d.seesAll() {
+	if it.Kind == desk.FailureItem && !d.canReadAll() {
 		it.Note = withheld
 	}
 }
 
 func (d *Desk) withholdFromModel(m *desk.Model) {
 	for i, n := range m.Nodes {
-		if n.Type == "process" && !d.seesAll() {
+		if n.Type == "process" && !d.canReadAll() {
 			m.Nodes[i].Detail = ""
 		}
 	}
@@ -80,7 +80,7 @@ func (d *Desk) withholdFromModel(m *desk.Model) {
 // withholdFromCampaign leaves only the totals and the pages that the caller may read,
 // and reports whether there is such a page. It needs the grid, and then drops it unless keepGrid is set.
 func (d *Desk) withholdFromCampaign(tx *store.Tx, c *desk.Campaign, keepGrid bool) bool {
-	if d.seesAll() {
+	if d.canReadAll() {
 		return true
 	}
 	grid, seen := c.Grid, map[string]bool{}
@@ -91,7 +91,7 @@ func (d *Desk) withholdFromCampaign(tx *store.Tx, c *desk.Campaign, keepGrid boo
 		for region, cell := range row.Cells {
 			p, _ := ledger.PageAt(tx, cell.Page)
 			p.Region = region
-			if d.sees(tx, p) {
+			if d.canRead(tx, p) {
 				cell.Detail = d.withholdFaults(tx, cell.Page, cell.Detail)
 				row.Cells[region], seen[region] = cell, true
 			} else {

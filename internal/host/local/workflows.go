@@ -35,7 +35,7 @@ func (d *Desk) Models(context.Context) (_ []desk.Model, err error) {
 	return models, nil
 }
 
-func number(id engine.InstanceID) string {
+func formatInstanceID(id engine.InstanceID) string {
 	if id == 0 {
 		return ""
 	}
@@ -44,18 +44,18 @@ func number(id engine.InstanceID) string {
 
 func (d *Desk) describeInstance(in engine.Instance, p ledger.Page) desk.Instance {
 	out := desk.Instance{
-		ID: number(in.ID), Model: in.Model, Page: p.Path, State: string(in.State), Step: in.Step, Metadata: map[string]string{},
-		Started: in.Started, Cause: in.Cause, Initiator: in.Initiator, Stage: in.Stage, Paused: in.Paused, Parent: number(in.Parent),
+		ID: formatInstanceID(in.ID), Model: in.Model, Page: p.Path, State: string(in.State), Step: in.Step, Metadata: map[string]string{},
+		Started: in.Started, Cause: in.Cause, Initiator: in.Initiator, Stage: in.Stage, Paused: in.Paused, Parent: formatInstanceID(in.Parent),
 	}
 	maps.Copy(out.Metadata, in.Metadata)
 	d.withholdFromInstance(&out)
 	return out
 }
 
-// subject returns an instance's page, and whether the caller may read the instance.
-func (d *Desk) subject(tx *store.Tx, in engine.Instance) (ledger.Page, bool) {
+// pageOfInstance returns an instance's page, and whether the caller may read the instance.
+func (d *Desk) pageOfInstance(tx *store.Tx, in engine.Instance) (ledger.Page, bool) {
 	p, _ := ledger.GetPage(tx, ledger.PageOf(in.Subject))
-	return p, in.Initiator == d.Person || d.sees(tx, p)
+	return p, in.Initiator == d.Person || d.canRead(tx, p)
 }
 
 // Instances implements [desk.Workflows].
@@ -67,7 +67,7 @@ func (d *Desk) Instances(_ context.Context, q desk.InstanceQuery) ([]desk.Instan
 			listed = d.Engine.InState(tx, engine.State(strings.ToUpper(q.State)))
 		}
 		for in := range listed {
-			if p, sees := d.subject(tx, in); sees {
+			if p, readable := d.pageOfInstance(tx, in); readable {
 				instances = append(instances, d.describeInstance(in, p))
 				if len(instances) == q.Limit {
 					break
@@ -78,11 +78,11 @@ func (d *Desk) Instances(_ context.Context, q desk.InstanceQuery) ([]desk.Instan
 	})
 }
 
-func (d *Desk) instance(tx *store.Tx, id string) (engine.Instance, ledger.Page, error) {
+func (d *Desk) findInstance(tx *store.Tx, id string) (engine.Instance, ledger.Page, error) {
 	n, _ := strconv.ParseUint(strings.TrimSpace(id), 10, 64)
 	in, ok := d.Engine.Instance(tx, engine.InstanceID(n))
-	p, sees := d.subject(tx, in)
-	if !ok || !sees {
+	p, readable := d.pageOfInstance(tx, in)
+	if !ok || !readable {
 		return in, p, fmt.Errorf(`there is no instance %s; "signoff instances" lists them`, id)
 	}
 	return in, p, nil
@@ -91,7 +91,7 @@ func (d *Desk) instance(tx *store.Tx, id string) (engine.Instance, ledger.Page, 
 // Trace implements [desk.Workflows].
 func (d *Desk) Trace(_ context.Context, id string) (desk.Trace, error) {
 	return read(d, func(tx *store.Tx) (desk.Trace, error) {
-		in, p, err := d.instance(tx, id)
+		in, p, err := d.findInstance(tx, id)
 		if err != nil {
 			return desk.Trace{}, err
 		}
@@ -101,7 +101,7 @@ func (d *Desk) Trace(_ context.Context, id string) (desk.Trace, error) {
 		}
 		trace := desk.Trace{
 			Instance: d.describeInstance(in, p), Model: describe.Model(m, nil), At: append([]string{}, in.At...), Items: []desk.Item{},
-			History: d.history(tx, p.ID, desk.HistoryQuery{}, func(e ledger.Entry) bool { return e.Instance == in.Root }),
+			History: d.listHistory(tx, p.ID, desk.HistoryQuery{}, func(e ledger.Entry) bool { return e.Instance == in.Root }),
 		}
 		d.withholdFromModel(&trace.Model)
 		for _, item := range d.Engine.OpenItems(tx, in.ID) {
@@ -119,7 +119,7 @@ func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (_ desk.Instance,
 	if err := d.mayAct(); err != nil {
 		return desk.Instance{}, err
 	}
-	topics, err := d.lookAtPage(ctx, r.Page)
+	topics, err := d.takeInPage(ctx, r.Page)
 	if err != nil {
 		return desk.Instance{}, err
 	}
@@ -134,10 +134,10 @@ func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (_ desk.Instance,
 	if err != nil {
 		return desk.Instance{}, err
 	}
-	return d.drive(ctx, topics, func(tx *store.Tx) (in engine.Instance, err error) {
+	return d.changeInstance(ctx, topics, func(tx *store.Tx) (in engine.Instance, err error) {
 		start := engine.Start{Model: m, Initiator: d.Person, Metadata: r.Metadata}
 		if r.Page != "" {
-			p, err := d.startable(tx, r, m)
+			p, err := d.findPageToStartOn(tx, r, m)
 			if err == nil {
 				err = d.Gate.MayStart(tx, p, start)
 			}
@@ -150,8 +150,8 @@ func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (_ desk.Instance,
 	})
 }
 
-// lookAtPage takes in the setup as it is on disk, and the page if one is named.
-func (d *Desk) lookAtPage(ctx context.Context, name string) (topics []string, err error) {
+// takeInPage takes in the setup as it is on disk, and the page if one is named.
+func (d *Desk) takeInPage(ctx context.Context, name string) (topics []string, err error) {
 	if name == "" {
 		_, err = d.Setup.Reload()
 		return nil, err
@@ -159,10 +159,10 @@ func (d *Desk) lookAtPage(ctx context.Context, name string) (topics []string, er
 	return d.Intake.Look(ctx, d.sitePath(name))
 }
 
-// startable returns a page that a model can be started on.
-func (d *Desk) startable(tx *store.Tx, r desk.StartRequest, m *engine.Model) (ledger.Page, error) {
-	p, err := d.page(tx, r.Page)
-	if err == nil && !d.seesAll() && !d.owns(tx, p) {
+// findPageToStartOn returns a page that a model can be started on.
+func (d *Desk) findPageToStartOn(tx *store.Tx, r desk.StartRequest, m *engine.Model) (ledger.Page, error) {
+	p, err := d.findPage(tx, r.Page)
+	if err == nil && !d.canReadAll() && !d.isInvolvedIn(tx, p) {
 		err = fmt.Errorf("%s is not one of your pages", p.Path)
 	}
 	if err == nil {
@@ -188,33 +188,33 @@ func (d *Desk) startable(tx *store.Tx, r desk.StartRequest, m *engine.Model) (le
 	return p, nil
 }
 
-// drive changes an instance, and returns it once all that follows right away has happened.
-func (d *Desk) drive(ctx context.Context, topics []string, change func(*store.Tx) (engine.Instance, error)) (desk.Instance, error) {
+// changeInstance applies a change to an instance, runs the tasks that this makes due, and returns the instance.
+func (d *Desk) changeInstance(ctx context.Context, topics []string, change func(*store.Tx) (engine.Instance, error)) (desk.Instance, error) {
 	// The receipt goes without the metadata, which may be large and must not outlive a purge.
 	var metadata engine.Metadata
-	in, err := once(ctx, d, func(tx *store.Tx) (engine.Instance, error) {
+	in, err := writeOnce(ctx, d, func(tx *store.Tx) (engine.Instance, error) {
 		in, err := change(tx)
 		metadata, in.Metadata, in.StartMetadata = in.Metadata, nil, nil
 		return in, err
 	})
 	in.Metadata = metadata
 	if err == nil {
-		err = d.follow(ctx, append(topics, in.Subject))
+		err = d.runFollowUps(ctx, append(topics, in.Subject))
 	}
 	if err != nil {
 		return desk.Instance{}, err
 	}
 	return read(d, func(tx *store.Tx) (desk.Instance, error) {
-		p, _ := d.subject(tx, in)
+		p, _ := d.pageOfInstance(tx, in)
 		if now, stored := d.Engine.Instance(tx, in.ID); stored {
 			return d.describeInstance(now, p), nil
 		}
-		// A transient one leaves only its history behind.
+		// A transient instance is deleted when it ends, so only the history says how it ended.
 		in.State, in.Step, in.Cause = engine.Completed, "", ""
 		aborted := func(e ledger.Entry) bool {
 			return e.Instance == in.ID && e.Event == ledger.Event(engine.InstanceAborted)
 		}
-		for _, e := range d.history(tx, p.ID, desk.HistoryQuery{}, aborted) {
+		for _, e := range d.listHistory(tx, p.ID, desk.HistoryQuery{}, aborted) {
 			in.State, in.Cause = engine.Aborted, e.Comment
 		}
 		return d.describeInstance(in, p), nil
@@ -231,29 +231,29 @@ func (d *Desk) Control(ctx context.Context, r desk.ControlRequest) (desk.Instanc
 		return desk.Instance{}, err
 	}
 	p, err := read(d, func(tx *store.Tx) (ledger.Page, error) {
-		_, p, err := d.instance(tx, r.Instance)
+		_, p, err := d.findInstance(tx, r.Instance)
 		return p, err
 	})
 	if err != nil {
 		return desk.Instance{}, err
 	}
-	topics, err := d.lookAtPage(ctx, p.Path)
+	topics, err := d.takeInPage(ctx, p.Path)
 	if err != nil {
 		return desk.Instance{}, err
 	}
-	return d.drive(ctx, topics, func(tx *store.Tx) (engine.Instance, error) {
-		in, _, err := d.instance(tx, r.Instance)
+	return d.changeInstance(ctx, topics, func(tx *store.Tx) (engine.Instance, error) {
+		in, _, err := d.findInstance(tx, r.Instance)
 		if err != nil {
 			return in, err
 		}
 		if in.State.Ended() {
 			return in, errors.New(strings.TrimSuffix(fmt.Sprintf("instance %d is already %s: %s", in.ID, in.State, in.Cause), ": "))
 		}
-		return in, d.control(tx, in, r)
+		return in, d.applyControl(tx, in, r)
 	})
 }
 
-func (d *Desk) control(tx *store.Tx, in engine.Instance, r desk.ControlRequest) error {
+func (d *Desk) applyControl(tx *store.Tx, in engine.Instance, r desk.ControlRequest) error {
 	switch r.Control {
 	case desk.Pause:
 		return d.Engine.Pause(tx, in.ID, d.Person)
@@ -270,10 +270,11 @@ func (d *Desk) control(tx *store.Tx, in engine.Instance, r desk.ControlRequest) 
 				return err
 			}
 		}
-		if err := d.Engine.Abort(tx, in.ID, d.Person, cmp.Or(r.Comment, "aborted by "+d.Person)); !errors.Is(err, engine.ErrEnded) {
-			return err
+		err := d.Engine.Abort(tx, in.ID, d.Person, cmp.Or(r.Comment, "aborted by "+d.Person))
+		if errors.Is(err, engine.ErrEnded) { // by one of those decisions
+			return nil
 		}
-		return nil
+		return err
 	}
 	return fmt.Errorf("there is no control %q", r.Control)
 }

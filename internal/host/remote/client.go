@@ -31,13 +31,14 @@ func NewClient(version string, dial func(context.Context) (net.Conn, error)) *Cl
 	return &Client{version, &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		conn, err := dial(ctx)
 		if err != nil {
-			return nil, noOwner{err}
+			return nil, finalError{err}
 		}
 		return conn, nil
 	}}}
 }
 
-type noOwner struct{ error }
+// A finalError ends a call, which any other error of the connection only repeats.
+type finalError struct{ error }
 
 // Close drops the client's connections.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
@@ -53,18 +54,18 @@ func call[Out, In any](ctx context.Context, p proxy, method string, in In) (out 
 	if err != nil {
 		return out, err
 	}
-	name := time.Now().UTC().Format(time.RFC3339) + " " + rand.Text()
+	requestID := time.Now().UTC().Format(time.RFC3339) + " " + rand.Text()
 	for range maxOwners {
 		var status int
 		var answer []byte
-		status, answer, err = p.post(ctx, method, name, body)
-		failed, final := errors.AsType[noOwner](err)
+		status, answer, err = p.post(ctx, method, requestID, body)
+		failed, final := errors.AsType[finalError](err)
 		switch {
 		case ctx.Err() != nil:
 			return out, ctx.Err()
 		case final:
 			return out, failed.error
-		case err != nil:
+		case err != nil: // the owner has gone; ask the next
 		case status == http.StatusOK:
 			return out, json.Unmarshal(answer, &out)
 		default:
@@ -74,16 +75,16 @@ func call[Out, In any](ctx context.Context, p proxy, method string, in In) (out 
 	return out, fmt.Errorf("call the signoff that has the site open: %w", err)
 }
 
-func (p proxy) post(ctx context.Context, method, name string, body []byte) (status int, answer []byte, err error) {
+func (p proxy) post(ctx context.Context, method, requestID string, body []byte) (status int, answer []byte, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://site/"+method, bytes.NewReader(body))
 	if err != nil {
-		return 0, nil, noOwner{err}
+		return 0, nil, finalError{err}
 	}
 	request.Header.Set(versionHeader, p.version)
 	request.Header.Set(personHeader, url.QueryEscape(p.caller.Person))
 	request.Header.Set(accountHeader, url.QueryEscape(p.caller.Account))
 	request.Header.Set(remoteHeader, strconv.FormatBool(p.caller.Remote))
-	request.Header.Set(requestHeader, name)
+	request.Header.Set(requestHeader, requestID)
 	response, err := p.transport.RoundTrip(request)
 	if err != nil {
 		return 0, nil, err

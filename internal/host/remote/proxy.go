@@ -6,7 +6,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// A proxy is a desk in another process.
+// A proxy is a desk in another process. Each method sends its own name, by which the server finds it.
 type proxy struct {
 	*Client
 	caller desk.Caller

@@ -53,10 +53,10 @@ func (s *Server) Listen() error {
 	return nil
 }
 
-// Close ends the calls under way, which their clients then repeat elsewhere.
+// Close cancels the calls under way and waits for them. Their clients repeat them with the next owner.
 func (s *Server) Close() {
 	s.close()
-	_ = os.Remove(s.path) // else the next owner does
+	_ = os.Remove(s.path) // if this fails, the next owner removes it
 	_ = s.http.Close()
 	s.calls.Lock()
 	defer s.calls.Unlock()
@@ -69,11 +69,12 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 	defer s.calls.RUnlock()
 	s.abortIfClosing()
 	method, known := reflect.TypeFor[desk.Desk]().MethodByName(r.URL.Path[1:])
-	if theirs := r.Header.Get(versionHeader); theirs != s.version || !known {
+	theirs := r.Header.Get(versionHeader)
+	if theirs != s.version || !known {
 		http.Error(w, fmt.Sprintf("signoff %s has the site open, and this is %s; stop that one, or run the same release", s.version, theirs), http.StatusConflict)
 		return
 	}
-	arguments := []reflect.Value{reflect.ValueOf(desk.WithRequest(r.Context(), r.Header.Get(requestHeader)))}
+	arguments := []reflect.Value{reflect.ValueOf(desk.WithRequestID(r.Context(), r.Header.Get(requestHeader)))}
 	if method.Type.NumIn() > 1 {
 		argument := reflect.New(method.Type.In(1))
 		if err := json.NewDecoder(r.Body).Decode(argument.Interface()); err != nil {
@@ -82,7 +83,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 		}
 		arguments = append(arguments, argument.Elem())
 	}
-	_, _ = io.Copy(io.Discard, r.Body) // the server notices a client's going only past the body's end
+	_, _ = io.Copy(io.Discard, r.Body) // net/http notices that a client has gone only after the body is read
 	person, _ := url.QueryUnescape(r.Header.Get(personHeader))
 	account, _ := url.QueryUnescape(r.Header.Get(accountHeader))
 	d := s.desks(desk.Caller{Person: person, Account: account, Remote: r.Header.Get(remoteHeader) != "false"})
@@ -95,7 +96,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(out[0].Interface()) // fails only if the client has gone
 }
 
-// abortIfClosing drops the connection, since an answer now may be only half true.
+// abortIfClosing drops the connection, since a call that was cancelled may have an incomplete answer.
 func (s *Server) abortIfClosing() {
 	if s.closing.Err() != nil {
 		panic(http.ErrAbortHandler)

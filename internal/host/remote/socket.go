@@ -28,7 +28,7 @@ func listen(path string) (l *net.UnixListener, err error) {
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	err = shortened(path, func(short string) (err error) {
+	err = withShortPath(path, func(short string) (err error) {
 		l, err = net.ListenUnix("unix", &net.UnixAddr{Name: short, Net: "unix"})
 		if err == nil {
 			l.SetUnlinkOnClose(false)
@@ -40,16 +40,16 @@ func listen(path string) (l *net.UnixListener, err error) {
 
 // Dial connects to the socket at path.
 func Dial(ctx context.Context, path string) (conn net.Conn, err error) {
-	err = shortened(path, func(short string) (err error) {
+	err = withShortPath(path, func(short string) (err error) {
 		conn, err = new(net.Dialer).DialContext(ctx, "unix", short)
 		return err
 	})
 	return conn, err
 }
 
-// shortened calls use with a name for path that fits a socket's address,
-// through a passing link if the site lies too deep.
-func shortened(path string, use func(string) error) error {
+// withShortPath calls use with a name for path that fits a socket's address,
+// through a temporary link if path is too long.
+func withShortPath(path string, use func(string) error) error {
 	const longest = 100
 	if len(path) <= longest {
 		return use(path)

@@ -14,12 +14,13 @@ import (
 	"github.com/signoff/signoff/internal/sys/disk"
 )
 
-// hostKey never replaces a file that it cannot read: with a new key, every
-// client would report an attack.
-func hostKey(file string) (gossh.Signer, error) {
+// loadHostKey makes the key if there is none. It never replaces a file that it
+// cannot read: with a new key, every client would report an attack.
+func loadHostKey(file string) (gossh.Signer, error) {
 	text, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		if text, err = newHostKey(file); err != nil {
+		text, err = newHostKey(file)
+		if err != nil {
 			return nil, fmt.Errorf("make the SSH host key: %w", err)
 		}
 	}

@@ -16,24 +16,24 @@ import (
 	"github.com/signoff/signoff/tui"
 )
 
-// attend shows the inbox, and says why if it is not the person who ends it.
-func (v *visit) attend(session ssh.Session) {
+// serveSession shows the inbox. If the server ends the session, it tells the person why.
+func (c *connection) serveSession(session ssh.Session) {
 	// The session's key is the one whose signature was verified.
 	key := session.PublicKey()
-	person, err := v.server.seat(v, key.Marshal())
-	log := v.log.With("person", person)
+	person, err := c.server.admit(c, key.Marshal())
+	log := c.log.With("person", person)
 	switch {
 	case err != nil:
 	case session.RawCommand() != "":
 		err = errCommand
-	case v.sizes == nil:
+	case c.sizes == nil:
 		err = errNoTerminal
 	default:
 		log.Info("ssh inbox opened", "fingerprint", gossh.FingerprintSHA256(key))
-		err = v.showInbox(session, person)
+		err = c.showInbox(session, person)
 	}
-	v.server.leave(v)
-	v.end(errLeft)
+	c.server.removeConnection(c)
+	c.end(errLeft)
 	if err == nil || errors.Is(err, errLeft) {
 		log.Info("ssh inbox closed")
 		_ = session.Exit(0)
@@ -44,18 +44,18 @@ func (v *visit) attend(session ssh.Session) {
 	_ = session.Exit(1)
 }
 
-func (v *visit) showInbox(session ssh.Session, person string) error {
-	keys := &keyboard{visit: v, from: session}
-	keys.idle = time.AfterFunc(keys.patience(), func() { v.end(errIdle) })
+func (c *connection) showInbox(session ssh.Session, person string) error {
+	keys := &keyboard{connection: c, from: session}
+	keys.idle = time.AfterFunc(keys.idleTimeout(), func() { c.end(errIdle) })
 	defer keys.idle.Stop()
-	zone := homeZone(v.server.Settings(), person)
-	err := tui.Run(v.ctx, v.server.Desk(person), tui.Options{
-		Input: keys, Output: session, Env: session.Environ(), Sizes: v.sizes,
+	zone := homeZone(c.server.Settings(), person)
+	err := tui.Run(c.ctx, c.server.Desk(person), tui.Options{
+		Input: keys, Output: session, Env: session.Environ(), Sizes: c.sizes,
 		Now: func() time.Time { return time.Now().In(zone) },
 	})
-	if cause := context.Cause(v.ctx); cause != nil {
+	if cause := context.Cause(c.ctx); cause != nil {
 		if err != nil {
-			v.log.Warn("ssh inbox failed", "person", person, "error", err)
+			c.log.Warn("ssh inbox failed", "person", person, "error", err)
 		}
 		return cause
 	}
@@ -81,24 +81,24 @@ func homeZone(s *site.Settings, person string) *time.Location {
 	return home
 }
 
-// keyboard is what a person types. Only that counts against being idle, as
+// A keyboard reads what a person types. Only typing resets the idle timer, since
 // the screen redraws and clients send keep-alives with nobody there.
 type keyboard struct {
-	visit *visit
-	from  io.Reader
-	idle  *time.Timer
+	connection *connection
+	from       io.Reader
+	idle       *time.Timer
 }
 
-func (k *keyboard) patience() time.Duration { return k.visit.server.Settings().SSH.IdleTimeout }
+func (k *keyboard) idleTimeout() time.Duration { return k.connection.server.Settings().SSH.IdleTimeout }
 
-// Read drops what is typed once the visit has ended.
+// Read drops what is typed once the connection has ended.
 func (k *keyboard) Read(p []byte) (int, error) {
 	n, err := k.from.Read(p)
-	if k.visit.ctx.Err() != nil {
+	if k.connection.ctx.Err() != nil {
 		return 0, io.EOF
 	}
 	if n > 0 {
-		k.idle.Reset(k.patience())
+		k.idle.Reset(k.idleTimeout())
 	}
 	return n, err
 }

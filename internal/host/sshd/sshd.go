@@ -36,21 +36,21 @@ type Options struct {
 
 // limits bound what a client can hold without having an inbox open.
 type limits struct {
-	handshake time.Duration // from connecting to opening the inbox; a first visit stops at a question
-	farewell  time.Duration // for a client to take its last words and hang up
-	waiting   int           // connections at once
+	handshake  time.Duration // from connecting to opening the inbox; a new client first asks its user to trust the host key
+	disconnect time.Duration // for a client to read the last message and disconnect
+	maxWaiting int           // connections with no inbox open, at once
 }
 
-var defaultLimits = limits{handshake: 2 * time.Minute, farewell: 2 * time.Second, waiting: 256}
+var defaultLimits = limits{handshake: 2 * time.Minute, disconnect: 2 * time.Second, maxWaiting: 256}
 
 type server struct {
 	Options
 	limits
 	hostKey gossh.Signer
 
-	mu     sync.Mutex
-	lobby  []*visit // with no inbox open, oldest first
-	seated map[*visit]identity
+	mu       sync.Mutex
+	waiting  []*connection // with no inbox open, oldest first
+	admitted map[*connection]identity
 }
 
 // identity is who a key stood for when their inbox opened.
@@ -67,27 +67,27 @@ func Serve(ctx context.Context, l net.Listener, o Options) error {
 
 func serve(ctx context.Context, l net.Listener, o Options, limits limits) error {
 	defer l.Close()
-	key, err := hostKey(o.HostKey)
+	key, err := loadHostKey(o.HostKey)
 	if err != nil {
 		return err
 	}
-	s := &server{Options: o, limits: limits, hostKey: key, seated: map[*visit]identity{}}
+	s := &server{Options: o, limits: limits, hostKey: key, admitted: map[*connection]identity{}}
 	s.Log.Info("ssh listening", "address", l.Addr().String(), "fingerprint", gossh.FingerprintSHA256(key.PublicKey()))
 
-	// The cause is what people are told, so it must not be the caller's.
+	// People are shown the cause of this context, so it must not inherit the cause of ctx.
 	running, stop := context.WithCancelCause(context.WithoutCancel(ctx))
 	var all sync.WaitGroup
 	defer all.Wait()
 	defer stop(errStopping)
 	defer context.AfterFunc(ctx, func() { _ = l.Close() })()
-	all.Go(func() { s.followSettings(running) })
+	all.Go(func() { s.enforceKeyChanges(running) })
 	s.Ready()
 	for {
 		conn, err := l.Accept()
 		switch {
 		case err == nil:
-			v := s.arrive(running, conn)
-			all.Go(v.run)
+			c := s.addConnection(running, conn)
+			all.Go(c.run)
 		case ctx.Err() != nil:
 			return nil
 		case errors.Is(err, net.ErrClosed):
@@ -102,23 +102,23 @@ func serve(ctx context.Context, l net.Listener, o Options, limits limits) error 
 	}
 }
 
-// arrive makes room by dropping the longest waiter, so that connections which
-// say nothing cannot keep approvers out.
-func (s *server) arrive(ctx context.Context, conn net.Conn) *visit {
-	v := newVisit(ctx, s, conn)
+// addConnection adds a connection to those that wait. At the limit it closes the oldest,
+// so that silent connections cannot keep approvers out.
+func (s *server) addConnection(ctx context.Context, conn net.Conn) *connection {
+	c := newConnection(ctx, s, conn)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.lobby) >= s.waiting {
-		_ = s.lobby[0].conn.Close()
-		s.lobby = slices.Delete(s.lobby, 0, 1)
+	if len(s.waiting) >= s.maxWaiting {
+		_ = s.waiting[0].conn.Close()
+		s.waiting = slices.Delete(s.waiting, 0, 1)
 	}
-	s.lobby = append(s.lobby, v)
-	return v
+	s.waiting = append(s.waiting, c)
+	return c
 }
 
-// seat gives a place to the owner of key. It reads the settings under the lock,
-// so a key's removal is seen either here or by followSettings.
-func (s *server) seat(v *visit, key []byte) (person string, err error) {
+// admit lets the owner of key open an inbox. It reads the settings under the lock,
+// so a key's removal is seen either here or by enforceKeyChanges.
+func (s *server) admit(c *connection, key []byte) (person string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	settings := s.Settings()
@@ -126,30 +126,30 @@ func (s *server) seat(v *visit, key []byte) (person string, err error) {
 	switch {
 	case !known:
 		return "", errKeyGone
-	case len(s.seated) >= settings.SSH.MaxConnections:
+	case len(s.admitted) >= settings.SSH.MaxConnections:
 		return person, errFull
 	}
-	s.seated[v] = identity{person, key}
-	s.lobby = slices.DeleteFunc(s.lobby, v.is)
+	s.admitted[c] = identity{person, key}
+	s.waiting = slices.DeleteFunc(s.waiting, c.is)
 	return person, nil
 }
 
-func (s *server) leave(v *visit) {
+func (s *server) removeConnection(c *connection) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.seated, v)
-	s.lobby = slices.DeleteFunc(s.lobby, v.is)
+	delete(s.admitted, c)
+	s.waiting = slices.DeleteFunc(s.waiting, c.is)
 }
 
-// followSettings ends each visit whose key no longer stands for its person.
-func (s *server) followSettings(ctx context.Context) {
+// enforceKeyChanges ends each connection whose key no longer stands for its person.
+func (s *server) enforceKeyChanges(ctx context.Context) {
 	for ctx.Err() == nil {
 		changed := s.Changed()
 		s.mu.Lock()
 		settings := s.Settings()
-		for v, id := range s.seated {
+		for c, id := range s.admitted {
 			if owner, _ := settings.KeyOwner(id.key); owner != id.person {
-				v.end(errKeyGone)
+				c.end(errKeyGone)
 			}
 		}
 		s.mu.Unlock()

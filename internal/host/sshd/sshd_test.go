@@ -100,7 +100,7 @@ func TestAHandshakeHasATimeLimit(t *testing.T) {
 
 func TestSilentConnectionsKeepNobodyOut(t *testing.T) {
 	narrow := defaultLimits
-	narrow.waiting = 2
+	narrow.maxWaiting = 2
 	tm := newTeam(t, everyone+"ssh: {max_connections: 1}", narrow)
 	oldest := tm.silentConnection()
 	tm.silentConnection()
@@ -147,11 +147,11 @@ func TestADroppedConnectionKeepsItsDecisions(t *testing.T) {
 
 func TestTheHostKeyIsPrivateAndLasts(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "state", "host_key")
-	first, err := hostKey(file)
+	first, err := loadHostKey(file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again, err := hostKey(file); err != nil || !bytes.Equal(first.PublicKey().Marshal(), again.PublicKey().Marshal()) {
+	if again, err := loadHostKey(file); err != nil || !bytes.Equal(first.PublicKey().Marshal(), again.PublicKey().Marshal()) {
 		t.Errorf("the key changed: %v", err)
 	}
 	if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {
@@ -160,7 +160,7 @@ func TestTheHostKeyIsPrivateAndLasts(t *testing.T) {
 	if err := os.Truncate(file, 20); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := hostKey(file); err == nil || !strings.Contains(err.Error(), "restore it") {
+	if _, err := loadHostKey(file); err == nil || !strings.Contains(err.Error(), "restore it") {
 		t.Errorf("a damaged key: %v", err)
 	}
 }

@@ -47,14 +47,14 @@ func svg(screen *vt.Emulator) string {
 	return b.String() + "</svg>\n"
 }
 
-// stretches parts a line into words, gaps and rules, each of which is then
+// stretches splits a line into words, gaps and rules, each of which is then
 // placed by its column. The reader's font therefore cannot bend the columns.
 func stretches(screen *vt.Emulator, y int) (all []stretch) {
-	sort := func(text string) int { return strings.IndexRune(" ─│", []rune(strings.TrimSpace(text) + " ")[0]) }
+	kind := func(text string) int { return strings.IndexRune(" ─│", []rune(strings.TrimSpace(text) + " ")[0]) }
 	for x := 0; x < screen.Width(); {
 		c := screen.CellAt(x, y)
 		cells := max(c.Width, 1)
-		if last := len(all) - 1; last >= 0 && all[last].style.Equal(&c.Style) && sort(all[last].text) == sort(c.Content) {
+		if last := len(all) - 1; last >= 0 && all[last].style.Equal(&c.Style) && kind(all[last].text) == kind(c.Content) {
 			all[last].text += c.Content
 			all[last].cells += cells
 		} else {

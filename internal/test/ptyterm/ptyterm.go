@@ -37,11 +37,11 @@ func Start(cmd *exec.Cmd, width, height int) (*Terminal, error) {
 	}
 	t := &Terminal{cmd: cmd, pty: file, display: vt.NewEmulator(width, height), changed: make(chan struct{}), ended: make(chan struct{})}
 	go func() { _, _ = io.Copy(io.Discard, t.display) }() // its answers, which block it until they are read
-	go t.follow()
+	go t.readOutput()
 	return t, nil
 }
 
-func (t *Terminal) follow() {
+func (t *Terminal) readOutput() {
 	defer close(t.ended)
 	if answers, ok := t.display.InputPipe().(io.Closer); ok {
 		defer answers.Close()

@@ -51,13 +51,13 @@ func (s *Site) Serve() *host.Site {
 	return running
 }
 
-// patience only keeps a broken test from hanging.
-const patience = 2 * time.Minute
+// awaitTimeout only keeps a broken test from hanging.
+const awaitTimeout = 2 * time.Minute
 
 // Await returns once done is true. It asks again each time that the site changes.
 func Await(t testing.TB, d desk.Desk, what string, done func(desk.Overview) bool) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), awaitTimeout)
 	defer cancel()
 	for seen := (desk.Overview{}); ; {
 		next, err := d.Overview(ctx, seen.Version)

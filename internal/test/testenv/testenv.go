@@ -14,7 +14,7 @@ func Corpus(t testing.TB, path ...string) string {
 	t.Helper()
 	root := os.Getenv("SIGNOFF_CORPUS")
 	if root == "" {
-		lacks(t, "SIGNOFF_CORPUS is not set")
+		skipOrFail(t, "SIGNOFF_CORPUS is not set")
 	}
 	return filepath.Join(root, filepath.Join(path...))
 }
@@ -24,16 +24,16 @@ func Program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		lacks(t, name+" is not installed")
+		skipOrFail(t, name+" is not installed")
 	}
 	return path
 }
 
-// InCI keys on SIGNOFF_CI, which .ci/run sets, and not on CI: a fresh clone
+// InCI reads SIGNOFF_CI, which .ci/run sets, and not CI: a fresh clone
 // must pass on anybody's build server.
 func InCI() bool { return os.Getenv("SIGNOFF_CI") != "" }
 
-func lacks(t testing.TB, what string) {
+func skipOrFail(t testing.TB, what string) {
 	t.Helper()
 	if InCI() {
 		t.Fatal(what)

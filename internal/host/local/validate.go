@@ -15,8 +15,9 @@ import (
 
 const approved, rejected = string(ledger.Approved), string(ledger.Rejected)
 
-// sign checks a decision against its item.
-func (d *Desk) sign(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine.Decision, ledger.Signature, error) {
+// validateDecision checks a decision against its item: the route, the reason for a rejection, and
+// the blocking checks of an approval. It returns what the engine and the card are to store.
+func (d *Desk) validateDecision(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine.Decision, ledger.Signature, error) {
 	made := engine.Decision{Actor: d.Person, Comment: decision.Comment, Set: engine.Metadata{}}
 	signature := ledger.Signature{Actor: d.Person, Account: d.Account}
 	maps.Copy(made.Set, decision.Set)
@@ -26,7 +27,7 @@ func (d *Desk) sign(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine
 		return made, signature, refused
 	}
 	made.Route, signature.Route = route, route
-	signature.Quote = d.quote(tx, ledger.GetRevision(tx, c.Revision), decision.Line)
+	signature.Quote = d.quoteLine(tx, ledger.GetRevision(tx, c.Revision), decision.Line)
 
 	rejects := slices.Contains(c.Item.Rejects, route)
 	if rejects && status == approved || !rejects && status == rejected && len(c.Item.Rejects) > 0 {
@@ -41,7 +42,8 @@ func (d *Desk) sign(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine
 		ledger.AddReason(tx, d.Person, made.Comment)
 		return made, signature, nil
 	}
-	if item, _ := d.Engine.Item(tx, c.ID); !d.Cards.Interpret(tx, c, item, route).Agrees {
+	item, _ := d.Engine.Item(tx, c.ID)
+	if !d.Cards.Interpret(tx, c, item, route).Agrees {
 		return made, signature, nil
 	}
 	if status == "" || status == approved || route == c.Item.Accepts && len(c.Item.Rejects) > 0 {
@@ -68,9 +70,15 @@ func chooseRoute(item desk.Item, asked, status string) (string, *refusal) {
 	if asked == "" && len(item.Routes) == 1 {
 		return item.Routes[0], nil
 	}
-	asked = cmp.Or(asked, map[string]string{approved: desk.RouteApprove, rejected: desk.RouteReject}[status])
+	switch status {
+	case approved:
+		asked = cmp.Or(asked, desk.RouteApprove)
+	case rejected:
+		asked = cmp.Or(asked, desk.RouteReject)
+	}
 	word, offered := strings.ToLower(asked), strings.Join(item.Routes, ", ")
-	switch i := slices.IndexFunc(item.Routes, func(r string) bool { return strings.EqualFold(r, asked) }); {
+	i := slices.IndexFunc(item.Routes, func(r string) bool { return strings.EqualFold(r, asked) })
+	switch {
 	case i >= 0:
 		return item.Routes[i], nil
 	case (word == desk.RouteApprove || word == approved) && item.Accepts != "":
@@ -85,8 +93,8 @@ func chooseRoute(item desk.Item, asked, status string) (string, *refusal) {
 	return "", refuse(desk.Invalid, `%s has no route %q; it offers %s, for "signoff complete --route"`, item.Step, asked, offered)
 }
 
-// quote returns the words on a line of a revision, or "".
-func (d *Desk) quote(tx *store.Tx, rev ledger.Revision, line int) (words string) {
+// quoteLine returns the words on a line of a revision, or "".
+func (d *Desk) quoteLine(tx *store.Tx, rev ledger.Revision, line int) (words string) {
 	if line <= 0 || rev.ID == 0 {
 		return ""
 	}
