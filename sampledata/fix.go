@@ -1,6 +1,7 @@
 package sampledata
 
 import (
+	_ "embed"
 	"fmt"
 	"os"
 	"path"
@@ -9,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -30,16 +30,15 @@ type region struct {
 	Closings [2]string
 }
 
-var author = sync.OnceValue(func() (s script) {
-	data, err := files.ReadFile("author.yaml")
-	if err == nil {
-		err = yaml.Unmarshal(data, &s)
-	}
-	if err != nil {
+//go:embed author.yaml
+var authorFile []byte
+
+func author() (s script) {
+	if err := yaml.Unmarshal(authorFile, &s); err != nil {
 		panic(err) // the file is part of the program
 	}
 	return s
-})
+}
 
 // Fix plays the author, who fixes a rejected regional page by saving it. The
 // page is a path from the site's root, with or without the leading slash.

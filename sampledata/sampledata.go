@@ -19,7 +19,7 @@ import (
 	"github.com/signoff/signoff/internal/sys/disk"
 )
 
-//go:embed site nextweek author.yaml
+//go:embed site nextweek
 var files embed.FS
 
 const (
@@ -87,4 +87,20 @@ func writeMissing(dir, name string) error {
 		return err
 	}
 	return nil
+}
+
+// A Person is somebody whom a visitor to the demo can be.
+type Person struct {
+	Handle string
+	Role   string // in words, such as "the French approver"
+}
+
+// People returns one approver of each region, starting with fr1, and then the
+// author, the marketing lead and the admin.
+func People() []Person {
+	var people []Person
+	for _, r := range author().Regions {
+		people = append(people, Person{r.Name + "1", "the " + r.Language + " approver"})
+	}
+	return append(people, Person{"maya", "the author"}, Person{"lead", "the marketing lead"}, Person{"ops", "the admin"})
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -129,10 +128,7 @@ func copyFile(from, to string) (written, error) {
 	if old, err := os.Lstat(to); err == nil {
 		mode &= old.Mode().Perm() // a file that was made private stays so
 	}
-	return written{to, info.Size()}, disk.Write(to, mode, func(w io.Writer) error {
-		_, err := io.Copy(w, f)
-		return err
-	})
+	return written{to, info.Size()}, disk.Write(to, mode, disk.Copy(f))
 }
 
 func byteSize(n int64) string {

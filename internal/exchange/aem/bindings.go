@@ -40,7 +40,7 @@ func isScript(name string) bool {
 	return strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "/*") && !strings.HasPrefix(name, "//")
 }
 
-func adobes(name string) bool {
+func isAdobeName(name string) bool {
 	return strings.HasPrefix(name, "com.day.") || strings.HasPrefix(name, "com.adobe.") || isScript(name)
 }
 
@@ -52,8 +52,8 @@ func simpleName(name string) string {
 	return name[strings.LastIndex(name, ".")+1:]
 }
 
-// bound finds the site's binding for a name, or for the title of its step.
-func (r *reader) bound(name, title string) (Binding, bool) {
+// findBinding finds the site's binding for a name, or for the title of its step.
+func (r *reader) findBinding(name, title string) (Binding, bool) {
 	for _, key := range []string{name, simpleName(name), title} {
 		if b, ok := r.Bindings[key]; ok && key != "" {
 			return b, true
@@ -63,16 +63,16 @@ func (r *reader) bound(name, title string) (Binding, bool) {
 }
 
 func builtIn(name string) string {
-	if ours := stock[simpleName(name)]; ours != "" && adobes(name) {
+	if ours := stock[simpleName(name)]; ours != "" && isAdobeName(name) {
 		return ours
 	}
 	return campaign[simpleName(name)]
 }
 
-// process binds a process node. It never takes a command from the file itself.
-func (r *reader) process(n *engine.Node, name string) {
+// bindProcess binds a process node. It never takes a command from the file itself.
+func (r *reader) bindProcess(n *engine.Node, name string) {
 	n.Type = engine.ProcessNode
-	if b, ok := r.bound(name, n.Title); ok {
+	if b, ok := r.findBinding(name, n.Title); ok {
 		n.Run, n.Command = b.Step, b.Command
 		if len(b.Command) > 0 {
 			n.Run = command
@@ -90,17 +90,17 @@ func (r *reader) process(n *engine.Node, name string) {
 	case n.Run == unpublish && simpleName(name) == "DeletePageProcess":
 		r.warn(n.Line, "%q takes the page down, and does not delete its file", n.Name())
 	case n.Run == "":
-		n.Run = r.scripted(n, name)
+		n.Run = r.bindScript(n, name)
 	}
 }
 
-func (r *reader) chooser(n *engine.Node, name string) {
-	b, ok := r.bound(name, n.Title)
+func (r *reader) bindChooser(n *engine.Node, name string) {
+	b, ok := r.findBinding(name, n.Title)
 	switch {
 	case !ok || b.Step == "":
 		n.Assign.Chooser = builtIn(name)
 		if n.Assign.Chooser == "" {
-			n.Assign.Chooser = r.scripted(n, name)
+			n.Assign.Chooser = r.bindScript(n, name)
 		}
 	case b.Step == noop:
 		n.Assign.To = []string{admins}
@@ -111,8 +111,8 @@ func (r *reader) chooser(n *engine.Node, name string) {
 	}
 }
 
-// scripted gives a node the script that it names, and returns what is to run.
-func (r *reader) scripted(n *engine.Node, name string) string {
+// bindScript gives a node the script that it names, and returns what is to run.
+func (r *reader) bindScript(n *engine.Node, name string) string {
 	if src, ok := r.readScript(name); ok {
 		n.Script = src
 		return script.Name

@@ -69,7 +69,7 @@ func (l layout) sequence(flow *element, dir string, open link) link {
 		id := l.add(s)
 		l.ids[path.Join(dir, e.name)] = id
 		l.connect(open, id)
-		open = (link{from: id, line: e.line})
+		open = link{from: id, line: e.line}
 		if isSplit {
 			open.from = l.add(step{kind: gate + "_JOIN", title: gate + "_JOIN", line: e.line})
 			l.branches(e, path.Join(dir, e.name), id, open.from)

@@ -13,7 +13,7 @@ import (
 // pageTypes are the node types of a page and of its parts.
 var pageTypes = []string{"cq:Page", "cq:PageContent", "nt:unstructured", "nt:base"}
 
-// A launcherReader builds a launcher, and the account of how it was read.
+// A launcherReader builds a launcher, and the notes on how it was read.
 type launcherReader struct {
 	watcher.Launcher
 	root  *element
@@ -41,7 +41,7 @@ func ParseLauncher(file string, src []byte) (l watcher.Launcher, reading string,
 			return l, "", errorf(file, root.line, "%w", err)
 		}
 	}
-	r.switches()
+	r.enabled()
 	return r.Launcher, strings.Join(r.notes, "; "), nil
 }
 
@@ -105,8 +105,7 @@ func (r *launcherReader) exclusions() error {
 
 func (r *launcherReader) conditions() error {
 	for _, text := range slices.Concat(r.root.list("nodetype"), r.root.list("condition"), r.root.list("conditions")) {
-		at := strings.Index(text, "=")
-		if at < 0 && strings.Contains(text, ":") && !strings.ContainsAny(text, "/ ") {
+		if strings.Contains(text, ":") && !strings.ContainsAny(text, "=/ ") {
 			r.nodeType(text)
 			continue
 		}
@@ -131,7 +130,7 @@ func (r *launcherReader) nodeType(name string) {
 	}))
 }
 
-func (r *launcherReader) switches() {
+func (r *launcherReader) enabled() {
 	modes := strings.ToLower(r.root.text("runModes"))
 	switch {
 	case strings.EqualFold(r.root.text("enabled"), "false"):

@@ -75,7 +75,7 @@ func (r *reader) read(g *graph) error {
 	if len(g.steps) > engine.MaxNodes || len(g.links) > 4*engine.MaxNodes {
 		return r.m.Errorf(g.head.line, "the model has more than %d steps or %d transitions; split it", engine.MaxNodes, 4*engine.MaxNodes)
 	}
-	r.heading(g)
+	r.readHeader(g)
 	for _, l := range g.links {
 		rule, err := r.rule(l.rule, l.line)
 		if err != nil {
@@ -94,14 +94,14 @@ func (r *reader) read(g *graph) error {
 		}
 	}
 	r.pairJoins()
-	r.route(g.links)
+	r.assignRoutes(g.links)
 	if err := r.m.Validate(); err != nil {
 		return err
 	}
 	return script.Check(r.m)
 }
 
-func (r *reader) heading(g *graph) {
+func (r *reader) readHeader(g *graph) {
 	r.m.Title, r.m.Description = g.head.text("title"), g.head.text("description")
 	r.m.Transient, r.m.Stages = g.props.flag("transient"), g.props.list("workflowStages")
 	for _, v := range g.head.child("variables").all() {
@@ -124,4 +124,33 @@ func remedy(unbound []string) string {
 		entries = append(entries, fmt.Sprintf("%q: noop", name))
 	}
 	return "add to signoff.yaml, with a step or {command: […]} in place of noop where it should do something: bindings: {" + strings.Join(entries, ", ") + "}"
+}
+
+// runtimeForm returns the element with a runtime model's nodes, or nil. Older
+// exports keep it under the model's page.
+func (e *element) runtimeForm() *element {
+	for _, form := range []*element{e, e.child("content").child("model")} {
+		if form.child("nodes") != nil {
+			return form
+		}
+	}
+	return nil
+}
+
+func runtime(form *element) *graph {
+	g := &graph{head: form, props: form.child("metaData")}
+	for _, e := range form.child("nodes").all() {
+		meta := e.child("metaData")
+		g.steps = append(g.steps, step{
+			id: e.name, kind: strings.ToUpper(e.text("type")), title: e.text("title"),
+			meta: meta, target: meta.text("TARGET_NODE_ID"), line: e.line,
+		})
+	}
+	for _, e := range form.child("transitions").all() {
+		g.links = append(g.links, link{
+			from: e.text("from"), to: e.text("to"), rule: e.text("rule"),
+			isDefault: e.flag("default") || e.child("metaData").flag("isDefault"), line: e.line,
+		})
+	}
+	return g
 }

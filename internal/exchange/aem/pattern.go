@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"strings"
 	"time"
 
@@ -16,8 +17,8 @@ import (
 const matchLimit = 100 * time.Millisecond
 
 var (
-	regexpSign = lazily(`[()|\\^$]|[^*]\.[*+]|\][*+{]`)
-	comparison = lazily(`(?s)^(.+?)\s*(==|!=)\s*(.*)$`)
+	regexpSign = regexp.MustCompile(`[()|\\^$]|[^*]\.[*+]|\][*+{]`)
+	comparison = regexp.MustCompile(`(?s)^(.+?)\s*(==|!=)\s*(.*)$`)
 )
 
 type pattern struct {
@@ -33,7 +34,7 @@ func (p pattern) String() string         { return p.text }
 func pathPattern(glob string, inDoubt bool) (_ watcher.Pattern, how string, err error) {
 	var p watcher.Pattern
 	switch {
-	case regexpSign().MatchString(glob) || strings.HasPrefix(glob, ".*"):
+	case regexpSign.MatchString(glob) || strings.HasPrefix(glob, ".*"):
 		how = "a regular expression"
 		p, err = javaRegexp(glob, inDoubt)
 	case strings.HasSuffix(glob, "/*"):
@@ -74,7 +75,7 @@ var aliases = map[string]string{"jcr:title": "title", "jcr:description": "descri
 
 // condition reads path==regex or path!=regex.
 func condition(text string) (c watcher.Condition, how string, err error) {
-	parts := comparison().FindStringSubmatch(text)
+	parts := comparison.FindStringSubmatch(text)
 	if parts == nil {
 		return nil, "", fmt.Errorf("the condition %q cannot be read; write property==value or property!=value", text)
 	}

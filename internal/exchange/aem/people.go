@@ -19,7 +19,7 @@ const (
 
 var (
 	aemAdmins = []string{"admin", "administrators", "workflow-administrators"}
-	// likeSeconds are an hour, six, twelve and a day, if timeoutMillis held seconds.
+	// likeSeconds are values of timeoutMillis that were probably meant as seconds: 1, 6, 12 and 24 hours.
 	likeSeconds = []int64{3600, 21600, 43200, 86400}
 )
 
@@ -39,7 +39,7 @@ func (r *reader) participant(n *engine.Node, meta *element) error {
 	}
 	n.Type = engine.HumanNode
 	if chooser := meta.text("DYNAMIC_PARTICIPANT", "PARTICIPANT_CHOOSER"); chooser != "" {
-		r.chooser(n, chooser)
+		r.bindChooser(n, chooser)
 	} else {
 		n.Assign.To = r.people(n, meta.list("PARTICIPANT"))
 	}
@@ -86,7 +86,7 @@ func (r *reader) people(n *engine.Node, names []string) []string {
 	return names
 }
 
-// task reads a process that is in truth a person's task. Its buttons are its
+// task reads a process step that creates a task for a person. Its buttons are its
 // routes, and later scripts read which was pressed, and by whom.
 func (r *reader) task(n *engine.Node, meta *element) {
 	n.Type, n.ActorKey, n.Sets = engine.HumanNode, "lastTaskCompletedBy", map[string]engine.Metadata{}

@@ -8,8 +8,8 @@ import (
 	"github.com/signoff/signoff/engine"
 )
 
-// verdict is the metadata that approving or rejecting sets.
-const verdict = "approvalStatus"
+// approvalKey is the metadata that approving or rejecting sets.
+const approvalKey = "approvalStatus"
 
 func isHuman(n *engine.Node) bool { return n.Type == engine.HumanNode }
 
@@ -20,9 +20,9 @@ type router struct {
 	leaving map[string][]int // of the model's transitions
 }
 
-// route works out what each person can choose, which AEM leaves to its inbox.
+// assignRoutes works out what each person can choose, which AEM leaves to its inbox.
 // The links are the model's first transitions, with their branches' names.
-func (r *reader) route(links []link) {
+func (r *reader) assignRoutes(links []link) {
 	graph := router{r, map[string]*engine.Node{}, map[string][]int{}}
 	for i := range r.m.Nodes {
 		graph.nodes[r.m.Nodes[i].ID] = &r.m.Nodes[i]
@@ -34,7 +34,7 @@ func (r *reader) route(links []link) {
 		if n := &r.m.Nodes[i]; isHuman(n) {
 			graph.nameRoutes(n, links)
 			graph.markRejections(n)
-			graph.advance(n)
+			graph.setTimeoutRoute(n)
 		}
 	}
 }
@@ -44,9 +44,9 @@ func (r router) nameRoutes(n *engine.Node, links []link) {
 		return
 	}
 	ahead := r.reach(isHuman, r.next(n.ID)...)
-	picks, rules := r.picks(n.ID, map[string]bool{})
+	picks, rules := r.choices(n.ID, map[string]bool{})
 	switch {
-	case len(r.next(n.ID)) == 1 && (strings.Contains(rules, verdict) || (len(picks) < 2 || rules != "") && r.reads(ahead, verdict)):
+	case len(r.next(n.ID)) == 1 && (strings.Contains(rules, approvalKey) || (len(picks) < 2 || rules != "") && r.reads(ahead, approvalKey)):
 		n.Routes = []string{approve, reject}
 	case len(picks) < 2 || r.dialogs[n.ID] && rules != "":
 		if runs(ahead, publish, unpublish) {
@@ -66,9 +66,9 @@ func (r router) nameRoutes(n *engine.Node, links []link) {
 	}
 }
 
-// picks returns the transitions that a person at a node chooses among, by
+// choices returns the transitions that a person at a node chooses among, by
 // index, and their rules. Only OR splits and joins lie between.
-func (r router) picks(id string, seen map[string]bool) (picks []int, rules string) {
+func (r router) choices(id string, seen map[string]bool) (choices []int, rules string) {
 	seen[id] = true
 	for _, i := range r.leaving[id] {
 		t := r.m.Transitions[i]
@@ -76,13 +76,13 @@ func (r router) picks(id string, seen map[string]bool) (picks []int, rules strin
 		next := r.nodes[t.To]
 		// A branch that is empty is a choice, so only a lone transition is followed through a join.
 		if next != nil && !seen[t.To] && (next.Type == engine.OrSplitNode || next.Type == engine.OrJoinNode && len(r.next(id)) == 1) {
-			more, theirs := r.picks(t.To, seen)
-			picks, rules = append(picks, more...), rules+theirs
+			more, theirs := r.choices(t.To, seen)
+			choices, rules = append(choices, more...), rules+theirs
 		} else {
-			picks = append(picks, i)
+			choices = append(choices, i)
 		}
 	}
-	return picks, rules
+	return choices, rules
 }
 
 // label is a branch's name, or where it has none of its own, its first step's.
@@ -112,8 +112,8 @@ func (r router) markRejections(n *engine.Node) {
 	}
 }
 
-// advance has a timeout take the default route, or else the first.
-func (r router) advance(n *engine.Node) {
+// setTimeoutRoute has a timeout take the default route, or else the first.
+func (r router) setTimeoutRoute(n *engine.Node) {
 	routes := r.m.Routes(n)
 	if n.Timeout.Then != engine.Advance || len(routes) == 0 {
 		return
@@ -135,11 +135,12 @@ func (r router) next(id string) (ids []string) {
 	return ids
 }
 
-// reach is [engine.Model.Reach] in the time that its answer takes, and not the whole model.
+// reach is [engine.Model.Reach], but visits only the nodes that it returns.
 func (r router) reach(stop func(*engine.Node) bool, from ...string) (reached []*engine.Node) {
 	for seen := map[string]bool{}; len(from) > 0; from = from[1:] {
 		if n := r.nodes[from[0]]; n != nil && !seen[n.ID] {
-			seen[n.ID], reached = true, append(reached, n)
+			seen[n.ID] = true
+			reached = append(reached, n)
 			if !stop(n) {
 				from = append(from, r.next(n.ID)...)
 			}

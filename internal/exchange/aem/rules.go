@@ -29,7 +29,7 @@ func (r *reader) rule(text string, line int) (string, error) {
 	if src, ok := r.readScript(text); ok {
 		return src, nil
 	}
-	if b, ok := r.bound(text, ""); ok && b.Step == noop {
+	if b, ok := r.findBinding(text, ""); ok && b.Step == noop {
 		return "false", nil
 	}
 	if !slices.Contains(r.m.Missing, text) {

@@ -9,15 +9,15 @@ import (
 	"github.com/signoff/signoff/engine"
 )
 
-// gates are the types of node that have nothing to read.
-var gates = map[string]engine.NodeType{
+// plainNodes are the types of node that have nothing to read.
+var plainNodes = map[string]engine.NodeType{
 	"START": engine.StartNode, "END": engine.EndNode,
 	"OR_SPLIT": engine.OrSplitNode, "OR_JOIN": engine.OrJoinNode,
 	"AND_SPLIT": engine.AndSplitNode, "AND_JOIN": engine.AndJoinNode,
 }
 
 func (r *reader) node(s step) (engine.Node, error) {
-	n := engine.Node{ID: s.id, Type: gates[s.kind], Title: s.title, Stage: s.meta.text("workflowStage", "stage"), Line: s.line}
+	n := engine.Node{ID: s.id, Type: plainNodes[s.kind], Title: s.title, Stage: s.meta.text("workflowStage", "stage"), Line: s.line}
 	if args := s.meta.text("PROCESS_ARGS"); args != "" {
 		n.Args = arguments(args)
 	}
@@ -34,10 +34,10 @@ func (r *reader) node(s step) (engine.Node, error) {
 		err = r.m.Errorf(s.line, "step %q has the unknown type %q; use PROCESS, PARTICIPANT, OR_SPLIT or another of AEM's", s.id, s.kind)
 	case simpleName(process) == "GotoProcess" || process == "" && s.target != "":
 		err = r.jump(&n, s)
-	case strings.HasSuffix(process, "TaskWorkflowProcess") && adobes(process):
+	case strings.HasSuffix(process, "TaskWorkflowProcess") && isAdobeName(process):
 		r.task(&n, s.meta)
 	default:
-		r.process(&n, process)
+		r.bindProcess(&n, process)
 	}
 	return n, err
 }
@@ -65,14 +65,14 @@ func modelName(where string) string {
 // container runs another model, unless the site binds its path to a step.
 func (r *reader) container(n *engine.Node, where string) {
 	if _, ok := r.Bindings[where]; ok {
-		r.process(n, where)
+		r.bindProcess(n, where)
 	} else {
 		n.Type, n.Child.Model = engine.ChildNode, modelName(where)
 	}
 }
 
 func (r *reader) external(n *engine.Node, meta *element) (err error) {
-	r.process(n, meta.text("EXTERNAL_PROCESS"))
+	r.bindProcess(n, meta.text("EXTERNAL_PROCESS"))
 	if n.Interval, err = r.duration(n, meta, "period", time.Second); err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func (r *reader) duration(n *engine.Node, meta *element, key string, unit time.D
 	return time.Duration(min(max(count, 0), int64(longest/unit))) * unit, nil
 }
 
-// pairJoins gives each AND split its join: the first on from it that no split between them takes.
+// pairJoins gives each AND split its join: the first after it that belongs to no nested split.
 func (r *reader) pairJoins() {
 	for i := range r.m.Nodes {
 		if n := &r.m.Nodes[i]; n.Type == engine.AndSplitNode {

@@ -118,9 +118,9 @@ func (w *world) item() engine.Item {
 func (w *world) decide(routes ...string) {
 	w.t.Helper()
 	for _, route := range routes {
-		item, set := w.item(), engine.Metadata{verdict: "approved"}
+		item, set := w.item(), engine.Metadata{approvalKey: "approved"}
 		if slices.Contains(item.Rejects, route) {
-			set = engine.Metadata{verdict: "rejected", "rejectionReason": "no"}
+			set = engine.Metadata{approvalKey: "rejected", "rejectionReason": "no"}
 		}
 		must(w.t, w.update(func(tx *store.Tx) error {
 			return w.Complete(tx, item.ID, engine.Decision{Actor: "ann", Route: route, Set: set})

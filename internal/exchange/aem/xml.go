@@ -68,7 +68,8 @@ func parse(file string, src []byte) (*element, error) {
 				}
 			}
 			parent := open[len(open)-1]
-			parent.children, open = append(parent.children, e), append(open, e)
+			parent.children = append(parent.children, e)
+			open = append(open, e)
 		}
 	}
 	switch len(document.children) {

@@ -48,8 +48,8 @@ func secret(variable string) (string, error) {
 	return value, nil
 }
 
-// token returns id if it can stand in a header and a signature, else its hash.
-func token(id string) string {
+// safeID returns id if it can stand in a header and a signature, else its hash.
+func safeID(id string) string {
 	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 	if len(id) <= 64 && strings.Trim(id, safe) == "" {
 		return id

@@ -64,13 +64,13 @@ func (e Event) chatMessage() chatMessage {
 		{" ", e.Title}, {" ", e.Page}, {" in ", e.Region}, {" campaign ", e.Campaign}, {" by ", e.Actor}, {"\n", e.Text},
 	} {
 		if text := oneLine(part[1], 500); text != "" {
-			b.WriteString(part[0] + "`" + inert.Replace(text) + "`")
+			b.WriteString(part[0] + "`" + neutralize.Replace(text) + "`")
 		}
 	}
 	return chatMessage{b.String()}
 }
 
 // Chat services share no way to escape text, but all leave a code span alone.
-// inert swaps in look-alikes for what would end one, and for what some of them
+// neutralize swaps in look-alikes for what would end one, and for what some of them
 // read before they look for spans: <!channel>, <users/all>, @everyone.
-var inert = strings.NewReplacer("`", "ˋ", "<", "＜", ">", "＞", "@", "＠", "&lt;", "＆lt;", "&#", "＆#")
+var neutralize = strings.NewReplacer("`", "ˋ", "<", "＜", ">", "＞", "@", "＠", "&lt;", "＆lt;", "&#", "＆#")

@@ -74,7 +74,7 @@ func compose(sender string, m Mail) (*gomail.Msg, error) {
 	message.ToMailAddress(to)
 	message.Subject(headerText(m.Subject, 200))
 	if m.ID != "" {
-		message.SetMessageIDWithValue(token(m.ID) + from.Address[strings.LastIndex(from.Address, "@"):])
+		message.SetMessageIDWithValue(safeID(m.ID) + from.Address[strings.LastIndex(from.Address, "@"):])
 	}
 	// So that no out-of-office reply comes back.
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
@@ -88,7 +88,7 @@ func compose(sender string, m Mail) (*gomail.Msg, error) {
 	return message, nil
 }
 
-// headerText also parts "=?", which a reader would decode to anything at all.
+// headerText also splits "=?", which a reader would decode to anything at all.
 func headerText(text string, limit int) string {
 	return strings.ReplaceAll(oneLine(text, limit), "=?", "= ?")
 }

@@ -50,7 +50,7 @@ func post(ctx context.Context, hook site.Webhook, e Event) error {
 	}
 	defer resp.Body.Close()
 	_, _ = io.CopyN(io.Discard, resp.Body, 4<<10) // so that the connection can be used again
-	return verdict(resp)
+	return checkStatus(resp)
 }
 
 func request(ctx context.Context, hook site.Webhook, e Event) (*http.Request, error) {
@@ -72,7 +72,7 @@ func request(ctx context.Context, hook site.Webhook, e Event) (*http.Request, er
 		return nil, errors.New("its address is not one that starts with https:// or http://; correct it")
 	}
 	// The timestamp is the attempt's, as receivers turn down an old one.
-	id, now := token(e.ID), time.Now()
+	id, now := safeID(e.ID), time.Now()
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", "signoff")
 	req.Header.Set(webhooks.HeaderWebhookID, id)
@@ -106,7 +106,7 @@ func sign(variable, id string, now time.Time, body []byte) (string, error) {
 	return signer.Sign(id, now, body)
 }
 
-func verdict(resp *http.Response) error {
+func checkStatus(resp *http.Response) error {
 	code := resp.StatusCode
 	if code/100 == 2 {
 		return nil

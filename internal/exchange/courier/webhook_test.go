@@ -44,7 +44,7 @@ func TestPostIsSignedAndKeepsItsID(t *testing.T) {
 
 func TestAnIDThatCannotStandInAHeaderIsHashed(t *testing.T) {
 	for _, id := range []string{"a.b", "a\r\nb", "a@b", strings.Repeat("a", 65)} {
-		if got := token(id); !regexp.MustCompile(`^\w{32}$`).MatchString(got) || got == token(id+"x") {
+		if got := safeID(id); !regexp.MustCompile(`^\w{32}$`).MatchString(got) || got == safeID(id+"x") {
 			t.Errorf("%q became %q", id, got)
 		}
 	}

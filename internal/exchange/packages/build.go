@@ -65,14 +65,14 @@ func (l Library) Build(ctx context.Context, s *site.Settings, r Recipe, packing 
 	built.Paths = slices.Compact(slices.Sorted(slices.Values(built.Paths)))
 	if r.References {
 		var broken []vault.Broken
-		if built.Paths, broken, err = vault.Closure(built.Paths, vault.Tree{Read: src.read, Exists: src.has, Roots: served(s)}); err != nil {
+		if built.Paths, broken, err = vault.Closure(built.Paths, vault.Tree{Read: src.read, Exists: src.has, Roots: servedRoots(s)}); err != nil {
 			return built, err
 		}
 		for _, b := range broken {
 			built.Broken = append(built.Broken, Broken{b.File, b.Line, b.Target, b.Cause})
 		}
 	}
-	place, err := l.place(r.Properties)
+	place, err := l.prepareFile(r.Properties)
 	if err == nil {
 		done := 0
 		err = disk.Write(place, 0o666, func(w io.Writer) error {
@@ -91,9 +91,9 @@ func (l Library) Build(ctx context.Context, s *site.Settings, r Recipe, packing 
 	return built, err
 }
 
-// served returns the folders that a site generator may serve as "/": the
+// servedRoots returns the folders that a site generator may serve as "/": the
 // master's and those above it, and the assets'.
-func served(s *site.Settings) (roots []string) {
+func servedRoots(s *site.Settings) (roots []string) {
 	for dir := path.Dir(s.MasterPath(site.Place{Page: "page", Ext: "md"})); dir != "/"; dir = path.Dir(dir) {
 		roots = append(roots, dir)
 	}
@@ -114,8 +114,8 @@ func (s source) read(name string) ([]byte, error) {
 	return data, err
 }
 
-// takes reports whether a path may be packed: it is content, or a workflow.
-func (s source) takes(name string, dir bool) bool {
+// mayPack reports whether a path may be packed: it is content, or a workflow.
+func (s source) mayPack(name string, dir bool) bool {
 	if watcher.Litter(path.Base(name)) {
 		return false
 	}
@@ -124,7 +124,7 @@ func (s source) takes(name string, dir bool) bool {
 
 func (s source) has(name string) bool {
 	_, err := s.folder.Stat(name)
-	return err == nil && s.takes(name, false)
+	return err == nil && s.mayPack(name, false)
 }
 
 // expand returns the files that a path stands for. Without children, a folder stands for those directly in it.
@@ -138,7 +138,7 @@ func (s source) expand(name string, children bool) (files []string, err error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("there is no such file or folder in %s", s.root)
-	case !s.takes(name, info.IsDir()):
+	case !s.mayPack(name, info.IsDir()):
 		return nil, errors.New("it is hidden, ignored, or one of signoff's own files")
 	case info.IsDir():
 		files, err = s.walk(name, children)
@@ -165,9 +165,9 @@ func (s source) walk(top string, deep bool) (files []string, err error) {
 		switch name := path.Join(top, rel); {
 		case err != nil || rel == ".":
 			return err
-		case entry.IsDir() && (!deep || !s.takes(name, true)):
+		case entry.IsDir() && (!deep || !s.mayPack(name, true)):
 			return fs.SkipDir
-		case entry.Type().IsRegular() && s.takes(name, false):
+		case entry.Type().IsRegular() && s.mayPack(name, false):
 			files = append(files, name)
 		}
 		return nil

@@ -9,11 +9,11 @@ import (
 	"unicode"
 )
 
-// A judge is the caller's opinion of a path.
-type judge func(path string) bool
+// A pathTest reports whether the site has a path, or could have it.
+type pathTest func(path string) bool
 
-// tidy drops the spaces, invisible marks and quotes that pasting leaves around text.
-func tidy(text string) string {
+// trimPasted drops the spaces, invisible marks and quotes that pasting leaves around text.
+func trimPasted(text string) string {
 	return strings.TrimFunc(text, func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || strings.ContainsRune("\"'“”`", r)
 	})
@@ -21,7 +21,7 @@ func tidy(text string) string {
 
 // path returns the path that text spells, or "". A path that names nothing
 // still counts if nothing else is spelled that way.
-func (j judge) path(text string) string {
+func (j pathTest) path(text string) string {
 	const longest = 4096
 	if len(text) > longest {
 		return ""
@@ -45,19 +45,16 @@ func (j judge) path(text string) string {
 
 // paths returns the paths in a cell: one for each of its lines, or else its link's.
 // A line that is no path stays as it is. It returns nil if there is no path at all.
-func (j judge) paths(c cell) []string {
+func (j pathTest) paths(c cell) []string {
 	var found []string
 	for text := range strings.Lines(c.text) {
-		text = tidy(text)
+		text = trimPasted(text)
 		if text != "" {
 			found = append(found, cmp.Or(j.path(text), notPath(text)))
 		}
 	}
 	if slices.ContainsFunc(found, isPath) {
 		return found
-	}
-	if c.link == "" {
-		return nil
 	}
 	if p := j.path(c.link); p != "" {
 		return []string{p}

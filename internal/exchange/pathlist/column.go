@@ -11,7 +11,7 @@ import (
 )
 
 // paths returns a sheet's rows, or none if it has no path, as a sheet of notes has not.
-func (s sheet) paths(j judge) ([]Row, error) {
+func (s sheet) paths(j pathTest) ([]Row, error) {
 	column, first, err := s.column(j)
 	if column == 0 {
 		return nil, err
@@ -42,7 +42,7 @@ func (s sheet) paths(j judge) ([]Row, error) {
 
 // column finds the column of paths and the index of its first one. A column of
 // remarks may hold a path here and there, and one may repeat another's paths.
-func (s sheet) column(j judge) (column, first int, err error) {
+func (s sheet) column(j pathTest) (column, first int, err error) {
 	type use struct {
 		first int
 		paths map[int]string // by line
@@ -75,16 +75,17 @@ func (s sheet) column(j judge) (column, first int, err error) {
 			continue
 		}
 		for _, i := range slices.Sorted(maps.Keys(paths)) {
-			if inTitle := i < best.first && len(paths) == 1 && len(best.paths) > 1; !inTitle && paths[i] != best.paths[i] {
+			inTitle := i < best.first && len(paths) == 1 && len(best.paths) > 1
+			if !inTitle && paths[i] != best.paths[i] {
 				return 0, 0, fmt.Errorf("columns %s and %s both hold paths (see %s); keep only the column that you mean",
-					letter(min(column, other)), letter(max(column, other)), s.at(s.lines[i]))
+					columnName(min(column, other)), columnName(max(column, other)), s.at(s.lines[i]))
 			}
 		}
 	}
 	return column, best.first, nil
 }
 
-func letter(column int) string {
+func columnName(column int) string {
 	if name, err := excelize.ColumnNumberToName(column); err == nil {
 		return name
 	}
@@ -98,7 +99,7 @@ func (s sheet) body(column, first int) (start int, header string) {
 	for i, l := range s.lines[:first] {
 		c, ok := l.cell(column)
 		switch {
-		case !ok || isAttempt(c.text) && !isHeader(c.text):
+		case !ok || isMistypedPath(c.text) && !isHeader(c.text):
 		case len(l.cells) > widest, isHeader(c.text) && (len(l.cells) == widest || !isHeader(header)):
 			at, widest, header = i, max(widest, len(l.cells)), c.text
 		}
@@ -108,7 +109,7 @@ func (s sheet) body(column, first int) (start int, header string) {
 	}
 	for i, l := range s.lines[:first] {
 		c, _ := l.cell(column)
-		if isAttempt(c.text) {
+		if isMistypedPath(c.text) {
 			return i, header
 		}
 		header = c.text
@@ -116,8 +117,8 @@ func (s sheet) body(column, first int) (start int, header string) {
 	return first, header
 }
 
-// isAttempt tells a mistyped path from a title.
-func isAttempt(text string) bool {
+// isMistypedPath tells a mistyped path from a title.
+func isMistypedPath(text string) bool {
 	return !strings.Contains(text, " ") && strings.ContainsAny(text, `/\.#`) && strings.ContainsFunc(text, unicode.IsLetter)
 }
 
@@ -128,5 +129,5 @@ var headerWords = strings.Fields(`path paths page pages url urls file files link
 func isHeader(text string) bool {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
 	known := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !slices.Contains(headerWords, word) })
-	return len(known) > 0 && (len(known) == len(words) || len(words) <= 3 && !isAttempt(text))
+	return len(known) > 0 && (len(known) == len(words) || len(words) <= 3 && !isMistypedPath(text))
 }

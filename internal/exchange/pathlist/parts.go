@@ -61,7 +61,8 @@ func (p parts) read(f *zip.File) error {
 		token, err := d.Token()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		e, _ := token.(xml.StartElement)
@@ -99,9 +100,6 @@ func attribute(e xml.StartElement, name string) string {
 }
 
 func (p parts) addLinks(s sheet) {
-	if len(p.links) == 0 {
-		return
-	}
 	part := path.Base(p.targets[[2]string{"workbook.xml", p.sheets[s.name]}])
 	for _, l := range s.lines {
 		for i, c := range l.cells {

@@ -33,14 +33,14 @@ type Row struct {
 // is for messages. looksLikePage gets a path with a leading slash, and helps to
 // find the column: it should accept what the site has, or could have.
 func Read(name string, r io.Reader, looksLikePage func(path string) bool) ([]Row, error) {
-	rows, err := read(name, r, judge(looksLikePage))
+	rows, err := read(name, r, pathTest(looksLikePage))
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", name, err)
 	}
 	return rows, nil
 }
 
-func read(name string, r io.Reader, j judge) ([]Row, error) {
+func read(name string, r io.Reader, j pathTest) ([]Row, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxSize+1))
 	if err != nil {
 		return nil, err
@@ -108,12 +108,12 @@ func (s sheet) at(l line) string {
 	return fmt.Sprintf("row %d of sheet %q", l.number, s.name)
 }
 
-// A tally counts what a file has brought so far against the limits.
-type tally struct{ rows, cells int }
+// A sizeCounter counts what a file has brought so far against the limits.
+type sizeCounter struct{ rows, cells int }
 
-func (t *tally) add(s *sheet, l line, values []string) error {
+func (t *sizeCounter) add(s *sheet, l line, values []string) error {
 	for i, value := range values {
-		if text := tidy(value); text != "" {
+		if text := trimPasted(value); text != "" {
 			l.cells = append(l.cells, cell{column: i + 1, text: text})
 		}
 	}

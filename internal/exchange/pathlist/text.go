@@ -18,7 +18,7 @@ const (
 	none = '\x1f'
 )
 
-func readText(data []byte, j judge) ([]sheet, error) {
+func readText(data []byte, j pathTest) ([]sheet, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "").Replace(string(data))
 	if err != nil || strings.ContainsRune(text, 0) {
@@ -30,7 +30,7 @@ func readText(data []byte, j judge) ([]sheet, error) {
 
 // separator is the one that leaves the most convincing paths in the first
 // lines, since a title has none, and a file's name may hold a comma.
-func separator(text string, j judge) rune {
+func separator(text string, j pathTest) rune {
 	var sample []string
 	for l := range strings.Lines(text) {
 		if strings.Trim(l, separators+" \n") != "" {
@@ -49,9 +49,10 @@ func separator(text string, j judge) rune {
 			values, _ := r.Read()
 			top := 0
 			for _, value := range values {
-				top = max(top, j.weigh(tidy(value)))
+				top = max(top, j.score(trimPasted(value)))
 			}
-			score, occurs = score+top, occurs || len(values) > 1
+			score += top
+			occurs = occurs || len(values) > 1
 		}
 		if occurs && score > most {
 			best, most = sep, score
@@ -60,7 +61,7 @@ func separator(text string, j judge) rune {
 	return best
 }
 
-func (j judge) weigh(text string) (score int) {
+func (j pathTest) score(text string) (score int) {
 	p := j.path(text)
 	if p == "" {
 		return 0
@@ -85,13 +86,14 @@ func reader(text string, sep rune) *csv.Reader {
 func split(text string, sep rune) (s sheet, err error) {
 	r := reader(text, sep)
 	r.LazyQuotes = true
-	var size tally
+	var size sizeCounter
 	for folded := 0; ; { // line breaks inside cells, which start no row
 		from := r.InputOffset()
 		values, err := r.Read()
 		if errors.Is(err, io.EOF) {
 			return s, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return s, err
 		}
 		l := line{}

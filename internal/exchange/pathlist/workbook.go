@@ -34,7 +34,7 @@ func readWorkbook(data []byte) (sheets []sheet, err error) {
 	if book.SheetCount == 0 {
 		return nil, damaged(errors.New("it has no sheet"))
 	}
-	var size tally
+	var size sizeCounter
 	for _, name := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
@@ -49,7 +49,7 @@ func readWorkbook(data []byte) (sheets []sheet, err error) {
 	return sheets, nil
 }
 
-func readSheet(book *excelize.File, name string, size *tally) (sheet, error) {
+func readSheet(book *excelize.File, name string, size *sizeCounter) (sheet, error) {
 	s := sheet{name: name}
 	rows, err := book.Rows(name)
 	if err != nil {

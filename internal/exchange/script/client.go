@@ -35,9 +35,9 @@ func evaluateInWorker(r request) (result, error) {
 	current.Lock()
 	defer current.Unlock()
 	reused := current.worker != nil
-	answer, err := ask(r)
+	answer, err := askWorker(r)
 	if err != nil && reused { // it may have been killed while it was idle
-		answer, err = ask(r)
+		answer, err = askWorker(r)
 	}
 	if err == nil && answer.Fault != "" {
 		err = errors.New(answer.Fault)
@@ -45,8 +45,8 @@ func evaluateInWorker(r request) (result, error) {
 	return answer.Result, err
 }
 
-// ask starts a worker if there is none, and drops one that has ended. An error means that it gave no reply.
-func ask(r request) (answer reply, err error) {
+// askWorker starts a worker if there is none, and drops one that has ended. An error means that it gave no reply.
+func askWorker(r request) (answer reply, err error) {
 	if current.worker == nil {
 		current.worker, err = startWorker()
 		if err != nil {

@@ -25,13 +25,10 @@ type source struct {
 	compile func() (*goja.Program, error)
 }
 
-var sources = sync.OnceValue(func() *lru.Cache[string, source] {
-	cache, _ := lru.New[string, source](cached) // fails only for a size below 1
-	return cache
-})
+var sources, _ = lru.New[string, source](cached) // fails only for a size below 1
 
 func parse(src string) (source, error) {
-	s, ok := sources().Get(src)
+	s, ok := sources.Get(src)
 	if ok {
 		return s, nil
 	}
@@ -53,7 +50,7 @@ func parse(src string) (source, error) {
 		}
 	}
 	s.compile = sync.OnceValues(func() (*goja.Program, error) { return goja.CompileAST(tree, false) })
-	sources().Add(src, s)
+	sources.Add(src, s)
 	return s, nil
 }
 
@@ -74,22 +71,22 @@ func onlyCompares(e ast.Expression) bool {
 	return false
 }
 
-// slip finds what is valid in an expression, but would silently route every page one way.
-func slip(e ast.Expression) error {
+// findMistake finds what is valid in an expression, but would silently route every page one way.
+func findMistake(e ast.Expression) error {
 	switch e := e.(type) {
 	case *ast.AssignExpression:
 		return errors.New(`the expression assigns with "="; compare with "=="`)
 	case *ast.UnaryExpression:
-		return slip(e.Operand)
+		return findMistake(e.Operand)
 	case *ast.BinaryExpression:
 		_, value := e.Left.(*ast.DotExpression)
 		if literal, ok := e.Right.(*ast.BooleanLiteral); ok && value && e.Comparison {
 			return fmt.Errorf("properties and metadata are text; write %q, in quotes", literal.Literal)
 		}
-		if err := slip(e.Left); err != nil {
+		if err := findMistake(e.Left); err != nil {
 			return err
 		}
-		return slip(e.Right)
+		return findMistake(e.Right)
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
@@ -23,7 +22,7 @@ const (
 //go:embed aem.js
 var aemSource string
 
-var aemObjects = sync.OnceValue(func() *goja.Program { return goja.MustCompile("aem.js", aemSource, false) })
+var aemObjects = goja.MustCompile("aem.js", aemSource, false)
 
 // evaluate runs a script in a runtime of its own. It limits neither time nor memory.
 func evaluate(r request) (found result, err error) {
@@ -41,12 +40,12 @@ func evaluate(r request) (found result, err error) {
 		return found, err
 	}
 	vm, changes := sandbox(r.Env)
-	if _, err := vm.RunProgram(aemObjects()); err != nil {
+	if _, err := vm.RunProgram(aemObjects); err != nil {
 		return found, err
 	}
 	last, err := vm.RunProgram(program)
 	if err != nil {
-		return found, worded(err)
+		return found, plainError(err)
 	}
 	found.Changes = changes
 	switch r.Purpose {
@@ -55,11 +54,11 @@ func evaluate(r request) (found result, err error) {
 	case asChooser:
 		found.Names, err = readNames(vm, last)
 	}
-	return found, worded(err)
+	return found, plainError(err)
 }
 
 func readVerdict(vm *goja.Runtime, last goja.Value) (bool, error) {
-	verdict, err := call(vm, "check", last)
+	verdict, err := callIfDefined(vm, "check", last)
 	if err != nil {
 		return false, err
 	}
@@ -74,7 +73,7 @@ func readNames(vm *goja.Runtime, last goja.Value) (string, error) {
 	if task := vm.Get("task"); task != nil {
 		last = task.ToObject(vm).Get("assignee")
 	}
-	chosen, err := call(vm, "getParticipant", last)
+	chosen, err := callIfDefined(vm, "getParticipant", last)
 	if err != nil || chosen == nil || !chosen.ToBoolean() {
 		return "", err
 	}
@@ -85,16 +84,16 @@ func readNames(vm *goja.Runtime, last goja.Value) (string, error) {
 	return names, nil
 }
 
-// call calls a global function, or returns otherwise if there is none.
-func call(vm *goja.Runtime, name string, otherwise goja.Value) (goja.Value, error) {
+// callIfDefined calls a global function, or returns otherwise if there is none.
+func callIfDefined(vm *goja.Runtime, name string, otherwise goja.Value) (goja.Value, error) {
 	if fn, ok := goja.AssertFunction(vm.Get(name)); ok {
 		return fn(goja.Undefined())
 	}
 	return otherwise, nil
 }
 
-// worded makes plain text of an error, which otherwise calls into its runtime.
-func worded(err error) error {
+// plainError returns an error as plain text, since a goja error calls into its runtime when printed.
+func plainError(err error) error {
 	if _, ok := errors.AsType[*goja.StackOverflowError](err); ok {
 		return fmt.Errorf("the script's calls nest more than %d deep; look for a function that calls itself", maxDepth)
 	}
@@ -109,17 +108,17 @@ func sandbox(env Env) (vm *goja.Runtime, changes map[string]string) {
 	vm, changes = goja.New(), map[string]string{}
 	vm.SetMaxCallStackSize(maxDepth)
 	vm.SetParserOptions(parser.WithDisableSourceMaps)
-	page := texts{vm: vm, values: map[string]string{}, fold: true}
+	page := textObject{vm: vm, values: map[string]string{}, fold: true}
 	for key, value := range env.Properties {
 		page.values[strings.ToLower(key)] = value
 	}
 	page.values["path"] = env.Page
-	metadata := texts{vm: vm, values: map[string]string{}, changes: changes, room: maxPut}
+	metadata := textObject{vm: vm, values: map[string]string{}, changes: changes, room: maxPut}
 	maps.Copy(metadata.values, env.Metadata)
 	for name, value := range map[string]goja.Value{
 		"page":        vm.NewDynamicObject(&page),
 		"metadata":    vm.NewDynamicObject(&metadata),
-		"stepArgs":    vm.NewDynamicObject(&texts{vm: vm, values: maps.Clone(env.Args)}),
+		"stepArgs":    vm.NewDynamicObject(&textObject{vm: vm, values: maps.Clone(env.Args)}),
 		"initiator":   vm.ToValue(env.Initiator),
 		"payloadPath": vm.ToValue(strings.TrimSuffix(env.Page, path.Ext(env.Page))),
 	} {
@@ -128,8 +127,8 @@ func sandbox(env Env) (vm *goja.Runtime, changes map[string]string) {
 	return vm, changes
 }
 
-// texts is an object whose values are all text, and "" where not set.
-type texts struct {
+// textObject is an object whose values are all text, and "" where not set.
+type textObject struct {
 	vm      *goja.Runtime
 	values  map[string]string
 	fold    bool              // keys are lower case
@@ -137,19 +136,19 @@ type texts struct {
 	room    int
 }
 
-func (t *texts) value(key string) string {
+func (t *textObject) value(key string) string {
 	if t.fold {
 		key = strings.ToLower(key)
 	}
 	return t.values[key]
 }
 
-func (t *texts) Get(key string) goja.Value { return t.vm.ToValue(t.value(key)) }
-func (t *texts) Has(key string) bool       { return t.value(key) != "" }
-func (t *texts) Keys() []string            { return slices.Sorted(maps.Keys(t.values)) }
-func (t *texts) Delete(key string) bool    { return t.Set(key, goja.Null()) }
+func (t *textObject) Get(key string) goja.Value { return t.vm.ToValue(t.value(key)) }
+func (t *textObject) Has(key string) bool       { return t.value(key) != "" }
+func (t *textObject) Keys() []string            { return slices.Sorted(maps.Keys(t.values)) }
+func (t *textObject) Delete(key string) bool    { return t.Set(key, goja.Null()) }
 
-func (t *texts) Set(key string, value goja.Value) bool {
+func (t *textObject) Set(key string, value goja.Value) bool {
 	if t.changes == nil {
 		return false
 	}

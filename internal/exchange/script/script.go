@@ -57,7 +57,7 @@ func Compile(src string) error {
 	if err != nil || s.expression == nil {
 		return err
 	}
-	if err := slip(s.expression); err != nil {
+	if err := findMistake(s.expression); err != nil {
 		return err
 	}
 	if _, err := Rule(src, Env{}); err != nil && strings.Contains(err.Error(), "ReferenceError") {

@@ -39,7 +39,6 @@ func init() {
 	// A signal to the whole process group is for the parent, whose end closes the input.
 	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	debug.SetMemoryLimit(memoryLimit * 3 / 4) // so that garbage is collected before it counts against a script
-	aemObjects()                              // so that compiling them takes none of the first script's time
 	// The goroutine of init is tied to a thread, which makes it slow to wake.
 	go func() {
 		serve(os.Stdin, os.Stdout)

@@ -21,8 +21,8 @@ type limits struct {
 	context      int // bytes of the page; 0 if the backend reads none
 }
 
-// tooMuch is a failure that fewer texts at a time may cure.
-type tooMuch struct{ error }
+// tooLarge is a failure that fewer texts at a time may cure.
+type tooLarge struct{ error }
 
 // maxRefusals ends a request whose texts fail even one at a time, before a
 // broken service has been paid to fail on every one.
@@ -42,12 +42,13 @@ func (b batcher) Translate(ctx context.Context, r Request) ([]string, error) {
 		}
 		work.answers[text] = text
 		if strings.TrimSpace(parse(text).words()) != "" {
-			work.answers[text], todo = "", append(todo, text)
+			work.answers[text] = ""
+			todo = append(todo, text)
 		}
 	}
 	var err error
 	for len(todo) > 0 && err == nil {
-		n := b.limits().take(todo)
+		n := b.limits().batchSize(todo)
 		err = work.send(ctx, todo[:n])
 		if err == nil && n < len(todo) && r.Keep != nil {
 			err = r.Keep(todo[:n], work.answersTo(todo[:n]))
@@ -65,7 +66,7 @@ func (j *job) answersTo(texts []string) []string {
 	return answers
 }
 
-func (l limits) take(texts []string) int {
+func (l limits) batchSize(texts []string) int {
 	size := 0
 	for n, text := range texts {
 		size += len(text)
@@ -99,10 +100,10 @@ func (j *job) send(ctx context.Context, texts []string) error {
 	switch {
 	case err == nil:
 		for i, text := range texts {
-			j.answers[text] = tidy(answers[i], text)
+			j.answers[text] = normalize(answers[i], text)
 		}
 		return nil
-	case !errors.As(err, new(tooMuch)):
+	case !errors.As(err, new(tooLarge)):
 		return err
 	case len(texts) > 1:
 		if err := j.send(ctx, texts[:len(texts)/2]); err != nil {
@@ -110,7 +111,7 @@ func (j *job) send(ctx context.Context, texts []string) error {
 		}
 		return j.send(ctx, texts[len(texts)/2:])
 	}
-	j.refusal = cmp.Or(j.refusal, fmt.Errorf("translate %q: %w", clip(parse(texts[0]).words(), 40), err))
+	j.refusal = cmp.Or(j.refusal, fmt.Errorf("translate %q: %w", truncate(parse(texts[0]).words(), 40), err))
 	j.refusals++
 	if j.refusals == maxRefusals {
 		return j.refusal
@@ -118,8 +119,8 @@ func (j *job) send(ctx context.Context, texts []string) error {
 	return nil
 }
 
-// clip cuts s to about n bytes.
-func clip(s string, n int) string {
+// truncate cuts s to about n bytes.
+func truncate(s string, n int) string {
 	if len(s) <= n {
 		return s
 	}

@@ -32,7 +32,7 @@ func (c command) translate(ctx context.Context, r Request) ([]string, error) {
 	keep, names := newPhrases(r.Glossary.Keep, ""), make([]hidden, len(r.Texts))
 	for i, text := range r.Texts {
 		var l line
-		l, names[i] = hide(keep.keep(parse(text)))
+		l, names[i] = hide(keep.protect(parse(text)))
 		fmt.Fprintf(&in, frame, l)
 	}
 	out, err := c.run(ctx, r, in.Bytes())

@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/language"
 
 	"github.com/signoff/signoff/internal/site"
 )
@@ -35,7 +38,7 @@ type deepLRequest struct {
 }
 
 func (d deepL) translate(ctx context.Context, r Request) ([]string, error) {
-	body := deepLRequest{Source: deepLSource(r.Source), Target: deepLTarget(r.Target), Context: clip(r.Context, deepLMaxContext)}
+	body := deepLRequest{Source: deepLSource(r.Source), Target: deepLTarget(r.Target), Context: truncate(r.Context, deepLMaxContext)}
 	if body.Source == deepLSource(r.Target) && body.Source != "ZH" {
 		return r.Texts, nil // it would bill for giving the text back
 	}
@@ -44,11 +47,11 @@ func (d deepL) translate(ctx context.Context, r Request) ([]string, error) {
 	}
 	keep, lines := newPhrases(r.Glossary.Keep, ""), make([]line, len(r.Texts))
 	for i, text := range r.Texts {
-		lines[i] = keep.keep(parse(text))
+		lines[i] = keep.protect(parse(text))
 	}
 	if deepLTakesTags(body.Source) && deepLTakesTags(body.Target) {
 		answers, err := d.asXML(ctx, body, lines)
-		if no, ok := errors.AsType[*refusal](err); !ok || no.status != http.StatusBadRequest || !noTags.MatchString(no.message) {
+		if answer, ok := errors.AsType[*errorReply](err); !ok || answer.status != http.StatusBadRequest || !noTags.MatchString(answer.message) {
 			return answers, err
 		}
 	}
@@ -120,7 +123,8 @@ func fromMarks(s string) line {
 	var l line
 	done := 0
 	for _, at := range textTag.FindAllStringSubmatchIndex(s, -1) {
-		l, done = l.add(prose, s[done:at[0]]), at[1]
+		l = l.add(prose, s[done:at[0]])
+		done = at[1]
 		ends, paired, id := at[3] > at[2], strings.EqualFold(s[at[4]:at[5]], "g"), s[at[6]:at[7]]
 		switch {
 		case paired && ends:
@@ -154,18 +158,19 @@ func (d deepL) post(ctx context.Context, body deepLRequest) ([]string, error) {
 	}
 	data := encode(body)
 	if len(data) > deepLMaxBody {
-		return nil, tooMuch{errors.New("it is over DeepL's limit of 128 KiB; split it into paragraphs")}
+		return nil, tooLarge{errors.New("it is over DeepL's limit of 128 KiB; split it into paragraphs")}
 	}
 	var reply struct{ Translations []struct{ Text string } }
 	err = e.post(ctx, data, &reply)
-	switch no, refused := errors.AsType[*refusal](err); {
-	case refused && no.status == deepLQuotaSpent:
+	answer, refused := errors.AsType[*errorReply](err)
+	switch {
+	case refused && answer.status == deepLQuotaSpent:
 		return nil, &Held{"the DeepL quota is spent", "raise the limit in the DeepL account, or wait for the next billing period"}
-	case refused && no.status == http.StatusBadRequest && strings.Contains(no.message, "_lang"):
+	case refused && answer.status == http.StatusBadRequest && strings.Contains(answer.message, "_lang"):
 		// Not a hold: the other regions' languages are fine.
 		return nil, fmt.Errorf("DeepL does not translate %s to %s; give this region another translator", body.Source, body.Target)
 	case refused:
-		return nil, e.classify(no)
+		return nil, e.classify(answer)
 	case err != nil:
 		return nil, err
 	case len(reply.Translations) != len(body.Text):
@@ -176,4 +181,48 @@ func (d deepL) post(ctx context.Context, body deepLRequest) ([]string, error) {
 		answers[i] = t.Text
 	}
 	return answers, nil
+}
+
+// deepLSource drops the variant, which DeepL takes only on a target.
+func deepLSource(tag string) string {
+	base, _ := language.Make(tag).Base()
+	switch code := strings.ToUpper(base.String()); code {
+	case "NO":
+		return "NB"
+	case "FIL":
+		return "TL"
+	default:
+		return code
+	}
+}
+
+// deepLTarget picks the nearest variant that DeepL has.
+func deepLTarget(tag string) string {
+	t := language.Make(tag)
+	script, _ := t.Script()
+	region, stated := t.Region()
+	code, country := deepLSource(tag), region.String()
+	switch {
+	case code == "ZH":
+		return "ZH-" + strings.ToUpper(script.String())
+	case code == "EN" && slices.Contains([]string{"US", "PH", "PR"}, country):
+		return "EN-US"
+	case code == "EN":
+		return "EN-GB"
+	case code == "PT" && country == "BR" && stated == language.Exact:
+		return "PT-BR"
+	case code == "PT":
+		return "PT-PT"
+	case code == "ES" && language.MustParseRegion("019").Contains(region): // the Americas
+		return "ES-419"
+	case code == "FR" && country == "CA", code == "DE" && country == "CH":
+		return code + "-" + country
+	}
+	return code
+}
+
+// deepLTakesTags is false where DeepL lists tag handling as unsupported. For
+// any other such language, its refusal says so.
+func deepLTakesTags(code string) bool {
+	return !slices.Contains([]string{"HI", "BN", "UR", "FR-CA", "DE-CH"}, code)
 }

@@ -69,8 +69,8 @@ func address(base string, path ...string) (*url.URL, error) {
 	return u.JoinPath(path...), nil
 }
 
-// refusal is a reply that is not a success.
-type refusal struct {
+// errorReply is a reply that is not a success.
+type errorReply struct {
 	service    string
 	status     int
 	code       string // the service's own words for it, if any
@@ -78,7 +78,7 @@ type refusal struct {
 	retryAfter time.Duration
 }
 
-func (r *refusal) Error() string {
+func (r *errorReply) Error() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s answered %d: %s", r.service, r.status, r.message), ": ")
 }
 
@@ -101,7 +101,7 @@ func (e endpoint) post(ctx context.Context, body []byte, reply any) error {
 	data, err := io.ReadAll(io.LimitReader(resp.Body, maxReply))
 	switch {
 	case resp.StatusCode != http.StatusOK:
-		return e.refusal(resp, data)
+		return e.readErrorReply(resp, data)
 	case err != nil:
 		return e.unreachable(err)
 	case json.Unmarshal(data, reply) != nil:
@@ -115,13 +115,13 @@ func (e endpoint) unreachable(err error) error {
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err
 	}
-	if text := e.safe(err.Error()); text != err.Error() {
+	if text := e.redact(err.Error()); text != err.Error() {
 		err = errors.New(text)
 	}
 	return fmt.Errorf("reach %s: %w", e.name, err)
 }
 
-func (e endpoint) refusal(resp *http.Response, data []byte) *refusal {
+func (e endpoint) readErrorReply(resp *http.Response, data []byte) *errorReply {
 	// Servers put the message at the top, under "error", or make it "error".
 	var body struct {
 		Message, Detail string
@@ -132,32 +132,32 @@ func (e endpoint) refusal(resp *http.Response, data []byte) *refusal {
 	_ = json.Unmarshal(data, &body)
 	_ = json.Unmarshal(body.Error, &nested)
 	_ = json.Unmarshal(body.Error, &text)
-	return &refusal{
+	return &errorReply{
 		service:    e.name,
 		status:     resp.StatusCode,
 		code:       nested.Type + " " + nested.Code,
-		message:    e.safe(cmp.Or(nested.Message, body.Message, text, body.Detail, http.StatusText(resp.StatusCode))),
+		message:    e.redact(cmp.Or(nested.Message, body.Message, text, body.Detail, http.StatusText(resp.StatusCode))),
 		retryAfter: retryAfter(resp.Header.Get("Retry-After")),
 	}
 }
 
 var token = regexp.MustCompile(`[\w*:.-]+`)
 
-// safe makes a service's words fit to show and store. Services quote a key
+// redact makes a service's words fit to show and store. Services quote a key
 // back, whole or in part.
-func (e endpoint) safe(text string) string {
-	const telling = 8
+func (e endpoint) redact(text string) string {
+	const revealing = 8
 	if e.key != "" {
 		text = token.ReplaceAllStringFunc(strings.ReplaceAll(text, e.key, "[key]"), func(word string) string {
-			for i := 0; i+telling <= len(e.key); i++ {
-				if strings.Contains(word, e.key[i:i+telling]) {
+			for i := 0; i+revealing <= len(e.key); i++ {
+				if strings.Contains(word, e.key[i:i+revealing]) {
 					return "[key]"
 				}
 			}
 			return word
 		})
 	}
-	return termsafe.Line(clip(text, 300))
+	return termsafe.Line(truncate(text, 300))
 }
 
 func retryAfter(header string) time.Duration {
@@ -171,7 +171,7 @@ func retryAfter(header string) time.Duration {
 }
 
 // classify gives a refusal the meaning that its status has on every service.
-func (e endpoint) classify(r *refusal) error {
+func (e endpoint) classify(r *errorReply) error {
 	switch {
 	case r.status == http.StatusUnauthorized && e.keyEnv == "":
 		return &Held{e.name + " wants a key", `name the variable that holds it in "key_env"`}
@@ -180,7 +180,7 @@ func (e endpoint) classify(r *refusal) error {
 	case r.status == http.StatusForbidden, r.status == http.StatusNotFound, r.status == http.StatusMethodNotAllowed, r.status/100 == 3:
 		return &Held{r.Error(), `check the translator's "url"`}
 	case r.status == http.StatusRequestEntityTooLarge:
-		return tooMuch{r}
+		return tooLarge{r}
 	case r.retryAfter > 0:
 		return &Busy{r.retryAfter, r}
 	}

@@ -26,8 +26,8 @@ func newPhrases(list []string, flags string) phrases {
 	return phrases{regexp.MustCompile(flags + strings.Join(quoted, "|"))}
 }
 
-// fix turns each phrase in l's prose into the fixed text that as gives for it.
-func (f phrases) fix(l line, as func(found string) string) line {
+// replace turns each phrase in l's prose into the fixed text that as gives for it.
+func (f phrases) replace(l line, as func(found string) string) line {
 	if f.pattern == nil {
 		return l
 	}
@@ -49,7 +49,9 @@ func (f phrases) fix(l line, as func(found string) string) line {
 	return out
 }
 
-func (f phrases) keep(l line) line { return f.fix(l, func(found string) string { return found }) }
+func (f phrases) protect(l line) line {
+	return f.replace(l, func(found string) string { return found })
+}
 
 // midWord goes by letter case, which scripts without spaces do not have.
 func midWord(s string, i int) bool {

@@ -30,8 +30,8 @@ func (pseudo) translate(_ context.Context, r Request) ([]string, error) {
 	terms := newPhrases(slices.Collect(maps.Keys(required)), "(?i)")
 	answers := make([]string, len(r.Texts))
 	for i, text := range r.Texts {
-		l := terms.fix(names.keep(parse(strings.TrimSpace(text))), func(term string) string { return required[strings.ToLower(term)] })
-		l = figures.keep(l)
+		l := terms.replace(names.protect(parse(strings.TrimSpace(text))), func(term string) string { return required[strings.ToLower(term)] })
+		l = figures.protect(l)
 		for j, p := range l {
 			if p.kind == prose {
 				l[j].value = strings.Map(accent, p.value)

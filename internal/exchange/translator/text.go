@@ -105,8 +105,8 @@ func (l line) words() string {
 	return b.String()
 }
 
-// tidy puts an answer into the form of a text, with its source's outer spaces.
-func tidy(answer, source string) string {
+// normalize puts an answer into the form of a text, with its source's outer spaces.
+func normalize(answer, source string) string {
 	answer = strings.Trim(oneLine(answer), " \t")
 	if answer == "" {
 		return ""
@@ -116,9 +116,4 @@ func tidy(answer, source string) string {
 	return before + parse(answer).String() + after
 }
 
-func oneLine(s string) string {
-	if !strings.ContainsAny(s, "\r\n") { // nearly always, and many times quicker than the expression
-		return s
-	}
-	return lineBreaks.ReplaceAllString(s, " ")
-}
+func oneLine(s string) string { return lineBreaks.ReplaceAllString(s, " ") }

@@ -62,9 +62,6 @@ func New(root string, cfg site.Translator) (Translator, error) {
 	case site.Pseudo:
 		return batcher{pseudo{}}, nil
 	case site.Command:
-		if len(cfg.Command) == 0 {
-			return nil, fmt.Errorf("translator %s has no command", cfg.Name)
-		}
 		return batcher{command{dir: root, argv: cfg.Command}}, nil
 	case site.DeepL:
 		return batcher{deepL{cfg}}, nil

@@ -59,7 +59,7 @@ func TestAnswersAreBroughtBackToOurForm(t *testing.T) {
 		" one\r\n two&#10;three\n":             "one two&#10;three",
 		`</g>a<g id="1"><x id="2"/><x id="2">`: `</g>a<g id="1"><x id="2"/><x id="2"/>`, // damage stays, to be flagged
 	} {
-		if got := tidy(answer, "source"); got != want {
+		if got := normalize(answer, "source"); got != want {
 			t.Errorf("%q: got %q, want %q", answer, got, want)
 		}
 	}
@@ -68,7 +68,7 @@ func TestAnswersAreBroughtBackToOurForm(t *testing.T) {
 func FuzzTidy(f *testing.F) {
 	f.Add(`a <g id="1">b &amp; c</g><x id="2"/>`)
 	f.Fuzz(func(t *testing.T, answer string) {
-		got := tidy(answer, "source")
+		got := normalize(answer, "source")
 		if strings.ContainsAny(got, "\r\n") || parse(got).String() != got {
 			t.Fatalf("%q became %q", answer, got)
 		}

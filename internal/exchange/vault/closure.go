@@ -34,7 +34,8 @@ func Closure(start []string, tree Tree) (paths []string, broken []Broken, err er
 	seen, queue := map[string]bool{}, []string{}
 	visit := func(p string) {
 		if !seen[p] {
-			seen[p], queue = true, append(queue, p)
+			seen[p] = true
+			queue = append(queue, p)
 		}
 	}
 	r := resolver{tree: tree, known: map[string]bool{}}

@@ -27,18 +27,22 @@ const (
 	MergeMode   Mode = "merge"   // the site's file stays
 )
 
+// A filterSet has a package's filters by their root.
+type filterSet map[string][]filter
+
 // A filter covers a path and all below it.
 type filter struct {
-	Root string
-	Mode Mode
+	order int // in the package's list
+	mode  Mode
 	// The last rule that matches decides. If none does, the result is the opposite of the first rule's.
-	Rules []rule
+	rules []rule
 }
 
 // A rule includes or excludes the paths that a Java regular expression matches whole.
 type rule struct {
-	Exclude bool
-	Pattern string
+	exclude bool
+	pattern string
+	match   func(path string) (bool, error)
 }
 
 type filtersXML struct {
@@ -59,26 +63,44 @@ type ruleXML struct {
 	ForProperties bool   `xml:"matchProperties,attr,omitempty"`
 }
 
-func parseFilters(src []byte) (sieve, error) {
+func parseFilters(src []byte) (filterSet, error) {
 	var file filtersXML
 	if err := decode(src, &file); err != nil {
 		return nil, err
 	}
-	var filters []filter
-	for _, in := range file.Filters {
+	filters, patterns := filterSet{}, 0
+	for i, in := range file.Filters {
+		root := strings.TrimSpace(in.Root)
 		mode := strings.TrimSuffix(strings.ToLower(strings.TrimSpace(in.Mode)), "_properties")
-		f := filter{Root: strings.TrimSpace(in.Root), Mode: cmp.Or(Mode(mode), ReplaceMode)}
-		for _, r := range in.Rules {
-			if kind := r.XMLName.Local; kind != "include" && kind != "exclude" {
-				return nil, fmt.Errorf("the filter of %q holds <%s>; write <include> or <exclude>", f.Root, kind)
-			}
-			if !r.ForProperties {
-				f.Rules = append(f.Rules, rule{r.XMLName.Local == "exclude", r.Pattern})
-			}
+		f := filter{order: i, mode: cmp.Or(Mode(mode), ReplaceMode)}
+		switch {
+		case !strings.HasPrefix(root, "/") || slices.Contains(strings.Split(root, "/"), ".."):
+			return nil, fmt.Errorf("the filter root %q is not a path in the site; write one such as /content/fr", root)
+		case !slices.Contains([]Mode{ReplaceMode, updateMode, MergeMode}, f.mode):
+			return nil, fmt.Errorf("the filter of %q has the mode %q; write replace, merge or update", root, f.mode)
 		}
-		filters = append(filters, f)
+		for _, r := range in.Rules {
+			kind := r.XMLName.Local
+			if kind != "include" && kind != "exclude" {
+				return nil, fmt.Errorf("the filter of %q holds <%s>; write <include> or <exclude>", root, kind)
+			}
+			if r.ForProperties {
+				continue
+			}
+			patterns++
+			if patterns > maxRules {
+				return nil, fmt.Errorf("the filters have over %d patterns; use fewer", maxRules)
+			}
+			match, err := matcher(r.Pattern)
+			if err != nil {
+				return nil, fmt.Errorf("the pattern %q is not a regular expression: %w", r.Pattern, err)
+			}
+			f.rules = append(f.rules, rule{kind == "exclude", r.Pattern, match})
+		}
+		root = path.Clean(root)
+		filters[root] = append(filters[root], f)
 	}
-	return compile(filters)
+	return filters, nil
 }
 
 // filtersToXML makes each file the root of its own filter.
@@ -89,40 +111,6 @@ func filtersToXML(paths []string, mode Mode) ([]byte, error) {
 	}
 	body, err := xml.MarshalIndent(file, "", "  ")
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, body), err
-}
-
-// A sieve is filters by root, ready to match.
-type sieve map[string][]mesh
-
-type mesh struct {
-	filter
-	order    int
-	patterns []func(string) (bool, error)
-}
-
-func compile(filters []filter) (sieve, error) {
-	s, rules := sieve{}, 0
-	for i, f := range filters {
-		rules += len(f.Rules)
-		switch {
-		case !strings.HasPrefix(f.Root, "/") || slices.Contains(strings.Split(f.Root, "/"), ".."):
-			return nil, fmt.Errorf("the filter root %q is not a path in the site; write one such as /content/fr", f.Root)
-		case !slices.Contains([]Mode{"", ReplaceMode, updateMode, MergeMode}, f.Mode):
-			return nil, fmt.Errorf("the filter of %q has the mode %q; write replace, merge or update", f.Root, f.Mode)
-		case rules > maxRules:
-			return nil, fmt.Errorf("the filters have over %d patterns; use fewer", maxRules)
-		}
-		m := mesh{filter: f, order: i}
-		for _, r := range f.Rules {
-			match, err := matcher(r.Pattern)
-			if err != nil {
-				return nil, fmt.Errorf("the pattern %q is not a regular expression: %w", r.Pattern, err)
-			}
-			m.patterns = append(m.patterns, match)
-		}
-		s[path.Clean(f.Root)] = append(s[path.Clean(f.Root)], m)
-	}
-	return s, nil
 }
 
 // matcher backtracks only for what Go's expressions lack, such as (?!…).
@@ -140,32 +128,36 @@ func matcher(pattern string) (func(string) (bool, error), error) {
 }
 
 // mode returns that of the first filter to take in a path, or "".
-func (s sieve) mode(p string) (mode Mode, err error) {
+func (s filterSet) mode(p string) (mode Mode, err error) {
 	first := -1
 	for root := range ancestors(p) {
-		for _, m := range s[root] {
-			if first >= 0 && m.order > first {
+		for _, f := range s[root] {
+			if first >= 0 && f.order > first {
 				break
 			}
-			if ok, err := m.passes(p); err != nil {
+			ok, err := f.includes(p)
+			if err != nil {
 				return "", err
-			} else if ok {
-				first, mode = m.order, cmp.Or(m.Mode, ReplaceMode)
+			}
+			if ok {
+				first, mode = f.order, f.mode
 			}
 		}
 	}
 	return mode, nil
 }
 
-func (m mesh) passes(p string) (bool, error) {
-	for i, match := range slices.Backward(m.patterns) {
-		if ok, err := match(p); err != nil {
-			return false, fmt.Errorf("the pattern %q takes too long to match; simplify it", m.Rules[i].Pattern)
-		} else if ok {
-			return !m.Rules[i].Exclude, nil
+func (f filter) includes(p string) (bool, error) {
+	for _, r := range slices.Backward(f.rules) {
+		ok, err := r.match(p)
+		if err != nil {
+			return false, fmt.Errorf("the pattern %q takes too long to match; simplify it", r.pattern)
+		}
+		if ok {
+			return !r.exclude, nil
 		}
 	}
-	return len(m.Rules) == 0 || m.Rules[0].Exclude, nil
+	return len(f.rules) == 0 || f.rules[0].exclude, nil
 }
 
 // ancestors yields a clean path, then each folder above it, up to "/".

@@ -7,12 +7,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/signoff/signoff/internal/content/page"
 )
 
-// A mention is one file's naming of another.
+// A mention is a place where one file names another.
 type mention struct {
 	style style
 	text  string
@@ -35,30 +34,28 @@ type syntax struct {
 	*regexp.Regexp
 }
 
-const quoted = "(?:\"([^\"\\n]+)\"|'([^'\\n]+)'|`([^`\\n]+)`"
-
-// Generators expand these even in a code block, so they are sought in the whole file.
-var templates = sync.OnceValue(func() []syntax {
-	const hugo, liquid, name = `\{\{[<%]\s*`, `\{%-?\s*`, quoted + `|([^\s"'=>%]+)(?:\s|[>%]\}))`
-	return []syntax{
-		{pageName, regexp.MustCompile(hugo + `(?:rel)?ref\s+(?:(?:[^}]*\s)?path\s*=\s*)?` + name)},
-		{fragment, regexp.MustCompile(hugo + `(?i:include|include[-_]\w+|readfile)\s+(?:(?:[^}]*\s)?(?:file|path|page|src)\s*=\s*)?` + name)},
-		{fragment, regexp.MustCompile(liquid + `(?:include|include_relative|include_cached|render)\s+` + name)},
-		{pageName, regexp.MustCompile(liquid + `(?:link|post_url)\s+` + name)},
-		{address, regexp.MustCompile(`\{\{-?\s*` + quoted + `)\s*\|\s*(?:relative_url|absolute_url|url)\b`)},
-	}
-})
-
-var (
-	imports = lazySyntax(module, `(?m)^\s*(?:import\s*|(?:import|export)\b[^;"'`+"`"+`]*?\bfrom\s*)`+quoted+`)`)
-	styles  = lazySyntax(address, `(?:url\(\s*|@import\s+)`+quoted+`)|url\(\s*([^\s"')]+)`)
-	inert   = lazySyntax(address, `(?s)\{%-?\s*raw\s*-?%\}.*?endraw|\{%-?\s*comment\s*-?%\}.*?endcomment`)
-	baseURL = lazySyntax(address, `^(?:\{\{-?\s*site\.(?:base)?url\s*-?\}\})+`)
+const (
+	quoted   = "(?:\"([^\"\\n]+)\"|'([^'\\n]+)'|`([^`\\n]+)`"
+	hugo     = `\{\{[<%]\s*`
+	liquid   = `\{%-?\s*`
+	argument = quoted + `|([^\s"'=>%]+)(?:\s|[>%]\}))`
 )
 
-func lazySyntax(s style, expr string) func() syntax {
-	return sync.OnceValue(func() syntax { return syntax{s, regexp.MustCompile(expr)} })
+// Generators expand these even in a code block, so they are sought in the whole file.
+var templates = []syntax{
+	{pageName, regexp.MustCompile(hugo + `(?:rel)?ref\s+(?:(?:[^}]*\s)?path\s*=\s*)?` + argument)},
+	{fragment, regexp.MustCompile(hugo + `(?i:include|include[-_]\w+|readfile)\s+(?:(?:[^}]*\s)?(?:file|path|page|src)\s*=\s*)?` + argument)},
+	{fragment, regexp.MustCompile(liquid + `(?:include|include_relative|include_cached|render)\s+` + argument)},
+	{pageName, regexp.MustCompile(liquid + `(?:link|post_url)\s+` + argument)},
+	{address, regexp.MustCompile(`\{\{-?\s*` + quoted + `)\s*\|\s*(?:relative_url|absolute_url|url)\b`)},
 }
+
+var (
+	imports = syntax{module, regexp.MustCompile(`(?m)^\s*(?:import\s*|(?:import|export)\b[^;"'` + "`" + `]*?\bfrom\s*)` + quoted + `)`)}
+	styles  = syntax{address, regexp.MustCompile(`(?:url\(\s*|@import\s+)` + quoted + `)|url\(\s*([^\s"')]+)`)}
+	inert   = regexp.MustCompile(`(?s)\{%-?\s*raw\s*-?%\}.*?endraw|\{%-?\s*comment\s*-?%\}.*?endcomment`)
+	baseURL = regexp.MustCompile(`^(?:\{\{-?\s*site\.(?:base)?url\s*-?\}\})+`)
+)
 
 var scriptExtensions = []string{".js", ".jsx", ".mjs", ".ts", ".tsx"}
 
@@ -71,16 +68,16 @@ func mayRefer(file string) bool {
 func mentions(file string, src []byte) (found []mention, fault *page.Error) {
 	switch ext := strings.ToLower(path.Ext(file)); {
 	case ext == ".css":
-		return styles().find(src, 1), nil
+		return styles.find(src, 1), nil
 	case slices.Contains(scriptExtensions, ext):
-		return imports().find(src, 1), nil
+		return imports.find(src, 1), nil
 	case ext == ".liquid":
 		file += ".html"
 	}
-	live := inert().ReplaceAllFunc(src, func(text []byte) []byte {
+	live := inert.ReplaceAllFunc(src, func(text []byte) []byte {
 		return bytes.Repeat([]byte("\n"), bytes.Count(text, []byte("\n")))
 	})
-	for _, s := range templates() {
+	for _, s := range templates {
 		found = append(found, s.find(live, 1)...)
 	}
 	p, err := page.Parse(file, src, page.Options{})
@@ -92,13 +89,13 @@ func mentions(file string, src []byte) (found []mention, fault *page.Error) {
 	for _, r := range p.References() {
 		// An include's src="…" is not a URL as well.
 		if !slices.ContainsFunc(templated, func(m mention) bool { return m.style != address && m.line == r.Line && m.text == r.URL }) {
-			found = append(found, mention{address, baseURL().ReplaceAllString(r.URL, ""), r.Line})
+			found = append(found, mention{address, baseURL.ReplaceAllString(r.URL, ""), r.Line})
 		}
 	}
 	for _, b := range p.Blocks() {
 		text := p.Source[b.Start:b.End]
 		if b.Kind == page.Verbatim && (bytes.HasPrefix(text, []byte("import")) || bytes.HasPrefix(text, []byte("export"))) {
-			found = append(found, imports().find(text, b.Line)...)
+			found = append(found, imports.find(text, b.Line)...)
 		}
 	}
 	return found, nil
@@ -109,7 +106,8 @@ func (s syntax) find(src []byte, line int) (found []mention) {
 	for _, groups := range s.FindAllSubmatchIndex(src, -1) {
 		for i := 2; i < len(groups); i += 2 {
 			if start := groups[i]; start >= 0 {
-				line, counted = line+bytes.Count(src[counted:start], []byte("\n")), start
+				line += bytes.Count(src[counted:start], []byte("\n"))
+				counted = start
 				found = append(found, mention{s.style, string(src[start:groups[i+1]]), line})
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -39,7 +38,7 @@ func encodeName(name string) string {
 	return b.String()
 }
 
-var escaped = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[0-7][0-9a-fA-F]`) })
+var escaped = regexp.MustCompile(`%[0-7][0-9a-fA-F]`)
 
 func decodeName(name string) string {
 	if rest, ok := strings.CutPrefix(name, "_"); ok {
@@ -49,7 +48,7 @@ func decodeName(name string) string {
 			name = space + ":" + local
 		}
 	}
-	return escaped().ReplaceAllStringFunc(name, func(code string) string {
+	return escaped.ReplaceAllStringFunc(name, func(code string) string {
 		n, _ := strconv.ParseUint(code[1:], 16, 8)
 		return string(rune(n))
 	})
@@ -100,7 +99,7 @@ func fold(p string) string {
 	return strings.Join(parts, "/")
 }
 
-// isReserved knows what every site keeps to itself. A hook in .git would run.
+// isReserved reports whether no package may write a path, in any site. A hook in .git would run.
 func isReserved(p string) bool {
 	parts := strings.Split(fold(p), "/")[1:]
 	for i, part := range parts {

@@ -25,7 +25,7 @@ type placement struct {
 }
 
 // place maps AEM's repository to a site. What came from a site stays where it was.
-func place(files []File, filters sieve) ([]placement, error) {
+func place(files []File, filters filterSet) ([]placement, error) {
 	places := make([]placement, len(files))
 	var models [][]byte
 	hasRuntime := map[string]bool{}
@@ -50,7 +50,7 @@ func place(files []File, filters sieve) ([]placement, error) {
 	return places, nil
 }
 
-func placeOne(f File, filters sieve) (at placement, err error) {
+func placeOne(f File, filters filterSet) (at placement, err error) {
 	var src []byte
 	if path.Ext(f.Path) == ".xml" && !strings.HasPrefix(f.Path, workflows) && f.Size <= maxMeta {
 		if src, err = f.Read(); err != nil {

@@ -45,7 +45,7 @@ type Site struct {
 // found first. One reserved path refuses the package, even outside the filters.
 func Plan(p *Package, site Site) ([]Step, error) {
 	for _, f := range p.Files {
-		if err := site.allows(f.Path); err != nil {
+		if err := site.checkWritable(f.Path); err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +64,7 @@ func Plan(p *Package, site Site) ([]Step, error) {
 			step.Action = Skipped
 		default:
 			step.Target = at.target
-			if err := cmp.Or(site.allows(at.target), taken.claim(at.target, step.File.Path)); err != nil {
+			if err := cmp.Or(site.checkWritable(at.target), taken.claim(at.target, step.File.Path)); err != nil {
 				return nil, err
 			}
 			if step.Action, err = site.compare(*step, at.mode); err != nil {
@@ -75,7 +75,7 @@ func Plan(p *Package, site Site) ([]Step, error) {
 	return steps, nil
 }
 
-func (s Site) allows(p string) error {
+func (s Site) checkWritable(p string) error {
 	reserved := isReserved(p)
 	if s.Reserved != nil {
 		for _, spelling := range []string{p, fold(p)} {
@@ -108,7 +108,7 @@ func (s Site) compare(step Step, mode Mode) (Action, error) {
 	return Replace, nil
 }
 
-// claims are the paths that are spoken for, folded: a folder's ends in a slash.
+// claims maps each folded path to the file that uses it. A folder's path ends in a slash.
 type claims map[string]string
 
 // claim refuses two files in one place, on any file system.
@@ -116,7 +116,8 @@ func (c claims) claim(target, by string) error {
 	file := fold(target)
 	rival := cmp.Or(c[file], c[file+"/"])
 	for folder := range ancestors(path.Dir(file)) {
-		rival, c[folder+"/"] = cmp.Or(rival, c[folder]), by
+		rival = cmp.Or(rival, c[folder])
+		c[folder+"/"] = by
 	}
 	if rival != "" {
 		return fmt.Errorf("%q and %q would take the same place, %q; rename one, or leave it out", rival, by, target)

@@ -87,9 +87,13 @@ func (r resolver) bases(from, name string, s style) []string {
 		}
 		return bases
 	}
+	subfolders := []string{"", "_posts"}
+	if s == fragment {
+		subfolders = []string{"", "_includes", "includes"}
+	}
 	var bases []string
 	for _, above := range slices.Concat(slices.Collect(ancestors(folder)), roots) {
-		for _, sub := range map[style][]string{fragment: {"", "_includes", "includes"}, pageName: {"", "_posts"}}[s] {
+		for _, sub := range subfolders {
 			bases = append(bases, path.Join(above, sub))
 		}
 	}

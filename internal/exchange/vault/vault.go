@@ -37,7 +37,7 @@ const (
 type Package struct {
 	Properties
 	Files   []File // by path
-	filters sieve
+	filters filterSet
 }
 
 // A File is an entry under jcr_root.
@@ -84,7 +84,7 @@ func Read(r io.ReaderAt, size int64) (*Package, error) {
 	}
 	p, meta, total := &Package{}, map[string]File{}, int64(0)
 	for _, entry := range archive.File {
-		f, err := admit(entry)
+		f, err := checkEntry(entry)
 		if err != nil {
 			return nil, err
 		}
@@ -103,17 +103,17 @@ func Read(r io.ReaderAt, size int64) (*Package, error) {
 		}
 	}
 	slices.SortStableFunc(p.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	if p.filters, err = describe(meta, filterFile, parseFilters); err != nil {
+	if p.filters, err = readMeta(meta, filterFile, parseFilters); err != nil {
 		return nil, err
 	}
-	if p.Properties, err = describe(meta, propertiesFile, parseProperties); err != nil {
+	if p.Properties, err = readMeta(meta, propertiesFile, parseProperties); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-// admit checks an entry. Path is empty for a folder, and for what a desktop leaves in a zip.
-func admit(entry *zip.File) (File, error) {
+// checkEntry checks an entry. Path is empty for a folder, and for what a desktop leaves in a zip.
+func checkEntry(entry *zip.File) (File, error) {
 	name := strings.ReplaceAll(entry.Name, `\`, "/") // as PowerShell writes them
 	name, folder := strings.CutSuffix(strings.TrimPrefix(name, "./"), "/")
 	if entry.Name == "./" {
@@ -143,7 +143,7 @@ func checkTotal(unpacked, packed int64) error {
 	return nil
 }
 
-func describe[T Properties | sieve](meta map[string]File, name string, parse func([]byte) (T, error)) (none T, err error) {
+func readMeta[T Properties | filterSet](meta map[string]File, name string, parse func([]byte) (T, error)) (none T, err error) {
 	f, ok := meta[name]
 	if !ok {
 		return none, fmt.Errorf("it has no %s; a package is a zip with META-INF and %s at its top", name, contentRoot)

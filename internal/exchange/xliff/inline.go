@@ -92,8 +92,8 @@ func (s *side) code(n *node, k kind, id string) {
 	s.put(k, id)
 }
 
-// unflattened recovers the codes of a side that a tool treated as plain text.
-func (s *side) unflattened() []piece {
+// recoverCodes recovers the codes of a side that a tool treated as plain text.
+func (s *side) recoverCodes() []piece {
 	if slices.ContainsFunc(s.pieces, func(p piece) bool { return p.kind != text }) {
 		return s.pieces
 	}
@@ -121,7 +121,7 @@ var (
 // caller to flag. Line breaks are a tool's indentation, as our texts have none.
 func (s *side) render(numbers map[string]int) string {
 	var b strings.Builder
-	for _, p := range s.unflattened() {
+	for _, p := range s.recoverCodes() {
 		if (p.kind == opening || p.kind == standalone) && numbers[p.value] == 0 {
 			numbers[p.value] = len(numbers) + 1
 		}
@@ -136,9 +136,5 @@ func (s *side) render(numbers map[string]int) string {
 			fmt.Fprintf(&b, `<x id="%d"/>`, numbers[p.value])
 		}
 	}
-	line := b.String()
-	if strings.ContainsAny(line, "\r\n") {
-		line = innerBreak.ReplaceAllString(outerBreak.ReplaceAllString(line, ""), " ")
-	}
-	return line
+	return innerBreak.ReplaceAllString(outerBreak.ReplaceAllString(b.String(), ""), " ")
 }

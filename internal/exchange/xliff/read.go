@@ -87,9 +87,9 @@ func sameWords(a, b string) bool { return slices.Equal(strings.Fields(a), string
 var doneStates = []string{"translated", "reviewed", "signed-off", "final"}
 
 func readUnit12(u *node) pair {
-	target := u.filled("target")
+	target := u.firstNonBlank("target")
 	p := pair{done: u.attr("approved") == "yes" || slices.Contains(doneStates, target.attr("state"))}
-	p.source.add(u.filled("source"))
+	p.source.add(u.firstNonBlank("source"))
 	p.target.add(target)
 	return p
 }
@@ -109,7 +109,7 @@ func readUnit20(u *node) pair {
 		if part.name != "segment" && part.name != "ignorable" {
 			continue
 		}
-		source, target := &node{}, part.filled("target")
+		source, target := &node{}, part.firstNonBlank("target")
 		for source = range part.all("source") {
 			p.source.add(source)
 		}
@@ -120,8 +120,8 @@ func readUnit20(u *node) pair {
 		case target.blank():
 			// The space between sentences is the source's, unless a target drops it.
 			target = source
-			for target = range part.all("target") {
-				break
+			if own := slices.Collect(part.all("target")); len(own) > 0 {
+				target = own[0]
 			}
 		}
 		order, _ := strconv.Atoi(target.attr("order"))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/charset"
@@ -52,7 +53,7 @@ func parseTree(src []byte) (*node, error) {
 		line, _ := dec.InputPos()
 		token, err := dec.Token()
 		if err != nil {
-			return finish(dec, stack[0], err)
+			return endOfDocument(dec, stack[0], err)
 		}
 		if len(stack) > maxDepth {
 			return nil, &fault{line, fmt.Sprintf("the document nests too deeply, past %d levels; export it again", maxDepth)}
@@ -64,7 +65,8 @@ func parseTree(src []byte) (*node, error) {
 		switch t := token.(type) {
 		case xml.StartElement:
 			n := &node{name: t.Name.Local, attrs: t.Attr, line: line}
-			parent.children, stack = append(parent.children, n), append(stack, n)
+			parent.children = append(parent.children, n)
+			stack = append(stack, n)
 		case xml.EndElement:
 			stack = stack[:len(stack)-1]
 		case xml.CharData:
@@ -79,7 +81,7 @@ func parseTree(src []byte) (*node, error) {
 	}
 }
 
-func finish(dec *xml.Decoder, document *node, err error) (*node, error) {
+func endOfDocument(dec *xml.Decoder, document *node, err error) (*node, error) {
 	line, _ := dec.InputPos()
 	cause := strings.TrimPrefix(err.Error(), "xml: ")
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
@@ -118,17 +120,15 @@ func (n *node) walk(name string, containers []string, yield func(*node) bool) bo
 		if child.name == name && !yield(child) {
 			return false
 		}
-		for _, container := range containers {
-			if child.name == container && !child.walk(name, containers, yield) {
-				return false
-			}
+		if slices.Contains(containers, child.name) && !child.walk(name, containers, yield) {
+			return false
 		}
 	}
 	return true
 }
 
-// filled returns the first child with this name that has content, or an empty node.
-func (n *node) filled(name string) *node {
+// firstNonBlank returns the first child with this name that has content, or an empty node.
+func (n *node) firstNonBlank(name string) *node {
 	for child := range n.all(name) {
 		if !child.blank() {
 			return child

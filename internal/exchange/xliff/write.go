@@ -43,10 +43,10 @@ func writeUnit(b *bytes.Buffer, u Unit) error {
 	}
 	start := b.Len()
 	fmt.Fprintf(b, `      <trans-unit id="%s" xml:space="preserve">`+"\n", attribute(u.ID))
-	fmt.Fprintf(b, "        <source>%s</source>\n", legal(u.Source))
-	fmt.Fprintf(b, `        <target state="%s">%s</target>`+"\n", state, legal(u.Target))
+	fmt.Fprintf(b, "        <source>%s</source>\n", replaceIllegal(u.Source))
+	fmt.Fprintf(b, `        <target state="%s">%s</target>`+"\n", state, replaceIllegal(u.Target))
 	if u.Note != "" {
-		fmt.Fprintf(b, "        <note>%s</note>\n", legal(escape(u.Note)))
+		fmt.Fprintf(b, "        <note>%s</note>\n", replaceIllegal(escape(u.Note)))
 	}
 	b.WriteString("      </trans-unit>\n")
 	return xml.Unmarshal(b.Bytes()[start:], new(struct{}))
@@ -60,9 +60,9 @@ func attribute(s string) string {
 	return b.String()
 }
 
-// legal replaces the characters that XML cannot hold, one of which would make a
+// replaceIllegal replaces the characters that XML cannot hold, one of which would make a
 // tool refuse every page in the document.
-func legal(s string) string {
+func replaceIllegal(s string) string {
 	return strings.Map(func(r rune) rune {
 		if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF {
 			return '\uFFFD'

@@ -51,7 +51,7 @@ func Run(ctx context.Context, c Command) (stdout []byte, err error) {
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	out, errs := &capped{limit: cmp.Or(c.MaxOutput, 16<<20), stop: stop}, &tail{}
+	out, errs := &limitedBuffer{limit: cmp.Or(c.MaxOutput, 16<<20), stop: stop}, &tail{}
 	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, bytes.NewReader(c.Stdin), out, errs
 	cmd.Env = append(cmd.Environ(), c.Env...)
@@ -64,7 +64,7 @@ func Run(ctx context.Context, c Command) (stdout []byte, err error) {
 		if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 			return out.text, nil
 		}
-	} else if why := c.whyNot(cmd.Path, err); why != nil {
+	} else if why := c.explainStart(cmd.Path, err); why != nil {
 		return nil, why
 	}
 	if ctx.Err() != nil {
@@ -73,11 +73,11 @@ func Run(ctx context.Context, c Command) (stdout []byte, err error) {
 	return out.text, fmt.Errorf("run %s: %w%s", termsafe.Line(c.Args[0]), err, errs)
 }
 
-// whyNot explains a failure to start, unless it may pass, as a lack of memory does.
-func (c Command) whyNot(path string, err error) *StartError {
+// explainStart explains a failure to start, unless it may pass, as a lack of memory does.
+func (c Command) explainStart(path string, err error) *StartError {
 	program := fmt.Sprintf("the program %q", c.Args[0])
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && c.holds(path):
+	case errors.Is(err, fs.ErrNotExist) && c.fileExists(path):
 		return &StartError{program + " cannot be run", "correct its #! line, which must name an installed program and not end in a carriage return"}
 	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist), errors.Is(err, exec.ErrDot), errors.Is(err, syscall.ENOTDIR):
 		return &StartError{program + " is not found", `install it, or correct "command": a list of arguments, with ./ before a script in the site`}
@@ -87,7 +87,7 @@ func (c Command) whyNot(path string, err error) *StartError {
 	return nil
 }
 
-func (c Command) holds(path string) bool {
+func (c Command) fileExists(path string) bool {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(c.Dir, path)
 	}
@@ -95,13 +95,13 @@ func (c Command) holds(path string) bool {
 	return err == nil
 }
 
-type capped struct {
+type limitedBuffer struct {
 	text  []byte
 	limit int
 	stop  context.CancelCauseFunc
 }
 
-func (c *capped) Write(p []byte) (int, error) {
+func (c *limitedBuffer) Write(p []byte) (int, error) {
 	if len(c.text)+len(p) > c.limit {
 		err := fmt.Errorf("%w (over %d bytes)", ErrTooMuchOutput, c.limit)
 		c.stop(err)

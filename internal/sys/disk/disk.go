@@ -42,8 +42,8 @@ func (e notPlain) Unwrap() error { return ErrNotPlain }
 type Folder struct {
 	root *os.Root
 	real map[string]bool
-	// held has the directories last used, since a root opens every folder on a path anew.
-	held map[string]*os.Root
+	// openDirs has the directories last used, since a root opens every folder on a path anew.
+	openDirs map[string]*os.Root
 }
 
 // Open opens an existing directory.
@@ -57,22 +57,22 @@ func Open(dir string) (*Folder, error) {
 
 // Close releases the directory.
 func (f *Folder) Close() {
-	f.release()
+	f.closeDirs()
 	_ = f.root.Close() // it was only read
 }
 
-func (f *Folder) release() {
-	for _, dir := range f.held {
+func (f *Folder) closeDirs() {
+	for _, dir := range f.openDirs {
 		_ = dir.Close() // likewise
 	}
-	clear(f.held)
+	clear(f.openDirs)
 }
 
-// holding returns the directory that holds a file. It stays open until a call for another directory.
-func (f *Folder) holding(rel string) (*os.Root, error) {
+// parentDir returns the directory that holds a file. It stays open until a call for another directory.
+func (f *Folder) parentDir(rel string) (*os.Root, error) {
 	const kept = 64
 	name := path.Dir(rel)
-	if dir := f.held[name]; dir != nil {
+	if dir := f.openDirs[name]; dir != nil {
 		return dir, nil
 	}
 	if err := f.checkDir(name); err != nil {
@@ -82,15 +82,15 @@ func (f *Folder) holding(rel string) (*os.Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(f.held) == kept {
-		f.release()
+	if len(f.openDirs) == kept {
+		f.closeDirs()
 	}
-	f.held[name] = dir
+	f.openDirs[name] = dir
 	return dir, nil
 }
 
-// named gives an error the path from the folder, in place of the file's name alone.
-func named(err error, rel string) error {
+// withPath gives an error the path from the folder, in place of the file's name alone.
+func withPath(err error, rel string) error {
 	if at, ok := errors.AsType[*fs.PathError](err); ok {
 		at.Path = rel
 	}
@@ -101,7 +101,7 @@ func named(err error, rel string) error {
 // fs.ErrNotExist if nothing is there.
 func (f *Folder) Stat(name string) (fs.FileInfo, error) {
 	rel := relative(name)
-	dir, err := f.holding(rel)
+	dir, err := f.parentDir(rel)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func (f *Folder) Stat(name string) (fs.FileInfo, error) {
 	if err == nil && !info.Mode().IsRegular() {
 		return nil, notPlain(rel + " is a link, a folder or a device; put a plain file there")
 	}
-	return info, named(err, rel)
+	return info, withPath(err, rel)
 }
 
 // Read returns a regular file of at most limit bytes, and how it stood before it was read.
@@ -123,9 +123,9 @@ func (f *Folder) Read(name string, limit int64) ([]byte, fs.FileInfo, error) {
 	}
 	// Opening a FIFO that has just taken the file's place must not hang.
 	rel := relative(name)
-	file, err := f.held[path.Dir(rel)].OpenFile(path.Base(rel), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := f.openDirs[path.Dir(rel)].OpenFile(path.Base(rel), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, nil, named(err, rel)
+		return nil, nil, withPath(err, rel)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, limit+1))
@@ -174,10 +174,16 @@ func (f *Folder) makeDir(dir string) (changed []string, err error) {
 func (f *Folder) Prune(name string) {
 	for dir := path.Dir(relative(name)); dir != "." && f.checkDir(dir) == nil && f.root.Remove(dir) == nil; dir = path.Dir(dir) {
 		delete(f.real, dir)
-		f.release()
+		f.closeDirs()
 	}
 }
 
 func relative(name string) string {
 	return path.Clean("./" + strings.TrimPrefix(path.Clean("/"+name), "/"))
+}
+
+// OpenNamed opens a file that a person has named, wherever it is. It may be a
+// pipe; one that nobody writes to is empty, where os.Open would wait forever.
+func OpenNamed(name string) (*os.File, error) {
+	return os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }

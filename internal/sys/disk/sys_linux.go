@@ -30,7 +30,8 @@ func syncDirs(dirs []*os.File, all bool) error {
 		switch {
 		case err != nil || synced[device]:
 		case all:
-			synced[device], err = true, unix.Syncfs(int(dir.Fd()))
+			synced[device] = true
+			err = unix.Syncfs(int(dir.Fd()))
 		default:
 			err = dir.Sync()
 		}

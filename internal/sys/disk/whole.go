@@ -2,6 +2,7 @@ package disk
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -16,8 +17,13 @@ type Content func(io.Writer) error
 
 // Bytes returns data as Content.
 func Bytes(data []byte) Content {
+	return func(w io.Writer) error { return Copy(bytes.NewReader(data))(w) }
+}
+
+// Copy returns the rest of r as Content.
+func Copy(r io.Reader) Content {
 	return func(w io.Writer) error {
-		_, err := w.Write(data)
+		_, err := io.Copy(w, r)
 		return err
 	}
 }

@@ -61,7 +61,7 @@ type batch struct {
 }
 
 // Apply makes the changes, each atomically, and returns an outcome for each.
-// Those with none are on disk. Applying a change again after a crash finishes it.
+// A nil outcome means that the change is on disk. Applying a change again after a crash finishes it.
 func (f *Folder) Apply(changes []Change) []error {
 	b := batch{f, canSyncAll && len(changes) >= manyFiles, map[string]bool{}}
 	errs := make([]error, len(changes))
@@ -113,20 +113,20 @@ func aside(rel string) string {
 // Aside returns the path at which an interrupted Apply may have left bytes beside a file.
 func Aside(name string) string { return "/" + aside(relative(name)) }
 
-// IsAside reports whether a path is that of a file which Apply has in hand, or had when it was interrupted.
+// IsAside reports whether a path is that of a hidden file which a write is using, or left behind.
 func IsAside(name string) bool { return strings.HasPrefix(path.Base(name), asidePrefix) }
 
 const asidePrefix = ".signoff-"
 
-// A spot is a file and the one beside it, by their names in their open directory.
-type spot struct {
+// A location is a file and the one beside it, by their names in their open directory.
+type location struct {
 	dir         *os.Root
 	name, aside string
 }
 
-func (b batch) spot(rel string) (spot, error) {
-	dir, err := b.holding(rel)
-	return spot{dir, path.Base(rel), path.Base(aside(rel))}, err
+func (b batch) locate(rel string) (location, error) {
+	dir, err := b.parentDir(rel)
+	return location{dir, path.Base(rel), path.Base(aside(rel))}, err
 }
 
 // stage writes a change's bytes beside its file, and reports whether anything is left to do.
@@ -136,7 +136,7 @@ func (b batch) stage(c Change) (needed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if err := b.resume(c, now); err != nil {
+	if err := b.recoverAside(c, now); err != nil {
 		return false, err
 	}
 	if c.Remove && now == "" {
@@ -159,7 +159,7 @@ func (b batch) stage(c Change) (needed bool, err error) {
 	for _, dir := range made {
 		b.dirs[dir] = true
 	}
-	at, err := b.spot(rel)
+	at, err := b.locate(rel)
 	if err != nil {
 		return false, err
 	}
@@ -181,9 +181,9 @@ func (b batch) stage(c Change) (needed bool, err error) {
 	return true, err
 }
 
-// resume deals with what a crash left beside a file: our own unfinished bytes,
+// recoverAside deals with what a crash left beside a file: our own unfinished bytes,
 // or what a write displaced and never got to check.
-func (b batch) resume(c Change, now Hash) error {
+func (b batch) recoverAside(c Change, now Hash) error {
 	rel := relative(c.Path)
 	left, _, err := b.Read(aside(rel), maxDisplaced)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -202,7 +202,7 @@ func (b batch) resume(c Change, now Hash) error {
 // place puts a staged change into effect.
 func (b batch) place(c Change) error {
 	rel := relative(c.Path)
-	at, err := b.spot(rel)
+	at, err := b.locate(rel)
 	switch {
 	case err != nil:
 		return err
@@ -229,7 +229,7 @@ func (b batch) place(c Change) error {
 }
 
 // swapIn puts the staged file in place. Unless it is done, the displaced file is aside.
-func (b batch) swapIn(rel string, at spot, g *Guard) (done bool, err error) {
+func (b batch) swapIn(rel string, at location, g *Guard) (done bool, err error) {
 	dir, err := at.dir.Open(".")
 	if err != nil {
 		return false, err

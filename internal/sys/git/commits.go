@@ -40,7 +40,8 @@ func (r *Repo) LastCommits(ctx context.Context, paths []string) (map[string]Comm
 	status, err := r.output(ctx, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules", "--"}, specs...)...)
 	if errors.Is(err, exec.ErrNotFound) {
 		return commits, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	for entry := range strings.SplitSeq(status, "\x00") {
@@ -97,11 +98,11 @@ func (r *Repo) log(ctx context.Context, specs []string, wanted map[string]string
 		err = cmd.Start()
 	}
 	if err != nil {
-		return failure(ctx, cmd, err)
+		return runError(ctx, cmd, err)
 	}
 	readLog(out, wanted, commits)
 	if len(wanted) > 0 {
-		return failure(ctx, cmd, cmd.Wait())
+		return runError(ctx, cmd, cmd.Wait())
 	}
 	stop()
 	_ = cmd.Wait() // cut short on purpose
@@ -127,4 +128,30 @@ func readLog(out io.Reader, wanted map[string]string, commits map[string]Commit)
 		}
 		previous = field
 	}
+}
+
+// An Origin is the commit that added a file, with those that came before it.
+type Origin struct {
+	Hash      string // "" for a file that was never committed, or whose history is cut off
+	Ancestors map[string]bool
+}
+
+// OriginOf returns the origin of a path from the site's root.
+func (r *Repo) OriginOf(ctx context.Context, path string) (Origin, error) {
+	specs := pathspecs([]string{path})
+	shallow, err := r.output(ctx, "rev-parse", "--is-shallow-repository")
+	if err != nil || strings.TrimSpace(shallow) == "true" {
+		return Origin{}, err
+	}
+	changes, err := r.output(ctx, "rev-list", "--reverse", "--ignore-missing", "HEAD", "--", specs[0])
+	first, _, _ := strings.Cut(changes, "\n")
+	if err != nil || first == "" {
+		return Origin{}, err
+	}
+	earlier, err := r.output(ctx, "rev-list", first+"^@")
+	origin := Origin{first, map[string]bool{}}
+	for hash := range strings.FieldsSeq(earlier) {
+		origin.Ancestors[hash] = true
+	}
+	return origin, err
 }

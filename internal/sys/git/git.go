@@ -3,8 +3,13 @@
 package git
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -54,4 +59,41 @@ func gitDirOf(top string) string {
 func exists(dir, name string) bool {
 	_, err := os.Lstat(filepath.Join(dir, name))
 	return err == nil
+}
+
+// redirects are set inside a git hook, and would point git at another
+// repository or change how it reads paths.
+var redirects = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX",
+	"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
+
+// command takes no lock, which State would report and a person's git could trip on.
+func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"}, args)...)
+	cmd.Dir, cmd.Stderr = r.site, new(strings.Builder)
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool {
+		name, _, _ := strings.Cut(v, "=")
+		return slices.Contains(redirects, name)
+	})
+	return cmd
+}
+
+func (r *Repo) output(ctx context.Context, args ...string) (string, error) {
+	cmd := r.command(ctx, args...)
+	out, err := cmd.Output()
+	return string(out), runError(ctx, cmd, err)
+}
+
+func runError(ctx context.Context, cmd *exec.Cmd, err error) error {
+	if err == nil {
+		return nil
+	}
+	message, _, _ := strings.Cut(fmt.Sprint(cmd.Stderr), "\n")
+	if ctx.Err() != nil {
+		err = ctx.Err()
+	} else if message != "" {
+		err = errors.New(message)
+	}
+	return fmt.Errorf("run git: %w", err)
 }

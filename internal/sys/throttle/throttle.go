@@ -15,14 +15,14 @@ const (
 	// window is the shortest time over which the processors' use means anything,
 	// and so how long a verdict stands.
 	window = 100 * time.Millisecond
-	// grace is how long after its wait a reading still says something of now.
+	// grace is how long a reading stays valid after its wait has ended.
 	grace = 5 * time.Second
 )
 
 // Limits are shares of the whole machine, from 0 to 1. Zero or less is no limit.
 type Limits struct {
 	MaxCPU, MaxMemory float64
-	Cooldown          time.Duration // between looks while a limit is passed; at least 100 ms
+	Cooldown          time.Duration // between measurements while a limit is passed; at least 100 ms
 }
 
 // A Gate holds work back while a limit is passed. It is safe for concurrent use.
@@ -31,12 +31,12 @@ type Gate struct {
 	cpu    func() (ticks, error)
 	memory func() (share float64, err error)
 
-	mu     sync.Mutex
-	under  Limits    // those of the last look
-	looked time.Time // when that was
-	until  time.Time // when its wait ends
-	ticks  ticks
-	cause  string
+	mu         sync.Mutex
+	lastLimits Limits    // those of the last measurement
+	measured   time.Time // when that was
+	until      time.Time // when its wait ends
+	ticks      ticks
+	cause      string
 }
 
 // ticks are the processors' seconds since the machine started.
@@ -54,15 +54,15 @@ func (g *Gate) Wait() time.Duration {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	now := time.Now()
-	if limits != g.under || now.Sub(g.looked) >= window && !now.Before(g.until) {
-		recent := limits == g.under && now.Sub(g.until) <= grace
-		wait, cause := g.look(limits, recent)
-		g.under, g.looked, g.until, g.cause = limits, now, now.Add(wait), cause
+	if limits != g.lastLimits || now.Sub(g.measured) >= window && !now.Before(g.until) {
+		recent := limits == g.lastLimits && now.Sub(g.until) <= grace
+		wait, cause := g.measure(limits, recent)
+		g.lastLimits, g.measured, g.until, g.cause = limits, now, now.Add(wait), cause
 	}
 	return max(g.until.Sub(now), 0)
 }
 
-func (g *Gate) look(limits Limits, recent bool) (wait time.Duration, cause string) {
+func (g *Gate) measure(limits Limits, recent bool) (wait time.Duration, cause string) {
 	if limits.MaxCPU > 0 {
 		last := g.ticks
 		var err error
@@ -72,12 +72,12 @@ func (g *Gate) look(limits Limits, recent bool) (wait time.Duration, cause strin
 		case !recent: // use is the difference of two readings
 			wait = window
 		case g.ticks.all > last.all:
-			cause = over("CPU", (g.ticks.busy-last.busy)/(g.ticks.all-last.all), limits.MaxCPU)
+			cause = describeExcess("CPU", (g.ticks.busy-last.busy)/(g.ticks.all-last.all), limits.MaxCPU)
 		}
 	}
 	if limits.MaxMemory > 0 && cause == "" {
 		if share, err := g.memory(); err == nil {
-			cause = over("memory", share, limits.MaxMemory)
+			cause = describeExcess("memory", share, limits.MaxMemory)
 		}
 	}
 	if cause != "" {
@@ -86,7 +86,7 @@ func (g *Gate) look(limits Limits, recent bool) (wait time.Duration, cause strin
 	return wait, cause
 }
 
-func over(what string, share, limit float64) string {
+func describeExcess(what string, share, limit float64) string {
 	share = min(share, 1)
 	if share <= limit {
 		return ""

@@ -3,15 +3,17 @@ package couriertest
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
 
 // inbox is what a server has accepted.
 type inbox[T any] struct {
+	code atomic.Int64
+
 	mu       sync.Mutex
 	received []T
-	code     int
 	arrived  chan struct{} // nil while nobody waits
 }
 
@@ -45,17 +47,9 @@ func (b *inbox[T]) Wait(t testing.TB, n int) []T {
 }
 
 // Fail answers every message with code from now on; 0 accepts them again.
-func (b *inbox[T]) Fail(code int) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.code = code
-}
+func (b *inbox[T]) Fail(code int) { b.code.Store(int64(code)) }
 
-func (b *inbox[T]) failure() int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.code
-}
+func (b *inbox[T]) failure() int { return int(b.code.Load()) }
 
 func (b *inbox[T]) add(message T) {
 	b.mu.Lock()

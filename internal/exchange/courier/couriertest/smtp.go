@@ -48,10 +48,10 @@ func NewSMTP(t testing.TB, o SMTPOptions) *SMTP {
 	server.MaxLineLength = 1000
 	server.AllowInsecureAuth = true
 	if o.TLS == site.StartTLS || o.TLS == site.ImplicitTLS {
-		lender := httptest.NewTLSServer(nil) // of a certificate for loopback
-		lender.Close()
-		s.Settings.TLS, s.Certificate = o.TLS, lender.Certificate()
-		server.TLSConfig, server.AllowInsecureAuth = &tls.Config{Certificates: lender.TLS.Certificates}, false
+		web := httptest.NewTLSServer(nil) // only for its loopback certificate
+		web.Close()
+		s.Settings.TLS, s.Certificate = o.TLS, web.Certificate()
+		server.TLSConfig, server.AllowInsecureAuth = &tls.Config{Certificates: web.TLS.Certificates}, false
 	}
 	if o.TLS == site.ImplicitTLS {
 		l = tls.NewListener(l, server.TLSConfig)
