@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,17 +17,6 @@ import (
 	"github.com/signoff/signoff/watcher"
 )
 
-// file finds a file that the command line names: from here, or else from the site's root.
-func (a *app) file(name string) string {
-	inSite := filepath.Join(a.dir, name)
-	if _, err := os.Stat(name); err != nil && !filepath.IsAbs(name) {
-		if _, err := os.Stat(inSite); err == nil {
-			return inSite
-		}
-	}
-	return name
-}
-
 func (a *app) check() *cobra.Command {
 	return &cobra.Command{
 		Use:     "check [FILE...]",
@@ -38,32 +25,33 @@ func (a *app) check() *cobra.Command {
 		Example: "  signoff check\n  signoff check workflows/models/regional-campaign-approval.yaml",
 		RunE: a.run(func(_ context.Context, files []string) error {
 			var r setup.Report
-			if catalogue := host.Catalogue(); len(files) == 0 {
+			catalogue := host.Catalogue()
+			if len(files) == 0 {
 				r = setup.Check(a.dir, catalogue, func(s *site.Settings) []watcher.Event { return intake.Saves(a.dir, s) })
 			} else {
 				for i := range files {
-					files[i] = a.file(files[i])
+					files[i] = a.findFile(files[i])
 				}
 				config, _ := setup.Read(a.dir, catalogue) // no site is needed
 				r = setup.CheckFiles(files, config, catalogue)
 			}
 			return cmp.Or(report(a, r, func() {
 				for _, line := range r.Models {
-					a.say("%s", line)
+					a.printLine("%s", line)
 					for _, route := range r.Routes {
 						if strings.HasPrefix(line, route.File+": ") {
-							a.say("  %s", route.String())
+							a.printLine("  %s", route.String())
 						}
 					}
 				}
 				for _, line := range r.Launchers {
-					a.say("%s", line)
+					a.printLine("%s", line)
 				}
 				for _, line := range r.Warnings {
-					a.say("warning: %s", line)
+					a.printLine("warning: %s", line)
 				}
 				if len(r.Problems) == 0 {
-					a.say("ok: %s, %s, %s", plural.Count(len(r.Models), "model"), plural.Count(len(r.Launchers), "launcher"), plural.Count(len(r.Warnings), "warning"))
+					a.printLine("ok: %s, %s, %s", plural.Count(len(r.Models), "model"), plural.Count(len(r.Launchers), "launcher"), plural.Count(len(r.Warnings), "warning"))
 				}
 			}), a.fail(r.Problems...))
 		}),
@@ -82,24 +70,24 @@ func (a *app) why() *cobra.Command {
 				return err
 			}
 			return report(a, why, func() {
-				a.say("%s", joined("  ", why.Page, joined(", ", why.Role, why.Region, why.Language)))
+				a.printLine("%s", joined("  ", why.Page, joined(", ", why.Role, why.Region, why.Language)))
 				for _, l := range why.Launchers {
 					verdict := "does not match"
 					if l.Matches {
 						verdict = "starts " + l.Workflow
 					}
-					a.say("  %s %s: %s", l.Name, verdict, l.Reason)
+					a.printLine("  %s %s: %s", l.Name, verdict, l.Reason)
 				}
 				if slices.Equal(why.People, []string{why.Assignee}) {
-					a.say("Reviewed by %s", why.Assignee)
+					a.printLine("Reviewed by %s", why.Assignee)
 				} else if why.Assignee != "" {
-					a.say("Reviewed by %s (%s)", why.Assignee, cmp.Or(strings.Join(why.People, ", "), "nobody"))
+					a.printLine("Reviewed by %s (%s)", why.Assignee, cmp.Or(strings.Join(why.People, ", "), "nobody"))
 				}
 				if why.Status != "" {
-					a.say("Now %s", joined(": ", string(why.Status), why.Detail))
+					a.printLine("Now %s", joined(": ", string(why.Status), why.Detail))
 				}
 				if why.Note != "" {
-					a.say("Note: %s", why.Note)
+					a.printLine("Note: %s", why.Note)
 				}
 			})
 		}),

@@ -39,13 +39,13 @@ type app struct {
 	parsed      bool // the command line has been accepted
 }
 
-// A usage is a wrong command line that only the command itself can see.
-type usage struct{ error }
+// A usageError is a wrong command line that only the command itself can see.
+type usageError struct{ error }
 
-func misuse(text string) error { return usage{errors.New(text)} }
+func newUsageError(text string) error { return usageError{errors.New(text)} }
 
-// errSaid ends a command that has already said what failed.
-var errSaid = errors.New("failed")
+// errReported ends a command that has already printed what failed.
+var errReported = errors.New("failed")
 
 // Main runs a command line, and returns its exit code.
 func Main(args []string, in io.Reader, out, errOut io.Writer) int {
@@ -61,7 +61,7 @@ func Main(args []string, in io.Reader, out, errOut io.Writer) int {
 	refuseRepeats(root, args)
 	root.SetArgs(append([]string{}, args...))
 	cmd, err := root.ExecuteContextC(ctx)
-	_, misused := errors.AsType[usage](err)
+	_, misused := errors.AsType[usageError](err)
 	switch {
 	case err == nil:
 		return exitDone
@@ -70,7 +70,7 @@ func Main(args []string, in io.Reader, out, errOut io.Writer) int {
 		return exitUsage
 	case errors.Is(err, context.Canceled):
 		a.warn("signoff: interrupted; what was recorded goes on at the next sync")
-	case !errors.Is(err, errSaid):
+	case !errors.Is(err, errReported):
 		a.warn("signoff: %v", err)
 	}
 	return exitFailed
@@ -101,10 +101,10 @@ func (a *app) root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Setting up", []*cobra.Command{a.demo(), a.init(), a.adopt(), a.check(), a.why(), a.scaffold()}},
-		{"Running", []*cobra.Command{a.serve(), a.sync(), a.rollout(), a.tie(desk.Detach), a.tie(desk.Attach), a.tie(desk.Reset)}},
+		{"Running", append([]*cobra.Command{a.serve(), a.sync(), a.rollout()}, a.copyCommands()...)},
 		{"Reviewing", []*cobra.Command{a.inbox(), a.show(), a.approve(), a.reject(), a.complete(), a.delegate(), a.back(), a.away(), a.notices()}},
 		{"Following", []*cobra.Command{a.pages(), a.campaigns(), a.history()}},
-		{"Publishing", []*cobra.Command{a.bulk(desk.PublishJob), a.bulk(desk.UnpublishJob), a.bulk(desk.DeleteJob), a.bulk(desk.RestoreJob), a.scheduled(), a.release(), a.rollback(), a.verify()}},
+		{"Publishing", append(a.bulkCommands(), a.scheduled(), a.release(), a.rollback(), a.verify())},
 		{"Workflows", append([]*cobra.Command{a.start(), a.instances(), a.model(), a.signal()}, a.controls()...)},
 		{"Operating", []*cobra.Command{a.status(), a.jobs(), a.runner(), a.schedules(), a.packages(), a.backup(), a.purge(), a.version()}},
 	} {
@@ -143,13 +143,13 @@ func (a *app) run(work func(ctx context.Context, args []string) error) func(*cob
 // atDesk is run for a command that needs the site open.
 func (a *app) atDesk(work func(ctx context.Context, d desk.Desk, args []string) error) func(*cobra.Command, []string) error {
 	return a.run(func(ctx context.Context, args []string) error {
-		collectLess()
+		relaxGC()
 		return a.open(ctx, host.Options{}, func(site *host.Site) error { return work(ctx, watched{site.Desk(a.caller()), a}, args) })
 	})
 }
 
-// collectLess is for work that makes much garbage on a small heap: a command's, and many screens'.
-func collectLess() {
+// relaxGC spends memory to save processor time, since a command or many open screens make much garbage on a small heap.
+func relaxGC() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 	}
@@ -176,8 +176,8 @@ func account() string {
 	return fmt.Sprint("uid", os.Getuid())
 }
 
-// say prints a line of the result.
-func (a *app) say(format string, args ...any) {
+// printLine prints a line of the result.
+func (a *app) printLine(format string, args ...any) {
 	fmt.Fprintln(a.out, termsafe.Text(fmt.Sprintf(format, args...)))
 }
 
@@ -191,7 +191,7 @@ func (a *app) fail(failures ...string) (err error) {
 	for _, line := range failures {
 		if line != "" {
 			a.warn("%s", line)
-			err = errSaid
+			err = errReported
 		}
 	}
 	return err

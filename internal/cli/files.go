@@ -14,9 +14,20 @@ import (
 	"github.com/signoff/signoff/internal/sys/disk"
 )
 
-// existing finds a file that the command is to read.
-func (a *app) existing(name string) (string, error) {
-	found := a.file(name)
+// findFile finds a file that the command line names: from here, or else from the site's root.
+func (a *app) findFile(name string) string {
+	inSite := filepath.Join(a.dir, name)
+	if _, err := os.Stat(name); err != nil && !filepath.IsAbs(name) {
+		if _, err := os.Stat(inSite); err == nil {
+			return inSite
+		}
+	}
+	return name
+}
+
+// findExisting finds a file that the command is to read.
+func (a *app) findExisting(name string) (string, error) {
+	found := a.findFile(name)
 	if _, err := os.Stat(found); errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("read %s: there is no such file; give its path from this folder, or from the site's root", name)
 	}
@@ -40,7 +51,7 @@ var (
 // It lets the file replace only one of its own kind.
 func (a *app) mayWrite(name string, kind fileKind) error {
 	if name == "-" {
-		return misuse("a " + kind.noun + " does not go to standard output; name a file")
+		return newUsageError("a " + kind.noun + " does not go to standard output; name a file")
 	}
 	own := []string{filepath.Join(a.dir, site.StateDir)}
 	var public []string
@@ -105,13 +116,13 @@ type written struct {
 	Bytes int64  `json:"bytes"`
 }
 
-// handOut copies a file to where the command line says, and reports that.
-func (a *app) handOut(from, to string) error {
+// copyAndReport copies a file to where the command line says, and reports that.
+func (a *app) copyAndReport(from, to string) error {
 	out, err := copyFile(from, to)
 	if err != nil {
 		return err
 	}
-	return report(a, out, func() { a.say("Wrote %s (%s).", out.File, byteSize(out.Bytes)) })
+	return report(a, out, func() { a.printLine("Wrote %s (%s).", out.File, byteSize(out.Bytes)) })
 }
 
 func copyFile(from, to string) (written, error) {

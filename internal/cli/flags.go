@@ -13,13 +13,13 @@ import (
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
-// settings is a flag of K=V that may be repeated for other keys. A value may hold commas.
-type settings map[string]string
+// keyValues is a flag of K=V that may be repeated for other keys. A value may hold commas.
+type keyValues map[string]string
 
-func (s settings) String() string { return "" }
-func (s settings) Type() string   { return "K=V" }
+func (s keyValues) String() string { return "" }
+func (s keyValues) Type() string   { return "K=V" }
 
-func (s settings) Set(text string) error {
+func (s keyValues) Set(text string) error {
 	key, value, ok := strings.Cut(text, "=")
 	key = strings.TrimSpace(key)
 	if !ok || key == "" {
@@ -33,14 +33,14 @@ func (s settings) Set(text string) error {
 	return nil
 }
 
-// A choice is a flag that takes one of a few words, in any letter case.
-type choice struct {
+// A choiceFlag is a flag that takes one of a few words, in any letter case.
+type choiceFlag struct {
 	words []string
 	value string
 }
 
-func choose[T ~string](cmd *cobra.Command, name, help string, words ...T) *choice {
-	c := &choice{}
+func addChoiceFlag[T ~string](cmd *cobra.Command, name, help string, words ...T) *choiceFlag {
+	c := &choiceFlag{}
 	for _, word := range words {
 		c.words = append(c.words, string(word))
 	}
@@ -49,10 +49,10 @@ func choose[T ~string](cmd *cobra.Command, name, help string, words ...T) *choic
 	return c
 }
 
-func (c *choice) String() string { return c.value }
-func (c *choice) Type() string   { return "word" }
+func (c *choiceFlag) String() string { return c.value }
+func (c *choiceFlag) Type() string   { return "word" }
 
-func (c *choice) Set(text string) error {
+func (c *choiceFlag) Set(text string) error {
 	i := slices.IndexFunc(c.words, func(word string) bool { return strings.EqualFold(word, text) })
 	if i < 0 {
 		return errors.New(yamlfile.Suggest(text, c.words))
@@ -61,13 +61,13 @@ func (c *choice) Set(text string) error {
 	return nil
 }
 
-// A moment is a flag that takes a date as people write it, in the machine's zone.
-type moment struct{ at *time.Time }
+// A timeFlag is a flag that takes a date as people write it, in the machine's zone.
+type timeFlag struct{ at *time.Time }
 
-func (m *moment) String() string { return "" }
-func (m *moment) Type() string   { return "time" }
+func (m *timeFlag) String() string { return "" }
+func (m *timeFlag) Type() string   { return "time" }
 
-func (m *moment) Set(text string) error {
+func (m *timeFlag) Set(text string) error {
 	t, err := dates.Relative(text, time.Now())
 	m.at = &t
 	return err

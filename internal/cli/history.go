@@ -37,14 +37,14 @@ func (a *app) history() *cobra.Command {
 		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 			page := strings.Join(args, "")
 			if at != "" {
-				return a.liveAt(ctx, d, desk.ProofQuery{Page: page, Region: region, At: at}, asCSV)
+				return a.printLiveAt(ctx, d, desk.ProofQuery{Page: page, Region: region, At: at}, asCSV)
 			}
 			entries, err := d.History(ctx, desk.HistoryQuery{Page: page, Region: region})
 			if err != nil {
 				return err
 			}
 			if asCSV {
-				return sheet(a, entries, "time event page actor revision comment account overridden", func(e desk.Entry) []string {
+				return printCSV(a, entries, "time event page actor revision comment account overridden", func(e desk.Entry) []string {
 					return []string{e.Time.Format(time.RFC3339), e.Event, e.Page, e.Actor, e.Revision, e.Comment, e.Account, strings.Join(e.Overridden, "; ")}
 				})
 			}
@@ -54,7 +54,7 @@ func (a *app) history() *cobra.Command {
 				if onePage {
 					e.Page = ""
 				}
-				return []string{a.clock(&e.Time), e.Event, e.Page, e.Actor, short(e.Revision), joined("; ", e.Comment, overrode(e.Overridden))}
+				return []string{a.clock(&e.Time), e.Event, e.Page, e.Actor, shortRevision(e.Revision), joined("; ", e.Comment, describeOverrides(e.Overridden))}
 			})
 		}),
 	}
@@ -64,28 +64,28 @@ func (a *app) history() *cobra.Command {
 	return cmd
 }
 
-func short(revision string) string { return fmt.Sprintf("%.10s", revision) }
+func shortRevision(revision string) string { return fmt.Sprintf("%.10s", revision) }
 
-func overrode(checks []string) string {
+func describeOverrides(checks []string) string {
 	if len(checks) == 0 {
 		return ""
 	}
 	return "overrode " + strings.Join(checks, "; ")
 }
 
-func (a *app) liveAt(ctx context.Context, d desk.Desk, q desk.ProofQuery, asCSV bool) error {
+func (a *app) printLiveAt(ctx context.Context, d desk.Desk, q desk.ProofQuery, asCSV bool) error {
 	proofs, err := d.LiveAt(ctx, q)
 	if err != nil {
 		return err
 	}
 	names := func(people []string) string { return strings.Join(people, ", ") }
 	if asCSV {
-		return sheet(a, proofs, "page revision since master masterRevision basis editedBy approvedBy overridden region agents", func(p desk.Proof) []string {
+		return printCSV(a, proofs, "page revision since master masterRevision basis editedBy approvedBy overridden region agents", func(p desk.Proof) []string {
 			return []string{p.Page, p.Revision, p.Since.Format(time.RFC3339), p.Master, p.MasterRevision, p.Basis, names(p.EditedBy), names(p.ApprovedBy), strings.Join(p.Overridden, "; "), p.Region, names(p.Agents)}
 		})
 	}
 	return list(a, proofs, "Nothing is on record as live then. The record of a page begins when it is adopted or published.", "PAGE REVISION SINCE MASTER EDITED APPROVED BASIS", func(p desk.Proof) []string {
-		return []string{p.Page, short(p.Revision), a.clock(&p.Since), short(p.MasterRevision), names(p.EditedBy), names(p.ApprovedBy), joined("; ", p.Basis, overrode(p.Overridden))}
+		return []string{p.Page, shortRevision(p.Revision), a.clock(&p.Since), shortRevision(p.MasterRevision), names(p.EditedBy), names(p.ApprovedBy), joined("; ", p.Basis, describeOverrides(p.Overridden))}
 	})
 }
 
@@ -93,8 +93,8 @@ func (a *app) liveAt(ctx context.Context, d desk.Desk, q desk.ProofQuery, asCSV 
 // that splits at semicolons or tabs would take for the next cell or row.
 var formula = regexp.MustCompile(`(^|[;\t\r\n])([\s\pZ"]*[=+\-@＝＋－＠])`)
 
-// sheet prints CSV in which no cell can be taken for a formula.
-func sheet[T any](a *app, items []T, header string, row func(T) []string) error {
+// printCSV prints CSV in which no cell can be taken for a formula.
+func printCSV[T any](a *app, items []T, header string, row func(T) []string) error {
 	rows := [][]string{strings.Fields(header)}
 	for _, item := range items {
 		cells := row(item)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -12,12 +13,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/signoff/signoff/internal/cli/scaffold"
 	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/flow/intake"
+	"github.com/signoff/signoff/internal/host"
+	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/setup/starter"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/sys/git"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 	"github.com/signoff/signoff/sampledata"
 )
 
@@ -47,10 +52,10 @@ func (a *app) init() *cobra.Command {
 				return err
 			}
 			return report(a, r, func() {
-				a.section("Found", r.Found)
-				a.section("Wrote", r.Written)
-				a.section("Still to set or check", r.Warnings)
-				a.section("Next", r.Next)
+				a.printSection("Found", r.Found)
+				a.printSection("Wrote", r.Written)
+				a.printSection("Still to set or check", r.Warnings)
+				a.printSection("Next", r.Next)
 			})
 		}),
 	}
@@ -58,12 +63,12 @@ func (a *app) init() *cobra.Command {
 	return cmd
 }
 
-func (a *app) section(title string, lines []string) {
+func (a *app) printSection(title string, lines []string) {
 	if len(lines) > 0 {
-		a.say("%s:", title)
+		a.printLine("%s:", title)
 	}
 	for _, line := range lines {
-		a.say("  %s", line)
+		a.printLine("  %s", line)
 	}
 }
 
@@ -161,4 +166,41 @@ func beginRecord(dir string) (written []string, err error) {
 	}
 	defer folder.Close()
 	return []string{record.Dir + "/ (what is approved; commit it)"}, record.Begin(folder)
+}
+
+func (a *app) scaffold() *cobra.Command {
+	var model string
+	cmd := &cobra.Command{
+		Use:       "new KIND NAME",
+		Short:     "Write a working, commented model, launcher, step or tool",
+		Example:   "  signoff new model legal-review\n  signoff new launcher legal-review\n  signoff new step push-to-cdn\n  signoff new tool clear-cache",
+		Args:      takes(2, 2),
+		ValidArgs: scaffold.Kinds(),
+		RunE: a.run(func(_ context.Context, args []string) error {
+			kind, name := args[0], args[1]
+			if !slices.Contains(scaffold.Kinds(), kind) {
+				return newUsageError("new cannot write a " + kind + "; " + yamlfile.Suggest(kind, scaffold.Kinds()))
+			}
+			config, err := setup.Read(a.dir, host.Catalogue())
+			if err != nil {
+				return err
+			}
+			if kind == "launcher" {
+				if m := config.Models[name]; model == "" && m != nil && !m.Tool {
+					model = name
+				}
+				model = cmp.Or(model, "regional-campaign-approval")
+				if _, err := config.Model(model); err != nil {
+					return err
+				}
+			}
+			files, err := scaffold.Write(a.dir, kind, name, model)
+			if err != nil {
+				return err
+			}
+			return list(a, files, "", "WROTE", func(file string) []string { return []string{file} })
+		}),
+	}
+	cmd.Flags().StringVar(&model, "model", "", "the `model` that a launcher starts (default: the one of its name, else regional-campaign-approval)")
+	return cmd
 }

@@ -72,7 +72,7 @@ func (a *app) show() *cobra.Command {
 			if revision != "" {
 				content, err := d.Content(ctx, desk.ContentQuery{Page: args[0], Revision: revision})
 				if err == nil {
-					err = report(a, content, func() { a.raw(string(content.Data)) })
+					err = report(a, content, func() { a.printFile(string(content.Data)) })
 				}
 				return err
 			}
@@ -99,10 +99,10 @@ func (a *app) show() *cobra.Command {
 	return cmd
 }
 
-// raw prints a file: byte for byte, except on a terminal.
-func (a *app) raw(text string) {
+// printFile prints a file: byte for byte, except on a terminal.
+func (a *app) printFile(text string) {
 	if columns(a.out) > 0 {
-		a.say("%s", strings.TrimSuffix(text, "\n"))
+		a.printLine("%s", strings.TrimSuffix(text, "\n"))
 	} else {
 		fmt.Fprint(a.out, text)
 	}
@@ -117,22 +117,22 @@ func (a *app) decide(decision *desk.Decision, done string) func(*cobra.Command, 
 		if err != nil {
 			return err
 		}
-		return a.outcomes(outcomes, done)
+		return a.printOutcomes(outcomes, done)
 	})
 }
 
-// outcomes says what was done, and names what was skipped with its reason.
+// printOutcomes says what was done, and names what was skipped with its reason.
 // Only a refusal fails the command: a decision stands whatever goes wrong after it.
-func (a *app) outcomes(outcomes []desk.Outcome, done string) error {
+func (a *app) printOutcomes(printOutcomes []desk.Outcome, done string) error {
 	var failures []string
-	err := report(a, outcomes, func() {
-		for _, o := range outcomes {
+	err := report(a, printOutcomes, func() {
+		for _, o := range printOutcomes {
 			if o.Refusal == "" {
-				a.say("%s", doneLine(o, done))
+				a.printLine("%s", doneLine(o, done))
 			}
 		}
 	})
-	for _, o := range outcomes {
+	for _, o := range printOutcomes {
 		name := cmp.Or(o.Page, string(o.Ref))
 		if o.Item != "" {
 			name = joined(" ", o.Page, "(item "+string(o.Item)+")")
@@ -159,7 +159,7 @@ func doneLine(o desk.Outcome, done string) string {
 }
 
 func (a *app) approve() *cobra.Command {
-	decision := desk.Decision{Route: desk.RouteApprove, Set: settings{}}
+	decision := desk.Decision{Route: desk.RouteApprove, Set: keyValues{}}
 	cmd := &cobra.Command{
 		Use:   "approve ITEM...",
 		Short: "Approve items, so that their pages go live",
@@ -171,7 +171,7 @@ func (a *app) approve() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the history")
 	cmd.Flags().BoolVar(&decision.Force, "force", false, "override blocking checks, on the record")
-	cmd.Flags().Var(settings(decision.Set), "set", "fill a field of the step's form")
+	cmd.Flags().Var(keyValues(decision.Set), "set", "fill a field of the step's form")
 	return cmd
 }
 
@@ -183,7 +183,7 @@ func (a *app) reject() *cobra.Command {
 		Example: "  signoff reject " + examplePage + " --as fr1 --reason 'Wrong discount'",
 		Args: cobra.MatchAll(takes(1, many), func(*cobra.Command, []string) error {
 			if strings.TrimSpace(decision.Comment) == "" {
-				return misuse("a rejection needs a reason; say what is wrong with --reason")
+				return newUsageError("a rejection needs a reason; say what is wrong with --reason")
 			}
 			return nil
 		}),
@@ -195,7 +195,7 @@ func (a *app) reject() *cobra.Command {
 }
 
 func (a *app) complete() *cobra.Command {
-	decision := desk.Decision{Set: settings{}}
+	decision := desk.Decision{Set: keyValues{}}
 	cmd := &cobra.Command{
 		Use:     "complete ITEM",
 		Short:   "End any human step, by a route of its own",
@@ -204,21 +204,21 @@ func (a *app) complete() *cobra.Command {
 		RunE:    a.decide(&decision, "completed"),
 	}
 	cmd.Flags().StringVar(&decision.Route, "route", "", "the `route` to take, if there are several")
-	cmd.Flags().Var(settings(decision.Set), "set", "fill a field of the form, or set metadata")
+	cmd.Flags().Var(keyValues(decision.Set), "set", "fill a field of the form, or set metadata")
 	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the history; a route that rejects needs it")
 	cmd.Flags().StringVar(&decision.Comment, "reason", "", "the same `text` as --comment")
 	cmd.Flags().BoolVar(&decision.Force, "force", false, "override blocking checks, on the record")
 	return cmd
 }
 
-func (a *app) hand(h *desk.Handover, done string) func(*cobra.Command, []string) error {
+func (a *app) handOver(h *desk.Handover, done string) func(*cobra.Command, []string) error {
 	return a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 		h.Item = desk.Ref(args[0])
 		outcome, err := d.HandOver(ctx, *h)
 		if err != nil {
 			return err
 		}
-		return a.outcomes([]desk.Outcome{outcome}, done)
+		return a.printOutcomes([]desk.Outcome{outcome}, done)
 	})
 }
 
@@ -231,11 +231,11 @@ func (a *app) delegate() *cobra.Command {
 		Args: cobra.MatchAll(takes(1, 1), func(*cobra.Command, []string) error {
 			h.To = strings.TrimSpace(h.To)
 			if h.To == "" {
-				return misuse("say who is to have it with --to")
+				return newUsageError("say who is to have it with --to")
 			}
 			return nil
 		}),
-		RunE: a.hand(&h, "delegated"),
+		RunE: a.handOver(&h, "delegated"),
 	}
 	cmd.Flags().StringVar(&h.To, "to", "", "a `person` or group")
 	cmd.Flags().StringVar(&h.Comment, "comment", "", "`text` that they see on the item")
@@ -249,7 +249,7 @@ func (a *app) back() *cobra.Command {
 		Short:   "Send an item back to the human step before it",
 		Example: "  signoff back 112 --comment 'Check the dates again'",
 		Args:    takes(1, 1),
-		RunE:    a.hand(&h, "sent back"),
+		RunE:    a.handOver(&h, "sent back"),
 	}
 	cmd.Flags().StringVar(&h.Comment, "comment", "", "`text` that they see on the item")
 	return cmd
@@ -257,7 +257,7 @@ func (a *app) back() *cobra.Command {
 
 func (a *app) away() *cobra.Command {
 	var absence desk.Absence
-	var until moment
+	var until timeFlag
 	var ended bool
 	cmd := &cobra.Command{
 		Use:     "away [PERSON] --deputy PERSON",
@@ -265,7 +265,7 @@ func (a *app) away() *cobra.Command {
 		Example: "  signoff away --as fr1 --deputy lead --until 'next monday'\n  signoff away --as fr1 --end",
 		Args: cobra.MatchAll(takes(0, 1), func(*cobra.Command, []string) error {
 			if (absence.Deputy != "") == ended {
-				return misuse("either name who stands in with --deputy, or come back with --end")
+				return newUsageError("either name who stands in with --deputy, or come back with --end")
 			}
 			return nil
 		}),

@@ -19,10 +19,10 @@ func (a *app) jobs() *cobra.Command {
 		Example: "  signoff jobs\n  signoff jobs 12 --result failed\n  signoff jobs pause 12",
 		Args:    takes(0, 1),
 	}
-	result := choose(cmd, "result", "only a job's rows that are", desk.RowPending, desk.RowDone, desk.RowSkipped, desk.RowFailed)
+	result := addChoiceFlag(cmd, "result", "only a job's rows that are", desk.RowPending, desk.RowDone, desk.RowSkipped, desk.RowFailed)
 	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 		if len(args) == 0 && result.value != "" {
-			return misuse("--result is for the rows of one job; give its ID")
+			return newUsageError("--result is for the rows of one job; give its ID")
 		}
 		if len(args) == 0 {
 			jobs, err := d.Jobs(ctx, desk.JobQuery{})
@@ -60,10 +60,10 @@ func (a *app) controlJob(control desk.Control, help string) *cobra.Command {
 				j, err = d.AwaitJob(ctx, j.ID)
 			}
 			if err == nil {
-				err = report(a, j, func() { a.say("%s", jobSummary(j)) })
+				err = report(a, j, func() { a.printLine("%s", jobSummary(j)) })
 			}
 			if err == nil && j.State == desk.JobFailed {
-				return errSaid
+				return errReported
 			}
 			return err
 		}),
@@ -88,7 +88,7 @@ func jobSummary(j desk.Job) string {
 }
 
 func (a *app) runner() *cobra.Command {
-	cmd := group("runner", "Pause, resume or halt all bulk work: jobs, and steps that run commands")
+	cmd := commandGroup("runner", "Pause, resume or halt all bulk work: jobs, and steps that run commands")
 	for _, c := range []struct {
 		control    desk.Control
 		help, done string
@@ -104,7 +104,7 @@ func (a *app) runner() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return report(a, runner, func() { a.say("%s", c.done) })
+				return report(a, runner, func() { a.printLine("%s", c.done) })
 			}),
 		})
 	}
@@ -112,13 +112,13 @@ func (a *app) runner() *cobra.Command {
 	return cmd
 }
 
-// group returns a command that is wrong usage without one of its own commands.
-func group(name, help string) *cobra.Command {
+// commandGroup returns a command that is wrong usage without one of its own commands.
+func commandGroup(name, help string) *cobra.Command {
 	return &cobra.Command{Use: name, Short: help, RunE: func(cmd *cobra.Command, _ []string) error {
 		var names []string
 		for _, sub := range cmd.Commands() {
 			names = append(names, sub.Name())
 		}
-		return misuse(fmt.Sprintf("%s needs one of %s", name, strings.Join(names, ", ")))
+		return newUsageError(fmt.Sprintf("%s needs one of %s", name, strings.Join(names, ", ")))
 	}}
 }

@@ -22,7 +22,7 @@ import (
 )
 
 func (a *app) packages() *cobra.Command {
-	cmd := group("package", "Build, keep and install content packages")
+	cmd := commandGroup("package", "Build, keep and install content packages")
 	cmd.Long = "Content packages are FileVault zips. A PACKAGE in the library is NAME, or if need be GROUP:NAME:VERSION."
 	cmd.Example = "  signoff package build sale " + exampleMaster + " --references -o sale.zip\n  signoff package install sale.zip --dry-run"
 	cmd.AddCommand(a.buildPackage(), a.installPackage(), a.uploadPackage(), a.downloadPackage(), a.listPackages(), a.deletePackage())
@@ -52,9 +52,9 @@ func (a *app) buildPackage() *cobra.Command {
 		Example: "  signoff package build sale " + exampleMaster + " --references -o sale.zip\n  signoff package build offers --list offers.xlsx",
 		Args:    takes(1, many),
 	}
-	mode := choose(cmd, "mode", "whether an install replaces files that the site has, or merges and keeps them", vault.ReplaceMode, vault.MergeMode)
+	mode := addChoiceFlag(cmd, "mode", "whether an install replaces files that the site has, or merges and keeps them", vault.ReplaceMode, vault.MergeMode)
 	cmd.RunE = a.atLibrary(true, func(library packages.Library, args []string) error {
-		rows, _, err := a.rows(args[1:], listFile, false)
+		rows, _, err := a.readPaths(args[1:], listFile, false)
 		if err == nil && output != "" {
 			err = a.mayWrite(output, packageFile)
 		}
@@ -87,7 +87,7 @@ func (a *app) buildPackage() *cobra.Command {
 			a.warn("%s:%d: %s", b.Page[1:], b.Line, cmp.Or(b.Cause, "broken reference to "+b.Target))
 		}
 		return report(a, built, func() {
-			a.say("Built %s with %s (%s): %s", built.ID, plural.Count(built.Files, "file"), byteSize(built.Bytes), built.File)
+			a.printLine("Built %s with %s (%s): %s", built.ID, plural.Count(built.Files, "file"), byteSize(built.Bytes), built.File)
 		})
 	})
 	flags := cmd.Flags()
@@ -109,7 +109,7 @@ func (a *app) installPackage() *cobra.Command {
 		Example: "  signoff package install sale.zip --dry-run\n  signoff package install sale",
 		Args:    takes(1, 1),
 		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			name, err := a.existing(args[0])
+			name, err := a.findExisting(args[0])
 			if info, absent := os.Stat(name); (absent != nil || info.IsDir()) && !strings.EqualFold(filepath.Ext(args[0]), ".zip") {
 				var entry packages.Entry
 				entry, err = packages.Library{Root: a.dir}.Find(args[0])
@@ -143,7 +143,7 @@ func (a *app) uploadPackage() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "upload FILE", Short: "Check a package and keep it in the library", Example: "  signoff package upload sale.zip", Args: takes(1, 1),
 		RunE: a.atLibrary(true, func(library packages.Library, args []string) error {
-			name, err := a.existing(args[0])
+			name, err := a.findExisting(args[0])
 			if err != nil {
 				return err
 			}
@@ -151,7 +151,7 @@ func (a *app) uploadPackage() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report(a, entry, func() { a.say("Uploaded %s, with %s.", entry.ID, plural.Count(entry.Files, "file")) })
+			return report(a, entry, func() { a.printLine("Uploaded %s, with %s.", entry.ID, plural.Count(entry.Files, "file")) })
 		}),
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace a package of the same group, name and version")
@@ -174,7 +174,7 @@ func (a *app) downloadPackage() *cobra.Command {
 			if err := a.mayWrite(output, packageFile); err != nil {
 				return err
 			}
-			return a.handOut(entry.File, output)
+			return a.copyAndReport(entry.File, output)
 		}),
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write (default NAME-VERSION.zip)")
@@ -210,7 +210,7 @@ func (a *app) deletePackage() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report(a, entry, func() { a.say("Deleted %s.", entry.ID) })
+			return report(a, entry, func() { a.printLine("Deleted %s.", entry.ID) })
 		}),
 	}
 }

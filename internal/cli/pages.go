@@ -23,7 +23,7 @@ func (a *app) pages() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&q.Region, "region", "", "only this `region`")
 	cmd.Flags().StringVar(&q.Campaign, "campaign", "", "only the campaign with this `id`")
-	status := choose(cmd, "status", "only this status", desk.Statuses()...)
+	status := addChoiceFlag(cmd, "status", "only this status", desk.Statuses()...)
 	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
 		q.Status = desk.Status(status.value)
 		pages, err := d.Pages(ctx, q)
@@ -54,14 +54,14 @@ func (a *app) campaigns() *cobra.Command {
 				return err
 			}
 			if len(args) > 0 && !a.json {
-				err = a.campaign(campaigns[0])
+				err = a.printCampaign(campaigns[0])
 			} else {
 				err = list(a, campaigns, "No page names a campaignId.", "CAMPAIGN LIVE STATE", func(c desk.Campaign) []string {
-					return []string{c.ID, fraction(c.Progress), state(c)}
+					return []string{c.ID, fraction(c.Progress), campaignState(c)}
 				})
 			}
 			if err == nil && exitCode && slices.ContainsFunc(campaigns, func(c desk.Campaign) bool { return !c.Complete }) {
-				return errSaid
+				return errReported
 			}
 			return err
 		}),
@@ -75,7 +75,7 @@ func fraction(p desk.Progress) string { return fmt.Sprintf("%d/%d", p.Live, p.Pa
 // zoned is a time in a zone that need not be the reader's.
 const zoned = "2006-01-02 15:04 Z07:00"
 
-func state(c desk.Campaign) string {
+func campaignState(c desk.Campaign) string {
 	var up, down string
 	if c.PublishAt != nil && c.PublishAt.After(time.Now()) {
 		up = "moved to " + c.PublishAt.Format(zoned)
@@ -101,8 +101,8 @@ func waitsFor(c desk.Campaign) string {
 	return "waits for " + strings.Join(behind, ", ")
 }
 
-func (a *app) campaign(c desk.Campaign) error {
-	a.say("%s: %s live, %s", c.ID, fraction(c.Progress), state(c))
+func (a *app) printCampaign(c desk.Campaign) error {
+	a.printLine("%s: %s live, %s", c.ID, fraction(c.Progress), campaignState(c))
 	return list(a, slices.Sorted(maps.Keys(c.Regions)), "", "REGION LIVE TURNAROUND WAITING", func(region string) []string {
 		p, turnaround := c.Regions[region], ""
 		if p.Turnaround != nil {
@@ -112,12 +112,12 @@ func (a *app) campaign(c desk.Campaign) error {
 		if p.Approved > p.Live {
 			approved = fmt.Sprintf("%d approved", p.Approved-p.Live)
 		}
-		return []string{region, fraction(p), turnaround, joined("; ", holdups(c.Grid, region), approved)}
+		return []string{region, fraction(p), turnaround, joined("; ", describeWaits(c.Grid, region), approved)}
 	})
 }
 
-// holdups says what keeps a region's pages from being approved, with whom, and for how long at most.
-func holdups(grid *desk.Grid, region string) string {
+// describeWaits says what keeps a region's pages from being approved, with whom, and for how long at most.
+func describeWaits(grid *desk.Grid, region string) string {
 	pages, longest := map[string]int{}, map[string]time.Duration{}
 	for _, row := range grid.Rows {
 		if p, ok := row.Cells[region]; ok && p.Status != desk.Live && p.Status != desk.Scheduled {

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -39,7 +40,7 @@ func (a *app) scheduled() *cobra.Command {
 				if !x.Newest {
 					newer = "a newer revision is not approved"
 				}
-				return []string{at, string(x.Action), x.Page, short(x.Revision), strings.Join(x.By, ", "), joined("; ", held, newer)}
+				return []string{at, string(x.Action), x.Page, shortRevision(x.Revision), strings.Join(x.By, ", "), joined("; ", held, newer)}
 			})
 		}),
 	}
@@ -55,10 +56,10 @@ func (a *app) reschedule(move bool) *cobra.Command {
 		Example: "  signoff scheduled cancel " + examplePage,
 		Args: func(_ *cobra.Command, pages []string) error {
 			if (len(pages) == 0) == (r.Campaign == "") {
-				return misuse("name either pages or a --campaign")
+				return newUsageError("name either pages or a --campaign")
 			}
 			if move && strings.TrimSpace(r.To) == "" {
-				return misuse("say when with --to")
+				return newUsageError("say when with --to")
 			}
 			return nil
 		},
@@ -107,7 +108,7 @@ func (a *app) release() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report(a, c, func() { a.say("released %s: %s live", c.ID, fraction(c.Progress)) })
+			return report(a, c, func() { a.printLine("released %s: %s live", c.ID, fraction(c.Progress)) })
 		}),
 	}
 }
@@ -124,7 +125,7 @@ func (a *app) rollback() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report(a, p, func() { a.say("rolled back %s: revision %s is live", p.Page, short(p.LiveRevision)) })
+			return report(a, p, func() { a.printLine("rolled back %s: revision %s is live", p.Page, shortRevision(p.LiveRevision)) })
 		}),
 	}
 }
@@ -150,13 +151,17 @@ func (a *app) verify() *cobra.Command {
 			}
 			err = report(a, v, func() {
 				for _, f := range v.Findings {
-					a.say("%-7s  %s  (agent %s)%s", f.Difference, f.Page, f.Agent, map[bool]string{true: ": repaired"}[f.Repaired])
+					line := fmt.Sprintf("%-7s  %s  (agent %s)", f.Difference, f.Page, f.Agent)
+					if f.Repaired {
+						line += ": repaired"
+					}
+					a.printLine("%s", line)
 				}
 				for _, agent := range v.Unchecked {
-					a.say("The agent %s is a command, and cannot be checked.", agent)
+					a.printLine("The agent %s is a command, and cannot be checked.", agent)
 				}
 				if wrong == 0 {
-					a.say("%s live, all as approved.", plural.Count(v.Files, "file"))
+					a.printLine("%s live, all as approved.", plural.Count(v.Files, "file"))
 				}
 			})
 			if wrong == 0 {

@@ -39,7 +39,7 @@ func refuseRepeats(root *cobra.Command, args []string) {
 	singles := map[pflag.Value]*singleValue{}
 	guard := func(f *pflag.Flag) {
 		switch f.Value.(type) {
-		case pflag.SliceValue, settings, *singleValue:
+		case pflag.SliceValue, keyValues, *singleValue:
 			return
 		}
 		if singles[f.Value] == nil {

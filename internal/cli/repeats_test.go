@@ -25,7 +25,7 @@ func TestNoFlagLosesARepeatedValue(t *testing.T) {
 	for cmd := range commands(new(app).root()) {
 		check := func(f *pflag.Flag) {
 			values := []string{"1", "2"}
-			if c, is := f.Value.(*choice); is {
+			if c, is := f.Value.(*choiceFlag); is {
 				values = c.words
 			} else if sample := samples[f.Value.Type()]; sample != nil {
 				values = sample

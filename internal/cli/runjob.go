@@ -16,12 +16,12 @@ import (
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
-// runJob checks a request, has it confirmed, and sees its job through.
+// runJob checks a request, has it confirmed, and waits for its job to end.
 func (a *app) runJob(ctx context.Context, d desk.Desk, r desk.JobRequest, yes bool) error {
 	first := r
 	first.DryRun = r.DryRun || !yes
 	started, err := d.StartJob(ctx, first)
-	idle := started.ID == "" && pending(started) == 0
+	idle := started.ID == "" && countPending(started) == 0
 	if err == nil && !r.DryRun && !yes && started.Failed == 0 && !idle {
 		err = a.confirm(ctx, started)
 		if err == nil {
@@ -35,7 +35,7 @@ func (a *app) runJob(ctx context.Context, d desk.Desk, r desk.JobRequest, yes bo
 		return a.refuseRows(started)
 	case r.DryRun:
 		err := a.reportRows(started)
-		a.warn("Would %s %s; nothing was changed.", r.Kind, plural.Count(pending(started), "file"))
+		a.warn("Would %s %s; nothing was changed.", r.Kind, plural.Count(countPending(started), "file"))
 		return err
 	case idle:
 		err := a.reportBriefly(started)
@@ -52,12 +52,12 @@ func (a *app) runJob(ctx context.Context, d desk.Desk, r desk.JobRequest, yes bo
 	err = a.reportBriefly(done)
 	a.warn("%s", jobSummary(done.Job))
 	if done.State != desk.JobDone || done.Note != "" {
-		return cmp.Or(err, errSaid)
+		return cmp.Or(err, errReported)
 	}
 	return err
 }
 
-func pending(report desk.JobReport) (n int) {
+func countPending(report desk.JobReport) (n int) {
 	for _, row := range report.Rows {
 		if row.Result == desk.RowPending {
 			n++
@@ -92,22 +92,22 @@ func (a *app) reportBriefly(job desk.JobReport) error {
 	if job.ID != "" {
 		how = fmt.Sprintf(`"signoff jobs %s"`, job.ID)
 	}
-	a.say("%s", digest(job.Rows, how))
+	a.printLine("%s", summarizeRows(job.Rows, how))
 	return nil
 }
 
-// digest has one line for the rows that fare alike, failures first. how says what lists them all.
-func digest(rows []desk.JobRow, how string) string {
-	type fate struct {
+// summarizeRows has one line for the rows with the same result, failures first. how names the command that lists them all.
+func summarizeRows(rows []desk.JobRow, how string) string {
+	type outcome struct {
 		result desk.Result
 		detail string
 	}
 	var failed, others []desk.JobRow
-	alike := map[fate]int{}
+	alike := map[outcome]int{}
 	for _, row := range rows {
-		alike[fate{row.Result, row.Detail}]++
+		alike[outcome{row.Result, row.Detail}]++
 		switch {
-		case alike[fate{row.Result, row.Detail}] > 1:
+		case alike[outcome{row.Result, row.Detail}] > 1:
 		case row.Result == desk.RowFailed:
 			failed = append(failed, row)
 		default:
@@ -121,7 +121,7 @@ func digest(rows []desk.JobRow, how string) string {
 			lines = append(lines, fmt.Sprintf("  and %d more, which %s lists", left, how))
 			break
 		}
-		n := alike[fate{row.Result, row.Detail}]
+		n := alike[outcome{row.Result, row.Detail}]
 		left -= n
 		if n > 1 {
 			row.Page += fmt.Sprintf(" and %d more", n-1)
@@ -133,11 +133,11 @@ func digest(rows []desk.JobRow, how string) string {
 
 // confirm shows what a job would do, and asks.
 func (a *app) confirm(ctx context.Context, checked desk.JobReport) error {
-	what := fmt.Sprintf("%s %s", checked.Kind, plural.Count(pending(checked), "file"))
+	what := fmt.Sprintf("%s %s", checked.Kind, plural.Count(countPending(checked), "file"))
 	if !a.canAsk() {
 		return fmt.Errorf("this would %s, and there is no terminal to ask on; add --yes, or see the rows with --dry-run", what)
 	}
-	a.warn("%s", digest(checked.Rows, "--dry-run"))
+	a.warn("%s", summarizeRows(checked.Rows, "--dry-run"))
 	fmt.Fprintf(a.err, "%s%s? [y/N] ", strings.ToUpper(what[:1]), what[1:])
 	answers := make(chan string, 1)
 	go func() {

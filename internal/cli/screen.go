@@ -27,10 +27,10 @@ func (a *app) inboxScreen(ctx context.Context, _ []string) error {
 	if err := a.needTerminal(); err != nil {
 		return err
 	}
-	return a.open(ctx, host.Options{Run: true}, func(site *host.Site) error { return a.screen(ctx, site.Desk(a.caller()), nil) })
+	return a.open(ctx, host.Options{Run: true}, func(site *host.Site) error { return a.runScreen(ctx, site.Desk(a.caller()), nil) })
 }
 
-func (a *app) screen(ctx context.Context, d desk.Desk, demo *tui.Demo) error {
+func (a *app) runScreen(ctx context.Context, d desk.Desk, demo *tui.Demo) error {
 	editor := strings.Fields(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")))
 	return tui.Run(ctx, d, tui.Options{Input: a.in, Output: a.out, Editor: editor, Demo: demo})
 }
@@ -60,7 +60,7 @@ func (a *app) demo() *cobra.Command {
 				if first := demo.People[0]; person == first.Handle {
 					demo.Welcome = "You are " + first.Role + ". Pages with ✗ or ! may have a mistake."
 				}
-				err := a.screen(ctx, site.Desk(desk.Caller{Person: person, Account: account()}), demo)
+				err := a.runScreen(ctx, site.Desk(desk.Caller{Person: person, Account: account()}), demo)
 				a.warn("The demo site stays in %s; \"signoff demo %[1]s\" takes it up again.", site.Root)
 				return err
 			})

@@ -29,7 +29,7 @@ func (a *app) serve() *cobra.Command {
 				log = slog.New(slog.NewJSONHandler(a.err, nil))
 			}
 			err := a.open(ctx, host.Options{Run: true}, func(site *host.Site) error {
-				if err := a.keep(ctx, site, address, log); ctx.Err() == nil {
+				if err := a.serveSite(ctx, site, address, log); ctx.Err() == nil {
 					return err
 				}
 				return nil
@@ -45,7 +45,7 @@ func (a *app) serve() *cobra.Command {
 	return cmd
 }
 
-func (a *app) keep(ctx context.Context, site *host.Site, address string, log *slog.Logger) error {
+func (a *app) serveSite(ctx context.Context, site *host.Site, address string, log *slog.Logger) error {
 	group, ctx := errgroup.WithContext(ctx)
 	facts := []slog.Attr{slog.String("site", site.Root)}
 	if address != "" {
@@ -54,7 +54,7 @@ func (a *app) keep(ctx context.Context, site *host.Site, address string, log *sl
 			return fmt.Errorf("serve SSH: %w; choose another address, as in --ssh :2222", err)
 		}
 		facts = append(facts, slog.String("ssh", listener.Addr().String()))
-		collectLess()
+		relaxGC()
 		up := make(chan struct{})
 		group.Go(func() error { return site.ServeSSH(ctx, listener, log, func() { close(up) }) })
 		select {
@@ -63,13 +63,13 @@ func (a *app) keep(ctx context.Context, site *host.Site, address string, log *sl
 			return group.Wait()
 		}
 	}
-	group.Go(func() error { return narrate(ctx, site.Desk(a.caller()), log, facts) })
+	group.Go(func() error { return logHistory(ctx, site.Desk(a.caller()), log, facts) })
 	return group.Wait()
 }
 
-// narrate logs the site's history and problems as they come. Its waiting is
-// also what makes this process the owner when another one leaves.
-func narrate(ctx context.Context, d desk.Desk, log *slog.Logger, facts []slog.Attr) error {
+// logHistory logs the site's history and problems as they come. Its waiting call
+// also makes this process take the site over when its owner exits.
+func logHistory(ctx context.Context, d desk.Desk, log *slog.Logger, facts []slog.Attr) error {
 	var was desk.Overview
 	var ready bool
 	q := desk.HistoryQuery{Limit: 1}
@@ -114,6 +114,6 @@ func logEntry(ctx context.Context, log *slog.Logger, e desk.Entry) {
 	case "started", "completed", "withdrawn", "rolled-out", "translated":
 		return
 	}
-	attrs := []slog.Attr{slog.String("page", e.Page), slog.String("actor", e.Actor), slog.String("revision", short(e.Revision)), slog.String("comment", e.Comment)}
+	attrs := []slog.Attr{slog.String("page", e.Page), slog.String("actor", e.Actor), slog.String("revision", shortRevision(e.Revision)), slog.String("comment", e.Comment)}
 	log.LogAttrs(ctx, level, e.Event, slices.DeleteFunc(attrs, func(a slog.Attr) bool { return a.Value.String() == "" })...)
 }

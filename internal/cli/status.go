@@ -27,14 +27,14 @@ func (a *app) status() *cobra.Command {
 			if watching && !s.Watching {
 				s.Problems = append(s.Problems, `nothing is watching the site; start "signoff serve"`)
 			}
-			return cmp.Or(report(a, s, func() { a.sayStatus(s) }), a.fail(s.Problems...))
+			return cmp.Or(report(a, s, func() { a.printStatus(s) }), a.fail(s.Problems...))
 		}),
 	}
 	cmd.Flags().BoolVar(&watching, "watching", false, "count it as a problem if nothing is watching the site")
 	return cmd
 }
 
-func (a *app) sayStatus(s desk.SiteStatus) {
+func (a *app) printStatus(s desk.SiteStatus) {
 	watcher, runner := "not running", plural.Count(s.Runner.Workers, "worker")
 	if s.Watching {
 		watcher = "watching"
@@ -45,11 +45,11 @@ func (a *app) sayStatus(s desk.SiteStatus) {
 	if s.Runner.Throttled {
 		runner += ", throttled: " + s.Runner.Cause
 	}
-	a.say("Watcher   %s\nRunner    %s\nJobs      %d under way\nItems     %d open, %d overdue", watcher, runner, s.Jobs, s.Open, s.Overdue)
+	a.printLine("Watcher   %s\nRunner    %s\nJobs      %d under way\nItems     %d open, %d overdue", watcher, runner, s.Jobs, s.Open, s.Overdue)
 	if item := s.Oldest; item != nil {
-		a.say("Oldest    item %s, %s, with %s since %s", item.ID, cmp.Or(item.Page, item.Title), item.Assignee, a.clock(&item.Opened))
+		a.printLine("Oldest    item %s, %s, with %s since %s", item.ID, cmp.Or(item.Page, item.Title), item.Assignee, a.clock(&item.Opened))
 	}
-	a.say("Problems  %d", len(s.Problems))
+	a.printLine("Problems  %d", len(s.Problems))
 	if len(s.Lanes) == 0 {
 		return
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -27,7 +26,7 @@ func (a *app) sync() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.synced(result, r.DryRun, "Nothing has changed.")
+			return a.printSync(result, r.DryRun, "Nothing has changed.")
 		}),
 	}
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show what it would start and cost, and change nothing")
@@ -48,7 +47,7 @@ func (a *app) rollout() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.synced(result, r.DryRun, "No copy is missing.")
+			return a.printSync(result, r.DryRun, "No copy is missing.")
 		}),
 	}
 	cmd.Flags().StringVar(&r.Region, "region", "", "only this `region`")
@@ -57,39 +56,39 @@ func (a *app) rollout() *cobra.Command {
 	return cmd
 }
 
-func (a *app) synced(r desk.SyncReport, dry bool, nothing string) error {
+func (a *app) printSync(r desk.SyncReport, dry bool, nothing string) error {
 	err := report(a, r, func() {
 		switch {
 		case dry:
 			for _, page := range r.Changed {
-				a.say("changed  %s", page)
+				a.printLine("changed  %s", page)
 			}
 			for _, page := range r.Copies {
-				a.say("copy     %s", page)
+				a.printLine("copy     %s", page)
 			}
 			share := 0
 			if all := r.Characters + r.MemoryCharacters; all > 0 {
 				share = 100 * r.MemoryCharacters / all
 			}
-			a.say("Would roll out %s and start %s.", plural.Count(r.Pages, "copy"), plural.Count(r.Reviews, "review"))
-			a.say("%s would go to translators; the memory has %d more (%d%%).", plural.Count(r.Characters, "character"), r.MemoryCharacters, share)
-			a.sayBills(r)
+			a.printLine("Would roll out %s and start %s.", plural.Count(r.Pages, "copy"), plural.Count(r.Reviews, "review"))
+			a.printLine("%s would go to translators; the memory has %d more (%d%%).", plural.Count(r.Characters, "character"), r.MemoryCharacters, share)
+			a.printBills(r)
 		case r.Held != "":
 		case r.Pages+r.Reviews == 0 && r.Translated+r.Delivered > 0:
-			a.say("%s translated, %s published or taken down.", plural.Count(r.Translated, "copy"), plural.Count(r.Delivered, "page"))
+			a.printLine("%s translated, %s published or taken down.", plural.Count(r.Translated, "copy"), plural.Count(r.Delivered, "page"))
 		case len(r.Changed)+r.Pages+r.Reviews == 0 && r.Refilled > 0:
 		case len(r.Changed)+r.Pages+r.Reviews == 0:
-			a.say("%s", nothing)
+			a.printLine("%s", nothing)
 		case len(r.Changed) == 0:
-			a.say("%s rolled out, %s started.", plural.Count(r.Pages, "copy"), plural.Count(r.Reviews, "review"))
+			a.printLine("%s rolled out, %s started.", plural.Count(r.Pages, "copy"), plural.Count(r.Reviews, "review"))
 		default:
-			a.say("%s changed, %s rolled out, %s started.", plural.Count(len(r.Changed), "page"), plural.Count(r.Pages, "copy"), plural.Count(r.Reviews, "review"))
+			a.printLine("%s changed, %s rolled out, %s started.", plural.Count(len(r.Changed), "page"), plural.Count(r.Pages, "copy"), plural.Count(r.Reviews, "review"))
 		}
 		if r.Refilled > 0 {
-			a.say("An agent's folder was gone or empty; putting back %s.", plural.Count(r.Refilled, "live file"))
+			a.printLine("An agent's folder was gone or empty; putting back %s.", plural.Count(r.Refilled, "live file"))
 		}
 		for _, line := range r.Skipped {
-			a.say("%s", line)
+			a.printLine("%s", line)
 		}
 	})
 	if dry && r.Held != "" {
@@ -99,17 +98,17 @@ func (a *app) synced(r desk.SyncReport, dry bool, nothing string) error {
 	return cmp.Or(err, a.fail(append(r.Failures, r.Held)...))
 }
 
-// sayBills divides a dry run's characters, unless one translator would get them all.
-func (a *app) sayBills(r desk.SyncReport) {
+// printBills divides a dry run's characters, unless one translator would get them all.
+func (a *app) printBills(r desk.SyncReport) {
 	left := r.Characters
 	for _, name := range slices.Sorted(maps.Keys(r.Translators)) {
 		left -= r.Translators[name]
 		if r.Translators[name] < r.Characters {
-			a.say("  %d to %s", r.Translators[name], name)
+			a.printLine("  %d to %s", r.Translators[name], name)
 		}
 	}
 	if left > 0 {
-		a.say("  %d are for regions with no translator, and would stay untranslated", left)
+		a.printLine("  %d are for regions with no translator, and would stay untranslated", left)
 	}
 }
 
@@ -127,7 +126,7 @@ func (a *app) adopt() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return cmp.Or(report(a, result, func() { a.adopted(result) }), a.fail(result.Failures...))
+			return cmp.Or(report(a, result, func() { a.printAdoption(result) }), a.fail(result.Failures...))
 		}),
 	}
 	cmd.Flags().BoolVar(&r.Review, "review", false, "send the pages to review instead")
@@ -136,19 +135,20 @@ func (a *app) adopt() *cobra.Command {
 	return cmd
 }
 
-func (a *app) adopted(result desk.Adoption) {
+func (a *app) printAdoption(result desk.Adoption) {
 	rows := [][]string{{"REGION", "LIVE", "IN REVIEW", "UNREVIEWED", "MISSING", "ORPHANED", "UNALIGNED", "STALE"}}
 	totals := make([]int, len(rows[0]))
 	for _, r := range result.Regions {
 		row := []string{r.Region}
 		for i, pages := range [][]string{r.Live, r.InReview, r.Unreviewed, r.Missing, r.Orphaned, r.Unaligned, r.Stale} {
-			row, totals[i+1] = append(row, strconv.Itoa(len(pages))), totals[i+1]+len(pages)
+			row = append(row, strconv.Itoa(len(pages)))
+			totals[i+1] += len(pages)
 		}
 		rows = append(rows, row)
 	}
 	table(a.out, rows)
 	if result.Unapproved > 0 {
-		a.say("%d went to review: signoff has run on this site before, and nothing shows that they were approved as they are.", result.Unapproved)
+		a.printLine("%d went to review: signoff has run on this site before, and nothing shows that they were approved as they are.", result.Unapproved)
 	}
 	for i, meaning := range []string{
 		3: `%d differ from what is published, and were not accepted: "signoff adopt --review" sends them to review.`,
@@ -158,24 +158,28 @@ func (a *app) adopted(result desk.Adoption) {
 		7: `%d stale: git shows their master to be newer.`,
 	} {
 		if meaning != "" && totals[i] > 0 {
-			a.say("%s", fmt.Sprintf(meaning, totals[i]))
+			a.printLine(meaning, totals[i])
 		}
 	}
-	a.say(`"signoff pages" and "signoff adopt --json" name the pages.`)
+	a.printLine(`"signoff pages" and "signoff adopt --json" name the pages.`)
 }
 
-func (a *app) tie(tie desk.CopyAction) *cobra.Command {
+func (a *app) copyCommands() []*cobra.Command {
+	return []*cobra.Command{
+		a.changeCopies(desk.Detach, "Stop a master's changes from reaching a copy"),
+		a.changeCopies(desk.Attach, "Have a copy follow its master again"),
+		a.changeCopies(desk.Reset, "Make a copy anew from its master"),
+	}
+}
+
+func (a *app) changeCopies(action desk.CopyAction, help string) *cobra.Command {
 	return &cobra.Command{
-		Use: string(tie) + " PAGE...",
-		Short: map[desk.CopyAction]string{
-			desk.Detach: "Stop a master's changes from reaching a copy",
-			desk.Attach: "Have a copy follow its master again",
-			desk.Reset:  "Make a copy anew from its master",
-		}[tie],
-		Example: "  signoff " + string(tie) + " content/mysite/fr/campaigns/summer-sale.md",
+		Use:     string(action) + " PAGE...",
+		Short:   help,
+		Example: "  signoff " + string(action) + " " + examplePage,
 		Args:    takes(1, many),
 		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			pages, err := d.ChangeCopies(ctx, desk.CopyChange{Pages: args, Action: tie})
+			pages, err := d.ChangeCopies(ctx, desk.CopyChange{Pages: args, Action: action})
 			if err != nil {
 				return err
 			}

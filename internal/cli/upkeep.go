@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +31,7 @@ func (a *app) backup() *cobra.Command {
 				return err
 			}
 			defer os.Remove(name)
-			return a.handOut(name, args[0])
+			return a.copyAndReport(name, args[0])
 		}),
 	}
 }
@@ -46,7 +47,7 @@ func (a *app) purge() *cobra.Command {
 		Example: "  signoff purge --dry-run\n  signoff purge --older-than 7d --state aborted",
 		Args:    takes(0, 0),
 	}
-	state := choose(cmd, "state", "only instances that are", engine.Completed, engine.Aborted)
+	state := addChoiceFlag(cmd, "state", "only instances that are", engine.Completed, engine.Aborted)
 	cmd.Flags().StringVar(&age, "older-than", "30d", "only what ended this `long` ago, or longer; 0s for all")
 	cmd.Flags().StringVar(&r.Model, "model", "", "only instances of this `model`")
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "count, and remove nothing")
@@ -64,11 +65,34 @@ func (a *app) purge() *cobra.Command {
 		}
 		return report(a, p, func() {
 			if what := plural.Count(p.Instances, "instance") + " and " + plural.Count(p.Jobs, "job"); r.DryRun {
-				a.say("Would remove %s.", what)
+				a.printLine("Would remove %s.", what)
 			} else {
-				a.say("Removed %s; the store went from %s to %s.", what, byteSize(p.BytesBefore), byteSize(p.BytesAfter))
+				a.printLine("Removed %s; the store went from %s to %s.", what, byteSize(p.BytesBefore), byteSize(p.BytesAfter))
 			}
 		})
 	})
 	return cmd
+}
+
+// release is set by the linker in a packaged build.
+var release string
+
+// Version names the release, or the commit of a build from source.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); release == "" && ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return release
+}
+
+func (a *app) version() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version", Example: "  signoff version", Args: takes(0, 0),
+		RunE: a.run(func(context.Context, []string) error {
+			result := struct {
+				Version string `json:"version"`
+			}{Version()}
+			return report(a, result, func() { a.printLine("signoff %s", result.Version) })
+		}),
+	}
 }

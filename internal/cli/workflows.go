@@ -20,7 +20,7 @@ import (
 )
 
 func (a *app) start() *cobra.Command {
-	set := settings{}
+	set := keyValues{}
 	cmd := &cobra.Command{
 		Use:     "start MODEL [PAGE]",
 		Short:   "Start a workflow by hand",
@@ -34,26 +34,26 @@ func (a *app) start() *cobra.Command {
 					return err
 				}
 				if slices.ContainsFunc(models, func(m desk.Model) bool { return m.Name == args[0] && !m.Tool }) {
-					return misuse(`the model needs a page; name one, or give a model that needs none "tool: true"`)
+					return newUsageError(`the model needs a page; name one, or give a model that needs none "tool: true"`)
 				}
 			}
 			in, err := d.Start(ctx, desk.StartRequest{Model: args[0], Page: strings.Join(args[1:], ""), Metadata: set})
 			if err != nil {
 				return err
 			}
-			fault := failure(in)
+			fault := describeFailure(in)
 			if in.Page == "" && in.State == string(engine.Aborted) { // a tool that gave up
 				fault = fmt.Sprintf("instance %s was aborted: %s", in.ID, in.Cause)
 			}
-			return cmp.Or(report(a, in, func() { a.sayInstance(in) }), a.fail(fault))
+			return cmp.Or(report(a, in, func() { a.printInstance(in) }), a.fail(fault))
 		}),
 	}
 	cmd.Flags().Var(set, "set", "give the instance metadata")
 	return cmd
 }
 
-func (a *app) sayInstance(in desk.Instance) {
-	a.say("instance %s of %s: %s", in.ID, joined(" on ", in.Model, in.Page), joined(" at ", instanceState(in), in.Step))
+func (a *app) printInstance(in desk.Instance) {
+	a.printLine("instance %s of %s: %s", in.ID, joined(" on ", in.Model, in.Page), joined(" at ", instanceState(in), in.Step))
 }
 
 func instanceState(in desk.Instance) string {
@@ -63,15 +63,11 @@ func instanceState(in desk.Instance) string {
 	return in.State
 }
 
-func failure(in desk.Instance) string {
+func describeFailure(in desk.Instance) string {
 	if in.State != string(engine.Failed) {
 		return ""
 	}
 	return fmt.Sprintf("instance %s failed: %s", in.ID, in.Cause)
-}
-
-func states() []engine.State {
-	return []engine.State{engine.Running, engine.Suspended, engine.Completed, engine.Aborted, engine.Failed}
 }
 
 func (a *app) instances() *cobra.Command {
@@ -81,10 +77,10 @@ func (a *app) instances() *cobra.Command {
 		Example: "  signoff instances --state suspended\n  signoff instances 1",
 		Args:    takes(0, 1),
 	}
-	state := choose(cmd, "state", "only this state", states()...)
+	state := addChoiceFlag(cmd, "state", "only this state", engine.Running, engine.Suspended, engine.Completed, engine.Aborted, engine.Failed)
 	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 		if len(args) > 0 {
-			return a.trace(ctx, d, args[0])
+			return a.printTrace(ctx, d, args[0])
 		}
 		instances, err := d.Instances(ctx, desk.InstanceQuery{State: state.value})
 		if err != nil {
@@ -97,16 +93,16 @@ func (a *app) instances() *cobra.Command {
 	return cmd
 }
 
-func (a *app) trace(ctx context.Context, d desk.Desk, id string) error {
+func (a *app) printTrace(ctx context.Context, d desk.Desk, id string) error {
 	trace, err := d.Trace(ctx, id)
 	if err != nil {
 		return err
 	}
 	return report(a, trace, func() {
-		a.sayInstance(trace.Instance)
-		a.say("%s", diagram.Text(trace.Model, trace.At, cmp.Or(columns(a.out), 100)))
+		a.printInstance(trace.Instance)
+		a.printLine("%s", diagram.Text(trace.Model, trace.At, cmp.Or(columns(a.out), 100)))
 		for _, e := range trace.History {
-			a.say("%s", joined("  ", a.clock(&e.Time), e.Event, e.Actor, e.Comment))
+			a.printLine("%s", joined("  ", a.clock(&e.Time), e.Event, e.Actor, e.Comment))
 		}
 	})
 }
@@ -140,21 +136,25 @@ func (a *app) control(ctx context.Context, d desk.Desk, r desk.ControlRequest, i
 	done := []desk.Instance{}
 	var failures []string
 	for _, r.Instance = range ids {
-		if in, err := d.Control(ctx, r); err != nil {
+		in, err := d.Control(ctx, r)
+		if err != nil {
 			failures = append(failures, fmt.Sprintf("%s %s: %v", r.Control, r.Instance, err))
-		} else if done = append(done, in); r.Control == desk.Retry || r.Control == desk.Signal {
-			failures = append(failures, failure(in))
+			continue
+		}
+		done = append(done, in)
+		if r.Control == desk.Retry || r.Control == desk.Signal {
+			failures = append(failures, describeFailure(in))
 		}
 	}
 	return cmp.Or(report(a, done, func() {
 		for _, in := range done {
-			a.sayInstance(in)
+			a.printInstance(in)
 		}
 	}), a.fail(failures...))
 }
 
 func (a *app) signal() *cobra.Command {
-	set := settings{}
+	set := keyValues{}
 	cmd := &cobra.Command{
 		Use:     "signal INSTANCE [NAME]",
 		Short:   "End a step that waits for something outside",
@@ -185,16 +185,16 @@ func (a *app) model() *cobra.Command {
 			m := describe.Model(found, catalogue.Unbound(found))
 			return report(a, m, func() {
 				if mermaid {
-					a.say("%s", strings.TrimSpace(diagram.Mermaid(m)))
+					a.printLine("%s", strings.TrimSpace(diagram.Mermaid(m)))
 					return
 				}
-				a.say("%s\n\n%s", cmp.Or(m.Title, m.Name), strings.TrimRight(diagram.Text(m, nil, cmp.Or(columns(a.out), 100)), "\n"))
+				a.printLine("%s\n\n%s", cmp.Or(m.Title, m.Name), strings.TrimRight(diagram.Text(m, nil, cmp.Or(columns(a.out), 100)), "\n"))
 				var routes []string
 				for _, route := range setup.ListRoutes(found) {
 					routes = append(routes, route.String())
 				}
-				a.section("Routes", routes)
-				a.section("Unbound", m.Unbound)
+				a.printSection("Routes", routes)
+				a.printSection("Unbound", m.Unbound)
 			})
 		}),
 	}
@@ -204,9 +204,10 @@ func (a *app) model() *cobra.Command {
 
 func (a *app) findModel(name string, catalogue setup.Binder) (*engine.Model, error) {
 	config, err := setup.Read(a.dir, catalogue)
-	info, absent := os.Stat(a.file(name))
-	if isFile := absent == nil && !info.IsDir() || strings.ContainsRune(filepath.ToSlash(name), '/'); isFile {
-		m, _, err := setup.ReadModel(a.file(name), config)
+	info, absent := os.Stat(a.findFile(name))
+	isFile := absent == nil && !info.IsDir() || strings.ContainsRune(filepath.ToSlash(name), '/')
+	if isFile {
+		m, _, err := setup.ReadModel(a.findFile(name), config)
 		return m, err
 	}
 	if err != nil {
