@@ -20,6 +20,7 @@ import (
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/setup/starter"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/site/detect"
 	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/sys/git"
 	"github.com/signoff/signoff/internal/text/yamlfile"
@@ -88,7 +89,7 @@ func writeSettings(dir string) (r initReport, err error) {
 	if repo := git.Open(dir); repo != nil {
 		checkout, _ = repo.State() // with no branch known, none is proposed
 	}
-	proposal, err := site.Propose(dir, account(), checkout.Branch)
+	proposal, err := detect.Propose(dir, account(), checkout.Branch)
 	if err != nil {
 		return r, err
 	}

@@ -22,7 +22,8 @@ func foldersOverlap(a, b string) bool {
 const (
 	// DefaultAgentPath is where pages go live if the settings name no agent.
 	DefaultAgentPath = "published"
-	defaultMemory    = "memory"
+	// DefaultMemory is the folder of memory files if the settings name none.
+	DefaultMemory = "memory"
 )
 
 const input, output = false, true
@@ -105,7 +106,7 @@ func FollowLinks(name string) string {
 }
 
 func (p *parser) memory() error {
-	p.s.Memory = cleanFolder(cmp.Or(p.Memory, defaultMemory))
+	p.s.Memory = cleanFolder(cmp.Or(p.Memory, DefaultMemory))
 	return p.claim(p.s.Memory, "the memory", input, at("memory"))
 }
 

@@ -8,14 +8,15 @@ import (
 	"golang.org/x/text/language"
 )
 
-func parseTag(s string) (language.Tag, bool) {
+// ParseTag reads a BCP 47 tag, and reports whether it names a language.
+func ParseTag(s string) (language.Tag, bool) {
 	tag, err := language.Parse(strings.TrimSpace(s))
 	return tag, err == nil && tag != language.Und
 }
 
 // language checks a tag. Its letter case stays the site's own.
 func (p *parser) language(tag string, where []string) (string, error) {
-	if _, ok := parseTag(tag); !ok {
+	if _, ok := ParseTag(tag); !ok {
 		return "", p.doc.Errorf(where, "%q is not a language tag; write one such as en, ja or pt-BR", tag)
 	}
 	return strings.ReplaceAll(strings.TrimSpace(tag), "_", "-"), nil
@@ -26,6 +27,9 @@ func (p *parser) language(tag string, where []string) (string, error) {
 func SameLanguage(a, b string) bool {
 	return strings.EqualFold(a, b) || closeness(a, b) == sameTag
 }
+
+// RelatedLanguages reports whether two tags have the same base language, as zh-TW and zh-CN do.
+func RelatedLanguages(a, b string) bool { return closeness(a, b) != unrelated }
 
 // kinship ranks how well one language tag stands in for another.
 type kinship int
@@ -39,8 +43,8 @@ const (
 )
 
 func closeness(want, have string) kinship {
-	w, okW := parseTag(want)
-	h, okH := parseTag(have)
+	w, okW := ParseTag(want)
+	h, okH := ParseTag(have)
 	if !okW || !okH || baseOf(w) != baseOf(h) {
 		return unrelated
 	}
@@ -67,19 +71,19 @@ func baseOf(tag language.Tag) string {
 	return base.String()
 }
 
-// siteLanguages are those that sites are commonly published in. Almost any two
+// CommonLanguages are those that sites are commonly published in. Almost any two
 // or three letters are some language's code (api, doc, img, io, ts), so a valid
 // tag is no evidence that a folder holds a translation.
-var siteLanguages = strings.Fields(`af am ar az be bg bn bs ca ckb cs cy da de el en eo es et eu fa fi fil fr ga gl gu
+var CommonLanguages = strings.Fields(`af am ar az be bg bn bs ca ckb cs cy da de el en eo es et eu fa fi fil fr ga gl gu
 	ha he hi hr hu hy id ig is it iw ja jv ka kk km kn ko ku ky lb lo lt lv mk ml mn mr ms mt my nb ne nl nn no pa pl ps
 	pt ro ru si sk sl sq sr sv sw ta te tg th tl tr ug uk ur uz vi xh yo yue zh zu`)
 
 var tagShape = regexp.MustCompile(`^([a-z]{2,3})([-_](?:latn|cyrl|hans|hant|arab|deva|guru))?([-_](?:[a-z]{2}|419))?$`)
 
-// namesLanguage reports whether a folder or suffix reads as a language.
-func namesLanguage(name string) bool {
+// NamesLanguage reports whether a folder or suffix reads as a language.
+func NamesLanguage(name string) bool {
 	m := tagShape.FindStringSubmatch(strings.ToLower(name))
-	if m == nil || !slices.Contains(siteLanguages, m[1]) {
+	if m == nil || !slices.Contains(CommonLanguages, m[1]) {
 		return false
 	}
 	if m[3] == "" || m[3][1:] == "419" {
@@ -90,5 +94,5 @@ func namesLanguage(name string) bool {
 }
 
 func (s *Settings) namesLanguage(name string) bool {
-	return namesLanguage(name) && !slices.Contains(s.notLanguages, name)
+	return NamesLanguage(name) && !slices.Contains(s.notLanguages, name)
 }

@@ -33,7 +33,7 @@ func (s *Settings) Link(region string) func(url string) string {
 	return func(url string) string {
 		target, tail := splitURL(url)
 		rest, ok := strings.CutPrefix(target, s.linkBase)
-		if !ok || !isInternal(target) || isAsset(target) {
+		if !ok || !isInternal(target) || IsAssetURL(target) {
 			return url
 		}
 		first, _, _ := strings.Cut(rest, "/")
@@ -70,8 +70,8 @@ func isInternal(target string) bool {
 // pageExtensions end a link to a web page: one that signoff reads, or one that a server makes.
 var pageExtensions = append(page.Extensions(page.Prose, page.Markup), ".php", ".aspx", ".jsp")
 
-// isAsset goes by the extension. A version number, as in /v1.2, is not one.
-func isAsset(target string) bool {
+// IsAssetURL reports whether a path has an extension that no web page has. A version, as in /v1.2, is no extension.
+func IsAssetURL(target string) bool {
 	ext := strings.ToLower(path.Ext(target))
 	return len(ext) > 1 && len(ext) <= len(".webmanifest") && isExtension(ext[1:]) &&
 		strings.ContainsFunc(ext, unicode.IsLetter) && !slices.Contains(pageExtensions, ext)

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"iter"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -107,7 +108,7 @@ func (f fitting) holds(t template) bool {
 // strayIn returns a page below dir that the layout leaves out, or "". A project's own files do not count.
 func (f fitting) strayIn(dir string) string {
 	for name := range f.pagesIn(dir) {
-		ofProject := repositoryFile.MatchString(path.Base(name)) || dir == "/" && page.FormatOf(name).Class != page.Prose
+		ofProject := IsRepositoryFile(name) || dir == "/" && page.FormatOf(name).Class != page.Prose
 		if _, ok := f.Locate(name); !ok && !ofProject {
 			return name
 		}
@@ -237,3 +238,8 @@ func looksLikeCopy(name, region string, endings map[string]bool) bool {
 	_, below, ok := strings.Cut(name, "/"+region+"/")
 	return ok && endingIn("/"+below, endings) != ""
 }
+
+var repositoryFile = regexp.MustCompile(`(?i)^(readme|changelog|changes|contributing|code.of.conduct|license|licence|security|maintainers|governance|support|authors|notice|agents)([._-].*)?$`)
+
+// IsRepositoryFile reports whether a file is named like those that describe a repository, such as README.md.
+func IsRepositoryFile(name string) bool { return repositoryFile.MatchString(path.Base(name)) }

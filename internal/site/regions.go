@@ -32,13 +32,13 @@ func (t *regionTable) UnmarshalYAML(n *yaml.Node) error {
 	return yamlfile.Strict(n, &t.listed)
 }
 
-// A region's name becomes part of paths and links.
-var regionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*$`)
+// IsRegionName reports whether a name can be a region's, which becomes part of paths and links.
+var IsRegionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*$`).MatchString
 
 func (p *parser) regions() error {
 	for _, name := range slices.Concat(p.doc.Keys("regions"), p.Regions.listed) {
 		written, where := p.Regions.details[name], at("regions", name)
-		if !regionName.MatchString(name) {
+		if !IsRegionName(name) {
 			return p.doc.Errorf(where, "%q cannot name a region; use letters, digits, - and _", name)
 		}
 		for _, other := range p.s.Regions {
@@ -46,7 +46,7 @@ func (p *parser) regions() error {
 				return p.doc.Errorf(where, "region %q repeats %q; keep one of them", name, other.Name)
 			}
 		}
-		if _, ok := parseTag(name); !ok && written.Language == "" {
+		if _, ok := ParseTag(name); !ok && written.Language == "" {
 			return p.doc.Errorf(where, `region %q is not named after a language; give it one, as in "%s: {language: fr-CA}"`, name, name)
 		}
 		r := Region{Name: name, Approvers: written.Approvers, Translators: written.Translators}

@@ -1,6 +1,6 @@
 // Package site holds a site's settings: where its pages lie, its regions, and
 // who reviews for each. It knows nothing of what is in a page, of the store or
-// of workflows, and reads the disk only to load, propose and check the settings.
+// of workflows, and reads the disk only to load and check the settings.
 //
 // A site path is a slash path from the site's root with a leading slash:
 // /content/fr/sale.md.

@@ -111,7 +111,10 @@ func TestBadSettings(t *testing.T) {
 }
 
 func TestLoadSeesWhereAnAgentReallyWrites(t *testing.T) {
-	root := filepath.Join(plant(t, "site/content/fr/a.md"), "site")
+	root := filepath.Join(t.TempDir(), "site")
+	if err := os.MkdirAll(filepath.Join(root, "content", "fr"), 0o755); err != nil {
+		t.Fatal(err)
+	}
 	if err := os.Symlink("content", filepath.Join(root, "link")); err != nil {
 		t.Skip(err)
 	}

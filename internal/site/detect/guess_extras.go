@@ -1,4 +1,4 @@
-package site
+package detect
 
 import (
 	"path"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/site"
 )
 
 // located is a survey's pages under the proposed layout.
@@ -15,10 +16,10 @@ type located struct {
 	copies  map[string][]string // by region
 }
 
-func (v *survey) locate(s *Settings) located {
+func (v *survey) locate(s *site.Settings) located {
 	l := located{copies: map[string][]string{}}
 	for _, name := range v.pages {
-		if place, ok := s.Locate(name); ok && place.Role == Master {
+		if place, ok := s.Locate(name); ok && place.Role == site.Master {
 			l.masters = append(l.masters, name)
 		} else if ok {
 			l.copies[place.Region] = append(l.copies[place.Region], name)
@@ -45,7 +46,7 @@ func (v *survey) absoluteURLs(pages []string) []string {
 func (v *survey) links(l located) (setting string, following, total int) {
 	bases := map[string]int{}
 	for region, pages := range l.copies {
-		for _, url := range slices.DeleteFunc(v.absoluteURLs(pages), isAsset) {
+		for _, url := range slices.DeleteFunc(v.absoluteURLs(pages), site.IsAssetURL) {
 			total++
 			if i := strings.Index(strings.ToLower(url)+"/", "/"+strings.ToLower(region)+"/"); i >= 0 && !strings.ContainsAny(url, "{}") {
 				bases[url[:min(i, len(url))]]++
@@ -63,7 +64,7 @@ func (v *survey) links(l located) (setting string, following, total int) {
 // assets returns the folders in which the master's absolute asset URLs are
 // found, and any folder named static, which is never anything else.
 func (v *survey) assets(g *guess, l located) []string {
-	urls := slices.DeleteFunc(v.absoluteURLs(l.masters), func(url string) bool { return !isAsset(url) })
+	urls := slices.DeleteFunc(v.absoluteURLs(l.masters), func(url string) bool { return !site.IsAssetURL(url) })
 	var folders []string
 	for _, name := range []string{"static", "public", ""} {
 		for _, dir := range ancestors(g.dir) {
@@ -95,7 +96,7 @@ var scaffolding = regexp.MustCompile(`(?i)^(_template|_category_)\.`)
 // ignore returns patterns for what the layout would take for master pages and
 // is not: scaffolding, and where the master is a project's own folder, the rest
 // of the project.
-func (v *survey) ignore(g *guess, s *Settings, l located, assets []string) []string {
+func (v *survey) ignore(g *guess, s *site.Settings, l located, assets []string) []string {
 	translated := map[string]bool{} // pages, and extensions
 	for _, pages := range l.copies {
 		for _, name := range pages {
@@ -119,7 +120,7 @@ func (v *survey) ignore(g *guess, s *Settings, l located, assets []string) []str
 	}
 	for _, dir := range v.passedOver {
 		switch place, ok := s.Locate(dir + "/a.md"); {
-		case !ok || place.Role != Master:
+		case !ok || place.Role != site.Master:
 		case slices.Contains(assets, dir[1:]):
 			extensions := strings.Join(page.Extensions(page.Prose, page.Markup, page.Data), ",")
 			patterns = append(patterns, literal(dir)+"/**/*.{"+strings.ReplaceAll(extensions, ".", "")+"}")

@@ -1,4 +1,6 @@
-package site
+// Package detect guesses the settings of a site that has none, from its files.
+// It changes nothing on disk.
+package detect
 
 import (
 	"cmp"
@@ -6,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -119,7 +122,7 @@ func (d draft) warnings(others []*guess) []string {
 		warnings = append(warnings, fmt.Sprintf(`there are also translations in %s, which are left alone; to take them too, add them to "layout"`, g.layout[0].Region))
 	}
 	if d.Existing {
-		warnings = append(warnings, "once signoff runs, the working tree holds text that nobody has reviewed; build the site from "+DefaultAgentPath+"/")
+		warnings = append(warnings, "once signoff runs, the working tree holds text that nobody has reviewed; build the site from "+site.DefaultAgentPath+"/")
 	}
 	return warnings
 }

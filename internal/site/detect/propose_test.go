@@ -1,4 +1,4 @@
-package site
+package detect
 
 import (
 	"os"
@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/test/testenv"
 )
 
@@ -37,13 +38,16 @@ func plant(t *testing.T, tree string) string {
 	return root
 }
 
-func propose(t *testing.T, root string) (Proposal, *Settings) {
+func propose(t *testing.T, root string) (Proposal, *site.Settings) {
 	t.Helper()
 	p, err := Propose(root, `CORP\jo`, "main")
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := parse(t, string(p.Settings))
+	s, err := site.Parse(p.Settings)
+	if err != nil {
+		t.Fatal(err)
+	}
 	if !s.IsAdmin(`CORP\jo`) {
 		t.Error("the admin is not one")
 	}
@@ -51,8 +55,8 @@ func propose(t *testing.T, root string) (Proposal, *Settings) {
 }
 
 // summary gives the language, a master's path, its copy's, and the regions.
-func summary(s *Settings) string {
-	place := Place{Page: "p", Ext: "x"}
+func summary(s *site.Settings) string {
+	place := site.Place{Page: "p", Ext: "x"}
 	words := []string{s.Language, s.MasterPath(place), s.CopyPath(place, "R")}
 	for _, r := range s.Regions {
 		words = append(words, strings.TrimSuffix(r.Name+":"+r.Language, ":"+r.Name))

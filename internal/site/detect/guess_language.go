@@ -1,4 +1,4 @@
-package site
+package detect
 
 import (
 	"regexp"
@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
+
+	"github.com/signoff/signoff/internal/site"
 )
 
 // alsoWords are languages' codes that sites also use for other things, and so
@@ -16,7 +18,7 @@ var alsoWords = strings.Fields("am az be cs cy eu ga ha hr id ig is it km lb lo 
 
 var spelledOut = sync.OnceValue(func() map[string]string {
 	tags := map[string]string{}
-	for _, code := range siteLanguages {
+	for _, code := range site.CommonLanguages {
 		tag := language.Make(code)
 		tags[strings.ToLower(display.English.Languages().Name(tag))] = tag.String()
 	}
@@ -25,7 +27,7 @@ var spelledOut = sync.OnceValue(func() map[string]string {
 
 // languageNamed returns the language of a folder such as pt-br or french, or "".
 func languageNamed(name string) string {
-	if namesLanguage(name) {
+	if site.NamesLanguage(name) {
 		return name
 	}
 	return spelledOut()[strings.ToLower(name)]
@@ -38,7 +40,7 @@ func languageOfCountry(name string) string {
 		return ""
 	}
 	tag, _ := language.Compose(country)
-	if base, _ := tag.Base(); slices.Contains(siteLanguages, base.String()) {
+	if base, _ := tag.Base(); slices.Contains(site.CommonLanguages, base.String()) {
 		return base.String() + "-" + country.String()
 	}
 	return ""
@@ -56,7 +58,7 @@ func (v *survey) declared(pages []string) string {
 	votes := map[string]int{}
 	for _, name := range pages {
 		head := v.head(name)
-		if m := languageProperty.FindStringSubmatch(head[:min(len(head), frontMatter)]); m != nil && namesLanguage(m[1]) {
+		if m := languageProperty.FindStringSubmatch(head[:min(len(head), frontMatter)]); m != nil && site.NamesLanguage(m[1]) {
 			votes[m[1]]++
 			if votes[m[1]] > len(pages)/2 {
 				return m[1]
@@ -69,7 +71,7 @@ func (v *survey) declared(pages []string) string {
 // configured returns the default language of the generator that builds dir, or "".
 func (v *survey) configured(dir string) string {
 	if g := v.generatorOf(dir); g.file != "" {
-		if m := defaultLanguage.FindStringSubmatch(v.head(g.file)); m != nil && namesLanguage(m[1]) {
+		if m := defaultLanguage.FindStringSubmatch(v.head(g.file)); m != nil && site.NamesLanguage(m[1]) {
 			return m[1]
 		}
 	}
@@ -83,10 +85,10 @@ func (v *survey) pickMaster(dir string, counts map[string]int) string {
 	fullest := slices.MaxFunc(names, func(a, b string) int { return counts[a] - counts[b] })
 	configured, english := v.configured(dir), ""
 	for _, name := range names {
-		if configured != "" && SameLanguage(languageNamed(name), configured) && counts[name] > 0 {
+		if configured != "" && site.SameLanguage(languageNamed(name), configured) && counts[name] > 0 {
 			return name
 		}
-		if closeness(languageNamed(name), "en") != unrelated && (english == "" || counts[name] > counts[english]) {
+		if site.RelatedLanguages(languageNamed(name), "en") && (english == "" || counts[name] > counts[english]) {
 			english = name
 		}
 	}

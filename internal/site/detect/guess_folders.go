@@ -1,10 +1,12 @@
-package site
+package detect
 
 import (
 	"fmt"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/site"
 )
 
 const (
@@ -107,7 +109,7 @@ func (v *survey) pairs(dir, masterDir string) (o overlap) {
 func (v *survey) addRegions(g *guess, parent string) {
 	for _, name := range v.folders[parent] {
 		dir := parent + name + "/"
-		if dir == g.dir || !regionName.MatchString(name) {
+		if dir == g.dir || !site.IsRegionName(name) {
 			continue
 		}
 		o, language := v.pairs(dir, g.dir), languageNamed(name)
@@ -115,11 +117,11 @@ func (v *survey) addRegions(g *guess, parent string) {
 		switch {
 		case language != "" && (evident || !slices.Contains(alsoWords, name)):
 			// ca may be Canada, and uk the United Kingdom.
-			if said := v.declared(v.under(dir)); said != "" && closeness(said, language) == unrelated && !SameLanguage(said, g.language) {
+			if said := v.declared(v.under(dir)); said != "" && !site.RelatedLanguages(said, language) && !site.SameLanguage(said, g.language) {
 				language = said
 			}
 		case language != "":
-			if !SameLanguage(v.declared(v.under(dir)), language) {
+			if !site.SameLanguage(v.declared(v.under(dir)), language) {
 				if g.dir == parent {
 					g.notLanguages = append(g.notLanguages, name)
 				} else if o.pages > 0 {
@@ -176,7 +178,7 @@ func (v *survey) docusaurusGuesses() []*guess {
 		g := &guess{kind: docusaurus, regions: map[string]string{}, language: v.configured(top)}
 		for _, name := range v.folders[top+"i18n/"] {
 			// i18n/en holds only the master's interface strings.
-			if _, ok := parseTag(name); ok && !SameLanguage(name, g.language) && (g.language != "" || name != "en") {
+			if _, ok := site.ParseTag(name); ok && !site.SameLanguage(name, g.language) && (g.language != "" || name != "en") {
 				g.regions[name] = name
 			}
 		}
@@ -185,7 +187,7 @@ func (v *survey) docusaurusGuesses() []*guess {
 				if g.dir == "" {
 					g.dir = dir
 				}
-				g.layout = append(g.layout, layoutFile{dir[1:] + anyPage, top[1:] + "i18n/{region}/" + s[1] + anyPage})
+				g.layout = append(g.layout, section{dir[1:] + anyPage, top[1:] + "i18n/{region}/" + s[1] + anyPage})
 				// Above any reading of i18n/ as plain folders.
 				g.score += v.weigh(dir) + v.weigh(top+"i18n/")
 			}

@@ -1,8 +1,9 @@
-package site
+package detect
 
 import (
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/site"
 )
 
 // survey is a tree as Propose sees it. Its folders are site paths with a final
@@ -56,7 +58,7 @@ func surveyTree(root string, thorough bool) (*survey, error) {
 			name, full := e.Name(), dir+e.Name()
 			switch {
 			case strings.HasPrefix(name, ".") || name == "node_modules":
-			case dir == "/" && slices.Contains([]string{File, WorkflowsDir, DefaultAgentPath, defaultMemory}, name):
+			case dir == "/" && slices.Contains([]string{site.File, site.WorkflowsDir, site.DefaultAgentPath, site.DefaultMemory}, name):
 			case e.Type().IsRegular() && page.Supported(full):
 				v.pages, v.stems[stemOf(full)] = append(v.pages, full), full
 			case !e.IsDir():
@@ -168,10 +170,10 @@ func weight(name string) int {
 	return proseWeight
 }
 
-var repositoryFile = regexp.MustCompile(`(?i)^(readme|changelog|changes|contributing|code.of.conduct|license|licence|security|maintainers|governance|support|authors|notice|agents)([._-].*)?$`)
-
 // telling is false for a name that unrelated folders share by habit.
 func telling(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	return !strings.HasPrefix(strings.TrimPrefix(base, "_"), "index.") && !strings.HasPrefix(base, "readme.")
 }
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

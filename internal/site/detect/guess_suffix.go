@@ -1,4 +1,4 @@
-package site
+package detect
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -15,7 +16,7 @@ const bySuffix = "a language suffix on each file"
 func (v *survey) suffixGuesses() []*guess {
 	groups := map[string][]string{}
 	for _, name := range v.pages {
-		if namesLanguage(suffixOf(name)) && !v.isRepositoryFile(name) {
+		if site.NamesLanguage(suffixOf(name)) && !v.isRepositoryFile(name) {
 			groups[contentFolder(name)] = append(groups[contentFolder(name)], name)
 		}
 	}

@@ -1,4 +1,4 @@
-package site
+package detect
 
 import (
 	"bytes"
@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	texttemplate "text/template"
+	"text/template"
+
+	"github.com/signoff/signoff/internal/site"
 )
 
 // draft is a proposal before it is written out. Its exported names are those
@@ -25,17 +27,17 @@ type draft struct {
 	AllKeys  bool
 }
 
-func (d draft) Layout() []layoutFile { return d.layout }
+func (d draft) Layout() []section { return d.layout }
 
 func (d draft) NotLanguages() []string {
 	return slices.Compact(slices.Sorted(slices.Values(d.notLanguages)))
 }
 
 // Regions leaves out a language that is the region's name.
-func (d draft) Regions() []Region {
-	var regions []Region
+func (d draft) Regions() []site.Region {
+	var regions []site.Region
 	for _, name := range sortedKeys(d.regions) {
-		r := Region{Name: name}
+		r := site.Region{Name: name}
 		if d.regions[name] != name {
 			r.Language = d.regions[name]
 		}
@@ -47,7 +49,7 @@ func (d draft) Regions() []Region {
 //go:embed draft.yaml.tmpl
 var draftText string
 
-var draftTemplate = texttemplate.Must(texttemplate.New(File).Funcs(texttemplate.FuncMap{
+var draftTemplate = template.Must(template.New(site.File).Funcs(template.FuncMap{
 	"value": func(s string) string { return quote(s, bareValue) },
 	"list": func(items []string) string {
 		quoted := make([]string, len(items))
@@ -79,10 +81,10 @@ func (d draft) render() []byte {
 	return b.Bytes()
 }
 
-func (d draft) parse() (*Settings, error) {
-	s, err := Parse(d.render())
+func (d draft) parse() (*site.Settings, error) {
+	s, err := site.Parse(d.render())
 	if err != nil {
-		return nil, fmt.Errorf("propose settings for the pages in %s: write %s by hand, as these would not load: %w", describeFolder(d.dir), File, err)
+		return nil, fmt.Errorf("propose settings for the pages in %s: write %s by hand, as these would not load: %w", describeFolder(d.dir), site.File, err)
 	}
 	return s, nil
 }

@@ -1,17 +1,19 @@
-package site
+package detect
 
 import (
 	"cmp"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/site"
 )
 
 // guess is one reading of a tree.
 type guess struct {
 	kind         string // in words
 	dir          string // the master's folder
-	layout       []layoutFile
+	layout       []section
 	language     string            // "" if nothing says
 	regions      map[string]string // name to language
 	notLanguages []string
@@ -19,8 +21,11 @@ type guess struct {
 	score        int // the weight of the translations that it explains
 }
 
+// A section is one entry of the layout setting.
+type section struct{ Master, Region string }
+
 func newGuess(kind, dir, master, region string) *guess {
-	return &guess{kind: kind, dir: dir, layout: []layoutFile{{master[1:], region[1:]}}, regions: map[string]string{}}
+	return &guess{kind: kind, dir: dir, layout: []section{{master[1:], region[1:]}}, regions: map[string]string{}}
 }
 
 const anyPage = "{page}.{ext}"
@@ -75,7 +80,7 @@ func (v *survey) weigh(dir string) (total int) {
 func (v *survey) isRepositoryFile(name string) bool {
 	dir := folderOf(name)
 	_, project := v.generators[dir]
-	return (dir == "/" || project) && (repositoryFile.MatchString(path.Base(name)) || weight(name) == dataWeight)
+	return (dir == "/" || project) && (site.IsRepositoryFile(name) || weight(name) == dataWeight)
 }
 
 // contentFolders are where generators keep pages, the surest first.
@@ -110,7 +115,7 @@ func (v *survey) masterAlone() *guess {
 		delete(weights, "")
 	}
 	if len(weights) == 0 {
-		g := newGuess("", "/content/en/", "/"+exampleMaster, "/"+exampleRegion)
+		g := newGuess("", "/content/en/", "/content/en/"+anyPage, "/content/{region}/"+anyPage)
 		g.language = "en"
 		return g
 	}

@@ -1,4 +1,4 @@
-package site
+package detect
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/site"
 )
 
 const (
@@ -27,10 +29,10 @@ func (v *survey) markGuesses() []*guess {
 	for _, name := range v.pages {
 		stem := stemOf(name)
 		m := []string{"", path.Dir(stem), "/", path.Base(stem)}
-		if !namesLanguage(m[3]) {
+		if !site.NamesLanguage(m[3]) {
 			m = nameEnding.FindStringSubmatch(stem)
 		}
-		if m != nil && m[1] != "/" && namesLanguage(m[3]) && !v.isRepositoryFile(name) {
+		if m != nil && m[1] != "/" && site.NamesLanguage(m[3]) && !v.isRepositoryFile(name) {
 			key := m[2] + contentFolder(m[1])
 			groups[key] = append(groups[key], marked{name, m[1], m[3]})
 		}
@@ -96,7 +98,7 @@ func (v *survey) countryGuesses() []*guess {
 		var dirs []string
 		for _, country := range v.folders[parent] {
 			for _, language := range v.folders[parent+country+"/"] {
-				if namesLanguage(language) && (languageOfCountry(country) != "" || country == languageMasters) {
+				if site.NamesLanguage(language) && (languageOfCountry(country) != "" || country == languageMasters) {
 					dirs = append(dirs, parent+country+"/"+language+"/")
 				}
 			}
