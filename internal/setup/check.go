@@ -25,6 +25,7 @@ type Report struct {
 	Routes    []Route  `json:"routes"`
 }
 
+// newReport makes every list empty, so that none is null in JSON.
 func newReport() Report { return Report{[]string{}, []string{}, []string{}, []string{}, []Route{}} }
 
 func (r *Report) addModel(m *engine.Model, bound Binder) {
@@ -47,8 +48,8 @@ func (r *Report) addLauncher(l Launcher) {
 	r.Launchers = append(r.Launchers, l.File+": "+reading)
 }
 
-// Check checks the site at root. events returns the saving of each of its
-// regional pages, as launchers would see it.
+// Check checks the site at root. events returns, for each regional page, the
+// event that saving it would give the launchers.
 func Check(root string, bound Binder, events func(*site.Settings) []watcher.Event) Report {
 	r := newReport()
 	s, err := Read(root, bound)
@@ -56,7 +57,7 @@ func Check(root string, bound Binder, events func(*site.Settings) []watcher.Even
 		r.Problems = append(r.Problems, err.Error())
 		return r
 	}
-	r.Problems, r.Warnings = append(r.Problems, s.Problems...), slices.Concat(r.Warnings, s.Settings.Warnings(), s.Warnings)
+	r.Problems, r.Warnings = append(r.Problems, s.Problems...), append(r.Warnings, slices.Concat(s.Settings.Warnings(), s.Warnings)...)
 	for _, name := range slices.Sorted(maps.Keys(s.Models)) {
 		r.addModel(s.Models[name], bound)
 	}
@@ -71,9 +72,6 @@ func Check(root string, bound Binder, events func(*site.Settings) []watcher.Even
 		}
 	}
 	r.Warnings = append(r.Warnings, coverage(s.Launchers, events(s.Settings))...)
-	if r.Warnings == nil {
-		r.Warnings = []string{}
-	}
 	return r
 }
 
@@ -171,4 +169,26 @@ func (r *Report) checkModel(name string, s *Setup, bound Binder, models map[stri
 		r.Warnings = append(r.Warnings, err.Error())
 	}
 	return nil
+}
+
+// A Route is a way to end a human step, with its meaning.
+type Route struct {
+	File    string         `json:"file"`
+	Step    string         `json:"step"`
+	Name    string         `json:"name"`
+	Meaning engine.Meaning `json:"meaning"`
+}
+
+func (r Route) String() string { return fmt.Sprintf("%s: %q %s", r.Step, r.Name, r.Meaning) }
+
+// ListRoutes returns the routes of a model's human steps.
+func ListRoutes(m *engine.Model) (routes []Route) {
+	for i := range m.Nodes {
+		if n := &m.Nodes[i]; n.Type == engine.HumanNode {
+			for _, route := range m.Routes(n) {
+				routes = append(routes, Route{m.File, n.Name(), route.Name, route.Meaning})
+			}
+		}
+	}
+	return routes
 }

@@ -22,9 +22,6 @@ type Translation struct {
 
 // Find returns the translation of a source into a language, and whether there is one.
 func (m Memory) Find(tag, source string) (Translation, bool) {
-	if len(m) == 0 {
-		return Translation{}, false
-	}
 	t, ok := m[language.Make(tag).String()][source]
 	return t, ok
 }

@@ -36,7 +36,8 @@ type Setup struct {
 	// Fingerprint differs whenever any of the files does.
 	Fingerprint string
 
-	found, good files // as they are on disk, and the versions in force
+	found files // as they are on disk
+	good  files // the versions in force: those found or, for a broken one, its last good version
 }
 
 // files holds bytes by slash path from the site's root, with no leading slash.
@@ -47,7 +48,7 @@ func Read(root string, bound Binder) (*Setup, error) {
 	return read(root, bound, nil, nil)
 }
 
-// read returns prior if no file has changed since, and otherwise falls back on good.
+// read returns prior if no file has changed since. For a broken file, it uses the version in good.
 func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
 	r := newReader(root, bound, good)
 	tree := os.DirFS(root)
@@ -163,7 +164,7 @@ func ext(name string) string { return strings.ToLower(path.Ext(name)) }
 
 func isScript(name string) bool { return ext(name) == ".ecma" || ext(name) == ".js" }
 
-// parse hands a file's bytes to use or, if that fails, its last good ones.
+// parse calls use with a file's bytes. If err is set or use fails, it reports that, and tries the last good version.
 func (r *reader) parse(name string, err error, use func([]byte) error) {
 	if err == nil {
 		err = use(r.found[name])

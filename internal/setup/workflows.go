@@ -39,6 +39,14 @@ type Launcher struct {
 	Reading string // what was made of an AEM file
 }
 
+// Roles say which steps give a route its meaning, where its name does not.
+func Roles() engine.Roles {
+	return engine.Roles{
+		Releases: func(n *engine.Node) bool { return n.Run == "publish" || n.Run == "unpublish" },
+		Submits:  func(n *engine.Node) bool { return n.Assign.Chooser == "initiator" },
+	}
+}
+
 // ParseModel reads a model in the format that its file's name implies.
 func ParseModel(file string, src []byte, opts aem.Options) (*engine.Model, []aem.Warning, error) {
 	if ext(file) == ".xml" {
@@ -108,7 +116,7 @@ func (r *reader) addModel(name string, src []byte) error {
 	for _, w := range warnings {
 		r.Warnings = append(r.Warnings, w.String())
 	}
-	if ext(name) != ".xml" { // its reader has done so
+	if ext(name) != ".xml" { // AEM's reader gives these warnings itself
 		r.warnOfStrangers(m)
 	}
 	return nil
@@ -148,7 +156,7 @@ func (s *Setup) script(aemPath string) ([]byte, error) {
 	return nil, fmt.Errorf("%s: %w", path.Join(scriptsDir, aemPath), fs.ErrNotExist)
 }
 
-// crossCheck finds the faults that lie between files.
+// crossCheck finds the faults that involve more than one file.
 func (r *reader) crossCheck() {
 	faults := engine.CheckModels(r.Models)
 	for _, name := range slices.Sorted(maps.Keys(faults)) {
@@ -197,7 +205,7 @@ func (r *reader) titled(l Launcher) (found *engine.Model) {
 	return found
 }
 
-// hasModelFile reports whether a model that is not in force has a file, whose own fault is then the one to tell.
+// hasModelFile reports whether a model that is not in force has a file, whose own fault is reported instead.
 func (r *reader) hasModelFile(model string) bool {
 	for name := range r.found {
 		if strings.HasPrefix(name, modelsDir+"/") && aem.NameOf(name) == model {

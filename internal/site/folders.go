@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// claim is a folder and what it is used for.
-type claim struct {
+// A folderUse is a folder and what it is used for.
+type folderUse struct {
 	folder string
 	use    string
 }
@@ -26,17 +26,18 @@ const (
 	DefaultMemory = "memory"
 )
 
+// Who writes in a reserved folder: people, or only signoff.
 const input, output = false, true
 
 func cleanFolder(folder string) string { return path.Clean(strings.ReplaceAll(folder, `\`, "/")) }
 
 func inSite(folder string) bool { return filepath.IsLocal(folder) }
 
-// folders gives each of signoff's own folders a place apart. An agent that
+// folders checks that none of signoff's own folders overlaps another. An agent that
 // overlapped the content would publish unreviewed pages, or overwrite them.
 func (p *parser) folders() error {
 	p.s.own = []reserved{{"/" + File, input}, {"/" + WorkflowsDir, input}, {"/" + StateDir, output}}
-	p.claimed = []claim{{StateDir, "the store"}, {WorkflowsDir, "the workflows"}, {".git", "git"}}
+	p.claimed = []folderUse{{StateDir, "the store"}, {WorkflowsDir, "the workflows"}, {".git", "git"}}
 	for _, dir := range p.s.templateDirs() {
 		for _, c := range p.claimed[:3] {
 			if within(dir, "/"+c.folder) {
@@ -45,7 +46,7 @@ func (p *parser) folders() error {
 		}
 		// Content at the root shares it with signoff's folders, which Locate leaves out.
 		if dir != "/" {
-			p.claimed = append(p.claimed, claim{p.actual(dir[1:]), "the content"})
+			p.claimed = append(p.claimed, folderUse{p.actual(dir[1:]), "the content"})
 		}
 	}
 	for _, step := range []func() error{p.memory, p.exchanges, p.agents, p.assets} {
@@ -56,20 +57,21 @@ func (p *parser) folders() error {
 	return nil
 }
 
+// claim gives a folder one use. It refuses one that overlaps a folder with another.
 func (p *parser) claim(folder, use string, isOutput bool, where []string) error {
 	actual := p.actual(folder)
 	if strings.Trim(actual, "./") == "" {
 		return p.doc.Errorf(where, "%q holds the whole site, so it cannot be for %s; name a folder of its own", folder, use)
 	}
 	for _, c := range p.claimed {
-		if c == (claim{actual, use}) {
+		if c == (folderUse{actual, use}) {
 			return nil
 		}
 		if foldersOverlap(actual, c.folder) {
 			return p.doc.Errorf(where, "%q, for %s, overlaps %q, for %s; name a folder of its own", folder, use, c.folder, c.use)
 		}
 	}
-	p.claimed = append(p.claimed, claim{actual, use})
+	p.claimed = append(p.claimed, folderUse{actual, use})
 	for _, name := range slices.Compact([]string{folder, actual}) {
 		if inSite(name) {
 			p.s.own = append(p.s.own, reserved{"/" + name, isOutput})
@@ -139,15 +141,15 @@ var sourceFolders = []string{
 // checkNotSources refuses an agent's folder that overlaps the site's assets or
 // other sources. They would count as live, and a repair would remove them.
 func (p *parser) checkNotSources(folder, use string, where []string) error {
-	var sources []claim
+	var sources []folderUse
 	for _, written := range p.Assets {
 		// Assets at the root share it with signoff's folders, as content does.
 		if assets := cleanFolder(strings.TrimPrefix(written, "/")); assets != "." && inSite(assets) {
-			sources = append(sources, claim{assets, "assets"})
+			sources = append(sources, folderUse{assets, "assets"})
 		}
 	}
 	for _, name := range sourceFolders {
-		sources = append(sources, claim{name, "own sources"})
+		sources = append(sources, folderUse{name, "own sources"})
 	}
 	actual := p.actual(folder)
 	for _, source := range sources {

@@ -53,7 +53,7 @@ func (s *Settings) Locate(name string) (Place, bool) {
 	}
 	stem, ext := name[:dot], name[dot+1:]
 
-	// Templates nest, so the one that spells out most of the path wins.
+	// Several templates may match. The one with the most literal text wins.
 	var place Place
 	var in *section
 	best := -1

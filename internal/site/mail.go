@@ -25,21 +25,15 @@ type Mail struct {
 	Port        int
 	From        string // an address, or "Name <address>"
 	TLS         TLSMode
-	User        string // "" for a server that needs no login
-	PasswordEnv string
-	Interval    time.Duration // the least time between mails to one person
-	Gather      time.Duration // how long a burst is collected
+	User        string        // "" for a server that needs no login
+	PasswordEnv string        `yaml:"password_env"`
+	Interval    time.Duration `yaml:"-"` // the least time between mails to one person
+	Gather      time.Duration `yaml:"-"` // how long a burst is collected
 }
 
 type mailFile struct {
-	Host        string
-	Port        int
-	From        string
-	TLS         TLSMode
-	User        string
-	PasswordEnv string `yaml:"password_env"`
-	Interval    yamlfile.Duration
-	Gather      yamlfile.Duration
+	Mail             `yaml:",inline"`
+	Interval, Gather yamlfile.Duration
 }
 
 var defaultMail = mailFile{Interval: yamlfile.Duration(5 * time.Minute), Gather: yamlfile.Duration(30 * time.Second)}
@@ -81,9 +75,8 @@ func (p *parser) mail() (err error) {
 	case m.User != "" && m.TLS == NoTLS && host != "localhost" && !net.ParseIP(host).IsLoopback():
 		return p.doc.Errorf(at("mail", "tls"), `the password would cross the network unencrypted; use "tls: starttls" or "tls: tls"`)
 	}
-	p.s.Mail = &Mail{
-		Host: host, Port: cmp.Or(port, mailPorts[m.TLS]), From: m.From, TLS: m.TLS, User: m.User, PasswordEnv: m.PasswordEnv,
-		Interval: time.Duration(m.Interval), Gather: time.Duration(m.Gather),
-	}
+	m.Host, m.Port = host, cmp.Or(port, mailPorts[m.TLS])
+	m.Mail.Interval, m.Mail.Gather = time.Duration(m.Interval), time.Duration(m.Gather)
+	p.s.Mail = &m.Mail
 	return nil
 }

@@ -43,7 +43,7 @@ type file struct {
 	Schedules     map[string]scheduleFile
 	Mail          mailFile
 	SSH           sshFile
-	Webhooks      map[string]webhookFile
+	Webhooks      map[string]Webhook
 }
 
 // parser turns a file into Settings, one subject at a time.
@@ -52,7 +52,7 @@ type parser struct {
 	root    string // absolute and free of links; "" if unknown
 	doc     *yamlfile.Doc
 	s       *Settings
-	claimed []claim
+	claimed []folderUse
 }
 
 // Parse reads the contents of File. An error is one line, which names the
@@ -150,7 +150,7 @@ func (p *parser) checks() error {
 	return nil
 }
 
-// choose returns the one of known that word is, in any letter case.
+// choose returns the member of known that equals word in any letter case.
 func choose[T ~string](p *parser, noun string, word T, known []T, where []string) (T, error) {
 	var names []string
 	for _, k := range known {
@@ -165,6 +165,7 @@ func choose[T ~string](p *parser, noun string, word T, known []T, where []string
 	return "", p.doc.Errorf(where, "unknown %s %q; %s", noun, word, yamlfile.Suggest(string(word), names))
 }
 
+// at and item name a place in the settings, for an error's line.
 func at(path ...string) []string { return path }
 
 func item(key string, i int) []string { return at(key, strconv.Itoa(i)) }

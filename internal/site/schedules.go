@@ -50,7 +50,7 @@ func (s Schedule) Next(after time.Time) time.Time {
 		local.Location = s.Zone
 		return local.Next(after.In(s.Zone))
 	}
-	// From a day earlier, as a skipped time falls later than it reads.
+	// From a day earlier, as daylight saving can move a start to a later time.
 	for reading := s.spec.Next(after.UTC().AddDate(0, 0, -1)); !reading.IsZero(); reading = s.spec.Next(reading) {
 		if t := dates.Wall(reading, s.Zone); t.After(after) {
 			return t

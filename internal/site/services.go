@@ -50,10 +50,14 @@ func hostAndPort(text string) (host string, port int, ok bool) {
 	host, digits, err := net.SplitHostPort(text)
 	if err != nil {
 		host = strings.Trim(text, "[]")
-	} else if port, err = strconv.Atoi(digits); err != nil || !isPort(port) {
-		return "", 0, false
+		return host, 0, isHost(host)
 	}
-	return host, port, hostName.MatchString(host) || net.ParseIP(host) != nil
+	port, err = strconv.Atoi(digits)
+	return host, port, err == nil && isPort(port) && isHost(host)
+}
+
+func isHost(name string) bool {
+	return hostName.MatchString(name) || net.ParseIP(name) != nil
 }
 
 func isPort(n int) bool { return n >= 1 && n <= 65535 }

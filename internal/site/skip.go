@@ -53,7 +53,7 @@ func (s *Settings) owner(name string) (reserved, bool) {
 	return reserved{}, false
 }
 
-// leadsToPages reports whether the layout itself spells dir out.
+// leadsToPages reports whether dir is written in one of the layout's paths.
 func (s *Settings) leadsToPages(dir string) bool {
 	return slices.ContainsFunc(s.templateDirs(), func(d string) bool { return within(d, dir) })
 }

@@ -77,7 +77,7 @@ func (p *parser) ssh() error {
 	return nil
 }
 
-// sshKeys quotes no value in its errors, as one may be a private key.
+// sshKeys reads a person's keys. Its errors quote no value, as one may be a private key.
 func (p *parser) sshKeys(handle string) error {
 	for i, entry := range p.People[handle].SSHKeys {
 		where := at("people", handle, "ssh_keys", strconv.Itoa(i))

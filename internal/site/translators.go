@@ -87,7 +87,7 @@ func (p *parser) translator(t *Translator) (err error) {
 }
 
 func (p *parser) completeCommand(t *Translator) error {
-	if len(t.Command) == 0 || t.Command[0] == "" {
+	if !isCommand(t.Command) {
 		return p.doc.Errorf(at("translators", t.Name, "command"), `translator %q has no command; add one, as in "command: [./translate.sh, --fast]"`, t.Name)
 	}
 	return nil
@@ -105,13 +105,13 @@ func (p *parser) completeDeepL(t *Translator) error {
 
 func (p *parser) completeOpenAI(t *Translator) error {
 	t.Model = cmp.Or(t.Model, "gpt-4o-mini")
-	if t.URL == "" { // OpenAI's key goes to no other server unasked
+	if t.URL == "" { // another server gets OpenAI's key only if key_env names it
 		t.KeyEnv = cmp.Or(t.KeyEnv, "OPENAI_API_KEY")
 	}
 	return p.service(t)
 }
 
-// service quotes no value in its errors, as one may be a pasted secret.
+// service checks a translator that is a web service. Its errors quote no value, as one may be a pasted secret.
 func (p *parser) service(t *Translator) (err error) {
 	if err := p.secretName(t.KeyEnv, "TRANSLATOR_KEY", at("translators", t.Name, "key_env")); err != nil {
 		return err

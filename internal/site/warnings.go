@@ -8,7 +8,7 @@ import (
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
-// Warnings lists what is still unset or looks like a slip, each with its remedy.
+// Warnings lists what is still unset or looks like a mistake, each with its remedy.
 func (s *Settings) Warnings() []string {
 	var warnings []string
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
@@ -62,7 +62,7 @@ func (s *Settings) described(handle string) bool {
 	return p.Name != "" || p.Email != "" || len(p.SSHKeys) > 0 || len(s.Names(handle)) > 1
 }
 
-// assigned reports whether a group already has a job.
+// assigned reports whether a group approves for some region.
 func (s *Settings) assigned(group string) bool {
 	return slices.ContainsFunc(s.Regions, func(r Region) bool { return slices.Contains(r.Approvers, group) })
 }

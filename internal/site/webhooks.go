@@ -35,20 +35,12 @@ var allEvents = []string{
 
 // Webhook is an address that is told of events. It has either URL or URLEnv.
 type Webhook struct {
-	Name      string
-	URL       string
-	URLEnv    string
-	SecretEnv string // "" for unsigned
-	Format    WebhookFormat
-	Events    []string // never empty
-}
-
-type webhookFile struct {
+	Name      string `yaml:"-"`
 	URL       string
 	URLEnv    string `yaml:"url_env"`
-	SecretEnv string `yaml:"secret_env"`
+	SecretEnv string `yaml:"secret_env"` // "" for unsigned
 	Format    WebhookFormat
-	Events    yamlfile.List
+	Events    yamlfile.List // never empty
 }
 
 // Wants reports whether the webhook is told of event.
@@ -68,7 +60,8 @@ func (p *parser) webhooks() error {
 func (p *parser) webhook(name string) (w Webhook, err error) {
 	written := p.Webhooks[name]
 	key := func(key string) []string { return at("webhooks", name, key) }
-	w = Webhook{Name: name, URL: written.URL, URLEnv: written.URLEnv, SecretEnv: written.SecretEnv}
+	w = written
+	w.Name, w.Events = name, nil
 	if (w.URL == "") == (w.URLEnv == "") {
 		return w, p.doc.Errorf(key("url"), `webhook %q needs exactly one of "url" and "url_env"; use "url_env" for an address that is a secret`, name)
 	}

@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/language"
 
+	"golang.org/x/text/message"
+
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 )
@@ -88,7 +90,7 @@ func New(r Rules) *Checker {
 // their default levels and no line.
 func (c *Checker) Segment(source, target Text) []desk.Check {
 	found := slices.Concat(c.Variables(source, target), c.Numbers(source, target), c.Links(source, target))
-	// In the wrong language, missing terms and an odd length are no news.
+	// In the wrong language, missing terms and an odd length need no warning of their own.
 	if wrong := c.Language(source, target); wrong != nil {
 		return append(found, wrong...)
 	}
@@ -100,7 +102,7 @@ func warn(check, format string, args ...any) []desk.Check {
 	return []desk.Check{{Check: check, Level: desk.Warn, Message: fmt.Sprintf(format, args...)}}
 }
 
-// Difference words two lists as "30% is missing, 20% is new".
+// Difference describes two lists as "30% is missing, 20% is new".
 func Difference(missing, added []string) string {
 	var parts []string
 	if len(missing) > 0 {
@@ -112,7 +114,7 @@ func Difference(missing, added []string) string {
 	return strings.Join(parts, ", ")
 }
 
-// subject words a list as "a is" or "a, b and c are".
+// subject writes a list as "a is" or "a, b and c are".
 func subject(items []string) string {
 	const most = 5
 	switch n := len(items); {
@@ -123,4 +125,40 @@ func subject(items []string) string {
 	default:
 		return strings.Join(items[:n-1], ", ") + " and " + items[n-1] + " are"
 	}
+}
+
+// A locale is what the checks need to know of a language tag.
+type locale struct {
+	base    string // "pt" for pt-BR
+	script  string // ISO 15924, such as "Latn" or "Jpan"; "" if it is unknown
+	decimal rune   // the decimal mark that goes with the digits 0 to 9
+}
+
+func newLocale(tag language.Tag) locale {
+	l := locale{decimal: '.'}
+	if tag == language.Und {
+		return l
+	}
+	base, _ := tag.Base()
+	l.base = base.String()
+	if l.base == "nb" || l.base == "nn" {
+		l.base = "no"
+	}
+	if script, confidence := tag.Script(); confidence != language.No {
+		l.script = script.String()
+	}
+	if strings.Contains(message.NewPrinter(tag).Sprint(1.5), ",") {
+		l.decimal = ','
+	}
+	return l
+}
+
+// count returns how many of the items pass a test.
+func count[T any](items []T, test func(T) bool) (n int) {
+	for _, item := range items {
+		if test(item) {
+			n++
+		}
+	}
+	return n
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,8 +19,8 @@ type figure struct {
 	also   []amount // what else the other side may call it: 9 for 9 pm, which is 21
 	parts  []figure // the numbers that it may be instead: 21 and 30 for 21.30
 	exact  bool     // an hour that says which half of the day it is in
-	// optional figures answer for one on the other side, but are not missed
-	// themselves: a number in words, a month's name, the 00 of 21:00.
+	// An optional figure can match one on the other side, but is not reported
+	// as missing: a number in words, a month's name, the 00 of 21:00.
 	optional   bool
 	counts     bool // a word such as "two", unlike "one", "both" or "second"
 	repeated   bool // the other side has it too, though less often
@@ -37,7 +38,7 @@ type scanner struct {
 }
 
 func (l locale) figures(prose string) []figure {
-	s := scanner{locale: l, words: lexiconOf(l.base)}
+	s := scanner{locale: l, words: lexicons[l.base]}
 	for _, r := range norm.NFC.String(prose) {
 		if r < 0x80 || !unicode.Is(unicode.Cf, r) {
 			s.written, s.text = append(s.written, r), append(s.text, foldRune(r))
@@ -139,7 +140,7 @@ func (s *scanner) split(f figure, n numeral) (parts []figure) {
 	return parts
 }
 
-// prefix takes in a unit that comes before the figure.
+// prefix reads a unit that comes before the figure.
 func (s *scanner) prefix(f *figure) {
 	end := f.start
 	if end > s.done && s.at(end-1) == ' ' {
@@ -150,7 +151,7 @@ func (s *scanner) prefix(f *figure) {
 	}
 }
 
-// suffix takes in a unit that comes after the figure, whose value is v.
+// suffix reads a unit that comes after the figure, whose value is v.
 func (s *scanner) suffix(f *figure, v float64) {
 	if f.unit != bare || s.discount(f, v) {
 		return
@@ -197,7 +198,7 @@ func (s *scanner) discount(f *figure, v float64) bool {
 	return true
 }
 
-// name marks digits that end a Latin word. The 30 of 21h30 or 20x30 is no such.
+// name marks digits that end a Latin word. The 30 of 21h30 or 20x30 does not.
 func (s *scanner) name(f *figure) {
 	start := f.start
 	for start > s.done && s.at(start-1) < 0x80 && inWord(s.at(start-1)) {
@@ -205,5 +206,52 @@ func (s *scanner) name(f *figure) {
 	}
 	if start < f.start && !isDigit(s.at(start-1)) {
 		f.unit, f.optional, f.start, f.end = model, true, start, f.end+wordLength(s.text[f.end:])
+	}
+}
+
+// clock reads hours, so that 9 pm, 21:00 and 21 h are the same.
+func (s *scanner) clock(f *figure, n numeral) {
+	if f.digits == "00" {
+		f.optional = true
+		return
+	}
+	hour, err := strconv.Atoi(n.runs[0])
+	if err != nil || hour > 23 || len(n.runs) > 2 || len(n.runs) == 2 && n.runs[1] != "00" {
+		return
+	}
+	i, minutes := f.end, s.at(f.end) == ':' && isDigit(s.at(f.end+1)) && isDigit(s.at(f.end+2))
+	if minutes {
+		i += 3
+	}
+	i = s.skip(i, " ")
+	half := s.wordAt(i)
+	if end := s.skip(i, "a.m", "p.m", "a. m", "p. m"); end > i {
+		half = string(s.at(i)) + "m"
+	} else if half == "am" && s.base == "de" { // "9 am Sonntag"
+		half = ""
+	}
+	other := hour
+	switch {
+	case half == "pm" && hour < 12:
+		hour += 12
+	case half == "am" && hour == 12:
+		hour, f.also = 0, []amount{"24"}
+	case half == "am", half == "pm":
+	case hour > 12 && (minutes || len(n.runs) == 2 || slices.Contains([]string{"h", "uhr", "uur", "heures"}, half) || s.skip(i, "時", "点", "시") > i):
+		other -= 12
+	default:
+		return
+	}
+	if !minutes && (half == "am" || half == "pm") && s.wordAt(i) == half {
+		f.end = i + len(half)
+	}
+	f.amount, f.also, f.exact = amountOf(float64(hour)), append(f.also, amountOf(float64(other))), true
+
+	// The first hour of "6–9 pm" may be in the afternoon too.
+	const longestLink = len(" until ")
+	if last := len(s.figures) - 1; last >= 0 && f.start-s.done <= longestLink && !s.figures[last].exact {
+		if from, err := strconv.Atoi(s.figures[last].digits); err == nil && from < 24 {
+			s.figures[last].also = append(s.figures[last].also, amountOf(float64((from+12)%24)))
+		}
 	}
 }

@@ -34,29 +34,21 @@ func (c *Checker) Glossary(source, target Text) (found []desk.Check) {
 		return nil
 	}
 	from := norm.NFC.String(strings.Join(strings.Fields(withoutAddresses(source.Prose)), " "))
-	var to string
-	translation := func() string {
-		if to == "" {
-			to = foldWords(target.Prose)
-		}
-		return to
-	}
+	to := foldWords(target.Prose)
 	for _, name := range c.rules.Keep {
 		// A name counts in its own letter case: "Apple" is kept, and "apple" is not.
 		if rest, ok := cutWord(from, norm.NFC.String(name)); ok {
 			from = rest
-			if !strings.Contains(translation(), foldWords(name)) {
+			if !strings.Contains(to, foldWords(name)) {
 				found = append(found, warn(Glossary, "“%s” is missing; it is never translated", name)...)
 			}
 		}
 	}
-	if len(c.terms) > 0 {
-		from = foldWords(from)
-	}
+	from = foldWords(from)
 	for _, t := range c.terms {
 		if rest, ok := cutWord(from, t.folded); ok {
 			from = rest
-			if !hasTerm(translation(), t.target) {
+			if !hasTerm(to, t.target) {
 				found = append(found, warn(Glossary, "“%s” should be “%s”", t.source, t.target)...)
 			}
 		}

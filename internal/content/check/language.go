@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -13,8 +12,8 @@ import (
 )
 
 // Language warns of text that is not in the region's language. The source may
-// be empty; if it is not, the names that both sides share are not held against
-// the translation.
+// be empty; if it is not, a translation with the same words counts as
+// untranslated, unless those words are only a name.
 func (c *Checker) Language(source, target Text) []desk.Check {
 	if c.target.script == "" {
 		return nil
@@ -26,7 +25,7 @@ func (c *Checker) Language(source, target Text) []desk.Check {
 	for _, s := range scriptsOf(c.target.script) {
 		own += letters[s]
 	}
-	// Names and terms in Latin letters are at home in any script.
+	// Names and terms in Latin letters are usual in any script.
 	if c.target.script == "Latn" || own*10 <= letters["Latn"] || own >= letters["Latn"] && !unspaced(c.target.script) {
 		if other := c.target.otherLanguage(words); other != "" {
 			return c.wrongLanguage(other)
@@ -77,7 +76,9 @@ type vocabulary struct {
 	words map[string]uint64 // a bit for each of bases that has the word
 }
 
-var commonWords = sync.OnceValue(func() vocabulary {
+var commonWords = readVocabulary()
+
+func readVocabulary() vocabulary {
 	v := vocabulary{names: map[string]string{}, words: map[string]uint64{}}
 	for line := range strings.Lines(norm.NFC.String(languagesFile)) {
 		fields := strings.Fields(line)
@@ -93,10 +94,10 @@ var commonWords = sync.OnceValue(func() vocabulary {
 		}
 	}
 	return v
-})
+}
 
 func languageName(base string) string {
-	if name, ok := commonWords().names[base]; ok {
+	if name, ok := commonWords.names[base]; ok {
 		return name
 	}
 	return "“" + base + "”"
@@ -115,7 +116,7 @@ func (l locale) name() string {
 // otherLanguage names a language whose common words far outnumber this one's.
 // A word that both have counts for neither.
 func (l locale) otherLanguage(words []string) (name string) {
-	v := commonWords()
+	v := commonWords
 	var own uint64
 	if i := slices.Index(v.bases, l.base); i >= 0 {
 		own = 1 << i
@@ -131,7 +132,7 @@ func (l locale) otherLanguage(words []string) (name string) {
 	best := 0
 	for i, base := range v.bases {
 		// With no list of its own, a language would be taken for its neighbour.
-		if own == 0 && !unspaced(l.script) && (base != "en" || len(words) > 4*count(sets, 1<<i)) {
+		if own == 0 && !unspaced(l.script) && (base != "en" || len(words) > 4*count(sets, func(set uint64) bool { return set&(1<<i) != 0 })) {
 			continue
 		}
 		pro, contra, all := 0, 0, 0
@@ -150,13 +151,4 @@ func (l locale) otherLanguage(words []string) (name string) {
 		}
 	}
 	return name
-}
-
-func count(sets []uint64, bit uint64) (n int) {
-	for _, set := range sets {
-		if set&bit != 0 {
-			n++
-		}
-	}
-	return n
 }

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -21,7 +20,10 @@ type lexicon struct {
 	longest   int             // in bytes
 }
 
-var lexicons = sync.OnceValue(func() map[string]*lexicon {
+// lexicons has no entry for a language whose number words are not known.
+var lexicons = readLexicons()
+
+func readLexicons() map[string]*lexicon {
 	all := map[string]*lexicon{}
 	for line := range strings.Lines(norm.NFC.String(numbersFile)) {
 		fields := strings.Fields(line)
@@ -34,10 +36,7 @@ var lexicons = sync.OnceValue(func() map[string]*lexicon {
 		all[fields[0]].learn(fields[1], fields[2:])
 	}
 	return all
-})
-
-// lexiconOf returns nil for a language whose number words are not known.
-func lexiconOf(base string) *lexicon { return lexicons()[base] }
+}
 
 func (l *lexicon) learn(kind string, entries []string) {
 	v := 0.0

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -16,9 +15,6 @@ import (
 // written out in the prose count as links.
 func (c *Checker) Links(source, target Text) []desk.Check {
 	from, to := source.links(), target.links()
-	if len(from)+len(to) == 0 {
-		return nil
-	}
 	places := make([]string, len(to))
 	for i, link := range to {
 		places[i] = place(link, c.rules.Target.String(), c.target.base, c.rules.Region)
@@ -87,9 +83,7 @@ func place(link string, languages ...string) string {
 	return strings.Join(host, ".") + "/" + strings.Join(path, "/") + "?" + query.Encode()
 }
 
-var address = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`https?://[!#-;=?-~]*[\w/#=]|[\w.+-]+@[\w-]+(\.[\w-]+)+`)
-})
+var address = regexp.MustCompile(`https?://[!#-;=?-~]*[\w/#=]|[\w.+-]+@[\w-]+(\.[\w-]+)+`)
 
 func hasAddress(prose string) bool {
 	return strings.Contains(prose, "://") || strings.Contains(prose, "@")
@@ -99,7 +93,7 @@ func hasAddress(prose string) bool {
 func (t Text) links() (links []string) {
 	all := t.Links
 	if hasAddress(t.Prose) {
-		all = slices.Concat(all, address().FindAllString(t.Prose, -1))
+		all = slices.Concat(all, address.FindAllString(t.Prose, -1))
 	}
 	seen := map[string]bool{}
 	for _, link := range all {
@@ -116,5 +110,5 @@ func withoutAddresses(prose string) string {
 	if !hasAddress(prose) {
 		return prose
 	}
-	return address().ReplaceAllString(prose, " ")
+	return address.ReplaceAllString(prose, " ")
 }

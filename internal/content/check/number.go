@@ -54,7 +54,8 @@ func (c *Checker) compare(source, target Text) (missing, added []figure, warning
 	markRepeats(left.source, all.target)
 	markRepeats(left.target, all.source)
 	missing, added = reported(left.source, left.target), reported(left.target, left.source)
-	if len(missing) == 0 && inDigits(all.target) > inDigits(all.source) {
+	inDigits := func(f figure) bool { return f.digits != "" && f.unit == bare }
+	if len(missing) == 0 && count(all.target, inDigits) > count(all.source, inDigits) {
 		// The translation puts words into digits, so "two" should be among them.
 		missing = slices.DeleteFunc(left.source, func(f figure) bool { return !f.counts })
 	}
@@ -75,16 +76,7 @@ func (t Text) countable() string {
 
 // knowsScale reports whether the words for "million" and the like are known.
 func (l locale) knowsScale() bool {
-	return lexiconOf(l.base) != nil || l.base == "ja" || l.base == "zh"
-}
-
-func inDigits(figures []figure) (n int) {
-	for _, f := range figures {
-		if f.digits != "" && f.unit == bare {
-			n++
-		}
-	}
-	return n
+	return lexicons[l.base] != nil || l.base == "ja" || l.base == "zh"
 }
 
 // markRepeats makes optional the figures that the other side has, though less

@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// The marks that fold leaves for separators whose meaning no locale changes.
+// The marks that foldRune leaves for separators whose meaning no locale changes.
 const (
 	decimalMark = '٫'
 	groupMark   = '٬'

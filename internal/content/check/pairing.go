@@ -7,12 +7,12 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// mostPairs bounds the work on figures that are not the same to the letter.
+// mostPairs bounds the work on figures that are not exactly the same.
 const mostPairs = 100_000
 
 type sides struct{ source, target []figure }
 
-// beyond returns the figures that others do not match one for one, to the letter.
+// beyond returns the figures that others do not match exactly, one for one.
 func beyond(figures, others []figure) (rest []figure) {
 	type key struct {
 		amount   amount
@@ -35,7 +35,7 @@ func beyond(figures, others []figure) (rest []figure) {
 
 // cancel removes pairs of figures, one from each side, that are equal.
 func (s *sides) cancel(equal func(source, target figure) bool) {
-	// What must be answered for goes first, or "one" could use up a 1.
+	// Required figures go first, or the optional "one" could take the partner of a 1.
 	for _, optional := range []bool{false, true} {
 		s.source = slices.DeleteFunc(s.source, func(a figure) bool {
 			if a.optional != optional {

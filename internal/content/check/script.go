@@ -56,26 +56,17 @@ func unspaced(system string) bool {
 
 func countScripts(prose string) map[string]int {
 	counts := make([]int, len(scripts))
-	last := 0
 	for _, r := range prose {
-		switch {
-		case r < 0x80:
-			if inWord(r) {
-				counts[0]++
-			}
-		case unicode.Is(scripts[last].letters, r):
-			counts[last]++
-		default:
-			if i := slices.IndexFunc(scripts, func(s script) bool { return unicode.Is(s.letters, r) }); i >= 0 {
-				counts[i], last = counts[i]+1, i
-			}
+		if r < 0x80 && !inWord(r) {
+			continue
+		}
+		if i := slices.IndexFunc(scripts, func(s script) bool { return unicode.Is(s.letters, r) }); i >= 0 {
+			counts[i]++
 		}
 	}
 	letters := map[string]int{}
 	for i, n := range counts {
-		if n > 0 {
-			letters[scripts[i].code] = n
-		}
+		letters[scripts[i].code] = n
 	}
 	return letters
 }
@@ -116,11 +107,6 @@ func (l locale) otherScript(prose string, letters map[string]int, own int) strin
 }
 
 // among counts the runes of prose that are in set.
-func among(prose, set string) (n int) {
-	for _, r := range prose {
-		if r >= 0x80 && strings.ContainsRune(set, r) {
-			n++
-		}
-	}
-	return n
+func among(prose, set string) int {
+	return count([]rune(prose), func(r rune) bool { return strings.ContainsRune(set, r) })
 }

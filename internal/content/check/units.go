@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 )
 
@@ -18,7 +17,7 @@ const (
 	model   unit = "model" // the digits in a name, such as S24 or IPv6
 )
 
-// costly reports whether a wrong figure of this unit costs somebody money.
+// costly reports whether the unit is a currency or percent.
 func (u unit) costly() bool { return u != bare && u != month && u != model }
 
 // unitWords spells each unit, with _ for a space. A word that ends in * may be
@@ -52,7 +51,9 @@ type spelling struct {
 }
 
 // spellings are longest first, so that 日元 is found before 元.
-var spellings = sync.OnceValue(func() (all []spelling) {
+var spellings = listSpellings()
+
+func listSpellings() (all []spelling) {
 	for u, words := range unitWords {
 		for word := range strings.FieldsSeq(words) {
 			word, inflects := strings.CutSuffix(word, "*")
@@ -61,14 +62,14 @@ var spellings = sync.OnceValue(func() (all []spelling) {
 	}
 	slices.SortFunc(all, func(a, b spelling) int { return cmp.Compare(len(b.word), len(a.word)) })
 	return all
-})
+}
 
 // unitAtStart returns the unit that text starts with, and its length.
 func unitAtStart(text []rune) (unit, int) {
 	if len(text) == 0 {
 		return bare, 0
 	}
-	for _, s := range spellings() {
+	for _, s := range spellings {
 		n := len(s.word)
 		if s.word[0] != text[0] || n > len(text) || !slices.Equal(text[:n], s.word) {
 			continue
@@ -94,7 +95,7 @@ func unitAtEnd(text []rune) (unit, int) {
 	if end == 0 {
 		return bare, 0
 	}
-	for _, s := range spellings() {
+	for _, s := range spellings {
 		n := len(s.word)
 		if n > end || s.word[n-1] != text[end-1] || !slices.Equal(text[end-n:], s.word) {
 			continue

@@ -11,7 +11,7 @@ const (
 	// certain is the certainty from which a pair may be overwritten.
 	certain = 0.9
 	// likely is the certainty from which a pair is made at all, if it has
-	// telling evidence of its own and not only a place that fits.
+	// strong evidence of its own and not only a place that fits.
 	likely, telling = 0.6, 2
 	// covered is the share of the two pages' text that trusted pairs must account
 	// for, and coveredEach the share of either alone.
@@ -73,8 +73,8 @@ func align(source, target *layout) alignment {
 	}
 	// The first pass finds how much longer this translation runs.
 	l.scale = 1.1
-	const doubt = 400 // letters' worth of trust in that first guess
-	from, to := float64(doubt), doubt*l.scale
+	const priorLetters = 400 // that first guess counts as much as this many letters
+	from, to := float64(priorLetters), priorLetters*l.scale
 	for _, b := range l.beads() {
 		from, to = from+l.source[b.source][b.sources-1].length, to+l.target[b.target][b.targets-1].length
 	}
@@ -110,7 +110,7 @@ func (s *side) gather(values []int) {
 	}
 }
 
-// confident reports whether trusted pairs with something to say for them make up
+// confident reports whether trusted pairs with enough evidence make up
 // most of both pages.
 func (a alignment) confident() bool {
 	if len(a.source.body) == 0 || len(a.target.body) == 0 {

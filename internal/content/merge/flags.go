@@ -37,7 +37,7 @@ func Flags(c Copy) []Flag {
 		add := func(check, message string) { flags = append(flags, Flag{check, i, message}) }
 		switch {
 		case o.Conflict != nil:
-			add(CheckConflict, fmt.Sprintf("%s edited this text, and the master has since %s", editor(o), c.sourceChange(o)))
+			add(CheckConflict, fmt.Sprintf("%s edited this text, and the master has since %s", cmp.Or(o.By, "somebody"), c.sourceChange(o)))
 		case o.Outdated != nil:
 			add(CheckOutdated, "this text was written for an older master, which has since "+c.sourceChange(o))
 		case o.Claimed:
@@ -58,13 +58,6 @@ func Flags(c Copy) []Flag {
 // words quotes a segment without its markup, unless that is all it has.
 func words(p *page.Page, segment int) string {
 	return quoted(cmp.Or(oneLine(p.Segments[segment].Text.Plain()), p.Raw(segment)))
-}
-
-func editor(o Origin) string {
-	if o.By == "" {
-		return "somebody"
-	}
-	return o.By
 }
 
 func (c Copy) sourceChange(o Origin) string {
@@ -114,7 +107,7 @@ func (n Note) flag() Flag {
 // empty for an addition and Now for a removal. They are equal for a move.
 type Change struct{ Was, Now string }
 
-// String tells the change, to follow "the master has". Of long texts it quotes
+// String describes the change, to follow "the master has". Of long texts it quotes
 // the part that differs.
 func (c Change) String() string {
 	switch {

@@ -45,9 +45,7 @@ func (m *merger) reconcile(o int) (d draft, stays bool) {
 	theirSlots := sameSlots(base, theirs, func(b, t int) bool { return m.segments.to[b] == t })
 	ourSlots := sameSlots(base, ours, func(b, o int) bool { return m.old.Lineage.Segments[o].From == b })
 	// A frame with other slots has no room for wording that must stay.
-	room := theirSlots || !slices.ContainsFunc(m.fates[ours.first:ours.first+ours.count()], func(w wording) bool {
-		return !w.dropped && w.origin.From == Local
-	})
+	room := theirSlots || !m.hasLocalWording(ours)
 	switch {
 	case theirSlots && slices.Equal(base.frame, theirs.frame):
 	case ourSlots && room && slices.Equal(base.frame, ours.frame):
@@ -105,12 +103,12 @@ func (m *merger) outlives(base, ours *piece) bool {
 		}
 		return strings.HasPrefix(ours.name, "[") && m.refersTo(ours.name)
 	}
-	if slices.ContainsFunc(m.fates[ours.first:ours.first+ours.count()], func(w wording) bool {
-		return !w.dropped && w.origin.From == Local
-	}) {
-		return true
-	}
-	return frameWords(base) != frameWords(ours)
+	return m.hasLocalWording(ours) || frameWords(base) != frameWords(ours)
+}
+
+// hasLocalWording reports whether a piece of the copy has wording that has no source and must stay.
+func (m *merger) hasLocalWording(ours *piece) bool {
+	return slices.ContainsFunc(m.fates[ours.first:ours.first+ours.count()], func(w wording) bool { return !w.dropped && w.origin.From == Local })
 }
 
 // frameWords returns what a frame says besides markup: an id, a cell of code.

@@ -72,7 +72,7 @@ func (l *lattice) cell(i, j int) int {
 	return none
 }
 
-// take returns where a step from a position leads, and what speaks for it.
+// take returns where a step from a position leads, and the evidence for it.
 func (l *lattice) take(i, j int, s step) (cell int, support float64) {
 	cell = l.cell(i+s.sources, j+s.targets)
 	if cell == none || s.sources == 0 || s.targets == 0 {
@@ -128,9 +128,7 @@ func (l *lattice) beads() []bead {
 }
 
 func logSum(a, b float64) float64 {
-	if a < b {
-		a, b = b, a
-	}
+	a, b = max(a, b), min(a, b)
 	if math.IsInf(b, -1) {
 		return a
 	}

@@ -42,6 +42,7 @@ var (
 	rule       = regexp.MustCompile(`-+`)
 )
 
+// cut divides a page into pieces.
 func cut(p *page.Page) *layout {
 	l := &layout{Page: p, pieceOf: make([]int, 0, len(p.Segments))}
 	src, blocks := p.Source, p.Blocks()
@@ -144,12 +145,4 @@ func (l *layout) prose() []int {
 func (l *layout) segments(piece int) []page.Segment {
 	p := &l.pieces[piece]
 	return l.Segments[p.first : p.first+p.count()]
-}
-
-// eol is the line end that the page uses.
-func (l *layout) eol() string {
-	if i := bytes.IndexByte(l.Source, '\n'); i > 0 && l.Source[i-1] == '\r' {
-		return "\r\n"
-	}
-	return "\n"
 }

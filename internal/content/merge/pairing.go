@@ -65,12 +65,17 @@ func (p pairing) spread(same func(i, j int) bool) {
 	}
 }
 
-// equal pairs items with the same key: in place where it can, and else as moves.
-func (p pairing) equal(a, b []string) {
+// equalInPlace pairs items with the same key, if it is unique or their neighbours are paired.
+func (p pairing) equalInPlace(a, b []string) {
 	same := func(i, j int) bool { return a[i] == b[j] }
 	p.unique(a, b)
 	p.spread(same)
 	p.between(oneIf(same))
+}
+
+// equal pairs items with the same key: in place where it can, and else as moves.
+func (p pairing) equal(a, b []string) {
+	p.equalInPlace(a, b)
 	waiting := map[string][]int{}
 	for _, j := range unpaired(p.from, 0, len(b)) {
 		waiting[b[j]] = append(waiting[b[j]], j)
@@ -107,6 +112,14 @@ func (p pairing) between(score func(i, j int) float64) {
 		}
 	}
 	p.inOrder(unpaired(p.to, i, len(p.to)), unpaired(p.from, j, len(p.from)), score)
+}
+
+// PairInOrder pairs the items of two lists, of n and m items, in order and for the highest
+// total score. It returns the partner of each item of the first list, or -1.
+func PairInOrder(n, m int, score func(i, j int) float64) []int {
+	p := newPairing(n, m)
+	p.between(score)
+	return p.to
 }
 
 func (p pairing) inOrder(a, b []int, score func(i, j int) float64) {

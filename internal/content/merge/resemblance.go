@@ -30,18 +30,7 @@ func profileOf(s string) profile {
 
 // resemblance runs from 0, for nothing in common, to 1.
 func (p profile) resemblance(q profile) float64 {
-	shared := 0
-	for i, j := 0, 0; i < len(p) && j < len(q); {
-		switch {
-		case p[i] == q[j]:
-			shared, i, j = shared+1, i+1, j+1
-		case p[i] < q[j]:
-			i++
-		default:
-			j++
-		}
-	}
-	return 2 * float64(shared) / float64(len(p)+len(q))
+	return 2 * float64(shared(p, q)) / float64(len(p)+len(q))
 }
 
 func resemblance(a, b page.Text) float64 {
@@ -65,19 +54,12 @@ func (l *layout) texts() []string {
 	return texts
 }
 
+// overlap returns the share of their items that two lists have in common. It sorts them.
 func overlap(a, b []string) float64 {
 	if len(a)+len(b) == 0 {
 		return 1
 	}
-	left, shared := map[string]int{}, 0
-	for _, s := range a {
-		left[s]++
-	}
-	for _, s := range b {
-		left[s]--
-		if left[s] >= 0 {
-			shared++
-		}
-	}
-	return 2 * float64(shared) / float64(len(a)+len(b))
+	slices.Sort(a)
+	slices.Sort(b)
+	return 2 * float64(shared(a, b)) / float64(len(a)+len(b))
 }

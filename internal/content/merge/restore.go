@@ -3,7 +3,9 @@ package merge
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
 )
@@ -108,19 +110,11 @@ func repair(master, p *page.Page, l Lineage) ([]Origin, bool) {
 	return origins, true
 }
 
+var onePrint = regexp.MustCompile(strings.Repeat(".", printSize))
+
 func pairPrints(old, now string) pairing {
-	split := func(s string) []string {
-		var each []string
-		for ; s != ""; s = s[printSize:] {
-			each = append(each, s[:printSize])
-		}
-		return each
-	}
-	a, b := split(old), split(now)
+	a, b := onePrint.FindAllString(old, -1), onePrint.FindAllString(now, -1)
 	p := newPairing(len(a), len(b))
-	same := func(i, j int) bool { return a[i] == b[j] }
-	p.unique(a, b)
-	p.spread(same)
-	p.between(oneIf(same))
+	p.equalInPlace(a, b)
 	return p
 }

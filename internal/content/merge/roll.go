@@ -21,9 +21,10 @@ func Roll(c Copy, master *page.Page, t Target) (next Copy, flagged bool, err err
 	if c.Master != nil && bytes.Equal(c.Master.Source, master.Source) {
 		return Restore(master, c.Page, c.Lineage), false, nil
 	}
-	if c.Lineage.Unaligned {
-		next = hold(c, master)
-	} else if next, err = merge(c, master, t); err != nil {
+	if !c.Lineage.Unaligned {
+		next, err = merge(c, master, t)
+	}
+	if c.Lineage.Unaligned || err != nil {
 		next = hold(c, master)
 	}
 	return next, len(Flags(next)) > 0, nil
@@ -37,9 +38,9 @@ type merger struct {
 	base, theirs, ours *layout
 
 	segments pairing // base to theirs
-	changed  pairing // pieces, base to theirs
-	copied   pairing // pieces, base to ours
-	twins    pairing // pieces, theirs to ours
+	changed  pairing // of pieces
+	copied   pairing // of pieces
+	twins    pairing // of pieces
 
 	fates   []wording // by segment of ours
 	holder  []int     // by segment of theirs: the segment of ours that stands for it
@@ -74,17 +75,13 @@ func merge(c Copy, master *page.Page, t Target) (Copy, error) {
 	}
 	m.lineage.Segments = origins
 	m.noteLeftOut()
-	next := seal(master, p, m.lineage)
-	if next.Lineage.Outdated && len(masterChanges(next)) == 0 {
-		next.Lineage.Outdated, next.Lineage.Since = false, ""
-	}
-	return next, nil
+	return seal(master, p, m.lineage).clearIfCurrent(), nil
 }
 
 // localised returns a master as this copy would spell it.
 func (m *merger) localised(master *page.Page, t Target) (*layout, error) {
 	src := bytes.ReplaceAll(bytes.TrimPrefix(master.Source, []byte(bom)), []byte("\r\n"), []byte("\n"))
-	p, err := t.localise(master, bytes.ReplaceAll(src, []byte("\n"), []byte(m.ours.eol())))
+	p, err := t.localise(master, bytes.ReplaceAll(src, []byte("\n"), []byte(m.ours.LineEnd())))
 	if err != nil {
 		return nil, err
 	}

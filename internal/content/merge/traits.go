@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"cmp"
 	"math"
 	"path"
 	"slices"
@@ -131,10 +132,11 @@ func lastName(url string) string {
 	return strings.ToLower(name)
 }
 
-func shared(a, b []string) int {
+// shared counts the items that two sorted lists have in common.
+func shared[T cmp.Ordered](a, b []T) int {
 	n := 0
 	for i, j := 0, 0; i < len(a) && j < len(b); {
-		switch order := strings.Compare(a[i], b[j]); {
+		switch order := cmp.Compare(a[i], b[j]); {
 		case order == 0:
 			n, i, j = n+1, i+1, j+1
 		case order < 0:

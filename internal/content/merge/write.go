@@ -10,7 +10,7 @@ import (
 
 var errMisread = errors.New("the merged page would not be read as it is meant")
 
-// A placed wording knows which bytes hold its place in the merged page.
+// A placed wording has its offset and its bytes in the merged page.
 type placed struct {
 	wording
 	start int
@@ -67,7 +67,7 @@ func (m *merger) write(drafts []draft, name string) (*page.Page, []Origin, error
 	return p, origins, nil
 }
 
-// place spells a wording for slot k of a draft. Bytes can only be lifted into a
+// place spells a wording for slot k of a draft. Bytes can only be copied into a
 // frame like their own; into another, the wording is typed afterwards.
 func place(w wording, d draft, k int) placed {
 	s, slot := w.of.Segments[w.segment], d.in.Segments[d.piece.first+k]
@@ -84,7 +84,7 @@ func place(w wording, d draft, k int) placed {
 }
 
 // account makes sure that each segment of the copy is in the merged page once,
-// unless its fate is to go.
+// unless it is dropped.
 func (m *merger) account(drafts []draft) error {
 	times := make([]int, len(m.fates))
 	for _, d := range drafts {
@@ -155,7 +155,7 @@ func (m *merger) gap(above, d draft) string {
 		}
 	}
 	a, b := above.piece, d.piece
-	switch eol := m.ours.eol(); {
+	switch eol := m.ours.LineEnd(); {
 	case inOurs:
 		return m.ours.pieces[d.ours].gap
 	case inTheirs:

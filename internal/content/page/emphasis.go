@@ -110,9 +110,9 @@ func (t Text) chooseDelimiters(thorough bool) Text {
 	})
 }
 
-// flank makes emphasis count that has punctuation inside it and a letter
-// outside, as in "**「注意」**を", by writing that letter as an entity. It
-// reads the same and is punctuation to the parser.
+// flank writes the letter beside emphasis as an entity where CommonMark would
+// otherwise ignore the emphasis: with punctuation inside and a letter outside,
+// as in "**「注意」**を". An entity reads the same, and is punctuation to the parser.
 func (t Text) flank(spelled []string) {
 	isDelimiter := func(i int, r role) bool {
 		return i >= 0 && i < len(t.parts) && t.parts[i].role == r && t.parts[i].code.isEmphasis()

@@ -37,7 +37,7 @@ type htmlReader struct {
 	open  []string // the elements that decide a segment's kind
 	run   span     // the prose that is being gathered
 	built builder
-	shown span // tags that are waiting to be shown as one block
+	shown span // bytes that are waiting to become one verbatim block
 }
 
 func (h *htmlReader) raw(s span) string { return string(h.clean[s.start-h.base : s.end-h.base]) }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -17,7 +18,7 @@ func (f form) markdown(t Text, eol string, thorough bool) string {
 		case p.role == words:
 			e := escaping{form: f, thorough: thorough, inLink: links > 0, lineStart: i == 0 || t.parts[i-1].endsLine()}
 			e.afterCode, e.beforeCode = !e.lineStart, i+1 < len(t.parts)
-			e.quotes = t.titleOf(i).quotes()
+			e.quotes = t.titleQuotes(i)
 			spelled[i] = e.escape(p.words)
 		case p.role == opens && p.code.isBracketed():
 			links++
@@ -41,12 +42,12 @@ func (f form) markdown(t Text, eol string, thorough bool) string {
 	})
 }
 
-// escaping is where a run of words stands.
+// escaping describes the surroundings of a run of words.
 type escaping struct {
 	form
 	thorough, inLink, lineStart, afterCode, beforeCode bool
 
-	quotes string // of the title that it is
+	quotes string // that would end it, if it is a link's title
 }
 
 var blockOpening = regexp.MustCompile(`^(?:\d{1,9}[.)](?: |$)|#{1,6}(?: |$)|[-+:](?: |$)|[-=:| ]+$|>|::|///|!!!|\?\?\?)`)
@@ -117,18 +118,12 @@ func (e escaping) needed(s string, i int) bool {
 }
 
 func firstRune(s string) rune {
-	if s == "" {
-		return ' '
-	}
-	c, _ := utf8.DecodeRuneInString(s)
+	c, _ := utf8.DecodeRuneInString(cmp.Or(s, " "))
 	return c
 }
 
 func lastRune(s string) rune {
-	if s == "" {
-		return ' '
-	}
-	c, _ := utf8.DecodeLastRuneInString(s)
+	c, _ := utf8.DecodeLastRuneInString(cmp.Or(s, " "))
 	return c
 }
 

@@ -90,6 +90,9 @@ func (p *Page) Blocks() []Block { return p.blocks }
 // counts once, at its definition.
 func (p *Page) References() []Reference { return p.references }
 
+// LineEnd returns the line end that the page uses.
+func (p *Page) LineEnd() string { return p.eol }
+
 // An Error says why a file is not a page.
 type Error struct {
 	File    string

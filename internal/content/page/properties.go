@@ -15,9 +15,6 @@ type Properties struct {
 }
 
 func (p *Properties) add(key, value string) {
-	if p.values == nil {
-		p.values = map[string][]string{}
-	}
 	key = strings.ToLower(key)
 	p.values[key] = append(p.values[key], strings.TrimSpace(value))
 }

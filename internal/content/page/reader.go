@@ -38,7 +38,7 @@ type reader struct {
 }
 
 func newReader(name string, src []byte, opts Options) *reader {
-	r := &reader{src: src, page: &Page{Name: name, Source: src, opts: opts, eol: "\n"}}
+	r := &reader{src: src, page: &Page{Name: name, Source: src, Properties: Properties{values: map[string][]string{}}, opts: opts, eol: "\n"}}
 	if i := bytes.IndexByte(src, '\n'); i > 0 && src[i-1] == '\r' {
 		r.page.eol = "\r\n"
 	}
@@ -68,7 +68,7 @@ func (r *reader) errorAt(offset int, format string, args ...any) error {
 	return &Error{File: r.page.Name, Line: r.lineAt(offset), Message: fmt.Sprintf(format, args...)}
 }
 
-// prose adds a segment or, if its text has no words, shows its bytes as they are.
+// prose adds a segment or, if its text has no words, a verbatim block.
 func (r *reader) prose(s Segment) {
 	if s.Text.isCrowded() {
 		r.tooManyMarks(s.Start)

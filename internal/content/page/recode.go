@@ -32,27 +32,15 @@ func (t Text) XMLLike(source Text) (string, bool) {
 // Recode carries a change of codes over to this translation of old, where
 // updated has the same XML as old. A link that was pointed into the region
 // (/fr/pod/ for /pod/) is pointed there again. A code that was changed in any
-// other way stays as it is, and CanRecode names it.
-func (t Text) Recode(old, updated Text) Text {
-	recoded, _ := t.recode(old, updated)
-	return recoded
-}
-
-// CanRecode returns nil if Recode carries every change over, and otherwise says
-// which it does not.
-func (t Text) CanRecode(old, updated Text) error {
-	_, err := t.recode(old, updated)
-	return err
-}
-
-func (t Text) recode(old, updated Text) (Text, error) {
+// other way stays as it is, and the error names it; the text is returned even then.
+func (t Text) Recode(old, updated Text) (Text, error) {
 	if old.XML() != updated.XML() {
 		return t, errors.New("the source's wording changed, and not only its links or code")
 	}
 	mine, before, after := t.codes(), old.codes(), updated.codes()
 	var problems []string
 	carried := map[*Code]Code{}
-	for i, j := range counterparts(before, mine, sameCode, sameTarget, flip(localised)) {
+	for i, j := range counterparts(before, mine, sameCode, sameTarget, func(source, copied Code) bool { return localised(copied, source) }) {
 		was, now := *before[i], *after[i]
 		if was == now || was.Kind == TitleCode {
 			continue
@@ -134,10 +122,6 @@ func sameTarget(a, b Code) bool {
 func localised(copied, source Code) bool {
 	_, ok := regionPrefix(copied.URL, source.URL)
 	return ok && copied.Kind == source.Kind
-}
-
-func flip(test func(a, b Code) bool) func(a, b Code) bool {
-	return func(a, b Code) bool { return test(b, a) }
 }
 
 // regionPrefix returns the one folder that local has before the path of source.

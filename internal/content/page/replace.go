@@ -38,8 +38,8 @@ var (
 	errStructure = errors.New("it would change the structure of the page")
 )
 
-// patience is how many times Replace rebuilds a page while sparing segments
-// that may only have been hit by a neighbour's damage.
+// patience is how many times Replace rebuilds a page to tell a faulty segment
+// from those that are only damaged by it.
 const patience = 12
 
 // Replace returns the page with the given segments' texts, by segment number.
@@ -156,7 +156,7 @@ func (t Text) activeCodes() []string {
 	return active
 }
 
-// spaced parts a bare address, a formula or an emoji from words that would run into it.
+// spaced separates a bare address, a formula or an emoji from words that would run into it.
 func (t Text) spaced() Text {
 	parts := slices.Clone(t.parts)
 	for i, p := range parts {

@@ -28,8 +28,8 @@ func (d dialect) decode(s string) string {
 }
 
 // scan adds a run of text, making codes of what is opaque in every format:
-// template tags, placeholders and bare addresses. If found is not nil, it hears
-// of each code and its offset.
+// template tags, placeholders and bare addresses. If found is not nil, it is called
+// with each code and its offset.
 func (b *builder) scan(s string, d dialect, found func(offset int, c Code)) {
 	from := 0
 	for i := 0; i < len(s); i++ {

@@ -55,8 +55,11 @@ func parseTag(raw string) tag {
 		if n := valueLength(body[i:]); n > 0 {
 			a.value, a.quote = span{i + 1, i + n - 1}, body[i]
 			i += n
-		} else if a.value = word(">"); a.value.start == a.value.end && a.name == "" {
-			i = min(i+1, len(body))
+		} else {
+			a.value = word(">")
+			if a.value.start == a.value.end && a.name == "" {
+				i = min(i+1, len(body))
+			}
 		}
 		t.attributes = append(t.attributes, a)
 	}

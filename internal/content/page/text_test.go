@@ -124,8 +124,9 @@ func TestRecode(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			old, updated, translation := prose(t, c.old), prose(t, c.updated), prose(t, c.translation)
-			equal(t, spelled(translation.Recode(old, updated)), c.want)
-			equal(t, message(translation.CanRecode(old, updated)), c.problem)
+			recoded, err := translation.Recode(old, updated)
+			equal(t, spelled(recoded), c.want)
+			equal(t, message(err), c.problem)
 		})
 	}
 }

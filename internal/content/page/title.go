@@ -33,30 +33,20 @@ const titleParts = 3
 
 func (p part) opensTitle() bool { return p.role == opens && p.code.Kind == TitleCode }
 
-// titleOf returns the code of the title that the words of part i are, or nil.
-func (t Text) titleOf(i int) *Code {
-	if i > 0 && t.parts[i-1].opensTitle() {
-		return t.parts[i-1].code
-	}
-	return nil
-}
-
-// quotes returns the characters that would end a title.
-func (c *Code) quotes() string {
-	if c == nil {
+// titleQuotes returns the characters that would end the title whose words are part i, or "" for other words.
+func (t Text) titleQuotes(i int) string {
+	if i == 0 || !t.parts[i-1].opensTitle() {
 		return ""
 	}
+	c := t.parts[i-1].code
 	return c.Open[len(c.Open)-1:] + c.Close[:1]
 }
 
 // titles returns the title of each link that has one.
 func (t Text) titles() map[*Code]*Code {
-	var titles map[*Code]*Code
+	titles := map[*Code]*Code{}
 	for i, p := range t.parts {
 		if p.opensTitle() {
-			if titles == nil {
-				titles = map[*Code]*Code{}
-			}
 			titles[t.parts[i-1].code] = p.code
 		}
 	}
@@ -74,9 +64,6 @@ func (t Text) withoutTitles() Text {
 // each in the given words.
 func (t Text) withTitles(source Text, worded map[*Code]string) Text {
 	titles := source.titles()
-	if titles == nil {
-		return t
-	}
 	var parts []part
 	for _, p := range t.parts {
 		parts = append(parts, p)

@@ -7,7 +7,7 @@ import (
 )
 
 // attempt writes the first spelling of each pending segment, and returns the
-// new page or the segments to blame.
+// new page or the segments that failed. Unless spare is set, one failure fails all.
 func (p *Page) attempt(pending map[int][]spelling, spare bool) (*Page, map[int]error) {
 	edited := slices.Sorted(maps.Keys(pending))
 	var edits []edit
@@ -19,35 +19,26 @@ func (p *Page) attempt(pending map[int][]spelling, spare bool) (*Page, map[int]e
 	switch {
 	case err == nil:
 		culprits = p.blame(next, pending, spare)
-	case len(edited) > 1: // the parser does not say whose fault it is, so each half is tried
+	case len(edited) > 1 && spare: // the parser does not say whose fault it is, so each half is tried
 		for half := range slices.Chunk(edited, (len(edited)+1)/2) {
 			some := map[int][]spelling{}
 			for _, i := range half {
 				some[i] = pending[i]
 			}
-			if spare {
-				_, found := p.attempt(some, spare)
-				maps.Copy(culprits, found)
-			}
+			_, found := p.attempt(some, spare)
+			maps.Copy(culprits, found)
 		}
 	}
-	if err != nil && len(culprits) == 0 {
+	if fault, ok := errors.AsType[*Error](err); ok && len(culprits) == 0 {
 		for _, i := range edited {
-			culprits[i] = errors.New(cause(err))
+			culprits[i] = errors.New(fault.Message)
 		}
 	}
 	return next, culprits
 }
 
-func cause(err error) string {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return e.Message
-	}
-	return err.Error()
-}
-
 // blame compares next with the page block by block. Damage runs forwards, as
-// from an unclosed fence, so each run of it is laid at the last edit before it.
+// from an unclosed fence, so each run of it is attributed to the last edit before it.
 func (p *Page) blame(next *Page, pending map[int][]spelling, spare bool) map[int]error {
 	culprits := map[int]error{}
 	last := slices.Min(slices.Collect(maps.Keys(pending)))
@@ -89,7 +80,7 @@ func (p *Page) blame(next *Page, pending map[int][]spelling, spare bool) map[int
 	if len(rest) > 0 {
 		accuse(errStructure)
 	}
-	if len(culprits) > 0 && !spare { // out of patience: an end must come
+	if len(culprits) > 0 && !spare { // the last rounds fail every segment, so that Replace ends
 		for i := range pending {
 			last = i
 			accuse(errStructure)

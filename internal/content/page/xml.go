@@ -1,10 +1,167 @@
 package page
 
 import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 )
+
+var (
+	codeTag   = regexp.MustCompile(`(?i)<\s*(/?)\s*([gx])(\s[^<>]*?)?(/?)\s*>`)
+	codeID    = regexp.MustCompile(`(?i)\bid\s*=\s*["'“”„«»]?\s*(\d{1,9})`)
+	brokenTag = regexp.MustCompile(`(?i)<[gx]\s+id\b|</g\b`)
+)
+
+// Fill returns a translator's answer to XML, with this text's codes in it.
+// Whatever else the answer holds is words, however much it looks like markup.
+// Each code must come back exactly once.
+func (t Text) Fill(xml string) (Text, error) {
+	f := filler{codes: t.codes(), titles: map[*Code]string{}}
+	f.used = make([]bool, len(f.codes))
+	at := 0
+	for _, m := range codeTag.FindAllStringSubmatchIndex(xml, -1) {
+		if err := f.addWords(xml[at:m[0]]); err != nil {
+			return Text{}, err
+		}
+		at = m[1]
+		var err error
+		pair := strings.EqualFold(xml[m[4]:m[5]], "g")
+		if m[2] == m[3] {
+			err = f.start(xml[m[0]:m[1]], pair && m[8] == m[9])
+		} else if pair {
+			err = f.end()
+		}
+		if err != nil {
+			return Text{}, err
+		}
+	}
+	if err := f.addWords(xml[at:]); err != nil {
+		return Text{}, err
+	}
+	if len(f.open) > 0 {
+		return Text{}, fmt.Errorf("the translation never closes %s", f.name(f.open[len(f.open)-1]))
+	}
+	filled := f.text()
+	if len(filled.parts) == 0 && len(t.parts) > 0 {
+		return Text{}, errors.New("the translation is empty")
+	}
+	if i := slices.Index(f.used, false); i >= 0 {
+		return Text{}, fmt.Errorf("the translation drops %s", f.name(i))
+	}
+	return filled.withTitles(t, f.titles), nil
+}
+
+type filler struct {
+	builder
+	codes   []*Code
+	used    []bool
+	open    []int
+	control int // the last code that had to keep its order
+
+	title  *Code // that is open; its words are kept apart, wherever they stand
+	titles map[*Code]string
+}
+
+func (f *filler) name(i int) string { return fmt.Sprintf("code %d (%s)", i+1, f.codes[i].describe()) }
+
+func (f *filler) addWords(s string) error {
+	if broken := brokenTag.FindString(s); broken != "" {
+		return fmt.Errorf("the translation has a broken tag that starts %s", printable(broken))
+	}
+	s = printable(decodeEntities(s))
+	if f.title != nil {
+		f.titles[f.title] += s
+	} else {
+		f.words(s)
+	}
+	return nil
+}
+
+func (f *filler) start(tag string, encloses bool) error {
+	m := codeID.FindStringSubmatch(tag)
+	if m == nil {
+		return fmt.Errorf("the translation has a code with no id: %q", tag)
+	}
+	id, _ := strconv.Atoi(m[1]) // nine digits at most
+	i := id - 1
+	switch {
+	case i < 0 || i >= len(f.codes):
+		return fmt.Errorf("the translation has an unknown code %d, which the source does not", id)
+	case f.used[i]:
+		return fmt.Errorf("the translation doubles %s", f.name(i))
+	case f.title != nil:
+		return fmt.Errorf("the translation puts %s inside a link's title", f.name(i))
+	case encloses && f.codes[i].Close == "":
+		return fmt.Errorf("the translation puts words inside %s, which holds none", f.name(i))
+	case !encloses && f.codes[i].Close != "":
+		return fmt.Errorf("the translation leaves %s with no words in it", f.name(i))
+	}
+	if f.codes[i].isControl() {
+		if i < f.control {
+			return fmt.Errorf("the translation reverses %s and %s", f.name(i), f.name(f.control))
+		}
+		f.control = i
+	}
+	f.used[i] = true
+	switch {
+	case f.codes[i].Kind == TitleCode:
+		f.open, f.title = append(f.open, i), f.codes[i]
+	case encloses:
+		f.open = append(f.open, i)
+		f.add(part{role: opens, code: f.codes[i]})
+	default:
+		f.add(part{role: alone, code: f.codes[i]})
+	}
+	return nil
+}
+
+func (f *filler) end() error {
+	if len(f.open) == 0 {
+		for i, c := range f.codes {
+			if c.Close != "" && !f.used[i] {
+				return fmt.Errorf("the translation reverses %s: it is closed before it is opened", f.name(i))
+			}
+		}
+		return errors.New("the translation closes a code that it has not opened")
+	}
+	i := f.open[len(f.open)-1]
+	f.open = f.open[:len(f.open)-1]
+	if f.title != nil {
+		f.titles[f.title], f.title = Text{[]part{{words: f.titles[f.title]}}}.Plain(), nil
+		if f.titles[f.codes[i]] == "" {
+			return fmt.Errorf("the translation leaves %s with no words in it", f.name(i))
+		}
+		return nil
+	}
+	if last := f.parts[len(f.parts)-1]; last.role == opens && strings.Trim(string(f.run), " ") == "" {
+		return fmt.Errorf("the translation leaves %s with no words in it", f.name(i))
+	}
+	f.add(part{role: closes, code: f.codes[i]})
+	return nil
+}
+
+// describe names a code for a person.
+func (c Code) describe() string {
+	switch {
+	case c.URL != "":
+		return string(c.Kind) + " " + shorten(c.URL)
+	case c.isEmphasis() || c.Kind == BreakCode || c.Kind == TitleCode:
+		return string(c.Kind)
+	}
+	return string(c.Kind) + " " + shorten(c.Open)
+}
+
+func shorten(s string) string {
+	short := []rune(strings.Join(strings.Fields(printable(s)), " "))
+	if len(short) > 60 {
+		return string(short[:59]) + "…"
+	}
+	return string(short)
+}
 
 // XML returns the text as a translator gets it: one line, escaped once, with
 // <g id="1">…</g> and <x id="2"/> numbered in order, and links' titles last.

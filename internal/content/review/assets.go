@@ -39,10 +39,8 @@ func findAsset(files []desk.AssetFile, path string) *desk.AssetFile {
 }
 
 func assetRow(asset desk.Asset) desk.Row {
-	row := desk.Row{
-		Kind: desk.Property, Label: "file", Segment: desk.NoSegment,
-		Source: desk.Text{}, Target: desk.Text{}, Checks: []desk.Check{}, Asset: &asset,
-	}
+	row := emptyRow(desk.Property, "file", 0)
+	row.Asset = &asset
 	if asset.After != nil {
 		row.Target = desk.Text{{Text: asset.After.Path + " " + assetFacts(*asset.After)}}
 	}

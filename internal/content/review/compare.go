@@ -11,9 +11,9 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// baseline returns what the rows' diffs are against, or nil: the approved
-// revision, with the master that an outdated page was written for unless the
-// approved master already differs from today's.
+// baseline returns what the rows' diffs are against, or nil. That is the approved
+// revision. If the page is outdated and that revision would show no change of the
+// master, its master is replaced by the one that the page was written for.
 func (sh *sheet) baseline(approved *merge.Copy, s *site.Settings) *sheet {
 	if sh.Master != nil && sh.Lineage.Outdated && sh.Lineage.Since != "" &&
 		(approved == nil || approved.Master == nil || bytes.Equal(approved.Master.Source, sh.Master.Source)) {
@@ -70,7 +70,7 @@ func (sh *sheet) compare(rows []desk.Row, before *sheet, approved bool) []desk.R
 		if lostSource && target != nil && sh.pairs[last].source == nil || lostTarget && source != nil && sh.pairs[last].target == nil {
 			row = &rows[last]
 		} else {
-			gone[last] = append(gone[last], emptyRow(cmp.Or(p.target, p.source)))
+			gone[last] = append(gone[last], cmp.Or(p.target, p.source).emptyRow())
 			row = &gone[last][len(gone[last])-1]
 		}
 		row.Changed = true

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/language"
 
@@ -15,7 +14,7 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// An inspection puts a sheet's checks on its pairs.
+// An inspection runs the checks, and adds each finding to its pair.
 type inspection struct {
 	*sheet
 	*check.Checker
@@ -28,7 +27,7 @@ func (sh *sheet) inspect(b Background, s *site.Settings, region string) {
 	sh.flagPseudo(s, region)
 	spoken := sh.language(s, region)
 	in := inspection{sheet: sh, absorbed: map[*pair]bool{}, Checker: check.New(check.Rules{
-		Source: tag(s.Language), Target: tag(spoken), Region: region,
+		Source: language.Make(s.Language), Target: language.Make(spoken), Region: region,
 		Keep: s.Glossary.Keep, Terms: s.Glossary.For(spoken), Link: s.Link(region),
 	})}
 	switch {
@@ -52,8 +51,6 @@ func (sh *sheet) inspect(b Background, s *site.Settings, region string) {
 		p.level(s, max(line, 1)) // a piece that the page lacks belongs after the last that it has
 	}
 }
-
-func tag(name string) language.Tag { return language.Make(strings.ReplaceAll(name, "_", "-")) }
 
 func (p *pair) add(name string, level desk.Level, format string, args ...any) {
 	p.checks = append(p.checks, desk.Check{Check: name, Level: level, Message: fmt.Sprintf(format, args...)})
@@ -84,21 +81,23 @@ func (sh *sheet) flag() {
 }
 
 // language returns the language that the page should be in. A page that says
-// it is in another than its region's gets one warning, and is taken at its word.
+// it is in another than its region's gets one warning, and is checked in that language.
 func (sh *sheet) language(s *site.Settings, region string) string {
 	own := sh.Page.Language()
 	r, ok := s.Region(region)
 	if !ok {
 		return cmp.Or(own, s.Language)
 	}
-	said, _, _ := tag(own).Raw()
-	if regions, _, _ := tag(r.Language).Raw(); tag(own) == language.Und || said == regions {
+	said, _, _ := language.Make(own).Raw()
+	expected, _, _ := language.Make(r.Language).Raw()
+	if language.Make(own) == language.Und || said == expected {
 		return r.Language
 	}
 	on := &sh.whole
-	if i := slices.IndexFunc(sh.pairs, func(p *pair) bool {
+	i := slices.IndexFunc(sh.pairs, func(p *pair) bool {
 		return p.target != nil && p.target.Kind == page.Property && p.target.Value == own
-	}); i >= 0 {
+	})
+	if i >= 0 {
 		on = sh.pairs[i]
 	}
 	on.add(check.Language, desk.Warn, "the page says that it is in %s, but this region's language is %s", own, r.Language)
@@ -125,16 +124,17 @@ func (in inspection) localLanguage() {
 // asAWhole checks a page whose pairs are not known.
 func (in inspection) asAWhole() {
 	source, target := in.wholeText(in.Master, in.sources), in.wholeText(in.Page, in.targets)
-	// A wrong price is shown where it stands, if it stands anywhere.
+	// A wrong price is shown on the row that has it, if there is one.
 	on := &in.whole
 	if _, added := in.Prices(source, target); len(added) > 0 {
-		if i := slices.IndexFunc(in.pairs, func(p *pair) bool {
+		i := slices.IndexFunc(in.pairs, func(p *pair) bool {
 			if p.target == nil {
 				return false
 			}
 			_, own := in.Prices(check.Text{}, checkable(p.target))
 			return slices.Contains(own, added[0])
-		}); i >= 0 {
+		})
+		if i >= 0 {
 			on = in.pairs[i]
 		}
 	}
@@ -143,7 +143,7 @@ func (in inspection) asAWhole() {
 }
 
 // wholeText is a page's prose and links. What is not prose counts only where
-// it holds a price: dates and ids are the page's own affair.
+// it holds a price: a region may change dates and ids.
 func (in inspection) wholeText(p *page.Page, pieces []*piece) check.Text {
 	text := checkable(slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool { return !p.prose() && !in.hasPrice(p) })...)
 	text.Links = nil
@@ -151,4 +151,17 @@ func (in inspection) wholeText(p *page.Page, pieces []*piece) check.Text {
 		text.Links = append(text.Links, r.URL)
 	}
 	return text
+}
+
+// flagPseudo blocks pseudo-translated text unless the region's translator is the pseudo one.
+func (sh *sheet) flagPseudo(s *site.Settings, region string) {
+	r, ok := s.Region(region)
+	if !ok || s.Translators[r.Translator].Type == site.Pseudo {
+		return
+	}
+	for _, p := range sh.pairs {
+		if p.target.prose() && sh.origin(p).Wording == merge.Pseudo {
+			p.add(merge.CheckUntranslated, desk.Block, `this is pseudo text from a dry run; edit it, or have it translated with "signoff reset"`)
+		}
+	}
 }

@@ -1,11 +1,15 @@
-// Package review lays a revision of a page out as the desk's data: its checks,
+// Package review turns a revision of a page into the desk's data: its checks,
 // and its rows beside the master's, against what was last approved.
 //
 // It is pure, and knows nothing of the store, of work items or of screens.
 package review
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/worddiff"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/site"
 )
@@ -44,4 +48,72 @@ func Rows(c merge.Copy, b Background, approved *merge.Copy, s *site.Settings, re
 		rows = append([]desk.Row{sh.wholeRow()}, rows...)
 	}
 	return rows
+}
+
+// originOf relies on the desk and the merge using the same words, except for the master's own text.
+func originOf(w merge.Wording) desk.Origin {
+	if w == merge.Pending || w == merge.Copied {
+		return desk.FromSource
+	}
+	return desk.Origin(w)
+}
+
+// emptyRow is a row with no text, whose lists are empty and not nil.
+func emptyRow(kind desk.RowKind, label string, depth int) desk.Row {
+	return desk.Row{Kind: kind, Label: label, Depth: depth, Segment: desk.NoSegment, Source: desk.Text{}, Target: desk.Text{}, Checks: []desk.Check{}}
+}
+
+func (p *piece) emptyRow() desk.Row { return emptyRow(desk.RowKind(p.Kind), p.Key, p.depth()) }
+
+func (sh *sheet) row(p *pair) desk.Row {
+	row := cmp.Or(p.target, p.source).emptyRow()
+	row.Source, row.Target = append(row.Source, p.source.text()...), append(row.Target, p.target.text()...)
+	row.Checks, row.CanKeep = append(row.Checks, p.checks...), len(p.flags) > 0
+	row.Inherited = p.inherited
+	if p.target != nil {
+		row.Line = p.target.Line
+	}
+	if !p.target.prose() {
+		return row
+	}
+	i, o := p.target.Segment, sh.origin(p)
+	row.Segment, row.Editable, row.Origin, row.By = i, sh.Page.Raw(i), originOf(o.Wording), o.By
+	if previous, ok := sh.Previous(i); ok {
+		row.Previous = styled(previous)
+	}
+	if proposal, ok := sh.Proposal(i); ok {
+		row.Proposal = styled(proposal)
+	}
+	switch was, ok := sh.OldSource(i); {
+	case o.Claimed:
+		row.SourceDiff = worddiff.Text(nil, row.Source)
+	case ok && (o.Conflict != nil || o.Outdated != nil):
+		// Where only an address behind a reference changed, the diff has no marks.
+		row.SourceDiff = worddiff.Text(styled(was), row.Source)
+		if row.SourceDiff == nil {
+			row.SourceDiff = slices.Clone(row.Source)
+		}
+		if o.From == merge.Local { // the source has gone, so the proposal is to go too
+			row.Proposal = worddiff.Text(row.Target, nil)
+		}
+	}
+	return row
+}
+
+// wholeRow holds the checks of the whole page, and the changes of the master
+// that no piece of the page could take.
+func (sh *sheet) wholeRow() desk.Row {
+	row := emptyRow(desk.Property, "whole page", 0)
+	row.Checks, row.CanKeep = sh.whole.checks, len(sh.whole.flags) > 0
+	for i, n := range sh.Lineage.Notes {
+		if i > 0 {
+			row.SourceDiff = append(row.SourceDiff, desk.Span{Text: "\n"})
+		}
+		change := worddiff.Text(desk.Text{{Text: n.Was}}, desk.Text{{Text: n.Now}})
+		if change == nil {
+			change = desk.Text{{Text: n.Now}}
+		}
+		row.SourceDiff = append(row.SourceDiff, change...)
+	}
+	return row
 }

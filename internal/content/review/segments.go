@@ -2,9 +2,11 @@ package review
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/signoff/signoff/internal/content/check"
 	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 )
 
@@ -111,7 +113,7 @@ func (in inspection) strays() {
 	only := func(own, all []string) []string {
 		return slices.DeleteFunc(own, func(price string) bool { return !slices.Contains(all, price) })
 	}
-	told := false // of this run of lacking text
+	told := false // whether this run of missing text has a finding yet
 	for _, p := range in.pairs {
 		switch {
 		case !in.stray(p):
@@ -143,4 +145,47 @@ func opening(p *piece) string {
 		return string(words[:most]) + "…"
 	}
 	return string(words)
+}
+
+// literals checks the properties and verbatim pieces that differ from the
+// master's. A region may change those, so only prices and links are checked.
+func (in inspection) literals() {
+	for _, p := range in.pairs {
+		if p.source == nil || p.target == nil || p.target.prose() || p.source.literal() == p.target.literal() {
+			continue
+		}
+		source, target := checkable(p.source), checkable(p.target)
+		if missing, added := in.Prices(source, target); len(missing)+len(added) > 0 {
+			p.add(check.Number, desk.Block, "%s", check.Difference(missing, added))
+		} else if namesPrice(p.target) {
+			for _, c := range in.Numbers(source, target) {
+				p.add(c.Check, desk.Block, "%s", c.Message)
+			}
+		}
+		// A link definition is checked in the segments that use it.
+		if p.target.Kind == page.Verbatim && strings.HasPrefix(p.target.literal(), "[") {
+			continue
+		}
+		p.checks = append(p.checks, in.Links(linksIn(p.source), linksIn(p.target))...)
+	}
+}
+
+func linksIn(p *piece) (text check.Text) {
+	references := p.page.References()
+	i, _ := slices.BinarySearchFunc(references, p.Start, func(r page.Reference, start int) int { return r.Start - start })
+	for ; i < len(references) && references[i].Start < p.End; i++ {
+		text.Links = append(text.Links, references[i].URL)
+	}
+	return text
+}
+
+// namesPrice reports whether a property's key makes its bare number a price.
+func namesPrice(p *piece) bool {
+	key := strings.ToLower(p.Key)
+	return strings.Contains(key, "price") || strings.Contains(key, "discount")
+}
+
+func (in inspection) hasPrice(p *piece) bool {
+	prices, _ := in.Prices(checkable(p), check.Text{})
+	return len(prices) > 0 || namesPrice(p)
 }

@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -17,33 +16,15 @@ import (
 // that draft.yaml.tmpl uses.
 type draft struct {
 	*guess
-	Language string
-	Admin    string
-	Existing bool // the tree has pages
-	Branch   string
-	Links    string
-	Assets   []string
-	Ignore   []string
-	AllKeys  bool
-}
-
-func (d draft) Layout() []section { return d.layout }
-
-func (d draft) NotLanguages() []string {
-	return slices.Compact(slices.Sorted(slices.Values(d.notLanguages)))
-}
-
-// Regions leaves out a language that is the region's name.
-func (d draft) Regions() []site.Region {
-	var regions []site.Region
-	for _, name := range sortedKeys(d.regions) {
-		r := site.Region{Name: name}
-		if d.regions[name] != name {
-			r.Language = d.regions[name]
-		}
-		regions = append(regions, r)
-	}
-	return regions
+	Language     string
+	NotLanguages []string // sorted
+	Admins       []string
+	Existing     bool // the tree has pages
+	Branch       string
+	Links        string
+	Assets       []string
+	Ignore       []string
+	AllKeys      bool
 }
 
 //go:embed draft.yaml.tmpl
@@ -58,7 +39,6 @@ var draftTemplate = template.Must(template.New(site.File).Funcs(template.FuncMap
 		}
 		return "[" + strings.Join(quoted, ", ") + "]"
 	},
-	"one": func(s string) []string { return slices.DeleteFunc([]string{s}, func(s string) bool { return s == "" }) },
 }).Parse(draftText))
 
 var (
@@ -73,18 +53,15 @@ func quote(s string, bare *regexp.Regexp) string {
 	return strconv.Quote(s)
 }
 
-func (d draft) render() []byte {
+// render returns the draft as a settings file, and that file parsed.
+func (d draft) render() ([]byte, *site.Settings, error) {
 	var b bytes.Buffer
 	if err := draftTemplate.Execute(&b, d); err != nil {
-		panic(err) // the template is ours, and a Buffer does not fail
+		return nil, nil, err
 	}
-	return b.Bytes()
-}
-
-func (d draft) parse() (*site.Settings, error) {
-	s, err := site.Parse(d.render())
+	s, err := site.Parse(b.Bytes())
 	if err != nil {
-		return nil, fmt.Errorf("propose settings for the pages in %s: write %s by hand, as these would not load: %w", describeFolder(d.dir), site.File, err)
+		return nil, nil, fmt.Errorf("propose settings for the pages in %s: write %s by hand, as these would not load: %w", describeFolder(d.dir), site.File, err)
 	}
-	return s, nil
+	return b.Bytes(), s, nil
 }

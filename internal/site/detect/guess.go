@@ -9,13 +9,24 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// guess is one reading of a tree.
+// The kinds of layout, as init describes them.
+const (
+	byFolder   = "a folder for each language"
+	nested     = "the master at the top, and translations in folders of their own"
+	bySuffix   = "a language suffix on each file"
+	byName     = "a language at the end of each file's name"
+	byFile     = "a folder for each page, and a file for each language"
+	byCountry  = "a folder for each country, with its language's inside"
+	docusaurus = "Docusaurus's i18n folders"
+)
+
+// A guess is one layout that a tree may have. Its exported fields are for draft.yaml.tmpl.
 type guess struct {
-	kind         string // in words
+	kind         string // one of the kinds above, or "" for a tree with no pages
 	dir          string // the master's folder
-	layout       []section
+	Layout       []section
 	language     string            // "" if nothing says
-	regions      map[string]string // name to language
+	Regions      map[string]string // name to language
 	notLanguages []string
 	doubts       []string
 	score        int // the weight of the translations that it explains
@@ -25,12 +36,12 @@ type guess struct {
 type section struct{ Master, Region string }
 
 func newGuess(kind, dir, master, region string) *guess {
-	return &guess{kind: kind, dir: dir, layout: []section{{master[1:], region[1:]}}, regions: map[string]string{}}
+	return &guess{kind: kind, dir: dir, Layout: []section{{master[1:], region[1:]}}, Regions: map[string]string{}}
 }
 
 const anyPage = "{page}.{ext}"
 
-// bestGuess returns the reading that explains most, and the ones it set aside.
+// bestGuess returns the guess that explains the most translations, and the others.
 func (v *survey) bestGuess() (best *guess, others []*guess) {
 	all := slices.Concat(v.docusaurusGuesses(), v.folderGuesses(), v.suffixGuesses(), v.markGuesses(), v.countryGuesses())
 	slices.SortStableFunc(all, func(a, b *guess) int { return cmp.Compare(b.score, a.score) })
@@ -42,12 +53,12 @@ func (v *survey) bestGuess() (best *guess, others []*guess) {
 	best = all[0]
 	for _, g := range all[1:] {
 		switch {
-		case strings.HasPrefix(g.dir, best.dir) && len(g.regions) == 0:
+		case strings.HasPrefix(g.dir, best.dir) && len(g.Regions) == 0:
 		case best.sibling(g):
-			best.layout = append(best.layout, g.layout...)
+			best.Layout = append(best.Layout, g.Layout...)
 			best.notLanguages = append(best.notLanguages, g.notLanguages...)
-			for name, language := range g.regions {
-				best.regions[name] = cmp.Or(best.regions[name], language)
+			for name, language := range g.Regions {
+				best.Regions[name] = cmp.Or(best.Regions[name], language)
 			}
 		default:
 			others = append(others, g)
@@ -60,10 +71,10 @@ func (v *survey) bestGuess() (best *guess, others []*guess) {
 // content/blog/{region} is beside content/docs/{region}.
 func (g *guess) sibling(other *guess) bool {
 	above := func(g *guess) string {
-		dir, _, _ := strings.Cut(g.layout[0].Region, "/{region}/")
+		dir, _, _ := strings.Cut(g.Layout[0].Region, "/{region}/")
 		return path.Dir(dir)
 	}
-	return g.kind == other.kind && g.language == other.language && strings.Contains(g.layout[0].Region, "/{region}/") &&
+	return g.kind == other.kind && g.language == other.language && strings.Contains(g.Layout[0].Region, "/{region}/") &&
 		above(g) == above(other) && above(g) != "."
 }
 
@@ -96,8 +107,8 @@ func contentFolder(name string) string {
 	return ""
 }
 
-// masterAlone reads the tree as having no translations yet, and lays them out
-// as its generator would expect.
+// masterAlone is the guess for a tree that has no translations yet. It puts them
+// where the tree's generator expects them.
 func (v *survey) masterAlone() *guess {
 	weights := map[string]int{}
 	var loose []string
@@ -144,7 +155,7 @@ func commonFolder(names []string) string {
 // overlap is how a language's pages pair up with a master's.
 type overlap struct {
 	pages, paired int
-	telling       int // the pairs that are no coincidence
+	telling       int // the pairs whose name is not a common one, such as index.md
 	weight        int
 }
 

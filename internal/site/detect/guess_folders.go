@@ -9,11 +9,6 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-const (
-	byFolder = "a folder for each language"
-	nested   = "the master at the top, and translations in folders of their own"
-)
-
 // folderGuesses reads each folder that has languages' folders in it.
 func (v *survey) folderGuesses() []*guess {
 	var guesses []*guess
@@ -50,7 +45,7 @@ func (v *survey) besideMaster(parent, master string) *guess {
 	g := newGuess(byFolder, dir, dir+anyPage, parent+"{region}/"+anyPage)
 	g.language = languageNamed(master)
 	v.addRegions(g, parent)
-	if slices.Contains(alsoWords, master) && !slices.ContainsFunc(sortedKeys(g.regions), func(name string) bool {
+	if slices.Contains(alsoWords, master) && !slices.ContainsFunc(sortedKeys(g.Regions), func(name string) bool {
 		return !slices.Contains(alsoWords, name) || v.pairs(parent+name+"/", dir).convincing()
 	}) {
 		return nil // hr/ and it/ are departments
@@ -60,7 +55,7 @@ func (v *survey) besideMaster(parent, master string) *guess {
 	}
 	// With no pairs to go by, languages' folders must hold most of what is there.
 	held := v.weigh(dir)
-	for name := range g.regions {
+	for name := range g.Regions {
 		held += v.weigh(parent + name + "/")
 	}
 	content := contentFolder(dir)
@@ -137,7 +132,7 @@ func (v *survey) addRegions(g *guess, parent string) {
 				continue
 			}
 		}
-		g.regions[name] = language
+		g.Regions[name] = language
 		if o.convincing() || !slices.Contains(alsoWords, name) || g.kind == byFolder {
 			g.score += o.weight
 		}
@@ -166,8 +161,6 @@ var docusaurusSections = [][2]string{
 	{"src/pages/", "docusaurus-plugin-content-pages/"},
 }
 
-const docusaurus = "Docusaurus's i18n folders"
-
 func (v *survey) docusaurusGuesses() []*guess {
 	var guesses []*guess
 	for _, top := range sortedKeys(v.folders) {
@@ -175,11 +168,11 @@ func (v *survey) docusaurusGuesses() []*guess {
 		if !translated && v.generators[top].name != "Docusaurus" {
 			continue
 		}
-		g := &guess{kind: docusaurus, regions: map[string]string{}, language: v.configured(top)}
+		g := &guess{kind: docusaurus, Regions: map[string]string{}, language: v.configured(top)}
 		for _, name := range v.folders[top+"i18n/"] {
 			// i18n/en holds only the master's interface strings.
 			if _, ok := site.ParseTag(name); ok && !site.SameLanguage(name, g.language) && (g.language != "" || name != "en") {
-				g.regions[name] = name
+				g.Regions[name] = name
 			}
 		}
 		for _, s := range docusaurusSections {
@@ -187,7 +180,7 @@ func (v *survey) docusaurusGuesses() []*guess {
 				if g.dir == "" {
 					g.dir = dir
 				}
-				g.layout = append(g.layout, section{dir[1:] + anyPage, top[1:] + "i18n/{region}/" + s[1] + anyPage})
+				g.Layout = append(g.Layout, section{dir[1:] + anyPage, top[1:] + "i18n/{region}/" + s[1] + anyPage})
 				// Above any reading of i18n/ as plain folders.
 				g.score += v.weigh(dir) + v.weigh(top+"i18n/")
 			}
@@ -197,4 +190,56 @@ func (v *survey) docusaurusGuesses() []*guess {
 		}
 	}
 	return guesses
+}
+
+// countryGuesses reads AEM's usual tree: us/en, fr/fr, br/pt.
+func (v *survey) countryGuesses() []*guess {
+	var guesses []*guess
+	for _, parent := range sortedKeys(v.folders) {
+		var dirs []string
+		for _, country := range v.folders[parent] {
+			for _, language := range v.folders[parent+country+"/"] {
+				if site.NamesLanguage(language) && (languageOfCountry(country) != "" || country == languageMasters) {
+					dirs = append(dirs, parent+country+"/"+language+"/")
+				}
+			}
+		}
+		if len(dirs) > 1 {
+			if g := v.countryGuess(parent, dirs); g.score > 0 {
+				guesses = append(guesses, g)
+			}
+		}
+	}
+	return guesses
+}
+
+const languageMasters = "language-masters"
+
+func (v *survey) countryGuess(parent string, dirs []string) *guess {
+	countryOf := func(dir string) string { return path.Base(path.Dir(path.Clean(dir))) }
+	counts := map[string]int{}
+	for _, dir := range dirs {
+		counts[path.Base(dir)] = max(counts[path.Base(dir)], len(v.under(dir)))
+	}
+	language := v.pickMaster(parent, counts)
+	rank := func(dir string) int {
+		if path.Base(dir) != language {
+			return -1
+		}
+		return (1+slices.Index([]string{"us", languageMasters}, countryOf(dir)))*len(v.pages) + len(v.under(dir))
+	}
+	master := slices.MaxFunc(dirs, func(a, b string) int { return rank(a) - rank(b) })
+	g := newGuess(byCountry, master, master+anyPage, parent+"{region}/{language}/"+anyPage)
+	g.language = language
+	for _, dir := range dirs {
+		switch o, country := v.pairs(dir, master), countryOf(dir); {
+		case dir == master || 2*o.paired < o.pages:
+		case g.Regions[country] != "" || country == languageMasters:
+			g.doubts = append(g.doubts, fmt.Sprintf("%s is left alone, as a region is one country in one language", dir[1:]))
+		default:
+			g.Regions[country] = path.Base(dir)
+			g.score += o.weight
+		}
+	}
+	return g
 }

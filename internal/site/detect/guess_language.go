@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
@@ -16,21 +15,23 @@ import (
 // count only when the pages in them are translations.
 var alsoWords = strings.Fields("am az be cs cy eu ga ha hr id ig is it km lb lo ml mr ms mt my no pa pl ps si sl sw ta te tl uk vi")
 
-var spelledOut = sync.OnceValue(func() map[string]string {
+var tagsByEnglishName = listEnglishNames()
+
+func listEnglishNames() map[string]string {
 	tags := map[string]string{}
 	for _, code := range site.CommonLanguages {
 		tag := language.Make(code)
 		tags[strings.ToLower(display.English.Languages().Name(tag))] = tag.String()
 	}
 	return tags
-})
+}
 
 // languageNamed returns the language of a folder such as pt-br or french, or "".
 func languageNamed(name string) string {
 	if site.NamesLanguage(name) {
 		return name
 	}
-	return spelledOut()[strings.ToLower(name)]
+	return tagsByEnglishName[strings.ToLower(name)]
 }
 
 // languageOfCountry returns the main language of a folder such as jp, or "".

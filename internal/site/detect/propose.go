@@ -37,8 +37,11 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 			}
 		}
 	}
-	d := draft{guess: g, Admin: admin, Language: v.masterLanguage(g)}
-	s, err := d.parse()
+	d := draft{guess: g, Language: v.masterLanguage(g), NotLanguages: slices.Compact(slices.Sorted(slices.Values(g.notLanguages)))}
+	if admin != "" {
+		d.Admins = []string{admin}
+	}
+	_, s, err := d.render()
 	if err != nil {
 		return Proposal{}, err
 	}
@@ -52,23 +55,24 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 	if d.Existing {
 		d.Branch = branch
 	}
-	if s, err = d.parse(); err != nil {
+	src, s, err := d.render()
+	if err != nil {
 		return Proposal{}, err
 	}
 
-	p := Proposal{Settings: d.render(), Found: d.found(v.locate(s)), Warnings: d.warnings(others)}
+	p := Proposal{Settings: src, Found: d.found(v.locate(s)), Warnings: d.warnings(others)}
 	if d.Links != "" {
 		p.Found = append(p.Found, fmt.Sprintf("translations that link within their own language (%d of %d links sampled), so new ones will too", following, total))
 	}
 	return p, nil
 }
 
-// masterLanguage also leaves a doubt on g if it has only English to go by.
+// masterLanguage sets and returns g.language. If nothing names it, it is English, with a warning.
 func (v *survey) masterLanguage(g *guess) string {
 	if g.language == "" {
 		masters := slices.DeleteFunc(slices.Clone(v.under(g.dir)), func(name string) bool {
 			folder, _, _ := strings.Cut(name[len(g.dir):], "/")
-			return g.regions[folder] != "" || g.regions[suffixOf(name)] != ""
+			return g.Regions[folder] != "" || g.Regions[suffixOf(name)] != ""
 		})
 		g.language = cmp.Or(v.configured(g.dir), v.declared(masters))
 	}
@@ -84,18 +88,18 @@ func (d draft) found(pages located) []string {
 		return []string{"no pages yet; the master's go in " + describeFolder(d.dir)}
 	}
 	var dirs, regions []string
-	for _, sec := range d.layout {
+	for _, sec := range d.Layout {
 		before, _, _ := strings.Cut(sec.Master, "{page}")
 		dirs = append(dirs, describeFolder("/"+before))
 	}
 	found := []string{fmt.Sprintf("%s in %s, in %s", plural.Count(len(pages.masters), "master page"), d.Language, strings.Join(dirs, " and "))}
-	for _, name := range sortedKeys(d.regions) {
+	for _, name := range sortedKeys(d.Regions) {
 		regions = append(regions, fmt.Sprintf("%s (%d)", name, len(pages.copies[name])))
 	}
 	if regions == nil {
-		found = append(found, "no translations; they will go in "+d.layout[0].Region)
+		found = append(found, "no translations; they will go in "+d.Layout[0].Region)
 	} else {
-		found = append(found, d.kind+": "+d.layout[0].Region, plural.Count(len(regions), "region")+", with their pages: "+strings.Join(regions, ", "))
+		found = append(found, d.kind+": "+d.Layout[0].Region, plural.Count(len(regions), "region")+", with their pages: "+strings.Join(regions, ", "))
 	}
 	if d.AllKeys {
 		found = append(found, "catalogues of messages, so every value will be translated")
@@ -112,14 +116,14 @@ func (d draft) found(pages located) []string {
 func (d draft) warnings(others []*guess) []string {
 	const mostOthers = 3
 	warnings := slices.Clone(d.doubts)
-	if d.NotLanguages() != nil {
-		warnings = append(warnings, fmt.Sprintf(`not taken for translations, as their pages do not match the master's: %s; move any that is from "not_languages" to "regions"`, strings.Join(d.NotLanguages(), ", ")))
+	if d.NotLanguages != nil {
+		warnings = append(warnings, fmt.Sprintf(`not taken for translations, as their pages do not match the master's: %s; move any that is from "not_languages" to "regions"`, strings.Join(d.NotLanguages, ", ")))
 	}
 	others = slices.DeleteFunc(others, func(g *guess) bool {
-		return len(g.regions) == 0 || d.kind == docusaurus && strings.Contains(g.layout[0].Region, "i18n/{region}/")
+		return len(g.Regions) == 0 || d.kind == docusaurus && strings.Contains(g.Layout[0].Region, "i18n/{region}/")
 	})
 	for _, g := range others[:min(len(others), mostOthers)] {
-		warnings = append(warnings, fmt.Sprintf(`there are also translations in %s, which are left alone; to take them too, add them to "layout"`, g.layout[0].Region))
+		warnings = append(warnings, fmt.Sprintf(`there are also translations in %s, which are left alone; to take them too, add them to "layout"`, g.Layout[0].Region))
 	}
 	if d.Existing {
 		warnings = append(warnings, "once signoff runs, the working tree holds text that nobody has reviewed; build the site from "+site.DefaultAgentPath+"/")

@@ -44,7 +44,7 @@ var generatorFiles = []struct {
 // people's code. Deeper down, docs/build/ is just a folder of pages.
 var notContent = strings.Fields("public dist build out target _site _book vendor themes layouts _layouts _includes archetypes static coverage testdata")
 
-// surveyTree looks into notContent only if thorough.
+// surveyTree lists the pages below root. It skips the notContent folders unless thorough is set.
 func surveyTree(root string, thorough bool) (*survey, error) {
 	v := &survey{root: root, stems: map[string]string{}, folders: map[string][]string{}, generators: map[string]generator{}}
 	var visit func(dir string) error
@@ -118,7 +118,7 @@ func (v *survey) head(name string) string {
 	return string(data)
 }
 
-// empty overlooks a file such as .gitkeep.
+// empty reports whether a folder has only hidden files, such as .gitkeep.
 func (v *survey) empty(dir string) bool {
 	entries, _ := os.ReadDir(filepath.Join(v.root, dir))
 	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") })
@@ -170,7 +170,7 @@ func weight(name string) int {
 	return proseWeight
 }
 
-// telling is false for a name that unrelated folders share by habit.
+// telling is false for a name that is common in unrelated folders, such as index.md.
 func telling(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	return !strings.HasPrefix(strings.TrimPrefix(base, "_"), "index.") && !strings.HasPrefix(base, "readme.")

@@ -7,7 +7,7 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 )
 
-// hold moves a copy on to another master and leaves its page as it is.
+// hold gives a copy another master and leaves its page as it is, so that it may be outdated.
 func hold(c Copy, master *page.Page) Copy {
 	l := c.Lineage
 	if !l.Outdated && c.Master != nil {
@@ -17,11 +17,15 @@ func hold(c Copy, master *page.Page) Copy {
 		l.Segments = carry(c, master)
 	}
 	l.Outdated = true
-	next := seal(master, c.Page, l)
-	if len(masterChanges(next)) == 0 {
-		next.Lineage.Outdated, next.Lineage.Since = false, ""
+	return seal(master, c.Page, l).clearIfCurrent()
+}
+
+// clearIfCurrent ends a copy's outdated state if its master says the same as it did before.
+func (c Copy) clearIfCurrent() Copy {
+	if c.Lineage.Outdated && len(masterChanges(c)) == 0 {
+		c.Lineage.Outdated, c.Lineage.Since = false, ""
 	}
-	return next
+	return c
 }
 
 // carry returns a copy's origins in terms of another master. Wording whose

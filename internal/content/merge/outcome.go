@@ -17,7 +17,7 @@ type wording struct {
 	dropped bool
 }
 
-// decideFates applies the merge's table to each segment of the copy.
+// decideFates decides what becomes of each segment of the copy.
 func (m *merger) decideFates() {
 	m.fates = make([]wording, len(m.ours.Segments))
 	origins := make([]Origin, len(m.fates))
@@ -94,14 +94,14 @@ func (m *merger) recode(w *wording, from int, was *Excerpt) {
 	if o.Conflict != nil {
 		o.Conflict = &Conflict{Was: *was} // its proposal has the old codes
 	}
-	before, now := m.base.Segments[from].Text, m.theirs.Segments[o.From].Text
-	if mine.CanRecode(before, now) != nil {
-		before, now = m.old.Master.Segments[from].Text, m.master.Segments[o.From].Text
+	recoded, err := mine.Recode(m.base.Segments[from].Text, m.theirs.Segments[o.From].Text)
+	if err != nil {
+		recoded, err = mine.Recode(m.old.Master.Segments[from].Text, m.master.Segments[o.From].Text)
 	}
-	if recoded := mine.Recode(before, now); spelling(recoded) != spelling(mine) {
+	if spelling(recoded) != spelling(mine) {
 		w.recoded = &recoded
 	}
-	if mine.CanRecode(before, now) != nil && o.Conflict == nil {
+	if err != nil && o.Conflict == nil {
 		o.Outdated = was
 	}
 }

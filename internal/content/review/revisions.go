@@ -1,9 +1,11 @@
 package review
 
 import (
-	"github.com/signoff/signoff/internal/content/worddiff"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/worddiff"
 )
 
 // A succession says which piece of a page's revision became which of the next.
@@ -63,7 +65,7 @@ func (s succession) rewritten(before, after []*piece) {
 			}
 		}
 	}
-	// score is 0 for pieces that cannot be one, and up to 110.
+	// score is 0 for pieces that cannot match, and at most 110.
 	score := func(a, b *piece) int {
 		if !strings.EqualFold(a.Key, b.Key) || a.prose() != b.prose() {
 			return 0
@@ -82,24 +84,9 @@ func (s succession) rewritten(before, after []*piece) {
 		}
 		return likeness
 	}
-	width := len(after) + 1
-	best := make([]int, (len(before)+1)*width)
-	for x, a := range slices.Backward(before) {
-		for y, b := range slices.Backward(after) {
-			at := x*width + y
-			best[at] = max(best[at+1], best[at+width], best[at+width+1]+score(a, b))
-		}
-	}
-	for x, y := 0, 0; x < len(before) && y < len(after); {
-		at := x*width + y
-		switch gain := score(before[x], after[y]); {
-		case gain > 0 && best[at] == best[at+width+1]+gain:
+	for x, y := range merge.PairInOrder(len(before), len(after), func(x, y int) float64 { return float64(score(before[x], after[y])) }) {
+		if y >= 0 {
 			s.join(before[x], after[y])
-			x, y = x+1, y+1
-		case best[at] == best[at+width]:
-			x++
-		default:
-			y++
 		}
 	}
 }

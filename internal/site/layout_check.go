@@ -14,7 +14,7 @@ import (
 )
 
 // Misfit returns an error if the layout misses pages that the tree has, as
-// after a slip in a folder's name. A site with no content yet fits any layout.
+// when a folder's name is mistyped. A site with no content yet fits any layout.
 func (s *Settings) Misfit(tree fs.FS) error {
 	f := fitting{s, tree}
 	for i := range s.sections {
@@ -30,8 +30,8 @@ func (s *Settings) Misfit(tree fs.FS) error {
 	return nil
 }
 
-// MissingFolder is the part of Misfit that costs little while the masters'
-// folders exist: it finds one that lies under a name close to the layout's.
+// MissingFolder returns an error if a master's folder is absent and one with a
+// similar name has pages. Unlike Misfit, it is cheap enough for every reload.
 func (s *Settings) MissingFolder(tree fs.FS) error {
 	f := fitting{s, tree}
 	for i := range s.sections {
@@ -47,6 +47,7 @@ func (s *Settings) MissingFolder(tree fs.FS) error {
 	return nil
 }
 
+// A fitting compares the layout with a site's files.
 type fitting struct {
 	*Settings
 	files fs.FS
@@ -83,23 +84,24 @@ func (f fitting) pagesIn(dir string) iter.Seq[string] {
 	}
 }
 
-// placed yields the pages that the layout gives to a template, with their places.
-func (f fitting) placed(t template) iter.Seq2[string, Place] {
-	return func(yield func(string, Place) bool) {
-		for name := range f.pagesIn(t.dir()) {
-			place, ok := f.Locate(name)
-			if !ok {
-				continue
-			}
-			if _, page := f.sectionOf(place); t.path(page, place.Ext) == name && !yield(name, place) {
-				return
+// endings returns, for each page that the layout gives to one of the templates,
+// the part of its path that a master and its copies share: "/campaigns/sale.md".
+func (f fitting) endings(templates ...template) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, t := range templates {
+			for name := range f.pagesIn(t.dir()) {
+				place, ok := f.Locate(name)
+				_, shared := f.sectionOf(place)
+				if ok && t.path(shared, place.Ext) == name && !yield("/"+shared+"."+place.Ext) {
+					return
+				}
 			}
 		}
 	}
 }
 
 func (f fitting) holds(t template) bool {
-	for range f.placed(t) {
+	for range f.endings(t) {
 		return true
 	}
 	return false
@@ -127,7 +129,7 @@ func (f fitting) nearestFolder(dir string) (near string, isSlip bool) {
 			near = path.Join(near, part)
 			continue
 		}
-		var others, complete []string // those with strays, and those that have the rest of the path too
+		var others, complete []string // those with pages that are left out, and those that have the rest of the path too
 		rest := path.Join(parts[i+1:]...)
 		for _, e := range entries {
 			sibling := path.Join(near, e.Name())
@@ -173,13 +175,7 @@ func (f fitting) checkMasters(sec *section) error {
 
 // findMastersOfCopies looks in the whole site for the master of one of the section's copies.
 func (f fitting) findMastersOfCopies(sec *section) error {
-	endings := map[string]bool{}
-	for _, t := range sec.copies {
-		for _, place := range f.placed(t) {
-			_, page := f.sectionOf(place)
-			endings["/"+page+"."+place.Ext] = true
-		}
-	}
+	endings := slices.Sorted(f.endings(sec.copies...))
 	for name := range f.pagesIn("/") {
 		if _, ok := f.Locate(name); !ok && endingIn(name, endings) != "" {
 			return sec.noFolder(strings.TrimSuffix(name, endingIn(name, endings)))
@@ -188,10 +184,10 @@ func (f fitting) findMastersOfCopies(sec *section) error {
 	return nil
 }
 
-// endingIn returns the longest of endings, each of which starts with a slash, that name has, or "".
-func endingIn(name string, endings map[string]bool) string {
-	for i, c := range name {
-		if c == '/' && endings[name[i:]] {
+// endingIn returns the longest of the sorted endings that name has, or "".
+func endingIn(name string, endings []string) string {
+	for i := range name {
+		if _, found := slices.BinarySearch(endings, name[i:]); found {
 			return name[i:]
 		}
 	}
@@ -209,11 +205,7 @@ func (f fitting) checkCopies(sec *section) error {
 	if len(lacking) == 0 {
 		return nil
 	}
-	endings := map[string]bool{}
-	for _, place := range f.placed(sec.master) {
-		_, page := f.sectionOf(place)
-		endings["/"+page+"."+place.Ext] = true
-	}
+	endings := slices.Sorted(f.endings(sec.master))
 	for name := range f.pagesIn("/") {
 		if place, ok := f.Locate(name); ok && place.Role == Regional {
 			continue
@@ -230,7 +222,7 @@ func (f fitting) checkCopies(sec *section) error {
 }
 
 // looksLikeCopy reports whether a path ends as a master's does, and has a region's name as a folder or a suffix.
-func looksLikeCopy(name, region string, endings map[string]bool) bool {
+func looksLikeCopy(name, region string, endings []string) bool {
 	ext := path.Ext(name)
 	if stem, ok := strings.CutSuffix(name, "."+region+ext); ok {
 		return endingIn(stem+ext, endings) != ""

@@ -98,9 +98,10 @@ func TakePrevious(c Copy, segment int, by string) (Copy, error) {
 		return c, err
 	}
 	was := o.Previous.Source.text(c.Master)
-	// The new source's codes in the old source's words make the change one of codes alone.
+	// Recode needs two texts that differ only in their codes, so the old words get the new codes.
 	if now, err := c.Master.Segments[o.From].Text.Fill(was.XML()); err == nil && oneCodeApart(was, now) {
-		if recoded, err := rewrite(p, segment, p.Segments[segment].Text.Recode(was, now)); err == nil {
+		text, _ := p.Segments[segment].Text.Recode(was, now) // a code that the wording has changed stays
+		if recoded, err := rewrite(p, segment, text); err == nil {
 			p = recoded
 		}
 	}
@@ -120,8 +121,8 @@ func oneCodeApart(a, b page.Text) bool {
 	return changed == 1
 }
 
-// without removes the piece that a segment is in, unless that would take wording
-// along which is not to go.
+// without removes the piece that a segment is in, unless that would also remove
+// wording that must stay.
 func (c Copy) without(segment int) (Copy, error) {
 	refusal := errors.New("this text cannot be removed on its own; edit the whole page")
 	m := &merger{old: c, master: c.Master, ours: cut(c.Page), theirs: &layout{}}
