@@ -28,9 +28,9 @@ type Report struct {
 // newReport makes every list empty, so that none is null in JSON.
 func newReport() Report { return Report{[]string{}, []string{}, []string{}, []string{}, []Route{}} }
 
-func (r *Report) addModel(m *engine.Model, bound Binder) {
+func (r *Report) addModel(m *engine.Model, binder Binder) {
 	line := fmt.Sprintf("%s: model %q, %d nodes", m.File, cmp.Or(m.Title, m.Name), len(m.Nodes))
-	if unbound := bound.Unbound(m); len(unbound) > 0 {
+	if unbound := binder.Unbound(m); len(unbound) > 0 {
 		line += "; unbound: " + strings.Join(unbound, ", ")
 	}
 	r.Models = append(r.Models, line)
@@ -50,16 +50,16 @@ func (r *Report) addLauncher(l Launcher) {
 
 // Check checks the site at root. events returns, for each regional page, the
 // event that saving it would give the launchers.
-func Check(root string, bound Binder, events func(*site.Settings) []watcher.Event) Report {
+func Check(root string, binder Binder, events func(*site.Settings) []watcher.Event) Report {
 	r := newReport()
-	s, err := Read(root, bound)
+	s, err := Read(root, binder)
 	if err != nil {
 		r.Problems = append(r.Problems, err.Error())
 		return r
 	}
 	r.Problems, r.Warnings = append(r.Problems, s.Problems...), append(r.Warnings, slices.Concat(s.Settings.Warnings(), s.Warnings)...)
 	for _, name := range slices.Sorted(maps.Keys(s.Models)) {
-		r.addModel(s.Models[name], bound)
+		r.addModel(s.Models[name], binder)
 	}
 	for _, l := range s.Launchers {
 		r.addLauncher(l)
@@ -67,16 +67,16 @@ func Check(root string, bound Binder, events func(*site.Settings) []watcher.Even
 		if !ok || l.Disabled {
 			continue
 		}
-		if err := bound.Bound(m); err != nil {
+		if err := binder.Bound(m); err != nil {
 			r.Problems = append(r.Problems, fmt.Sprintf("%v (the launcher %s starts this model)", err, l.Name))
 		}
 	}
-	r.Warnings = append(r.Warnings, coverage(s.Launchers, events(s.Settings))...)
+	r.Warnings = append(r.Warnings, warnOfUnreviewedPages(s.Launchers, events(s.Settings))...)
 	return r
 }
 
-// coverage warns of pages that nothing would send to review.
-func coverage(launchers []Launcher, events []watcher.Event) (warnings []string) {
+// warnOfUnreviewedPages warns of pages that nothing would send to review.
+func warnOfUnreviewedPages(launchers []Launcher, events []watcher.Event) (warnings []string) {
 	var missed []string
 	for _, e := range events {
 		if !slices.ContainsFunc(launchers, func(l Launcher) bool { ok, _ := l.Match(e); return ok }) {
@@ -117,7 +117,7 @@ func ReadModel(name string, s *Setup) (*engine.Model, []aem.Warning, error) {
 
 // CheckFiles checks models and launchers by themselves, so that what they
 // refer to may be absent. s is the site that they are for, or nil.
-func CheckFiles(names []string, s *Setup, bound Binder) Report {
+func CheckFiles(names []string, s *Setup, binder Binder) Report {
 	r := newReport()
 	models := map[string]bool{}
 	var launchers []Launcher
@@ -134,7 +134,7 @@ func CheckFiles(names []string, s *Setup, bound Binder) Report {
 				launchers = append(launchers, l)
 			}
 		default:
-			err = r.checkModel(name, s, bound, models)
+			err = r.checkModel(name, s, binder, models)
 		}
 		if err != nil {
 			r.Problems = append(r.Problems, err.Error())
@@ -149,7 +149,7 @@ func CheckFiles(names []string, s *Setup, bound Binder) Report {
 	return r
 }
 
-func (r *Report) checkModel(name string, s *Setup, bound Binder, models map[string]bool) error {
+func (r *Report) checkModel(name string, s *Setup, binder Binder, models map[string]bool) error {
 	m, warnings, err := ReadModel(name, s)
 	if err != nil {
 		return err
@@ -161,11 +161,11 @@ func (r *Report) checkModel(name string, s *Setup, bound Binder, models map[stri
 		r.Warnings = append(r.Warnings, err.Error())
 	}
 	models[m.Name] = true
-	r.addModel(m, bound)
+	r.addModel(m, binder)
 	for _, w := range warnings {
 		r.Warnings = append(r.Warnings, w.String())
 	}
-	if err := bound.Bound(m); err != nil && len(warnings) == 0 {
+	if err := binder.Bound(m); err != nil && len(warnings) == 0 {
 		r.Warnings = append(r.Warnings, err.Error())
 	}
 	return nil

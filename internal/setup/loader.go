@@ -20,7 +20,7 @@ const lastGood store.Bucket = "setup.files"
 type Loader struct {
 	root    string
 	db      *store.DB
-	bound   Binder
+	binder  Binder
 	apply   func(*site.Settings)
 	current atomic.Pointer[Setup]
 	loading sync.Mutex
@@ -29,8 +29,8 @@ type Loader struct {
 
 // NewLoader returns a loader that has nothing until its first Reload. apply
 // is called with each version of the settings as it comes into force.
-func NewLoader(root string, db *store.DB, bound Binder, apply func(*site.Settings)) *Loader {
-	return &Loader{root: root, db: db, bound: bound, apply: apply}
+func NewLoader(root string, db *store.DB, binder Binder, apply func(*site.Settings)) *Loader {
+	return &Loader{root: root, db: db, binder: binder, apply: apply}
 }
 
 // Current returns the setup in force.
@@ -128,7 +128,7 @@ func (b branchRule) wasRenamed(repo *git.Repo, root string, state git.State) boo
 func (l *Loader) readOwnBranch(prior *Setup, good files) (next *Setup, source string, err error) {
 	repo := git.Open(l.root)
 	if repo == nil {
-		next, err = read(l.root, l.bound, prior, good)
+		next, err = read(l.root, l.binder, prior, good)
 		return next, "", err
 	}
 	rule := branchRule{source: l.source}
@@ -138,26 +138,26 @@ func (l *Loader) readOwnBranch(prior *Setup, good files) (next *Setup, source st
 		rule.named = kept.Branch
 	}
 	before, stateErr := repo.State()
-	next, err = read(l.root, l.bound, prior, good)
+	next, err = read(l.root, l.binder, prior, good)
 	after := before
 	// A checkout writes its files before it moves HEAD, so git is asked again.
 	if stateErr == nil && rule.named != "" && (next == nil || next != prior) {
 		after, stateErr = repo.SettledState(context.Background())
 	}
-	steady := stateErr == nil && after.Branch == before.Branch
-	if rule.named == "" || steady && (rule.allows(after) || rule.wasRenamed(repo, l.root, after)) {
+	sameBranch := stateErr == nil && after.Branch == before.Branch
+	if rule.named == "" || sameBranch && (rule.allows(after) || rule.wasRenamed(repo, l.root, after)) {
 		return next, after.Branch, err
 	}
 	if prior != nil {
 		return prior, l.source, nil
 	}
-	next, err = restore(l.root, l.bound, good)
+	next, err = restore(l.root, l.binder, good)
 	return next, l.source, err
 }
 
 // restore returns the setup that files make, and reads nothing.
-func restore(root string, bound Binder, good files) (*Setup, error) {
-	r := newReader(root, bound, good)
+func restore(root string, binder Binder, good files) (*Setup, error) {
+	r := newReader(root, binder, good)
 	var err error
 	if r.Settings, err = site.Parse(good[site.File]); err != nil {
 		return nil, err

@@ -44,13 +44,13 @@ type Setup struct {
 type files map[string][]byte
 
 // Read reads the site at root as it is. Only the settings must be sound.
-func Read(root string, bound Binder) (*Setup, error) {
-	return read(root, bound, nil, nil)
+func Read(root string, binder Binder) (*Setup, error) {
+	return read(root, binder, nil, nil)
 }
 
 // read returns prior if no file has changed since. For a broken file, it uses the version in good.
-func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
-	r := newReader(root, bound, good)
+func read(root string, binder Binder, prior *Setup, good files) (*Setup, error) {
+	r := newReader(root, binder, good)
 	tree := os.DirFS(root)
 	src, err := site.Source(root)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -67,7 +67,7 @@ func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
 			r.Settings, err = site.Parse(src)
 		}
 		if err == nil && !bytes.Equal(src, good[site.File]) {
-			err = r.Settings.Misfit(tree)
+			err = r.Settings.CheckLayout(tree)
 		}
 		if err != nil {
 			r.Settings = nil
@@ -77,10 +77,10 @@ func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
 	if r.Settings == nil {
 		return nil, errors.New(r.Problems[0])
 	}
-	if err := r.Settings.MissingFolder(tree); err != nil && len(r.Problems) == 0 {
+	if err := r.Settings.CheckMasterFolders(tree); err != nil && len(r.Problems) == 0 {
 		r.Problems = append(r.Problems, err.Error())
 	}
-	if err := r.find(); err != nil {
+	if err := r.readFiles(); err != nil {
 		return nil, err
 	}
 	if prior != nil && prior.Fingerprint == r.Fingerprint {
@@ -92,14 +92,14 @@ func read(root string, bound Binder, prior *Setup, good files) (*Setup, error) {
 
 type reader struct {
 	*Setup
-	root     string
-	bound    Binder
-	fallback files
-	refused  map[string]error // the files in found that could not be read
+	root       string
+	binder     Binder
+	fallback   files
+	unreadable map[string]error // the files in found that could not be read
 }
 
-func newReader(root string, bound Binder, fallback files) *reader {
-	return &reader{root: root, bound: bound, fallback: fallback, refused: map[string]error{}, Setup: &Setup{
+func newReader(root string, binder Binder, fallback files) *reader {
+	return &reader{root: root, binder: binder, fallback: fallback, unreadable: map[string]error{}, Setup: &Setup{
 		Models: map[string]*engine.Model{}, Memory: Memory{}, found: files{}, good: files{},
 	}}
 }
@@ -107,8 +107,8 @@ func newReader(root string, bound Binder, fallback files) *reader {
 // Dirs returns the site paths of the folders that hold configuration.
 func Dirs(s *site.Settings) []string { return []string{"/" + site.WorkflowsDir, "/" + s.Memory} }
 
-// find reads the files in Dirs.
-func (r *reader) find() error {
+// readFiles reads the files in Dirs.
+func (r *reader) readFiles() error {
 	dirs := Dirs(r.Settings)
 	var others []watcher.File // reading one says what is wrong with it
 	listed, err := watcher.Tree{Root: r.root, Dirs: dirs, Other: func(p string) { others = append(others, watcher.File{Path: p}) }}.Walk()
@@ -135,7 +135,7 @@ func (r *reader) find() error {
 		case err != nil && isScript(name):
 			r.Problems = append(r.Problems, err.Error())
 		default:
-			r.found[name], r.refused[name] = src, err
+			r.found[name], r.unreadable[name] = src, err
 		}
 	}
 	r.takeFingerprint()
@@ -145,7 +145,7 @@ func (r *reader) find() error {
 func (r *reader) takeFingerprint() {
 	summary := strings.Join(r.Problems, "\n")
 	for _, name := range slices.Sorted(maps.Keys(r.found)) {
-		summary += fmt.Sprint(name, disk.Sum(r.found[name]), r.refused[name])
+		summary += fmt.Sprint(name, disk.Sum(r.found[name]), r.unreadable[name])
 	}
 	r.Fingerprint = string(disk.Sum([]byte(summary)))
 }
@@ -188,9 +188,9 @@ func (r *reader) parseAll() {
 		case isScript(name):
 			r.good[name] = r.found[name]
 		case strings.HasPrefix(name, site.WorkflowsDir+"/"):
-			r.parse(name, r.refused[name], func(src []byte) error { return r.addWorkflow(name, src) })
+			r.parse(name, r.unreadable[name], func(src []byte) error { return r.addWorkflow(name, src) })
 		case ext(name) != ".xml":
-			r.parse(name, r.refused[name], func(src []byte) error { return r.Memory.add(name, src) })
+			r.parse(name, r.unreadable[name], func(src []byte) error { return r.Memory.add(name, src) })
 		}
 	}
 	r.crossCheck()

@@ -104,7 +104,7 @@ func (r *reader) addWorkflow(name string, src []byte) error {
 func (r *reader) addModel(name string, src []byte) error {
 	m, warnings, err := ParseModel(name, src, r.aemOptions())
 	if err == nil && ext(name) != ".xml" { // an AEM model loads with its steps unbound
-		err = r.bound.Bound(m)
+		err = r.binder.Bound(m)
 	}
 	if err != nil {
 		return err
@@ -117,13 +117,13 @@ func (r *reader) addModel(name string, src []byte) error {
 		r.Warnings = append(r.Warnings, w.String())
 	}
 	if ext(name) != ".xml" { // AEM's reader gives these warnings itself
-		r.warnOfStrangers(m)
+		r.warnOfUnknownAssignees(m)
 	}
 	return nil
 }
 
-// warnOfStrangers finds the steps whose items would reach nobody's inbox.
-func (r *reader) warnOfStrangers(m *engine.Model) {
+// warnOfUnknownAssignees finds the steps whose items would reach nobody's inbox.
+func (r *reader) warnOfUnknownAssignees(m *engine.Model) {
 	for _, n := range m.Nodes {
 		names := n.Assign.To
 		if len(n.Assign.Else) > 0 {
@@ -165,7 +165,7 @@ func (r *reader) crossCheck() {
 	}
 	for i := range r.Launchers {
 		l := &r.Launchers[i]
-		if m := r.titled(*l); m != nil {
+		if m := r.findModelByTitle(*l); m != nil {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s: no model is named %s, so it starts %s, which has that title", l.File, l.Workflow, m.File))
 			l.Workflow = m.Name
 		}
@@ -185,9 +185,9 @@ func (r *reader) crossCheck() {
 	}
 }
 
-// titled finds the one model that an AEM launcher means, where no file has its
+// findModelByTitle finds the one model that an AEM launcher means, where no file has its
 // name. AEM names a model after its title, and an export may be just model.xml.
-func (r *reader) titled(l Launcher) (found *engine.Model) {
+func (r *reader) findModelByTitle(l Launcher) (found *engine.Model) {
 	if ext(l.File) != ".xml" || r.hasModelFile(l.Workflow) {
 		return nil
 	}

@@ -111,7 +111,7 @@ func (p *parser) agent(name string) (a Agent, err error) {
 	}
 	a.Path = cleanFolder(written.Path)
 	use, where := "agent "+name, at("agents", name, "path")
-	if err := p.claim(a.Path, use, output, where); err != nil {
+	if err := p.reserveFolder(a.Path, use, output, where); err != nil {
 		return a, err
 	}
 	return a, p.checkNotSources(a.Path, use, where)

@@ -37,19 +37,19 @@ func inSite(folder string) bool { return filepath.IsLocal(folder) }
 // overlapped the content would publish unreviewed pages, or overwrite them.
 func (p *parser) folders() error {
 	p.s.own = []reserved{{"/" + File, input}, {"/" + WorkflowsDir, input}, {"/" + StateDir, output}}
-	p.claimed = []folderUse{{StateDir, "the store"}, {WorkflowsDir, "the workflows"}, {".git", "git"}}
+	p.folderUses = []folderUse{{StateDir, "the store"}, {WorkflowsDir, "the workflows"}, {".git", "git"}}
 	for _, dir := range p.s.templateDirs() {
-		for _, c := range p.claimed[:3] {
+		for _, c := range p.folderUses[:3] {
 			if within(dir, "/"+c.folder) {
 				return p.doc.Errorf(at("layout"), "pages cannot be in %s, which is the folder of %s; move them", c.folder, c.use)
 			}
 		}
 		// Content at the root shares it with signoff's folders, which Locate leaves out.
 		if dir != "/" {
-			p.claimed = append(p.claimed, folderUse{p.actual(dir[1:]), "the content"})
+			p.folderUses = append(p.folderUses, folderUse{p.realPath(dir[1:]), "the content"})
 		}
 	}
-	for _, step := range []func() error{p.memory, p.exchanges, p.agents, p.assets} {
+	for _, step := range []func() error{p.memory, p.xliffFolders, p.agents, p.assets} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -57,22 +57,22 @@ func (p *parser) folders() error {
 	return nil
 }
 
-// claim gives a folder one use. It refuses one that overlaps a folder with another.
-func (p *parser) claim(folder, use string, isOutput bool, where []string) error {
-	actual := p.actual(folder)
-	if strings.Trim(actual, "./") == "" {
+// reserveFolder gives a folder one use. It refuses one that overlaps a folder with another.
+func (p *parser) reserveFolder(folder, use string, isOutput bool, where []string) error {
+	resolved := p.realPath(folder)
+	if strings.Trim(resolved, "./") == "" {
 		return p.doc.Errorf(where, "%q holds the whole site, so it cannot be for %s; name a folder of its own", folder, use)
 	}
-	for _, c := range p.claimed {
-		if c == (folderUse{actual, use}) {
+	for _, c := range p.folderUses {
+		if c == (folderUse{resolved, use}) {
 			return nil
 		}
-		if foldersOverlap(actual, c.folder) {
+		if foldersOverlap(resolved, c.folder) {
 			return p.doc.Errorf(where, "%q, for %s, overlaps %q, for %s; name a folder of its own", folder, use, c.folder, c.use)
 		}
 	}
-	p.claimed = append(p.claimed, folderUse{actual, use})
-	for _, name := range slices.Compact([]string{folder, actual}) {
+	p.folderUses = append(p.folderUses, folderUse{resolved, use})
+	for _, name := range slices.Compact([]string{folder, resolved}) {
 		if inSite(name) {
 			p.s.own = append(p.s.own, reserved{"/" + name, isOutput})
 		}
@@ -80,8 +80,8 @@ func (p *parser) claim(folder, use string, isOutput bool, where []string) error 
 	return nil
 }
 
-// actual returns where a folder really is, from the site's root.
-func (p *parser) actual(folder string) string {
+// realPath returns where a folder really is, from the site's root.
+func (p *parser) realPath(folder string) string {
 	if p.root == "" {
 		return folder
 	}
@@ -109,19 +109,19 @@ func FollowLinks(name string) string {
 
 func (p *parser) memory() error {
 	p.s.Memory = cleanFolder(cmp.Or(p.Memory, DefaultMemory))
-	return p.claim(p.s.Memory, "the memory", input, at("memory"))
+	return p.reserveFolder(p.s.Memory, "the memory", input, at("memory"))
 }
 
-func (p *parser) exchanges() error {
+func (p *parser) xliffFolders() error {
 	for _, name := range p.doc.Keys("translators") {
 		t := p.s.Translators[name]
 		if t.Type != XLIFF {
 			continue
 		}
-		if err := p.claim(t.Outbox, "outgoing XLIFF", output, at("translators", name, "outbox")); err != nil {
+		if err := p.reserveFolder(t.Outbox, "outgoing XLIFF", output, at("translators", name, "outbox")); err != nil {
 			return err
 		}
-		if err := p.claim(t.Inbox, "incoming XLIFF", input, at("translators", name, "inbox")); err != nil {
+		if err := p.reserveFolder(t.Inbox, "incoming XLIFF", input, at("translators", name, "inbox")); err != nil {
 			return err
 		}
 	}
@@ -151,9 +151,9 @@ func (p *parser) checkNotSources(folder, use string, where []string) error {
 	for _, name := range sourceFolders {
 		sources = append(sources, folderUse{name, "own sources"})
 	}
-	actual := p.actual(folder)
+	resolved := p.realPath(folder)
 	for _, source := range sources {
-		if foldersOverlap(folder, source.folder) || foldersOverlap(actual, p.actual(source.folder)) {
+		if foldersOverlap(folder, source.folder) || foldersOverlap(resolved, p.realPath(source.folder)) {
 			return p.doc.Errorf(where, "%q, for %s, overlaps %q, for the site's %s; name a folder of its own", folder, use, source.folder, source.use)
 		}
 	}
@@ -161,7 +161,7 @@ func (p *parser) checkNotSources(folder, use string, where []string) error {
 }
 
 func (p *parser) assets() error {
-	if _, ours := p.s.owner("/" + defaultAssets); !ours && !p.doc.Has("assets") {
+	if _, ours := p.s.findReserved("/" + defaultAssets); !ours && !p.doc.Has("assets") {
 		p.s.Assets = []string{defaultAssets}
 	}
 	for i, written := range p.Assets {
@@ -169,7 +169,7 @@ func (p *parser) assets() error {
 		if !inSite(folder) {
 			return p.doc.Errorf(item("assets", i), "%q is outside the site; name a folder in it, such as static", written)
 		}
-		if own, ok := p.s.owner("/" + folder); ok {
+		if own, ok := p.s.findReserved("/" + folder); ok {
 			return p.doc.Errorf(item("assets", i), "%q is in %s, which signoff keeps for itself; name another folder", written, own.path[1:])
 		}
 		p.s.Assets = append(p.s.Assets, folder)

@@ -20,7 +20,7 @@ func (g Glossary) For(language string) map[string]string {
 	for term, translations := range g.Terms {
 		best := sameScript
 		for _, tag := range sortedKeys(translations) {
-			if near := closeness(language, tag); near > best {
+			if near := matchLanguages(language, tag); near > best {
 				terms[term], best = translations[tag], near
 			}
 		}

@@ -25,24 +25,24 @@ func (p *parser) language(tag string, where []string) (string, error) {
 // SameLanguage reports whether two tags are equal as BCP 47: fr_ca is fr-CA,
 // and is not fr.
 func SameLanguage(a, b string) bool {
-	return strings.EqualFold(a, b) || closeness(a, b) == sameTag
+	return strings.EqualFold(a, b) || matchLanguages(a, b) == sameTag
 }
 
 // RelatedLanguages reports whether two tags have the same base language, as zh-TW and zh-CN do.
-func RelatedLanguages(a, b string) bool { return closeness(a, b) != unrelated }
+func RelatedLanguages(a, b string) bool { return matchLanguages(a, b) != unrelated }
 
-// kinship ranks how well one language tag stands in for another.
-type kinship int
+// languageMatch ranks how well one language tag stands in for another.
+type languageMatch int
 
 const (
-	unrelated   kinship = iota
-	sameBase            // zh-TW for zh-CN
-	sameScript          // fr-CA for fr-BE
-	sameVariety         // fr for fr-CA; pt-BR for pt
+	unrelated   languageMatch = iota
+	sameBase                  // zh-TW for zh-CN
+	sameScript                // fr-CA for fr-BE
+	sameVariety               // fr for fr-CA; pt-BR for pt
 	sameTag
 )
 
-func closeness(want, have string) kinship {
+func matchLanguages(want, have string) languageMatch {
 	w, okW := ParseTag(want)
 	h, okH := ParseTag(have)
 	if !okW || !okH || baseOf(w) != baseOf(h) {

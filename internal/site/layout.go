@@ -34,11 +34,11 @@ type Place struct {
 // section is one master folder and its copies. Docusaurus has one for its
 // docs and one for its blog.
 type section struct {
-	mark      string // starts each Place.Page in the section
-	master    template
-	copies    []template // by index in Settings.Regions
-	region    template
-	anyRegion *regexp.Regexp
+	pagePrefix string // starts each Place.Page in the section
+	master     template
+	copies     []template // by index in Settings.Regions
+	region     template
+	anyRegion  *regexp.Regexp
 
 	masterLine, regionLine int // in the settings
 }
@@ -59,7 +59,7 @@ func (s *Settings) Locate(name string) (Place, bool) {
 	best := -1
 	try := func(sec *section, t template, role Role, region string) {
 		if page, ok := t.match(stem, ext); ok && t.specificity() > best {
-			place, in, best = Place{role, region, sec.mark + page, ext}, sec, t.specificity()
+			place, in, best = Place{role, region, sec.pagePrefix + page, ext}, sec, t.specificity()
 		}
 	}
 	for i := range s.sections {
@@ -69,15 +69,15 @@ func (s *Settings) Locate(name string) (Place, bool) {
 			try(sec, t, Regional, s.Regions[r].Name)
 		}
 	}
-	if in == nil || s.Reserved(name) || s.Skip(name, false) || place.Role == Master && s.foreign(in, stem) {
+	if in == nil || s.Reserved(name) || s.Skip(name, false) || place.Role == Master && s.isInOtherLanguage(in, stem) {
 		return Place{}, false
 	}
 	return place, true
 }
 
-// foreign reports whether a stem that fits the master's template is really in
+// isInOtherLanguage reports whether a stem that fits the master's template is really in
 // a language that has no region: content/de/a, or a.de.
-func (s *Settings) foreign(sec *section, stem string) bool {
+func (s *Settings) isInOtherLanguage(sec *section, stem string) bool {
 	found := sec.anyRegion.FindStringSubmatchIndex(stem)
 	for i := 2; i < len(found); i += 2 {
 		from, to := found[i], found[i+1]
@@ -102,17 +102,17 @@ func (s *Settings) CopyPath(p Place, region string) string {
 	if i := slices.IndexFunc(s.Regions, func(r Region) bool { return r.Name == region }); i >= 0 {
 		return sec.copies[i].path(page, p.Ext)
 	}
-	return sec.region.in(region, region).path(page, p.Ext)
+	return sec.region.forRegion(region, region).path(page, p.Ext)
 }
 
 func (s *Settings) sectionOf(p Place) (sec *section, page string) {
 	sec = &s.sections[0]
 	for i := range s.sections {
-		if other := &s.sections[i]; len(other.mark) > len(sec.mark) && strings.HasPrefix(p.Page, other.mark) {
+		if other := &s.sections[i]; len(other.pagePrefix) > len(sec.pagePrefix) && strings.HasPrefix(p.Page, other.pagePrefix) {
 			sec = other
 		}
 	}
-	return sec, p.Page[len(sec.mark):]
+	return sec, p.Page[len(sec.pagePrefix):]
 }
 
 // Dirs returns the site paths of the folders that hold pages, sorted, and none
@@ -176,7 +176,7 @@ func (p *parser) layout() error {
 			return err
 		}
 		if i > 0 {
-			sec.mark = sec.master.prefix
+			sec.pagePrefix = sec.master.prefix
 		}
 		for r, t := range append([]template{sec.master}, sec.copies...) {
 			owner, fault := "the master", where
@@ -191,8 +191,8 @@ func (p *parser) layout() error {
 			}
 			owners[shape] = owner
 		}
-		if slices.ContainsFunc(p.s.sections, func(o section) bool { return o.mark == sec.mark }) {
-			return p.doc.Errorf(where, "two sections have their master in %s; give each its own folder", sec.mark)
+		if slices.ContainsFunc(p.s.sections, func(o section) bool { return o.pagePrefix == sec.pagePrefix }) {
+			return p.doc.Errorf(where, "two sections have their master in %s; give each its own folder", sec.pagePrefix)
 		}
 		p.s.sections = append(p.s.sections, sec)
 	}
@@ -219,9 +219,9 @@ func (p *parser) section(written layoutFile, where []string) (sec section, err e
 		return sec, p.doc.Errorf(region, "the path needs {region}, as in %s", exampleRegion)
 	}
 	sec.masterLine, sec.regionLine = p.doc.Line(master...), p.doc.Line(region...)
-	sec.master, sec.anyRegion = sec.master.in("", p.Language), sec.region.anyRegion()
+	sec.master, sec.anyRegion = sec.master.forRegion("", p.Language), sec.region.anyRegion()
 	for _, r := range p.s.Regions {
-		sec.copies = append(sec.copies, sec.region.in(r.Name, r.Language))
+		sec.copies = append(sec.copies, sec.region.forRegion(r.Name, r.Language))
 	}
 	return sec, nil
 }

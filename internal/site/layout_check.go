@@ -13,14 +13,14 @@ import (
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
-// Misfit returns an error if the layout misses pages that the tree has, as
+// CheckLayout returns an error if the layout misses pages that the tree has, as
 // when a folder's name is mistyped. A site with no content yet fits any layout.
-func (s *Settings) Misfit(tree fs.FS) error {
-	f := fitting{s, tree}
+func (s *Settings) CheckLayout(tree fs.FS) error {
+	f := layoutCheck{s, tree}
 	for i := range s.sections {
 		sec := &s.sections[i]
 		check := f.checkMasters
-		if f.holds(sec.master) {
+		if f.hasPages(sec.master) {
 			check = f.checkCopies
 		}
 		if err := check(sec); err != nil {
@@ -30,25 +30,25 @@ func (s *Settings) Misfit(tree fs.FS) error {
 	return nil
 }
 
-// MissingFolder returns an error if a master's folder is absent and one with a
-// similar name has pages. Unlike Misfit, it is cheap enough for every reload.
-func (s *Settings) MissingFolder(tree fs.FS) error {
-	f := fitting{s, tree}
+// CheckMasterFolders returns an error if a master's folder is absent and one with a
+// similar name has pages. Unlike CheckLayout, it is cheap enough for every reload.
+func (s *Settings) CheckMasterFolders(tree fs.FS) error {
+	f := layoutCheck{s, tree}
 	for i := range s.sections {
 		sec := &s.sections[i]
 		if _, err := fs.Stat(tree, inFS(sec.master.dir())); err == nil {
 			continue
 		}
-		near, isSlip := f.nearestFolder(sec.master.dir())
-		if isSlip && yamlfile.Nearest(sec.master.dir(), []string{near}) != "" {
+		near, isMistake := f.nearestFolder(sec.master.dir())
+		if isMistake && yamlfile.Nearest(sec.master.dir(), []string{near}) != "" {
 			return sec.noFolder(near)
 		}
 	}
 	return nil
 }
 
-// A fitting compares the layout with a site's files.
-type fitting struct {
+// A layoutCheck compares the layout with a site's files.
+type layoutCheck struct {
 	*Settings
 	files fs.FS
 }
@@ -67,14 +67,14 @@ func (sec *section) noFolder(near string) error {
 var builtFolders = []string{"public", "_site", "build", "dist", "out"}
 
 // pagesIn yields the files below dir that are in a page's format.
-func (f fitting) pagesIn(dir string) iter.Seq[string] {
+func (f layoutCheck) pagesIn(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		// A folder that cannot be listed is for a scan to report.
 		_ = fs.WalkDir(f.files, inFS(dir), func(name string, entry fs.DirEntry, _ error) error {
 			name = path.Join("/", name)
 			switch {
 			case entry == nil, name == dir:
-			case entry.IsDir() && (f.Skip(name, true) || f.Reserved(name) || slices.Contains(builtFolders, entry.Name()) && !f.leadsToPages(name)):
+			case entry.IsDir() && (f.Skip(name, true) || f.Reserved(name) || slices.Contains(builtFolders, entry.Name()) && !f.isInLayoutPath(name)):
 				return fs.SkipDir
 			case !entry.IsDir() && page.Supported(name) && !f.Skip(name, false) && !f.Reserved(name) && !yield(name):
 				return fs.SkipAll
@@ -86,7 +86,7 @@ func (f fitting) pagesIn(dir string) iter.Seq[string] {
 
 // endings returns, for each page that the layout gives to one of the templates,
 // the part of its path that a master and its copies share: "/campaigns/sale.md".
-func (f fitting) endings(templates ...template) iter.Seq[string] {
+func (f layoutCheck) endings(templates ...template) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, t := range templates {
 			for name := range f.pagesIn(t.dir()) {
@@ -100,15 +100,15 @@ func (f fitting) endings(templates ...template) iter.Seq[string] {
 	}
 }
 
-func (f fitting) holds(t template) bool {
+func (f layoutCheck) hasPages(t template) bool {
 	for range f.endings(t) {
 		return true
 	}
 	return false
 }
 
-// strayIn returns a page below dir that the layout leaves out, or "". A project's own files do not count.
-func (f fitting) strayIn(dir string) string {
+// findPageLeftOut returns a page below dir that the layout leaves out, or "". A project's own files do not count.
+func (f layoutCheck) findPageLeftOut(dir string) string {
 	for name := range f.pagesIn(dir) {
 		ofProject := IsRepositoryFile(name) || dir == "/" && page.FormatOf(name).Class != page.Prose
 		if _, ok := f.Locate(name); !ok && !ofProject {
@@ -119,8 +119,8 @@ func (f fitting) strayIn(dir string) string {
 }
 
 // nearestFolder returns the existing folder that dir most likely stands for.
-// isSlip says that it is another than dir, and has pages that the layout leaves out.
-func (f fitting) nearestFolder(dir string) (near string, isSlip bool) {
+// isMistake says that it is another than dir, and has pages that the layout leaves out.
+func (f layoutCheck) nearestFolder(dir string) (near string, isMistake bool) {
 	near = "/"
 	parts := strings.Split(inFS(dir), "/")
 	for i, part := range parts {
@@ -133,11 +133,11 @@ func (f fitting) nearestFolder(dir string) (near string, isSlip bool) {
 		rest := path.Join(parts[i+1:]...)
 		for _, e := range entries {
 			sibling := path.Join(near, e.Name())
-			if !e.IsDir() || f.strayIn(sibling) == "" {
+			if !e.IsDir() || f.findPageLeftOut(sibling) == "" {
 				continue
 			}
 			others = append(others, e.Name())
-			if rest != "" && f.strayIn(path.Join(sibling, rest)) != "" {
+			if rest != "" && f.findPageLeftOut(path.Join(sibling, rest)) != "" {
 				complete = append(complete, e.Name())
 			}
 		}
@@ -151,30 +151,30 @@ func (f fitting) nearestFolder(dir string) (near string, isSlip bool) {
 		case near != "/" && len(others) > 0:
 			return path.Join(near, others[0]), true
 		default:
-			return near, near != "/" && f.strayIn(near) != ""
+			return near, near != "/" && f.findPageLeftOut(near) != ""
 		}
 	}
-	return near, near != dir && f.strayIn(near) != ""
+	return near, near != dir && f.findPageLeftOut(near) != ""
 }
 
 // checkMasters is for a section in which the layout finds no master.
-func (f fitting) checkMasters(sec *section) error {
+func (f layoutCheck) checkMasters(sec *section) error {
 	dir := sec.master.dir()
-	near, isSlip := f.nearestFolder(dir)
+	near, isMistake := f.nearestFolder(dir)
 	if near != dir {
-		if isSlip {
+		if isMistake {
 			return sec.noFolder(near)
 		}
 		return f.findMastersOfCopies(sec)
 	}
-	if stray := f.strayIn(dir); stray != "" {
-		return layoutError(sec.masterLine, "no master fits the layout, although the folder %s has pages such as %s; correct the layout's folder or extension, or ignore them", inFS(dir), stray[1:])
+	if leftOut := f.findPageLeftOut(dir); leftOut != "" {
+		return layoutError(sec.masterLine, "no master fits the layout, although the folder %s has pages such as %s; correct the layout's folder or extension, or ignore them", inFS(dir), leftOut[1:])
 	}
 	return nil
 }
 
 // findMastersOfCopies looks in the whole site for the master of one of the section's copies.
-func (f fitting) findMastersOfCopies(sec *section) error {
+func (f layoutCheck) findMastersOfCopies(sec *section) error {
 	endings := slices.Sorted(f.endings(sec.copies...))
 	for name := range f.pagesIn("/") {
 		if _, ok := f.Locate(name); !ok && endingIn(name, endings) != "" {
@@ -195,10 +195,10 @@ func endingIn(name string, endings []string) string {
 }
 
 // checkCopies looks elsewhere for the copies of each region that has none where the layout says.
-func (f fitting) checkCopies(sec *section) error {
+func (f layoutCheck) checkCopies(sec *section) error {
 	var lacking []int
 	for i, t := range sec.copies {
-		if !f.holds(t) {
+		if !f.hasPages(t) {
 			lacking = append(lacking, i)
 		}
 	}

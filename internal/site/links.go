@@ -52,7 +52,7 @@ func (s *Settings) Link(region string) func(url string) string {
 // namesMaster reports whether a link's first folder stands for the master.
 func (s *Settings) namesMaster(folder string) bool {
 	sec := s.sections[0]
-	return SameLanguage(folder, s.Language) || folder != "" && sec.region.in(folder, s.Language) == sec.master
+	return SameLanguage(folder, s.Language) || folder != "" && sec.region.forRegion(folder, s.Language) == sec.master
 }
 
 // splitURL cuts before the query or the fragment.

@@ -66,7 +66,7 @@ func (p *parser) mail() (err error) {
 	if m.TLS, err = choose(p, "TLS mode", cmp.Or(m.TLS, StartTLS), []TLSMode{StartTLS, ImplicitTLS, NoTLS}, at("mail", "tls")); err != nil {
 		return err
 	}
-	if err := p.secretName(m.PasswordEnv, "SMTP_PASSWORD", at("mail", "password_env")); err != nil {
+	if err := p.checkVariableName(m.PasswordEnv, "SMTP_PASSWORD", at("mail", "password_env")); err != nil {
 		return err
 	}
 	switch {

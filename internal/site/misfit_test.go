@@ -51,7 +51,7 @@ func TestALayoutThatMissesPagesIsNamed(t *testing.T) {
 		for name := range strings.FieldsSeq(c.files) {
 			files[name] = &fstest.MapFile{}
 		}
-		err := settingsWithLayout(t, c.layout, "").Misfit(files)
+		err := settingsWithLayout(t, c.layout, "").CheckLayout(files)
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s on %s: got %v, want %q", c.layout, c.files, err, c.want)
 		}

@@ -49,10 +49,10 @@ type file struct {
 // parser turns a file into Settings, one subject at a time.
 type parser struct {
 	file
-	root    string // absolute and free of links; "" if unknown
-	doc     *yamlfile.Doc
-	s       *Settings
-	claimed []folderUse
+	root       string // absolute and free of links; "" if unknown
+	doc        *yamlfile.Doc
+	s          *Settings
+	folderUses []folderUse
 }
 
 // Parse reads the contents of File. An error is one line, which names the
@@ -110,7 +110,7 @@ func parseIn(root string, src []byte) (*Settings, error) {
 	}
 	for _, subject := range []func() error{
 		p.required, p.translators, p.regions, p.layout, p.people,
-		p.ignored, p.folders, p.links, p.glossary, p.checks, p.running, p.bindings,
+		p.ignored, p.folders, p.links, p.glossary, p.checks, p.runner, p.bindings,
 		p.zones, p.campaigns, p.schedules, p.address, p.mail, p.ssh, p.webhooks,
 	} {
 		if err := subject(); err != nil {

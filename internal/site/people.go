@@ -36,15 +36,15 @@ func (p *parser) people() error {
 		}
 	}
 	for _, group := range p.doc.Keys("groups") {
-		if err := p.named(append([]string{group}, p.Groups[group]...), at("groups", group)); err != nil {
+		if err := p.addPeople(append([]string{group}, p.Groups[group]...), at("groups", group)); err != nil {
 			return err
 		}
 	}
 	for _, r := range p.s.Regions {
-		if err := p.named(r.Approvers, at("regions", r.Name, "approvers")); err != nil {
+		if err := p.addPeople(r.Approvers, at("regions", r.Name, "approvers")); err != nil {
 			return err
 		}
-		if err := p.named(r.Translators, at("regions", r.Name, "translators")); err != nil {
+		if err := p.addPeople(r.Translators, at("regions", r.Name, "translators")); err != nil {
 			return err
 		}
 	}
@@ -67,11 +67,11 @@ func (p *parser) person(handle string) error {
 		return err
 	}
 	p.s.People[handle] = person
-	return p.named([]string{handle}, at("people", handle))
+	return p.addPeople([]string{handle}, at("people", handle))
 }
 
-// named makes a person of each name that is not a group's.
-func (p *parser) named(names, where []string) error {
+// addPeople makes a person of each name that is not a group's.
+func (p *parser) addPeople(names, where []string) error {
 	for _, name := range names {
 		switch {
 		case strings.ContainsAny(name, ",;"):
@@ -157,9 +157,9 @@ func (s *Settings) FindPerson(author string) (string, bool) {
 		name, address = strings.Trim(before, ` "`), strings.TrimSuffix(after, ">")
 	}
 	for _, fits := range []func(handle string, p Person) bool{
-		func(handle string, p Person) bool { return alike(p.Email, address) || alike(handle, address) },
-		func(_ string, p Person) bool { return alike(p.Name, name) },
-		func(handle string, _ Person) bool { return alike(handle, name) },
+		func(handle string, p Person) bool { return equalWords(p.Email, address) || equalWords(handle, address) },
+		func(_ string, p Person) bool { return equalWords(p.Name, name) },
+		func(handle string, _ Person) bool { return equalWords(handle, name) },
 	} {
 		var found []string
 		for handle, p := range s.People {
@@ -174,6 +174,6 @@ func (s *Settings) FindPerson(author string) (string, bool) {
 	return "", false
 }
 
-func alike(a, b string) bool {
+func equalWords(a, b string) bool {
 	return a != "" && slices.EqualFunc(strings.Fields(a), strings.Fields(b), strings.EqualFold)
 }

@@ -68,23 +68,23 @@ const RegionApprover = "region-approver"
 // Approvers returns the groups and people who review a page of region whose
 // own language property is pageLanguage, or "" if it has none.
 func (s *Settings) Approvers(region, pageLanguage string) []string {
-	if r, ok := s.reviewer(region, pageLanguage); ok && len(s.Members(r.Approvers)) > 0 {
+	if r, ok := s.reviewingRegion(region, pageLanguage); ok && len(s.Members(r.Approvers)) > 0 {
 		return r.Approvers
 	}
 	return s.Fallback()
 }
 
-// reviewer returns the region whose approvers such a page is meant for: its
+// reviewingRegion returns the region whose approvers such a page is meant for: its
 // own if the languages agree, else one with that exact tag, else one with the
 // same base language.
-func (s *Settings) reviewer(region, pageLanguage string) (Region, bool) {
+func (s *Settings) reviewingRegion(region, pageLanguage string) (Region, bool) {
 	if strings.TrimSpace(pageLanguage) == "" {
 		return s.Region(region)
 	}
 	var best Region
 	bestRank := 0
 	for _, r := range s.Regions {
-		near := closeness(pageLanguage, r.Language)
+		near := matchLanguages(pageLanguage, r.Language)
 		if near == unrelated {
 			continue
 		}

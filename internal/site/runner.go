@@ -41,7 +41,7 @@ func (p *percent) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (p *parser) running() error {
+func (p *parser) runner() error {
 	const maxWorkers = 1024
 	r := p.Runner
 	switch {

@@ -12,8 +12,8 @@ import (
 
 var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
-// secretName checks an optional key that names an environment variable.
-func (p *parser) secretName(name, example string, where []string) error {
+// checkVariableName checks an optional key that names an environment variable.
+func (p *parser) checkVariableName(name, example string, where []string) error {
 	if name != "" && (!variableName.MatchString(name) || strings.HasPrefix(name, "whsec_")) {
 		return p.doc.Errorf(where, "%q must be the name of an environment variable, such as %s; put the value itself in that variable", where[len(where)-1], example)
 	}

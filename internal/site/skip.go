@@ -12,7 +12,7 @@ import (
 // an agent's, an XLIFF outbox). It is false for the settings, workflows, memory
 // and XLIFF inboxes, and for the rest of the site, inside Dirs or not.
 func (s *Settings) Skip(name string, dir bool) bool {
-	if own, ok := s.owner(name); ok {
+	if own, ok := s.findReserved(name); ok {
 		return own.output
 	}
 	for _, glob := range s.ignore {
@@ -23,7 +23,7 @@ func (s *Settings) Skip(name string, dir bool) bool {
 	end := -1
 	for part := range strings.SplitSeq(name, "/") {
 		end += 1 + len(part)
-		if (strings.HasPrefix(part, ".") || part == "node_modules") && !s.leadsToPages(name[:end]) {
+		if (strings.HasPrefix(part, ".") || part == "node_modules") && !s.isInLayoutPath(name[:end]) {
 			return true
 		}
 	}
@@ -34,7 +34,7 @@ func (s *Settings) Skip(name string, dir bool) bool {
 // nor an asset: the settings, or anything in the store's, workflows', memory's,
 // an agent's or an XLIFF folder.
 func (s *Settings) Reserved(name string) bool {
-	_, ok := s.owner(name)
+	_, ok := s.findReserved(name)
 	return ok
 }
 
@@ -44,7 +44,7 @@ type reserved struct {
 	output bool // nobody else writes there
 }
 
-func (s *Settings) owner(name string) (reserved, bool) {
+func (s *Settings) findReserved(name string) (reserved, bool) {
 	for _, own := range s.own {
 		if within(name, own.path) {
 			return own, true
@@ -53,8 +53,8 @@ func (s *Settings) owner(name string) (reserved, bool) {
 	return reserved{}, false
 }
 
-// leadsToPages reports whether dir is written in one of the layout's paths.
-func (s *Settings) leadsToPages(dir string) bool {
+// isInLayoutPath reports whether dir is written in one of the layout's paths.
+func (s *Settings) isInLayoutPath(dir string) bool {
 	return slices.ContainsFunc(s.templateDirs(), func(d string) bool { return within(d, dir) })
 }
 

@@ -90,7 +90,7 @@ func (p *parser) sshKeys(handle string) error {
 				continue
 			}
 			if strings.HasSuffix(line, "…") || strings.HasSuffix(line, "...") { // left from an example; it lets nobody in
-				p.s.keyless = append(p.s.keyless, handle)
+				p.s.placeholderKeys = append(p.s.placeholderKeys, handle)
 				continue
 			}
 			if err := p.sshKey(handle, line, where); err != nil {

@@ -51,13 +51,13 @@ func isExtension(s string) bool {
 	})
 }
 
-// in fills in the region and its language.
-func (t template) in(region, language string) template {
+// forRegion fills in the region and its language.
+func (t template) forRegion(region, language string) template {
 	fill := strings.NewReplacer("{region}", region, "{language}", language).Replace
 	return template{fill(t.prefix), fill(t.suffix), t.ext}
 }
 
-func (t template) variesByRegion() bool { return t != t.in("", "") }
+func (t template) variesByRegion() bool { return t != t.forRegion("", "") }
 
 // anyRegion matches a stem of any region, known or not, and captures what
 // stands for the region.

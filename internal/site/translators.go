@@ -100,7 +100,7 @@ func (*parser) completeXLIFF(t *Translator) error {
 
 func (p *parser) completeDeepL(t *Translator) error {
 	t.KeyEnv = cmp.Or(t.KeyEnv, "DEEPL_AUTH_KEY")
-	return p.service(t)
+	return p.checkService(t)
 }
 
 func (p *parser) completeOpenAI(t *Translator) error {
@@ -108,12 +108,12 @@ func (p *parser) completeOpenAI(t *Translator) error {
 	if t.URL == "" { // another server gets OpenAI's key only if key_env names it
 		t.KeyEnv = cmp.Or(t.KeyEnv, "OPENAI_API_KEY")
 	}
-	return p.service(t)
+	return p.checkService(t)
 }
 
-// service checks a translator that is a web service. Its errors quote no value, as one may be a pasted secret.
-func (p *parser) service(t *Translator) (err error) {
-	if err := p.secretName(t.KeyEnv, "TRANSLATOR_KEY", at("translators", t.Name, "key_env")); err != nil {
+// checkService checks a translator that is a web service. Its errors quote no value, as one may be a pasted secret.
+func (p *parser) checkService(t *Translator) (err error) {
+	if err := p.checkVariableName(t.KeyEnv, "TRANSLATOR_KEY", at("translators", t.Name, "key_env")); err != nil {
 		return err
 	}
 	if t.URL != "" {

@@ -38,16 +38,16 @@ func (s *Settings) Warnings() []string {
 	if nobody(Admins) {
 		warn(`there are no admins; add "%s" under "groups"`, Admins)
 	}
-	for _, handle := range s.keyless {
+	for _, handle := range s.placeholderKeys {
 		warn(`a key of %s is cut short, and is not used; paste the whole line from a .pub file into "ssh_keys"`, handle)
 	}
 	groups := sortedKeys(s.Groups)
 	for _, r := range s.Regions {
 		for _, name := range r.Approvers {
-			if s.IsGroup(name) || s.described(name) {
+			if s.IsGroup(name) || s.isKnownPerson(name) {
 				continue
 			}
-			if near := yamlfile.Nearest(name, groups); near != "" && !s.assigned(near) {
+			if near := yamlfile.Nearest(name, groups); near != "" && !s.isApproverGroup(near) {
 				warn("region %s names %q, which is no group and so counts as a person; did you mean %q?", r.Name, name, near)
 			}
 		}
@@ -55,14 +55,14 @@ func (s *Settings) Warnings() []string {
 	return warnings
 }
 
-// described reports whether the settings show handle to be a person's, by
+// isKnownPerson reports whether the settings show handle to be a person's, by
 // giving details or putting it in a group.
-func (s *Settings) described(handle string) bool {
+func (s *Settings) isKnownPerson(handle string) bool {
 	p := s.People[handle]
 	return p.Name != "" || p.Email != "" || len(p.SSHKeys) > 0 || len(s.Names(handle)) > 1
 }
 
-// assigned reports whether a group approves for some region.
-func (s *Settings) assigned(group string) bool {
+// isApproverGroup reports whether a group approves for some region.
+func (s *Settings) isApproverGroup(group string) bool {
 	return slices.ContainsFunc(s.Regions, func(r Region) bool { return slices.Contains(r.Approvers, group) })
 }

@@ -74,7 +74,7 @@ func (p *parser) webhook(name string) (w Webhook, err error) {
 			return w, p.doc.Errorf(key("url"), `"url" holds a login; put the address in an environment variable, and name that in "url_env"`)
 		}
 	}
-	if err := cmp.Or(p.secretName(w.URLEnv, "CHAT_URL", key("url_env")), p.secretName(w.SecretEnv, "WEBHOOK_SECRET", key("secret_env"))); err != nil {
+	if err := cmp.Or(p.checkVariableName(w.URLEnv, "CHAT_URL", key("url_env")), p.checkVariableName(w.SecretEnv, "WEBHOOK_SECRET", key("secret_env"))); err != nil {
 		return w, err
 	}
 	if w.Format, err = choose(p, "format", cmp.Or(written.Format, JSON), []WebhookFormat{JSON, Text}, key("format")); err != nil {

@@ -106,16 +106,16 @@ func warn(check, format string, args ...any) []desk.Check {
 func Difference(missing, added []string) string {
 	var parts []string
 	if len(missing) > 0 {
-		parts = append(parts, subject(missing)+" missing")
+		parts = append(parts, listWithVerb(missing)+" missing")
 	}
 	if len(added) > 0 {
-		parts = append(parts, subject(added)+" new")
+		parts = append(parts, listWithVerb(added)+" new")
 	}
 	return strings.Join(parts, ", ")
 }
 
-// subject writes a list as "a is" or "a, b and c are".
-func subject(items []string) string {
+// listWithVerb writes a list as "a is" or "a, b and c are".
+func listWithVerb(items []string) string {
 	const most = 5
 	switch n := len(items); {
 	case n == 1:

@@ -22,7 +22,7 @@ type figure struct {
 	// An optional figure can match one on the other side, but is not reported
 	// as missing: a number in words, a month's name, the 00 of 21:00.
 	optional   bool
-	counts     bool // a word such as "two", unlike "one", "both" or "second"
+	cardinal   bool // a word such as "two", unlike "one", "both" or "second"
 	repeated   bool // the other side has it too, though less often
 	start, end int
 }
@@ -48,7 +48,7 @@ func (l locale) figures(prose string) []figure {
 		if isDigit(s.text[i]) {
 			s.numeral(i)
 		} else {
-			s.spelled(i)
+			s.readNumberInWords(i)
 		}
 		i = max(s.done, i+max(1, wordLength(s.text[i:])))
 	}
@@ -93,19 +93,19 @@ func (s *scanner) numeral(start int) {
 	f := figure{start: start, end: start + length, digits: string(s.text[start : start+length])}
 	v, ok := n.value(s.decimal)
 	if !ok {
-		s.series(f, n)
+		s.addSeries(f, n)
 		return
 	}
-	s.prefix(&f)
+	s.readUnitBefore(&f)
 	scaled := s.scale(&f, v)
 	f.amount = amountOf(scaled)
 	if scaled == v && len(n.runs) == 1 {
 		f.amount = amountOfDigits(n.runs[0])
 	}
-	s.suffix(&f, scaled)
+	s.readUnitAfter(&f, scaled)
 	if f.unit == bare {
-		s.clock(&f, n)
-		s.name(&f)
+		s.readHour(&f, n)
+		s.markModelName(&f)
 	}
 	if len(n.runs) > 1 && (f.unit == bare || n.separators[0] == ' ') {
 		f.parts = s.split(f, n)
@@ -113,10 +113,10 @@ func (s *scanner) numeral(start int) {
 	s.add(f)
 }
 
-// series adds a numeral that is no single number, such as a date or a version.
-func (s *scanner) series(f figure, n numeral) {
-	s.prefix(&f)
-	s.suffix(&f, 0)
+// addSeries adds a numeral that is no single number, such as a date or a version.
+func (s *scanner) addSeries(f figure, n numeral) {
+	s.readUnitBefore(&f)
+	s.readUnitAfter(&f, 0)
 	f.amount, f.parts = amount(strings.Join(n.runs, ".")), s.split(f, n)
 	s.add(f)
 }
@@ -140,8 +140,8 @@ func (s *scanner) split(f figure, n numeral) (parts []figure) {
 	return parts
 }
 
-// prefix reads a unit that comes before the figure.
-func (s *scanner) prefix(f *figure) {
+// readUnitBefore reads a unit that comes before the figure.
+func (s *scanner) readUnitBefore(f *figure) {
 	end := f.start
 	if end > s.done && s.at(end-1) == ' ' {
 		end--
@@ -151,9 +151,9 @@ func (s *scanner) prefix(f *figure) {
 	}
 }
 
-// suffix reads a unit that comes after the figure, whose value is v.
-func (s *scanner) suffix(f *figure, v float64) {
-	if f.unit != bare || s.discount(f, v) {
+// readUnitAfter reads a unit that comes after the figure, whose value is v.
+func (s *scanner) readUnitAfter(f *figure, v float64) {
+	if f.unit != bare || s.readDiscount(f, v) {
 		return
 	}
 	i := s.skip(s.skip(f.end, ",-", ".-", ",–", ".–"), " ", "-")
@@ -174,9 +174,9 @@ func (s *scanner) suffix(f *figure, v float64) {
 	}
 }
 
-// discount reads East Asia's tenths. 3割 is 30%, but 7折 names the share that
+// readDiscount reads East Asia's tenths. 3割 is 30%, but 7折 names the share that
 // is left to pay, so it is 30% off.
-func (s *scanner) discount(f *figure, v float64) bool {
+func (s *scanner) readDiscount(f *figure, v float64) bool {
 	i := s.skip(f.end, " ")
 	switch r := s.at(i); {
 	case r == '折' && v > 0 && v < 100 && s.at(i+1) != '扣':
@@ -198,8 +198,8 @@ func (s *scanner) discount(f *figure, v float64) bool {
 	return true
 }
 
-// name marks digits that end a Latin word. The 30 of 21h30 or 20x30 does not.
-func (s *scanner) name(f *figure) {
+// markModelName marks digits that end a Latin word. The 30 of 21h30 or 20x30 does not.
+func (s *scanner) markModelName(f *figure) {
 	start := f.start
 	for start > s.done && s.at(start-1) < 0x80 && inWord(s.at(start-1)) {
 		start--
@@ -209,8 +209,8 @@ func (s *scanner) name(f *figure) {
 	}
 }
 
-// clock reads hours, so that 9 pm, 21:00 and 21 h are the same.
-func (s *scanner) clock(f *figure, n numeral) {
+// readHour reads hours, so that 9 pm, 21:00 and 21 h are the same.
+func (s *scanner) readHour(f *figure, n numeral) {
 	if f.digits == "00" {
 		f.optional = true
 		return

@@ -34,7 +34,7 @@ func (c *Checker) Language(source, target Text) []desk.Check {
 	if other := c.target.otherScript(prose, letters, own); other != "" {
 		return c.wrongLanguage(other)
 	}
-	if c.source.base != c.target.base && untouched(words, source.Prose) {
+	if c.source.base != c.target.base && isUntranslated(words, source.Prose) {
 		return warn(Language, "this is still in %s", languageName(c.source.base))
 	}
 	return nil
@@ -47,8 +47,8 @@ func (c *Checker) wrongLanguage(other string) []desk.Check {
 	return warn(Language, "this reads as %s, not %s", other, c.target.name())
 }
 
-// untouched reports whether words are the source's, and more than a name.
-func untouched(words []string, source string) bool {
+// isUntranslated reports whether words are the source's, and more than a name.
+func isUntranslated(words []string, source string) bool {
 	const fewest = 3 // words that start with a small letter
 	if len(words) < fewest || !slices.Equal(words, wordsOf(norm.NFC.String(withoutAddresses(source)))) {
 		return false

@@ -33,12 +33,12 @@ func readLexicons() map[string]*lexicon {
 		if all[fields[0]] == nil {
 			all[fields[0]] = &lexicon{numbers: map[string]float64{}, cardinals: map[string]bool{}, months: map[string]float64{}, joiners: map[string]bool{}}
 		}
-		all[fields[0]].learn(fields[1], fields[2:])
+		all[fields[0]].addEntries(fields[1], fields[2:])
 	}
 	return all
 }
 
-func (l *lexicon) learn(kind string, entries []string) {
+func (l *lexicon) addEntries(kind string, entries []string) {
 	v := 0.0
 	for _, entry := range entries {
 		v++

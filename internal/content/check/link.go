@@ -17,7 +17,7 @@ func (c *Checker) Links(source, target Text) []desk.Check {
 	from, to := source.links(), target.links()
 	places := make([]string, len(to))
 	for i, link := range to {
-		places[i] = place(link, c.rules.Target.String(), c.target.base, c.rules.Region)
+		places[i] = linkIdentity(link, c.rules.Target.String(), c.target.base, c.rules.Region)
 	}
 	var found []desk.Check
 	var missing, added []string
@@ -27,7 +27,7 @@ func (c *Checker) Links(source, target Text) []desk.Check {
 		if c.rules.Link != nil {
 			want = c.rules.Link(link)
 		}
-		wanted := []string{place(link, c.rules.Source.String(), c.source.base), place(want, c.rules.Target.String(), c.target.base, c.rules.Region)}
+		wanted := []string{linkIdentity(link, c.rules.Source.String(), c.source.base), linkIdentity(want, c.rules.Target.String(), c.target.base, c.rules.Region)}
 		present := false
 		for i := range to {
 			if to[i] == link && want != link && slices.Contains(source.Links, link) {
@@ -52,10 +52,10 @@ func (c *Checker) Links(source, target Text) []desk.Check {
 	return found
 }
 
-// place reduces a link to the page that it means, in whatever language: it
+// linkIdentity reduces a link to the page that it means, in whatever language: it
 // drops the languages' names from the host, the path and the query, and the
 // fragment, which follows a translated heading.
-func place(link string, languages ...string) string {
+func linkIdentity(link string, languages ...string) string {
 	u, err := url.Parse(link)
 	if err != nil || u.Scheme != "" && u.Scheme != "http" && u.Scheme != "https" {
 		return link

@@ -22,8 +22,8 @@ func (c *Checker) Numbers(source, target Text) []desk.Check {
 // the source has and those that only the translation has.
 func (c *Checker) Prices(source, target Text) (missing, added []string) {
 	from, to, _ := c.compare(source, target)
-	cheap := func(f figure) bool { return !f.unit.costly() }
-	return texts(slices.DeleteFunc(from, cheap)), texts(slices.DeleteFunc(to, cheap))
+	isNoPrice := func(f figure) bool { return !f.unit.isPriceUnit() }
+	return texts(slices.DeleteFunc(from, isNoPrice)), texts(slices.DeleteFunc(to, isNoPrice))
 }
 
 // compare returns the figures that have no equal on the other side, and
@@ -34,7 +34,7 @@ func (c *Checker) compare(source, target Text) (missing, added []figure, warning
 		return nil, nil, nil
 	}
 	all := sides{c.source.figures(from), c.target.figures(to)}
-	left := sides{beyond(all.source, all.target), beyond(all.target, all.source)}
+	left := sides{unmatched(all.source, all.target), unmatched(all.target, all.source)}
 	if len(left.source)*len(left.target) > mostPairs {
 		// Too much differs for the finer pairing to be quick, or to matter.
 		return reported(left.source, nil), reported(left.target, nil), nil
@@ -42,14 +42,14 @@ func (c *Checker) compare(source, target Text) (missing, added []figure, warning
 	if len(left.source)+len(left.target) == 0 {
 		return nil, nil, all.swapped(sides{c.source.figures(source.Bold), c.target.figures(target.Bold)})
 	}
-	left.cancel(func(a, b figure) bool { return a.unit == b.unit && a.amount == b.amount })
-	left.cancel(same)
-	left.source, left.target = cancelParts(left.source, left.target)
-	left.target, left.source = cancelParts(left.target, left.source)
+	left.removePairs(func(a, b figure) bool { return a.unit == b.unit && a.amount == b.amount })
+	left.removePairs(same)
+	left.source, left.target = removeByParts(left.source, left.target)
+	left.target, left.source = removeByParts(left.target, left.source)
 	if !c.source.knowsScale() || !c.target.knowsScale() {
-		left.cancel(sameButForScale)
+		left.removePairs(sameButForScale)
 	}
-	warnings = left.cancelUnitless(all)
+	warnings = left.removeUnitless(all)
 
 	markRepeats(left.source, all.target)
 	markRepeats(left.target, all.source)
@@ -57,7 +57,7 @@ func (c *Checker) compare(source, target Text) (missing, added []figure, warning
 	inDigits := func(f figure) bool { return f.digits != "" && f.unit == bare }
 	if len(missing) == 0 && count(all.target, inDigits) > count(all.source, inDigits) {
 		// The translation puts words into digits, so "two" should be among them.
-		missing = slices.DeleteFunc(left.source, func(f figure) bool { return !f.counts })
+		missing = slices.DeleteFunc(left.source, func(f figure) bool { return !f.cardinal })
 	}
 	if len(missing) == 0 {
 		// Many languages write "a" or "per" with a digit.
@@ -106,7 +106,7 @@ func reported(left, other []figure) (figures []figure) {
 func level(missing, added []figure) desk.Level {
 	// "100% cotton" and "100% sure" are often put in other words.
 	idiom := func(f figure) bool { return len(added) == 0 && f.unit == percent && f.amount == "100" }
-	if slices.ContainsFunc(slices.Concat(missing, added), func(f figure) bool { return f.unit.costly() && !idiom(f) }) {
+	if slices.ContainsFunc(slices.Concat(missing, added), func(f figure) bool { return f.unit.isPriceUnit() && !idiom(f) }) {
 		return desk.Block
 	}
 	return desk.Warn

@@ -12,8 +12,8 @@ const mostPairs = 100_000
 
 type sides struct{ source, target []figure }
 
-// beyond returns the figures that others do not match exactly, one for one.
-func beyond(figures, others []figure) (rest []figure) {
+// unmatched returns the figures that others do not match exactly, one for one.
+func unmatched(figures, others []figure) (rest []figure) {
 	type key struct {
 		amount   amount
 		unit     unit
@@ -33,8 +33,8 @@ func beyond(figures, others []figure) (rest []figure) {
 	return rest
 }
 
-// cancel removes pairs of figures, one from each side, that are equal.
-func (s *sides) cancel(equal func(source, target figure) bool) {
+// removePairs removes pairs of figures, one from each side, that are equal.
+func (s *sides) removePairs(equal func(source, target figure) bool) {
 	// Required figures go first, or the optional "one" could take the partner of a 1.
 	for _, optional := range []bool{false, true} {
 		s.source = slices.DeleteFunc(s.source, func(a figure) bool {
@@ -54,14 +54,14 @@ func (s *sides) cancel(equal func(source, target figure) bool) {
 }
 
 func same(a, b figure) bool {
-	if a.unit != b.unit && (a.unit.costly() || b.unit.costly()) {
+	if a.unit != b.unit && (a.unit.isPriceUnit() || b.unit.isPriceUnit()) {
 		return false
 	}
 	if a.amount == b.amount {
 		return true
 	}
 	// A version such as 3.125 is copied as it is, but a price must read right.
-	copied := a.digits == b.digits && !a.unit.costly() && a.parts != nil && a.end-a.start == b.end-b.start
+	copied := a.digits == b.digits && !a.unit.isPriceUnit() && a.parts != nil && a.end-a.start == b.end-b.start
 	return copied || (!a.exact || !b.exact) && (slices.Contains(a.also, b.amount) || slices.Contains(b.also, a.amount))
 }
 
@@ -72,14 +72,14 @@ func sameButForScale(a, b figure) bool {
 	return a.digits != "" && runs(a) == runs(b) && scaled(a) != scaled(b)
 }
 
-// cancelParts removes each figure of wholes whose parts are all among others.
-func cancelParts(wholes, others []figure) (wholesLeft, othersLeft []figure) {
+// removeByParts removes each figure of wholes whose parts are all among others.
+func removeByParts(wholes, others []figure) (wholesLeft, othersLeft []figure) {
 	wholes = slices.DeleteFunc(wholes, func(f figure) bool {
 		if f.parts == nil {
 			return false
 		}
 		rest := sides{slices.Clone(f.parts), slices.Clone(others)}
-		rest.cancel(same)
+		rest.removePairs(same)
 		if slices.ContainsFunc(rest.source, func(part figure) bool { return !part.optional }) {
 			return false
 		}
@@ -89,15 +89,15 @@ func cancelParts(wholes, others []figure) (wholesLeft, othersLeft []figure) {
 	return wholes, others
 }
 
-// cancelUnitless pairs a price or percentage with a bare number of its amount.
+// removeUnitless pairs a price or percentage with a bare number of its amount.
 // That is usual in a range, "10 to 20%", and worth a warning anywhere else.
-func (s *sides) cancelUnitless(all sides) (found []desk.Check) {
-	s.cancel(func(a, b figure) bool {
+func (s *sides) removeUnitless(all sides) (found []desk.Check) {
+	s.removePairs(func(a, b figure) bool {
 		with, without, beside := a, b, all.target
 		if b.unit != bare {
 			with, without, beside = b, a, all.source
 		}
-		if a.amount != b.amount || !with.unit.costly() || without.unit != bare || without.optional {
+		if a.amount != b.amount || !with.unit.isPriceUnit() || without.unit != bare || without.optional {
 			return false
 		}
 		if !slices.ContainsFunc(beside, func(f figure) bool { return f.unit == with.unit }) {
@@ -113,7 +113,7 @@ func (s *sides) cancelUnitless(all sides) (found []desk.Check) {
 // which shows where the same one of them is bold on both sides.
 func (s sides) swapped(bold sides) []desk.Check {
 	prices := func(figures []figure) []figure {
-		return slices.DeleteFunc(slices.Clone(figures), func(f figure) bool { return !f.unit.costly() || f.unit == percent })
+		return slices.DeleteFunc(slices.Clone(figures), func(f figure) bool { return !f.unit.isPriceUnit() || f.unit == percent })
 	}
 	a, b := prices(s.source), prices(s.target)
 	if len(a) != 2 || len(b) != 2 || a[0].unit != a[1].unit || a[0].amount == b[0].amount {

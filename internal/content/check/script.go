@@ -91,9 +91,9 @@ func (l locale) otherScript(prose string, letters map[string]int, own int) strin
 		return "Japanese"
 	case l.script == "Jpan" && kana == 0 && (letters["Hani"] >= 16 || letters["Hani"] >= fewest && strings.ContainsAny(prose, "这们为个说对发过还进动开关实现应从产业务页买卖费订单门")):
 		return "Chinese"
-	case l.script == "Hans" && among(prose, traditionalOnly) >= 2+2*among(prose, simplifiedOnly):
+	case l.script == "Hans" && countRunesIn(prose, traditionalOnly) >= 2+2*countRunesIn(prose, simplifiedOnly):
 		return traditional
-	case l.script == "Hant" && among(prose, simplifiedOnly) >= 2+2*among(prose, traditionalOnly):
+	case l.script == "Hant" && countRunesIn(prose, simplifiedOnly) >= 2+2*countRunesIn(prose, traditionalOnly):
 		return simplified
 	case own == 0 && letters["Latn"] >= sentence && strings.ContainsAny(prose, ".!?"):
 		return scripts[0].name
@@ -106,7 +106,7 @@ func (l locale) otherScript(prose string, letters map[string]int, own int) strin
 	return ""
 }
 
-// among counts the runes of prose that are in set.
-func among(prose, set string) int {
+// countRunesIn counts the runes of prose that are in set.
+func countRunesIn(prose, set string) int {
 	return count([]rune(prose), func(r rune) bool { return strings.ContainsRune(set, r) })
 }

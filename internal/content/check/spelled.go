@@ -5,8 +5,8 @@ import (
 	"unicode"
 )
 
-// spelled adds the number in words, or the month, that starts at start.
-func (s *scanner) spelled(start int) {
+// readNumberInWords adds the number in words, or the month, that starts at start.
+func (s *scanner) readNumberInWords(start int) {
 	f := figure{start: start, optional: true}
 	if s.skip(start, "半額", "半价", "半價", "반값") > start {
 		f.amount, f.unit, f.end = "50", percent, start+2
@@ -31,12 +31,12 @@ func (s *scanner) spelled(start int) {
 		return
 	}
 	f.amount, f.end = amountOf(v), end
-	f.counts = v > 1 && s.words != nil && s.words.cardinals[s.wordAt(start)]
+	f.cardinal = v > 1 && s.words != nil && s.words.cardinals[s.wordAt(start)]
 	if v == 0.5 { // "half price"
 		f.amount, f.unit, f.also = "50", percent, []amount{"0.5"}
 	} else {
-		s.prefix(&f)
-		s.suffix(&f, v)
+		s.readUnitBefore(&f)
+		s.readUnitAfter(&f, v)
 	}
 	s.add(f)
 }
@@ -160,8 +160,8 @@ func (s *scanner) scale(f *figure, v float64) float64 {
 		f.end = i
 		return s.myriads(f, v)
 	}
-	if word := s.wordAt(f.end); word == "k" || f.unit.costly() && (word == "m" || word == "bn") {
-		if !f.unit.costly() { // 4K
+	if word := s.wordAt(f.end); word == "k" || f.unit.isPriceUnit() && (word == "m" || word == "bn") {
+		if !f.unit.isPriceUnit() { // 4K
 			f.also = append(f.also, amountOf(v))
 		}
 		f.end += len(word)

@@ -17,8 +17,8 @@ const (
 	model   unit = "model" // the digits in a name, such as S24 or IPv6
 )
 
-// costly reports whether the unit is a currency or percent.
-func (u unit) costly() bool { return u != bare && u != month && u != model }
+// isPriceUnit reports whether the unit is a currency or percent.
+func (u unit) isPriceUnit() bool { return u != bare && u != month && u != model }
 
 // unitWords spells each unit, with _ for a space. A word that ends in * may be
 // inflected. Currencies that share a sign are one unit, as the sign alone does

@@ -6,14 +6,14 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 )
 
-// claim finds the master's new pieces that the copy has already, so that they
+// matchAdditions finds the master's new pieces that the copy has already, so that they
 // are not inserted a second time.
-func (m *merger) claim() {
-	isNew := func(t int) bool { return m.changed.from[t] == none && m.twins.to[t] == none }
-	isLocal := func(o int) bool { return m.copied.from[o] == none && m.twins.from[o] == none }
-	for j, i := range m.holder { // a source that came back
+func (m *merger) matchAdditions() {
+	isNew := func(t int) bool { return m.baseToTheirs.from[t] == none && m.theirsToOurs.to[t] == none }
+	isLocal := func(o int) bool { return m.baseToOurs.from[o] == none && m.theirsToOurs.from[o] == none }
+	for j, i := range m.oursBySource { // a source that came back
 		if i != none && isNew(m.theirs.pieceOf[j]) && isLocal(m.ours.pieceOf[i]) {
-			m.twins.join(m.theirs.pieceOf[j], m.ours.pieceOf[i])
+			m.theirsToOurs.join(m.theirs.pieceOf[j], m.ours.pieceOf[i])
 		}
 	}
 	var fresh, local []int
@@ -23,7 +23,7 @@ func (m *merger) claim() {
 		}
 	}
 	for o, p := range m.ours.pieces {
-		if isLocal(o) && !slices.ContainsFunc(m.fates[p.first:p.first+p.count()], hasSource) {
+		if isLocal(o) && !slices.ContainsFunc(m.outcomes[p.first:p.first+p.count()], hasSource) {
 			local = append(local, o)
 		}
 	}
@@ -38,33 +38,33 @@ func (m *merger) claim() {
 	for _, t := range fresh {
 		if name := m.theirs.pieces[t].name; name != "" {
 			if o, ok := named[name]; ok {
-				m.twins.join(t, o)
+				m.theirsToOurs.join(t, o)
 			}
 		}
 	}
 	scale := m.scale()
-	m.twins.between(func(t, o int) float64 {
+	m.theirsToOurs.between(func(t, o int) float64 {
 		if _, ok := slices.BinarySearch(local, o); !ok || !isNew(t) {
 			return 0
 		}
 		return m.sameAddition(t, o, scale)
 	})
 	for _, t := range fresh {
-		if o := m.twins.to[t]; o != none {
-			m.take(t, o)
+		if o := m.theirsToOurs.to[t]; o != none {
+			m.matchAddition(t, o)
 		}
 	}
 }
 
-func hasSource(w wording) bool { return w.origin.From != Local || w.origin.behind() != nil }
+func hasSource(w wording) bool { return w.origin.From != Local || w.origin.olderSource() != nil }
 
 // scale is how much longer the copy's wording is than its source.
 func (m *merger) scale() float64 {
 	source, target := 1.0, 1.0
 	for i, o := range m.old.Lineage.Segments {
 		if o.From != Local && !o.Loose && !o.isSource() {
-			source += weigh(m.base.Segments[o.From].Text.Plain())
-			target += weigh(m.ours.Segments[i].Text.Plain())
+			source += estimateLength(m.base.Segments[o.From].Text.Plain())
+			target += estimateLength(m.ours.Segments[i].Text.Plain())
 		}
 	}
 	return target / source
@@ -79,8 +79,8 @@ func (m *merger) sameAddition(t, o int, scale float64) float64 {
 	switch {
 	case theirs.kind != ours.kind || theirs.count() != ours.count() || theirs.key != ours.key:
 		return 0
-	case theirs.shown() == ours.shown() && (theirs.kind == page.Verbatim || theirs.count() > 0):
-		if len(theirs.shown()) > 3 && !m.theirs.repeats(t) {
+	case theirs.displayText() == ours.displayText() && (theirs.kind == page.Verbatim || theirs.count() > 0):
+		if len(theirs.displayText()) > 3 && !m.theirs.repeats(t) {
 			return 10
 		}
 		return 0
@@ -88,7 +88,7 @@ func (m *merger) sameAddition(t, o int, scale float64) float64 {
 		return 0
 	}
 	source, target := traitsOf(m.theirs, t), traitsOf(m.ours, o)
-	if m.fates[ours.first].origin.Wording != Adopted && !source.sharesCode(target) {
+	if m.outcomes[ours.first].origin.Wording != Adopted && !source.sharesCode(target) {
 		return 0
 	}
 	return max(0, evidence(source, target, scale))
@@ -104,18 +104,18 @@ func (l *layout) repeats(piece int) bool {
 	return false
 }
 
-// take lets the copy's piece o stand for the master's new piece t.
-func (m *merger) take(t, o int) {
+// matchAddition lets the copy's piece o stand for the master's new piece t.
+func (m *merger) matchAddition(t, o int) {
 	theirs, ours := &m.theirs.pieces[t], &m.ours.pieces[o]
 	if theirs.count() == 0 || theirs.count() != ours.count() {
 		if theirs.shape() != ours.shape() {
-			m.conflict(nil, theirs, ours)
+			m.noteConflict(nil, theirs, ours)
 		}
 		return
 	}
 	for k := range theirs.count() {
-		if i, j := ours.first+k, theirs.first+k; m.holder[j] == none {
-			m.holder[j], m.fates[i].origin.From, m.fates[i].origin.Claimed = i, j, true
+		if i, j := ours.first+k, theirs.first+k; m.oursBySource[j] == none {
+			m.oursBySource[j], m.outcomes[i].origin.From, m.outcomes[i].origin.Claimed = i, j, true
 		}
 	}
 }

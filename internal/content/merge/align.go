@@ -12,7 +12,7 @@ const (
 	certain = 0.9
 	// likely is the certainty from which a pair is made at all, if it has
 	// strong evidence of its own and not only a place that fits.
-	likely, telling = 0.6, 2
+	likely, strongEvidence = 0.6, 2
 	// covered is the share of the two pages' text that trusted pairs must account
 	// for, and coveredEach the share of either alone.
 	covered, coveredEach = 0.7, 0.4
@@ -29,11 +29,11 @@ func Align(master, p *page.Page, t Target) Copy {
 	if local, err := (Target{Link: t.Link}).localise(master, master.Source); err == nil {
 		source = local
 	}
-	a := align(cut(source), cut(p))
+	a := align(cutIntoPieces(source), cutIntoPieces(p))
 	if !a.confident() {
 		return Unaligned(master, p)
 	}
-	return seal(master, p, Lineage{Segments: a.origins(bead.trusted)})
+	return newCopy(master, p, Lineage{Segments: a.origins(bead.trusted)})
 }
 
 // Guess returns for each segment of p the segment of master that it most likely
@@ -41,7 +41,7 @@ func Align(master, p *page.Page, t Target) Copy {
 func Guess(master, p *page.Page) []int {
 	from := slices.Repeat([]int{Local}, len(p.Segments))
 	if master != nil {
-		for i, o := range align(cut(master), cut(p)).origins(func(bead) bool { return true }) {
+		for i, o := range align(cutIntoPieces(master), cutIntoPieces(p)).origins(func(bead) bool { return true }) {
 			from[i] = o.From
 		}
 	}
@@ -146,7 +146,7 @@ func length(passages []traits) float64 {
 }
 
 func (b bead) trusted() bool {
-	return b.certainty >= certain || b.certainty >= likely && b.evidence >= telling
+	return b.certainty >= certain || b.certainty >= likely && b.evidence >= strongEvidence
 }
 
 // origins returns the lineage that the chosen beads give.

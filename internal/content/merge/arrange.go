@@ -12,20 +12,20 @@ import (
 func (m *merger) arrange() []draft {
 	moved := m.moves()
 	var staying []draft
-	travelling := map[int][]draft{} // by the master's piece: itself and what goes with it
-	leader := none
+	moving := map[int][]draft{} // by the master's piece: itself and what goes with it
+	movedPiece := none
 	for o := range m.ours.pieces {
 		d, stays := m.reconcile(o)
 		switch {
 		case !stays:
 			continue
 		case moved[o]:
-			leader = d.theirs
+			movedPiece = d.theirs
 		case d.theirs != none || !m.continues(d) && !m.nextMoves(o, moved):
-			leader = none
+			movedPiece = none
 		}
-		if leader != none {
-			travelling[leader] = append(travelling[leader], d)
+		if movedPiece != none {
+			moving[movedPiece] = append(moving[movedPiece], d)
 		} else {
 			staying = append(staying, d)
 		}
@@ -38,22 +38,22 @@ func (m *merger) arrange() []draft {
 	before := make([][]draft, len(staying)+1) // what goes in ahead of each staying piece
 	at, placed := 0, false
 	for t := range m.theirs.pieces {
-		arriving := travelling[t]
-		switch b := m.changed.from[t]; {
+		arriving := moving[t]
+		switch b := m.baseToTheirs.from[t]; {
 		case arriving != nil:
-		case m.twins.to[t] != none:
+		case m.theirsToOurs.to[t] != none:
 			at, placed = position[t]+1, false
 			continue
 		case b == none:
-			arriving = []draft{m.adopt(t)}
+			arriving = []draft{m.draftTheirs(t)}
 		default:
 			if base, theirs := &m.base.pieces[b], &m.theirs.pieces[t]; base.count() == 0 && base.kind != "" && base.shape() != theirs.shape() {
-				m.conflict(base, theirs, nil)
+				m.noteConflict(base, theirs, nil)
 			}
 			continue
 		}
 		if !placed {
-			at, placed = m.pastAdditions(staying, at, arriving[0]), true
+			at, placed = m.indexAfterAdditions(staying, at, arriving[0]), true
 		}
 		before[at] = append(before[at], arriving...)
 	}
@@ -71,15 +71,15 @@ func (m *merger) arrange() []draft {
 // has moved as well stays where it is.
 func (m *merger) moves() []bool {
 	moved := make([]bool, len(m.ours.pieces))
-	inMaster, inCopy, agreed := m.changed.steady(), m.copied.steady(), m.twins.steady()
-	for b, t := range m.changed.to {
-		switch o := m.copied.to[b]; {
+	inMaster, inCopy, agreed := m.baseToTheirs.unmoved(), m.baseToOurs.unmoved(), m.theirsToOurs.unmoved()
+	for b, t := range m.baseToTheirs.to {
+		switch o := m.baseToOurs.to[b]; {
 		case t == none || o == none || inMaster[b]:
 		case inCopy[b]:
 			moved[o] = true
 		case !agreed[t] && m.theirs.pieces[t].name == "":
-			text := m.theirs.pieces[t].shown()
-			m.lineage.note(Note{Cause: BothMoved, Was: text, Now: text})
+			text := m.theirs.pieces[t].displayText()
+			m.lineage.addNote(Note{Cause: BothMoved, Was: text, Now: text})
 		}
 	}
 	return moved
@@ -92,22 +92,22 @@ func (m *merger) continues(d draft) bool {
 
 // nextMoves reports whether the next piece after o that the master has is moved.
 func (m *merger) nextMoves(o int, moved []bool) bool {
-	k := slices.IndexFunc(m.twins.from[o:], func(t int) bool { return t != none })
+	k := slices.IndexFunc(m.theirsToOurs.from[o:], func(t int) bool { return t != none })
 	return k >= 0 && moved[o+k]
 }
 
-// pastAdditions returns where a piece goes among the local additions that follow
+// indexAfterAdditions returns where a piece goes among the local additions that follow
 // its predecessor. They stay with that predecessor, except for a section of their
 // own, prose that ends the page, and what would part a list or a table.
-func (m *merger) pastAdditions(staying []draft, at int, arriving draft) int {
-	lastWords := !slices.ContainsFunc(staying[at:], func(d draft) bool { return d.theirs != none && d.piece.count() > 0 })
+func (m *merger) indexAfterAdditions(staying []draft, at int, arriving draft) int {
+	endsPage := !slices.ContainsFunc(staying[at:], func(d draft) bool { return d.theirs != none && d.piece.count() > 0 })
 	tight := !isBlank(m.theirs.pieces[arriving.theirs].gap)
 	for ; at < len(staying) && staying[at].theirs == none; at++ {
 		d := staying[at]
 		if m.continues(d) || at > 0 && !isBlank(d.piece.gap) {
 			continue
 		}
-		if tight || lastWords || d.piece.kind == page.Heading {
+		if tight || endsPage || d.piece.kind == page.Heading {
 			break
 		}
 	}

@@ -149,16 +149,16 @@ func pairPieces(a, b *layout, segments []int) pairing {
 	namesA, shapesA := a.identities()
 	namesB, shapesB := b.identities()
 	same := func(i, j int) bool { return shapesA[i] != "" && shapesA[i] == shapesB[j] }
-	akin := func(i, j int) bool {
+	sameKind := func(i, j int) bool {
 		x, y := &a.pieces[i], &b.pieces[j]
 		return shapesA[i] != "" && shapesB[j] != "" && x.kind == y.kind && x.key == y.key && x.name == y.name
 	}
 	p.unique(namesA, namesB)
-	p.spread(func(i, j int) bool { return same(i, j) || akin(i, j) && a.pieces[i].key != "" })
+	p.extendPairs(func(i, j int) bool { return same(i, j) || sameKind(i, j) && a.pieces[i].key != "" })
 	p.between(oneIf(same))
 	contentA, contentB := a.content(shapesA), b.content(shapesB)
 	p.unique(contentA, contentB)
-	p.spread(same)
+	p.extendPairs(same)
 
 	profiles := map[string]profile{}
 	resembles := func(i, j int) float64 {
@@ -170,7 +170,7 @@ func pairPieces(a, b *layout, segments []int) pairing {
 		return profiles[shapesA[i]].resemblance(profiles[shapesB[j]])
 	}
 	edited := func(i, j int) float64 {
-		if contentA[i] == "" || contentB[j] == "" || !akin(i, j) || resembles(i, j) < editedAndMoved {
+		if contentA[i] == "" || contentB[j] == "" || !sameKind(i, j) || resembles(i, j) < editedAndMoved {
 			return 0
 		}
 		return resembles(i, j)
@@ -178,7 +178,7 @@ func pairPieces(a, b *layout, segments []int) pairing {
 	p.between(edited)
 	p.anywhere(edited)
 	p.between(func(i, j int) float64 {
-		if !akin(i, j) || a.pieces[i].key == "" && shapesA[i][0] != shapesB[j][0] && resembles(i, j) < editedInPlace {
+		if !sameKind(i, j) || a.pieces[i].key == "" && shapesA[i][0] != shapesB[j][0] && resembles(i, j) < editedInPlace {
 			return 0
 		}
 		return 0.1 + resembles(i, j)

@@ -38,14 +38,14 @@ func New(master *page.Page, t Target) (Copy, error) {
 	for i := range origins {
 		origins[i] = untranslated(master, i)
 	}
-	return seal(master, p, Lineage{Segments: origins}), nil
+	return newCopy(master, p, Lineage{Segments: origins}), nil
 }
 
 // Unaligned returns a copy that is never written, because it is not known which
 // of its segments say what. master may be nil.
 func Unaligned(master, p *page.Page) Copy {
 	origins := slices.Repeat([]Origin{{From: Local, Wording: Adopted}}, len(p.Segments))
-	return seal(master, p, Lineage{Unaligned: true, Segments: origins})
+	return newCopy(master, p, Lineage{Unaligned: true, Segments: origins})
 }
 
 // untranslated is the origin of master's segment i, copied as it is.
@@ -65,10 +65,10 @@ func (c Copy) editable() Copy {
 	return c
 }
 
-// with returns the copy with another page that has the same segments.
-func (c Copy) with(p *page.Page) Copy { return seal(c.Master, p, c.Lineage) }
+// withPage returns the copy with another page that has the same segments.
+func (c Copy) withPage(p *page.Page) Copy { return newCopy(c.Master, p, c.Lineage) }
 
-func (c Copy) has(segment int) error {
+func (c Copy) checkSegment(segment int) error {
 	if segment < 0 || segment >= len(c.Lineage.Segments) {
 		return fmt.Errorf("the page has no segment %d", segment)
 	}

@@ -18,7 +18,7 @@ func Retype(c Copy, segment int, typed, by string) (Copy, error) {
 	if o := &c.Lineage.Segments[segment]; p != c.Page || o.flagged() || o.Wording == Pending {
 		*o = o.edited(by)
 	}
-	return c.with(p), nil
+	return c.withPage(p), nil
 }
 
 func (o Origin) edited(by string) Origin {
@@ -38,7 +38,7 @@ func Keep(c Copy, segment int, by string) (Copy, error) {
 		l.Outdated, l.Since, l.Notes = false, "", nil
 		return c, nil
 	}
-	if err := c.has(segment); err != nil {
+	if err := c.checkSegment(segment); err != nil {
 		return c, err
 	}
 	switch o := &l.Segments[segment]; {
@@ -57,13 +57,13 @@ func Keep(c Copy, segment int, by string) (Copy, error) {
 // proposal, or goes if its source has gone. What it said becomes its previous wording.
 func TakeProposal(c Copy, segment int, by string) (Copy, error) {
 	c = c.editable()
-	if err := c.has(segment); err != nil {
+	if err := c.checkSegment(segment); err != nil {
 		return c, err
 	}
 	o := c.Lineage.Segments[segment]
 	var proposal *Version
 	switch {
-	case o.From == Local && o.behind() != nil:
+	case o.From == Local && o.olderSource() != nil:
 		return c.without(segment)
 	case o.Conflict == nil:
 		return c, errors.New("this text is not in conflict, so it has no proposal")
@@ -79,14 +79,14 @@ func TakeProposal(c Copy, segment int, by string) (Copy, error) {
 		return c, err
 	}
 	c.Lineage.Segments[segment] = Origin{From: o.From, Wording: proposal.Wording, By: proposal.By, KeptBy: by, Loose: o.Loose, Previous: c.version(segment)}
-	return c.with(p), nil
+	return c.withPage(p), nil
 }
 
 // TakePrevious gives a segment back the wording that it had before its source
 // changed, with the source's links as they are now.
 func TakePrevious(c Copy, segment int, by string) (Copy, error) {
 	c = c.editable()
-	if err := c.has(segment); err != nil {
+	if err := c.checkSegment(segment); err != nil {
 		return c, err
 	}
 	o := c.Lineage.Segments[segment]
@@ -106,7 +106,7 @@ func TakePrevious(c Copy, segment int, by string) (Copy, error) {
 		}
 	}
 	c.Lineage.Segments[segment] = Origin{From: o.From, Wording: o.Previous.Wording, By: o.Previous.By, KeptBy: by, Loose: o.Loose}
-	return c.with(p), nil
+	return c.withPage(p), nil
 }
 
 // oneCodeApart reports whether a single code changed. With more, they may only
@@ -125,19 +125,19 @@ func oneCodeApart(a, b page.Text) bool {
 // wording that must stay.
 func (c Copy) without(segment int) (Copy, error) {
 	refusal := errors.New("this text cannot be removed on its own; edit the whole page")
-	m := &merger{old: c, master: c.Master, ours: cut(c.Page), theirs: &layout{}}
-	m.twins = newPairing(0, len(m.ours.pieces))
+	m := &merger{old: c, master: c.Master, ours: cutIntoPieces(c.Page), theirs: &layout{}}
+	m.theirsToOurs = newPairing(0, len(m.ours.pieces))
 	gone := m.ours.pieceOf[segment]
 	for i, o := range c.Lineage.Segments {
 		goes := m.ours.pieceOf[i] == gone
-		if goes && (o.From != Local || o.behind() == nil) {
+		if goes && (o.From != Local || o.olderSource() == nil) {
 			return c, refusal
 		}
-		m.fates = append(m.fates, wording{origin: o, of: m.ours, segment: i, dropped: goes})
+		m.outcomes = append(m.outcomes, wording{origin: o, of: m.ours, segment: i, dropped: goes})
 	}
 	var drafts []draft
 	for o := range m.ours.pieces {
-		drafts = append(drafts, m.keep(o))
+		drafts = append(drafts, m.draftOurs(o))
 	}
 	m.lineage = c.Lineage
 	p, origins, err := m.write(slices.Delete(drafts, gone, gone+1), c.Page.Name)
@@ -145,5 +145,5 @@ func (c Copy) without(segment int) (Copy, error) {
 		return c, refusal
 	}
 	m.lineage.Segments = origins
-	return seal(c.Master, p, m.lineage), nil
+	return newCopy(c.Master, p, m.lineage), nil
 }

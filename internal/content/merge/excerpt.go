@@ -73,7 +73,7 @@ func definitions(p *page.Page) string {
 
 // Previous returns what stood in a segment before its source changed.
 func (c Copy) Previous(segment int) (page.Text, bool) {
-	if c.has(segment) != nil || c.Lineage.Segments[segment].Previous == nil {
+	if c.checkSegment(segment) != nil || c.Lineage.Segments[segment].Previous == nil {
 		return page.Text{}, false
 	}
 	return c.Lineage.Segments[segment].Previous.Text.text(c.Page), true
@@ -81,7 +81,7 @@ func (c Copy) Previous(segment int) (page.Text, bool) {
 
 // Proposal returns the translation of the new source of a segment in conflict.
 func (c Copy) Proposal(segment int) (page.Text, bool) {
-	if c.has(segment) != nil {
+	if c.checkSegment(segment) != nil {
 		return page.Text{}, false
 	}
 	if conflict := c.Lineage.Segments[segment].Conflict; conflict != nil && conflict.Proposal != nil {
@@ -93,12 +93,12 @@ func (c Copy) Proposal(segment int) (page.Text, bool) {
 // OldSource returns the source that a segment in conflict or outdated was
 // written for, or else the source of its previous wording.
 func (c Copy) OldSource(segment int) (page.Text, bool) {
-	if c.has(segment) != nil || c.Master == nil {
+	if c.checkSegment(segment) != nil || c.Master == nil {
 		return page.Text{}, false
 	}
 	switch o := c.Lineage.Segments[segment]; {
-	case o.behind() != nil:
-		return o.behind().text(c.Master), true
+	case o.olderSource() != nil:
+		return o.olderSource().text(c.Master), true
 	case o.Previous != nil:
 		return o.Previous.Source.text(c.Master), true
 	}
@@ -114,8 +114,8 @@ func (c Copy) version(segment int) *Version {
 // writtenFor returns the source that a segment's wording is of, or nil.
 func (c Copy) writtenFor(segment int) *Excerpt {
 	o := c.Lineage.Segments[segment]
-	if o.behind() != nil || o.From == Local {
-		return o.behind()
+	if o.olderSource() != nil || o.From == Local {
+		return o.olderSource()
 	}
 	return new(excerpt(c.Master, o.From))
 }

@@ -61,12 +61,12 @@ func words(p *page.Page, segment int) string {
 }
 
 func (c Copy) sourceChange(o Origin) string {
-	change := Change{Was: o.behind().text(c.Master).Plain()}
+	change := Change{Was: o.olderSource().text(c.Master).Plain()}
 	if o.From != Local {
 		change.Now = c.Master.Segments[o.From].Text.Plain()
 	}
 	if oneLine(change.Was) == oneLine(change.Now) || change.Was == "" || change.Now == "" && o.From != Local { // only the markup shows it
-		change.Was = o.behind().Raw
+		change.Was = o.olderSource().Raw
 		if o.From != Local {
 			change.Now = c.Master.Raw(o.From)
 		}
@@ -80,14 +80,14 @@ func outdatedPage(c Copy) string {
 	}
 	const most = 3
 	changes := masterChanges(c)
-	var told []string
+	var described []string
 	for _, change := range changes[:min(most, len(changes))] {
-		told = append(told, change.String())
+		described = append(described, change.String())
 	}
 	if len(changes) > most {
-		told = append(told, fmt.Sprintf("and %d more", len(changes)-most))
+		described = append(described, fmt.Sprintf("and %d more", len(changes)-most))
 	}
-	return "this page could not be updated automatically; the master has " + strings.Join(told, "; ")
+	return "this page could not be updated automatically; the master has " + strings.Join(described, "; ")
 }
 
 func (n Note) flag() Flag {
@@ -154,25 +154,25 @@ func masterChanges(c Copy) []Change {
 }
 
 func changes(old, master *page.Page) []Change {
-	a, b := cut(old), cut(master)
+	a, b := cutIntoPieces(old), cutIntoPieces(master)
 	pieces := pairPieces(a, b, compare(a, b).to)
-	steady := pieces.steady()
+	unmoved := pieces.unmoved()
 	var all []Change
 	removedAfter := func(i int) {
 		for i++; i < len(a.pieces) && pieces.to[i] == none; i++ {
-			all = append(all, Change{Was: a.pieces[i].shown()})
+			all = append(all, Change{Was: a.pieces[i].displayText()})
 		}
 	}
 	removedAfter(none)
 	for j, i := range pieces.from {
-		now := b.pieces[j].shown()
+		now := b.pieces[j].displayText()
 		switch {
 		case i == none:
 			all = append(all, Change{Now: now})
 			continue
-		case a.meaning(i) != b.meaning(j):
-			all = append(all, Change{a.pieces[i].shown(), now})
-		case !steady[i]:
+		case a.signature(i) != b.signature(j):
+			all = append(all, Change{a.pieces[i].displayText(), now})
+		case !unmoved[i]:
 			all = append(all, Change{now, now})
 		}
 		removedAfter(i)
@@ -180,10 +180,10 @@ func changes(old, master *page.Page) []Change {
 	return all
 }
 
-func (l *layout) meaning(piece int) string {
-	meaning := l.pieces[piece].shape()
+func (l *layout) signature(piece int) string {
+	signature := l.pieces[piece].shape()
 	for _, s := range l.segments(piece) {
-		meaning += "\x01" + spelling(s.Text)
+		signature += "\x01" + spelling(s.Text)
 	}
-	return meaning
+	return signature
 }

@@ -15,31 +15,31 @@ type draft struct {
 	wordings     []wording
 }
 
-// keep drafts a piece of the copy in its own frame.
-func (m *merger) keep(o int) draft {
+// draftOurs drafts a piece of the copy in its own frame.
+func (m *merger) draftOurs(o int) draft {
 	p := &m.ours.pieces[o]
-	return draft{o, m.twins.from[o], p.frame, m.ours, p, slices.Clone(m.fates[p.first : p.first+p.count()])}
+	return draft{o, m.theirsToOurs.from[o], p.frame, m.ours, p, slices.Clone(m.outcomes[p.first : p.first+p.count()])}
 }
 
-// adopt drafts a piece in the master's frame.
-func (m *merger) adopt(t int) draft {
+// draftTheirs drafts a piece in the master's frame.
+func (m *merger) draftTheirs(t int) draft {
 	p := &m.theirs.pieces[t]
-	d := draft{m.twins.to[t], t, p.frame, m.theirs, p, nil}
+	d := draft{m.theirsToOurs.to[t], t, p.frame, m.theirs, p, nil}
 	for k := range p.count() {
-		d.wordings = append(d.wordings, m.incoming(p.first+k))
+		d.wordings = append(d.wordings, m.wordingFor(p.first+k))
 	}
 	return d
 }
 
 // reconcile drafts a piece of the copy, or reports that it goes.
 func (m *merger) reconcile(o int) (d draft, stays bool) {
-	b, t := m.copied.from[o], m.twins.from[o]
+	b, t := m.baseToOurs.from[o], m.theirsToOurs.from[o]
 	if b == none {
-		return m.keep(o), true
+		return m.draftOurs(o), true
 	}
 	base, ours := &m.base.pieces[b], &m.ours.pieces[o]
 	if t == none {
-		return m.keep(o), m.outlives(base, ours)
+		return m.draftOurs(o), m.staysAfterRemoval(base, ours)
 	}
 	theirs := &m.theirs.pieces[t]
 	theirSlots := sameSlots(base, theirs, func(b, t int) bool { return m.segments.to[b] == t })
@@ -49,21 +49,21 @@ func (m *merger) reconcile(o int) (d draft, stays bool) {
 	switch {
 	case theirSlots && slices.Equal(base.frame, theirs.frame):
 	case ourSlots && room && slices.Equal(base.frame, ours.frame):
-		return m.adopt(t), true
+		return m.draftTheirs(t), true
 	case theirSlots && base.shape() == theirs.shape():
 	case ourSlots && room && base.shape() == ours.shape():
-		return m.adopt(t), true
+		return m.draftTheirs(t), true
 	case theirSlots && ours.shape() == theirs.shape():
 	default:
-		d = m.keep(o)
+		d = m.draftOurs(o)
 		if frame, ok := mergeFrames(base, theirs, ours); ok && theirSlots && ourSlots {
 			d.frame = frame
 		} else {
-			m.conflict(base, theirs, ours)
+			m.noteConflict(base, theirs, ours)
 		}
 		return d, true
 	}
-	return m.keep(o), true
+	return m.draftOurs(o), true
 }
 
 func sameSlots(a, b *piece, same func(i, j int) bool) bool {
@@ -94,11 +94,11 @@ func mergeFrames(base, theirs, ours *piece) ([]string, bool) {
 	return frame, true
 }
 
-// outlives reports whether a piece stays though the master has removed it.
-func (m *merger) outlives(base, ours *piece) bool {
+// staysAfterRemoval reports whether a piece stays though the master has removed it.
+func (m *merger) staysAfterRemoval(base, ours *piece) bool {
 	if ours.count() == 0 {
 		if base.shape() != ours.shape() {
-			m.conflict(base, nil, ours)
+			m.noteConflict(base, nil, ours)
 			return true
 		}
 		return strings.HasPrefix(ours.name, "[") && m.refersTo(ours.name)
@@ -108,7 +108,7 @@ func (m *merger) outlives(base, ours *piece) bool {
 
 // hasLocalWording reports whether a piece of the copy has wording that has no source and must stay.
 func (m *merger) hasLocalWording(ours *piece) bool {
-	return slices.ContainsFunc(m.fates[ours.first:ours.first+ours.count()], func(w wording) bool { return !w.dropped && w.origin.From == Local })
+	return slices.ContainsFunc(m.outcomes[ours.first:ours.first+ours.count()], func(w wording) bool { return !w.dropped && w.origin.From == Local })
 }
 
 // frameWords returns what a frame says besides markup: an id, a cell of code.
@@ -123,7 +123,7 @@ func frameWords(p *piece) string {
 
 // refersTo reports whether wording that stays uses a link definition.
 func (m *merger) refersTo(label string) bool {
-	return slices.ContainsFunc(m.fates, func(w wording) bool {
+	return slices.ContainsFunc(m.outcomes, func(w wording) bool {
 		if w.dropped || w.of != m.ours {
 			return false
 		}
@@ -135,18 +135,18 @@ func (m *merger) refersTo(label string) bool {
 	})
 }
 
-// conflict notes a change of the master to a piece that the copy has changed or
+// noteConflict notes a change of the master to a piece that the copy has changed or
 // removed. A nil piece is one that is not there.
-func (m *merger) conflict(base, theirs, ours *piece) {
+func (m *merger) noteConflict(base, theirs, ours *piece) {
 	n := Note{Cause: BothChanged}
 	if base != nil {
-		n.Name, n.Was = base.name, base.shown()
+		n.Name, n.Was = base.name, base.displayText()
 	}
 	if theirs != nil {
-		n.Name, n.Now = theirs.name, theirs.shown()
+		n.Name, n.Now = theirs.name, theirs.displayText()
 	}
 	if ours != nil {
-		n.Own = ours.shown()
+		n.Own = ours.displayText()
 	}
-	m.lineage.note(n)
+	m.lineage.addNote(n)
 }

@@ -42,8 +42,8 @@ var (
 	rule       = regexp.MustCompile(`-+`)
 )
 
-// cut divides a page into pieces.
-func cut(p *page.Page) *layout {
+// cutIntoPieces divides a page into pieces.
+func cutIntoPieces(p *page.Page) *layout {
 	l := &layout{Page: p, pieceOf: make([]int, 0, len(p.Segments))}
 	src, blocks := p.Source, p.Blocks()
 	if bytes.HasPrefix(src, []byte(bom)) {
@@ -126,8 +126,8 @@ func (p *piece) shape() string {
 
 func squeeze(s string) string { return strings.Join(strings.Fields(s), "") }
 
-// shown is the piece as a note quotes it.
-func (p *piece) shown() string {
+// displayText is the piece as a note quotes it.
+func (p *piece) displayText() string {
 	return strings.TrimSuffix(strings.TrimSpace(strings.ReplaceAll(p.text, "\r\n", "\n")), ",")
 }
 

@@ -114,17 +114,17 @@ func (o Origin) settled() Origin {
 
 func (o Origin) isSource() bool { return o.Wording == Pending || o.Wording == Copied }
 
-// behind returns the older source that the wording is of, or nil.
-func (o Origin) behind() *Excerpt {
+// olderSource returns the older source that the wording is of, or nil.
+func (o Origin) olderSource() *Excerpt {
 	if o.Conflict != nil {
 		return &o.Conflict.Was
 	}
 	return o.Outdated
 }
 
-// note records a change. One that continues an earlier note replaces it, and
+// addNote records a change. One that continues an earlier note replaces it, and
 // one that reverses it ends it.
-func (l *Lineage) note(n Note) {
+func (l *Lineage) addNote(n Note) {
 	for i, earlier := range l.Notes {
 		if earlier.Cause == n.Cause && earlier.Name == n.Name && earlier.Now == n.Was && (n.Was != "" || n.Name != "") {
 			n.Was = earlier.Was
@@ -146,7 +146,7 @@ func Accepted(c Copy) Copy {
 	l := &c.Lineage
 	l.Outdated, l.Since, l.Notes, l.Removed = false, "", nil, nil
 	for i, o := range l.Segments {
-		o.Unsure = o.Unsure || o.behind() != nil || o.Claimed
+		o.Unsure = o.Unsure || o.olderSource() != nil || o.Claimed
 		o.Previous = nil
 		l.Segments[i] = o.settled()
 	}

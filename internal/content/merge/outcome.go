@@ -17,32 +17,32 @@ type wording struct {
 	dropped bool
 }
 
-// decideFates decides what becomes of each segment of the copy.
-func (m *merger) decideFates() {
-	m.fates = make([]wording, len(m.ours.Segments))
-	origins := make([]Origin, len(m.fates))
+// decideOutcomes decides what becomes of each segment of the copy.
+func (m *merger) decideOutcomes() {
+	m.outcomes = make([]wording, len(m.ours.Segments))
+	origins := make([]Origin, len(m.outcomes))
 	for i, o := range m.old.Lineage.Segments {
 		w := wording{origin: o, of: m.ours, segment: i}
 		switch {
-		case o.From == Local && o.behind() != nil:
-			if j := returned(o.behind(), m.master, m.segments.from); j != Local {
+		case o.From == Local && o.olderSource() != nil:
+			if j := findRestoredSource(o.olderSource(), m.master, m.segments.from); j != Local {
 				w.origin = o.settled()
 				w.origin.From = j
 			}
 		case o.From == Local:
 		case m.segments.to[o.From] == none:
-			w = m.removed(w)
+			w = m.outcomeOfRemoval(w)
 		default:
-			w = m.updated(w, m.segments.to[o.From])
+			w = m.outcomeOfUpdate(w, m.segments.to[o.From])
 		}
-		m.fates[i], origins[i] = w, w.origin
+		m.outcomes[i], origins[i] = w, w.origin
 	}
-	m.holder = holders(origins, len(m.master.Segments))
+	m.oursBySource = holders(origins, len(m.master.Segments))
 }
 
-// removed is the fate of a segment whose source is gone. One that is dropped
+// outcomeOfRemoval is what becomes of a segment whose source is gone. One that is dropped
 // may yet stay, with the rest of its piece, and is then outdated.
-func (m *merger) removed(w wording) wording {
+func (m *merger) outcomeOfRemoval(w wording) wording {
 	was := m.old.writtenFor(w.segment)
 	o := w.origin.settled()
 	o.From = Local
@@ -55,8 +55,8 @@ func (m *merger) removed(w wording) wording {
 	return w
 }
 
-// updated is the fate of a segment whose source is now the master's segment j.
-func (m *merger) updated(w wording, j int) wording {
+// outcomeOfUpdate is what becomes of a segment whose source is now the master's segment j.
+func (m *merger) outcomeOfUpdate(w wording, j int) wording {
 	o, from := &w.origin, w.origin.From
 	before, now := m.old.Master.Segments[from].Text, m.master.Segments[j].Text
 	o.From = j
@@ -65,7 +65,7 @@ func (m *merger) updated(w wording, j int) wording {
 	}
 	was := m.old.writtenFor(w.segment)
 	switch {
-	case o.behind().is(now):
+	case o.olderSource().is(now):
 		*o = o.settled()
 	case o.Previous != nil && o.Previous.Source.is(now) && o.Wording != Person:
 		w.typed, *o = o.Previous.Text.Raw, Origin{From: j, Wording: o.Previous.Wording, By: o.Previous.By}
@@ -106,10 +106,10 @@ func (m *merger) recode(w *wording, from int, was *Excerpt) {
 	}
 }
 
-// incoming is the wording of the master's segment j in the merged page.
-func (m *merger) incoming(j int) wording {
-	if i := m.holder[j]; i != none {
-		return m.fates[i]
+// wordingFor is the wording of the master's segment j in the merged page.
+func (m *merger) wordingFor(j int) wording {
+	if i := m.oursBySource[j]; i != none {
+		return m.outcomes[i]
 	}
 	w := wording{origin: untranslated(m.master, j), of: m.theirs, segment: j}
 	now := m.master.Segments[j].Text
@@ -121,8 +121,8 @@ func (m *merger) incoming(j int) wording {
 	return w
 }
 
-// remember keeps the wording of a segment that leaves the page.
-func (m *merger) remember(i int) {
+// recordRemoved keeps the wording of a segment that leaves the page.
+func (m *merger) recordRemoved(i int) {
 	o := m.old.Lineage.Segments[i]
 	if o.Previous != nil {
 		m.lineage.Removed = append(m.lineage.Removed, *o.Previous)

@@ -7,17 +7,17 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 )
 
-// hold gives a copy another master and leaves its page as it is, so that it may be outdated.
-func hold(c Copy, master *page.Page) Copy {
+// switchMaster gives a copy another master and leaves its page as it is, so that it may be outdated.
+func switchMaster(c Copy, master *page.Page) Copy {
 	l := c.Lineage
 	if !l.Outdated && c.Master != nil {
 		l.Since = string(c.Master.Source)
 	}
 	if !l.Unaligned {
-		l.Segments = carry(c, master)
+		l.Segments = originsFor(c, master)
 	}
 	l.Outdated = true
-	return seal(master, c.Page, l).clearIfCurrent()
+	return newCopy(master, c.Page, l).clearIfCurrent()
 }
 
 // clearIfCurrent ends a copy's outdated state if its master says the same as it did before.
@@ -28,14 +28,14 @@ func (c Copy) clearIfCurrent() Copy {
 	return c
 }
 
-// carry returns a copy's origins in terms of another master. Wording whose
+// originsFor returns a copy's origins in terms of another master. Wording whose
 // source is not the same there is outdated.
-func carry(c Copy, master *page.Page) []Origin {
+func originsFor(c Copy, master *page.Page) []Origin {
 	origins := slices.Clone(c.Lineage.Segments)
 	if bytes.Equal(c.Master.Source, master.Source) && len(c.Master.Segments) == len(master.Segments) {
 		return origins
 	}
-	segments := compare(cut(c.Master), cut(master))
+	segments := compare(cutIntoPieces(c.Master), cutIntoPieces(master))
 	for i, o := range origins {
 		was := c.writtenFor(i)
 		if was == nil {
@@ -44,7 +44,7 @@ func carry(c Copy, master *page.Page) []Origin {
 		if o.From != Local {
 			o.From = segments.to[o.From]
 		} else {
-			o.From = returned(was, master, segments.from)
+			o.From = findRestoredSource(was, master, segments.from)
 		}
 		switch {
 		case o.From != Local && was.is(master.Segments[o.From].Text):
@@ -59,8 +59,8 @@ func carry(c Copy, master *page.Page) []Origin {
 	return origins
 }
 
-// returned finds a source that was removed among the master's new segments.
-func returned(was *Excerpt, master *page.Page, old []int) int {
+// findRestoredSource finds a source that was removed among the master's new segments.
+func findRestoredSource(was *Excerpt, master *page.Page, old []int) int {
 	for j, s := range master.Segments {
 		if old[j] == none && was.is(s.Text) {
 			return j

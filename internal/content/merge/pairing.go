@@ -45,9 +45,9 @@ func (p pairing) unique(a, b []string) {
 	}
 }
 
-// spread pairs the items that follow a pair, then those before one, for as long
+// extendPairs pairs the items that follow a pair, then those before one, for as long
 // as they are the same. That tells repeated items apart by their neighbours.
-func (p pairing) spread(same func(i, j int) bool) {
+func (p pairing) extendPairs(same func(i, j int) bool) {
 	try := func(i, j int) {
 		if p.free(i, j) && same(i, j) {
 			p.join(i, j)
@@ -69,7 +69,7 @@ func (p pairing) spread(same func(i, j int) bool) {
 func (p pairing) equalInPlace(a, b []string) {
 	same := func(i, j int) bool { return a[i] == b[j] }
 	p.unique(a, b)
-	p.spread(same)
+	p.extendPairs(same)
 	p.between(oneIf(same))
 }
 
@@ -105,8 +105,8 @@ const maxCells = 250_000
 // highest total score. A score of zero is no pair.
 func (p pairing) between(score func(i, j int) float64) {
 	i, j := 0, 0
-	for next, steady := range p.steady() {
-		if steady {
+	for next, unmoved := range p.unmoved() {
+		if unmoved {
 			p.inOrder(unpaired(p.to, i, next), unpaired(p.from, j, p.to[next]), score)
 			i, j = next+1, p.to[next]+1
 		}
@@ -190,9 +190,9 @@ func unpaired(side []int, start, end int) []int {
 	return found
 }
 
-// steady marks the first list's items in the longest run of pairs that are in
+// unmoved marks the first list's items in the longest run of pairs that are in
 // the same order on both sides. The other pairs have moved.
-func (p pairing) steady() []bool {
+func (p pairing) unmoved() []bool {
 	var ends []int // of the best run of each length
 	before := make([]int, len(p.to))
 	for i, j := range p.to {
@@ -209,11 +209,11 @@ func (p pairing) steady() []bool {
 		}
 		ends[n] = i
 	}
-	steady := make([]bool, len(p.to))
+	unmoved := make([]bool, len(p.to))
 	if len(ends) > 0 {
 		for i := ends[len(ends)-1]; i != none; i = before[i] {
-			steady[i] = true
+			unmoved[i] = true
 		}
 	}
-	return steady
+	return unmoved
 }

@@ -72,7 +72,7 @@ func (s *Sketch) addContent(p *page.Page) {
 		texts = append(texts, segment.Text.Plain())
 	}
 	if len(texts) == 0 {
-		texts = cut(p).texts()
+		texts = cutIntoPieces(p).texts()
 	}
 	for _, text := range texts {
 		s.segments = append(s.segments, hashOf(text))
@@ -133,7 +133,7 @@ type round struct {
 	news, olds       []Sketch
 	newLeft, oldLeft []int
 	holders          map[uint64][]int // for each clue, the positions in oldLeft that have it
-	seekers          map[uint64]int   // for each clue, how many of newLeft have it
+	newCounts        map[uint64]int   // for each clue, how many of newLeft have it
 }
 
 type match struct {
@@ -147,14 +147,14 @@ func betterMatch(a, b match) int {
 }
 
 func newRound(news, olds []Sketch, pairs map[int]int, taken map[int]bool) *round {
-	r := &round{news: news, olds: olds, holders: map[uint64][]int{}, seekers: map[uint64]int{}}
+	r := &round{news: news, olds: olds, holders: map[uint64][]int{}, newCounts: map[uint64]int{}}
 	for i, s := range news {
 		if _, paired := pairs[i]; paired {
 			continue
 		}
 		r.newLeft = append(r.newLeft, i)
 		for _, c := range s.clues {
-			r.seekers[c.id]++
+			r.newCounts[c.id]++
 		}
 	}
 	for i, s := range olds {
@@ -162,7 +162,7 @@ func newRound(news, olds []Sketch, pairs map[int]int, taken map[int]bool) *round
 			continue
 		}
 		for _, c := range s.clues {
-			if r.seekers[c.id] > 0 {
+			if r.newCounts[c.id] > 0 {
 				r.holders[c.id] = append(r.holders[c.id], len(r.oldLeft))
 			}
 		}
@@ -177,7 +177,7 @@ func (r *round) matches() (matches []match) {
 		expected := at * len(r.oldLeft) / len(r.newLeft)
 		shared := slices.DeleteFunc(slices.Clone(r.news[i].clues), func(c clue) bool { return r.holders[c.id] == nil })
 		for k, c := range shared {
-			shared[k].weight /= float64(max(len(r.holders[c.id]), r.seekers[c.id]))
+			shared[k].weight /= float64(max(len(r.holders[c.id]), r.newCounts[c.id]))
 		}
 		var own []match
 		for _, position := range r.candidates(shared, expected) {

@@ -41,7 +41,7 @@ func resemblance(a, b page.Text) float64 {
 // from 0 to 1. Pages with no segments are compared by what else they hold.
 func Similarity(a, b *page.Page) float64 {
 	if len(a.Segments)+len(b.Segments) == 0 {
-		return overlap(cut(a).texts(), cut(b).texts())
+		return overlap(cutIntoPieces(a).texts(), cutIntoPieces(b).texts())
 	}
 	return overlap(spellings(a), spellings(b))
 }
@@ -49,7 +49,7 @@ func Similarity(a, b *page.Page) float64 {
 func (l *layout) texts() []string {
 	texts := make([]string, len(l.pieces))
 	for i := range l.pieces {
-		texts[i] = l.pieces[i].shown()
+		texts[i] = l.pieces[i].displayText()
 	}
 	return texts
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 )
 
-// printSize is the length of a segment's print: three bytes in base 64.
+// printSize is the length of a segment's print, which is a hash: three bytes in base 64.
 const printSize = 4
 
 func prints(p *page.Page) string {
@@ -25,8 +25,8 @@ func prints(p *page.Page) string {
 	return string(all)
 }
 
-// seal makes a copy whose lineage can tell later whether it still fits.
-func seal(master, p *page.Page, l Lineage) Copy {
+// newCopy makes a copy whose lineage can tell later whether it still fits.
+func newCopy(master, p *page.Page, l Lineage) Copy {
 	l.Parser, l.Prints, l.MasterPrints = page.Version, prints(p), prints(master)
 	return Copy{master, p, l}
 }
@@ -35,12 +35,12 @@ func seal(master, p *page.Page, l Lineage) Copy {
 // cut into other segments, because the parser or the translated keys changed,
 // the lineage is repaired, and failing that the copy is unaligned.
 func Restore(master, p *page.Page, l Lineage) Copy {
-	sound := l.sound() && (master != nil || l.Unaligned)
-	now := seal(master, p, l)
-	if sound && now.Lineage.Prints == l.Prints && now.Lineage.MasterPrints == l.MasterPrints {
+	isConsistent := l.isConsistent() && (master != nil || l.Unaligned)
+	now := newCopy(master, p, l)
+	if isConsistent && now.Lineage.Prints == l.Prints && now.Lineage.MasterPrints == l.MasterPrints {
 		return now
 	}
-	if sound && !l.Unaligned {
+	if isConsistent && !l.Unaligned {
 		if origins, ok := repair(master, p, l); ok {
 			now.Lineage.Segments = origins
 			return now
@@ -57,8 +57,8 @@ func Restore(master, p *page.Page, l Lineage) Copy {
 	return c
 }
 
-// sound reports whether the lineage agrees with itself.
-func (l Lineage) sound() bool {
+// isConsistent reports whether the lineage agrees with itself.
+func (l Lineage) isConsistent() bool {
 	return l.Parser > 0 && len(l.Prints) == printSize*len(l.Segments) && len(l.MasterPrints)%printSize == 0 &&
 		!slices.ContainsFunc(l.Segments, func(o Origin) bool {
 			return o.From < Local || o.From >= len(l.MasterPrints)/printSize || o.From == Local && (o.Wording == Pending || o.Previous != nil)

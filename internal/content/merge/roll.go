@@ -25,7 +25,7 @@ func Roll(c Copy, master *page.Page, t Target) (next Copy, flagged bool, err err
 		next, err = merge(c, master, t)
 	}
 	if c.Lineage.Unaligned || err != nil {
-		next = hold(c, master)
+		next = switchMaster(c, master)
 	}
 	return next, len(Flags(next)) > 0, nil
 }
@@ -37,18 +37,18 @@ type merger struct {
 	master             *page.Page
 	base, theirs, ours *layout
 
-	segments pairing // base to theirs
-	changed  pairing // of pieces
-	copied   pairing // of pieces
-	twins    pairing // of pieces
+	segments     pairing // base to theirs
+	baseToTheirs pairing // of pieces
+	baseToOurs   pairing // of pieces
+	theirsToOurs pairing // of pieces
 
-	fates   []wording // by segment of ours
-	holder  []int     // by segment of theirs: the segment of ours that stands for it
-	lineage Lineage
+	outcomes     []wording // by segment of ours
+	oursBySource []int     // by segment of theirs: the segment of ours that stands for it
+	lineage      Lineage
 }
 
 func merge(c Copy, master *page.Page, t Target) (Copy, error) {
-	m := &merger{old: c, master: master, ours: cut(c.Page), lineage: c.Lineage}
+	m := &merger{old: c, master: master, ours: cutIntoPieces(c.Page), lineage: c.Lineage}
 	m.lineage.Notes, m.lineage.Removed = slices.Clone(c.Lineage.Notes), slices.Clone(c.Lineage.Removed)
 	if t.Name == "" {
 		t.Name = c.Page.Name
@@ -61,21 +61,21 @@ func merge(c Copy, master *page.Page, t Target) (Copy, error) {
 		return c, err
 	}
 	m.segments = compare(m.base, m.theirs)
-	m.changed = pairPieces(m.base, m.theirs, m.segments.to)
-	m.copied = pairPieces(m.base, m.ours, holders(c.Lineage.Segments, len(c.Master.Segments)))
-	m.twins = newPairing(len(m.theirs.pieces), len(m.ours.pieces))
-	for b, o := range m.copied.to {
-		m.twins.join(m.changed.to[b], o)
+	m.baseToTheirs = pairPieces(m.base, m.theirs, m.segments.to)
+	m.baseToOurs = pairPieces(m.base, m.ours, holders(c.Lineage.Segments, len(c.Master.Segments)))
+	m.theirsToOurs = newPairing(len(m.theirs.pieces), len(m.ours.pieces))
+	for b, o := range m.baseToOurs.to {
+		m.theirsToOurs.join(m.baseToTheirs.to[b], o)
 	}
-	m.decideFates()
-	m.claim()
+	m.decideOutcomes()
+	m.matchAdditions()
 	p, origins, err := m.write(m.arrange(), t.Name)
 	if err != nil {
 		return c, err
 	}
 	m.lineage.Segments = origins
 	m.noteLeftOut()
-	return seal(master, p, m.lineage).clearIfCurrent(), nil
+	return newCopy(master, p, m.lineage).clearIfCurrent(), nil
 }
 
 // localised returns a master as this copy would spell it.
@@ -85,7 +85,7 @@ func (m *merger) localised(master *page.Page, t Target) (*layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	return cut(p), nil
+	return cutIntoPieces(p), nil
 }
 
 // holders returns the first segment of the copy that comes from each of the master's.
@@ -111,7 +111,7 @@ func (m *merger) noteLeftOut() {
 			n.Was = m.old.Master.Raw(b)
 		}
 		if held[j] == none {
-			m.lineage.note(n)
+			m.lineage.addNote(n)
 		}
 	}
 	for _, b := range unpaired(m.segments.to, 0, len(m.segments.to)) {

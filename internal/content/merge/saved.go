@@ -12,29 +12,29 @@ func Saved(p *page.Page, by string, history []Copy) Copy {
 	if len(history) == 0 || history[0].Master == nil {
 		return savedUnaligned(p, by, history)
 	}
-	s := &save{by: by, page: cut(p), last: history[0].editable(), earlier: history[1:]}
+	s := &save{by: by, page: cutIntoPieces(p), last: history[0].editable(), earlier: history[1:]}
 	s.findStart()
 	if s.last.Lineage.Unaligned {
 		if s.start == nil {
 			return savedUnaligned(p, by, history)
 		}
-		s.last = hold(*s.start, s.last.Master) // a rewrite was taken back
+		s.last = switchMaster(*s.start, s.last.Master) // a rewrite was taken back
 		s.earlier, s.start = nil, nil
 	}
-	s.pairs = compare(cut(s.last.Page), s.page)
+	s.pairs = compare(cutIntoPieces(s.last.Page), s.page)
 	s.origins = make([]Origin, len(p.Segments))
 	s.taken = map[int]bool{}
 	s.keepUntouched()
-	s.findReturns()
+	s.matchEarlierRevisions()
 	rewritten := s.rewritten()
 	if rewritten && !s.realign() {
 		return savedUnaligned(p, by, history)
 	}
-	s.creditEdits()
+	s.attributeEdits()
 	l := s.last.Lineage
 	l.Segments = s.origins
-	l.Notes = append(s.openNotes(), s.undone()...)
-	return seal(s.last.Master, p, l)
+	l.Notes = append(s.openNotes(), s.listUndone()...)
+	return newCopy(s.last.Master, p, l)
 }
 
 // savedUnaligned knows only which wording is new.
@@ -127,13 +127,13 @@ func (s *save) realign() bool {
 	return true
 }
 
-// creditEdits makes the rest the person's. An edit of wording that was already
+// attributeEdits makes the rest the person's. An edit of wording that was already
 // out of date when they began is still out of date.
-func (s *save) creditEdits() {
+func (s *save) attributeEdits() {
 	var began []int
 	var then []Origin
 	if s.start != nil {
-		began, then = compare(cut(s.start.Page), s.page).from, carry(*s.start, s.last.Master)
+		began, then = compare(cutIntoPieces(s.start.Page), s.page).from, originsFor(*s.start, s.last.Master)
 	}
 	for i, old := range s.pairs.from {
 		if !s.unknown(i) {

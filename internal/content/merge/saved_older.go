@@ -10,12 +10,12 @@ import (
 // findStart sets s.start to the earlier revision that the page is most like, if that is not the last.
 func (s *save) findStart() {
 	texts := s.page.texts()
-	best := max(0.5, overlap(cut(s.last.Page).texts(), texts))
+	best := max(0.5, overlap(cutIntoPieces(s.last.Page).texts(), texts))
 	for _, c := range s.earlier {
 		if c.Master == nil || c.Lineage.Unaligned {
 			continue
 		}
-		if share := overlap(cut(c.Page).texts(), texts); share > best {
+		if share := overlap(cutIntoPieces(c.Page).texts(), texts); share > best {
 			c = c.editable()
 			if !c.Lineage.Unaligned {
 				best, s.start = share, &c
@@ -24,10 +24,10 @@ func (s *save) findStart() {
 	}
 }
 
-// findReturns gives text that an earlier revision had its origin from then.
+// matchEarlierRevisions gives text that an earlier revision had its origin from then.
 // Source text counts only if the person began from a revision that had it:
 // otherwise they typed it because they want it.
-func (s *save) findReturns() {
+func (s *save) matchEarlierRevisions() {
 	texts := spellings(s.page.Page)
 	revisions := s.earlier
 	if s.start != nil {
@@ -46,24 +46,24 @@ func (s *save) findReturns() {
 		if c.Lineage.Unaligned {
 			continue
 		}
-		origins := carry(c, s.last.Master)
-		for i, j := range compare(cut(c.Page), s.page).from {
+		origins := originsFor(c, s.last.Master)
+		for i, j := range compare(cutIntoPieces(c.Page), s.page).from {
 			if j == none || !s.unknown(i) || old[j] != texts[i] || c.Lineage.Segments[j].Wording == Pending && k < len(s.earlier) {
 				continue
 			}
-			s.assign(i, s.displacing(origins[j]))
+			s.assign(i, s.withReplacedWording(origins[j]))
 		}
 	}
 }
 
-// displacing keeps the up-to-date wording that outdated wording replaces, so
+// withReplacedWording keeps the up-to-date wording that outdated wording replaces, so
 // that a reviewer can have it back.
-func (s *save) displacing(o Origin) Origin {
+func (s *save) withReplacedWording(o Origin) Origin {
 	if o.From == Local || o.Outdated == nil {
 		return o
 	}
 	if i := slices.IndexFunc(s.last.Lineage.Segments, func(l Origin) bool { return l.From == o.From }); i >= 0 {
-		if last := s.last.Lineage.Segments[i]; !last.isSource() && last.behind() == nil {
+		if last := s.last.Lineage.Segments[i]; !last.isSource() && last.olderSource() == nil {
 			o.Previous = s.last.version(i)
 		}
 	}
@@ -91,21 +91,21 @@ func (s *save) openNotes() []Note {
 			has = append(has, s.last.Master.Raw(j))
 		}
 	}
-	had := cut(s.last.Page).texts()
+	had := cutIntoPieces(s.last.Page).texts()
 	return slices.DeleteFunc(s.last.Lineage.Notes, func(n Note) bool {
 		return n.Cause != BothMoved && slices.Contains(has, n.Now) || slices.Contains(had, n.Own) && !slices.Contains(has, n.Own)
 	})
 }
 
-// undone notes what the master has changed since the revision that the person
+// listUndone notes what the master has changed since the revision that the person
 // began from, and the save takes back: new segments, and all that is not prose.
-func (s *save) undone() []Note {
+func (s *save) listUndone() []Note {
 	master := s.last.Master
 	if s.start == nil || bytes.Equal(s.start.Master.Source, master.Source) {
 		return nil
 	}
 	var notes []Note
-	then, now := cut(s.start.Master), cut(master)
+	then, now := cutIntoPieces(s.start.Master), cutIntoPieces(master)
 	segments := compare(then, now)
 	held := holders(s.last.Lineage.Segments, len(master.Segments))
 	for j, old := range segments.from {
@@ -113,18 +113,18 @@ func (s *save) undone() []Note {
 			notes = append(notes, Note{Cause: Undone, Now: master.Raw(j)})
 		}
 	}
-	pieces, had, has := pairPieces(then, now, segments.to), cut(s.last.Page).texts(), s.page.texts()
+	pieces, had, has := pairPieces(then, now, segments.to), cutIntoPieces(s.last.Page).texts(), s.page.texts()
 	for j, i := range pieces.from {
-		n := Note{Cause: Undone, Now: now.pieces[j].shown()}
+		n := Note{Cause: Undone, Now: now.pieces[j].displayText()}
 		if i != none {
-			n.Was = then.pieces[i].shown()
+			n.Was = then.pieces[i].displayText()
 		}
 		if now.pieces[j].count() == 0 && n.Was != n.Now && slices.Contains(had, n.Now) && !slices.Contains(has, n.Now) {
 			notes = append(notes, n)
 		}
 	}
 	for _, i := range unpaired(pieces.to, 0, len(pieces.to)) {
-		if was := then.pieces[i].shown(); then.pieces[i].count() == 0 && slices.Contains(has, was) && !slices.Contains(had, was) {
+		if was := then.pieces[i].displayText(); then.pieces[i].count() == 0 && slices.Contains(has, was) && !slices.Contains(had, was) {
 			notes = append(notes, Note{Cause: Undone, Was: was, Own: was})
 		}
 	}

@@ -28,7 +28,7 @@ func traitsOf(l *layout, piece int) traits {
 	p := &l.pieces[piece]
 	t := traits{kind: p.kind, depth: p.depth, cells: p.count()}
 	if piece > 0 && l.pieces[piece-1].kind == page.Verbatim {
-		opening, _, _ := strings.Cut(l.pieces[piece-1].shown(), "\n")
+		opening, _, _ := strings.Cut(l.pieces[piece-1].displayText(), "\n")
 		t.words = append(t.words, "\x00"+squeeze(opening))
 	}
 	if _, id, ok := strings.Cut(p.frame[p.count()], "{#"); ok {
@@ -36,7 +36,7 @@ func traitsOf(l *layout, piece int) traits {
 	}
 	for _, s := range l.segments(piece) {
 		plain := s.Text.Plain()
-		t.length += weigh(plain)
+		t.length += estimateLength(plain)
 		t.sentences += sentences(plain)
 		t.numbers = append(t.numbers, numbers(plain)...)
 		t.words = append(t.words, stems(plain)...)
@@ -65,8 +65,8 @@ func (t traits) join(u traits) traits {
 	return t
 }
 
-// weigh returns a text's length, in about the letters that English would take.
-func weigh(s string) float64 {
+// estimateLength returns a text's length, in about the letters that English would take.
+func estimateLength(s string) float64 {
 	length := 0.0
 	for _, c := range s {
 		switch {

@@ -14,8 +14,8 @@ type Answer struct {
 	By      string
 }
 
-// wanting returns the XML of the source of each segment that needs translating.
-func (c Copy) wanting() map[int]string {
+// sourcesToTranslate returns the XML of the source of each segment that needs translating.
+func (c Copy) sourcesToTranslate() map[int]string {
 	wanted := map[int]string{}
 	for i, o := range c.Lineage.Segments {
 		if o.From != Local && (o.Wording == Pending || o.Conflict != nil && o.Conflict.Proposal == nil && untranslated(c.Master, o.From).Wording == Pending) {
@@ -28,7 +28,7 @@ func (c Copy) wanting() map[int]string {
 // Sources returns the distinct XML of the master's segments that need
 // translating, in the page's order: those of pending segments, and of conflicts
 // that have no proposal.
-func Sources(c Copy) []string { return distinct(c.editable().wanting()) }
+func Sources(c Copy) []string { return distinct(c.editable().sourcesToTranslate()) }
 
 func distinct(bySegment map[int]string) []string {
 	var all []string
@@ -62,7 +62,7 @@ func PendingPseudo(c Copy) Copy {
 // damaged lists the sources of such answers.
 func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged []string) {
 	c = c.editable()
-	wanted := c.wanting()
+	wanted := c.sourcesToTranslate()
 	if len(wanted) == 0 {
 		return c, nil
 	}
@@ -87,13 +87,13 @@ func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged 
 	maps.Copy(failed, unwritten)
 	maps.Copy(failed, unproposed)
 
-	spoilt := map[int]string{}
+	damagedSources := map[int]string{}
 	for i, source := range wanted {
 		answer, ok := answers[source]
 		switch o := &origins[i]; {
 		case !ok:
 		case failed[i] != nil:
-			o.Damage, spoilt[i] = failed[i].Error(), source
+			o.Damage, damagedSources[i] = failed[i].Error(), source
 		case o.Conflict != nil:
 			proposal := &Version{Text: excerpt(proposed, i), Wording: answer.Wording, By: answer.By}
 			o.Conflict, o.Damage = &Conflict{o.Conflict.Was, proposal}, ""
@@ -101,7 +101,7 @@ func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged 
 			*o = Origin{From: o.From, Wording: answer.Wording, By: answer.By, Previous: o.Previous}
 		}
 	}
-	return c.with(written), distinct(spoilt)
+	return c.withPage(written), distinct(damagedSources)
 }
 
 // A Pair is a source and its translation, as XML with the source's code numbers.

@@ -44,7 +44,7 @@ func (m *merger) write(drafts []draft, name string) (*page.Page, []Origin, error
 	} else {
 		out = append(out, m.theirs.tail...)
 	}
-	if err := m.account(drafts); err != nil {
+	if err := m.checkNothingLost(drafts); err != nil {
 		return nil, nil, err
 	}
 
@@ -83,22 +83,22 @@ func place(w wording, d draft, k int) placed {
 	return placed{wording: w, raw: string(d.in.Source[slot.Start:slot.End]), xml: slot.Text.XML()}
 }
 
-// account makes sure that each segment of the copy is in the merged page once,
+// checkNothingLost makes sure that each segment of the copy is in the merged page once,
 // unless it is dropped.
-func (m *merger) account(drafts []draft) error {
-	times := make([]int, len(m.fates))
+func (m *merger) checkNothingLost(drafts []draft) error {
+	times := make([]int, len(m.outcomes))
 	for _, d := range drafts {
 		for _, w := range d.wordings {
 			if w.of == m.ours {
 				times[w.segment]++
-			} else if i := m.holder[w.segment]; i != none {
+			} else if i := m.oursBySource[w.segment]; i != none {
 				times[i]++
 			}
 		}
 	}
 	for i, n := range times {
-		if n == 0 && m.fates[i].dropped {
-			m.remember(i)
+		if n == 0 && m.outcomes[i].dropped {
+			m.recordRemoved(i)
 		} else if n != 1 {
 			return errMisread
 		}
@@ -150,7 +150,7 @@ func (m *merger) gap(above, d draft) string {
 	inOurs := above.ours != none && d.ours == above.ours+1
 	inTheirs := above.theirs != none && d.theirs == above.theirs+1
 	if inOurs && inTheirs {
-		if b := m.copied.from[d.ours]; b > 0 && m.copied.from[above.ours] == b-1 && m.base.pieces[b].gap == m.ours.pieces[d.ours].gap {
+		if b := m.baseToOurs.from[d.ours]; b > 0 && m.baseToOurs.from[above.ours] == b-1 && m.base.pieces[b].gap == m.ours.pieces[d.ours].gap {
 			inOurs = false // the spacing is the master's to change
 		}
 	}

@@ -33,14 +33,14 @@ type value struct {
 	form      form
 }
 
-// A trail is the way from the root to a value.
-type trail struct {
+// A valuePath is the way from the root to a value.
+type valuePath struct {
 	exact string // faq[0].title
 	keys  string // faq.title
 	last  string // title, in lower case
 }
 
-func (t trail) to(v *value, index int) trail {
+func (t valuePath) to(v *value, index int) valuePath {
 	if v.item {
 		t.exact += "[" + strconv.Itoa(index) + "]"
 		return t
@@ -51,17 +51,17 @@ func (t trail) to(v *value, index int) trail {
 	if t.keys != "" {
 		t.keys += "."
 	}
-	return trail{t.exact + v.key, t.keys + v.key, strings.ToLower(v.key[strings.LastIndexByte(v.key, '.')+1:])}
+	return valuePath{t.exact + v.key, t.keys + v.key, strings.ToLower(v.key[strings.LastIndexByte(v.key, '.')+1:])}
 }
 
-// data adds the values under root, and the comments within the given bytes.
-func (r *reader) data(root *value, within span) error {
-	if _, err := r.entries(root, trail{}); err != nil {
+// addValues adds the values under root, and the comments within the given bytes.
+func (r *reader) addValues(root *value, within span) error {
+	if _, err := r.addEntries(root, valuePath{}); err != nil {
 		return err
 	}
-	r.gaps(within, func(gap span) {
+	r.forEachGap(within, func(gap span) {
 		if code := beforeComment.Find(r.src[gap.start:gap.end]); code != nil {
-			r.verbatim(span{gap.start + len(code) - 1, gap.end})
+			r.addVerbatim(span{gap.start + len(code) - 1, gap.end})
 		}
 	})
 	return nil
@@ -70,14 +70,14 @@ func (r *reader) data(root *value, within span) error {
 // beforeComment matches keys and punctuation up to the # of a comment.
 var beforeComment = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|\B'[^']*'|\w#+|[^"#])*#`)
 
-// entries adds what is under v, and reports whether that made any blocks. An
+// addEntries adds what is under v, and reports whether that made any blocks. An
 // entry with no prose in it is left for its parent to show whole.
-func (r *reader) entries(v *value, at trail) (shown bool, err error) {
+func (r *reader) addEntries(v *value, at valuePath) (shown bool, err error) {
 	if len(at.exact) > maxPath {
 		return false, r.errorAt(v.keyStart, "the keys that lead here are longer than %d bytes; shorten them", maxPath)
 	}
 	if v.scalar {
-		return r.scalar(v, at), nil
+		return r.addScalar(v, at), nil
 	}
 	var whole []int
 	seen := map[string]bool{}
@@ -86,7 +86,7 @@ func (r *reader) entries(v *value, at trail) (shown bool, err error) {
 			return false, r.errorAt(child.keyStart, "the key %q is given twice; remove one", child.key)
 		}
 		seen[child.key] = true
-		childShown, err := r.entries(child, at.to(child, i))
+		childShown, err := r.addEntries(child, at.to(child, i))
 		if err != nil {
 			return false, err
 		}
@@ -122,8 +122,8 @@ func (r *reader) display(v *value) string {
 	return strings.Join(items, ", ")
 }
 
-// scalar records a value, and reports whether it is a segment.
-func (r *reader) scalar(v *value, at trail) bool {
+// addScalar records a value, and reports whether it is a segment.
+func (r *reader) addScalar(v *value, at valuePath) bool {
 	r.page.add(at.keys, v.text)
 	if !v.isString {
 		return false
@@ -136,10 +136,10 @@ func (r *reader) scalar(v *value, at trail) bool {
 	oneWord := !strings.ContainsAny(text, " \n")
 	switch isPath := strings.Contains(text, "/") && len(path.Ext(text)) > 1 || isAddress(text); {
 	case isMedia(text) && (oneWord || assetKeys[at.last]), assetKeys[at.last] && oneWord && isPath:
-		r.referWithin(&span{v.start, v.end}, text, Asset)
+		r.addReferenceIn(&span{v.start, v.end}, text, Asset)
 		return false
 	case text != "" && oneWord && linkKeys[at.last], isAddress(text):
-		r.referWithin(&span{v.start, v.end}, text, Link)
+		r.addReferenceIn(&span{v.start, v.end}, text, Link)
 		return false
 	case !r.translates(at):
 		return false
@@ -148,29 +148,29 @@ func (r *reader) scalar(v *value, at trail) bool {
 	rest := v.span
 	for _, c := range prose.codes() {
 		for _, t := range c.targets() {
-			r.referWithin(&rest, t.url, t.kind)
+			r.addReferenceIn(&rest, t.url, t.kind)
 		}
 	}
 	if !prose.hasWords() {
 		return false
 	}
 	v.form.value = v.text
-	r.prose(Segment{Kind: Field, Key: at.exact, Start: v.start, End: v.end, Text: prose, form: v.form})
+	r.addSegment(Segment{Kind: Field, Key: at.exact, Start: v.start, End: v.end, Text: prose, form: v.form})
 	return true
 }
 
-// referWithin adds the first place where url is written in rest, and moves rest past it.
-func (r *reader) referWithin(rest *span, url string, kind ReferenceKind) {
+// addReferenceIn adds the first place where url is written in rest, and moves rest past it.
+func (r *reader) addReferenceIn(rest *span, url string, kind ReferenceKind) {
 	for _, spelling := range []string{url, strings.ReplaceAll(url, "/", `\/`), strings.ReplaceAll(url, "&", "&amp;"), strings.ReplaceAll(url, "'", "''"), asciiOnly(url)} {
 		if i := bytes.Index(r.src[rest.start:rest.end], []byte(spelling)); i >= 0 {
-			r.refer(rest.start, target{span{i, i + len(spelling)}, kind, url})
+			r.addReferences(rest.start, target{span{i, i + len(spelling)}, kind, url})
 			rest.start += i + len(spelling)
 			return
 		}
 	}
 }
 
-func (r *reader) translates(at trail) bool {
+func (r *reader) translates(at valuePath) bool {
 	keys := r.page.opts.Keys
 	if keys == nil {
 		keys = defaultKeys
@@ -194,10 +194,10 @@ func (r *reader) dataPage(parse func(span) (*value, error)) error {
 	}
 	root, err := parse(all)
 	if err != nil {
-		return r.blameNoBreakSpace(all, err)
+		return r.explainNoBreakSpace(all, err)
 	}
 	if root.scalar {
-		return r.blameNoBreakSpace(all, r.errorAt(root.start, "the page is a single value; write it as keys and values"))
+		return r.explainNoBreakSpace(all, r.errorAt(root.start, "the page is a single value; write it as keys and values"))
 	}
-	return r.data(root, all)
+	return r.addValues(root, all)
 }

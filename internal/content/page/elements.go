@@ -27,7 +27,7 @@ func (t tag) opensLiteral() bool {
 // tag adds an inline tag. An image encloses its alt text; other tags stand
 // alone until pairTags.
 func (b *builder) tag(t tag) {
-	code := Code{Kind: TagCode, Open: strings.ReplaceAll(t.raw, "\r\n", "\n")}.located()
+	code := Code{Kind: TagCode, Open: strings.ReplaceAll(t.raw, "\r\n", "\n")}.withURL()
 	if t.name == "img" || t.name == "br" {
 		code.Kind = elementKinds[t.name]
 	}
@@ -48,7 +48,7 @@ func (b *builder) tag(t tag) {
 // pairTags joins each start tag with its end tag, where the two enclose
 // something and nest properly among the other codes.
 func pairTags(t Text) Text {
-	if t.isCrowded() {
+	if t.hasTooManyCodes() {
 		return t
 	}
 	type opened struct {
@@ -72,7 +72,7 @@ func pairTags(t Text) Text {
 			}
 			for j := len(stack) - 1; tag.closing && j >= 0 && stack[j].name != ""; j-- {
 				if stack[j].name == tag.name && t.parts[stack[j].at].code.Kind == p.code.Kind {
-					join(t.parts[stack[j].at:i+1], tag.name)
+					joinTags(t.parts[stack[j].at:i+1], tag.name)
 					stack = stack[:j]
 					break
 				}
@@ -82,7 +82,7 @@ func pairTags(t Text) Text {
 	return t
 }
 
-func join(element []part, name string) {
+func joinTags(element []part, name string) {
 	first, last := &element[0], &element[len(element)-1]
 	if len(element) == 2 || len(element) == 3 && element[1].words == " " {
 		return

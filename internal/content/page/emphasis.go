@@ -9,8 +9,8 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// isTight reports whether c, beside a delimiter, makes it the inside of a word.
-func isTight(c rune) bool { return !util.IsSpaceRune(c) && !util.IsPunctRune(c) }
+// isWordInterior reports whether c, beside a delimiter, makes it the inside of a word.
+func isWordInterior(c rune) bool { return !util.IsSpaceRune(c) && !util.IsPunctRune(c) }
 
 // tidyEmphasis moves out of emphasis what CommonMark does not let it start or
 // end with: spaces, and a stop that runs straight on into the next word, as in
@@ -65,7 +65,7 @@ func (t Text) keptInside(i int, s string) string {
 		return s
 	}
 	kept := strings.TrimRightFunc(s, unicode.IsSpace)
-	if kept == s && next < len(t.parts) && isTight(firstRune(t.parts[next].words)) {
+	if kept == s && next < len(t.parts) && isWordInterior(firstRune(t.parts[next].words)) {
 		kept = strings.TrimRightFunc(strings.TrimRight(s, ".,:;!?。、，：；！？"), unicode.IsSpace)
 	}
 	if kept == "" && t.parts[i-1].role == opens {
@@ -92,11 +92,11 @@ func (t Text) chooseDelimiters(thorough bool) Text {
 			before := t.parts[i-1]
 			if thorough && before.role != words && before.code.isEmphasis() && mark(before.code) == mark(p.code) {
 				chosen[p.code] = strings.Trim("*_", mark(p.code))
-			} else if !thorough && isTight(lastRune(before.words)) {
+			} else if !thorough && isWordInterior(lastRune(before.words)) {
 				chosen[p.code] = "*"
 			}
 		}
-		if p.role == closes && !thorough && i+1 < len(t.parts) && isTight(firstRune(t.parts[i+1].words)) {
+		if p.role == closes && !thorough && i+1 < len(t.parts) && isWordInterior(firstRune(t.parts[i+1].words)) {
 			chosen[p.code] = "*"
 		}
 	}
@@ -110,10 +110,10 @@ func (t Text) chooseDelimiters(thorough bool) Text {
 	})
 }
 
-// flank writes the letter beside emphasis as an entity where CommonMark would
+// encodeFlankingLetters writes the letter beside emphasis as an entity where CommonMark would
 // otherwise ignore the emphasis: with punctuation inside and a letter outside,
 // as in "**「注意」**を". An entity reads the same, and is punctuation to the parser.
-func (t Text) flank(spelled []string) {
+func (t Text) encodeFlankingLetters(spelled []string) {
 	isDelimiter := func(i int, r role) bool {
 		return i >= 0 && i < len(t.parts) && t.parts[i].role == r && t.parts[i].code.isEmphasis()
 	}
@@ -123,15 +123,15 @@ func (t Text) flank(spelled []string) {
 		for isDelimiter(i, r) && t.parts[i].code.Open[0] == mark {
 			i += step
 		}
-		return mark == '_' || !isTight(edge(spelled[i]))
+		return mark == '_' || !isWordInterior(edge(spelled[i]))
 	}
 	for i := range t.parts {
-		if c := firstRune(spelled[i]); isTight(c) && isDelimiter(i-1, closes) && needs(i-1, -1, closes, lastRune) {
+		if c := firstRune(spelled[i]); isWordInterior(c) && isDelimiter(i-1, closes) && needs(i-1, -1, closes, lastRune) {
 			spelled[i] = asEntity(c) + spelled[i][utf8.RuneLen(c):]
 		}
 	}
 	for i := range slices.Backward(t.parts) {
-		if c := lastRune(spelled[i]); isTight(c) && isDelimiter(i+1, opens) && needs(i+1, 1, opens, firstRune) {
+		if c := lastRune(spelled[i]); isWordInterior(c) && isDelimiter(i+1, opens) && needs(i+1, 1, opens, firstRune) {
 			spelled[i] = spelled[i][:len(spelled[i])-utf8.RuneLen(c)] + asEntity(c)
 		}
 	}

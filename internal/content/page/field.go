@@ -99,9 +99,9 @@ func (b *builder) fieldCode(markup string) {
 			code.Kind = ImageCode
 		}
 		if strings.TrimSpace(markup[open:end]) == "" {
-			b.alone(Code{Kind: code.Kind, Open: markup}.located())
+			b.alone(Code{Kind: code.Kind, Open: markup}.withURL())
 		} else {
-			b.pair(code.located(), func() { b.field(markup[open:end]) })
+			b.pair(code.withURL(), func() { b.field(markup[open:end]) })
 		}
 	}
 }

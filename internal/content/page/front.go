@@ -72,13 +72,13 @@ func (r *reader) readFront(inside span, end int, parse func(span) (*value, error
 	}
 	root, err := parse(inside)
 	if err != nil {
-		return r.blameNoBreakSpace(inside, err)
+		return r.explainNoBreakSpace(inside, err)
 	}
 	if root.scalar || len(root.children) > 0 && root.children[0].item {
-		return r.blameNoBreakSpace(inside, r.errorAt(root.start, `the front matter is not keys and values; write each line as "key: value"`))
+		return r.explainNoBreakSpace(inside, r.errorAt(root.start, `the front matter is not keys and values; write each line as "key: value"`))
 	}
 	r.body, r.front = end, end
-	return r.data(root, inside)
+	return r.addValues(root, inside)
 }
 
 // headerKey starts a line of a header: metadata with no fences, as Pelican and
@@ -92,11 +92,11 @@ func (r *reader) header() error {
 		return nil
 	}
 	r.body, r.front = root.end, root.end
-	if err := r.data(root, root.span); err != nil {
+	if err := r.addValues(root, root.span); err != nil {
 		return err
 	}
 	if strings.EqualFold(r.page.first("status"), "draft") {
-		r.page.offer("draft", "true")
+		r.page.addIfUnset("draft", "true")
 	}
 	return nil
 }

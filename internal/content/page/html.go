@@ -34,10 +34,10 @@ type htmlReader struct {
 	embedded  bool    // it is a block of a Markdown page
 	breakAt   int     // where a segment must end, whatever the tag
 
-	open  []string // the elements that decide a segment's kind
-	run   span     // the prose that is being gathered
-	built builder
-	shown span // bytes that are waiting to become one verbatim block
+	open   []string // the elements that decide a segment's kind
+	run    span     // the prose that is being gathered
+	built  builder
+	queued span // bytes that are waiting to become one verbatim block
 }
 
 func (h *htmlReader) raw(s span) string { return string(h.clean[s.start-h.base : s.end-h.base]) }
@@ -53,7 +53,7 @@ func (h *htmlReader) read(masked []byte) {
 		}
 		return kind
 	}
-	for kind := next(); kind != html.ErrorToken && h.admit(at.start, len(h.open)) == nil; kind = next() {
+	for kind := next(); kind != html.ErrorToken && h.countPiece(at.start, len(h.open)) == nil; kind = next() {
 		switch kind {
 		case html.TextToken:
 			h.words(at)
@@ -61,7 +61,7 @@ func (h *htmlReader) read(masked []byte) {
 			h.comment(at)
 		default:
 			t, start := parseTag(h.raw(at)), at.start
-			h.refer(start, t.targets()...)
+			h.addReferences(start, t.targets()...)
 			if !t.opensLiteral() && (t.closing || !rawTextElements[t.name]) || t.name == "html" {
 				h.tag(t, at)
 				continue
@@ -77,8 +77,8 @@ func (h *htmlReader) read(masked []byte) {
 		}
 	}
 	h.flush()
-	h.show(span{at.start, h.base + len(masked)}) // a tag that the file ends in
-	h.verbatim(h.shown)
+	h.queueVerbatim(span{at.start, h.base + len(masked)}) // a tag that the file ends in
+	h.addVerbatim(h.queued)
 }
 
 // rawTextElements hold markup that a tokenizer hands over as if it were text.
@@ -91,13 +91,13 @@ func (h *htmlReader) withinLiteral(name string, kind html.TokenType, at span) in
 	case kind == html.TextToken && name == "style":
 		raw := h.raw(at)
 		for _, s := range styleURLs(raw, span{0, len(raw)}) {
-			h.refer(at.start, target{s, Asset, raw[s.start:s.end]})
+			h.addReferences(at.start, target{s, Asset, raw[s.start:s.end]})
 		}
 	case kind == html.TextToken && rawTextElements[name]:
-		h.referTags(at)
+		h.addTagReferences(at)
 	case kind == html.StartTagToken || kind == html.EndTagToken || kind == html.SelfClosingTagToken:
 		t := parseTag(h.raw(at))
-		h.refer(at.start, t.targets()...)
+		h.addReferences(at.start, t.targets()...)
 		if t.name == name && t.closing {
 			return -1
 		} else if t.name == name && t.opensElement() {
@@ -110,11 +110,11 @@ func (h *htmlReader) withinLiteral(name string, kind html.TokenType, at span) in
 func (h *htmlReader) literal(t tag, at span) {
 	if !inlineElements[t.name] {
 		h.flush()
-		h.show(at)
+		h.queueVerbatim(at)
 		return
 	}
 	h.extend(at)
-	h.built.alone(Code{Kind: LiteralCode, Open: strings.ReplaceAll(h.raw(at), "\r\n", "\n")}.located())
+	h.built.alone(Code{Kind: LiteralCode, Open: strings.ReplaceAll(h.raw(at), "\r\n", "\n")}.withURL())
 }
 
 func (h *htmlReader) comment(at span) {
@@ -124,7 +124,7 @@ func (h *htmlReader) comment(at span) {
 		return
 	}
 	h.flush()
-	h.show(at)
+	h.queueVerbatim(at)
 }
 
 // words adds text, less the template tags that stand on lines of their own.
@@ -137,8 +137,8 @@ func (h *htmlReader) words(at span) {
 		if tag := (span{i, t.end}); t.structural && t.end <= at.end && (h.ownsLine(tag) || t.end-i != templateTag(h.src[i:])) {
 			h.plain(span{at.start, i})
 			h.flush()
-			h.show(tag)
-			h.referTags(tag)
+			h.queueVerbatim(tag)
+			h.addTagReferences(tag)
 			at.start = t.end
 		}
 		i = max(i, t.end-1)
@@ -156,7 +156,7 @@ func (h *htmlReader) plain(at span) {
 	if s := (span{at.start - h.base, at.end - h.base}).trim(h.clean); s.start < s.end {
 		h.extend(span{h.base + s.start, h.base + s.end})
 	}
-	h.built.scan(h.raw(at), htmlText, func(offset int, c Code) { h.refer(at.start+offset, c.targets()...) })
+	h.built.scan(h.raw(at), htmlText, func(offset int, c Code) { h.addReferences(at.start+offset, c.targets()...) })
 }
 
 func (h *htmlReader) extend(s span) {
@@ -176,23 +176,23 @@ func (h *htmlReader) tag(t tag, at span) {
 		return
 	}
 	h.flush()
-	h.nest(t)
+	h.trackNesting(t)
 	if h.embedded {
-		h.show(at)
+		h.queueVerbatim(at)
 	} else {
 		h.attributes(t, at)
 	}
 }
 
 var (
-	decidingElements = set("title h1 h2 h3 h4 h5 h6 ul ol dl li dt dd table td th blockquote")
+	structureElements = set("title h1 h2 h3 h4 h5 h6 ul ol dl li dt dd table td th blockquote")
 	// closedBySibling lists the elements whose end tag may be left out.
 	closedBySibling = set("li dt dd td th")
 )
 
-func (h *htmlReader) nest(t tag) {
+func (h *htmlReader) trackNesting(t tag) {
 	switch n := len(h.open); {
-	case !decidingElements[t.name] || t.selfClosing:
+	case !structureElements[t.name] || t.selfClosing:
 	case t.closing:
 		for i, name := range slices.Backward(h.open) {
 			if name == t.name {
@@ -234,31 +234,31 @@ func (h *htmlReader) flush() {
 	run, text := h.run, pairTags(h.built.text())
 	h.run, h.built = span{}, builder{}
 	if !text.hasWords() {
-		h.show(run)
+		h.queueVerbatim(run)
 		return
 	}
 	s := h.segment()
 	s.Start, s.End, s.Text = run.start, run.end, text
 	if s.Kind == Field && !h.embedded {
-		h.page.offer("title", text.label())
+		h.page.addIfUnset("title", text.label())
 	}
-	h.endShown()
-	h.prose(s)
+	h.flushVerbatim()
+	h.addSegment(s)
 }
 
-// show adds bytes that are not prose. In Markdown, neighbours make one block.
-func (h *htmlReader) show(s span) {
+// queueVerbatim adds bytes that are not prose. In Markdown, neighbours make one block.
+func (h *htmlReader) queueVerbatim(s span) {
 	if s.start == s.end {
 		return
 	}
-	if !h.embedded || h.shown.start == h.shown.end {
-		h.endShown()
-		h.shown.start = s.start
+	if !h.embedded || h.queued.start == h.queued.end {
+		h.flushVerbatim()
+		h.queued.start = s.start
 	}
-	h.shown.end = s.end
+	h.queued.end = s.end
 }
 
-func (h *htmlReader) endShown() {
-	h.verbatim(h.shown)
-	h.shown = span{}
+func (h *htmlReader) flushVerbatim() {
+	h.addVerbatim(h.queued)
+	h.queued = span{}
 }

@@ -8,9 +8,9 @@ import (
 )
 
 var (
-	// spokenAttributes are shown or read out to a visitor.
-	spokenAttributes = set("alt title placeholder aria-label")
-	buttonTypes      = set("submit reset button")
+	// proseAttributes are shown or read out to a visitor.
+	proseAttributes = set("alt title placeholder aria-label")
+	buttonTypes     = set("submit reset button")
 )
 
 // attributes adds a tag of an HTML page that is not inline: its properties, the
@@ -24,7 +24,7 @@ func (h *htmlReader) attributes(t tag, at span) {
 	}
 	rest, isButton := at, buttonTypes[strings.ToLower(t.value("type"))]
 	for _, a := range t.attributes {
-		if h.admit(at.start, 0) != nil {
+		if h.countPiece(at.start, 0) != nil {
 			return
 		}
 		s, text := attributeSlot(t, a, at.start)
@@ -33,11 +33,11 @@ func (h *htmlReader) attributes(t tag, at span) {
 			h.language(s, text)
 		case t.name == "html" && a.name == "dir" && (strings.EqualFold(text, "ltr") || strings.EqualFold(text, "rtl")):
 			h.page.direction = span{at.start + a.value.start, at.start + a.value.end}
-		case spokenAttributes[a.name] && t.name != "link", a.name == "value" && isButton:
+		case proseAttributes[a.name] && t.name != "link", a.name == "value" && isButton:
 			h.attribute(&rest, a.name, s, text)
 		}
 	}
-	h.show(rest)
+	h.queueVerbatim(rest)
 }
 
 // meta adds a <meta> that has a name and content as a property.
@@ -51,14 +51,14 @@ func (h *htmlReader) meta(t tag, at span) bool {
 	if isLanguageKey(key) || strings.EqualFold(key, "content-language") {
 		h.language(s, text)
 	}
-	h.page.offer(key, text)
+	h.page.addIfUnset(key, text)
 	// og:title and twitter:description are translated as title and description are.
 	name := strings.ToLower(key[strings.LastIndexByte(key, ':')+1:])
-	if rest := at; h.translates(trail{keys: key, last: name}) && h.attribute(&rest, key, s, text) {
+	if rest := at; h.translates(valuePath{keys: key, last: name}) && h.attribute(&rest, key, s, text) {
 		if len(t.attributes) > 2 {
-			h.show(rest)
+			h.queueVerbatim(rest)
 		} else {
-			h.shown = span{} // what is before the value says no more than its key
+			h.queued = span{} // what is before the value says no more than its key
 		}
 		return true
 	}
@@ -84,7 +84,7 @@ func attributeSlot(t tag, a attribute, offset int) (slot, string) {
 
 func (h *htmlReader) language(s slot, tag string) {
 	if tag != "" && !hasTemplate(tag) {
-		h.page.offer("lang", tag)
+		h.page.addIfUnset("lang", tag)
 		h.page.languages = append(h.page.languages, s)
 	}
 }
@@ -96,9 +96,9 @@ func (h *htmlReader) attribute(rest *span, key string, s slot, text string) bool
 	if !prose.hasWords() || hasTemplate(h.raw(s.span)) {
 		return false
 	}
-	h.show(span{rest.start, s.start})
+	h.queueVerbatim(span{rest.start, s.start})
 	s.form.value = text
-	h.prose(Segment{Kind: Field, Key: key, Start: s.start, End: s.end, Text: prose, form: s.form})
+	h.addSegment(Segment{Kind: Field, Key: key, Start: s.start, End: s.end, Text: prose, form: s.form})
 	rest.start = s.end
 	if len(bytes.TrimLeft(h.src[rest.start:rest.end], "/> \t\r\n")) == 0 {
 		rest.start = rest.end

@@ -45,7 +45,7 @@ func (j *jsonReader) offset() int { return j.base + int(j.decoder.InputOffset())
 
 func (j *jsonReader) value(depth int) (*value, error) {
 	start := len(j.src) - len(bytes.TrimLeft(j.src[j.offset():], " \t\r\n,:"))
-	if err := j.admit(start, depth); err != nil {
+	if err := j.countPiece(start, depth); err != nil {
 		return nil, err
 	}
 	token, err := j.decoder.Token()

@@ -27,8 +27,8 @@ func (r *reader) refuse(offset int, format string, args ...any) {
 	}
 }
 
-// admit counts a piece of the page, and returns an error once any limit is passed.
-func (r *reader) admit(offset, depth int) error {
+// countPiece counts a piece of the page, and returns an error once any limit is passed.
+func (r *reader) countPiece(offset, depth int) error {
 	r.pieces++
 	if r.pieces > maxPieces {
 		r.refuse(offset, "the page has more than %d blocks, values and marks; split it", maxPieces)
@@ -39,8 +39,8 @@ func (r *reader) admit(offset, depth int) error {
 	return r.err
 }
 
-// search counts bytes in which the mark at offset may look for its end.
-func (r *reader) search(offset, bytes int) {
+// countSearch counts bytes in which the mark at offset may look for its end.
+func (r *reader) countSearch(offset, bytes int) {
 	r.reach += bytes
 	if r.reach > maxReach {
 		r.refuse(offset, "the page has too many marks such as [ and { that end far away or never; close them, and split long paragraphs")
@@ -51,9 +51,9 @@ func (r *reader) tooManyMarks(offset int) {
 	r.refuse(offset, "this text has more than %d marks such as links and emphasis; split it into paragraphs", maxMarks)
 }
 
-// isCrowded reports whether the text has more codes than may be matched up,
+// hasTooManyCodes reports whether the text has more codes than may be matched up,
 // which takes quadratic time.
-func (t Text) isCrowded() bool { return len(t.parts) > maxMarks && len(t.codes()) > maxMarks }
+func (t Text) hasTooManyCodes() bool { return len(t.parts) > maxMarks && len(t.codes()) > maxMarks }
 
 func (r *reader) tooDeep(offset int) error {
 	return r.errorAt(offset, "this is nested more than %d deep; flatten it", maxDepth)
@@ -117,9 +117,9 @@ func isMarker(line []byte, marker string) bool {
 // spaceInSyntax matches a no-break space in a line's indentation or after its key.
 var spaceInSyntax = regexp.MustCompile(`(?m)^[ \t-]*(?:["']?[\w.-]+["']? *(?:[:=] *)?)?\x{a0}`)
 
-// blameNoBreakSpace attributes a syntax error to a no-break space on its line or
+// explainNoBreakSpace attributes a syntax error to a no-break space on its line or
 // the one before, if there is one. Pasted text brings them, and nobody can see them.
-func (r *reader) blameNoBreakSpace(within span, err error) error {
+func (r *reader) explainNoBreakSpace(within span, err error) error {
 	e, ok := errors.AsType[*Error](err)
 	if !ok {
 		return err

@@ -49,13 +49,13 @@ func (r *reader) markdownPage() error {
 	if m.err != nil {
 		return m.err
 	}
-	m.define(document)
+	m.collectDefinitions(document)
 	m.blocks(document, Segment{Kind: Paragraph})
 	body := span{r.body, len(r.src)}
 	if err := r.checkConflicts(body, m.fences); err != nil {
 		return err
 	}
-	r.gaps(body, m.showGap)
+	r.forEachGap(body, m.addGap)
 	return m.err
 }
 
@@ -72,12 +72,12 @@ func (r *reader) parseMarkdown(mdx bool) (*markdownReader, ast.Node) {
 	return m, grammar.Parse(source, parser.WithContext(pc))
 }
 
-// define collects the link definitions, which may follow their uses.
-func (m *markdownReader) define(parent ast.Node) {
+// collectDefinitions collects the link definitions, which may follow their uses.
+func (m *markdownReader) collectDefinitions(parent ast.Node) {
 	for n := parent.FirstChild(); n != nil && n.Type() == ast.TypeBlock; n = n.NextSibling() {
 		definition, ok := n.(*ast.LinkReferenceDefinition)
 		if !ok {
-			m.define(n)
+			m.collectDefinitions(n)
 			continue
 		}
 		s := m.extent(n)
@@ -86,7 +86,7 @@ func (m *markdownReader) define(parent ast.Node) {
 		if isMedia(t.url) {
 			t.kind = Asset
 		}
-		m.refer(s.start, t)
+		m.addReferences(s.start, t)
 		if label := util.ToLinkReference(definition.Label); m.definitions[label].kind == "" {
 			m.definitions[label] = t
 		}
@@ -107,24 +107,24 @@ func (m *markdownReader) blocks(parent ast.Node, like Segment) {
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
 		case *ast.Paragraph, *ast.TextBlock, *titleNode:
-			m.leaf(n, like)
+			m.addProseBlock(n, like)
 		case *ast.Heading:
-			m.leaf(n, Segment{Kind: Heading, Depth: n.Level})
+			m.addProseBlock(n, Segment{Kind: Heading, Depth: n.Level})
 		case *table.TableCell:
-			m.leaf(n, Segment{Kind: Cell})
+			m.addProseBlock(n, Segment{Kind: Cell})
 		case *ast.ListItem:
 			m.blocks(n, Segment{Kind: ListItem, Depth: depth(n)})
 		case *ast.Blockquote:
 			m.blocks(n, Segment{Kind: Quote, Depth: depth(n)})
 		case *ast.FencedCodeBlock:
 			m.fences = append(m.fences, m.written[n])
-			m.verbatim(m.written[n])
+			m.addVerbatim(m.written[n])
 		case *ast.HTMLBlock:
 			m.html(n, like)
 		case *opaqueNode:
-			m.opaque(n.span)
+			m.addOpaque(n.span)
 		case *ast.CodeBlock, *ast.LinkReferenceDefinition:
-			m.verbatim(m.extent(n))
+			m.addVerbatim(m.extent(n))
 		default:
 			m.blocks(n, like)
 		}
@@ -179,8 +179,8 @@ var (
 	headingID = regexp.MustCompile(`\\?\{ ?(?:[#.:]|/\*|\w+=)[^{}]*\}$`)
 )
 
-// leaf adds a block of prose, less the marks at its ends that are not prose.
-func (m *markdownReader) leaf(n ast.Node, s Segment) {
+// addProseBlock adds a block of prose, less the marks at its ends that are not prose.
+func (m *markdownReader) addProseBlock(n ast.Node, s Segment) {
 	at := m.extent(n)
 	raw := m.src[at.start:at.end]
 	first := n.PreviousSibling() == nil && bytes.HasPrefix(raw, []byte("["))
@@ -223,14 +223,14 @@ var (
 	trailingSyntax = " \t|#"
 )
 
-// showGap shows whatever no block has claimed and is more than syntax: a
+// addGap shows whatever no block has claimed and is more than syntax: a
 // heading's id, a callout's keyword, a cell beyond the table's last column.
-func (m *markdownReader) showGap(gap span) {
+func (m *markdownReader) addGap(gap span) {
 	raw := m.src[gap.start:gap.end]
 	if len(bytes.Trim(raw, " \t>|#=*+_-:")) == 0 && !bytes.Contains(raw, []byte(":::")) {
 		return
 	}
 	gap.start += len(leadingSyntax.Find(raw))
 	gap.end = gap.start + len(bytes.TrimRight(m.src[gap.start:gap.end], trailingSyntax))
-	m.verbatim(gap)
+	m.addVerbatim(gap)
 }

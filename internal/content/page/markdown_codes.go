@@ -40,15 +40,15 @@ func (codeParser) Parse(parent ast.Node, source text.Reader, pc parser.Context) 
 	case isTemplate && t.end <= at.Stop:
 		kind, n = ShortcodeCode, t.end-at.Start
 	case line[0] == '{' && m.mdx:
-		kind, n = PlaceholderCode, m.across(parent, source, expressionLength)
+		kind, n = PlaceholderCode, m.measureAcrossLines(parent, source, expressionLength)
 	case line[0] == '{':
 		kind, n = PlaceholderCode, placeholderLength(string(line[:min(len(line), maxPlaceholder)]))
 	case m.mayBeJSX(line):
-		kind, n = TagCode, m.across(parent, source, jsxLength)
+		kind, n = TagCode, m.measureAcrossLines(parent, source, jsxLength)
 	case bytes.HasPrefix(line, []byte("[^")):
 		kind, n = FootnoteCode, len(footnoteReference.Find(line))
 	case bytes.IndexByte([]byte("[!:+"), line[0]) >= 0:
-		kind, n = shorthand(line, before)
+		kind, n = measureShorthand(line, before)
 	case line[0] == '$' && !isAlnum(before):
 		n = dollarFormulaLength(line)
 	case line[0] == '\\':
@@ -63,8 +63,8 @@ func (codeParser) Parse(parent ast.Node, source text.Reader, pc parser.Context) 
 	return &codeNode{kind: kind}
 }
 
-// across measures something that may run on over the next lines of a paragraph.
-func (m *markdownReader) across(paragraph ast.Node, source text.Reader, measure func([]byte) int) int {
+// measureAcrossLines measures something that may run on over the next lines of a paragraph.
+func (m *markdownReader) measureAcrossLines(paragraph ast.Node, source text.Reader, measure func([]byte) int) int {
 	i, at := source.Position()
 	lines := paragraph.Lines().Sliced(i, paragraph.Lines().Len())
 	if n := measure(m.masked[at.Start:min(at.Stop, at.Start+maxTag)]); n > 0 || len(lines) == 1 {

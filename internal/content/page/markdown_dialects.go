@@ -61,8 +61,8 @@ var (
 	citation = regexp.MustCompile(`^\[-?@\w[^\[\]]*\]`)
 )
 
-// shorthand measures what line starts with, if a generator looks it up by name.
-func shorthand(line []byte, before byte) (CodeKind, int) {
+// measureShorthand measures what line starts with, if a generator looks it up by name.
+func measureShorthand(line []byte, before byte) (CodeKind, int) {
 	line = line[:min(len(line), maxPlaceholder)]
 	switch {
 	case line[0] == ':' && !isAlnum(before):

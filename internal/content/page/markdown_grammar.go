@@ -71,7 +71,7 @@ func (b boundedBlock) Open(parent ast.Node, source text.Reader, pc parser.Contex
 	}
 	n, state := b.BlockParser.Open(parent, source, pc)
 	if n != nil {
-		_ = m.admit(position(source), depth) // kept in m.err
+		_ = m.countPiece(position(source), depth) // kept in m.err
 	}
 	return n, state
 }
@@ -89,7 +89,7 @@ func (b boundedParagraph) Transform(n *ast.Paragraph, source text.Reader, pc par
 		line := m.masked[lines.At(i).Start:lines.At(i).Stop]
 		if len(bytes.Trim(line, "|-: \t\r\n")) == 0 { // each row below is filled up to this many cells
 			m.pieces += bytes.Count(line, []byte("|")) * (lines.Len() - i)
-			_ = m.admit(lines.At(i).Start, 0)
+			_ = m.countPiece(lines.At(i).Start, 0)
 		}
 	}
 	if m.err == nil {
@@ -113,8 +113,8 @@ func (b boundedInline) Parse(parent ast.Node, source text.Reader, pc parser.Cont
 		m.tooManyMarks(start)
 	}
 	end := parent.Lines().At(parent.Lines().Len() - 1).Stop
-	m.search(start, end-start)
-	if m.admit(start, 0) != nil {
+	m.countSearch(start, end-start)
+	if m.countPiece(start, 0) != nil {
 		return nil
 	}
 	n := b.InlineParser.Parse(parent, source, pc)

@@ -28,7 +28,7 @@ func (m *markdownReader) inline(n ast.Node, within span, s Segment) {
 	in.children(n)
 	s.Start, s.End, s.Text = within.start, within.end, pairTags(in.text())
 	s.form = form{syntax: markdownProse, prefix: m.continuation(n), mdx: m.mdx, cell: s.Kind == Cell}
-	m.prose(s)
+	m.addSegment(s)
 }
 
 func (in *inlineReader) children(parent ast.Node) {
@@ -71,7 +71,7 @@ func (in *inlineReader) textNode(t *ast.Text) {
 
 func (in *inlineReader) addRun() {
 	if run := in.run; run.start < run.end {
-		in.scan(in.reader.text(run), markdownText, func(offset int, c Code) { in.refer(run.start+offset, c.targets()...) })
+		in.scan(in.reader.text(run), markdownText, func(offset int, c Code) { in.addReferences(run.start+offset, c.targets()...) })
 	}
 	in.run = span{}
 }
@@ -102,7 +102,7 @@ func (in *inlineReader) node(n ast.Node) ast.Node {
 		if n.AutoLinkType == ast.AutoLinkEmail {
 			code.URL = "mailto:" + code.URL
 		}
-		in.refer(at.start, code.targets()...)
+		in.addReferences(at.start, code.targets()...)
 		in.alone(code)
 	case *ast.CodeSpan:
 		in.alone(Code{Kind: LiteralCode, Open: in.raw(at)})
@@ -110,8 +110,8 @@ func (in *inlineReader) node(n ast.Node) ast.Node {
 		if n.kind == TagCode {
 			return in.element(n)
 		}
-		in.refer(at.start, Code{Kind: n.kind, Open: in.reader.text(at)}.targets()...)
-		in.alone(Code{Kind: n.kind, Open: in.raw(at)}.located())
+		in.addReferences(at.start, Code{Kind: n.kind, Open: in.reader.text(at)}.targets()...)
+		in.alone(Code{Kind: n.kind, Open: in.raw(at)}.withURL())
 	case *ast.RawHTML:
 		return in.element(n)
 	}
@@ -121,11 +121,11 @@ func (in *inlineReader) node(n ast.Node) ast.Node {
 // element adds a tag, or the whole of an element such as <kbd>.
 func (in *inlineReader) element(n ast.Node) ast.Node {
 	at := in.written[n]
-	in.refer(at.start, parseTag(in.reader.text(at)).targets()...)
+	in.addReferences(at.start, parseTag(in.reader.text(at)).targets()...)
 	t := parseTag(in.raw(at))
 	for end := n.NextSibling(); end != nil && t.opensLiteral(); end = end.NextSibling() {
 		if s, ok := in.written[end]; ok && s.end <= in.within.end && strings.EqualFold(in.reader.text(s), "</"+t.name+">") {
-			in.alone(Code{Kind: LiteralCode, Open: in.raw(span{at.start, s.end})}.located())
+			in.alone(Code{Kind: LiteralCode, Open: in.raw(span{at.start, s.end})}.withURL())
 			return end
 		}
 	}
@@ -147,7 +147,7 @@ func (in *inlineReader) link(n ast.Node, code Code, reference *ast.ReferenceLink
 		}
 		t := markdownTarget(in.reader.text(closing), len("]("), code.Kind)
 		code.URL = t.url
-		in.refer(closing.start, t)
+		in.addReferences(closing.start, t)
 	} else {
 		code.URL = in.definitions[util.ToLinkReference(reference.Value)].url
 		if reference.Type != ast.ReferenceLinkFull {

@@ -84,8 +84,8 @@ func (opaqueParser) Close(n ast.Node, source text.Reader, pc parser.Context) {
 	}
 }
 
-// ahead returns the masked source from offset, as far as a tag may reach.
-func (m *markdownReader) ahead(offset int) []byte {
+// lookAhead returns the masked source from offset, as far as a tag may reach.
+func (m *markdownReader) lookAhead(offset int) []byte {
 	return m.masked[offset:min(len(m.masked), offset+4*maxTag)]
 }
 
@@ -96,7 +96,7 @@ func (m *markdownReader) endsLine(offset int) bool {
 }
 
 func (m *markdownReader) formulaEnd(start int, closer string) int {
-	s := m.ahead(start)
+	s := m.lookAhead(start)
 	for i := 2; i < len(s) && (s[i] != '\n' || !endsParagraph(s[i+1:]) && !bytes.HasPrefix(s[i+1:], []byte(`\[`))); i++ {
 		if bytes.HasPrefix(s[i:], []byte(closer)) {
 			if end := start + i + len(closer); m.endsLine(end) {
@@ -117,11 +117,11 @@ func (m *markdownReader) tagsEnd(at int) int {
 			at, structural = t.end, structural || t.structural
 		} else if !m.mayBeJSX(m.masked[at:]) {
 			return 0
-		} else if n := jsxLength(m.ahead(at)); n > 0 {
+		} else if n := jsxLength(m.lookAhead(at)); n > 0 {
 			structural = structural || m.masked[at] == '{' || !inlineElements[parseTag(m.text(span{at, at + n})).name]
 			at += n
 		} else {
-			m.search(at, len(m.ahead(at)))
+			m.countSearch(at, len(m.lookAhead(at)))
 			return 0
 		}
 		if m.endsLine(at) {
@@ -151,12 +151,12 @@ func (m *markdownReader) moduleEnd(at int) int {
 	for ; at < len(m.masked) && m.err == nil; at++ {
 		switch m.masked[at] {
 		case '`':
-			at += bytes.IndexByte(m.ahead(at+1), '`') + 1
+			at += bytes.IndexByte(m.lookAhead(at+1), '`') + 1
 		case '{', '(', '[':
-			if n := expressionLength(m.ahead(at)); n > 0 {
+			if n := expressionLength(m.lookAhead(at)); n > 0 {
 				at += n - 1
 			} else {
-				m.search(at, len(m.ahead(at)))
+				m.countSearch(at, len(m.lookAhead(at)))
 			}
 		case '\n':
 			if endsParagraph(m.masked[at+1:]) {
@@ -180,16 +180,16 @@ func (m *markdownReader) mayBeJSX(s []byte) bool {
 
 var importedFile = regexp.MustCompile(`(?:from|import) +['"]([^'"\n]+)['"]`)
 
-// opaque shows lines with no prose, and finds the addresses in them.
-func (m *markdownReader) opaque(s span) {
-	m.verbatim(s)
+// addOpaque shows lines with no prose, and finds the addresses in them.
+func (m *markdownReader) addOpaque(s span) {
+	m.addVerbatim(s)
 	if isLetter(m.src[s.start]) {
 		for _, at := range importedFile.FindAllSubmatchIndex(m.src[s.start:s.end], -1) {
 			if url := m.text(span{s.start + at[2], s.start + at[3]}); isMedia(url) {
-				m.refer(s.start, target{span{at[2], at[3]}, Asset, url})
+				m.addReferences(s.start, target{span{at[2], at[3]}, Asset, url})
 			}
 		}
 		return
 	}
-	m.referTags(s)
+	m.addTagReferences(s)
 }

@@ -26,7 +26,7 @@ func (f form) markdown(t Text, eol string, thorough bool) string {
 			links--
 		}
 	}
-	t.flank(spelled)
+	t.encodeFlankingLetters(spelled)
 	t = t.mapCodes(func(c *Code) Code {
 		code := *c
 		if code.Kind == BreakCode {
@@ -67,7 +67,7 @@ func (e escaping) escape(s string) string {
 			b.WriteString(asEntity('~'))
 			break
 		}
-		if i == marker || isPunct(s[i]) && (e.needed(s, i) || strings.IndexByte(e.quotes, s[i]) >= 0) {
+		if i == marker || isPunct(s[i]) && (e.needsBackslash(s, i) || strings.IndexByte(e.quotes, s[i]) >= 0) {
 			b.WriteByte('\\')
 		}
 		b.WriteByte(s[i])
@@ -75,7 +75,7 @@ func (e escaping) escape(s string) string {
 	return b.String()
 }
 
-func (e escaping) needed(s string, i int) bool {
+func (e escaping) needsBackslash(s string, i int) bool {
 	before, after := s[:i], s[i+1:]
 	atCode := after == "" && e.beforeCode
 	switch s[i] {

@@ -19,8 +19,8 @@ func (p *Properties) add(key, value string) {
 	p.values[key] = append(p.values[key], strings.TrimSpace(value))
 }
 
-// offer sets a value unless the front matter, or an earlier tag, has.
-func (p *Properties) offer(key, value string) {
+// addIfUnset sets a value unless the front matter, or an earlier tag, has.
+func (p *Properties) addIfUnset(key, value string) {
 	if p.lookup(key) == nil {
 		p.add(key, value)
 	}

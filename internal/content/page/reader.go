@@ -68,29 +68,29 @@ func (r *reader) errorAt(offset int, format string, args ...any) error {
 	return &Error{File: r.page.Name, Line: r.lineAt(offset), Message: fmt.Sprintf(format, args...)}
 }
 
-// prose adds a segment or, if its text has no words, a verbatim block.
-func (r *reader) prose(s Segment) {
-	if s.Text.isCrowded() {
+// addSegment adds a segment or, if its text has no words, a verbatim block.
+func (r *reader) addSegment(s Segment) {
+	if s.Text.hasTooManyCodes() {
 		r.tooManyMarks(s.Start)
 	}
 	if !s.Text.hasWords() {
-		r.verbatim(span{s.Start, s.End})
+		r.addVerbatim(span{s.Start, s.End})
 		return
 	}
 	r.page.Segments = append(r.page.Segments, s)
 	r.page.blocks = append(r.page.blocks, Block{Start: s.Start, End: s.End, Kind: s.Kind, Key: s.Key})
 }
 
-func (r *reader) verbatim(s span) {
+func (r *reader) addVerbatim(s span) {
 	s = s.trim(r.src)
 	if s.start < s.end {
 		r.page.blocks = append(r.page.blocks, Block{Start: s.start, End: s.end, Segment: -1, Kind: Verbatim})
 	}
 }
 
-// gaps calls f with each line, or part of one, that is within the given bytes
+// forEachGap calls f with each line, or part of one, that is within the given bytes
 // and in no block.
-func (r *reader) gaps(within span, f func(span)) {
+func (r *reader) forEachGap(within span, f func(span)) {
 	r.sortBlocks()
 	at := within.start
 	upTo := func(end int) {

@@ -46,7 +46,7 @@ func (t Text) Recode(old, updated Text) (Text, error) {
 			continue
 		}
 		if j >= 0 {
-			carried[mine[j]] = carry(*mine[j], was, now)
+			carried[mine[j]] = applyCodeChange(*mine[j], was, now)
 		} else if !was.isEmphasis() && !slices.ContainsFunc(mine, func(c *Code) bool { return sameTarget(*c, now) || localised(*c, now) }) {
 			problems = append(problems, fmt.Sprintf("%s became %s in the source, and the translation has its own or none", was.describe(), now.describe()))
 		}
@@ -63,8 +63,8 @@ func (t Text) Recode(old, updated Text) (Text, error) {
 	return recoded, nil
 }
 
-// carry returns what mine, the counterpart of was, becomes when was becomes now.
-func carry(mine, was, now Code) Code {
+// applyCodeChange returns what mine, the counterpart of was, becomes when was becomes now.
+func applyCodeChange(mine, was, now Code) Code {
 	if mine.URL == "" || now.URL == "" {
 		return now
 	}

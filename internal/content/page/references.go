@@ -32,8 +32,8 @@ type target struct {
 	url  string
 }
 
-// refer adds targets that were found in the markup at offset.
-func (r *reader) refer(offset int, targets ...target) {
+// addReferences adds targets that were found in the markup at offset.
+func (r *reader) addReferences(offset int, targets ...target) {
 	for _, t := range targets {
 		if isMedia(t.url) && siteOf(t.url) == "" { // a link to the site's own file is broken without it
 			t.kind = Asset
@@ -44,15 +44,15 @@ func (r *reader) refer(offset int, targets ...target) {
 	}
 }
 
-// referTags adds the addresses in any tags and shortcodes within s.
-func (r *reader) referTags(s span) {
+// addTagReferences adds the addresses in any tags and shortcodes within s.
+func (r *reader) addTagReferences(s span) {
 	for at := s.start; at < s.end; {
 		n := templateTag(r.src[at:s.end])
 		if r.src[at] == '<' {
 			n = jsxLength(r.src[at:min(s.end, at+4*maxTag)])
 		}
 		if n > 0 {
-			r.refer(at, parseTag(r.text(span{at, at + n})).targets()...)
+			r.addReferences(at, parseTag(r.text(span{at, at + n})).targets()...)
 		}
 		at += max(n, 1)
 	}
@@ -112,8 +112,8 @@ func (c Code) targets() []target {
 	return nil
 }
 
-// located returns the code with its URL set to the first address written in it.
-func (c Code) located() Code {
+// withURL returns the code with its URL set to the first address written in it.
+func (c Code) withURL() Code {
 	if targets := c.targets(); len(targets) > 0 {
 		c.URL = targets[0].url
 	}

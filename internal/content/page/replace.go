@@ -28,8 +28,8 @@ func splice(src []byte, edits []edit) []byte {
 // A spelling is one way to write a segment, with the test of whether it was
 // read back as meant.
 type spelling struct {
-	raw      string
-	survives func(Segment) bool
+	raw        string
+	isReadBack func(Segment) bool
 }
 
 var (
@@ -38,9 +38,9 @@ var (
 	errStructure = errors.New("it would change the structure of the page")
 )
 
-// patience is how many times Replace rebuilds a page to tell a faulty segment
+// maxCarefulRounds is how many times Replace rebuilds a page to tell a faulty segment
 // from those that are only damaged by it.
-const patience = 12
+const maxCarefulRounds = 12
 
 // Replace returns the page with the given segments' texts, by segment number.
 // The result is parsed again. A segment that would not be read back as it is
@@ -62,15 +62,15 @@ func (p *Page) Replace(texts map[int]Text) (*Page, map[int]error) {
 		case !t.hasWords():
 			fail(i, unwritable(errNoWords))
 		case !t.Equal(p.Segments[i].Text):
-			pending[i] = append(p.patched(p.Segments[i], t), p.spellings(p.Segments[i].form, t)...)
+			pending[i] = append(p.spellWithNewCodes(p.Segments[i], t), p.spellings(p.Segments[i].form, t)...)
 		}
 	}
 	for round := 0; len(pending) > 0; round++ {
-		next, culprits := p.attempt(pending, round < patience)
-		if len(culprits) == 0 {
+		next, faults := p.tryWrite(pending, round < maxCarefulRounds)
+		if len(faults) == 0 {
 			return next, failed
 		}
-		for i, err := range culprits {
+		for i, err := range faults {
 			pending[i] = pending[i][1:]
 			if len(pending[i]) == 0 {
 				delete(pending, i)
@@ -83,9 +83,9 @@ func (p *Page) Replace(texts map[int]Text) (*Page, map[int]error) {
 
 func unwritable(cause error) error { return fmt.Errorf("the text cannot be written here: %w", cause) }
 
-// patched returns the segment's own bytes with t's codes, if only those differ,
+// spellWithNewCodes returns the segment's own bytes with t's codes, if only those differ,
 // so that a changed link leaves a paragraph's wrapping and escapes alone.
-func (p *Page) patched(s Segment, t Text) []spelling {
+func (p *Page) spellWithNewCodes(s Segment, t Text) []spelling {
 	if !slices.EqualFunc(s.Text.parts, t.parts, func(a, b part) bool { return a.role == b.role && a.words == b.words }) {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (p *Page) patched(s Segment, t Text) []spelling {
 
 // spellings returns the ways to write t, the most natural first.
 func (p *Page) spellings(f form, t Text) []spelling {
-	t = t.spaced()
+	t = t.withSpacedCodes()
 	switch {
 	case f.holdsValue():
 		value := fieldValue(t)
@@ -156,8 +156,8 @@ func (t Text) activeCodes() []string {
 	return active
 }
 
-// spaced separates a bare address, a formula or an emoji from words that would run into it.
-func (t Text) spaced() Text {
+// withSpacedCodes separates a bare address, a formula or an emoji from words that would run into it.
+func (t Text) withSpacedCodes() Text {
 	parts := slices.Clone(t.parts)
 	for i, p := range parts {
 		if p.role != alone {

@@ -60,7 +60,7 @@ func opaqueAt(s string, i int) (Code, int) {
 	switch s[i] {
 	case '{', '<':
 		if n := templateTag(s[i:]); n > 0 {
-			return Code{Kind: ShortcodeCode, Open: s[i : i+n]}.located(), n
+			return Code{Kind: ShortcodeCode, Open: s[i : i+n]}.withURL(), n
 		}
 		if n := placeholderLength(s[i:]); n > 0 {
 			return Code{Kind: PlaceholderCode, Open: s[i : i+n]}, n

@@ -131,7 +131,7 @@ func (t tag) targets() []target {
 				add(a.value, Asset)
 			}
 		case "srcset", "data-srcset":
-			for _, s := range candidates(t.raw, a.value) {
+			for _, s := range srcsetURLs(t.raw, a.value) {
 				add(s, Asset)
 			}
 		case "href", "link", "url", "to", "action":
@@ -161,8 +161,8 @@ func (t tag) linkKind() ReferenceKind {
 	return Link
 }
 
-// candidates finds the addresses in a srcset, such as "a.png 1x, b.png 2x".
-func candidates(raw string, value span) []span {
+// srcsetURLs finds the addresses in a srcset, such as "a.png 1x, b.png 2x".
+func srcsetURLs(raw string, value span) []span {
 	var found []span
 	raw = raw[:value.end]
 	for i := skipSpace(raw, value.start); i < len(raw); i = skipSpace(raw, i) {

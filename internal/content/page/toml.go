@@ -65,7 +65,7 @@ func (t tomlReader) table(parent *value, key *unstable.Node) *value {
 // descend follows a dotted key up to its last part, which it returns.
 func (t tomlReader) descend(table *value, n *unstable.Node) (parent *value, last *unstable.Node, err error) {
 	for key, depth := n.Key(), 0; key.Next(); depth++ {
-		if err := t.admit(t.span(key.Node()).start, depth); err != nil {
+		if err := t.countPiece(t.span(key.Node()).start, depth); err != nil {
 			return nil, nil, err
 		}
 		if last != nil {
@@ -111,7 +111,7 @@ func (t tomlReader) entry(table *value, n *unstable.Node, depth int) (int, error
 // value reads the value that is next after the given offset.
 func (t tomlReader) value(n *unstable.Node, after, depth int) (*value, error) {
 	start := t.skip(after)
-	if err := t.admit(start, depth); err != nil {
+	if err := t.countPiece(start, depth); err != nil {
 		return nil, err
 	}
 	v := &value{span: span{start, start + 1}, keyStart: start}

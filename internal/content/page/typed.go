@@ -43,8 +43,8 @@ func (p *Page) Retype(i int, typed string) (*Page, error) {
 	if s.form.holdsValue() {
 		way = spelling{s.form.quote(typed, p.eol), func(got Segment) bool { return got.form.reads(typed) }}
 	}
-	next, culprits := p.attempt(map[int][]spelling{i: {way}}, true)
-	switch err := culprits[i]; {
+	next, faults := p.tryWrite(map[int][]spelling{i: {way}}, true)
+	switch err := faults[i]; {
 	case err == nil:
 		return next, nil
 	case !errors.Is(err, errStructure):

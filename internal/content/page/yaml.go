@@ -82,7 +82,7 @@ func (y *yamlReader) offset(line, column int) int {
 
 func (y *yamlReader) value(n *yaml.Node, inFlow bool, depth int) (*value, error) {
 	start := y.offset(n.Line, n.Column)
-	if err := y.admit(start, depth); err != nil {
+	if err := y.countPiece(start, depth); err != nil {
 		return nil, err
 	}
 	v := &value{span: span{start, start}, keyStart: start}

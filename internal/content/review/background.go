@@ -28,9 +28,9 @@ type Background struct {
 }
 
 // applyBackground adds the findings of b, and marks the region's own pieces that came from another address.
-func (sh *sheet) applyBackground(b Background, s *site.Settings, region string) {
+func (pc *pairedCopy) applyBackground(b Background, s *site.Settings, region string) {
 	for _, cause := range b.Withheld {
-		sh.whole.add(checkAsset, desk.Warn, "%s", cause)
+		pc.whole.add(checkAsset, desk.Warn, "%s", cause)
 	}
 	if b.Predecessor == nil {
 		return
@@ -39,33 +39,33 @@ func (sh *sheet) applyBackground(b Background, s *site.Settings, region string) 
 	for _, p := range piecesOf(b.Predecessor) {
 		before[p.signature()] = true
 	}
-	for _, p := range sh.pairs {
-		p.inherited = p.target != nil && before[p.target.signature()] && sh.isRegionsOwn(p, s.Link(region))
-		if p.inherited && b.MasterChanged && !sh.Lineage.Unaligned {
+	for _, p := range pc.pairs {
+		p.inherited = p.target != nil && before[p.target.signature()] && pc.isRegionsOwn(p, s.Link(region))
+		if p.inherited && b.MasterChanged && !pc.Lineage.Unaligned {
 			p.add(checkInherited, desk.Warn, "the region wrote this for %s; check that it holds for this page too", b.MovedFrom)
 		}
 	}
-	if b.MasterChanged && sh.Lineage.Unaligned {
-		sh.whole.add(checkInherited, desk.Warn, "this text was written for %s; check that it holds for this page too", b.MovedFrom)
+	if b.MasterChanged && pc.Lineage.Unaligned {
+		pc.whole.add(checkInherited, desk.Warn, "this text was written for %s; check that it holds for this page too", b.MovedFrom)
 	}
 }
 
 // isRegionsOwn reports whether a pair's target is more than a translation or a
 // copy of the master's piece. link points an address into the region, and may be nil.
-func (sh *sheet) isRegionsOwn(p *pair, link func(string) string) bool {
-	if p.target.prose() {
-		o := sh.origin(p)
+func (pc *pairedCopy) isRegionsOwn(p *pair, link func(string) string) bool {
+	if p.target.isProse() {
+		o := pc.origin(p)
 		return o.From == merge.Local || o.Wording == merge.Person || o.KeptBy != "" || o.Loose
 	}
 	own := p.target.literal()
-	if p.target.Kind == page.Property && own == sh.Page.Language() {
+	if p.target.Kind == page.Property && own == pc.Page.Language() {
 		return false
 	}
 	if p.source == nil {
 		return true
 	}
 	var replacements []string
-	for _, r := range sh.Master.References() {
+	for _, r := range pc.Master.References() {
 		if link != nil && r.Start >= p.source.Start && r.End <= p.source.End {
 			replacements = append(replacements, r.URL, cmp.Or(link(r.URL), r.URL))
 		}

@@ -14,29 +14,29 @@ import (
 // baseline returns what the rows' diffs are against, or nil. That is the approved
 // revision. If the page is outdated and that revision would show no change of the
 // master, its master is replaced by the one that the page was written for.
-func (sh *sheet) baseline(approved *merge.Copy, s *site.Settings) *sheet {
-	if sh.Master != nil && sh.Lineage.Outdated && sh.Lineage.Since != "" &&
-		(approved == nil || approved.Master == nil || bytes.Equal(approved.Master.Source, sh.Master.Source)) {
-		if since, err := page.Parse(sh.Master.Name, []byte(sh.Lineage.Since), page.Options{Keys: s.Keys}); err == nil {
-			before := sh.Page
+func (pc *pairedCopy) baseline(approved *merge.Copy, s *site.Settings) *pairedCopy {
+	if pc.Master != nil && pc.Lineage.Outdated && pc.Lineage.Since != "" &&
+		(approved == nil || approved.Master == nil || bytes.Equal(approved.Master.Source, pc.Master.Source)) {
+		if since, err := page.Parse(pc.Master.Name, []byte(pc.Lineage.Since), page.Options{Keys: s.Keys}); err == nil {
+			before := pc.Page
 			if approved != nil {
 				before = approved.Page
 			}
-			return newSheet(merge.Unaligned(since, before), true)
+			return pairCopy(merge.Unaligned(since, before), true)
 		}
 	}
 	if approved == nil {
 		return nil
 	}
-	return newSheet(*approved, true)
+	return pairCopy(*approved, true)
 }
 
-// compare gives the sheet's rows their diffs against before, and adds rows for
+// compare gives the rows their diffs against before, and adds rows for
 // what has gone. Rows are Changed only if before was approved.
-func (sh *sheet) compare(rows []desk.Row, before *sheet, approved bool) []desk.Row {
-	sources, targets := follow(before.sources, sh.sources), follow(before.targets, sh.targets)
+func (pc *pairedCopy) compare(rows []desk.Row, before *pairedCopy, approved bool) []desk.Row {
+	sources, targets := matchRevisions(before.sources, pc.sources), matchRevisions(before.targets, pc.targets)
 	rowOf := map[*piece]int{}
-	for i, p := range sh.pairs {
+	for i, p := range pc.pairs {
 		row := &rows[i]
 		if p.source != nil {
 			rowOf[p.source] = i
@@ -67,7 +67,7 @@ func (sh *sheet) compare(rows []desk.Row, before *sheet, approved bool) []desk.R
 		}
 		shown[p.source] = true
 		var row *desk.Row
-		if lostSource && target != nil && sh.pairs[last].source == nil || lostTarget && source != nil && sh.pairs[last].target == nil {
+		if lostSource && target != nil && pc.pairs[last].source == nil || lostTarget && source != nil && pc.pairs[last].target == nil {
 			row = &rows[last]
 		} else {
 			gone[last] = append(gone[last], cmp.Or(p.target, p.source).emptyRow())

@@ -16,39 +16,39 @@ import (
 
 // An inspection runs the checks, and adds each finding to its pair.
 type inspection struct {
-	*sheet
+	*pairedCopy
 	*check.Checker
-	// absorbed pairs have one side only, and were checked as part of a neighbour.
-	absorbed map[*pair]bool
+	// checkedWithNeighbour pairs have one side only, and were checked as part of a neighbour.
+	checkedWithNeighbour map[*pair]bool
 }
 
-func (sh *sheet) inspect(b Background, s *site.Settings, region string) {
-	sh.flag()
-	sh.flagPseudo(s, region)
-	spoken := sh.language(s, region)
-	in := inspection{sheet: sh, absorbed: map[*pair]bool{}, Checker: check.New(check.Rules{
-		Source: language.Make(s.Language), Target: language.Make(spoken), Region: region,
-		Keep: s.Glossary.Keep, Terms: s.Glossary.For(spoken), Link: s.Link(region),
+func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
+	pc.addFlags()
+	pc.flagPseudo(s, region)
+	pageLanguage := pc.language(s, region)
+	in := inspection{pairedCopy: pc, checkedWithNeighbour: map[*pair]bool{}, Checker: check.New(check.Rules{
+		Source: language.Make(s.Language), Target: language.Make(pageLanguage), Region: region,
+		Keep: s.Glossary.Keep, Terms: s.Glossary.For(pageLanguage), Link: s.Link(region),
 	})}
 	switch {
-	case sh.Master == nil:
-	case sh.Lineage.Unaligned:
-		in.asAWhole()
+	case pc.Master == nil:
+	case pc.Lineage.Unaligned:
+		in.checkWholePage()
 	default:
-		in.segments()
-		in.literals()
-		in.strays()
+		in.checkSegments()
+		in.checkLiterals()
+		in.checkUnpaired()
 	}
-	in.localLanguage()
-	sh.applyBackground(b, s, region)
+	in.checkLocalLanguage()
+	pc.applyBackground(b, s, region)
 
-	sh.whole.level(s, 0)
+	pc.whole.applyLevels(s, 0)
 	line := 0
-	for _, p := range sh.pairs {
+	for _, p := range pc.pairs {
 		if p.target != nil {
 			line = p.target.Line
 		}
-		p.level(s, max(line, 1)) // a piece that the page lacks belongs after the last that it has
+		p.applyLevels(s, max(line, 1)) // a piece that the page lacks belongs after the last that it has
 	}
 }
 
@@ -56,8 +56,8 @@ func (p *pair) add(name string, level desk.Level, format string, args ...any) {
 	p.checks = append(p.checks, desk.Check{Check: name, Level: level, Message: fmt.Sprintf(format, args...)})
 }
 
-// level gives the pair's checks their line, and the levels that the settings say.
-func (p *pair) level(s *site.Settings, line int) {
+// applyLevels gives the pair's checks their line, and the levels that the settings say.
+func (p *pair) applyLevels(s *site.Settings, line int) {
 	off := func(name string) bool { return s.Checks[name] == site.Off }
 	p.flags = slices.DeleteFunc(p.flags, off)
 	p.checks = slices.DeleteFunc(p.checks, func(c desk.Check) bool { return off(c.Check) })
@@ -66,14 +66,14 @@ func (p *pair) level(s *site.Settings, line int) {
 	}
 }
 
-func (sh *sheet) flag() {
-	bySegment := map[int]*pair{merge.WholePage: &sh.whole}
-	for _, p := range sh.pairs {
-		if p.target.prose() {
+func (pc *pairedCopy) addFlags() {
+	bySegment := map[int]*pair{merge.WholePage: &pc.whole}
+	for _, p := range pc.pairs {
+		if p.target.isProse() {
 			bySegment[p.target.Segment] = p
 		}
 	}
-	for _, f := range merge.Flags(sh.Copy) {
+	for _, f := range merge.Flags(pc.Copy) {
 		p := bySegment[f.Segment]
 		p.add(f.Check, desk.Block, "%s", f.Message)
 		p.flags = append(p.flags, f.Check)
@@ -82,8 +82,8 @@ func (sh *sheet) flag() {
 
 // language returns the language that the page should be in. A page that says
 // it is in another than its region's gets one warning, and is checked in that language.
-func (sh *sheet) language(s *site.Settings, region string) string {
-	own := sh.Page.Language()
+func (pc *pairedCopy) language(s *site.Settings, region string) string {
+	own := pc.Page.Language()
 	r, ok := s.Region(region)
 	if !ok {
 		return cmp.Or(own, s.Language)
@@ -93,12 +93,12 @@ func (sh *sheet) language(s *site.Settings, region string) string {
 	if language.Make(own) == language.Und || said == expected {
 		return r.Language
 	}
-	on := &sh.whole
-	i := slices.IndexFunc(sh.pairs, func(p *pair) bool {
+	on := &pc.whole
+	i := slices.IndexFunc(pc.pairs, func(p *pair) bool {
 		return p.target != nil && p.target.Kind == page.Property && p.target.Value == own
 	})
 	if i >= 0 {
-		on = sh.pairs[i]
+		on = pc.pairs[i]
 	}
 	on.add(check.Language, desk.Warn, "the page says that it is in %s, but this region's language is %s", own, r.Language)
 	if site.SameLanguage(own, s.Language) { // a property left as the master has it
@@ -107,22 +107,22 @@ func (sh *sheet) language(s *site.Settings, region string) string {
 	return own
 }
 
-// worded reports whether a pair's target is somebody's attempt at a translation.
-func (sh *sheet) worded(p *pair) bool {
-	return p.target.prose() && sh.origin(p).Wording != merge.Pending && sh.origin(p).Wording != merge.Pseudo
+// isTranslated reports whether a pair's target is somebody's attempt at a translation.
+func (pc *pairedCopy) isTranslated(p *pair) bool {
+	return p.target.isProse() && pc.origin(p).Wording != merge.Pending && pc.origin(p).Wording != merge.Pseudo
 }
 
-// localLanguage checks the segments that have no source to be checked against.
-func (in inspection) localLanguage() {
+// checkLocalLanguage checks the segments that have no source to be checked against.
+func (in inspection) checkLocalLanguage() {
 	for _, p := range in.pairs {
-		if in.worded(p) && in.origin(p).From == merge.Local && !in.absorbed[p] {
+		if in.isTranslated(p) && in.origin(p).From == merge.Local && !in.checkedWithNeighbour[p] {
 			p.checks = append(p.checks, in.Language(check.Text{}, checkable(p.target))...)
 		}
 	}
 }
 
-// asAWhole checks a page whose pairs are not known.
-func (in inspection) asAWhole() {
+// checkWholePage checks a page whose pairs are not known.
+func (in inspection) checkWholePage() {
 	source, target := in.wholeText(in.Master, in.sources), in.wholeText(in.Page, in.targets)
 	// A wrong price is shown on the row that has it, if there is one.
 	on := &in.whole
@@ -145,7 +145,7 @@ func (in inspection) asAWhole() {
 // wholeText is a page's prose and links. What is not prose counts only where
 // it holds a price: a region may change dates and ids.
 func (in inspection) wholeText(p *page.Page, pieces []*piece) check.Text {
-	text := checkable(slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool { return !p.prose() && !in.hasPrice(p) })...)
+	text := checkable(slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool { return !p.isProse() && !in.hasPrice(p) })...)
 	text.Links = nil
 	for _, r := range p.References() {
 		text.Links = append(text.Links, r.URL)
@@ -154,13 +154,13 @@ func (in inspection) wholeText(p *page.Page, pieces []*piece) check.Text {
 }
 
 // flagPseudo blocks pseudo-translated text unless the region's translator is the pseudo one.
-func (sh *sheet) flagPseudo(s *site.Settings, region string) {
+func (pc *pairedCopy) flagPseudo(s *site.Settings, region string) {
 	r, ok := s.Region(region)
 	if !ok || s.Translators[r.Translator].Type == site.Pseudo {
 		return
 	}
-	for _, p := range sh.pairs {
-		if p.target.prose() && sh.origin(p).Wording == merge.Pseudo {
+	for _, p := range pc.pairs {
+		if p.target.isProse() && pc.origin(p).Wording == merge.Pseudo {
 			p.add(merge.CheckUntranslated, desk.Block, `this is pseudo text from a dry run; edit it, or have it translated with "signoff reset"`)
 		}
 	}

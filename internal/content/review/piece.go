@@ -29,13 +29,13 @@ func piecesOf(p *page.Page) []*piece {
 	return pieces
 }
 
-// prose reports whether there is a piece and it is a segment.
-func (p *piece) prose() bool { return p != nil && p.Segment >= 0 }
+// isProse reports whether there is a piece and it is a segment.
+func (p *piece) isProse() bool { return p != nil && p.Segment >= 0 }
 
 func (p *piece) segment() page.Segment { return p.page.Segments[p.Segment] }
 
 func (p *piece) depth() int {
-	if !p.prose() {
+	if !p.isProse() {
 		return 0
 	}
 	return p.segment().Depth
@@ -54,7 +54,7 @@ func (p *piece) text() desk.Text {
 	switch {
 	case p == nil:
 		return nil
-	case p.prose():
+	case p.isProse():
 		return styled(p.segment().Text)
 	case p.literal() == "":
 		return nil
@@ -83,7 +83,7 @@ func checkable(pieces ...*piece) check.Text {
 	var prose []page.Text
 	var code []string
 	for _, p := range pieces {
-		if p.prose() {
+		if p.isProse() {
 			prose = append(prose, p.segment().Text)
 		} else {
 			code = append(code, p.literal())

@@ -19,10 +19,10 @@ import (
 // the page's order. It never returns nil.
 func Checks(c merge.Copy, b Background, s *site.Settings, region string) []desk.Check {
 	// On an unaligned page no check rests on the pairs, so none are guessed.
-	sh := newSheet(c, false)
-	sh.inspect(b, s, region)
-	checks := append([]desk.Check{}, sh.whole.checks...)
-	for _, p := range sh.pairs {
+	pc := pairCopy(c, false)
+	pc.inspect(b, s, region)
+	checks := append([]desk.Check{}, pc.whole.checks...)
+	for _, p := range pc.pairs {
 		checks = append(checks, p.checks...)
 	}
 	return checks
@@ -35,17 +35,17 @@ func Checks(c merge.Copy, b Background, s *site.Settings, region string) []desk.
 // Whatever is about the whole page is on a first row, of kind Property, with no
 // line and no segment.
 func Rows(c merge.Copy, b Background, approved *merge.Copy, s *site.Settings, region string) []desk.Row {
-	sh := newSheet(c, true)
-	sh.inspect(b, s, region)
-	rows := make([]desk.Row, len(sh.pairs))
-	for i, p := range sh.pairs {
-		rows[i] = sh.row(p)
+	pc := pairCopy(c, true)
+	pc.inspect(b, s, region)
+	rows := make([]desk.Row, len(pc.pairs))
+	for i, p := range pc.pairs {
+		rows[i] = pc.row(p)
 	}
-	if before := sh.baseline(approved, s); before != nil {
-		rows = sh.compare(rows, before, approved != nil)
+	if before := pc.baseline(approved, s); before != nil {
+		rows = pc.compare(rows, before, approved != nil)
 	}
-	if len(sh.whole.checks) > 0 {
-		rows = append([]desk.Row{sh.wholeRow()}, rows...)
+	if len(pc.whole.checks) > 0 {
+		rows = append([]desk.Row{pc.wholeRow()}, rows...)
 	}
 	return rows
 }
@@ -65,7 +65,7 @@ func emptyRow(kind desk.RowKind, label string, depth int) desk.Row {
 
 func (p *piece) emptyRow() desk.Row { return emptyRow(desk.RowKind(p.Kind), p.Key, p.depth()) }
 
-func (sh *sheet) row(p *pair) desk.Row {
+func (pc *pairedCopy) row(p *pair) desk.Row {
 	row := cmp.Or(p.target, p.source).emptyRow()
 	row.Source, row.Target = append(row.Source, p.source.text()...), append(row.Target, p.target.text()...)
 	row.Checks, row.CanKeep = append(row.Checks, p.checks...), len(p.flags) > 0
@@ -73,18 +73,18 @@ func (sh *sheet) row(p *pair) desk.Row {
 	if p.target != nil {
 		row.Line = p.target.Line
 	}
-	if !p.target.prose() {
+	if !p.target.isProse() {
 		return row
 	}
-	i, o := p.target.Segment, sh.origin(p)
-	row.Segment, row.Editable, row.Origin, row.By = i, sh.Page.Raw(i), originOf(o.Wording), o.By
-	if previous, ok := sh.Previous(i); ok {
+	i, o := p.target.Segment, pc.origin(p)
+	row.Segment, row.Editable, row.Origin, row.By = i, pc.Page.Raw(i), originOf(o.Wording), o.By
+	if previous, ok := pc.Previous(i); ok {
 		row.Previous = styled(previous)
 	}
-	if proposal, ok := sh.Proposal(i); ok {
+	if proposal, ok := pc.Proposal(i); ok {
 		row.Proposal = styled(proposal)
 	}
-	switch was, ok := sh.OldSource(i); {
+	switch was, ok := pc.OldSource(i); {
 	case o.Claimed:
 		row.SourceDiff = worddiff.Text(nil, row.Source)
 	case ok && (o.Conflict != nil || o.Outdated != nil):
@@ -102,10 +102,10 @@ func (sh *sheet) row(p *pair) desk.Row {
 
 // wholeRow holds the checks of the whole page, and the changes of the master
 // that no piece of the page could take.
-func (sh *sheet) wholeRow() desk.Row {
+func (pc *pairedCopy) wholeRow() desk.Row {
 	row := emptyRow(desk.Property, "whole page", 0)
-	row.Checks, row.CanKeep = sh.whole.checks, len(sh.whole.flags) > 0
-	for i, n := range sh.Lineage.Notes {
+	row.Checks, row.CanKeep = pc.whole.checks, len(pc.whole.flags) > 0
+	for i, n := range pc.Lineage.Notes {
 		if i > 0 {
 			row.SourceDiff = append(row.SourceDiff, desk.Span{Text: "\n"})
 		}

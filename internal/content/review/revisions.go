@@ -8,16 +8,16 @@ import (
 	"github.com/signoff/signoff/internal/content/worddiff"
 )
 
-// A succession says which piece of a page's revision became which of the next.
-type succession struct {
+// A revisionMatch says which piece of a page's revision became which of the next.
+type revisionMatch struct {
 	was, now map[*piece]*piece
 	changed  map[*piece]bool // the later revision's pieces that are new or differ
 }
 
-// follow matches the pieces of two revisions, in order: a piece that has moved
+// matchRevisions matches the pieces of two revisions, in order: a piece that has moved
 // is removed in one place and added in another.
-func follow(before, after []*piece) succession {
-	s := succession{map[*piece]*piece{}, map[*piece]*piece{}, map[*piece]bool{}}
+func matchRevisions(before, after []*piece) revisionMatch {
+	s := revisionMatch{map[*piece]*piece{}, map[*piece]*piece{}, map[*piece]bool{}}
 	signatures := func(pieces []*piece) (all []string) {
 		for _, p := range pieces {
 			all = append(all, p.signature())
@@ -32,7 +32,7 @@ func follow(before, after []*piece) succession {
 	}
 	for _, e := range worddiff.Edits(signatures(before), signatures(after)) {
 		keepUntil(e.Start)
-		s.rewritten(before[e.Start:e.End], after[e.ReplStart:e.ReplEnd])
+		s.matchRewritten(before[e.Start:e.End], after[e.ReplStart:e.ReplEnd])
 		i, j = e.End, e.ReplEnd
 	}
 	keepUntil(len(before))
@@ -42,11 +42,11 @@ func follow(before, after []*piece) succession {
 	return s
 }
 
-func (s succession) join(before, after *piece) { s.was[after], s.now[before] = before, after }
+func (s revisionMatch) join(before, after *piece) { s.was[after], s.now[before] = before, after }
 
-// rewritten matches a stretch of pieces with the stretch that replaced it, in
+// matchRewritten matches a stretch of pieces with the stretch that replaced it, in
 // order and so that the most words are kept.
-func (s succession) rewritten(before, after []*piece) {
+func (s revisionMatch) matchRewritten(before, after []*piece) {
 	const mostCells = 40_000
 	if len(before)*len(after) > mostCells {
 		for k := range min(len(before), len(after)) {
@@ -67,7 +67,7 @@ func (s succession) rewritten(before, after []*piece) {
 	}
 	// score is 0 for pieces that cannot match, and at most 110.
 	score := func(a, b *piece) int {
-		if !strings.EqualFold(a.Key, b.Key) || a.prose() != b.prose() {
+		if !strings.EqualFold(a.Key, b.Key) || a.isProse() != b.isProse() {
 			return 0
 		}
 		shared := 0

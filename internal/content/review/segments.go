@@ -10,17 +10,17 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// segments checks each translation against its source, on its first pair.
-func (in inspection) segments() {
+// checkSegments checks each translation against its source, on its first pair.
+func (in inspection) checkSegments() {
 	parts := map[*piece][]int{}
 	for i, p := range in.pairs {
-		if p.source.prose() && p.target.prose() {
+		if p.source.isProse() && p.target.isProse() {
 			parts[p.source] = append(parts[p.source], i)
 		}
 	}
 	for _, source := range in.sources {
 		at := parts[source]
-		if len(at) == 0 || !in.worded(in.pairs[at[0]]) {
+		if len(at) == 0 || !in.isTranslated(in.pairs[at[0]]) {
 			continue
 		}
 		first := in.pairs[at[0]]
@@ -28,7 +28,7 @@ func (in inspection) segments() {
 		for _, i := range at {
 			group = append(group, in.pairs[i])
 		}
-		found := in.against(group)
+		found := in.checkGroup(group)
 		if in.origin(first).Wording == merge.Copied {
 			// No translator sees a bare price, so its form is nobody's mistake.
 			for i := range found {
@@ -39,28 +39,28 @@ func (in inspection) segments() {
 		// its own is then right together with the unpaired text beside it.
 		loose := in.origin(first).Loose
 		if len(found) > 0 || loose {
-			after, before := in.unpaired(at[len(at)-1], +1), in.unpaired(at[0], -1)
+			after, before := in.unpairedRuns(at[len(at)-1], +1), in.unpairedRuns(at[0], -1)
 			var best []*pair
 			for _, wider := range slices.Concat(after, before) {
-				if fewer := in.against(slices.Concat(group, wider)); better(fewer, found) || loose && best == nil && len(fewer) == 0 {
+				if fewer := in.checkGroup(slices.Concat(group, wider)); isProperSubset(fewer, found) || loose && best == nil && len(fewer) == 0 {
 					found, best = fewer, wider
 				}
 			}
 			for _, p := range best {
-				in.absorbed[p] = true
+				in.checkedWithNeighbour[p] = true
 			}
 		}
 		first.checks = append(first.checks, found...)
 	}
 }
 
-// better reports whether a has only findings that b has too, and fewer.
-func better(a, b []desk.Check) bool {
+// isProperSubset reports whether a has only findings that b has too, and fewer.
+func isProperSubset(a, b []desk.Check) bool {
 	return len(a) < len(b) && !slices.ContainsFunc(a, func(c desk.Check) bool { return !slices.Contains(b, c) })
 }
 
-// against checks a group's targets against its sources.
-func (in inspection) against(group []*pair) []desk.Check {
+// checkGroup checks a group's targets against its sources.
+func (in inspection) checkGroup(group []*pair) []desk.Check {
 	var sources, targets []*piece
 	for _, p := range group {
 		if p.source != nil && !slices.Contains(sources, p.source) {
@@ -73,13 +73,13 @@ func (in inspection) against(group []*pair) []desk.Check {
 	return in.Segment(checkable(sources...), checkable(targets...))
 }
 
-// unpaired returns ever longer runs of the one-sided prose beside pair i.
-func (in inspection) unpaired(i, step int) (runs [][]*pair) {
+// unpairedRuns returns ever longer runs of the one-sided prose beside pair i.
+func (in inspection) unpairedRuns(i, step int) (runs [][]*pair) {
 	const longest = 3
 	var run []*pair
 	for i += step; i >= 0 && i < len(in.pairs) && len(run) < longest; i += step {
 		p := in.pairs[i]
-		if !in.stray(p) || !p.source.prose() && !p.target.prose() {
+		if !in.isUnchecked(p) || !p.source.isProse() && !p.target.isProse() {
 			break
 		}
 		run = append(slices.Clip(run), p)
@@ -88,20 +88,20 @@ func (in inspection) unpaired(i, step int) (runs [][]*pair) {
 	return runs
 }
 
-// stray reports whether a pair has one side, and has not been checked yet.
-func (in inspection) stray(p *pair) bool {
-	return (p.source == nil || p.target == nil) && !in.absorbed[p]
+// isUnchecked reports whether a pair has one side, and has not been checked yet.
+func (in inspection) isUnchecked(p *pair) bool {
+	return (p.source == nil || p.target == nil) && !in.checkedWithNeighbour[p]
 }
 
-// strays checks what only one of the pages has. A region may leave text out or
+// checkUnpaired checks what only one of the pages has. A region may leave text out or
 // add its own, so that only warns. A price that is gone while another has come
 // is a wrong price, however the text around it was rewritten.
-func (in inspection) strays() {
+func (in inspection) checkUnpaired() {
 	var lacking, local []*piece
 	for _, p := range in.pairs {
-		if in.stray(p) && p.target == nil {
+		if in.isUnchecked(p) && p.target == nil {
 			lacking = append(lacking, p.source)
-		} else if in.stray(p) {
+		} else if in.isUnchecked(p) {
 			local = append(local, p.target)
 		}
 	}
@@ -113,20 +113,20 @@ func (in inspection) strays() {
 	only := func(own, all []string) []string {
 		return slices.DeleteFunc(own, func(price string) bool { return !slices.Contains(all, price) })
 	}
-	told := false // whether this run of missing text has a finding yet
+	reported := false // whether this run of missing text has a finding yet
 	for _, p := range in.pairs {
 		switch {
-		case !in.stray(p):
-			told = false
+		case !in.isUnchecked(p):
+			reported = false
 		case p.target == nil:
 			own, _ := in.Prices(checkable(p.source), check.Text{})
 			own = only(own, missing)
 			if len(own) > 0 {
 				p.add(check.Number, level, "%s: the page lacks this part of the master", check.Difference(own, nil))
-				told = true
-			} else if p.source.prose() && !told {
-				p.add(check.Length, desk.Warn, "the page lacks this part of the master: “%s”", opening(p.source))
-				told = true
+				reported = true
+			} else if p.source.isProse() && !reported {
+				p.add(check.Length, desk.Warn, "the page lacks this part of the master: “%s”", firstWords(p.source))
+				reported = true
 			}
 		default:
 			_, own := in.Prices(check.Text{}, checkable(p.target))
@@ -138,7 +138,7 @@ func (in inspection) strays() {
 	}
 }
 
-func opening(p *piece) string {
+func firstWords(p *piece) string {
 	const most = 50
 	words := []rune(p.text().String())
 	if len(words) > most {
@@ -147,11 +147,11 @@ func opening(p *piece) string {
 	return string(words)
 }
 
-// literals checks the properties and verbatim pieces that differ from the
+// checkLiterals checks the properties and verbatim pieces that differ from the
 // master's. A region may change those, so only prices and links are checked.
-func (in inspection) literals() {
+func (in inspection) checkLiterals() {
 	for _, p := range in.pairs {
-		if p.source == nil || p.target == nil || p.target.prose() || p.source.literal() == p.target.literal() {
+		if p.source == nil || p.target == nil || p.target.isProse() || p.source.literal() == p.target.literal() {
 			continue
 		}
 		source, target := checkable(p.source), checkable(p.target)

@@ -28,7 +28,7 @@ type guess struct {
 	language     string            // "" if nothing says
 	Regions      map[string]string // name to language
 	notLanguages []string
-	doubts       []string
+	warnings     []string
 	score        int // the weight of the translations that it explains
 }
 
@@ -45,7 +45,7 @@ const anyPage = "{page}.{ext}"
 func (v *survey) bestGuess() (best *guess, others []*guess) {
 	all := slices.Concat(v.docusaurusGuesses(), v.folderGuesses(), v.suffixGuesses(), v.markGuesses(), v.countryGuesses())
 	slices.SortStableFunc(all, func(a, b *guess) int { return cmp.Compare(b.score, a.score) })
-	alone := v.masterAlone()
+	alone := v.guessUntranslated()
 	// A few translated interface strings are not the site, if it has prose.
 	if len(all) == 0 || all[0].score < proseWeight && all[0].score < v.weigh(alone.dir) && !strings.HasPrefix(all[0].dir, alone.dir) {
 		return alone, all
@@ -54,7 +54,7 @@ func (v *survey) bestGuess() (best *guess, others []*guess) {
 	for _, g := range all[1:] {
 		switch {
 		case strings.HasPrefix(g.dir, best.dir) && len(g.Regions) == 0:
-		case best.sibling(g):
+		case best.isSibling(g):
 			best.Layout = append(best.Layout, g.Layout...)
 			best.notLanguages = append(best.notLanguages, g.notLanguages...)
 			for name, language := range g.Regions {
@@ -67,9 +67,9 @@ func (v *survey) bestGuess() (best *guess, others []*guess) {
 	return best, others
 }
 
-// sibling reports whether g is another section of the same site, as
+// isSibling reports whether g is another section of the same site, as
 // content/blog/{region} is beside content/docs/{region}.
-func (g *guess) sibling(other *guess) bool {
+func (g *guess) isSibling(other *guess) bool {
 	above := func(g *guess) string {
 		dir, _, _ := strings.Cut(g.Layout[0].Region, "/{region}/")
 		return path.Dir(dir)
@@ -80,7 +80,7 @@ func (g *guess) sibling(other *guess) bool {
 
 // weigh returns the weight of the pages in dir, a repository's own files aside.
 func (v *survey) weigh(dir string) (total int) {
-	for _, name := range v.under(dir) {
+	for _, name := range v.pagesUnder(dir) {
 		if !v.isRepositoryFile(name) {
 			total += weight(name)
 		}
@@ -107,9 +107,9 @@ func contentFolder(name string) string {
 	return ""
 }
 
-// masterAlone is the guess for a tree that has no translations yet. It puts them
+// guessUntranslated is the guess for a tree that has no translations yet. It puts them
 // where the tree's generator expects them.
-func (v *survey) masterAlone() *guess {
+func (v *survey) guessUntranslated() *guess {
 	weights := map[string]int{}
 	var loose []string
 	for _, name := range v.pages {
@@ -155,7 +155,7 @@ func commonFolder(names []string) string {
 // overlap is how a language's pages pair up with a master's.
 type overlap struct {
 	pages, paired int
-	telling       int // the pairs whose name is not a common one, such as index.md
+	distinctive   int // the pairs whose name is not a common one, such as index.md
 	weight        int
 }
 
@@ -164,10 +164,10 @@ func (o *overlap) add(name string, paired bool) {
 	if paired {
 		o.paired++
 		o.weight += weight(name)
-		if telling(name) {
-			o.telling++
+		if distinctive(name) {
+			o.distinctive++
 		}
 	}
 }
 
-func (o overlap) convincing() bool { return o.telling > 0 && 2*o.paired >= o.pages }
+func (o overlap) convincing() bool { return o.distinctive > 0 && 2*o.paired >= o.pages }

@@ -34,7 +34,7 @@ var absoluteURL = regexp.MustCompile(`(?m)(?:\]\(<?|^\[[^\]]+\]:\s*|\b(?:href|sr
 func (v *survey) absoluteURLs(pages []string) []string {
 	var urls []string
 	for _, name := range sample(pages, 100) {
-		for _, m := range absoluteURL.FindAllStringSubmatch(v.head(name), -1) {
+		for _, m := range absoluteURL.FindAllStringSubmatch(v.readStart(name), -1) {
 			urls = append(urls, m[1])
 		}
 	}
@@ -111,25 +111,25 @@ func (v *survey) ignore(g *guess, s *site.Settings, l located, assets []string) 
 		place, _ := s.Locate(name)
 		switch base := path.Base(name); {
 		case scaffolding.MatchString(base) && !translated[place.Page]:
-			patterns = append(patterns, literal(base))
+			patterns = append(patterns, escapeGlob(base))
 		case weight(name) == dataWeight && (project || g.kind == docusaurus) && !translated[path.Ext(name)]:
 			patterns = append(patterns, "*"+path.Ext(name))
 		case v.isRepositoryFile(name) && !translated[place.Page]:
-			patterns = append(patterns, literal(name))
+			patterns = append(patterns, escapeGlob(name))
 		}
 	}
-	for _, dir := range v.passedOver {
+	for _, dir := range v.skipped {
 		switch place, ok := s.Locate(dir + "/a.md"); {
 		case !ok || place.Role != site.Master:
 		case slices.Contains(assets, dir[1:]):
 			extensions := strings.Join(page.Extensions(page.Prose, page.Markup, page.Data), ",")
-			patterns = append(patterns, literal(dir)+"/**/*.{"+strings.ReplaceAll(extensions, ".", "")+"}")
+			patterns = append(patterns, escapeGlob(dir)+"/**/*.{"+strings.ReplaceAll(extensions, ".", "")+"}")
 		default:
-			patterns = append(patterns, literal(dir)+"/")
+			patterns = append(patterns, escapeGlob(dir)+"/")
 		}
 	}
 	slices.Sort(patterns)
 	return slices.Compact(patterns)
 }
 
-var literal = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace
+var escapeGlob = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace

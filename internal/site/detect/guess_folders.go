@@ -16,14 +16,14 @@ func (v *survey) folderGuesses() []*guess {
 		counts := map[string]int{}
 		for _, name := range v.folders[parent] {
 			if languageNamed(name) != "" {
-				counts[name] = len(v.under(parent + name + "/"))
+				counts[name] = len(v.pagesUnder(parent + name + "/"))
 			}
 		}
 		if len(counts) == 0 {
 			continue
 		}
 		master := v.pickMaster(parent, counts)
-		best := v.besideMaster(parent, master)
+		best := v.guessLanguageFolders(parent, master)
 		for _, dir := range v.masterFolders(parent) {
 			g := newGuess(nested, dir, dir+anyPage, parent+"{region}/"+anyPage)
 			v.addRegions(g, parent)
@@ -39,14 +39,14 @@ func (v *survey) folderGuesses() []*guess {
 	return guesses
 }
 
-// besideMaster reads parent as a folder for each language, one being the master.
-func (v *survey) besideMaster(parent, master string) *guess {
+// guessLanguageFolders reads parent as a folder for each language, one being the master.
+func (v *survey) guessLanguageFolders(parent, master string) *guess {
 	dir := parent + master + "/"
 	g := newGuess(byFolder, dir, dir+anyPage, parent+"{region}/"+anyPage)
 	g.language = languageNamed(master)
 	v.addRegions(g, parent)
-	if slices.Contains(alsoWords, master) && !slices.ContainsFunc(sortedKeys(g.Regions), func(name string) bool {
-		return !slices.Contains(alsoWords, name) || v.pairs(parent+name+"/", dir).convincing()
+	if slices.Contains(ambiguousCodes, master) && !slices.ContainsFunc(sortedKeys(g.Regions), func(name string) bool {
+		return !slices.Contains(ambiguousCodes, name) || v.pairs(parent+name+"/", dir).convincing()
 	}) {
 		return nil // hr/ and it/ are departments
 	}
@@ -62,7 +62,7 @@ func (v *survey) besideMaster(parent, master string) *guess {
 	if content == "" {
 		content = "/"
 	}
-	if len(v.under(dir)) > 0 && 2*held <= v.weigh(content) || len(v.under(dir)) == 0 && len(v.under(content)) > 0 {
+	if len(v.pagesUnder(dir)) > 0 && 2*held <= v.weigh(content) || len(v.pagesUnder(dir)) == 0 && len(v.pagesUnder(content)) > 0 {
 		return nil
 	}
 	g.score = held / 2
@@ -93,7 +93,7 @@ func (v *survey) masterFolders(parent string) []string {
 }
 
 func (v *survey) pairs(dir, masterDir string) (o overlap) {
-	for _, name := range v.under(dir) {
+	for _, name := range v.pagesUnder(dir) {
 		_, paired := v.stems[masterDir+stemOf(name[len(dir):])]
 		o.add(name, paired)
 	}
@@ -108,19 +108,19 @@ func (v *survey) addRegions(g *guess, parent string) {
 			continue
 		}
 		o, language := v.pairs(dir, g.dir), languageNamed(name)
-		evident := o.convincing() || g.kind == byFolder && o.paired == o.pages && (o.pages > 0 || v.empty(dir))
+		evident := o.convincing() || g.kind == byFolder && o.paired == o.pages && (o.pages > 0 || v.isEmpty(dir))
 		switch {
-		case language != "" && (evident || !slices.Contains(alsoWords, name)):
+		case language != "" && (evident || !slices.Contains(ambiguousCodes, name)):
 			// ca may be Canada, and uk the United Kingdom.
-			if said := v.declared(v.under(dir)); said != "" && !site.RelatedLanguages(said, language) && !site.SameLanguage(said, g.language) {
-				language = said
+			if declared := v.declaredLanguage(v.pagesUnder(dir)); declared != "" && !site.RelatedLanguages(declared, language) && !site.SameLanguage(declared, g.language) {
+				language = declared
 			}
 		case language != "":
-			if !site.SameLanguage(v.declared(v.under(dir)), language) {
+			if !site.SameLanguage(v.declaredLanguage(v.pagesUnder(dir)), language) {
 				if g.dir == parent {
 					g.notLanguages = append(g.notLanguages, name)
 				} else if o.pages > 0 {
-					g.doubts = append(g.doubts, fmt.Sprintf(`%s is left alone, as its pages do not match the master's; if it is a translation, add it under "regions"`, dir[1:]))
+					g.warnings = append(g.warnings, fmt.Sprintf(`%s is left alone, as its pages do not match the master's; if it is a translation, add it under "regions"`, dir[1:]))
 				}
 				continue
 			}
@@ -133,7 +133,7 @@ func (v *survey) addRegions(g *guess, parent string) {
 			}
 		}
 		g.Regions[name] = language
-		if o.convincing() || !slices.Contains(alsoWords, name) || g.kind == byFolder {
+		if o.convincing() || !slices.Contains(ambiguousCodes, name) || g.kind == byFolder {
 			g.score += o.weight
 		}
 	}
@@ -143,13 +143,13 @@ func (v *survey) addRegions(g *guess, parent string) {
 // not a language's, such as emea or jp.
 func (v *survey) languageOfMarket(g *guess, name, dir string) string {
 	language := languageOfCountry(name)
-	if said := v.declared(v.under(dir)); said != "" && (language != "" || g.kind == byFolder) {
-		return said
+	if declared := v.declaredLanguage(v.pagesUnder(dir)); declared != "" && (language != "" || g.kind == byFolder) {
+		return declared
 	}
 	if language != "" {
-		g.doubts = append(g.doubts, fmt.Sprintf(`%s is taken to be in %s, from its name; correct its "language" if it is not`, dir[1:], language))
+		g.warnings = append(g.warnings, fmt.Sprintf(`%s is taken to be in %s, from its name; correct its "language" if it is not`, dir[1:], language))
 	} else if g.kind == byFolder {
-		g.doubts = append(g.doubts, fmt.Sprintf(`%s has the master's pages but names no language; if it is a region, add "%s: {language: …}" under "regions"`, dir[1:], name))
+		g.warnings = append(g.warnings, fmt.Sprintf(`%s has the master's pages but names no language; if it is a region, add "%s: {language: …}" under "regions"`, dir[1:], name))
 	}
 	return language
 }
@@ -164,11 +164,11 @@ var docusaurusSections = [][2]string{
 func (v *survey) docusaurusGuesses() []*guess {
 	var guesses []*guess
 	for _, top := range sortedKeys(v.folders) {
-		translated := slices.ContainsFunc(v.under(top+"i18n/"), func(name string) bool { return strings.Contains(name, "/docusaurus-plugin-content-") })
+		translated := slices.ContainsFunc(v.pagesUnder(top+"i18n/"), func(name string) bool { return strings.Contains(name, "/docusaurus-plugin-content-") })
 		if !translated && v.generators[top].name != "Docusaurus" {
 			continue
 		}
-		g := &guess{kind: docusaurus, Regions: map[string]string{}, language: v.configured(top)}
+		g := &guess{kind: docusaurus, Regions: map[string]string{}, language: v.configuredLanguage(top)}
 		for _, name := range v.folders[top+"i18n/"] {
 			// i18n/en holds only the master's interface strings.
 			if _, ok := site.ParseTag(name); ok && !site.SameLanguage(name, g.language) && (g.language != "" || name != "en") {
@@ -219,14 +219,14 @@ func (v *survey) countryGuess(parent string, dirs []string) *guess {
 	countryOf := func(dir string) string { return path.Base(path.Dir(path.Clean(dir))) }
 	counts := map[string]int{}
 	for _, dir := range dirs {
-		counts[path.Base(dir)] = max(counts[path.Base(dir)], len(v.under(dir)))
+		counts[path.Base(dir)] = max(counts[path.Base(dir)], len(v.pagesUnder(dir)))
 	}
 	language := v.pickMaster(parent, counts)
 	rank := func(dir string) int {
 		if path.Base(dir) != language {
 			return -1
 		}
-		return (1+slices.Index([]string{"us", languageMasters}, countryOf(dir)))*len(v.pages) + len(v.under(dir))
+		return (1+slices.Index([]string{"us", languageMasters}, countryOf(dir)))*len(v.pages) + len(v.pagesUnder(dir))
 	}
 	master := slices.MaxFunc(dirs, func(a, b string) int { return rank(a) - rank(b) })
 	g := newGuess(byCountry, master, master+anyPage, parent+"{region}/{language}/"+anyPage)
@@ -235,7 +235,7 @@ func (v *survey) countryGuess(parent string, dirs []string) *guess {
 		switch o, country := v.pairs(dir, master), countryOf(dir); {
 		case dir == master || 2*o.paired < o.pages:
 		case g.Regions[country] != "" || country == languageMasters:
-			g.doubts = append(g.doubts, fmt.Sprintf("%s is left alone, as a region is one country in one language", dir[1:]))
+			g.warnings = append(g.warnings, fmt.Sprintf("%s is left alone, as a region is one country in one language", dir[1:]))
 		default:
 			g.Regions[country] = path.Base(dir)
 			g.score += o.weight

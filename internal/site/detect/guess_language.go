@@ -11,9 +11,9 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// alsoWords are languages' codes that sites also use for other things, and so
+// ambiguousCodes are languages' codes that sites also use for other things, and so
 // count only when the pages in them are translations.
-var alsoWords = strings.Fields("am az be cs cy eu ga ha hr id ig is it km lb lo ml mr ms mt my no pa pl ps si sl sw ta te tl uk vi")
+var ambiguousCodes = strings.Fields("am az be cs cy eu ga ha hr id ig is it km lb lo ml mr ms mt my no pa pl ps si sl sw ta te tl uk vi")
 
 var tagsByEnglishName = listEnglishNames()
 
@@ -52,13 +52,13 @@ var (
 	defaultLanguage  = regexp.MustCompile(`(?im)(?:\bdefault_?(?:content_?)?(?:language|locale|lang)["']?|^lang)\s*[:=]\s*["']?([\w-]+)`)
 )
 
-// declared returns the language that most of pages say they are in, or "".
-func (v *survey) declared(pages []string) string {
+// declaredLanguage returns the language that most of pages say they are in, or "".
+func (v *survey) declaredLanguage(pages []string) string {
 	const frontMatter = 2000
 	pages = sample(pages, 9)
 	votes := map[string]int{}
 	for _, name := range pages {
-		head := v.head(name)
+		head := v.readStart(name)
 		if m := languageProperty.FindStringSubmatch(head[:min(len(head), frontMatter)]); m != nil && site.NamesLanguage(m[1]) {
 			votes[m[1]]++
 			if votes[m[1]] > len(pages)/2 {
@@ -69,10 +69,10 @@ func (v *survey) declared(pages []string) string {
 	return ""
 }
 
-// configured returns the default language of the generator that builds dir, or "".
-func (v *survey) configured(dir string) string {
+// configuredLanguage returns the default language of the generator that builds dir, or "".
+func (v *survey) configuredLanguage(dir string) string {
 	if g := v.generatorOf(dir); g.file != "" {
-		if m := defaultLanguage.FindStringSubmatch(v.head(g.file)); m != nil && site.NamesLanguage(m[1]) {
+		if m := defaultLanguage.FindStringSubmatch(v.readStart(g.file)); m != nil && site.NamesLanguage(m[1]) {
 			return m[1]
 		}
 	}
@@ -84,7 +84,7 @@ func (v *survey) configured(dir string) string {
 func (v *survey) pickMaster(dir string, counts map[string]int) string {
 	names := sortedKeys(counts)
 	fullest := slices.MaxFunc(names, func(a, b string) int { return counts[a] - counts[b] })
-	configured, english := v.configured(dir), ""
+	configured, english := v.configuredLanguage(dir), ""
 	for _, name := range names {
 		if configured != "" && site.SameLanguage(languageNamed(name), configured) && counts[name] > 0 {
 			return name

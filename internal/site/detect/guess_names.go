@@ -70,7 +70,7 @@ func (v *survey) withMark(dir string, pages []marked, separator, master string) 
 		}
 	}
 	for _, language := range sortedKeys(overlaps) {
-		o, ambiguous := overlaps[language], slices.Contains(alsoWords, language)
+		o, ambiguous := overlaps[language], slices.Contains(ambiguousCodes, language)
 		isRegion := o.paired > 0 || !ambiguous
 		if g.kind != bySuffix { // names end in "-it" or "_no" for other reasons too, so more pairs are needed
 			isRegion = 2*o.paired >= o.pages && (o.paired > 1 || master != "" || !ambiguous)
@@ -121,13 +121,13 @@ func (v *survey) suffixGuess(dir string, suffixed []string) *guess {
 	}
 	master := v.pickMaster(dir, counts)
 	bare, withSuffix := v.withMark(dir, pages, ".", ""), v.withMark(dir, pages, ".", master)
-	unmarked := len(v.under(dir)) - len(suffixed)
-	if withSuffix.score == 0 && bare.score == 0 && counts[master] > unmarked && !slices.Contains(alsoWords, master) {
+	unmarked := len(v.pagesUnder(dir)) - len(suffixed)
+	if withSuffix.score == 0 && bare.score == 0 && counts[master] > unmarked && !slices.Contains(ambiguousCodes, master) {
 		withSuffix.score = v.weigh(dir) / 2 // nothing is translated yet
 	}
 	if withSuffix.score > bare.score {
 		if unmarked > 0 {
-			withSuffix.doubts = append(withSuffix.doubts, fmt.Sprintf("%s in %s no language suffix and will be left alone; to make one a master, name it like sale.%s.md",
+			withSuffix.warnings = append(withSuffix.warnings, fmt.Sprintf("%s in %s no language suffix and will be left alone; to make one a master, name it like sale.%s.md",
 				plural.Count(unmarked, "page"), describeFolder(dir)+plural.Word(unmarked, " has", " have"), master))
 		}
 		return withSuffix
@@ -135,7 +135,7 @@ func (v *survey) suffixGuess(dir string, suffixed []string) *guess {
 	// Hugo takes a.md and b.en.md alike for English. A layout names one form.
 	if own := v.masterLanguage(bare); counts[own] > 0 {
 		delete(bare.Regions, own)
-		bare.doubts = append(bare.doubts, fmt.Sprintf("%s in %s the master's own suffix and will be left alone; to make one a master, drop .%s from its name",
+		bare.warnings = append(bare.warnings, fmt.Sprintf("%s in %s the master's own suffix and will be left alone; to make one a master, drop .%s from its name",
 			plural.Count(counts[own], "page"), describeFolder(dir)+plural.Word(counts[own], " has", " have"), own))
 	}
 	return bare

@@ -29,7 +29,7 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 		return Proposal{}, fmt.Errorf("look for pages: %w", err)
 	}
 	g, others := v.bestGuess()
-	if g.kind == "" && len(v.passedOver) > 0 {
+	if g.kind == "" && len(v.skipped) > 0 {
 		// With no sources anywhere, public/en and public/fr are the site itself.
 		if whole, err := surveyTree(root, true); err == nil {
 			if found, rest := whole.bestGuess(); found.kind == byFolder {
@@ -60,7 +60,7 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 		return Proposal{}, err
 	}
 
-	p := Proposal{Settings: src, Found: d.found(v.locate(s)), Warnings: d.warnings(others)}
+	p := Proposal{Settings: src, Found: d.found(v.locate(s)), Warnings: d.listWarnings(others)}
 	if d.Links != "" {
 		p.Found = append(p.Found, fmt.Sprintf("translations that link within their own language (%d of %d links sampled), so new ones will too", following, total))
 	}
@@ -70,15 +70,15 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 // masterLanguage sets and returns g.language. If nothing names it, it is English, with a warning.
 func (v *survey) masterLanguage(g *guess) string {
 	if g.language == "" {
-		masters := slices.DeleteFunc(slices.Clone(v.under(g.dir)), func(name string) bool {
+		masters := slices.DeleteFunc(slices.Clone(v.pagesUnder(g.dir)), func(name string) bool {
 			folder, _, _ := strings.Cut(name[len(g.dir):], "/")
 			return g.Regions[folder] != "" || g.Regions[suffixOf(name)] != ""
 		})
-		g.language = cmp.Or(v.configured(g.dir), v.declared(masters))
+		g.language = cmp.Or(v.configuredLanguage(g.dir), v.declaredLanguage(masters))
 	}
 	if g.language == "" {
 		g.language = "en"
-		g.doubts = append(g.doubts, `nothing says what language the master is in, so it is taken to be English; correct "language" if it is not`)
+		g.warnings = append(g.warnings, `nothing says what language the master is in, so it is taken to be English; correct "language" if it is not`)
 	}
 	return g.language
 }
@@ -113,9 +113,9 @@ func (d draft) found(pages located) []string {
 	return found
 }
 
-func (d draft) warnings(others []*guess) []string {
+func (d draft) listWarnings(others []*guess) []string {
 	const mostOthers = 3
-	warnings := slices.Clone(d.doubts)
+	warnings := slices.Clone(d.warnings)
 	if d.NotLanguages != nil {
 		warnings = append(warnings, fmt.Sprintf(`not taken for translations, as their pages do not match the master's: %s; move any that is from "not_languages" to "regions"`, strings.Join(d.NotLanguages, ", ")))
 	}

@@ -23,7 +23,7 @@ type survey struct {
 	stems      map[string]string   // a page's path without its extension, to its path
 	folders    map[string][]string // a folder to the names of those in it
 	generators map[string]generator
-	passedOver []string // build output and templates
+	skipped    []string // build output and templates
 }
 
 // generator is a site generator's configuration file.
@@ -63,7 +63,7 @@ func surveyTree(root string, thorough bool) (*survey, error) {
 				v.pages, v.stems[stemOf(full)] = append(v.pages, full), full
 			case !e.IsDir():
 			case !thorough && project && (slices.Contains(notContent, name) || name == "site" && v.generators[dir].name == "MkDocs"):
-				v.passedOver = append(v.passedOver, full)
+				v.skipped = append(v.skipped, full)
 			default:
 				v.folders[dir] = append(v.folders[dir], name)
 				_ = visit(full + "/") // what cannot be read cannot be content
@@ -100,15 +100,15 @@ func (v *survey) generatorOf(dir string) generator {
 	return generator{}
 }
 
-// under returns the pages in dir at any depth.
-func (v *survey) under(dir string) []string {
+// pagesUnder returns the pages in dir at any depth.
+func (v *survey) pagesUnder(dir string) []string {
 	from, _ := slices.BinarySearch(v.pages, dir)
 	to, _ := slices.BinarySearch(v.pages, dir[:len(dir)-1]+"0") // "0" follows "/"
 	return v.pages[from:to]
 }
 
-// head returns as much of a file as a guess needs, or nothing if it cannot be read.
-func (v *survey) head(name string) string {
+// readStart returns as much of a file as a guess needs, or nothing if it cannot be read.
+func (v *survey) readStart(name string) string {
 	f, err := os.Open(filepath.Join(v.root, name))
 	if err != nil {
 		return ""
@@ -118,8 +118,8 @@ func (v *survey) head(name string) string {
 	return string(data)
 }
 
-// empty reports whether a folder has only hidden files, such as .gitkeep.
-func (v *survey) empty(dir string) bool {
+// isEmpty reports whether a folder has only hidden files, such as .gitkeep.
+func (v *survey) isEmpty(dir string) bool {
 	entries, _ := os.ReadDir(filepath.Join(v.root, dir))
 	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") })
 }
@@ -170,8 +170,8 @@ func weight(name string) int {
 	return proseWeight
 }
 
-// telling is false for a name that is common in unrelated folders, such as index.md.
-func telling(name string) bool {
+// distinctive is false for a name that is common in unrelated folders, such as index.md.
+func distinctive(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	return !strings.HasPrefix(strings.TrimPrefix(base, "_"), "index.") && !strings.HasPrefix(base, "readme.")
 }

@@ -16,20 +16,20 @@ type pair struct {
 	inherited      bool     // the target is the region's own, and came from another address
 }
 
-// A sheet is a copy as pairs, in the page's order. Each piece of either page
+// A pairedCopy is a copy as pairs, in the page's order. Each piece of either page
 // is in a pair, and a source that was translated in parts is in several.
-type sheet struct {
+type pairedCopy struct {
 	merge.Copy
 	sources, targets []*piece
 	pairs            []*pair
 	whole            pair // for what is about no one piece
 }
 
-// newSheet pairs segments by their lineage or, if the copy is unaligned and
+// pairCopy pairs segments by their lineage or, if the copy is unaligned and
 // guess is set, by a guess.
-func newSheet(c merge.Copy, guess bool) *sheet {
+func pairCopy(c merge.Copy, guess bool) *pairedCopy {
 	c = merge.Restore(c.Master, c.Page, c.Lineage)
-	sh := &sheet{Copy: c, sources: piecesOf(c.Master), targets: piecesOf(c.Page)}
+	pc := &pairedCopy{Copy: c, sources: piecesOf(c.Master), targets: piecesOf(c.Page)}
 	from := make([]int, len(c.Lineage.Segments))
 	for i, o := range c.Lineage.Segments {
 		from[i] = o.From
@@ -38,21 +38,21 @@ func newSheet(c merge.Copy, guess bool) *sheet {
 		from = merge.Guess(c.Master, c.Page)
 	}
 	bySegment := map[int]*piece{}
-	for _, p := range sh.sources {
-		if p.prose() {
+	for _, p := range pc.sources {
+		if p.isProse() {
 			bySegment[p.Segment] = p
 		}
 	}
-	m := matching{source: make([]*piece, len(sh.targets)), taken: make([]bool, len(sh.sources))}
-	for _, t := range sh.targets {
-		if t.prose() {
+	m := matching{source: make([]*piece, len(pc.targets)), taken: make([]bool, len(pc.sources))}
+	for _, t := range pc.targets {
+		if t.isProse() {
 			m.join(bySegment[from[t.Segment]], t)
 		}
 	}
-	m.byName(sh.sources, sh.targets)
-	m.byPlace(sh.sources, sh.targets)
-	sh.pairs = m.inOrder(sh.sources, sh.targets)
-	return sh
+	m.byName(pc.sources, pc.targets)
+	m.byPlace(pc.sources, pc.targets)
+	pc.pairs = m.inOrder(pc.sources, pc.targets)
+	return pc
 }
 
 type matching struct {
@@ -80,12 +80,12 @@ func (m matching) byName(sources, targets []*piece) {
 	}
 	waiting := map[name][]*piece{}
 	for _, s := range sources {
-		if !s.prose() {
+		if !s.isProse() {
 			waiting[nameOf(s)] = append(waiting[nameOf(s)], s)
 		}
 	}
 	for _, t := range targets {
-		if t.prose() {
+		if t.isProse() {
 			continue
 		}
 		if queue := waiting[nameOf(t)]; len(queue) > 0 {
@@ -145,4 +145,4 @@ func (m matching) inOrder(sources, targets []*piece) (pairs []*pair) {
 }
 
 // origin returns the lineage of a pair's target, which must be prose.
-func (sh *sheet) origin(p *pair) merge.Origin { return sh.Lineage.Segments[p.target.Segment] }
+func (pc *pairedCopy) origin(p *pair) merge.Origin { return pc.Lineage.Segments[p.target.Segment] }
