@@ -119,7 +119,7 @@ func (f layoutCheck) findPageLeftOut(dir string) string {
 }
 
 // nearestFolder returns the existing folder that dir most likely stands for.
-// isMistake says that it is another than dir, and has pages that the layout leaves out.
+// isMistake says that it is not dir, and has pages that the layout leaves out.
 func (f layoutCheck) nearestFolder(dir string) (near string, isMistake bool) {
 	near = "/"
 	parts := strings.Split(inFS(dir), "/")

@@ -88,7 +88,7 @@ func (m *merger) sameAddition(t, o int, scale float64) float64 {
 		return 0
 	}
 	source, target := traitsOf(m.theirs, t), traitsOf(m.ours, o)
-	if m.outcomes[ours.first].origin.Wording != Adopted && !source.sharesCode(target) {
+	if m.outcomes[ours.first].origin.Wording != Adopted && shared(source.codes, target.codes) == 0 {
 		return 0
 	}
 	return max(0, evidence(source, target, scale))

@@ -127,7 +127,7 @@ func (s *save) realign() bool {
 	return true
 }
 
-// attributeEdits makes the rest the person's. An edit of wording that was already
+// attributeEdits marks the remaining segments as the person's. An edit of wording that was already
 // out of date when they began is still out of date.
 func (s *save) attributeEdits() {
 	var began []int

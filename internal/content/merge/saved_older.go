@@ -24,7 +24,7 @@ func (s *save) findStart() {
 	}
 }
 
-// matchEarlierRevisions gives text that an earlier revision had its origin from then.
+// matchEarlierRevisions gives text that is also in an earlier revision the origin that it had there.
 // Source text counts only if the person began from a revision that had it:
 // otherwise they typed it because they want it.
 func (s *save) matchEarlierRevisions() {

@@ -148,8 +148,6 @@ func shared[T cmp.Ordered](a, b []T) int {
 	return n
 }
 
-func (t traits) sharesCode(u traits) bool { return shared(t.codes, u.codes) > 0 }
-
 // evidence is the logarithm of how much likelier two passages are to look as
 // they do if one translates the other than if not. scale is how much longer the
 // target's language runs.

@@ -65,12 +65,10 @@ func (r *reader) checkBytes() error {
 		return r.errorAt(0, "the page is larger than %d MiB; split it", MaxSize>>20)
 	}
 	if !utf8.Valid(r.src) {
-		for bad := 0; ; {
-			c, size := utf8.DecodeRune(r.src[bad:])
-			if c == utf8.RuneError && size == 1 {
-				return r.errorAt(bad, "the file is not UTF-8; save it with the encoding UTF-8")
+		for at, c := range string(r.src) {
+			if c == utf8.RuneError && !bytes.HasPrefix(r.src[at:], []byte(string(utf8.RuneError))) {
+				return r.errorAt(at, "the file is not UTF-8; save it with the encoding UTF-8")
 			}
-			bad += size
 		}
 	}
 	if nul := bytes.IndexByte(r.src, 0); nul >= 0 {

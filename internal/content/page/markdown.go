@@ -223,7 +223,7 @@ var (
 	trailingSyntax = " \t|#"
 )
 
-// addGap shows whatever no block has claimed and is more than syntax: a
+// addGap adds as verbatim whatever is in no block and is more than syntax: a
 // heading's id, a callout's keyword, a cell beyond the table's last column.
 func (m *markdownReader) addGap(gap span) {
 	raw := m.src[gap.start:gap.end]

@@ -180,7 +180,7 @@ func (m *markdownReader) mayBeJSX(s []byte) bool {
 
 var importedFile = regexp.MustCompile(`(?:from|import) +['"]([^'"\n]+)['"]`)
 
-// addOpaque shows lines with no prose, and finds the addresses in them.
+// addOpaque adds lines with no prose, and finds the addresses in them.
 func (m *markdownReader) addOpaque(s span) {
 	m.addVerbatim(s)
 	if isLetter(m.src[s.start]) {
