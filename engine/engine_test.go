@@ -12,6 +12,7 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 func (w *world) start(s engine.Start) (in engine.Instance) {
@@ -80,6 +81,7 @@ func TestAnUnboundModelDoesNotStart(t *testing.T) {
 }
 
 func TestEndlessLoopsFail(t *testing.T) {
+	testenv.Slow(t)
 	const again = "\n- {id: again, goto: a, limit: 999999}"
 	list := engine.Metadata{"list": "1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20"}
 	for steps, want := range map[string]string{

@@ -11,11 +11,13 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 // TestRandomModelsAndActions audits the store after every action, checks every
 // join as it fires, and at last requires that goodwill ends every instance.
 func TestRandomModelsAndActions(t *testing.T) {
+	testenv.Slow(t)
 	joins := 0
 	for seed := range uint64(40) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/signoff/signoff/internal/test/testenv"
 	"github.com/signoff/signoff/internal/text/cells"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -41,6 +42,7 @@ func hostileDesk() *memoryDesk {
 }
 
 func TestAnyKeysAtAnySizeGiveAWholeAndHarmlessFrame(t *testing.T) {
+	testenv.Slow(t)
 	keys := []tea.KeyMsg{
 		{Type: tea.KeyEnter}, {Type: tea.KeyEsc}, {Type: tea.KeyEsc}, {Type: tea.KeyTab}, {Type: tea.KeyUp}, {Type: tea.KeyDown}, {Type: tea.KeyLeft},
 		{Type: tea.KeyRight}, {Type: tea.KeyPgDown}, {Type: tea.KeyPgUp}, {Type: tea.KeyCtrlD}, {Type: tea.KeyCtrlU}, {Type: tea.KeySpace, Runes: []rune{' '}},

@@ -8,10 +8,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 // Replies come here in any order, with keys and the site's changes between them.
 func TestTheKeptFrameIsNeverStale(t *testing.T) {
+	testenv.Slow(t)
 	keys := []tea.KeyMsg{{Type: tea.KeyEnter}, {Type: tea.KeyEsc}, {Type: tea.KeyRight}, {Type: tea.KeyCtrlD}}
 	for _, r := range "jkG11234/oryuwvHW" {
 		keys = append(keys, tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 // typeAt sends text a character at a time, or in one write if pace is 0.
@@ -44,6 +45,7 @@ func TestTypedWordsDecideNothing(t *testing.T) {
 }
 
 func TestRandomSentencesDecideNothingOnAnyScreen(t *testing.T) {
+	testenv.Slow(t)
 	vocabulary := strings.Fields(`add about again area really read every the price sale maybe any just know near Lyon Ryan Please Take
 		avec après argent rien encore été oui jamais mais aber auch Arbeit rabatt nicht eins Bitte Danke Kalt größer yes`)
 	screens := []string{"", enter, enter + "v", "*", "*a", "m", "2", "3", "4", "?", "H"}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"go.uber.org/goleak"
+
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 // watching is a running Watch whose handler blocks until the test reads.
@@ -154,6 +156,7 @@ func TestAVanishedRootIsAProblemUntilItIsBack(t *testing.T) {
 }
 
 func TestOverflowRebuildsTheWatchesAndScans(t *testing.T) {
+	testenv.Slow(t)
 	stalled, resume := make(chan struct{}), make(chan struct{})
 	stall := func(p string, _ bool) bool {
 		if p == "/content/stall.md" {

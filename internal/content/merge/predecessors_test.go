@@ -5,9 +5,11 @@ import (
 	"testing"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 func TestEachMovedPageFindsItsPredecessor(t *testing.T) {
+	testenv.Slow(t)
 	const (
 		pages       = 1000
 		boilerplate = "# Offer\n\nDelivery is free on all orders.\n\nReturns are easy.\n\n"

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -133,6 +135,7 @@ func roll(t tester, c Copy, src string) Copy {
 }
 
 func TestACopyThatNobodyEditsFollowsItsMasterExactly(t *testing.T) {
+	testenv.Slow(t)
 	rapid.Check(t, func(t *rapid.T) {
 		w := &writer{T: t}
 		master := w.page()
@@ -149,6 +152,7 @@ func TestACopyThatNobodyEditsFollowsItsMasterExactly(t *testing.T) {
 }
 
 func TestNoLocalEditIsLostAndNoUntouchedSegmentChanges(t *testing.T) {
+	testenv.Slow(t)
 	rolls, held := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
 		w := &writer{T: t}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 func byExtension(p string) bool { return strings.HasSuffix(p, ".md") }
@@ -130,6 +132,7 @@ func altered(t *testing.T, change func([]byte) []byte) []byte {
 }
 
 func TestWhatIsRefused(t *testing.T) {
+	testenv.Slow(t)
 	whole := workbook(t, sample)
 	expect(t, "a.xlsx", whole[:len(whole)/2], "is damaged")
 	expect(t, "a.xlsx", []byte("<html>Sign in</html>"), "not a workbook")

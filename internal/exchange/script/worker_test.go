@@ -3,9 +3,12 @@ package script
 import (
 	"strings"
 	"testing"
+
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 func TestOneLargeValueFailsForItsMemory(t *testing.T) {
+	testenv.Slow(t)
 	for _, src := range []string{
 		`"x".repeat(2e9)`,
 		`"x".padStart(2e9)`,
@@ -23,6 +26,7 @@ func TestOneLargeValueFailsForItsMemory(t *testing.T) {
 
 // Which limit these reach first depends on the machine.
 func TestAScriptThatGrowsFailsAlone(t *testing.T) {
+	testenv.Slow(t)
 	for _, src := range []string{
 		`for (var s = "x"; ; ) s += s`,
 		`new Array(1e9).join("xxxxxxxx")`,

@@ -80,6 +80,7 @@ func wantEachOnce(s *sitetest.Site, job string, files int, event string) {
 }
 
 func TestAJobKilledHalfwayFinishesWithEachRowOnce(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const files = 600 // at least three batches
 	s := listed(t, after, files)
@@ -110,6 +111,7 @@ func TestAJobKilledHalfwayFinishesWithEachRowOnce(t *testing.T) {
 }
 
 func TestAnInstallGoesOnAfterARestartWithoutItsPackage(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const files = 600
 	from, s := listed(t, "", files), sitetest.New(t, sitetest.Settings)
@@ -227,6 +229,7 @@ func TestARepeatedRequestStartsOneJob(t *testing.T) {
 }
 
 func TestATerminalIsAskedAndShownProgress(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := listed(t, after, 30)
 	must(0, exec.Command(testenv.Program(t, "mkfifo"), s.Path("gate")).Run())(t)

@@ -54,6 +54,7 @@ func snapshot(s *sitetest.Site) map[string]string {
 }
 
 func TestBadInputIsRefusedWithItsCauseAndChangesNothing(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := listed(t, "agents: {live: {type: directory, path: out/www}}\n", 1)
 	s.Must("publish", path(0), "--yes")
@@ -133,6 +134,7 @@ func TestAEMsOwnPackagesAreRead(t *testing.T) {
 }
 
 func TestAnInstallOnARunningSiteKeepsItsOwnCopies(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := sitetest.New(t, sitetest.Settings)
 	s.Write("content/en/home.md", "Home.\n")

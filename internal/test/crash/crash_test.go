@@ -21,6 +21,7 @@ var (
 
 func TestMain(m *testing.M) {
 	sitetest.Main()
+	testenv.SlowSuite()
 	os.Exit(m.Run())
 }
 

@@ -12,13 +12,22 @@ import (
 
 	"github.com/signoff/signoff/internal/cli"
 	"github.com/signoff/signoff/internal/test/sitetest"
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 func TestMain(m *testing.M) {
 	sitetest.Main()
-	testscript.Main(m, map[string]func(){
+	testscript.Main(suite{m}, map[string]func(){
 		"signoff": func() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
 	})
+}
+
+// A suite reads the test flags only once it is sure that the process is not a script's signoff.
+type suite struct{ *testing.M }
+
+func (s suite) Run() int {
+	testenv.SlowSuite("TestTheReadmesFlow", "TestTheDocsLinksLead", "TestReleasedStoresOpen")
+	return s.M.Run()
 }
 
 // TestScripts runs each file in testdata as ops, in a folder that has

@@ -19,11 +19,13 @@ import (
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/test/sitetest"
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 // TestMain also checks that no test here, whatever went wrong in it, left a goroutine behind.
 func TestMain(m *testing.M) {
 	sitetest.Main()
+	testenv.SlowSuite()
 	goleak.VerifyTestMain(m)
 }
 

@@ -8,10 +8,12 @@ import (
 	"testing"
 
 	"github.com/signoff/signoff/internal/test/sitetest"
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 func TestMain(m *testing.M) {
 	sitetest.Main()
+	testenv.SlowSuite()
 	os.Exit(m.Run())
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 var (
@@ -132,6 +134,7 @@ func (t *tally) add(w *week, found *breach) {
 }
 
 func TestOnlyWhatARegionApprovedIsLiveInRandomWeeks(t *testing.T) {
+	testenv.Slow(t)
 	// The heap is tiny, so by default it would be collected very often.
 	defer debug.SetGCPercent(debug.SetGCPercent(1000))
 	sum := tally{seeds: map[string][]uint64{}}
