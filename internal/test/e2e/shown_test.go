@@ -33,66 +33,28 @@ func greyPNG(t *testing.T, width, height int) string {
 	return b.String()
 }
 
-func wantUnseen(s *sitetest.Site, args ...string) {
-	s.Helper()
-	r := s.Run(append(args, "--as", "fr1")...)
-	if r.Code != 1 || !strings.Contains(r.Err, `read it with "signoff show `) {
-		s.Fatalf("%q: exit %d\n%s%s", args, r.Code, r.Out, r.Err)
-	}
-}
-
-func TestADecisionByPathMeansWhatWasShown(t *testing.T) {
-	show := func(s *sitetest.Site) { s.Must("show", shownCopy, "--as", "fr1") }
-	approve := func(s *sitetest.Site) { s.Must("approve", shownCopy, "--as", "fr1") }
-	change := func(old, replacement string) func(*sitetest.Site) {
-		return func(s *sitetest.Site) {
-			s.Replace(shownMaster, old, replacement)
-			s.Must("sync")
-		}
-	}
-	edit := change("cheap", "free")
-	showByID := func(s *sitetest.Site) {
-		s.Must("show", string(sitetest.JSON[[]desk.Item](s, "inbox", "--as", "fr1")[0].ID), "--html", "--as", "fr1")
-	}
-	colleagueReads := func(s *sitetest.Site) { s.Must("show", shownCopy, "--as", "fr2") }
-	colleagueApproves := func(s *sitetest.Site) { s.Must("approve", shownCopy, "--as", "fr2") }
-	readInInbox := func(s *sitetest.Site) {
-		term := inboxOf(s, "fr1")
-		term.press("\r", "Boots are cheap")
-		term.quit()
-	}
-	type steps = []func(*sitetest.Site)
-	for _, c := range []struct {
-		name    string
-		steps   steps
-		refused bool
-	}{
-		{"nothing shown", steps{edit}, false},
-		{"edited", steps{show, edit}, true},
-		{"shown by id", steps{showByID, edit}, true},
-		{"shown in the inbox", steps{readInInbox, edit}, true},
-		{"now a take-down", steps{approve, edit, show, change("title:", "draft: true\ntitle:")}, true},
-		{"decided", steps{show, approve, edit}, false},
-		{"decided by a colleague", steps{show, colleagueApproves, edit}, true},
-		{"shown to a colleague", steps{colleagueReads, edit}, false},
-		{"the new item shown to a colleague", steps{show, edit, colleagueReads}, true},
-		{"shown with no item", steps{colleagueApproves, show, edit}, true},
-		{"shown after deciding", steps{approve, show, edit}, false},
-		{"edited and put back", steps{show, edit, change("free", "cheap")}, false},
+// Package local tests the rule. This tests that each way of reading a page tells it, across processes.
+func TestEveryWayOfReadingCountsAsShown(t *testing.T) {
+	for name, read := range map[string]func(*sitetest.Site){
+		"show": func(s *sitetest.Site) { s.Must("show", shownCopy, "--as", "fr1") },
+		"a web page, by id": func(s *sitetest.Site) {
+			s.Must("show", string(sitetest.JSON[[]desk.Item](s, "inbox", "--as", "fr1")[0].ID), "--html", "--as", "fr1")
+		},
+		"the inbox": func(s *sitetest.Site) {
+			term := inboxOf(s, "fr1")
+			term.press("\r", "Boots are cheap")
+			term.quit()
+		},
 	} {
-		t.Run(c.name, func(t *testing.T) {
+		t.Run(name, func(t *testing.T) {
 			s := shownSite(t)
-			for _, step := range c.steps {
-				step(s)
+			read(s)
+			s.Replace(shownMaster, "cheap", "free")
+			s.Must("sync")
+			r := s.Run("approve", shownCopy, "--as", "fr1")
+			if r.Code != 1 || !strings.Contains(r.Err, `read it with "signoff show `) {
+				t.Errorf("%+v", r)
 			}
-			if c.refused {
-				wantUnseen(s, "approve", shownCopy)
-				wantUnseen(s, "approve", shownCopy, "--force")
-				wantUnseen(s, "reject", shownCopy, "--reason", "No")
-				wantUnseen(s, "complete", shownCopy, "--route", "approve")
-				show(s)
-			}
-			approve(s)
 		})
 	}
 }

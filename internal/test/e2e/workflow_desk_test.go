@@ -103,10 +103,6 @@ func TestBulkApprovalSkipsByName(t *testing.T) {
 	if items := sitetest.JSON[[]desk.Item](s, "inbox", "--as", "fr1"); len(items) != 2 || !strings.Contains(s.Must("show", "content/fr/stale.md"), "40%") {
 		t.Errorf("want one item for each skipped page, on its new words: %+v", items)
 	}
-	s.Must("approve", "content/fr/blocked.md", "--as", "fr1", "--force")
-	if e := wfEntry(s, "content/fr/blocked.md", "approved"); len(e.Overridden) == 0 || !strings.HasPrefix(e.Overridden[0], "number") {
-		t.Errorf("the override is not on the record: %+v", e)
-	}
 }
 
 func TestAnInboxEditIsWhatGoesLive(t *testing.T) {

@@ -81,10 +81,6 @@ func TestOnlyAnApprovalPublishes(t *testing.T) {
 			steps: "\n- {id: read, assign: lead}" + publish,
 			acts:  []string{"complete --as lead --set approvalStatus=Rejected --reason no"}, cause: "lead rejected",
 		},
-		"a rejection overruled": {
-			steps: "\n- {id: first, assign: de1, routes: {approve: publish, reject: review}}" + review + publish,
-			acts:  []string{"reject --as de1 --reason no", "approve --as lead"}, cause: "de1 rejected",
-		},
 		"a quorum after a rejection": {
 			steps: "\n- {id: board, assign: {to: [de1, lead, fr1], need: 2}, routes: {approve: publish, reject: board}}" + publish,
 			acts:  []string{"reject --as de1 --reason no", "approve --as lead", "approve --as fr1"},

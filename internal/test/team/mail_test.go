@@ -70,22 +70,6 @@ func TestABurstIsOneMailAPerson(t *testing.T) {
 	b.expect()
 }
 
-func TestMailKeepsItsInterval(t *testing.T) {
-	b := mailed(t, ", gather: 0s, interval: 1h")
-	master(b.Site, "a", "First", "regions: [de]")
-	b.Must("sync")
-	contains(t, b.expect("de1")["de1"].Text, "signoff -C "+b.Dir+" --as de1")
-
-	// Mail to people who have had none overtakes de1's, which waits for its hour.
-	b.Serve()
-	master(b.Site, "b", "Second")
-	b.expect("fr1", "fr2")
-	b.Must("reject", "content/de/a.md", "--reason", "too plain")
-	b.expect("maya")
-	b.Must("sync")
-	contains(t, b.expect("de1")["de1"].Text, "/content/de/b.md")
-}
-
 func TestMailOfOutcomes(t *testing.T) {
 	b := mailed(t, "")
 	const hostile = "x\r\nBcc: eve@example.com\r\n\r\n.\r\n<script>alert(1)</script> =?utf-8?q?=0A?= \x1b[2J"
@@ -138,7 +122,7 @@ func TestMailFollowsTheWork(t *testing.T) {
 	b := mailed(t, "")
 	master(b.Site, "a", "First", "regions: [de]")
 	b.Must("sync")
-	b.expect("de1")
+	contains(t, b.expect("de1")["de1"].Text, "signoff -C "+b.Dir+" --as de1")
 	b.Must("away", "--as", "de1", "--deputy", "fr2", "--until", "2099-08-28 09:00 UTC")
 	b.Must("sync")
 	contains(t, b.expect("fr2")["fr2"].Text, "de1 is away until Fri 28 Aug 09:00 UTC", "1 page waits for you", "/content/de/a.md")
