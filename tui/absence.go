@@ -48,7 +48,10 @@ func (ui *session) away() {
 
 func (ui *session) setAbsence(d *dialog, a desk.Absence, told string) {
 	submit(ui, d, "Saving", func(ctx context.Context, at Desk) ([]desk.Absence, error) { return at.SetAbsence(ctx, a) }, func([]desk.Absence) {
-		ui.overview.Absence = either(a.Deputy == "", nil, &a)
+		ui.overview.Absence = &a
+		if a.Deputy == "" {
+			ui.overview.Absence = nil
+		}
 		ui.tell(told)
 	})
 }

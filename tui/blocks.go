@@ -41,11 +41,15 @@ func bracket(rows []desk.Row, i int) string {
 	beside := func(other desk.Row) bool {
 		return other.Kind == desk.Cell && other.Line == rows[i].Line && other.Line > 0
 	}
-	after := beside(nth(rows, i+1))
-	if beside(nth(rows, i-1)) {
-		return either(after, "├", "└")
+	switch before, after := beside(nth(rows, i-1)), beside(nth(rows, i+1)); {
+	case before && after:
+		return "├"
+	case before:
+		return "└"
+	case after:
+		return "┌"
 	}
-	return either(after, "┌", "▫")
+	return "▫"
 }
 
 func editable(b block) bool { return b.row != nil && b.row.Segment != desk.NoSegment }
@@ -192,7 +196,10 @@ func (r *review) toggleWhole() {
 // toggle goes to a raw file or back from it, staying on the same line of the page.
 func (r *review) toggle(to form) {
 	line := r.line()
-	r.form, r.pager, r.chase = either(r.form == to, prose, to), pager{}, true
+	if r.form == to {
+		to = prose
+	}
+	r.form, r.pager, r.chase = to, pager{}, true
 	r.arrange()
 	r.at = 0
 	for i, b := range r.blocks {

@@ -22,8 +22,10 @@ func (c *campaigns) load() {
 		return d.Campaigns(ctx, desk.CampaignQuery{})
 	}, func(all []desk.Campaign) {
 		if c.campaign.id == "" { // begin with the first that is unfinished, or else the last
-			i := slices.IndexFunc(all, func(one desk.Campaign) bool { return !one.Complete })
-			c.campaign.index = either(i >= 0, i, len(all)-1)
+			c.campaign.index = slices.IndexFunc(all, func(one desk.Campaign) bool { return !one.Complete })
+			if c.campaign.index < 0 {
+				c.campaign.index = len(all) - 1
+			}
 		}
 		c.campaign.find(c.ids())
 	})
@@ -47,7 +49,7 @@ func (c *campaigns) ids() []string {
 }
 
 func (c *campaigns) grid() desk.Grid {
-	if g := nth(c.one.value, 0).Grid; g != nil && c.one.answered {
+	if g := nth(c.one.answer(), 0).Grid; g != nil {
 		return *g
 	}
 	return desk.Grid{}
@@ -89,7 +91,7 @@ func (c *campaigns) bindings() []binding {
 	across := func(by int) func() { return func() { c.region.set(c.grid().Regions, c.region.index+by) } }
 	return slices.Concat([]binding{
 		keyRight.to(across(1)).pair("←↑↓→", "move").onlyIf(len(c.grid().Rows) > 0), keyLeft.to(across(-1)),
-		keyOpen.to(c.open).as(either(page.Item != "", "review", "history")).onlyIf(ok),
+		keyOpen.to(c.open).as("history").asWhile(page.Item != "", "review").onlyIf(ok),
 	}, c.controls(), []binding{
 		keyCampaign.to(func() { c.step(1) }).onlyIf(len(c.list.value) > 1), keyCampaignBack.to(func() { c.step(-1) }),
 		keyHistory.to(c.history).onlyIf(page.Item != ""),

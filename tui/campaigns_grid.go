@@ -30,7 +30,10 @@ func (c *campaigns) layOut(rows []desk.GridRow, w int) gridLayout {
 	room, n := w-g.titles, max(len(regions), 1)
 	g.spelled = room/n >= 13
 	for i := range g.cells {
-		g.cells[i] = either(g.spelled, min(room/n, 15), g.cells[i]+clamp((room-needed)/n, 0, 4))
+		g.cells[i] += clamp((room-needed)/n, 0, 4)
+		if g.spelled {
+			g.cells[i] = min(room/n, 15)
+		}
 	}
 
 	fit := func(from int) (to int) {
@@ -52,7 +55,19 @@ func (c *campaigns) layOut(rows []desk.GridRow, w int) gridLayout {
 }
 
 func (g gridLayout) cell(x int, l line) line {
-	return cat(gap(either(g.spelled, 1, (g.cells[x]-l.width())/2)), l).fit(g.cells[x])
+	if g.spelled {
+		return cat(gap(1), l).fit(g.cells[x])
+	}
+	return cat(gap((g.cells[x]-l.width())/2), l).fit(g.cells[x])
+}
+
+func (g gridLayout) status(row desk.GridRow, region string) line {
+	page, ok := row.Cells[region]
+	look := lookOf(page.Status)
+	if g.spelled {
+		return look.spelled().shownIf(ok)
+	}
+	return put(look.hue, look.mark).shownIf(ok)
 }
 
 // table returns a line of regions and so many rows.
@@ -61,23 +76,30 @@ func (c *campaigns) table(w, rows int) []line {
 	from, to := c.master.window(len(grid.Rows), rows)
 	g := c.layOut(grid.Rows[from:to], w)
 
-	scrolled := either(from > 0, "↑", "") + either(to < len(grid.Rows), "↓", "")
-	head := spread(put(accent, either(scrolled != "", "  "+scrolled+" more", "")), put(accent, either(g.left > 0, "←", "")), g.titles)
+	scrolled := scrollArrows(from > 0, to < len(grid.Rows))
+	head := spread(put(accent, "  "+scrolled+" more").shownIf(scrolled != ""), put(accent, "←").shownIf(g.left > 0), g.titles)
 	for x := g.left; x < g.right; x++ {
-		head = cat(head, g.cell(x, put(either(x == c.region.index, accent|bold, muted), grid.Regions[x])))
+		hue := muted
+		if x == c.region.index {
+			hue = accent | bold
+		}
+		head = cat(head, g.cell(x, put(hue, grid.Regions[x])))
 	}
-	lines := []line{cat(head, put(accent, either(g.right < len(grid.Regions), "→", "")))}
+	lines := []line{cat(head, put(accent, "→").shownIf(g.right < len(grid.Regions)))}
 	for y := from; y < to; y++ {
 		here := y == c.master.index
-		l := cat(put(accent, either(here, "▸ ", "  ")), rowTitle(grid.Rows[y]).in(either(here, bold, 0)).cut(g.titles-3)).fit(g.titles)
+		l := cat(gap(2), rowTitle(grid.Rows[y]))
+		if here {
+			l = cat(put(accent, "▸ "), rowTitle(grid.Rows[y]).in(bold))
+		}
+		l = l.cut(g.titles - 1).fit(g.titles)
 		for x := g.left; x < g.right; x++ {
-			var mark line
-			if page, ok := grid.Rows[y].Cells[grid.Regions[x]]; ok {
-				look := lookOf(page.Status)
-				mark = either(g.spelled, look.spelled(), put(look.hue, look.mark))
-			}
+			cell := g.cell(x, g.status(grid.Rows[y], grid.Regions[x]))
 			current := here && x == c.region.index
-			l = append(l, g.cell(x, mark).in(either(current, selected|bold, 0)).onClick(func() {
+			if current {
+				cell = cell.in(selected | bold)
+			}
+			l = append(l, cell.onClick(func() {
 				c.master.set(c.masters(), y)
 				c.region.set(grid.Regions, x)
 				if current {
@@ -91,5 +113,8 @@ func (c *campaigns) table(w, rows int) []line {
 }
 
 func rowTitle(row desk.GridRow) line {
-	return put(normal, either(row.Title == "" || rightToLeft(row.Title), path.Base(row.Master), row.Title))
+	if row.Title == "" || rightToLeft(row.Title) {
+		return put(normal, path.Base(row.Master))
+	}
+	return put(normal, row.Title)
 }

@@ -12,27 +12,48 @@ import (
 
 // moment gives a time in its own zone, which for an appointment is its region's.
 func (ui *session) moment(t time.Time) string {
-	return t.Format("Mon Jan 2" + either(t.Year() == ui.now().Year(), "", " 2006") + " 15:04 MST")
+	if t.Year() != ui.now().Year() {
+		return t.Format("Mon Jan 2 2006 15:04 MST")
+	}
+	return t.Format("Mon Jan 2 15:04 MST")
 }
 
-func doing(a desk.Action) string { return either(a == desk.Publish, "going live", "coming down") }
+func (ui *session) countdown(t time.Time) string {
+	return ui.moment(t) + " (in " + short(t.Sub(ui.now())) + ")"
+}
+
+// actionWords are how an appointment's action is spoken of.
+var actionWords = map[desk.Action]struct{ doing, does, ifCancelled string }{
+	desk.Publish:   {"going live", "goes live", "What was approved will not go live, and what is live now stays."},
+	desk.Unpublish: {"coming down", "comes down", "What is live stays, with no end date."},
+}
 
 // appointed says what an appointment does and when, as the end of a sentence.
 func (ui *session) appointed(a desk.Appointment) string {
-	words := either(a.Action == desk.Publish, "goes live", "comes down")
+	words := actionWords[a.Action].does
 	switch {
 	case a.Suspended != "":
 		return "is suspended: " + a.Suspended
+	case a.At != nil && a.Held:
+		return words + " " + ui.countdown(*a.At) + " if every region has approved"
 	case a.At != nil:
-		return words + " " + ui.moment(*a.At) + " (in " + short(a.At.Sub(ui.now())) + ")" + either(a.Held, " if every region has approved", "")
+		return words + " " + ui.countdown(*a.At)
 	case a.Held:
 		return words + " once every region has approved"
 	}
 	return words + " now"
 }
 
-func approvers(a desk.Appointment) string {
-	return either(len(a.By) > 0, ", approved by "+strings.Join(a.By, " and ")+",", "")
+// approvedVersion names the revision of an appointment, as the start of a sentence.
+func approvedVersion(a desk.Appointment, current bool) string {
+	name := "An earlier version"
+	if current {
+		name = "This version"
+	}
+	if len(a.By) > 0 {
+		name += ", approved by " + strings.Join(a.By, " and ") + ","
+	}
+	return name
 }
 
 // appointments returns those of the campaign that are wanted, soonest first.
@@ -54,7 +75,7 @@ func (c *campaigns) controls() []binding {
 	appointed := slices.ContainsFunc(c.diary.value, func(a desk.Appointment) bool { return a.Campaign == c.campaign.id })
 	return []binding{
 		keyLaunch.to(c.askLaunch).onlyIf(nth(c.one.value, 0).Held),
-		keyReschedule.to(func() { c.pickSlot("Move", c.askMove) }).as(either(appointed, keyReschedule.hint, "set time")).onlyIf(c.campaign.id != ""),
+		keyReschedule.to(func() { c.pickSlot("Move", c.askMove) }).asWhile(!appointed, "set time").onlyIf(c.campaign.id != ""),
 		keyUnschedule.to(func() { c.pickSlot("Call off", c.askCancel) }).onlyIf(appointed),
 		keyRollback.to(c.askRollback).onlyIf(page.LiveRevision != ""),
 	}
@@ -107,9 +128,9 @@ func (c *campaigns) pickSlot(verb string, then func(slot)) {
 	var own, all []slot
 	for _, action := range []desk.Action{desk.Publish, desk.Unpublish} {
 		if c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.Page == page.Page }) != nil {
-			own = append(own, slot{"this page " + doing(action), desk.Rescheduling{Pages: []string{page.Page}, Action: action}})
+			own = append(own, slot{"this page " + actionWords[action].doing, desk.Rescheduling{Pages: []string{page.Page}, Action: action}})
 		}
-		all = append(all, slot{"all of " + id + " " + doing(action), desk.Rescheduling{Campaign: id, Action: action}})
+		all = append(all, slot{"all of " + id + " " + actionWords[action].doing, desk.Rescheduling{Campaign: id, Action: action}})
 	}
 	slots := append(own, all...)
 	c.ui.choose(verb+" which?", mapped(slots, func(s slot) line { return put(normal, s.name) }), 0, func(i int) { then(slots[i]) })
@@ -124,8 +145,7 @@ func (c *campaigns) askMove(s slot) {
 }
 
 func (c *campaigns) askCancel(s slot) {
-	consequence := either(s.Action == desk.Publish, "What was approved will not go live, and what is live now stays.", "What is live stays, with no end date.")
-	c.ui.verify("Call off "+s.name+"?", consequence, "call it off", func(d *dialog) { c.reschedule(d, s, "Called off ") })
+	c.ui.verify("Call off "+s.name+"?", actionWords[s.Action].ifCancelled, "call it off", func(d *dialog) { c.reschedule(d, s, "Called off ") })
 }
 
 func (c *campaigns) reschedule(d *dialog, s slot, done string) {

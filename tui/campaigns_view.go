@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -9,22 +10,21 @@ import (
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
-func lookOf(s desk.Status) look {
-	l, known := map[desk.Status]look{
-		desk.Live:        {"✓", "live", good},
-		desk.InReview:    {"●", "in review", accent},
-		desk.Translating: {"…", "translating", muted},
-		desk.Scheduled:   {"→", "approved", good},
-		desk.Rejected:    {"✗", "rejected", bad},
-		desk.Failed:      {"!", "failed", bad | bold},
-		desk.Outdated:    {"~", "outdated", caution},
-		desk.Missing:     {"○", "missing", caution},
-		desk.Unpublished: {"↓", "taken down", muted},
-		desk.Orphan:      {"◊", "no master", caution},
-		desk.Unreviewed:  {"?", "unreviewed", caution},
-	}[s]
-	return either(known, l, look{"?", string(s), muted})
+var statusLooks = map[desk.Status]look{
+	desk.Live:        {"✓", "live", good},
+	desk.InReview:    {"●", "in review", accent},
+	desk.Translating: {"…", "translating", muted},
+	desk.Scheduled:   {"→", "approved", good},
+	desk.Rejected:    {"✗", "rejected", bad},
+	desk.Failed:      {"!", "failed", bad | bold},
+	desk.Outdated:    {"~", "outdated", caution},
+	desk.Missing:     {"○", "missing", caution},
+	desk.Unpublished: {"↓", "taken down", muted},
+	desk.Orphan:      {"◊", "no master", caution},
+	desk.Unreviewed:  {"?", "unreviewed", caution},
 }
+
+func lookOf(s desk.Status) look { return cmp.Or(statusLooks[s], look{"?", string(s), muted}) }
 
 func (c *campaigns) draw(w, h int) []line {
 	switch {
@@ -40,22 +40,17 @@ func (c *campaigns) draw(w, h int) []line {
 	}
 	grid := c.grid()
 	lines = append(append(lines, c.progress(w)), c.timing(w)...)
-	roomy := h >= len(grid.Rows)+14
-	if roomy {
-		lines = append(lines, nil)
+	var spacer []line // between the parts, if there is room
+	if h >= len(grid.Rows)+14 {
+		spacer = []line{nil}
 	}
+	lines = append(lines, spacer...)
 	detail := c.detail(w)
 	holds := c.holdups()
 	rows := clamp(h-len(lines)-len(detail)-2-min(len(holds), h/6), 1, len(grid.Rows))
-	lines = append(lines, c.table(w, rows)...)
-	if roomy {
-		lines = append(lines, nil)
-	}
-	lines = append(lines, detail...)
-	if room := h - len(lines) - either(roomy, 2, 1); room > 0 && len(holds) > 0 {
-		if roomy {
-			lines = append(lines, nil)
-		}
+	lines = slices.Concat(lines, c.table(w, rows), spacer, detail)
+	if room := h - len(lines) - len(spacer) - 1; room > 0 && len(holds) > 0 {
+		lines = append(lines, spacer...)
 		lines = append(lines, titled(put(bold, "What holds up the rest"), nil, w))
 		lines = append(lines, some(len(holds), room, func(i int) []line { return []line{holds[i]} })...)
 	}
@@ -65,10 +60,13 @@ func (c *campaigns) draw(w, h int) []line {
 func (c *campaigns) chooser(w int) line {
 	labels := make([]line, len(c.list.value))
 	for i, one := range c.list.value {
-		l := cat(put(normal, " "+one.ID+" "), either(one.Complete, put(good, "✓ "), put(muted, itoa(one.Live)+"/"+itoa(one.Pages)+" ")))
-		labels[i] = either(i == c.campaign.index, put(reverse|bold, l.String()), l).onClick(func() { c.campaign.set(c.ids(), i) })
+		progress := put(muted, itoa(one.Live)+"/"+itoa(one.Pages)+" ")
+		if one.Complete {
+			progress = put(good, "✓ ")
+		}
+		labels[i] = cat(put(normal, " "+one.ID+" "), progress)
 	}
-	return strip(labels, c.campaign.index, w)
+	return strip(labels, c.campaign.index, w, func(i int) { c.campaign.set(c.ids(), i) })
 }
 
 // progress is a bar, then the count of each status, which is also the grid's legend.
@@ -80,7 +78,11 @@ func (c *campaigns) progress(w int) line {
 			counts[page.Status]++
 		}
 	}
-	parts := []line{put(good|bold, "✓ "+itoa(one.Live)+" of "+itoa(one.Pages)+" live"+either(one.Complete, ": complete", ""))}
+	live := "✓ " + itoa(one.Live) + " of " + itoa(one.Pages) + " live"
+	if one.Complete {
+		live += ": complete"
+	}
+	parts := []line{put(good|bold, live)}
 	for _, status := range desk.Statuses() {
 		if l := lookOf(status); counts[status] > 0 && status != desk.Live {
 			parts = append(parts, put(l.hue, l.mark+" "+itoa(counts[status])+" "+l.word))
@@ -109,10 +111,13 @@ func (c *campaigns) detail(w int) []line {
 		page.Detail = strings.Join(slices.DeleteFunc(strings.Split(page.Detail, "; "), func(s string) bool { return s == "" || strings.Contains(s, "goes live") }), "; ")
 	}
 	state := dotted(cat(lookOf(page.Status).spelled(), c.held(page.Holder, page.Since)),
-		put(muted, either(page.LiveRevision != "" && page.Status != desk.Live, "an earlier version is live", "")), put(normal, page.Detail))
+		put(muted, "an earlier version is live").shownIf(page.LiveRevision != "" && page.Status != desk.Live), put(normal, page.Detail))
 	lines := append([]line{titled(tail(page.Page, max(w-tally.width()-8, w/2)).in(bold), tally, w)}, atMost(state.wrap(w), 2, w)...)
 	for _, a := range appointments {
-		who := either(a.Action == desk.Unpublish, "The page", either(a.Newest, "This version", "An earlier version")+approvers(a))
+		who := approvedVersion(a, a.Newest)
+		if a.Action == desk.Unpublish {
+			who = "The page"
+		}
 		lines = append(lines, atMost(hang(gap(2), put(accent, who+" "+c.ui.appointed(a)), w), 2, w)...)
 	}
 	return lines
@@ -121,12 +126,15 @@ func (c *campaigns) detail(w int) []line {
 // timing says when the campaign goes live and comes down, and how quickly its pages are decided.
 func (c *campaigns) timing(w int) []line {
 	one := nth(c.one.value, 0)
-	facts := []line{put(caution, either(one.Held, pausedMark+" held until every region has approved", ""))}
+	facts := []line{put(caution, pausedMark+" held until every region has approved").shownIf(one.Held)}
 	for _, action := range []desk.Action{desk.Publish, desk.Unpublish} {
 		timed := c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.At != nil })
 		if len(timed) > 0 {
-			apart := !timed[0].At.Equal(*timed[len(timed)-1].At)
-			facts = append(facts, put(accent, plural.Count(len(timed), "page")+" "+doing(action)+either(apart, " from ", " ")+c.ui.moment(*timed[0].At)))
+			when := c.ui.moment(*timed[0].At)
+			if !timed[0].At.Equal(*timed[len(timed)-1].At) {
+				when = "from " + when
+			}
+			facts = append(facts, put(accent, plural.Count(len(timed), "page")+" "+actionWords[action].doing+" "+when))
 		}
 	}
 	if c.diary.err != nil {
@@ -143,7 +151,7 @@ func turnaround(p desk.Progress) line {
 }
 
 func (c *campaigns) held(holder string, since *time.Time) line {
-	l := put(normal, either(holder != "", ", with "+holder, ""))
+	l := put(normal, labelled(", with ", holder))
 	if since != nil {
 		l = cat(l, put(normal, " for "+short(c.ui.now().Sub(*since))))
 	}

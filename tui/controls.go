@@ -18,13 +18,20 @@ func (ui *session) controls(t desk.Trace, changed func(desk.Instance)) []binding
 		return slices.Contains(t.At, n.ID) && strings.Contains(n.Detail, "signal")
 	})
 	c := control{ui, in, changed}
-	toggle := either(in.Paused, desk.Resume, desk.Pause)
+	toggle := pauseOrResume(in.Paused)
 	return []binding{
 		keyRetry.to(func() { c.now(desk.Retry) }).irreversible().onlyIf(live && in.State == failed),
 		keySignal.to(c.asking(c.askSignal)).onlyIf(live && signalled),
 		keyPause.to(func() { c.now(toggle) }).irreversible().as(string(toggle)).onlyIf(live && (in.Paused || in.State != failed)),
 		keyAbort.to(c.asking(c.askAbort)).onlyIf(live),
 	}
+}
+
+func pauseOrResume(paused bool) desk.Control {
+	if paused {
+		return desk.Resume
+	}
+	return desk.Pause
 }
 
 // A control acts on one instance, and reports what became of it.
@@ -41,7 +48,10 @@ var controlled = map[desk.Control]string{
 }
 
 func (c control) name() string {
-	return "instance " + c.in.ID + either(c.in.Page == "", " of "+c.in.Model, " on "+tail(c.in.Page, 32).String())
+	if c.in.Page == "" {
+		return "instance " + c.in.ID + " of " + c.in.Model
+	}
+	return "instance " + c.in.ID + " on " + tail(c.in.Page, 32).String()
 }
 
 func (c control) request(q desk.ControlRequest) func(context.Context, Desk) (desk.Instance, error) {
@@ -65,19 +75,16 @@ func (c control) now(what desk.Control) {
 		c.ui.warn(noInstance)
 		return
 	}
-	write(c.ui, "Saving", c.request(desk.ControlRequest{Control: what}), func(in desk.Instance, err error) {
-		if err != nil {
-			c.ui.warn(err.Error())
-		} else {
-			c.done(what)(in)
-		}
-	})
+	save(c.ui, c.request(desk.ControlRequest{Control: what}), c.done(what))
 }
 
 // asking returns ask, or else what says why there is nothing to ask.
 func (c control) asking(ask func()) func() {
-	if c.ui.overview.Auditor || c.in.ID == "" {
-		return func() { c.ui.refuse("Nothing was done", either(c.ui.overview.Auditor, readOnly, noInstance)) }
+	switch {
+	case c.ui.overview.Auditor:
+		return func() { c.ui.refuse("Nothing was done", readOnly) }
+	case c.in.ID == "":
+		return func() { c.ui.refuse("Nothing was done", noInstance) }
 	}
 	return ask
 }

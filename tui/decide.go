@@ -3,7 +3,6 @@ package tui
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
@@ -61,7 +60,7 @@ func (r *review) askForm(it desk.Item, d desk.Decision) *dialog {
 // askOverride shows what blocks an item: its checks, or what the desk has said.
 func (r *review) askOverride(it desk.Item, d desk.Decision, said string) {
 	d.Force = true
-	checks := slices.DeleteFunc(slices.Clone(it.Checks), func(c desk.Check) bool { return c.Level != desk.Block })
+	checks := filter(it.Checks, isBlocking)
 	keys := []binding{
 		keyYes.to(r.ui.closing(func() { r.complete(it, d) })).as(routeHint(it, d.Route) + " anyway"),
 		keyReject.to(r.ui.closing(r.reject)).as(routeHint(it, rejecting(it))),
@@ -76,7 +75,10 @@ func (r *review) askOverride(it desk.Item, d desk.Decision, said string) {
 	r.ui.dialog = &dialog{
 		title: put(bad, "A check blocks "+mention(it.Title, it.Page)),
 		body: func(w, h int) []line {
-			why := either(said != "", hang(put(bad|bold, "✗ "), put(bad, said), w), notes(checks, w))
+			why := notes(checks, w)
+			if said != "" {
+				why = faultLines(said, w)
+			}
 			record := put(muted, "Going ahead overrides this, and is recorded under your name.").wrap(w)
 			return append(atMost(why, max(h-len(record), 1), w), record...)
 		},
@@ -126,18 +128,25 @@ func (r *review) decide(items []desk.Item, d desk.Decision, then func(refused []
 		})
 }
 
+// pastTense has the routes by which several items can be decided together.
+var pastTense = map[string]string{desk.RouteApprove: "Approved ", desk.RouteReject: "Rejected "}
+
 // verdict says in the past tense what a route did to items.
 func verdict(route string, items []desk.Item) string {
 	if len(items) != 1 {
-		return either(route == desk.RouteReject, "Rejected ", "Approved ") + plural.Count(len(items), "page")
+		return pastTense[route] + plural.Count(len(items), "page")
 	}
 	it := items[0]
 	what, name := mention(it.Title, it.Page), strings.ToLower(called(it, route))
 	switch {
+	case it.Kind == desk.FailureItem && turnsDown(it, route):
+		return "Aborting the workflow of " + what
 	case it.Kind == desk.FailureItem:
-		return either(turnsDown(it, route), "Aborting the workflow of ", "Retrying ") + what
+		return "Retrying " + what
+	case turnsDown(it, route) && name == desk.RouteReject:
+		return "Rejected " + what
 	case turnsDown(it, route):
-		return "Rejected " + what + either(name == desk.RouteReject, "", ": "+name)
+		return "Rejected " + what + ": " + name
 	case it.TakeDown && called(it, route) == it.Accepts:
 		return "Taking " + what + " off the site"
 	case name == desk.RouteApprove:

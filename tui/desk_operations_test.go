@@ -72,7 +72,11 @@ func operatorsDesk() *memoryDesk {
 		Total: 1000, Done: 600, Failed: 2, Started: *in(-3 * time.Minute), SecondsLeft: new(125),
 	}}
 	for i := range big.Total {
-		row := desk.JobRow{Row: i + 2, Page: fmt.Sprintf("/content/fr/page-%d.md", i+1), Result: either(i < big.Done, desk.RowDone, desk.RowPending)}
+		result := desk.RowPending
+		if i < big.Done {
+			result = desk.RowDone
+		}
+		row := desk.JobRow{Row: i + 2, Page: fmt.Sprintf("/content/fr/page-%d.md", i+1), Result: result}
 		if i == 2 || i == 500 {
 			row.Result, row.Detail = desk.RowFailed, "nobody has approved it, so it cannot be published from a list"
 		}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -147,7 +148,7 @@ func (d *memoryDesk) Inbox(ctx context.Context, q desk.InboxQuery) (desk.Inbox, 
 				return !strings.Contains(strings.ToLower(it.Title), filter) && (filter != "is:flagged" || len(it.Checks) == 0)
 			})
 		}
-		limit := either(q.Limit > 0, q.Limit, len(ids))
+		limit := cmp.Or(q.Limit, len(ids))
 		if i := slices.Index(ids, q.Around); i >= 0 {
 			q.Offset = i - limit/2
 		}
@@ -240,7 +241,9 @@ func (d *memoryDesk) MarkRead(ctx context.Context, ids []desk.NoticeID) (int, er
 	return answer(ctx, d, "MarkRead", func() (unread int) {
 		for i, n := range d.notices {
 			d.notices[i].Read = n.Read || slices.Contains(ids, n.ID)
-			unread += either(d.notices[i].Read, 0, 1)
+			if !d.notices[i].Read {
+				unread++
+			}
 		}
 		return unread
 	})

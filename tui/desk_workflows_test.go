@@ -92,7 +92,10 @@ func (d *memoryDesk) HandOver(ctx context.Context, q desk.Handover) (desk.Outcom
 
 func (d *memoryDesk) SetAbsence(ctx context.Context, a desk.Absence) ([]desk.Absence, error) {
 	return request(ctx, d, fmt.Sprintf("away %q %v", a.Deputy, a.Until), func() []desk.Absence {
-		d.absence = either(a.Deputy == "", nil, &a)
+		d.absence = &a
+		if a.Deputy == "" {
+			d.absence = nil
+		}
 		return nil
 	})
 }

@@ -38,7 +38,7 @@ func (d *dialog) draw(w, h int) []line {
 	if d.field != nil {
 		input = indent(put(accent|bold, "› "), d.field.draw(w-2, h/2))
 	}
-	fault := atMost(hang(put(bad|bold, "✗ "), put(bad, d.fault), w), max(h-len(input), 1), w)
+	fault := atMost(faultLines(d.fault, w), max(h-len(input), 1), w)
 	h -= len(input) + len(fault)
 	if d.body != nil {
 		body = atMost(d.body(w, h), max(h, 1), w)

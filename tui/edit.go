@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"unicode/utf8"
 
@@ -22,8 +23,11 @@ func (r *review) compose(kind desk.EditKind) {
 		r.ui.refuse("Nothing to edit", r.closed())
 		return
 	case !editable(r.block()):
-		r.ui.refuse("This cannot be edited here", "Move the cursor to a piece of text"+
-			either(r.editor != nil, ", or press "+keyEditor.label+" to edit the whole file.", "."))
+		advice := "Move the cursor to a piece of text"
+		if r.editor != nil {
+			advice += ", or press " + keyEditor.label + " to edit the whole file"
+		}
+		r.ui.refuse("This cannot be edited here", advice+".")
 		return
 	}
 	row := r.block().row
@@ -88,7 +92,7 @@ func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) 
 			if !mine {
 				r.ui.send(dropKeys{}) // nor was it meant for the next page
 				r.advance(it)
-				r.ui.tell(done + " " + mention(it.Title, it.Page) + either(next.ID == "", " has moved on in its workflow.", " is now with "+next.Assignee+"."))
+				r.ui.tell(done + " " + mention(it.Title, it.Page) + " " + cmp.Or(labelled("is now with ", next.Assignee), "has moved on in its workflow") + ".")
 				then(nil)
 				return
 			}

@@ -54,7 +54,9 @@ func (ui *session) tick() {
 func (ui *session) watch(seen desk.Version) {
 	ctx, d := ui.ctx, ui.desk
 	look := command(ctx, func() reply {
-		pause(ctx, either(seen == "", 0, breather))
+		if seen != "" {
+			pause(ctx, breather)
+		}
 		overview, err := d.Overview(ctx, seen)
 		return func() bool {
 			before := ui.overview
@@ -146,6 +148,14 @@ func (f *feed[Q, T]) drop() {
 	f.cancel, f.current, f.asked, f.rested = nil, false, time.Time{}, time.Time{}
 }
 
+// answer is value, or the zero value while that is the answer to an earlier question.
+func (f *feed[Q, T]) answer() (value T) {
+	if f.answered {
+		return f.value
+	}
+	return value
+}
+
 // settled reports whether the question has an answer, or an error in its place.
 func (f *feed[Q, T]) settled() bool { return f.answered || f.err != nil }
 
@@ -177,4 +187,15 @@ func news(run func()) reply {
 		run()
 		return true
 	}
+}
+
+// save is write for a change whose failure needs only a warning.
+func save[T any](ui *session, change func(context.Context, Desk) (T, error), done func(T)) {
+	write(ui, "Saving", change, func(result T, err error) {
+		if err != nil {
+			ui.warn(err.Error())
+			return
+		}
+		done(result)
+	})
 }

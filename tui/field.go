@@ -34,17 +34,20 @@ func newField(text, placeholder string) *field {
 }
 
 func (f *field) set(text string) {
-	f.input.SetValue(strings.Map(func(r rune) rune { return either(r < ' ', standIns+r, r) }, text))
+	f.input.SetValue(shiftControls(text, 0, standIns))
 	f.input.CursorEnd()
 }
 
-func (f *field) text() string { return f.translate(0) }
+func (f *field) text() string { return shiftControls(f.input.Value(), standIns, 0) }
 
-// translate returns the text with each control character at base plus its code.
-func (f *field) translate(base rune) string {
+// shiftControls moves the 32 code points that begin at from to those that begin at to.
+func shiftControls(text string, from, to rune) string {
 	return strings.Map(func(r rune) rune {
-		return either(r >= standIns && r < standIns+' ', r-standIns+base, r)
-	}, f.input.Value())
+		if r >= from && r < from+' ' {
+			return r - from + to
+		}
+		return r
+	}, text)
 }
 
 func (f *field) typed(k tea.KeyMsg) { f.input, _ = f.input.Update(k) }
@@ -53,7 +56,7 @@ func (f *field) typed(k tea.KeyMsg) { f.input, _ = f.input.Update(k) }
 // where its lines end, and the cursor's offset.
 func (f *field) layout() (text string, ends []int, at int) {
 	const controlPictures = 0x2400
-	text = put(normal, f.translate(controlPictures)).String() + " "
+	text = put(normal, shiftControls(f.input.Value(), standIns, controlPictures)).String() + " "
 	runes := []rune(text)
 	return text, cells.Breaks(text, max(f.width-1, 1)), len(string(runes[:min(f.input.Position(), len(runes)-1)]))
 }
@@ -69,7 +72,8 @@ func (f *field) climb(by int) {
 		column := cells.Width(text[nth(ends, row-1):at])
 		start := nth(ends, to-1)
 		offset := start + len(cells.Prefix(text[start:ends[to]], column))
-		f.input.SetCursor(utf8.RuneCountInString(text[:offset]) - either(offset == ends[to], 1, 0))
+		lastInLine := utf8.RuneCountInString(text[:ends[to]]) - 1
+		f.input.SetCursor(min(utf8.RuneCountInString(text[:offset]), lastInLine))
 	}
 }
 

@@ -36,7 +36,11 @@ func page(name, title string, rows ...desk.Row) desk.Review {
 		Master: "/content/en/" + name + ".md", SourceLanguage: "en", Round: 1, Rows: rows,
 	}
 	for i := range rows {
-		rows[i].Line, rows[i].Segment = 2*i+1, either(rows[i].Origin == "", desk.NoSegment, i)
+		segment := i
+		if rows[i].Origin == "" {
+			segment = desk.NoSegment
+		}
+		rows[i].Line, rows[i].Segment = 2*i+1, segment
 		for j := range rows[i].Checks {
 			rows[i].Checks[j].Line = rows[i].Line
 		}
@@ -133,7 +137,10 @@ func busyDesk() *memoryDesk {
 			case x == 8:
 				cell.Status = desk.Translating
 			}
-			live := either(cell.Status == desk.Live, 1, 0)
+			live := 0
+			if cell.Status == desk.Live {
+				live = 1
+			}
 			campaign.Pages, campaign.Live = campaign.Pages+1, campaign.Live+live
 			campaign.Regions[region] = desk.Progress{Pages: campaign.Regions[region].Pages + 1, Live: campaign.Regions[region].Live + live}
 			line.Cells[region] = cell

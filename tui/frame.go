@@ -69,7 +69,10 @@ func (m *model) tabBar(w int) line {
 			if n := nth(counts, i); n > 0 && (named || here) {
 				l = cat(l, put(accent|bold, itoa(n)+" "))
 			}
-			bar = cat(bar, gap(1), l.in(either(here, selected|bold, 0)).onClick(func() { m.showTab(i) }))
+			if here {
+				l = l.in(selected | bold)
+			}
+			bar = cat(bar, gap(1), l.onClick(func() { m.showTab(i) }))
 		}
 		return bar
 	}
@@ -77,22 +80,32 @@ func (m *model) tabBar(w int) line {
 	person := put(bold, m.overview.Person)
 	bar := cat(brand, tabs(true))
 	if bar.width()+1+person.width() > w {
-		bar = cat(either(w > 44, brand, nil), tabs(false))
+		bar = cat(brand.shownIf(w > 44), tabs(false))
 	}
-	full := dotted(put(normal, m.overview.Name), person, put(muted, either(m.overview.Admin, "admin", either(m.overview.Auditor, "auditor", ""))))
+	full := dotted(put(normal, m.overview.Name), person, put(muted, m.role()))
 	if bar.width()+2+full.width() <= w {
 		person = full
 	}
 	return cat(bar, person.cut(w-bar.width()-1).right(w-bar.width()))
 }
 
+func (ui *session) role() string {
+	switch {
+	case ui.overview.Admin:
+		return "admin"
+	case ui.overview.Auditor:
+		return "auditor"
+	}
+	return ""
+}
+
 func (m *model) problems(w int) []line {
 	var lines []line
 	if m.offline != nil {
-		lines = hang(put(bad|bold, "✗ "), put(bad, "The site does not answer; trying again. "+m.offline.Error()), w)
+		lines = faultLines("The site does not answer; trying again. "+m.offline.Error(), w)
 	}
 	for _, problem := range m.overview.Problems {
-		lines = append(lines, hang(put(bad|bold, "✗ "), put(bad, problem), w)...)
+		lines = append(lines, faultLines(problem, w)...)
 	}
 	if room := max(m.height/8, 1); len(lines) > room {
 		more := put(muted, " "+keyHelp.label+" shows all")
@@ -113,9 +126,13 @@ func (m *model) statusRule(w int) line {
 		if o.Absence != nil {
 			state = put(caution, "away"+m.until(o.Absence.Until)+", deputy "+o.Absence.Deputy)
 		}
-		idle := either(time.Since(m.began) < startTime, put(muted, "starting"), put(caution, "not watching"))
-		state = dotted(state, either(o.Watching, put(muted, "watching"), idle),
-			put(accent, either(o.Queued > 0, itoa(o.Queued)+" queued", "")))
+		watcher := put(caution, "not watching")
+		if o.Watching {
+			watcher = put(muted, "watching")
+		} else if time.Since(m.began) < startTime {
+			watcher = put(muted, "starting")
+		}
+		state = dotted(state, watcher, put(accent, nonZero("%d queued", o.Queued)))
 	}
 	folder := m.demoFolder()
 	if m.offline != nil || !m.overview.Watching { // trouble matters more than a long path
@@ -133,7 +150,7 @@ func (m *model) message(w int) []line {
 	} else if m.flash.fresh() {
 		lines = m.flash.draw(w, room)
 	}
-	results := slices.DeleteFunc(slices.Clone(m.decisions.results), func(f flash) bool { return !f.fresh() })
+	results := filter(m.decisions.results, func(f flash) bool { return f.fresh() })
 	lines = slices.Concat(lines, m.typingNotice(w), some(len(results), room, func(i int) []line { return results[i].draw(w, room) }))
 	if m.writing == "" {
 		lines = append(lines, m.undoOffer(w, max(m.height/4, 2))...)
@@ -157,8 +174,15 @@ func (m *model) footer(w int) line {
 			keys = append(keys, b)
 		}
 	}
-	right := m.hints(exits, either(w < 60, 8, w))
-	return spread(m.hints(keys, w-right.width()-either(len(right) > 0, 2, 0)), right, w)
+	right := m.hints(exits, w)
+	if w < 60 {
+		right = m.hints(exits, 8)
+	}
+	room := w
+	if len(right) > 0 {
+		room -= right.width() + 2
+	}
+	return spread(m.hints(keys, room), right, w)
 }
 
 // hints sets as many of the bindings as fit, each of which can be clicked.

@@ -48,7 +48,7 @@ func (s *decisions) hold(items []desk.Item, d desk.Decision) batch {
 
 // undoable returns the decisions that can still be undone, newest first.
 func (s *decisions) undoable() []batch {
-	open := slices.DeleteFunc(slices.Clone(s.held), func(b batch) bool { return !time.Now().Before(b.until) })
+	open := filter(s.held, func(b batch) bool { return time.Now().Before(b.until) })
 	slices.Reverse(open)
 	return open
 }

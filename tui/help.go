@@ -47,8 +47,8 @@ func (s *help) draw(w, h int) []line {
 	if len(s.demoKeys) > 0 {
 		groups = slices.Insert(groups, 1, keyGroup{"In this demo", everybody, s.demoKeys})
 	}
-	rank := func(g keyGroup) int { return either(strings.HasPrefix(g.name, s.tab), 0, 1) }
-	slices.SortStableFunc(groups, func(a, b keyGroup) int { return rank(a) - rank(b) })
+	here := func(g keyGroup) bool { return strings.HasPrefix(g.name, s.tab) }
+	groups = append(filter(groups, here), slices.DeleteFunc(groups, here)...)
 	columns := clamp(w/60, 1, 3)
 	width := (w - 3*(columns-1)) / columns
 	var sections [][]line
@@ -70,7 +70,7 @@ func (s *help) draw(w, h int) []line {
 	}
 	var problems []line
 	for _, problem := range s.ui.overview.Problems {
-		problems = append(append(problems, hang(put(bad|bold, "✗ "), put(bad, problem), w)...), nil)
+		problems = append(append(problems, faultLines(problem, w)...), nil)
 	}
 	return s.pager.page(w, h, 1, func(int) []line { return append(problems, body...) })
 }

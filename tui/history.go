@@ -50,10 +50,8 @@ func (s *history) draw(w, h int) []line {
 
 func (ui *session) event(e desk.Entry, w int) []line {
 	revision := e.Revision[:min(len(e.Revision), 7)]
-	what := dotted(cat(put(bold, e.Event), put(normal, either(e.Actor != "", " by "+e.Actor, ""))), put(muted, revision),
-		put(bad, either(len(e.Overridden) > 0, "overrode "+strings.Join(e.Overridden, ", "), "")))
-	if e.Comment != "" {
-		what = cat(what, put(normal, "\n"+e.Comment))
-	}
+	what := dotted(cat(put(bold, e.Event), put(normal, labelled(" by ", e.Actor))), put(muted, revision),
+		put(bad, labelled("overrode ", strings.Join(e.Overridden, ", "))))
+	what = cat(what, put(normal, labelled("\n", e.Comment)))
 	return hang(put(muted, ui.date(e.Time)+"  "), what, w)
 }

@@ -61,7 +61,7 @@ func (b *inbox) bindings() []binding {
 	if b.filter != "" {
 		keys = append(keys, keyBack.to(func() { b.narrow("", b.everyone) }).as("clear filter").onlyIf(!marked))
 	}
-	everyone := keyEveryone.to(b.toggleEveryone).as(either(b.everyone, "only mine", "everyone's")).onlyIf(ui.seesAll())
+	everyone := keyEveryone.to(b.toggleEveryone).asWhile(b.everyone, "only mine").onlyIf(ui.seesAll())
 	keys = append(append(keys, r.remedies()...),
 		keyEdit.to(inFull(r.edit)).quiet(), keyAdd.to(inFull(r.addParagraph)).quiet(),
 		keyMark.to(r.toggleMark).onlyIf(some && acts && !marked), keyMarkAll.to(b.markAll).onlyIf(some && acts && !marked && b.filter != ""),
@@ -71,7 +71,7 @@ func (b *inbox) bindings() []binding {
 		keyWhole.to(r.toggleWhole).quiet(), keyRaw.to(inFull(func() { r.toggle(rawPage) })).quiet(),
 		keyPreviewDown.to(func() { r.scroll(ui.height / 3) }), keyPreviewUp.to(func() { r.scroll(-ui.height / 3) }),
 	)
-	return append(append(keys, r.handovers()...), keyAway.to(ui.away).as(either(ui.overview.Absence != nil, "I am back", keyAway.hint)).onlyIf(acts && ui.overview.Known))
+	return append(append(keys, r.handovers()...), keyAway.to(ui.away).asWhile(ui.overview.Absence != nil, "I am back").onlyIf(acts && ui.overview.Known))
 }
 
 func (b *inbox) toggleEveryone() {

@@ -14,12 +14,9 @@ func (b *inbox) draw(w, h int) []line {
 	}
 	// Right-to-left text shares no line with another pane.
 	titleLast := slices.ContainsFunc(b.window.Items, func(it desk.Item) bool { return rightToLeft(it.Title) })
-	listWidth := clamp(w*3/10, 32, 64)
-	if w < 74 || titleLast || b.page.hasRightToLeft() {
-		listWidth = 0
-	}
+	sideBySide := w >= 74 && !titleLast && !b.page.hasRightToLeft()
 	list := func(w, h int) []line { return b.drawList(w, h, titleLast) }
-	return panes(w, h, listWidth, clamp(h/3, 1, b.window.Total+3), list, b.page.preview)
+	return panes(w, h, sideBySide, clamp(w*3/10, 32, 64), clamp(h/3, 1, b.window.Total+3), list, b.page.preview)
 }
 
 func (b *inbox) drawEmpty(w, h int) []line {
@@ -38,8 +35,12 @@ func (b *inbox) drawEmpty(w, h int) []line {
 	case b.ui.overview.Queued > 0 && len(b.decisions.held) == 0:
 		return vacant(w, h, put(bold, "Nothing to review yet"), put(muted, "signoff is at work. Pages appear here as they are ready."))
 	}
+	whom := "you"
+	if b.everyone {
+		whom = "anyone"
+	}
 	next := []line{
-		put(good|bold, either(b.everyone, "✓ Nothing is waiting for anyone", "✓ Nothing is waiting for you")),
+		put(good|bold, "✓ Nothing is waiting for "+whom),
 		put(muted, "New pages appear here by themselves."),
 		cat(put(accent|bold, keyScreens.names[1]), put(normal, " shows how far each campaign has come")),
 	}
@@ -55,11 +56,14 @@ func (b *inbox) drawEmpty(w, h int) []line {
 func (b *inbox) drawList(w, h int, titleLast bool) []line {
 	var lines []line
 	if h > 2 && (b.filter != "" || b.everyone) {
-		lines = append(lines, dotted(put(bold, either(b.everyone, "Everyone's", "")),
-			put(accent, either(b.filter != "", "/"+b.filter, "")), put(muted, plural.Count(b.window.Total, "page"))))
+		lines = append(lines, dotted(put(bold, "Everyone's").shownIf(b.everyone),
+			put(accent, labelled("/", b.filter)), put(muted, plural.Count(b.window.Total, "page"))))
 	}
 	footed := h > 4 || h > 2 && b.window.Total > h
-	room := h - len(lines) - either(footed, 1, 0)
+	room := h - len(lines)
+	if footed {
+		room--
+	}
 	b.scrollTo(room)
 	columns := b.columns(w, titleLast)
 	last := b.top - 1
@@ -77,9 +81,10 @@ func (b *inbox) drawList(w, h int, titleLast bool) []line {
 		last = i
 	}
 	if footed {
-		place := itoa(b.index+1) + " of " + itoa(b.window.Total) + either(b.top > 0, " ↑", "") + either(last+1 < b.window.Total, " ↓", "")
-		marked := put(accent|bold, either(len(b.marks.items) > 0, "● "+itoa(len(b.marks.items))+" marked", ""))
-		lines = append(box(lines, w, h-1), spread(marked, put(muted, place), w))
+		place := put(muted, itoa(b.index+1)+" of "+itoa(b.window.Total))
+		place = join(gap(1), place, put(muted, "↑").shownIf(b.top > 0), put(muted, "↓").shownIf(last+1 < b.window.Total))
+		marked := put(accent|bold, nonZero("● %d marked", len(b.marks.items)))
+		lines = append(box(lines, w, h-1), spread(marked, place, w))
 	}
 	return lines
 }
@@ -95,7 +100,10 @@ func (b *inbox) scrollTo(room int) {
 	fits := func(last int) bool {
 		used := 0
 		for i := b.top; i <= last && used <= room; i++ {
-			used += either(b.headed(i, room), 2, 1)
+			used++
+			if b.headed(i, room) {
+				used++
+			}
 		}
 		return used <= room
 	}
@@ -143,7 +151,9 @@ func (b *inbox) columns(w int, titleLast bool) listColumns {
 	}
 	c.title = w - 3
 	for _, used := range []int{c.checks, c.region, c.assignee, c.due} {
-		c.title -= either(used > 0, used+1, 0)
+		if used > 0 {
+			c.title -= used + 1
+		}
 	}
 	return c
 }
@@ -152,11 +162,11 @@ func (b *inbox) row(it desk.Item, c listColumns) line {
 	if it.ID == "" {
 		return put(muted, "  …")
 	}
-	column := func(l line, w int) line { return either(w > 0, l.fit(w), nil) }
-	title := cat(put(caution|bold, either(it.Paused, pausedMark+" ", "")), errand(it), put(normal, titleOf(it)))
+	column := func(l line, w int) line { return l.fit(w).shownIf(w > 0) }
+	title := cat(put(caution|bold, pausedMark+" ").shownIf(it.Paused), errand(it), put(normal, titleOf(it)))
 	facts := join(gap(1), column(badges(it), c.checks), column(put(muted, it.Region), c.region),
 		column(put(muted, it.Assignee), c.assignee), column(b.ui.timeLeft(it).right(c.due), c.due))
-	mark := put(accent|bold, either(b.marks.has(it.ID), "● ", "  "))
+	mark := put(accent|bold, "●").shownIf(b.marks.has(it.ID)).fit(2)
 	if c.titleLast {
 		return cat(mark, join(gap(1), facts, title))
 	}
@@ -173,17 +183,17 @@ func errand(it desk.Item) line {
 	case it.Kind == desk.WorkItem:
 		return put(accent, "To do: ")
 	}
-	return put(caution|bold, either(it.Note != "", "» ", ""))
+	return put(caution|bold, "» ").shownIf(it.Note != "")
 }
 
 func badges(it desk.Item) line {
 	blocks := blocking(it.Checks)
 	warnings := len(it.Checks) - blocks
-	return cat(put(bad|bold, either(blocks > 0, "✗"+itoa(blocks), "")), put(caution|bold, either(warnings > 0, "!"+itoa(warnings), "")))
+	return cat(put(bad|bold, nonZero("✗%d", blocks)), put(caution|bold, nonZero("!%d", warnings)))
 }
 
 func (ui *session) timeLeft(it desk.Item) line {
-	escalated := put(bad|bold, either(it.Escalated, "↑", ""))
+	escalated := put(bad|bold, "↑").shownIf(it.Escalated)
 	if it.Due == nil {
 		return escalated
 	}
@@ -191,5 +201,8 @@ func (ui *session) timeLeft(it desk.Item) line {
 	if left < 0 {
 		return cat(escalated, put(bad|bold, "late"))
 	}
-	return cat(escalated, put(either(left.Hours() < 4, caution, muted), short(left)))
+	if left.Hours() < 4 {
+		return cat(escalated, put(caution, short(left)))
+	}
+	return cat(escalated, put(muted, short(left)))
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -42,8 +43,7 @@ func (s *instance) show(id string) {
 func (s *instance) ready() bool { return s.trace.settled() }
 func (s *instance) move(by int) { s.pager.scroll(by) }
 
-// known is the trace, or nothing while the one at hand is of another instance.
-func (s *instance) known() desk.Trace { return either(s.trace.answered, s.trace.value, desk.Trace{}) }
+func (s *instance) known() desk.Trace { return s.trace.answer() }
 
 func (s *instance) bindings() []binding {
 	ui, t := s.ui, s.known()
@@ -75,7 +75,10 @@ func (s *instance) draw(w, h int) []line {
 	head := atMost(s.heading(w), max(h/2, 1), w)
 	h = max(h-len(head), 1)
 	const sideBySide = 120
-	pane := either(w >= sideBySide, w*11/20, w)
+	pane := w
+	if w >= sideBySide {
+		pane = w * 11 / 20
+	}
 	if s.drawnIn != pane {
 		s.drawnIn = pane
 		s.drawing, s.lit = drawModel(t.Model, t.At, stateLook(t.Instance.State).hue, pane)
@@ -87,7 +90,10 @@ func (s *instance) draw(w, h int) []line {
 		body = append(body, s.record(w)...)
 	}
 	if s.chase {
-		s.pager.top, s.pager.skip, s.chase = either(s.lit+3 > h, s.lit+1-h/2, 0), 0, false
+		s.pager.top, s.pager.skip, s.chase = 0, 0, false
+		if s.lit+3 > h {
+			s.pager.top = s.lit + 1 - h/2
+		}
 	}
 	return append(head, scrolling(&s.pager, body, w, h)...)
 }
@@ -95,11 +101,10 @@ func (s *instance) draw(w, h int) []line {
 func (s *instance) heading(w int) []line {
 	t := s.trace.value
 	in := t.Instance
-	by := either(in.Initiator != "", " by "+in.Initiator, "")
 	lines := flow([]line{put(bold, in.Model), put(muted, "instance "+in.ID), instanceLook(in).spelled(),
-		put(accent, in.Stage), put(muted, either(in.Parent != "", "part of "+in.Parent, ""))}, w)
-	lines = append(lines, flow([]line{tail(in.Page, w), put(muted, "started "+s.ui.ago(in.Started)+by)}, w)...)
-	lines = append(lines, hang(put(bad|bold, "✗ "), put(bad, in.Cause), w)...)
+		put(accent, in.Stage), put(muted, labelled("part of ", in.Parent))}, w)
+	lines = append(lines, flow([]line{tail(in.Page, w), put(muted, "started "+s.ui.ago(in.Started)+labelled(" by ", in.Initiator))}, w)...)
+	lines = append(lines, faultLines(in.Cause, w)...)
 	for _, it := range t.Items {
 		lines = append(lines, join(gap(1), put(accent, "●"), dotted(put(normal, it.Step+" is with "+it.Assignee), s.ui.timeLeft(it))))
 	}
@@ -127,12 +132,18 @@ func (s *instance) record(w int) (lines []line) {
 // drawModel sets a model's diagram with its current steps lit, and says where the first of them is.
 func drawModel(model desk.Model, at []string, hue ink, w int) (lines []line, lit int) {
 	for i, l := range diagram.Lines(model, at, w) {
-		graph, title := put(muted, l.Graph), put(either(l.Node == "", accent, normal), l.Title)
+		graph, title, detail := put(muted, l.Graph), put(normal, l.Title), put(muted, l.Detail)
+		if l.Node == "" {
+			title = put(accent, l.Title)
+		}
+		if l.Unbound {
+			detail = put(bad, l.Detail)
+		}
 		if l.Current {
 			graph, title = put(hue|bold, l.Graph), put(hue|bold|reverse, strings.TrimRight(l.Title, " ")).fit(title.width())
-			lit = either(lit == 0, i, lit)
+			lit = cmp.Or(lit, i)
 		}
-		lines = append(lines, cat(graph, title, put(either(l.Unbound, bad, muted), l.Detail)))
+		lines = append(lines, cat(graph, title, detail))
 	}
 	return lines, lit
 }

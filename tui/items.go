@@ -109,7 +109,10 @@ func (l *itemList) seek(id desk.ItemID) {
 
 // follow goes to the item that an edit has made of another, whose later deadline may put it far down the list.
 func (l *itemList) follow(was, now desk.ItemID) {
-	l.edited = bookmark{now, either(l.edited.id == was, l.edited.index, l.index)}
+	if l.edited.id != was {
+		l.edited.index = l.index
+	}
+	l.edited.id = now
 	l.seek(now)
 }
 

@@ -54,7 +54,7 @@ func (s *jobs) bindings() []binding {
 		s.list.drop()
 	})...)
 	if ui.overview.Admin {
-		keys = append(keys, keyRunner.to(s.askRunner).as(either(s.status.value.Runner.Paused, "resume all", keyRunner.hint)))
+		keys = append(keys, keyRunner.to(s.askRunner).asWhile(s.status.value.Runner.Paused, "resume all"))
 	}
 	return keys
 }
@@ -73,16 +73,8 @@ func (ui *session) jobControls(job desk.Job, changed func(desk.Job)) []binding {
 		changed(j)
 		ui.tell(controlled[what] + " job " + string(j.ID) + ".")
 	}
-	toggle := either(job.State == desk.JobPaused, desk.Resume, desk.Pause)
-	pause := func() {
-		write(ui, "Saving", request(toggle), func(j desk.Job, err error) {
-			if err != nil {
-				ui.warn(err.Error())
-			} else {
-				done(toggle, j)
-			}
-		})
-	}
+	toggle := pauseOrResume(job.State == desk.JobPaused)
+	pause := func() { save(ui, request(toggle), func(j desk.Job) { done(toggle, j) }) }
 	halt := func() {
 		ui.verify("Halt job "+string(job.ID)+" for good?", "What it has done stays done, and its other rows are skipped.", "halt it", func(d *dialog) {
 			submit(ui, d, "Halting", request(desk.Halt), func(j desk.Job) { done(desk.Halt, j) })
@@ -99,11 +91,7 @@ func (ui *session) jobControls(job desk.Job, changed func(desk.Job)) []binding {
 func (s *jobs) askRunner() {
 	ui := s.ui
 	control := func(what desk.Control) {
-		write(ui, "Saving", func(ctx context.Context, d Desk) (desk.Runner, error) { return d.ControlRunner(ctx, what) }, func(r desk.Runner, err error) {
-			if err != nil {
-				ui.warn(err.Error())
-				return
-			}
+		save(ui, func(ctx context.Context, d Desk) (desk.Runner, error) { return d.ControlRunner(ctx, what) }, func(r desk.Runner) {
 			s.status.drop()
 			s.status.value.Runner = r
 			ui.tell(controlled[what] + " all bulk work.")
@@ -113,8 +101,9 @@ func (s *jobs) askRunner() {
 		control(desk.Resume)
 		return
 	}
+	controls := []desk.Control{desk.Pause, desk.Halt}
 	choices := []line{put(normal, "Pause: let what is under way finish"), put(normal, "Halt: interrupt it too")}
-	ui.choose("Stop all bulk work until it is resumed", choices, 0, func(i int) { control(either(i == 0, desk.Pause, desk.Halt)) })
+	ui.choose("Stop all bulk work until it is resumed", choices, 0, func(i int) { control(controls[i]) })
 }
 
 func (s *jobs) draw(w, h int) []line {
@@ -127,12 +116,15 @@ func (s *jobs) draw(w, h int) []line {
 		return append(lines, vacant(w, h, put(bold, "No job has run yet"),
 			put(muted, "Publishing or deleting a list of pages, and installing a package, appear here with a report of every row."))...)
 	}
-	return append(lines, panes(w, h, either(w >= 150, w*9/20, 0), clamp(h/3, 1, len(s.list.value)), s.drawList, s.preview.draw)...)
+	return append(lines, panes(w, h, w >= 150, w*9/20, clamp(h/3, 1, len(s.list.value)), s.drawList, s.preview.draw)...)
 }
 
 func (s *jobs) runner() []line {
-	if !s.status.answered {
-		return []line{put(muted, either(s.status.err == nil, "Loading the runner…", "The runner's state could not be loaded."))}
+	switch {
+	case !s.status.settled():
+		return []line{put(muted, "Loading the runner…")}
+	case !s.status.answered:
+		return []line{put(muted, "The runner's state could not be loaded.")}
 	}
 	r, due := s.status.value.Runner, 0
 	for _, lane := range s.status.value.Lanes {
@@ -154,7 +146,7 @@ func (s *jobs) drawList(w, h int) (lines []line) {
 	from, to := s.at.window(len(s.list.value), h)
 	for i := from; i < to; i++ {
 		j := s.list.value[i]
-		progress := cat(either(w >= 64, meter(j.Done, j.Total, 12), nil), put(normal, itoa(j.Done)+"/"+itoa(j.Total)).right(12), put(muted, s.ui.jobTime(j)).right(10))
+		progress := cat(meter(j.Done, j.Total, 12).shownIf(w >= 64), put(normal, itoa(j.Done)+"/"+itoa(j.Total)).right(12), put(muted, s.ui.jobTime(j)).right(10))
 		l := spread(cat(gap(1), jobLook(j.State).spelled().fit(10), put(normal, jobTitle(j))), progress, w-1)
 		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))
 	}
@@ -170,7 +162,10 @@ func jobLook(state desk.JobState) look {
 }
 
 func jobTitle(j desk.Job) string {
-	return string(j.Kind) + " " + either(j.Source == "", plural.Count(j.Total, "path"), path.Base(j.Source))
+	if j.Source == "" {
+		return string(j.Kind) + " " + plural.Count(j.Total, "path")
+	}
+	return string(j.Kind) + " " + path.Base(j.Source)
 }
 
 // jobTime is how long a job has left, or how long ago it ended.

@@ -9,13 +9,13 @@ import (
 // jobReport is what became of each row of a job, of which it holds a window
 // around the cursor: the list's preview, and a screen of its own.
 type jobReport struct {
-	ui       *session
-	id       desk.JobID
-	full     bool
-	failures bool // only the rows that failed
-	report   feed[desk.RowQuery, desk.JobReport]
-	shown    desk.RowQuery // the question that report.value answers
-	at       cursor[int]
+	ui     *session
+	id     desk.JobID
+	full   bool
+	only   desk.Result // of the rows that are listed; empty for all
+	report feed[desk.RowQuery, desk.JobReport]
+	shown  desk.RowQuery // the question that report.value answers
+	at     cursor[int]
 }
 
 func (s *jobReport) show(id desk.JobID) {
@@ -30,21 +30,33 @@ func (s *jobReport) load() {
 		return
 	}
 	step := max(s.ui.height, pageSize/2)
-	q := desk.RowQuery{Job: s.id, Result: either(s.failures, desk.RowFailed, ""), Offset: max(s.at.index/step-1, 0) * step, Limit: 3 * step}
+	q := desk.RowQuery{Job: s.id, Result: s.only, Offset: max(s.at.index/step-1, 0) * step, Limit: 3 * step}
 	s.report.want(s.ui, q, func(ctx context.Context, d Desk) (desk.JobReport, error) { return d.JobReport(ctx, q) }, func(desk.JobReport) { s.shown = q })
 }
 
 func (s *jobReport) ready() bool { return s.shown.Job != "" || s.report.settled() }
 
 func (s *jobReport) rows() int {
-	return either(s.failures, s.report.value.Failed, s.report.value.Total)
+	if s.only != "" {
+		return s.report.value.Failed
+	}
+	return s.report.value.Total
 }
 
 func (s *jobReport) move(by int) { s.at.index = clamp(s.at.index+by, 0, s.rows()-1) }
 
 func (s *jobReport) row(i int) (desk.JobRow, bool) {
 	row := nth(s.report.value.Rows, i-s.shown.Offset)
-	return row, row.Result != "" && s.failures == (s.shown.Result != "")
+	return row, row.Result != "" && s.only == s.shown.Result
+}
+
+func (s *jobReport) toggleFailures() {
+	s.at = cursor[int]{}
+	if s.only == "" {
+		s.only = desk.RowFailed
+	} else {
+		s.only = ""
+	}
 }
 
 func (s *jobReport) bindings() []binding {
@@ -52,7 +64,7 @@ func (s *jobReport) bindings() []binding {
 	row, _ := s.row(s.at.index)
 	keys := []binding{
 		keyBack.sends(goBack{}),
-		keyFailures.to(func() { s.failures, s.at = !s.failures, cursor[int]{} }).as(either(s.failures, "all rows", keyFailures.hint)).onlyIf(job.Failed > 0 || s.failures),
+		keyFailures.to(s.toggleFailures).asWhile(s.only != "", "all rows").onlyIf(job.Failed > 0 || s.only != ""),
 	}
 	keys = append(keys, ui.jobControls(job, func(changed desk.Job) {
 		s.report.drop()
@@ -67,19 +79,19 @@ func (s *jobReport) draw(w, h int) []line {
 	}
 	j := s.report.value.Job
 	lines := flow([]line{put(bold, jobTitle(j)), put(muted, "job "+string(j.ID)), jobLook(j.State).spelled(),
-		put(muted, either(j.Agent != "", "to "+j.Agent, "")), put(muted, "started "+s.ui.ago(j.Started)+" by "+j.By)}, w)
-	tally := dotted(put(normal, itoa(j.Done)+" of "+itoa(j.Total)), put(bad|bold, either(j.Failed > 0, itoa(j.Failed)+" failed", "")),
-		put(muted, either(j.Ended == nil, s.ui.jobTime(j), "")))
+		put(muted, labelled("to ", j.Agent)), put(muted, "started "+s.ui.ago(j.Started)+" by "+j.By)}, w)
+	tally := dotted(put(normal, itoa(j.Done)+" of "+itoa(j.Total)), put(bad|bold, nonZero("%d failed", j.Failed)),
+		put(muted, s.ui.jobTime(j)).shownIf(j.Ended == nil))
 	lines = append(lines, join(gap(2), meter(j.Done, j.Total, clamp(w-tally.width()-2, 0, 30)), tally))
 	lines = append(lines, atMost(hang(put(caution|bold, "! "), put(caution, j.Waiting), w), 2, w)...)
-	place := either(s.full && s.rows() > 0, itoa(s.at.index+1)+" of "+itoa(s.rows()), "")
-	lines = append(lines, titled(put(bold, either(s.failures, "Rows that failed", "Rows")), put(muted, place), w))
+	place := put(muted, itoa(s.at.index+1)+" of "+itoa(s.rows())).shownIf(s.full && s.rows() > 0)
+	lines = append(lines, titled(put(bold, "Rows"+labelled(" that ", string(s.only))), place, w))
 
 	// A row's detail may not fit on its line, so the cursor's is repeated in full.
 	var detail []line
 	if row, ok := s.row(s.at.index); ok && s.full && h > 8 {
-		where := either(row.Sheet != "", row.Sheet+", ", "") + "row " + itoa(row.Row)
-		detail = box(append([]line{titled(put(muted, where), nil, w)}, atMost(dotted(put(bold, row.Page), put(normal, row.Detail)).wrap(w), 3, w)...), w, 4)
+		where := join(put(muted, ", "), put(muted, row.Sheet), put(muted, "row "+itoa(row.Row)))
+		detail = box(append([]line{titled(where, nil, w)}, atMost(dotted(put(bold, row.Page), put(normal, row.Detail)).wrap(w), 3, w)...), w, 4)
 	}
 	room := max(h-len(lines)-len(detail), 1)
 	var rows []line
@@ -98,7 +110,11 @@ func (s *jobReport) drawRow(i, w int) line {
 		}[row.Result]
 		result.word = string(row.Result)
 		page := clamp(w*2/5, 12, 60)
-		l = cat(put(muted, itoa(row.Row)).right(5), gap(1), result.spelled().fit(10), tail(row.Page, page).fit(page), gap(1), put(either(row.Result == desk.RowFailed, bad, muted), row.Detail))
+		hue := muted
+		if row.Result == desk.RowFailed {
+			hue = bad
+		}
+		l = cat(put(muted, itoa(row.Row)).right(5), gap(1), result.spelled().fit(10), tail(row.Page, page).fit(page), gap(1), put(hue, row.Detail))
 	}
 	if !s.full {
 		return cat(gap(1), l)

@@ -151,15 +151,18 @@ func (b binding) as(hint string) binding {
 	return b
 }
 
+// asWhile gives a key another hint while a state holds, as for one that switches between two.
+func (b binding) asWhile(holds bool, hint string) binding {
+	if holds {
+		b.hint = hint
+	}
+	return b
+}
+
 func (b binding) quiet() binding { return b.as("") }
 
 // onlyIf keeps the binding out of the footer while it has little to offer. It still works.
-func (b binding) onlyIf(useful bool) binding {
-	if useful {
-		return b
-	}
-	return b.quiet()
-}
+func (b binding) onlyIf(useful bool) binding { return b.asWhile(!useful, "") }
 
 // pair gives a binding a label that also stands for its opposite.
 func (b binding) pair(label, hint string) binding {

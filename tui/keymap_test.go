@@ -20,7 +20,11 @@ func TestTheDocsKeyTableComesFromTheKeyMap(t *testing.T) {
 	table.WriteString("| Where | Key | Does |\n|---|---|---|\n")
 	for _, g := range append(slices.Clone(keyGroups), keyGroup{"In the demo", everybody, []key{keyPerson}}) {
 		for i, k := range g.keys {
-			fmt.Fprintf(&table, "| %s | `%s` | %s |\n", either(i == 0, g.name, ""), strings.ReplaceAll(k.label, " ", "` `"), k.help)
+			group := ""
+			if i == 0 {
+				group = g.name
+			}
+			fmt.Fprintf(&table, "| %s | `%s` | %s |\n", group, strings.ReplaceAll(k.label, " ", "` `"), k.help)
 		}
 	}
 	golden(t, path, before+begin+table.String()+end+after)

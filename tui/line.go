@@ -39,17 +39,7 @@ func (s span) flat() string { return strings.ReplaceAll(s.text, "\n", " ") }
 
 func gap(n int) line {
 	n = max(n, 0)
-	return line{{text: blanks(n), width: n}}
-}
-
-var spaces = strings.Repeat(" ", 512)
-
-// blanks spares every frame the making of its padding.
-func blanks(n int) string {
-	if n <= len(spaces) {
-		return spaces[:n]
-	}
-	return strings.Repeat(" ", n)
+	return line{{text: strings.Repeat(" ", n), width: n}}
 }
 
 func rule(n int) line {
@@ -119,7 +109,7 @@ func (l line) fit(w int) line {
 	if n == 0 && nth(l, len(l)-1).edge {
 		return slices.Clip(l)
 	}
-	return append(append(make(line, 0, len(l)+1), l...), span{text: blanks(n), width: n, edge: true})
+	return append(append(make(line, 0, len(l)+1), l...), span{text: strings.Repeat(" ", n), width: n, edge: true})
 }
 
 // right is fit, aligned to the right.
@@ -143,6 +133,14 @@ func (l line) each(change func(*span)) line {
 }
 
 func (l line) in(attributes ink) line { return l.each(func(s *span) { s.ink |= attributes }) }
+
+// shownIf drops a part that does not apply. cat, join and flow skip it.
+func (l line) shownIf(applies bool) line {
+	if !applies {
+		return nil
+	}
+	return l
+}
 
 func (l line) onClick(click func()) line { return l.each(func(s *span) { s.click = click }) }
 

@@ -57,7 +57,9 @@ func (b *inbox) approveMarked() {
 			doubts = append(doubts, doubt(it, it.Checks[0].Check+": "+it.Checks[0].Message))
 		default:
 			plain = append(plain, it)
-			unseen += either(b.marks.seen[it.ID], 0, 1)
+			if !b.marks.seen[it.ID] {
+				unseen++
+			}
 		}
 	}
 	approve := func(items []desk.Item) func() {
@@ -67,16 +69,20 @@ func (b *inbox) approveMarked() {
 		approve(all)()
 		return
 	}
-	keys := []binding{keyYes.to(approve(all)).as("approve " + either(len(doubts) > 0, "all ", "") + itoa(len(all)-blocked))}
+	title, yes := "Approve "+plural.Count(len(all)-blocked, "page")+"?", "approve "
+	if len(doubts) > 0 {
+		title, yes = "Include "+plural.Count(len(doubts), "page")+" with warnings?", "approve all "
+	}
+	keys := []binding{keyYes.to(approve(all)).as(yes + itoa(len(all)-blocked))}
 	if clean := len(plain) - blocked; len(doubts) > 0 && clean > 0 {
 		keys = append(keys, keyNo.to(approve(plain)).as("only the "+itoa(clean)+" clean"))
 	}
 	b.ui.dialog = &dialog{
-		title: put(caution, either(len(doubts) > 0, "Include "+plural.Count(len(doubts), "page")+" with warnings?", "Approve "+plural.Count(len(all)-blocked, "page")+"?")),
+		title: put(caution, title),
 		body: func(w, h int) []line {
 			facts := slices.Concat(
-				put(normal, either(unseen > 0, "You have not looked at "+itoa(unseen)+" of the clean pages.", "")).wrap(w),
-				put(normal, either(blocked > 0, plural.Count(blocked, "page")+" with a blocking check will be skipped.", "")).wrap(w))
+				put(normal, nonZero("You have not looked at %d of the clean pages.", unseen)).wrap(w),
+				put(normal, plural.Count(blocked, "page")+" with a blocking check will be skipped.").shownIf(blocked > 0).wrap(w))
 			return append(some(len(doubts), h-len(facts), func(i int) []line { return []line{doubts[i](w)} }), facts...)
 		},
 		bindings: append(keys, keyCancel.to(b.ui.closeDialog), keyNo.to(b.ui.closeDialog).quiet()),
@@ -92,7 +98,7 @@ func doubt(it desk.Item, why string) func(w int) line {
 func (b *inbox) decideMarked(items []desk.Item, d desk.Decision) {
 	b.page.decide(items, d, func(refused []desk.Outcome) {
 		b.marks.clear()
-		b.decisions.reportRefusals(either(d.Route == desk.RouteReject, "Rejected ", "Approved ")+itoa(len(items)-len(refused))+", skipped "+itoa(len(refused)), refused)
+		b.decisions.reportRefusals(pastTense[d.Route]+itoa(len(items)-len(refused))+", skipped "+itoa(len(refused)), refused)
 	})
 }
 

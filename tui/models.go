@@ -54,8 +54,12 @@ func (s *models) bindings() []binding {
 
 func (s *models) askStart() {
 	ui, model := s.ui, nth(s.list.value, s.at.index)
-	if model.Name == "" || ui.overview.Auditor {
-		ui.refuse("Nothing to start", either(ui.overview.Auditor, readOnly, "The site has no models."))
+	switch {
+	case ui.overview.Auditor:
+		ui.refuse("Nothing to start", readOnly)
+		return
+	case model.Name == "":
+		ui.refuse("Nothing to start", "The site has no models.")
 		return
 	}
 	const pageKey = "" // which no input can have
@@ -69,9 +73,16 @@ func (s *models) askStart() {
 			if in.State != completed { // a transient model leaves nothing to show
 				ui.send(openInstance{in.ID})
 			}
-			ui.tell(either(in.State == completed, "Ran ", "Started ") + model.Name + " on " + in.Page + ".")
+			ui.tell(ranOrStarted(in) + model.Name + " on " + in.Page + ".")
 		})
 	})
+}
+
+func ranOrStarted(in desk.Instance) string {
+	if in.State == completed {
+		return "Ran "
+	}
+	return "Started "
 }
 
 // askRun asks for a tool's inputs or, if it has none, whether to run it.
@@ -86,7 +97,7 @@ func (s *models) askRun() {
 			if in.State == failed || in.State == aborted {
 				ui.warn(tool.Name + " stopped: " + in.Cause)
 			} else {
-				ui.tell(either(in.State == completed, "Ran ", "Started ") + tool.Name + ".")
+				ui.tell(ranOrStarted(in) + tool.Name + ".")
 			}
 		})
 	}
@@ -109,7 +120,7 @@ func (s *models) draw(w, h int) []line {
 	case len(s.list.value) == 0:
 		return vacant(w, h, put(bold, "The site has no models"), put(muted, "signoff init writes some to workflows/models."))
 	}
-	return panes(w, h, either(w >= 130, w*2/5, 0), clamp(h/3, 1, len(s.list.value)), s.drawList, s.drawDiagram)
+	return panes(w, h, w >= 130, w*2/5, clamp(h/3, 1, len(s.list.value)), s.drawList, s.drawDiagram)
 }
 
 func (s *models) drawList(w, h int) (lines []line) {
@@ -118,7 +129,7 @@ func (s *models) drawList(w, h int) (lines []line) {
 	for i := from; i < to; i++ {
 		model := s.list.value[i]
 		l := cat(gap(1), put(normal, model.Name).fit(column), gap(2), put(muted, model.Title))
-		l = spread(l, put(bad, either(len(model.Unbound) > 0, "✗ "+itoa(len(model.Unbound))+" unbound", "")), w-1)
+		l = spread(l, put(bad, nonZero("✗ %d unbound", len(model.Unbound))), w-1)
 		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))
 	}
 	return lines
@@ -129,7 +140,7 @@ func (s *models) drawDiagram(w, h int) []line {
 	lines := put(normal, model.Description).wrap(w)
 	if len(model.Unbound) > 0 {
 		why := "It cannot start until signoff.yaml has bindings for " + strings.Join(model.Unbound, ", ") + "."
-		lines = append(lines, hang(put(bad|bold, "✗ "), put(bad, why), w)...)
+		lines = append(lines, faultLines(why, w)...)
 	}
 	drawing, _ := drawModel(model, nil, normal, w)
 	return scrolling(&s.pager, append(lines, drawing...), w, h)

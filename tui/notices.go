@@ -65,7 +65,7 @@ func (s *notices) mark(read func(context.Context, Desk) (int, error)) {
 func (s *notices) bindings() []binding {
 	n := nth(s.list.value, s.at.index)
 	return []binding{
-		keyOpen.to(s.open).as(either(n.Page != "", "open the page", "mark as read")).onlyIf(n.ID != ""),
+		keyOpen.to(s.open).as("mark as read").asWhile(n.Page != "", "open the page").onlyIf(n.ID != ""),
 		keyAllRead.to(s.markAll).irreversible().onlyIf(s.ui.overview.Unread > 0),
 		keyHistory.sends(openHistory{n.Page}).onlyIf(n.Page != ""),
 		keyBack.sends(goToInbox{}).as("inbox"),
@@ -82,7 +82,7 @@ func (s *notices) draw(w, h int) []line {
 	}
 	n := all[s.at.index]
 	detail := slices.Concat(dotted(kindOf(n), put(muted, s.ui.date(n.Time)), put(normal, n.Page)).wrap(w), put(normal, n.Text).wrap(min(w, 120)))
-	return panes(w, h, 0, clamp(h-1-max(len(detail), 4), max(h/3, 1), max(len(all), h/3)), s.drawList, func(w, h int) []line { return atMost(detail, h, w) })
+	return panes(w, h, false, 0, clamp(h-1-max(len(detail), 4), max(h/3, 1), max(len(all), h/3)), s.drawList, func(w, h int) []line { return atMost(detail, h, w) })
 }
 
 func (s *notices) drawList(w, h int) (lines []line) {
@@ -91,9 +91,13 @@ func (s *notices) drawList(w, h int) (lines []line) {
 		n := s.list.value[i]
 		// A rejection names its page, so where room is short its reason takes the path's place.
 		column := clamp(w/3, 12, 56)
-		page := either(w < 110 && n.Kind == desk.NoticeRejected, nil, tail(n.Page, column).fit(column+1))
-		l := cat(put(accent|bold, either(n.Read, "  ", "● ")), put(muted, short(s.ui.now().Sub(n.Time))).right(3), gap(1), kindOf(n).fit(10),
-			page, put(either(n.Read, muted, bold), n.Text))
+		page := tail(n.Page, column).fit(column + 1).shownIf(w >= 110 || n.Kind != desk.NoticeRejected)
+		mark, hue := "● ", bold
+		if n.Read {
+			mark, hue = "  ", muted
+		}
+		l := cat(put(accent|bold, mark), put(muted, short(s.ui.now().Sub(n.Time))).right(3), gap(1), kindOf(n).fit(10),
+			page, put(hue, n.Text))
 		lines = append(lines, entry(l, i == s.at.index, w, func() {
 			if i == s.at.index {
 				s.open()

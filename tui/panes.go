@@ -42,9 +42,9 @@ func waiting(w, h int, what string, err error) []line {
 }
 
 // panes sets a list and the details of its cursor's entry side by side, the
-// list lw cells wide, or if lw is 0 one above the other, the list lh lines tall.
-func panes(w, h, lw, lh int, list, details func(w, h int) []line) []line {
-	if lw > 0 {
+// list lw cells wide, or else one above the other, the list lh lines tall.
+func panes(w, h int, sideBySide bool, lw, lh int, list, details func(w, h int) []line) []line {
+	if sideBySide {
 		return beside(box(list(lw, h), lw, h), lw, put(muted, " │ "), details(w-lw-3, h))
 	}
 	return slices.Concat(box(list(w, lh), w, lh), []line{rule(w)}, details(w, max(h-lh-1, 0)))
@@ -54,7 +54,7 @@ func panes(w, h, lw, lh int, list, details func(w, h int) []line) []line {
 func some(n, h int, set func(i int) []line) (lines []line) {
 	for i := range n {
 		next := set(i)
-		if i > 0 && len(lines)+len(next)+either(i < n-1, 1, 0) > h {
+		if i > 0 && len(lines)+len(next)+min(n-1-i, 1) > h { // any later entry needs a line for the count
 			return append(lines, put(muted, "  and "+itoa(n-i)+" more"))
 		}
 		lines = append(lines, next...)
@@ -62,13 +62,19 @@ func some(n, h int, set func(i int) []line) (lines []line) {
 	return lines
 }
 
-// strip sets labels in a row, beginning late enough to show the current one.
-func strip(labels []line, current, w int) line {
+// strip draws labels in a row, to be clicked, beginning late enough to show the current one.
+func strip(labels []line, current, w int, pick func(i int)) line {
+	for i, l := range labels {
+		if i == current {
+			l = put(reverse|bold, l.String())
+		}
+		labels[i] = l.onClick(func() { pick(i) })
+	}
 	from := current
 	for from > 0 && join(gap(1), labels[from-1:current+1]...).width() <= w-4 {
 		from--
 	}
-	return cat(put(muted, either(from > 0, "… ", "")), join(gap(1), labels[from:min(from+w/4, len(labels))]...)).cut(w)
+	return cat(put(muted, "… ").shownIf(from > 0), join(gap(1), labels[from:min(from+w/4, len(labels))]...)).cut(w)
 }
 
 // meter is a bar of progress, so many cells wide.
@@ -101,8 +107,10 @@ const pausedMark = "‖"
 
 // entry sets a list's line in w cells, after the cursor's column.
 func entry(l line, current bool, w int, click func()) line {
-	l = cat(put(normal, either(current, "▸", " ")), l).fit(w)
-	return l.in(either(current, selected, 0)).onClick(click)
+	if current {
+		return cat(put(normal, "▸"), l).fit(w).in(selected).onClick(click)
+	}
+	return cat(gap(1), l).fit(w).onClick(click)
 }
 
 // scrolling draws lines through a pager that the wheel moves.
@@ -110,3 +118,11 @@ func scrolling(p *pager, lines []line, w, h int) []line {
 	view := p.page(w, h, len(lines), func(i int) []line { return lines[i : i+1] })
 	return mapped(view, func(l line) line { return l.fit(w).each(func(sp *span) { sp.wheel = p.scroll }) })
 }
+
+// scrollArrows points to where there is more than the view shows.
+func scrollArrows(above, below bool) string {
+	return cat(put(normal, "↑").shownIf(above), put(normal, "↓").shownIf(below)).String()
+}
+
+// faultLines draws a fault after its mark. An empty one takes no lines.
+func faultLines(text string, w int) []line { return hang(put(bad|bold, "✗ "), put(bad, text), w) }

@@ -11,15 +11,15 @@ import (
 func styled(text desk.Text, base ink) line {
 	var l line
 	for i, t := range text {
-		hue, attributes := base&hues, base&^hues|either(t.Bold, bold, 0)|either(t.Italic, italic, 0)|either(t.Strike, strike, 0)
+		hue, attributes := base&hues, base&^hues|emphasis(t)
 		words := t.Text
-		switch {
-		case t.URL:
+		if t.URL {
 			hue, attributes, words = muted, 0, " ("+words+")"
-		case t.Link:
-			hue, attributes = either(hue == muted, muted, accent), attributes|underline
-		case t.Code:
-			hue = either(hue == muted, muted, accent)
+		} else if t.Link {
+			attributes |= underline
+		}
+		if (t.Link || t.Code) && hue != muted {
+			hue = accent
 		}
 		var sign string
 		switch t.Change {
@@ -37,6 +37,19 @@ func styled(text desk.Text, base ink) line {
 		}
 	}
 	return l
+}
+
+func emphasis(t desk.Span) (attributes ink) {
+	if t.Bold {
+		attributes |= bold
+	}
+	if t.Italic {
+		attributes |= italic
+	}
+	if t.Strike {
+		attributes |= strike
+	}
+	return attributes
 }
 
 var figure = regexp.MustCompile(`\p{Nd}+(?:[.,]\p{Nd}+)*`)

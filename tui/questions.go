@@ -43,7 +43,7 @@ func (ui *session) ask(title, verb string, questions []question, send func(d *di
 				if answers, complete := q.advance(); complete {
 					send(&q.dialog, answers)
 				}
-			}).as(either(last, verb, "next")),
+			}).as("next").asWhile(last, verb),
 			keyCancel.to(ui.closeDialog),
 			keyBelow.to(func() { q.step(1) }).pair("↑↓", "pick").onlyIf(len(q.options()) > 0), keyAbove.to(func() { q.step(-1) }),
 			keyNextField.to(func() { q.turn(q.at + 1) }).onlyIf(len(questions) > 1), keyLastField.to(func() { q.turn(q.at - 1) }),
@@ -58,16 +58,23 @@ func (a question) label() string { return cmp.Or(a.Label, a.Name) }
 
 func (a question) placeholder() string {
 	byKind := map[desk.FieldKind]string{desk.ChoiceField: "type or pick one", desk.PeopleField: "people or groups, with commas between"}
-	return cmp.Or(a.usual, a.example, byKind[a.Kind], "type here") + either(a.Required, "", " (optional)")
+	text := cmp.Or(a.usual, a.example, byKind[a.Kind], "type here")
+	if !a.Required {
+		text += " (optional)"
+	}
+	return text
 }
 
 // read checks an answer, and spells a choice as its option does.
 func (a question) read(text string) (answer, fault string) {
-	text = cmp.Or(strings.Trim(text, either(a.Kind == desk.PeopleField, " ,", " ")), a.usual)
+	if a.Kind == desk.PeopleField {
+		text = strings.Trim(text, " ,")
+	}
+	text = cmp.Or(strings.Trim(text, " "), a.usual)
 	switch {
-	case text == "":
-		return "", either(a.Required, a.label()+" is needed.", "")
-	case a.Kind != desk.ChoiceField:
+	case text == "" && a.Required:
+		return "", a.label() + " is needed."
+	case text == "" || a.Kind != desk.ChoiceField:
 		return text, ""
 	}
 	if i := slices.IndexFunc(a.Options, func(o string) bool { return strings.EqualFold(o, text) }); i >= 0 {
@@ -81,7 +88,7 @@ func (a question) read(text string) (answer, fault string) {
 
 func containing(options []string, text string) []string {
 	text = strings.ToLower(strings.TrimSpace(text))
-	return slices.DeleteFunc(slices.Clone(options), func(o string) bool { return !strings.Contains(strings.ToLower(o), text) })
+	return filter(options, func(o string) bool { return strings.Contains(strings.ToLower(o), text) })
 }
 
 func (q *questionnaire) turn(to int) {
@@ -124,7 +131,10 @@ func (q *questionnaire) split() (kept, partial string) {
 func (q *questionnaire) options() []string {
 	all := q.questions[q.at].Options
 	kept, partial := q.split()
-	like := containing(all, either(slices.Contains(all, partial), "", partial))
+	if slices.Contains(all, partial) {
+		partial = ""
+	}
+	like := containing(all, partial)
 	return slices.DeleteFunc(like, func(o string) bool { return strings.Contains(", "+kept, ", "+o+",") })
 }
 
@@ -141,7 +151,7 @@ func (q *questionnaire) pick(i int) {
 	options := q.options()
 	kept, _ := q.split()
 	q.picked.index, q.fault = clamp(i, -1, len(options)-1), ""
-	q.field.set(either(q.picked.index < 0, q.typed, kept+nth(options, q.picked.index)))
+	q.field.set(cmp.Or(labelled(kept, nth(options, q.picked.index)), q.typed))
 }
 
 // drawAnswers sets the questions up to the current one, whose field follows.
@@ -149,7 +159,7 @@ func (q *questionnaire) drawAnswers(w, h int) (lines []line) {
 	for i := max(q.at-h+1, 0); i < q.at; i++ {
 		lines = append(lines, q.summary(i, w))
 	}
-	place := put(muted, either(len(q.fields) > 1, itoa(q.at+1)+" of "+itoa(len(q.fields)), ""))
+	place := put(muted, itoa(q.at+1)+" of "+itoa(len(q.fields))).shownIf(len(q.fields) > 1)
 	return append(lines, spread(put(bold, q.questions[q.at].label()), place, w))
 }
 
@@ -158,7 +168,7 @@ func (q *questionnaire) drawOptions(w int) (lines []line) {
 	options := q.options()
 	from, to := q.picked.window(len(options), mostShown)
 	for i := from; i < to; i++ {
-		more := put(muted, either(i == to-1 && to < len(options), "↓ more", ""))
+		more := put(muted, "↓ more").shownIf(i == to-1 && to < len(options))
 		lines = append(lines, entry(spread(put(muted, " "+options[i]), more, w-1), i == q.picked.index, w, func() { q.pick(i) }))
 	}
 	for i := q.at + 1; i < len(q.fields); i++ {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -52,7 +53,10 @@ func (r *review) rejectBy(it desk.Item, route string) {
 	}
 	suggestions := mapped(b.checks, func(c desk.Check) string { return c.Message })
 	d := r.askReason("Reject "+name+": tell the author why", it.Page, suggestions, func(reason string) {
-		r.decideOne(it, desk.Decision{Route: route, Comment: reason, Line: either(pointing, at, 0)})
+		if !pointing {
+			at = 0
+		}
+		r.decideOne(it, desk.Decision{Route: route, Comment: reason, Line: at})
 	})
 	r.chase = true
 	if at == 0 {
@@ -79,11 +83,14 @@ func (r *review) askReason(title, page string, suggestions []string, send func(r
 			offered = append(offered, reason)
 		}
 	}
-	f := newField(either(r.drafts.reason.page == page, r.drafts.reason.text, ""), "type a reason")
+	f := newField("", "type a reason")
+	if kept := r.drafts.reason; kept.page == page {
+		f.set(kept.text)
+	}
 	picked, typed := -1, f.text()
 	pick := func(i int) {
 		picked = clamp(i, -1, len(offered)-1)
-		f.set(either(picked < 0, typed, nth(offered, picked)))
+		f.set(cmp.Or(nth(offered, picked), typed))
 	}
 	d := &dialog{title: put(normal, title), field: f, changed: func() { picked, typed = -1, f.text() }}
 	d.below = func(w int) (lines []line) {
@@ -107,7 +114,11 @@ func (r *review) askReason(title, page string, suggestions []string, send func(r
 		keyBelow.to(func() { pick(picked + 1) }).as("pick a reason").onlyIf(len(offered) > 0),
 		// From the field, up goes to the last reason given, as in a shell.
 		keyAbove.to(func() {
-			pick(either(picked < 0, max(slices.Index(offered, nth(r.ui.overview.Reasons, 0)), 0), picked-1))
+			if picked < 0 {
+				pick(max(slices.Index(offered, nth(r.ui.overview.Reasons, 0)), 0))
+			} else {
+				pick(picked - 1)
+			}
 		}),
 	}
 	r.ui.dialog = d

@@ -194,8 +194,10 @@ func (r *review) closed() string {
 		return "No page is waiting here."
 	case !r.loaded():
 		return "The page could not be loaded."
+	case r.page.value.Ended != nil && r.item().ID != "":
+		return "This review has ended: " + r.page.value.Ended.Message
 	case r.page.value.Ended != nil:
-		return either(r.item().ID != "", "This review has ended: ", "Nothing to decide: ") + r.page.value.Ended.Message
+		return "Nothing to decide: " + r.page.value.Ended.Message
 	case r.ui.overview.Auditor:
 		return readOnly
 	case r.page.value.theirs:
@@ -246,7 +248,7 @@ func (r *review) bindings() []binding {
 	keys = append(keys,
 		keyBack.to(r.leave).onlyIf(r.form == prose),
 		keyNextCheck.to(r.nextCheck).onlyIf(len(page.Item.Checks) > 0),
-		keyWhole.to(r.toggleWhole).as(either(r.whole, "changes only", "whole page")).onlyIf(page.Compared && page.MovedFrom == "" && r.form == prose),
+		keyWhole.to(r.toggleWhole).asWhile(r.whole, "changes only").onlyIf(page.Compared && page.MovedFrom == "" && r.form == prose),
 		keyNextChange.to(r.nextChange).onlyIf(slices.ContainsFunc(r.blocks, changed) && r.form == prose),
 		keyRight.to(func() { r.turn(1) }).pair("→", "next page").onlyIf(r.inList), keyLeft.to(func() { r.turn(-1) }),
 		keyRaw.to(func() { r.toggle(rawPage) }).onlyIf(r.form != rawPage),

@@ -39,15 +39,17 @@ func (r *review) pane(w, h int, full bool) []line {
 		r.chase = false
 	}
 	body := r.pager.view(func(i int, l line) line {
-		bar := put(accent, either(full && i == r.at && len(l) > 0, "▌ ", "  "))
+		bar := gap(2)
+		if full && i == r.at && len(l) > 0 {
+			bar = put(accent, "▌ ")
+		}
 		return cat(bar, l).fit(w).onClick(func() { r.clicked(i) })
 	})
 	if len(r.blocks) == 0 {
 		body = vacant(w, height, put(muted, "There is no text to show."))
 	}
-	if r.pager.more || r.pager.top+r.pager.skip > 0 {
+	if arrows := scrollArrows(r.pager.top+r.pager.skip > 0, r.pager.more); arrows != "" {
 		last := len(head) - 1
-		arrows := either(r.pager.top+r.pager.skip > 0, "↑", "") + either(r.pager.more, "↓", "")
 		head[last] = r.columnHeads(set, w-put(normal, arrows).width()-6)
 		head[last] = cat(head[last], put(accent, " "+arrows+" more"))
 	}
@@ -76,11 +78,10 @@ func (r *review) clicked(i int) {
 // heading says which page this is and all that bears on the decision, the gravest first.
 func (r *review) heading(w int, full bool) []line {
 	page, it, b := r.page.value, r.item(), r.items
-	title := cat(put(accent|bold, either(b.marks.has(it.ID), "● ", "")), put(bold, titleOf(it)))
+	title := cat(put(accent|bold, "● ").shownIf(b.marks.has(it.ID)), put(bold, titleOf(it)))
 	var aside line
 	if full && !rightToLeft(it.Title) {
-		place := either(r.inList && b.id == it.ID, itoa(b.index+1)+" of "+itoa(b.window.Total), "")
-		aside = put(muted, place)
+		aside = put(muted, itoa(b.index+1)+" of "+itoa(b.window.Total)).shownIf(r.inList && b.id == it.ID)
 		if long := dotted(put(muted, it.Page), aside); title.width()+long.width()+2 <= w {
 			aside = long
 		}
@@ -92,8 +93,10 @@ func (r *review) heading(w int, full bool) []line {
 	switch {
 	case it.ID == "" && page.Rejection != nil:
 		banner(accent, "»", "Saving this page, or its master, sends it to review again.")
+	case it.ID == "" && page.Ended != nil:
+		banner(muted, "»", r.closed())
 	case page.Ended != nil:
-		banner(either(it.ID == "", muted, caution|bold), either(it.ID == "", "»", "!"), r.closed())
+		banner(caution|bold, "!", r.closed())
 	case r.newcomers[it.ID].unread:
 		banner(caution|bold, "!", "This is a new version. Read it again before you decide.")
 	}
@@ -111,9 +114,9 @@ func (r *review) heading(w int, full bool) []line {
 	}
 	lines = append(lines, atMost(flow(r.facts(full), w), 2, w)...)
 	if no := page.Rejection; no != nil {
-		banner(caution, "↺", "Rejected by "+no.By+" "+r.ui.ago(no.Time)+":"+either(rightToLeft(no.Reason), "\n", " ")+"“"+no.Reason+"”")
+		banner(caution, "↺", "Rejected by "+no.By+" "+r.ui.ago(no.Time)+":"+spaceBefore(no.Reason)+"“"+no.Reason+"”")
 		if no.Quote != "" && full {
-			lines = append(lines, put(muted, either(rightToLeft(no.Quote), "  ", "  about: ")+no.Quote))
+			lines = append(lines, cat(gap(2), put(muted, "about: ").shownIf(!rightToLeft(no.Quote)), put(muted, no.Quote)))
 		}
 	}
 	if a := page.Appointment; a != nil {
@@ -131,11 +134,11 @@ func (r *review) heading(w int, full bool) []line {
 // standing says what an approved revision is waiting for, and what deciding this one does to that.
 func (r *review) standing(a desk.Appointment) string {
 	it := r.item()
-	what := either(a.Revision == it.Revision, "This version", "An earlier version") + approvers(a) + " " + r.ui.appointed(a) + "."
-	if a.Revision == it.Revision || it.ID == "" || r.page.value.Ended != nil || it.Kind != desk.ReviewItem {
+	what := approvedVersion(a, a.Revision == it.Revision) + " " + r.ui.appointed(a) + "."
+	if a.Revision == it.Revision || it.ID == "" || r.page.value.Ended != nil || it.Kind != desk.ReviewItem || it.TakeDown {
 		return what
 	}
-	return what + either(it.TakeDown, "", " Approving this one replaces it; until then it stands.")
+	return what + " Approving this one replaces it; until then it stands."
 }
 
 func (r *review) facts(full bool) []line {
@@ -143,27 +146,39 @@ func (r *review) facts(full bool) []line {
 	blocks := blocking(it.Checks)
 	warnings := len(it.Checks) - blocks
 	facts := []line{
-		put(bad|bold, either(blocks > 0, "✗ "+itoa(blocks)+" blocking", "")),
-		put(caution|bold, either(warnings > 0, "! "+plural.Count(warnings, "warning"), "")),
-		put(good, either(len(it.Checks) == 0 && it.Kind == desk.ReviewItem && it.ID != "" && page.Ended == nil && !it.TakeDown, "✓ checks pass", "")),
-		put(muted, either(full, it.Region, "")),
+		put(bad|bold, nonZero("✗ %d blocking", blocks)),
+		put(caution|bold, "! "+plural.Count(warnings, "warning")).shownIf(warnings > 0),
+		put(good, "✓ checks pass").shownIf(len(it.Checks) == 0 && it.Kind == desk.ReviewItem && it.ID != "" && page.Ended == nil && !it.TakeDown),
+		put(muted, it.Region).shownIf(full),
 	}
 	if it.Due != nil && page.Ended == nil {
 		left := it.Due.Sub(r.ui.now())
-		facts = append(facts, either(left < 0, put(bad|bold, short(left)+" overdue"), put(muted, "due in "+short(left))))
+		due := put(muted, "due in "+short(left))
+		if left < 0 {
+			due = put(bad|bold, short(left)+" overdue")
+		}
+		facts = append(facts, due)
 	}
-	facts = append(facts, put(bad, either(it.Escalated, "escalated", "")), put(muted, either(page.Round > 1 && it.ID != "", "review "+itoa(page.Round), "")))
+	facts = append(facts, put(bad, "escalated").shownIf(it.Escalated), put(muted, "review "+itoa(page.Round)).shownIf(page.Round > 1 && it.ID != ""))
 	if page.Compared {
-		n := len(slices.DeleteFunc(slices.Clone(page.Rows), func(row desk.Row) bool { return !row.Changed }))
-		facts = append(facts, put(accent, either(n > 0, plural.Count(n, "change"), "no text changed")+" since approval"))
-	} else if n := len(slices.DeleteFunc(slices.Clone(r.blocks), func(b block) bool { return !changed(b) })); n > 0 && (page.Rejection != nil || r.succeeds()) {
-		facts = append(facts, put(accent, plural.Count(n, "change")+" since "+either(r.succeeds(), "you opened it", "the rejection")))
+		n := len(filter(page.Rows, func(row desk.Row) bool { return row.Changed }))
+		changes := "no text changed"
+		if n > 0 {
+			changes = plural.Count(n, "change")
+		}
+		facts = append(facts, put(accent, changes+" since approval"))
+	} else if n := len(filter(r.blocks, changed)); n > 0 && (page.Rejection != nil || r.succeeds()) {
+		event := "the rejection"
+		if r.succeeds() {
+			event = "you opened it"
+		}
+		facts = append(facts, put(accent, plural.Count(n, "change")+" since "+event))
 	}
 	if full && !page.Compared && !slices.ContainsFunc(r.blocks, changed) || it.Accepts != desk.RouteApprove {
 		facts = append(facts, put(muted, it.Step))
 	}
 	if r.items.everyone || !r.inList {
-		facts = append(facts, put(muted, either(it.Assignee != "", "with "+it.Assignee, "")))
+		facts = append(facts, put(muted, labelled("with ", it.Assignee)))
 	}
 	return facts
 }

@@ -26,7 +26,10 @@ func rejecting(it desk.Item) string {
 	if it.Kind == desk.FailureItem {
 		return string(desk.Abort)
 	}
-	return either(len(it.Rejects) > 0, desk.RouteReject, "")
+	if len(it.Rejects) > 0 {
+		return desk.RouteReject
+	}
+	return ""
 }
 
 // onward returns an item's routes that do not turn the page down.
@@ -58,11 +61,16 @@ func routeHint(it desk.Item, route string) string {
 func (r *review) verdicts() []binding {
 	it, open := r.item(), r.offered()
 	yes, no := accepting(it), rejecting(it)
-	hint := "choose"
-	if yes != "" {
-		hint = either(it.TakeDown && yes == desk.RouteApprove, "take down", routeHint(it, yes))
+	hint, keyed := routeHint(it, yes), 1 // how many routes the two keys reach
+	switch {
+	case yes == "":
+		hint, keyed = "choose", len(onward(it))
+	case it.TakeDown && yes == desk.RouteApprove:
+		hint = "take down"
 	}
-	keyed := either(yes == "", len(onward(it)), 1) + either(no == "", 0, 1)
+	if no != "" {
+		keyed++
+	}
 	return []binding{
 		keyApprove.to(r.approve).as(hint).onlyIf(open && len(onward(it)) > 0),
 		keyReject.to(r.reject).as(routeHint(it, no)).onlyIf(open),
@@ -86,11 +94,12 @@ type option struct {
 }
 
 func (r *review) routeOptions(it desk.Item, routes []string) []option {
+	keys := map[string]string{called(it, accepting(it)): keyApprove.label, called(it, rejecting(it)): keyReject.label}
 	return mapped(routes, func(route string) option {
 		if turnsDown(it, route) {
-			return option{either(route == called(it, rejecting(it)), keyReject.label, ""), route + "…", func() { r.rejectBy(it, route) }}
+			return option{keys[route], route + "…", func() { r.rejectBy(it, route) }}
 		}
-		return option{either(route == called(it, accepting(it)), keyApprove.label, ""), route, func() { r.take(it, route) }}
+		return option{keys[route], route, func() { r.take(it, route) }}
 	})
 }
 

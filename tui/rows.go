@@ -27,7 +27,10 @@ func (r *review) setting(w int) setting {
 		source: cmp.Or(page.SourceLanguage, "src"), target: cmp.Or(page.Item.Language, page.Item.Region),
 	}
 	if w >= 70 && !s.rightToLeft && !s.alone {
-		s.origin = either(w >= 150, 24, 7)
+		s.origin = 7
+		if w >= 150 {
+			s.origin = 24
+		}
 		s.column = (s.width - s.origin - 4) / 2
 	} else if !s.raw {
 		s.width = min(w, 110)
@@ -72,7 +75,10 @@ func (s setting) block(b, next block) []line {
 // property sets a settled property, with the master's value first if that differs.
 func property(row *desk.Row) line {
 	source, target := row.Source.String(), row.Target.String()
-	return put(muted, row.Label+": "+either(source == target, "", source+" → ")+target)
+	if source != target {
+		target = source + " → " + target
+	}
+	return put(muted, row.Label+": "+target)
 }
 
 // shared reports whether a row is the same on both sides and not prose, so that once is enough.
@@ -93,7 +99,10 @@ func (s setting) sideBySide(row *desk.Row) []line {
 	if from := origin(row, s.origin > 7); len(from) > 0 && len(right) > 0 {
 		right[0] = cat(right[0].fit(s.column), gap(1), from.right(s.origin))
 	}
-	bar := either(differs(row), put(accent|bold, " ~ "), put(muted, " │ "))
+	bar := put(muted, " │ ")
+	if differs(row) {
+		bar = put(accent|bold, " ~ ")
+	}
 	return beside(s.side(row, source, normal, s.column), s.column, bar, right)
 }
 
@@ -142,7 +151,14 @@ func roomFor(lines []line, from line, w int) bool {
 
 // sides returns each side's diff where it has one.
 func sides(row *desk.Row) (source, target desk.Text) {
-	return either(len(row.SourceDiff) > 0, row.SourceDiff, row.Source), either(len(row.TargetDiff) > 0, row.TargetDiff, row.Target)
+	source, target = row.Source, row.Target
+	if len(row.SourceDiff) > 0 {
+		source = row.SourceDiff
+	}
+	if len(row.TargetDiff) > 0 {
+		target = row.TargetDiff
+	}
+	return source, target
 }
 
 // side sets one side of a row as the prose that it is.
@@ -151,10 +167,13 @@ func (s setting) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 		return []line{put(muted|italic, "(nothing here)")}
 	}
 	var lead line
-	label := put(muted, either(row.Label != "", row.Label+": ", ""))
+	label := put(muted, row.Label+": ").shownIf(row.Label != "")
 	switch row.Kind {
 	case desk.Heading:
-		base |= bold | either(row.Depth <= 1, underline, 0)
+		base |= bold
+		if row.Depth <= 1 {
+			base |= underline
+		}
 	case desk.ListItem:
 		lead = cat(gap(min(2*(row.Depth-1), w/3)), put(muted, "• "))
 	case desk.Quote:
@@ -162,7 +181,9 @@ func (s setting) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 	case desk.Cell:
 		lead = put(muted, s.bracket+" ")
 	case desk.Field:
-		base |= either(strings.EqualFold(row.Label, "title"), bold, 0)
+		if strings.EqualFold(row.Label, "title") {
+			base |= bold
+		}
 	}
 	words := spotlight(styled(text, base), row.Checks)
 	if rightToLeft(text.String()) {
@@ -184,10 +205,10 @@ func (s setting) remarks(row *desk.Row, w int) []line {
 	if row.Inherited && len(row.Checks) == 0 {
 		lines = append(lines, hang(gap(2), put(accent, "inherited from the page's old address"), w)...)
 	}
-	lead := func(k key) line { return put(accent|bold, either(s.remediable, k.label, " ")+" ") }
+	lead := func(k key) line { return put(accent|bold, k.label).shownIf(s.remediable).fit(2) }
 	offer := func(k key, label string, text desk.Text) {
 		if len(text) > 0 {
-			label += either(rightToLeft(text.String()), ":\n", ": ")
+			label += ":" + spaceBefore(text.String())
 			lines = append(lines, hang(lead(k), cat(put(muted, label), styled(text, normal)), w)...)
 		}
 	}

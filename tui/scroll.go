@@ -122,8 +122,10 @@ func (c *cursor[ID]) set(ids []ID, index int) {
 }
 
 func (c *cursor[ID]) find(ids []ID) {
-	i := slices.Index(ids, c.id)
-	c.set(ids, either(i >= 0, i, c.index))
+	if i := slices.Index(ids, c.id); i >= 0 {
+		c.index = i
+	}
+	c.set(ids, c.index)
 }
 
 // window returns the range of n entries to show in room places.

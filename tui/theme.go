@@ -2,6 +2,7 @@ package tui
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/colorprofile"
@@ -63,12 +64,7 @@ func newTheme(out io.Writer, env []string) *theme {
 
 // noColor follows no-color.org, for which any value counts.
 func noColor(env []string) bool {
-	for _, entry := range env {
-		if value, ok := strings.CutPrefix(entry, "NO_COLOR="); ok && value != "" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(env, func(entry string) bool { return strings.HasPrefix(entry, "NO_COLOR=") && entry != "NO_COLOR=" })
 }
 
 // open returns the sequence that starts an ink. Text is not passed through

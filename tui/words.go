@@ -2,7 +2,9 @@ package tui
 
 import (
 	"cmp"
+	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"time"
 
@@ -11,11 +13,20 @@ import (
 
 func itoa(n int) string { return strconv.Itoa(n) }
 
-func either[T any](first bool, a, b T) T {
-	if first {
-		return a
+// labelled puts words before a value, and is empty if the value is.
+func labelled(words, value string) string {
+	if value == "" {
+		return ""
 	}
-	return b
+	return words + value
+}
+
+// nonZero writes a number by a format, and is empty for 0.
+func nonZero(format string, n int) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, n)
 }
 
 func mapped[T, U any](list []T, f func(T) U) []U {
@@ -24,6 +35,10 @@ func mapped[T, U any](list []T, f func(T) U) []U {
 		out[i] = f(element)
 	}
 	return out
+}
+
+func filter[T any](list []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(element T) bool { return !keep(element) })
 }
 
 func clamp(n, low, high int) int { return max(low, min(n, high)) }
@@ -52,7 +67,10 @@ func (ui *session) ago(t time.Time) string {
 func (ui *session) date(t time.Time) string {
 	now := ui.now()
 	t = t.In(now.Location())
-	return t.Format(either(t.Year() == now.Year(), "Jan _2 15:04", "2006-01-02  "))
+	if t.Year() == now.Year() {
+		return t.Format("Jan _2 15:04")
+	}
+	return t.Format("2006-01-02  ")
 }
 
 func titleOf(it desk.Item) string { return cmp.Or(it.Title, path.Base(it.Page)) }
@@ -65,15 +83,6 @@ func mention(title, page string) string {
 	return "“" + put(normal, title).cut(40).String() + "”"
 }
 
-func blocking(checks []desk.Check) (n int) {
-	for _, c := range checks {
-		if c.Level == desk.Block {
-			n++
-		}
-	}
-	return n
-}
-
 // checkLines sets a check, whose mark tells its level without colour.
 func checkLines(c desk.Check, w int) []line {
 	mark, hue := "! ", caution
@@ -82,3 +91,7 @@ func checkLines(c desk.Check, w int) []line {
 	}
 	return hang(put(hue|bold, mark), cat(put(hue|bold, c.Check+": "), put(hue, c.Message)), w)
 }
+
+func isBlocking(c desk.Check) bool { return c.Level == desk.Block }
+
+func blocking(checks []desk.Check) int { return len(filter(checks, isBlocking)) }

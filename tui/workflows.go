@@ -31,12 +31,19 @@ var instanceStates = []instanceState{
 }
 
 func stateLook(name string) look {
-	i := slices.IndexFunc(instanceStates, func(s instanceState) bool { return s.name == name })
-	return either(i > 0, nth(instanceStates, i).look, look{"?", name, muted})
+	for _, s := range instanceStates[1:] {
+		if s.name == name {
+			return s.look
+		}
+	}
+	return look{"?", name, muted}
 }
 
 func instanceLook(in desk.Instance) look {
-	return either(in.Paused && in.State != failed, look{pausedMark, "paused", caution}, stateLook(in.State))
+	if in.Paused && in.State != failed {
+		return look{pausedMark, "paused", caution}
+	}
+	return stateLook(in.State)
 }
 
 // workflows lists instances by state, beside the cursor's in full. Its annexes follow the states.
@@ -57,8 +64,13 @@ func newWorkflows(ui *session) *workflows {
 
 // annexes are the lists that only operators have.
 func (s *workflows) annexes() []tab {
-	all := []tab{{"jobs", s.jobs}, {"tools", s.tools}}
-	return all[:either(s.ui.overview.Admin, 2, either(s.ui.overview.Auditor, 1, 0))]
+	switch {
+	case s.ui.overview.Admin:
+		return []tab{{"jobs", s.jobs}, {"tools", s.tools}}
+	case s.ui.overview.Auditor:
+		return []tab{{"jobs", s.jobs}}
+	}
+	return nil
 }
 
 // annex returns the one that is picked, or nil.
@@ -113,7 +125,7 @@ func (s *workflows) bindings() []binding {
 	ui, t := s.ui, s.preview.known()
 	t.Instance = s.current()
 	leave := keyBack.sends(goToInbox{}).as("inbox")
-	across := []binding{keyRight.to(func() { s.pick(s.state + 1) }).pair("←→", either(ui.seesAll(), "list", "state")), keyLeft.to(func() { s.pick(s.state - 1) })}
+	across := []binding{keyRight.to(func() { s.pick(s.state + 1) }).pair("←→", "state").asWhile(ui.seesAll(), "list"), keyLeft.to(func() { s.pick(s.state - 1) })}
 	if a := s.annex(); a != nil {
 		own := slices.DeleteFunc(a.bindings(), func(b binding) bool { return b.label == keyBack.label })
 		return slices.Concat(own, across, []binding{leave})
@@ -124,7 +136,7 @@ func (s *workflows) bindings() []binding {
 			keyHistory.sends(openHistory{in.Page}).quiet(),
 			keyPreviewDown.to(func() { s.preview.move(ui.height / 3) }), keyPreviewUp.to(func() { s.preview.move(-ui.height / 3) }))
 	}
-	return slices.Concat(keys, across, []binding{keyModels.to(s.showModels).as(either(ui.overview.Auditor, "models", keyModels.hint)), leave})
+	return slices.Concat(keys, across, []binding{keyModels.to(s.showModels).asWhile(ui.overview.Auditor, "models"), leave})
 }
 
 func (s *workflows) changed(in desk.Instance) {
@@ -144,14 +156,13 @@ func (s *workflows) showModels() {
 func (s *workflows) draw(w, h int) []line {
 	labels := mapped(instanceStates, func(state instanceState) line {
 		// Where room is short the marks go, which the list repeats.
-		mark := either(w < 84 && s.ui.seesAll(), "", state.look.mark)
-		return put(state.look.hue, " "+strings.TrimSpace(mark+" "+state.look.word)+" ")
+		if w < 84 && s.ui.seesAll() {
+			state.look.mark = ""
+		}
+		return put(state.look.hue, " "+strings.TrimSpace(state.look.mark+" "+state.look.word)+" ")
 	})
 	labels = append(labels, mapped(s.annexes(), func(t tab) line { return put(bold, " "+t.name+" ") })...)
-	for i, l := range labels {
-		labels[i] = either(i == s.state, put(reverse|bold, l.String()), l).onClick(func() { s.pick(i) })
-	}
-	lines := []line{strip(labels, s.state, w)}
+	lines := []line{strip(labels, s.state, w, s.pick)}
 	h--
 	switch a := s.annex(); {
 	case a != nil:
@@ -163,14 +174,14 @@ func (s *workflows) draw(w, h int) []line {
 	case len(s.list.value) == 0:
 		return append(lines, vacant(w, h, put(bold, "No workflow is listed as "+instanceStates[s.state].look.word))...)
 	}
-	return append(lines, panes(w, h, either(w >= 130, w*9/20, 0), clamp(h/3, 1, len(s.list.value)), s.drawList, s.preview.draw)...)
+	return append(lines, panes(w, h, w >= 130, w*9/20, clamp(h/3, 1, len(s.list.value)), s.drawList, s.preview.draw)...)
 }
 
 func (s *workflows) drawList(w, h int) (lines []line) {
 	from, to := s.at.window(len(s.list.value), h)
 	for i := from; i < to; i++ {
 		in := s.list.value[i]
-		step := either(w >= 70, cat(gap(1), put(muted, in.Step).fit(16)), nil)
+		step := cat(gap(1), put(muted, in.Step).fit(16)).shownIf(w >= 70)
 		page := w - 19 - step.width()
 		l := cat(gap(1), instanceLook(in).spelled().fit(12), tail(cmp.Or(in.Page, in.Model), page).fit(page), step, put(muted, short(s.ui.now().Sub(in.Started))).right(5))
 		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))

@@ -81,3 +81,11 @@ func rightToLeft(s string) bool {
 		return p.Class() == bidi.R || p.Class() == bidi.AL
 	})
 }
+
+// spaceBefore parts text from the words before it. Right-to-left text gets a line of its own.
+func spaceBefore(text string) string {
+	if rightToLeft(text) {
+		return "\n"
+	}
+	return " "
+}
