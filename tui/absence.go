@@ -27,7 +27,7 @@ func (ui *session) away() {
 		return
 	}
 	example := ui.now().AddDate(0, 0, 7).Format(time.DateOnly) + ", monday or 3d"
-	questions := []question{text("deputy", "Deputy", "who gets your items, old and new", true), text("back", "Back on", example, false)}
+	questions := []question{textQuestion("deputy", "Deputy", "who gets your items, old and new", true), textQuestion("back", "Back on", example, false)}
 	questions[0].Options = ui.colleagues()
 	ui.ask("I am away", "save", questions, func(d *dialog, answers map[string]string) {
 		a := desk.Absence{Deputy: answers["deputy"]}

@@ -33,7 +33,7 @@ func (b bench) run(msg tea.Msg) {
 	b.cmds, b.timers = nil, nil
 	b.View()
 	if !b.review.drawnAt.IsZero() {
-		b.review.drawnAt = b.review.drawnAt.Add(-sightTime)
+		b.review.drawnAt = b.review.drawnAt.Add(-displayDelay)
 	}
 	for _, cmd := range work {
 		b.run(cmd())

@@ -9,10 +9,10 @@ import (
 
 // campaigns shows one campaign at a time as a grid of masters by regions.
 type campaigns struct {
-	ui    *session
-	list  feed[struct{}, []desk.Campaign]
-	one   feed[string, []desk.Campaign]
-	diary feed[struct{}, []desk.Appointment]
+	ui        *session
+	list      feed[struct{}, []desk.Campaign]
+	one       feed[string, []desk.Campaign]
+	scheduled feed[struct{}, []desk.Appointment]
 
 	campaign, master, region cursor[string]
 }
@@ -30,7 +30,7 @@ func (c *campaigns) load() {
 		c.campaign.find(c.ids())
 	})
 	if id := c.campaign.id; id != "" {
-		c.diary.want(c.ui, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Appointment, error) { return d.Scheduled(ctx) }, nil)
+		c.scheduled.want(c.ui, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Appointment, error) { return d.Scheduled(ctx) }, nil)
 		c.one.want(c.ui, id, func(ctx context.Context, d Desk) ([]desk.Campaign, error) {
 			return d.Campaigns(ctx, desk.CampaignQuery{ID: id, Grid: true})
 		}, func([]desk.Campaign) {
@@ -41,7 +41,7 @@ func (c *campaigns) load() {
 }
 
 func (c *campaigns) ready() bool {
-	return c.list.settled() && (c.campaign.id == "" || c.one.settled() && c.diary.settled())
+	return c.list.settled() && (c.campaign.id == "" || c.one.settled() && c.scheduled.settled())
 }
 
 func (c *campaigns) ids() []string {

@@ -19,7 +19,7 @@ func (ui *session) moment(t time.Time) string {
 }
 
 func (ui *session) countdown(t time.Time) string {
-	return ui.moment(t) + " (in " + short(t.Sub(ui.now())) + ")"
+	return ui.moment(t) + " (in " + shortDuration(t.Sub(ui.now())) + ")"
 }
 
 // actionWords are how an appointment's action is spoken of.
@@ -58,7 +58,7 @@ func approvedVersion(a desk.Appointment, current bool) string {
 
 // appointments returns those of the campaign that are wanted, soonest first.
 func (c *campaigns) appointments(wanted func(desk.Appointment) bool) (found []desk.Appointment) {
-	for _, a := range c.diary.value {
+	for _, a := range c.scheduled.value {
 		if a.Campaign == c.campaign.id && wanted(a) {
 			found = append(found, a)
 		}
@@ -72,7 +72,7 @@ func (c *campaigns) controls() []binding {
 		return nil
 	}
 	page, _ := c.cell()
-	appointed := slices.ContainsFunc(c.diary.value, func(a desk.Appointment) bool { return a.Campaign == c.campaign.id })
+	appointed := slices.ContainsFunc(c.scheduled.value, func(a desk.Appointment) bool { return a.Campaign == c.campaign.id })
 	return []binding{
 		keyLaunch.to(c.askLaunch).onlyIf(nth(c.one.value, 0).Held),
 		keyReschedule.to(func() { c.pickSlot("Move", c.askMove) }).asWhile(!appointed, "set time").onlyIf(c.campaign.id != ""),
@@ -89,7 +89,7 @@ func (c *campaigns) askLaunch() {
 	}
 	waiting := len(c.appointments(func(a desk.Appointment) bool { return a.Held }))
 	consequence := "The hold ends for " + plural.Count(waiting, "approved page") + ", and the rest go live as they are approved. A page with a time of its own keeps it."
-	ui.verify("Release "+id+" now?", consequence, "release it", func(d *dialog) {
+	ui.askToConfirm("Release "+id+" now?", consequence, "release it", func(d *dialog) {
 		submit(ui, d, "Releasing", func(ctx context.Context, at Desk) (desk.Campaign, error) { return at.ReleaseCampaign(ctx, id) }, func(one desk.Campaign) {
 			ui.tell("Released " + id + ": " + itoa(one.Live) + " of " + plural.Count(one.Pages, "page") + " live.")
 		})
@@ -103,7 +103,7 @@ func (c *campaigns) askRollback() {
 		ui.warn("This page is not live, so there is nothing to roll back.")
 		return
 	}
-	ui.verify("Roll back this page?", page.Page+" goes back at once to the version that was live before. Its file is not changed.", "roll back", func(d *dialog) {
+	ui.askToConfirm("Roll back this page?", page.Page+" goes back at once to the version that was live before. Its file is not changed.", "roll back", func(d *dialog) {
 		submit(ui, d, "Rolling back", func(ctx context.Context, at Desk) (desk.Page, error) { return at.Rollback(ctx, page.Page) }, func(desk.Page) {
 			ui.tell("Rolled back " + page.Page + ".")
 		})
@@ -138,14 +138,14 @@ func (c *campaigns) pickSlot(verb string, then func(slot)) {
 
 func (c *campaigns) askMove(s slot) {
 	example := c.ui.now().AddDate(0, 0, 7).Format(time.DateOnly) + " 09:00, friday 9:00 or 2h"
-	c.ui.ask("Move "+s.name, "move", []question{text("to", "To, in the region's time zone unless you name one", example, true)}, func(d *dialog, answers map[string]string) {
+	c.ui.ask("Move "+s.name, "move", []question{textQuestion("to", "To, in the region's time zone unless you name one", example, true)}, func(d *dialog, answers map[string]string) {
 		s.To = answers["to"]
 		c.reschedule(d, s, "Moved ")
 	})
 }
 
 func (c *campaigns) askCancel(s slot) {
-	c.ui.verify("Call off "+s.name+"?", actionWords[s.Action].ifCancelled, "call it off", func(d *dialog) { c.reschedule(d, s, "Called off ") })
+	c.ui.askToConfirm("Call off "+s.name+"?", actionWords[s.Action].ifCancelled, "call it off", func(d *dialog) { c.reschedule(d, s, "Called off ") })
 }
 
 func (c *campaigns) reschedule(d *dialog, s slot, done string) {

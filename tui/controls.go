@@ -9,7 +9,7 @@ import (
 )
 
 // controls are the keys that administer an instance. The footer offers admins
-// those that suit its state; the desk has the last word on all of them.
+// those that suit its state; the desk decides whether each is allowed.
 func (ui *session) controls(t desk.Trace, changed func(desk.Instance)) []binding {
 	in := t.Instance
 	live := ui.overview.Admin && in.ID != "" && in.State != completed && in.State != aborted
@@ -20,9 +20,9 @@ func (ui *session) controls(t desk.Trace, changed func(desk.Instance)) []binding
 	c := control{ui, in, changed}
 	toggle := pauseOrResume(in.Paused)
 	return []binding{
-		keyRetry.to(func() { c.now(desk.Retry) }).irreversible().onlyIf(live && in.State == failed),
+		keyRetry.to(func() { c.apply(desk.Retry) }).irreversible().onlyIf(live && in.State == failed),
 		keySignal.to(c.asking(c.askSignal)).onlyIf(live && signalled),
-		keyPause.to(func() { c.now(toggle) }).irreversible().as(string(toggle)).onlyIf(live && (in.Paused || in.State != failed)),
+		keyPause.to(func() { c.apply(toggle) }).irreversible().as(string(toggle)).onlyIf(live && (in.Paused || in.State != failed)),
 		keyAbort.to(c.asking(c.askAbort)).onlyIf(live),
 	}
 }
@@ -51,7 +51,7 @@ func (c control) name() string {
 	if c.in.Page == "" {
 		return "instance " + c.in.ID + " of " + c.in.Model
 	}
-	return "instance " + c.in.ID + " on " + tail(c.in.Page, 32).String()
+	return "instance " + c.in.ID + " on " + shortPath(c.in.Page, 32).String()
 }
 
 func (c control) request(q desk.ControlRequest) func(context.Context, Desk) (desk.Instance, error) {
@@ -70,7 +70,7 @@ func (c control) done(what desk.Control) func(desk.Instance) {
 	}
 }
 
-func (c control) now(what desk.Control) {
+func (c control) apply(what desk.Control) {
 	if c.in.ID == "" {
 		c.ui.warn(noInstance)
 		return
@@ -90,14 +90,14 @@ func (c control) asking(ask func()) func() {
 }
 
 func (c control) askAbort() {
-	questions := []question{text("why", "Reason", "its items are withdrawn, and this cannot be undone", true)}
+	questions := []question{textQuestion("why", "Reason", "its items are withdrawn, and this cannot be undone", true)}
 	c.ui.ask("Abort "+c.name(), "abort", questions, func(d *dialog, answers map[string]string) {
 		submit(c.ui, d, "Aborting", c.request(desk.ControlRequest{Control: desk.Abort, Comment: answers["why"]}), c.done(desk.Abort))
 	})
 }
 
 func (c control) askSignal() {
-	questions := []question{text("signal", "Signal", "its name, if several steps wait", false), text("set", "Metadata", "key=value; key=value", false)}
+	questions := []question{textQuestion("signal", "Signal", "its name, if several steps wait", false), textQuestion("set", "Metadata", "key=value; key=value", false)}
 	c.ui.ask("End the wait of "+c.name(), "signal", questions, func(d *dialog, answers map[string]string) {
 		q := desk.ControlRequest{Control: desk.Signal, Signal: answers["signal"], Metadata: map[string]string{}}
 		for pair := range strings.FieldsFuncSeq(answers["set"], func(r rune) bool { return r == ';' }) {

@@ -12,23 +12,23 @@ import (
 func (r *review) approve() {
 	it := r.item()
 	switch {
-	case !r.open():
-		r.ui.warn(r.closed())
-	case r.intrudes():
+	case !r.decidable():
+		r.ui.warn(r.whyNotDecidable())
+	case r.unnoticed():
 		r.ui.warn("Not approved: this is not the page that was here a moment ago. Read it, then press " + keyApprove.label + " again.")
-	case accepting(it) != "":
-		r.take(it, accepting(it))
-	case len(onward(it)) == 0:
+	case approveRoute(it) != "":
+		r.takeRoute(it, approveRoute(it))
+	case len(forwardRoutes(it)) == 0:
 		r.ui.warn("This step can only be rejected.")
 	default:
-		r.ui.offer(it, r.routeOptions(it, onward(it)))
+		r.ui.offer(it, r.routeOptions(it, forwardRoutes(it)))
 	}
 }
 
-// take ends an item by a route that does not turn it down.
-func (r *review) take(it desk.Item, route string) {
+// takeRoute ends an item by a route that does not reject it.
+func (r *review) takeRoute(it desk.Item, route string) {
 	d := desk.Decision{Route: route}
-	if it.Kind == desk.ReviewItem && called(it, route) == it.Accepts && blocking(it.Checks) > 0 {
+	if it.Kind == desk.ReviewItem && routeName(it, route) == it.Accepts && blocking(it.Checks) > 0 {
 		r.askOverride(it, d, "")
 		return
 	}
@@ -63,7 +63,7 @@ func (r *review) askOverride(it desk.Item, d desk.Decision, said string) {
 	checks := filter(it.Checks, isBlocking)
 	keys := []binding{
 		keyYes.to(r.ui.closing(func() { r.complete(it, d) })).as(routeHint(it, d.Route) + " anyway"),
-		keyReject.to(r.ui.closing(r.reject)).as(routeHint(it, rejecting(it))),
+		keyReject.to(r.ui.closing(r.reject)).as(routeHint(it, rejectRoute(it))),
 		keyEdit.to(r.ui.closing(func() {
 			if !r.onTop {
 				r.enter(r.ref)
@@ -96,7 +96,7 @@ func (r *review) decideOne(it desk.Item, d desk.Decision) {
 			r.askForm(it, d).fault = no.Message
 		case no.Refusal != "":
 			if r.ref == desk.Ref(it.ID) && (no.Refusal == desk.OutOfDate || no.Refusal == desk.Decided) {
-				r.lose(it)
+				r.noteLoss(it)
 				r.told = true
 			}
 			r.ui.warn("Nothing was done to " + mention(it.Title, it.Page) + ": " + no.Message)
@@ -131,23 +131,23 @@ func (r *review) decide(items []desk.Item, d desk.Decision, then func(refused []
 // pastTense has the routes by which several items can be decided together.
 var pastTense = map[string]string{desk.RouteApprove: "Approved ", desk.RouteReject: "Rejected "}
 
-// verdict says in the past tense what a route did to items.
-func verdict(route string, items []desk.Item) string {
+// describeDecision says in the past tense what a route did to items.
+func describeDecision(route string, items []desk.Item) string {
 	if len(items) != 1 {
 		return pastTense[route] + plural.Count(len(items), "page")
 	}
 	it := items[0]
-	what, name := mention(it.Title, it.Page), strings.ToLower(called(it, route))
+	what, name := mention(it.Title, it.Page), strings.ToLower(routeName(it, route))
 	switch {
-	case it.Kind == desk.FailureItem && turnsDown(it, route):
+	case it.Kind == desk.FailureItem && isRejection(it, route):
 		return "Aborting the workflow of " + what
 	case it.Kind == desk.FailureItem:
 		return "Retrying " + what
-	case turnsDown(it, route) && name == desk.RouteReject:
+	case isRejection(it, route) && name == desk.RouteReject:
 		return "Rejected " + what
-	case turnsDown(it, route):
+	case isRejection(it, route):
 		return "Rejected " + what + ": " + name
-	case it.TakeDown && called(it, route) == it.Accepts:
+	case it.TakeDown && routeName(it, route) == it.Accepts:
 		return "Taking " + what + " off the site"
 	case name == desk.RouteApprove:
 		return "Approved " + what
@@ -158,7 +158,7 @@ func verdict(route string, items []desk.Item) string {
 // advance leaves the decided pages for the next.
 func (r *review) advance(decided ...desk.Item) {
 	r.items.remove(decided)
-	r.moveOn()
+	r.forgetLoss()
 	if !r.inList {
 		r.leave()
 	}
@@ -167,7 +167,7 @@ func (r *review) advance(decided ...desk.Item) {
 // returnTo goes to an item whose decision was undone, and keeps the reason that was given.
 func (r *review) returnTo(it desk.Item, reason string) {
 	r.drafts.reason = draft{it.Page, reason}
-	r.moveOn()
+	r.forgetLoss()
 	r.items.seek(it.ID)
 }
 
@@ -175,8 +175,8 @@ func (r *review) toggleMark() {
 	switch it := r.item(); {
 	case r.loaded() && r.items.marks.has(it.ID):
 		r.items.marks.remove(it)
-	case !r.open():
-	case r.intrudes():
+	case !r.decidable():
+	case r.unnoticed():
 		r.ui.warn("Not marked: this is not the page that was here a moment ago.")
 	default:
 		r.items.marks.add(it)

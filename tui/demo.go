@@ -24,17 +24,14 @@ type Act struct {
 }
 
 func (m *model) demoBindings() []binding {
-	if m.opts.Demo == nil || len(m.opts.Demo.People) == 0 {
+	if len(m.demo.People) == 0 {
 		return m.actBindings()
 	}
 	return append(m.actBindings(), keyPerson.to(m.askPerson))
 }
 
 func (m *model) actBindings() []binding {
-	if m.opts.Demo == nil {
-		return nil
-	}
-	return mapped(m.opts.Demo.Acts, func(a Act) binding {
+	return mapped(m.demo.Acts, func(a Act) binding {
 		return key{names(a.Key), a.Key, a.Help, a.Help, needsNothing}.to(func() { m.act(a) }).irreversible()
 	})
 }
@@ -44,10 +41,7 @@ func (m *model) isDemoKey(b binding) bool {
 }
 
 func (m *model) switchHint() line {
-	if m.opts.Demo == nil || len(m.opts.Demo.People) == 0 {
-		return nil
-	}
-	return keyPerson.shown().onClick(m.askPerson)
+	return keyPerson.shown().onClick(m.askPerson).shownIf(len(m.demo.People) > 0)
 }
 
 func (m *model) demoFolder() line {
@@ -76,18 +70,18 @@ func (m *model) act(a Act) {
 }
 
 func (m *model) askPerson() {
-	people := m.opts.Demo.People
+	people := m.demo.People
 	w := slices.Max(mapped(people, func(p Persona) int { return put(normal, p.Handle).width() }))
 	choices := mapped(people, func(p Persona) line { return cat(put(bold, p.Handle).fit(w+2), put(normal, p.Role)) })
 	now := slices.IndexFunc(people, func(p Persona) bool { return p.Handle == m.overview.Person })
-	m.choose("Be somebody else", choices, (now+1)%len(people), func(i int) { m.become(people[i]) })
+	m.choose("Be somebody else", choices, (now+1)%len(people), func(i int) { m.switchPerson(people[i]) })
 }
 
-func (m *model) become(p Persona) {
+func (m *model) switchPerson(p Persona) {
 	held := m.decisions.unconfirmed()
 	write(m.session, "Switching person", func(ctx context.Context, d Desk) (Desk, error) {
 		_, err := confirm(ctx, d, held)
-		return m.opts.Demo.As(p.Handle), err
+		return m.demo.As(p.Handle), err
 	}, func(d Desk, err error) {
 		m.cancel()
 		m.startSession(d, m.width, m.height)

@@ -10,7 +10,7 @@ import (
 )
 
 func (d *memoryDesk) Scheduled(ctx context.Context) ([]desk.Appointment, error) {
-	return answer(ctx, d, "Scheduled", func() []desk.Appointment { return d.diary })
+	return answer(ctx, d, "Scheduled", func() []desk.Appointment { return d.scheduled })
 }
 
 func (d *memoryDesk) Jobs(ctx context.Context, _ desk.JobQuery) ([]desk.Job, error) {
@@ -61,11 +61,11 @@ func operatorsDesk() *memoryDesk {
 	cell := campaign.Grid.Rows[0].Cells["es"]
 	cell.Status, cell.Detail = desk.Scheduled, "goes live on Friday"
 	campaign.Grid.Rows[0].Cells["es"] = cell
-	d.diary = []desk.Appointment{
+	d.scheduled = []desk.Appointment{
 		{Page: cell.Page, Campaign: campaign.ID, Action: desk.Publish, At: &friday, Held: true, Newest: true, By: []string{"es1"}},
 		{Page: "/content/fr/returns.md", Campaign: campaign.ID, Action: desk.Publish, At: &friday, Revision: "41aa", By: []string{"fr2"}},
 	}
-	d.reviews["2"].Appointment = &d.diary[1]
+	d.reviews["2"].Appointment = &d.scheduled[1]
 
 	big := desk.JobReport{Job: desk.Job{
 		ID: "2", Kind: desk.PublishJob, Source: "lists/autumn.xlsx", By: "ops", State: desk.JobRunning,

@@ -26,7 +26,7 @@ type memoryDesk struct {
 	person            string
 	admin             bool
 	auditor, stranger bool
-	diary             []desk.Appointment
+	scheduled         []desk.Appointment
 	jobs              []desk.JobReport
 	runner            desk.Runner
 	problems          []string

@@ -15,9 +15,9 @@ type dialog struct {
 	field    *field
 	below    func(w int) []line
 	fault    string // why the last answer was not taken
-	changed  func() // the field's text has
+	changed  func() // is called after the field's text has changed
 	bindings []binding
-	keys     func() []binding // in their place, where they change as the person goes
+	keys     func() []binding // replaces bindings, for keys that change while the dialog is open
 }
 
 func (d *dialog) typed(k tea.KeyMsg) {
@@ -31,7 +31,7 @@ func (d *dialog) typed(k tea.KeyMsg) {
 	}
 }
 
-// draw returns at most h lines; the field has first call on them.
+// draw returns at most h lines; the field gets its share first.
 func (d *dialog) draw(w, h int) []line {
 	var body, input, below []line
 	h--
@@ -70,8 +70,8 @@ func (ui *session) refuse(title, why string) {
 	}
 }
 
-// verify asks before something that cannot be undone. The dialog is still open when yes is called.
-func (ui *session) verify(title, consequence, verb string, yes func(*dialog)) {
+// askToConfirm asks before something that cannot be undone. The dialog is still open when yes is called.
+func (ui *session) askToConfirm(title, consequence, verb string, yes func(*dialog)) {
 	d := &dialog{title: put(caution, title), body: func(w, _ int) []line { return put(normal, consequence).wrap(w) }}
 	d.bindings = []binding{keyYes.to(func() { yes(d) }).irreversible().as(verb), keyCancel.to(ui.closeDialog).as("leave it"), keyNo.to(ui.closeDialog).quiet()}
 	ui.dialog = d

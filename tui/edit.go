@@ -9,18 +9,18 @@ import (
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
-func (r *review) edit()         { r.compose(desk.EditSegment) }
-func (r *review) addParagraph() { r.compose(desk.AddParagraph) }
+func (r *review) edit()         { r.askText(desk.EditSegment) }
+func (r *review) addParagraph() { r.askText(desk.AddParagraph) }
 
-// compose asks for the text of the cursor's segment, or of a new paragraph below it.
-func (r *review) compose(kind desk.EditKind) {
+// askText asks for the text of the cursor's segment, or of a new paragraph below it.
+func (r *review) askText(kind desk.EditKind) {
 	it := r.item()
-	if r.open() && r.form != prose {
+	if r.decidable() && r.form != prose {
 		r.toggle(r.form)
 	}
 	switch {
-	case !r.open():
-		r.ui.refuse("Nothing to edit", r.closed())
+	case !r.decidable():
+		r.ui.refuse("Nothing to edit", r.whyNotDecidable())
 		return
 	case !editable(r.block()):
 		advice := "Move the cursor to a piece of text"
@@ -36,7 +36,7 @@ func (r *review) compose(kind desk.EditKind) {
 		was, doing = "", "Add a paragraph below line "
 	}
 	f := newField(was, "")
-	if at := doubted(was, row.Checks); len(at) > 0 {
+	if at := flaggedFigures(was, row.Checks); len(at) > 0 {
 		f.input.SetCursor(utf8.RuneCountInString(was[:at[0][1]]))
 	}
 	d := &dialog{title: put(normal, doing+itoa(row.Line)+" of "+mention(it.Title, it.Page)), field: f}
@@ -61,12 +61,12 @@ func (r *review) compose(kind desk.EditKind) {
 	}
 	d.bindings = []binding{
 		keyAccept.to(submit).as("save"), keyCancel.to(r.ui.closeDialog),
-		keyAbove.to(func() { f.climb(-1) }), keyBelow.to(func() { f.climb(1) }),
+		keyAbove.to(func() { f.moveByLine(-1) }), keyBelow.to(func() { f.moveByLine(1) }),
 	}
 	if kept := r.drafts.segment; kept.page == it.Page {
 		d.bindings = append(d.bindings, keyRestore.to(func() { f.set(kept.text) }))
 	}
-	r.ui.dialog, r.chase = d, true
+	r.ui.dialog, r.needsScroll = d, true
 }
 
 // save makes an edit, and moves on to the item that it returns, or to
@@ -78,7 +78,7 @@ func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) 
 		func(ctx context.Context, d Desk) (desk.Item, error) {
 			next, err := d.Edit(ctx, e)
 			if err == nil && next.ID != "" {
-				listed, unknown := lists(ctx, d, next.ID, everyone)
+				listed, unknown := isListed(ctx, d, next.ID, everyone)
 				mine = listed || unknown != nil // the edit is saved either way
 			}
 			return next, err
@@ -101,7 +101,7 @@ func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) 
 				b.marks.add(next)
 			}
 			if r.inList || r.items.id == it.ID {
-				r.items.follow(it.ID, next.ID)
+				r.items.seekEdited(it.ID, next.ID)
 			}
 			r.enter(desk.Ref(next.ID))
 			r.pinned = true // the edit may have taken it out of a filtered list
@@ -112,4 +112,48 @@ func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) 
 			}
 			then(nil)
 		})
+}
+
+// A remedy settles a segment at one key, with no typing.
+type remedy struct {
+	key     key
+	kind    desk.EditKind
+	applies func(*desk.Row) bool
+	done    string
+}
+
+var remedies = []remedy{
+	{keyKeep, desk.KeepWording, func(row *desk.Row) bool { return row.CanKeep }, "Kept the wording."},
+	{keyProposal, desk.TakeProposal, func(row *desk.Row) bool { return len(row.Proposal) > 0 }, "Took the proposal."},
+	{keyPrevious, desk.TakePrevious, func(row *desk.Row) bool { return len(row.Previous) > 0 }, "Put back the previous wording."},
+}
+
+func (y remedy) suits(b block) bool { return b.row != nil && y.applies(b.row) }
+
+func (r *review) remedies() []binding {
+	return mapped(remedies, func(y remedy) binding {
+		return y.key.to(func() { r.apply(y) }).irreversible().onlyIf(r.decidable() && r.onTop && y.suits(r.block()))
+	})
+}
+
+// apply acts only on a segment that the cursor is seen to be on. Otherwise it puts the cursor on one.
+func (r *review) apply(y remedy) {
+	switch {
+	case !r.decidable():
+		r.ui.warn(r.whyNotDecidable())
+	case !r.onTop || !y.suits(r.block()):
+		if !r.onTop {
+			r.enter(r.ref)
+		}
+		r.ui.warn("Press " + y.key.label + " again for the segment that the cursor is now on.")
+		r.jump(r.at, y.suits, "No segment here needs that.")
+	case r.unnoticed():
+		r.ui.warn("Nothing was changed: this is a new version of the page.")
+	default:
+		r.save(r.item(), desk.Edit{Kind: y.kind, Segment: r.block().row.Segment}, y.done, func(err error) {
+			if err != nil {
+				r.ui.warn("Nothing was changed: " + err.Error())
+			}
+		})
+	}
 }

@@ -26,8 +26,8 @@ func (r *review) editFile() {
 	case len(r.editor) == 0:
 		r.ui.refuse("There is no editor here", "Press "+keyEdit.label+" on a segment to edit it in place, or "+keyAdd.label+" to add a paragraph below it. A whole file needs $EDITOR to be set, and cannot be edited over SSH.")
 		return
-	case !r.open():
-		r.ui.refuse("Nothing to edit", r.closed())
+	case !r.decidable():
+		r.ui.refuse("Nothing to edit", r.whyNotDecidable())
 		return
 	}
 	if r.drafts.file.item != it.ID {

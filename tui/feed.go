@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	patience = 30 * time.Second      // for any one request
-	breather = 40 * time.Millisecond // between looks at a site that keeps changing
+	requestTimeout = 30 * time.Second      // for any one request
+	watchInterval  = 40 * time.Millisecond // between looks at a site that keeps changing
 )
 
 // command does work off the loop, and its reply on it unless ctx has ended by then.
@@ -55,7 +55,7 @@ func (ui *session) watch(seen desk.Version) {
 	ctx, d := ui.ctx, ui.desk
 	look := command(ctx, func() reply {
 		if seen != "" {
-			pause(ctx, breather)
+			pause(ctx, watchInterval)
 		}
 		overview, err := d.Overview(ctx, seen)
 		return func() bool {
@@ -84,14 +84,14 @@ type feed[Q comparable, T any] struct {
 	value T     // the last answer, which may be to an earlier question
 	err   error // of the last request
 
-	question Q
-	since    time.Time // when it was first asked
-	answered bool      // value is the answer to question
-	current  bool      // the screen is as value left it, so the same answer again is no news
-	epoch    int
-	asked    time.Time
-	rested   time.Time          // no refresh starts before
-	cancel   context.CancelFunc // of the request under way
+	question  Q
+	since     time.Time // when it was first asked
+	answered  bool      // value is the answer to question
+	current   bool      // the screen is as value left it, so the same answer again is no news
+	epoch     int
+	asked     time.Time
+	notBefore time.Time          // no refresh starts before
+	cancel    context.CancelFunc // of the request under way
 }
 
 // want asks q if it is a new question, dropping the reply to the old one, or
@@ -110,10 +110,10 @@ func (f *feed[Q, T]) want(ui *session, q Q, request func(context.Context, Desk) 
 	}
 	ctx, cancel := context.WithCancel(ui.ctx)
 	f.cancel, f.epoch, f.asked = cancel, ui.epoch, time.Now()
-	d, rest := ui.desk, time.Until(f.rested)
+	d, rest := ui.desk, time.Until(f.notBefore)
 	ui.background(ctx, func() reply {
 		pause(ctx, rest)
-		limited, done := context.WithTimeout(ctx, patience)
+		limited, done := context.WithTimeout(ctx, requestTimeout)
 		defer done()
 		start := time.Now()
 		value, err := request(limited, d)
@@ -121,7 +121,7 @@ func (f *feed[Q, T]) want(ui *session, q Q, request func(context.Context, Desk) 
 		return func() bool {
 			cancel()
 			repeated := f.current && err == nil && reflect.DeepEqual(f.value, value)
-			f.cancel, f.err, f.current, f.rested = nil, err, err == nil, time.Now().Add(min(took, time.Second))
+			f.cancel, f.err, f.current, f.notBefore = nil, err, err == nil, time.Now().Add(min(took, time.Second))
 			if err == nil && !repeated {
 				f.value, f.answered = value, true
 				if got != nil {
@@ -145,7 +145,7 @@ func (f *feed[Q, T]) drop() {
 	if f.cancel != nil {
 		f.cancel()
 	}
-	f.cancel, f.current, f.asked, f.rested = nil, false, time.Time{}, time.Time{}
+	f.cancel, f.current, f.asked, f.notBefore = nil, false, time.Time{}, time.Time{}
 }
 
 // answer is value, or the zero value while that is the answer to an earlier question.
@@ -159,14 +159,14 @@ func (f *feed[Q, T]) answer() (value T) {
 // settled reports whether the question has an answer, or an error in its place.
 func (f *feed[Q, T]) settled() bool { return f.answered || f.err != nil }
 
-// write makes a change. Keys wait for it, since it decides what they mean, and
-// so does loading, lest the change be mistaken for somebody else's.
+// write makes a change. Keys wait for it, since it decides what they mean.
+// Loading waits too, so that the change is not taken for somebody else's.
 func write[T any](ui *session, doing string, change func(context.Context, Desk) (T, error), then func(T, error)) {
 	ui.writing = doing
 	ui.send(changeStarted{})
 	ctx, d := ui.ctx, ui.desk
 	ui.background(ctx, func() reply {
-		limited, done := context.WithTimeout(context.WithoutCancel(ctx), patience)
+		limited, done := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
 		defer done()
 		result, err := change(limited, d)
 		return news(func() {
@@ -177,11 +177,11 @@ func write[T any](ui *session, doing string, change func(context.Context, Desk) 
 	})
 }
 
-// A reply runs on Bubble Tea's loop. One that reports no news has changed
-// nothing that is drawn or that a key depends on.
+// A reply runs on Bubble Tea's loop. It reports news if it has changed
+// anything that is drawn or that a key depends on.
 type reply func() (news bool)
 
-// news is a reply that always has some.
+// news makes a reply that always reports news.
 func news(run func()) reply {
 	return func() bool {
 		run()

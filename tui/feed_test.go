@@ -64,7 +64,7 @@ func TestAnAnswerThatRepeatsItselfIsNotDrawn(t *testing.T) {
 	}
 	for _, cmd := range b.cmds {
 		b.handle(cmd())
-		if b.view == "" || b.review.laidWidth == 0 {
+		if b.view == "" || b.review.drawnWidth == 0 {
 			t.Error("the frame was thrown away")
 		}
 	}

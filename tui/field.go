@@ -61,8 +61,8 @@ func (f *field) layout() (text string, ends []int, at int) {
 	return text, cells.Breaks(text, max(f.width-1, 1)), len(string(runes[:min(f.input.Position(), len(runes)-1)]))
 }
 
-// climb moves the cursor up or down a line.
-func (f *field) climb(by int) {
+// moveByLine moves the cursor up or down a line.
+func (f *field) moveByLine(by int) {
 	text, ends, at := f.layout()
 	row := 0
 	for ends[row] <= at {

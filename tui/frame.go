@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -151,7 +150,7 @@ func (m *model) message(w int) []line {
 		lines = m.flash.draw(w, room)
 	}
 	results := filter(m.decisions.results, func(f flash) bool { return f.fresh() })
-	lines = slices.Concat(lines, m.typingNotice(w), some(len(results), room, func(i int) []line { return results[i].draw(w, room) }))
+	lines = slices.Concat(lines, m.typingNotice(w), firstThatFit(len(results), room, func(i int) []line { return results[i].draw(w, room) }))
 	if m.writing == "" {
 		lines = append(lines, m.undoOffer(w, max(m.height/4, 2))...)
 	}
@@ -185,7 +184,7 @@ func (m *model) footer(w int) line {
 	return spread(m.hints(keys, room), right, w)
 }
 
-// hints sets as many of the bindings as fit, each of which can be clicked.
+// hints draws as many of the bindings as fit, each of which can be clicked.
 func (m *model) hints(bindings []binding, w int) line {
 	var l line
 	for _, b := range bindings {
@@ -203,7 +202,7 @@ func (m *model) hints(bindings []binding, w int) line {
 
 func (k key) shown() line { return cat(put(accent|bold, k.label), put(normal, " "+k.hint)) }
 
-func (k key) saying(hint string) line {
-	k.hint = cmp.Or(hint, k.hint)
+func (k key) shownAs(hint string) line {
+	k.hint = hint
 	return k.shown()
 }

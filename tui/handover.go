@@ -9,17 +9,17 @@ import (
 )
 
 func (r *review) delegate() {
-	if r.open() {
+	if r.decidable() {
 		r.askDelegate(r.item())
 	} else {
-		r.ui.refuse("Nothing to delegate", r.closed())
+		r.ui.refuse("Nothing to delegate", r.whyNotDecidable())
 	}
 }
 
 func (r *review) sendBack() {
 	switch it := r.item(); {
-	case !r.open():
-		r.ui.refuse("Nothing to send back", r.closed())
+	case !r.decidable():
+		r.ui.refuse("Nothing to send back", r.whyNotDecidable())
 	case !it.CanBack:
 		r.ui.refuse("This cannot be sent back", "Nobody had this page before the step “"+it.Step+"”.")
 	default:
@@ -33,22 +33,22 @@ func (ui *session) colleagues() []string {
 
 func (r *review) askDelegate(it desk.Item) {
 	name := mention(it.Title, it.Page)
-	questions := []question{text("to", "To", "a person or a group", true), text("comment", "Comment", "what they should know", false)}
+	questions := []question{textQuestion("to", "To", "a person or a group", true), textQuestion("comment", "Comment", "what they should know", false)}
 	questions[0].Options = append(r.ui.colleagues(), r.ui.overview.Groups...)
 	r.ui.ask("Delegate "+name, "delegate", questions, func(d *dialog, answers map[string]string) {
-		r.hand(d, it, answers["to"], answers["comment"], "Delegated "+name+" to "+answers["to"]+".")
+		r.handOver(d, it, answers["to"], answers["comment"], "Delegated "+name+" to "+answers["to"]+".")
 	})
 }
 
 func (r *review) askBack(it desk.Item) {
 	name := mention(it.Title, it.Page)
-	questions := []question{text("comment", "Comment", "what they should look at again", false)}
+	questions := []question{textQuestion("comment", "Comment", "what they should look at again", false)}
 	r.ui.ask("Send "+name+" back a step", "send back", questions, func(d *dialog, answers map[string]string) {
-		r.hand(d, it, "", answers["comment"], "Sent "+name+" back a step.")
+		r.handOver(d, it, "", answers["comment"], "Sent "+name+" back a step.")
 	})
 }
 
-func (r *review) hand(d *dialog, it desk.Item, to, comment, told string) {
+func (r *review) handOver(d *dialog, it desk.Item, to, comment, told string) {
 	submit(r.ui, d, "Handing it on", func(ctx context.Context, at Desk) (desk.Outcome, error) {
 		o, err := at.HandOver(ctx, desk.Handover{Item: desk.Ref(it.ID), To: to, Comment: comment})
 		if err == nil && o.Refusal != "" {

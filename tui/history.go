@@ -36,14 +36,14 @@ func (s *history) bindings() []binding {
 }
 
 func (s *history) draw(w, h int) []line {
-	lines := []line{cat(put(bold, "History of "), tail(s.path, w-11)), nil}
+	lines := []line{cat(put(bold, "History of "), shortPath(s.path, w-11)), nil}
 	trail := s.trail.value
 	h -= len(lines)
 	switch {
 	case !s.trail.answered:
-		return append(lines, waiting(w, h, "the history", s.trail.err)...)
+		return append(lines, loadingPane(w, h, "the history", s.trail.err)...)
 	case len(trail) == 0:
-		return append(lines, vacant(w, h, put(bold, "Nothing has happened to this page yet"))...)
+		return append(lines, emptyPane(w, h, put(bold, "Nothing has happened to this page yet"))...)
 	}
 	return append(lines, s.pager.page(w, h, len(trail), func(i int) []line { return s.ui.event(trail[len(trail)-1-i], w) })...)
 }

@@ -15,10 +15,10 @@ func (b *inbox) ready() bool { return b.listed() && b.page.settled() }
 
 // narrow shows another list, in which the cursor keeps its item if it can.
 func (b *inbox) narrow(filter string, everyone bool) {
-	b.page.moveOn()
+	b.page.forgetLoss()
 	b.filter, b.everyone, b.index, b.top, b.aim = filter, everyone, 0, 0, narrowing
 	b.edited = bookmark{}
-	b.turn++
+	b.generation++
 }
 
 func (b *inbox) askFilter() {
@@ -55,8 +55,8 @@ func (b *inbox) bindings() []binding {
 		keys = append(keys, keyApprove.to(b.approveMarked).as("approve "+n), keyReject.to(b.rejectMarked).as("reject "+n),
 			keyMark.to(r.toggleMark), keyMarkAll.to(b.markAll).as("all"), keyBack.to(b.marks.clear).as("unmark"), keyMore.to(r.more).quiet())
 	} else {
-		keys = append(keys, r.verdicts()...)
-		keys = append(keys, keyEdit.to(inFull(r.edit)).onlyIf(r.offered()))
+		keys = append(keys, r.decisionKeys()...)
+		keys = append(keys, keyEdit.to(inFull(r.edit)).onlyIf(r.showsDecisionKeys()))
 	}
 	if b.filter != "" {
 		keys = append(keys, keyBack.to(func() { b.narrow("", b.everyone) }).as("clear filter").onlyIf(!marked))
@@ -71,7 +71,7 @@ func (b *inbox) bindings() []binding {
 		keyWhole.to(r.toggleWhole).quiet(), keyRaw.to(inFull(func() { r.toggle(rawPage) })).quiet(),
 		keyPreviewDown.to(func() { r.scroll(ui.height / 3) }), keyPreviewUp.to(func() { r.scroll(-ui.height / 3) }),
 	)
-	return append(append(keys, r.handovers()...), keyAway.to(ui.away).asWhile(ui.overview.Absence != nil, "I am back").onlyIf(acts && ui.overview.Known))
+	return append(append(keys, r.handoverKeys()...), keyAway.to(ui.away).asWhile(ui.overview.Absence != nil, "I am back").onlyIf(acts && ui.overview.Known))
 }
 
 func (b *inbox) toggleEveryone() {

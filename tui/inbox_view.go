@@ -22,18 +22,18 @@ func (b *inbox) draw(w, h int) []line {
 func (b *inbox) drawEmpty(w, h int) []line {
 	switch {
 	case !b.list.answered && (b.filter == "" || b.list.err != nil):
-		return waiting(w, h, "your inbox", b.list.err)
+		return loadingPane(w, h, "your inbox", b.list.err)
 	case b.filter != "":
-		return vacant(w, h, put(bold, "No page matches “"+b.filter+"”"), keyBack.saying("clears the filter"))
+		return emptyPane(w, h, put(bold, "No page matches “"+b.filter+"”"), keyBack.shownAs("clears the filter"))
 	case b.ui.overview.Version != "" && !b.ui.overview.Known:
-		return vacant(w, h, put(caution|bold, "! This site does not know “"+b.ui.overview.Person+"”"),
+		return emptyPane(w, h, put(caution|bold, "! This site does not know “"+b.ui.overview.Person+"”"),
 			put(normal, "To say who you are, quit and run"), put(accent|bold, "signoff --as NAME"),
 			put(muted, "or set SIGNOFF_USER."), put(muted, "If you are new here, ask an admin to add you to signoff.yaml."))
 	case b.ui.overview.Auditor && !b.everyone:
-		return vacant(w, h, put(bold, "Nothing waits for an auditor"), keyEveryone.saying("shows everyone's items"),
+		return emptyPane(w, h, put(bold, "Nothing waits for an auditor"), keyEveryone.shownAs("shows everyone's items"),
 			cat(put(accent|bold, keyScreens.names[1]), put(normal, " shows what is live, and each page's history")))
 	case b.ui.overview.Queued > 0 && len(b.decisions.held) == 0:
-		return vacant(w, h, put(bold, "Nothing to review yet"), put(muted, "signoff is at work. Pages appear here as they are ready."))
+		return emptyPane(w, h, put(bold, "Nothing to review yet"), put(muted, "signoff is at work. Pages appear here as they are ready."))
 	}
 	whom := "you"
 	if b.everyone {
@@ -48,9 +48,9 @@ func (b *inbox) drawEmpty(w, h int) []line {
 		next = append(next, cat(put(accent|bold, keyScreens.names[3]), put(normal, " shows your "+plural.Count(n, "unread notice"))))
 	}
 	if b.ui.overview.Admin && !b.everyone {
-		next = append(next, keyEveryone.saying("shows everyone's items"))
+		next = append(next, keyEveryone.shownAs("shows everyone's items"))
 	}
-	return vacant(w, h, next...)
+	return emptyPane(w, h, next...)
 }
 
 func (b *inbox) drawList(w, h int, titleLast bool) []line {
@@ -163,7 +163,7 @@ func (b *inbox) row(it desk.Item, c listColumns) line {
 		return put(muted, "  …")
 	}
 	column := func(l line, w int) line { return l.fit(w).shownIf(w > 0) }
-	title := cat(put(caution|bold, pausedMark+" ").shownIf(it.Paused), errand(it), put(normal, titleOf(it)))
+	title := cat(put(caution|bold, pausedMark+" ").shownIf(it.Paused), kindLabel(it), put(normal, titleOf(it)))
 	facts := join(gap(1), column(badges(it), c.checks), column(put(muted, it.Region), c.region),
 		column(put(muted, it.Assignee), c.assignee), column(b.ui.timeLeft(it).right(c.due), c.due))
 	mark := put(accent|bold, "●").shownIf(b.marks.has(it.ID)).fit(2)
@@ -173,8 +173,8 @@ func (b *inbox) row(it desk.Item, c listColumns) line {
 	return cat(mark, join(gap(1), title.fit(c.title), facts))
 }
 
-// errand says, before its title, that an item is not a plain review.
-func errand(it desk.Item) line {
+// kindLabel says, before its title, that an item is not a plain review.
+func kindLabel(it desk.Item) line {
 	switch {
 	case it.Kind == desk.FailureItem:
 		return put(bad|bold, "Failed: ")
@@ -202,7 +202,7 @@ func (ui *session) timeLeft(it desk.Item) line {
 		return cat(escalated, put(bad|bold, "late"))
 	}
 	if left.Hours() < 4 {
-		return cat(escalated, put(caution, short(left)))
+		return cat(escalated, put(caution, shortDuration(left)))
 	}
-	return cat(escalated, put(muted, short(left)))
+	return cat(escalated, put(muted, shortDuration(left)))
 }

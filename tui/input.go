@@ -41,7 +41,7 @@ func (m *model) nextKey() bool {
 	inField := m.dialog != nil && m.dialog.field != nil
 	byWords := slices.Contains([]tea.KeyType{tea.KeyRunes, tea.KeyBackspace, tea.KeyDelete, tea.KeyLeft, tea.KeyRight}, k.Type)
 	if k.Alt && (!inField || !byWords) {
-		// A key that comes hard on esc's heels is read as alt and that key.
+		// A key that arrives just after esc is read as alt and that key.
 		m.queue[0].Alt = false
 		m.queue = slices.Insert(m.queue, 0, keystroke{tea.KeyMsg{Type: tea.KeyEsc}, k.at})
 		return true
@@ -66,7 +66,7 @@ func (m *model) nextKey() bool {
 	}
 	m.queue = m.queue[1:]
 	switch {
-	case bound && b.needs == needsSight && m.dialog == nil && m.review.drawnAt.Sub(k.at) > staleKey:
+	case bound && b.needs == needsDisplay && m.dialog == nil && m.review.drawnAt.Sub(k.at) > staleKey:
 		m.warn("The page had not appeared when you pressed " + b.label + ", so nothing was done.")
 	case bound && inField:
 		m.flash = flash{}
@@ -106,8 +106,8 @@ func (m *model) has(n need) bool {
 		return true
 	case !m.top().ready():
 		return false
-	case n == needsSight && m.review.loaded() && !m.review.shown():
-		m.after(sightTime/2, func() {})
+	case n == needsDisplay && m.review.loaded() && !m.review.shown():
+		m.after(displayDelay/2, func() {})
 		return false
 	}
 	return true

@@ -13,14 +13,14 @@ import (
 
 // instance is one run of a model: the Workflows screen's preview, and a screen of its own.
 type instance struct {
-	ui      *session
-	id      string
-	trace   feed[string, desk.Trace]
-	pager   pager
-	drawing []line // of trace.value, in drawnIn cells
-	drawnIn int
-	lit     int  // the line of drawing that the current step is on
-	chase   bool // the next frame scrolls to it
+	ui          *session
+	id          string
+	trace       feed[string, desk.Trace]
+	pager       pager
+	drawing     []line // of trace.value, in drawnIn cells
+	drawnIn     int
+	currentLine int  // the line of drawing that the current step is on
+	needsScroll bool // the next frame scrolls to it
 
 	pageBelow bool // going back shows the page; the model sets it
 }
@@ -28,14 +28,14 @@ type instance struct {
 func (s *instance) load() {
 	if id, at := s.id, s.trace.value.At; id != "" {
 		s.trace.want(s.ui, id, func(ctx context.Context, d Desk) (desk.Trace, error) { return d.Trace(ctx, id) }, func(t desk.Trace) {
-			s.drawnIn, s.chase = 0, s.chase || !slices.Equal(at, t.At)
+			s.drawnIn, s.needsScroll = 0, s.needsScroll || !slices.Equal(at, t.At)
 		})
 	}
 }
 
 func (s *instance) show(id string) {
 	if id != s.id {
-		s.id, s.pager, s.chase = id, pager{}, true
+		s.id, s.pager, s.needsScroll = id, pager{}, true
 		s.trace.ask(id)
 	}
 }
@@ -69,7 +69,7 @@ func (s *instance) changed(in desk.Instance) {
 
 func (s *instance) draw(w, h int) []line {
 	if !s.trace.answered {
-		return waiting(w, h, "the workflow", s.trace.err)
+		return loadingPane(w, h, "the workflow", s.trace.err)
 	}
 	t := s.trace.value
 	head := atMost(s.heading(w), max(h/2, 1), w)
@@ -81,7 +81,7 @@ func (s *instance) draw(w, h int) []line {
 	}
 	if s.drawnIn != pane {
 		s.drawnIn = pane
-		s.drawing, s.lit = drawModel(t.Model, t.At, stateLook(t.Instance.State).hue, pane)
+		s.drawing, s.currentLine = drawModel(t.Model, t.At, stateLook(t.Instance.State).hue, pane)
 	}
 	body := slices.Concat([]line{titled(put(bold, "Steps"), nil, pane)}, s.drawing)
 	if pane < w {
@@ -89,10 +89,10 @@ func (s *instance) draw(w, h int) []line {
 	} else {
 		body = append(body, s.record(w)...)
 	}
-	if s.chase {
-		s.pager.top, s.pager.skip, s.chase = 0, 0, false
-		if s.lit+3 > h {
-			s.pager.top = s.lit + 1 - h/2
+	if s.needsScroll {
+		s.pager.top, s.pager.skip, s.needsScroll = 0, 0, false
+		if s.currentLine+3 > h {
+			s.pager.top = s.currentLine + 1 - h/2
 		}
 	}
 	return append(head, scrolling(&s.pager, body, w, h)...)
@@ -103,7 +103,7 @@ func (s *instance) heading(w int) []line {
 	in := t.Instance
 	lines := flow([]line{put(bold, in.Model), put(muted, "instance "+in.ID), instanceLook(in).spelled(),
 		put(accent, in.Stage), put(muted, labelled("part of ", in.Parent))}, w)
-	lines = append(lines, flow([]line{tail(in.Page, w), put(muted, "started "+s.ui.ago(in.Started)+labelled(" by ", in.Initiator))}, w)...)
+	lines = append(lines, flow([]line{shortPath(in.Page, w), put(muted, "started "+s.ui.ago(in.Started)+labelled(" by ", in.Initiator))}, w)...)
 	lines = append(lines, faultLines(in.Cause, w)...)
 	for _, it := range t.Items {
 		lines = append(lines, join(gap(1), put(accent, "●"), dotted(put(normal, it.Step+" is with "+it.Assignee), s.ui.timeLeft(it))))
@@ -111,7 +111,7 @@ func (s *instance) heading(w int) []line {
 	return lines
 }
 
-// record sets the metadata, and the history with the newest first.
+// record draws the metadata, and the history with the newest first.
 func (s *instance) record(w int) (lines []line) {
 	t := s.trace.value
 	if len(t.Instance.Metadata) > 0 {
@@ -129,8 +129,8 @@ func (s *instance) record(w int) (lines []line) {
 	return lines
 }
 
-// drawModel sets a model's diagram with its current steps lit, and says where the first of them is.
-func drawModel(model desk.Model, at []string, hue ink, w int) (lines []line, lit int) {
+// drawModel draws a model's diagram with its current steps lit, and says where the first of them is.
+func drawModel(model desk.Model, at []string, hue ink, w int) (lines []line, currentLine int) {
 	for i, l := range diagram.Lines(model, at, w) {
 		graph, title, detail := put(muted, l.Graph), put(normal, l.Title), put(muted, l.Detail)
 		if l.Node == "" {
@@ -141,9 +141,9 @@ func drawModel(model desk.Model, at []string, hue ink, w int) (lines []line, lit
 		}
 		if l.Current {
 			graph, title = put(hue|bold, l.Graph), put(hue|bold|reverse, strings.TrimRight(l.Title, " ")).fit(title.width())
-			lit = cmp.Or(lit, i)
+			currentLine = cmp.Or(currentLine, i)
 		}
 		lines = append(lines, cat(graph, title, detail))
 	}
-	return lines, lit
+	return lines, currentLine
 }

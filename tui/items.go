@@ -10,12 +10,12 @@ import (
 // An itemList is the open items, of which it holds a window around the cursor.
 // The inbox draws it, and the review moves along it.
 type itemList struct {
-	ui       *session
-	filter   string
-	everyone bool
-	turn     int // grows when the window must move
-	list     feed[listQuestion, desk.Inbox]
-	window   desk.Inbox
+	ui         *session
+	filter     string
+	everyone   bool
+	generation int // grows when the window must move
+	list       feed[listQuestion, desk.Inbox]
+	window     desk.Inbox
 
 	index int         // the cursor's place in the whole list
 	id    desk.ItemID // its item; empty while that place is not loaded
@@ -35,15 +35,15 @@ type bookmark struct {
 type aim int
 
 const (
-	resting   aim = iota // it has ended, which is news
+	onItem    aim = iota // it has ended, and the person must be told
 	seeking              // it is not for this list, and the person expects it
 	narrowing            // it does not match the new filter, as the person knows
 )
 
 type listQuestion struct {
-	filter   string
-	everyone bool
-	turn     int
+	filter     string
+	everyone   bool
+	generation int
 }
 
 // load calls displaced when an answer puts the cursor on another item. lost is
@@ -51,26 +51,26 @@ type listQuestion struct {
 func (l *itemList) load(displaced func(lost desk.Item, sought bool)) {
 	limit := 4*l.ui.height + 40
 	q := desk.InboxQuery{All: l.everyone, Filter: l.filter, Around: l.id, Offset: max(l.index-limit/2, 0), Limit: limit}
-	l.list.want(l.ui, listQuestion{l.filter, l.everyone, l.turn},
+	l.list.want(l.ui, listQuestion{l.filter, l.everyone, l.generation},
 		func(ctx context.Context, d Desk) (desk.Inbox, error) { return d.Inbox(ctx, q) },
 		func(window desk.Inbox) { l.got(q, window, displaced) })
 }
 
 // listed reports whether the cursor is where the last key meant it to be.
-func (l *itemList) listed() bool { return l.list.settled() || l.id != "" && l.aim == resting }
+func (l *itemList) listed() bool { return l.list.settled() || l.id != "" && l.aim == onItem }
 
 func (l *itemList) got(q desk.InboxQuery, window desk.Inbox, displaced func(desk.Item, bool)) {
 	i := slices.IndexFunc(window.Items, func(it desk.Item) bool { return it.ID == l.id })
 	if i < 0 && l.id != q.Around {
-		l.turn++ // the cursor has moved since, perhaps beyond this window
+		l.generation++ // the cursor has moved since, perhaps beyond this window
 		return
 	}
 	var lost desk.Item
-	if was, had := l.current(); had && l.aim == resting {
+	if was, had := l.current(); had && l.aim == onItem {
 		lost = was
 	}
 	sought := l.aim == seeking
-	l.window, l.aim = window, resting
+	l.window, l.aim = window, onItem
 	if i >= 0 {
 		l.top += window.Offset + i - l.index // the cursor keeps its line on screen
 		l.index = window.Offset + i
@@ -97,18 +97,18 @@ func (l *itemList) place(index int) {
 	start, end := l.window.Offset, l.window.Offset+len(l.window.Items)
 	nearEdge := start > 0 && l.index-start < l.ui.height || end < l.window.Total && end-l.index <= l.ui.height
 	if l.window.Total > 0 && l.id == "" || nearEdge && l.list.answered {
-		l.turn++
+		l.generation++
 	}
 }
 
 // seek sends the cursor to an item wherever it is, if the list has it.
 func (l *itemList) seek(id desk.ItemID) {
 	l.id, l.aim = id, seeking
-	l.turn++
+	l.generation++
 }
 
-// follow goes to the item that an edit has made of another, whose later deadline may put it far down the list.
-func (l *itemList) follow(was, now desk.ItemID) {
+// seekEdited goes to the item that an edit has made of another, whose later deadline may put it far down the list.
+func (l *itemList) seekEdited(was, now desk.ItemID) {
 	if l.edited.id != was {
 		l.edited.index = l.index
 	}

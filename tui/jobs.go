@@ -13,16 +13,16 @@ import (
 
 // jobs lists long work under the state of its runner, beside the cursor's report.
 type jobs struct {
-	ui      *session
-	reach   reach
-	list    feed[desk.JobQuery, []desk.Job]
-	status  feed[struct{}, desk.SiteStatus]
-	at      cursor[desk.JobID]
-	preview jobReport
+	ui        *session
+	listLimit listLimit
+	list      feed[desk.JobQuery, []desk.Job]
+	status    feed[struct{}, desk.SiteStatus]
+	at        cursor[desk.JobID]
+	preview   jobReport
 }
 
 func (s *jobs) load() {
-	q := desk.JobQuery{Limit: s.reach.limit()}
+	q := desk.JobQuery{Limit: s.listLimit.limit()}
 	s.list.want(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Job, error) { return d.Jobs(ctx, q) }, func([]desk.Job) { s.at.find(s.ids()) })
 	s.status.want(s.ui, struct{}{}, func(ctx context.Context, d Desk) (desk.SiteStatus, error) { return d.Status(ctx) }, nil)
 	s.preview.show(s.at.id)
@@ -37,7 +37,7 @@ func (s *jobs) ids() []desk.JobID {
 
 func (s *jobs) move(by int) {
 	s.at.set(s.ids(), s.at.index+by)
-	s.reach.follow(s.at.index+s.ui.height, len(s.list.value))
+	s.listLimit.grow(s.at.index+s.ui.height, len(s.list.value))
 }
 
 func (s *jobs) bindings() []binding {
@@ -76,7 +76,7 @@ func (ui *session) jobControls(job desk.Job, changed func(desk.Job)) []binding {
 	toggle := pauseOrResume(job.State == desk.JobPaused)
 	pause := func() { save(ui, request(toggle), func(j desk.Job) { done(toggle, j) }) }
 	halt := func() {
-		ui.verify("Halt job "+string(job.ID)+" for good?", "What it has done stays done, and its other rows are skipped.", "halt it", func(d *dialog) {
+		ui.askToConfirm("Halt job "+string(job.ID)+" for good?", "What it has done stays done, and its other rows are skipped.", "halt it", func(d *dialog) {
 			submit(ui, d, "Halting", request(desk.Halt), func(j desk.Job) { done(desk.Halt, j) })
 		})
 	}
@@ -111,9 +111,9 @@ func (s *jobs) draw(w, h int) []line {
 	h -= len(lines)
 	switch {
 	case !s.list.answered && len(s.list.value) == 0:
-		return append(lines, waiting(w, h, "the jobs", s.list.err)...)
+		return append(lines, loadingPane(w, h, "the jobs", s.list.err)...)
 	case len(s.list.value) == 0:
-		return append(lines, vacant(w, h, put(bold, "No job has run yet"),
+		return append(lines, emptyPane(w, h, put(bold, "No job has run yet"),
 			put(muted, "Publishing or deleting a list of pages, and installing a package, appear here with a report of every row."))...)
 	}
 	return append(lines, panes(w, h, w >= 150, w*9/20, clamp(h/3, 1, len(s.list.value)), s.drawList, s.preview.draw)...)
@@ -142,15 +142,12 @@ func (s *jobs) runner() []line {
 	return []line{state, put(muted, plural.Count(r.Workers, "worker")), put(muted, plural.Count(due, "task")+" due")}
 }
 
-func (s *jobs) drawList(w, h int) (lines []line) {
-	from, to := s.at.window(len(s.list.value), h)
-	for i := from; i < to; i++ {
+func (s *jobs) drawList(w, h int) []line {
+	return s.at.drawEntries(len(s.list.value), w, h, s.move, func(i int) line {
 		j := s.list.value[i]
 		progress := cat(meter(j.Done, j.Total, 12).shownIf(w >= 64), put(normal, itoa(j.Done)+"/"+itoa(j.Total)).right(12), put(muted, s.ui.jobTime(j)).right(10))
-		l := spread(cat(gap(1), jobLook(j.State).spelled().fit(10), put(normal, jobTitle(j))), progress, w-1)
-		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))
-	}
-	return lines
+		return spread(cat(gap(1), jobLook(j.State).spelled().fit(10), put(normal, jobTitle(j))), progress, w-1)
+	})
 }
 
 func jobLook(state desk.JobState) look {
@@ -178,5 +175,5 @@ func (ui *session) jobTime(j desk.Job) string {
 	case *j.SecondsLeft < 60:
 		return itoa(*j.SecondsLeft) + "s left"
 	}
-	return short(time.Duration(*j.SecondsLeft)*time.Second) + " left"
+	return shortDuration(time.Duration(*j.SecondsLeft)*time.Second) + " left"
 }

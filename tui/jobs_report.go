@@ -75,7 +75,7 @@ func (s *jobReport) bindings() []binding {
 
 func (s *jobReport) draw(w, h int) []line {
 	if s.shown.Job == "" {
-		return waiting(w, h, "the report", s.report.err)
+		return loadingPane(w, h, "the report", s.report.err)
 	}
 	j := s.report.value.Job
 	lines := flow([]line{put(bold, jobTitle(j)), put(muted, "job "+string(j.ID)), jobLook(j.State).spelled(),
@@ -114,7 +114,7 @@ func (s *jobReport) drawRow(i, w int) line {
 		if row.Result == desk.RowFailed {
 			hue = bad
 		}
-		l = cat(put(muted, itoa(row.Row)).right(5), gap(1), result.spelled().fit(10), tail(row.Page, page).fit(page), gap(1), put(hue, row.Detail))
+		l = cat(put(muted, itoa(row.Row)).right(5), gap(1), result.spelled().fit(10), shortPath(row.Page, page).fit(page), gap(1), put(hue, row.Detail))
 	}
 	if !s.full {
 		return cat(gap(1), l)

@@ -6,7 +6,7 @@ import tea "github.com/charmbracelet/bubbletea"
 // table in the docs all read it.
 type key struct {
 	names []string // as Bubble Tea calls them
-	label string   // as people do
+	label string   // as the person sees it
 	hint  string   // for the footer; empty keeps it out
 	help  string
 	needs need
@@ -18,7 +18,7 @@ type need int
 const (
 	needsNothing need = iota
 	needsData         // what the screen was loading
-	needsSight        // the page, drawn for long enough to have reached the terminal
+	needsDisplay      // the page, drawn for long enough to have reached the terminal
 )
 
 func names(n ...string) []string { return n }
@@ -39,14 +39,14 @@ var (
 	keyHelp     = key{names("?"), "?", "help", "List every key", needsNothing}
 	keyQuit     = key{names("q"), "q", "quit", "Quit; your decisions take effect", needsNothing}
 
-	keyApprove = key{names("a"), "a", "approve", "Approve the page, or the marked pages", needsSight}
+	keyApprove = key{names("a"), "a", "approve", "Approve the page, or the marked pages", needsDisplay}
 	keyReject  = key{names("r"), "r", "reject", "Reject it, with a reason", needsData}
 	keyUndo    = key{names("u"), "u", "undo", "Undo a decision within five seconds; again for the one before", needsNothing}
 	keyEdit    = key{names("e"), "e", "edit", "Edit the segment", needsData}
 	keyAdd     = key{names("+"), "+", "", "Add a paragraph of the region's own below the segment", needsData}
 	keyEditor  = key{names("E"), "E", "", "Edit the whole file in $EDITOR", needsData}
 
-	keyMore     = key{names("m"), "m", "more", "Choose among all of the step's routes", needsSight}
+	keyMore     = key{names("m"), "m", "more", "Choose among all of the step's routes", needsDisplay}
 	keyDelegate = key{names("D"), "D", "delegate", "Delegate the item to a person or group", needsData}
 	keySendBack = key{names("B"), "B", "send back", "Send it back to the step before", needsData}
 	keyWorkflow = key{names("W"), "W", "workflow", "Show where the page is in its workflow", needsData}
@@ -61,7 +61,7 @@ var (
 	keyFailures = key{names("f"), "f", "failed only", "In a job's report: only the rows that failed, or all", needsData}
 
 	keyFilter      = key{names("/"), "/", "filter", "Filter by words, region:fr, campaign:w4, is:overdue, is:flagged, is:clean or is:escalated", needsNothing}
-	keyMark        = key{names(" "), "space", "mark", "Mark the page, to decide several together", needsSight}
+	keyMark        = key{names(" "), "space", "mark", "Mark the page, to decide several together", needsDisplay}
 	keyMarkAll     = key{names("*", "ctrl+a"), "*", "mark all", "Mark every page that the filter shows", needsData}
 	keyEveryone    = key{names("o"), "o", "everyone's", "Show everyone's items, or your own (admins and auditors)", needsNothing}
 	keyPreviewDown = key{names("ctrl+d", "J"), "ctrl+d", "", "Scroll the page down", needsData}
@@ -72,9 +72,9 @@ var (
 	keyWhole      = key{names("w"), "w", "whole page", "Show the whole page, or only what changed", needsData}
 	keyRaw        = key{names("v"), "v", "raw file", "Show the raw file", needsData}
 	keyRawMaster  = key{names("V"), "V", "", "Show the master's raw file", needsData}
-	keyKeep       = key{names("K"), "K", "keep", "Keep the segment as it is, settling its conflict", needsSight}
-	keyProposal   = key{names("T"), "T", "take proposal", "Take the proposed translation", needsSight}
-	keyPrevious   = key{names("P"), "P", "previous", "Put back the previous wording", needsSight}
+	keyKeep       = key{names("K"), "K", "keep", "Keep the segment as it is, settling its conflict", needsDisplay}
+	keyProposal   = key{names("T"), "T", "take proposal", "Take the proposed translation", needsDisplay}
+	keyPrevious   = key{names("P"), "P", "previous", "Put back the previous wording", needsDisplay}
 
 	keyCampaign     = key{names("tab", "]"), "tab", "next campaign", "The next campaign", needsData}
 	keyCampaignBack = key{names("shift+tab", "["), "shift+tab", "", "The previous campaign", needsData}

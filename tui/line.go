@@ -115,7 +115,7 @@ func (l line) fit(w int) line {
 // right is fit, aligned to the right.
 func (l line) right(w int) line { return cat(gap(w-l.width()), l).fit(w) }
 
-// spread puts left and right at the ends of w cells; left gives way.
+// spread puts left and right at the ends of w cells; left is cut if both do not fit.
 func spread(left, right line, w int) line {
 	if len(right) == 0 {
 		return left.fit(w)
@@ -164,7 +164,7 @@ func box(lines []line, w, h int) []line {
 	return out
 }
 
-// beside sets two blocks side by side, the left one w cells wide.
+// beside draws two blocks side by side, the left one w cells wide.
 func beside(left []line, w int, sep line, right []line) []line {
 	out := make([]line, max(len(left), len(right)))
 	for i := range out {

@@ -14,7 +14,7 @@ func (b *inbox) markAll() {
 		b.ui.warn(readOnly)
 		return
 	}
-	if r := b.page; r.open() && r.intrudes() {
+	if r := b.page; r.decidable() && r.unnoticed() {
 		b.ui.warn("Not marked: the list changed a moment ago.")
 		return
 	}
@@ -83,7 +83,7 @@ func (b *inbox) approveMarked() {
 			facts := slices.Concat(
 				put(normal, nonZero("You have not looked at %d of the clean pages.", unseen)).wrap(w),
 				put(normal, plural.Count(blocked, "page")+" with a blocking check will be skipped.").shownIf(blocked > 0).wrap(w))
-			return append(some(len(doubts), h-len(facts), func(i int) []line { return []line{doubts[i](w)} }), facts...)
+			return append(firstThatFit(len(doubts), h-len(facts), func(i int) []line { return []line{doubts[i](w)} }), facts...)
 		},
 		bindings: append(keys, keyCancel.to(b.ui.closeDialog), keyNo.to(b.ui.closeDialog).quiet()),
 	}

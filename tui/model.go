@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -26,6 +27,7 @@ type model struct {
 	*session
 	root     context.Context
 	opts     Options
+	demo     *Demo // never nil
 	theme    *theme
 	frame    []line // as last drawn, for the mouse
 	view     string // the frame as painted; empty once there is news
@@ -49,10 +51,10 @@ type tab struct {
 }
 
 func newModel(ctx context.Context, d Desk, opts Options) *model {
-	m := &model{root: ctx, opts: opts, theme: newTheme(opts.Output, opts.Env)}
+	m := &model{root: ctx, opts: opts, demo: cmp.Or(opts.Demo, &Demo{}), theme: newTheme(opts.Output, opts.Env)}
 	m.startSession(d, 80, 24)
-	if opts.Demo != nil && opts.Demo.Welcome != "" {
-		m.flash = flash{cat(put(accent|bold, "» "), put(normal, opts.Demo.Welcome)), time.Now()}
+	if m.demo.Welcome != "" {
+		m.flash = flash{cat(put(accent|bold, "» "), put(normal, m.demo.Welcome)), time.Now()}
 	}
 	return m
 }
@@ -78,7 +80,7 @@ func (m *model) startSession(d Desk, width, height int) {
 }
 
 func (m *model) Init() tea.Cmd {
-	m.settle()
+	m.handleKeys()
 	return m.dispatch()
 }
 
@@ -104,11 +106,11 @@ func (m *model) handle(msg tea.Msg) {
 		}
 	}
 	m.view = ""
-	m.settle()
+	m.handleKeys()
 }
 
-// settle acts on the keys that can be acted on, and asks for what the screen then needs.
-func (m *model) settle() {
+// handleKeys acts on the keys that can be acted on, and asks for what the screen then needs.
+func (m *model) handleKeys() {
 	m.load()
 	for !m.quitting && m.nextKey() {
 		m.load()
@@ -150,7 +152,7 @@ func (m *model) bindings() []binding {
 	all := append(s.bindings(),
 		keyDown.to(func() { s.move(1) }), keyUp.to(func() { s.move(-1) }),
 		keyPageDown.to(func() { s.move(page) }), keyPageUp.to(func() { s.move(-page) }),
-		keyLast.to(func() { s.move(far) }), keyFirst.to(func() { s.move(-far) }),
+		keyLast.to(func() { s.move(toEnd) }), keyFirst.to(func() { s.move(-toEnd) }),
 		keyBack.to(m.back).quiet(), keyUndo.to(m.undo).quiet(), keyAway.to(m.away).quiet(),
 		keyHelp.to(m.openHelp), keyQuit.to(m.quit).irreversible(),
 	)

@@ -63,7 +63,7 @@ func (s *models) askStart() {
 		return
 	}
 	const pageKey = "" // which no input can have
-	page := text(pageKey, "Page", "its path from the site's root", true)
+	page := textQuestion(pageKey, "Page", "its path from the site's root", true)
 	page.usual, page.Options = s.page, s.pages
 	ui.ask("Start "+model.Name, "start", append([]question{page}, questionsOf(model.Inputs)...), func(d *dialog, answers map[string]string) {
 		q := desk.StartRequest{Model: model.Name, Page: answers[pageKey], Metadata: answers}
@@ -105,7 +105,7 @@ func (s *models) askRun() {
 	case tool.Name == "":
 		ui.refuse("Nothing to run", "The site has no tools.")
 	case len(tool.Inputs) == 0:
-		ui.verify("Run "+tool.Name+"?", cmp.Or(tool.Description, tool.Title), "run it", func(d *dialog) { run(d, nil) })
+		ui.askToConfirm("Run "+tool.Name+"?", cmp.Or(tool.Description, tool.Title), "run it", func(d *dialog) { run(d, nil) })
 	default:
 		ui.ask("Run "+tool.Name, "run", questionsOf(tool.Inputs), run)
 	}
@@ -114,25 +114,22 @@ func (s *models) askRun() {
 func (s *models) draw(w, h int) []line {
 	switch {
 	case !s.list.answered:
-		return waiting(w, h, "the models", s.list.err)
+		return loadingPane(w, h, "the models", s.list.err)
 	case len(s.list.value) == 0 && s.tools:
-		return vacant(w, h, put(bold, "The site has no tools"), put(muted, "A tool is a form and a command. signoff new tool NAME writes one, and it appears here."))
+		return emptyPane(w, h, put(bold, "The site has no tools"), put(muted, "A tool is a form and a command. signoff new tool NAME writes one, and it appears here."))
 	case len(s.list.value) == 0:
-		return vacant(w, h, put(bold, "The site has no models"), put(muted, "signoff init writes some to workflows/models."))
+		return emptyPane(w, h, put(bold, "The site has no models"), put(muted, "signoff init writes some to workflows/models."))
 	}
 	return panes(w, h, w >= 130, w*2/5, clamp(h/3, 1, len(s.list.value)), s.drawList, s.drawDiagram)
 }
 
-func (s *models) drawList(w, h int) (lines []line) {
+func (s *models) drawList(w, h int) []line {
 	column := min(slices.Max(mapped(s.names(), func(name string) int { return put(normal, name).width() })), w/2)
-	from, to := s.at.window(len(s.list.value), h)
-	for i := from; i < to; i++ {
+	return s.at.drawEntries(len(s.list.value), w, h, s.move, func(i int) line {
 		model := s.list.value[i]
 		l := cat(gap(1), put(normal, model.Name).fit(column), gap(2), put(muted, model.Title))
-		l = spread(l, put(bad, nonZero("✗ %d unbound", len(model.Unbound))), w-1)
-		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))
-	}
-	return lines
+		return spread(l, put(bad, nonZero("✗ %d unbound", len(model.Unbound))), w-1)
+	})
 }
 
 func (s *models) drawDiagram(w, h int) []line {

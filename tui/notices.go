@@ -9,14 +9,14 @@ import (
 
 // notices lists what the person has been told, newest first.
 type notices struct {
-	ui    *session
-	reach reach
-	list  feed[desk.NoticeQuery, []desk.Notice]
-	at    cursor[desk.NoticeID]
+	ui        *session
+	listLimit listLimit
+	list      feed[desk.NoticeQuery, []desk.Notice]
+	at        cursor[desk.NoticeID]
 }
 
 func (s *notices) load() {
-	q := desk.NoticeQuery{Limit: s.reach.limit()}
+	q := desk.NoticeQuery{Limit: s.listLimit.limit()}
 	s.list.want(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Notice, error) { return d.Notices(ctx, q) },
 		func(all []desk.Notice) { s.at.find(noticeIDs(all)) })
 }
@@ -29,7 +29,7 @@ func (s *notices) ready() bool { return s.list.settled() }
 
 func (s *notices) move(by int) {
 	s.at.set(noticeIDs(s.list.value), s.at.index+by)
-	s.reach.follow(s.at.index+s.ui.height, len(s.list.value))
+	s.listLimit.grow(s.at.index+s.ui.height, len(s.list.value))
 }
 
 func (s *notices) open() {
@@ -76,36 +76,28 @@ func (s *notices) draw(w, h int) []line {
 	all := s.list.value
 	switch {
 	case len(all) == 0 && !s.list.answered:
-		return waiting(w, h, "your notices", s.list.err)
+		return loadingPane(w, h, "your notices", s.list.err)
 	case len(all) == 0:
-		return vacant(w, h, put(bold, "No notices"), put(muted, "You are told here when a page of yours is rejected, a review is overdue or a step fails."))
+		return emptyPane(w, h, put(bold, "No notices"), put(muted, "You are told here when a page of yours is rejected, a review is overdue or a step fails."))
 	}
 	n := all[s.at.index]
 	detail := slices.Concat(dotted(kindOf(n), put(muted, s.ui.date(n.Time)), put(normal, n.Page)).wrap(w), put(normal, n.Text).wrap(min(w, 120)))
 	return panes(w, h, false, 0, clamp(h-1-max(len(detail), 4), max(h/3, 1), max(len(all), h/3)), s.drawList, func(w, h int) []line { return atMost(detail, h, w) })
 }
 
-func (s *notices) drawList(w, h int) (lines []line) {
-	from, to := s.at.window(len(s.list.value), h)
-	for i := from; i < to; i++ {
+func (s *notices) drawList(w, h int) []line {
+	return s.at.drawEntries(len(s.list.value), w, h, s.clicked, func(i int) line {
 		n := s.list.value[i]
 		// A rejection names its page, so where room is short its reason takes the path's place.
 		column := clamp(w/3, 12, 56)
-		page := tail(n.Page, column).fit(column + 1).shownIf(w >= 110 || n.Kind != desk.NoticeRejected)
+		page := shortPath(n.Page, column).fit(column + 1).shownIf(w >= 110 || n.Kind != desk.NoticeRejected)
 		mark, hue := "● ", bold
 		if n.Read {
 			mark, hue = "  ", muted
 		}
-		l := cat(put(accent|bold, mark), put(muted, short(s.ui.now().Sub(n.Time))).right(3), gap(1), kindOf(n).fit(10),
+		return cat(put(accent|bold, mark), put(muted, shortDuration(s.ui.now().Sub(n.Time))).right(3), gap(1), kindOf(n).fit(10),
 			page, put(hue, n.Text))
-		lines = append(lines, entry(l, i == s.at.index, w, func() {
-			if i == s.at.index {
-				s.open()
-			}
-			s.move(i - s.at.index)
-		}))
-	}
-	return lines
+	})
 }
 
 func kindOf(n desk.Notice) line {
@@ -118,4 +110,11 @@ func kindOf(n desk.Notice) line {
 		return put(good, "live")
 	}
 	return put(accent, string(n.Kind))
+}
+
+func (s *notices) clicked(by int) {
+	if by == 0 {
+		s.open()
+	}
+	s.move(by)
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// titled is a rule with words set into its ends; the right one gives way.
+// titled is a rule with words set into its ends; the right one is dropped if both do not fit.
 func titled(left, right line, w int) line {
 	if len(left) > 0 {
 		left = cat(rule(1), gap(1), left.cut(w-4), gap(1))
@@ -19,8 +19,8 @@ func titled(left, right line, w int) line {
 	return cat(left, rule(w-left.width()-right.width()), right)
 }
 
-// vacant fills a pane that has nothing to list with why, and what to do about it.
-func vacant(w, h int, paragraphs ...line) []line {
+// emptyPane fills a pane that has nothing to list with why, and what to do about it.
+func emptyPane(w, h int, paragraphs ...line) []line {
 	var lines []line
 	for i, p := range paragraphs {
 		if i == 1 && h > 5 {
@@ -33,15 +33,15 @@ func vacant(w, h int, paragraphs ...line) []line {
 	return append(make([]line, max(h-len(lines), 0)*2/5), lines...)
 }
 
-// waiting fills a pane whose answer has not come.
-func waiting(w, h int, what string, err error) []line {
+// loadingPane fills a pane whose answer has not come.
+func loadingPane(w, h int, what string, err error) []line {
 	if err == nil {
-		return vacant(w, h, put(muted, "Loading "+what+"…"))
+		return emptyPane(w, h, put(muted, "Loading "+what+"…"))
 	}
-	return vacant(w, h, put(bad|bold, "✗ Could not load "+what), put(normal, err.Error()), put(muted, "Trying again every second."))
+	return emptyPane(w, h, put(bad|bold, "✗ Could not load "+what), put(normal, err.Error()), put(muted, "Trying again every second."))
 }
 
-// panes sets a list and the details of its cursor's entry side by side, the
+// panes draws a list and the details of its cursor's entry side by side, the
 // list lw cells wide, or else one above the other, the list lh lines tall.
 func panes(w, h int, sideBySide bool, lw, lh int, list, details func(w, h int) []line) []line {
 	if sideBySide {
@@ -50,8 +50,8 @@ func panes(w, h int, sideBySide bool, lw, lh int, list, details func(w, h int) [
 	return slices.Concat(box(list(w, lh), w, lh), []line{rule(w)}, details(w, max(h-lh-1, 0)))
 }
 
-// some sets as many of n entries as fit in h lines, and counts the rest.
-func some(n, h int, set func(i int) []line) (lines []line) {
+// firstThatFit draws as many of n entries as fit in h lines, and counts the rest.
+func firstThatFit(n, h int, set func(i int) []line) (lines []line) {
 	for i := range n {
 		next := set(i)
 		if i > 0 && len(lines)+len(next)+min(n-1-i, 1) > h { // any later entry needs a line for the count
@@ -62,8 +62,8 @@ func some(n, h int, set func(i int) []line) (lines []line) {
 	return lines
 }
 
-// strip draws labels in a row, to be clicked, beginning late enough to show the current one.
-func strip(labels []line, current, w int, pick func(i int)) line {
+// labelRow draws labels in a row, to be clicked, beginning late enough to show the current one.
+func labelRow(labels []line, current, w int, pick func(i int)) line {
 	for i, l := range labels {
 		if i == current {
 			l = put(reverse|bold, l.String())
@@ -91,8 +91,8 @@ type look struct {
 
 func (l look) spelled() line { return put(l.hue, l.mark+" "+l.word) }
 
-// tail shortens a path from the front, where its siblings are alike.
-func tail(path string, w int) line {
+// shortPath shortens a path from the front, where its siblings are alike.
+func shortPath(path string, w int) line {
 	l := put(normal, path)
 	for rest, more := strings.TrimPrefix(path, "/"), true; l.width() > w && more; {
 		_, rest, more = strings.Cut(rest, "/")
@@ -105,7 +105,7 @@ func tail(path string, w int) line {
 
 const pausedMark = "‖"
 
-// entry sets a list's line in w cells, after the cursor's column.
+// entry draws a list's line in w cells, after the cursor's column.
 func entry(l line, current bool, w int, click func()) line {
 	if current {
 		return cat(put(normal, "▸"), l).fit(w).in(selected).onClick(click)

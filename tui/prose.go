@@ -7,7 +7,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// styled sets spans. A change is bracketed, so that it shows without colour.
+// styled draws spans. A change is bracketed, so that it shows without colour.
 func styled(text desk.Text, base ink) line {
 	var l line
 	for i, t := range text {
@@ -54,8 +54,8 @@ func emphasis(t desk.Span) (attributes ink) {
 
 var figure = regexp.MustCompile(`\p{Nd}+(?:[.,]\p{Nd}+)*`)
 
-// doubted returns the range of each figure in text that a number check names.
-func doubted(text string, checks []desk.Check) [][]int {
+// flaggedFigures returns the range of each figure in text that a number check names.
+func flaggedFigures(text string, checks []desk.Check) [][]int {
 	var named []string
 	for _, c := range checks {
 		if c.Check == "number" {
@@ -68,12 +68,12 @@ func doubted(text string, checks []desk.Check) [][]int {
 	return slices.DeleteFunc(figure.FindAllStringIndex(text, -1), func(at []int) bool { return !slices.Contains(named, text[at[0]:at[1]]) })
 }
 
-// spotlight makes the doubted figures stand out.
-func spotlight(l line, checks []desk.Check) line {
+// highlightFigures makes the doubted figures stand out.
+func highlightFigures(l line, checks []desk.Check) line {
 	var out line
 	for _, s := range l {
 		from := 0
-		for _, at := range doubted(s.text, checks) {
+		for _, at := range flaggedFigures(s.text, checks) {
 			out = append(out, s.with(s.text[from:at[0]]), span{ink: s.ink&strike | bad | bold | reverse}.with(s.text[at[0]:at[1]]))
 			from = at[1]
 		}

@@ -46,10 +46,10 @@ func (ui *session) ask(title, verb string, questions []question, send func(d *di
 			}).as("next").asWhile(last, verb),
 			keyCancel.to(ui.closeDialog),
 			keyBelow.to(func() { q.step(1) }).pair("↑↓", "pick").onlyIf(len(q.options()) > 0), keyAbove.to(func() { q.step(-1) }),
-			keyNextField.to(func() { q.turn(q.at + 1) }).onlyIf(len(questions) > 1), keyLastField.to(func() { q.turn(q.at - 1) }),
+			keyNextField.to(func() { q.goTo(q.at + 1) }).onlyIf(len(questions) > 1), keyLastField.to(func() { q.goTo(q.at - 1) }),
 		}
 	}
-	q.turn(0)
+	q.goTo(0)
 	ui.dialog = &q.dialog
 	return ui.dialog
 }
@@ -91,7 +91,7 @@ func containing(options []string, text string) []string {
 	return filter(options, func(o string) bool { return strings.Contains(strings.ToLower(o), text) })
 }
 
-func (q *questionnaire) turn(to int) {
+func (q *questionnaire) goTo(to int) {
 	q.at = (to + len(q.fields)) % len(q.fields)
 	q.field, q.fault = q.fields[q.at], ""
 	q.changed()
@@ -103,7 +103,7 @@ func (q *questionnaire) advance() (answers map[string]string, complete bool) {
 	for i, a := range q.questions[:q.at+1] {
 		answer, fault := a.read(q.fields[i].text())
 		if fault != "" {
-			q.turn(i)
+			q.goTo(i)
 			q.fault = fault
 			return nil, false
 		}
@@ -113,13 +113,13 @@ func (q *questionnaire) advance() (answers map[string]string, complete bool) {
 		}
 	}
 	if q.at < len(q.fields)-1 {
-		q.turn(q.at + 1)
+		q.goTo(q.at + 1)
 		return nil, false
 	}
 	return answers, true
 }
 
-// split parts what was typed into the names that are finished, and what an option would replace.
+// split divides what was typed into the names that are finished, and what an option would replace.
 func (q *questionnaire) split() (kept, partial string) {
 	if i := strings.LastIndex(q.typed, ","); i >= 0 && q.questions[q.at].Kind == desk.PeopleField {
 		return q.typed[:i] + ", ", q.typed[i+1:]
@@ -141,7 +141,7 @@ func (q *questionnaire) options() []string {
 // step moves among the options or, where there are none, among the questions.
 func (q *questionnaire) step(by int) {
 	if len(q.options()) == 0 {
-		q.turn(clamp(q.at+by, 0, len(q.fields)-1))
+		q.goTo(clamp(q.at+by, 0, len(q.fields)-1))
 	} else {
 		q.pick(q.picked.index + by)
 	}
@@ -154,7 +154,7 @@ func (q *questionnaire) pick(i int) {
 	q.field.set(cmp.Or(labelled(kept, nth(options, q.picked.index)), q.typed))
 }
 
-// drawAnswers sets the questions up to the current one, whose field follows.
+// drawAnswers draws the questions up to the current one, whose field follows.
 func (q *questionnaire) drawAnswers(w, h int) (lines []line) {
 	for i := max(q.at-h+1, 0); i < q.at; i++ {
 		lines = append(lines, q.summary(i, w))
@@ -178,9 +178,9 @@ func (q *questionnaire) drawOptions(w int) (lines []line) {
 }
 
 func (q *questionnaire) summary(i, w int) line {
-	return cat(put(muted, q.questions[i].label()+": "), put(normal, q.fields[i].text())).fit(w).onClick(func() { q.turn(i) })
+	return cat(put(muted, q.questions[i].label()+": "), put(normal, q.fields[i].text())).fit(w).onClick(func() { q.goTo(i) })
 }
 
-func text(name, label, example string, required bool) question {
+func textQuestion(name, label, example string, required bool) question {
 	return question{FormField: desk.FormField{Name: name, Label: label, Kind: desk.TextField, Required: required}, example: example}
 }

@@ -19,26 +19,26 @@ type drafts struct {
 func (r *review) reject() {
 	it := r.item()
 	switch {
-	case !r.open():
-		r.ui.refuse("Nothing to reject", r.closed())
-	case rejecting(it) == "":
+	case !r.decidable():
+		r.ui.refuse("Nothing to reject", r.whyNotDecidable())
+	case rejectRoute(it) == "":
 		r.ui.refuse("Nothing to reject", "The step “"+it.Step+"” has no way to reject. It offers: "+strings.Join(it.Routes, ", ")+".")
 	default:
-		r.rejectBy(it, rejecting(it))
+		r.rejectBy(it, rejectRoute(it))
 	}
 }
 
-// rejectBy asks why, and takes a route that turns the page down.
+// rejectBy asks why, and takes a route that rejects the page.
 func (r *review) rejectBy(it desk.Item, route string) {
 	name := mention(it.Title, it.Page)
 	if it.Kind == desk.FailureItem {
-		r.ui.ask("Abort the workflow of "+name, "abort", []question{text("why", "Reason", "for the history", true)}, func(_ *dialog, answers map[string]string) {
+		r.ui.ask("Abort the workflow of "+name, "abort", []question{textQuestion("why", "Reason", "for the history", true)}, func(_ *dialog, answers map[string]string) {
 			r.ui.closeDialog()
 			r.decideOne(it, desk.Decision{Route: route, Comment: answers["why"]})
 		})
 		return
 	}
-	if own := called(it, route); own != desk.RouteReject {
+	if own := routeName(it, route); own != desk.RouteReject {
 		name += " (" + own + ")"
 	}
 	// The reason is about the cursor's segment if the person put the cursor there, or a check did.
@@ -58,7 +58,7 @@ func (r *review) rejectBy(it desk.Item, route string) {
 		}
 		r.decideOne(it, desk.Decision{Route: route, Comment: reason, Line: at})
 	})
-	r.chase = true
+	r.needsScroll = true
 	if at == 0 {
 		return
 	}

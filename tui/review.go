@@ -8,11 +8,11 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// sightTime is how long a frame takes to reach the terminal: two of Bubble Tea's.
-const sightTime = 34 * time.Millisecond
+// displayDelay is how long a frame takes to reach the terminal: two of Bubble Tea's.
+const displayDelay = 34 * time.Millisecond
 
-// lingerTime is how long the last page stays while the next loads, which spares a flicker.
-const lingerTime = 150 * time.Millisecond
+// keepPageTime is how long the last page stays while the next loads, to avoid a flicker.
+const keepPageTime = 150 * time.Millisecond
 
 // review is one page beside its master: the inbox's preview, and a screen of its own.
 type review struct {
@@ -35,27 +35,27 @@ type review struct {
 
 	reporter shownReporter
 
-	laid        desk.Review // the page that the blocks are of
+	arranged    desk.Review // the page that the blocks were made from
 	rightToLeft bool
 	form        form
 	whole       bool
 	blocks      []block
 	at          int         // the cursor's block
 	pointed     bool        // the person put the cursor there
-	chase       bool        // the next frame scrolls to the cursor
+	needsScroll bool        // the next frame scrolls to the cursor
 	addedTo     desk.ItemID // the item to which the person has just added a paragraph
 	pager       pager
-	laidWidth   int
+	drawnWidth  int
 }
 
-// A reading is a page, as it stands for this person.
+// A reading is a page, with whether this person may decide it.
 type reading struct {
 	desk.Review
 	theirs bool // its item is open, and somebody else's to decide
 }
 
-// lists reports whether an item is in the person's inbox, or with everyone in anyone's.
-func lists(ctx context.Context, d Desk, id desk.ItemID, everyone bool) (bool, error) {
+// isListed reports whether an item is in the person's inbox, or with everyone in anyone's.
+func isListed(ctx context.Context, d Desk, id desk.ItemID, everyone bool) (bool, error) {
 	window, err := d.Inbox(ctx, desk.InboxQuery{All: everyone, Around: id, Limit: 1})
 	return id != "" && nth(window.Items, 0).ID == id, err
 }
@@ -73,15 +73,15 @@ func (r *review) show(ref desk.Ref) {
 	if ref != r.ref {
 		r.ref, r.drawn, r.drawnAt = ref, "", time.Time{}
 		r.page.ask(ref)
-		r.ui.after(lingerTime, func() {})
+		r.ui.after(keepPageTime, func() {})
 	}
 }
 
 // enter opens a page on a screen of its own.
 func (r *review) enter(ref desk.Ref) {
 	r.show(ref)
-	r.moveOn()
-	r.chase = true
+	r.forgetLoss()
+	r.needsScroll = true
 	r.ui.send(raiseReview{})
 }
 
@@ -126,7 +126,7 @@ func (r *review) loadPreview() {
 func (r *review) dropRequests() {
 	r.items.list.drop()
 	r.page.drop()
-	r.fate.drop()
+	r.lostItem.drop()
 }
 
 func (r *review) loadPage() {
@@ -137,23 +137,23 @@ func (r *review) loadPage() {
 			if err != nil || own || page.Item.ID == "" || page.Ended != nil {
 				return reading{Review: page}, err
 			}
-			mine, err := lists(ctx, d, page.Item.ID, false)
+			mine, err := isListed(ctx, d, page.Item.ID, false)
 			return reading{page, !mine}, err
 		}, r.got)
 	}
-	r.loadFate()
+	r.loadLostItem()
 }
 
 func (r *review) got(page reading) {
 	it := page.Item
 	if it.ID != "" && it.ID != r.drawn && !r.drawnAt.IsZero() {
-		r.remember(r.drawn)
-		r.guard(it.ID, true) // the page was opened by its path, and has a new item
+		r.keepForComparison(r.drawn)
+		r.noteNewcomer(it.ID, true) // the page was opened by its path, and has a new item
 	}
 	r.rightToLeft = page.RightToLeft || slices.ContainsFunc(page.Rows, func(row desk.Row) bool {
 		return row.Kind == desk.Field && rightToLeft(row.Source.String()+row.Target.String())
 	})
-	if r.laid.Item.Page == it.Page {
+	if r.arranged.Item.Page == it.Page {
 		r.arrange()
 		if r.newcomers[it.ID].unread && r.drawn != it.ID {
 			r.start() // what deserves a look in the new version may be elsewhere
@@ -164,7 +164,7 @@ func (r *review) got(page reading) {
 		r.start()
 	}
 	if page.Ended != nil && it.ID != "" && r.drawn == it.ID && (r.lost == nil || r.lost.ID != it.ID) {
-		r.lose(it)
+		r.noteLoss(it)
 	}
 }
 
@@ -176,19 +176,19 @@ func (r *review) ready() bool { return r.settled() && (!r.inList || r.items.list
 
 func (r *review) item() desk.Item { return r.page.value.Item }
 
-// open reports whether the page on screen can be decided.
-func (r *review) open() bool { return r.loaded() && r.own() && r.page.value.Ended == nil }
+// decidable reports whether the page on screen can be decided.
+func (r *review) decidable() bool { return r.loaded() && r.own() && r.page.value.Ended == nil }
 
 // own reports whether the page has an item that the person may act on.
 func (r *review) own() bool {
 	return r.item().ID != "" && !r.page.value.theirs && !r.ui.overview.Auditor
 }
 
-// offered is open, except that it holds while the next page loads, to keep the footer still.
-func (r *review) offered() bool { return r.open() || !r.settled() && r.own() }
+// showsDecisionKeys is decidable, except that it holds while the next page loads, to keep the footer still.
+func (r *review) showsDecisionKeys() bool { return r.decidable() || !r.settled() && r.own() }
 
-// closed says why it cannot.
-func (r *review) closed() string {
+// whyNotDecidable is what the person is told when decidable is false.
+func (r *review) whyNotDecidable() string {
 	switch {
 	case r.ref == "":
 		return "No page is waiting here."
@@ -208,7 +208,7 @@ func (r *review) closed() string {
 
 // shown reports whether the page has reached the terminal.
 func (r *review) shown() bool {
-	return !r.drawnAt.IsZero() && r.drawn == r.item().ID && time.Since(r.drawnAt) >= sightTime
+	return !r.drawnAt.IsZero() && r.drawn == r.item().ID && time.Since(r.drawnAt) >= displayDelay
 }
 
 func (r *review) history() {
@@ -217,8 +217,8 @@ func (r *review) history() {
 	}
 }
 
-// turn goes to the list's next or previous page.
-func (r *review) turn(by int) {
+// moveInList goes to the list's next or previous page.
+func (r *review) moveInList(by int) {
 	if r.inList {
 		// If the list lacks this page, the next one has already slid under the list's cursor.
 		if r.ref != desk.Ref(r.items.id) {
@@ -229,7 +229,7 @@ func (r *review) turn(by int) {
 }
 
 func (r *review) moveCursor(by int) {
-	r.moveOn()
+	r.forgetLoss()
 	r.items.place(r.items.index + by)
 }
 
@@ -237,8 +237,8 @@ func (r *review) hasRightToLeft() bool { return r.rightToLeft }
 
 func (r *review) bindings() []binding {
 	page := r.page.value
-	keys := append(r.verdicts(), r.remedies()...)
-	keys = append(keys, keyEdit.to(r.edit).onlyIf(r.offered() && r.form == prose), keyAdd.to(r.addParagraph).quiet())
+	keys := append(r.decisionKeys(), r.remedies()...)
+	keys = append(keys, keyEdit.to(r.edit).onlyIf(r.showsDecisionKeys() && r.form == prose), keyAdd.to(r.addParagraph).quiet())
 	if r.form != prose {
 		keys = append(keys, keyBack.to(func() { r.toggle(r.form) }).as("back to the review"))
 	}
@@ -250,11 +250,11 @@ func (r *review) bindings() []binding {
 		keyNextCheck.to(r.nextCheck).onlyIf(len(page.Item.Checks) > 0),
 		keyWhole.to(r.toggleWhole).asWhile(r.whole, "changes only").onlyIf(page.Compared && page.MovedFrom == "" && r.form == prose),
 		keyNextChange.to(r.nextChange).onlyIf(slices.ContainsFunc(r.blocks, changed) && r.form == prose),
-		keyRight.to(func() { r.turn(1) }).pair("→", "next page").onlyIf(r.inList), keyLeft.to(func() { r.turn(-1) }),
+		keyRight.to(func() { r.moveInList(1) }).pair("→", "next page").onlyIf(r.inList), keyLeft.to(func() { r.moveInList(-1) }),
 		keyRaw.to(func() { r.toggle(rawPage) }).onlyIf(r.form != rawPage),
 		keyRawMaster.to(func() { r.toggle(rawMaster) }).as("master's file").onlyIf(r.form == rawPage && page.Master != ""),
-		keyEditor.to(r.editFile).irreversible().as("edit file").onlyIf(r.open() && r.editor != nil), keyHistory.to(r.history),
+		keyEditor.to(r.editFile).irreversible().as("edit file").onlyIf(r.decidable() && r.editor != nil), keyHistory.to(r.history),
 		keyPreviewDown.to(func() { r.scroll(r.ui.height / 3) }), keyPreviewUp.to(func() { r.scroll(-r.ui.height / 3) }),
 	)
-	return append(keys, r.handovers()...)
+	return append(keys, r.handoverKeys()...)
 }

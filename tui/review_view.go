@@ -15,28 +15,28 @@ func (r *review) draw(w, h int) []line { return r.pane(w, h, true) }
 func (r *review) preview(w, h int) []line { return r.pane(w, h, false) }
 
 func (r *review) pane(w, h int, full bool) []line {
-	lingers := r.page.err == nil && r.laid.Item.Page != "" && time.Since(r.page.since) < lingerTime
-	if !r.loaded() && (!lingers || r.ref == "") {
-		return waiting(w, h, "the page", r.page.err)
+	keepsLastPage := r.page.err == nil && r.arranged.Item.Page != "" && time.Since(r.page.since) < keepPageTime
+	if !r.loaded() && (!keepsLastPage || r.ref == "") {
+		return loadingPane(w, h, "the page", r.page.err)
 	}
 	if id := r.item().ID; r.loaded() && (r.drawn != id || r.drawnAt.IsZero()) {
 		r.drawn, r.drawnAt = id, time.Now()
 		r.items.marks.seen[id] = true
 	}
 	r.reportShown()
-	set := r.setting(w - 2)
+	layout := r.rowLayout(w - 2)
 	head := r.heading(w, full)
-	head = append(atMost(head, max(h/2, 1), w), r.columnHeads(set, w))
-	if r.laidWidth != w {
-		r.laidWidth = w
-		r.pager.fill(len(r.blocks), func(i int) []line { return set.block(r.blocks[i], nth(r.blocks, i+1)) })
+	head = append(atMost(head, max(h/2, 1), w), r.columnHeads(layout, w))
+	if r.drawnWidth != w {
+		r.drawnWidth = w
+		r.pager.fill(len(r.blocks), func(i int) []line { return layout.block(r.blocks[i], nth(r.blocks, i+1)) })
 	}
 	height := max(h-len(head), 1)
-	r.chase = r.chase || height != r.pager.height && r.ui.dialog != nil
+	r.needsScroll = r.needsScroll || height != r.pager.height && r.ui.dialog != nil
 	r.pager.height = height
-	if r.chase {
+	if r.needsScroll {
 		r.pager.reveal(r.at)
-		r.chase = false
+		r.needsScroll = false
 	}
 	body := r.pager.view(func(i int, l line) line {
 		bar := gap(2)
@@ -46,11 +46,11 @@ func (r *review) pane(w, h int, full bool) []line {
 		return cat(bar, l).fit(w).onClick(func() { r.clicked(i) })
 	})
 	if len(r.blocks) == 0 {
-		body = vacant(w, height, put(muted, "There is no text to show."))
+		body = emptyPane(w, height, put(muted, "There is no text to show."))
 	}
 	if arrows := scrollArrows(r.pager.top+r.pager.skip > 0, r.pager.more); arrows != "" {
 		last := len(head) - 1
-		head[last] = r.columnHeads(set, w-put(normal, arrows).width()-6)
+		head[last] = r.columnHeads(layout, w-put(normal, arrows).width()-6)
 		head[last] = cat(head[last], put(accent, " "+arrows+" more"))
 	}
 	lines := box(append(head, body...), w, h)
@@ -94,9 +94,9 @@ func (r *review) heading(w int, full bool) []line {
 	case it.ID == "" && page.Rejection != nil:
 		banner(accent, "»", "Saving this page, or its master, sends it to review again.")
 	case it.ID == "" && page.Ended != nil:
-		banner(muted, "»", r.closed())
+		banner(muted, "»", r.whyNotDecidable())
 	case page.Ended != nil:
-		banner(caution|bold, "!", r.closed())
+		banner(caution|bold, "!", r.whyNotDecidable())
 	case r.newcomers[it.ID].unread:
 		banner(caution|bold, "!", "This is a new version. Read it again before you decide.")
 	}
@@ -120,7 +120,7 @@ func (r *review) heading(w int, full bool) []line {
 		}
 	}
 	if a := page.Appointment; a != nil {
-		banner(accent, lookOf(desk.Scheduled).mark, r.standing(*a))
+		banner(accent, lookOf(desk.Scheduled).mark, r.describeAppointment(*a))
 	}
 	if page.Waits != "" {
 		banner(accent, "»", page.Waits)
@@ -131,8 +131,8 @@ func (r *review) heading(w int, full bool) []line {
 	return lines
 }
 
-// standing says what an approved revision is waiting for, and what deciding this one does to that.
-func (r *review) standing(a desk.Appointment) string {
+// describeAppointment says what an approved revision is waiting for, and what deciding this one does to that.
+func (r *review) describeAppointment(a desk.Appointment) string {
 	it := r.item()
 	what := approvedVersion(a, a.Revision == it.Revision) + " " + r.ui.appointed(a) + "."
 	if a.Revision == it.Revision || it.ID == "" || r.page.value.Ended != nil || it.Kind != desk.ReviewItem || it.TakeDown {
@@ -153,9 +153,9 @@ func (r *review) facts(full bool) []line {
 	}
 	if it.Due != nil && page.Ended == nil {
 		left := it.Due.Sub(r.ui.now())
-		due := put(muted, "due in "+short(left))
+		due := put(muted, "due in "+shortDuration(left))
 		if left < 0 {
-			due = put(bad|bold, short(left)+" overdue")
+			due = put(bad|bold, shortDuration(left)+" overdue")
 		}
 		facts = append(facts, due)
 	}
@@ -167,9 +167,9 @@ func (r *review) facts(full bool) []line {
 			changes = plural.Count(n, "change")
 		}
 		facts = append(facts, put(accent, changes+" since approval"))
-	} else if n := len(filter(r.blocks, changed)); n > 0 && (page.Rejection != nil || r.succeeds()) {
+	} else if n := len(filter(r.blocks, changed)); n > 0 && (page.Rejection != nil || r.isNewerVersion()) {
 		event := "the rejection"
-		if r.succeeds() {
+		if r.isNewerVersion() {
 			event = "you opened it"
 		}
 		facts = append(facts, put(accent, plural.Count(n, "change")+" since "+event))
@@ -184,7 +184,7 @@ func (r *review) facts(full bool) []line {
 }
 
 // columnHeads is the rule above the rows, which names what they hold.
-func (r *review) columnHeads(set setting, w int) line {
+func (r *review) columnHeads(layout rowLayout, w int) line {
 	page := r.page.value
 	source := put(muted, strings.TrimSpace("Master "+page.SourceLanguage))
 	target := put(muted, strings.TrimSpace("Translation "+cmp.Or(page.Item.Language, page.Item.Region)))
@@ -195,8 +195,8 @@ func (r *review) columnHeads(set setting, w int) line {
 		return titled(put(muted, "Master's raw file "+page.Master), nil, w)
 	case page.Master == "":
 		return titled(put(muted, "This page has no master"), nil, w)
-	case set.column == 0:
+	case layout.column == 0:
 		return rule(w)
 	}
-	return cat(titled(source, nil, set.column+3), titled(target, nil, w-set.column-3))
+	return cat(titled(source, nil, layout.column+3), titled(target, nil, w-layout.column-3))
 }

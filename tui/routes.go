@@ -7,22 +7,22 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// accepting returns the route that the approve key sends, or "" if the person must choose.
-func accepting(it desk.Item) string {
+// approveRoute returns the route that the approve key sends, or "" if the person must choose.
+func approveRoute(it desk.Item) string {
 	if it.Kind == desk.FailureItem {
 		return string(desk.Retry)
 	}
 	if it.Accepts != "" {
 		return desk.RouteApprove
 	}
-	if routes := onward(it); slices.Equal(routes, []string{"done"}) {
+	if routes := forwardRoutes(it); slices.Equal(routes, []string{"done"}) {
 		return routes[0]
 	}
 	return ""
 }
 
-// rejecting returns the route that the reject key sends, or "" if there is none.
-func rejecting(it desk.Item) string {
+// rejectRoute returns the route that the reject key sends, or "" if there is none.
+func rejectRoute(it desk.Item) string {
 	if it.Kind == desk.FailureItem {
 		return string(desk.Abort)
 	}
@@ -32,17 +32,17 @@ func rejecting(it desk.Item) string {
 	return ""
 }
 
-// onward returns an item's routes that do not turn the page down.
-func onward(it desk.Item) []string {
-	return slices.DeleteFunc(slices.Clone(it.Routes), func(route string) bool { return turnsDown(it, route) })
+// forwardRoutes returns an item's routes that do not reject the page.
+func forwardRoutes(it desk.Item) []string {
+	return slices.DeleteFunc(slices.Clone(it.Routes), func(route string) bool { return isRejection(it, route) })
 }
 
-func turnsDown(it desk.Item, route string) bool {
-	return route == rejecting(it) || slices.Contains(it.Rejects, route)
+func isRejection(it desk.Item, route string) bool {
+	return route == rejectRoute(it) || slices.Contains(it.Rejects, route)
 }
 
-// called returns the item's own name for a route that a key sends.
-func called(it desk.Item, route string) string {
+// routeName returns the item's own name for a route that a key sends.
+func routeName(it desk.Item, route string) string {
 	switch {
 	case route == desk.RouteApprove && it.Accepts != "":
 		return it.Accepts
@@ -54,17 +54,17 @@ func called(it desk.Item, route string) string {
 
 // routeHint is a route's name, short enough to leave the footer room for the others.
 func routeHint(it desk.Item, route string) string {
-	return put(normal, strings.ToLower(called(it, route))).cut(20).String()
+	return put(normal, strings.ToLower(routeName(it, route))).cut(20).String()
 }
 
-// verdicts are the keys that decide the page on screen, named for what they would do to it.
-func (r *review) verdicts() []binding {
-	it, open := r.item(), r.offered()
-	yes, no := accepting(it), rejecting(it)
+// decisionKeys are the keys that decide the page on screen, named for what they would do to it.
+func (r *review) decisionKeys() []binding {
+	it, open := r.item(), r.showsDecisionKeys()
+	yes, no := approveRoute(it), rejectRoute(it)
 	hint, keyed := routeHint(it, yes), 1 // how many routes the two keys reach
 	switch {
 	case yes == "":
-		hint, keyed = "choose", len(onward(it))
+		hint, keyed = "choose", len(forwardRoutes(it))
 	case it.TakeDown && yes == desk.RouteApprove:
 		hint = "take down"
 	}
@@ -72,15 +72,15 @@ func (r *review) verdicts() []binding {
 		keyed++
 	}
 	return []binding{
-		keyApprove.to(r.approve).as(hint).onlyIf(open && len(onward(it)) > 0),
+		keyApprove.to(r.approve).as(hint).onlyIf(open && len(forwardRoutes(it)) > 0),
 		keyReject.to(r.reject).as(routeHint(it, no)).onlyIf(open),
 		keyMore.to(r.more).onlyIf(open && (len(it.Routes) > keyed || it.CanBack)),
 	}
 }
 
-// handovers are the keys for who has the item and where it is in its workflow.
-func (r *review) handovers() []binding {
-	open := r.offered()
+// handoverKeys are the keys for who has the item and where it is in its workflow.
+func (r *review) handoverKeys() []binding {
+	open := r.showsDecisionKeys()
 	return []binding{
 		keyDelegate.to(r.delegate).onlyIf(open), keySendBack.to(r.sendBack).quiet(),
 		keyWorkflow.to(r.workflow).onlyIf(r.loaded() && r.item().Instance != ""),
@@ -94,12 +94,12 @@ type option struct {
 }
 
 func (r *review) routeOptions(it desk.Item, routes []string) []option {
-	keys := map[string]string{called(it, accepting(it)): keyApprove.label, called(it, rejecting(it)): keyReject.label}
+	keys := map[string]string{routeName(it, approveRoute(it)): keyApprove.label, routeName(it, rejectRoute(it)): keyReject.label}
 	return mapped(routes, func(route string) option {
-		if turnsDown(it, route) {
+		if isRejection(it, route) {
 			return option{keys[route], route + "…", func() { r.rejectBy(it, route) }}
 		}
-		return option{keys[route], route, func() { r.take(it, route) }}
+		return option{keys[route], route, func() { r.takeRoute(it, route) }}
 	})
 }
 
@@ -117,9 +117,9 @@ func (ui *session) offer(it desk.Item, options []option) {
 func (r *review) more() {
 	it := r.item()
 	switch {
-	case !r.open():
-		r.ui.warn(r.closed())
-	case r.intrudes():
+	case !r.decidable():
+		r.ui.warn(r.whyNotDecidable())
+	case r.unnoticed():
 		r.ui.warn("This is not the page that was here a moment ago. Read it, then press " + keyMore.label + " again.")
 	default:
 		options := append(r.routeOptions(it, it.Routes), option{keyDelegate.label, "Delegate it to somebody else…", func() { r.askDelegate(it) }})

@@ -9,21 +9,21 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// A setting says how a page's blocks are set in a given width.
-type setting struct {
+// A rowLayout says how a page's blocks are drawn in a given width.
+type rowLayout struct {
 	width  int
-	column int // of either side; 0 sets the source above the translation
+	column int // of either side; 0 puts the source above the translation
 	origin int // of the column that says where the wording came from
 
 	raw, alone, rightToLeft, remediable bool
 	source, target                      string // the languages
-	bracket                             string // of the block being set
+	bracket                             string // of the block being drawn
 }
 
-func (r *review) setting(w int) setting {
+func (r *review) rowLayout(w int) rowLayout {
 	page := r.page.value
-	s := setting{
-		width: min(w, 200), raw: r.form != prose, alone: page.Master == "", rightToLeft: r.rightToLeft, remediable: r.open(),
+	s := rowLayout{
+		width: min(w, 200), raw: r.form != prose, alone: page.Master == "", rightToLeft: r.rightToLeft, remediable: r.decidable(),
 		source: cmp.Or(page.SourceLanguage, "src"), target: cmp.Or(page.Item.Language, page.Item.Region),
 	}
 	if w >= 70 && !s.rightToLeft && !s.alone {
@@ -38,8 +38,8 @@ func (r *review) setting(w int) setting {
 	return s
 }
 
-// block sets b, and the empty line that may part it from the next.
-func (s setting) block(b, next block) []line {
+// block draws b, and the empty line that may separate it from the next.
+func (s rowLayout) block(b, next block) []line {
 	var lines []line
 	s.bracket = b.bracket
 	switch {
@@ -51,12 +51,12 @@ func (s setting) block(b, next block) []line {
 		lines = []line{put(muted, "⋯ "+itoa(b.folded)+" unchanged")}
 	case b.row == nil:
 		lines = notes(b.checks, s.width)
-	case settled(b):
+	case isPlainProperty(b):
 		lines = flow(mapped(append([]*desk.Row{b.row}, b.also...), property), s.width)
 	case b.row.Asset != nil:
 		_, target := sides(b.row)
 		lines = s.side(b.row, target, normal, s.width)
-	case shared(b.row):
+	case sameOnBothSides(b.row):
 		lines = append(s.side(b.row, b.row.Target, muted, s.width), notes(b.checks, s.width)...)
 	case s.column > 0:
 		lines = s.sideBySide(b.row)
@@ -66,13 +66,13 @@ func (s setting) block(b, next block) []line {
 	if len(lines) == 0 {
 		lines = []line{gap(1)}
 	}
-	if b.row != nil && next.row != nil && !flagged(b) && s.tight(b.row) && s.tight(next.row) && listed(b.row) == listed(next.row) {
+	if b.row != nil && next.row != nil && !flagged(b) && s.tight(b.row) && s.tight(next.row) && isListEntry(b.row) == isListEntry(next.row) {
 		return lines
 	}
 	return append(lines, nil)
 }
 
-// property sets a settled property, with the master's value first if that differs.
+// property draws a settled property, with the master's value first if that differs.
 func property(row *desk.Row) line {
 	source, target := row.Source.String(), row.Target.String()
 	if source != target {
@@ -81,19 +81,19 @@ func property(row *desk.Row) line {
 	return put(muted, row.Label+": "+target)
 }
 
-// shared reports whether a row is the same on both sides and not prose, so that once is enough.
-func shared(row *desk.Row) bool {
+// sameOnBothSides reports whether a row is the same on both sides and not prose, so that once is enough.
+func sameOnBothSides(row *desk.Row) bool {
 	return (row.Kind == desk.Property || row.Kind == desk.Verbatim) && !differs(row) && row.Source.String() == row.Target.String()
 }
 
-func listed(row *desk.Row) bool { return row.Kind == desk.ListItem || row.Kind == desk.Cell }
+func isListEntry(row *desk.Row) bool { return row.Kind == desk.ListItem || row.Kind == desk.Cell }
 
 // tight rows follow others of their sort with no line between.
-func (s setting) tight(row *desk.Row) bool {
-	return row.Kind == desk.Property || listed(row) || row.Kind == desk.Field && s.column > 0
+func (s rowLayout) tight(row *desk.Row) bool {
+	return row.Kind == desk.Property || isListEntry(row) || row.Kind == desk.Field && s.column > 0
 }
 
-func (s setting) sideBySide(row *desk.Row) []line {
+func (s rowLayout) sideBySide(row *desk.Row) []line {
 	source, target := sides(row)
 	right := append(s.side(row, target, normal, s.column), s.remarks(row, s.column+1+s.origin)...)
 	if from := origin(row, s.origin > 7); len(from) > 0 && len(right) > 0 {
@@ -106,7 +106,7 @@ func (s setting) sideBySide(row *desk.Row) []line {
 	return beside(s.side(row, source, normal, s.column), s.column, bar, right)
 }
 
-func (s setting) stacked(row *desk.Row) []line {
+func (s rowLayout) stacked(row *desk.Row) []line {
 	source, target := sides(row)
 	tag := min(max(len(s.source), len(s.target)), 7) + 1
 	w := s.width - tag
@@ -136,17 +136,12 @@ func (s setting) stacked(row *desk.Row) []line {
 func withOrigin(lines []line, from line, w int) []line {
 	switch last := len(lines) - 1; {
 	case len(from) == 0:
-	case roomFor(lines, from, w):
+	case nth(lines, last) != nil && lines[last].width()+from.width()+2 <= w && !rightToLeft(lines[last].String()):
 		lines[last] = spread(lines[last], from, w)
 	default:
 		lines = append(lines, from.right(w))
 	}
 	return lines
-}
-
-func roomFor(lines []line, from line, w int) bool {
-	last := nth(lines, len(lines)-1)
-	return last != nil && last.width()+from.width()+2 <= w && !rightToLeft(last.String())
 }
 
 // sides returns each side's diff where it has one.
@@ -161,8 +156,8 @@ func sides(row *desk.Row) (source, target desk.Text) {
 	return source, target
 }
 
-// side sets one side of a row as the prose that it is.
-func (s setting) side(row *desk.Row, text desk.Text, base ink, w int) []line {
+// side draws one side of a row as the prose that it is.
+func (s rowLayout) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 	if len(text) == 0 {
 		return []line{put(muted|italic, "(nothing here)")}
 	}
@@ -185,7 +180,7 @@ func (s setting) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 			base |= bold
 		}
 	}
-	words := spotlight(styled(text, base), row.Checks)
+	words := highlightFigures(styled(text, base), row.Checks)
 	if rightToLeft(text.String()) {
 		return words.wrap(w)
 	}
@@ -193,7 +188,7 @@ func (s setting) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 }
 
 // remarks are a row's checks and the wordings on offer, each with its key.
-func (s setting) remarks(row *desk.Row, w int) []line {
+func (s rowLayout) remarks(row *desk.Row, w int) []line {
 	lines := notes(mapped(row.Checks, func(c desk.Check) desk.Check {
 		// The master's change is marked in the row, and needs no quoting.
 		const upTo = "since changed"

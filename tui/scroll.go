@@ -2,14 +2,14 @@ package tui
 
 import "slices"
 
-// far is a move to the very end.
-const far = 1 << 30
+// toEnd is a move to the very end.
+const toEnd = 1 << 30
 
 // A pager scrolls through blocks of lines, laying out only those that come into view.
 type pager struct {
 	blocks int
-	lay    func(i int) []line
-	laid   map[int][]line
+	layOut func(i int) []line
+	cache  map[int][]line
 
 	top, skip int // the first block in view, and how many of its lines are above
 	height    int // as last drawn
@@ -18,22 +18,22 @@ type pager struct {
 }
 
 // fill gives the pager new content, and keeps its place.
-func (p *pager) fill(blocks int, lay func(i int) []line) {
-	p.blocks, p.lay, p.laid = blocks, lay, map[int][]line{}
+func (p *pager) fill(blocks int, layOut func(i int) []line) {
+	p.blocks, p.layOut, p.cache = blocks, layOut, map[int][]line{}
 	p.top = clamp(p.top, 0, blocks-1)
 }
 
 func (p *pager) block(i int) []line {
-	lines, ok := p.laid[i]
+	lines, ok := p.cache[i]
 	if !ok && i < p.blocks {
-		lines = p.lay(i)
-		p.laid[i] = lines
+		lines = p.layOut(i)
+		p.cache[i] = lines
 	}
 	return lines
 }
 
 // ending returns the place at which block i ends at the foot of the view, or
-// a little above it if that spares beginning with the scraps of another block.
+// a little above it if the view would otherwise begin with the last lines of another block.
 func (p *pager) ending(i int) (top, skip int) {
 	room := p.height
 	for top = i; top >= 0; top-- {
@@ -52,10 +52,10 @@ func (p *pager) ending(i int) (top, skip int) {
 func (p *pager) above(top, skip int) bool { return p.top < top || p.top == top && p.skip < skip }
 
 func (p *pager) scroll(by int) {
-	if by >= far {
+	if by >= toEnd {
 		p.top, p.skip, by = p.blocks, 0, 0
 	}
-	if by <= -far {
+	if by <= -toEnd {
 		p.top, p.skip, by = 0, 0, 0
 	}
 	for p.skip += by; p.skip < 0 && p.top > 0; {
@@ -80,15 +80,15 @@ func (p *pager) reveal(i int) {
 	}
 }
 
-// view returns the lines in view, each as dress makes it.
-func (p *pager) view(dress func(block int, l line) line) []line {
+// view returns the lines in view, each passed through decorate.
+func (p *pager) view(decorate func(block int, l line) line) []line {
 	p.scroll(0)
 	var out []line
 	p.more = false
 	for i, skip := p.top, p.skip; i < p.blocks && !p.more; i, skip = i+1, 0 {
 		for _, l := range p.block(i)[skip:] {
 			if len(out) < p.height {
-				out, p.last = append(out, dress(i, l)), i
+				out, p.last = append(out, decorate(i, l)), i
 			} else if len(l) > 0 {
 				p.more = true
 			}
@@ -98,9 +98,9 @@ func (p *pager) view(dress func(block int, l line) line) []line {
 }
 
 // page draws blocks that have no cursor.
-func (p *pager) page(w, h, blocks int, lay func(i int) []line) []line {
+func (p *pager) page(w, h, blocks int, layOut func(i int) []line) []line {
 	p.height = h
-	p.fill(blocks, lay)
+	p.fill(blocks, layOut)
 	lines := p.view(func(_ int, l line) line { return l })
 	if p.more && h > 1 {
 		p.height--
@@ -135,16 +135,24 @@ func (c *cursor[ID]) window(n, room int) (from, to int) {
 	return c.top, min(c.top+room, n)
 }
 
+// drawEntries draws those of n entries that are in view. A click moves the cursor to one.
+func (c *cursor[ID]) drawEntries(n, w, h int, move func(by int), draw func(i int) line) (lines []line) {
+	for i, to := c.window(n, h); i < to; i++ {
+		lines = append(lines, entry(draw(i), i == c.index, w, func() { move(i - c.index) }))
+	}
+	return lines
+}
+
 // pageSize is how many entries a list asks for at first.
 const pageSize = 200
 
-// A reach is how often a list has doubled the entries that it asks for.
-type reach int
+// A listLimit is how often a list has doubled the entries that it asks for.
+type listLimit int
 
-func (r reach) limit() int { return pageSize << r }
+func (r listLimit) limit() int { return pageSize << r }
 
-// follow asks for more if the view goes past the entries at hand, and those may not be all.
-func (r *reach) follow(viewEnd, entries int) {
+// grow asks for more if the view goes past the entries at hand, and those may not be all.
+func (r *listLimit) grow(viewEnd, entries int) {
 	if viewEnd > entries && entries == r.limit() {
 		*r++
 	}

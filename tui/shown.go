@@ -43,7 +43,7 @@ func (s *shownReporter) add(ctx context.Context, d Desk, page desk.Shown) {
 
 func (s *shownReporter) send(ctx context.Context, d Desk) {
 	for pages := s.take(); len(pages) > 0; pages = s.take() {
-		limited, done := context.WithTimeout(ctx, patience)
+		limited, done := context.WithTimeout(ctx, requestTimeout)
 		_, _ = d.MarkShown(limited, desk.Showing{Pages: pages}) // the screen already says when the desk does not answer
 		done()
 	}

@@ -19,10 +19,10 @@ const (
 // succession handles an item that ends under the cursor by no act of the
 // person's: it says so, and keeps their keys from whatever takes its place.
 type succession struct {
-	lost   *desk.Item
-	lostAt time.Time
-	fate   feed[desk.ItemID, desk.Review]
-	told   bool
+	lost     *desk.Item
+	lostAt   time.Time
+	lostItem feed[desk.ItemID, desk.Review]
+	told     bool
 
 	// pinned keeps the open review on its item, wherever the list's cursor goes.
 	pinned    bool
@@ -39,47 +39,47 @@ type newcomer struct {
 	unread bool
 }
 
-func (r *review) lose(it desk.Item) {
+func (r *review) noteLoss(it desk.Item) {
 	if r.lost == nil || r.lost.ID != it.ID {
 		r.lost, r.lostAt, r.told = &it, time.Now(), false
-		r.fate.drop()
-		r.remember(it.ID)
+		r.lostItem.drop()
+		r.keepForComparison(it.ID)
 		r.pinned = r.pinned || r.ref == desk.Ref(it.ID)
 		r.ui.warn(mention(it.Title, it.Page) + " has changed or been decided.")
 	}
 }
 
-// remember keeps the page that was laid out last, if it is of this item and was read.
-func (r *review) remember(id desk.ItemID) {
-	if r.laid.Item.ID == id && !r.newcomers[id].unread {
-		r.earlier = r.laid
+// keepForComparison keeps the page that was laid out last, if it is of this item and was read.
+func (r *review) keepForComparison(id desk.ItemID) {
+	if r.arranged.Item.ID == id && !r.newcomers[id].unread {
+		r.earlier = r.arranged
 	}
 }
 
-// succeeds reports whether the page is a newer version of the one that was
+// isNewerVersion reports whether the page is a newer version of the one that was
 // being read, and the desk has nothing else to compare it with.
-func (r *review) succeeds() bool {
+func (r *review) isNewerVersion() bool {
 	page, was := r.page.value, r.earlier.Item
 	return page.Item.Page == was.Page && page.Item.ID != was.ID && page.Round == r.earlier.Round && !page.Compared && page.Rejection == nil
 }
 
-func (r *review) guard(id desk.ItemID, samePage bool) {
+func (r *review) noteNewcomer(id desk.ItemID, samePage bool) {
 	if r.newcomers == nil {
 		r.newcomers = map[desk.ItemID]newcomer{}
 	}
 	r.newcomers[id] = newcomer{time.Now(), samePage || r.newcomers[id].unread}
 }
 
-func (r *review) loadFate() {
+func (r *review) loadLostItem() {
 	if r.lost == nil {
 		return
 	}
 	id := r.lost.ID
-	r.fate.want(r.ui, id, func(ctx context.Context, d Desk) (desk.Review, error) { return d.Review(ctx, desk.Ref(id)) }, r.learn)
+	r.lostItem.want(r.ui, id, func(ctx context.Context, d Desk) (desk.Review, error) { return d.Review(ctx, desk.Ref(id)) }, r.reportLoss)
 }
 
-// learn tells what became of the lost item, and follows it to its successor.
-func (r *review) learn(old desk.Review) {
+// reportLoss tells what became of the lost item, and follows it to its successor.
+func (r *review) reportLoss(old desk.Review) {
 	if r.lost == nil || r.lost.ID != old.Item.ID {
 		return
 	}
@@ -99,49 +99,49 @@ func (r *review) learn(old desk.Review) {
 		return
 	}
 	r.lost, r.pinned = nil, true
-	r.guard(end.Next, true)
+	r.noteNewcomer(end.Next, true)
 	r.show(desk.Ref(end.Next))
 	if r.inList && r.items.id != end.Next {
 		r.items.seek(end.Next)
 	}
 }
 
-// moveOn is the person turning to a page of their own accord.
-func (r *review) moveOn() {
+// forgetLoss is called when the person goes to a page by their own choice.
+func (r *review) forgetLoss() {
 	r.lost, r.pinned = nil, false
 	r.acknowledge()
 }
 
-// startling reports whether the page on screen is a newcomer that there has been no time to react to.
-func (r *review) startling() bool {
+// justAppeared reports whether the page on screen is a newcomer that there has been no time to react to.
+func (r *review) justAppeared() bool {
 	n, ok := r.newcomers[r.item().ID]
-	return ok && (time.Since(n.arrived) < reactionTime || r.drawnAt.Sub(n.arrived) < patience && time.Since(r.drawnAt) < reactionTime)
+	return ok && (time.Since(n.arrived) < reactionTime || r.drawnAt.Sub(n.arrived) < requestTimeout && time.Since(r.drawnAt) < reactionTime)
 }
 
 // acknowledge notes a key that shows the person to have noticed the page on screen.
 func (r *review) acknowledge() {
-	if r.loaded() && !r.startling() {
+	if r.loaded() && !r.justAppeared() {
 		delete(r.newcomers, r.item().ID)
 	}
 }
 
-// intrudes reports whether a verdict now could be meant for the item that this
+// unnoticed reports whether a decision now could be meant for the item that this
 // one replaced. It says so once; the same key, pressed again, then counts.
-func (r *review) intrudes() bool {
-	intrudes := r.startling() || r.newcomers[r.item().ID].unread
+func (r *review) unnoticed() bool {
+	unnoticed := r.justAppeared() || r.newcomers[r.item().ID].unread
 	r.acknowledge()
-	return intrudes
+	return unnoticed
 }
 
 // cursorDisplaced notes that the list's cursor has come to another item without a key.
 func (r *review) cursorDisplaced(lost desk.Item, sought bool) {
 	if lost.ID != "" {
-		r.lose(lost)
+		r.noteLoss(lost)
 	}
 	if it, ok := r.items.current(); ok {
 		samePage := r.lost != nil && r.lost.Page == it.Page
 		if samePage || sought || lost.ID != "" || r.lost != nil && time.Since(r.lostAt) < reactionTime {
-			r.guard(it.ID, samePage)
+			r.noteNewcomer(it.ID, samePage)
 		}
 	}
 }

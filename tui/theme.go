@@ -68,7 +68,7 @@ func noColor(env []string) bool {
 }
 
 // open returns the sequence that starts an ink. Text is not passed through
-// lipgloss, which underlines rune by rune and so parts letters from their marks.
+// lipgloss, which underlines rune by rune and so separates letters from their marks.
 func (t *theme) open(i ink) string {
 	sequence, ok := t.opening[i]
 	if !ok {
@@ -97,7 +97,7 @@ func (t *theme) style(i ink) lipgloss.Style {
 // paint writes a line. Terminals disagree on the width of Indic scripts and
 // emoji, so after such text the cursor is put at the next column by number.
 func (t *theme) paint(b *strings.Builder, l line) {
-	x, adrift := 0, false
+	x, columnUnsure := 0, false
 	for _, s := range l {
 		if open := t.open(s.ink); open != "" && s.text != "" {
 			b.WriteString(open)
@@ -107,10 +107,10 @@ func (t *theme) paint(b *strings.Builder, l line) {
 			b.WriteString(s.flat())
 		}
 		x += s.width
-		adrift = adrift || s.unsure
-		if adrift && s.edge {
+		columnUnsure = columnUnsure || s.unsure
+		if columnUnsure && s.edge {
 			b.WriteString("\x1b[K\x1b[" + itoa(x+1) + "G")
-			adrift = false
+			columnUnsure = false
 		}
 	}
 }

@@ -5,6 +5,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -46,9 +47,7 @@ type Size struct{ Width, Height int }
 // Run shows the inbox until the person quits or ctx ends, and then lets the
 // decisions that could still be undone take effect. It handles no signals.
 func Run(ctx context.Context, d Desk, opts Options) error {
-	if opts.Output == nil {
-		opts.Output = os.Stdout
-	}
+	opts.Output = cmp.Or[io.Writer](opts.Output, os.Stdout)
 	if opts.Env == nil {
 		opts.Env = os.Environ()
 	}
@@ -73,7 +72,7 @@ func Run(ctx context.Context, d Desk, opts Options) error {
 	defer m.review.reporter.wait()
 
 	// A decision stands even if its terminal has gone.
-	last, done := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	last, done := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
 	defer done()
 	waiting, fault := confirm(last, m.desk, m.decisions.unconfirmed())
 	for _, said := range waiting {

@@ -16,8 +16,8 @@ const (
 	typingPause = 3 * time.Second
 	// slowestLetter is the longest that the screen waits for the next letter of a word.
 	slowestLetter = 1500 * time.Millisecond
-	// hesitation is a time between two letters that even a fast typist has.
-	hesitation = 500 * time.Millisecond
+	// shortestGap is a time between two letters that even a fast typist has.
+	shortestGap = 500 * time.Millisecond
 	// shortestWait is the least that a key which cannot be undone waits for the rest of a word.
 	shortestWait = 250 * time.Millisecond
 
@@ -69,7 +69,7 @@ func (k keystroke) inWord() bool {
 	return unicode.IsLetter(k.char()) || strings.ContainsRune(wordMarks, k.char()) || k.Type == tea.KeyBackspace
 }
 
-// note records that a key's turn has come. A pause, or a key that no sentence has, ends the typing.
+// note records that a key is being handled. A pause, or a key that no sentence has, ends the typing.
 func (t *typing) note(k keystroke) {
 	paused := k.at.Sub(t.last) >= typingPause
 	unwarned := len(t.answer) > 0 && !t.warned                           // a pause to think does not make an answer of a sentence
@@ -81,7 +81,7 @@ func (t *typing) note(k keystroke) {
 }
 
 // longestGap is the most time between two letters of a word that is typed at a pace.
-func longestGap(pace time.Duration) time.Duration { return min(max(3*pace, hesitation), typingPause) }
+func longestGap(pace time.Duration) time.Duration { return min(max(3*pace, shortestGap), typingPause) }
 
 // wordBefore returns the commands that lead up to next with no gap above longest.
 func wordBefore(commands []pressed, next time.Time, longest time.Duration) []pressed {

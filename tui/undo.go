@@ -2,24 +2,173 @@ package tui
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/plural"
+	"github.com/signoff/signoff/internal/text/termsafe"
 )
+
+// decisions are the person's latest, which the desk holds back so that they can be undone.
+type decisions struct {
+	ui      *session
+	held    []batch // oldest first
+	count   int     // how many have been held, which numbers them
+	results []flash // of those that took effect and left their page waiting
+}
+
+// holdTime is how long a decision can be undone.
+const holdTime = 5 * time.Second
+
+// A batch is the items of one decision, which one key undoes.
+type batch struct {
+	number   int
+	items    []desk.Item
+	decision desk.Decision
+	until    time.Time
+}
+
+func (b batch) ids() []desk.ItemID {
+	return mapped(b.items, func(it desk.Item) desk.ItemID { return it.ID })
+}
+
+func (b batch) is(other batch) bool { return b.number == other.number }
+
+// hold notes a decision. It is kept for a while after it is due, in case the
+// person quits just as it takes effect.
+func (s *decisions) hold(items []desk.Item, d desk.Decision) batch {
+	s.count++
+	b := batch{s.count, items, d, time.Now().Add(holdTime)}
+	s.held = slices.DeleteFunc(s.held, func(old batch) bool { return time.Since(old.until) > holdTime })
+	s.held = append(s.held, b)
+	return b
+}
+
+// undoable returns the decisions that can still be undone, newest first.
+func (s *decisions) undoable() []batch {
+	open := filter(s.held, func(b batch) bool { return time.Now().Before(b.until) })
+	slices.Reverse(open)
+	return open
+}
+
+// reportWhenDue asks what came of a decision once it can no longer be undone, and says so if there is more to it.
+func (s *decisions) reportWhenDue(b batch) {
+	ctx, d := s.ui.ctx, s.ui.desk
+	s.ui.after(holdTime, func() {
+		if !slices.ContainsFunc(s.held, b.is) {
+			return
+		}
+		s.ui.background(ctx, func() reply {
+			limited, done := context.WithTimeout(ctx, requestTimeout)
+			defer done()
+			// After an error the decision still takes effect, and the screen says that the site does not answer.
+			outcomes, _ := d.Confirm(limited, b.ids())
+			return news(func() { s.showResults(b, outcomes) })
+		})
+	})
+}
+
+func (s *decisions) showResults(b batch, outcomes []desk.Outcome) {
+	s.results = slices.DeleteFunc(s.results, func(f flash) bool { return !f.fresh() })
+	for i, o := range outcomes {
+		if o.Refusal != "" || o.Message == "" {
+			continue
+		}
+		mark := put(caution|bold, "! ")
+		if !o.Fault {
+			mark = put(accent|bold, "» ")
+		}
+		text := describeDecision(b.decision.Route, []desk.Item{nth(b.items, i)}) + ": " + o.Message
+		s.results = slices.Insert(s.results, 0, flash{cat(mark, put(normal, text)), time.Now()})
+	}
+}
+
+func (s *decisions) unconfirmed() (ids []desk.ItemID) {
+	for _, b := range s.held {
+		if time.Since(b.until) <= holdTime {
+			ids = append(ids, b.ids()...)
+		}
+	}
+	return ids
+}
+
+// confirm lets held decisions take effect now. One that already has is refused, which is no fault.
+// It returns a line for each page that now waits for somebody else.
+func confirm(ctx context.Context, d Desk, ids []desk.ItemID) (waiting []string, err error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	outcomes, err := d.Confirm(ctx, ids)
+	if err != nil {
+		return nil, fmt.Errorf("your last decisions are saved, and take effect when signoff next runs: %w", err)
+	}
+	var faults []error
+	for _, o := range outcomes {
+		said := termsafe.Line(o.Page + ": " + o.Message)
+		switch {
+		case o.Refusal != "" || o.Message == "":
+		case !o.Fault:
+			waiting = append(waiting, said)
+		default:
+			faults = append(faults, errors.New(said))
+		}
+	}
+	return waiting, errors.Join(faults...)
+}
+
+func (s *decisions) dropLast() { s.held = s.held[:len(s.held)-1] }
+
+// splitOutcomes returns the items that the desk acted on, and its refusals of the others.
+func splitOutcomes(items []desk.Item, outcomes []desk.Outcome) (done []desk.Item, refused []desk.Outcome) {
+	for i, o := range outcomes {
+		if it := nth(items, i); o.Refusal == "" {
+			done = append(done, it)
+		} else {
+			o.Item, o.Title, o.Page = it.ID, it.Title, it.Page
+			refused = append(refused, o)
+		}
+	}
+	return done, refused
+}
+
+// reportRefusals names the pages that were refused, if any, each with its reason.
+func (s *decisions) reportRefusals(title string, refused []desk.Outcome) {
+	if len(refused) == 0 {
+		return
+	}
+	ui := s.ui
+	var p pager
+	ui.dialog = &dialog{
+		title: put(caution, title),
+		body: func(w, h int) []line {
+			return p.page(w, h, len(refused), func(i int) []line {
+				o := refused[i]
+				return hang(put(bad|bold, "✗ "), cat(put(bold, mention(o.Title, o.Page)), put(muted, " "+o.Page+"\n"), put(normal, o.Message)), w)
+			})
+		},
+		keys: func() []binding {
+			return []binding{
+				keyAccept.to(ui.closeDialog).as("close"), keyCancel.to(ui.closeDialog).quiet(), keyUndo.to(ui.closing(func() { ui.send(undoLast{}) })).onlyIf(len(s.undoable()) > 0),
+				keyDown.to(func() { p.scroll(2) }), keyUp.to(func() { p.scroll(-2) }), keyQuit.sends(quitProgram{}).irreversible().quiet(),
+			}
+		},
+	}
+}
 
 // undoOffer names each decision that can be undone, in at most h lines. The first is the one that the key undoes.
 func (m *model) undoOffer(w, h int) []line {
 	open := m.decisions.undoable()
-	return some(len(open), h, func(i int) []line {
+	return firstThatFit(len(open), h, func(i int) []line {
 		b := open[i]
 		seconds := int((time.Until(b.until) + time.Second - 1) / time.Second)
 		offer := put(muted, "("+itoa(seconds)+"s)")
 		if i == 0 {
 			offer = cat(keyUndo.shown(), gap(1), offer).onClick(m.undo)
 		}
-		what := cat(put(good|bold, "✓ "), put(normal, verdict(b.decision.Route, b.items)))
+		what := cat(put(good|bold, "✓ "), put(normal, describeDecision(b.decision.Route, b.items)))
 		return []line{cat(what.cut(w-offer.width()-2), gap(2), offer)}
 	})
 }

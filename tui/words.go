@@ -43,8 +43,8 @@ func filter[T any](list []T, keep func(T) bool) []T {
 
 func clamp(n, low, high int) int { return max(low, min(n, high)) }
 
-// short gives a length of time in its largest unit.
-func short(d time.Duration) string {
+// shortDuration gives a length of time in its largest unit.
+func shortDuration(d time.Duration) string {
 	d = d.Abs()
 	switch {
 	case d < time.Minute:
@@ -59,7 +59,7 @@ func short(d time.Duration) string {
 
 func (ui *session) ago(t time.Time) string {
 	if d := ui.now().Sub(t); d >= time.Minute {
-		return short(d) + " ago"
+		return shortDuration(d) + " ago"
 	}
 	return "just now"
 }
@@ -83,7 +83,7 @@ func mention(title, page string) string {
 	return "“" + put(normal, title).cut(40).String() + "”"
 }
 
-// checkLines sets a check, whose mark tells its level without colour.
+// checkLines draws a check, whose mark tells its level without colour.
 func checkLines(c desk.Check, w int) []line {
 	mark, hue := "! ", caution
 	if c.Level == desk.Block {

@@ -46,13 +46,13 @@ func instanceLook(in desk.Instance) look {
 	return stateLook(in.State)
 }
 
-// workflows lists instances by state, beside the cursor's in full. Its annexes follow the states.
+// workflows lists instances by state, beside the cursor's in full. Its extra lists follow the states.
 type workflows struct {
 	ui          *session
 	state       int
-	reach       reach
+	listLimit   listLimit
 	list        feed[desk.InstanceQuery, []desk.Instance]
-	listed      int // the state that list.value is of
+	listed      int // the state that list.value was loaded for
 	at          cursor[string]
 	preview     instance
 	jobs, tools screen
@@ -62,8 +62,8 @@ func newWorkflows(ui *session) *workflows {
 	return &workflows{ui: ui, preview: instance{ui: ui}, jobs: &jobs{ui: ui, preview: jobReport{ui: ui}}, tools: &models{ui: ui, tools: true}}
 }
 
-// annexes are the lists that only operators have.
-func (s *workflows) annexes() []tab {
+// extraLists are the lists that only operators have.
+func (s *workflows) extraLists() []tab {
 	switch {
 	case s.ui.overview.Admin:
 		return []tab{{"jobs", s.jobs}, {"tools", s.tools}}
@@ -73,18 +73,20 @@ func (s *workflows) annexes() []tab {
 	return nil
 }
 
-// annex returns the one that is picked, or nil.
-func (s *workflows) annex() screen { return nth(s.annexes(), s.state-len(instanceStates)).screen }
+// extraList returns the one that is picked, or nil.
+func (s *workflows) extraList() screen {
+	return nth(s.extraLists(), s.state-len(instanceStates)).screen
+}
 
 func (s *workflows) load() {
-	if a := s.annex(); a != nil {
+	if a := s.extraList(); a != nil {
 		a.load()
 		return
 	}
 	if s.state >= len(instanceStates) { // the person is no longer an admin
 		s.pick(0)
 	}
-	q := desk.InstanceQuery{State: instanceStates[s.state].name, Limit: s.reach.limit()}
+	q := desk.InstanceQuery{State: instanceStates[s.state].name, Limit: s.listLimit.limit()}
 	s.list.want(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Instance, error) { return d.Instances(ctx, q) },
 		func([]desk.Instance) {
 			s.listed = s.state
@@ -95,7 +97,7 @@ func (s *workflows) load() {
 }
 
 func (s *workflows) ready() bool {
-	if a := s.annex(); a != nil {
+	if a := s.extraList(); a != nil {
 		return a.ready()
 	}
 	return s.list.settled()
@@ -108,17 +110,17 @@ func (s *workflows) ids() []string {
 func (s *workflows) current() desk.Instance { return nth(s.list.value, s.at.index) }
 
 func (s *workflows) move(by int) {
-	if a := s.annex(); a != nil {
+	if a := s.extraList(); a != nil {
 		a.move(by)
 		return
 	}
 	s.at.set(s.ids(), s.at.index+by)
-	s.reach.follow(s.at.index+s.ui.height, len(s.list.value))
+	s.listLimit.grow(s.at.index+s.ui.height, len(s.list.value))
 }
 
 func (s *workflows) pick(state int) {
-	n := len(instanceStates) + len(s.annexes())
-	s.state, s.reach, s.at = (state+n)%n, 0, cursor[string]{}
+	n := len(instanceStates) + len(s.extraLists())
+	s.state, s.listLimit, s.at = (state+n)%n, 0, cursor[string]{}
 }
 
 func (s *workflows) bindings() []binding {
@@ -126,7 +128,7 @@ func (s *workflows) bindings() []binding {
 	t.Instance = s.current()
 	leave := keyBack.sends(goToInbox{}).as("inbox")
 	across := []binding{keyRight.to(func() { s.pick(s.state + 1) }).pair("←→", "state").asWhile(ui.seesAll(), "list"), keyLeft.to(func() { s.pick(s.state - 1) })}
-	if a := s.annex(); a != nil {
+	if a := s.extraList(); a != nil {
 		own := slices.DeleteFunc(a.bindings(), func(b binding) bool { return b.label == keyBack.label })
 		return slices.Concat(own, across, []binding{leave})
 	}
@@ -161,30 +163,27 @@ func (s *workflows) draw(w, h int) []line {
 		}
 		return put(state.look.hue, " "+strings.TrimSpace(state.look.mark+" "+state.look.word)+" ")
 	})
-	labels = append(labels, mapped(s.annexes(), func(t tab) line { return put(bold, " "+t.name+" ") })...)
-	lines := []line{strip(labels, s.state, w, s.pick)}
+	labels = append(labels, mapped(s.extraLists(), func(t tab) line { return put(bold, " "+t.name+" ") })...)
+	lines := []line{labelRow(labels, s.state, w, s.pick)}
 	h--
-	switch a := s.annex(); {
+	switch a := s.extraList(); {
 	case a != nil:
 		return append(lines, a.draw(w, h)...)
 	case !s.list.answered && (s.listed != s.state || len(s.list.value) == 0):
-		return append(lines, waiting(w, h, "the workflows", s.list.err)...)
+		return append(lines, loadingPane(w, h, "the workflows", s.list.err)...)
 	case len(s.list.value) == 0 && s.state == 0:
-		return append(lines, vacant(w, h, put(bold, "No workflow has run yet"), put(muted, "Saving a master page starts one for each region."))...)
+		return append(lines, emptyPane(w, h, put(bold, "No workflow has run yet"), put(muted, "Saving a master page starts one for each region."))...)
 	case len(s.list.value) == 0:
-		return append(lines, vacant(w, h, put(bold, "No workflow is listed as "+instanceStates[s.state].look.word))...)
+		return append(lines, emptyPane(w, h, put(bold, "No workflow is listed as "+instanceStates[s.state].look.word))...)
 	}
 	return append(lines, panes(w, h, w >= 130, w*9/20, clamp(h/3, 1, len(s.list.value)), s.drawList, s.preview.draw)...)
 }
 
-func (s *workflows) drawList(w, h int) (lines []line) {
-	from, to := s.at.window(len(s.list.value), h)
-	for i := from; i < to; i++ {
+func (s *workflows) drawList(w, h int) []line {
+	return s.at.drawEntries(len(s.list.value), w, h, s.move, func(i int) line {
 		in := s.list.value[i]
 		step := cat(gap(1), put(muted, in.Step).fit(16)).shownIf(w >= 70)
 		page := w - 19 - step.width()
-		l := cat(gap(1), instanceLook(in).spelled().fit(12), tail(cmp.Or(in.Page, in.Model), page).fit(page), step, put(muted, short(s.ui.now().Sub(in.Started))).right(5))
-		lines = append(lines, entry(l, i == s.at.index, w, func() { s.move(i - s.at.index) }))
-	}
-	return lines
+		return cat(gap(1), instanceLook(in).spelled().fit(12), shortPath(cmp.Or(in.Page, in.Model), page).fit(page), step, put(muted, shortDuration(s.ui.now().Sub(in.Started))).right(5))
+	})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/signoff/signoff/internal/text/cells"
 )
 
-// wrap sets a paragraph in w cells. An empty one takes no lines.
+// wrap draws a paragraph in w cells. An empty one takes no lines.
 func (l line) wrap(w int) []line {
 	text := l.String()
 	if text == "" {
@@ -30,7 +30,7 @@ func (l line) wrap(w int) []line {
 	return out
 }
 
-// hang sets a paragraph in w cells after a lead, indenting its other lines to match.
+// hang draws a paragraph in w cells after a lead, indenting its other lines to match.
 func hang(lead, body line, w int) []line {
 	return indent(lead, body.wrap(w-lead.width()))
 }
@@ -44,7 +44,7 @@ func indent(lead line, lines []line) []line {
 	return out
 }
 
-// flow sets short facts in w cells, breaking only between them.
+// flow draws short facts in w cells, breaking only between them.
 func flow(facts []line, w int) []line {
 	lines := []line{nil}
 	for _, fact := range facts {
@@ -82,7 +82,7 @@ func rightToLeft(s string) bool {
 	})
 }
 
-// spaceBefore parts text from the words before it. Right-to-left text gets a line of its own.
+// spaceBefore separates text from the words before it. Right-to-left text gets a line of its own.
 func spaceBefore(text string) string {
 	if rightToLeft(text) {
 		return "\n"
