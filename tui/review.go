@@ -22,8 +22,8 @@ type review struct {
 	editor    []string // the command that edits a whole file
 	drafts    drafts
 
-	// The model sets these: the review has the whole screen; its page is the inbox's current one.
-	onTop, inList bool
+	onTop  bool // it has the whole screen; the model sets it
+	inList bool // its page is the inbox's current one; the model sets it
 
 	ref  desk.Ref
 	page feed[desk.Ref, reading]
