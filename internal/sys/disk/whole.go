@@ -60,13 +60,20 @@ func WriteNew(name string, mode fs.FileMode, content Content) error {
 }
 
 // writeDraft writes a hidden file beside name, and has rename put it in place.
+// It removes the drafts of that name which a crash has left. So of two writes
+// of one name at once the earlier may fail, but neither leaves half a file.
 func writeDraft(name string, mode fs.FileMode, content Content, rename func(dir *os.File, draft string) error) error {
 	dir, err := os.Open(filepath.Dir(name))
 	if err != nil {
 		return fmt.Errorf("write %s: %w; name a file in a folder that is there, and yours to write", name, errors.Unwrap(err))
 	}
 	defer dir.Close()
-	draft := filepath.Join(dir.Name(), asidePrefix+rand.Text())
+	prefix := aside(filepath.Base(name)) + "-"
+	leftovers, _ := fs.Glob(os.DirFS(dir.Name()), prefix+"*") // the pattern is valid
+	for _, old := range leftovers {
+		_ = os.Remove(filepath.Join(dir.Name(), old)) // else the next write removes it
+	}
+	draft := filepath.Join(dir.Name(), prefix+rand.Text())
 	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return fmt.Errorf("write %s: %w", name, Explain(errors.Unwrap(err)))

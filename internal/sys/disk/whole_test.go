@@ -35,6 +35,11 @@ func TestAFileIsWrittenWholeOrNotAtAll(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
+			if c.err == nil { // as a crash leaves it
+				if err := os.WriteFile(filepath.Join(dir, aside("file")+"-OLD"), []byte("ha"), 0o666); err != nil {
+					t.Fatal(err)
+				}
+			}
 			if err := c.write(name, 0o666, c.content); !errors.Is(err, c.err) {
 				t.Errorf("got error %v, want %v", err, c.err)
 			}
