@@ -15,8 +15,8 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/host"
 	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/setup/describe"
 	"github.com/signoff/signoff/internal/text/diagram"
-	"github.com/signoff/signoff/internal/text/diagram/describe"
 )
 
 func (a *app) start() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/internal/exchange/aem"
 	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/setup/describe"
 	"github.com/signoff/signoff/internal/setup/starter"
-	"github.com/signoff/signoff/internal/text/diagram/describe"
 	"github.com/signoff/signoff/watcher"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/signoff/signoff/internal/content/review"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup/describe"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/text/diagram/describe"
 )
 
 // The metadata that a decision sets.

@@ -14,8 +14,8 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup/describe"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/text/diagram/describe"
 )
 
 // Models implements [desk.Workflows].
