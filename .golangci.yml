@@ -5,15 +5,21 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      # Tests hold text in many languages, and may use any folder.
-      - {path: _test\.go, linters: [depguard, misspell]}
-      # The one writer of what is live.
-      - {path: ^internal/flow/publish/, linters: [forbidigo]}
+      # Tests hold text in many languages, and may use any folder and record.
+      - {path: _test\.go, linters: [depguard, forbidigo, misspell]}
+      # The one writer of each record about a page.
+      - {path: ^internal/flow/publish/, text: only package publish, linters: [forbidigo]}
+      - {path: ^internal/flow/rollout/, text: only package rollout, linters: [forbidigo]}
+      - {path: ^internal/flow/launch/, text: only package launch, linters: [forbidigo]}
+      - {path: ^internal/flow/inbox/, text: only package inbox, linters: [forbidigo]}
   settings:
     forbidigo:
       analyze-types: true
       forbid:
         - {pattern: ^ledger\.(PutLive|NextChange)$, msg: only package publish writes what is live}
+        - {pattern: ^ledger\.(PutPage|NewPageID)$, msg: only package rollout writes a page}
+        - {pattern: ^ledger\.PutOwed$, msg: only package launch writes what a page is owed}
+        - {pattern: ^ledger\.AddRejection$, msg: only package inbox writes rejections}
     depguard:
       rules:
         # A folder may import only those that it lists. In lax mode, the longer match wins.

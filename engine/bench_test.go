@@ -39,13 +39,14 @@ func BenchmarkApproval(b *testing.B) {
 	for b.Loop() {
 		b.StopTimer()
 		var opened []engine.ItemID // only the store's writer appends
-		w := newWorld(b, engine.Options{OnEvent: func(tx *store.Tx, ev engine.Event) error {
+		w := newWorld(b, engine.Options{})
+		w.Listen(func(tx *store.Tx, ev engine.Event) error {
 			history.Put(tx, store.ID(history.NextID(tx)), entry{ev.Instance.ID, ev.Kind, ev.Actor, tx.Now()})
 			if ev.Kind == engine.ItemOpened {
 				opened = append(opened, ev.Item.ID)
 			}
 			return nil
-		}})
+		})
 		w.RegisterStep(engine.Step{Name: "translate", Work: func(context.Context, engine.Call) (engine.Record, error) {
 			return func(*store.Tx) (engine.Result, error) {
 				return engine.Result{Set: engine.Metadata{"translation": "done"}}, nil

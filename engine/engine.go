@@ -38,10 +38,6 @@ func Schema() store.Schema { return store.Schema{Name: "engine"} }
 
 // Options are an engine's ties to its program. Each may be left out.
 type Options struct {
-	// OnEvent hears of all that happens, inside the transaction, which its
-	// error fails. It must not change the event's own instance, or one
-	// with the same root.
-	OnEvent func(*store.Tx, Event) error
 	// Rule evaluates a transition's rule. It runs inside the transaction, so
 	// it must bound its own time.
 	Rule func(tx *store.Tx, call Call, rule string) (bool, error)
@@ -74,6 +70,8 @@ type Engine struct {
 	queue *queue.Queue
 	opts  Options
 
+	listeners []func(*store.Tx, Event) error
+
 	mu       sync.RWMutex
 	limits   Limits
 	steps    map[string]Step
@@ -95,6 +93,10 @@ func New(db *store.DB, q *queue.Queue, opts Options) *Engine {
 	e.SetLimits(Limits{Workers: 4, Retry: queue.Retry{Times: 5, Delay: 2 * time.Second}})
 	return e
 }
+
+// Listen has all that happens passed to hear, inside the transaction, which its error fails. hear must not
+// change the event's own instance, or one with the same root. Call Listen before anything starts.
+func (e *Engine) Listen(hear func(*store.Tx, Event) error) { e.listeners = append(e.listeners, hear) }
 
 // Start describes a new instance.
 type Start struct {

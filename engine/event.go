@@ -44,8 +44,10 @@ type Event struct {
 }
 
 func (e *Engine) report(tx *store.Tx, ev Event) error {
-	if e.opts.OnEvent == nil {
-		return nil
+	for _, hear := range e.listeners {
+		if err := hear(tx, ev); err != nil {
+			return err
+		}
 	}
-	return e.opts.OnEvent(tx, ev)
+	return nil
 }

@@ -125,6 +125,14 @@ func (e *Engine) Live(tx *store.Tx, key string) (found []Instance) {
 	return found
 }
 
+// HasLive reports whether [Engine.Live] would return any instance.
+func (e *Engine) HasLive(tx *store.Tx, key string) bool {
+	for range live.Scan(tx, store.Name(key)) {
+		return true
+	}
+	return false
+}
+
 // Instances yields every instance, children too, newest first. The loop must not change any.
 func (e *Engine) Instances(tx *store.Tx) iter.Seq[Instance] {
 	return asInstances(instances.Backward(tx, nil))

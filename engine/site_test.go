@@ -63,10 +63,6 @@ func (s *site) open(t testing.TB, path string) {
 		return in.Subject, in.Metadata, nil
 	})
 	w := openWorld(t, path, engine.Options{
-		OnEvent: func(tx *store.Tx, ev engine.Event) error {
-			tx.OnCommit(func() { s.locked(func() { s.events = append(s.events, ev) }) })
-			return nil
-		},
 		Rule:     pages.Rule,
 		Escalate: func() []string { return []string{"lead"} },
 		Admins:   func() []string { return []string{"ops"} },
@@ -76,6 +72,10 @@ func (s *site) open(t testing.TB, path string) {
 		Model:    func(name string) (*engine.Model, bool) { return s.models[name], s.models[name] != nil },
 	})
 	s.world = w
+	w.Listen(func(tx *store.Tx, ev engine.Event) error {
+		tx.OnCommit(func() { s.locked(func() { s.events = append(s.events, ev) }) })
+		return nil
+	})
 	pages.Register(w.Engine)
 	w.SetLimits(engine.Limits{Workers: 2, Retry: queue.Retry{Times: 3, Delay: 2 * time.Second}, StepTimeout: time.Hour})
 	for _, step := range append(s.steps(), s.extra...) {

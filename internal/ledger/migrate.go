@@ -15,6 +15,7 @@ func Schema() store.Schema {
 // pageV1 is a page in format 1, which kept all facts about it in one record.
 type pageV1 struct {
 	Page
+	Owed      Owed                 `json:"owed"`
 	Faults    Faults               `json:"faults"`
 	Decisions int                  `json:"decisions"`
 	Approved  RevisionID           `json:"approved"`
@@ -32,6 +33,7 @@ func splitPages(tx *store.Tx) error {
 		key := store.ID(old.ID)
 		pages.Put(tx, key, old.Page)
 		reindex(tx, regions, old.ID, nil, named(old.Region))
+		PutOwed(tx, old.ID, old.Owed)
 		if len(old.Faults) > 0 {
 			faults.Put(tx, key, old.Faults)
 			store.Bucket("ledger.faulty").Delete(tx, key)

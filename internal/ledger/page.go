@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/internal/sys/disk"
-	"github.com/signoff/signoff/watcher"
 )
 
 // A PageID stays with a page when it moves.
@@ -21,7 +19,17 @@ func PageOf(key string) PageID {
 	return PageID(id)
 }
 
-// A Page is a master or a regional copy, with or without a file.
+// A Page is a master or a regional copy, and how its file stands. Only package rollout writes it.
+// What is live of it is its [Live], and what stops it are its [Faults].
+//
+// A page is in one of these states. Retired and Detached are for copies, and exclude each other.
+//
+//	                  Head  Gone  Disk  Unwritten
+//	on disk           set   no    set   none
+//	being written     set   no    any   some
+//	deleted           set   yes   none  none
+//	never readable    0     no    set   none
+//	never made        0     yes   none  none     Awaited, failed, or outside the layout
 type Page struct {
 	ID     PageID `json:"id"`
 	Path   string `json:"path"`
@@ -45,7 +53,6 @@ type Page struct {
 	Awaited  bool   `json:"awaited,omitempty"`  // it was missing at adoption, and waits to be asked for
 	Retired  string `json:"retired,omitempty"`  // why its master no longer wants it
 	Detached bool   `json:"detached,omitempty"` // it does not follow its master
-	Owed     Owed   `json:"owed,omitzero"`
 }
 
 // An Intent is a revision that is yet to be confirmed on disk.
@@ -58,23 +65,6 @@ type Intent struct {
 type Left struct {
 	Path string    `json:"path"`
 	Hash disk.Hash `json:"hash"`
-}
-
-// Owed is the workflows that a page is still to start: it cannot be read just
-// now, or no launcher has taken it yet.
-type Owed struct {
-	Events   watcher.EventMask `json:"events,omitempty"`
-	Restarts []Restart         `json:"restarts,omitempty"`
-}
-
-// A Restart is how a superseded instance began.
-type Restart struct {
-	Model     string          `json:"model"`
-	Initiator string          `json:"initiator"`
-	Metadata  engine.Metadata `json:"metadata,omitempty"`
-	TakeDown  bool            `json:"takeDown,omitempty"`
-	Paused    bool            `json:"paused,omitempty"`
-	After     RevisionID      `json:"after,omitempty"` // if set, it waits until the page has a later revision
 }
 
 // IsMaster reports whether the page is a master.

@@ -37,20 +37,17 @@ func PageAt(tx *store.Tx, path string) (Page, bool) {
 	return Page{}, false
 }
 
-// PutPage stores a page, giving it an id if it has none.
-//
-// Steps and the engine's events change pages too: put a page before calling
-// the engine, and get it again afterwards.
-func PutPage(tx *store.Tx, p *Page) {
-	if p.ID == 0 {
-		p.ID = PageID(pages.NextID(tx))
-	}
+// NewPageID returns an id that no page has had.
+func NewPageID(tx *store.Tx) PageID { return PageID(pages.NextID(tx)) }
+
+// PutPage stores a page, and returns it as it was.
+func PutPage(tx *store.Tx, p Page) (was Page) {
 	key := store.ID(p.ID)
 	if now, err := json.Marshal(p); err == nil && bytes.Equal(now, store.Bucket(pages).Get(tx, key)) {
-		return
+		return p
 	}
-	was, _ := GetPage(tx, p.ID)
-	pages.Put(tx, key, *p)
+	was, _ = GetPage(tx, p.ID)
+	pages.Put(tx, key, p)
 
 	reindex(tx, families, p.ID, named(was.Family), named(p.Family))
 	reindex(tx, regions, p.ID, named(was.Region), named(p.Region))
@@ -69,14 +66,7 @@ func PutPage(tx *store.Tx, p *Page) {
 	if was.Path != p.Path || was.Disk != p.Disk {
 		PutFile(tx, p.Path, File{Page: p.ID, Present: p.Disk != ""})
 	}
-}
-
-// EditPage changes a page in place.
-func EditPage(tx *store.Tx, id PageID, edit func(*Page)) {
-	if p, ok := GetPage(tx, id); ok {
-		edit(&p)
-		PutPage(tx, &p)
-	}
+	return was
 }
 
 func named(name string) []string {
@@ -170,6 +160,14 @@ func InCampaign(tx *store.Tx, id string) iter.Seq[Page] {
 // Wanting yields the pages that look for an asset at a path.
 func Wanting(tx *store.Tx, path string) iter.Seq[Page] {
 	return pages.Via(tx, assetUsers.Scan(tx, store.Name(path)))
+}
+
+// IsWanted reports whether any page looks for an asset at a path.
+func IsWanted(tx *store.Tx, path string) bool {
+	for range assetUsers.Scan(tx, store.Name(path)) {
+		return true
+	}
+	return false
 }
 
 // pageIDs yields the ids that an index's keys end with.

@@ -247,7 +247,8 @@ func TestAPagesIndexesFollowIt(t *testing.T) {
 		french := Page{Path: "/fr/a.md", Family: "a.md", Region: "fr", Campaign: "summer", Wants: []string{"/hero", "/logo"}}
 		german := Page{Path: "/de/b.md", Family: "b.md", Region: "de"}
 		for _, p := range []*Page{&master, &french, &german} {
-			PutPage(tx, p)
+			p.ID = NewPageID(tx)
+			PutPage(tx, *p)
 		}
 		ids := func(pages func(func(Page) bool)) (all []PageID) {
 			for p := range pages {
@@ -272,8 +273,8 @@ func TestAPagesIndexesFollowIt(t *testing.T) {
 
 		master.Path, master.Family, master.Campaign, master.Wants = "/en/b.md", "b.md", "autumn", nil
 		french.Family = ""
-		PutPage(tx, &master)
-		PutPage(tx, &french)
+		PutPage(tx, master)
+		PutPage(tx, french)
 		wantList(t, "families, moved", slices.Collect(Families(tx)), "b.md")
 		wantList(t, "masters, moved", slices.Collect(Masters(tx)), "/en/b.md")
 		wantList(t, "campaigns, moved", slices.Collect(Campaigns(tx)), "autumn summer")
@@ -281,7 +282,7 @@ func TestAPagesIndexesFollowIt(t *testing.T) {
 		wantList(t, "wanting /hero, moved", ids(Wanting(tx, "/hero")), "2")
 		wantList(t, "at the old, the new and no address", at("/en/a.md", "/en/b.md", "/en/c.md"), "1 1 0")
 
-		PutPage(tx, &Page{Path: "/en/a.md", Family: "a.md"})
+		PutPage(tx, Page{ID: NewPageID(tx), Path: "/en/a.md", Family: "a.md"})
 		wantList(t, "at an address that another page has taken", at("/en/a.md"), "4")
 	})
 }

@@ -18,20 +18,22 @@ const lastGood store.Bucket = "setup.files"
 
 // A Loader keeps a running site's setup. It is safe for concurrent use.
 type Loader struct {
-	root    string
-	db      *store.DB
-	binder  Binder
-	apply   func(*site.Settings)
-	current atomic.Pointer[Setup]
-	loading sync.Mutex
-	source  string // the branch that the files in force were read from; guarded by loading
+	root      string
+	db        *store.DB
+	binder    Binder
+	followers []func(*site.Settings)
+	current   atomic.Pointer[Setup]
+	loading   sync.Mutex
+	source    string // the branch that the files in force were read from; guarded by loading
 }
 
-// NewLoader returns a loader that has nothing until its first Reload. apply
-// is called with each version of the settings as it comes into force.
-func NewLoader(root string, db *store.DB, binder Binder, apply func(*site.Settings)) *Loader {
-	return &Loader{root: root, db: db, binder: binder, apply: apply}
+// NewLoader returns a loader that has nothing until its first Reload.
+func NewLoader(root string, db *store.DB, binder Binder) *Loader {
+	return &Loader{root: root, db: db, binder: binder}
 }
+
+// Follow has each version of the settings passed to follow as it comes into force. Call it before the first Reload.
+func (l *Loader) Follow(follow func(*site.Settings)) { l.followers = append(l.followers, follow) }
 
 // Current returns the setup in force.
 func (l *Loader) Current() *Setup { return l.current.Load() }
@@ -79,7 +81,9 @@ func (l *Loader) Reload() (*Setup, error) {
 	l.source = source
 	l.current.Store(next)
 	if prior == nil || next.Settings != prior.Settings {
-		l.apply(next.Settings)
+		for _, follow := range l.followers {
+			follow(next.Settings)
+		}
 	}
 	return next, nil
 }

@@ -247,6 +247,9 @@ func (s *Setup) AsksPeople(m *engine.Model) bool {
 	return s.HasNode(m, func(n engine.Node) bool { return n.Type == engine.HumanNode })
 }
 
+// AgreementModel names signoff's own model, which asks for a word that is still lacking. No file can give a model this name.
+const AgreementModel = "signoff/agreement"
+
 // TakesDown reports whether a model's decisions are on taking a page down, and not on its words.
 func (s *Setup) TakesDown(m *engine.Model) bool {
 	return s.Runs(m, "unpublish") && !s.Runs(m, "publish")

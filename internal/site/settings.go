@@ -69,6 +69,14 @@ type Region struct {
 	Translators []string // the groups and people who get a manual translator's work
 }
 
+// RegionNames returns the regions' names, in the settings' order.
+func (s *Settings) RegionNames() (names []string) {
+	for _, r := range s.Regions {
+		names = append(names, r.Name)
+	}
+	return names
+}
+
 // Region returns the region with this name.
 func (s *Settings) Region(name string) (Region, bool) {
 	for _, r := range s.Regions {

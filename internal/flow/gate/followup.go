@@ -14,24 +14,22 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/flow/approval"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
 )
 
 //go:embed agreement.yaml
 var agreementSource []byte
 
-// agreement asks one more party. Its name is one that no file can give a model.
+// agreement asks one more party.
 var agreement = func() *engine.Model {
 	m, err := engine.ParseModel("agreement.yaml", agreementSource)
 	if err != nil {
 		panic(err)
 	}
-	m.Name = "signoff/agreement"
+	m.Name = setup.AgreementModel
 	return m
 }()
-
-// IsAgreement reports whether a model is the one by which signoff asks for a word that is still lacking.
-func IsAgreement(model string) bool { return model == agreement.Name }
 
 // A followUp is what one review's progress means for the page's others. It is
 // a task, since a step must not move another instance while its own is unsaved.
@@ -87,7 +85,7 @@ func (g *Gate) Hear(tx *store.Tx, ev engine.Event) error {
 		return nil
 	}
 	p, head := subject(tx, in)
-	if p.IsMaster() && !IsAgreement(in.Model) || ledger.GetLive(tx, page).Released(head.Standing()) {
+	if p.IsMaster() && in.Model != agreement.Name || ledger.GetLive(tx, page).Released(head.Standing()) {
 		g.later(tx, page, followUp{Wake: true})
 		return nil
 	}
@@ -99,7 +97,7 @@ func (g *Gate) Hear(tx *store.Tx, ev engine.Event) error {
 	switch v, rejected := head.Rejection(); {
 	case rejected && v.Instance == in.ID:
 		f.Cause = fmt.Sprintf("%s rejected the page: %s", v.Actor, v.Comment)
-	case !slices.Contains(required, in.Model) && !IsAgreement(in.Model):
+	case !slices.Contains(required, in.Model) && in.Model != agreement.Name:
 	case ev.Kind == engine.InstanceCompleted && !in.Attended:
 		head.Excused = append(head.Excused, in.Model)
 		ledger.PutRevision(tx, &head)
@@ -125,12 +123,8 @@ func (g *Gate) stop(tx *store.Tx, f followUp) error {
 		if !ok || in.State.Ended() {
 			continue
 		}
-		if !IsAgreement(in.Model) {
-			ledger.EditPage(tx, f.Page, func(p *ledger.Page) {
-				p.Owed.Restarts = append(p.Owed.Restarts, ledger.Restart{Model: in.Model, Initiator: in.Initiator, Metadata: in.StartMetadata, After: p.Head})
-			})
-		}
-		if err := g.Engine.Abort(tx, id, "", f.Cause); err != nil {
+		p, _ := subject(tx, in)
+		if err := g.Launcher.Stop(tx, in, f.Cause, p.Head); err != nil {
 			return err
 		}
 	}
@@ -208,7 +202,7 @@ func (g *Gate) wake(tx *store.Tx, f followUp) (err error) {
 		switch {
 		case g.Engine.Polls(tx, in.ID, PublishStep):
 			err = g.Engine.Poll(tx, in.ID)
-		case IsAgreement(in.Model) && (released || len(reviews) == 1):
+		case in.Model == agreement.Name && (released || len(reviews) == 1):
 			err = g.stop(tx, followUp{Stop: []engine.InstanceID{in.ID}, Cause: "no review waits for it any more"})
 		}
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/flow/approval"
+	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/flow/notify"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/rollout"
@@ -36,6 +37,7 @@ type Gate struct {
 	Copies     *rollout.Copies
 	Translator *translate.Service
 	Publisher  *publish.Publisher
+	Launcher   *launch.Launcher
 	Notifier   *notify.Notifier
 }
 

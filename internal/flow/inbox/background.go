@@ -6,8 +6,8 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 )
 
-// Background returns what the review of a revision needs from the page's history.
-func (cards *Cards) Background(tx *store.Tx, rev ledger.Revision) (review.Background, error) {
+// background returns what the review of a revision needs from the page's history.
+func (cards *Cards) background(tx *store.Tx, rev ledger.Revision) (review.Background, error) {
 	b := review.Background{Withheld: rev.Withheld}
 
 	from := predecessor(tx, rev, ledger.GetLive(tx, rev.Page).Approved)

@@ -69,6 +69,29 @@ func (cards *Cards) TakesDown(tx *store.Tx, in engine.Instance) bool {
 	return m != nil && cards.Setup.Current().TakesDown(m)
 }
 
+// FollowSettings applies changed settings to a page's open items: their checks, and who has them.
+func (cards *Cards) FollowSettings(tx *store.Tx, id ledger.PageID) error {
+	for _, c := range slices.Collect(ledger.OpenCards(tx, id)) {
+		if c.Item.Opened.Equal(tx.Now()) {
+			continue
+		}
+		p, _ := ledger.GetPage(tx, id)
+		head := ledger.GetRevision(tx, p.Head)
+		rerouted := c.Routed && !slices.Equal(c.Assignees, cards.Setup.Settings().Approvers(p.Region, head.Language))
+		if rerouted && !c.Held && len(head.Approvers(c.Instance, c.Item.TakeDown)) == 0 {
+			return cards.Engine.Reopen(tx, c.Instance, nil, nil)
+		}
+		before := c.Item.Checks
+		if err := cards.RunChecks(tx, &c); err != nil {
+			return err
+		}
+		if !slices.Equal(before, c.Item.Checks) {
+			ledger.PutCard(tx, c)
+		}
+	}
+	return nil
+}
+
 // RunChecks gives a card the checks of its revision, under the settings in force.
 func (cards *Cards) RunChecks(tx *store.Tx, c *ledger.Card) error {
 	if c.Item.Region == "" || c.Item.TakeDown || c.Item.Kind == desk.FailureItem {
@@ -79,7 +102,7 @@ func (cards *Cards) RunChecks(tx *store.Tx, c *ledger.Card) error {
 	if err != nil {
 		return err
 	}
-	background, err := cards.Background(tx, rev)
+	background, err := cards.background(tx, rev)
 	if err == nil {
 		c.Item.Checks = review.Checks(loaded, background, cards.Setup.Settings(), c.Item.Region)
 	}

@@ -6,11 +6,12 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/flow/approval"
+	"github.com/signoff/signoff/internal/flow/intake/plan"
+	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
@@ -23,6 +24,7 @@ type adoption struct {
 	desk.AdoptRequest
 	published []*disk.Folder // the directory agents that have pages already
 	first     bool           // signoff has never run on the site
+	recorded  record.Entries // by earlier stores
 	findings  Findings
 }
 
@@ -95,108 +97,61 @@ func (a *adoption) compare(rev ledger.Revision) approval.Publication {
 	return approval.NotAsPublished
 }
 
-func (t *turn) adoptPage() error {
-	switch {
-	case t.file == nil:
-		return nil
-	case t.p.Head != 0:
-		t.revisit()
-		return nil
-	case t.file.hash == "":
-		if !t.p.IsMaster() && t.p.ID == 0 && t.refusal() == "" {
-			t.p.Awaited = true
-			t.put()
-		} else if ledger.Unreadable(t.tx, t.p.ID) != "" { // it was never readable, and has been deleted
-			return t.deleted()
-		}
+// adoptPage accepts a copy that a plan has taken in for the first time, or sends it to review.
+// seenBefore is set if the store had its bytes already.
+func (a applier) adoptPage(p plan.Page, stored ledger.Page, seenBefore bool) error {
+	if stored.IsMaster() || stored.Gone || stored.Head == 0 {
 		return nil
 	}
-	t.p.Awaited = !t.p.IsMaster() // which it stays if it cannot be read
-	known := t.site.Started && !t.adopt.first && ledger.HasBytes(t.tx, t.file.hash)
-	found, err := t.absorb()
-	if err != nil || found == nil {
-		return err
+	adopt, head, file := a.pass.adopt, ledger.GetRevision(a.tx, stored.Head), a.pass.disk.pages[stored.Path]
+	if file == nil {
+		return nil
 	}
-	t.p.Owed.Events = 0
-	rev := t.save()
-	if t.p.IsMaster() {
-		if err := t.revise(merge.Copy{Page: found}, rev, 0); err != nil {
-			return err
-		}
-		return t.publishMaster()
+	adopt.findings.Unaligned[stored.Path] = head.Unaligned
+	if master := a.pass.disk.pages[ledger.GetRevision(a.tx, head.Master).Path]; master != nil {
+		adopt.findings.Stale[stored.Path] = file.Commit.Hash != "" && !file.Commit.Dirty && file.Commit.Time.Before(master.Commit.Time)
 	}
-	adopted := merge.Unaligned(nil, found)
-	if t.masterHead.ID != 0 {
-		master, err := t.Copies.Page(t.tx, t.masterHead)
+	toReview := adopt.Review && head.Cause == ledger.Adopted && p.Was.Live.Approved != head.ID && len(head.Verdicts) == 0 && stored.Ours(file.Hash)
+	if len(p.Drafts) > 0 {
+		accepted, err := a.accept(stored, head, seenBefore && a.pass.site.Started && !adopt.first)
 		if err != nil {
 			return err
 		}
-		adopted, rev.Master, t.p.Retired = merge.Align(master, found, t.Copies.Target(t.p)), t.masterHead.ID, t.refusal()
+		if accepted || adopt.first {
+			a.Translator.LearnAdopted(a.tx, stored.Region, p.Drafts[0].Copy)
+		} else if stored.Retired == "" && !adopt.Review {
+			adopt.findings.Unapproved++
+			toReview = true
+		}
 	}
-	rev.Cause, rev.Actor, t.p.Awaited = ledger.Adopted, t.By.Person, false
-	if err := t.revise(adopted, rev, 0); err != nil {
-		return err
+	if !toReview {
+		return nil
 	}
-	accepted, err := t.accept(known)
-	if err != nil {
-		return err
-	}
-	if accepted || t.adopt.first {
-		t.Translator.LearnAdopted(t.tx, t.p.Region, adopted)
-	} else if t.p.Retired == "" && !t.adopt.Review {
-		t.adopt.findings.Unapproved++
-		t.sendToReview()
-	}
-	t.revisit()
-	return nil
+	p.Launch = launch.Change{Events: watcher.Added, Saved: true}
+	return a.startWorkflows(p, stored)
 }
 
 // accept releases a copy that was there before signoff, and reports whether it is
 // accepted. One that the record approves is released when the pass replays that.
-// known is set if the store has had the copy's bytes before.
-func (t *turn) accept(known bool) (bool, error) {
-	head := t.head()
-	entry, listed := t.recorded[t.p.Path]
-	if t.adopt.Review {
+func (a applier) accept(p ledger.Page, head ledger.Revision, seenBefore bool) (bool, error) {
+	adopt := a.pass.adopt
+	entry, listed := adopt.recorded[p.Path]
+	if adopt.Review {
 		return false, nil
 	}
-	if listed && !t.site.Started {
-		return t.isApprovedBy(entry, head), nil
+	if listed && !a.pass.site.Started {
+		approves := func(r *record.Release) (ok bool) {
+			if r != nil {
+				_, ok = approval.Recorded(head, a.pass.disk.pages[p.Path].Data, *r)
+			}
+			return ok
+		}
+		return approves(entry.Live) || approves(entry.Next) && entry.Next.Dates == a.Publisher.DatesNow(a.tx, p), nil
 	}
-	find := approval.Find{First: t.adopt.first, Forced: t.adopt.Force, Written: listed || known, Published: t.adopt.compare(head)}
-	why, ok := approval.Adopt(head, find, t.By.Person)
+	find := approval.Find{First: adopt.first, Forced: adopt.Force, Written: listed || seenBefore, Published: adopt.compare(head)}
+	why, ok := approval.Adopt(head, find, a.pass.By.Person)
 	if !ok {
 		return false, nil
 	}
-	return true, t.Publisher.Release(t.tx, t.p.ID, head.ID, why, publish.Timing{Ordered: true})
-}
-
-func (t *turn) isApprovedBy(entry record.Entry, head ledger.Revision) bool {
-	approves := func(r *record.Release) bool {
-		if r == nil {
-			return false
-		}
-		_, ok := approval.Recorded(head, t.file.data, *r)
-		return ok
-	}
-	return approves(entry.Live) || approves(entry.Next) && entry.Next.Dates == t.Publisher.DatesNow(t.tx, t.p)
-}
-
-func (t *turn) sendToReview() {
-	t.p.Owed.Events, t.saved = t.p.Owed.Events|watcher.Added, true
-	t.pay()
-}
-
-// revisit notes how a known copy stands, and sends one that was never accepted to review if that is asked.
-func (t *turn) revisit() {
-	head := t.head()
-	if t.p.IsMaster() || t.p.Gone {
-		return
-	}
-	own, master := t.commits[t.p.Path], t.commits[t.master.Path]
-	t.adopt.findings.Unaligned[t.p.Path] = head.Unaligned
-	t.adopt.findings.Stale[t.p.Path] = own.Hash != "" && !own.Dirty && own.Time.Before(master.Time)
-	if t.adopt.Review && head.Cause == ledger.Adopted && ledger.GetLive(t.tx, t.p.ID).Approved != head.ID && len(head.Verdicts) == 0 && t.p.Ours(t.file.hash) {
-		t.sendToReview()
-	}
+	return true, a.Publisher.Release(a.tx, p.ID, head.ID, why, publish.Timing{Ordered: true})
 }

@@ -2,12 +2,12 @@ package intake
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/exchange/record"
+	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/flow/recorder"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup/starter"
@@ -22,26 +22,27 @@ func (ps *pass) readRecord() error {
 	if ps.site.Started && ps.adopt == nil {
 		return nil
 	}
-	entries, err := recorder.Entries(ps.Root, ps.folder)
+	entries, err := recorder.Entries(ps.in.Root, ps.disk.Folder)
 	if err != nil {
 		return err
 	}
-	err = ps.DB.View(func(tx *store.Tx) error {
-		ps.recorded = recorder.FromElsewhere(tx, entries)
-		return nil
-	})
+	var recorded record.Entries
+	err = ps.in.DB.View(func(tx *store.Tx) error { recorded = recorder.FromElsewhere(tx, entries); return nil })
+	if ps.adopt != nil {
+		ps.adopt.recorded = recorded
+	}
 	if err != nil || ps.site.Started {
 		return err
 	}
-	outside := maps.Clone(ps.recorded)
+	outside := maps.Clone(recorded)
 	maps.DeleteFunc(outside, func(path string, _ record.Entry) bool {
 		place, family := ledger.Locate(ps.settings, path)
 		return family != "" && place.Region != ""
 	})
-	if ps.adopt == nil && (len(outside) < len(ps.recorded) || ps.DryRun && len(outside) > 0) {
+	if ps.adopt == nil && (len(outside) < len(recorded) || ps.DryRun && len(outside) > 0) {
 		return errNotAdopted
 	}
-	return recorder.Replay{Recorder: ps.Recorder}.Run(outside)
+	return recorder.Replay{Recorder: ps.in.Recorder}.Run(outside)
 }
 
 // replayRecord ends the adoption of a site whose store is new.
@@ -49,7 +50,7 @@ func (ps *pass) replayRecord() error {
 	if ps.adopt == nil || ps.site.Started {
 		return nil
 	}
-	return recorder.Replay{Recorder: ps.Recorder, OnlyPublished: ps.adopt.Review}.Run(ps.recorded)
+	return recorder.Replay{Recorder: ps.in.Recorder, OnlyPublished: ps.adopt.Review}.Run(ps.adopt.recorded)
 }
 
 var errNoRecord = errors.New(`signoff has run on this site before, and ` + record.Dir + `/ does not say what was approved, so the regional pages may hold text that nobody has approved; ` +
@@ -58,16 +59,16 @@ var errNoRecord = errors.New(`signoff has run on this site before, and ` + recor
 // judgePast finds out whether an adoption is the site's first, and refuses
 // one that has nothing to tell approved pages by.
 func (ps *pass) judgePast() error {
-	if ps.adopt == nil || len(ps.recorded) > 0 {
+	if ps.adopt == nil || len(ps.adopt.recorded) > 0 {
 		return nil
 	}
 	if ps.site.Started {
-		return ps.DB.View(func(tx *store.Tx) error {
+		return ps.in.DB.View(func(tx *store.Tx) error {
 			ps.adopt.first = !hasHadCopies(tx)
 			return nil
 		})
 	}
-	own, err := record.Regions(ps.Root) // as an adoption that was cut short leaves
+	own, err := record.Regions(ps.in.Root) // as an adoption that was cut short leaves
 	if err != nil {
 		return err
 	}
@@ -91,46 +92,26 @@ func hasHadCopies(tx *store.Tx) bool {
 
 // hasRunBefore reports whether signoff may have written any copy of a site that has neither store nor record.
 func (ps *pass) hasRunBefore() bool {
-	if record.IsUnstarted(ps.folder) || !starter.IsWritten(ps.Root) {
+	if record.IsUnstarted(ps.disk.Folder) || !starter.IsWritten(ps.in.Root) {
 		return false
 	}
-	var since git.Origin
-	var beganWithRecord bool
-	if repo := git.Open(ps.Root); repo != nil {
-		since, _ = repo.OriginOf(ps.ctx, "/"+site.File) // without an answer, no copy is known to be older
-		began, _ := repo.OriginOf(ps.ctx, record.Attributes)
-		beganWithRecord = began.Hash != "" && began.Hash == since.Hash
+	repo := git.Open(ps.in.Root)
+	if repo == nil || slices.ContainsFunc(ps.settings.Regions, func(r site.Region) bool {
+		written, _ := repo.OriginOf(ps.ctx, record.File(r.Name))
+		return written.Hash != ""
+	}) {
+		return true
 	}
-	// A copy was there before signoff if it was committed before the settings, or together with them and the empty record.
-	for _, slots := range ps.touched {
-		for region, files := range slots {
-			if region != "" && slices.ContainsFunc(files, func(f *file) bool {
-				c := ps.commits[f.path]
-				return c.Dirty || !since.Ancestors[c.Hash] && (c.Hash != since.Hash || !beganWithRecord)
+	// A copy was there before signoff if it was committed before the empty record, or with it.
+	since, _ := repo.OriginOf(ps.ctx, record.Attributes) // without an answer, no copy is known to be older
+	for _, byRegion := range ps.touched {
+		for region, files := range byRegion {
+			if region != "" && slices.ContainsFunc(files, func(f *plan.File) bool {
+				return since.Hash == "" || f.Commit.Dirty || !since.Ancestors[f.Commit.Hash] && f.Commit.Hash != since.Hash
 			}) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// dropFormerCopies keeps a file that was a regional copy from being read as a master, which other settings can make it look like.
-func (ps *pass) dropFormerCopies(tx *store.Tx, family string) {
-	slots := ps.touched[family]
-	slots[""] = slices.DeleteFunc(slots[""], func(f *file) bool {
-		p, _ := ledger.PageAt(tx, f.path)
-		former := p.Path == f.path && !p.IsMaster()
-		if former {
-			ps.noteFormerCopy(p)
-		}
-		return former
-	})
-}
-
-func (ps *pass) noteFormerCopy(p ledger.Page) {
-	line := fmt.Sprintf("skipped %q, which was a copy for the region %s, and never becomes a master; delete it, or save it under another name", p.Path[1:], p.Region)
-	if !slices.Contains(ps.report.Skipped, line) {
-		ps.report.Skipped = append(ps.report.Skipped, line)
-	}
 }

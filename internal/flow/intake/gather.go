@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/ledger"
 )
 
@@ -18,10 +18,10 @@ func (ps *pass) gather(families []string) error {
 			members[family] = append(members[family], name)
 		}
 	}
-	for name := range ps.files {
+	for name := range ps.disk.pages {
 		note(name)
 	}
-	err := ps.DB.View(func(tx *store.Tx) error {
+	err := ps.in.DB.View(func(tx *store.Tx) error {
 		for _, family := range families {
 			for _, p := range ledger.GetFamily(tx, family) {
 				note(p.Path)
@@ -31,48 +31,27 @@ func (ps *pass) gather(families []string) error {
 	})
 	for _, family := range families {
 		if names := slices.Sorted(slices.Values(members[family])); len(names) > 0 {
-			ps.touched[family] = ps.slots(family, append(names, ps.places(names[0])...))
+			ps.touched[family] = ps.filesByRegion(family, append(names, plan.Addresses(ps.settings, names[0])...))
 		}
 	}
-	if err != nil {
-		return err
-	}
-	return ps.DB.View(func(tx *store.Tx) error {
-		for _, family := range families {
-			ps.dropFormerCopies(tx, family)
-		}
-		return nil
-	})
+	return err
 }
 
-// slots returns, by region, the files of a family that are at the paths.
-func (ps *pass) slots(family string, paths []string) map[string][]*file {
-	slots := map[string][]*file{}
+// filesByRegion returns, by region, the files of a family that are at the paths.
+func (ps *pass) filesByRegion(family string, paths []string) map[string][]*plan.File {
+	files := map[string][]*plan.File{}
 	for _, name := range paths {
-		f := ps.read(name)
-		if f.hash == "" {
+		f := ps.disk.readPage(name)
+		if f.Hash == "" {
 			continue
 		}
 		// On some file systems two spellings are one file, and a folder's fault is that of every name in it.
-		same := func(other *file) bool {
-			return strings.EqualFold(other.path, name) || f.fault != nil && other.hash == f.hash
+		same := func(other *plan.File) bool {
+			return strings.EqualFold(other.Path, name) || f.Fault != nil && other.Hash == f.Hash
 		}
-		if place, in := ledger.Locate(ps.settings, name); in == family && !slices.ContainsFunc(slots[place.Region], same) {
-			slots[place.Region] = append(slots[place.Region], f)
-		}
-	}
-	return slots
-}
-
-// places returns every path at which a member of a page's family could lie.
-func (ps *pass) places(member string) (paths []string) {
-	place, _ := ledger.Locate(ps.settings, member)
-	others := slices.DeleteFunc(slices.Clone(page.FormatOf("."+place.Ext).Extensions), func(ext string) bool { return ext == place.Ext })
-	for _, place.Ext = range append([]string{place.Ext}, others...) {
-		paths = append(paths, ps.settings.MasterPath(place))
-		for _, region := range ps.settings.Regions {
-			paths = append(paths, ps.settings.CopyPath(place, region.Name))
+		if place, in := ledger.Locate(ps.settings, name); in == family && !slices.ContainsFunc(files[place.Region], same) {
+			files[place.Region] = append(files[place.Region], f)
 		}
 	}
-	return paths
+	return files
 }

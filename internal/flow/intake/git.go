@@ -9,8 +9,8 @@ import (
 	"github.com/signoff/signoff/internal/sys/git"
 )
 
-// elsewhere says why the working files are not those of the settings' branch, or is "".
-func (in *Intake) elsewhere(ctx context.Context) string {
+// whyCheckoutIsHeld says why the working files are not those of the settings' branch, or is "".
+func (in *Intake) whyCheckoutIsHeld(ctx context.Context) string {
 	branch := in.Setup.Settings().Branch
 	if branch == "" {
 		return ""
@@ -38,23 +38,26 @@ func (in *Intake) elsewhere(ctx context.Context) string {
 // askGit finds the commits of the files with news. They are for the history
 // alone, so a repository that cannot be read stops nothing.
 func (ps *pass) askGit() {
-	repo := git.Open(ps.Root)
+	repo := git.Open(ps.in.Root)
 	if repo == nil {
 		return
 	}
 	var paths []string
-	_ = ps.DB.View(func(tx *store.Tx) error {
-		for name, f := range ps.files {
-			if f.data == nil {
+	_ = ps.in.DB.View(func(tx *store.Tx) error {
+		for name, f := range ps.disk.pages {
+			if f.Data == nil {
 				continue
 			}
-			if p, _ := ledger.PageAt(tx, name); !p.Ours(f.hash) || ps.adopt != nil {
+			if p, _ := ledger.PageAt(tx, name); !p.Ours(f.Hash) || ps.adopt != nil {
 				paths = append(paths, name)
 			}
 		}
 		return nil
 	})
 	if len(paths) > 0 {
-		ps.commits, _ = repo.LastCommits(ps.ctx, paths)
+		commits, _ := repo.LastCommits(ps.ctx, paths)
+		for _, name := range paths {
+			ps.disk.pages[name].Commit = commits[name]
+		}
 	}
 }

@@ -1,7 +1,7 @@
-// Package intake turns a change on disk into revisions, a rollout, and
-// instances started or superseded. The disk is the truth: whatever it is told,
-// it reads the files and compares them with the ledger. It must not know what
-// a workflow does, or who may ask for what.
+// Package intake takes in what has changed on disk. It surveys the files, has
+// package plan work out what they mean, and applies the plans. The disk is the
+// truth: whatever intake is told, it reads the files and compares them with the
+// ledger. It must not know what a workflow does, or who may ask for what.
 package intake
 
 import (
@@ -15,6 +15,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/inbox"
+	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/flow/notify"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/recorder"
@@ -35,6 +36,7 @@ type Parts struct {
 	Translator *translate.Service
 	Publisher  *publish.Publisher
 	Notifier   *notify.Notifier
+	Launcher   *launch.Launcher
 	Cards      *inbox.Cards
 	Recorder   *recorder.Recorder
 }
@@ -42,10 +44,10 @@ type Parts struct {
 // An Intake takes in one site's changes. It is safe for concurrent use.
 type Intake struct {
 	Parts
-	// gate is held from reading a file to recording it, and from writing one to
+	// diskAccess is held from reading a file to recording it, and from writing one to
 	// confirming it, so that neither is mistaken for the other.
-	gate   sync.Mutex
-	health health
+	diskAccess sync.Mutex
+	health     health
 }
 
 // New returns the site's intake, and defines the lane that writes copies.
@@ -71,8 +73,8 @@ type Request struct {
 // Take looks at the disk and records all that follows. What it queues runs
 // when somebody runs the queue.
 func (in *Intake) Take(ctx context.Context, r Request) (desk.SyncReport, error) {
-	in.gate.Lock()
-	defer in.gate.Unlock()
+	in.diskAccess.Lock()
+	defer in.diskAccess.Unlock()
 	ps, err := in.take(ctx, r)
 	return ps.report, err
 }
@@ -91,11 +93,11 @@ func (in *Intake) Look(ctx context.Context, paths ...string) (topics []string, e
 	if err != nil {
 		return nil, err
 	}
-	in.gate.Lock()
-	defer in.gate.Unlock()
+	in.diskAccess.Lock()
+	defer in.diskAccess.Unlock()
 	r := Request{Paths: slices.Compact(slices.Sorted(slices.Values(paths)))}
 	ps, err := in.take(ctx, r)
-	if err == nil && ps.excess() != "" { // it became a scan and met a burst, which must not hide a change to these pages
+	if err == nil && ps.report.Held != "" && ps.Scan { // it became a scan and met a burst, which must not hide a change to these pages
 		ps, err = in.take(ctx, r)
 	}
 	return ps.topics, err
@@ -116,7 +118,7 @@ func (in *Intake) Ready() error {
 	if err != nil {
 		return err
 	}
-	defer ps.folder.Close()
+	defer ps.disk.Close()
 	if !ps.site.Started && HasCopies(in.Root, ps.settings) {
 		return errNotAdopted
 	}
@@ -129,25 +131,6 @@ func (in *Intake) take(ctx context.Context, r Request) (*pass, error) {
 	if err != nil {
 		return &pass{}, err
 	}
-	defer ps.folder.Close()
-	if held := in.elsewhere(ctx); held != "" {
-		return ps, ps.hold(held, false)
-	}
-	if err := ps.readRecord(); err != nil {
-		return ps, err
-	}
-	if err := ps.remap(); err != nil {
-		return ps, err
-	}
-	if err := ps.survey(); err != nil {
-		return ps, err
-	}
-	// A checkout writes its files before it moves HEAD.
-	if held := in.elsewhere(ctx); held != "" {
-		return ps, ps.hold(held, false)
-	}
-	if err := ps.judgePast(); err != nil {
-		return ps, err
-	}
-	return ps, ps.record()
+	defer ps.disk.Close()
+	return ps, ps.run()
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-func (ps *pass) counted() bool { return ps.DryRun || ps.Limited && ps.settings.Limits != site.Limits{} }
-
 // excess says how a burst is past the limits, or is "".
 func (ps *pass) excess() string {
 	limits, r := ps.settings.Limits, ps.report
@@ -39,9 +37,9 @@ func (ps *pass) hold(why string, burst bool) error {
 	if ps.DryRun || ps.site.Hold == why || burst && ps.fill != nil {
 		return nil
 	}
-	return ps.DB.Update(func(tx *store.Tx) error {
+	return ps.in.DB.Update(func(tx *store.Tx) error {
 		if burst && !ps.site.Burst {
-			ps.Notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeHeld, Text: why})
+			ps.in.Notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeHeld, Text: why})
 		}
 		ledger.EditSite(tx, func(s *ledger.Site) { s.Hold, s.Burst = why, burst })
 		return nil

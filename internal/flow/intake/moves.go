@@ -2,8 +2,6 @@ package intake
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -32,7 +30,7 @@ func (ps *pass) findMoves() error {
 	if !ps.site.Started || ps.adopt != nil {
 		return nil
 	}
-	err := ps.DB.View(func(tx *store.Tx) error {
+	err := ps.in.DB.View(func(tx *store.Tx) error {
 		arrivals := ps.arrivals(tx)
 		if len(arrivals) == 0 {
 			return nil
@@ -63,19 +61,19 @@ func likeness(a, b *page.Page) float64 {
 
 // arrivals returns the masters that may have come from another address.
 func (ps *pass) arrivals(tx *store.Tx) (ends []*end) {
-	for family, slots := range ps.touched {
-		if len(slots[""]) != 1 || slots[""][0].fault != nil {
+	for family, files := range ps.touched {
+		if len(files[""]) != 1 || files[""][0].Fault != nil {
 			continue
 		}
-		f, known := slots[""][0], ledger.GetMaster(tx, family)
+		f, known := files[""][0], ledger.GetMaster(tx, family)
 		head := ledger.GetRevision(tx, known.Head)
-		if head.Hash == f.hash {
+		if head.Hash == f.Hash {
 			continue
 		}
-		e := &end{family: family, path: f.path, hash: f.hash}
-		e.page, _ = ps.Copies.Parse(f.path, f.data) // its turn says why it cannot be read
+		e := &end{family: family, path: f.Path, hash: f.Hash}
+		e.page, _ = ps.in.Copies.Parse(f.Path, f.Data) // its plan says why it cannot be read
 		if head.ID != 0 {
-			e.displaced, _ = ps.Copies.Page(tx, head)
+			e.displaced, _ = ps.in.Copies.Page(tx, head)
 			if e.page == nil || e.displaced == nil || !known.Gone && !isOverwritten(e.displaced, e.page) {
 				continue
 			}
@@ -93,7 +91,7 @@ func isOverwritten(was, now *page.Page) bool {
 // vanished returns the masters that have no file.
 func (ps *pass) vanished(tx *store.Tx) (ends []*end) {
 	for name := range ledger.Masters(tx) {
-		if _, err := ps.folder.Stat(name); !errors.Is(err, fs.ErrNotExist) {
+		if !ps.disk.isGone(name) {
 			continue
 		}
 		p, _ := ledger.PageAt(tx, name)
@@ -103,7 +101,7 @@ func (ps *pass) vanished(tx *store.Tx) (ends []*end) {
 		head := ledger.GetRevision(tx, p.Head)
 		e := &end{family: p.Family, path: p.Path, hash: head.Hash}
 		if !p.Gone {
-			e.page, _ = ps.Copies.Page(tx, head)
+			e.page, _ = ps.in.Copies.Page(tx, head)
 		}
 		ends = append(ends, e)
 	}
@@ -173,13 +171,8 @@ func (m moves) pairWithin(groupOf func(*end) string, sketch func(*end) merge.Ske
 func (m moves) pairByFolder() {
 	formerly := map[string]string{} // by new folder
 	for _, to := range m.arrivals {
-		from := m.from[to]
-		if from == nil {
-			continue
-		}
-		for now, was := to.path, from.path; now != was && path.Base(now) == path.Base(was); {
-			now, was = path.Dir(now), path.Dir(was)
-			formerly[now] = was
+		if from := m.from[to]; from != nil {
+			noteMovedFolders(formerly, to.path, from.path)
 		}
 	}
 	free := map[string]*end{}
@@ -196,14 +189,4 @@ func (m moves) pairByFolder() {
 			}
 		}
 	}
-}
-
-// donor returns the revision whose wording a copy takes over because its
-// master's place was taken by another master, or the zero one.
-func (t *turn) donor() ledger.Revision {
-	from, replaced := t.replaced[t.p.Family]
-	if !replaced || t.saved {
-		return ledger.Revision{}
-	}
-	return ledger.GetRevision(t.tx, ledger.GetFamily(t.tx, from)[t.p.Region].Head)
 }

@@ -1,48 +1,35 @@
 package intake
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/exchange/record"
-	"github.com/signoff/signoff/internal/flow/translate"
+	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/sys/disk"
-	"github.com/signoff/signoff/internal/sys/git"
 )
 
-// A pass is one look at the disk: first a survey, which only reads, and then
-// a turn for each page of each family that it found news of.
+// A pass is one look at the disk. It surveys the files, plans each family that it found news of, and applies the plans.
 type pass struct {
-	*Intake
 	Request
+	in       *Intake
 	ctx      context.Context
 	config   *setup.Setup
 	settings *site.Settings
 	site     ledger.Site // as it was when the pass began
-	folder   *disk.Folder
-	editing  bool // the pass is an Editor's, and reads no page
+	disk     *reader
 
-	files   map[string]*file              // all that was read, by path
-	assets  map[string]*file              // likewise
-	touched map[string]map[string][]*file // by family and region, the files that are there
-	moves   map[string]string             // the family that each moved one was
-	commits map[string]git.Commit
-	// replaced has, for each family whose master was replaced by a moved one, the family of that one.
-	replaced map[string]string
-	recorded record.Entries // by earlier stores; read only for an adoption or a new store
+	// What the survey found.
+	touched  map[string]map[string][]*plan.File // by family and region, the files that are there
+	moves    map[string]string                  // the family that each moved one was
+	replaced map[string]string                  // for a family whose master was replaced by a moved one, the family of that one
+	assets   []string                           // those that have changed
 
 	report desk.SyncReport
-	topics []string // of the pages that had a turn
-	quote  translate.Quote
+	topics []string // of the pages whose plans were applied
 }
 
 func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
@@ -51,10 +38,9 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 		return nil, err
 	}
 	ps := &pass{
-		Intake: in, Request: r, ctx: ctx, config: config, settings: config.Settings,
-		files: map[string]*file{}, assets: map[string]*file{}, touched: map[string]map[string][]*file{}, moves: map[string]string{},
-		replaced: map[string]string{},
-		report:   desk.SyncReport{Changed: []string{}, Copies: []string{}, Failures: []string{}},
+		Request: r, in: in, ctx: ctx, config: config, settings: config.Settings,
+		touched: map[string]map[string][]*plan.File{}, moves: map[string]string{}, replaced: map[string]string{},
+		report: desk.SyncReport{Changed: []string{}, Copies: []string{}, Failures: []string{}},
 	}
 	if err := in.DB.View(func(tx *store.Tx) error { ps.site = ledger.GetSite(tx); return nil }); err != nil {
 		return nil, err
@@ -64,85 +50,40 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 	if missed && !r.Scan && (r.Limited || !ps.site.Burst) {
 		ps.Scan, ps.Limited = true, true
 	}
-	ps.folder, err = disk.Open(in.Root)
+	ps.disk, err = openReader(in.Root)
 	return ps, err
 }
 
 func (ps *pass) reconfigured() bool { return ps.site.Setup != ps.config.Fingerprint }
 
-// familiesAtOnce keeps a transaction short enough for a decision not to wait for it.
-const familiesAtOnce = 8
-
-var errTakenBack = errors.New("taken back")
-
-// record gives each family its turn. One that must be counted first is done in
-// a single transaction, which is then taken back.
-func (ps *pass) record() error {
-	families, err := ps.agenda()
-	if err != nil {
-		return err
+// run is the whole of a pass.
+func (ps *pass) run() error {
+	if held := ps.in.whyCheckoutIsHeld(ps.ctx); held != "" {
+		return ps.hold(held, false)
 	}
-	size := familiesAtOnce
-	if ps.counted() {
-		size = max(len(families), 1)
-	}
-	for some := range slices.Chunk(families, size) {
-		err := ps.DB.Update(func(tx *store.Tx) error {
-			for _, name := range some {
-				if err := ps.ctx.Err(); err != nil {
-					return err
-				}
-				master := ledger.GetMaster(tx, cmp.Or(ps.moves[name], name))
-				ps.family(tx, name, ledger.GetRevision(tx, master.Head))
-			}
-			ps.report.Characters, ps.report.MemoryCharacters = ps.quote.Characters, ps.quote.MemoryCharacters
-			ps.report.Translators = ps.quote.ByTranslator
-			if ps.DryRun || ps.excess() != "" {
-				return errTakenBack
-			}
-			return nil
-		})
-		if err != nil && !errors.Is(err, errTakenBack) {
+	for _, step := range []func() error{ps.readRecord, ps.followLayout, ps.survey} {
+		if err := step(); err != nil {
 			return err
 		}
 	}
-	if excess := ps.excess(); excess != "" {
-		return ps.hold(excess, true)
+	if held := ps.in.whyCheckoutIsHeld(ps.ctx); held != "" { // a checkout writes its files before it moves HEAD
+		return ps.hold(held, false)
 	}
-	if ps.DryRun {
-		return nil
+	if err := ps.judgePast(); err != nil {
+		return err
+	}
+	if applied, err := ps.planAndApply(); err != nil || !applied {
+		return err
 	}
 	if err := ps.replayRecord(); err != nil {
 		return err
 	}
 	if ps.Scan {
-		if err := ps.Recorder.Mend(ps.folder); err != nil {
+		if err := ps.in.Recorder.Mend(ps.disk.Folder); err != nil {
 			return err
 		}
 	}
 	return ps.conclude()
-}
-
-// agenda lists the families that get a turn. A moved one comes before the one that it leaves.
-func (ps *pass) agenda() ([]string, error) {
-	names := slices.Sorted(maps.Keys(ps.moves))
-	for _, name := range slices.Sorted(maps.Keys(ps.touched)) {
-		if _, moved := ps.moves[name]; !moved {
-			names = append(names, name)
-		}
-	}
-	if !ps.Scan || !ps.reconfigured() {
-		return names, nil
-	}
-	err := ps.DB.View(func(tx *store.Tx) error {
-		for name := range ledger.Families(tx) {
-			if ps.touched[name] == nil {
-				names = append(names, name)
-			}
-		}
-		return nil
-	})
-	return names, err
 }
 
 // conclude notes what need not be read again, and that a scan has left nothing behind.
@@ -151,20 +92,23 @@ func (ps *pass) conclude() error {
 	if ps.Scan && (ps.adopt == nil || !ps.site.Started) { // an adoption passes over what is known
 		next = ledger.Site{Started: true, Setup: ps.config.Fingerprint, Assets: strings.Join(ps.settings.Assets, "\n")}
 	}
-	if next == ps.site && len(ps.assets) == 0 && (!ps.Scan || len(ps.files) == 0) {
+	if next == ps.site && len(ps.assets) == 0 && (!ps.Scan || len(ps.disk.pages) == 0) {
 		return nil
 	}
-	return ps.DB.Update(func(tx *store.Tx) error {
-		ps.stamp(tx)
+	return ps.in.DB.Update(func(tx *store.Tx) error {
+		ps.disk.stampPages(tx)
+		for _, path := range ps.assets {
+			ps.disk.stampAsset(tx, path)
+		}
 		ledger.EditSite(tx, func(s *ledger.Site) { *s = next })
 		if ps.site.Burst && !next.Burst && !ps.Limited {
 			ledger.Log(tx, ledger.Entry{Event: ledger.Released, Actor: ps.By.Person, Account: ps.By.Account, Comment: ps.site.Hold})
 		}
 		if next.Setup != ps.site.Setup {
-			ps.Engine.PollAll(tx) // a translator or the memory may be another
+			ps.in.Engine.PollAll(tx) // a translator or the memory may be another
 		}
 		if next.Setup != ps.site.Setup || next.Hold != ps.site.Hold {
-			ps.Queue.Resume(tx)
+			ps.in.Queue.Resume(tx)
 		}
 		return nil
 	})

@@ -30,7 +30,7 @@ func tree(root string, s *site.Settings) watcher.Tree {
 
 // scan lists the paths whose stamps are not the ledger's.
 func (ps *pass) scan() (suspects []string, err error) {
-	walked := tree(ps.Root, ps.settings)
+	walked := tree(ps.in.Root, ps.settings)
 	walked.Other = func(name string) {
 		if _, family := ledger.Locate(ps.settings, name); family != "" {
 			ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("skipped %q, which is a link, a pipe or a device; put a plain file there", name[1:]))
@@ -47,7 +47,7 @@ func (ps *pass) scan() (suspects []string, err error) {
 			ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("skipped %q, whose name is not UTF-8; rename it", f.Path[1:]))
 		}
 	}
-	err = ps.DB.View(func(tx *store.Tx) error {
+	err = ps.in.DB.View(func(tx *store.Tx) error {
 		for name, record := range ledger.Files(tx) {
 			stamp, there := stamps[name]
 			delete(stamps, name)

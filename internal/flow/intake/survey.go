@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 )
@@ -19,13 +20,13 @@ func (ps *pass) survey() error {
 			return err
 		}
 	}
-	if err := ps.sift(suspects); err != nil {
+	if err := ps.touchChanged(suspects); err != nil {
 		return err
 	}
-	if err := ps.widen(); err != nil || len(ps.touched) == 0 {
+	if err := ps.touchRequested(); err != nil || len(ps.touched) == 0 {
 		return err
 	}
-	if err := ps.contentIsThere(); err != nil {
+	if err := ps.in.contentIsThere(); err != nil {
 		return err
 	}
 	if err := ps.gather(slices.Collect(maps.Keys(ps.touched))); err != nil {
@@ -38,6 +39,9 @@ func (ps *pass) survey() error {
 			}
 		}
 	}
+	if err := ps.dropFormerCopies(); err != nil {
+		return err
+	}
 	if err := ps.findMoves(); err != nil {
 		return err
 	}
@@ -45,15 +49,15 @@ func (ps *pass) survey() error {
 	return nil
 }
 
-// sift marks the families of the paths that hold news.
-func (ps *pass) sift(paths []string) error {
+// touchChanged marks the families of the paths that hold news.
+func (ps *pass) touchChanged(paths []string) error {
 	type suspect struct {
 		path, family string
 		record       ledger.File
 		page         ledger.Page
 	}
 	var suspects []suspect
-	err := ps.DB.View(func(tx *store.Tx) error {
+	err := ps.in.DB.View(func(tx *store.Tx) error {
 		for _, name := range paths {
 			s, known := suspect{path: name}, false
 			_, s.family = ledger.Locate(ps.settings, name)
@@ -65,23 +69,22 @@ func (ps *pass) sift(paths []string) error {
 		}
 		return nil
 	})
-	var assets []string
 	for _, s := range suspects {
 		if s.family == "" {
-			if ps.assetChanged(s.path, s.record) {
-				assets = append(assets, s.path)
+			if ps.disk.assetChanged(s.path, s.record) {
+				ps.assets = append(ps.assets, s.path)
 			}
-		} else if f := ps.read(s.path); !s.page.Ours(f.hash) || s.page.ID == 0 && s.record.Present {
+		} else if f := ps.disk.readPage(s.path); !s.page.Ours(f.Hash) || s.page.ID == 0 && s.record.Present {
 			ps.touch(s.family)
 		} else {
-			f.data = nil // a scan may read the whole site
+			f.Data = nil // a scan may read the whole site
 		}
 	}
-	if err != nil || len(assets) == 0 {
+	if err != nil || len(ps.assets) == 0 {
 		return err
 	}
-	return ps.DB.View(func(tx *store.Tx) error {
-		for _, name := range assets {
+	return ps.in.DB.View(func(tx *store.Tx) error {
+		for _, name := range ps.assets {
 			for p := range ledger.Wanting(tx, name) {
 				ps.touch(p.Family)
 			}
@@ -92,14 +95,14 @@ func (ps *pass) sift(paths []string) error {
 
 func (ps *pass) touch(family string) {
 	if family != "" && ps.touched[family] == nil {
-		ps.touched[family] = map[string][]*file{}
+		ps.touched[family] = map[string][]*plan.File{}
 	}
 }
 
-// widen marks the families that the request itself is about.
-func (ps *pass) widen() error {
+// touchRequested marks the families that the request itself is about.
+func (ps *pass) touchRequested() error {
 	all := ps.Scan && ps.site.Assets != strings.Join(ps.settings.Assets, "\n") || ps.adopt != nil
-	return ps.DB.View(func(tx *store.Tx) error {
+	return ps.in.DB.View(func(tx *store.Tx) error {
 		if ps.Scan && ps.reconfigured() {
 			for p := range ledger.Faulty(tx) {
 				ps.touch(p.Family)

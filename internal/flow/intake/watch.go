@@ -125,7 +125,7 @@ func (in *Intake) react(ctx context.Context, c watcher.Changes, again chan<- str
 	if err != nil || c.Scan {
 		in.health.edit(func() { in.health.taken = err })
 	}
-	if err != nil || report.Held != "" && in.elsewhere(ctx) != "" {
+	if err != nil || report.Held != "" && in.whyCheckoutIsHeld(ctx) != "" {
 		select {
 		case again <- struct{}{}:
 		default: // a look is already on its way

@@ -23,7 +23,7 @@ func (in *Intake) Why(name string) (desk.Why, error) {
 	if err != nil {
 		return desk.Why{}, err
 	}
-	defer ps.folder.Close()
+	defer ps.disk.Close()
 	place, family := ledger.Locate(ps.settings, name)
 	p := ledger.Page{Path: name, Region: place.Region}
 	var master ledger.Revision
@@ -70,12 +70,12 @@ func (ps *pass) preview(p ledger.Page, master ledger.Revision) (parsed *page.Pag
 	if !p.IsMaster() && !p.Detached {
 		note = ledger.Refusal(master, p.Region)
 	}
-	f := ps.read(p.Path)
-	if f.hash == "" {
+	f := ps.disk.readPage(p.Path)
+	if f.Hash == "" {
 		return nil, cmp.Or(note, "there is no such file yet")
 	}
-	err := ps.DB.View(func(tx *store.Tx) (err error) {
-		parsed, err = (&turn{pass: ps, tx: tx, p: p}).parse(f)
+	err := ps.in.DB.View(func(tx *store.Tx) (err error) {
+		parsed, err = ps.planner(tx).Parse(p, f)
 		return err
 	})
 	switch {

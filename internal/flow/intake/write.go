@@ -26,7 +26,7 @@ const rest = 10 * time.Second
 
 // writeRecord brings the repository's record of approvals up to date.
 func (in *Intake) writeRecord(ctx context.Context, batch []queue.Task) (queue.Record, error) {
-	if held := in.elsewhere(ctx); held != "" {
+	if held := in.whyCheckoutIsHeld(ctx); held != "" {
 		return nil, queue.Hold(errors.New(held), rest)
 	}
 	folder, err := disk.Open(in.Root)
@@ -43,9 +43,9 @@ func (in *Intake) writeRecord(ctx context.Context, batch []queue.Task) (queue.Re
 
 // write puts copies on disk, and takes in the edits that it finds in their place.
 func (in *Intake) write(ctx context.Context, batch []queue.Task) (queue.Record, error) {
-	in.gate.Lock()
-	defer in.gate.Unlock()
-	if held := in.elsewhere(ctx); held != "" {
+	in.diskAccess.Lock()
+	defer in.diskAccess.Unlock()
+	if held := in.whyCheckoutIsHeld(ctx); held != "" {
 		return nil, queue.Hold(errors.New(held), rest)
 	}
 	folder, err := disk.Open(in.Root)
@@ -70,10 +70,9 @@ func (in *Intake) write(ctx context.Context, batch []queue.Task) (queue.Record, 
 }
 
 func (in *Intake) writeFailed(tx *store.Tx, t queue.Task, cause error, _ bool) error {
-	ledger.EditPage(tx, ledger.PageOf(t.Payload), func(p *ledger.Page) {
-		if len(p.Unwritten) > 0 && ledger.SetFault(tx, p.ID, ledger.Writing, ledger.Fault{Cause: cause.Error() + "; signoff keeps trying"}) {
-			in.Notifier.Failure(tx, *p, cause.Error())
-		}
-	})
+	p, _ := ledger.GetPage(tx, ledger.PageOf(t.Payload))
+	if len(p.Unwritten) > 0 && ledger.SetFault(tx, p.ID, ledger.Writing, ledger.Fault{Cause: cause.Error() + "; signoff keeps trying"}) {
+		in.Notifier.Failure(tx, p, cause.Error())
+	}
 	return nil
 }

@@ -28,7 +28,7 @@ const (
 )
 
 // compose writes one mail of all the lines. It has no text if they are all out of date.
-func (n *Notifier) compose(tx *store.Tx, person string, said []line) (courier.Mail, error) {
+func (n mailer) compose(tx *store.Tx, person string, said []line) (courier.Mail, error) {
 	settings := n.setup.Settings()
 	m := courier.Mail{To: settings.People[person].Email, ToName: settings.People[person].Name}
 	var cards []ledger.Card
@@ -55,7 +55,7 @@ func (n *Notifier) compose(tx *store.Tx, person string, said []line) (courier.Ma
 
 	size := 0
 	for _, c := range cards[:min(len(cards), maxAttachments)] {
-		review, err := n.lay(tx, c)
+		review, err := n.reviews.LayOut(tx, c)
 		if err != nil || c.Page == 0 { // the inbox will say what is wrong
 			continue
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/courier"
+	"github.com/signoff/signoff/internal/ledger"
 )
 
 // mailLane has one task, whose payload is the person, for each mailbox with lines in it.
@@ -66,7 +67,23 @@ func (n *Notifier) Flush(tx *store.Tx) error {
 	return nil
 }
 
-func (n *Notifier) mail(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+// Reviews lays out the items that a mail has attached.
+type Reviews interface {
+	LayOut(*store.Tx, ledger.Card) (desk.Review, error)
+}
+
+// A mailer writes and sends what a notifier has gathered.
+type mailer struct {
+	*Notifier
+	reviews Reviews
+}
+
+// DefineMailLane defines the lane that sends mail.
+func (n *Notifier) DefineMailLane(reviews Reviews) {
+	n.queue.Define(queue.Lane{Name: mailLane, Workers: 4, Handle: mailer{n, reviews}.mail, Retry: n.setup.Forever, Failed: n.mailFailed})
+}
+
+func (n mailer) mail(ctx context.Context, batch []queue.Task) (queue.Record, error) {
 	person, settings := batch[0].Payload, n.setup.Settings()
 	var said []line
 	var m courier.Mail

@@ -20,13 +20,11 @@ type Notifier struct {
 	db    *store.DB
 	queue *queue.Queue
 	setup *setup.Loader
-	lay   func(*store.Tx, ledger.Card) (desk.Review, error)
 }
 
-// New returns the site's notifier, and defines its lanes. lay lays out an item for a mail.
-func New(db *store.DB, q *queue.Queue, s *setup.Loader, lay func(*store.Tx, ledger.Card) (desk.Review, error)) *Notifier {
-	n := &Notifier{db, q, s, lay}
-	q.Define(queue.Lane{Name: mailLane, Workers: 4, Handle: n.mail, Retry: s.Forever, Failed: n.mailFailed})
+// New returns the site's notifier, and defines the lane of webhooks. Mail waits for [Notifier.DefineMailLane].
+func New(db *store.DB, q *queue.Queue, s *setup.Loader) *Notifier {
+	n := &Notifier{db, q, s}
 	q.Define(queue.Lane{Name: webhookLanes, Handle: n.post, Retry: s.Forever})
 	return n
 }

@@ -104,8 +104,8 @@ func save(name string, details ...string) step {
 	return onPage(name, func(r *rig, tx *store.Tx, p ledger.Page, _ ledger.Revision) error {
 		if p.ID == 0 {
 			region, page, _ := strings.Cut(name, "/")
-			p = ledger.Page{Path: "/" + name + ".md", Family: page + ".md", Region: strings.TrimPrefix(region, "en")}
-			ledger.PutPage(tx, &p)
+			p = ledger.Page{ID: ledger.NewPageID(tx), Path: "/" + name + ".md", Family: page + ".md", Region: strings.TrimPrefix(region, "en")}
+			ledger.PutPage(tx, p)
 			r.pages[name] = p.ID
 		}
 		rev := ledger.Revision{Page: p.ID, Path: p.Path, Previous: p.Head, Title: name, Author: "maya"}
@@ -133,7 +133,7 @@ func save(name string, details ...string) step {
 		rev.Hash, rev.Dated = ledger.PutBytes(tx, text), parsed.PublishAt()+parsed.UnpublishAt() != ""
 		ledger.PutRevision(tx, &rev)
 		p.Head, p.Campaign = rev.ID, parsed.Campaign()
-		ledger.PutPage(tx, &p)
+		ledger.PutPage(tx, p)
 		for _, member := range ledger.GetFamily(tx, p.Family) {
 			r.publisher.ApplyDue(tx, member.ID)
 		}
@@ -175,7 +175,8 @@ func reject(name string) step {
 // change edits a page's record, as a scan would, and logs the event.
 func change(name string, event ledger.Event, edit func(*ledger.Page)) step {
 	return onPage(name, func(r *rig, tx *store.Tx, p ledger.Page, head ledger.Revision) error {
-		ledger.EditPage(tx, p.ID, edit)
+		edit(&p)
+		ledger.PutPage(tx, p)
 		ledger.Log(tx, head.About(event))
 		r.publisher.ApplyDue(tx, p.ID)
 		return nil

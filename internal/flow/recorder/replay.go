@@ -76,8 +76,7 @@ func (r Replay) pageAt(tx *store.Tx, e record.Entry) ledger.Page {
 			p.Family, p.Region = family, place.Region
 		}
 	}
-	ledger.PutPage(tx, &p)
-	return p
+	return r.Copies.Store(tx, p)
 }
 
 func (r Replay) replayLive(tx *store.Tx, e record.Entry) error {
@@ -110,7 +109,11 @@ func (r Replay) replayNext(tx *store.Tx, e record.Entry) error {
 	l := ledger.GetLive(tx, p.ID)
 	if e.Next != nil && e.Next.Dates == r.Publisher.DatesNow(tx, p) && p.Retired == "" && p.Family != "" {
 		if rev, why, found := r.findRevision(tx, p, e.Page, *e.Next); found {
-			return r.release(tx, p, rev, why, publish.Timing{From: e.Next.From, Until: e.Next.Until})
+			when := publish.Timing{From: e.Next.From, Until: e.Next.Until}
+			if !when.From.IsZero() && !when.From.After(tx.Now()) { // had it been kept, a current record would have it as live
+				when.Suspended = ledger.StoreRestored
+			}
+			return r.release(tx, p, rev, why, when)
 		}
 	}
 	if waiting := cmp.Or(l.Next, l.Due); waiting != nil && waiting.Path == e.Page && !waiting.Time.After(e.Time) {

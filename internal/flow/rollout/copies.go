@@ -134,16 +134,6 @@ func (c *Copies) forget(rev ledger.Revision) {
 	c.loaded.Remove(c.loadKey(rev))
 }
 
-// Base returns a revision of p to build the next on: what its approval
-// overrode is settled.
-func (c *Copies) Base(tx *store.Tx, p ledger.Page, rev ledger.Revision) (merge.Copy, error) {
-	base, err := c.Load(tx, rev)
-	if err == nil && ledger.GetLive(tx, p.ID).Approved == rev.Standing() && rev.Cause != ledger.Adopted {
-		base = merge.Accepted(base)
-	}
-	return base, err
-}
-
 // Target describes the copy that p is to be.
 func (c *Copies) Target(p ledger.Page) merge.Target {
 	settings := c.setup.Settings()

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
@@ -71,4 +72,11 @@ func (c *Copies) Dates(region string, p *page.Page) (from, until time.Time, err 
 func LineOf(p *page.Page, text string) string {
 	before, _, _ := strings.Cut(string(p.Source), text)
 	return fmt.Sprintf("%s:%d", p.Name, 1+strings.Count(before, "\n"))
+}
+
+// DescribeSubject returns the path and properties of an instance's page, for scripts.
+func (c *Copies) DescribeSubject(tx *store.Tx, in engine.Instance) (string, map[string]string, error) {
+	p, _ := ledger.GetPage(tx, ledger.PageOf(in.Subject))
+	properties, err := c.Properties(tx, p)
+	return p.Path, properties, err
 }

@@ -3,45 +3,39 @@ package rollout
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
-// WriteLane has a task, whose payload is the page's key, for each intent to
-// write. Its handler calls [Write].
+// WriteLane has a task, whose payload is the page's key, for each page with
+// revisions to write. Its handler calls [Write].
 const WriteLane = "write"
 
-// Revise makes next the head of p, and stores p. Of rev, the caller gives the
-// cause, the actor, and what it pins besides the page. If the file does not
-// hold these bytes, the intent to write them is committed with the revision.
-func (c *Copies) Revise(tx *store.Tx, p *ledger.Page, next merge.Copy, rev ledger.Revision, entry ledger.Entry) ledger.Revision {
-	if p.ID == 0 {
-		ledger.PutPage(tx, p)
-	}
+// FirstDraftID is the lowest id of a revision that is not stored yet. Like any newer revision's, it is above all stored ids.
+const FirstDraftID ledger.RevisionID = 1 << 62
+
+// A Draft is a revision that is not stored yet.
+type Draft struct {
+	Revision         ledger.Revision
+	Copy             merge.Copy
+	Account, Comment string // for the history
+}
+
+// AddDraft makes next the head of p, and stores nothing. Of rev, the caller
+// gives a draft's id, the cause, the actor, and what it pins besides the page.
+func AddDraft(p *ledger.Page, next merge.Copy, rev ledger.Revision) Draft {
 	parsed := next.Page
-	rev.ID, rev.Verdicts, rev.Time, rev.Actor = 0, nil, tx.Now(), cmp.Or(rev.Actor, ledger.System)
-	rev.Page, rev.Path, rev.Previous, rev.Hash = p.ID, p.Path, p.Head, ledger.PutBytes(tx, parsed.Source)
+	rev.Actor, rev.Path, rev.Previous, rev.Hash = cmp.Or(rev.Actor, ledger.System), p.Path, p.Head, disk.Sum(parsed.Source)
 	rev.Title, rev.Language, rev.Author = parsed.Title(), parsed.Language(), parsed.Author()
-	rev.Except = parsed.ExceptRegions()
-	rev.Draft, rev.Regions, rev.Dated = parsed.Draft(), parsed.Regions(), parsed.PublishAt()+parsed.UnpublishAt() != ""
+	rev.Draft, rev.Regions, rev.Except = parsed.Draft(), parsed.Regions(), parsed.ExceptRegions()
+	rev.Dated = parsed.PublishAt()+parsed.UnpublishAt() != ""
 	rev.Unaligned = next.Master != nil && next.Lineage.Unaligned
-	ledger.PutRevision(tx, &rev)
-	if rev.Cause == ledger.Translated {
-		c.forget(ledger.GetRevision(tx, rev.Previous))
-	}
-	if parsed.Name == strings.TrimPrefix(p.Path, "/") {
-		c.keep(rev, next)
-	}
-	if !p.IsMaster() {
-		lineages.Put(tx, store.ID(rev.ID), next.Lineage)
-	}
-	if !p.IsMaster() && (rev.Previous == 0 || rev.Cause != ledger.Translated && ledger.GetRevision(tx, rev.Previous).Path != p.Path) {
-		c.queue.Add(tx, ledger.RecordTask(p.Region, p.Path))
-	}
 
 	const longestCampaign = 200 // it is part of keys
 	campaign := []rune(strings.ReplaceAll(parsed.Campaign(), "\x00", ""))
@@ -49,21 +43,75 @@ func (c *Copies) Revise(tx *store.Tx, p *ledger.Page, next merge.Copy, rev ledge
 	if rev.Hash == p.Disk && len(p.Unwritten)+len(p.Left) == 0 {
 		p.Base = rev.ID
 	} else {
-		p.Unwritten = append(p.Unwritten, ledger.Intent{Revision: rev.ID, Hash: rev.Hash})
-		c.queue.Add(tx, queue.Task{Lane: WriteLane, Topic: p.ID.Key(), Payload: p.ID.Key()})
+		p.Unwritten = append(slices.Clip(p.Unwritten), ledger.Intent{Revision: rev.ID, Hash: rev.Hash})
 	}
-	ledger.PutPage(tx, p)
-
-	logged := rev.About(rev.Cause)
-	logged.Actor, logged.Account, logged.Comment = rev.Actor, entry.Account, entry.Comment
-	if rev.Commit.Hash != "" && logged.Comment == "" {
-		logged.Comment = fmt.Sprintf("commit %s by %s", rev.Commit.Hash, rev.Commit.Author)
-	}
-	ledger.Log(tx, logged)
-	return rev
+	return Draft{Revision: rev, Copy: next}
 }
 
-// Successor returns a revision that pins what rev does, for Revise.
-func Successor(rev ledger.Revision, cause ledger.Event, actor string) ledger.Revision {
-	return ledger.Revision{Master: rev.Master, Assets: rev.Assets, Absent: rev.Absent, Withheld: rev.Withheld, Cause: cause, Actor: actor}
+// StoredIDs has the ids that drafts were stored under.
+type StoredIDs map[ledger.RevisionID]ledger.RevisionID
+
+func (ids StoredIDs) replace(references ...*ledger.RevisionID) {
+	for _, id := range references {
+		*id = cmp.Or(ids[*id], *id)
+	}
+}
+
+// Commit stores a page with its drafts, and returns it with the ids that they got, which it also adds to ids.
+// A draft that the page's file does not hold is committed with the intent to write it.
+func (c *Copies) Commit(tx *store.Tx, p ledger.Page, drafts []Draft, ids StoredIDs) ledger.Page {
+	if p.ID == 0 {
+		p.ID = ledger.NewPageID(tx)
+	}
+	for _, d := range drafts {
+		rev := d.Revision
+		rev.ID, rev.Page, rev.Time = 0, p.ID, tx.Now()
+		ids.replace(&rev.Previous, &rev.Master, &rev.SameAs)
+		c.storeRevision(tx, p, &rev, d)
+		ids[d.Revision.ID] = rev.ID
+	}
+	ids.replace(&p.Head, &p.Base)
+	p.Unwritten = slices.Clone(p.Unwritten)
+	if len(p.Unwritten) == 0 {
+		ledger.SetFault(tx, p.ID, ledger.Writing, ledger.Fault{})
+	} else if p.Unwritten[len(p.Unwritten)-1].Revision >= FirstDraftID {
+		c.queue.Add(tx, queue.Task{Lane: WriteLane, Topic: p.ID.Key(), Payload: p.ID.Key()})
+	}
+	for i := range p.Unwritten {
+		ids.replace(&p.Unwritten[i].Revision)
+	}
+	was := ledger.PutPage(tx, p)
+	if !p.IsMaster() && (p.Head != 0 || p.Family == "") && (was.Head == 0 || was.Path != p.Path || was.Region != p.Region) {
+		c.queue.Add(tx, ledger.RecordTask(p.Region, p.Path))
+	}
+	return p
+}
+
+// Store is [Copies.Commit] for a page with no drafts.
+func (c *Copies) Store(tx *store.Tx, p ledger.Page) ledger.Page { return c.Commit(tx, p, nil, nil) }
+
+func (c *Copies) storeRevision(tx *store.Tx, p ledger.Page, rev *ledger.Revision, d Draft) {
+	ledger.PutBytes(tx, d.Copy.Page.Source)
+	ledger.PutRevision(tx, rev)
+	if !p.IsMaster() {
+		lineages.Put(tx, store.ID(rev.ID), d.Copy.Lineage)
+	}
+	if d.Copy.Page.Name == strings.TrimPrefix(rev.Path, "/") {
+		c.keep(*rev, d.Copy)
+	}
+	entry := rev.About(rev.Cause)
+	entry.Actor, entry.Account, entry.Comment = rev.Actor, d.Account, d.Comment
+	if rev.Commit.Hash != "" && entry.Comment == "" {
+		entry.Comment = fmt.Sprintf("commit %s by %s", rev.Commit.Hash, rev.Commit.Author)
+	}
+	ledger.Log(tx, entry)
+}
+
+// AddTranslation stores a copy's head, translated, as its next revision.
+func (c *Copies) AddTranslation(tx *store.Tx, p ledger.Page, head ledger.Revision, translated merge.Copy, comment string) {
+	rev := ledger.Revision{ID: FirstDraftID, Cause: ledger.Translated, Master: head.Master, Assets: head.Assets, Absent: head.Absent, Withheld: head.Withheld}
+	d := AddDraft(&p, translated, rev)
+	d.Comment = comment
+	c.forget(head)
+	c.Commit(tx, p, []Draft{d}, StoredIDs{})
 }

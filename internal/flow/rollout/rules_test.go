@@ -41,7 +41,8 @@ func (r *rig) revise(text string) {
 		if !known {
 			p = ledger.Page{Path: copyPath, Family: "a.md", Region: "fr"}
 		}
-		r.id = r.Copies.Revise(tx, &p, next, ledger.Revision{Cause: ledger.RolledOut}, ledger.Entry{}).Page
+		draft := rollout.AddDraft(&p, next, ledger.Revision{ID: rollout.FirstDraftID, Cause: ledger.RolledOut})
+		r.id = r.Copies.Commit(tx, p, []rollout.Draft{draft}, rollout.StoredIDs{}).ID
 	})
 }
 

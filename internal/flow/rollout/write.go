@@ -112,5 +112,5 @@ func (w writing) confirm(tx *store.Tx) {
 	if i := slices.Index(p.Unwritten, w.intent); i >= 0 && w.errs[0] == nil {
 		p.Disk, p.Base, p.Unwritten = w.intent.Hash, w.intent.Revision, p.Unwritten[i+1:]
 	}
-	ledger.PutPage(tx, &p)
+	ledger.PutPage(tx, p)
 }

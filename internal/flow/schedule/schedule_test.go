@@ -67,8 +67,9 @@ func (r *rig) run(d time.Duration) (list []desk.Schedule, problems []string) {
 		r.starts = append(r.starts, tx.Now().UTC().Format("2 15:04")+call.Instance.Metadata["mark"])
 		return engine.Result{}, nil
 	}})
-	s.Setup = setup.NewLoader(r.root, db, s.Engine, func(settings *site.Settings) { r.check(s.Follow(settings)) })
-	s.Notifier = notify.New(db, s.Queue, s.Setup, nil)
+	s.Setup = setup.NewLoader(r.root, db, s.Engine)
+	s.Setup.Follow(func(settings *site.Settings) { r.check(s.Follow(settings)) })
+	s.Notifier = notify.New(db, s.Queue, s.Setup)
 	s.Define()
 	_, err = s.Setup.Reload()
 	r.check(err)

@@ -60,20 +60,13 @@ func (s *Steps) Register(e *engine.Engine) {
 	e.RegisterChooser(engine.Chooser{Name: inbox.Initiator, Choose: func(_ *store.Tx, call engine.Call) ([]string, error) {
 		return []string{cmp.Or(call.Instance.Initiator, site.Admins)}, nil
 	}})
-	script.Pages(s.Page).Register(e)
+	script.Pages(s.Copies.DescribeSubject).Register(e)
 }
 
 // subject returns an instance's page and its newest revision, which are zero if it has none.
 func subject(tx *store.Tx, in engine.Instance) (ledger.Page, ledger.Revision) {
 	p, _ := ledger.GetPage(tx, ledger.PageOf(in.Subject))
 	return p, ledger.GetRevision(tx, p.Head)
-}
-
-// Page returns the path and properties of an instance's page, for scripts.
-func (s *Steps) Page(tx *store.Tx, in engine.Instance) (string, map[string]string, error) {
-	p, _ := subject(tx, in)
-	properties, err := s.Copies.Properties(tx, p)
-	return p.Path, properties, err
 }
 
 func (s *Steps) notifyRejection(tx *store.Tx, call engine.Call) error {

@@ -201,7 +201,7 @@ func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
 	if len(j.answers) == 0 {
 		return nil
 	}
-	s.Copies.Revise(tx, &j.page, *j.merged, rollout.Successor(j.head, ledger.Translated, ""), ledger.Entry{Comment: credit(j.answers)})
+	s.Copies.AddTranslation(tx, j.page, j.head, *j.merged, credit(j.answers))
 	// Another model's reviewers must not decide on the words that these replace.
 	for _, other := range s.Engine.Live(tx, j.page.ID.Key()) {
 		if other.ID != instance {

@@ -5,19 +5,10 @@ import (
 	"fmt"
 
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/content/review"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
 )
-
-// describeAssets reads only the start of each file, so its cost does not grow with their size.
-func describeAssets(tx *store.Tx, assets []ledger.Asset) (files []desk.AssetFile) {
-	for _, a := range assets {
-		files = append(files, review.DescribeAsset(a.Path, string(a.Hash), ledger.PeekBytes(tx, a.Hash)))
-	}
-	return files
-}
 
 // Picture implements [desk.Pictures].
 func (d *Desk) Picture(_ context.Context, hash string) ([]byte, error) {

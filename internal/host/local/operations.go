@@ -154,7 +154,7 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 			return pathsWhere(func(p desk.Page) bool { return slices.Contains(statuses, p.Status) })
 		}
 		out.Regions = append(out.Regions, desk.RegionAdoption{
-			Region: region.Name, Live: pathsWith(desk.Live), InReview: pathsWith(desk.InReview, desk.Translating),
+			Region: region.Name, Live: pathsWith(desk.Live), Scheduled: pathsWith(desk.Scheduled), InReview: pathsWith(desk.InReview, desk.Translating),
 			Unreviewed: pathsWith(desk.Unreviewed), Missing: pathsWith(desk.Missing),
 			Orphaned:  pathsWhere(func(p desk.Page) bool { return p.Master == "" && p.Status != desk.Unpublished }),
 			Unaligned: pathsWhere(func(p desk.Page) bool { return found.Unaligned[p.Page] }),
@@ -172,7 +172,7 @@ func (d *Desk) ChangeCopies(ctx context.Context, r desk.CopyChange) ([]desk.Page
 	var ids []ledger.PageID
 	return d.changePages(ctx, r.Pages, func() ([]ledger.PageID, error) {
 		err := d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
-			ids, err = d.changeAllOrNone(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error { return editor.Tie(tx, p.ID, r.Action) })
+			ids, err = d.changeAllOrNone(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error { return editor.Tie(tx, p, r.Action) })
 			return err
 		})
 		return ids, err

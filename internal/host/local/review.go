@@ -3,15 +3,10 @@ package local
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/content/merge"
-	"github.com/signoff/signoff/internal/content/page"
-	"github.com/signoff/signoff/internal/content/review"
-	"github.com/signoff/signoff/internal/content/worddiff"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/intake"
 	"github.com/signoff/signoff/internal/ledger"
@@ -23,14 +18,11 @@ func (d *Desk) Inbox(_ context.Context, q desk.InboxQuery) (desk.Inbox, error) {
 		return desk.Inbox{}, d.mustBeAdmin("see everyone's items")
 	}
 	return read(d, func(tx *store.Tx) (desk.Inbox, error) {
-		var names, regions []string
+		var names []string
 		if !q.All {
 			names = d.assigneeNames(tx)
 		}
-		for _, r := range d.settings().Regions {
-			regions = append(regions, r.Name)
-		}
-		inbox := ledger.Inbox(tx, names, regions, q)
+		inbox := ledger.Inbox(tx, names, d.settings().RegionNames(), q)
 		for i := range inbox.Items {
 			d.offerPeople(inbox.Items[i].Form)
 			d.withholdFromItem(&inbox.Items[i])
@@ -58,7 +50,7 @@ func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
 		} else if c.Page == 0 {
 			return desk.Review{}, refused
 		}
-		out, err := d.Lay(tx, c)
+		out, err := d.Cards.LayOut(tx, c)
 		if err != nil {
 			return desk.Review{}, err
 		}
@@ -70,87 +62,6 @@ func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
 		d.withholdFromItem(&out.Item)
 		return out, nil
 	})
-}
-
-// Lay lays out a card's revision or, for a card that only names a page, its newest.
-func (s *Site) Lay(tx *store.Tx, c ledger.Card) (desk.Review, error) {
-	settings := s.settings()
-	p, _ := ledger.GetPage(tx, c.Page)
-	live := ledger.GetLive(tx, p.ID)
-	rejections := ledger.GetRejections(tx, live)
-	out := desk.Review{Item: c.Item, SourceLanguage: settings.Language, RightToLeft: page.RightToLeft(c.Item.Language), Round: live.Approvals + rejections.Count + 1, Rows: []desk.Row{}}
-	if c.ID == 0 {
-		c.Revision = p.Head
-	}
-	rev := ledger.GetRevision(tx, c.Revision)
-	if rev.ID == 0 {
-		if c.ID == 0 {
-			return out, fmt.Errorf("%s has nothing to show: it is missing, or has never been readable", p.Path)
-		}
-		return out, nil
-	}
-	out.RevisionID = uint64(rev.ID)
-	shown, err := s.Copies.Load(tx, rev)
-	if err != nil {
-		return out, err
-	}
-	out.Raw = string(shown.Page.Source)
-	if shown.Master != nil {
-		out.Master, out.RawMaster, out.Unaligned = ledger.GetRevision(tx, rev.Master).Path, string(shown.Master.Source), shown.Lineage.Unaligned
-	}
-	if v, ok := ledger.GetRevision(tx, rejections.Last).Rejection(); ok {
-		out.Rejection = &desk.Rejection{By: v.Actor, Time: v.Time, Reason: v.Comment, Quote: v.Quote}
-	}
-	for _, a := range s.view(tx).Appointments(p) {
-		if a.Action == desk.Publish {
-			out.Appointment = &a
-		}
-	}
-	out.Waits = s.view(tx).ExplainWaits(p)
-	var approved *merge.Copy
-	var baseline ledger.Revision // that the diffs are against
-	if before := ledger.GetRevision(tx, live.Approved); before.ID != 0 && before.ID < rev.Standing() && !c.Item.TakeDown {
-		if loaded, err := s.Copies.Load(tx, before); err == nil {
-			approved, baseline, out.Compared = &loaded, before, true
-		}
-	}
-	background, err := s.noteMove(tx, rev, &out)
-	if err != nil {
-		return out, err
-	}
-	out.Rows = append(out.Rows, review.Rows(shown, background, approved, settings, p.Region)...)
-	if out.Rejection != nil && !out.Compared && rejections.Last < rev.Standing() && !c.Item.TakeDown {
-		baseline = ledger.GetRevision(tx, rejections.Last)
-		if rejected, err := s.Copies.Load(tx, baseline); err == nil {
-			out.Rows = worddiff.Rows(review.Rows(rejected, review.Background{}, nil, settings, p.Region), out.Rows)
-		}
-	}
-	out.Rows = append(out.Rows, assetRows(tx, rev, baseline)...)
-	for i := range out.Rows {
-		if c.Item.TakeDown || p.IsMaster() { // nobody is asked about a translation
-			out.Rows[i].Checks = []desk.Check{}
-		}
-	}
-	if c.ID == 0 && !p.IsMaster() {
-		out.Item.Checks = review.Checks(shown, background, settings, p.Region)
-	}
-	return out, nil
-}
-
-// assetRows compares a revision's files with those of an earlier revision, unless that is the zero one.
-func assetRows(tx *store.Tx, rev, earlier ledger.Revision) []desk.Row {
-	files := describeAssets(tx, rev.Assets)
-	if earlier.ID == 0 {
-		return review.AssetRows(files)
-	}
-	return review.CompareAssets(describeAssets(tx, earlier.Assets), files)
-}
-
-func changedRow(label, was, now string) desk.Row {
-	return desk.Row{
-		Kind: desk.Property, Label: label, Segment: desk.NoSegment, Target: desk.Text{{Text: now}}, Checks: []desk.Check{}, Changed: true,
-		TargetDiff: desk.Text{{Text: was, Change: desk.Removed}, {Text: " "}, {Text: now, Change: desk.Added}},
-	}
 }
 
 // Edit implements [desk.Reviews].

@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -137,12 +138,39 @@ func TestTranslationsFromBeforeSignoffAreAdoptedInAClone(t *testing.T) {
 			c.Write("content/fr/b.md", "Manteaux.\n")
 			c.commit(paths...)
 			c.Write("notes.txt", "later")
-			c.commit("notes.txt", "signoff.yaml", "workflows")
+			c.commit()
 			clone := c.clone()
 			clone.Must("adopt")
 			clone.wantStatuses("a.md missing", "b.md live", "c.md missing")
 		})
 	}
+}
+
+func TestCopiesOlderThanTheSettingsInGitAreNotTakenAsApproved(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t)
+	c.Must("sync")
+	c.Must("reject", "content/fr/b.md", "--reason", "No")
+	c.commit("content")
+	c.commit("signoff.yaml", "workflows")
+	if r := c.clone().Run("adopt"); r.Code != 1 || !strings.Contains(r.Err, "adopt --review") {
+		t.Errorf("adopt: %+v", r)
+	}
+}
+
+func TestAnAppointmentThatARecordHasMissedWaitsForAnAdmin(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t)
+	c.Must("sync")
+	c.Must("approve", "content/fr/c.md")
+	c.Write(".approvals/fr.jsonl", regexp.MustCompile(`"from":"299\d`).ReplaceAllString(c.Read(".approvals/fr.jsonl"), `"from":"2001`))
+	c.commit()
+	clone := c.clone()
+	if out := clone.Must("adopt"); !strings.Contains(out, "1 approved, and waiting") || clone.Read("published/content/fr/c.md") != "" {
+		t.Fatalf("adopt:\n%s", out)
+	}
+	clone.Must("scheduled", "move", "content/fr/c.md", "--to", "now")
+	clone.wantStatuses("a.md in-review", "b.md in-review", "c.md live")
 }
 
 func TestTheRecordMergesInGit(t *testing.T) {

@@ -56,11 +56,12 @@ func Open(t testing.TB, more string) *Site {
 		s.Check(db.Check())
 		s.Check(db.Close())
 	})
-	s.Setup = setup.NewLoader(s.Root, db, engine.New(db, s.Queue, engine.Options{}), func(*site.Settings) {})
+	s.Setup = setup.NewLoader(s.Root, db, engine.New(db, s.Queue, engine.Options{}))
 	_, err = s.Setup.Reload()
 	s.Check(err)
 	s.Copies = rollout.New(s.Queue, s.Setup)
-	s.Notifier = notify.New(db, s.Queue, s.Setup, func(*store.Tx, ledger.Card) (desk.Review, error) { return desk.Review{}, nil })
+	s.Notifier = notify.New(db, s.Queue, s.Setup)
+	s.Notifier.DefineMailLane(emptyReviews{})
 	return s
 }
 
@@ -77,3 +78,7 @@ func (s *Site) Update(fn func(*store.Tx)) {
 	s.Helper()
 	s.Check(s.DB.Update(func(tx *store.Tx) error { fn(tx); return nil }))
 }
+
+type emptyReviews struct{}
+
+func (emptyReviews) LayOut(*store.Tx, ledger.Card) (desk.Review, error) { return desk.Review{}, nil }

@@ -1,4 +1,4 @@
-package intake
+package plan
 
 import (
 	"bytes"
@@ -21,36 +21,36 @@ func isBlank(data []byte) bool {
 }
 
 // hadContent reports whether the stored bytes with a hash are more than blank.
-func (t *turn) hadContent(hash disk.Hash) bool {
-	data, err := ledger.GetBytes(t.tx, hash)
+func (pl Planner) hadContent(hash disk.Hash) bool {
+	data, err := ledger.GetBytes(pl.Records, hash)
 	return err != nil || !isBlank(data)
 }
 
 // refuseEmptied returns an error for a page that had content and would now be blank.
-func (t *turn) refuseEmptied(data []byte) error {
-	if t.p.Head == 0 || !isBlank(data) || !t.hadContent(t.head().Hash) {
+func (pl Planner) refuseEmptied(p ledger.Page, data []byte) error {
+	if p.Head == 0 || !isBlank(data) || !pl.hadContent(ledger.GetRevision(pl.Records, p.Head).Hash) {
 		return nil
 	}
 	return fmt.Errorf("%s:1: the page has been emptied, and is held as a likely accident; put its text back or, if it is meant to be empty, write only %s in it",
-		t.p.Path[1:], page.FormatOf(t.p.Path).Empty)
+		p.Path[1:], page.FormatOf(p.Path).Empty)
 }
 
 // refuseEmptiedAsset returns an error for a blank file that would take the place of an asset with content.
-func (t *turn) refuseEmptiedAsset(f *file, place assetPlace) error {
-	if f.hash == "" || !isBlank(f.data) {
+func (pp *pagePlanner) refuseEmptiedAsset(f *File, place assetPlace) error {
+	if f.Hash == "" || !isBlank(f.Data) {
 		return nil
 	}
-	before := pinnedAt(t.head(), place.to)
-	for other := range ledger.Wanting(t.tx, place.from) {
+	before := pinnedAt(pp.head(), place.to)
+	for other := range ledger.Wanting(pp.f.Records, place.from) {
 		if before != "" {
 			break
 		}
-		before = pinnedAt(ledger.GetRevision(t.tx, other.Head), place.from)
+		before = pinnedAt(pp.f.revision(other.Head), place.from)
 	}
-	if before == "" || before == f.hash || !t.hadContent(before) {
+	if before == "" || before == f.Hash || !pp.f.hadContent(before) {
 		return nil
 	}
-	return fmt.Errorf("%s has been emptied, and is held as a likely accident; put it back or, if it is meant to go, delete it", f.path[1:])
+	return fmt.Errorf("%s has been emptied, and is held as a likely accident; put it back or, if it is meant to go, delete it", f.Path[1:])
 }
 
 // pinnedAt returns the hash of the asset that a revision has at an address, or "".

@@ -1,0 +1,117 @@
+package inbox
+
+import (
+	"fmt"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/content/review"
+	"github.com/signoff/signoff/internal/content/worddiff"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/status"
+	"github.com/signoff/signoff/internal/ledger"
+)
+
+// LayOut lays out a card's revision or, for a card that only names a page, its newest.
+func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
+	settings := cards.Setup.Settings()
+	p, _ := ledger.GetPage(tx, c.Page)
+	live := ledger.GetLive(tx, p.ID)
+	rejections := ledger.GetRejections(tx, live)
+	out := desk.Review{Item: c.Item, SourceLanguage: settings.Language, RightToLeft: page.RightToLeft(c.Item.Language), Round: live.Approvals + rejections.Count + 1, Rows: []desk.Row{}}
+	if c.ID == 0 {
+		c.Revision = p.Head
+	}
+	rev := ledger.GetRevision(tx, c.Revision)
+	if rev.ID == 0 {
+		if c.ID == 0 {
+			return out, fmt.Errorf("%s has nothing to show: it is missing, or has never been readable", p.Path)
+		}
+		return out, nil
+	}
+	out.RevisionID = uint64(rev.ID)
+	shown, err := cards.Copies.Load(tx, rev)
+	if err != nil {
+		return out, err
+	}
+	out.Raw = string(shown.Page.Source)
+	if shown.Master != nil {
+		out.Master, out.RawMaster, out.Unaligned = ledger.GetRevision(tx, rev.Master).Path, string(shown.Master.Source), shown.Lineage.Unaligned
+	}
+	if v, ok := ledger.GetRevision(tx, rejections.Last).Rejection(); ok {
+		out.Rejection = &desk.Rejection{By: v.Actor, Time: v.Time, Reason: v.Comment, Quote: v.Quote}
+	}
+	view := status.View{Tx: tx, Settings: settings, Engine: cards.Engine, Notifier: cards.Notifier}
+	for _, a := range view.Appointments(p) {
+		if a.Action == desk.Publish {
+			out.Appointment = &a
+		}
+	}
+	out.Waits = view.ExplainWaits(p)
+	var approved *merge.Copy
+	var baseline ledger.Revision // that the diffs are against
+	if before := ledger.GetRevision(tx, live.Approved); before.ID != 0 && before.ID < rev.Standing() && !c.Item.TakeDown {
+		if loaded, err := cards.Copies.Load(tx, before); err == nil {
+			approved, baseline, out.Compared = &loaded, before, true
+		}
+	}
+	background, err := cards.noteMove(tx, rev, &out)
+	if err != nil {
+		return out, err
+	}
+	out.Rows = append(out.Rows, review.Rows(shown, background, approved, settings, p.Region)...)
+	if out.Rejection != nil && !out.Compared && rejections.Last < rev.Standing() && !c.Item.TakeDown {
+		baseline = ledger.GetRevision(tx, rejections.Last)
+		if rejected, err := cards.Copies.Load(tx, baseline); err == nil {
+			out.Rows = worddiff.Rows(review.Rows(rejected, review.Background{}, nil, settings, p.Region), out.Rows)
+		}
+	}
+	out.Rows = append(out.Rows, assetRows(tx, rev, baseline)...)
+	for i := range out.Rows {
+		if c.Item.TakeDown || p.IsMaster() { // nobody is asked about a translation
+			out.Rows[i].Checks = []desk.Check{}
+		}
+	}
+	if c.ID == 0 && !p.IsMaster() {
+		out.Item.Checks = review.Checks(shown, background, settings, p.Region)
+	}
+	return out, nil
+}
+
+// assetRows compares a revision's files with those of an earlier revision, unless that is the zero one.
+func assetRows(tx *store.Tx, rev, earlier ledger.Revision) []desk.Row {
+	files := describeAssets(tx, rev.Assets)
+	if earlier.ID == 0 {
+		return review.AssetRows(files)
+	}
+	return review.CompareAssets(describeAssets(tx, earlier.Assets), files)
+}
+
+func changedRow(label, was, now string) desk.Row {
+	return desk.Row{
+		Kind: desk.Property, Label: label, Segment: desk.NoSegment, Target: desk.Text{{Text: now}}, Checks: []desk.Check{}, Changed: true,
+		TargetDiff: desk.Text{{Text: was, Change: desk.Removed}, {Text: " "}, {Text: now, Change: desk.Added}},
+	}
+}
+
+// noteMove returns a revision's background, and says in out where the page came from.
+func (cards *Cards) noteMove(tx *store.Tx, rev ledger.Revision, out *desk.Review) (review.Background, error) {
+	if out.Item.TakeDown {
+		return review.Background{}, nil
+	}
+	background, err := cards.background(tx, rev)
+	out.MovedFrom = background.MovedFrom
+	if out.MovedFrom != "" {
+		out.Rows = append(out.Rows, changedRow("address", out.MovedFrom, rev.Path))
+	}
+	return background, err
+}
+
+// describeAssets reads only the start of each file, so its cost does not grow with their size.
+func describeAssets(tx *store.Tx, assets []ledger.Asset) (files []desk.AssetFile) {
+	for _, a := range assets {
+		files = append(files, review.DescribeAsset(a.Path, string(a.Hash), ledger.PeekBytes(tx, a.Hash)))
+	}
+	return files
+}

@@ -1,0 +1,228 @@
+package plan
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/watcher"
+)
+
+// planCopy takes in a copy's own save, and then what its master has done.
+func (pp *pagePlanner) planCopy() (err error) {
+	isNew := pp.p.Head == 0
+	// A rollout that failed, or found something unreadable in the copy's place, is still owed.
+	unfinished := pp.Failure != "" || isNew && pp.Unreadable != "" && !pp.p.Awaited
+	if saved := pp.readFile(); saved != nil {
+		err = pp.takeSave(saved)
+	}
+	if err != nil || pp.Unreadable != "" {
+		return err
+	}
+	if pp.carryTo != "" {
+		pp.carry()
+	}
+	switch refusal := pp.refusal(); {
+	case pp.waitsForMaster():
+		pp.interrupt("its master cannot be read")
+	case refusal != "":
+		pp.retire(refusal, isNew)
+	default:
+		reinstated := pp.reinstate()
+		if pp.isBehind(unfinished, reinstated) {
+			err = pp.rollOut()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return pp.reviseIfMovedOrRepinned()
+}
+
+func (pp *pagePlanner) waitsForMaster() bool {
+	return !pp.p.IsMaster() && !pp.p.Detached && pp.f.master.Unreadable != ""
+}
+
+// refusal says why the master does not want this copy, or is "".
+func (pp *pagePlanner) refusal() string {
+	switch master := pp.f.master.Page; {
+	case pp.p.Detached:
+		return ""
+	case master.Gone && master.Head != 0, master.Head == 0 && pp.head().Master != 0:
+		return "its master was deleted"
+	}
+	return ledger.Refusal(pp.f.masterHead(), pp.p.Region)
+}
+
+// remembered is how many revisions back a save's wording is looked for.
+const remembered = 20
+
+// takeSave records a person's bytes as they are, with what can be known of their lineage.
+func (pp *pagePlanner) takeSave(saved *page.Page) (err error) {
+	rev, events := pp.savedRevision(), pp.eventsOf(saved)
+	var history []merge.Copy
+	// The file was made from Base, or from a later revision whose writing was never confirmed.
+	base, likeness := -1, 0.5
+	for r := pp.head(); r.ID != 0 && len(history) < remembered; r = pp.f.revision(r.Previous) {
+		c, err := pp.base(r)
+		if err != nil {
+			return err
+		}
+		if r.ID >= pp.p.Base {
+			if s := merge.Similarity(c.Page, saved); s > likeness || r.ID == pp.p.Base && (s == likeness || base < 0) {
+				base, likeness, rev.Master = len(history), s, r.Master
+			}
+		}
+		history = append(history, c)
+	}
+	if base >= 0 {
+		baseFirst := slices.Concat(history[base:base+1], history[:base], history[base+1:])
+		return pp.revise(merge.Saved(saved, rev.Actor, baseFirst), rev, events)
+	}
+	var master *page.Page
+	if head := pp.f.masterHead(); head.ID != 0 && pp.refusal() == "" {
+		if master, err = pp.f.parsed(head); err != nil {
+			return err
+		}
+		rev.Master = head.ID
+	}
+	return pp.revise(merge.Unaligned(master, saved), rev, events)
+}
+
+// retire asks for the take-down of a copy that its master no longer wants. Its file stays.
+func (pp *pagePlanner) retire(reason string, isNew bool) {
+	if pp.p.Retired == "" && !isNew && !pp.p.Gone { // else there is nothing more to take down
+		pp.interrupt(reason)
+		pp.Events = append(pp.Events, Event{Event: ledger.Retired, Comment: reason})
+		pp.Launch.Events |= watcher.Removed
+		pp.Launch.Saved = false
+	}
+	pp.p.Retired = reason
+}
+
+// reinstate undoes retire, and reports whether the copy was retired.
+func (pp *pagePlanner) reinstate() bool {
+	if pp.p.Retired == "" {
+		return false
+	}
+	pp.p.Retired = ""
+	if !pp.p.Gone {
+		pp.interrupt("its master wants the page again")
+		pp.noteReturn()
+	}
+	return true
+}
+
+// isBehind reports whether the master has changes for the copy, or the copy is to be made.
+// One that was deleted, or missing at adoption, stays so until somebody asks for it.
+func (pp *pagePlanner) isBehind(unfinished, reinstated bool) bool {
+	f, master := pp.f, pp.f.masterHead()
+	returned := reinstated || f.followed.Page.Gone && !f.master.Page.Gone
+	switch {
+	case master.ID == 0 || pp.p.Detached:
+		return false
+	case !pp.p.Gone:
+		return pp.p.Head == 0 || f.revision(pp.head().Master).Hash != master.Hash
+	case unfinished, f.Fill != nil && f.Fill(pp.p.Path, f.master.Page.Path, pp.p.Region):
+		return true
+	case pp.p.Head != 0:
+		return returned
+	}
+	return master.Hash != f.revision(f.followed.Page.Head).Hash && (returned || !pp.p.Awaited)
+}
+
+// rollOut merges the master's changes into the copy, or makes it.
+func (pp *pagePlanner) rollOut() error {
+	head := pp.head()
+	rev, from := ledger.Revision{Master: pp.f.master.Page.Head, Cause: ledger.RolledOut}, head
+	if donor := pp.f.Donors[pp.p.Region]; donor != 0 && !pp.Launch.Saved {
+		rev.Donor, from = donor, pp.f.revision(donor)
+	}
+	next, news, err := pp.mergeMaster(from)
+	if err != nil {
+		return err
+	}
+	events := watcher.Changed
+	if pp.p.Gone {
+		pp.interrupt("the page is back")
+		pp.noteReturn()
+		events = watcher.Added
+	} else if !news && rev.Donor == 0 && pp.isAtRest(head, next) {
+		rev.SameAs = head.Standing()
+		return pp.revise(next, rev, 0)
+	}
+	pp.interrupt("its master changed")
+	pp.Rolled, pp.p.Awaited = &next, false
+	return pp.revise(pp.f.Suggest(pp.f.Records, *pp.p, next), rev, events)
+}
+
+// mergeMaster returns the copy as the master now has it, and whether a reviewer has anything new to see.
+func (pp *pagePlanner) mergeMaster(from ledger.Revision) (next merge.Copy, news bool, err error) {
+	master, err := pp.f.parsed(pp.f.masterHead())
+	if err != nil {
+		return next, false, err
+	}
+	target := pp.f.Copies.Target(*pp.p)
+	if from.ID == 0 {
+		next, err = merge.New(master, target)
+		return next, true, err
+	}
+	base, err := pp.base(from)
+	if err != nil || base.Master == nil {
+		return merge.Unaligned(master, base.Page), true, err
+	}
+	next, flagged, err := merge.Roll(base, master, target)
+	if err != nil {
+		return next, false, err
+	}
+	// New dates suspend an appointment, even where the copy has its own.
+	waits := pp.Was.Live.Next != nil || pp.Was.Live.Due != nil
+	redated := master.PublishAt() != base.Master.PublishAt() || master.UnpublishAt() != base.Master.UnpublishAt()
+	return next, flagged || waits && redated || !bytes.Equal(next.Page.Source, base.Page.Source), nil
+}
+
+// isAtRest reports whether head is released, with nobody at work on it, and would go live as it did.
+func (pp *pagePlanner) isAtRest(head ledger.Revision, next merge.Copy) bool {
+	shown, err := pp.findAssets(next.Page)
+	busy := pp.Was.Busy && pp.Launch.Interrupt == ""
+	return err == nil && slices.Equal(shown.assets, head.Assets) && head.Path == pp.p.Path && pp.Was.Live.Released(head.Standing()) && !busy
+}
+
+// adopt takes in a page that signoff has never seen, as it is. Whether it goes live is for the gate.
+func (pp *pagePlanner) adopt() (err error) {
+	switch {
+	case pp.p.Head != 0:
+		return nil
+	case pp.file.Hash == "" && !pp.p.IsMaster() && pp.p.ID == 0:
+		pp.p.Awaited = pp.refusal() == ""
+		return nil
+	case pp.file.Hash == "":
+		if pp.Unreadable != "" { // it was never readable, and has been deleted
+			pp.noteDeletion()
+		}
+		return nil
+	}
+	pp.p.Awaited = !pp.p.IsMaster() // which it stays if it cannot be read
+	found := pp.readFile()
+	if found == nil {
+		return nil
+	}
+	pp.Launch.Events, pp.p.Awaited = 0, false
+	rev := pp.savedRevision()
+	if pp.p.IsMaster() {
+		return pp.revise(merge.Copy{Page: found}, rev, 0)
+	}
+	rev.Cause, rev.Actor = ledger.Adopted, pp.f.By.Person
+	head := pp.f.masterHead()
+	if head.ID == 0 {
+		return pp.revise(merge.Unaligned(nil, found), rev, 0)
+	}
+	master, err := pp.f.parsed(head)
+	if err != nil {
+		return err
+	}
+	rev.Master, pp.p.Retired = head.ID, pp.refusal()
+	return pp.revise(merge.Align(master, found, pp.f.Copies.Target(*pp.p)), rev, 0)
+}

@@ -1,0 +1,199 @@
+// Package plan works out what the files on disk mean for a master and its
+// copies. A plan follows from files and records alone: making one writes
+// nothing, so many are made at once, away from the store's writer.
+package plan
+
+import (
+	"fmt"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/launch"
+	"github.com/signoff/signoff/internal/flow/rollout"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// A State is the records of one page that may change between planning and applying.
+type State struct {
+	Page   ledger.Page
+	Live   ledger.Live
+	Faults ledger.Faults
+	Busy   bool // it has a live instance
+}
+
+// An Input is all that is known of one family: a master and its copies.
+// Its maps are by region, with the master under "".
+type Input struct {
+	Family string
+	States map[string]State
+	// Files has the files at the family's addresses. It is nil if the disk was not looked at.
+	Files map[string][]*File
+
+	// FormerStates and FormerFiles are those of the family that the master has moved from, if it has.
+	FormerStates map[string]State
+	FormerFiles  map[string][]*File
+	// Donors has the heads of the family whose master was moved onto this one's address, if one was.
+	Donors map[string]ledger.RevisionID
+}
+
+// A Request says what is wanted of a plan, beyond taking in the files.
+type Request struct {
+	By           desk.Caller
+	Adopt        bool                                           // take in only what is new, as it is
+	Fill         func(copyPath, masterPath, region string) bool // which missing copies to make; may be nil
+	Reconfigured bool                                           // the settings have changed, and may have mended a page
+}
+
+// A Planner makes plans from one snapshot of the store.
+type Planner struct {
+	Request
+	Records  *store.Tx // only read
+	Settings *site.Settings
+	Copies   *rollout.Copies
+	Assets   Assets
+	// Suggest adds the wording of adopted pages to a copy that is about to be reviewed.
+	Suggest func(*store.Tx, ledger.Page, merge.Copy) merge.Copy
+}
+
+// A Page is what is to become of one page.
+type Page struct {
+	Was    State
+	Page   ledger.Page // as it is to be stored
+	Drafts []rollout.Draft
+	Launch launch.Change
+	// CanStart is set unless a fault of the page or its master keeps its workflows waiting.
+	CanStart bool
+
+	// The page's faults from now on. Each is empty if there is none.
+	Unreadable, Failure string
+	// Refused has who saved a file that is no page, for a revision that is never stored.
+	Refused *ledger.Revision
+
+	Events   []Event
+	Assets   []*File       // that were looked for
+	Twins    []string      // other files that claim to be this page
+	NotTwins []string      // paths that did so, and no longer do
+	Evicts   ledger.PageID // a deleted page whose address this one takes
+
+	Changed []string    // the paths to report as changed
+	Rolled  *merge.Copy // what a rollout makes of a copy
+	Skipped []string    // lines for the report
+	Slips   []string    // lines for the report and the author
+}
+
+// An Event is an entry for the page's history.
+type Event struct {
+	Event   ledger.Event
+	Comment string
+	By      desk.Caller
+}
+
+// Revises reports whether the plan changes what the page's reviewers are deciding on.
+func (p Page) Revises() bool { return p.Launch.Interrupt != "" || len(p.Drafts) > 0 }
+
+// Family plans a master and then each of its copies. It leaves out a page that is neither there nor wanted.
+func (pl Planner) Family(in Input) []Page {
+	f := pl.newFamily(in)
+	return f.planCopies(f.planPage("", (*pagePlanner).takeIn))
+}
+
+// A family is the planning of one master and its copies.
+type family struct {
+	Planner
+	Input
+	drafts []rollout.Draft // of all its pages so far, in the order of their ids
+
+	// followed is the master as its copies last saw it, and master is it as planned.
+	followed State
+	master   Page
+}
+
+func (pl Planner) newFamily(in Input) *family {
+	f := &family{Planner: pl, Input: in, followed: in.States[""]}
+	if in.FormerStates != nil {
+		f.followed = in.FormerStates[""]
+	}
+	return f
+}
+
+func (f *family) planCopies(master *pagePlanner) (plans []Page) {
+	f.master = master.Page
+	planners := []*pagePlanner{master}
+	for _, region := range f.Settings.Regions {
+		planners = append(planners, f.planPage(region.Name, (*pagePlanner).takeIn))
+	}
+	for _, p := range planners {
+		if p.exists() {
+			plans = append(plans, p.Page)
+		}
+	}
+	return plans
+}
+
+// A pagePlanner makes the plan of one page.
+type pagePlanner struct {
+	Page
+	f *family
+	p *ledger.Page // the plan's own
+
+	file      *File  // nil if the disk was not looked at
+	movedFrom string // the page's address before, if it has another now
+	carryTo   string // the address that its file is yet to be taken to
+}
+
+// planPage finds a region's page and its file, and plans it. If that fails, the plan has only the cause.
+func (f *family) planPage(region string, plan func(*pagePlanner) error) *pagePlanner {
+	pp := f.newPage(region)
+	pp.findFile(f.FormerStates[region])
+	if pp.p.Path == "" { // there is no master, and no copy here
+		return pp
+	}
+	err := plan(pp)
+	if err == nil {
+		pp.CanStart = pp.Unreadable == "" && pp.Failure == "" && !pp.waitsForMaster()
+		return pp
+	}
+	pp = f.newPage(region)
+	if pp.p.ID == 0 {
+		pp.findFile(State{})
+	}
+	pp.Failure = fmt.Sprintf("%s: %v", pp.p.Path[1:], err)
+	if pp.Failure != pp.Was.Faults[ledger.Rolling].Cause {
+		pp.interrupt(pp.Failure)
+	}
+	return pp
+}
+
+func (f *family) newPage(region string) *pagePlanner {
+	pp := &pagePlanner{f: f}
+	pp.p = &pp.Page.Page
+	pp.startFrom(f.States[region])
+	if pp.p.ID == 0 {
+		*pp.p = ledger.Page{Family: f.Input.Family, Region: region, Gone: true}
+	}
+	return pp
+}
+
+func (pp *pagePlanner) startFrom(s State) {
+	pp.Was, *pp.p = s, s.Page
+	pp.Unreadable, pp.Failure = s.Faults[ledger.Reading].Cause, s.Faults[ledger.Rolling].Cause
+}
+
+// exists reports whether the ledger has the page, or is to have it.
+func (pp *pagePlanner) exists() bool {
+	return pp.p.ID != 0 || pp.p.Head != 0 || pp.p.Awaited || pp.Unreadable != "" || pp.Failure != ""
+}
+
+func (pp *pagePlanner) takeIn() error {
+	switch {
+	case pp.file == nil:
+		return nil
+	case pp.f.Adopt:
+		return pp.adopt()
+	case pp.p.IsMaster():
+		return pp.planMaster()
+	}
+	return pp.planCopy()
+}

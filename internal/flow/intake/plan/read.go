@@ -1,0 +1,140 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/sys/git"
+	"github.com/signoff/signoff/watcher"
+)
+
+// A File is what was found at a path.
+type File struct {
+	Path string
+	Data []byte
+	// Hash is empty if nothing is there. For a file that cannot be read it
+	// stands for the fault, so that the same fault is no news either.
+	Hash    disk.Hash
+	Fault   error
+	Stamp   watcher.Stamp // zero unless it can be trusted
+	Account string        // the system account that owns it
+	Commit  git.Commit    // the last to touch it, if git was asked
+}
+
+// Unreadable returns a file that cannot be read.
+func Unreadable(path string, fault error) *File {
+	return &File{Path: path, Fault: fault, Hash: "fault " + disk.Sum([]byte(fault.Error()))}
+}
+
+// readFile takes in what the page's file holds, and returns it if a person saved a page there.
+func (pp *pagePlanner) readFile() *page.Page {
+	f := pp.file
+	pp.Failure = ""
+	mayBeMended := pp.Unreadable != "" && f.Data != nil && pp.f.Reconfigured
+	if pp.p.Ours(f.Hash) && !mayBeMended {
+		return nil
+	}
+	pp.Changed = append(pp.Changed, pp.p.Path)
+	if f.Hash == "" {
+		pp.noteDeletion()
+		return nil
+	}
+	wasGone := pp.p.Gone
+	pp.p.Disk, pp.p.Unwritten, pp.p.Gone = f.Hash, nil, false
+	parsed, err := pp.f.Parse(*pp.p, f)
+	if err != nil {
+		pp.refuse(parsed, err)
+		return nil
+	}
+	pp.Unreadable = ""
+	pp.interrupt("the page changed")
+	if wasGone {
+		pp.noteReturn()
+	}
+	if pp.head().Hash == f.Hash {
+		pp.p.Base = pp.p.Head
+		return nil
+	}
+	pp.Launch.Saved = true
+	return parsed
+}
+
+// Parse reads a file as the next revision of a stored page. If the page is
+// refused for what it says, it is returned with the error.
+func (pl Planner) Parse(p ledger.Page, f *File) (*page.Page, error) {
+	if err := cmp.Or(f.Fault, pl.refuseEmptied(p, f.Data)); err != nil {
+		return nil, err
+	}
+	parsed, err := pl.Copies.Parse(f.Path, f.Data)
+	if err == nil {
+		_, _, err = pl.Copies.Dates(p.Region, parsed)
+	}
+	if err == nil && p.IsMaster() {
+		err = pl.refuseUnknownExceptions(parsed)
+	}
+	return parsed, err
+}
+
+// refuse stops the page until its file is mended. parsed is nil if that is no page at all.
+func (pp *pagePlanner) refuse(parsed *page.Page, cause error) {
+	if pp.Unreadable != cause.Error() {
+		pp.interrupt(cause.Error())
+	}
+	pp.Unreadable = cause.Error()
+	if pp.file.Fault != nil { // the fault is the machine's, and not the author's
+		return
+	}
+	head, rev := pp.head(), pp.savedRevision()
+	rev.Master, rev.Author = head.Master, head.Author
+	if parsed != nil {
+		rev.Author = parsed.Author()
+	}
+	pp.Refused = &rev
+}
+
+func (pp *pagePlanner) noteDeletion() {
+	pp.interrupt("the page was deleted")
+	pp.p.Disk, pp.p.Unwritten, pp.p.Gone, pp.Unreadable = "", nil, true, ""
+	pp.Events = append(pp.Events, Event{Event: ledger.Removed})
+	if pp.p.Head != 0 && pp.p.Retired == "" {
+		pp.Launch.Events |= watcher.Removed
+	}
+}
+
+// savedRevision returns the revision that the file's bytes become.
+func (pp *pagePlanner) savedRevision() ledger.Revision {
+	rev := ledger.Revision{Cause: ledger.Saved, Actor: cmp.Or(pp.file.Account, "someone")}
+	if c := pp.file.Commit; c.Hash != "" {
+		rev.Commit.Author = fmt.Sprintf("%s <%s>", c.Author, c.Email)
+		if !c.Dirty {
+			person, _ := pp.f.Settings.FindPerson(rev.Commit.Author)
+			rev.Commit.Hash, rev.Actor = c.Hash, cmp.Or(person, c.Author)
+		}
+	}
+	return rev
+}
+
+// eventsOf returns the events of a save.
+func (pp *pagePlanner) eventsOf(saved *page.Page) watcher.EventMask {
+	if pp.p.Head == 0 {
+		return watcher.Added
+	}
+	events := watcher.Changed
+	if was, err := pp.f.parsed(pp.head()); err == nil {
+		before, after := was.All(), saved.All()
+		for key := range after {
+			if _, had := before[key]; !had {
+				events |= watcher.PropertyAdded
+			}
+		}
+		for key := range before {
+			if _, has := after[key]; !has {
+				events |= watcher.PropertyRemoved
+			}
+		}
+	}
+	return events
+}

@@ -1,0 +1,192 @@
+package intake
+
+import (
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/flow/intake/plan"
+	"github.com/signoff/signoff/internal/flow/rollout"
+	"github.com/signoff/signoff/internal/flow/translate"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// familiesAtOnce keeps a transaction short enough for a decision not to wait for it.
+const familiesAtOnce = 8
+
+func (ps *pass) planner(tx *store.Tx) plan.Planner {
+	return plan.Planner{
+		Request: plan.Request{By: ps.By, Adopt: ps.adopt != nil, Fill: ps.fill, Reconfigured: ps.reconfigured()},
+		Records: tx, Settings: ps.settings, Copies: ps.in.Copies, Assets: ps.disk, Suggest: ps.in.Translator.Suggest,
+	}
+}
+
+// readInput gathers a family's records, and the files that the survey found for it.
+func (ps *pass) readInput(tx *store.Tx, family string) plan.Input {
+	in := plan.Input{Family: family, States: ps.readStates(tx, family), Files: ps.touched[family]}
+	if from, moved := ps.moves[family]; moved {
+		in.FormerStates, in.FormerFiles = ps.readStates(tx, from), ps.touched[from]
+	}
+	if from, replaced := ps.replaced[family]; replaced {
+		in.Donors = map[string]ledger.RevisionID{}
+		for region, p := range ledger.GetFamily(tx, from) {
+			in.Donors[region] = p.Head
+		}
+	}
+	return in
+}
+
+func (ps *pass) readStates(tx *store.Tx, family string) map[string]plan.State {
+	states := map[string]plan.State{}
+	for region, p := range ledger.GetFamily(tx, family) {
+		states[region] = plan.State{Page: p, Live: ledger.GetLive(tx, p.ID), Faults: ledger.GetFaults(tx, p.ID), Busy: ps.in.Engine.HasLive(tx, p.ID.Key())}
+	}
+	return states
+}
+
+func planFamily(pl plan.Planner, in plan.Input) ([]plan.Page, error) { return pl.Family(in), nil }
+
+// planWithFormer plans a family and, if its master has moved, what is then left of its former one.
+func (ps *pass) planWithFormer(tx *store.Tx, family string) []familyPlan {
+	in := ps.readInput(tx, family)
+	plans := []familyPlan{{in, ps.planner(tx).Family(in)}}
+	from, moved := ps.moves[family]
+	if !moved {
+		return plans
+	}
+	left := plan.Input{Family: from, States: maps.Clone(in.FormerStates), Files: maps.Clone(in.FormerFiles)}
+	for _, p := range plans[0].pages {
+		if p.Was.Page.Family == from {
+			delete(left.States, p.Page.Region)
+			delete(left.Files, p.Page.Region)
+		}
+	}
+	return append(plans, familyPlan{left, ps.planner(tx).Family(left)})
+}
+
+// planFamilies plans on every processor.
+func (ps *pass) planFamilies(families []string) ([]familyPlan, error) {
+	plans := make([][]familyPlan, len(families))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, family := range families {
+		workers.Go(func() error {
+			return ps.in.DB.View(func(tx *store.Tx) error {
+				plans[i] = ps.planWithFormer(tx, family)
+				return ps.ctx.Err()
+			})
+		})
+	}
+	err := workers.Wait()
+	return slices.Concat(plans...), err
+}
+
+// listFamilies returns the families to plan. One that a master has left is planned with the one that it moved to.
+func (ps *pass) listFamilies() ([]string, error) {
+	names := slices.Collect(maps.Keys(ps.touched))
+	var err error
+	if ps.Scan && ps.reconfigured() {
+		err = ps.in.DB.View(func(tx *store.Tx) error { names = slices.AppendSeq(names, ledger.Families(tx)); return nil })
+	}
+	isLeft := map[string]bool{}
+	for _, from := range ps.moves {
+		isLeft[from] = true
+	}
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return isLeft[name] }), err
+}
+
+// planAndApply applies nothing in a dry run, or if the plans are past the limits.
+func (ps *pass) planAndApply() (applied bool, err error) {
+	families, err := ps.listFamilies()
+	if err != nil {
+		return false, err
+	}
+	if !ps.DryRun && (!ps.Limited || ps.settings.Limits == site.Limits{}) {
+		return true, ps.applyWhilePlanning(families)
+	}
+	plans, err := ps.planFamilies(families)
+	if err != nil {
+		return false, err
+	}
+	surveyed := ps.report
+	if err := ps.in.DB.View(func(tx *store.Tx) error { ps.estimate(tx, plans); return nil }); err != nil {
+		return false, err
+	}
+	if excess := ps.excess(); excess != "" {
+		return false, ps.hold(excess, true)
+	}
+	if ps.DryRun {
+		return false, nil
+	}
+	ps.report = surveyed
+	return true, ps.applyPlans(plans)
+}
+
+// applyWhilePlanning applies some families' plans while it makes those of the next.
+func (ps *pass) applyWhilePlanning(families []string) error {
+	var applying errgroup.Group
+	for some := range slices.Chunk(families, familiesAtOnce) {
+		plans, err := ps.planFamilies(some)
+		if applied := applying.Wait(); applied != nil || err != nil {
+			return errors.Join(applied, err)
+		}
+		applying.Go(func() error { return ps.applyPlans(plans) })
+	}
+	return applying.Wait()
+}
+
+func (ps *pass) applyPlans(plans []familyPlan) error {
+	for some := range slices.Chunk(plans, familiesAtOnce) {
+		err := ps.in.DB.Update(func(tx *store.Tx) error {
+			for _, planned := range some {
+				if err := ps.applier(tx).applyFamily(planned, planFamily); err != nil {
+					return err
+				}
+			}
+			return ps.ctx.Err()
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (ps *pass) applier(tx *store.Tx) applier { return applier{&ps.in.Parts, ps, tx} }
+
+// addToReport reports a page's plan, whether it is applied or only shown.
+func (ps *pass) addToReport(p plan.Page) {
+	r := &ps.report
+	r.Changed, r.Skipped = append(r.Changed, p.Changed...), slices.Concat(r.Skipped, p.Skipped, p.Slips)
+	if p.Rolled != nil {
+		r.Copies = append(r.Copies, p.Page.Path)
+		r.Pages++
+	}
+}
+
+// estimate reports what plans would start, and what they would send to translators.
+func (ps *pass) estimate(tx *store.Tx, plans []familyPlan) {
+	var quote translate.Quote
+	for _, planned := range plans {
+		for _, p := range planned.pages {
+			ps.addToReport(p)
+			if p.Rolled != nil {
+				ps.in.Translator.Quote(tx, &quote, p.Page.Region, *p.Rolled)
+			}
+			if p.CanStart {
+				ps.report.Reviews += ps.in.Launcher.Count(tx, p.Page, p.Launch, func() (map[string]string, error) {
+					if len(p.Drafts) == 0 {
+						return ps.in.Copies.Properties(tx, p.Page)
+					}
+					return rollout.Properties(ps.settings, p.Page, p.Was.Live.IsUp(), p.Drafts[len(p.Drafts)-1].Copy.Page), nil
+				})
+			}
+		}
+	}
+	ps.report.Characters, ps.report.MemoryCharacters, ps.report.Translators = quote.Characters, quote.MemoryCharacters, quote.ByTranslator
+}

@@ -1,0 +1,125 @@
+package intake
+
+import (
+	"errors"
+	"io/fs"
+	"os/user"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/flow/intake/plan"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/watcher"
+)
+
+// A reader reads the site's files for one pass, each of them once. It is the pass's [plan.Assets].
+type reader struct {
+	*disk.Folder
+	pages    map[string]*plan.File
+	accounts map[string]string // names by id
+
+	mu     sync.Mutex // held for the folder and the assets while plans are made
+	assets map[string]*plan.File
+}
+
+func openReader(root string) (*reader, error) {
+	folder, err := disk.Open(root)
+	return &reader{Folder: folder, pages: map[string]*plan.File{}, accounts: map[string]string{}, assets: map[string]*plan.File{}}, err
+}
+
+// coarsestClock is the largest tick of a file system's clock: a file changed
+// more recently may change again and keep its stamp.
+const coarsestClock = 2 * time.Second
+
+func (r *reader) load(path string, limit int64) *plan.File {
+	began := time.Now()
+	data, info, err := r.Folder.Read(path, limit)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENAMETOOLONG):
+		return &plan.File{Path: path}
+	case err != nil:
+		return plan.Unreadable(path, err)
+	}
+	f := &plan.File{Path: path, Data: data, Hash: disk.Sum(data), Account: r.accountName(disk.Owner(info))}
+	if stamp := watcher.StampOf(info); began.Sub(stamp.Changed()) > coarsestClock {
+		f.Stamp = stamp
+	}
+	return f
+}
+
+func (r *reader) accountName(id string) string {
+	if _, known := r.accounts[id]; !known {
+		r.accounts[id] = id
+		if u, err := user.LookupId(id); err == nil {
+			r.accounts[id] = u.Username
+		}
+	}
+	return r.accounts[id]
+}
+
+// readPage returns a page's file, as the pass first found it with its bytes.
+func (r *reader) readPage(path string) *plan.File {
+	if f := r.pages[path]; f == nil || f.Data == nil && f.Fault == nil && f.Hash != "" {
+		r.pages[path] = r.load(path, page.MaxSize)
+	}
+	return r.pages[path]
+}
+
+func (r *reader) Read(path string) *plan.File {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.assets[path] == nil {
+		r.assets[path] = &plan.File{Path: path}
+		if _, err := r.Stat(path); err == nil || errors.Is(err, fs.ErrPermission) {
+			r.assets[path] = r.load(path, ledger.MaxAsset)
+		}
+	}
+	return r.assets[path]
+}
+
+func (r *reader) Exists(path string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, err := r.Stat(path)
+	return err == nil
+}
+
+// isGone reports whether nothing at all is at a path.
+func (r *reader) isGone(path string) bool {
+	_, err := r.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// assetChanged reports whether the pages that want a path must look at it again.
+func (r *reader) assetChanged(path string, record ledger.File) bool {
+	info, err := r.Stat(path)
+	if err != nil {
+		return record.Present
+	}
+	return !record.Present || watcher.StampOf(info) != record.Stamp
+}
+
+// stampPages records how the pages stood that the ledger is now level with, so that a scan need not read them again.
+func (r *reader) stampPages(tx *store.Tx) {
+	for path, f := range r.pages {
+		if f.Stamp == (watcher.Stamp{}) {
+			continue
+		}
+		if p, ok := ledger.PageAt(tx, path); ok && p.Path == path && p.Disk == f.Hash {
+			ledger.PutFile(tx, path, ledger.File{Page: p.ID, Present: true, Stamp: f.Stamp})
+		}
+	}
+}
+
+// stampAsset records an asset that every page which wants it has now seen, or forgets it if none does.
+func (r *reader) stampAsset(tx *store.Tx, path string) {
+	if f := r.Read(path); ledger.IsWanted(tx, path) {
+		ledger.PutFile(tx, path, ledger.File{Present: f.Hash != "", Stamp: f.Stamp})
+	} else {
+		ledger.DeleteFile(tx, path)
+	}
+}
