@@ -137,8 +137,9 @@ func (a *app) adopt() *cobra.Command {
 
 func (a *app) printAdoption(result desk.Adoption) {
 	rows := [][]string{{"REGION", "LIVE", "IN REVIEW", "UNREVIEWED", "MISSING", "ORPHANED", "UNALIGNED", "STALE"}}
-	totals := make([]int, len(rows[0]))
+	totals, scheduled := make([]int, len(rows[0])), 0
 	for _, r := range result.Regions {
+		scheduled += len(r.Scheduled)
 		row := []string{r.Region}
 		for i, pages := range [][]string{r.Live, r.InReview, r.Unreviewed, r.Missing, r.Orphaned, r.Unaligned, r.Stale} {
 			row = append(row, strconv.Itoa(len(pages)))
@@ -147,6 +148,9 @@ func (a *app) printAdoption(result desk.Adoption) {
 		rows = append(rows, row)
 	}
 	table(a.out, rows)
+	if scheduled > 0 {
+		a.printLine(`%d approved, and waiting to go live: "signoff scheduled" says for what.`, scheduled)
+	}
 	if result.Unapproved > 0 {
 		a.printLine("%d went to review: signoff has run on this site before, and nothing shows that they were approved as they are.", result.Unapproved)
 	}

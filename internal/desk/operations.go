@@ -65,6 +65,7 @@ type Adoption struct {
 type RegionAdoption struct {
 	Region     string   `json:"region"`
 	Live       []string `json:"live"`
+	Scheduled  []string `json:"scheduled"` // approved, and waiting to go live
 	InReview   []string `json:"inReview"`
 	Unreviewed []string `json:"unreviewed"` // differs from what is published
 	Missing    []string `json:"missing"`

@@ -24,11 +24,12 @@ const (
 // A Suspension is why an appointment is not kept when its time comes.
 type Suspension string
 
-// The suspensions. The first two end by themselves when their cause is undone.
+// The suspensions. All but the last end by themselves when their cause is undone.
 const (
-	DatesChanged  Suspension = "dates"   // the page or its master has other dates than were approved
-	OutOfLayout   Suspension = "layout"  // the page is ignored, or its region has left the settings
-	StoreRestored Suspension = "restore" // the store is from a backup, which may lack a cancellation
+	DatesChanged  Suspension = "dates"      // the page or its master has other dates than were approved
+	OutOfLayout   Suspension = "layout"     // the page is ignored, or its region has left the settings
+	DatesUnknown  Suspension = "unreadable" // the page or its master cannot be read, and may have other dates
+	StoreRestored Suspension = "restore"    // the store is new or from a backup, and may lack a cancellation
 )
 
 // A Release says what of a page is to be live.

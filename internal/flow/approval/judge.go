@@ -65,7 +65,7 @@ func Judge(c Case, asking Review, initiator string) (Ruling, error) {
 		if len(approvers) == 0 || v.Instance == asking.Instance {
 			return Ruling{}, rejectedBy(v)
 		}
-		return Ruling{Outcome: Wait}, nil // whoever rejected it may yet approve
+		return c.awaitRejecter(asking, v)
 	}
 	switch {
 	case len(approvers) > 0:
@@ -81,6 +81,19 @@ func Judge(c Case, asking Review, initiator string) (Ruling, error) {
 		return Ruling{Outcome: Pass}, nil
 	}
 	return ruling, err
+}
+
+// awaitRejecter rules on an approved revision that was rejected in another review, where it may yet be approved.
+func (c Case) awaitRejecter(asking Review, rejection ledger.Verdict) (Ruling, error) {
+	if slices.ContainsFunc(c.Reviews, func(r Review) bool { return !r.Arrived && r.Instance != asking.Instance }) {
+		return Ruling{Outcome: Wait}, nil
+	}
+	for _, model := range c.Required {
+		if model != asking.Model && !slices.ContainsFunc(c.Reviews, func(r Review) bool { return r.Model == model }) {
+			return Ruling{Outcome: StartRequired, Model: model}, nil
+		}
+	}
+	return Ruling{}, rejectedBy(rejection)
 }
 
 // weigh rules on a revision that the asking review has approved and nobody has rejected.

@@ -80,6 +80,12 @@ func TestJudge(t *testing.T) {
 		"another review's rejection": {
 			c: Case{Required: required, Reviews: []Review{byHand}}, verdicts: verdicts{rejects(2, "lead"), approves(1, "fr1")}, asking: own, want: Wait,
 		},
+		"the rejection of a required review that has ended": {
+			c: Case{Required: required}, verdicts: verdicts{rejects(1, "fr1"), approves(2, "lead")}, asking: byHand, want: StartRequired,
+		},
+		"the rejection of an added review that has ended": {
+			c: Case{Required: required}, verdicts: verdicts{rejects(2, "lead"), approves(1, "fr1")}, asking: own, refusal: "lead rejected",
+		},
 		"its own rejection":             {c: Case{Required: required}, verdicts: verdicts{rejects(1, "fr1"), approves(1, "lead")}, asking: own, refusal: "fr1 rejected"},
 		"another region's language":     {c: Case{Required: required, Elsewhere: true}, verdicts: verdicts{approves(1, "de1")}, asking: own, want: AskRegion},
 		"while its own region is asked": {c: Case{Required: required, Elsewhere: true, Reviews: []Review{agreement}}, verdicts: verdicts{approves(1, "de1")}, asking: own, want: Wait},

@@ -130,6 +130,7 @@ func (pub *Publisher) tellOf(tx *store.Tx, p ledger.Page, r ledger.Release, even
 }
 
 // DropRejected drops the waiting releases of a revision that somebody has rejected.
+// A copy comes down if all that is live of it is from its days as a master.
 func (pub *Publisher) DropRejected(tx *store.Tx, p ledger.Page, rev ledger.Revision) {
 	l := ledger.GetLive(tx, p.ID)
 	for _, slot := range []**ledger.Release{&l.Next, &l.Due} {
@@ -137,6 +138,10 @@ func (pub *Publisher) DropRejected(tx *store.Tx, p ledger.Page, rev ledger.Revis
 			*slot = nil
 			pub.save(tx, p, l)
 		}
+	}
+	if !p.IsMaster() && l.IsLive() && l.Current.Basis == ledger.Unreviewed {
+		v, _ := rev.Rejection()
+		pub.TakeDown(tx, p.ID, Removal{Basis: ledger.Reviewed, By: []string{v.Actor}})
 	}
 }
 

@@ -17,8 +17,9 @@ import (
 type Timing struct {
 	From, Until time.Time // each is zero if there is none
 	// Ordered is for what is to be live now, whatever its campaign's hold or the page's appointment.
-	Ordered bool
-	Agent   string // if set, an order is for this agent alone
+	Ordered   bool
+	Agent     string // if set, an order is for this agent alone
+	Suspended ledger.Suspension
 
 	back bool // it is a rollback
 }
@@ -35,11 +36,13 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 	if i := slices.IndexFunc(rev.Assets, func(a ledger.Asset) bool { return site.IsPrivate(a.Path) }); i >= 0 {
 		return fmt.Errorf("it would take %s live, which may be a backup or a key; remove the reference", rev.Assets[i].Path)
 	}
-	pub.applyDue(tx, p) // an appointment that was missed comes first
+	if l := ledger.GetLive(tx, id); isDue(tx, l.Next) || l.Due != nil || hasEnded(tx, l.Current) {
+		pub.applyDue(tx, p) // an appointment that was missed comes first
+	}
 
 	r := ledger.Release{
 		Revision: rev.ID, Path: rev.Path, Basis: why.Basis(), By: why.By(), Time: tx.Now(),
-		Ordered: when.Ordered, Back: when.back, NotBefore: when.From, Until: when.Until,
+		Ordered: when.Ordered, Back: when.back, NotBefore: when.From, Until: when.Until, Suspended: when.Suspended,
 	}
 	if !p.IsMaster() {
 		r.Pins = rev.Pins()

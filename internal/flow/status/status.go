@@ -177,7 +177,7 @@ func (v View) atRest(c Copy) (status desk.Status, detail string) {
 	case c.Master.ID == 0 && c.Head.Cause == ledger.Adopted:
 		return desk.Unreviewed, `it has no master, and differs from what is published; "signoff adopt --review" sends it to review`
 	}
-	return desk.Unreviewed, ""
+	return desk.Unreviewed, `no workflow is at work on it; "signoff why" says what saving it starts, and "signoff start" starts a review`
 }
 
 func (v View) released(c Copy) (status desk.Status, detail string) {

@@ -70,9 +70,8 @@ func (v View) reviewWait(c Copy) string {
 	}
 	var approvers, others []string
 	for _, in := range v.Engine.Live(v.Tx, c.Page.ID.Key()) {
-		if v.Engine.Polls(v.Tx, in.ID, gate.PublishStep) {
-			approvers = append(approvers, c.Head.Approvers(in.ID, false)...)
-		} else if len(v.Engine.OpenItems(v.Tx, in.ID)) == 0 {
+		approvers = append(approvers, c.Head.Approvers(in.ID, false)...)
+		if !v.Engine.Polls(v.Tx, in.ID, gate.PublishStep) && len(v.Engine.OpenItems(v.Tx, in.ID)) == 0 {
 			others = append(others, fmt.Sprintf("%s at %s", in.Model, in.Step))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/status"
 	"github.com/signoff/signoff/internal/ledger"
 )
@@ -127,6 +128,9 @@ func (d *Desk) addConsequences(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 		if out.Refusal == "" {
 			cause := ledger.GetFaults(tx, p.ID).Gravest().Cause
 			out.Message, out.Fault = cmp.Or(cause, explainWait(page, c)), cause != ""
+			if now := view.Of(p); out.Fault && now.Live.IsLive() && now.Live.Current.Revision == now.Head.Standing() && publish.Delivered(d.settings(), p, now.Live) {
+				out.Message = "the page is live, but " + cause
+			}
 		}
 	}
 	if out.Refusal == desk.OutOfDate { // its successor may have been translated since
