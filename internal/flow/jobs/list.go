@@ -126,7 +126,7 @@ func (w *work) checkRow(tx *store.Tx, tree *listing, it *item) bool {
 // known reports whether a path with no file has been a page, or is live.
 func (w *work) known(tx *store.Tx, path string) bool {
 	if p, ok := w.pageAt(tx, path); ok {
-		return p.Head != 0 && (w.Kind != desk.PublishJob || !p.IsMaster())
+		return (p.Head != 0 || ledger.GetLive(tx, p.ID).IsUp()) && (w.Kind != desk.PublishJob || !p.IsMaster())
 	}
 	return slices.ContainsFunc(w.settings.Agents, func(a site.Agent) bool { return publish.FileAt(tx, a.Name, path).Hash != "" })
 }
