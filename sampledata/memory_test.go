@@ -12,6 +12,7 @@ import (
 	"github.com/signoff/signoff/internal/content/check"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 func settings(t *testing.T, dir string) *site.Settings {
@@ -89,6 +90,7 @@ func flagged(c *check.Checker, master, translated *page.Page) (names []string) {
 }
 
 func TestExactlyThePlantedMistakesAreFlaggedAndFixed(t *testing.T) {
+	testenv.Slow(t)
 	dir := written(t)
 	if _, err := PushCampaign(dir); err != nil {
 		t.Fatal(err)

@@ -88,7 +88,8 @@ func (d *Desk) Verify(ctx context.Context, r desk.VerifyRequest) (desk.Verificat
 	if !d.canReadAll() {
 		return desk.Verification{}, d.mustBeAdmin("verify the live site")
 	}
-	if err := d.mayOperate("repair the live site"); err != nil && r.Repair {
+	err := d.mayOperate("repair the live site")
+	if r.Repair && err != nil {
 		return desk.Verification{}, err
 	}
 	found, err := d.Publisher.Verify()
@@ -97,7 +98,8 @@ func (d *Desk) Verify(ctx context.Context, r desk.VerifyRequest) (desk.Verificat
 	}
 	const topic = "repair"
 	refused := d.Publisher.WithTopic(topic).Repair(found.Findings, d.Caller)
-	if err := cmp.Or(d.runFollowUps(ctx, []string{topic}), refused); err != nil || len(found.Findings) == 0 {
+	err = cmp.Or(d.runFollowUps(ctx, []string{topic}), refused)
+	if err != nil || len(found.Findings) == 0 {
 		return found, err
 	}
 	left, err := d.Publisher.Verify()

@@ -90,7 +90,8 @@ func (s *Site) listFailures(tx *store.Tx) []string {
 		}
 	}
 	for _, cause := range causes {
-		switch paths := pages[cause]; {
+		paths := pages[cause]
+		switch {
 		case len(paths) > 1:
 			lines = append(lines, fmt.Sprintf("%s and %d more: %s", paths[0][1:], len(paths)-1, cause))
 		case strings.HasPrefix(cause, paths[0][1:]):

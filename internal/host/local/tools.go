@@ -49,7 +49,8 @@ func (d *Desk) StartJob(ctx context.Context, r desk.JobRequest) (desk.JobReport,
 		return desk.JobReport{}, err
 	}
 	defer draft.Close()
-	if report := draft.Report(); r.DryRun || report.Failed > 0 {
+	report := draft.Report()
+	if r.DryRun || report.Failed > 0 {
 		return report, nil
 	}
 	if err := draft.Ready(ctx); err != nil {

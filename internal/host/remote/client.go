@@ -76,15 +76,12 @@ func call[Out, In any](ctx context.Context, p proxy, method string, in In) (out 
 }
 
 func (p proxy) post(ctx context.Context, method, requestID string, body []byte) (status int, answer []byte, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://site/"+method, bytes.NewReader(body))
+	query := url.Values{"person": {p.caller.Person}, "account": {p.caller.Account}, "remote": {strconv.FormatBool(p.caller.Remote)}, "request": {requestID}}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://site/"+method+"?"+query.Encode(), bytes.NewReader(body))
 	if err != nil {
 		return 0, nil, finalError{err}
 	}
 	request.Header.Set(versionHeader, p.version)
-	request.Header.Set(personHeader, url.QueryEscape(p.caller.Person))
-	request.Header.Set(accountHeader, url.QueryEscape(p.caller.Account))
-	request.Header.Set(remoteHeader, strconv.FormatBool(p.caller.Remote))
-	request.Header.Set(requestHeader, requestID)
 	response, err := p.transport.RoundTrip(request)
 	if err != nil {
 		return 0, nil, err

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/url"
 	"os"
 	"reflect"
 	"sync"
@@ -74,7 +73,8 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, fmt.Sprintf("signoff %s has the site open, and this is %s; stop that one, or run the same release", s.version, theirs), http.StatusConflict)
 		return
 	}
-	arguments := []reflect.Value{reflect.ValueOf(desk.WithRequestID(r.Context(), r.Header.Get(requestHeader)))}
+	query := r.URL.Query()
+	arguments := []reflect.Value{reflect.ValueOf(desk.WithRequestID(r.Context(), query.Get("request")))}
 	if method.Type.NumIn() > 1 {
 		argument := reflect.New(method.Type.In(1))
 		if err := json.NewDecoder(r.Body).Decode(argument.Interface()); err != nil {
@@ -84,9 +84,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 		arguments = append(arguments, argument.Elem())
 	}
 	_, _ = io.Copy(io.Discard, r.Body) // net/http notices that a client has gone only after the body is read
-	person, _ := url.QueryUnescape(r.Header.Get(personHeader))
-	account, _ := url.QueryUnescape(r.Header.Get(accountHeader))
-	d := s.desks(desk.Caller{Person: person, Account: account, Remote: r.Header.Get(remoteHeader) != "false"})
+	d := s.desks(desk.Caller{Person: query.Get("person"), Account: query.Get("account"), Remote: query.Get("remote") != "false"})
 	out := reflect.ValueOf(d).MethodByName(method.Name).Call(arguments)
 	s.abortIfClosing()
 	if err, failed := reflect.TypeAssert[error](out[1]); failed {

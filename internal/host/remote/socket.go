@@ -1,8 +1,9 @@
 // Package remote carries the desk over a Unix socket, from the process that
 // has a site's store open to the others. It must not know what a desk does.
 //
-// Each call is an HTTP POST of JSON. Whoever can write to the socket can act
-// as anyone, as they could by editing the site's settings.
+// Each call is an HTTP POST of JSON, whose URL names the method and the caller.
+// Whoever can write to the socket can act as anyone, as they could by editing
+// the site's settings.
 package remote
 
 import (
@@ -14,14 +15,7 @@ import (
 	"path/filepath"
 )
 
-// The headers of a call. Names and accounts are URL-escaped.
-const (
-	versionHeader = "Signoff-Version"
-	personHeader  = "Signoff-Person"
-	accountHeader = "Signoff-Account"
-	remoteHeader  = "Signoff-Remote"
-	requestHeader = "Signoff-Request"
-)
+const versionHeader = "Signoff-Version"
 
 // listen replaces whatever socket is at path: its caller holds the store's lock.
 func listen(path string) (l *net.UnixListener, err error) {

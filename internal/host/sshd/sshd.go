@@ -148,7 +148,8 @@ func (s *server) enforceKeyChanges(ctx context.Context) {
 		s.mu.Lock()
 		settings := s.Settings()
 		for c, id := range s.admitted {
-			if owner, _ := settings.KeyOwner(id.key); owner != id.person {
+			owner, _ := settings.KeyOwner(id.key)
+			if owner != id.person {
 				c.end(errKeyGone)
 			}
 		}
