@@ -44,7 +44,7 @@ func (w *work) publishPage(tx *store.Tx, it *item) (order, error) {
 	live := ledger.GetLive(tx, p.ID)
 	switch next := live.Next; {
 	case next != nil && next.Suspended != "":
-		return order{detail: "its appointment is suspended: " + publish.Explain(next.Suspended)}, nil
+		return order{detail: "its appointment is suspended: " + publish.Explanations[next.Suspended]}, nil
 	case next != nil && next.Hold != "":
 		return order{detail: fmt.Sprintf(`it waits for the rest of its campaign; "signoff release %s" ends the hold`, next.Hold)}, nil
 	case next != nil:

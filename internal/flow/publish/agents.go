@@ -25,40 +25,33 @@ func Folder(root string, agent site.Agent) string {
 	return filepath.Join(root, agent.Path)
 }
 
-func (pub *Publisher) toDirectory(ctx context.Context, d *delivery) error {
-	// A site that has vanished must not be made again as an empty folder.
-	if _, err := os.Stat(pub.root); err != nil {
-		return outage{err}
-	}
-	if err := pub.claim(d.settings, d.agent); err != nil {
-		return outage{err}
-	}
-	dir := Folder(pub.root, d.agent)
-	if err := pub.refill(d, dir); err != nil {
-		return outage{err}
-	}
-	folder, err := disk.Open(dir)
+// deliverToDirectory writes a batch into the agent's folder, and then runs its "after" command.
+func (pub *Publisher) deliverToDirectory(ctx context.Context, d *delivery) error {
+	folder, err := pub.prepareFolder(d)
 	if err != nil {
 		return outage{err}
 	}
 	defer folder.Close()
-	if err := pub.apply(target{folder, d.agent.Name}, d.assets, d.puts, d.removals); err != nil {
+	if err := pub.refill(d, folder); err != nil {
+		return outage{err}
+	}
+	if err := pub.apply(folder, d.assets, d.puts, d.removals); err != nil {
 		return err
 	}
 	for _, removed := range d.removals {
 		folder.Prune(removed.Path)
 	}
-	if err := pub.run(ctx, d, d.agent.After, dir); err != nil {
+	if err := pub.runProgram(ctx, d, d.agent.After, folder.dir); err != nil {
 		return outage{err}
 	}
 	return nil
 }
 
-// unavailable is EX_TEMPFAIL, by which a program says that no page is to blame.
-const unavailable = 75
+// exitUnavailable is EX_TEMPFAIL. A program exits with it to say that the failure is not caused by any page.
+const exitUnavailable = 75
 
-// toCommand hands a program the batch's files in a folder of their own.
-func (pub *Publisher) toCommand(ctx context.Context, d *delivery) error {
+// deliverToCommand hands a program the batch's files in a folder of their own.
+func (pub *Publisher) deliverToCommand(ctx context.Context, d *delivery) error {
 	dir, err := os.MkdirTemp("", "signoff-batch-")
 	if err != nil {
 		return err
@@ -70,8 +63,9 @@ func (pub *Publisher) toCommand(ctx context.Context, d *delivery) error {
 			return err
 		}
 	}
-	err = pub.run(ctx, d, d.agent.Command, dir)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == unavailable || errors.Is(err, child.ErrNotFound) {
+	err = pub.runProgram(ctx, d, d.agent.Command, dir)
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	if exited && exit.ExitCode() == exitUnavailable || errors.Is(err, child.ErrNotFound) {
 		return outage{err}
 	}
 	return err
@@ -79,12 +73,12 @@ func (pub *Publisher) toCommand(ctx context.Context, d *delivery) error {
 
 // A manifest is what an agent's program reads.
 type manifest struct {
-	Agent   string   `json:"agent"`
-	Dir     string   `json:"dir"`
-	Changes []change `json:"changes"`
+	Agent   string          `json:"agent"`
+	Dir     string          `json:"dir"`
+	Changes []manifestEntry `json:"changes"`
 }
 
-type change struct {
+type manifestEntry struct {
 	Action    desk.Action  `json:"action"`
 	Page      string       `json:"page"`
 	File      string       `json:"file"` // its bytes; empty for a take-down
@@ -96,17 +90,17 @@ type change struct {
 }
 
 func (d *delivery) manifest(dir string) manifest {
-	about := map[string]placing{}
+	about := map[string]batchPage{}
 	for _, p := range d.pages {
 		about[p.page.Path], about[p.was.Path] = p, p
 	}
-	for _, p := range d.pages { // a page's own address counts above one that another has left
+	for _, p := range d.pages { // if one page leaves an address and another takes it, it is the second page's
 		about[p.revision.Path] = p
 	}
 	m := manifest{Agent: d.agent.Name, Dir: dir, Changes: d.refilled}
-	for _, c := range slices.Concat(d.assets, d.puts, d.removals) {
+	for _, c := range d.changes() {
 		p := about[c.Path]
-		entry := change{
+		entry := manifestEntry{
 			Action: desk.Unpublish, Page: c.Path, Region: p.page.Region, Campaign: p.page.Campaign,
 			Basis: p.release.Basis, Approvers: append([]string{}, p.release.By...),
 		}
@@ -118,8 +112,9 @@ func (d *delivery) manifest(dir string) manifest {
 	return m
 }
 
-func (pub *Publisher) run(ctx context.Context, d *delivery, command []string, dir string) error {
-	if len(command) == 0 || len(d.refilled)+len(d.assets)+len(d.puts)+len(d.removals) == 0 {
+// runProgram gives an agent's program the batch, unless it is empty.
+func (pub *Publisher) runProgram(ctx context.Context, d *delivery, command []string, dir string) error {
+	if len(command) == 0 || len(d.refilled)+len(d.changes()) == 0 {
 		return nil
 	}
 	stdin, err := json.Marshal(d.manifest(dir))

@@ -15,8 +15,8 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// wakeAt has a page looked at when each of the times comes.
-func (pub *Publisher) wakeAt(tx *store.Tx, id ledger.PageID, times ...time.Time) {
+// queueAppointments queues a call of [Publisher.ApplyDue] for each of the times that is still to come.
+func (pub *Publisher) queueAppointments(tx *store.Tx, id ledger.PageID, times ...time.Time) {
 	for _, at := range times {
 		if at.After(tx.Now()) {
 			pub.queue.Add(tx, queue.Task{Lane: AppointmentLane, Topic: id.Key(), Payload: id.Key(), NotBefore: at})
@@ -24,8 +24,8 @@ func (pub *Publisher) wakeAt(tx *store.Tx, id ledger.PageID, times ...time.Time)
 	}
 }
 
-// ApplyDue puts into force what has waited and is now due, unless something has
-// happened meanwhile that its approvers could not have meant it to outlast.
+// ApplyDue keeps a page's appointments that are due. First it suspends or
+// cancels those that no longer fit the page as it is now.
 func (pub *Publisher) ApplyDue(tx *store.Tx, id ledger.PageID) {
 	if p, ok := ledger.GetPage(tx, id); ok {
 		pub.applyDue(tx, p)
@@ -37,12 +37,12 @@ func (pub *Publisher) applyDue(tx *store.Tx, p ledger.Page) {
 	if l.Next == nil && l.Due == nil && !hasEnded(tx, l.Current) {
 		return
 	}
-	l = pub.reconsider(tx, p, l)
+	l = pub.recheckWaiting(tx, p, l)
 	if isDue(tx, l.Next) {
-		if why := lapse(tx, p, l, *l.Next); why != "" {
+		if why := whyLapsed(tx, p, l, *l.Next); why != "" {
 			pub.tellCancelled(tx, p, *l.Next, why)
 			l.Next = nil
-			pub.save(tx, p, l)
+			pub.saveLive(tx, p, l)
 		}
 	}
 	if isDue(tx, l.Next) || hasEnded(tx, l.Current) || hasEnded(tx, l.Due) {
@@ -60,7 +60,8 @@ func hasEnded(tx *store.Tx, r *ledger.Release) bool {
 	return r != nil && !r.Until.IsZero() && !r.Until.After(tx.Now())
 }
 
-// advance stores l, with its releases moved on as far as they can go now.
+// advance moves the releases of l from Next to Due to Current, as far as each
+// can go now, takes the page down if its time is over, and stores l.
 func (pub *Publisher) advance(tx *store.Tx, p ledger.Page, l ledger.Live) {
 	if isDue(tx, l.Next) {
 		l.Due, l.Next = l.Next, nil
@@ -69,19 +70,19 @@ func (pub *Publisher) advance(tx *store.Tx, p ledger.Page, l ledger.Live) {
 	switch {
 	case hasEnded(tx, l.Due):
 		ended, l.Due = l.Due, nil
-	case l.Due != nil && !hasRivals(tx, l, *l.Due): // which is nearly always so
+	case l.Due != nil && !hasConflicts(tx, l, *l.Due): // the usual case
 		r := *l.Due
 		l.Due = nil
-		pub.releaseWaiting(tx, pub.enforce(tx, p, l, r))
+		pub.releaseWaiting(tx, pub.makeCurrent(tx, p, l, r))
 		return
 	case hasEnded(tx, l.Current):
 		ended = l.Current
 	}
 	var unpinned []string
 	if ended != nil {
-		unpinned = pub.enforce(tx, p, l, ledger.Release{Basis: ended.Basis, By: ended.By})
+		unpinned = pub.makeCurrent(tx, p, l, ledger.Release{Basis: ended.Basis, By: ended.By})
 	} else {
-		pub.save(tx, p, l)
+		pub.saveLive(tx, p, l)
 	}
 	if l.Due != nil {
 		unpinned = append(unpinned, pub.releaseTogether(tx, p, ledger.GetLive(tx, p.ID))...)
@@ -89,8 +90,8 @@ func (pub *Publisher) advance(tx *store.Tx, p ledger.Page, l ledger.Live) {
 	pub.releaseWaiting(tx, unpinned)
 }
 
-// lapse says why a release that has waited must not go live after all, or is "".
-func lapse(tx *store.Tx, p ledger.Page, l ledger.Live, r ledger.Release) string {
+// whyLapsed says why a release that has waited must not go live after all, or is "".
+func whyLapsed(tx *store.Tx, p ledger.Page, l ledger.Live, r ledger.Release) string {
 	rev := ledger.GetRevision(tx, r.Revision)
 	if v, rejected := rev.Rejection(); rejected {
 		return v.Actor + " has rejected it since"
@@ -117,10 +118,11 @@ func lapse(tx *store.Tx, p ledger.Page, l ledger.Live, r ledger.Release) string 
 
 // tellCancelled logs that a release is dropped, and tells its author and approvers why.
 func (pub *Publisher) tellCancelled(tx *store.Tx, p ledger.Page, r ledger.Release, why string) {
-	pub.tellOf(tx, p, r, ledger.Cancelled, "did not go live as planned", why)
+	pub.logAndTell(tx, p, r, ledger.Cancelled, "did not go live as planned", why)
 }
 
-func (pub *Publisher) tellOf(tx *store.Tx, p ledger.Page, r ledger.Release, event ledger.Event, what, why string, also ...string) {
+// logAndTell logs an event of a release, and tells its author, its approvers and those in also.
+func (pub *Publisher) logAndTell(tx *store.Tx, p ledger.Page, r ledger.Release, event ledger.Event, what, why string, also ...string) {
 	rev := ledger.GetRevision(tx, r.Revision)
 	entry := rev.About(event)
 	entry.Comment = why
@@ -133,11 +135,13 @@ func (pub *Publisher) tellOf(tx *store.Tx, p ledger.Page, r ledger.Release, even
 // A copy comes down if all that is live of it is from its days as a master.
 func (pub *Publisher) DropRejected(tx *store.Tx, p ledger.Page, rev ledger.Revision) {
 	l := ledger.GetLive(tx, p.ID)
-	for _, slot := range []**ledger.Release{&l.Next, &l.Due} {
-		if *slot != nil && (*slot).Revision == rev.Standing() {
-			*slot = nil
-			pub.save(tx, p, l)
-		}
+	if l.Next != nil && l.Next.Revision == rev.Standing() {
+		l.Next = nil
+		pub.saveLive(tx, p, l)
+	}
+	if l.Due != nil && l.Due.Revision == rev.Standing() {
+		l.Due = nil
+		pub.saveLive(tx, p, l)
 	}
 	if !p.IsMaster() && l.IsLive() && l.Current.Basis == ledger.Unreviewed {
 		v, _ := rev.Rejection()
@@ -156,7 +160,7 @@ func (pub *Publisher) EndHold(tx *store.Tx, p ledger.Page, campaign string) {
 		pub.tellCancelled(tx, p, *l.Next, "it has left the campaign "+campaign)
 		l.Next = nil
 	}
-	pub.save(tx, p, l)
+	pub.saveLive(tx, p, l)
 	pub.applyDue(tx, p)
 }
 
@@ -170,9 +174,9 @@ type Move struct {
 // ErrNoAppointment is returned for a move of a page that has nothing to move.
 var ErrNoAppointment = errors.New(`it has no such appointment; "signoff scheduled" lists them`)
 
-// movable returns the releases that a move changes. A page that is up can be
-// given a time to come down, though it has none.
-func (m Move) movable(l ledger.Live) []*ledger.Release {
+// affectedReleases returns the releases that a move changes. If none has a time to
+// come down and the move gives one, it changes them all.
+func (m Move) affectedReleases(l ledger.Live) []*ledger.Release {
 	releases := l.Releases()
 	if m.Action != desk.Unpublish {
 		return slices.DeleteFunc(releases, func(r *ledger.Release) bool { return r != l.Next })
@@ -187,7 +191,7 @@ func (m Move) movable(l ledger.Live) []*ledger.Release {
 // Reschedule moves or cancels a page's appointment. Giving it a time to go live also ends its suspension.
 func (pub *Publisher) Reschedule(tx *store.Tx, p ledger.Page, m Move) error {
 	l := ledger.GetLive(tx, p.ID)
-	releases := m.movable(l)
+	releases := m.affectedReleases(l)
 	if len(releases) == 0 {
 		return ErrNoAppointment
 	}
@@ -208,12 +212,12 @@ func (pub *Publisher) Reschedule(tx *store.Tx, p ledger.Page, m Move) error {
 			r.NotBefore, r.Suspended, r.Dates = m.To, "", pub.DatesNow(tx, p)
 		}
 	}
-	if next := l.Next; next != nil && !next.Until.IsZero() && !next.Until.After(next.NotBefore) {
+	if l.Next != nil && !l.Next.Until.IsZero() && !l.Next.Until.After(l.Next.NotBefore) {
 		return errors.New("it would come down before it goes live; move the other appointment first")
 	}
 	ledger.Log(tx, entry)
-	pub.save(tx, p, l)
-	pub.wakeAt(tx, p.ID, m.To)
+	pub.saveLive(tx, p, l)
+	pub.queueAppointments(tx, p.ID, m.To)
 	pub.applyDue(tx, p)
 	return nil
 }

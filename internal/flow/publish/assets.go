@@ -2,7 +2,6 @@ package publish
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,35 +30,34 @@ const (
 
 func assetKey(agent, path string) store.Key { return store.Name(agent).Name(path) }
 
-// shown reports whether a live page, other than the given one, shows an asset at an agent.
-func shown(tx *store.Tx, agent, path string, except ledger.PageID) bool {
+// shownBy returns a live page, other than except, that shows an asset at an agent, or 0 if there is none.
+func shownBy(tx *store.Tx, agent, path string, except ledger.PageID) ledger.PageID {
 	for key := range assetUsers.Scan(tx, assetKey(agent, path)) {
-		if ledger.PageID(key.LastID()) != except {
-			return true
+		if id := ledger.PageID(key.LastID()); id != except {
+			return id
 		}
 	}
-	return false
+	return 0
 }
 
 // planAssets plans the files that the batch's pages show, and the other paths that it has tasks for.
 func (d *delivery) planAssets(tx *store.Tx, paths []string) error {
-	offers, wanted := map[string]ledger.Revision{}, map[string]bool{} // of masters, the newest that shows each path
+	masters := map[string]ledger.Revision{} // the batch's newest master that shows each path
+	wanted := slices.Clone(paths)
 	for _, placed := range d.pages {
 		for _, pin := range placed.revision.Assets {
-			wanted[pin.Path] = true
-			if placed.page.IsMaster() && placed.revision.ID > offers[pin.Path].ID {
-				offers[pin.Path] = placed.revision
+			wanted = append(wanted, pin.Path)
+			if placed.page.IsMaster() && placed.revision.ID > masters[pin.Path].ID {
+				masters[pin.Path] = placed.revision
 			}
 		}
 		for _, pin := range placed.release.Pins {
-			wanted[pin.Path] = true
+			wanted = append(wanted, pin.Path)
 		}
 	}
-	for _, path := range paths {
-		wanted[path] = true
-	}
-	for _, path := range slices.Sorted(maps.Keys(wanted)) {
-		if err := d.planFile(tx, path, offers[path], slices.Contains(paths, path)); err != nil {
+	slices.Sort(wanted)
+	for _, path := range slices.Compact(wanted) {
+		if err := d.planFile(tx, path, masters[path], slices.Contains(paths, path)); err != nil {
 			return err
 		}
 	}
@@ -111,24 +109,25 @@ func (d *delivery) newestMaster(tx *store.Tx, path string) (newest ledger.Revisi
 	return newest
 }
 
-// masterAsset returns what a path holds if no regional page shows it. offer is a master of the batch that does, if any.
-func (d *delivery) masterAsset(tx *store.Tx, path string, has placedAsset, offer ledger.Revision) placedAsset {
+// masterAsset returns what a path holds if no regional page shows it. master is the batch's newest that does, if any.
+func (d *delivery) masterAsset(tx *store.Tx, path string, has placedAsset, master ledger.Revision) placedAsset {
 	if has.Reviewed || has.Hash == "" {
 		has.Reviewed, has.Revision = false, 0
-		if placed := d.newestMaster(tx, path); offer.ID < placed.ID && offer.Page != placed.Page {
-			offer = placed
+		placed := d.newestMaster(tx, path)
+		if master.ID < placed.ID && master.Page != placed.Page {
+			master = placed
 		}
 	}
-	i := slices.IndexFunc(offer.Assets, func(a ledger.Asset) bool { return a.Path == path })
-	if i >= 0 && (offer.ID >= has.Revision || !shown(tx, d.agent.Name, path, offer.Page)) {
-		has.Hash, has.Revision = offer.Assets[i].Hash, offer.ID
+	i := slices.IndexFunc(master.Assets, func(a ledger.Asset) bool { return a.Path == path })
+	if i >= 0 && (master.ID >= has.Revision || shownBy(tx, d.agent.Name, path, master.Page) == 0) {
+		has.Hash, has.Revision = master.Assets[i].Hash, master.ID
 	}
 	return has
 }
 
 // planFile brings a path that is no page's up to date: it holds the asset that live pages show
 // there, or the file that was ordered, or else nothing. asked is set if the batch has a task for it.
-func (d *delivery) planFile(tx *store.Tx, path string, offer ledger.Revision, asked bool) error {
+func (d *delivery) planFile(tx *store.Tx, path string, master ledger.Revision, asked bool) error {
 	key := assetKey(d.agent.Name, path)
 	was, _ := placedAssets.Get(tx, key)
 	next := was
@@ -136,16 +135,16 @@ func (d *delivery) planFile(tx *store.Tx, path string, offer ledger.Revision, as
 	if pinned {
 		next.Hash, next.Reviewed = hash, true
 	} else {
-		next = d.masterAsset(tx, path, was, offer)
+		next = d.masterAsset(tx, path, was, master)
 	}
 	if order, ok := fileOrders.Get(tx, key); ok && asked {
-		d.orders = append(d.orders, filling{path, order, was.Hash})
+		d.orders = append(d.orders, batchOrder{path, order, was.Hash})
 		next.Listed = order.Hash != ""
 		if next.Listed && !pinned && order.Hash != next.Hash {
 			next = placedAsset{Hash: order.Hash, Listed: true}
 		}
 	}
-	if next.Hash != "" && (pinned || next.Listed || offer.ID != 0 || shown(tx, d.agent.Name, path, 0)) {
+	if next.Hash != "" && (pinned || next.Listed || master.ID != 0 || shownBy(tx, d.agent.Name, path, 0) != 0) {
 		d.placed[path] = next
 		data, err := ledger.GetBytes(tx, next.Hash)
 		d.assets = append(d.assets, disk.Change{Path: path, Data: data})
@@ -153,35 +152,36 @@ func (d *delivery) planFile(tx *store.Tx, path string, offer ledger.Revision, as
 	}
 	p, _ := ledger.PageAt(tx, path)
 	isPage := ledger.GetLive(tx, p.ID).Placements[d.agent.Name].Path == path || slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == path })
-	if !isPage && (was.Hash != "" || asked || pinned && d.holds(path)) {
-		d.swept = append(d.swept, path)
+	if !isPage && (was.Hash != "" || asked || pinned && d.folderHas(path)) {
+		d.placed[path] = placedAsset{}
 		d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
 	}
 	return nil
 }
 
-// holds reports whether the agent's folder has a file, as one that a lost store put there.
-func (d *delivery) holds(path string) bool {
+// folderHas reports whether the agent's folder has a file, as one that a lost store put there.
+func (d *delivery) folderHas(path string) bool {
 	info, err := os.Lstat(filepath.Join(Folder(d.root, d.agent), path))
 	return d.agent.Type == site.Directory && err == nil && !info.IsDir()
 }
 
 func (d *delivery) recordAssets(tx *store.Tx) {
 	for path, asset := range d.placed {
-		placedAssets.Put(tx, assetKey(d.agent.Name, path), asset)
-	}
-	for _, path := range d.swept {
-		placedAssets.Delete(tx, assetKey(d.agent.Name, path))
+		if asset.Hash == "" {
+			placedAssets.Delete(tx, assetKey(d.agent.Name, path))
+		} else {
+			placedAssets.Put(tx, assetKey(d.agent.Name, path), asset)
+		}
 	}
 	d.recordOrders(tx)
 }
 
-// repin moves a page from the users of its old assets to those of its new ones.
-func (pub *Publisher) repin(tx *store.Tx, agent string, page ledger.PageID, was, now []ledger.Asset) {
+// updateAssetUsers moves a page from the users of its old assets to those of its new ones.
+func (pub *Publisher) updateAssetUsers(tx *store.Tx, agent string, page ledger.PageID, was, now []ledger.Asset) {
 	for _, asset := range was {
 		if !slices.ContainsFunc(now, func(a ledger.Asset) bool { return a.Path == asset.Path }) {
 			assetUsers.Delete(tx, assetKey(agent, asset.Path).ID(uint64(page)))
-			pub.WithTopic(FileTopic).send(tx, agent, asset.Path)
+			pub.WithTopic(FileTopic).queueDelivery(tx, agent, asset.Path)
 		}
 	}
 	for _, asset := range now {

@@ -19,11 +19,19 @@ type date struct {
 	at      time.Time
 }
 
+// moved returns the date's time after its campaign's move, which may be nil.
+func (d date) moved(m *ledger.Move, zone *time.Location) (time.Time, error) {
+	if m == nil || d.written != "" && !slices.Contains(m.Replaces, d.written) {
+		return d.at, nil
+	}
+	return dates.Relative(m.To, m.Said.In(zone))
+}
+
 type pageDates struct{ from, until date }
 
-// following gives a copy those of its master's dates that it lacks. An unaligned
-// copy's own are never brought up to date, so it does not go live before its master either.
-func (d pageDates) following(master pageDates, unaligned bool) pageDates {
+// withMasterDates gives a copy those of its master's dates that it lacks. An unaligned copy's
+// own dates may be stale, since no rollout changes them, so it never goes live before its master.
+func (d pageDates) withMasterDates(master pageDates, unaligned bool) pageDates {
 	if d.from.written == "" || unaligned && d.from.at.Before(master.from.at) {
 		d.from = master.from
 	}
@@ -46,8 +54,8 @@ func (pub *Publisher) readDates(tx *store.Tx, region string, rev ledger.Revision
 	return d, err
 }
 
-// Planned returns when a revision is to be live: at its own dates, or else its master's or,
-// unless it has been given one since, at the times to which its campaign has been moved.
+// Planned returns when a revision is to be live: at its own dates, or else its
+// master's. A move of its campaign replaces any date that was not written after that move.
 func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) (t Timing, err error) {
 	own, err := pub.readDates(tx, p.Region, rev)
 	if err != nil {
@@ -58,21 +66,14 @@ func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) 
 		if err != nil {
 			return t, err
 		}
-		own = own.following(master, rev.Unaligned)
+		own = own.withMasterDates(master, rev.Unaligned)
 	}
-	t.From, t.Until = own.from.at, own.until.at
-	id := CampaignOf(tx, p)
-	state, zone := ledger.GetCampaign(tx, id), pub.setup.Settings().Zone(p.Region)
-	for _, d := range []struct {
-		move    *ledger.Move
-		written string
-		into    *time.Time
-	}{{state.GoesLive, own.from.written, &t.From}, {state.ComesDown, own.until.written, &t.Until}} {
-		if m := d.move; m != nil && (d.written == "" || slices.Contains(m.Replaces, d.written)) {
-			if *d.into, err = dates.Relative(m.To, m.Said.In(zone)); err != nil {
-				return t, err
-			}
-		}
+	state, zone := ledger.GetCampaign(tx, CampaignOf(tx, p)), pub.setup.Settings().Zone(p.Region)
+	if t.From, err = own.from.moved(state.GoesLive, zone); err != nil {
+		return t, err
+	}
+	if t.Until, err = own.until.moved(state.ComesDown, zone); err != nil {
+		return t, err
 	}
 	if !t.Until.IsZero() && !t.Until.After(t.From) {
 		return t, errors.New(`it would come down before it goes live; change its dates, or move its campaign's with "signoff scheduled move --campaign"`)
@@ -80,30 +81,30 @@ func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) 
 	return t, nil
 }
 
-// DatesNow stands for the dates that a page and its master have now. It is only compared with [Publisher.DatesOf].
+// DatesNow returns a hash of the dates that a page and its master have now, to compare with [Publisher.DatesOf].
 func (pub *Publisher) DatesNow(tx *store.Tx, p ledger.Page) string {
 	head := ledger.GetRevision(tx, p.Head)
 	master := head.Master
 	if !p.IsMaster() && master != 0 {
 		master = cmp.Or(ledger.GetMaster(tx, p.Family).Head, master)
 	}
-	return pub.sumDates(tx, p, head, master)
+	return pub.hashDates(tx, p, head, master)
 }
 
-// DatesOf stands for the dates with which a release was approved.
+// DatesOf returns a hash of the dates with which a release was approved.
 func (pub *Publisher) DatesOf(tx *store.Tx, p ledger.Page, r ledger.Release) string {
 	if r.Dates != "" {
 		return r.Dates
 	}
 	rev := ledger.GetRevision(tx, r.Revision)
-	return pub.sumDates(tx, p, rev, rev.Master)
+	return pub.hashDates(tx, p, rev, rev.Master)
 }
 
 // noZone is a zone that no date names, so that naming any zone counts as a change.
 var noZone = time.FixedZone("", 1)
 
-// sumDates is equal for the same times, however they are spelled.
-func (pub *Publisher) sumDates(tx *store.Tx, p ledger.Page, own ledger.Revision, master ledger.RevisionID) string {
+// hashDates is equal for the same times, however they are spelled.
+func (pub *Publisher) hashDates(tx *store.Tx, p ledger.Page, own ledger.Revision, master ledger.RevisionID) string {
 	revisions := []ledger.Revision{own, {}}
 	if !p.Detached {
 		revisions[1] = ledger.GetRevision(tx, master)

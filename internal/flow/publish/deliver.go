@@ -21,18 +21,20 @@ type delivery struct {
 	root     string
 	settings *site.Settings
 	agent    site.Agent
-	pages    []placing
-	refilled []change // what was put back into an emptied folder first
+	pages    []batchPage
+	refilled []manifestEntry // what was put back into an emptied folder first
 	// The files, in the order in which they are applied: no page goes live
 	// before its assets, and no address comes down before its successor is up.
 	assets, puts, removals []disk.Change
-	placed                 map[string]placedAsset
-	swept                  []string
-	orders                 []filling
+	// What is to be recorded of the files that are no pages, by path. An empty hash means that it is removed.
+	placed map[string]placedAsset
+	orders []batchOrder
 }
 
-// A placing is a page and the revision that it gets, which is zero for a take-down.
-type placing struct {
+func (d *delivery) changes() []disk.Change { return slices.Concat(d.assets, d.puts, d.removals) }
+
+// A batchPage is a page and the revision that it gets, which is zero for a take-down.
+type batchPage struct {
 	page     ledger.Page
 	revision ledger.Revision
 	release  ledger.Release
@@ -41,9 +43,10 @@ type placing struct {
 
 func agentOf(t queue.Task) string { return strings.TrimPrefix(t.Lane, agentLanes+"/") }
 
+// deliver is where files go live: it hands one batch of the queue to its agent.
 func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Record, error) {
 	settings, name := pub.setup.Settings(), agentOf(batch[0])
-	i := slices.IndexFunc(settings.Agents, named(name))
+	i := slices.IndexFunc(settings.Agents, hasName(name))
 	if i < 0 { // it has left the settings
 		return func(tx *store.Tx) error {
 			for _, t := range batch {
@@ -56,18 +59,19 @@ func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Re
 	if err := pub.db.View(func(tx *store.Tx) error { return d.plan(tx, batch) }); err != nil {
 		return nil, err
 	}
-	to := pub.toDirectory
+	deliverTo := pub.deliverToDirectory
 	if d.agent.Type == site.CommandAgent {
-		to = pub.toCommand
+		deliverTo = pub.deliverToCommand
 	}
-	err := to(ctx, &d)
+	err := deliverTo(ctx, &d)
 	if down, ok := errors.AsType[outage](err); ok && ctx.Err() == nil {
-		return nil, pub.stall(&d, down)
-	} else if err != nil {
+		return nil, pub.recordOutage(&d, down)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return func(tx *store.Tx) error {
-		pub.record(tx, &d)
+		pub.recordDelivery(tx, &d)
 		return nil
 	}, nil
 }
@@ -80,7 +84,8 @@ func (d *delivery) plan(tx *store.Tx, batch []queue.Task) error {
 			continue
 		}
 		planned[t.Payload] = true
-		if p, ok := ledger.GetPage(tx, ledger.PageOf(t.Payload)); !ok {
+		p, isPage := ledger.GetPage(tx, ledger.PageOf(t.Payload))
+		if !isPage {
 			files = append(files, t.Payload)
 		} else if err := d.planPage(tx, p); err != nil {
 			return err
@@ -93,20 +98,20 @@ func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
 	l := ledger.GetLive(tx, p.ID)
 	release, ordered := l.ReleaseFor(d.agent.Name)
 	was, placed := l.Placements[d.agent.Name]
-	if !takes(d.settings, d.agent.Name, p) {
+	if !takesPage(d.settings, d.agent.Name, p) {
 		release, ordered = ledger.Release{}, placed
 	}
 	if !ordered {
 		return nil
 	}
 	rev := ledger.GetRevision(tx, release.Revision)
-	d.pages = append(d.pages, placing{p, rev, release, was})
+	d.pages = append(d.pages, batchPage{p, rev, release, was})
 	old := []string{was.Path}
 	if rev.ID == 0 {
 		old = append(old, p.Path) // a crash may have kept its placement from being recorded
 	}
 	for _, path := range slices.Compact(old) {
-		if path != "" && path != rev.Path && !d.inherited(tx, p, path) {
+		if path != "" && path != rev.Path && !d.isPathReused(tx, p, path) {
 			d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
 		}
 	}
@@ -118,10 +123,10 @@ func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
 	return err
 }
 
-// inherited reports whether the agent is to have another page at a path that p leaves.
-func (d *delivery) inherited(tx *store.Tx, p ledger.Page, path string) bool {
-	heir, _ := ledger.PageAt(tx, path)
-	id := cmp.Or(ledger.LiveAt(tx, path), heir.ID)
+// isPathReused reports whether the agent is to have another page at a path that p leaves.
+func (d *delivery) isPathReused(tx *store.Tx, p ledger.Page, path string) bool {
+	successor, _ := ledger.PageAt(tx, path)
+	id := cmp.Or(ledger.LiveAt(tx, path), successor.ID)
 	release, _ := ledger.GetLive(tx, id).ReleaseFor(d.agent.Name)
 	return id != p.ID && release.Path == path
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
@@ -16,8 +17,8 @@ import (
 
 // replaceable has, by agent and path, the bytes that may be replaced with no
 // entry in the history: those that a delivery is about to write, and those that
-// are kept already. So a delivery that is repeated after a crash finds nothing
-// strange. A path is removed when its delivery is recorded.
+// are stored already. So a delivery that is repeated after a crash does not
+// report its own files. A path is removed when its delivery is recorded.
 const replaceable store.Table[[]disk.Hash] = "publish.replaceable"
 
 // overwritten is the event of bytes that a delivery found in its way, and kept.
@@ -28,22 +29,32 @@ const (
 	maxDisplaced = 64 << 20
 	// maxLive is the largest file that signoff puts live.
 	maxLive = 256 << 20
-	// keptAtOnce is about how many bytes one transaction keeps.
-	keptAtOnce = 16 << 20
+	// storedAtOnce is about how many bytes one transaction stores.
+	storedAtOnce = 16 << 20
 )
 
-// A target is an agent's open folder.
-type target struct {
+// An agentFolder is an agent's open folder.
+type agentFolder struct {
 	*disk.Folder
-	agent string
+	agent, dir string
+}
+
+// openFolder makes an agent's folder if it is not there. The caller must close it.
+func (pub *Publisher) openFolder(agent site.Agent) (agentFolder, error) {
+	dir := Folder(pub.root, agent)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return agentFolder{}, disk.Explain(err)
+	}
+	folder, err := disk.Open(dir)
+	return agentFolder{folder, agent.Name, dir}, err
 }
 
 // apply makes the changes, one list after the other. Whatever they replace or
 // remove that signoff did not put there is in the store first.
-func (pub *Publisher) apply(to target, lists ...[]disk.Change) (err error) {
+func (pub *Publisher) apply(folder agentFolder, lists ...[]disk.Change) (err error) {
 	const attempts = 3
 	for range attempts {
-		err = pub.applyOnce(to, lists)
+		err = pub.applyOnce(folder, lists)
 		if !errors.Is(err, disk.ErrEdited) {
 			return err
 		}
@@ -51,34 +62,34 @@ func (pub *Publisher) apply(to target, lists ...[]disk.Change) (err error) {
 	return fmt.Errorf("%w; stop whatever else writes in the agent's folder", err)
 }
 
-func (pub *Publisher) applyOnce(to target, lists [][]disk.Change) error {
+func (pub *Publisher) applyOnce(folder agentFolder, lists [][]disk.Change) error {
 	for _, changes := range lists {
 		for i := range changes {
-			changes[i].Guard = to.guard(changes[i])
+			changes[i].Guard = folder.guard(changes[i])
 		}
 	}
 	all := slices.Concat(lists...)
-	strays, err := pub.findStrays(to.agent, all)
+	strays, err := pub.findStrays(folder.agent, all)
 	if err != nil {
 		return err
 	}
-	if err := pub.keepDisplaced(to, strays, pub.tellOverwritten); err != nil {
+	if err := pub.storeDisplaced(folder, strays, pub.tellOverwritten); err != nil {
 		return err
 	}
-	if err := pub.noteComing(to.agent, all); err != nil {
+	if err := pub.noteWrites(folder.agent, all); err != nil {
 		return err
 	}
 	for _, changes := range lists {
-		if err := cmp.Or(to.Apply(changes)...); err != nil {
+		if err := cmp.Or(folder.Apply(changes)...); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// guard lets a change displace only what its path holds now.
-func (to target) guard(c disk.Change) *disk.Guard {
-	data, _, err := to.Read(c.Path, maxLive)
+// guard makes a change fail if its path is edited between now and the write.
+func (folder agentFolder) guard(c disk.Change) *disk.Guard {
+	data, _, err := folder.Read(c.Path, maxLive)
 	switch {
 	case err == nil:
 		return &disk.Guard{Before: disk.Sum(data)}
@@ -88,16 +99,16 @@ func (to target) guard(c disk.Change) *disk.Guard {
 	return &disk.Guard{} // if the path cannot be read, the change fails and says why
 }
 
-// findStrays returns an entry for each guarded change that displaces bytes which the ledger cannot explain.
+// findStrays returns an entry for each guarded change that displaces bytes which signoff did not write.
 func (pub *Publisher) findStrays(agent string, changes []disk.Change) (strays []ledger.Entry, err error) {
 	err = pub.db.View(func(tx *store.Tx) error {
-		var all map[string]holding // read only if needed, since that reads every page
+		var all map[string]expectedFile // read only if needed, since that reads every page
 		for _, c := range changes {
 			if c.Guard == nil || c.Guard.Before == "" || isExpected(tx, agent, c) {
 				continue
 			}
 			if all == nil {
-				all = holdings(tx, agent)
+				all = expectedFiles(tx, agent)
 			}
 			if all[c.Path].hash != c.Guard.Before { // else a page that has left the address put it there
 				comment := "agent " + agent + " had a file there that signoff did not write; this is a copy of it"
@@ -109,6 +120,7 @@ func (pub *Publisher) findStrays(agent string, changes []disk.Change) (strays []
 	return strays, err
 }
 
+// isExpected reports whether the ledger's records for a path explain the bytes that were found there.
 func isExpected(tx *store.Tx, agent string, c disk.Change) bool {
 	key, found := assetKey(agent, c.Path), c.Guard.Before
 	if !c.Remove && found == disk.Sum(c.Data) {
@@ -123,8 +135,8 @@ func isExpected(tx *store.Tx, agent string, c disk.Change) bool {
 	return asset.Hash == found || slices.Contains(hashes, found)
 }
 
-// noteComing records the bytes that the changes are about to write.
-func (pub *Publisher) noteComing(agent string, changes []disk.Change) error {
+// noteWrites records the bytes that the changes are about to write.
+func (pub *Publisher) noteWrites(agent string, changes []disk.Change) error {
 	coming := map[string]disk.Hash{}
 	for _, c := range changes {
 		if hash := disk.Sum(c.Data); !c.Remove && hash != c.Guard.Before {
@@ -150,9 +162,9 @@ func allowReplacing(tx *store.Tx, agent, path string, hash disk.Hash) {
 	}
 }
 
-// forgetReplaceable is for the transaction that records the delivery.
+// forgetReplaceable ends the exceptions for a delivery's paths, once it is recorded.
 func (d *delivery) forgetReplaceable(tx *store.Tx) {
-	for _, c := range slices.Concat(d.assets, d.puts, d.removals) {
+	for _, c := range d.changes() {
 		replaceable.Delete(tx, assetKey(d.agent.Name, c.Path))
 	}
 	for _, c := range d.refilled {
@@ -160,11 +172,11 @@ func (d *delivery) forgetReplaceable(tx *store.Tx) {
 	}
 }
 
-// keepDisplaced stores the file at each entry's path, if there is one, and logs
+// storeDisplaced stores the file at each entry's path, if there is one, and logs
 // the entry with its hash. tell, unless it is nil, gets each transaction's entries.
-func (pub *Publisher) keepDisplaced(from target, entries []ledger.Entry, tell func(*store.Tx, []ledger.Entry)) error {
+func (pub *Publisher) storeDisplaced(folder agentFolder, entries []ledger.Entry, tell func(*store.Tx, []ledger.Entry)) error {
 	for len(entries) > 0 {
-		files, err := from.readSome(entries)
+		files, err := folder.readSome(entries)
 		if err != nil {
 			return err
 		}
@@ -173,10 +185,10 @@ func (pub *Publisher) keepDisplaced(from target, entries []ledger.Entry, tell fu
 			for i, data := range files {
 				entry := &logged[i]
 				p, _ := ledger.PageAt(tx, entry.Path)
-				entry.Page, entry.Agent = p.ID, from.agent
+				entry.Page, entry.Agent = p.ID, folder.agent
 				if data != nil {
 					entry.Hash = ledger.PutBytes(tx, data)
-					allowReplacing(tx, from.agent, entry.Path, entry.Hash)
+					allowReplacing(tx, folder.agent, entry.Path, entry.Hash)
 				}
 				ledger.Log(tx, *entry)
 			}
@@ -194,26 +206,26 @@ func (pub *Publisher) keepDisplaced(from target, entries []ledger.Entry, tell fu
 }
 
 // readSome reads the files of as many of the first entries as fit a transaction. A path with no plain file gives nil.
-func (to target) readSome(entries []ledger.Entry) (files [][]byte, err error) {
+func (folder agentFolder) readSome(entries []ledger.Entry) (files [][]byte, err error) {
 	const maxFiles = 256
 	size := 0
 	for _, entry := range entries {
 		var data []byte
-		info, err := to.Stat(entry.Path)
+		info, err := folder.Stat(entry.Path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, disk.ErrNotPlain):
 			err = nil
 		case err == nil && info.Size() > maxDisplaced:
 			err = fmt.Errorf("%s is over %d MB, too large to keep a copy of; move it out of the folder yourself", entry.Path, maxDisplaced>>20)
 		case err == nil:
-			data, _, err = to.Read(entry.Path, maxDisplaced)
+			data, _, err = folder.Read(entry.Path, maxDisplaced)
 		}
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, data)
 		size += len(data)
-		if size >= keptAtOnce || len(files) == maxFiles {
+		if size >= storedAtOnce || len(files) == maxFiles {
 			break
 		}
 	}

@@ -2,7 +2,6 @@ package publish
 
 import (
 	"fmt"
-	"iter"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
@@ -10,7 +9,7 @@ import (
 	"github.com/signoff/signoff/internal/sys/disk"
 )
 
-// FileTopic is for the deliveries that follow from those of other pages, and for files that belong to no job.
+// FileTopic is the topic of the deliveries that another page's release causes, and of files that no job ordered.
 const FileTopic = "files"
 
 // A FileOrder puts live a file that is no page, or takes it down. It never
@@ -32,7 +31,7 @@ const (
 // OrderFile queues an order for one agent, in place of any earlier one.
 func (pub *Publisher) OrderFile(tx *store.Tx, agent, path string, order FileOrder) {
 	fileOrders.Put(tx, assetKey(agent, path), order)
-	pub.send(tx, agent, path)
+	pub.queueDelivery(tx, agent, path)
 }
 
 // A LiveFile is what an agent has at a path that is no page's.
@@ -41,18 +40,14 @@ type LiveFile struct {
 	ShownBy  ledger.PageID // a live page that shows it, if any does
 	Reviewed bool          // a regional page's review pinned it
 	Ordered  bool          // an order is on its way
-	Fault    ledger.Fault  // what holds that up
+	Fault    ledger.Fault  // why the order is not delivered yet
 }
 
 // FileAt says what an agent has at a path.
 func FileAt(tx *store.Tx, agent, path string) (f LiveFile) {
-	key := assetKey(agent, path)
-	has, _ := placedAssets.Get(tx, key)
+	has, _ := placedAssets.Get(tx, assetKey(agent, path))
 	f.Hash, f.Reviewed = has.Hash, has.Reviewed
-	for user := range assetUsers.Scan(tx, key) {
-		f.ShownBy = ledger.PageID(user.LastID())
-		break
-	}
+	f.ShownBy = shownBy(tx, agent, path, 0)
 	f.Ordered, f.Fault = FileDue(tx, agent, path)
 	return f
 }
@@ -60,7 +55,7 @@ func FileAt(tx *store.Tx, agent, path string) (f LiveFile) {
 // FileDue reports whether an agent is yet to get an order for a path, and what holds it up.
 func FileDue(tx *store.Tx, agent, path string) (due bool, fault ledger.Fault) {
 	key := assetKey(agent, path)
-	due = store.Bucket(fileOrders).Get(tx, key) != nil
+	_, due = fileOrders.Get(tx, key)
 	if due {
 		fault, _ = fileFaults.Get(tx, key)
 	}
@@ -69,7 +64,7 @@ func FileDue(tx *store.Tx, agent, path string) (due bool, fault ledger.Fault) {
 
 // PageDue is [FileDue] for a page's release.
 func PageDue(tx *store.Tx, agent site.Agent, p ledger.Page) (due bool, fault ledger.Fault) {
-	return !has(agent, ledger.GetLive(tx, p.ID)), ledger.GetFaults(tx, p.ID)[ledger.Publishing(agent.Name)]
+	return !hasRelease(agent, ledger.GetLive(tx, p.ID)), ledger.GetFaults(tx, p.ID)[ledger.Publishing(agent.Name)]
 }
 
 // FileProblems has a line for each agent that cannot take some file.
@@ -77,13 +72,13 @@ func (pub *Publisher) FileProblems(tx *store.Tx) (lines []string) {
 	for _, agent := range pub.setup.Settings().Agents {
 		for fault := range fileFaults.Scan(tx, store.Name(agent.Name)) {
 			lines = append(lines, fault.Cause)
-			break
+			break // one line is enough for an agent
 		}
 	}
 	return lines
 }
 
-func (pub *Publisher) fileFailed(tx *store.Tx, agent, path string, cause error, retrying bool) {
+func (pub *Publisher) recordFileFailure(tx *store.Tx, agent, path string, cause error, retrying bool) {
 	if due, _ := FileDue(tx, agent, path); due {
 		fileFaults.Put(tx, assetKey(agent, path), ledger.Fault{
 			Cause: fmt.Sprintf("publish %s to %s: %v; signoff keeps trying", path, agent, cause), Retrying: retrying,
@@ -91,25 +86,14 @@ func (pub *Publisher) fileFailed(tx *store.Tx, agent, path string, cause error, 
 	}
 }
 
-// orderedFiles yields the paths that an agent has an order for, with the bytes that each is to hold.
-func orderedFiles(tx *store.Tx, agent string) iter.Seq2[string, disk.Hash] {
-	return func(yield func(string, disk.Hash) bool) {
-		for key := range store.Bucket(fileOrders).Scan(tx, store.Name(agent)) {
-			path, _ := key[len(store.Name(agent)):].CutName()
-			if order, _ := fileOrders.Get(tx, key); !yield(path, order.Hash) {
-				return
-			}
-		}
-	}
-}
-
-// A filling is an order in a delivery, and what the agent had before.
-type filling struct {
+// A batchOrder is an order in a delivery, and what the agent had before.
+type batchOrder struct {
 	path  string
 	order FileOrder
 	was   disk.Hash
 }
 
+// recordOrders ends the batch's orders, except one that a newer order has replaced, and logs those that changed a file.
 func (d *delivery) recordOrders(tx *store.Tx) {
 	for _, f := range d.orders {
 		key := assetKey(d.agent.Name, f.path)

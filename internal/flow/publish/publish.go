@@ -1,4 +1,4 @@
-// Package publish records releases and brings each agent up to them. What it
+// Package publish records releases and delivers them to each agent. What it
 // publishes comes from the store, never from the working files. It is the only
 // writer of what is live, and must not know how a revision came to be approved.
 package publish
@@ -43,14 +43,14 @@ type Publisher struct {
 	setup    *setup.Loader
 	copies   *rollout.Copies
 	notifier *notify.Notifier
-	topic    string // of its deliveries, in place of each page's own
+	topic    string // of the deliveries that it queues; if empty, each has its payload as topic
 }
 
 // New returns the site's publisher, and defines its lanes.
 func New(root string, db *store.DB, q *queue.Queue, s *setup.Loader, c *rollout.Copies, n *notify.Notifier) *Publisher {
 	pub := &Publisher{root: root, db: db, queue: q, setup: s, copies: c, notifier: n}
 	// An approval is never given up on, and waits for at most one batch of other work.
-	q.Define(queue.Lane{Name: agentLanes, Batch: 256, Handle: pub.deliver, Retry: s.Forever, Failed: pub.failed})
+	q.Define(queue.Lane{Name: agentLanes, Batch: 256, Handle: pub.deliver, Retry: s.Forever, Failed: pub.recordFailure})
 	return pub
 }
 
@@ -65,19 +65,19 @@ func (pub Publisher) WithTopic(topic string) *Publisher {
 func (pub *Publisher) Converge(tx *store.Tx, p ledger.Page) {
 	settings, l := pub.setup.Settings(), ledger.GetLive(tx, p.ID)
 	for _, agent := range settings.AgentsFor(p.Region) {
-		if !has(agent, l) {
-			pub.send(tx, agent.Name, p.ID.Key())
+		if !hasRelease(agent, l) {
+			pub.queueDelivery(tx, agent.Name, p.ID.Key())
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.Placements)) {
-		if takes(settings, name, p) {
+		if takesPage(settings, name, p) {
 			continue
 		}
 		delete(l.Except, name)
-		if slices.ContainsFunc(settings.Agents, named(name)) {
-			pub.send(tx, name, p.ID.Key())
+		if slices.ContainsFunc(settings.Agents, hasName(name)) {
+			pub.queueDelivery(tx, name, p.ID.Key())
 		} else {
-			entry := takenFrom(l, name)
+			entry := takeDownEntry(l, name)
 			entry.Comment = "agent " + name + " has left the settings, and keeps its files"
 			ledger.Log(tx, entry)
 			delete(l.Placements, name)
@@ -86,22 +86,22 @@ func (pub *Publisher) Converge(tx *store.Tx, p ledger.Page) {
 	}
 }
 
-func named(name string) func(site.Agent) bool {
+func hasName(name string) func(site.Agent) bool {
 	return func(a site.Agent) bool { return a.Name == name }
 }
 
-func takes(s *site.Settings, agent string, p ledger.Page) bool {
-	return slices.ContainsFunc(s.AgentsFor(p.Region), named(agent))
+func takesPage(s *site.Settings, agent string, p ledger.Page) bool {
+	return slices.ContainsFunc(s.AgentsFor(p.Region), hasName(agent))
 }
 
-// takenFrom returns the entry for a page's going from an agent.
-func takenFrom(l ledger.Live, agent string) ledger.Entry {
+// takeDownEntry returns the history's entry for a page that comes down from an agent.
+func takeDownEntry(l ledger.Live, agent string) ledger.Entry {
 	was := l.Placements[agent]
 	return ledger.Entry{Event: ledger.Unpublished, Page: l.Page, Path: was.Path, Revision: was.Revision, Hash: was.Hash, Agent: agent}
 }
 
-// CampaignOf returns the campaign that counts a page: its master's, which a
-// copy that signoff does not write may not name, or else its own.
+// CampaignOf returns the campaign that counts a page: its master's, or else its
+// own. The two can differ for a copy that rollouts do not change.
 func CampaignOf(tx *store.Tx, p ledger.Page) string {
 	if p.IsMaster() {
 		return p.Campaign
@@ -112,11 +112,11 @@ func CampaignOf(tx *store.Tx, p ledger.Page) string {
 // Retry makes the deliveries that wait after a failure due now.
 func (pub *Publisher) Retry(tx *store.Tx) { pub.queue.Hasten(tx, agentLanes) }
 
-func (pub *Publisher) send(tx *store.Tx, agent, payload string) {
+func (pub *Publisher) queueDelivery(tx *store.Tx, agent, payload string) {
 	pub.queue.Add(tx, queue.Task{Lane: agentLanes + "/" + agent, Topic: cmp.Or(pub.topic, payload), Payload: payload})
 }
 
-// Recount has a campaign looked at again.
+// Recount queues a task that counts a campaign again, unless one is queued.
 func (pub *Publisher) Recount(tx *store.Tx, campaign string) {
 	if campaign != "" && recounts.Get(tx, store.Name(campaign)) == nil {
 		recounts.Put(tx, store.Name(campaign), []byte{1})
@@ -124,7 +124,7 @@ func (pub *Publisher) Recount(tx *store.Tx, campaign string) {
 	}
 }
 
-// Recounted notes that a campaign is being looked at, in this transaction.
+// Recounted notes that a campaign's task is running, so that a later change queues another.
 func (pub *Publisher) Recounted(tx *store.Tx, campaign string) {
 	recounts.Delete(tx, store.Name(campaign))
 }
@@ -132,14 +132,14 @@ func (pub *Publisher) Recounted(tx *store.Tx, campaign string) {
 // Delivered reports whether all of a page's agents have its release.
 func Delivered(s *site.Settings, p ledger.Page, l ledger.Live) bool {
 	for _, agent := range s.AgentsFor(p.Region) {
-		if !has(agent, l) {
+		if !hasRelease(agent, l) {
 			return false
 		}
 	}
 	return true
 }
 
-func has(agent site.Agent, l ledger.Live) bool {
+func hasRelease(agent site.Agent, l ledger.Live) bool {
 	at, placed := l.Placements[agent.Name]
 	r, _ := l.ReleaseFor(agent.Name)
 	if r.Revision == 0 {

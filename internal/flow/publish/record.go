@@ -13,15 +13,16 @@ import (
 )
 
 const (
-	// announced has the revision of each page that people last heard to be live, or 0.
+	// announced has the revision of each page that was last announced as live, or 0.
 	announced store.Table[ledger.RevisionID] = "publish.announced"
-	// stalled has each agent whose outage the admins have been told of.
-	stalled store.Bucket = "publish.stalled"
+	// toldOutages has each agent whose outage the admins have been told of.
+	toldOutages store.Bucket = "publish.stalled"
 )
 
-func (pub *Publisher) record(tx *store.Tx, d *delivery) {
+// recordDelivery notes what an agent has after a delivery that succeeded.
+func (pub *Publisher) recordDelivery(tx *store.Tx, d *delivery) {
 	name := d.agent.Name
-	stalled.Delete(tx, store.Name(name))
+	toldOutages.Delete(tx, store.Name(name))
 	refilling.Delete(tx, store.Name(name))
 	d.forgetReplaceable(tx)
 	if len(d.refilled) > 0 {
@@ -33,7 +34,7 @@ func (pub *Publisher) record(tx *store.Tx, d *delivery) {
 		ledger.SetFault(tx, p.ID, ledger.Publishing(name), ledger.Fault{})
 		entry := rev.About(ledger.Published)
 		if rev.ID == 0 {
-			entry = takenFrom(l, name)
+			entry = takeDownEntry(l, name)
 			delete(l.Placements, name)
 		} else if was.Revision != rev.ID || was.At != d.agent.Path {
 			if l.Placements == nil {
@@ -46,31 +47,31 @@ func (pub *Publisher) record(tx *store.Tx, d *delivery) {
 		}
 		ledger.PutLive(tx, l)
 		entry.Agent, entry.Basis, entry.By = name, placed.release.Basis, placed.release.By
-		entry.Comment = fmt.Sprintf("agent %s, %s", name, describe(placed.release))
+		entry.Comment = fmt.Sprintf("agent %s, %s", name, describeBasis(placed.release))
 		ledger.Log(tx, entry)
-		pub.repin(tx, name, p.ID, ledger.GetRevision(tx, was.Revision).Assets, rev.Assets)
-		if takes(d.settings, name, p) && Delivered(pub.setup.Settings(), p, l) {
+		pub.updateAssetUsers(tx, name, p.ID, ledger.GetRevision(tx, was.Revision).Assets, rev.Assets)
+		if takesPage(d.settings, name, p) && Delivered(pub.setup.Settings(), p, l) {
 			pub.announce(tx, p, rev.ID, entry)
 		}
 	}
 	d.recordAssets(tx)
 }
 
-// announce tells of a page that all its agents have. That it was adopted is no
-// news, and nor is a new agent's catching up.
+// announce tells the webhooks that all of a page's agents have it. It does not
+// for an adoption, nor when a new agent gets a revision that was announced before.
 func (pub *Publisher) announce(tx *store.Tx, p ledger.Page, live ledger.RevisionID, entry ledger.Entry) {
 	campaign := CampaignOf(tx, p)
 	pub.Recount(tx, campaign)
-	last, heard := announced.Get(tx, store.ID(p.ID))
+	last, known := announced.Get(tx, store.ID(p.ID))
 	announced.Put(tx, store.ID(p.ID), live)
-	if heard && last == live || !heard && entry.Basis == ledger.ByAdoption {
+	if known && last == live || !known && entry.Basis == ledger.ByAdoption {
 		return
 	}
 	about := desk.Item{Page: entry.Path, Region: p.Region, Campaign: campaign, Revision: string(entry.Hash), Title: ledger.GetRevision(tx, entry.Revision).Title}
 	pub.notifier.Announce(tx, string(entry.Event), about, strings.Join(entry.By, ", "), "")
 }
 
-func describe(r ledger.Release) string {
+func describeBasis(r ledger.Release) string {
 	by := strings.Join(r.By, ", ")
 	switch r.Basis {
 	case ledger.Reviewed:
@@ -83,13 +84,13 @@ func describe(r ledger.Release) string {
 	return "which no longer takes its region"
 }
 
-func (pub *Publisher) failed(tx *store.Tx, t queue.Task, cause error, _ bool) error {
+func (pub *Publisher) recordFailure(tx *store.Tx, t queue.Task, cause error, _ bool) error {
 	retries := pub.setup.Settings().Runner.Retries
 	fault := ledger.Fault{
 		Cause:    fmt.Sprintf("publish to %s: %v; the approval stands, and signoff keeps trying", agentOf(t), cause),
 		Retrying: t.Attempts <= retries,
 	}
-	pub.fileFailed(tx, agentOf(t), t.Payload, cause, fault.Retrying)
+	pub.recordFileFailure(tx, agentOf(t), t.Payload, cause, fault.Retrying)
 	p, _ := ledger.GetPage(tx, ledger.PageOf(t.Payload))
 	if ledger.SetFault(tx, p.ID, ledger.Publishing(agentOf(t)), fault) && t.Attempts == retries+1 {
 		pub.notifier.Failure(tx, p, fault.Cause)
@@ -97,26 +98,26 @@ func (pub *Publisher) failed(tx *store.Tx, t queue.Task, cause error, _ bool) er
 	return nil
 }
 
-// An outage is a fault of a whole agent, which no one page is to blame for.
+// An outage is a fault of a whole agent, and of no single page.
 type outage struct{ error }
 
-// rest is how long an agent waits after an outage.
-const rest = 15 * time.Second
+// outageWait is how long an agent waits after an outage.
+const outageWait = 15 * time.Second
 
-// stall has the batch's pages say why they wait, tells the admins once for each
-// outage, and returns the error that rests the agent's lane.
-func (pub *Publisher) stall(d *delivery, down outage) error {
+// recordOutage sets the fault of each page in the batch, tells the admins once for each
+// outage, and returns the error that puts the agent's lane on hold.
+func (pub *Publisher) recordOutage(d *delivery, down outage) error {
 	name := d.agent.Name
 	cause := fmt.Errorf("agent %s: %w; its pages are not live until this works, and signoff keeps trying", name, down.error)
 	err := pub.db.Update(func(tx *store.Tx) error {
 		for _, placed := range d.pages {
 			ledger.SetFault(tx, placed.page.ID, ledger.Publishing(name), ledger.Fault{Cause: cause.Error(), Retrying: true})
 		}
-		if stalled.Get(tx, store.Name(name)) == nil {
-			stalled.Put(tx, store.Name(name), []byte{1})
+		if toldOutages.Get(tx, store.Name(name)) == nil {
+			toldOutages.Put(tx, store.Name(name), []byte{1})
 			pub.notifier.Failure(tx, ledger.Page{}, cause.Error())
 		}
 		return nil
 	})
-	return cmp.Or(err, queue.Hold(cause, rest))
+	return cmp.Or(err, queue.Hold(cause, outageWait))
 }

@@ -32,7 +32,7 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 	if err := why.Admits(p, rev); err != nil {
 		return err
 	}
-	// An earlier release of signoff may have pinned such a file.
+	// An earlier version of signoff may have pinned a private file.
 	if i := slices.IndexFunc(rev.Assets, func(a ledger.Asset) bool { return site.IsPrivate(a.Path) }); i >= 0 {
 		return fmt.Errorf("it would take %s live, which may be a backup or a key; remove the reference", rev.Assets[i].Path)
 	}
@@ -56,10 +56,12 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 	}
 	switch {
 	case when.Agent != "":
-		if wait, waits := pub.firmWait(tx, p, l, r); waits {
-			return fmt.Errorf("%s; leave out --agent, and it goes live when it can", wait)
+		for _, pin := range changedPins(l, r) {
+			for other := range conflictingPages(tx, pub.setup.Settings(), p, pin) {
+				return fmt.Errorf("%s; leave out --agent, and it goes live when it can", FileWait{pin.Path, other.page})
+			}
 		}
-		pub.enforceAt(tx, p, l, when.Agent, r)
+		pub.makeCurrentAt(tx, p, l, when.Agent, r)
 		return nil
 	case when.Ordered:
 		if l.Next != nil && l.Next.Revision == rev.ID {
@@ -67,16 +69,16 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 		}
 		l.Due = &r
 	default:
-		pub.appoint(tx, p, rev, &r)
+		pub.holdAndLogWait(tx, p, rev, &r)
 		l.Next = &r
 	}
-	pub.wakeAt(tx, id, r.NotBefore, r.Until)
+	pub.queueAppointments(tx, id, r.NotBefore, r.Until)
 	pub.advance(tx, p, l)
 	return nil
 }
 
-// appoint holds a release with its campaign, and logs what it waits for.
-func (pub *Publisher) appoint(tx *store.Tx, p ledger.Page, rev ledger.Revision, r *ledger.Release) {
+// holdAndLogWait holds a release with its campaign, and logs what it waits for.
+func (pub *Publisher) holdAndLogWait(tx *store.Tx, p ledger.Page, rev ledger.Revision, r *ledger.Release) {
 	if id := CampaignOf(tx, p); pub.setup.Settings().Holds(id) && !ledger.GetCampaign(tx, id).Launched {
 		r.Hold = id
 		pub.Recount(tx, id)
@@ -105,11 +107,11 @@ func (pub *Publisher) TakeDown(tx *store.Tx, id ledger.PageID, why Removal) {
 	p, _ := ledger.GetPage(tx, id)
 	l, r := ledger.GetLive(tx, id), ledger.Release{Basis: why.Basis, By: why.By}
 	if why.Agent != "" {
-		pub.enforceAt(tx, p, l, why.Agent, r)
+		pub.makeCurrentAt(tx, p, l, why.Agent, r)
 		return
 	}
 	l.Next, l.Due = nil, nil
-	pub.releaseWaiting(tx, pub.enforce(tx, p, l, r))
+	pub.releaseWaiting(tx, pub.makeCurrent(tx, p, l, r))
 }
 
 // RetireMaster takes down a master that was deleted or made a draft. If it
@@ -118,7 +120,7 @@ func (pub *Publisher) RetireMaster(tx *store.Tx, p ledger.Page) {
 	l := ledger.GetLive(tx, p.ID)
 	if l.Approved != 0 {
 		l.Approved = 0
-		pub.save(tx, p, l)
+		pub.saveLive(tx, p, l)
 	}
 	if l.IsUp() {
 		pub.TakeDown(tx, p.ID, Removal{Basis: ledger.Unreviewed, By: []string{ledger.System}})
@@ -137,7 +139,8 @@ func (pub *Publisher) Rollback(tx *store.Tx, p ledger.Page) (ledger.Revision, er
 	for _, r := range slices.Backward(l.Before) {
 		rev, why := ledger.GetRevision(tx, r.Revision), approval.Earlier(r)
 		_, rejected := rev.Rejection()
-		if rejected || why.Admits(p, rev) != nil || rev.Hash == now.Hash && rev.Path == now.Path && slices.Equal(rev.Assets, now.Assets) {
+		sameAsNow := rev.Hash == now.Hash && rev.Path == now.Path && slices.Equal(rev.Assets, now.Assets)
+		if rejected || sameAsNow || why.Admits(p, rev) != nil {
 			continue
 		}
 		if isTaken(tx, p, rev.Path) {
@@ -158,22 +161,23 @@ func isTaken(tx *store.Tx, p ledger.Page, path string) bool {
 	return other != 0 && other != p.ID
 }
 
-// remembered is how many releases back a page can be rolled.
-const remembered = 10
+// maxRollbacks is how many releases back a page can be rolled.
+const maxRollbacks = 10
 
-// enforce puts a release into force at every agent, and stores l. It returns
-// the paths of the files that the page showed before.
-func (pub *Publisher) enforce(tx *store.Tx, p ledger.Page, l ledger.Live, r ledger.Release) (unpinned []string) {
+// makeCurrent makes a release the one that every agent is to have, and stores l.
+// It returns the paths of the files that the page no longer shows in the same version.
+func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r ledger.Release) (unpinned []string) {
 	wasDelivered := func(at ledger.Placement) bool { return at.Revision == l.Current.Revision }
-	switch i := slices.IndexFunc(l.Before, func(before ledger.Release) bool { return before.Revision == r.Revision }); {
+	i := slices.IndexFunc(l.Before, func(before ledger.Release) bool { return before.Revision == r.Revision })
+	switch {
 	case r.Back && i >= 0:
 		l.Before = l.Before[:i]
 	case l.IsLive() && l.Current.Revision != r.Revision && slices.ContainsFunc(slices.Collect(maps.Values(l.Placements)), wasDelivered):
-		l.Before = append(l.Before[max(len(l.Before)+1-remembered, 0):], *l.Current)
+		l.Before = append(l.Before[max(len(l.Before)+1-maxRollbacks, 0):], *l.Current)
 	}
 	if r.Revision != 0 && isTaken(tx, p, r.Path) { // an address holds one page
 		other, _ := ledger.GetPage(tx, ledger.LiveAt(tx, r.Path))
-		unpinned = pub.WithTopic(FileTopic).enforce(tx, other, ledger.GetLive(tx, other.ID), ledger.Release{Basis: r.Basis, By: r.By})
+		unpinned = pub.WithTopic(FileTopic).makeCurrent(tx, other, ledger.GetLive(tx, other.ID), ledger.Release{Basis: r.Basis, By: r.By})
 	}
 	agents := pub.agentsOf(p, l)
 	for _, pin := range l.Pins() {
@@ -182,22 +186,22 @@ func (pub *Publisher) enforce(tx *store.Tx, p ledger.Page, l ledger.Live, r ledg
 		}
 		unpinned = append(unpinned, pin.Path)
 		for _, agent := range agents {
-			if pin.Hash == "" && shown(tx, agent, pin.Path, 0) { // a master has been waiting to show a file there
-				pub.WithTopic(FileTopic).send(tx, agent, pin.Path)
+			if pin.Hash == "" && shownBy(tx, agent, pin.Path, 0) != 0 { // a master has been waiting to show a file there
+				pub.WithTopic(FileTopic).queueDelivery(tx, agent, pin.Path)
 			}
 		}
 	}
 	r.Time, r.Back = tx.Now(), false
 	l.Current, l.Except = &r, nil
-	pub.save(tx, p, l)
+	pub.saveLive(tx, p, l)
 	for _, agent := range agents {
-		pub.send(tx, agent, p.ID.Key())
+		pub.queueDelivery(tx, agent, p.ID.Key())
 	}
 	return unpinned
 }
 
-// enforceAt is [Publisher.enforce] for one agent alone.
-func (pub *Publisher) enforceAt(tx *store.Tx, p ledger.Page, l ledger.Live, agent string, r ledger.Release) {
+// makeCurrentAt is [Publisher.makeCurrent] for one agent alone.
+func (pub *Publisher) makeCurrentAt(tx *store.Tx, p ledger.Page, l ledger.Live, agent string, r ledger.Release) {
 	r.Time = tx.Now()
 	if l.Except == nil {
 		l.Except = map[string]ledger.Release{}
@@ -206,8 +210,8 @@ func (pub *Publisher) enforceAt(tx *store.Tx, p ledger.Page, l ledger.Live, agen
 	if l.Current != nil && l.Current.Revision == r.Revision {
 		delete(l.Except, agent)
 	}
-	pub.save(tx, p, l)
-	pub.send(tx, agent, p.ID.Key())
+	pub.saveLive(tx, p, l)
+	pub.queueDelivery(tx, agent, p.ID.Key())
 	var paths []string
 	for _, pin := range l.Pins() {
 		paths = append(paths, pin.Path)
@@ -219,15 +223,15 @@ func (pub *Publisher) enforceAt(tx *store.Tx, p ledger.Page, l ledger.Live, agen
 func (pub *Publisher) agentsOf(p ledger.Page, l ledger.Live) (names []string) {
 	settings := pub.setup.Settings()
 	for _, agent := range settings.Agents {
-		if _, placed := l.Placements[agent.Name]; placed || takes(settings, agent.Name, p) {
+		if _, placed := l.Placements[agent.Name]; placed || takesPage(settings, agent.Name, p) {
 			names = append(names, agent.Name)
 		}
 	}
 	return names
 }
 
-// save stores a page's releases, and has the repository's record follow them.
-func (pub *Publisher) save(tx *store.Tx, p ledger.Page, l ledger.Live) {
+// saveLive stores a page's releases, and queues the update of the repository's record.
+func (pub *Publisher) saveLive(tx *store.Tx, p ledger.Page, l ledger.Live) {
 	if p.IsMaster() {
 		ledger.PutLive(tx, l)
 		return

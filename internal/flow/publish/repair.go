@@ -15,7 +15,6 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // Repair queues the deliveries that undo the findings. The bytes that these
@@ -35,7 +34,7 @@ func (pub *Publisher) Repair(findings []desk.Finding, by desk.Caller) error {
 	return errors.Join(faults...)
 }
 
-// repair leaves the added files in a folder that is somebody else's too, and says so.
+// repair undoes one agent's findings. If somebody else had files in the folder first, it removes no added file, and says so.
 func (pub *Publisher) repair(settings *site.Settings, agent site.Agent, findings []desk.Finding, by desk.Caller) error {
 	if err := pub.claim(settings, agent); err != nil {
 		return err
@@ -50,9 +49,9 @@ func (pub *Publisher) repair(settings *site.Settings, agent site.Agent, findings
 	}
 	i := slices.IndexFunc(findings, func(f desk.Finding) bool { return f.Difference == desk.AddedFile && slices.Contains(others, f.Page) })
 	if i < 0 {
-		return pub.undo(agent, findings, by)
+		return pub.undoFindings(agent, findings, by)
 	}
-	if err := pub.undo(agent, withoutAdded(findings), by); err != nil {
+	if err := pub.undoFindings(agent, withoutAdded(findings), by); err != nil {
 		return err
 	}
 	return fmt.Errorf("%s had files such as %s before signoff wrote there, so no added file is removed; move them out, or give the agent a folder of its own", agent.Path, findings[i].Page)
@@ -80,16 +79,12 @@ func withoutAdded(findings []desk.Finding) []desk.Finding {
 	})
 }
 
-// undo removes nothing until all that it displaces is in the store.
-func (pub *Publisher) undo(agent site.Agent, findings []desk.Finding, by desk.Caller) error {
+// undoFindings stores all that the findings name, and only then queues the deliveries that replace or remove it.
+func (pub *Publisher) undoFindings(agent site.Agent, findings []desk.Finding, by desk.Caller) error {
 	if len(findings) == 0 {
 		return nil
 	}
-	dir := Folder(pub.root, agent)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return disk.Explain(err)
-	}
-	folder, err := disk.Open(dir)
+	folder, err := pub.openFolder(agent)
 	if err != nil {
 		return err
 	}
@@ -99,31 +94,32 @@ func (pub *Publisher) undo(agent site.Agent, findings []desk.Finding, by desk.Ca
 		comment := fmt.Sprintf("agent %s: it had been %s", f.Agent, f.Difference)
 		entries[i] = ledger.Entry{Event: ledger.Repaired, Path: f.Page, Actor: by.Person, Account: by.Account, Comment: comment}
 	}
-	if err := pub.keepDisplaced(target{folder, agent.Name}, entries, nil); err != nil {
+	if err := pub.storeDisplaced(folder, entries, nil); err != nil {
 		return err
 	}
 	for _, f := range findings {
-		if err := clearWay(dir, f.Page); err != nil {
+		if err := removeObstacles(folder.dir, f.Page); err != nil {
 			return err
 		}
 	}
 	return pub.db.Update(func(tx *store.Tx) error {
-		all := holdings(tx, agent.Name)
+		all := expectedFiles(tx, agent.Name)
 		for _, f := range findings {
-			pub.send(tx, agent.Name, cmp.Or(all[f.Page].task, f.Page))
+			pub.queueDelivery(tx, agent.Name, cmp.Or(all[f.Page].task, f.Page))
 		}
 		return nil
 	})
 }
 
-// clearWay removes what no delivery would: anything but folders above a path,
+// removeObstacles removes what no delivery would: anything but folders above a path,
 // and anything but a file at it. It follows no link.
-func clearWay(dir, name string) error {
+func removeObstacles(dir, name string) error {
 	parts := strings.Split(name[1:], "/")
 	for i, part := range parts {
 		dir = filepath.Join(dir, part)
 		info, err := os.Lstat(dir)
-		switch last := i == len(parts)-1; {
+		last := i == len(parts)-1
+		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil
 		case err != nil:

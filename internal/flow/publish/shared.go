@@ -18,27 +18,24 @@ import (
 // A FileWait is a live page that keeps a release from changing a file.
 type FileWait struct {
 	File  string
-	Rival ledger.Page
+	Other ledger.Page // which shows another version of it
 }
 
 func (w FileWait) String() string {
-	return fmt.Sprintf("%s is live with another version of %s", w.Rival.Path, w.File)
+	return fmt.Sprintf("%s is live with another version of %s", w.Other.Path, w.File)
 }
 
-// changedPins yields what a release shows that the page does not show already.
-func changedPins(l ledger.Live, r ledger.Release) iter.Seq[ledger.Asset] {
-	return func(yield func(ledger.Asset) bool) {
-		for _, pin := range r.Pins {
-			if (!l.IsLive() || len(l.Except) > 0 || !slices.Contains(l.Current.Pins, pin)) && !yield(pin) {
-				return
-			}
-		}
+// changedPins returns what a release shows that the page does not show already.
+func changedPins(l ledger.Live, r ledger.Release) []ledger.Asset {
+	if !l.IsLive() || len(l.Except) > 0 {
+		return r.Pins
 	}
+	return slices.DeleteFunc(slices.Clone(r.Pins), func(pin ledger.Asset) bool { return slices.Contains(l.Current.Pins, pin) })
 }
 
-// hasRivals reports whether any other live page shows another version of one of a release's files.
-func hasRivals(tx *store.Tx, l ledger.Live, r ledger.Release) bool {
-	for pin := range changedPins(l, r) {
+// hasConflicts reports whether any other live page shows another version of one of a release's files.
+func hasConflicts(tx *store.Tx, l ledger.Live, r ledger.Release) bool {
+	for _, pin := range changedPins(l, r) {
 		for id := range ledger.Opposing(tx, pin) {
 			if id != l.Page {
 				return true
@@ -48,23 +45,24 @@ func hasRivals(tx *store.Tx, l ledger.Live, r ledger.Release) bool {
 	return false
 }
 
-// A rival is a live page that shows another version of a file, at one of a page's agents.
-type rival struct {
+// A livePage is a page with its releases.
+type livePage struct {
 	page ledger.Page
 	live ledger.Live
 }
 
-// yields reports whether the rival has a due release that agrees with a pin.
-func (r rival) yields(pin ledger.Asset) bool {
+// agreesWith reports whether the page has a due release that agrees with a pin.
+func (r livePage) agreesWith(pin ledger.Asset) bool {
 	return r.live.Due != nil && !slices.ContainsFunc(r.live.Due.Pins, func(own ledger.Asset) bool { return own.Path == pin.Path && own != pin })
 }
 
-// rivals yields those that have no due release first.
-func rivals(tx *store.Tx, s *site.Settings, p ledger.Page, pin ledger.Asset) iter.Seq[rival] {
-	return func(yield func(rival) bool) {
+// conflictingPages yields the other live pages that show another version of a file at
+// one of p's agents. Those that have no due release come first.
+func conflictingPages(tx *store.Tx, s *site.Settings, p ledger.Page, pin ledger.Asset) iter.Seq[livePage] {
+	return func(yield func(livePage) bool) {
 		agents := s.AgentsFor(p.Region)
 		for id, hash := range ledger.Opposing(tx, pin) {
-			r := rival{live: ledger.GetLive(tx, id)}
+			r := livePage{live: ledger.GetLive(tx, id)}
 			r.page, _ = ledger.GetPage(tx, id)
 			shared := slices.ContainsFunc(agents, func(a site.Agent) bool { return showsAt(s, a.Name, r.page, r.live, pin.Path, hash) })
 			if id != p.ID && shared && !yield(r) {
@@ -78,23 +76,13 @@ func rivals(tx *store.Tx, s *site.Settings, p ledger.Page, pin ledger.Asset) ite
 func showsAt(s *site.Settings, agent string, p ledger.Page, l ledger.Live, path string, hash disk.Hash) bool {
 	r, _ := l.ReleaseFor(agent)
 	_, placed := l.Placements[agent]
-	return (placed || takes(s, agent, p)) && slices.Contains(r.Pins, ledger.Asset{Path: path, Hash: hash})
+	return (placed || takesPage(s, agent, p)) && slices.Contains(r.Pins, ledger.Asset{Path: path, Hash: hash})
 }
 
-// firmWait returns a page that stands in a release's way, whether or not it has a due release itself.
-func (pub *Publisher) firmWait(tx *store.Tx, p ledger.Page, l ledger.Live, r ledger.Release) (FileWait, bool) {
-	for pin := range changedPins(l, r) {
-		for other := range rivals(tx, pub.setup.Settings(), p, pin) {
-			return FileWait{pin.Path, other.page}, true
-		}
-	}
-	return FileWait{}, false
-}
-
-// gather returns the pages whose due releases must go live together with p's,
+// groupDueReleases returns the pages whose due releases must go live together with p's,
 // p among them. If they cannot yet, it returns a page that they wait for instead.
-func gather(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) (group []rival, wait *FileWait) {
-	group = []rival{{p, l}}
+func groupDueReleases(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) (group []livePage, wait *FileWait) {
+	group = []livePage{{p, l}}
 	type question struct {
 		pin    ledger.Asset
 		region string
@@ -102,13 +90,13 @@ func gather(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) (group
 	joined, asked := map[ledger.PageID]bool{p.ID: true}, map[question]bool{}
 	for i := 0; i < len(group); i++ {
 		member := group[i]
-		for pin := range changedPins(member.live, *member.live.Due) {
+		for _, pin := range changedPins(member.live, *member.live.Due) {
 			if asked[question{pin, member.page.Region}] {
 				continue
 			}
 			asked[question{pin, member.page.Region}] = true
-			for other := range rivals(tx, s, member.page, pin) {
-				if !other.yields(pin) {
+			for other := range conflictingPages(tx, s, member.page, pin) {
+				if !other.agreesWith(pin) {
 					return nil, &FileWait{pin.Path, other.page}
 				}
 				if !joined[other.page.ID] {
@@ -118,11 +106,11 @@ func gather(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) (group
 			}
 		}
 	}
-	return group, disagreement(s, group)
+	return group, findDisagreement(s, group)
 }
 
-// disagreement finds two pages of a group that would show different versions of a file at one agent.
-func disagreement(s *site.Settings, group []rival) *FileWait {
+// findDisagreement finds two pages of a group that would show different versions of a file at one agent.
+func findDisagreement(s *site.Settings, group []livePage) *FileWait {
 	type address struct{ agent, path string }
 	versions := map[address]disk.Hash{}
 	for _, member := range group {
@@ -144,29 +132,28 @@ func WaitsFor(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) *Fil
 	if l.Due == nil {
 		return nil
 	}
-	_, wait := gather(tx, s, p, l)
+	_, wait := groupDueReleases(tx, s, p, l)
 	return wait
 }
 
 // releaseTogether puts a page's due release into force, with those that must
 // go with it, if nothing is in their way. It returns the files that they have stopped showing.
 func (pub *Publisher) releaseTogether(tx *store.Tx, p ledger.Page, l ledger.Live) (unpinned []string) {
-	group, wait := gather(tx, pub.setup.Settings(), p, l)
+	group, wait := groupDueReleases(tx, pub.setup.Settings(), p, l)
 	if wait != nil {
 		return nil
 	}
-	for i, member := range group {
-		r, by := *member.live.Due, pub
-		if i > 0 { // whoever waits for this page's delivery must wait for theirs too
-			by = pub.WithTopic(FileTopic)
-		}
+	for _, member := range group {
+		r := *member.live.Due
 		member.live.Due = nil
-		unpinned = append(unpinned, by.enforce(tx, member.page, member.live, r)...)
+		unpinned = append(unpinned, pub.makeCurrent(tx, member.page, member.live, r)...)
+		// Whoever waits for the first page's delivery must wait for the others' too.
+		pub = pub.WithTopic(FileTopic)
 	}
 	return unpinned
 }
 
-// releaseWaiting lets the releases go that waited for some files, if they can now.
+// releaseWaiting puts into force the releases that waited for some files, if nothing is in their way now.
 func (pub *Publisher) releaseWaiting(tx *store.Tx, paths []string) {
 	for len(paths) > 0 {
 		var next []string

@@ -8,18 +8,16 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// Explain says why an appointment is suspended, and what ends that.
-func Explain(s ledger.Suspension) string {
-	return map[ledger.Suspension]string{
-		ledger.DatesChanged:  `its dates have changed since it was approved; approve it with the new ones, or an admin gives it a time with "signoff scheduled move"`,
-		ledger.OutOfLayout:   fmt.Sprintf(`it is no longer in the layout; bring it back in %s, or an admin runs "signoff scheduled cancel"`, site.File),
-		ledger.DatesUnknown:  "it or its master cannot be read, and may have other dates now; correct that file",
-		ledger.StoreRestored: `the store is new or from a backup, and it may have been cancelled since; an admin runs "signoff scheduled move --to now" or "signoff scheduled cancel"`,
-	}[s]
+// Explanations say why an appointment is suspended, and what ends that.
+var Explanations = map[ledger.Suspension]string{
+	ledger.DatesChanged:  `its dates have changed since it was approved; approve it with the new ones, or an admin gives it a time with "signoff scheduled move"`,
+	ledger.OutOfLayout:   `it is no longer in the layout; bring it back in ` + site.File + `, or an admin runs "signoff scheduled cancel"`,
+	ledger.DatesUnknown:  "it or its master cannot be read, and may have other dates now; correct that file",
+	ledger.StoreRestored: `the store is new or from a backup, and it may have been cancelled since; an admin runs "signoff scheduled move --to now" or "signoff scheduled cancel"`,
 }
 
-// suspension returns why a release cannot go live as the page is now, or "".
-func (pub *Publisher) suspension(tx *store.Tx, p ledger.Page, r ledger.Release) ledger.Suspension {
+// whySuspended returns why a release cannot go live as the page is now, or "".
+func (pub *Publisher) whySuspended(tx *store.Tx, p ledger.Page, r ledger.Release) ledger.Suspension {
 	switch {
 	case r.Ordered:
 		return ""
@@ -35,10 +33,10 @@ func (pub *Publisher) suspension(tx *store.Tx, p ledger.Page, r ledger.Release) 
 	return ""
 }
 
-// reconsider brings what waits up to date with the page as it is now, and returns it as stored.
-func (pub *Publisher) reconsider(tx *store.Tx, p ledger.Page, l ledger.Live) ledger.Live {
+// recheckWaiting cancels, suspends or resumes a page's waiting releases, to fit the page as it is now. It returns l as stored.
+func (pub *Publisher) recheckWaiting(tx *store.Tx, p ledger.Page, l ledger.Live) ledger.Live {
 	if l.Due != nil {
-		why, suspended := lapse(tx, p, l, *l.Due), pub.suspension(tx, p, *l.Due) != ""
+		why, suspended := whyLapsed(tx, p, l, *l.Due), pub.whySuspended(tx, p, *l.Due) != ""
 		if why != "" {
 			pub.tellCancelled(tx, p, *l.Due, why)
 		} else if suspended && l.Next == nil {
@@ -46,11 +44,11 @@ func (pub *Publisher) reconsider(tx *store.Tx, p ledger.Page, l ledger.Live) led
 		}
 		if why != "" || suspended {
 			l.Due = nil
-			pub.save(tx, p, l)
+			pub.saveLive(tx, p, l)
 		}
 	}
 	if l.Next != nil {
-		pub.setSuspension(tx, p, l, pub.suspension(tx, p, *l.Next))
+		pub.setSuspension(tx, p, l, pub.whySuspended(tx, p, *l.Next))
 	}
 	return l
 }
@@ -61,13 +59,13 @@ func (pub *Publisher) setSuspension(tx *store.Tx, p ledger.Page, l ledger.Live, 
 		return
 	}
 	l.Next.Suspended = s
-	pub.save(tx, p, l)
+	pub.saveLive(tx, p, l)
 	if s != "" {
-		pub.tellOf(tx, p, *l.Next, ledger.Suspended, "will not go live as planned", Explain(s), site.Admins)
+		pub.logAndTell(tx, p, *l.Next, ledger.Suspended, "will not go live as planned", Explanations[s], site.Admins)
 	}
 }
 
-// SuspendRestored has what of a page waits to go live wait for an admin as well.
+// SuspendRestored suspends a page's waiting release after a restore, until an admin decides.
 func (pub *Publisher) SuspendRestored(tx *store.Tx, p ledger.Page) {
 	l := ledger.GetLive(tx, p.ID)
 	if l.Next == nil {
@@ -88,10 +86,11 @@ func Suspended(tx *store.Tx) (lines []string) {
 		}
 	}
 	for _, s := range []ledger.Suspension{ledger.StoreRestored, ledger.OutOfLayout} {
-		if paths := pages[s]; len(paths) == 1 {
-			lines = append(lines, fmt.Sprintf("%s is not going live: %s", paths[0], Explain(s)))
+		paths := pages[s]
+		if len(paths) == 1 {
+			lines = append(lines, fmt.Sprintf("%s is not going live: %s", paths[0], Explanations[s]))
 		} else if len(paths) > 1 {
-			lines = append(lines, fmt.Sprintf("%s, like %d more, is not going live: %s", paths[0], len(paths)-1, Explain(s)))
+			lines = append(lines, fmt.Sprintf("%s, like %d more, is not going live: %s", paths[0], len(paths)-1, Explanations[s]))
 		}
 	}
 	return lines

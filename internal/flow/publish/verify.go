@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -20,34 +21,36 @@ import (
 	"github.com/signoff/signoff/internal/sys/disk"
 )
 
-// A holding is what the ledger says that an agent has at a path.
-type holding struct {
+// An expectedFile is what the ledger says that an agent has at a path.
+type expectedFile struct {
 	hash    disk.Hash // empty for nothing
 	coming  disk.Hash // what a delivery that is not yet recorded may have put there
-	leaving bool      // or it may have taken the file away
-	task    string    // the payload that restores it
+	leaving bool      // a delivery that is not yet recorded may have removed it
+	task    string    // the payload of the task that restores it
 }
 
-func holdings(tx *store.Tx, agent string) map[string]holding {
-	all := map[string]holding{}
+func expectedFiles(tx *store.Tx, agent string) map[string]expectedFile {
+	all := map[string]expectedFile{}
 	for key := range store.Bucket(placedAssets).Scan(tx, store.Name(agent)) {
 		path, _ := key[len(store.Name(agent)):].CutName()
 		asset, _ := placedAssets.Get(tx, key)
-		all[path] = holding{hash: asset.Hash, task: path}
+		all[path] = expectedFile{hash: asset.Hash, task: path}
 	}
 	expect := func(path string, hash disk.Hash) {
 		h := all[path]
 		h.coming, h.task = hash, cmp.Or(h.task, path)
 		all[path] = h
 	}
-	for path, hash := range orderedFiles(tx, agent) {
-		all[path] = holding{hash: all[path].hash, coming: hash, leaving: hash == "", task: path}
+	for key := range store.Bucket(fileOrders).Scan(tx, store.Name(agent)) {
+		path, _ := key[len(store.Name(agent)):].CutName()
+		order, _ := fileOrders.Get(tx, key)
+		all[path] = expectedFile{hash: all[path].hash, coming: order.Hash, leaving: order.Hash == "", task: path}
 	}
 	for l := range ledger.Lives(tx) {
 		at, placed := l.Placements[agent]
 		r, _ := l.ReleaseFor(agent)
 		if placed {
-			all[at.Path] = holding{hash: at.Hash, coming: all[at.Path].coming, leaving: r.Revision != at.Revision, task: l.Page.Key()}
+			all[at.Path] = expectedFile{hash: at.Hash, coming: all[at.Path].coming, leaving: r.Revision != at.Revision, task: l.Page.Key()}
 		}
 		if r.Revision != 0 && r.Revision != at.Revision {
 			rev := ledger.GetRevision(tx, r.Revision)
@@ -60,31 +63,42 @@ func holdings(tx *store.Tx, agent string) map[string]holding {
 	return all
 }
 
-func (h holding) allows(found disk.Hash) bool {
+func (h expectedFile) allows(found disk.Hash) bool {
 	return found == h.hash || found != "" && found == h.coming || found == "" && h.leaving
 }
 
 // notAFile stands for the hash of a link, a pipe or a device.
 const notAFile disk.Hash = "not a file"
 
-// inventory hashes all that is in a folder, but for a repository's own files.
-func inventory(dir string) (map[string]disk.Hash, error) {
-	found, files := map[string]disk.Hash{}, os.DirFS(dir)
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+// walkFiles visits all in a folder that is no folder, except a repository's own files.
+// It gives visit the error of a folder that cannot be read. What is not there is no error.
+func walkFiles(dir string, visit func(path string, entry fs.DirEntry, err error) error) error {
+	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil
 		case err != nil:
-			return err
 		case name == ".git" && entry.IsDir():
 			return fs.SkipDir
-		case entry.IsDir() || name == ".git":
-			return nil
-		case !entry.Type().IsRegular():
-			found["/"+name] = notAFile
+		case name == ".git" || entry.IsDir():
 			return nil
 		}
-		f, err := files.Open(name)
+		return visit(path.Join("/", name), entry, err)
+	})
+}
+
+// hashFiles returns the hash of each file in a folder, by path.
+func hashFiles(dir string) (map[string]disk.Hash, error) {
+	found := map[string]disk.Hash{}
+	err := walkFiles(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if !entry.Type().IsRegular() {
+			found[path] = notAFile
+			return nil
+		}
+		f, err := os.DirFS(dir).Open(path[1:])
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		} else if err != nil {
@@ -93,7 +107,7 @@ func inventory(dir string) (map[string]disk.Hash, error) {
 		defer f.Close()
 		sum := sha256.New()
 		_, err = io.Copy(sum, f)
-		found["/"+name] = disk.Hash(hex.EncodeToString(sum.Sum(nil)))
+		found[path] = disk.Hash(hex.EncodeToString(sum.Sum(nil)))
 		return err
 	})
 	return found, err
@@ -108,15 +122,15 @@ func (pub *Publisher) Verify() (desk.Verification, error) {
 			out.Unchecked = append(out.Unchecked, agent.Name)
 			continue
 		}
-		before, err := pub.holdings(agent.Name)
+		before, err := pub.readExpectedFiles(agent.Name)
 		if err != nil {
 			return out, err
 		}
-		found, err := inventory(Folder(pub.root, agent))
+		found, err := hashFiles(Folder(pub.root, agent))
 		if err != nil {
 			return out, fmt.Errorf("read the agent %s: %w", agent.Name, err)
 		}
-		after, err := pub.holdings(agent.Name)
+		after, err := pub.readExpectedFiles(agent.Name)
 		if err != nil {
 			return out, err
 		}
@@ -129,7 +143,7 @@ func (pub *Publisher) Verify() (desk.Verification, error) {
 			switch {
 			case before[path].allows(found[path]) || after[path].allows(found[path]):
 				continue
-			case disk.IsAside(path) && inHand(after, filepath.Join(Folder(pub.root, agent), path)):
+			case disk.IsAside(path) && mayBeTemporary(after, filepath.Join(Folder(pub.root, agent), path)):
 				continue
 			case found[path] == "":
 				finding.Difference = desk.Lost
@@ -142,8 +156,9 @@ func (pub *Publisher) Verify() (desk.Verification, error) {
 	return out, nil
 }
 
-// inHand reports whether a file that is named like a write's own may be one.
-func inHand(all map[string]holding, name string) bool {
+// mayBeTemporary reports whether a file that is named like a write's temporary file
+// may be one: a delivery is under way, or the file is gone already.
+func mayBeTemporary(all map[string]expectedFile, name string) bool {
 	for _, h := range all {
 		if h.coming != "" {
 			return true
@@ -153,7 +168,7 @@ func inHand(all map[string]holding, name string) bool {
 	return err != nil
 }
 
-func (pub *Publisher) holdings(agent string) (all map[string]holding, err error) {
-	err = pub.db.View(func(tx *store.Tx) error { all = holdings(tx, agent); return nil })
+func (pub *Publisher) readExpectedFiles(agent string) (all map[string]expectedFile, err error) {
+	err = pub.db.View(func(tx *store.Tx) error { all = expectedFiles(tx, agent); return nil })
 	return all, err
 }

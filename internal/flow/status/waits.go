@@ -23,7 +23,7 @@ func (v View) wait(c Copy, r *ledger.Release) (detail, holder string) {
 	case r == c.Live.Due:
 		return v.fileWait(c)
 	case r.Suspended != "":
-		return "is suspended: " + publish.Explain(r.Suspended), site.Admins
+		return "is suspended: " + publish.Explanations[r.Suspended], site.Admins
 	case r.Hold == "":
 		return "goes live " + at, ""
 	case r.NotBefore.After(v.Tx.Now()):
@@ -38,7 +38,7 @@ func (v View) fileWait(c Copy) (detail, holder string) {
 	if wait == nil {
 		return `goes live at the next "signoff sync"`, ""
 	}
-	rival := v.Of(wait.Rival)
+	rival := v.Of(wait.Other)
 	var reviewers []string
 	for card := range ledger.OpenCards(v.Tx, rival.Page.ID) {
 		reviewers = append(reviewers, card.Item.Assignee)
@@ -117,7 +117,7 @@ func (v View) Appointments(p ledger.Page) (all []desk.Appointment) {
 			Revision: string(rev.Hash), Newest: r.Revision == ledger.GetRevision(v.Tx, p.Head).Standing(), By: r.By,
 		}
 		if action == desk.Publish {
-			a.Suspended = publish.Explain(r.Suspended)
+			a.Suspended = publish.Explanations[r.Suspended]
 		}
 		at = at.In(v.Settings.Zone(p.Region))
 		if at.After(v.Tx.Now()) || !at.IsZero() && hold == "" {
