@@ -18,7 +18,7 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// A Campaigner follows one site's campaigns.
+// A Campaigner counts one site's campaigns again whenever one of their pages is released.
 type Campaigner struct {
 	setup     *setup.Loader
 	publisher *publish.Publisher
@@ -37,24 +37,34 @@ func New(q *queue.Queue, s *setup.Loader, pub *publish.Publisher, n *notify.Noti
 	return c
 }
 
-// every reports whether a campaign has pages, and all of them pass.
-func every(view status.View, id string, passes func(status.Copy) bool) (all bool) {
+// every reports whether a campaign has copies, and all of them pass.
+func every(view status.View, id string, passes func(status.Copy) bool) bool {
+	found := false
 	for copies := range view.Members(id) {
-		all = !slices.ContainsFunc(copies, func(c status.Copy) bool { return !passes(c) })
-		if !all {
-			break
+		if slices.ContainsFunc(copies, func(c status.Copy) bool { return !passes(c) }) {
+			return false
 		}
+		found = true
 	}
-	return all
+	return found
 }
 
-func hasMembers(view status.View, id string) bool {
+// hasOnlyMasters reports whether a campaign has no copies, so that its masters have no region to wait for.
+func hasOnlyMasters(view status.View, id string) bool {
 	for range view.Members(id) {
+		return false
+	}
+	return !slices.ContainsFunc(slices.Collect(ledger.Held(view.Tx, id)), func(p ledger.Page) bool { return !p.IsMaster() })
+}
+
+func hasHeldPages(tx *store.Tx, id string) bool {
+	for range ledger.Held(tx, id) {
 		return true
 	}
 	return false
 }
 
+// recount ends a campaign's hold if it is ready, and announces it if it is live everywhere.
 func (c *Campaigner) recount(tx *store.Tx, id string) {
 	c.publisher.Recounted(tx, id)
 	view := status.View{Tx: tx, Settings: c.setup.Settings()}
@@ -66,16 +76,12 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 		}
 		return view.IsApproved(member)
 	}
-	for range ledger.Held(tx, id) {
-		switch {
-		case !view.Settings.Holds(id):
-			c.free(tx, id)
-		case every(view, id, approved):
-			c.EndHold(tx, id, ledger.Entry{Comment: "every region has approved"})
-		case !hasMembers(view, id) && !slices.ContainsFunc(slices.Collect(ledger.Held(tx, id)), func(p ledger.Page) bool { return !p.IsMaster() }):
-			c.free(tx, id) // its masters have no region to wait for
-		}
-		break
+	switch {
+	case !hasHeldPages(tx, id):
+	case !view.Settings.Holds(id), hasOnlyMasters(view, id):
+		c.releaseHeld(tx, id)
+	case every(view, id, approved):
+		c.EndHold(tx, id, ledger.Entry{Comment: "every region has approved"})
 	}
 
 	var authors []string
@@ -97,7 +103,7 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 		c.notifier.Tell(tx, append(authors, view.Settings.Fallback()...), desk.Notice{Kind: desk.NoticeLive, Text: text})
 		c.notifier.Announce(tx, site.EventCampaignLive, desk.Item{Campaign: id}, ledger.System, fmt.Sprintf("%d pages", pages))
 	}
-	// It is no news again after a mere delay, as while a new agent is filled.
+	// A mere delay, as while a new agent is filled, must not cause a second announcement.
 	state.Announced = complete || state.Announced && every(view, id, approved)
 	ledger.PutCampaign(tx, id, state)
 }
@@ -109,10 +115,10 @@ func (c *Campaigner) EndHold(tx *store.Tx, id string, entry ledger.Entry) {
 	ledger.PutCampaign(tx, id, state)
 	entry.Event, entry.Comment = ledger.Released, id+": "+entry.Comment
 	ledger.Log(tx, entry)
-	c.free(tx, id)
+	c.releaseHeld(tx, id)
 }
 
-func (c *Campaigner) free(tx *store.Tx, id string) {
+func (c *Campaigner) releaseHeld(tx *store.Tx, id string) {
 	for _, p := range slices.Collect(ledger.Held(tx, id)) {
 		c.publisher.EndHold(tx, p, id)
 	}

@@ -36,7 +36,7 @@ func (cards *Cards) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head l
 	c := ledger.Card{ID: ev.Item.ID, Instance: ev.Instance.Root, Page: p.ID, Revision: head.ID, Item: cards.Describe(p, head)}
 	it, item := &c.Item, ev.Item
 	it.Title, it.Instance = cmp.Or(it.Title, ev.Instance.Model), strconv.FormatUint(uint64(ev.Instance.ID), 10)
-	it.Step, it.Opened, it.Routes, it.Rejects, it.CanBack = item.Title, item.Opened, item.Routes, rejecting(item), item.CanBack
+	it.Step, it.Opened, it.Routes, it.Rejects, it.CanBack = item.Title, item.Opened, item.Routes, rejectRoutes(item), item.CanBack
 	it.Paused, it.Form = ev.Instance.Paused, describe.Fields(item.Form)
 	for i := range it.Form {
 		it.Form[i].Value = ev.Instance.Metadata[it.Form[i].Name]
@@ -51,7 +51,7 @@ func (cards *Cards) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head l
 		it.Kind = desk.ReviewItem
 		c.Routed = ev.Node.Assign.Chooser == site.RegionApprover && slices.Equal(item.Assignees, cards.Setup.Settings().Approvers(p.Region, head.Language))
 	}
-	it.Accepts, it.TakeDown = accepting(ev.Node, item), cards.TakesDown(tx, ev.Instance)
+	it.Accepts, it.TakeDown = approveRoute(ev.Node, item), cards.TakesDown(tx, ev.Instance)
 	return c, cards.RunChecks(tx, &c)
 }
 
@@ -109,9 +109,9 @@ func (cards *Cards) RunChecks(tx *store.Tx, c *ledger.Card) error {
 	return err
 }
 
-// accepting returns the route that approving takes: the one that is named so,
-// or else the only one that approves, or else a lone done.
-func accepting(n *engine.Node, item engine.Item) string {
+// approveRoute returns the route that the command "approve" takes: the one whose name says
+// so, or else the only one that approves, or else "done" if all the others reject.
+func approveRoute(n *engine.Node, item engine.Item) string {
 	var approving []string
 	for _, route := range item.Routes {
 		if n.Meanings[route] != engine.Approves {
@@ -131,18 +131,19 @@ func accepting(n *engine.Node, item engine.Item) string {
 	return ""
 }
 
-// rejecting returns an item's rejections, led by the one that rejecting takes:
-// an outright one before a request for changes.
-func rejecting(item engine.Item) []string {
+// rejectRoutes returns the routes that reject. The first is the one that the command
+// "reject" takes: an outright rejection comes before a request for changes.
+func rejectRoutes(item engine.Item) []string {
 	routes := slices.Clone(item.Rejects)
-	if i := slices.IndexFunc(routes, func(r string) bool { return strings.Contains(strings.ToLower(r), desk.RouteReject) }); i > 0 {
+	i := slices.IndexFunc(routes, func(r string) bool { return strings.Contains(strings.ToLower(r), desk.RouteReject) })
+	if i > 0 {
 		routes[0], routes[i] = routes[i], routes[0]
 	}
 	return routes
 }
 
-// follow copies to a card what can change while its item is open.
-func follow(c *ledger.Card, item engine.Item) {
+// copyItemState copies to a card what can change while its item is open.
+func copyItemState(c *ledger.Card, item engine.Item) {
 	c.Assignees, c.Item.Assignee = item.Assignees, strings.Join(item.Assignees, ", ")
 	c.Item.Escalated, c.Item.Note = item.Escalated, item.Note
 	if !item.Due.IsZero() {
@@ -150,27 +151,62 @@ func follow(c *ledger.Card, item engine.Item) {
 	}
 }
 
-// tell gives notice of what people would not otherwise look for.
-func (cards *Cards) tell(tx *store.Tx, ev engine.Event, c ledger.Card) {
+// tellPeople sends the mail and the notices for an event of a work item.
+func (cards *Cards) tellPeople(tx *store.Tx, ev engine.Event, c ledger.Card) {
 	it := c.Item
 	notice := func(names []string, kind desk.NoticeKind, format string, args ...any) {
 		cards.Notifier.Tell(tx, names, desk.Notice{Kind: kind, Page: it.Page, Text: fmt.Sprintf(format, args...)})
 	}
 	switch ev.Kind {
 	case engine.ItemOpened:
-		cards.Notifier.Assign(tx, c.Assignees, c)
+		cards.Notifier.TellOfItem(tx, c.Assignees, c, site.EventAssigned)
 		if ev.Item.Personal {
 			notice(c.Assignees, desk.NoticeAssigned, "%q waits for you at %s", it.Title, it.Step)
 		} else if it.Note != "" && it.Kind == desk.ReviewItem {
 			notice(c.Assignees, desk.NoticeAssigned, "%q waits for you at %s: %s", it.Title, it.Step, it.Note)
 		}
 	case engine.ItemDelegated:
-		cards.Notifier.Assign(tx, ev.Added, c)
+		cards.Notifier.TellOfItem(tx, ev.Added, c, site.EventAssigned)
 		notice(ev.Added, desk.NoticeAssigned, "%s gave you %q at %s", ev.Actor, it.Title, it.Step)
 	case engine.ItemEscalated:
-		cards.Notifier.Escalate(tx, ev.Added, c)
+		cards.Notifier.TellOfItem(tx, ev.Added, c, site.EventEscalated)
 		notice(ev.Added, desk.NoticeEscalated, "%q is overdue at %s, and is now in your inbox too", it.Title, it.Step)
 	case engine.ItemReminded:
 		notice(c.Assignees, desk.NoticeReminder, "%q still waits for you at %s", it.Title, it.Step)
 	}
+}
+
+// background returns what the review of a revision needs from the page's history.
+func (cards *Cards) background(tx *store.Tx, rev ledger.Revision) (review.Background, error) {
+	b := review.Background{Withheld: rev.Withheld}
+
+	from := predecessor(tx, rev, ledger.GetLive(tx, rev.Page).Approved)
+	if from.ID == 0 {
+		return b, nil
+	}
+	var err error
+	b.MovedFrom = from.Path
+	b.MasterChanged = ledger.GetRevision(tx, from.Master).Hash != ledger.GetRevision(tx, rev.Master).Hash
+	b.Predecessor, err = cards.Copies.Page(tx, from)
+	return b, err
+}
+
+// predecessor returns the last revision at another address that rev's wording
+// comes from, or the zero one if rev's address has been approved since.
+func predecessor(tx *store.Tx, rev ledger.Revision, approved ledger.RevisionID) (from ledger.Revision) {
+	for r := rev; r.ID != 0; r = ledger.GetRevision(tx, r.Previous) {
+		if r.Path != rev.Path && from.ID == 0 {
+			from = r
+		}
+		if r.ID <= approved {
+			if r.Path == rev.Path && from.Hash == r.Hash { // it was moved away and back, with no change
+				return ledger.Revision{}
+			}
+			break
+		}
+		if r.Donor != 0 && from.ID == 0 {
+			return ledger.GetRevision(tx, r.Donor)
+		}
+	}
+	return from
 }

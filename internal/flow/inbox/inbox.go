@@ -15,7 +15,7 @@ import (
 	"github.com/signoff/signoff/internal/setup"
 )
 
-// A Cards follows one site's engine.
+// Cards keeps one site's cards, verdicts and history up to date with its engine.
 type Cards struct {
 	Engine    *engine.Engine
 	Setup     *setup.Loader
@@ -24,14 +24,14 @@ type Cards struct {
 	Publisher *publish.Publisher
 }
 
-// RecordEvent is for [engine.Options].
+// RecordEvent records one of the engine's events, in the transaction that caused it.
 func (cards *Cards) RecordEvent(tx *store.Tx, ev engine.Event) error {
 	p, _ := ledger.GetPage(tx, ledger.PageOf(ev.Instance.Subject))
 	head := ledger.GetRevision(tx, p.Head)
 	entry := head.About(ledger.Event(ev.Kind))
 	entry.Instance, entry.Actor, entry.Comment = ev.Instance.Root, ev.Actor, ev.Cause
 	if ev.Item.ID != 0 {
-		return cards.hearItem(tx, ev, p, head, entry)
+		return cards.recordItemEvent(tx, ev, p, head, entry)
 	}
 	fault := ledger.Fault{}
 	switch ev.Kind {
@@ -60,18 +60,18 @@ func (cards *Cards) RecordEvent(tx *store.Tx, ev engine.Event) error {
 	return nil
 }
 
-// stillFailed reports whether an event leaves an instance on its page failed.
+// stillFailed reports whether any instance on the event's page is failed after it.
 func (cards *Cards) stillFailed(tx *store.Tx, ev engine.Event) bool {
-	mends := ev.Kind == engine.InstanceRetried || ev.Kind == engine.InstanceAborted || ev.Kind == engine.InstanceCompleted
+	clearsFailure := ev.Kind == engine.InstanceRetried || ev.Kind == engine.InstanceAborted || ev.Kind == engine.InstanceCompleted
 	for _, in := range cards.Engine.Live(tx, ev.Instance.Subject) {
-		if in.State == engine.Failed && (in.ID != ev.Instance.Root || !mends) {
+		if in.State == engine.Failed && (in.ID != ev.Instance.Root || !clearsFailure) {
 			return true
 		}
 	}
 	return false
 }
 
-func (cards *Cards) hearItem(tx *store.Tx, ev engine.Event, p ledger.Page, head ledger.Revision, entry ledger.Entry) error {
+func (cards *Cards) recordItemEvent(tx *store.Tx, ev engine.Event, p ledger.Page, head ledger.Revision, entry ledger.Entry) error {
 	c, known := ledger.GetCard(tx, ev.Item.ID)
 	if !known {
 		var err error
@@ -80,7 +80,7 @@ func (cards *Cards) hearItem(tx *store.Tx, ev engine.Event, p ledger.Page, head 
 		}
 	}
 	entry.Revision, entry.Hash = c.Revision, ledger.GetRevision(tx, c.Revision).Hash
-	follow(&c, ev.Item)
+	copyItemState(&c, ev.Item)
 	switch ev.Kind {
 	case engine.ItemOpened:
 		entry.Comment = c.Item.Step + " to " + c.Item.Assignee
@@ -93,7 +93,7 @@ func (cards *Cards) hearItem(tx *store.Tx, ev engine.Event, p ledger.Page, head 
 		c.Held, c.Signature = false, ledger.Signature{}
 	case engine.ItemDecided:
 		c.Ended, c.Held = tx.Now(), false
-		entry = cards.decided(tx, ev, c, entry)
+		entry = cards.recordVerdict(tx, ev, c, entry)
 	case engine.ItemWithdrawn:
 		c.Ended, c.Held, c.Withdrawn = tx.Now(), false, cmp.Or(ev.Cause, "it was withdrawn")
 	}
@@ -101,6 +101,6 @@ func (cards *Cards) hearItem(tx *store.Tx, ev engine.Event, p ledger.Page, head 
 	if ev.Kind != engine.ItemHeld {
 		ledger.Log(tx, entry)
 	}
-	cards.tell(tx, ev, c)
+	cards.tellPeople(tx, ev, c)
 	return nil
 }

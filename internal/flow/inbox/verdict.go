@@ -13,18 +13,21 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// decided records a decision's verdict, and returns its entry for the history.
-func (cards *Cards) decided(tx *store.Tx, ev engine.Event, c ledger.Card, entry ledger.Entry) ledger.Entry {
+// recordVerdict records a decision's verdict, and returns its entry for the history.
+func (cards *Cards) recordVerdict(tx *store.Tx, ev engine.Event, c ledger.Card, entry ledger.Entry) ledger.Entry {
 	d := ev.Decision
 	entry.Account, entry.Overridden, entry.Comment = c.Signature.Account, c.Signature.Overridden, d.Comment
 	rejected := slices.Contains(c.Item.Rejects, d.Route) || d.Set[ApprovalStatus] == string(ledger.Rejected)
-	w := Effect{TakeDown: c.Item.TakeDown}
+	effect := Effect{TakeDown: c.Item.TakeDown}
 	if rejected {
 		entry.Event = ledger.Rejected
-	} else if w = cards.Interpret(tx, c, ev.Item, d.Route); w.Agrees {
+	} else {
+		effect = cards.Interpret(tx, c, ev.Item, d.Route)
+	}
+	if effect.Agrees {
 		entry.Event = ledger.Approved
 	}
-	if !rejected && (!w.Agrees || d.Route != c.Item.Accepts) {
+	if !rejected && (!effect.Agrees || d.Route != c.Item.Accepts) {
 		entry.Comment = strings.TrimSuffix(fmt.Sprintf("%s: %s: %s", c.Item.Step, d.Route, d.Comment), ": ")
 	}
 	if c.Item.Kind != desk.ReviewItem || c.Revision == 0 {
@@ -34,15 +37,15 @@ func (cards *Cards) decided(tx *store.Tx, ev engine.Event, c ledger.Card, entry 
 	rev := ledger.GetRevision(tx, c.Revision)
 	p, _ := ledger.GetPage(tx, c.Page)
 	v := ledger.Verdict{
-		Instance: c.Instance, Step: say(ev), Actor: d.Actor, Time: tx.Now(),
-		TakeDown: w.TakeDown, Rejected: rejected, Comment: d.Comment, Quote: c.Signature.Quote,
+		Instance: c.Instance, Step: verdictKey(ev), Actor: d.Actor, Time: tx.Now(),
+		TakeDown: effect.TakeDown, Rejected: rejected, Comment: d.Comment, Quote: c.Signature.Quote,
 		Waited: tx.Now().Sub(c.Item.Opened), Overridden: c.Signature.Overridden,
 		ForRegion: !p.IsMaster() && approval.SpeaksForRegion(cards.Setup.Settings(), p.Region, rev.Language, approval.Decider{
-			Person: d.Actor, StandsFor: ledger.Represented(tx, d.Actor), Asked: asked(ev.Item), HandedOn: ev.Item.Asked != nil,
+			Person: d.Actor, StandsFor: ledger.Represented(tx, d.Actor), Asked: firstAssignees(ev.Item), HandedOn: ev.Item.Asked != nil,
 			AtRegionStep: ev.Node.Assign.Chooser == site.RegionApprover,
 		}),
 	}
-	if !rejected && !w.Suffices {
+	if !rejected && !effect.Suffices {
 		if !slices.ContainsFunc(rev.Verdicts, func(was ledger.Verdict) bool { return was.Rejected && was.Step == v.Step }) {
 			return entry
 		}
@@ -57,13 +60,71 @@ func (cards *Cards) decided(tx *store.Tx, ev engine.Event, c ledger.Card, entry 
 	return entry
 }
 
-// say names the place that a decision was made from. A rejection is lifted from
-// the same place, so one reviewer's approval does not answer for another's, and
-// an initiator cannot get past a rejection by naming other reviewers.
-func say(ev engine.Event) string {
+// verdictKey names a decision's step and, where that asks people one by one, whom it asked.
+// Only an approval with the same key lifts a rejection. So one reviewer cannot
+// lift another's, and an initiator cannot get past one by naming other reviewers.
+func verdictKey(ev engine.Event) string {
 	step, a := ev.Instance.Model+"/"+ev.Item.Node, ev.Node.Assign
 	if a.Need == engine.NeedSome && ev.Settles || a.Need == "" && a.From == "" {
 		return step
 	}
-	return step + "/" + strings.ToLower(strings.Join(asked(ev.Item), ","))
+	return step + "/" + strings.ToLower(strings.Join(firstAssignees(ev.Item), ","))
+}
+
+// Initiator is the chooser that gives an item to whoever started its instance.
+const Initiator = "initiator"
+
+// An Effect is what taking a route, other than a rejection, means for a revision.
+type Effect struct {
+	// Agrees is set if the person says yes to the work, so that its checks apply.
+	Agrees bool
+	// Suffices is set if the page may go live, or come down, on that alone.
+	Suffices bool
+	TakeDown bool
+}
+
+// Interpret applies a route's meaning to one item. A route that approves is no approval
+// when people only finish their own work, or only acknowledge a rejection.
+func (cards *Cards) Interpret(tx *store.Tx, c ledger.Card, item engine.Item, route string) Effect {
+	in, _ := cards.Engine.Instance(tx, item.Instance)
+	m, err := cards.Engine.ModelOf(tx, item.Instance)
+	if err != nil || c.Item.Kind != desk.ReviewItem {
+		return Effect{}
+	}
+	node, rev := m.Node(item.Node), ledger.GetRevision(tx, c.Revision)
+	var next nextSteps
+	meaning := node.Meanings[route]
+	for _, r := range m.Routes(node) {
+		if r.Name == route {
+			next = cards.findNextSteps(tx, in, m, r.To)
+		}
+	}
+	explicit, ownStep := engine.ImpliedMeaning(route) == engine.Approves, node.Assign.Chooser == Initiator
+	releasesNext := next.has(publishes|unpublishes) && !next.has(timesOut)
+	_, rejected := rev.Rejection()
+	rejected = rejected || in.Metadata[ApprovalStatus] == string(ledger.Rejected)
+	approves := meaning == engine.Approves || meaning == engine.Depends && releasesNext
+	acknowledges := rejected && len(item.Rejects) == 0 && (ownStep || !explicit)
+	finishesOwnWork := route == engine.RouteDone && (ownStep || cards.asksAuthor(tx, item, rev))
+	if !approves || acknowledges || finishesOwnWork {
+		return Effect{TakeDown: c.Item.TakeDown}
+	}
+	return Effect{
+		Agrees:   true,
+		Suffices: !ownStep || releasesNext,
+		TakeDown: c.Item.TakeDown || next.has(unpublishes) && !next.has(publishes|asks),
+	}
+}
+
+func (cards *Cards) asksAuthor(tx *store.Tx, item engine.Item, rev ledger.Revision) bool {
+	author := cards.Notifier.Author(tx, rev)
+	return author != site.Admins && slices.Equal(firstAssignees(item), []string{author})
+}
+
+// firstAssignees returns who had an item before any delegation or escalation.
+func firstAssignees(item engine.Item) []string {
+	if item.Asked != nil {
+		return item.Asked
+	}
+	return item.Assignees
 }

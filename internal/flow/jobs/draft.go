@@ -10,22 +10,22 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/intake"
-	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // A Draft is a job that has been checked, and has changed nothing. It must be closed.
 type Draft struct {
-	runner  *Runner
-	job     job
-	items   []*item
-	encoded [][]byte // the rows, so that the transaction which starts the job is short
-	started bool
+	runner   *Runner
+	job      job
+	items    []*activeRow
+	encoded  [][]byte // the rows, so that the transaction which starts the job is short
+	hasPages bool
+	started  bool
 }
 
 // Draft checks every row of a request. An error is for the request as a whole.
 func (r *Runner) Draft(request desk.JobRequest, by desk.Caller) (*Draft, error) {
-	w, err := r.begin(job{Kind: request.Kind, Source: request.Source, Agent: request.Agent, By: by.Person, Account: by.Account})
+	w, err := r.activate(job{Kind: request.Kind, Source: request.Source, Agent: request.Agent, By: by.Person, Account: by.Account})
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +48,11 @@ func (r *Runner) Draft(request desk.JobRequest, by desk.Caller) (*Draft, error) 
 		return nil, err
 	}
 	d.job.Total = len(d.items)
+	d.hasPages = slices.ContainsFunc(d.items, func(it *activeRow) bool { return w.isPage(it.Page) })
 	return d, nil
 }
 
-func (w *work) checkAgent() error {
+func (w *activeJob) checkAgent() error {
 	var names []string
 	for _, agent := range w.settings.Agents {
 		names = append(names, agent.Name)
@@ -82,16 +83,11 @@ func (d *Draft) Report() desk.JobReport {
 	return report
 }
 
-// Ready brings the ledger level with the disk, so that the job starts from what
-// is there, and on a site that has run. It refuses while changes are held.
+// Ready takes in what has changed on disk, so that the job starts from the files as
+// they are, and on a site that has been started. It refuses while changes are held.
 func (d *Draft) Ready(ctx context.Context) error {
 	r := d.runner
-	settings := r.Setup.Settings()
-	scan := d.job.writes() || slices.ContainsFunc(d.items, func(it *item) bool {
-		_, family := ledger.Locate(settings, it.Page)
-		return family != ""
-	})
-	report, err := r.intake.Take(ctx, intake.Request{Scan: scan, Limited: true, By: desk.Caller{Person: d.job.By, Account: d.job.Account}})
+	report, err := r.intake.Take(ctx, intake.Request{Scan: d.job.writes() || d.hasPages, Limited: true, By: d.job.caller()})
 	if err == nil && report.Held != "" {
 		err = errors.New(report.Held)
 	}
@@ -102,16 +98,16 @@ func (d *Draft) Ready(ctx context.Context) error {
 	return err
 }
 
-// Close gives up what a draft that was not started holds.
+// Close removes the draft's copy of its package, unless its job was started.
 func (d *Draft) Close() {
 	if !d.started {
-		d.runner.discard(d.job.Package)
+		d.runner.removePackage(d.job.Package)
 	}
 }
 
-// eachChunk reads in short transactions, since a long one keeps the store from growing.
-func (w *work) eachChunk(items []*item, look func(*store.Tx, *item)) error {
-	for some := range slices.Chunk(items, chunkRows) {
+// viewInBatches reads in short transactions, since a long one keeps the store from growing.
+func (w *activeJob) viewInBatches(items []*activeRow, look func(*store.Tx, *activeRow)) error {
+	for some := range slices.Chunk(items, batchRows) {
 		err := w.DB.View(func(tx *store.Tx) error {
 			for _, it := range some {
 				look(tx, it)

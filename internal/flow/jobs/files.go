@@ -10,27 +10,27 @@ import (
 	"github.com/signoff/signoff/internal/sys/disk"
 )
 
-func (w *work) publishFile(tx *store.Tx, it *item) (order, error) {
+func (w *activeJob) publishFile(tx *store.Tx, it *activeRow) (action, error) {
 	place, _ := w.settings.Locate(it.Page)
 	agents, err := w.agents(place.Region)
 	if err != nil {
-		return order{}, err
+		return action{}, err
 	}
 	o, detail := publish.FileOrder{By: w.By, Account: w.Account}, unreviewed(false)
-	o.Hash, o.Approved, err = w.pinned(tx, it.Page)
+	o.Hash, o.Approved, err = w.approvedVersion(tx, it.Page)
 	switch {
 	case err != nil:
-		return order{}, err
+		return action{}, err
 	case o.Hash != "":
 		detail = "as approved with " + o.Approved
 	case place.Region != "":
-		return order{}, fmt.Errorf("it belongs to the region %s, and no review has seen it; show it on a page, or move it out of the region's folder", place.Region)
+		return action{}, fmt.Errorf("it belongs to the region %s, and no review has seen it; show it on a page, or move it out of the region's folder", place.Region)
 	case !it.file.there:
-		return order{}, errNoFile
+		return action{}, errNoFile
 	}
-	return order{detail, func() error {
+	return action{detail, func() error {
 		if o.Hash == "" {
-			o.Hash = keep(tx, it)
+			o.Hash = it.file.store(tx)
 		}
 		for _, agent := range agents {
 			w.pub.OrderFile(tx, agent.Name, it.Page, o)
@@ -39,9 +39,9 @@ func (w *work) publishFile(tx *store.Tx, it *item) (order, error) {
 	}}, nil
 }
 
-// pinned returns the last approved bytes of an asset, and the page that they
+// approvedVersion returns the last approved bytes of an asset, and the page that they
 // were approved with. Both are empty if no regional page shows it.
-func (w *work) pinned(tx *store.Tx, path string) (hash disk.Hash, page string, err error) {
+func (w *activeJob) approvedVersion(tx *store.Tx, path string) (hash disk.Hash, page string, err error) {
 	for _, agent := range w.settings.Agents {
 		if f := publish.FileAt(tx, agent.Name, path); f.Reviewed && f.ShownBy != 0 {
 			p, _ := ledger.GetPage(tx, f.ShownBy)
@@ -79,7 +79,7 @@ func (w *work) pinned(tx *store.Tx, path string) (hash disk.Hash, page string, e
 	return "", "", err
 }
 
-func (w *work) takeDownFile(tx *store.Tx, path string) order {
+func (w *activeJob) takeDownFile(tx *store.Tx, path string) action {
 	var agents []string
 	detail := takenDown
 	for _, agent := range w.settings.Agents {
@@ -94,9 +94,9 @@ func (w *work) takeDownFile(tx *store.Tx, path string) order {
 		}
 	}
 	if agents == nil {
-		return order{detail: notLive}
+		return action{detail: notLive}
 	}
-	return order{detail, func() error {
+	return action{detail, func() error {
 		for _, agent := range agents {
 			w.pub.OrderFile(tx, agent, path, publish.FileOrder{By: w.By, Account: w.Account})
 		}

@@ -11,12 +11,13 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/packages"
 	"github.com/signoff/signoff/internal/exchange/vault"
+	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 )
 
 // checkPackage plans an install. Unless it is a dry run, it plans from a copy
 // of the job's own, so that what was checked is what is installed.
-func (w *work) checkPackage(request desk.JobRequest) ([]*item, error) {
+func (w *activeJob) checkPackage(request desk.JobRequest) ([]*activeRow, error) {
 	opened, err := packages.Open(request.Package)
 	if err == nil && !request.DryRun {
 		w.Package = "install-" + rand.Text() + ".zip"
@@ -41,10 +42,15 @@ func (w *work) checkPackage(request desk.JobRequest) ([]*item, error) {
 	if err != nil {
 		return nil, fmt.Errorf("install %s: %w", path.Base(request.Package), err)
 	}
-	items := make([]*item, len(steps))
+	items := make([]*activeRow, len(steps))
 	programs := w.programs()
 	for i, step := range steps {
-		items[i] = &item{row: row{JobRow: w.describeStep(step), Entry: step.File.Path, Adds: step.Action == vault.Add}}
+		shown := desk.JobRow{Page: cmp.Or(step.Target, step.File.Path), Result: desk.RowSkipped, Detail: stepDetails[step.Action]}
+		items[i] = &activeRow{row: row{JobRow: shown, Entry: step.File.Path, Adds: step.Action == vault.Add}}
+		if step.Action != vault.Add && step.Action != vault.Replace {
+			continue
+		}
+		items[i].Result = desk.RowPending
 		risk, err := commandRisk(step, programs)
 		if err != nil {
 			return nil, fmt.Errorf("install %s: %w", path.Base(request.Package), err)
@@ -60,31 +66,25 @@ func (w *work) checkPackage(request desk.JobRequest) ([]*item, error) {
 	return items, nil
 }
 
-func (w *work) describeStep(step vault.Step) desk.JobRow {
-	out := desk.JobRow{Page: cmp.Or(step.Target, step.File.Path), Result: desk.RowSkipped, Detail: map[vault.Action]string{
-		vault.Add:     "added",
-		vault.Replace: "replaced",
-		vault.Same:    "it has those bytes already",
-		vault.Kept:    "kept, as its filter merges",
-		vault.Outside: "outside the package's filters",
-		vault.Skipped: "an AEM node that is no file",
-	}[step.Action]}
-	if step.Action == vault.Add || step.Action == vault.Replace {
-		out.Result = desk.RowPending
-	}
-	return out
+var stepDetails = map[vault.Action]string{
+	vault.Add:     "added",
+	vault.Replace: "replaced",
+	vault.Same:    "it has those bytes already",
+	vault.Kept:    "kept, as its filter merges",
+	vault.Outside: "outside the package's filters",
+	vault.Skipped: "an AEM node that is no file",
 }
 
 // sortForWriting puts pages after what they need, and each master after its
 // copies: a watcher that saw it first would make copies of its own.
-func (w *work) sortForWriting(items []*item) {
-	masters := map[string]int{}
+func (w *activeJob) sortForWriting(items []*activeRow) {
+	keys := map[*activeRow]string{} // empty for a file that is no page
 	for _, it := range items {
-		if place, _ := w.settings.Locate(it.Page); place.Role == site.Master && w.isPage(it.Page) {
-			masters[it.Page] = 1
+		place, family := ledger.Locate(w.settings, it.Page)
+		keys[it] = family
+		if family != "" && place.Role == site.Master {
+			keys[it] += "\x00" // which sorts right after its family's name
 		}
 	}
-	slices.SortStableFunc(items, func(a, b *item) int {
-		return cmp.Or(strings.Compare(w.family(a.Page), w.family(b.Page)), masters[a.Page]-masters[b.Page])
-	})
+	slices.SortStableFunc(items, func(a, b *activeRow) int { return strings.Compare(keys[a], keys[b]) })
 }

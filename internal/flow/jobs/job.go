@@ -29,10 +29,10 @@ type job struct {
 	Package string       `json:"package,omitempty"` // its own copy, in the store's folder
 
 	Total  int   `json:"total"`
-	Begun  int   `json:"begun"`
-	Open   []int `json:"open,omitempty"`
+	Begun  int   `json:"begun"`          // how many rows; never more than Total
+	Open   []int `json:"open,omitempty"` // the indexes of those that have no result yet
 	Failed int   `json:"failed,omitempty"`
-	Side   int   `json:"side,omitempty"` // 0 or 1, by turns
+	Side   int   `json:"side,omitempty"` // 0 or 1: which topic its next batch delivers under
 
 	Paused  bool         `json:"paused,omitempty"`
 	Halted  bool         `json:"halted,omitempty"`
@@ -40,10 +40,10 @@ type job struct {
 	Waiting string       `json:"waiting,omitempty"`
 	Note    string       `json:"note,omitempty"`
 
-	Started time.Time     `json:"started"`
-	Ended   time.Time     `json:"ended,omitzero"`
-	Turned  time.Time     `json:"turned"`         // when its last turn was recorded
-	Pace    time.Duration `json:"pace,omitempty"` // for one row
+	Started  time.Time     `json:"started"`
+	Ended    time.Time     `json:"ended,omitzero"`
+	Recorded time.Time     `json:"turned"`         // when its last batch was recorded
+	Pace     time.Duration `json:"pace,omitempty"` // for one row
 }
 
 type row struct {
@@ -67,21 +67,24 @@ func modeKey(path string, hash disk.Hash) store.Key { return store.Name(path).Na
 
 func (j job) rowKey(i int) store.Key { return store.ID(j.ID).ID(uint64(i)) }
 
+func (j job) caller() desk.Caller { return desk.Caller{Person: j.By, Account: j.Account} }
+
 func (j job) topic() string { return fmt.Sprint("job ", j.ID) }
 
-// deliveries are the topics of what a job has sent to the agents: that of its
-// next turn, and that of its last. A turn waits only for the first, which the
-// turn before last used, so the agents always have a batch in hand.
-func (j job) deliveries() []string {
+// deliveryTopics returns the two topics under which a job's batches deliver in
+// alternation: that of its next batch, then that of its last. A batch waits only
+// for the first, so the agents work on one batch while the next is prepared.
+func (j job) deliveryTopics() []string {
 	return []string{fmt.Sprint(j.topic(), " side ", j.Side), fmt.Sprint(j.topic(), " side ", 1-j.Side)}
 }
 
 // writes reports whether the job changes the site's own files.
 func (j job) writes() bool { return j.Kind != desk.PublishJob && j.Kind != desk.UnpublishJob }
 
-func (j job) spent() bool { return j.Halted || j.Begun == j.Total }
+// isExhausted reports whether the job will begin no more rows.
+func (j job) isExhausted() bool { return j.Halted || j.Begun == j.Total }
 
-func find(tx *store.Tx, id desk.JobID) (job, error) {
+func findJob(tx *store.Tx, id desk.JobID) (job, error) {
 	n, _ := strconv.ParseUint(strings.TrimSpace(string(id)), 10, 64)
 	j, ok := jobs.Get(tx, store.ID(n))
 	if !ok {

@@ -22,10 +22,10 @@ import (
 	"github.com/signoff/signoff/watcher"
 )
 
-func (w *work) checkList(request desk.JobRequest) (items []*item, err error) {
+func (w *activeJob) checkList(request desk.JobRequest) (items []*activeRow, err error) {
 	for _, given := range request.Rows {
 		given.Result, given.Detail = desk.RowPending, ""
-		items = append(items, &item{row: row{JobRow: given}})
+		items = append(items, &activeRow{row: row{JobRow: given}})
 	}
 	if request.From != "" {
 		if items, err = w.displacedBy(request.From); err != nil {
@@ -35,16 +35,19 @@ func (w *work) checkList(request desk.JobRequest) (items []*item, err error) {
 	if len(items) == 0 {
 		return nil, errors.New("the list has no paths")
 	}
-	tree, first := newListing(w.Root), map[string]int{}
-	err = w.eachChunk(items, func(tx *store.Tx, it *item) {
+	tree, first := &listing{root: w.Root, folders: map[string]folder{}}, map[string]int{}
+	err = w.viewInBatches(items, func(tx *store.Tx, it *activeRow) {
 		if err := w.checkPath(it); err != nil {
-			it.Result, it.Detail = desk.RowFailed, err.Error()
+			it.fail(err)
 			return
 		}
-		it.Page = w.spelling(tx, tree, it.Page)
+		it.Page = w.siteSpelling(tx, tree, it.Page)
 		if row, again := first[it.Page]; again {
 			it.Result, it.Detail = desk.RowSkipped, fmt.Sprintf("row %d has it too", row)
-		} else if first[it.Page] = it.Row; w.checkRow(tx, tree, it) {
+			return
+		}
+		first[it.Page] = it.Row
+		if w.checkRow(tx, tree, it) {
 			w.decide(tx, it)
 		}
 	})
@@ -58,7 +61,7 @@ func (w *work) checkList(request desk.JobRequest) (items []*item, err error) {
 const maxPath = 1024
 
 // checkPath makes a row's path a clean one from the site's root.
-func (w *work) checkPath(it *item) error {
+func (w *activeJob) checkPath(it *activeRow) error {
 	name := strings.ReplaceAll(it.Page, `\`, "/")
 	switch {
 	case !strings.HasPrefix(name, "/") || len(name) > maxPath || strings.ContainsFunc(name, unicode.IsControl):
@@ -80,14 +83,14 @@ func (w *work) checkPath(it *item) error {
 	return nil
 }
 
-// spelling returns a path as the site has it, where only the encoding of its accents differs.
-func (w *work) spelling(tx *store.Tx, tree *listing, name string) string {
+// siteSpelling returns a path as the site has it, where only the encoding of its accents differs.
+func (w *activeJob) siteSpelling(tx *store.Tx, tree *listing, name string) string {
 	composed, decomposed := norm.NFC.String(name), norm.NFD.String(name)
 	if composed == decomposed {
 		return name
 	}
 	for _, other := range []string{name, composed, decomposed} {
-		if _, err := tree.entry(other); err == nil || w.known(tx, other) || displaced.Get(tx, store.Name(other)) != nil {
+		if _, err := tree.entry(other); err == nil || w.isKnown(tx, other) || displaced.Get(tx, store.Name(other)) != nil {
 			return other
 		}
 	}
@@ -96,17 +99,18 @@ func (w *work) spelling(tx *store.Tx, tree *listing, name string) string {
 
 func isWorkflow(path string) bool { return strings.HasPrefix(path, "/"+site.WorkflowsDir+"/") }
 
-// checkRow looks at a row's file, and reports whether the ledger is yet to be asked.
-func (w *work) checkRow(tx *store.Tx, tree *listing, it *item) bool {
+// checkRow looks at a row's file, and reports whether the row must still be checked against the ledger.
+func (w *activeJob) checkRow(tx *store.Tx, tree *listing, it *activeRow) bool {
 	stamp, err := tree.stamp(it.Page)
 	it.file.there = err == nil
-	switch missing := errors.Is(err, fs.ErrNotExist); {
+	missing := errors.Is(err, fs.ErrNotExist)
+	switch {
 	case err != nil && !missing:
 	case stamp.Size > maxFile:
 		err = fmt.Errorf("it has %d MB, and the limit is %d MB", stamp.Size>>20, maxFile>>20)
 	case w.Kind == desk.RestoreJob:
 		err = w.checkRestore(tx, it)
-	case missing && w.known(tx, it.Page):
+	case missing && w.isKnown(tx, it.Page):
 		err = nil
 	case missing:
 		err = tree.notFound(it.Page)
@@ -118,13 +122,13 @@ func (w *work) checkRow(tx *store.Tx, tree *listing, it *item) bool {
 		}
 	}
 	if err != nil {
-		it.Result, it.Detail = desk.RowFailed, err.Error()
+		it.fail(err)
 	}
 	return it.Result == desk.RowPending
 }
 
-// known reports whether a path with no file has been a page, or is live.
-func (w *work) known(tx *store.Tx, path string) bool {
+// isKnown reports whether a path with no file has been a page, or is live.
+func (w *activeJob) isKnown(tx *store.Tx, path string) bool {
 	if p, ok := w.pageAt(tx, path); ok {
 		return (p.Head != 0 || ledger.GetLive(tx, p.ID).IsUp()) && (w.Kind != desk.PublishJob || !p.IsMaster())
 	}
@@ -133,7 +137,7 @@ func (w *work) known(tx *store.Tx, path string) bool {
 
 // checkMaster judges a master by its file, and reports whether that was
 // needed because the ledger has not seen these bytes yet.
-func (w *work) checkMaster(tx *store.Tx, it *item, stamp watcher.Stamp) (fresh bool, err error) {
+func (w *activeJob) checkMaster(tx *store.Tx, it *activeRow, stamp watcher.Stamp) (fresh bool, err error) {
 	if seen, _ := ledger.GetFile(tx, it.Page); seen.Stamp == stamp {
 		return false, nil
 	}
@@ -148,17 +152,17 @@ func (w *work) checkMaster(tx *store.Tx, it *item, stamp watcher.Stamp) (fresh b
 	if err != nil {
 		return true, err
 	}
-	var d dates
-	d.from, d.until, err = w.Copies.Dates("", parsed)
+	from, until, err := w.Copies.Dates("", parsed)
 	if err == nil {
 		_, err = w.agents("")
 	}
-	it.Detail = unreviewed(parsed.Draft()) + w.overrides("", d, tx.Now())
+	it.Detail = unreviewed(parsed.Draft()) + w.overrides("", from, until, tx.Now())
 	return true, err
 }
 
-func (w *work) checkRestore(tx *store.Tx, it *item) error {
-	if p, ok := w.pageAt(tx, it.Page); it.Hash == "" {
+func (w *activeJob) checkRestore(tx *store.Tx, it *activeRow) error {
+	if it.Hash == "" {
+		p, ok := w.pageAt(tx, it.Page)
 		it.Hash = disk.Hash(displaced.Get(tx, store.Name(it.Page)))
 		if ok && !it.file.there && (it.Hash == "" || removedByHand(tx, p)) {
 			it.Hash = ledger.GetRevision(tx, p.Head).Hash
@@ -190,16 +194,16 @@ func removedByHand(tx *store.Tx, p ledger.Page) bool {
 }
 
 // displacedBy returns a row for each file that a job deleted or replaced.
-func (w *work) displacedBy(id desk.JobID) (items []*item, err error) {
+func (w *activeJob) displacedBy(id desk.JobID) (items []*activeRow, err error) {
 	err = w.DB.View(func(tx *store.Tx) error {
-		j, err := find(tx, id)
+		j, err := findJob(tx, id)
 		if err != nil {
 			return err
 		}
 		for r := range rows.Scan(tx, store.ID(j.ID)) {
 			if r.Result == desk.RowDone && r.Before != "" {
 				r.Result = desk.RowPending
-				items = append(items, &item{row: row{JobRow: r.JobRow, Hash: r.Before}})
+				items = append(items, &activeRow{row: row{JobRow: r.JobRow, Hash: r.Before}})
 			}
 		}
 		w.Source = j.topic()

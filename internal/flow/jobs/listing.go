@@ -28,8 +28,6 @@ type folder struct {
 	fault   error
 }
 
-func newListing(root string) *listing { return &listing{root: root, folders: map[string]folder{}} }
-
 func (l *listing) entry(name string) (fs.DirEntry, error) {
 	f := l.folder(path.Dir(name))
 	entry, ok := f.entries[path.Base(name)]
@@ -68,7 +66,7 @@ func (l *listing) folder(dir string) folder {
 	return f
 }
 
-// stamp returns that of a plain file, or [fs.ErrNotExist] if nothing is there.
+// stamp returns the stamp of a plain file, or [fs.ErrNotExist] if nothing is there.
 func (l *listing) stamp(name string) (none watcher.Stamp, err error) {
 	entry, err := l.entry(name)
 	switch {
@@ -89,7 +87,7 @@ func (l *listing) stamp(name string) (none watcher.Stamp, err error) {
 // maxHints bounds the search for near names, which is slow in a large folder.
 const maxHints = 20
 
-// notFound names a file that may have been meant.
+// notFound returns the error for a missing file, which names one that may have been meant.
 func (l *listing) notFound(name string) error {
 	l.hints++
 	if l.hints > maxHints {
@@ -102,9 +100,12 @@ func (l *listing) notFound(name string) error {
 			names := slices.Sorted(maps.Keys(entries))
 			if i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(stem(n), stem(part)) }); i >= 0 {
 				part = names[i]
-			} else if part = yamlfile.Nearest(part, names); part == "" {
-				return errNoFile
+			} else {
+				part = yamlfile.Nearest(part, names)
 			}
+		}
+		if part == "" {
+			return errNoFile
 		}
 		meant = path.Join(meant, part)
 	}

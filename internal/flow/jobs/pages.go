@@ -13,67 +13,61 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-type dates struct {
-	from, until time.Time
-	fault       error
-}
-
-func (w *work) datesOf(tx *store.Tx, region string, rev ledger.Revision) dates {
-	d, known := w.dates[rev.ID]
-	if !known && rev.Dated {
-		parsed, err := w.Copies.Page(tx, rev)
-		d.fault = err
-		if err == nil {
-			d.from, d.until, d.fault = w.Copies.Dates(region, parsed)
-		}
-		w.dates[rev.ID] = d
+// datesOf returns when a revision of a region's page is to go live and to come down.
+func (w *activeJob) datesOf(tx *store.Tx, region string, rev ledger.Revision) (from, until time.Time, err error) {
+	if !rev.Dated {
+		return from, until, nil
 	}
-	return d
+	parsed, err := w.Copies.Page(tx, rev)
+	if err != nil {
+		return from, until, err
+	}
+	return w.Copies.Dates(region, parsed)
 }
 
-func (w *work) clock(region string, t time.Time) string {
+func (w *activeJob) formatTime(region string, t time.Time) string {
 	return t.In(w.settings.Zone(region)).Format("2006-01-02 15:04 MST")
 }
 
-func (w *work) publishPage(tx *store.Tx, it *item) (order, error) {
+func (w *activeJob) publishPage(tx *store.Tx, it *activeRow) (action, error) {
 	place, _ := w.settings.Locate(it.Page)
 	if _, err := w.agents(place.Region); err != nil {
-		return order{}, err
+		return action{}, err
 	}
 	p, _ := w.pageAt(tx, it.Page)
 	live := ledger.GetLive(tx, p.ID)
 	switch next := live.Next; {
 	case next != nil && next.Suspended != "":
-		return order{detail: "its appointment is suspended: " + publish.Explanations[next.Suspended]}, nil
+		return action{detail: "its appointment is suspended: " + publish.Explanations[next.Suspended]}, nil
 	case next != nil && next.Hold != "":
-		return order{detail: fmt.Sprintf(`it waits for the rest of its campaign; "signoff release %s" ends the hold`, next.Hold)}, nil
+		return action{detail: fmt.Sprintf(`it waits for the rest of its campaign; "signoff release %s" ends the hold`, next.Hold)}, nil
 	case next != nil:
-		return order{detail: fmt.Sprintf(`it keeps its appointment for %s; "signoff scheduled" shows how to move that`, w.clock(p.Region, next.NotBefore))}, nil
+		return action{detail: fmt.Sprintf(`it keeps its appointment for %s; "signoff scheduled" shows how to move that`, w.formatTime(p.Region, next.NotBefore))}, nil
 	}
 	if wait := publish.WaitsFor(tx, w.settings, p, live); wait != nil && !live.Due.Back {
-		return order{detail: fmt.Sprintf("it is approved, and waits: %s", wait)}, nil
+		return action{detail: fmt.Sprintf("it is approved, and waits: %s", wait)}, nil
 	}
-	choose := w.lastApproved
+	choose := w.chooseLastApproved
 	if place.Role == site.Master {
-		choose = w.asItIs
+		choose = w.chooseNewest
 	}
 	c, err := choose(tx, p, live)
 	if err == nil {
 		err = c.ground.Admits(p, c.revision)
 	}
 	if err != nil {
-		return order{}, err
+		return action{}, err
 	}
 	when := publish.Timing{Ordered: true, Agent: w.oneAgent(p)}
 	if live.IsLive() && live.Current.Revision == c.revision.ID {
 		c.ground, when.Until = approval.Earlier(*live.Current), live.Current.Until
-	} else if when.Until, err = w.date(tx, p, &c); err != nil {
-		return order{}, err
+	} else {
+		when.Until, err = w.applyDates(tx, p, &c)
 	}
-	return order{c.detail, func() error {
+	return action{c.detail, func() error {
 		w.log(tx, c.revision.About(listed))
 		return w.pub.Release(tx, p.ID, c.revision.ID, c.ground, when)
-	}}, nil
+	}}, err
 }
 
 // A choice is the revision of a page that a list publishes.
@@ -90,7 +84,8 @@ func unreviewed(draft bool) string {
 	return "as it is, unreviewed"
 }
 
-func (w *work) asItIs(tx *store.Tx, p ledger.Page, _ ledger.Live) (choice, error) {
+// chooseNewest chooses a master's newest revision, which needs no review.
+func (w *activeJob) chooseNewest(tx *store.Tx, p ledger.Page, _ ledger.Live) (choice, error) {
 	switch cause := ledger.Unreadable(tx, p.ID); {
 	case cause != "":
 		return choice{}, errors.New(cause)
@@ -101,8 +96,8 @@ func (w *work) asItIs(tx *store.Tx, p ledger.Page, _ ledger.Live) (choice, error
 	return choice{head, approval.ForMaster(head, w.By), unreviewed(head.Draft)}, nil
 }
 
-// lastApproved chooses a regional page's last approved revision, on the word of those who first let it go live.
-func (w *work) lastApproved(tx *store.Tx, p ledger.Page, live ledger.Live) (choice, error) {
+// chooseLastApproved chooses a regional page's last approved revision, on the word of those who first let it go live.
+func (w *activeJob) chooseLastApproved(tx *store.Tx, p ledger.Page, live ledger.Live) (choice, error) {
 	approved, head := ledger.GetRevision(tx, live.Approved), ledger.GetRevision(tx, p.Head)
 	verdict, rejected := approved.Rejection()
 	if !rejected && !live.Released(approved.ID) && (approved.ID == 0 || head.Hash == approved.Hash && slices.Equal(head.Assets, approved.Assets)) {
@@ -128,28 +123,29 @@ func (w *work) lastApproved(tx *store.Tx, p ledger.Page, live ledger.Live) (choi
 	return c, nil
 }
 
-// date returns when a chosen revision comes down, and adds to its detail whatever the list overrides.
-func (w *work) date(tx *store.Tx, p ledger.Page, c *choice) (until time.Time, err error) {
-	d := w.datesOf(tx, p.Region, c.revision)
-	if d.until.After(tx.Now()) {
-		until = d.until
-		if w.oneAgent(p) != "" {
-			return until, errors.New("it has an unpublishAt, which holds for all agents or none; leave out --agent")
-		}
-	}
+// applyDates returns when a chosen revision comes down, and adds to its detail whatever the list overrides.
+func (w *activeJob) applyDates(tx *store.Tx, p ledger.Page, c *choice) (time.Time, error) {
+	from, until, err := w.datesOf(tx, p.Region, c.revision)
 	if !p.IsMaster() && w.settings.Holds(p.Campaign) && !ledger.GetCampaign(tx, p.Campaign).Launched {
 		c.detail += "; ahead of the rest of " + p.Campaign
 	}
-	c.detail += w.overrides(p.Region, d, tx.Now())
-	return until, d.fault
+	c.detail += w.overrides(p.Region, from, until, tx.Now())
+	switch {
+	case !until.After(tx.Now()):
+		return time.Time{}, err
+	case w.oneAgent(p) != "":
+		return until, errors.New("it has an unpublishAt, which holds for all agents or none; leave out --agent")
+	}
+	return until, err
 }
 
-func (w *work) overrides(region string, d dates, now time.Time) string {
+// overrides says which of a page's dates is ignored by publishing it now, or is "".
+func (w *activeJob) overrides(region string, from, until, now time.Time) string {
 	switch {
-	case d.from.After(now):
-		return "; ahead of its publishAt, " + w.clock(region, d.from)
-	case !d.until.IsZero() && !d.until.After(now):
-		return "; past its unpublishAt, " + w.clock(region, d.until)
+	case from.After(now):
+		return "; ahead of its publishAt, " + w.formatTime(region, from)
+	case !until.IsZero() && !until.After(now):
+		return "; past its unpublishAt, " + w.formatTime(region, until)
 	}
 	return ""
 }
@@ -159,7 +155,7 @@ const (
 	notLive   = "it is not live"
 )
 
-func (w *work) takeDownPage(tx *store.Tx, p ledger.Page) (order, error) {
+func (w *activeJob) takeDownPage(tx *store.Tx, p ledger.Page) (action, error) {
 	live := ledger.GetLive(tx, p.ID)
 	up := slices.ContainsFunc(w.settings.Agents, func(a site.Agent) bool {
 		r, _ := live.ReleaseFor(a.Name)
@@ -167,17 +163,18 @@ func (w *work) takeDownPage(tx *store.Tx, p ledger.Page) (order, error) {
 		return (w.Agent == "" || w.Agent == a.Name) && (takes && r.Revision != 0 || live.Placements[a.Name].Revision != 0)
 	})
 	detail, appointed := takenDown, live.Next != nil || live.Due != nil
-	switch _, err := w.agents(p.Region); {
+	_, err := w.agents(p.Region)
+	switch {
 	case err != nil && w.Agent != "" && !up:
-		return order{}, err
+		return action{}, err
 	case appointed && w.oneAgent(p) == "":
 		detail += "; its appointment is cancelled"
 	case !up && (w.Agent != "" || !live.IsLive()):
-		return order{detail: notLive}, nil
+		return action{detail: notLive}, nil
 	case appointed:
 		detail += " until its appointment"
 	}
-	return order{detail, func() error {
+	return action{detail, func() error {
 		w.pub.TakeDown(tx, p.ID, publish.Removal{Basis: ledger.Unreviewed, By: []string{w.By}, Agent: w.oneAgent(p)})
 		w.log(tx, ledger.Entry{Event: listed, Page: p.ID, Path: p.Path})
 		return nil
@@ -185,7 +182,7 @@ func (w *work) takeDownPage(tx *store.Tx, p ledger.Page) (order, error) {
 }
 
 // oneAgent returns the job's agent if the page has others too, and otherwise "".
-func (w *work) oneAgent(p ledger.Page) string {
+func (w *activeJob) oneAgent(p ledger.Page) string {
 	if len(w.settings.AgentsFor(p.Region)) <= 1 {
 		return ""
 	}

@@ -12,7 +12,7 @@ import (
 
 // programs returns the site paths that a command of the settings or of a model
 // names. Every argument counts, since the program may be an interpreter.
-func (w *work) programs() map[string]bool {
+func (w *activeJob) programs() map[string]bool {
 	var args []string
 	for _, agent := range w.settings.Agents {
 		args = slices.Concat(args, agent.Command, agent.After)
@@ -35,13 +35,11 @@ func (w *work) programs() map[string]bool {
 	return programs
 }
 
-// commandRisk says how installing a file would change what the site runs, or
+// commandRisk says how adding or replacing a file would change what the site runs, or
 // returns "" if it would not. No review sees such a file, and it runs with the
 // site's secrets in its environment.
 func commandRisk(step vault.Step, programs map[string]bool) (string, error) {
 	switch {
-	case step.Action != vault.Add && step.Action != vault.Replace:
-		return "", nil
 	case programs[step.Target]:
 		return "one of the site's commands uses this file", nil
 	case !isWorkflow(step.Target):

@@ -24,7 +24,7 @@ func (r *Runner) describe(tx *store.Tx, j job) desk.Job {
 		out.Waiting = `the runner is paused; "signoff runner resume" lets it go on`
 	case r.throttle() != "":
 		out.Waiting = r.throttle()
-	case !r.attended.Load() && !r.intake.Health().Watching:
+	case !r.hasWorked.Load() && !r.intake.Health().Watching:
 		out.Waiting = `nothing is running the site; "signoff sync" finishes it`
 	case j.Pace > 0:
 		out.SecondsLeft = new(int((j.Pace*time.Duration(j.Total-out.Done) + time.Second - 1) / time.Second))
@@ -46,14 +46,14 @@ func (r *Runner) List(tx *store.Tx, limit int) []desk.Job {
 
 // Report returns a job and a window of its rows.
 func (r *Runner) Report(tx *store.Tx, q desk.RowQuery) (desk.JobReport, error) {
-	j, err := find(tx, q.Job)
+	j, err := findJob(tx, q.Job)
 	if err != nil {
 		return desk.JobReport{}, err
 	}
 	report := desk.JobReport{Job: r.describe(tx, j), Rows: []desk.JobRow{}}
-	first, pass := max(q.Offset, 0), 0
-	if q.Result != "" {
-		first, pass = 0, first
+	first, skip := max(q.Offset, 0), 0
+	if q.Result != "" { // then the offset counts only the rows that have that result
+		first, skip = 0, first
 	}
 	for i := first; i < j.Total && (q.Limit <= 0 || len(report.Rows) < q.Limit); i++ {
 		row, _ := rows.Get(tx, j.rowKey(i))
@@ -63,8 +63,8 @@ func (r *Runner) Report(tx *store.Tx, q desk.RowQuery) (desk.JobReport, error) {
 		if q.Result != "" && row.Result != q.Result {
 			continue
 		}
-		pass--
-		if pass < 0 {
+		skip--
+		if skip < 0 {
 			report.Rows = append(report.Rows, row.JobRow)
 		}
 	}

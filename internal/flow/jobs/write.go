@@ -15,7 +15,7 @@ import (
 )
 
 // write changes the site's files, each only if it still holds the bytes that were kept.
-func (w *work) write(items []*item) {
+func (w *activeJob) write(items []*activeRow) {
 	if len(items) == 0 {
 		return
 	}
@@ -24,7 +24,7 @@ func (w *work) write(items []*item) {
 		opened, err := packages.Open(w.inStateDir(w.Package))
 		if err != nil {
 			for _, it := range items {
-				it.Result, it.Detail = desk.RowFailed, err.Error()
+				it.fail(err)
 			}
 			return
 		}
@@ -32,28 +32,30 @@ func (w *work) write(items []*item) {
 		entries = opened.Files
 	}
 	var changes []disk.Change
-	var changed []*item
+	var changed []*activeRow
 	size := 0
-	for i, it := range items {
+	for _, it := range items {
 		c, err := w.change(it, entries)
 		if err != nil {
-			it.Result, it.Detail = desk.RowFailed, err.Error()
-		} else {
-			if !c.Remove {
-				it.Hash = disk.Sum(c.Data)
-				c.Guard.Ours = []disk.Hash{it.Hash}
-			}
-			changes, changed, size = append(changes, c), append(changed, it), size+len(c.Data)
+			it.fail(err)
+			continue
 		}
-		if size >= chunkBytes || i == len(items)-1 {
+		if !c.Remove {
+			it.Hash = disk.Sum(c.Data)
+			c.Guard.Ours = []disk.Hash{it.Hash}
+		}
+		changes, changed = append(changes, c), append(changed, it)
+		size += len(c.Data)
+		if size >= batchBytes {
 			w.apply(changes, changed)
 			changes, changed, size = nil, nil, 0
 		}
 	}
+	w.apply(changes, changed)
 }
 
 // change returns what a row does to its file.
-func (w *work) change(it *item, entries []vault.File) (c disk.Change, err error) {
+func (w *activeJob) change(it *activeRow, entries []vault.File) (c disk.Change, err error) {
 	c = disk.Change{Path: it.Page, Remove: w.Kind == desk.DeleteJob, Guard: &disk.Guard{Before: it.Before}}
 	switch w.Kind {
 	case desk.InstallJob:
@@ -73,19 +75,18 @@ func (w *work) change(it *item, entries []vault.File) (c disk.Change, err error)
 	return c, err
 }
 
-func (w *work) apply(changes []disk.Change, items []*item) {
+func (w *activeJob) apply(changes []disk.Change, items []*activeRow) {
 	for i, err := range w.folder.Apply(changes) {
-		switch it := items[i]; {
-		case errors.Is(err, disk.ErrEdited):
-			it.Result, it.Detail = desk.RowFailed, "the file was edited meanwhile, and is left as it is"
-		case err != nil:
-			it.Result, it.Detail = desk.RowFailed, err.Error()
+		if errors.Is(err, disk.ErrEdited) {
+			items[i].fail(errors.New("the file was edited meanwhile, and is left as it is"))
+		} else if err != nil {
+			items[i].fail(err)
 		}
 	}
 }
 
 // noteWritten puts a row's change of a file in the history, with the bytes that it displaced.
-func (w *work) noteWritten(tx *store.Tx, it *item) {
+func (w *activeJob) noteWritten(tx *store.Tx, it *activeRow) {
 	p, _ := w.pageAt(tx, it.Page)
 	entry := ledger.Entry{Event: installed, Page: p.ID, Path: it.Page, Hash: it.Before}
 	switch {

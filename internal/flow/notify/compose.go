@@ -28,13 +28,13 @@ const (
 )
 
 // compose writes one mail of all the lines. It has no text if they are all out of date.
-func (n mailer) compose(tx *store.Tx, person string, said []line) (courier.Mail, error) {
+func (n mailer) compose(tx *store.Tx, person string, gathered []line) (courier.Mail, error) {
 	settings := n.setup.Settings()
 	m := courier.Mail{To: settings.People[person].Email, ToName: settings.People[person].Name}
 	var cards []ledger.Card
 	var notices []line
 	listed := map[engine.ItemID]bool{}
-	for _, l := range said {
+	for _, l := range gathered {
 		if l.Item == 0 {
 			notices = append(notices, l)
 		} else if c, _ := ledger.GetCard(tx, l.Item); c.Listed() && !listed[c.ID] && slices.Contains(n.people(tx, c.Assignees), person) {
@@ -92,7 +92,7 @@ func shellWord(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-// listItems returns its part of the subject.
+// listItems writes the items, and returns their part of the subject.
 func (n *Notifier) listItems(text *strings.Builder, cards []ledger.Card) []string {
 	if len(cards) == 0 {
 		return nil
@@ -118,7 +118,7 @@ func (n *Notifier) listItems(text *strings.Builder, cards []ledger.Card) []strin
 		}
 		fmt.Fprintf(text, "- %s\n  %s\n  %s\n", termsafe.Line(it.Title), termsafe.Line(it.Page), termsafe.Line(strings.Join(facts, "; ")))
 	}
-	more(text, len(cards))
+	endList(text, len(cards))
 	return []string{headline}
 }
 
@@ -142,12 +142,12 @@ func listNotices(text *strings.Builder, notices []line) (subject []string) {
 				fmt.Fprintf(text, "  %s\n", termsafe.Line(l.Page))
 			}
 		}
-		more(text, len(these))
+		endList(text, len(these))
 	}
 	return subject
 }
 
-func more(text *strings.Builder, listed int) {
+func endList(text *strings.Builder, listed int) {
 	if listed > maxListed {
 		fmt.Fprintf(text, "- and %d more\n", listed-maxListed)
 	}

@@ -39,6 +39,7 @@ const (
 	mailboxes store.Table[mailbox] = "notify.mailboxes"
 )
 
+// gather adds a line to a person's next mail, if they get mail.
 func (n *Notifier) gather(tx *store.Tx, person string, l line) {
 	settings := n.setup.Settings()
 	if settings.Mail == nil || settings.People[person].Email == "" {
@@ -47,11 +48,12 @@ func (n *Notifier) gather(tx *store.Tx, person string, l line) {
 	l.ID = lines.NextID(tx)
 	lines.Put(tx, store.Name(person).ID(l.ID), l)
 	if box, _ := mailboxes.Get(tx, store.Name(person)); box.Next == "" {
-		n.schedule(tx, person, box)
+		n.queueMail(tx, person, box)
 	}
 }
 
-func (n *Notifier) schedule(tx *store.Tx, person string, box mailbox) {
+// queueMail queues a person's next mail, for when both the time to gather and the interval are over.
+func (n *Notifier) queueMail(tx *store.Tx, person string, box mailbox) {
 	due := tx.Now()
 	if server := n.setup.Settings().Mail; server != nil {
 		due = slices.MaxFunc([]time.Time{due.Add(server.Gather), box.Sent.Add(server.Interval)}, time.Time.Compare)
@@ -80,33 +82,34 @@ type mailer struct {
 
 // DefineMailLane defines the lane that sends mail.
 func (n *Notifier) DefineMailLane(reviews Reviews) {
-	n.queue.Define(queue.Lane{Name: mailLane, Workers: 4, Handle: mailer{n, reviews}.mail, Retry: n.setup.Forever, Failed: n.mailFailed})
+	n.queue.Define(queue.Lane{Name: mailLane, Workers: 4, Handle: mailer{n, reviews}.sendMail, Retry: n.setup.Forever, Failed: n.recordMailFailure})
 }
 
-func (n mailer) mail(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+func (n mailer) sendMail(ctx context.Context, batch []queue.Task) (queue.Record, error) {
 	person, settings := batch[0].Payload, n.setup.Settings()
-	var said []line
+	var gathered []line
 	var m courier.Mail
 	err := n.db.View(func(tx *store.Tx) (err error) {
-		said = slices.Collect(lines.Scan(tx, store.Name(person)))
+		gathered = slices.Collect(lines.Scan(tx, store.Name(person)))
 		box, _ := mailboxes.Get(tx, store.Name(person))
-		m, err = n.compose(tx, person, said)
-		// The same lines are the same mail, and more lines are another.
-		m.ID = fmt.Sprintf("%s.%d", box.Next, len(said))
+		m, err = n.compose(tx, person, gathered)
+		// A retry keeps the id, unless lines were added: mailboxes drop a mail whose id they have seen.
+		m.ID = fmt.Sprintf("%s.%d", box.Next, len(gathered))
 		return err
 	})
 	sending := err == nil && m.Text != "" && m.To != "" && settings.Mail != nil
 	if sending {
 		err = courier.SendMail(ctx, *settings.Mail, m)
 	}
+	if _, down := errors.AsType[*courier.Down](err); down { // so no other mail waits for its own timeout
+		return nil, queue.Hold(fmt.Errorf("%w; all mail waits, and signoff keeps trying", err), outageWait)
+	}
 	refusal, refused := errors.AsType[*courier.Refused](err)
-	if _, down := errors.AsType[*courier.Down](err); down { // the others need not each wait to find that out
-		return nil, queue.Hold(fmt.Errorf("%w; all mail waits, and signoff keeps trying", err), rest)
-	} else if err != nil && !refused {
+	if err != nil && !refused {
 		return nil, err
 	}
 	return func(tx *store.Tx) error {
-		for _, l := range said {
+		for _, l := range gathered {
 			lines.Delete(tx, store.Name(person).ID(l.ID))
 		}
 		box, _ := mailboxes.Get(tx, store.Name(person))
@@ -115,18 +118,17 @@ func (n mailer) mail(ctx context.Context, batch []queue.Task) (queue.Record, err
 			box.Sent = tx.Now()
 		}
 		mailboxes.Put(tx, store.Name(person), box)
-		for range lines.Scan(tx, store.Name(person)) {
-			n.schedule(tx, person, box)
-			break
+		if added := slices.Collect(lines.Scan(tx, store.Name(person))); len(added) > 0 {
+			n.queueMail(tx, person, box)
 		}
 		if refused {
-			return n.undeliverable("", fmt.Sprintf("a mail to %s was not delivered: %v", person, refusal))(tx)
+			return n.tellUndeliverable("", fmt.Sprintf("a mail to %s was not delivered: %v", person, refusal))(tx)
 		}
 		return nil
 	}, nil
 }
 
-func (n *Notifier) mailFailed(tx *store.Tx, t queue.Task, cause error, _ bool) error {
+func (n *Notifier) recordMailFailure(tx *store.Tx, t queue.Task, cause error, _ bool) error {
 	box, _ := mailboxes.Get(tx, store.Name(t.Payload))
 	box.Problem = fmt.Sprintf("%v; the mail waits, and signoff keeps trying", cause)
 	mailboxes.Put(tx, store.Name(t.Payload), box)

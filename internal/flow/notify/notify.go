@@ -25,7 +25,7 @@ type Notifier struct {
 // New returns the site's notifier, and defines the lane of webhooks. Mail waits for [Notifier.DefineMailLane].
 func New(db *store.DB, q *queue.Queue, s *setup.Loader) *Notifier {
 	n := &Notifier{db, q, s}
-	q.Define(queue.Lane{Name: webhookLanes, Handle: n.post, Retry: s.Forever})
+	q.Define(queue.Lane{Name: webhookLanes, Handle: n.postEvent, Retry: s.Forever})
 	return n
 }
 
@@ -36,18 +36,14 @@ func (n *Notifier) people(tx *store.Tx, names []string) []string {
 
 // Tell gives a notice to each person whom the names stand for.
 func (n *Notifier) Tell(tx *store.Tx, names []string, notice desk.Notice) {
+	// TellOfItem mails the item itself, so a notice of an item is not mailed too.
+	ofItem := notice.Kind == desk.NoticeAssigned && notice.Page != "" || notice.Kind == desk.NoticeEscalated
 	for _, person := range n.people(tx, names) {
 		ledger.AddNotice(tx, person, notice)
-		// An item is mailed as such. Being made a deputy is about no page, and brings no new item.
-		if ofItem := notice.Kind == desk.NoticeAssigned && notice.Page != "" || notice.Kind == desk.NoticeEscalated; !ofItem {
+		if !ofItem {
 			n.gather(tx, person, line{Kind: notice.Kind, Page: notice.Page, Text: notice.Text})
 		}
 	}
-}
-
-// Assign tells of an item that has come to the names.
-func (n *Notifier) Assign(tx *store.Tx, names []string, c ledger.Card) {
-	n.offer(tx, names, c, site.EventAssigned)
 }
 
 // Deputise tells a person that they stand in for another, and of the items that this brings them.
@@ -64,13 +60,9 @@ func (n *Notifier) Deputise(tx *store.Tx, a desk.Absence) {
 	}
 }
 
-// Escalate tells of an overdue item that has come to the names as well.
-func (n *Notifier) Escalate(tx *store.Tx, names []string, c ledger.Card) {
-	n.offer(tx, names, c, site.EventEscalated)
-}
-
-func (n *Notifier) offer(tx *store.Tx, names []string, c ledger.Card, event string) {
-	if c.Item.Kind == desk.FailureItem { // told as a failure
+// TellOfItem mails an item to those who have just got it, and gives the webhooks the event.
+func (n *Notifier) TellOfItem(tx *store.Tx, names []string, c ledger.Card, event string) {
+	if c.Item.Kind == desk.FailureItem { // Failure has told of it
 		return
 	}
 	if n.setup.Settings().Mail != nil {
@@ -93,7 +85,7 @@ func (n *Notifier) Failure(tx *store.Tx, p ledger.Page, cause string, also ...st
 func (n *Notifier) Author(tx *store.Tx, rev ledger.Revision) string {
 	master := ledger.GetRevision(tx, rev.Master)
 	candidates := []string{rev.Author, master.Author, master.Commit.Author, rev.Commit.Author}
-	if rev.Cause == ledger.Saved { // of the copy itself, so its own commit comes first
+	if rev.Cause == ledger.Saved { // somebody saved this very file, so its own commit comes first
 		candidates[2], candidates[3] = candidates[3], candidates[2]
 	}
 	for _, author := range candidates {

@@ -88,7 +88,7 @@ func TestMailIsGathered(t *testing.T) {
 		return func(s *flowtest.Site, tx *store.Tx) {
 			c := ledger.Card{ID: id, Assignees: []string{"approvers-fr"}, Item: desk.Item{Kind: desk.ReviewItem, Title: "Sale"}}
 			ledger.PutCard(tx, c)
-			s.Notifier.Assign(tx, c.Assignees, c)
+			s.Notifier.TellOfItem(tx, c.Assignees, c, site.EventAssigned)
 		}
 	}
 	edit := func(id engine.ItemID, change func(*ledger.Card)) action {

@@ -24,8 +24,8 @@ const (
 	// WebhookTopic is the topic of those tasks.
 	WebhookTopic = "webhooks"
 
-	// rest is how long a server that fails is left alone. A webhook's events wait in order.
-	rest = 30 * time.Second
+	// outageWait is how long a server that fails is left alone. A webhook's events wait in order.
+	outageWait = 30 * time.Second
 )
 
 // An event is a [courier.Event] as it is stored.
@@ -47,16 +47,14 @@ func (n *Notifier) Announce(tx *store.Tx, kind string, about desk.Item, actor, t
 	for _, hook := range n.setup.Settings().Webhooks {
 		if hook.Wants(kind) {
 			e := event{"msg_" + rand.Text(), kind, tx.Now(), about.Page, about.Title, about.Region, about.Campaign, about.Revision, actor, text}
-			payload, _ := json.Marshal(e) // of strings and the present time
+			payload, _ := json.Marshal(e) // strings and the present time cannot fail
 			n.queue.Add(tx, queue.Task{Lane: webhookLanes + "/" + hook.Name, Order: hook.Name, Topic: WebhookTopic, Payload: string(payload)})
 		}
 	}
 }
 
-func hookOf(t queue.Task) string { return strings.TrimPrefix(t.Lane, webhookLanes+"/") }
-
-func (n *Notifier) post(ctx context.Context, batch []queue.Task) (queue.Record, error) {
-	hooks, name := n.setup.Settings().Webhooks, hookOf(batch[0])
+func (n *Notifier) postEvent(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+	hooks, name := n.setup.Settings().Webhooks, strings.TrimPrefix(batch[0].Lane, webhookLanes+"/")
 	i := slices.IndexFunc(hooks, func(h site.Webhook) bool { return h.Name == name })
 	if i < 0 { // it has left the settings
 		return nil, nil
@@ -67,20 +65,20 @@ func (n *Notifier) post(ctx context.Context, batch []queue.Task) (queue.Record, 
 	}
 	err := courier.Post(ctx, hooks[i], courier.Event(e))
 	if _, refused := errors.AsType[*courier.Refused](err); refused {
-		return n.undeliverable(e.Page, fmt.Sprintf("the event %s was not delivered: %v", e.Type, err)), nil
+		return n.tellUndeliverable(e.Page, fmt.Sprintf("the event %s was not delivered: %v", e.Type, err)), nil
 	}
 	if err == nil {
 		return nil, nil
 	}
-	wait := rest
+	wait := outageWait
 	if busy, ok := errors.AsType[*courier.Busy](err); ok {
 		wait = max(busy.Wait, time.Second)
 	}
 	return nil, queue.Hold(fmt.Errorf("%w; its events wait, and signoff keeps trying", err), wait)
 }
 
-// undeliverable tells the admins, by a notice alone, of a message that will never be taken.
-func (n *Notifier) undeliverable(page, text string) queue.Record {
+// tellUndeliverable tells the admins of a message that was refused for good. It sends no mail, which could be refused too.
+func (n *Notifier) tellUndeliverable(page, text string) queue.Record {
 	return func(tx *store.Tx) error {
 		for _, admin := range n.setup.Settings().Members([]string{site.Admins}) {
 			ledger.AddNotice(tx, admin, desk.Notice{Kind: desk.NoticeFailed, Page: page, Text: text})

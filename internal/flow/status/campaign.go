@@ -3,6 +3,7 @@ package status
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -24,7 +25,7 @@ func (v View) Members(campaign string) iter.Seq[[]Copy] {
 			}
 			seen[name] = true
 			copies := slices.DeleteFunc(v.Family(name), func(c Copy) bool {
-				counts := c.wanted() || !c.Page.Gone && (c.Master.ID == 0 || c.Page.Detached) && !c.Head.Draft
+				counts := c.isWanted() || !c.Page.Gone && (c.Master.ID == 0 || c.Page.Detached) && !c.Head.Draft
 				return !counts || cmp.Or(c.Master.Campaign, c.Page.Campaign) != campaign
 			})
 			if len(copies) > 0 && !yield(copies) {
@@ -36,7 +37,7 @@ func (v View) Members(campaign string) iter.Seq[[]Copy] {
 
 // IsLive reports whether every agent has a revision of the copy that comes from the current master.
 func (v View) IsLive(c Copy) bool {
-	return c.Live.IsLive() && len(c.Live.Except) == 0 && publish.Delivered(v.Settings, c.Page, c.Live) && v.current(c, ledger.GetRevision(v.Tx, c.Live.Current.Revision))
+	return c.Live.IsLive() && len(c.Live.Except) == 0 && publish.Delivered(v.Settings, c.Page, c.Live) && v.isFromNewestMaster(c, ledger.GetRevision(v.Tx, c.Live.Current.Revision))
 }
 
 // Campaign says how far a campaign is. It has no pages if there is none with that id.
@@ -48,7 +49,7 @@ func (v View) Campaign(id string, grid bool) desk.Campaign {
 			out.Grid.Regions = append(out.Grid.Regions, region.Name)
 		}
 	}
-	waits := map[string][]time.Duration{}
+	waits := map[string][]time.Duration{} // by region
 	for copies := range v.Members(id) {
 		first := copies[0]
 		row := desk.GridRow{Master: first.Master.Path, Title: cmp.Or(first.MasterHead.Title, first.Head.Title, first.Master.Path), Cells: map[string]desk.Page{}}
@@ -62,10 +63,9 @@ func (v View) Campaign(id string, grid bool) desk.Campaign {
 			if live || v.IsApproved(c) {
 				region.Approved, out.Approved = region.Approved+1, out.Approved+1
 			}
-			if decided := ledger.GetRevision(v.Tx, max(c.Live.Approved, ledger.GetRejections(v.Tx, c.Live).Last)).Verdicts; len(decided) > 0 {
-				for _, key := range []string{"", c.Page.Region} {
-					waits[key] = append(waits[key], decided[len(decided)-1].Waited)
-				}
+			decided := ledger.GetRevision(v.Tx, max(c.Live.Approved, ledger.GetRejections(v.Tx, c.Live).Last)).Verdicts
+			if len(decided) > 0 {
+				waits[c.Page.Region] = append(waits[c.Page.Region], decided[len(decided)-1].Waited)
 			}
 			out.Regions[c.Page.Region] = region
 			if grid {
@@ -80,7 +80,7 @@ func (v View) Campaign(id string, grid bool) desk.Campaign {
 		region.Turnaround = median(waits[name])
 		out.Regions[name] = region
 	}
-	out.Turnaround, out.Complete = median(waits[""]), out.Pages > 0 && out.Live == out.Pages
+	out.Turnaround, out.Complete = median(slices.Concat(slices.Collect(maps.Values(waits))...)), out.Pages > 0 && out.Live == out.Pages
 	state := ledger.GetCampaign(v.Tx, id)
 	out.Held = v.Settings.Holds(id) && !state.Launched && !out.Complete
 	out.PublishAt, out.UnpublishAt = v.movedTo(state.GoesLive), v.movedTo(state.ComesDown)
@@ -93,7 +93,7 @@ func (v View) movedTo(m *ledger.Move) *time.Time {
 	}
 	zone := v.Settings.Zone("")
 	at, err := dates.Relative(m.To, m.Said.In(zone))
-	if err != nil { // it was read when it was said
+	if err != nil { // it cannot fail: the move was checked when it was made
 		return nil
 	}
 	return new(at.In(zone))
@@ -110,6 +110,6 @@ func median(waits []time.Duration) (seconds *int) {
 // IsApproved reports whether a revision of the copy that comes from the current master is live, or waits to be.
 func (v View) IsApproved(c Copy) bool {
 	return slices.ContainsFunc(c.Live.Releases(), func(r *ledger.Release) bool {
-		return r.Suspended == "" && v.current(c, ledger.GetRevision(v.Tx, r.Revision))
+		return r.Suspended == "" && v.isFromNewestMaster(c, ledger.GetRevision(v.Tx, r.Revision))
 	})
 }

@@ -33,8 +33,8 @@ type Copy struct {
 	Live             ledger.Live
 }
 
-// wanted reports whether the master asks for the copy.
-func (c Copy) wanted() bool {
+// isWanted reports whether the master asks for the copy.
+func (c Copy) isWanted() bool {
 	return c.Master.ID != 0 && !c.Master.Gone && ledger.Refusal(c.MasterHead, c.Page.Region) == ""
 }
 
@@ -51,10 +51,10 @@ func (v View) Family(name string) (copies []Copy) {
 			p = ledger.Page{Family: name, Region: region.Name, Gone: true}
 		}
 		c := Copy{p, master, ledger.GetRevision(v.Tx, p.Head), masterHead, ledger.GetLive(v.Tx, p.ID)}
-		if !known && c.wanted() {
+		if !known && c.isWanted() {
 			c.Page.Path = v.Settings.CopyPath(place, region.Name)
 		}
-		if c.wanted() || !p.Gone || c.Live.Current != nil {
+		if c.isWanted() || !p.Gone || c.Live.Current != nil {
 			copies = append(copies, c)
 		}
 	}
@@ -82,10 +82,11 @@ func (v View) Page(c Copy) desk.Page {
 	if live {
 		out.LiveRevision = string(placed.Hash)
 	}
-	out.Status, out.Detail = v.status(c)
+	cards := slices.Collect(ledger.OpenCards(v.Tx, p.ID))
+	out.Status, out.Detail = v.status(c, cards)
 	waiting := cmp.Or(c.Live.Next, c.Live.Due)
 	if waiting != nil && waiting.Revision != c.Head.Standing() {
-		detail, _ := v.wait(c, waiting)
+		detail, _ := v.releaseWait(c, waiting)
 		out.Detail = strings.TrimPrefix(out.Detail+"; an earlier, approved revision "+detail, "; ")
 	}
 	switch out.Status {
@@ -99,26 +100,31 @@ func (v View) Page(c Copy) desk.Page {
 		out.Holder = region.Translator
 	case desk.Scheduled:
 		if waiting != nil {
-			_, out.Holder = v.wait(c, waiting)
+			_, out.Holder = v.releaseWait(c, waiting)
 		}
 	case desk.Live:
 		since = placed.Time
 	}
-	var holders []string
-	for card := range ledger.OpenCards(v.Tx, p.ID) {
-		holders = append(holders, card.Item.Assignee)
-		if len(holders) == 1 {
-			out.Item, since = card.Item.ID, card.Item.Opened
-		}
+	if len(cards) > 0 {
+		out.Item, since = cards[0].Item.ID, cards[0].Item.Opened
 	}
-	out.Holder = cmp.Or(strings.Join(holders, ", "), out.Holder)
+	out.Holder = cmp.Or(assignees(cards), out.Holder)
 	if !since.IsZero() {
 		out.Since = &since
 	}
 	return out
 }
 
-func (v View) status(c Copy) (status desk.Status, detail string) {
+func assignees(cards []ledger.Card) string {
+	var names []string
+	for _, card := range cards {
+		names = append(names, card.Item.Assignee)
+	}
+	return strings.Join(names, ", ")
+}
+
+// status gives the first that applies of: a failure, a rejection, a running workflow, and what is live.
+func (v View) status(c Copy, cards []ledger.Card) (status desk.Status, detail string) {
 	p := c.Page
 	fault := ledger.GetFaults(v.Tx, p.ID).Gravest()
 	if fault.Cause != "" && !fault.Retrying {
@@ -128,51 +134,54 @@ func (v View) status(c Copy) (status desk.Status, detail string) {
 		return desk.Failed, cause
 	}
 	detail = fault.Cause
-	if verdict, ok := c.Head.Rejection(); ok && !p.Gone && !c.Live.Released(c.Head.Standing()) {
-		for card := range ledger.OpenCards(v.Tx, p.ID) {
-			if card.Item.Kind == desk.ReviewItem && len(card.Item.Rejects) > 0 && card.Item.Opened.After(verdict.Time) {
-				return desk.InReview, "rejected before: " + verdict.Comment
-			}
-		}
+	released := c.Live.Released(c.Head.Standing())
+	var running []engine.Instance
+	if !released {
+		running = v.Engine.Live(v.Tx, p.ID.Key())
+	}
+	verdict, rejected := c.Head.Rejection()
+	rejected = rejected && !p.Gone && !released
+	isReview := func(card ledger.Card) bool { return card.Item.Kind == desk.ReviewItem }
+	asksAgain := func(card ledger.Card) bool {
+		return isReview(card) && len(card.Item.Rejects) > 0 && card.Item.Opened.After(verdict.Time)
+	}
+	switch {
+	case rejected && slices.ContainsFunc(cards, asksAgain):
+		return desk.InReview, "rejected before: " + verdict.Comment
+	case rejected:
 		return desk.Rejected, verdict.Comment
+	case slices.ContainsFunc(cards, isReview):
+		return desk.InReview, cmp.Or(detail, p.Retired, v.reviewWait(c))
+	case slices.ContainsFunc(running, translate.Awaited):
+		return desk.Translating, detail
+	case len(running) > 0:
+		return desk.InReview, cmp.Or(detail, v.reviewWait(c), "at "+running[0].Step)
 	}
-	for card := range ledger.OpenCards(v.Tx, p.ID) {
-		if card.Item.Kind == desk.ReviewItem {
-			return desk.InReview, cmp.Or(detail, p.Retired, v.reviewWait(c))
-		}
-	}
-	if !c.Live.Released(c.Head.Standing()) {
-		if live := v.Engine.Live(v.Tx, p.ID.Key()); slices.ContainsFunc(live, translate.Awaited) {
-			return desk.Translating, detail
-		} else if len(live) > 0 {
-			return desk.InReview, cmp.Or(detail, v.reviewWait(c), "at "+live[0].Step)
-		}
-	}
-	status, why := v.atRest(c)
+	status, why := v.idleStatus(c)
 	return status, cmp.Or(detail, why)
 }
 
-// atRest is the status of a page that no workflow is about to change.
-func (v View) atRest(c Copy) (status desk.Status, detail string) {
-	p, standing := c.Page, c.Head.Standing()
+// idleStatus is the status of a page that has no running workflow.
+func (v View) idleStatus(c Copy) (status desk.Status, detail string) {
+	p, newest := c.Page, c.Head.Standing()
 	switch {
 	case p.Gone && c.Live.IsLive():
 		return desk.Orphan, "its file was deleted, and it is still live"
-	case p.Gone && c.wanted():
+	case p.Gone && c.isWanted():
 		return desk.Missing, ""
 	case p.Gone:
 		return desk.Unpublished, p.Retired
-	case c.Live.Next != nil && c.Live.Next.Revision == standing:
-		detail, _ = v.wait(c, c.Live.Next)
+	case c.Live.Next != nil && c.Live.Next.Revision == newest:
+		detail, _ = v.releaseWait(c, c.Live.Next)
 		return desk.Scheduled, detail
-	case c.Live.Due != nil && c.Live.Due.Revision == standing:
-		detail, _ = v.wait(c, c.Live.Due)
+	case c.Live.Due != nil && c.Live.Due.Revision == newest:
+		detail, _ = v.releaseWait(c, c.Live.Due)
 		return desk.Scheduled, detail
-	case c.Live.Released(standing):
-		return v.released(c)
-	case c.Live.IsLive() && c.Live.Approved == standing:
+	case c.Live.Released(newest):
+		return v.releasedStatus(c)
+	case c.Live.IsLive() && c.Live.Approved == newest:
 		return desk.Outdated, "an earlier revision is live"
-	case !c.Live.IsLive() && (c.Live.Approved == standing || p.Retired != ""):
+	case !c.Live.IsLive() && (c.Live.Approved == newest || p.Retired != ""):
 		return desk.Unpublished, p.Retired
 	case c.Master.ID == 0 && c.Head.Cause == ledger.Adopted:
 		return desk.Unreviewed, `it has no master, and differs from what is published; "signoff adopt --review" sends it to review`
@@ -180,7 +189,8 @@ func (v View) atRest(c Copy) (status desk.Status, detail string) {
 	return desk.Unreviewed, `no workflow is at work on it; "signoff why" says what saving it starts, and "signoff start" starts a review`
 }
 
-func (v View) released(c Copy) (status desk.Status, detail string) {
+// releasedStatus is the status of a page whose newest revision is the one in force.
+func (v View) releasedStatus(c Copy) (status desk.Status, detail string) {
 	p := c.Page
 	switch {
 	case !publish.Delivered(v.Settings, p, c.Live):
@@ -191,7 +201,7 @@ func (v View) released(c Copy) (status desk.Status, detail string) {
 		return desk.Orphan, "it has no master"
 	case p.Detached:
 		return desk.Live, "detached from its master"
-	case !v.current(c, c.Head):
+	case !v.isFromNewestMaster(c, c.Head):
 		return desk.Outdated, cmp.Or(p.Retired, "its master has changed")
 	case c.Head.Unaligned:
 		return desk.Live, cmp.Or(p.Retired, "unaligned with its master")
@@ -199,8 +209,8 @@ func (v View) released(c Copy) (status desk.Status, detail string) {
 	return desk.Live, p.Retired
 }
 
-// current reports whether a revision comes from the master as it is now.
-func (v View) current(c Copy, rev ledger.Revision) bool {
+// isFromNewestMaster reports whether a revision comes from the master as it is now.
+func (v View) isFromNewestMaster(c Copy, rev ledger.Revision) bool {
 	if rev.ID == c.Head.Standing() {
 		rev = c.Head
 	}

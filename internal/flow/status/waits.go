@@ -16,8 +16,8 @@ import (
 // Waits starts the detail of a page that is approved, and waits for somebody else.
 const Waits = "waits for "
 
-// wait says what an approved release waits for, and who must act, if anybody.
-func (v View) wait(c Copy, r *ledger.Release) (detail, holder string) {
+// releaseWait says what an approved release waits for, and who must act, if anybody.
+func (v View) releaseWait(c Copy, r *ledger.Release) (detail, holder string) {
 	at := "on " + r.NotBefore.In(v.Settings.Zone(c.Page.Region)).Format("Mon 2 Jan 2006 at 15:04 MST")
 	switch {
 	case r == c.Live.Due:
@@ -38,32 +38,28 @@ func (v View) fileWait(c Copy) (detail, holder string) {
 	if wait == nil {
 		return `goes live at the next "signoff sync"`, ""
 	}
-	rival := v.Of(wait.Other)
-	var reviewers []string
-	for card := range ledger.OpenCards(v.Tx, rival.Page.ID) {
-		reviewers = append(reviewers, card.Item.Assignee)
-	}
-	verdict, rejected := rival.Head.Rejection()
-	const orDown = ", or an admin unpublishes that page"
+	other := v.Of(wait.Other)
+	reviews := slices.Collect(ledger.OpenCards(v.Tx, other.Page.ID))
+	verdict, rejected := other.Head.Rejection()
 	switch {
 	case c.Live.Due.Back:
 		return fmt.Sprintf("waits for an admin: %s; roll that page back too, or unpublish it", wait), site.Admins
 	case rejected:
 		holder = v.Notifier.Author(v.Tx, c.Head)
-		return fmt.Sprintf("waits for %s: %s, and %s rejected its change; put the file back or give this page its own%s", holder, wait, verdict.Actor, orDown), holder
-	case len(reviewers) > 0:
-		holder = strings.Join(reviewers, ", ")
-	case rival.Page.Family == "" || rival.Page.Gone:
+		return fmt.Sprintf("waits for %s: %s, and %s rejected its change; put the file back or give this page its own, or an admin unpublishes that page", holder, wait, verdict.Actor), holder
+	case len(reviews) > 0:
+		holder = assignees(reviews)
+	case other.Page.Family == "" || other.Page.Gone:
 		return fmt.Sprintf("waits for an admin: %s, and is no longer reviewed; unpublish that page", wait), site.Admins
-	case rival.Live.Next != nil:
+	case other.Live.Next != nil:
 		return fmt.Sprintf("waits for the appointment of another page: %s; they go live together", wait), ""
 	default:
-		holder = strings.Join(v.Settings.Approvers(rival.Page.Region, ""), ", ")
+		holder = strings.Join(v.Settings.Approvers(other.Page.Region, ""), ", ")
 	}
 	return fmt.Sprintf("waits for %s: %s; they go live together when both are approved", holder, wait), holder
 }
 
-// reviewWait says whom a revision waits for that one of its reviews has approved, or is "".
+// reviewWait says whom a revision still waits for, if one of its reviews has approved it. Otherwise it is "".
 func (v View) reviewWait(c Copy) string {
 	if len(c.Head.Verdicts) == 0 {
 		return ""
@@ -96,12 +92,13 @@ func (v View) ExplainWaits(p ledger.Page) string {
 		return "This page is approved, and " + wait + "."
 	}
 	for _, pin := range c.Live.Pins() {
-		for _, id := range ledger.Awaiting(v.Tx, pin.Path) {
-			other, _ := ledger.GetPage(v.Tx, id)
-			if wait := publish.WaitsFor(v.Tx, v.Settings, other, ledger.GetLive(v.Tx, id)); wait != nil && id != p.ID && !slices.Contains(c.Head.Pins(), pin) {
-				return fmt.Sprintf("Other approved pages wait for this one, since they share %s.", pin.Path)
-			}
-			break
+		waiting := ledger.Awaiting(v.Tx, pin.Path)
+		if len(waiting) == 0 || waiting[0] == p.ID || slices.Contains(c.Head.Pins(), pin) {
+			continue
+		}
+		other, _ := ledger.GetPage(v.Tx, waiting[0])
+		if publish.WaitsFor(v.Tx, v.Settings, other, ledger.GetLive(v.Tx, other.ID)) != nil {
+			return fmt.Sprintf("Other approved pages wait for this one, since they share %s.", pin.Path)
 		}
 	}
 	return ""

@@ -104,7 +104,7 @@ func (s *Steps) commandInput(call engine.Call) ([]byte, error) {
 	return json.Marshal(in)
 }
 
-// readAnswer takes output that is no JSON object for a program's chatter, and the step as done.
+// readAnswer reads a program's output. Output that is no JSON object is ignored, and the step is done.
 func readAnswer(program string, stdout []byte) (engine.Result, error) {
 	var out commandOutput
 	stdout = bytes.TrimSpace(stdout)

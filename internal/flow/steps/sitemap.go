@@ -54,7 +54,8 @@ type alternate struct {
 func (s *Steps) sitemap(_ context.Context, call engine.Call) (engine.Record, error) {
 	settings, args := s.Setup.Settings(), call.Node.Args
 	name := path.Join("/", cmp.Or(args["file"], "sitemap.xml"))
-	switch _, inLayout := settings.Locate(name); {
+	_, inLayout := settings.Locate(name)
+	switch {
 	case settings.URL == "":
 		return nil, queue.Permanent(fmt.Errorf(`a sitemap needs the live site's address; add "url: https://www.example.com" to %s`, site.File))
 	case inLayout || path.Ext(name) != ".xml" || settings.Skip(name, false) || settings.Reserved(name):
@@ -157,7 +158,8 @@ func render(base, name string, urls []entry, perFile int) (files [][]byte, err e
 		if err != nil {
 			return nil, err
 		}
-		all.Parts, files = append(all.Parts, entry{Loc: base + partName(name, len(files))}), append(files, data)
+		all.Parts = append(all.Parts, entry{Loc: base + partName(name, len(files))})
+		files = append(files, data)
 	}
 	files[0], err = document(all)
 	return files, err

@@ -33,10 +33,10 @@ const (
 	collected store.Bucket = "translate.collected"
 )
 
-// diskRest is the wait after a folder or the store could not be written, for which no page is to blame.
-const diskRest = 15 * time.Second
+// diskWait is the wait after a folder or the store could not be written, which is no failure of any page.
+const diskWait = 15 * time.Second
 
-func (s *Service) folder(dir string) string {
+func (s *Service) absolute(dir string) string {
 	if filepath.IsAbs(dir) {
 		return dir
 	}
@@ -76,26 +76,23 @@ func (s *Service) export(jobs []job) error {
 	if err := xliff.Write(&document, files); err != nil {
 		return err
 	}
-	name := fmt.Sprintf("/%s-%.10s.xlf", p.target, disk.Sum(document.Bytes()))
-	if err := put(s.folder(p.translator.Outbox), name, document.Bytes()); err != nil {
-		return queue.Hold(fmt.Errorf("write to the outbox of %s: %w; signoff keeps trying", p.translator.Name, err), diskRest)
+	outbox, name := s.absolute(p.translator.Outbox), fmt.Sprintf("%s-%.10s.xlf", p.target, disk.Sum(document.Bytes()))
+	err = disk.Explain(os.MkdirAll(outbox, 0o755))
+	if err == nil {
+		err = disk.Write(filepath.Join(outbox, name), 0o666, disk.Bytes(document.Bytes()))
 	}
-	if err := os.MkdirAll(s.folder(p.translator.Inbox), 0o755); err != nil {
-		return queue.Hold(fmt.Errorf("make the inbox of %s: %w; signoff keeps trying", p.translator.Name, disk.Explain(err)), diskRest)
+	if err != nil {
+		return queue.Hold(fmt.Errorf("write to the outbox of %s: %w; signoff keeps trying", p.translator.Name, err), diskWait)
 	}
-	return s.keepOrRest(func(tx *store.Tx) error {
+	if err := os.MkdirAll(s.absolute(p.translator.Inbox), 0o755); err != nil {
+		return queue.Hold(fmt.Errorf("make the inbox of %s: %w; signoff keeps trying", p.translator.Name, disk.Explain(err)), diskWait)
+	}
+	return s.updateOrHold(func(tx *store.Tx) error {
 		for source := range sent {
 			ordered.Put(tx, p.answerKey(source), nil)
 		}
 		return nil
 	})
-}
-
-func put(dir, name string, data []byte) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return disk.Explain(err)
-	}
-	return disk.Write(filepath.Join(dir, name), 0o666, disk.Bytes(data))
 }
 
 // Collect reads what is new in the XLIFF inboxes, and returns a line for each
@@ -108,8 +105,8 @@ func (s *Service) Collect() (skipped []string) {
 		if t.Type != site.XLIFF {
 			continue
 		}
-		var others []watcher.File // reading one says what is wrong with it
-		listed, err := watcher.Tree{Root: s.folder(t.Inbox), Dirs: []string{"/"}, Other: func(p string) { others = append(others, watcher.File{Path: p}) }}.Walk()
+		var others []watcher.File // links and the like; reading one gives the error to report
+		listed, err := watcher.Tree{Root: s.absolute(t.Inbox), Dirs: []string{"/"}, Other: func(p string) { others = append(others, watcher.File{Path: p}) }}.Walk()
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			problems = append(problems, err.Error())
 		}
@@ -117,7 +114,7 @@ func (s *Service) Collect() (skipped []string) {
 			if ext := strings.ToLower(filepath.Ext(f.Path)); ext != ".xlf" && ext != ".xliff" {
 				continue
 			}
-			lines, err := s.collect(t, f.Path)
+			lines, err := s.collectFile(t, f.Path)
 			skipped = append(skipped, lines...)
 			if err != nil {
 				problems = append(problems, err.Error())
@@ -128,8 +125,9 @@ func (s *Service) Collect() (skipped []string) {
 	return skipped
 }
 
-func (s *Service) collect(t site.Translator, path string) (skipped []string, err error) {
-	folder, err := disk.Open(s.folder(t.Inbox))
+// collectFile reads one returned file, unless the same bytes were read before.
+func (s *Service) collectFile(t site.Translator, path string) (skipped []string, err error) {
+	folder, err := disk.Open(s.absolute(t.Inbox))
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +137,8 @@ func (s *Service) collect(t site.Translator, path string) (skipped []string, err
 		return nil, fmt.Errorf("read %s: %w", t.Inbox, err)
 	}
 	name, key, done := t.Inbox+path, store.Name(t.Name).Name(string(disk.Sum(data))), false
-	if err := s.DB.View(func(tx *store.Tx) error { done = collected.Get(tx, key) != nil; return nil }); err != nil || done {
+	err = s.DB.View(func(tx *store.Tx) error { done = collected.Get(tx, key) != nil; return nil })
+	if err != nil || done {
 		return nil, err
 	}
 	files, err := xliff.Read(name, bytes.NewReader(data))
@@ -150,7 +149,7 @@ func (s *Service) collect(t site.Translator, path string) (skipped []string, err
 		collected.Put(tx, key, nil)
 		taken := map[string]bool{}
 		for _, file := range files {
-			lines, err := s.take(tx, t, file, taken)
+			lines, err := s.storeUnits(tx, t, file, taken)
 			if err != nil {
 				return err
 			}
@@ -168,19 +167,20 @@ func (s *Service) collect(t site.Translator, path string) (skipped []string, err
 	return skipped, err
 }
 
-// take keeps a returned page's units that are still wanted, and names the rest.
-// Units are known by their source, since tools renumber them.
-func (s *Service) take(tx *store.Tx, t site.Translator, file xliff.File, taken map[string]bool) (skipped []string, err error) {
+// storeUnits stores the units of a returned page that are still wanted, and returns a line
+// for each other one. Units are recognised by their source, since tools renumber them.
+func (s *Service) storeUnits(tx *store.Tx, t site.Translator, file xliff.File, taken map[string]bool) (skipped []string, err error) {
 	p, _ := ledger.PageAt(tx, "/"+strings.TrimPrefix(file.Original, "/"))
-	if p.IsMaster() || s.pair(p.Region).translator.Name != t.Name {
+	if p.IsMaster() || s.pairOf(p.Region).translator.Name != t.Name {
 		return []string{fmt.Sprintf("skipped %q, which is not a page that %s translates", file.Original, t.Name)}, nil
 	}
-	j, err := s.job(tx, p.ID)
+	j, err := s.loadJob(tx, p.ID)
 	if err != nil {
 		return nil, err
 	}
-	pair := s.pair(p.Region)
-	if base, _, _ := strings.Cut(strings.ToLower(pair.target), "-"); file.Target != "" && !strings.HasPrefix(strings.ToLower(file.Target), base) {
+	pair := s.pairOf(p.Region)
+	base, _, _ := strings.Cut(strings.ToLower(pair.target), "-")
+	if file.Target != "" && !strings.HasPrefix(strings.ToLower(file.Target), base) {
 		return []string{fmt.Sprintf("skipped %s, which came back in %s and not %s", p.Path, file.Target, pair.target)}, nil
 	}
 	for _, unit := range file.Units {
@@ -194,10 +194,10 @@ func (s *Service) take(tx *store.Tx, t site.Translator, file xliff.File, taken m
 			}
 		}
 		key := pair.answerKey(unit.Source)
-		known, _ := s.known(tx, pair, p.ID, unit.Source)
+		known, _ := s.lookUp(tx, pair, p.ID, unit.Source)
 		_, pending := j.answers[unit.Source]
 		wanted := slices.Contains(j.missing, unit.Source) || pending && taken[string(key)]
-		if wanted || ordered.Get(tx, key) != nil { // paid for, and another page may want it
+		if wanted || ordered.Get(tx, key) != nil { // an ordered one is paid for, and another page may want it
 			taken[string(key)] = true
 			ordered.Delete(tx, key)
 			answers.Put(tx, key, []byte(unit.Target))

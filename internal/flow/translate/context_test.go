@@ -17,7 +17,7 @@ func TestContextHoldsOnlyWhatIsTranslated(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := prose(p); got != want {
+		if got := contextOf(p); got != want {
 			t.Errorf("%s: the context is %q, want %q", name, got, want)
 		}
 	}

@@ -8,15 +8,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/language"
-
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 )
 
-// All are by languages and source.
+// The keys of these buckets are a prefix of a [pair], and a hash of the source text.
 const (
 	// memory has the wording of approved pages.
 	memory store.Bucket = "translate.memory"
@@ -27,26 +25,17 @@ const (
 	answers store.Bucket = "translate.answers"
 )
 
-// newPair names the translator by all that shapes its answers, so that one
-// which is set up anew under the same name is asked again.
-func newPair(t site.Translator, source, target string) pair {
-	shape := append([]string{t.Name, string(t.Type), t.URL, t.Model, t.Formality, t.Instructions}, t.Command...)
-	sum := sha256.Sum256([]byte(strings.Join(shape, "\x00")))
-	languages := store.Name(language.Make(source).String()).Name(language.Make(target).String())
-	return pair{t, source, target, languages, slices.Concat(sum[:8], languages)}
-}
-
 func keyOf(prefix store.Key, source string) store.Key {
 	sum := sha256.Sum256([]byte(source))
 	return slices.Concat(prefix, sum[:16])
 }
 
-func (p pair) key(source string) store.Key       { return keyOf(p.languages, source) }
-func (p pair) answerKey(source string) store.Key { return keyOf(p.asked, source) }
+func (p pair) memoryKey(source string) store.Key { return keyOf(p.memoryPrefix, source) }
+func (p pair) answerKey(source string) store.Key { return keyOf(p.answerPrefix, source) }
 
-// known returns the translation of a source that needs no translator, and whether there is one.
-func (s *Service) known(tx *store.Tx, p pair, page ledger.PageID, source string) (merge.Answer, bool) {
-	if xml := memory.Get(tx, p.key(source)); xml != nil {
+// lookUp returns the translation of a source that needs no translator, and whether there is one.
+func (s *Service) lookUp(tx *store.Tx, p pair, page ledger.PageID, source string) (merge.Answer, bool) {
+	if xml := memory.Get(tx, p.memoryKey(source)); xml != nil {
 		return merge.Answer{XML: string(xml), Wording: merge.Memory, By: "approved before"}, true
 	}
 	if t, ok := s.Setup.Current().Memory.Find(p.target, source); ok {
@@ -64,26 +53,20 @@ func (s *Service) known(tx *store.Tx, p pair, page ledger.PageID, source string)
 	return answer, xml != nil
 }
 
-// forget drops an answer that was of no use, so that the next round asks again.
-func (s *Service) forget(tx *store.Tx, j job, source string) {
-	answers.Delete(tx, j.answerKey(source))
-	answers.Delete(tx, j.answerKey(source).ID(uint64(j.page.ID)))
-}
-
 // Learn adds an approved copy's wording to the memory.
 func (s *Service) Learn(tx *store.Tx, region string, c merge.Copy) {
-	s.keep(tx, memory, region, merge.Pairs(c))
+	s.storePairs(tx, memory, region, merge.Pairs(c))
 }
 
 // LearnAdopted keeps an adopted copy's wording as suggestions.
 func (s *Service) LearnAdopted(tx *store.Tx, region string, c merge.Copy) {
-	s.keep(tx, suggestions, region, merge.AdoptedPairs(c))
+	s.storePairs(tx, suggestions, region, merge.AdoptedPairs(c))
 }
 
-func (s *Service) keep(tx *store.Tx, in store.Bucket, region string, pairs []merge.Pair) {
-	p := s.pair(region)
+func (s *Service) storePairs(tx *store.Tx, in store.Bucket, region string, pairs []merge.Pair) {
+	p := s.pairOf(region)
 	for _, learned := range pairs {
-		if key := p.key(learned.Source); string(in.Get(tx, key)) != learned.Target {
+		if key := p.memoryKey(learned.Source); string(in.Get(tx, key)) != learned.Target {
 			in.Put(tx, key, []byte(learned.Target))
 		}
 	}
@@ -91,14 +74,14 @@ func (s *Service) keep(tx *store.Tx, in store.Bucket, region string, pairs []mer
 
 // Suggest offers a copy's reviewer the wording that adopted pages have for its pending segments.
 func (s *Service) Suggest(tx *store.Tx, page ledger.Page, c merge.Copy) merge.Copy {
-	if !adoptedAny(tx) {
+	if !hasSuggestions(tx) {
 		return c
 	}
-	p := s.pair(page.Region)
+	p := s.pairOf(page.Region)
 	return merge.Suggest(c, s.Copies.Target(page), func(source string) string { return p.suggestion(tx, source) })
 }
 
-func adoptedAny(tx *store.Tx) bool {
+func hasSuggestions(tx *store.Tx) bool {
 	for range suggestions.Scan(tx, nil) {
 		return true
 	}
@@ -107,7 +90,7 @@ func adoptedAny(tx *store.Tx) bool {
 
 // suggestion returns how an adopted page words a source, or "".
 func (p pair) suggestion(tx *store.Tx, source string) string {
-	return string(suggestions.Get(tx, p.key(source)))
+	return string(suggestions.Get(tx, p.memoryKey(source)))
 }
 
 // A Quote is the text that some copies need translated. It counts each source
@@ -125,26 +108,27 @@ func (s *Service) Quote(tx *store.Tx, q *Quote, region string, c merge.Copy) {
 	if q.seen == nil {
 		q.seen, q.ByTranslator = map[string]bool{}, map[string]int{}
 	}
-	p := s.pair(region)
+	p := s.pairOf(region)
 	for _, source := range merge.Sources(c) {
 		key := string(p.answerKey(source))
 		if q.seen[key] {
 			continue
 		}
 		q.seen[key] = true
-		if _, ok := s.known(tx, p, 0, source); ok {
-			q.MemoryCharacters += utf8.RuneCountInString(source)
-		} else {
-			q.Characters += utf8.RuneCountInString(source)
-			if p.translator.Name != "" {
-				q.ByTranslator[p.translator.Name] += utf8.RuneCountInString(source)
-			}
+		characters := utf8.RuneCountInString(source)
+		if _, ok := s.lookUp(tx, p, 0, source); ok {
+			q.MemoryCharacters += characters
+			continue
+		}
+		q.Characters += characters
+		if p.translator.Name != "" {
+			q.ByTranslator[p.translator.Name] += characters
 		}
 	}
 }
 
-// credit says for the history where a translation came from.
-func credit(answers map[string]merge.Answer) string {
+// describeSources says for the history where a translation came from.
+func describeSources(answers map[string]merge.Answer) string {
 	counts := map[string]int{}
 	for _, a := range answers {
 		if a.Wording == merge.Memory {

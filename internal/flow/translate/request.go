@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/exchange/translator"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
@@ -24,11 +26,12 @@ const requestLanes = "translate"
 // requests has the task of each instance that has one queued.
 const requests store.Table[queue.TaskID] = "translate.requests"
 
-// holdTime is how long a translator rests after a spent quota or a bad key.
+// holdTime is how long a translator is on hold after a spent quota or a bad key.
 const holdTime = 15 * time.Minute
 
 func (p pair) lane() string { return requestLanes + "/" + p.translator.Name + "/" + p.target }
 
+// submit queues a request for an instance, unless it has one.
 func (s *Service) submit(tx *store.Tx, instance engine.InstanceID, j job) {
 	if id, _ := requests.Get(tx, store.ID(instance)); !s.Queue.Has(tx, id) {
 		requests.Put(tx, store.ID(instance), s.Queue.Add(tx, queue.Task{
@@ -37,8 +40,8 @@ func (s *Service) submit(tx *store.Tx, instance engine.InstanceID, j job) {
 	}
 }
 
-// waiting returns the instance of a task, and whether it still waits.
-func (s *Service) waiting(tx *store.Tx, t queue.Task) (engine.InstanceID, bool) {
+// waitingInstance returns the instance of a task, and whether it still waits.
+func (s *Service) waitingInstance(tx *store.Tx, t queue.Task) (engine.InstanceID, bool) {
 	id, _ := strconv.ParseUint(t.Payload, 10, 64)
 	in, ok := s.Engine.Instance(tx, engine.InstanceID(id))
 	return engine.InstanceID(id), ok && !in.State.Ended()
@@ -51,15 +54,16 @@ func (s *Service) request(ctx context.Context, batch []queue.Task) (queue.Record
 	awaited := map[queue.TaskID]bool{} // the tasks whose answer comes later, by file
 	err := s.DB.View(func(tx *store.Tx) error {
 		for _, t := range batch {
-			if _, ok := s.waiting(tx, t); !ok {
+			if _, ok := s.waitingInstance(tx, t); !ok {
 				continue
 			}
-			j, err := s.job(tx, ledger.PageOf(t.Topic))
+			j, err := s.loadJob(tx, ledger.PageOf(t.Topic))
 			if err != nil {
 				return err
 			}
 			if len(j.missing) > 0 && j.lane() == t.Lane { // else the settings have changed
-				jobs, awaited[t.ID] = append(jobs, j), j.translator.Type == site.XLIFF
+				jobs = append(jobs, j)
+				awaited[t.ID] = j.translator.Type == site.XLIFF
 			}
 		}
 		return nil
@@ -72,7 +76,7 @@ func (s *Service) request(ctx context.Context, batch []queue.Task) (queue.Record
 	}
 	return func(tx *store.Tx) error {
 		for _, t := range batch {
-			id, waits := s.waiting(tx, t)
+			id, waits := s.waitingInstance(tx, t)
 			endRequest(tx, t, id)
 			if waits && !awaited[t.ID] {
 				if err := s.Engine.Poll(tx, id); err != nil {
@@ -103,26 +107,27 @@ func (s *Service) send(ctx context.Context, jobs []job) error {
 	for group := range slices.Chunk(jobs, size) {
 		r := translator.Request{Source: p.source, Target: p.target, Glossary: settings.Glossary}
 		if machine.UsesContext() {
-			r.Context = prose(group[0].copy.Master)
+			r.Context = contextOf(group[0].copy.Master)
 		}
 		for _, j := range group {
 			for _, source := range j.missing {
 				if !asked[source] {
-					asked[source], r.Texts = true, append(r.Texts, source)
+					asked[source] = true
+					r.Texts = append(r.Texts, source)
 				}
 			}
 		}
 		if err := s.ask(ctx, machine, p, r); err != nil {
-			return explain(p.translator.Name, err)
+			return wrapError(p.translator.Name, err)
 		}
 	}
 	return nil
 }
 
-// keepOrRest is an update whose refusal, as on a full disk, rests the lane and costs no page an attempt.
-func (s *Service) keepOrRest(update func(*store.Tx) error) error {
+// updateOrHold runs an update. If that fails, as on a full disk, it puts the lane on hold, so that no page loses an attempt.
+func (s *Service) updateOrHold(update func(*store.Tx) error) error {
 	if err := s.DB.Update(update); err != nil {
-		return queue.Hold(err, diskRest)
+		return queue.Hold(err, diskWait)
 	}
 	return nil
 }
@@ -134,7 +139,7 @@ func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair
 	}
 	ctx, cancel := s.Setup.Settings().Runner.Limit(ctx)
 	defer cancel()
-	// An empty answer is one only once the whole request has succeeded.
+	// An empty text counts as an answer only if the whole request has succeeded.
 	keep := func(tx *store.Tx, texts, got []string, whole bool) {
 		for i, xml := range got {
 			if xml != "" || whole {
@@ -143,7 +148,7 @@ func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair
 		}
 	}
 	r.Keep = func(texts, got []string) error {
-		return s.keepOrRest(func(tx *store.Tx) error {
+		return s.updateOrHold(func(tx *store.Tx) error {
 			keep(tx, texts, got, false)
 			return nil
 		})
@@ -152,7 +157,7 @@ func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair
 	if cause != nil && ctx.Err() != nil {
 		cause = context.Cause(ctx)
 	}
-	return errors.Join(cause, s.keepOrRest(func(tx *store.Tx) error {
+	return errors.Join(cause, s.updateOrHold(func(tx *store.Tx) error {
 		keep(tx, r.Texts, got, cause == nil)
 		if held, ok := errors.AsType[*translator.Held](cause); ok {
 			s.tellOfHold(tx, p.translator.Name, held)
@@ -171,13 +176,15 @@ const toldHolds store.Table[toldHold] = "translate.toldHolds"
 
 // tellOfHold tells the admins of each cause once a day, however many languages and tries meet it.
 func (s *Service) tellOfHold(tx *store.Tx, name string, held *translator.Held) {
-	if told, _ := toldHolds.Get(tx, store.Name(name)); told.Cause != held.Cause || tx.Now().Sub(told.Time) >= 24*time.Hour {
+	told, _ := toldHolds.Get(tx, store.Name(name))
+	if told.Cause != held.Cause || tx.Now().Sub(told.Time) >= 24*time.Hour {
 		toldHolds.Put(tx, store.Name(name), toldHold{held.Cause, tx.Now()})
-		s.Notifier.Failure(tx, ledger.Page{}, explain(name, held).Error())
+		s.Notifier.Failure(tx, ledger.Page{}, wrapError(name, held).Error())
 	}
 }
 
-func explain(name string, err error) error {
+// wrapError names the translator in its error, and puts the lane on hold if the translator asks for that.
+func wrapError(name string, err error) error {
 	if held, ok := errors.AsType[*translator.Held](err); ok {
 		return queue.Hold(fmt.Errorf("translator %s is on hold: %w", name, held), holdTime)
 	}
@@ -188,7 +195,7 @@ func explain(name string, err error) error {
 }
 
 func (s *Service) requestFailed(tx *store.Tx, t queue.Task, cause error, last bool) error {
-	id, waits := s.waiting(tx, t)
+	id, waits := s.waitingInstance(tx, t)
 	if waits && !last {
 		ledger.SetFault(tx, ledger.PageOf(t.Topic), ledger.Translating, ledger.Fault{Cause: cause.Error(), Retrying: true})
 	}
@@ -204,4 +211,15 @@ func (s *Service) requestFailed(tx *store.Tx, t queue.Task, cause error, last bo
 func endRequest(tx *store.Tx, t queue.Task, id engine.InstanceID) {
 	requests.Delete(tx, store.ID(id))
 	ledger.SetFault(tx, ledger.PageOf(t.Topic), ledger.Translating, ledger.Fault{})
+}
+
+// contextOf returns a page's segments, one a line, as context for a translator.
+// Comments, code and other properties are left out: they may be private, and
+// only text that is to be translated may leave the machine.
+func contextOf(p *page.Page) string {
+	lines := make([]string, len(p.Segments))
+	for i, s := range p.Segments {
+		lines[i] = s.Text.XML()
+	}
+	return strings.Join(lines, "\n")
 }

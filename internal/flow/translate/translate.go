@@ -5,9 +5,14 @@ package translate
 
 import (
 	"context"
+	"crypto/sha256"
+	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/text/language"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/queue"
@@ -77,21 +82,27 @@ type pair struct {
 	translator     site.Translator
 	source, target string
 	// What the keys of its memory and of its answers start with.
-	languages, asked store.Key
+	memoryPrefix, answerPrefix store.Key
 }
 
-// replacesPseudo reports whether the translator sends back real wording for what a dry run left.
+// replacesPseudo reports whether the translator is a real one, and so is asked again for pseudo text.
 func (p pair) replacesPseudo() bool {
 	return p.translator.Name != "" && p.translator.Type != site.Pseudo && p.translator.Type != site.Manual
 }
 
-func (s *Service) pair(region string) pair {
+// pairOf returns a region's translator and languages. Its answers are stored under all the settings
+// that shape them, so that a translator which is set up anew under the same name is asked again.
+func (s *Service) pairOf(region string) pair {
 	settings := s.Setup.Settings()
 	r, _ := settings.Region(region)
-	return newPair(settings.Translators[r.Translator], settings.Language, r.Language)
+	t := settings.Translators[r.Translator]
+	shape := append([]string{t.Name, string(t.Type), t.URL, t.Model, t.Formality, t.Instructions}, t.Command...)
+	sum := sha256.Sum256([]byte(strings.Join(shape, "\x00")))
+	languages := store.Name(language.Make(settings.Language).String()).Name(language.Make(r.Language).String())
+	return pair{t, settings.Language, r.Language, languages, slices.Concat(sum[:8], languages)}
 }
 
-func (s *Service) job(tx *store.Tx, id ledger.PageID) (j job, err error) {
+func (s *Service) loadJob(tx *store.Tx, id ledger.PageID) (j job, err error) {
 	j.page, _ = ledger.GetPage(tx, id)
 	j.head = ledger.GetRevision(tx, j.page.Head)
 	if j.head.Master == 0 {
@@ -100,12 +111,12 @@ func (s *Service) job(tx *store.Tx, id ledger.PageID) (j job, err error) {
 	if j.copy, err = s.Copies.Load(tx, j.head); err != nil {
 		return j, err
 	}
-	j.pair, j.answers = s.pair(j.page.Region), map[string]merge.Answer{}
+	j.pair, j.answers = s.pairOf(j.page.Region), map[string]merge.Answer{}
 	if j.replacesPseudo() {
 		j.copy = merge.PendingPseudo(j.copy)
 	}
 	for _, source := range merge.Sources(j.copy) {
-		if answer, ok := s.known(tx, j.pair, id, source); ok {
+		if answer, ok := s.lookUp(tx, j.pair, id, source); ok {
 			j.answers[source] = answer
 		} else {
 			j.missing = append(j.missing, source)
@@ -120,7 +131,7 @@ func Awaited(in engine.Instance) bool { return in.Metadata[statusKey] == "submit
 // Advance is the translate step: it applies the translation if all of it is
 // back, and otherwise sees that the rest is asked for.
 func (s *Service) Advance(tx *store.Tx, call engine.Call) (engine.Result, error) {
-	j, err := s.job(tx, ledger.PageOf(call.Instance.Subject))
+	j, err := s.loadJob(tx, ledger.PageOf(call.Instance.Subject))
 	if err != nil {
 		return engine.Result{}, err
 	}
@@ -132,11 +143,11 @@ func (s *Service) Advance(tx *store.Tx, call engine.Call) (engine.Result, error)
 func (s *Service) Poll(_ context.Context, call engine.Call) (engine.Record, error) {
 	var j job
 	err := s.DB.View(func(tx *store.Tx) (err error) {
-		j, err = s.job(tx, ledger.PageOf(call.Instance.Subject))
+		j, err = s.loadJob(tx, ledger.PageOf(call.Instance.Subject))
 		return err
 	})
 	if err == nil && len(j.missing) == 0 {
-		s.merge(&j)
+		s.mergeAnswers(&j)
 	}
 	return func(tx *store.Tx) (engine.Result, error) {
 		j.page, _ = ledger.GetPage(tx, j.page.ID)
@@ -175,8 +186,8 @@ func (s *Service) advance(tx *store.Tx, call engine.Call, j job) (engine.Result,
 	return result, nil
 }
 
-// merge writes the answers into the copy, and leaves only the usable ones among them.
-func (s *Service) merge(j *job) {
+// mergeAnswers writes the answers into the copy, and leaves only the usable ones among them.
+func (s *Service) mergeAnswers(j *job) {
 	for source, answer := range j.answers {
 		if answer.XML == "" {
 			j.useless = append(j.useless, source)
@@ -193,15 +204,16 @@ func (s *Service) merge(j *job) {
 // apply makes the answers the page's next revision, to which the instance moves on.
 func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
 	if j.merged == nil {
-		s.merge(&j)
+		s.mergeAnswers(&j)
 	}
-	for _, source := range j.useless {
-		s.forget(tx, j, source)
+	for _, source := range j.useless { // so that the next round asks again
+		answers.Delete(tx, j.answerKey(source))
+		answers.Delete(tx, j.answerKey(source).ID(uint64(j.page.ID)))
 	}
 	if len(j.answers) == 0 {
 		return nil
 	}
-	s.Copies.AddTranslation(tx, j.page, j.head, *j.merged, credit(j.answers))
+	s.Copies.AddTranslation(tx, j.page, j.head, *j.merged, describeSources(j.answers))
 	// Another model's reviewers must not decide on the words that these replace.
 	for _, other := range s.Engine.Live(tx, j.page.ID.Key()) {
 		if other.ID != instance {

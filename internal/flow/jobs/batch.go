@@ -18,48 +18,50 @@ import (
 )
 
 const (
-	// A turn begins at most chunkRows, and reads about chunkBytes. So that is
-	// about the most that an approval waits behind, in the store or at an agent.
-	chunkRows  = 128
-	chunkBytes = 4 << 20
-	maxOpen    = 2 * chunkRows
+	// A batch begins at most chunkRows, and reads about chunkBytes. An approval
+	// waits behind no more work than that, in the store or at an agent.
+	batchRows  = 128
+	batchBytes = 4 << 20
+	maxOpen    = 2 * batchRows
 	// maxFile is the largest file that a job reads.
 	maxFile = vault.MaxFile
-	// lookAgain is how soon a job whose rows are all held up has another turn.
-	lookAgain = 2 * time.Second
+	// retryWait is how soon a job whose rows are all held up runs its next batch.
+	retryWait = 2 * time.Second
 )
 
-// An item is a row in a turn.
-type item struct {
+// An activeRow is a row that is being checked, or is in a batch.
+type activeRow struct {
 	row
 	index int
 	file  file
-	mode  fs.FileMode // the file's permissions
 }
+
+func (it *activeRow) fail(err error) { it.Result, it.Detail = desk.RowFailed, err.Error() }
 
 // A file is what a path held when it was read.
 type file struct {
 	data  []byte
+	mode  fs.FileMode
 	there bool
 	fault error
 }
 
-// turn ends the rows that have arrived, and begins the next ones. Until its
-// record commits it has changed nothing that a second run would not find done.
-func (r *Runner) turn(ctx context.Context, batch []queue.Task) (queue.Record, error) {
-	r.attended.Store(true)
+// runBatch ends the rows that their agents have, and begins the next ones. If the
+// process stops before the batch is recorded, running it again does no harm.
+func (r *Runner) runBatch(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+	r.hasWorked.Store(true)
 	var j job
-	var open, next []*item
+	var open, next []*activeRow
 	err := r.DB.View(func(tx *store.Tx) (err error) {
-		j, err = find(tx, desk.JobID(batch[0].Payload))
-		load := func(i int) *item {
+		j, err = findJob(tx, desk.JobID(batch[0].Payload))
+		load := func(i int) *activeRow {
 			row, _ := rows.Get(tx, j.rowKey(i))
-			return &item{row: row, index: i}
+			return &activeRow{row: row, index: i}
 		}
 		for _, i := range j.Open {
 			open = append(open, load(i))
 		}
-		for i := j.Begun; i < min(j.Begun+chunkRows, j.Total) && !j.Paused && !j.Halted; i++ {
+		for i := j.Begun; i < min(j.Begun+batchRows, j.Total) && !j.Paused && !j.Halted; i++ {
 			next = append(next, load(i))
 		}
 		return err
@@ -67,27 +69,27 @@ func (r *Runner) turn(ctx context.Context, batch []queue.Task) (queue.Record, er
 	if err != nil || !j.Ended.IsZero() {
 		return nil, err
 	}
-	w, err := r.begin(j)
+	w, err := r.activate(j)
 	if err != nil {
 		return nil, err
 	}
 	defer w.folder.Close()
-	// The last turn's deliveries are being made meanwhile.
-	if next, err = w.read(next); err != nil {
+	// The last batch's deliveries are being made meanwhile.
+	if next, err = w.readFiles(next); err != nil {
 		return nil, err
 	}
-	awaited := j.deliveries()
+	awaited := j.deliveryTopics()
 	if len(next) > 0 {
 		awaited = awaited[:1]
 	}
 	if err := r.Queue.Drain(ctx, awaited...); err != nil {
 		return nil, err
 	}
-	arrived, waiting, err := w.arrivals(open)
+	delivered, waiting, err := w.checkDeliveries(open)
 	if err == nil && j.writes() {
-		w.write(arrived)
+		w.write(delivered)
 	}
-	if err == nil && j.writes() && j.spent() {
+	if err == nil && j.writes() && j.isExhausted() {
 		var report desk.SyncReport
 		report, err = r.intake.Take(ctx, intake.Request{Scan: true, Limited: true, By: w.caller()})
 		j.Note = report.Held
@@ -96,31 +98,29 @@ func (r *Runner) turn(ctx context.Context, batch []queue.Task) (queue.Record, er
 		return nil, err
 	}
 	return func(tx *store.Tx) error {
-		now, err := find(tx, desk.JobID(batch[0].Payload))
+		now, err := findJob(tx, desk.JobID(batch[0].Payload))
 		if err == nil && now.Ended.IsZero() {
 			w.job, w.Waiting, w.Note = now, waiting, j.Note
-			w.record(tx, open, next)
+			w.recordBatch(tx, open, next)
 		}
 		return err
 	}, nil
 }
 
-// read reads the files that the rows need, and returns as many rows as fit a turn.
-func (w *work) read(next []*item) ([]*item, error) {
+// readFiles reads the files that the rows need, and returns as many rows as fit a batch.
+func (w *activeJob) readFiles(next []*activeRow) ([]*activeRow, error) {
 	size := 0
 	for i, it := range next {
-		if size >= chunkBytes {
+		if size >= batchBytes {
 			next = next[:i]
 			break
 		}
 		if it.Result == desk.RowPending && (w.writes() || w.Kind == desk.PublishJob && !w.isPage(it.Page)) {
 			data, info, err := w.folder.Read(it.Page, maxFile)
-			it.file = (file{data, err == nil, err})
-			if errors.Is(err, fs.ErrNotExist) {
-				it.file.fault = nil
-			}
-			if it.file.there {
-				it.mode = info.Mode().Perm()
+			if err == nil {
+				it.file = file{data: data, mode: info.Mode().Perm(), there: true}
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				it.file.fault = err
 			}
 			size += len(data)
 		}
@@ -129,21 +129,23 @@ func (w *work) read(next []*item) ([]*item, error) {
 	return next, w.DB.View(func(tx *store.Tx) error {
 		for _, it := range next {
 			if w.Kind == desk.PublishJob && w.isPage(it.Page) {
-				_, _ = w.order(tx, it)
+				_, _ = w.planRow(tx, it)
 			}
 		}
 		return nil
 	})
 }
 
-// arrivals gives a result to each open row that its agents have, or have failed
+// checkDeliveries gives a result to each open row that its agents have, or have failed
 // at for all their retries. It returns the former, and what holds up the rest.
-func (w *work) arrivals(open []*item) (arrived []*item, waiting string, err error) {
+func (w *activeJob) checkDeliveries(open []*activeRow) (delivered []*activeRow, waiting string, err error) {
 	err = w.DB.View(func(tx *store.Tx) error {
 		for _, it := range open {
-			switch due, fault := w.due(tx, it.Page); {
+			due, fault := w.awaitsDelivery(tx, it.Page)
+			switch {
 			case !due:
-				it.Result, arrived = desk.RowDone, append(arrived, it)
+				it.Result = desk.RowDone
+				delivered = append(delivered, it)
 			case fault.Cause != "" && !fault.Retrying:
 				it.Result, it.Detail = desk.RowFailed, fault.Cause
 			case waiting == "":
@@ -155,10 +157,11 @@ func (w *work) arrivals(open []*item) (arrived []*item, waiting string, err erro
 		}
 		return nil
 	})
-	return arrived, waiting, err
+	return delivered, waiting, err
 }
 
-func (w *work) due(tx *store.Tx, path string) (due bool, fault ledger.Fault) {
+// awaitsDelivery reports whether any of the job's agents is still to get a path, and the fault that delays it.
+func (w *activeJob) awaitsDelivery(tx *store.Tx, path string) (due bool, fault ledger.Fault) {
 	if w.Kind == desk.RestoreJob || w.Kind == desk.InstallJob {
 		return false, fault
 	}
@@ -179,8 +182,8 @@ func (w *work) due(tx *store.Tx, path string) (due bool, fault ledger.Fault) {
 	return due, fault
 }
 
-// record stores the results of a turn, and begins as many rows as there is room for.
-func (w *work) record(tx *store.Tx, open, next []*item) {
+// recordBatch stores the results of a batch, and begins as many rows as there is room for.
+func (w *activeJob) recordBatch(tx *store.Tx, open, next []*activeRow) {
 	done := w.Begun - len(w.Open)
 	w.Open = nil
 	for _, it := range open {
@@ -191,7 +194,7 @@ func (w *work) record(tx *store.Tx, open, next []*item) {
 		if it.Result == desk.RowDone && w.writes() {
 			w.noteWritten(tx, it)
 		}
-		w.put(tx, it)
+		w.storeRow(tx, it)
 	}
 	begun := w.Begun
 	for _, it := range next {
@@ -202,28 +205,28 @@ func (w *work) record(tx *store.Tx, open, next []*item) {
 		if it.Result == desk.RowPending {
 			if o := w.decide(tx, it); o.carryOut != nil {
 				if err := tx.Try(o.carryOut); err != nil {
-					it.Result, it.Detail = desk.RowFailed, err.Error()
+					it.fail(err)
 				}
 			}
 		}
-		w.put(tx, it)
+		w.storeRow(tx, it)
 	}
 	again, gained := tx.Now(), w.Begun-len(w.Open)-done
 	if gained == 0 && w.Begun == begun && len(w.Open) > 0 {
-		again = again.Add(lookAgain)
+		again = again.Add(retryWait)
 	} else {
 		w.Waiting = ""
 	}
 	// A long gap is time in which nobody ran the site.
-	if gap := tx.Now().Sub(w.Turned); gained > 0 && gap < time.Minute {
+	if gap := tx.Now().Sub(w.Recorded); gained > 0 && gap < time.Minute {
 		pace := gap / time.Duration(gained)
 		w.Pace = (3*cmp.Or(w.Pace, pace) + pace) / 4
 	}
-	w.Turned, w.Side = tx.Now(), 1-w.Side
+	w.Recorded, w.Side = tx.Now(), 1-w.Side
 	w.save(tx, &w.job, again)
 }
 
-func (w *work) put(tx *store.Tx, it *item) {
+func (w *activeJob) storeRow(tx *store.Tx, it *activeRow) {
 	switch it.Result {
 	case desk.RowPending:
 		w.Open = append(w.Open, it.index)
@@ -233,10 +236,10 @@ func (w *work) put(tx *store.Tx, it *item) {
 	rows.Put(tx, w.rowKey(it.index), it.row)
 }
 
-// keep has the ledger keep the bytes that a row is about to displace.
-func keep(tx *store.Tx, it *item) (h disk.Hash) {
-	if it.file.there {
-		h = ledger.PutBytes(tx, it.file.data)
+// store puts the file's bytes in the ledger, and returns their hash. That is empty if there is no file.
+func (f file) store(tx *store.Tx) disk.Hash {
+	if !f.there {
+		return ""
 	}
-	return h
+	return ledger.PutBytes(tx, f.data)
 }
