@@ -47,27 +47,27 @@ type modelWalker struct {
 	known  map[string]nextSteps
 }
 
-func (s modelWalker) walk(m *engine.Model, ids ...string) (next nextSteps) {
-	for id := range m.Reach(func(n *engine.Node) bool { return !s.inside(n).has(ends) }, ids...) {
+func (w modelWalker) walk(m *engine.Model, ids ...string) (next nextSteps) {
+	for id := range m.Reach(func(n *engine.Node) bool { return !w.inside(n).has(ends) }, ids...) {
 		if n := m.Node(id); n.Type == engine.EndNode {
 			next |= ends
 		} else {
-			next |= s.inside(n) &^ ends
+			next |= w.inside(n) &^ ends
 		}
 	}
 	return next
 }
 
 // inside returns what comes next inside one node. There, ends means that an instance can pass through it.
-func (s modelWalker) inside(n *engine.Node) (next nextSteps) {
-	child := s.models[n.Child.Model]
+func (w modelWalker) inside(n *engine.Node) (next nextSteps) {
+	child := w.models[n.Child.Model]
 	switch {
 	case child != nil:
-		if _, ok := s.known[child.Name]; !ok {
+		if _, ok := w.known[child.Name]; !ok {
 			start := slices.IndexFunc(child.Nodes, func(n engine.Node) bool { return n.Type == engine.StartNode })
-			s.known[child.Name] = s.walk(child, child.Nodes[start].ID)
+			w.known[child.Name] = w.walk(child, child.Nodes[start].ID)
 		}
-		next = s.known[child.Name]
+		next = w.known[child.Name]
 	case n.Type == engine.HumanNode:
 		next = asks
 	case n.Run == "publish":

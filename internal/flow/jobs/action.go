@@ -34,7 +34,7 @@ func (w *activeJob) isPage(path string) bool {
 }
 
 // pageAt returns the page that has a path now, in the layout or not, and whether the ledger has one.
-func (w *activeJob) pageAt(tx *store.Tx, path string) (ledger.Page, bool) {
+func pageAt(tx *store.Tx, path string) (ledger.Page, bool) {
 	if p, ok := ledger.PageAt(tx, path); ok && p.Path == path {
 		return p, true
 	}
@@ -80,7 +80,7 @@ var errNoFile = errors.New("there is no such file")
 
 // planRow only reads, so that both the check and the job itself can call it.
 func (w *activeJob) planRow(tx *store.Tx, it *activeRow) (action, error) {
-	p, known := w.pageAt(tx, it.Page)
+	p, known := pageAt(tx, it.Page)
 	switch {
 	case it.file.fault != nil:
 		return action{}, it.file.fault
@@ -104,7 +104,7 @@ func (w *activeJob) takeDown(tx *store.Tx, path string) (action, error) {
 	if p, ok := ledger.GetPage(tx, ledger.LiveAt(tx, path)); ok { // it may have moved, and still be live here
 		return w.takeDownPage(tx, p)
 	}
-	if p, ok := w.pageAt(tx, path); ok && (p.Family != "" || ledger.GetLive(tx, p.ID).IsUp()) {
+	if p, ok := pageAt(tx, path); ok && (p.Family != "" || ledger.GetLive(tx, p.ID).IsUp()) {
 		return w.takeDownPage(tx, p)
 	}
 	return w.takeDownFile(tx, path), nil
@@ -117,7 +117,7 @@ func (w *activeJob) delete(tx *store.Tx, it *activeRow) (action, error) {
 		return down, err
 	}
 	detail := "deleted; " + down.detail
-	if p, ok := w.pageAt(tx, it.Page); ok && p.IsMaster() {
+	if p, ok := pageAt(tx, it.Page); ok && p.IsMaster() {
 		detail += "; its live copies stay until their regions agree"
 	}
 	return action{detail, func() error {

@@ -166,7 +166,7 @@ func (w *activeJob) awaitsDelivery(tx *store.Tx, path string) (due bool, fault l
 		return false, fault
 	}
 	agents := w.settings.Agents
-	p, isPage := w.pageAt(tx, path)
+	p, isPage := pageAt(tx, path)
 	if isPage {
 		agents = w.settings.AgentsFor(p.Region)
 	}

@@ -129,7 +129,7 @@ func (w *activeJob) checkRow(tx *store.Tx, tree *listing, it *activeRow) bool {
 
 // isKnown reports whether a path with no file has been a page, or is live.
 func (w *activeJob) isKnown(tx *store.Tx, path string) bool {
-	if p, ok := w.pageAt(tx, path); ok {
+	if p, ok := pageAt(tx, path); ok {
 		return (p.Head != 0 || ledger.GetLive(tx, p.ID).IsUp()) && (w.Kind != desk.PublishJob || !p.IsMaster())
 	}
 	return slices.ContainsFunc(w.settings.Agents, func(a site.Agent) bool { return publish.FileAt(tx, a.Name, path).Hash != "" })
@@ -145,7 +145,8 @@ func (w *activeJob) checkMaster(tx *store.Tx, it *activeRow, stamp watcher.Stamp
 		return false, nil
 	}
 	data, _, err := w.folder.Read(it.Page, page.MaxSize)
-	if p, _ := w.pageAt(tx, it.Page); err != nil || p.Disk == disk.Sum(data) {
+	p, _ := pageAt(tx, it.Page)
+	if err != nil || p.Disk == disk.Sum(data) {
 		return false, err
 	}
 	parsed, err := w.Copies.Parse(it.Page, data)
@@ -162,7 +163,7 @@ func (w *activeJob) checkMaster(tx *store.Tx, it *activeRow, stamp watcher.Stamp
 
 func (w *activeJob) checkRestore(tx *store.Tx, it *activeRow) error {
 	if it.Hash == "" {
-		p, ok := w.pageAt(tx, it.Page)
+		p, ok := pageAt(tx, it.Page)
 		it.Hash = disk.Hash(displaced.Get(tx, store.Name(it.Page)))
 		if ok && !it.file.there && (it.Hash == "" || removedByHand(tx, p)) {
 			it.Hash = ledger.GetRevision(tx, p.Head).Hash

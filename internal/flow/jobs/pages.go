@@ -34,7 +34,7 @@ func (w *activeJob) publishPage(tx *store.Tx, it *activeRow) (action, error) {
 	if _, err := w.agents(place.Region); err != nil {
 		return action{}, err
 	}
-	p, _ := w.pageAt(tx, it.Page)
+	p, _ := pageAt(tx, it.Page)
 	live := ledger.GetLive(tx, p.ID)
 	switch next := live.Next; {
 	case next != nil && next.Suspended != "":

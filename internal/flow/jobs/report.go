@@ -10,11 +10,8 @@ import (
 
 func (r *Runner) describe(tx *store.Tx, j job) desk.Job {
 	out := desk.Job{
-		Kind: j.Kind, Source: j.Source, Agent: j.Agent, By: j.By, State: j.state(),
+		ID: desk.JobID(fmt.Sprint(j.ID)), Kind: j.Kind, Source: j.Source, Agent: j.Agent, By: j.By, State: j.state(),
 		Total: j.Total, Done: j.Begun - len(j.Open), Failed: j.Failed, Started: j.Started, Waiting: j.Waiting, Note: j.Note,
-	}
-	if j.ID != 0 {
-		out.ID = desk.JobID(fmt.Sprint(j.ID))
 	}
 	switch {
 	case !j.Ended.IsZero():

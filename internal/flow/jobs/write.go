@@ -87,7 +87,7 @@ func (w *activeJob) apply(changes []disk.Change, items []*activeRow) {
 
 // noteWritten puts a row's change of a file in the history, with the bytes that it displaced.
 func (w *activeJob) noteWritten(tx *store.Tx, it *activeRow) {
-	p, _ := w.pageAt(tx, it.Page)
+	p, _ := pageAt(tx, it.Page)
 	entry := ledger.Entry{Event: installed, Page: p.ID, Path: it.Page, Hash: it.Before}
 	switch {
 	case w.Kind == desk.DeleteJob:

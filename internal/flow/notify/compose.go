@@ -2,7 +2,6 @@ package notify
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -98,8 +97,9 @@ func (n *Notifier) listItems(text *strings.Builder, cards []ledger.Card) []strin
 		return nil
 	}
 	headline := plural.Phrase(len(cards), "page waits", "pages wait") + " for you"
-	if overdue := len(slices.DeleteFunc(slices.Clone(cards), func(c ledger.Card) bool { return !c.Item.Escalated })); overdue > 0 {
-		headline += fmt.Sprintf(" (%d overdue)", overdue)
+	overdue := slices.DeleteFunc(slices.Clone(cards), func(c ledger.Card) bool { return !c.Item.Escalated })
+	if len(overdue) > 0 {
+		headline += fmt.Sprintf(" (%d overdue)", len(overdue))
 	}
 	fmt.Fprintf(text, "%s:\n\n", headline)
 	for _, c := range cards[:min(len(cards), maxListed)] {
@@ -127,13 +127,7 @@ func listNotices(text *strings.Builder, notices []line) (subject []string) {
 		kind := notices[0].Kind
 		these := slices.DeleteFunc(slices.Clone(notices), func(l line) bool { return l.Kind != kind })
 		notices = slices.DeleteFunc(notices, func(l line) bool { return l.Kind == kind })
-		headline := cmp.Or(map[desk.NoticeKind]string{
-			desk.NoticeRejected: plural.Phrase(len(these), "page was", "pages were") + " rejected",
-			desk.NoticeFailed:   plural.Count(len(these), "failure"),
-			desk.NoticeLive:     plural.Phrase(len(these), "campaign is", "campaigns are") + " live everywhere",
-			desk.NoticeReminder: plural.Count(len(these), "reminder"),
-			desk.NoticeHeld:     "changes wait for an admin",
-		}[kind], plural.Count(len(these), "message"))
+		headline := noticeHeadline(kind, len(these))
 		subject = append(subject, headline)
 		fmt.Fprintf(text, "%s:\n\n", headline)
 		for _, l := range these[:min(len(these), maxListed)] {
@@ -152,4 +146,20 @@ func endList(text *strings.Builder, listed int) {
 		fmt.Fprintf(text, "- and %d more\n", listed-maxListed)
 	}
 	text.WriteString("\n")
+}
+
+func noticeHeadline(kind desk.NoticeKind, n int) string {
+	switch kind {
+	case desk.NoticeRejected:
+		return plural.Phrase(n, "page was", "pages were") + " rejected"
+	case desk.NoticeFailed:
+		return plural.Count(n, "failure")
+	case desk.NoticeLive:
+		return plural.Phrase(n, "campaign is", "campaigns are") + " live everywhere"
+	case desk.NoticeReminder:
+		return plural.Count(n, "reminder")
+	case desk.NoticeHeld:
+		return "changes wait for an admin"
+	}
+	return plural.Count(n, "message")
 }

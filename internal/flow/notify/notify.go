@@ -65,10 +65,8 @@ func (n *Notifier) TellOfItem(tx *store.Tx, names []string, c ledger.Card, event
 	if c.Item.Kind == desk.FailureItem { // Failure has told of it
 		return
 	}
-	if n.setup.Settings().Mail != nil {
-		for _, person := range n.people(tx, names) {
-			n.gather(tx, person, line{Item: c.ID})
-		}
+	for _, person := range n.people(tx, names) {
+		n.gather(tx, person, line{Item: c.ID})
 	}
 	n.Announce(tx, event, c.Item, ledger.System, c.Item.Assignee)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
@@ -32,22 +31,6 @@ const (
 	// storedAtOnce is about how many bytes one transaction stores.
 	storedAtOnce = 16 << 20
 )
-
-// An agentFolder is an agent's open folder.
-type agentFolder struct {
-	*disk.Folder
-	agent, dir string
-}
-
-// openFolder makes an agent's folder if it is not there. The caller must close it.
-func (pub *Publisher) openFolder(agent site.Agent) (agentFolder, error) {
-	dir := Folder(pub.root, agent)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return agentFolder{}, disk.Explain(err)
-	}
-	folder, err := disk.Open(dir)
-	return agentFolder{folder, agent.Name, dir}, err
-}
 
 // apply makes the changes, one list after the other. Whatever they replace or
 // remove that signoff did not put there is in the store first.

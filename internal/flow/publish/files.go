@@ -1,8 +1,6 @@
 package publish
 
 import (
-	"fmt"
-
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
@@ -56,9 +54,7 @@ func FileAt(tx *store.Tx, agent, path string) (f LiveFile) {
 func FileDue(tx *store.Tx, agent, path string) (due bool, fault ledger.Fault) {
 	key := assetKey(agent, path)
 	_, due = fileOrders.Get(tx, key)
-	if due {
-		fault, _ = fileFaults.Get(tx, key)
-	}
+	fault, _ = fileFaults.Get(tx, key) // a path has a fault only while it has an order
 	return due, fault
 }
 
@@ -76,14 +72,6 @@ func (pub *Publisher) FileProblems(tx *store.Tx) (lines []string) {
 		}
 	}
 	return lines
-}
-
-func (pub *Publisher) recordFileFailure(tx *store.Tx, agent, path string, cause error, retrying bool) {
-	if due, _ := FileDue(tx, agent, path); due {
-		fileFaults.Put(tx, assetKey(agent, path), ledger.Fault{
-			Cause: fmt.Sprintf("publish %s to %s: %v; signoff keeps trying", path, agent, cause), Retrying: retrying,
-		})
-	}
 }
 
 // A batchOrder is an order in a delivery, and what the agent had before.

@@ -131,12 +131,7 @@ func (pub *Publisher) Recounted(tx *store.Tx, campaign string) {
 
 // Delivered reports whether all of a page's agents have its release.
 func Delivered(s *site.Settings, p ledger.Page, l ledger.Live) bool {
-	for _, agent := range s.AgentsFor(p.Region) {
-		if !hasRelease(agent, l) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(s.AgentsFor(p.Region), func(a site.Agent) bool { return !hasRelease(a, l) })
 }
 
 func hasRelease(agent site.Agent, l ledger.Live) bool {

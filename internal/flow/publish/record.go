@@ -84,15 +84,19 @@ func describeBasis(r ledger.Release) string {
 	return "which no longer takes its region"
 }
 
+// recordFailure notes a failed delivery of a page or a file. The admins are told of a page once, when its retries are used up.
 func (pub *Publisher) recordFailure(tx *store.Tx, t queue.Task, cause error, _ bool) error {
-	retries := pub.setup.Settings().Runner.Retries
+	agent, retries := agentOf(t), pub.setup.Settings().Runner.Retries
 	fault := ledger.Fault{
-		Cause:    fmt.Sprintf("publish to %s: %v; the approval stands, and signoff keeps trying", agentOf(t), cause),
+		Cause:    fmt.Sprintf("publish to %s: %v; the approval stands, and signoff keeps trying", agent, cause),
 		Retrying: t.Attempts <= retries,
 	}
-	pub.recordFileFailure(tx, agentOf(t), t.Payload, cause, fault.Retrying)
+	if due, _ := FileDue(tx, agent, t.Payload); due {
+		text := fmt.Sprintf("publish %s to %s: %v; signoff keeps trying", t.Payload, agent, cause)
+		fileFaults.Put(tx, assetKey(agent, t.Payload), ledger.Fault{Cause: text, Retrying: fault.Retrying})
+	}
 	p, _ := ledger.GetPage(tx, ledger.PageOf(t.Payload))
-	if ledger.SetFault(tx, p.ID, ledger.Publishing(agentOf(t)), fault) && t.Attempts == retries+1 {
+	if ledger.SetFault(tx, p.ID, ledger.Publishing(agent), fault) && t.Attempts == retries+1 {
 		pub.notifier.Failure(tx, p, fault.Cause)
 	}
 	return nil

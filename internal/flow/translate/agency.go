@@ -36,13 +36,6 @@ const (
 // diskWait is the wait after a folder or the store could not be written, which is no failure of any page.
 const diskWait = 15 * time.Second
 
-func (s *Service) absolute(dir string) string {
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(s.Root, dir)
-}
-
 // export writes one file with all that the agency has not been sent yet. Its
 // name comes from its content, so writing it again after a crash doubles nothing.
 func (s *Service) export(jobs []job) error {
@@ -76,7 +69,7 @@ func (s *Service) export(jobs []job) error {
 	if err := xliff.Write(&document, files); err != nil {
 		return err
 	}
-	outbox, name := s.absolute(p.translator.Outbox), fmt.Sprintf("%s-%.10s.xlf", p.target, disk.Sum(document.Bytes()))
+	outbox, name := disk.Resolve(s.Root, p.translator.Outbox), fmt.Sprintf("%s-%.10s.xlf", p.target, disk.Sum(document.Bytes()))
 	err = disk.Explain(os.MkdirAll(outbox, 0o755))
 	if err == nil {
 		err = disk.Write(filepath.Join(outbox, name), 0o666, disk.Bytes(document.Bytes()))
@@ -84,7 +77,7 @@ func (s *Service) export(jobs []job) error {
 	if err != nil {
 		return queue.Hold(fmt.Errorf("write to the outbox of %s: %w; signoff keeps trying", p.translator.Name, err), diskWait)
 	}
-	if err := os.MkdirAll(s.absolute(p.translator.Inbox), 0o755); err != nil {
+	if err := os.MkdirAll(disk.Resolve(s.Root, p.translator.Inbox), 0o755); err != nil {
 		return queue.Hold(fmt.Errorf("make the inbox of %s: %w; signoff keeps trying", p.translator.Name, disk.Explain(err)), diskWait)
 	}
 	return s.updateOrHold(func(tx *store.Tx) error {
@@ -106,7 +99,7 @@ func (s *Service) Collect() (skipped []string) {
 			continue
 		}
 		var others []watcher.File // links and the like; reading one gives the error to report
-		listed, err := watcher.Tree{Root: s.absolute(t.Inbox), Dirs: []string{"/"}, Other: func(p string) { others = append(others, watcher.File{Path: p}) }}.Walk()
+		listed, err := watcher.Tree{Root: disk.Resolve(s.Root, t.Inbox), Dirs: []string{"/"}, Other: func(p string) { others = append(others, watcher.File{Path: p}) }}.Walk()
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			problems = append(problems, err.Error())
 		}
@@ -127,7 +120,7 @@ func (s *Service) Collect() (skipped []string) {
 
 // collectFile reads one returned file, unless the same bytes were read before.
 func (s *Service) collectFile(t site.Translator, path string) (skipped []string, err error) {
-	folder, err := disk.Open(s.absolute(t.Inbox))
+	folder, err := disk.Open(disk.Resolve(s.Root, t.Inbox))
 	if err != nil {
 		return nil, err
 	}

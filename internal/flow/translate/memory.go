@@ -74,18 +74,8 @@ func (s *Service) storePairs(tx *store.Tx, in store.Bucket, region string, pairs
 
 // Suggest offers a copy's reviewer the wording that adopted pages have for its pending segments.
 func (s *Service) Suggest(tx *store.Tx, page ledger.Page, c merge.Copy) merge.Copy {
-	if !hasSuggestions(tx) {
-		return c
-	}
 	p := s.pairOf(page.Region)
 	return merge.Suggest(c, s.Copies.Target(page), func(source string) string { return p.suggestion(tx, source) })
-}
-
-func hasSuggestions(tx *store.Tx) bool {
-	for range suggestions.Scan(tx, nil) {
-		return true
-	}
-	return false
 }
 
 // suggestion returns how an adopted page words a source, or "".

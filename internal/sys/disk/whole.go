@@ -97,3 +97,11 @@ func writeDraft(name string, mode fs.FileMode, content Content, rename func(dir 
 	}
 	return syncDirs([]*os.File{dir}, false)
 }
+
+// Resolve returns name if it is absolute, and otherwise the path to it from dir.
+func Resolve(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
+}

@@ -12,40 +12,9 @@ import (
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
-	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/child"
 	"github.com/signoff/signoff/internal/sys/disk"
 )
-
-// Folder returns where a directory agent of the site at root writes.
-func Folder(root string, agent site.Agent) string {
-	if filepath.IsAbs(agent.Path) {
-		return agent.Path
-	}
-	return filepath.Join(root, agent.Path)
-}
-
-// deliverToDirectory writes a batch into the agent's folder, and then runs its "after" command.
-func (pub *Publisher) deliverToDirectory(ctx context.Context, d *delivery) error {
-	folder, err := pub.prepareFolder(d)
-	if err != nil {
-		return outage{err}
-	}
-	defer folder.Close()
-	if err := pub.refill(d, folder); err != nil {
-		return outage{err}
-	}
-	if err := pub.apply(folder, d.assets, d.puts, d.removals); err != nil {
-		return err
-	}
-	for _, removed := range d.removals {
-		folder.Prune(removed.Path)
-	}
-	if err := pub.runProgram(ctx, d, d.agent.After, folder.dir); err != nil {
-		return outage{err}
-	}
-	return nil
-}
 
 // exitUnavailable is EX_TEMPFAIL. A program exits with it to say that the failure is not caused by any page.
 const exitUnavailable = 75

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"maps"
@@ -14,6 +15,65 @@ import (
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
 )
+
+// Folder returns where a directory agent of the site at root writes.
+func Folder(root string, agent site.Agent) string { return disk.Resolve(root, agent.Path) }
+
+// An agentFolder is an agent's open folder.
+type agentFolder struct {
+	*disk.Folder
+	agent, dir string
+}
+
+// openFolder makes an agent's folder if it is not there. The caller must close it.
+func (pub *Publisher) openFolder(agent site.Agent) (agentFolder, error) {
+	dir := Folder(pub.root, agent)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return agentFolder{}, disk.Explain(err)
+	}
+	folder, err := disk.Open(dir)
+	return agentFolder{folder, agent.Name, dir}, err
+}
+
+// deliverToDirectory writes a batch into the agent's folder, and then runs its "after" command.
+func (pub *Publisher) deliverToDirectory(ctx context.Context, d *delivery) error {
+	folder, err := pub.prepareFolder(d)
+	if err != nil {
+		return outage{err}
+	}
+	defer folder.Close()
+	if err := pub.refill(d, folder); err != nil {
+		return outage{err}
+	}
+	if err := pub.apply(folder, d.assets, d.puts, d.removals); err != nil {
+		return err
+	}
+	for _, removed := range d.removals {
+		folder.Prune(removed.Path)
+	}
+	if err := pub.runProgram(ctx, d, d.agent.After, folder.dir); err != nil {
+		return outage{err}
+	}
+	return nil
+}
+
+// prepareFolder claims and opens an agent's folder. One that was emptied is marked for refilling first.
+func (pub *Publisher) prepareFolder(d *delivery) (agentFolder, error) {
+	// A site that has vanished must not be made again as an empty folder.
+	if _, err := os.Stat(pub.root); err != nil {
+		return agentFolder{}, err
+	}
+	if err := pub.claim(d.settings, d.agent); err != nil {
+		return agentFolder{}, err
+	}
+	if isEmptied(Folder(pub.root, d.agent)) {
+		err := pub.db.Update(func(tx *store.Tx) error { refilling.Put(tx, store.Name(d.agent.Name), []byte{1}); return nil })
+		if err != nil {
+			return agentFolder{}, err
+		}
+	}
+	return pub.openFolder(d.agent)
+}
 
 // refilling has each agent whose folder is being filled again. Its "after" command
 // must not run meanwhile, since it could mirror the half-empty folder to the live site.
@@ -67,24 +127,6 @@ func deliveredFiles(tx *store.Tx, agent string) map[string]disk.Hash {
 		}
 	}
 	return files
-}
-
-// prepareFolder claims and opens an agent's folder. One that was emptied is marked for refilling first.
-func (pub *Publisher) prepareFolder(d *delivery) (agentFolder, error) {
-	// A site that has vanished must not be made again as an empty folder.
-	if _, err := os.Stat(pub.root); err != nil {
-		return agentFolder{}, err
-	}
-	if err := pub.claim(d.settings, d.agent); err != nil {
-		return agentFolder{}, err
-	}
-	if isEmptied(Folder(pub.root, d.agent)) {
-		err := pub.db.Update(func(tx *store.Tx) error { refilling.Put(tx, store.Name(d.agent.Name), []byte{1}); return nil })
-		if err != nil {
-			return agentFolder{}, err
-		}
-	}
-	return pub.openFolder(d.agent)
 }
 
 // refill writes all that the ledger says an agent has, if its folder is marked for refilling.
