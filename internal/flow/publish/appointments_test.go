@@ -84,6 +84,13 @@ func TestAppointmentsAreSuspendedAndResumed(t *testing.T) {
 	family := func(name string) step {
 		return change("de/a", ledger.Moved, func(p *ledger.Page) { p.Family = name })
 	}
+	masterFault := func(cause string) step {
+		return onPage("en/a", func(r *rig, tx *store.Tx, p ledger.Page, _ ledger.Revision) error {
+			ledger.SetFault(tx, p.ID, ledger.Reading, ledger.Fault{Cause: cause})
+			r.publisher.ApplyDue(tx, r.pages["de/a"])
+			return nil
+		})
+	}
 	restored := onPage("de/a", func(r *rig, tx *store.Tx, p ledger.Page, _ ledger.Revision) error {
 		r.publisher.SuspendRestored(tx, p)
 		return nil
@@ -94,6 +101,10 @@ func TestAppointmentsAreSuspendedAndResumed(t *testing.T) {
 		}},
 		{"its master's dates change", "", []step{
 			save("en/a", fromSecond), approve("de/a"), save("en/a", fromThird), suspended("its dates have changed"), at("4 00:00"), live(""),
+		}},
+		{"its master cannot be read for a while", "", []step{
+			save("en/a", fromSecond), approve("de/a"), masterFault("broken"), suspended("it or its master cannot be read"),
+			due, live(""), masterFault(""), live("de/a=1"),
 		}},
 		{"the change is taken back", "", []step{appointed, save("de/a", fromThird), save("de/a", fromSecond), due, live("de/a=1")}},
 		{"another spelling is no change", "", []step{appointed, save("de/a", "publishAt: 2 January 2000 09:00"), due, live("de/a=1")}},
@@ -107,7 +118,7 @@ func TestAppointmentsAreSuspendedAndResumed(t *testing.T) {
 			move("de/a", desk.Publish, january("2 09:00"), "no longer in the layout"), family("a.md"), live("de/a=1"),
 		}},
 		{"after a restore, only an admin resumes it", "", []step{
-			appointed, restored, suspended("the store is from a backup"), due, save("de/a", fromSecond), live(""),
+			appointed, restored, suspended("the store is new or from a backup"), due, save("de/a", fromSecond), live(""),
 			move("de/a", desk.Publish, january("2 09:00"), ""), live("de/a=1"),
 		}},
 	})

@@ -74,7 +74,7 @@ func TestWhereAPageStands(t *testing.T) {
 		"rejected, until a save": {saved, reject, is(desk.Rejected, "maya", "Too long"), changed, is(desk.InReview, "approvers-fr", "")},
 		"translating":            {setting("pseudo: {type: pseudo}", "pseudo: {type: xliff}"), saved, is(desk.Translating, "pseudo", "")},
 		"missing":                {func(s *sitetest.Site) { s.Write(master, "One.\n") }, run("adopt"), is(desk.Missing, "", "")},
-		"unreviewed":             {saved, run("abort", "1"), run("abort", "2"), is(desk.Unreviewed, "", "")},
+		"unreviewed":             {saved, run("abort", "1"), run("abort", "2"), is(desk.Unreviewed, "", "no workflow is at work on it")},
 		"failed":                 {saved, write(french, "---\ntitle: [\n---\n"), is(desk.Failed, "admins", "content/fr/a.md:")},
 		"failed with its master": {saved, approve, write(master, "---\ntitle: [\n---\n"), is(desk.Failed, "admins", "content/en/a.md:")},
 		"unpublished":            {saved, approve, run("unpublish", french, "--yes"), is(desk.Unpublished, "", "")},
