@@ -107,7 +107,8 @@ func (d *Desk) explainEnded(tx *store.Tx, c ledger.Card) *refusal {
 		return nil
 	}
 	end := refuse(desk.OutOfDate, "out of date: %s", c.Withdrawn)
-	if c.Withdrawn == "" {
+	switch c.Withdrawn {
+	case "":
 		s := c.Signature
 		verb := fmt.Sprintf("decided it (%s)", s.Route)
 		if slices.Contains(c.Item.Rejects, s.Route) {
@@ -116,7 +117,7 @@ func (d *Desk) explainEnded(tx *store.Tx, c ledger.Card) *refusal {
 			verb = "approved it"
 		}
 		end = refuse(desk.Decided, "%s has already %s", s.Actor, verb)
-	} else if c.Withdrawn == "reopened" {
+	case "reopened":
 		end.Message = "out of date: the page was edited, or has other reviewers"
 	}
 	for next := range ledger.OpenCards(tx, c.Page) {
