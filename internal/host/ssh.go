@@ -13,6 +13,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/host/sshd"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/git"
 	"github.com/signoff/signoff/tui"
 	"github.com/signoff/signoff/watcher"
 )
@@ -31,25 +32,37 @@ func (k *keyring) current() (*site.Settings, <-chan struct{}) {
 	return k.settings, k.changed
 }
 
-// reload leaves the last good settings in force if the file is broken.
-func (k *keyring) reload(root string) {
-	if settings, err := site.Load(root); err == nil {
-		k.Lock()
-		defer k.Unlock()
-		close(k.changed)
-		k.settings, k.changed = settings, make(chan struct{})
+// reload leaves the settings in force if the file is broken, or is that of another branch.
+func (k *keyring) reload(ctx context.Context, root string) {
+	inForce, _ := k.current()
+	settings, err := site.Load(root)
+	if err != nil || isOffBranch(ctx, root, inForce.Branch) {
+		return
 	}
+	k.Lock()
+	defer k.Unlock()
+	close(k.changed)
+	k.settings, k.changed = settings, make(chan struct{})
 }
 
-// settings returns those in the file or, if that is broken, the last good ones if this process has them.
+// isOffBranch reports whether the site's repository has a branch, and is not on it.
+func isOffBranch(ctx context.Context, root, branch string) bool {
+	repo := git.Open(root)
+	if repo == nil || branch == "" {
+		return false
+	}
+	state, err := repo.SettledState(ctx)
+	return err != nil || state.Branch != branch && !repo.Lacks(ctx, branch)
+}
+
+// settings returns those in force if this process has them, and otherwise those in the file.
 func (s *Site) settings() (*site.Settings, error) {
-	settings, err := site.Load(s.Root)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err != nil && s.owner != nil {
+	if s.owner != nil {
 		return s.owner.Setup.Settings(), nil
 	}
-	return settings, err
+	return site.Load(s.Root)
 }
 
 // reachedAt returns the address by which other machines would reach a listener.
@@ -77,7 +90,7 @@ func (s *Site) ServeSSH(ctx context.Context, l net.Listener, log *slog.Logger, r
 	defer stop()
 	watching.Go(func() {
 		// It fails only if the site is gone, which the owner reports. Its first call covers any change until then.
-		_ = watcher.Watch(ctx, watcher.Tree{Root: s.Root}, watcher.Options{}, func(watcher.Changes) { keys.reload(s.Root) })
+		_ = watcher.Watch(ctx, watcher.Tree{Root: s.Root}, watcher.Options{}, func(watcher.Changes) { keys.reload(ctx, s.Root) })
 	})
 	return sshd.Serve(ctx, l, sshd.Options{
 		HostKey:  filepath.Join(s.Root, site.StateDir, "ssh_host_key"),
