@@ -85,8 +85,8 @@ func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) 
 func (pub *Publisher) DatesNow(tx *store.Tx, p ledger.Page) string {
 	head := ledger.GetRevision(tx, p.Head)
 	master := head.Master
-	if !p.IsMaster() && master != 0 {
-		master = cmp.Or(ledger.GetMaster(tx, p.Family).Head, master)
+	if now := ledger.GetMaster(tx, p.Family); !p.IsMaster() && (master != 0 || !now.Gone) {
+		master = cmp.Or(now.Head, master)
 	}
 	return pub.hashDates(tx, p, head, master)
 }

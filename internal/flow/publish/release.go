@@ -69,6 +69,7 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 		}
 		l.Due = &r
 	default:
+		r.Suspended = pub.whySuspended(tx, p, r) // a copy that is behind its master may have dates that no longer hold
 		pub.holdAndLogWait(tx, p, rev, &r)
 		l.Next = &r
 	}

@@ -23,7 +23,7 @@ func (v View) releaseWait(c Copy, r *ledger.Release) (detail, holder string) {
 	case r == c.Live.Due:
 		return v.fileWait(c)
 	case r.Suspended != "":
-		return "is suspended: " + publish.Explanations[r.Suspended], site.Admins
+		return IsSuspended + publish.Explanations[r.Suspended], site.Admins
 	case r.Hold == "":
 		return "goes live " + at, ""
 	case r.NotBefore.After(v.Tx.Now()):
@@ -133,3 +133,6 @@ func (v View) Appointments(p ledger.Page) (all []desk.Appointment) {
 	}
 	return all
 }
+
+// IsSuspended begins the detail of a page whose appointment is suspended.
+const IsSuspended = "is suspended: "

@@ -144,7 +144,8 @@ func (d *Desk) addConsequences(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 
 // explainWait says what keeps a page from going live although a card's decision has approved it, or is "".
 func explainWait(page desk.Page, c ledger.Card) string {
-	if c.Item.Kind != desk.ReviewItem || c.Item.TakeDown || !strings.HasPrefix(page.Detail, status.Waits) {
+	needsSomebody := strings.HasPrefix(page.Detail, status.Waits) || strings.HasPrefix(page.Detail, status.IsSuspended)
+	if c.Item.Kind != desk.ReviewItem || c.Item.TakeDown || !needsSomebody {
 		return ""
 	}
 	return page.Detail

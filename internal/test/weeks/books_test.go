@@ -130,12 +130,14 @@ func (b *books) noteFirstAdoption() {
 	}
 }
 
-// actsFor lists a person, those who are away with them as deputy, and those who delegated the step to any of these.
+// actsFor lists a person, those who are away with them or one of these as deputy, and those who delegated the step to any of these.
 func (b *books) actsFor(person string, at step) []string {
 	direct := []string{person}
-	for away, deputy := range b.deputies {
-		if deputy == person {
-			direct = append(direct, away)
+	for i := 0; i < len(direct); i++ {
+		for away, deputy := range b.deputies {
+			if deputy == direct[i] && !slices.Contains(direct, away) {
+				direct = append(direct, away)
+			}
 		}
 	}
 	all := slices.Clone(direct)
