@@ -88,13 +88,6 @@ func assetRows(tx *store.Tx, rev, earlier ledger.Revision) []desk.Row {
 	return review.CompareAssets(describeAssets(tx, earlier.Assets), files)
 }
 
-func changedRow(label, was, now string) desk.Row {
-	return desk.Row{
-		Kind: desk.Property, Label: label, Segment: desk.NoSegment, Target: desk.Text{{Text: now}}, Checks: []desk.Check{}, Changed: true,
-		TargetDiff: desk.Text{{Text: was, Change: desk.Removed}, {Text: " "}, {Text: now, Change: desk.Added}},
-	}
-}
-
 // noteMove returns a revision's background, and says in out where the page came from.
 func (cards *Cards) noteMove(tx *store.Tx, rev ledger.Revision, out *desk.Review) (review.Background, error) {
 	if out.Item.TakeDown {
@@ -103,7 +96,10 @@ func (cards *Cards) noteMove(tx *store.Tx, rev ledger.Revision, out *desk.Review
 	background, err := cards.background(tx, rev)
 	out.MovedFrom = background.MovedFrom
 	if out.MovedFrom != "" {
-		out.Rows = append(out.Rows, changedRow("address", out.MovedFrom, rev.Path))
+		out.Rows = append(out.Rows, desk.Row{
+			Kind: desk.Property, Label: "address", Segment: desk.NoSegment, Target: desk.Text{{Text: rev.Path}}, Checks: []desk.Check{}, Changed: true,
+			TargetDiff: desk.Text{{Text: out.MovedFrom, Change: desk.Removed}, {Text: " "}, {Text: rev.Path, Change: desk.Added}},
+		})
 	}
 	return background, err
 }

@@ -126,9 +126,6 @@ func (pub *Publisher) noteWrites(agent string, changes []disk.Change) error {
 			coming[c.Path] = hash
 		}
 	}
-	if len(coming) == 0 {
-		return nil
-	}
 	return pub.db.Update(func(tx *store.Tx) error {
 		for path, hash := range coming {
 			allowReplacing(tx, agent, path, hash)
