@@ -33,15 +33,15 @@ func cleanFolder(folder string) string { return path.Clean(strings.ReplaceAll(fo
 
 func inSite(folder string) bool { return filepath.IsLocal(folder) }
 
-// folders checks that none of signoff's own folders overlaps another. An agent that
+// folders records those of signoff and of the content, which no other may overlap. An agent that
 // overlapped the content would publish unreviewed pages, or overwrite them.
-func (p *parser) folders() error {
+func (p *parser) folders() {
 	p.s.own = []reserved{{"/" + File, input}, {"/" + WorkflowsDir, input}, {"/" + StateDir, output}}
 	p.folderUses = []folderUse{{StateDir, "the store"}, {WorkflowsDir, "the workflows"}, {".git", "git"}}
 	for _, dir := range p.s.templateDirs() {
 		for _, c := range p.folderUses[:3] {
 			if within(dir, "/"+c.folder) {
-				return p.doc.Errorf(at("layout"), "pages cannot be in %s, which is the folder of %s; move them", c.folder, c.use)
+				p.refuse(at("layout"), "pages cannot be in %s, which is the folder of %s; move them", c.folder, c.use)
 			}
 		}
 		// Content at the root shares it with signoff's folders, which Locate leaves out.
@@ -49,26 +49,20 @@ func (p *parser) folders() error {
 			p.folderUses = append(p.folderUses, folderUse{p.realPath(dir[1:]), "the content"})
 		}
 	}
-	for _, step := range []func() error{p.memory, p.xliffFolders, p.agents, p.assets} {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // reserveFolder gives a folder one use. It refuses one that overlaps a folder with another.
-func (p *parser) reserveFolder(folder, use string, isOutput bool, where []string) error {
+func (p *parser) reserveFolder(folder, use string, isOutput bool, where []string) {
 	resolved := p.realPath(folder)
 	if strings.Trim(resolved, "./") == "" {
-		return p.doc.Errorf(where, "%q holds the whole site, so it cannot be for %s; name a folder of its own", folder, use)
+		p.refuse(where, "%q holds the whole site, so it cannot be for %s; name a folder of its own", folder, use)
 	}
 	for _, c := range p.folderUses {
 		if c == (folderUse{resolved, use}) {
-			return nil
+			return
 		}
 		if foldersOverlap(resolved, c.folder) {
-			return p.doc.Errorf(where, "%q, for %s, overlaps %q, for %s; name a folder of its own", folder, use, c.folder, c.use)
+			p.refuse(where, "%q, for %s, overlaps %q, for %s; name a folder of its own", folder, use, c.folder, c.use)
 		}
 	}
 	p.folderUses = append(p.folderUses, folderUse{resolved, use})
@@ -77,7 +71,6 @@ func (p *parser) reserveFolder(folder, use string, isOutput bool, where []string
 			p.s.own = append(p.s.own, reserved{"/" + name, isOutput})
 		}
 	}
-	return nil
 }
 
 // realPath returns where a folder really is, from the site's root.
@@ -107,25 +100,19 @@ func FollowLinks(name string) string {
 	return name
 }
 
-func (p *parser) memory() error {
+func (p *parser) memory() {
 	p.s.Memory = cleanFolder(cmp.Or(p.Memory, DefaultMemory))
-	return p.reserveFolder(p.s.Memory, "the memory", input, at("memory"))
+	p.reserveFolder(p.s.Memory, "the memory", input, at("memory"))
 }
 
-func (p *parser) xliffFolders() error {
+func (p *parser) xliffFolders() {
 	for _, name := range p.doc.Keys("translators") {
 		t := p.s.Translators[name]
-		if t.Type != XLIFF {
-			continue
-		}
-		if err := p.reserveFolder(t.Outbox, "outgoing XLIFF", output, at("translators", name, "outbox")); err != nil {
-			return err
-		}
-		if err := p.reserveFolder(t.Inbox, "incoming XLIFF", input, at("translators", name, "inbox")); err != nil {
-			return err
+		if t.Type == XLIFF {
+			p.reserveFolder(t.Outbox, "outgoing XLIFF", output, at("translators", name, "outbox"))
+			p.reserveFolder(t.Inbox, "incoming XLIFF", input, at("translators", name, "inbox"))
 		}
 	}
-	return nil
 }
 
 // defaultAssets is where most generators keep what they serve as it is.
@@ -140,7 +127,7 @@ var sourceFolders = []string{
 
 // checkNotSources refuses an agent's folder that overlaps the site's assets or
 // other sources. They would count as live, and a repair would remove them.
-func (p *parser) checkNotSources(folder, use string, where []string) error {
+func (p *parser) checkNotSources(folder, use string, where []string) {
 	var sources []folderUse
 	for _, written := range p.Assets {
 		// Assets at the root share it with signoff's folders, as content does.
@@ -154,25 +141,23 @@ func (p *parser) checkNotSources(folder, use string, where []string) error {
 	resolved := p.realPath(folder)
 	for _, source := range sources {
 		if foldersOverlap(folder, source.folder) || foldersOverlap(resolved, p.realPath(source.folder)) {
-			return p.doc.Errorf(where, "%q, for %s, overlaps %q, for the site's %s; name a folder of its own", folder, use, source.folder, source.use)
+			p.refuse(where, "%q, for %s, overlaps %q, for the site's %s; name a folder of its own", folder, use, source.folder, source.use)
 		}
 	}
-	return nil
 }
 
-func (p *parser) assets() error {
+func (p *parser) assets() {
 	if _, ours := p.s.findReserved("/" + defaultAssets); !ours && !p.doc.Has("assets") {
 		p.s.Assets = []string{defaultAssets}
 	}
 	for i, written := range p.Assets {
 		folder := cleanFolder(strings.TrimPrefix(written, "/"))
 		if !inSite(folder) {
-			return p.doc.Errorf(item("assets", i), "%q is outside the site; name a folder in it, such as static", written)
+			p.refuse(item("assets", i), "%q is outside the site; name a folder in it, such as static", written)
 		}
 		if own, ok := p.s.findReserved("/" + folder); ok {
-			return p.doc.Errorf(item("assets", i), "%q is in %s, which signoff keeps for itself; name another folder", written, own.path[1:])
+			p.refuse(item("assets", i), "%q is in %s, which signoff keeps for itself; name another folder", written, own.path[1:])
 		}
 		p.s.Assets = append(p.s.Assets, folder)
 	}
-	return nil
 }

@@ -28,21 +28,18 @@ func (g Glossary) For(language string) map[string]string {
 	return terms
 }
 
-func (p *parser) glossary() error {
+func (p *parser) glossary() {
 	for _, term := range p.doc.Keys("glossary", "terms") {
 		if strings.TrimSpace(term) == "" {
-			return p.doc.Errorf(at("glossary", "terms", term), "a term is blank; remove it")
+			p.refuse(at("glossary", "terms", term), "a term is blank; remove it")
 		}
 		for _, tag := range p.doc.Keys("glossary", "terms", term) {
 			where := at("glossary", "terms", term, tag)
-			if _, err := p.language(tag, where); err != nil {
-				return err
-			}
+			p.language(tag, where)
 			if strings.TrimSpace(p.Glossary.Terms[term][tag]) == "" {
-				return p.doc.Errorf(where, "%q has no translation for %s; add it, or remove the language", term, tag)
+				p.refuse(where, "%q has no translation for %s; add it, or remove the language", term, tag)
 			}
 		}
 	}
 	p.s.Glossary = p.Glossary
-	return nil
 }

@@ -15,11 +15,11 @@ func ParseTag(s string) (language.Tag, bool) {
 }
 
 // language checks a tag. Its letter case stays the site's own.
-func (p *parser) language(tag string, where []string) (string, error) {
+func (p *parser) language(tag string, where []string) string {
 	if _, ok := ParseTag(tag); !ok {
-		return "", p.doc.Errorf(where, "%q is not a language tag; write one such as en, ja or pt-BR", tag)
+		p.refuse(where, "%q is not a language tag; write one such as en, ja or pt-BR", tag)
 	}
-	return strings.ReplaceAll(strings.TrimSpace(tag), "_", "-"), nil
+	return strings.ReplaceAll(strings.TrimSpace(tag), "_", "-")
 }
 
 // SameLanguage reports whether two tags are equal as BCP 47: fr_ca is fr-CA,

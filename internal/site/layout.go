@@ -163,7 +163,7 @@ func (l *layoutList) UnmarshalYAML(n *yaml.Node) error {
 	return yamlfile.Strict(n, &(*l)[0])
 }
 
-func (p *parser) layout() error {
+func (p *parser) layout() {
 	p.s.notLanguages = p.NotLanguages
 	owners := map[string]string{}
 	for i, written := range p.Layout {
@@ -171,10 +171,7 @@ func (p *parser) layout() error {
 		if p.doc.Has("layout", "0") {
 			where = item("layout", i)
 		}
-		sec, err := p.section(written, where)
-		if err != nil {
-			return err
-		}
+		sec := p.section(written, where)
 		if i > 0 {
 			sec.pagePrefix = sec.master.prefix
 		}
@@ -187,41 +184,38 @@ func (p *parser) layout() error {
 			// Folded, because some file systems would make one file of the two.
 			shape := strings.ToLower(t.prefix + "{page}" + t.suffix)
 			if other, taken := owners[shape]; taken {
-				return p.doc.Errorf(fault, "%s would share its files (%s) with %s; remove it or change the layout", owner, path.Clean(shape)[1:], other)
+				p.refuse(fault, "%s would share its files (%s) with %s; remove it or change the layout", owner, path.Clean(shape)[1:], other)
 			}
 			owners[shape] = owner
 		}
 		if slices.ContainsFunc(p.s.sections, func(o section) bool { return o.pagePrefix == sec.pagePrefix }) {
-			return p.doc.Errorf(where, "two sections have their master in %s; give each its own folder", sec.pagePrefix)
+			p.refuse(where, "two sections have their master in %s; give each its own folder", sec.pagePrefix)
 		}
 		p.s.sections = append(p.s.sections, sec)
 	}
-	return nil
 }
 
-func (p *parser) section(written layoutFile, where []string) (sec section, err error) {
+func (p *parser) section(written layoutFile, where []string) (sec section) {
 	master, region := slices.Concat(where, at("master")), slices.Concat(where, at("region"))
 	switch {
 	case written.Master == "":
-		return sec, p.doc.Errorf(master, `the layout has no "master"; add one, as in "master: %s"`, exampleMaster)
+		p.refuse(master, `the layout has no "master"; add one, as in "master: %s"`, exampleMaster)
 	case written.Region == "":
-		return sec, p.doc.Errorf(region, `the layout has no "region"; add one, as in "region: %s"`, exampleRegion)
+		p.refuse(region, `the layout has no "region"; add one, as in "region: %s"`, exampleRegion)
 	case strings.Contains(written.Master, "{region}"):
-		return sec, p.doc.Errorf(master, "the master is in no region; write its folder out, as in %s", exampleMaster)
+		p.refuse(master, "the master is in no region; write its folder out, as in %s", exampleMaster)
 	}
-	if sec.master, err = parseTemplate(written.Master); err != nil {
-		return sec, p.doc.Errorf(master, "%w", err)
-	}
-	if sec.region, err = parseTemplate(written.Region); err != nil {
-		return sec, p.doc.Errorf(region, "%w", err)
+	sec.master, sec.region = p.template(written.Master, master), p.template(written.Region, region)
+	if p.err != nil {
+		return sec
 	}
 	if !sec.region.variesByRegion() {
-		return sec, p.doc.Errorf(region, "the path needs {region}, as in %s", exampleRegion)
+		p.refuse(region, "the path needs {region}, as in %s", exampleRegion)
 	}
 	sec.masterLine, sec.regionLine = p.doc.Line(master...), p.doc.Line(region...)
 	sec.master, sec.anyRegion = sec.master.forRegion("", p.Language), sec.region.anyRegion()
 	for _, r := range p.s.Regions {
 		sec.copies = append(sec.copies, sec.region.forRegion(r.Name, r.Language))
 	}
-	return sec, nil
+	return sec
 }

@@ -9,17 +9,16 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 )
 
-func (p *parser) links() error {
+func (p *parser) links() {
 	if slices.Contains([]string{"", "off", "false"}, strings.ToLower(p.Links)) {
-		return nil
+		return
 	}
 	base, ok := strings.CutSuffix(strings.TrimSuffix(p.Links, "/"), "/{region}")
 	base += "/"
 	if !ok || !isInternal(base) || strings.ContainsAny(base, "{}") {
-		return p.doc.Errorf(at("links"), `"links" must start with / and end with {region}/, as in /{region}/ or /docs/{region}/`)
+		p.refuse(at("links"), `"links" must start with / and end with {region}/, as in /{region}/ or /docs/{region}/`)
 	}
 	p.s.linkBase = base
-	return nil
 }
 
 // Link returns the function that points a master's link into region, or nil if

@@ -42,41 +42,36 @@ const implicitTLSPort = 465
 
 var mailPorts = map[TLSMode]int{StartTLS: 587, ImplicitTLS: implicitTLSPort, NoTLS: 25}
 
-func (p *parser) mail() (err error) {
+func (p *parser) mail() {
 	if len(p.doc.Keys("mail")) == 0 {
-		return nil
+		return
 	}
 	m := p.Mail
 	host, port, ok := hostAndPort(m.Host)
 	switch {
 	case !ok:
-		return p.doc.Errorf(at("mail", "host"), `"host" must name the mail server, as in "host: smtp.example.com"`)
+		p.refuse(at("mail", "host"), `"host" must name the mail server, as in "host: smtp.example.com"`)
 	case m.Port != 0 && !isPort(m.Port):
-		return p.doc.Errorf(at("mail", "port"), `"port" must be from 1 to 65535`)
+		p.refuse(at("mail", "port"), `"port" must be from 1 to 65535`)
 	case m.Port != 0 && port != 0 && m.Port != port:
-		return p.doc.Errorf(at("mail", "port"), `"host" names port %d and "port" names %d; keep one of them`, port, m.Port)
+		p.refuse(at("mail", "port"), `"host" names port %d and "port" names %d; keep one of them`, port, m.Port)
 	}
 	if _, err := mail.ParseAddress(m.From); err != nil {
-		return p.doc.Errorf(at("mail", "from"), `"from" must be the sender's address, as in "from: signoff@example.com"`)
+		p.refuse(at("mail", "from"), `"from" must be the sender's address, as in "from: signoff@example.com"`)
 	}
 	port = cmp.Or(m.Port, port)
 	if m.TLS == "" && port == implicitTLSPort {
 		m.TLS = ImplicitTLS
 	}
-	if m.TLS, err = choose(p, "TLS mode", cmp.Or(m.TLS, StartTLS), []TLSMode{StartTLS, ImplicitTLS, NoTLS}, at("mail", "tls")); err != nil {
-		return err
-	}
-	if err := p.checkVariableName(m.PasswordEnv, "SMTP_PASSWORD", at("mail", "password_env")); err != nil {
-		return err
-	}
+	m.TLS = choose(p, "TLS mode", cmp.Or(m.TLS, StartTLS), []TLSMode{StartTLS, ImplicitTLS, NoTLS}, at("mail", "tls"))
+	p.checkVariableName(m.PasswordEnv, "SMTP_PASSWORD", at("mail", "password_env"))
 	switch {
 	case (m.User == "") != (m.PasswordEnv == ""):
-		return p.doc.Errorf(at("mail", "user"), `a login needs both "user" and "password_env"; add the other, or remove both`)
+		p.refuse(at("mail", "user"), `a login needs both "user" and "password_env"; add the other, or remove both`)
 	case m.User != "" && m.TLS == NoTLS && host != "localhost" && !net.ParseIP(host).IsLoopback():
-		return p.doc.Errorf(at("mail", "tls"), `the password would cross the network unencrypted; use "tls: starttls" or "tls: tls"`)
+		p.refuse(at("mail", "tls"), `the password would cross the network unencrypted; use "tls: starttls" or "tls: tls"`)
 	}
 	m.Host, m.Port = host, cmp.Or(port, mailPorts[m.TLS])
 	m.Mail.Interval, m.Mail.Gather = time.Duration(m.Interval), time.Duration(m.Gather)
 	p.s.Mail = &m.Mail
-	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -53,6 +54,15 @@ type parser struct {
 	doc        *yamlfile.Doc
 	s          *Settings
 	folderUses []folderUse
+	err        error // the first fault
+}
+
+// refuse records a fault, unless one is known already. The subject is read to its
+// end all the same, so what follows a refusal must be safe with the faulty value.
+func (p *parser) refuse(where []string, format string, args ...any) {
+	if p.err == nil {
+		p.err = p.doc.Errorf(where, format, args...)
+	}
 }
 
 // Parse reads the contents of File. An error is one line, which names the
@@ -108,61 +118,58 @@ func parseIn(root string, src []byte) (*Settings, error) {
 	if p.doc, err = yamlfile.Decode(File, src, &p.file); err != nil {
 		return nil, err
 	}
-	for _, subject := range []func() error{
-		p.required, p.translators, p.regions, p.layout, p.people,
-		p.ignored, p.folders, p.links, p.glossary, p.checks, p.runner, p.bindings,
+	for _, subject := range []func(){
+		p.required, p.translators, p.regions, p.layout, p.people, p.ignored,
+		p.folders, p.memory, p.xliffFolders, p.agents, p.assets,
+		p.links, p.glossary, p.checks, p.runner, p.bindings,
 		p.zones, p.campaigns, p.schedules, p.address, p.mail, p.ssh, p.webhooks,
 	} {
-		if err := subject(); err != nil {
-			return nil, err
+		subject()
+		if p.err != nil {
+			return nil, p.err
 		}
 	}
 	return p.s, nil
 }
 
-func (p *parser) required() (err error) {
+func (p *parser) required() {
 	switch {
 	case p.Language == "":
-		return p.doc.Errorf(at("language"), `"language" is missing; add the master's, as in "language: en"`)
+		p.refuse(at("language"), `"language" is missing; add the master's, as in "language: en"`)
 	case len(p.Layout) == 0:
-		return p.doc.Errorf(at("layout"), `"layout" is missing; add one, as in "layout: {master: '%s', region: '%s'}"`, exampleMaster, exampleRegion)
+		p.refuse(at("layout"), `"layout" is missing; add one, as in "layout: {master: '%s', region: '%s'}"`, exampleMaster, exampleRegion)
 	case !p.doc.Has("regions"):
-		return p.doc.Errorf(nil, `"regions" is missing; add them, as in "regions: {fr: {approvers: anne}}"`)
+		p.refuse(nil, `"regions" is missing; add them, as in "regions: {fr: {approvers: anne}}"`)
 	}
-	p.s.Language, err = p.language(p.Language, at("language"))
-	return err
+	p.s.Language = p.language(p.Language, at("language"))
 }
 
 var checkNames = []string{"untranslated", "markup", "conflict", "outdated", "number", "link", "glossary", "length", "language", "inherited", "asset"}
 
-func (p *parser) checks() error {
+func (p *parser) checks() {
 	p.s.Checks = map[string]Level{}
 	for _, name := range p.doc.Keys("checks") {
-		if _, err := choose(p, "check", name, checkNames, at("checks", name)); err != nil {
-			return err
-		}
-		level, err := choose(p, "level", p.Checks[name], []Level{Block, Warn, Off}, at("checks", name))
-		if err != nil {
-			return err
-		}
-		p.s.Checks[strings.ToLower(name)] = level
+		choose(p, "check", name, checkNames, at("checks", name))
+		p.s.Checks[strings.ToLower(name)] = choose(p, "level", p.Checks[name], []Level{Block, Warn, Off}, at("checks", name))
 	}
-	return nil
 }
 
-// choose returns the member of known that equals word in any letter case.
-func choose[T ~string](p *parser, noun string, word T, known []T, where []string) (T, error) {
-	var names []string
-	for _, k := range known {
-		if strings.EqualFold(string(k), string(word)) {
-			return k, nil
-		}
-		names = append(names, string(k))
+// choose returns the member of known that equals word in any letter case. It refuses any other word.
+func choose[T ~string](p *parser, noun string, word T, known []T, where []string) T {
+	names := lists.Map(known, func(k T) string { return string(k) })
+	switch i := slices.IndexFunc(names, equalFoldTo(string(word))); {
+	case i >= 0:
+		return known[i]
+	case word == "":
+		p.refuse(where, "the %s is missing; use one of %s", noun, strings.Join(names, ", "))
+	case p.err == nil: // a suggestion is costly, and only the first fault is reported
+		p.refuse(where, "unknown %s %q; %s", noun, word, yamlfile.Suggest(string(word), names))
 	}
-	if word == "" {
-		return "", p.doc.Errorf(where, "the %s is missing; use one of %s", noun, strings.Join(names, ", "))
-	}
-	return "", p.doc.Errorf(where, "unknown %s %q; %s", noun, word, yamlfile.Suggest(string(word), names))
+	return ""
+}
+
+func equalFoldTo(word string) func(string) bool {
+	return func(other string) bool { return strings.EqualFold(word, other) }
 }
 
 // at and item name a place in the settings, for an error's line.

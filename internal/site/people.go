@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -24,65 +25,54 @@ type Person struct {
 	SSHKeys yamlfile.List `yaml:"ssh_keys"`
 }
 
-func (p *parser) people() error {
+func (p *parser) people() {
 	p.s.People, p.s.keyOwners = map[string]Person{}, map[string]string{}
 	p.s.Groups = map[string][]string{Admins: nil, Auditors: nil, DefaultApprovers: nil}
 	for name, members := range p.Groups {
 		p.s.Groups[name] = members
 	}
 	for _, handle := range p.doc.Keys("people") {
-		if err := p.person(handle); err != nil {
-			return err
-		}
+		p.person(handle)
 	}
 	for _, group := range p.doc.Keys("groups") {
-		if err := p.addPeople(append([]string{group}, p.Groups[group]...), at("groups", group)); err != nil {
-			return err
-		}
+		p.addPeople(append([]string{group}, p.Groups[group]...), at("groups", group))
 	}
 	for _, r := range p.s.Regions {
-		if err := p.addPeople(r.Approvers, at("regions", r.Name, "approvers")); err != nil {
-			return err
-		}
-		if err := p.addPeople(r.Translators, at("regions", r.Name, "translators")); err != nil {
-			return err
-		}
+		p.addPeople(r.Approvers, at("regions", r.Name, "approvers"))
+		p.addPeople(r.Translators, at("regions", r.Name, "translators"))
 	}
-	return nil
 }
 
-func (p *parser) person(handle string) error {
+func (p *parser) person(handle string) {
 	person := p.People[handle]
 	if p.s.IsGroup(handle) {
-		return p.doc.Errorf(at("people", handle), "%q is both a person and a group; rename one", handle)
+		p.refuse(at("people", handle), "%q is both a person and a group; rename one", handle)
 	}
 	if person.Email != "" {
 		address, err := mail.ParseAddress(person.Email)
 		if err != nil {
-			return p.doc.Errorf(at("people", handle, "email"), "%q is not a mail address; write one such as anne@example.com", person.Email)
+			p.refuse(at("people", handle, "email"), "%q is not a mail address; write one such as anne@example.com", person.Email)
+			return
 		}
 		person.Email = address.Address
 	}
-	if err := p.sshKeys(handle); err != nil {
-		return err
-	}
+	p.sshKeys(handle)
 	p.s.People[handle] = person
-	return p.addPeople([]string{handle}, at("people", handle))
+	p.addPeople([]string{handle}, at("people", handle))
 }
 
 // addPeople makes a person of each name that is not a group's.
-func (p *parser) addPeople(names, where []string) error {
+func (p *parser) addPeople(names, where []string) {
 	for _, name := range names {
 		switch {
 		case strings.ContainsAny(name, ",;"):
-			return p.doc.Errorf(where, "%q reads as one name; write several as a list, as in [anne, ben]", name)
+			p.refuse(where, "%q reads as one name; write several as a list, as in [anne, ben]", name)
 		case strings.TrimSpace(name) == "" || strings.ContainsFunc(name, unicode.IsControl):
-			return p.doc.Errorf(where, "%q cannot be a name; use printable characters", name)
+			p.refuse(where, "%q cannot be a name; use printable characters", name)
 		case !p.s.IsGroup(name) && !p.s.Knows(name):
 			p.s.People[name] = Person{}
 		}
 	}
-	return nil
 }
 
 // Knows reports whether person is named anywhere in the settings.
@@ -161,12 +151,7 @@ func (s *Settings) FindPerson(author string) (string, bool) {
 		func(_ string, p Person) bool { return equalWords(p.Name, name) },
 		func(handle string, _ Person) bool { return equalWords(handle, name) },
 	} {
-		var found []string
-		for handle, p := range s.People {
-			if fits(handle, p) {
-				found = append(found, handle)
-			}
-		}
+		found := lists.Filter(sortedKeys(s.People), func(handle string) bool { return fits(handle, s.People[handle]) })
 		if len(found) == 1 {
 			return found[0], true
 		}

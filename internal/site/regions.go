@@ -35,31 +35,24 @@ func (t *regionTable) UnmarshalYAML(n *yaml.Node) error {
 // IsRegionName reports whether a name can be a region's, which becomes part of paths and links.
 var IsRegionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*$`).MatchString
 
-func (p *parser) regions() error {
+func (p *parser) regions() {
 	for _, name := range slices.Concat(p.doc.Keys("regions"), p.Regions.listed) {
 		written, where := p.Regions.details[name], at("regions", name)
 		if !IsRegionName(name) {
-			return p.doc.Errorf(where, "%q cannot name a region; use letters, digits, - and _", name)
+			p.refuse(where, "%q cannot name a region; use letters, digits, - and _", name)
 		}
-		for _, other := range p.s.Regions {
-			if strings.EqualFold(other.Name, name) {
-				return p.doc.Errorf(where, "region %q repeats %q; keep one of them", name, other.Name)
-			}
+		if i := slices.IndexFunc(p.s.Regions, func(r Region) bool { return strings.EqualFold(r.Name, name) }); i >= 0 {
+			p.refuse(where, "region %q repeats %q; keep one of them", name, p.s.Regions[i].Name)
+			return
 		}
 		if _, ok := ParseTag(name); !ok && written.Language == "" {
-			return p.doc.Errorf(where, `region %q is not named after a language; give it one, as in "%s: {language: fr-CA}"`, name, name)
+			p.refuse(where, `region %q is not named after a language; give it one, as in "%s: {language: fr-CA}"`, name, name)
 		}
 		r := Region{Name: name, Approvers: written.Approvers, Translators: written.Translators}
-		var err error
-		if r.Language, err = p.language(cmp.Or(written.Language, name), at("regions", name, "language")); err != nil {
-			return err
-		}
-		if r.Translator, err = p.translatorNamed(cmp.Or(written.Translator, p.Translator), at("regions", name, "translator")); err != nil {
-			return err
-		}
+		r.Language = p.language(cmp.Or(written.Language, name), at("regions", name, "language"))
+		r.Translator = p.translatorNamed(cmp.Or(written.Translator, p.Translator), at("regions", name, "translator"))
 		p.s.Regions = append(p.s.Regions, r)
 	}
-	return nil
 }
 
 // RegionApprover is the chooser that gives an item to [Settings.Approvers].

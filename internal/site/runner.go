@@ -41,20 +41,20 @@ func (p *percent) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (p *parser) runner() error {
+func (p *parser) runner() {
 	const maxWorkers = 1024
 	r := p.Runner
 	switch {
 	case r.Workers < 1 || r.Workers > maxWorkers:
-		return p.doc.Errorf(at("runner", "workers"), `"workers" must be from 1 to %d`, maxWorkers)
+		p.refuse(at("runner", "workers"), `"workers" must be from 1 to %d`, maxWorkers)
 	case r.Retries < 0:
-		return p.doc.Errorf(at("runner", "retries"), `"retries" must be 0 or more`)
+		p.refuse(at("runner", "retries"), `"retries" must be 0 or more`)
 	case r.StepTimeout == 0:
-		return p.doc.Errorf(at("runner", "step_timeout"), `"step_timeout" leaves a step no time; write one such as 10m`)
+		p.refuse(at("runner", "step_timeout"), `"step_timeout" leaves a step no time; write one such as 10m`)
 	case r.Cooldown == 0:
-		return p.doc.Errorf(at("runner", "cooldown"), `"cooldown" leaves the machine no time; write one such as 5s`)
+		p.refuse(at("runner", "cooldown"), `"cooldown" leaves the machine no time; write one such as 5s`)
 	case p.Limits.Reviews < 0 || p.Limits.Characters < 0:
-		return p.doc.Errorf(at("limits"), "a limit cannot be negative; leave it out to have none")
+		p.refuse(at("limits"), "a limit cannot be negative; leave it out to have none")
 	}
 	p.s.Runner = Runner{
 		Workers: r.Workers, Retries: r.Retries, RetryDelay: time.Duration(r.RetryDelay), StepTimeout: time.Duration(r.StepTimeout),
@@ -62,7 +62,6 @@ func (p *parser) runner() error {
 	}
 	p.s.Limits, p.s.Keys = p.Limits, p.Keys
 	p.s.PublishMaster, p.s.Branch = p.PublishMaster, strings.TrimPrefix(p.Branch, "refs/heads/")
-	return nil
 }
 
 // bindingFile is written as a step's name, or with keys.
@@ -75,19 +74,18 @@ func (b *bindingFile) UnmarshalYAML(n *yaml.Node) error {
 	return yamlfile.Strict(n, (*Binding)(b))
 }
 
-func (p *parser) bindings() error {
+func (p *parser) bindings() {
 	p.s.Bindings = map[string]Binding{}
 	for _, name := range p.doc.Keys("bindings") {
 		b := Binding(p.Bindings[name])
 		switch {
 		case b.Step == "" && !isCommand(b.Command):
-			return p.doc.Errorf(at("bindings", name), `%q is bound to nothing; name a step, such as noop, or write "{command: [./step.sh]}"`, name)
+			p.refuse(at("bindings", name), `%q is bound to nothing; name a step, such as noop, or write "{command: [./step.sh]}"`, name)
 		case b.Step != "" && b.Command != nil:
-			return p.doc.Errorf(at("bindings", name), "%q is bound to both a step and a command; keep one of them", name)
+			p.refuse(at("bindings", name), "%q is bound to both a step and a command; keep one of them", name)
 		}
 		p.s.Bindings[name] = b
 	}
-	return nil
 }
 
 func isCommand(args []string) bool { return len(args) > 0 && args[0] != "" }

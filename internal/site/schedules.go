@@ -10,6 +10,7 @@ import (
 	"github.com/robfig/cron/v3"
 
 	"github.com/signoff/signoff/internal/text/dates"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Schedule starts a model by the clock: on a Cron line, or once, At a time.
@@ -59,47 +60,37 @@ func (s Schedule) Next(after time.Time) time.Time {
 	return time.Time{}
 }
 
-func (p *parser) schedules() error {
-	for _, name := range p.doc.Keys("schedules") {
-		s, err := p.schedule(name)
-		if err != nil {
-			return err
-		}
-		p.s.Schedules = append(p.s.Schedules, s)
-	}
-	return nil
-}
+func (p *parser) schedules() { p.s.Schedules = lists.Map(p.doc.Keys("schedules"), p.schedule) }
 
-func (p *parser) schedule(name string) (s Schedule, err error) {
+func (p *parser) schedule(name string) Schedule {
 	written := p.Schedules[name]
 	key := func(key string) []string { return at("schedules", name, key) }
-	s = Schedule{Name: name, Model: written.Model, Set: written.Set, Cron: strings.TrimSpace(written.Cron), Line: p.doc.Line(key("model")...)}
+	s := Schedule{Name: name, Model: written.Model, Set: written.Set, Cron: strings.TrimSpace(written.Cron), Line: p.doc.Line(key("model")...)}
 	if s.Model == "" {
-		return s, p.doc.Errorf(key("model"), `schedule %q has no model; name one, as in "model: sitemap"`, name)
+		p.refuse(key("model"), `schedule %q has no model; name one, as in "model: sitemap"`, name)
 	}
 	if written.Page != "" {
 		page := cleanFolder(strings.TrimLeft(written.Page, `/\`))
 		if !inSite(page) {
-			return s, p.doc.Errorf(key("page"), "%q is outside the site; give a path from its root", written.Page)
+			p.refuse(key("page"), "%q is outside the site; give a path from its root", written.Page)
 		}
 		s.Page = path.Join("/", page)
 	}
-	if s.Zone, err = p.zone(written.TimeZone, key("time_zone")); err != nil {
-		return s, err
-	}
+	s.Zone = p.zone(written.TimeZone, key("time_zone"))
+	var err error
 	switch {
 	case (s.Cron == "") == (written.At == ""):
-		return s, p.doc.Errorf(key("at"), `schedule %q needs exactly one of "cron" and "at", as in "cron: '0 9 * * mon'" or "at: 2026-08-28 09:00"`, name)
+		p.refuse(key("at"), `schedule %q needs exactly one of "cron" and "at", as in "cron: '0 9 * * mon'" or "at: 2026-08-28 09:00"`, name)
 	case s.Cron == "":
 		if s.At, err = dates.Parse(written.At, s.Zone); err != nil {
-			return s, p.doc.Errorf(key("at"), "%w", err)
+			p.refuse(key("at"), "%w", err)
 		}
 	default:
 		if s.spec, err = parseCron(s.Cron); err != nil {
-			return s, p.doc.Errorf(key("cron"), "cannot use the cron line %q: %w", s.Cron, err)
+			p.refuse(key("cron"), "cannot use the cron line %q: %w", s.Cron, err)
 		}
 	}
-	return s, nil
+	return s
 }
 
 func parseCron(line string) (*cron.SpecSchedule, error) {

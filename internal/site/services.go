@@ -13,34 +13,31 @@ import (
 var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // checkVariableName checks an optional key that names an environment variable.
-func (p *parser) checkVariableName(name, example string, where []string) error {
+func (p *parser) checkVariableName(name, example string, where []string) {
 	if name != "" && (!variableName.MatchString(name) || strings.HasPrefix(name, "whsec_")) {
-		return p.doc.Errorf(where, "%q must be the name of an environment variable, such as %s; put the value itself in that variable", where[len(where)-1], example)
+		p.refuse(where, "%q must be the name of an environment variable, such as %s; put the value itself in that variable", where[len(where)-1], example)
 	}
-	return nil
 }
 
-func (p *parser) webAddress(text string, where []string) (*url.URL, error) {
+// webAddress returns the empty address for one that it refuses.
+func (p *parser) webAddress(text string, where []string) *url.URL {
 	u, err := url.Parse(text)
 	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, p.doc.Errorf(where, `"url" must be an address that starts with https:// or http://`)
+		p.refuse(where, `"url" must be an address that starts with https:// or http://`)
+		return &url.URL{}
 	}
-	return u, nil
+	return u
 }
 
-func (p *parser) address() error {
+func (p *parser) address() {
 	if p.URL == "" {
-		return nil
+		return
 	}
-	u, err := p.webAddress(p.URL, at("url"))
-	if err != nil {
-		return err
-	}
+	u := p.webAddress(p.URL, at("url"))
 	if u.User != nil || strings.ContainsAny(p.URL, "?#") {
-		return p.doc.Errorf(at("url"), `"url" starts every page's address, so it takes no login, ? or #; write it as in https://example.com/shop`)
+		p.refuse(at("url"), `"url" starts every page's address, so it takes no login, ? or #; write it as in https://example.com/shop`)
 	}
 	p.s.URL = strings.TrimRight(u.String(), "/")
-	return nil
 }
 
 var hostName = regexp.MustCompile(`^\w[\w.-]*$`)

@@ -10,6 +10,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 const (
@@ -70,11 +72,10 @@ type Region struct {
 }
 
 // RegionNames returns the regions' names, in the settings' order.
-func (s *Settings) RegionNames() (names []string) {
-	for _, r := range s.Regions {
-		names = append(names, r.Name)
-	}
-	return names
+func (s *Settings) RegionNames() []string { return regionNames(s.Regions) }
+
+func regionNames(regions []Region) []string {
+	return lists.Map(regions, func(r Region) string { return r.Name })
 }
 
 // Region returns the region with this name.

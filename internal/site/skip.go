@@ -15,10 +15,8 @@ func (s *Settings) Skip(name string, dir bool) bool {
 	if own, ok := s.findReserved(name); ok {
 		return own.output
 	}
-	for _, glob := range s.ignore {
-		if ignores(glob, name, dir) {
-			return true
-		}
+	if slices.ContainsFunc(s.ignore, func(glob string) bool { return ignores(glob, name, dir) }) {
+		return true
 	}
 	end := -1
 	for part := range strings.SplitSeq(name, "/") {
@@ -83,18 +81,17 @@ func ignores(glob, name string, dir bool) bool {
 	return false
 }
 
-func (p *parser) ignored() error {
+func (p *parser) ignored() {
 	for i, glob := range p.Ignore {
 		if strings.HasPrefix(glob, "!") {
-			return p.doc.Errorf(item("ignore", i), "%q makes an exception, which is not supported; narrow the other patterns instead", glob)
+			p.refuse(item("ignore", i), "%q makes an exception, which is not supported; narrow the other patterns instead", glob)
 		}
 		if !doublestar.ValidatePattern(glob) {
-			return p.doc.Errorf(item("ignore", i), `%q is not a valid pattern; close its bracket, or put \ before it`, glob)
+			p.refuse(item("ignore", i), `%q is not a valid pattern; close its bracket, or put \ before it`, glob)
 		}
 		if strings.HasPrefix(glob, "./") {
 			glob = glob[1:]
 		}
 		p.s.ignore = append(p.s.ignore, glob)
 	}
-	return nil
 }

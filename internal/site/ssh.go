@@ -64,59 +64,54 @@ func (s *Settings) KeyOwner(key []byte) (person string, ok bool) {
 	return person, ok
 }
 
-func (p *parser) ssh() error {
+func (p *parser) ssh() {
 	p.s.SSH = SSH{p.SSH.Address, p.SSH.MaxConnections, time.Duration(p.SSH.IdleTimeout)}
 	switch s := p.s.SSH; {
 	case s.Address != "" && s.Command() == "":
-		return p.doc.Errorf(at("ssh", "address"), `"address" must be what people connect to, as in "address: signoff.example.com:2222"`)
+		p.refuse(at("ssh", "address"), `"address" must be what people connect to, as in "address: signoff.example.com:2222"`)
 	case s.MaxConnections < 1:
-		return p.doc.Errorf(at("ssh", "max_connections"), `"max_connections" must be 1 or more`)
+		p.refuse(at("ssh", "max_connections"), `"max_connections" must be 1 or more`)
 	case s.IdleTimeout == 0:
-		return p.doc.Errorf(at("ssh", "idle_timeout"), `"idle_timeout" leaves nobody any time; write one such as 30m`)
+		p.refuse(at("ssh", "idle_timeout"), `"idle_timeout" leaves nobody any time; write one such as 30m`)
 	}
-	return nil
 }
 
 // sshKeys reads a person's keys. Its errors quote no value, as one may be a private key.
-func (p *parser) sshKeys(handle string) error {
+func (p *parser) sshKeys(handle string) {
 	for i, entry := range p.People[handle].SSHKeys {
 		where := at("people", handle, "ssh_keys", strconv.Itoa(i))
 		if strings.Contains(entry, "PRIVATE KEY") {
-			return p.doc.Errorf(where, "this is a private key; remove it, make a new one, and paste the line from its .pub file")
+			p.refuse(where, "this is a private key; remove it, make a new one, and paste the line from its .pub file")
 		}
 		for line := range strings.Lines(entry) {
 			line = strings.TrimSpace(line)
-			if line == "" || line[0] == '#' {
-				continue
-			}
-			if strings.HasSuffix(line, "…") || strings.HasSuffix(line, "...") { // left from an example; it lets nobody in
+			switch {
+			case line == "" || line[0] == '#':
+			case strings.HasSuffix(line, "…") || strings.HasSuffix(line, "..."): // left from an example; it lets nobody in
 				p.s.placeholderKeys = append(p.s.placeholderKeys, handle)
-				continue
-			}
-			if err := p.sshKey(handle, line, where); err != nil {
-				return err
+			default:
+				p.sshKey(handle, line, where)
 			}
 		}
 	}
-	return nil
 }
 
-func (p *parser) sshKey(handle, line string, where []string) error {
+func (p *parser) sshKey(handle, line string, where []string) {
 	key, comment, options, _, err := ssh.ParseAuthorizedKey([]byte(line))
 	if err != nil {
-		return p.doc.Errorf(where, `this is not a public key; paste the whole line from a .pub file, as in "ssh-ed25519 AAAA…"`)
+		p.refuse(where, `this is not a public key; paste the whole line from a .pub file, as in "ssh-ed25519 AAAA…"`)
+		return
 	}
 	_, isCertificate := key.(*ssh.Certificate)
 	switch owner, taken := p.s.KeyOwner(key.Marshal()); {
 	case len(options) > 0:
-		return p.doc.Errorf(where, "options before a key would not be enforced; start the line at %q", key.Type())
+		p.refuse(where, "options before a key would not be enforced; start the line at %q", key.Type())
 	case isCertificate:
-		return p.doc.Errorf(where, "this is a certificate; paste the line from the key's own .pub file")
+		p.refuse(where, "this is a certificate; paste the line from the key's own .pub file")
 	case strings.Contains(comment, " AAAA"):
-		return p.doc.Errorf(where, "two keys have run together; write them as a list")
+		p.refuse(where, "two keys have run together; write them as a list")
 	case taken && owner != handle:
-		return p.doc.Errorf(where, "%s has the same key as %s, and a key says who is connecting; give each their own", handle, owner)
+		p.refuse(where, "%s has the same key as %s, and a key says who is connecting; give each their own", handle, owner)
 	}
 	p.s.keyOwners[string(key.Marshal())] = handle
-	return nil
 }

@@ -1,8 +1,7 @@
 package site
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -20,11 +19,11 @@ type template struct {
 
 var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 
-func parseTemplate(text string) (template, error) {
+func (p *parser) template(text string, where []string) template {
 	known := []string{"{page}", "{ext}", "{region}", "{language}"}
 	for _, name := range placeholder.FindAllString(text, -1) {
 		if !slices.Contains(known, name) {
-			return template{}, fmt.Errorf("unknown placeholder %q; %s", name, yamlfile.Suggest(name, known))
+			p.refuse(where, "unknown placeholder %q; %s", name, yamlfile.Suggest(name, known))
 		}
 	}
 	text = strings.ReplaceAll(text, `\`, "/")
@@ -32,17 +31,17 @@ func parseTemplate(text string) (template, error) {
 	ext := strings.TrimPrefix(path.Ext(text), ".")
 	switch {
 	case slices.Contains(strings.Split(text, "/"), ".."):
-		return template{}, errors.New(`the path leaves the site; move signoff.yaml above the content, and drop ".."`)
+		p.refuse(where, `the path leaves the site; move signoff.yaml above the content, and drop ".."`)
 	case strings.ContainsAny(placeholder.ReplaceAllString(text, ""), "{}*"):
-		return template{}, fmt.Errorf("the path has a stray brace or a *; write it like %s", exampleRegion)
+		p.refuse(where, "the path has a stray brace or a *; write it like %s", exampleRegion)
 	case strings.Count(text, "{page}") != 1:
-		return template{}, fmt.Errorf("the path needs {page} once, as in %s", exampleRegion)
+		p.refuse(where, "the path needs {page} once, as in %s", exampleRegion)
 	case ext != "{ext}" && !isExtension(ext) || strings.Contains(stem, "{ext}"):
-		return template{}, errors.New("the path must end in .{ext}, or in an extension such as .md")
+		p.refuse(where, "the path must end in .{ext}, or in an extension such as .md")
 	}
 	t := template{ext: strings.TrimPrefix(ext, "{ext}")}
 	t.prefix, t.suffix, _ = strings.Cut(path.Clean("/"+stem), "{page}")
-	return t, nil
+	return t
 }
 
 func isExtension(s string) bool {
@@ -77,10 +76,7 @@ func (t template) match(stem, ext string) (page string, ok bool) {
 }
 
 func (t template) path(page, ext string) string {
-	if t.ext != "" {
-		ext = t.ext
-	}
-	return t.prefix + page + t.suffix + "." + ext
+	return t.prefix + page + t.suffix + "." + cmp.Or(t.ext, ext)
 }
 
 // dir is the folder that holds all of the template's pages.

@@ -23,47 +23,41 @@ func (s *Settings) Holds(campaign string) bool {
 	return s.holdAll && campaign != ""
 }
 
-func (p *parser) zones() (err error) {
-	p.s.zones = map[string]*time.Location{}
-	if p.s.zones[""], err = p.zone(p.TimeZone, at("time_zone")); err != nil {
-		return err
-	}
+func (p *parser) zones() {
+	p.s.zones = map[string]*time.Location{"": p.zone(p.TimeZone, at("time_zone"))}
 	for _, r := range p.s.Regions {
-		if p.s.zones[r.Name], err = p.zone(p.Regions.details[r.Name].TimeZone, at("regions", r.Name, "time_zone")); err != nil {
-			return err
-		}
+		p.s.zones[r.Name] = p.zone(p.Regions.details[r.Name].TimeZone, at("regions", r.Name, "time_zone"))
 	}
-	return nil
 }
 
-// zone returns the named zone, or the site's for "".
-func (p *parser) zone(name string, where []string) (*time.Location, error) {
-	if name == "" {
-		return p.s.Zone(""), nil
+// zone returns the named zone, or the site's for "" and for a name that it refuses.
+func (p *parser) zone(name string, where []string) *time.Location {
+	if name != "" {
+		zone, err := dates.Zone(name)
+		if err == nil {
+			return zone
+		}
+		p.refuse(where, "%w", err)
 	}
-	zone, err := dates.Zone(name)
-	if err != nil {
-		return nil, p.doc.Errorf(where, "%w", err)
-	}
-	return zone, nil
+	return p.s.Zone("")
 }
 
 type campaignFile struct{ Hold *bool }
 
-func (p *parser) campaigns() error {
+func (p *parser) campaigns() {
 	p.s.holdAll, p.s.holds = p.HoldCampaigns, map[string]bool{}
 	for _, id := range p.doc.Keys("campaigns") {
 		hold := p.Campaigns[id].Hold
 		_, twice := p.s.holds[strings.ToLower(id)]
 		switch {
 		case strings.TrimSpace(id) == "":
-			return p.doc.Errorf(at("campaigns", id), `a campaign has no id; to hold every campaign, write "hold_campaigns: true"`)
+			p.refuse(at("campaigns", id), `a campaign has no id; to hold every campaign, write "hold_campaigns: true"`)
 		case hold == nil:
-			return p.doc.Errorf(at("campaigns", id), `campaign %q sets nothing; add "hold: true" or "hold: false"`, id)
+			p.refuse(at("campaigns", id), `campaign %q sets nothing; add "hold: true" or "hold: false"`, id)
 		case twice:
-			return p.doc.Errorf(at("campaigns", id), "campaign %q is listed twice; keep one of them", id)
+			p.refuse(at("campaigns", id), "campaign %q is listed twice; keep one of them", id)
+		default:
+			p.s.holds[strings.ToLower(id)] = *hold
 		}
-		p.s.holds[strings.ToLower(id)] = *hold
 	}
-	return nil
 }

@@ -42,8 +42,8 @@ type Translator struct {
 // translatorTypes says how each type is configured. A new one needs a row
 // here, and a case in translator.New if it is a machine.
 var translatorTypes = map[TranslatorType]struct {
-	keys     []string                         // beside "type"; a type with none can be named without an entry
-	complete func(*parser, *Translator) error // checks the keys and fills in defaults
+	keys     []string                   // beside "type"; a type with none can be named without an entry
+	complete func(*parser, *Translator) // checks the keys and fills in defaults
 }{
 	Pseudo:  {},
 	Manual:  {},
@@ -56,98 +56,82 @@ var translatorTypes = map[TranslatorType]struct {
 // noTranslator exempts a region from the default translator.
 const noTranslator = "none"
 
-func (p *parser) translators() error {
+func (p *parser) translators() {
 	p.s.Translators = map[string]Translator{}
 	for _, name := range p.doc.Keys("translators") {
 		t := p.Translators[name]
 		t.Name = name
-		if err := p.translator(&t); err != nil {
-			return err
-		}
+		p.translator(&t)
 		p.s.Translators[name] = t
 	}
-	_, err := p.translatorNamed(p.Translator, at("translator"))
-	return err
+	p.translatorNamed(p.Translator, at("translator"))
 }
 
-func (p *parser) translator(t *Translator) (err error) {
-	if t.Type, err = choose(p, "translator type", t.Type, slices.Sorted(maps.Keys(translatorTypes)), at("translators", t.Name, "type")); err != nil {
-		return err
-	}
+func (p *parser) translator(t *Translator) {
+	t.Type = choose(p, "translator type", t.Type, slices.Sorted(maps.Keys(translatorTypes)), at("translators", t.Name, "type"))
 	rules := translatorTypes[t.Type]
 	for _, key := range p.doc.Keys("translators", t.Name) {
 		if key != "type" && !slices.Contains(rules.keys, key) {
-			return p.doc.Errorf(at("translators", t.Name, key), "a translator of type %s has no %q; remove it", t.Type, key)
+			p.refuse(at("translators", t.Name, key), "a translator of type %s has no %q; remove it", t.Type, key)
 		}
 	}
-	if rules.complete == nil {
-		return nil
+	if rules.complete != nil {
+		rules.complete(p, t)
 	}
-	return rules.complete(p, t)
 }
 
-func (p *parser) completeCommand(t *Translator) error {
+func (p *parser) completeCommand(t *Translator) {
 	if !isCommand(t.Command) {
-		return p.doc.Errorf(at("translators", t.Name, "command"), `translator %q has no command; add one, as in "command: [./translate.sh, --fast]"`, t.Name)
+		p.refuse(at("translators", t.Name, "command"), `translator %q has no command; add one, as in "command: [./translate.sh, --fast]"`, t.Name)
 	}
-	return nil
 }
 
-func (*parser) completeXLIFF(t *Translator) error {
+func (*parser) completeXLIFF(t *Translator) {
 	t.Outbox, t.Inbox = cleanFolder(cmp.Or(t.Outbox, "xliff/out")), cleanFolder(cmp.Or(t.Inbox, "xliff/in"))
-	return nil
 }
 
-func (p *parser) completeDeepL(t *Translator) error {
+func (p *parser) completeDeepL(t *Translator) {
 	t.KeyEnv = cmp.Or(t.KeyEnv, "DEEPL_AUTH_KEY")
-	return p.checkService(t)
+	p.checkService(t)
 }
 
-func (p *parser) completeOpenAI(t *Translator) error {
+func (p *parser) completeOpenAI(t *Translator) {
 	t.Model = cmp.Or(t.Model, "gpt-4o-mini")
 	if t.URL == "" { // another server gets OpenAI's key only if key_env names it
 		t.KeyEnv = cmp.Or(t.KeyEnv, "OPENAI_API_KEY")
 	}
-	return p.checkService(t)
+	p.checkService(t)
 }
 
 // checkService checks a translator that is a web service. Its errors quote no value, as one may be a pasted secret.
-func (p *parser) checkService(t *Translator) (err error) {
-	if err := p.checkVariableName(t.KeyEnv, "TRANSLATOR_KEY", at("translators", t.Name, "key_env")); err != nil {
-		return err
-	}
-	if t.URL != "" {
-		u, err := p.webAddress(t.URL, at("translators", t.Name, "url"))
-		if err != nil {
-			return err
-		}
-		if u.User != nil {
-			return p.doc.Errorf(at("translators", t.Name, "url"), `"url" holds a login; remove it, and name the key's variable in "key_env"`)
-		}
+func (p *parser) checkService(t *Translator) {
+	p.checkVariableName(t.KeyEnv, "TRANSLATOR_KEY", at("translators", t.Name, "key_env"))
+	if where := at("translators", t.Name, "url"); t.URL != "" && p.webAddress(t.URL, where).User != nil {
+		p.refuse(where, `"url" holds a login; remove it, and name the key's variable in "key_env"`)
 	}
 	if t.Formality != "" {
-		t.Formality, err = choose(p, "formality", strings.TrimPrefix(t.Formality, "prefer_"), []string{"more", "less", "default"}, at("translators", t.Name, "formality"))
+		t.Formality = choose(p, "formality", strings.TrimPrefix(t.Formality, "prefer_"), []string{"more", "less", "default"}, at("translators", t.Name, "formality"))
 	}
-	return err
 }
 
 // translatorNamed resolves a reference. The types with nothing to configure
 // need no entry of their own.
-func (p *parser) translatorNamed(name string, where []string) (string, error) {
+func (p *parser) translatorNamed(name string, where []string) string {
 	if _, ok := p.s.Translators[name]; ok {
-		return name, nil
+		return name
 	}
 	rules, isType := translatorTypes[TranslatorType(name)]
 	switch {
 	case name == "" || name == noTranslator:
-		return "", nil
+		return ""
 	case isType && rules.keys == nil:
 		p.s.Translators[name] = Translator{Name: name, Type: TranslatorType(name)}
-		return name, nil
+		return name
 	}
 	remedy := `define it under "translators"`
 	if known := sortedKeys(p.s.Translators); len(known) > 0 {
 		remedy += ", or " + yamlfile.Suggest(name, known)
 	}
-	return "", p.doc.Errorf(where, "unknown translator %q; %s", name, remedy)
+	p.refuse(where, "unknown translator %q; %s", name, remedy)
+	return ""
 }

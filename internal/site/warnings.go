@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -13,15 +14,7 @@ func (s *Settings) Warnings() []string {
 	var warnings []string
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	nobody := func(names ...string) bool { return len(s.Members(names)) == 0 }
-	regions := func(is func(Region) bool) string {
-		var names []string
-		for _, r := range s.Regions {
-			if is(r) {
-				names = append(names, r.Name)
-			}
-		}
-		return strings.Join(names, ", ")
-	}
+	regions := func(is func(Region) bool) string { return strings.Join(regionNames(lists.Filter(s.Regions, is)), ", ") }
 
 	if len(s.Regions) == 0 {
 		warn(`there are no regions, so nothing is rolled out; add them under "regions"`)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -46,51 +47,27 @@ type Webhook struct {
 // Wants reports whether the webhook is told of event.
 func (w Webhook) Wants(event string) bool { return slices.Contains(w.Events, event) }
 
-func (p *parser) webhooks() error {
-	for _, name := range p.doc.Keys("webhooks") {
-		w, err := p.webhook(name)
-		if err != nil {
-			return err
-		}
-		p.s.Webhooks = append(p.s.Webhooks, w)
-	}
-	return nil
-}
+func (p *parser) webhooks() { p.s.Webhooks = lists.Map(p.doc.Keys("webhooks"), p.webhook) }
 
-func (p *parser) webhook(name string) (w Webhook, err error) {
-	written := p.Webhooks[name]
+func (p *parser) webhook(name string) Webhook {
 	key := func(key string) []string { return at("webhooks", name, key) }
-	w = written
-	w.Name, w.Events = name, nil
-	if (w.URL == "") == (w.URLEnv == "") {
-		return w, p.doc.Errorf(key("url"), `webhook %q needs exactly one of "url" and "url_env"; use "url_env" for an address that is a secret`, name)
+	w := p.Webhooks[name]
+	w.Name = name
+	switch {
+	case (w.URL == "") == (w.URLEnv == ""):
+		p.refuse(key("url"), `webhook %q needs exactly one of "url" and "url_env"; use "url_env" for an address that is a secret`, name)
+	case w.URL != "" && p.webAddress(w.URL, key("url")).User != nil:
+		p.refuse(key("url"), `"url" holds a login; put the address in an environment variable, and name that in "url_env"`)
 	}
-	if w.URL != "" {
-		u, err := p.webAddress(w.URL, key("url"))
-		if err != nil {
-			return w, err
-		}
-		if u.User != nil {
-			return w, p.doc.Errorf(key("url"), `"url" holds a login; put the address in an environment variable, and name that in "url_env"`)
-		}
+	p.checkVariableName(w.URLEnv, "CHAT_URL", key("url_env"))
+	p.checkVariableName(w.SecretEnv, "WEBHOOK_SECRET", key("secret_env"))
+	w.Format = choose(p, "format", cmp.Or(w.Format, JSON), []WebhookFormat{JSON, Text}, key("format"))
+	if w.Events == nil {
+		w.Events = allEvents
 	}
-	if err := cmp.Or(p.checkVariableName(w.URLEnv, "CHAT_URL", key("url_env")), p.checkVariableName(w.SecretEnv, "WEBHOOK_SECRET", key("secret_env"))); err != nil {
-		return w, err
-	}
-	if w.Format, err = choose(p, "format", cmp.Or(written.Format, JSON), []WebhookFormat{JSON, Text}, key("format")); err != nil {
-		return w, err
-	}
-	if written.Events == nil {
-		written.Events = allEvents
-	}
-	for _, event := range written.Events {
-		if event, err = choose(p, "event", event, allEvents, key("events")); err != nil {
-			return w, err
-		}
-		w.Events = append(w.Events, event)
-	}
+	w.Events = lists.Map(w.Events, func(event string) string { return choose(p, "event", event, allEvents, key("events")) })
 	if len(w.Events) == 0 {
-		return w, p.doc.Errorf(key("events"), `webhook %q has no events; name some, or leave "events" out for all`, name)
+		p.refuse(key("events"), `webhook %q has no events; name some, or leave "events" out for all`, name)
 	}
-	return w, nil
+	return w
 }

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -58,10 +59,7 @@ func (v *survey) guessLanguageFolders(parent, master string) *guess {
 	for name := range g.Regions {
 		held += v.weigh(parent + name + "/")
 	}
-	content := contentFolder(dir)
-	if content == "" {
-		content = "/"
-	}
+	content := cmp.Or(contentFolder(dir), "/")
 	if len(v.pagesUnder(dir)) > 0 && 2*held <= v.weigh(content) || len(v.pagesUnder(dir)) == 0 && len(v.pagesUnder(content)) > 0 {
 		return nil
 	}
@@ -177,9 +175,7 @@ func (v *survey) docusaurusGuesses() []*guess {
 		}
 		for _, s := range docusaurusSections {
 			if dir := top + s[0]; v.weigh(dir) >= proseWeight {
-				if g.dir == "" {
-					g.dir = dir
-				}
+				g.dir = cmp.Or(g.dir, dir)
 				g.Layout = append(g.Layout, section{dir[1:] + anyPage, top[1:] + "i18n/{region}/" + s[1] + anyPage})
 				// Above any reading of i18n/ as plain folders.
 				g.score += v.weigh(dir) + v.weigh(top+"i18n/")

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -41,9 +42,7 @@ func (v *survey) markGuesses() []*guess {
 			counts[m.language]++
 			pages = append(pages, m.page)
 		}
-		if dir == "" {
-			dir = commonFolder(pages)
-		}
+		dir = cmp.Or(dir, commonFolder(pages))
 		g := v.withMark(dir, groups[key], separator, v.pickMaster(dir, counts))
 		if bare := v.withMark(dir, groups[key], separator, ""); separator != "/" && bare.score > g.score {
 			g = bare
@@ -99,11 +98,7 @@ func (v *survey) suffixGuesses() []*guess {
 	}
 	var guesses []*guess
 	for _, dir := range sortedKeys(groups) {
-		names := groups[dir]
-		if dir == "" {
-			dir = commonFolder(names)
-		}
-		if g := v.suffixGuess(dir, names); g.score > 0 {
+		if g := v.suffixGuess(cmp.Or(dir, commonFolder(groups[dir])), groups[dir]); g.score > 0 {
 			guesses = append(guesses, g)
 		}
 	}

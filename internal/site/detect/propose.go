@@ -14,6 +14,7 @@ import (
 	"text/template"
 
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -92,15 +93,13 @@ func (d draft) found(pages located) []string {
 	if !d.Existing {
 		return []string{"no pages yet; the master's go in " + describeFolder(d.dir)}
 	}
-	var dirs, regions []string
+	var dirs []string
 	for _, sec := range d.Layout {
 		before, _, _ := strings.Cut(sec.Master, "{page}")
 		dirs = append(dirs, describeFolder("/"+before))
 	}
 	found := []string{fmt.Sprintf("%s in %s, in %s", plural.Count(len(pages.masters), "master page"), d.Language, strings.Join(dirs, " and "))}
-	for _, name := range sortedKeys(d.Regions) {
-		regions = append(regions, fmt.Sprintf("%s (%d)", name, len(pages.copies[name])))
-	}
+	regions := lists.Map(sortedKeys(d.Regions), func(name string) string { return fmt.Sprintf("%s (%d)", name, len(pages.copies[name])) })
 	if regions == nil {
 		found = append(found, "no translations; they will go in "+d.Layout[0].Region)
 	} else {
@@ -159,10 +158,7 @@ var draftText string
 var draftTemplate = template.Must(template.New(site.File).Funcs(template.FuncMap{
 	"value": func(s string) string { return quote(s, bareValue) },
 	"list": func(items []string) string {
-		quoted := make([]string, len(items))
-		for i, item := range items {
-			quoted[i] = quote(item, bareItem)
-		}
+		quoted := lists.Map(items, func(item string) string { return quote(item, bareItem) })
 		return "[" + strings.Join(quoted, ", ") + "]"
 	},
 }).Parse(draftText))
