@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"golang.org/x/text/language"
-
 	"golang.org/x/text/message"
 
 	"github.com/signoff/signoff/internal/content/page"
@@ -151,14 +150,4 @@ func newLocale(tag language.Tag) locale {
 		l.decimal = ','
 	}
 	return l
-}
-
-// count returns how many of the items pass a test.
-func count[T any](items []T, test func(T) bool) (n int) {
-	for _, item := range items {
-		if test(item) {
-			n++
-		}
-	}
-	return n
 }

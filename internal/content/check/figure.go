@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -66,15 +67,7 @@ func (s *scanner) at(i int) rune {
 // skip returns the place after the first of the prefixes that is at i, or i.
 func (s *scanner) skip(i int, prefixes ...string) int {
 	for _, p := range prefixes {
-		end := i
-		for _, r := range p {
-			if s.at(end) != r {
-				end = i
-				break
-			}
-			end++
-		}
-		if end > i {
+		if end := i + utf8.RuneCountInString(p); end <= len(s.text) && string(s.text[i:end]) == p {
 			return end
 		}
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"math"
 	"unicode"
 
@@ -55,10 +56,7 @@ func (l locale) size(prose string) float64 {
 			size++
 		}
 	}
-	if g, ok := growth[l.base]; ok {
-		return size / g
-	}
-	return size / 1.05
+	return size / cmp.Or(growth[l.base], 1.05)
 }
 
 // sentences counts stretches that end in a full stop or the like. A point

@@ -88,11 +88,10 @@ func (l *lexicon) values(word string) (values []float64, ok bool) {
 
 // longestAt returns the length of the longest number word that starts text.
 func (l *lexicon) longestAt(text []rune) int {
-	n := min(len(text), 3)
-	for ; n > 0; n-- {
+	for n := min(len(text), 3); n > 0; n-- {
 		if _, ok := l.numbers[string(text[:n])]; ok {
-			break
+			return n
 		}
 	}
-	return n
+	return 0
 }

@@ -9,16 +9,17 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Links warns of links that are missing, new or lead elsewhere. Addresses
 // written out in the prose count as links.
 func (c *Checker) Links(source, target Text) []desk.Check {
 	from, to := source.links(), target.links()
-	places := make([]string, len(to))
-	for i, link := range to {
-		places[i] = linkIdentity(link, c.rules.Target.String(), c.target.base, c.rules.Region)
+	regional := func(link string) string {
+		return linkIdentity(link, c.rules.Target.String(), c.target.base, c.rules.Region)
 	}
+	places := lists.Map(to, regional)
 	var found []desk.Check
 	var missing, added []string
 	used := make([]bool, len(to))
@@ -27,7 +28,7 @@ func (c *Checker) Links(source, target Text) []desk.Check {
 		if c.rules.Link != nil {
 			want = c.rules.Link(link)
 		}
-		wanted := []string{linkIdentity(link, c.rules.Source.String(), c.source.base), linkIdentity(want, c.rules.Target.String(), c.target.base, c.rules.Region)}
+		wanted := []string{linkIdentity(link, c.rules.Source.String(), c.source.base), regional(want)}
 		present := false
 		for i := range to {
 			if to[i] == link && want != link && slices.Contains(source.Links, link) {
@@ -90,19 +91,12 @@ func hasAddress(prose string) bool {
 }
 
 // links returns each link once.
-func (t Text) links() (links []string) {
+func (t Text) links() []string {
 	all := t.Links
 	if hasAddress(t.Prose) {
 		all = slices.Concat(all, address.FindAllString(t.Prose, -1))
 	}
-	seen := map[string]bool{}
-	for _, link := range all {
-		link = strings.TrimPrefix(link, "mailto:")
-		if !seen[link] {
-			seen[link], links = true, append(links, link)
-		}
-	}
-	return links
+	return lists.Distinct(lists.Map(all, func(link string) string { return strings.TrimPrefix(link, "mailto:") }))
 }
 
 // withoutAddresses leaves what the checks of wording should read.

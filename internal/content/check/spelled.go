@@ -1,7 +1,7 @@
 package check
 
 import (
-	"strings"
+	"cmp"
 	"unicode"
 )
 
@@ -99,13 +99,8 @@ func (s *scanner) wordNumber(start int) (v float64, end int) {
 	}
 }
 
-func hanDigit(r rune) (v float64, ok bool) {
-	for i, digits := range [...]string{"〇零", "一", "二两兩", "三", "四", "五", "六", "七", "八", "九"} {
-		if r >= '〇' && strings.ContainsRune(digits, r) {
-			return float64(i), true
-		}
-	}
-	return 0, false
+var hanDigits = map[rune]float64{
+	'〇': 0, '零': 0, '一': 1, '二': 2, '两': 2, '兩': 2, '三': 3, '四': 4, '五': 5, '六': 6, '七': 7, '八': 8, '九': 9,
 }
 
 var eastAsianScales = map[rune]float64{
@@ -118,15 +113,9 @@ type myriads struct{ total, group, digits float64 }
 
 func (n *myriads) scale(by float64) {
 	if by < 1e4 {
-		if n.digits == 0 {
-			n.digits = 1
-		}
-		n.group += n.digits * by
+		n.group += cmp.Or(n.digits, 1) * by
 	} else {
-		if n.group+n.digits == 0 {
-			n.digits = 1
-		}
-		n.total, n.group = n.total+(n.group+n.digits)*by, 0
+		n.total, n.group = n.total+cmp.Or(n.group+n.digits, 1)*by, 0
 	}
 	n.digits = 0
 }
@@ -138,7 +127,7 @@ func (s *scanner) hanNumber(start int) (v float64, end int) {
 	const hangul = 0xAC00
 	var n myriads
 	for end = start; s.at(end) >= '〇' && s.at(end) < hangul && s.skip(end, "百分之") == end; end++ {
-		if d, ok := hanDigit(s.at(end)); ok {
+		if d, ok := hanDigits[s.at(end)]; ok {
 			n.digits = n.digits*10 + d
 		} else if by, ok := eastAsianScales[s.at(end)]; ok {
 			n.scale(by)

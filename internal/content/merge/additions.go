@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // matchAdditions finds the master's new pieces that the copy has already, so that they
@@ -95,13 +96,8 @@ func (m *merger) sameAddition(t, o int, scale float64) float64 {
 }
 
 // repeats reports whether another piece has the same text, as a closing tag does.
-func (l *layout) repeats(piece int) bool {
-	for i := range l.pieces {
-		if i != piece && l.pieces[i].text == l.pieces[piece].text {
-			return true
-		}
-	}
-	return false
+func (l *layout) repeats(i int) bool {
+	return lists.Count(l.pieces, func(p piece) bool { return p.text == l.pieces[i].text }) > 1
 }
 
 // matchAddition lets the copy's piece o stand for the master's new piece t.

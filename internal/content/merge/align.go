@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 const (
@@ -39,13 +40,11 @@ func Align(master, p *page.Page, t Target) Copy {
 // Guess returns for each segment of p the segment of master that it most likely
 // translates, or Local. It is for display only.
 func Guess(master, p *page.Page) []int {
-	from := slices.Repeat([]int{Local}, len(p.Segments))
-	if master != nil {
-		for i, o := range align(cutIntoPieces(master), cutIntoPieces(p)).origins(func(bead) bool { return true }) {
-			from[i] = o.From
-		}
+	if master == nil {
+		return slices.Repeat([]int{Local}, len(p.Segments))
 	}
-	return from
+	origins := align(cutIntoPieces(master), cutIntoPieces(p)).origins(func(bead) bool { return true })
+	return lists.Map(origins, func(o Origin) int { return o.From })
 }
 
 // An alignment pairs values by their keys, and the rest by beads.

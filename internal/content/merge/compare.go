@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // passages are runs of segments, as they are compared.
@@ -15,16 +16,19 @@ type passages struct {
 	profiles            []profile
 }
 
-func (p *passages) add(run []page.Segment) {
-	var exact, words strings.Builder
-	class := string(run[0].Kind) + keyPath(run[0].Key)
-	exact.WriteString(class)
-	for _, s := range run {
-		exact.WriteString("\x01" + spelling(s.Text))
-		words.WriteString("\x01" + s.Text.XML())
+func newPassages(runs [][]page.Segment) *passages {
+	p := &passages{runs: runs, profiles: make([]profile, len(runs))}
+	for _, run := range runs {
+		var exact, words strings.Builder
+		class := string(run[0].Kind) + keyPath(run[0].Key)
+		exact.WriteString(class)
+		for _, s := range run {
+			exact.WriteString("\x01" + spelling(s.Text))
+			words.WriteString("\x01" + s.Text.XML())
+		}
+		p.exact, p.words, p.class = append(p.exact, exact.String()), append(p.words, words.String()), append(p.class, class)
 	}
-	p.exact, p.words, p.class = append(p.exact, exact.String()), append(p.words, words.String()), append(p.class, class)
-	p.runs, p.profiles = append(p.runs, run), append(p.profiles, nil)
+	return p
 }
 
 func (p *passages) profile(i int) profile {
@@ -88,16 +92,10 @@ func pairPassages(a, b *passages) pairing {
 // compare pairs the segments of two versions of one page. It goes by pieces
 // first, so that a cell is looked for in its own row.
 func compare(a, b *layout) pairing {
-	var x, y passages
 	inA, inB := a.prose(), b.prose()
-	for _, i := range inA {
-		x.add(a.segments(i))
-	}
-	for _, j := range inB {
-		y.add(b.segments(j))
-	}
+	x, y := newPassages(lists.Map(inA, a.segments)), newPassages(lists.Map(inB, b.segments))
 	segments := newPairing(len(a.Segments), len(b.Segments))
-	for i, j := range pairPassages(&x, &y).to {
+	for i, j := range pairPassages(x, y).to {
 		if j == none {
 			continue
 		}
@@ -119,22 +117,11 @@ func pairWithin(a, b []page.Segment) []int {
 		}
 		return same
 	}
-	var x, y passages
-	for i := range a {
-		x.add(a[i : i+1])
-	}
-	for j := range b {
-		y.add(b[j : j+1])
-	}
-	return pairPassages(&x, &y).to
+	return pairPassages(newPassages(slices.Collect(slices.Chunk(a, 1))), newPassages(slices.Collect(slices.Chunk(b, 1)))).to
 }
 
 func spellings(p *page.Page) []string {
-	all := make([]string, len(p.Segments))
-	for i, s := range p.Segments {
-		all[i] = spelling(s.Text)
-	}
-	return all
+	return lists.Map(p.Segments, func(s page.Segment) string { return spelling(s.Text) })
 }
 
 // pairPieces pairs the pieces of two pages, given which of b's segments each of

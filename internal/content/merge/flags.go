@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // The checks that follow from a copy's lineage.
@@ -80,10 +81,7 @@ func outdatedPage(c Copy) string {
 	}
 	const most = 3
 	changes := masterChanges(c)
-	var described []string
-	for _, change := range changes[:min(most, len(changes))] {
-		described = append(described, change.String())
-	}
+	described := lists.Map(changes[:min(most, len(changes))], Change.String)
 	if len(changes) > most {
 		described = append(described, fmt.Sprintf("and %d more", len(changes)-most))
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Alike is the share of its segments, or of its word pairs, that a page keeps if it is moved and edited at once.
@@ -29,6 +30,8 @@ type clue struct {
 	id     uint64
 	weight float64
 }
+
+func compareClues(a, b clue) int { return cmp.Compare(a.id, b.id) }
 
 // word matches a number, a character of a script that has no spaces, or a run of other letters.
 var word = regexp.MustCompile(`\pN+|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+`)
@@ -55,7 +58,7 @@ func NewSketch(name string, p *page.Page) Sketch {
 	}
 	slices.Sort(s.segments)
 	slices.Sort(s.phrases)
-	slices.SortFunc(s.clues, func(a, b clue) int { return cmp.Compare(a.id, b.id) })
+	slices.SortFunc(s.clues, compareClues)
 	s.clues = slices.Compact(s.clues)
 	return s
 }
@@ -67,10 +70,7 @@ func (s *Sketch) addWords(kind, text string, weight float64) {
 }
 
 func (s *Sketch) addContent(p *page.Page) {
-	var texts []string
-	for _, segment := range p.Segments {
-		texts = append(texts, segment.Text.Plain())
-	}
+	texts := lists.Map(p.Segments, func(segment page.Segment) string { return segment.Text.Plain() })
 	if len(texts) == 0 {
 		texts = cutIntoPieces(p).texts()
 	}
@@ -175,7 +175,7 @@ func newRound(news, olds []Sketch, pairs map[int]int, taken map[int]bool) *round
 func (r *round) matches() (matches []match) {
 	for at, i := range r.newLeft {
 		expected := at * len(r.oldLeft) / len(r.newLeft)
-		shared := slices.DeleteFunc(slices.Clone(r.news[i].clues), func(c clue) bool { return r.holders[c.id] == nil })
+		shared := lists.Filter(r.news[i].clues, func(c clue) bool { return r.holders[c.id] != nil })
 		for k, c := range shared {
 			shared[k].weight /= float64(max(len(r.holders[c.id]), r.newCounts[c.id]))
 		}
@@ -215,15 +215,9 @@ func (r *round) candidates(clues []clue, expected int) []int {
 
 // sharedWeight sums the weights of those clues that others has too.
 func sharedWeight(clues, others []clue) (sum float64) {
-	for i, j := 0, 0; i < len(clues) && j < len(others); {
-		switch {
-		case clues[i].id == others[j].id:
-			sum += clues[i].weight
-			i++
-		case clues[i].id < others[j].id:
-			i++
-		default:
-			j++
+	for _, c := range clues {
+		if _, found := slices.BinarySearchFunc(others, c, compareClues); found {
+			sum += c.weight
 		}
 	}
 	return sum

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Resemblances from which one text counts as an edit of another.
@@ -47,11 +48,7 @@ func Similarity(a, b *page.Page) float64 {
 }
 
 func (l *layout) texts() []string {
-	texts := make([]string, len(l.pieces))
-	for i := range l.pieces {
-		texts[i] = l.pieces[i].displayText()
-	}
-	return texts
+	return lists.Map(l.pieces, func(p piece) string { return p.displayText() })
 }
 
 // overlap returns the share of their items that two lists have in common. It sorts them.

@@ -2,6 +2,7 @@ package merge
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 
@@ -50,9 +51,7 @@ type merger struct {
 func merge(c Copy, master *page.Page, t Target) (Copy, error) {
 	m := &merger{old: c, master: master, ours: cutIntoPieces(c.Page), lineage: c.Lineage}
 	m.lineage.Notes, m.lineage.Removed = slices.Clone(c.Lineage.Notes), slices.Clone(c.Lineage.Removed)
-	if t.Name == "" {
-		t.Name = c.Page.Name
-	}
+	t.Name = cmp.Or(t.Name, c.Page.Name)
 	var err error
 	if m.base, err = m.localised(c.Master, t); err != nil {
 		return c, err

@@ -70,8 +70,6 @@ func estimateLength(s string) float64 {
 	length := 0.0
 	for _, c := range s {
 		switch {
-		case c < 0x1100:
-			length++
 		case unicode.Is(unicode.Han, c):
 			length += 3
 		case unicode.Is(unicode.Hangul, c):

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // An Answer is a translation of a source's XML.
@@ -31,14 +32,7 @@ func (c Copy) sourcesToTranslate() map[int]string {
 func Sources(c Copy) []string { return distinct(c.editable().sourcesToTranslate()) }
 
 func distinct(bySegment map[int]string) []string {
-	var all []string
-	seen := map[string]bool{}
-	for _, i := range slices.Sorted(maps.Keys(bySegment)) {
-		if s := bySegment[i]; !seen[s] {
-			all, seen[s] = append(all, s), true
-		}
-	}
-	return all
+	return lists.Distinct(lists.Map(slices.Sorted(maps.Keys(bySegment)), func(i int) string { return bySegment[i] }))
 }
 
 // PendingPseudo returns the copy with its pseudo-translated segments waiting for translation again.

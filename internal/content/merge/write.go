@@ -125,7 +125,7 @@ func retype(p *page.Page, i int, raw string) (*page.Page, error) {
 	if next, err := p.Retype(i, raw); err == nil {
 		return next, nil
 	}
-	return p.Retype(i, strings.Join(strings.Fields(raw), " "))
+	return p.Retype(i, oneLine(raw))
 }
 
 // rewrite gives a segment other codes. Where it can, it leaves every other byte

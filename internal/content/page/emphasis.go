@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -78,12 +79,7 @@ func (t Text) keptInside(i int, s string) string {
 // thorough, it also alternates the two wherever delimiters would run together.
 func (t Text) chooseDelimiters(thorough bool) Text {
 	chosen := map[*Code]string{}
-	mark := func(c *Code) string {
-		if m, ok := chosen[c]; ok {
-			return m
-		}
-		return c.Open[:1]
-	}
+	mark := func(c *Code) string { return cmp.Or(chosen[c], c.Open[:1]) }
 	for i, p := range t.parts {
 		if p.role == words || !p.code.isEmphasis() || p.code.Kind == StrikeCode {
 			continue

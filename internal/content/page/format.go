@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // A Format is a kind of page file. The zero Format stands for a file that is no page.
@@ -102,10 +104,7 @@ func (f Format) Paragraph(raw string) string {
 
 // formatNames lists the formats for an error.
 func formatNames() string {
-	var names []string
-	for _, f := range formats {
-		names = append(names, f.name)
-	}
+	names := lists.Map(formats, func(f Format) string { return f.name })
 	last := len(names) - 1
 	return strings.Join(names[:last], ", ") + " or " + names[last]
 }

@@ -2,9 +2,13 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // jsonOpening is how Hugo's JSON front matter starts, and no shortcode does.
@@ -54,10 +58,7 @@ func (r *reader) fence(line span) string {
 func (r *reader) jsonFrontMatter(start int) error {
 	decoder := json.NewDecoder(bytes.NewReader(r.src[start:]))
 	if err := decoder.Decode(new(json.RawMessage)); err != nil {
-		if conflict := r.checkConflicts(span{start, len(r.src)}, nil); conflict != nil {
-			return conflict
-		}
-		return r.jsonError(start, err)
+		return cmp.Or(r.checkConflicts(span{start, len(r.src)}, nil), r.jsonError(start, err))
 	}
 	end := start + int(decoder.InputOffset())
 	return r.readFront(span{start, end}, end, r.json)
@@ -142,9 +143,5 @@ func (r *reader) headerValues() *value {
 }
 
 func oneLine(text string) string {
-	var lines []string
-	for line := range strings.Lines(text) {
-		lines = append(lines, strings.TrimSpace(line))
-	}
-	return strings.Join(lines, " ")
+	return strings.Join(lists.Map(slices.Collect(strings.Lines(text)), strings.TrimSpace), " ")
 }

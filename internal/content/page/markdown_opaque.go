@@ -59,7 +59,7 @@ func (opaqueParser) Open(parent ast.Node, source text.Reader, pc parser.Context)
 		end = m.formulaEnd(at.start, `\]`)
 	case line[0] == '{' || line[0] == '<':
 		end = m.tagsEnd(at.start)
-	case parent.Kind() == ast.KindDocument && !inParagraph(pc) && (m.mdx && isModuleLine(string(line)) || importLine.Match(line)):
+	case parent.Kind() == ast.KindDocument && !inParagraph(pc) && (m.mdx && moduleLine.Match(line) || importLine.Match(line)):
 		end, m.imports = m.moduleEnd(at.start), true
 	}
 	if end == 0 {
@@ -142,8 +142,6 @@ var (
 	// importLine is certain enough for a .md file, which Docusaurus also reads as MDX.
 	importLine = regexp.MustCompile(`^import (?:\w+|\{.*\}|\* as \w+) from ['"][^'"]+['"];?$`)
 )
-
-func isModuleLine(s string) bool { return moduleLine.MatchString(s) }
 
 // moduleEnd returns the end of imports and exports: a blank line outside brackets
 // and template strings.

@@ -58,7 +58,7 @@ func (e escaping) escape(s string) string {
 	if e.lineStart && blockOpening.MatchString(s) {
 		marker = strings.IndexFunc(s, func(c rune) bool { return c < '0' || c > '9' })
 	}
-	if e.lineStart && e.mdx && isModuleLine(s) {
+	if e.lineStart && e.mdx && moduleLine.MatchString(s) {
 		b.WriteString(asEntity(rune(s[0])))
 		s = s[1:]
 	}
@@ -99,7 +99,7 @@ func (e escaping) needsBackslash(s string, i int) bool {
 		return strings.HasSuffix(before, "{") || strings.HasSuffix(before, "<")
 	case '?':
 		return strings.HasSuffix(before, "<")
-	case '+', '=', '@':
+	case '+', '=', '@', '$':
 		return e.thorough
 	case '!':
 		return atCode
@@ -107,8 +107,6 @@ func (e escaping) needsBackslash(s string, i int) bool {
 		return e.thorough && before == "" && e.afterCode
 	case '#':
 		return e.thorough || strings.HasSuffix(before, " ") && strings.Trim(after, "#") == ""
-	case '$':
-		return e.thorough
 	case ':':
 		return strings.HasPrefix(after, "//") || e.thorough
 	case '.':

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Properties are a page's front matter, the values of a data page, or the head
@@ -44,14 +46,7 @@ func (p Properties) List(key string) []string {
 	if len(values) == 1 {
 		values = strings.Split(values[0], ",")
 	}
-	var items []string
-	for _, v := range values {
-		v = strings.TrimSpace(v)
-		if v != "" {
-			items = append(items, v)
-		}
-	}
-	return items
+	return lists.Filter(lists.Map(values, strings.TrimSpace), func(item string) bool { return item != "" })
 }
 
 // All returns every property as Get does, with its key in lower case.

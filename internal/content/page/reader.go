@@ -50,10 +50,6 @@ func newReader(name string, src []byte, opts Options) *reader {
 
 func (r *reader) text(s span) string { return string(r.src[s.start:s.end]) }
 
-func (r *reader) lineAt(offset int) int {
-	return 1 + bytes.Count(r.src[:min(offset, len(r.src))], []byte{'\n'})
-}
-
 // lineFrom returns the line that starts at offset, with its line end.
 func (r *reader) lineFrom(offset int) span {
 	if i := bytes.IndexByte(r.src[offset:], '\n'); i >= 0 {
@@ -65,7 +61,8 @@ func (r *reader) lineFrom(offset int) span {
 func (r *reader) lineStart(offset int) int { return bytes.LastIndexByte(r.src[:offset], '\n') + 1 }
 
 func (r *reader) errorAt(offset int, format string, args ...any) error {
-	return &Error{File: r.page.Name, Line: r.lineAt(offset), Message: fmt.Sprintf(format, args...)}
+	line := r.lineCounter()(min(offset, len(r.src)))
+	return &Error{File: r.page.Name, Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
 // addSegment adds a segment or, if its text has no words, a verbatim block.
@@ -94,13 +91,9 @@ func (r *reader) forEachGap(within span, f func(span)) {
 	r.sortBlocks()
 	at := within.start
 	upTo := func(end int) {
-		for at < end {
-			line := span{at, end}
-			if i := bytes.IndexByte(r.src[at:end], '\n'); i >= 0 {
-				line.end = at + i + 1
-			}
-			at = line.end
-			line = line.trim(r.src)
+		for text := range bytes.Lines(r.src[min(at, end):end]) {
+			line := span{at, at + len(text)}.trim(r.src)
+			at += len(text)
 			if line.start < line.end {
 				f(line)
 			}

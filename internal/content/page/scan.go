@@ -163,8 +163,6 @@ func decode(s, triggers string) string {
 
 func isPunct(c byte) bool { return c > ' ' && c < 0x7f && !isAlnum(c) }
 
-func isAlnum(c byte) bool { return isDigit(c) || isLetter(c) }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isAlnum(c byte) bool { return '0' <= c && c <= '9' || isLetter(c) }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -66,12 +66,7 @@ func parseTag(raw string) tag {
 	return t
 }
 
-func skipSpace(s string, i int) int {
-	for i < len(s) && isSpace(s[i]) {
-		i++
-	}
-	return i
-}
+func skipSpace(s string, i int) int { return len(s) - len(strings.TrimLeft(s[i:], " \t\n\r")) }
 
 // valueLength measures the quoted value or JSX expression that s starts with.
 func valueLength(s string) int {

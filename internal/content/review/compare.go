@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/internal/content/worddiff"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // baseline returns what the rows' diffs are against, or nil. That is the approved
@@ -42,14 +43,14 @@ func (pc *pairedCopy) compare(rows []desk.Row, before *pairedCopy, approved bool
 		row := &rows[i]
 		if p.source != nil {
 			rowOf[p.source] = i
-			row.Changed = sources.changed[p.source]
+			row.Changed = sources.changed(p.source)
 			if row.SourceDiff == nil {
 				row.SourceDiff = worddiff.Text(sources.was[p.source].text(), row.Source)
 			}
 		}
 		if p.target != nil {
 			rowOf[p.target] = i
-			row.Changed = row.Changed || targets.changed[p.target]
+			row.Changed = row.Changed || targets.changed(p.target)
 			row.TargetDiff = worddiff.Text(targets.was[p.target].text(), row.Target)
 		}
 	}
@@ -84,15 +85,12 @@ func (pc *pairedCopy) compare(rows []desk.Row, before *pairedCopy, approved bool
 		}
 	}
 
-	all := gone[-1]
+	all := append([]desk.Row{}, gone[-1]...)
 	for i, row := range rows {
 		all = append(append(all, row), gone[i]...)
 	}
 	for i := range all {
 		all[i].Changed = all[i].Changed && approved
-	}
-	if all == nil {
-		return rows
 	}
 	return all
 }
@@ -100,34 +98,29 @@ func (pc *pairedCopy) compare(rows []desk.Row, before *pairedCopy, approved bool
 // A revisionMatch says which piece of a page's revision became which of the next.
 type revisionMatch struct {
 	was, now map[*piece]*piece
-	changed  map[*piece]bool // the later revision's pieces that are new or differ
+}
+
+// changed reports whether a piece of the later revision is new or differs.
+func (s revisionMatch) changed(p *piece) bool {
+	return s.was[p] == nil || s.was[p].signature() != p.signature()
 }
 
 // matchRevisions matches the pieces of two revisions, in order: a piece that has moved
 // is removed in one place and added in another.
 func matchRevisions(before, after []*piece) revisionMatch {
-	s := revisionMatch{map[*piece]*piece{}, map[*piece]*piece{}, map[*piece]bool{}}
-	signatures := func(pieces []*piece) (all []string) {
-		for _, p := range pieces {
-			all = append(all, p.signature())
-		}
-		return all
-	}
+	s := revisionMatch{map[*piece]*piece{}, map[*piece]*piece{}}
 	i, j := 0, 0
 	keepUntil := func(end int) {
 		for ; i < end; i, j = i+1, j+1 {
 			s.join(before[i], after[j])
 		}
 	}
-	for _, e := range worddiff.Edits(signatures(before), signatures(after)) {
+	for _, e := range worddiff.Edits(lists.Map(before, (*piece).signature), lists.Map(after, (*piece).signature)) {
 		keepUntil(e.Start)
 		s.matchRewritten(before[e.Start:e.End], after[e.ReplStart:e.ReplEnd])
 		i, j = e.End, e.ReplEnd
 	}
 	keepUntil(len(before))
-	for _, p := range after {
-		s.changed[p] = s.was[p] == nil || s.was[p].signature() != p.signature()
-	}
 	return s
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // An inspection runs the checks, and adds each finding to its pair.
@@ -93,18 +94,20 @@ func (pc *pairedCopy) language(s *site.Settings, region string) string {
 	if language.Make(own) == language.Und || said == expected {
 		return r.Language
 	}
-	on := &pc.whole
-	i := slices.IndexFunc(pc.pairs, func(p *pair) bool {
-		return p.target != nil && p.target.Kind == page.Property && p.target.Value == own
-	})
-	if i >= 0 {
-		on = pc.pairs[i]
-	}
+	on := pc.findPair(func(target *piece) bool { return target.Kind == page.Property && target.Value == own })
 	on.add(check.Language, desk.Warn, "the page says that it is in %s, but this region's language is %s", own, r.Language)
 	if site.SameLanguage(own, s.Language) { // a property left as the master has it
 		return r.Language
 	}
 	return own
+}
+
+// findPair returns the first pair whose target passes a test, or else that of the whole page.
+func (pc *pairedCopy) findPair(test func(target *piece) bool) *pair {
+	if i := slices.IndexFunc(pc.pairs, func(p *pair) bool { return p.target != nil && test(p.target) }); i >= 0 {
+		return pc.pairs[i]
+	}
+	return &pc.whole
 }
 
 // isTranslated reports whether a pair's target is somebody's attempt at a translation.
@@ -127,16 +130,10 @@ func (in inspection) checkWholePage() {
 	// A wrong price is shown on the row that has it, if there is one.
 	on := &in.whole
 	if _, added := in.Prices(source, target); len(added) > 0 {
-		i := slices.IndexFunc(in.pairs, func(p *pair) bool {
-			if p.target == nil {
-				return false
-			}
-			_, own := in.Prices(check.Text{}, checkable(p.target))
+		on = in.findPair(func(target *piece) bool {
+			_, own := in.Prices(check.Text{}, checkable(target))
 			return slices.Contains(own, added[0])
 		})
-		if i >= 0 {
-			on = in.pairs[i]
-		}
 	}
 	on.checks = append(on.checks, in.Numbers(source, target)...)
 	in.whole.checks = slices.Concat(in.whole.checks, in.Links(source, target), in.Glossary(source, target), in.Length(source, target))
@@ -145,11 +142,8 @@ func (in inspection) checkWholePage() {
 // wholeText is a page's prose and links. What is not prose counts only where
 // it holds a price: a region may change dates and ids.
 func (in inspection) wholeText(p *page.Page, pieces []*piece) check.Text {
-	text := checkable(slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool { return !p.isProse() && !in.hasPrice(p) })...)
-	text.Links = nil
-	for _, r := range p.References() {
-		text.Links = append(text.Links, r.URL)
-	}
+	text := checkable(lists.Filter(pieces, func(p *piece) bool { return p.isProse() || in.hasPrice(p) })...)
+	text.Links = lists.Map(p.References(), func(r page.Reference) string { return r.URL })
 	return text
 }
 

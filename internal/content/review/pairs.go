@@ -6,6 +6,7 @@ import (
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // A pair is a piece of the page and its source. Either may be nil.
@@ -30,10 +31,7 @@ type pairedCopy struct {
 func pairCopy(c merge.Copy, guess bool) *pairedCopy {
 	c = merge.Restore(c.Master, c.Page, c.Lineage)
 	pc := &pairedCopy{Copy: c, sources: piecesOf(c.Master), targets: piecesOf(c.Page)}
-	from := make([]int, len(c.Lineage.Segments))
-	for i, o := range c.Lineage.Segments {
-		from[i] = o.From
-	}
+	from := lists.Map(c.Lineage.Segments, func(o merge.Origin) int { return o.From })
 	if guess && c.Lineage.Unaligned {
 		from = merge.Guess(c.Master, c.Page)
 	}

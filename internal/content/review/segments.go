@@ -8,6 +8,7 @@ import (
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // checkSegments checks each translation against its source, on its first pair.
@@ -24,10 +25,7 @@ func (in inspection) checkSegments() {
 			continue
 		}
 		first := in.pairs[at[0]]
-		var group []*pair
-		for _, i := range at {
-			group = append(group, in.pairs[i])
-		}
+		group := lists.Map(at, func(i int) *pair { return in.pairs[i] })
 		found := in.checkGroup(group)
 		if in.origin(first).Wording == merge.Copied {
 			// No translator sees a bare price, so its form is nobody's mistake.

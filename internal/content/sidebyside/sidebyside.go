@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -59,31 +60,21 @@ func notes(r desk.Review) (notes []string) {
 		notes = append(notes, "This address is new. The page takes its wording from "+r.MovedFrom+", and what the region wrote there is marked as inherited.")
 	}
 	if r.Compared {
-		changed := 0
-		for _, row := range r.Rows {
-			if row.Changed {
-				changed++
-			}
-		}
+		changed := lists.Count(r.Rows, func(row desk.Row) bool { return row.Changed })
 		notes = append(notes, fmt.Sprintf("Changed since the last approval: %d of %d rows.", changed, len(r.Rows)))
 	}
 	return notes
 }
 
 // pageChecks returns the item's checks that no row shows.
-func pageChecks(r desk.Review) (checks []desk.Check) {
+func pageChecks(r desk.Review) []desk.Check {
 	shown := map[desk.Check]bool{}
 	for _, row := range r.Rows {
 		for _, c := range row.Checks {
 			shown[c] = true
 		}
 	}
-	for _, c := range r.Item.Checks {
-		if !shown[c] {
-			checks = append(checks, c)
-		}
-	}
-	return checks
+	return lists.Filter(r.Item.Checks, func(c desk.Check) bool { return !shown[c] })
 }
 
 // tally says how many checks block and warn, and returns the gravest level.
