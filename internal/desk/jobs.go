@@ -121,3 +121,88 @@ type JobControl struct {
 	Job     JobID
 	Control Control
 }
+
+// SiteStatus is what a monitor asks about.
+type SiteStatus struct {
+	// Problems are all that needs somebody's attention, a line each. With none, the site is healthy.
+	Problems []string `json:"problems"`
+	Watching bool     `json:"watching"`
+	Runner   Runner   `json:"runner"`
+	Lanes    []Lane   `json:"lanes"`
+	Jobs     int      `json:"jobs"` // that have not ended
+	Open     int      `json:"open"` // work items
+	Overdue  int      `json:"overdue"`
+	Oldest   *Item    `json:"oldest"` // the open item that has waited longest
+}
+
+// The Runner does the bulk work.
+type Runner struct {
+	Workers   int    `json:"workers"`
+	Paused    bool   `json:"paused"`
+	Throttled bool   `json:"throttled"`
+	Cause     string `json:"cause"` // the limit that is passed
+}
+
+// A Lane counts the queue's tasks of one kind.
+type Lane struct {
+	Lane    string     `json:"lane"`
+	Due     int        `json:"due"`     // or running
+	Waiting int        `json:"waiting"` // for their time, or for an earlier task
+	Oldest  *time.Time `json:"oldest"`  // since when the first is due
+}
+
+// A Schedule starts a model by the clock.
+type Schedule struct {
+	Name  string     `json:"name"`
+	Model string     `json:"model"`
+	Page  string     `json:"page"`
+	Cron  string     `json:"cron"` // empty if it runs once
+	Zone  string     `json:"timeZone"`
+	Next  *time.Time `json:"next"` // nil if it will not run again
+	Last  *time.Time `json:"last"`
+	// Outcome is the state of the last run's instance, or why none was started.
+	Outcome  string `json:"outcome"`
+	Instance string `json:"instance"`
+}
+
+// Tools are for an admin at the site's machine. They use its files, and so refuse a remote caller.
+type Tools interface {
+	// StartJob checks every row, and queues a job unless one is bad or it is a
+	// dry run. Without a job, the report has no ID.
+	StartJob(context.Context, JobRequest) (JobReport, error)
+	// Backup copies the store to a new file beside it, which the caller must remove.
+	Backup(context.Context) (file string, err error)
+	// Purge removes what has ended, and gives the space back.
+	Purge(context.Context, PurgeRequest) (Purge, error)
+}
+
+// A JobRequest asks for a job.
+type JobRequest struct {
+	Kind   JobKind
+	Source string   // what to call the list or the package
+	Rows   []JobRow // their Row, Sheet and Page; a Page with no leading slash is not a path
+	Agent  string   // empty for all
+
+	Package string // the absolute name of the file to install
+	From    JobID  // in place of Rows, restore all that this job deleted or replaced
+	DryRun  bool
+
+	// AllowCommands lets a package bring a model that runs a command, or a file that a command uses.
+	AllowCommands bool
+}
+
+// PurgeRequest selects ended instances. With no State and no Model, it selects ended jobs too.
+type PurgeRequest struct {
+	OlderThan time.Duration // since it ended
+	State     string
+	Model     string
+	DryRun    bool
+}
+
+// A Purge says what was removed, or would be.
+type Purge struct {
+	Instances   int   `json:"instances"`
+	Jobs        int   `json:"jobs"`
+	BytesBefore int64 `json:"bytesBefore"` // of the store; 0 in a dry run
+	BytesAfter  int64 `json:"bytesAfter"`
+}

@@ -46,7 +46,7 @@ func assemble(root string, db *store.DB) *local.Site {
 	g := &gate.Gate{Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Translator: p.Translator, Publisher: p.Publisher, Launcher: p.Launcher, Notifier: p.Notifier}
 	g.Register(p.Engine)
 	g.DefineLane()
-	p.Engine.Listen(g.Hear)
+	p.Engine.Listen(g.HandleEnd)
 
 	s := &local.Site{Parts: p, Gate: g, Intake: intake.New(p), Campaigner: campaign.New(p.Queue, p.Setup, p.Publisher, p.Notifier), Throttle: newThrottle(p.Queue, p.Setup)}
 	s.Runner = jobs.New(p, s.Intake, s.Throttle.Cause)

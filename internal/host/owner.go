@@ -56,11 +56,11 @@ func own(root string, opts Options) (*owner, error) {
 	}
 	var ctx context.Context
 	ctx, o.stop = context.WithCancel(context.Background())
-	o.running.Go(func() { o.keep(ctx) })
+	o.running.Go(func() { o.restoreRegularly(ctx) })
 	o.running.Go(func() { o.SaveShownRegularly(ctx) })
 	if opts.Run {
 		o.running.Go(func() { o.Intake.Watch(ctx) })
-		o.running.Go(func() { o.work(ctx) })
+		o.running.Go(func() { o.runQueue(ctx) })
 	}
 	return o, nil
 }

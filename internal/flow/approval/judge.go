@@ -76,7 +76,7 @@ func Judge(c Case, asking Review, initiator string) (Ruling, error) {
 	default:
 		return Ruling{}, errors.New("no person approved this revision, so it does not go live; a review must come before publish, and neither a timeout nor the author's own step is one")
 	}
-	ruling, err := c.weigh(asking)
+	ruling, err := c.judgeApproved(asking)
 	if c.Released && (err != nil || ruling.Outcome != Publish) {
 		return Ruling{Outcome: Pass}, nil
 	}
@@ -96,8 +96,8 @@ func (c Case) awaitRejecter(asking Review, rejection ledger.Verdict) (Ruling, er
 	return Ruling{}, rejectedBy(rejection)
 }
 
-// weigh rules on a revision that the asking review has approved and nobody has rejected.
-func (c Case) weigh(asking Review) (Ruling, error) {
+// judgeApproved rules on a revision that the asking review has approved and nobody has rejected.
+func (c Case) judgeApproved(asking Review) (Ruling, error) {
 	reviews := append(slices.DeleteFunc(slices.Clone(c.Reviews), func(r Review) bool { return r.Instance == asking.Instance }), asking)
 	for _, model := range c.Required {
 		switch i := slices.IndexFunc(reviews, func(r Review) bool { return r.Model == model }); {
@@ -116,7 +116,7 @@ func (c Case) weigh(asking Review) (Ruling, error) {
 	}
 	arrived := slices.DeleteFunc(slices.Clone(reviews), func(r Review) bool { return !r.Arrived })
 	ground := c.groundOf(arrived)
-	lacking := c.lacking(arrived, ground.by)
+	lacking := c.whoIsLacking(arrived, ground.by)
 	switch {
 	case lacking.Outcome == 0:
 		return Ruling{Outcome: Publish, Ground: ground}, nil
@@ -148,8 +148,8 @@ func (c Case) approvals(instances []engine.InstanceID) []ledger.Verdict {
 	})
 }
 
-// lacking says who must still be asked when all reviews have arrived. Its outcome is 0 if nobody must.
-func (c Case) lacking(arrived []Review, approvers []string) Ruling {
+// whoIsLacking says who must still be asked when all reviews have arrived. Its outcome is 0 if nobody must.
+func (c Case) whoIsLacking(arrived []Review, approvers []string) Ruling {
 	if slices.ContainsFunc(arrived, func(r Review) bool { return r.Agreement }) {
 		return Ruling{}
 	}

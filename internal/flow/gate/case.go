@@ -21,18 +21,18 @@ func (g *Gate) buildCase(tx *store.Tx, p ledger.Page, head ledger.Revision, in e
 			in = root
 		}
 	}
-	asking = g.describe(tx, head, in)
+	asking = g.describeReview(tx, head, in)
 	asking.Arrived = true
 	c = approval.Case{Revision: head, Master: p.IsMaster(), Released: ledger.GetLive(tx, p.ID).Released(head.Standing())}
 	present := []string{asking.Model}
 	for _, other := range g.reviewsOf(tx, p.ID) {
 		if other.ID != in.Root {
-			review := g.describe(tx, head, other)
+			review := g.describeReview(tx, head, other)
 			review.Arrived = g.Engine.Polls(tx, other.ID, PublishStep)
 			c.Reviews, present = append(c.Reviews, review), append(present, other.Model)
 		}
 	}
-	if c.Required, err = g.required(tx, p, head, present); err != nil {
+	if c.Required, err = g.requiredModels(tx, p, head, present); err != nil {
 		return c, asking, err
 	}
 	c.Elsewhere = approval.SentElsewhere(config.Settings, p.Region, head.Language) && slices.ContainsFunc(c.Required, func(model string) bool {
@@ -41,8 +41,8 @@ func (g *Gate) buildCase(tx *store.Tx, p ledger.Page, head ledger.Revision, in e
 	return c, asking, nil
 }
 
-// describe says who started a root instance. One that is just as a launcher would start it counts as a launcher's.
-func (g *Gate) describe(tx *store.Tx, head ledger.Revision, in engine.Instance) approval.Review {
+// describeReview says who started a root instance. One that is just as a launcher would start it counts as a launcher's.
+func (g *Gate) describeReview(tx *store.Tx, head ledger.Revision, in engine.Instance) approval.Review {
 	r := approval.Review{Instance: in.Root, Model: in.Model, Agreement: in.Model == agreement.Name}
 	if r.Agreement || in.Initiator == site.Admins || g.Setup.Settings().IsAdmin(in.Initiator) {
 		return r
@@ -90,9 +90,9 @@ func (g *Gate) reviewsOf(tx *store.Tx, page ledger.PageID) []engine.Instance {
 	})
 }
 
-// required returns the reviews that the launchers start for a page. Where new, changed and
+// requiredModels returns the reviews that the launchers start for a page. Where new, changed and
 // moved pages get different ones, it takes those of which the fewest are not present.
-func (g *Gate) required(tx *store.Tx, p ledger.Page, head ledger.Revision, present []string) (best []string, err error) {
+func (g *Gate) requiredModels(tx *store.Tx, p ledger.Page, head ledger.Revision, present []string) (best []string, err error) {
 	if p.IsMaster() {
 		return nil, nil
 	}
@@ -129,10 +129,10 @@ func (g *Gate) required(tx *store.Tx, p ledger.Page, head ledger.Revision, prese
 // MayStart refuses to let somebody other than an admin give values to a page's required review, where they could change whom it asks.
 func (g *Gate) MayStart(tx *store.Tx, p ledger.Page, s engine.Start) error {
 	head := ledger.GetRevision(tx, p.Head)
-	if !g.describe(tx, head, engine.Instance{Model: s.Model.Name, Initiator: s.Initiator, StartMetadata: s.Metadata}).Steered {
+	if !g.describeReview(tx, head, engine.Instance{Model: s.Model.Name, Initiator: s.Initiator, StartMetadata: s.Metadata}).Steered {
 		return nil
 	}
-	required, err := g.required(tx, p, head, []string{s.Model.Name})
+	required, err := g.requiredModels(tx, p, head, []string{s.Model.Name})
 	if slices.Contains(required, s.Model.Name) {
 		return fmt.Errorf("%s is this page's own review, so only an admin may give it values; start it with no --set", s.Model.Name)
 	}

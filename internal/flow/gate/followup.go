@@ -59,7 +59,7 @@ func (g *Gate) DefineLane() {
 				if err := json.Unmarshal([]byte(t.Payload), &f); err != nil {
 					return err
 				}
-				if err := errors.Join(g.stop(tx, f), g.ask(tx, f), g.wake(tx, f)); err != nil {
+				if err := errors.Join(g.stopReviews(tx, f), g.startMissingReview(tx, f), g.judgeWaiting(tx, f)); err != nil {
 					return err
 				}
 			}
@@ -68,15 +68,15 @@ func (g *Gate) DefineLane() {
 	}})
 }
 
-func (g *Gate) later(tx *store.Tx, page ledger.PageID, f followUp) {
+func (g *Gate) queueFollowUp(tx *store.Tx, page ledger.PageID, f followUp) {
 	f.Page = page
 	payload, _ := json.Marshal(f) // it has only numbers and text
 	g.Queue.Add(tx, queue.Task{Lane: lane, Topic: page.Key(), Payload: string(payload)})
 }
 
-// Hear follows the end of each instance. A review that ends with its rejection standing
+// HandleEnd follows the end of each instance. A review that ends with its rejection standing
 // stops the page's others, and so does a required one that ends with no approval.
-func (g *Gate) Hear(tx *store.Tx, ev engine.Event) error {
+func (g *Gate) HandleEnd(tx *store.Tx, ev engine.Event) error {
 	in, page := ev.Instance, ledger.PageOf(ev.Instance.Subject)
 	if ev.Kind != engine.InstanceCompleted && ev.Kind != engine.InstanceAborted || in.Parent != 0 || page == 0 {
 		return nil
@@ -86,10 +86,10 @@ func (g *Gate) Hear(tx *store.Tx, ev engine.Event) error {
 	}
 	p, head := subject(tx, in)
 	if p.IsMaster() && in.Model != agreement.Name || ledger.GetLive(tx, page).Released(head.Standing()) {
-		g.later(tx, page, followUp{Wake: true})
+		g.queueFollowUp(tx, page, followUp{Wake: true})
 		return nil
 	}
-	required, err := g.required(tx, p, head, []string{in.Model})
+	required, err := g.requiredModels(tx, p, head, []string{in.Model})
 	if err != nil {
 		return err
 	}
@@ -109,14 +109,14 @@ func (g *Gate) Hear(tx *store.Tx, ev engine.Event) error {
 			f.Stop = append(f.Stop, other.ID)
 		}
 	}
-	g.later(tx, page, f)
+	g.queueFollowUp(tx, page, f)
 	return nil
 }
 
-// stop ends reviews. Their reviewers are asked again when the page changes.
-func (g *Gate) stop(tx *store.Tx, f followUp) error {
+// stopReviews ends reviews. Their reviewers are asked again when the page changes.
+func (g *Gate) stopReviews(tx *store.Tx, f followUp) error {
 	for _, id := range f.Stop {
-		if err := g.confirm(tx, id); err != nil {
+		if err := g.confirmHeld(tx, id); err != nil {
 			return err
 		}
 		in, ok := g.Engine.Instance(tx, id)
@@ -131,8 +131,8 @@ func (g *Gate) stop(tx *store.Tx, f followUp) error {
 	return nil
 }
 
-// confirm lets an instance's held decisions take effect, so that none is lost to an abort.
-func (g *Gate) confirm(tx *store.Tx, id engine.InstanceID) error {
+// confirmHeld lets an instance's held decisions take effect, so that none is lost to an abort.
+func (g *Gate) confirmHeld(tx *store.Tx, id engine.InstanceID) error {
 	for _, item := range g.Engine.OpenItems(tx, id) {
 		if err := g.Engine.Confirm(tx, item.ID); err != nil {
 			return err
@@ -141,13 +141,13 @@ func (g *Gate) confirm(tx *store.Tx, id engine.InstanceID) error {
 	return nil
 }
 
-// ask starts the review that another waits for. If it cannot, the one that waits fails with the cause.
-func (g *Gate) ask(tx *store.Tx, f followUp) error {
+// startMissingReview starts the review that another waits for. If it cannot, the one that waits fails with the cause.
+func (g *Gate) startMissingReview(tx *store.Tx, f followUp) error {
 	if f.Ask == 0 || !g.Engine.Polls(tx, f.For, PublishStep) {
 		return nil
 	}
 	err := tx.Try(func() error {
-		start, err := g.startFor(tx, f)
+		start, err := g.describeStart(tx, f)
 		if err == nil {
 			_, err = g.Engine.Start(tx, start)
 		}
@@ -159,7 +159,7 @@ func (g *Gate) ask(tx *store.Tx, f followUp) error {
 	return g.Engine.Fail(tx, f.For, fmt.Errorf("the page needs another review, which cannot start: %w", err))
 }
 
-func (g *Gate) startFor(tx *store.Tx, f followUp) (start engine.Start, err error) {
+func (g *Gate) describeStart(tx *store.Tx, f followUp) (start engine.Start, err error) {
 	p, _ := ledger.GetPage(tx, f.Page)
 	head, settings := ledger.GetRevision(tx, p.Head), g.Setup.Settings()
 	start = engine.Start{Model: agreement, Key: p.ID.Key(), Initiator: g.Notifier.Author(tx, head)}
@@ -190,8 +190,8 @@ func otherThan(s *site.Settings, person string, lists ...[]string) []string {
 	return []string{site.Admins}
 }
 
-// wake has the waiting reviews judged again, and ends an agreement that is no longer needed.
-func (g *Gate) wake(tx *store.Tx, f followUp) (err error) {
+// judgeWaiting has the waiting reviews judged again, and ends an agreement that is no longer needed.
+func (g *Gate) judgeWaiting(tx *store.Tx, f followUp) (err error) {
 	if !f.Wake {
 		return nil
 	}
@@ -203,7 +203,7 @@ func (g *Gate) wake(tx *store.Tx, f followUp) (err error) {
 		case g.Engine.Polls(tx, in.ID, PublishStep):
 			err = g.Engine.Poll(tx, in.ID)
 		case in.Model == agreement.Name && (released || len(reviews) == 1):
-			err = g.stop(tx, followUp{Stop: []engine.InstanceID{in.ID}, Cause: "no review waits for it any more"})
+			err = g.stopReviews(tx, followUp{Stop: []engine.InstanceID{in.ID}, Cause: "no review waits for it any more"})
 		}
 		if err != nil {
 			return err

@@ -45,7 +45,7 @@ type Gate struct {
 func (g *Gate) Register(e *engine.Engine) {
 	e.RegisterStep(engine.Step{
 		Name: PublishStep, Record: g.publish,
-		// The end of another review sets off a poll at once, so the interval is only a net.
+		// The end of another review sets off a poll at once, so the interval is only a fallback.
 		Interval: time.Hour,
 		Poll:     func(_ context.Context, call engine.Call) (engine.Record, error) { return g.publishAgain(call), nil },
 	})
@@ -75,11 +75,11 @@ func (g *Gate) publish(tx *store.Tx, call engine.Call) (engine.Result, error) {
 		return engine.Result{}, err
 	case ruling.Outcome == approval.Publish:
 		if len(c.Reviews) > 0 {
-			g.later(tx, p.ID, followUp{Wake: true})
+			g.queueFollowUp(tx, p.ID, followUp{Wake: true})
 		}
 		return engine.Result{}, g.release(tx, p, head, ruling.Ground)
 	case ruling.Outcome != approval.Wait:
-		g.later(tx, p.ID, followUp{For: asking.Instance, Ask: ruling.Outcome, Model: ruling.Model, Starter: ruling.Starter})
+		g.queueFollowUp(tx, p.ID, followUp{For: asking.Instance, Ask: ruling.Outcome, Model: ruling.Model, Starter: ruling.Starter})
 	}
 	return engine.Result{Wait: true}, nil
 }

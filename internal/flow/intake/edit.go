@@ -64,7 +64,7 @@ func (e Editor) Change(tx *store.Tx, c ledger.Card, edit desk.Edit) error {
 	return nil
 }
 
-// Tie changes how a copy follows its master.
-func (e Editor) Tie(tx *store.Tx, p ledger.Page, tie desk.CopyAction) error {
-	return e.apply(tx, p, func(pl plan.Planner, in plan.Input) ([]plan.Page, error) { return pl.Tie(in, p.Region, tie) })
+// ChangeCopy changes how a copy follows its master.
+func (e Editor) ChangeCopy(tx *store.Tx, p ledger.Page, action desk.CopyAction) error {
+	return e.apply(tx, p, func(pl plan.Planner, in plan.Input) ([]plan.Page, error) { return pl.ChangeCopy(in, p.Region, action) })
 }

@@ -52,7 +52,7 @@ func (ps *pass) findMoves() error {
 	for _, name := range left {
 		ps.touch(name)
 	}
-	return ps.gather(left)
+	return ps.readFamilies(left)
 }
 
 func likeness(a, b *page.Page) float64 {

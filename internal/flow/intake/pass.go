@@ -69,7 +69,7 @@ func (ps *pass) run() error {
 	if held := ps.in.whyCheckoutIsHeld(ps.ctx); held != "" { // a checkout writes its files before it moves HEAD
 		return ps.hold(held, false)
 	}
-	if err := ps.judgePast(); err != nil {
+	if err := ps.checkEarlierRuns(); err != nil {
 		return err
 	}
 	if applied, err := ps.planAndApply(); err != nil || !applied {
@@ -79,15 +79,15 @@ func (ps *pass) run() error {
 		return err
 	}
 	if ps.Scan {
-		if err := ps.in.Recorder.Mend(ps.disk.Folder); err != nil {
+		if err := ps.in.Recorder.QueueChangedFiles(ps.disk.Folder); err != nil {
 			return err
 		}
 	}
-	return ps.conclude()
+	return ps.recordPass()
 }
 
-// conclude notes what need not be read again, and that a scan has left nothing behind.
-func (ps *pass) conclude() error {
+// recordPass notes what need not be read again, and that a scan has left nothing behind.
+func (ps *pass) recordPass() error {
 	next := ps.site
 	if ps.Scan && (ps.adopt == nil || !ps.site.Started) { // an adoption passes over what is known
 		next = ledger.Site{Started: true, Setup: ps.config.Fingerprint, Assets: strings.Join(ps.settings.Assets, "\n")}

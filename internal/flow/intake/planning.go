@@ -2,13 +2,16 @@ package intake
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/flow/translate"
@@ -117,7 +120,7 @@ func (ps *pass) planAndApply() (applied bool, err error) {
 	if err := ps.in.DB.View(func(tx *store.Tx) error { ps.estimate(tx, plans); return nil }); err != nil {
 		return false, err
 	}
-	if excess := ps.excess(); excess != "" {
+	if excess := ps.describeExcess(); excess != "" {
 		return false, ps.hold(excess, true)
 	}
 	if ps.DryRun {
@@ -189,4 +192,40 @@ func (ps *pass) estimate(tx *store.Tx, plans []familyPlan) {
 		}
 	}
 	ps.report.Characters, ps.report.MemoryCharacters, ps.report.Translators = quote.Characters, quote.MemoryCharacters, quote.ByTranslator
+}
+
+// describeExcess says how a burst is past the limits, or is "".
+func (ps *pass) describeExcess() string {
+	limits, r := ps.settings.Limits, ps.report
+	var past []string
+	if limits.Reviews > 0 && r.Reviews > limits.Reviews {
+		past = append(past, fmt.Sprintf("%d reviews", limits.Reviews))
+	}
+	if limits.Characters > 0 && r.Characters > limits.Characters {
+		past = append(past, fmt.Sprintf("%d characters", limits.Characters))
+	}
+	if !ps.Limited || past == nil {
+		return ""
+	}
+	what, command := fmt.Sprintf("%d changed pages", len(r.Changed)), "sync"
+	if ps.fill != nil {
+		what, command = fmt.Sprintf("%d copies", r.Pages), "rollout"
+	}
+	return fmt.Sprintf(`held: %s would start %d reviews and send %d characters to translators, past the limit of %s; an admin lets them in with "signoff %s --force"`,
+		what, r.Reviews, r.Characters, strings.Join(past, " and "), command)
+}
+
+// hold says why nothing is taken in, and tells the admins once of a burst that waits for them.
+func (ps *pass) hold(why string, burst bool) error {
+	ps.report.Held = why
+	if ps.DryRun || ps.site.Hold == why || burst && ps.fill != nil {
+		return nil
+	}
+	return ps.in.DB.Update(func(tx *store.Tx) error {
+		if burst && !ps.site.Burst {
+			ps.in.Notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeHeld, Text: why})
+		}
+		ledger.EditSite(tx, func(s *ledger.Site) { s.Hold, s.Burst = why, burst })
+		return nil
+	})
 }

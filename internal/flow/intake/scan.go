@@ -77,10 +77,10 @@ func hasCopies(s *site.Settings, files []watcher.File) bool {
 	})
 }
 
-// contentIsThere keeps a folder that has vanished from being taken for the
+// checkContentFolder keeps a folder that has vanished from being taken for the
 // deletion of every page: all of the content, or the masters'. Git removes a
 // folder with its last file, so one master alone is an ordinary deletion.
-func (in *Intake) contentIsThere() error {
+func (in *Intake) checkContentFolder() error {
 	settings := in.Setup.Settings()
 	there := func(dir string) bool {
 		_, err := os.Stat(filepath.Join(in.Root, dir))

@@ -46,8 +46,8 @@ func (in *Intake) Health() Health {
 	return out
 }
 
-// Stir has those who wait on [Health.Changed] ask again.
-func (in *Intake) Stir() { in.health.edit(func() {}) }
+// SignalHealth has those who wait on [Health.Changed] ask again.
+func (in *Intake) SignalHealth() { in.health.edit(func() {}) }
 
 func (h *health) edit(change func()) {
 	h.Lock()
@@ -73,8 +73,8 @@ func (in *Intake) Watch(ctx context.Context) {
 		for {
 			select {
 			case <-again:
-				if pause(ctx) {
-					in.react(ctx, watcher.Changes{Scan: true}, again)
+				if waitToLookAgain(ctx) {
+					in.takeChanges(ctx, watcher.Changes{Scan: true}, again)
 				}
 			case <-ctx.Done():
 				return
@@ -85,7 +85,7 @@ func (in *Intake) Watch(ctx context.Context) {
 		settings := in.Setup.Settings()
 		watching, rewatch := context.WithCancel(ctx)
 		err := watcher.Watch(watching, watched(in.Root, settings), watcher.Options{}, func(c watcher.Changes) {
-			in.react(ctx, c, again)
+			in.takeChanges(ctx, c, again)
 			in.health.edit(func() { in.health.watching, in.health.watcher = true, c.Problem })
 			if in.Setup.Settings() != settings {
 				rewatch()
@@ -94,12 +94,12 @@ func (in *Intake) Watch(ctx context.Context) {
 		rewatch()
 		if err != nil {
 			in.health.edit(func() { in.health.watching, in.health.watcher = false, err })
-			pause(ctx)
+			waitToLookAgain(ctx)
 		}
 	}
 }
 
-func pause(ctx context.Context) (goOn bool) {
+func waitToLookAgain(ctx context.Context) (goOn bool) {
 	select {
 	case <-time.After(lookAgain):
 		return true
@@ -108,7 +108,7 @@ func pause(ctx context.Context) (goOn bool) {
 	}
 }
 
-func (in *Intake) react(ctx context.Context, c watcher.Changes, again chan<- struct{}) {
+func (in *Intake) takeChanges(ctx context.Context, c watcher.Changes, again chan<- struct{}) {
 	if !c.Scan && len(c.Paths) == 0 {
 		return
 	}

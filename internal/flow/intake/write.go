@@ -54,7 +54,7 @@ func (in *Intake) write(ctx context.Context, batch []queue.Task) (queue.Record, 
 	}
 	defer folder.Close()
 	folder.Rely(masterDir(in.Setup.Settings()))
-	if err := in.contentIsThere(); err != nil {
+	if err := in.checkContentFolder(); err != nil {
 		return nil, queue.Hold(err, rest)
 	}
 	ids := make([]ledger.PageID, len(batch))

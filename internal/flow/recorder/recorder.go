@@ -62,8 +62,8 @@ func isAsWritten(tx *store.Tx, folder *disk.Folder, region string) bool {
 	return stamp != nil && string(stamp) == stampOf(folder, region)
 }
 
-// Mend queues the rewriting of each region's file that somebody else has changed or deleted, as a checkout does.
-func (r *Recorder) Mend(folder *disk.Folder) error {
+// QueueChangedFiles queues the rewriting of each region's file that somebody else has changed or deleted, as a checkout does.
+func (r *Recorder) QueueChangedFiles(folder *disk.Folder) error {
 	var stale []string
 	err := r.DB.View(func(tx *store.Tx) error {
 		regions := ledger.Regions(tx)

@@ -86,11 +86,11 @@ func (c *Copies) parse(path string, hash disk.Hash, read func() ([]byte, error))
 		c.refused.Add(key, err)
 		return nil, err
 	}
-	c.remember(key, p)
+	c.cachePage(key, p)
 	return p, nil
 }
 
-func (c *Copies) remember(key parseKey, p *page.Page) {
+func (c *Copies) cachePage(key parseKey, p *page.Page) {
 	if len(p.Source) <= largestCached {
 		c.parsed.Add(key, p)
 	}
@@ -113,7 +113,7 @@ func (c *Copies) Load(tx *store.Tx, rev ledger.Revision) (merge.Copy, error) {
 	}
 	lineage, _ := lineages.Get(tx, store.ID(rev.ID))
 	restored := merge.Restore(master, p, lineage)
-	c.keep(rev, restored)
+	c.cacheCopy(rev, restored)
 	return restored, nil
 }
 
@@ -121,15 +121,15 @@ func (c *Copies) loadKey(rev ledger.Revision) loadKey {
 	return loadKey{rev.ID, rev.Time.UnixNano(), strings.Join(c.setup.Settings().Keys, "\n")}
 }
 
-func (c *Copies) keep(rev ledger.Revision, loaded merge.Copy) {
+func (c *Copies) cacheCopy(rev ledger.Revision, loaded merge.Copy) {
 	if len(loaded.Page.Source) <= largestCached {
-		c.remember(c.key(rev.Path, rev.Hash), loaded.Page)
+		c.cachePage(c.key(rev.Path, rev.Hash), loaded.Page)
 		c.loaded.Add(c.loadKey(rev), loaded)
 	}
 }
 
-// forget makes room where a revision will hardly be asked for again.
-func (c *Copies) forget(rev ledger.Revision) {
+// dropCopy makes room where a revision will hardly be asked for again.
+func (c *Copies) dropCopy(rev ledger.Revision) {
 	c.parsed.Remove(c.key(rev.Path, rev.Hash))
 	c.loaded.Remove(c.loadKey(rev))
 }

@@ -97,7 +97,7 @@ func (c *Copies) storeRevision(tx *store.Tx, p ledger.Page, rev *ledger.Revision
 		lineages.Put(tx, store.ID(rev.ID), d.Copy.Lineage)
 	}
 	if d.Copy.Page.Name == strings.TrimPrefix(rev.Path, "/") {
-		c.keep(*rev, d.Copy)
+		c.cacheCopy(*rev, d.Copy)
 	}
 	entry := rev.About(rev.Cause)
 	entry.Actor, entry.Account, entry.Comment = rev.Actor, d.Account, d.Comment
@@ -112,6 +112,6 @@ func (c *Copies) AddTranslation(tx *store.Tx, p ledger.Page, head ledger.Revisio
 	rev := ledger.Revision{ID: FirstDraftID, Cause: ledger.Translated, Master: head.Master, Assets: head.Assets, Absent: head.Absent, Withheld: head.Withheld}
 	d := AddDraft(&p, translated, rev)
 	d.Comment = comment
-	c.forget(head)
+	c.dropCopy(head)
 	c.Commit(tx, p, []Draft{d}, StoredIDs{})
 }

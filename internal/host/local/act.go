@@ -123,12 +123,13 @@ func asRefusal(err error) *refusal {
 func (d *Desk) addConsequences(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 	if p, ok := ledger.GetPage(tx, c.Page); ok {
 		view := d.view(tx)
-		page := view.Page(view.Of(p))
+		now := view.Of(p)
+		page := view.Page(now)
 		out.Status = page.Status
 		if out.Refusal == "" {
 			cause := ledger.GetFaults(tx, p.ID).Gravest().Cause
 			out.Message, out.Fault = cmp.Or(cause, explainWait(page, c)), cause != ""
-			if now := view.Of(p); out.Fault && now.Live.IsLive() && now.Live.Current.Revision == now.Head.Standing() && publish.Delivered(d.settings(), p, now.Live) {
+			if out.Fault && now.Live.IsLive() && now.Live.Current.Revision == now.Head.Standing() && publish.Delivered(d.settings(), p, now.Live) {
 				out.Message = "the page is live, but " + cause
 			}
 		}

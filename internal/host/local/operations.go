@@ -172,7 +172,7 @@ func (d *Desk) ChangeCopies(ctx context.Context, r desk.CopyChange) ([]desk.Page
 	var ids []ledger.PageID
 	return d.changePages(ctx, r.Pages, func() ([]ledger.PageID, error) {
 		err := d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
-			ids, err = d.changeAllOrNone(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error { return editor.Tie(tx, p, r.Action) })
+			ids, err = d.changeAllOrNone(ctx, r.Pages, func(tx *store.Tx, p ledger.Page) error { return editor.ChangeCopy(tx, p, r.Action) })
 			return err
 		})
 		return ids, err

@@ -165,10 +165,7 @@ func unknownCampaign(tx *store.Tx, id string) error {
 }
 
 func (d *Desk) checkRegion(name string) error {
-	var known []string
-	for _, r := range d.settings().Regions {
-		known = append(known, r.Name)
-	}
+	known := d.settings().RegionNames()
 	if name == "" || slices.Contains(known, name) {
 		return nil
 	}

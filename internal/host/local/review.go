@@ -3,6 +3,7 @@ package local
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/intake"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // Inbox implements [desk.Reviews].
@@ -71,11 +73,9 @@ func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (_ desk.Item, err error
 	err = d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
 		outcomes, err = d.applyToItems(ctx, []desk.Ref{desk.Ref(edit.Item)}, func(tx *store.Tx, c ledger.Card) error {
 			// An edit lets held decisions take effect first, and those may end this item.
-			for _, other := range slices.Collect(ledger.OpenCards(tx, c.Page)) {
-				if other.Held && other.ID != c.ID && c.Page != 0 {
-					if err := d.Engine.Confirm(tx, other.ID); err != nil {
-						return err
-					}
+			if !c.Held {
+				if _, err := d.Launcher.ConfirmHeld(tx, c.Page); err != nil {
+					return err
 				}
 			}
 			c, _ = ledger.GetCard(tx, c.ID)
@@ -116,5 +116,19 @@ func (d *Desk) onlyPassesOn(tx *store.Tx, c ledger.Card) bool {
 	item, _ := d.Engine.Item(tx, c.ID)
 	return c.Item.Kind == desk.ReviewItem && !slices.ContainsFunc(item.Routes, func(route string) bool {
 		return !slices.Contains(item.Rejects, route) && d.Cards.Interpret(tx, c, item, route).Suffices
+	})
+}
+
+// Picture implements [desk.Pictures].
+func (d *Desk) Picture(_ context.Context, hash string) ([]byte, error) {
+	if !d.canReadAll() {
+		return nil, d.mustBeAdmin("fetch pictures")
+	}
+	return read(d, func(tx *store.Tx) ([]byte, error) {
+		size := len(ledger.PeekBytes(tx, disk.Hash(hash)))
+		if size > desk.MaxPicture {
+			return nil, fmt.Errorf("the file %.8s has %d bytes, and a review shows pictures of up to %d", hash, size, desk.MaxPicture)
+		}
+		return ledger.GetBytes(tx, disk.Hash(hash))
 	})
 }

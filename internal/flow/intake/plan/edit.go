@@ -85,24 +85,24 @@ func (pp *pagePlanner) applyEdit(c merge.Copy, edit desk.Edit) (merge.Copy, erro
 	return c, fmt.Errorf("there is no edit of the kind %q", edit.Kind)
 }
 
-// Tie changes how a region's copy follows its master.
-func (pl Planner) Tie(in Input, region string, tie desk.CopyAction) ([]Page, error) {
+// ChangeCopy changes how a region's copy follows its master.
+func (pl Planner) ChangeCopy(in Input, region string, action desk.CopyAction) ([]Page, error) {
 	return pl.change(in, region, func(pp *pagePlanner) (err error) {
-		pp.p.Detached = tie == desk.Detach
+		pp.p.Detached = action == desk.Detach
 		switch master := pp.f.master.Page; {
 		case pp.p.IsMaster():
 			return fmt.Errorf("%s is a master; name one of its copies", pp.p.Path)
-		case tie == desk.Detach:
+		case action == desk.Detach:
 			pp.Events = append(pp.Events, Event{Event: ledger.Detached, By: pl.By})
 		case master.Head == 0 || master.Gone:
 			return fmt.Errorf("%s has no master", pp.p.Path)
-		case tie == desk.Attach:
+		case action == desk.Attach:
 			pp.Events = append(pp.Events, Event{Event: ledger.Attached, By: pl.By})
 			err = pp.realign()
-		case tie == desk.Reset:
+		case action == desk.Reset:
 			err = pp.reset()
 		default:
-			err = fmt.Errorf("there is no tie %q", tie)
+			err = fmt.Errorf("there is no action %q", action)
 		}
 		if err != nil {
 			return err

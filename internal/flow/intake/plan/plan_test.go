@@ -220,7 +220,7 @@ func TestWhatPeopleAskOfACopy(t *testing.T) {
 		return func(pl plan.Planner, in plan.Input) ([]plan.Page, error) { return pl.Edit(in, "fr", e) }
 	}
 	tie := func(region string, action desk.CopyAction) planFunc {
-		return func(pl plan.Planner, in plan.Input) ([]plan.Page, error) { return pl.Tie(in, region, action) }
+		return func(pl plan.Planner, in plan.Input) ([]plan.Page, error) { return pl.ChangeCopy(in, region, action) }
 	}
 	for name, c := range map[string]struct {
 		ask           planFunc

@@ -18,9 +18,9 @@ import (
 // because a watch on their folder would report every write to the store.
 const keepInterval = 2 * time.Second
 
-// keep puts back the store and the socket if they are deleted under their
+// restoreRegularly puts back the store and the socket if they are deleted under their
 // owner, as "git clean -x" does, until ctx ends.
-func (o *owner) keep(ctx context.Context) {
+func (o *owner) restoreRegularly(ctx context.Context) {
 	ticker := time.NewTicker(keepInterval)
 	defer ticker.Stop()
 	var changed <-chan struct{}
@@ -30,7 +30,7 @@ func (o *owner) keep(ctx context.Context) {
 			// A store that refuses the queue commits nothing, so nobody would look.
 			if faulty := o.Queue.Fault() != nil; faulty != told {
 				told = faulty
-				o.Intake.Stir()
+				o.Intake.SignalHealth()
 			}
 			_ = o.claim.take() // a process that lost the store to this one may have had it for a moment
 			if now := o.DB.Changed(); now != changed {
@@ -46,8 +46,8 @@ func (o *owner) keep(ctx context.Context) {
 	}
 }
 
-// work runs the queue until ctx ends, and again whenever a store that cannot be read has stopped it.
-func (o *owner) work(ctx context.Context) {
+// runQueue runs the queue until ctx ends, and again whenever a store that cannot be read has stopped it.
+func (o *owner) runQueue(ctx context.Context) {
 	for {
 		_ = o.Queue.Run(ctx) // the queue's Fault has the cause
 		select {
@@ -89,4 +89,14 @@ func (o *owner) restore() error {
 		o.Notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeMessage, Text: text})
 		return nil
 	})
+}
+
+// A claim is an owner's lock on the site's folder. Unlike the store's own lock
+// it outlasts the deletion of the store, so nobody starts an empty one meanwhile.
+type claim struct{ folder *os.File }
+
+func (c claim) isOn(root string) bool {
+	held, _ := c.folder.Stat()
+	named, _ := os.Stat(root)
+	return os.SameFile(held, named)
 }

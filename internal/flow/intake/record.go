@@ -56,9 +56,9 @@ func (ps *pass) replayRecord() error {
 var errNoRecord = errors.New(`signoff has run on this site before, and ` + record.Dir + `/ does not say what was approved, so the regional pages may hold text that nobody has approved; ` +
 	`bring that folder or a backup of the store back, or run "signoff adopt --review" to send the pages to review, or "signoff adopt --force" to accept them as they are`)
 
-// judgePast finds out whether an adoption is the site's first, and refuses
+// checkEarlierRuns finds out whether an adoption is the site's first, and refuses
 // one that has nothing to tell approved pages by.
-func (ps *pass) judgePast() error {
+func (ps *pass) checkEarlierRuns() error {
 	if ps.adopt == nil || len(ps.adopt.recorded) > 0 {
 		return nil
 	}
