@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // inbox has the campaign, due time and id of each listed card, and its stub.
@@ -75,10 +76,7 @@ func assignedTo(names []string) func(data []byte) bool {
 	if names == nil {
 		return func([]byte) bool { return true }
 	}
-	wanted := make([][]byte, len(names))
-	for i, name := range names {
-		wanted[i] = []byte(nameEnd + name + nameEnd)
-	}
+	wanted := lists.Map(names, func(name string) []byte { return []byte(nameEnd + name + nameEnd) })
 	// Neighbours mostly have the same assignees, so the last answer is kept.
 	var last []byte
 	var assigned bool

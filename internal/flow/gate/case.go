@@ -8,6 +8,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/flow/approval"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/watcher"
 )
@@ -55,12 +56,7 @@ func (g *Gate) describeReview(tx *store.Tx, head ledger.Revision, in engine.Inst
 }
 
 func (g *Gate) hasLauncher(model string) bool {
-	for _, l := range g.Setup.Current().Launchers {
-		if l.Workflow == model && !l.Disabled {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(g.Setup.Current().Launchers, func(l setup.Launcher) bool { return l.Workflow == model && !l.Disabled })
 }
 
 // readsValues reports whether an instance's metadata can change whom a model asks.

@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/status"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // LayOut lays out a card's revision or, for a card that only names a page, its newest.
@@ -105,9 +106,8 @@ func (cards *Cards) noteMove(tx *store.Tx, rev ledger.Revision, out *desk.Review
 }
 
 // describeAssets reads only the start of each file, so its cost does not grow with their size.
-func describeAssets(tx *store.Tx, assets []ledger.Asset) (files []desk.AssetFile) {
-	for _, a := range assets {
-		files = append(files, review.DescribeAsset(a.Path, string(a.Hash), ledger.PeekBytes(tx, a.Hash)))
-	}
-	return files
+func describeAssets(tx *store.Tx, assets []ledger.Asset) []desk.AssetFile {
+	return lists.Map(assets, func(a ledger.Asset) desk.AssetFile {
+		return review.DescribeAsset(a.Path, string(a.Hash), ledger.PeekBytes(tx, a.Hash))
+	})
 }

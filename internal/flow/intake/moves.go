@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // An end is a master at one end of a possible move.
@@ -150,18 +151,12 @@ func (m moves) pairWithin(groupOf func(*end) string, sketch func(*end) merge.Ske
 		}
 		return groups
 	}
-	sketches := func(ends []*end) (all []merge.Sketch) {
-		for _, e := range ends {
-			all = append(all, sketch(e))
-		}
-		return all
-	}
 	olds := grouped(m.vanished)
 	for group, news := range grouped(m.arrivals) {
 		if len(olds[group]) == 0 {
 			continue
 		}
-		for to, from := range merge.Predecessors(sketches(news), sketches(olds[group])) {
+		for to, from := range merge.Predecessors(lists.Map(news, sketch), lists.Map(olds[group], sketch)) {
 			m.pair(news[to], olds[group][from])
 		}
 	}

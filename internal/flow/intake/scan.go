@@ -16,16 +16,14 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/watcher"
 )
 
 // tree is where a site's pages and assets lie.
 func tree(root string, s *site.Settings) watcher.Tree {
-	dirs := slices.Clone(s.Dirs())
-	for _, dir := range s.Assets {
-		dirs = append(dirs, path.Join("/", dir))
-	}
-	return watcher.Tree{Root: root, Dirs: dirs, Skip: s.Skip}
+	assets := lists.Map(s.Assets, func(dir string) string { return path.Join("/", dir) })
+	return watcher.Tree{Root: root, Dirs: slices.Concat(s.Dirs(), assets), Skip: s.Skip}
 }
 
 // scan lists the paths whose stamps are not the ledger's.

@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 func (in *Intake) defineWriting() {
@@ -57,10 +58,7 @@ func (in *Intake) write(ctx context.Context, batch []queue.Task) (queue.Record, 
 	if err := in.checkContentFolder(); err != nil {
 		return nil, queue.Hold(err, rest)
 	}
-	ids := make([]ledger.PageID, len(batch))
-	for i, t := range batch {
-		ids[i] = ledger.PageOf(t.Payload)
-	}
+	ids := lists.Map(batch, func(t queue.Task) ledger.PageID { return ledger.PageOf(t.Payload) })
 	edited, err := rollout.Write(folder, in.DB, ids)
 	if len(edited) > 0 {
 		_, looked := in.take(ctx, Request{Paths: edited})

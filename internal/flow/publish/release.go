@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/approval"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Timing says when a release takes effect.
@@ -213,11 +214,7 @@ func (pub *Publisher) makeCurrentAt(tx *store.Tx, p ledger.Page, l ledger.Live, 
 	}
 	pub.saveLive(tx, p, l)
 	pub.queueDelivery(tx, agent, p.ID.Key())
-	var paths []string
-	for _, pin := range l.Pins() {
-		paths = append(paths, pin.Path)
-	}
-	pub.releaseWaiting(tx, paths)
+	pub.releaseWaiting(tx, lists.Map(l.Pins(), func(pin ledger.Asset) string { return pin.Path }))
 }
 
 // agentsOf returns the agents that take a page, and those of the settings that still have it.

@@ -13,6 +13,7 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // entriesAtOnce keeps a transaction short.
@@ -139,10 +140,7 @@ func (r Replay) release(tx *store.Tx, p ledger.Page, rev ledger.Revision, why ap
 
 // findRevision looks among a page's newest and released revisions for the one that the record approves.
 func (r Replay) findRevision(tx *store.Tx, p ledger.Page, path string, approved record.Release) (ledger.Revision, approval.Ground, bool) {
-	var candidates []ledger.RevisionID
-	for _, release := range ledger.GetLive(tx, p.ID).Releases() {
-		candidates = append(candidates, release.Revision)
-	}
+	candidates := lists.Map(ledger.GetLive(tx, p.ID).Releases(), func(r *ledger.Release) ledger.RevisionID { return r.Revision })
 	if p.Head != 0 && !r.OnlyPublished {
 		candidates = append(candidates, p.Head)
 	}

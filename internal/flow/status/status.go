@@ -16,6 +16,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/translate"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // A View is a site in one transaction.
@@ -116,11 +117,7 @@ func (v View) Page(c Copy) desk.Page {
 }
 
 func assignees(cards []ledger.Card) string {
-	var names []string
-	for _, card := range cards {
-		names = append(names, card.Item.Assignee)
-	}
-	return strings.Join(names, ", ")
+	return strings.Join(lists.Map(cards, func(c ledger.Card) string { return c.Item.Assignee }), ", ")
 }
 
 // status gives the first that applies of: a failure, a rejection, a running workflow, and what is live.

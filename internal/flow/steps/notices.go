@@ -14,6 +14,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/inbox"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // maxNamed is how many pages a reminder names.
@@ -36,10 +37,7 @@ func (s *Steps) remind(tx *store.Tx, _ engine.Call) (engine.Result, error) {
 	for _, person := range slices.Sorted(maps.Keys(overdue)) {
 		items := overdue[person]
 		slices.SortStableFunc(items, func(a, b desk.Item) int { return a.Due.Compare(*b.Due) })
-		var pages []string
-		for _, item := range items[:min(len(items), maxNamed)] {
-			pages = append(pages, cmp.Or(item.Page, item.Title))
-		}
+		pages := lists.Map(items[:min(len(items), maxNamed)], func(item desk.Item) string { return cmp.Or(item.Page, item.Title) })
 		notice := desk.Notice{Kind: desk.NoticeReminder, Text: fmt.Sprintf("%d reviews are overdue: %s", len(items), strings.Join(pages, ", "))}
 		if len(items) == 1 {
 			notice.Page, notice.Text = items[0].Page, "a review is overdue: "+pages[0]

@@ -16,6 +16,7 @@ import (
 	"github.com/signoff/signoff/internal/exchange/translator"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // requestLanes has a lane under it for each translator and language. Each has
@@ -217,9 +218,5 @@ func endRequest(tx *store.Tx, t queue.Task, id engine.InstanceID) {
 // Comments, code and other properties are left out: they may be private, and
 // only text that is to be translated may leave the machine.
 func contextOf(p *page.Page) string {
-	lines := make([]string, len(p.Segments))
-	for i, s := range p.Segments {
-		lines[i] = s.Text.XML()
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lists.Map(p.Segments, func(s page.Segment) string { return s.Text.XML() }), "\n")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Decide implements [desk.Reviews].
@@ -72,9 +73,5 @@ func (d *Desk) Confirm(ctx context.Context, ids []desk.ItemID) ([]desk.Outcome, 
 }
 
 func toRefs(ids []desk.ItemID) []desk.Ref {
-	out := make([]desk.Ref, len(ids))
-	for i, id := range ids {
-		out[i] = desk.Ref(id)
-	}
-	return out
+	return lists.Map(ids, func(id desk.ItemID) desk.Ref { return desk.Ref(id) })
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Sync implements [desk.Operations].
@@ -181,11 +182,7 @@ func (d *Desk) ChangeCopies(ctx context.Context, r desk.CopyChange) ([]desk.Page
 
 // changePages takes in the pages' files, calls change, runs the tasks that this makes due, and returns the changed pages.
 func (d *Desk) changePages(ctx context.Context, names []string, change func() ([]ledger.PageID, error)) ([]desk.Page, error) {
-	paths := make([]string, len(names))
-	for i, name := range names {
-		paths[i] = d.sitePath(name)
-	}
-	topics, err := d.Intake.Look(ctx, paths...)
+	topics, err := d.Intake.Look(ctx, lists.Map(names, d.sitePath)...)
 	if err != nil {
 		return nil, err
 	}
@@ -193,10 +190,7 @@ func (d *Desk) changePages(ctx context.Context, names []string, change func() ([
 	if err != nil {
 		return nil, err
 	}
-	for _, id := range ids {
-		topics = append(topics, id.Key())
-	}
-	if err := d.runFollowUps(ctx, topics); err != nil {
+	if err := d.runFollowUps(ctx, append(topics, lists.Map(ids, ledger.PageID.Key)...)); err != nil {
 		return nil, err
 	}
 	return read(d, func(tx *store.Tx) ([]desk.Page, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // A refusal is why nothing is done to one item.
@@ -77,10 +78,7 @@ func (d *Desk) findCardByPath(tx *store.Tx, name string) (ledger.Card, *refusal)
 }
 
 func describeCards(cards []ledger.Card) string {
-	var parts []string
-	for _, c := range cards {
-		parts = append(parts, fmt.Sprintf("%s (item %d, %s)", c.Item.Assignee, c.ID, c.Item.Step))
-	}
+	parts := lists.Map(cards, func(c ledger.Card) string { return fmt.Sprintf("%s (item %d, %s)", c.Item.Assignee, c.ID, c.Item.Step) })
 	return strings.Join(parts, " and ")
 }
 
