@@ -132,8 +132,15 @@ func addCompletion(root *cobra.Command) {
 
 func init() { cobra.EnableCommandSorting = false }
 
+// newCommand describes a command. Each example is a command line without the program's name.
+func newCommand(use string, args cobra.PositionalArgs, short string, examples ...string) *cobra.Command {
+	return &cobra.Command{Use: use, Args: args, Short: short, Example: "  signoff " + strings.Join(examples, "\n  signoff ")}
+}
+
+type runFunc = func(*cobra.Command, []string) error
+
 // run adapts a command's work to cobra.
-func (a *app) run(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) run(work func(ctx context.Context, args []string) error) runFunc {
 	return func(cmd *cobra.Command, args []string) error {
 		a.parsed = true
 		return work(cmd.Context(), args)
@@ -141,10 +148,21 @@ func (a *app) run(work func(ctx context.Context, args []string) error) func(*cob
 }
 
 // atDesk is run for a command that needs the site open.
-func (a *app) atDesk(work func(ctx context.Context, d desk.Desk, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) atDesk(work func(ctx context.Context, d desk.Desk, args []string) error) runFunc {
 	return a.run(func(ctx context.Context, args []string) error {
 		relaxGC()
 		return a.open(ctx, host.Options{}, func(site *host.Site) error { return work(ctx, watched{site.Desk(a.caller()), a}, args) })
+	})
+}
+
+// printing is atDesk for a command that makes one call, and prints its result if it succeeds.
+func printing[T any](a *app, call func(ctx context.Context, d desk.Desk, args []string) (T, error), show func(T) error) runFunc {
+	return a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		result, err := call(ctx, d, args)
+		if err != nil {
+			return err
+		}
+		return show(result)
 	})
 }
 
@@ -179,6 +197,13 @@ func account() string {
 // printLine prints a line of the result.
 func (a *app) printLine(format string, args ...any) {
 	fmt.Fprintln(a.out, termsafe.Text(fmt.Sprintf(format, args...)))
+}
+
+// printEach prints a line for each text, by a format with one %s.
+func (a *app) printEach(format string, texts []string) {
+	for _, text := range texts {
+		a.printLine(format, text)
+	}
 }
 
 // warn prints a line that is not the result.

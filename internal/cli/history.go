@@ -19,45 +19,42 @@ import (
 func (a *app) history() *cobra.Command {
 	var asCSV bool
 	var at, region string
-	cmd := &cobra.Command{
-		Use:     "history [PAGE]",
-		Short:   "Print the audit trail, oldest first",
-		Long:    "Prints the audit trail or, with --at, what was live at a time, from which master, and who edited and approved it.",
-		Example: "  signoff history " + examplePage + "\n  signoff history --csv > audit.csv\n  signoff history --at 'last tuesday 12:00' --region fr",
-		Args: cobra.MatchAll(takes(0, 1), func(cmd *cobra.Command, _ []string) error {
-			if !cmd.Flags().Changed("at") {
-				return nil
-			}
-			t, err := dates.Relative(at, time.Now())
-			if time.Until(t) > 24*time.Hour { // in any zone
-				a.warn(`%s is yet to come, so this is what is live now; for a day that has passed, write "last tuesday"`, t.Format("Monday 2 January 2006"))
-			}
+	cmd := newCommand("history [PAGE]", takes(0, 1), "Print the audit trail, oldest first",
+		"history "+examplePage, "history --csv > audit.csv", "history --at 'last tuesday 12:00' --region fr")
+	cmd.Long = "Prints the audit trail or, with --at, what was live at a time, from which master, and who edited and approved it."
+	cmd.Args = cobra.MatchAll(cmd.Args, func(cmd *cobra.Command, _ []string) error {
+		if !cmd.Flags().Changed("at") {
+			return nil
+		}
+		t, err := dates.Relative(at, time.Now())
+		if time.Until(t) > 24*time.Hour { // in any zone
+			a.warn(`%s is yet to come, so this is what is live now; for a day that has passed, write "last tuesday"`, t.Format("Monday 2 January 2006"))
+		}
+		return err
+	})
+	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		page := strings.Join(args, "")
+		if at != "" {
+			return a.printLiveAt(ctx, d, desk.ProofQuery{Page: page, Region: region, At: at}, asCSV)
+		}
+		entries, err := d.History(ctx, desk.HistoryQuery{Page: page, Region: region})
+		if err != nil {
 			return err
-		}),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			page := strings.Join(args, "")
-			if at != "" {
-				return a.printLiveAt(ctx, d, desk.ProofQuery{Page: page, Region: region, At: at}, asCSV)
-			}
-			entries, err := d.History(ctx, desk.HistoryQuery{Page: page, Region: region})
-			if err != nil {
-				return err
-			}
-			if asCSV {
-				return printCSV(a, entries, "time event page actor revision comment account overridden", func(e desk.Entry) []string {
-					return []string{e.Time.Format(time.RFC3339), e.Event, e.Page, e.Actor, e.Revision, e.Comment, e.Account, strings.Join(e.Overridden, "; ")}
-				})
-			}
-			// On a terminal, the page that was asked for would only crowd out the comments.
-			onePage := page != "" && columns(a.out) > 0 && !slices.ContainsFunc(entries, func(e desk.Entry) bool { return e.Page != entries[0].Page })
-			return list(a, entries, "Nothing has happened yet.", "TIME EVENT PAGE ACTOR REVISION COMMENT", func(e desk.Entry) []string {
-				if onePage {
-					e.Page = ""
-				}
-				return []string{a.clock(&e.Time), e.Event, e.Page, e.Actor, shortRevision(e.Revision), joined("; ", e.Comment, describeOverrides(e.Overridden))}
+		}
+		if asCSV {
+			return printCSV(a, entries, "time event page actor revision comment account overridden", func(e desk.Entry) []string {
+				return []string{e.Time.Format(time.RFC3339), e.Event, e.Page, e.Actor, e.Revision, e.Comment, e.Account, strings.Join(e.Overridden, "; ")}
 			})
-		}),
-	}
+		}
+		// On a terminal, the page that was asked for would only crowd out the comments.
+		onePage := page != "" && columns(a.out) > 0 && !slices.ContainsFunc(entries, func(e desk.Entry) bool { return e.Page != entries[0].Page })
+		return list(a, entries, "Nothing has happened yet.", "TIME EVENT PAGE ACTOR REVISION COMMENT", func(e desk.Entry) []string {
+			if onePage {
+				e.Page = ""
+			}
+			return []string{a.clock(&e.Time), e.Event, e.Page, e.Actor, shortRevision(e.Revision), joined("; ", e.Comment, describeOverrides(e.Overridden))}
+		})
+	})
 	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV that is safe to open in a spreadsheet")
 	cmd.Flags().StringVar(&at, "at", "", "say what was live at this `time`, in the zone of the region or the site")
 	cmd.Flags().StringVar(&region, "region", "", "only this `region`")
@@ -95,13 +92,6 @@ var formula = regexp.MustCompile(`(^|[;\t\r\n])([\s\pZ"]*[=+\-@＝＋－＠])`)
 
 // printCSV prints CSV in which no cell can be taken for a formula.
 func printCSV[T any](a *app, items []T, header string, row func(T) []string) error {
-	rows := [][]string{strings.Fields(header)}
-	for _, item := range items {
-		cells := row(item)
-		for i, cell := range cells {
-			cells[i] = formula.ReplaceAllString(termsafe.Text(cell), "$1'$2")
-		}
-		rows = append(rows, cells)
-	}
-	return csv.NewWriter(a.out).WriteAll(rows)
+	clean := func(cell string) string { return formula.ReplaceAllString(termsafe.Text(cell), "$1'$2") }
+	return csv.NewWriter(a.out).WriteAll(tabulate(items, header, row, clean))
 }

@@ -37,29 +37,24 @@ type initReport struct {
 
 func (a *app) init() *cobra.Command {
 	var sample bool
-	cmd := &cobra.Command{
-		Use:     "init",
-		Short:   "Write the settings and workflows that a site lacks",
-		Long:    "Proposes settings from the folders that are there, and writes the starter workflows. It changes no page, and no file that exists.",
-		Example: "  signoff init\n  signoff -C sample init --sample",
-		Args:    takes(0, 0),
-		RunE: a.run(func(context.Context, []string) error {
-			write := writeSettings
-			if sample {
-				write = writeSample
-			}
-			r, err := write(a.dir)
-			if err != nil {
-				return err
-			}
-			return report(a, r, func() {
-				a.printSection("Found", r.Found)
-				a.printSection("Wrote", r.Written)
-				a.printSection("Still to set or check", r.Warnings)
-				a.printSection("Next", r.Next)
-			})
-		}),
-	}
+	cmd := newCommand("init", takes(0, 0), "Write the settings and workflows that a site lacks", "init", "-C sample init --sample")
+	cmd.Long = "Proposes settings from the folders that are there, and writes the starter workflows. It changes no page, and no file that exists."
+	cmd.RunE = a.run(func(context.Context, []string) error {
+		write := writeSettings
+		if sample {
+			write = writeSample
+		}
+		r, err := write(a.dir)
+		if err != nil {
+			return err
+		}
+		return report(a, r, func() {
+			a.printSection("Found", r.Found)
+			a.printSection("Wrote", r.Written)
+			a.printSection("Still to set or check", r.Warnings)
+			a.printSection("Next", r.Next)
+		})
+	})
 	cmd.Flags().BoolVar(&sample, "sample", false, "write the sample site")
 	return cmd
 }
@@ -68,9 +63,7 @@ func (a *app) printSection(title string, lines []string) {
 	if len(lines) > 0 {
 		a.printLine("%s:", title)
 	}
-	for _, line := range lines {
-		a.printLine("  %s", line)
-	}
+	a.printEach("  %s", lines)
 }
 
 func lacksSettings(dir string) bool {
@@ -171,37 +164,33 @@ func beginRecord(dir string) (written []string, err error) {
 
 func (a *app) scaffold() *cobra.Command {
 	var model string
-	cmd := &cobra.Command{
-		Use:       "new KIND NAME",
-		Short:     "Write a working, commented model, launcher, step or tool",
-		Example:   "  signoff new model legal-review\n  signoff new launcher legal-review\n  signoff new step push-to-cdn\n  signoff new tool clear-cache",
-		Args:      takes(2, 2),
-		ValidArgs: scaffold.Kinds(),
-		RunE: a.run(func(_ context.Context, args []string) error {
-			kind, name := args[0], args[1]
-			if !slices.Contains(scaffold.Kinds(), kind) {
-				return newUsageError("new cannot write a " + kind + "; " + yamlfile.Suggest(kind, scaffold.Kinds()))
+	cmd := newCommand("new KIND NAME", takes(2, 2), "Write a working, commented model, launcher, step or tool",
+		"new model legal-review", "new launcher legal-review", "new step push-to-cdn", "new tool clear-cache")
+	cmd.ValidArgs = scaffold.Kinds()
+	cmd.RunE = a.run(func(_ context.Context, args []string) error {
+		kind, name := args[0], args[1]
+		if !slices.Contains(scaffold.Kinds(), kind) {
+			return newUsageError("new cannot write a " + kind + "; " + yamlfile.Suggest(kind, scaffold.Kinds()))
+		}
+		config, err := setup.Read(a.dir, host.Catalogue())
+		if err != nil {
+			return err
+		}
+		if kind == "launcher" {
+			if m := config.Models[name]; model == "" && m != nil && !m.Tool {
+				model = name
 			}
-			config, err := setup.Read(a.dir, host.Catalogue())
-			if err != nil {
+			model = cmp.Or(model, "regional-campaign-approval")
+			if _, err := config.Model(model); err != nil {
 				return err
 			}
-			if kind == "launcher" {
-				if m := config.Models[name]; model == "" && m != nil && !m.Tool {
-					model = name
-				}
-				model = cmp.Or(model, "regional-campaign-approval")
-				if _, err := config.Model(model); err != nil {
-					return err
-				}
-			}
-			files, err := scaffold.Write(a.dir, kind, name, model)
-			if err != nil {
-				return err
-			}
-			return list(a, files, "", "WROTE", func(file string) []string { return []string{file} })
-		}),
-	}
+		}
+		files, err := scaffold.Write(a.dir, kind, name, model)
+		if err != nil {
+			return err
+		}
+		return list(a, files, "", "WROTE", func(file string) []string { return []string{file} })
+	})
 	cmd.Flags().StringVar(&model, "model", "", "the `model` that a launcher starts (default: the one of its name, else regional-campaign-approval)")
 	return cmd
 }

@@ -18,28 +18,23 @@ const examplePage = "content/mysite/fr/campaigns/summer-sale.md"
 
 func (a *app) inbox() *cobra.Command {
 	var q desk.InboxQuery
-	cmd := &cobra.Command{
-		Use:     "inbox",
-		Short:   "List open work items",
-		Example: "  signoff inbox --as fr1\n  signoff inbox --all --filter 'region:de is:flagged'",
-		Args:    takes(0, 0),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
-			inbox, err := d.Inbox(ctx, q)
-			if err != nil {
-				return err
+	cmd := newCommand("inbox", takes(0, 0), "List open work items", "inbox --as fr1", "inbox --all --filter 'region:de is:flagged'")
+	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
+		inbox, err := d.Inbox(ctx, q)
+		if err != nil {
+			return err
+		}
+		empty := "Nothing waits for anyone."
+		if len(inbox.Items) == 0 && !q.All {
+			empty = fmt.Sprintf("Nothing waits for %s; --all shows everyone's items.", a.caller().Person)
+			if overview, err := d.Overview(ctx, ""); err == nil && !overview.Known {
+				empty = fmt.Sprintf("%s does not name %s; say who you are with --as.", site.File, overview.Person)
 			}
-			empty := "Nothing waits for anyone."
-			if len(inbox.Items) == 0 && !q.All {
-				empty = fmt.Sprintf("Nothing waits for %s; --all shows everyone's items.", a.caller().Person)
-				if overview, err := d.Overview(ctx, ""); err == nil && !overview.Known {
-					empty = fmt.Sprintf("%s does not name %s; say who you are with --as.", site.File, overview.Person)
-				}
-			}
-			return list(a, inbox.Items, empty, "ID PAGE STEP ASSIGNEE DUE CHECKS TITLE", func(it desk.Item) []string {
-				return []string{string(it.ID), it.Page, it.Step, it.Assignee, a.clock(it.Due), checkNames(it.Checks), joined(": ", it.Title, it.Note)}
-			})
-		}),
-	}
+		}
+		return list(a, inbox.Items, empty, "ID PAGE STEP ASSIGNEE DUE CHECKS TITLE", func(it desk.Item) []string {
+			return []string{string(it.ID), it.Page, it.Step, it.Assignee, a.clock(it.Due), checkNames(it.Checks), joined(": ", it.Title, it.Note)}
+		})
+	})
 	cmd.Flags().BoolVar(&q.All, "all", false, "everyone's items")
 	cmd.Flags().StringVar(&q.Filter, "filter", "", "`words`, region:R, campaign:C, is:overdue, is:flagged, is:clean")
 	return cmd
@@ -63,36 +58,32 @@ func checkNames(checks []desk.Check) string {
 func (a *app) show() *cobra.Command {
 	var html bool
 	var revision string
-	cmd := &cobra.Command{
-		Use:     "show ITEM",
-		Short:   "Show an item's source beside its translation, with checks",
-		Example: "  signoff show " + examplePage + "\n  signoff show 1 --html > review.html",
-		Args:    takes(1, 1),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			if revision != "" {
-				content, err := d.Content(ctx, desk.ContentQuery{Page: args[0], Revision: revision})
-				if err == nil {
-					err = report(a, content, func() { a.printFile(string(content.Data)) })
-				}
-				return err
+	cmd := newCommand("show ITEM", takes(1, 1), "Show an item's source beside its translation, with checks",
+		"show "+examplePage, "show 1 --html > review.html")
+	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		if revision != "" {
+			content, err := d.Content(ctx, desk.ContentQuery{Page: args[0], Revision: revision})
+			if err == nil {
+				err = report(a, content, func() { a.printFile(string(content.Data)) })
 			}
-			review, err := d.Review(ctx, desk.Ref(args[0]))
-			if err != nil {
-				return err
-			}
-			_, err = d.MarkShown(ctx, desk.Showing{Pages: []desk.Shown{review.Shown()}, SaveNow: true})
-			if err != nil {
-				a.warn("signoff: could not record that you were shown this, so decide it by its id: %v", err)
-			}
-			switch {
-			case html:
-				return sidebyside.HTML(a.out, review, func(hash string) ([]byte, error) { return d.Picture(ctx, hash) })
-			case a.json:
-				return report(a, review, nil)
-			}
-			return sidebyside.Text(a.out, review, columns(a.out))
-		}),
-	}
+			return err
+		}
+		review, err := d.Review(ctx, desk.Ref(args[0]))
+		if err != nil {
+			return err
+		}
+		_, err = d.MarkShown(ctx, desk.Showing{Pages: []desk.Shown{review.Shown()}, SaveNow: true})
+		if err != nil {
+			a.warn("signoff: could not record that you were shown this, so decide it by its id: %v", err)
+		}
+		switch {
+		case html:
+			return sidebyside.HTML(a.out, review, func(hash string) ([]byte, error) { return d.Picture(ctx, hash) })
+		case a.json:
+			return report(a, review, nil)
+		}
+		return sidebyside.Text(a.out, review, columns(a.out))
+	})
 	cmd.Flags().BoolVar(&html, "html", false, "write a self-contained web page, with the pictures before and after")
 	cmd.Flags().StringVar(&revision, "revision", "", "print the page's file as it was in this `revision` of its history")
 	cmd.MarkFlagsMutuallyExclusive("html", "revision")
@@ -108,31 +99,27 @@ func (a *app) printFile(text string) {
 	}
 }
 
-func (a *app) decide(decision *desk.Decision, done string) func(*cobra.Command, []string) error {
-	return a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+func (a *app) decide(decision *desk.Decision, done string) runFunc {
+	return printing(a, func(ctx context.Context, d desk.Desk, args []string) ([]desk.Outcome, error) {
 		for _, arg := range args {
 			decision.Items = append(decision.Items, desk.Ref(arg))
 		}
-		outcomes, err := d.Decide(ctx, *decision)
-		if err != nil {
-			return err
-		}
-		return a.printOutcomes(outcomes, done)
-	})
+		return d.Decide(ctx, *decision)
+	}, func(outcomes []desk.Outcome) error { return a.printOutcomes(outcomes, done) })
 }
 
 // printOutcomes says what was done, and names what was skipped with its reason.
 // Only a refusal fails the command: a decision stands whatever goes wrong after it.
-func (a *app) printOutcomes(printOutcomes []desk.Outcome, done string) error {
+func (a *app) printOutcomes(outcomes []desk.Outcome, done string) error {
 	var failures []string
-	err := report(a, printOutcomes, func() {
-		for _, o := range printOutcomes {
+	err := report(a, outcomes, func() {
+		for _, o := range outcomes {
 			if o.Refusal == "" {
 				a.printLine("%s", doneLine(o, done))
 			}
 		}
 	})
-	for _, o := range printOutcomes {
+	for _, o := range outcomes {
 		name := cmp.Or(o.Page, string(o.Ref))
 		if o.Item != "" {
 			name = joined(" ", o.Page, "(item "+string(o.Item)+")")
@@ -160,15 +147,11 @@ func doneLine(o desk.Outcome, done string) string {
 
 func (a *app) approve() *cobra.Command {
 	decision := desk.Decision{Route: desk.RouteApprove, Set: keyValues{}}
-	cmd := &cobra.Command{
-		Use:   "approve ITEM...",
-		Short: "Approve items, so that their pages go live",
-		Long: "Approves each item that it can, names those that it skips, and exits with 1 if there are any. A fault that follows\n" +
-			"a recorded decision is named on standard error, and does not change the exit code.",
-		Example: "  signoff approve content/mysite/de/campaigns/summer-sale.md --as de1\n  signoff approve 1 13 --as fr1 --force --comment 'Agreed with legal'",
-		Args:    takes(1, many),
-		RunE:    a.decide(&decision, "approved"),
-	}
+	cmd := newCommand("approve ITEM...", takes(1, many), "Approve items, so that their pages go live",
+		"approve content/mysite/de/campaigns/summer-sale.md --as de1", "approve 1 13 --as fr1 --force --comment 'Agreed with legal'")
+	cmd.Long = "Approves each item that it can, names those that it skips, and exits with 1 if there are any. A fault that follows\n" +
+		"a recorded decision is named on standard error, and does not change the exit code."
+	cmd.RunE = a.decide(&decision, "approved")
 	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the history")
 	cmd.Flags().BoolVar(&decision.Force, "force", false, "override blocking checks, on the record")
 	cmd.Flags().Var(keyValues(decision.Set), "set", "fill a field of the step's form")
@@ -177,18 +160,15 @@ func (a *app) approve() *cobra.Command {
 
 func (a *app) reject() *cobra.Command {
 	decision := desk.Decision{Route: desk.RouteReject}
-	cmd := &cobra.Command{
-		Use:     "reject ITEM... --reason TEXT",
-		Short:   "Reject items, and tell their authors why",
-		Example: "  signoff reject " + examplePage + " --as fr1 --reason 'Wrong discount'",
-		Args: cobra.MatchAll(takes(1, many), func(*cobra.Command, []string) error {
-			if strings.TrimSpace(decision.Comment) == "" {
-				return newUsageError("a rejection needs a reason; say what is wrong with --reason")
-			}
-			return nil
-		}),
-		RunE: a.decide(&decision, "rejected"),
-	}
+	cmd := newCommand("reject ITEM... --reason TEXT", takes(1, many), "Reject items, and tell their authors why",
+		"reject "+examplePage+" --as fr1 --reason 'Wrong discount'")
+	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
+		if strings.TrimSpace(decision.Comment) == "" {
+			return newUsageError("a rejection needs a reason; say what is wrong with --reason")
+		}
+		return nil
+	})
+	cmd.RunE = a.decide(&decision, "rejected")
 	cmd.Flags().StringVar(&decision.Comment, "reason", "", "what is wrong, in `text` that the author gets")
 	cmd.Flags().IntVar(&decision.Line, "line", 0, "the `line` of the page that the reason is about")
 	return cmd
@@ -196,13 +176,9 @@ func (a *app) reject() *cobra.Command {
 
 func (a *app) complete() *cobra.Command {
 	decision := desk.Decision{Set: keyValues{}}
-	cmd := &cobra.Command{
-		Use:     "complete ITEM",
-		Short:   "End any human step, by a route of its own",
-		Example: "  signoff complete 1 --as fr1 --route reject --comment 'Too long'",
-		Args:    takes(1, many),
-		RunE:    a.decide(&decision, "completed"),
-	}
+	cmd := newCommand("complete ITEM", takes(1, many), "End any human step, by a route of its own",
+		"complete 1 --as fr1 --route reject --comment 'Too long'")
+	cmd.RunE = a.decide(&decision, "completed")
 	cmd.Flags().StringVar(&decision.Route, "route", "", "the `route` to take, if there are several")
 	cmd.Flags().Var(keyValues(decision.Set), "set", "fill a field of the form, or set metadata")
 	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the history; a route that rejects needs it")
@@ -211,32 +187,25 @@ func (a *app) complete() *cobra.Command {
 	return cmd
 }
 
-func (a *app) handOver(h *desk.Handover, done string) func(*cobra.Command, []string) error {
-	return a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+func (a *app) handOver(h *desk.Handover, done string) runFunc {
+	return printing(a, func(ctx context.Context, d desk.Desk, args []string) (desk.Outcome, error) {
 		h.Item = desk.Ref(args[0])
-		outcome, err := d.HandOver(ctx, *h)
-		if err != nil {
-			return err
-		}
-		return a.printOutcomes([]desk.Outcome{outcome}, done)
-	})
+		return d.HandOver(ctx, *h)
+	}, func(outcome desk.Outcome) error { return a.printOutcomes([]desk.Outcome{outcome}, done) })
 }
 
 func (a *app) delegate() *cobra.Command {
 	var h desk.Handover
-	cmd := &cobra.Command{
-		Use:     "delegate ITEM --to PERSON",
-		Short:   "Give an item to somebody else",
-		Example: "  signoff delegate " + examplePage + " --as fr1 --to lead",
-		Args: cobra.MatchAll(takes(1, 1), func(*cobra.Command, []string) error {
-			h.To = strings.TrimSpace(h.To)
-			if h.To == "" {
-				return newUsageError("say who is to have it with --to")
-			}
-			return nil
-		}),
-		RunE: a.handOver(&h, "delegated"),
-	}
+	cmd := newCommand("delegate ITEM --to PERSON", takes(1, 1), "Give an item to somebody else",
+		"delegate "+examplePage+" --as fr1 --to lead")
+	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
+		h.To = strings.TrimSpace(h.To)
+		if h.To == "" {
+			return newUsageError("say who is to have it with --to")
+		}
+		return nil
+	})
+	cmd.RunE = a.handOver(&h, "delegated")
 	cmd.Flags().StringVar(&h.To, "to", "", "a `person` or group")
 	cmd.Flags().StringVar(&h.Comment, "comment", "", "`text` that they see on the item")
 	return cmd
@@ -244,13 +213,8 @@ func (a *app) delegate() *cobra.Command {
 
 func (a *app) back() *cobra.Command {
 	var h desk.Handover
-	cmd := &cobra.Command{
-		Use:     "back ITEM",
-		Short:   "Send an item back to the human step before it",
-		Example: "  signoff back 112 --comment 'Check the dates again'",
-		Args:    takes(1, 1),
-		RunE:    a.handOver(&h, "sent back"),
-	}
+	cmd := newCommand("back ITEM", takes(1, 1), "Send an item back to the human step before it", "back 112 --comment 'Check the dates again'")
+	cmd.RunE = a.handOver(&h, "sent back")
 	cmd.Flags().StringVar(&h.Comment, "comment", "", "`text` that they see on the item")
 	return cmd
 }
@@ -259,27 +223,22 @@ func (a *app) away() *cobra.Command {
 	var absence desk.Absence
 	var until timeFlag
 	var ended bool
-	cmd := &cobra.Command{
-		Use:     "away [PERSON] --deputy PERSON",
-		Short:   "Give your items, old and new, to a deputy as well",
-		Example: "  signoff away --as fr1 --deputy lead --until 'next monday'\n  signoff away --as fr1 --end",
-		Args: cobra.MatchAll(takes(0, 1), func(*cobra.Command, []string) error {
-			if (absence.Deputy != "") == ended {
-				return newUsageError("either name who stands in with --deputy, or come back with --end")
-			}
-			return nil
-		}),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			absence.Person, absence.Until = strings.Join(args, ""), until.at
-			all, err := d.SetAbsence(ctx, absence)
-			if err != nil {
-				return err
-			}
-			return list(a, all, "Nobody is away.", "AWAY DEPUTY UNTIL", func(x desk.Absence) []string {
-				return []string{x.Person, x.Deputy, a.clock(x.Until)}
-			})
-		}),
-	}
+	cmd := newCommand("away [PERSON] --deputy PERSON", takes(0, 1), "Give your items, old and new, to a deputy as well",
+		"away --as fr1 --deputy lead --until 'next monday'", "away --as fr1 --end")
+	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
+		if (absence.Deputy != "") == ended {
+			return newUsageError("either name who stands in with --deputy, or come back with --end")
+		}
+		return nil
+	})
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, args []string) ([]desk.Absence, error) {
+		absence.Person, absence.Until = strings.Join(args, ""), until.at
+		return d.SetAbsence(ctx, absence)
+	}, func(all []desk.Absence) error {
+		return list(a, all, "Nobody is away.", "AWAY DEPUTY UNTIL", func(x desk.Absence) []string {
+			return []string{x.Person, x.Deputy, a.clock(x.Until)}
+		})
+	})
 	cmd.Flags().StringVar(&absence.Deputy, "deputy", "", "the `person` who stands in")
 	cmd.Flags().Var(&until, "until", "when the absence ends by itself")
 	cmd.Flags().BoolVar(&ended, "end", false, "end the absence now")
@@ -287,19 +246,13 @@ func (a *app) away() *cobra.Command {
 }
 
 func (a *app) notices() *cobra.Command {
-	return &cobra.Command{
-		Use:     "notices",
-		Short:   "List your notices, newest first",
-		Example: "  signoff notices --as maya",
-		Args:    takes(0, 0),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
-			notices, err := d.Notices(ctx, desk.NoticeQuery{})
-			if err != nil {
-				return err
-			}
-			return list(a, notices, "No notices for "+a.caller().Person+".", "TIME KIND PAGE TEXT", func(n desk.Notice) []string {
-				return []string{a.clock(&n.Time), string(n.Kind), n.Page, n.Text}
-			})
-		}),
-	}
+	cmd := newCommand("notices", takes(0, 0), "List your notices, newest first", "notices --as maya")
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) ([]desk.Notice, error) {
+		return d.Notices(ctx, desk.NoticeQuery{})
+	}, func(notices []desk.Notice) error {
+		return list(a, notices, "No notices for "+a.caller().Person+".", "TIME KIND PAGE TEXT", func(n desk.Notice) []string {
+			return []string{a.clock(&n.Time), string(n.Kind), n.Page, n.Text}
+		})
+	})
+	return cmd
 }

@@ -13,12 +13,8 @@ import (
 )
 
 func (a *app) jobs() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "jobs [ID]",
-		Short:   "List the jobs, or report on each row of one",
-		Example: "  signoff jobs\n  signoff jobs 12 --result failed\n  signoff jobs pause 12",
-		Args:    takes(0, 1),
-	}
+	cmd := newCommand("jobs [ID]", takes(0, 1), "List the jobs, or report on each row of one",
+		"jobs", "jobs 12 --result failed", "jobs pause 12")
 	result := addChoiceFlag(cmd, "result", "only a job's rows that are", desk.RowPending, desk.RowDone, desk.RowSkipped, desk.RowFailed)
 	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 		if len(args) == 0 && result.value != "" {
@@ -99,13 +95,9 @@ func (a *app) runner() *cobra.Command {
 	} {
 		cmd.AddCommand(&cobra.Command{
 			Use: string(c.control), Short: c.help, Example: "  signoff runner " + string(c.control), Args: takes(0, 0),
-			RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
-				runner, err := d.ControlRunner(ctx, c.control)
-				if err != nil {
-					return err
-				}
-				return report(a, runner, func() { a.printLine("%s", c.done) })
-			}),
+			RunE: printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.Runner, error) {
+				return d.ControlRunner(ctx, c.control)
+			}, func(runner desk.Runner) error { return report(a, runner, func() { a.printLine("%s", c.done) }) }),
 		})
 	}
 	cmd.Example = "  signoff runner pause"

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/term"
 
+	"github.com/signoff/signoff/internal/text/cells"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -44,23 +46,14 @@ func list[T any](a *app, items []T, empty, header string, row func(T) []string) 
 			a.warn("%s", empty)
 			return
 		}
-		rows := [][]string{strings.Fields(header)}
-		for _, item := range items {
-			cells := row(item)
-			for i := range cells {
-				cells[i] = termsafe.Line(cells[i])
-			}
-			rows = append(rows, cells)
-		}
+		rows := tabulate(items, header, row, termsafe.Line)
 		if columns(a.out) > 0 {
 			table(a.out, rows)
 			return
 		}
-		var b strings.Builder
 		for _, cells := range rows[1:] {
-			b.WriteString(strings.Join(cells, "\t") + "\n")
+			fmt.Fprintln(a.out, strings.Join(cells, "\t"))
 		}
-		fmt.Fprint(a.out, b.String())
 	})
 }
 
@@ -77,11 +70,71 @@ func (a *app) clock(t *time.Time) string {
 
 // joined joins the parts that are not empty.
 func joined(separator string, parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+// tabulate returns the header's words and then a row for each item, with every cell passed through clean.
+func tabulate[T any](items []T, header string, row func(T) []string, clean func(string) string) [][]string {
+	rows := [][]string{strings.Fields(header)}
+	for _, item := range items {
+		cells := row(item)
+		for i := range cells {
+			cells[i] = clean(cells[i])
+		}
+		rows = append(rows, cells)
+	}
+	return rows
+}
+
+const (
+	gutter = "  "
+	// narrowest is the least room in which text is still wrapped within its own column.
+	narrowest = 24
+)
+
+// table prints rows, of which the first is the header, as wide as w's terminal at most.
+func table(w io.Writer, rows [][]string) { fmt.Fprint(w, layOut(rows, columns(w))) }
+
+// layOut keeps columns straight in any script, and leaves out those with nothing
+// in them. What does not fit in width, unless that is 0, is wrapped between
+// words: in its own column if that is the last and has room, and else below its row.
+func layOut(rows [][]string, width int) string {
+	var shown, widths []int
+	for i, title := range rows[0] {
+		widest := 0
+		for _, row := range rows[1:] {
+			widest = max(widest, cells.Width(row[i]))
+		}
+		if widest > 0 {
+			shown, widths = append(shown, i), append(widths, max(widest, len(title)))
 		}
 	}
-	return strings.Join(kept, separator)
+	fit, used := 0, 0
+	for fit < len(shown) && (width == 0 || fit == 0 || used+widths[fit] <= width) {
+		fit, used = fit+1, used+widths[fit]+len(gutter)
+	}
+	var out strings.Builder
+	for _, row := range rows {
+		var line string
+		var rest []string
+		for n, i := range shown {
+			if n < fit {
+				line += cells.Pad(row[i], widths[n]) + gutter
+			} else {
+				rest = append(rest, row[i])
+			}
+		}
+		indent := 2 * len(gutter)
+		if len(rest) == 1 && width-used >= narrowest {
+			indent = used
+		}
+		for n, part := range cells.WrapAtSpaces(joined(gutter, rest...), max(width-indent, 1)) {
+			if part != "" && (n > 0 || indent != used) {
+				line = strings.TrimRight(line, " ") + "\n" + strings.Repeat(" ", indent)
+			}
+			line += part
+		}
+		out.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return out.String()
 }

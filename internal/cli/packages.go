@@ -30,7 +30,7 @@ func (a *app) packages() *cobra.Command {
 }
 
 // atLibrary is run for a command on the packages, which is an admin's if it changes them.
-func (a *app) atLibrary(changes bool, work func(library packages.Library, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) atLibrary(changes bool, work func(library packages.Library, args []string) error) runFunc {
 	return a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 		o, err := d.Overview(ctx, "")
 		if err != nil {
@@ -46,12 +46,8 @@ func (a *app) atLibrary(changes bool, work func(library packages.Library, args [
 func (a *app) buildPackage() *cobra.Command {
 	var r packages.Recipe
 	var output, listFile string
-	cmd := &cobra.Command{
-		Use:     "build NAME [PAGE...]",
-		Short:   "Build a package from pages, files and folders, and keep it in the library",
-		Example: "  signoff package build sale " + exampleMaster + " --references -o sale.zip\n  signoff package build offers --list offers.xlsx",
-		Args:    takes(1, many),
-	}
+	cmd := newCommand("build NAME [PAGE...]", takes(1, many), "Build a package from pages, files and folders, and keep it in the library",
+		"package build sale "+exampleMaster+" --references -o sale.zip", "package build offers --list offers.xlsx")
 	mode := addChoiceFlag(cmd, "mode", "whether an install replaces files that the site has, or merges and keeps them", vault.ReplaceMode, vault.MergeMode)
 	cmd.RunE = a.atLibrary(true, func(library packages.Library, args []string) error {
 		rows, _, err := a.readPaths(args[1:], listFile, false)
@@ -103,36 +99,32 @@ func (a *app) buildPackage() *cobra.Command {
 
 func (a *app) installPackage() *cobra.Command {
 	r := desk.JobRequest{Kind: desk.InstallJob}
-	cmd := &cobra.Command{
-		Use:     "install FILE|PACKAGE",
-		Short:   "Write a package's files into the site; its pages go through review",
-		Example: "  signoff package install sale.zip --dry-run\n  signoff package install sale",
-		Args:    takes(1, 1),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			name, err := a.findExisting(args[0])
-			if info, absent := os.Stat(name); (absent != nil || info.IsDir()) && !strings.EqualFold(filepath.Ext(args[0]), ".zip") {
-				var entry packages.Entry
-				entry, err = packages.Library{Root: a.dir}.Find(args[0])
-				name = entry.File
-			}
-			if err != nil {
-				return err
-			}
-			if r.Package, err = filepath.Abs(name); err != nil {
-				return err
-			}
-			if err := a.runJob(ctx, d, r, true); err != nil || r.DryRun {
-				return err
-			}
-			status, err := d.Status(ctx)
-			for _, problem := range status.Problems {
-				if strings.HasPrefix(problem, site.WorkflowsDir+"/") {
-					a.warn("warning: %s", problem)
-				}
-			}
+	cmd := newCommand("install FILE|PACKAGE", takes(1, 1), "Write a package's files into the site; its pages go through review",
+		"package install sale.zip --dry-run", "package install sale")
+	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		name, err := a.findExisting(args[0])
+		if info, absent := os.Stat(name); (absent != nil || info.IsDir()) && !strings.EqualFold(filepath.Ext(args[0]), ".zip") {
+			var entry packages.Entry
+			entry, err = packages.Library{Root: a.dir}.Find(args[0])
+			name = entry.File
+		}
+		if err != nil {
 			return err
-		}),
-	}
+		}
+		if r.Package, err = filepath.Abs(name); err != nil {
+			return err
+		}
+		if err := a.runJob(ctx, d, r, true); err != nil || r.DryRun {
+			return err
+		}
+		status, err := d.Status(ctx)
+		for _, problem := range status.Problems {
+			if strings.HasPrefix(problem, site.WorkflowsDir+"/") {
+				a.warn("warning: %s", problem)
+			}
+		}
+		return err
+	})
 	cmd.Flags().BoolVar(&r.AllowCommands, "allow-commands", false, "also install models that run commands, and files that the site's commands use")
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "say what would become of each file, and change nothing")
 	return cmd
@@ -140,77 +132,71 @@ func (a *app) installPackage() *cobra.Command {
 
 func (a *app) uploadPackage() *cobra.Command {
 	var force bool
-	cmd := &cobra.Command{
-		Use: "upload FILE", Short: "Check a package and keep it in the library", Example: "  signoff package upload sale.zip", Args: takes(1, 1),
-		RunE: a.atLibrary(true, func(library packages.Library, args []string) error {
-			name, err := a.findExisting(args[0])
-			if err != nil {
-				return err
-			}
-			entry, err := library.Add(name, force)
-			if err != nil {
-				return err
-			}
-			return report(a, entry, func() { a.printLine("Uploaded %s, with %s.", entry.ID, plural.Count(entry.Files, "file")) })
-		}),
-	}
+	cmd := newCommand("upload FILE", takes(1, 1), "Check a package and keep it in the library", "package upload sale.zip")
+	cmd.RunE = a.atLibrary(true, func(library packages.Library, args []string) error {
+		name, err := a.findExisting(args[0])
+		if err != nil {
+			return err
+		}
+		entry, err := library.Add(name, force)
+		if err != nil {
+			return err
+		}
+		return report(a, entry, func() { a.printLine("Uploaded %s, with %s.", entry.ID, plural.Count(entry.Files, "file")) })
+	})
 	cmd.Flags().BoolVar(&force, "force", false, "replace a package of the same group, name and version")
 	return cmd
 }
 
 func (a *app) downloadPackage() *cobra.Command {
 	var output string
-	cmd := &cobra.Command{
-		Use: "download PACKAGE", Short: "Copy a package out of the library", Example: "  signoff package download sale -o sale.zip", Args: takes(1, 1),
-		RunE: a.atLibrary(false, func(library packages.Library, args []string) error {
-			entry, err := library.Find(args[0])
-			if err != nil {
-				return err
-			}
-			if _, err := os.Lstat(entry.FileName()); err == nil && output == "" {
-				return fmt.Errorf("%s is there already; name the file with -o", entry.FileName())
-			}
-			output = cmp.Or(output, entry.FileName())
-			if err := a.mayWrite(output, packageFile); err != nil {
-				return err
-			}
-			return a.copyAndReport(entry.File, output)
-		}),
-	}
+	cmd := newCommand("download PACKAGE", takes(1, 1), "Copy a package out of the library", "package download sale -o sale.zip")
+	cmd.RunE = a.atLibrary(false, func(library packages.Library, args []string) error {
+		entry, err := library.Find(args[0])
+		if err != nil {
+			return err
+		}
+		if _, err := os.Lstat(entry.FileName()); err == nil && output == "" {
+			return fmt.Errorf("%s is there already; name the file with -o", entry.FileName())
+		}
+		output = cmp.Or(output, entry.FileName())
+		if err := a.mayWrite(output, packageFile); err != nil {
+			return err
+		}
+		return a.copyAndReport(entry.File, output)
+	})
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write (default NAME-VERSION.zip)")
 	return cmd
 }
 
 func (a *app) listPackages() *cobra.Command {
-	return &cobra.Command{
-		Use: "list", Short: "List the packages in the library", Example: "  signoff package list", Args: takes(0, 0),
-		RunE: a.atLibrary(false, func(library packages.Library, _ []string) error {
-			entries, err := library.List()
-			if err != nil {
-				return err
+	cmd := newCommand("list", takes(0, 0), "List the packages in the library", "package list")
+	cmd.RunE = a.atLibrary(false, func(library packages.Library, _ []string) error {
+		entries, err := library.List()
+		if err != nil {
+			return err
+		}
+		return list(a, entries, "The library has no packages.", "PACKAGE FILES SIZE CREATED BY DESCRIPTION", func(e packages.Entry) []string {
+			if columns(a.out) > 0 {
+				e.Description = cells.Cut(e.Description, 50)
 			}
-			return list(a, entries, "The library has no packages.", "PACKAGE FILES SIZE CREATED BY DESCRIPTION", func(e packages.Entry) []string {
-				if columns(a.out) > 0 {
-					e.Description = cells.Cut(e.Description, 50)
-				}
-				return []string{e.ID, strconv.Itoa(e.Files), byteSize(e.Bytes), a.clock(e.Created), e.CreatedBy, cmp.Or(e.Fault, e.Description)}
-			})
-		}),
-	}
+			return []string{e.ID, strconv.Itoa(e.Files), byteSize(e.Bytes), a.clock(e.Created), e.CreatedBy, cmp.Or(e.Fault, e.Description)}
+		})
+	})
+	return cmd
 }
 
 func (a *app) deletePackage() *cobra.Command {
-	return &cobra.Command{
-		Use: "delete PACKAGE", Short: "Remove a package from the library; what it installed stays", Example: "  signoff package delete sale", Args: takes(1, 1),
-		RunE: a.atLibrary(true, func(library packages.Library, args []string) error {
-			entry, err := library.Find(args[0])
-			if err == nil {
-				err = library.Delete(entry)
-			}
-			if err != nil {
-				return err
-			}
-			return report(a, entry, func() { a.printLine("Deleted %s.", entry.ID) })
-		}),
-	}
+	cmd := newCommand("delete PACKAGE", takes(1, 1), "Remove a package from the library; what it installed stays", "package delete sale")
+	cmd.RunE = a.atLibrary(true, func(library packages.Library, args []string) error {
+		entry, err := library.Find(args[0])
+		if err == nil {
+			err = library.Delete(entry)
+		}
+		if err != nil {
+			return err
+		}
+		return report(a, entry, func() { a.printLine("Deleted %s.", entry.ID) })
+	})
+	return cmd
 }

@@ -15,23 +15,14 @@ import (
 
 func (a *app) pages() *cobra.Command {
 	var q desk.PageQuery
-	cmd := &cobra.Command{
-		Use:     "pages",
-		Short:   "List every regional page and where it stands",
-		Example: "  signoff pages --region fr\n  signoff pages --status rejected",
-		Args:    takes(0, 0),
-	}
+	cmd := newCommand("pages", takes(0, 0), "List every regional page and where it stands", "pages --region fr", "pages --status rejected")
 	cmd.Flags().StringVar(&q.Region, "region", "", "only this `region`")
 	cmd.Flags().StringVar(&q.Campaign, "campaign", "", "only the campaign with this `id`")
 	status := addChoiceFlag(cmd, "status", "only this status", desk.Statuses()...)
-	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) ([]desk.Page, error) {
 		q.Status = desk.Status(status.value)
-		pages, err := d.Pages(ctx, q)
-		if err != nil {
-			return err
-		}
-		return a.listPages(pages)
-	})
+		return d.Pages(ctx, q)
+	}, a.listPages)
 	return cmd
 }
 
@@ -43,29 +34,24 @@ func (a *app) listPages(pages []desk.Page) error {
 
 func (a *app) campaigns() *cobra.Command {
 	var exitCode bool
-	cmd := &cobra.Command{
-		Use:     "campaigns [ID]",
-		Short:   "Say how much of each campaign is live",
-		Example: "  signoff campaigns\n  signoff campaigns campaign-2026-08-w4",
-		Args:    takes(0, 1),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			campaigns, err := d.Campaigns(ctx, desk.CampaignQuery{ID: strings.Join(args, ""), Grid: len(args) > 0 && !a.json})
-			if err != nil {
-				return err
-			}
-			if len(args) > 0 && !a.json {
-				err = a.printCampaign(campaigns[0])
-			} else {
-				err = list(a, campaigns, "No page names a campaignId.", "CAMPAIGN LIVE STATE", func(c desk.Campaign) []string {
-					return []string{c.ID, fraction(c.Progress), campaignState(c)}
-				})
-			}
-			if err == nil && exitCode && slices.ContainsFunc(campaigns, func(c desk.Campaign) bool { return !c.Complete }) {
-				return errReported
-			}
+	cmd := newCommand("campaigns [ID]", takes(0, 1), "Say how much of each campaign is live", "campaigns", "campaigns campaign-2026-08-w4")
+	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		campaigns, err := d.Campaigns(ctx, desk.CampaignQuery{ID: strings.Join(args, ""), Grid: len(args) > 0 && !a.json})
+		if err != nil {
 			return err
-		}),
-	}
+		}
+		if len(args) > 0 && !a.json {
+			err = a.printCampaign(campaigns[0])
+		} else {
+			err = list(a, campaigns, "No page names a campaignId.", "CAMPAIGN LIVE STATE", func(c desk.Campaign) []string {
+				return []string{c.ID, fraction(c.Progress), campaignState(c)}
+			})
+		}
+		if err == nil && exitCode && slices.ContainsFunc(campaigns, func(c desk.Campaign) bool { return !c.Complete }) {
+			return errReported
+		}
+		return err
+	})
 	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "exit with 1 unless it is live everywhere")
 	return cmd
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,36 +15,29 @@ import (
 )
 
 func (a *app) scheduled() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "scheduled",
-		Short:   "List, move or cancel what is to go live or come down",
-		Example: "  signoff scheduled",
-		Args:    takes(0, 0),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
-			all, err := d.Scheduled(ctx)
-			if err != nil {
-				return err
+	cmd := newCommand("scheduled", takes(0, 0), "List, move or cancel what is to go live or come down", "scheduled")
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) ([]desk.Appointment, error) {
+		return d.Scheduled(ctx)
+	}, func(all []desk.Appointment) error {
+		return list(a, all, "Nothing is scheduled.", "AT ACTION PAGE REVISION APPROVED NOTE", func(x desk.Appointment) []string {
+			var at, held, newer string
+			if x.At != nil && columns(a.out) > 0 {
+				at = x.At.Format(zoned)
+			} else if x.At != nil {
+				at = x.At.Format(time.RFC3339)
 			}
-			return list(a, all, "Nothing is scheduled.", "AT ACTION PAGE REVISION APPROVED NOTE", func(x desk.Appointment) []string {
-				var at, held, newer string
-				if x.At != nil && columns(a.out) > 0 {
-					at = x.At.Format(zoned)
-				} else if x.At != nil {
-					at = x.At.Format(time.RFC3339)
-				}
-				if x.Held {
-					held = "waits for all of " + x.Campaign
-				}
-				if x.Suspended != "" {
-					held = "suspended: " + x.Suspended
-				}
-				if !x.Newest {
-					newer = "a newer revision is not approved"
-				}
-				return []string{at, string(x.Action), x.Page, shortRevision(x.Revision), strings.Join(x.By, ", "), joined("; ", held, newer)}
-			})
-		}),
-	}
+			if x.Held {
+				held = "waits for all of " + x.Campaign
+			}
+			if x.Suspended != "" {
+				held = "suspended: " + x.Suspended
+			}
+			if !x.Newest {
+				newer = "a newer revision is not approved"
+			}
+			return []string{at, string(x.Action), x.Page, shortRevision(x.Revision), strings.Join(x.By, ", "), joined("; ", held, newer)}
+		})
+	})
 	cmd.AddCommand(a.reschedule(true), a.reschedule(false))
 	return cmd
 }
@@ -63,18 +57,17 @@ func (a *app) reschedule(move bool) *cobra.Command {
 			}
 			return nil
 		},
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		RunE: printing(a, func(ctx context.Context, d desk.Desk, args []string) ([]desk.Page, error) {
 			r.Pages, r.Action = args, desk.Publish
 			if down {
 				r.Action = desk.Unpublish
 			}
-			pages, err := d.Reschedule(ctx, r)
-			if err != nil {
-				return err
-			}
+			return d.Reschedule(ctx, r)
+		}, func(pages []desk.Page) error {
 			if r.Campaign == "" {
 				return a.listPages(pages)
 			}
+			var err error
 			if len(pages) > 0 || a.json {
 				err = a.listPages(pages)
 			}
@@ -97,83 +90,58 @@ func (a *app) reschedule(move bool) *cobra.Command {
 }
 
 func (a *app) release() *cobra.Command {
-	return &cobra.Command{
-		Use:     "release CAMPAIGN",
-		Short:   "Let a held campaign go live before every region has approved (admins)",
-		Long:    "Ends a campaign's hold. What is approved goes live, at its own time if it has one, and the rest as it is approved.",
-		Example: "  signoff release campaign-2026-08-w4",
-		Args:    takes(1, 1),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			c, err := d.ReleaseCampaign(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			return report(a, c, func() { a.printLine("released %s: %s live", c.ID, fraction(c.Progress)) })
-		}),
-	}
+	cmd := newCommand("release CAMPAIGN", takes(1, 1), "Let a held campaign go live before every region has approved (admins)",
+		"release campaign-2026-08-w4")
+	cmd.Long = "Ends a campaign's hold. What is approved goes live, at its own time if it has one, and the rest as it is approved."
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, args []string) (desk.Campaign, error) {
+		return d.ReleaseCampaign(ctx, args[0])
+	}, func(c desk.Campaign) error {
+		return report(a, c, func() { a.printLine("released %s: %s live", c.ID, fraction(c.Progress)) })
+	})
+	return cmd
 }
 
 func (a *app) rollback() *cobra.Command {
-	return &cobra.Command{
-		Use:     "rollback PAGE",
-		Short:   "Put back the revision that was live before (admins)",
-		Long:    "Puts back the revision that was live before, on its own approval. The working file stays as it is.",
-		Example: "  signoff rollback " + examplePage,
-		Args:    takes(1, 1),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			p, err := d.Rollback(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			return report(a, p, func() { a.printLine("rolled back %s: revision %s is live", p.Page, shortRevision(p.LiveRevision)) })
-		}),
-	}
+	cmd := newCommand("rollback PAGE", takes(1, 1), "Put back the revision that was live before (admins)", "rollback "+examplePage)
+	cmd.Long = "Puts back the revision that was live before, on its own approval. The working file stays as it is."
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, args []string) (desk.Page, error) {
+		return d.Rollback(ctx, args[0])
+	}, func(p desk.Page) error {
+		return report(a, p, func() { a.printLine("rolled back %s: revision %s is live", p.Page, shortRevision(p.LiveRevision)) })
+	})
+	return cmd
 }
 
 func (a *app) verify() *cobra.Command {
 	var r desk.VerifyRequest
-	cmd := &cobra.Command{
-		Use:     "verify",
-		Short:   "Check that what is live is what was approved",
-		Long:    "Compares each directory agent with the ledger, and exits with 1 if a file was altered, added or lost.",
-		Example: "  signoff verify\n  signoff verify --repair",
-		Args:    takes(0, 0),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
-			v, err := d.Verify(ctx, r)
-			if err != nil {
-				return err
-			}
-			wrong := 0
+	cmd := newCommand("verify", takes(0, 0), "Check that what is live is what was approved", "verify", "verify --repair")
+	cmd.Long = "Compares each directory agent with the ledger, and exits with 1 if a file was altered, added or lost."
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.Verification, error) {
+		return d.Verify(ctx, r)
+	}, func(v desk.Verification) error {
+		wrong := len(slices.DeleteFunc(slices.Clone(v.Findings), func(f desk.Finding) bool { return f.Repaired }))
+		err := report(a, v, func() {
 			for _, f := range v.Findings {
-				if !f.Repaired {
-					wrong++
+				line := fmt.Sprintf("%-7s  %s  (agent %s)", f.Difference, f.Page, f.Agent)
+				if f.Repaired {
+					line += ": repaired"
 				}
+				a.printLine("%s", line)
 			}
-			err = report(a, v, func() {
-				for _, f := range v.Findings {
-					line := fmt.Sprintf("%-7s  %s  (agent %s)", f.Difference, f.Page, f.Agent)
-					if f.Repaired {
-						line += ": repaired"
-					}
-					a.printLine("%s", line)
-				}
-				for _, agent := range v.Unchecked {
-					a.printLine("The agent %s is a command, and cannot be checked.", agent)
-				}
-				if wrong == 0 {
-					a.printLine("%s live, all as approved.", plural.Count(v.Files, "file"))
-				}
-			})
+			a.printEach("The agent %s is a command, and cannot be checked.", v.Unchecked)
 			if wrong == 0 {
-				return err
+				a.printLine("%s live, all as approved.", plural.Count(v.Files, "file"))
 			}
-			remedy := `"signoff verify --repair" restores them`
-			if r.Repair {
-				remedy = `"signoff status" says what stops the agent`
-			}
-			return cmp.Or(err, a.fail(plural.Count(wrong, "file")+" not as approved; "+remedy))
-		}),
-	}
+		})
+		if wrong == 0 {
+			return err
+		}
+		remedy := `"signoff verify --repair" restores them`
+		if r.Repair {
+			remedy = `"signoff status" says what stops the agent`
+		}
+		return cmp.Or(err, a.fail(plural.Count(wrong, "file")+" not as approved; "+remedy))
+	})
 	cmd.Flags().BoolVar(&r.Repair, "repair", false, "restore what was altered or lost, and remove what was added; the history keeps what it displaces")
 	return cmd
 }

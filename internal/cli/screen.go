@@ -36,36 +36,32 @@ func (a *app) runScreen(ctx context.Context, d desk.Desk, demo *tui.Demo) error 
 }
 
 func (a *app) demo() *cobra.Command {
-	return &cobra.Command{
-		Use:     "demo [DIR]",
-		Short:   "Open the inbox on a sample site",
-		Long:    "Writes the sample site, to a temporary folder by default, and opens the inbox on it as the French approver.",
-		Example: "  signoff demo\n  signoff demo ./sample --as ja1",
-		Args:    takes(0, 1),
-		RunE: a.run(func(ctx context.Context, args []string) (err error) {
-			if err := a.needTerminal(); err != nil {
-				return err
+	cmd := newCommand("demo [DIR]", takes(0, 1), "Open the inbox on a sample site", "demo", "demo ./sample --as ja1")
+	cmd.Long = "Writes the sample site, to a temporary folder by default, and opens the inbox on it as the French approver."
+	cmd.RunE = a.run(func(ctx context.Context, args []string) (err error) {
+		if err := a.needTerminal(); err != nil {
+			return err
+		}
+		if len(args) > 0 {
+			a.dir = args[0]
+		} else if a.dir, err = os.MkdirTemp("", "signoff-demo-"); err != nil {
+			return err
+		}
+		if _, err := writeSample(a.dir); err != nil {
+			return err
+		}
+		return a.open(ctx, host.Options{Run: true}, func(site *host.Site) error {
+			demo := newDemo(site)
+			person := cmp.Or(a.person, demo.People[0].Handle)
+			if first := demo.People[0]; person == first.Handle {
+				demo.Welcome = "You are " + first.Role + ". Pages with ✗ or ! may have a mistake."
 			}
-			if len(args) > 0 {
-				a.dir = args[0]
-			} else if a.dir, err = os.MkdirTemp("", "signoff-demo-"); err != nil {
-				return err
-			}
-			if _, err := writeSample(a.dir); err != nil {
-				return err
-			}
-			return a.open(ctx, host.Options{Run: true}, func(site *host.Site) error {
-				demo := newDemo(site)
-				person := cmp.Or(a.person, demo.People[0].Handle)
-				if first := demo.People[0]; person == first.Handle {
-					demo.Welcome = "You are " + first.Role + ". Pages with ✗ or ! may have a mistake."
-				}
-				err := a.runScreen(ctx, site.Desk(desk.Caller{Person: person, Account: account()}), demo)
-				a.warn("The demo site stays in %s; \"signoff demo %[1]s\" takes it up again.", site.Root)
-				return err
-			})
-		}),
-	}
+			err := a.runScreen(ctx, site.Desk(desk.Caller{Person: person, Account: account()}), demo)
+			a.warn("The demo site stays in %s; \"signoff demo %[1]s\" takes it up again.", site.Root)
+			return err
+		})
+	})
+	return cmd
 }
 
 // newDemo lets the visitor be anyone, and play the author and marketing by writing real files.

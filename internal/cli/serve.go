@@ -17,30 +17,25 @@ import (
 
 func (a *app) serve() *cobra.Command {
 	var address string
-	cmd := &cobra.Command{
-		Use:     "serve",
-		Short:   "Keep the site running, with no screen",
-		Long:    "Watches the site and runs all that falls due until it is stopped. It logs to standard error, and \"ready\" once it is watching and listening.",
-		Example: "  signoff serve\n  signoff serve --ssh :2222",
-		Args:    takes(0, 0),
-		RunE: a.run(func(ctx context.Context, _ []string) error {
-			log := slog.New(slog.NewTextHandler(a.err, nil))
-			if a.json {
-				log = slog.New(slog.NewJSONHandler(a.err, nil))
-			}
-			err := a.open(ctx, host.Options{Run: true}, func(site *host.Site) error {
-				if err := a.serveSite(ctx, site, address, log); ctx.Err() == nil {
-					return err
-				}
-				return nil
-			})
-			if err != nil && !errors.Is(err, context.Canceled) {
+	cmd := newCommand("serve", takes(0, 0), "Keep the site running, with no screen", "serve", "serve --ssh :2222")
+	cmd.Long = "Watches the site and runs all that falls due until it is stopped. It logs to standard error, and \"ready\" once it is watching and listening."
+	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {
+		log := slog.New(slog.NewTextHandler(a.err, nil))
+		if a.json {
+			log = slog.New(slog.NewJSONHandler(a.err, nil))
+		}
+		err := a.open(ctx, host.Options{Run: true}, func(site *host.Site) error {
+			if err := a.serveSite(ctx, site, address, log); ctx.Err() == nil {
 				return err
 			}
-			log.Info("stopped")
 			return nil
-		}),
-	}
+		})
+		if err != nil && !errors.Is(err, context.Canceled) {
+			return err
+		}
+		log.Info("stopped")
+		return nil
+	})
 	cmd.Flags().StringVar(&address, "ssh", "", "also serve the inbox over SSH at this `address`, such as :2222")
 	return cmd
 }

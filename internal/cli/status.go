@@ -14,22 +14,16 @@ import (
 
 func (a *app) status() *cobra.Command {
 	var watching bool
-	cmd := &cobra.Command{
-		Use:     "status",
-		Short:   "Say how the site is running; exit with 1 if anything needs attention",
-		Example: "  signoff status\n  signoff status --watching --json",
-		Args:    takes(0, 0),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
-			s, err := d.Status(ctx)
-			if err != nil {
-				return err
-			}
-			if watching && !s.Watching {
-				s.Problems = append(s.Problems, `nothing is watching the site; start "signoff serve"`)
-			}
-			return cmp.Or(report(a, s, func() { a.printStatus(s) }), a.fail(s.Problems...))
-		}),
-	}
+	cmd := newCommand("status", takes(0, 0), "Say how the site is running; exit with 1 if anything needs attention",
+		"status", "status --watching --json")
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.SiteStatus, error) {
+		return d.Status(ctx)
+	}, func(s desk.SiteStatus) error {
+		if watching && !s.Watching {
+			s.Problems = append(s.Problems, `nothing is watching the site; start "signoff serve"`)
+		}
+		return cmp.Or(report(a, s, func() { a.printStatus(s) }), a.fail(s.Problems...))
+	})
 	cmd.Flags().BoolVar(&watching, "watching", false, "count it as a problem if nothing is watching the site")
 	return cmd
 }
@@ -62,19 +56,13 @@ func (a *app) printStatus(s desk.SiteStatus) {
 }
 
 func (a *app) schedules() *cobra.Command {
-	return &cobra.Command{
-		Use:     "schedules",
-		Short:   "List the schedules, with their last and next runs",
-		Example: "  signoff schedules",
-		Args:    takes(0, 0),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
-			all, err := d.Schedules(ctx)
-			if err != nil {
-				return err
-			}
-			return list(a, all, "The settings have no schedules.", "NAME MODEL PAGE WHEN NEXT LAST OUTCOME", func(s desk.Schedule) []string {
-				return []string{s.Name, s.Model, s.Page, cmp.Or(s.Cron, "once") + " (" + s.Zone + ")", a.clock(s.Next), a.clock(s.Last), s.Outcome}
-			})
-		}),
-	}
+	cmd := newCommand("schedules", takes(0, 0), "List the schedules, with their last and next runs", "schedules")
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) ([]desk.Schedule, error) {
+		return d.Schedules(ctx)
+	}, func(all []desk.Schedule) error {
+		return list(a, all, "The settings have no schedules.", "NAME MODEL PAGE WHEN NEXT LAST OUTCOME", func(s desk.Schedule) []string {
+			return []string{s.Name, s.Model, s.Page, cmp.Or(s.Cron, "once") + " (" + s.Zone + ")", a.clock(s.Next), a.clock(s.Last), s.Outcome}
+		})
+	})
+	return cmd
 }

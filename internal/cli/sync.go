@@ -15,20 +15,11 @@ import (
 
 func (a *app) sync() *cobra.Command {
 	var r desk.SyncRequest
-	cmd := &cobra.Command{
-		Use:     "sync",
-		Short:   "Take in what has changed, run all that is due, and exit",
-		Long:    "Scans the site, runs all that is due and polls each waiting translation once. Exits with 1 if anything failed or is held.",
-		Example: "  signoff sync\n  signoff sync --dry-run",
-		Args:    takes(0, 0),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
-			result, err := d.Sync(ctx, r)
-			if err != nil {
-				return err
-			}
-			return a.printSync(result, r.DryRun, "Nothing has changed.")
-		}),
-	}
+	cmd := newCommand("sync", takes(0, 0), "Take in what has changed, run all that is due, and exit", "sync", "sync --dry-run")
+	cmd.Long = "Scans the site, runs all that is due and polls each waiting translation once. Exits with 1 if anything failed or is held."
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.SyncReport, error) {
+		return d.Sync(ctx, r)
+	}, func(result desk.SyncReport) error { return a.printSync(result, r.DryRun, "Nothing has changed.") })
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show what it would start and cost, and change nothing")
 	cmd.Flags().BoolVar(&r.Force, "force", false, "let a burst past the limits (admins)")
 	return cmd
@@ -36,20 +27,12 @@ func (a *app) sync() *cobra.Command {
 
 func (a *app) rollout() *cobra.Command {
 	var r desk.RolloutRequest
-	cmd := &cobra.Command{
-		Use:     "rollout [PAGE...]",
-		Short:   "Create missing copies",
-		Long:    "Creates the missing copies of the given masters, copies or folders, or of the whole site, and sends them to review.",
-		Example: "  signoff rollout --dry-run\n  signoff rollout --region fr",
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			r.Pages = args
-			result, err := d.Rollout(ctx, r)
-			if err != nil {
-				return err
-			}
-			return a.printSync(result, r.DryRun, "No copy is missing.")
-		}),
-	}
+	cmd := newCommand("rollout [PAGE...]", takes(0, many), "Create missing copies", "rollout --dry-run", "rollout --region fr")
+	cmd.Long = "Creates the missing copies of the given masters, copies or folders, or of the whole site, and sends them to review."
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, args []string) (desk.SyncReport, error) {
+		r.Pages = args
+		return d.Rollout(ctx, r)
+	}, func(result desk.SyncReport) error { return a.printSync(result, r.DryRun, "No copy is missing.") })
 	cmd.Flags().StringVar(&r.Region, "region", "", "only this `region`")
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show the pages, the characters to be billed and the memory's share, and change nothing")
 	cmd.Flags().BoolVar(&r.Force, "force", false, "let it past the limits (admins)")
@@ -60,12 +43,8 @@ func (a *app) printSync(r desk.SyncReport, dry bool, nothing string) error {
 	err := report(a, r, func() {
 		switch {
 		case dry:
-			for _, page := range r.Changed {
-				a.printLine("changed  %s", page)
-			}
-			for _, page := range r.Copies {
-				a.printLine("copy     %s", page)
-			}
+			a.printEach("changed  %s", r.Changed)
+			a.printEach("copy     %s", r.Copies)
 			share := 0
 			if all := r.Characters + r.MemoryCharacters; all > 0 {
 				share = 100 * r.MemoryCharacters / all
@@ -87,9 +66,7 @@ func (a *app) printSync(r desk.SyncReport, dry bool, nothing string) error {
 		if r.Refilled > 0 {
 			a.printLine("An agent's folder was gone or empty; putting back %s.", plural.Count(r.Refilled, "live file"))
 		}
-		for _, line := range r.Skipped {
-			a.printLine("%s", line)
-		}
+		a.printEach("%s", r.Skipped)
 	})
 	if dry && r.Held != "" {
 		a.warn("%s", r.Held)
@@ -114,21 +91,14 @@ func (a *app) printBills(r desk.SyncReport) {
 
 func (a *app) adopt() *cobra.Command {
 	var r desk.AdoptRequest
-	cmd := &cobra.Command{
-		Use:   "adopt",
-		Short: "Accept the existing regional pages as live",
-		Long: "Accepts the regional pages that signoff has never seen as live, and fills the agents. It changes no page and calls\n" +
-			"no translator. On a site where signoff has run before, it accepts only what .approvals/ lists, and sends the rest to review.",
-		Example: "  signoff adopt\n  signoff adopt --review",
-		Args:    takes(0, 0),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
-			result, err := d.Adopt(ctx, r)
-			if err != nil {
-				return err
-			}
-			return cmp.Or(report(a, result, func() { a.printAdoption(result) }), a.fail(result.Failures...))
-		}),
-	}
+	cmd := newCommand("adopt", takes(0, 0), "Accept the existing regional pages as live", "adopt", "adopt --review")
+	cmd.Long = "Accepts the regional pages that signoff has never seen as live, and fills the agents. It changes no page and calls\n" +
+		"no translator. On a site where signoff has run before, it accepts only what .approvals/ lists, and sends the rest to review."
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.Adoption, error) {
+		return d.Adopt(ctx, r)
+	}, func(result desk.Adoption) error {
+		return cmp.Or(report(a, result, func() { a.printAdoption(result) }), a.fail(result.Failures...))
+	})
 	cmd.Flags().BoolVar(&r.Review, "review", false, "send the pages to review instead")
 	cmd.Flags().BoolVar(&r.Force, "force", false, "also accept pages that signoff did not write, though nothing shows them to be approved (admins)")
 	cmd.MarkFlagsMutuallyExclusive("review", "force")
@@ -177,17 +147,9 @@ func (a *app) copyCommands() []*cobra.Command {
 }
 
 func (a *app) changeCopies(action desk.CopyAction, help string) *cobra.Command {
-	return &cobra.Command{
-		Use:     string(action) + " PAGE...",
-		Short:   help,
-		Example: "  signoff " + string(action) + " " + examplePage,
-		Args:    takes(1, many),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			pages, err := d.ChangeCopies(ctx, desk.CopyChange{Pages: args, Action: action})
-			if err != nil {
-				return err
-			}
-			return a.listPages(pages)
-		}),
-	}
+	cmd := newCommand(string(action)+" PAGE...", takes(1, many), help, string(action)+" "+examplePage)
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, args []string) ([]desk.Page, error) {
+		return d.ChangeCopies(ctx, desk.CopyChange{Pages: args, Action: action})
+	}, a.listPages)
+	return cmd
 }

@@ -15,38 +15,30 @@ import (
 )
 
 func (a *app) backup() *cobra.Command {
-	return &cobra.Command{
-		Use:   "backup FILE",
-		Short: "Write a consistent copy of the store, even while the site runs",
-		Long: "Writes a consistent copy of .signoff/state.db. To restore it, stop signoff, put the copy in that place,\n" +
-			"and run \"signoff sync\" and \"signoff verify\".",
-		Example: "  signoff backup state-backup.db",
-		Args:    takes(1, 1),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			if err := a.mayWrite(args[0], backupFile); err != nil {
-				return err
-			}
-			name, err := d.Backup(ctx)
-			if err != nil {
-				return err
-			}
-			defer os.Remove(name)
-			return a.copyAndReport(name, args[0])
-		}),
-	}
+	cmd := newCommand("backup FILE", takes(1, 1), "Write a consistent copy of the store, even while the site runs", "backup state-backup.db")
+	cmd.Long = "Writes a consistent copy of .signoff/state.db. To restore it, stop signoff, put the copy in that place,\n" +
+		"and run \"signoff sync\" and \"signoff verify\"."
+	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		if err := a.mayWrite(args[0], backupFile); err != nil {
+			return err
+		}
+		name, err := d.Backup(ctx)
+		if err != nil {
+			return err
+		}
+		defer os.Remove(name)
+		return a.copyAndReport(name, args[0])
+	})
+	return cmd
 }
 
 func (a *app) purge() *cobra.Command {
 	var r desk.PurgeRequest
 	var age string
-	cmd := &cobra.Command{
-		Use:   "purge",
-		Short: "Remove ended instances and jobs, and give the space back",
-		Long: "Removes ended instances and, without --state or --model, ended jobs. The history, every revision\n" +
-			"and who approved what all stay.",
-		Example: "  signoff purge --dry-run\n  signoff purge --older-than 7d --state aborted",
-		Args:    takes(0, 0),
-	}
+	cmd := newCommand("purge", takes(0, 0), "Remove ended instances and jobs, and give the space back",
+		"purge --dry-run", "purge --older-than 7d --state aborted")
+	cmd.Long = "Removes ended instances and, without --state or --model, ended jobs. The history, every revision\n" +
+		"and who approved what all stay."
 	state := addChoiceFlag(cmd, "state", "only instances that are", engine.Completed, engine.Aborted)
 	cmd.Flags().StringVar(&age, "older-than", "30d", "only what ended this `long` ago, or longer; 0s for all")
 	cmd.Flags().StringVar(&r.Model, "model", "", "only instances of this `model`")
@@ -57,12 +49,10 @@ func (a *app) purge() *cobra.Command {
 		}
 		return nil
 	}
-	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
+	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.Purge, error) {
 		r.State = state.value
-		p, err := d.Purge(ctx, r)
-		if err != nil {
-			return err
-		}
+		return d.Purge(ctx, r)
+	}, func(p desk.Purge) error {
 		return report(a, p, func() {
 			if what := plural.Count(p.Instances, "instance") + " and " + plural.Count(p.Jobs, "job"); r.DryRun {
 				a.printLine("Would remove %s.", what)
@@ -86,13 +76,12 @@ func Version() string {
 }
 
 func (a *app) version() *cobra.Command {
-	return &cobra.Command{
-		Use: "version", Short: "Print the version", Example: "  signoff version", Args: takes(0, 0),
-		RunE: a.run(func(context.Context, []string) error {
-			result := struct {
-				Version string `json:"version"`
-			}{Version()}
-			return report(a, result, func() { a.printLine("signoff %s", result.Version) })
-		}),
-	}
+	cmd := newCommand("version", takes(0, 0), "Print the version", "version")
+	cmd.RunE = a.run(func(context.Context, []string) error {
+		result := struct {
+			Version string `json:"version"`
+		}{Version()}
+		return report(a, result, func() { a.printLine("signoff %s", result.Version) })
+	})
+	return cmd
 }

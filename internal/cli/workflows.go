@@ -21,33 +21,29 @@ import (
 
 func (a *app) start() *cobra.Command {
 	set := keyValues{}
-	cmd := &cobra.Command{
-		Use:     "start MODEL [PAGE]",
-		Short:   "Start a workflow by hand",
-		Long:    "Starts a model on a page. A tool takes no page, and is for admins.",
-		Example: "  signoff start parallel-approval " + examplePage + " --as maya --set reviewers=fr1,lead",
-		Args:    takes(1, 2),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			if len(args) == 1 {
-				models, err := d.Models(ctx)
-				if err != nil {
-					return err
-				}
-				if slices.ContainsFunc(models, func(m desk.Model) bool { return m.Name == args[0] && !m.Tool }) {
-					return newUsageError(`the model needs a page; name one, or give a model that needs none "tool: true"`)
-				}
-			}
-			in, err := d.Start(ctx, desk.StartRequest{Model: args[0], Page: strings.Join(args[1:], ""), Metadata: set})
+	cmd := newCommand("start MODEL [PAGE]", takes(1, 2), "Start a workflow by hand",
+		"start parallel-approval "+examplePage+" --as maya --set reviewers=fr1,lead")
+	cmd.Long = "Starts a model on a page. A tool takes no page, and is for admins."
+	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		if len(args) == 1 {
+			models, err := d.Models(ctx)
 			if err != nil {
 				return err
 			}
-			fault := describeFailure(in)
-			if in.Page == "" && in.State == string(engine.Aborted) { // a tool that gave up
-				fault = fmt.Sprintf("instance %s was aborted: %s", in.ID, in.Cause)
+			if slices.ContainsFunc(models, func(m desk.Model) bool { return m.Name == args[0] && !m.Tool }) {
+				return newUsageError(`the model needs a page; name one, or give a model that needs none "tool: true"`)
 			}
-			return cmp.Or(report(a, in, func() { a.printInstance(in) }), a.fail(fault))
-		}),
-	}
+		}
+		in, err := d.Start(ctx, desk.StartRequest{Model: args[0], Page: strings.Join(args[1:], ""), Metadata: set})
+		if err != nil {
+			return err
+		}
+		fault := describeFailure(in)
+		if in.Page == "" && in.State == string(engine.Aborted) { // a tool that gave up
+			fault = fmt.Sprintf("instance %s was aborted: %s", in.ID, in.Cause)
+		}
+		return cmp.Or(report(a, in, func() { a.printInstance(in) }), a.fail(fault))
+	})
 	cmd.Flags().Var(set, "set", "give the instance metadata")
 	return cmd
 }
@@ -71,12 +67,7 @@ func describeFailure(in desk.Instance) string {
 }
 
 func (a *app) instances() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "instances [INSTANCE]",
-		Short:   "List workflow instances, or draw one",
-		Example: "  signoff instances --state suspended\n  signoff instances 1",
-		Args:    takes(0, 1),
-	}
+	cmd := newCommand("instances [INSTANCE]", takes(0, 1), "List workflow instances, or draw one", "instances --state suspended", "instances 1")
 	state := addChoiceFlag(cmd, "state", "only this state", engine.Running, engine.Suspended, engine.Completed, engine.Aborted, engine.Failed)
 	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 		if len(args) > 0 {
@@ -118,12 +109,8 @@ func (a *app) controls() (commands []*cobra.Command) {
 		{desk.Retry, "Run the failed steps of instances again"},
 	} {
 		r := desk.ControlRequest{Control: c.control}
-		cmd := &cobra.Command{
-			Use: string(c.control) + " INSTANCE...", Short: c.short + " (admins)",
-			Example: "  signoff " + string(c.control) + " 1 --as ops",
-			Args:    takes(1, many),
-			RunE:    a.atDesk(func(ctx context.Context, d desk.Desk, ids []string) error { return a.control(ctx, d, r, ids) }),
-		}
+		cmd := newCommand(string(c.control)+" INSTANCE...", takes(1, many), c.short+" (admins)", string(c.control)+" 1 --as ops")
+		cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, ids []string) error { return a.control(ctx, d, r, ids) })
 		if c.control == desk.Abort {
 			cmd.Flags().StringVar(&r.Comment, "comment", "", "`text` for the history")
 		}
@@ -155,49 +142,40 @@ func (a *app) control(ctx context.Context, d desk.Desk, r desk.ControlRequest, i
 
 func (a *app) signal() *cobra.Command {
 	set := keyValues{}
-	cmd := &cobra.Command{
-		Use:     "signal INSTANCE [NAME]",
-		Short:   "End a step that waits for something outside",
-		Example: "  signoff signal 112 legal-cleared --set ticket=L-204",
-		Args:    takes(1, 2),
-		RunE: a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
-			return a.control(ctx, d, desk.ControlRequest{Control: desk.Signal, Signal: strings.Join(args[1:], ""), Metadata: set}, args[:1])
-		}),
-	}
+	cmd := newCommand("signal INSTANCE [NAME]", takes(1, 2), "End a step that waits for something outside",
+		"signal 112 legal-cleared --set ticket=L-204")
+	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
+		return a.control(ctx, d, desk.ControlRequest{Control: desk.Signal, Signal: strings.Join(args[1:], ""), Metadata: set}, args[:1])
+	})
 	cmd.Flags().Var(set, "set", "give the instance metadata")
 	return cmd
 }
 
 func (a *app) model() *cobra.Command {
 	var mermaid bool
-	cmd := &cobra.Command{
-		Use:     "model NAME|FILE",
-		Short:   "Draw a model",
-		Long:    "Draws one of the site's models, or a YAML or AEM file with no site needed.",
-		Example: "  signoff model regional-campaign-approval\n  signoff model parallel-approval --mermaid",
-		Args:    takes(1, 1),
-		RunE: a.run(func(_ context.Context, args []string) error {
-			catalogue := host.Catalogue()
-			found, err := a.findModel(args[0], catalogue)
-			if err != nil {
-				return err
+	cmd := newCommand("model NAME|FILE", takes(1, 1), "Draw a model", "model regional-campaign-approval", "model parallel-approval --mermaid")
+	cmd.Long = "Draws one of the site's models, or a YAML or AEM file with no site needed."
+	cmd.RunE = a.run(func(_ context.Context, args []string) error {
+		catalogue := host.Catalogue()
+		found, err := a.findModel(args[0], catalogue)
+		if err != nil {
+			return err
+		}
+		m := describe.Model(found, catalogue.Unbound(found))
+		return report(a, m, func() {
+			if mermaid {
+				a.printLine("%s", strings.TrimSpace(diagram.Mermaid(m)))
+				return
 			}
-			m := describe.Model(found, catalogue.Unbound(found))
-			return report(a, m, func() {
-				if mermaid {
-					a.printLine("%s", strings.TrimSpace(diagram.Mermaid(m)))
-					return
-				}
-				a.printLine("%s\n\n%s", cmp.Or(m.Title, m.Name), strings.TrimRight(diagram.Text(m, nil, cmp.Or(columns(a.out), 100)), "\n"))
-				var routes []string
-				for _, route := range setup.ListRoutes(found) {
-					routes = append(routes, route.String())
-				}
-				a.printSection("Routes", routes)
-				a.printSection("Unbound", m.Unbound)
-			})
-		}),
-	}
+			a.printLine("%s\n\n%s", cmp.Or(m.Title, m.Name), strings.TrimRight(diagram.Text(m, nil, cmp.Or(columns(a.out), 100)), "\n"))
+			var routes []string
+			for _, route := range setup.ListRoutes(found) {
+				routes = append(routes, route.String())
+			}
+			a.printSection("Routes", routes)
+			a.printSection("Unbound", m.Unbound)
+		})
+	})
 	cmd.Flags().BoolVar(&mermaid, "mermaid", false, "print a Mermaid flowchart")
 	return cmd
 }
