@@ -57,13 +57,8 @@ func approvedVersion(a desk.Appointment, current bool) string {
 }
 
 // appointments returns those of the campaign that are wanted, soonest first.
-func (c *campaigns) appointments(wanted func(desk.Appointment) bool) (found []desk.Appointment) {
-	for _, a := range c.scheduled.value {
-		if a.Campaign == c.campaign.id && wanted(a) {
-			found = append(found, a)
-		}
-	}
-	return found
+func (c *campaigns) appointments(wanted func(desk.Appointment) bool) []desk.Appointment {
+	return filter(c.scheduled.value, func(a desk.Appointment) bool { return a.Campaign == c.campaign.id && wanted(a) })
 }
 
 // controls are the keys with which an admin changes what is live, and when.
@@ -127,7 +122,7 @@ func (c *campaigns) pickSlot(verb string, then func(slot)) {
 	}
 	var own, all []slot
 	for _, action := range []desk.Action{desk.Publish, desk.Unpublish} {
-		if c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.Page == page.Page }) != nil {
+		if len(c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.Page == page.Page })) > 0 {
 			own = append(own, slot{"this page " + actionWords[action].doing, desk.Rescheduling{Pages: []string{page.Page}, Action: action}})
 		}
 		all = append(all, slot{"all of " + id + " " + actionWords[action].doing, desk.Rescheduling{Campaign: id, Action: action}})

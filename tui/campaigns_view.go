@@ -59,14 +59,13 @@ func (c *campaigns) draw(w, h int) []line {
 }
 
 func (c *campaigns) chooser(w int) line {
-	labels := make([]line, len(c.list.value))
-	for i, one := range c.list.value {
+	labels := mapped(c.list.value, func(one desk.Campaign) line {
 		progress := put(muted, itoa(one.Live)+"/"+itoa(one.Pages)+" ")
 		if one.Complete {
 			progress = put(good, "✓ ")
 		}
-		labels[i] = cat(put(normal, " "+one.ID+" "), progress)
-	}
+		return cat(put(normal, " "+one.ID+" "), progress)
+	})
 	return labelRow(labels, c.campaign.index, w, func(i int) { c.campaign.set(c.ids(), i) })
 }
 

@@ -75,7 +75,7 @@ func (c control) apply(what desk.Control) {
 		c.ui.warn(noInstance)
 		return
 	}
-	save(c.ui, c.request(desk.ControlRequest{Control: what}), c.done(what))
+	attempt(c.ui, "Saving", "", c.request(desk.ControlRequest{Control: what}), c.done(what))
 }
 
 // asking returns ask, or else what says why there is nothing to ask.

@@ -40,10 +40,6 @@ func (m *model) isDemoKey(b binding) bool {
 	return m.dialog == nil && slices.ContainsFunc(m.demoBindings(), func(d binding) bool { return d.label == b.label })
 }
 
-func (m *model) switchHint() line {
-	return keyPerson.shown().onClick(m.askPerson).shownIf(len(m.demo.People) > 0)
-}
-
 func (m *model) demoFolder() line {
 	if m.opts.Demo == nil || m.overview.Site == "" {
 		return nil

@@ -86,8 +86,7 @@ func (ui *session) choose(title string, choices []line, start int, chosen func(i
 	ui.dialog = &dialog{
 		title: put(normal, title),
 		body: func(w, h int) (lines []line) {
-			from, to := c.window(len(choices), h)
-			for i := from; i < to; i++ {
+			for i, to := c.window(len(choices), h); i < to; i++ {
 				l := entry(cat(gap(1), choices[i]), i == c.index, w, ui.closing(func() { chosen(i) }))
 				lines = append(lines, l.each(func(s *span) { s.wheel = func(by int) { step(by)() } }))
 			}

@@ -36,9 +36,6 @@ func (ui *session) after(d time.Duration, then func()) {
 }
 
 func pause(ctx context.Context, d time.Duration) {
-	if d <= 0 {
-		return
-	}
 	select {
 	case <-time.After(d):
 	case <-ctx.Done():
@@ -46,9 +43,7 @@ func pause(ctx context.Context, d time.Duration) {
 }
 
 // tick redraws the countdowns, and gives failed requests their next try.
-func (ui *session) tick() {
-	ui.after(time.Second, ui.tick)
-}
+func (ui *session) tick() { ui.after(time.Second, ui.tick) }
 
 // watch follows the site's changes for as long as the session lasts.
 func (ui *session) watch(seen desk.Version) {
@@ -189,11 +184,11 @@ func news(run func()) reply {
 	}
 }
 
-// save is write for a change whose failure needs only a warning.
-func save[T any](ui *session, change func(context.Context, Desk) (T, error), done func(T)) {
-	write(ui, "Saving", change, func(result T, err error) {
+// attempt is write for a change whose failure needs only a warning, which begins with ifFailed.
+func attempt[T any](ui *session, doing, ifFailed string, change func(context.Context, Desk) (T, error), done func(T)) {
+	write(ui, doing, change, func(result T, err error) {
 		if err != nil {
-			ui.warn(err.Error())
+			ui.warn(ifFailed + err.Error())
 			return
 		}
 		done(result)

@@ -13,19 +13,10 @@ func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHei
 // View is called after every message. On a busy site most are answers that
 // bring nothing new for this person, and those cost no drawing.
 func (m *model) View() string {
-	if m.view != "" {
-		return m.view
+	if m.view == "" {
+		m.frame = m.compose()
+		m.view = strings.Join(mapped(m.frame, m.theme.paint), "\n")
 	}
-	m.frame = m.compose()
-	var b strings.Builder
-	b.Grow(2 * m.width * m.height)
-	for i, l := range m.frame {
-		if i > 0 {
-			b.WriteByte('\n')
-		}
-		m.theme.paint(&b, l)
-	}
-	m.view = b.String()
 	return m.view
 }
 
@@ -35,7 +26,8 @@ func (m *model) compose() []line {
 		return box(put(normal, "Make this window larger, or press q to quit.").wrap(m.width), m.width, m.height)
 	}
 	w := m.width - 2
-	head := append([]line{m.tabBar(w), titled(nil, m.switchHint(), w)}, m.problems(w)...)
+	switchHint := keyPerson.shown().onClick(m.askPerson).shownIf(len(m.demo.People) > 0)
+	head := append([]line{m.tabBar(w), titled(nil, switchHint, w)}, m.problems(w)...)
 	var foot []line
 	if m.dialog != nil {
 		notice := m.typingNotice(w)

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/dates"
 )
 
 func (r *review) delegate() {
@@ -59,4 +61,58 @@ func (r *review) handOver(d *dialog, it desk.Item, to, comment, told string) {
 		r.advance(it)
 		r.ui.tell(told)
 	})
+}
+
+// away names a deputy or, for a person who is away, offers to end that.
+func (ui *session) away() {
+	if ui.overview.Auditor {
+		ui.refuse("There is nothing to hand over", readOnly)
+		return
+	}
+	if a := ui.overview.Absence; a != nil {
+		d := &dialog{title: put(normal, "Are you back?"), body: func(w, _ int) []line {
+			return put(normal, a.Deputy+" gets your items as well"+ui.until(a.Until)+".").wrap(w)
+		}}
+		d.bindings = []binding{
+			keyYes.to(func() { ui.setAbsence(d, desk.Absence{}, "Welcome back. Your items are yours alone again.") }).irreversible().as("I am back"),
+			keyCancel.to(ui.closeDialog).as("still away"), keyNo.to(ui.closeDialog).quiet(),
+		}
+		ui.dialog = d
+		return
+	}
+	example := ui.now().AddDate(0, 0, 7).Format(time.DateOnly) + ", monday or 3d"
+	questions := []question{textQuestion("deputy", "Deputy", "who gets your items, old and new", true), textQuestion("back", "Back on", example, false)}
+	questions[0].Options = ui.colleagues()
+	ui.ask("I am away", "save", questions, func(d *dialog, answers map[string]string) {
+		a := desk.Absence{Deputy: answers["deputy"]}
+		if answers["back"] != "" {
+			until, err := dates.Relative(answers["back"], ui.now())
+			if err == nil && !until.After(ui.now()) {
+				err = errors.New("that time has passed; write one to come, such as " + example)
+			}
+			if err != nil {
+				d.fault = err.Error()
+				return
+			}
+			a.Until = &until
+		}
+		ui.setAbsence(d, a, a.Deputy+" now gets your items as well"+ui.until(a.Until)+".")
+	})
+}
+
+func (ui *session) setAbsence(d *dialog, a desk.Absence, told string) {
+	submit(ui, d, "Saving", func(ctx context.Context, at Desk) ([]desk.Absence, error) { return at.SetAbsence(ctx, a) }, func([]desk.Absence) {
+		ui.overview.Absence = &a
+		if a.Deputy == "" {
+			ui.overview.Absence = nil
+		}
+		ui.tell(told)
+	})
+}
+
+func (ui *session) until(t *time.Time) string {
+	if t == nil {
+		return ""
+	}
+	return " until " + t.In(ui.now().Location()).Format("Jan 2")
 }

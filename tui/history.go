@@ -17,13 +17,11 @@ type history struct {
 	pageBelow bool // going back shows the page
 }
 
-func askHistory(page string) func(context.Context, Desk) ([]desk.Entry, error) {
-	return func(ctx context.Context, d Desk) ([]desk.Entry, error) {
-		return d.History(ctx, desk.HistoryQuery{Page: page})
-	}
+func (s *history) load() {
+	q := desk.HistoryQuery{Page: s.path}
+	s.trail.want(s.ui, s.path, func(ctx context.Context, d Desk) ([]desk.Entry, error) { return d.History(ctx, q) }, nil)
 }
 
-func (s *history) load()       { s.trail.want(s.ui, s.path, askHistory(s.path), nil) }
 func (s *history) ready() bool { return s.trail.settled() }
 func (s *history) move(by int) { s.pager.scroll(by) }
 

@@ -14,7 +14,7 @@ func (b *inbox) draw(w, h int) []line {
 	}
 	// Right-to-left text shares no line with another pane.
 	titleLast := slices.ContainsFunc(b.window.Items, func(it desk.Item) bool { return rightToLeft(it.Title) })
-	sideBySide := w >= 74 && !titleLast && !b.page.hasRightToLeft()
+	sideBySide := w >= 74 && !titleLast && !b.page.rightToLeft
 	list := func(w, h int) []line { return b.drawList(w, h, titleLast) }
 	return panes(w, h, sideBySide, clamp(w*3/10, 32, 64), clamp(h/3, 1, b.window.Total+3), list, b.page.preview)
 }

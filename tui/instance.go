@@ -43,10 +43,8 @@ func (s *instance) show(id string) {
 func (s *instance) ready() bool { return s.trace.settled() }
 func (s *instance) move(by int) { s.pager.scroll(by) }
 
-func (s *instance) known() desk.Trace { return s.trace.answer() }
-
 func (s *instance) bindings() []binding {
-	ui, t := s.ui, s.known()
+	ui, t := s.ui, s.trace.answer()
 	keys := append([]binding{keyBack.sends(goBack{})}, ui.controls(t, s.changed)...)
 	page := keyOpen.sends(goBack{}).quiet()
 	if !s.pageBelow {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"slices"
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
@@ -13,46 +12,38 @@ import (
 
 // jobs lists long work under the state of its runner, beside the cursor's report.
 type jobs struct {
-	ui        *session
-	listLimit listLimit
-	list      feed[desk.JobQuery, []desk.Job]
-	status    feed[struct{}, desk.SiteStatus]
-	at        cursor[desk.JobID]
-	preview   jobReport
+	ui      *session
+	list    listing[desk.JobQuery, desk.JobID, desk.Job]
+	status  feed[struct{}, desk.SiteStatus]
+	preview jobReport
+}
+
+func newJobs(ui *session) *jobs {
+	s := &jobs{ui: ui, preview: jobReport{ui: ui}}
+	s.list.id = func(j desk.Job) desk.JobID { return j.ID }
+	return s
 }
 
 func (s *jobs) load() {
-	q := desk.JobQuery{Limit: s.listLimit.limit()}
-	s.list.want(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Job, error) { return d.Jobs(ctx, q) }, func([]desk.Job) { s.at.find(s.ids()) })
+	q := desk.JobQuery{Limit: s.list.limit()}
+	s.list.load(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Job, error) { return d.Jobs(ctx, q) })
 	s.status.want(s.ui, struct{}{}, func(ctx context.Context, d Desk) (desk.SiteStatus, error) { return d.Status(ctx) }, nil)
-	s.preview.show(s.at.id)
+	s.preview.show(s.list.at.id)
 	s.preview.load()
 }
 
 func (s *jobs) ready() bool { return s.list.settled() && s.status.settled() }
 
-func (s *jobs) ids() []desk.JobID {
-	return mapped(s.list.value, func(j desk.Job) desk.JobID { return j.ID })
-}
-
-func (s *jobs) move(by int) {
-	s.at.set(s.ids(), s.at.index+by)
-	s.listLimit.grow(s.at.index+s.ui.height, len(s.list.value))
-}
+func (s *jobs) move(by int) { s.list.move(by, s.ui.height) }
 
 func (s *jobs) bindings() []binding {
-	ui, job := s.ui, nth(s.list.value, s.at.index)
+	ui, job := s.ui, s.list.selected()
 	keys := []binding{keyOpen.to(func() {
 		if job.ID != "" {
 			ui.send(openScreen{&jobReport{ui: ui, id: job.ID, full: true}})
 		}
 	}).as("report").onlyIf(job.ID != "")}
-	keys = append(keys, ui.jobControls(job, func(changed desk.Job) {
-		if i := slices.Index(s.ids(), changed.ID); i >= 0 {
-			s.list.value[i] = changed
-		}
-		s.list.drop()
-	})...)
+	keys = append(keys, ui.jobControls(job, s.list.replace)...)
 	if ui.overview.Admin {
 		keys = append(keys, keyRunner.to(s.askRunner).asWhile(s.status.value.Runner.Paused, "resume all"))
 	}
@@ -74,7 +65,7 @@ func (ui *session) jobControls(job desk.Job, changed func(desk.Job)) []binding {
 		ui.tell(controlled[what] + " job " + string(j.ID) + ".")
 	}
 	toggle := pauseOrResume(job.State == desk.JobPaused)
-	pause := func() { save(ui, request(toggle), func(j desk.Job) { done(toggle, j) }) }
+	pause := func() { attempt(ui, "Saving", "", request(toggle), func(j desk.Job) { done(toggle, j) }) }
 	halt := func() {
 		ui.askToConfirm("Halt job "+string(job.ID)+" for good?", "What it has done stays done, and its other rows are skipped.", "halt it", func(d *dialog) {
 			submit(ui, d, "Halting", request(desk.Halt), func(j desk.Job) { done(desk.Halt, j) })
@@ -91,7 +82,7 @@ func (ui *session) jobControls(job desk.Job, changed func(desk.Job)) []binding {
 func (s *jobs) askRunner() {
 	ui := s.ui
 	control := func(what desk.Control) {
-		save(ui, func(ctx context.Context, d Desk) (desk.Runner, error) { return d.ControlRunner(ctx, what) }, func(r desk.Runner) {
+		attempt(ui, "Saving", "", func(ctx context.Context, d Desk) (desk.Runner, error) { return d.ControlRunner(ctx, what) }, func(r desk.Runner) {
 			s.status.drop()
 			s.status.value.Runner = r
 			ui.tell(controlled[what] + " all bulk work.")
@@ -143,8 +134,7 @@ func (s *jobs) runner() []line {
 }
 
 func (s *jobs) drawList(w, h int) []line {
-	return s.at.drawEntries(len(s.list.value), w, h, s.move, func(i int) line {
-		j := s.list.value[i]
+	return s.list.draw(w, h, s.move, func(j desk.Job) line {
 		progress := cat(meter(j.Done, j.Total, 12).shownIf(w >= 64), put(normal, itoa(j.Done)+"/"+itoa(j.Total)).right(12), put(muted, s.ui.jobTime(j)).right(10))
 		return spread(cat(gap(1), jobLook(j.State).spelled().fit(10), put(normal, jobTitle(j))), progress, w-1)
 	})

@@ -35,8 +35,6 @@ func (s span) with(text string) span {
 	return s
 }
 
-func (s span) flat() string { return strings.ReplaceAll(s.text, "\n", " ") }
-
 func gap(n int) line {
 	n = max(n, 0)
 	return line{{text: strings.Repeat(" ", n), width: n}}
@@ -51,11 +49,7 @@ func cat(parts ...line) line { return slices.Concat(parts...) }
 
 // join puts sep between the parts that are not empty.
 func join(sep line, parts ...line) line {
-	n := 0
-	for _, part := range parts {
-		n += len(part) + len(sep)
-	}
-	l := make(line, 0, n)
+	var l line
 	for _, part := range parts {
 		if len(l) > 0 && len(part) > 0 {
 			l = append(l, sep...)
@@ -106,10 +100,7 @@ func (l line) cut(w int) line {
 func (l line) fit(w int) line {
 	l = l.cut(w)
 	n := max(w-l.width(), 0)
-	if n == 0 && nth(l, len(l)-1).edge {
-		return slices.Clip(l)
-	}
-	return append(append(make(line, 0, len(l)+1), l...), span{text: strings.Repeat(" ", n), width: n, edge: true})
+	return cat(l, line{{text: strings.Repeat(" ", n), width: n, edge: true}})
 }
 
 // right is fit, aligned to the right.

@@ -72,7 +72,7 @@ func (m *model) startSession(d Desk, width, height int) {
 		{"Inbox", m.inbox},
 		{"Campaigns", &campaigns{ui: ui}},
 		{"Workflows", newWorkflows(ui)},
-		{"Notices", &notices{ui: ui}},
+		{"Notices", newNotices(ui)},
 	}
 	m.showTab(0)
 	ui.watch("")

@@ -15,27 +15,28 @@ type models struct {
 	tools bool
 	page  string   // to start it on, unless the person says otherwise
 	pages []string // to suggest
-	list  feed[struct{}, []desk.Model]
-	at    cursor[string]
+	list  listing[struct{}, string, desk.Model]
 	pager pager
+}
+
+func newModels(ui *session, tools bool) *models {
+	s := &models{ui: ui, tools: tools}
+	s.list.id = func(model desk.Model) string { return model.Name }
+	return s
 }
 
 func (s *models) load() {
 	tools := s.tools
-	s.list.want(s.ui, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Model, error) {
+	s.list.load(s.ui, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Model, error) {
 		all, err := d.Models(ctx)
 		return slices.DeleteFunc(slices.Clone(all), func(model desk.Model) bool { return model.Tool != tools }), err
-	}, func([]desk.Model) { s.at.find(s.names()) })
+	})
 }
 
 func (s *models) ready() bool { return s.list.settled() }
 
-func (s *models) names() []string {
-	return mapped(s.list.value, func(model desk.Model) string { return model.Name })
-}
-
 func (s *models) move(by int) {
-	s.at.set(s.names(), s.at.index+by)
+	s.list.at.set(s.list.ids(), s.list.at.index+by)
 	s.pager = pager{}
 }
 
@@ -53,7 +54,7 @@ func (s *models) bindings() []binding {
 }
 
 func (s *models) askStart() {
-	ui, model := s.ui, nth(s.list.value, s.at.index)
+	ui, model := s.ui, s.list.selected()
 	switch {
 	case ui.overview.Auditor:
 		ui.refuse("Nothing to start", readOnly)
@@ -87,7 +88,7 @@ func ranOrStarted(in desk.Instance) string {
 
 // askRun asks for a tool's inputs or, if it has none, whether to run it.
 func (s *models) askRun() {
-	ui, tool := s.ui, nth(s.list.value, s.at.index)
+	ui, tool := s.ui, s.list.selected()
 	run := func(d *dialog, answers map[string]string) {
 		q := desk.StartRequest{Model: tool.Name, Metadata: answers}
 		submit(ui, d, "Running "+tool.Name, func(ctx context.Context, at Desk) (desk.Instance, error) { return at.Start(ctx, q) }, func(in desk.Instance) {
@@ -124,16 +125,15 @@ func (s *models) draw(w, h int) []line {
 }
 
 func (s *models) drawList(w, h int) []line {
-	column := min(slices.Max(mapped(s.names(), func(name string) int { return put(normal, name).width() })), w/2)
-	return s.at.drawEntries(len(s.list.value), w, h, s.move, func(i int) line {
-		model := s.list.value[i]
+	column := min(slices.Max(mapped(s.list.ids(), func(name string) int { return put(normal, name).width() })), w/2)
+	return s.list.draw(w, h, s.move, func(model desk.Model) line {
 		l := cat(gap(1), put(normal, model.Name).fit(column), gap(2), put(muted, model.Title))
 		return spread(l, put(bad, nonZero("✗ %d unbound", len(model.Unbound))), w-1)
 	})
 }
 
 func (s *models) drawDiagram(w, h int) []line {
-	model := nth(s.list.value, s.at.index)
+	model := s.list.selected()
 	lines := put(normal, model.Description).wrap(w)
 	if len(model.Unbound) > 0 {
 		why := "It cannot start until signoff.yaml has bindings for " + strings.Join(model.Unbound, ", ") + "."

@@ -9,31 +9,27 @@ import (
 
 // notices lists what the person has been told, newest first.
 type notices struct {
-	ui        *session
-	listLimit listLimit
-	list      feed[desk.NoticeQuery, []desk.Notice]
-	at        cursor[desk.NoticeID]
+	ui   *session
+	list listing[desk.NoticeQuery, desk.NoticeID, desk.Notice]
+}
+
+func newNotices(ui *session) *notices {
+	s := &notices{ui: ui}
+	s.list.id = func(n desk.Notice) desk.NoticeID { return n.ID }
+	return s
 }
 
 func (s *notices) load() {
-	q := desk.NoticeQuery{Limit: s.listLimit.limit()}
-	s.list.want(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Notice, error) { return d.Notices(ctx, q) },
-		func(all []desk.Notice) { s.at.find(noticeIDs(all)) })
-}
-
-func noticeIDs(all []desk.Notice) []desk.NoticeID {
-	return mapped(all, func(n desk.Notice) desk.NoticeID { return n.ID })
+	q := desk.NoticeQuery{Limit: s.list.limit()}
+	s.list.load(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Notice, error) { return d.Notices(ctx, q) })
 }
 
 func (s *notices) ready() bool { return s.list.settled() }
 
-func (s *notices) move(by int) {
-	s.at.set(noticeIDs(s.list.value), s.at.index+by)
-	s.listLimit.grow(s.at.index+s.ui.height, len(s.list.value))
-}
+func (s *notices) move(by int) { s.list.move(by, s.ui.height) }
 
 func (s *notices) open() {
-	n := nth(s.list.value, s.at.index)
+	n := s.list.selected()
 	if n.ID != "" && !n.Read {
 		s.mark(func(ctx context.Context, d Desk) (int, error) { return d.MarkRead(ctx, []desk.NoticeID{n.ID}) })
 	}
@@ -48,22 +44,16 @@ func (s *notices) markAll() {
 		if err != nil {
 			return 0, err
 		}
-		return d.MarkRead(ctx, noticeIDs(slices.DeleteFunc(all, func(n desk.Notice) bool { return n.Read })))
+		return d.MarkRead(ctx, mapped(filter(all, func(n desk.Notice) bool { return !n.Read }), s.list.id))
 	})
 }
 
 func (s *notices) mark(read func(context.Context, Desk) (int, error)) {
-	write(s.ui, "Marking as read", read, func(unread int, err error) {
-		if err != nil {
-			s.ui.warn("Could not mark as read: " + err.Error())
-			return
-		}
-		s.ui.send(unreadChanged{unread})
-	})
+	attempt(s.ui, "Marking as read", "Could not mark as read: ", read, func(unread int) { s.ui.send(unreadChanged{unread}) })
 }
 
 func (s *notices) bindings() []binding {
-	n := nth(s.list.value, s.at.index)
+	n := s.list.selected()
 	return []binding{
 		keyOpen.to(s.open).as("mark as read").asWhile(n.Page != "", "open the page").onlyIf(n.ID != ""),
 		keyAllRead.to(s.markAll).irreversible().onlyIf(s.ui.overview.Unread > 0),
@@ -80,14 +70,13 @@ func (s *notices) draw(w, h int) []line {
 	case len(all) == 0:
 		return emptyPane(w, h, put(bold, "No notices"), put(muted, "You are told here when a page of yours is rejected, a review is overdue or a step fails."))
 	}
-	n := all[s.at.index]
+	n := all[s.list.at.index]
 	detail := slices.Concat(dotted(kindOf(n), put(muted, s.ui.date(n.Time)), put(normal, n.Page)).wrap(w), put(normal, n.Text).wrap(min(w, 120)))
 	return panes(w, h, false, 0, clamp(h-1-max(len(detail), 4), max(h/3, 1), max(len(all), h/3)), s.drawList, func(w, h int) []line { return atMost(detail, h, w) })
 }
 
 func (s *notices) drawList(w, h int) []line {
-	return s.at.drawEntries(len(s.list.value), w, h, s.clicked, func(i int) line {
-		n := s.list.value[i]
+	return s.list.draw(w, h, s.clicked, func(n desk.Notice) line {
 		// A rejection names its page, so where room is short its reason takes the path's place.
 		column := clamp(w/3, 12, 56)
 		page := shortPath(n.Page, column).fit(column + 1).shownIf(w >= 110 || n.Kind != desk.NoticeRejected)

@@ -62,9 +62,6 @@ func flaggedFigures(text string, checks []desk.Check) [][]int {
 			named = append(named, figure.FindAllString(c.Message, -1)...)
 		}
 	}
-	if named == nil {
-		return nil
-	}
 	return slices.DeleteFunc(figure.FindAllStringIndex(text, -1), func(at []int) bool { return !slices.Contains(named, text[at[0]:at[1]]) })
 }
 

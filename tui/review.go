@@ -115,13 +115,6 @@ func (r *review) load() {
 	r.loadPage()
 }
 
-// loadPreview is load while the inbox is on top.
-func (r *review) loadPreview() {
-	r.items.load(r.cursorDisplaced)
-	r.show(desk.Ref(r.items.id))
-	r.loadPage()
-}
-
 // dropRequests keeps the person's own change from being taken for somebody else's.
 func (r *review) dropRequests() {
 	r.items.list.drop()
@@ -232,8 +225,6 @@ func (r *review) moveCursor(by int) {
 	r.forgetLoss()
 	r.items.place(r.items.index + by)
 }
-
-func (r *review) hasRightToLeft() bool { return r.rightToLeft }
 
 func (r *review) bindings() []binding {
 	page := r.page.value

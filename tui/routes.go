@@ -34,7 +34,7 @@ func rejectRoute(it desk.Item) string {
 
 // forwardRoutes returns an item's routes that do not reject the page.
 func forwardRoutes(it desk.Item) []string {
-	return slices.DeleteFunc(slices.Clone(it.Routes), func(route string) bool { return isRejection(it, route) })
+	return filter(it.Routes, func(route string) bool { return !isRejection(it, route) })
 }
 
 func isRejection(it desk.Item, route string) bool {

@@ -221,11 +221,8 @@ func (s rowLayout) remarks(row *desk.Row, w int) []line {
 	return lines
 }
 
-func notes(checks []desk.Check, w int) (lines []line) {
-	for _, c := range checks {
-		lines = append(lines, checkLines(c, w)...)
-	}
-	return lines
+func notes(checks []desk.Check, w int) []line {
+	return slices.Concat(mapped(checks, func(c desk.Check) []line { return checkLines(c, w) })...)
 }
 
 // origin says where a row's wording came from and, at length, from whom.

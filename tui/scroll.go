@@ -1,6 +1,9 @@
 package tui
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
 
 // toEnd is a move to the very end.
 const toEnd = 1 << 30
@@ -135,25 +138,48 @@ func (c *cursor[ID]) window(n, room int) (from, to int) {
 	return c.top, min(c.top+room, n)
 }
 
-// drawEntries draws those of n entries that are in view. A click moves the cursor to one.
-func (c *cursor[ID]) drawEntries(n, w, h int, move func(by int), draw func(i int) line) (lines []line) {
-	for i, to := c.window(n, h); i < to; i++ {
-		lines = append(lines, entry(draw(i), i == c.index, w, func() { move(i - c.index) }))
-	}
-	return lines
-}
-
 // pageSize is how many entries a list asks for at first.
 const pageSize = 200
 
-// A listLimit is how often a list has doubled the entries that it asks for.
-type listLimit int
+// A listing is a list from the desk, with a cursor on one of its entries.
+type listing[Q, ID comparable, T any] struct {
+	feed[Q, []T]
+	at      cursor[ID]
+	id      func(T) ID
+	doubled int // how often it has doubled the entries that it asks for
+}
 
-func (r listLimit) limit() int { return pageSize << r }
+func (l *listing[Q, ID, T]) limit() int { return pageSize << l.doubled }
 
-// grow asks for more if the view goes past the entries at hand, and those may not be all.
-func (r *listLimit) grow(viewEnd, entries int) {
-	if viewEnd > entries && entries == r.limit() {
-		*r++
+func (l *listing[Q, ID, T]) ids() []ID { return mapped(l.value, l.id) }
+
+func (l *listing[Q, ID, T]) selected() T { return nth(l.value, l.at.index) }
+
+// load is want, and keeps the cursor on its entry.
+func (l *listing[Q, ID, T]) load(ui *session, q Q, request func(context.Context, Desk) ([]T, error)) {
+	l.want(ui, q, request, func([]T) { l.at.find(l.ids()) })
+}
+
+// move moves the cursor. It asks for more if the view then goes past the entries at hand, and those may not be all.
+func (l *listing[Q, ID, T]) move(by, height int) {
+	l.at.set(l.ids(), l.at.index+by)
+	if l.at.index+height > len(l.value) && len(l.value) == l.limit() {
+		l.doubled++
 	}
+}
+
+// replace shows a changed entry before the next answer comes.
+func (l *listing[Q, ID, T]) replace(changed T) {
+	if i := slices.Index(l.ids(), l.id(changed)); i >= 0 {
+		l.value[i] = changed
+	}
+	l.drop()
+}
+
+// draw draws the entries that are in view. A click moves the cursor to one.
+func (l *listing[Q, ID, T]) draw(w, h int, move func(by int), draw func(T) line) (lines []line) {
+	for i, to := l.at.window(len(l.value), h); i < to; i++ {
+		lines = append(lines, entry(draw(l.value[i]), i == l.at.index, w, func() { move(i - l.at.index) }))
+	}
+	return lines
 }

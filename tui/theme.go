@@ -96,16 +96,15 @@ func (t *theme) style(i ink) lipgloss.Style {
 
 // paint writes a line. Terminals disagree on the width of Indic scripts and
 // emoji, so after such text the cursor is put at the next column by number.
-func (t *theme) paint(b *strings.Builder, l line) {
+func (t *theme) paint(l line) string {
+	var b strings.Builder
 	x, columnUnsure := 0, false
 	for _, s := range l {
-		if open := t.open(s.ink); open != "" && s.text != "" {
-			b.WriteString(open)
-			b.WriteString(s.flat())
-			b.WriteString("\x1b[m")
-		} else {
-			b.WriteString(s.flat())
+		text := strings.ReplaceAll(s.text, "\n", " ")
+		if open := t.open(s.ink); open != "" && text != "" {
+			text = open + text + "\x1b[m"
 		}
+		b.WriteString(text)
 		x += s.width
 		columnUnsure = columnUnsure || s.unsure
 		if columnUnsure && s.edge {
@@ -113,4 +112,5 @@ func (t *theme) paint(b *strings.Builder, l line) {
 			columnUnsure = false
 		}
 	}
+	return b.String()
 }

@@ -196,13 +196,9 @@ func (m *model) undoBatches(batches []batch, undone func(back []desk.Item)) {
 	for _, b := range slices.Backward(batches) {
 		all.items = append(all.items, b.items...)
 	}
-	write(m.session, "Undoing",
+	attempt(m.session, "Undoing", "Could not undo: ",
 		func(ctx context.Context, d Desk) ([]desk.Outcome, error) { return d.Undo(ctx, all.ids()) },
-		func(outcomes []desk.Outcome, err error) {
-			if err != nil {
-				m.warn("Could not undo: " + err.Error())
-				return
-			}
+		func(outcomes []desk.Outcome) {
 			m.decisions.held = slices.DeleteFunc(m.decisions.held, func(b batch) bool { return slices.ContainsFunc(batches, b.is) })
 			back, refused := splitOutcomes(all.items, outcomes)
 			if len(back) > 0 {

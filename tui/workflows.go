@@ -50,16 +50,16 @@ func instanceLook(in desk.Instance) look {
 type workflows struct {
 	ui          *session
 	state       int
-	listLimit   listLimit
-	list        feed[desk.InstanceQuery, []desk.Instance]
+	list        listing[desk.InstanceQuery, string, desk.Instance]
 	listed      int // the state that list.value was loaded for
-	at          cursor[string]
 	preview     instance
 	jobs, tools screen
 }
 
 func newWorkflows(ui *session) *workflows {
-	return &workflows{ui: ui, preview: instance{ui: ui}, jobs: &jobs{ui: ui, preview: jobReport{ui: ui}}, tools: &models{ui: ui, tools: true}}
+	s := &workflows{ui: ui, preview: instance{ui: ui}, jobs: newJobs(ui), tools: newModels(ui, true)}
+	s.list.id = func(in desk.Instance) string { return in.ID }
+	return s
 }
 
 // extraLists are the lists that only operators have.
@@ -86,13 +86,13 @@ func (s *workflows) load() {
 	if s.state >= len(instanceStates) { // the person is no longer an admin
 		s.pick(0)
 	}
-	q := desk.InstanceQuery{State: instanceStates[s.state].name, Limit: s.listLimit.limit()}
+	q := desk.InstanceQuery{State: instanceStates[s.state].name, Limit: s.list.limit()}
 	s.list.want(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Instance, error) { return d.Instances(ctx, q) },
 		func([]desk.Instance) {
 			s.listed = s.state
-			s.at.find(s.ids())
+			s.list.at.find(s.list.ids())
 		})
-	s.preview.show(s.current().ID)
+	s.preview.show(s.list.selected().ID)
 	s.preview.load()
 }
 
@@ -103,29 +103,22 @@ func (s *workflows) ready() bool {
 	return s.list.settled()
 }
 
-func (s *workflows) ids() []string {
-	return mapped(s.list.value, func(in desk.Instance) string { return in.ID })
-}
-
-func (s *workflows) current() desk.Instance { return nth(s.list.value, s.at.index) }
-
 func (s *workflows) move(by int) {
 	if a := s.extraList(); a != nil {
 		a.move(by)
 		return
 	}
-	s.at.set(s.ids(), s.at.index+by)
-	s.listLimit.grow(s.at.index+s.ui.height, len(s.list.value))
+	s.list.move(by, s.ui.height)
 }
 
 func (s *workflows) pick(state int) {
 	n := len(instanceStates) + len(s.extraLists())
-	s.state, s.listLimit, s.at = (state+n)%n, 0, cursor[string]{}
+	s.state, s.list.doubled, s.list.at = (state+n)%n, 0, cursor[string]{}
 }
 
 func (s *workflows) bindings() []binding {
-	ui, t := s.ui, s.preview.known()
-	t.Instance = s.current()
+	ui, t := s.ui, s.preview.trace.answer()
+	t.Instance = s.list.selected()
 	leave := keyBack.sends(goToInbox{}).as("inbox")
 	across := []binding{keyRight.to(func() { s.pick(s.state + 1) }).pair("←→", "state").asWhile(ui.seesAll(), "list"), keyLeft.to(func() { s.pick(s.state - 1) })}
 	if a := s.extraList(); a != nil {
@@ -142,17 +135,16 @@ func (s *workflows) bindings() []binding {
 }
 
 func (s *workflows) changed(in desk.Instance) {
-	if i := slices.Index(s.ids(), in.ID); i >= 0 {
-		s.list.value[i] = in
-	}
-	s.list.drop()
+	s.list.replace(in)
 	s.preview.changed(in)
 }
 
 func (s *workflows) showModels() {
 	pages := mapped(s.list.value, func(in desk.Instance) string { return in.Page })
 	slices.Sort(pages)
-	s.ui.send(openScreen{&models{ui: s.ui, page: s.current().Page, pages: slices.DeleteFunc(slices.Compact(pages), func(page string) bool { return page == "" })}})
+	m := newModels(s.ui, false)
+	m.page, m.pages = s.list.selected().Page, filter(slices.Compact(pages), func(page string) bool { return page != "" })
+	s.ui.send(openScreen{m})
 }
 
 func (s *workflows) draw(w, h int) []line {
@@ -180,8 +172,7 @@ func (s *workflows) draw(w, h int) []line {
 }
 
 func (s *workflows) drawList(w, h int) []line {
-	return s.at.drawEntries(len(s.list.value), w, h, s.move, func(i int) line {
-		in := s.list.value[i]
+	return s.list.draw(w, h, s.move, func(in desk.Instance) line {
 		step := cat(gap(1), put(muted, in.Step).fit(16)).shownIf(w >= 70)
 		page := w - 19 - step.width()
 		return cat(gap(1), instanceLook(in).spelled().fit(12), shortPath(cmp.Or(in.Page, in.Model), page).fit(page), step, put(muted, shortDuration(s.ui.now().Sub(in.Started))).right(5))

@@ -74,9 +74,6 @@ func atMost(lines []line, n, w int) []line {
 // with whatever else is on their line.
 func rightToLeft(s string) bool {
 	return strings.ContainsFunc(s, func(r rune) bool {
-		if r < 0x590 {
-			return false
-		}
 		p, _ := bidi.LookupRune(r)
 		return p.Class() == bidi.R || p.Class() == bidi.AL
 	})
