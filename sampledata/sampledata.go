@@ -34,14 +34,8 @@ const (
 // Write writes the sample site into dir, which it creates if need be. A file
 // that is already there stays as it is. A folder that holds another site is
 // refused, with nothing written.
-func Write(dir string) error {
-	if err := write(dir); err != nil {
-		return fmt.Errorf("write the sample site: %w", err)
-	}
-	return nil
-}
-
-func write(dir string) error {
+func Write(dir string) (err error) {
+	defer explain(&err, "write the sample site")
 	if err := refuseOtherSite(dir); err != nil {
 		return err
 	}
@@ -55,6 +49,13 @@ func write(dir string) error {
 		}
 		return writeMissing(dir, strings.TrimPrefix(name, "site/"))
 	})
+}
+
+// explain puts what was being done before an error, if there is one.
+func explain(err *error, doing string) {
+	if *err != nil {
+		*err = fmt.Errorf("%s: %w", doing, *err)
+	}
 }
 
 func refuseOtherSite(dir string) error {

@@ -84,25 +84,17 @@ func wordedDate(text string) (y, m, d int, err error) {
 	return y, m, d, nil
 }
 
-func month(word string) (time.Month, bool) {
-	for m := time.January; m <= time.December; m++ {
-		if abbreviates(word, m.String()) {
-			return m, true
-		}
-	}
-	return 0, false
-}
+func month(word string) (time.Month, bool) { return byName(word, time.January, time.December) }
 
-func weekday(word string) (time.Weekday, bool) {
-	for d := time.Sunday; d <= time.Saturday; d++ {
-		if abbreviates(word, d.String()) {
-			return d, true
-		}
-	}
-	return 0, false
-}
+func weekday(word string) (time.Weekday, bool) { return byName(word, time.Sunday, time.Saturday) }
 
-func abbreviates(word, name string) bool {
+// byName finds the month or weekday whose name begins with word, which needs three letters or more.
+func byName[T time.Month | time.Weekday](word string, first, last T) (T, bool) {
 	word = strings.TrimSuffix(word, ".")
-	return len(word) >= 3 && strings.HasPrefix(strings.ToLower(name), word)
+	for v := first; v <= last; v++ {
+		if len(word) >= 3 && strings.HasPrefix(strings.ToLower(fmt.Sprint(v)), word) {
+			return v, true
+		}
+	}
+	return 0, false
 }

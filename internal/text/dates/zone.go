@@ -3,6 +3,7 @@ package dates
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // for machines that have no zone database
@@ -22,7 +23,7 @@ func Zone(name string) (*time.Location, error) {
 	if m := zoneOffset.FindStringSubmatch(name); m != nil {
 		return fixedZone(m)
 	}
-	if isUTC(name) {
+	if slices.Contains([]string{"z", "utc", "gmt"}, strings.ToLower(name)) {
 		return time.UTC, nil
 	}
 	if !strings.Contains(name, "/") {
@@ -34,11 +35,6 @@ func Zone(name string) (*time.Location, error) {
 		}
 	}
 	return nil, fmt.Errorf("unknown time zone %.40q; use an IANA name such as Europe/Paris or America/New_York", name)
-}
-
-func isUTC(word string) bool {
-	word = strings.ToLower(word)
-	return word == "z" || word == "utc" || word == "gmt"
 }
 
 func fixedZone(m []string) (*time.Location, error) {

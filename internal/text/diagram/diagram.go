@@ -23,14 +23,12 @@ type Line struct {
 	Unbound bool
 }
 
-func (l Line) String() string { return strings.TrimRight(l.Graph+l.Title+l.Detail, " ") }
-
 // Text draws a model's steps from top to bottom, with no heading, in lines of
 // at most width columns. The steps whose ids are in at are marked as current.
 func Text(m desk.Model, at []string, width int) string {
 	var b strings.Builder
 	for _, l := range Lines(m, at, width) {
-		b.WriteString(l.String() + "\n")
+		b.WriteString(strings.TrimRight(l.Graph+l.Title+l.Detail, " ") + "\n")
 	}
 	return b.String()
 }

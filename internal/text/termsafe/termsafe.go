@@ -9,31 +9,22 @@ import (
 
 // Line returns s as one printable line: line breaks and tabs become spaces,
 // and other controls become visible marks, as in Text.
-func Line(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\n' || r == '\t' {
-			return ' '
-		}
-		return visible(r)
-	}, unixLines.Replace(s))
-}
+func Line(s string) string { return Text(spaces.Replace(unixLines.Replace(s))) }
 
 // Text returns s with its line breaks kept, its tabs as four spaces, and every
 // character that could drive a terminal or reorder a line as a visible mark.
 func Text(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\n' {
-			return r
-		}
-		return visible(r)
-	}, strings.ReplaceAll(unixLines.Replace(s), "\t", "    "))
+	return strings.Map(visible, strings.ReplaceAll(unixLines.Replace(s), "\t", "    "))
 }
 
 var unixLines = strings.NewReplacer("\r\n", "\n", "\u2028", "\n", "\u2029", "\n")
 
+var spaces = strings.NewReplacer("\n", " ", "\t", " ")
+
 func visible(r rune) rune {
 	const controlPictures = 0x2400
 	switch {
+	case r == '\n':
 	case r < ' ':
 		return controlPictures + r
 	case unicode.IsControl(r), r >= '\u202a' && r <= '\u202e', r >= '\u2066' && r <= '\u2069':

@@ -1,8 +1,10 @@
 package sampledata
 
 import (
+	"bytes"
 	_ "embed"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -47,13 +49,8 @@ func author() (s script) {
 // adds or rewords a closing line. It returns what was done, as words that can
 // follow the author's name: "corrected the discount to 30%".
 func Fix(dir, page string) (what string, err error) {
-	if what, err = fix(dir, path.Clean("/" + filepath.ToSlash(page))[1:]); err != nil {
-		return "", fmt.Errorf("fix %s: %w", page, err)
-	}
-	return what, nil
-}
-
-func fix(dir, page string) (string, error) {
+	defer explain(&err, "fix "+page)
+	page = path.Clean("/" + filepath.ToSlash(page))[1:]
 	regions := author().Regions
 	i := slices.IndexFunc(regions, func(r region) bool { return strings.HasPrefix(page, contentDir+r.Name+"/") })
 	if i < 0 || path.Ext(page) != ".md" {
@@ -95,4 +92,50 @@ func nextVersion(text, newline string) string {
 	}
 	fence := newline + "---" + newline
 	return strings.Replace(text, fence, newline+"version: 2"+fence, 1)
+}
+
+// PushCampaign plays marketing, which saves the master pages of next week's
+// campaign. Each call writes a further week, as new pages with a new
+// campaignId. It returns what was done: "pushed campaign-2026-09-w1, 2 pages".
+func PushCampaign(dir string) (what string, err error) {
+	defer explain(&err, "push a campaign")
+	folder := filepath.Join(dir, campaignsDir)
+	if _, err := os.Stat(folder); err != nil {
+		return "", err
+	}
+	pages, err := files.ReadDir("nextweek")
+	if err != nil {
+		return "", err
+	}
+	week := 0
+	for slices.ContainsFunc(pages, func(page fs.DirEntry) bool {
+		_, err := os.Lstat(filepath.Join(folder, pageName(page, week)))
+		return err == nil
+	}) {
+		week++
+	}
+	for _, page := range pages {
+		data, err := files.ReadFile("nextweek/" + page.Name())
+		if err != nil {
+			return "", err
+		}
+		data = bytes.Replace(data, []byte(campaignID(0)), []byte(campaignID(week)), 1)
+		if err := disk.WriteNew(filepath.Join(folder, pageName(page, week)), 0o666, disk.Bytes(data)); err != nil {
+			return "", err
+		}
+	}
+	return fmt.Sprintf("pushed %s, %d pages", campaignID(week), len(pages)), nil
+}
+
+func pageName(page fs.DirEntry, week int) string {
+	if week == 0 {
+		return page.Name()
+	}
+	return fmt.Sprintf("%s-%d.md", strings.TrimSuffix(page.Name(), ".md"), week+1)
+}
+
+// campaignID names the weeks from September 2026 on, four to a month.
+func campaignID(week int) string {
+	month := 8 + week/4
+	return fmt.Sprintf("campaign-%d-%02d-w%d", 2026+month/12, month%12+1, week%4+1)
 }
