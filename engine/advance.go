@@ -29,8 +29,21 @@ func advance(m *Model, s state, in input, now time.Time) (state, []effect, error
 // is over changes nothing.
 type input interface{ apply(*move) error }
 
+// onVisit is an input that changes one token, if that is still there.
+type onVisit struct {
+	visit  int
+	change func(*move, *token)
+}
+
+func (in onVisit) apply(mv *move) error {
+	if t := mv.visit(in.visit); t != nil {
+		in.change(mv, t)
+	}
+	return nil
+}
+
 // A move is the working state of one call of advance. A pointer to one of its tokens is
-// valid only until a token arrives or leaves.
+// valid only until a token arrives or leaves, so an effect holds the token's visit instead.
 type move struct {
 	state
 	m       *Model
@@ -45,7 +58,7 @@ func (mv *move) set(values Metadata) { mv.Metadata = mv.Metadata.with(values) }
 type begun struct{ note string }
 
 func (in begun) apply(mv *move) error {
-	mv.addEffect(emit{Event{Kind: InstanceStarted, Actor: mv.Initiator}})
+	mv.emit(Event{Kind: InstanceStarted, Actor: mv.Initiator})
 	mv.arrive(token{Node: mv.m.start().ID, Past: past{Note: in.note}})
 	return nil
 }
@@ -91,7 +104,7 @@ func (mv *move) enter(t *token) {
 		mv.work(t)
 	case HumanNode:
 		mv.noteFirstHuman(t)
-		mv.addEffect(askPeople{t.Visit})
+		mv.ask(t.Visit, (*run).askPeople)
 	case OrSplitNode, GotoNode:
 		mv.branch(t, n)
 	case AndSplitNode:
@@ -133,18 +146,18 @@ func (mv *move) cancelWaits(t *token, cause string) {
 	mv.cancel(&t.Task)
 	mv.cancel(&t.Alarm)
 	for _, id := range t.items() {
-		mv.addEffect(closeItem{id, Event{Kind: ItemWithdrawn, Cause: cause}})
+		mv.closeItem(id, Event{Kind: ItemWithdrawn, Cause: cause})
 	}
 	mv.sendToChildren(t, aborted{cause: cause})
 	t.Votes, t.Children = nil, nil
 }
 
 func (mv *move) fail(t *token, cause string) {
-	n := mv.m.Node(t.Node)
+	visit, n := t.Visit, mv.m.Node(t.Node)
 	mv.cancelWaits(t, cause)
 	t.Phase, t.Cause, t.Votes = failed, n.Name()+": "+cause, []vote{{}}
-	mv.addEffect(emit{Event{Kind: InstanceFailed, Node: n, Cause: t.Cause}})
-	mv.addEffect(openFailure{t.Visit})
+	mv.emit(Event{Kind: InstanceFailed, Node: n, Cause: t.Cause})
+	mv.addEffect(func(r *run) (input, error) { return r.openFailure(visit) })
 }
 
 // deriveState derives the instance's state from its tokens.
@@ -155,7 +168,7 @@ func (mv *move) deriveState() {
 		mv.Ended, mv.Paused = mv.now, false
 		if mv.State != Aborted {
 			mv.State, mv.Cause = Completed, ""
-			mv.addEffect(emit{Event{Kind: InstanceCompleted}})
+			mv.emit(Event{Kind: InstanceCompleted})
 		}
 		return
 	}

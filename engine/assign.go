@@ -19,17 +19,16 @@ func (mv *move) noteFirstHuman(t *token) {
 }
 
 // askPeople finds who gets a human node's work, and which routes they are offered.
-type askPeople struct{ visit int }
-
-func (ef askPeople) perform(r *run) (input, error) {
-	return r.ask(ef.visit, func(call Call) (input, error) {
-		names, err := r.assignees(call)
-		if err != nil {
-			return nil, err
-		}
-		routes, err := r.offered(call)
-		return chosen{ef.visit, names, routes, call.Set}, err
-	}), nil
+func (r *run) askPeople(t *token, call Call) (input, error) {
+	names, err := r.assignees(call)
+	if err != nil {
+		return nil, err
+	}
+	routes, err := r.offered(call)
+	return onVisit{t.Visit, func(mv *move, t *token) {
+		mv.set(call.Set)
+		mv.assign(t, names, routes)
+	}}, err
 }
 
 func (r *run) assignees(call Call) (names []string, err error) {
@@ -96,36 +95,25 @@ func (r *run) offered(call Call) (names []string, err error) {
 	return names, nil
 }
 
-type chosen struct {
-	visit         int
-	names, routes []string
-	set           Metadata
-}
-
-func (in chosen) apply(mv *move) error {
-	t := mv.visit(in.visit)
-	if t == nil {
-		return nil
-	}
-	mv.set(in.set)
+// assign gives a human node's work to people, with the routes that they are offered.
+func (mv *move) assign(t *token, names, routes []string) {
 	t.Phase = human
 	mv.startTimeout(t)
 	need := mv.m.Node(t.Node).Assign.Need
 	if need == "" {
 		t.Votes = []vote{{}}
-		mv.open(t, 0, in.names, in.routes)
-		return nil
+		mv.open(t, 0, names, routes)
+		return
 	}
 	if need == NeedInTurn {
-		t.Offered = in.routes
+		t.Offered = routes
 	}
-	for i, name := range in.names {
+	for i, name := range names {
 		t.Votes = append(t.Votes, vote{Who: name})
 		if i == 0 || need != NeedInTurn {
-			mv.open(t, i, []string{name}, in.routes)
+			mv.open(t, i, []string{name}, routes)
 		}
 	}
-	return nil
 }
 
 // askInTurn opens the item of one vote in a step that asks in turn, and restarts the timeout.
@@ -137,7 +125,7 @@ func (mv *move) askInTurn(t *token, i int, note string) {
 
 // open opens the item of a token's vote number i.
 func (mv *move) open(t *token, i int, to, routes []string) {
-	n := mv.m.Node(t.Node)
+	visit, n := t.Visit, mv.m.Node(t.Node)
 	item := Item{
 		Instance: mv.ID, Node: n.ID, Title: n.Name(), Opened: mv.now, Due: t.Due, Note: t.Past.Note,
 		Assignees: to, Routes: routes, Form: n.Form, Handed: n.Type == ProcessNode, Personal: t.Votes[i].Who != "",
@@ -151,5 +139,5 @@ func (mv *move) open(t *token, i int, to, routes []string) {
 		}
 	}
 	item.CanBack = !item.Handed && (len(t.Past.Trail) > 0 || n.Assign.Need == NeedInTurn && i > 0)
-	mv.addEffect(openItem{t.Visit, i, item})
+	mv.addEffect(func(r *run) (input, error) { return r.openItem(visit, i, item) })
 }

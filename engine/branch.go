@@ -17,23 +17,27 @@ func (mv *move) branch(t *token, n *Node) {
 			ruled = append(ruled, out)
 		}
 	}
-	mv.addEffect(askRules{t.Visit, slices.Concat(ruled, defaults)})
+	mv.ask(t.Visit, askRules(slices.Concat(ruled, defaults)))
 }
 
-type askRules struct {
-	visit    int
-	branches []Transition
+// askRules has a token take the first of the branches whose rule holds.
+func askRules(branches []Transition) question {
+	return func(r *run, t *token, call Call) (input, error) {
+		by, err := r.firstThatHolds(call, branches)
+		return onVisit{t.Visit, func(mv *move, t *token) {
+			mv.set(call.Set)
+			mv.takeBranch(t, by)
+		}}, err
+	}
 }
 
-func (ef askRules) perform(r *run) (input, error) {
-	return r.ask(ef.visit, func(call Call) (input, error) {
-		for _, branch := range ef.branches {
-			if ok, err := r.holds(call, branch.Rule); ok || err != nil {
-				return routed{ef.visit, branch, call.Set}, err
-			}
+func (r *run) firstThatHolds(call Call, branches []Transition) (Transition, error) {
+	for _, branch := range branches {
+		if ok, err := r.holds(call, branch.Rule); ok || err != nil {
+			return branch, err
 		}
-		return routed{visit: ef.visit, set: call.Set}, nil
-	}), nil
+	}
+	return Transition{}, nil
 }
 
 // holds evaluates a rule, which sees what earlier ones of the call have set.
@@ -57,32 +61,21 @@ func (r *run) allHold(call Call, rules []string) (bool, error) {
 	return true, nil
 }
 
-type routed struct {
-	visit int
-	by    Transition // zero if no rule was true
-	set   Metadata
-}
-
-func (in routed) apply(mv *move) error {
-	t := mv.visit(in.visit)
-	if t == nil {
-		return nil
-	}
-	mv.set(in.set)
+// takeBranch takes a token along a transition, which is zero if no rule was true.
+func (mv *move) takeBranch(t *token, by Transition) {
 	switch n := mv.m.Node(t.Node); {
-	case in.by.To != "" && n.Repeat:
+	case by.To != "" && n.Repeat:
 		mv.finish(t)
-	case in.by.To != "":
+	case by.To != "":
 		if n.Type == GotoNode {
-			mv.countJump(n, !in.by.Default)
+			mv.countJump(n, !by.Default)
 		}
-		mv.leave(t, in.by.To, "")
+		mv.leave(t, by.To, "")
 	case n.Repeat:
 		mv.repeat(t, n)
 	default:
 		mv.fail(t, "no rule is true and there is no default route; add one")
 	}
-	return nil
 }
 
 // countJump starts the count afresh once a loop is left, for an outer loop's next round.

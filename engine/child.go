@@ -3,10 +3,12 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 const (
@@ -58,49 +60,45 @@ func (mv *move) enterChildNode(t *token, n *Node) {
 	}
 	t.Phase = nesting
 	mv.startTimeout(t)
-	mv.addEffect(startChildren{t.Visit})
+	mv.ask(t.Visit, (*run).startChildren)
 }
 
 func (mv *move) sendToChildren(t *token, in input) {
 	for _, c := range t.Children {
 		if c.ID != 0 && !c.State.Ended() {
-			mv.addEffect(sendToChild{c.ID, in})
+			mv.sendToChild(c.ID, in)
 		}
 	}
 }
 
-type startChildren struct{ visit int }
-
-func (ef startChildren) perform(r *run) (input, error) {
-	return r.ask(ef.visit, func(call Call) (input, error) {
-		t, n := r.visit(ef.visit), call.Node
-		r.outbox.started += len(t.Children)
-		if r.outbox.started > maxStarted {
-			return nil, fmt.Errorf("it has started %d workflows at once; the model loops, or its lists are too long", maxStarted)
+func (r *run) startChildren(t *token, call Call) (input, error) {
+	n := call.Node
+	r.outbox.started += len(t.Children)
+	if r.outbox.started > maxStarted {
+		return nil, fmt.Errorf("it has started %d workflows at once; the model loops, or its lists are too long", maxStarted)
+	}
+	m, ok := r.e.childModel(n.Child.Model)
+	if !ok {
+		return nil, fmt.Errorf("there is no model %q; add it", n.Child.Model)
+	}
+	var messages []message
+	for _, c := range t.Children {
+		given := r.Metadata.with(n.Args)
+		if c.Entry != "" {
+			given = given.with(Metadata{n.Child.As: c.Entry})
 		}
-		m, ok := r.e.childModel(n.Child.Model)
-		if !ok {
-			return nil, fmt.Errorf("there is no model %q; add it", n.Child.Model)
+		started, err := r.e.create(r.tx, Start{Model: m, Initiator: r.Initiator, Metadata: given})
+		if err != nil {
+			return nil, err
 		}
-		var messages []message
-		for _, c := range t.Children {
-			given := r.Metadata.with(n.Args)
-			if c.Entry != "" {
-				given = given.with(Metadata{n.Child.As: c.Entry})
-			}
-			started, err := r.e.create(r.tx, Start{Model: m, Initiator: r.Initiator, Metadata: given})
-			if err != nil {
-				return nil, err
-			}
-			started.Parent, started.Root, started.Subject, started.Paused = r.ID, r.Root, r.Subject, r.Paused
-			messages = append(messages, message{started.ID, begun{t.Past.Note}, started})
-		}
-		for i, msg := range messages {
-			t.Children[i].ID = msg.to
-		}
-		r.outbox.messages = append(r.outbox.messages, messages...)
-		return nil, nil
-	}), nil
+		started.Parent, started.Root, started.Subject, started.Paused = r.ID, r.Root, r.Subject, r.Paused
+		messages = append(messages, message{started.ID, begun{t.Past.Note}, started})
+	}
+	for i, msg := range messages {
+		t.Children[i].ID = msg.to
+	}
+	r.outbox.messages = append(r.outbox.messages, messages...)
+	return nil, nil
 }
 
 // A childReport tells a parent how a child stands, after each of the child's moves.
@@ -147,13 +145,13 @@ func (in childReport) apply(mv *move) error {
 	}
 	if in.State.Ended() {
 		mv.set(Metadata{outcomeKey(n, in.Entry): in.outcome()})
-		return mv.handleChildEnd(t, n, in.child)
+		mv.handleChildEnd(t, n, in.child)
 	}
 	return nil
 }
 
 // handleChildEnd moves a child node on, if the end of this child decides the node's outcome.
-func (mv *move) handleChildEnd(t *token, n *Node, c child) error {
+func (mv *move) handleChildEnd(t *token, n *Node, c child) {
 	routes := mv.m.exits(n)
 	route, rejectable := findRoute(routes, RouteReject)
 	why, outcome := t.rejection(), c.outcome()
@@ -163,17 +161,17 @@ func (mv *move) handleChildEnd(t *token, n *Node, c child) error {
 	switch {
 	case why != "" && rejectable:
 	case c.State == Aborted:
-		return aborted{cause: why}.apply(mv)
+		mv.abort("", why)
+		return
 	case slices.ContainsFunc(t.Children, func(c child) bool { return !c.State.Ended() }):
-		return nil
+		return
 	default:
 		route = routes[slices.IndexFunc(routes, func(r Route) bool { return r.Name != RouteReject })]
 		outcome = child{State: Completed, Rejection: why}.outcome()
 	}
 	mv.set(Metadata{outcomeKey(n, ""): outcome})
-	mv.addEffect(emit{Event{Kind: StepDone, Node: n, Cause: why}})
+	mv.emit(Event{Kind: StepDone, Node: n, Cause: why})
 	mv.takeRoute(t, n, route, why)
-	return nil
 }
 
 // rejection is the note of a child that ended rejected, or "".
@@ -199,4 +197,61 @@ func loadWithChildren(tx *store.Tx, id InstanceID) (all []state) {
 		}
 	}
 	return all
+}
+
+// CheckModels returns, by name, the fault of each model whose children cannot
+// run: one is absent, contains itself, or brings a person into a transient model.
+func CheckModels(models map[string]*Model) map[string]error {
+	faults, names := map[string]error{}, slices.Sorted(maps.Keys(models))
+	find := func(name string) (*Model, bool) { return models[name], models[name] != nil }
+	for name, m := range models {
+		if m == nil {
+			continue
+		}
+		if _, err := m.descendants(find, names); err != nil {
+			faults[name] = err
+		}
+	}
+	return faults
+}
+
+// descendants returns the models that m runs, at any depth. Known, if given,
+// has the names to suggest for one that is absent.
+func (m *Model) descendants(find func(name string) (*Model, bool), known []string) (all []*Model, err error) {
+	var visit func(parent *Model, path []string) error
+	visit = func(parent *Model, path []string) error {
+		for _, n := range parent.Nodes {
+			if n.Type == HumanNode && m.Transient {
+				return parent.Errorf(n.Line, "step %q waits for a person, but runs within the transient model %s; remove transient", n.ID, m.Name)
+			}
+			if n.Type != ChildNode {
+				continue
+			}
+			name := n.Child.Model
+			child, ok := find(name)
+			switch i := slices.Index(path, name); {
+			case i >= 0:
+				return parent.Errorf(n.Line, "the model %s contains itself (%s); loop with a goto instead", name, strings.Join(appendCopy(path[i:], name), " > "))
+			case !ok && yamlfile.Nearest(name, known) != "":
+				return parent.Errorf(n.Line, "step %q runs the model %q, which is absent; %s", n.ID, name, yamlfile.Suggest(name, known))
+			case !ok:
+				return parent.Errorf(n.Line, "step %q runs the model %q, which is absent; add it", n.ID, name)
+			case !slices.ContainsFunc(all, func(seen *Model) bool { return seen.Name == name }):
+				all = append(all, child)
+				if err := visit(child, appendCopy(path, name)); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+	err = visit(m, []string{m.Name})
+	return all, err
+}
+
+func (e *Engine) childModel(name string) (*Model, bool) {
+	if e.opts.Model == nil {
+		return nil, false
+	}
+	return e.opts.Model(name)
 }

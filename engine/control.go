@@ -8,12 +8,12 @@ func (in retried) apply(mv *move) error {
 	if mv.State != Failed {
 		return fmt.Errorf("the instance is %s; only one that is %s can be retried", mv.State, Failed)
 	}
-	mv.addEffect(emit{Event{Kind: InstanceRetried, Actor: in.actor}})
+	mv.emit(Event{Kind: InstanceRetried, Actor: in.actor})
 	mv.Unattended = 0
 	mv.each(func(t *token) {
 		for _, c := range t.Children {
 			if c.State == Failed {
-				mv.addEffect(sendToChild{c.ID, in})
+				mv.sendToChild(c.ID, in)
 			}
 		}
 		if t.Phase == failed {
@@ -28,10 +28,14 @@ func (in retried) apply(mv *move) error {
 type aborted struct{ actor, cause string }
 
 func (in aborted) apply(mv *move) error {
-	mv.removeAll(in.cause)
-	mv.State, mv.Cause = Aborted, in.cause
-	mv.addEffect(emit{Event{Kind: InstanceAborted, Actor: in.actor, Cause: in.cause}})
+	mv.abort(in.actor, in.cause)
 	return nil
+}
+
+func (mv *move) abort(actor, cause string) {
+	mv.removeAll(cause)
+	mv.State, mv.Cause = Aborted, cause
+	mv.emit(Event{Kind: InstanceAborted, Actor: actor, Cause: cause})
 }
 
 type paused struct {
@@ -49,7 +53,7 @@ func (in paused) apply(mv *move) error {
 		kind = InstancePaused
 	}
 	if mv.Parent == 0 {
-		mv.addEffect(emit{Event{Kind: kind, Actor: in.actor}})
+		mv.emit(Event{Kind: kind, Actor: in.actor})
 	}
 	mv.each(func(t *token) {
 		mv.sendToChildren(t, in)

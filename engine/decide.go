@@ -29,7 +29,7 @@ func (in decided) apply(mv *move) error {
 		t.Votes[i].By = d.Actor
 	}
 	settles := n.rejects(d.Route) || t.agreed(n.Assign)
-	mv.addEffect(closeItem{in.item, Event{Kind: ItemDecided, Node: n, Actor: d.Actor, Decision: d, Settles: settles}})
+	mv.closeItem(in.item, Event{Kind: ItemDecided, Node: n, Actor: d.Actor, Decision: d, Settles: settles})
 	if n.Type == ProcessNode {
 		t.DoneBy, t.Votes = d.Actor, nil
 		mv.work(t)
@@ -81,42 +81,4 @@ func (mv *move) takeRoute(t *token, n *Node, route Route, why string) {
 		t.Past.Note, mv.Rejections = why, append(mv.Rejections, rejection{n.ID, why})
 	}
 	mv.leave(t, route.To, why)
-}
-
-type delegated struct {
-	item               ItemID
-	actor, to, comment string
-}
-
-func (in delegated) apply(mv *move) error {
-	t, i := mv.voteOf(in.item)
-	if t.Votes[i].Who != "" {
-		t.Votes[i].Who = in.to
-	}
-	mv.addEffect(reassign(in))
-	return nil
-}
-
-type sentBack struct {
-	item           ItemID
-	actor, comment string
-}
-
-func (in sentBack) apply(mv *move) error {
-	const cause = "sent back"
-	t, i := mv.voteOf(in.item)
-	n := mv.m.Node(t.Node)
-	mv.Unattended = 0
-	mv.addEffect(emitForItem{in.item, Event{Kind: ItemSentBack, Node: n, Actor: in.actor, Cause: in.comment}})
-	if n.Assign.Need == NeedInTurn && i > 0 {
-		t.Votes[i].Item = 0
-		mv.addEffect(closeItem{in.item, Event{Kind: ItemWithdrawn, Cause: cause}})
-		mv.askInTurn(t, i-1, in.comment)
-		return nil
-	}
-	last := len(t.Past.Trail) - 1
-	to := t.Past.Trail[last]
-	t.Past.Trail, t.Past.Note = t.Past.Trail[:last], in.comment
-	mv.leave(t, to, cause)
-	return nil
 }

@@ -12,13 +12,18 @@ import (
 // An effect is what advance asks of the store, the queue or the program. Its
 // answer, if it has one, is the instance's next input. One for a visit that
 // the same move has ended does nothing.
-type effect interface {
-	perform(*run) (answer input, err error)
+type effect func(*run) (answer input, err error)
+
+func (mv *move) emit(event Event) {
+	mv.addEffect(func(r *run) (input, error) { return nil, r.report(event) })
 }
 
-type emit struct{ event Event }
+// A question runs the program's own code for a token, and returns the answer, if there is one.
+type question func(*run, *token, Call) (input, error)
 
-func (ef emit) perform(r *run) (input, error) { return nil, r.report(ef.event) }
+func (mv *move) ask(visit int, q question) {
+	mv.addEffect(func(r *run) (input, error) { return r.ask(visit, q), nil })
+}
 
 // schedule replaces a token's task, or its alarm.
 type schedule struct {
@@ -49,44 +54,33 @@ func (ef schedule) perform(r *run) (input, error) {
 
 func (mv *move) cancel(task *queue.TaskID) {
 	if *task != 0 {
-		mv.addEffect(cancelTask{*task})
+		id := *task
 		*task = 0
+		mv.addEffect(func(r *run) (input, error) {
+			r.e.queue.Cancel(r.tx, id)
+			return nil, nil
+		})
 	}
 }
 
-type cancelTask struct{ id queue.TaskID }
-
-func (ef cancelTask) perform(r *run) (input, error) {
-	r.e.queue.Cancel(r.tx, ef.id)
-	return nil, nil
+func (mv *move) sendToChild(to InstanceID, in input) {
+	mv.addEffect(func(r *run) (input, error) {
+		if _, ends := in.(aborted); ends { // one that has not begun must run no step
+			r.outbox.messages = slices.DeleteFunc(r.outbox.messages, func(msg message) bool { return msg.to == to })
+		}
+		r.outbox.messages = append(r.outbox.messages, message{to: to, in: in})
+		return nil, nil
+	})
 }
 
-// sendToChild sends an input to a child.
-type sendToChild struct {
-	to InstanceID
-	in input
-}
-
-func (ef sendToChild) perform(r *run) (input, error) {
-	if _, ends := ef.in.(aborted); ends { // one that has not begun must run no step
-		r.outbox.messages = slices.DeleteFunc(r.outbox.messages, func(msg message) bool { return msg.to == ef.to })
-	}
-	r.outbox.messages = append(r.outbox.messages, message{to: ef.to, in: ef.in})
-	return nil, nil
-}
-
-type openItem struct {
-	visit, vote int
-	item        Item
-}
-
-func (ef openItem) perform(r *run) (input, error) {
-	t, item := r.visit(ef.visit), ef.item
+// openItem stores an item, and gives it to one of a token's votes.
+func (r *run) openItem(visit, vote int, item Item) (input, error) {
+	t := r.visit(visit)
 	if t == nil {
 		return nil, nil
 	}
 	item.ID = ItemID(items.NextID(r.tx))
-	t.Votes[ef.vote].Item = item.ID
+	t.Votes[vote].Item = item.ID
 	items.Put(r.tx, store.ID(item.ID), storedItem{Item: item})
 	return nil, r.report(Event{Kind: ItemOpened, Node: r.m.Node(item.Node), Item: item})
 }
@@ -97,47 +91,39 @@ const (
 	routeAbort = "abort"
 )
 
-type openFailure struct{ visit int }
-
-func (ef openFailure) perform(r *run) (input, error) {
-	t := r.visit(ef.visit)
+func (r *run) openFailure(visit int) (input, error) {
+	t := r.visit(visit)
 	if t == nil || r.e.opts.Admins == nil {
 		return nil, nil
 	}
-	return openItem{visit: t.Visit, item: Item{
+	return r.openItem(visit, 0, Item{
 		Instance: r.ID, Node: t.Node, Title: r.m.Node(t.Node).Name() + " failed", Opened: r.tx.Now(),
 		Assignees: union(r.e.opts.Admins()), Routes: []string{routeRetry, routeAbort}, Failure: true, Note: t.Cause,
-	}}.perform(r)
+	})
 }
 
 // emitForItem reports an event of an item that stays open.
-type emitForItem struct {
-	id    ItemID
-	event Event
+func (mv *move) emitForItem(id ItemID, event Event) {
+	mv.addEffect(func(r *run) (input, error) {
+		event.Item, _ = r.e.Item(r.tx, id)
+		if event.Item.Held != nil {
+			return nil, nil // it has been decided
+		}
+		return nil, r.report(event)
+	})
 }
 
-func (ef emitForItem) perform(r *run) (input, error) {
-	ef.event.Item, _ = r.e.Item(r.tx, ef.id)
-	if ef.event.Item.Held != nil {
-		return nil, nil // it has been decided
-	}
-	return nil, r.report(ef.event)
-}
-
-type closeItem struct {
-	id    ItemID
-	event Event
-}
-
-func (ef closeItem) perform(r *run) (input, error) {
-	item := r.decided
-	if item.ID != ef.id {
-		item, _ = items.Get(r.tx, store.ID(ef.id))
-	}
-	items.Delete(r.tx, store.ID(ef.id))
-	if item.Timer != 0 {
-		r.e.queue.Cancel(r.tx, item.Timer)
-	}
-	ef.event.Item, ef.event.Node = item.Item, r.m.Node(item.Node)
-	return nil, r.report(ef.event)
+func (mv *move) closeItem(id ItemID, event Event) {
+	mv.addEffect(func(r *run) (input, error) {
+		item := r.decided
+		if item.ID != id {
+			item, _ = items.Get(r.tx, store.ID(id))
+		}
+		items.Delete(r.tx, store.ID(id))
+		if item.Timer != 0 {
+			r.e.queue.Cancel(r.tx, item.Timer)
+		}
+		event.Item, event.Node = item.Item, r.m.Node(item.Node)
+		return nil, r.report(event)
+	})
 }

@@ -178,7 +178,9 @@ func (e *Engine) Reopen(tx *store.Tx, id InstanceID, also []string, set Metadata
 }
 
 // Poll has an instance's waiting external steps polled now.
-func (e *Engine) Poll(tx *store.Tx, id InstanceID) error { return e.send(tx, id, pollRequested{}) }
+func (e *Engine) Poll(tx *store.Tx, id InstanceID) error {
+	return e.send(tx, id, onPolls(func(mv *move, t *token) { mv.wakeAt(t, polling, mv.now) }))
+}
 
 // Polls reports whether an instance, or a child of it, waits at an external step with this name.
 func (e *Engine) Polls(tx *store.Tx, id InstanceID, step string) bool {
@@ -196,7 +198,7 @@ func (e *Engine) PollAll(tx *store.Tx) { e.queue.Hasten(tx, pollLane) }
 
 // Fail fails an instance's waiting external steps, for a cause found outside them.
 func (e *Engine) Fail(tx *store.Tx, id InstanceID, cause error) error {
-	return e.send(tx, id, pollsFailed{cause.Error()})
+	return e.send(tx, id, onPolls(func(mv *move, t *token) { mv.fail(t, cause.Error()) }))
 }
 
 func (e *Engine) send(tx *store.Tx, id InstanceID, in input) error {

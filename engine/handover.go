@@ -29,21 +29,24 @@ func (e *Engine) Delegate(tx *store.Tx, id ItemID, actor, to, comment string) er
 			return fmt.Errorf("%s already has a say in this step, and cannot count twice; delegate to somebody else", s.Who)
 		}
 	}
-	return r.drive(delegated{id, actor, to, comment})
+	return r.drive(onVisit{t.Visit, func(mv *move, t *token) {
+		if t.Votes[own].Who != "" {
+			t.Votes[own].Who = to
+		}
+		mv.addEffect(func(r *run) (input, error) { return nil, r.reassign(id, actor, to, comment) })
+	}})
 }
 
-type reassign delegated
-
-func (ef reassign) perform(r *run) (input, error) {
-	item, _ := items.Get(r.tx, store.ID(ef.item))
-	item.reassign([]string{ef.to})
+func (r *run) reassign(id ItemID, actor, to, comment string) error {
+	item, _ := items.Get(r.tx, store.ID(id))
+	item.reassign([]string{to})
 	item.Personal = true
-	if ef.comment != "" && !item.Failure {
-		item.Note = ef.comment
+	if comment != "" && !item.Failure {
+		item.Note = comment
 	}
-	items.Put(r.tx, store.ID(ef.item), item)
-	return nil, r.report(Event{
-		Kind: ItemDelegated, Node: r.m.Node(item.Node), Item: item.Item, Actor: ef.actor, Cause: ef.comment, Added: item.Assignees,
+	items.Put(r.tx, store.ID(id), item)
+	return r.report(Event{
+		Kind: ItemDelegated, Node: r.m.Node(item.Node), Item: item.Item, Actor: actor, Cause: comment, Added: item.Assignees,
 	})
 }
 
@@ -59,5 +62,24 @@ func (e *Engine) Back(tx *store.Tx, id ItemID, actor, comment string) error {
 	case !item.CanBack:
 		return fmt.Errorf("no person's step comes before %s, so there is none to go back to", item.Title)
 	}
-	return r.drive(sentBack{id, actor, comment})
+	t, i := r.voteOf(id)
+	return r.drive(onVisit{t.Visit, func(mv *move, t *token) { mv.sendBack(t, i, actor, comment) }})
+}
+
+// sendBack sends the work back from a token's vote number i.
+func (mv *move) sendBack(t *token, i int, actor, comment string) {
+	const cause = "sent back"
+	item, n := t.Votes[i].Item, mv.m.Node(t.Node)
+	mv.Unattended = 0
+	mv.emitForItem(item, Event{Kind: ItemSentBack, Node: n, Actor: actor, Cause: comment})
+	if n.Assign.Need == NeedInTurn && i > 0 {
+		t.Votes[i].Item = 0
+		mv.closeItem(item, Event{Kind: ItemWithdrawn, Cause: cause})
+		mv.askInTurn(t, i-1, comment)
+		return
+	}
+	last := len(t.Past.Trail) - 1
+	to := t.Past.Trail[last]
+	t.Past.Trail, t.Past.Note = t.Past.Trail[:last], comment
+	mv.leave(t, to, cause)
 }

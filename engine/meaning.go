@@ -3,6 +3,8 @@ package engine
 import (
 	"maps"
 	"slices"
+	"strings"
+	"unicode"
 )
 
 // A Meaning is what a person says of the work by taking a route.
@@ -123,9 +125,10 @@ func (m *Model) inferMeaning(n *Node, route Route, roles Roles) (meaning Meaning
 
 // canRelease reports whether a route can lead to a release with no new decision at its own node.
 func (m *Model) canRelease(n *Node, route Route, roles Roles) bool {
-	before := m.Reach(func(other *Node) bool { return other == n }, m.start().ID)
+	isOwn := func(other *Node) bool { return other == n }
+	before := m.Reach(isOwn, m.start().ID)
 	returns := func(other *Node) bool {
-		return other == n || other.Type == HumanNode && before[other.ID] && m.leadsTo(other, n)
+		return other == n || other.Type == HumanNode && before[other.ID] && m.Reach(isOwn, other.ID)[n.ID]
 	}
 	for id := range m.Reach(returns, route.To) {
 		if roles.releases(m.Node(id)) {
@@ -133,10 +136,6 @@ func (m *Model) canRelease(n *Node, route Route, roles Roles) bool {
 		}
 	}
 	return false
-}
-
-func (m *Model) leadsTo(from, to *Node) bool {
-	return m.Reach(func(n *Node) bool { return n == to }, from.ID)[to.ID]
 }
 
 // An outlook is what can follow a route, before another person is asked.
@@ -157,4 +156,49 @@ func (m *Model) lookAhead(from string, roles Roles) (p outlook) {
 		p.leaves = p.leaves || n.Type == EndNode || n.Type == ChildNode
 	}
 	return p
+}
+
+// ImpliedMeaning returns the meaning that a route's whole name implies, or "".
+// Case, and what stands between the words, do not count.
+func ImpliedMeaning(route string) Meaning {
+	switch strings.Join(splitName(route), " ") {
+	case "approve", "approved", "accept", "accepted":
+		return Approves
+	case "reject", "rejected", "deny", "denied", "decline", "declined", "refuse", "refused", "disapprove", "veto", "no",
+		"not approved", "not accepted", "request changes", "changes requested", "needs changes", "revise", "rework",
+		"send back", "cancel", "discard":
+		return Rejects
+	}
+	return ""
+}
+
+func splitName(route string) []string {
+	return strings.FieldsFunc(strings.ToLower(route), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// mentionsApproval reports whether a name speaks of approval, as "approval pending" does.
+func mentionsApproval(route string) bool {
+	name := strings.ToLower(route)
+	return strings.Contains(name, "approv") || strings.Contains(name, "accept")
+}
+
+// rejectionStems are the stems of the English words that turn work down.
+var rejectionStems = []string{"reject", "deny", "denied", "denial", "declin", "refus", "disapprov", "unapprov", "veto", "rework", "revise"}
+
+// mayReject reports whether some of a name's words turn work down. Such a
+// route approves only if its model says so.
+func mayReject(route string) bool {
+	words := splitName(route)
+	has := func(some ...string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(some, w) })
+	}
+	for _, stem := range rejectionStems {
+		if slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, stem) }) {
+			return true
+		}
+	}
+	if has("approve", "approved", "accept", "accepted", "publish", "ok", "ready") {
+		return has("not", "don")
+	}
+	return has("changes", "back", "cancel", "discard") && !has("no") || len(words) == 1 && has("no")
 }

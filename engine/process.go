@@ -14,31 +14,30 @@ const defaultInterval = time.Minute
 func (mv *move) work(t *token) {
 	t.Phase = working
 	if !mv.Paused {
-		mv.addEffect(runStep{t.Visit})
+		visit := t.Visit
+		mv.addEffect(func(r *run) (input, error) { return r.runStep(visit) })
 	}
 }
 
-type runStep struct{ visit int }
-
-func (ef runStep) perform(r *run) (input, error) {
+func (r *run) runStep(visit int) (input, error) {
 	recording := false
-	answer := r.ask(ef.visit, func(call Call) (input, error) {
+	answer := r.ask(visit, func(r *run, _ *token, call Call) (input, error) {
 		step, err := lookup(r.e, r.e.steps, "step", call.Node.Run)
 		if err != nil {
 			return nil, err
 		}
 		recording = step.Work == nil
 		if !recording {
-			return schedule{visit: ef.visit, lane: stepLane, at: r.tx.Now()}.perform(r)
+			return schedule{visit: visit, lane: stepLane, at: r.tx.Now()}.perform(r)
 		}
 		result, err := step.Record(r.tx, call)
 		if err != nil {
 			return nil, err
 		}
-		return step.answer(ef.visit, result)
+		return step.answer(visit, result)
 	})
 	if b, ok := answer.(tokenFailed); ok && recording {
-		if t := r.visit(ef.visit); r.m.Node(t.Node).Retries != nil {
+		if t := r.visit(visit); r.m.Node(t.Node).Retries != nil {
 			return r.postpone(t, queue.Task{Lane: stepLane, Attempts: 1}, b.cause)
 		}
 	}
@@ -49,46 +48,36 @@ func (s Step) answer(visit int, result Result) (input, error) {
 	if result.Wait && s.Poll == nil {
 		return nil, queue.Permanent(fmt.Errorf("the step %s waits, but has no Poll", s.Name))
 	}
-	return stepped{visit, result, max(s.Interval, 0)}, nil
+	return onVisit{visit, func(mv *move, t *token) { mv.applyResult(t, result, max(s.Interval, 0)) }}, nil
 }
 
-type stepped struct {
-	visit    int
-	result   Result
-	interval time.Duration
-}
-
-func (in stepped) apply(mv *move) error {
-	t := mv.visit(in.visit)
-	if t == nil {
-		return nil
-	}
+// applyResult moves a token on by the result of its step. The interval is the step's own.
+func (mv *move) applyResult(t *token, result Result, interval time.Duration) {
 	n := mv.m.Node(t.Node)
-	mv.set(in.result.Set)
+	mv.set(result.Set)
 	t.Task = 0
 	switch {
-	case in.result.Abort != "":
-		return aborted{cause: in.result.Abort}.apply(mv)
-	case len(in.result.HandTo) > 0:
+	case result.Abort != "":
+		mv.abort("", result.Abort)
+	case len(result.HandTo) > 0:
 		t.Phase, t.Votes = human, []vote{{}}
-		mv.open(t, 0, in.result.HandTo, []string{RouteDone})
+		mv.open(t, 0, result.HandTo, []string{RouteDone})
 	case t.Signalled:
 		mv.finish(t)
-	case in.result.Wait:
-		mv.wakeAt(t, polling, mv.now.Add(cmp.Or(n.Interval, in.interval, defaultInterval)))
+	case result.Wait:
+		mv.wakeAt(t, polling, mv.now.Add(cmp.Or(n.Interval, interval, defaultInterval)))
 	case n.Wait.Signal != "":
 		t.Phase = listening
 	case n.Repeat:
 		t.Phase = asking
-		mv.addEffect(askRules{t.Visit, mv.m.From(n.ID)})
+		mv.ask(t.Visit, askRules(mv.m.From(n.ID)))
 	default:
 		mv.finish(t)
 	}
-	return nil
 }
 
 func (mv *move) finish(t *token) {
-	mv.addEffect(emit{Event{Kind: StepDone, Node: mv.m.Node(t.Node)}})
+	mv.emit(Event{Kind: StepDone, Node: mv.m.Node(t.Node)})
 	mv.pass(t)
 }
 
@@ -102,15 +91,10 @@ func (mv *move) repeat(t *token, n *Node) {
 	mv.wakeAt(t, sleeping, mv.now.Add(cmp.Or(n.Interval, defaultInterval)))
 }
 
-// dueWhilePaused says that a step's task was due while its instance was paused.
-type dueWhilePaused struct{ visit int }
-
-func (in dueWhilePaused) apply(mv *move) error {
-	if t := mv.visit(in.visit); t != nil {
-		t.Task = 0
-		mv.requeue(t)
-	}
-	return nil
+// dropTask forgets a step's task that fell due while its instance was paused.
+func (mv *move) dropTask(t *token) {
+	t.Task = 0
+	mv.requeue(t)
 }
 
 // tokenFailed says that a token's step, rule or chooser has failed for good.
@@ -126,27 +110,14 @@ func (in tokenFailed) apply(mv *move) error {
 	return nil
 }
 
-// pollsFailed comes from [Engine.Fail].
-type pollsFailed struct{ cause string }
+// onPolls is an input that changes each token that polls, in an instance and its children.
+type onPolls func(*move, *token)
 
-func (in pollsFailed) apply(mv *move) error {
+func (change onPolls) apply(mv *move) error {
 	mv.each(func(t *token) {
-		mv.sendToChildren(t, in)
+		mv.sendToChildren(t, change)
 		if t.Phase == polling {
-			mv.fail(t, in.cause)
-		}
-	})
-	return nil
-}
-
-// pollRequested comes from [Engine.Poll].
-type pollRequested struct{}
-
-func (in pollRequested) apply(mv *move) error {
-	mv.each(func(t *token) {
-		mv.sendToChildren(t, in)
-		if t.Phase == polling {
-			mv.wakeAt(t, polling, mv.now)
+			change(mv, t)
 		}
 	})
 	return nil

@@ -58,7 +58,7 @@ func findRoute(routes []Route, name string) (Route, bool) {
 // namedRoutes returns the named routes that a transition is, or leads straight to.
 func (m *Model) namedRoutes(t Transition, rules []string, seen map[string]bool) (routes []Route) {
 	if t.Rule != "" && !t.Default {
-		rules = append(slices.Clip(rules), t.Rule)
+		rules = appendCopy(rules, t.Rule)
 	}
 	if t.Route != "" {
 		return []Route{{Name: t.Route, To: t.To, Rules: rules, Default: t.Default, Line: t.Line}}

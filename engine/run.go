@@ -95,7 +95,7 @@ func (r *run) applyInput(first input) error {
 		}
 		r.state = next
 		for _, ef := range effects {
-			answer, err := ef.perform(r)
+			answer, err := ef(r)
 			if err != nil {
 				return err
 			}
@@ -143,13 +143,13 @@ func (r *run) call(t *token) Call {
 
 // ask runs the program's own code for a token. If that fails, its writes are
 // taken back and the token fails; the command goes on.
-func (r *run) ask(visit int, question func(Call) (input, error)) (answer input) {
+func (r *run) ask(visit int, q question) (answer input) {
 	t := r.visit(visit)
 	if t == nil {
 		return nil
 	}
 	err := r.tx.Try(func() (err error) {
-		answer, err = question(r.call(t))
+		answer, err = q(r, t, r.call(t))
 		return err
 	})
 	if err != nil {

@@ -66,20 +66,16 @@ type Chooser struct {
 }
 
 // RegisterStep makes a step available to models, by its name and labels.
-func (e *Engine) RegisterStep(s Step) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	for _, name := range append([]string{s.Name}, s.Labels...) {
-		e.steps[name] = s
-	}
-}
+func (e *Engine) RegisterStep(s Step) { register(e, e.steps, s, appendCopy(s.Labels, s.Name)) }
 
 // RegisterChooser makes a chooser available to models, by its name and labels.
-func (e *Engine) RegisterChooser(c Chooser) {
+func (e *Engine) RegisterChooser(c Chooser) { register(e, e.choosers, c, appendCopy(c.Labels, c.Name)) }
+
+func register[T Step | Chooser](e *Engine, registered map[string]T, value T, names []string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for _, name := range append([]string{c.Name}, c.Labels...) {
-		e.choosers[name] = c
+	for _, name := range names {
+		registered[name] = value
 	}
 }
 

@@ -22,7 +22,7 @@ func (mv *move) startTimeout(t *token) {
 
 func (mv *move) setAlarm(t *token) {
 	if at := t.nextAlarm(); !at.IsZero() && !mv.Paused {
-		mv.addEffect(schedule{visit: t.Visit, lane: timerLane, at: at, alarm: true})
+		mv.addEffect(schedule{visit: t.Visit, lane: timerLane, at: at, alarm: true}.perform)
 	}
 }
 
@@ -41,22 +41,20 @@ func (t *token) expires(now time.Time) bool {
 // ends reports whether a timeout takes the work away from those who have it.
 func (t Timeout) ends() bool { return t.Then == Advance || t.Then == GiveUp }
 
-type alarmed struct{ visit int }
-
-func (in alarmed) apply(mv *move) error {
-	t := mv.visit(in.visit)
+// handleAlarm reminds, escalates or ends a node whose alarm is due.
+func (mv *move) handleAlarm(t *token) {
 	n := mv.m.Node(t.Node)
 	expired, every := t.expires(mv.now), n.Timeout.Remind
 	t.Alarm, t.Overdue = 0, t.Overdue || expired
 	if expired && n.Timeout.ends() {
 		mv.expire(t, n)
-		return nil
+		return
 	}
 	for _, id := range t.items() {
 		if expired && n.Timeout.Then != Remind {
-			mv.addEffect(escalate{id, n})
+			mv.escalate(id, n)
 		} else {
-			mv.addEffect(emitForItem{id, Event{Kind: ItemReminded, Node: n}})
+			mv.emitForItem(id, Event{Kind: ItemReminded, Node: n})
 		}
 	}
 	if n.Timeout.Then == Remind {
@@ -66,7 +64,6 @@ func (in alarmed) apply(mv *move) error {
 		t.RemindAt = mv.now.Add(max(every, time.Second))
 	}
 	mv.setAlarm(t)
-	return nil
 }
 
 // expire ends a node with no decision.
@@ -74,10 +71,10 @@ func (mv *move) expire(t *token, n *Node) {
 	cause := "timed out after " + n.Timeout.After.String()
 	event := Event{Kind: ItemTimedOut, Node: n, Cause: cause}
 	for _, id := range t.items() {
-		mv.addEffect(emitForItem{id, event})
+		mv.emitForItem(id, event)
 	}
 	if len(t.items()) == 0 {
-		mv.addEffect(emit{event})
+		mv.emit(event)
 	}
 	mv.Unattended = 0
 	switch {
@@ -102,19 +99,16 @@ func (m *Model) timeoutRoute(n *Node) (Route, bool) {
 	return findRoute(routes, n.Timeout.Route)
 }
 
-type escalate struct {
-	id   ItemID
-	node *Node
-}
-
-func (ef escalate) perform(r *run) (input, error) {
-	added := ef.node.Timeout.To
-	if len(added) == 0 && r.e.opts.Escalate != nil {
-		added = slices.Clone(r.e.opts.Escalate())
-	}
-	item, _ := items.Get(r.tx, store.ID(ef.id))
-	item.reassign(union(item.Assignees, added))
-	item.Escalated = true
-	items.Put(r.tx, store.ID(ef.id), item)
-	return nil, r.report(Event{Kind: ItemEscalated, Node: ef.node, Item: item.Item, Added: added})
+func (mv *move) escalate(id ItemID, node *Node) {
+	mv.addEffect(func(r *run) (input, error) {
+		added := node.Timeout.To
+		if len(added) == 0 && r.e.opts.Escalate != nil {
+			added = slices.Clone(r.e.opts.Escalate())
+		}
+		item, _ := items.Get(r.tx, store.ID(id))
+		item.reassign(union(item.Assignees, added))
+		item.Escalated = true
+		items.Put(r.tx, store.ID(id), item)
+		return nil, r.report(Event{Kind: ItemEscalated, Node: node, Item: item.Item, Added: added})
+	})
 }

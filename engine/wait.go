@@ -18,28 +18,24 @@ func (mv *move) wait(t *token, n *Node) {
 		mv.startTimeout(t)
 		return
 	}
-	mv.addEffect(askTime{t.Visit})
+	mv.ask(t.Visit, (*run).askTime)
 }
 
 // askTime finds when a wait ends, which depends on the program's time zone.
-type askTime struct{ visit int }
-
-func (ef askTime) perform(r *run) (input, error) {
-	return r.ask(ef.visit, func(call Call) (input, error) {
-		w, zone := call.Node.Wait, time.UTC
-		text := w.Until
-		if !w.literal() {
-			text = r.Metadata[w.Until]
-		}
-		if text == "" {
-			return timed{ef.visit, r.tx.Now().Add(w.For)}, nil
-		}
-		if r.e.opts.Zone != nil {
-			zone = r.e.opts.Zone(r.tx, call.Instance)
-		}
-		until, err := parseTime(text, zone)
-		return timed{ef.visit, until.UTC()}, err
-	}), nil
+func (r *run) askTime(t *token, call Call) (input, error) {
+	w, zone := call.Node.Wait, time.UTC
+	text := w.Until
+	if !w.literal() {
+		text = r.Metadata[w.Until]
+	}
+	if text == "" {
+		return t.sleepUntil(r.tx.Now().Add(w.For)), nil
+	}
+	if r.e.opts.Zone != nil {
+		zone = r.e.opts.Zone(r.tx, call.Instance)
+	}
+	until, err := parseTime(text, zone)
+	return t.sleepUntil(until.UTC()), err
 }
 
 // literal reports whether Until is a time rather than a key.
@@ -55,21 +51,16 @@ func parseTime(text string, zone *time.Location) (time.Time, error) {
 	return dates.Parse(text, zone)
 }
 
-type timed struct {
-	visit int
-	until time.Time
-}
-
-func (in timed) apply(mv *move) error {
-	switch t := mv.visit(in.visit); {
-	case t == nil:
-	case in.until.After(mv.now):
-		mv.startTimeout(t)
-		mv.wakeAt(t, sleeping, in.until)
-	default:
-		mv.finish(t)
-	}
-	return nil
+// sleepUntil returns the input that has a token wait for a time, or move on if that has passed.
+func (t *token) sleepUntil(until time.Time) input {
+	return onVisit{t.Visit, func(mv *move, t *token) {
+		if until.After(mv.now) {
+			mv.startTimeout(t)
+			mv.wakeAt(t, sleeping, until)
+		} else {
+			mv.finish(t)
+		}
+	}}
 }
 
 // wakeAt has a token polled, or woken, at a time.
@@ -80,21 +71,17 @@ func (mv *move) wakeAt(t *token, as phase, until time.Time) {
 		lane = pollLane
 	}
 	if !mv.Paused {
-		mv.addEffect(schedule{visit: t.Visit, lane: lane, at: until})
+		mv.addEffect(schedule{visit: t.Visit, lane: lane, at: until}.perform)
 	}
 }
 
-type woken struct{ visit int }
-
-func (in woken) apply(mv *move) error {
-	t := mv.visit(in.visit)
+func (mv *move) wake(t *token) {
 	t.Task, mv.Unattended = 0, 0
 	if mv.m.Node(t.Node).Repeat {
 		mv.work(t)
 	} else {
 		mv.finish(t)
 	}
-	return nil
 }
 
 // Signal ends the steps that wait for the named signal, in an instance and its
@@ -150,7 +137,7 @@ func (in signalled) apply(mv *move) error {
 			return
 		}
 		mv.set(in.set)
-		mv.addEffect(emit{Event{Kind: InstanceSignalled, Node: mv.m.Node(t.Node), Actor: in.actor, Cause: in.name}})
+		mv.emit(Event{Kind: InstanceSignalled, Node: mv.m.Node(t.Node), Actor: in.actor, Cause: in.name})
 		t.Signalled, mv.Unattended = true, 0
 		if t.Phase == listening || t.Phase == polling {
 			mv.finish(t)

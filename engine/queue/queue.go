@@ -47,13 +47,13 @@ type Queue struct {
 
 // A request is one waiting call of Run, Drain or Expedite.
 type request struct {
-	topics map[string]bool // nil for all
+	topics map[string]bool // empty for all
 	drain  bool
 	urgent bool // it passes the throttle
 	done   chan error
 }
 
-func (d *request) covers(topic []byte) bool { return d.topics == nil || d.topics[string(topic)] }
+func (d *request) covers(topic []byte) bool { return len(d.topics) == 0 || d.topics[string(topic)] }
 
 // New returns the queue of db. Close it before db.
 func New(db *store.DB) *Queue {
@@ -102,10 +102,7 @@ func (q *Queue) Expedite(ctx context.Context, topics ...string) error {
 }
 
 func drainOf(topics []string) *request {
-	d := &request{drain: true}
-	if len(topics) > 0 {
-		d.topics = map[string]bool{}
-	}
+	d := &request{topics: map[string]bool{}, drain: true}
 	for _, topic := range topics {
 		d.topics[topic] = true
 	}

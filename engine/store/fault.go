@@ -50,11 +50,6 @@ func raisedByBolt() bool {
 	}
 }
 
-func isSystem(err error) bool {
-	_, ok := errors.AsType[syscall.Errno](err)
-	return ok
-}
-
 // explain adds the remedy to a write that failed for lack of room or rights. It goes by
 // the text, since bbolt does not wrap the error of growing the file.
 func explain(err error) error {

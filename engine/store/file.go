@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -53,7 +54,7 @@ func openFile(path string) (*file, error) {
 		unlock(f.handle)
 		_ = f.handle.Close() // nothing was written
 		return nil, err
-	case isSystem(err):
+	case errors.As(err, new(syscall.Errno)):
 		return nil, explain(err)
 	}
 	return nil, damaged(err.Error())
