@@ -1,6 +1,7 @@
 package watcher
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -47,16 +48,12 @@ func ParseLauncher(file string, src []byte) (Launcher, error) {
 		Workflow:    f.Workflow,
 		Disabled:    !f.Enabled,
 	}
-	if l.On, err = parseEvents(doc, f.On); err != nil {
-		return Launcher{}, err
-	}
-	if l.Include, err = parseGlobs(doc, "glob", f.Glob); err != nil {
-		return Launcher{}, err
-	}
-	if l.Exclude, err = parseGlobs(doc, "exclude", f.Exclude); err != nil {
-		return Launcher{}, err
-	}
-	if l.Where, err = parseWhere(doc, f.Where); err != nil {
+	var errs [4]error
+	l.On, errs[0] = parseEvents(doc, f.On)
+	l.Include, errs[1] = parseGlobs(doc, "glob", f.Glob)
+	l.Exclude, errs[2] = parseGlobs(doc, "exclude", f.Exclude)
+	l.Where, errs[3] = parseWhere(doc, f.Where)
+	if err := cmp.Or(errs[:]...); err != nil {
 		return Launcher{}, err
 	}
 	return l, nil

@@ -30,22 +30,14 @@ type Recipe struct {
 // Built is a package that has been built.
 type Built struct {
 	Entry
-	Paths  []string `json:"paths"`
-	Broken []Broken `json:"broken"`
-}
-
-// A Broken reference leads to no file of the site.
-type Broken struct {
-	Page   string `json:"page"`
-	Line   int    `json:"line"`
-	Target string `json:"target"`
-	Cause  string `json:"cause"` // in place of a target, why the page cannot be read
+	Paths  []string       `json:"paths"`
+	Broken []vault.Broken `json:"broken"`
 }
 
 // Build puts a package of the site's files in the library, in place of any with the same id.
 // It tells packing of each file that it comes to.
 func (l Library) Build(ctx context.Context, s *site.Settings, r Recipe, packing func(done, total int)) (Built, error) {
-	built := Built{Broken: []Broken{}}
+	built := Built{Broken: []vault.Broken{}}
 	if err := r.Check(); err != nil {
 		return built, err
 	}
@@ -68,9 +60,7 @@ func (l Library) Build(ctx context.Context, s *site.Settings, r Recipe, packing 
 		if built.Paths, broken, err = vault.Closure(built.Paths, vault.Tree{Read: src.read, Exists: src.has, Roots: servedRoots(s)}); err != nil {
 			return built, err
 		}
-		for _, b := range broken {
-			built.Broken = append(built.Broken, Broken{b.File, b.Line, b.Target, b.Cause})
-		}
+		built.Broken = append(built.Broken, broken...)
 	}
 	place, err := l.prepareFile(r.Properties)
 	if err == nil {

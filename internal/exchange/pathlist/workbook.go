@@ -1,17 +1,22 @@
 package pathlist
 
 import (
+	"archive/zip"
 	"bytes"
+	"cmp"
+	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
+	"net/url"
+	"path"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
 
-var errDamaged = errors.New("it is not a workbook, or is damaged")
-
 func damaged(cause error) error {
-	return fmt.Errorf("%w (%.120q); save it again as .xlsx or CSV", errDamaged, cause.Error())
+	return fmt.Errorf("it is not a workbook, or is damaged (%.120q); save it again as .xlsx or CSV", cause.Error())
 }
 
 // readWorkbook returns the sheets that a person can see.
@@ -73,4 +78,103 @@ func readSheet(book *excelize.File, name string, size *sizeCounter) (sheet, erro
 		return s, damaged(err)
 	}
 	return s, nil
+}
+
+// parts is what one pass over a workbook's XML finds. excelize stops silently at
+// a fault in a sheet, which would shorten the list, and searches all of a
+// sheet's links for each cell, so both are done here.
+type parts struct {
+	sheets  map[string]string    // a sheet's name to its relationship
+	targets map[[2]string]string // a part's file name and a relationship to its target
+	links   map[[2]string]link   // by a part's file name and a cell
+}
+
+type link struct{ relationship, target string }
+
+func inspect(data []byte) (parts, error) {
+	p := parts{map[string]string{}, map[[2]string]string{}, map[[2]string]link{}}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return p, damaged(err)
+	}
+	// archive/zip fails a part that is longer than it declares.
+	room := uint64(maxUnpacked)
+	for _, f := range archive.File {
+		if f.UncompressedSize64 > room {
+			return p, fmt.Errorf("it unpacks to over %d MiB; copy the paths to a new workbook, or save them as CSV", maxUnpacked>>20)
+		}
+		room -= f.UncompressedSize64
+	}
+	for _, f := range archive.File {
+		if ext := path.Ext(f.Name); strings.HasPrefix(f.Name, "xl") && (ext == ".xml" || ext == ".rels") {
+			if err := p.read(f); err != nil {
+				return p, damaged(fmt.Errorf("%s: %w", f.Name, err))
+			}
+		}
+	}
+	return p, nil
+}
+
+func (p parts) read(f *zip.File) error {
+	r, err := f.Open()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	name, at, d := strings.TrimSuffix(path.Base(f.Name), ".rels"), "", xml.NewDecoder(r)
+	for {
+		token, err := d.Token()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		e, _ := token.(xml.StartElement)
+		switch e.Name.Local {
+		case "sheet":
+			p.sheets[attribute(e, "name")] = attribute(e, "id")
+		case "Relationship":
+			p.targets[[2]string{name, attribute(e, "Id")}] = attribute(e, "Target")
+		case "hyperlink":
+			first, _, _ := strings.Cut(attribute(e, "ref"), ":")
+			p.links[[2]string{name, first}] = link{relationship: attribute(e, "id")}
+		case "c":
+			at = attribute(e, "r")
+		case "f":
+			var formula string
+			if err := d.DecodeElement(&formula, &e); err != nil {
+				return err
+			}
+			if rest, ok := strings.CutPrefix(strings.TrimPrefix(formula, "="), `HYPERLINK("`); ok {
+				if target, rest, _ := strings.Cut(rest, `"`); !strings.HasPrefix(strings.TrimSpace(rest), "&") {
+					p.links[[2]string{name, at}] = link{target: target}
+				}
+			}
+		}
+	}
+}
+
+func attribute(e xml.StartElement, name string) string {
+	for _, a := range e.Attr {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+func (p parts) addLinks(s sheet) {
+	part := path.Base(p.targets[[2]string{"workbook.xml", p.sheets[s.name]}])
+	for _, l := range s.lines {
+		for i, c := range l.cells {
+			at, _ := excelize.CoordinatesToCellName(c.column, l.number)
+			found := p.links[[2]string{part, at}]
+			target := cmp.Or(found.target, p.targets[[2]string{part, found.relationship}])
+			if plain, err := url.PathUnescape(target); err == nil && !strings.Contains(target, "://") {
+				target = plain
+			}
+			l.cells[i].link = target
+		}
+	}
 }

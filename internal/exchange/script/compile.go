@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"sync"
@@ -83,10 +84,7 @@ func findMistake(e ast.Expression) error {
 		if literal, ok := e.Right.(*ast.BooleanLiteral); ok && value && e.Comparison {
 			return fmt.Errorf("properties and metadata are text; write %q, in quotes", literal.Literal)
 		}
-		if err := findMistake(e.Left); err != nil {
-			return err
-		}
-		return findMistake(e.Right)
+		return cmp.Or(findMistake(e.Left), findMistake(e.Right))
 	}
 	return nil
 }

@@ -35,10 +35,7 @@ func Rule(src string, env Env) (bool, error) {
 // getParticipant(), or by task.setCurrentAssignee.
 func Choose(src string, env Env) ([]string, error) {
 	found, err := run(request{asChooser, src, env})
-	if found.Names == "" {
-		return nil, err
-	}
-	return engine.List(found.Names), nil
+	return engine.List(found.Names), err
 }
 
 // Run runs a script for what it puts in the metadata.

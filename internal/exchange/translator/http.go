@@ -82,7 +82,7 @@ func (r *errorReply) Error() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s answered %d: %s", r.service, r.status, r.message), ": ")
 }
 
-// post returns a *refusal for any status but 200.
+// post returns an *errorReply for any status but 200.
 func (e endpoint) post(ctx context.Context, body []byte, reply any) error {
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url.String(), bytes.NewReader(body))
 	if err != nil {

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/content/page"
 )
 
 // A Tree is the files that references are looked for in.
@@ -21,10 +24,10 @@ type Tree struct {
 // A Broken reference leads to no file. With a Cause instead of a Target, it is a
 // page that cannot be read, whose references may be missing.
 type Broken struct {
-	File   string
-	Line   int
-	Target string // as it is written
-	Cause  string
+	Page   string `json:"page"`
+	Line   int    `json:"line"`
+	Target string `json:"target"` // as it is written
+	Cause  string `json:"cause"`
 }
 
 // Closure returns the start files and every file that they refer to, directly or
@@ -38,10 +41,9 @@ func Closure(start []string, tree Tree) (paths []string, broken []Broken, err er
 			queue = append(queue, p)
 		}
 	}
-	r := resolver{tree: tree, known: map[string]bool{}}
 	for _, p := range start {
 		p = path.Join("/", p)
-		if !r.exists(p) {
+		if !tree.has(p) {
 			return nil, nil, fmt.Errorf("%q is not a file of the site's content", p)
 		}
 		visit(p)
@@ -57,18 +59,139 @@ func Closure(start []string, tree Tree) (paths []string, broken []Broken, err er
 		}
 		found, fault := mentions(file, src)
 		if fault != nil {
-			broken = append(broken, Broken{File: file, Line: fault.Line, Cause: fault.Message})
+			broken = append(broken, Broken{Page: file, Line: fault.Line, Cause: fault.Message})
 		}
 		for _, m := range found {
-			if target, local := r.resolve(file, m); target != "" {
+			if target, local := tree.resolve(file, m); target != "" {
 				visit(target)
 			} else if local {
-				broken = append(broken, Broken{File: file, Line: m.line, Target: m.text})
+				broken = append(broken, Broken{Page: file, Line: m.line, Target: m.text})
 			}
 		}
 	}
 	slices.SortFunc(broken, func(a, b Broken) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.Target, b.Target))
+		return cmp.Or(strings.Compare(a.Page, b.Page), a.Line-b.Line, strings.Compare(a.Target, b.Target))
 	})
 	return slices.Sorted(maps.Keys(seen)), slices.Compact(broken), nil
+}
+
+var pageExtensions = page.Extensions(page.Prose, page.Markup)
+
+// has reports whether a path is a file that a package may hold.
+func (t Tree) has(p string) bool {
+	return checkNames(strings.Split(p, "/")[1:]) == nil && !isReserved(p) && t.Exists(p)
+}
+
+// resolve finds the file that a mention means, as site generators would. It also
+// reports whether the mention is of this site at all.
+func (t Tree) resolve(from string, m mention) (target string, local bool) {
+	name := m.text
+	if m.style == address || m.style == pageName {
+		if i := strings.IndexAny(name, "?#"); i >= 0 {
+			name = name[:i]
+		}
+		if plain, err := url.PathUnescape(name); err == nil {
+			name = plain
+		}
+	}
+	first, _, _ := strings.Cut(name, "/")
+	if name == "" || strings.HasPrefix(name, "//") || strings.Contains(first, ":") || strings.Contains(name, "{") {
+		return "", false
+	}
+	if rest, ok := strings.CutPrefix(name, "@site/"); ok { // Docusaurus's name for the root
+		name = "/" + rest
+	} else if m.style == module && !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "/") {
+		return "", false // a library
+	}
+	for _, base := range t.bases(from, name, m.style) {
+		for _, file := range spellings(base, name, from, m.style) {
+			if t.has(file) {
+				return file, true
+			}
+		}
+	}
+	return "", true
+}
+
+// bases returns the folders that name may be below, the likeliest first.
+func (t Tree) bases(from, name string, s style) []string {
+	var roots, own []string
+	for _, root := range append(slices.Clone(t.Roots), "/") {
+		root = path.Join("/", root)
+		roots = append(roots, root)
+		if strings.HasPrefix(from, root+"/") {
+			own = append(own, root)
+		}
+	}
+	folder, absolute := path.Dir(from), strings.HasPrefix(name, "/")
+	switch {
+	case absolute && s == address:
+		return roots
+	case absolute: // a name is sought in the page's own language first
+		return slices.Concat(slices.Collect(ancestors(folder)), roots)
+	case s == module:
+		return []string{folder}
+	case s == address:
+		// With pretty URLs a page is served as a folder, and other roots are served beside it.
+		served := []string{folder, strings.TrimSuffix(from, path.Ext(from))}
+		bases := slices.Clone(served)
+		for _, root := range own {
+			for _, at := range served {
+				for _, other := range roots {
+					bases = append(bases, path.Join(other, strings.TrimPrefix(at, root)))
+				}
+			}
+		}
+		return bases
+	}
+	subfolders := []string{"", "_posts"}
+	if s == fragment {
+		subfolders = []string{"", "_includes", "includes"}
+	}
+	var bases []string
+	for _, above := range slices.Concat(slices.Collect(ancestors(folder)), roots) {
+		for _, sub := range subfolders {
+			bases = append(bases, path.Join(above, sub))
+		}
+	}
+	return bases
+}
+
+// spellings returns the files that name may stand for below base.
+func spellings(base, name, from string, s style) []string {
+	exact := path.Join(base, name)
+	extensions := pageExtensions
+	switch s {
+	case module:
+		extensions = slices.Concat(scriptExtensions, []string{".json", ".mdx", ".md"})
+	case fragment:
+		extensions = append(slices.Clone(extensions), ".liquid")
+	}
+	bare := func(p string) string {
+		if slices.Contains(pageExtensions, path.Ext(p)) {
+			return strings.TrimSuffix(p, path.Ext(p))
+		}
+		return p
+	}
+	var files []string
+	add := func(stem, language string) {
+		for _, index := range []string{"", "index", "_index", "README"} {
+			for _, ext := range extensions {
+				if file := path.Join(stem, index); file != "/" {
+					files = append(files, file+language+ext)
+				}
+			}
+		}
+	}
+	// Where the language is in a file's name, sale.fr.md names club.fr.md as "club", and is served as /fr/sale/.
+	language := path.Ext(bare(from))
+	if language != "" && (s == pageName || s == address && !strings.HasPrefix(name, "/") && path.Ext(name) == "") {
+		add(bare(exact), language)
+	}
+	files = append(files, exact)
+	add(bare(exact), "")
+	if tag, rest, _ := strings.Cut(strings.TrimPrefix(name, "/"), "/"); s == address && strings.HasPrefix(name, "/") && tag != "" {
+		add(bare(path.Join(base, rest)), "."+tag)
+	}
+	return files
 }

@@ -52,7 +52,7 @@ func TestClosureFollowsEveryKindOfReference(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("the closure is\n%q, want\n%q", got, want)
 	}
-	if len(broken) == 0 || broken[0].File != "/content/en/bad.md" || broken[0].Cause == "" || !slices.Equal(broken[1:], []Broken{
+	if len(broken) == 0 || broken[0].Page != "/content/en/bad.md" || broken[0].Cause == "" || !slices.Equal(broken[1:], []Broken{
 		{"/content/en/sale.md", 7, "../../../signoff.yaml", ""}, {"/content/en/sale.md", 7, "/gone/", ""}, {"/index.html", 4, "gone.html", ""},
 	}) {
 		t.Errorf("broken are %+v", broken)

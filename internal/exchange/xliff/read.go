@@ -32,32 +32,32 @@ func readDocument(src []byte) ([]File, error) {
 		return nil, err
 	}
 	if root.name != "xliff" {
-		return nil, &fault{root.line, fmt.Sprintf("the document is <%s>, not <xliff>; export it as XLIFF 1.2 or 2.0", root.name)}
+		return nil, fault(root.line, "the document is <%s>, not <xliff>; export it as XLIFF 1.2 or 2.0", root.name)
 	}
 	unitName, readUnit := "trans-unit", readUnit12
 	switch version := root.attr("version"); {
 	case strings.HasPrefix(version, "2."):
 		unitName, readUnit = "unit", readUnit20
 	case !strings.HasPrefix(version, "1."):
-		return nil, &fault{root.line, fmt.Sprintf("the XLIFF version is %q; export it as 1.2 or 2.0", version)}
+		return nil, fault(root.line, "the XLIFF version is %q; export it as 1.2 or 2.0", version)
 	}
 	var files []File
-	for f := range root.all("file") {
+	for _, f := range root.all("file") {
 		file := File{
 			Original: cmp.Or(f.attr("original"), f.attr("id")),
 			Source:   cmp.Or(f.attr("source-language"), root.attr("srcLang")),
 			Target:   cmp.Or(f.attr("target-language"), root.attr("trgLang")),
 		}
-		for u := range f.all(unitName, "body", "group") {
+		for _, u := range f.all(unitName, "body", "group") {
 			if u.attr("id") == "" {
-				return nil, &fault{u.line, "this unit has no id; keep the ids of the file that was sent"}
+				return nil, fault(u.line, "this unit has no id; keep the ids of the file that was sent")
 			}
 			file.Units = append(file.Units, readUnit(u).unit(u))
 		}
 		files = append(files, file)
 	}
 	if files == nil {
-		return nil, &fault{root.line, "the document has no <file>; export it again"}
+		return nil, fault(root.line, "the document has no <file>; export it again")
 	}
 	return files, nil
 }
@@ -75,7 +75,7 @@ func (p pair) unit(n *node) Unit {
 		u.Target = target
 	}
 	var notes []string
-	for note := range n.all("note", "notes") {
+	for _, note := range n.all("note", "notes") {
 		notes = append(notes, strings.TrimSpace(note.content()))
 	}
 	u.Note = strings.Join(notes, "\n")
@@ -96,7 +96,7 @@ func readUnit12(u *node) pair {
 
 func readUnit20(u *node) pair {
 	natives := map[string]string{}
-	for data := range u.all("data", "originalData") {
+	for _, data := range u.all("data", "originalData") {
 		natives[data.attr("id")] = data.content()
 	}
 	p := pair{source: side{natives: natives}, target: side{natives: natives}, done: true}
@@ -110,7 +110,7 @@ func readUnit20(u *node) pair {
 			continue
 		}
 		source, target := &node{}, part.firstNonBlank("target")
-		for source = range part.all("source") {
+		for _, source = range part.all("source") {
 			p.source.add(source)
 		}
 		switch {
@@ -120,7 +120,7 @@ func readUnit20(u *node) pair {
 		case target.blank():
 			// The space between sentences is the source's, unless a target drops it.
 			target = source
-			if own := slices.Collect(part.all("target")); len(own) > 0 {
+			if own := part.all("target"); len(own) > 0 {
 				target = own[0]
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
 	"strings"
 
@@ -30,15 +29,12 @@ type node struct {
 	line     int
 }
 
-// fault is an error on a line.
-type fault struct {
-	line  int
-	cause string
+// fault returns an error on a line.
+func fault(line int, format string, args ...any) error {
+	return fmt.Errorf("%d: %s", line, fmt.Sprintf(format, args...))
 }
 
-func (f *fault) Error() string { return fmt.Sprintf("%d: %s", f.line, f.cause) }
-
-// parseTree returns the root element. Every error is a *fault.
+// parseTree returns the root element. Every error starts with its line.
 func parseTree(src []byte) (*node, error) {
 	dec := xml.NewDecoder(transform.NewReader(bytes.NewReader(src), unicode.BOMOverride(encoding.Nop.NewDecoder())))
 	dec.Entity = xml.HTMLEntity
@@ -56,10 +52,10 @@ func parseTree(src []byte) (*node, error) {
 			return endOfDocument(dec, stack[0], err)
 		}
 		if len(stack) > maxDepth {
-			return nil, &fault{line, fmt.Sprintf("the document nests too deeply, past %d levels; export it again", maxDepth)}
+			return nil, fault(line, "the document nests too deeply, past %d levels; export it again", maxDepth)
 		}
 		if count > maxNodes {
-			return nil, &fault{line, fmt.Sprintf("the document has more than %d tags and texts; split it", maxNodes)}
+			return nil, fault(line, "the document has more than %d tags and texts; split it", maxNodes)
 		}
 		parent := stack[len(stack)-1]
 		switch t := token.(type) {
@@ -75,7 +71,7 @@ func parseTree(src []byte) (*node, error) {
 			}
 		case xml.Directive:
 			if bytes.Contains(t, []byte("ENTITY")) {
-				return nil, &fault{line, "the document defines entities, which are not read; export it without a DOCTYPE"}
+				return nil, fault(line, "the document defines entities, which are not read; export it without a DOCTYPE")
 			}
 		}
 	}
@@ -89,13 +85,13 @@ func endOfDocument(dec *xml.Decoder, document *node, err error) (*node, error) {
 	}
 	switch {
 	case strings.HasPrefix(cause, "unexpected EOF"):
-		return nil, &fault{line, "the document is cut off; copy it again"}
+		return nil, fault(line, "the document is cut off; copy it again")
 	case !errors.Is(err, io.EOF):
-		return nil, &fault{line, "the document is not valid XML (" + cause + "); export it again"}
+		return nil, fault(line, "the document is not valid XML (%s); export it again", cause)
 	case len(document.children) == 0:
-		return nil, &fault{1, "the file holds no XML; export it again as XLIFF 1.2 or 2.0"}
+		return nil, fault(1, "the file holds no XML; export it again as XLIFF 1.2 or 2.0")
 	case len(document.children) > 1:
-		return nil, &fault{document.children[1].line, "a second document starts here; give each a file of its own"}
+		return nil, fault(document.children[1].line, "a second document starts here; give each a file of its own")
 	}
 	return document.children[0], nil
 }
@@ -109,27 +105,22 @@ func (n *node) attr(name string) string {
 	return ""
 }
 
-// all yields the elements with this name that are n's children, or are reached
+// all returns the elements with this name that are n's children, or are reached
 // through the containers.
-func (n *node) all(name string, containers ...string) iter.Seq[*node] {
-	return func(yield func(*node) bool) { n.walk(name, containers, yield) }
-}
-
-func (n *node) walk(name string, containers []string, yield func(*node) bool) bool {
+func (n *node) all(name string, containers ...string) (found []*node) {
 	for _, child := range n.children {
-		if child.name == name && !yield(child) {
-			return false
-		}
-		if slices.Contains(containers, child.name) && !child.walk(name, containers, yield) {
-			return false
+		if child.name == name {
+			found = append(found, child)
+		} else if slices.Contains(containers, child.name) {
+			found = append(found, child.all(name, containers...)...)
 		}
 	}
-	return true
+	return found
 }
 
 // firstNonBlank returns the first child with this name that has content, or an empty node.
 func (n *node) firstNonBlank(name string) *node {
-	for child := range n.all(name) {
+	for _, child := range n.all(name) {
 		if !child.blank() {
 			return child
 		}
