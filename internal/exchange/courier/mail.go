@@ -153,13 +153,8 @@ func deliver(ctx context.Context, server site.Mail, message *gomail.Msg, trust *
 func explain(err error) error {
 	const loginNeeded, loginFailed = 530, 535
 	cause := oneLine(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "dial failed: "), "send failed: "), 300)
-	var (
-		sending   *gomail.SendError
-		reply     *textproto.Error
-		notTLS    tls.RecordHeaderError
-		untrusted *tls.CertificateVerificationError
-	)
-	errors.As(err, &sending)
+	var reply *textproto.Error
+	sending, _ := errors.AsType[*gomail.SendError](err)
 	switch {
 	case sending.ErrorCode() == loginNeeded, errors.As(err, &reply) && reply.Code == loginFailed:
 		return fmt.Errorf(`%s; check "user" and "password_env"`, cause)
@@ -167,9 +162,9 @@ func explain(err error) error {
 		return fmt.Errorf(`%s; check "from"`, cause)
 	case sending.ErrorCode() >= 500:
 		return &Refused{errors.New(cause)}
-	case errors.As(err, &notTLS), strings.Contains(cause, "STARTTLS"):
+	case errors.As(err, new(tls.RecordHeaderError)), strings.Contains(cause, "STARTTLS"):
 		return fmt.Errorf(`%s; check "tls" and "port"`, cause)
-	case errors.As(err, &untrusted):
+	case errors.As(err, new(*tls.CertificateVerificationError)):
 		return fmt.Errorf(`%s; check "host", or name your authority's certificate in SSL_CERT_FILE`, cause)
 	}
 	return errors.New(cause)

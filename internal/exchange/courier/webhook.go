@@ -136,19 +136,15 @@ func retryAfter(header string) time.Duration {
 // withoutAddress names the kind of a failure, as the errors of net/http quote
 // the address.
 func withoutAddress(err error) error {
-	var (
-		lookup    *net.DNSError
-		untrusted *tls.CertificateVerificationError
-		system    syscall.Errno
-	)
+	var system syscall.Errno
 	switch {
 	case errors.Is(err, context.Canceled):
 		return context.Canceled
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("no answer in time: %w", context.DeadlineExceeded)
-	case errors.As(err, &lookup):
+	case errors.As(err, new(*net.DNSError)):
 		return errors.New("its host's name was not found; check the address")
-	case errors.As(err, &untrusted):
+	case errors.As(err, new(*tls.CertificateVerificationError)):
 		return errors.New("its certificate is not trusted; check the address, or name your authority's certificate in SSL_CERT_FILE")
 	case errors.Is(err, http.ErrSchemeMismatch):
 		return errors.New("it does not speak https; check the address")

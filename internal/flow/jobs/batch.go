@@ -187,10 +187,6 @@ func (w *activeJob) recordBatch(tx *store.Tx, open, next []*activeRow) {
 	done := w.Begun - len(w.Open)
 	w.Open = nil
 	for _, it := range open {
-		if it.Result == desk.RowPending {
-			w.Open = append(w.Open, it.index)
-			continue
-		}
 		if it.Result == desk.RowDone && w.writes() {
 			w.noteWritten(tx, it)
 		}

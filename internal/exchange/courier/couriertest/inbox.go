@@ -49,8 +49,6 @@ func (b *inbox[T]) Wait(t testing.TB, n int) []T {
 // Fail answers every message with code from now on; 0 accepts them again.
 func (b *inbox[T]) Fail(code int) { b.code.Store(int64(code)) }
 
-func (b *inbox[T]) failure() int { return int(b.code.Load()) }
-
 func (b *inbox[T]) add(message T) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -99,7 +99,7 @@ func (s *session) Mail(string, *smtp.MailOptions) error {
 }
 
 func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
-	if code := s.server.failure(); code != 0 {
+	if code := int(s.server.code.Load()); code != 0 {
 		return &smtp.SMTPError{Code: code, Message: "not accepted"}
 	}
 	s.to = append(s.to, to)

@@ -35,7 +35,7 @@ func NewWebhook(t testing.TB) *Webhook {
 	hook := &Webhook{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
-		switch code := hook.failure(); {
+		switch code := int(hook.code.Load()); {
 		case err != nil:
 			w.WriteHeader(http.StatusBadRequest)
 		case code != 0:
