@@ -70,7 +70,7 @@ func (p pageV1) complete(tx *store.Tx, r *Release) {
 		return
 	}
 	// Format 1 knew only where the head had looked for files, whether it found them or not.
-	if rev.ID == GetRevision(tx, p.Head).Standing() {
+	if rev.ID == GetRevision(tx, p.Head).CountsAs() {
 		besideMaster := path.Dir(GetRevision(tx, rev.Master).Path)
 		rev.Absent = slices.DeleteFunc(slices.Clone(p.Wants), func(want string) bool {
 			found := slices.ContainsFunc(rev.Assets, func(a Asset) bool { return path.Base(a.Path) == path.Base(want) })

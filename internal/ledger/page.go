@@ -70,8 +70,8 @@ type Left struct {
 // IsMaster reports whether the page is a master.
 func (p Page) IsMaster() bool { return p.Region == "" }
 
-// Ours reports whether bytes with this hash are no news: the file as last
+// Expects reports whether bytes with this hash are no news: the file as last
 // seen, or as signoff is writing it.
-func (p Page) Ours(h disk.Hash) bool {
+func (p Page) Expects(h disk.Hash) bool {
 	return h == p.Disk || slices.ContainsFunc(p.Unwritten, func(i Intent) bool { return i.Hash == h })
 }

@@ -84,8 +84,8 @@ func Refusal(master Revision, region string) string {
 	return ""
 }
 
-// Standing returns the revision whose verdicts and release count for this one.
-func (r Revision) Standing() RevisionID { return cmp.Or(r.SameAs, r.ID) }
+// CountsAs returns the revision whose verdicts and release count for this one.
+func (r Revision) CountsAs() RevisionID { return cmp.Or(r.SameAs, r.ID) }
 
 const (
 	revisions store.Table[Revision] = "ledger.revisions"

@@ -37,7 +37,7 @@ func (s Shown) Matches(tx *store.Tx, c Card) bool {
 		return false
 	}
 	was, now := GetRevision(tx, s.Revision), GetRevision(tx, c.Revision)
-	if was.Standing() == now.Standing() {
+	if was.CountsAs() == now.CountsAs() {
 		return true
 	}
 	// A change that was taken back leaves a new revision with the old content.

@@ -24,7 +24,7 @@ func (g *Gate) buildCase(tx *store.Tx, p ledger.Page, head ledger.Revision, in e
 	}
 	asking = g.describeReview(tx, head, in)
 	asking.Arrived = true
-	c = approval.Case{Revision: head, Master: p.IsMaster(), Released: ledger.GetLive(tx, p.ID).Released(head.Standing())}
+	c = approval.Case{Revision: head, Master: p.IsMaster(), Released: ledger.GetLive(tx, p.ID).Released(head.CountsAs())}
 	present := []string{asking.Model}
 	for _, other := range g.reviewsOf(tx, p.ID) {
 		if other.ID != in.Root {

@@ -85,7 +85,7 @@ func (g *Gate) HandleEnd(tx *store.Tx, ev engine.Event) error {
 		return nil
 	}
 	p, head := subject(tx, in)
-	if p.IsMaster() && in.Model != agreement.Name || ledger.GetLive(tx, page).Released(head.Standing()) {
+	if p.IsMaster() && in.Model != agreement.Name || ledger.GetLive(tx, page).Released(head.CountsAs()) {
 		g.queueFollowUp(tx, page, followUp{Wake: true})
 		return nil
 	}
@@ -196,7 +196,7 @@ func (g *Gate) judgeWaiting(tx *store.Tx, f followUp) (err error) {
 		return nil
 	}
 	p, _ := ledger.GetPage(tx, f.Page)
-	released := ledger.GetLive(tx, p.ID).Released(ledger.GetRevision(tx, p.Head).Standing())
+	released := ledger.GetLive(tx, p.ID).Released(ledger.GetRevision(tx, p.Head).CountsAs())
 	reviews := g.reviewsOf(tx, f.Page)
 	for _, in := range reviews {
 		switch {

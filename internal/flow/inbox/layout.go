@@ -52,7 +52,7 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	out.Waits = view.ExplainWaits(p)
 	var approved *merge.Copy
 	var baseline ledger.Revision // that the diffs are against
-	if before := ledger.GetRevision(tx, live.Approved); before.ID != 0 && before.ID < rev.Standing() && !c.Item.TakeDown {
+	if before := ledger.GetRevision(tx, live.Approved); before.ID != 0 && before.ID < rev.CountsAs() && !c.Item.TakeDown {
 		if loaded, err := cards.Copies.Load(tx, before); err == nil {
 			approved, baseline, out.Compared = &loaded, before, true
 		}
@@ -62,7 +62,7 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		return out, err
 	}
 	out.Rows = append(out.Rows, review.Rows(shown, background, approved, settings, p.Region)...)
-	if out.Rejection != nil && !out.Compared && rejections.Last < rev.Standing() && !c.Item.TakeDown {
+	if out.Rejection != nil && !out.Compared && rejections.Last < rev.CountsAs() && !c.Item.TakeDown {
 		baseline = ledger.GetRevision(tx, rejections.Last)
 		if rejected, err := cards.Copies.Load(tx, baseline); err == nil {
 			out.Rows = worddiff.Rows(review.Rows(rejected, review.Background{}, nil, settings, p.Region), out.Rows)

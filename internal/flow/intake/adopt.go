@@ -111,7 +111,7 @@ func (a applier) adoptPage(p plan.Page, stored ledger.Page, seenBefore bool) err
 	if master := a.pass.disk.pages[ledger.GetRevision(a.tx, head.Master).Path]; master != nil {
 		adopt.findings.Stale[stored.Path] = file.Commit.Hash != "" && !file.Commit.Dirty && file.Commit.Time.Before(master.Commit.Time)
 	}
-	toReview := adopt.Review && head.Cause == ledger.Adopted && p.Was.Live.Approved != head.ID && len(head.Verdicts) == 0 && stored.Ours(file.Hash)
+	toReview := adopt.Review && head.Cause == ledger.Adopted && p.Was.Live.Approved != head.ID && len(head.Verdicts) == 0 && stored.Expects(file.Hash)
 	if len(p.Drafts) > 0 {
 		accepted, err := a.accept(stored, head, seenBefore && a.pass.site.Started && !adopt.first)
 		if err != nil {

@@ -48,7 +48,7 @@ func (ps *pass) askGit() {
 			if f.Data == nil {
 				continue
 			}
-			if p, _ := ledger.PageAt(tx, name); !p.Ours(f.Hash) || ps.adopt != nil {
+			if p, _ := ledger.PageAt(tx, name); !p.Expects(f.Hash) || ps.adopt != nil {
 				paths = append(paths, name)
 			}
 		}

@@ -74,7 +74,7 @@ func (ps *pass) touchChanged(paths []string) error {
 			if ps.disk.assetChanged(s.path, s.record) {
 				ps.assets = append(ps.assets, s.path)
 			}
-		} else if f := ps.disk.readPage(s.path); !s.page.Ours(f.Hash) || s.page.ID == 0 && s.record.Present {
+		} else if f := ps.disk.readPage(s.path); !s.page.Expects(f.Hash) || s.page.ID == 0 && s.record.Present {
 			ps.touch(s.family)
 		} else {
 			f.Data = nil // a scan may read the whole site

@@ -42,7 +42,7 @@ func (w *activeJob) write(items []*activeRow) {
 		}
 		if !c.Remove {
 			it.Hash = disk.Sum(c.Data)
-			c.Guard.Ours = []disk.Hash{it.Hash}
+			c.Guard.Written = []disk.Hash{it.Hash}
 		}
 		changes, changed = append(changes, c), append(changed, it)
 		size += len(c.Data)

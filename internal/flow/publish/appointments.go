@@ -135,11 +135,11 @@ func (pub *Publisher) logAndTell(tx *store.Tx, p ledger.Page, r ledger.Release, 
 // A copy comes down if all that is live of it is from its days as a master.
 func (pub *Publisher) DropRejected(tx *store.Tx, p ledger.Page, rev ledger.Revision) {
 	l := ledger.GetLive(tx, p.ID)
-	if l.Next != nil && l.Next.Revision == rev.Standing() {
+	if l.Next != nil && l.Next.Revision == rev.CountsAs() {
 		l.Next = nil
 		pub.saveLive(tx, p, l)
 	}
-	if l.Due != nil && l.Due.Revision == rev.Standing() {
+	if l.Due != nil && l.Due.Revision == rev.CountsAs() {
 		l.Due = nil
 		pub.saveLive(tx, p, l)
 	}

@@ -78,7 +78,7 @@ func plan(tx *store.Tx, p ledger.Page) (writing, error) {
 	data, err := ledger.GetBytes(tx, w.intent.Hash)
 	guard := &disk.Guard{Before: p.Disk}
 	for _, intent := range p.Unwritten {
-		guard.Ours = append(guard.Ours, intent.Hash)
+		guard.Written = append(guard.Written, intent.Hash)
 	}
 	w.changes = []disk.Change{{Path: p.Path, Data: data, Guard: guard}}
 	for _, left := range p.Left {

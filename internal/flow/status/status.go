@@ -86,7 +86,7 @@ func (v View) Page(c Copy) desk.Page {
 	cards := slices.Collect(ledger.OpenCards(v.Tx, p.ID))
 	out.Status, out.Detail = v.status(c, cards)
 	waiting := cmp.Or(c.Live.Next, c.Live.Due)
-	if waiting != nil && waiting.Revision != c.Head.Standing() {
+	if waiting != nil && waiting.Revision != c.Head.CountsAs() {
 		detail, _ := v.releaseWait(c, waiting)
 		out.Detail = strings.TrimPrefix(out.Detail+"; an earlier, approved revision "+detail, "; ")
 	}
@@ -131,7 +131,7 @@ func (v View) status(c Copy, cards []ledger.Card) (status desk.Status, detail st
 		return desk.Failed, cause
 	}
 	detail = fault.Cause
-	released := c.Live.Released(c.Head.Standing())
+	released := c.Live.Released(c.Head.CountsAs())
 	var running []engine.Instance
 	if !released {
 		running = v.Engine.Live(v.Tx, p.ID.Key())
@@ -160,7 +160,7 @@ func (v View) status(c Copy, cards []ledger.Card) (status desk.Status, detail st
 
 // idleStatus is the status of a page that has no running workflow.
 func (v View) idleStatus(c Copy) (status desk.Status, detail string) {
-	p, newest := c.Page, c.Head.Standing()
+	p, newest := c.Page, c.Head.CountsAs()
 	switch {
 	case p.Gone && c.Live.IsLive():
 		return desk.Orphan, "its file was deleted, and it is still live"
@@ -208,7 +208,7 @@ func (v View) releasedStatus(c Copy) (status desk.Status, detail string) {
 
 // isFromNewestMaster reports whether a revision comes from the master as it is now.
 func (v View) isFromNewestMaster(c Copy, rev ledger.Revision) bool {
-	if rev.ID == c.Head.Standing() {
+	if rev.ID == c.Head.CountsAs() {
 		rev = c.Head
 	}
 	return c.Master.ID == 0 || c.Page.IsMaster() || c.Page.Detached || rev.Master == c.MasterHead.ID || ledger.GetRevision(v.Tx, rev.Master).Hash == c.MasterHead.Hash

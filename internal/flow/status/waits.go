@@ -87,7 +87,7 @@ func (v View) ExplainWaits(p ledger.Page) string {
 	if wait := v.reviewWait(c); wait != "" {
 		return "This page " + wait + "."
 	}
-	if c.Live.Due != nil && c.Live.Due.Revision == c.Head.Standing() {
+	if c.Live.Due != nil && c.Live.Due.Revision == c.Head.CountsAs() {
 		wait, _ := v.fileWait(c)
 		return "This page is approved, and " + wait + "."
 	}
@@ -111,7 +111,7 @@ func (v View) Appointments(p ledger.Page) (all []desk.Appointment) {
 		rev := ledger.GetRevision(v.Tx, r.Revision)
 		a := desk.Appointment{
 			Page: p.Path, Title: rev.Title, Region: p.Region, Campaign: p.Campaign, Action: action, Held: hold != "",
-			Revision: string(rev.Hash), Newest: r.Revision == ledger.GetRevision(v.Tx, p.Head).Standing(), By: r.By,
+			Revision: string(rev.Hash), Newest: r.Revision == ledger.GetRevision(v.Tx, p.Head).CountsAs(), By: r.By,
 		}
 		if action == desk.Publish {
 			a.Suspended = publish.Explanations[r.Suspended]

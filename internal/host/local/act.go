@@ -129,7 +129,7 @@ func (d *Desk) addConsequences(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 		if out.Refusal == "" {
 			cause := ledger.GetFaults(tx, p.ID).Gravest().Cause
 			out.Message, out.Fault = cmp.Or(cause, explainWait(page, c)), cause != ""
-			if out.Fault && now.Live.IsLive() && now.Live.Current.Revision == now.Head.Standing() && publish.Delivered(d.settings(), p, now.Live) {
+			if out.Fault && now.Live.IsLive() && now.Live.Current.Revision == now.Head.CountsAs() && publish.Delivered(d.settings(), p, now.Live) {
 				out.Message = "the page is live, but " + cause
 			}
 		}

@@ -138,7 +138,7 @@ func (d *Desk) newMove(tx *store.Tx, pages []ledger.Page, r desk.Rescheduling) (
 func (d *Desk) checkDates(tx *store.Tx, pages []ledger.Page) error {
 	for _, p := range pages {
 		head := ledger.GetRevision(tx, p.Head)
-		if p.Gone || p.Retired != "" || head.Draft || ledger.GetLive(tx, p.ID).Released(head.Standing()) {
+		if p.Gone || p.Retired != "" || head.Draft || ledger.GetLive(tx, p.ID).Released(head.CountsAs()) {
 			continue
 		}
 		if _, err := d.Publisher.Planned(tx, p, head); err != nil {

@@ -52,8 +52,8 @@ func drawn(t *testing.T, m *engine.Model) {
 	shown := map[string]bool{}
 	for _, l := range diagram.Lines(Model(m, nil), nil, 80) {
 		shown[l.Node] = true
-		if cells.Width(l.String()) > 80 || strings.Contains(l.Graph, "…") {
-			t.Errorf("%s: %q does not fit", m.File, l)
+		if cells.Width(strings.TrimRight(l.Graph+l.Title+l.Detail, " ")) > 80 || strings.Contains(l.Graph, "…") {
+			t.Errorf("%s: %+v does not fit", m.File, l)
 		}
 	}
 	for _, n := range m.Nodes {

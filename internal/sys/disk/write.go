@@ -40,11 +40,13 @@ func (c Change) usualMode() fs.FileMode {
 
 // A Guard says which bytes a change may displace.
 type Guard struct {
-	Before Hash   // what was there when last looked at
-	Ours   []Hash // what an interrupted Apply may have put there since
+	Before  Hash   // what was there when last looked at
+	Written []Hash // what an interrupted Apply may have put there since
 }
 
-func (g *Guard) allows(h Hash) bool { return g == nil || h == g.Before || slices.Contains(g.Ours, h) }
+func (g *Guard) allows(h Hash) bool {
+	return g == nil || h == g.Before || slices.Contains(g.Written, h)
+}
 
 // maxDisplaced bounds a file that a change replaces, since it is read whole. None that signoff writes is larger.
 const maxDisplaced = 256 << 20
@@ -192,7 +194,7 @@ func (b batch) recoverAside(c Change, now Hash) error {
 	if err != nil {
 		return err
 	}
-	placed := c.Guard != nil && (c.Remove && now == "" || slices.Contains(c.Guard.Ours, now))
+	placed := c.Guard != nil && (c.Remove && now == "" || slices.Contains(c.Guard.Written, now))
 	if placed && !c.Guard.allows(Sum(left)) && !bytes.HasPrefix(c.Data, left) {
 		return b.putBack(rel)
 	}

@@ -54,8 +54,8 @@ func must(t *testing.T, err error) {
 func sum(s string) Hash { return Sum([]byte(s)) }
 
 func TestGuardedChanges(t *testing.T) {
-	replace := Change{Path: "/a/p.md", Data: []byte("new"), Guard: &Guard{Before: sum("old"), Ours: []Hash{sum("new")}}}
-	create := Change{Path: "/a/p.md", Data: []byte("new"), Guard: &Guard{Ours: []Hash{sum("new")}}}
+	replace := Change{Path: "/a/p.md", Data: []byte("new"), Guard: &Guard{Before: sum("old"), Written: []Hash{sum("new")}}}
+	create := Change{Path: "/a/p.md", Data: []byte("new"), Guard: &Guard{Written: []Hash{sum("new")}}}
 	remove := Change{Path: "/a/p.md", Remove: true, Guard: &Guard{Before: sum("old")}}
 	const p = "a/p.md"
 	left := aside(p)

@@ -150,7 +150,7 @@ func (pp *pagePlanner) rollOut() error {
 		pp.noteReturn()
 		events = watcher.Added
 	} else if !news && rev.Donor == 0 && pp.isAtRest(head, next) {
-		rev.SameAs = head.Standing()
+		rev.SameAs = head.CountsAs()
 		return pp.revise(next, rev, 0)
 	}
 	pp.interrupt("its master changed")
@@ -187,7 +187,7 @@ func (pp *pagePlanner) mergeMaster(from ledger.Revision) (next merge.Copy, news 
 func (pp *pagePlanner) isAtRest(head ledger.Revision, next merge.Copy) bool {
 	shown, err := pp.findAssets(next.Page)
 	busy := pp.Was.Busy && pp.Launch.Interrupt == ""
-	return err == nil && slices.Equal(shown.assets, head.Assets) && head.Path == pp.p.Path && pp.Was.Live.Released(head.Standing()) && !busy
+	return err == nil && slices.Equal(shown.assets, head.Assets) && head.Path == pp.p.Path && pp.Was.Live.Released(head.CountsAs()) && !busy
 }
 
 // adopt takes in a page that signoff has never seen, as it is. Whether it goes live is for the gate.

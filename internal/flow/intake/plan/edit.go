@@ -124,7 +124,7 @@ func (pp *pagePlanner) realign() error {
 	}
 	rev := ledger.Revision{Master: head.Master, Cause: ledger.Attached, Actor: pp.f.By.Person}
 	if pp.isAtRest(head, c) {
-		rev.SameAs = head.Standing()
+		rev.SameAs = head.CountsAs()
 	} else {
 		pp.interrupt("the page was attached to its master")
 	}

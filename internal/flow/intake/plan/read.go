@@ -37,7 +37,7 @@ func (pp *pagePlanner) readFile() *page.Page {
 	f := pp.file
 	pp.Failure = ""
 	mayBeMended := pp.Unreadable != "" && f.Data != nil && pp.f.Reconfigured
-	if pp.p.Ours(f.Hash) && !mayBeMended {
+	if pp.p.Expects(f.Hash) && !mayBeMended {
 		return nil
 	}
 	pp.Changed = append(pp.Changed, pp.p.Path)

@@ -37,7 +37,7 @@ func (pp *pagePlanner) base(rev ledger.Revision) (c merge.Copy, err error) {
 	} else {
 		c, err = pp.f.Copies.Load(pp.f.Records, rev)
 	}
-	if err == nil && pp.Was.Live.Approved == rev.Standing() && rev.Cause != ledger.Adopted {
+	if err == nil && pp.Was.Live.Approved == rev.CountsAs() && rev.Cause != ledger.Adopted {
 		c = merge.Accepted(c)
 	}
 	return c, err
@@ -113,7 +113,7 @@ func (pp *pagePlanner) noteReturn() {
 	pp.Launch.Returned = true
 	pp.Launch.Events &^= watcher.Removed
 	head := pp.head()
-	if _, rejected := head.Rejection(); !rejected && !pp.Was.Live.Released(head.Standing()) {
+	if _, rejected := head.Rejection(); !rejected && !pp.Was.Live.Released(head.CountsAs()) {
 		pp.Launch.Events |= watcher.Added
 	}
 }
