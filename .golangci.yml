@@ -50,7 +50,7 @@ linters:
           files: ["**/internal/site/**"]
           list-mode: lax
           deny: *all
-          allow: [*sys, *text, &site github.com/signoff/signoff/internal/site, github.com/signoff/signoff/internal/content/page]
+          allow: [*sys, *text, &site github.com/signoff/signoff/internal/site, github.com/signoff/signoff/internal/content/page, github.com/signoff/signoff/internal/content/generator]
         content:
           files: ["**/internal/content/**"]
           list-mode: lax

@@ -17,6 +17,7 @@ import (
 // file is signoff.yaml as it is written.
 type file struct {
 	Language      string
+	Generator     string
 	Layout        layoutList
 	Regions       regionTable
 	Groups        map[string]yamlfile.List
@@ -119,7 +120,7 @@ func parseIn(root string, src []byte) (*Settings, error) {
 		return nil, err
 	}
 	for _, subject := range []func(){
-		p.required, p.translators, p.regions, p.layout, p.people, p.ignored,
+		p.required, p.generator, p.translators, p.regions, p.layout, p.people, p.ignored,
 		p.folders, p.memory, p.xliffFolders, p.agents, p.assets,
 		p.links, p.glossary, p.checks, p.runner, p.bindings,
 		p.zones, p.campaigns, p.schedules, p.address, p.mail, p.ssh, p.webhooks,

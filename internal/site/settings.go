@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -28,8 +29,9 @@ const (
 //
 // Folders in it are clean slash paths relative to the site, as in the file.
 type Settings struct {
-	Language      string   // the master's
-	Regions       []Region // in the file's order
+	Language      string               // the master's
+	Generator     *generator.Generator // never nil
+	Regions       []Region             // in the file's order
 	People        map[string]Person
 	Groups        map[string][]string // members as written: people and groups
 	Translators   map[string]Translator

@@ -135,7 +135,7 @@ func keyPath(key string) string {
 	return strings.ToLower(key)
 }
 
-// reparse reads src with the keys that are translated in the given pages.
+// reparse reads src as the first of the given pages was, with the keys that are translated in any of them.
 func reparse(name string, src []byte, like ...*page.Page) (*page.Page, error) {
 	keys, seen := []string{}, map[string]bool{}
 	for _, p := range like {
@@ -145,5 +145,7 @@ func reparse(name string, src []byte, like ...*page.Page) (*page.Page, error) {
 			}
 		}
 	}
-	return page.Parse(name, src, page.Options{Keys: keys})
+	opts := like[0].Options()
+	opts.Keys = keys
+	return page.Parse(name, src, opts)
 }

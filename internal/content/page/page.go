@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/signoff/signoff/internal/content/generator"
 )
 
 // Version rises whenever the same bytes would be cut into other segments, so
@@ -21,6 +23,8 @@ type Options struct {
 	// and TOML pages: a key at any depth ("title"), or a dotted path that may
 	// hold wildcards ("nav.*"). Letter case is ignored. Nil means the usual ones.
 	Keys []string
+	// Generator builds the site. Nil means [generator.Unknown].
+	Generator *generator.Generator
 }
 
 // A Page is a parsed file. Nothing changes it, so goroutines may share it;
@@ -90,6 +94,9 @@ func (p *Page) Blocks() []Block { return p.blocks }
 // counts once, at its definition.
 func (p *Page) References() []Reference { return p.references }
 
+// Options returns those that the page was read with. Their Generator is never nil.
+func (p *Page) Options() Options { return p.opts }
+
 // LineEnd returns the line end that the page uses.
 func (p *Page) LineEnd() string { return p.eol }
 
@@ -114,7 +121,7 @@ func Parse(name string, src []byte, opts Options) (p *Page, err error) {
 }
 
 func read(name string, src []byte, opts Options) (*Page, error) {
-	opts.Keys = slices.Clone(opts.Keys)
+	opts.Keys, opts.Generator = slices.Clone(opts.Keys), cmp.Or(opts.Generator, generator.Unknown)
 	r := newReader(name, src, opts)
 	format := FormatOf(name)
 	if format.read == nil {

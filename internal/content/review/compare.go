@@ -10,17 +10,16 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/content/worddiff"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // baseline returns what the rows' diffs are against, or nil. That is the approved
 // revision. If the page is outdated and that revision would show no change of the
 // master, its master is replaced by the one that the page was written for.
-func (pc *pairedCopy) baseline(approved *merge.Copy, s *site.Settings) *pairedCopy {
+func (pc *pairedCopy) baseline(approved *merge.Copy) *pairedCopy {
 	if pc.Master != nil && pc.Lineage.Outdated && pc.Lineage.Since != "" &&
 		(approved == nil || approved.Master == nil || bytes.Equal(approved.Master.Source, pc.Master.Source)) {
-		if since, err := page.Parse(pc.Master.Name, []byte(pc.Lineage.Since), page.Options{Keys: s.Keys}); err == nil {
+		if since, err := page.Parse(pc.Master.Name, []byte(pc.Lineage.Since), pc.Master.Options()); err == nil {
 			before := pc.Page
 			if approved != nil {
 				before = approved.Page

@@ -41,7 +41,7 @@ func Rows(c merge.Copy, b Background, approved *merge.Copy, s *site.Settings, re
 	for i, p := range pc.pairs {
 		rows[i] = pc.row(p)
 	}
-	if before := pc.baseline(approved, s); before != nil {
+	if before := pc.baseline(approved); before != nil {
 		rows = pc.compare(rows, before, approved != nil)
 	}
 	if len(pc.whole.checks) > 0 {

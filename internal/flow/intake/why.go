@@ -118,7 +118,7 @@ func Saves(root string, s *site.Settings) (events []watcher.Event) {
 			continue
 		}
 		data, _, _ := folder.Read(f.Path, page.MaxSize)
-		parsed, err := page.Parse(f.Path, data, page.Options{Keys: s.Keys})
+		parsed, err := page.Parse(f.Path, data, s.PageOptions(f.Path))
 		for _, region := range s.Regions {
 			p := ledger.Page{Path: s.CopyPath(place, region.Name), Region: region.Name}
 			if err != nil || seen[p.Path] || place.Region != "" && place.Region != region.Name {

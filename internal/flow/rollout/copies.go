@@ -14,6 +14,7 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
 )
 
@@ -31,14 +32,15 @@ type Copies struct {
 
 // A loadKey has a revision's time, since the id of one that was taken back is given again.
 type loadKey struct {
-	id   ledger.RevisionID
-	time int64
-	keys string
+	id       ledger.RevisionID
+	time     int64
+	settings *site.Settings
 }
 
 type parseKey struct {
-	path, keys string
-	hash       disk.Hash
+	path     string
+	settings *site.Settings
+	hash     disk.Hash
 }
 
 // The caches hold a large campaign's pages, and never much memory.
@@ -66,7 +68,7 @@ func (c *Copies) Page(tx *store.Tx, rev ledger.Revision) (*page.Page, error) {
 }
 
 func (c *Copies) key(path string, hash disk.Hash) parseKey {
-	return parseKey{path, strings.Join(c.setup.Settings().Keys, "\n"), hash}
+	return parseKey{path, c.setup.Settings(), hash}
 }
 
 func (c *Copies) parse(path string, hash disk.Hash, read func() ([]byte, error)) (*page.Page, error) {
@@ -81,7 +83,7 @@ func (c *Copies) parse(path string, hash disk.Hash, read func() ([]byte, error))
 	if err != nil {
 		return nil, err
 	}
-	p, err := page.Parse(strings.TrimPrefix(path, "/"), data, page.Options{Keys: c.setup.Settings().Keys})
+	p, err := page.Parse(strings.TrimPrefix(path, "/"), data, key.settings.PageOptions(path))
 	if err != nil {
 		c.refused.Add(key, err)
 		return nil, err
@@ -118,7 +120,7 @@ func (c *Copies) Load(tx *store.Tx, rev ledger.Revision) (merge.Copy, error) {
 }
 
 func (c *Copies) loadKey(rev ledger.Revision) loadKey {
-	return loadKey{rev.ID, rev.Time.UnixNano(), strings.Join(c.setup.Settings().Keys, "\n")}
+	return loadKey{rev.ID, rev.Time.UnixNano(), c.setup.Settings()}
 }
 
 func (c *Copies) cacheCopy(rev ledger.Revision, loaded merge.Copy) {

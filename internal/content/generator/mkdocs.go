@@ -1,0 +1,6 @@
+package generator
+
+// MkDocs is the table for MkDocs.
+var MkDocs = &Generator{
+	Name: "mkdocs",
+}

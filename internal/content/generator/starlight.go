@@ -1,0 +1,6 @@
+package generator
+
+// Starlight is the table for Starlight.
+var Starlight = &Generator{
+	Name: "starlight",
+}

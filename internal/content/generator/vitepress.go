@@ -1,0 +1,6 @@
+package generator
+
+// VitePress is the table for VitePress.
+var VitePress = &Generator{
+	Name: "vitepress",
+}
