@@ -17,7 +17,7 @@ archives:
   - formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    files: [README.md, docs/*.md, docs/*.svg, completions/*]
+    files: [README.md, docs/*.md, docs/*.svg, completions/*, internal/text/cldr/data/LICENSE]
 
 snapshot:
   version_template: "0.0.0-{{ .ShortCommit }}"
