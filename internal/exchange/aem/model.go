@@ -93,11 +93,7 @@ func (r *reader) read(g *graph) error {
 			r.m.Stages = append(r.m.Stages, n.Stage)
 		}
 	}
-	for i, n := range r.m.Nodes {
-		if n.Type == engine.AndSplitNode {
-			r.m.Nodes[i].Join = r.joinOf(n.ID)
-		}
-	}
+	r.pairJoins()
 	r.assignRoutes(g.links)
 	if err := r.m.Validate(); err != nil {
 		return err

@@ -13,29 +13,43 @@ const approvalKey = "approvalStatus"
 
 func isHuman(n *engine.Node) bool { return n.Type == engine.HumanNode }
 
+// A router is a reader whose graph is complete, and indexed by node id.
+type router struct {
+	*reader
+	nodes   map[string]*engine.Node
+	leaving map[string][]int // of the model's transitions
+}
+
 // assignRoutes works out what each person can choose, which AEM leaves to its inbox.
 // The links are the model's first transitions, with their branches' names.
 func (r *reader) assignRoutes(links []link) {
+	graph := router{r, map[string]*engine.Node{}, map[string][]int{}}
+	for i := range r.m.Nodes {
+		graph.nodes[r.m.Nodes[i].ID] = &r.m.Nodes[i]
+	}
+	for i, t := range r.m.Transitions {
+		graph.leaving[t.From] = append(graph.leaving[t.From], i)
+	}
 	for i := range r.m.Nodes {
 		if n := &r.m.Nodes[i]; isHuman(n) {
-			r.nameRoutes(n, links)
-			r.markRejections(n)
-			r.setTimeoutRoute(n)
+			graph.nameRoutes(n, links)
+			graph.markRejections(n)
+			graph.setTimeoutRoute(n)
 		}
 	}
 }
 
-func (r *reader) nameRoutes(n *engine.Node, links []link) {
+func (r router) nameRoutes(n *engine.Node, links []link) {
 	if len(n.Routes) > 0 {
 		return
 	}
-	ahead := r.m.Reach(isHuman, r.next(n.ID)...)
+	ahead := r.reach(isHuman, r.next(n.ID)...)
 	picks, rules := r.choices(n.ID, map[string]bool{})
 	switch {
 	case len(r.next(n.ID)) == 1 && (strings.Contains(rules, approvalKey) || (len(picks) < 2 || rules != "") && r.reads(ahead, approvalKey)):
 		n.Routes = []string{approve, reject}
 	case len(picks) < 2 || r.dialogs[n.ID] && rules != "":
-		if r.runs(ahead, publish, unpublish) {
+		if runs(ahead, publish, unpublish) {
 			n.Routes = []string{approve}
 		}
 	default:
@@ -54,14 +68,12 @@ func (r *reader) nameRoutes(n *engine.Node, links []link) {
 
 // choices returns the transitions that a person at a node chooses among, by
 // index, and their rules. Only OR splits and joins lie between.
-func (r *reader) choices(id string, seen map[string]bool) (choices []int, rules string) {
+func (r router) choices(id string, seen map[string]bool) (choices []int, rules string) {
 	seen[id] = true
-	for i, t := range r.m.Transitions {
-		if t.From != id {
-			continue
-		}
+	for _, i := range r.leaving[id] {
+		t := r.m.Transitions[i]
 		rules += t.Rule
-		next := r.m.Node(t.To)
+		next := r.nodes[t.To]
 		// A branch that is empty is a choice, so only a lone transition is followed through a join.
 		if next != nil && !seen[t.To] && (next.Type == engine.OrSplitNode || next.Type == engine.OrJoinNode && len(r.next(id)) == 1) {
 			more, theirs := r.choices(t.To, seen)
@@ -74,8 +86,8 @@ func (r *reader) choices(id string, seen map[string]bool) (choices []int, rules 
 }
 
 // label is a branch's name, or where it has none of its own, its first step's.
-func (r *reader) label(t engine.Transition, branch string) string {
-	switch next := r.m.Node(t.To); {
+func (r router) label(t engine.Transition, branch string) string {
+	switch next := r.nodes[t.To]; {
 	case branch != "" && strings.TrimRight(branch, " 0123456789") != "Branch":
 		return routeName(branch)
 	case next == nil || next.Type == engine.OrJoinNode:
@@ -87,10 +99,10 @@ func (r *reader) label(t engine.Transition, branch string) string {
 
 // markRejections marks the routes that cannot publish without coming back
 // here, if another can. The engine reads their names.
-func (r *reader) markRejections(n *engine.Node) {
+func (r router) markRejections(n *engine.Node) {
 	routes := r.m.Routes(n)
 	publishes := func(route engine.Route) bool {
-		return r.runs(r.m.Reach(func(other *engine.Node) bool { return other == n }, route.To), publish)
+		return runs(r.reach(func(other *engine.Node) bool { return other == n }, route.To), publish)
 	}
 	some := len(routes) > 1 && slices.ContainsFunc(routes, publishes)
 	for _, route := range routes {
@@ -101,7 +113,7 @@ func (r *reader) markRejections(n *engine.Node) {
 }
 
 // setTimeoutRoute has a timeout take the default route, or else the first.
-func (r *reader) setTimeoutRoute(n *engine.Node) {
+func (r router) setTimeoutRoute(n *engine.Node) {
 	routes := r.m.Routes(n)
 	if n.Timeout.Then != engine.Advance || len(routes) == 0 {
 		return
@@ -111,22 +123,38 @@ func (r *reader) setTimeoutRoute(n *engine.Node) {
 		route = routes[i] // nobody has approved, so the rules will say so
 	}
 	n.Timeout.Route = route.Name
-	if route.Name != reject && r.runs(r.m.Reach(isHuman, route.To), publish) {
+	if route.Name != reject && runs(r.reach(isHuman, route.To), publish) {
 		r.warn(n.Line, "the timeout of %q advances towards publishing; a regional page that nobody approved will fail there", n.Name())
 	}
 }
 
-func (r *reader) next(id string) (ids []string) {
-	for _, t := range r.m.From(id) {
-		ids = append(ids, t.To)
+func (r router) next(id string) (ids []string) {
+	for _, i := range r.leaving[id] {
+		ids = append(ids, r.m.Transitions[i].To)
 	}
 	return ids
 }
 
-func (r *reader) runs(among map[string]bool, steps ...string) bool {
-	return slices.ContainsFunc(r.m.Nodes, func(n engine.Node) bool { return among[n.ID] && slices.Contains(steps, n.Run) })
+// reach is [engine.Model.Reach], but visits only the nodes that it returns.
+func (r router) reach(stop func(*engine.Node) bool, from ...string) (reached []*engine.Node) {
+	for seen := map[string]bool{}; len(from) > 0; from = from[1:] {
+		if n := r.nodes[from[0]]; n != nil && !seen[n.ID] {
+			seen[n.ID] = true
+			reached = append(reached, n)
+			if !stop(n) {
+				from = append(from, r.next(n.ID)...)
+			}
+		}
+	}
+	return reached
 }
 
-func (r *reader) reads(among map[string]bool, key string) bool {
-	return slices.ContainsFunc(r.m.Transitions, func(t engine.Transition) bool { return among[t.From] && strings.Contains(t.Rule, key) })
+func runs(among []*engine.Node, steps ...string) bool {
+	return slices.ContainsFunc(among, func(n *engine.Node) bool { return slices.Contains(steps, n.Run) })
+}
+
+func (r router) reads(among []*engine.Node, key string) bool {
+	return slices.ContainsFunc(among, func(n *engine.Node) bool {
+		return slices.ContainsFunc(r.leaving[n.ID], func(i int) bool { return strings.Contains(r.m.Transitions[i].Rule, key) })
+	})
 }

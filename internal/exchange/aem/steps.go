@@ -116,7 +116,15 @@ func (r *reader) duration(n *engine.Node, meta *element, key string, unit time.D
 	return time.Duration(min(max(count, 0), int64(longest/unit))) * unit, nil
 }
 
-// joinOf returns an AND split's join: the first after it that belongs to no nested split.
+// pairJoins gives each AND split its join: the first after it that belongs to no nested split.
+func (r *reader) pairJoins() {
+	for i := range r.m.Nodes {
+		if n := &r.m.Nodes[i]; n.Type == engine.AndSplitNode {
+			n.Join = r.joinOf(n.ID)
+		}
+	}
+}
+
 func (r *reader) joinOf(split string) (end string) {
 	type place struct {
 		id    string
