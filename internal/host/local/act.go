@@ -5,14 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/status"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // itemsAtOnce keeps a transaction short enough for others' decisions not to wait for it.
@@ -34,25 +36,30 @@ func (d *Desk) applyToItemsAndWait(ctx context.Context, refs []desk.Ref, do acti
 	if err != nil {
 		return nil, err
 	}
-	outcomes := []desk.Outcome{}
-	var stalled error // a recorded decision is valid, so this must not look like a refusal
-	for batch := range slices.Chunk(targets, itemsAtOnce) {
-		topics, err := d.takeInPages(ctx, batch)
-		if err != nil {
-			return nil, err
+	outcomes := make([]desk.Outcome, len(targets))
+	// While one batch is recorded, the next is read and the last is published.
+	// In turn, they would make BenchmarkCampaign a sixth slower on two cores.
+	var recording, following errgroup.Group
+	for first := 0; first < len(targets); first += itemsAtOnce {
+		batch := targets[first:min(first+itemsAtOnce, len(targets))]
+		topics, unread := d.takeInPages(ctx, batch)
+		if err = cmp.Or(recording.Wait(), unread); err != nil {
+			break
 		}
-		recorded, err := d.recordBatch(withBatchID(ctx, len(outcomes)), batch, do)
-		if err != nil {
-			return nil, err
-		}
-		outcomes = append(outcomes, recorded...)
-		for _, t := range batch {
-			topics = append(topics, t.topic)
-		}
-		stalled = cmp.Or(stalled, wait(ctx, topics))
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
+		recording.Go(func() error {
+			recorded, err := d.recordBatch(withBatchID(ctx, first), batch, do)
+			if err == nil {
+				copy(outcomes[first:], recorded)
+				topics = append(topics, lists.Map(batch, func(t target) string { return t.topic })...)
+				following.Go(func() error { return wait(ctx, topics) })
+			}
+			return err
+		})
+	}
+	err = cmp.Or(err, recording.Wait())
+	stalled := following.Wait() // a recorded decision is valid, so this must not look like a refusal
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
 	}
 	return outcomes, d.DB.View(func(tx *store.Tx) error {
 		for i, t := range targets {
