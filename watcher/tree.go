@@ -18,6 +18,8 @@ type Tree struct {
 	// Dirs are the folders taken with all that is below them. One may be "/",
 	// or not exist yet. Files directly in Root always belong to the tree.
 	Dirs []string
+	// Files are taken without what lies beside them. One may not exist yet.
+	Files []string
 	// Skip, if not nil, leaves out a file or a whole folder.
 	Skip func(path string, dir bool) bool
 	// Other, if not nil, hears of each link, pipe or device that Walk passes over.
@@ -105,15 +107,16 @@ func (t Tree) holds(p string, dir bool) bool {
 		return false
 	}
 	inside := slices.ContainsFunc(t.Dirs, func(d string) bool { return below(p, d) })
-	if !inside && (dir && !t.leadsToDir(p) || !dir && strings.LastIndexByte(p, '/') > 0) {
+	if !inside && (dir && !t.leadsToDir(p) || !dir && strings.LastIndexByte(p, '/') > 0 && !slices.Contains(t.Files, p)) {
 		return false
 	}
 	return t.Skip == nil || !t.Skip(p, dir)
 }
 
-// leadsToDir reports whether p is one of Dirs or on the way to one.
+// leadsToDir reports whether p is one of Dirs or on the way to one, or to one of Files.
 func (t Tree) leadsToDir(p string) bool {
-	return slices.ContainsFunc(t.Dirs, func(d string) bool { return d == p || below(d, p) })
+	return slices.ContainsFunc(t.Dirs, func(d string) bool { return d == p || below(d, p) }) ||
+		slices.ContainsFunc(t.Files, func(f string) bool { return below(f, p) })
 }
 
 func (t Tree) clean() Tree {

@@ -38,7 +38,7 @@ func inSite(folder string) bool { return filepath.IsLocal(folder) }
 func (p *parser) folders() {
 	p.s.own = []reserved{{"/" + File, input}, {"/" + WorkflowsDir, input}, {"/" + StateDir, output}}
 	p.folderUses = []folderUse{{StateDir, "the store"}, {WorkflowsDir, "the workflows"}, {".git", "git"}}
-	for _, dir := range p.s.templateDirs() {
+	for _, dir := range slices.Concat(p.s.templateDirs(), p.s.Files()) {
 		for _, c := range p.folderUses[:3] {
 			if within(dir, "/"+c.folder) {
 				p.refuse(at("layout"), "pages cannot be in %s, which is the folder of %s; move them", c.folder, c.use)

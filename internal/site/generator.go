@@ -20,6 +20,6 @@ func (p *parser) generator() {
 }
 
 // PageOptions says how the page at a site path is read.
-func (s *Settings) PageOptions(string) page.Options {
-	return page.Options{Keys: s.Keys, Generator: s.Generator}
+func (s *Settings) PageOptions(name string) page.Options {
+	return page.Options{Keys: s.keysOf(name), Generator: s.Generator}
 }

@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
-	"github.com/signoff/signoff/internal/text/yamlfile"
+	"github.com/signoff/signoff/internal/content/page"
 )
 
 // Role is the part that a file plays in the layout.
@@ -31,35 +29,45 @@ type Place struct {
 	Ext  string // without the dot
 }
 
-// section is one master folder and its copies. Docusaurus has one for its
-// docs and one for its blog.
+// section is one master folder, or one master file, and its copies. Docusaurus
+// has one for its docs and one for its blog.
 type section struct {
 	pagePrefix string // starts each Place.Page in the section
+	pageSuffix string // ends each, where sections share a folder
 	master     template
 	copies     []template // by index in Settings.Regions
 	region     template
 	anyRegion  *regexp.Regexp
+	keys       []string // nil for the site's
 
 	masterLine, regionLine int // in the settings
 }
+
+// templates returns the master's and then each region's.
+func (sec *section) templates() []template { return append([]template{sec.master}, sec.copies...) }
 
 // Locate returns the place of a site path. It is false for skipped and reserved
 // paths, and for files outside the layout, which include those of a language
 // that is not a region. It does not judge whether the extension is a page's.
 func (s *Settings) Locate(name string) (Place, bool) {
-	dot := strings.LastIndexByte(name, '.')
-	if dot < 0 || !isExtension(name[dot+1:]) {
+	place, in := s.matchSection(name)
+	if in == nil || s.Reserved(name) || s.Skip(name, false) || place.Role == Master && s.isInOtherLanguage(in, name, place.Ext) {
 		return Place{}, false
 	}
-	stem, ext := name[:dot], name[dot+1:]
+	return place, true
+}
 
-	// Several templates may match. The one with the most literal text wins.
-	var place Place
-	var in *section
+// matchSection returns the section with the most specific template for a site path, or nil.
+func (s *Settings) matchSection(name string) (place Place, in *section) {
+	dot := strings.LastIndexByte(name, '.')
+	if dot < 0 || !isExtension(name[dot+1:]) {
+		return Place{}, nil
+	}
+	stem, ext := name[:dot], name[dot+1:]
 	best := -1
 	try := func(sec *section, t template, role Role, region string) {
 		if page, ok := t.match(stem, ext); ok && t.specificity() > best {
-			place, in, best = Place{role, region, sec.pagePrefix + page, ext}, sec, t.specificity()
+			place, in, best = Place{role, region, sec.pagePrefix + page + sec.pageSuffix, ext}, sec, t.specificity()
 		}
 	}
 	for i := range s.sections {
@@ -69,21 +77,28 @@ func (s *Settings) Locate(name string) (Place, bool) {
 			try(sec, t, Regional, s.Regions[r].Name)
 		}
 	}
-	if in == nil || s.Reserved(name) || s.Skip(name, false) || place.Role == Master && s.isInOtherLanguage(in, stem) {
-		return Place{}, false
-	}
-	return place, true
+	return place, in
 }
 
-// isInOtherLanguage reports whether a stem that fits the master's template is really in
-// a language that has no region: content/de/a, or a.de.
-func (s *Settings) isInOtherLanguage(sec *section, stem string) bool {
-	found := sec.anyRegion.FindStringSubmatchIndex(stem)
-	for i := 2; i < len(found); i += 2 {
-		from, to := found[i], found[i+1]
-		inPage := from >= len(sec.master.prefix) && to <= len(stem)-len(sec.master.suffix)
-		if inPage && s.namesLanguage(stem[from:to]) {
-			return true
+// isInOtherLanguage reports whether a path that fits a section's master is really in
+// a language that has no region: content/de/a.md, a.de.md, or another section's i18n/de.toml.
+func (s *Settings) isInOtherLanguage(in *section, name, ext string) bool {
+	if in.master.oneFile {
+		return false
+	}
+	stem := name[:len(name)-len(ext)-1]
+	for i := range s.sections {
+		sec := &s.sections[i]
+		if sec != in && !sec.region.takes(ext) {
+			continue
+		}
+		found := sec.anyRegion.FindStringSubmatchIndex(stem)
+		for i := 2; i < len(found); i += 2 {
+			from, to := found[i], found[i+1]
+			inPage := from >= len(in.master.prefix) && to <= len(stem)-len(in.master.suffix)
+			if inPage && s.namesLanguage(stem[from:to]) {
+				return true
+			}
 		}
 	}
 	return false
@@ -105,18 +120,29 @@ func (s *Settings) CopyPath(p Place, region string) string {
 	return sec.region.forRegion(region, region).path(page, p.Ext)
 }
 
+// sectionOf returns a place's section, and what stands for {page} in it.
 func (s *Settings) sectionOf(p Place) (sec *section, page string) {
 	sec = &s.sections[0]
+	best := -1
 	for i := range s.sections {
-		if other := &s.sections[i]; len(other.pagePrefix) > len(sec.pagePrefix) && strings.HasPrefix(p.Page, other.pagePrefix) {
-			sec = other
+		other := &s.sections[i]
+		names := template{other.pagePrefix, other.pageSuffix, other.master.ext, other.master.oneFile}
+		ext := p.Ext
+		if sameFormat(names.ext, ext) {
+			ext = names.ext
+		}
+		if rest, ok := names.match(p.Page, ext); ok && names.specificity() > best {
+			sec, page, best = other, rest, names.specificity()
 		}
 	}
-	return sec, p.Page[len(sec.pagePrefix):]
+	if best < 0 && !sec.master.oneFile {
+		page = p.Page
+	}
+	return sec, page
 }
 
 // Dirs returns the site paths of the folders that hold pages, sorted, and none
-// inside another. Some may not exist yet.
+// inside another. Some may not exist yet. The rest of the content is [Settings.Files].
 func (s *Settings) Dirs() []string {
 	var outer []string
 	for _, dir := range s.templateDirs() {
@@ -127,95 +153,35 @@ func (s *Settings) Dirs() []string {
 	return outer
 }
 
-func (s *Settings) templateDirs() []string {
-	var dirs []string
-	for _, sec := range s.sections {
-		dirs = append(dirs, sec.master.dir())
-		for _, t := range sec.copies {
-			dirs = append(dirs, t.dir())
-		}
-	}
-	slices.Sort(dirs)
-	return slices.Compact(dirs)
+// Files returns the site paths that the sections of one file name, sorted. Some may not
+// exist. They are content, and what lies beside them is not, unless it is in [Settings.Dirs].
+func (s *Settings) Files() []string { return s.layoutFiles }
+
+func (s *Settings) templateDirs() []string { return s.layoutDirs }
+
+// IsOneFile reports whether a site path belongs to a section of one file.
+func (s *Settings) IsOneFile(name string) bool {
+	_, found := slices.BinarySearch(s.layoutFiles, name)
+	return found
 }
+
+// keysOf returns the translated keys of the page at a site path; nil for the default ones.
+func (s *Settings) keysOf(name string) []string {
+	_, sec := s.matchSection(path.Join("/", name))
+	switch {
+	case sec != nil && sec.keys != nil:
+		return sec.keys
+	case sec != nil && s.Keys == nil && sec.master.oneFile && sec.holdsData():
+		return []string{"*"}
+	}
+	return s.Keys
+}
+
+// holdsData reports whether the section is only for keys and values, as a site's strings are.
+func (sec *section) holdsData() bool { return page.FormatOf("."+sec.master.ext).Class == page.Data }
 
 // within reports whether name is dir or lies below it.
 func within(name, dir string) bool {
 	rest, ok := strings.CutPrefix(name, dir)
 	return ok && (rest == "" || rest[0] == '/' || dir == "/")
-}
-
-const (
-	exampleMaster = "content/en/{page}.{ext}"
-	exampleRegion = "content/{region}/{page}.{ext}"
-)
-
-type layoutFile struct{ Master, Region string }
-
-// layoutList is written as one section or as a list of them.
-type layoutList []layoutFile
-
-func (l *layoutList) UnmarshalYAML(n *yaml.Node) error {
-	if n.Kind == yaml.SequenceNode {
-		return yamlfile.Strict(n, (*[]layoutFile)(l))
-	}
-	*l = make(layoutList, 1)
-	return yamlfile.Strict(n, &(*l)[0])
-}
-
-func (p *parser) layout() {
-	p.s.notLanguages = p.NotLanguages
-	owners := map[string]string{}
-	for i, written := range p.Layout {
-		where := at("layout")
-		if p.doc.Has("layout", "0") {
-			where = item("layout", i)
-		}
-		sec := p.section(written, where)
-		if i > 0 {
-			sec.pagePrefix = sec.master.prefix
-		}
-		for r, t := range append([]template{sec.master}, sec.copies...) {
-			owner, fault := "the master", where
-			if r > 0 {
-				name := p.s.Regions[r-1].Name
-				owner, fault = "region "+name, at("regions", name)
-			}
-			// Folded, because some file systems would make one file of the two.
-			shape := strings.ToLower(t.prefix + "{page}" + t.suffix)
-			if other, taken := owners[shape]; taken {
-				p.refuse(fault, "%s would share its files (%s) with %s; remove it or change the layout", owner, path.Clean(shape)[1:], other)
-			}
-			owners[shape] = owner
-		}
-		if slices.ContainsFunc(p.s.sections, func(o section) bool { return o.pagePrefix == sec.pagePrefix }) {
-			p.refuse(where, "two sections have their master in %s; give each its own folder", sec.pagePrefix)
-		}
-		p.s.sections = append(p.s.sections, sec)
-	}
-}
-
-func (p *parser) section(written layoutFile, where []string) (sec section) {
-	master, region := slices.Concat(where, at("master")), slices.Concat(where, at("region"))
-	switch {
-	case written.Master == "":
-		p.refuse(master, `the layout has no "master"; add one, as in "master: %s"`, exampleMaster)
-	case written.Region == "":
-		p.refuse(region, `the layout has no "region"; add one, as in "region: %s"`, exampleRegion)
-	case strings.Contains(written.Master, "{region}"):
-		p.refuse(master, "the master is in no region; write its folder out, as in %s", exampleMaster)
-	}
-	sec.master, sec.region = p.template(written.Master, master), p.template(written.Region, region)
-	if p.err != nil {
-		return sec
-	}
-	if !sec.region.variesByRegion() {
-		p.refuse(region, "the path needs {region}, as in %s", exampleRegion)
-	}
-	sec.masterLine, sec.regionLine = p.doc.Line(master...), p.doc.Line(region...)
-	sec.master, sec.anyRegion = sec.master.forRegion("", p.Language), sec.region.anyRegion()
-	for _, r := range p.s.Regions {
-		sec.copies = append(sec.copies, sec.region.forRegion(r.Name, r.Language))
-	}
-	return sec
 }

@@ -20,8 +20,13 @@ func (s *Settings) CheckLayout(tree fs.FS) error {
 	for i := range s.sections {
 		sec := &s.sections[i]
 		check := f.checkMasters
-		if f.hasPages(sec.master) {
+		switch {
+		case sec.master.oneFile:
+			check = f.checkOneFile
+		case f.hasPages(sec.master):
 			check = f.checkCopies
+		case f.needsNoMaster(sec):
+			continue
 		}
 		if err := check(sec); err != nil {
 			return err
@@ -36,7 +41,7 @@ func (s *Settings) CheckMasterFolders(tree fs.FS) error {
 	f := layoutCheck{s, tree}
 	for i := range s.sections {
 		sec := &s.sections[i]
-		if _, err := fs.Stat(tree, inFS(sec.master.dir())); err == nil {
+		if _, err := fs.Stat(tree, inFS(sec.master.dir())); err == nil || sec.master.oneFile || f.needsNoMaster(sec) {
 			continue
 		}
 		near, isMistake := f.nearestFolder(sec.master.dir())
@@ -214,7 +219,7 @@ func (f layoutCheck) checkCopies(sec *section) error {
 			region := f.Regions[i].Name
 			if looksLikeCopy(name, region, endings) {
 				return layoutError(sec.regionLine, "the layout looks for the copies of %s at %s, but they are in %s, as %s is; correct the layout, or move or ignore them",
-					region, sec.copies[i].path("{page}", "{ext}")[1:], inFS(path.Dir(name)), name[1:])
+					region, sec.copies[i], inFS(path.Dir(name)), name[1:])
 			}
 		}
 	}

@@ -52,16 +52,17 @@ type Settings struct {
 	Webhooks      []Webhook  // in the file's order
 	Schedules     []Schedule // in the file's order
 
-	zones           map[string]*time.Location // by region; "" is the site's
-	holdAll         bool
-	holds           map[string]bool   // by campaign, in lower case
-	keyOwners       map[string]string // by key in wire format
-	placeholderKeys []string          // people with a key that is only a placeholder
-	sections        []section
-	notLanguages    []string
-	ignore          []string
-	own             []reserved
-	linkBase        string // what precedes the region in a link; "" when off
+	zones                   map[string]*time.Location // by region; "" is the site's
+	holdAll                 bool
+	holds                   map[string]bool   // by campaign, in lower case
+	keyOwners               map[string]string // by key in wire format
+	placeholderKeys         []string          // people with a key that is only a placeholder
+	sections                []section
+	layoutDirs, layoutFiles []string // what the sections name, sorted
+	notLanguages            []string
+	ignore                  []string
+	own                     []reserved
+	linkBase                string // what precedes the region in a link; "" when off
 }
 
 // Region is one set of copies of the master.

@@ -53,7 +53,8 @@ func (s *Settings) findReserved(name string) (reserved, bool) {
 
 // isInLayoutPath reports whether dir is written in one of the layout's paths.
 func (s *Settings) isInLayoutPath(dir string) bool {
-	return slices.ContainsFunc(s.templateDirs(), func(d string) bool { return within(d, dir) })
+	isBelow := func(name string) bool { return within(name, dir) }
+	return slices.ContainsFunc(s.templateDirs(), isBelow) || slices.ContainsFunc(s.Files(), isBelow)
 }
 
 // ignores follows .gitignore: a glob with no slash in it matches a name at any

@@ -2,11 +2,13 @@ package site
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -15,12 +17,13 @@ import (
 type template struct {
 	prefix, suffix string
 	ext            string // "" for any
+	oneFile        bool   // it has no {page}, so prefix is the whole stem
 }
 
 var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 
 func (p *parser) template(text string, where []string) template {
-	known := []string{"{page}", "{ext}", "{region}", "{language}"}
+	known := []string{"{page}", "{ext}", "{region}", "{language}", "{locale}"}
 	for _, name := range placeholder.FindAllString(text, -1) {
 		if !slices.Contains(known, name) {
 			p.refuse(where, "unknown placeholder %q; %s", name, yamlfile.Suggest(name, known))
@@ -34,13 +37,14 @@ func (p *parser) template(text string, where []string) template {
 		p.refuse(where, `the path leaves the site; move signoff.yaml above the content, and drop ".."`)
 	case strings.ContainsAny(placeholder.ReplaceAllString(text, ""), "{}*"):
 		p.refuse(where, "the path has a stray brace or a *; write it like %s", exampleRegion)
-	case strings.Count(text, "{page}") != 1:
+	case strings.Count(text, "{page}") > 1:
 		p.refuse(where, "the path needs {page} once, as in %s", exampleRegion)
 	case ext != "{ext}" && !isExtension(ext) || strings.Contains(stem, "{ext}"):
 		p.refuse(where, "the path must end in .{ext}, or in an extension such as .md")
 	}
 	t := template{ext: strings.TrimPrefix(ext, "{ext}")}
 	t.prefix, t.suffix, _ = strings.Cut(path.Clean("/"+stem), "{page}")
+	t.oneFile = !strings.Contains(stem, "{page}")
 	return t
 }
 
@@ -52,8 +56,23 @@ func isExtension(s string) bool {
 
 // forRegion fills in the region and its language.
 func (t template) forRegion(region, language string) template {
-	fill := strings.NewReplacer("{region}", region, "{language}", language).Replace
-	return template{fill(t.prefix), fill(t.suffix), t.ext}
+	fill := strings.NewReplacer("{region}", region, "{language}", language, "{locale}", LocaleName(language)).Replace
+	t.prefix, t.suffix = fill(t.prefix), fill(t.suffix)
+	return t
+}
+
+// LocaleName spells a language tag as gettext and Chrome do: pt_BR, zh_Hans.
+func LocaleName(tag string) string {
+	parts := strings.FieldsFunc(strings.ToLower(tag), func(r rune) bool { return r == '-' || r == '_' })
+	for i, part := range parts {
+		switch {
+		case i > 0 && len(part) == 2:
+			parts[i] = strings.ToUpper(part)
+		case i > 0 && len(part) == 4:
+			parts[i] = strings.ToUpper(part[:1]) + part[1:]
+		}
+	}
+	return strings.Join(parts, "_")
 }
 
 func (t template) variesByRegion() bool { return t != t.forRegion("", "") }
@@ -61,25 +80,69 @@ func (t template) variesByRegion() bool { return t != t.forRegion("", "") }
 // anyRegion matches a stem of any region, known or not, and captures what
 // stands for the region.
 func (t template) anyRegion() *regexp.Regexp {
-	fill := strings.NewReplacer(`\{region\}`, `([^/.]+)`, `\{language\}`, `([^/.]+)`).Replace
-	return regexp.MustCompile("^" + fill(regexp.QuoteMeta(t.prefix)) + ".+" + fill(regexp.QuoteMeta(t.suffix)) + "$")
+	const name = `([^/.]+)`
+	fill := strings.NewReplacer(`\{region\}`, name, `\{language\}`, name, `\{locale\}`, name).Replace
+	page := ".+"
+	if t.oneFile {
+		page = ""
+	}
+	return regexp.MustCompile("^" + fill(regexp.QuoteMeta(t.prefix)) + page + fill(regexp.QuoteMeta(t.suffix)) + "$")
 }
 
 // match takes a site path split at the dot of its extension.
 func (t template) match(stem, ext string) (page string, ok bool) {
 	page, ok = strings.CutPrefix(stem, t.prefix)
-	if !ok {
+	if !ok || !t.takes(ext) {
 		return "", false
 	}
+	if t.oneFile {
+		return "", page == ""
+	}
 	page, ok = strings.CutSuffix(page, t.suffix)
-	return page, ok && page != "" && page[0] != '/' && (t.ext == "" || t.ext == ext)
+	return page, ok && page != "" && page[0] != '/'
+}
+
+// takes reports whether the template's files may have an extension. One file
+// may have any of its format, as fr.yaml beside en.yml.
+func (t template) takes(ext string) bool {
+	return t.ext == "" || t.ext == ext || t.oneFile && sameFormat(t.ext, ext)
+}
+
+func sameFormat(a, b string) bool {
+	return slices.Contains(page.FormatOf("."+a).Extensions, strings.ToLower(b))
 }
 
 func (t template) path(page, ext string) string {
 	return t.prefix + page + t.suffix + "." + cmp.Or(t.ext, ext)
 }
 
+// files returns the paths that a template of one file matches, the written one first.
+func (t template) files() []string {
+	names := []string{t.path("", "")}
+	for _, ext := range page.FormatOf(names[0]).Extensions {
+		if ext != t.ext {
+			names = append(names, t.prefix+"."+ext)
+		}
+	}
+	return names
+}
+
+// String returns the template as the settings would write it.
+func (t template) String() string {
+	if t.oneFile {
+		return t.path("", "")[1:]
+	}
+	return t.path("{page}", "{ext}")[1:]
+}
+
 // dir is the folder that holds all of the template's pages.
 func (t template) dir() string { return path.Dir(t.prefix + "x") }
 
-func (t template) specificity() int { return len(t.prefix) + len(t.suffix) }
+// specificity ranks the templates that match one path: one file first, then by
+// the length of the literal text, then a fixed extension.
+func (t template) specificity() int {
+	if t.oneFile {
+		return math.MaxInt
+	}
+	return 2*(len(t.prefix)+len(t.suffix)) + min(1, len(t.ext))
+}

@@ -66,7 +66,7 @@ func openPublished(root string, s *site.Settings, agent site.Agent) (*disk.Folde
 		return nil, nil
 	}
 	dir := publish.Folder(root, agent)
-	files, err := watcher.Tree{Root: dir, Dirs: s.Dirs()}.Walk()
+	files, err := watcher.Tree{Root: dir, Dirs: s.Dirs(), Files: s.Files()}.Walk()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

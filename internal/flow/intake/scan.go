@@ -23,7 +23,7 @@ import (
 // tree is where a site's pages and assets lie.
 func tree(root string, s *site.Settings) watcher.Tree {
 	assets := lists.Map(s.Assets, func(dir string) string { return path.Join("/", dir) })
-	return watcher.Tree{Root: root, Dirs: slices.Concat(s.Dirs(), assets), Skip: s.Skip}
+	return watcher.Tree{Root: root, Dirs: slices.Concat(s.Dirs(), assets), Files: s.Files(), Skip: s.Skip}
 }
 
 // scan lists the paths whose stamps are not the ledger's.
