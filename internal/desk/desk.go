@@ -19,6 +19,7 @@ type Desk interface {
 	Operations
 	Jobs
 	Tools
+	Exports
 }
 
 // A Caller is whom a desk acts for.

@@ -144,6 +144,14 @@ func (p proxy) Verify(ctx context.Context, in desk.VerifyRequest) (desk.Verifica
 	return call[desk.Verification](ctx, p, "Verify", in)
 }
 
+func (p proxy) PlanExport(ctx context.Context, in desk.ExportRequest) (desk.ExportPlan, error) {
+	return call[desk.ExportPlan](ctx, p, "PlanExport", in)
+}
+
+func (p proxy) StoredBytes(ctx context.Context, in []string) ([][]byte, error) {
+	return call[[][]byte](ctx, p, "StoredBytes", in)
+}
+
 func (p proxy) Jobs(ctx context.Context, in desk.JobQuery) ([]desk.Job, error) {
 	return call[[]desk.Job](ctx, p, "Jobs", in)
 }

@@ -1,0 +1,158 @@
+// Package export writes a site as it is to be built: the repository's files,
+// with what is live in place of the working content. It changes nothing in the site or its store.
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/exchange/record"
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/flow/rollout"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/disk"
+)
+
+// A Planner plans the exports of one site.
+type Planner struct {
+	Root      string
+	DB        *store.DB
+	Settings  *site.Settings
+	Copies    *rollout.Copies
+	Publisher *publish.Publisher
+}
+
+// A planning is the work of one Plan.
+type planning struct {
+	Planner
+	*sources
+	tx    *store.Tx
+	live  map[string]disk.Hash // by site path
+	files map[string]desk.ExportFile
+	// shown says of each file that a working master shows whether an exported one does.
+	shown map[string]bool
+}
+
+// Plan lists what belongs in an export.
+func (pl Planner) Plan(ctx context.Context, r desk.ExportRequest) (desk.ExportPlan, error) {
+	if r.Agent != "" && !slices.ContainsFunc(pl.Settings.Agents, func(a site.Agent) bool { return a.Name == r.Agent }) {
+		return desk.ExportPlan{}, fmt.Errorf("there is no agent %q in %s", r.Agent, site.File)
+	}
+	found, err := findSources(ctx, pl.Root, pl.Settings)
+	if err != nil {
+		return desk.ExportPlan{}, err
+	}
+	if why := found.refusal(site.FollowLinks(r.Dir)); why != "" {
+		return desk.ExportPlan{}, fmt.Errorf("%s; name a folder outside the site", why)
+	}
+	if err := found.list(ctx); err != nil {
+		return desk.ExportPlan{}, err
+	}
+	p := planning{Planner: pl, sources: found, files: map[string]desk.ExportFile{}, shown: map[string]bool{}}
+	err = pl.DB.View(func(tx *store.Tx) (err error) {
+		if !ledger.GetSite(tx).Started {
+			return errors.New(`nothing is live yet; run "signoff adopt" first`)
+		}
+		p.tx = tx
+		if p.live, err = publish.Snapshot(tx, pl.Settings, r.Agent); err != nil {
+			return err
+		}
+		return p.planFiles()
+	})
+	plan := desk.ExportPlan{Top: found.top, Site: found.site, InGit: found.inGit, LeftOut: found.leftOut}
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		plan.Files = append(plan.Files, p.files[name])
+	}
+	return plan, err
+}
+
+func (p *planning) planFiles() error {
+	for _, name := range slices.Sorted(maps.Keys(p.found)) {
+		if err := p.planWorkingFile(name, p.found[name]); err != nil {
+			return err
+		}
+	}
+	for sitePath, byExported := range p.shown { // an embargoed page's picture is embargoed too
+		if !byExported && p.isContent(sitePath) {
+			delete(p.files, p.fromTop(sitePath))
+		}
+	}
+	for sitePath, hash := range p.live {
+		if hash == "" {
+			continue
+		}
+		name := p.fromTop(sitePath)
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) { // a link or a file that has since taken a folder's place
+			delete(p.files, dir)
+		}
+		p.files[name] = desk.ExportFile{Path: name, Hash: string(hash), Live: true}
+	}
+	return p.linkPackages(p.files)
+}
+
+// planWorkingFile adds a file of the working tree, unless what is live stands in for it.
+func (p *planning) planWorkingFile(name string, kind fs.FileMode) (err error) {
+	file := desk.ExportFile{Path: name}
+	if kind&fs.ModeSymlink != 0 {
+		if file.Link, err = p.linkTarget(name); err != nil {
+			return err
+		}
+	}
+	sitePath, inSite := p.sitePath(name)
+	if !inSite {
+		p.files[name] = file
+		return nil
+	}
+	known, _ := ledger.PageAt(p.tx, sitePath)
+	place, _ := p.Settings.Locate(sitePath)
+	hash, released := p.live[sitePath]
+	isMaster := place.Role == site.Master && known.IsMaster()
+	switch {
+	case released && hash != "", p.Settings.Reserved(sitePath), strings.HasPrefix(sitePath, "/"+record.Dir+"/"):
+		return nil
+	case !known.IsMaster(), place.Role == site.Regional:
+		return nil
+	case released:
+		p.leaveOut(name, "it was taken down, or a live page was approved without it")
+		return nil
+	case file.Link != "" || !p.isContent(sitePath): // signoff never publishes a link
+	case p.Settings.PublishMaster:
+		return nil
+	case isMaster:
+		return p.planMaster(file, sitePath, known)
+	}
+	p.files[name] = file
+	return nil
+}
+
+func (p *planning) isContent(sitePath string) bool {
+	_, ok := p.Settings.Locate(sitePath)
+	return ok
+}
+
+// linkTarget returns what a link must hold in the export: it leads to the
+// export's own version of a file in the repository, and to the same file elsewhere.
+func (s *sources) linkTarget(name string) (string, error) {
+	full := s.full(name)
+	target, err := os.Readlink(full)
+	if err != nil {
+		return "", err
+	}
+	target = disk.Resolve(filepath.Dir(full), target)
+	target = filepath.Join(site.FollowLinks(filepath.Dir(target)), filepath.Base(target))
+	if _, inside := below(s.top, target); !inside {
+		return target, nil
+	}
+	return filepath.Rel(filepath.Dir(full), target)
+}
