@@ -5,7 +5,8 @@ package generator
 
 // A Generator is the program that builds a site from its pages. Nothing changes one.
 type Generator struct {
-	Name string // as the settings write it; "" for [Unknown]
+	Name   string // as the settings write it; "" for [Unknown]
+	Markup Markup
 }
 
 // All are the generators that signoff knows. To add one, add its file and name it here.

@@ -3,4 +3,11 @@ package generator
 // Jekyll is the table for Jekyll.
 var Jekyll = &Generator{
 	Name: "jekyll",
+	Markup: Markup{
+		Components: map[string]Component{
+			"highlight": {Keep: everyProp, Body: Code},
+			"link":      {Keep: []string{"0"}},
+			"post_url":  {Keep: everyProp},
+		},
+	},
 }

@@ -3,4 +3,11 @@ package generator
 // VitePress is the table for VitePress.
 var VitePress = &Generator{
 	Name: "vitepress",
+	Markup: Markup{
+		Components: map[string]Component{
+			"badge":         {Translate: []string{"text"}},
+			"vpteammembers": {Translate: []string{"members.title", "members.desc"}, Keep: everyProp},
+		},
+		Keys: []string{"prev", "next"},
+	},
 }

@@ -25,6 +25,8 @@ type Options struct {
 	Keys []string
 	// Generator builds the site. Nil means [generator.Unknown].
 	Generator *generator.Generator
+	// Components, by name in lower case, override what is known of shortcodes, tags and components.
+	Components map[string]generator.Component
 }
 
 // A Page is a parsed file. Nothing changes it, so goroutines may share it;
