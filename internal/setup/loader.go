@@ -38,7 +38,7 @@ func (l *Loader) Follow(follow func(*site.Settings)) { l.followers = append(l.fo
 // Current returns the setup in force.
 func (l *Loader) Current() *Setup { return l.current.Load() }
 
-// Settings returns the settings in force. They are the same value for as long as the file is.
+// Settings returns the settings in force. They are the same value for as long as the file and the generator's config are.
 func (l *Loader) Settings() *site.Settings { return l.Current().Settings }
 
 // Root returns the site's folder.
@@ -163,7 +163,7 @@ func (l *Loader) readOwnBranch(prior *Setup, good files) (next *Setup, source st
 func restore(root string, binder Binder, good files) (*Setup, error) {
 	r := newReader(root, binder, good)
 	var err error
-	if r.Settings, err = site.Parse(good[site.File]); err != nil {
+	if r.Settings, err = site.ParseKept(root, good[site.File]); err != nil {
 		return nil, err
 	}
 	r.found, r.good[site.File] = maps.Clone(good), good[site.File]

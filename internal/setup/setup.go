@@ -59,12 +59,12 @@ func read(root string, binder Binder, prior *Setup, good files) (*Setup, error) 
 	r.found[site.File] = src
 	r.parse(site.File, err, func(src []byte) (err error) {
 		switch {
-		case prior != nil && bytes.Equal(src, prior.good[site.File]):
+		case prior != nil && bytes.Equal(src, prior.good[site.File]) && prior.Settings.FindProject(tree).Sum == prior.Settings.Project.Sum:
 			r.Settings = prior.Settings
 		case bytes.Equal(src, r.found[site.File]):
 			r.Settings, err = site.ParseAt(root, src)
 		default:
-			r.Settings, err = site.Parse(src)
+			r.Settings, err = site.ParseKept(root, src)
 		}
 		if err == nil && !bytes.Equal(src, good[site.File]) {
 			err = r.Settings.CheckLayout(tree)
@@ -143,7 +143,7 @@ func (r *reader) readFiles() error {
 }
 
 func (r *reader) takeFingerprint() {
-	summary := strings.Join(r.Problems, "\n")
+	summary := r.Settings.Project.Sum + strings.Join(r.Problems, "\n")
 	for _, name := range slices.Sorted(maps.Keys(r.found)) {
 		summary += fmt.Sprint(name, disk.Sum(r.found[name]), r.unreadable[name])
 	}

@@ -1,24 +1,34 @@
 package site
 
 import (
-	"path"
-
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/content/page"
 )
 
 // Address returns the path at which the built site serves the page at a site
-// path, such as /fr/sale/. It is false for a file that is no web page.
-func (s *Settings) Address(name string, _ page.Properties) (string, bool) {
-	place, ok := s.Locate(name)
-	if !ok || page.FormatOf(name).Class == page.Data {
+// path, such as /fr/sale/. It is not escaped, and starts with Project.Base. It
+// is false for a file that is no web page, such as data or a partial.
+func (s *Settings) Address(name string, properties page.Properties) (string, bool) {
+	file, ok := s.webPage(name, properties)
+	if !ok {
 		return "", false
 	}
-	if base := path.Base(place.Page); base == "index" || base == "_index" {
-		place.Page = path.Dir(place.Page)
+	return s.Project.Address(file)
+}
+
+// Redirects returns the other paths that lead to the page, in the form of [Settings.Address].
+func (s *Settings) Redirects(name string, properties page.Properties) []string {
+	file, ok := s.webPage(name, properties)
+	if !ok {
+		return nil
 	}
-	address := path.Join("/", place.Region, place.Page)
-	if address != "/" {
-		address += "/"
+	return s.Project.Redirects(file)
+}
+
+func (s *Settings) webPage(name string, properties page.Properties) (generator.File, bool) {
+	place, ok := s.Locate(name)
+	if class := page.FormatOf(name).Class; !ok || page.Supported(name) && class != page.Prose && class != page.Markup {
+		return generator.File{}, false
 	}
-	return address, true
+	return generator.File{Path: name, Master: s.MasterPath(place), Page: place.Page, Region: place.Region, Values: properties}, true
 }

@@ -51,11 +51,12 @@ type file struct {
 // parser turns a file into Settings, one subject at a time.
 type parser struct {
 	file
-	root       string // absolute and free of links; "" if unknown
-	doc        *yamlfile.Doc
-	s          *Settings
-	folderUses []folderUse
-	err        error // the first fault
+	root        string // absolute and free of links; "" if unknown
+	projectRoot string // where the generator's config is looked for; "" for nowhere
+	doc         *yamlfile.Doc
+	s           *Settings
+	folderUses  []folderUse
+	err         error // the first fault
 }
 
 // refuse records a fault, unless one is known already. The subject is read to its
@@ -68,7 +69,11 @@ func (p *parser) refuse(where []string, format string, args ...any) {
 
 // Parse reads the contents of File. An error is one line, which names the
 // line at fault and the remedy.
-func Parse(src []byte) (*Settings, error) { return parseIn("", src) }
+func Parse(src []byte) (*Settings, error) { return parseIn("", "", src) }
+
+// ParseKept is [Parse] for settings that were in force at root. It reads the
+// generator's config there, and does not judge their folders again.
+func ParseKept(root string, src []byte) (*Settings, error) { return parseIn("", root, src) }
 
 // Load reads and parses the settings of the site at root. Unlike Parse, it can
 // tell when an absolute path, a ".." or a link leads back into the site, so it
@@ -87,7 +92,7 @@ func ParseAt(root string, src []byte) (*Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseIn(FollowLinks(root), src)
+	return parseIn(FollowLinks(root), root, src)
 }
 
 // Source returns the bytes of File, or enough of them for Parse to refuse. It
@@ -112,15 +117,15 @@ func Source(root string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, yamlfile.MaxSize+1))
 }
 
-func parseIn(root string, src []byte) (*Settings, error) {
-	p := &parser{root: root, s: &Settings{}}
+func parseIn(root, projectRoot string, src []byte) (*Settings, error) {
+	p := &parser{root: root, projectRoot: projectRoot, s: &Settings{}}
 	p.Runner, p.Mail, p.SSH = defaultRunner, defaultMail, defaultSSH
 	var err error
 	if p.doc, err = yamlfile.Decode(File, src, &p.file); err != nil {
 		return nil, err
 	}
 	for _, subject := range []func(){
-		p.required, p.generator, p.translators, p.regions, p.layout, p.people, p.ignored,
+		p.required, p.generator, p.translators, p.regions, p.layout, p.people, p.ignored, p.project,
 		p.folders, p.memory, p.xliffFolders, p.agents, p.assets,
 		p.links, p.glossary, p.checks, p.runner, p.bindings,
 		p.zones, p.campaigns, p.schedules, p.address, p.mail, p.ssh, p.webhooks,

@@ -31,6 +31,7 @@ const (
 type Settings struct {
 	Language      string               // the master's
 	Generator     *generator.Generator // never nil
+	Project       *generator.Project   // what the generator's own config says; never nil
 	Regions       []Region             // in the file's order
 	People        map[string]Person
 	Groups        map[string][]string // members as written: people and groups
@@ -52,6 +53,7 @@ type Settings struct {
 	Webhooks      []Webhook  // in the file's order
 	Schedules     []Schedule // in the file's order
 
+	namedGenerator          *generator.Generator      // Unknown if the file names none
 	zones                   map[string]*time.Location // by region; "" is the site's
 	holdAll                 bool
 	holds                   map[string]bool   // by campaign, in lower case

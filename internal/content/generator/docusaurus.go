@@ -2,7 +2,9 @@ package generator
 
 // Docusaurus is the table for Docusaurus.
 var Docusaurus = &Generator{
-	Name: "docusaurus",
+	Name:   "docusaurus",
+	Config: docusaurusConfig,
+
 	Markup: Markup{
 		Components: map[string]Component{
 			"admonition": {Translate: []string{"title"}, Keep: []string{"type", "icon"}, Body: Prose},

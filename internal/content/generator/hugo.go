@@ -2,7 +2,10 @@ package generator
 
 // Hugo is the table for Hugo.
 var Hugo = &Generator{
-	Name: "hugo",
+	Name:         "hugo",
+	Config:       hugoConfig,
+	RedirectKeys: []string{"aliases"},
+
 	Markup: Markup{
 		Components: map[string]Component{
 			"details":   {Translate: []string{"summary", "title"}, Keep: []string{"name"}, Body: Prose},

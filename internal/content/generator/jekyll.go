@@ -2,7 +2,10 @@ package generator
 
 // Jekyll is the table for Jekyll.
 var Jekyll = &Generator{
-	Name: "jekyll",
+	Name:         "jekyll",
+	Config:       jekyllConfig,
+	RedirectKeys: []string{"redirect_from"},
+
 	Markup: Markup{
 		Components: map[string]Component{
 			"highlight": {Keep: everyProp, Body: Code},

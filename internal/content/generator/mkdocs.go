@@ -2,7 +2,9 @@ package generator
 
 // MkDocs is the table for MkDocs.
 var MkDocs = &Generator{
-	Name: "mkdocs",
+	Name:   "mkdocs",
+	Config: mkDocsConfig,
+
 	Markup: Markup{
 		// Its admonitions and tabs are Markdown. These tags come with the plugins that include files.
 		Components: map[string]Component{

@@ -2,7 +2,9 @@ package generator
 
 // Starlight is the table for Starlight.
 var Starlight = &Generator{
-	Name: "starlight",
+	Name:   "starlight",
+	Config: starlightConfig,
+
 	Markup: Markup{
 		Components: map[string]Component{
 			"aside":      {Translate: []string{"title"}, Keep: []string{"type", "icon"}, Body: Prose},

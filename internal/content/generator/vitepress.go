@@ -2,7 +2,9 @@ package generator
 
 // VitePress is the table for VitePress.
 var VitePress = &Generator{
-	Name: "vitepress",
+	Name:   "vitepress",
+	Config: vitePressConfig,
+
 	Markup: Markup{
 		Components: map[string]Component{
 			"badge":         {Translate: []string{"text"}},

@@ -79,6 +79,10 @@ func (r *reader) readFront(inside span, end int, parse func(span) (*value, error
 		return r.explainNoBreakSpace(inside, r.errorAt(root.start, `the front matter is not keys and values; write each line as "key: value"`))
 	}
 	r.body, r.front = end, end
+	r.page.fenced, r.page.lists = true, map[string]bool{}
+	for _, v := range root.children {
+		r.page.lists[strings.ToLower(v.key)] = len(v.children) > 0 && v.children[0].item
+	}
 	return r.addValues(root, inside)
 }
 

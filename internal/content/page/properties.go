@@ -14,6 +14,8 @@ import (
 type Properties struct {
 	values  map[string][]string
 	heading string
+	lists   map[string]bool // the keys whose value is a list
+	fenced  bool            // the page has front matter, even if that is empty
 }
 
 func (p *Properties) add(key, value string) {
@@ -39,6 +41,15 @@ func (p Properties) lookup(key string) []string {
 
 // Get returns a value, with the items of a list joined by ", ".
 func (p Properties) Get(key string) string { return strings.Join(p.lookup(key), ", ") }
+
+// Own returns a key's value, or the items of its list. Unlike Get, it does not look under "params".
+func (p Properties) Own(key string) []string { return p.values[strings.ToLower(key)] }
+
+// IsList reports whether a key's value is written as a list.
+func (p Properties) IsList(key string) bool { return p.lists[strings.ToLower(key)] }
+
+// HasFrontMatter reports whether the page has any, even with no key in it.
+func (p Properties) HasFrontMatter() bool { return p.fenced }
 
 // List returns the items of a list, or of a single value cut at its commas.
 func (p Properties) List(key string) []string {

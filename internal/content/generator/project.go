@@ -1,0 +1,159 @@
+package generator
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"hash"
+	"io"
+	"io/fs"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/signoff/signoff/internal/text/dates"
+)
+
+// Config says how a generator's own settings are found and read.
+type Config struct {
+	Files []string // from the project's folder; the first that is there counts
+	// owns tells the generator's file from another program's of that name. Nil takes any.
+	owns func(file string, config *setting) bool
+	// read fills in the project, and returns its rules. The config is nil where there is none.
+	read func(p *Project, config *setting, files *configFiles) rules
+}
+
+// A Project is one site, as its generator's config describes it. Nothing changes one.
+// Its paths are site paths, and a folder's ends in a slash.
+type Project struct {
+	Generator *Generator
+	Dir       string
+	File      string // the config; "" if there is none, and the generator's defaults hold
+	Sum       string // differs whenever the config does
+
+	Base     string   // what every address starts with, such as /docs; "" for nothing
+	Language string   // the default locale's name; "" if the config does not say
+	Locales  []Locale // with the default one
+	Content  []Folder // where the pages in the default language are
+	Static   []string // the folders whose files are served as they are
+	Output   string   // the folder that the site is built into
+
+	rules rules
+}
+
+// A Locale is a language that the generator builds.
+type Locale struct {
+	Name string // as folders and suffixes spell it
+	Tag  string // as the config gives it, or else the name
+	Host string // set where each language has a server of its own
+}
+
+// A Folder holds pages. Translations is where the generator looks for theirs, as a layout writes it.
+type Folder struct{ Dir, Translations string }
+
+// rules are what one generator makes of a project's files.
+type rules interface {
+	// address leaves out the project's Base.
+	address(File) (string, bool)
+}
+
+// MaxConfigSize is the size of the largest config file that is read.
+const MaxConfigSize = 1 << 20
+
+// configFiles reads a project's files, and keeps a sum of what it has read.
+type configFiles struct {
+	tree fs.FS // nil for no files
+	dir  string
+	sum  hash.Hash
+}
+
+func (c *configFiles) read(name string) (config *setting, found bool) {
+	name = path.Join(".", c.dir, name)
+	if c.tree == nil {
+		return nil, false
+	}
+	if info, err := fs.Stat(c.tree, name); err != nil || !info.Mode().IsRegular() {
+		return nil, false
+	}
+	f, err := c.tree.Open(name)
+	if err != nil {
+		return nil, false
+	}
+	defer f.Close()
+	src, _ := io.ReadAll(io.LimitReader(f, MaxConfigSize)) // as with a file that does not parse, the defaults hold
+	c.sum.Write(append([]byte(name+"\x00"), src...))
+	return parseConfig(name, src), true
+}
+
+// Find returns the project whose config is in dir, of the first of the generators that has one there, or nil.
+func Find(tree fs.FS, dir string, among ...*Generator) *Project {
+	for _, g := range among {
+		for _, name := range g.Config.Files {
+			files := &configFiles{tree, dir, sha256.New()}
+			if config, found := files.read(name); found && (g.Config.owns == nil || g.Config.owns(name, config)) {
+				return g.open(dir+name, config, files)
+			}
+		}
+	}
+	return nil
+}
+
+// Default returns the project in dir of a generator whose config is not at hand.
+func (g *Generator) Default(dir string) *Project {
+	return g.open("", nil, &configFiles{dir: dir, sum: sha256.New()})
+}
+
+func (g *Generator) open(file string, config *setting, files *configFiles) *Project {
+	p := &Project{Generator: g, Dir: files.dir, File: file}
+	p.rules = g.Config.read(p, config, files)
+	p.Sum = hex.EncodeToString(files.sum.Sum(nil))
+	return p
+}
+
+// Locale returns the locale that a region or a folder of this name is built as.
+func (p *Project) Locale(name string) (Locale, bool) {
+	i := slices.IndexFunc(p.Locales, func(l Locale) bool { return strings.EqualFold(l.Name, name) })
+	if i < 0 {
+		return Locale{}, false
+	}
+	return p.Locales[i], true
+}
+
+func (p *Project) addLocale(name, tag string) {
+	p.Locales = append(p.Locales, Locale{Name: name, Tag: cmp.Or(tag, name)})
+}
+
+// folder returns the site path of a folder that the config names.
+func (p *Project) folder(names ...string) string {
+	return asFolder(path.Join(p.Dir, path.Join(names...)))
+}
+
+func asFolder(name string) string { return strings.TrimSuffix(path.Clean("/"+name), "/") + "/" }
+
+// basePath returns the path of a site's address, with no final slash.
+func basePath(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" && !strings.HasPrefix(address, "/") && strings.Contains(address, ".") {
+		return ""
+	}
+	return strings.TrimSuffix(asFolder(u.Path), "/")
+}
+
+// zoneNamed returns UTC for no name, which is also the zone of most machines that build sites.
+func zoneNamed(name string) *time.Location {
+	if zone, err := dates.Zone(name); err == nil && name != "" {
+		return zone
+	}
+	return time.UTC
+}
+
+func withExtensions(stem string, extensions ...string) (names []string) {
+	for _, ext := range extensions {
+		names = append(names, stem+"."+ext)
+	}
+	return names
+}
+
+var scriptExtensions = []string{"ts", "mts", "cts", "js", "mjs", "cjs"}

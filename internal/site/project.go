@@ -1,0 +1,73 @@
+package site
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/signoff/signoff/internal/content/generator"
+)
+
+// project reads the generator's own config, which also says which generator it is if the settings do not.
+func (p *parser) project() {
+	var tree fs.FS
+	if p.projectRoot != "" {
+		tree = os.DirFS(p.projectRoot)
+	}
+	p.s.namedGenerator = p.s.Generator
+	p.s.Project = p.s.FindProject(tree)
+	p.s.Generator = p.s.Project.Generator
+}
+
+// FindProject returns the project whose config is nearest above the master's pages
+// in tree, which may be nil. With none, the generator's defaults hold.
+func (s *Settings) FindProject(tree fs.FS) *generator.Project {
+	among := generator.All
+	if s.namedGenerator != generator.Unknown {
+		among = []*generator.Generator{s.namedGenerator}
+	}
+	for _, sec := range s.sections {
+		for dir := sec.master.dir(); ; dir = path.Dir(dir) {
+			if found := generator.Find(tree, strings.TrimSuffix(dir, "/")+"/", among...); found != nil {
+				return found
+			}
+			if dir == "/" {
+				break
+			}
+		}
+	}
+	if found := s.findProjectBeside(tree, among); found != nil {
+		return found
+	}
+	for _, sec := range s.sections {
+		// No other program keeps its translations there.
+		if dir, _, ok := strings.Cut(sec.region.prefix, "i18n/{region}/docusaurus-plugin-content-"); ok && (len(among) > 1 || among[0] == generator.Docusaurus) {
+			return generator.Docusaurus.Default(dir)
+		}
+	}
+	return s.namedGenerator.Default("/")
+}
+
+// findProjectBeside finds a project in a folder such as website/, whose config names the pages as ../docs.
+func (s *Settings) findProjectBeside(tree fs.FS, among []*generator.Generator) *generator.Project {
+	if tree == nil {
+		return nil
+	}
+	entries, _ := fs.ReadDir(tree, ".") // what cannot be read builds no site
+	for _, e := range entries {
+		if !e.IsDir() || s.Skip("/"+e.Name(), true) {
+			continue
+		}
+		found := generator.Find(tree, "/"+e.Name()+"/", among...)
+		if found == nil {
+			continue
+		}
+		for _, folder := range found.Content {
+			if within(s.sections[0].master.dir(), path.Clean(folder.Dir)) {
+				return found
+			}
+		}
+	}
+	return nil
+}
