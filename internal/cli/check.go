@@ -75,7 +75,7 @@ func (a *app) why() *cobra.Command {
 			if why.Status != "" {
 				a.printLine("Now %s", joined(": ", string(why.Status), why.Detail))
 			}
-			if why.Note != "" {
+			if why.Note != "" && why.Note != why.Detail {
 				a.printLine("Note: %s", why.Note)
 			}
 		})
