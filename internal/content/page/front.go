@@ -58,7 +58,7 @@ func (r *reader) fence(line span) string {
 func (r *reader) jsonFrontMatter(start int) error {
 	decoder := json.NewDecoder(bytes.NewReader(r.src[start:]))
 	if err := decoder.Decode(new(json.RawMessage)); err != nil {
-		return cmp.Or(r.checkConflicts(span{start, len(r.src)}, nil), r.jsonError(start, err))
+		return cmp.Or(r.checkConflicts(span{start, len(r.src)}, nil), r.jsonError(span{start, len(r.src)}, err))
 	}
 	end := start + int(decoder.InputOffset())
 	return r.readFront(span{start, end}, end, r.json)

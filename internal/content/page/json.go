@@ -16,7 +16,7 @@ var escapedLetter = regexp.MustCompile(`\\u(?:00[89a-fA-F]|0[1-9a-fA-F]|[1-9a-fA
 func (r *reader) json(within span) (*value, error) {
 	src := r.src[within.start:within.end]
 	if err := json.Unmarshal(src, new(json.RawMessage)); err != nil {
-		return nil, r.jsonError(within.start, err)
+		return nil, r.jsonError(within, err)
 	}
 	j := jsonReader{reader: r, base: within.start, decoder: json.NewDecoder(bytes.NewReader(src))}
 	j.decoder.UseNumber()
@@ -24,14 +24,20 @@ func (r *reader) json(within span) (*value, error) {
 	return j.value(0)
 }
 
-func (r *reader) jsonError(base int, err error) error {
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		base += max(int(syntax.Offset)-1, 0)
+// jsonError explains an error in the JSON within the given bytes.
+func (r *reader) jsonError(within span, err error) error {
+	src := r.src[within.start:within.end]
+	at := max(len(bytes.TrimRight(src, " \t\r\n"))-1, 0)
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	endedEarly := !ok || strings.Contains(err.Error(), "unexpected end")
+	if !endedEarly {
+		at = min(max(int(syntax.Offset)-1, 0), len(src))
 	}
 	if strings.Contains(err.Error(), "exceeded max depth") {
-		return r.tooDeep(base)
+		return r.tooDeep(within.start + at)
 	}
-	return r.errorAt(base, "the JSON cannot be read: %v; check its quotes, commas and brackets, and remove any comment", err)
+	at, explanation := explainJSON(src, at, endedEarly)
+	return r.errorAt(within.start+at, "%s", explanation)
 }
 
 type jsonReader struct {
@@ -50,7 +56,7 @@ func (j *jsonReader) value(depth int) (*value, error) {
 	}
 	token, err := j.decoder.Token()
 	if err != nil {
-		return nil, j.jsonError(j.base, err)
+		return nil, j.jsonError(span{j.base, len(j.src)}, err)
 	}
 	v := &value{span: span{start, j.offset()}, keyStart: start, scalar: true}
 	switch token := token.(type) {
@@ -81,7 +87,7 @@ func (j *jsonReader) members(v *value, keyed bool, depth int) error {
 		v.children = append(v.children, child)
 	}
 	if _, err := j.decoder.Token(); err != nil {
-		return j.jsonError(j.base, err)
+		return j.jsonError(span{j.base, len(j.src)}, err)
 	}
 	v.end = j.offset()
 	return nil

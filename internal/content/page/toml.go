@@ -14,6 +14,7 @@ type tomlReader struct {
 	*reader
 	within span
 	tables map[tomlKey]*value
+	headed map[*value]bool // the tables whose own header has been read
 }
 
 type tomlKey struct {
@@ -22,7 +23,7 @@ type tomlKey struct {
 }
 
 func (r *reader) toml(within span) (*value, error) {
-	t := tomlReader{r, within, map[tomlKey]*value{}}
+	t := tomlReader{r, within, map[tomlKey]*value{}, map[*value]bool{}}
 	root := &value{span: within}
 	var p unstable.Parser
 	p.Reset(r.src[within.start:within.end:within.end])
@@ -42,7 +43,8 @@ func (r *reader) toml(within span) (*value, error) {
 		if syntax, ok := errors.AsType[*unstable.ParserError](err); ok {
 			at -= cap(syntax.Highlight) // a slice of the input, whose capacity ends with it
 		}
-		return nil, r.errorAt(max(at, within.start), `the TOML cannot be read: %v; write each line as key = "value"`, err)
+		at = max(min(at, within.end-1), within.start)
+		return nil, r.errorAt(at, "%s", explainTOML(r.text(r.lineFrom(r.lineStart(at))), err.Error()))
 	}
 	return root, nil
 }
@@ -90,6 +92,10 @@ func (t tomlReader) header(root *value, n *unstable.Node) (*value, error) {
 		table.children = append(table.children, item)
 		return item, nil
 	}
+	if t.headed[table] {
+		return nil, t.errorAt(t.span(key).start, "the table %q is given twice; move its keys under one header", table.key)
+	}
+	t.headed[table] = true
 	return table, nil
 }
 

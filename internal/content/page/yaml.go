@@ -5,16 +5,15 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 func (r *reader) yamlPage() error { return r.dataPage(r.yaml) }
-
-var yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 // yaml parses the given bytes. Several documents are read as a list.
 func (r *reader) yaml(within span) (*value, error) {
@@ -51,17 +50,11 @@ type yamlReader struct {
 }
 
 func (y *yamlReader) explain(err error) error {
-	cause, line := err.Error(), 1
-	if m := yamlError.FindStringSubmatch(cause); m != nil {
-		cause = cause[len(m[0]):]
-		if n, err := strconv.Atoi(m[1]); err == nil {
-			line = n
-		}
-	}
-	if strings.Contains(cause, "exceeded max depth") {
+	line, explanation := yamlfile.Explain(y.src[y.within.start:y.within.end], err)
+	if strings.Contains(err.Error(), "exceeded max depth") {
 		return y.tooDeep(y.offset(line, 1))
 	}
-	return y.errorAt(y.offset(line, 1), `the YAML cannot be read: %s; check the indentation, and put quotes around a value that holds ": " or starts with a symbol`, cause)
+	return y.errorAt(y.offset(line, 1), "%s", explanation)
 }
 
 // offset converts a position. Nodes come in order, so it moves on from the last.

@@ -5,6 +5,7 @@ import (
 	"encoding"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,10 +66,34 @@ func checkScalar(n *yaml.Node, probe reflect.Value, key string) error {
 	case n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0:
 		return faultf(n, "%s must be a single value; put text that starts with { in quotes", subject(key))
 	}
-	if !ok {
-		return mismatch(n, key, want)
+	if ok {
+		return nil
 	}
-	return nil
+	if plain := plainSpelling(n, probe); plain != "" {
+		how := "write it as " + plain
+		if plain == n.Value {
+			how = "remove the quotes, which make it text"
+		}
+		return faultf(n, "%s must be %s, not %s; %s", subject(key), want, describe(n), how)
+	}
+	return mismatch(n, key, want)
+}
+
+// groupedNumber matches 1,200, 1 200, 500.0 and 80%.
+var groupedNumber = regexp.MustCompile(`^(\d{1,3}(?:[, '\x{a0}\x{202f}]\d{3})+|\d+)(?:\.0{1,2})? ?%?$`)
+
+// plainSpelling returns a value as it would fit, if only its quotes or the way its digits are written are at fault, or else "".
+func plainSpelling(n *yaml.Node, probe reflect.Value) string {
+	text := strings.TrimSpace(n.Value)
+	if m := groupedNumber.FindStringSubmatch(text); m != nil {
+		text = strings.Join(strings.FieldsFunc(m[1], func(c rune) bool { return c < '0' || c > '9' }), "")
+	}
+	plain := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
+	isInt := probe.Elem().CanInt() || probe.Elem().CanUint()
+	if n.Kind != yaml.ScalarNode || isNull(plain) || plain.Decode(probe.Interface()) != nil || isInt && plain.ShortTag() != "!!int" {
+		return ""
+	}
+	return text
 }
 
 func checkMapping(n *yaml.Node, t reflect.Type, key string) error {
