@@ -45,7 +45,7 @@ func (s *Settings) Warnings() []string {
 			}
 		}
 	}
-	return warnings
+	return append(warnings, s.projectWarnings()...)
 }
 
 // isKnownPerson reports whether the settings show handle to be a person's, by

@@ -41,6 +41,7 @@ func readHugo(p *Project, file *setting, files *configFiles) rules {
 	h := &hugoSite{Project: p, config: config}
 
 	p.Base, p.Output = basePath(config.string("baseURL")), p.folder(cmp.Or(config.string("publishDir"), "public"))
+	p.Links, p.LocalesKey = p.Base+"/{region}/", "languages"
 	p.Language = strings.ToLower(cmp.Or(config.string("defaultContentLanguage"), "en"))
 	for _, name := range config.get("languages").names() {
 		h.addLanguage(strings.ToLower(name), config.get("languages", name))
@@ -81,7 +82,7 @@ func (h *hugoSite) addLanguage(name string, config *setting) {
 	}
 	h.addLocale(name, cmp.Or(config.string("locale"), config.string("languageCode")))
 	if own, err := url.Parse(config.string("baseURL")); err == nil && own.Host != "" {
-		h.Locales[len(h.Locales)-1].Host, h.Base = own.Scheme+"://"+own.Host, ""
+		h.Locales[len(h.Locales)-1].Host, h.Base, h.Links = own.Scheme+"://"+own.Host, "", ""
 	}
 	if dir := config.string("contentDir"); dir != "" {
 		h.mounts = append(h.mounts, hugoMount{dir: h.folder(dir), language: name})

@@ -36,6 +36,15 @@ func readJekyll(p *Project, config *setting, _ *configFiles) rules {
 	p.Base, p.Output = basePath(config.string("baseurl")), p.folder(cmp.Or(config.string("destination"), "_site"))
 	p.Language = cmp.Or(config.string("default_lang"), config.string("lang"), config.string("locale"))
 	p.Static = []string{j.source}
+	p.Content, p.Links = []Folder{{j.source, j.source + "{region}/{page}.{ext}"}}, p.Base+"/{region}/"
+	for _, name := range config.get("collections").names() {
+		if dir := p.folder(config.string("source"), config.string("collections_dir"), "_"+name); name != "posts" && config.isOn("collections", name, "output") {
+			p.Content = append(p.Content, Folder{dir, dir + "{region}/{page}.{ext}"})
+		}
+	}
+	if j.polyglot {
+		p.Links, p.LocalesKey = "", "languages"
+	}
 	for _, name := range config.strings("languages") {
 		p.addLocale(name, "")
 	}
@@ -102,7 +111,7 @@ func (j *jekyllSite) skips(p jekyllPage) bool {
 	if slices.ContainsFunc(j.config.strings("include"), matches) {
 		return false
 	}
-	return hasPartStarting(p.inside, "._#~") || slices.ContainsFunc(j.config.strings("exclude"), matches)
+	return hasPartStarting(p.inside, "._#~") || slices.ContainsFunc(append(j.config.strings("exclude"), "vendor/bundle/", "node_modules/"), matches)
 }
 
 var postName = regexp.MustCompile(`^(\d{2,4}-\d{1,2}-\d{1,2})-(.*)$`)

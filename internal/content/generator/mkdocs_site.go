@@ -41,6 +41,10 @@ func readMkDocs(p *Project, file *setting, files *configFiles) rules {
 		}
 	}
 	p.Static, p.Content = []string{m.dir}, []Folder{{m.dir, m.dir + "{region}/{page}.{ext}"}}
+	p.Links = p.Base + "/{region}/"
+	if m.i18n != nil {
+		p.LocalesKey = "plugins.i18n.languages"
+	}
 	switch {
 	case m.i18n.string("docs_structure") == "folder":
 		p.Content[0].Dir += p.Language + "/"

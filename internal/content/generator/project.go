@@ -39,6 +39,10 @@ type Project struct {
 	Content  []Folder // where the pages in the default language are
 	Static   []string // the folders whose files are served as they are
 	Output   string   // the folder that the site is built into
+	// Links is signoff's setting of that name, or "" where the generator itself leads links into a language.
+	Links string
+	// LocalesKey is where the config must name a language for it to be built; "" if it need not.
+	LocalesKey string
 
 	rules rules
 }
@@ -98,6 +102,16 @@ func Find(tree fs.FS, dir string, among ...*Generator) *Project {
 		}
 	}
 	return nil
+}
+
+// MayBeConfig reports whether a file or folder of this name may hold some generator's config.
+func MayBeConfig(name string) bool {
+	return slices.ContainsFunc(All, func(g *Generator) bool {
+		return slices.ContainsFunc(g.Config.Files, func(file string) bool {
+			top, _, _ := strings.Cut(file, "/")
+			return top == name
+		})
+	})
 }
 
 // Default returns the project in dir of a generator whose config is not at hand.

@@ -34,13 +34,15 @@ func readStarlight(p *Project, config *setting, _ *configFiles) rules {
 	}
 	p.Base, p.Output = basePath(config.string("base")), p.folder(cmp.Or(config.string("outDir"), "dist"))
 	p.Static = []string{p.folder(cmp.Or(config.string("publicDir"), "public"))}
+	p.Links = p.Base + "/{region}/"
 	options := starlightCall(config)
-	p.addFolderLocales(s.dir, options.get("locales"), options.string("defaultLocale"), "")
+	p.addFolderLocales(s.dir, options.get("locales"), options.string("defaultLocale"), "en")
 	return s
 }
 
 // addFolderLocales reads locales that each have a folder in dir, but for the one named "root".
 func (p *Project) addFolderLocales(dir string, locales *setting, main, rootTag string) {
+	p.LocalesKey = "locales"
 	p.Language, p.Content = main, []Folder{{dir, dir + "{region}/{page}.{ext}"}}
 	if main == "" || main == "root" {
 		p.Language = cmp.Or(locales.string("root", "lang"), rootTag)

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 var vitePressConfig = Config{
@@ -36,7 +34,7 @@ func readVitePress(p *Project, file *setting, files *configFiles) rules {
 	config.merge(file)
 	v := vitePressSite{dir: p.folder(config.string("srcDir")), config: config}
 	p.Base, p.Output = basePath(config.string("base")), p.folder(cmp.Or(config.string("outDir"), ".vitepress/dist"))
-	p.Static = []string{v.dir + "public/"}
+	p.Static, p.Links = []string{v.dir + "public/"}, "/{region}/" // it puts the base before each link
 	p.addFolderLocales(v.dir, config.get("locales"), "", config.string("lang"))
 	for _, from := range config.get("rewrites").names() {
 		to := config.string("rewrites", from)
@@ -74,8 +72,7 @@ func (v *vitePressSite) addRewrite(from, to string) {
 
 func (v vitePressSite) address(f File) (string, bool) {
 	name := f.inContent(v.dir)
-	excluded := slices.ContainsFunc(v.config.strings("srcExclude"), func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
-	if excluded || !hasExtension(name, "md") || strings.Contains(name, "[") { // [name].md is a template for many pages
+	if v.excludes(f.Path) || !hasExtension(name, "md") || strings.Contains(name, "[") { // [name].md is a template for many pages
 		return "", false
 	}
 	if i := slices.IndexFunc(v.rewrites, func(r rewrite) bool { return r.from.MatchString(name) }); i >= 0 {

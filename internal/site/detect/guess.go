@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/site"
 )
 
@@ -90,8 +91,7 @@ func (v *survey) weigh(dir string) (total int) {
 
 func (v *survey) isRepositoryFile(name string) bool {
 	dir := folderOf(name)
-	_, project := v.generators[dir]
-	return (dir == "/" || project) && (site.IsRepositoryFile(name) || weight(name) == dataWeight)
+	return (dir == "/" || v.projects[dir] != nil) && (site.IsRepositoryFile(name) || weight(name) == dataWeight)
 }
 
 // contentFolders are where generators keep pages, the surest first.
@@ -134,7 +134,7 @@ func (v *survey) guessUntranslated() *guess {
 	if dir == "" {
 		dir = commonFolder(loose)
 	}
-	if v.generatorOf(dir).name == "Hugo" {
+	if v.projectOf(dir).Generator == generator.Hugo {
 		return newGuess(bySuffix, dir, dir+anyPage, dir+"{page}.{region}.{ext}")
 	}
 	g := newGuess(nested, dir, dir+anyPage, dir+"{region}/"+anyPage)

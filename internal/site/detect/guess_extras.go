@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
 )
@@ -61,21 +62,25 @@ func (v *survey) links(l located) (setting string, following, total int) {
 	return "", 0, total
 }
 
-// assets returns the folders in which the master's absolute asset URLs are
-// found, and any folder named static, which is never anything else.
-func (v *survey) assets(g *guess, l located) []string {
+// assets returns the folders that the site serves as they are: those in which the master's
+// absolute asset URLs are found, and those that are never anything else.
+func (v *survey) assets(g *guess, p *generator.Project, l located) (folders []string) {
+	candidates := p.Static
+	if p.File == "" {
+		candidates = nil
+		for _, name := range []string{"static/", "public/", ""} {
+			for _, dir := range ancestors(g.dir) {
+				candidates = append(candidates, dir+name)
+			}
+		}
+	}
 	urls := slices.DeleteFunc(v.absoluteURLs(l.masters), func(url string) bool { return !site.IsAssetURL(url) })
-	var folders []string
-	for _, name := range []string{"static", "public", ""} {
-		for _, dir := range ancestors(g.dir) {
-			folder, before := dir+name, len(urls)
-			if name == "public" && v.generators[dir].name == "Hugo" {
-				continue // its output
-			}
-			urls = slices.DeleteFunc(urls, func(url string) bool { return v.has(folder + path.Clean(url)) })
-			if len(urls) < before || name == "static" && v.has(folder) {
-				folders = append(folders, path.Join(".", folder))
-			}
+	for _, dir := range candidates {
+		before := len(urls)
+		urls = slices.DeleteFunc(urls, func(url string) bool { return v.has(dir + path.Clean(strings.TrimPrefix(url, p.Base))) })
+		onlyAssets := path.Base(dir) == "static" || p.File != "" && !holdsContent(p, dir)
+		if folder := path.Join(".", dir); (len(urls) < before || onlyAssets && v.has(dir)) && !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
 		}
 	}
 	return folders
@@ -104,17 +109,20 @@ func (v *survey) ignore(g *guess, s *site.Settings, l located, assets []string) 
 			translated[place.Page], translated[path.Ext(name)] = true, true
 		}
 	}
-	_, project := v.generators[g.dir]
-	project = project || g.dir == "/"
+	// No generator makes a web page of a data file among its pages.
+	dataIsNoPage := v.projects[g.dir] != nil || g.dir == "/" || s.Generator != generator.Unknown
 	var patterns []string
 	for _, name := range l.masters {
 		place, _ := s.Locate(name)
 		switch base := path.Base(name); {
 		case scaffolding.MatchString(base) && !translated[place.Page]:
 			patterns = append(patterns, escapeGlob(base))
-		case weight(name) == dataWeight && (project || g.kind == docusaurus) && !translated[path.Ext(name)]:
+		case weight(name) == dataWeight && dataIsNoPage && !translated[path.Ext(name)]:
 			patterns = append(patterns, "*"+path.Ext(name))
-		case v.isRepositoryFile(name) && !translated[place.Page]:
+		case translated[place.Page]:
+		case s.Project.Excludes(name):
+			patterns = append(patterns, escapeGlob(widestExcluded(s.Project, g, name)))
+		case v.isRepositoryFile(name):
 			patterns = append(patterns, escapeGlob(name))
 		}
 	}
@@ -130,6 +138,16 @@ func (v *survey) ignore(g *guess, s *site.Settings, l located, assets []string) 
 	}
 	slices.Sort(patterns)
 	return slices.Compact(patterns)
+}
+
+// widestExcluded returns the highest folder around a file, below the master's, that the generator leaves out, or else the file.
+func widestExcluded(p *generator.Project, g *guess, name string) string {
+	for _, dir := range ancestors(folderOf(name)) {
+		if len(dir) > len(g.dir) && p.Excludes(dir+"index.md") {
+			name = dir
+		}
+	}
+	return name
 }
 
 var escapeGlob = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
 )
 
@@ -16,7 +17,7 @@ func (v *survey) folderGuesses() []*guess {
 	for _, parent := range sortedKeys(v.folders) {
 		counts := map[string]int{}
 		for _, name := range v.folders[parent] {
-			if languageNamed(name) != "" {
+			if v.languageOfFolder(parent+name+"/") != "" {
 				counts[name] = len(v.pagesUnder(parent + name + "/"))
 			}
 		}
@@ -28,8 +29,10 @@ func (v *survey) folderGuesses() []*guess {
 		for _, dir := range v.masterFolders(parent) {
 			g := newGuess(nested, dir, dir+anyPage, parent+"{region}/"+anyPage)
 			v.addRegions(g, parent)
+			// Where each language has a page more than the top has, the top is still the master.
+			fuller := best != nil && (g.score > best.score || dir == parent && best.kind == byFolder && !v.isLikelyMaster(parent, master))
 			// A stray page beside content/en does not make English a translation.
-			if g.score > 0 && (best == nil || g.score > best.score && 2*v.pairs(parent+master+"/", dir).paired > counts[master]) {
+			if g.score > 0 && (best == nil || fuller && 2*v.pairs(parent+master+"/", dir).paired > counts[master]) {
 				best = g
 			}
 		}
@@ -44,7 +47,7 @@ func (v *survey) folderGuesses() []*guess {
 func (v *survey) guessLanguageFolders(parent, master string) *guess {
 	dir := parent + master + "/"
 	g := newGuess(byFolder, dir, dir+anyPage, parent+"{region}/"+anyPage)
-	g.language = languageNamed(master)
+	g.language = v.languageOfFolder(dir)
 	v.addRegions(g, parent)
 	if slices.Contains(ambiguousCodes, master) && !slices.ContainsFunc(sortedKeys(g.Regions), func(name string) bool {
 		return !slices.Contains(ambiguousCodes, name) || v.pairs(parent+name+"/", dir).convincing()
@@ -76,8 +79,8 @@ func (v *survey) masterFolders(parent string) []string {
 	dirs := []string{parent}
 	add := func(dir string) {
 		for _, name := range v.folders[dir] {
-			if languageNamed(name) == "" && dir+name+"/" != parent {
-				dirs = append(dirs, dir+name+"/")
+			if folder := dir + name + "/"; folder != parent && v.languageOfFolder(folder) == "" && !v.mirrors(folder, dir) {
+				dirs = append(dirs, folder)
 			}
 		}
 	}
@@ -88,6 +91,11 @@ func (v *survey) masterFolders(parent string) []string {
 		add(above)
 	}
 	return dirs
+}
+
+// mirrors reports whether a folder that is named as a language could be has the pages of the one above it.
+func (v *survey) mirrors(dir, above string) bool {
+	return page.IsLanguage(path.Base(dir)) && v.pairs(dir, above).convincing()
 }
 
 func (v *survey) pairs(dir, masterDir string) (o overlap) {
@@ -105,7 +113,7 @@ func (v *survey) addRegions(g *guess, parent string) {
 		if dir == g.dir || !site.IsRegionName(name) {
 			continue
 		}
-		o, language := v.pairs(dir, g.dir), languageNamed(name)
+		o, language := v.pairs(dir, g.dir), v.languageOfFolder(dir)
 		evident := o.convincing() || g.kind == byFolder && o.paired == o.pages && (o.pages > 0 || v.isEmpty(dir))
 		switch {
 		case language != "" && (evident || !slices.Contains(ambiguousCodes, name)):
@@ -144,6 +152,9 @@ func (v *survey) languageOfMarket(g *guess, name, dir string) string {
 	if declared := v.declaredLanguage(v.pagesUnder(dir)); declared != "" && (language != "" || g.kind == byFolder) {
 		return declared
 	}
+	if language == "" && len(name) == len("pcm") && page.IsLanguage(name) && slices.ContainsFunc(v.folders[ancestors(dir)[1]], site.NamesLanguage) {
+		language = name
+	}
 	if language != "" {
 		g.warnings = append(g.warnings, fmt.Sprintf(`%s is taken to be in %s, from its name; correct its "language" if it is not`, dir[1:], language))
 	} else if g.kind == byFolder {
@@ -159,20 +170,25 @@ var docusaurusSections = [][2]string{
 	{"src/pages/", "docusaurus-plugin-content-pages/"},
 }
 
+func (v *survey) addDocusaurusRegions(g *guess, i18n string) {
+	for _, name := range v.folders[i18n] {
+		// i18n/en holds only the master's interface strings.
+		if _, ok := site.ParseTag(name); ok && !site.SameLanguage(name, g.language) && (g.language != "" || name != "en") {
+			g.Regions[name] = name
+		}
+	}
+}
+
+// docusaurusGuesses reads Docusaurus's folders where they are, even with no config at hand.
 func (v *survey) docusaurusGuesses() []*guess {
 	var guesses []*guess
 	for _, top := range sortedKeys(v.folders) {
 		translated := slices.ContainsFunc(v.pagesUnder(top+"i18n/"), func(name string) bool { return strings.Contains(name, "/docusaurus-plugin-content-") })
-		if !translated && v.generators[top].name != "Docusaurus" {
+		if !translated {
 			continue
 		}
 		g := &guess{kind: docusaurus, Regions: map[string]string{}, language: v.configuredLanguage(top)}
-		for _, name := range v.folders[top+"i18n/"] {
-			// i18n/en holds only the master's interface strings.
-			if _, ok := site.ParseTag(name); ok && !site.SameLanguage(name, g.language) && (g.language != "" || name != "en") {
-				g.Regions[name] = name
-			}
-		}
+		v.addDocusaurusRegions(g, top+"i18n/")
 		for _, s := range docusaurusSections {
 			if dir := top + s[0]; v.weigh(dir) >= proseWeight {
 				g.dir = cmp.Or(g.dir, dir)

@@ -1,6 +1,8 @@
 package detect
 
 import (
+	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,6 +10,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
 
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
 )
 
@@ -32,6 +35,19 @@ func languageNamed(name string) string {
 		return name
 	}
 	return tagsByEnglishName[strings.ToLower(name)]
+}
+
+// languageOfFolder is [languageNamed], but also knows a rarer language, such as pcm,
+// where the folder's own pages or the generator's config say that it is one.
+func (v *survey) languageOfFolder(dir string) string {
+	name := path.Base(dir)
+	if language := languageNamed(name); language != "" || !page.IsLanguage(name) {
+		return language
+	}
+	if _, listed := v.projectOf(dir).Locale(name); listed || site.SameLanguage(v.declaredLanguage(v.pagesUnder(dir)), name) {
+		return name
+	}
+	return ""
 }
 
 // languageOfCountry returns the main language of a folder such as jp, or "".
@@ -59,7 +75,7 @@ func (v *survey) declaredLanguage(pages []string) string {
 	votes := map[string]int{}
 	for _, name := range pages {
 		head := v.readStart(name)
-		if m := languageProperty.FindStringSubmatch(head[:min(len(head), frontMatter)]); m != nil && site.NamesLanguage(m[1]) {
+		if m := languageProperty.FindStringSubmatch(head[:min(len(head), frontMatter)]); m != nil && (site.NamesLanguage(m[1]) || slices.Contains(strings.Split(name, "/"), m[1]) && page.IsLanguage(m[1])) {
 			votes[m[1]]++
 			if votes[m[1]] > len(pages)/2 {
 				return m[1]
@@ -71,12 +87,22 @@ func (v *survey) declaredLanguage(pages []string) string {
 
 // configuredLanguage returns the default language of the generator that builds dir, or "".
 func (v *survey) configuredLanguage(dir string) string {
-	if g := v.generatorOf(dir); g.file != "" {
-		if m := defaultLanguage.FindStringSubmatch(v.readStart(g.file)); m != nil && site.NamesLanguage(m[1]) {
+	p := v.projectOf(dir)
+	// A generator's default of English is no evidence where its config lists no languages.
+	if tag := masterTag(p); tag != "" && (tag != "en" || len(p.Locales) > 1) {
+		return tag
+	}
+	if p.File != "" {
+		if m := defaultLanguage.FindStringSubmatch(v.readStart(p.File)); m != nil && site.NamesLanguage(m[1]) {
 			return m[1]
 		}
 	}
 	return ""
+}
+
+// isLikelyMaster reports whether a folder in dir is named for the generator's default language or, with none, for English.
+func (v *survey) isLikelyMaster(dir, name string) bool {
+	return site.RelatedLanguages(languageNamed(name), cmp.Or(v.configuredLanguage(dir), "en"))
 }
 
 // pickMaster chooses among languages, given each one's number of pages: the

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/plural"
@@ -34,7 +35,7 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, fmt.Errorf("look for pages: %w", err)
 	}
-	g, others := v.bestGuess()
+	g, others := v.chooseGuess()
 	if g.kind == "" && len(v.skipped) > 0 {
 		// With no sources anywhere, public/en and public/fr are the site itself.
 		if whole, err := surveyTree(root, true); err == nil {
@@ -43,7 +44,7 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 			}
 		}
 	}
-	d := draft{guess: g, Language: v.masterLanguage(g), NotLanguages: slices.Compact(slices.Sorted(slices.Values(g.notLanguages)))}
+	d := draft{root: root, guess: g, Language: v.masterLanguage(g), NotLanguages: slices.Compact(slices.Sorted(slices.Values(g.notLanguages)))}
 	if admin != "" {
 		d.Admins = []string{admin}
 	}
@@ -52,11 +53,15 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 		return Proposal{}, err
 	}
 	pages := v.locate(s)
-	d.Assets = v.assets(g, pages)
+	d.Generator = s.Generator.Name
+	d.Assets = v.assets(g, s.Project, pages)
 	d.Ignore = v.ignore(g, s, pages, d.Assets)
 	d.AllKeys = allStrings(pages.masters)
 	var following, total int
 	d.Links, following, total = v.links(pages)
+	if s.Generator != generator.Unknown && (s.Project.Links == "" || total == 0) {
+		d.Links, following = generatorLinks(s), 0
+	}
 	d.Existing = len(pages.masters)+len(pages.copies) > 0
 	if d.Existing {
 		d.Branch = branch
@@ -66,8 +71,13 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 		return Proposal{}, err
 	}
 
+	// What lies outside the generator's project is not the site's.
+	others = slices.DeleteFunc(others, func(other *guess) bool { return !strings.HasPrefix(other.dir, s.Project.Dir) })
 	p := Proposal{Settings: src, Found: d.found(v.locate(s)), Warnings: d.listWarnings(others)}
-	if d.Links != "" {
+	if s.Project.File != "" {
+		p.Found = slices.Insert(p.Found, 0, fmt.Sprintf("a site that %s builds, by %s", d.Generator, s.Project.File[1:]))
+	}
+	if following > 0 {
 		p.Found = append(p.Found, fmt.Sprintf("translations that link within their own language (%d of %d links sampled), so new ones will too", following, total))
 	}
 	return p, nil
@@ -141,6 +151,8 @@ func describeFolder(dir string) string { return cmp.Or(dir[1:], "the top folder"
 // that draft.yaml.tmpl uses.
 type draft struct {
 	*guess
+	root         string
+	Generator    string
 	Language     string
 	NotLanguages []string // sorted
 	Admins       []string
@@ -181,7 +193,7 @@ func (d draft) render() ([]byte, *site.Settings, error) {
 	if err := draftTemplate.Execute(&b, d); err != nil {
 		return nil, nil, err
 	}
-	s, err := site.Parse(b.Bytes())
+	s, err := site.ParseKept(d.root, b.Bytes())
 	if err != nil {
 		return nil, nil, fmt.Errorf("propose settings for the pages in %s: write %s by hand, as these would not load: %w", describeFolder(d.dir), site.File, err)
 	}

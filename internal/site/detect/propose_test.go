@@ -44,7 +44,7 @@ func propose(t *testing.T, root string) (Proposal, *site.Settings) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := site.Parse(p.Settings)
+	s, err := site.ParseAt(root, p.Settings)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,7 +107,7 @@ func TestProposeLayouts(t *testing.T) {
 		"docs/{a,b}.md src/locales/{en,fr}/ui.json":                     "en /docs/p.x /docs/R/p.x",
 
 		"web/docs/a.md web/i18n/{fr,de}/docusaurus-plugin-content-docs/current/a.md web/i18n/en/code.json": "en /web/docs/p.x /web/i18n/R/docusaurus-plugin-content-docs/current/p.x de fr",
-		"docs/a.md docusaurus.config.ts=defaultLocale:~'ja'":                                               "ja /docs/p.x /i18n/R/docusaurus-plugin-content-docs/current/p.x",
+		"docs/a.md docusaurus.config.ts=export~default~{i18n:{defaultLocale:'ja'}}":                        "ja /docs/p.x /i18n/R/docusaurus-plugin-content-docs/current/p.x",
 	} {
 		if p, s := propose(t, plant(t, tree)); summary(s) != want {
 			t.Errorf("%s:\n got %s\nwant %s\n%q", tree, summary(s), want, p.Found)

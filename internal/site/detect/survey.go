@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
 )
@@ -18,27 +19,16 @@ import (
 // survey is a tree as Propose sees it. Its folders are site paths with a final
 // slash, so that a folder and a stem join by adding.
 type survey struct {
-	root       string
-	pages      []string            // site paths, sorted
-	stems      map[string]string   // a page's path without its extension, to its path
-	folders    map[string][]string // a folder to the names of those in it
-	generators map[string]generator
-	skipped    []string // build output and templates
+	root     string
+	pages    []string                      // site paths, sorted
+	stems    map[string]string             // a page's path without its extension, to its path
+	folders  map[string][]string           // a folder to the names of those in it
+	projects map[string]*generator.Project // by folder
+	skipped  []string                      // build output and templates
 }
 
-// generator is a site generator's configuration file.
-type generator struct{ name, file string }
-
-var generatorFiles = []struct {
-	name string
-	file *regexp.Regexp
-}{
-	{"Hugo", regexp.MustCompile(`^(hugo\.(toml|ya?ml|json)|config\.toml)$`)},
-	{"Docusaurus", regexp.MustCompile(`^docusaurus\.config\.\w+$`)},
-	{"MkDocs", regexp.MustCompile(`^mkdocs\.ya?ml$`)},
-	{"Jekyll", regexp.MustCompile(`^_config\.ya?ml$`)},
-	{"Astro", regexp.MustCompile(`^astro\.config\.\w+$`)},
-}
+// otherConfig names the config of a generator that signoff has no table for. It still marks a project, and may name its language.
+var otherConfig = regexp.MustCompile(`^(config\.toml|_config\.ya?ml|astro\.config\.\w+)$`)
 
 // notContent are the folders of a project that hold output, templates or other
 // people's code. Deeper down, docs/build/ is just a folder of pages.
@@ -46,7 +36,7 @@ var notContent = strings.Fields("public dist build out target _site _book vendor
 
 // surveyTree lists the pages below root. It skips the notContent folders unless thorough is set.
 func surveyTree(root string, thorough bool) (*survey, error) {
-	v := &survey{root: root, stems: map[string]string{}, folders: map[string][]string{}, generators: map[string]generator{}}
+	v := &survey{root: root, stems: map[string]string{}, folders: map[string][]string{}, projects: map[string]*generator.Project{}}
 	var visit func(dir string) error
 	visit = func(dir string) error {
 		entries, err := os.ReadDir(filepath.Join(root, dir))
@@ -62,7 +52,7 @@ func surveyTree(root string, thorough bool) (*survey, error) {
 			case e.Type().IsRegular() && page.Supported(full):
 				v.pages, v.stems[stemOf(full)] = append(v.pages, full), full
 			case !e.IsDir():
-			case !thorough && project && (slices.Contains(notContent, name) || name == "site" && v.generators[dir].name == "MkDocs"):
+			case !thorough && v.isNotContent(full+"/", project):
 				v.skipped = append(v.skipped, full)
 			default:
 				v.folders[dir] = append(v.folders[dir], name)
@@ -76,29 +66,54 @@ func surveyTree(root string, thorough bool) (*survey, error) {
 	return v, err
 }
 
-// noteProject reports whether dir is the top of a project.
-func (v *survey) noteProject(dir string, entries []fs.DirEntry) bool {
-	project := dir == "/"
-	for _, e := range entries {
-		for _, g := range generatorFiles {
-			if g.file.MatchString(e.Name()) {
-				v.generators[dir], project = generator{g.name, dir + e.Name()}, true
-			}
-		}
-		project = project || e.Name() == "package.json" || e.Name() == "content" && e.IsDir()
+// isNotContent reports whether a folder holds output, templates or other people's code.
+func (v *survey) isNotContent(dir string, atTopOfProject bool) bool {
+	p, name := v.projectOf(dir), path.Base(dir)
+	switch {
+	case holdsContent(p, dir):
+		return false
+	case dir == p.Output || slices.Contains(p.Static, dir):
+		return true
+	case p.Generator == generator.VitePress && holdsContent(p, ancestors(dir)[1]): // there, build/ is a folder of pages
+		return false
 	}
-	return project
+	return atTopOfProject && slices.Contains(notContent, name)
 }
 
-// generatorOf returns the generator nearest above dir.
-func (v *survey) generatorOf(dir string) generator {
-	for _, above := range ancestors(dir) {
-		if g, ok := v.generators[above]; ok {
-			return g
+func holdsContent(p *generator.Project, dir string) bool {
+	return slices.ContainsFunc(p.Content, func(f generator.Folder) bool { return strings.HasPrefix(f.Dir, dir) })
+}
+
+// noteProject reports whether dir is the top of a project.
+func (v *survey) noteProject(dir string, entries []fs.DirEntry) bool {
+	has := func(is func(name string) bool) bool {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return is(e.Name()) })
+	}
+	for _, e := range entries {
+		if otherConfig.MatchString(e.Name()) {
+			v.projects[dir] = &generator.Project{Generator: generator.Unknown, Dir: dir, File: dir + e.Name()}
 		}
 	}
-	return generator{}
+	// Hugo's config/_default holds a hugo.toml, and is no project of its own.
+	if has(generator.MayBeConfig) && !strings.HasSuffix(path.Dir(path.Clean(dir)), "/config") {
+		if found := generator.Find(os.DirFS(v.root), dir, generator.All...); found != nil {
+			v.projects[dir] = found
+		}
+	}
+	return dir == "/" || v.projects[dir] != nil || has(func(name string) bool { return name == "package.json" || name == "content" })
 }
+
+// projectOf returns the project nearest above dir, or else one of no generator.
+func (v *survey) projectOf(dir string) *generator.Project {
+	for _, above := range ancestors(dir) {
+		if p := v.projects[above]; p != nil {
+			return p
+		}
+	}
+	return noProject
+}
+
+var noProject = generator.Unknown.Default("/")
 
 // pagesUnder returns the pages in dir at any depth.
 func (v *survey) pagesUnder(dir string) []string {
