@@ -36,6 +36,8 @@ var Categories = []Category{Zero, One, Two, Few, Many, Other}
 // A Form is a category in one language.
 type Form struct {
 	Category Category
+	// Rule says which numbers take the form, in CLDR's notation. It is empty for Other.
+	Rule string
 	// Integers are the first whole numbers that take the form, in rising order.
 	// There are none if only fractions take it, as with Russian's Other.
 	Integers []int
@@ -109,8 +111,8 @@ func readTable(data []byte) table {
 // readForm reads the samples that follow a rule: "… @integer 0, 5~19, … @decimal 0.0~1.5, …".
 func readForm(category Category, rule string) Form {
 	rule, decimals, _ := strings.Cut(rule, "@decimal")
-	_, integers, _ := strings.Cut(rule, "@integer")
-	f := Form{Category: category}
+	rule, integers, _ := strings.Cut(rule, "@integer")
+	f := Form{Category: category, Rule: strings.TrimSpace(rule)}
 	for item := range strings.SplitSeq(integers, ",") {
 		first, last, isRange := strings.Cut(strings.TrimSpace(item), "~")
 		from, err := strconv.Atoi(first)
