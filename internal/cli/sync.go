@@ -15,11 +15,12 @@ import (
 
 func (a *app) sync() *cobra.Command {
 	var r desk.SyncRequest
-	cmd := newCommand("sync", takes(0, 0), "Take in what has changed, run all that is due, and exit", "sync", "sync --dry-run")
+	cmd := newCommand("sync", takes(0, 0), "Take in what has changed, run all that is due, and exit", "sync", "sync --pull", "sync --dry-run")
 	cmd.Long = "Scans the site, runs all that is due and polls each waiting translation once. Exits with 1 if anything failed or is held."
 	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.SyncReport, error) {
 		return d.Sync(ctx, r)
 	}, func(result desk.SyncReport) error { return a.printSync(result, r.DryRun, "Nothing has changed.") })
+	cmd.Flags().BoolVar(&r.Pull, "pull", false, "first take in the remote branch's commits; one to a copy is a person's save, and never a git conflict")
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show what it would start and cost, and change nothing")
 	cmd.Flags().BoolVar(&r.Force, "force", false, "let a burst past the limits (admins)")
 	return cmd
@@ -32,7 +33,12 @@ func (a *app) rollout() *cobra.Command {
 	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, args []string) (desk.SyncReport, error) {
 		r.Pages = args
 		return d.Rollout(ctx, r)
-	}, func(result desk.SyncReport) error { return a.printSync(result, r.DryRun, "No copy is missing.") })
+	}, func(result desk.SyncReport) error {
+		if r.Stale {
+			return a.printSync(result, r.DryRun, "No copy is stale.")
+		}
+		return a.printSync(result, r.DryRun, "No copy is missing.")
+	})
 	cmd.Flags().StringVar(&r.Region, "region", "", "only this `region`")
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show the pages, the characters to be billed and the memory's share, and change nothing")
 	cmd.Flags().BoolVar(&r.Force, "force", false, "let it past the limits (admins)")
@@ -41,6 +47,9 @@ func (a *app) rollout() *cobra.Command {
 
 func (a *app) printSync(r desk.SyncReport, dry bool, nothing string) error {
 	err := report(a, r, func() {
+		if r.Pull != nil {
+			a.printPull(*r.Pull, dry)
+		}
 		switch {
 		case dry:
 			a.printEach("changed  %s", r.Changed)
@@ -56,6 +65,8 @@ func (a *app) printSync(r desk.SyncReport, dry bool, nothing string) error {
 		case r.Pages+r.Reviews == 0 && r.Translated+r.Delivered > 0:
 			a.printLine("%s translated, %s published or taken down.", plural.Count(r.Translated, "copy"), plural.Count(r.Delivered, "page"))
 		case len(r.Changed)+r.Pages+r.Reviews == 0 && r.Refilled > 0:
+		case len(r.Changed)+r.Pages+r.Reviews == 0 && r.Pull != nil && r.Pull.From != r.Pull.To:
+			a.printLine("No page has changed.")
 		case len(r.Changed)+r.Pages+r.Reviews == 0:
 			a.printLine("%s", nothing)
 		case len(r.Changed) == 0:
@@ -70,9 +81,22 @@ func (a *app) printSync(r desk.SyncReport, dry bool, nothing string) error {
 	})
 	if dry && r.Held != "" {
 		a.warn("%s", r.Held)
-		return err
+		r.Held = ""
 	}
 	return cmp.Or(err, a.fail(append(r.Failures, r.Held)...))
+}
+
+func (a *app) printPull(p desk.Pull, dry bool) {
+	verb := "Pulled"
+	if dry {
+		verb = "Would pull"
+	}
+	if p.From == p.To {
+		a.printLine("%s has no new commit.", p.Upstream)
+	} else {
+		a.printLine("%s %s from %s, changing %s.", verb, plural.Count(p.Commits, "commit"), p.Upstream, plural.Count(len(p.Files), "file"))
+	}
+	a.printEach("%s", p.Notes)
 }
 
 // printBills divides a dry run's characters, unless one translator would get them all.
@@ -129,12 +153,13 @@ func (a *app) printAdoption(result desk.Adoption) {
 		4: `%d missing: "signoff rollout --dry-run" shows what making them would cost.`,
 		5: `%d orphaned, with no master: each is reviewed as it is when it is saved.`,
 		6: `%d unaligned with their master: signoff never writes them, and shows the reviewer the master's changes.`,
-		7: `%d stale: git shows their master to be newer.`,
+		7: `%d stale, as git shows their master to have changed since: "signoff rollout --stale --dry-run" shows what catching up would cost.`,
 	} {
 		if meaning != "" && totals[i] > 0 {
 			a.printLine(meaning, totals[i])
 		}
 	}
+	a.printEach("%s", result.Notes)
 	a.printLine(`"signoff pages" and "signoff adopt --json" name the pages.`)
 }
 

@@ -8,7 +8,7 @@ type Operations interface {
 	Sync(context.Context, SyncRequest) (SyncReport, error)
 	// Adopt accepts the regional pages that signoff has never seen.
 	Adopt(context.Context, AdoptRequest) (Adoption, error)
-	// Rollout creates missing copies.
+	// Rollout creates missing copies, or brings stale ones up to date.
 	Rollout(context.Context, RolloutRequest) (SyncReport, error)
 	// ChangeCopies detaches, attaches or resets copies: all of them, or none.
 	ChangeCopies(context.Context, CopyChange) ([]Page, error)
@@ -20,10 +20,23 @@ type Operations interface {
 type SyncRequest struct {
 	DryRun bool
 	Force  bool // an admin lets a burst past the limits
+	Pull   bool // first take in the remote branch's commits
+}
+
+// A Pull says what was brought in from the remote branch or, in a dry run, would be.
+type Pull struct {
+	Upstream string   `json:"upstream"` // the remote branch, as in origin/main
+	From     string   `json:"from"`     // the checkout's commit before
+	To       string   `json:"to"`       // and after
+	Commits  int      `json:"commits"`
+	Files    []string `json:"files"` // that differ between the two, from the top of the repository
+	Notes    []string `json:"notes"`
 }
 
 // A SyncReport says what a scan of the disk caused or, in a dry run, would cause.
 type SyncReport struct {
+	Pull *Pull `json:"pull,omitempty"` // if one was asked for, and succeeded
+
 	Changed []string `json:"changed"` // the pages that were saved, moved or removed
 	Pages   int      `json:"pages"`   // the copies that were made or changed
 	Copies  []string `json:"copies"`  // their paths
@@ -58,6 +71,7 @@ type AdoptRequest struct {
 type Adoption struct {
 	Regions    []RegionAdoption `json:"regions"`
 	Unapproved int              `json:"unapproved"` // pages that went to review, since nothing shows them to be approved
+	Notes      []string         `json:"notes"`      // what was skipped, or could not be found out
 	Failures   []string         `json:"failures"`
 }
 
@@ -71,11 +85,12 @@ type RegionAdoption struct {
 	Missing    []string `json:"missing"`
 	Orphaned   []string `json:"orphaned"`
 	Unaligned  []string `json:"unaligned"`
-	Stale      []string `json:"stale"` // git shows it to be older than its master
+	Stale      []string `json:"stale"` // git shows that its master has changed since it was translated
 }
 
-// RolloutRequest selects missing copies.
+// RolloutRequest selects missing copies, or stale ones.
 type RolloutRequest struct {
+	Stale  bool     // the adopted copies that are behind their master, in place of the missing ones
 	Pages  []string // masters, copies or folders; none for all
 	Region string   // empty for all
 	DryRun bool

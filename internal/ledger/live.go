@@ -110,6 +110,18 @@ func (l Live) Released(id RevisionID) bool {
 	return slices.ContainsFunc(l.Releases(), func(r *Release) bool { return r.Revision == id })
 }
 
+// EverReleased returns the revisions that are released, and those that were as far back as a rollback reaches.
+func (l Live) EverReleased() []RevisionID {
+	ids := []RevisionID{l.Approved}
+	for _, r := range l.Releases() {
+		ids = append(ids, r.Revision)
+	}
+	for _, r := range l.Before {
+		ids = append(ids, r.Revision)
+	}
+	return slices.DeleteFunc(ids, func(id RevisionID) bool { return id == 0 })
+}
+
 // ReleaseFor returns what an agent is to have of the page, and whether anything has been ordered.
 func (l Live) ReleaseFor(agent string) (Release, bool) {
 	if r, ok := l.Except[agent]; ok || l.Current == nil {

@@ -37,6 +37,8 @@ func Flags(c Copy) []Flag {
 	for i, o := range c.Lineage.Segments {
 		add := func(check, message string) { flags = append(flags, Flag{check, i, message}) }
 		switch {
+		case o.Conflict != nil && o.Conflict.Crossed:
+			add(CheckConflict, describeCrossed(o))
 		case o.Conflict != nil:
 			add(CheckConflict, fmt.Sprintf("%s edited this text, and the master has since %s", cmp.Or(o.By, "somebody"), c.sourceChange(o)))
 		case o.Outdated != nil:
@@ -75,6 +77,13 @@ func (c Copy) sourceChange(o Origin) string {
 	return change.String()
 }
 
+// Behind returns a stale copy beside a newer master, with what has changed since as flags. It is for display only.
+func Behind(c Copy, master *page.Page) Copy {
+	c = switchMaster(c.editable(), master)
+	c.Lineage.Stale = true
+	return c
+}
+
 func outdatedPage(c Copy) string {
 	if c.Lineage.Since == "" {
 		return "this page may be behind its master, and cannot be updated automatically; compare the two"
@@ -85,12 +94,17 @@ func outdatedPage(c Copy) string {
 	if len(changes) > most {
 		described = append(described, fmt.Sprintf("and %d more", len(changes)-most))
 	}
+	if c.Lineage.Stale {
+		return "since this page was translated, the master has " + strings.Join(described, "; ") + `; "signoff rollout --stale" brings it up to date`
+	}
 	return "this page could not be updated automatically; the master has " + strings.Join(described, "; ")
 }
 
 func (n Note) flag() Flag {
 	change := "the master has " + Change{n.Was, n.Now}.String()
 	switch {
+	case n.Cause == Crossed:
+		return Flag{CheckConflict, WholePage, describeCrossedNote(n)}
 	case n.Cause == Undone:
 		return Flag{CheckOutdated, WholePage, change + ", but an older version of this page was saved over that"}
 	case n.Cause == BothMoved:

@@ -22,6 +22,8 @@ type Lineage struct {
 	// Since is then the whole master as it was before: see masterChanges.
 	Outdated bool   `json:"outdated,omitempty"`
 	Since    string `json:"since,omitempty"`
+	// Stale says that no merge has been tried yet. Only [Behind] sets it.
+	Stale bool `json:"-"`
 
 	Segments []Origin `json:"segments,omitempty"` // one for each segment of the page
 	Notes    []Note   `json:"notes,omitempty"`
@@ -72,6 +74,9 @@ type Origin struct {
 type Conflict struct {
 	Was      Excerpt  `json:"was"`
 	Proposal *Version `json:"proposal,omitempty"` // the new source, translated
+	// Crossed says that the wording is from a commit which did not know what had
+	// become of the segment here. That is the proposal, and the source need not have changed.
+	Crossed bool `json:"crossed,omitempty"`
 }
 
 // A Version is a wording that is not in the page.
@@ -90,6 +95,7 @@ type Note struct {
 	Was   string `json:"was,omitempty"`  // in the master; empty if it is new
 	Now   string `json:"now,omitempty"`  // in the master; empty if it is removed
 	Own   string `json:"own,omitempty"`  // in the page
+	By    string `json:"by,omitempty"`   // who committed Own, if the cause is Crossed
 }
 
 // A Cause says why a change was not taken.
@@ -101,6 +107,7 @@ const (
 	BothMoved   Cause = "moved"
 	LeftOut     Cause = "left-out" // the page does not have what changed
 	Undone      Cause = "undone"   // an older version of the page was saved over it
+	Crossed     Cause = "crossed"  // the change was to the page itself, and a commit did not know of it
 )
 
 func (o Origin) flagged() bool {

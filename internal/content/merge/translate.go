@@ -90,7 +90,7 @@ func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged 
 			o.Damage, damagedSources[i] = failed[i].Error(), source
 		case o.Conflict != nil:
 			proposal := &Version{Text: excerpt(proposed, i), Wording: answer.Wording, By: answer.By}
-			o.Conflict, o.Damage = &Conflict{o.Conflict.Was, proposal}, ""
+			o.Conflict, o.Damage = &Conflict{o.Conflict.Was, proposal, o.Conflict.Crossed}, ""
 		default:
 			*o = Origin{From: o.From, Wording: answer.Wording, By: answer.By, Previous: o.Previous}
 		}

@@ -125,6 +125,9 @@ func (a applier) recordFiles(p plan.Page) {
 			ledger.PutBytes(a.tx, f.Data)
 		}
 	}
+	for _, left := range p.Pulled {
+		ledger.PutPulled(a.tx, left)
+	}
 	for _, twin := range p.Twins {
 		ledger.PutFile(a.tx, twin, ledger.File{Present: true})
 	}

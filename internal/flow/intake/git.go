@@ -5,12 +5,16 @@ import (
 	"fmt"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/flow/pull"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/git"
 )
 
 // whyCheckoutIsHeld says why the working files are not those of the settings' branch, or is "".
 func (in *Intake) whyCheckoutIsHeld(ctx context.Context) string {
+	if why := pull.WhyUnfinished(in.DB); why != "" {
+		return "held: " + why
+	}
 	branch := in.Setup.Settings().Branch
 	if branch == "" {
 		return ""

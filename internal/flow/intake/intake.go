@@ -47,6 +47,7 @@ type Intake struct {
 	// diskAccess is held from reading a file to recording it, and from writing one to
 	// confirming it, so that neither is mistaken for the other.
 	diskAccess sync.Mutex
+	pulling    sync.Mutex // held from fetching to the end of the pull; it comes before diskAccess
 	health     health
 }
 
@@ -66,8 +67,10 @@ type Request struct {
 	DryRun  bool
 	By      desk.Caller // for the history, where a person asked
 
-	fill  func(copyPath, masterPath, region string) bool // which missing copies to make
-	adopt *adoption
+	fill     func(copyPath, masterPath, region string) bool // which missing copies to make
+	catchUp  func(copyPath, masterPath, region string) bool // which stale copies to bring up to date
+	adopt    *adoption
+	incoming incoming
 }
 
 // Take looks at the disk and records all that follows. What it queues runs
@@ -127,6 +130,9 @@ func (in *Intake) Ready() error {
 
 // take returns its pass even with an error.
 func (in *Intake) take(ctx context.Context, r Request) (*pass, error) {
+	if err := in.finishPull(ctx, &r); err != nil {
+		return &pass{}, err
+	}
 	ps, err := in.begin(ctx, r)
 	if err != nil {
 		return &pass{}, err

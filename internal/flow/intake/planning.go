@@ -24,7 +24,7 @@ const familiesAtOnce = 8
 
 func (ps *pass) planner(tx *store.Tx) plan.Planner {
 	return plan.Planner{
-		Request: plan.Request{By: ps.By, Adopt: ps.adopt != nil, Fill: ps.fill, Reconfigured: ps.reconfigured()},
+		Request: plan.Request{By: ps.By, Adopt: ps.adopt != nil, Fill: ps.fill, CatchUp: ps.catchUp, Pulled: ps.incoming.pulled, Reconfigured: ps.reconfigured()},
 		Records: tx, Settings: ps.settings, Copies: ps.in.Copies, Assets: ps.disk, Suggest: ps.in.Translator.Suggest,
 	}
 }
@@ -211,6 +211,9 @@ func (ps *pass) describeExcess() string {
 	if ps.fill != nil {
 		what, command = fmt.Sprintf("%d copies", r.Pages), "rollout"
 	}
+	if ps.catchUp != nil {
+		what, command = fmt.Sprintf("%d copies", r.Pages), "rollout --stale"
+	}
 	return fmt.Sprintf(`held: %s would start %d reviews and send %d characters to translators, past the limit of %s; an admin lets them in with "signoff %s --force"`,
 		what, r.Reviews, r.Characters, strings.Join(past, " and "), command)
 }
@@ -218,7 +221,7 @@ func (ps *pass) describeExcess() string {
 // hold says why nothing is taken in, and tells the admins once of a burst that waits for them.
 func (ps *pass) hold(why string, burst bool) error {
 	ps.report.Held = why
-	if ps.DryRun || ps.site.Hold == why || burst && ps.fill != nil {
+	if ps.DryRun || ps.site.Hold == why || burst && (ps.fill != nil || ps.catchUp != nil) {
 		return nil
 	}
 	return ps.in.DB.Update(func(tx *store.Tx) error {

@@ -19,8 +19,9 @@ import (
 // A reader reads the site's files for one pass, each of them once. It is the pass's [plan.Assets].
 type reader struct {
 	*disk.Folder
-	pages    map[string]*plan.File
-	accounts map[string]string // names by id
+	pages     map[string]*plan.File
+	accounts  map[string]string    // names by id
+	pretended map[string]plan.File // what a dry run's pull would leave, in place of the disk's
 
 	mu     sync.Mutex // held for the folder and the assets while plans are made
 	assets map[string]*plan.File
@@ -36,6 +37,9 @@ func openReader(root string) (*reader, error) {
 const coarsestClock = 2 * time.Second
 
 func (r *reader) load(path string, limit int64) *plan.File {
+	if f, ok := r.pretended[path]; ok {
+		return &f
+	}
 	began := time.Now()
 	data, info, err := r.Folder.Read(path, limit)
 	switch {
@@ -90,12 +94,18 @@ func (r *reader) Exists(path string) bool {
 
 // isGone reports whether nothing at all is at a path.
 func (r *reader) isGone(path string) bool {
+	if f, ok := r.pretended[path]; ok {
+		return f.Hash == ""
+	}
 	_, err := r.Stat(path)
 	return errors.Is(err, fs.ErrNotExist)
 }
 
 // assetChanged reports whether the pages that want a path must look at it again.
 func (r *reader) assetChanged(path string, record ledger.File) bool {
+	if _, ok := r.pretended[path]; ok {
+		return true
+	}
 	info, err := r.Stat(path)
 	if err != nil {
 		return record.Present

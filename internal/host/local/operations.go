@@ -32,7 +32,11 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	if err != nil {
 		return desk.SyncReport{}, err
 	}
-	report, err := d.Intake.Take(ctx, intake.Request{Scan: true, Limited: !r.Force, DryRun: r.DryRun, By: d.Caller})
+	take := d.Intake.Take
+	if r.Pull {
+		take = d.Intake.Pull
+	}
+	report, err := take(ctx, intake.Request{Scan: true, Limited: !r.Force, DryRun: r.DryRun, By: d.Caller})
 	if err != nil || r.DryRun {
 		return report, err
 	}
@@ -49,12 +53,14 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 		d.Engine.PollAll(tx)
 		return nil
 	})
-	if err == nil {
-		report.Failures, err = d.runAllDue(ctx)
-	}
 	if err != nil {
 		return report, err
 	}
+	failures, err := d.runAllDue(ctx)
+	if err != nil {
+		return report, err
+	}
+	report.Failures = append(report.Failures, failures...)
 	return read(d, func(tx *store.Tx) (desk.SyncReport, error) {
 		report.Skipped = append(report.Skipped, publish.Suspended(tx)...)
 		if len(report.Changed) == 0 {
@@ -135,12 +141,15 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 	if err != nil {
 		return desk.Adoption{}, err
 	}
-	out := desk.Adoption{Unapproved: found.Unapproved}
+	out := desk.Adoption{Unapproved: found.Unapproved, Notes: []string{}}
 	out.Failures, err = d.runAllDue(ctx)
 	if err != nil {
 		return out, err
 	}
 	pages, err := d.Pages(ctx, desk.PageQuery{})
+	isLive := func(p desk.Page) bool {
+		return p.Status == desk.Live || p.Status == desk.Outdated && found.Stale[p.Page]
+	}
 	for _, region := range d.settings().Regions {
 		pathsWhere := func(is func(desk.Page) bool) []string {
 			paths := []string{}
@@ -155,7 +164,7 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 			return pathsWhere(func(p desk.Page) bool { return slices.Contains(statuses, p.Status) })
 		}
 		out.Regions = append(out.Regions, desk.RegionAdoption{
-			Region: region.Name, Live: pathsWith(desk.Live), Scheduled: pathsWith(desk.Scheduled), InReview: pathsWith(desk.InReview, desk.Translating),
+			Region: region.Name, Live: pathsWhere(isLive), Scheduled: pathsWith(desk.Scheduled), InReview: pathsWith(desk.InReview, desk.Translating),
 			Unreviewed: pathsWith(desk.Unreviewed), Missing: pathsWith(desk.Missing),
 			Orphaned:  pathsWhere(func(p desk.Page) bool { return p.Master == "" && p.Status != desk.Unpublished }),
 			Unaligned: pathsWhere(func(p desk.Page) bool { return found.Unaligned[p.Page] }),

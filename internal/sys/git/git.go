@@ -1,5 +1,5 @@
-// Package git reads a checkout: where it stands, and who last committed a file.
-// It changes nothing there, and knows nothing of pages or settings.
+// Package git works a checkout: where it stands, who committed what, and what
+// its remote has. It knows nothing of pages or settings.
 package git
 
 import (

@@ -10,11 +10,12 @@ import (
 	"github.com/signoff/signoff/watcher"
 )
 
-// planCopy takes in a copy's own save, and then what its master has done.
+// planCopy takes in a copy's own save, then what its master has done, and then the commits that were pulled for it.
 func (pp *pagePlanner) planCopy() (err error) {
 	isNew := pp.p.Head == 0
 	// A rollout that failed, or found something unreadable in the copy's place, is still owed.
 	unfinished := pp.Failure != "" || isNew && pp.Unreadable != "" && !pp.p.Awaited
+	pulled := pp.findPulled()
 	if saved := pp.readFile(); saved != nil {
 		err = pp.takeSave(saved)
 	}
@@ -34,6 +35,9 @@ func (pp *pagePlanner) planCopy() (err error) {
 		if pp.isBehind(unfinished, reinstated) {
 			err = pp.rollOut()
 		}
+	}
+	for i := 0; i < len(pulled) && err == nil; i++ {
+		err = pp.takePulled(pulled[i])
 	}
 	if err != nil {
 		return err
@@ -59,36 +63,60 @@ func (pp *pagePlanner) refusal() string {
 // remembered is how many revisions back a save's wording is looked for.
 const remembered = 20
 
-// takeSave records a person's bytes as they are, with what can be known of their lineage.
-func (pp *pagePlanner) takeSave(saved *page.Page) (err error) {
-	rev, events := pp.savedRevision(), pp.eventsOf(saved)
-	var history []merge.Copy
-	// The file was made from Base, or from a later revision whose writing was never confirmed.
-	base, likeness := -1, 0.5
-	for r := pp.head(); r.ID != 0 && len(history) < remembered; r = pp.f.revision(r.Previous) {
+// history returns the page's last revisions, newest first.
+func (pp *pagePlanner) history() (copies []merge.Copy, revisions []ledger.Revision, err error) {
+	for r := pp.head(); r.ID != 0 && len(copies) < remembered; r = pp.f.revision(r.Previous) {
 		c, err := pp.base(r)
 		if err != nil {
-			return err
+			return nil, nil, err
 		}
-		if r.ID >= pp.p.Base {
-			if s := merge.Similarity(c.Page, saved); s > likeness || r.ID == pp.p.Base && (s == likeness || base < 0) {
-				base, likeness, rev.Master = len(history), s, r.Master
-			}
+		copies, revisions = append(copies, c), append(revisions, r)
+	}
+	return copies, revisions, nil
+}
+
+// takeSave records a person's bytes as they are, with what can be known of their lineage.
+func (pp *pagePlanner) takeSave(saved *page.Page) error {
+	rev, events := pp.savedRevision(), pp.eventsOf(saved)
+	history, revisions, err := pp.history()
+	if err != nil {
+		return err
+	}
+	// The file was made from Base, or from a later revision whose writing was never confirmed.
+	base, likeness := -1, 0.5
+	for i, r := range revisions {
+		if r.ID < pp.p.Base {
+			break
 		}
-		history = append(history, c)
+		if s := merge.Similarity(history[i].Page, saved); s > likeness || r.ID == pp.p.Base && (s == likeness || base < 0) {
+			base, likeness, rev.Master = i, s, r.Master
+		}
 	}
 	if base >= 0 {
 		baseFirst := slices.Concat(history[base:base+1], history[:base], history[base+1:])
-		return pp.revise(merge.Saved(saved, rev.Actor, baseFirst), rev, events)
-	}
-	var master *page.Page
-	if head := pp.f.masterHead(); head.ID != 0 && pp.refusal() == "" {
-		if master, err = pp.f.parsed(head); err != nil {
+		if err := pp.revise(merge.Saved(saved, rev.Actor, baseFirst), rev, events); err != nil {
 			return err
 		}
-		rev.Master = head.ID
+		return nil
+	}
+	master, err := pp.masterToFollow(&rev)
+	if err != nil {
+		return err
+	}
+	if rev.Commit.Hash != "" { // a file that was only put there may be anything
+		return pp.revise(merge.Translation(master, saved, rev.Actor, pp.f.Copies.Target(*pp.p)), rev, events)
 	}
 	return pp.revise(merge.Unaligned(master, saved), rev, events)
+}
+
+// masterToFollow returns the master of a copy that is new, if one wants it, and gives it to the copy's revision.
+func (pp *pagePlanner) masterToFollow(rev *ledger.Revision) (*page.Page, error) {
+	head := pp.f.masterHead()
+	if head.ID == 0 || pp.refusal() != "" {
+		return nil, nil
+	}
+	rev.Master = head.ID
+	return pp.f.parsed(head)
 }
 
 // retire asks for the take-down of a copy that its master no longer wants. Its file stays.
@@ -224,5 +252,6 @@ func (pp *pagePlanner) adopt() (err error) {
 		return err
 	}
 	rev.Master, pp.p.Retired = head.ID, pp.refusal()
-	return pp.revise(merge.Align(master, found, pp.f.Copies.Target(*pp.p)), rev, 0)
+	aligned := merge.Align(master, found, pp.f.Copies.Target(*pp.p))
+	return pp.revise(aligned, rev, 0)
 }

@@ -43,6 +43,8 @@ type Request struct {
 	By           desk.Caller
 	Adopt        bool                                           // take in only what is new, as it is
 	Fill         func(copyPath, masterPath, region string) bool // which missing copies to make; may be nil
+	CatchUp      func(copyPath, masterPath, region string) bool // which stale copies to bring up to date; may be nil
+	Pulled       map[string]ledger.Pulled                       // by path, the commits that would wait after a dry run's pull
 	Reconfigured bool                                           // the settings have changed, and may have mended a page
 }
 
@@ -72,10 +74,11 @@ type Page struct {
 	Refused *ledger.Revision
 
 	Events   []Event
-	Assets   []*File       // that were looked for
-	Twins    []string      // other files that claim to be this page
-	NotTwins []string      // paths that did so, and no longer do
-	Evicts   ledger.PageID // a deleted page whose address this one takes
+	Assets   []*File         // that were looked for
+	Twins    []string        // other files that claim to be this page
+	NotTwins []string        // paths that did so, and no longer do
+	Pulled   []ledger.Pulled // what is left of the commits that waited for it
+	Evicts   ledger.PageID   // a deleted page whose address this one takes
 
 	Changed []string    // the paths to report as changed
 	Rolled  *merge.Copy // what a rollout makes of a copy

@@ -25,6 +25,8 @@ type File struct {
 	Stamp   watcher.Stamp // zero unless it can be trusted
 	Account string        // the system account that owns it
 	Commit  git.Commit    // the last to touch it, if git was asked
+	// MadeFrom is the older master that git shows an adopted copy to be made from, if there is one.
+	MadeFrom []byte
 }
 
 // Unreadable returns a file that cannot be read.
@@ -109,11 +111,16 @@ func (pp *pagePlanner) noteDeletion() {
 
 // savedRevision returns the revision that the file's bytes become.
 func (pp *pagePlanner) savedRevision() ledger.Revision {
-	rev := ledger.Revision{Cause: ledger.Saved, Actor: cmp.Or(pp.file.Account, "someone")}
-	if c := pp.file.Commit; c.Hash != "" {
+	return pp.f.revisionBy(pp.file.Commit, pp.file.Account)
+}
+
+// revisionBy returns a save that is credited to its commit or, if it is not committed, to a system account.
+func (pl Planner) revisionBy(c git.Commit, account string) ledger.Revision {
+	rev := ledger.Revision{Cause: ledger.Saved, Actor: cmp.Or(account, "someone")}
+	if c.Hash != "" {
 		rev.Commit.Author = fmt.Sprintf("%s <%s>", c.Author, c.Email)
 		if !c.Dirty {
-			person, _ := pp.f.Settings.FindPerson(rev.Commit.Author)
+			person, _ := pl.Settings.FindPerson(rev.Commit.Author)
 			rev.Commit.Hash, rev.Actor = c.Hash, cmp.Or(person, c.Author)
 		}
 	}

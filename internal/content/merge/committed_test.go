@@ -1,0 +1,92 @@
+package merge
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+)
+
+func TestCommitted(t *testing.T) {
+	const master = "# Sale\n\nSave 30% until Sunday.\n\nDelivery is free.\n\n```\nbuy now\n```\n\nReturns are easy.\n"
+	type swap = [2]string
+	for name, c := range map[string]struct {
+		master, edit, commit swap // to the master, to the copy here, and to the copy as it was before either
+		together, afresh     bool
+		want, lacks          []string
+		flag, proposal       string
+	}{
+		"a rollout elsewhere": {master: swap{"30%", "40%"}, commit: swap{"IS FREE", "offerte"}, want: []string{"40%", "offerte"}},
+		"an edit elsewhere":   {edit: swap{"EASY", "faciles"}, commit: swap{"IS FREE", "offerte"}, want: []string{"faciles", "offerte"}},
+		"the same edit":       {edit: swap{"IS FREE", "offerte"}, commit: swap{"IS FREE", "offerte"}, want: []string{"offerte"}},
+		"an edit of the same text": {
+			edit: swap{"IS FREE", "gratuite"}, commit: swap{"IS FREE", "offerte"}, want: []string{"offerte"},
+			flag: "conflict: luc committed this text, while anne had changed it here", proposal: "DELIVERY gratuite.",
+		},
+		"a rollout of the same text": {
+			master: swap{"30%", "40%"}, commit: swap{"SAVE", "Gagnez"}, want: []string{"Gagnez 30%"},
+			flag: "conflict: luc edited this text, and the master has since changed", proposal: "SAVE 40% UNTIL SUNDAY.",
+		},
+		"the master's new number":  {master: swap{"30%", "40%"}, commit: swap{"SAVE 30%", "Gagnez 40%"}, want: []string{"Gagnez 40%"}},
+		"together with its source": {master: swap{"Sunday", "Monday"}, commit: swap{"SUNDAY", "lundi"}, together: true, want: []string{"lundi"}, lacks: []string{"MONDAY"}},
+		"a translation of what the master added": {
+			master: swap{"free.\n", "free.\n\nGift wrapping costs a little more.\n"}, commit: swap{"FREE.\n", "FREE.\n\nLe papier cadeau coûte un peu plus.\n"},
+			want: []string{"cadeau"}, lacks: []string{"GIFT"}, flag: "outdated: the master has added",
+		},
+		"added together": {
+			master: swap{"free.\n", "free.\n\nGift wrapping costs a little more.\n"}, commit: swap{"FREE.\n", "FREE.\n\nLe papier cadeau coûte un peu plus.\n"},
+			together: true, want: []string{"cadeau"}, lacks: []string{"GIFT"},
+		},
+		"two additions of the region's": {
+			edit: swap{"FREE.\n", "FREE.\n\nSauf en Corse et en Belgique.\n"}, commit: swap{"FREE.\n", "FREE.\n\nComptez environ trois jours.\n"},
+			want: []string{"Corse", "trois jours"},
+		},
+		"an edit of what the master removed": {master: swap{"Delivery is free.\n\n", ""}, commit: swap{"IS FREE", "offerte"}, want: []string{"offerte"}, flag: "conflict: luc committed a change"},
+		"a removal of what was edited":       {edit: swap{"IS FREE", "gratuite"}, commit: swap{"DELIVERY IS FREE.\n\n", ""}, lacks: []string{"DELIVERY"}, flag: `gratuite." here`},
+		"code that both changed":             {master: swap{"buy now", "buy later"}, commit: swap{"buy now", "achetez"}, want: []string{"achetez"}, flag: "buy later"},
+		"no base": {
+			edit: swap{"IS FREE", "gratuite"}, commit: swap{"EASY", "faciles"}, afresh: true, want: []string{"faciles"},
+			flag: "while anne had changed it", proposal: "DELIVERY gratuite.",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			target := Target{Name: "fr.md"}
+			before := parse(t, "en.md", master)
+			first, _ := New(before, target)
+			base := shout(first, target)
+			changed := func(src []byte, s swap) string { return strings.Replace(string(src), s[0], s[1], 1) }
+			ours, _, _ := Roll(base, parse(t, "en.md", changed(before.Source, c.master)), target)
+			ours = shout(ours, target)
+			ours = Saved(parse(t, "fr.md", changed(ours.Page.Source, c.edit)), "anne", []Copy{ours})
+			commit := Commit{By: "luc", Base: base.Page, Page: parse(t, "fr.md", changed(base.Page.Source, c.commit))}
+			if c.together {
+				commit.MasterBefore = before
+			}
+			if c.afresh {
+				commit.Base = nil
+			}
+			next, _ := Committed(ours, commit)
+			next = stored(t, next)
+			got := string(next.Page.Source)
+			for _, text := range c.want {
+				if strings.Count(got, text) != 1 {
+					t.Errorf("want %q once in:\n%s", text, got)
+				}
+			}
+			for _, text := range c.lacks {
+				if strings.Contains(got, text) {
+					t.Errorf("want no %q in:\n%s", text, got)
+				}
+			}
+			flags, said, proposal := Flags(next), "", ""
+			if len(flags) > 0 {
+				said = flags[0].Check + ": " + flags[0].Message
+				if text, ok := next.Proposal(flags[0].Segment); ok {
+					proposal = text.Plain()
+				}
+			}
+			if len(flags) != min(len(c.flag), 1) || !strings.Contains(said, c.flag) || proposal != c.proposal {
+				t.Errorf("flags %v with the proposal %q; want %s with %q", flags, proposal, cmp.Or(c.flag, "none"), c.proposal)
+			}
+		})
+	}
+}

@@ -1,0 +1,122 @@
+package intake
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/intake/plan"
+	"github.com/signoff/signoff/internal/flow/pull"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/sys/git"
+)
+
+// incoming is what a pull would bring, for a dry run.
+type incoming struct {
+	files  map[string][]byte // by path; nil for a file that would go
+	pulled map[string]ledger.Pulled
+}
+
+// Pull is [Intake.Take], after the remote branch's commits have been brought in.
+// If they cannot be, the report's failures say why, and what is on disk is taken in all the same.
+func (in *Intake) Pull(ctx context.Context, r Request) (desk.SyncReport, error) {
+	in.pulling.Lock()
+	defer in.pulling.Unlock()
+	checkout, failure := pull.Open(in.Root, in.DB, in.Setup.Settings())
+	var upstream git.Upstream
+	if failure == nil {
+		upstream, failure = checkout.Fetch(ctx)
+	}
+	in.diskAccess.Lock()
+	defer in.diskAccess.Unlock()
+	if err := in.finishPull(ctx, &r); err != nil {
+		return desk.SyncReport{}, err
+	}
+	var done *pull.Plan
+	if failure == nil && in.whyCheckoutIsHeld(ctx) == "" {
+		done, failure = in.pull(ctx, checkout, upstream, &r)
+	}
+	ps, err := in.take(ctx, r)
+	if done != nil {
+		ps.report.Pull, ps.report.Failures = &done.Report, append(ps.report.Failures, done.Failures...)
+	}
+	if failure != nil {
+		ps.report.Failures = append(ps.report.Failures, "pull: "+failure.Error())
+	}
+	return ps.report, err
+}
+
+// pull changes the checkout or, in a dry run, has the request stand for that.
+func (in *Intake) pull(ctx context.Context, checkout pull.Checkout, upstream git.Upstream, r *Request) (*pull.Plan, error) {
+	p, err := checkout.Plan(ctx, upstream)
+	if err != nil {
+		return nil, err
+	}
+	if r.DryRun {
+		tree := tree(in.Root, in.Setup.Settings())
+		r.incoming.pulled = p.Pulled
+		r.incoming.files, err = p.Preview(ctx, func(name string) bool {
+			return slices.ContainsFunc(tree.Dirs, func(dir string) bool { return within(name, dir) })
+		})
+	} else {
+		err = p.Apply(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// finishPull completes a pull that was cut short, and has the request look at all that it brought.
+func (in *Intake) finishPull(ctx context.Context, r *Request) error {
+	if r.DryRun || pull.WhyUnfinished(in.DB) == "" {
+		return nil
+	}
+	if !r.Scan {
+		r.Scan, r.Limited = true, true
+	}
+	checkout, _ := pull.Open(in.Root, in.DB, in.Setup.Settings()) // a pull whose repository has gone is given up
+	return checkout.Finish(ctx)
+}
+
+// touchPulled marks the families of the copies for which commits wait, and of the files that a dry run's pull would change.
+func (ps *pass) touchPulled() error {
+	if !ps.Scan || ps.adopt != nil {
+		return nil
+	}
+	paths := slices.Collect(maps.Keys(ps.incoming.pulled))
+	err := ps.in.DB.View(func(tx *store.Tx) error {
+		for pulled := range ledger.AllPulled(tx) {
+			paths = append(paths, pulled.Path)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	ps.disk.pretend(ps.incoming.files)
+	for _, name := range paths {
+		if _, family := ledger.Locate(ps.settings, name); family != "" {
+			ps.disk.readPage(name)
+			ps.touch(family)
+		}
+	}
+	return ps.touchChanged(slices.Collect(maps.Keys(ps.incoming.files)))
+}
+
+// pretend has the reader find other bytes than the disk has, or no file where they are nil.
+func (r *reader) pretend(files map[string][]byte) {
+	r.pretended = map[string]plan.File{}
+	for name, data := range files {
+		f := plan.File{Path: name, Data: data}
+		if data != nil {
+			f.Hash = disk.Sum(data)
+		}
+		r.pretended[name] = f
+		delete(r.pages, name)
+		r.assets[name] = &f
+	}
+}
