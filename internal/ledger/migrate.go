@@ -59,6 +59,7 @@ func splitPages(tx *store.Tx) error {
 		l.Basis, l.By = groundOf(tx, l)
 		PutLive(tx, l)
 	}
+	indexStoredLinks(tx)
 	return nil
 }
 

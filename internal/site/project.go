@@ -17,7 +17,7 @@ func (p *parser) project() {
 	}
 	p.s.namedGenerator = p.s.Generator
 	p.s.Project = p.s.FindProject(tree)
-	p.s.Generator = p.s.Project.Generator
+	p.s.Generator, p.s.headings = p.s.Project.Generator, p.s.Project.Headings()
 }
 
 // FindProject returns the project whose config is nearest above the master's pages

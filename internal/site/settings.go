@@ -65,6 +65,7 @@ type Settings struct {
 	ignore                  []string
 	own                     []reserved
 	linkBase                string // what precedes the region in a link; "" when off
+	headings                *generator.Headings
 }
 
 // Region is one set of copies of the master.

@@ -71,6 +71,8 @@ type Rules struct {
 	// nil, links lead to the same place.
 	Link   func(target string) string
 	Region string // its name, which may mark a link as the region's own
+	// Moved has the relative paths that a copy writes otherwise, since it is in another folder.
+	Moved map[string]string
 }
 
 // A Checker applies one region's rules. It is safe for concurrent use.

@@ -24,6 +24,7 @@ func (c *Checker) Links(source, target Text) []desk.Check {
 	var missing, added []string
 	used := make([]bool, len(to))
 	for _, link := range from {
+		link = c.moved(link)
 		want := link
 		if c.rules.Link != nil {
 			want = c.rules.Link(link)
@@ -51,6 +52,15 @@ func (c *Checker) Links(source, target Text) []desk.Check {
 		found = append(found, warn(Link, "%s", Difference(missing, added))...)
 	}
 	return found
+}
+
+// moved returns a relative path of the source as the copy's folder needs it.
+func (c *Checker) moved(link string) string {
+	end := strings.IndexAny(link+"#", "?#")
+	if to, ok := c.rules.Moved[link[:end]]; ok {
+		return to + link[end:]
+	}
+	return link
 }
 
 // linkIdentity reduces a link to the page that it means, in whatever language: it

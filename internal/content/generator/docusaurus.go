@@ -14,4 +14,5 @@ var Docusaurus = &Generator{
 		},
 		Keys: []string{"pagination_label"},
 	},
+	Links: docusaurusLinks,
 }

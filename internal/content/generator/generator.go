@@ -11,6 +11,7 @@ type Generator struct {
 	RedirectKeys []string // in front matter, the other addresses that lead to a page
 
 	Markup Markup
+	Links  Links
 }
 
 // All are the generators that signoff knows. To add one, add its file and name it here.

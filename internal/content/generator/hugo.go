@@ -22,4 +22,5 @@ var Hugo = &Generator{
 			"youtube":   {Translate: []string{"title"}, Keep: everyProp},
 		},
 	},
+	Links: hugoLinks,
 }

@@ -99,7 +99,7 @@ func mergeHugoFolder(config *setting, files *configFiles, dir string) {
 		_, stem := splitName(e.Name())
 		key, language, _ := strings.Cut(stem, ".")
 		isRoot := key == "hugo" || key == "config"
-		if !hasExtension(e.Name(), hugoSyntaxes...) || !isRoot && !slices.Contains([]string{"languages", "permalinks", "module", "frontmatter"}, key) {
+		if !hasExtension(e.Name(), hugoSyntaxes...) || !isRoot && !slices.Contains([]string{"languages", "permalinks", "module", "frontmatter", "markup"}, key) {
 			continue
 		}
 		var keys []string

@@ -13,4 +13,5 @@ var Jekyll = &Generator{
 			"post_url":  {Keep: everyProp},
 		},
 	},
+	Links: jekyllLinks,
 }

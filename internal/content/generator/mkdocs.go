@@ -11,4 +11,5 @@ var MkDocs = &Generator{
 			"include-markdown": {Keep: everyProp},
 		},
 	},
+	Links: mkdocsLinks,
 }

@@ -20,4 +20,5 @@ var Starlight = &Generator{
 		},
 		Keys: []string{"banner.content", "sidebar.badge", "prev", "next"},
 	},
+	Links: starlightLinks,
 }

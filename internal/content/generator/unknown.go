@@ -6,4 +6,5 @@ var Unknown = &Generator{
 	RedirectKeys: []string{"aliases", "redirect_from"},
 
 	Markup: markupOfAll(),
+	Links:  unknownLinks,
 }

@@ -12,4 +12,5 @@ var VitePress = &Generator{
 		},
 		Keys: []string{"prev", "next"},
 	},
+	Links: vitepressLinks,
 }

@@ -30,6 +30,8 @@ type Target struct {
 	Name     string // the copy's file name, which may differ from the master's in extension
 	Language string
 	Link     func(url string) string // if not nil, points internal links into the region
+	// Relocate, if not nil, gives a pointer of the master with this name as the copy must write it.
+	Relocate func(master string, p page.Pointer) page.Pointer
 }
 
 // New returns the first copy of a master: its source text, pending translation.
@@ -91,6 +93,14 @@ func (t Target) localise(master *page.Page, src []byte) (*page.Page, error) {
 			return nil, err
 		}
 	}
+	if t.Relocate != nil {
+		src = p.Repointed(func(pointer page.Pointer) page.Pointer { return t.Relocate(master.Name, pointer) })
+		if !bytes.Equal(src, p.Source) {
+			if p, err = reparse(name, src, master); err != nil {
+				return nil, err
+			}
+		}
+	}
 	language := t.Language
 	if p.Language() == "" {
 		language = ""
@@ -111,18 +121,13 @@ func (t Target) localise(master *page.Page, src []byte) (*page.Page, error) {
 	return p, nil
 }
 
-// linker returns Link for the master's links, leaving its images alone.
-func (t Target) linker(master *page.Page) func(string) string {
-	links := map[string]bool{}
-	for _, r := range master.References() {
-		links[r.URL] = links[r.URL] || r.Kind == page.Link
+// sources returns the master with the copy's links and paths, for their codes to go into translations.
+func (t Target) sources(master *page.Page) *page.Page {
+	local, err := Target{Link: t.Link, Relocate: t.Relocate}.localise(master, master.Source)
+	if err != nil {
+		return master
 	}
-	return func(url string) string {
-		if t.Link != nil && links[url] {
-			return t.Link(url)
-		}
-		return url
-	}
+	return local
 }
 
 var listIndex = regexp.MustCompile(`\[\d+\]`)

@@ -49,6 +49,8 @@ type merger struct {
 }
 
 func merge(c Copy, master *page.Page, t Target) (Copy, error) {
+	bare, pins := liftPins(c)
+	c.Page = bare
 	m := &merger{old: c, master: master, ours: cutIntoPieces(c.Page), lineage: c.Lineage}
 	m.lineage.Notes, m.lineage.Removed = slices.Clone(c.Lineage.Notes), slices.Clone(c.Lineage.Removed)
 	t.Name = cmp.Or(t.Name, c.Page.Name)
@@ -68,13 +70,14 @@ func merge(c Copy, master *page.Page, t Target) (Copy, error) {
 	}
 	m.decideOutcomes()
 	m.matchAdditions()
-	p, origins, err := m.write(m.arrange(), t.Name)
+	drafts := m.arrange()
+	p, origins, err := m.write(drafts, t.Name)
 	if err != nil {
 		return c, err
 	}
 	m.lineage.Segments = origins
 	m.noteLeftOut()
-	return newCopy(master, p, m.lineage).clearIfCurrent(), nil
+	return restorePins(newCopy(master, p, m.lineage).clearIfCurrent(), pins, m.formerSegments(drafts))
 }
 
 // localised returns a master as this copy would spell it.

@@ -60,20 +60,20 @@ func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged 
 	if len(wanted) == 0 {
 		return c, nil
 	}
-	origins, link := c.Lineage.Segments, t.linker(c.Master)
+	origins, local := c.Lineage.Segments, t.sources(c.Master)
 	writing, proposing, failed := map[int]page.Text{}, map[int]page.Text{}, map[int]error{}
 	for i, source := range wanted {
 		answer, ok := answers[source]
 		if !ok {
 			continue
 		}
-		switch text, err := c.Master.Segments[origins[i].From].Text.Fill(answer.XML); {
+		switch text, err := local.Segments[origins[i].From].Text.Fill(answer.XML); {
 		case err != nil:
 			failed[i] = err
 		case origins[i].Conflict != nil:
-			proposing[i] = text.MapURLs(link)
+			proposing[i] = text
 		default:
-			writing[i] = text.MapURLs(link)
+			writing[i] = text
 		}
 	}
 	written, unwritten := c.Page.Replace(writing)

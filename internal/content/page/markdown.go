@@ -193,8 +193,8 @@ func (m *markdownReader) addProseBlock(n ast.Node, s Segment) {
 			m.inline(n, span{at.start, max(at.start, line.Stop)}, s)
 			at.start = max(at.start, n.Lines().At(1).Start)
 		}
-	case bytes.HasSuffix(raw, []byte("}")) && s.Kind == Heading:
-		at.end -= len(headingID.Find(raw))
+	case s.Kind == Heading:
+		at.end -= pinsLength(raw)
 	case bytes.HasSuffix(raw, []byte("}")) && n.Lines().Len() > 1:
 		last := n.Lines().Len() - 1
 		if line := m.src[min(n.Lines().At(last).Start, at.end):at.end]; len(headingID.Find(line)) == len(line) {

@@ -25,6 +25,8 @@ type Options struct {
 	Keys []string
 	// Generator builds the site. Nil means [generator.Unknown].
 	Generator *generator.Generator
+	// Headings are the rules for ids that the site's config sets. Nil means the generator's usual ones.
+	Headings *generator.Headings
 	// Components, by name in lower case, override what is known of shortcodes, tags and components.
 	Components map[string]generator.Component
 }
@@ -41,8 +43,9 @@ type Page struct {
 	eol        string
 	blocks     []Block
 	references []Reference
-	languages  []slot // where the language property is written
-	direction  span   // the ltr or rtl of <html dir>
+	headings   []heading // of Markdown
+	languages  []slot    // where the language property is written
+	direction  span      // the ltr or rtl of <html dir>
 }
 
 // A Kind says what a segment or a block is.

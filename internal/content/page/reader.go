@@ -70,6 +70,9 @@ func (r *reader) addSegment(s Segment) {
 	if s.Text.hasTooManyCodes() {
 		r.tooManyMarks(s.Start)
 	}
+	if s.Kind == Heading && s.form.syntax == markdownProse {
+		r.page.headings = append(r.page.headings, heading{span{s.Start, s.End}, s.Depth, s.Text})
+	}
 	if !s.Text.hasWords() {
 		r.addVerbatim(span{s.Start, s.End})
 		return

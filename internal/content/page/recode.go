@@ -13,7 +13,7 @@ import (
 // the codes of the two do not correspond one to one.
 func (t Text) XMLLike(source Text) (string, bool) {
 	mine, theirs := t.codes(), source.codes()
-	from := counterparts(mine, theirs, sameCode, sameTarget, localised)
+	from := counterparts(mine, theirs, sameCode, sameTarget, localised, hasOwnFragment)
 	if len(mine) != len(theirs) || slices.Contains(from, -1) {
 		return "", false
 	}
@@ -40,7 +40,10 @@ func (t Text) Recode(old, updated Text) (Text, error) {
 	mine, before, after := t.codes(), old.codes(), updated.codes()
 	var problems []string
 	carried := map[*Code]Code{}
-	for i, j := range counterparts(before, mine, sameCode, sameTarget, func(source, copied Code) bool { return localised(copied, source) }) {
+	for i, j := range counterparts(before, mine, sameCode, sameTarget,
+		func(source, copied Code) bool { return localised(copied, source) },
+		func(source, copied Code) bool { return hasOwnFragment(copied, source) },
+	) {
 		was, now := *before[i], *after[i]
 		if was == now || was.Kind == TitleCode {
 			continue
@@ -69,10 +72,13 @@ func applyCodeChange(mine, was, now Code) Code {
 		return now
 	}
 	target := now.URL
-	if prefix, ok := regionPrefix(mine.URL, was.URL); ok {
+	if prefix, ok := regionPrefix(withoutFragment(mine.URL), withoutFragment(was.URL)); ok {
 		if site, path := splitSite(now.URL); site == siteOf(was.URL) && strings.HasPrefix(path, "/") && !strings.HasPrefix(path, prefix+"/") {
 			target = site + prefix + path
 		}
+	}
+	if fragment := fragmentOf(now.URL); fragment != "" && fragment == fragmentOf(was.URL) {
+		target = withoutFragment(target) + fragmentOf(mine.URL)
 	}
 	if was.retarget(now.URL) == now && len(mine.targets()) > 0 {
 		now = mine // only the target changed, so the rest stays as the translation spells it
@@ -123,6 +129,20 @@ func localised(copied, source Code) bool {
 	_, ok := regionPrefix(copied.URL, source.URL)
 	return ok && copied.Kind == source.Kind
 }
+
+// hasOwnFragment reports whether a link leads to the source's page, by an id that a translated heading has there.
+func hasOwnFragment(copied, source Code) bool {
+	if fragmentOf(copied.URL) == "" || fragmentOf(source.URL) == "" || siteOf(source.URL) != "" {
+		return false
+	}
+	copied.URL, source.URL = withoutFragment(copied.URL), withoutFragment(source.URL)
+	return copied.Kind == source.Kind && copied.URL == source.URL || localised(copied, source)
+}
+
+func withoutFragment(address string) string { return strings.TrimSuffix(address, fragmentOf(address)) }
+
+// fragmentOf returns an address from its "#" on.
+func fragmentOf(address string) string { return address[strings.IndexByte(address+"#", '#'):] }
 
 // regionPrefix returns the one folder that local has before the path of source.
 func regionPrefix(local, source string) (string, bool) {

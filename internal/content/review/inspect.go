@@ -29,7 +29,7 @@ func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
 	pageLanguage := pc.language(s, region)
 	in := inspection{pairedCopy: pc, checkedWithNeighbour: map[*pair]bool{}, Checker: check.New(check.Rules{
 		Source: language.Make(s.Language), Target: language.Make(pageLanguage), Region: region,
-		Keep: s.Glossary.Keep, Terms: s.Glossary.For(pageLanguage), Link: s.Link(region),
+		Keep: s.Glossary.Keep, Terms: s.Glossary.For(pageLanguage), Link: s.Link(region), Moved: relocations(pc.Master, s, region),
 	})}
 	switch {
 	case pc.Master == nil:

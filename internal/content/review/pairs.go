@@ -30,7 +30,7 @@ type pairedCopy struct {
 // guess is set, by a guess.
 func pairCopy(c merge.Copy, guess bool) *pairedCopy {
 	c = merge.Restore(c.Master, c.Page, c.Lineage)
-	pc := &pairedCopy{Copy: c, sources: piecesOf(c.Master), targets: piecesOf(c.Page)}
+	pc := &pairedCopy{Copy: c, sources: piecesOf(c.Master), targets: withoutAddedPins(piecesOf(c.Page), c.Master)}
 	from := lists.Map(c.Lineage.Segments, func(o merge.Origin) int { return o.From })
 	if guess && c.Lineage.Unaligned {
 		from = merge.Guess(c.Master, c.Page)

@@ -140,7 +140,12 @@ func (c *Copies) dropCopy(rev ledger.Revision) {
 func (c *Copies) Target(p ledger.Page) merge.Target {
 	settings := c.setup.Settings()
 	region, _ := settings.Region(p.Region)
-	return merge.Target{Name: strings.TrimPrefix(p.Path, "/"), Language: region.Language, Link: settings.Link(p.Region)}
+	return merge.Target{
+		Name: strings.TrimPrefix(p.Path, "/"), Language: region.Language, Link: settings.Link(p.Region),
+		Relocate: func(master string, pointer page.Pointer) page.Pointer {
+			return settings.Relocate("/"+master, p.Region, pointer)
+		},
+	}
 }
 
 // WasMaster reports whether a page that is a copy now has had no revision since it was a master.

@@ -93,6 +93,7 @@ func (c *Copies) Store(tx *store.Tx, p ledger.Page) ledger.Page { return c.Commi
 func (c *Copies) storeRevision(tx *store.Tx, p ledger.Page, rev *ledger.Revision, d Draft) {
 	ledger.PutBytes(tx, d.Copy.Page.Source)
 	ledger.PutRevision(tx, rev)
+	c.indexLinks(tx, p, d.Copy.Page)
 	if !p.IsMaster() {
 		lineages.Put(tx, store.ID(rev.ID), d.Copy.Lineage)
 	}

@@ -213,7 +213,8 @@ func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
 	if len(j.answers) == 0 {
 		return nil
 	}
-	s.Copies.AddTranslation(tx, j.page, j.head, *j.merged, describeSources(j.answers))
+	translated := merge.KeepIDs(j.copy, *j.merged, s.Copies.IDRule(tx, j.page, j.merged.Page))
+	s.Copies.AddTranslation(tx, j.page, j.head, translated, describeSources(j.answers))
 	// Another model's reviewers must not decide on the words that these replace.
 	for _, other := range s.Engine.Live(tx, j.page.ID.Key()) {
 		if other.ID != instance {

@@ -43,8 +43,8 @@ func (pp *pagePlanner) base(rev ledger.Revision) (c merge.Copy, err error) {
 	return c, err
 }
 
-// revise makes next the head, with its assets as they are now, and gives the launchers the events.
-func (pp *pagePlanner) revise(next merge.Copy, rev ledger.Revision, events watcher.EventMask) error {
+// addRevision makes next the head, with its assets as they are now, and gives the launchers the events.
+func (pp *pagePlanner) addRevision(next merge.Copy, rev ledger.Revision, events watcher.EventMask) error {
 	shown, err := pp.findAssets(next.Page)
 	if err != nil {
 		return err

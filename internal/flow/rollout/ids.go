@@ -1,0 +1,41 @@
+package rollout
+
+import (
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/lists"
+)
+
+// LastNames returns each [ledger.LastName] that a link to a page may have.
+func (c *Copies) LastNames(path string, parsed *page.Page) []string {
+	address, _ := c.setup.Settings().Address(path, parsed.Properties)
+	return lists.Distinct([]string{ledger.LastName(path), ledger.LastName(address), ""})
+}
+
+// IDRule returns which of a copy's heading ids must stay. With no known generator
+// that is only those that are linked to, so that other pages stay plain.
+func (c *Copies) IDRule(tx *store.Tx, p ledger.Page, parsed *page.Page) merge.IDRule {
+	var names []string
+	known := map[string]bool{}
+	return merge.IDRule{
+		All: !c.setup.Settings().Generator.Links.Syntax.IsGuess(),
+		Linked: func(id string) bool {
+			if names == nil {
+				names = c.LastNames(p.Path, parsed)
+			}
+			if _, asked := known[id]; !asked {
+				known[id] = id != "" && slices.ContainsFunc(names, func(name string) bool { return ledger.IsMentioned(tx, p.Region, name, id) })
+			}
+			return known[id]
+		},
+	}
+}
+
+func (c *Copies) indexLinks(tx *store.Tx, p ledger.Page, parsed *page.Page) {
+	address, _ := c.setup.Settings().Address(p.Path, parsed.Properties)
+	ledger.IndexLinks(tx, p, parsed.Pointers(), address)
+}

@@ -1,0 +1,67 @@
+package site
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// Relocate returns a pointer of the master at a site path as its copy in a region
+// must write it to find the same file, or that file's copy.
+//
+// A picture among the masters stays as it is, since it goes live beside the copy too.
+func (s *Settings) Relocate(master, region string, p page.Pointer) page.Pointer {
+	if p.Path == "" || path.IsAbs(p.Path) || !isFromFile(p) && p.Form != page.SnippetPointer {
+		return p
+	}
+	place, ok := s.Locate(master)
+	if !ok {
+		return p
+	}
+	from, to := path.Dir(master), path.Dir(s.CopyPath(place, region))
+	if p.Form == page.SnippetPointer {
+		from, to = s.Project.Dir, s.Project.Dir
+	}
+	// Levels are added so that a path which leaves the site is not cut short at its root.
+	const above = "/.../.../.../..."
+	target := path.Join(above, from, p.Path)
+	inSite := strings.TrimPrefix(target, above)
+	sec, _ := s.sectionOf(place)
+	switch other, isPlaced := s.Locate(inSite); {
+	case isPlaced && other.Role == Master && page.Supported(inSite):
+		if p.Form == page.LinkPointer && from == to { // the generator finds the page's translation by its suffix
+			return p
+		}
+		target = above + s.CopyPath(other, region)
+	case p.Form == page.AssetPointer && inSite != target && within(inSite, sec.master.dir()):
+		return p
+	}
+	if path.Join(above, to, p.Path) == target {
+		return p
+	}
+	relative, err := filepath.Rel(above+to, target)
+	if err != nil {
+		return p
+	}
+	isExplicit := strings.HasPrefix(p.Path, ".")
+	p.Path = filepath.ToSlash(relative)
+	if isExplicit && !strings.HasPrefix(p.Path, "../") {
+		p.Path = "./" + p.Path
+	}
+	return p
+}
+
+// isFromFile reports whether a relative pointer names a file from its page's folder.
+func isFromFile(p page.Pointer) bool {
+	switch p.Form {
+	case page.ImportPointer:
+		return true
+	case page.AssetPointer:
+		return !strings.ContainsAny(p.Path[:1], "~@") // which start a bundler's aliases
+	case page.LinkPointer:
+		return page.FormatOf(p.Path).Class == page.Prose
+	}
+	return false
+}
