@@ -114,9 +114,10 @@ func (a *app) rollback() *cobra.Command {
 
 func (a *app) verify() *cobra.Command {
 	var r desk.VerifyRequest
-	cmd := newCommand("verify", takes(0, 0), "Check that what is live is what was approved", "verify", "verify --repair")
-	cmd.Long = "Compares each directory agent with the ledger, and exits with 1 if a file was altered, added or lost."
-	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.Verification, error) {
+	cmd := newCommand("verify", takes(0, 0), "Check that what is live is what was approved", "verify", "verify --repair", "verify --tree")
+	cmd.Long = "Compares each agent's folder or branch with the ledger, and exits with 1 if a file was altered, added or lost.\n" +
+		"With --tree it compares the checkout with the record of approvals in it, and needs no store: that is the check for CI."
+	verifyAgents := printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.Verification, error) {
 		return d.Verify(ctx, r)
 	}, func(v desk.Verification) error {
 		wrong := len(slices.DeleteFunc(slices.Clone(v.Findings), func(f desk.Finding) bool { return f.Repaired }))
@@ -143,5 +144,13 @@ func (a *app) verify() *cobra.Command {
 		return cmp.Or(err, a.fail(plural.Count(wrong, "file")+" not as approved; "+remedy))
 	})
 	cmd.Flags().BoolVar(&r.Repair, "repair", false, "restore what was altered or lost, and remove what was added; the history keeps what it displaces")
+	tree := cmd.Flags().Bool("tree", false, "check that each regional file in the checkout is an approved or adopted revision")
+	cmd.MarkFlagsMutuallyExclusive("tree", "repair")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *tree {
+			return a.run(a.verifyTree)(cmd, args)
+		}
+		return verifyAgents(cmd, args)
+	}
 	return cmd
 }

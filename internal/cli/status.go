@@ -43,6 +43,9 @@ func (a *app) printStatus(s desk.SiteStatus) {
 	if item := s.Oldest; item != nil {
 		a.printLine("Oldest    item %s, %s, with %s since %s", item.ID, cmp.Or(item.Page, item.Title), item.Assignee, a.clock(&item.Opened))
 	}
+	for _, b := range s.Branches {
+		a.printBranch(b)
+	}
 	a.printLine("Problems  %d", len(s.Problems))
 	if len(s.Lanes) == 0 {
 		return
@@ -53,6 +56,17 @@ func (a *app) printStatus(s desk.SiteStatus) {
 	}
 	fmt.Fprintln(a.out)
 	table(a.out, rows)
+}
+
+func (a *app) printBranch(b desk.Branch) {
+	state := plural.Count(b.Pages, "page") + " to merge into " + b.Base
+	if b.Base == "" {
+		state = "not pushed yet"
+	} else if b.Pages == 0 {
+		state = "nothing to merge into " + b.Base
+	}
+	a.printLine("Branch    %s/%s: %s", b.Remote, b.Branch, state)
+	a.printEach("          %s", b.Notes)
 }
 
 func (a *app) schedules() *cobra.Command {

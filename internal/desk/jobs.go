@@ -129,8 +129,9 @@ type SiteStatus struct {
 	Watching bool     `json:"watching"`
 	Runner   Runner   `json:"runner"`
 	Lanes    []Lane   `json:"lanes"`
-	Jobs     int      `json:"jobs"` // that have not ended
-	Open     int      `json:"open"` // work items
+	Branches []Branch `json:"branches"` // of the git agents
+	Jobs     int      `json:"jobs"`     // that have not ended
+	Open     int      `json:"open"`     // work items
 	Overdue  int      `json:"overdue"`
 	Oldest   *Item    `json:"oldest"` // the open item that has waited longest
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/exchange/script"
+	"github.com/signoff/signoff/internal/flow/branch"
 	"github.com/signoff/signoff/internal/flow/campaign"
 	"github.com/signoff/signoff/internal/flow/gate"
 	"github.com/signoff/signoff/internal/flow/inbox"
@@ -49,6 +50,8 @@ func assemble(root string, db *store.DB) *local.Site {
 	p.Engine.Listen(g.HandleEnd)
 
 	s := &local.Site{Parts: p, Gate: g, Intake: intake.New(p), Campaigner: campaign.New(p.Queue, p.Setup, p.Publisher, p.Notifier), Throttle: newThrottle(p.Queue, p.Setup)}
+	s.Branches = &branch.Keeper{Root: root, DB: db, Setup: p.Setup, Publisher: p.Publisher, Notifier: p.Notifier}
+	p.Publisher.SetPusher(s.Branches)
 	s.Runner = jobs.New(p, s.Intake, s.Throttle.Cause)
 	s.Scheduler = &schedule.Scheduler{DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Notifier: p.Notifier, Publisher: p.Publisher, Look: s.Intake.Look}
 	s.Scheduler.Define()

@@ -15,6 +15,7 @@ type AgentType string
 const (
 	Directory    AgentType = "directory" // writes pages into a folder
 	CommandAgent AgentType = "command"   // hands each batch to a program
+	GitAgent     AgentType = "git"       // keeps a branch of approved pages, ready to merge
 )
 
 // Agent is a place where pages go live. Only its type's fields are set.
@@ -28,6 +29,8 @@ type Agent struct {
 	After []string // a command to run after each batch, if any
 
 	Command []string
+
+	Remote, Branch string
 }
 
 type agentFile struct {
@@ -37,6 +40,8 @@ type agentFile struct {
 	Path    string
 	After   []string
 	Command []string
+	Remote  string
+	Branch  string
 }
 
 // AgentsFor returns the agents that take a region's pages, of which there is
@@ -75,24 +80,34 @@ func (p *parser) agents() {
 	}
 }
 
+// agentKeys are the keys that only one type of agent has.
+var agentKeys = []struct {
+	key string
+	of  AgentType
+}{{"path", Directory}, {"after", Directory}, {"command", CommandAgent}, {"remote", GitAgent}, {"branch", GitAgent}}
+
 func (p *parser) agent(name string) Agent {
 	written := p.Agents[name]
 	a := Agent{Name: name, After: written.After, Command: written.Command}
-	a.Type = choose(p, "agent type", written.Type, []AgentType{CommandAgent, Directory}, at("agents", name, "type"))
-	if a.Type == CommandAgent {
-		for _, key := range []string{"path", "after"} {
-			if p.doc.Has("agents", name, key) {
-				p.refuse(at("agents", name, key), "an agent of type command has no %q; remove it, or use type directory", key)
-			}
+	a.Type = choose(p, "agent type", written.Type, []AgentType{CommandAgent, Directory, GitAgent}, at("agents", name, "type"))
+	if a.Type == Directory && p.doc.Has("agents", name, "command") {
+		p.refuse(at("agents", name, "command"), `an agent of type directory has no "command"; to run one after each batch, call it "after"`)
+	}
+	for _, k := range agentKeys {
+		if k.of != a.Type && p.doc.Has("agents", name, k.key) {
+			p.refuse(at("agents", name, k.key), "an agent of type %s has no %q; remove it, or use type %s", a.Type, k.key, k.of)
 		}
+	}
+	if a.Type == GitAgent {
+		return p.gitAgent(a)
+	}
+	if a.Type == CommandAgent {
 		if !isCommand(a.Command) {
 			p.refuse(at("agents", name, "command"), `agent %q has no command; add one, as in "command: [./deploy.sh]"`, name)
 		}
 		return a
 	}
 	switch {
-	case p.doc.Has("agents", name, "command"):
-		p.refuse(at("agents", name, "command"), `an agent of type directory has no "command"; to run one after each batch, call it "after"`)
 	case len(a.After) > 0 && !isCommand(a.After):
 		p.refuse(at("agents", name, "after"), `"after" names no program; write it as in "after: [./deploy.sh]"`)
 	case written.Path == "":

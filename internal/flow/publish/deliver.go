@@ -29,6 +29,9 @@ type delivery struct {
 	// What is to be recorded of the files that are no pages, by path. An empty hash means that it is removed.
 	placed map[string]placedAsset
 	orders []batchOrder
+
+	look bool            // a git agent is to ask its remote, even if it has all that is released
+	held []ledger.PageID // those of the batch that it holds back, and that are no longer among pages
 }
 
 func (d *delivery) changes() []disk.Change { return slices.Concat(d.assets, d.puts, d.removals) }
@@ -60,8 +63,11 @@ func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Re
 		return nil, err
 	}
 	deliverTo := pub.deliverToDirectory
-	if d.agent.Type == site.CommandAgent {
+	switch d.agent.Type {
+	case site.CommandAgent:
 		deliverTo = pub.deliverToCommand
+	case site.GitAgent:
+		deliverTo, d.look = pub.deliverToBranch, hasLook(batch)
 	}
 	err := deliverTo(ctx, &d)
 	if down, ok := errors.AsType[outage](err); ok && ctx.Err() == nil {

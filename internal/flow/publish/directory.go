@@ -87,7 +87,7 @@ func isEmptied(dir string) bool {
 
 // Refill queues a delivery for each directory agent whose folder was emptied,
 // and returns how many files it must put back. It also renews the site's claim
-// to each folder, so that a site which has moved is known at its new place.
+// to each folder, so that a site which has moved is known at its new place, and has each git agent look at its remote.
 func (pub *Publisher) Refill() (files int, err error) {
 	settings := pub.setup.Settings()
 	for _, agent := range settings.Agents {
@@ -115,7 +115,7 @@ func (pub *Publisher) Refill() (files int, err error) {
 			return 0, err
 		}
 	}
-	return files, nil
+	return files, pub.queueLooks(settings)
 }
 
 // deliveredFiles returns the hash of each file that the ledger says an agent has, by path.

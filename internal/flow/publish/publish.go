@@ -43,6 +43,7 @@ type Publisher struct {
 	setup    *setup.Loader
 	copies   *rollout.Copies
 	notifier *notify.Notifier
+	pusher   Pusher
 	topic    string // of the deliveries that it queues; if empty, each has its payload as topic
 }
 

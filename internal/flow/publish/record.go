@@ -25,6 +25,9 @@ func (pub *Publisher) recordDelivery(tx *store.Tx, d *delivery) {
 	toldOutages.Delete(tx, store.Name(name))
 	refilling.Delete(tx, store.Name(name))
 	d.forgetReplaceable(tx)
+	for _, id := range d.held {
+		ledger.SetFault(tx, id, ledger.Publishing(name), ledger.Fault{})
+	}
 	if len(d.refilled) > 0 {
 		ledger.Log(tx, ledger.Entry{Event: ledger.Repaired, Agent: name, Comment: fmt.Sprintf("agent %s, whose folder %s was gone or empty, has all that is live again", name, d.agent.Path)})
 	}

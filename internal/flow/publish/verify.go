@@ -118,8 +118,10 @@ func hashFiles(dir string) (map[string]disk.Hash, error) {
 func (pub *Publisher) Verify() (desk.Verification, error) {
 	out := desk.Verification{Findings: []desk.Finding{}, Unchecked: []string{}}
 	for _, agent := range pub.setup.Settings().Agents {
-		if agent.Type != site.Directory {
+		if agent.Type == site.CommandAgent {
 			out.Unchecked = append(out.Unchecked, agent.Name)
+		}
+		if agent.Type != site.Directory {
 			continue
 		}
 		before, err := pub.readExpectedFiles(agent.Name)

@@ -41,7 +41,8 @@ const (
 	stamps store.Bucket = "recorder.stamps"
 )
 
-func storeName(tx *store.Tx) string { return string(names.Get(tx, store.Name("store"))) }
+// StoreName returns the name under which this store signs its lines.
+func StoreName(tx *store.Tx) string { return string(names.Get(tx, store.Name("store"))) }
 
 func renameStore(tx *store.Tx) {
 	names.Put(tx, store.Name("store"), []byte(strings.ToLower(rand.Text()[:8])))
@@ -161,7 +162,7 @@ func (r *Recorder) entryFor(tx *store.Tx, path string) record.Entry {
 		moved, _ := ledger.GetPage(tx, id)
 		pages = append(pages, moved)
 	}
-	entry := record.Entry{Store: storeName(tx)}
+	entry := record.Entry{Store: StoreName(tx)}
 	for _, p := range pages {
 		if p.ID == 0 || p.IsMaster() {
 			continue
@@ -175,9 +176,9 @@ func (r *Recorder) entryFor(tx *store.Tx, path string) record.Entry {
 			switch {
 			case release.Path != path || release.Basis == ledger.Unreviewed || release.Suspended != "":
 			case release == l.Current:
-				entry.Live = describe(tx, *release)
+				entry.Live = Describe(tx, *release)
 			default:
-				entry.Next = describe(tx, *release)
+				entry.Next = Describe(tx, *release)
 				entry.Next.From, entry.Next.Dates = release.NotBefore.UTC(), r.Publisher.DatesOf(tx, p, *release)
 			}
 		}
@@ -185,7 +186,8 @@ func (r *Recorder) entryFor(tx *store.Tx, path string) record.Entry {
 	return entry
 }
 
-func describe(tx *store.Tx, r ledger.Release) *record.Release {
+// Describe returns a release as the record has it.
+func Describe(tx *store.Tx, r ledger.Release) *record.Release {
 	out := &record.Release{Revision: ledger.GetRevision(tx, r.Revision).Hash, Basis: string(r.Basis), By: r.By, Until: r.Until.UTC()}
 	if len(r.Pins) > 0 {
 		out.Files = map[string]disk.Hash{}
@@ -207,7 +209,7 @@ func Entries(root string, folder *disk.Folder) (record.Entries, error) {
 
 // FromElsewhere returns the entries that another store wrote.
 func FromElsewhere(tx *store.Tx, entries record.Entries) record.Entries {
-	own, others := storeName(tx), maps.Clone(entries)
+	own, others := StoreName(tx), maps.Clone(entries)
 	maps.DeleteFunc(others, func(_ string, e record.Entry) bool { return e.Store == own })
 	return others
 }

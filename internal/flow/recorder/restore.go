@@ -63,7 +63,7 @@ func (r *Recorder) Open() error {
 	err = r.DB.View(func(tx *store.Tx) error {
 		noted, there := r.readProgress()
 		last := progress(tx)
-		named = storeName(tx) != ""
+		named = StoreName(tx) != ""
 		restored = last > 0 && (noted > last || named && !there)
 		if last > 0 {
 			later = r.laterEntries(tx, folder, restored)

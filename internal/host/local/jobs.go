@@ -8,6 +8,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/branch"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/ledger"
 )
@@ -119,6 +120,7 @@ func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 			out.Lanes = append(out.Lanes, lane)
 		}
 		out.Problems = append(out.Problems, slices.Concat(d.Runner.Problems(tx), publish.Suspended(tx))...)
+		out.Branches = branch.Branches(tx, d.settings())
 		countItems(tx, &out)
 		return out, nil
 	})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/branch"
 	"github.com/signoff/signoff/internal/flow/campaign"
 	"github.com/signoff/signoff/internal/flow/gate"
 	"github.com/signoff/signoff/internal/flow/intake"
@@ -30,6 +31,7 @@ import (
 type Site struct {
 	intake.Parts
 	Intake     *intake.Intake
+	Branches   *branch.Keeper
 	Campaigner *campaign.Campaigner
 	Runner     *jobs.Runner
 	Scheduler  *schedule.Scheduler

@@ -92,19 +92,28 @@ func (d *Desk) Verify(ctx context.Context, r desk.VerifyRequest) (desk.Verificat
 	if r.Repair && err != nil {
 		return desk.Verification{}, err
 	}
-	found, err := d.Publisher.Verify()
+	found, err := d.verifyAgents(ctx)
 	if err != nil || !r.Repair {
 		return found, err
 	}
 	const topic = "repair"
-	refused := d.Publisher.WithTopic(topic).Repair(found.Findings, d.Caller)
+	repairer := d.Publisher.WithTopic(topic)
+	refused := cmp.Or(repairer.Repair(found.Findings, d.Caller), d.Branches.Repair(found.Findings, repairer))
 	err = cmp.Or(d.runFollowUps(ctx, []string{topic}), refused)
 	if err != nil || len(found.Findings) == 0 {
 		return found, err
 	}
-	left, err := d.Publisher.Verify()
+	left, err := d.verifyAgents(ctx)
 	for i, f := range found.Findings {
 		found.Findings[i].Repaired = err == nil && !slices.Contains(left.Findings, f)
+	}
+	return found, err
+}
+
+func (d *Desk) verifyAgents(ctx context.Context) (desk.Verification, error) {
+	found, err := d.Publisher.Verify()
+	if err == nil {
+		err = d.Branches.Verify(ctx, &found)
 	}
 	return found, err
 }

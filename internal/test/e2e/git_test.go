@@ -1,15 +1,12 @@
 package e2e
 
 import (
-	"io/fs"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/test/sitetest"
 	"github.com/signoff/signoff/internal/test/testenv"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // saleInGit has a branch, other, that changes the master in conflict with main and deletes a copy.
@@ -78,63 +75,61 @@ contentDir = "content/fr"
 contentDir = "content/de"
 `
 
-func TestTheRecipeBuildsNothingUnapproved(t *testing.T) {
+// The manual's very commands are run, with a repository on disk in place of its server.
+func TestTheManualLeadsToAMergedPullRequest(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "hugo")
-	manual, err := os.ReadFile("../../../docs/existing-sites.md")
-	if err != nil {
-		t.Fatal(err)
+	_, section, _ := strings.Cut(manual(t)["docs/existing-sites.md"], "## From the repository to a merged pull request")
+	section, _, _ = strings.Cut(section, "\n## ")
+	blocks := lists.Map(fenced.FindAllStringSubmatch(section, -1), func(found []string) string { return found[2] })
+	if len(blocks) != 8 {
+		t.Fatalf("the manual has %d steps:\n%s", len(blocks), section)
 	}
-	top := bareStory(t)
-	top.Write("recipe.sh", regexp.MustCompile("(?s)#!/bin/sh\n[^`]*").FindString(string(manual)))
-	top.shell("git init -q --bare -b main origin.git; git init -qb main author")
-	author := story{&sitetest.Site{TB: t, Dir: top.Path("author")}}
-	author.Write("hugo.toml", hugoSettings)
-	author.Write(".gitignore", "published/\npublic/\n")
-	author.Write("layouts/_default/single.html", "{{ .Content }}")
-	author.Write("layouts/_default/list.html", "{{ range .Site.RegularPages }}{{ .Content }}{{ end }}")
-	for page, text := range map[string]string{saleMaster: "Save 30% now.", saleFrench: "Économisez 30% maintenant.", saleGerman: "Jetzt 30% sparen."} {
-		author.Write(page, "---\ntitle: Sale\n---\n\n"+text+"\n")
-	}
-	author.shell("git add -A; git commit -qm site; git remote add origin ../origin.git; git push -qu origin main; git clone -q ../origin.git ../clone")
+	makeClone, agent, adopt, pull, approve, check, merge, build := blocks[0], blocks[1], blocks[2], blocks[3], blocks[4], blocks[5], blocks[6], blocks[7]
 
-	clone := story{&sitetest.Site{TB: t, Dir: top.Path("clone")}}
-	clone.Must("init")
-	clone.Replace("signoff.yaml", "admins: [", "admins: [ops, ")
-	clone.Write("signoff.yaml", clone.Read("signoff.yaml")+"translator: pseudo\n")
-	clone.Must("adopt")
-	clone.shell("git add -A; git commit -qm signoff")
-	// build runs the recipe, and returns all that was built for each language.
-	build := func() map[string]string {
-		clone.shell("sh ../recipe.sh") // TestMain has put signoff on the path
+	r := repository{top: bareStory(t)}
+	r.author, r.clone = r.siteIn("author"), r.siteIn("signoff-site")
+	r.author.Write("hugo.toml", "enableGitInfo = true\n"+hugoSettings)
+	r.author.Write("layouts/_default/single.html", `{{ .Lastmod.Format "2006-01-02" }} {{ .Content }}`)
+	r.author.Write("layouts/_default/list.html", "{{ range .Site.RegularPages }}{{ .Content }}{{ end }}")
+	for page, text := range map[string]string{saleMaster: "Save 30% now.", saleFrench: "Économisez 30% maintenant.", saleGerman: "Jetzt 30% sparen."} {
+		r.author.Write(page, "---\ntitle: Sale\n---\n\n"+text+"\n")
+	}
+	r.top.shell(`git init -q --bare -b main origin.git; cd author; git init -qb main; git add -A; git commit -qm site --date 2020-02-03T12:00:00Z
+		git remote add origin ../origin.git; git push -qu origin main`)
+	const asOps = "export SIGNOFF_USER=ops\n" // TestMain has put signoff on the path
+	r.top.shell(asOps + strings.Replace(makeClone, "git@git.example.com:team/site.git", "origin.git", 1))
+	r.clone.Replace("signoff.yaml", "admins: [", "admins: [ops, ")
+	r.clone.Write("signoff.yaml", r.clone.Read("signoff.yaml")+"translator: pseudo\n"+agent)
+	r.clone.shell(asOps + adopt)
+
+	r.author.Replace(saleMaster, "30%", "45%")
+	r.author.Write(bootsMaster, "---\ntitle: Boots\n---\n\nBoots at 45% off.\n")
+	r.push()
+	r.clone.shell(asOps + pull + approve)
+	r.clone.Must("reject", saleGerman, "--reason", "too much")
+	r.checkOut("translations").shell(check)
+	r.clone.shell(asOps + build)
+	r.author.shell(merge + "hugo --quiet")
+	r.checkOut("main").shell(check)
+	for _, public := range []string{"preview/public", "author/public"} {
 		built := map[string]string{}
-		for name, content := range clone.tree("public") {
+		for name, content := range r.top.tree(public) {
 			folder, _, _ := strings.Cut(name, "/")
 			built[folder] += content
 		}
-		return built
+		if !strings.Contains(built["boots"], "45%") || !strings.Contains(built["fr"], "45%") || strings.Contains(built["fr"], "boots") ||
+			!strings.Contains(built["de"], "2020-02-03 <p>Jetzt 30%") || strings.Contains(built["de"], "45%") {
+			t.Errorf("%s has %q", public, built)
+		}
 	}
-	build()
-
-	author.shell("git pull -q")
-	author.Replace(saleMaster, "30%", "45%")
-	author.Write("content/en/boots.md", "---\ntitle: Boots\n---\n\nBoots at 45% off.\n")
-	author.shell("git add -A; git commit -qm 'A better sale'; git push -q")
-	built := build()
-	if !strings.Contains(built["sale"], "45%") || !strings.Contains(built["fr"], "Économisez 30%") || strings.Contains(built["fr"]+built["de"], "45%") {
-		t.Fatalf("before any approval: %q", built)
+	if history := r.origin("log --all -p -- content/de content/fr/boots.md"); strings.Contains(history, "45%") {
+		t.Errorf("unreviewed text was pushed:\n%s", history)
 	}
 
-	clone.Must("approve", saleFrench)
-	clone.Must("reject", saleGerman, "--reason", "too much")
-	author.shell("git pull -q")
-	author.Replace(saleFrench, "45%", "99%") // the copies have reached the author
-	author.shell("git commit -qam 'Even better'; git push -q")
-	built = build()
-	if !strings.Contains(built["fr"], "45%") || strings.Contains(built["fr"], "99%") || !strings.Contains(built["de"], "Jetzt 30%") || strings.Contains(built["de"], "45%") {
-		t.Errorf("with one page approved: %q", built)
-	}
-	if _, err := fs.Stat(os.DirFS(clone.Path("public")), "fr/boots"); err == nil {
-		t.Error("a page that nobody approved was built")
-	}
+	r.author.shell("rm -r public; sed -i.bak s/45%/99%/ content/fr/sale.md; git commit -qam 'Even better'; git push -q")
+	r.checkOut("main").shell("! " + check)
+	r.clone.shell(asOps + pull + build)
+	r.clone.wantStatus(saleFrench, desk.InReview)
+	r.top.wantText("preview/public/fr/sale/index.html", "45%")
 }

@@ -1,0 +1,297 @@
+package branch
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/exchange/record"
+	"github.com/signoff/signoff/internal/flow/pull"
+	"github.com/signoff/signoff/internal/flow/recorder"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/sys/git"
+)
+
+// A plan is what the agent's branch is to hold.
+type plan struct {
+	*run
+	start
+	draft *git.Draft
+	tx    *store.Tx
+
+	// The checkout, which shows what signoff has seen of the authors' branch.
+	folder   *disk.Folder
+	head     git.Tree
+	unpulled map[string]git.Commit // by name, the newest commit to each file that the checkout lacks
+	pulling  bool                  // its files and the ledger are behind its HEAD
+
+	orders  map[string]order       // by path
+	final   record.Entries         // the branch's record
+	changes map[string]disk.Hash   // by path; an empty hash removes the file
+	pinned  map[string][]disk.Hash // by path, the files that the start's record has live pages show
+	exact   map[string]disk.Hash   // by id, the versions that are known to be stored bytes
+	tree    string
+	fault   error // the first failure to read git or the store
+}
+
+// An order is what the ledger wants at one path: a revision, or nothing.
+type order struct {
+	path    string
+	page    ledger.Page
+	release ledger.Release
+	entry   record.Entry
+}
+
+func (r *run) plan(repairing bool) (p *plan, err error) {
+	p = &plan{run: r, draft: r.repo.NewDraft(r.scratch), orders: map[string]order{}, changes: map[string]disk.Hash{}, exact: map[string]disk.Hash{}}
+	if p.start, err = r.findStart(p.draft, repairing); err != nil {
+		return nil, err
+	}
+	if err := p.readCheckout(); err != nil {
+		return nil, err
+	}
+	defer p.folder.Close()
+	p.final, p.pinned = maps.Clone(p.entries), pinsOf(p.entries)
+	err = r.db.View(func(tx *store.Tx) error {
+		p.tx, r.next.Change = tx, ledger.LastChange(tx)
+		p.findOrders()
+		for _, path := range slices.Sorted(maps.Keys(p.orders)) {
+			p.planOrder(p.orders[path])
+		}
+		p.removeUnshownFiles()
+		p.noteUnapprovedChanges()
+		return cmp.Or(p.fault, p.writeFiles())
+	})
+	if err == nil {
+		err = p.writeRecord()
+	}
+	if err == nil {
+		p.tree, err = p.draft.WriteTree(r.ctx, r.base)
+	}
+	r.next.Pages = len(p.differences(p.baseEntries, p.baseFiles))
+	return p, disk.Explain(err)
+}
+
+// readCheckout must come before the ledger is read, since a pull moves HEAD before the ledger has its commits.
+func (p *plan) readCheckout() (err error) {
+	head := p.repo.Resolve(p.ctx, "HEAD")
+	p.pulling = pull.WhyUnfinished(p.db) != ""
+	if p.head, err = p.repo.ReadTree(p.ctx, head); err != nil {
+		return err
+	}
+	commits, err := p.repo.CommitsOf(p.ctx, p.base, head)
+	if err != nil {
+		return err
+	}
+	p.unpulled = map[string]git.Commit{}
+	for _, c := range slices.Backward(commits) {
+		for _, name := range c.Names {
+			p.unpulled[name] = c.Commit
+		}
+	}
+	p.folder, err = disk.Open(p.root)
+	return err
+}
+
+// findOrders lists the agent's releases, and the addresses that its pages have left.
+func (p *plan) findOrders() {
+	for _, region := range p.settings.RegionNames() {
+		if !slices.ContainsFunc(p.settings.AgentsFor(region), func(a site.Agent) bool { return a.Name == p.agent.Name }) {
+			continue
+		}
+		for page := range ledger.InRegion(p.tx, region) {
+			l := ledger.GetLive(p.tx, page.ID)
+			release, ordered := l.ReleaseFor(p.agent.Name)
+			if !ordered || release.Revision != 0 && release.Basis == ledger.Unreviewed {
+				continue
+			}
+			entry := record.Entry{Time: l.Changed, Store: p.store, Region: region}
+			left := []string{cmp.Or(release.Path, page.Path), l.Placements[p.agent.Name].Path}
+			for _, before := range l.Before {
+				left = append(left, before.Path)
+			}
+			for _, path := range left {
+				if _, taken := p.orders[path]; !taken && path != "" {
+					entry.Page = path
+					p.orders[path] = order{path, page, ledger.Release{Basis: release.Basis, By: release.By, Time: release.Time}, entry}
+				}
+			}
+			if release.Revision != 0 {
+				entry.Page, entry.Live = release.Path, recorder.Describe(p.tx, release)
+				p.orders[release.Path] = order{release.Path, page, release, entry}
+			}
+		}
+	}
+	// A rollback forgets the addresses that a page had after the release that it returns to.
+	for path, e := range p.entries {
+		page, _ := ledger.PageAt(p.tx, path)
+		now := p.orders[ledger.GetRevision(p.tx, currentRevision(p.tx, page, p.agent)).Path]
+		if _, taken := p.orders[path]; !taken && e.Live != nil && e.Store == p.store && now.page.ID != 0 {
+			now.path, now.release.Revision, now.entry.Page, now.entry.Live = path, 0, path, nil
+			p.orders[path] = now
+		}
+	}
+}
+
+func currentRevision(tx *store.Tx, page ledger.Page, agent site.Agent) ledger.RevisionID {
+	release, _ := ledger.GetLive(tx, page.ID).ReleaseFor(agent.Name)
+	return release.Revision
+}
+
+// planOrder puts one address as the ledger wants it, unless that would undo somebody's commit.
+func (p *plan) planOrder(o order) {
+	var want disk.Hash
+	if o.entry.Live != nil {
+		want = o.entry.Live.Revision
+	}
+	was := p.entries[o.path]
+	isRecorded, isThere := approveSame(was, o.entry), p.holds(o.path, want)
+	isNews := !approveSame(p.baseEntries[o.path], o.entry)
+	if !isRecorded && !isNews && was.Store != p.store { // another clone has pushed a later approval
+		return
+	}
+	if !isThere {
+		if why := p.whyNotReplace(o); why != "" {
+			if isNews {
+				p.hold(o, why)
+			}
+			return
+		}
+	}
+	files, unmet := p.planShownFiles(o, isRecorded && isThere)
+	if unmet != "" && !p.files[p.repo.Name(o.path)].IsFile() {
+		p.hold(o, unmet)
+		return
+	}
+	if unmet != "" && isNews { // the text is approved, and must replace what may have been withdrawn
+		p.note(o.path, unmet)
+	}
+	maps.Copy(p.changes, files)
+	if !isThere {
+		p.changes[o.path] = want
+	}
+	if !isRecorded {
+		p.final[o.path] = o.entry
+	}
+}
+
+// approveSame reports whether two entries put the same thing live. Who approved it, and what waits, makes no commit by itself.
+func approveSame(a, b record.Entry) bool {
+	if a.Live == nil || b.Live == nil {
+		return a.Live == b.Live
+	}
+	return a.Live.Revision == b.Live.Revision && a.Live.Until.Equal(b.Live.Until) && reflect.DeepEqual(a.Live.Files, b.Live.Files)
+}
+
+func (p *plan) hold(o order, why string) {
+	p.next.Held = append(p.next.Held, o.page.ID)
+	p.note(o.path, "its release is not on "+p.agent.Branch+", since "+why)
+}
+
+// maxNotes keeps the status of a site readable.
+const maxNotes = 50
+
+func (p *plan) note(path, text string) {
+	switch {
+	case len(p.next.Notes) < maxNotes:
+		p.next.Notes = append(p.next.Notes, path[1:]+": "+text)
+	case len(p.next.Notes) == maxNotes:
+		p.next.Notes = append(p.next.Notes, `more files are in such a state; "signoff pages --status scheduled" lists the pages that wait`)
+	}
+}
+
+// holds reports whether the start has the bytes with a hash at a path or, for the empty hash, nothing.
+func (p *plan) holds(path string, hash disk.Hash) bool {
+	version := p.files[p.repo.Name(path)]
+	if hash == "" || version == (git.Version{}) {
+		return hash == "" && version == git.Version{}
+	}
+	// The store's bytes are quicker to hash than git's are to read, and many pages may show one picture.
+	if p.exact[version.ID] == hash || version.Holds(ledger.PeekBytes(p.tx, hash)) {
+		p.exact[version.ID] = hash
+		return true
+	}
+	return slices.Contains(p.hashesAt(path), hash)
+}
+
+// hashesAt returns the hashes that the start's file may have been approved under.
+func (p *plan) hashesAt(path string) []disk.Hash {
+	hashes, err := p.hashesOf(p.files[p.repo.Name(path)])
+	p.fault = cmp.Or(p.fault, err)
+	return hashes
+}
+
+// obstacle says why no plain file can be at a path of the branch, or is "".
+func (p *plan) obstacle(sitePath string) string {
+	own := p.repo.Name(sitePath)
+	for name := own; name != "."; name = path.Dir(name) {
+		if v := p.files[name]; v != (git.Version{}) && (name != own || !v.IsFile()) {
+			return fmt.Sprintf("%s has a link, a file or a submodule in the way at %s; run signoff in the repository that has the pages", p.next.Base, name)
+		}
+	}
+	return ""
+}
+
+// noteUnapprovedChanges names the regional files that others have pushed to the agent's branch, and that stay there.
+func (p *plan) noteUnapprovedChanges() {
+	shown := pinsOf(p.final)
+	for _, name := range slices.Sorted(maps.Keys(p.kept)) {
+		path, by := p.repo.SitePath(name), p.kept[name]
+		_, replaced := p.changes[path]
+		if replaced || !p.isRegional(path) || slices.Contains(p.next.Held, p.orders[path].page.ID) {
+			continue
+		}
+		hashes := p.hashesAt(path)
+		if live := p.final[path].Live; !live.IsOneOf(hashes) && !overlap(shown[path], hashes) && (live != nil || hashes != nil) {
+			p.note(path, p.describePush(path, by))
+		}
+	}
+}
+
+func (p *plan) writeFiles() error {
+	for path, hash := range p.changes {
+		name := p.repo.Name(path)
+		if hash == "" {
+			p.draft.Versions[name] = git.Version{}
+			continue
+		}
+		data, err := ledger.GetBytes(p.tx, hash)
+		if err == nil {
+			err = p.draft.Write(name, data, p.files[name])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeRecord rewrites the file of each region whose entries differ from those on the authors' branch.
+func (p *plan) writeRecord() error {
+	for _, region := range p.settings.RegionNames() {
+		isOthers := func(_ string, e record.Entry) bool { return e.Region != region }
+		before, after := maps.Clone(p.baseEntries), maps.Clone(p.final)
+		maps.DeleteFunc(before, isOthers)
+		maps.DeleteFunc(after, isOthers)
+		if reflect.DeepEqual(before, after) {
+			continue
+		}
+		data, err := after.Format()
+		if err == nil {
+			err = p.draft.Write(p.repo.Name(record.File(region)), data, git.Version{})
+		}
+		if name := p.repo.Name(record.Attributes); err == nil && !p.baseFiles[name].IsFile() {
+			err = p.draft.Write(name, record.AttributesText(), git.Version{})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
