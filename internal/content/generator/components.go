@@ -7,7 +7,7 @@ import (
 
 // Markup says where a generator's pages have prose outside their paragraphs.
 type Markup struct {
-	// Components are its stock shortcodes, tags and components, by name in lower case.
+	// Components are its stock shortcodes and tags, in lower case, and its components, with their capitals.
 	Components map[string]Component
 	// Keys are paths in front matter that it shows to readers, beyond the usual ones.
 	Keys []string

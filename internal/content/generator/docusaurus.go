@@ -7,10 +7,10 @@ var Docusaurus = &Generator{
 
 	Markup: Markup{
 		Components: map[string]Component{
-			"admonition": {Translate: []string{"title"}, Keep: []string{"type", "icon"}, Body: Prose},
-			"codeblock":  {Keep: []string{"language", "metastring"}, Body: Code},
-			"tabitem":    {Translate: []string{"label"}, Keep: []string{"value"}},
-			"tabs":       {Translate: []string{"values.label"}, Keep: []string{"defaultValue", "groupId", "queryString", "values.value"}},
+			"Admonition": {Translate: []string{"title"}, Keep: []string{"type", "icon"}, Body: Prose},
+			"CodeBlock":  {Keep: []string{"language", "metastring"}, Body: Code},
+			"TabItem":    {Translate: []string{"label"}, Keep: []string{"value"}},
+			"Tabs":       {Translate: []string{"values.label"}, Keep: []string{"defaultValue", "groupId", "queryString", "values.value"}},
 		},
 		Keys: []string{"pagination_label"},
 	},

@@ -7,8 +7,8 @@ var VitePress = &Generator{
 
 	Markup: Markup{
 		Components: map[string]Component{
-			"badge":         {Translate: []string{"text"}},
-			"vpteammembers": {Translate: []string{"members.title", "members.desc"}, Keep: everyProp},
+			"Badge":         {Translate: []string{"text"}},
+			"VPTeamMembers": {Translate: []string{"members.title", "members.desc"}, Keep: everyProp},
 		},
 		Keys: []string{"prev", "next"},
 	},

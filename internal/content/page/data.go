@@ -4,15 +4,9 @@ import (
 	"bytes"
 	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
-
-// defaultKeys are those whose values are translated unless Options say otherwise.
-var defaultKeys = strings.Fields(`title subtitle linkTitle description summary excerpt abstract body text message
-	heading headline subheading tagline teaser lead intro caption alt label cta question answer
-	sidebar_label seo_title seoTitle meta_title metaTitle meta_description metaDescription jcr:title jcr:description`)
 
 var (
 	assetKeys = set("image images cover thumbnail banner logo icon poster src video videos audio featured_image featuredimage og_image")
@@ -142,6 +136,7 @@ func (r *reader) addScalar(v *value, at valuePath) bool {
 		r.addReferenceIn(&span{v.start, v.end}, text, Link)
 		return false
 	case !r.translates(at):
+		r.doubtValue(v, at)
 		return false
 	}
 	prose := fieldText(v.text)
@@ -168,22 +163,6 @@ func (r *reader) addReferenceIn(rest *span, url string, kind ReferenceKind) {
 			return
 		}
 	}
-}
-
-func (r *reader) translates(at valuePath) bool {
-	keys := r.page.opts.Keys
-	if keys == nil {
-		keys = defaultKeys
-	}
-	return slices.ContainsFunc(keys, func(key string) bool {
-		if strings.Contains(key, "*") {
-			// A slash in a key is not a separator, as it is to path.Match.
-			flat := func(s string) string { return strings.ReplaceAll(strings.ToLower(s), "/", "\x00") }
-			ok, _ := path.Match(flat(key), flat(at.keys)) // a malformed pattern matches nothing
-			return ok
-		}
-		return strings.EqualFold(key, at.last) || strings.EqualFold(key, at.keys)
-	})
 }
 
 // dataPage reads a page that is all values.

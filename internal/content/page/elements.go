@@ -21,7 +21,11 @@ func (t tag) opensElement() bool {
 
 // opensLiteral reports whether the tag starts an element that is never translated.
 func (t tag) opensLiteral() bool {
-	return t.opensElement() && (literalElements[t.name] || strings.EqualFold(t.value("translate"), "no") || strings.Contains(t.value("class"), "notranslate"))
+	return t.opensElement() && (literalElements[t.name] || t.staysUntranslated())
+}
+
+func (t tag) staysUntranslated() bool {
+	return strings.EqualFold(t.value("translate"), "no") || strings.Contains(t.value("class"), "notranslate")
 }
 
 // tag adds an inline tag. An image encloses its alt text; other tags stand

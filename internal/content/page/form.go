@@ -17,6 +17,12 @@ const (
 
 	// The rest hold a value.
 	htmlAttribute
+	componentAttribute // written alike, but the component may render what it holds
+	scriptString       // in a JSX expression
+	boundString        // in the expression that a Vue attribute holds
+	hugoString
+	liquidString
+	fenceTitle
 	doubleQuoted // JSON, TOML and YAML agree on the escapes that are needed
 	yamlPlain
 	yamlPlainInFlow
@@ -34,12 +40,15 @@ type form struct {
 	syntax syntax
 	prefix string // what its further lines start with; for some TOML, what follows the quotes
 	value  string // a value as it reads, with the white space around it
+	look   look   // for a param, what it must look like to be read as prose again
 	mdx    bool
 	cell   bool
 	ascii  bool // a JSON file that escapes everything else
 }
 
 func (f form) holdsValue() bool { return f.syntax >= htmlAttribute }
+
+func (f form) holdsParam() bool { return f.holdsValue() && f.syntax <= fenceTitle }
 
 // quote writes a value in the style of the one that it replaces, or in double
 // quotes where that style cannot hold it.
@@ -55,8 +64,8 @@ func (f form) quote(text, eol string) string {
 	switch {
 	case f.syntax == headerValue:
 		return oneLine(text)
-	case f.syntax == htmlAttribute:
-		return f.prefix + strings.ReplaceAll(attributeEscaper.Replace(text), f.prefix, quoteEscaper.Replace(f.prefix)) + f.prefix
+	case f.holdsParam():
+		return f.quoteParam(text, eol)
 	case (f.syntax == yamlPlain || f.syntax == yamlPlainInFlow) && isPlainYAML(text, f.syntax == yamlPlainInFlow):
 		return text
 	case f.syntax == yamlSingleQuoted && !needsEscapes(text):

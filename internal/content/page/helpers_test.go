@@ -57,7 +57,7 @@ func reword(t failer, p *Page, f func(string) string) *Page {
 	texts := map[int]Text{}
 	for i, s := range p.Segments {
 		texts[i] = translate(t, s.Text, f)
-		if s.form.holdsValue() && s.Text.activeCodes() != nil { // it would refuse hostile text
+		if s.form.holdsValue() && s.Text.activeCodes() != nil && (s.Kind == Field || f("a") == hostile("a")) { // it would refuse hostile text
 			texts[i] = translate(t, s.Text, pseudo)
 		}
 	}
@@ -69,14 +69,16 @@ func reword(t failer, p *Page, f func(string) string) *Page {
 		t.Fatalf("%s: more than its segments changed:\n%s", p.Name, next.Source)
 	}
 	for i, s := range next.Segments {
-		if got, want := letters(s.Text), letters(texts[i]); got != want && s.Kind != Field {
+		if got, want := letters(s.Text), letters(texts[i]); got != want && !s.form.holdsValue() {
 			t.Fatalf("%s:%d reads %q, want %q", p.Name, s.Line, got, want)
 		}
 	}
 	return next
 }
 
-func letters(t Text) string { return strings.Join(strings.Fields(t.Plain()), "") }
+func letters(t Text) string {
+	return strings.Join(strings.Fields(t.without(part.opensProp).Plain()), "")
+}
 
 // between returns the bytes that are in no segment.
 func between(p *Page) string {
@@ -90,7 +92,7 @@ func between(p *Page) string {
 // checkLayout checks what every page promises of its blocks, segments and references.
 func checkLayout(t failer, p *Page) {
 	t.Helper()
-	r := newReader(p.Name, p.Source, Options{})
+	r := newReader(p.Name, p.Source, p.opts)
 	_ = r.frontMatter()                // a data page has none
 	checkGap := func(start, end int) { // in the body of a Markdown page, it is only syntax
 		if gap := p.Source[start:end]; FormatOf(p.Name).Class == Prose && start >= r.body && bytes.ContainsFunc(gap, unicode.IsLetter) {
@@ -102,7 +104,9 @@ func checkLayout(t failer, p *Page) {
 		if b.Start < at || b.End < b.Start || b.End > len(p.Source) {
 			t.Fatalf("%s: block %+v is out of order after %d in %q", p.Name, b, at, p.Source)
 		}
-		checkGap(at, b.Start)
+		if b.Kind != Prop { // whose name is its key
+			checkGap(at, b.Start)
+		}
 		at = b.End
 		if b.Segment >= 0 {
 			if s := p.Segments[b.Segment]; b.Segment != segments || s.Start != b.Start || s.End != b.End || s.Line != b.Line {

@@ -16,7 +16,7 @@ func (r *reader) htmlPage() error {
 	if err := r.checkConflicts(body, nil); err != nil {
 		return err
 	}
-	found := r.findTemplates()
+	found := r.findTemplates(htmlTags)
 	h := htmlReader{reader: r, templates: found.at, base: body.start, clean: r.src[body.start:], outside: Segment{Kind: Paragraph}}
 	h.read(found.masked[body.start:])
 	return nil
@@ -62,6 +62,7 @@ func (h *htmlReader) read(masked []byte) {
 		default:
 			t, start := parseTag(h.raw(at)), at.start
 			h.addReferences(start, t.targets()...)
+			h.noteCall(start, t.raw)
 			if !t.opensLiteral() && (t.closing || !rawTextElements[t.name]) || t.name == "html" {
 				h.tag(t, at)
 				continue
@@ -139,6 +140,7 @@ func (h *htmlReader) words(at span) {
 			h.flush()
 			h.queueVerbatim(tag)
 			h.addTagReferences(tag)
+			h.noteTemplate(i, t)
 			at.start = t.end
 		}
 		i = max(i, t.end-1)
@@ -156,7 +158,10 @@ func (h *htmlReader) plain(at span) {
 	if s := (span{at.start - h.base, at.end - h.base}).trim(h.clean); s.start < s.end {
 		h.extend(span{h.base + s.start, h.base + s.end})
 	}
-	h.built.scan(h.raw(at), htmlText, func(offset int, c Code) { h.addReferences(at.start+offset, c.targets()...) })
+	h.built.scan(h.raw(at), htmlText, func(offset int, c Code) {
+		h.addReferences(at.start+offset, c.targets()...)
+		h.noteCall(at.start+offset, c.Open)
+	})
 }
 
 func (h *htmlReader) extend(s span) {

@@ -7,37 +7,24 @@ import (
 	"strings"
 )
 
-var (
-	// proseAttributes are shown or read out to a visitor.
-	proseAttributes = set("alt title placeholder aria-label")
-	buttonTypes     = set("submit reset button")
-)
-
-// attributes adds a tag of an HTML page that is not inline: its properties, the
-// attributes that are prose, and the rest of it unless that is only its name.
+// attributes adds a tag of an HTML page that is not inline: its properties, and
+// the rest of it unless that is only its name.
 func (h *htmlReader) attributes(t tag, at span) {
-	if len(t.attributes) == 0 {
+	if len(t.attributes) == 0 || t.name == "meta" && h.meta(t, at) {
 		return
 	}
-	if t.name == "meta" && h.meta(t, at) {
-		return
-	}
-	rest, isButton := at, buttonTypes[strings.ToLower(t.value("type"))]
 	for _, a := range t.attributes {
-		if h.countPiece(at.start, 0) != nil {
-			return
+		if h.countPiece(at.start, 0) != nil || t.name != "html" {
+			continue
 		}
-		s, text := attributeSlot(t, a, at.start)
-		switch {
-		case t.name == "html" && (a.name == "lang" || a.name == "xml:lang"):
+		switch s, text := attributeSlot(t, a, at.start); {
+		case a.name == "lang" || a.name == "xml:lang":
 			h.language(s, text)
-		case t.name == "html" && a.name == "dir" && (strings.EqualFold(text, "ltr") || strings.EqualFold(text, "rtl")):
+		case a.name == "dir" && (strings.EqualFold(text, "ltr") || strings.EqualFold(text, "rtl")):
 			h.page.direction = span{at.start + a.value.start, at.start + a.value.end}
-		case proseAttributes[a.name] && t.name != "link", a.name == "value" && isButton:
-			h.attribute(&rest, a.name, s, text)
 		}
 	}
-	h.queueVerbatim(rest)
+	h.queueVerbatim(at)
 }
 
 // meta adds a <meta> that has a name and content as a property.

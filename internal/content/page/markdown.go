@@ -61,11 +61,11 @@ func (r *reader) markdownPage() error {
 
 func (r *reader) parseMarkdown(mdx bool) (*markdownReader, ast.Node) {
 	m := &markdownReader{reader: r, mdx: mdx, written: map[ast.Node]span{}, definitions: map[string]target{}}
-	grammar := mdxGrammar
-	m.masked = r.src
-	if !mdx {
-		grammar, m.templates = markdownGrammar, r.findTemplates()
+	grammar, tags := markdownGrammar, markdownTags
+	if mdx {
+		grammar, tags = mdxGrammar, mdxTags
 	}
+	m.templates = r.findTemplates(tags)
 	pc, source := parser.NewContext(), text.NewReader(m.masked)
 	pc.Set(readerKey, m)
 	advanceTo(source, r.body)
@@ -106,8 +106,14 @@ func (m *markdownReader) extent(n ast.Node) span {
 func (m *markdownReader) blocks(parent ast.Node, like Segment) {
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
-		case *ast.Paragraph, *ast.TextBlock, *titleNode:
+		case *ast.Paragraph, *ast.TextBlock:
 			m.addProseBlock(n, like)
+		case *titleNode:
+			m.noteCall(n.line.start, m.text(n.line))
+			m.addProseBlock(n, like)
+		case *proseFenceNode:
+			m.noteCall(n.opening.start, m.text(n.opening))
+			m.blocks(n, like)
 		case *ast.Heading:
 			m.addProseBlock(n, Segment{Kind: Heading, Depth: n.Level})
 		case *table.TableCell:
@@ -117,12 +123,11 @@ func (m *markdownReader) blocks(parent ast.Node, like Segment) {
 		case *ast.Blockquote:
 			m.blocks(n, Segment{Kind: Quote, Depth: depth(n)})
 		case *ast.FencedCodeBlock:
-			m.fences = append(m.fences, m.written[n])
-			m.addVerbatim(m.written[n])
+			m.addFence(n)
 		case *ast.HTMLBlock:
 			m.html(n, like)
 		case *opaqueNode:
-			m.addOpaque(n.span)
+			m.addOpaque(n)
 		case *ast.CodeBlock, *ast.LinkReferenceDefinition:
 			m.addVerbatim(m.extent(n))
 		default:
@@ -185,6 +190,8 @@ func (m *markdownReader) addProseBlock(n ast.Node, s Segment) {
 	raw := m.src[at.start:at.end]
 	first := n.PreviousSibling() == nil && bytes.HasPrefix(raw, []byte("["))
 	switch {
+	case s.Kind == ListItem && n.PreviousSibling() == nil && isWithin(m.fileLists, at.start):
+		at.start += len(listedFile.Find(raw))
 	case first && s.Kind == ListItem:
 		at.start += len(taskBox.Find(raw))
 	case first && s.Kind == Quote && alert.Match(raw):

@@ -26,7 +26,10 @@ var directives = regexp.MustCompile(`^(?:` + strings.Join([]string{
 
 // A titleNode is a directive, such as the line that opens or closes a callout.
 // Its title is prose.
-type titleNode struct{ extraBlock }
+type titleNode struct {
+	extraBlock
+	line span
+}
 
 type titleParser struct{ extraParser }
 
@@ -42,7 +45,9 @@ func (titleParser) Open(_ ast.Node, source text.Reader, _ parser.Context) (ast.N
 		start, end = max(start, found[i]), max(end, found[i+1])
 	}
 	source.AdvanceToEOL()
-	return newTitle(at.start, start, end), parser.NoChildren
+	n := newTitle(at.start, start, end)
+	n.line = at
+	return n, parser.NoChildren
 }
 
 func (titleParser) Continue(ast.Node, text.Reader, parser.Context) parser.State { return parser.Close }
@@ -95,7 +100,7 @@ type indentParser struct {
 var (
 	footnote   = regexp.MustCompile(`^\[\^[^\s\[\]]+\]:[ \t]*`)
 	definition = regexp.MustCompile(`^:[ \t]+`)
-	admonition = regexp.MustCompile(`^(?:(?:!!!|\?\?\?\+?) [\w -]+?|===)(?: "(.*)")?$`)
+	admonition = regexp.MustCompile(`^(?:(?:!!!|\?\?\?\+?) [\w -]+?|===[+!]{0,2})(?: "(.*)")?$`)
 )
 
 func (p indentParser) Trigger() []byte {
@@ -116,7 +121,7 @@ func (p indentParser) Open(parent ast.Node, source text.Reader, pc parser.Contex
 	}
 	whole, _ := source.PeekLine()
 	if width, _ := util.IndentWidth(whole, source.LineOffset()); width > 3 {
-		if inParagraph(pc) && (line[0] != '<' || readerOf(pc).tagsEnd(at.start) == 0) {
+		if inParagraph(pc) && (readerOf(pc).src[at.start] != '<' || readerOf(pc).tagsEnd(at.start) == 0) {
 			return nil, parser.NoChildren
 		}
 		n.width = width

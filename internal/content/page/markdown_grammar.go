@@ -19,7 +19,7 @@ var (
 // newGrammar lists goldmark's parsers and ours, in the order they are tried.
 func newGrammar(mdx bool) parser.Parser {
 	blocks := []parser.BlockParser{
-		opaqueParser{}, titleParser{}, indentParser{mdx: mdx},
+		opaqueParser{}, titleParser{}, proseFenceParser{}, indentParser{mdx: mdx},
 		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
 		parser.NewATXHeadingParser(), fenceParser{parser.NewFencedCodeBlockParser()}, parser.NewBlockquoteParser(),
 	}

@@ -111,6 +111,9 @@ func (in *inlineReader) node(n ast.Node) ast.Node {
 			return in.element(n)
 		}
 		in.addReferences(at.start, Code{Kind: n.kind, Open: in.reader.text(at)}.targets()...)
+		if n.kind == ShortcodeCode {
+			in.noteCalls(at, in.at)
+		}
 		in.alone(Code{Kind: n.kind, Open: in.raw(at)}.withURL())
 	case *ast.RawHTML:
 		return in.element(n)
@@ -122,6 +125,7 @@ func (in *inlineReader) node(n ast.Node) ast.Node {
 func (in *inlineReader) element(n ast.Node) ast.Node {
 	at := in.written[n]
 	in.addReferences(at.start, parseTag(in.reader.text(at)).targets()...)
+	in.noteCall(at.start, in.reader.text(at))
 	t := parseTag(in.raw(at))
 	for end := n.NextSibling(); end != nil && t.opensLiteral(); end = end.NextSibling() {
 		if s, ok := in.written[end]; ok && s.end <= in.within.end && strings.EqualFold(in.reader.text(s), "</"+t.name+">") {

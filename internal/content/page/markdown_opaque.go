@@ -41,11 +41,12 @@ func inParagraph(pc parser.Context) bool {
 type opaqueNode struct {
 	extraBlock
 	span
+	container template // if it is the lines from :::name to :::
 }
 
 type opaqueParser struct{ extraParser }
 
-func (opaqueParser) Trigger() []byte { return []byte("{$<ie\\") }
+func (opaqueParser) Trigger() []byte { return []byte("{$<ie\\:") }
 
 func (opaqueParser) Open(parent ast.Node, source text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	m := readerOf(pc)
@@ -55,6 +56,11 @@ func (opaqueParser) Open(parent ast.Node, source text.Reader, pc parser.Context)
 	case len(line) == 0:
 	case bytes.HasPrefix(line, []byte("$$")):
 		end = m.formulaEnd(at.start, "$$")
+	case bytes.HasPrefix(line, []byte("::")):
+		if kept := m.keptContainer(at); kept != nil {
+			source.AdvanceToEOL()
+			return kept, parser.NoChildren
+		}
 	case string(line) == `\[`:
 		end = m.formulaEnd(at.start, `\]`)
 	case line[0] == '{' || line[0] == '<':
@@ -165,12 +171,18 @@ func (m *markdownReader) moduleEnd(at int) int {
 	return at
 }
 
+// vueTag has an attribute such as @click or #header, for which CommonMark takes it for text.
+var vueTag = regexp.MustCompile(`^[a-z][a-z\d-]*(?:\s+[\w:.-]+(?:="[^"]*")?)*\s+(?:@[\w:.-]+=|#[a-z][\w-]*[=>])`)
+
 // mayBeJSX reports whether s starts like JSX. Outside MDX only a component does,
 // such as <Tabs>, which no HTML element is named like.
 func (m *markdownReader) mayBeJSX(s []byte) bool {
 	name, isTag := bytes.CutPrefix(s, []byte("<"))
 	if m.mdx {
 		return isTag || bytes.HasPrefix(s, []byte("{"))
+	}
+	if isTag && vueTag.Match(name[:min(len(name), maxPlaceholder)]) {
+		return true
 	}
 	name = bytes.TrimPrefix(name, []byte("/"))
 	return isTag && len(name) > 1 && unicode.IsUpper(rune(name[0])) && unicode.IsLower(rune(name[1]))
@@ -179,8 +191,15 @@ func (m *markdownReader) mayBeJSX(s []byte) bool {
 var importedFile = regexp.MustCompile(`(?:from|import) +['"]([^'"\n]+)['"]`)
 
 // addOpaque adds lines with no prose, and finds the addresses in them.
-func (m *markdownReader) addOpaque(s span) {
+func (m *markdownReader) addOpaque(n *opaqueNode) {
+	s := n.span
 	m.addVerbatim(s)
+	switch m.src[s.start] {
+	case ':':
+		m.noteTemplate(s.start, n.container)
+	case '<', '{':
+		m.noteCalls(s, m.at)
+	}
 	if isLetter(m.src[s.start]) {
 		for _, at := range importedFile.FindAllSubmatchIndex(m.src[s.start:s.end], -1) {
 			if url := m.text(span{s.start + at[2], s.start + at[3]}); isMedia(url) {

@@ -15,13 +15,14 @@ import (
 
 // Version rises whenever the same bytes would be cut into other segments, so
 // that what was recorded by segment number can be recognised as stale.
-const Version = 1
+const Version = 2
 
 // Options adjust how a page is read.
 type Options struct {
 	// Keys name the values that are translated in front matter and in JSON, YAML
 	// and TOML pages: a key at any depth ("title"), or a dotted path that may
-	// hold wildcards ("nav.*"). Letter case is ignored. Nil means the usual ones.
+	// hold wildcards ("nav.*"). Letter case is ignored. Nil means the usual ones,
+	// and so does a list in which each key has "+" (translate it too) or "-" (never) before it.
 	Keys []string
 	// Generator builds the site. Nil means [generator.Unknown].
 	Generator *generator.Generator
@@ -46,6 +47,9 @@ type Page struct {
 	headings   []heading // of Markdown
 	languages  []slot    // where the language property is written
 	direction  span      // the ltr or rtl of <html dir>
+	calls      []placedCall
+	bodies     []span // of components, that are kept
+	doubts     []Doubt
 }
 
 // A Kind says what a segment or a block is.
@@ -54,6 +58,7 @@ type Kind string
 // The kinds of segment.
 const (
 	Field     Kind = "field" // a translated value; Key is its path, such as "faq[0].title"
+	Prop      Kind = "prop"  // of a tag that is in no sentence; Key is its name, or else its position
 	Heading   Kind = "heading"
 	Paragraph Kind = "paragraph"
 	ListItem  Kind = "item"
@@ -89,6 +94,7 @@ type Block struct {
 	Key        string
 	Value      string // a Property's value, unquoted
 	Front      bool   // it is in the front matter
+	TagEnd     int    // for a part of a tag or a fence that is cut at its props, where the whole ends
 }
 
 // Blocks returns the page's content in file order. Only pure syntax, such as

@@ -77,6 +77,9 @@ func (r *reader) addSegment(s Segment) {
 		r.addVerbatim(span{s.Start, s.End})
 		return
 	}
+	if !s.form.holdsValue() && r.err == nil {
+		s.Text = r.page.opts.withProps(s.Text)
+	}
 	r.page.Segments = append(r.page.Segments, s)
 	r.page.blocks = append(r.page.blocks, Block{Start: s.Start, End: s.End, Kind: s.Kind, Key: s.Key})
 }
@@ -116,7 +119,9 @@ func (r *reader) sortBlocks() {
 // finish puts everything in file order and numbers it.
 func (r *reader) finish() *Page {
 	p := r.page
+	r.addProps()
 	r.sortBlocks()
+	slices.SortFunc(p.doubts, func(a, b Doubt) int { return cmp.Compare(a.Start, b.Start) })
 	slices.SortFunc(p.Segments, func(a, b Segment) int { return cmp.Compare(a.Start, b.Start) })
 	slices.SortStableFunc(p.references, func(a, b Reference) int { return cmp.Compare(a.Start, b.Start) })
 	lineOf, segments := r.lineCounter(), 0

@@ -17,14 +17,16 @@ func (t Text) XMLLike(source Text) (string, bool) {
 	if len(mine) != len(theirs) || slices.Contains(from, -1) {
 		return "", false
 	}
-	// Titles are all alike, so each goes by its link.
-	sources := source.titles()
-	for link, title := range t.titles() {
-		j := slices.Index(theirs, sources[theirs[from[slices.Index(mine, link)]]])
-		if j < 0 {
+	// Asides are all alike, so each goes by its link or its tag.
+	sources := source.asides()
+	for owner, own := range t.asides() {
+		others := sources[theirs[from[slices.Index(mine, owner)]]]
+		if len(others) != len(own) {
 			return "", false
 		}
-		from[slices.Index(mine, title)] = j
+		for k, a := range own {
+			from[slices.Index(mine, a.code)] = slices.Index(theirs, others[k].code)
+		}
 	}
 	return t.xml(func(n int) int { return from[n] }), true
 }
@@ -45,7 +47,7 @@ func (t Text) Recode(old, updated Text) (Text, error) {
 		func(source, copied Code) bool { return hasOwnFragment(copied, source) },
 	) {
 		was, now := *before[i], *after[i]
-		if was == now || was.Kind == TitleCode {
+		if was == now || was.isAside() {
 			continue
 		}
 		if j >= 0 {
@@ -119,7 +121,7 @@ func sameTarget(a, b Code) bool {
 	switch {
 	case a.Kind != b.Kind || a.URL != b.URL:
 		return false
-	case a.URL != "" || a.Kind == BreakCode || a.Kind == TitleCode || a.isEmphasis() || b.isEmphasis():
+	case a.URL != "" || a.Kind == BreakCode || a.isAside() || a.isEmphasis() || b.isEmphasis():
 		return true
 	}
 	return slices.Equal(strings.Fields(a.content()), strings.Fields(b.content()))

@@ -92,6 +92,7 @@ func (p *Page) spellWithNewCodes(s Segment, t Text) []spelling {
 	if !slices.EqualFunc(s.Text.parts, t.parts, func(a, b part) bool { return a.role == b.role && a.words == b.words }) {
 		return nil
 	}
+	s.Text, t = s.Text.withPropsWritten(), t.withPropsWritten()
 	var raw strings.Builder
 	rest := string(p.Source[s.Start:s.End])
 	for i, old := range s.Text.parts {
@@ -105,19 +106,21 @@ func (p *Page) spellWithNewCodes(s Segment, t Text) []spelling {
 
 // spellings returns the ways to write t, the most natural first.
 func (p *Page) spellings(f form, t Text) []spelling {
-	t = t.withSpacedCodes()
+	markup := t.propMarkup()
+	t = t.withPropsWritten().withSpacedCodes()
+	readAs := func(got Segment) bool { return t.readAs(got) && slices.Equal(got.Text.propMarkup(), markup) }
 	switch {
 	case f.holdsValue():
-		value := fieldValue(t)
+		value := fieldValue(f.fit(t))
 		return []spelling{{f.quote(value, p.eol), func(got Segment) bool {
 			return got.form.reads(value) && !f.gainsMarkup(t, got.Text)
 		}}}
 	case f.syntax == htmlProse:
 		raw := t.write(p.eol+f.prefix, func(i int, inTag bool) string { return escapeHTML(t.parts[i].words, inTag) })
-		return []spelling{{raw, t.readAs}}
+		return []spelling{{raw, readAs}}
 	}
 	t = t.tidyEmphasis()
-	return []spelling{{f.markdown(t, p.eol, false), t.readAs}, {f.markdown(t, p.eol, true), t.readAs}}
+	return []spelling{{f.markdown(t, p.eol, false), readAs}, {f.markdown(t, p.eol, true), readAs}}
 }
 
 func (f form) reads(value string) bool {
@@ -176,7 +179,9 @@ func (t Text) withSpacedCodes() Text {
 
 // readAs reports whether a reader would see t in the segment: the same words in
 // the same styles, and the same other codes.
-func (t Text) readAs(got Segment) bool { return slices.Equal(t.rendering(), got.Text.rendering()) }
+func (t Text) readAs(got Segment) bool {
+	return slices.Equal(t.rendering(), got.Text.withPropsWritten().rendering())
+}
 
 type rendered struct {
 	text  string

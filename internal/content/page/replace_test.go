@@ -30,14 +30,14 @@ func TestReplace(t *testing.T) {
 		{"formula among Chinese", "a.md", "a $x$ b", []string{`当<x id="1"/>时`}, "当$x$时"},
 		{"callout", "a.md", ":::caution Mind the date\nBody\n:::\n", []string{"Attention", "Corps"}, ":::caution Attention\nCorps\n:::\n"},
 		{
-			"MDX", "a.mdx", "import Tabs from 'x';\n\n<Tabs values={[{label: 'A'}]}>\nProse\n</Tabs>\n", []string{"import a {b} &lt; c"},
-			"import Tabs from 'x';\n\n<Tabs values={[{label: 'A'}]}>\n&#105;mport a \\{b\\} \\< c\n</Tabs>\n",
+			"MDX", "a.mdx", "import Tabs from 'x';\n\n<Tabs values={[{value: 'A'}]}>\nProse\n</Tabs>\n", []string{"import a {b} &lt; c"},
+			"import Tabs from 'x';\n\n<Tabs values={[{value: 'A'}]}>\n&#105;mport a \\{b\\} \\< c\n</Tabs>\n",
 		},
 		{
-			"MDX named .md", "a.md", "import Tabs from 'x';\n\n<Tabs values={[{label: 'A b'}]}>\n\n    Prose\n\n</Tabs>\n", []string{"Texte"},
-			"import Tabs from 'x';\n\n<Tabs values={[{label: 'A b'}]}>\n\n    Texte\n\n</Tabs>\n",
+			"MDX named .md", "a.md", "import Tabs from 'x';\n\n<Tabs values={[{value: 'A b'}]}>\n\n    Prose\n\n</Tabs>\n", []string{"Texte"},
+			"import Tabs from 'x';\n\n<Tabs values={[{value: 'A b'}]}>\n\n    Texte\n\n</Tabs>\n",
 		},
-		{"component with no import", "a.md", "<Tabs values={[{label: 'A b'}]}>\nProse\n</Tabs>", []string{"Texte"}, "<Tabs values={[{label: 'A b'}]}>\nTexte\n</Tabs>"},
+		{"component with no import", "a.md", "<Tabs values={[{value: 'A b'}]}>\nProse\n</Tabs>", []string{"Texte"}, "<Tabs values={[{value: 'A b'}]}>\nTexte\n</Tabs>"},
 		{"JSX over two lines", "a.mdx", "> A <B\n> c={[1, 'd e']} /> f", []string{`<x id="1"/> x`}, "> <B c={[1, 'd e']} /> x"},
 		{
 			"YAML keeps keys, types, style and comments", "a.yaml", "no: No\nzip: \"01234\"\ntitle: Yes please # c\nbody: |\n  a\n  b\ntext: 'c'\n",

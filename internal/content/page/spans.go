@@ -32,7 +32,17 @@ func (t Text) Spans() []Span {
 			show(" "+title, true, "")
 		}
 	}
-	for _, p := range t.parts {
+	asides := t.asides()
+	// showMarkup shows a part of a tag, with its props in their places.
+	showMarkup := func(c *Code, markup string) {
+		for before, after, found := strings.Cut(markup, hole); found && len(asides[c]) > 0; before, after, found = strings.Cut(markup, hole) {
+			show(before, true, "")
+			spans = append(spans, asides[c][0].text.Spans()...)
+			markup, asides[c] = after, asides[c][1:]
+		}
+		show(markup, true, "")
+	}
+	for _, p := range t.without(part.opensProp).parts {
 		switch c := p.code; {
 		case p.role == words:
 			show(p.words, false, "")
@@ -40,7 +50,7 @@ func (t Text) Spans() []Span {
 			show(strings.TrimSuffix(p.markup(), ")"), false, "")
 		case p.role == opens:
 			if !c.isEmphasis() && !c.isBracketed() {
-				show(c.Open, true, "")
+				showMarkup(c, c.Open)
 			}
 			outer = append(outer, style)
 			style = style.within(c.Kind)
@@ -49,14 +59,14 @@ func (t Text) Spans() []Span {
 			if c.isBracketed() {
 				showTarget(c)
 			} else if !c.isEmphasis() {
-				show(c.Close, true, "")
+				showMarkup(c, c.Close)
 			}
 		case p.endsLine():
 			show(strings.TrimLeft(c.Open, " \\"), false, "")
 		case c.Kind == AddressCode:
 			show(c.content(), false, c.URL)
 		default:
-			show(c.content(), true, "")
+			showMarkup(c, c.content())
 		}
 	}
 	return spans

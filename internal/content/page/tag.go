@@ -7,6 +7,7 @@ import "strings"
 type tag struct {
 	raw         string
 	name        string // in lower case
+	written     string // its name as it is written
 	closing     bool
 	selfClosing bool
 	attributes  []attribute
@@ -14,6 +15,7 @@ type tag struct {
 
 type attribute struct {
 	name  string // in lower case; empty for a quoted value on its own
+	key   span   // where its name is
 	value span   // without its quotes
 	quote byte   // 0 if there is none
 }
@@ -39,20 +41,29 @@ func parseTag(raw string) tag {
 		return s
 	}
 	name := word(">")
-	t.name = strings.ToLower(strings.TrimSuffix(body[name.start:name.end], "/"))
+	t.written = strings.TrimSuffix(body[name.start:name.end], "/")
+	t.name = strings.ToLower(t.written)
 	if name, ok := strings.CutPrefix(t.name, "end"); ok && strings.HasPrefix(raw, "{%") {
 		t.name, t.closing = name, true
 	}
 	for i = skipSpace(body, i); i < len(body) && body[i] != '>'; i = skipSpace(body, i) {
 		key := word("=>\"'{")
-		a := attribute{name: strings.ToLower(body[key.start:key.end]), value: span{i, i}}
+		a := attribute{name: strings.ToLower(body[key.start:key.end]), key: key, value: span{i, i}}
 		if j := skipSpace(body, i); j < len(body) && body[j] == '=' {
 			i = skipSpace(body, j+1)
 		} else if a.name != "" {
 			t.attributes = append(t.attributes, a)
 			continue
 		}
-		if n := valueLength(body[i:]); n > 0 {
+		n := valueLength(body[i:])
+		for n > 0 && raw[0] == '{' && body[i+n-2] == '\\' && body[i] != '`' { // a template escapes a quote so
+			rest := strings.IndexByte(body[i+n:], body[i])
+			if rest < 0 {
+				break
+			}
+			n += rest + 1
+		}
+		if n > 0 {
 			a.value, a.quote = span{i + 1, i + n - 1}, body[i]
 			i += n
 		} else {

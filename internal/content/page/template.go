@@ -1,7 +1,6 @@
 package page
 
 import (
-	"bytes"
 	"strings"
 )
 
@@ -72,73 +71,6 @@ func endsParagraph[S string | []byte](s S) bool {
 		s = s[1:]
 	}
 	return len(s) == 0 || s[0] == '\n' || len(s) > 2 && (string(s[:3]) == "```" || string(s[:3]) == "~~~")
-}
-
-// literalTags enclose code, and no prose.
-var literalTags = set("highlight code codeblock mermaid math katex comment rawhtml gist plantuml goat chart schema javascript stylesheet")
-
-// templates are the template tags of a page. A site generator takes them out
-// before it reads the Markdown or HTML, and masking them does the same.
-type templates struct {
-	masked []byte           // the source, with the inside of each tag made one word
-	at     map[int]template // by where they start
-}
-
-type template struct {
-	end        int
-	structural bool // it opens or closes a section, so it is no part of a sentence
-}
-
-func (r *reader) findTemplates() templates {
-	found := templates{masked: r.src}
-	type opening struct {
-		start int
-		name  string
-	}
-	var openings []opening
-	closed := map[string]bool{}
-	literals := map[string]int{} // where the literal section of each name was opened
-	for at := r.body; ; {
-		i := bytes.IndexAny(r.src[at:], "{<")
-		if i < 0 {
-			break
-		}
-		start := at + i
-		n := templateTag(r.src[start:])
-		at = start + max(n, 1)
-		if n == 0 {
-			continue
-		}
-		if found.at == nil {
-			found.masked, found.at = bytes.Clone(r.src), map[int]template{}
-		}
-		t := parseTag(r.text(span{start, at}))
-		switch opened, ok := literals[t.name]; {
-		case t.closing && ok && !bytes.Contains(r.src[opened:start], []byte("```")):
-			start = opened
-			clear(literals)
-		case t.closing:
-			delete(literals, t.name)
-		case literalTags[t.name] && !t.selfClosing && r.src[max(start-1, 0)] != '`':
-			literals[t.name] = start
-		}
-		if t.closing {
-			closed[t.name] = true
-		} else if !t.selfClosing {
-			openings = append(openings, opening{start, t.name})
-		}
-		found.at[start] = template{end: at, structural: t.closing || isStatement(t.raw)}
-		found.masked[start], found.masked[at-1] = '{', '}'
-		for j := start + 1; j < at-1; j++ {
-			found.masked[j] = 'x'
-		}
-	}
-	for _, o := range openings {
-		if closed[o.name] {
-			found.at[o.start] = template{end: found.at[o.start].end, structural: true}
-		}
-	}
-	return found
 }
 
 func hasTemplate(s string) bool {

@@ -52,6 +52,7 @@ const (
 	LinkCode        CodeKind = "link"
 	ImageCode       CodeKind = "image"   // encloses the alt text, if there is any
 	TitleCode       CodeKind = "title"   // encloses the title of the Markdown link or image before it
+	PropCode        CodeKind = "prop"    // encloses the value of a prop of the tag before it
 	LiteralCode     CodeKind = "code"    // a code span, or an element such as <code>
 	AddressCode     CodeKind = "address" // an autolink or a bare URL
 	TagCode         CodeKind = "tag"     // other HTML or JSX
@@ -70,6 +71,10 @@ type Code struct {
 	Open  string
 	Close string // empty unless the code encloses words
 	URL   string // decoded; for a reference link, its definition's
+
+	// How a PropCode's value is written.
+	quoting syntax
+	look    look
 }
 
 func (c Code) isEmphasis() bool {
@@ -116,7 +121,7 @@ func (t Text) Plain() string {
 
 // label returns the text as a title is shown, with its code spans.
 func (t Text) label() string {
-	return t.withoutTitles().flatten(func(c *Code) string {
+	return t.withoutAsides().flatten(func(c *Code) string {
 		if c.Kind == LiteralCode || c.Kind == AddressCode {
 			return c.content()
 		}
@@ -132,7 +137,7 @@ func (t Text) flatten(show func(*Code) string) string {
 			b.words(p.words)
 		case p.role == alone:
 			b.words(show(p.code))
-		case p.code.Kind == ImageCode || p.code.Kind == TitleCode:
+		case p.code.Kind == ImageCode || p.code.isAside():
 			b.words(" ")
 		}
 	}

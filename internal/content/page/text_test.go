@@ -46,7 +46,7 @@ func TestSpansHideNothing(t *testing.T) {
 func TestCodes(t *testing.T) {
 	got := prose(t, "[a](/b\\_c?d&amp;e) ![f][g] `h`\n\n[g]: i.png").Codes()
 	equal(t, fmt.Sprint(got), fmt.Sprint([]Code{
-		{LinkCode, "[", `](/b\_c?d&amp;e)`, "/b_c?d&e"}, {ImageCode, "![", "][g]", "i.png"}, {LiteralCode, "`h`", "", ""},
+		{Kind: LinkCode, Open: "[", Close: `](/b\_c?d&amp;e)`, URL: "/b_c?d&e"}, {Kind: ImageCode, Open: "![", Close: "][g]", URL: "i.png"}, {Kind: LiteralCode, Open: "`h`"},
 	}))
 }
 

@@ -40,6 +40,9 @@ func (p *Page) Retype(i int, typed string) (*Page, error) {
 	}
 	s := p.Segments[i]
 	way := spelling{strings.ReplaceAll(typed, "\n", p.eol+s.form.prefix), func(Segment) bool { return true }}
+	if s.form.syntax == liquidString || s.form.syntax == fenceTitle {
+		typed = fieldValue(s.form.fit(fieldText(typed)))
+	}
 	if s.form.holdsValue() {
 		way = spelling{s.form.quote(typed, p.eol), func(got Segment) bool { return got.form.reads(typed) }}
 	}
@@ -49,6 +52,8 @@ func (p *Page) Retype(i int, typed string) (*Page, error) {
 		return next, nil
 	case !errors.Is(err, errStructure):
 		return nil, unwritable(err)
+	case s.Kind == Prop:
+		return nil, errors.New("the text would not stay inside its tag; keep it on one line, and leave out the marks that end a tag")
 	case s.form.cell:
 		return nil, errors.New(`the text would not stay one cell of the table; keep it on one line, and type \| for a bar`)
 	case s.Kind == Heading && strings.Contains(typed, "\n"):

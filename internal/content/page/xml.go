@@ -20,8 +20,15 @@ var (
 // Whatever else the answer holds is words, however much it looks like markup.
 // Each code must come back exactly once.
 func (t Text) Fill(xml string) (Text, error) {
-	f := filler{codes: t.codes(), titles: map[*Code]string{}}
+	f, asides := filler{codes: t.codes(), worded: map[*Code]Text{}, within: map[*Code]*Code{}}, t.asides()
 	f.used = make([]bool, len(f.codes))
+	for _, own := range asides {
+		for _, a := range own {
+			for _, c := range a.text.codes() {
+				f.within[c] = a.code
+			}
+		}
+	}
 	at := 0
 	for _, m := range codeTag.FindAllStringSubmatchIndex(xml, -1) {
 		if err := f.addWords(xml[at:m[0]]); err != nil {
@@ -52,7 +59,7 @@ func (t Text) Fill(xml string) (Text, error) {
 	if i := slices.Index(f.used, false); i >= 0 {
 		return Text{}, fmt.Errorf("the translation drops %s", f.name(i))
 	}
-	return filled.withTitles(t, f.titles), nil
+	return filled.withAsides(asides, f.worded), nil
 }
 
 type filler struct {
@@ -62,8 +69,10 @@ type filler struct {
 	open    []int
 	control int // the last code that had to keep its order
 
-	title  *Code // that is open; its words are kept apart, wherever they stand
-	titles map[*Code]string
+	aside  *Code   // that is open; its words are kept apart, wherever they stand
+	outer  builder // the rest of the text, meanwhile
+	worded map[*Code]Text
+	within map[*Code]*Code // the aside that a code belongs in
 }
 
 func (f *filler) name(i int) string { return fmt.Sprintf("code %d (%s)", i+1, f.codes[i].describe()) }
@@ -72,12 +81,7 @@ func (f *filler) addWords(s string) error {
 	if broken := brokenTag.FindString(s); broken != "" {
 		return fmt.Errorf("the translation has a broken tag that starts %s", printable(broken))
 	}
-	s = printable(decodeEntities(s))
-	if f.title != nil {
-		f.titles[f.title] += s
-	} else {
-		f.words(s)
-	}
+	f.words(printable(decodeEntities(s)))
 	return nil
 }
 
@@ -93,14 +97,18 @@ func (f *filler) start(tag string, encloses bool) error {
 		return fmt.Errorf("the translation has an unknown code %d, which the source does not", id)
 	case f.used[i]:
 		return fmt.Errorf("the translation doubles %s", f.name(i))
-	case f.title != nil:
+	case f.aside != f.within[f.codes[i]] && f.aside == nil:
+		return fmt.Errorf("the translation takes %s out of its prop", f.name(i))
+	case f.aside != f.within[f.codes[i]] && f.aside.Kind == PropCode:
+		return fmt.Errorf("the translation puts %s inside a prop", f.name(i))
+	case f.aside != f.within[f.codes[i]]:
 		return fmt.Errorf("the translation puts %s inside a link's title", f.name(i))
 	case encloses && f.codes[i].Close == "":
 		return fmt.Errorf("the translation puts words inside %s, which holds none", f.name(i))
 	case !encloses && f.codes[i].Close != "":
 		return fmt.Errorf("the translation leaves %s with no words in it", f.name(i))
 	}
-	if f.codes[i].isControl() {
+	if f.codes[i].isControl() && f.aside == nil {
 		if i < f.control {
 			return fmt.Errorf("the translation reverses %s and %s", f.name(i), f.name(f.control))
 		}
@@ -108,8 +116,9 @@ func (f *filler) start(tag string, encloses bool) error {
 	}
 	f.used[i] = true
 	switch {
-	case f.codes[i].Kind == TitleCode:
-		f.open, f.title = append(f.open, i), f.codes[i]
+	case f.codes[i].isAside():
+		f.open, f.aside = append(f.open, i), f.codes[i]
+		f.outer, f.builder = f.builder, builder{}
 	case encloses:
 		f.open = append(f.open, i)
 		f.add(part{role: opens, code: f.codes[i]})
@@ -130,9 +139,10 @@ func (f *filler) end() error {
 	}
 	i := f.open[len(f.open)-1]
 	f.open = f.open[:len(f.open)-1]
-	if f.title != nil {
-		f.titles[f.title], f.title = Text{[]part{{words: f.titles[f.title]}}}.Plain(), nil
-		if f.titles[f.codes[i]] == "" {
+	if f.aside == f.codes[i] {
+		f.worded[f.aside] = f.text()
+		f.builder, f.aside = f.outer, nil
+		if worded := f.worded[f.codes[i]]; len(worded.parts) == 0 || f.codes[i].Kind == PropCode && !worded.hasWords() {
 			return fmt.Errorf("the translation leaves %s with no words in it", f.name(i))
 		}
 		return nil
@@ -149,10 +159,10 @@ func (c Code) describe() string {
 	switch {
 	case c.URL != "":
 		return string(c.Kind) + " " + shorten(c.URL)
-	case c.isEmphasis() || c.Kind == BreakCode || c.Kind == TitleCode:
+	case c.isEmphasis() || c.Kind == BreakCode || c.isAside():
 		return string(c.Kind)
 	}
-	return string(c.Kind) + " " + shorten(c.Open)
+	return string(c.Kind) + " " + shorten(strings.ReplaceAll(c.Open, hole, "…"))
 }
 
 func shorten(s string) string {
@@ -164,34 +174,36 @@ func shorten(s string) string {
 }
 
 // XML returns the text as a translator gets it: one line, escaped once, with
-// <g id="1">…</g> and <x id="2"/> numbered in order, and links' titles last.
+// <g id="1">…</g> and <x id="2"/> numbered in order, and titles and props last.
 // Texts that differ only in what their codes stand for have the same XML.
 func (t Text) XML() string { return t.xml(func(n int) int { return n }) }
 
 // xml gives the nth code, from 0, the id of code number(n).
 func (t Text) xml(number func(n int) int) string {
-	var text, titles strings.Builder
+	var text, asides strings.Builder
 	b, n := &text, 0
 	for _, p := range t.parts {
 		switch p.role {
 		case words:
 			b.WriteString(markupEscaper.Replace(printable(p.words)))
 		case opens:
-			if p.opensTitle() {
-				b = &titles
+			if p.opensAside() {
+				b = &asides
 				b.WriteByte(' ')
 			}
 			b.WriteString(`<g id="` + strconv.Itoa(number(n)+1) + `">`)
 			n++
 		case closes:
 			b.WriteString("</g>")
-			b = &text
+			if p.code.isAside() {
+				b = &text
+			}
 		case alone:
 			b.WriteString(`<x id="` + strconv.Itoa(number(n)+1) + `"/>`)
 			n++
 		}
 	}
-	return text.String() + titles.String()
+	return text.String() + asides.String()
 }
 
 var markupEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
