@@ -17,6 +17,7 @@ func (m *merger) matchAdditions() {
 			m.theirsToOurs.join(m.theirs.pieceOf[j], m.ours.pieceOf[i])
 		}
 	}
+	m.matchAddedProps()
 	var fresh, local []int
 	for t := range m.theirs.pieces {
 		if isNew(t) {
@@ -85,7 +86,9 @@ func (m *merger) sameAddition(t, o int, scale float64) float64 {
 			return 10
 		}
 		return 0
-	case theirs.count() == 0:
+	case isSameAddedTag(theirs, ours):
+		return 10
+	case theirs.count() == 0, theirs.kind == page.Prop && (!isSameTag(theirs, ours) || m.outcomes[ours.first].origin.Wording != Adopted):
 		return 0
 	}
 	source, target := traitsOf(m.theirs, t), traitsOf(m.ours, o)
@@ -111,7 +114,8 @@ func (m *merger) matchAddition(t, o int) {
 	}
 	for k := range theirs.count() {
 		if i, j := ours.first+k, theirs.first+k; m.oursBySource[j] == none {
-			m.oursBySource[j], m.outcomes[i].origin.From, m.outcomes[i].origin.Claimed = i, j, true
+			m.oursBySource[j], m.outcomes[i].origin.From = i, j
+			m.outcomes[i].origin.Claimed = !isSameAddedTag(theirs, ours)
 		}
 	}
 }

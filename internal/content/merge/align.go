@@ -62,8 +62,7 @@ type side struct {
 
 func align(source, target *layout) alignment {
 	a := alignment{source: side{layout: source}, target: side{layout: target}}
-	a.values = newPairing(len(source.Segments), len(target.Segments))
-	a.values.unique(a.source.valueKeys(target), a.target.valueKeys(source))
+	a.values = pairValues(source, target)
 	a.source.gather(a.values.to)
 	a.target.gather(a.values.from)
 	l, ok := newLattice(a.source.traits, a.target.traits)
@@ -82,19 +81,30 @@ func align(source, target *layout) alignment {
 	return a
 }
 
+// pairValues pairs the values of two pages by their keys.
+func pairValues(source, target *layout) pairing {
+	values := newPairing(len(source.Segments), len(target.Segments))
+	values.unique(source.valueKeys(target), target.valueKeys(source))
+	return values
+}
+
 // valueKeys returns each value's key. A position in a list is part of it only if
 // the other page has as many such values; otherwise they are aligned as prose.
-func (s side) valueKeys(other *layout) []string {
+func (l *layout) valueKeys(other *layout) []string {
 	surplus := map[string]int{}
-	for _, seg := range s.Segments {
-		surplus[keyPath(seg.Key)]++
+	for _, seg := range l.Segments {
+		if !isProp(seg) {
+			surplus[keyPath(seg.Key)]++
+		}
 	}
 	for _, seg := range other.Segments {
-		surplus[keyPath(seg.Key)]--
+		if !isProp(seg) {
+			surplus[keyPath(seg.Key)]--
+		}
 	}
-	keys := make([]string, len(s.Segments))
-	for i, seg := range s.Segments {
-		if key := keyPath(seg.Key); key != "" && surplus[key] == 0 {
+	keys := make([]string, len(l.Segments))
+	for i, seg := range l.Segments {
+		if key := keyPath(seg.Key); key != "" && surplus[key] == 0 && !isProp(seg) {
 			keys[i] = key + strings.Join(listIndex.FindAllString(seg.Key, -1), "")
 		}
 	}
@@ -103,7 +113,7 @@ func (s side) valueKeys(other *layout) []string {
 
 func (s *side) gather(values []int) {
 	for _, i := range s.prose() {
-		if p := &s.pieces[i]; values[p.first] == none && p.name == "" {
+		if p := &s.pieces[i]; values[p.first] == none && p.name == "" && p.kind != page.Prop {
 			s.body, s.traits = append(s.body, i), append(s.traits, traitsOf(s.layout, i))
 		}
 	}
@@ -113,7 +123,8 @@ func (s *side) gather(values []int) {
 // most of both pages.
 func (a alignment) confident() bool {
 	if len(a.source.body) == 0 || len(a.target.body) == 0 {
-		return len(a.source.body) == len(a.target.body) && len(unpaired(a.values.to, 0, len(a.values.to)))*2 <= len(a.values.to)
+		props := lists.Count(a.source.Segments, isProp)
+		return len(a.source.body) == len(a.target.body) && (len(unpaired(a.values.to, 0, len(a.values.to)))-props)*2 <= len(a.values.to)-props
 	}
 	var source, target, support, needed float64
 	for _, b := range a.beads {
@@ -158,16 +169,19 @@ func (a alignment) origins(chosen func(bead) bool) []Origin {
 		if !chosen(b) {
 			continue
 		}
-		source := &a.source.pieces[a.source.body[b.source]]
+		source := a.source.passages(a.source.body[b.source])
 		for _, piece := range a.target.body[b.target : b.target+b.targets] {
-			target := &a.target.pieces[piece]
-			loose := b.sources+b.targets > 2 || b.certainty < certain || source.count() != target.count()
-			for k := range min(source.count(), target.count()) {
-				if k == 0 || source.count() == target.count() {
-					origins[target.first+k] = Origin{From: source.first + k, Wording: Adopted, Loose: loose}
+			target := a.target.passages(piece)
+			loose := b.sources+b.targets > 2 || b.certainty < certain || len(source) != len(target)
+			for k := range min(len(source), len(target)) {
+				if k == 0 || len(source) == len(target) {
+					origins[target[k]] = Origin{From: source[k], Wording: Adopted, Loose: loose}
 				}
 			}
 		}
+	}
+	for _, pair := range pairProps(a.source.layout, a.target.layout, holders(origins, len(a.source.Segments))) {
+		origins[pair.target] = Origin{From: pair.source, Wording: Adopted, Loose: !pair.sure}
 	}
 	return origins
 }

@@ -20,7 +20,10 @@ func newPassages(runs [][]page.Segment) *passages {
 	p := &passages{runs: runs, profiles: make([]profile, len(runs))}
 	for _, run := range runs {
 		var exact, words strings.Builder
-		class := string(run[0].Kind) + keyPath(run[0].Key)
+		class := string(page.Prop)
+		if k := slices.IndexFunc(run, func(s page.Segment) bool { return !isProp(s) }); k >= 0 {
+			class = string(run[k].Kind) + keyPath(run[k].Key)
+		}
 		exact.WriteString(class)
 		for _, s := range run {
 			exact.WriteString("\x01" + spelling(s.Text))
@@ -46,14 +49,16 @@ func (p *passages) profile(i int) profile {
 func (p *passages) keys() []string {
 	keys := make([]string, len(p.runs))
 	for i, run := range p.runs {
-		if !strings.Contains(run[0].Key, "[") {
+		if !strings.Contains(run[0].Key, "[") && !isProp(run[0]) {
 			keys[i] = keyPath(run[0].Key)
 		}
 	}
 	return keys
 }
 
-func (p *passages) isField(i int) bool { return p.runs[i][0].Kind == page.Field }
+func (p *passages) isValue(i int) bool {
+	return !slices.ContainsFunc(p.runs[i], func(s page.Segment) bool { return !isValue(s) })
+}
 
 // pairPassages pairs what is the same, then what was edited, then whatever of
 // one kind stands in the same place, as a passage that was rewritten does.
@@ -63,7 +68,7 @@ func pairPassages(a, b *passages) pairing {
 	p.equal(a.exact, b.exact)
 	resembling := func(least float64) func(i, j int) float64 {
 		return func(i, j int) float64 {
-			if a.class[i] != b.class[j] && (a.isField(i) || b.isField(j)) {
+			if a.class[i] != b.class[j] && (a.isValue(i) || b.isValue(j)) {
 				return 0
 			}
 			if a.words[i] == b.words[j] {
@@ -75,7 +80,7 @@ func pairPassages(a, b *passages) pairing {
 			return 0
 		}
 	}
-	p.between(oneIf(func(i, j int) bool { return a.words[i] == b.words[j] && a.isField(i) == b.isField(j) }))
+	p.between(oneIf(func(i, j int) bool { return a.words[i] == b.words[j] && a.isValue(i) == b.isValue(j) }))
 	p.between(resembling(editedAndMoved))
 	p.anywhere(resembling(editedAndMoved))
 	p.between(resembling(editedInPlace))
@@ -110,14 +115,21 @@ func compare(a, b *layout) pairing {
 }
 
 func pairWithin(a, b []page.Segment) []int {
-	if len(a) == len(b) && (len(a) == 1 || a[0].Kind == page.Cell) {
+	hasProps := slices.ContainsFunc(a, isProp) || slices.ContainsFunc(b, isProp)
+	if len(a) == len(b) && !hasProps && (len(a) == 1 || a[0].Kind == page.Cell) {
 		same := make([]int, len(a))
 		for i := range same {
 			same[i] = i
 		}
 		return same
 	}
-	return pairPassages(newPassages(slices.Collect(slices.Chunk(a, 1))), newPassages(slices.Collect(slices.Chunk(b, 1)))).to
+	p := pairByName(a, b)
+	for i, j := range pairPassages(newPassages(slices.Collect(slices.Chunk(a, 1))), newPassages(slices.Collect(slices.Chunk(b, 1)))).to {
+		if j != none && (!isProp(a[i]) || a[i].Text.Equal(b[j].Text)) {
+			p.join(i, j)
+		}
+	}
+	return p.to
 }
 
 func spellings(p *page.Page) []string {
@@ -138,6 +150,9 @@ func pairPieces(a, b *layout, segments []int) pairing {
 	same := func(i, j int) bool { return shapesA[i] != "" && shapesA[i] == shapesB[j] }
 	sameKind := func(i, j int) bool {
 		x, y := &a.pieces[i], &b.pieces[j]
+		if x.kind == page.Prop || y.kind == page.Prop {
+			return isSameTag(x, y)
+		}
 		return shapesA[i] != "" && shapesB[j] != "" && x.kind == y.kind && x.key == y.key && x.name == y.name
 	}
 	p.unique(namesA, namesB)
@@ -165,7 +180,7 @@ func pairPieces(a, b *layout, segments []int) pairing {
 	p.between(edited)
 	p.anywhere(edited)
 	p.between(func(i, j int) float64 {
-		if !sameKind(i, j) || a.pieces[i].key == "" && shapesA[i][0] != shapesB[j][0] && resembles(i, j) < editedInPlace {
+		if !sameKind(i, j) || a.pieces[i].key == "" && a.pieces[i].kind == b.pieces[j].kind && shapesA[i][0] != shapesB[j][0] && resembles(i, j) < editedInPlace {
 			return 0
 		}
 		return 0.1 + resembles(i, j)
@@ -173,11 +188,11 @@ func pairPieces(a, b *layout, segments []int) pairing {
 	return p
 }
 
-// identities returns the name and the shape of each piece that is not prose.
+// identities returns the name and the shape of each piece that is not prose, or is a tag.
 func (l *layout) identities() (names, shapes []string) {
 	names, shapes = make([]string, len(l.pieces)), make([]string, len(l.pieces))
 	for i := range l.pieces {
-		if p := &l.pieces[i]; p.count() == 0 {
+		if p := &l.pieces[i]; p.count() == 0 || p.kind == page.Prop {
 			names[i], shapes[i] = p.name, p.shape()
 		}
 	}
@@ -189,7 +204,7 @@ func (l *layout) identities() (names, shapes []string) {
 func (l *layout) content(shapes []string) []string {
 	shapes = slices.Clone(shapes)
 	for i, shape := range shapes {
-		if l.pieces[i].kind != page.Verbatim || !strings.ContainsFunc(shape, unicode.IsLetter) {
+		if kind := l.pieces[i].kind; kind != page.Verbatim && kind != page.Prop || !strings.ContainsFunc(shape, unicode.IsLetter) {
 			shapes[i] = ""
 		}
 	}

@@ -23,6 +23,8 @@ import (
 type Copy struct {
 	Master, Page *page.Page // Master is nil for a page that has none
 	Lineage      Lineage
+	// Recut is set by Restore if text that was no prose when the lineage was stored now waits for translation.
+	Recut bool
 }
 
 // A Target says what a copy is for.

@@ -18,7 +18,7 @@ type Excerpt struct {
 
 func excerpt(p *page.Page, i int) Excerpt {
 	s := p.Segments[i]
-	return Excerpt{Raw: p.Raw(i), Field: s.Kind == page.Field, Sum: sum(s.Text)}
+	return Excerpt{Raw: p.Raw(i), Field: isValue(s), Sum: sum(s.Text)}
 }
 
 // spelling is equal for texts with the same words and the same markup. Unlike
@@ -49,7 +49,7 @@ func (e Excerpt) text(p *page.Page) page.Text {
 		if format.Class != page.Markup && strings.Contains(src, "[") {
 			src += definitions(p)
 		}
-		if alone, err := page.Parse(p.Name, []byte(src), page.Options{}); err == nil && len(alone.Segments) == 1 {
+		if alone, err := page.Parse(p.Name, []byte(src), p.Options()); err == nil && len(alone.Segments) == 1 {
 			return alone.Segments[0].Text
 		}
 	}

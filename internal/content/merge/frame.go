@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/signoff/signoff/internal/content/page"
 )
 
 // A draft is a piece of the merged page.
@@ -54,6 +56,7 @@ func (m *merger) reconcile(o int) (d draft, stays bool) {
 	case ourSlots && room && base.shape() == ours.shape():
 		return m.draftTheirs(t), true
 	case theirSlots && ours.shape() == theirs.shape():
+	case ours.kind == page.Prop && ours.shape() == theirs.shape() && sameSlots(theirs, ours, func(t, o int) bool { return m.oursBySource[t] == o }):
 	default:
 		d = m.draftOurs(o)
 		if frame, ok := mergeFrames(base, theirs, ours); ok && theirSlots && ourSlots {
@@ -102,6 +105,9 @@ func (m *merger) staysAfterRemoval(base, ours *piece) bool {
 			return true
 		}
 		return strings.HasPrefix(ours.name, "[") && m.refersTo(ours.name)
+	}
+	if base.count() == 0 { // a tag that a person has given a prop
+		m.noteConflict(base, nil, ours)
 	}
 	return m.hasLocalWording(ours) || frameWords(base) != frameWords(ours)
 }

@@ -27,7 +27,7 @@ type piece struct {
 	text  string
 	first int       // its first segment
 	frame []string  // the text around its segments, of which it has one fewer
-	kind  page.Kind // of its first segment or block; empty for a line of syntax
+	kind  page.Kind // of its first segment or block, and Prop only if it has no other segment; empty for a line of syntax
 	depth int
 	key   string // of a value, as keyPath gives it
 	name  string // what no other piece can be called: a key outside any list, a link's label
@@ -54,8 +54,8 @@ func cutIntoPieces(p *page.Page) *layout {
 		end, next := lineEnd(src, at)
 		n := 0
 		for ; n < len(blocks) && blocks[n].Start < next; n++ {
-			if blocks[n].End > end {
-				end, next = lineEnd(src, blocks[n].End-1)
+			if reach := max(blocks[n].End, blocks[n].TagEnd); reach > end {
+				end, next = lineEnd(src, reach-1)
 			}
 		}
 		if n == 1 && blocks[0].Kind == page.Heading && !bytes.Contains(src[at:blocks[0].Start], []byte("#")) {
@@ -90,7 +90,11 @@ func (l *layout) add(gap string, start, end int, blocks []page.Block) {
 	p := piece{gap: gap, text: string(l.Source[start:end]), first: len(l.pieceOf)}
 	at := start
 	for i, b := range blocks {
-		if i == 0 || b.Segment >= 0 && p.frame == nil {
+		if b.Kind == page.Prop {
+			if p.frame == nil {
+				p.kind, p.key, p.name = page.Prop, "", ""
+			}
+		} else if i == 0 || b.Segment >= 0 && (p.frame == nil || p.kind == page.Prop) {
 			p.kind, p.key, p.name = b.Kind, keyPath(b.Key), ""
 			if !strings.Contains(b.Key, "[") {
 				p.name = p.key

@@ -16,6 +16,8 @@ type Lineage struct {
 	// numbers are checked, and found again if the segments are cut differently.
 	Prints       string `json:"prints,omitempty"`
 	MasterPrints string `json:"masterPrints,omitempty"`
+	// InlineProps counts the master's props within sentences, which the prints do not show.
+	InlineProps int `json:"inlineProps,omitempty"`
 
 	Unaligned bool `json:"unaligned,omitempty"`
 	// Outdated says that the master changed and the page could not follow.

@@ -60,3 +60,11 @@ func overlap(a, b []string) float64 {
 	slices.Sort(b)
 	return 2 * float64(shared(a, b)) / float64(len(a)+len(b))
 }
+
+func (l *layout) textSet() map[string]bool {
+	texts := map[string]bool{}
+	for _, text := range l.texts() {
+		texts[text] = true
+	}
+	return texts
+}

@@ -167,11 +167,27 @@ func (s *save) findStart() {
 		}
 		if share := overlap(cutIntoPieces(c.Page).texts(), texts); share > best {
 			c = c.editable()
-			if !c.Lineage.Unaligned {
+			if !c.Lineage.Unaligned && (s.last.Lineage.Unaligned || s.showsOlderState(c)) {
 				best, s.start = share, &c
 			}
 		}
 	}
+}
+
+// showsOlderState reports whether the page has something of c that the last revision has not, or
+// lacks something that has come since. An edit of what is new also makes it more like c.
+func (s *save) showsOlderState(c Copy) bool {
+	last := cutIntoPieces(s.last.Page)
+	then, now := cutIntoPieces(c.Page).textSet(), last.textSet()
+	if slices.ContainsFunc(s.page.texts(), func(text string) bool { return then[text] && !now[text] }) {
+		return true
+	}
+	for i, saved := range pairPieces(last, s.page, compare(last, s.page).to).to {
+		if saved == none && !then[last.pieces[i].displayText()] {
+			return true
+		}
+	}
+	return false
 }
 
 // matchEarlierRevisions gives text that is also in an earlier revision the origin that it had there.

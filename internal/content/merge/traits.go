@@ -25,16 +25,19 @@ type traits struct {
 }
 
 func traitsOf(l *layout, piece int) traits {
-	p := &l.pieces[piece]
-	t := traits{kind: p.kind, depth: p.depth, cells: p.count()}
-	if piece > 0 && l.pieces[piece-1].kind == page.Verbatim {
-		opening, _, _ := strings.Cut(l.pieces[piece-1].displayText(), "\n")
+	p, passages := &l.pieces[piece], l.passages(piece)
+	t := traits{kind: p.kind, depth: p.depth, cells: len(passages)}
+	if above := &l.pieces[max(piece-1, 0)]; piece > 0 && (above.kind == page.Verbatim || above.kind == page.Prop) {
+		opening, _, _ := strings.Cut(strings.TrimSpace(strings.Join(above.frame, "")), "\n")
 		t.words = append(t.words, "\x00"+squeeze(opening))
 	}
 	if _, id, ok := strings.Cut(p.frame[p.count()], "{#"); ok {
 		t.codes = append(t.codes, "#"+squeeze(id))
 	}
 	for _, s := range l.segments(piece) {
+		if isProp(s) && p.kind != page.Prop {
+			continue
+		}
 		plain := s.Text.Plain()
 		t.length += estimateLength(plain)
 		t.sentences += sentences(plain)

@@ -74,7 +74,7 @@ func place(w wording, d draft, k int) placed {
 	raw := string(w.of.Source[s.Start:s.End])
 	home := &w.of.pieces[w.of.pieceOf[w.segment]]
 	sameLead := home.frame[w.segment-home.first] == d.piece.frame[k]
-	if s.Kind == slot.Kind && (sameLead || s.Kind != page.Field && !strings.Contains(raw, "\n")) {
+	if s.Kind == slot.Kind && (sameLead || !isValue(s) && !strings.Contains(raw, "\n")) {
 		return placed{wording: w, raw: raw, xml: s.Text.XML()}
 	}
 	if w.typed == "" {

@@ -49,15 +49,15 @@ var (
 	nameParticles = set("de del della der den di da dos du la le van von bin al el")
 )
 
-// Reads reports whether a text reads as a sentence or a phrase, rather than as a name, a list or code.
-func (t Text) Reads() bool { return isSentence(t.Plain()) }
+// IsSentence reports whether a text reads as a sentence or a phrase, rather than as a name, a list or code.
+func (t Text) IsSentence() bool { return isSentence(t.Plain()) }
 
 func readsAsSentence(value string) bool {
 	const longest = 1000 // its start tells
 	if !strings.ContainsFunc(strings.TrimSpace(value), func(c rune) bool { return c == ' ' || c > unicode.MaxASCII }) {
 		return false
 	}
-	return fieldText(strings.ToValidUTF8(value[:min(len(value), longest)], "")).Reads()
+	return fieldText(strings.ToValidUTF8(value[:min(len(value), longest)], "")).IsSentence()
 }
 
 func isSentence(plain string) bool {
