@@ -21,6 +21,8 @@ type Site struct {
 	Setup string `json:"setup,omitempty"`
 	// Assets are the settings' asset folders at that time.
 	Assets string `json:"assets,omitempty"`
+	// Reading stands for how pages were cut into segments at that time.
+	Reading string `json:"reading,omitempty"`
 }
 
 const sites store.Table[Site] = "ledger.site"

@@ -34,6 +34,7 @@ type file struct {
 	Ignore        yamlfile.List
 	NotLanguages  yamlfile.List `yaml:"not_languages"`
 	Keys          yamlfile.List
+	Components    map[string]componentFile
 	Links         string
 	Assets        yamlfile.List
 	Glossary      Glossary
@@ -127,7 +128,7 @@ func parseIn(root, projectRoot string, src []byte) (*Settings, error) {
 	for _, subject := range []func(){
 		p.required, p.generator, p.translators, p.regions, p.layout, p.people, p.ignored, p.project,
 		p.folders, p.memory, p.xliffFolders, p.agents, p.assets,
-		p.links, p.glossary, p.checks, p.runner, p.bindings,
+		p.links, p.components, p.glossary, p.checks, p.runner, p.bindings,
 		p.zones, p.campaigns, p.schedules, p.address, p.mail, p.ssh, p.webhooks,
 	} {
 		subject()
@@ -150,7 +151,7 @@ func (p *parser) required() {
 	p.s.Language = p.language(p.Language, at("language"))
 }
 
-var checkNames = []string{"untranslated", "markup", "conflict", "outdated", "number", "link", "glossary", "length", "language", "inherited", "asset"}
+var checkNames = []string{"untranslated", "markup", "conflict", "outdated", "number", "link", "glossary", "length", "language", "prose", "inherited", "asset"}
 
 func (p *parser) checks() {
 	p.s.Checks = map[string]Level{}

@@ -46,9 +46,10 @@ type Settings struct {
 	Keys          []string           // the translated keys; nil for the default ones
 	Assets        []string           // folders that site-absolute asset URLs resolve against
 	Glossary      Glossary
-	Checks        map[string]Level // only the checks whose level the file sets
-	URL           string           // the live site's address, with no final slash; may be ""
-	Mail          *Mail            // nil when no mail is sent
+	Components    map[string]generator.Component // by name in lower case
+	Checks        map[string]Level               // only the checks whose level the file sets
+	URL           string                         // the live site's address, with no final slash; may be ""
+	Mail          *Mail                          // nil when no mail is sent
 	SSH           SSH
 	Webhooks      []Webhook  // in the file's order
 	Schedules     []Schedule // in the file's order

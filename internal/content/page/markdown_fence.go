@@ -93,6 +93,9 @@ func (m *markdownReader) addFence(n *ast.FencedCodeBlock) {
 	m.addVerbatim(whole)
 	opening := m.lineFrom(whole.start).trim(m.src)
 	line := m.text(opening)
+	if last := m.lineStart(whole.trim(m.src).end); last <= whole.start || n.Lines().Len() > 0 && n.Lines().At(n.Lines().Len()-1).Stop > last {
+		m.page.unclosedFences++
+	}
 	if n.Info == nil || !fenceName.MatchString(line) {
 		return
 	}

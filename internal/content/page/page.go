@@ -40,16 +40,17 @@ type Page struct {
 	Properties
 	Segments []Segment // in file order, never overlapping
 
-	opts       Options
-	eol        string
-	blocks     []Block
-	references []Reference
-	headings   []heading // of Markdown
-	languages  []slot    // where the language property is written
-	direction  span      // the ltr or rtl of <html dir>
-	calls      []placedCall
-	bodies     []span // of components, that are kept
-	doubts     []Doubt
+	opts           Options
+	eol            string
+	blocks         []Block
+	references     []Reference
+	headings       []heading // of Markdown
+	languages      []slot    // where the language property is written
+	direction      span      // the ltr or rtl of <html dir>
+	calls          []placedCall
+	bodies         []span // of components, that are kept
+	doubts         []Doubt
+	unclosedFences int
 }
 
 // A Kind says what a segment or a block is.

@@ -41,6 +41,7 @@ func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
 		in.checkUnpaired()
 	}
 	in.checkLocalLanguage()
+	pc.findKeptProse(s, pageLanguage)
 	pc.applyBackground(b, s, region)
 
 	pc.whole.applyLevels(s, 0)

@@ -122,8 +122,8 @@ func (in inspection) checkUnpaired() {
 			if len(own) > 0 {
 				p.add(check.Number, level, "%s: the page lacks this part of the master", check.Difference(own, nil))
 				reported = true
-			} else if p.source.isProse() && !reported {
-				p.add(check.Length, desk.Warn, "the page lacks this part of the master: “%s”", firstWords(p.source))
+			} else if p.source.isProse() && !reported && p.source.Kind != page.Prop { // the page may have it, and not look like prose
+				p.add(check.Length, desk.Warn, "the page lacks this part of the master: “%s”", shorten(p.source.text().String()))
 				reported = true
 			}
 		default:
@@ -136,9 +136,9 @@ func (in inspection) checkUnpaired() {
 	}
 }
 
-func firstWords(p *piece) string {
+func shorten(text string) string {
 	const most = 50
-	words := []rune(p.text().String())
+	words := []rune(text)
 	if len(words) > most {
 		return string(words[:most]) + "…"
 	}

@@ -90,7 +90,7 @@ func (ps *pass) run() error {
 func (ps *pass) recordPass() error {
 	next := ps.site
 	if ps.Scan && (ps.adopt == nil || !ps.site.Started) { // an adoption passes over what is known
-		next = ledger.Site{Started: true, Setup: ps.config.Fingerprint, Assets: strings.Join(ps.settings.Assets, "\n")}
+		next = ledger.Site{Started: true, Setup: ps.config.Fingerprint, Reading: ps.settings.Reading(), Assets: strings.Join(ps.settings.Assets, "\n")}
 	}
 	if next == ps.site && len(ps.assets) == 0 && (!ps.Scan || len(ps.disk.pages) == 0) {
 		return nil

@@ -102,6 +102,7 @@ func (ps *pass) touch(family string) {
 // touchRequested marks the families that the request itself is about.
 func (ps *pass) touchRequested() error {
 	all := ps.Scan && ps.site.Assets != strings.Join(ps.settings.Assets, "\n") || ps.adopt != nil
+	all = all || ps.Scan && ps.site.Reading != ps.settings.Reading()
 	return ps.in.DB.View(func(tx *store.Tx) error {
 		if ps.Scan && ps.reconfigured() {
 			for p := range ledger.Faulty(tx) {

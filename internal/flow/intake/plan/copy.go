@@ -34,6 +34,8 @@ func (pp *pagePlanner) planCopy() (err error) {
 		reinstated := pp.reinstate()
 		if pp.isBehind(unfinished, reinstated) {
 			err = pp.rollOut()
+		} else {
+			err = pp.translateNewProse()
 		}
 	}
 	for i := 0; i < len(pulled) && err == nil; i++ {
