@@ -52,8 +52,6 @@ func bracket(rows []desk.Row, i int) string {
 	return "▫"
 }
 
-func editable(b block) bool { return b.row != nil && b.row.Segment != desk.NoSegment }
-
 // arrange makes the blocks, and keeps the cursor where it was on the page.
 func (r *review) arrange() {
 	page, was := r.page.value.Review, r.block()
@@ -72,7 +70,7 @@ func (r *review) arrange() {
 	r.at = max(slices.IndexFunc(r.blocks, func(b block) bool { return b.place+max(b.folded, 1+len(b.also)) > was.place }), 0)
 	if r.addedTo != "" && r.addedTo != page.Item.ID {
 		r.addedTo = ""
-		if i := slices.IndexFunc(r.blocks, func(b block) bool { return b.place > was.place && editable(b) && len(b.row.Source) == 0 }); i >= 0 {
+		if i := slices.IndexFunc(r.blocks, func(b block) bool { return b.place > was.place && isSegment(b) && len(b.row.Source) == 0 }); i >= 0 {
 			r.at, r.needsScroll = i, true
 		}
 	}
@@ -124,7 +122,7 @@ func (r *review) block() block { return nth(r.blocks, r.at) }
 func (r *review) start() {
 	r.at, r.pointed, r.needsScroll = 0, false, true
 	blocks := func(b block) bool { return blocking(b.checks) > 0 }
-	for _, wanted := range []func(block) bool{blocks, flagged, changed, editable} {
+	for _, wanted := range []func(block) bool{blocks, flagged, changed, isSegment} {
 		if i := slices.IndexFunc(r.blocks, wanted); i >= 0 {
 			r.at = i
 			return

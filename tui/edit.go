@@ -16,33 +16,15 @@ import (
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
-func (r *review) edit()         { r.askText(desk.EditSegment) }
-func (r *review) addParagraph() { r.askText(desk.AddParagraph) }
-
-// askText asks for the text of the cursor's segment, or of a new paragraph below it.
-func (r *review) askText(kind desk.EditKind) {
+// askText asks for the text of a row, or of a new paragraph below it.
+func (r *review) askText(kind desk.EditKind, row *desk.Row) {
 	it := r.item()
-	if r.decidable() && r.form != prose {
-		r.toggle(r.form)
-	}
-	switch {
-	case !r.decidable():
-		r.ui.refuse("Nothing to edit", r.whyNotDecidable())
-		return
-	case !editable(r.block()):
-		advice := "Move the cursor to a piece of text"
-		if r.editor != nil {
-			advice += ", or press " + keyEditor.label + " to edit the whole file"
-		}
-		r.ui.refuse("This cannot be edited here", advice+".")
-		return
-	}
-	row := r.block().row
 	was, doing := row.Editable, "Edit line "
 	if kind == desk.AddParagraph {
 		was, doing = "", "Add a paragraph below line "
 	}
 	f := newField(was, "")
+	f.lines = kind == desk.EditRow
 	if at := flaggedFigures(was, row.Checks); len(at) > 0 {
 		f.input.SetCursor(utf8.RuneCountInString(was[:at[0][1]]))
 	}
@@ -54,7 +36,7 @@ func (r *review) askText(kind desk.EditKind) {
 			return
 		}
 		r.drafts.segment = draft{it.Page, text}
-		r.save(it, desk.Edit{Kind: kind, Segment: row.Segment, Text: text}, "Saved your edit.", func(err error) {
+		r.save(it, desk.Edit{Kind: kind, Segment: row.Segment, Start: row.Start, Text: text}, "Saved your edit.", func(err error) {
 			if err != nil {
 				d.fault = "Not saved: " + err.Error() + ". Your text is kept for your next edit of this page."
 				return
@@ -69,6 +51,9 @@ func (r *review) askText(kind desk.EditKind) {
 	d.bindings = []binding{
 		keyAccept.to(submit).as("save"), keyCancel.to(r.ui.closeDialog),
 		keyAbove.to(func() { f.moveByLine(-1) }), keyBelow.to(func() { f.moveByLine(1) }),
+	}
+	if f.lines {
+		d.bindings = append(d.bindings, keyNewLine.to(func() { d.typed(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{'\n'}}) }))
 	}
 	if kept := r.drafts.segment; kept.page == it.Page {
 		d.bindings = append(d.bindings, keyRestore.to(func() { f.set(kept.text) }))
@@ -177,7 +162,7 @@ func (r *review) editFile() {
 	it, raw := r.item(), r.page.value.Raw
 	switch {
 	case len(r.editor) == 0:
-		r.ui.refuse("There is no editor here", "Press "+keyEdit.label+" on a segment to edit it in place, or "+keyAdd.label+" to add a paragraph below it. A whole file needs $EDITOR to be set, and cannot be edited over SSH.")
+		r.ui.refuse("There is no editor here", "Press "+keyEdit.label+" on any row to edit it in place, or "+keyAdd.label+" to add a paragraph below it. A whole file needs $EDITOR to be set, and cannot be edited over SSH.")
 		return
 	case !r.decidable():
 		r.ui.refuse("Nothing to edit", r.whyNotDecidable())

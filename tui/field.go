@@ -17,12 +17,15 @@ import (
 type field struct {
 	input       textinput.Model
 	placeholder string
-	width       int // as last drawn
+	lines       bool // it takes line breaks, typed or pasted
+	width       int  // as last drawn
 }
 
 // standIns are 32 code points that no text may hold. They carry a segment's
 // line breaks and tabs through textinput, which would make spaces of them.
 const standIns = 0xfdd0
+
+const lineBreak = string(rune(standIns + '\n'))
 
 func newField(text, placeholder string) *field {
 	f := &field{input: textinput.New(), placeholder: placeholder}
@@ -50,15 +53,27 @@ func shiftControls(text string, from, to rune) string {
 	}, text)
 }
 
-func (f *field) typed(k tea.KeyMsg) { f.input, _ = f.input.Update(k) }
+func (f *field) typed(k tea.KeyMsg) {
+	if f.lines && k.Type == tea.KeyRunes {
+		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(k.Runes))
+		k.Runes = []rune(strings.NewReplacer("\n", lineBreak, "\t", string(rune(standIns+'\t'))).Replace(text))
+	}
+	f.input, _ = f.input.Update(k)
+}
 
-// layout returns the text as shown, with a cell at its end for the cursor,
+// layout returns the text as shown, with a cell for the cursor at the end of each typed line,
 // where its lines end, and the cursor's offset.
 func (f *field) layout() (text string, ends []int, at int) {
 	const controlPictures = 0x2400
-	text = put(normal, shiftControls(f.input.Value(), standIns, controlPictures)).String() + " "
+	for typed := range strings.SplitSeq(f.input.Value(), lineBreak) {
+		shown := put(normal, shiftControls(typed, standIns, controlPictures)).String() + " "
+		for _, end := range cells.Breaks(shown, max(f.width-1, 1)) {
+			ends = append(ends, len(text)+end)
+		}
+		text += shown
+	}
 	runes := []rune(text)
-	return text, cells.Breaks(text, max(f.width-1, 1)), len(string(runes[:min(f.input.Position(), len(runes)-1)]))
+	return text, ends, len(string(runes[:min(f.input.Position(), len(runes)-1)]))
 }
 
 // moveByLine moves the cursor up or down a line.

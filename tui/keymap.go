@@ -42,7 +42,7 @@ var (
 	keyApprove = key{names("a"), "a", "approve", "Approve the page, or the marked pages", needsDisplay}
 	keyReject  = key{names("r"), "r", "reject", "Reject it, with a reason", needsData}
 	keyUndo    = key{names("u"), "u", "undo", "Undo a decision within five seconds; again for the one before", needsNothing}
-	keyEdit    = key{names("e"), "e", "edit", "Edit the segment", needsData}
+	keyEdit    = key{names("e"), "e", "edit", "Edit the row: text, a property, code or a tag", needsData}
 	keyAdd     = key{names("+"), "+", "", "Add a paragraph of the region's own below the segment", needsData}
 	keyEditor  = key{names("E"), "E", "", "Edit the whole file in $EDITOR", needsData}
 
@@ -93,6 +93,7 @@ var (
 	keyScope     = key{names("tab"), "tab", "", "Point the reason at the segment, or at the whole page", needsNothing}
 	keyNextField = key{names("tab"), "tab", "next field", "A form's next field", needsNothing}
 	keyLastField = key{names("shift+tab"), "shift+tab", "", "The field before", needsNothing}
+	keyNewLine   = key{names("ctrl+n"), "ctrl+n", "new line", "Start a new line in code, a tag or a property", needsNothing}
 	keyRestore   = key{names("ctrl+r"), "ctrl+r", "restore my text", "Bring back an edit that could not be saved", needsNothing}
 
 	keyPerson = key{names("p"), "p", "switch person", "Switch person", needsNothing}
@@ -125,7 +126,7 @@ var keyGroups = []keyGroup{
 	{"Workflows", everybody, []key{keyModels, keyFailures}},
 	{"Workflows, for admins", admins, []key{keyPause, keyRetry, keyAbort, keySignal, keyRunner}},
 	{"Notices", everybody, []key{keyAllRead}},
-	{"When asked", deciders, []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyNextField, keyLastField, keyRestore}},
+	{"When asked", deciders, []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyNextField, keyLastField, keyNewLine, keyRestore}},
 }
 
 // A binding is a key with what it does just now.

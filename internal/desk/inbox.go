@@ -141,6 +141,7 @@ type EditKind string
 const (
 	EditPage     EditKind = "page"     // the whole file becomes Text
 	EditSegment  EditKind = "segment"  // the segment becomes Text, written as Row.Editable is
+	EditRow      EditKind = "row"      // the property, code or tag at Start becomes Text, written as Row.Editable is
 	AddParagraph EditKind = "add"      // Text becomes a paragraph of the region's own, below the segment
 	KeepWording  EditKind = "keep"     // the segment stays, and its conflict or outdated check is settled
 	TakeProposal EditKind = "proposal" // the segment becomes Row.Proposal
@@ -152,5 +153,6 @@ type Edit struct {
 	Item    ItemID
 	Kind    EditKind
 	Segment int // Row.Segment
+	Start   int // Row.Start
 	Text    string
 }

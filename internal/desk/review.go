@@ -72,7 +72,7 @@ type RowKind string
 
 // The kinds of row. Property and Verbatim rows are not prose, and are not translated.
 const (
-	Field     RowKind = "field" // translated front matter or data; Label is its key
+	Field     RowKind = "field" // translated front matter, data or a prop; Label is its key
 	Heading   RowKind = "heading"
 	Paragraph RowKind = "paragraph"
 	ListItem  RowKind = "item"
@@ -95,7 +95,7 @@ const (
 	FromAdopted Origin = "adopted"
 )
 
-// NoSegment is the Segment of a row that cannot be edited on its own.
+// NoSegment is the Segment of a row that is not prose.
 const NoSegment = -1
 
 // A Row is a piece of the page beside the piece of the master that it came
@@ -106,6 +106,7 @@ type Row struct {
 	Depth   int     `json:"depth"` // a heading's level or a list's nesting, from 1
 	Line    int     `json:"line"`  // in the page; 0 if only the master has the piece
 	Segment int     `json:"segment"`
+	Start   int     `json:"start,omitempty"` // for EditRow: the offset in the page of a row that is no segment
 
 	Source Text `json:"source"`
 	Target Text `json:"target"`
@@ -125,7 +126,7 @@ type Row struct {
 	SourceDiff Text `json:"sourceDiff,omitempty"`
 	TargetDiff Text `json:"targetDiff,omitempty"`
 
-	Editable string `json:"editable"`           // the segment as a person would type it
+	Editable string `json:"editable"`           // the row as a person would type it; empty if it is not in the file
 	CanKeep  bool   `json:"canKeep"`            // KeepWording applies
 	Proposal Text   `json:"proposal,omitempty"` // for a conflict: the new source, translated
 	Previous Text   `json:"previous,omitempty"` // the wording before the source changed, or an adopted page's for the same source

@@ -7,8 +7,10 @@ package review
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/content/worddiff"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/site"
@@ -63,7 +65,15 @@ func emptyRow(kind desk.RowKind, label string, depth int) desk.Row {
 	return desk.Row{Kind: kind, Label: label, Depth: depth, Segment: desk.NoSegment, Source: desk.Text{}, Target: desk.Text{}, Checks: []desk.Check{}}
 }
 
-func (p *piece) emptyRow() desk.Row { return emptyRow(desk.RowKind(p.Kind), p.Key, p.depth()) }
+func (p *piece) emptyRow() desk.Row {
+	switch {
+	case p.Kind != page.Prop:
+		return emptyRow(desk.RowKind(p.Kind), p.Key, p.depth())
+	case strings.Trim(p.Key, "0123456789") == "":
+		return emptyRow(desk.Field, "parameter "+p.Key, 0)
+	}
+	return emptyRow(desk.Field, p.Key, 0)
+}
 
 func (pc *pairedCopy) row(p *pair) desk.Row {
 	row := cmp.Or(p.target, p.source).emptyRow()
@@ -74,6 +84,9 @@ func (pc *pairedCopy) row(p *pair) desk.Row {
 		row.Line = p.target.Line
 	}
 	if !p.target.isProse() {
+		if p.target != nil {
+			row.Start, row.Editable = p.target.Start, pc.Page.RawBlock(p.target.Block)
+		}
 		return row
 	}
 	i, o := p.target.Segment, pc.origin(p)

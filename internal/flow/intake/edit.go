@@ -48,7 +48,13 @@ func (e Editor) Change(tx *store.Tx, c ledger.Card, edit desk.Edit) error {
 		return e.ps.settings.Approvers(now.Region, ledger.GetRevision(tx, now.Head).Language)
 	}
 	before := reviewers()
-	err := e.apply(tx, p, func(pl plan.Planner, in plan.Input) ([]plan.Page, error) { return pl.Edit(in, p.Region, edit) })
+	err := e.apply(tx, p, func(pl plan.Planner, in plan.Input) ([]plan.Page, error) {
+		plans, err := pl.Edit(in, p.Region, edit)
+		if err == nil && edit.Kind == desk.EditRow {
+			err = e.checkRights(tx, p, plans)
+		}
+		return plans, err
+	})
 	if err != nil {
 		return err
 	}

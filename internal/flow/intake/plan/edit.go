@@ -69,6 +69,12 @@ func (pp *pagePlanner) applyEdit(c merge.Copy, edit desk.Edit) (merge.Copy, erro
 		return merge.Saved(typed, by, []merge.Copy{c}), nil
 	case desk.EditSegment:
 		return merge.Retype(c, edit.Segment, edit.Text, by)
+	case desk.EditRow:
+		retyped, err := c.Page.RetypeBlock(edit.Start, edit.Text)
+		if err != nil {
+			return c, err
+		}
+		return merge.Saved(retyped, by, []merge.Copy{c}), nil
 	case desk.AddParagraph:
 		longer, err := c.Page.AddParagraph(edit.Segment, edit.Text)
 		if err != nil {
