@@ -142,17 +142,7 @@ func keyPath(key string) string {
 	return strings.ToLower(key)
 }
 
-// reparse reads src as the first of the given pages was, with the keys that are translated in any of them.
-func reparse(name string, src []byte, like ...*page.Page) (*page.Page, error) {
-	keys, seen := []string{}, map[string]bool{}
-	for _, p := range like {
-		for _, s := range p.Segments {
-			if key := keyPath(s.Key); s.Kind == page.Field && !seen[key] {
-				keys, seen[key] = append(keys, key), true
-			}
-		}
-	}
-	opts := like[0].Options()
-	opts.Keys = keys
-	return page.Parse(name, src, opts)
+// reparse reads src as another page was read.
+func reparse(name string, src []byte, like *page.Page) (*page.Page, error) {
+	return page.Parse(name, src, like.Options())
 }

@@ -48,7 +48,7 @@ func (m *merger) write(drafts []draft, name string) (*page.Page, []Origin, error
 		return nil, nil, err
 	}
 
-	p, err := reparse(name, out, m.old.Page, m.master)
+	p, err := reparse(name, out, m.old.Page)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -86,7 +86,7 @@ func namesLanguage(c call) bool {
 	})
 }
 
-var fenceLine = regexp.MustCompile("^[ \t>]*(?:(?:[-*+]|\\d+[.)]) +)?((`{3,}|~{3,})(.*))")
+var fenceMark = regexp.MustCompile("^[ \t>]*(?:(?:[-*+]|\\d+[.)]) +)?((`{3,}|~{3,})(.*))")
 
 // findExamples returns the fences of code and the code spans of a Markdown page, in
 // which a tag is only shown. It is a first look, before the page is parsed.
@@ -99,7 +99,7 @@ func (r *reader) findExamples() (examples []span) {
 		if !bytes.ContainsAny(text, "`~") {
 			continue
 		}
-		m := fenceLine.FindSubmatch(text)
+		m := fenceMark.FindSubmatch(text)
 		isBare := m != nil && len(bytes.TrimSpace(m[3])) == 0
 		switch {
 		case fence == proseFence && isBare:
