@@ -11,9 +11,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/flow/pull"
-	"github.com/signoff/signoff/internal/flow/recorder"
 	"github.com/signoff/signoff/internal/ledger"
-	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/sys/git"
 )
@@ -38,14 +36,6 @@ type plan struct {
 	exact   map[string]disk.Hash   // by id, the versions that are known to be stored bytes
 	tree    string
 	fault   error // the first failure to read git or the store
-}
-
-// An order is what the ledger wants at one path: a revision, or nothing.
-type order struct {
-	path    string
-	page    ledger.Page
-	release ledger.Release
-	entry   record.Entry
 }
 
 func (r *run) plan(repairing bool) (p *plan, err error) {
@@ -99,51 +89,6 @@ func (p *plan) readCheckout() (err error) {
 	return err
 }
 
-// findOrders lists the agent's releases, and the addresses that its pages have left.
-func (p *plan) findOrders() {
-	for _, region := range p.settings.RegionNames() {
-		if !slices.ContainsFunc(p.settings.AgentsFor(region), func(a site.Agent) bool { return a.Name == p.agent.Name }) {
-			continue
-		}
-		for page := range ledger.InRegion(p.tx, region) {
-			l := ledger.GetLive(p.tx, page.ID)
-			release, ordered := l.ReleaseFor(p.agent.Name)
-			if !ordered || release.Revision != 0 && release.Basis == ledger.Unreviewed {
-				continue
-			}
-			entry := record.Entry{Time: l.Changed, Store: p.store, Region: region}
-			left := []string{cmp.Or(release.Path, page.Path), l.Placements[p.agent.Name].Path}
-			for _, before := range l.Before {
-				left = append(left, before.Path)
-			}
-			for _, path := range left {
-				if _, taken := p.orders[path]; !taken && path != "" {
-					entry.Page = path
-					p.orders[path] = order{path, page, ledger.Release{Basis: release.Basis, By: release.By, Time: release.Time}, entry}
-				}
-			}
-			if release.Revision != 0 {
-				entry.Page, entry.Live = release.Path, recorder.Describe(p.tx, release)
-				p.orders[release.Path] = order{release.Path, page, release, entry}
-			}
-		}
-	}
-	// A rollback forgets the addresses that a page had after the release that it returns to.
-	for path, e := range p.entries {
-		page, _ := ledger.PageAt(p.tx, path)
-		now := p.orders[ledger.GetRevision(p.tx, currentRevision(p.tx, page, p.agent)).Path]
-		if _, taken := p.orders[path]; !taken && e.Live != nil && e.Store == p.store && now.page.ID != 0 {
-			now.path, now.release.Revision, now.entry.Page, now.entry.Live = path, 0, path, nil
-			p.orders[path] = now
-		}
-	}
-}
-
-func currentRevision(tx *store.Tx, page ledger.Page, agent site.Agent) ledger.RevisionID {
-	release, _ := ledger.GetLive(tx, page.ID).ReleaseFor(agent.Name)
-	return release.Revision
-}
-
 // planOrder puts one address as the ledger wants it, unless that would undo somebody's commit.
 func (p *plan) planOrder(o order) {
 	var want disk.Hash
@@ -189,23 +134,6 @@ func approveSame(a, b record.Entry) bool {
 	return a.Live.Revision == b.Live.Revision && a.Live.Until.Equal(b.Live.Until) && reflect.DeepEqual(a.Live.Files, b.Live.Files)
 }
 
-func (p *plan) hold(o order, why string) {
-	p.next.Held = append(p.next.Held, o.page.ID)
-	p.note(o.path, "its release is not on "+p.agent.Branch+", since "+why)
-}
-
-// maxNotes keeps the status of a site readable.
-const maxNotes = 50
-
-func (p *plan) note(path, text string) {
-	switch {
-	case len(p.next.Notes) < maxNotes:
-		p.next.Notes = append(p.next.Notes, path[1:]+": "+text)
-	case len(p.next.Notes) == maxNotes:
-		p.next.Notes = append(p.next.Notes, `more files are in such a state; "signoff pages --status scheduled" lists the pages that wait`)
-	}
-}
-
 // holds reports whether the start has the bytes with a hash at a path or, for the empty hash, nothing.
 func (p *plan) holds(path string, hash disk.Hash) bool {
 	version := p.files[p.repo.Name(path)]
@@ -236,22 +164,6 @@ func (p *plan) obstacle(sitePath string) string {
 		}
 	}
 	return ""
-}
-
-// noteUnapprovedChanges names the regional files that others have pushed to the agent's branch, and that stay there.
-func (p *plan) noteUnapprovedChanges() {
-	shown := pinsOf(p.final)
-	for _, name := range slices.Sorted(maps.Keys(p.kept)) {
-		path, by := p.repo.SitePath(name), p.kept[name]
-		_, replaced := p.changes[path]
-		if replaced || !p.isRegional(path) || slices.Contains(p.next.Held, p.orders[path].page.ID) {
-			continue
-		}
-		hashes := p.hashesAt(path)
-		if live := p.final[path].Live; !live.IsOneOf(hashes) && !overlap(shown[path], hashes) && (live != nil || hashes != nil) {
-			p.note(path, p.describePush(path, by))
-		}
-	}
 }
 
 func (p *plan) writeFiles() error {

@@ -20,7 +20,9 @@ import (
 // of it, which suits every way of merging. It is merged in instead if others have commits there, or the remote forbids rewriting.
 func (r *run) push(p *plan) (commit string, err error) {
 	isEmpty := p.tree == r.repo.Resolve(r.ctx, r.base+"^{tree}")
-	isOnTop := r.fork == r.base
+	// If the authors' branch was set back, the agent's is on top of commits that it must not bring in again.
+	isSetBack := r.last.BaseCommit != r.base && r.repo.MergeBase(r.ctx, r.base, r.last.BaseCommit) == r.base
+	isOnTop := r.fork == r.base && (!isSetBack || p.keepsTip)
 	switch {
 	case r.tip == "" && isEmpty && r.last.BaseCommit != "": // it was merged and deleted
 		return "", nil

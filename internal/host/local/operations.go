@@ -9,6 +9,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/branch"
 	"github.com/signoff/signoff/internal/flow/intake"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/rollout"
@@ -63,6 +64,9 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	report.Failures = append(report.Failures, failures...)
 	return read(d, func(tx *store.Tx) (desk.SyncReport, error) {
 		report.Skipped = append(report.Skipped, publish.Suspended(tx)...)
+		for _, b := range branch.Branches(tx, d.settings()) {
+			report.Skipped = append(report.Skipped, b.Notes...)
+		}
 		if len(report.Changed) == 0 {
 			report.Translated = countPagesWith(tx, began, ledger.Translated)
 			report.Delivered = countPagesWith(tx, began, ledger.Published, ledger.Unpublished)

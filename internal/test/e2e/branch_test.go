@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -299,6 +301,67 @@ func TestTheBranchNeedsNoForcedPush(t *testing.T) {
 	r.clone.wantExit1("altered  /content/fr/sale.md", "verify")
 	r.clone.Must("sync")
 	r.wantOn("translations", saleFrench, "45%")
+}
+
+func TestTheBranchBringsBackNoCommitThatTheAuthorsDropped(t *testing.T) {
+	r := newRepository(t, "")
+	r.changeSale("30%", "45%")
+	r.author.Write("secret.txt", "a slip")
+	r.push()
+	r.clone.Must("approve", saleFrench)
+	r.author.shell("git reset -q --hard HEAD~; git push -qf")
+	r.clone.Must("sync")
+	if history := r.origin("log --stat translations"); strings.Contains(history, "secret.txt") {
+		t.Errorf("the branch has:\n%s", history)
+	}
+	r.wantOn("translations", saleFrench, "45%")
+}
+
+func TestTheBranchIsNeverTheAuthors(t *testing.T) {
+	r := newRepository(t, "")
+	r.origin("branch -m main trunk")
+	r.clone.shell("git branch -m trunk; git fetch -qp; git branch -qu origin/trunk")
+	r.clone.Replace("signoff.yaml", "branch: translations", "branch: trunk")
+	r.clone.wantExit1("trunk is the authors' branch", "sync")
+}
+
+func TestAPushThatMeetsAnotherIsMadeAgain(t *testing.T) {
+	r := newRepository(t, "")
+	r.changeSale("30%", "45%")
+	theirs := r.author.shell("git switch -qd; echo fr > languages.txt; git add -A; git commit -qm theirs; git rev-parse HEAD")
+	// Theirs arrives after signoff has looked, and before it pushes.
+	r.clone.shell(`git config remote.origin.receivepack 'git -C ../author push -q origin HEAD:translations 2>/dev/null; git receive-pack'`)
+	r.clone.Must("approve", saleFrench)
+	r.origin("merge-base --is-ancestor " + theirs + " translations")
+	r.wantOn("translations", saleFrench, "45%")
+}
+
+func TestARemoteThatWantsAPasswordIsAFailure(t *testing.T) {
+	r := newRepository(t, "")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	defer server.Close()
+	r.clone.shell("git config credential.helper ''; git config http.proxy ''; git remote set-url origin " + server.URL + "/site.git")
+	r.clone.wantExit1("with no question asked", "sync")
+}
+
+func TestAKillDuringAPushIsHarmless(t *testing.T) {
+	for _, hook := range []string{"pre-receive", "post-receive"} {
+		t.Run(hook, func(t *testing.T) {
+			r := newRepository(t, "")
+			r.changeSale("30%", "45%")
+			r.top.shell(fmt.Sprintf(`printf '#!/bin/sh\nrm "$0"; kill -9 $(cat ../pid); exit 1\n' > origin.git/hooks/%s; chmod +x origin.git/hooks/%[1]s`, hook))
+			r.clone.shell(`! sh -c 'echo $$ > ../pid; exec signoff --as ops approve content/fr/sale.md'`)
+			r.clone.Must("sync")
+			r.wantOn("translations", saleFrench, "45%")
+			r.wantReady()
+			if commits := r.origin("rev-list --count main..translations"); commits != "1" {
+				t.Errorf("the branch has %s commits", commits)
+			}
+		})
+	}
 }
 
 func TestANewCloneKeepsTheApprovalsOnTheBranch(t *testing.T) {
