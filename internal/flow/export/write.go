@@ -120,7 +120,7 @@ func (w *writer) writeFiles(ctx context.Context, from desk.Exports) error {
 		if f.Live {
 			w.result.Live++
 		}
-		if path.Base(path.Dir(f.Path)) != packagesDir {
+		if f.Link == "" || path.Base(path.Dir(f.Path)) != packagesDir {
 			w.result.Files++
 		}
 	}
