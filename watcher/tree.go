@@ -22,6 +22,8 @@ type Tree struct {
 	Files []string
 	// Skip, if not nil, leaves out a file or a whole folder.
 	Skip func(path string, dir bool) bool
+	// Hidden, if not nil, takes a file or folder that [Litter] would leave out.
+	Hidden func(path string, dir bool) bool
 	// Other, if not nil, hears of each link, pipe or device that Walk passes over.
 	Other func(path string)
 }
@@ -103,7 +105,7 @@ func (t Tree) statRoot() (fs.FileInfo, error) {
 
 // holds reports whether an entry belongs to the tree, given that its folder does.
 func (t Tree) holds(p string, dir bool) bool {
-	if Litter(path.Base(p)) {
+	if Litter(path.Base(p)) && (t.Hidden == nil || !t.Hidden(p, dir)) {
 		return false
 	}
 	inside := slices.ContainsFunc(t.Dirs, func(d string) bool { return below(p, d) })

@@ -131,6 +131,7 @@ func (a *app) verify() *cobra.Command {
 			}
 			a.printEach("The agent %s is a command, and cannot be checked.", v.Unchecked)
 			if wrong == 0 {
+				a.printOmissions(v.Omissions)
 				a.printLine("%s live, all as approved.", plural.Count(v.Files, "file"))
 			}
 		})

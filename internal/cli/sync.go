@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -53,6 +54,7 @@ func (a *app) printSync(r desk.SyncReport, dry bool, nothing string) error {
 		switch {
 		case dry:
 			a.printEach("changed  %s", r.Changed)
+			a.printEach("file     %s", r.Files)
 			a.printEach("copy     %s", r.Copies)
 			share := 0
 			if all := r.Characters + r.MemoryCharacters; all > 0 {
@@ -62,6 +64,10 @@ func (a *app) printSync(r desk.SyncReport, dry bool, nothing string) error {
 			a.printLine("%s would go to translators; the memory has %d more (%d%%).", plural.Count(r.Characters, "character"), r.MemoryCharacters, share)
 			a.printBills(r)
 		case r.Held != "":
+		case len(r.Files) > 0 && len(r.Changed)+r.Pages == 0:
+			a.printLine("%s changed, %s started.", plural.Count(len(r.Files), "file"), plural.Count(r.Reviews, "review"))
+		case len(r.Files) > 0:
+			a.printLine("%s and %s changed, %s rolled out, %s started.", plural.Count(len(r.Changed), "page"), plural.Count(len(r.Files), "other file"), plural.Count(r.Pages, "copy"), plural.Count(r.Reviews, "review"))
 		case r.Pages+r.Reviews == 0 && r.Translated+r.Delivered > 0:
 			a.printLine("%s translated, %s published or taken down.", plural.Count(r.Translated, "copy"), plural.Count(r.Delivered, "page"))
 		case len(r.Changed)+r.Pages+r.Reviews == 0 && r.Refilled > 0:
@@ -160,7 +166,18 @@ func (a *app) printAdoption(result desk.Adoption) {
 		}
 	}
 	a.printEach("%s", result.Notes)
+	for _, name := range result.Unread {
+		a.printLine("%s cannot be read, and is live as it is; it is neither translated nor updated until it is mended.", name[1:])
+	}
+	a.printOmissions(result.Omissions)
 	a.printLine(`"signoff pages" and "signoff adopt --json" name the pages.`)
+}
+
+func (a *app) printOmissions(o desk.Omissions) {
+	a.printEach("%s", o.NotLive.Lines())
+	if len(o.Unclaimed) > 0 {
+		a.printLine("Languages that no region claims, and nobody reviews: %s. Add each to regions or, if it is no language, to not_languages.", strings.Join(o.Unclaimed, ", "))
+	}
 }
 
 func (a *app) copyCommands() []*cobra.Command {

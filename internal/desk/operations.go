@@ -38,6 +38,7 @@ type SyncReport struct {
 	Pull *Pull `json:"pull,omitempty"` // if one was asked for, and succeeded
 
 	Changed []string `json:"changed"` // the pages that were saved, moved or removed
+	Files   []string `json:"files"`   // likewise, the files that are no pages and that no page shows
 	Pages   int      `json:"pages"`   // the copies that were made or changed
 	Copies  []string `json:"copies"`  // their paths
 	Reviews int      `json:"reviews"` // the instances that were started
@@ -72,7 +73,9 @@ type Adoption struct {
 	Regions    []RegionAdoption `json:"regions"`
 	Unapproved int              `json:"unapproved"` // pages that went to review, since nothing shows them to be approved
 	Notes      []string         `json:"notes"`      // what was skipped, or could not be found out
+	Unread     []string         `json:"unread"`     // pages that cannot be read, and went live as they are
 	Failures   []string         `json:"failures"`
+	Omissions
 }
 
 // A RegionAdoption lists one region's pages by their state. A page may be in several lists.
@@ -86,6 +89,7 @@ type RegionAdoption struct {
 	Orphaned   []string `json:"orphaned"`
 	Unaligned  []string `json:"unaligned"`
 	Stale      []string `json:"stale"` // git shows that its master has changed since it was translated
+	Files      []string `json:"files"` // its own files that are no pages, whatever their state
 }
 
 // RolloutRequest selects missing copies, or stale ones.

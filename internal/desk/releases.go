@@ -66,6 +66,7 @@ type Verification struct {
 	Files     int       `json:"files"` // that should be live, over all agents
 	Findings  []Finding `json:"findings"`
 	Unchecked []string  `json:"unchecked"` // agents that are not folders
+	Omissions
 }
 
 // A Difference is how a live file is wrong.

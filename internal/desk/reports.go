@@ -43,6 +43,7 @@ type Page struct {
 	Revision     string `json:"revision"`
 	LiveRevision string `json:"liveRevision"`
 	Detail       string `json:"detail"` // the cause of a failure, or the reason for a rejection
+	Plain        bool   `json:"plain"`  // it is the region's own file, and no translation
 
 	Item   ItemID     `json:"item"`   // its open item, if it has one
 	Holder string     `json:"holder"` // who must act next, if anyone

@@ -13,6 +13,8 @@ const System = "signoff"
 type Site struct {
 	// Started is set once the pages that were there first have been accounted for.
 	Started bool `json:"started,omitempty"`
+	// Upgraded is set from an upgrade until a scan has accounted for the plain files that were there.
+	Upgraded bool `json:"upgraded,omitempty"`
 	// Hold says why changes on disk are not being taken in, with the remedy.
 	Hold string `json:"hold,omitempty"`
 	// Burst is set if the hold waits for an admin.

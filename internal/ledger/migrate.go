@@ -29,10 +29,15 @@ type pageV1 struct {
 
 // splitPages makes format 2, in which each fact about a page is in the record of its one writer.
 func splitPages(tx *store.Tx) error {
+	EditSite(tx, func(s *Site) { s.Upgraded, s.Setup = s.Started, "" })
 	for old := range store.Table[pageV1](pages).Scan(tx, nil) {
 		key := store.ID(old.ID)
 		pages.Put(tx, key, old.Page)
 		reindex(tx, regions, old.ID, nil, named(old.Region))
+		if head := GetRevision(tx, old.Head); head.ID != 0 {
+			head.NamedOnly = true
+			PutRevision(tx, &head)
+		}
 		PutOwed(tx, old.ID, old.Owed)
 		if len(old.Faults) > 0 {
 			faults.Put(tx, key, old.Faults)

@@ -19,7 +19,7 @@ func PageOf(key string) PageID {
 	return PageID(id)
 }
 
-// A Page is a master or a regional copy, and how its file stands. Only package rollout writes it.
+// A Page is a master, a regional copy or a plain file, and how its file stands. Only package rollout writes it.
 // What is live of it is its [Live], and what stops it are its [Faults].
 //
 // A page is in one of these states. Retired and Detached are for copies, and exclude each other.
@@ -53,6 +53,8 @@ type Page struct {
 	Awaited  bool   `json:"awaited,omitempty"`  // it was missing at adoption, and waits to be asked for
 	Retired  string `json:"retired,omitempty"`  // why its master no longer wants it
 	Detached bool   `json:"detached,omitempty"` // it does not follow its master
+	// Furnished is set for a copy that signoff made, and which so gets the files of its master's bundle beside it.
+	Furnished bool `json:"furnished,omitempty"`
 }
 
 // An Intent is a revision that is yet to be confirmed on disk.

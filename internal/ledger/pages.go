@@ -127,9 +127,6 @@ func GetMaster(tx *store.Tx, family string) Page {
 	return Page{}
 }
 
-// Families yields the name of every family, in order.
-func Families(tx *store.Tx) iter.Seq[string] { return names(families.Scan(tx, nil)) }
-
 // Masters yields the path of every master, in order.
 func Masters(tx *store.Tx) iter.Seq[string] { return names(masters.Scan(tx, nil)) }
 

@@ -35,6 +35,12 @@ type Revision struct {
 	// Withheld says why each file that the page names, and that exists, is not among Assets.
 	Withheld []string `json:"withheld,omitempty"`
 
+	// NamedOnly is set for a revision from before pages had bundles. It keeps to the files that it
+	// names, so that an upgrade asks for no review; the others are plain files.
+	NamedOnly bool `json:"namedOnly,omitempty"`
+	// Opaque is set for a file that is kept as it is, and not read as a page.
+	Opaque bool `json:"opaque,omitempty"`
+
 	Cause  Event     `json:"cause"`
 	Actor  string    `json:"actor"`
 	Commit Commit    `json:"commit,omitzero"`

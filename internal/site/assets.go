@@ -7,23 +7,6 @@ import (
 	"strings"
 )
 
-// Kinds of file, by extension.
-var (
-	// displayed files are what a browser shows as part of a page.
-	displayed = strings.Fields(`.png .apng .jpg .jpeg .jfif .gif .svg .webp .avif .heic .jxl .ico .bmp .tif .tiff .pdf .css
-		.mp4 .m4v .webm .mov .ogv .mp3 .m4a .ogg .opus .wav .flac .vtt .woff .woff2 .ttf .otf .eot .webmanifest`)
-	downloads = strings.Fields(".docx .xlsx .pptx .csv .ics .epub")
-	private   = strings.Fields(".db .sqlite .sql .bak .pem .key .p12 .pfx .env")
-)
-
-// IsDisplayed reports whether a file is a picture, a recording, a font, a style sheet or a PDF.
-func IsDisplayed(name string) bool {
-	return slices.Contains(displayed, strings.ToLower(path.Ext(name)))
-}
-
-// IsPrivate reports whether a file is of a kind that never goes live with a page.
-func IsPrivate(name string) bool { return slices.Contains(private, strings.ToLower(path.Ext(name))) }
-
 // AssetRefusal says why the file at a site path may not go live with a page,
 // with the remedy, or is "". A folder of pages or assets may hold any kind of
 // file. A folder that also holds other things, as the site's root does, gives
@@ -33,7 +16,7 @@ func (s *Settings) AssetRefusal(name string) string {
 	switch {
 	case s.Reserved(name):
 		return "it is one of signoff's own files; remove the reference"
-	case s.Skip(name, false):
+	case s.Skip(name, false) && s.Classify(name).Refusal != "":
 		return "it is hidden or ignored; rename it, or change ignore in " + File
 	case IsPrivate(name):
 		return "it may be a backup or a key; remove the reference"

@@ -79,7 +79,7 @@ func (f layoutCheck) pagesIn(dir string) iter.Seq[string] {
 			name = path.Join("/", name)
 			switch {
 			case entry == nil, name == dir:
-			case entry.IsDir() && (f.Skip(name, true) || f.Reserved(name) || slices.Contains(builtFolders, entry.Name()) && !f.isInLayoutPath(name)):
+			case entry.IsDir() && (f.Skip(name, true) || f.Reserved(name) || slices.Contains(builtFolders, entry.Name()) && !f.IsInLayoutPath(name)):
 				return fs.SkipDir
 			case !entry.IsDir() && page.Supported(name) && !f.Skip(name, false) && !f.Reserved(name) && !yield(name):
 				return fs.SkipAll

@@ -32,6 +32,7 @@ type file struct {
 	Bindings      map[string]bindingFile
 	Memory        string
 	Ignore        yamlfile.List
+	Private       yamlfile.List
 	NotLanguages  yamlfile.List `yaml:"not_languages"`
 	Keys          yamlfile.List
 	Components    map[string]componentFile

@@ -63,7 +63,7 @@ type Settings struct {
 	sections                []section
 	layoutDirs, layoutFiles []string // what the sections name, sorted
 	notLanguages            []string
-	ignore                  []string
+	ignore, private         []string
 	own                     []reserved
 	linkBase                string // what precedes the region in a link; "" when off
 	headings                *generator.Headings

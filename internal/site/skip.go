@@ -7,7 +7,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Skip reports whether a site path is not worth watching: it is ignored,
+// Skip reports whether a site path cannot be a page: it is ignored, private,
 // hidden, in node_modules, or in a folder that only signoff writes (the store,
 // an agent's, an XLIFF outbox). It is false for the settings, workflows, memory
 // and XLIFF inboxes, and for the rest of the site, inside Dirs or not.
@@ -15,13 +15,22 @@ func (s *Settings) Skip(name string, dir bool) bool {
 	if own, ok := s.findReserved(name); ok {
 		return own.output
 	}
-	if slices.ContainsFunc(s.ignore, func(glob string) bool { return ignores(glob, name, dir) }) {
-		return true
-	}
+	return s.isIgnored(name, dir) || s.isHidden(name)
+}
+
+func (s *Settings) isIgnored(name string, dir bool) bool {
+	return slices.ContainsFunc(s.ignore, func(glob string) bool { return ignores(glob, name, dir) })
+}
+
+func (s *Settings) isPrivate(name string) bool {
+	return slices.ContainsFunc(s.private, func(glob string) bool { return ignores(glob, name, false) })
+}
+
+func (s *Settings) isHidden(name string) bool {
 	end := -1
 	for part := range strings.SplitSeq(name, "/") {
 		end += 1 + len(part)
-		if (strings.HasPrefix(part, ".") || part == "node_modules") && !s.isInLayoutPath(name[:end]) {
+		if (strings.HasPrefix(part, ".") || part == "node_modules") && !s.IsInLayoutPath(name[:end]) {
 			return true
 		}
 	}
@@ -51,8 +60,8 @@ func (s *Settings) findReserved(name string) (reserved, bool) {
 	return reserved{}, false
 }
 
-// isInLayoutPath reports whether dir is written in one of the layout's paths.
-func (s *Settings) isInLayoutPath(dir string) bool {
+// IsInLayoutPath reports whether dir is written in one of the layout's paths.
+func (s *Settings) IsInLayoutPath(dir string) bool {
 	isBelow := func(name string) bool { return within(name, dir) }
 	return slices.ContainsFunc(s.templateDirs(), isBelow) || slices.ContainsFunc(s.Files(), isBelow)
 }
@@ -83,16 +92,22 @@ func ignores(glob, name string, dir bool) bool {
 }
 
 func (p *parser) ignored() {
-	for i, glob := range p.Ignore {
+	p.s.private = p.globs("private", p.Private)
+	p.s.ignore = append(p.globs("ignore", p.Ignore), p.s.private...)
+}
+
+func (p *parser) globs(key string, written []string) (globs []string) {
+	for i, glob := range written {
 		if strings.HasPrefix(glob, "!") {
-			p.refuse(item("ignore", i), "%q makes an exception, which is not supported; narrow the other patterns instead", glob)
+			p.refuse(item(key, i), "%q makes an exception, which is not supported; narrow the other patterns instead", glob)
 		}
 		if !doublestar.ValidatePattern(glob) {
-			p.refuse(item("ignore", i), `%q is not a valid pattern; close its bracket, or put \ before it`, glob)
+			p.refuse(item(key, i), `%q is not a valid pattern; close its bracket, or put \ before it`, glob)
 		}
 		if strings.HasPrefix(glob, "./") {
 			glob = glob[1:]
 		}
-		p.s.ignore = append(p.s.ignore, glob)
+		globs = append(globs, glob)
 	}
+	return globs
 }

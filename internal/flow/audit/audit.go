@@ -95,8 +95,9 @@ func (a *audit) regionalFiles(ctx context.Context, root string) (names []string,
 			case err != nil || entry.IsDir():
 				return err
 			}
-			place, _ := a.settings.Locate(name)
-			if place.Region != "" && (page.Supported(name) || !isIgnored(name)) {
+			_, family := ledger.Locate(a.settings, name)
+			place, _ := ledger.LocateFile(a.settings, name)
+			if place.Region != "" && (family != "" || !isIgnored(name)) {
 				names = append(names, name)
 			}
 			return ctx.Err()
@@ -188,6 +189,6 @@ func (a *audit) checkShownFiles(name string, approved *record.Release) error {
 }
 
 func (a *audit) report(name, file string, difference desk.Difference, cause, remedy string) {
-	place, _ := a.settings.Locate(name)
+	place, _ := ledger.LocateFile(a.settings, name)
 	a.result.Findings = append(a.result.Findings, desk.TreeFinding{Page: name, File: file, Region: place.Region, Difference: difference, Cause: cause, Remedy: remedy})
 }

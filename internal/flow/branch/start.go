@@ -129,8 +129,7 @@ func (r *run) keepChange(s *start, draft *git.Draft, name string, by git.Commit,
 }
 
 func (r *run) isRegional(path string) bool {
-	place, _ := r.settings.Locate(path)
-	return path != "" && place.Region != ""
+	return path != "" && r.settings.Classify(path).Region != ""
 }
 
 func (r *run) describeConflict(name string, by git.Commit) string {

@@ -84,7 +84,7 @@ func (p *planning) planFiles() error {
 		}
 	}
 	for sitePath, byExported := range p.shown { // an embargoed page's picture is embargoed too
-		if !byExported && p.isContent(sitePath) {
+		if !byExported && p.Settings.IsContent(sitePath) {
 			delete(p.files, p.fromTop(sitePath))
 		}
 	}
@@ -116,29 +116,25 @@ func (p *planning) planWorkingFile(name string, kind fs.FileMode) (err error) {
 	}
 	known, _ := ledger.PageAt(p.tx, sitePath)
 	place, _ := p.Settings.Locate(sitePath)
+	class := p.Settings.Classify(sitePath)
 	hash, released := p.live[sitePath]
 	isMaster := place.Role == site.Master && known.IsMaster()
 	switch {
 	case released && hash != "", p.Settings.Reserved(sitePath), strings.HasPrefix(sitePath, "/"+record.Dir+"/"):
 		return nil
-	case !known.IsMaster(), place.Role == site.Regional:
+	case !known.IsMaster(), class.Region != "":
 		return nil
 	case released:
 		p.leaveOut(name, "it was taken down, or a live page was approved without it")
 		return nil
-	case file.Link != "" || !p.isContent(sitePath): // signoff never publishes a link
-	case p.Settings.PublishMaster:
+	case file.Link != "" || !class.Content: // signoff never publishes a link
+	case p.Settings.PublishMaster, class.Refusal != "", known.ID == 0 && slices.Contains(ledger.Regions(p.tx), class.Mark):
 		return nil
 	case isMaster:
 		return p.planMaster(file, sitePath, known)
 	}
 	p.files[name] = file
 	return nil
-}
-
-func (p *planning) isContent(sitePath string) bool {
-	_, ok := p.Settings.Locate(sitePath)
-	return ok
 }
 
 // linkTarget returns what a link must hold in the export: it leads to the

@@ -36,7 +36,9 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	if err != nil {
 		return out, err
 	}
-	out.Raw = string(shown.Page.Source)
+	if !rev.Opaque || page.IsShownAsText(shown.Page.Source) {
+		out.Raw = string(shown.Page.Source)
+	}
 	if shown.Master != nil {
 		out.Master, out.RawMaster, out.Unaligned = ledger.GetRevision(tx, rev.Master).Path, string(shown.Master.Source), shown.Lineage.Unaligned
 	}

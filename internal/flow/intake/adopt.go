@@ -33,6 +33,8 @@ type Findings struct {
 	Unaligned, Stale map[string]bool // by path
 	// Unapproved counts the pages that went to review because nothing shows them to be approved.
 	Unapproved int
+	// Unread are the pages that cannot be read, and went live as they are.
+	Unread []string
 }
 
 // Adopt accepts the regional pages that signoff has never seen as live, or
@@ -86,7 +88,7 @@ func (a *adoption) compare(rev ledger.Revision) approval.Publication {
 		differs := func(file ledger.Asset) bool {
 			data, _, err := folder.Read(file.Path, max(page.MaxSize, ledger.MaxAsset))
 			if err != nil {
-				return file.Hash != "" && (!a.first || file.Path == rev.Path)
+				return file.Hash != "" && (!a.first || file.Path == rev.Path && !ledger.IsOwnAsset(rev.Path))
 			}
 			return disk.Sum(data) != file.Hash
 		}

@@ -79,7 +79,9 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 			return err
 		}
 	}
-	seenBefore := a.pass.adopt != nil && ledger.HasBytes(a.tx, p.Page.Disk)
+	// Bytes that are live as a plain file's, from before their folder was a region's, are not signoff's work.
+	wasLiveAsIs := p.Was.Page.Head == 0 && p.Was.Live.IsLive() && p.Was.Live.Current.Basis == ledger.Unreviewed
+	seenBefore := a.pass.adopt != nil && ledger.HasBytes(a.tx, p.Page.Disk) && !wasLiveAsIs
 	a.recordFiles(p)
 	stored := a.Copies.Commit(a.tx, p.Page, p.Drafts, ids)
 	a.recordNews(p, stored)
@@ -92,7 +94,12 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 			return err
 		}
 	}
-	if a.pass.adopt != nil {
+	switch {
+	case p.AsItIs != nil:
+		return a.keepOnSite(stored, p.AsItIs, seenBefore)
+	case a.pass.adopt != nil && a.isInherited(p) && !a.pass.adopt.Review:
+		return a.acceptInherited(stored)
+	case a.pass.adopt != nil:
 		return a.adoptPage(p, stored, seenBefore)
 	}
 	if p.Was.Live.Next != nil || p.Was.Live.Due != nil || p.Was.Live.IsLive() && !p.Was.Live.Current.Until.IsZero() {
@@ -182,7 +189,7 @@ func (a applier) failPage(p plan.Page, cause error) {
 // publishMaster keeps a master live as it is saved, where the settings ask for
 // that. What an admin has taken down or rolled back stays so until it is saved again.
 func (a applier) publishMaster(p ledger.Page) error {
-	if !a.pass.settings.PublishMaster || p.Head == 0 {
+	if !a.pass.settings.PublishMaster || p.Head == 0 && !p.Gone {
 		return nil
 	}
 	head := ledger.GetRevision(a.tx, p.Head)

@@ -5,6 +5,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -88,7 +89,7 @@ func (in *Intake) Look(ctx context.Context, paths ...string) (topics []string, e
 	err = in.DB.View(func(tx *store.Tx) error {
 		for _, path := range paths {
 			if p, ok := ledger.PageAt(tx, path); ok {
-				paths = append(append(paths, p.Path, ledger.GetMaster(tx, p.Family).Path), p.Wants...)
+				paths = append(append(paths, p.Path, cmp.Or(ledger.GetMaster(tx, p.Family).Path, p.Path)), p.Wants...)
 			}
 		}
 		return nil

@@ -22,7 +22,7 @@ func (ps *pass) followLayout() error {
 	var misplaced []ledger.PageID
 	err := ps.in.DB.View(func(tx *store.Tx) error {
 		for p := range ledger.Pages(tx) {
-			place, family := ledger.Locate(ps.settings, p.Path)
+			place, family := ps.placeNow(p)
 			record, _ := ledger.GetFile(tx, p.Path)
 			if record.Page != p.ID || family == p.Family && (family == "" || place.Region == p.Region) {
 				continue
@@ -47,12 +47,15 @@ func (ps *pass) followLayout() error {
 				return err
 			}
 			p, _ := ledger.GetPage(tx, id)
-			place, family := ledger.Locate(ps.settings, p.Path)
+			place, family := ps.placeNow(p)
 			if place.Region == "" && !p.IsMaster() && !rollout.WasMaster(tx, p) { // a copy never becomes a master
-				if family != "" && ps.disk.Exists(p.Path) {
+				if family != "" && !p.IsPlain() && ps.disk.Exists(p.Path) {
 					ps.noteFormerCopy(p)
 				}
 				family = ""
+			}
+			if p.IsPlain() && p.IsMaster() {
+				p = ps.leavePlain(tx, p, family)
 			}
 			p.Family = family
 			if family != "" {
@@ -66,9 +69,30 @@ func (ps *pass) followLayout() error {
 	})
 }
 
+// placeNow returns a page's place and family under the settings in force. A master that is no longer translated
+// is a plain file. A copy rests instead.
+func (ps *pass) placeNow(p ledger.Page) (site.Place, string) {
+	place, family := ledger.LocateFile(ps.settings, p.Path)
+	if ledger.IsPlainFamily(family) && !p.IsPlain() && (!p.IsMaster() || place.Region != "" || p.Gone) {
+		return site.Place{}, ""
+	}
+	return place, family
+}
+
+// leavePlain returns a master's plain file as it is to be in another family. If that is
+// none, it comes down. Otherwise it is taken in anew, and what is live stays meanwhile.
+func (ps *pass) leavePlain(tx *store.Tx, p ledger.Page, family string) ledger.Page {
+	if family == "" {
+		ps.in.Publisher.RetireMaster(tx, p)
+	}
+	p.Head, p.Base, p.Disk, p.Gone, p.Wants = 0, 0, "", true, nil
+	ledger.SetFault(tx, p.ID, ledger.Reading, ledger.Fault{})
+	return p
+}
+
 // movedWithLayout reports whether a page's file has left its address for the one that the layout now gives it.
 func (ps *pass) movedWithLayout(p ledger.Page) bool {
-	if p.Family == "" || !ps.disk.isGone(p.Path) {
+	if p.Family == "" || p.IsPlain() || !ps.disk.isGone(p.Path) {
 		return false
 	}
 	place := site.Place{Page: strings.TrimSuffix(p.Family, path.Ext(p.Family)), Ext: strings.TrimPrefix(path.Ext(p.Path), ".")}
@@ -99,7 +123,7 @@ func (ps *pass) dropFormerCopies() error {
 		return nil
 	})
 	for _, p := range former {
-		_, family := ledger.Locate(ps.settings, p.Path)
+		_, family := ledger.LocateFile(ps.settings, p.Path)
 		delete(ps.touched[family], "")
 		ps.noteFormerCopy(p)
 	}

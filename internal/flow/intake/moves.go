@@ -96,7 +96,7 @@ func (ps *pass) vanished(tx *store.Tx) (ends []*end) {
 			continue
 		}
 		p, _ := ledger.PageAt(tx, name)
-		if p.Head == 0 || p.Family == "" || len(ps.touched[p.Family][""]) > 0 {
+		if p.Head == 0 || p.Family == "" || p.IsPlain() || len(ps.touched[p.Family][""]) > 0 {
 			continue
 		}
 		head := ledger.GetRevision(tx, p.Head)

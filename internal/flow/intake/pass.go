@@ -27,6 +27,7 @@ type pass struct {
 	moves    map[string]string                  // the family that each moved one was
 	replaced map[string]string                  // for a family whose master was replaced by a moved one, the family of that one
 	assets   []string                           // those that have changed
+	plain    plainWork
 
 	report desk.SyncReport
 	topics []string // of the pages whose plans were applied
@@ -40,7 +41,8 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 	ps := &pass{
 		Request: r, in: in, ctx: ctx, config: config, settings: config.Settings,
 		touched: map[string]map[string][]*plan.File{}, moves: map[string]string{}, replaced: map[string]string{},
-		report: desk.SyncReport{Changed: []string{}, Copies: []string{}, Failures: []string{}},
+		plain:  newPlainWork(),
+		report: desk.SyncReport{Changed: []string{}, Files: []string{}, Copies: []string{}, Failures: []string{}},
 	}
 	if err := in.DB.View(func(tx *store.Tx) error { ps.site = ledger.GetSite(tx); return nil }); err != nil {
 		return nil, err
@@ -50,7 +52,7 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 	if missed && !r.Scan && (r.Limited || !ps.site.Burst) {
 		ps.Scan, ps.Limited = true, true
 	}
-	ps.disk, err = openReader(in.Root)
+	ps.disk, err = openReader(ctx, in.Root, ps.settings)
 	return ps, err
 }
 
@@ -72,7 +74,10 @@ func (ps *pass) run() error {
 	if err := ps.checkEarlierRuns(); err != nil {
 		return err
 	}
-	if applied, err := ps.planAndApply(); err != nil || !applied {
+	if _, err := ps.planAndApply(ledger.Families); err != nil || ps.report.Held != "" {
+		return err
+	}
+	if applied, err := ps.takePlainFiles(); err != nil || !applied {
 		return err
 	}
 	if err := ps.replayRecord(); err != nil {

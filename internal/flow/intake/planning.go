@@ -3,6 +3,7 @@ package intake
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"runtime"
 	"slices"
@@ -23,8 +24,12 @@ import (
 const familiesAtOnce = 8
 
 func (ps *pass) planner(tx *store.Tx) plan.Planner {
+	request := plan.Request{By: ps.By, Adopt: ps.adopt != nil, Fill: ps.fill, CatchUp: ps.catchUp, Pulled: ps.incoming.pulled, Reconfigured: ps.reconfigured(), Inherited: ps.plain.inherited}
+	if ps.adopt != nil {
+		request.Recorded = ps.adopt.recorded
+	}
 	return plan.Planner{
-		Request: plan.Request{By: ps.By, Adopt: ps.adopt != nil, Fill: ps.fill, CatchUp: ps.catchUp, Pulled: ps.incoming.pulled, Reconfigured: ps.reconfigured()},
+		Request: request,
 		Records: tx, Settings: ps.settings, Copies: ps.in.Copies, Assets: ps.disk, Suggest: ps.in.Translator.Suggest,
 	}
 }
@@ -89,12 +94,15 @@ func (ps *pass) planFamilies(families []string) ([]familyPlan, error) {
 	return slices.Concat(plans...), err
 }
 
+// A familyList yields the families that new settings have planned, whether or not their files have news. It may be nil.
+type familyList func(*store.Tx) iter.Seq[string]
+
 // listFamilies returns the families to plan. One that a master has left is planned with the one that it moved to.
-func (ps *pass) listFamilies() ([]string, error) {
+func (ps *pass) listFamilies(all familyList) ([]string, error) {
 	names := slices.Collect(maps.Keys(ps.touched))
 	var err error
-	if ps.Scan && ps.reconfigured() {
-		err = ps.in.DB.View(func(tx *store.Tx) error { names = slices.AppendSeq(names, ledger.Families(tx)); return nil })
+	if ps.Scan && ps.reconfigured() && all != nil {
+		err = ps.in.DB.View(func(tx *store.Tx) error { names = slices.AppendSeq(names, all(tx)); return nil })
 	}
 	isLeft := map[string]bool{}
 	for _, from := range ps.moves {
@@ -104,8 +112,8 @@ func (ps *pass) listFamilies() ([]string, error) {
 }
 
 // planAndApply applies nothing in a dry run, or if the plans are past the limits.
-func (ps *pass) planAndApply() (applied bool, err error) {
-	families, err := ps.listFamilies()
+func (ps *pass) planAndApply(all familyList) (applied bool, err error) {
+	families, err := ps.listFamilies(all)
 	if err != nil {
 		return false, err
 	}
@@ -164,8 +172,14 @@ func (ps *pass) applier(tx *store.Tx) applier { return applier{&ps.in.Parts, ps,
 
 // addToReport reports a page's plan, whether it is applied or only shown.
 func (ps *pass) addToReport(p plan.Page) {
+	ps.plain.notePlan(p)
 	r := &ps.report
-	r.Changed, r.Skipped = append(r.Changed, p.Changed...), slices.Concat(r.Skipped, p.Skipped, p.Slips)
+	r.Skipped = slices.Concat(r.Skipped, p.Skipped, p.Slips)
+	if p.Page.IsPlain() {
+		r.Files = append(r.Files, p.Changed...)
+	} else {
+		r.Changed = append(r.Changed, p.Changed...)
+	}
 	if p.Rolled != nil {
 		r.Copies = append(r.Copies, p.Page.Path)
 		r.Pages++
@@ -174,7 +188,7 @@ func (ps *pass) addToReport(p plan.Page) {
 
 // estimate reports what plans would start, and what they would send to translators.
 func (ps *pass) estimate(tx *store.Tx, plans []familyPlan) {
-	var quote translate.Quote
+	quote := translate.Quote{Characters: ps.report.Characters, MemoryCharacters: ps.report.MemoryCharacters, ByTranslator: ps.report.Translators}
 	for _, planned := range plans {
 		for _, p := range planned.pages {
 			ps.addToReport(p)
@@ -208,7 +222,9 @@ func (ps *pass) describeExcess() string {
 		return ""
 	}
 	what, command := fmt.Sprintf("%d changed pages", len(r.Changed)), "sync"
-	if ps.fill != nil {
+	if len(r.Files) > 0 {
+		what = fmt.Sprintf("%d changed files", len(r.Files))
+	} else if ps.fill != nil {
 		what, command = fmt.Sprintf("%d copies", r.Pages), "rollout"
 	}
 	if ps.catchUp != nil {

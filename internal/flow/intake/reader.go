@@ -1,9 +1,15 @@
 package intake
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
+	"os"
 	"os/user"
+	"path"
+	"path/filepath"
 	"sync"
 	"syscall"
 	"time"
@@ -12,7 +18,9 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/sys/git"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -23,13 +31,32 @@ type reader struct {
 	accounts  map[string]string    // names by id
 	pretended map[string]plan.File // what a dry run's pull would leave, in place of the disk's
 
-	mu     sync.Mutex // held for the folder and the assets while plans are made
-	assets map[string]*plan.File
+	mu       sync.Mutex // held for the folder, the assets and the listings while plans are made
+	assets   map[string]*plan.File
+	listings map[string][]fs.DirEntry
+
+	root       string
+	gitIgnored func() (map[string]bool, error) // runs git at most once
 }
 
-func openReader(root string) (*reader, error) {
+func openReader(ctx context.Context, root string, s *site.Settings) (*reader, error) {
 	folder, err := disk.Open(root)
-	return &reader{Folder: folder, pages: map[string]*plan.File{}, accounts: map[string]string{}, assets: map[string]*plan.File{}}, err
+	return &reader{
+		Folder: folder, root: root, gitIgnored: sync.OnceValues(func() (map[string]bool, error) { return listGitIgnored(ctx, root, s) }),
+		pages: map[string]*plan.File{}, accounts: map[string]string{}, assets: map[string]*plan.File{}, listings: map[string][]fs.DirEntry{},
+	}, err
+}
+
+// listGitIgnored returns what git ignores within the content. Where it ignores one of the
+// layout's folders as a whole, the content is simply not kept in git, and that says nothing of a file.
+func listGitIgnored(ctx context.Context, root string, s *site.Settings) (map[string]bool, error) {
+	repo := git.Open(root)
+	if repo == nil {
+		return nil, nil
+	}
+	ignored, err := repo.Ignored(ctx, contentDirs(root, s))
+	maps.DeleteFunc(ignored, func(name string, _ bool) bool { return s.IsInLayoutPath(name) })
+	return ignored, err
 }
 
 // coarsestClock is the largest tick of a file system's clock: a file changed
@@ -85,6 +112,42 @@ func (r *reader) Read(path string) *plan.File {
 	return r.assets[path]
 }
 
+// readPlain returns a plain file, which is then stamped as a page's is.
+func (r *reader) readPlain(path string) *plan.File {
+	f := *r.Read(path)
+	r.pages[path] = &f
+	return &f
+}
+
+func (r *reader) List(dir string) []fs.DirEntry {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if _, listed := r.listings[dir]; !listed {
+		r.listings[dir], _ = os.ReadDir(filepath.Join(r.root, dir)) // a scan reports a folder that cannot be listed
+	}
+	return r.listings[dir]
+}
+
+const gitIgnores = "git ignores it"
+
+func (r *reader) Refusal(name string) string {
+	ignored, err := r.gitIgnored()
+	if err != nil {
+		return fmt.Sprintf("git may ignore it, and cannot be asked (%v); mend that, and it is taken in", err)
+	}
+	for at := name; len(at) > 1; at = path.Dir(at) {
+		if ignored[at] {
+			return gitIgnores
+		}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if info, err := r.Stat(name); err == nil && info.Size() > ledger.MaxAsset {
+		return fmt.Sprintf("it is larger than %d MiB; keep it outside the content, as in an assets folder", ledger.MaxAsset>>20)
+	}
+	return ""
+}
+
 func (r *reader) Exists(path string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -127,6 +190,9 @@ func (r *reader) stampPages(tx *store.Tx) {
 
 // stampAsset records an asset that every page which wants it has now seen, or forgets it if none does.
 func (r *reader) stampAsset(tx *store.Tx, path string) {
+	if record, _ := ledger.GetFile(tx, path); record.Page != 0 { // it is a plain file too
+		return
+	}
 	if f := r.Read(path); ledger.IsWanted(tx, path) {
 		ledger.PutFile(tx, path, ledger.File{Present: f.Hash != "", Stamp: f.Stamp})
 	} else {

@@ -36,7 +36,7 @@ func (ps *pass) readRecord() error {
 	}
 	outside := maps.Clone(recorded)
 	maps.DeleteFunc(outside, func(path string, _ record.Entry) bool {
-		place, family := ledger.Locate(ps.settings, path)
+		place, family := ledger.LocateFile(ps.settings, path)
 		return family != "" && place.Region != ""
 	})
 	if ps.adopt == nil && (len(outside) < len(recorded) || ps.DryRun && len(outside) > 0) {

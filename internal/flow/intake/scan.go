@@ -16,15 +16,8 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/watcher"
 )
-
-// tree is where a site's pages and assets lie.
-func tree(root string, s *site.Settings) watcher.Tree {
-	assets := lists.Map(s.Assets, func(dir string) string { return path.Join("/", dir) })
-	return watcher.Tree{Root: root, Dirs: slices.Concat(s.Dirs(), assets), Files: s.Files(), Skip: s.Skip}
-}
 
 // scan lists the paths whose stamps are not the ledger's.
 func (ps *pass) scan() (suspects []string, err error) {
@@ -41,7 +34,7 @@ func (ps *pass) scan() (suspects []string, err error) {
 	stamps := make(map[string]watcher.Stamp, len(listed))
 	for _, f := range listed {
 		stamps[f.Path] = f.Stamp
-		if !utf8.ValidString(f.Path) && page.Supported(f.Path) {
+		if !utf8.ValidString(f.Path) && (page.Supported(f.Path) || ps.settings.IsContent(f.Path)) {
 			ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("skipped %q, whose name is not UTF-8; rename it", f.Path[1:]))
 		}
 	}
@@ -51,6 +44,9 @@ func (ps *pass) scan() (suspects []string, err error) {
 			delete(stamps, name)
 			switch {
 			case there && record.Present && record.Stamp == stamp:
+				if record.Page == 0 { // the last page may have stopped showing it
+					ps.plain.suspects[name] = true
+				}
 			case there, record.Present, record.Page == 0 && !slices.ContainsFunc(walked.Dirs, func(dir string) bool { return within(name, dir) }):
 				suspects = append(suspects, name)
 			}
@@ -91,7 +87,7 @@ func (in *Intake) checkContentFolder() error {
 	vanished := 0
 	err := in.DB.View(func(tx *store.Tx) error {
 		for name := range ledger.Masters(tx) {
-			if record, _ := ledger.GetFile(tx, name); record.Present && within(name, dir) {
+			if record, _ := ledger.GetFile(tx, name); record.Present && within(name, dir) && page.Supported(name) {
 				vanished++
 			}
 		}

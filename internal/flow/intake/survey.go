@@ -63,8 +63,14 @@ func (ps *pass) touchChanged(paths []string) error {
 			_, s.family = ledger.Locate(ps.settings, name)
 			s.record, known = ledger.GetFile(tx, name)
 			s.page, _ = ledger.GetPage(tx, s.record.Page)
-			if s.family != "" || known && s.record.Page == 0 {
+			if s.family != "" || known && (s.record.Page == 0 || s.page.IsPlain() && ledger.IsWanted(tx, name)) {
 				suspects = append(suspects, s)
+			}
+			if s.family == "" {
+				ps.plain.suspects[name] = true
+			}
+			if s.family == "" && !known {
+				ps.touchBundles(tx, name)
 			}
 		}
 		return nil
@@ -93,8 +99,23 @@ func (ps *pass) touchChanged(paths []string) error {
 	})
 }
 
+// touchBundles marks the families whose bundles a new file may have joined.
+func (ps *pass) touchBundles(tx *store.Tx, name string) {
+	for _, key := range plan.BundleKeys(name) {
+		for p := range ledger.Wanting(tx, key) {
+			if place, family := ledger.LocateFile(ps.settings, name); family != "" && place.Region == p.Region && ps.disk.Exists(name) {
+				ps.touch(p.Family)
+			}
+		}
+	}
+}
+
+// touch marks a family. That of a plain file is left for later in the pass.
 func (ps *pass) touch(family string) {
-	if family != "" && ps.touched[family] == nil {
+	if ledger.IsPlainFamily(family) {
+		name := ledger.PlainPath(family)
+		ps.plain.suspects[name], ps.plain.touched[name] = true, true
+	} else if family != "" && ps.touched[family] == nil {
 		ps.touched[family] = map[string][]*plan.File{}
 	}
 }
@@ -107,6 +128,19 @@ func (ps *pass) touchRequested() error {
 		if ps.Scan && ps.reconfigured() {
 			for p := range ledger.Faulty(tx) {
 				ps.touch(p.Family)
+			}
+		}
+		if ps.Scan && ps.site.Upgraded {
+			for name := range ledger.Masters(tx) {
+				p, _ := ledger.PageAt(tx, name)
+				if plan.WaitsWithBundle(p, ledger.GetRevision(tx, p.Head), ledger.GetLive(tx, p.ID)) {
+					ps.touch(p.Family)
+				}
+			}
+		}
+		if all {
+			for name := range ledger.PlainFamilies(tx) {
+				ps.touch(name)
 			}
 		}
 		if !all && ps.fill == nil {

@@ -137,8 +137,9 @@ func (in *Intake) takeChanges(ctx context.Context, c watcher.Changes, again chan
 func watched(root string, s *site.Settings) watcher.Tree {
 	t := tree(root, s)
 	t.Dirs = append(t.Dirs, setup.Dirs(s)...)
+	skip := t.Skip
 	t.Skip = func(name string, dir bool) bool { // an agent's folder is not entered, but its deletion is seen
-		return s.Skip(name, dir) && (dir || !slices.ContainsFunc(s.Agents, func(a site.Agent) bool { return path.Join("/", a.Path) == name }))
+		return skip(name, dir) && (dir || !slices.ContainsFunc(s.Agents, func(a site.Agent) bool { return path.Join("/", a.Path) == name }))
 	}
 	for _, translator := range s.Translators {
 		if filepath.IsLocal(translator.Inbox) { // any other is read at each scan

@@ -25,26 +25,31 @@ func (in *Intake) Why(name string) (desk.Why, error) {
 		return desk.Why{}, err
 	}
 	defer ps.disk.Close()
-	place, family := ledger.Locate(ps.settings, name)
-	p := ledger.Page{Path: name, Region: place.Region}
+	place, family := ledger.LocateFile(ps.settings, name)
+	p := ledger.Page{Path: name, Family: family, Region: place.Region}
 	var master ledger.Revision
 	var up bool
+	var fate string
 	err = in.DB.View(func(tx *store.Tx) error {
 		if known, ok := ledger.PageAt(tx, name); ok && known.Path == name {
 			p, up = known, ledger.GetLive(tx, known.ID).IsUp()
 		}
 		master = ledger.GetRevision(tx, ledger.GetMaster(tx, family).Head)
+		if _, isPage := ledger.Locate(ps.settings, name); isPage == "" {
+			fate, family = ps.explainFile(tx, name, place.Region, family)
+		}
 		return nil
 	})
 	why := desk.Why{Page: name, Region: place.Region, People: []string{}, Launchers: []desk.Launcher{}}
 	var parsed *page.Page
 	if family == "" {
-		why.Note = fmt.Sprintf("it is outside the layout in %s, ignored, or not in a page's format, so signoff does not watch it", site.File)
+		why.Note = fate
 	} else if place.Region == "" && !p.IsMaster() {
 		family, why.Note = "", fmt.Sprintf("it was a copy for the region %s, and never becomes a master", p.Region)
 	} else {
 		why.Role = string(place.Role)
 		parsed, why.Note = ps.preview(p, master)
+		why.Note = cmp.Or(fate, why.Note)
 	}
 	properties := rollout.Properties(ps.settings, p, up, parsed)
 	if place.Region != "" && family != "" {
@@ -66,12 +71,33 @@ func (in *Intake) Why(name string) (desk.Why, error) {
 	return why, err
 }
 
+// explainFile says what becomes of a file that is no page. It returns its family only if saving it meets the launchers.
+func (ps *pass) explainFile(tx *store.Tx, name, region, family string) (fate, reviewed string) {
+	const notPage = "it is not a page, so it is not translated"
+	notLive := ps.settings.Classify(name).Refusal
+	if info, err := os.Lstat(filepath.Join(ps.in.Root, name)); err == nil && !info.IsDir() {
+		notLive = ps.whyNotLive(tx, ps.newAdmission(tx), name, info.Mode().Type())
+	}
+	p, _ := ledger.PageAt(tx, name)
+	switch shownBy := pageShowing(tx, name, region); {
+	case shownBy.ID != 0 && !p.IsPlain():
+		return fmt.Sprintf("%s; it is reviewed and goes live with %s", notPage, shownBy.Path[1:]), ""
+	case region != "" && family != "":
+		return strings.TrimSuffix(fmt.Sprintf("%s; it is the region's own file, and reviewed by itself; not live: %s", notPage, notLive), "; not live: "), family
+	case notLive != "":
+		return fmt.Sprintf("%s, and it is not live: %s", notPage, notLive), ""
+	case family == "":
+		return notPage + ", and it is live from before", ""
+	}
+	return notPage + "; it is the master's own file, and goes live as it is saved", ""
+}
+
 // preview reads a page without recording it, and says what stands in its way.
 func (ps *pass) preview(p ledger.Page, master ledger.Revision) (parsed *page.Page, note string) {
 	if !p.IsMaster() && !p.Detached {
 		note = ledger.Refusal(master, p.Region)
 	}
-	f := ps.disk.readPage(p.Path)
+	f := ps.disk.Read(p.Path)
 	if f.Hash == "" {
 		return nil, cmp.Or(note, "there is no such file yet")
 	}

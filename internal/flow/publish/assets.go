@@ -152,7 +152,7 @@ func (d *delivery) planFile(tx *store.Tx, path string, master ledger.Revision, a
 	}
 	p, _ := ledger.PageAt(tx, path)
 	isPage := ledger.GetLive(tx, p.ID).Placements[d.agent.Name].Path == path || slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == path })
-	if !isPage && (was.Hash != "" || asked || pinned && d.folderHas(path)) {
+	if (!isPage || ledger.IsOwnAsset(path)) && (was.Hash != "" || asked || pinned && d.folderHas(path)) {
 		d.placed[path] = placedAsset{}
 		d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
 	}

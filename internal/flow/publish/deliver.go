@@ -27,8 +27,9 @@ type delivery struct {
 	// before its assets, and no address comes down before its successor is up.
 	assets, puts, removals []disk.Change
 	// What is to be recorded of the files that are no pages, by path. An empty hash means that it is removed.
-	placed map[string]placedAsset
-	orders []batchOrder
+	placed    map[string]placedAsset
+	orders    []batchOrder
+	withdrawn []string // the plain files that come down
 
 	look bool            // a git agent is to ask its remote, even if it has all that is released
 	held []ledger.PageID // those of the batch that it holds back, and that are no longer among pages
@@ -117,11 +118,14 @@ func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
 		old = append(old, p.Path) // a crash may have kept its placement from being recorded
 	}
 	for _, path := range slices.Compact(old) {
-		if path != "" && path != rev.Path && !d.isPathReused(tx, p, path) {
+		if path != "" && path != rev.Path && !ledger.IsOwnAsset(path) && !d.isPathReused(tx, p, path) {
 			d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
 		}
 	}
-	if rev.ID == 0 {
+	if rev.ID == 0 && ledger.IsOwnAsset(p.Path) {
+		d.withdrawn = append(d.withdrawn, p.Path)
+	}
+	if rev.ID == 0 || ledger.IsOwnAsset(rev.Path) {
 		return nil
 	}
 	data, err := ledger.GetBytes(tx, rev.Hash)

@@ -33,7 +33,7 @@ func Snapshot(tx *store.Tx, s *site.Settings, agent string) (map[string]disk.Has
 			masters = append(masters, ledger.GetRevision(tx, r.Revision))
 		case r.Revision != 0:
 			copies = append(copies, ledger.GetRevision(tx, r.Revision))
-		case ordered && !p.Gone:
+		case ordered && !p.Gone && files[p.Path] == "":
 			files[p.Path] = ""
 		}
 	}
@@ -53,7 +53,9 @@ func Snapshot(tx *store.Tx, s *site.Settings, agent string) (map[string]disk.Has
 		}
 	}
 	for _, rev := range slices.Concat(masters, copies) {
-		files[rev.Path] = rev.Hash
+		if !ledger.IsOwnAsset(rev.Path) {
+			files[rev.Path] = rev.Hash
+		}
 	}
 	return files, nil
 }

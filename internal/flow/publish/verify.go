@@ -49,7 +49,11 @@ func expectedFiles(tx *store.Tx, agent string) map[string]expectedFile {
 	for l := range ledger.Lives(tx) {
 		at, placed := l.Placements[agent]
 		r, _ := l.ReleaseFor(agent)
-		if placed {
+		if placed && ledger.IsOwnAsset(at.Path) {
+			h := all[at.Path]
+			h.leaving = h.leaving || r.Revision == 0
+			all[at.Path] = h
+		} else if placed {
 			all[at.Path] = expectedFile{hash: at.Hash, coming: all[at.Path].coming, leaving: r.Revision != at.Revision, task: l.Page.Key()}
 		}
 		if r.Revision != 0 && r.Revision != at.Revision {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/flow/approval"
 	"github.com/signoff/signoff/internal/flow/publish"
@@ -69,7 +68,7 @@ func (r Replay) pageAt(tx *store.Tx, e record.Entry) ledger.Page {
 		return p
 	}
 	p := ledger.Page{Path: e.Page, Region: e.Region, Gone: true}
-	if place, family := ledger.Locate(r.Setup.Settings(), e.Page); family != "" && place.Region != "" {
+	if place, family := ledger.LocateFile(r.Setup.Settings(), e.Page); family != "" && place.Region != "" {
 		if e.Live == nil {
 			return ledger.Page{}
 		}
@@ -156,7 +155,7 @@ func (r Replay) findRevision(tx *store.Tx, p ledger.Page, path string, approved 
 
 // takePublished makes a revision of what an agent's folder has of a page, if that is what the record approves.
 func (r Replay) takePublished(tx *store.Tx, p ledger.Page, e record.Entry) (ledger.Revision, approval.Ground, bool) {
-	text, ok := r.readPublished(e.Page, e.Live.Revision, page.MaxSize)
+	text, ok := r.readPublished(e.Page, e.Live.Revision, ledger.MaxAsset)
 	if !ok {
 		return ledger.Revision{}, approval.Ground{}, false
 	}
@@ -170,6 +169,8 @@ func (r Replay) takePublished(tx *store.Tx, p ledger.Page, e record.Entry) (ledg
 	}
 	if parsed, err := r.Copies.Parse(e.Page, text); err == nil {
 		rev.Title = parsed.Title()
+	} else {
+		rev.Opaque = true
 	}
 	if _, ok := approval.Recorded(rev, text, *e.Live); !ok {
 		return rev, approval.Ground{}, false

@@ -64,6 +64,10 @@ func (c *Copies) Parse(path string, data []byte) (*page.Page, error) {
 
 // Page returns a revision, parsed.
 func (c *Copies) Page(tx *store.Tx, rev ledger.Revision) (*page.Page, error) {
+	if rev.Opaque {
+		data, err := ledger.GetBytes(tx, rev.Hash)
+		return page.Opaque(strings.TrimPrefix(rev.Path, "/"), data), err
+	}
 	return c.parse(rev.Path, rev.Hash, func() ([]byte, error) { return ledger.GetBytes(tx, rev.Hash) })
 }
 
@@ -125,7 +129,9 @@ func (c *Copies) loadKey(rev ledger.Revision) loadKey {
 
 func (c *Copies) cacheCopy(rev ledger.Revision, loaded merge.Copy) {
 	if len(loaded.Page.Source) <= largestCached {
-		c.cachePage(c.key(rev.Path, rev.Hash), loaded.Page)
+		if !rev.Opaque {
+			c.cachePage(c.key(rev.Path, rev.Hash), loaded.Page)
+		}
 		c.loaded.Add(c.loadKey(rev), loaded)
 	}
 }

@@ -34,6 +34,7 @@ func AddDraft(p *ledger.Page, next merge.Copy, rev ledger.Revision) Draft {
 	rev.Actor, rev.Path, rev.Previous, rev.Hash = cmp.Or(rev.Actor, ledger.System), p.Path, p.Head, disk.Sum(parsed.Source)
 	rev.Title, rev.Language, rev.Author = parsed.Title(), parsed.Language(), parsed.Author()
 	rev.Draft, rev.Regions, rev.Except = parsed.Draft(), parsed.Regions(), parsed.ExceptRegions()
+	rev.Opaque = parsed.IsOpaque()
 	rev.Dated = parsed.PublishAt()+parsed.UnpublishAt() != ""
 	rev.Unaligned = next.Master != nil && next.Lineage.Unaligned
 
@@ -111,6 +112,7 @@ func (c *Copies) storeRevision(tx *store.Tx, p ledger.Page, rev *ledger.Revision
 // AddTranslation stores a copy's head, translated, as its next revision.
 func (c *Copies) AddTranslation(tx *store.Tx, p ledger.Page, head ledger.Revision, translated merge.Copy, comment string) {
 	rev := ledger.Revision{ID: FirstDraftID, Cause: ledger.Translated, Master: head.Master, Assets: head.Assets, Absent: head.Absent, Withheld: head.Withheld}
+	rev.NamedOnly = head.NamedOnly
 	d := AddDraft(&p, translated, rev)
 	d.Comment = comment
 	c.dropCopy(head)

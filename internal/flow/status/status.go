@@ -36,7 +36,7 @@ type Copy struct {
 
 // isWanted reports whether the master asks for the copy.
 func (c Copy) isWanted() bool {
-	return c.Master.ID != 0 && !c.Master.Gone && ledger.Refusal(c.MasterHead, c.Page.Region) == ""
+	return c.Master.ID != 0 && !c.Master.Gone && !c.Master.IsPlain() && ledger.Refusal(c.MasterHead, c.Page.Region) == ""
 }
 
 // Family returns a family's copies, in the order of the regions: those that
@@ -55,7 +55,7 @@ func (v View) Family(name string) (copies []Copy) {
 		if !known && c.isWanted() {
 			c.Page.Path = v.Settings.CopyPath(place, region.Name)
 		}
-		if c.isWanted() || !p.Gone || c.Live.Current != nil {
+		if c.isWanted() || !p.Gone || c.Live.Current != nil && (!p.IsPlain() || c.Live.IsLive()) {
 			copies = append(copies, c)
 		}
 	}
@@ -72,7 +72,7 @@ func (v View) Of(p ledger.Page) Copy {
 func (v View) Page(c Copy) desk.Page {
 	p := c.Page
 	out := desk.Page{
-		Page: p.Path, Region: p.Region, Revision: string(c.Head.Hash),
+		Page: p.Path, Region: p.Region, Plain: p.IsPlain(), Revision: string(c.Head.Hash),
 		Title: cmp.Or(c.Head.Title, c.MasterHead.Title), Campaign: cmp.Or(p.Campaign, c.Master.Campaign),
 	}
 	if !c.Master.Gone {
@@ -180,6 +180,8 @@ func (v View) idleStatus(c Copy) (status desk.Status, detail string) {
 		return desk.Outdated, "an earlier revision is live"
 	case !c.Live.IsLive() && (c.Live.Approved == newest || p.Retired != ""):
 		return desk.Unpublished, p.Retired
+	case p.IsPlain() && p.Awaited:
+		return desk.Unreviewed, `it is from before signoff took such files; "signoff adopt" accepts it`
 	case c.Master.ID == 0 && c.Head.Cause == ledger.Adopted:
 		return desk.Unreviewed, `it has no master, and differs from what is published; "signoff adopt --review" sends it to review`
 	}
@@ -194,6 +196,8 @@ func (v View) releasedStatus(c Copy) (status desk.Status, detail string) {
 		return desk.Scheduled, "on its way to the agents"
 	case len(c.Live.Except) > 0:
 		return desk.Unpublished, "taken down from " + strings.Join(slices.Sorted(maps.Keys(c.Live.Except)), ", ")
+	case p.IsPlain():
+		return desk.Live, "the region's own file"
 	case c.Master.ID == 0 && c.Live.Current.Basis == ledger.ByAdoption, c.Master.Gone && !p.Detached:
 		return desk.Orphan, "it has no master"
 	case p.Detached:

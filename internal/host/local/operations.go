@@ -67,7 +67,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 		for _, b := range branch.Branches(tx, d.settings()) {
 			report.Skipped = append(report.Skipped, b.Notes...)
 		}
-		if len(report.Changed) == 0 {
+		if len(report.Changed)+len(report.Files) == 0 {
 			report.Translated = countPagesWith(tx, began, ledger.Translated)
 			report.Delivered = countPagesWith(tx, began, ledger.Published, ledger.Unpublished)
 		}
@@ -145,9 +145,12 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 	if err != nil {
 		return desk.Adoption{}, err
 	}
-	out := desk.Adoption{Unapproved: found.Unapproved, Notes: []string{}}
+	out := desk.Adoption{Unapproved: found.Unapproved, Notes: []string{}, Unread: append([]string{}, found.Unread...)}
 	out.Failures, err = d.runAllDue(ctx)
 	if err != nil {
+		return out, err
+	}
+	if out.Omissions, err = d.Intake.Omissions(ctx); err != nil {
 		return out, err
 	}
 	pages, err := d.Pages(ctx, desk.PageQuery{})
@@ -170,7 +173,8 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 		out.Regions = append(out.Regions, desk.RegionAdoption{
 			Region: region.Name, Live: pathsWhere(isLive), Scheduled: pathsWith(desk.Scheduled), InReview: pathsWith(desk.InReview, desk.Translating),
 			Unreviewed: pathsWith(desk.Unreviewed), Missing: pathsWith(desk.Missing),
-			Orphaned:  pathsWhere(func(p desk.Page) bool { return p.Master == "" && p.Status != desk.Unpublished }),
+			Orphaned:  pathsWhere(func(p desk.Page) bool { return p.Master == "" && !p.Plain && p.Status != desk.Unpublished }),
+			Files:     pathsWhere(func(p desk.Page) bool { return p.Plain }),
 			Unaligned: pathsWhere(func(p desk.Page) bool { return found.Unaligned[p.Page] }),
 			Stale:     pathsWhere(func(p desk.Page) bool { return found.Stale[p.Page] }),
 		})

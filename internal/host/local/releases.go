@@ -93,6 +93,9 @@ func (d *Desk) Verify(ctx context.Context, r desk.VerifyRequest) (desk.Verificat
 		return desk.Verification{}, err
 	}
 	found, err := d.verifyAgents(ctx)
+	if err == nil {
+		found.Omissions, err = d.Intake.Omissions(ctx)
+	}
 	if err != nil || !r.Repair {
 		return found, err
 	}

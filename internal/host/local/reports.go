@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
@@ -81,7 +82,7 @@ func (s *Site) listFailures(tx *store.Tx) []string {
 	var causes []string
 	pages := map[string][]string{}
 	for p := range ledger.Faulty(tx) {
-		if p.Family != "" {
+		if p.Family != "" && (!p.IsPlain() || !page.Supported(p.Path) || p.Head != 0) { // a broken page may be ignored for that very reason
 			cause := ledger.GetFaults(tx, p.ID).Gravest().Cause
 			pages[cause] = append(pages[cause], p.Path)
 			if len(pages[cause]) == 1 {
@@ -182,7 +183,7 @@ func (d *Desk) Pages(_ context.Context, q desk.PageQuery) ([]desk.Page, error) {
 			return nil, unknownCampaign(tx, q.Campaign)
 		}
 		pages, view := []desk.Page{}, d.view(tx)
-		for family := range ledger.Families(tx) {
+		for _, family := range slices.AppendSeq(slices.Collect(ledger.Families(tx)), ledger.PlainFamilies(tx)) {
 			for _, c := range view.Family(family) {
 				if q.Region != "" && c.Page.Region != q.Region || !d.canRead(tx, c.Page) {
 					continue

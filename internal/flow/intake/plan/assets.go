@@ -3,8 +3,10 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +14,7 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -20,6 +23,10 @@ type Assets interface {
 	// Read gives the same answer each time. A folder, a link or a pipe is as if it were not there.
 	Read(path string) *File
 	Exists(path string) bool
+	// List returns a folder's entries in order, and none if it cannot be read.
+	List(dir string) []fs.DirEntry
+	// Refusal says why a file that no page names must stay behind, whatever its name, or is "".
+	Refusal(path string) string
 }
 
 // shown is the files that a page names.
@@ -30,14 +37,48 @@ type shown struct {
 	withheld []string // for each file that is there and may not go live, the reason
 }
 
-// findAssets finds the files that a page names, and has the plan keep their bytes.
-func (pp *pagePlanner) findAssets(p *page.Page) (found shown, err error) {
+// findAssets finds the files of the page's head or, for other words, those that it would have if these were no news.
+func (pp *pagePlanner) findAssets(p *page.Page) (shown, error) {
+	return pp.findFiles(p, pp.keepsToNamedFiles())
+}
+
+// keepsToNamedFiles reports whether the page's head is to stay as an earlier release made it.
+// A master that is yet to go live is not, since its bundle must wait with it.
+func (pp *pagePlanner) keepsToNamedFiles() bool {
+	head := pp.head()
+	return head.NamedOnly && !WaitsWithBundle(*pp.p, head, pp.Was.Live)
+}
+
+// WaitsWithBundle reports whether a page is a master that is a draft, or has an appointment.
+func WaitsWithBundle(p ledger.Page, head ledger.Revision, live ledger.Live) bool {
+	return p.IsMaster() && (head.Draft || live.Next != nil)
+}
+
+// findFiles finds the files that go live with a page, and has the plan keep their bytes. See [ledger.Revision.NamedOnly].
+func (pp *pagePlanner) findFiles(p *page.Page, namedOnly bool) (found shown, err error) {
+	if pp.p.IsPlain() && ledger.IsOwnAsset(pp.p.Path) {
+		return shown{assets: []ledger.Asset{{Path: pp.p.Path, Hash: disk.Sum(p.Source)}}}, nil
+	}
+	kind := noBundle
+	if !namedOnly {
+		kind = pp.bundleKind()
+	}
 	for _, ref := range p.References() {
-		if ref.Kind == page.Asset {
-			if err := pp.findAsset(pp.resolveAddress(ref.URL), &found); err != nil {
-				return shown{}, err
-			}
+		if ref.Kind != page.Asset {
+			continue
 		}
+		places := pp.resolveAddress(ref.URL, kind)
+		if namedOnly {
+			places = slices.DeleteFunc(places, func(at assetPlace) bool { return pp.f.Settings.Skip(at.from, false) })
+		} else {
+			places = append(places, pp.resolveFromURL(ref.URL, p)...)
+		}
+		if err := pp.findAsset(places, &found); err != nil {
+			return shown{}, err
+		}
+	}
+	if err := pp.findBundle(kind, &found); err != nil {
+		return shown{}, err
 	}
 	slices.SortFunc(found.assets, func(a, b ledger.Asset) int { return cmp.Compare(a.Path, b.Path) })
 	found.assets, found.wants = slices.Compact(found.assets), slices.Compact(slices.Sorted(slices.Values(found.wants)))
@@ -88,26 +129,67 @@ type assetPlace struct{ from, to string }
 // maxAddress is the longest address that is looked for on disk.
 const maxAddress = 1024
 
-// resolveAddress returns where an address may lead. A copy that has no file of
-// its own beside it shows the one beside its master.
-func (pp *pagePlanner) resolveAddress(address string) (places []assetPlace) {
-	settings := pp.f.Settings
+// filePath returns the path in an address, or "" if that leads to no file of the site.
+func filePath(address string) string {
 	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "" || u.Host != "" || u.Path == "" || len(address) > maxAddress || strings.ContainsAny(u.Path, "{\x00") {
+	if err != nil || u.Scheme != "" || u.Host != "" || len(address) > maxAddress || strings.ContainsAny(u.Path, "{\x00") {
+		return ""
+	}
+	return u.Path
+}
+
+// resolveAddress returns where an address may lead, from the page's file. A copy
+// that has no file of its own beside it shows the one beside its master.
+func (pp *pagePlanner) resolveAddress(address string, kind bundle) []assetPlace {
+	name := filePath(address)
+	switch {
+	case name == "":
+		return nil
+	case path.IsAbs(name):
+		return inAssetFolders(name, append(slices.Clone(pp.f.Settings.Assets), ""))
+	}
+	places := pp.besidePage(name)
+	// Where the generator does that by itself, an adopted copy stays as its team had it.
+	shares := kind != noBundle && pp.f.Settings.Generator.SharesBundles() && filepath.IsLocal(name)
+	if shares && len(places) > 1 && !pp.p.Furnished && !pp.hasPinned(places[1].to) {
+		places[1].to = places[1].from
+	}
+	return places
+}
+
+// resolveFromURL returns where else a relative address may lead: a browser starts
+// from the page's URL, which as a rule is one folder deeper than its file.
+func (pp *pagePlanner) resolveFromURL(address string, p *page.Page) (places []assetPlace) {
+	name := filePath(address)
+	if name == "" || path.IsAbs(name) {
 		return nil
 	}
-	if path.IsAbs(u.Path) {
-		for _, dir := range append(slices.Clone(settings.Assets), "") {
-			at := path.Join("/", dir, path.Clean(u.Path))
-			places = append(places, assetPlace{at, at})
-		}
-		return slices.Compact(places)
+	pageURL, ok := pp.f.Settings.Address(pp.p.Path, p.Properties)
+	if !ok {
+		return nil
 	}
-	beside := path.Join(path.Dir(pp.p.Path), u.Path)
-	places = append(places, assetPlace{beside, beside})
-	if place, ok := settings.Locate(pp.p.Path); ok && !pp.p.IsMaster() {
-		master := cmp.Or(pp.f.master.Page.Path, settings.MasterPath(place))
-		places = append(places, assetPlace{path.Join(path.Dir(master), u.Path), beside})
+	place, _ := pp.f.Settings.Locate(pp.p.Path)
+	if strings.HasSuffix(pageURL, "/") && !isIndexName(place) {
+		places = pp.besidePage(path.Join(path.Base(pageURL), name))
+	}
+	return append(places, inAssetFolders(path.Join(path.Dir(pageURL+"x"), name), pp.f.Settings.Assets)...)
+}
+
+func inAssetFolders(name string, folders []string) (places []assetPlace) {
+	for _, dir := range folders {
+		at := path.Join("/", dir, path.Clean(name))
+		places = append(places, assetPlace{at, at})
+	}
+	return slices.Compact(places)
+}
+
+// besidePage returns the places of a path from the page's folder, and from its master's.
+func (pp *pagePlanner) besidePage(name string) []assetPlace {
+	beside := path.Join(path.Dir(pp.p.Path), name)
+	places := []assetPlace{{beside, beside}}
+	if place, family := ledger.Locate(pp.f.Settings, pp.p.Path); family != "" && !pp.p.IsMaster() {
+		master := cmp.Or(pp.f.master.Page.Path, pp.f.Settings.MasterPath(place))
+		places = append(places, assetPlace{path.Join(path.Dir(master), name), beside})
 	}
 	return slices.Compact(places)
 }
@@ -129,6 +211,13 @@ func (f *family) mayBeAsset(name string) bool {
 	if _, family := ledger.Locate(f.Settings, name); family != "" || name == "/" || !utf8.ValidString(name) {
 		return false
 	}
-	record, _ := ledger.GetFile(f.Records, name)
-	return record.Page == 0 && !f.Settings.Reserved(name) && !f.Settings.Skip(name, false) && !watcher.Litter(path.Base(name))
+	if record, _ := ledger.GetFile(f.Records, name); record.Page != 0 {
+		p, _ := ledger.GetPage(f.Records, record.Page)
+		return p.IsPlain() && ledger.IsOwnAsset(name)
+	}
+	if f.Settings.Skip(name, false) {
+		_, family := ledger.LocateFile(f.Settings, name)
+		return family != ""
+	}
+	return !f.Settings.Reserved(name) && !watcher.Litter(path.Base(name))
 }

@@ -28,7 +28,7 @@ func (pp *pagePlanner) findFile(former State) {
 		pp.refuseTwins(files)
 		return
 	}
-	if pp.Unreadable != "" {
+	if pp.Unreadable != "" && !pp.p.IsPlain() {
 		pp.NotTwins = slices.DeleteFunc(Addresses(pp.f.Settings, pp.p.Path), func(name string) bool {
 			place, _ := ledger.Locate(pp.f.Settings, name)
 			record, known := ledger.GetFile(pp.f.Records, name)

@@ -9,6 +9,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/ledger"
@@ -46,6 +47,8 @@ type Request struct {
 	CatchUp      func(copyPath, masterPath, region string) bool // which stale copies to bring up to date; may be nil
 	Pulled       map[string]ledger.Pulled                       // by path, the commits that would wait after a dry run's pull
 	Reconfigured bool                                           // the settings have changed, and may have mended a page
+	Recorded     record.Entries                                 // what earlier stores approved; only for an adoption
+	Inherited    map[string]bool                                // the regions' plain files that wait for an adoption, and start no review
 }
 
 // A Planner makes plans from one snapshot of the store.
@@ -73,6 +76,9 @@ type Page struct {
 	// Refused has who saved a file that is no page, for a revision that is never stored.
 	Refused *ledger.Revision
 
+	// AsItIs is the file of a page that cannot be read at its adoption, and stays on the site all the same.
+	AsItIs *File
+
 	Events   []Event
 	Assets   []*File         // that were looked for
 	Twins    []string        // other files that claim to be this page
@@ -99,6 +105,9 @@ func (p Page) Revises() bool { return p.Launch.Interrupt != "" || len(p.Drafts) 
 // Family plans a master and then each of its copies. It leaves out a page that is neither there nor wanted.
 func (pl Planner) Family(in Input) []Page {
 	f := pl.newFamily(in)
+	if ledger.IsPlainFamily(in.Family) {
+		return f.planPlain()
+	}
 	return f.planCopies(f.planPage("", (*pagePlanner).takeIn))
 }
 
@@ -125,7 +134,9 @@ func (f *family) planCopies(master *pagePlanner) (plans []Page) {
 	f.master = master.Page
 	planners := []*pagePlanner{master}
 	for _, region := range f.Settings.Regions {
-		planners = append(planners, f.planPage(region.Name, (*pagePlanner).takeIn))
+		if !master.p.IsPlain() {
+			planners = append(planners, f.planPage(region.Name, (*pagePlanner).takeIn))
+		}
 	}
 	for _, p := range planners {
 		if p.exists() {
@@ -141,9 +152,10 @@ type pagePlanner struct {
 	f *family
 	p *ledger.Page // the plan's own
 
-	file      *File  // nil if the disk was not looked at
-	movedFrom string // the page's address before, if it has another now
-	carryTo   string // the address that its file is yet to be taken to
+	file      *File           // nil if the disk was not looked at
+	movedFrom string          // the page's address before, if it has another now
+	carryTo   string          // the address that its file is yet to be taken to
+	pins      map[string]bool // see hasPinned
 }
 
 // planPage finds a region's page and its file, and plans it. If that fails, the plan has only the cause.
@@ -194,7 +206,9 @@ func (pp *pagePlanner) takeIn() error {
 	case pp.file == nil:
 		return nil
 	case pp.f.Adopt:
-		return pp.adopt()
+		err := pp.adopt()
+		pp.keepOnSite()
+		return err
 	case pp.p.IsMaster():
 		return pp.planMaster()
 	}

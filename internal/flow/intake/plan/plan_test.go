@@ -3,10 +3,12 @@ package plan_test
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
@@ -24,6 +26,17 @@ type files map[string]string
 const gone = "(gone)"
 
 func (f files) Exists(path string) bool { _, there := f[path]; return there }
+
+func (f files) Refusal(string) string { return "" }
+
+func (f files) List(dir string) []fs.DirEntry {
+	tree := fstest.MapFS{}
+	for name := range f {
+		tree[name[1:]] = &fstest.MapFile{}
+	}
+	entries, _ := tree.ReadDir(dir[1:])
+	return entries
+}
 
 func (f files) Read(path string) *plan.File {
 	if !f.Exists(path) {

@@ -73,7 +73,7 @@ func (pl Planner) Parse(p ledger.Page, f *File) (*page.Page, error) {
 	if err := cmp.Or(f.Fault, pl.refuseEmptied(p, f.Data)); err != nil {
 		return nil, err
 	}
-	parsed, err := pl.Copies.Parse(f.Path, f.Data)
+	parsed, err := pl.parseOrKeep(p, f)
 	if err == nil {
 		_, _, err = pl.Copies.Dates(p.Region, parsed)
 	}
@@ -104,7 +104,7 @@ func (pp *pagePlanner) noteDeletion() {
 	pp.interrupt("the page was deleted")
 	pp.p.Disk, pp.p.Unwritten, pp.p.Gone, pp.Unreadable = "", nil, true, ""
 	pp.Events = append(pp.Events, Event{Event: ledger.Removed})
-	if pp.p.Head != 0 && pp.p.Retired == "" {
+	if (pp.p.Head != 0 || pp.Was.Live.IsUp()) && pp.p.Retired == "" {
 		pp.Launch.Events |= watcher.Removed
 	}
 }
@@ -169,6 +169,9 @@ func (pl Planner) refuseEmptied(p ledger.Page, data []byte) error {
 	if p.Head == 0 || !isBlank(data) || !pl.hadContent(ledger.GetRevision(pl.Records, p.Head).Hash) {
 		return nil
 	}
+	if !page.Supported(p.Path) {
+		return emptiedFile(p.Path)
+	}
 	return fmt.Errorf("%s:1: the page has been emptied, and is held as a likely accident; put its text back or, if it is meant to be empty, write only %s in it",
 		p.Path[1:], page.FormatOf(p.Path).Empty)
 }
@@ -188,7 +191,11 @@ func (pp *pagePlanner) refuseEmptiedAsset(f *File, place assetPlace) error {
 	if before == "" || before == f.Hash || !pp.f.hadContent(before) {
 		return nil
 	}
-	return fmt.Errorf("%s has been emptied, and is held as a likely accident; put it back or, if it is meant to go, delete it", f.Path[1:])
+	return emptiedFile(f.Path)
+}
+
+func emptiedFile(name string) error {
+	return fmt.Errorf("%s has been emptied, and is held as a likely accident; put it back or, if it is meant to go, delete it", name[1:])
 }
 
 // pinnedAt returns the hash of the asset that a revision has at an address, or "".

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/merge"
@@ -45,7 +46,14 @@ func (pp *pagePlanner) base(rev ledger.Revision) (c merge.Copy, err error) {
 
 // addRevision makes next the head, with its assets as they are now, and gives the launchers the events.
 func (pp *pagePlanner) addRevision(next merge.Copy, rev ledger.Revision, events watcher.EventMask) error {
-	shown, err := pp.findAssets(next.Page)
+	if rev.Cause == ledger.RolledOut && pp.p.Head == 0 {
+		pp.p.Furnished = true
+	}
+	if rev.Cause == ledger.Edited && pp.head().Opaque {
+		return fmt.Errorf("%s is reviewed as a whole, and cannot be edited here; save a new version of the file", pp.p.Path)
+	}
+	rev.NamedOnly = rev.SameAs != 0 && pp.keepsToNamedFiles()
+	shown, err := pp.findFiles(next.Page, rev.NamedOnly)
 	if err != nil {
 		return err
 	}

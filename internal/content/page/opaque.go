@@ -1,0 +1,43 @@
+package page
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/signoff/signoff/internal/content/generator"
+)
+
+// maxShownText is the size of the largest opaque file whose text is cut into blocks.
+const maxShownText = 256 << 10
+
+// opaque stands for the generator of a page that was not read.
+var opaque = new(*generator.Unknown)
+
+// IsOpaque reports whether the page comes from [Opaque].
+func (p *Page) IsOpaque() bool { return p.opts.Generator == opaque }
+
+// Opaque returns any file as a page with no segments, properties or references.
+// If the file is text, each run of lines between blank ones is a verbatim block.
+func Opaque(name string, src []byte) *Page {
+	r := newReader(name, src, Options{Generator: opaque})
+	if !IsShownAsText(src) {
+		return r.finish()
+	}
+	const maxLines = 20 // keeps a change to a long list near its marks
+	block, lines := span{r.body, r.body}, 0
+	for line := range bytes.Lines(src[r.body:]) {
+		block.end += len(line)
+		lines++
+		if len(bytes.TrimSpace(line)) == 0 || lines == maxLines {
+			r.addVerbatim(block)
+			block.start, lines = block.end, 0
+		}
+	}
+	r.addVerbatim(block)
+	return r.finish()
+}
+
+// IsShownAsText reports whether a file is text, and short enough for a person to read through.
+func IsShownAsText(src []byte) bool {
+	return len(src) <= maxShownText && utf8.Valid(src) && bytes.IndexByte(src, 0) < 0
+}
