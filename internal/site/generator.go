@@ -21,5 +21,8 @@ func (p *parser) generator() {
 
 // PageOptions says how the page at a site path is read.
 func (s *Settings) PageOptions(name string) page.Options {
-	return page.Options{Keys: s.keysOf(name), Generator: s.Generator, Headings: s.headings, Components: s.Components}
+	return page.Options{
+		Keys: s.keysOf(name), Strings: s.HoldsStrings(name), Languages: s.languages(),
+		Generator: s.Generator, Headings: s.headings, Components: s.Components,
+	}
 }

@@ -177,6 +177,28 @@ func (s *Settings) keysOf(name string) []string {
 	return s.Keys
 }
 
+// HoldsStrings reports whether a site path is in a section for the site's own strings:
+// one of keys and values that is a single file, or has keys of its own.
+func (s *Settings) HoldsStrings(name string) bool {
+	_, sec := s.matchSection(path.Join("/", name))
+	return sec != nil && page.FormatOf(name).Class == page.Data && (sec.master.oneFile || sec.keys != nil)
+}
+
+// overrules reports whether a section of strings takes a file although a pattern such as "*.yml" ignores all of its kind.
+func (s *Settings) overrules(glob, name string) bool {
+	ext, ok := strings.CutPrefix(glob, "*.")
+	return ok && isExtension(ext) && s.HoldsStrings(name)
+}
+
+// languages returns the master's, and then each way in which a file may name a region's.
+func (s *Settings) languages() []string {
+	all := []string{s.Language}
+	for _, r := range s.Regions {
+		all = append(all, r.Language, r.Name)
+	}
+	return all
+}
+
 // holdsData reports whether the section is only for keys and values, as a site's strings are.
 func (sec *section) holdsData() bool { return page.FormatOf("."+sec.master.ext).Class == page.Data }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/gettext"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -33,7 +34,7 @@ func (f layoutCheck) checkOneFile(sec *section) error {
 		}
 		if near := f.findOtherSpelling(t.path("", ""), f.Regions[i].Language); near != "" {
 			return layoutError(sec.regionLine, "the layout looks for the copy of %s at %s, but it is %s; rename it, or spell the path with {region}, {language} (%s) or {locale} (%s)",
-				f.Regions[i].Name, t, near[1:], f.Regions[i].Language, LocaleName(f.Regions[i].Language))
+				f.Regions[i].Name, t, near[1:], f.Regions[i].Language, gettext.LocaleName(f.Regions[i].Language))
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/gettext"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -56,23 +57,9 @@ func isExtension(s string) bool {
 
 // forRegion fills in the region and its language.
 func (t template) forRegion(region, language string) template {
-	fill := strings.NewReplacer("{region}", region, "{language}", language, "{locale}", LocaleName(language)).Replace
+	fill := strings.NewReplacer("{region}", region, "{language}", language, "{locale}", gettext.LocaleName(language)).Replace
 	t.prefix, t.suffix = fill(t.prefix), fill(t.suffix)
 	return t
-}
-
-// LocaleName spells a language tag as gettext and Chrome do: pt_BR, zh_Hans.
-func LocaleName(tag string) string {
-	parts := strings.FieldsFunc(strings.ToLower(tag), func(r rune) bool { return r == '-' || r == '_' })
-	for i, part := range parts {
-		switch {
-		case i > 0 && len(part) == 2:
-			parts[i] = strings.ToUpper(part)
-		case i > 0 && len(part) == 4:
-			parts[i] = strings.ToUpper(part[:1]) + part[1:]
-		}
-	}
-	return strings.Join(parts, "_")
 }
 
 func (t template) variesByRegion() bool { return t != t.forRegion("", "") }

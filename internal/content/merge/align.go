@@ -26,7 +26,7 @@ func Align(master, p *page.Page, t Target) Copy {
 	if master == nil {
 		return Unaligned(nil, p)
 	}
-	source := master
+	source, p := master, p.CutLike(master)
 	if local, err := (Target{Link: t.Link}).localise(master, master.Source); err == nil {
 		source = local
 	}
@@ -84,8 +84,21 @@ func align(source, target *layout) alignment {
 // pairValues pairs the values of two pages by their keys.
 func pairValues(source, target *layout) pairing {
 	values := newPairing(len(source.Segments), len(target.Segments))
+	values.unique(exactKeys(source), exactKeys(target))
 	values.unique(source.valueKeys(target), target.valueKeys(source))
 	return values
+}
+
+// exactKeys returns the key of each value outside any list, in its own letter case: "Open" and "open" may be two messages.
+func exactKeys(l *layout) []string {
+	return lists.Map(l.Segments, exactKey)
+}
+
+func exactKey(s page.Segment) string {
+	if s.Kind != page.Field || listIndex.MatchString(s.Key) {
+		return ""
+	}
+	return s.Key
 }
 
 // valueKeys returns each value's key. A position in a list is part of it only if
@@ -122,6 +135,13 @@ func (s *side) gather(values []int) {
 // confident reports whether trusted pairs with enough evidence make up
 // most of both pages.
 func (a alignment) confident() bool {
+	if a.source.Options().Strings { // keys say what each value is, however few of them the copy has
+		return len(a.target.Segments) == 0 || len(unpaired(a.values.from, 0, len(a.values.from))) < len(a.values.from) || a.coversBoth()
+	}
+	return a.coversBoth()
+}
+
+func (a alignment) coversBoth() bool {
 	if len(a.source.body) == 0 || len(a.target.body) == 0 {
 		props := lists.Count(a.source.Segments, isProp)
 		return len(a.source.body) == len(a.target.body) && (len(unpaired(a.values.to, 0, len(a.values.to)))-props)*2 <= len(a.values.to)-props

@@ -10,6 +10,8 @@ import (
 // arrange returns the pieces of the merged page in order: the copy's, less what
 // the master removed, with what it added or moved after its predecessor there.
 func (m *merger) arrange() []draft {
+	m.base, m.theirs = m.base.indentedLike(m.ours), m.theirs.indentedLike(m.ours)
+	m.reopenGroups()
 	moved := m.moves()
 	var staying []draft
 	moving := map[int][]draft{} // by the master's piece: itself and what goes with it
@@ -53,7 +55,7 @@ func (m *merger) arrange() []draft {
 			continue
 		}
 		if !placed {
-			at, placed = m.indexAfterAdditions(staying, at, arriving[0]), true
+			at, placed = m.indexAfterGroup(staying, m.indexAfterAdditions(staying, at, arriving[0]), t), true
 		}
 		before[at] = append(before[at], arriving...)
 	}
@@ -72,6 +74,9 @@ func (m *merger) arrange() []draft {
 func (m *merger) moves() []bool {
 	moved := make([]bool, len(m.ours.pieces))
 	inMaster, inCopy, agreed := m.baseToTheirs.unmoved(), m.baseToOurs.unmoved(), m.theirsToOurs.unmoved()
+	if m.keepsOwnOrder(inCopy) {
+		return moved
+	}
 	for b, t := range m.baseToTheirs.to {
 		switch o := m.baseToOurs.to[b]; {
 		case t == none || o == none || inMaster[b]:

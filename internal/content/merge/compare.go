@@ -64,6 +64,8 @@ func (p *passages) isValue(i int) bool {
 // one kind stands in the same place, as a passage that was rewritten does.
 func pairPassages(a, b *passages) pairing {
 	p := newPairing(len(a.runs), len(b.runs))
+	firstKey := func(run []page.Segment) string { return exactKey(run[0]) }
+	p.unique(lists.Map(a.runs, firstKey), lists.Map(b.runs, firstKey))
 	p.unique(a.keys(), b.keys())
 	p.equal(a.exact, b.exact)
 	resembling := func(least float64) func(i, j int) float64 {

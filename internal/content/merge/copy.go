@@ -52,6 +52,7 @@ func New(master *page.Page, t Target) (Copy, error) {
 // Unaligned returns a copy that is never written, because it is not known which
 // of its segments say what. master may be nil.
 func Unaligned(master, p *page.Page) Copy {
+	p = p.CutLike(master)
 	origins := slices.Repeat([]Origin{{From: Local, Wording: Adopted}}, len(p.Segments))
 	return newCopy(master, p, Lineage{Unaligned: true, Segments: origins})
 }
@@ -103,6 +104,9 @@ func (t Target) localise(master *page.Page, src []byte) (*page.Page, error) {
 			}
 		}
 	}
+	if p, err = t.adaptStrings(p, master, name); err != nil {
+		return nil, err
+	}
 	language := t.Language
 	if p.Language() == "" {
 		language = ""
@@ -142,7 +146,7 @@ func keyPath(key string) string {
 	return strings.ToLower(key)
 }
 
-// reparse reads src as another page was read.
-func reparse(name string, src []byte, like *page.Page) (*page.Page, error) {
-	return page.Parse(name, src, like.Options())
+// reparse reads src as the first of the given pages was read. What is prose in any of them is prose in it.
+func reparse(name string, src []byte, like ...*page.Page) (*page.Page, error) {
+	return page.Parse(name, src, like[0].Options().Like(like...))
 }

@@ -104,7 +104,7 @@ func (m *merger) staysAfterRemoval(base, ours *piece) bool {
 			m.noteConflict(base, nil, ours)
 			return true
 		}
-		return strings.HasPrefix(ours.name, "[") && m.refersTo(ours.name)
+		return strings.HasPrefix(ours.name, "[") && m.refersTo(ours.name) || ours.isBracket() && m.holdsLocalValue(ours.path)
 	}
 	if base.count() == 0 { // a tag that a person has given a prop
 		m.noteConflict(base, nil, ours)

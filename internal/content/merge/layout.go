@@ -15,9 +15,11 @@ const bom = "\ufeff"
 // and moves. Its head, its pieces with their gaps, and its tail are the whole file.
 type layout struct {
 	*page.Page
-	head, tail string
-	pieces     []piece
-	pieceOf    []int // by segment
+	head, tail  string
+	pieces      []piece
+	pieceOf     []int           // by segment
+	paths       map[string]bool // see hasPath
+	localGroups map[string]bool // see holdsLocalValue
 }
 
 // A piece is one or more whole lines: a paragraph, a list item, a table row, a
@@ -31,6 +33,10 @@ type piece struct {
 	depth int
 	key   string // of a value, as keyPath gives it
 	name  string // what no other piece can be called: a key outside any list, a link's label
+
+	start int
+	path  string // in a data page, its value's key with positions in lists
+	opens bool   // it only opens the group at path
 }
 
 func (p *piece) count() int { return len(p.frame) - 1 }
@@ -70,6 +76,9 @@ func cutIntoPieces(p *page.Page) *layout {
 		at, blocks = next, blocks[n:]
 	}
 	l.tail = string(src[last:])
+	if len(l.pieces) > 0 {
+		l.nameGroups()
+	}
 	return l
 }
 
@@ -87,7 +96,7 @@ func lineEnd(src []byte, at int) (end, next int) {
 }
 
 func (l *layout) add(gap string, start, end int, blocks []page.Block) {
-	p := piece{gap: gap, text: string(l.Source[start:end]), first: len(l.pieceOf)}
+	p := piece{gap: gap, text: string(l.Source[start:end]), first: len(l.pieceOf), start: start}
 	at := start
 	for i, b := range blocks {
 		if b.Kind == page.Prop {
@@ -96,6 +105,9 @@ func (l *layout) add(gap string, start, end int, blocks []page.Block) {
 			}
 		} else if i == 0 || b.Segment >= 0 && (p.frame == nil || p.kind == page.Prop) {
 			p.kind, p.key, p.name = b.Kind, keyPath(b.Key), ""
+			if len(l.Groups()) > 0 && b.Key != page.RootKey {
+				p.path = b.Key
+			}
 			if !strings.Contains(b.Key, "[") {
 				p.name = p.key
 			}

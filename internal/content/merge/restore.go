@@ -34,6 +34,7 @@ func newCopy(master, p *page.Page, l Lineage) Copy {
 // cut into other segments, because the parser or the settings changed,
 // the lineage is repaired, and failing that the copy is unaligned.
 func Restore(master, p *page.Page, l Lineage) Copy {
+	p = p.CutLike(master)
 	if l.isConsistent() && (master != nil || l.Unaligned) {
 		now := newCopy(master, p, l)
 		fits := now.Lineage.Prints == l.Prints && now.Lineage.MasterPrints == l.MasterPrints

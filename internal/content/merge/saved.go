@@ -13,6 +13,7 @@ func Saved(p *page.Page, by string, history []Copy) Copy {
 	if len(history) == 0 || history[0].Master == nil {
 		return savedUnaligned(p, by, history)
 	}
+	p = p.CutLike(history[0].Master)
 	s := &save{by: by, page: cutIntoPieces(p), last: history[0].editable(), earlier: history[1:]}
 	s.findStart()
 	if s.last.Lineage.Unaligned {

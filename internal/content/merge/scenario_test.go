@@ -25,7 +25,11 @@ type tester interface {
 
 func parse(t tester, name, src string) *page.Page {
 	t.Helper()
-	p, err := page.Parse(name, []byte(src), page.Options{})
+	var opts page.Options
+	if strings.HasPrefix(name, "i18n/") {
+		opts = page.Options{Keys: []string{"*"}, Strings: true, Languages: []string{"en", "fr"}}
+	}
+	p, err := page.Parse(name, []byte(src), opts)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, src)
 	}

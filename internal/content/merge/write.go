@@ -16,6 +16,7 @@ type placed struct {
 	start int
 	raw   string
 	xml   string
+	key   string // of its slot
 }
 
 // write makes the merged page, and reads it back to be sure of it.
@@ -34,6 +35,7 @@ func (m *merger) write(drafts []draft, name string) (*page.Page, []Origin, error
 		for k, w := range d.wordings {
 			out = append(out, d.frame[k]...)
 			p := place(w, d, k)
+			p.key = d.in.Segments[d.piece.first+k].Key
 			p.start, out = len(out), append(out, p.raw...)
 			all = append(all, p)
 		}
@@ -48,12 +50,12 @@ func (m *merger) write(drafts []draft, name string) (*page.Page, []Origin, error
 		return nil, nil, err
 	}
 
-	p, err := reparse(name, out, m.old.Page)
+	p, err := reparse(name, out, m.old.Page, m.master)
 	if err != nil {
 		return nil, nil, err
 	}
 	if !slices.EqualFunc(p.Segments, all, func(s page.Segment, w placed) bool {
-		return s.Start == w.start && s.End == w.start+len(w.raw) && s.Text.XML() == w.xml
+		return s.Start == w.start && s.End == w.start+len(w.raw) && s.Text.XML() == w.xml && m.isUnderItsKey(s, w)
 	}) {
 		return nil, nil, errMisread
 	}

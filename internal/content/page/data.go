@@ -23,6 +23,7 @@ type value struct {
 	scalar    bool
 	isString  bool
 	scattered bool // its entries are not written in one place, as with a TOML table
+	role      valueRole
 	text      string
 	form      form
 }
@@ -50,6 +51,9 @@ func (t valuePath) to(v *value, index int) valuePath {
 
 // addValues adds the values under root, and the comments within the given bytes.
 func (r *reader) addValues(root *value, within span) error {
+	if r.page.opts.hasWildcard() {
+		markRoles(root)
+	}
 	if _, err := r.addEntries(root, valuePath{}); err != nil {
 		return err
 	}
@@ -74,6 +78,13 @@ func (r *reader) addEntries(v *value, at valuePath) (shown bool, err error) {
 		return r.addScalar(v, at), nil
 	}
 	var whole []int
+	groups := len(r.page.groups)
+	if r.front == 0 {
+		r.addGroup(v, at.exact)
+	}
+	if r.page.opts.Strings {
+		r.findMenuParents(v)
+	}
 	seen := map[string]bool{}
 	for i, child := range v.children {
 		if !child.item && seen[child.key] && child.key != "<<" {
@@ -90,6 +101,7 @@ func (r *reader) addEntries(v *value, at valuePath) (shown bool, err error) {
 		}
 	}
 	if !shown && at.exact != "" && !v.scattered {
+		r.page.groups = r.page.groups[:groups]
 		return false, nil
 	}
 	for _, i := range whole {
@@ -118,24 +130,43 @@ func (r *reader) display(v *value) string {
 
 // addScalar records a value, and reports whether it is a segment.
 func (r *reader) addScalar(v *value, at valuePath) bool {
-	r.page.add(at.keys, v.text)
+	match := unnamed
+	if v.isString {
+		match = r.matchKey(at)
+	}
+	isProse := match == byWildcard && r.isWildcardProse(v, at)
+	// Among a site's strings, language: Language and regions: Regions are labels like any other.
+	isLabel := r.page.opts.Strings && (isProse || match == byName || isLanguageKey(at.keys) && !r.page.opts.namesSiteLanguage(v.text))
+	if !isLabel {
+		r.page.add(at.keys, v.text)
+	}
 	if !v.isString {
 		return false
 	}
-	if isLanguageKey(at.keys) && !v.item {
+	if at.keys == "@@locale" {
+		r.page.arbLocale = &slot{v.span, v.form}
+		return false
+	}
+	if match == byWildcard && !isProse && r.isLanguageName(v.text, at) {
+		r.page.languageNames = append(r.page.languageNames, slot{v.span, v.form})
+	}
+	if isLanguageKey(at.keys) && !v.item && !isLabel {
 		r.page.languages = append(r.page.languages, slot{v.span, v.form})
 		return false
 	}
 	text := strings.TrimSpace(v.text)
 	oneWord := !strings.ContainsAny(text, " \n")
 	switch isPath := strings.Contains(text, "/") && len(path.Ext(text)) > 1 || isAddress(text); {
+	case isProse:
 	case isMedia(text) && (oneWord || assetKeys[at.last]), assetKeys[at.last] && oneWord && isPath:
 		r.addReferenceIn(&span{v.start, v.end}, text, Asset)
 		return false
-	case text != "" && oneWord && linkKeys[at.last], isAddress(text):
+	case text != "" && oneWord && linkKeys[at.last], isAddress(text), r.isSiteLink(text, at):
 		r.addReferenceIn(&span{v.start, v.end}, text, Link)
 		return false
-	case !r.translates(at):
+	case match == byWildcard:
+		return false
+	case match == unnamed:
 		r.doubtValue(v, at)
 		return false
 	}
@@ -178,5 +209,6 @@ func (r *reader) dataPage(parse func(span) (*value, error)) error {
 	if root.scalar {
 		return r.explainNoBreakSpace(all, r.errorAt(root.start, "the page is a single value; write it as keys and values"))
 	}
+	r.liftRootKey(root)
 	return r.addValues(root, all)
 }

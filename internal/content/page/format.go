@@ -60,7 +60,7 @@ var formats = []Format{
 			blockEnd: regexp.MustCompile(`(?i)</(?:p|h[1-6]|[uod]l|table|blockquote)\s*>()`),
 		},
 	},
-	{name: "JSON", Extensions: []string{"json"}, read: (*reader).jsonPage, Class: Data, Empty: `"{}"`, Commas: true},
+	{name: "JSON", Extensions: []string{"json", "arb"}, read: (*reader).jsonPage, Class: Data, Empty: `"{}"`, Commas: true},
 	{name: "YAML", Extensions: []string{"yaml", "yml"}, read: (*reader).yamlPage, Class: Data, Empty: `"# empty"`},
 	{name: "TOML", Extensions: []string{"toml"}, read: (*reader).tomlPage, Class: Data, Empty: `"# empty"`},
 }

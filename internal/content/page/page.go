@@ -23,7 +23,13 @@ type Options struct {
 	// and TOML pages: a key at any depth ("title"), or a dotted path that may
 	// hold wildcards ("nav.*"). Letter case is ignored. Nil means the usual ones,
 	// and so does a list in which each key has "+" (translate it too) or "-" (never) before it.
+	// One that ends in a wildcard names only the values that are prose.
 	Keys []string
+	// Strings says that the page holds a site's own strings, so that its prose is none of its Properties.
+	Strings bool
+	// Languages are the site's, as its settings and file names spell them. The master's is first.
+	Languages []string
+	like      []guesses // see Like
 	// Generator builds the site. Nil means [generator.Unknown].
 	Generator *generator.Generator
 	// Headings are the rules for ids that the site's config sets. Nil means the generator's usual ones.
@@ -51,6 +57,13 @@ type Page struct {
 	bodies         []span // of components, that are kept
 	doubts         []Doubt
 	unclosedFences int
+
+	groups          []Group
+	guesses         guesses
+	rootKey         *slot  // see RootKey
+	arbLocale       *slot  // the value of @@locale
+	languageNames   []slot // see isLanguageName
+	menuIdentifiers []edit // what a copy gains; see findMenuParents
 }
 
 // A Kind says what a segment or a block is.

@@ -37,6 +37,8 @@ func explainJSON(src []byte, at int, endedEarly bool) (offset int, explanation s
 		return at, `a backslash starts an escape that JSON does not have; remove it, or write \\ for a backslash`
 	case rest == "//" || rest == "/*" || c == '#':
 		return at, "JSON has no comments; remove this one"
+	case rest == "``":
+		return at, "a Markdown fence is not JSON; remove the ``` lines"
 	case c == '\'' || c == '`':
 		return at, `JSON has only double quotes; write "text"`
 	case unicode.In(c, unicode.Pi, unicode.Pf) || c == '„':

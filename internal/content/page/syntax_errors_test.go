@@ -38,6 +38,7 @@ func TestSlipsInDataGetTheirCauseAndRemedy(t *testing.T) {
 		{"a.json", "{\n\"a\": [1}", ":2: this bracket does not close the ["},
 		{"a.json", "{}\n{}", ":2: more follows the end"},
 		{"a.json", "export default {}", ":1: the page does not start with {"},
+		{"a.json", "```json\n{}\n```\n", ":1: a Markdown fence is not JSON"},
 		{"a.json", " \n", ":1: the file is empty"},
 
 		{"a.toml", "a = 1\ntitle: \"Sale\"\n", ":2: TOML has = where YAML has a colon"},

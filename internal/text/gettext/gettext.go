@@ -1,5 +1,5 @@
 // Package gettext reads and writes the Plural-Forms header of a PO file, and says
-// which of CLDR's categories each of its numbered forms is. It knows nothing else of such files.
+// which of CLDR's categories each of its numbered forms is. It also spells locales, and knows nothing else of such files.
 package gettext
 
 import (
@@ -164,4 +164,18 @@ func (p PluralForms) commonestForm(numbers []int) int {
 	forms := lists.Map(numbers, p.index)
 	count := func(form int) int { return lists.Count(forms, func(other int) bool { return other == form }) }
 	return slices.MaxFunc(forms, func(a, b int) int { return count(a) - count(b) })
+}
+
+// LocaleName spells a language tag as gettext and Chrome do: pt_BR, zh_Hans.
+func LocaleName(tag string) string {
+	parts := strings.FieldsFunc(strings.ToLower(tag), func(r rune) bool { return r == '-' || r == '_' })
+	for i, part := range parts {
+		switch {
+		case i > 0 && len(part) == 2:
+			parts[i] = strings.ToUpper(part)
+		case i > 0 && len(part) == 4:
+			parts[i] = strings.ToUpper(part[:1]) + part[1:]
+		}
+	}
+	return strings.Join(parts, "_")
 }
