@@ -21,7 +21,7 @@ func parse(args ...string) (*app, error) {
 }
 
 func TestNoFlagLosesARepeatedValue(t *testing.T) {
-	samples := map[string][]string{"bool": {"true", "false"}, "time": {"2031-01-01", "2032-01-01"}, "K=V": {"a=1", "a=2"}}
+	samples := map[string][]string{"bool": {"true", "false"}, "time": {"2031-01-01", "2032-01-01"}, "duration": {"1m", "2m"}, "K=V": {"a=1", "a=2"}}
 	for cmd := range commands(new(app).root()) {
 		check := func(f *pflag.Flag) {
 			values := []string{"1", "2"}

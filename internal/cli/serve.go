@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"net"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -17,15 +19,19 @@ import (
 
 func (a *app) serve() *cobra.Command {
 	var address string
-	cmd := newCommand("serve", takes(0, 0), "Keep the site running, with no screen", "serve", "serve --ssh :2222")
+	var pullEvery time.Duration
+	cmd := newCommand("serve", takes(0, 0), "Keep the site running, with no screen", "serve", "serve --ssh :2222", "serve --pull 1m")
 	cmd.Long = "Watches the site and runs all that falls due until it is stopped. It logs to standard error, and \"ready\" once it is watching and listening."
 	cmd.RunE = a.run(func(ctx context.Context, _ []string) error {
+		if pullEvery != 0 && pullEvery < time.Second {
+			return usageError{fmt.Errorf("--pull %s is under a second; give a time such as 1m", pullEvery)}
+		}
 		log := slog.New(slog.NewTextHandler(a.err, nil))
 		if a.json {
 			log = slog.New(slog.NewJSONHandler(a.err, nil))
 		}
 		err := a.open(ctx, host.Options{Run: true}, func(site *host.Site) error {
-			if err := a.serveSite(ctx, site, address, log); ctx.Err() == nil {
+			if err := a.serveSite(ctx, site, address, pullEvery, log); ctx.Err() == nil {
 				return err
 			}
 			return nil
@@ -37,10 +43,11 @@ func (a *app) serve() *cobra.Command {
 		return nil
 	})
 	cmd.Flags().StringVar(&address, "ssh", "", "also serve the inbox over SSH at this `address`, such as :2222")
+	cmd.Flags().DurationVar(&pullEvery, "pull", 0, "also do as \"sync --pull\" does, at once and then at this `interval`, such as 1m")
 	return cmd
 }
 
-func (a *app) serveSite(ctx context.Context, site *host.Site, address string, log *slog.Logger) error {
+func (a *app) serveSite(ctx context.Context, site *host.Site, address string, pullEvery time.Duration, log *slog.Logger) error {
 	group, ctx := errgroup.WithContext(ctx)
 	facts := []slog.Attr{slog.String("site", site.Root)}
 	if address != "" {
@@ -58,8 +65,29 @@ func (a *app) serveSite(ctx context.Context, site *host.Site, address string, lo
 			return group.Wait()
 		}
 	}
+	if pullEvery > 0 {
+		group.Go(func() error { pullRegularly(ctx, site.Desk(a.caller()), pullEvery, log); return nil })
+	}
 	group.Go(func() error { return logHistory(ctx, site.Desk(a.caller()), log, facts) })
 	return group.Wait()
+}
+
+// pullRegularly pulls until ctx ends. What stops a pull is among the site's problems.
+func pullRegularly(ctx context.Context, d desk.Desk, every time.Duration, log *slog.Logger) {
+	for {
+		report, err := d.Sync(ctx, desk.SyncRequest{Pull: true, OnlyTake: true})
+		if err != nil && ctx.Err() == nil {
+			log.Warn("problem", "cause", err.Error())
+		}
+		if p := report.Pull; p != nil && p.From != p.To {
+			log.Info("pulled", "upstream", p.Upstream, "commits", p.Commits, "commit", p.To, "notes", strings.Join(p.Notes, "; "))
+		}
+		select {
+		case <-time.After(every):
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 // logHistory logs the site's history and problems as they come. Its waiting call

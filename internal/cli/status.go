@@ -43,6 +43,9 @@ func (a *app) printStatus(s desk.SiteStatus) {
 	if item := s.Oldest; item != nil {
 		a.printLine("Oldest    item %s, %s, with %s since %s", item.ID, cmp.Or(item.Page, item.Title), item.Assignee, a.clock(&item.Opened))
 	}
+	if s.Stale > 0 {
+		a.printLine(`Outdated  %d stale; "signoff rollout --stale" brings them up to date`, s.Stale)
+	}
 	for _, b := range s.Branches {
 		a.printBranch(b)
 	}

@@ -29,7 +29,7 @@ func (a *app) sync() *cobra.Command {
 
 func (a *app) rollout() *cobra.Command {
 	var r desk.RolloutRequest
-	cmd := newCommand("rollout [PAGE...]", takes(0, many), "Create missing copies", "rollout --dry-run", "rollout --region fr")
+	cmd := newCommand("rollout [PAGE...]", takes(0, many), "Create missing copies, or bring stale ones up to date", "rollout --dry-run", "rollout --region fr", "rollout --stale --dry-run")
 	cmd.Long = "Creates the missing copies of the given masters, copies or folders, or of the whole site, and sends them to review."
 	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, args []string) (desk.SyncReport, error) {
 		r.Pages = args
@@ -40,6 +40,7 @@ func (a *app) rollout() *cobra.Command {
 		}
 		return a.printSync(result, r.DryRun, "No copy is missing.")
 	})
+	cmd.Flags().BoolVar(&r.Stale, "stale", false, "instead, merge into adopted copies what their master has changed since they were translated")
 	cmd.Flags().StringVar(&r.Region, "region", "", "only this `region`")
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show the pages, the characters to be billed and the memory's share, and change nothing")
 	cmd.Flags().BoolVar(&r.Force, "force", false, "let it past the limits (admins)")

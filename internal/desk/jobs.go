@@ -133,6 +133,7 @@ type SiteStatus struct {
 	Jobs     int      `json:"jobs"`     // that have not ended
 	Open     int      `json:"open"`     // work items
 	Overdue  int      `json:"overdue"`
+	Stale    int      `json:"stale"`  // adopted copies that are behind their master
 	Oldest   *Item    `json:"oldest"` // the open item that has waited longest
 }
 

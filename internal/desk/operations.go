@@ -21,6 +21,8 @@ type SyncRequest struct {
 	DryRun bool
 	Force  bool // an admin lets a burst past the limits
 	Pull   bool // first take in the remote branch's commits
+	// OnlyTake leaves what is due, and what waits to be tried again, to the process that keeps the site running.
+	OnlyTake bool
 }
 
 // A Pull says what was brought in from the remote branch or, in a dry run, would be.

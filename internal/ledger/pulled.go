@@ -20,7 +20,8 @@ type Pulled struct {
 // A PulledCommit is one version of a copy in the repository.
 type PulledCommit struct {
 	git.Commit
-	Data []byte `json:"data"`
+	Data   []byte `json:"data"`
+	Master []byte `json:"master,omitempty"` // in the same commit
 	// MasterBefore is set if the commit was also the last to change the master, to what that was before.
 	MasterBefore []byte `json:"masterBefore,omitempty"`
 	// Rewound is set if the version came with a rewritten branch, so that nobody need have saved it.

@@ -29,6 +29,9 @@ type Revision struct {
 	// SameAs is set where the master changed and nothing of the copy did, to
 	// the earlier revision whose verdicts and release this one shares.
 	SameAs RevisionID `json:"sameAs,omitempty"`
+	// MadeFrom is set for a stale copy, to the bytes of the older master that its
+	// wording is of. Its lineage is against those, and not against Master's.
+	MadeFrom disk.Hash `json:"madeFrom,omitempty"`
 	// Donor is set where the wording comes from a revision of another page,
 	// whose master took the place of this page's.
 	Donor RevisionID `json:"donor,omitempty"`

@@ -88,6 +88,13 @@ func (m *merger) sameAddition(t, o int, scale float64) float64 {
 		return 0
 	case isSameAddedTag(theirs, ours):
 		return 10
+	case theirs.count() == 0 && m.inParallel && theirs.kind == page.Verbatim:
+		// Code or a component may have been added with its comments and labels translated.
+		const translatedCode = 0.3
+		if r := profileOf(theirs.shape()).resemblance(profileOf(ours.shape())); r >= translatedCode {
+			return r
+		}
+		return 0
 	case theirs.count() == 0, theirs.kind == page.Prop && (!isSameTag(theirs, ours) || m.outcomes[ours.first].origin.Wording != Adopted):
 		return 0
 	}

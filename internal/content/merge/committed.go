@@ -13,6 +13,7 @@ import (
 type Commit struct {
 	By         string
 	Base, Page *page.Page // what they edited, and what they made of it. Base is nil if they began afresh.
+	Master     *page.Page // as the committer had it, if that is known
 	// MasterBefore is set if the same commit made the master what it is now, to what that was until then.
 	MasterBefore *page.Page
 }
@@ -49,10 +50,13 @@ func Committed(c Copy, commit Commit) (next Copy, met bool) {
 		l.Notes = saved.openNotes()
 	}
 	for _, n := range merged.Lineage.Notes {
-		x.note(n)
+		if n.Own == "" || !x.isSettled(n) {
+			x.note(n)
+		}
 	}
 	l.Notes = append(l.Notes, x.notes...)
-	return newCopy(c.Master, merged.Page, l), x.met || bytes.Equal(merged.Page.Source, commit.Page.Source) && len(Flags(newCopy(c.Master, merged.Page, l))) == 0
+	next = newCopy(c.Master, merged.Page, l)
+	return next, x.met || bytes.Equal(next.Page.Source, commit.Page.Source) && len(Flags(next)) == 0
 }
 
 // A crossing is a commit, and the copy that has gone its own way since the commit's base.
@@ -78,7 +82,8 @@ func (x *crossing) mergePages() (Copy, error) {
 		}
 	}
 	run := func() (Copy, error) {
-		return merge(newCopy(x.Base, x.Page, Lineage{Segments: origins}), x.ours.Page, Target{Name: x.ours.Page.Name})
+		m := &merger{old: newCopy(x.Base, x.Page, Lineage{Segments: origins}), master: x.ours.Page, inParallel: true}
+		return m.run(Target{Name: x.ours.Page.Name})
 	}
 	merged, err := run()
 	// What the region has added has no source, so the committer did not translate it: both additions stay.
@@ -171,6 +176,18 @@ func (x *crossing) cameWithSource(source int, was *Excerpt) bool {
 	return x.MasterBefore != nil && !had(new(excerpt(x.ours.Master, source))) && (was == nil || had(was))
 }
 
+// isSettled reports whether the committer's own version of some code or property is of the master's as that is now:
+// they added it while their master had it, or changed the two together.
+func (x *crossing) isSettled(n Note) bool {
+	has := func(p *page.Page, text string) bool {
+		return p != nil && slices.Contains(cutIntoPieces(p).texts(), text)
+	}
+	if n.Was == "" {
+		return has(x.Master, n.Now)
+	}
+	return has(x.ours.Master, n.Now) && has(x.MasterBefore, n.Was) && !has(x.MasterBefore, n.Now)
+}
+
 // followsSource reports whether text is known to translate a segment of the master as it is
 // now: they were committed together, or it has just the new numbers that the source has.
 func (x *crossing) followsSource(text page.Text, source int, was *Excerpt) bool {
@@ -216,14 +233,14 @@ func describeCrossed(o Origin) string {
 	case proposal != nil && proposal.Wording == Person:
 		return fmt.Sprintf("%s committed this text, while %s had changed it here to %s", o.By, proposal.By, quoted(proposal.Text.Raw))
 	}
-	return fmt.Sprintf("%s committed this text over an older version, and it had been translated anew meanwhile", o.By)
+	return fmt.Sprintf("%s committed this text over an older version, and a change of the master had been rolled out to it meanwhile", o.By)
 }
 
 // describeCrossedNote explains such a conflict that belongs to no segment.
 func describeCrossedNote(n Note) string {
-	committed := "leaves that out"
-	if n.Own != "" {
-		committed = "has " + quoted(n.Own)
+	change := "an edit or a rollout here has " + Change{n.Was, n.Now}.String()
+	if n.Own == "" {
+		return fmt.Sprintf("%s, which a commit by %s leaves out", change, n.By)
 	}
-	return fmt.Sprintf("this page had %s here, and what %s committed %s", Change{n.Was, n.Now}, n.By, committed)
+	return fmt.Sprintf("%s, where %s has committed %s", change, n.By, quoted(n.Own))
 }

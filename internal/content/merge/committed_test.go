@@ -41,8 +41,13 @@ func TestCommitted(t *testing.T) {
 			want: []string{"Corse", "trois jours"},
 		},
 		"an edit of what the master removed": {master: swap{"Delivery is free.\n\n", ""}, commit: swap{"IS FREE", "offerte"}, want: []string{"offerte"}, flag: "conflict: luc committed a change"},
-		"a removal of what was edited":       {edit: swap{"IS FREE", "gratuite"}, commit: swap{"DELIVERY IS FREE.\n\n", ""}, lacks: []string{"DELIVERY"}, flag: `gratuite." here`},
+		"a removal of what was edited":       {edit: swap{"IS FREE", "gratuite"}, commit: swap{"DELIVERY IS FREE.\n\n", ""}, lacks: []string{"DELIVERY"}, flag: `gratuite.", which a commit by luc leaves out`},
 		"code that both changed":             {master: swap{"buy now", "buy later"}, commit: swap{"buy now", "achetez"}, want: []string{"achetez"}, flag: "buy later"},
+		"code that both changed together":    {master: swap{"buy now", "buy later"}, commit: swap{"buy now", "achetez"}, together: true, want: []string{"achetez"}},
+		"code that both added": {
+			master: swap{"easy.\n", "easy.\n\n```\nshop --return 7 # a week\n```\n"}, commit: swap{"EASY.\n", "EASY.\n\n```\nshop --return 7 # une semaine\n```\n"},
+			want: []string{"--return", "semaine"}, flag: "a week",
+		},
 		"no base": {
 			edit: swap{"IS FREE", "gratuite"}, commit: swap{"EASY", "faciles"}, afresh: true, want: []string{"faciles"},
 			flag: "while anne had changed it", proposal: "DELIVERY gratuite.",
@@ -59,7 +64,7 @@ func TestCommitted(t *testing.T) {
 			ours = Saved(parse(t, "fr.md", changed(ours.Page.Source, c.edit)), "anne", []Copy{ours})
 			commit := Commit{By: "luc", Base: base.Page, Page: parse(t, "fr.md", changed(base.Page.Source, c.commit))}
 			if c.together {
-				commit.MasterBefore = before
+				commit.Master, commit.MasterBefore = ours.Master, before
 			}
 			if c.afresh {
 				commit.Base = nil

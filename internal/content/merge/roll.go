@@ -37,6 +37,8 @@ type merger struct {
 	old                Copy
 	master             *page.Page
 	base, theirs, ours *layout
+	// inParallel says that the copy's additions may well be the master's, made at the same time.
+	inParallel bool
 
 	segments     pairing // base to theirs
 	baseToTheirs pairing // of pieces
@@ -49,9 +51,14 @@ type merger struct {
 }
 
 func merge(c Copy, master *page.Page, t Target) (Copy, error) {
+	return (&merger{old: c, master: master}).run(t)
+}
+
+func (m *merger) run(t Target) (Copy, error) {
+	c, master := m.old, m.master
 	bare, pins := liftPins(c)
 	c.Page = bare
-	m := &merger{old: c, master: master, ours: cutIntoPieces(c.Page), lineage: c.Lineage}
+	m.old, m.ours, m.lineage = c, cutIntoPieces(c.Page), c.Lineage
 	m.lineage.Notes, m.lineage.Removed = slices.Clone(c.Lineage.Notes), slices.Clone(c.Lineage.Removed)
 	t.Name = cmp.Or(t.Name, c.Page.Name)
 	var err error

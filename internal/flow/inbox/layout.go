@@ -36,6 +36,13 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	if err != nil {
 		return out, err
 	}
+	if rev.MadeFrom != "" && c.ID == 0 { // a review is against the master that the wording is of
+		master, err := cards.Copies.Page(tx, ledger.GetRevision(tx, rev.Master))
+		if err != nil {
+			return out, err
+		}
+		shown = merge.Behind(shown, master)
+	}
 	if !rev.Opaque || page.IsShownAsText(shown.Page.Source) {
 		out.Raw = string(shown.Page.Source)
 	}

@@ -31,6 +31,7 @@ type adoption struct {
 // Findings are what only an adoption can know.
 type Findings struct {
 	Unaligned, Stale map[string]bool // by path
+	Notes            []string        // what was skipped, or could not be found out
 	// Unapproved counts the pages that went to review because nothing shows them to be approved.
 	Unapproved int
 	// Unread are the pages that cannot be read, and went live as they are.
@@ -59,6 +60,7 @@ func (in *Intake) Adopt(ctx context.Context, by desk.Caller, r desk.AdoptRequest
 	if err == nil && report.Held != "" {
 		err = errors.New(report.Held)
 	}
+	a.findings.Notes = report.Skipped
 	return a.findings, err
 }
 
@@ -110,11 +112,9 @@ func (a applier) adoptPage(p plan.Page, stored ledger.Page, seenBefore bool) err
 		return nil
 	}
 	adopt.findings.Unaligned[stored.Path] = head.Unaligned
-	if master := a.pass.disk.pages[ledger.GetRevision(a.tx, head.Master).Path]; master != nil {
-		adopt.findings.Stale[stored.Path] = file.Commit.Hash != "" && !file.Commit.Dirty && file.Commit.Time.Before(master.Commit.Time)
-	}
-	toReview := adopt.Review && head.Cause == ledger.Adopted && p.Was.Live.Approved != head.ID && len(head.Verdicts) == 0 && stored.Expects(file.Hash)
-	if len(p.Drafts) > 0 {
+	adopt.findings.Stale[stored.Path] = head.MadeFrom != ""
+	toReview := adopt.Review && head.Cause == ledger.Adopted && p.Was.Live.Approved != head.CountsAs() && len(head.Verdicts) == 0 && stored.Expects(file.Hash)
+	if len(p.Drafts) > 0 && head.SameAs == 0 {
 		accepted, err := a.accept(stored, head, seenBefore && a.pass.site.Started && !adopt.first)
 		if err != nil {
 			return err

@@ -39,29 +39,37 @@ func (in *Intake) whyCheckoutIsHeld(ctx context.Context) string {
 	return ""
 }
 
-// askGit finds the commits of the files with news. They are for the history
-// alone, so a repository that cannot be read stops nothing.
+// askGit finds the commits of the files with news, and what adopted copies were made from.
+// A repository that cannot be read stops nothing.
 func (ps *pass) askGit() {
 	repo := git.Open(ps.in.Root)
 	if repo == nil {
 		return
 	}
 	var paths []string
+	var translations []translation
 	_ = ps.in.DB.View(func(tx *store.Tx) error {
 		for name, f := range ps.disk.pages {
 			if f.Data == nil {
 				continue
 			}
-			if p, _ := ledger.PageAt(tx, name); !p.Expects(f.Hash) || ps.adopt != nil {
+			if p, _ := ledger.PageAt(tx, name); !p.Expects(f.Hash) || ps.adopt != nil || ps.catchUp != nil {
 				paths = append(paths, name)
 			}
 		}
+		if ps.adopt != nil || ps.catchUp != nil {
+			translations = ps.listTranslations(tx)
+		}
 		return nil
 	})
-	if len(paths) > 0 {
-		commits, _ := repo.LastCommits(ps.ctx, paths)
-		for _, name := range paths {
-			ps.disk.pages[name].Commit = commits[name]
-		}
+	commits, err := repo.LastCommits(ps.ctx, paths)
+	for _, name := range paths {
+		ps.disk.pages[name].Commit = commits[name]
+	}
+	if err == nil {
+		err = ps.findOlderMasters(repo, translations)
+	}
+	if err != nil && len(translations) > 0 {
+		ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("git cannot tell which copies are stale: %v; run this again in a whole clone", err))
 	}
 }

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -25,7 +26,7 @@ type incoming struct {
 func (in *Intake) Pull(ctx context.Context, r Request) (desk.SyncReport, error) {
 	in.pulling.Lock()
 	defer in.pulling.Unlock()
-	checkout, failure := pull.Open(in.Root, in.DB, in.Setup.Settings())
+	checkout, failure := pull.Open(in.Root, in.DB, in.Queue, in.Setup.Settings())
 	var upstream git.Upstream
 	if failure == nil {
 		upstream, failure = checkout.Fetch(ctx)
@@ -41,10 +42,14 @@ func (in *Intake) Pull(ctx context.Context, r Request) (desk.SyncReport, error) 
 	}
 	ps, err := in.take(ctx, r)
 	if done != nil {
-		ps.report.Pull, ps.report.Failures = &done.Report, append(ps.report.Failures, done.Failures...)
+		ps.report.Pull, failure = &done.Report, done.Failure
 	}
 	if failure != nil {
-		ps.report.Failures = append(ps.report.Failures, "pull: "+failure.Error())
+		failure = fmt.Errorf("pull: %w", failure)
+		ps.report.Failures = append(ps.report.Failures, failure.Error())
+	}
+	if !r.DryRun && ctx.Err() == nil {
+		in.health.edit(func() { in.health.pulled = failure })
 	}
 	return ps.report, err
 }
@@ -78,7 +83,7 @@ func (in *Intake) finishPull(ctx context.Context, r *Request) error {
 	if !r.Scan {
 		r.Scan, r.Limited = true, true
 	}
-	checkout, _ := pull.Open(in.Root, in.DB, in.Setup.Settings()) // a pull whose repository has gone is given up
+	checkout, _ := pull.Open(in.Root, in.DB, in.Queue, in.Setup.Settings()) // a pull whose repository has gone is given up
 	return checkout.Finish(ctx)
 }
 

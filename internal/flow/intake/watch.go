@@ -26,6 +26,7 @@ type health struct {
 	sync.Mutex
 	watching       bool
 	watcher, taken error // the watcher's own problem, and that of the last look
+	pulled         error // that of the last pull
 	changed        chan struct{}
 }
 
@@ -38,7 +39,7 @@ func (in *Intake) Health() Health {
 		h.changed = make(chan struct{})
 	}
 	out := Health{Watching: h.watching, Changed: h.changed}
-	for _, err := range []error{h.watcher, h.taken} {
+	for _, err := range []error{h.watcher, h.taken, h.pulled} {
 		if err != nil {
 			out.Problems = append(out.Problems, err.Error())
 		}

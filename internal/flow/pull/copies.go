@@ -199,6 +199,9 @@ func (pl *planner) addCommits(e edit, history map[string][]git.Change) (err erro
 			continue
 		}
 		commit := ledger.PulledCommit{Commit: step.Commit, Data: read(step.New), Rewound: pl.move.Rewritten}
+		if e.master != "" {
+			commit.Master, _ = pl.blobs.Read(step.Commit.Hash+":"+e.master, page.MaxSize) // it may have had another name
+		}
 		if n := len(masters); n > 0 && masters[n-1].Commit.Hash == step.Commit.Hash {
 			commit.MasterBefore = read(masters[n-1].Old)
 		}

@@ -29,9 +29,9 @@ const (
 // A Plan is what a pull does to each file.
 type Plan struct {
 	Checkout
-	Report   desk.Pull
-	Failures []string                 // what went wrong without stopping the pull
-	Pulled   map[string]ledger.Pulled // by path, the commits that are to be merged into copies
+	Report  desk.Pull
+	Failure error                    // what went wrong without stopping the pull
+	Pulled  map[string]ledger.Pulled // by path, the commits that are to be merged into copies
 
 	move     git.Move
 	stage    stage

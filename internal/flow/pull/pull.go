@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
@@ -22,13 +23,14 @@ import (
 type Checkout struct {
 	root     string
 	db       *store.DB
+	queue    *queue.Queue
 	settings *site.Settings
 	repo     *git.Repo
 }
 
 // Open returns the checkout of the site at root.
-func Open(root string, db *store.DB, settings *site.Settings) (Checkout, error) {
-	c := Checkout{root, db, settings, git.Open(root)}
+func Open(root string, db *store.DB, q *queue.Queue, settings *site.Settings) (Checkout, error) {
+	c := Checkout{root, db, q, settings, git.Open(root)}
 	if c.repo == nil {
 		return c, errors.New(`the site is in no git repository; run signoff in a clone, or leave out --pull`)
 	}
@@ -154,6 +156,7 @@ func (p *Plan) Apply(ctx context.Context) error {
 			ledger.PutPulled(tx, pulled)
 		}
 		journals.Delete(tx, journalKey)
+		p.queue.Resume(tx) // what waited to be written
 		return nil
 	})
 }
@@ -181,7 +184,7 @@ func (p *Plan) updateSubmodules(ctx context.Context) {
 		const remedy = `run "git submodule update --init --recursive"`
 		switch there, err := p.repo.UpdateSubmodule(ctx, c.Name); {
 		case err != nil:
-			p.Failures = append(p.Failures, fmt.Sprintf("pull: the submodule %s is not up to date: %v; %s", c.Name, err, remedy))
+			p.Failure = fmt.Errorf("the submodule %s is not up to date: %w; %s", c.Name, err, remedy)
 		case !there && !c.Old.IsSubmodule():
 			p.Report.Notes = append(p.Report.Notes, fmt.Sprintf("%s is a new submodule; to check it out, %s", c.Name, remedy))
 		}

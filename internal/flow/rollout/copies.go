@@ -113,7 +113,7 @@ func (c *Copies) Load(tx *store.Tx, rev ledger.Revision) (merge.Copy, error) {
 	}
 	var master *page.Page
 	if rev.Master != 0 {
-		if master, err = c.Page(tx, ledger.GetRevision(tx, rev.Master)); err != nil {
+		if master, err = c.Page(tx, rev.Source(tx)); err != nil {
 			return merge.Copy{}, err
 		}
 	}

@@ -93,6 +93,9 @@ func (c *Copies) Store(tx *store.Tx, p ledger.Page) ledger.Page { return c.Commi
 
 func (c *Copies) storeRevision(tx *store.Tx, p ledger.Page, rev *ledger.Revision, d Draft) {
 	ledger.PutBytes(tx, d.Copy.Page.Source)
+	if rev.MadeFrom != "" {
+		ledger.PutSource(tx, *rev, d.Copy.Master.Source)
+	}
 	ledger.PutRevision(tx, rev)
 	c.indexLinks(tx, p, d.Copy.Page)
 	if !p.IsMaster() {
@@ -111,7 +114,7 @@ func (c *Copies) storeRevision(tx *store.Tx, p ledger.Page, rev *ledger.Revision
 
 // AddTranslation stores a copy's head, translated, as its next revision.
 func (c *Copies) AddTranslation(tx *store.Tx, p ledger.Page, head ledger.Revision, translated merge.Copy, comment string) {
-	rev := ledger.Revision{ID: FirstDraftID, Cause: ledger.Translated, Master: head.Master, Assets: head.Assets, Absent: head.Absent, Withheld: head.Withheld}
+	rev := ledger.Revision{ID: FirstDraftID, Cause: ledger.Translated, Master: head.Master, MadeFrom: head.MadeFrom, Assets: head.Assets, Absent: head.Absent, Withheld: head.Withheld}
 	rev.NamedOnly = head.NamedOnly
 	d := AddDraft(&p, translated, rev)
 	d.Comment = comment

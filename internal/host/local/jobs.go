@@ -121,6 +121,7 @@ func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 		}
 		out.Problems = append(out.Problems, slices.Concat(d.Runner.Problems(tx), publish.Suspended(tx))...)
 		out.Branches = branch.Branches(tx, d.settings())
+		out.Stale = ledger.CountStale(tx)
 		countItems(tx, &out)
 		return out, nil
 	})

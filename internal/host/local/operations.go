@@ -38,7 +38,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 		take = d.Intake.Pull
 	}
 	report, err := take(ctx, intake.Request{Scan: true, Limited: !r.Force, DryRun: r.DryRun, By: d.Caller})
-	if err != nil || r.DryRun {
+	if err != nil || r.DryRun || r.OnlyTake {
 		return report, err
 	}
 	report.Skipped = append(report.Skipped, d.Translator.Collect()...)
@@ -121,7 +121,11 @@ func (d *Desk) Rollout(ctx context.Context, r desk.RolloutRequest) (report desk.
 			return report, fmt.Errorf("%s is no master, copy of one, or folder of this site; give its path from the site's root", r.Pages[i])
 		}
 	}
-	report, err = d.Intake.Fill(ctx, intake.Request{Limited: !r.Force, DryRun: r.DryRun, By: d.Caller}, func(copyPath, masterPath, region string) bool {
+	rollOut := d.Intake.Fill
+	if r.Stale {
+		rollOut = d.Intake.CatchUp
+	}
+	report, err = rollOut(ctx, intake.Request{Limited: !r.Force, DryRun: r.DryRun, By: d.Caller}, func(copyPath, masterPath, region string) bool {
 		return (r.Region == "" || r.Region == region) && (len(r.Pages) == 0 || slices.ContainsFunc(r.Pages, func(name string) bool {
 			folder := strings.TrimSuffix(name, "/") + "/"
 			return strings.HasPrefix(copyPath+"/", folder) || strings.HasPrefix(masterPath+"/", folder)
@@ -145,7 +149,7 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 	if err != nil {
 		return desk.Adoption{}, err
 	}
-	out := desk.Adoption{Unapproved: found.Unapproved, Notes: []string{}, Unread: append([]string{}, found.Unread...)}
+	out := desk.Adoption{Unapproved: found.Unapproved, Notes: append([]string{}, found.Notes...), Unread: append([]string{}, found.Unread...)}
 	out.Failures, err = d.runAllDue(ctx)
 	if err != nil {
 		return out, err

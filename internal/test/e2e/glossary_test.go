@@ -80,7 +80,7 @@ func TestTheGlossaryIsAdoptedAndItsEditsReplayed(t *testing.T) {
 		}
 	}
 	s.shell(`git init -qb main; git add -A; GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git commit -qm site
-		echo >> content/en/nodes.md; git commit -qam later`)
+		printf '\\nA node is a machine.\\n' >> content/en/nodes.md; git commit -qam later`)
 	original := s.tree("content")
 	s.initAsOps("translator: counted\ntranslators:\n  counted: {type: command, command: [tee, -a, asked.txt]}\n")
 	adoption := sitetest.JSON[desk.Adoption](s.Site, "adopt")

@@ -320,3 +320,16 @@ func TestAPullBesideServe(t *testing.T) {
 		t.Errorf("the master was taken in without its copy: %+v", translated)
 	}
 }
+
+func TestAPullUpdatesSubmodules(t *testing.T) {
+	t.Setenv("GIT_ALLOW_PROTOCOL", "file")
+	authors := newAuthors(t, "")
+	authors.shell(`git init -qb main ../theme; echo one > ../theme/style.css; git -C ../theme add -A; git -C ../theme commit -qm one
+		git submodule -q add "$PWD/../theme" theme; git commit -qm theme`)
+	c := cloneFor(t, authors, "--recurse-submodules")
+	c.Must("adopt")
+	authors.shell("echo two > ../theme/style.css; git -C ../theme commit -qam two; git -C theme pull -q")
+	c.push()
+	c.pull()
+	c.wantText("theme/style.css", "two")
+}

@@ -18,6 +18,8 @@ func (pp *pagePlanner) planCopy() (err error) {
 	pulled := pp.findPulled()
 	if saved := pp.readFile(); saved != nil {
 		err = pp.takeSave(saved)
+	} else if pp.f.CatchUp != nil {
+		err = pp.markIfStale()
 	}
 	if err != nil || pp.Unreadable != "" {
 		return err
@@ -99,7 +101,7 @@ func (pp *pagePlanner) takeSave(saved *page.Page) error {
 		if err := pp.revise(merge.Saved(saved, rev.Actor, baseFirst), rev, events); err != nil {
 			return err
 		}
-		return nil
+		return pp.catchUpAfterSave(revisions[base], saved, rev)
 	}
 	master, err := pp.masterToFollow(&rev)
 	if err != nil {
@@ -154,7 +156,7 @@ func (pp *pagePlanner) isBehind(unfinished, reinstated bool) bool {
 	case master.ID == 0 || pp.p.Detached:
 		return false
 	case !pp.p.Gone:
-		return pp.p.Head == 0 || f.revision(pp.head().Master).Hash != master.Hash
+		return pp.p.Head == 0 || f.revision(pp.head().Master).Hash != master.Hash || pp.isAskedToCatchUp()
 	case unfinished, f.Fill != nil && f.Fill(pp.p.Path, f.master.Page.Path, pp.p.Region):
 		return true
 	case pp.p.Head != 0:
@@ -224,7 +226,7 @@ func (pp *pagePlanner) isAtRest(head ledger.Revision, next merge.Copy) bool {
 func (pp *pagePlanner) adopt() (err error) {
 	switch {
 	case pp.p.Head != 0:
-		return nil
+		return pp.markIfStale()
 	case pp.file.Hash == "" && !pp.p.IsMaster() && pp.p.ID == 0:
 		pp.p.Awaited = pp.refusal() == ""
 		return nil
@@ -254,6 +256,6 @@ func (pp *pagePlanner) adopt() (err error) {
 		return err
 	}
 	rev.Master, pp.p.Retired = head.ID, pp.refusal()
-	aligned := merge.Align(master, found, pp.f.Copies.Target(*pp.p))
+	aligned, _ := pp.alignAdopted(master, found)
 	return pp.revise(aligned, rev, 0)
 }

@@ -89,13 +89,14 @@ func (pp *pagePlanner) readCommit(base []byte, c ledger.PulledCommit) (commit me
 	if commit.Page, err = pp.f.Parse(*pp.p, &File{Path: pp.p.Path, Data: data}); err != nil {
 		return commit, err
 	}
-	// A version that cannot be read is as good as none.
-	if len(base) > 0 {
-		commit.Base, _ = pp.f.Copies.Parse(pp.p.Path, base)
+	parse := func(path string, data []byte) (p *page.Page) {
+		if len(data) > 0 {
+			p, _ = pp.f.Copies.Parse(path, data) // a version that cannot be read is as good as none
+		}
+		return p
 	}
-	if c.MasterBefore != nil {
-		commit.MasterBefore, _ = pp.f.Copies.Parse(pp.f.master.Page.Path, c.MasterBefore)
-	}
+	master := pp.f.master.Page.Path
+	commit.Base, commit.Master, commit.MasterBefore = parse(pp.p.Path, base), parse(master, c.Master), parse(master, c.MasterBefore)
 	commit.By = pp.f.revisionBy(c.Commit, "").Actor
 	return commit, nil
 }
@@ -113,6 +114,11 @@ func (pp *pagePlanner) refuseCommit(c ledger.PulledCommit, cause error) {
 }
 
 func (pp *pagePlanner) takeCommit(commit merge.Commit, c ledger.PulledCommit) error {
+	if _, updates := pp.catchUpWith(pp.head(), commit); updates {
+		if err := pp.rollOut(); err != nil {
+			return err
+		}
+	}
 	rev, events := pp.f.revisionBy(c.Commit, ""), pp.eventsOf(commit.Page)
 	rev.Master = pp.head().Master
 	if pp.p.Head == 0 {
@@ -167,12 +173,4 @@ func (pp *pagePlanner) noteChanged() {
 	if !slices.Contains(pp.Changed, pp.p.Path) {
 		pp.Changed = append(pp.Changed, pp.p.Path)
 	}
-}
-
-// withLineEndsOf gives text from git the line ends that git has given a working file.
-func withLineEndsOf(working, text []byte) []byte {
-	if crlf := []byte("\r\n"); bytes.Contains(working, crlf) && !bytes.Contains(text, crlf) {
-		return bytes.ReplaceAll(text, []byte("\n"), crlf)
-	}
-	return text
 }

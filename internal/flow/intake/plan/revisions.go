@@ -57,6 +57,7 @@ func (pp *pagePlanner) addRevision(next merge.Copy, rev ledger.Revision, events 
 	if err != nil {
 		return err
 	}
+	rev.MadeFrom = pp.f.olderMaster(next, rev)
 	rev.ID = rollout.FirstDraftID + ledger.RevisionID(len(pp.f.drafts))
 	rev.Assets, rev.Absent, rev.Withheld, pp.p.Wants = shown.assets, shown.absent, shown.withheld, shown.wants
 	if pp.p.IsMaster() { // a copy's reviewer has them as findings

@@ -1,0 +1,224 @@
+package intake
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/intake/plan"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/git"
+	"github.com/signoff/signoff/internal/text/plural"
+)
+
+// CatchUp brings the stale copies for which want is true up to date with their masters.
+func (in *Intake) CatchUp(ctx context.Context, r Request, want func(copyPath, masterPath, region string) bool) (desk.SyncReport, error) {
+	r.Scan, r.catchUp = true, want
+	return in.Take(ctx, r)
+}
+
+// touchStale marks the families of the copies that are asked to catch up, and are stale or may turn out to be.
+func (ps *pass) touchStale() error {
+	if ps.catchUp == nil {
+		return nil
+	}
+	return ps.in.DB.View(func(tx *store.Tx) error {
+		for p := range ledger.Pages(tx) {
+			if p.IsMaster() || p.Gone || !ps.catchUp(p.Path, ledger.GetMaster(tx, p.Family).Path, p.Region) {
+				continue
+			}
+			if head := ledger.GetRevision(tx, p.Head); head.MadeFrom != "" || plan.IsAsAdopted(tx, head) {
+				ps.touch(p.Family)
+			}
+		}
+		return nil
+	})
+}
+
+// A translation is the file of a copy that is, or is about to be, adopted, with its master's.
+type translation struct {
+	copy, master *plan.File
+	family       map[string][]*plan.File // by region
+}
+
+// listTranslations returns the copies of which it is worth asking git what they were made from.
+func (ps *pass) listTranslations(tx *store.Tx) (found []translation) {
+	for _, files := range ps.touched {
+		for region, copies := range files {
+			if region == "" || len(copies) != 1 || len(files[""]) != 1 || copies[0].Data == nil {
+				continue
+			}
+			t := translation{copies[0], files[""][0], files}
+			p, _ := ledger.PageAt(tx, t.copy.Path)
+			head := ledger.GetRevision(tx, p.Head)
+			isAsAdopted := head.Hash == t.copy.Hash && plan.IsAsAdopted(tx, head)
+			if ps.adopt != nil && (p.Head == 0 || isAsAdopted) || ps.catchUp != nil && isAsAdopted && ps.catchUp(t.copy.Path, t.master.Path, region) {
+				found = append(found, t)
+			}
+		}
+	}
+	return found
+}
+
+// findOlderMasters gives the file of each such copy the master that it was made from, where git shows that to be another than today's.
+func (ps *pass) findOlderMasters(repo *git.Repo, translations []translation) error {
+	var names []string
+	translations = slices.DeleteFunc(translations, func(t translation) bool { return t.copy.Commit.Hash == "" || t.copy.Commit.Dirty })
+	for _, t := range translations {
+		names = append(names, repo.Name(t.copy.Path), repo.Name(t.master.Path))
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	history, err := repo.History(ps.ctx, names)
+	if err != nil {
+		return err
+	}
+	blobs, err := repo.NewReader(ps.ctx, true)
+	if err != nil {
+		return err
+	}
+	defer blobs.Close()
+	d := &dating{pass: ps, repo: repo, history: history, blobs: blobs}
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, t := range translations {
+		workers.Go(func() (err error) {
+			t.copy.MadeFrom, err = d.findMaster(t)
+			return err
+		})
+	}
+	err = workers.Wait()
+	if n := int(d.cutOff.Load()); n > 0 {
+		ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf(
+			`this clone is shallow, so git cannot tell of %s whether they are stale; run "git fetch --unshallow", and then this command again`, plural.Count(n, "copy")))
+	}
+	return err
+}
+
+// A dating finds out when copies were translated. It is safe for concurrent use.
+type dating struct {
+	*pass
+	repo    *git.Repo
+	history *git.History
+	blobs   *git.Reader
+	cutOff  atomic.Int64 // the copies whose translation is older than a shallow clone
+}
+
+// findMaster returns the master as of the last commit that changed the copy's words.
+// It is nil if that is today's master, or if git cannot tell.
+func (d *dating) findMaster(t translation) ([]byte, error) {
+	c, found, err := d.findLastWording(t)
+	if err != nil || !found {
+		return nil, err
+	}
+	names := d.history.Names(d.repo.Name(t.master.Path), c.Commit.Time)
+	if place, family := ledger.Locate(d.settings, d.repo.SitePath(c.Name)); family != "" && place.Region != "" {
+		if byLayout := d.repo.Name(d.settings.MasterPath(place)); c.Name != d.repo.Name(t.copy.Path) {
+			names = append(names, byLayout) // for a master that was rewritten as it moved
+		}
+	}
+	for _, name := range names {
+		older, err := d.blobs.Read(c.Commit.Hash+":"+name, page.MaxSize+1)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil, len(older) == 0, len(older) > page.MaxSize, bytes.Equal(older, t.master.Data):
+			return nil, err
+		default:
+			return older, nil
+		}
+	}
+	return nil, nil
+}
+
+// mostReformats is how many commits that changed none of a copy's words are looked past.
+const mostReformats = 100
+
+// findLastWording returns the last commit in which somebody worked on a copy. It goes back past those that moved
+// it or changed its layout, properties or links, and those that changed only its code along with other languages'.
+func (d *dating) findLastWording(t translation) (c git.Change, found bool, err error) {
+	name := d.repo.Name(t.copy.Path)
+	version, now := d.history.Current(name), (*words)(nil)
+	for range mostReformats {
+		if c, found = d.history.Origin(name, version); !found {
+			return c, false, nil
+		}
+		if c.IsRoot && d.history.IsShallow {
+			d.cutOff.Add(1)
+			return c, false, nil
+		}
+		name, version = cmp.Or(c.Renamed, c.Name), git.Version{}
+		for _, before := range append([]git.Version{c.Old}, c.Merged...) {
+			if !before.IsFile() {
+				continue
+			}
+			data, err := d.blobs.Read(before.ID, page.MaxSize)
+			if err != nil {
+				return c, false, err
+			}
+			if now == nil {
+				parsed, _ := d.in.Copies.Parse(t.copy.Path, t.copy.Data) // as its plan will need it
+				now = wordsOf(parsed, t.copy.Data)
+			}
+			parsed, _ := page.Parse(t.copy.Path[1:], data, d.settings.PageOptions(t.copy.Path))
+			if was := wordsOf(parsed, data); was.prose == now.prose && (was.code == now.code || d.changesOtherLanguages(t, c.Commit)) {
+				version, now = before, was
+				break
+			}
+		}
+		if !version.IsFile() {
+			return c, true, nil
+		}
+	}
+	return c, false, nil
+}
+
+func (d *dating) changesOtherLanguages(t translation, c git.Commit) bool {
+	for _, files := range t.family {
+		if len(files) == 1 && files[0] != t.copy && d.history.IsChangedBy(d.repo.Name(files[0].Path), c.Hash) {
+			return true
+		}
+	}
+	return false
+}
+
+// words are the letters and digits of a page's prose, and of its code and components.
+type words struct{ prose, code string }
+
+// wordsOf takes a file that could not be parsed for prose.
+func wordsOf(p *page.Page, source []byte) *words {
+	if p == nil {
+		return &words{prose: lettersOf(string(source))}
+	}
+	var prose, code strings.Builder
+	for _, b := range p.Blocks() {
+		if b.Segment >= 0 {
+			prose.WriteString(p.Segments[b.Segment].Text.Plain())
+		} else if b.Kind == page.Verbatim && !b.Front {
+			code.Write(p.Source[b.Start:b.End])
+		}
+	}
+	return &words{lettersOf(prose.String()), lettersOf(code.String())}
+}
+
+func lettersOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) {
+			return r
+		}
+		return -1
+	}, text)
+}

@@ -1,0 +1,122 @@
+package git
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A History says how some files came to be what the checkout's commit has.
+type History struct {
+	// IsShallow is set in a clone that lacks the oldest commits. There, a root commit may not be the first.
+	IsShallow bool
+
+	now     map[string]Version
+	changes map[string][]Change // by name, newest first
+}
+
+// mostRelocations is how often files are followed out of the folders that were searched for them.
+const mostRelocations = 4
+
+// History reads the history of files, through their renames. It runs git a few times, however many there are.
+func (r *Repo) History(ctx context.Context, names []string) (*History, error) {
+	h := &History{now: map[string]Version{}, changes: map[string][]Change{}}
+	shallow, err := r.output(ctx, "rev-parse", "--is-shallow-repository")
+	if err != nil {
+		return nil, err
+	}
+	h.IsShallow = strings.TrimSpace(shallow) == "true"
+	listing, err := r.atTop().output(ctx, append([]string{"ls-tree", "-r", "-z", "HEAD", "--"}, pathspecs(names)...)...)
+	if err != nil {
+		return nil, err
+	}
+	for entry := range strings.SplitSeq(listing, "\x00") {
+		about, name, _ := strings.Cut(entry, "\t")
+		if words := strings.Fields(about); len(words) == 3 {
+			h.now[name] = Version{words[0], words[2]}
+		}
+	}
+	for round := 0; round <= mostRelocations && len(names) > 0; round++ {
+		if names, err = h.read(ctx, r, names); err != nil {
+			return nil, err
+		}
+	}
+	return h, nil
+}
+
+// read adds the changes to some files, and returns their former names that it has not covered.
+func (h *History) read(ctx context.Context, r *Repo, names []string) (former []string, err error) {
+	changes, err := r.logChanges(ctx, names, slices.Concat(findRenames, []string{"--full-diff", "-c", "HEAD"})...)
+	if err != nil {
+		return nil, err
+	}
+	specs, found := pathspecs(names), map[string][]Change{}
+	for _, c := range changes {
+		if _, known := h.changes[c.Name]; !known && covers(specs, c.Name) {
+			found[c.Name] = append(found[c.Name], c)
+		}
+	}
+	maps.Copy(h.changes, found)
+	seen := map[string]bool{}
+	for todo := slices.Clone(names); len(todo) > 0; todo = todo[1:] {
+		for _, c := range found[todo[0]] {
+			if c.Renamed == "" || seen[c.Renamed] {
+				continue
+			}
+			seen[c.Renamed] = true
+			if covers(specs, c.Renamed) {
+				todo = append(todo, c.Renamed)
+			} else {
+				former = append(former, c.Renamed)
+			}
+		}
+	}
+	return former, nil
+}
+
+// covers reports whether a name is among sorted pathspecs, or in one of their folders.
+func covers(specs []string, name string) bool {
+	for ; ; name = path.Dir(name) {
+		if _, found := slices.BinarySearch(specs, name); found || name == "." {
+			return found
+		}
+	}
+}
+
+// Current returns a file's version in the checkout's commit.
+func (h *History) Current(name string) Version { return h.now[name] }
+
+// Origin returns the first change that gave a file a version. A later one only went back to it, or copied the commit.
+func (h *History) Origin(name string, v Version) (Change, bool) {
+	for _, c := range slices.Backward(h.changes[name]) {
+		if v.IsFile() && c.New.ID == v.ID {
+			return c, true
+		}
+	}
+	return Change{}, false
+}
+
+// Names returns the names that a file has had. The one that it had at a time comes first.
+func (h *History) Names(name string, at time.Time) []string {
+	names, then := []string{name}, 0
+	for i := 0; i < len(names); i++ {
+		for _, c := range h.changes[names[i]] {
+			if c.Renamed != "" && !slices.Contains(names, c.Renamed) {
+				if i == then && c.Commit.Time.After(at) {
+					then = len(names)
+				}
+				names = append(names, c.Renamed)
+			}
+		}
+	}
+	names[0], names[then] = names[then], names[0]
+	return names
+}
+
+// IsChangedBy reports whether a commit changed a file.
+func (h *History) IsChangedBy(name, commit string) bool {
+	return slices.ContainsFunc(h.changes[name], func(c Change) bool { return c.Commit.Hash == commit })
+}
