@@ -73,6 +73,7 @@ func (c *campaigns) controls() []binding {
 		keyReschedule.to(func() { c.pickSlot("Move", c.askMove) }).asWhile(!appointed, "set time").onlyIf(c.campaign.id != ""),
 		keyUnschedule.to(func() { c.pickSlot("Call off", c.askCancel) }).onlyIf(appointed),
 		keyRollback.to(c.askRollback).onlyIf(page.LiveRevision != ""),
+		keyRollOut.to(c.ui.askRollout),
 	}
 }
 

@@ -28,6 +28,7 @@ type memoryDesk struct {
 	auditor, stranger bool
 	scheduled         []desk.Appointment
 	jobs              []desk.JobReport
+	rollouts          []desk.RolloutRequest // that were no dry runs
 	runner            desk.Runner
 	problems          []string
 	reasons           []string

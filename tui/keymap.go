@@ -82,6 +82,7 @@ var (
 	keyReschedule   = key{names("M"), "M", "move time", "Set or move the campaign's appointment, or move the page's", needsData}
 	keyUnschedule   = key{names("X"), "X", "call off", "Cancel the appointment", needsData}
 	keyRollback     = key{names("R"), "R", "roll back", "Put back the version that was live before", needsData}
+	keyRollOut      = key{names("U"), "U", "roll out", "Bring stale copies up to date, or make missing ones, after showing the cost", needsData}
 	keyAllRead      = key{names("m"), "m", "mark all read", "Mark every notice as read", needsData}
 
 	keyAccept    = key{names("enter"), "enter", "done", "Send the answer, save the edit or keep the filter", needsNothing}
@@ -122,7 +123,7 @@ var keyGroups = []keyGroup{
 	{"Passing work on", deciders, []key{keyDelegate, keySendBack, keyAway}},
 	{"Getting around", everybody, []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyHelp, keyQuit}},
 	{"Campaigns", everybody, []key{keyCampaign, keyCampaignBack}},
-	{"Campaigns, for admins", admins, []key{keyLaunch, keyReschedule, keyUnschedule, keyRollback}},
+	{"Campaigns, for admins", admins, []key{keyLaunch, keyReschedule, keyUnschedule, keyRollback, keyRollOut}},
 	{"Workflows", everybody, []key{keyModels, keyFailures}},
 	{"Workflows, for admins", admins, []key{keyPause, keyRetry, keyAbort, keySignal, keyRunner}},
 	{"Notices", everybody, []key{keyAllRead}},

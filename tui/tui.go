@@ -23,6 +23,7 @@ type Desk interface {
 	desk.Workflows
 	desk.Releases
 	desk.Jobs
+	Rollout(context.Context, desk.RolloutRequest) (desk.SyncReport, error)
 }
 
 // Options describe the terminal. The zero value is this process's own.

@@ -101,6 +101,8 @@ type RolloutRequest struct {
 	Region string   // empty for all
 	DryRun bool
 	Force  bool // an admin lets it past the limits
+	// OnlyTake leaves the translations to the process that keeps the site running.
+	OnlyTake bool
 }
 
 // A CopyAction changes how a copy depends on its master.

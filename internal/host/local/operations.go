@@ -131,7 +131,7 @@ func (d *Desk) Rollout(ctx context.Context, r desk.RolloutRequest) (report desk.
 			return strings.HasPrefix(copyPath+"/", folder) || strings.HasPrefix(masterPath+"/", folder)
 		}))
 	})
-	if err == nil && !r.DryRun {
+	if err == nil && !r.DryRun && !r.OnlyTake {
 		report.Failures, err = d.runAllDue(ctx)
 	}
 	return report, err
