@@ -57,7 +57,8 @@ type Page struct {
 	Furnished bool `json:"furnished,omitempty"`
 }
 
-// An Intent is a revision that is yet to be confirmed on disk.
+// An Intent is a revision that is yet to be confirmed on disk. For a file that
+// cannot be read and is moved, it has that file's hash and the page's Base.
 type Intent struct {
 	Revision RevisionID `json:"revision"`
 	Hash     disk.Hash  `json:"hash"`

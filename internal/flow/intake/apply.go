@@ -132,6 +132,9 @@ func (a applier) recordFiles(p plan.Page) {
 			ledger.PutBytes(a.tx, f.Data)
 		}
 	}
+	if p.Carried != nil {
+		ledger.PutBytes(a.tx, p.Carried)
+	}
 	for _, left := range p.Pulled {
 		ledger.PutPulled(a.tx, left)
 	}

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 // followLayout gives each page its place in a layout that has changed. One that has
 // none keeps its history and whatever of it is live, and is left alone until it has again.
 func (ps *pass) followLayout() error {
-	if !ps.reconfigured() || !ps.Scan || ps.DryRun || !ps.site.Started {
+	if !ps.reconfigured() || !ps.Scan || !ps.site.Started {
 		return nil
 	}
 	var misplaced []ledger.PageID
@@ -41,32 +42,65 @@ func (ps *pass) followLayout() error {
 	if err := ps.in.checkContentFolder(); err != nil {
 		return err
 	}
+	if ps.DryRun {
+		return ps.in.DB.View(func(tx *store.Tx) error {
+			for _, id := range misplaced {
+				p, _ := ledger.GetPage(tx, id)
+				p = ps.relocate(tx, p)
+				ps.relocated[id], ps.joining[p.Family] = p, append(ps.joining[p.Family], id)
+			}
+			return nil
+		})
+	}
 	return ps.in.DB.Update(func(tx *store.Tx) error {
 		for _, id := range misplaced {
 			if err := ps.in.Launcher.Interrupt(tx, id, "the settings changed"); err != nil {
 				return err
 			}
-			p, _ := ledger.GetPage(tx, id)
-			place, family := ps.placeNow(p)
-			if place.Region == "" && !p.IsMaster() && !rollout.WasMaster(tx, p) { // a copy never becomes a master
-				if family != "" && !p.IsPlain() && ps.disk.Exists(p.Path) {
-					ps.noteFormerCopy(p)
+			was, _ := ledger.GetPage(tx, id)
+			p := ps.relocate(tx, was)
+			if was.IsPlain() && was.IsMaster() {
+				if p.Family == "" {
+					ps.in.Publisher.RetireMaster(tx, was)
 				}
-				family = ""
-			}
-			if p.IsPlain() && p.IsMaster() {
-				p = ps.leavePlain(tx, p, family)
-			}
-			p.Family = family
-			if family != "" {
-				p.Region = place.Region
+				ledger.SetFault(tx, id, ledger.Reading, ledger.Fault{})
 			}
 			ps.in.Copies.Store(tx, p)
 			ps.in.Publisher.ApplyDue(tx, id)
-			ps.touch(family)
 		}
 		return nil
 	})
+}
+
+// relocate returns a page as the layout now has it, and marks its family. A master's plain
+// file is taken in anew, and what is live of it stays meanwhile.
+func (ps *pass) relocate(tx *store.Tx, p ledger.Page) ledger.Page {
+	place, family := ps.placeNow(p)
+	if place.Region == "" && !p.IsMaster() && !rollout.WasMaster(tx, p) { // a copy never becomes a master
+		if family != "" && !p.IsPlain() && ps.disk.Exists(p.Path) {
+			ps.noteFormerCopy(p)
+		}
+		family = ""
+	}
+	if p.IsPlain() && p.IsMaster() {
+		p.Head, p.Base, p.Disk, p.Gone, p.Wants = 0, 0, "", true, nil
+	}
+	p.Family = family
+	if family != "" {
+		p.Region = place.Region
+	}
+	ps.touch(family)
+	return p
+}
+
+// getFamily returns a family's pages. In a dry run, those are the ones that it would have.
+func (ps *pass) getFamily(tx *store.Tx, name string) ledger.Family {
+	family := ledger.GetFamily(tx, name)
+	maps.DeleteFunc(family, func(_ string, p ledger.Page) bool { return ps.relocated[p.ID].ID != 0 })
+	for _, id := range ps.joining[name] {
+		family[ps.relocated[id].Region] = ps.relocated[id]
+	}
+	return family
 }
 
 // placeNow returns a page's place and family under the settings in force. A master that is no longer translated
@@ -77,17 +111,6 @@ func (ps *pass) placeNow(p ledger.Page) (site.Place, string) {
 		return site.Place{}, ""
 	}
 	return place, family
-}
-
-// leavePlain returns a master's plain file as it is to be in another family. If that is
-// none, it comes down. Otherwise it is taken in anew, and what is live stays meanwhile.
-func (ps *pass) leavePlain(tx *store.Tx, p ledger.Page, family string) ledger.Page {
-	if family == "" {
-		ps.in.Publisher.RetireMaster(tx, p)
-	}
-	p.Head, p.Base, p.Disk, p.Gone, p.Wants = 0, 0, "", true, nil
-	ledger.SetFault(tx, p.ID, ledger.Reading, ledger.Fault{})
-	return p
 }
 
 // movedWithLayout reports whether a page's file has left its address for the one that the layout now gives it.

@@ -29,6 +29,10 @@ type pass struct {
 	assets   []string                           // those that have changed
 	plain    plainWork
 
+	// A dry run does not store the pages that a new layout gives another place.
+	relocated map[ledger.PageID]ledger.Page
+	joining   map[string][]ledger.PageID // those, by their new family
+
 	report desk.SyncReport
 	topics []string // of the pages whose plans were applied
 }
@@ -41,6 +45,7 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 	ps := &pass{
 		Request: r, in: in, ctx: ctx, config: config, settings: config.Settings,
 		touched: map[string]map[string][]*plan.File{}, moves: map[string]string{}, replaced: map[string]string{},
+		relocated: map[ledger.PageID]ledger.Page{}, joining: map[string][]ledger.PageID{},
 		plain:  newPlainWork(),
 		report: desk.SyncReport{Changed: []string{}, Files: []string{}, Copies: []string{}, Failures: []string{}},
 	}

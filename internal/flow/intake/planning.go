@@ -51,7 +51,7 @@ func (ps *pass) readInput(tx *store.Tx, family string) plan.Input {
 
 func (ps *pass) readStates(tx *store.Tx, family string) map[string]plan.State {
 	states := map[string]plan.State{}
-	for region, p := range ledger.GetFamily(tx, family) {
+	for region, p := range ps.getFamily(tx, family) {
 		states[region] = plan.State{Page: p, Live: ledger.GetLive(tx, p.ID), Faults: ledger.GetFaults(tx, p.ID), Busy: ps.in.Engine.HasLive(tx, p.ID.Key())}
 	}
 	return states

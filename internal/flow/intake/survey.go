@@ -147,7 +147,7 @@ func (ps *pass) touchRequested() error {
 			return nil
 		}
 		for name := range ledger.Families(tx) {
-			if all || ps.lacksCopy(ledger.GetFamily(tx, name)) {
+			if all || ps.lacksCopy(ps.getFamily(tx, name)) {
 				ps.touch(name)
 			}
 		}
@@ -181,7 +181,7 @@ func (ps *pass) readFamilies(families []string) error {
 	}
 	err := ps.in.DB.View(func(tx *store.Tx) error {
 		for _, family := range families {
-			for _, p := range ledger.GetFamily(tx, family) {
+			for _, p := range ps.getFamily(tx, family) {
 				note(p.Path)
 			}
 		}

@@ -73,15 +73,17 @@ func (c *Copies) Commit(tx *store.Tx, p ledger.Page, drafts []Draft, ids StoredI
 	}
 	ids.replace(&p.Head, &p.Base)
 	p.Unwritten = slices.Clone(p.Unwritten)
+	hasNewIntent := slices.ContainsFunc(p.Unwritten, func(i ledger.Intent) bool { return i.Revision >= FirstDraftID })
 	if len(p.Unwritten) == 0 {
 		ledger.SetFault(tx, p.ID, ledger.Writing, ledger.Fault{})
-	} else if p.Unwritten[len(p.Unwritten)-1].Revision >= FirstDraftID {
-		c.queue.Add(tx, queue.Task{Lane: WriteLane, Topic: p.ID.Key(), Payload: p.ID.Key()})
 	}
 	for i := range p.Unwritten {
 		ids.replace(&p.Unwritten[i].Revision)
 	}
 	was := ledger.PutPage(tx, p)
+	if hasNewIntent || len(p.Unwritten) > 0 && was.Path != p.Path {
+		c.queue.Add(tx, queue.Task{Lane: WriteLane, Topic: p.ID.Key(), Payload: p.ID.Key()})
+	}
 	if !p.IsMaster() && (p.Head != 0 || p.Family == "") && (was.Head == 0 || was.Path != p.Path || was.Region != p.Region) {
 		c.queue.Add(tx, ledger.RecordTask(p.Region, p.Path))
 	}

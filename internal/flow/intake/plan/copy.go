@@ -21,11 +21,11 @@ func (pp *pagePlanner) planCopy() (err error) {
 	} else if pp.f.CatchUp != nil {
 		err = pp.markIfStale()
 	}
+	if err == nil && pp.carryTo != "" {
+		pp.carry()
+	}
 	if err != nil || pp.Unreadable != "" {
 		return err
-	}
-	if pp.carryTo != "" {
-		pp.carry()
 	}
 	switch refusal := pp.refusal(); {
 	case pp.waitsForMaster():

@@ -102,8 +102,16 @@ func (pp *pagePlanner) takeOver(former State, here []*File) {
 }
 
 // carry moves the page to its new address. The file at the old one goes once the new one is written.
+// A file that is no page goes along as it is, to be mended there.
 func (pp *pagePlanner) carry() {
 	p := pp.p
+	if pp.Unreadable != "" {
+		pp.Unreadable = strings.ReplaceAll(pp.Unreadable, p.Path[1:], pp.carryTo[1:])
+		if pp.file.Hash != "" { // else it is on its way already
+			pp.Carried = pp.file.Data
+			p.Unwritten = []ledger.Intent{{Revision: p.Base, Hash: pp.file.Hash}}
+		}
+	}
 	p.Left = slices.Clone(p.Left)
 	if p.Disk != "" {
 		p.Left = append(p.Left, ledger.Left{Path: p.Path, Hash: p.Disk})

@@ -78,6 +78,8 @@ type Page struct {
 
 	// AsItIs is the file of a page that cannot be read at its adoption, and stays on the site all the same.
 	AsItIs *File
+	// Carried is the content of a file that is no page, and is to be written at the page's new address.
+	Carried []byte
 
 	Events   []Event
 	Assets   []*File         // that were looked for
