@@ -42,32 +42,40 @@ var (
 	neutralLine = regexp.MustCompile(`^(?:#|//|:::|- +\S+$|[-=|: ]+$)`)
 )
 
-// judgeBody tells code and data from prose. body has its template tags masked.
+// judgeBody tells code and data from prose. masked is the source with its template tags masked.
 //
 // Only syntax counts against prose, and never a lack of spaces or of known words,
 // so that a translation is judged as its source was.
-func judgeBody(c call, body []byte) generator.Body {
-	const enough = 4 << 10
-	whole := bytes.TrimSpace(body)
-	start := string(whole[:min(len(whole), enough)])
+func (r *reader) judgeBody(c call, masked []byte, inside span) generator.Body {
+	const slowness = 20 // of these patterns, against a search for one mark
+	body := bytes.TrimSpace(masked[inside.start:inside.end])
+	r.countSearch(inside.start, len(body))
 	switch {
-	case len(whole) == 0, bytes.Contains(whole, []byte("```")), bytes.Contains(whole, []byte("~~~")):
+	case len(body) == 0, r.err != nil, bytes.Contains(body, []byte("```")), bytes.Contains(body, []byte("~~~")):
 		return generator.Prose
-	case dataOpening.MatchString(start) && bytes.ContainsAny(whole[len(whole)-1:], "]}"), codeOpening.MatchString(start), namesLanguage(c):
+	case dataOpening.Match(body) && bytes.ContainsAny(body[len(body)-1:], "]}"), codeOpening.Match(body), namesLanguage(c):
 		return generator.Code
+	case componentOpening.Match(body):
+		return generator.Prose
 	}
+	r.countSearch(inside.start, slowness*len(body))
 	var code, prose, worded int
-	for line := range strings.Lines(maskedOrTag.ReplaceAllString(start, "")) {
+	inProse := false // a paragraph counts once, since its translation is one line
+	for line := range strings.Lines(maskedOrTag.ReplaceAllString(string(body), "")) {
 		line = strings.TrimSpace(line)
-		entry := keyLine.FindStringSubmatch(line)
+		entry, wasInProse := keyLine.FindStringSubmatch(line), inProse
+		inProse = false
 		switch {
 		case line == "" || neutralLine.MatchString(line):
 		case entry != nil && readsAsSentence(strings.Trim(entry[1], `"'`)):
 			worded++
-		case entry != nil, codeLine.MatchString(line) && !readsAsSentence(quotedOrEquals.ReplaceAllString(line, " ")):
+		case entry != nil && (!wasInProse || entry[1] != ""), codeLine.MatchString(line) && !readsAsSentence(quotedOrEquals.ReplaceAllString(line, " ")):
 			code++
 		case strings.ContainsFunc(line, isWordRune):
-			prose++
+			inProse = true
+			if !wasInProse {
+				prose++
+			}
 		}
 	}
 	switch {

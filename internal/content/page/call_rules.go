@@ -130,7 +130,7 @@ func lookFor(c call, p param, setting, stock generator.Component) look {
 		return anyText
 	case slices.Contains(setting.Keep, "*"), names(stock.Keep, p.name):
 		return neverProse
-	case names(stock.Translate, p.name) && !(p.bare && isPositional):
+	case names(stock.Translate, p.name) && (!p.bare || !isPositional):
 		return named
 	case slices.Contains(stock.Keep, "*"), codeWords[word]:
 		return neverProse

@@ -57,6 +57,7 @@ func TestProseInComponentsIsTranslatedAndCodeIsKept(t *testing.T) {
 		{"code with a fence", "a.md", "{{< highlight md >}}\ntext\n```\na\n```\n{{< /highlight >}}", ""},
 		{"container", "a.md", "::: mermaid\na to b\n:::\n\n:::viz\n{\"a\": \"b\"}\n:::", ""},
 		{"code within prose", "a.md", "{{< box >}}\ntext\n{{< viz >}}\na: 1\nb: 2\nc: 3\n{{< /viz >}}\n{{< /box >}}", "{{< box >}}\nTEXT\n{{< viz >}}\na: 1\nb: 2\nc: 3\n{{< /viz >}}\n{{< /box >}}"},
+		{"a long run of cards", "a.mdx", "<Grid>\n" + strings.Repeat("<Card\n  a=\"1\"\n  title=\"Hi\"\n/>\n", 150) + "</Grid>", "<Grid>\n" + strings.Repeat("<Card\n  a=\"1\"\n  title=\"HI\"\n/>\n", 150) + "</Grid>"},
 		{"prose that is like code", "a.md", "{{< box >}}\nnote: mind the step\n{{< /box >}}\n{{< box >}}\n[a link](/a)\n\n- one\n- two\n{{< /box >}}", "{{< box >}}\nNOTE: MIND THE STEP\n{{< /box >}}\n{{< box >}}\n[A LINK](/a)\n\n- ONE\n- TWO\n{{< /box >}}"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -96,5 +96,5 @@ func isSentence(plain string) bool {
 	case unicode.IsLower(firstRune(plain)):
 		return wordCount >= 3 && (function > 0 || ends)
 	}
-	return small > 0 || wordCount >= 3 && (function > 0 || ends) || wordCount >= 5
+	return small > 0 || wordCount >= 3 && (function > 0 || ends) || wordCount >= 5 || strings.ContainsRune("!?", lastRune(plain))
 }

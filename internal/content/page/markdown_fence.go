@@ -104,7 +104,7 @@ func (m *markdownReader) addFence(n *ast.FencedCodeBlock) {
 	if !braced || codeDirectives[c.name] || programming[c.name] || m.page.opts.bodyOf(c) != "" {
 		return
 	}
-	if body := m.extent(n); judgeBody(c, m.masked[body.start:body.end]) != generator.Code && readsAsSentence(m.text(body)) {
+	if body := m.extent(n); m.judgeBody(c, m.masked, body) != generator.Code && readsAsSentence(m.text(body)) {
 		m.doubtBody(c, body)
 	}
 }
@@ -130,7 +130,7 @@ func (m *markdownReader) keptContainer(opening span) *opaqueNode {
 			break
 		}
 		if body == "" {
-			body = judgeBody(c, m.masked[inside.start:inside.end])
+			body = m.judgeBody(c, m.masked, inside)
 		}
 		if body == generator.Prose {
 			break

@@ -64,7 +64,8 @@ func (r *reader) addProps() {
 			starts = append(starts, c.start+p.nameAt)
 		}
 		for _, p := range doubtful {
-			r.page.doubts = append(r.page.doubts, Doubt{Start: c.start + p.start, Component: c.name, Name: p.name, Text: p.form.value})
+			outer, _, _ := strings.Cut(p.name, ".")
+			r.page.doubts = append(r.page.doubts, Doubt{Start: c.start + p.start, Component: c.name, Name: outer, Text: p.form.value})
 		}
 	}
 	if len(all) == 0 {

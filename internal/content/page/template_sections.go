@@ -137,7 +137,7 @@ func (f *sectionFinder) closeSection(o opening, closing span) {
 	f.countSearch(o.start, inside.end-inside.start)
 	body := f.page.opts.bodyOf(o.call)
 	if body == "" {
-		body = judgeBody(o.call, f.masked[inside.start:inside.end])
+		body = f.judgeBody(o.call, f.masked, inside)
 	}
 	switch body {
 	case generator.FileList:
