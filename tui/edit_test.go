@@ -25,6 +25,20 @@ func TestEditAndApproveAtOnce(t *testing.T) {
 	})
 }
 
+func TestCodeIsEditedLineByLine(t *testing.T) {
+	pages := clean(1)
+	code := desk.Text{{Text: "make\nmake test", Code: true}}
+	pages[0].Rows = append(pages[0].Rows, desk.Row{Kind: desk.Verbatim, Line: 9, Segment: desk.NoSegment, Start: 70, Source: code, Target: code, Editable: code.String()})
+	d := newDesk(pages...)
+	use(t, d, func(term *terminal) {
+		const up, ctrlN = "\x1b[A", "\x0e"
+		term.press(enter+"Ge", up, " all"+ctrlN+"ls"+enter)
+		if want := []desk.Edit{{Item: "1", Kind: desk.EditRow, Segment: desk.NoSegment, Start: 70, Text: "make all\nls\nmake test"}}; !slices.Equal(d.edits, want) {
+			t.Errorf("edits are %+v, want %+v", d.edits, want)
+		}
+	})
+}
+
 func TestAnEditDoesNotLoseThePlaceInTheList(t *testing.T) {
 	d := newDesk(clean(400)...)
 	use(t, d, func(term *terminal) {

@@ -25,6 +25,8 @@ type Copy struct {
 	Lineage      Lineage
 	// Recut is set by Restore if text that was no prose when the lineage was stored now waits for translation.
 	Recut bool
+
+	former []formerSegment // likewise, for Untranslate
 }
 
 // A Target says what a copy is for.

@@ -28,18 +28,19 @@ func pairPrints(old, now string) pairing {
 
 // repaired finds the lineage's segments again by their prints, and pairs the others by key
 // and position. It reports false if the lineage seems to be that of another page.
-func repaired(master, p *page.Page, l Lineage) (Lineage, bool) {
+func repaired(now Copy, l Lineage) (Copy, bool) {
+	master, p := now.Master, now.Page
 	r := repair{
-		master: master, page: p, old: l, own: pairPrints(l.Prints, prints(p)), sources: pairPrints(l.MasterPrints, prints(master)),
+		master: master, page: p, old: l, own: pairPrints(l.Prints, now.Lineage.Prints), sources: pairPrints(l.MasterPrints, now.Lineage.MasterPrints),
 		pairs: newPairing(len(master.Segments), len(p.Segments)), origins: slices.Repeat([]Origin{{From: Local, Wording: Person}}, len(p.Segments)),
 	}
 	found, lostFlag := r.keepKnown()
 	if l.Parser == page.Version && 2*found < min(len(l.Segments), len(p.Segments)) {
-		return l, false
+		return now, false
 	}
 	r.pairUnknown()
-	l.Segments, l.Outdated = r.origins, l.Outdated || lostFlag
-	return l, true
+	now.Lineage.Segments, now.Lineage.Outdated, now.former = r.origins, l.Outdated || lostFlag, r.formerSegments()
+	return now, true
 }
 
 // keepKnown gives each segment that is cut as before its origin, if its source is too.
@@ -91,20 +92,28 @@ func (r *repair) pairUnknown() {
 		}
 	}
 	adopted := slices.ContainsFunc(r.old.Segments, func(o Origin) bool { return o.Wording == Adopted })
+	reworded := map[int]bool{} // by piece
+	for i, j := range r.pairs.from {
+		if j != none && r.master.Segments[j].Text.XML() != r.page.Segments[i].Text.XML() {
+			reworded[copied.pieceOf[i]] = true
+		}
+	}
 	for i, j := range r.pairs.from {
 		if j != none && r.isUnknown(i) {
-			r.origins[i] = r.originOf(i, j, adopted)
+			// The translators of an adopted page saw its props, and left the names among them.
+			s := r.page.Segments[i]
+			r.origins[i] = r.originOf(i, j, adopted && isProp(s) && (reworded[copied.pieceOf[i]] || !s.Text.IsSentence()))
 		}
 	}
 }
 
 // originOf returns the origin of a segment that has newly been paired. Other words than the
 // master's are a person's, as that is the wording which is never overwritten.
-func (r *repair) originOf(i, j int, adopted bool) Origin {
+func (r *repair) originOf(i, j int, mayBeName bool) Origin {
 	s := r.page.Segments[i]
 	switch {
 	case r.master.Segments[j].Text.XML() == s.Text.XML():
-		if adopted && isProp(s) && !s.Text.IsSentence() { // its translators saw it, and left it: a name
+		if mayBeName {
 			return Origin{From: j, Wording: Adopted}
 		}
 		return untranslated(r.master, j)
@@ -120,8 +129,7 @@ func (r *repair) originOf(i, j int, adopted bool) Origin {
 func (c Copy) withNewPropsPending() Copy {
 	c.Lineage.Segments = slices.Clone(c.Lineage.Segments)
 	for i, o := range c.Lineage.Segments {
-		byMachine := o.Wording == Machine || o.Wording == Memory || o.Wording == Pseudo
-		if byMachine && o.From != Local && !o.flagged() && !o.Loose && UntranslatedProps(c.Master.Segments[o.From].Text, c.Page.Segments[i].Text) != nil {
+		if o.isMachines() && o.From != Local && !o.flagged() && !o.Loose && UntranslatedProps(c.Master.Segments[o.From].Text, c.Page.Segments[i].Text) != nil {
 			c.Lineage.Segments[i] = Origin{From: o.From, Wording: Pending, Previous: c.version(i)}
 		}
 	}

@@ -64,6 +64,13 @@ func TestALineageCarriesOverToOtherSettings(t *testing.T) {
 	if want := "---\ntitle: SALE\nbadge: SALE\npitch: Bottes\n---\n<Hero slogan=\"SALE\" kind=\"Pluie\" />\n\nSEE <Tip more=\"THE BOOTS\" /> HERE."; !strings.HasPrefix(string(c.Page.Source), want) || c.Recut || Flags(c) != nil {
 		t.Fatalf("got %v in\n%s", Flags(c), c.Page.Source)
 	}
+
+	c, _ = Untranslate(reread(t, c, page.Options{Components: map[string]generator.Component{"viz": {Body: generator.Code}}}), Target{})
+	for _, want := range []string{"title: SALE\nbadge: Sale\npitch: Bottes\n", `slogan="Sale" kind="Pluie"`, "\na = 1\n", "THE END."} {
+		if !strings.Contains(string(c.Page.Source), want) || Flags(c) != nil {
+			t.Errorf("got %v, and no %q in\n%s", Flags(c), want, c.Page.Source)
+		}
+	}
 }
 
 func TestAnAdoptedNameIsNotSentForTranslation(t *testing.T) {

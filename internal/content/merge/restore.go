@@ -39,9 +39,7 @@ func Restore(master, p *page.Page, l Lineage) Copy {
 		now := newCopy(master, p, l)
 		fits := now.Lineage.Prints == l.Prints && now.Lineage.MasterPrints == l.MasterPrints
 		if !fits && !l.Unaligned {
-			var mended Lineage
-			mended, fits = repaired(master, p, l)
-			now.Lineage.Segments, now.Lineage.Outdated = mended.Segments, mended.Outdated
+			now, fits = repaired(now, l)
 		}
 		if fits {
 			if now.Lineage.InlineProps > l.InlineProps {

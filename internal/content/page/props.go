@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/content/generator"
 )
 
 // A placedCall is a call that the page makes, rather than shows as an example.
@@ -208,4 +210,24 @@ func (t Text) Props() (props []Text) {
 		}
 	}
 	return props
+}
+
+// AllAsProse returns the page with every string, prop and body cut as prose, as other settings could have it.
+func (p *Page) AllAsProse() *Page {
+	opts := p.opts
+	opts.Keys, opts.Components = []string{"*"}, map[string]generator.Component{}
+	for _, c := range p.calls {
+		name := strings.ToLower(c.name)
+		rule := generator.Component{Translate: opts.Components[name].Translate, Body: generator.Prose}
+		for _, param := range c.params {
+			if !names(rule.Translate, param.name) {
+				rule.Translate = append(rule.Translate, param.name)
+			}
+		}
+		opts.Components[name] = rule
+	}
+	if all, err := Parse(p.Name, p.Source, opts); err == nil {
+		return all
+	}
+	return p
 }

@@ -37,7 +37,7 @@ func (pp *pagePlanner) planCopy() (err error) {
 		if pp.isBehind(unfinished, reinstated) {
 			err = pp.rollOut()
 		} else {
-			err = pp.translateNewProse()
+			err = pp.followRecut()
 		}
 	}
 	for i := 0; i < len(pulled) && err == nil; i++ {

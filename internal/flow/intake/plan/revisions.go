@@ -38,10 +38,18 @@ func (pp *pagePlanner) base(rev ledger.Revision) (c merge.Copy, err error) {
 	} else {
 		c, err = pp.f.Copies.Load(pp.f.Records, rev)
 	}
-	if err == nil && pp.Was.Live.Approved == rev.CountsAs() && rev.Cause != ledger.Adopted {
-		c = merge.Accepted(c)
+	if err != nil {
+		return c, err
 	}
-	return c, err
+	return pp.settled(c, rev), nil
+}
+
+// settled returns a revision's copy without the flags that its approval overrode.
+func (pp *pagePlanner) settled(c merge.Copy, rev ledger.Revision) merge.Copy {
+	if pp.Was.Live.Approved == rev.CountsAs() && rev.Cause != ledger.Adopted {
+		return merge.Accepted(c)
+	}
+	return c
 }
 
 // addRevision makes next the head, with its assets as they are now, and gives the launchers the events.
