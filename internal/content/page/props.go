@@ -182,7 +182,7 @@ func (a aside) quote(mark string) string {
 	for _, c := range a.text.codes() {
 		f.value += c.Open // so that its template tags stay as they are
 	}
-	return f.quoteParam(strings.ReplaceAll(fieldValue(f.fit(a.text)), hole, ""), "\n")
+	return f.quoteParam(strings.TrimSpace(strings.ReplaceAll(fieldValue(f.fit(a.text)), hole, "")), "\n")
 }
 
 // propMarkup returns, for each of the text's props, the tags, links and shortcodes that a component may render.

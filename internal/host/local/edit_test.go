@@ -48,7 +48,7 @@ func TestAnEditedRowIsAPersonsSave(t *testing.T) {
 func TestAnEditedRowGivesAnApproverNoNewRight(t *testing.T) {
 	f := newFixture(t, settings)
 	f.Write("workflows/models/legal.yaml", "steps:\n  - {id: legal, assign: lead, routes: {approve: {to: publish, when: page.prize}, reject: end}}\n  - {id: publish, run: publish}\n")
-	f.Write("workflows/launchers/legal.yaml", "workflow: legal\nwhere: {regulated: 'yes'}\n")
+	f.Write("workflows/launchers/legal.yaml", "workflow: legal\non: [added, changed]\nwhere: {regulated: 'yes'}\n")
 	if problems := f.Run("check"); problems.Code != 0 {
 		t.Fatalf("%+v", problems)
 	}
