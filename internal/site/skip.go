@@ -19,7 +19,7 @@ func (s *Settings) Skip(name string, dir bool) bool {
 }
 
 func (s *Settings) isIgnored(name string, dir bool) bool {
-	return slices.ContainsFunc(s.ignore, func(glob string) bool { return ignores(glob, name, dir) })
+	return slices.ContainsFunc(s.ignore, func(glob string) bool { return ignores(glob, name, dir) && !s.overrules(glob, name) })
 }
 
 func (s *Settings) isPrivate(name string) bool {

@@ -19,6 +19,7 @@ const (
 	byFile     = "a folder for each page, and a file for each language"
 	byCountry  = "a folder for each country, with its language's inside"
 	docusaurus = "Docusaurus's i18n folders"
+	catalogues = "catalogues of messages"
 )
 
 // A guess is one layout that a tree may have. Its exported fields are for draft.yaml.tmpl.
@@ -34,10 +35,13 @@ type guess struct {
 }
 
 // A section is one entry of the layout setting.
-type section struct{ Master, Region string }
+type section struct {
+	Master, Region string
+	Keys           []string
+}
 
 func newGuess(kind, dir, master, region string) *guess {
-	return &guess{kind: kind, dir: dir, Layout: []section{{master[1:], region[1:]}}, Regions: map[string]string{}}
+	return &guess{kind: kind, dir: dir, Layout: []section{{Master: master[1:], Region: region[1:]}}, Regions: map[string]string{}}
 }
 
 const anyPage = "{page}.{ext}"

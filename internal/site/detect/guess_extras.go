@@ -90,9 +90,7 @@ func (v *survey) assets(g *guess, p *generator.Project, l located) (folders []st
 // locales/en.json is, in which every value is to be translated.
 func allStrings(masters []string) bool {
 	return masters != nil && !slices.ContainsFunc(masters, func(name string) bool {
-		return weight(name) != dataWeight || !slices.ContainsFunc(strings.Split(name, "/"), func(folder string) bool {
-			return folder == "messages" || slices.Contains(translationFolders, folder)
-		})
+		return weight(name) != dataWeight || !slices.ContainsFunc(strings.Split(name, "/"), isCatalogueFolder)
 	})
 }
 

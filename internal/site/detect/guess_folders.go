@@ -192,7 +192,7 @@ func (v *survey) docusaurusGuesses() []*guess {
 		for _, s := range docusaurusSections {
 			if dir := top + s[0]; v.weigh(dir) >= proseWeight {
 				g.dir = cmp.Or(g.dir, dir)
-				g.Layout = append(g.Layout, section{dir[1:] + anyPage, top[1:] + "i18n/{region}/" + s[1] + anyPage})
+				g.Layout = append(g.Layout, section{Master: dir[1:] + anyPage, Region: top[1:] + "i18n/{region}/" + s[1] + anyPage})
 				// Above any reading of i18n/ as plain folders.
 				g.score += v.weigh(dir) + v.weigh(top+"i18n/")
 			}

@@ -66,13 +66,14 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 	if d.Existing {
 		d.Branch = branch
 	}
+	d.addStrings(v, s, pages)
 	src, s, err := d.render()
 	if err != nil {
 		return Proposal{}, err
 	}
 
 	// What lies outside the generator's project is not the site's.
-	others = slices.DeleteFunc(others, func(other *guess) bool { return !strings.HasPrefix(other.dir, s.Project.Dir) })
+	others = slices.DeleteFunc(others, func(other *guess) bool { return !strings.HasPrefix(other.dir, s.Project.Dir) || v.isCovered(other, s) })
 	p := Proposal{Settings: src, Found: d.found(v.locate(s)), Warnings: d.listWarnings(others)}
 	if s.Project.File != "" {
 		p.Found = slices.Insert(p.Found, 0, fmt.Sprintf("a site that %s builds, by %s", d.Generator, s.Project.File[1:]))
@@ -106,7 +107,7 @@ func (d draft) found(pages located) []string {
 	var dirs []string
 	for _, sec := range d.Layout {
 		before, _, _ := strings.Cut(sec.Master, "{page}")
-		dirs = append(dirs, describeFolder("/"+before))
+		dirs = append(dirs, describeFolder(folderOf("/"+before)))
 	}
 	found := []string{fmt.Sprintf("%s in %s, in %s", plural.Count(len(pages.masters), "master page"), d.Language, strings.Join(dirs, " and "))}
 	regions := lists.Map(sortedKeys(d.Regions), func(name string) string { return fmt.Sprintf("%s (%d)", name, len(pages.copies[name])) })
@@ -115,6 +116,7 @@ func (d draft) found(pages located) []string {
 	} else {
 		found = append(found, d.kind+": "+d.Layout[0].Region, plural.Count(len(regions), "region")+", with their pages: "+strings.Join(regions, ", "))
 	}
+	found = append(found, d.foundStrings()...)
 	if d.AllKeys {
 		found = append(found, "catalogues of messages, so every value will be translated")
 	}
@@ -161,6 +163,7 @@ type draft struct {
 	Links        string
 	Assets       []string
 	Ignore       []string
+	Strings      []section // for the site's own strings; they follow Layout
 	AllKeys      bool
 }
 

@@ -83,7 +83,7 @@ func TestProposeLayouts(t *testing.T) {
 		"content/{master,fr,de}/{a,b}.md":                                              "en /content/master/p.x /content/R/p.x de fr",
 		"web/content/{en,fr}/a.md {web/public,node_modules/x}/{en,de,ja}/{a,b,c}.html": "en /web/content/en/p.x /web/content/R/p.x fr",
 		"public/{en,fr}/a.html":                                                        "en /public/en/p.x /public/R/p.x fr",
-		"locales/{en,fr}/a.json":                                                       "en /locales/en/p.x /locales/R/p.x fr",
+		"locales/{en,fr}/a.json":                                                       "en /locales/en/p.json /locales/R/p.json fr",
 
 		"content/blog/{a,a.fr,b,b.zh-cn,node.js}.md README.{de,ja}.md README.md": "en /content/p.x /content/p.R.x fr zh-cn",
 		"content/{a,b}.{en,fr}.md content/c.md":                                  "en /content/p.en.x /content/p.R.x fr",
@@ -95,7 +95,7 @@ func TestProposeLayouts(t *testing.T) {
 		"pages/{a,how-to}-{en,de}.html":             "en /pages/p-en.x /pages/p-R.x de",
 		"docs/{fix,fix-it,say-no,a}.md":             "en /docs/p.x /docs/R/p.x",
 		"content/{a,b}/{en,fr,ja}.md":               "en /content/p/en.x /content/p/R.x fr ja",
-		"src/locales/{en,fr}.json":                  "en /src/p/en.x /src/p/R.x fr",
+		"src/locales/{en,fr}.json":                  "en /src/locales/en.json /src/locales/R.json fr",
 
 		"content/shop/{us/en,ca/en,ca/fr,fr/fr,jp/ja}/{a,b}.md": "en /content/shop/us/en/p.x /content/shop/R/R/p.x ca:en fr jp:ja",
 		"content/{language-masters/en,us/en,de/de}/a.md":        "en /content/language-masters/en/p.x /content/R/R/p.x de us:en",
@@ -117,8 +117,8 @@ func TestProposeLayouts(t *testing.T) {
 
 func TestEveryValueOfACatalogueIsTranslated(t *testing.T) {
 	for tree, want := range map[string]string{"public/locales/{en,fr}/shop.json": "*", "messages/{en,fr}.json": "*", "content/{en,fr}/sale.json": ""} {
-		if _, s := propose(t, plant(t, tree)); strings.Join(s.Keys, ",") != want {
-			t.Errorf("%s: the keys are %q, want %q", tree, s.Keys, want)
+		if _, s := propose(t, plant(t, tree)); strings.Join(s.PageOptions(s.MasterPath(site.Place{Page: "a", Ext: "json"})).Keys, ",") != want {
+			t.Errorf("%s: the keys are not %q", tree, want)
 		}
 	}
 }
@@ -128,7 +128,7 @@ func TestProposalTakesPagesAndNothingElse(t *testing.T) {
 		"{,fr/}{index,a}.md id/card.md README.md _config.yml package.json _data/x.yml {_site,_layouts}/a.html _TEMPLATE.md": "/a.md /fr/a.md /fr/index.md /id/card.md /index.md",
 		"src/content/{blog,docs}/{en,fr}/a.md old/{en,fr}/a.html":                                                           "/src/content/blog/en/a.md /src/content/blog/fr/a.md /src/content/docs/en/a.md /src/content/docs/fr/a.md",
 		"{,fr/}a.md=![](/b.png) static/b.{png,htm,mdown,yml}":                                                               "/a.md /fr/a.md",
-		"docusaurus.config.js {docs,blog}/a.md docs/_category_.json blog/authors.yml i18n/fr/code.json":                     "/blog/a.md /docs/a.md",
+		"docusaurus.config.js {docs,blog}/a.md docs/_category_.json blog/authors.yml i18n/fr/code.json":                     "/blog/a.md /docs/a.md /i18n/fr/code.json",
 	} {
 		root := plant(t, tree)
 		_, s := propose(t, root)
