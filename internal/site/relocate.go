@@ -13,7 +13,7 @@ import (
 //
 // A picture among the masters stays as it is, since it goes live beside the copy too.
 func (s *Settings) Relocate(master, region string, p page.Pointer) page.Pointer {
-	if p.Path == "" || path.IsAbs(p.Path) || !isFromFile(p) && p.Form != page.SnippetPointer {
+	if p.Path == "" || path.IsAbs(p.Path) || !s.isFromFile(p) && p.Form != page.SnippetPointer {
 		return p
 	}
 	place, ok := s.Locate(master)
@@ -54,14 +54,22 @@ func (s *Settings) Relocate(master, region string, p page.Pointer) page.Pointer 
 }
 
 // isFromFile reports whether a relative pointer names a file from its page's folder.
-func isFromFile(p page.Pointer) bool {
+func (s *Settings) isFromFile(p page.Pointer) bool {
 	switch p.Form {
 	case page.ImportPointer:
 		return true
 	case page.AssetPointer:
 		return !strings.ContainsAny(p.Path[:1], "~@") // which start a bundler's aliases
 	case page.LinkPointer:
-		return page.FormatOf(p.Path).Class == page.Prose
+		isShared := s.Generator.Links.SharesFiles && s.Project.FallsBack()
+		return page.FormatOf(p.Path).Class == page.Prose || s.Generator.Links.FromFile && IsAssetURL(p.Path) && !isShared
 	}
 	return false
+}
+
+// MastersFolder returns the folder of the masters of a page's section.
+func (s *Settings) MastersFolder(name string) string {
+	place, _ := s.Locate(name)
+	sec, _ := s.sectionOf(place)
+	return sec.master.dir()
 }

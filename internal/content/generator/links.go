@@ -18,9 +18,28 @@ type Links struct {
 	// MixesFolders is set where a page that falls back keeps its own folder, so
 	// that its link to ./b.md finds nothing once b is translated.
 	MixesFolders bool
+	// KeepsLanguage is set where a link to a file from the top of the content looks in the page's own language.
+	KeepsLanguage bool
+	// LocalisesAddresses is set where /b in a French page leads to /fr/b.
+	LocalisesAddresses bool
+	// SharesFiles is set where a translation may find a picture that is only beside its master.
+	SharesFiles bool
+	// Lists is set where a folder of pages, or a list in their front matter, may be given a page.
+	Lists bool
 	// Makes matches the addresses that it serves with no file of their own, less
 	// the site's base and the language.
 	Makes *regexp.Regexp
+}
+
+// FallsBack is [Links.FallsBack], which a plugin may also bring.
+func (p *Project) FallsBack() bool {
+	switch site := p.rules.(type) {
+	case *mkDocsSite:
+		return site.i18n != nil && !site.i18n.isOff("fallback_to_default")
+	case *jekyllSite:
+		return site.polyglot
+	}
+	return p.Generator.Links.FallsBack
 }
 
 // A Syntax is a set of ways in which pages name other files.
@@ -52,9 +71,10 @@ func made(patterns string) *regexp.Regexp {
 const listings = `(?:.*/)?(?:tags?|categories|category|archives?|authors?)(?:/.*)?|(?:.*/)?page/?\d+`
 
 var hugoLinks = Links{
-	Headings: Headings{Slugs: []Slug{hugoSlug, hugoSourceSlug, hugoASCIISlug, blackfridaySlug}, Attribute: " {#", DropsHTML: true},
-	Syntax:   HugoRefs,
-	Makes:    made(listings),
+	Headings:      Headings{Slugs: []Slug{hugoSlug, hugoSourceSlug, hugoASCIISlug, blackfridaySlug}, Attribute: " {#", DropsHTML: true},
+	Syntax:        HugoRefs,
+	KeepsLanguage: true, SharesFiles: true, Lists: true,
+	Makes: made(listings),
 }
 
 var jekyllLinks = Links{
@@ -67,7 +87,7 @@ var docusaurusLinks = Links{
 	// Without the backslash, MDX takes the braces for JavaScript unless a compatibility option is on.
 	Headings: Headings{Slugs: []Slug{githubSlug}, Attribute: ` \{#`, Refuses: regexp.MustCompile(`(?:^|-)_`)},
 	Syntax:   Modules,
-	FromFile: true, Strict: true, FallsBack: true, MixesFolders: true,
+	FromFile: true, Strict: true, FallsBack: true, MixesFolders: true, KeepsLanguage: true, LocalisesAddresses: true, Lists: true,
 	Makes: made(listings),
 }
 
@@ -88,12 +108,13 @@ var vitepressLinks = Links{
 var mkdocsLinks = Links{
 	Headings: Headings{Slugs: []Slug{pythonSlug, pythonWideSlug, githubSlug}}, // an attribute needs the attr_list extension
 	Syntax:   PythonSnippets,
-	FromFile: true,
-	Makes:    made(listings + `|feed_\w+\.(?:xml|json)`),
+	FromFile: true, SharesFiles: true,
+	Makes: made(listings + `|feed_\w+\.(?:xml|json)`),
 }
 
 var unknownLinks = Links{
-	Headings: Headings{Slugs: []Slug{githubSlug, hugoSourceSlug, blackfridaySlug, kramdownSlug, vitepressSlug, pythonSlug}},
-	Syntax:   everySyntax,
-	Makes:    made(listings),
+	Headings:    Headings{Slugs: []Slug{githubSlug, hugoSourceSlug, blackfridaySlug, kramdownSlug, vitepressSlug, pythonSlug}},
+	Syntax:      everySyntax,
+	SharesFiles: true, Lists: true,
+	Makes: made(listings),
 }

@@ -30,7 +30,7 @@ func Align(master, p *page.Page, t Target) Copy {
 	if local, err := (Target{Link: t.Link}).localise(master, master.Source); err == nil {
 		source = local
 	}
-	a := align(cutIntoPieces(source), cutIntoPieces(p))
+	a := align(cutIntoPieces(withPinsOf(source, p)), cutIntoPieces(p))
 	if !a.confident() {
 		return Unaligned(master, p)
 	}

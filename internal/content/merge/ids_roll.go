@@ -105,3 +105,22 @@ func (m *merger) formerSegments(drafts []draft) (was []int) {
 	}
 	return was
 }
+
+// withPinsOf returns a master with those of its ids pinned that a copy pins, so that the two headings are seen to be one.
+func withPinsOf(master, p *page.Page) *page.Page {
+	pinned := map[string]bool{}
+	for _, t := range p.Titles() {
+		pinned[t.Pins.Attribute] = t.Pins.Attribute != ""
+	}
+	pins := map[int]page.Pins{}
+	for _, t := range master.Titles() {
+		i := slices.IndexFunc(t.Made, func(id string) bool { return pinned[id] })
+		if i >= 0 && t.Segment >= 0 && t.Pins.Attribute == "" {
+			pins[t.Segment] = page.Pins{Attribute: t.Made[i], Anchors: t.Pins.Anchors}
+		}
+	}
+	if alike, err := master.WithPins(pins); err == nil {
+		return alike
+	}
+	return master
+}

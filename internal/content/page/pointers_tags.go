@@ -123,3 +123,13 @@ func (e *examples) inCode(offset int) bool {
 	isIndented := b.Kind == Verbatim && bytes.HasSuffix(p.Source[:b.Start], []byte("\n    ")) && p.Source[b.Start] != '<' && p.Source[b.Start] != '{'
 	return isIndented || bytes.Count(before, []byte("`"))%2 == 1 && !bytes.HasSuffix(before, []byte("(`"))
 }
+
+// NestedIncludes returns the path of each [NestedPointer].
+func (p *Page) NestedIncludes() (paths []string) {
+	for _, pointer := range p.tagPointers() {
+		if pointer.Form == NestedPointer {
+			paths = append(paths, pointer.Path)
+		}
+	}
+	return paths
+}

@@ -77,6 +77,13 @@ func (pp *pagePlanner) findFiles(p *page.Page, namedOnly bool) (found shown, err
 			return shown{}, err
 		}
 	}
+	if !namedOnly && !pp.p.IsMaster() {
+		for _, name := range p.NestedIncludes() { // no path could lead to the master's, so the copy gets its own
+			if err := pp.findAsset(pp.besidePage(name), &found); err != nil {
+				return shown{}, err
+			}
+		}
+	}
 	if err := pp.findBundle(kind, &found); err != nil {
 		return shown{}, err
 	}
