@@ -130,7 +130,11 @@ func (s *jobs) runner() []line {
 	case due > 0:
 		state = put(accent, "… The runner is at work")
 	}
-	return []line{state, put(muted, plural.Count(r.Workers, "worker")), put(muted, plural.Count(due, "task")+" due")}
+	parts := []line{state, put(muted, plural.Count(r.Workers, "worker")), put(muted, plural.Count(due, "task")+" due")}
+	if dead := s.status.value.DeadLinks; len(dead) > 0 {
+		parts = append(parts, put(caution, "! "+plural.Count(len(dead), "dead link")+" on the live site, as in "+dead[0].Page))
+	}
+	return parts
 }
 
 func (s *jobs) drawList(w, h int) []line {

@@ -114,8 +114,10 @@ func (a *app) rollback() *cobra.Command {
 
 func (a *app) verify() *cobra.Command {
 	var r desk.VerifyRequest
+	var failOnLinks bool
 	cmd := newCommand("verify", takes(0, 0), "Check that what is live is what was approved", "verify", "verify --repair", "verify --tree")
 	cmd.Long = "Compares each agent's folder or branch with the ledger, and exits with 1 if a file was altered, added or lost.\n" +
+		"It also names each link, anchor and picture of a live page that leads nowhere.\n" +
 		"With --tree it compares the checkout with the record of approvals in it, and needs no store: that is the check for CI."
 	verifyAgents := printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.Verification, error) {
 		return d.Verify(ctx, r)
@@ -130,11 +132,17 @@ func (a *app) verify() *cobra.Command {
 				a.printLine("%s", line)
 			}
 			a.printEach("The agent %s is a command, and cannot be checked.", v.Unchecked)
+			for _, link := range v.DeadLinks {
+				a.printLine("%s", link)
+			}
 			if wrong == 0 {
 				a.printOmissions(v.Omissions)
 				a.printLine("%s live, all as approved.", plural.Count(v.Files, "file"))
 			}
 		})
+		if wrong == 0 && failOnLinks && len(v.DeadLinks) > 0 {
+			return cmp.Or(err, a.fail(plural.Count(len(v.DeadLinks), "dead link")+" on the live site"))
+		}
 		if wrong == 0 {
 			return err
 		}
@@ -146,7 +154,9 @@ func (a *app) verify() *cobra.Command {
 	})
 	cmd.Flags().BoolVar(&r.Repair, "repair", false, "restore what was altered or lost, and remove what was added; the history keeps what it displaces")
 	tree := cmd.Flags().Bool("tree", false, "check that each regional file in the checkout is an approved or adopted revision")
+	cmd.Flags().BoolVar(&failOnLinks, "links", false, "exit with 1 also if a link, anchor or picture leads nowhere")
 	cmd.MarkFlagsMutuallyExclusive("tree", "repair")
+	cmd.MarkFlagsMutuallyExclusive("tree", "links")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *tree {
 			return a.run(a.verifyTree)(cmd, args)

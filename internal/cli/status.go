@@ -49,6 +49,16 @@ func (a *app) printStatus(s desk.SiteStatus) {
 	for _, b := range s.Branches {
 		a.printBranch(b)
 	}
+	if len(s.DeadLinks) > 0 {
+		a.printLine("Links     %d dead", len(s.DeadLinks))
+		const most = 10
+		for _, link := range s.DeadLinks[:min(len(s.DeadLinks), most)] {
+			a.printLine("          %s", link)
+		}
+		if len(s.DeadLinks) > most {
+			a.printLine(`          and %d more; "signoff verify" lists all`, len(s.DeadLinks)-most)
+		}
+	}
 	a.printLine("Problems  %d", len(s.Problems))
 	if len(s.Lanes) == 0 {
 		return

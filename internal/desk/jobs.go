@@ -135,6 +135,8 @@ type SiteStatus struct {
 	Overdue  int      `json:"overdue"`
 	Stale    int      `json:"stale"`  // adopted copies that are behind their master
 	Oldest   *Item    `json:"oldest"` // the open item that has waited longest
+
+	DeadLinks []DeadLink `json:"deadLinks"` // those that fail the build are among the problems too
 }
 
 // The Runner does the bulk work.

@@ -67,6 +67,8 @@ type Verification struct {
 	Findings  []Finding `json:"findings"`
 	Unchecked []string  `json:"unchecked"` // agents that are not folders
 	Omissions
+
+	DeadLinks []DeadLink `json:"deadLinks"`
 }
 
 // A Difference is how a live file is wrong.

@@ -40,6 +40,11 @@ type Release struct {
 	// hash means that nothing was there. A master pins nothing.
 	Pins []Asset `json:"pins,omitempty"`
 
+	// ChecksLinks is set if it is to wait for the pages that it links to. Needs are
+	// those that it waits for while it is due. Both are dropped once it is in force.
+	ChecksLinks bool   `json:"checksLinks,omitempty"`
+	Needs       []Need `json:"needs,omitempty"`
+
 	Basis Basis     `json:"basis"`
 	By    []string  `json:"by"` // who approved, adopted or ordered it
 	Time  time.Time `json:"time"`
@@ -79,7 +84,7 @@ type Live struct {
 	Approvals int                 `json:"approvals,omitempty"` // how many revisions people have approved
 
 	Next    *Release  `json:"next,omitempty"`    // waits for its time or its campaign
-	Due     *Release  `json:"due,omitempty"`     // waits for other pages that show one of its files
+	Due     *Release  `json:"due,omitempty"`     // waits for other pages that show one of its files, or that it needs
 	Current *Release  `json:"current,omitempty"` // what the agents converge on
 	Before  []Release `json:"before,omitempty"`  // those that were live earlier, oldest first
 	// Except has what an admin ordered for single agents, in place of Current and until that changes.

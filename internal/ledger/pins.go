@@ -38,6 +38,9 @@ func (l Live) duePaths() (paths []string) {
 		for _, pin := range l.Due.Pins {
 			paths = append(paths, pin.Path)
 		}
+		for _, need := range l.Due.Needs {
+			paths = append(paths, need.Path)
+		}
 	}
 	return paths
 }
@@ -90,7 +93,7 @@ func Opposing(tx *store.Tx, pin Asset) iter.Seq2[PageID, disk.Hash] {
 	}
 }
 
-// Awaiting returns the pages whose due release shows a file.
+// Awaiting returns the pages whose due release shows a file, or needs the page there.
 func Awaiting(tx *store.Tx, path string) []PageID {
 	return slices.Collect(pageIDs(duePins.Scan(tx, store.Name(path))))
 }

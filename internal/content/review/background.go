@@ -18,6 +18,8 @@ const (
 
 // A Background is what a review needs to know that the copy itself does not tell.
 type Background struct {
+	// Links are the findings that rest on the pages and files that the copy points to, or that point to it.
+	Links []desk.Check
 	// Predecessor is the copy as it was at the address MovedFrom. It is nil unless the copy has moved since its last approval.
 	Predecessor *page.Page
 	MovedFrom   string

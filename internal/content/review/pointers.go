@@ -2,9 +2,11 @@ package review
 
 import (
 	"bytes"
+	"net/url"
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/site"
 )
 
@@ -23,6 +25,8 @@ func withoutAddedPins(pieces []*piece, master *page.Page) []*piece {
 	return pieces
 }
 
+func escaped(path string) string { return (&url.URL{Path: path}).EscapedPath() }
+
 // relocations returns how the region's copy writes those of the master's paths that differ there.
 func relocations(master *page.Page, s *site.Settings, region string) map[string]string {
 	if master == nil {
@@ -31,8 +35,25 @@ func relocations(master *page.Page, s *site.Settings, region string) map[string]
 	moved := map[string]string{}
 	for _, p := range master.Pointers() {
 		if to := s.Relocate("/"+master.Name, region, p); to.Path != p.Path {
-			moved[p.Path] = to.Path
+			moved[p.Path], moved[escaped(p.Path)] = to.Path, escaped(to.Path)
 		}
 	}
 	return moved
+}
+
+// placeByLine puts each finding on the piece that has its line, or else on the whole page.
+func (pc *pairedCopy) placeByLine(findings []desk.Check) {
+	for _, f := range findings {
+		var at *pair
+		for _, p := range pc.pairs {
+			if p.target != nil && p.target.Line <= f.Line && (at == nil || p.target.Line > at.target.Line) {
+				at = p
+			}
+		}
+		if at == nil || f.Line == 0 {
+			pc.whole.checks = append(pc.whole.checks, f)
+		} else {
+			at.checks = append(at.checks, f)
+		}
+	}
 }

@@ -52,7 +52,7 @@ func (cards *Cards) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head l
 		c.Routed = ev.Node.Assign.Chooser == site.RegionApprover && slices.Equal(item.Assignees, cards.Setup.Settings().Approvers(p.Region, head.Language))
 	}
 	it.Accepts, it.TakeDown = approveRoute(ev.Node, item), cards.TakesDown(tx, ev.Instance)
-	return c, cards.RunChecks(tx, &c)
+	return c, cmp.Or(cards.RunChecks(tx, &c), cards.recheckLinksTo(tx, p))
 }
 
 // TakesDown reports whether an instance's decisions are on taking its page down.
@@ -94,7 +94,11 @@ func (cards *Cards) FollowSettings(tx *store.Tx, id ledger.PageID) error {
 
 // RunChecks gives a card the checks of its revision, under the settings in force.
 func (cards *Cards) RunChecks(tx *store.Tx, c *ledger.Card) error {
-	if c.Item.Region == "" || c.Item.TakeDown || c.Item.Kind == desk.FailureItem {
+	if c.Item.Region == "" || c.Item.Kind == desk.FailureItem {
+		return nil
+	}
+	if c.Item.TakeDown {
+		c.Item.Checks = cards.takeDownChecks(tx, c.Page)
 		return nil
 	}
 	rev := ledger.GetRevision(tx, c.Revision)
@@ -180,6 +184,7 @@ func (cards *Cards) tellPeople(tx *store.Tx, ev engine.Event, c ledger.Card) {
 func (cards *Cards) background(tx *store.Tx, rev ledger.Revision) (review.Background, error) {
 	b := review.Background{Withheld: rev.Withheld}
 
+	b.Links = cards.outlook(tx, rev).Findings
 	from := predecessor(tx, rev, ledger.GetLive(tx, rev.Page).Approved)
 	if from.ID == 0 {
 		return b, nil

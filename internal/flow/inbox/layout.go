@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
@@ -16,6 +17,11 @@ import (
 
 // LayOut lays out a card's revision or, for a card that only names a page, its newest.
 func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
+	if c.ID != 0 && c.Listed() {
+		if err := cards.RecheckLinks(tx, &c); err != nil {
+			return desk.Review{}, err
+		}
+	}
 	settings := cards.Setup.Settings()
 	p, _ := ledger.GetPage(tx, c.Page)
 	live := ledger.GetLive(tx, p.ID)
@@ -59,6 +65,9 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		}
 	}
 	out.Waits = view.ExplainWaits(p)
+	if c.Item.Kind == desk.ReviewItem && !c.Item.TakeDown && live.Approved != rev.CountsAs() {
+		out.Waits = strings.TrimSpace(out.Waits + " " + cards.foreseeWait(tx, rev))
+	}
 	var approved *merge.Copy
 	var baseline ledger.Revision // that the diffs are against
 	if before := ledger.GetRevision(tx, live.Approved); before.ID != 0 && before.ID < rev.CountsAs() && !c.Item.TakeDown {

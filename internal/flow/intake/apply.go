@@ -102,7 +102,8 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 	case a.pass.adopt != nil:
 		return a.adoptPage(p, stored, seenBefore)
 	}
-	if p.Was.Live.Next != nil || p.Was.Live.Due != nil || p.Was.Live.IsLive() && !p.Was.Live.Current.Until.IsZero() {
+	isLeaving := stored.Gone || stored.Retired != "" // other pages may be waiting for it
+	if isLeaving || p.Was.Live.Next != nil || p.Was.Live.Due != nil || p.Was.Live.IsLive() && !p.Was.Live.Current.Until.IsZero() {
 		a.Publisher.ApplyDue(a.tx, stored.ID)
 	}
 	if err := a.startWorkflows(p, stored); err != nil || !a.pass.reconfigured() {

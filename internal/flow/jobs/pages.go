@@ -8,6 +8,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/flow/approval"
+	"github.com/signoff/signoff/internal/flow/links"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
@@ -44,7 +45,7 @@ func (w *activeJob) publishPage(tx *store.Tx, it *activeRow) (action, error) {
 	case next != nil:
 		return action{detail: fmt.Sprintf(`it keeps its appointment for %s; "signoff scheduled" shows how to move that`, w.formatTime(p.Region, next.NotBefore))}, nil
 	}
-	if wait := publish.WaitsFor(tx, w.settings, p, live); wait != nil && !live.Due.Back {
+	if wait := publish.WaitsFor(tx, w.settings, p, live); wait != nil && !live.Due.Back && (wait.Need == nil || wait.Need.Fatal) {
 		return action{detail: fmt.Sprintf("it is approved, and waits: %s", wait)}, nil
 	}
 	choose := w.chooseLastApproved
@@ -173,6 +174,9 @@ func (w *activeJob) takeDownPage(tx *store.Tx, p ledger.Page) (action, error) {
 		return action{detail: notLive}, nil
 	case appointed:
 		detail += " until its appointment"
+	}
+	if referrers := w.pub.Referrers(tx, p); len(referrers) > 0 {
+		detail += "; " + referrers[max(slices.IndexFunc(referrers, func(r links.Referrer) bool { return r.Fatal }), 0)].String()
 	}
 	return action{detail, func() error {
 		w.pub.TakeDown(tx, p.ID, publish.Removal{Basis: ledger.Unreviewed, By: []string{w.By}, Agent: w.oneAgent(p)})

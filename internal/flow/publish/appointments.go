@@ -29,6 +29,7 @@ func (pub *Publisher) queueAppointments(tx *store.Tx, id ledger.PageID, times ..
 func (pub *Publisher) ApplyDue(tx *store.Tx, id ledger.PageID) {
 	if p, ok := ledger.GetPage(tx, id); ok {
 		pub.applyDue(tx, p)
+		pub.recheckLinksTo(tx, p)
 	}
 }
 
@@ -48,6 +49,7 @@ func (pub *Publisher) applyDue(tx *store.Tx, p ledger.Page) {
 	if isDue(tx, l.Next) || hasEnded(tx, l.Current) || hasEnded(tx, l.Due) {
 		pub.advance(tx, p, l)
 	} else if l.Due != nil {
+		pub.renewNeeds(tx, livePage{p, l})
 		pub.releaseWaiting(tx, pub.releaseTogether(tx, p, l))
 	}
 }
@@ -65,6 +67,9 @@ func hasEnded(tx *store.Tx, r *ledger.Release) bool {
 func (pub *Publisher) advance(tx *store.Tx, p ledger.Page, l ledger.Live) {
 	if isDue(tx, l.Next) {
 		l.Due, l.Next = l.Next, nil
+	}
+	if l.Due != nil {
+		l.Due.Needs = pub.findNeeds(tx, p, *l.Due)
 	}
 	var ended *ledger.Release
 	switch {

@@ -21,12 +21,13 @@ type Timing struct {
 	Ordered   bool
 	Agent     string // if set, an order is for this agent alone
 	Suspended ledger.Suspension
+	Restored  bool // it is on the site already, so it waits for no page that it links to
 
 	back bool // it is a rollback
 }
 
 // Release is the only way by which a page gets to the live site. The revision
-// still waits for its time, its campaign, and the other pages that show its files.
+// still waits for its time, its campaign, the other pages that show its files, and those that it links to.
 func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.RevisionID, why approval.Ground, when Timing) error {
 	p, _ := ledger.GetPage(tx, id)
 	rev := ledger.GetRevision(tx, revision)
@@ -47,6 +48,7 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 	}
 	if !p.IsMaster() {
 		r.Pins = rev.Pins()
+		r.ChecksLinks = when.back || !when.Restored && r.Basis != ledger.ByAdoption
 	}
 	l := ledger.GetLive(tx, id)
 	if len(why.Reviews()) > 0 && l.Approved != rev.ID {
@@ -59,8 +61,11 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 	case when.Agent != "":
 		for _, pin := range changedPins(l, r) {
 			for other := range conflictingPages(tx, pub.setup.Settings(), p, pin) {
-				return fmt.Errorf("%s; leave out --agent, and it goes live when it can", FileWait{pin.Path, other.page})
+				return fmt.Errorf("%s; leave out --agent, and it goes live when it can", Wait{File: pin.Path, Other: other.page})
 			}
+		}
+		if needs := pub.findNeeds(tx, p, r); len(needs) > 0 {
+			return fmt.Errorf("%s; leave out --agent, and it goes live when it can", Wait{Need: &needs[0], From: p.Path})
 		}
 		pub.makeCurrentAt(tx, p, l, when.Agent, r)
 		return nil
@@ -167,7 +172,7 @@ func isTaken(tx *store.Tx, p ledger.Page, path string) bool {
 const maxRollbacks = 10
 
 // makeCurrent makes a release the one that every agent is to have, and stores l.
-// It returns the paths of the files that the page no longer shows in the same version.
+// It returns the paths that others may have waited for: its own, and those of the files that it no longer shows in the same version.
 func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r ledger.Release) (unpinned []string) {
 	wasDelivered := func(at ledger.Placement) bool { return at.Revision == l.Current.Revision }
 	i := slices.IndexFunc(l.Before, func(before ledger.Release) bool { return before.Revision == r.Revision })
@@ -181,6 +186,12 @@ func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r 
 		other, _ := ledger.GetPage(tx, ledger.LiveAt(tx, r.Path))
 		unpinned = pub.WithTopic(FileTopic).makeCurrent(tx, other, ledger.GetLive(tx, other.ID), ledger.Release{Basis: r.Basis, By: r.By})
 	}
+	if l.IsLive() && (r.Revision == 0 || p.IsMaster() && r.Path != l.Current.Path) {
+		pub.tellOfBrokenBuild(tx, p)
+	}
+	if r.Revision != 0 && !p.IsMaster() {
+		unpinned = append(unpinned, r.Path)
+	}
 	agents := pub.agentsOf(p, l)
 	for _, pin := range l.Pins() {
 		if slices.Contains(r.Pins, pin) {
@@ -193,7 +204,7 @@ func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r 
 			}
 		}
 	}
-	r.Time, r.Back = tx.Now(), false
+	r.Time, r.Back, r.ChecksLinks, r.Needs = tx.Now(), false, false, nil
 	l.Current, l.Except = &r, nil
 	pub.saveLive(tx, p, l)
 	for _, agent := range agents {

@@ -15,13 +15,19 @@ import (
 // changes it waits until every live page there is approved with that change, or
 // has come down, and then they go live together.
 
-// A FileWait is a live page that keeps a release from changing a file.
-type FileWait struct {
-	File  string
-	Other ledger.Page // which shows another version of it
+// A Wait is another page that keeps a release from going live.
+type Wait struct {
+	Other ledger.Page // it has no id if there is no such page
+	// Either Other is live with another version of File, or the release of the page at From has a Need of it.
+	File string
+	Need *ledger.Need
+	From string
 }
 
-func (w FileWait) String() string {
+func (w Wait) String() string {
+	if w.Need != nil {
+		return w.describeNeed()
+	}
 	return fmt.Sprintf("%s is live with another version of %s", w.Other.Path, w.File)
 }
 
@@ -33,7 +39,8 @@ func changedPins(l ledger.Live, r ledger.Release) []ledger.Asset {
 	return slices.DeleteFunc(slices.Clone(r.Pins), func(pin ledger.Asset) bool { return slices.Contains(l.Current.Pins, pin) })
 }
 
-// hasConflicts reports whether any other live page shows another version of one of a release's files.
+// hasConflicts reports whether any other live page shows another version of one of a
+// release's files, or a page that it needs is not live.
 func hasConflicts(tx *store.Tx, l ledger.Live, r ledger.Release) bool {
 	for _, pin := range changedPins(l, r) {
 		for id := range ledger.Opposing(tx, pin) {
@@ -42,7 +49,7 @@ func hasConflicts(tx *store.Tx, l ledger.Live, r ledger.Release) bool {
 			}
 		}
 	}
-	return false
+	return hasUnmetNeeds(tx, r)
 }
 
 // A livePage is a page with its releases.
@@ -81,7 +88,7 @@ func showsAt(s *site.Settings, agent string, p ledger.Page, l ledger.Live, path 
 
 // groupDueReleases returns the pages whose due releases must go live together with p's,
 // p among them. If they cannot yet, it returns a page that they wait for instead.
-func groupDueReleases(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) (group []livePage, wait *FileWait) {
+func groupDueReleases(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) (group []livePage, wait *Wait) {
 	group = []livePage{{p, l}}
 	type question struct {
 		pin    ledger.Asset
@@ -90,6 +97,10 @@ func groupDueReleases(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Li
 	joined, asked := map[ledger.PageID]bool{p.ID: true}, map[question]bool{}
 	for i := 0; i < len(group); i++ {
 		member := group[i]
+		needed, wait := neededPages(tx, member)
+		if wait != nil {
+			return nil, wait
+		}
 		for _, pin := range changedPins(member.live, *member.live.Due) {
 			if asked[question{pin, member.page.Region}] {
 				continue
@@ -97,12 +108,15 @@ func groupDueReleases(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Li
 			asked[question{pin, member.page.Region}] = true
 			for other := range conflictingPages(tx, s, member.page, pin) {
 				if !other.agreesWith(pin) {
-					return nil, &FileWait{pin.Path, other.page}
+					return nil, &Wait{File: pin.Path, Other: other.page}
 				}
-				if !joined[other.page.ID] {
-					joined[other.page.ID] = true
-					group = append(group, other)
-				}
+				needed = append(needed, other)
+			}
+		}
+		for _, other := range needed {
+			if !joined[other.page.ID] {
+				joined[other.page.ID] = true
+				group = append(group, other)
 			}
 		}
 	}
@@ -110,7 +124,7 @@ func groupDueReleases(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Li
 }
 
 // findDisagreement finds two pages of a group that would show different versions of a file at one agent.
-func findDisagreement(s *site.Settings, group []livePage) *FileWait {
+func findDisagreement(s *site.Settings, group []livePage) *Wait {
 	type address struct{ agent, path string }
 	versions := map[address]disk.Hash{}
 	for _, member := range group {
@@ -118,7 +132,7 @@ func findDisagreement(s *site.Settings, group []livePage) *FileWait {
 			for _, pin := range member.live.Due.Pins {
 				at := address{agent.Name, pin.Path}
 				if other, seen := versions[at]; seen && other != pin.Hash {
-					return &FileWait{pin.Path, member.page}
+					return &Wait{File: pin.Path, Other: member.page}
 				}
 				versions[at] = pin.Hash
 			}
@@ -128,7 +142,7 @@ func findDisagreement(s *site.Settings, group []livePage) *FileWait {
 }
 
 // WaitsFor returns a page that keeps p's due release from going live, or nil.
-func WaitsFor(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) *FileWait {
+func WaitsFor(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) *Wait {
 	if l.Due == nil {
 		return nil
 	}
@@ -137,9 +151,13 @@ func WaitsFor(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) *Fil
 }
 
 // releaseTogether puts a page's due release into force, with those that must
-// go with it, if nothing is in their way. It returns the files that they have stopped showing.
+// go with it, if nothing is in their way. It returns the paths that others may have waited for.
 func (pub *Publisher) releaseTogether(tx *store.Tx, p ledger.Page, l ledger.Live) (unpinned []string) {
 	group, wait := groupDueReleases(tx, pub.setup.Settings(), p, l)
+	// A page that one of them links to may have come down while they waited.
+	for wait == nil && pub.renewNeeds(tx, group...) {
+		group, wait = groupDueReleases(tx, pub.setup.Settings(), p, ledger.GetLive(tx, p.ID))
+	}
 	if wait != nil {
 		return nil
 	}

@@ -98,7 +98,7 @@ func (r Replay) replayLive(tx *store.Tx, e record.Entry) error {
 	if !found || l.IsLive() && l.Current.Revision == rev.ID && l.Current.Until.Equal(e.Live.Until) {
 		return nil
 	}
-	return r.release(tx, p, rev, why, publish.Timing{Until: e.Live.Until, Ordered: true})
+	return r.release(tx, p, rev, why, publish.Timing{Until: e.Live.Until, Ordered: true, Restored: true})
 }
 
 func (r Replay) replayNext(tx *store.Tx, e record.Entry) error {

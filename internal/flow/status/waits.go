@@ -38,6 +38,9 @@ func (v View) fileWait(c Copy) (detail, holder string) {
 	if wait == nil {
 		return `goes live at the next "signoff sync"`, ""
 	}
+	if wait.Need != nil {
+		return v.linkWait(c, wait)
+	}
 	other := v.Of(wait.Other)
 	reviews := slices.Collect(ledger.OpenCards(v.Tx, other.Page.ID))
 	verdict, rejected := other.Head.Rejection()
@@ -101,7 +104,7 @@ func (v View) ExplainWaits(p ledger.Page) string {
 			return fmt.Sprintf("Other approved pages wait for this one, since they share %s.", pin.Path)
 		}
 	}
-	return ""
+	return v.awaitedByLink(p)
 }
 
 // Appointments returns what is to happen to a page, in order.

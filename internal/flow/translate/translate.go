@@ -18,6 +18,7 @@ import (
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/flow/links"
 	"github.com/signoff/signoff/internal/flow/notify"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/ledger"
@@ -210,11 +211,19 @@ func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
 		answers.Delete(tx, j.answerKey(source))
 		answers.Delete(tx, j.answerKey(source).ID(uint64(j.page.ID)))
 	}
-	if len(j.answers) == 0 {
+	if j.head.Master == 0 || len(j.answers) == 0 && j.head.Cause != ledger.RolledOut {
 		return nil
 	}
-	translated := merge.KeepIDs(j.copy, *j.merged, s.Copies.IDRule(tx, j.page, j.merged.Page))
-	s.Copies.AddTranslation(tx, j.page, j.head, translated, describeSources(j.answers))
+	translated, comment := *j.merged, "links led to the region's own headings"
+	if len(j.answers) > 0 {
+		translated = merge.KeepIDs(j.copy, translated, s.Copies.IDRule(tx, j.page, translated.Page))
+		comment = describeSources(j.answers)
+	}
+	translated = links.NewView(tx, s.Setup, s.Copies).Repair(j.page, translated)
+	if len(j.answers) == 0 && translated.Page == j.merged.Page {
+		return nil
+	}
+	s.Copies.AddTranslation(tx, j.page, j.head, translated, comment)
 	// Another model's reviewers must not decide on the words that these replace.
 	for _, other := range s.Engine.Live(tx, j.page.ID.Key()) {
 		if other.ID != instance {

@@ -9,6 +9,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/branch"
+	"github.com/signoff/signoff/internal/flow/links"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/ledger"
 )
@@ -99,7 +100,7 @@ func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 		}
 	}
 	health := d.Intake.Health()
-	return readSiteWide(d, func(tx *store.Tx) (desk.SiteStatus, error) {
+	status, err := readSiteWide(d, func(tx *store.Tx) (desk.SiteStatus, error) {
 		out := desk.SiteStatus{Problems: append(d.listFailures(tx), health.Problems...), Watching: health.Watching, Runner: d.describeRunner(tx), Lanes: []desk.Lane{}}
 		if held := ledger.GetSite(tx).Hold; held != "" {
 			out.Problems = append(out.Problems, held)
@@ -125,6 +126,14 @@ func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 		countItems(tx, &out)
 		return out, nil
 	})
+	if err != nil {
+		return status, err
+	}
+	status.DeadLinks, err = links.Dead(d.DB, d.Setup, d.Copies)
+	if i := slices.IndexFunc(status.DeadLinks, func(l desk.DeadLink) bool { return l.Fatal }); i >= 0 {
+		status.Problems = append(status.Problems, fmt.Sprintf(`%s, so the site's build fails; change or unpublish that page, and see "signoff verify" for any others`, status.DeadLinks[i]))
+	}
+	return status, err
 }
 
 func countItems(tx *store.Tx, out *desk.SiteStatus) {

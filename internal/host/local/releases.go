@@ -8,6 +8,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/links"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/ledger"
 )
@@ -95,6 +96,9 @@ func (d *Desk) Verify(ctx context.Context, r desk.VerifyRequest) (desk.Verificat
 	found, err := d.verifyAgents(ctx)
 	if err == nil {
 		found.Omissions, err = d.Intake.Omissions(ctx)
+	}
+	if err == nil {
+		found.DeadLinks, err = links.Dead(d.DB, d.Setup, d.Copies)
 	}
 	if err != nil || !r.Repair {
 		return found, err

@@ -49,6 +49,9 @@ func (d *Desk) validateDecision(tx *store.Tx, c ledger.Card, decision desk.Decis
 	if status == "" || status == approved || route == c.Item.Accepts && len(c.Item.Rejects) > 0 {
 		made.Set[inbox.ApprovalStatus], made.Set[inbox.RejectionReason] = approved, ""
 	}
+	if err := d.Cards.RecheckLinks(tx, &c); err != nil {
+		return made, signature, err
+	}
 	for _, check := range c.Item.Checks {
 		if check.Level == desk.Block {
 			signature.Overridden = append(signature.Overridden, check.Check+": "+check.Message)

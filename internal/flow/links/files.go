@@ -1,0 +1,99 @@
+package links
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/ledger"
+)
+
+// files are what a built site has besides its pages: those that went live, and the repository's others.
+type files struct {
+	resolver
+	root   string
+	pinned map[string]bool // false where a release says that nothing is there
+}
+
+func (v *View) newFiles(assets []ledger.Asset) files {
+	f := files{v.resolver, v.root, map[string]bool{}}
+	for _, a := range assets {
+		f.pinned[a.Path] = true
+	}
+	return f
+}
+
+func (f files) has(name string) bool {
+	if there, known := f.pinned[name]; known {
+		return there
+	}
+	if _, family := ledger.Locate(f.Settings, name); family != "" {
+		return false // a page is there only if it is live
+	}
+	info, err := os.Stat(filepath.Join(f.root, filepath.FromSlash(name)))
+	return err == nil && !info.IsDir()
+}
+
+// moduleEndings are what a bundler tries after an import's path.
+var moduleEndings = strings.Fields(".js .jsx .ts .tsx .mjs .json .vue .astro /index.js /index.jsx /index.ts /index.tsx")
+
+// hasFile reports whether a pointer finds a file that is no page.
+func (f files) hasFile(from entry, p page.Pointer) bool {
+	switch {
+	case p.Form == page.RefPointer || p.Form == page.PostPointer:
+		return false
+	case (p.Form == page.ImportPointer || f.Generator.Links.FromFile && !isAddress(p)) && strings.HasPrefix(path.Join(path.Dir(from.Path[1:]), p.Path), "../"):
+		return true // it is above the site, where signoff does not look
+	case p.Form == page.AssetPointer || isAddress(p):
+		return slices.ContainsFunc(f.servedFiles(from, p.Path), f.has)
+	case p.Form == page.ImportPointer:
+		name := f.files(from, p)[0]
+		isCompiled := path.Ext(name) == ".js" && f.has(strings.TrimSuffix(name, ".js")+".ts")
+		return f.has(name) || isCompiled || slices.ContainsFunc(moduleEndings, func(ending string) bool { return f.has(name + ending) })
+	}
+	return slices.ContainsFunc(f.files(from, p), f.has)
+}
+
+// servedFiles returns each file that may be served at an address in a page.
+func (f files) servedFiles(from entry, address string) (names []string) {
+	place, isPage := f.Locate(from.Path)
+	master := f.MasterPath(place)
+	roots := slices.Concat(f.Project.Static, f.Assets, []string{path.Join(f.Project.Dir, "assets")})
+	if alias, rest, _ := strings.Cut(address, "/"); alias != "" && strings.ContainsAny(alias[:1], "~@") {
+		return []string{path.Join(f.Project.Dir, rest), path.Join(f.Project.Dir, "src", rest), path.Join(f.Project.Dir, "src", alias[1:], rest), path.Join(f.MastersFolder(from.Path), rest)}
+	}
+	served := []string{address}
+	if !path.IsAbs(address) {
+		dirs := []string{path.Dir(from.Path)}
+		if isPage && f.Generator.Links.SharesFiles {
+			dirs = append(dirs, path.Dir(master))
+		}
+		for _, dir := range dirs {
+			// A browser starts from the page's address, which may be one folder deeper than its file.
+			names = append(names, path.Join(dir, address), path.Join(dir, path.Base(place.Page), address))
+		}
+		served = []string{path.Join(path.Dir(from.Address+"x"), address)}
+		if !f.Generator.Links.FromFile && !strings.HasPrefix(address, ".") { // a theme may look for it from the top
+			served = append(served, "/"+address)
+		}
+	}
+	for _, address := range served {
+		address = path.Join("/", strings.TrimPrefix(path.Clean(address), f.Project.Base+"/"))
+		region, rest := f.cutRegion(address)
+		inMasters := path.Join(f.MastersFolder(from.Path), rest)
+		if region == "" || f.Project.FallsBack() {
+			names = append(names, inMasters)
+		}
+		names = append(names, f.copyOf(inMasters, region), address)
+		for _, root := range roots {
+			names = append(names, path.Join("/", root, address), path.Join("/", root, address, "index.html"))
+			if f.Project.FallsBack() {
+				names = append(names, path.Join("/", root, rest))
+			}
+		}
+	}
+	return names
+}

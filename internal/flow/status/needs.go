@@ -1,0 +1,57 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+)
+
+// linkWait names the page that a release waits for because of a link, and what would end the wait.
+func (v View) linkWait(c Copy, wait *publish.Wait) (detail, holder string) {
+	other := v.Of(wait.Other)
+	reviews := slices.Collect(ledger.OpenCards(v.Tx, other.Page.ID))
+	verdict, rejected := other.Head.Rejection()
+	remedy := "remove the link"
+	if wait.Need.Back {
+		remedy = "change that page"
+	}
+	if !wait.Need.Fatal {
+		remedy += `, or an admin runs "signoff publish" on ` + wait.From
+	}
+	switch {
+	case c.Live.Due.Back:
+		return fmt.Sprintf("waits for an admin: %s; roll that page back too", wait), site.Admins
+	case other.Page.ID == 0 || other.Page.Gone || other.Page.Retired != "":
+		holder = v.Notifier.Author(v.Tx, c.Head)
+		why := cmp.Or(other.Page.Retired, "the region does not have it")
+		return fmt.Sprintf("waits for %s: %s, and %s; bring that page in, or %s", holder, wait, why, remedy), holder
+	case len(reviews) > 0:
+		holder = assignees(reviews)
+	case rejected:
+		holder = v.Notifier.Author(v.Tx, other.Head)
+		return fmt.Sprintf("waits for %s: %s, and %s rejected that page; mend it, or %s", holder, wait, verdict.Actor, remedy), holder
+	case other.Live.Next != nil:
+		return fmt.Sprintf("waits for the appointment of another page: %s; they go live together", wait), ""
+	case other.Live.Approved == other.Head.CountsAs():
+		return fmt.Sprintf("waits for an admin: %s; publish that page, or %s", wait, remedy), site.Admins
+	default:
+		holder = strings.Join(v.Settings.Approvers(other.Page.Region, ""), ", ")
+	}
+	return fmt.Sprintf("waits for %s: %s; it goes live when that page does", holder, wait), holder
+}
+
+// awaitedByLink says which approved page waits for p because of a link, or is "".
+func (v View) awaitedByLink(p ledger.Page) string {
+	for _, id := range ledger.Awaiting(v.Tx, p.Path) {
+		due := ledger.GetLive(v.Tx, id).Due
+		if slices.ContainsFunc(due.Needs, func(n ledger.Need) bool { return n.Path == p.Path && !n.IsMet(v.Tx) }) {
+			return fmt.Sprintf("%s is approved, and waits for this page because of a link.", due.Path)
+		}
+	}
+	return ""
+}
