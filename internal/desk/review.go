@@ -108,6 +108,11 @@ type Row struct {
 	Segment int     `json:"segment"`
 	Start   int     `json:"start,omitempty"` // for EditRow: the offset in the page of a row that is no segment
 
+	// Form names the plural form that the row is, with numbers that take it: "few (2, 3, 4, 22…)".
+	// A value with several forms has a row for each below its own, whose Part says where it is in Editable.
+	Form string `json:"form,omitempty"`
+	Part *Part  `json:"part,omitempty"`
+
 	Source Text `json:"source"`
 	Target Text `json:"target"`
 

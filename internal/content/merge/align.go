@@ -26,15 +26,17 @@ func Align(master, p *page.Page, t Target) Copy {
 	if master == nil {
 		return Unaligned(nil, p)
 	}
-	source, p := master, p.CutLike(master)
-	if local, err := (Target{Link: t.Link}).localise(master, master.Source); err == nil {
+	p = p.CutLike(master)
+	v := viewForCopy(master, p, t.Language)
+	source := v.Page
+	if local, err := (Target{Link: t.Link}).localise(source, source.Source); err == nil {
 		source = local
 	}
 	a := align(cutIntoPieces(withPinsOf(source, p)), cutIntoPieces(p))
 	if !a.confident() {
 		return Unaligned(master, p)
 	}
-	return newCopy(master, p, Lineage{Segments: a.origins(bead.trusted)})
+	return v.restore(newCopy(v.Page, p, Lineage{Segments: a.origins(bead.trusted)}), t.Language)
 }
 
 // Guess returns for each segment of p the segment of master that it most likely

@@ -40,15 +40,16 @@ type Target struct {
 
 // New returns the first copy of a master: its source text, pending translation.
 func New(master *page.Page, t Target) (Copy, error) {
-	p, err := t.localise(master, master.Source)
+	v := viewForLanguage(master, t.Language)
+	p, err := t.localise(v.Page, v.Source)
 	if err != nil {
 		return Copy{}, err
 	}
 	origins := make([]Origin, len(p.Segments))
 	for i := range origins {
-		origins[i] = untranslated(master, i)
+		origins[i] = untranslated(v.Page, i)
 	}
-	return newCopy(master, p, Lineage{Segments: origins}), nil
+	return v.restore(newCopy(v.Page, p, Lineage{Segments: origins}), t.Language), nil
 }
 
 // Unaligned returns a copy that is never written, because it is not known which

@@ -54,7 +54,11 @@ func (e Excerpt) text(p *page.Page) page.Text {
 		}
 	}
 	quoted, _ := json.Marshal(e.Raw) // a string always marshals
-	alone, err := page.Parse("excerpt.yaml", append([]byte("text: "), quoted...), page.Options{})
+	name, src := "excerpt.yaml", "text: "+string(quoted)
+	if p.FormKeys() == nil { // a value in front matter is no message
+		name, src = "excerpt.md", "---\n"+src+"\n---\n"
+	}
+	alone, err := page.Parse(name, []byte(src), page.Options{})
 	if err != nil || len(alone.Segments) == 0 {
 		return page.Text{}
 	}

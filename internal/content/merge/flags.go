@@ -43,6 +43,8 @@ func Flags(c Copy) []Flag {
 			add(CheckConflict, fmt.Sprintf("%s edited this text, and the master has since %s", cmp.Or(o.By, "somebody"), c.sourceChange(o)))
 		case o.Outdated != nil:
 			add(CheckOutdated, "this text was written for an older master, which has since "+c.sourceChange(o))
+		case o.OtherForm != nil:
+			add(CheckOutdated, fmt.Sprintf("the master has %s in this message; check that this form still fits", o.OtherForm))
 		case o.Claimed:
 			add(CheckOutdated, fmt.Sprintf("the master has added %s, which this text seems to say already; check that it does", words(c.Master, o.From)))
 		}
@@ -68,7 +70,8 @@ func (c Copy) sourceChange(o Origin) string {
 	if o.From != Local {
 		change.Now = c.Master.Segments[o.From].Text.Plain()
 	}
-	if oneLine(change.Was) == oneLine(change.Now) || change.Was == "" || change.Now == "" && o.From != Local { // only the markup shows it
+	needsMarkup := o.From != Local && (change.Now == "" || c.Master.HasChoice(o.From))
+	if oneLine(change.Was) == oneLine(change.Now) || change.Was == "" || needsMarkup { // the words alone do not show it
 		change.Was = o.olderSource().Raw
 		if o.From != Local {
 			change.Now = c.Master.Raw(o.From)

@@ -19,6 +19,9 @@ type Lineage struct {
 	// InlineProps counts the master's props within sentences, which the prints do not show.
 	InlineProps int `json:"inlineProps,omitempty"`
 
+	// Language is that whose plural forms the page has. It is set only for a page of keys and values.
+	Language string `json:"language,omitempty"`
+
 	Unaligned bool `json:"unaligned,omitempty"`
 	// Outdated says that the master changed and the page could not follow.
 	// Since is then the whole master as it was before: see masterChanges.
@@ -65,6 +68,8 @@ type Origin struct {
 	Previous *Version  `json:"previous,omitempty"` // what stood here before the source changed
 	Conflict *Conflict `json:"conflict,omitempty"`
 	Outdated *Excerpt  `json:"outdated,omitempty"` // the older source that the wording is of
+	// OtherForm is a change in another plural form of the message, since people worded this one.
+	OtherForm *Change `json:"otherForm,omitempty"`
 	// Claimed says that the segment was here before its source, and was taken
 	// for its translation.
 	Claimed bool   `json:"claimed,omitempty"`
@@ -113,11 +118,11 @@ const (
 )
 
 func (o Origin) flagged() bool {
-	return o.Conflict != nil || o.Outdated != nil || o.Claimed || o.Damage != ""
+	return o.Conflict != nil || o.Outdated != nil || o.OtherForm != nil || o.Claimed || o.Damage != ""
 }
 
 func (o Origin) settled() Origin {
-	o.Conflict, o.Outdated, o.Claimed, o.Damage = nil, nil, false, ""
+	o.Conflict, o.Outdated, o.OtherForm, o.Claimed, o.Damage = nil, nil, nil, false, ""
 	return o
 }
 
@@ -155,7 +160,7 @@ func Accepted(c Copy) Copy {
 	l := &c.Lineage
 	l.Outdated, l.Since, l.Notes, l.Removed = false, "", nil, nil
 	for i, o := range l.Segments {
-		o.Unsure = o.Unsure || o.olderSource() != nil || o.Claimed
+		o.Unsure = o.Unsure || o.olderSource() != nil || o.OtherForm != nil || o.Claimed
 		o.Previous = nil
 		l.Segments[i] = o.settled()
 	}

@@ -60,7 +60,7 @@ func (m *merger) outcomeOfUpdate(w wording, j int) wording {
 	o, from := &w.origin, w.origin.From
 	before, now := m.old.Master.Segments[from].Text, m.master.Segments[j].Text
 	o.From = j
-	if spelling(before) == spelling(now) {
+	if spelling(before) == spelling(now) || isOnlyRespaced(m.master, j, before) {
 		return w
 	}
 	was := m.old.writtenFor(w.segment)
@@ -69,7 +69,7 @@ func (m *merger) outcomeOfUpdate(w wording, j int) wording {
 		*o = o.settled()
 	case o.Previous != nil && o.Previous.Source.is(now) && o.Wording != Person:
 		w.typed, *o = o.Previous.Text.Raw, Origin{From: j, Wording: o.Previous.Wording, By: o.Previous.By}
-	case before.XML() == now.XML() && !o.isSource():
+	case before.XML() == now.XML() && !o.isSource() && !m.master.HasChoice(j): // a copy's forms have other codes
 		m.recode(&w, from, was)
 	case o.Wording == Person:
 		*o = o.settled()

@@ -66,6 +66,9 @@ func (r *repair) mayTranslate(j, i int) bool {
 	if j == none {
 		return false
 	}
+	if pl := r.master.PluralOf(j); pl != nil && r.page.IsMessage(i) {
+		return r.page.FormKeys()[i].ID == pl.ID
+	}
 	source, s := r.master.Segments[j], r.page.Segments[i]
 	return !isValue(source) && !isValue(s) || source.Kind == s.Kind && keyPath(source.Key) == keyPath(s.Key)
 }

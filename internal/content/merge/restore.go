@@ -42,6 +42,7 @@ func Restore(master, p *page.Page, l Lineage) Copy {
 			now, fits = repaired(now, l)
 		}
 		if fits {
+			now.Lineage.Segments = bindForms(master, p, now.Lineage)
 			if now.Lineage.InlineProps > l.InlineProps {
 				now = now.withNewPropsPending()
 			}

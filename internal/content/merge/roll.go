@@ -23,7 +23,7 @@ func Roll(c Copy, master *page.Page, t Target) (next Copy, flagged bool, err err
 		return Restore(master, c.Page, c.Lineage), false, nil
 	}
 	if !c.Lineage.Unaligned {
-		next, err = merge(c, master, t)
+		next, err = mergeWithForms(c, master, t)
 	}
 	if c.Lineage.Unaligned || err != nil {
 		next = switchMaster(c, master)

@@ -74,9 +74,9 @@ type save struct {
 	taken   map[int]bool // the master's segments that are accounted for
 }
 
-// assign gives segment i an origin, unless another segment has its source.
+// assign gives segment i an origin, unless another segment has its source. Plural forms may share one.
 func (s *save) assign(i int, o Origin) bool {
-	if o.From != Local && s.taken[o.From] && !o.Loose {
+	if o.From != Local && s.taken[o.From] && !o.Loose && s.last.Master.PluralOf(o.From) == nil {
 		return false
 	}
 	s.origins[i], s.taken[o.From] = o, true
@@ -107,7 +107,7 @@ func (s *save) rewritten() bool {
 // realign follows a rewrite by its structure, if that is the same, or else as a
 // translation of the master.
 func (s *save) realign() bool {
-	aligned := Align(s.last.Master, s.page.Page, Target{})
+	aligned := Align(s.last.Master, s.page.Page, Target{Language: s.last.Lineage.Language})
 	if slices.EqualFunc(s.last.Page.Segments, s.page.Segments, func(a, b page.Segment) bool { return a.Kind == b.Kind }) {
 		for i, o := range s.last.Lineage.Segments {
 			o = o.edited(s.by)

@@ -15,26 +15,6 @@ type Answer struct {
 	By      string
 }
 
-// sourcesToTranslate returns the XML of the source of each segment that needs translating.
-func (c Copy) sourcesToTranslate() map[int]string {
-	wanted := map[int]string{}
-	for i, o := range c.Lineage.Segments {
-		if o.From != Local && (o.Wording == Pending || o.Conflict != nil && o.Conflict.Proposal == nil && untranslated(c.Master, o.From).Wording == Pending) {
-			wanted[i] = c.Master.Segments[o.From].Text.XML()
-		}
-	}
-	return wanted
-}
-
-// Sources returns the distinct XML of the master's segments that need
-// translating, in the page's order: those of pending segments, and of conflicts
-// that have no proposal.
-func Sources(c Copy) []string { return distinct(c.editable().sourcesToTranslate()) }
-
-func distinct(bySegment map[int]string) []string {
-	return lists.Distinct(lists.Map(slices.Sorted(maps.Keys(bySegment)), func(i int) string { return bySegment[i] }))
-}
-
 // PendingPseudo returns the copy with its pseudo-translated segments waiting for translation again.
 func PendingPseudo(c Copy) Copy {
 	isPseudo := func(o Origin) bool { return o.Wording == Pseudo && o.From != Local }
@@ -56,20 +36,21 @@ func PendingPseudo(c Copy) Copy {
 // damaged lists the sources of such answers.
 func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged []string) {
 	c = c.editable()
-	wanted := c.sourcesToTranslate()
-	if len(wanted) == 0 {
+	if !slices.ContainsFunc(c.Lineage.Segments, c.needsTranslation) {
 		return c, nil
 	}
-	origins, local := c.Lineage.Segments, t.sources(c.Master)
+	origins, wanted := c.Lineage.Segments, c.requests(t.sources(c.Master))
 	writing, proposing, failed := map[int]page.Text{}, map[int]page.Text{}, map[int]error{}
-	for i, source := range wanted {
-		answer, ok := answers[source]
+	credits, suspects := map[int]Answer{}, map[int][]string{}
+	for i, r := range wanted {
+		xml, credit, ok := answersTo(r, answers)
 		if !ok {
 			continue
 		}
-		switch text, err := local.Segments[origins[i].From].Text.Fill(answer.XML); {
+		credits[i], suspects[i] = credit, r.Sources
+		switch text, faulty, err := r.Fill(xml); {
 		case err != nil:
-			failed[i] = err
+			failed[i], suspects[i] = err, r.Sources[faulty:faulty+1]
 		case origins[i].Conflict != nil:
 			proposing[i] = text
 		default:
@@ -81,13 +62,11 @@ func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged 
 	maps.Copy(failed, unwritten)
 	maps.Copy(failed, unproposed)
 
-	damagedSources := map[int]string{}
-	for i, source := range wanted {
-		answer, ok := answers[source]
+	damagedSources := map[int][]string{}
+	for i, answer := range credits {
 		switch o := &origins[i]; {
-		case !ok:
 		case failed[i] != nil:
-			o.Damage, damagedSources[i] = failed[i].Error(), source
+			o.Damage, damagedSources[i] = failed[i].Error(), suspects[i]
 		case o.Conflict != nil:
 			proposal := &Version{Text: excerpt(proposed, i), Wording: answer.Wording, By: answer.By}
 			o.Conflict, o.Damage = &Conflict{o.Conflict.Was, proposal, o.Conflict.Crossed}, ""
@@ -95,7 +74,7 @@ func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged 
 			*o = Origin{From: o.From, Wording: answer.Wording, By: answer.By, Previous: o.Previous}
 		}
 	}
-	return c.withPage(written), distinct(damagedSources)
+	return c.withPage(written), lists.Distinct(slices.Concat(inOrder(damagedSources)...))
 }
 
 // A Pair is a source and its translation, as XML with the source's code numbers.
@@ -112,6 +91,10 @@ func (c Copy) pairs(of ...Wording) []Pair {
 	var pairs []Pair
 	for i, o := range c.Lineage.Segments {
 		if o.From == Local || !slices.Contains(of, o.Wording) || o.flagged() || o.Loose || o.Unsure {
+			continue
+		}
+		if c.Master.IsMessage(o.From) {
+			pairs = append(pairs, c.messagePairs(i)...)
 			continue
 		}
 		source := c.Master.Segments[o.From].Text

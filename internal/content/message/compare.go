@@ -46,7 +46,7 @@ func (f Form) Compare(value, tag string, l Library) *Translation {
 
 func compare(source, value, tag string, l Library, path []Form) *Translation {
 	m := Parse(source, l)
-	t := &Translation{source: m, target: m.readLike(value, tag), original: source, written: value, tag: tag, library: l}
+	t := &Translation{source: m, target: m.readLike(value, tag, l), original: source, written: value, tag: tag, library: l}
 	t.addCases(Branch{Body: t.target, end: len(value)}, path)
 	return t
 }
@@ -59,12 +59,16 @@ func (m Message) pipes() *Choice {
 }
 
 // readLike reads a translation. Only the source can tell whether its bars part forms.
-func (m Message) readLike(value, tag string) Message {
+func (m Message) readLike(value, tag string, l Library) Message {
 	source := m.pipes()
+	// A translation may have forms where its source gets by with one, as in "{n} following".
+	if variables := Variables(m[0].Text); l == Vue && len(m) == 1 && len(variables) == 1 && isVueName(variables[0].Name) && len(splitPipes(m[0].Text)) == 1 {
+		source = &Choice{Kind: VuePipes, Variable: variables[0].Name}
+	}
 	switch {
 	case len(value) > maxLength:
 		return plain(value)
-	case source != nil:
+	case source != nil && len(splitPipes(value)) > 1:
 		c := *source
 		c.Branches = source.label(value, tag)
 		return Message{{Choice: &c}}
@@ -152,7 +156,7 @@ func (c *Choice) lacks(source *Choice, tag string) []Form {
 	}
 	return lists.Filter(needed, func(f Form) bool {
 		isSaid := c.Kind != Select && (!isCategory(f.Selector) || len(f.Numbers) > 0 && c.takes(f.Numbers))
-		return !c.has(f.Selector) && !isSaid
+		return !c.has(f.Selector) && !isSaid && !f.IsRare() // for which "other" will do
 	})
 }
 

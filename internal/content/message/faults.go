@@ -19,7 +19,8 @@ func (c Case) Changes(source string) (lost, gained []string) {
 	var spared []string
 	for _, v := range before {
 		switch {
-		case slices.ContainsFunc(after, v.isSame) || v.isRespelledIn(c.Target):
+		case slices.ContainsFunc(after, v.isSame), v.isRespelledIn(c.Target):
+		case len(c.Forms) == 1 && c.isCount(v) && slices.ContainsFunc(after, c.isCount):
 		case c.maySpare(v):
 			spared = append(spared, v.Written)
 		default:
@@ -58,7 +59,10 @@ func Added(source, translation string) string {
 }
 
 func (c Case) isCount(v Variable) bool {
-	return slices.ContainsFunc(c.Forms, func(f Form) bool { return f.choice.Variable == v.Name })
+	return slices.ContainsFunc(c.Forms, func(f Form) bool {
+		isImplicit := f.choice.Kind == VuePipes && (v.Name == "{n}" || v.Name == "{count}") // vue-i18n gives both
+		return f.choice.Variable == v.Name || isImplicit && (f.choice.Variable == "{n}" || f.choice.Variable == "{count}")
+	})
 }
 
 // maySpare reports whether a translation can do without a variable: the number of
@@ -238,11 +242,11 @@ func (t *Translation) swallowed() string {
 var anchoredTag = anchored(bareTag.String())
 
 func (t *Translation) brokenVue(source string) string {
-	if t.source.pipes() == nil && len(splitPipes(source)) > 1 && len(splitPipes(t.written)) == 1 {
+	if !t.HasForms() && len(splitPipes(source)) > 1 && len(splitPipes(t.written)) == 1 {
 		return "the | that parts the source's forms is missing"
 	}
 	for _, sign := range []string{"@", "{", "}", "|"} {
-		if (Style{source: t.written}).hasBare(sign) && !(Style{source: source}).hasBare(sign) {
+		if (sign != "|" || !t.HasForms()) && (Style{source: t.written}).hasBare(sign) && !(Style{source: source}).hasBare(sign) {
 			return fmt.Sprintf("vue-i18n reads %s as part of its syntax; type {'%[1]s'} for the sign itself", sign)
 		}
 	}

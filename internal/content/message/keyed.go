@@ -70,7 +70,7 @@ func (c *Choice) findCount() string {
 	}
 	for _, v := range variables {
 		w := inSingular[slices.IndexFunc(inSingular, v.isSame)]
-		if a, b := firstWord.FindString(plural[v.end:]), firstWord.FindString(singular[w.end:]); a != b && shareStem(a, b) {
+		if a, b := firstWord.FindString(plural[v.end:]), firstWord.FindString(singular[w.end:]); a != b && (shareStem(a, b) || isPlural(strings.TrimSpace(b), strings.TrimSpace(a))) {
 			return v.Name
 		}
 	}

@@ -97,7 +97,7 @@ var irregular = map[string]string{"person": "people", "child": "children", "man"
 
 // isPlural goes by English, and by the endings that its neighbours share with it.
 func isPlural(one, several string) bool {
-	return irregular[one] == several || len(several) > len(one) && strings.HasSuffix(several, "s") && shareStem(one, several)
+	return several != "" && irregular[one] == several || len(several) > len(one) && strings.HasSuffix(several, "s") && shareStem(one, several)
 }
 
 func withoutVariables(text string) string {

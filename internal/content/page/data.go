@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"regexp"
 	"strconv"
@@ -51,7 +52,7 @@ func (t valuePath) to(v *value, index int) valuePath {
 
 // addValues adds the values under root, and the comments within the given bytes.
 func (r *reader) addValues(root *value, within span) error {
-	if r.page.opts.hasWildcard() {
+	if r.page.opts.hasWildcard() || r.page.catalog != nil {
 		markRoles(root)
 	}
 	if _, err := r.addEntries(root, valuePath{}); err != nil {
@@ -132,7 +133,7 @@ func (r *reader) display(v *value) string {
 func (r *reader) addScalar(v *value, at valuePath) bool {
 	match := unnamed
 	if v.isString {
-		match = r.matchKey(at)
+		match = cmp.Or(r.matchKey(at), r.matchForm(at))
 	}
 	isProse := match == byWildcard && r.isWildcardProse(v, at)
 	// Among a site's strings, language: Language and regions: Regions are labels like any other.
@@ -164,13 +165,13 @@ func (r *reader) addScalar(v *value, at valuePath) bool {
 	case text != "" && oneWord && linkKeys[at.last], isAddress(text), r.isSiteLink(text, at):
 		r.addReferenceIn(&span{v.start, v.end}, text, Link)
 		return false
-	case match == byWildcard:
+	case match == byWildcard, match == unnamed && v.role == translatorNote:
 		return false
 	case match == unnamed:
 		r.doubtValue(v, at)
 		return false
 	}
-	prose := fieldText(v.text)
+	prose := r.valueText(v, at)
 	rest := v.span
 	for _, c := range prose.codes() {
 		for _, t := range c.targets() {
@@ -209,6 +210,7 @@ func (r *reader) dataPage(parse func(span) (*value, error)) error {
 	if root.scalar {
 		return r.explainNoBreakSpace(all, r.errorAt(root.start, "the page is a single value; write it as keys and values"))
 	}
+	r.page.catalog = &catalog{}
 	r.liftRootKey(root)
 	return r.addValues(root, all)
 }

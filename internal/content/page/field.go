@@ -3,6 +3,8 @@ package page
 import (
 	"regexp"
 	"strings"
+
+	"github.com/signoff/signoff/internal/content/message"
 )
 
 // fieldMarkup matches the markup that people put in a value. A site may show a
@@ -30,9 +32,34 @@ var (
 	choiceSyntax  = regexp.MustCompile(choice + `|(\{[^{}]*\})|\}\s*=?\w+\s*\{|\}\s*\}|#`)
 )
 
+// A fieldReader reads a value.
+type fieldReader struct {
+	builder
+	syntax *message.Scanner // nil unless the value is a message
+}
+
 // fieldText reads a value as prose.
-func fieldText(value string) Text {
-	var b builder
+func fieldText(value string) Text { return new(fieldReader).read(value) }
+
+// messageText is fieldText for a value in a page of keys and values, where the
+// message libraries' variables are codes too.
+func messageText(value string) Text {
+	return (&fieldReader{syntax: new(message.NewScanner(value))}).read(value)
+}
+
+// valueText reads a value that is translated, and notes in its form whether it is a message.
+func (r *reader) valueText(v *value, at valuePath) Text {
+	switch {
+	case r.page.catalog == nil:
+		return fieldText(v.text)
+	case v.item && strings.HasSuffix(at.keys, "date.order"): // Rails makes symbols of year, month and day
+		return Text{}
+	}
+	v.form.isMessage, v.form.keyStart = true, v.keyStart
+	return messageText(v.text)
+}
+
+func (b *fieldReader) read(value string) Text {
 	value = strings.TrimSpace(value)
 	if marker := leadingMarker.FindString(value); marker != "" && strings.Contains(value, "\n") {
 		b.alone(Code{Kind: BreakCode, Open: marker})
@@ -58,29 +85,37 @@ func fieldText(value string) Text {
 	return pairTags(b.text())
 }
 
-func (b *builder) field(s string) {
+func (b *fieldReader) field(s string) {
 	from := 0
 	for i := 0; i < len(s); i++ {
-		if _, n := opaqueAt(s, i); n > 0 {
-			i += n - 1
-			continue
+		_, opaque := opaqueAt(s, i)
+		variable := 0
+		if b.syntax != nil {
+			variable = b.syntax.Measure(s, i)
 		}
-		if strings.IndexByte("\n`<![*%&$@", s[i]) < 0 {
-			continue
+		switch {
+		case variable > opaque:
+			b.scan(s[from:i], plainText, nil)
+			b.alone(Code{Kind: PlaceholderCode, Open: s[i : i+variable]})
+			from = i + variable
+			i = from - 1
+		case opaque > 0:
+			i += opaque - 1
+		case b.syntax != nil && strings.HasPrefix(s[i:], "%%"):
+			i++
+		case strings.IndexByte("\n`<![*%&$@", s[i]) >= 0:
+			if markup := fieldMarkup.FindString(s[i:min(len(s), i+maxTag)]); markup != "" {
+				b.scan(s[from:i], plainText, nil)
+				b.fieldCode(markup)
+				from = i + len(markup)
+				i = from - 1
+			}
 		}
-		markup := fieldMarkup.FindString(s[i:min(len(s), i+maxTag)])
-		if markup == "" {
-			continue
-		}
-		b.scan(s[from:i], plainText, nil)
-		b.fieldCode(markup)
-		from = i + len(markup)
-		i = from - 1
 	}
 	b.scan(s[from:], plainText, nil)
 }
 
-func (b *builder) fieldCode(markup string) {
+func (b *fieldReader) fieldCode(markup string) {
 	switch markup[0] {
 	case '\n':
 		b.alone(Code{Kind: BreakCode, Open: markup})

@@ -44,6 +44,9 @@ type form struct {
 	mdx    bool
 	cell   bool
 	ascii  bool // a JSON file that escapes everything else
+
+	isMessage bool // see [Page.IsMessage]
+	keyStart  int  // where a message's entry starts
 }
 
 func (f form) holdsValue() bool { return f.syntax >= htmlAttribute }

@@ -58,6 +58,7 @@ type Page struct {
 	doubts         []Doubt
 	unclosedFences int
 
+	catalog         *catalog // nil unless the page is keys and values
 	groups          []Group
 	guesses         guesses
 	rootKey         *slot  // see RootKey

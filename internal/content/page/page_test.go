@@ -129,7 +129,7 @@ func TestErrors(t *testing.T) {
 		{"a.md", "a\n" + strings.Repeat("|-", 1000) + strings.Repeat("\nb", 1000), "a.md:2: the page has more than 200000 blocks"},
 		{"a.json", `{"` + strings.Repeat("k", maxPath+1) + `": 1}`, "a.json:1: the keys that lead here are longer than 2000 bytes"},
 	} {
-		if _, err := Parse(c.name, []byte(c.src), Options{}); !strings.HasPrefix(message(err), c.want) {
+		if _, err := Parse(c.name, []byte(c.src), Options{}); !strings.HasPrefix(errorText(err), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
 	}

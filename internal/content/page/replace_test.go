@@ -89,10 +89,10 @@ func TestReplaceLeavesOutOnlyWhatDoesNotSurvive(t *testing.T) {
 	})
 	equal(t, string(next.Source), "un\n\n# two\n\nthree\n\nquatre\n\nfive\n\n6\n")
 	equal(t, len(failed), 4)
-	equal(t, message(failed[1]), "the text cannot be written here: it would change the structure of the page")
-	equal(t, message(failed[2]), "the text cannot be written here: its markup would not be read as it is meant")
-	equal(t, message(failed[4]), "the text cannot be written here: it has no words")
-	equal(t, message(failed[9]), "the page has no segment 9")
+	equal(t, errorText(failed[1]), "the text cannot be written here: it would change the structure of the page")
+	equal(t, errorText(failed[2]), "the text cannot be written here: its markup would not be read as it is meant")
+	equal(t, errorText(failed[4]), "the text cannot be written here: it has no words")
+	equal(t, errorText(failed[9]), "the page has no segment 9")
 }
 
 func TestReplaceSparesWhatFollowsTheDamage(t *testing.T) {
@@ -106,7 +106,7 @@ func TestReplaceFindsWhatBreaksThePage(t *testing.T) {
 	p := parse(t, "a.md", "a\n\nb\n\nc\n")
 	next, failed := p.Replace(map[int]Text{0: prose(t, "x"), 1: fill(t, Text{}, strings.Repeat("y", MaxSize)), 2: prose(t, "z")})
 	equal(t, string(next.Source), "x\n\nb\n\nz\n")
-	equal(t, message(failed[1]), "the text cannot be written here: the page is larger than 2 MiB; split it")
+	equal(t, errorText(failed[1]), "the text cannot be written here: the page is larger than 2 MiB; split it")
 }
 
 func TestARenderedValueTakesNoNewMarkup(t *testing.T) {
@@ -141,7 +141,7 @@ func TestRawAndRetype(t *testing.T) {
 		{6, "x", "", "", "no segment 6"},
 	} {
 		next, err := p.Retype(c.segment, c.typed)
-		if (err == nil) != (c.error == "") || !strings.Contains(message(err), c.error) {
+		if (err == nil) != (c.error == "") || !strings.Contains(errorText(err), c.error) {
 			t.Errorf("typing %q: got error %v, want %q", c.typed, err, c.error)
 		} else if err == nil {
 			equal(t, string(next.Source), strings.Replace(src, c.old, c.new, 1))

@@ -126,12 +126,12 @@ func TestRecode(t *testing.T) {
 			old, updated, translation := prose(t, c.old), prose(t, c.updated), prose(t, c.translation)
 			recoded, err := translation.Recode(old, updated)
 			equal(t, spelled(recoded), c.want)
-			equal(t, message(err), c.problem)
+			equal(t, errorText(err), c.problem)
 		})
 	}
 }
 
-func message(err error) string {
+func errorText(err error) string {
 	if err == nil {
 		return ""
 	}

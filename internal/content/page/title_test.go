@@ -19,7 +19,7 @@ func TestTitlesAreTranslatedAfterTheSentence(t *testing.T) {
 		source := p.Segments[0].Text
 		equal(t, source.XML(), c.xml)
 		next, failed := p.Replace(map[int]Text{0: fill(t, source, c.answer)})
-		equal(t, message(failed[0]), "")
+		equal(t, errorText(failed[0]), "")
 		equal(t, string(next.Source), c.want)
 		remembered, ok := next.Segments[0].Text.XMLLike(source)
 		equal(t, ok && fill(t, source, remembered).Equal(next.Segments[0].Text), true)
@@ -35,7 +35,7 @@ func TestADamagedTitleIsNamed(t *testing.T) {
 		`<g id="1"><g id="2">B</g></g> A`: "the translation leaves code 1 (link /1) with no words in it",
 	} {
 		_, err := source.Fill(answer)
-		equal(t, message(err), want)
+		equal(t, errorText(err), want)
 	}
 }
 

@@ -60,8 +60,8 @@ func (pc *pairedCopy) compare(rows []desk.Row, before *pairedCopy, approved bool
 	shown := map[*piece]bool{}
 	for _, p := range before.pairs {
 		source, target := sources.now[p.source], targets.now[p.target]
-		if left := cmp.Or(target, source); left != nil {
-			last = rowOf[left]
+		if i, ok := rowOf[cmp.Or(target, source)]; ok {
+			last = i
 		}
 		lostSource, lostTarget := p.source != nil && source == nil && !shown[p.source], p.target != nil && target == nil
 		if !lostSource && !lostTarget {

@@ -27,6 +27,7 @@ func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
 	pc.addFlags()
 	pc.flagPseudo(s, region)
 	pageLanguage := pc.language(s, region)
+	pc.formsLanguage = pageLanguage
 	in := inspection{pairedCopy: pc, checkedWithNeighbour: map[*pair]bool{}, Checker: check.New(check.Rules{
 		Source: language.Make(s.Language), Target: language.Make(pageLanguage), Region: region,
 		Keep: s.Glossary.Keep, Terms: s.Glossary.For(pageLanguage), Link: s.Link(region), Moved: relocations(pc.Master, s, region),
@@ -37,6 +38,7 @@ func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
 		in.checkWholePage()
 	default:
 		in.checkSegments()
+		in.checkMessages()
 		in.checkLiterals()
 		in.checkUnpaired()
 	}

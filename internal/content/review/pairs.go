@@ -23,7 +23,8 @@ type pairedCopy struct {
 	merge.Copy
 	sources, targets []*piece
 	pairs            []*pair
-	whole            pair // for what is about no one piece
+	whole            pair   // for what is about no one piece
+	formsLanguage    string // whose plural forms the page should have; set by inspect
 }
 
 // pairCopy pairs segments by their lineage or, if the copy is unaligned and
@@ -50,6 +51,7 @@ func pairCopy(c merge.Copy, guess bool) *pairedCopy {
 	m.byName(pc.sources, pc.targets)
 	m.byPlace(pc.sources, pc.targets)
 	pc.pairs = m.inOrder(pc.sources, pc.targets)
+	pc.dropUnusedForms()
 	return pc
 }
 

@@ -46,6 +46,7 @@ func Rows(c merge.Copy, b Background, approved *merge.Copy, s *site.Settings, re
 	if before := pc.baseline(approved); before != nil {
 		rows = pc.compare(rows, before, approved != nil)
 	}
+	rows = pc.withFormRows(rows)
 	if len(pc.whole.checks) > 0 {
 		rows = append([]desk.Row{pc.wholeRow()}, rows...)
 	}

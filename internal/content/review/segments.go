@@ -15,7 +15,7 @@ import (
 func (in inspection) checkSegments() {
 	parts := map[*piece][]int{}
 	for i, p := range in.pairs {
-		if p.source.isProse() && p.target.isProse() {
+		if p.source.isProse() && p.target.isProse() && !in.isMessage(p) {
 			parts[p.source] = append(parts[p.source], i)
 		}
 	}

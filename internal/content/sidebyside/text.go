@@ -201,7 +201,7 @@ func sideText(row desk.Row, text, diff desk.Text) string {
 	case words == "" && (row.Kind != desk.Property || row.Line == 0):
 		return ""
 	case row.Label != "":
-		return row.Label + ": " + words
+		return row.Name() + ": " + words
 	case row.Kind == desk.Heading:
 		return strings.Repeat("#", max(row.Depth, 1)) + " " + words
 	case row.Kind == desk.ListItem:

@@ -139,7 +139,7 @@ type wording struct{ label, source, target string }
 func wordings(rows []desk.Row) []wording {
 	all := make([]wording, len(rows))
 	for i, row := range rows {
-		all[i] = wording{row.Label, row.Source.String(), row.Target.String()}
+		all[i] = wording{row.Name(), row.Source.String(), row.Target.String()}
 	}
 	return all
 }
@@ -156,7 +156,7 @@ func replaced(old, rows []desk.Row) []desk.Row {
 				continue
 			}
 			j := slices.IndexFunc(old, func(o desk.Row) bool {
-				return o.Kind == row.Kind && o.Label == row.Label && (loosely || same(o.Source, row.Source) || same(o.Target, row.Target))
+				return o.Kind == row.Kind && o.Name() == row.Name() && (loosely || same(o.Source, row.Source) || same(o.Target, row.Target))
 			})
 			if j >= 0 {
 				was[i] = old[j]
@@ -176,7 +176,7 @@ func replaced(old, rows []desk.Row) []desk.Row {
 	for _, o := range old {
 		if len(o.Source)+len(o.Target) > 0 {
 			rows = append(rows, desk.Row{
-				Kind: o.Kind, Label: o.Label, Depth: o.Depth, Segment: desk.NoSegment, Checks: []desk.Check{},
+				Kind: o.Kind, Label: o.Label, Form: o.Form, Depth: o.Depth, Segment: desk.NoSegment, Checks: []desk.Check{},
 				Source: desk.Text{}, Target: desk.Text{}, SourceDiff: Text(o.Source, nil), TargetDiff: Text(o.Target, nil),
 			})
 		}
