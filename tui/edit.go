@@ -19,9 +19,13 @@ import (
 // askText asks for the text of a row, or of a new paragraph below it.
 func (r *review) askText(kind desk.EditKind, row *desk.Row) {
 	it := r.item()
-	was, doing := row.Editable, "Edit line "
-	if kind == desk.AddParagraph {
-		was, doing = "", "Add a paragraph below line "
+	before, was, after := row.SplitEditable()
+	doing := "Edit line "
+	switch {
+	case kind == desk.AddParagraph:
+		before, was, after, doing = "", "", "", "Add a paragraph below line "
+	case row.Form != "":
+		doing = "Edit the form " + row.Form + " on line "
 	}
 	f := newField(was, "")
 	f.lines = kind == desk.EditRow
@@ -36,7 +40,7 @@ func (r *review) askText(kind desk.EditKind, row *desk.Row) {
 			return
 		}
 		r.drafts.segment = draft{it.Page, text}
-		r.save(it, desk.Edit{Kind: kind, Segment: row.Segment, Start: row.Start, Text: text}, "Saved your edit.", func(err error) {
+		r.save(it, desk.Edit{Kind: kind, Segment: row.Segment, Start: row.Start, Text: before + text + after}, "Saved your edit.", func(err error) {
 			if err != nil {
 				d.fault = "Not saved: " + err.Error() + ". Your text is kept for your next edit of this page."
 				return

@@ -162,7 +162,7 @@ func (s rowLayout) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 		return []line{put(muted|italic, "(nothing here)")}
 	}
 	var lead line
-	label := put(muted, row.Label+": ").shownIf(row.Label != "")
+	label := put(muted, row.Name()+": ").shownIf(row.Label != "")
 	switch row.Kind {
 	case desk.Heading:
 		base |= bold
