@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/page"
@@ -116,12 +117,13 @@ func (x *crossing) originOf(merged Copy, i int) Origin {
 	}
 	ours, clashes := x.ours.Lineage.Segments[how.From], how.flagged()
 	x.met = x.met || clashes || how.Wording == Person && ours.flagged()
-	if how.Wording != Person && !how.Claimed || spelling(text) == spelling(x.ours.Page.Segments[how.From].Text) {
+	added := how.Wording == Adopted // by the committer, where the same was added here
+	if how.Wording != Person && !added || spelling(text) == spelling(x.ours.Page.Segments[how.From].Text) {
 		return ours
 	}
 	o, was := ours.edited(x.By), ours.olderSource()
 	switch {
-	case clashes && (ours.Wording == Person || ours.From == Local):
+	case (clashes || added) && (ours.Wording == Person || ours.From == Local):
 		return x.clash(o, how.From, merged.Page.Raw(i))
 	case ours.From == Local:
 		o.Conflict, o.Outdated = ours.Conflict, ours.Outdated
@@ -189,13 +191,32 @@ func (x *crossing) isSettled(n Note) bool {
 }
 
 // followsSource reports whether text is known to translate a segment of the master as it is
-// now: they were committed together, or it has just the new numbers that the source has.
+// now: they were committed together, or it has the source's new numbers, links or code.
 func (x *crossing) followsSource(text page.Text, source int, was *Excerpt) bool {
 	if x.cameWithSource(source, was) {
 		return true
 	}
-	now := set(numbers(x.ours.Master.Segments[source].Text.Plain()))
-	return len(now) > 0 && slices.Equal(set(numbers(text.Plain())), now) && !slices.Equal(set(numbers(was.text(x.ours.Master).Plain())), now)
+	before, now := was.text(x.ours.Master), x.ours.Master.Segments[source].Text
+	if figures := set(numbers(now.Plain())); !slices.Equal(set(numbers(before.Plain())), figures) {
+		return len(figures) > 0 && slices.Equal(set(numbers(text.Plain())), figures)
+	}
+	// One who only mended a link has not seen to the source's new words.
+	if before.XML() != now.XML() && slices.ContainsFunc(x.Base.Segments, func(s page.Segment) bool { return s.Text.XML() == text.XML() }) {
+		return false
+	}
+	old, has := namesInCodes(before), namesInCodes(text)
+	fresh := slices.DeleteFunc(namesInCodes(now), func(name string) bool { return slices.Contains(old, name) })
+	return len(fresh) > 0 && !slices.ContainsFunc(fresh, func(name string) bool { return !slices.Contains(has, name) })
+}
+
+var nameInCode = regexp.MustCompile(`[\w-]+`)
+
+// namesInCodes returns the parts of a text's link targets and code, which a translation keeps.
+func namesInCodes(t page.Text) (names []string) {
+	for _, c := range t.Codes() {
+		names = append(names, nameInCode.FindAllString(c.Open+" "+c.Close, -1)...)
+	}
+	return names
 }
 
 // overwrite takes the committed page whole. Each of the region's own wordings that it lacks is a conflict.

@@ -7,7 +7,9 @@ import (
 )
 
 func TestCommitted(t *testing.T) {
-	const master = "# Sale\n\nSave 30% until Sunday.\n\nDelivery is free.\n\n```\nbuy now\n```\n\nReturns are easy.\n"
+	const master = "# Sale\n\nSave 30% until Sunday.\n\nDelivery is free.\n\n```\nbuy now\n```\n\nReturns are easy.\n\nRead [the terms](/terms#old) first.\n\n" +
+		"<Cards\n  items={[\n    { title: 'Warm boots', href: '/boots' },\n  ]}\n/>\n"
+	const boots, hats = "'/boots' },\n", "'/boots' },\n    { title: 'Wool hats', href: '/hats' },\n"
 	type swap = [2]string
 	for name, c := range map[string]struct {
 		master, edit, commit swap // to the master, to the copy here, and to the copy as it was before either
@@ -48,21 +50,33 @@ func TestCommitted(t *testing.T) {
 			master: swap{"easy.\n", "easy.\n\n```\nshop --return 7 # a week\n```\n"}, commit: swap{"EASY.\n", "EASY.\n\n```\nshop --return 7 # une semaine\n```\n"},
 			want: []string{"--return", "semaine"}, flag: "a week",
 		},
+		"the master's new link and words": {
+			master: swap{"the terms](/terms#old)", "our rules](/terms#new)"}, commit: swap{"THE TERMS](/terms#old)", "nos règles](/fr/terms#new)"}, want: []string{"nos règles"},
+		},
+		"only the master's new link": {
+			master: swap{"the terms](/terms#old)", "our rules](/terms#new)"}, commit: swap{"#old", "#new"}, want: []string{"THE TERMS"},
+			flag: "conflict: luc edited this text", proposal: "READ OUR RULES FIRST.",
+		},
+		"a card that both added": {master: swap{boots, hats}, commit: swap{boots, strings.Replace(hats, "Wool hats", "Bonnets", 1)}, want: []string{"Bonnets", "/hats"}},
+		"a card that was reworded here": {
+			master: swap{boots, hats}, edit: swap{"WOOL HATS", "Chapeaux"}, commit: swap{boots, strings.Replace(hats, "Wool hats", "Bonnets", 1)}, want: []string{"Bonnets"},
+			flag: "while anne had changed it", proposal: "Chapeaux",
+		},
 		"no base": {
 			edit: swap{"IS FREE", "gratuite"}, commit: swap{"EASY", "faciles"}, afresh: true, want: []string{"faciles"},
 			flag: "while anne had changed it", proposal: "DELIVERY gratuite.",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			target := Target{Name: "fr.md"}
-			before := parse(t, "en.md", master)
+			target := Target{Name: "fr.mdx"}
+			before := parse(t, "en.mdx", master)
 			first, _ := New(before, target)
 			base := shout(first, target)
 			changed := func(src []byte, s swap) string { return strings.Replace(string(src), s[0], s[1], 1) }
-			ours, _, _ := Roll(base, parse(t, "en.md", changed(before.Source, c.master)), target)
+			ours, _, _ := Roll(base, parse(t, "en.mdx", changed(before.Source, c.master)), target)
 			ours = shout(ours, target)
-			ours = Saved(parse(t, "fr.md", changed(ours.Page.Source, c.edit)), "anne", []Copy{ours})
-			commit := Commit{By: "luc", Base: base.Page, Page: parse(t, "fr.md", changed(base.Page.Source, c.commit))}
+			ours = Saved(parse(t, "fr.mdx", changed(ours.Page.Source, c.edit)), "anne", []Copy{ours})
+			commit := Commit{By: "luc", Base: base.Page, Page: parse(t, "fr.mdx", changed(base.Page.Source, c.commit))}
 			if c.together {
 				commit.Master, commit.MasterBefore = ours.Master, before
 			}
@@ -80,6 +94,11 @@ func TestCommitted(t *testing.T) {
 			for _, text := range c.lacks {
 				if strings.Contains(got, text) {
 					t.Errorf("want no %q in:\n%s", text, got)
+				}
+			}
+			for i, s := range next.Page.Segments {
+				if o := next.Lineage.Segments[i]; s.Text.Plain() == "Bonnets" && o.By != "luc" {
+					t.Errorf("the committer's wording is credited as %+v", o)
 				}
 			}
 			flags, said, proposal := Flags(next), "", ""

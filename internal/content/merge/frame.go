@@ -58,6 +58,11 @@ func (m *merger) reconcile(o int) (d draft, stays bool) {
 	case theirSlots && ours.shape() == theirs.shape():
 	case ours.kind == page.Prop && ours.shape() == theirs.shape() && sameSlots(theirs, ours, func(t, o int) bool { return m.oursBySource[t] == o }):
 	default:
+		if frame, ok := m.mergeTag(base, theirs, ours); ok && ourSlots && room {
+			d = m.draftTheirs(t)
+			d.frame = frame
+			return d, true
+		}
 		d = m.draftOurs(o)
 		if frame, ok := mergeFrames(base, theirs, ours); ok && theirSlots && ourSlots {
 			d.frame = frame
@@ -95,6 +100,53 @@ func mergeFrames(base, theirs, ours *piece) ([]string, bool) {
 		}
 	}
 	return frame, true
+}
+
+// mergeTag returns the frame of a tag whose props the master has added to, removed or reordered, as in
+// a list of cards. The copy's own changes between two props stay, if the master has left that place alone.
+func (m *merger) mergeTag(base, theirs, ours *piece) ([]string, bool) {
+	if base.kind != page.Prop || theirs.kind != page.Prop || base.count() != ours.count() {
+		return nil, false
+	}
+	// was has the base's number for each of the master's props, between those for the tag's two ends.
+	was := []int{0}
+	for _, b := range m.segments.from[theirs.first:][:theirs.count()] {
+		if b < base.first || b >= base.first+base.count() {
+			was = append(was, none)
+		} else {
+			was = append(was, b-base.first+1)
+		}
+	}
+	was = append(was, base.count()+1)
+	frame, kept := slices.Clone(theirs.frame), make([]bool, len(base.frame))
+	for k, text := range theirs.frame {
+		if b := was[k]; b != none && was[k+1] == b+1 && (squeeze(text) == squeeze(base.frame[b]) || squeeze(text) == squeeze(ours.frame[b])) {
+			frame[k], kept[b] = ours.frame[b], true
+		}
+	}
+	for b, text := range base.frame {
+		if !kept[b] && squeeze(text) != squeeze(ours.frame[b]) {
+			return nil, false
+		}
+	}
+	return frame, true
+}
+
+// splitsOwnBlock reports whether a block that the copy has its own version of is read as several
+// pieces in the master now. They would be added beside it, and say everything twice.
+func (m *merger) splitsOwnBlock() bool {
+	for b, o := range m.baseToOurs.to {
+		block := &m.base.pieces[b]
+		if o == none || block.kind != page.Verbatim || block.shape() == m.ours.pieces[o].shape() {
+			continue
+		}
+		for t, p := range m.theirs.pieces {
+			if m.baseToTheirs.from[t] == none && m.theirsToOurs.to[t] == none && p.kind == page.Prop && strings.Contains(block.text, p.text) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // staysAfterRemoval reports whether a piece stays though the master has removed it.

@@ -52,6 +52,13 @@ func pairByName(a, b []page.Segment) pairing {
 	}
 	p, namesA, namesB := newPairing(len(a), len(b)), lists.Map(a, name), lists.Map(b, name)
 	p.unique(namesA, namesB)
+	withText := func(s page.Segment) string { // for the entries of a list, which may have moved
+		if isProp(s) {
+			return name(s) + "\x00" + spelling(s.Text)
+		}
+		return ""
+	}
+	p.unique(lists.Map(a, withText), lists.Map(b, withText))
 	p.between(func(i, j int) float64 {
 		switch {
 		case namesA[i] == "" || namesA[i] != namesB[j]:

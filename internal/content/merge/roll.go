@@ -77,6 +77,9 @@ func (m *merger) run(t Target) (Copy, error) {
 	}
 	m.decideOutcomes()
 	m.matchAdditions()
+	if m.splitsOwnBlock() {
+		return c, errMisread
+	}
 	drafts := m.arrange()
 	p, origins, err := m.write(drafts, t.Name)
 	if err != nil {

@@ -75,7 +75,8 @@ func place(w wording, d draft, k int) placed {
 	s, slot := w.of.Segments[w.segment], d.in.Segments[d.piece.first+k]
 	raw := string(w.of.Source[s.Start:s.End])
 	home := &w.of.pieces[w.of.pieceOf[w.segment]]
-	sameLead := home.frame[w.segment-home.first] == d.piece.frame[k]
+	lead := home.frame[w.segment-home.first]
+	sameLead := lead == d.piece.frame[k] || lead == d.frame[k]
 	if s.Kind == slot.Kind && (sameLead || !isValue(s) && !strings.Contains(raw, "\n")) {
 		return placed{wording: w, raw: raw, xml: s.Text.XML()}
 	}
