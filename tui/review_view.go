@@ -193,6 +193,8 @@ func (r *review) columnHeads(layout rowLayout, w int) line {
 		return titled(put(muted, "Raw file "+page.Item.Page), nil, w)
 	case r.form == rawMaster:
 		return titled(put(muted, "Master's raw file "+page.Master), nil, w)
+	case page.Plain:
+		return titled(put(muted, "This file is no translation, and goes live as it is"), nil, w)
 	case page.Master == "":
 		return titled(put(muted, "This page has no master"), nil, w)
 	case layout.column == 0:

@@ -14,6 +14,7 @@ type Review struct {
 	RevisionID uint64 `json:"revisionId"`
 
 	Master         string `json:"master"` // empty for a page with no master
+	Plain          bool   `json:"plain"`  // it is a file that is not translated, and so has none
 	SourceLanguage string `json:"sourceLanguage"`
 	RightToLeft    bool   `json:"rightToLeft"` // of the page's own language
 

@@ -1,9 +1,10 @@
 package generator
 
-// FindsBundleFiles reports whether a template may show a file for no other reason than that
-// it lies beside the page, as with Hugo's page resources. Where the generator is unknown, it may.
-func (g *Generator) FindsBundleFiles() bool { return g.SharesBundles() || g == Unknown }
-
-// SharesBundles reports whether a folder with an index page is always that page's bundle,
-// and whether a translation shows the files of its master's bundle that it lacks itself.
-func (g *Generator) SharesBundles() bool { return g == Hugo }
+// Bundles says what a generator makes of the files in a page's own folder.
+type Bundles struct {
+	// Searched is set if a template may show a file only because it lies beside the page, as with Hugo's page resources.
+	Searched bool
+	// Shared is set if a folder with an index page is always that page's
+	// bundle, and a translation shows those of its master's files that it lacks.
+	Shared bool
+}

@@ -10,8 +10,9 @@ type Generator struct {
 	Config       Config
 	RedirectKeys []string // in front matter, the other addresses that lead to a page
 
-	Markup Markup
-	Links  Links
+	Markup  Markup
+	Links   Links
+	Bundles Bundles
 }
 
 // All are the generators that signoff knows. To add one, add its file and name it here.

@@ -22,5 +22,6 @@ var Hugo = &Generator{
 			"youtube":   {Translate: []string{"title"}, Keep: everyProp},
 		},
 	},
-	Links: hugoLinks,
+	Links:   hugoLinks,
+	Bundles: Bundles{Searched: true, Shared: true},
 }

@@ -5,6 +5,7 @@ var Unknown = &Generator{
 	Config:       Config{read: readUnknown},
 	RedirectKeys: []string{"aliases", "redirect_from"},
 
-	Markup: markupOfAll(),
-	Links:  unknownLinks,
+	Markup:  markupOfAll(),
+	Links:   unknownLinks,
+	Bundles: Bundles{Searched: true},
 }

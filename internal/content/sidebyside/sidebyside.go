@@ -48,7 +48,9 @@ func notes(r desk.Review) (notes []string) {
 	if r.Item.TakeDown {
 		notes = append(notes, "Approving takes this page off the live site.")
 	}
-	if r.Master == "" {
+	if r.Plain {
+		notes = append(notes, "This file is no translation, and goes live as it is.")
+	} else if r.Master == "" {
 		notes = append(notes, "This page has no master.")
 	} else if r.Unaligned {
 		notes = append(notes, "This page does not match its master piece for piece, so the pairs are a guess.")

@@ -26,7 +26,7 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	p, _ := ledger.GetPage(tx, c.Page)
 	live := ledger.GetLive(tx, p.ID)
 	rejections := ledger.GetRejections(tx, live)
-	out := desk.Review{Item: c.Item, SourceLanguage: settings.Language, RightToLeft: page.RightToLeft(c.Item.Language), Round: live.Approvals + rejections.Count + 1, Rows: []desk.Row{}}
+	out := desk.Review{Item: c.Item, Plain: p.IsPlain(), SourceLanguage: settings.Language, RightToLeft: page.RightToLeft(c.Item.Language), Round: live.Approvals + rejections.Count + 1, Rows: []desk.Row{}}
 	if c.ID == 0 {
 		c.Revision = p.Head
 	}

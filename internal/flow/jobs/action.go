@@ -86,7 +86,7 @@ func (w *activeJob) planRow(tx *store.Tx, it *activeRow) (action, error) {
 		return action{}, it.file.fault
 	case w.Kind == desk.PublishJob && known && p.Family == "" && !p.IsMaster():
 		return action{}, fmt.Errorf("it was a copy for the region %s, and is no longer in the layout; a regional page goes live only through review", p.Region)
-	case w.Kind == desk.PublishJob && w.isPage(it.Page):
+	case w.Kind == desk.PublishJob && (w.isPage(it.Page) || p.IsPlain() && !p.IsMaster()):
 		return w.publishPage(tx, it)
 	case w.Kind == desk.PublishJob:
 		return w.publishFile(tx, it)
@@ -104,7 +104,7 @@ func (w *activeJob) takeDown(tx *store.Tx, path string) (action, error) {
 	if p, ok := ledger.GetPage(tx, ledger.LiveAt(tx, path)); ok { // it may have moved, and still be live here
 		return w.takeDownPage(tx, p)
 	}
-	if p, ok := pageAt(tx, path); ok && (p.Family != "" || ledger.GetLive(tx, p.ID).IsUp()) {
+	if p, ok := pageAt(tx, path); ok && (p.Family != "" && !p.IsPlain() || ledger.GetLive(tx, p.ID).IsUp()) {
 		return w.takeDownPage(tx, p)
 	}
 	return w.takeDownFile(tx, path), nil

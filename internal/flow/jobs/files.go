@@ -11,8 +11,8 @@ import (
 )
 
 func (w *activeJob) publishFile(tx *store.Tx, it *activeRow) (action, error) {
-	place, _ := w.settings.Locate(it.Page)
-	agents, err := w.agents(place.Region)
+	region := w.settings.Classify(it.Page).Region
+	agents, err := w.agents(region)
 	if err != nil {
 		return action{}, err
 	}
@@ -23,8 +23,8 @@ func (w *activeJob) publishFile(tx *store.Tx, it *activeRow) (action, error) {
 		return action{}, err
 	case o.Hash != "":
 		detail = "as approved with " + o.Approved
-	case place.Region != "":
-		return action{}, fmt.Errorf("it belongs to the region %s, and no review has seen it; show it on a page, or move it out of the region's folder", place.Region)
+	case region != "":
+		return action{}, fmt.Errorf("it belongs to the region %s, and no review has seen it; \"signoff sync\" sends it to review", region)
 	case !it.file.there:
 		return action{}, errNoFile
 	}

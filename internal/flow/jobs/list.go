@@ -77,6 +77,7 @@ func (w *activeJob) checkPath(it *activeRow) error {
 	case w.Kind == desk.RestoreJob && isWorkflow(it.Page): // a package may have replaced it
 	case w.settings.Reserved(it.Page):
 		return errors.New("it is one of signoff's own files")
+	case w.Kind == desk.UnpublishJob && w.settings.IsContent(it.Page): // it may be live, though it is not translated
 	case w.settings.Skip(it.Page, false) || watcher.Litter(path.Base(it.Page)):
 		return errors.New("it is hidden, or the settings ignore it")
 	}

@@ -31,7 +31,7 @@ func (w *activeJob) formatTime(region string, t time.Time) string {
 }
 
 func (w *activeJob) publishPage(tx *store.Tx, it *activeRow) (action, error) {
-	place, _ := w.settings.Locate(it.Page)
+	place, _ := ledger.LocateFile(w.settings, it.Page)
 	if _, err := w.agents(place.Region); err != nil {
 		return action{}, err
 	}

@@ -106,3 +106,11 @@ func (d *delivery) recordOrders(tx *store.Tx) {
 		ledger.Log(tx, entry)
 	}
 }
+
+// unlist ends an order that would keep a plain file live after its take-down.
+func unlist(tx *store.Tx, agent, path string) {
+	if has, _ := placedAssets.Get(tx, assetKey(agent, path)); has.Listed {
+		has.Listed = false
+		placedAssets.Put(tx, assetKey(agent, path), has)
+	}
+}

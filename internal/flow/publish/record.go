@@ -39,6 +39,7 @@ func (pub *Publisher) recordDelivery(tx *store.Tx, d *delivery) {
 		if rev.ID == 0 {
 			entry = takeDownEntry(l, name)
 			delete(l.Placements, name)
+			unlist(tx, name, was.Path)
 		} else if was.Revision != rev.ID || was.At != d.agent.Path {
 			if l.Placements == nil {
 				l.Placements = map[string]ledger.Placement{}

@@ -46,6 +46,7 @@ func (w *week) setUp() {
 		}
 	}
 	if translated {
+		w.write(w.shape.ownPath(pick(w.random, ownFiles), w.someRegion()), "0\n")
 		w.books.noteFirstAdoption()
 		w.adopt()
 	}

@@ -28,8 +28,11 @@ func (w *week) someRegion() region { return pick(w.random, w.shape.regions) }
 
 func (w *week) someMaster() string { return w.shape.masterPath(w.somePage()) }
 
-// someCopy returns a copy's path, now and then in a region that the site may have removed.
+// someCopy returns a copy's path, now and then a region's own file or in a region that the site may have removed.
 func (w *week) someCopy() string {
+	if w.chance(8) {
+		return w.shape.ownPath(pick(w.random, ownFiles), w.someRegion())
+	}
 	if w.chance(8) {
 		return w.shape.copyPath(w.somePage(), pick(w.random, []region{france, brazil}))
 	}
@@ -118,6 +121,16 @@ func (w *week) changePicture() {
 		w.remove(file)
 	} else {
 		w.writePicture(file)
+	}
+	w.sync()
+}
+
+func (w *week) changeOwnFile() {
+	file := w.shape.ownPath(pick(w.random, ownFiles), w.someRegion())
+	if w.site.Read(file) != "" && w.chance(25) {
+		w.remove(file)
+	} else {
+		w.write(file, fmt.Sprintf("%d\n", w.next()))
 	}
 	w.sync()
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// A regionalCopy is a path that is, or once was, a region's page.
+// A regionalCopy is a path that is, or once was, a region's page or own file.
 type regionalCopy struct {
 	region region
 	master string
@@ -96,11 +96,17 @@ func (b *books) workingVersion(file, text string) version {
 // noteWorkingTree records new copies and texts, and ends the rejections of pages that have changed.
 func (b *books) noteWorkingTree() {
 	for _, r := range b.shape.regions {
+		masters := map[string]string{}
 		for _, page := range append([]string{futureRegionPage}, pageNames...) {
-			file := b.shape.copyPath(page, r)
+			masters[b.shape.copyPath(page, r)] = b.shape.masterPath(page)
+		}
+		for _, file := range ownFiles {
+			masters[b.shape.ownPath(file, r)] = b.shape.masterPath("none")
+		}
+		for file, master := range masters {
 			text := b.read(file)
 			if text != "" {
-				b.copies[file] = regionalCopy{r, b.shape.masterPath(page)}
+				b.copies[file] = regionalCopy{r, master}
 				b.texts[revisionOf(text)] = text
 			}
 		}

@@ -78,6 +78,14 @@ func (s *shape) copyPath(page string, in region) string {
 	return strings.NewReplacer("{page}", page, "{region}", in.name, "{ext}", "md").Replace(s.layout.region)
 }
 
+// ownFiles are the names of what a region may have beside its copies. The settings ignore the last.
+var ownFiles = []string{"prices.csv", "_notice.md"}
+
+func (s *shape) ownPath(file string, in region) string {
+	name, ext, _ := strings.Cut(file, ".")
+	return strings.NewReplacer("{page}", name, "{region}", in.name, "{ext}", ext).Replace(s.layout.region)
+}
+
 func (s *shape) has(r region) bool { return slices.Contains(s.regions, r) }
 
 // covers reports whether the launcher starts the regional review for a file.
@@ -103,7 +111,7 @@ func (s *shape) settings() string {
 	for _, person := range people {
 		fmt.Fprintf(&b, "  %s: {name: %[1]s}\n", person)
 	}
-	b.WriteString("translator: pseudo\ntranslators:\n  pseudo: {type: pseudo}\n")
+	b.WriteString("translator: pseudo\ntranslators:\n  pseudo: {type: pseudo}\nignore: [\"_*\"]\n")
 	fmt.Fprintf(&b, "publish_master: %t\nhold_campaigns: %t\n", s.publishMaster, s.holdCampaigns)
 	if s.agentPerRegion {
 		b.WriteString("agents:\n  master: {type: directory, path: published/master, regions: [], master: true}\n")

@@ -45,6 +45,7 @@ var actions = []action{
 	{"delete a copy", 1, (*week).deleteCopy},
 	{"paste a copy", 6, (*week).pasteCopy},
 	{"change a picture", 12, (*week).changePicture},
+	{"change a region's own file", 9, (*week).changeOwnFile},
 	{"abort", 2, (*week).abort},
 	{"roll back", 4, (*week).rollBack},
 	{"publish a list", 4, (*week).publishList},

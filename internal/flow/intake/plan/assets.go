@@ -157,7 +157,7 @@ func (pp *pagePlanner) resolveAddress(address string, kind bundle) []assetPlace 
 	}
 	places := pp.besidePage(name)
 	// Where the generator does that by itself, an adopted copy stays as its team had it.
-	shares := kind != noBundle && pp.f.Settings.Generator.SharesBundles() && filepath.IsLocal(name)
+	shares := kind != noBundle && pp.f.Settings.Generator.Bundles.Shared && filepath.IsLocal(name)
 	if shares && len(places) > 1 && !pp.p.Furnished && !pp.hasPinned(places[1].to) {
 		places[1].to = places[1].from
 	}

@@ -81,7 +81,7 @@ func (pp *pagePlanner) bundleKind() bundle {
 		return family != "" && family != pp.p.Family && page.FormatOf(file).Class != page.Data
 	}
 	switch isInner := settings.IsInnerPage(place); {
-	case isInner && base == "index" && settings.Generator.SharesBundles():
+	case isInner && base == "index" && settings.Generator.Bundles.Shared:
 		return wholeFolder
 	case isInner && !pp.f.anyFile(path.Dir(name), true, isOtherPage):
 		return wholeFolder
@@ -132,7 +132,7 @@ func (pp *pagePlanner) findBundle(b bundle, found *shown) error {
 			places = append(places, assetPlace{name, name})
 		}
 	}
-	if !pp.p.IsMaster() && pp.f.master.Page.Path != "" && masterDir != dir && pp.f.Settings.Generator.FindsBundleFiles() {
+	if !pp.p.IsMaster() && pp.f.master.Page.Path != "" && masterDir != dir && pp.f.Settings.Generator.Bundles.Searched {
 		for _, name := range pp.f.bundleFiles(b, masterDir, "") {
 			to := path.Join(dir, name[len(masterDir):])
 			if (pp.p.Furnished || pp.hasPinned(to)) && !pp.f.Assets.Exists(to) {
