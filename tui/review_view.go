@@ -194,7 +194,7 @@ func (r *review) columnHeads(layout rowLayout, w int) line {
 	case r.form == rawMaster:
 		return titled(put(muted, "Master's raw file "+page.Master), nil, w)
 	case page.Plain:
-		return titled(put(muted, "This file is no translation, and goes live as it is"), nil, w)
+		return titled(put(muted, "This file is not a translation"), nil, w)
 	case page.Master == "":
 		return titled(put(muted, "This page has no master"), nil, w)
 	case layout.column == 0:

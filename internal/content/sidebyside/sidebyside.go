@@ -49,7 +49,7 @@ func notes(r desk.Review) (notes []string) {
 		notes = append(notes, "Approving takes this page off the live site.")
 	}
 	if r.Plain {
-		notes = append(notes, "This file is no translation, and goes live as it is.")
+		notes = append(notes, "This file is not a translation.")
 	} else if r.Master == "" {
 		notes = append(notes, "This page has no master.")
 	} else if r.Unaligned {
