@@ -165,6 +165,9 @@ type fileDraft struct {
 func (r *review) editFile() {
 	it, raw := r.item(), r.page.value.Raw
 	switch {
+	case r.page.value.Opaque:
+		r.refuseOpaque()
+		return
 	case len(r.editor) == 0:
 		r.ui.refuse("There is no editor here", "Press "+keyEdit.label+" on any row to edit it in place, or "+keyAdd.label+" to add a paragraph below it. A whole file needs $EDITOR to be set, and cannot be edited over SSH.")
 		return

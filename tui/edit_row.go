@@ -26,6 +26,8 @@ func (r *review) edit() {
 		return
 	}
 	switch b := r.block(); {
+	case r.page.value.Opaque:
+		r.refuseOpaque()
 	case isSegment(b):
 		r.askText(desk.EditSegment, b.row)
 	case b.folded > 0:
@@ -45,6 +47,10 @@ func (r *review) edit() {
 			r.askText(desk.EditRow, rows[i])
 		})
 	}
+}
+
+func (r *review) refuseOpaque() {
+	r.ui.refuse("This cannot be edited here", "The file is no page, and is decided as a whole. Reject it, and say what has to change.")
 }
 
 func (r *review) addParagraph() {

@@ -15,6 +15,7 @@ type Review struct {
 
 	Master         string `json:"master"` // empty for a page with no master
 	Plain          bool   `json:"plain"`  // it is a file that is not translated, and so has none
+	Opaque         bool   `json:"opaque"` // it is not read as a page, and so cannot be edited
 	SourceLanguage string `json:"sourceLanguage"`
 	RightToLeft    bool   `json:"rightToLeft"` // of the page's own language
 

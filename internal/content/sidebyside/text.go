@@ -117,7 +117,9 @@ func (p printer) stacked(r desk.Review) {
 	}
 	for _, row := range r.Rows {
 		place := "only in the master"
-		if row.Asset != nil {
+		if row.Asset != nil && r.Plain && row.Asset.After != nil && row.Asset.After.Path == r.Item.Page {
+			place = "the whole file"
+		} else if row.Asset != nil {
 			place = "goes with the page"
 		} else if row.Line > 0 {
 			place = "line " + strconv.Itoa(row.Line)

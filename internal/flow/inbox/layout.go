@@ -37,7 +37,7 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		}
 		return out, nil
 	}
-	out.RevisionID = uint64(rev.ID)
+	out.RevisionID, out.Opaque = uint64(rev.ID), rev.Opaque
 	shown, err := cards.Copies.Load(tx, rev)
 	if err != nil {
 		return out, err

@@ -121,6 +121,32 @@ func TestAProjectsOwnFilesStayOffTheSiteWhereTheMasterIsAtItsRoot(t *testing.T) 
 	}
 }
 
+func TestAFileThatIsNoPageIsDecidedAsAWhole(t *testing.T) {
+	t.Parallel()
+	s := sitetest.New(t, wholeSiteSettings+folderLayout)
+	s.Write("content/en/a.md", "Text.\n")
+	s.Must("sync")
+	files := map[string]string{"/content/fr/prices.csv": "item,price\r\nboots,10\r\n", "/content/fr/guide.pdf": "\x00guide"}
+	for name, content := range files {
+		s.Write(name, content)
+	}
+	s.Must("sync")
+	d := wfOpen(t, s, "fr1")
+	for name, content := range files {
+		r := d.review(name)
+		for _, kind := range []desk.EditKind{desk.EditRow, desk.EditPage} {
+			_, err := d.Edit(t.Context(), desk.Edit{Item: r.Item.ID, Kind: kind, Text: "words"})
+			if !r.Opaque || err == nil || !strings.Contains(err.Error(), "save a new version") {
+				t.Errorf("%s of %s, opaque %t: %v", kind, name, r.Opaque, err)
+			}
+		}
+		s.Must("approve", name, "--as", "fr1")
+		if got := s.Read("published" + name); got != content {
+			t.Errorf("%s is live as %q", name, got)
+		}
+	}
+}
+
 func TestAnUpgradedSiteGetsItsFilesWithNoReview(t *testing.T) {
 	t.Parallel()
 	archive, err := zip.OpenReader("testdata/stores/format-1.zip")

@@ -43,6 +43,9 @@ func (pl Planner) change(in Input, region string, change func(*pagePlanner) erro
 func (pl Planner) Edit(in Input, region string, edit desk.Edit) ([]Page, error) {
 	return pl.change(in, region, func(pp *pagePlanner) error {
 		head := pp.head()
+		if head.Opaque {
+			return fmt.Errorf("%s is reviewed as a whole, and cannot be edited here; save a new version of the file", pp.p.Path)
+		}
 		current, err := pl.Copies.Load(pl.Records, head)
 		if err != nil {
 			return err

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/merge"
@@ -56,9 +55,6 @@ func (pp *pagePlanner) settled(c merge.Copy, rev ledger.Revision) merge.Copy {
 func (pp *pagePlanner) addRevision(next merge.Copy, rev ledger.Revision, events watcher.EventMask) error {
 	if rev.Cause == ledger.RolledOut && pp.p.Head == 0 {
 		pp.p.Furnished = true
-	}
-	if rev.Cause == ledger.Edited && pp.head().Opaque {
-		return fmt.Errorf("%s is reviewed as a whole, and cannot be edited here; save a new version of the file", pp.p.Path)
 	}
 	rev.NamedOnly = rev.SameAs != 0 && pp.keepsToNamedFiles()
 	shown, err := pp.findFiles(next.Page, rev.NamedOnly)
