@@ -56,11 +56,10 @@ func Tree(ctx context.Context, root string, now time.Time) (desk.TreeVerificatio
 	if err != nil {
 		return a.result, err
 	}
-	// Pages come first, since they say which of the other files they show.
-	isPage := func(name string) bool { return a.entries[name].Page != "" || page.Supported(name) }
-	for _, pages := range []bool{true, false} {
+	// The recorded pages come first, since they say which of the other files they show.
+	for _, recorded := range []bool{true, false} {
 		for _, name := range names {
-			if isPage(name) == pages {
+			if e := a.entries[name]; (e.Live != nil || e.Next != nil) == recorded {
 				err = cmp.Or(err, a.checkFile(name))
 			}
 		}

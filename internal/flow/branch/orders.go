@@ -46,6 +46,9 @@ func (p *plan) findOrders() {
 				entry.Page, entry.Live = release.Path, recorder.Describe(p.tx, release)
 				p.orders[release.Path] = order{release.Path, page, release, entry}
 			}
+			for _, pin := range release.Pins {
+				p.shown[pin.Path] = p.shown[pin.Path] || pin.Hash != ""
+			}
 		}
 	}
 	// A rollback forgets the addresses that a page had after the release that it returns to.

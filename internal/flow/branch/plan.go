@@ -30,6 +30,7 @@ type plan struct {
 	pulling  bool                  // its files and the ledger are behind its HEAD
 
 	orders  map[string]order       // by path
+	shown   map[string]bool        // the paths of the files that the orders' pages show
 	final   record.Entries         // the branch's record
 	changes map[string]disk.Hash   // by path; an empty hash removes the file
 	pinned  map[string][]disk.Hash // by path, the files that the start's record has live pages show
@@ -39,7 +40,7 @@ type plan struct {
 }
 
 func (r *run) plan(repairing bool) (p *plan, err error) {
-	p = &plan{run: r, draft: r.repo.NewDraft(r.scratch), orders: map[string]order{}, changes: map[string]disk.Hash{}, exact: map[string]disk.Hash{}}
+	p = &plan{run: r, draft: r.repo.NewDraft(r.scratch), orders: map[string]order{}, shown: map[string]bool{}, changes: map[string]disk.Hash{}, exact: map[string]disk.Hash{}}
 	if p.start, err = r.findStart(p.draft, repairing); err != nil {
 		return nil, err
 	}
@@ -96,7 +97,8 @@ func (p *plan) planOrder(o order) {
 		want = o.entry.Live.Revision
 	}
 	was := p.entries[o.path]
-	isRecorded, isThere := approveSame(was, o.entry), p.holds(o.path, want)
+	// A region's own file that has come down stays while a live page shows it.
+	isRecorded, isThere := approveSame(was, o.entry), p.holds(o.path, want) || want == "" && p.shown[o.path]
 	isNews := !approveSame(p.baseEntries[o.path], o.entry)
 	if !isRecorded && !isNews && was.Store != p.store { // another clone has pushed a later approval
 		return

@@ -6,6 +6,7 @@ import (
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
 )
@@ -27,7 +28,7 @@ func (p *planning) planMaster(file desk.ExportFile, sitePath string, known ledge
 		file.Hash = string(head.Hash)
 		why, err = p.whyRevisionWithheld(known, head)
 	}
-	if err != nil {
+	if err != nil && plan.MayHoldBack(data) { // any other is for the generator to judge
 		why = "it may be a draft, and cannot be read: " + err.Error()
 	}
 	for _, asset := range head.Assets {

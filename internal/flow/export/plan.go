@@ -115,10 +115,8 @@ func (p *planning) planWorkingFile(name string, kind fs.FileMode) (err error) {
 		return nil
 	}
 	known, _ := ledger.PageAt(p.tx, sitePath)
-	place, _ := p.Settings.Locate(sitePath)
 	class := p.Settings.Classify(sitePath)
 	hash, released := p.live[sitePath]
-	isMaster := place.Role == site.Master && known.IsMaster()
 	switch {
 	case released && hash != "", p.Settings.Reserved(sitePath), strings.HasPrefix(sitePath, "/"+record.Dir+"/"):
 		return nil
@@ -130,7 +128,7 @@ func (p *planning) planWorkingFile(name string, kind fs.FileMode) (err error) {
 	case file.Link != "" || !class.Content: // signoff never publishes a link
 	case p.Settings.PublishMaster, class.Refusal != "", known.ID == 0 && slices.Contains(ledger.Regions(p.tx), class.Mark):
 		return nil
-	case isMaster:
+	default:
 		return p.planMaster(file, sitePath, known)
 	}
 	p.files[name] = file

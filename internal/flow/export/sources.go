@@ -207,11 +207,12 @@ func (s *sources) isGenerated(dir string) bool {
 		return true
 	}
 	sitePath, inSite := s.sitePath(dir)
-	if !inSite || !slices.Contains(builds, sitePath[1:]) || slices.Contains(s.settings.Assets, sitePath[1:]) {
+	isOutput := sitePath == path.Join("/", s.settings.Project.Output)
+	if !inSite || !isOutput && !slices.Contains(builds, sitePath[1:]) || slices.Contains(s.settings.Assets, sitePath[1:]) {
 		return false
 	}
 	holdsPages := slices.ContainsFunc(s.settings.Dirs(), func(content string) bool { return strings.HasPrefix(content+"/", sitePath+"/") })
-	return !holdsPages && (exists(s.full(dir+"/index.html")) || exists(s.full(dir+"/sitemap.xml")))
+	return !holdsPages && (isOutput || exists(s.full(dir+"/index.html")) || exists(s.full(dir+"/sitemap.xml")))
 }
 
 func exists(name string) bool {

@@ -148,6 +148,52 @@ func TestTheBranchHasWhatWasApprovedAndNothingElse(t *testing.T) {
 	r.wantReady()
 }
 
+func TestTheBranchHasARegionsOwnFiles(t *testing.T) {
+	r := newRepository(t, "")
+	const prices = "/content/fr/prices.csv"
+	r.author.Write(prices, "10\n")
+	r.push()
+	r.checkOut("main").wantExit1("content/fr/prices.csv: no revision of it is approved", "verify", "--tree")
+	r.clone.Must("sync", "--pull")
+	r.clone.Must("approve", prices)
+	r.wantReady()
+	r.merge(plainMerge)
+	r.clone.Must("sync", "--pull")
+
+	r.clone.Write(prices, "20\n")
+	r.clone.Must("sync")
+	r.wantOn("translations", prices, "10")
+	r.clone.Must("approve", prices)
+	r.wantOn("translations", prices, "20")
+	r.wantReady()
+	r.clone.Must("unpublish", prices, "--yes")
+	r.wantOn("translations", prices, "")
+	r.wantReady()
+}
+
+func TestTheBranchFollowsAMove(t *testing.T) {
+	for name, move := range map[string]string{
+		"the master": "git mv content/en/sale.md content/en/offer.md",
+		"both":       "git mv content/en/sale.md content/en/offer.md; git mv content/fr/sale.md content/fr/offer.md",
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRepository(t, "")
+			r.author.shell(move)
+			r.push()
+			r.clone.Must("sync", "--pull")
+			r.origin("diff --quiet main translations")
+			r.clone.Must("approve", "content/fr/offer.md")
+			r.wantOn("translations", "/content/fr/offer.md", "Économisez")
+			r.wantOn("translations", saleFrench, "")
+			r.wantReady()
+			r.merge(plainMerge)
+			r.clone.Must("sync", "--pull")
+			r.clone.wantStatus("/content/fr/offer.md", desk.Live)
+			r.origin("diff --quiet main translations")
+		})
+	}
+}
+
 func TestTheBranchFollowsEveryKindOfMerge(t *testing.T) {
 	for name, how := range map[string]string{
 		"merge":        plainMerge,

@@ -53,6 +53,9 @@ func (pp *pagePlanner) takeInPlain() error {
 // mayHoldBack finds what may be a page's wish not to be live yet, in text that cannot be parsed.
 var mayHoldBack = regexp.MustCompile(`(?im)^\W*(draft\W+(true|yes)|published\W+(false|no)|(un)?publish_?(at|date)\W|pubdate\W|expirydate\W|(except)?regions["']?\s*[:=])`)
 
+// MayHoldBack reports whether text that cannot be parsed may be a draft, or have dates or regions.
+func MayHoldBack(text []byte) bool { return mayHoldBack.Match(text) }
+
 // parseOrKeep reads a file as a page. It takes a plain file that is none as it is.
 func (pl Planner) parseOrKeep(p ledger.Page, f *File) (*page.Page, error) {
 	if page.Supported(f.Path) || !p.IsPlain() {
