@@ -105,6 +105,12 @@ func (pl *planner) planCopy(c git.Change) (e edit, isEdit bool) {
 	// Where signoff has no version of its own to merge with, the commit's file is the page.
 	local := pl.locals[name]
 	isAsCommitted := local == git.Untouched && own.Old == c.Old || local == git.Done && c.Renamed == ""
+	if p.IsPlain() && (local == git.Untouched || c.New.IsFile()) { // it has no master, so nothing is merged into it
+		if local != git.Untouched && c.Renamed == "" && pl.wasReleased(p, c.New) {
+			pl.left[name] = true
+		}
+		return e, false
+	}
 	isUnread := p.Head == 0 || p.Family == "" || ledger.Unreadable(pl.tx, p.ID) != "" && ledger.GetPulled(pl.tx, p.Path).Path == ""
 	if isUnread && (isAsCommitted || local == git.Deleted && p.Head == 0) {
 		return e, false
@@ -137,12 +143,14 @@ func (pl *planner) isOwnRemoval(p ledger.Page, c git.Change, isAsCommitted bool)
 	if live.Current != nil && !live.IsUp() {
 		return true
 	}
-	if !pl.move.Rewritten {
-		return false
-	}
-	data, _ := pl.blobs.Read(c.Old.ID, page.MaxSize) // one that cannot be read is no release
+	return pl.move.Rewritten && pl.wasReleased(p, c.Old)
+}
+
+// wasReleased reports whether a version of a page's file is one that signoff released, other than by adoption.
+func (pl *planner) wasReleased(p ledger.Page, v git.Version) bool {
+	data, err := pl.blobs.Read(v.ID, ledger.MaxAsset)
 	spellings := record.Spellings(data)
-	return slices.ContainsFunc(live.EverReleased(), func(id ledger.RevisionID) bool {
+	return err == nil && slices.ContainsFunc(ledger.GetLive(pl.tx, p.ID).EverReleased(), func(id ledger.RevisionID) bool {
 		rev := ledger.GetRevision(pl.tx, id)
 		return rev.Cause != ledger.Adopted && slices.Contains(spellings, rev.Hash)
 	})
