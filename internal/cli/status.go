@@ -74,7 +74,7 @@ func (a *app) printStatus(s desk.SiteStatus) {
 func (a *app) printBranch(b desk.Branch) {
 	state := plural.Count(b.Pages, "page") + " to merge into " + b.Base
 	if b.Base == "" {
-		state = "not pushed yet"
+		state = "not looked at yet"
 	} else if b.Pages == 0 {
 		state = "nothing to merge into " + b.Base
 	}

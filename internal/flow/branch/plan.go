@@ -65,8 +65,19 @@ func (r *run) plan(repairing bool) (p *plan, err error) {
 	if err == nil {
 		p.tree, err = p.draft.WriteTree(r.ctx, r.base)
 	}
-	r.next.Pages = len(p.differences(p.baseEntries, p.baseFiles))
+	r.next.Pages = len(p.differences(p.baseEntries, p.baseFiles)) + p.countOthersDecisions()
 	return p, disk.Explain(err)
+}
+
+// countOthersDecisions counts the pages to merge that another clone has put on the branch.
+func (p *plan) countOthersDecisions() (count int) {
+	for path, e := range p.final {
+		o, isOrdered := p.orders[path]
+		if !approveSame(p.baseEntries[path], e) && (!isOrdered || !approveSame(e, o.entry)) {
+			count++
+		}
+	}
+	return count
 }
 
 // readCheckout must come before the ledger is read, since a pull moves HEAD before the ledger has its commits.

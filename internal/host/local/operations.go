@@ -145,6 +145,11 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 	if r.Force && !d.isAdmin() {
 		return desk.Adoption{}, d.mustBeAdmin("vouch for pages")
 	}
+	if !r.Review {
+		if err := d.Branches.CheckMerged(ctx); err != nil {
+			return desk.Adoption{}, err
+		}
+	}
 	found, err := d.Intake.Adopt(ctx, d.Caller, r)
 	if err != nil {
 		return desk.Adoption{}, err

@@ -142,7 +142,7 @@ func (d draft) listWarnings(others []*guess) []string {
 		warnings = append(warnings, fmt.Sprintf(`there are also translations in %s, which are left alone; to take them too, add them to "layout"`, g.Layout[0].Region))
 	}
 	if d.Existing {
-		warnings = append(warnings, "once signoff runs, the working tree holds text that nobody has reviewed; build the site from "+site.DefaultAgentPath+"/")
+		warnings = append(warnings, "once signoff runs, the working tree holds text that nobody has reviewed; build the site from \"signoff export DIR\"")
 	}
 	return warnings
 }

@@ -145,7 +145,7 @@ func TestProposalForAnExistingSite(t *testing.T) {
 	if s.Link("fr")("/shop/b/") != "/shop/fr/b/" || !slices.Equal(s.Assets, []string{"web/public"}) || s.Branch != "main" || !s.PublishMaster || s.Limits.Reviews == 0 {
 		t.Errorf("%s", p.Settings)
 	}
-	if !strings.Contains(strings.Join(p.Warnings, "\n"), "build the site from published/") {
+	if !strings.Contains(strings.Join(p.Warnings, "\n"), `build the site from "signoff export DIR"`) {
 		t.Error(p.Warnings)
 	}
 	p, s = propose(t, plant(t, "content/{en,fr}/a.md=[b](/b/)"))

@@ -171,6 +171,45 @@ func TestTheBranchHasARegionsOwnFiles(t *testing.T) {
 	r.wantReady()
 }
 
+func TestACommitToARegionsOwnFileIsReviewed(t *testing.T) {
+	for _, name := range []string{"prices.csv", "_notice.md"} {
+		t.Run(name, func(t *testing.T) {
+			r := newRepository(t, "")
+			file := "/content/fr/" + name
+			r.author.Write("signoff.yaml", r.author.Read("signoff.yaml")+"ignore: [\"_*\"]\n")
+			for _, price := range []string{"10", "20"} {
+				r.author.Write(file, price+"\n")
+				r.push()
+				r.clone.Must("sync", "--pull")
+				r.clone.wantText(file, price)
+				r.clone.Must("approve", file)
+				r.wantReady()
+			}
+
+			// A release that comes back leaves a newer save in review.
+			r.clone.Write(file, "30\n")
+			r.clone.Must("sync")
+			r.clone.Must("approve", file)
+			r.clone.Write(file, "40\n")
+			r.clone.Must("sync")
+			r.merge(plainMerge)
+			r.clone.Must("sync", "--pull")
+			r.clone.wantText(file, "40")
+			r.clone.wantStatus(file, desk.InReview)
+
+			r.author.shell("git rm -q ." + file)
+			r.push()
+			r.clone.Must("sync", "--pull")
+			r.clone.Must("approve", file)
+			r.wantOn("translations", file, "")
+			if record := r.clone.shell("grep " + name + " .approvals/fr.jsonl || true"); strings.Contains(record, `"live"`) {
+				t.Errorf("after the take-down, the record has %s", record)
+			}
+			r.wantReady()
+		})
+	}
+}
+
 func TestTheBranchFollowsAMove(t *testing.T) {
 	for name, move := range map[string]string{
 		"the master": "git mv content/en/sale.md content/en/offer.md",
@@ -414,8 +453,14 @@ func TestANewCloneKeepsTheApprovalsOnTheBranch(t *testing.T) {
 	r := newRepository(t, "")
 	r.changeSale("30%", "45%")
 	r.clone.Must("approve", saleFrench)
-	r.top.shell("rm -rf clone; git clone -q origin.git clone")
-	r.clone.Must("adopt")
+	r.top.shell("rm -rf clone; git clone -q origin.git clone; git clone -q origin.git patient")
+	patient := r.siteIn("patient")
+	patient.wantExit1("origin/translations has decisions on 1 page", "adopt")
+	r.clone.Must("adopt", "--review")
+	r.clone.Must("sync")
+	if status := r.clone.Must("status"); !strings.Contains(status, "1 page to merge") {
+		t.Errorf("status says:\n%s", status)
+	}
 	r.author.Write("README.md", "The site.\n")
 	r.push()
 	r.clone.Must("sync", "--pull")
@@ -426,6 +471,12 @@ func TestANewCloneKeepsTheApprovalsOnTheBranch(t *testing.T) {
 	r.clone.Must("sync", "--pull")
 	r.wantOn("translations", saleFrench, "45%")
 	r.wantReady()
+
+	patient.shell("git pull -q")
+	patient.Must("adopt")
+	patient.wantStatus(saleFrench, desk.Live)
+	patient.Must("export", r.top.Path("out"))
+	r.top.wantText("out"+saleFrench, "45%")
 }
 
 func TestLineEndsMakeNoDifferenceToTheBranch(t *testing.T) {
