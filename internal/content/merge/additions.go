@@ -51,6 +51,12 @@ func (m *merger) matchAdditions() {
 		}
 		return m.sameAddition(t, o, scale)
 	})
+	if m.inParallel { // the two may not have put it in quite the same place
+		m.theirsToOurs.anywhere(oneIf(func(t, o int) bool {
+			_, added := slices.BinarySearch(local, o)
+			return added && isNew(t) && isSameAddedTag(&m.theirs.pieces[t], &m.ours.pieces[o])
+		}))
+	}
 	for _, t := range fresh {
 		if o := m.theirsToOurs.to[t]; o != none {
 			m.matchAddition(t, o)

@@ -204,19 +204,35 @@ func (x *crossing) followsSource(text page.Text, source int, was *Excerpt) bool 
 	if before.XML() != now.XML() && slices.ContainsFunc(x.Base.Segments, func(s page.Segment) bool { return s.Text.XML() == text.XML() }) {
 		return false
 	}
-	old, has := namesInCodes(before), namesInCodes(text)
-	fresh := slices.DeleteFunc(namesInCodes(now), func(name string) bool { return slices.Contains(old, name) })
-	return len(fresh) > 0 && !slices.ContainsFunc(fresh, func(name string) bool { return !slices.Contains(has, name) })
+	if x.Master == nil || !slices.Contains(spellings(x.Master), spelling(now)) {
+		return false
+	}
+	changed, mended := listNewCodes(now, []page.Segment{{Text: before}}), listNewCodes(text, x.Base.Segments)
+	for _, code := range changed {
+		// A translation's link may have its own folder and anchor.
+		if !slices.ContainsFunc(mended, func(own []string) bool { return 2*shared(code, own) >= len(code) }) {
+			return false
+		}
+	}
+	return len(changed) > 0
 }
 
-var nameInCode = regexp.MustCompile(`[\w-]+`)
+var nameInCode = regexp.MustCompile(`[\pL\pN_-]+`)
 
-// namesInCodes returns the parts of a text's link targets and code, which a translation keeps.
-func namesInCodes(t page.Text) (names []string) {
-	for _, c := range t.Codes() {
-		names = append(names, nameInCode.FindAllString(c.Open+" "+c.Close, -1)...)
+// listNewCodes returns the names within each link target or code of a text that some older segments lack.
+func listNewCodes(t page.Text, older []page.Segment) (codes [][]string) {
+	known := map[string]bool{}
+	for _, s := range older {
+		for _, c := range s.Text.Codes() {
+			known[c.Open+c.Close] = true
+		}
 	}
-	return names
+	for _, c := range t.Codes() {
+		if names := nameInCode.FindAllString(c.Open+c.Close, -1); !known[c.Open+c.Close] && len(names) > 0 {
+			codes = append(codes, set(names))
+		}
+	}
+	return codes
 }
 
 // overwrite takes the committed page whole. Each of the region's own wordings that it lacks is a conflict.
@@ -264,4 +280,10 @@ func describeCrossedNote(n Note) string {
 		return fmt.Sprintf("%s, which a commit by %s leaves out", change, n.By)
 	}
 	return fmt.Sprintf("%s, where %s has committed %s", change, n.By, quoted(n.Own))
+}
+
+// areCodesCrossed reports whether two edits of a text have changed the same link or code, each in its own way.
+func areCodesCrossed(before, a, b page.Text) bool {
+	hasOwn := func(t, x, y page.Text) bool { return len(listNewCodes(t, []page.Segment{{Text: x}, {Text: y}})) > 0 }
+	return hasOwn(before, a, b) && hasOwn(a, before, b)
 }

@@ -14,6 +14,7 @@ func TestCommitted(t *testing.T) {
 	for name, c := range map[string]struct {
 		master, edit, commit swap // to the master, to the copy here, and to the copy as it was before either
 		together, afresh     bool
+		seen                 bool // the committer had the new master
 		want, lacks          []string
 		flag, proposal       string
 	}{
@@ -51,11 +52,21 @@ func TestCommitted(t *testing.T) {
 			want: []string{"--return", "semaine"}, flag: "a week",
 		},
 		"the master's new link and words": {
-			master: swap{"the terms](/terms#old)", "our rules](/terms#new)"}, commit: swap{"THE TERMS](/terms#old)", "nos règles](/fr/terms#new)"}, want: []string{"nos règles"},
+			master: swap{"the terms](/terms#old)", "our rules](/terms#new)"}, commit: swap{"THE TERMS](/terms#old)", "nos règles](/fr/terms#new)"}, seen: true, want: []string{"nos règles"},
 		},
 		"only the master's new link": {
-			master: swap{"the terms](/terms#old)", "our rules](/terms#new)"}, commit: swap{"#old", "#new"}, want: []string{"THE TERMS"},
+			master: swap{"the terms](/terms#old)", "our rules](/terms#new)"}, commit: swap{"#old", "#new"}, seen: true, want: []string{"THE TERMS"},
 			flag: "conflict: luc edited this text", proposal: "READ OUR RULES FIRST.",
+		},
+		"the master's new link, with an anchor of its own": {
+			master: swap{"the terms](/terms#old)", "our rules](/terms#new)"}, commit: swap{"THE TERMS](/terms#old)", "nos règles](/terms#nouveau)"}, seen: true, want: []string{"#nouveau"},
+		},
+		"a link that both changed": {
+			master: swap{"#old", "#new"}, commit: swap{"#old", "#nouveau"}, want: []string{"#nouveau"}, flag: "conflict: luc committed this text", proposal: "READ THE TERMS FIRST.",
+		},
+		"a tag that both added, in different places": {
+			master: swap{"free.\n", "free.\n\n<LinkCard title=\"Wool hats\" href=\"/hats\" />\n"}, commit: swap{"EASY.\n", "EASY.\n\n<LinkCard title=\"Bonnets\" href=\"/hats\" />\n"},
+			want: []string{"Bonnets", "/hats"},
 		},
 		"a card that both added": {master: swap{boots, hats}, commit: swap{boots, strings.Replace(hats, "Wool hats", "Bonnets", 1)}, want: []string{"Bonnets", "/hats"}},
 		"a card that was reworded here": {
@@ -79,6 +90,9 @@ func TestCommitted(t *testing.T) {
 			commit := Commit{By: "luc", Base: base.Page, Page: parse(t, "fr.mdx", changed(base.Page.Source, c.commit))}
 			if c.together {
 				commit.Master, commit.MasterBefore = ours.Master, before
+			}
+			if c.seen {
+				commit.Master = ours.Master
 			}
 			if c.afresh {
 				commit.Base = nil

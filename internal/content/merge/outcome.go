@@ -69,6 +69,8 @@ func (m *merger) outcomeOfUpdate(w wording, j int) wording {
 		*o = o.settled()
 	case o.Previous != nil && o.Previous.Source.is(now) && o.Wording != Person:
 		w.typed, *o = o.Previous.Text.Raw, Origin{From: j, Wording: o.Previous.Wording, By: o.Previous.By}
+	case m.inParallel && o.Wording == Person && areCodesCrossed(before, now, m.ours.Segments[w.segment].Text):
+		o.Conflict = &Conflict{Was: *was}
 	case before.XML() == now.XML() && !o.isSource() && !m.master.HasChoice(j): // a copy's forms have other codes
 		m.recode(&w, from, was)
 	case o.Wording == Person:
