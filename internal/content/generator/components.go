@@ -11,6 +11,8 @@ type Markup struct {
 	Components map[string]Component
 	// Keys are paths in front matter that it shows to readers, beyond the usual ones.
 	Keys []string
+	// AllIsMDX is set if it reads a .md file as MDX too.
+	AllIsMDX bool
 }
 
 // A Component says what is prose in a shortcode, a Liquid tag, a JSX or Vue

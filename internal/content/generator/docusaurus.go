@@ -6,6 +6,7 @@ var Docusaurus = &Generator{
 	Config: docusaurusConfig,
 
 	Markup: Markup{
+		AllIsMDX: true,
 		Components: map[string]Component{
 			"Admonition": {Translate: []string{"title"}, Keep: []string{"type", "icon"}, Body: Prose},
 			"CodeBlock":  {Keep: []string{"language", "metastring"}, Body: Code},

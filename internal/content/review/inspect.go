@@ -43,6 +43,7 @@ func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
 		in.checkUnpaired()
 	}
 	in.checkLocalLanguage()
+	pc.findStrayMDX()
 	pc.findKeptProse(s, pageLanguage)
 	pc.applyBackground(b, s, region)
 	pc.placeByLine(b.Links)
