@@ -101,7 +101,7 @@ func rowBlocks(page desk.Review, fold bool) []block {
 		switch last := len(blocks) - 1; {
 		case !fold && isPlainProperty(b) && isPlainProperty(nth(blocks, last)):
 			blocks[last].also = append(blocks[last].also, b.row)
-		case !fold || flagged(b) || changed(b):
+		case !fold || flagged(b) || changed(b) || b.row.Lack != nil:
 			blocks = append(blocks, b)
 		case last >= 0 && blocks[last].folded > 0:
 			blocks[last].folded++

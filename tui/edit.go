@@ -20,19 +20,21 @@ import (
 func (r *review) askText(kind desk.EditKind, row *desk.Row) {
 	it := r.item()
 	before, was, after := row.SplitEditable()
-	doing := "Edit line "
+	edit, doing := desk.Edit{Kind: kind, Segment: row.Segment, Start: row.Start}, "Edit line "+itoa(row.Line)
 	switch {
 	case kind == desk.AddParagraph:
-		before, was, after, doing = "", "", "", "Add a paragraph below line "
+		before, was, after, doing = "", "", "", "Add a paragraph below line "+itoa(row.Line)
+	case kind == desk.AddForm:
+		edit.Segment, edit.Form, doing = row.Lack.Segment, row.Lack.Category, "Add the form "+row.Form+" to a message"
 	case row.Form != "":
-		doing = "Edit the form " + row.Form + " on line "
+		doing = "Edit the form " + row.Form + " on line " + itoa(row.Line)
 	}
 	f := newField(was, "")
 	f.lines = kind == desk.EditRow
 	if at := flaggedFigures(was, row.Checks); len(at) > 0 {
 		f.input.SetCursor(utf8.RuneCountInString(was[:at[0][1]]))
 	}
-	d := &dialog{title: put(normal, doing+itoa(row.Line)+" of "+mention(it.Title, it.Page)), field: f}
+	d := &dialog{title: put(normal, doing+" of "+mention(it.Title, it.Page)), field: f}
 	submit := func() {
 		text := f.text()
 		if text == was {
@@ -40,7 +42,8 @@ func (r *review) askText(kind desk.EditKind, row *desk.Row) {
 			return
 		}
 		r.drafts.segment = draft{it.Page, text}
-		r.save(it, desk.Edit{Kind: kind, Segment: row.Segment, Start: row.Start, Text: before + text + after}, "Saved your edit.", func(err error) {
+		edit.Text = before + text + after
+		r.save(it, edit, "Saved your edit.", func(err error) {
 			if err != nil {
 				d.fault = "Not saved: " + err.Error() + ". Your text is kept for your next edit of this page."
 				return

@@ -25,3 +25,19 @@ func TestOnePluralFormIsEditedWithinItsMessage(t *testing.T) {
 		}
 	})
 }
+
+func TestALackingPluralFormIsAdded(t *testing.T) {
+	pages := clean(1)
+	row := &pages[0].Rows[2]
+	row.Segment, row.Editable, row.Target = desk.NoSegment, "", nil
+	row.Form, row.Lack = "few (2, 3, 4, 22…)", &desk.Lack{Category: "few", Segment: 1}
+	d := newDesk(pages...)
+	use(t, d, func(term *terminal) {
+		term.press(enter+"G", "e2 hats")
+		term.shows("Add the form few (2, 3, 4, 22…)")
+		term.press(enter)
+		if want := []desk.Edit{{Item: "1", Kind: desk.AddForm, Segment: 1, Form: "few", Text: "2 hats"}}; !slices.Equal(d.edits, want) {
+			t.Errorf("edits are %+v, want %+v", d.edits, want)
+		}
+	})
+}

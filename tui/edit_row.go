@@ -30,6 +30,8 @@ func (r *review) edit() {
 		r.refuseOpaque()
 	case isSegment(b):
 		r.askText(desk.EditSegment, b.row)
+	case b.row != nil && b.row.Lack != nil:
+		r.askText(desk.AddForm, b.row)
 	case b.folded > 0:
 		r.ui.refuse("These rows are folded", "Press "+keyWhole.label+" to show the whole page, and move to the row.")
 	case b.row == nil || b.row.Editable == "":

@@ -8,6 +8,12 @@ type Part struct {
 	End   int `json:"end"`
 }
 
+// A Lack is a plural form that a page has no key for, as an [AddForm] edit names it.
+type Lack struct {
+	Category string `json:"category"`
+	Segment  int    `json:"segment"` // another form of the message, which it goes above
+}
+
 // Name returns the row's label with its plural form, as "hats_few (2, 3, 4, 22…)".
 func (r Row) Name() string {
 	if r.Form == "" {

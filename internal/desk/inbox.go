@@ -143,6 +143,7 @@ const (
 	EditSegment  EditKind = "segment"  // the segment becomes Text, written as Row.Editable is
 	EditRow      EditKind = "row"      // the property, code or tag at Start becomes Text, written as Row.Editable is
 	AddParagraph EditKind = "add"      // Text becomes a paragraph of the region's own, below the segment
+	AddForm      EditKind = "form"     // Text becomes a plural form that the page lacks; see [Lack]
 	KeepWording  EditKind = "keep"     // the segment stays, and its conflict or outdated check is settled
 	TakeProposal EditKind = "proposal" // the segment becomes Row.Proposal
 	TakePrevious EditKind = "previous" // the segment becomes Row.Previous
@@ -152,7 +153,8 @@ const (
 type Edit struct {
 	Item    ItemID
 	Kind    EditKind
-	Segment int // Row.Segment
-	Start   int // Row.Start
+	Segment int    // Row.Segment
+	Start   int    // Row.Start
+	Form    string // Lack.Category
 	Text    string
 }

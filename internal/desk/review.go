@@ -114,6 +114,7 @@ type Row struct {
 	// A value with several forms has a row for each below its own, whose Part says where it is in Editable.
 	Form string `json:"form,omitempty"`
 	Part *Part  `json:"part,omitempty"`
+	Lack *Lack  `json:"lack,omitempty"` // set if the page has no key for the form
 
 	Source Text `json:"source"`
 	Target Text `json:"target"`

@@ -218,3 +218,14 @@ func (c Copy) Category(segment int) string {
 	}
 	return ""
 }
+
+// AddForm gives a message a form that it lacks, in a person's words, above the form in a segment.
+func AddForm(c Copy, segment int, category, typed, by string) (Copy, error) {
+	c = c.editable()
+	p, err := c.Page.AddForm(segment, category, typed)
+	if err != nil {
+		return c, err
+	}
+	c.Lineage.Segments = slices.Insert(c.Lineage.Segments, segment, Origin{From: Local}.edited(by))
+	return c.withPage(p).editable(), nil
+}

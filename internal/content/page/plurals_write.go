@@ -2,10 +2,13 @@ package page
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/message"
+	"github.com/signoff/signoff/internal/text/cldr"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -45,6 +48,24 @@ func (p *Page) WithForms(formsOf func(*Plural) []message.Form) (*Page, []int) {
 		return p, same
 	}
 	return next, from
+}
+
+// AddForm returns the page with one more form of the message that a segment is a form of.
+// The new form says what a person typed, and takes that segment's number.
+func (p *Page) AddForm(segment int, category, typed string) (*Page, error) {
+	if segment < 0 || segment >= len(p.FormKeys()) || p.FormKeys()[segment].Category == "" || !slices.Contains(cldr.Categories, cldr.Category(category)) {
+		return nil, fmt.Errorf("segment %d cannot have a plural form %q beside it", segment, category)
+	}
+	key := p.FormKeys()[segment]
+	if slices.Contains(p.Categories(key.ID), category) {
+		return nil, fmt.Errorf("the page has a key for the form %s already; edit its row", category)
+	}
+	entries := []string{p.entryAs(segment, category), p.entryAs(segment, key.Category)}
+	next, err := Parse(p.Name, splice(p.Source, []edit{p.replaceEntry(segment, entries)}), p.opts)
+	if err != nil || len(next.Segments) != len(p.Segments)+1 || next.FormKeys()[segment] != (FormKey{key.ID, category}) {
+		return nil, errors.New("the form cannot be added here; edit the whole page")
+	}
+	return next.Retype(segment, typed)
 }
 
 // entryAs returns a form's key and value as they are written, with another category in the key.

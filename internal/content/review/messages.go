@@ -9,6 +9,7 @@ import (
 	"github.com/signoff/signoff/internal/content/message"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/cldr"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -97,6 +98,32 @@ func (in inspection) checkForms(plural *page.Plural, forms []*pair) {
 		level = desk.Block
 	}
 	forms[0].checks = append(forms[0].checks, check.MissingForms(missing, level)...)
+	rank := func(category string) int { return slices.Index(cldr.Categories, cldr.Category(category)) }
+	for _, f := range missing {
+		if slices.Contains(in.Page.Categories(plural.ID), f.Selector) { // its key has no words, and a row of its own
+			continue
+		}
+		below := slices.IndexFunc(has, func(category string) bool { return rank(category) > rank(f.Selector) })
+		if below < 0 {
+			below = len(forms) - 1
+		}
+		forms[below].lacks = append(forms[below].lacks, lack{f, plural.Source(f)})
+	}
+}
+
+// A lack is a form that a copy has no key for, and the master's segment that it translates.
+type lack struct {
+	message.Form
+	source int
+}
+
+// lackRow returns an empty row, in which a person can word a form that belongs above another's row.
+func (pc *pairedCopy) lackRow(l lack, below desk.Row) desk.Row {
+	stem, _ := message.SplitKey(below.Label)
+	row := emptyRow(below.Kind, stem+l.Selector, below.Depth)
+	row.Source, row.Changed = styled(pc.Master.Segments[l.source].Text), below.Changed
+	row.Form, row.Lack = l.Describe(), &desk.Lack{Category: l.Selector, Segment: below.Segment}
+	return row
 }
 
 // withFormRows names the form of each row that is one, and puts a row for each form below a value that has several.
@@ -110,11 +137,15 @@ func (pc *pairedCopy) withFormRows(rows []desk.Row) []desk.Row {
 	}
 	var all []desk.Row
 	for _, row := range rows {
-		all = append(all, row)
 		p := messages[row.Segment]
 		if p == nil {
+			all = append(all, row)
 			continue
 		}
+		for _, l := range p.lacks {
+			all = append(all, pc.lackRow(l, row))
+		}
+		all = append(all, row)
 		t := pc.translation(p)
 		if len(t.Cases) == 1 {
 			all[len(all)-1].Form = t.Cases[0].Label()

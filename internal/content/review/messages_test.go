@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/site"
 )
 
@@ -24,6 +26,7 @@ var update = flag.Bool("update", false, "rewrite what the scenarios in testdata 
 //	master, change      roll out this master, or the last with "old => new" replacements
 //	adopt, edit         align this copy; a person saves the copy with replacements
 //	translate           answer by "source => answer" lines, and the rest in capitals
+//	add                 word the rows of lacking forms, by "label => text" lines
 //	accept              approve
 //	file, checks, sources, pairs, rows  compare
 type life struct {
@@ -123,6 +126,8 @@ func (l *life) act(verb, body string) {
 		l.copy = merge.Saved(l.parse(l.replaced(l.copy.Page, body)), "ana", []merge.Copy{l.copy})
 	case "translate":
 		l.translate(body)
+	case "add":
+		l.addForms(body)
 	case "accept":
 		l.copy = merge.Accepted(l.copy)
 	default:
@@ -132,6 +137,45 @@ func (l *life) act(verb, body string) {
 		l.Fatalf("%s: unaligned, or %v", verb, err)
 	}
 	l.copy = merge.Restore(l.copy.Master, l.parse(string(l.copy.Page.Source)), l.copy.Lineage) // as it comes from the store
+}
+
+func (l *life) addForms(lines string) {
+	for line := range strings.Lines(lines) {
+		label, text, _ := strings.Cut(strings.TrimSpace(line), " => ")
+		rows := Rows(l.copy, Background{}, nil, l.settings, "own")
+		i := slices.IndexFunc(rows, func(r desk.Row) bool { return r.Label == label && r.Lack != nil })
+		if i < 0 {
+			l.Fatalf("no row lacks %s", label)
+		}
+		var err error
+		if l.copy, err = merge.AddForm(l.copy, rows[i].Lack.Segment, rows[i].Lack.Category, text, "ana"); err != nil {
+			l.Fatal(err)
+		}
+	}
+}
+
+func TestFormsAreAlikeInAFileWithABOMAndCRLF(t *testing.T) {
+	windows := func(s string) string { return "\ufeff" + strings.ReplaceAll(s, "\n", "\r\n") }
+	for name, master := range map[string]string{
+		"a.json": "{\n  \"hats_one\": \"{{count}} hat\",\n  \"hats_other\": \"{{count}} hats\"\n}\n",
+		"a.yml":  "hats_one: one hat\nhats_other: |\n  %{count} hats\n  for you\n",
+		"a.toml": "[hats]\none = 'One hat' # only one\nother = '{{ .Count }} hats'\n",
+	} {
+		for _, language := range []string{"ru", "ja"} {
+			file := func(saved func(string) string) string {
+				l := newLife(t, name, language, nil)
+				l.act("master", saved(master))
+				l.act("translate", "")
+				l.act("change", " hat =>  cap")
+				l.act("translate", "")
+				return string(l.copy.Page.Source)
+			}
+			clean := file(strings.Clone)
+			if got := file(windows); got != windows(clean) || strings.Contains(clean, "few") != (language == "ru") {
+				t.Errorf("%s in %s: got %q, and from a clean file %q", name, language, got, clean)
+			}
+		}
+	}
 }
 
 var (

@@ -14,6 +14,7 @@ type pair struct {
 	source, target *piece
 	checks         []desk.Check
 	flags          []string // the names of the checks that keeping its wording settles
+	lacks          []lack   // the plural forms that belong above the target
 	inherited      bool     // the target is the region's own, and came from another address
 }
 
