@@ -1,6 +1,9 @@
 package site
 
 import (
+	"net/url"
+	"strings"
+
 	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/content/page"
 )
@@ -16,6 +19,23 @@ func (s *Settings) Address(name string, properties page.Properties) (string, boo
 	return s.Project.Address(file)
 }
 
+// FullAddress is [Settings.Address] on the live site that URL names, escaped. It is "" for no web page.
+func (s *Settings) FullAddress(name string, properties page.Properties) string {
+	address, ok := s.Address(name, properties)
+	if !ok {
+		return ""
+	}
+	file, _ := s.webPage(name, properties)
+	top := s.Project.HostOf(file)
+	if top == "" {
+		top = s.URL
+		if own, err := url.Parse(top); err == nil && own.Path != "" { // it says where the site is, in place of the config
+			address = strings.TrimPrefix(address, s.Project.Base)
+		}
+	}
+	return top + (&url.URL{Path: address}).EscapedPath()
+}
+
 // Redirects returns the other paths that lead to the page, in the form of [Settings.Address].
 func (s *Settings) Redirects(name string, properties page.Properties) []string {
 	file, ok := s.webPage(name, properties)
@@ -23,6 +43,15 @@ func (s *Settings) Redirects(name string, properties page.Properties) []string {
 		return nil
 	}
 	return s.Project.Redirects(file)
+}
+
+// timing says when the generator builds the file at a site path.
+func (s *Settings) timing(name string, properties page.Properties) generator.Timing {
+	file, ok := s.webPage(name, properties)
+	if !ok { // a data file is built whatever its dates
+		return generator.Timing{Draft: generator.SaysDraft(properties)}
+	}
+	return s.Project.Timing(file)
 }
 
 func (s *Settings) webPage(name string, properties page.Properties) (generator.File, bool) {

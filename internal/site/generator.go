@@ -23,6 +23,6 @@ func (p *parser) generator() {
 func (s *Settings) PageOptions(name string) page.Options {
 	return page.Options{
 		Keys: s.keysOf(name), Strings: s.HoldsStrings(name), Languages: s.languages(),
-		Generator: s.Generator, Headings: s.headings, Components: s.Components,
+		Generator: s.Generator, Headings: s.headings, Components: s.Components, Timing: s.timing,
 	}
 }

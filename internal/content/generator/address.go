@@ -46,22 +46,28 @@ func (p *Project) Address(f File) (string, bool) {
 
 // Redirects returns the other paths that lead to a file's page.
 func (p *Project) Redirects(f File) (paths []string) {
-	address, ok := p.rules.address(f)
-	if !ok {
-		return nil
-	}
 	for _, key := range p.Generator.RedirectKeys {
 		for _, from := range f.Own(key) {
-			if from == "" || strings.Contains(from, "://") {
-				continue
+			if redirect := p.Redirect(f, key, from); redirect != "" {
+				paths = append(paths, redirect)
 			}
-			if key == "aliases" && !strings.HasPrefix(from, "/") { // Hugo puts it beside the page
-				from = path.Dir(path.Clean("/"+address)) + "/" + from
-			}
-			paths = append(paths, p.Base+cleanAddress(from))
 		}
 	}
 	return paths
+}
+
+// Redirect returns the path that one value of a key leads from, or "" if it makes no redirect.
+func (p *Project) Redirect(f File, key, from string) string {
+	address, ok := p.rules.address(f)
+	switch j, _ := p.rules.(*jekyllSite); {
+	case !ok || from == "" || strings.Contains(from, "://") || !slices.Contains(p.Generator.RedirectKeys, key):
+		return ""
+	case key == "aliases" && !strings.HasPrefix(from, "/"): // Hugo puts it beside the page
+		from = path.Dir(path.Clean("/"+address)) + "/" + from
+	case j != nil && j.polyglot:
+		from = f.Region + "/" + from
+	}
+	return p.Base + cleanAddress(from)
 }
 
 // cleanAddress is [path.Clean] from the root, but keeps a final slash.

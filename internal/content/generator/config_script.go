@@ -42,6 +42,7 @@ func scriptTokens(src string) (tokens []string) {
 func parseScript(src string) *setting {
 	s := &script{tokens: scriptTokens(src), constants: map[string]*setting{}}
 	var exported, fullest *setting
+	hasExport := false
 	for s.peek() != "" {
 		var value *setting
 		switch word := s.next(); {
@@ -52,9 +53,12 @@ func parseScript(src string) *setting {
 			}
 			value = s.operand(0)
 			s.constants[name] = value
-		case word == "export" && s.accept("default"), word == "exports" && s.accept("="):
-			value = s.operand(0)
-			exported = value
+		case !hasExport && (word == "export" && s.accept("default") || word == "exports" && s.accept("=")):
+			start := s.at
+			exported, hasExport = s.operand(0), true
+			if exported.names() == nil { // look inside the function
+				s.at = start
+			}
 		case word == "return" || word == "=>" && s.peek() == "(":
 			value = s.operand(0)
 		}
@@ -62,7 +66,7 @@ func parseScript(src string) *setting {
 			fullest = value
 		}
 	}
-	if exported.names() != nil || fullest == nil {
+	if exported.names() != nil || exported != nil && exported.call == "" && exported.items != nil {
 		return exported
 	}
 	return fullest

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-var docusaurusConfig = Config{Files: withExtensions("docusaurus.config", scriptExtensions...), read: readDocusaurus}
+var docusaurusConfig = Config{Files: withExtensions("docusaurus.config", scriptExtensions...), RefusesRepeats: true, read: readDocusaurus}
 
 type docusaurusSite struct {
 	*Project
@@ -25,7 +25,7 @@ type docusaurusPlugin struct {
 func readDocusaurus(p *Project, config *setting, files *configFiles) rules {
 	d := &docusaurusSite{Project: p, config: config}
 	p.Base, p.Output, p.Language = basePath(config.string("baseUrl")), p.folder("build"), config.string("i18n", "defaultLocale")
-	p.LocalesKey = "i18n.locales"
+	p.Host, p.LocalesKey = hostName(config.string("url")), "i18n.locales"
 	for _, name := range config.strings("i18n", "locales") {
 		p.addLocale(name, config.string("i18n", "localeConfigs", name, "htmlLang"))
 	}

@@ -13,8 +13,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/signoff/signoff/internal/text/dates"
 )
 
 func (h *hugoSite) address(f File) (string, bool) {
@@ -103,7 +101,7 @@ var hugoToken = regexp.MustCompile(`\\:|:\w+(\[.+?\])?`)
 
 func (h *hugoSite) expand(pattern string, p hugoPage) string {
 	_, written := h.date(p, "date")
-	date, _ := dates.Parse(written, h.zone(p)) // with no date, Hugo too takes the zero time
+	date := timeOf(written, h.zone(p)) // with no date, Hugo too takes the zero time
 	return hugoToken.ReplaceAllStringFunc(pattern, func(token string) string {
 		name, cut, _ := strings.Cut(token[1:], "[")
 		switch name {
@@ -217,14 +215,6 @@ func (h *hugoSite) date(p hugoPage, which string) (key, written string) {
 		}
 	}
 	return "", ""
-}
-
-func isDate(text string) bool {
-	if text == "" {
-		return false
-	}
-	_, err := dates.Parse(text, time.UTC)
-	return err == nil
 }
 
 // slug returns the page's own, or what follows the date in its name where Hugo takes the date from there.

@@ -14,6 +14,7 @@ var hugoConfig = Config{
 		withExtensions("hugo", hugoSyntaxes...), withExtensions("config", hugoSyntaxes...),
 		withExtensions("config/_default/hugo", hugoSyntaxes...), withExtensions("config/_default/config", hugoSyntaxes...),
 	),
+	AddressKey: "url",
 	owns: func(file string, config *setting) bool {
 		isZola := config.has("base_url")
 		return !strings.HasPrefix(file, "config.") ||
@@ -41,6 +42,7 @@ func readHugo(p *Project, file *setting, files *configFiles) rules {
 	h := &hugoSite{Project: p, config: config}
 
 	p.Base, p.Output = basePath(config.string("baseURL")), p.folder(cmp.Or(config.string("publishDir"), "public"))
+	p.Host = hostName(config.string("baseURL"))
 	p.Links, p.LocalesKey = p.Base+"/{region}/", "languages"
 	p.Language = strings.ToLower(cmp.Or(config.string("defaultContentLanguage"), "en"))
 	for _, name := range config.get("languages").names() {

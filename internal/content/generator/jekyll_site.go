@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path"
@@ -10,12 +11,11 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/signoff/signoff/internal/text/dates"
 )
 
 var jekyllConfig = Config{
-	Files: []string{"_config.yml", "_config.yaml", "_config.toml"},
+	Files:      []string{"_config.yml", "_config.yaml", "_config.toml"},
+	AddressKey: "permalink",
 	owns: func(_ string, config *setting) bool { // Hexo and Jupyter Book use the name too
 		return !config.has("source_dir", "public_dir", "new_post_name", "execute", "sphinx")
 	},
@@ -24,18 +24,22 @@ var jekyllConfig = Config{
 
 type jekyllSite struct {
 	*Project
-	config   *setting
-	source   string
-	zone     *time.Location
-	polyglot bool // the plugin serves each language under its name, whatever the permalink
+	config      *setting
+	source      string
+	zone        *time.Location
+	rendersBare bool // a Markdown file with no front matter is a page, as on GitHub Pages
+	polyglot    bool // the plugin serves each language under its name, whatever the permalink
 }
 
-func readJekyll(p *Project, config *setting, _ *configFiles) rules {
+func readJekyll(p *Project, config *setting, files *configFiles) rules {
 	j := &jekyllSite{Project: p, config: config, source: p.folder(config.string("source")), zone: zoneNamed(config.string("timezone"))}
 	j.polyglot = slices.Contains(config.strings("plugins"), "jekyll-polyglot") || config.has("default_lang") && config.has("exclude_from_localization")
+	gems, _ := files.bytes("Gemfile")
+	j.rendersBare = bytes.Contains(gems, []byte("github-pages")) || slices.Contains(config.strings("plugins"), "jekyll-optional-front-matter") ||
+		gems == nil && (config.has("remote_theme") || strings.HasPrefix(config.string("theme"), "jekyll-theme-"))
 	p.Base, p.Output = basePath(config.string("baseurl")), p.folder(cmp.Or(config.string("destination"), "_site"))
 	p.Language = cmp.Or(config.string("default_lang"), config.string("lang"), config.string("locale"))
-	p.Static = []string{j.source}
+	p.Host, p.Static = hostName(config.string("url")), []string{j.source}
 	p.Content, p.Links = []Folder{{j.source, j.source + "{region}/{page}.{ext}"}}, p.Base+"/{region}/"
 	for _, name := range config.get("collections").names() {
 		if dir := p.folder(config.string("source"), config.string("collections_dir"), "_"+name); name != "posts" && config.isOn("collections", name, "output") {
@@ -132,8 +136,13 @@ func (j *jekyllSite) address(f File) (string, bool) {
 		return "", false
 	case p.collection != "" && p.collection != "posts" && !j.config.isOn("collections", p.collection, "output"):
 		return "", false
-	case p.collection == "" && !f.HasFrontMatter() && !hasExtension(p.name, markdownExtensions...): // GitHub Pages renders Markdown with none
+	case f.HasFrontMatter() || p.collection == "posts":
+	case p.collection != "":
+		return "", false
+	case !hasExtension(p.name, markdownExtensions...): // it is copied as it is
 		return p.name, true
+	case !j.rendersBare:
+		return "", false
 	}
 	address := j.expand(cmp.Or(j.value(p, "permalink"), j.template(p)), p)
 	if language := cmp.Or(j.value(p, "lang"), f.Region); j.polyglot && language != j.Language {
@@ -204,7 +213,7 @@ func (j *jekyllSite) expand(pattern string, p jekyllPage) string {
 		slug = named[2]
 	}
 	slug = cmp.Or(j.value(p, "slug"), slug)
-	date, _ := dates.Parse(j.date(p), j.zone) // a document with no date has the build's, which nobody puts in an address
+	date := timeOf(j.date(p), j.zone) // a document with no date has the build's, which nobody puts in an address
 	date = date.In(j.zone)
 	weekYear, week := date.ISOWeek()
 	categories := j.categories(p)

@@ -5,10 +5,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/signoff/signoff/internal/text/dates"
 )
 
 var mkDocsConfig = Config{Files: []string{"mkdocs.yml", "mkdocs.yaml"}, read: readMkDocs}
@@ -41,7 +40,7 @@ func readMkDocs(p *Project, file *setting, files *configFiles) rules {
 		}
 	}
 	p.Static, p.Content = []string{m.dir}, []Folder{{m.dir, m.dir + "{region}/{page}.{ext}"}}
-	p.Links = p.Base + "/{region}/"
+	p.Host, p.Links = hostName(config.string("site_url")), p.Base+"/{region}/"
 	if m.i18n != nil {
 		p.LocalesKey = "plugins.i18n.languages"
 	}
@@ -130,7 +129,7 @@ func (m *mkDocsSite) postName(f File, name string) string {
 	slug := func(text string) string {
 		return strings.NewReplacer(" ", "-", "/", "").Replace(notInSlug.ReplaceAllString(strings.ToLower(text), ""))
 	}
-	date, _ := dates.Parse(f.value("date", "date.created"), zoneNamed("")) // the plugin refuses a post with none
+	date := timeOf(f.value("date", "date.created"), time.UTC)
 	layout := strings.NewReplacer("yyyy", "2006", "MM", "01", "dd", "02").Replace(cmp.Or(blog.string("post_url_date_format"), "yyyy/MM/dd"))
 	_, stem := splitName(name)
 	return path.Join(dir, strings.NewReplacer(

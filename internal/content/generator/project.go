@@ -16,9 +16,13 @@ import (
 	"github.com/signoff/signoff/internal/text/dates"
 )
 
-// Config says how a generator's own settings are found and read.
+// Config says how a generator's own settings are found and read, and what holds whatever they say.
 type Config struct {
 	Files []string // from the project's folder; the first that is there counts
+
+	AddressKey     string // in front matter, the page's whole address in every language; "" if no key is that
+	RefusesRepeats bool   // the build fails on a key that is given twice
+
 	// owns tells the generator's file from another program's of that name. Nil takes any.
 	owns func(file string, config *setting) bool
 	// read fills in the project, and returns its rules. The config is nil where there is none.
@@ -33,6 +37,7 @@ type Project struct {
 	File      string // the config; "" if there is none, and the generator's defaults hold
 	Sum       string // differs whenever the config does
 
+	Host     string   // the live site's, or ""
 	Base     string   // what every address starts with, such as /docs; "" for nothing
 	Language string   // the default locale's name; "" if the config does not say
 	Locales  []Locale // with the default one
@@ -74,6 +79,14 @@ type configFiles struct {
 }
 
 func (c *configFiles) read(name string) (config *setting, found bool) {
+	src, found := c.bytes(name)
+	if !found {
+		return nil, false
+	}
+	return parseConfig(name, src), true
+}
+
+func (c *configFiles) bytes(name string) (src []byte, found bool) {
 	name = path.Join(".", c.dir, name)
 	if c.tree == nil {
 		return nil, false
@@ -86,9 +99,9 @@ func (c *configFiles) read(name string) (config *setting, found bool) {
 		return nil, false
 	}
 	defer f.Close()
-	src, _ := io.ReadAll(io.LimitReader(f, MaxConfigSize)) // as with a file that does not parse, the defaults hold
+	src, _ = io.ReadAll(io.LimitReader(f, MaxConfigSize)) // as with a file that does not parse, the defaults hold
 	c.sum.Write(append([]byte(name+"\x00"), src...))
-	return parseConfig(name, src), true
+	return src, true
 }
 
 // Find returns the project whose config is in dir, of the first of the generators that has one there, or nil.

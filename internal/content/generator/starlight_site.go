@@ -8,9 +8,11 @@ import (
 )
 
 var starlightConfig = Config{
-	Files: withExtensions("astro.config", scriptExtensions...),
-	owns:  func(_ string, config *setting) bool { return starlightCall(config) != nil },
-	read:  readStarlight,
+	Files:          withExtensions("astro.config", scriptExtensions...),
+	AddressKey:     "slug",
+	RefusesRepeats: true,
+	owns:           func(_ string, config *setting) bool { return starlightCall(config) != nil },
+	read:           readStarlight,
 }
 
 func starlightCall(config *setting) *setting {
@@ -34,7 +36,7 @@ func readStarlight(p *Project, config *setting, _ *configFiles) rules {
 	}
 	p.Base, p.Output = basePath(config.string("base")), p.folder(cmp.Or(config.string("outDir"), "dist"))
 	p.Static = []string{p.folder(cmp.Or(config.string("publicDir"), "public"))}
-	p.Links = p.Base + "/{region}/"
+	p.Host, p.Links = hostName(config.string("site")), p.Base+"/{region}/"
 	options := starlightCall(config)
 	p.addFolderLocales(s.dir, options.get("locales"), options.string("defaultLocale"), "en")
 	return s

@@ -23,7 +23,7 @@ func (unknownSite) address(f File) (string, bool) {
 		dir, name = path.Split(path.Clean("/" + dir))
 	}
 	slug := f.value("slug")
-	if strings.HasPrefix(slug, "/") {
+	if strings.HasPrefix(slug, "/") || slug != "" && strings.Contains(f.Path, "/src/content/") { // in Astro, a slug is the whole path
 		return slug + "/", true
 	}
 	return path.Join(f.Region, dir, cmp.Or(slug, name)) + "/", true

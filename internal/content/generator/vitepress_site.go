@@ -8,8 +8,9 @@ import (
 )
 
 var vitePressConfig = Config{
-	Files: slices.Concat(withExtensions(".vitepress/config", scriptExtensions...), withExtensions(".vitepress/config/index", scriptExtensions...)),
-	read:  readVitePress,
+	Files:          slices.Concat(withExtensions(".vitepress/config", scriptExtensions...), withExtensions(".vitepress/config/index", scriptExtensions...)),
+	RefusesRepeats: true,
+	read:           readVitePress,
 }
 
 type vitePressSite struct {
@@ -35,6 +36,7 @@ func readVitePress(p *Project, file *setting, files *configFiles) rules {
 	v := vitePressSite{dir: p.folder(config.string("srcDir")), config: config}
 	p.Base, p.Output = basePath(config.string("base")), p.folder(cmp.Or(config.string("outDir"), ".vitepress/dist"))
 	p.Static, p.Links = []string{v.dir + "public/"}, "/{region}/" // it puts the base before each link
+	p.Host = hostName(config.string("sitemap", "hostname"))
 	p.addFolderLocales(v.dir, config.get("locales"), "", config.string("lang"))
 	for _, from := range config.get("rewrites").names() {
 		to := config.string("rewrites", from)

@@ -36,6 +36,8 @@ type Target struct {
 	Link     func(url string) string // if not nil, points internal links into the region
 	// Relocate, if not nil, gives a pointer of the master with this name as the copy must write it.
 	Relocate func(master string, p page.Pointer) page.Pointer
+	// MoveClaims, if not nil, gives the addresses that p must have in place of its master's.
+	MoveClaims func(master, p *page.Page) []page.Claim
 }
 
 // New returns the first copy of a master: its source text, pending translation.
@@ -110,16 +112,14 @@ func (t Target) localise(master *page.Page, src []byte) (*page.Page, error) {
 	if p, err = t.adaptStrings(p, master, name); err != nil {
 		return nil, err
 	}
-	language := t.Language
-	if p.Language() == "" {
-		language = ""
-	}
-	src = p.Localised(language, t.Link)
+	src = p.Localised(t.Language, t.Link)
 	if bytes.Equal(src, p.Source) {
-		renamed := *p
-		renamed.Name, p = name, &renamed
+		p = p.Renamed(name)
 	} else {
 		p, err = reparse(name, src, master)
+	}
+	if err == nil {
+		p, err = t.withOwnAddresses(master, p)
 	}
 	if err != nil {
 		return nil, err

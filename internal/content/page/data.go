@@ -52,12 +52,16 @@ func (t valuePath) to(v *value, index int) valuePath {
 
 // addValues adds the values under root, and the comments within the given bytes.
 func (r *reader) addValues(root *value, within span) error {
+	if err := r.dropRepeats(root); err != nil {
+		return err
+	}
 	if r.page.opts.hasWildcard() || r.page.catalog != nil {
 		markRoles(root)
 	}
 	if _, err := r.addEntries(root, valuePath{}); err != nil {
 		return err
 	}
+	r.showRepeats()
 	r.forEachGap(within, func(gap span) {
 		if code := beforeComment.Find(r.src[gap.start:gap.end]); code != nil {
 			r.addVerbatim(span{gap.start + len(code) - 1, gap.end})
@@ -86,12 +90,7 @@ func (r *reader) addEntries(v *value, at valuePath) (shown bool, err error) {
 	if r.page.opts.Strings {
 		r.findMenuParents(v)
 	}
-	seen := map[string]bool{}
 	for i, child := range v.children {
-		if !child.item && seen[child.key] && child.key != "<<" {
-			return false, r.errorAt(child.keyStart, "the key %q is given twice; remove one", child.key)
-		}
-		seen[child.key] = true
 		childShown, err := r.addEntries(child, at.to(child, i))
 		if err != nil {
 			return false, err

@@ -83,7 +83,11 @@ func (r *reader) readFront(inside span, end int, parse func(span) (*value, error
 	for _, v := range root.children {
 		r.page.lists[strings.ToLower(v.key)] = len(v.children) > 0 && v.children[0].item
 	}
-	return r.addValues(root, inside)
+	if err := r.addValues(root, inside); err != nil {
+		return err
+	}
+	r.addClaims(root, "", true)
+	return nil
 }
 
 // headerKey starts a line of a header: metadata with no fences, as Pelican and
@@ -100,6 +104,7 @@ func (r *reader) header() error {
 	if err := r.addValues(root, root.span); err != nil {
 		return err
 	}
+	r.addClaims(root, "", true)
 	if strings.EqualFold(r.page.first("status"), "draft") {
 		r.page.addIfUnset("draft", "true")
 	}

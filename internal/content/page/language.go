@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -21,4 +22,24 @@ func IsLanguage(word string) bool {
 	tag, err := language.Parse(word)
 	base, confidence := tag.Base()
 	return err == nil && confidence == language.Exact && display.English.Languages().Name(base) != ""
+}
+
+// languageInCopy returns what a copy in the language of tag says where the page has a
+// language property. It is false for a value that is about something else, such as python.
+func (p *Page) languageInCopy(s slot, tag string) (string, bool) {
+	said, master := strings.Trim(string(p.Source[s.start:s.end]), `"' `), p.Language()
+	if len(p.opts.Languages) > 0 {
+		master = p.opts.Languages[0]
+	}
+	inEnglish := func(tag string) string {
+		base, _ := language.Make(tag).Base()
+		return display.English.Languages().Name(base)
+	}
+	switch {
+	case IsLanguage(said):
+		return tag, said == p.Language() || sameBaseLanguage(said, master)
+	case said != "" && strings.EqualFold(said, inEnglish(master)):
+		return cmp.Or(inEnglish(tag), tag), true
+	}
+	return "", false
 }

@@ -36,6 +36,8 @@ type Options struct {
 	Headings *generator.Headings
 	// Components, by name in lower case, override what is known of shortcodes, tags and components.
 	Components map[string]generator.Component
+	// Timing says when the page at a site path is built. Nil means as by an unknown generator.
+	Timing func(name string, properties Properties) generator.Timing
 }
 
 // A Page is a parsed file. Nothing changes it, so goroutines may share it;
@@ -160,4 +162,11 @@ func read(name string, src []byte, opts Options) (*Page, error) {
 		return nil, cmp.Or(r.err, err)
 	}
 	return r.finish(), nil
+}
+
+// Renamed returns the page as it is read under another name of the same format.
+func (p *Page) Renamed(name string) *Page {
+	renamed := *p
+	renamed.Name = name
+	return &renamed
 }

@@ -97,7 +97,7 @@ func TestErrors(t *testing.T) {
 		{"a.md", "+++\ntitle = 'a'\n---\n", "a.md:1: the front matter is never closed; end it with a line of +++"},
 		{"a.md", "---\nlang: en\ntitle: Sale: 30%\n---\n", "a.md:3: a colon cannot stand here"},
 		{"a.md", "---\njust words\n---\n", "a.md:2: the front matter is not keys and values"},
-		{"a.md", "---\ntitle: a\ntitle: b\n---\n", `a.md:3: the key "title" is given twice`},
+		{"a.md", "+++\ntitle = 'a'\ntitle = 'b'\n+++\n", `a.md:3: the key "title" is given twice`},
 		{"a.md", "+++\na = 1\ntitle = Sale\n+++\n", "a.md:3: the value is not in quotes"},
 		{"a.toml", "a = 1\n\na = 2", `a.toml:3: the key "a" is given twice`},
 		{"a.json", "{\n\"a\": 1,\n}", "a.json:2: a comma follows"},

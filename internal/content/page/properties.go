@@ -14,6 +14,8 @@ import (
 type Properties struct {
 	values  map[string][]string
 	heading string
+	claims  []Claim // those of the front matter
+	repeats []Repeat
 	lists   map[string]bool // the keys whose value is a list
 	fenced  bool            // the page has front matter, even if that is empty
 }
@@ -92,8 +94,15 @@ func (p Properties) Title() string {
 	return cmp.Or(strings.Join(strings.Fields(p.first("title", "jcr:title")), " "), p.heading)
 }
 
-// Language returns the language tag as it is written, or "".
-func (p Properties) Language() string { return p.first(languageKeys...) }
+// Language returns the language tag as it is written, or "". "language: python" is none.
+func (p Properties) Language() string {
+	for _, key := range languageKeys {
+		if tag := p.first(key); IsLanguage(tag) {
+			return tag
+		}
+	}
+	return ""
+}
 
 // Campaign returns the campaign's id, or "".
 func (p Properties) Campaign() string { return p.first("campaignId", "campaign_id", "campaign-id") }
@@ -101,11 +110,6 @@ func (p Properties) Campaign() string { return p.first("campaignId", "campaign_i
 // Author returns the first author's handle, name or address, or "".
 func (p Properties) Author() string {
 	return p.first("author", "author.email", "author.name", "authors", "authors.email", "authors.name")
-}
-
-// Draft reports whether the page says that it is a draft.
-func (p Properties) Draft() bool {
-	return slices.Contains([]string{"true", "yes", "y", "on", "1"}, strings.ToLower(p.first("draft")))
 }
 
 // Regions returns the only regions that the page is for, or nil for all.

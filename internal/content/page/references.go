@@ -201,7 +201,9 @@ func (p *Page) Localised(tag string, link func(url string) string) []byte {
 func (p *Page) languageEdits(tag string) []edit {
 	var edits []edit
 	for _, s := range p.languages {
-		edits = append(edits, edit{s.span, s.form.quote(tag, p.eol)})
+		if said, ok := p.languageInCopy(s, tag); ok {
+			edits = append(edits, edit{s.span, s.form.quote(said, p.eol)})
+		}
 	}
 	if s := p.direction; s.start < s.end {
 		want := "ltr"

@@ -30,6 +30,9 @@ func (p *Page) RetypeBlock(start int, typed string) (*Page, error) {
 	if fault, ok := errors.AsType[*Error](err); ok {
 		return nil, fmt.Errorf("line %d would be broken: %s", fault.Line, fault.Message)
 	}
+	if len(next.repeats) > len(p.repeats) {
+		return nil, errors.New(next.repeats[0].Message())
+	}
 	now := span{old.start, old.start + len(typed)}
 	for _, check := range []func(next *Page, old, now span) error{p.checkCalls, p.checkBodies, p.checkOtherBlocks} {
 		if err := check(next, old, now); err != nil {

@@ -2,7 +2,9 @@ package review
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
@@ -27,10 +29,14 @@ type Background struct {
 	MasterChanged bool
 	// Withheld says why each file that the page names, and that exists, does not go live with it.
 	Withheld []string
+	Clashes  []Clash
+	// Made is when the revision was made.
+	Made time.Time
 }
 
 // applyBackground adds the findings of b, and marks the region's own pieces that came from another address.
 func (pc *pairedCopy) applyBackground(b Background, s *site.Settings, region string) {
+	pc.checkAsBuilt(b, s)
 	for _, cause := range b.Withheld {
 		pc.whole.add(checkAsset, desk.Warn, "%s", cause)
 	}
@@ -65,6 +71,10 @@ func (pc *pairedCopy) isRegionsOwn(p *pair, link func(string) string) bool {
 	}
 	if p.source == nil {
 		return true
+	}
+	isInPiece := func(c page.Claim) bool { return c.Start >= p.source.Start && c.End <= p.source.End }
+	if slices.ContainsFunc(pc.Master.Claims(), isInPiece) { // an address goes with its page
+		return false
 	}
 	var replacements []string
 	for _, r := range pc.Master.References() {

@@ -182,7 +182,10 @@ func (cards *Cards) tellPeople(tx *store.Tx, ev engine.Event, c ledger.Card) {
 
 // background returns what the review of a revision needs from the page's history.
 func (cards *Cards) background(tx *store.Tx, rev ledger.Revision) (review.Background, error) {
-	b := review.Background{Withheld: rev.Withheld}
+	b := review.Background{Withheld: rev.Withheld, Made: rev.Time}
+	if parsed, err := cards.Copies.Page(tx, rev); err == nil { // the caller has loaded it
+		b.Clashes = cards.Copies.Clashes(tx, rev.Page, parsed)
+	}
 
 	b.Links = cards.outlook(tx, rev).Findings
 	from := predecessor(tx, rev, ledger.GetLive(tx, rev.Page).Approved)

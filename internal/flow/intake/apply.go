@@ -110,6 +110,7 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 		return err
 	}
 	a.Publisher.Converge(a.tx, stored)
+	a.Copies.IndexAddresses(a.tx, stored.ID)
 	return a.Cards.FollowSettings(a.tx, stored.ID)
 }
 

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/page"
@@ -25,16 +26,17 @@ func (e Editor) checkRights(tx *store.Tx, p ledger.Page, plans []plan.Page) erro
 	if err != nil {
 		return err
 	}
-	if what := e.findReservedChange(p, before, plans[i].Drafts[0].Copy.Page); what != "" {
+	if what := e.findReservedChange(p, before, plans[i].Drafts[0].Copy.Page, tx.Now()); what != "" {
 		return fmt.Errorf("only an admin may change %s; reject the page to ask its author, or ask an admin", what)
 	}
 	return nil
 }
 
 // findReservedChange names a change that is not a reviewer's to make, or returns "".
-func (e Editor) findReservedChange(p ledger.Page, before, after *page.Page) string {
+func (e Editor) findReservedChange(p ledger.Page, before, after *page.Page, now time.Time) string {
 	switch {
-	case before.PublishAt() != after.PublishAt(), before.UnpublishAt() != after.UnpublishAt(), before.Draft() != after.Draft():
+	case before.PublishAt() != after.PublishAt(), before.UnpublishAt() != after.UnpublishAt(), before.Draft() != after.Draft(),
+		!before.Timing().Since(now).SamePeriod(after.Timing().Since(now)):
 		return "whether and when a page is live"
 	case before.Campaign() != after.Campaign():
 		return "a page's campaign"

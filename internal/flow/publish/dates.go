@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/text/dates"
@@ -27,7 +28,11 @@ func (d date) moved(m *ledger.Move, zone *time.Location) (time.Time, error) {
 	return dates.Relative(m.To, m.Said.In(zone))
 }
 
-type pageDates struct{ from, until date }
+type pageDates struct {
+	from, until date
+	built       generator.Timing // its From is zero if that had passed when the revision was made
+	builtDated  bool             // the generator has a date for the page, passed or not
+}
 
 // withMasterDates gives a copy those of its master's dates that it lacks. An unaligned copy's
 // own dates may be stale, since no rollout changes them, so it never goes live before its master.
@@ -37,6 +42,13 @@ func (d pageDates) withMasterDates(master pageDates, unaligned bool) pageDates {
 	}
 	if d.until.written == "" || !d.until.at.After(d.from.at) {
 		d.until = master.until
+	}
+	if !d.builtDated || unaligned {
+		d.built.From, _ = master.built.Narrow(d.built.From, time.Time{})
+		d.built.Guessed = master.built.Guessed
+	}
+	if d.built.Until.IsZero() {
+		d.built.Until = master.built.Until
 	}
 	return d
 }
@@ -50,8 +62,18 @@ func (pub *Publisher) readDates(tx *store.Tx, region string, rev ledger.Revision
 		return d, err
 	}
 	d.from.written, d.until.written = parsed.PublishAt(), parsed.UnpublishAt()
-	d.from.at, d.until.at, err = pub.copies.Dates(region, parsed)
+	d.from.at, d.until.at, err = pub.copies.OwnDates(region, parsed)
+	timing := parsed.Timing()
+	d.built, d.builtDated = timing.Since(rev.Time), !timing.From.IsZero()
 	return d, err
+}
+
+// whileBuilt keeps an adopted page back while the generator would: it was on nobody's site.
+func (pub *Publisher) whileBuilt(tx *store.Tx, p ledger.Page, rev ledger.Revision, when Timing) Timing {
+	d, _ := pub.readDates(tx, p.Region, rev) // a revision is made only of a page whose dates can be read
+	when.From, when.Until = d.built.Narrow(when.From, when.Until)
+	when.Ordered = when.Ordered && !when.From.After(tx.Now())
+	return when
 }
 
 // Planned returns when a revision is to be live: at its own dates, or else its
@@ -78,6 +100,14 @@ func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) 
 	if !t.Until.IsZero() && !t.Until.After(t.From) {
 		return t, errors.New(`it would come down before it goes live; change its dates, or move its campaign's with "signoff scheduled move --campaign"`)
 	}
+	// No move makes a generator build a page. An unknown one may not need to be made to.
+	if own.built.Guessed && state.GoesLive != nil {
+		own.built.From = time.Time{}
+	}
+	if own.built.Guessed && state.ComesDown != nil {
+		own.built.Until = time.Time{}
+	}
+	t.From, t.Until = own.built.Narrow(t.From, t.Until)
 	return t, nil
 }
 
@@ -115,6 +145,12 @@ func (pub *Publisher) hashDates(tx *store.Tx, p ledger.Page, own ledger.Revision
 		for _, written := range []string{d.from.written, d.until.written} {
 			at, _ := dates.Parse(written, noZone)
 			times = append(times, at.UTC().Format(time.RFC3339))
+		}
+		if d.from.written == "" && !d.built.From.IsZero() {
+			times = append(times, "from "+d.built.From.UTC().Format(time.RFC3339))
+		}
+		if d.until.written == "" && !d.built.Until.IsZero() {
+			times = append(times, "until "+d.built.Until.UTC().Format(time.RFC3339))
 		}
 	}
 	return string(disk.Sum([]byte(strings.Join(times, "\n"))))[:12]

@@ -38,6 +38,9 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 	if i := slices.IndexFunc(rev.Assets, func(a ledger.Asset) bool { return site.IsPrivate(a.Path) }); i >= 0 {
 		return fmt.Errorf("it would take %s live, which may be a backup or a key; remove the reference", rev.Assets[i].Path)
 	}
+	if why.Basis() == ledger.ByAdoption && when.Agent == "" {
+		when = pub.whileBuilt(tx, p, rev, when)
+	}
 	if l := ledger.GetLive(tx, id); isDue(tx, l.Next) || l.Due != nil || hasEnded(tx, l.Current) {
 		pub.applyDue(tx, p) // an appointment that was missed comes first
 	}

@@ -151,6 +151,7 @@ func (c *Copies) Target(p ledger.Page) merge.Target {
 		Relocate: func(master string, pointer page.Pointer) page.Pointer {
 			return settings.Relocate("/"+master, p.Region, pointer)
 		},
+		MoveClaims: settings.MoveClaims,
 	}
 }
 

@@ -47,16 +47,29 @@ func Properties(s *site.Settings, p ledger.Page, up bool, parsed *page.Page) map
 	return properties
 }
 
-// Dates returns when a page of a region is to go live and to come down, each
-// zero if it does not say.
+// Dates returns when a page of a region is to go live and to come down, each zero
+// if it does not say: by [Copies.OwnDates], but only while the generator builds it.
 func (c *Copies) Dates(region string, p *page.Page) (from, until time.Time, err error) {
-	zone := c.setup.Settings().Zone(region)
+	from, until, err = c.OwnDates(region, p)
+	from, until = p.Timing().Narrow(from, until)
+	return from, until, err
+}
+
+// OwnDates reads a page's PublishAt and UnpublishAt. One with no zone is in the
+// region's, unless the generator reads that key too: then it is in the generator's.
+func (c *Copies) OwnDates(region string, p *page.Page) (from, until time.Time, err error) {
+	ownFrom, ownUntil := p.HasOwnDate()
 	for _, date := range []struct {
 		text string
+		own  bool
 		into *time.Time
-	}{{p.PublishAt(), &from}, {p.UnpublishAt(), &until}} {
+	}{{p.PublishAt(), ownFrom, &from}, {p.UnpublishAt(), ownUntil, &until}} {
 		if date.text == "" {
 			continue
+		}
+		zone := c.setup.Settings().Zone(region)
+		if !date.own {
+			zone = cmp.Or(p.Timing().Zone, zone)
 		}
 		if *date.into, err = dates.Parse(date.text, zone); err != nil {
 			return from, until, fmt.Errorf("%s: %w", LineOf(p, date.text), err)

@@ -30,12 +30,12 @@ type Draft struct {
 // AddDraft makes next the head of p, and stores nothing. Of rev, the caller
 // gives a draft's id, the cause, the actor, and what it pins besides the page.
 func AddDraft(p *ledger.Page, next merge.Copy, rev ledger.Revision) Draft {
-	parsed := next.Page
+	parsed := next.Page.Renamed(p.Path[1:]) // one that has moved may be a draft by where it is
 	rev.Actor, rev.Path, rev.Previous, rev.Hash = cmp.Or(rev.Actor, ledger.System), p.Path, p.Head, disk.Sum(parsed.Source)
 	rev.Title, rev.Language, rev.Author = parsed.Title(), parsed.Language(), parsed.Author()
 	rev.Draft, rev.Regions, rev.Except = parsed.Draft(), parsed.Regions(), parsed.ExceptRegions()
 	rev.Opaque = parsed.IsOpaque()
-	rev.Dated = parsed.PublishAt()+parsed.UnpublishAt() != ""
+	rev.Dated = parsed.IsDated()
 	rev.Unaligned = next.Master != nil && next.Lineage.Unaligned
 
 	const longestCampaign = 200 // it is part of keys
@@ -100,6 +100,7 @@ func (c *Copies) storeRevision(tx *store.Tx, p ledger.Page, rev *ledger.Revision
 	}
 	ledger.PutRevision(tx, rev)
 	c.indexLinks(tx, p, d.Copy.Page)
+	ledger.IndexAddresses(tx, p.ID, c.setup.Settings().Occupied(d.Copy.Page.Renamed(rev.Path[1:])))
 	if !p.IsMaster() {
 		lineages.Put(tx, store.ID(rev.ID), d.Copy.Lineage)
 	}

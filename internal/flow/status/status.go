@@ -198,6 +198,8 @@ func (v View) releasedStatus(c Copy) (status desk.Status, detail string) {
 		return desk.Unpublished, "taken down from " + strings.Join(slices.Sorted(maps.Keys(c.Live.Except)), ", ")
 	case p.IsPlain():
 		return desk.Live, "the region's own file"
+	case c.Head.Draft:
+		return desk.Unpublished, "it is a draft, which the site's build leaves out"
 	case c.Master.ID == 0 && c.Live.Current.Basis == ledger.ByAdoption, c.Master.Gone && !p.Detached:
 		return desk.Orphan, "it has no master"
 	case p.Detached:

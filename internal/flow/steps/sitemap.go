@@ -5,12 +5,10 @@ import (
 	"context"
 	"encoding/xml"
 	"fmt"
-	"net/url"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/queue"
@@ -65,8 +63,13 @@ func (s *Steps) sitemap(_ context.Context, call engine.Call) (engine.Record, err
 	}
 	var urls []entry
 	err := s.DB.View(func(tx *store.Tx) error {
+		list := lister{tx: tx, settings: settings, copies: s.Copies, args: args, listed: map[string]bool{}}
 		for family := range ledger.Families(tx) {
-			urls = append(urls, entries(tx, settings, ledger.GetFamily(tx, family), args)...)
+			found, err := list.entries(ledger.GetFamily(tx, family))
+			if err != nil {
+				return err
+			}
+			urls = append(urls, found...)
 		}
 		return nil
 	})
@@ -86,52 +89,6 @@ func (s *Steps) sitemap(_ context.Context, call engine.Call) (engine.Record, err
 		}
 		return engine.Result{Set: engine.Metadata{"urls": strconv.Itoa(len(urls))}}, nil
 	}, err
-}
-
-// entries lists a family's live pages, each naming all of them as its alternates.
-func entries(tx *store.Tx, s *site.Settings, family ledger.Family, args engine.Metadata) (urls []entry) {
-	var alternates []alternate
-	for _, region := range append([]site.Region{{Language: s.Language}}, s.Regions...) {
-		at, live := ledger.GetLive(tx, family[region.Name].ID).Placed()
-		place, inLayout := s.Locate(at.Path)
-		if !live || !inLayout {
-			continue
-		}
-		pattern := cmp.Or(args["regional"], "/{region}/{page}/")
-		if region.Name == "" {
-			pattern = cmp.Or(args["master"], "/{page}/")
-		}
-		loc := s.URL + address(pattern, at.Path, place, region)
-		urls = append(urls, entry{Loc: loc, Modified: at.Time.UTC().Format(time.RFC3339)})
-		// One language can name only one page.
-		if !slices.ContainsFunc(alternates, func(a alternate) bool { return a.Language == region.Language }) {
-			alternates = append(alternates, alternate{"alternate", region.Language, loc})
-		}
-		if region.Name == "" {
-			alternates = append(alternates, alternate{"alternate", "x-default", loc})
-		}
-	}
-	for i := range urls {
-		if len(urls) > 1 && slices.ContainsFunc(alternates, func(a alternate) bool { return a.Href == urls[i].Loc }) {
-			urls[i].Alternates = alternates
-		}
-	}
-	return urls
-}
-
-// address fills a pattern in. Where that ends in a slash, an index page is its folder.
-func address(pattern, file string, place site.Place, region site.Region) string {
-	page := place.Page
-	if base := path.Base(page); strings.HasSuffix(pattern, "/") && (base == "index" || base == "_index") {
-		page = path.Dir(page)
-	}
-	filled := path.Join("/", strings.NewReplacer(
-		"{region}", region.Name, "{language}", region.Language, "{page}", page, "{ext}", place.Ext, "{path}", file,
-	).Replace(pattern))
-	if strings.HasSuffix(pattern, "/") && filled != "/" {
-		filled += "/"
-	}
-	return (&url.URL{Path: filled}).EscapedPath()
 }
 
 // partName returns the sitemap's own name for 0, and else that of its nth part.

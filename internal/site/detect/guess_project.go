@@ -11,16 +11,28 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// mainProject returns the project with the most content, or nil. A theme's
-// repository, or one with examples, has several.
+// mainProject returns the project with the most content, or nil. A theme's repository, or one
+// with examples, has several. One among tests or examples counts only if there is no other.
 func (v *survey) mainProject() (main *generator.Project) {
-	most := 0
-	for _, dir := range sortedKeys(v.projects) {
-		if held := v.weighProject(v.projects[dir]); held > most {
-			main, most = v.projects[dir], held
+	for _, takesSamples := range []bool{false, true} {
+		most := 0
+		for _, dir := range sortedKeys(v.projects) {
+			if held := v.weighProject(v.projects[dir]); held > most && isSample(dir) == takesSamples {
+				main, most = v.projects[dir], held
+			}
+		}
+		if main != nil {
+			break
 		}
 	}
 	return main
+}
+
+var sampleFolders = strings.Fields("test tests __tests__ e2e __e2e__ fixtures __fixtures__ examples")
+
+// isSample reports whether a folder is among a program's tests or examples.
+func isSample(dir string) bool {
+	return slices.ContainsFunc(strings.Split(dir, "/"), func(name string) bool { return slices.Contains(sampleFolders, name) })
 }
 
 func (v *survey) weighProject(p *generator.Project) (total int) {
@@ -48,10 +60,17 @@ func (v *survey) chooseGuess() (chosen *guess, others []*guess) {
 	if p == nil {
 		return seen, others
 	}
+	all := slices.DeleteFunc(append([]*guess{seen}, others...), func(g *guess) bool {
+		return isSample(g.dir) && !isSample(p.Dir) && !g.touches(p)
+	})
 	configured := v.projectGuess(p)
 	if configured == nil {
 		return seen, others
 	}
+	if len(all) == 0 {
+		return configured, nil
+	}
+	seen, others = all[0], all[1:]
 	switch {
 	case seen.score < proseWeight && len(seen.Regions) == 0 && seen.language == "":
 		return configured, others
@@ -59,6 +78,7 @@ func (v *survey) chooseGuess() (chosen *guess, others []*guess) {
 		return seen, others // the project is an example beside the site
 	case seen.touches(p) && !seen.yieldsTo(configured, p):
 		v.addCollections(seen, p)
+		v.addPagesAbove(seen, p)
 		v.addLocales(seen, p)
 		return seen, others
 	}
@@ -140,6 +160,28 @@ func (v *survey) addCollections(g *guess, p *generator.Project) {
 	}
 }
 
+// addPagesAbove gives a section to each page at the top of a site, such as its home page, whose
+// translations most regions keep with those of a collection.
+func (v *survey) addPagesAbove(g *guess, p *generator.Project) {
+	top := p.Content[0].Dir
+	if g.kind != nested || g.dir == top || !strings.HasPrefix(g.dir, top) {
+		return
+	}
+	for _, name := range v.pagesUnder(top) {
+		base := name[len(top):]
+		if strings.Contains(base, "/") || !v.isPageOf(p, name) || v.stems[g.dir+stemOf(base)] != "" {
+			continue
+		}
+		copies := strings.Replace(g.Layout[0].Region, anyPage, base, 1)
+		lacking := slices.DeleteFunc(sortedKeys(g.Regions), func(region string) bool {
+			return v.has(strings.Replace(copies, "{region}", region, 1))
+		})
+		if 2*len(lacking) < len(g.Regions) {
+			g.Layout = append(g.Layout, section{Master: name[1:], Region: copies})
+		}
+	}
+}
+
 // masterTag returns the language of a project's default locale, or "".
 func masterTag(p *generator.Project) string {
 	locale, _ := p.Locale(p.Language)
@@ -177,13 +219,14 @@ func (v *survey) addLocales(g *guess, p *generator.Project) {
 
 // generatorLinks returns the "links" setting that a known generator needs, or "".
 func generatorLinks(s *site.Settings) string {
+	blank, _ := page.Parse("sale.md", []byte("---\n---\n"), page.Options{}) // it is sound
 	regions := s.RegionNames()
 	if len(regions) == 0 {
 		regions = []string{"fr"}
 	}
 	for _, region := range regions {
 		// A folder named french may be served as /fr/.
-		address, ok := s.Address(s.CopyPath(site.Place{Page: "sale", Ext: "md"}, region), page.Properties{})
+		address, ok := s.Address(s.CopyPath(site.Place{Page: "sale", Ext: "md"}, region), blank.Properties)
 		if ok && !strings.HasPrefix(address, s.Project.Base+"/"+region+"/") {
 			return ""
 		}

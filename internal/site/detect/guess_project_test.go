@@ -35,6 +35,9 @@ func TestProposeForAGenerator(t *testing.T) {
 		"_config.yml=collections:~{guides:~{output:~true}} _guides/{,fr/}{a,b}.md": "jekyll en /_guides/p.x /_guides/R/p.x fr, off, [static]",
 		"_config.yml=source_dir:~source source/a.md":                               " en /source/p.x /source/R/p.x, off, [static]",
 
+		// A plugin's own site, beside the larger ones of its tests.
+		"mkdocs.yml=plugins:~[{i18n:~{languages:~[{locale:~en,default:~true},{locale:~fr}]}}] docs/a{,.fr}.md tests/mkdocs.yml tests/docs/{a,b,c}{,.fr,.de}.md": "mkdocs en /docs/p.x /docs/p.R.x fr, /fr/b/, [static]",
+
 		// Nigerian Pidgin is a language, and Sanskrit is not Saudi Arabia's.
 		"{,fr/,de/}{a,b}.md {fr,de,pcm}/index.md pcm/{a,b}.md=lang:~pcm sa/{a,b}.md=lang:~sa": " en /p.x /R/p.x de fr pcm sa, off, [static]",
 		"{,fr/,pcm/}{a,b}.md {fr,pcm}/index.md":                                               " en /p.x /R/p.x fr pcm, off, [static]",
@@ -51,6 +54,16 @@ func TestProposeForAGenerator(t *testing.T) {
 		if got != want || s.Generator.Name != "" && !strings.Contains(string(p.Settings), "generator: "+s.Generator.Name) {
 			t.Errorf("%s:\n got %s\nwant %s\n%q", tree, got, want, p.Found)
 		}
+	}
+}
+
+func TestAHomePageWhoseTranslationsAreInACollection(t *testing.T) {
+	_, s := propose(t, plant(t, "_config.yml=collections:~{guides:~{output:~true}} index.html about.md _guides/{,fr/}{a,b}.md _guides/fr/index.html"))
+	if place, _ := s.Locate("/_guides/fr/index.html"); s.MasterPath(place) != "/index.html" {
+		t.Errorf("its master is %s", s.MasterPath(place))
+	}
+	if place, ok := s.Locate("/about.md"); ok {
+		t.Errorf("a page that nobody translates is %v", place)
 	}
 }
 

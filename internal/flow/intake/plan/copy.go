@@ -211,7 +211,8 @@ func (pp *pagePlanner) mergeMaster(from ledger.Revision) (next merge.Copy, news 
 	}
 	// New dates suspend an appointment, even where the copy has its own.
 	waits := pp.Was.Live.Next != nil || pp.Was.Live.Due != nil
-	redated := master.PublishAt() != base.Master.PublishAt() || master.UnpublishAt() != base.Master.UnpublishAt()
+	redated := master.PublishAt() != base.Master.PublishAt() || master.UnpublishAt() != base.Master.UnpublishAt() ||
+		!master.Timing().SamePeriod(base.Master.Timing())
 	return next, flagged || waits && redated || !bytes.Equal(next.Page.Source, base.Page.Source), nil
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,11 +18,39 @@ func (pp *pagePlanner) planMaster() error {
 		if err := pp.revise(merge.Copy{Page: saved}, pp.savedRevision(), pp.eventsOf(saved)); err != nil {
 			return err
 		}
+		if strings.Contains(saved.Get("cascade.draft"), "true") {
+			pp.Slips = append(pp.Slips, pp.p.Path[1:]+`: signoff does not read "cascade", and rolls out the pages below this one; give each of them "draft: true"`)
+		}
 		for _, name := range pp.f.unknownRegions(saved.Regions()) { // which would otherwise leave a region out in silence
 			pp.Slips = append(pp.Slips, fmt.Sprintf("%s: skipped %q in regions, which is no region; %s", pp.p.Path[1:], name, yamlfile.Suggest(name, pp.f.Settings.RegionNames())))
 		}
 	}
+	if err := pp.reviseIfRedrafted(); err != nil {
+		return err
+	}
 	return pp.reviseIfMovedOrRepinned()
+}
+
+// reviseIfRedrafted makes a revision of the same words where the generator's config, and no save, has made a master a draft or ended that.
+func (pp *pagePlanner) reviseIfRedrafted() error {
+	head := pp.head()
+	if pp.p.Gone || head.ID == 0 || head.Path != pp.p.Path || pp.Unreadable != "" {
+		return nil
+	}
+	parsed, err := pp.f.parsed(head)
+	if err != nil || parsed.Draft() == head.Draft {
+		return err
+	}
+	return pp.revise(merge.Copy{Page: parsed}, ledger.Revision{Commit: head.Commit, Cause: ledger.Saved}, 0)
+}
+
+// reportRepeats tells the author which keys a page gives twice: a master or an adopted copy has no reviewer to see that.
+func (pp *pagePlanner) reportRepeats(p *page.Page) {
+	const most = 5
+	for _, r := range p.Repeats()[:min(len(p.Repeats()), most)] {
+		line := 1 + bytes.Count(p.Source[:r.Start], []byte("\n"))
+		pp.Slips = append(pp.Slips, fmt.Sprintf("%s:%d: %s", pp.p.Path[1:], line, r.Message()))
+	}
 }
 
 // unknownRegions returns the names that are no region's, and never were.

@@ -64,6 +64,7 @@ func (pp *pagePlanner) readFile() *page.Page {
 		return nil
 	}
 	pp.Launch.Saved = true
+	pp.reportRepeats(parsed)
 	return parsed
 }
 

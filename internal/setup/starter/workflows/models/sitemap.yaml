@@ -10,6 +10,7 @@ steps:
     run: sitemap
     with:
       file: sitemap.xml
-      # Where the site serves a page. {language}, {ext} and {path} work too.
-      master: "/{page}/"
-      regional: "/{region}/{page}/"
+      # Each page is listed where the site's generator serves it. For a generator that
+      # signoff does not know, say where that is. {language}, {ext} and {path} work too.
+      # master: "/{page}.html"
+      # regional: "/{region}/{page}.html"
