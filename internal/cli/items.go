@@ -152,7 +152,7 @@ func (a *app) approve() *cobra.Command {
 	cmd.Long = "Approves each item that it can, names those that it skips, and exits with 1 if there are any. A fault that follows\n" +
 		"a recorded decision is named on standard error, and does not change the exit code."
 	cmd.RunE = a.decide(&decision, "approved")
-	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the history")
+	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the page's discussion and the history")
 	cmd.Flags().BoolVar(&decision.Force, "force", false, "override blocking checks, on the record")
 	cmd.Flags().Var(keyValues(decision.Set), "set", "fill a field of the step's form")
 	return cmd
@@ -181,7 +181,7 @@ func (a *app) complete() *cobra.Command {
 	cmd.RunE = a.decide(&decision, "completed")
 	cmd.Flags().StringVar(&decision.Route, "route", "", "the `route` to take, if there are several")
 	cmd.Flags().Var(keyValues(decision.Set), "set", "fill a field of the form, or set metadata")
-	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the history; a route that rejects needs it")
+	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the discussion and the history; a route that rejects needs it")
 	cmd.Flags().StringVar(&decision.Comment, "reason", "", "the same `text` as --comment")
 	cmd.Flags().BoolVar(&decision.Force, "force", false, "override blocking checks, on the record")
 	return cmd

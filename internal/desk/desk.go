@@ -12,6 +12,7 @@ import "context"
 // value, and returns one value and an error.
 type Desk interface {
 	Reviews
+	Discussions
 	Pictures
 	Reports
 	Workflows
@@ -101,6 +102,8 @@ type Overview struct {
 	Open   int `json:"open"`   // the person's open items
 	Unread int `json:"unread"` // the person's unread notices
 	Queued int `json:"queued"` // tasks that are due or running
+	// Returned counts the pages that [Discussions.Returns] lists.
+	Returned int `json:"returned"`
 
 	Watching bool `json:"watching"`
 	// Problems are what stops the site or part of it, such as a broken

@@ -102,6 +102,11 @@ type Decision struct {
 	Line    int               // the line of the page that the comment is about; 0 for none
 	Set     map[string]string // the values of the item's form, or other metadata
 	Force   bool              // override blocking checks, on the record
+	// Segment tells the segments of Line apart, and may be nil.
+	Segment *int
+	// Remarks join the page's discussion after Comment, when the decision takes effect.
+	// Of several items, one that names a revision goes only to that revision's page.
+	Remarks []Remark
 	// Hold puts the decision on disk but delays its effect by this long, or
 	// until the page changes. The item leaves the inbox; Undo brings it back.
 	Hold time.Duration

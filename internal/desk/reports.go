@@ -107,6 +107,7 @@ const (
 	NoticeMessage   NoticeKind = "message" // from a model's notify step
 	NoticeHeld      NoticeKind = "held"    // a burst waits for an admin
 	NoticeLive      NoticeKind = "campaign-live"
+	NoticeComment   NoticeKind = "comment"
 	NoticeFailed    NoticeKind = "failed"
 	NoticeSkipped   NoticeKind = "skipped" // units of a returned translation
 )

@@ -33,6 +33,13 @@ type Review struct {
 	// Unaligned says that the rows pair source and translation by a guess.
 	Unaligned bool `json:"unaligned"`
 
+	// Threads are those that are under no row: on the page as a whole, or on text that is gone.
+	Threads []Thread `json:"threads,omitempty"`
+	// What the person may do through [Discussions], whoever has the item.
+	CanRevise       bool `json:"canRevise,omitempty"`
+	CanReviseMaster bool `json:"canReviseMaster,omitempty"`
+	CanResubmit     bool `json:"canResubmit,omitempty"`
+
 	// Rows hold everything in the file that will go live, in its order.
 	Rows      []Row  `json:"rows"`
 	Raw       string `json:"raw"`
@@ -138,6 +145,8 @@ type Row struct {
 	CanKeep  bool   `json:"canKeep"`            // KeepWording applies
 	Proposal Text   `json:"proposal,omitempty"` // for a conflict: the new source, translated
 	Previous Text   `json:"previous,omitempty"` // the wording before the source changed, or an adopted page's for the same source
+
+	Threads []Thread `json:"threads,omitempty"`
 
 	Asset *Asset `json:"asset,omitempty"` // set on the row of a file that goes live with the page
 }

@@ -36,6 +36,10 @@ type Signature struct {
 	Route      string   `json:"route"`
 	Overridden []string `json:"overridden,omitempty"`
 	Quote      string   `json:"quote,omitempty"`
+
+	// Reason and Remarks wait here until the decision takes effect, and then join the discussion.
+	Reason  Remark   `json:"reason,omitzero"`
+	Remarks []Remark `json:"remarks,omitempty"`
 }
 
 // Listed reports whether the card is in the inbox.

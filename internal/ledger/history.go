@@ -18,6 +18,8 @@ const (
 	RolledOut    Event = "rolled-out"
 	Translated   Event = "translated"
 	Edited       Event = "edited"
+	Revised      Event = "revised" // an edit of a rejected copy, which is not sent to review yet
+	Resubmitted  Event = "resubmitted"
 	Adopted      Event = "adopted"
 	Moved        Event = "moved"
 	AssetChanged Event = "asset-changed"
@@ -32,6 +34,7 @@ const (
 	Detached     Event = "detached"
 	Approved     Event = "approved"
 	Rejected     Event = "rejected"
+	Commented    Event = "commented"
 	Scheduled    Event = "scheduled"
 	Published    Event = "published"
 	Unpublished  Event = "unpublished"

@@ -65,6 +65,7 @@ func splitPages(tx *store.Tx) error {
 		PutLive(tx, l)
 	}
 	indexStoredLinks(tx)
+	discussRejections(tx)
 	return nil
 }
 

@@ -147,3 +147,9 @@ func GetBytes(tx *store.Tx, h disk.Hash) ([]byte, error) {
 func PeekBytes(tx *store.Tx, h disk.Hash) []byte {
 	return blobs.Get(tx, hashes.Get(tx, store.Key(h)))
 }
+
+// IsEdit reports whether a person made the revision by editing in signoff.
+func (r Revision) IsEdit() bool { return r.Cause == Edited || r.Cause == Revised }
+
+// IsOwnWork reports whether a person made the revision of this very page, and not of its master.
+func (r Revision) IsOwnWork() bool { return r.Cause == Saved || r.Cause == Resubmitted || r.IsEdit() }

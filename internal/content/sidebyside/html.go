@@ -69,6 +69,7 @@ func (s side) Of(row desk.Row) side {
 
 var layout = template.Must(template.New("page").Funcs(template.FuncMap{
 	"origin": origin, "shown": shown, "level": levelWord, "classes": classes, "words": words,
+	"byline": byline, "formerText": formerText, "safe": termsafe.Text,
 	"when": func(r *desk.Rejection) string { return r.Time.Format(timeLayout) },
 }).Parse(pageTemplate))
 

@@ -81,6 +81,7 @@ func (p printer) header(r desk.Review) {
 	summary, _ := tally(r)
 	p.hang("", summary+".")
 	p.checks("  ", pageChecks(r))
+	p.threads("", r.Threads)
 }
 
 func (p printer) checks(indent string, checks []desk.Check) {
@@ -101,12 +102,13 @@ func (p printer) remarks(indent string, row desk.Row) {
 		p.hang(indent+"proposal: ", marked(row.Proposal))
 	}
 	p.checks(indent, row.Checks)
+	p.threads(indent, row.Threads)
 }
 
 // tight reports whether row i follows the one before it with no blank line.
 func tight(rows []desk.Row, i int) bool {
 	kind := rows[i].Kind
-	return i > 0 && rows[i-1].Kind == kind && len(rows[i-1].Checks) == 0 &&
+	return i > 0 && rows[i-1].Kind == kind && len(rows[i-1].Checks)+len(rows[i-1].Threads) == 0 &&
 		(kind == desk.Property || kind == desk.ListItem || kind == desk.Cell)
 }
 

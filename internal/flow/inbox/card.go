@@ -165,18 +165,18 @@ func (cards *Cards) tellPeople(tx *store.Tx, ev engine.Event, c ledger.Card) {
 	case engine.ItemOpened:
 		cards.Notifier.TellOfItem(tx, c.Assignees, c, site.EventAssigned)
 		if ev.Item.Personal {
-			notice(c.Assignees, desk.NoticeAssigned, "%q waits for you at %s", it.Title, it.Step)
+			notice(c.Assignees, desk.NoticeAssigned, `"%s" waits for you at %s`, it.Title, it.Step)
 		} else if it.Note != "" && it.Kind == desk.ReviewItem {
-			notice(c.Assignees, desk.NoticeAssigned, "%q waits for you at %s: %s", it.Title, it.Step, it.Note)
+			notice(c.Assignees, desk.NoticeAssigned, `"%s" waits for you at %s: %s`, it.Title, it.Step, it.Note)
 		}
 	case engine.ItemDelegated:
 		cards.Notifier.TellOfItem(tx, ev.Added, c, site.EventAssigned)
-		notice(ev.Added, desk.NoticeAssigned, "%s gave you %q at %s", ev.Actor, it.Title, it.Step)
+		notice(ev.Added, desk.NoticeAssigned, `%s gave you "%s" at %s`, ev.Actor, it.Title, it.Step)
 	case engine.ItemEscalated:
 		cards.Notifier.TellOfItem(tx, ev.Added, c, site.EventEscalated)
-		notice(ev.Added, desk.NoticeEscalated, "%q is overdue at %s, and is now in your inbox too", it.Title, it.Step)
+		notice(ev.Added, desk.NoticeEscalated, `"%s" is overdue at %s, and is now in your inbox too`, it.Title, it.Step)
 	case engine.ItemReminded:
-		notice(c.Assignees, desk.NoticeReminder, "%q still waits for you at %s", it.Title, it.Step)
+		notice(c.Assignees, desk.NoticeReminder, `"%s" still waits for you at %s`, it.Title, it.Step)
 	}
 }
 

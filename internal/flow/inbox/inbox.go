@@ -8,6 +8,7 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/notify"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/rollout"
@@ -97,9 +98,16 @@ func (cards *Cards) recordItemEvent(tx *store.Tx, ev engine.Event, p ledger.Page
 	case engine.ItemWithdrawn:
 		c.Ended, c.Held, c.Withdrawn = tx.Now(), false, cmp.Or(ev.Cause, "it was withdrawn")
 	}
+	signature := c.Signature
+	if !c.Ended.IsZero() {
+		c.Signature.Reason, c.Signature.Remarks = ledger.Remark{}, nil
+	}
 	ledger.PutCard(tx, c)
 	if ev.Kind != engine.ItemHeld {
 		ledger.Log(tx, entry)
+	}
+	if ev.Kind == engine.ItemDecided && c.Revision != 0 && c.Item.Kind != desk.FailureItem {
+		cards.discussDecision(tx, p, ev.Decision, signature, entry.Event)
 	}
 	cards.tellPeople(tx, ev, c)
 	return nil

@@ -60,6 +60,23 @@ func (l *Launcher) Stop(tx *store.Tx, in engine.Instance, cause string, after le
 	return l.Engine.Abort(tx, in.ID, "", cause)
 }
 
+// Recall ends a page's live instances, and has the next [Launcher.Start] start them anew, with those
+// that waited for the page to change and the one that rejected it.
+func (l *Launcher) Recall(tx *store.Tx, id ledger.PageID, rejecter engine.InstanceID) error {
+	if err := l.Interrupt(tx, id, "the page was sent to review again"); err != nil {
+		return err
+	}
+	owed := ledger.GetOwed(tx, id)
+	if in, stored := l.Engine.Instance(tx, rejecter); stored {
+		owed.Restarts = append(owed.Restarts, l.successors(tx, 0, in)...)
+	}
+	for i := range owed.Restarts {
+		owed.Restarts[i].After = 0
+	}
+	ledger.PutOwed(tx, id, owed)
+	return nil
+}
+
 // successors leaves out signoff's own agreement, which the gate asks for again if it must.
 func (l *Launcher) successors(tx *store.Tx, after ledger.RevisionID, instances ...engine.Instance) (restarts []ledger.Restart) {
 	for _, in := range instances {

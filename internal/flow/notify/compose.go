@@ -131,7 +131,7 @@ func listNotices(text *strings.Builder, notices []line) (subject []string) {
 		subject = append(subject, headline)
 		fmt.Fprintf(text, "%s:\n\n", headline)
 		for _, l := range these[:min(len(these), maxListed)] {
-			fmt.Fprintf(text, "- %s\n", termsafe.Line(l.Text))
+			fmt.Fprintf(text, "- %s\n", strings.ReplaceAll(termsafe.Text(l.Text), "\n", "\n    ")) // no further line can pass for one of ours
 			if l.Page != "" && !strings.Contains(l.Text, l.Page[1:]) {
 				fmt.Fprintf(text, "  %s\n", termsafe.Line(l.Page))
 			}
@@ -152,6 +152,8 @@ func noticeHeadline(kind desk.NoticeKind, n int) string {
 	switch kind {
 	case desk.NoticeRejected:
 		return plural.Phrase(n, "page was", "pages were") + " rejected"
+	case desk.NoticeComment:
+		return plural.Count(n, "comment")
 	case desk.NoticeFailed:
 		return plural.Count(n, "failure")
 	case desk.NoticeLive:

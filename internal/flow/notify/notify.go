@@ -36,9 +36,14 @@ func (n *Notifier) people(tx *store.Tx, names []string) []string {
 
 // Tell gives a notice to each person whom the names stand for.
 func (n *Notifier) Tell(tx *store.Tx, names []string, notice desk.Notice) {
+	n.TellEach(tx, n.people(tx, names), notice)
+}
+
+// TellEach gives a notice to just these people.
+func (n *Notifier) TellEach(tx *store.Tx, people []string, notice desk.Notice) {
 	// TellOfItem mails the item itself, so a notice of an item is not mailed too.
 	ofItem := notice.Kind == desk.NoticeAssigned && notice.Page != "" || notice.Kind == desk.NoticeEscalated
-	for _, person := range n.people(tx, names) {
+	for _, person := range people {
 		ledger.AddNotice(tx, person, notice)
 		if !ofItem {
 			n.gather(tx, person, line{Kind: notice.Kind, Page: notice.Page, Text: notice.Text})
@@ -83,7 +88,7 @@ func (n *Notifier) Failure(tx *store.Tx, p ledger.Page, cause string, also ...st
 func (n *Notifier) Author(tx *store.Tx, rev ledger.Revision) string {
 	master := ledger.GetRevision(tx, rev.Master)
 	candidates := []string{rev.Author, master.Author, master.Commit.Author, rev.Commit.Author}
-	if rev.Cause == ledger.Saved { // somebody saved this very file, so its own commit comes first
+	if rev.IsOwnWork() { // so its own commit comes first
 		candidates[2], candidates[3] = candidates[3], candidates[2]
 	}
 	for _, author := range candidates {

@@ -132,7 +132,7 @@ func (pub *Publisher) logAndTell(tx *store.Tx, p ledger.Page, r ledger.Release, 
 	entry := rev.About(event)
 	entry.Comment = why
 	ledger.Log(tx, entry)
-	text := fmt.Sprintf("%q %s: %s", cmp.Or(rev.Title, rev.Path), what, why)
+	text := fmt.Sprintf(`"%s" %s: %s`, cmp.Or(rev.Title, rev.Path), what, why)
 	pub.notifier.Tell(tx, slices.Concat([]string{pub.notifier.Author(tx, rev)}, r.By, also), desk.Notice{Kind: desk.NoticeMessage, Page: p.Path, Text: text})
 }
 

@@ -94,7 +94,7 @@ func (v View) Page(c Copy) desk.Page {
 	case desk.Failed:
 		out.Holder = site.Admins
 	case desk.Rejected:
-		verdict, _ := c.Head.Rejection()
+		verdict, _ := ledger.StandingRejection(v.Tx, c.Head)
 		out.Holder, since = v.Notifier.Author(v.Tx, c.Head), verdict.Time
 	case desk.Translating:
 		region, _ := v.Settings.Region(p.Region)
@@ -136,7 +136,7 @@ func (v View) status(c Copy, cards []ledger.Card) (status desk.Status, detail st
 	if !released {
 		running = v.Engine.Live(v.Tx, p.ID.Key())
 	}
-	verdict, rejected := c.Head.Rejection()
+	verdict, rejected := ledger.StandingRejection(v.Tx, c.Head)
 	rejected = rejected && !p.Gone && !released
 	isReview := func(card ledger.Card) bool { return card.Item.Kind == desk.ReviewItem }
 	asksAgain := func(card ledger.Card) bool {

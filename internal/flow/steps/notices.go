@@ -52,18 +52,18 @@ func (s *Steps) remind(tx *store.Tx, _ engine.Call) (engine.Result, error) {
 // notifyRejection tells a page's author of its instance's last rejection.
 func (s *Steps) notifyRejection(tx *store.Tx, call engine.Call) (engine.Result, error) {
 	p, head := subject(tx, call.Instance)
-	text := fmt.Sprintf("%q was rejected: %s", head.Title, cmp.Or(call.Instance.Metadata[inbox.RejectionReason], "no reason was given"))
+	text := fmt.Sprintf(`"%s" was rejected: %s`, head.Title, cmp.Or(call.Instance.Metadata[inbox.RejectionReason], "no reason was given"))
 	for _, v := range slices.Backward(head.Verdicts) {
 		if v.Instance != call.Instance.Root || !v.Rejected {
 			continue
 		}
-		what := fmt.Sprintf("%q", cmp.Or(head.Title, p.Path))
+		what := `"` + cmp.Or(head.Title, p.Path) + `"`
 		if v.TakeDown {
 			what = "the take-down of " + what
 		}
 		text = fmt.Sprintf("%s rejected %s: %s", v.Actor, what, v.Comment)
 		if v.Quote != "" {
-			text += fmt.Sprintf(" (at %q)", v.Quote)
+			text += ` (at "` + v.Quote + `")`
 		}
 		break
 	}

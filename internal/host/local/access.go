@@ -49,12 +49,7 @@ func (d *Desk) mayOperate(to string) error {
 
 // assigneeNames returns the assignees that mean the caller: their name and their
 // groups, and those of everyone whose deputy they are.
-func (d *Desk) assigneeNames(tx *store.Tx) (names []string) {
-	for _, person := range ledger.Represented(tx, d.Person) {
-		names = append(names, d.settings().Names(person)...)
-	}
-	return names
-}
+func (d *Desk) assigneeNames(tx *store.Tx) []string { return d.Notifier.Names(tx, d.Person) }
 
 func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
@@ -65,25 +60,14 @@ func (d *Desk) isAssigned(tx *store.Tx, c ledger.Card) bool {
 	return overlap(c.Assignees, d.assigneeNames(tx))
 }
 
-// canRead reports whether the caller may read a page. The default approvers read
-// every one, since each region's overdue reviews come to them.
+// canRead reports whether the caller may read a page.
 func (d *Desk) canRead(tx *store.Tx, p ledger.Page) bool {
-	return d.canReadAll() || slices.Contains(d.assigneeNames(tx), site.DefaultApprovers) || d.isInvolvedIn(tx, p)
+	return !d.Remote || d.Notifier.MayRead(tx, d.Person, p)
 }
 
 // isInvolvedIn reports whether a page is of the caller's region, they wrote it, or they are asked about it.
 func (d *Desk) isInvolvedIn(tx *store.Tx, p ledger.Page) bool {
-	names := d.assigneeNames(tx)
-	region, _ := d.settings().Region(p.Region)
-	if overlap(names, slices.Concat(region.Approvers, region.Translators)) {
-		return true
-	}
-	for c := range ledger.OpenCards(tx, p.ID) {
-		if p.ID != 0 && overlap(c.Assignees, names) {
-			return true
-		}
-	}
-	return p.Head != 0 && d.Notifier.Author(tx, ledger.GetRevision(tx, p.Head)) == d.Person
+	return d.Notifier.Involves(tx, d.Person, p)
 }
 
 // mayNameSelf keeps a remote caller from making themselves the reviewer of another region's page.

@@ -34,6 +34,9 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 			}
 		}
 		made, signature, err := d.validateDecision(tx, c, decision)
+		if err == nil {
+			err = d.signComments(tx, c, decision, made.Comment, &signature)
+		}
 		if err != nil {
 			return err
 		}

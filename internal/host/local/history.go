@@ -139,7 +139,7 @@ func buildProof(tx *store.Tx, e ledger.Entry) desk.Proof {
 	}
 	approved := func(v ledger.Verdict) bool { return !v.Rejected && !v.TakeDown }
 	for r := rev; r.ID != 0 && (r.ID == rev.ID || !slices.ContainsFunc(r.Verdicts, approved) && !p.IsMaster()); r = ledger.GetRevision(tx, r.Previous) {
-		if (r.Cause == ledger.Saved || r.Cause == ledger.Edited) && !slices.Contains(proof.EditedBy, r.Actor) {
+		if (r.Cause == ledger.Saved || r.IsEdit()) && !slices.Contains(proof.EditedBy, r.Actor) {
 			proof.EditedBy = append(proof.EditedBy, r.Actor)
 		}
 	}

@@ -44,6 +44,7 @@ func (d *Desk) Overview(ctx context.Context, seen desk.Version) (desk.Overview, 
 
 func (d *Desk) fillOverview(tx *store.Tx, out *desk.Overview) {
 	out.Open, out.Unread, out.Queued = ledger.CountInbox(tx, d.assigneeNames(tx)), ledger.Unread(tx, d.Person), d.Queue.Due(tx)
+	out.Returned = len(d.findReturned(tx))
 	out.Known, out.Reasons = d.settings().Knows(d.Person), ledger.Reasons(tx, d.Person)
 	out.People, out.Groups = slices.Sorted(maps.Keys(d.settings().People)), slices.Sorted(maps.Keys(d.settings().Groups))
 	for _, a := range ledger.Absences(tx) {

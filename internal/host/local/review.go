@@ -60,6 +60,7 @@ func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
 			refused.Message = d.withholdFaults(tx, out.Item.Page, refused.Message)
 			out.Ended = (*desk.End)(refused)
 		}
+		d.addDiscussion(tx, c, &out)
 		d.offerPeople(out.Item.Form)
 		d.withholdFromItem(&out.Item)
 		return out, nil

@@ -27,7 +27,6 @@ func (d *Desk) validateDecision(tx *store.Tx, c ledger.Card, decision desk.Decis
 		return made, signature, refused
 	}
 	made.Route, signature.Route = route, route
-	signature.Quote = d.quoteLine(tx, ledger.GetRevision(tx, c.Revision), decision.Line)
 
 	rejects := slices.Contains(c.Item.Rejects, route)
 	if rejects && status == approved || !rejects && status == rejected && len(c.Item.Rejects) > 0 {
@@ -94,30 +93,4 @@ func chooseRoute(item desk.Item, asked, status string) (string, *refusal) {
 		return "", refuse(desk.Invalid, "%s offers %s; choose one with --route", item.Step, offered)
 	}
 	return "", refuse(desk.Invalid, `%s has no route %q; it offers %s, for "signoff complete --route"`, item.Step, asked, offered)
-}
-
-// quoteLine returns the words on a line of a revision, or "".
-func (d *Desk) quoteLine(tx *store.Tx, rev ledger.Revision, line int) (words string) {
-	if line <= 0 || rev.ID == 0 {
-		return ""
-	}
-	if parsed, err := d.Copies.Page(tx, rev); err == nil {
-		for _, b := range parsed.Blocks() {
-			if b.Line > line {
-				break
-			}
-			words = string(parsed.Source[b.Start:b.End])
-			if b.Segment >= 0 {
-				words = parsed.Segments[b.Segment].Text.Plain()
-			}
-			if b.Line == line {
-				break
-			}
-		}
-	}
-	const longest = 120
-	if runes := []rune(words); len(runes) > longest {
-		return string(runes[:longest]) + "…"
-	}
-	return words
 }

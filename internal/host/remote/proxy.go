@@ -44,6 +44,26 @@ func (p proxy) Edit(ctx context.Context, in desk.Edit) (desk.Item, error) {
 	return call[desk.Item](ctx, p, "Edit", in)
 }
 
+func (p proxy) Comment(ctx context.Context, in desk.Posting) ([]desk.Comment, error) {
+	return call[[]desk.Comment](ctx, p, "Comment", in)
+}
+
+func (p proxy) Comments(ctx context.Context, in desk.Ref) ([]desk.Comment, error) {
+	return call[[]desk.Comment](ctx, p, "Comments", in)
+}
+
+func (p proxy) Returns(ctx context.Context) ([]desk.Return, error) {
+	return call[[]desk.Return](ctx, p, "Returns", struct{}{})
+}
+
+func (p proxy) Revise(ctx context.Context, in desk.Revising) (desk.Page, error) {
+	return call[desk.Page](ctx, p, "Revise", in)
+}
+
+func (p proxy) Resubmit(ctx context.Context, in desk.Posting) (desk.Page, error) {
+	return call[desk.Page](ctx, p, "Resubmit", in)
+}
+
 func (p proxy) Overview(ctx context.Context, in desk.Version) (desk.Overview, error) {
 	return call[desk.Overview](ctx, p, "Overview", in)
 }

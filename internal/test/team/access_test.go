@@ -1,6 +1,7 @@
 package team
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -19,7 +20,7 @@ import (
 // forApprovers are the methods that may answer a remote approver. Any other,
 // including one that is added later, must refuse them for who they are.
 var forApprovers = strings.Fields(`Inbox Review MarkShown Decide Undo Confirm Edit Overview Notices MarkRead Campaigns Pages
-	History Scheduled LiveAt Content Models Instances Trace Start HandOver SetAbsence`)
+	History Scheduled LiveAt Content Models Instances Trace Start HandOver SetAbsence Comment Comments Returns Revise Resubmit`)
 
 // An aim is what requests are about. Each of its values is tried in every field of that name.
 type aim map[string][]string
@@ -40,6 +41,11 @@ func aimAt(s *sitetest.Site, page, campaign string) aim {
 	for _, in := range sitetest.JSON[[]desk.Instance](s, "instances") {
 		if in.Page == page {
 			a["Instance"], a["string"] = append(a["Instance"], in.ID), append(a["string"], in.ID)
+		}
+	}
+	for _, p := range sitetest.JSON[[]desk.Page](s, "pages") {
+		if p.Page == page {
+			a["Base"] = []string{p.Revision}
 		}
 	}
 	a["Pages"], a["Paths"] = a["Page"][:1], a["Page"][:1]
@@ -192,7 +198,7 @@ func TestEveryOperationIsTriedBySomeoneWhoMayNot(t *testing.T) {
 			if state(s) != before {
 				t.Fatalf("an auditor changed the site:\n%s", s.Must("history"))
 			}
-			for _, method := range strings.Fields("Inbox Review Campaigns Pages History Scheduled LiveAt Content Instances Trace") {
+			for _, method := range strings.Fields("Inbox Review Comments Campaigns Pages History Scheduled LiveAt Content Instances Trace") {
 				if !strings.Contains(read[method], `"page":"/content/de/merger.md"`) {
 					t.Errorf("%s hides the page from an auditor: %s", method, read[method])
 				}
@@ -211,6 +217,11 @@ func TestEveryOperationIsTriedBySomeoneWhoMayNot(t *testing.T) {
 	}
 }
 
+// silent is a desk that says nothing, since whoever may read a page may comment on it.
+type silent struct{ desk.Desk }
+
+func (silent) Comment(context.Context, desk.Posting) ([]desk.Comment, error) { return nil, nil }
+
 func TestTheDefaultApproversFollowEveryRegion(t *testing.T) {
 	t.Parallel()
 	s := sitetest.New(t, sitetest.Settings)
@@ -227,7 +238,7 @@ func TestTheDefaultApproversFollowEveryRegion(t *testing.T) {
 		t.Fatalf("the lead sees %+v", campaigns)
 	}
 	before := state(s)
-	tryAll(t, lead, aimAt(s, "/content/de/sale.md", "summer"), func(method, request, answer string, _ error) {
+	tryAll(t, silent{lead}, aimAt(s, "/content/de/sale.md", "summer"), func(method, request, answer string, _ error) {
 		if strings.Contains(answer, s.Dir) {
 			t.Errorf("%s(%s) shows the machine: %s", method, request, answer)
 		}

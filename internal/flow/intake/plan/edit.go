@@ -41,24 +41,63 @@ func (pl Planner) change(in Input, region string, change func(*pagePlanner) erro
 
 // Edit makes a reviewer's edit the next revision of a region's page.
 func (pl Planner) Edit(in Input, region string, edit desk.Edit) ([]Page, error) {
+	return pl.change(in, region, func(pp *pagePlanner) error { return pp.edit(edit, ledger.Revision{Cause: ledger.Edited}) })
+}
+
+// Revise makes an author's edit the next revision of a region's page. Unless the page waits
+// for [Planner.Resubmit], its workflows start again.
+func (pl Planner) Revise(in Input, region string, edit desk.Edit, waits bool) ([]Page, error) {
+	return pl.change(in, region, func(pp *pagePlanner) error {
+		if waits {
+			return pp.edit(edit, ledger.Revision{Cause: ledger.Revised, Commit: pp.authorship()})
+		}
+		pp.interrupt("the page was edited")
+		pp.Launch.Events, pp.Launch.Saved = watcher.Changed, true
+		return pp.edit(edit, ledger.Revision{Cause: ledger.Edited, Commit: pp.authorship()})
+	})
+}
+
+// Resubmit gives a region's page a new revision with the same words, and starts its workflows.
+func (pl Planner) Resubmit(in Input, region string) ([]Page, error) {
 	return pl.change(in, region, func(pp *pagePlanner) error {
 		head := pp.head()
-		if head.Opaque {
-			return fmt.Errorf("%s is reviewed as a whole, and cannot be edited here; save a new version of the file", pp.p.Path)
-		}
 		current, err := pl.Copies.Load(pl.Records, head)
 		if err != nil {
 			return err
 		}
-		next, err := pp.applyEdit(current, edit)
-		if err != nil {
-			return err
-		}
-		if _, err := pl.Parse(*pp.p, &File{Path: pp.p.Path, Data: next.Page.Source}); err != nil {
-			return err
-		}
-		return pp.revise(next, ledger.Revision{Master: head.Master, Cause: ledger.Edited, Actor: pl.By.Person}, 0)
+		pp.Launch.Saved = true
+		return pp.revise(current, ledger.Revision{Master: head.Master, Commit: pp.authorship(), Cause: ledger.Resubmitted, Actor: pl.By.Person}, watcher.Changed)
 	})
+}
+
+// authorship returns the commit that keeps a page its git author's when signoff makes its next revision.
+func (pp *pagePlanner) authorship() ledger.Commit {
+	head := pp.head()
+	if !head.IsOwnWork() && pp.f.revision(head.Master).Commit.Author != "" {
+		return ledger.Commit{}
+	}
+	return ledger.Commit{Author: head.Commit.Author}
+}
+
+// edit makes the next revision, of which rev has the cause.
+func (pp *pagePlanner) edit(edit desk.Edit, rev ledger.Revision) error {
+	head := pp.head()
+	if head.Opaque {
+		return fmt.Errorf("%s is reviewed as a whole, and cannot be edited here; save a new version of the file", pp.p.Path)
+	}
+	current, err := pp.f.Copies.Load(pp.f.Records, head)
+	if err != nil {
+		return err
+	}
+	next, err := pp.applyEdit(current, edit)
+	if err != nil {
+		return err
+	}
+	if _, err := pp.f.Parse(*pp.p, &File{Path: pp.p.Path, Data: next.Page.Source}); err != nil {
+		return err
+	}
+	rev.Master, rev.Actor = head.Master, pp.f.By.Person
+	return pp.revise(next, rev, 0)
 }
 
 func (pp *pagePlanner) applyEdit(c merge.Copy, edit desk.Edit) (merge.Copy, error) {
