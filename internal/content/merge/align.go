@@ -26,6 +26,9 @@ func Align(master, p *page.Page, t Target) Copy {
 	if master == nil {
 		return Unaligned(nil, p)
 	}
+	if master.Gettext() != nil {
+		return alignCatalogue(master, p, t)
+	}
 	p = p.CutLike(master)
 	v := viewForCopy(master, p, t.Language)
 	source := v.Page

@@ -42,6 +42,9 @@ type Target struct {
 
 // New returns the first copy of a master: its source text, pending translation.
 func New(master *page.Page, t Target) (Copy, error) {
+	if master.Gettext() != nil {
+		return newCatalogue(master, t)
+	}
 	v := viewForLanguage(master, t.Language)
 	p, err := t.localise(v.Page, v.Source)
 	if err != nil {

@@ -15,10 +15,10 @@ func Retype(c Copy, segment int, typed, by string) (Copy, error) {
 	if err != nil {
 		return c, err
 	}
-	if o := &c.Lineage.Segments[segment]; p != c.Page || o.flagged() || o.Wording == Pending {
+	if o := &c.Lineage.Segments[segment]; p != c.Page || o.flagged() || o.Wording == Pending || c.isFuzzy(segment) {
 		*o = o.edited(by)
 	}
-	return c.withPage(p), nil
+	return c.withPage(p.Confirm(segment)), nil
 }
 
 func (o Origin) edited(by string) Origin {
@@ -44,13 +44,13 @@ func Keep(c Copy, segment int, by string) (Copy, error) {
 	switch o := &l.Segments[segment]; {
 	case o.Wording == Pending:
 		*o = o.edited(by)
-	case o.flagged():
+	case o.flagged() || c.isFuzzy(segment):
 		*o = o.settled()
 		o.KeptBy = by
 	default:
 		return c, errors.New("this text has nothing to settle")
 	}
-	return c, nil
+	return c.withPage(c.Page.Confirm(segment)), nil
 }
 
 // TakeProposal settles a conflict in favour of the master: the segment takes the
@@ -79,7 +79,7 @@ func TakeProposal(c Copy, segment int, by string) (Copy, error) {
 		return c, err
 	}
 	c.Lineage.Segments[segment] = Origin{From: o.From, Wording: proposal.Wording, By: proposal.By, KeptBy: by, Loose: o.Loose, Previous: c.version(segment)}
-	return c.withPage(p), nil
+	return c.withPage(p.Confirm(segment)), nil
 }
 
 // TakePrevious gives a segment back the wording that it had before its source
@@ -106,7 +106,7 @@ func TakePrevious(c Copy, segment int, by string) (Copy, error) {
 		}
 	}
 	c.Lineage.Segments[segment] = Origin{From: o.From, Wording: o.Previous.Wording, By: o.Previous.By, KeptBy: by, Loose: o.Loose}
-	return c.withPage(p), nil
+	return c.withPage(p.Confirm(segment)), nil
 }
 
 // oneCodeApart reports whether a single code changed. With more, they may only

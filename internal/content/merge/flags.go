@@ -53,6 +53,8 @@ func Flags(c Copy) []Flag {
 			add(CheckMarkup, "the translation came back damaged and was not used: "+o.Damage)
 		case o.Damage != "":
 			add(CheckMarkup, "the proposal came back damaged and cannot be used: "+o.Damage)
+		case c.isFuzzy(i):
+			add(CheckUntranslated, "this translation is marked fuzzy, so the site shows the master's words; keep it or edit it to clear the mark")
 		case o.Wording == Pending:
 			add(CheckUntranslated, "this text has not been translated: "+words(c.Page, i))
 		}

@@ -99,6 +99,9 @@ func (v view) adopt(c Copy) Copy {
 
 // mergeWithForms is merge for a copy that may have other plural forms than its master.
 func mergeWithForms(c Copy, master *page.Page, t Target) (Copy, error) {
+	if master.Gettext() != nil && c.Master.Gettext() != nil && c.Page.Gettext() != nil {
+		return mergeCatalogue(c, master, t)
+	}
 	if master.FormKeys() == nil {
 		return merge(c, master, t)
 	}

@@ -55,9 +55,15 @@ func cutIntoPieces(p *page.Page) *layout {
 	if bytes.HasPrefix(src, []byte(bom)) {
 		l.head = bom
 	}
+	entryEnds := map[int]int{} // a gettext entry is one piece
+	if g := p.Gettext(); g != nil {
+		for _, e := range g.Entries {
+			entryEnds[e.Start] = e.End
+		}
+	}
 	last := len(l.head)
 	for at := last; at < len(src); {
-		end, next := lineEnd(src, at)
+		end, next := lineEnd(src, max(at, entryEnds[at]))
 		n := 0
 		for ; n < len(blocks) && blocks[n].Start < next; n++ {
 			if reach := max(blocks[n].End, blocks[n].TagEnd); reach > end {

@@ -160,7 +160,7 @@ func Accepted(c Copy) Copy {
 	l := &c.Lineage
 	l.Outdated, l.Since, l.Notes, l.Removed = false, "", nil, nil
 	for i, o := range l.Segments {
-		o.Unsure = o.Unsure || o.olderSource() != nil || o.OtherForm != nil || o.Claimed
+		o.Unsure = o.Unsure || c.isFuzzy(i) || o.olderSource() != nil || o.OtherForm != nil || o.Claimed
 		o.Previous = nil
 		l.Segments[i] = o.settled()
 	}

@@ -26,7 +26,7 @@ func prints(p *page.Page) string {
 // newCopy makes a copy whose lineage can tell later whether it still fits.
 func newCopy(master, p *page.Page, l Lineage) Copy {
 	l.Parser, l.Prints, l.MasterPrints = page.Version, prints(p), prints(master)
-	l.InlineProps = countInlineProps(master)
+	l.InlineProps, l.Segments = countInlineProps(master), bindEntries(master, p, l)
 	return Copy{Master: master, Page: p, Lineage: l}
 }
 

@@ -33,6 +33,7 @@ func Saved(p *page.Page, by string, history []Copy) Copy {
 		return savedUnaligned(p, by, history)
 	}
 	s.attributeEdits()
+	s.creditFilledForms()
 	l := s.last.Lineage
 	l.Segments = s.origins
 	l.Notes = append(s.openNotes(), s.listUndone()...)

@@ -74,7 +74,8 @@ func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged 
 			*o = Origin{From: o.From, Wording: answer.Wording, By: answer.By, Previous: o.Previous}
 		}
 	}
-	return c.withPage(written), lists.Distinct(slices.Concat(inOrder(damagedSources)...))
+	done := lists.Filter(slices.Collect(maps.Keys(writing)), func(i int) bool { return failed[i] == nil })
+	return c.withPage(written.Complete(done)), lists.Distinct(slices.Concat(inOrder(damagedSources)...))
 }
 
 // A Pair is a source and its translation, as XML with the source's code numbers.
@@ -90,7 +91,7 @@ func AdoptedPairs(c Copy) []Pair { return c.editable().pairs(Adopted) }
 func (c Copy) pairs(of ...Wording) []Pair {
 	var pairs []Pair
 	for i, o := range c.Lineage.Segments {
-		if o.From == Local || !slices.Contains(of, o.Wording) || o.flagged() || o.Loose || o.Unsure {
+		if o.From == Local || !slices.Contains(of, o.Wording) || o.flagged() || o.Loose || o.Unsure || c.isFuzzy(i) {
 			continue
 		}
 		if c.Master.IsMessage(o.From) {

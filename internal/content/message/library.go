@@ -78,6 +78,12 @@ func (l Library) Style(key string, s Sentence) Style {
 	return st
 }
 
+// ForPrintf returns the style for a message that is known to be a format for printf.
+func (st Style) ForPrintf() Style {
+	st.doublesPercent = !hasLonePercent(st.source)
+	return st
+}
+
 var printfName = regexp.MustCompile(`^%(?:\d+\$|\()`)
 
 func isPrintf(text string) bool {

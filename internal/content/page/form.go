@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/signoff/signoff/internal/text/gettext"
 )
 
 // A syntax is the way that a segment is written in its file.
@@ -33,12 +35,13 @@ const (
 	tomlMultiline
 	tomlMultilineLiteral
 	headerValue // one line, with no quotes or escapes
+	gettextString
 )
 
 // A form is what must be known to write a segment in its place.
 type form struct {
 	syntax syntax
-	prefix string // what its further lines start with; for some TOML, what follows the quotes
+	prefix string // what its further lines start with; for some TOML, what follows the quotes; for gettext, as wide as its keyword
 	value  string // a value as it reads, with the white space around it
 	look   look   // for a param, what it must look like to be read as prose again
 	mdx    bool
@@ -67,6 +70,8 @@ func (f form) quote(text, eol string) string {
 	switch {
 	case f.syntax == headerValue:
 		return oneLine(text)
+	case f.syntax == gettextString:
+		return gettext.Quote(text, len(f.prefix), eol)
 	case f.holdsParam():
 		return f.quoteParam(text, eol)
 	case (f.syntax == yamlPlain || f.syntax == yamlPlainInFlow) && isPlainYAML(text, f.syntax == yamlPlainInFlow):

@@ -63,6 +63,7 @@ var formats = []Format{
 	{name: "JSON", Extensions: []string{"json", "arb"}, read: (*reader).jsonPage, Class: Data, Empty: `"{}"`, Commas: true},
 	{name: "YAML", Extensions: []string{"yaml", "yml"}, read: (*reader).yamlPage, Class: Data, Empty: `"# empty"`},
 	{name: "TOML", Extensions: []string{"toml"}, read: (*reader).tomlPage, Class: Data, Empty: `"# empty"`},
+	{name: "gettext", Extensions: []string{"po", "pot"}, read: (*reader).gettextPage, Class: Data, Empty: `"# empty"`},
 }
 
 func extensionOf(name string) string { return strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) }

@@ -15,6 +15,7 @@ func TestEveryExtensionHasItsFormat(t *testing.T) {
 		{"json", `{"title": "Hello there"}`, Data},
 		{"yaml yml", "title: Hello there\n", Data},
 		{"toml", `title = "Hello there"`, Data},
+		{"po pot", "msgid \"Hello there\"\nmsgstr \"\"\n", Data},
 	} {
 		extensions := strings.Fields(c.extensions)
 		for _, ext := range extensions {

@@ -7,7 +7,7 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	extensions := []string{".md", ".mdx", ".html", ".json", ".yaml", ".toml"}
+	extensions := []string{".md", ".mdx", ".html", ".json", ".yaml", ".toml", ".po"}
 	for _, p := range samples(f) {
 		for format, extension := range extensions {
 			if "."+extensionOf(p.Name) != extension {
@@ -20,6 +20,7 @@ func FuzzParse(f *testing.F) {
 		}
 	}
 	f.Add(uint8(5), []byte("title = 'a'\n[[b]]\ntext = \"\"\"\nc\"\"\"\nd = {e = [1]}"))
+	f.Add(uint8(6), []byte(catalogueSample))
 	f.Fuzz(func(t *testing.T, format uint8, src []byte) {
 		checkPage(t, "page"+extensions[int(format)%len(extensions)], src)
 	})

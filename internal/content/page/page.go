@@ -61,6 +61,7 @@ type Page struct {
 	unclosedFences int
 
 	catalog         *catalog // nil unless the page is keys and values
+	gettext         *Gettext
 	groups          []Group
 	guesses         guesses
 	rootKey         *slot  // see RootKey
@@ -109,6 +110,7 @@ type Block struct {
 	Segment    int // -1 if it is not one
 	Kind       Kind
 	Key        string
+	Label      string // what to call it, where its key means nothing to a person
 	Value      string // a Property's value, unquoted
 	Front      bool   // it is in the front matter
 	TagEnd     int    // for a part of a tag or a fence that is cut at its props, where the whole ends

@@ -42,12 +42,20 @@ func (p *Page) Request(segment int, category, language string) *Request {
 		r.draft = message.Parse(p.Raw(segment), p.library()).Draft(language)
 	}
 	for i, own := range r.draft.Sentences {
-		one := sentence{own, i, p.library().Style(s.Key, own)}
+		one := sentence{own, i, p.style(segment, own)}
 		if text := messageText(own.Text); strings.ContainsFunc(text.Plain(), unicode.IsLetter) {
 			r.sentences, r.Sources = append(r.sentences, one), append(r.Sources, one.withHint(one.withSamples(text)).XML())
 		}
 	}
 	return r
+}
+
+func (p *Page) style(segment int, s message.Sentence) message.Style {
+	style := p.library().Style(p.Segments[segment].Key, s)
+	if p.gettext.IsPrintf(segment) {
+		return style.ForPrintf()
+	}
+	return style
 }
 
 // Note returns what a person needs to know to translate one of the sources, or "".
@@ -157,7 +165,7 @@ func (p *Page) Compare(segment int, category, language, value string) *message.T
 // CaseXML returns one case of a message as a request has it and as its answer would
 // be, and whether their codes correspond.
 func (p *Page) CaseXML(segment int, c message.Case) (source, answer string, ok bool) {
-	s := sentence{Sentence: c.Sentence, style: p.library().Style(p.Segments[segment].Key, c.Sentence)}
+	s := sentence{Sentence: c.Sentence, style: p.style(segment, c.Sentence)}
 	asked := s.withHint(s.withSamples(messageText(c.Text)))
 	answer, ok = s.withHint(s.withSamples(messageText(c.Target))).XMLLike(asked)
 	return asked.XML(), answer, ok

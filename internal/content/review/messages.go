@@ -57,6 +57,7 @@ func (in inspection) checkMessages() {
 		}
 		t := in.translation(p)
 		p.checks = append(p.checks, in.Message(t)...)
+		in.checkPrintf(p)
 		p.addDoubts(message.OldPlural(p.target.Key, in.formsLanguage))
 		switch {
 		case in.origin(p).Wording != merge.Machine:
@@ -84,6 +85,10 @@ func (p *pair) addDoubts(doubts []string) {
 // checkForms reports the keys that a plural lacks. Without one, a library shows
 // the master's language or fails, so that blocks unless few numbers take it.
 func (in inspection) checkForms(plural *page.Plural, forms []*pair) {
+	if in.Page.Gettext() != nil {
+		in.checkNumberedForms(forms)
+		return
+	}
 	has := lists.Map(forms, func(p *pair) string { return in.Category(p.target.Segment) })
 	if slices.Contains(has, "") { // one wording for all numbers
 		return

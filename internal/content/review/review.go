@@ -69,7 +69,7 @@ func emptyRow(kind desk.RowKind, label string, depth int) desk.Row {
 func (p *piece) emptyRow() desk.Row {
 	switch {
 	case p.Kind != page.Prop:
-		return emptyRow(desk.RowKind(p.Kind), p.Key, p.depth())
+		return emptyRow(desk.RowKind(p.Kind), cmp.Or(p.Label, p.Key), p.depth())
 	case strings.Trim(p.Key, "0123456789") == "":
 		return emptyRow(desk.Field, "parameter "+p.Key, 0)
 	}

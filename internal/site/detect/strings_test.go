@@ -28,6 +28,10 @@ func TestProposeSectionsOfStrings(t *testing.T) {
 		{"package.json src/locales/{en,fr}.json", `src/locales/en.json src/locales/{region}.json ["*"]`},
 		{"config/locales/{,devise.}{en,pt-BR}.yml", `config/locales/en.yml config/locales/{region}.yml ["*"] config/locales/devise.en.yml config/locales/devise.{region}.yml ["*"]`},
 		{"_locales/{en,pt_BR}/messages.json", `_locales/en/{page}.json _locales/{locale}/{page}.json ["*"]`},
+		{"po/{shop.pot,fr.po,pt_BR.po}", `po/shop.pot po/{locale}.po`},
+		{"po/shop.pot", `po/shop.pot po/{locale}.po`},
+		{"locale/messages.pot locale/{fr,de}/LC_MESSAGES/messages.{po,mo}", `locale/messages.pot locale/{locale}/LC_MESSAGES/messages.po`},
+		{"locale/{en,fr}/LC_MESSAGES/django.po", `locale/en/LC_MESSAGES/django.po locale/{locale}/LC_MESSAGES/django.po`},
 		{"lib/l10n/app_{en,fr}.arb", `lib/l10n/app_en.arb lib/l10n/app_{locale}.arb ["*"]`},
 	} {
 		root := plant(t, c.tree)

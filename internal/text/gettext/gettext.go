@@ -1,5 +1,5 @@
-// Package gettext reads and writes the Plural-Forms header of a PO file, and says
-// which of CLDR's categories each of its numbered forms is. It also spells locales, and knows nothing else of such files.
+// Package gettext reads and writes the syntax of PO files: their entries, their header
+// and its Plural-Forms. It knows nothing of pages, or of how a catalogue follows its template.
 package gettext
 
 import (
