@@ -40,10 +40,11 @@ type Release struct {
 	// hash means that nothing was there. A master pins nothing.
 	Pins []Asset `json:"pins,omitempty"`
 
-	// ChecksLinks is set if it is to wait for the pages that it links to. Needs are
-	// those that it waits for while it is due. Both are dropped once it is in force.
-	ChecksLinks bool   `json:"checksLinks,omitempty"`
-	Needs       []Need `json:"needs,omitempty"`
+	// ChecksLinks is set if it is to wait for the pages that it links to. Needs are those that it waits
+	// for, and Waived the paths of those that it was approved without. All are dropped once it is in force.
+	ChecksLinks bool     `json:"checksLinks,omitempty"`
+	Needs       []Need   `json:"needs,omitempty"`
+	Waived      []string `json:"waived,omitempty"`
 
 	Basis Basis     `json:"basis"`
 	By    []string  `json:"by"` // who approved, adopted or ordered it

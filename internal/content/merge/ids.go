@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // A generator makes a heading's id of its words, so translating a heading would
@@ -39,6 +40,9 @@ func KeepIDs(before, after Copy, rule IDRule) Copy {
 		if err != nil || len(pins) == 0 {
 			break
 		}
+		after = after.withPage(pinned)
+	}
+	if pinned, err := after.Page.WithPins(k.pinsForWordless(after)); err == nil && pinned != after.Page {
 		after = after.withPage(pinned)
 	}
 	if len(own) == 0 || rule.PinsOnly {
@@ -98,6 +102,36 @@ func (k idKeeper) choosePins(c Copy) map[int]page.Pins {
 	}
 	return pins
 }
+
+// pinsForWordless is for a heading that is all code, and so takes no pin. Its id loses its
+// number when another with the same words is translated. The heading above it then keeps that id.
+func (k idKeeper) pinsForWordless(c Copy) map[int]page.Pins {
+	titles := c.Page.Titles()
+	if c.Master == nil || c.Page.Options().Generator.Links.Headings.DropsHTML || !slices.ContainsFunc(titles, isWordless) {
+		return nil
+	}
+	sources := map[string][]page.Title{}
+	for _, t := range lists.Filter(c.Master.Titles(), isWordless) {
+		sources[t.Words()] = append(sources[t.Words()], t)
+	}
+	pins, has := map[int]page.Pins{}, idsOf(titles)
+	above := page.Title{Segment: none}
+	for _, t := range titles {
+		if !isWordless(t) {
+			above = t
+		} else if same := sources[t.Words()]; len(same) > 0 {
+			id := same[0].Made[0]
+			sources[t.Words()] = same[1:]
+			if above.Segment != none && !has[id] && (k.rule.All || k.isLinked(id)) && (k.before.Page == nil || slices.Contains(k.before.Page.IDs(), id)) {
+				above.Pins.Anchors = append(slices.Clip(above.Pins.Anchors), id)
+				pins[above.Segment] = above.Pins
+			}
+		}
+	}
+	return pins
+}
+
+func isWordless(t page.Title) bool { return t.Segment < 0 }
 
 func idsOf(titles []page.Title) map[string]bool {
 	ids := map[string]bool{}

@@ -88,6 +88,7 @@ func TestPinsOfEachGenerator(t *testing.T) {
 		{generator.Jekyll, "## Café -- bar\n\n## 1. Step\n", "## Caféx -- barx {#café--bar}\n\n## 1\\. Stepx<a id=\"1-step\"></a>\n"},
 		{generator.Docusaurus, "## Q & A\n\n## Own {/* #mine */}\n", "## Qx & Ax \\{#q--a}\n\n## Ownx {/* #mine */}\n"},
 		{generator.Starlight, "## Q & A\n", "## Qx & Ax<a id=\"q--a\"></a>\n"},
+		{generator.Starlight, "## Go\n\n### `Go`\n", "## Gox<a id=\"go-1\"></a>\n\n### `Go`\n"},
 		{generator.VitePress, "## 1. What's néw?\n", "## 1\\. Whatx'sx néwx? {#_1-what-s-new}\n"},
 		{generator.MkDocs, "# Top\nSee [it](#top).\n\n## Café & tea\n", "# Topx\n\n<a id=\"top\"></a>\n\nSeex [itx](#top).\n\n## Caféx & teax<a id=\"cafe-tea\"></a>\n"},
 	} {
@@ -142,4 +143,15 @@ func TestAdoptedIDsStay(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.want(s.keep(c, edited), strings.Replace(adopted, "La laine", "Lainages {#la-laine}", 1))
+}
+
+func TestPinnedCopyAlignsWithItsMaster(t *testing.T) {
+	const master = "## Wool\n\nAt 30 degrees.\n\n## Silk\n\nAt 20 degrees.\n"
+	s := idSite{T: t, generator: generator.Hugo}
+	c := Align(s.parse(master), s.first(master).Page, Target{})
+	for i, o := range c.Lineage.Segments {
+		if o.From != i || o.Loose || o.Unsure {
+			t.Errorf("segment %d is from %+v", i, o)
+		}
+	}
 }

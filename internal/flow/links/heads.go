@@ -22,11 +22,12 @@ type View struct {
 	copies   *rollout.Copies
 	byName   map[[2]string][]entry
 	versions map[ledger.RevisionID]version
+	withGone bool // it also has the pages that were deleted
 }
 
 // NewView returns a view under the settings in force.
 func NewView(tx *store.Tx, s *setup.Loader, copies *rollout.Copies) *View {
-	return &View{resolver{s.Settings()}, tx, s.Root(), copies, map[[2]string][]entry{}, map[ledger.RevisionID]version{}}
+	return &View{resolver: resolver{s.Settings()}, tx: tx, root: s.Root(), copies: copies, byName: map[[2]string][]entry{}, versions: map[ledger.RevisionID]version{}}
 }
 
 // A version is a revision, read. Its Page is nil if it is none, or cannot be read.
@@ -87,7 +88,7 @@ func (v *View) page(id ledger.PageID) ledger.Page {
 
 // exists reports whether a page has a file, or is still live without one.
 func (v *View) exists(p ledger.Page) bool {
-	return p.Head != 0 && (!p.Gone || ledger.GetLive(v.tx, p.ID).IsLive())
+	return p.Head != 0 && (!p.Gone || v.withGone || ledger.GetLive(v.tx, p.ID).IsLive())
 }
 
 func (v *View) atPath(path string) (entry, bool) {

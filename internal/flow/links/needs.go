@@ -15,8 +15,10 @@ import (
 type Outlook struct {
 	// Needs are the pages that it must wait for.
 	Needs []ledger.Need
-	// Absent are the paths of pages that it points to, and that are not on their way. Each has a finding.
+	// Absent are those of the Needs that are not on their way, and that the build can do without. Each has a finding.
 	Absent []string
+	// Stranded are the lines of pointers that find nothing, as in the master, and would fail the build.
+	Stranded []int
 	// Findings are what no other page's approval would mend. They do not depend on the order of approvals.
 	Findings []desk.Check
 }
@@ -130,9 +132,10 @@ func (a *assessment) assessPage(p page.Pointer, target ledger.Page) {
 	isLive := ledger.LiveAt(a.tx, target.Path) == target.ID
 	need := ledger.Need{Path: target.Path, Line: p.Line, Fatal: a.isFatal(p)}
 	if !isLive && !a.fallsBack(p) {
-		why := a.whyNotComing(target)
-		if why != "" {
-			a.refuse(p, target.Path, why)
+		if why := a.whyNotComing(target); why != "" {
+			if _, found, isOwn := a.mastersTarget(p); found || isOwn || need.Fatal { // else it is no worse than in the master
+				a.refuse(p, target.Path, why)
+			}
 			return
 		}
 		a.need(need)
@@ -171,11 +174,10 @@ func (v *View) whyNotComing(p ledger.Page) string {
 // refuse stops the approver at a pointer to a page that will not come by itself.
 // If they go on, a page that would fail the build still waits.
 func (a *assessment) refuse(p page.Pointer, target, why string) {
-	a.Absent = append(a.Absent, target)
-	effect := "would lead nowhere"
-	if a.isFatal(p) {
-		effect = "would fail the site's build"
-		a.need(ledger.Need{Path: target, Line: p.Line, Fatal: true})
+	a.need(ledger.Need{Path: target, Line: p.Line, Fatal: a.isFatal(p)})
+	effect := "would fail the site's build"
+	if !a.isFatal(p) {
+		effect, a.Absent = "would lead nowhere", append(a.Absent, target)
 	}
 	a.find(p.Line, desk.Block, "%s %s, since the region does not have %s (%s); change or remove the link, or bring that page in", p, effect, target[1:], why)
 }
@@ -209,6 +211,8 @@ func (a *assessment) assessLost(p page.Pointer) {
 			level = desk.Block
 		}
 		a.find(p.Line, level, "%s is found from the master, but not from this page; correct its path", p)
+	case a.isFatal(p):
+		a.Stranded = append(a.Stranded, p.Line)
 	}
 }
 

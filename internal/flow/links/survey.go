@@ -45,7 +45,7 @@ func Dead(db *store.DB, s *setup.Loader, copies *rollout.Copies) ([]desk.DeadLin
 
 // A survey is the catalog of the site as it is built.
 type survey struct {
-	heads *View
+	heads, ever *View // ever has the deleted pages too
 	files
 	sources         []entry // the live pages
 	byPath          map[string]entry
@@ -57,8 +57,10 @@ type survey struct {
 }
 
 func newSurvey(v *View) *survey {
+	ever := *v
+	ever.withGone, ever.byName = true, map[[2]string][]entry{}
 	s := &survey{
-		heads: v, files: v.newFiles(nil), byPath: map[string]entry{}, byName: map[[2]string][]entry{}, byAddress: map[string]entry{},
+		heads: v, ever: &ever, files: v.newFiles(nil), byPath: map[string]entry{}, byName: map[[2]string][]entry{}, byAddress: map[string]entry{},
 		outlines: map[ledger.PageID]outline{}, fresh: map[ledger.PageID]outline{}, listings: map[string]bool{},
 	}
 	for p := range ledger.Pages(v.tx) {
@@ -169,16 +171,17 @@ func (s *survey) check(from entry, p page.Pointer) (link desk.DeadLink, isDead b
 	case isAddress(p):
 		link.Reason = "nothing is live at that address"
 	default:
-		link.Reason, link.Fatal = "no such file is live", s.isFatal(p) && s.leadsFromMaster(from, p)
+		link.Reason, link.Fatal = "no such file is live", s.isFatal(p) && s.isMeantForPage(from, p)
 	}
 	return link, !s.others.serve(from, p)
 }
 
-// leadsFromMaster reports whether a pointer would find a page if it were the master's, so that it is surely meant for one.
-func (s *survey) leadsFromMaster(from entry, p page.Pointer) bool {
+// isMeantForPage reports whether a pointer names a page that was deleted, or would find one if it were the master's.
+func (s *survey) isMeantForPage(from entry, p page.Pointer) bool {
 	place, _ := s.Locate(from.Path)
-	_, ok := s.heads.follow(s.heads, entry{Path: s.MasterPath(place)}, p)
-	return ok
+	_, own := s.follow(s.ever, from, p)
+	_, masters := s.follow(s.ever, entry{Path: s.MasterPath(place)}, p)
+	return own || masters
 }
 
 func (s *survey) lacksID(in entry, id string) bool {

@@ -46,10 +46,14 @@ func (pub *Publisher) applyDue(tx *store.Tx, p ledger.Page) {
 			pub.saveLive(tx, p, l)
 		}
 	}
+	if isDue(tx, l.Next) {
+		l.Next.Needs = chooseNeeds(*l.Next, pub.assess(tx, p, *l.Next))
+	} else if l.Due != nil {
+		pub.renewNeeds(tx, livePage{p, l})
+	}
 	if isDue(tx, l.Next) || hasEnded(tx, l.Current) || hasEnded(tx, l.Due) {
 		pub.advance(tx, p, l)
 	} else if l.Due != nil {
-		pub.renewNeeds(tx, livePage{p, l})
 		pub.releaseWaiting(tx, pub.releaseTogether(tx, p, l))
 	}
 }
@@ -67,9 +71,6 @@ func hasEnded(tx *store.Tx, r *ledger.Release) bool {
 func (pub *Publisher) advance(tx *store.Tx, p ledger.Page, l ledger.Live) {
 	if isDue(tx, l.Next) {
 		l.Due, l.Next = l.Next, nil
-	}
-	if l.Due != nil {
-		l.Due.Needs = pub.findNeeds(tx, p, *l.Due)
 	}
 	var ended *ledger.Release
 	switch {

@@ -13,29 +13,40 @@ import (
 
 // A release also waits for the pages that it links to, and goes live together with those that link back.
 
-// findNeeds returns the pages that a release must wait for now. An admin's order waits only where the build would fail.
-func (pub *Publisher) findNeeds(tx *store.Tx, p ledger.Page, r ledger.Release) []ledger.Need {
+func (pub *Publisher) assess(tx *store.Tx, p ledger.Page, r ledger.Release) links.Outlook {
 	if !r.ChecksLinks {
-		return nil
+		return links.Outlook{}
 	}
-	outlook := links.NewView(tx, pub.setup, pub.copies).Assess(p, ledger.GetRevision(tx, r.Revision))
+	return links.NewView(tx, pub.setup, pub.copies).Assess(p, ledger.GetRevision(tx, r.Revision))
+}
+
+// setNeeds is for a new release, whose approver has been told of the pages that are not on their way.
+func (pub *Publisher) setNeeds(tx *store.Tx, p ledger.Page, r *ledger.Release) {
+	outlook := pub.assess(tx, p, *r)
+	r.Waived = outlook.Absent
+	r.Needs = chooseNeeds(*r, outlook)
+}
+
+// chooseNeeds returns the pages that a release must wait for now. An admin's order waits only where the build would fail.
+func chooseNeeds(r ledger.Release, outlook links.Outlook) []ledger.Need {
 	needs := outlook.Needs
 	for _, old := range r.Needs {
 		i := slices.IndexFunc(needs, func(n ledger.Need) bool { return n.Path == old.Path })
 		switch {
 		case i >= 0 && old.Since != 0: // a newer revision of that page does not make the wait longer
 			needs[i].Since = min(needs[i].Since, old.Since)
-		case i < 0 && slices.Contains(outlook.Absent, old.Path): // no approver has agreed to go without it
+		case i < 0 && old.Fatal && slices.Contains(outlook.Stranded, old.Line):
 			needs = append(needs, old)
 		}
 	}
-	return slices.DeleteFunc(needs, func(n ledger.Need) bool { return r.Ordered && !n.Fatal })
+	return slices.DeleteFunc(needs, func(n ledger.Need) bool { return !n.Fatal && (r.Ordered || slices.Contains(r.Waived, n.Path)) })
 }
 
 // renewNeeds works out again what due releases wait for, and reports whether that has changed for any.
 func (pub *Publisher) renewNeeds(tx *store.Tx, due ...livePage) (changed bool) {
 	for _, d := range due {
-		if needs := pub.findNeeds(tx, d.page, *d.live.Due); !slices.Equal(needs, d.live.Due.Needs) {
+		needs := chooseNeeds(*d.live.Due, pub.assess(tx, d.page, *d.live.Due))
+		if !slices.Equal(needs, d.live.Due.Needs) {
 			d.live.Due.Needs, changed = needs, true
 			ledger.PutLive(tx, d.live)
 		}

@@ -53,6 +53,7 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 		r.Pins = rev.Pins()
 		r.ChecksLinks = when.back || !when.Restored && r.Basis != ledger.ByAdoption
 	}
+	pub.setNeeds(tx, p, &r)
 	l := ledger.GetLive(tx, id)
 	if len(why.Reviews()) > 0 && l.Approved != rev.ID {
 		l.Approvals++
@@ -67,8 +68,8 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 				return fmt.Errorf("%s; leave out --agent, and it goes live when it can", Wait{File: pin.Path, Other: other.page})
 			}
 		}
-		if needs := pub.findNeeds(tx, p, r); len(needs) > 0 {
-			return fmt.Errorf("%s; leave out --agent, and it goes live when it can", Wait{Need: &needs[0], From: p.Path})
+		if len(r.Needs) > 0 {
+			return fmt.Errorf("%s; leave out --agent, and it goes live when it can", Wait{Need: &r.Needs[0], From: p.Path})
 		}
 		pub.makeCurrentAt(tx, p, l, when.Agent, r)
 		return nil
@@ -207,7 +208,8 @@ func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r 
 			}
 		}
 	}
-	r.Time, r.Back, r.ChecksLinks, r.Needs = tx.Now(), false, false, nil
+	r.Time, r.Back = tx.Now(), false
+	r.ChecksLinks, r.Needs, r.Waived = false, nil, nil
 	l.Current, l.Except = &r, nil
 	pub.saveLive(tx, p, l)
 	for _, agent := range agents {
