@@ -130,6 +130,23 @@ func TestANewCatalogueHasItsLanguagesHeaderAndForms(t *testing.T) {
 	}
 }
 
+func TestContextsAreTranslatedAndRememberedApart(t *testing.T) {
+	master := readCatalogue(t, "shop.pot", template+"\nmsgctxt \"state (of a shop)\"\nmsgid \"Open\"\nmsgstr \"\"\n")
+	c, err := New(master, Target{Name: "a.po", Language: "fr"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const verb, state = `Open <g id="1">(verb)</g>`, `Open <g id="1">(state of a shop)</g>`
+	if note := Notes(c)[verb]; !strings.HasPrefix(note, "Context: verb. On the button") {
+		t.Errorf("the note is %q", note)
+	}
+	c, _ = Translate(c, Target{}, map[string]Answer{verb: {XML: `Ouvrir <g id="1">(verbe)</g>`, Wording: Machine}, state: {XML: "Ouvert", Wording: Machine}})
+	if pairs := Pairs(c); len(pairs) != 2 || pairs[0] != (Pair{verb, `Ouvrir <g id="1">(verb)</g>`}) || pairs[1].Source != state {
+		t.Errorf("the memory learns %q", pairs)
+	}
+	checkCatalogue(t, translateCatalogue(t, c), "", `msgstr "Ouvrir"`, `msgstr "Ouvert"`)
+}
+
 func TestACatalogueFollowsItsTemplate(t *testing.T) {
 	c := newTestCatalogue(t, template, "pl")
 	own := strings.NewReplacer("#: shop.c:1", "# Ask Ola\n#: shop.c:1", `"Bötes for the rain"`, "\"\"\n\"Kalo\"\n\"sze\"").Replace(string(c.Page.Source))

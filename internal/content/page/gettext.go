@@ -22,7 +22,8 @@ type Gettext struct {
 	Segments [][]int
 	Live     map[gettext.Key]int // the entries that are messages
 
-	entryOf, formOf []int // by segment
+	entryOf, formOf []int          // by segment
+	uses            map[string]int // how many messages have each msgid
 }
 
 // Gettext returns nil for a page of another format, and for a nil page.
@@ -76,6 +77,29 @@ func (g *Gettext) IsPrintf(segment int) bool {
 	return g != nil && g.Entries[g.entryOf[segment]].IsPrintf()
 }
 
+var withoutBrackets = strings.NewReplacer("(", " ", ")", " ", "（", " ", "）", " ")
+
+// hint returns a segment's context if only that tells it from another message, so that
+// the two are translated and remembered apart. g may be nil.
+func (g *Gettext) hint(segment int) string {
+	if g == nil || g.uses[g.Entries[g.entryOf[segment]].ID] < 2 {
+		return ""
+	}
+	return oneLine(withoutBrackets.Replace(g.Entries[g.entryOf[segment]].Context))
+}
+
+// note returns a segment's context and the programmer's comments on it. g may be nil.
+func (g *Gettext) note(segment int) string {
+	if g == nil {
+		return ""
+	}
+	e := g.Entries[g.entryOf[segment]]
+	if e.Context == "" {
+		return e.Note()
+	}
+	return strings.TrimSpace("Context: " + oneLine(e.Context) + ". " + e.Note())
+}
+
 // Complete returns the page with no empty form in the entries of the given segments, since those
 // are now translated. The page has the same segments, and one of another format stays as it is.
 func (p *Page) Complete(segments []int) *Page { return p.editEntries(segments, p.gettext.Filled) }
@@ -124,7 +148,7 @@ func (r *reader) gettextPage() error {
 	if IsLanguage(language) {
 		r.page.add("lang", language)
 	}
-	g := &Gettext{File: file, Categories: forms.Categories(language), Segments: make([][]int, len(file.Entries)), Live: map[gettext.Key]int{}}
+	g := &Gettext{File: file, Categories: forms.Categories(language), Segments: make([][]int, len(file.Entries)), Live: map[gettext.Key]int{}, uses: map[string]int{}}
 	r.page.gettext, r.page.catalog = g, &catalog{}
 	for i, e := range file.Entries {
 		if err := r.countPiece(e.Start, 0); err != nil {
@@ -141,6 +165,7 @@ func (r *reader) gettextPage() error {
 			continue
 		}
 		g.Live[e.Key] = i
+		g.uses[e.ID]++
 		for form := range e.Forms {
 			g.Segments[i] = append(g.Segments[i], r.addForm(g, i, form))
 		}

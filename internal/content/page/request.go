@@ -19,6 +19,7 @@ type Request struct {
 	text      Text           // of a segment that is no message
 	draft     *message.Draft // of one that is
 	sentences []sentence     // one for each of Sources
+	note      string         // what the file says to its translators
 }
 
 // A sentence is one of a draft's, as a translator gets it.
@@ -35,14 +36,15 @@ func (p *Page) Request(segment int, category, language string) *Request {
 	if !s.form.isMessage {
 		return &Request{Sources: []string{s.Text.XML()}, text: s.Text}
 	}
-	r := &Request{}
+	r := &Request{note: p.gettext.note(segment)}
 	if pl := p.PluralOf(segment); pl != nil && category != "" {
 		r.draft = pl.Form(category, language).Draft(language)
 	} else {
 		r.draft = message.Parse(p.Raw(segment), p.library()).Draft(language)
 	}
 	for i, own := range r.draft.Sentences {
-		one := sentence{own, i, p.style(segment, own)}
+		one := p.newSentence(segment, own)
+		one.index = i
 		if text := messageText(own.Text); strings.ContainsFunc(text.Plain(), unicode.IsLetter) {
 			r.sentences, r.Sources = append(r.sentences, one), append(r.Sources, one.withHint(one.withSamples(text)).XML())
 		}
@@ -50,28 +52,31 @@ func (p *Page) Request(segment int, category, language string) *Request {
 	return r
 }
 
-func (p *Page) style(segment int, s message.Sentence) message.Style {
-	style := p.library().Style(p.Segments[segment].Key, s)
+func (p *Page) newSentence(segment int, own message.Sentence) sentence {
+	s := sentence{Sentence: own, style: p.library().Style(p.Segments[segment].Key, own)}
 	if p.gettext.IsPrintf(segment) {
-		return style.ForPrintf()
+		s.style = s.style.ForPrintf()
 	}
-	return style
+	s.Hint = strings.TrimSpace(p.gettext.hint(segment) + " " + s.Hint)
+	return s
 }
 
 // Note returns what a person needs to know to translate one of the sources, or "".
 func (r *Request) Note(source int) string {
-	if r.draft == nil || len(r.sentences[source].Forms) == 0 {
+	if r.draft == nil {
 		return ""
 	}
-	s := r.sentences[source]
-	note := "Form: " + s.Label() + "."
+	s, note := r.sentences[source], r.note
+	if len(s.Forms) > 0 {
+		note += " Form: " + s.Label() + "."
+	}
 	if slices.ContainsFunc(s.withSamples(messageText(s.Text)).codes(), isSample) {
 		note += " The number in tags is an example: keep it in digits, and make the words agree with it."
 	}
 	if s.Hint != "" {
 		note += " The brackets at the end only say which form is meant, and are not published."
 	}
-	return note
+	return strings.TrimSpace(note)
 }
 
 // Fill returns the segment's text with the answers in it, one for each source.
@@ -165,7 +170,7 @@ func (p *Page) Compare(segment int, category, language, value string) *message.T
 // CaseXML returns one case of a message as a request has it and as its answer would
 // be, and whether their codes correspond.
 func (p *Page) CaseXML(segment int, c message.Case) (source, answer string, ok bool) {
-	s := sentence{Sentence: c.Sentence, style: p.style(segment, c.Sentence)}
+	s := p.newSentence(segment, c.Sentence)
 	asked := s.withHint(s.withSamples(messageText(c.Text)))
 	answer, ok = s.withHint(s.withSamples(messageText(c.Target))).XMLLike(asked)
 	return asked.XML(), answer, ok

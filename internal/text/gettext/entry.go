@@ -152,6 +152,12 @@ func (e Entry) comments(marks ...byte) []string {
 	return lists.Filter(e.Comments, func(c string) bool { return slices.Contains(marks, markOf(c)) })
 }
 
+// Note returns the programmer's comments as one line.
+func (e Entry) Note() string {
+	lines := lists.Map(e.comments(extracted), func(c string) string { return c[strings.IndexByte(c, extracted)+1:] })
+	return strings.Join(strings.Fields(strings.Join(lines, " ")), " ")
+}
+
 func (e Entry) flags() (all []string) {
 	for _, c := range e.comments(flags) {
 		all = append(all, strings.FieldsFunc(c[strings.IndexByte(c, flags):], func(r rune) bool { return r == ',' || r < ' ' })...)
@@ -202,9 +208,8 @@ func (e Entry) Following(template Entry) Entry {
 
 // SaysSame reports whether two templates' entries differ at most in their wrapping, and in where the code uses them.
 func (e Entry) SaysSame(other Entry) bool {
-	notes := func(e Entry) []string { return lists.Map(e.comments(extracted), strings.TrimSpace) }
 	return e.Key == other.Key && e.Plural == other.Plural && e.IsPlural == other.IsPlural && slices.Equal(e.Values(), other.Values()) &&
-		slices.Equal(e.flags(), other.flags()) && slices.Equal(notes(e), notes(other))
+		slices.Equal(e.flags(), other.flags()) && e.Note() == other.Note()
 }
 
 // Retired returns the entry as an obsolete one, for the end of the file.
