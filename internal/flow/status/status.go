@@ -206,6 +206,8 @@ func (v View) releasedStatus(c Copy) (status desk.Status, detail string) {
 		return desk.Live, "detached from its master"
 	case !v.isFromNewestMaster(c, c.Head):
 		return desk.Outdated, cmp.Or(p.Retired, "its master has changed")
+	case c.Head.MadeFrom != "" && c.Head.Unaligned:
+		return desk.Outdated, cmp.Or(p.Retired, `unaligned with its master, which has changed since it was translated; "signoff rollout --stale" sends it to review`)
 	case c.Head.MadeFrom != "":
 		return desk.Outdated, cmp.Or(p.Retired, `its master has changed since it was translated; "signoff rollout --stale" brings it up to date`)
 	case c.Head.Unaligned:
