@@ -2,6 +2,7 @@ package merge
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/text/lists"
@@ -87,6 +88,8 @@ func (m *merger) sameAddition(t, o int, scale float64) float64 {
 	switch {
 	case theirs.kind != ours.kind || theirs.count() != ours.count() || theirs.key != ours.key:
 		return 0
+	case m.isSameAddedKey(t, o):
+		return 10
 	case theirs.displayText() == ours.displayText() && (theirs.kind == page.Verbatim || theirs.count() > 0):
 		if len(theirs.displayText()) > 3 && !m.theirs.repeats(t) {
 			return 10
@@ -109,6 +112,29 @@ func (m *merger) sameAddition(t, o int, scale float64) float64 {
 		return 0
 	}
 	return max(0, evidence(source, target, scale))
+}
+
+// isSameAddedKey reports whether two additions with the same key are properties of one item of a list, which can have only one.
+func (m *merger) isSameAddedKey(t, o int) bool {
+	if p := &m.theirs.pieces[t]; p.kind != page.Property || p.key == "" {
+		return false
+	}
+	// Each goes back to a piece that both have, which it must reach within its item.
+	for ; t > 0 && m.theirsToOurs.to[t] == none; t-- {
+		if !m.theirs.pieces[t].continuesItem() {
+			return false
+		}
+	}
+	for ; o > 0 && m.theirsToOurs.from[o] == none; o-- {
+		if !m.ours.pieces[o].continuesItem() {
+			return false
+		}
+	}
+	return m.theirsToOurs.to[t] == o
+}
+
+func (p *piece) continuesItem() bool {
+	return p.key != "" && !listMarker.MatchString(p.text) && !strings.HasPrefix(strings.TrimSpace(p.text), "{")
 }
 
 // repeats reports whether another piece has the same text, as a closing tag does.

@@ -61,3 +61,16 @@ func TestABlockThatIsReadAnewIsNotAddedBesideTheCopys(t *testing.T) {
 		t.Errorf("%v, %v:\n%s", err, Flags(next), got)
 	}
 }
+
+func TestAPropertyThatBothAddedToAnItemIsThereOnce(t *testing.T) {
+	const source = "---\nactions:\n  - title: Get started\n    icon: arrow\n  - title: See the shop\n    icon: cart\n---\n\nThe winter shop is open.\n"
+	french := strings.NewReplacer("Get started", "Commencer", "See the shop", "Voir la boutique", "The winter shop is open", "La boutique d'hiver est ouverte")
+	updated, target := strings.Replace(source, "cart\n", "cart\n    variant: minimal\n", 1), Target{Name: "fr.md"}
+	for own, flags := range map[string]int{"minimal": 0, "primary": 1} {
+		want := strings.Replace(french.Replace(updated), "minimal", own, 1)
+		next, _, err := Roll(Align(parse(t, "en.md", source), parse(t, "fr.md", want), target), parse(t, "en.md", updated), target)
+		if err != nil || next.Lineage.Outdated || len(Flags(next)) != flags || string(next.Page.Source) != want {
+			t.Errorf("%v, %v:\n%s", err, Flags(next), next.Page.Source)
+		}
+	}
+}
