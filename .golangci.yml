@@ -80,7 +80,7 @@ linters:
           files: ["**/tui/**"]
           list-mode: lax
           deny: *all
-          allow: [*text, *desk, github.com/signoff/signoff/internal/content/worddiff]
+          allow: [*text, *desk, github.com/signoff/signoff/internal/content/worddiff, github.com/signoff/signoff/internal/content/readable]
         host:
           files: ["**/internal/host/**"]
           deny: [{pkg: github.com/signoff/signoff/internal/cli}, {pkg: github.com/signoff/signoff/internal/test}]

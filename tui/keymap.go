@@ -76,6 +76,18 @@ var (
 	keyProposal   = key{names("T"), "T", "take proposal", "Take the proposed translation", needsDisplay}
 	keyPrevious   = key{names("P"), "P", "previous", "Put back the previous wording", needsDisplay}
 
+	keySearch      = key{names("/"), "/", "search", "Search the page, in both languages", needsData}
+	keyNextMatch   = key{names("n"), "n", "next match", "While searching: the next match", needsData}
+	keyLastMatch   = key{names("N"), "N", "", "The match before", needsData}
+	keyOutline     = key{names("#"), "#", "headings", "List the headings, to go to one", needsData}
+	keyNextHeading = key{names("]"), "]", "", "Jump to the next heading", needsData}
+	keyLastHeading = key{names("["), "[", "", "Jump to the heading before", needsData}
+	keyNextCell    = key{names("tab"), "tab", "next cell", "In a table: the next cell", needsData}
+	keyLastCell    = key{names("shift+tab"), "shift+tab", "", "The cell before", needsData}
+	keyClean       = key{names("d"), "d", "clean text", "Show the clean text, or its changes", needsData}
+	keyAddresses   = key{names("x"), "x", "full addresses", "Show long addresses in full, or folded", needsData}
+	keyAsRead      = key{names("f"), "f", "as a reader", "Show the page as a reader will see it", needsData}
+
 	keyCampaign     = key{names("tab", "]"), "tab", "next campaign", "The next campaign", needsData}
 	keyCampaignBack = key{names("shift+tab", "["), "shift+tab", "", "The previous campaign", needsData}
 	keyLaunch       = key{names("L"), "L", "release now", "Release a held campaign before every region has approved", needsData}
@@ -120,6 +132,7 @@ var keyGroups = []keyGroup{
 	{"Fixing a page", deciders, []key{keyEdit, keyAdd, keyEditor, keyKeep, keyProposal, keyPrevious}},
 	{"In the list", everybody, []key{keyFilter, keyEveryone, keyPreviewDown, keyPreviewUp}},
 	{"On a page", everybody, []key{keyNextCheck, keyNextChange, keyWhole, keyRaw, keyRawMaster, keyHistory, keyWorkflow}},
+	{"Reading a page", everybody, []key{keySearch, keyNextMatch, keyLastMatch, keyOutline, keyNextHeading, keyLastHeading, keyNextCell, keyLastCell, keyClean, keyAddresses, keyAsRead}},
 	{"Passing work on", deciders, []key{keyDelegate, keySendBack, keyAway}},
 	{"Getting around", everybody, []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyHelp, keyQuit}},
 	{"Campaigns", everybody, []key{keyCampaign, keyCampaignBack}},

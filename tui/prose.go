@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"cmp"
+	"path"
 	"regexp"
 	"slices"
 
@@ -8,7 +10,9 @@ import (
 )
 
 // styled draws spans. A change is bracketed, so that it shows without colour.
-func styled(text desk.Text, base ink) line {
+func styled(text desk.Text, base ink) line { return styledSpans(text, base, true) }
+
+func styledSpans(text desk.Text, base ink, bracketed bool) line {
 	var l line
 	for i, t := range text {
 		hue, attributes := base&hues, base&^hues|emphasis(t)
@@ -17,6 +21,9 @@ func styled(text desk.Text, base ink) line {
 			hue, attributes, words = muted, 0, " ("+words+")"
 		} else if t.Link {
 			attributes |= underline
+		}
+		if t.Picture != "" {
+			hue, attributes, words = muted, italic, "[picture: "+cmp.Or(t.Text, path.Base(t.Picture))+"]"
 		}
 		if (t.Link || t.Code) && hue != muted {
 			hue = accent
@@ -27,6 +34,9 @@ func styled(text desk.Text, base ink) line {
 			hue, attributes, sign = good, attributes|bold, "[+"
 		case desk.Removed:
 			hue, attributes, sign = bad, attributes|strike, "[−"
+		}
+		if !bracketed {
+			sign = ""
 		}
 		if t.Change != nth(text, i-1).Change {
 			l = append(l, put(hue, sign)...)
@@ -67,14 +77,27 @@ func flaggedFigures(text string, checks []desk.Check) [][]int {
 
 // highlightFigures makes the doubted figures stand out.
 func highlightFigures(l line, checks []desk.Check) line {
-	var out line
+	if len(checks) == 0 {
+		return l
+	}
+	return cat(mapped(l, func(s span) line { return highlight(line{s}, flaggedFigures(s.text, checks), bad|bold|reverse) })...)
+}
+
+// highlight gives another ink to ranges of a paragraph's bytes, which must be in order.
+func highlight(l line, ranges [][]int, with ink) (out line) {
+	start := 0
 	for _, s := range l {
-		from := 0
-		for _, at := range flaggedFigures(s.text, checks) {
-			out = append(out, s.with(s.text[from:at[0]]), span{ink: s.ink&strike | bad | bold | reverse}.with(s.text[at[0]:at[1]]))
-			from = at[1]
+		from, end := 0, start+len(s.text)
+		for len(ranges) > 0 && ranges[0][0] < end {
+			first, last := max(ranges[0][0]-start, from), min(ranges[0][1], end)-start
+			out = append(out, s.with(s.text[from:first]), span{ink: s.ink&strike | with}.with(s.text[first:last]))
+			from = last
+			if ranges[0][1] > end {
+				break
+			}
+			ranges = ranges[1:]
 		}
-		out = append(out, s.with(s.text[from:]))
+		out, start = append(out, s.with(s.text[from:])), end
 	}
 	return out
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/signoff/signoff/internal/content/readable"
 	"github.com/signoff/signoff/internal/desk"
 )
 
@@ -36,16 +37,28 @@ type review struct {
 	reporter shownReporter
 
 	arranged    desk.Review // the page that the blocks were made from
+	rows        []desk.Row  // its rows, with what changed since the person opened it
+	shownPage   desk.Review // the page with those rows as view has them
+	usual       readable.Wording
 	rightToLeft bool
 	form        form
+	view        readable.Options
 	whole       bool
+	opened      int // the place of a row that was taken out of its fold
 	blocks      []block
 	at          int         // the cursor's block
 	pointed     bool        // the person put the cursor there
+	moved       bool        // the person has moved or scrolled in this page
 	needsScroll bool        // the next frame scrolls to the cursor
 	addedTo     desk.ItemID // the item to which the person has just added a paragraph
 	pager       pager
+	search      finder
+	left        []leftPage
+
+	layout      rowLayout
+	stale       bool // layout and the pager's lines are out of date
 	drawnWidth  int
+	drawnCursor int // the block that a table's lines mark
 }
 
 // A reading is a page, with whether this person may decide it.
@@ -148,13 +161,11 @@ func (r *review) got(page reading) {
 	})
 	if r.arranged.Item.Page == it.Page {
 		r.arrange()
-		if r.newcomers[it.ID].unread && r.drawn != it.ID {
+		if r.newcomers[it.ID].unread && r.drawn != it.ID && !r.moved {
 			r.start() // what deserves a look in the new version may be elsewhere
 		}
 	} else {
-		r.form, r.pager, r.blocks = prose, pager{}, nil
-		r.arrange()
-		r.start()
+		r.turnPage()
 	}
 	if page.Ended != nil && it.ID != "" && r.drawn == it.ID && (r.lost == nil || r.lost.ID != it.ID) {
 		r.noteLoss(it)
@@ -230,6 +241,7 @@ func (r *review) bindings() []binding {
 	page := r.page.value
 	keys := append(r.decisionKeys(), r.remedies()...)
 	keys = append(keys, keyEdit.to(r.edit).onlyIf(r.showsDecisionKeys() && r.form == prose), keyAdd.to(r.addParagraph).quiet())
+	keys = append(keys, r.pressingKeys()...)
 	if r.form != prose {
 		keys = append(keys, keyBack.to(func() { r.toggle(r.form) }).as("back to the review"))
 	}
@@ -237,9 +249,9 @@ func (r *review) bindings() []binding {
 		keys = append(keys, keyMark.to(r.toggleMark).quiet())
 	}
 	keys = append(keys,
-		keyBack.to(r.leave).onlyIf(r.form == prose),
-		keyNextCheck.to(r.nextCheck).onlyIf(len(page.Item.Checks) > 0),
-		keyWhole.to(r.toggleWhole).asWhile(r.whole, "changes only").onlyIf(page.Compared && page.MovedFrom == "" && r.form == prose),
+		keyBack.to(r.leave).onlyIf(r.form == prose && r.search.query == "" && !r.view.AsRead),
+		keyNextCheck.to(r.nextCheck).onlyIf(len(page.Item.Checks) > 0 && r.search.query == ""),
+		keyWhole.to(r.toggleWhole).asWhile(r.whole, "changes only").onlyIf(r.canFold()),
 		keyNextChange.to(r.nextChange).onlyIf(slices.ContainsFunc(r.blocks, changed) && r.form == prose),
 		keyRight.to(func() { r.moveInList(1) }).pair("→", "next page").onlyIf(r.inList), keyLeft.to(func() { r.moveInList(-1) }),
 		keyRaw.to(func() { r.toggle(rawPage) }).onlyIf(r.form != rawPage),
@@ -247,5 +259,5 @@ func (r *review) bindings() []binding {
 		keyEditor.to(r.editFile).irreversible().as("edit file").onlyIf(r.decidable() && r.editor != nil), keyHistory.to(r.history),
 		keyPreviewDown.to(func() { r.scroll(r.ui.height / 3) }), keyPreviewUp.to(func() { r.scroll(-r.ui.height / 3) }),
 	)
-	return append(keys, r.handoverKeys()...)
+	return slices.Concat(keys, r.readingKeys(), r.handoverKeys())
 }

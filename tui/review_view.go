@@ -24,27 +24,19 @@ func (r *review) pane(w, h int, full bool) []line {
 		r.items.marks.seen[id] = true
 	}
 	r.reportShown()
-	layout := r.rowLayout(w - 2)
+	r.fitTo(w, full)
+	layout := r.layOut()
 	head := r.heading(w, full)
 	head = append(atMost(head, max(h/2, 1), w), r.columnHeads(layout, w))
-	if r.drawnWidth != w {
-		r.drawnWidth = w
-		r.pager.fill(len(r.blocks), func(i int) []line { return layout.block(r.blocks[i], nth(r.blocks, i+1)) })
-	}
 	height := max(h-len(head), 1)
-	r.needsScroll = r.needsScroll || height != r.pager.height && r.ui.dialog != nil
-	r.pager.height = height
-	if r.needsScroll {
-		r.pager.reveal(r.at)
-		r.needsScroll = false
+	long := full && height > 2 && (r.search.query != "" || r.pager.exceeds(height))
+	if long {
+		height--
 	}
-	body := r.pager.view(func(i int, l line) line {
-		bar := gap(2)
-		if full && i == r.at && len(l) > 0 {
-			bar = put(accent, "▌ ")
-		}
-		return cat(bar, l).fit(w).onClick(func() { r.clicked(i) })
-	})
+	body := r.body(w, height, full)
+	if long {
+		body = append(box(body, w, height), r.positionLine(w))
+	}
 	if len(r.blocks) == 0 {
 		body = emptyPane(w, height, put(muted, "There is no text to show."))
 	}
@@ -58,6 +50,56 @@ func (r *review) pane(w, h int, full bool) []line {
 		lines[i] = l.each(func(s *span) { s.wheel = func(by int) { r.scroll(3 * by) } })
 	}
 	return lines
+}
+
+// fitTo drops the lines that another width, or the cursor's move, puts out of date.
+func (r *review) fitTo(w int, full bool) {
+	if r.drawnWidth != w {
+		r.pager.skip = r.pager.skip * r.drawnWidth / max(w, 1)
+		r.drawnWidth, r.stale = w, true
+	}
+	cursor := nowhere
+	if full {
+		cursor = r.at
+	}
+	if was := r.drawnCursor; was != cursor {
+		r.drawnCursor = cursor
+		for _, i := range []int{was, cursor} {
+			if nth(r.blocks, i).table != nil {
+				head := r.head(i)
+				delete(r.pager.cache, head)
+			}
+		}
+	}
+}
+
+// body draws the blocks that are in view. On the page's own screen, the cursor's is always among them.
+func (r *review) body(w, height int, full bool) []line {
+	p, cursor := &r.pager, r.head(r.at)
+	r.needsScroll = r.needsScroll || height != p.height && r.ui.dialog != nil
+	p.height = height
+	if full && !r.needsScroll {
+		p.view(func(_ int, l line) line { return l })
+		r.needsScroll = cursor < p.top || cursor > p.last
+	}
+	if partRead := p.top == cursor && p.skip > 0 && len(p.block(cursor)) > height; r.needsScroll && !partRead {
+		p.reveal(cursor)
+	}
+	if r.search.landing {
+		r.revealMatch(cursor)
+	}
+	r.needsScroll = false
+	return p.view(func(i int, l line) line {
+		bar := gap(2)
+		if full && i == cursor && len(l) > 0 {
+			bar = put(accent, "▌ ")
+		}
+		return cat(bar, l).fit(w).each(func(s *span) {
+			if s.click == nil {
+				s.click = func() { r.clicked(i) }
+			}
+		})
+	})
 }
 
 func (r *review) clicked(i int) {
@@ -188,17 +230,25 @@ func (r *review) columnHeads(layout rowLayout, w int) line {
 	page := r.page.value
 	source := put(muted, strings.TrimSpace("Master "+page.SourceLanguage))
 	target := put(muted, strings.TrimSpace("Translation "+cmp.Or(page.Item.Language, page.Item.Region)))
+	usual := wordingLine(r.usual, layout.width > 100)
 	switch {
 	case r.form == rawPage:
 		return titled(put(muted, "Raw file "+page.Item.Page), nil, w)
 	case r.form == rawMaster:
 		return titled(put(muted, "Master's raw file "+page.Master), nil, w)
+	case r.view.AsRead:
+		return titled(put(accent, "As a reader will see it"), nil, w)
 	case page.Plain:
 		return titled(put(muted, "This file is not a translation"), nil, w)
 	case page.Master == "":
 		return titled(put(muted, "This page has no master"), nil, w)
 	case layout.column == 0:
-		return rule(w)
+		return titled(join(gap(1), put(muted, "Wording:"), usual).shownIf(usual != nil), nil, w)
+	}
+	if longer := dotted(target, usual); longer.width()+4 <= w-layout.column-3 {
+		target = longer
+	} else if usual != nil {
+		target = dotted(put(muted, layout.target), usual)
 	}
 	return cat(titled(source, nil, layout.column+3), titled(target, nil, w-layout.column-3))
 }

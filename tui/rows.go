@@ -6,58 +6,91 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/readable"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/search"
 )
 
 // A rowLayout says how a page's blocks are drawn in a given width.
 type rowLayout struct {
-	width  int
-	column int // of either side; 0 puts the source above the translation
-	origin int // of the column that says where the wording came from
+	page   *desk.Review
+	blocks []block
+	view   readable.Options
+	usual  readable.Wording
+	query  string // what is searched for
+
+	width     int // of prose
+	fullWidth int // of a table
+	column    int // of either side; 0 puts the source above the translation
+	grids     map[*readable.Table]*grid
 
 	raw, alone, rightToLeft, remediable bool
 	source, target                      string // the languages
-	bracket                             string // of the block being drawn
+
+	isCursor func(block int) bool
+	pick     func(block int)
+
+	// Of the block being drawn, if it is one of a table's cells in a list:
+	bracket, columnLabel string
 }
 
 func (r *review) rowLayout(w int) rowLayout {
-	page := r.page.value
+	page := &r.shownPage
 	s := rowLayout{
-		width: min(w, 200), raw: r.form != prose, alone: page.Master == "", rightToLeft: r.rightToLeft, remediable: r.decidable(),
+		page: page, blocks: r.blocks, view: r.view, usual: r.usual, query: r.search.query,
+		width: min(w, 200), fullWidth: min(w, 200), grids: map[*readable.Table]*grid{},
+		raw: r.form != prose, alone: page.Master == "" || r.view.AsRead, rightToLeft: r.rightToLeft, remediable: r.decidable(),
 		source: cmp.Or(page.SourceLanguage, "src"), target: cmp.Or(page.Item.Language, page.Item.Region),
+		isCursor: func(i int) bool { return i == r.drawnCursor }, pick: r.clicked,
 	}
-	if w >= 70 && !s.rightToLeft && !s.alone {
-		s.origin = 7
-		if w >= 150 {
-			s.origin = 24
-		}
-		s.column = (s.width - s.origin - 4) / 2
-	} else if !s.raw {
+	switch {
+	case s.raw:
+	case r.view.AsRead:
+		s.width, s.target = min(w, 88), ""
+	case w >= 70 && !s.rightToLeft && !s.alone:
+		s.column = (s.width - 3) / 2
+	default:
 		s.width = min(w, 110)
 	}
 	return s
 }
 
+// draw returns the lines of block i. A table's cell has none, unless it is the first of its line.
+func (s rowLayout) draw(i int) []line {
+	b := s.blocks[i]
+	if g := s.grid(b); g != nil {
+		if from, to := tableLine(s.blocks, i); from == i {
+			return s.gridLine(g, from, to)
+		}
+		return nil
+	}
+	s.bracket = bracket(s.blocks, i)
+	if b.table != nil && !b.table.Lines[b.line].Header {
+		s.columnLabel = b.table.ColumnName(s.page.Rows, b.row.Place.Column)
+	}
+	return s.block(b, nth(s.blocks, i+1))
+}
+
 // block draws b, and the empty line that may separate it from the next.
 func (s rowLayout) block(b, next block) []line {
 	var lines []line
-	s.bracket = b.bracket
 	switch {
 	case s.raw:
 		number := put(muted, fmt.Sprintf("%4d  ", b.place+1))
-		lines = hang(number, put(normal, cmp.Or(b.raw, " ")), s.width)
+		lines = hang(number, highlightMatches(put(normal, cmp.Or(b.raw, " ")), s.query), s.width)
 		return append(lines, indent(gap(number.width()), notes(b.checks, s.width-number.width()))...)
 	case b.folded > 0:
 		lines = []line{put(muted, "⋯ "+itoa(b.folded)+" unchanged")}
 	case b.row == nil:
 		lines = notes(b.checks, s.width)
 	case isPlainProperty(b):
-		lines = flow(mapped(append([]*desk.Row{b.row}, b.also...), property), s.width)
+		lines = flow(mapped(append([]*desk.Row{b.row}, b.also...), s.property), s.width)
 	case b.row.Asset != nil:
-		_, target := sides(b.row)
+		_, target := s.sides(b.row)
 		lines = s.side(b.row, target, normal, s.width)
 	case sameOnBothSides(b.row):
-		lines = append(s.side(b.row, b.row.Target, muted, s.width), notes(b.checks, s.width)...)
+		_, target := s.sides(b.row)
+		lines = append(s.side(b.row, target, muted, s.width), s.remarks(b.row, s.width)...)
 	case s.column > 0:
 		lines = s.sideBySide(b.row)
 	default:
@@ -66,58 +99,70 @@ func (s rowLayout) block(b, next block) []line {
 	if len(lines) == 0 {
 		lines = []line{gap(1)}
 	}
-	if b.row != nil && next.row != nil && !flagged(b) && s.tight(b.row) && s.tight(next.row) && isListEntry(b.row) == isListEntry(next.row) {
+	if b.row != nil && next.row != nil && !flagged(b) && s.tight(b, next) {
 		return lines
 	}
 	return append(lines, nil)
 }
 
 // property draws a settled property, with the master's value first if that differs.
-func property(row *desk.Row) line {
+func (s rowLayout) property(row *desk.Row) line {
 	source, target := row.Source.String(), row.Target.String()
 	if source != target {
 		target = source + " → " + target
 	}
-	return put(muted, row.Label+": "+target)
+	return highlightMatches(put(muted, row.Label+": "+target), s.query)
 }
 
 // sameOnBothSides reports whether a row is the same on both sides and not prose, so that once is enough.
 func sameOnBothSides(row *desk.Row) bool {
-	return (row.Kind == desk.Property || row.Kind == desk.Verbatim) && !differs(row) && row.Source.String() == row.Target.String()
+	return (row.Kind == desk.Property || row.Kind == desk.Verbatim) && !readable.Differs(row) && row.Source.String() == row.Target.String()
 }
 
-func isListEntry(row *desk.Row) bool { return row.Kind == desk.ListItem || row.Kind == desk.Cell }
-
-// tight rows follow others of their sort with no line between.
-func (s rowLayout) tight(row *desk.Row) bool {
-	return row.Kind == desk.Property || isListEntry(row) || row.Kind == desk.Field && s.column > 0
+// tight reports whether two rows are of a sort that follow each other with no line between.
+func (s rowLayout) tight(b, next block) bool {
+	if b.table != nil || next.table != nil {
+		return b.table == next.table && b.line == next.line
+	}
+	isShort := func(row *desk.Row) bool { return row.Kind == desk.Property || row.Kind == desk.Field && s.column > 0 }
+	return isShort(b.row) && isShort(next.row) || b.row.Kind == desk.ListItem && next.row.Kind == desk.ListItem && !next.row.Continued
 }
 
 func (s rowLayout) sideBySide(row *desk.Row) []line {
-	source, target := sides(row)
-	right := append(s.side(row, target, normal, s.column), s.remarks(row, s.column+1+s.origin)...)
-	if from := origin(row, s.origin > 7); len(from) > 0 && len(right) > 0 {
-		right[0] = cat(right[0].fit(s.column), gap(1), from.right(s.origin))
+	source, target := s.sides(row)
+	right := append(withOrigin(s.side(row, target, normal, s.column), s.origin(row), s.column), s.remarks(row, s.column)...)
+	s.columnLabel = ""
+	return beside(s.side(row, source, normal, s.column), s.column, sideBar(readable.Differs(row)), right)
+}
+
+func sideBar(differs bool) line {
+	if differs {
+		return put(accent|bold, " ~ ")
 	}
-	bar := put(muted, " │ ")
-	if differs(row) {
-		bar = put(accent|bold, " ~ ")
+	return put(muted, " │ ")
+}
+
+// tagWidth is that of the languages before sides that are one above the other.
+func (s rowLayout) tagWidth() int {
+	if s.view.AsRead {
+		return 0
 	}
-	return beside(s.side(row, source, normal, s.column), s.column, bar, right)
+	return min(max(len(s.source), len(s.target)), 7) + 1
 }
 
 func (s rowLayout) stacked(row *desk.Row) []line {
-	source, target := sides(row)
-	tag := min(max(len(s.source), len(s.target)), 7) + 1
+	source, target := s.sides(row)
+	tag := s.tagWidth()
 	w := s.width - tag
 	var lines []line
 	if !s.alone {
 		// One bracket runs down both sides of all the cells of a table's row.
 		above := s
+		above.columnLabel = ""
 		above.bracket, s.bracket = strings.Replace(s.bracket, "└", "├", 1), strings.NewReplacer("┌", "│", "├", "│").Replace(s.bracket)
 		lines = indent(put(muted, s.source).fit(tag), above.side(row, source, muted, w))
 	}
-	body, from := s.side(row, target, normal, w), origin(row, s.width > 80)
+	body, from := s.side(row, target, normal, w), s.origin(row)
 	label := put(accent, s.target)
 	switch {
 	case rightToLeft(target.String()):
@@ -144,25 +189,27 @@ func withOrigin(lines []line, from line, w int) []line {
 	return lines
 }
 
-// sides returns each side's diff where it has one.
-func sides(row *desk.Row) (source, target desk.Text) {
-	source, target = row.Source, row.Target
-	if len(row.SourceDiff) > 0 {
-		source = row.SourceDiff
+// sides returns what to draw of a row. An address that is searched for is not folded.
+func (s rowLayout) sides(row *desk.Row) (source, target desk.Text) {
+	sought := func(t desk.Span) bool { return t.URL && strings.Contains(search.Fold(t.Text), s.query) }
+	if s.query != "" && (slices.ContainsFunc(row.Source, sought) || slices.ContainsFunc(row.Target, sought)) {
+		s.view.Addresses = true
 	}
-	if len(row.TargetDiff) > 0 {
-		target = row.TargetDiff
-	}
-	return source, target
+	return s.view.Sides(s.page, row)
 }
+
+const nothingHere = "(nothing here)"
 
 // side draws one side of a row as the prose that it is.
 func (s rowLayout) side(row *desk.Row, text desk.Text, base ink, w int) []line {
+	lead := put(muted, s.bracket+" ").shownIf(s.bracket != "")
 	if len(text) == 0 {
-		return []line{put(muted|italic, "(nothing here)")}
+		return []line{cat(lead, put(muted|italic, nothingHere))}
 	}
-	var lead line
 	label := put(muted, row.Name()+": ").shownIf(row.Label != "")
+	if s.columnLabel != "" {
+		label = cat(put(muted, s.columnLabel).cut(w/2), put(muted, ": "), label)
+	}
 	switch row.Kind {
 	case desk.Heading:
 		base |= bold
@@ -170,29 +217,34 @@ func (s rowLayout) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 			base |= underline
 		}
 	case desk.ListItem:
-		lead = cat(gap(min(2*(row.Depth-1), w/3)), put(muted, "• "))
+		lead = cat(lead, gap(min(2*(row.Depth-1), w/3)), put(muted, readable.Bullet(row)))
 	case desk.Quote:
-		lead, base = put(muted, "▏ "), base|italic
-	case desk.Cell:
-		lead = put(muted, s.bracket+" ")
+		lead, base = cat(lead, put(muted, "▏ ")), base|italic
 	case desk.Field:
 		if strings.EqualFold(row.Label, "title") {
 			base |= bold
 		}
 	}
-	words := highlightFigures(styled(text, base), row.Checks)
-	if rightToLeft(text.String()) {
-		return words.wrap(w)
+	paragraph := func(sign, words line) []line {
+		words = highlightFigures(words, row.Checks)
+		if rightToLeft(text.String()) {
+			return append(sign.wrap(w), highlightMatches(words, s.query).wrap(w)...)
+		}
+		return hang(cat(sign, lead), highlightMatches(cat(label, words), s.query), w)
 	}
-	return hang(lead, cat(label, words), w)
+	if before, after := readable.SplitHeavy(text); before != nil && row.Asset == nil {
+		return append(paragraph(put(bad|bold, "− "), styledSpans(before, base&^hues|muted, false)),
+			paragraph(put(good|bold, "+ "), styledSpans(after, base, false))...)
+	}
+	return paragraph(nil, styled(text, base))
 }
 
-// remarks are a row's checks and the wordings on offer, each with its key.
+// remarks are what stands below a row in any layout: its checks, and the wordings on offer, each with its key.
 func (s rowLayout) remarks(row *desk.Row, w int) []line {
 	lines := notes(mapped(row.Checks, func(c desk.Check) desk.Check {
 		// The master's change is marked in the row, and needs no quoting.
 		const upTo = "since changed"
-		if cause, _, quotes := strings.Cut(c.Message, upTo+" "); quotes && len(row.SourceDiff) > 0 && row.Segment != desk.NoSegment {
+		if cause, _, quotes := strings.Cut(c.Message, upTo+" "); quotes && len(row.SourceDiff) > 0 && !s.view.Clean && row.Segment != desk.NoSegment {
 			c.Message = cause + upTo
 		}
 		return c
@@ -225,17 +277,22 @@ func notes(checks []desk.Check, w int) []line {
 	return slices.Concat(mapped(checks, func(c desk.Check) []line { return checkLines(c, w) })...)
 }
 
-// origin says where a row's wording came from and, at length, from whom.
-func origin(row *desk.Row, long bool) line {
-	word, hue := string(row.Origin), muted
-	switch row.Origin {
+// origin says where a row's wording came from, if the rest of the page's came from elsewhere.
+func (s rowLayout) origin(row *desk.Row) line {
+	return wordingLine(s.usual.Unusual(row), s.width > 100)
+}
+
+// wordingLine says where wording came from and, at length or if that is a person, from whom.
+func wordingLine(w readable.Wording, long bool) line {
+	word, hue := string(w.Origin), muted
+	switch w.Origin {
 	case desk.FromPerson:
-		hue = accent
+		hue, long = accent, true
 	case desk.FromPseudo, desk.FromSource:
 		hue = caution
 	}
-	if long && row.By != "" && row.By != word {
-		word += " · " + row.By
+	if long && w.By != "" && w.By != word {
+		word += " · " + w.By
 	}
 	return put(hue|italic, word)
 }

@@ -52,6 +52,19 @@ func (p *pager) ending(i int) (top, skip int) {
 	return 0, 0
 }
 
+// exceeds reports whether the blocks take more lines than height, less the empty one that may end them.
+func (p *pager) exceeds(height int) bool {
+	for i := 0; i < p.blocks; i++ {
+		for _, l := range p.block(i) {
+			height--
+			if height < 0 && len(l) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (p *pager) above(top, skip int) bool { return p.top < top || p.top == top && p.skip < skip }
 
 func (p *pager) scroll(by int) {

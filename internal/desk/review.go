@@ -123,8 +123,15 @@ type Row struct {
 	Part *Part  `json:"part,omitempty"`
 	Lack *Lack  `json:"lack,omitempty"` // set if the page has no key for the form
 
+	Number    int    `json:"number,omitempty"`    // of an item in a numbered list
+	Continued bool   `json:"continued,omitempty"` // it is a further paragraph of a list's item
+	Place     *Place `json:"place,omitempty"`     // set for a piece of a table, whatever its kind
+
 	Source Text `json:"source"`
 	Target Text `json:"target"`
+	// AsRead is Target as the site's reader meets it, if that differs. Unseen is set if they meet nothing of it.
+	AsRead Text `json:"asRead,omitempty"`
+	Unseen bool `json:"unseen,omitempty"`
 
 	Origin Origin  `json:"origin"`
 	By     string  `json:"by"` // the person, the translator, or the memory's label
@@ -151,6 +158,16 @@ type Row struct {
 	Asset *Asset `json:"asset,omitempty"` // set on the row of a file that goes live with the page
 }
 
+// A Place says where in a table a row's piece is: in the page if it is there, and
+// otherwise in the master or the revision that had it. Each number counts from 0.
+type Place struct {
+	Table  int  `json:"table"`
+	Row    int  `json:"row"`
+	Column int  `json:"column"`
+	Header bool `json:"header,omitempty"` // it is in a cell that names others
+	Markup bool `json:"markup,omitempty"` // it is only the table's own tags
+}
+
 // Text is styled prose.
 type Text []Span
 
@@ -174,6 +191,8 @@ type Span struct {
 	Link   bool   `json:"link,omitempty"`
 	URL    bool   `json:"url,omitempty"`
 	Change Change `json:"change,omitempty"`
+	// Picture is set only in a row's AsRead: the address of a picture, which Text describes.
+	Picture string `json:"picture,omitempty"`
 }
 
 // String returns the text without its styles, and link targets in brackets.

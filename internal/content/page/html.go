@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -34,10 +35,11 @@ type htmlReader struct {
 	embedded  bool    // it is a block of a Markdown page
 	breakAt   int     // where a segment must end, whatever the tag
 
-	open   []string // the elements that decide a segment's kind
-	run    span     // the prose that is being gathered
-	built  builder
-	queued span // bytes that are waiting to become one verbatim block
+	open    []string // the elements that decide a segment's kind
+	numbers []int    // for each open list, its last item's number; -1 if it has bullets
+	run     span     // the prose that is being gathered
+	built   builder
+	queued  span // bytes that are waiting to become one verbatim block
 }
 
 func (h *htmlReader) raw(s span) string { return string(h.clean[s.start-h.base : s.end-h.base]) }
@@ -111,7 +113,7 @@ func (h *htmlReader) withinLiteral(name string, kind html.TokenType, at span) in
 func (h *htmlReader) literal(t tag, at span) {
 	if !inlineElements[t.name] {
 		h.flush()
-		h.queueVerbatim(at)
+		h.addWordless(at)
 		return
 	}
 	h.extend(at)
@@ -182,6 +184,8 @@ func (h *htmlReader) tag(t tag, at span) {
 	}
 	h.flush()
 	h.trackNesting(t)
+	h.countItems(t)
+	h.noteTableTag(t, at)
 	if h.embedded {
 		h.queueVerbatim(at)
 	} else {
@@ -212,6 +216,21 @@ func (h *htmlReader) trackNesting(t tag) {
 	}
 }
 
+func (h *htmlReader) countItems(t tag) {
+	switch last := len(h.numbers) - 1; {
+	case t.name == "ol" && !t.closing:
+		start, _ := strconv.Atoi(t.value("start")) // without one, the list starts at 1
+		h.numbers = append(h.numbers, max(start-1, 0))
+	case t.name == "ul" && !t.closing:
+		h.numbers = append(h.numbers, -1)
+	case last < 0:
+	case t.name == "ol" || t.name == "ul":
+		h.numbers = h.numbers[:last]
+	case t.name == "li" && !t.closing && h.numbers[last] >= 0:
+		h.numbers[last]++
+	}
+}
+
 // segment returns a segment of the kind that the open elements make it.
 func (h *htmlReader) segment() Segment {
 	s, items, quotes := h.outside, 0, 0
@@ -225,7 +244,10 @@ func (h *htmlReader) segment() Segment {
 			s.Kind, s.Depth = Cell, 0
 		case "li", "dt", "dd":
 			items++
-			s.Kind, s.Depth = ListItem, items
+			s.Kind, s.Depth, s.Number, s.Continued = ListItem, items, 0, false
+			if len(h.numbers) > 0 {
+				s.Number = max(h.numbers[len(h.numbers)-1], 0)
+			}
 		case "blockquote":
 			quotes++
 			s.Kind, s.Depth = Quote, quotes
@@ -239,7 +261,7 @@ func (h *htmlReader) flush() {
 	run, text := h.run, pairTags(h.built.text())
 	h.run, h.built = span{}, builder{}
 	if !text.hasWords() {
-		h.queueVerbatim(run)
+		h.addWordless(run)
 		return
 	}
 	s := h.segment()
@@ -249,6 +271,16 @@ func (h *htmlReader) flush() {
 	}
 	h.flushVerbatim()
 	h.addSegment(s)
+}
+
+// addWordless adds content that is not prose. In a table it stays apart from the tags around it, and so in its cell.
+func (h *htmlReader) addWordless(s span) {
+	if h.tables.depth == 0 || s.start == s.end {
+		h.queueVerbatim(s)
+		return
+	}
+	h.flushVerbatim()
+	h.addVerbatim(s)
 }
 
 // queueVerbatim adds bytes that are not prose. In Markdown, neighbours make one block.

@@ -104,7 +104,14 @@ func (m *markdownReader) extent(n ast.Node) span {
 
 // blocks adds what is in a container, whose prose has the kind and depth of like.
 func (m *markdownReader) blocks(parent ast.Node, like Segment) {
+	number := 0
+	if list, ok := parent.(*ast.List); ok && list.IsOrdered() {
+		number = max(list.Start, 1)
+	}
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		if like.Kind == ListItem && n.PreviousSibling() != nil {
+			like.Continued = true
+		}
 		switch n := n.(type) {
 		case *ast.Paragraph, *ast.TextBlock:
 			m.addProseBlock(n, like)
@@ -116,10 +123,16 @@ func (m *markdownReader) blocks(parent ast.Node, like Segment) {
 			m.blocks(n, like)
 		case *ast.Heading:
 			m.addProseBlock(n, Segment{Kind: Heading, Depth: n.Level})
+		case *table.Table:
+			m.noteTable(n)
+			m.blocks(n, like)
 		case *table.TableCell:
 			m.addProseBlock(n, Segment{Kind: Cell})
 		case *ast.ListItem:
-			m.blocks(n, Segment{Kind: ListItem, Depth: depth(n)})
+			m.blocks(n, Segment{Kind: ListItem, Depth: depth(n), Number: number})
+			if number > 0 {
+				number++
+			}
 		case *ast.Blockquote:
 			m.blocks(n, Segment{Kind: Quote, Depth: depth(n)})
 		case *ast.FencedCodeBlock:

@@ -58,6 +58,7 @@ type Page struct {
 	calls          []placedCall
 	bodies         []span // of components, that are kept
 	doubts         []Doubt
+	tableMarks     []tableMark // in file order
 	unclosedFences int
 
 	catalog         *catalog // nil unless the page is keys and values
@@ -94,7 +95,9 @@ const (
 type Segment struct {
 	Kind       Kind
 	Key        string
-	Depth      int // a heading's level, or a list's or quote's nesting, from 1
+	Depth      int  // a heading's level, or a list's or quote's nesting, from 1
+	Number     int  // of an item in a numbered list, else 0
+	Continued  bool // it is a further paragraph of a list's item
 	Line       int
 	Start, End int // the bytes that are replaced when Text changes
 	Text       Text

@@ -32,6 +32,8 @@ type reader struct {
 	body  int // where the content starts: past the BOM and, once read, the front matter
 	front int // where the front matter ends; 0 without any
 
+	tables tableTracker
+
 	pieces int   // counted against maxPieces
 	reach  int   // counted against maxReach
 	err    error // the first limit that was passed

@@ -12,6 +12,7 @@ type Span struct {
 	Text                             string
 	Bold, Italic, Strike, Code, Link bool
 	URL                              string
+	Picture                          string // only from [Page.AsRead]: the address of a picture, which Text describes
 }
 
 // Spans returns the text for display, hiding nothing that goes live.

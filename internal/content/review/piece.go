@@ -67,9 +67,11 @@ func (p *piece) signature() string {
 	return fmt.Sprintf("%s %d %q %#v", p.Kind, p.depth(), p.Key, p.text())
 }
 
-func styled(t page.Text) (text desk.Text) {
-	for _, s := range t.Spans() {
-		span := desk.Span{Text: s.Text, Bold: s.Bold, Italic: s.Italic, Strike: s.Strike, Code: s.Code, Link: s.Link}
+func styled(t page.Text) desk.Text { return deskText(t.Spans()) }
+
+func deskText(spans []page.Span) (text desk.Text) {
+	for _, s := range spans {
+		span := desk.Span{Text: s.Text, Bold: s.Bold, Italic: s.Italic, Strike: s.Strike, Code: s.Code, Link: s.Link, Picture: s.Picture}
 		if s.URL != "" {
 			span = desk.Span{Text: s.URL, URL: true}
 		}

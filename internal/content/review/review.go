@@ -67,13 +67,20 @@ func emptyRow(kind desk.RowKind, label string, depth int) desk.Row {
 }
 
 func (p *piece) emptyRow() desk.Row {
-	switch {
-	case p.Kind != page.Prop:
-		return emptyRow(desk.RowKind(p.Kind), cmp.Or(p.Label, p.Key), p.depth())
-	case strings.Trim(p.Key, "0123456789") == "":
-		return emptyRow(desk.Field, "parameter "+p.Key, 0)
+	row := emptyRow(desk.RowKind(p.Kind), cmp.Or(p.Label, p.Key), p.depth())
+	if p.Kind == page.Prop {
+		row.Kind, row.Depth = desk.Field, 0
+		if strings.Trim(p.Key, "0123456789") == "" {
+			row.Label = "parameter " + p.Key
+		}
 	}
-	return emptyRow(desk.Field, p.Key, 0)
+	if p.Kind == page.ListItem {
+		row.Number, row.Continued = p.segment().Number, p.segment().Continued
+	}
+	if place, ok := p.page.PlaceOf(p.Block); ok {
+		row.Place = new(desk.Place(place))
+	}
+	return row
 }
 
 func (pc *pairedCopy) row(p *pair) desk.Row {
@@ -83,6 +90,9 @@ func (pc *pairedCopy) row(p *pair) desk.Row {
 	row.Inherited = p.inherited
 	if p.target != nil {
 		row.Line = p.target.Line
+		if asRead := deskText(pc.Page.AsRead(p.target.Block)); !slices.Equal(asRead, row.Target) {
+			row.AsRead, row.Unseen = asRead, len(asRead) == 0
+		}
 	}
 	if !p.target.isProse() {
 		if p.target != nil {

@@ -134,6 +134,31 @@ func Rows(before, after []desk.Row) []desk.Row {
 	return append(out, after[done:]...)
 }
 
+// Follow returns the index in after of the row that was before[i], or of what stands in its place.
+func Follow(before, after []desk.Row, i int) int {
+	if i < 0 || i >= len(before) {
+		return i
+	}
+	from, to := wordings(before), wordings(after)
+	shift := 0
+	for _, e := range Edits(from, to) {
+		if i < e.Start {
+			break
+		}
+		if i < e.End {
+			kin := slices.IndexFunc(to[e.ReplStart:e.ReplEnd], func(w wording) bool {
+				return w.source != "" && w.source == from[i].source || w.target != "" && w.target == from[i].target
+			})
+			if kin < 0 {
+				kin = max(min(i-e.Start, e.ReplEnd-e.ReplStart-1), 0)
+			}
+			return min(e.ReplStart+kin, len(after)-1)
+		}
+		shift = e.ReplEnd - e.End
+	}
+	return i + shift
+}
+
 type wording struct{ label, source, target string }
 
 func wordings(rows []desk.Row) []wording {
@@ -176,7 +201,7 @@ func replaced(old, rows []desk.Row) []desk.Row {
 	for _, o := range old {
 		if len(o.Source)+len(o.Target) > 0 {
 			rows = append(rows, desk.Row{
-				Kind: o.Kind, Label: o.Label, Form: o.Form, Depth: o.Depth, Segment: desk.NoSegment, Checks: []desk.Check{},
+				Kind: o.Kind, Label: o.Label, Form: o.Form, Depth: o.Depth, Place: o.Place, Segment: desk.NoSegment, Checks: []desk.Check{},
 				Source: desk.Text{}, Target: desk.Text{}, SourceDiff: Text(o.Source, nil), TargetDiff: Text(o.Target, nil),
 			})
 		}

@@ -27,6 +27,9 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	live := ledger.GetLive(tx, p.ID)
 	rejections := ledger.GetRejections(tx, live)
 	out := desk.Review{Item: c.Item, Plain: p.IsPlain(), SourceLanguage: settings.Language, RightToLeft: page.RightToLeft(c.Item.Language), Round: live.Approvals + rejections.Count + 1, Rows: []desk.Row{}}
+	if !c.Ended.IsZero() {
+		out.Round = max(out.Round-decisionsSince(tx, c, p.Head, live), 1)
+	}
 	if c.ID == 0 {
 		c.Revision = p.Head
 	}
@@ -96,6 +99,27 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		out.Item.Checks = review.Checks(shown, background, settings, p.Region)
 	}
 	return out, nil
+}
+
+// decisionsSince counts the approvals and rejections of a page from a card's own on, which are no rounds before it.
+func decisionsSince(tx *store.Tx, c ledger.Card, head ledger.RevisionID, live ledger.Live) (n int) {
+	own := ledger.GetRevision(tx, c.Revision).CountsAs()
+	for rev := ledger.GetRevision(tx, head); rev.ID != 0 && rev.ID >= own; rev = ledger.GetRevision(tx, rev.Previous) {
+		approved := false
+		for _, v := range rev.Verdicts {
+			if v.TakeDown || v.Instance < c.Instance {
+				continue
+			}
+			approved = !v.Rejected
+			if v.Rejected {
+				n++
+			}
+		}
+		if approved && rev.ID <= live.Approved {
+			n++
+		}
+	}
+	return n
 }
 
 // assetRows compares a revision's files with those of an earlier revision, unless that is the zero one.
