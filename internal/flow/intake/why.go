@@ -81,7 +81,7 @@ func (ps *pass) explainFile(tx *store.Tx, name, region, family string) (fate, re
 	p, _ := ledger.PageAt(tx, name)
 	switch shownBy := pageShowing(tx, name, region); {
 	case shownBy.ID != 0 && !p.IsPlain():
-		return fmt.Sprintf("%s; it is reviewed and goes live with %s", notPage, shownBy.Path[1:]), ""
+		return fmt.Sprintf("%s; it is reviewed and goes live with %s%s", notPage, shownBy.Path[1:], ps.explainHeldChange(tx, shownBy, name)), ""
 	case region != "" && family != "":
 		return strings.TrimSuffix(fmt.Sprintf("%s; it is the region's own file, and reviewed by itself; not live: %s", notPage, notLive), "; not live: "), family
 	case notLive != "":
@@ -90,6 +90,18 @@ func (ps *pass) explainFile(tx *store.Tx, name, region, family string) (fate, re
 		return notPage + ", and it is live from before", ""
 	}
 	return notPage + "; it is the master's own file, and goes live as it is saved", ""
+}
+
+// explainHeldChange names a live page that keeps the earlier version of a file on the site, or is "".
+func (ps *pass) explainHeldChange(tx *store.Tx, shownBy ledger.Page, name string) string {
+	for _, newest := range ledger.GetRevision(tx, shownBy.Head).Assets {
+		for id := range ledger.Opposing(tx, newest) {
+			if other, _ := ledger.GetPage(tx, id); newest.Path == name {
+				return fmt.Sprintf("; its change waits for %s to approve %s", strings.Join(ps.settings.Approvers(other.Region, ""), ", "), other.Path[1:])
+			}
+		}
+	}
+	return ""
 }
 
 // preview reads a page without recording it, and says what stands in its way.

@@ -118,8 +118,8 @@ func (f *family) bundleFiles(b bundle, dir, region string) (names []string) {
 
 // findBundle adds the files of the page's bundle that it does not name.
 //
-// A copy that was there before signoff has only its own, as its team had it. One
-// that signoff made in a folder of its own gets its master's too, where a template may look for them.
+// A copy that signoff made in a folder of its own gets its master's too, where a template may look for them. Any other
+// copy stays as its team had it, but pins those of the master's that the generator shows on it, so that they change only with its approval.
 func (pp *pagePlanner) findBundle(b bundle, found *shown) error {
 	if b == noBundle {
 		return nil
@@ -132,11 +132,14 @@ func (pp *pagePlanner) findBundle(b bundle, found *shown) error {
 			places = append(places, assetPlace{name, name})
 		}
 	}
-	if !pp.p.IsMaster() && pp.f.master.Page.Path != "" && masterDir != dir && pp.f.Settings.Generator.Bundles.Searched {
+	if rules := pp.f.Settings.Generator.Bundles; !pp.p.IsMaster() && pp.f.master.Page.Path != "" && rules.Searched {
 		for _, name := range pp.f.bundleFiles(b, masterDir, "") {
-			to := path.Join(dir, name[len(masterDir):])
-			if (pp.p.Furnished || pp.hasPinned(to)) && !pp.f.Assets.Exists(to) {
+			switch to := path.Join(dir, name[len(masterDir):]); {
+			case to != name && pp.f.Assets.Exists(to):
+			case to != name && (pp.p.Furnished || pp.hasPinned(to)):
 				places = append(places, assetPlace{name, to})
+			case rules.Shared:
+				places = append(places, assetPlace{name, name})
 			}
 		}
 	}
