@@ -16,13 +16,11 @@ func (c Case) Changes(source string) (lost, gained []string) {
 	before := append(sc.variables(source), richTags(source)...)
 	sc.isOpaque = false
 	after := append(sc.variables(c.Target), richTags(c.Target)...)
-	var spared []string
 	for _, v := range before {
 		switch {
 		case slices.ContainsFunc(after, v.isSame), v.isRespelledIn(c.Target):
 		case len(c.Forms) == 1 && c.isCount(v) && slices.ContainsFunc(after, c.isCount):
-		case c.maySpare(v):
-			spared = append(spared, v.Written)
+		case c.maySpare(v): // if it was renamed instead, the other forms show that
 		default:
 			lost = append(lost, v.Written)
 		}
@@ -32,12 +30,6 @@ func (c Case) Changes(source string) (lost, gained []string) {
 		if !slices.ContainsFunc(before, v.isSame) && !c.isCount(v) {
 			gained, breaks = append(gained, v.Written), breaks || printfName.MatchString(v.Name) && isPrintf(source)
 		}
-	}
-	switch {
-	case gained != nil:
-		lost = append(lost, spared...)
-	case lost == nil:
-		return nil, nil
 	}
 	if lost == nil && !breaks { // a region may use variables of its own
 		return nil, nil
