@@ -2,10 +2,12 @@ package generator
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
@@ -166,13 +168,10 @@ func tomlSetting(value any) *setting {
 		for _, item := range v {
 			s.items = append(s.items, tomlSetting(item))
 		}
-	case string:
-		s.text = v
-	case bool:
-		s.text = "false"
-		if v {
-			s.text = "true"
-		}
+	case time.Time:
+		s.text = v.Format(time.RFC3339)
+	case string, bool, toml.LocalDate, toml.LocalDateTime:
+		s.text = fmt.Sprint(v)
 	}
 	return s
 }

@@ -29,6 +29,7 @@ type hugoSite struct {
 	*Project
 	config *setting
 	mounts []hugoMount
+	tree   fs.FS // for the sections' cascades, which are read when they are needed; nil for no files
 }
 
 // A hugoMount is a folder of content. Its language is "" if each file's name says.
@@ -39,7 +40,7 @@ func readHugo(p *Project, file *setting, files *configFiles) rules {
 	config.merge(file)
 	mergeHugoFolder(config, files, "config/_default")
 	mergeHugoFolder(config, files, "config/production")
-	h := &hugoSite{Project: p, config: config}
+	h := &hugoSite{Project: p, config: config, tree: files.tree}
 
 	p.Base, p.Output = basePath(config.string("baseURL")), p.folder(cmp.Or(config.string("publishDir"), "public"))
 	p.Host = hostName(config.string("baseURL"))
@@ -101,7 +102,7 @@ func mergeHugoFolder(config *setting, files *configFiles, dir string) {
 		_, stem := splitName(e.Name())
 		key, language, _ := strings.Cut(stem, ".")
 		isRoot := key == "hugo" || key == "config"
-		if !hasExtension(e.Name(), hugoSyntaxes...) || !isRoot && !slices.Contains([]string{"languages", "permalinks", "module", "frontmatter", "markup"}, key) {
+		if !hasExtension(e.Name(), hugoSyntaxes...) || !isRoot && !slices.Contains([]string{"languages", "permalinks", "module", "frontmatter", "markup", "cascade"}, key) {
 			continue
 		}
 		var keys []string

@@ -78,8 +78,8 @@ var isoDate = regexp.MustCompile(`^\d{4}-\d\d?-\d\d?(?:[T ]\d\d:\d\d(?::\d\d)?)?
 func isDate(text string) bool { return !timeOf(text, time.UTC).IsZero() }
 
 func (h *hugoSite) timing(f File) Timing {
-	p := h.locate(f)
-	t := Timing{Zone: h.zone(p), Draft: f.value("draft") == "" && isFalse(f.value("published"))}
+	p := h.withCascades(h.locate(f))
+	t := Timing{Zone: h.zone(p), Draft: isTrue(p.value("draft")) || p.value("draft") == "" && isFalse(p.value("published"))}
 	if _, written := h.date(p, "publishdate"); !h.config.isOn("buildFuture") {
 		t.From = timeOf(written, t.Zone)
 	}

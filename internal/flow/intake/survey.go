@@ -2,6 +2,7 @@ package intake
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -75,6 +76,7 @@ func (ps *pass) touchChanged(paths []string) error {
 		}
 		return nil
 	})
+	var changed []changedPage
 	for _, s := range suspects {
 		if s.family == "" {
 			if ps.disk.assetChanged(s.path, s.record) {
@@ -82,14 +84,18 @@ func (ps *pass) touchChanged(paths []string) error {
 			}
 		} else if f := ps.disk.readPage(s.path); !s.page.Expects(f.Hash) || s.page.ID == 0 && s.record.Present {
 			ps.touch(s.family)
+			changed = append(changed, changedPage{s.page, f})
 		} else {
 			f.Data = nil // a scan may read the whole site
 		}
 	}
-	if err != nil || len(ps.assets) == 0 {
+	if err != nil {
 		return err
 	}
 	return ps.in.DB.View(func(tx *store.Tx) error {
+		for _, c := range changed {
+			ps.touchCascaded(tx, c)
+		}
 		for _, name := range ps.assets {
 			for p := range ledger.Wanting(tx, name) {
 				ps.touch(p.Family)
@@ -97,6 +103,32 @@ func (ps *pass) touchChanged(paths []string) error {
 		}
 		return nil
 	})
+}
+
+type changedPage struct {
+	page ledger.Page // the zero one if it is new
+	file *plan.File
+}
+
+// touchCascaded marks the families of the masters that a section's page may have made drafts, or may no longer.
+func (ps *pass) touchCascaded(tx *store.Tx, c changedPage) {
+	project, name := ps.settings.Project, c.file.Path
+	if !plan.IsIndex(ps.settings, name) {
+		return
+	}
+	var before []byte
+	if parsed, err := ps.in.Copies.Page(tx, ledger.GetRevision(tx, c.page.Head)); err == nil {
+		before = parsed.Source
+	}
+	if !project.Cascades(name, c.file.Data) && !project.Cascades(name, before) {
+		return
+	}
+	for master := range ledger.Masters(tx) {
+		if strings.HasPrefix(master, path.Dir(name)+"/") {
+			_, family := ledger.Locate(ps.settings, master)
+			ps.touch(family)
+		}
+	}
 }
 
 // touchBundles marks the families whose bundles a new file may have joined.

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,6 +61,17 @@ func (v View) fileWait(c Copy) (detail, holder string) {
 		holder = strings.Join(v.Settings.Approvers(other.Page.Region, ""), ", ")
 	}
 	return fmt.Sprintf("waits for %s: %s; they go live together when both are approved", holder, wait), holder
+}
+
+// MasterWait says what a master's release waits for, or is "".
+func (v View) MasterWait(p ledger.Page) string {
+	c := v.Of(p)
+	waiting := cmp.Or(c.Live.Next, c.Live.Due)
+	if waiting == nil {
+		return ""
+	}
+	detail, _ := v.releaseWait(c, waiting)
+	return detail
 }
 
 // reviewWait says whom a revision still waits for, if one of its reviews has approved it. Otherwise it is "".

@@ -261,6 +261,8 @@ func (d *Desk) Why(_ context.Context, name string) (desk.Why, error) {
 			view := d.view(tx)
 			page := view.Page(view.Of(p))
 			why.Status, why.Detail = page.Status, page.Detail
+		} else if wait := d.view(tx).MasterWait(p); p.Path == why.Page && wait != "" {
+			why.Status, why.Detail = desk.Scheduled, wait
 		}
 		return why, nil
 	})

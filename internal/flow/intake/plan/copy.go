@@ -162,7 +162,8 @@ func (pp *pagePlanner) isBehind(unfinished, reinstated bool) bool {
 	case pp.p.Head != 0:
 		return returned
 	}
-	return master.Hash != f.revision(f.followed.Page.Head).Hash && (returned || !pp.p.Awaited)
+	followed := f.revision(f.followed.Page.Head)
+	return (master.Hash != followed.Hash || followed.Draft) && (returned || !pp.p.Awaited)
 }
 
 // rollOut merges the master's changes into the copy, or makes it.

@@ -18,9 +18,6 @@ func (pp *pagePlanner) planMaster() error {
 		if err := pp.revise(merge.Copy{Page: saved}, pp.savedRevision(), pp.eventsOf(saved)); err != nil {
 			return err
 		}
-		if strings.Contains(saved.Get("cascade.draft"), "true") {
-			pp.Slips = append(pp.Slips, pp.p.Path[1:]+`: signoff does not read "cascade", and rolls out the pages below this one; give each of them "draft: true"`)
-		}
 		for _, name := range pp.f.unknownRegions(saved.Regions()) { // which would otherwise leave a region out in silence
 			pp.Slips = append(pp.Slips, fmt.Sprintf("%s: skipped %q in regions, which is no region; %s", pp.p.Path[1:], name, yamlfile.Suggest(name, pp.f.Settings.RegionNames())))
 		}
@@ -31,7 +28,7 @@ func (pp *pagePlanner) planMaster() error {
 	return pp.reviseIfMovedOrRepinned()
 }
 
-// reviseIfRedrafted makes a revision of the same words where the generator's config, and no save, has made a master a draft or ended that.
+// reviseIfRedrafted makes a revision of the same words where the generator's config or a section's cascade, and no save, has made a master a draft or ended that.
 func (pp *pagePlanner) reviseIfRedrafted() error {
 	head := pp.head()
 	if pp.p.Gone || head.ID == 0 || head.Path != pp.p.Path || pp.Unreadable != "" {

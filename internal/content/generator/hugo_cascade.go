@@ -1,0 +1,105 @@
+package generator
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Cascades reports whether a page with these bytes may give values to the pages in its folder and below, as a Hugo section can.
+func (p *Project) Cascades(name string, src []byte) bool {
+	_, isHugo := p.rules.(*hugoSite)
+	return isHugo && strings.HasPrefix(path.Base(name), "_index.") && bytes.Contains(bytes.ToLower(src), []byte("cascade"))
+}
+
+// cascaded are a page's own values, and then those of its cascades, the nearest first.
+type cascaded struct {
+	Values
+	cascades []*setting
+}
+
+func (c cascaded) Own(key string) []string {
+	own := c.Values.Own(key)
+	for _, cascade := range c.cascades {
+		if len(own) == 0 {
+			own = cascade.strings(key)
+		}
+	}
+	return own
+}
+
+// withCascades returns a page with the values that it takes from the sections above it, and from the config.
+func (h *hugoSite) withCascades(p hugoPage) hugoPage {
+	values := cascaded{Values: p.Values}
+	add := func(cascade *setting) {
+		for _, one := range append([]*setting{cascade}, cascade.list()...) { // one table, or a list of them
+			if p.isTargetOf(cmp.Or(one.get("target"), one.get("_target"))) {
+				values.cascades = append(values.cascades, one)
+			}
+		}
+	}
+	if top := h.mountOf(p.Path).dir; top != "" && strings.HasPrefix(p.Path, top) {
+		for dir := path.Dir(p.Path); ; dir = path.Dir(dir) {
+			add(h.readSection(dir, p).get("cascade"))
+			if asFolder(dir) == top {
+				break
+			}
+		}
+	}
+	add(h.setting(p.language, "cascade"))
+	p.Values = values
+	return p
+}
+
+func (p hugoPage) isTargetOf(target *setting) bool {
+	kind, logical := "page", path.Join("/", p.dir, p.name)
+	switch {
+	case p.name == "_index" && path.Dir(logical) == "/":
+		kind, logical = "home", "/"
+	case p.name == "_index":
+		kind, logical = "section", path.Dir(logical)
+	case p.name == "index":
+		logical = path.Dir(logical)
+	}
+	fits := func(key, value string) bool {
+		// In Hugo's patterns, ** also stands within a name.
+		pattern := strings.ReplaceAll(strings.ToLower(target.string(key)), "**", "{*,*/**}")
+		return pattern == "" || doublestar.MatchUnvalidated(pattern, strings.ToLower(value))
+	}
+	return fits("kind", kind) && fits("lang", p.language) && fits("environment", "production") &&
+		(fits("path", logical) || fits("path", logical+path.Ext(p.Path)))
+}
+
+var frontMatter = regexp.MustCompile(`(?s)\A\s*(?:---\s*?\n(.*?)\n---|\+\+\+\s*?\n(.*?)\n\+\+\+|(\{.*?\n\}))`)
+
+// readSection returns the front matter of a folder's page in p's language, if it may have a cascade.
+func (h *hugoSite) readSection(dir string, p hugoPage) *setting {
+	stems := []string{"_index." + p.language}
+	if p.language == cmp.Or(h.mountOf(p.Path).language, h.Language) {
+		stems = append(stems, "_index")
+	}
+	files := configFiles{h.tree, dir, sha256.New()}
+	for _, stem := range stems {
+		for _, name := range withExtensions(stem, "md", "html") {
+			src, found := files.bytes(name)
+			if !found {
+				continue
+			}
+			parts := frontMatter.FindSubmatch(bytes.TrimPrefix(src, []byte("\ufeff")))
+			if parts == nil || !h.Cascades(name, parts[0]) {
+				return nil
+			}
+			for i, syntax := range []string{".yaml", ".toml", ".json"} {
+				if parts[i+1] != nil {
+					return parseConfig(syntax, append(parts[i+1], '\n'))
+				}
+			}
+		}
+	}
+	return nil
+}
