@@ -113,6 +113,10 @@ func TestReleasedStoresOpen(t *testing.T) {
 					t.Errorf("%s no longer has%s:\n%s", command, where, now)
 				}
 			}
+			back := sitetest.JSON[[]desk.Return](s, "returned", "--as", "maya")
+			if len(back) != 1 || len(back[0].Reasons) != 1 || !strings.Contains(s.Must("comments", "content/de/sale.md"), "Too plain") {
+				t.Errorf("the rejection is not in the discussion: %+v", back)
+			}
 			finishReleased(s)
 			if err := sitetest.CheckStore(s.Dir); err != nil {
 				t.Error(err)

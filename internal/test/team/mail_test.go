@@ -70,6 +70,19 @@ func TestABurstIsOneMailAPerson(t *testing.T) {
 	b.expect()
 }
 
+func TestCommentsAreOneMail(t *testing.T) {
+	b := mailed(t, "")
+	master(b.Site, "sale", "Sale")
+	b.Must("sync")
+	b.expect("de1", "fr1", "fr2")
+	b.Must("comment", "content/fr/sale.md", "One\r\nBcc: eve@example.com\x1b[2J", "--as", "fr1")
+	b.Must("comment", "content/fr/sale.md", "Two", "--as", "fr1")
+	b.Must("sync")
+	m := b.expect("fr2", "maya")["maya"]
+	contains(t, m.Subject, "2 comments")
+	contains(t, m.Text, "fr1 commented", "One\n    Bcc: eve@example.com␛[2J", "Two", "/content/fr/sale.md")
+}
+
 func TestMailOfOutcomes(t *testing.T) {
 	b := mailed(t, "")
 	const hostile = "x\r\nBcc: eve@example.com\r\n\r\n.\r\n<script>alert(1)</script> =?utf-8?q?=0A?= \x1b[2J"
