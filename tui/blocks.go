@@ -12,14 +12,15 @@ import (
 // A block is a place for the review's cursor: a row, a line of a raw file, a
 // run of unchanged rows, or the checks that belong to no row.
 type block struct {
-	row    *desk.Row
-	place  int // among the rows, or among a raw file's lines
-	raw    string
-	folded int
-	also   []*desk.Row     // further settled properties, which share its line
-	table  *readable.Table // that the row is a cell of
-	line   int             // among the table's
-	checks []desk.Check
+	row     *desk.Row
+	place   int // among the rows, or among a raw file's lines
+	raw     string
+	folded  int
+	also    []*desk.Row     // further settled properties, which share its line
+	table   *readable.Table // that the row is a cell of
+	line    int             // among the table's
+	checks  []desk.Check
+	threads []desk.Thread // those that are under no row
 }
 
 func flagged(b block) bool { return len(b.checks) > 0 }
@@ -29,7 +30,7 @@ func changed(b block) bool { return b.row != nil && readable.Differs(b.row) }
 // isPlainProperty reports whether a block is a short property with nothing about it to decide.
 func isPlainProperty(b block) bool {
 	const short = 40
-	if b.row == nil || b.row.Kind != desk.Property || b.row.Inherited || flagged(b) || changed(b) || len(b.row.Source) == 0 || len(b.row.Target) == 0 || b.row.Target[0].Picture != "" {
+	if b.row == nil || b.row.Kind != desk.Property || b.row.Inherited || discussed(b) || flagged(b) || changed(b) || len(b.row.Source) == 0 || len(b.row.Target) == 0 || b.row.Target[0].Picture != "" {
 		return false
 	}
 	both := b.row.Source.String() + b.row.Target.String()
@@ -48,6 +49,7 @@ func (r *review) arrangeAt(p position) {
 	if r.form == prose {
 		p = p.in(page.Rows)
 	}
+	page = r.withThreads(page)
 	r.rows, r.usual = page.Rows, readable.UsualWording(page.Rows)
 	if r.view.AsRead {
 		page.Rows = readable.AsRead(page.Rows)
@@ -124,7 +126,7 @@ func (r *review) everyRow() (all []block, kept []bool) {
 	all, kept = make([]block, len(rows)), make([]bool, len(rows))
 	for i := range rows {
 		all[i] = block{row: &rows[i], place: i, checks: rows[i].Checks}
-		kept[i] = flagged(all[i]) || changed(all[i]) || rows[i].Lack != nil || i == r.opened
+		kept[i] = discussed(all[i]) || flagged(all[i]) || changed(all[i]) || rows[i].Lack != nil || i == r.opened
 	}
 	keep := func(l readable.Line) {
 		for i := l.From; i < l.To; i++ {
@@ -171,8 +173,8 @@ func (r *review) rowBlocks() []block {
 		}
 	}
 	loose := slices.DeleteFunc(slices.Clone(page.Item.Checks), func(c desk.Check) bool { return placed[[2]string{c.Check, c.Message}] })
-	if len(loose) > 0 {
-		blocks = slices.Insert(blocks, 0, block{place: nowhere, checks: loose})
+	if len(loose)+len(page.Threads) > 0 {
+		blocks = slices.Insert(blocks, 0, block{place: nowhere, checks: loose, threads: page.Threads})
 	}
 	return blocks
 }
@@ -182,8 +184,8 @@ func (r *review) block() block { return nth(r.blocks, r.at) }
 // start puts the cursor on what most deserves a look.
 func (r *review) start() {
 	r.at, r.pointed, r.moved, r.needsScroll = 0, false, false, true
-	blocks := func(b block) bool { return blocking(b.checks) > 0 }
-	for _, wanted := range []func(block) bool{blocks, flagged, changed, isSegment} {
+	blocks := func(b block) bool { return blocking(b.checks) > 0 && !r.revisable() }
+	for _, wanted := range []func(block) bool{blocks, discussed, flagged, changed, isSegment} {
 		if i := slices.IndexFunc(r.blocks, wanted); i >= 0 {
 			r.at = i
 			return

@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
@@ -108,6 +109,7 @@ func (r *review) decideOne(it desk.Item, d desk.Decision) {
 // then gets the refusals, unless the desk did not answer.
 func (r *review) decide(items []desk.Item, d desk.Decision, then func(refused []desk.Outcome)) {
 	d.Items, d.Hold = mapped(items, func(it desk.Item) desk.Ref { return desk.Ref(it.ID) }), holdTime
+	d.Remarks = r.remarksFor(items, d.Comment)
 	r.decisions.hold(items, d)
 	write(r.ui, "Saving your decision",
 		func(ctx context.Context, at Desk) ([]desk.Outcome, error) { return at.Decide(ctx, d) },
@@ -121,7 +123,7 @@ func (r *review) decide(items []desk.Item, d desk.Decision, then func(refused []
 			}
 			if len(done) > 0 {
 				r.decisions.reportWhenDue(r.decisions.hold(done, d))
-				r.drafts.reason = draft{}
+				r.noteDecided(done)
 				r.advance(done...)
 			}
 			then(refused)
@@ -166,7 +168,9 @@ func (r *review) advance(decided ...desk.Item) {
 
 // returnTo goes to an item whose decision was undone, and keeps the reason that was given.
 func (r *review) returnTo(it desk.Item, reason string) {
-	r.drafts.reason = draft{it.Page, reason}
+	if reason != "" && !slices.ContainsFunc(r.unsentOn(it.Page), func(c *heldComment) bool { return c.Text == reason }) {
+		r.ui.drafts[draftKey{page: it.Page, kind: reasonDraft}] = reason
+	}
 	r.forgetLoss()
 	r.items.seek(it.ID)
 }

@@ -17,6 +17,7 @@ import (
 // slow, break it, or change the site between two keys.
 type memoryDesk struct {
 	Desk // for what the screens never ask
+	talk
 
 	mu      sync.Mutex
 	version int
@@ -134,7 +135,7 @@ func (d *memoryDesk) Overview(ctx context.Context, seen desk.Version) (desk.Over
 		unread := slices.DeleteFunc(slices.Clone(d.notices), func(n desk.Notice) bool { return n.Read })
 		return desk.Overview{
 			Version: desk.Version(itoa(d.version)), Site: "/srv/site", Person: d.person, Admin: d.admin, Auditor: d.auditor, Known: !d.stranger, Watching: true,
-			Open: len(d.order), Unread: len(unread), Problems: d.problems, Reasons: d.reasons, Absence: d.absence,
+			Open: len(d.order), Returned: len(d.returns), Unread: len(unread), Problems: d.problems, Reasons: d.reasons, Absence: d.absence,
 			People: []string{"fr1", "fr2", "maya"}, Groups: []string{"approvers-fr", "legal"},
 		}
 	})
@@ -168,6 +169,9 @@ func (d *memoryDesk) Review(ctx context.Context, ref desk.Ref) (desk.Review, err
 			if d.reviews[id].Item.Page == string(ref) {
 				return *d.reviews[id]
 			}
+		}
+		if r, ok := d.idle[ref]; ok {
+			return r
 		}
 		return desk.Review{Item: desk.Item{Page: string(ref)}}
 	})

@@ -16,6 +16,7 @@ type dialog struct {
 	below    func(w int) []line
 	fault    string // why the last answer was not taken
 	changed  func() // is called after the field's text has changed
+	shelve   func() // keeps what was typed, as the dialog closes
 	bindings []binding
 	keys     func() []binding // replaces bindings, for keys that change while the dialog is open
 }
@@ -50,7 +51,21 @@ func (d *dialog) draw(w, h int) []line {
 	return slices.Concat([]line{titled(d.title.in(bold), nil, w)}, body, input, fault, below)
 }
 
-func (ui *session) closeDialog() { ui.dialog = nil }
+// takeLines lets the field have several lines, and returns the keys for that.
+func (d *dialog) takeLines() []binding {
+	d.field.lines = true
+	return []binding{
+		keyNewLine.to(func() { d.typed(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{'\n'}}) }),
+		keyAbove.to(func() { d.field.moveByLine(-1) }), keyBelow.to(func() { d.field.moveByLine(1) }),
+	}
+}
+
+func (ui *session) closeDialog() {
+	if ui.dialog != nil && ui.dialog.shelve != nil {
+		ui.dialog.shelve()
+	}
+	ui.dialog = nil
+}
 
 // closing returns an answer that first closes the dialog.
 func (ui *session) closing(run func()) func() {

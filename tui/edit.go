@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -17,8 +18,10 @@ import (
 )
 
 // askText asks for the text of a row, or of a new paragraph below it.
-func (r *review) askText(kind desk.EditKind, row *desk.Row) {
-	it := r.item()
+func (r *review) askText(kind desk.EditKind, row *desk.Row) { r.askTextOf(r.itemToEdit(), kind, row) }
+
+// askTextOf is askText for any page. With no id, it is edited as by its author.
+func (r *review) askTextOf(it desk.Item, kind desk.EditKind, row *desk.Row) *dialog {
 	before, was, after := row.SplitEditable()
 	edit, doing := desk.Edit{Kind: kind, Segment: row.Segment, Start: row.Start}, "Edit line "+itoa(row.Line)
 	switch {
@@ -30,47 +33,53 @@ func (r *review) askText(kind desk.EditKind, row *desk.Row) {
 		doing = "Edit the form " + row.Form + " on line " + itoa(row.Line)
 	}
 	f := newField(was, "")
-	f.lines = kind == desk.EditRow
 	if at := flaggedFigures(was, row.Checks); len(at) > 0 {
 		f.input.SetCursor(utf8.RuneCountInString(was[:at[0][1]]))
 	}
 	d := &dialog{title: put(normal, doing+" of "+mention(it.Title, it.Page)), field: f}
+	key := draftKey{it.Page, editDraft, doing + " " + was}
+	kept := r.ui.keepDraft(d, key)
 	submit := func() {
 		text := f.text()
 		if text == was {
 			r.ui.closeDialog()
 			return
 		}
-		r.drafts.segment = draft{it.Page, text}
 		edit.Text = before + text + after
 		r.save(it, edit, "Saved your edit.", func(err error) {
 			if err != nil {
 				d.fault = "Not saved: " + err.Error() + ". Your text is kept for your next edit of this page."
 				return
 			}
-			r.drafts.segment = draft{}
+			maps.DeleteFunc(r.ui.drafts, func(other draftKey, typed string) bool { return other.page == it.Page && typed == text })
 			if kind == desk.AddParagraph {
 				r.addedTo = it.ID
 			}
-			r.ui.closeDialog()
+			r.ui.dropDraft(d, key)
 		})
 	}
-	d.bindings = []binding{
-		keyAccept.to(submit).as("save"), keyCancel.to(r.ui.closeDialog),
-		keyAbove.to(func() { f.moveByLine(-1) }), keyBelow.to(func() { f.moveByLine(1) }),
+	d.bindings = []binding{keyAccept.to(submit).as("save"), keyCancel.to(r.ui.closeDialog)}
+	if kept != "" {
+		d.below = func(w int) []line {
+			return put(caution, "  This is your edit that was not saved.").shownIf(f.text() == kept).wrap(w)
+		}
+		d.bindings = append(d.bindings, keyRevert.to(func() { f.set(was) }))
 	}
-	if f.lines {
-		d.bindings = append(d.bindings, keyNewLine.to(func() { d.typed(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{'\n'}}) }))
+	if earlier := cmp.Or(kept, r.ui.drafts.otherDraft(key)); earlier != "" {
+		d.bindings = append(d.bindings, keyRestore.to(func() { f.set(earlier) }).onlyIf(kept == ""))
 	}
-	if kept := r.drafts.segment; kept.page == it.Page {
-		d.bindings = append(d.bindings, keyRestore.to(func() { f.set(kept.text) }))
-	}
+	d.bindings = append(d.bindings, d.takeLines()...)
 	r.ui.dialog, r.needsScroll = d, true
+	return d
 }
 
 // save makes an edit, and moves on to the item that it returns, or to
 // the next page if the edit has finished the person's part.
 func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) {
+	if it.ID == "" {
+		r.revise(it, e, then)
+		return
+	}
 	e.Item = it.ID
 	everyone, mine := r.items.everyone, false
 	write(r.ui, "Saving your edit",
@@ -157,16 +166,16 @@ func (r *review) apply(y remedy) {
 	}
 }
 
-// A fileDraft is a copy of an item's page that holds an edit not yet taken.
+// A fileDraft is a copy of a page that holds an edit not yet taken.
 type fileDraft struct {
-	item desk.ItemID
-	path string
+	page, revision string
+	path           string
 }
 
 // editFile hands the person's editor a copy of the page, under the page's own
 // name. The copy is removed only once nothing in it would be lost.
 func (r *review) editFile() {
-	it, raw := r.item(), r.page.value.Raw
+	it, raw := r.itemToEdit(), r.page.value.Raw
 	switch {
 	case r.page.value.Opaque:
 		r.refuseOpaque()
@@ -174,19 +183,19 @@ func (r *review) editFile() {
 	case len(r.editor) == 0:
 		r.ui.refuse("There is no editor here", "Press "+keyEdit.label+" on any row to edit it in place, or "+keyAdd.label+" to add a paragraph below it. A whole file needs $EDITOR to be set, and cannot be edited over SSH.")
 		return
-	case !r.decidable():
+	case !r.decidable() && !r.revisable():
 		r.ui.refuse("Nothing to edit", r.whyNotDecidable())
 		return
 	}
-	if r.drafts.file.item != it.ID {
+	if r.fileDraft.page != it.Page || r.fileDraft.revision != it.Revision {
 		copied, err := copyOf(it.Page, raw)
 		if err != nil {
 			r.ui.refuse("Could not copy the page", err.Error())
 			return
 		}
-		r.drafts.file = fileDraft{it.ID, copied}
+		r.fileDraft = fileDraft{it.Page, it.Revision, copied}
 	}
-	file := r.drafts.file.path
+	file := r.fileDraft.path
 	editor := exec.Command(r.editor[0], append(slices.Clone(r.editor[1:]), file)...)
 	r.ui.writing = "Waiting for your editor"
 	r.ui.cmds = append(r.ui.cmds, tea.ExecProcess(editor, func(failure error) tea.Msg {
@@ -210,7 +219,7 @@ func copyOf(page, text string) (string, error) {
 
 func (r *review) edited(it desk.Item, raw, file string, failure error) {
 	discard := func() {
-		r.drafts.file = fileDraft{}
+		r.fileDraft = fileDraft{}
 		_ = os.RemoveAll(filepath.Dir(file))
 	}
 	keep := func(cause error) {

@@ -10,7 +10,7 @@ func isSegment(b block) bool { return b.row != nil && b.row.Segment != desk.NoSe
 
 // mayType reports whether the page can be edited, and says why if it cannot.
 func (r *review) mayType() bool {
-	if !r.decidable() {
+	if !r.decidable() && !r.revisable() {
 		r.ui.refuse("Nothing to edit", r.whyNotDecidable())
 		return false
 	}

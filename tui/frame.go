@@ -28,6 +28,7 @@ func (m *model) compose() []line {
 	w := m.width - 2
 	switchHint := keyPerson.shown().onClick(m.askPerson).shownIf(len(m.demo.People) > 0)
 	head := append([]line{m.tabBar(w), titled(nil, switchHint, w)}, m.problems(w)...)
+	head = append(head, m.returnsBanner()...)
 	var foot []line
 	if m.dialog != nil {
 		notice := m.typingNotice(w)
@@ -49,7 +50,7 @@ func (m *model) compose() []line {
 }
 
 func (m *model) tabBar(w int) line {
-	counts := []int{m.overview.Open, 0, 0, m.overview.Unread}
+	counts := []int{m.overview.Open + m.overview.Returned, 0, 0, m.overview.Unread}
 	tabs := func(named bool) (bar line) {
 		for i, t := range m.tabs {
 			here := i == m.tab

@@ -70,6 +70,9 @@ func (b *inbox) bindings() []binding {
 		keys = append(keys, r.decisionKeys()...)
 		keys = append(keys, keyEdit.to(inFull(r.edit)).onlyIf(r.showsDecisionKeys()))
 	}
+	if !marked {
+		keys = append(keys, r.talkKeys()...)
+	}
 	if b.filter != "" {
 		keys = append(keys, keyBack.to(func() { b.narrow("", b.everyone) }).as("clear filter").onlyIf(!marked))
 	}
@@ -78,6 +81,7 @@ func (b *inbox) bindings() []binding {
 		keyEdit.to(inFull(r.edit)).quiet(), keyAdd.to(inFull(r.addParagraph)).quiet(),
 		keyMark.to(r.toggleMark).onlyIf(some && acts && !marked), keyMarkAll.to(b.markAll).onlyIf(some && acts && !marked && b.filter != ""),
 		keyFilter.to(b.askFilter).onlyIf(some || b.filter != ""), everyone,
+		keyReturns.sends(switchHome{}),
 		keyEditor.to(r.editFile).irreversible(), keyHistory.to(r.history).onlyIf(some),
 		keyNextCheck.to(inFull(r.firstCheck)).quiet(), keyNextChange.to(inFull(r.firstChange)).quiet(),
 		keyWhole.to(r.toggleWhole).quiet(), keyRaw.to(inFull(func() { r.toggle(rawPage) })).quiet(),
@@ -189,7 +193,7 @@ func (b *inbox) decideMarked(items []desk.Item, d desk.Decision) {
 
 func (b *inbox) rejectMarked() {
 	items := b.marks.items
-	b.page.askReason("Reject "+plural.Count(len(items), "page")+": tell their authors why", items[0].Page, nil, func(reason string) {
+	b.page.askReason("Reject "+plural.Count(len(items), "page")+": tell their authors why", items[0].Page, nil, false, func(reason string) {
 		b.decideMarked(items, desk.Decision{Route: desk.RouteReject, Comment: reason})
 	})
 }

@@ -40,6 +40,13 @@ func (m *model) nextKey() bool {
 	k := m.queue[0]
 	inField := m.dialog != nil && m.dialog.field != nil
 	byWords := slices.Contains([]tea.KeyType{tea.KeyRunes, tea.KeyBackspace, tea.KeyDelete, tea.KeyLeft, tea.KeyRight}, k.Type)
+	if k.Alt && k.Type == tea.KeyEnter && inField {
+		m.queue[0].KeyMsg = tea.KeyMsg{Type: tea.KeyCtrlN}
+		return true
+	}
+	if k.Type == tea.KeyEsc && inField && m.typing.isStrayWord() {
+		m.dropStrayAnswer()
+	}
 	if k.Alt && (!inField || !byWords) {
 		// A key that arrives just after esc is read as alt and that key.
 		m.queue[0].Alt = false

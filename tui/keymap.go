@@ -46,6 +46,12 @@ var (
 	keyAdd     = key{names("+"), "+", "", "Add a paragraph of the region's own below the segment", needsData}
 	keyEditor  = key{names("E"), "E", "", "Edit the whole file in $EDITOR", needsData}
 
+	keyComment    = key{names("C"), "C", "comment", "Comment on the row or the page, or reply; it decides nothing", needsData}
+	keyNextThread = key{names("t"), "t", "next comment", "Jump to the next comment", needsData}
+	keyReturns    = key{names("tab"), "tab", "", "Go between your reviews and your pages that came back", needsNothing}
+	keyMaster     = key{names("O"), "O", "edit master", "Edit the row in the master, the original of every copy", needsData}
+	keyResubmit   = key{names("S"), "S", "send again", "Send a rejected page to review again, changed or not", needsData}
+
 	keyMore     = key{names("m"), "m", "more", "Choose among all of the step's routes", needsDisplay}
 	keyDelegate = key{names("D"), "D", "delegate", "Delegate the item to a person or group", needsData}
 	keySendBack = key{names("B"), "B", "send back", "Send it back to the step before", needsData}
@@ -103,11 +109,13 @@ var (
 	keyNo        = key{names("n"), "n", "no", "No: leave the page, or take only the clean ones", needsNothing}
 	keyAbove     = key{names("up"), "↑", "", "The reason, choice or line above", needsNothing}
 	keyBelow     = key{names("down"), "↓", "", "The one below", needsNothing}
-	keyScope     = key{names("tab"), "tab", "", "Point the reason at the segment, or at the whole page", needsNothing}
+	keyScope     = key{names("tab"), "tab", "", "Point the comment or reason at the row, the whole page or a thread", needsNothing}
 	keyNextField = key{names("tab"), "tab", "next field", "A form's next field", needsNothing}
 	keyLastField = key{names("shift+tab"), "shift+tab", "", "The field before", needsNothing}
-	keyNewLine   = key{names("ctrl+n"), "ctrl+n", "new line", "Start a new line in code, a tag or a property", needsNothing}
-	keyRestore   = key{names("ctrl+r"), "ctrl+r", "restore my text", "Bring back an edit that could not be saved", needsNothing}
+	keyNewLine   = key{names("ctrl+n"), "ctrl+n", "new line", "Start a new line; so does alt+enter", needsNothing}
+	keyRestore   = key{names("ctrl+r"), "ctrl+r", "restore my text", "Bring back an edit that was not saved", needsNothing}
+	keyRevert    = key{names("ctrl+z"), "ctrl+z", "the page's text", "Put the page's own text back in place of that edit", needsNothing}
+	keyHold      = key{names("ctrl+s"), "ctrl+s", "", "Keep the comment or reason, to send several with your decision", needsNothing}
 
 	keyPerson = key{names("p"), "p", "switch person", "Switch person", needsNothing}
 )
@@ -129,6 +137,8 @@ const (
 
 var keyGroups = []keyGroup{
 	{"Deciding", deciders, []key{keyApprove, keyReject, keyMore, keyUndo, keyMark, keyMarkAll}},
+	{"Discussing", deciders, []key{keyComment, keyNextThread}},
+	{"For authors", deciders, []key{keyReturns, keyMaster, keyResubmit}},
 	{"Fixing a page", deciders, []key{keyEdit, keyAdd, keyEditor, keyKeep, keyProposal, keyPrevious}},
 	{"In the list", everybody, []key{keyFilter, keyEveryone, keyPreviewDown, keyPreviewUp}},
 	{"On a page", everybody, []key{keyNextCheck, keyNextChange, keyWhole, keyRaw, keyRawMaster, keyHistory, keyWorkflow}},
@@ -140,7 +150,7 @@ var keyGroups = []keyGroup{
 	{"Workflows", everybody, []key{keyModels, keyFailures}},
 	{"Workflows, for admins", admins, []key{keyPause, keyRetry, keyAbort, keySignal, keyRunner}},
 	{"Notices", everybody, []key{keyAllRead}},
-	{"When asked", deciders, []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyNextField, keyLastField, keyNewLine, keyRestore}},
+	{"When asked", deciders, []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyNextField, keyLastField, keyNewLine, keyHold, keyRestore, keyRevert}},
 }
 
 // A binding is a key with what it does just now.

@@ -37,12 +37,14 @@ type model struct {
 	typing typing
 	waking bool // a timer will look at the queue
 
-	decisions *decisions
-	inbox     *inbox
-	review    *review
-	tabs      []tab
-	tab       int      // the one that is shown
-	stack     []screen // that tab's screen, then what was opened from it
+	decisions  *decisions
+	inbox      *inbox
+	review     *review
+	returns    *returns
+	homeChosen bool // the person has chosen between the inbox and returns
+	tabs       []tab
+	tab        int      // the one that is shown
+	stack      []screen // that tab's screen, then what was opened from it
 }
 
 type tab struct {
@@ -61,13 +63,14 @@ func newModel(ctx context.Context, d Desk, opts Options) *model {
 
 // startSession gives the terminal to the person at a desk, with new screens.
 func (m *model) startSession(d Desk, width, height int) {
-	ui := &session{desk: d, now: m.opts.Now, began: time.Now(), width: width, height: height}
+	ui := &session{desk: d, drafts: drafts{}, now: m.opts.Now, began: time.Now(), width: width, height: height}
 	ui.ctx, ui.cancel = context.WithCancel(m.root)
 	m.session, m.typing, m.waking = ui, typing{}, false
 	m.decisions = &decisions{ui: ui}
 	items := &itemList{ui: ui, marks: marks{ids: itemSet{}, seen: itemSet{}}}
 	m.review = &review{ui: ui, items: items, decisions: m.decisions, editor: m.opts.Editor}
 	m.inbox = &inbox{items, m.review, m.decisions}
+	m.returns = newReturns(ui, m.review)
 	m.tabs = []tab{
 		{"Inbox", m.inbox},
 		{"Campaigns", &campaigns{ui: ui}},
@@ -120,6 +123,7 @@ func (m *model) handleKeys() {
 func (m *model) load() {
 	m.route()
 	if m.writing == "" && !m.quitting {
+		m.chooseHome()
 		m.top().load()
 		m.route()
 	}
@@ -154,7 +158,7 @@ func (m *model) bindings() []binding {
 		keyPageDown.to(func() { s.move(page) }), keyPageUp.to(func() { s.move(-page) }),
 		keyLast.to(func() { s.move(toEnd) }), keyFirst.to(func() { s.move(-toEnd) }),
 		keyBack.to(m.back).quiet(), keyUndo.to(m.undo).quiet(), keyAway.to(m.away).quiet(),
-		keyHelp.to(m.openHelp), keyQuit.to(m.quit).irreversible(),
+		keyHelp.to(m.openHelp), keyQuit.to(m.askToQuit).irreversible(),
 	)
 	for i, name := range keyScreens.names {
 		all = append(all, key{names: []string{name}}.to(func() { m.showTab(i) }))

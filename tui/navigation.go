@@ -59,6 +59,8 @@ func (m *model) deliver(msg tea.Msg) {
 		m.back()
 	case goToInbox:
 		m.showTab(0)
+	case switchHome:
+		m.switchHome()
 	case quitProgram:
 		m.quit()
 	case undoLast:
@@ -81,7 +83,7 @@ func (m *model) open(s screen) { m.setStack(append(m.stack, s)) }
 func (m *model) back() { m.setStack(m.stack[:max(len(m.stack)-1, 1)]) }
 
 func (m *model) showTab(i int) {
-	m.tab = i
+	m.tab, m.homeChosen = i, false
 	m.setStack([]screen{m.tabs[i].screen})
 }
 

@@ -68,7 +68,7 @@ func (s *notices) draw(w, h int) []line {
 	case len(all) == 0 && !s.list.answered:
 		return loadingPane(w, h, "your notices", s.list.err)
 	case len(all) == 0:
-		return emptyPane(w, h, put(bold, "No notices"), put(muted, "You are told here when a page of yours is rejected, a review is overdue or a step fails."))
+		return emptyPane(w, h, put(bold, "No notices"), put(muted, "You are told here when somebody comments, a page of yours is rejected, a review is overdue or a step fails."))
 	}
 	n := all[s.list.at.index]
 	detail := slices.Concat(dotted(kindOf(n), put(muted, s.ui.date(n.Time)), put(normal, n.Page)).wrap(w), put(normal, n.Text).wrap(min(w, 120)))

@@ -41,12 +41,25 @@ func (ui *session) ask(title, verb string, questions []question, send func(d *di
 		return []binding{
 			keyAccept.to(func() {
 				if answers, complete := q.advance(); complete {
+					q.shelve = nil
 					send(&q.dialog, answers)
 				}
 			}).as("next").asWhile(last, verb),
 			keyCancel.to(ui.closeDialog),
 			keyBelow.to(func() { q.step(1) }).pair("↑↓", "pick").onlyIf(len(q.options()) > 0), keyAbove.to(func() { q.step(-1) }),
 			keyNextField.to(func() { q.goTo(q.at + 1) }).onlyIf(len(questions) > 1), keyLastField.to(func() { q.goTo(q.at - 1) }),
+		}
+	}
+	keyOf := func(i int) draftKey { return draftKey{kind: title, of: questions[i].Name} }
+	for i, f := range q.fields {
+		f.set(cmp.Or(ui.drafts[keyOf(i)], f.text()))
+		delete(ui.drafts, keyOf(i))
+	}
+	q.shelve = func() {
+		for i, f := range q.fields {
+			if f.text() != questions[i].Value {
+				ui.drafts[keyOf(i)] = f.text()
+			}
 		}
 	}
 	q.goTo(0)

@@ -6,15 +6,8 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
-
-// A draft is typed text that the desk has not taken, kept for the next try.
-type draft struct{ page, text string }
-
-type drafts struct {
-	reason, segment draft
-	file            fileDraft
-}
 
 func (r *review) reject() {
 	it := r.item()
@@ -41,41 +34,57 @@ func (r *review) rejectBy(it desk.Item, route string) {
 	if own := routeName(it, route); own != desk.RouteReject {
 		name += " (" + own + ")"
 	}
-	// The reason is about the cursor's segment if the person put the cursor there, or a check did.
-	b, at := r.block(), r.line()
-	if r.item().ID != it.ID { // it was replaced while its routes were on offer
-		at = 0
+	places, at, page := r.places(), 0, r.page.value.Review
+	if page.Item.ID != it.ID { // it was replaced while its routes were on offer
+		places, page = []topic{{heldComment{page: it.Page}, "About the whole page"}}, desk.Review{}
 	}
-	pointing := at > 0 && (flagged(b) || r.pointed && r.onTop)
-	quote := b.raw
-	if b.row != nil {
-		quote = b.row.Target.String()
-	}
-	suggestions := mapped(b.checks, func(c desk.Check) string { return c.Message })
-	d := r.askReason("Reject "+name+": tell the author why", it.Page, suggestions, func(reason string) {
-		if !pointing {
-			at = 0
+	unsent := r.unsentOn(it.Page)
+	first := nth(filter(unsent, func(c *heldComment) bool { return c.ReplyTo == "" }), 0)
+	suggestions := mapped(r.block().checks, func(c desk.Check) string { return c.Message })
+	d := r.askReason("Reject "+name+": tell the author why", it.Page, suggestions, first != nil, func(typed string) {
+		reason := places[at].heldComment
+		reason.Text, r.reasonGiven = typed, nil
+		if first != nil && (typed == "" || first.isReason) {
+			if typed != "" {
+				delete(r.ui.drafts, draftKey{page: it.Page, kind: reasonDraft})
+				r.heldComments = append(r.heldComments, new(reason))
+			}
+			reason, r.reasonGiven = *first, first
+			if first.RevisionID != page.RevisionID {
+				row := nth(page.Rows, first.rowIn(page))
+				reason.Line, reason.Segment = row.Line, &row.Segment
+			}
 		}
-		r.decideOne(it, desk.Decision{Route: route, Comment: reason, Line: at})
+		r.decideOne(it, desk.Decision{Route: route, Comment: reason.Text, Line: reason.Line, Segment: reason.Segment})
 	})
 	r.needsScroll = true
-	if at == 0 {
-		return
-	}
 	d.body = func(w, _ int) []line {
-		switch {
-		case !pointing:
-			return []line{put(muted, "About the whole page")}
-		case rightToLeft(quote):
-			return []line{put(muted, "About line "+itoa(at)+":"), put(normal, quote).cut(w)}
+		if len(places) == 1 {
+			return drawUnsentCount(unsent, w)
 		}
-		return []line{cat(put(muted, "About line "+itoa(at)+": "), put(normal, quote)).cut(w)}
+		return append(drawUnsentCount(unsent, w), places[at].draw(w)...)
 	}
-	d.bindings = append(d.bindings, keyScope.to(func() { pointing = !pointing }).as("segment or page"))
+	addAnother := func() {
+		c := places[at].heldComment
+		c.Text, c.isReason = strings.TrimSpace(d.field.text()), true
+		if c.Text == "" {
+			d.fault = "Type this reason first."
+			return
+		}
+		r.ui.dropDraft(d, draftKey{page: it.Page, kind: reasonDraft})
+		r.enterCurrent()
+		r.holdComment(c, "for your rejection. Move to the next place, and press "+keyReject.label+".")
+	}
+	d.bindings = slices.Insert(d.bindings, 1, keyHold.to(addAnother).as("add another"),
+		keyScope.to(func() { at = (at + 1) % len(places) }).as("row or page").onlyIf(len(places) > 1))
+}
+
+func drawUnsentCount(unsent []*heldComment, w int) []line {
+	return put(caution, plural.Phrase(len(unsent), "comment goes", "comments go")+" with it.").shownIf(len(unsent) > 0).wrap(w)
 }
 
 // askReason offers the suggestions, then the person's recent reasons.
-func (r *review) askReason(title, page string, suggestions []string, send func(reason string)) *dialog {
+func (r *review) askReason(title, page string, suggestions []string, optional bool, send func(reason string)) *dialog {
 	const mostOffered = 5
 	var offered []string
 	for _, reason := range slices.Concat(suggestions, r.ui.overview.Reasons) {
@@ -84,43 +93,47 @@ func (r *review) askReason(title, page string, suggestions []string, send func(r
 		}
 	}
 	f := newField("", "type a reason")
-	if kept := r.drafts.reason; kept.page == page {
-		f.set(kept.text)
+	if optional {
+		f.placeholder = "type one more, or press enter"
 	}
+	d := &dialog{title: put(normal, title), field: f}
+	r.ui.keepDraft(d, draftKey{page: page, kind: reasonDraft})
 	picked, typed := -1, f.text()
+	d.changed = func() { picked, typed = -1, f.text() }
 	pick := func(i int) {
 		picked = clamp(i, -1, len(offered)-1)
 		f.set(cmp.Or(nth(offered, picked), typed))
 	}
-	d := &dialog{title: put(normal, title), field: f, changed: func() { picked, typed = -1, f.text() }}
+	// step moves among the lines that were typed, if there are several, and else among the reasons on offer.
+	step := func(by int) {
+		switch {
+		case picked < 0 && strings.Contains(typed, "\n"):
+			f.moveByLine(by)
+		case picked < 0 && by < 0: // to the last reason given, as in a shell
+			pick(max(slices.Index(offered, nth(r.ui.overview.Reasons, 0)), 0))
+		default:
+			pick(picked + by)
+		}
+	}
 	d.below = func(w int) (lines []line) {
 		for i, reason := range offered {
-			lines = append(lines, entry(put(muted, " "+reason), i == picked, w, func() { pick(i) }))
+			lines = append(lines, entry(put(muted, " "+oneLine(reason)), i == picked, w, func() { pick(i) }))
 		}
 		return lines
 	}
-	d.bindings = []binding{
+	d.bindings = append([]binding{
 		keyAccept.to(func() {
 			reason := strings.TrimSpace(f.text())
-			if reason == "" {
+			if reason == "" && !optional {
 				d.fault = "The author needs a reason."
 				return
 			}
-			r.drafts.reason = draft{page, reason}
 			r.ui.closeDialog()
 			send(reason)
 		}).as("reject"),
 		keyCancel.to(r.ui.closeDialog),
-		keyBelow.to(func() { pick(picked + 1) }).as("pick a reason").onlyIf(len(offered) > 0),
-		// From the field, up goes to the last reason given, as in a shell.
-		keyAbove.to(func() {
-			if picked < 0 {
-				pick(max(slices.Index(offered, nth(r.ui.overview.Reasons, 0)), 0))
-			} else {
-				pick(picked - 1)
-			}
-		}),
-	}
+		keyBelow.to(func() { step(1) }).as("pick one").onlyIf(len(offered) > 0), keyAbove.to(func() { step(-1) }),
+	}, d.takeLines()...)
 	r.ui.dialog = d
 	return d
 }

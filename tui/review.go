@@ -21,7 +21,10 @@ type review struct {
 	items     *itemList
 	decisions *decisions
 	editor    []string // the command that edits a whole file
-	drafts    drafts
+
+	fileDraft    fileDraft
+	heldComments []*heldComment // of every page, oldest first
+	reasonGiven  *heldComment   // the one that is being sent as a rejection's reason
 
 	onTop  bool // it has the whole screen; the model sets it
 	inList bool // its page is the inbox's current one; the model sets it
@@ -98,10 +101,14 @@ func (r *review) enter(ref desk.Ref) {
 	r.ui.send(raiseReview{})
 }
 
-// enterCurrent opens the page under the list's cursor.
+// enterCurrent opens the page under the list's cursor, if it is not open.
 func (r *review) enterCurrent() {
-	if r.items.id != "" {
+	switch {
+	case r.onTop:
+	case r.inList && r.items.id != "":
 		r.enter(desk.Ref(r.items.id))
+	case !r.inList && r.ref != "":
+		r.enter(r.ref)
 	}
 }
 
@@ -240,7 +247,7 @@ func (r *review) moveCursor(by int) {
 func (r *review) bindings() []binding {
 	page := r.page.value
 	keys := append(r.decisionKeys(), r.remedies()...)
-	keys = append(keys, keyEdit.to(r.edit).onlyIf(r.showsDecisionKeys() && r.form == prose), keyAdd.to(r.addParagraph).quiet())
+	keys = append(keys, keyEdit.to(r.edit).onlyIf((r.showsDecisionKeys() || r.revisable()) && r.form == prose), keyAdd.to(r.addParagraph).quiet())
 	keys = append(keys, r.pressingKeys()...)
 	if r.form != prose {
 		keys = append(keys, keyBack.to(func() { r.toggle(r.form) }).as("back to the review"))
@@ -248,8 +255,8 @@ func (r *review) bindings() []binding {
 	if r.inList {
 		keys = append(keys, keyMark.to(r.toggleMark).quiet())
 	}
-	keys = append(keys,
-		keyBack.to(r.leave).onlyIf(r.form == prose && r.search.query == "" && !r.view.AsRead),
+	keys = append(keys, keyBack.to(r.leave).onlyIf(r.form == prose && r.search.query == "" && !r.view.AsRead))
+	keys = append(append(keys, r.talkKeys()...),
 		keyNextCheck.to(r.nextCheck).onlyIf(len(page.Item.Checks) > 0 && r.search.query == ""),
 		keyWhole.to(r.toggleWhole).asWhile(r.whole, "changes only").onlyIf(r.canFold()),
 		keyNextChange.to(r.nextChange).onlyIf(slices.ContainsFunc(r.blocks, changed) && r.form == prose),

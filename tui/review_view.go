@@ -133,11 +133,12 @@ func (r *review) heading(w int, full bool) []line {
 		lines = append(lines, atMost(hang(put(hue|bold, mark+" "), put(hue, text), w), 3, w)...)
 	}
 	switch {
+	case page.CanResubmit:
 	case it.ID == "" && page.Rejection != nil:
 		banner(accent, "»", "Saving this page, or its master, sends it to review again.")
-	case it.ID == "" && page.Ended != nil:
+	case it.ID == "" && page.Ended != nil && !page.CanRevise:
 		banner(muted, "»", r.whyNotDecidable())
-	case page.Ended != nil:
+	case it.ID != "" && page.Ended != nil:
 		banner(caution|bold, "!", r.whyNotDecidable())
 	case r.newcomers[it.ID].unread:
 		banner(caution|bold, "!", "This is a new version. Read it again before you decide.")
@@ -155,9 +156,11 @@ func (r *review) heading(w int, full bool) []line {
 		banner(caution, pausedMark, "An admin has paused this workflow.")
 	}
 	lines = append(lines, atMost(flow(r.facts(full), w), 2, w)...)
-	if no := page.Rejection; no != nil {
+	if no := page.Rejection; no != nil && page.CanResubmit {
+		banner(caution, "↺", "Rejected by "+no.By+" "+r.ui.ago(no.Time)+". It waits until "+keyResubmit.label+" sends it to review again.")
+	} else if no != nil {
 		banner(caution, "↺", "Rejected by "+no.By+" "+r.ui.ago(no.Time)+":"+spaceBefore(no.Reason)+"“"+no.Reason+"”")
-		if no.Quote != "" && full {
+		if no.Quote != "" && full && countComments(page.Review) == 0 {
 			lines = append(lines, cat(gap(2), put(muted, "about: ").shownIf(!rightToLeft(no.Quote)), put(muted, no.Quote)))
 		}
 	}
@@ -191,6 +194,7 @@ func (r *review) facts(full bool) []line {
 		put(bad|bold, nonZero("✗ %d blocking", blocks)),
 		put(caution|bold, "! "+plural.Count(warnings, "warning")).shownIf(warnings > 0),
 		put(good, "✓ checks pass").shownIf(len(it.Checks) == 0 && it.Kind == desk.ReviewItem && it.ID != "" && page.Ended == nil && !it.TakeDown),
+		r.commentCount(),
 		put(muted, it.Region).shownIf(full),
 	}
 	if it.Due != nil && page.Ended == nil {

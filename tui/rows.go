@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/internal/content/readable"
 	"github.com/signoff/signoff/internal/desk"
@@ -27,6 +28,7 @@ type rowLayout struct {
 	raw, alone, rightToLeft, remediable bool
 	source, target                      string // the languages
 
+	ago      func(time.Time) string
 	isCursor func(block int) bool
 	pick     func(block int)
 
@@ -41,7 +43,7 @@ func (r *review) rowLayout(w int) rowLayout {
 		width: min(w, 200), fullWidth: min(w, 200), grids: map[*readable.Table]*grid{},
 		raw: r.form != prose, alone: page.Master == "" || r.view.AsRead, rightToLeft: r.rightToLeft, remediable: r.decidable(),
 		source: cmp.Or(page.SourceLanguage, "src"), target: cmp.Or(page.Item.Language, page.Item.Region),
-		isCursor: func(i int) bool { return i == r.drawnCursor }, pick: r.clicked,
+		isCursor: func(i int) bool { return i == r.drawnCursor }, pick: r.clicked, ago: r.ui.ago,
 	}
 	switch {
 	case s.raw:
@@ -82,7 +84,7 @@ func (s rowLayout) block(b, next block) []line {
 	case b.folded > 0:
 		lines = []line{put(muted, "⋯ "+itoa(b.folded)+" unchanged")}
 	case b.row == nil:
-		lines = notes(b.checks, s.width)
+		lines = append(notes(b.checks, s.width), drawThreads(b.threads, s.ago, s.width)...)
 	case isPlainProperty(b):
 		lines = flow(mapped(append([]*desk.Row{b.row}, b.also...), s.property), s.width)
 	case b.row.Asset != nil:
@@ -99,7 +101,7 @@ func (s rowLayout) block(b, next block) []line {
 	if len(lines) == 0 {
 		lines = []line{gap(1)}
 	}
-	if b.row != nil && next.row != nil && !flagged(b) && s.tight(b, next) {
+	if b.row != nil && next.row != nil && !flagged(b) && !discussed(b) && s.tight(b, next) {
 		return lines
 	}
 	return append(lines, nil)
@@ -270,7 +272,7 @@ func (s rowLayout) remarks(row *desk.Row, w int) []line {
 	case s.remediable:
 		lines = append(lines, hang(lead(keyPrevious), put(muted, "put back the previous wording"), w)...)
 	}
-	return lines
+	return append(lines, drawThreads(row.Threads, s.ago, w)...)
 }
 
 func notes(checks []desk.Check, w int) []line {

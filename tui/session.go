@@ -24,6 +24,7 @@ type session struct {
 	epoch         int           // grows whenever what was loaded may be stale
 	writing       string        // the change that the desk is making, in words
 	dialog        *dialog
+	drafts        drafts
 	flash         flash
 
 	outbox       []tea.Msg // for the model, before the next key

@@ -19,6 +19,7 @@ import (
 // A Desk is the part of a person's desk that the screens use.
 type Desk interface {
 	desk.Reviews
+	desk.Discussions
 	desk.Reports
 	desk.Workflows
 	desk.Releases
@@ -71,6 +72,7 @@ func Run(ctx context.Context, d Desk, opts Options) error {
 	_, err := program.Run()
 	m.cancel()
 	defer m.review.reporter.wait()
+	_, _ = io.WriteString(opts.Output, m.unsentText()) // the terminal may have gone
 
 	// A decision stands even if its terminal has gone.
 	last, done := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)

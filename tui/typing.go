@@ -31,6 +31,8 @@ type typing struct {
 	// ignoring is set from a key that did nothing until the typing stops.
 	ignoring bool
 	last     time.Time // of the latest key
+	// foreign is a character that was ignored and that no key here sends, as from an input method.
+	foreign rune
 	// commands are the latest keys that ran, which may yet prove to begin a word.
 	commands []pressed
 	// answer is the keys typed into a field that the last of commands opened,
@@ -119,6 +121,18 @@ func (t *typing) answerRunsOn() bool {
 	return pause <= min(3*t.answerPace()+jitter, typingPause)
 }
 
+// isStrayWord reports whether the answer is only the rest of a word, and so not worth keeping.
+func (t *typing) isStrayWord() bool {
+	return t.answerRunsOn() && !slices.ContainsFunc(t.answer, func(k keystroke) bool { return k.char() == ' ' })
+}
+
+// dropStrayAnswer keeps what is in the open field from becoming a draft.
+func (m *model) dropStrayAnswer() {
+	if m.dialog != nil {
+		m.dialog.shelve = nil
+	}
+}
+
 // continuesWord reports whether next can follow first inside a sentence.
 func continuesWord(first, next rune) bool {
 	if first == '+' {
@@ -144,10 +158,16 @@ func (m *model) runCommand(b binding, k keystroke) {
 	m.run(b)
 }
 
+// fullWidth has the forms of letters, digits and signs that an East Asian input method sends.
+var fullWidth = &unicode.RangeTable{R16: []unicode.Range16{{Lo: 0x3000, Hi: 0x30ff, Stride: 1}, {Lo: 0xff01, Hi: 0xffef, Stride: 1}}}
+
 // ignoreKey treats a key as text, and so too the commands that began its word.
 func (m *model) ignoreKey(k keystroke) {
 	t := &m.typing
 	t.ignoring = true
+	if c := k.char(); unicode.Is(fullWidth, c) || unicode.IsLetter(c) && !unicode.Is(unicode.Latin, c) {
+		t.foreign = c
+	}
 	if k.inWord() {
 		m.takeBack(wordBefore(t.commands, k.at, longestGap(k.at.Sub(t.opener().at))))
 	}
@@ -161,6 +181,7 @@ func (m *model) takeBack(word []pressed) {
 	}
 	first := word[0]
 	if m.dialog != first.dialog {
+		m.dropStrayAnswer()
 		m.closeDialog()
 	}
 	m.inbox.marks.clear()
@@ -262,8 +283,11 @@ func (t *typing) beginsWord(keys []keystroke) (word bool, wait time.Duration) {
 
 // typingNotice says that keys are being ignored and how to go on, for as long as they are.
 func (m *model) typingNotice(w int) []line {
-	if !m.typing.ignoring || time.Since(m.typing.last) >= typingPause {
+	if !m.typing.ignoring || time.Since(m.typing.last) >= typingPause && m.typing.foreign == 0 {
 		return nil
+	}
+	if c := m.typing.foreign; c != 0 {
+		return hang(put(caution|bold, "! "), put(caution, "“"+string(c)+"” is not a key. Switch your input method or keyboard to Latin letters, and press esc."), w)
 	}
 	return hang(put(caution|bold, "! "), put(caution, "Keys are ignored as text. Press esc or an arrow, or pause, to go on."), w)
 }

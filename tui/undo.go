@@ -203,6 +203,7 @@ func (m *model) undoBatches(batches []batch, undone func(back []desk.Item)) {
 			back, refused := splitOutcomes(all.items, outcomes)
 			if len(back) > 0 {
 				undone(back)
+				m.review.noteUndone(back)
 				m.review.returnTo(back[0], batches[len(batches)-1].decision.Comment)
 			}
 			m.decisions.reportRefusals("Too late to undo "+plural.Count(len(refused), "page"), refused)

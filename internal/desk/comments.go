@@ -75,6 +75,8 @@ type Comment struct {
 	Gone     bool `json:"gone"`
 	// Open is set on a question that waits for the author's answer.
 	Open bool `json:"open"`
+	// Settled is set if the page has been approved since.
+	Settled bool `json:"settled"`
 }
 
 // A Thread is a comment and its replies, oldest first. It is never empty.

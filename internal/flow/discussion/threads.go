@@ -79,11 +79,13 @@ func formatID(id ledger.CommentID) desk.CommentID {
 func (f finder) describe(comments []ledger.Comment) []desk.Comment {
 	out := make([]desk.Comment, len(comments))
 	open := f.Questions()
+	verdicts := ledger.GetRevision(f.Tx, ledger.GetLive(f.Tx, f.Page.ID).Approved).Verdicts
 	for i, c := range comments {
 		at := f.find(c.Anchor)
 		out[i] = desk.Comment{
 			ID: formatID(c.ID), Time: c.Time, Actor: c.Actor, Page: f.Page.Path, Line: at.line, Text: c.Text,
 			Thread: formatID(threadOf(c)), With: c.With, Quote: c.Anchor.Quote, Reworded: at.reworded, Gone: at.gone, Open: slices.Contains(open, c),
+			Settled: slices.ContainsFunc(verdicts, func(v ledger.Verdict) bool { return !v.Rejected && !v.Time.Before(c.Time) }),
 		}
 	}
 	return out
