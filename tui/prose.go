@@ -1,11 +1,10 @@
 package tui
 
 import (
-	"cmp"
-	"path"
 	"regexp"
 	"slices"
 
+	"github.com/signoff/signoff/internal/content/readable"
 	"github.com/signoff/signoff/internal/desk"
 )
 
@@ -14,16 +13,13 @@ func styled(text desk.Text, base ink) line { return styledSpans(text, base, true
 
 func styledSpans(text desk.Text, base ink, bracketed bool) line {
 	var l line
-	for i, t := range text {
+	for i, t := range readable.NamePictures(text) {
 		hue, attributes := base&hues, base&^hues|emphasis(t)
 		words := t.Text
 		if t.URL {
 			hue, attributes, words = muted, 0, " ("+words+")"
 		} else if t.Link {
 			attributes |= underline
-		}
-		if t.Picture != "" {
-			hue, attributes, words = muted, italic, "[picture: "+cmp.Or(t.Text, path.Base(t.Picture))+"]"
 		}
 		if (t.Link || t.Code) && hue != muted {
 			hue = accent

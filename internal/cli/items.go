@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/signoff/signoff/internal/content/readable"
 	"github.com/signoff/signoff/internal/content/sidebyside"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/site"
@@ -57,6 +58,7 @@ func checkNames(checks []desk.Check) string {
 
 func (a *app) show() *cobra.Command {
 	var html bool
+	var view readable.Options
 	var revision string
 	cmd := newCommand("show ITEM", takes(1, 1), "Show an item's source beside its translation, with checks",
 		"show "+examplePage, "show 1 --html > review.html")
@@ -78,13 +80,17 @@ func (a *app) show() *cobra.Command {
 		}
 		switch {
 		case html:
-			return sidebyside.HTML(a.out, review, func(hash string) ([]byte, error) { return d.Picture(ctx, hash) })
+			view.AsRead = view.AsRead || !view.Clean
+			return sidebyside.HTML(a.out, review, view, func(hash string) ([]byte, error) { return d.Picture(ctx, hash) })
 		case a.json:
 			return report(a, review, nil)
 		}
-		return sidebyside.Text(a.out, review, columns(a.out))
+		return sidebyside.Text(a.out, review, view, columns(a.out))
 	})
-	cmd.Flags().BoolVar(&html, "html", false, "write a self-contained web page, with the pictures before and after")
+	cmd.Flags().BoolVar(&html, "html", false, "write a self-contained web page: as a reader will see it, with its pictures, and beside its master")
+	cmd.Flags().BoolVar(&view.Clean, "clean", false, "show the text as it is now, with no change marked")
+	cmd.Flags().BoolVar(&view.AsRead, "reader", false, "show the page alone, as a reader will see it")
+	cmd.Flags().BoolVar(&view.Addresses, "addresses", false, "show long addresses in full on a terminal too")
 	cmd.Flags().StringVar(&revision, "revision", "", "print the page's file as it was in this `revision` of its history")
 	cmd.MarkFlagsMutuallyExclusive("html", "revision")
 	return cmd

@@ -4,6 +4,8 @@
 package readable
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/cells"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Options are the ways in which a person may ask to see a page.
@@ -95,6 +98,16 @@ func Bullet(row *desk.Row) string {
 	return bullet
 }
 
+// NamePictures returns text with words in place of each picture, for a terminal.
+func NamePictures(text desk.Text) desk.Text {
+	return lists.Map(text, func(s desk.Span) desk.Span {
+		if s.Picture != "" {
+			s = desk.Span{Text: "[picture: " + cmp.Or(s.Text, path.Base(s.Picture)) + "]", Italic: true}
+		}
+		return s
+	})
+}
+
 // A Wording says where text came from.
 type Wording struct {
 	Origin desk.Origin
@@ -133,14 +146,14 @@ func (usual Wording) Unusual(row *desk.Row) Wording {
 }
 
 // AsRead returns the rows, one for one, with only what the site's reader meets. A row that they do not
-// meet is Unseen, unless it has a check or has changed, which no view of a page may hide.
+// meet is Unseen, unless it has a check, a comment or a change, which no view of a page may hide.
 func AsRead(rows []desk.Row) []desk.Row {
 	rows = slices.Clone(rows)
 	titled := false
 	for i := range rows {
 		row := &rows[i]
 		unseen := row.Unseen || row.Line == 0
-		row.Unseen = unseen && len(row.Checks) == 0 && !Differs(row)
+		row.Unseen = unseen && len(row.Checks)+len(row.Threads) == 0 && !Differs(row)
 		if unseen {
 			continue
 		}

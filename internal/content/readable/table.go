@@ -21,6 +21,23 @@ type Line struct {
 	Header   bool // all its cells name others
 }
 
+// From returns the index of the table's first row.
+func (t Table) From() int { return t.Lines[0].From }
+
+// To returns the index after its last.
+func (t Table) To() int { return t.Lines[len(t.Lines)-1].To }
+
+// Cells returns the pieces of each column in a line.
+func (t Table) Cells(rows []desk.Row, l Line) [][]*desk.Row {
+	pieces := make([][]*desk.Row, t.Columns)
+	for i := l.From; i < l.To; i++ {
+		if place := rows[i].Place; !place.Markup {
+			pieces[place.Column] = append(pieces[place.Column], &rows[i])
+		}
+	}
+	return pieces
+}
+
 // Tables returns the tables among rows, in order.
 func Tables(rows []desk.Row) (tables []Table) {
 	// Places count in the page, or else in the master or an older revision, so only those of one sort compare.
@@ -61,7 +78,7 @@ func startsLine(previous, row *desk.Row) bool {
 
 // isIdleMarkup reports whether a row is only a table's tags, just as the master has them, so that drawing the table says it all.
 func isIdleMarkup(page *desk.Review, row *desk.Row) bool {
-	if row.Place == nil || !row.Place.Markup || len(row.Checks) > 0 || Differs(row) {
+	if row.Place == nil || !row.Place.Markup || len(row.Checks)+len(row.Threads) > 0 || Differs(row) {
 		return false
 	}
 	bare := !strings.Contains(row.Source.String()+row.Target.String(), "=")
@@ -89,7 +106,7 @@ type Column struct {
 // Measure returns what each column needs, for the texts that shown gives of each piece.
 func (t Table) Measure(rows []desk.Row, shown func(*desk.Row) []string) []Column {
 	columns := make([]Column, t.Columns)
-	for i := t.Lines[0].From; i < t.Lines[len(t.Lines)-1].To; i++ {
+	for i := t.From(); i < t.To(); i++ {
 		if rows[i].Place.Markup {
 			continue
 		}

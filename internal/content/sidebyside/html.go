@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/content/readable"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
@@ -22,14 +23,19 @@ var (
 )
 
 // HTML writes the review as one self-contained page, which runs no script,
-// loads nothing and links nowhere. Its pictures are embedded in it.
-func HTML(w io.Writer, r desk.Review, pictures PictureSource) error {
+// loads nothing and links nowhere. Its pictures are embedded in it. It has the page
+// as a reader meets it and the page beside its master, and opens on the one that options ask for.
+func HTML(w io.Writer, r desk.Review, options readable.Options, pictures PictureSource) error {
+	compared, wording := prepare(r, readable.Options{Clean: options.Clean, Addresses: true})
+	e := &embedder{source: pictures, room: maxEmbedded}
 	view := pageView{
-		Review: r, Style: pageStyle, Title: title(r), Facts: facts(r), Notes: notes(r), PageChecks: pageChecks(r),
+		Review: compared, Wording: wording, Tables: tablesOf(compared.Rows), Style: pageStyle, Title: title(r), Facts: facts(r), Notes: notes(r), PageChecks: pageChecks(r),
 		Source:  newSide(r.SourceLanguage, page.RightToLeft(r.SourceLanguage)),
 		Target:  newSide(r.Item.Language, r.RightToLeft),
-		Figures: embedPictures(r.Rows, pictures),
+		Figures: e.embed(compared.Rows),
 	}
+	view.Article = writeArticle(r, e)
+	view.AsRead = options.AsRead && view.Article != ""
 	view.Tally, view.Gravest = tally(r)
 	if err := layout.Execute(w, view); err != nil {
 		return fmt.Errorf("write the review of %s: %w", r.Item.Page, err)
@@ -45,7 +51,50 @@ type pageView struct {
 	Facts, Notes   []string
 	PageChecks     []desk.Check
 	Source, Target side
-	Figures        [][]figure // of each row
+	Figures        [][]figure   // of each row
+	Tables         []*tableView // of each row that is in one
+	Wording        string
+	Article        template.HTML
+	AsRead         bool // it opens on the article
+}
+
+// A tableView is a table whose cells hold both sides.
+type tableView struct {
+	First int // the index of its first row
+	Lines []lineView
+}
+
+type lineView struct {
+	Header bool
+	Cells  [][]*desk.Row
+}
+
+// tablesOf leaves out the rows that are a table's tags, which are set like any other.
+func tablesOf(rows []desk.Row) []*tableView {
+	views := make([]*tableView, len(rows))
+	for _, t := range readable.Tables(rows) {
+		view := &tableView{}
+		for _, l := range t.Lines {
+			view.Lines = append(view.Lines, lineView{l.Header, t.Cells(rows, l)})
+		}
+		for i := t.To() - 1; i >= t.From(); i-- {
+			if !rows[i].Place.Markup {
+				views[i], view.First = view, i
+			}
+		}
+	}
+	return views
+}
+
+// versions returns a side's text or, if its change is heavy, the old text and the new.
+func versions(text, diff desk.Text) []desk.Text {
+	if before, after := readable.SplitHeavy(diff); before != nil {
+		return []desk.Text{before, after}
+	}
+	if len(shown(text, diff)) == 0 {
+		return nil
+	}
+	return []desk.Text{shown(text, diff)}
 }
 
 // A side is a column's language and direction.
@@ -68,7 +117,7 @@ func (s side) Of(row desk.Row) side {
 }
 
 var layout = template.Must(template.New("page").Funcs(template.FuncMap{
-	"origin": origin, "shown": shown, "level": levelWord, "classes": classes, "words": words,
+	"versions": versions, "origin": origin, "shown": shown, "level": levelWord, "classes": classes, "words": words,
 	"byline": byline, "formerText": formerText, "safe": termsafe.Text,
 	"when": func(r *desk.Rejection) string { return r.Time.Format(timeLayout) },
 }).Parse(pageTemplate))
@@ -112,11 +161,10 @@ type figure struct {
 	Omitted string       // why it is
 }
 
-// embedPictures returns the figures of each row, by the row's index. Changed
+// embed returns the figures of each row, by the row's index. Changed
 // rows are embedded first, in case not all fit.
-func embedPictures(rows []desk.Row, source PictureSource) [][]figure {
+func (e *embedder) embed(rows []desk.Row) [][]figure {
 	figures := make([][]figure, len(rows))
-	e := embedder{source: source, room: maxEmbedded}
 	for _, changed := range []bool{true, false} {
 		for i, row := range rows {
 			if row.Asset != nil && row.Changed == changed {

@@ -39,10 +39,11 @@ func TestEmbeddedPicturesAreBounded(t *testing.T) {
 		row(true, largest), row(true, largest), row(true, largest), row(true, largest),
 	}
 	fetched := 0
-	figures := embedPictures(rows, func(string) ([]byte, error) {
+	e := embedder{room: maxEmbedded, source: func(string) ([]byte, error) {
 		fetched++
 		return make([]byte, desk.MaxPicture), nil
-	})
+	}}
+	figures := e.embed(rows)
 	for i, want := range []string{"40 MB", "10 MB", "megapixels", "cannot be read"} {
 		if f := figures[i][0]; f.URL != "" || !strings.Contains(f.Omitted, want) {
 			t.Errorf("row %d is omitted because %q, want %q", i, f.Omitted, want)

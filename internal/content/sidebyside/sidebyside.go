@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/readable"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/plural"
@@ -17,6 +18,44 @@ import (
 const timeLayout = "Mon 2 Jan 2006 15:04 MST"
 
 func title(r desk.Review) string { return cmp.Or(r.Item.Title, r.Item.Page) }
+
+// prepare returns the review with its rows as a view shows them, and with an origin only on
+// those whose wording is not the page's usual one. The note says which that is.
+func prepare(r desk.Review, view readable.Options) (prepared desk.Review, note string) {
+	usual := readable.UsualWording(r.Rows)
+	if view.AsRead {
+		r.Rows, r.Master, usual = readable.AsRead(r.Rows), "", readable.Wording{}
+	}
+	prepared = r
+	prepared.Rows = nil
+	for _, row := range r.Rows {
+		if view.Hides(&r, &row) {
+			continue
+		}
+		if usual.Unusual(&row).Origin == "" {
+			row.Origin, row.By = "", ""
+		}
+		source, target := view.Sides(&r, &row)
+		row.Source, row.SourceDiff = replaceSide(row.Source, source)
+		row.Target, row.TargetDiff = replaceSide(row.Target, target)
+		if view.AsRead {
+			row.Source, row.SourceDiff = nil, nil
+		}
+		prepared.Rows = append(prepared.Rows, row)
+	}
+	if usual.Origin != "" {
+		note = "Wording: " + origin(desk.Row{Origin: usual.Origin, By: usual.By}) + ", unless a row says otherwise."
+	}
+	return prepared, note
+}
+
+// replaceSide returns a side's text and its diff, of which the diff is what is to be shown if that has marks.
+func replaceSide(text, shown desk.Text) (_, diff desk.Text) {
+	if slices.ContainsFunc(shown, func(s desk.Span) bool { return s.Change != "" }) {
+		return text, shown
+	}
+	return shown, nil
+}
 
 // facts are the short things to know of a review, in the order to know them.
 func facts(r desk.Review) []string {

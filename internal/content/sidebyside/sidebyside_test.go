@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/signoff/signoff/internal/content/readable"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/cells"
 )
@@ -49,7 +50,7 @@ func japanese() desk.Review {
 func text(t *testing.T, r desk.Review, width int) string {
 	t.Helper()
 	var b strings.Builder
-	if err := Text(&b, r, width); err != nil {
+	if err := Text(&b, r, readable.Options{}, width); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()
@@ -122,7 +123,7 @@ func TestEscapeSequencesStayText(t *testing.T) {
 func elements(t *testing.T, r desk.Review) (all []*html.Node, source string) {
 	t.Helper()
 	var b strings.Builder
-	if err := HTML(&b, r, hashAsBytes); err != nil {
+	if err := HTML(&b, r, readable.Options{}, hashAsBytes); err != nil {
 		t.Fatal(err)
 	}
 	root, err := html.Parse(strings.NewReader(b.String()))
@@ -175,7 +176,7 @@ func TestAFailedWriteIsReported(t *testing.T) {
 		t.Fatal(err)
 	}
 	closed.Close()
-	for _, err := range []error{HTML(closed, japanese(), hashAsBytes), Text(closed, japanese(), 80)} {
+	for _, err := range []error{HTML(closed, japanese(), readable.Options{}, hashAsBytes), Text(closed, japanese(), readable.Options{}, 80)} {
 		if !errors.Is(err, os.ErrClosed) {
 			t.Errorf("got %v", err)
 		}

@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/content/readable"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/cells"
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -19,16 +21,21 @@ import (
 const narrowest = 76
 
 // Text writes the review as plain text for a terminal of the given width, or,
-// if width is 0, for a pipe, with no line wrapped. The two sides are in columns
+// if width is 0, for a pipe, with no line wrapped and no address folded. The two sides are in columns
 // where there is room, and stacked where there is not or where either runs
 // right to left, since a terminal would then reorder the columns.
-func Text(w io.Writer, r desk.Review, width int) error {
+func Text(w io.Writer, r desk.Review, view readable.Options, width int) error {
 	p := printer{bufio.NewWriter(w), max(width, 0)}
-	p.header(r)
-	if width < narrowest || r.Master == "" || r.RightToLeft || page.RightToLeft(r.SourceLanguage) {
-		p.stacked(r)
-	} else {
-		p.columns(r)
+	view.Addresses = view.Addresses || width <= 0
+	shown, wording := prepare(r, view)
+	p.header(r, shown.Rows, wording)
+	switch {
+	case view.AsRead:
+		p.alone(shown)
+	case width < narrowest || r.Master == "" || r.RightToLeft || page.RightToLeft(r.SourceLanguage):
+		p.stacked(shown)
+	default:
+		p.columns(shown)
 	}
 	if err := p.out.Flush(); err != nil {
 		return fmt.Errorf("write the review of %s: %w", r.Item.Page, err)
@@ -56,7 +63,7 @@ func (p printer) hang(lead, text string) {
 	}
 }
 
-func (p printer) header(r desk.Review) {
+func (p printer) header(r desk.Review, shown []desk.Row, wording string) {
 	if title(r) != r.Item.Page {
 		p.hang("", termsafe.Line(title(r)))
 	}
@@ -68,8 +75,11 @@ func (p printer) header(r desk.Review) {
 	for _, note := range notes(r) {
 		p.hang("", termsafe.Line(note))
 	}
-	if slices.ContainsFunc(r.Rows, func(row desk.Row) bool { return len(row.SourceDiff)+len(row.TargetDiff) > 0 }) {
-		p.hang("", "Changes are marked as [-removed-] and {+added+}.")
+	if slices.ContainsFunc(shown, func(row desk.Row) bool { return len(row.SourceDiff)+len(row.TargetDiff) > 0 }) {
+		p.hang("", "Changes are marked as [-removed-] and {+added+}, and a heavy one as − old above + new.")
+	}
+	if wording != "" {
+		p.hang("", termsafe.Line(wording))
 	}
 	if rejection := r.Rejection; rejection != nil {
 		p.hang("", "Rejected by "+termsafe.Line(rejection.By)+" on "+rejection.Time.Format(timeLayout)+":")
@@ -108,16 +118,36 @@ func (p printer) remarks(indent string, row desk.Row) {
 // tight reports whether row i follows the one before it with no blank line.
 func tight(rows []desk.Row, i int) bool {
 	kind := rows[i].Kind
+	if i > 0 && rows[i].Place != nil && rows[i-1].Place != nil { // a table too wide to be drawn has a paragraph for each line
+		return rows[i].Place.Row == rows[i-1].Place.Row
+	}
 	return i > 0 && rows[i-1].Kind == kind && len(rows[i-1].Checks)+len(rows[i-1].Threads) == 0 &&
-		(kind == desk.Property || kind == desk.ListItem || kind == desk.Cell)
+		(kind == desk.Property || kind == desk.ListItem)
+}
+
+// languageTags returns what stands before the master's text and the page's, in one width.
+func languageTags(r desk.Review) (from, to string) {
+	from, to = termsafe.Line(cmp.Or(r.SourceLanguage, "master")), termsafe.Line(cmp.Or(r.Item.Language, "page"))
+	width := max(cells.Width(from), cells.Width(to))
+	return "  " + cells.Pad(from, width) + "  ", "  " + cells.Pad(to, width) + "  "
+}
+
+// alone writes the page without its master.
+func (p printer) alone(r desk.Review) {
+	p.rows(r, func(i int) {
+		row := r.Rows[i]
+		if !tight(r.Rows, i) {
+			p.line("")
+		}
+		p.hang("  ", sideText(row, row.Target, row.TargetDiff))
+		p.remarks("  ", row)
+	})
 }
 
 func (p printer) stacked(r desk.Review) {
-	from, to := termsafe.Line(cmp.Or(r.SourceLanguage, "master")), termsafe.Line(cmp.Or(r.Item.Language, "page"))
-	lead := func(language string) string {
-		return "  " + cells.Pad(language, max(cells.Width(from), cells.Width(to))) + "  "
-	}
-	for _, row := range r.Rows {
+	from, to := languageTags(r)
+	p.rows(r, func(i int) {
+		row := r.Rows[i]
 		place := "only in the master"
 		if row.Asset != nil && r.Plain && row.Asset.After != nil && row.Asset.After.Path == r.Item.Page {
 			place = "the whole file"
@@ -137,18 +167,18 @@ func (p printer) stacked(r desk.Review) {
 		p.line("")
 		p.hang("", termsafe.Line(place))
 		if source := sideText(row, row.Source, row.SourceDiff); source != "" {
-			p.hang(lead(from), source)
+			p.hang(from, source)
 		}
 		if target := sideText(row, row.Target, row.TargetDiff); target != "" {
-			p.hang(lead(to), target)
+			p.hang(to, target)
 		}
 		p.remarks("  ", row)
-	}
+	})
 }
 
 func (p printer) columns(r desk.Review) {
 	const rule = " │ "
-	digits, origins := len("line"), len("from")
+	digits, origins := len("line"), 0
 	var credits []string
 	for _, row := range r.Rows {
 		digits = max(digits, len(strconv.Itoa(row.Line)))
@@ -156,6 +186,10 @@ func (p printer) columns(r desk.Review) {
 		if credit := origin(row); row.By != "" && !slices.Contains(credits, credit) {
 			credits = append(credits, credit)
 		}
+	}
+	from := ""
+	if origins > 0 {
+		from = "from"
 	}
 	gutter := func(line, mark, origin string) string {
 		return fmt.Sprintf("%*s%1s %s  ", digits, line, mark, cells.Pad(origin, origins))
@@ -172,9 +206,10 @@ func (p printer) columns(r desk.Review) {
 	}
 
 	p.line("")
-	pair(gutter("line", "", "from"), r.SourceLanguage, r.Item.Language)
+	pair(gutter("line", "", from), r.SourceLanguage, r.Item.Language)
 	p.line(strings.Repeat("─", len(blank)+room) + "─┼─" + strings.Repeat("─", room))
-	for i, row := range r.Rows {
+	p.rows(r, func(i int) {
+		row := r.Rows[i]
 		if i > 0 && !tight(r.Rows, i) {
 			pair(blank, "", "")
 		}
@@ -187,19 +222,22 @@ func (p printer) columns(r desk.Review) {
 		}
 		if row.Asset != nil {
 			p.hang(gutter(line, mark, ""), sideText(row, row.Target, row.TargetDiff))
-			continue
+			return
 		}
 		pair(gutter(line, mark, termsafe.Line(string(row.Origin))), sideText(row, row.Source, row.SourceDiff), sideText(row, row.Target, row.TargetDiff))
 		p.remarks(blank, row)
-	}
+	})
 	if len(credits) > 0 {
 		p.line("")
-		p.hang("Wording: ", termsafe.Line(strings.Join(credits, ", ")))
+		p.hang("Other wording: ", termsafe.Line(strings.Join(credits, ", ")))
 	}
 }
 
 // sideText returns one side of a row, with a sign of the row's kind.
 func sideText(row desk.Row, text, diff desk.Text) string {
+	if before, after := readable.SplitHeavy(diff); before != nil && row.Asset == nil {
+		return "− " + sideText(row, unmarked(before), nil) + "\n+ " + sideText(row, unmarked(after), nil)
+	}
 	words := marked(shown(text, diff))
 	switch {
 	case words == "" && (row.Kind != desk.Property || row.Line == 0):
@@ -209,13 +247,18 @@ func sideText(row desk.Row, text, diff desk.Text) string {
 	case row.Kind == desk.Heading:
 		return strings.Repeat("#", max(row.Depth, 1)) + " " + words
 	case row.Kind == desk.ListItem:
-		return strings.Repeat("  ", max(row.Depth-1, 0)) + "• " + words
+		return strings.Repeat("  ", max(row.Depth-1, 0)) + readable.Bullet(&row) + words
 	case row.Kind == desk.Quote:
 		return "> " + words
-	case row.Kind == desk.Cell:
-		return "| " + words
 	}
 	return words
+}
+
+func unmarked(text desk.Text) desk.Text {
+	return lists.Map(text, func(s desk.Span) desk.Span {
+		s.Change = ""
+		return s
+	})
 }
 
 // marked returns text with each run of changes, and of struck words, in brackets.
@@ -226,7 +269,7 @@ func marked(text desk.Text) string {
 		for n < len(text) && text[n].Change == text[0].Change && text[n].Strike == text[0].Strike {
 			n++
 		}
-		run := text[:n].String()
+		run := readable.NamePictures(text[:n]).String()
 		if text[0].Strike {
 			run = "~~" + run + "~~"
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/readable"
 	"github.com/signoff/signoff/internal/content/sidebyside"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/courier"
@@ -59,7 +60,7 @@ func (n mailer) compose(tx *store.Tx, person string, gathered []line) (courier.M
 			continue
 		}
 		var html bytes.Buffer
-		if err := sidebyside.HTML(&html, review, noPictures); err != nil {
+		if err := sidebyside.HTML(&html, review, readable.Options{}, noPictures); err != nil {
 			return m, err
 		}
 		size += html.Len()
