@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -88,7 +89,9 @@ func (r *review) turnPage() {
 // nowhere is the place of no row.
 const nowhere = -1
 
-func isHeading(row desk.Row) bool { return row.Kind == desk.Heading && len(row.Target) > 0 }
+func isHeading(row desk.Row) bool {
+	return cmp.Or(row.SetAs, row.Kind) == desk.Heading && len(row.Target) > 0
+}
 
 // headings returns their places.
 func (r *review) headings() (places []int) {

@@ -92,7 +92,7 @@ func (s rowLayout) block(b, next block) []line {
 		lines = s.side(b.row, target, normal, s.width)
 	case sameOnBothSides(b.row):
 		_, target := s.sides(b.row)
-		lines = append(s.side(b.row, target, muted, s.width), s.remarks(b.row, s.width)...)
+		lines = append(s.side(b.row, target, sharedInk(b.row), s.width), s.remarks(b.row, s.width)...)
 	case s.column > 0:
 		lines = s.sideBySide(b.row)
 	default:
@@ -119,6 +119,14 @@ func (s rowLayout) property(row *desk.Row) line {
 // sameOnBothSides reports whether a row is the same on both sides and not prose, so that once is enough.
 func sameOnBothSides(row *desk.Row) bool {
 	return (row.Kind == desk.Property || row.Kind == desk.Verbatim) && !readable.Differs(row) && row.Source.String() == row.Target.String()
+}
+
+// sharedInk is that of a row which is drawn once for both sides. Only a heading needs to stand out.
+func sharedInk(row *desk.Row) ink {
+	if row.SetAs == desk.Heading {
+		return normal
+	}
+	return muted
 }
 
 // tight reports whether two rows are of a sort that follow each other with no line between.
@@ -212,7 +220,7 @@ func (s rowLayout) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 	if s.columnLabel != "" {
 		label = cat(put(muted, s.columnLabel).cut(w/2), put(muted, ": "), label)
 	}
-	switch row.Kind {
+	switch cmp.Or(row.SetAs, row.Kind) {
 	case desk.Heading:
 		base |= bold
 		if row.Depth <= 1 {

@@ -123,9 +123,11 @@ type Row struct {
 	Part *Part  `json:"part,omitempty"`
 	Lack *Lack  `json:"lack,omitempty"` // set if the page has no key for the form
 
-	Number    int    `json:"number,omitempty"`    // of an item in a numbered list
-	Continued bool   `json:"continued,omitempty"` // it is a further paragraph of a list's item
-	Place     *Place `json:"place,omitempty"`     // set for a piece of a table, whatever its kind
+	// SetAs is Heading, ListItem or Quote for a Verbatim row that is one, such as a heading that is only code.
+	SetAs     RowKind `json:"setAs,omitempty"`
+	Number    int     `json:"number,omitempty"`    // of an item in a numbered list
+	Continued bool    `json:"continued,omitempty"` // it is a further paragraph of a list's item
+	Place     *Place  `json:"place,omitempty"`     // set for a piece of a table, whatever its kind
 
 	Source Text `json:"source"`
 	Target Text `json:"target"`

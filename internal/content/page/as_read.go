@@ -8,11 +8,32 @@ import (
 	"strings"
 )
 
+// Setting returns a block's segment or, for a heading, an item or the like that has no words to translate, what would be its segment.
+func (p *Page) Setting(b Block) (Segment, bool) {
+	if b.Segment >= 0 {
+		return p.Segments[b.Segment], true
+	}
+	s, ok := p.wordless[b.Start]
+	return s, ok && s.End == b.End
+}
+
+func (r *reader) noteWordless(s Segment) {
+	at := span{s.Start, s.End}.trim(r.src)
+	if s.Kind == Field || s.Kind == Prop || at.start == at.end {
+		return
+	}
+	if r.page.wordless == nil {
+		r.page.wordless = map[int]Segment{}
+	}
+	s.Start, s.End = at.start, at.end
+	r.page.wordless[s.Start] = s
+}
+
 // AsRead returns a block as the site's reader meets it: with no tags, no
 // addresses behind links, and its pictures. It is empty for what no reader sees.
 func (p *Page) AsRead(b Block) []Span {
-	if b.Segment >= 0 {
-		return p.Segments[b.Segment].Text.asRead()
+	if s, ok := p.Setting(b); ok {
+		return s.Text.asRead()
 	}
 	raw := strings.ReplaceAll(string(p.Source[b.Start:b.End]), "\r\n", "\n")
 	if b.Kind == Verbatim && linkDefinition.MatchString(raw) {
@@ -43,7 +64,7 @@ var (
 	pictureAddress = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|webp|avif|bmp|svg)(?:[?#].*)?$`)
 	closingFence   = regexp.MustCompile("\n([ \t>]*)(?:```+|~~~+)$")
 	codeElement    = regexp.MustCompile(`(?is)<(?:pre|code|kbd|samp|var|tt)[\s>].*</(?:pre|code|kbd|samp|var|tt)>`)
-	onlyMarkup     = regexp.MustCompile("^(?:[<{]|\\\\\\{|:::|!!!|\\?\\?\\?|```|~~~|\\[!|\\[[ xX]\\]$|(?:import|export) )")
+	onlyMarkup     = regexp.MustCompile("^(?:[<{\\]]|\\\\\\{|:::|!!!|\\?\\?\\?|```|~~~|\\[!|\\[[ xX]\\]$|(?:import|export) )")
 )
 
 // visibleCode returns what a reader sees of a verbatim block. cut says that it is a part of a tag or of a fence.

@@ -260,12 +260,16 @@ func (h *htmlReader) segment() Segment {
 func (h *htmlReader) flush() {
 	run, text := h.run, pairTags(h.built.text())
 	h.run, h.built = span{}, builder{}
-	if !text.hasWords() {
-		h.addWordless(run)
+	if run.start == run.end && !text.hasWords() {
 		return
 	}
 	s := h.segment()
 	s.Start, s.End, s.Text = run.start, run.end, text
+	if !text.hasWords() {
+		h.noteWordless(s)
+		h.addWordless(run)
+		return
+	}
 	if s.Kind == Field && !h.embedded {
 		h.page.addIfUnset("title", text.label())
 	}

@@ -58,7 +58,8 @@ type Page struct {
 	calls          []placedCall
 	bodies         []span // of components, that are kept
 	doubts         []Doubt
-	tableMarks     []tableMark // in file order
+	wordless       map[int]Segment // by start: the headings, items and the like that have nothing to translate
+	tableMarks     []tableMark     // in file order
 	unclosedFences int
 
 	catalog         *catalog // nil unless the page is keys and values

@@ -76,6 +76,7 @@ func (r *reader) addSegment(s Segment) {
 		r.page.headings = append(r.page.headings, heading{span{s.Start, s.End}, s.Depth, s.Text})
 	}
 	if !s.Text.hasWords() {
+		r.noteWordless(s)
 		r.addVerbatim(span{s.Start, s.End})
 		return
 	}

@@ -35,7 +35,7 @@ func (o Options) Sides(page *desk.Review, row *desk.Row) (source, target desk.Te
 	if len(row.TargetDiff) > 0 && !o.Clean {
 		target = row.TargetDiff
 	}
-	if isCodeCell(row) {
+	if isBareCode(row) {
 		return row.AsRead, row.AsRead
 	}
 	if o.Addresses {
@@ -44,9 +44,9 @@ func (o Options) Sides(page *desk.Review, row *desk.Row) (source, target desk.Te
 	return foldAddresses(page, row, source), foldAddresses(page, row, target)
 }
 
-// isCodeCell reports whether a row is a table's cell that is one piece of code, just as in the master.
-func isCodeCell(row *desk.Row) bool {
-	if row.Place == nil || row.Kind != desk.Verbatim || len(row.AsRead) != 1 || Differs(row) || !slices.Equal(row.Source, row.Target) {
+// isBareCode reports whether a row is a cell, a heading or an item that is one piece of code, just as in the master.
+func isBareCode(row *desk.Row) bool {
+	if row.Place == nil && row.SetAs == "" || row.Kind != desk.Verbatim || len(row.AsRead) != 1 || Differs(row) || !slices.Equal(row.Source, row.Target) {
 		return false
 	}
 	written, code := row.Target.String(), row.AsRead[0].Text
@@ -160,6 +160,7 @@ func AsRead(rows []desk.Row) []desk.Row {
 		if len(row.AsRead) > 0 {
 			row.Target = row.AsRead
 		}
+		row.Kind = cmp.Or(row.SetAs, row.Kind)
 		if row.Kind == desk.Field && strings.EqualFold(row.Label, "title") {
 			row.Kind, row.Depth = desk.Heading, 1
 			if titled { // it is a component's

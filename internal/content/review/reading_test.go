@@ -73,6 +73,7 @@ func TestWhatAReaderSees(t *testing.T) {
 		{"a.md", "Look: ![A tent](tent.png) here.\n\n![](wide.jpg)\n\n[x]: other.png\n", "Look: {tent.png}A tent here.|{wide.jpg}"},
 		{"a.md", "3. One\n\n   More\n3. Two\n   - Inner\n", "3. One|   More|4. Two|• Inner"},
 		{"a.mdx", "import A from './a.png';\n\n<Steps>\n\n- Run:\n\n  ```sh title=\"In a shell\"\n  make\n    all\n  ```\n\n</Steps>\n", "• Run:|make\n  all"},
+		{"a.md", "## `title`\n\n- [`a`](/a)\n\n:::tip[Did you know?]\nYes.\n:::\n", "title|• a|Did you know?|Yes."},
 		{"a.html", `<script>go()</script><ol><li>One<li>Two <code>a &lt; b</code></ol><p><img src="a.png" alt="A tent"></p><!-- note -->`, "1. One|2. Two a < b|{a.png}A tent"},
 	} {
 		var seen []string

@@ -74,8 +74,11 @@ func (p *piece) emptyRow() desk.Row {
 			row.Label = "parameter " + p.Key
 		}
 	}
-	if p.Kind == page.ListItem {
-		row.Number, row.Continued = p.segment().Number, p.segment().Continued
+	if s, ok := p.page.Setting(p.Block); ok && (s.Kind == page.Heading || s.Kind == page.ListItem || s.Kind == page.Quote) {
+		row.Depth, row.Number, row.Continued = s.Depth, s.Number, s.Continued
+		if !p.isProse() {
+			row.SetAs = desk.RowKind(s.Kind)
+		}
 	}
 	if place, ok := p.page.PlaceOf(p.Block); ok {
 		row.Place = new(desk.Place(place))

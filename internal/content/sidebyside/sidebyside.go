@@ -29,7 +29,8 @@ func prepare(r desk.Review, view readable.Options) (prepared desk.Review, note s
 	prepared = r
 	prepared.Rows = nil
 	for _, row := range r.Rows {
-		if view.Hides(&r, &row) {
+		gone := len(row.Source)+len(row.Target)+len(row.Checks)+len(row.Threads) == 0 && row.Line == 0 && row.Asset == nil
+		if view.Hides(&r, &row) || view.Clean && gone {
 			continue
 		}
 		if usual.Unusual(&row).Origin == "" {

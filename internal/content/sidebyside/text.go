@@ -76,7 +76,7 @@ func (p printer) header(r desk.Review, shown []desk.Row, wording string) {
 		p.hang("", termsafe.Line(note))
 	}
 	if slices.ContainsFunc(shown, func(row desk.Row) bool { return len(row.SourceDiff)+len(row.TargetDiff) > 0 }) {
-		p.hang("", "Changes are marked as [-removed-] and {+added+}, and a heavy one as − old above + new.")
+		p.hang("", "Changes are marked as [-removed-] and {+added+}, or as − old above + new.")
 	}
 	if wording != "" {
 		p.hang("", termsafe.Line(wording))
@@ -139,7 +139,11 @@ func (p printer) alone(r desk.Review) {
 		if !tight(r.Rows, i) {
 			p.line("")
 		}
-		p.hang("  ", sideText(row, row.Target, row.TargetDiff))
+		indent := "  "
+		if row.Kind == desk.Verbatim {
+			indent = "      "
+		}
+		p.hang(indent, sideText(row, row.Target, row.TargetDiff))
 		p.remarks("  ", row)
 	})
 }
@@ -244,9 +248,9 @@ func sideText(row desk.Row, text, diff desk.Text) string {
 		return ""
 	case row.Label != "":
 		return row.Name() + ": " + words
-	case row.Kind == desk.Heading:
+	case cmp.Or(row.SetAs, row.Kind) == desk.Heading:
 		return strings.Repeat("#", max(row.Depth, 1)) + " " + words
-	case row.Kind == desk.ListItem:
+	case cmp.Or(row.SetAs, row.Kind) == desk.ListItem:
 		return strings.Repeat("  ", max(row.Depth-1, 0)) + readable.Bullet(&row) + words
 	case row.Kind == desk.Quote:
 		return "> " + words
