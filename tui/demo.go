@@ -41,7 +41,7 @@ func (m *model) isDemoKey(b binding) bool {
 }
 
 func (m *model) demoFolder() line {
-	if m.opts.Demo == nil || m.overview.Site == "" {
+	if m.overview.Site == "" {
 		return nil
 	}
 	return cat(put(muted, "Demo site: "), put(normal, m.overview.Site))

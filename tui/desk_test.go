@@ -43,6 +43,7 @@ type memoryDesk struct {
 	notices           []desk.Notice
 	instances         []desk.Instance
 	history           []desk.Entry
+	activity          desk.Activity
 	models            []desk.Model
 	absence           *desk.Absence
 	requests          []string // what was asked of the workflows

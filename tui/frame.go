@@ -26,9 +26,7 @@ func (m *model) compose() []line {
 		return box(put(normal, "Make this window larger, or press q to quit.").wrap(m.width), m.width, m.height)
 	}
 	w := m.width - 2
-	switchHint := keyPerson.shown().onClick(m.askPerson).shownIf(len(m.demo.People) > 0)
-	head := append([]line{m.tabBar(w), titled(nil, switchHint, w)}, m.problems(w)...)
-	head = append(head, m.returnsBanner()...)
+	head := slices.Concat([]line{m.tabBar(w)}, m.headRule(w), m.problems(w), m.returnsBanner())
 	var foot []line
 	if m.dialog != nil {
 		notice := m.typingNotice(w)
@@ -47,6 +45,19 @@ func (m *model) compose() []line {
 		frame[i] = cat(gap(1), l.fit(w)) // Bubble Tea erases nothing on a terminal of unknown size
 	}
 	return frame[max(len(frame)-m.height, 0):]
+}
+
+// headRule holds the strip. The demo gives that a line of its own, since its news cannot go where its folder is.
+func (m *model) headRule(w int) []line {
+	if m.opts.Demo == nil {
+		return []line{titled(m.strip(w-4), nil, w)}
+	}
+	hint := keyPerson.shown().onClick(m.askPerson).shownIf(len(m.demo.People) > 0)
+	withNews := titled(m.news(w-hint.width()-7), hint, w)
+	if m.height < 2*minHeight {
+		return []line{withNews}
+	}
+	return []line{m.strip(w), withNews}
 }
 
 func (m *model) tabBar(w int) line {
@@ -125,6 +136,9 @@ func (m *model) statusRule(w int) line {
 			watcher = put(muted, "starting")
 		}
 		state = dotted(state, watcher, put(accent, nonZero("%d queued", o.Queued)))
+	}
+	if m.opts.Demo == nil {
+		return titled(m.news(w-state.width()-7), state, w)
 	}
 	folder := m.demoFolder()
 	if m.offline != nil || !m.overview.Watching { // trouble matters more than a long path

@@ -86,6 +86,8 @@ var scenes = []struct {
 		d.person, d.stranger = "jdoe", true
 		return d
 	}, nil},
+	{"activity", livelyDesk, []string{"i", "j"}},
+	{"campaign-live", finishedDesk, nil},
 	{"history", busyDesk, []string{"H"}},
 	{"workflows", adminDesk, []string{"3"}},
 	{"instance", adminDesk, []string{"3", enter}},

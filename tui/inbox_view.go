@@ -44,6 +44,9 @@ func (b *inbox) drawEmpty(w, h int) []line {
 		put(muted, "New pages appear here by themselves."),
 		cat(put(accent|bold, keyScreens.names[1]), put(normal, " shows how far each campaign has come")),
 	}
+	if live := b.ui.pulse.campaignLive(); live != nil {
+		next = slices.Insert(next, 1, live, nil)
+	}
 	if n := b.ui.overview.Unread; n > 0 {
 		next = append(next, cat(put(accent|bold, keyScreens.names[3]), put(normal, " shows your "+plural.Count(n, "unread notice"))))
 	}

@@ -36,6 +36,7 @@ var (
 	keyBack     = key{names("esc"), "esc", "back", "Go back; in the list, clear the marks, then the filter", needsNothing}
 	keyScreens  = key{names("1", "2", "3", "4"), "1-4", "", "Inbox, Campaigns, Workflows, Notices", needsNothing}
 	keyHistory  = key{names("H"), "H", "history", "Show the page's history", needsData}
+	keyActivity = key{names("i"), "i", "who did what", "Show who did what lately", needsNothing}
 	keyHelp     = key{names("?"), "?", "help", "List every key", needsNothing}
 	keyQuit     = key{names("q"), "q", "quit", "Quit; your decisions take effect", needsNothing}
 
@@ -144,7 +145,7 @@ var keyGroups = []keyGroup{
 	{"On a page", everybody, []key{keyNextCheck, keyNextChange, keyWhole, keyRaw, keyRawMaster, keyHistory, keyWorkflow}},
 	{"Reading a page", everybody, []key{keySearch, keyNextMatch, keyLastMatch, keyOutline, keyNextHeading, keyLastHeading, keyNextCell, keyLastCell, keyClean, keyAddresses, keyAsRead}},
 	{"Passing work on", deciders, []key{keyDelegate, keySendBack, keyAway}},
-	{"Getting around", everybody, []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyHelp, keyQuit}},
+	{"Getting around", everybody, []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyActivity, keyHelp, keyQuit}},
 	{"Campaigns", everybody, []key{keyCampaign, keyCampaignBack}},
 	{"Campaigns, for admins", admins, []key{keyLaunch, keyReschedule, keyUnschedule, keyRollback, keyRollOut}},
 	{"Workflows", everybody, []key{keyModels, keyFailures}},

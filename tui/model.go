@@ -125,6 +125,7 @@ func (m *model) load() {
 	if m.writing == "" && !m.quitting {
 		m.chooseHome()
 		m.top().load()
+		m.pulse.load(m.session)
 		m.route()
 	}
 }
@@ -158,6 +159,7 @@ func (m *model) bindings() []binding {
 		keyPageDown.to(func() { s.move(page) }), keyPageUp.to(func() { s.move(-page) }),
 		keyLast.to(func() { s.move(toEnd) }), keyFirst.to(func() { s.move(-toEnd) }),
 		keyBack.to(m.back).quiet(), keyUndo.to(m.undo).quiet(), keyAway.to(m.away).quiet(),
+		keyActivity.to(m.openActivity).onlyIf(m.top() == m.inbox && m.overview.Open == 0 && len(m.pulse.value.Events) > 0),
 		keyHelp.to(m.openHelp), keyQuit.to(m.askToQuit).irreversible(),
 	)
 	for i, name := range keyScreens.names {

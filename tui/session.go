@@ -26,6 +26,7 @@ type session struct {
 	dialog        *dialog
 	drafts        drafts
 	flash         flash
+	pulse         pulse
 
 	outbox       []tea.Msg // for the model, before the next key
 	cmds, timers []tea.Cmd // for Bubble Tea to start

@@ -83,6 +83,8 @@ type Reports interface {
 	Pages(context.Context, PageQuery) ([]Page, error)
 	// History lists the audit trail, oldest first.
 	History(context.Context, HistoryQuery) ([]Entry, error)
+	// Activity counts the person's pages by stage, and says who did what to them lately.
+	Activity(context.Context, ActivityQuery) (Activity, error)
 }
 
 // A Version stands for one state of a site. Versions are only compared for equality.

@@ -38,7 +38,8 @@ type Site struct {
 	Gate       *gate.Gate
 	Throttle   *throttle.Gate
 
-	shown unsavedShown
+	shown   unsavedShown
+	monitor status.Monitor
 }
 
 // A Desk acts for one caller.

@@ -84,6 +84,10 @@ func (p proxy) Pages(ctx context.Context, in desk.PageQuery) ([]desk.Page, error
 	return call[[]desk.Page](ctx, p, "Pages", in)
 }
 
+func (p proxy) Activity(ctx context.Context, in desk.ActivityQuery) (desk.Activity, error) {
+	return call[desk.Activity](ctx, p, "Activity", in)
+}
+
 func (p proxy) History(ctx context.Context, in desk.HistoryQuery) ([]desk.Entry, error) {
 	return call[[]desk.Entry](ctx, p, "History", in)
 }

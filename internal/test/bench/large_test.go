@@ -33,6 +33,7 @@ func BenchmarkLargeSite(b *testing.B) {
 		b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/op")
 		b.ReportMetric(b.Elapsed().Seconds()/walking.Seconds(), "x-stat-walk")
 	})
+	b.Run("stages", func(b *testing.B) { benchmarkStages(b, s, masters*len(regions())) })
 	b.Run("waiting", func(b *testing.B) {
 		d := (&sitetest.Site{TB: b, Dir: s.Dir}).Serve().Desk(desk.Caller{Person: "ops"})
 		if inbox, err := d.Inbox(b.Context(), desk.InboxQuery{All: true, Limit: 1}); err != nil || inbox.Total != masters*len(regions()) {
@@ -51,6 +52,27 @@ func BenchmarkLargeSite(b *testing.B) {
 		b.ReportMetric(float64(memory.HeapInuse)/1e6, "heap-MB")
 		b.ReportMetric(100*(cpu(b)-before).Seconds()/b.Elapsed().Seconds(), "idle-%CPU")
 	})
+}
+
+// benchmarkStages times the strip's answer, and reports the processor time of the first count.
+func benchmarkStages(b *testing.B, s *sitetest.Site, copies int) {
+	d := (&sitetest.Site{TB: b, Dir: s.Dir}).Serve().Desk(desk.Caller{Person: "ops"})
+	ask := func() (counting bool) {
+		a, err := d.Activity(b.Context(), desk.ActivityQuery{Limit: 12})
+		if err != nil || !a.Counting && a.Stages.InReview != copies {
+			b.Fatalf("%+v: %v", a.Stages, err)
+		}
+		return a.Counting
+	}
+	before := cpu(b)
+	for counting := true; counting; {
+		counting = ask()
+	}
+	first := cpu(b) - before
+	for b.Loop() {
+		ask()
+	}
+	b.ReportMetric(first.Seconds(), "first-count-cpu-s")
 }
 
 func statWalk(b *testing.B, dir string) time.Duration {
