@@ -124,11 +124,10 @@ func TestExactlyThePlantedMistakesAreFlaggedAndFixed(t *testing.T) {
 				t.Errorf("%s: flagged %v, want %v", path, got, want)
 			}
 			save(t, filepath.Join(dir, path), string(translated.Source))
-			for range 3 {
-				what, err := Fix(dir, path)
-				if got := flagged(c, master, parse(t, filepath.Join(dir, path))); err != nil || got != nil {
-					t.Errorf("%s: %s, %v: flagged %v", path, what, err, got)
-				}
+			mistake, _ := MistakeIn(path, string(translated.Source))
+			answer, err := Fix(dir, path, []Note{{Text: mistake.Reason}})
+			if got := flagged(c, master, parse(t, filepath.Join(dir, path))); err != nil || got != nil || len(answer.Changes) != len(want) {
+				t.Errorf("%s: %+v, %v: flagged %v", path, answer, err, got)
 			}
 		}
 		if len(unused) > 0 {

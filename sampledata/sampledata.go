@@ -25,7 +25,8 @@ var files embed.FS
 const (
 	settingsFile = "signoff.yaml"
 	contentDir   = "content/mysite/"
-	campaignsDir = contentDir + "en/campaigns"
+	masterDir    = contentDir + "en/"
+	campaignsDir = masterDir + "campaigns"
 	// marker opens the sample's settings, and tells them from any other
 	// site's however they have been edited since.
 	marker = "# The signoff sample site"
@@ -34,7 +35,18 @@ const (
 // Write writes the sample site into dir, which it creates if need be. A file
 // that is already there stays as it is. A folder that holds another site is
 // refused, with nothing written.
-func Write(dir string) (err error) {
+func Write(dir string) error {
+	err := WriteEmpty(dir)
+	for _, name := range MissingMasters(dir) {
+		if err == nil {
+			err = WriteMaster(dir, name)
+		}
+	}
+	return err
+}
+
+// WriteEmpty is [Write] without the master pages.
+func WriteEmpty(dir string) (err error) {
 	defer explain(&err, "write the sample site")
 	if err := refuseOtherSite(dir); err != nil {
 		return err
@@ -44,10 +56,16 @@ func Write(dir string) (err error) {
 		return err
 	}
 	return fs.WalkDir(files, "site", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		name = strings.TrimPrefix(name, "site/")
+		switch {
+		case err != nil, strings.HasPrefix(name, campaignsDir+"/"):
 			return err
+		case name == campaignsDir:
+			return os.MkdirAll(filepath.Join(dir, name), 0o777)
+		case entry.IsDir():
+			return nil
 		}
-		return writeMissing(dir, strings.TrimPrefix(name, "site/"))
+		return writeMissing(dir, name)
 	})
 }
 
@@ -96,6 +114,19 @@ type Person struct {
 	Role   string // in words, such as "the French approver"
 }
 
+// Author is the handle of whoever wrote the sample's pages.
+const Author = "maya"
+
+// RegionOf returns the region that a person approves for, or "".
+func RegionOf(handle string) string {
+	for _, r := range author().Regions {
+		if handle == r.Name+"1" || handle == r.Name+"2" {
+			return r.Name
+		}
+	}
+	return ""
+}
+
 // People returns one approver of each region, starting with fr1, and then the
 // author, the marketing lead and the admin.
 func People() []Person {
@@ -103,5 +134,5 @@ func People() []Person {
 	for _, r := range author().Regions {
 		people = append(people, Person{r.Name + "1", "the " + r.Language + " approver"})
 	}
-	return append(people, Person{"maya", "the author"}, Person{"lead", "the marketing lead"}, Person{"ops", "the admin"})
+	return append(people, Person{Author, "the author"}, Person{"lead", "the marketing lead"}, Person{"ops", "the admin"})
 }

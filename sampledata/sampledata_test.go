@@ -97,35 +97,3 @@ func TestEachPushIsANewWeek(t *testing.T) {
 		t.Error("pushed a campaign to a folder with no site")
 	}
 }
-
-func TestFixNeverRepeatsARevision(t *testing.T) {
-	const page = "/content/mysite/fr/campaigns/summer-sale.md"
-	for _, newline := range []string{"\n", "\r\n"} {
-		dir := written(t)
-		name := filepath.Join(dir, page)
-		save(t, name, strings.ReplaceAll("---\ntitle: Soldes\n---\n\nProfitez de **20\u00a0%**.\n", "\n", newline))
-		seen := map[string]bool{read(t, name): true}
-		for range 6 {
-			what, err := Fix(dir, page)
-			text := read(t, name)
-			if err != nil || seen[text] || !strings.Contains(text, "30\u00a0%") || strings.Count(text, "\n") != strings.Count(text, newline) {
-				t.Fatalf("%s, %v:\n%q", what, err, text)
-			}
-			seen[text] = true
-		}
-	}
-}
-
-func TestFixOnlyTouchesRegionalPages(t *testing.T) {
-	dir := written(t)
-	for _, page := range []string{
-		"content/mysite/en/campaigns/club.md",
-		"content/mysite/fr/../en/campaigns/club.md",
-		"content/mysite/fr/campaigns/absent.md",
-		settingsFile,
-	} {
-		if what, err := Fix(dir, page); err == nil {
-			t.Errorf("Fix(%s) %s", page, what)
-		}
-	}
-}

@@ -12,6 +12,12 @@ type Demo struct {
 	People  []Persona
 	As      func(handle string) Desk
 	Acts    []Act
+	// Opened is closed once the visitor's pages have arrived. Until then a key
+	// calls Hurry, and one that is for a page waits. Both may be nil.
+	Opened <-chan struct{}
+	Hurry  func()
+	// Play, if set, plays the visitor's part until its context ends.
+	Play func(context.Context, *Pilot)
 }
 
 // A Persona is somebody whom the visitor can be. Role follows their handle in a sentence.
@@ -21,6 +27,29 @@ type Persona struct{ Handle, Role string }
 type Act struct {
 	Key, Help string
 	Run       func(context.Context) (string, error)
+}
+
+// awaitOpening notes the end of the demo's opening, whoever the visitor is by then.
+func (m *model) awaitOpening() {
+	opened := m.demo.Opened
+	m.opening = opened != nil
+	if m.opening {
+		m.timers = append(m.timers, command(m.root, func() reply {
+			<-opened
+			return news(func() {
+				m.opening = false
+				m.inbox.narrow(m.inbox.filter, m.inbox.everyone) // the keys that waited are for the whole list
+			})
+		}))
+	}
+}
+
+// noteVisitor is told of each key and click, and reports whether it is used up.
+func (m *model) noteVisitor() bool {
+	if m.opening {
+		m.demo.Hurry()
+	}
+	return m.takeOver()
 }
 
 func (m *model) demoBindings() []binding {

@@ -28,16 +28,17 @@ func (m *model) compose() []line {
 	w := m.width - 2
 	head := slices.Concat([]line{m.tabBar(w)}, m.headRule(w), m.problems(w), m.returnsBanner())
 	var foot []line
+	narration := m.narration(w)
 	if m.dialog != nil {
 		notice := m.typingNotice(w)
-		foot = append(m.dialog.draw(w, m.height-len(head)-len(notice)-4), notice...)
+		foot = append(m.dialog.draw(w, m.height-len(head)-len(narration)-len(notice)-4), notice...)
 	} else {
 		foot = append([]line{m.statusRule(w)}, m.message(w)...)
 	}
-	h := max(m.height-len(head)-len(foot)-1, 0)
+	h := max(m.height-len(head)-len(foot)-len(narration)-1, 0)
 	body := box(m.top().draw(w, h), w, h)
 	// The footer comes last, since only drawing tells whether there is more to scroll to.
-	frame := slices.Concat(head, body, foot, []line{m.footer(w)})
+	frame := slices.Concat(head, body, foot, []line{m.footer(w)}, narration)
 	for i, l := range frame {
 		if m.dialog != nil && i < len(head)+len(body) {
 			l = l.onClick(nil)

@@ -111,7 +111,7 @@ func (m *model) has(n need) bool {
 	switch {
 	case n == needsNothing:
 		return true
-	case !m.top().ready():
+	case m.opening, !m.top().ready():
 		return false
 	case n == needsDisplay && m.review.loaded() && !m.review.shown():
 		m.after(displayDelay/2, func() {})

@@ -32,6 +32,8 @@ type model struct {
 	frame    []line // as last drawn, for the mouse
 	view     string // the frame as painted; empty once there is news
 	quitting bool
+	opening  bool // the demo's pages are still arriving
+	playback playback
 
 	queue  []keystroke
 	typing typing
@@ -56,8 +58,9 @@ func newModel(ctx context.Context, d Desk, opts Options) *model {
 	m := &model{root: ctx, opts: opts, demo: cmp.Or(opts.Demo, &Demo{}), theme: newTheme(opts.Output, opts.Env)}
 	m.startSession(d, 80, 24)
 	if m.demo.Welcome != "" {
-		m.flash = flash{cat(put(accent|bold, "» "), put(normal, m.demo.Welcome)), time.Now()}
+		m.announce(m.demo.Welcome)
 	}
+	m.awaitOpening()
 	return m
 }
 
@@ -99,9 +102,13 @@ func (m *model) handle(msg tea.Msg) {
 			m.width, m.height = msg.Width, msg.Height
 		}
 	case tea.KeyMsg:
-		m.enqueue(msg)
+		if !m.noteVisitor() || msg.Type == tea.KeyCtrlC {
+			m.enqueue(msg)
+		}
 	case tea.MouseMsg:
-		m.mouse(msg)
+		if isClick := msg.Action == tea.MouseActionPress && !tea.MouseEvent(msg).IsWheel(); !isClick || !m.noteVisitor() {
+			m.mouse(msg)
+		}
 	case reply:
 		if !msg() {
 			m.load()

@@ -53,6 +53,10 @@ func (ui *session) tell(text string) {
 	ui.flash = flash{cat(put(good|bold, "✓ "), put(normal, text)), time.Now()}
 }
 
+func (ui *session) announce(text string) {
+	ui.flash = flash{cat(put(accent|bold, "» "), put(normal, text)), time.Now()}
+}
+
 func (ui *session) warn(text string) {
 	ui.flash = flash{cat(put(caution|bold, "! "), put(caution, text)), time.Now()}
 }

@@ -78,18 +78,18 @@ func (m *model) strip(w int) line {
 		return cat(put(muted, name+" "), put(hue, itoa(n)))
 	}
 	masters, copies := stage(normal, "saved", s.Masters), stage(normal, "copies", s.Copies)
-	translating, live := stage(accent, "translating", s.Translating), stage(good, "live", s.Live)
+	translating, live := stage(accent, "translating", s.Translating).shownIf(s.Translating > 0 || w >= 100), stage(good, "live", s.Live)
 	review := dotted(stage(accent, "in review", s.InReview),
 		stage(caution, "returned", s.Rejected).shownIf(s.Rejected > 0), stage(bad, "failed", s.Failed).shownIf(s.Failed > 0))
-	waiting, underWay := stage(accent, "waiting", s.Scheduled).shownIf(s.Scheduled > 0), translating.shownIf(s.Translating > 0)
+	waiting := stage(accent, "waiting", s.Scheduled).shownIf(s.Scheduled > 0)
 	var l line
 	for _, stages := range [][]line{
 		{masters, copies, translating, review, waiting, live},
-		{masters, copies, underWay, review, waiting, live},
-		{underWay, review, waiting, live},
+		{translating, review, waiting, live},
 		{review, live},
 	} {
-		if l = join(put(muted, " → "), stages...); l.width() <= w {
+		l = join(put(muted, " → "), stages...)
+		if l.width() <= w {
 			break
 		}
 	}

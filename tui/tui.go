@@ -69,6 +69,9 @@ func Run(ctx context.Context, d Desk, opts Options) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	go relay(running, program, opts.Sizes)
+	if m.demo.Play != nil {
+		go m.startPilot(running, program.Send)()
+	}
 	_, err := program.Run()
 	m.cancel()
 	defer m.review.reporter.wait()

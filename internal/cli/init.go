@@ -42,7 +42,7 @@ func (a *app) init() *cobra.Command {
 	cmd.RunE = a.run(func(context.Context, []string) error {
 		write := writeSettings
 		if sample {
-			write = writeSample
+			write = func(dir string) (initReport, error) { return writeSample(dir, sampledata.Write) }
 		}
 		r, err := write(a.dir)
 		if err != nil {
@@ -93,9 +93,9 @@ func writeSettings(dir string) (r initReport, err error) {
 	return r.finish(dir)
 }
 
-func writeSample(dir string) (r initReport, err error) {
+func writeSample(dir string, write func(dir string) error) (r initReport, err error) {
 	fresh, file := lacksSettings(dir), filepath.Join(dir, site.File)
-	if err := sampledata.Write(dir); err != nil {
+	if err := write(dir); err != nil {
 		return r, err
 	}
 	if fresh {

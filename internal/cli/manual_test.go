@@ -68,6 +68,9 @@ func reference(cmd *cobra.Command) string {
 	text := fmt.Sprintf("\n### `%s`\n\n%s\n\n", use, cmp.Or(cmd.Long, cmd.Short+"."))
 	var flags string
 	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		if f.Hidden {
+			return
+		}
 		value, help := pflag.UnquoteUsage(f)
 		name := strings.TrimSpace("--" + f.Name + " " + strings.ToUpper(value))
 		if f.Shorthand != "" {

@@ -21,6 +21,8 @@ type Options struct {
 	Version string // only processes of one version talk to each other
 	// Run has the watcher and the queue running whenever this process is the owner.
 	Run bool
+	// TranslationTime, if set, is how long a rollout waits for its translation although the memory has it all.
+	TranslationTime func() time.Duration
 }
 
 // A Site is open in this process, which may own its store or become the owner later.

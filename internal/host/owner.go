@@ -39,6 +39,7 @@ func own(root string, opts Options) (*owner, error) {
 		return nil, err
 	}
 	o := &owner{Site: assemble(root, db), claim: held}
+	o.Translator.LeastTime = opts.TranslationTime
 	_, err = o.Setup.Reload()
 	if err == nil {
 		err = o.Recorder.Open()

@@ -14,7 +14,7 @@ import (
 const (
 	eventsKept = 2_000
 	// runGap is the longest pause within a run of like entries, which the feed tells as one event.
-	runGap = 2 * time.Second
+	runGap = 400 * time.Millisecond
 )
 
 // quoted has the kinds of entry that are news, and whether the feed gives their

@@ -33,10 +33,10 @@ const holdTime = 15 * time.Minute
 func (p pair) lane() string { return requestLanes + "/" + p.translator.Name + "/" + p.target }
 
 // submit queues a request for an instance, unless it has one.
-func (s *Service) submit(tx *store.Tx, instance engine.InstanceID, j job) {
+func (s *Service) submit(tx *store.Tx, instance engine.InstanceID, j job, delay time.Duration) {
 	if id, _ := requests.Get(tx, store.ID(instance)); !s.Queue.Has(tx, id) {
 		requests.Put(tx, store.ID(instance), s.Queue.Add(tx, queue.Task{
-			Lane: j.lane(), Topic: j.page.ID.Key(), Payload: strconv.FormatUint(uint64(instance), 10),
+			Lane: j.lane(), Topic: j.page.ID.Key(), Payload: strconv.FormatUint(uint64(instance), 10), NotBefore: tx.Now().Add(delay),
 		}))
 	}
 }

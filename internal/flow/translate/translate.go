@@ -37,7 +37,9 @@ const (
 // A Service translates one site.
 type Service struct {
 	Parts
-	problems atomic.Pointer[[]string] // with the files in the XLIFF inboxes
+	// LeastTime, if set, is how long a rollout waits for answers that are there already. It lets the demo show the stage.
+	LeastTime func() time.Duration
+	problems  atomic.Pointer[[]string] // with the files in the XLIFF inboxes
 }
 
 // Parts are what a Service works with.
@@ -166,8 +168,12 @@ func (s *Service) advance(tx *store.Tx, call engine.Call, j job) (engine.Result,
 		result.Set[submittedKey], result.Set[jobKey] = now, "translation-"+strconv.FormatUint(uint64(in.ID), 10)
 	}
 	manual := j.translator.Type == site.Manual
-	if len(j.missing) > 0 && j.translator.Name != "" && !manual {
-		s.submit(tx, in.ID, j)
+	var delay time.Duration
+	if s.LeastTime != nil && !Awaited(in) && j.head.Cause == ledger.RolledOut {
+		delay = s.LeastTime()
+	}
+	if (len(j.missing) > 0 || delay > 0) && j.translator.Name != "" && !manual {
+		s.submit(tx, in.ID, j, delay)
 		result.Wait = true
 		return result, nil
 	}

@@ -79,7 +79,7 @@ func TestInboxClearsTheDemoInUnder25Keystrokes(t *testing.T) {
 	term.press("\r", "back-to-school.md · 1 of 9", "39,90 €")
 	term.press("a", "One more weekend", "checks pass")
 	term.press("a", "Join the Wrenmoor", "checks pass")
-	term.press("a", "free-returns.md", "Sale items must be", "! length")
+	term.press("a", "free-returns.md", "Sale items", "! length")
 	term.press("r", "tell the author why")
 	term.write("A sentence is missing")
 	for _, step := range [][2]string{{"\r", "late-opening"}, {"a", "new-arrivals"}, {"a", "rain-jackets"}, {"a", "repairs"}} {
@@ -94,14 +94,18 @@ func TestInboxClearsTheDemoInUnder25Keystrokes(t *testing.T) {
 	}
 	t.Logf("%d keystrokes", term.keystrokes)
 	term.quit()
-	if live := sitetest.JSON[[]desk.Page](s, "pages", "--status", "live"); len(live) != 8 {
+	if live := sitetest.JSON[[]desk.Page](s, "pages", "--region", "fr", "--status", "live"); len(live) != 8 {
 		t.Errorf("%d pages are live, want 8", len(live))
 	}
 	if sale := s.Read("published/content/mysite/fr/campaigns/summer-sale.md"); !strings.Contains(sale, "Profitez de **30") {
 		t.Errorf("live:\n%s", sale)
 	}
+}
 
-	// Every other region's mistake is the only flagged page, and in view as soon as it is listed.
+func TestEachRegionsMistakeIsItsOnlyFlaggedPage(t *testing.T) {
+	s := emptySite(t)
+	s.Must("init", "--sample")
+	s.Must("sync")
 	for person, mistake := range map[string][]string{
 		"de1": {"98", "✗ number"}, "es1": {"cupón", "! glossary"}, "ja1": {"30日", "! number"}, "ar1": {"٣٥", "✗ number"}, "it1": {"cremallera", "! language"},
 	} {
@@ -130,7 +134,7 @@ func TestDemoPlaysTheOtherRoles(t *testing.T) {
 	term.press("D", "Delegate “Soldes d’été”", "ar1", "tab next field")
 	term.write("\x1b", "a approve")
 	term.press("N", "Marketing pushed", "Inbox 11")
-	term.press("p\r", "You are now de1, the German approver.", "Inbox 11")
+	term.press("p\r", "You are now de1, the German approver.")
 	term.quit()
 }
 

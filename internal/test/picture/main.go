@@ -1,16 +1,14 @@
-// Picture runs the demo on a terminal and saves its screen as the README's picture:
+// Picture runs "signoff demo --play" on a terminal, and saves what it shows as the README's animation:
 //
 //	go run ./internal/test/picture docs/inbox.svg
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +17,15 @@ import (
 	"github.com/signoff/signoff/internal/test/ptyterm"
 )
 
-const columns, rows = 140, 28
+const (
+	columns, rows = 112, 26
+	frameTime     = 200 * time.Millisecond
+	lastFrameTime = 6 * time.Second
+	longestPlay   = 5 * time.Minute
+)
+
+// What the screen shows in the first frame, in the one for viewers that do not animate, and in the last.
+const firstShows, posterShows, lastShows = "any key takes over", "A check has caught a mistake", "the keyboard is yours"
 
 func main() {
 	if len(os.Args) != 2 {
@@ -43,32 +49,42 @@ func run(file string) error {
 	if out, err := exec.Command("go", "build", "-o", program, "github.com/signoff/signoff").CombinedOutput(); err != nil {
 		return fmt.Errorf("build signoff: %w\n%s", err, out)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
-	defer cancel()
-	demo := exec.CommandContext(ctx, program, "demo", dir+"/site")
+	demo := exec.Command(program, "demo", "--play", dir+"/site")
 	demo.Env = append(os.Environ(), "NO_COLOR=", "SIGNOFF_USER=")
 	term, err := ptyterm.Start(demo, columns, rows)
 	if err != nil {
 		return err
 	}
 	defer term.Close()
-
-	for _, step := range []struct {
-		keys  string
-		shows []string
-	}{
-		{"", []string{"Inbox 9", "─ watching ─"}},
-		{"G", []string{"9 of 9", "✗ 1 blocking", "30% is missing", "Delivery is free"}},
-	} {
-		typed := term.Type(step.keys)
-		screen, err := term.Await(ctx, func(screen string) bool {
-			return !slices.ContainsFunc(step.shows, func(text string) bool { return !strings.Contains(screen, text) })
-		})
-		if err := errors.Join(typed, err); err != nil {
-			return fmt.Errorf("wait for %q: %w\n%s", step.shows, err, screen)
-		}
+	f, err := record(term)
+	if err != nil {
+		return err
 	}
-	var picture string
-	term.Inspect(func(screen *vt.Emulator) { picture = svg(screen) })
-	return os.WriteFile(file, []byte(picture), 0o666)
+	fmt.Printf("%s: %d frames, %s\n", file, len(f.frames), time.Duration(len(f.frames))*frameTime)
+	return os.WriteFile(file, []byte(f.svg()), 0o666)
+}
+
+// record takes a frame at each tick, until the play has ended.
+func record(term *ptyterm.Terminal) (f film, err error) {
+	ticks := time.NewTicker(frameTime)
+	defer ticks.Stop()
+	var text string
+	for began := time.Now(); !strings.Contains(text, lastShows); <-ticks.C {
+		if time.Since(began) > longestPlay {
+			return f, errors.New("the play did not end:\n" + text)
+		}
+		term.Inspect(func(screen *vt.Emulator) {
+			text = screen.String()
+			if f.poster == 0 && strings.Contains(text, posterShows) {
+				f.poster = len(f.frames) + 1
+			}
+			if len(f.frames) > 0 || strings.Contains(text, firstShows) {
+				f.frames = append(f.frames, drawRows(screen))
+			}
+		})
+	}
+	for range lastFrameTime / frameTime {
+		f.frames = append(f.frames, f.frames[len(f.frames)-1])
+	}
+	return f, nil
 }

@@ -16,8 +16,6 @@ const (
 	paper, ink                              = "#16181d", "#e4e6eb"
 )
 
-const description = "The signoff inbox: nine French pages wait for review, and a check shows that one offers 20% where its master says 30%."
-
 // A stretch is cells of one line that are drawn together.
 type stretch struct {
 	x, cells int
@@ -25,36 +23,42 @@ type stretch struct {
 	style    uv.Style
 }
 
-func svg(screen *vt.Emulator) string {
-	var b strings.Builder
-	w, h := screen.Width()*cellWidth+2*margin, screen.Height()*cellHeight+2*margin
-	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" font-size="15" `+
-		`font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace">`+"\n", w, h)
-	fmt.Fprintf(&b, "<title>%s</title>\n"+`<rect width="%d" height="%d" rx="10" fill="%s"/>`+"\n", description, w, h, paper)
-	for y := range screen.Height() {
+// drawRows returns the SVG of each row, whose baseline is at 0.
+func drawRows(screen *vt.Emulator) []string {
+	drawn := make([]string, screen.Height())
+	for y := range drawn {
+		var bars, text strings.Builder
 		all := stretches(screen, y)
-		for _, s := range all {
-			if _, back := s.colours(); back != paper {
-				fmt.Fprintf(&b, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s" shape-rendering="crispEdges"/>`,
-					margin+s.x*cellWidth, margin+y*cellHeight, s.cells*cellWidth, cellHeight, back)
+		for i := 0; i < len(all); {
+			first := all[i]
+			back, cells := first.background(), 0
+			for ; i < len(all) && all[i].background() == back; i++ {
+				cells += all[i].cells
+				text.WriteString(all[i].draw())
+			}
+			if back != paper {
+				fmt.Fprintf(&bars, `<path d="M%d %dh%dv%dh-%[3]dz" fill="%[5]s"/>`, first.x*cellWidth, -baseline, cells*cellWidth, cellHeight, back)
 			}
 		}
-		for _, s := range all {
-			b.WriteString(s.draw(margin+s.x*cellWidth, margin+y*cellHeight))
-		}
-		b.WriteByte('\n')
+		drawn[y] = bars.String() + text.String()
 	}
-	return b.String() + "</svg>\n"
+	return drawn
 }
 
-// stretches splits a line into words, gaps and rules, each of which is then
+// stretches splits a line into phrases, gaps and rules, each of which is then
 // placed by its column. The reader's font therefore cannot bend the columns.
 func stretches(screen *vt.Emulator, y int) (all []stretch) {
 	kind := func(text string) int { return strings.IndexRune(" ─│", []rune(strings.TrimSpace(text) + " ")[0]) }
+	continues := func(s stretch, c *uv.Cell) bool { return s.style.Equal(&c.Style) && kind(s.text) == kind(c.Content) }
 	for x := 0; x < screen.Width(); {
 		c := screen.CellAt(x, y)
-		cells := max(c.Width, 1)
-		if last := len(all) - 1; last >= 0 && all[last].style.Equal(&c.Style) && kind(all[last].text) == kind(c.Content) {
+		cells, last := max(c.Width, 1), len(all)-1
+		if last > 0 && all[last].text == " " && kind(c.Content) < 0 && continues(all[last-1], c) { // one space stays within a phrase
+			all[last-1].text += " "
+			all[last-1].cells++
+			all, last = all[:last], last-1
+		}
+		if last >= 0 && continues(all[last], c) {
 			all[last].text += c.Content
 			all[last].cells += cells
 		} else {
@@ -63,6 +67,11 @@ func stretches(screen *vt.Emulator, y int) (all []stretch) {
 		x += cells
 	}
 	return all
+}
+
+func (s stretch) background() string {
+	_, back := s.colours()
+	return back
 }
 
 func (s stretch) colours() (front, back string) {
@@ -81,7 +90,8 @@ func (s stretch) colours() (front, back string) {
 }
 
 // draw sets rules as lines, since a font's would not meet across rows.
-func (s stretch) draw(x, y int) string {
+func (s stretch) draw() string {
+	x, y := s.x*cellWidth, -baseline
 	front, _ := s.colours()
 	switch {
 	case strings.TrimSpace(s.text) == "":
@@ -92,6 +102,9 @@ func (s stretch) draw(x, y int) string {
 		return fmt.Sprintf(`<path d="M%d.5 %dv%d" stroke="%s"/>`, x+cellWidth/2, y, cellHeight, front)
 	}
 	var face string
+	if front != ink {
+		face = ` fill="` + front + `"`
+	}
 	if s.style.Attrs&uv.AttrBold != 0 {
 		face += ` font-weight="bold"`
 	}
@@ -101,5 +114,5 @@ func (s stretch) draw(x, y int) string {
 	if s.style.Underline != uv.UnderlineNone {
 		face += ` text-decoration="underline"`
 	}
-	return fmt.Sprintf(`<text x="%d" y="%d" textLength="%d" fill="%s"%s>%s</text>`, x, y+baseline, s.cells*cellWidth, front, face, html.EscapeString(s.text))
+	return fmt.Sprintf(`<text x="%d" textLength="%d"%s>%s</text>`, x, s.cells*cellWidth, face, html.EscapeString(s.text))
 }

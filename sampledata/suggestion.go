@@ -1,0 +1,129 @@
+package sampledata
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var (
+	inQuotes = regexp.MustCompile(`"([^"]+)"|“([^”]+)”|«([^»]+)»|„([^“”]+)[“”]|「([^」]+)」|(?:^|\s)['‘](.+?)['’](?:$|[\s.,;!?])`)
+	// A pair names the old wording and the new, in either order. So does an arrow.
+	pairs = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)\b(?:replace|change) (.+?) (?:with|by|to) (.+?)\.?$`),
+		regexp.MustCompile(`(?i)\b(?:use|say|write|prefer|be|is) (.+?),? (?:instead of|rather than|not) (.+?)\.?$`),
+		regexp.MustCompile(`(?:^|: )([^:]+?) ?(?:->|=>|→) ?(.+?)$`),
+	}
+	afterCue = regexp.MustCompile(`(?i)\b(?:should (?:say|read)|suggest(?:ion|ed)?:|say:|use:|write:|better:) *(.+)$`)
+	// objection marks a note that quotes what it finds missing or wrong, and so gives no wording.
+	objection = regexp.MustCompile(`(?i)\b(missing|is new|glossary|master|english|source|why|what)\b`)
+	// figureAlone is no wording: the figures are the master's.
+	figureAlone = regexp.MustCompile(`^[^\pL]*$`)
+	word        = regexp.MustCompile(`[\pL\pM\pN]+`)
+)
+
+// findSuggestion returns which of the segments a note rewords, the part of it that goes, and what takes its place.
+// The wording is empty if the note gives none, or does not show where it belongs.
+func findSuggestion(note string, segments []string) (segment int, old, wording string) {
+	var offered []string
+	for _, phrase := range phrasesOf(note) {
+		i, found := locate(phrase, segments)
+		switch {
+		case found == "":
+			offered = append(offered, phrase)
+		case old == "":
+			segment, old = i, found
+		}
+	}
+	switch {
+	case len(offered) == 0, figureAlone.MatchString(offered[len(offered)-1]):
+		return 0, "", ""
+	case old != "":
+		return segment, old, offered[len(offered)-1]
+	case objection.MatchString(inQuotes.ReplaceAllString(note, " ")):
+		return 0, "", ""
+	}
+	wording = offered[len(offered)-1]
+	segment, old = placeFor(wording, segments)
+	if old == "" {
+		wording = ""
+	}
+	return segment, old, wording
+}
+
+// phrasesOf returns what a note quotes or, if it quotes nothing, what its grammar marks as a wording.
+func phrasesOf(note string) (phrases []string) {
+	for _, m := range inQuotes.FindAllStringSubmatch(note, -1) {
+		phrases = append(phrases, strings.Join(m[1:], ""))
+	}
+	for _, pattern := range append(slices.Clone(pairs), afterCue) {
+		if m := pattern.FindStringSubmatch(note); m != nil && phrases == nil {
+			phrases = m[1:]
+		}
+	}
+	for i, phrase := range phrases {
+		phrases[i] = strings.TrimSpace(phrase)
+	}
+	return slices.DeleteFunc(phrases, func(phrase string) bool { return phrase == "" })
+}
+
+// locate finds a phrase as people type it: in any case, with any space and either apostrophe.
+func locate(phrase string, segments []string) (segment int, found string) {
+	loosely := strings.NewReplacer(" ", `[\s\pZ]+`, "'", "['’]", "’", "['’]", "%", `\pZ?%`).Replace(regexp.QuoteMeta(strings.ToValidUTF8(phrase, "")))
+	pattern, err := regexp.Compile(`(?i)` + loosely)
+	if err != nil { // it is too long to be on the page
+		return 0, ""
+	}
+	for i, s := range segments {
+		for _, at := range pattern.FindAllStringIndex(s, -1) {
+			before, _ := utf8.DecodeLastRuneInString(s[:at[0]])
+			after, _ := utf8.DecodeRuneInString(s[at[1]:])
+			if !unicode.Is(unicode.Latin, before) && !unicode.Is(unicode.Latin, after) {
+				return i, s[at[0]:at[1]]
+			}
+		}
+	}
+	return 0, ""
+}
+
+// placeFor returns the segment that a wording is most like, and all of it or the words that the wording stands for.
+func placeFor(wording string, segments []string) (segment int, old string) {
+	const leastLikeness = 0.4
+	best, n := leastLikeness, len(word.FindAllString(wording, -1))
+	for i, s := range segments {
+		parts := []string{s}
+		words := word.FindAllStringIndex(s, -1)
+		for from := 0; n > 0 && from+n <= len(words) && 2*n <= len(words); from++ {
+			parts = append(parts, s[words[from][0]:words[from+n-1][1]])
+		}
+		for _, part := range parts {
+			if score := likeness(wording, part); score > best {
+				best, segment, old = score, i, part
+			}
+		}
+	}
+	if old == "" && len(segments) == 1 && 2*len(wording) >= len(segments[0]) {
+		return 0, segments[0]
+	}
+	return segment, old
+}
+
+// likeness is the share of pairs of letters that two texts have in common, from 0 to 1.
+func likeness(a, b string) float64 {
+	pairsOf := func(text string) map[string]bool {
+		letters, set := []rune(strings.ToLower(text)), map[string]bool{}
+		for i := 1; i < len(letters); i++ {
+			set[string(letters[i-1:i+1])] = true
+		}
+		return set
+	}
+	inA, inB, common := pairsOf(a), pairsOf(b), 0
+	for pair := range inA {
+		if inB[pair] {
+			common++
+		}
+	}
+	return 2 * float64(common) / float64(max(len(inA)+len(inB), 1))
+}
