@@ -101,7 +101,9 @@ func (r *review) resubmit() {
 	}
 	name, key, unsent := mention(it.Title, it.Page), draftKey{page: it.Page, kind: noteDraft}, r.unsentOn(it.Page)
 	d := &dialog{title: put(normal, "Send "+name+" to review again"), field: newField("", "a note for its reviewers (optional)")}
-	d.body = func(w, _ int) []line { return drawUnsentCount(unsent, w) }
+	d.body = func(w, _ int) []line {
+		return append(drawUnsentCount(unsent, w), notes(filter(it.Checks, isBlocking), w)...)
+	}
 	r.ui.keepDraft(d, key)
 	send := func() {
 		posting := desk.Posting{Page: desk.Ref(it.Page), Remarks: remarksOf(unsent)}

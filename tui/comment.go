@@ -193,7 +193,11 @@ func (r *review) comment() {
 		submit(r.ui, d, "Sending your comment", func(ctx context.Context, at Desk) ([]desk.Comment, error) { return at.Comment(ctx, posting) }, func(sent []desk.Comment) {
 			delete(r.ui.drafts, key)
 			r.dropComments(append(others, held)...)
-			r.ui.tell("Sent " + plural.Count(len(sent), "comment") + ". An answer will show here, and in Notices.")
+			news := "Sent " + plural.Count(len(sent), "comment") + "."
+			if c.ReplyTo == "" {
+				news += " An answer will show here, and in Notices."
+			}
+			r.ui.tell(news)
 		})
 	})
 	d.bindings = []binding{keyAccept.to(send).as("send now").asWhile(len(others) > 0, "send all "+itoa(len(others)+1))}

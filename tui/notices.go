@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
 // notices lists what the person has been told, newest first.
@@ -77,15 +78,15 @@ func (s *notices) draw(w, h int) []line {
 
 func (s *notices) drawList(w, h int) []line {
 	return s.list.draw(w, h, s.clicked, func(n desk.Notice) line {
-		// A rejection names its page, so where room is short its reason takes the path's place.
+		// A rejection or comment names its page, so where room is short its text takes the path's place.
 		column := clamp(w/3, 12, 56)
-		page := shortPath(n.Page, column).fit(column + 1).shownIf(w >= 110 || n.Kind != desk.NoticeRejected)
+		page := shortPath(n.Page, column).fit(column + 1).shownIf(w >= 110 || n.Kind != desk.NoticeRejected && n.Kind != desk.NoticeComment)
 		mark, hue := "● ", bold
 		if n.Read {
 			mark, hue = "  ", muted
 		}
 		return cat(put(accent|bold, mark), put(muted, shortDuration(s.ui.now().Sub(n.Time))).right(3), gap(1), kindOf(n).fit(10),
-			page, put(hue, n.Text))
+			page, put(hue, termsafe.Line(n.Text)))
 	})
 }
 

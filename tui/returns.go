@@ -108,7 +108,11 @@ func (s *returns) drawList(w, h int) []line {
 		lead := cat(mark, name.fit(clamp(w/4, 10, 40)), gap(1), put(muted, r.Region).fit(regionWidth+1),
 			put(caution|bold, "edited, not sent  ").shownIf(r.Edited), put(accent, first.Actor+": "))
 		aside := put(muted, nonZero("+%d ", max(len(said)-1, 0))+shortDuration(s.ui.now().Sub(first.Time)))
-		return spread(cat(lead, put(normal, oneLine(first.Text)).shownIf(!rightToLeft(first.Text))), aside, w-1)
+		text := put(normal, oneLine(first.Text))
+		if rightToLeft(first.Text) { // which shares no line with other text
+			text = put(muted|italic, "(on the page)")
+		}
+		return spread(cat(lead, text), aside, w-1)
 	})
 	return append([]line{spread(counts, put(muted, itoa(s.list.at.index+1)+" of "+itoa(len(all))), w)}, rows...)
 }

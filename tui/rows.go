@@ -84,7 +84,7 @@ func (s rowLayout) block(b, next block) []line {
 	case b.folded > 0:
 		lines = []line{put(muted, "⋯ "+itoa(b.folded)+" unchanged")}
 	case b.row == nil:
-		lines = append(notes(b.checks, s.width), drawThreads(b.threads, s.ago, s.width)...)
+		lines = append(notes(b.checks, s.width), s.drawThreads(b.threads, false, s.width)...)
 	case isPlainProperty(b):
 		lines = flow(mapped(append([]*desk.Row{b.row}, b.also...), s.property), s.width)
 	case b.row.Asset != nil:
@@ -280,7 +280,7 @@ func (s rowLayout) remarks(row *desk.Row, w int) []line {
 	case s.remediable:
 		lines = append(lines, hang(lead(keyPrevious), put(muted, "put back the previous wording"), w)...)
 	}
-	return append(lines, drawThreads(row.Threads, s.ago, w)...)
+	return append(lines, s.drawThreads(row.Threads, len(row.TargetDiff) > 0, w)...)
 }
 
 func notes(checks []desk.Check, w int) []line {

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"time"
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/plural"
@@ -86,10 +85,11 @@ func countComments(page desk.Review) int {
 }
 
 // drawThreads draws each comment after its author's name, and a reply further in.
-func drawThreads(threads []desk.Thread, ago func(time.Time) string, w int) (lines []line) {
+// It quotes what a thread was about if that has changed, unless the row shows the change.
+func (s rowLayout) drawThreads(threads []desk.Thread, showsChange bool, w int) (lines []line) {
 	for _, t := range threads {
 		for i, c := range t {
-			mark, who := put(accent|bold, "» "), cat(put(accent|bold, c.Actor), put(muted, " "+ago(c.Time)+":"))
+			mark, who := put(accent|bold, "» "), cat(put(accent|bold, c.Actor), put(muted, " "+s.ago(c.Time)+":"))
 			switch {
 			case c.ID == "":
 				mark, who = put(caution|bold, "» "), put(caution|bold, "not sent yet:")
@@ -99,7 +99,7 @@ func drawThreads(threads []desk.Thread, ago func(time.Time) string, w int) (line
 				mark = put(caution|bold, "↺ ")
 			}
 			lines = append(lines, hang(cat(gap(2*min(i, 1)), mark), cat(who, put(normal, spaceBefore(c.Text)+c.Text)), w)...)
-			if i == 0 && (c.Gone || c.Reworded) {
+			if i == 0 && (c.Gone || c.Reworded && !showsChange) {
 				lines = append(lines, atMost(hang(gap(2), put(muted, formerText(c)), w), 2, w)...)
 			}
 		}

@@ -127,7 +127,8 @@ func replaceOnce(review desk.Review, old, typed string, line int) (desk.Edit, er
 	edit, times := desk.Edit{Item: review.Item.ID}, 0
 	for _, row := range review.Rows {
 		isElsewhere := line != 0 && (line < row.Line || line > row.Line+strings.Count(row.Editable, "\n"))
-		if isElsewhere || old == "" || !strings.Contains(row.Editable, old) {
+		isCounted := times > 0 && row.Segment != desk.NoSegment && row.Segment == edit.Segment // each plural form has its whole message
+		if isElsewhere || isCounted || old == "" || !strings.Contains(row.Editable, old) {
 			continue
 		}
 		times += strings.Count(row.Editable, old)

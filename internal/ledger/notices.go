@@ -41,6 +41,19 @@ func MarkRead(tx *store.Tx, person string, id desk.NoticeID) {
 	}
 }
 
+// MarkAnswered marks a person's notices of a page's comments and rejections as read.
+func MarkAnswered(tx *store.Tx, person, path string) {
+	var answered []desk.NoticeID
+	for key := range unread.Scan(tx, store.Name(person)) {
+		if n, _ := notices.Get(tx, key); n.Page == path && (n.Kind == desk.NoticeComment || n.Kind == desk.NoticeRejected) {
+			answered = append(answered, n.ID)
+		}
+	}
+	for _, id := range answered {
+		MarkRead(tx, person, id)
+	}
+}
+
 // Unread counts a person's unread notices.
 func Unread(tx *store.Tx, person string) (n int) {
 	for range unread.Scan(tx, store.Name(person)) {

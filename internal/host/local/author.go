@@ -36,8 +36,8 @@ func (d *Desk) findReturned(tx *store.Tx) (found []returned) {
 		if !isTheirs || hasItem || p.Gone || p.Family == "" || p.Retired != "" {
 			continue
 		}
-		if d.describePage(tx, p).Status == desk.Rejected {
-			r.rejection, _ = ledger.StandingRejection(tx, r.head)
+		if v, stands := ledger.StandingRejection(tx, r.head); stands && d.describePage(tx, p).Status == desk.Rejected {
+			r.rejection = v
 		}
 		r.questions = r.talk.Questions()
 		if r.rejection.Rejected || len(r.questions) > 0 {
@@ -129,6 +129,7 @@ func (d *Desk) Resubmit(ctx context.Context, posting desk.Posting) (desk.Page, e
 			err = fmt.Errorf("%s is not rejected, so there is nothing to send again; it is %s", p.Path, strings.TrimSuffix(string(now.Status)+": "+now.Detail, ": "))
 		}
 		if err == nil {
+			ledger.MarkAnswered(tx, d.Person, p.Path)
 			talk.Page, _ = ledger.GetPage(tx, p.ID)
 			talk.Add(discussion.Post{By: d.Caller, With: desk.WithResubmission, Remarks: remarks})
 		}
@@ -152,7 +153,7 @@ func (d *Desk) changeOwnPage(ctx context.Context, ref desk.Ref, change func(*sto
 			}
 			return p.ID, change(tx, editor, p)
 		})
-		topics = append(topics, editor.Topics()...)
+		topics = append(append(topics, id.Key()), editor.Topics()...)
 		return err
 	})
 	if err != nil {

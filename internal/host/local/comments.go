@@ -44,16 +44,17 @@ func (d *Desk) takeInDiscussed(ctx context.Context, ref desk.Ref) (topics []stri
 	if err != nil {
 		return nil, err
 	}
-	topics, err = d.Intake.Look(ctx, p.Path)
-	return append(topics, p.ID.Key()), err
+	return d.Intake.Look(ctx, p.Path)
 }
 
 // Comment implements [desk.Discussions].
 func (d *Desk) Comment(ctx context.Context, posting desk.Posting) (_ []desk.Comment, err error) {
 	defer d.withholdError(&err)
-	if _, err := d.takeInDiscussed(ctx, posting.Page); err != nil {
+	topics, err := d.takeInDiscussed(ctx, posting.Page)
+	if err != nil {
 		return nil, err
 	}
+	defer func() { _ = d.runFollowUps(ctx, topics) }() // of a save that was just taken in; what is left stays queued
 	return writeOnce(ctx, d, func(tx *store.Tx) ([]desk.Comment, error) {
 		p, rev, err := d.findDiscussed(tx, posting.Page)
 		if err != nil {
@@ -64,6 +65,7 @@ func (d *Desk) Comment(ctx context.Context, posting desk.Posting) (_ []desk.Comm
 		if err != nil {
 			return nil, err
 		}
+		ledger.MarkAnswered(tx, d.Person, p.Path)
 		return talk.Describe(talk.Add(discussion.Post{By: d.Caller, Remarks: remarks})), nil
 	})
 }

@@ -177,6 +177,9 @@ func TestTheAuthorFixesAndResubmits(t *testing.T) {
 			if page.Status != desk.InReview || len(f.returns()) > 0 || len(f.told("fr1")) != 1 {
 				t.Fatalf("the page is %+v, and fr1 was told %q", page, f.told("fr1"))
 			}
+			if unread := must(f.remote("maya").Overview(f.Context(), "")).Unread; unread > 0 {
+				t.Errorf("maya has answered, and still has %d unread notices", unread)
+			}
 			f.approve("fr1", french)
 			if live := f.Read("published/" + french); !strings.Contains(live, want) {
 				t.Errorf("live is %s", live)
