@@ -50,6 +50,7 @@ func (r *review) arrangeAt(p position) {
 		p = p.in(page.Rows)
 	}
 	page = r.withThreads(page)
+	r.commentsShown = countComments(page)
 	r.rows, r.usual = page.Rows, readable.UsualWording(page.Rows)
 	if r.view.AsRead {
 		page.Rows = readable.AsRead(page.Rows)

@@ -22,9 +22,10 @@ type review struct {
 	decisions *decisions
 	editor    []string // the command that edits a whole file
 
-	fileDraft    fileDraft
-	heldComments []*heldComment // of every page, oldest first
-	reasonGiven  *heldComment   // the one that is being sent as a rejection's reason
+	fileDraft     fileDraft
+	heldComments  []*heldComment // of every page, oldest first
+	commentsShown int            // on this page, the unsent ones included
+	reasonGiven   *heldComment   // the one that is being sent as a rejection's reason
 
 	onTop  bool // it has the whole screen; the model sets it
 	inList bool // its page is the inbox's current one; the model sets it

@@ -160,7 +160,7 @@ func (r *review) heading(w int, full bool) []line {
 		banner(caution, "↺", "Rejected by "+no.By+" "+r.ui.ago(no.Time)+". It waits until "+keyResubmit.label+" sends it to review again.")
 	} else if no != nil {
 		banner(caution, "↺", "Rejected by "+no.By+" "+r.ui.ago(no.Time)+":"+spaceBefore(no.Reason)+"“"+no.Reason+"”")
-		if no.Quote != "" && full && countComments(page.Review) == 0 {
+		if no.Quote != "" && full && r.commentsShown == 0 {
 			lines = append(lines, cat(gap(2), put(muted, "about: ").shownIf(!rightToLeft(no.Quote)), put(muted, no.Quote)))
 		}
 	}

@@ -116,7 +116,7 @@ func formerText(c desk.Comment) string {
 
 // commentCount is the fact that a page has comments, for its heading.
 func (r *review) commentCount() line {
-	n, unsent := countComments(r.shownPage), len(r.unsentOn(r.item().Page))
+	n, unsent := r.commentsShown, len(r.unsentOn(r.item().Page))
 	return dotted(put(accent, plural.Count(n-unsent, "comment")).shownIf(n > unsent), put(caution, nonZero("%d not sent", unsent)))
 }
 
@@ -130,12 +130,12 @@ func (r *review) talkKeys() []binding {
 	}
 	page, b := r.page.value, r.block()
 	isAuthor := r.loaded() && !r.decidable() && r.form == prose
-	threads := len(filter(r.blocks, discussed))
+	hasOthers := r.commentsShown > len(slices.Concat(threadsOf(b)...))
 	next := func() { r.jump(r.at+1, discussed, "There are no comments here.") }
 	return []binding{
 		keyComment.to(inFull(r.comment)).asWhile(discussed(b) && threadsOf(b)[0][0].ID != "", "reply").onlyIf(r.ref != "" && r.form == prose && !r.ui.overview.Auditor),
 		keyMaster.to(inFull(r.editMaster)).onlyIf(isAuthor && page.CanReviseMaster),
 		keyResubmit.to(r.resubmit).onlyIf(r.loaded() && page.CanResubmit),
-		keyNextThread.to(inFull(next)).irreversible().onlyIf(r.onTop && (threads > 1 || threads == 1 && !discussed(b))),
+		keyNextThread.to(inFull(next)).irreversible().onlyIf(r.onTop && r.form == prose && hasOthers),
 	}
 }
