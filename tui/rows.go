@@ -208,13 +208,11 @@ func (s rowLayout) sides(row *desk.Row) (source, target desk.Text) {
 	return s.view.Sides(s.page, row)
 }
 
-const nothingHere = "(nothing here)"
-
 // side draws one side of a row as the prose that it is.
 func (s rowLayout) side(row *desk.Row, text desk.Text, base ink, w int) []line {
 	lead := put(muted, s.bracket+" ").shownIf(s.bracket != "")
 	if len(text) == 0 {
-		return []line{cat(lead, put(muted|italic, nothingHere))}
+		return []line{cat(lead, put(muted|italic, "(nothing here)"))}
 	}
 	label := put(muted, row.Name()+": ").shownIf(row.Label != "")
 	if s.columnLabel != "" {

@@ -49,10 +49,13 @@ func (s rowLayout) fitGrid(t *readable.Table) *grid {
 	return g
 }
 
+// emptyCell stands for a cell that only the other side has.
+const emptyCell = "(none)"
+
 // cellWords is what a side of a cell takes room for.
 func (s rowLayout) cellWords(text desk.Text) string {
 	if len(text) == 0 && !s.alone {
-		return nothingHere
+		return emptyCell
 	}
 	return styled(text, normal).String()
 }
@@ -123,7 +126,10 @@ func (s rowLayout) gridCells(g *grid, from, to int, header bool) (source, target
 			base = bold
 		}
 		draw := func(text desk.Text, base ink, mark line) []line {
-			lines := s.side(row, text, base, g.widths[c])
+			lines := []line{put(muted|italic, emptyCell)}
+			if len(text) > 0 {
+				lines = s.side(row, text, base, g.widths[c])
+			}
 			for n, l := range lines {
 				lines[n] = cat(cellBorder(c, mark.shownIf(n == 0)), l.fit(g.widths[c])).onClick(func() { s.pick(i) })
 			}
