@@ -122,7 +122,7 @@ func (p *planning) planWorkingFile(name string, kind fs.FileMode) (err error) {
 		return nil
 	case !known.IsMaster(), class.Region != "":
 		return nil
-	case released:
+	case released && file.Link == "":
 		p.leaveOut(name, "it was taken down, or a live page was approved without it")
 		return nil
 	case file.Link != "" || !class.Content: // signoff never publishes a link
