@@ -190,7 +190,7 @@ func TestInboxEditsAPageInTheEditor(t *testing.T) {
 	if err := term.Resize(160, 40); err != nil {
 		t.Fatal(err)
 	}
-	term.shows("Économisez 30 % sur les tentes. person · fr1")
+	term.shows("Économisez 30 % sur les tentes.", "person · fr1")
 	term.press("a", "u undo")
 	term.quit()
 	wantLive(s, s.Read("mine.txt"))
