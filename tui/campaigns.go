@@ -2,208 +2,220 @@ package tui
 
 import (
 	"context"
-	"path"
 	"slices"
+	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
 )
 
-// campaigns shows one campaign at a time as a grid of masters by regions.
+// campaigns shows a campaign, or the whole site, as a grid of masters by regions.
 type campaigns struct {
 	ui        *session
-	list      feed[struct{}, []desk.Campaign]
+	board     feed[gridQuestion, desk.Board]
 	one       feed[string, []desk.Campaign]
 	scheduled feed[struct{}, []desk.Appointment]
 
-	campaign, master, region cursor[string]
+	chosen bool // the scope has been, by the person or for them
+	scope  scope
+	filter string
+	trail  []gridPlace // the folders that are open, outermost first
+	offset int         // of the window of rows that is asked for
+	row    cursor[string]
+	region cursor[string]
+}
+
+// A scope is a campaign, the pages outside all campaigns or, if zero, the whole site.
+type scope struct {
+	campaign string
+	outside  bool
+}
+
+func scopeOf(s desk.BoardScope) scope { return scope{s.Campaign, s.NoCampaign} }
+
+// A gridPlace is an open folder, with the cursor to go back to.
+type gridPlace struct {
+	folder string
+	from   cursor[string]
+}
+
+type gridQuestion struct {
+	scope
+	folder, filter string
+	offset         int
+}
+
+// gridWindow is how many rows are asked for at once.
+const gridWindow = 240
+
+func (c *campaigns) folder() string { return nth(c.trail, len(c.trail)-1).folder }
+
+// selection is the pages that the grid shows.
+func (c *campaigns) selection() desk.Selection {
+	return desk.Selection{Campaign: c.scope.campaign, NoCampaign: c.scope.outside, Folder: c.folder(), Filter: c.filter}
 }
 
 func (c *campaigns) load() {
-	c.list.want(c.ui, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Campaign, error) {
-		return d.Campaigns(ctx, desk.CampaignQuery{})
-	}, func(all []desk.Campaign) {
-		if c.campaign.id == "" { // begin with the first that is unfinished, or else the last
-			c.campaign.index = slices.IndexFunc(all, func(one desk.Campaign) bool { return !one.Complete })
-			if c.campaign.index < 0 {
-				c.campaign.index = len(all) - 1
-			}
-		}
-		c.campaign.find(c.ids())
-	})
-	if id := c.campaign.id; id != "" {
-		c.scheduled.want(c.ui, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Appointment, error) { return d.Scheduled(ctx) }, nil)
+	if c.row.index < c.offset+gridWindow/4 && c.offset > 0 || c.row.index >= c.offset+gridWindow*3/4 {
+		c.offset = max(c.row.index-gridWindow/2, 0)
+	}
+	q := desk.BoardQuery{Selection: c.selection(), Offset: c.offset, Limit: gridWindow}
+	c.board.want(c.ui, gridQuestion{c.scope, q.Folder, q.Filter, q.Offset}, func(ctx context.Context, d Desk) (desk.Board, error) { return d.Board(ctx, q) }, c.got)
+	c.scheduled.want(c.ui, struct{}{}, func(ctx context.Context, d Desk) ([]desk.Appointment, error) { return d.Scheduled(ctx) }, nil)
+	if id := c.scope.campaign; id != "" {
 		c.one.want(c.ui, id, func(ctx context.Context, d Desk) ([]desk.Campaign, error) {
-			return d.Campaigns(ctx, desk.CampaignQuery{ID: id, Grid: true})
-		}, func([]desk.Campaign) {
-			c.master.find(c.masters())
-			c.region.find(c.grid().Regions)
-		})
+			return d.Campaigns(ctx, desk.CampaignQuery{ID: id})
+		}, nil)
 	}
 }
 
-func (c *campaigns) ready() bool {
-	return c.list.settled() && (c.campaign.id == "" || c.one.settled() && c.scheduled.settled())
-}
-
-func (c *campaigns) ids() []string {
-	return mapped(c.list.value, func(one desk.Campaign) string { return one.ID })
-}
-
-func (c *campaigns) grid() desk.Grid {
-	if g := nth(c.one.answer(), 0).Grid; g != nil {
-		return *g
+// got keeps the cursor on its row and its region.
+func (c *campaigns) got(b desk.Board) {
+	if b.Uncounted > 0 {
+		c.board.drop() // so that it is asked again
 	}
-	return desk.Grid{}
+	known := slices.ContainsFunc(b.Scopes, func(s desk.BoardScope) bool { return scopeOf(s) == c.scope })
+	if first := firstScope(b.Scopes); b.Uncounted == 0 && (!c.chosen || !known) && first != c.scope {
+		c.show(first)
+		return
+	}
+	if i := slices.IndexFunc(b.Rows, func(r desk.BoardRow) bool { return r.Name == c.row.id }); i >= 0 {
+		c.row.index = b.Offset + i
+	}
+	c.row.index = clamp(c.row.index, 0, b.Total-1)
+	c.row.id = c.current().Name
+	if len(b.Regions) > 0 {
+		c.region.find(c.regions())
+	}
 }
 
-func (c *campaigns) masters() []string {
-	return mapped(c.grid().Rows, func(row desk.GridRow) string { return row.Master })
+// firstScope is the first campaign that is unfinished, else the whole site if other pages wait, else the last campaign.
+func firstScope(all []desk.BoardScope) (last scope) {
+	for _, s := range all {
+		switch {
+		case s.Live < s.Pages && s.Campaign != "":
+			return scopeOf(s)
+		case s.Live < s.Pages && s.NoCampaign:
+			return scope{}
+		case s.Campaign != "":
+			last = scopeOf(s)
+		}
+	}
+	return last
 }
 
-func (c *campaigns) cell() (desk.Page, bool) {
-	page, ok := nth(c.grid().Rows, c.master.index).Cells[c.region.id]
-	return page, ok
+func (c *campaigns) show(s scope) {
+	c.chosen, c.scope, c.trail, c.row = true, s, nil, cursor[string]{}
 }
 
-func (c *campaigns) move(by int) { c.master.set(c.masters(), c.master.index+by) }
+func (c *campaigns) ready() bool { return c.board.settled() && c.scheduled.settled() }
+
+// campaign is the zero value outside a campaign, and until the desk has answered.
+func (c *campaigns) campaign() desk.Campaign {
+	if one := nth(c.one.value, 0); one.ID == c.scope.campaign {
+		return one
+	}
+	return desk.Campaign{}
+}
+
+func (c *campaigns) regions() []string {
+	return mapped(c.board.value.Regions, func(r desk.BoardRegion) string { return r.Name })
+}
+
+func (c *campaigns) rowAt(i int) desk.BoardRow {
+	return nth(c.board.value.Rows, i-c.board.value.Offset)
+}
+
+func (c *campaigns) current() desk.BoardRow { return c.rowAt(c.row.index) }
+
+func isFolder(row desk.BoardRow) bool { return row.Masters > 0 }
+
+func (c *campaigns) cell() desk.BoardCell { return nth(c.current().Cells, c.region.index) }
+
+// page is the cursor's, and the zero value on a folder.
+func (c *campaigns) page() desk.Page {
+	if isFolder(c.current()) {
+		return desk.Page{}
+	}
+	return c.cell().Page
+}
+
+func (c *campaigns) subject() (page, said string) {
+	p := c.cell().Page
+	if p.Status == desk.Failed || p.Status == desk.Missing {
+		return p.Page, needsRemedy
+	}
+	return p.Page, p.Detail
+}
+
+func (c *campaigns) move(by int) {
+	c.chosen, c.row.index = true, clamp(c.row.index+by, 0, c.board.value.Total-1)
+	c.row.id = c.current().Name
+}
+
+func (c *campaigns) scopeIndex() int {
+	return max(slices.IndexFunc(c.board.value.Scopes, func(s desk.BoardScope) bool { return scopeOf(s) == c.scope }), 0)
+}
 
 func (c *campaigns) step(by int) {
-	if n := len(c.list.value); n > 0 {
-		c.campaign.set(c.ids(), (c.campaign.index+by+n)%n)
+	if scopes := c.board.value.Scopes; len(scopes) > 1 {
+		c.show(scopeOf(scopes[(c.scopeIndex()+by+len(scopes))%len(scopes)]))
 	}
 }
 
-// open shows the cell's review if it has one, and else its history.
+// open enters a folder, or shows the cell's review if it has one, and else its history.
 func (c *campaigns) open() {
-	if page, _ := c.cell(); page.Item != "" {
+	switch row, page := c.current(), c.page(); {
+	case isFolder(row):
+		c.chosen, c.trail, c.row = true, append(c.trail, gridPlace{row.Name, c.row}), cursor[string]{}
+	case page.Item != "":
 		c.ui.send(openPage{desk.Ref(page.Item)})
-	} else {
+	default:
 		c.ui.send(openHistory{page.Page})
 	}
 }
 
+// back leaves the folder, then the filter, then the screen.
+func (c *campaigns) back() binding {
+	switch last := len(c.trail) - 1; {
+	case last >= 0:
+		return keyBack.to(func() { c.row, c.trail = c.trail[last].from, c.trail[:last] }).as("up")
+	case c.filter != "":
+		return keyBack.to(func() { c.filter = "" }).as("clear filter")
+	}
+	return keyBack.sends(goToInbox{}).as("inbox")
+}
+
+func (c *campaigns) askFilter() {
+	ui, f := c.ui, newField(c.filter, "words from a title or path")
+	narrow := func(filter string) { c.chosen, c.filter, c.row = true, strings.TrimSpace(filter), cursor[string]{} }
+	ui.dialog = &dialog{
+		title: put(normal, "Filter"),
+		field: f,
+		below: func(int) []line {
+			return []line{put(muted, "  region:fr,de  with:anne  is:waiting  is:review  is:missing  is:stale")}
+		},
+		changed: func() { narrow(f.text()) },
+		bindings: []binding{
+			keyAccept.to(ui.closeDialog).as("keep the filter"), keyCancel.to(ui.closing(func() { narrow("") })).as("clear it"),
+			keyBelow.to(func() { c.move(1) }).pair("↑↓", "move"), keyAbove.to(func() { c.move(-1) }),
+		},
+	}
+}
+
 func (c *campaigns) bindings() []binding {
-	page, ok := c.cell()
-	across := func(by int) func() { return func() { c.region.set(c.grid().Regions, c.region.index+by) } }
+	b, page := c.board.value, c.page()
+	across := func(by int) func() { return func() { c.region.set(c.regions(), c.region.index+by) } }
+	back := c.back()
+	inside := len(c.trail) > 0 || c.filter != ""
 	return slices.Concat([]binding{
-		keyRight.to(across(1)).pair("←↑↓→", "move").onlyIf(len(c.grid().Rows) > 0), keyLeft.to(across(-1)),
-		keyOpen.to(c.open).as("history").asWhile(page.Item != "", "review").onlyIf(ok),
+		keyRight.to(across(1)).pair("←↑↓→", "move").onlyIf(b.Total > 0 && !c.ui.overview.Lead), keyLeft.to(across(-1)),
+		keyOpen.to(c.open).as("history").asWhile(page.Item != "", "review").asWhile(isFolder(c.current()), "open").onlyIf(page.Page != "" || isFolder(c.current())),
+		back.onlyIf(inside),
+	}, c.leadKeys(), []binding{
+		keyGridFilter.to(c.askFilter).onlyIf(c.scope.campaign == "" && b.Total > 0),
 	}, c.controls(), []binding{
-		keyCampaign.to(func() { c.step(1) }).onlyIf(len(c.list.value) > 1), keyCampaignBack.to(func() { c.step(-1) }),
+		keyCampaign.to(func() { c.step(1) }).onlyIf(len(b.Scopes) > 1), keyCampaignBack.to(func() { c.step(-1) }),
 		keyHistory.sends(openHistory{page.Page}).onlyIf(page.Item != ""),
-		keyBack.sends(goToInbox{}).as("inbox"),
+		back.onlyIf(!inside),
 	})
-}
-
-// gridLayout is the width of the titles' column and of each region's.
-type gridLayout struct {
-	titles      int
-	cells       []int
-	spelled     bool // cells have room for their status in words
-	left, right int  // the regions in view
-}
-
-func (c *campaigns) layOut(rows []desk.GridRow, w int) gridLayout {
-	regions := c.grid().Regions
-	g := gridLayout{titles: 12}
-	for _, row := range rows {
-		g.titles = max(g.titles, rowTitle(row).width()+3)
-	}
-	needed := 0
-	for _, region := range regions {
-		cell := clamp(put(normal, region).width()+1, 3, 9)
-		g.cells, needed = append(g.cells, cell), needed+cell
-	}
-	w-- // for the arrow that says there are more regions
-	g.titles = min(g.titles, 44, max(w-needed, w/3))
-	room, n := w-g.titles, max(len(regions), 1)
-	g.spelled = room/n >= 13
-	for i := range g.cells {
-		g.cells[i] += clamp((room-needed)/n, 0, 4)
-		if g.spelled {
-			g.cells[i] = min(room/n, 15)
-		}
-	}
-
-	fit := func(from int) (to int) {
-		used := 0
-		for to = from; to < len(regions) && (to == from || used+g.cells[to] <= room); to++ {
-			used += g.cells[to]
-		}
-		return to
-	}
-	at := &c.region
-	for at.top = min(at.top, at.index); fit(at.top) <= at.index && at.top < at.index; {
-		at.top++
-	}
-	for at.top > 0 && fit(at.top-1) == len(regions) {
-		at.top--
-	}
-	g.left, g.right = at.top, fit(at.top)
-	return g
-}
-
-func (g gridLayout) cell(x int, l line) line {
-	if g.spelled {
-		return cat(gap(1), l).fit(g.cells[x])
-	}
-	return cat(gap((g.cells[x]-l.width())/2), l).fit(g.cells[x])
-}
-
-func (g gridLayout) status(row desk.GridRow, region string) line {
-	page, ok := row.Cells[region]
-	look := lookOf(page.Status)
-	if g.spelled {
-		return look.spelled().shownIf(ok)
-	}
-	return put(look.hue, look.mark).shownIf(ok)
-}
-
-// table returns a line of regions and so many rows.
-func (c *campaigns) table(w, rows int) []line {
-	grid := c.grid()
-	from, to := c.master.window(len(grid.Rows), rows)
-	g := c.layOut(grid.Rows[from:to], w)
-
-	scrolled := scrollArrows(from > 0, to < len(grid.Rows))
-	head := spread(put(accent, "  "+scrolled+" more").shownIf(scrolled != ""), put(accent, "←").shownIf(g.left > 0), g.titles)
-	for x := g.left; x < g.right; x++ {
-		hue := muted
-		if x == c.region.index {
-			hue = accent | bold
-		}
-		head = cat(head, g.cell(x, put(hue, grid.Regions[x])))
-	}
-	lines := []line{cat(head, put(accent, "→").shownIf(g.right < len(grid.Regions)))}
-	for y := from; y < to; y++ {
-		here := y == c.master.index
-		l := cat(gap(2), rowTitle(grid.Rows[y]))
-		if here {
-			l = cat(put(accent, "▸ "), rowTitle(grid.Rows[y]).in(bold))
-		}
-		l = l.cut(g.titles - 1).fit(g.titles)
-		for x := g.left; x < g.right; x++ {
-			cell := g.cell(x, g.status(grid.Rows[y], grid.Regions[x]))
-			current := here && x == c.region.index
-			if current {
-				cell = cell.in(selected | bold)
-			}
-			l = append(l, cell.onClick(func() {
-				c.master.set(c.masters(), y)
-				c.region.set(grid.Regions, x)
-				if current {
-					c.open()
-				}
-			})...)
-		}
-		lines = append(lines, l)
-	}
-	return lines
-}
-
-func rowTitle(row desk.GridRow) line {
-	if row.Title == "" || rightToLeft(row.Title) {
-		return put(normal, path.Base(row.Master))
-	}
-	return put(normal, row.Title)
 }

@@ -56,9 +56,11 @@ func approvedVersion(a desk.Appointment, current bool) string {
 	return name
 }
 
-// appointments returns those of the campaign that are wanted, soonest first.
+// appointments returns those of the campaign, or of the site, that are wanted, soonest first.
 func (c *campaigns) appointments(wanted func(desk.Appointment) bool) []desk.Appointment {
-	return filter(c.scheduled.value, func(a desk.Appointment) bool { return a.Campaign == c.campaign.id && wanted(a) })
+	return filter(c.scheduled.value, func(a desk.Appointment) bool {
+		return (c.scope.campaign == "" || a.Campaign == c.scope.campaign) && wanted(a)
+	})
 }
 
 // controls are the keys with which an admin changes what is live, and when.
@@ -66,11 +68,13 @@ func (c *campaigns) controls() []binding {
 	if !c.ui.overview.Admin {
 		return nil
 	}
-	page, _ := c.cell()
-	appointed := slices.ContainsFunc(c.scheduled.value, func(a desk.Appointment) bool { return a.Campaign == c.campaign.id })
+	page := c.page()
+	appointed := slices.ContainsFunc(c.scheduled.value, func(a desk.Appointment) bool {
+		return a.Page == page.Page || a.Campaign != "" && a.Campaign == c.scope.campaign
+	})
 	return []binding{
-		keyLaunch.to(c.askLaunch).onlyIf(nth(c.one.value, 0).Held),
-		keyReschedule.to(func() { c.pickSlot("Move", c.askMove) }).asWhile(!appointed, "set time").onlyIf(c.campaign.id != ""),
+		keyLaunch.to(c.askLaunch).onlyIf(c.campaign().Held),
+		keyReschedule.to(func() { c.pickSlot("Move", c.askMove) }).asWhile(!appointed, "set time").onlyIf(c.scope.campaign != "" || appointed),
 		keyUnschedule.to(func() { c.pickSlot("Call off", c.askCancel) }).onlyIf(appointed),
 		keyRollback.to(c.askRollback).onlyIf(page.LiveRevision != ""),
 		keyRollOut.to(c.ui.askRollout),
@@ -78,8 +82,12 @@ func (c *campaigns) controls() []binding {
 }
 
 func (c *campaigns) askLaunch() {
-	ui, id := c.ui, c.campaign.id
-	if !nth(c.one.value, 0).Held {
+	ui, id := c.ui, c.scope.campaign
+	if id == "" {
+		ui.warn("There is no campaign here.")
+		return
+	}
+	if one := c.campaign(); one.ID != "" && !one.Held {
 		ui.warn("This campaign is not held: each page goes live as it is approved.")
 		return
 	}
@@ -94,7 +102,7 @@ func (c *campaigns) askLaunch() {
 
 func (c *campaigns) askRollback() {
 	ui := c.ui
-	page, _ := c.cell()
+	page := c.page()
 	if page.LiveRevision == "" {
 		ui.warn("This page is not live, so there is nothing to roll back.")
 		return
@@ -115,20 +123,22 @@ type slot struct {
 // pickSlot asks which appointments are meant: the page's, or the campaign's,
 // which its pages get as they are approved.
 func (c *campaigns) pickSlot(verb string, then func(slot)) {
-	page, _ := c.cell()
-	id := c.campaign.id
-	if id == "" {
-		c.ui.refuse("Nothing is scheduled", "There is no campaign here.")
-		return
-	}
+	page := c.page()
+	id := c.scope.campaign
 	var own, all []slot
 	for _, action := range []desk.Action{desk.Publish, desk.Unpublish} {
 		if len(c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.Page == page.Page })) > 0 {
 			own = append(own, slot{"this page " + actionWords[action].doing, desk.Rescheduling{Pages: []string{page.Page}, Action: action}})
 		}
-		all = append(all, slot{"all of " + id + " " + actionWords[action].doing, desk.Rescheduling{Campaign: id, Action: action}})
+		if id != "" {
+			all = append(all, slot{"all of " + id + " " + actionWords[action].doing, desk.Rescheduling{Campaign: id, Action: action}})
+		}
 	}
 	slots := append(own, all...)
+	if len(slots) == 0 {
+		c.ui.refuse("Nothing is scheduled", "This page has no appointment.")
+		return
+	}
 	c.ui.choose(verb+" which?", mapped(slots, func(s slot) line { return put(normal, s.name) }), 0, func(i int) { then(slots[i]) })
 }
 

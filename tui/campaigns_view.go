@@ -2,7 +2,7 @@ package tui
 
 import (
 	"cmp"
-	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -28,58 +28,67 @@ var statusLooks = map[desk.Status]look{
 func lookOf(s desk.Status) look { return cmp.Or(statusLooks[s], look{"?", string(s), muted}) }
 
 func (c *campaigns) draw(w, h int) []line {
+	b := c.board.value
 	switch {
-	case !c.list.answered:
-		return loadingPane(w, h, "the campaigns", c.list.err)
-	case len(c.list.value) == 0:
-		return emptyPane(w, h, put(bold, "No campaigns to show"),
-			put(muted, "Master pages that share a campaignId in their front matter appear here, with their progress in every region that you may see."))
+	case b.Scopes == nil || c.board.err != nil && !c.board.answered:
+		return loadingPane(w, h, "the pages", c.board.err)
+	case b.Scopes[len(b.Scopes)-1].Pages == 0 && b.Uncounted == 0:
+		return emptyPane(w, h, put(bold, "No pages to show"), put(muted, "Each master page appears here, with its progress in every region that you may see."))
 	}
 	lines := []line{c.chooser(w)}
-	if !c.one.answered {
-		return append(lines, loadingPane(w, h-1, "the campaign", c.one.err)...)
+	if b.Total == 0 && b.Uncounted == 0 {
+		return append(lines, emptyPane(w, h-1, put(bold, "No page matches"), put(muted, "esc shows them all again."))...)
 	}
-	grid := c.grid()
 	lines = append(append(lines, c.progress(w)), c.timing(w)...)
 	var spacer []line // between the parts, if there is room
-	if h >= len(grid.Rows)+14 {
+	if h >= b.Total+14 {
 		spacer = []line{nil}
 	}
 	lines = append(lines, spacer...)
 	detail := c.detail(w)
-	holds := c.holdups()
-	rows := clamp(h-len(lines)-len(detail)-2-min(len(holds), h/6), 1, len(grid.Rows))
+	holds := b.Holdups
+	rows := clamp(h-len(lines)-len(detail)-2-min(len(holds), h/6), 1, b.Total)
 	lines = slices.Concat(lines, c.table(w, rows), spacer, detail)
 	if room := h - len(lines) - len(spacer) - 1; room > 0 && len(holds) > 0 {
 		lines = append(lines, spacer...)
 		lines = append(lines, titled(put(bold, "What holds up the rest"), nil, w))
-		lines = append(lines, firstThatFit(len(holds), room, func(i int) []line { return []line{holds[i]} })...)
+		lines = append(lines, firstThatFit(len(holds), room, func(i int) []line { return []line{c.holdup(holds[i])} })...)
 	}
 	return lines
 }
 
+// chooser lists the scopes, and says which folder and filter are in force.
 func (c *campaigns) chooser(w int) line {
-	labels := mapped(c.list.value, func(one desk.Campaign) line {
-		progress := put(muted, itoa(one.Live)+"/"+itoa(one.Pages)+" ")
-		if one.Complete {
+	b := c.board.value
+	place := dotted(shortPath(b.Folder, w/4).in(bold).shownIf(c.scope.campaign == "" || len(c.trail) > 0), put(accent, labelled("filter: ", c.filter)).cut(w/3))
+	from := max(c.scopeIndex()-w/4, 0) // no more can be in view
+	near := b.Scopes[from:min(from+w/2+1, len(b.Scopes))]
+	labels := mapped(near, func(s desk.BoardScope) line {
+		progress := put(muted, itoa(s.Live)+"/"+itoa(s.Pages)+" ")
+		if s.Live == s.Pages {
 			progress = put(good, "✓ ")
 		}
-		return cat(put(normal, " "+one.ID+" "), progress)
+		return cat(put(normal, " "+scopeOf(s).name()+" "), progress)
 	})
-	return labelRow(labels, c.campaign.index, w, func(i int) { c.campaign.set(c.ids(), i) })
+	return spread(labelRow(labels, c.scopeIndex()-from, w-place.width()-1, func(i int) { c.show(scopeOf(near[i])) }), place, w)
+}
+
+func (s scope) name() string {
+	if s.outside {
+		return "no campaign"
+	}
+	return cmp.Or(s.campaign, "whole site")
 }
 
 // progress is a bar, then the count of each status, which is also the grid's legend.
 func (c *campaigns) progress(w int) line {
-	one := nth(c.one.value, 0)
-	counts := map[desk.Status]int{}
-	for _, row := range c.grid().Rows {
-		for _, page := range row.Cells {
-			counts[page.Status]++
-		}
-	}
+	one := c.board.value
+	counts := one.Statuses
 	live := "✓ " + itoa(one.Live) + " of " + itoa(one.Pages) + " live"
-	if one.Complete {
+	switch {
+	case one.Uncounted > 0:
+		live += " so far, counting…"
+	case c.scope.campaign != "" && c.filter == "" && len(c.trail) == 0 && one.Live == one.Pages:
 		live += ": complete"
 	}
 	parts := []line{put(good|bold, live)}
@@ -98,19 +107,26 @@ func (c *campaigns) progress(w int) line {
 
 // detail is a few lines on the cursor's cell.
 func (c *campaigns) detail(w int) []line {
-	page, ok := c.cell()
-	if !ok {
-		return []line{titled(put(bold, c.region.id), nil, w), put(muted, "This page is not meant for this region.")}
+	cell, region := c.cell(), nth(c.board.value.Regions, c.region.index)
+	page := cell.Page
+	tally := dotted(put(muted, region.Name+": "+itoa(region.Live)+" of "+itoa(region.Pages)+" live"), turnaround(c.campaign().Regions[region.Name]))
+	switch row := c.current(); {
+	case cell.Pages == 0 && (c.filter != "" || isFolder(row) || row.Name == ""):
+		return []line{titled(put(bold, region.Name), tally, w), put(muted, "No such page in this region.")}
+	case cell.Pages == 0:
+		return []line{titled(put(bold, region.Name), nil, w), put(muted, "This page is not meant for this region.")}
+	case isFolder(row):
+		first := cat(put(normal, path.Base(page.Page)+" "), lookOf(page.Status).spelled(), c.holderLabel(page.Holder, page.Since))
+		state := dotted(put(normal, itoa(cell.Live)+" of "+itoa(cell.Pages)+" live"), first.shownIf(cell.Live < cell.Pages))
+		return []line{titled(put(bold, row.Name+" in "+region.Name), tally, w), state.cut(w)}
 	}
-	region := nth(c.one.value, 0).Regions[c.region.id]
-	tally := dotted(put(muted, c.region.id+": "+itoa(region.Live)+" of "+itoa(region.Pages)+" live"), turnaround(region))
 	appointments := c.appointments(func(a desk.Appointment) bool { return a.Page == page.Page })
 	if slices.ContainsFunc(appointments, func(a desk.Appointment) bool { return a.Action == desk.Publish }) { // the appointment's own line says this in full
 		page.Detail, _, _ = strings.Cut(page.Detail, "is suspended: ")
 		page.Detail = strings.TrimSuffix(page.Detail, "an earlier, approved revision ")
 		page.Detail = strings.Join(slices.DeleteFunc(strings.Split(page.Detail, "; "), func(s string) bool { return s == "" || strings.Contains(s, "goes live") }), "; ")
 	}
-	state := dotted(cat(lookOf(page.Status).spelled(), c.holderLabel(page.Holder, page.Since)),
+	state := dotted(cat(lookOf(page.Status).spelled(), c.holderLabel(page.Holder, page.Since)), c.nudgedLabel(cell),
 		put(muted, "an earlier version is live").shownIf(page.LiveRevision != "" && page.Status != desk.Live), put(normal, page.Detail))
 	lines := append([]line{titled(shortPath(page.Page, max(w-tally.width()-8, w/2)).in(bold), tally, w)}, atMost(state.wrap(w), 2, w)...)
 	for _, a := range appointments {
@@ -125,10 +141,10 @@ func (c *campaigns) detail(w int) []line {
 
 // timing says when the campaign goes live and comes down, and how quickly its pages are decided.
 func (c *campaigns) timing(w int) []line {
-	one := nth(c.one.value, 0)
+	one := c.campaign()
 	facts := []line{put(caution, pausedMark+" held until every region has approved").shownIf(one.Held)}
 	for _, action := range []desk.Action{desk.Publish, desk.Unpublish} {
-		timed := c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.At != nil })
+		timed := c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.At != nil && !c.scope.outside })
 		if len(timed) > 0 {
 			when := c.ui.moment(*timed[0].At)
 			if !timed[0].At.Equal(*timed[len(timed)-1].At) {
@@ -158,45 +174,14 @@ func (c *campaigns) holderLabel(holder string, since *time.Time) line {
 	return l
 }
 
-// holdups groups the pages that are not live by who has them: trouble first, then
-// the longest wait, and last those that only wait for their time.
-func (c *campaigns) holdups() []line {
-	type cause struct {
-		status desk.Status
-		holder string
+func (c *campaigns) nudgedLabel(cell desk.BoardCell) line {
+	if cell.Nudged == nil {
+		return nil
 	}
-	type holdup struct {
-		cause
-		pages   int
-		regions []string
-		since   *time.Time // of the longest wait, if any is known
-	}
-	grid, now := c.grid(), c.ui.now()
-	groups := map[cause]holdup{}
-	for _, region := range grid.Regions {
-		for _, row := range grid.Rows {
-			page, ok := row.Cells[region]
-			if !ok || page.Status == desk.Live {
-				continue
-			}
-			k := cause{page.Status, page.Holder}
-			g := groups[k]
-			g.cause, g.pages, g.regions = k, g.pages+1, slices.Compact(append(g.regions, region))
-			if page.Since != nil && (g.since == nil || page.Since.Before(*g.since)) {
-				g.since = page.Since
-			}
-			groups[k] = g
-		}
-	}
-	rank := map[desk.Status]int{desk.Failed: -2, desk.Rejected: -1, desk.Scheduled: 1}
-	minutes := func(g holdup) int { return int(now.Sub(*cmp.Or(g.since, &now)).Minutes()) }
-	sorted := slices.SortedFunc(maps.Values(groups), func(a, b holdup) int {
-		return cmp.Or(rank[a.status]-rank[b.status], minutes(b)-minutes(a), slices.Index(grid.Regions, a.regions[0])-slices.Index(grid.Regions, b.regions[0]),
-			cmp.Compare(a.holder, b.holder), cmp.Compare(a.status, b.status))
-	})
-	return mapped(sorted, func(g holdup) line {
-		l := lookOf(g.status)
-		return dotted(cat(put(l.hue, l.mark+" "+itoa(g.pages)+" "+l.word), c.holderLabel(g.holder, g.since)),
-			put(muted, strings.Join(g.regions, " ")))
-	})
+	return put(muted, "nudged "+c.ui.ago(*cell.Nudged))
+}
+
+func (c *campaigns) holdup(h desk.Holdup) line {
+	l := lookOf(h.Status)
+	return dotted(cat(put(l.hue, l.mark+" "+itoa(h.Pages)+" "+l.word), c.holderLabel(h.Holder, h.Since)), put(muted, strings.Join(h.Regions, " ")))
 }

@@ -135,7 +135,7 @@ func (d *memoryDesk) Overview(ctx context.Context, seen desk.Version) (desk.Over
 	return answer(ctx, d, "Overview", func() desk.Overview {
 		unread := slices.DeleteFunc(slices.Clone(d.notices), func(n desk.Notice) bool { return n.Read })
 		return desk.Overview{
-			Version: desk.Version(itoa(d.version)), Site: "/srv/site", Person: d.person, Admin: d.admin, Auditor: d.auditor, Known: !d.stranger, Watching: true,
+			Version: desk.Version(itoa(d.version)), Site: "/srv/site", Person: d.person, Admin: d.admin, Lead: d.admin, NoCampaigns: d.admin && d.campaigns == nil, Auditor: d.auditor, Known: !d.stranger, Watching: true,
 			Open: len(d.order), Returned: len(d.returns), Unread: len(unread), Problems: d.problems, Reasons: d.reasons, Absence: d.absence,
 			People: []string{"fr1", "fr2", "maya"}, Groups: []string{"approvers-fr", "legal"},
 		}

@@ -68,7 +68,7 @@ func (m *model) tabBar(w int) line {
 			here := i == m.tab
 			l := put(muted, " "+keyScreens.names[i]+" ")
 			if named || here {
-				l = cat(l, put(normal, t.name+" "))
+				l = cat(l, put(normal, m.tabName(t)+" "))
 			}
 			if n := nth(counts, i); n > 0 && (named || here) {
 				l = cat(l, put(accent|bold, itoa(n)+" "))
@@ -93,6 +93,14 @@ func (m *model) tabBar(w int) line {
 	return cat(bar, person.cut(w-bar.width()-1).right(w-bar.width()))
 }
 
+// tabName calls the grid by what it shows.
+func (m *model) tabName(t tab) string {
+	if _, isGrid := t.screen.(*campaigns); isGrid && m.overview.NoCampaigns {
+		return "Pages"
+	}
+	return t.name
+}
+
 func (ui *session) role() string {
 	switch {
 	case ui.overview.Admin:
@@ -108,8 +116,11 @@ func (m *model) problems(w int) []line {
 	if m.offline != nil {
 		lines = faultLines("The site does not answer; trying again. "+m.offline.Error(), w)
 	}
+	_, listed := m.top().(*problems)
 	for _, problem := range m.overview.Problems {
-		lines = append(lines, faultLines(problem, w)...)
+		if !listed {
+			lines = append(lines, faultLines(problem, w)...)
+		}
 	}
 	if room := max(m.height/8, 1); len(lines) > room {
 		more := put(muted, " "+keyHelp.label+" shows all")

@@ -95,8 +95,12 @@ var (
 	keyAddresses   = key{names("x"), "x", "full addresses", "Show long addresses in full, or folded", needsData}
 	keyAsRead      = key{names("f"), "f", "as a reader", "Show the page as a reader will see it", needsData}
 
-	keyCampaign     = key{names("tab", "]"), "tab", "next campaign", "The next campaign", needsData}
+	keyCampaign     = key{names("tab", "]"), "tab", "next campaign", "The next campaign, then the pages outside them, then the whole site", needsData}
 	keyCampaignBack = key{names("shift+tab", "["), "shift+tab", "", "The previous campaign", needsData}
+	keyGridFilter   = key{names("/"), "/", "filter", "Filter the grid by words, region:fr,de, with:anne, is:waiting or is: and a status", needsNothing}
+	keyNudge        = key{names("n"), "n", "nudge", "Remind whoever holds the page, the region or all the rest (leads and admins)", needsData}
+	keyReassign     = key{names("D"), "D", "reassign", "Delegate the page's item, or all of a region's", needsData}
+	keyProblems     = key{names("!"), "!", "fix", "Show what needs an admin, on this page and on the site, with a key for each remedy", needsNothing}
 	keyLaunch       = key{names("L"), "L", "release now", "Release a held campaign before every region has approved", needsData}
 	keyReschedule   = key{names("M"), "M", "move time", "Set or move the campaign's appointment, or move the page's", needsData}
 	keyUnschedule   = key{names("X"), "X", "call off", "Cancel the appointment", needsData}
@@ -146,8 +150,9 @@ var keyGroups = []keyGroup{
 	{"Reading a page", everybody, []key{keySearch, keyNextMatch, keyLastMatch, keyOutline, keyNextHeading, keyLastHeading, keyNextCell, keyLastCell, keyClean, keyAddresses, keyAsRead}},
 	{"Passing work on", deciders, []key{keyDelegate, keySendBack, keyAway}},
 	{"Getting around", everybody, []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyActivity, keyHelp, keyQuit}},
-	{"Campaigns", everybody, []key{keyCampaign, keyCampaignBack}},
+	{"Campaigns", everybody, []key{keyCampaign, keyCampaignBack, keyGridFilter, keyNudge, keyReassign}},
 	{"Campaigns, for admins", admins, []key{keyLaunch, keyReschedule, keyUnschedule, keyRollback, keyRollOut}},
+	{"Problems", admins, []key{keyProblems}},
 	{"Workflows", everybody, []key{keyModels, keyFailures}},
 	{"Workflows, for admins", admins, []key{keyPause, keyRetry, keyAbort, keySignal, keyRunner}},
 	{"Notices", everybody, []key{keyAllRead}},

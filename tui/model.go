@@ -161,7 +161,7 @@ func (m *model) bindings() []binding {
 	}
 	s := m.top()
 	page := max(1, m.height-8)
-	all := append(s.bindings(),
+	all := append(m.withProblemsKey(s.bindings()),
 		keyDown.to(func() { s.move(1) }), keyUp.to(func() { s.move(-1) }),
 		keyPageDown.to(func() { s.move(page) }), keyPageUp.to(func() { s.move(-page) }),
 		keyLast.to(func() { s.move(toEnd) }), keyFirst.to(func() { s.move(-toEnd) }),

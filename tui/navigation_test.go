@@ -26,7 +26,7 @@ func TestNoScreenCanReachTheModel(t *testing.T) {
 			}
 		}
 	}
-	for _, s := range []screen{&inbox{}, &review{}, &campaigns{}, &workflows{}, &jobs{}, &models{}, &notices{}, &history{}, &help{}} {
+	for _, s := range []screen{&inbox{}, &review{}, &campaigns{}, &workflows{}, &jobs{}, &models{}, &notices{}, &history{}, &help{}, &problems{}} {
 		visit(reflect.TypeOf(s).String(), reflect.TypeOf(s))
 	}
 }

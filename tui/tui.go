@@ -24,6 +24,8 @@ type Desk interface {
 	desk.Workflows
 	desk.Releases
 	desk.Jobs
+	desk.Oversight
+	desk.Remedies
 	Rollout(context.Context, desk.RolloutRequest) (desk.SyncReport, error)
 }
 

@@ -48,7 +48,7 @@ func TestRandomSentencesDecideNothingOnAnyScreen(t *testing.T) {
 	testenv.Slow(t)
 	vocabulary := strings.Fields(`add about again area really read every the price sale maybe any just know near Lyon Ryan Please Take
 		avec après argent rien encore été oui jamais mais aber auch Arbeit rabatt nicht eins Bitte Danke Kalt größer yes`)
-	screens := []string{"", enter, enter + "v", "*", "*a", "m", "2", "3", "4", "?", "H"}
+	screens := []string{"", enter, enter + "v", "*", "*a", "m", "2", "3", "4", "?", "H", "!"}
 	paces := []time.Duration{0, 60 * time.Millisecond, 200 * time.Millisecond}
 	for seed := range 2 * len(screens) {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))

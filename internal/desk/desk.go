@@ -21,6 +21,8 @@ type Desk interface {
 	Jobs
 	Tools
 	Exports
+	Oversight
+	Remedies
 }
 
 // A Caller is whom a desk acts for.
@@ -98,6 +100,7 @@ type Overview struct {
 	Name    string   `json:"name"` // the person's full name, if the settings give one
 	Admin   bool     `json:"admin"`
 	Auditor bool     `json:"auditor"` // may read everything and change nothing
+	Lead    bool     `json:"lead"`    // may nudge
 	Known   bool     `json:"known"`   // the settings name the person
 	Absence *Absence `json:"absence"` // nil unless the person is away
 
@@ -108,6 +111,8 @@ type Overview struct {
 	Returned int `json:"returned"`
 
 	Watching bool `json:"watching"`
+	// NoCampaigns is set if no page names one.
+	NoCampaigns bool `json:"noCampaigns"`
 	// Problems are what stops the site or part of it, such as a broken
 	// settings file: one line each, with the remedy.
 	Problems []string `json:"problems"`

@@ -154,6 +154,14 @@ func InRegion(tx *store.Tx, region string) iter.Seq[Page] {
 // Campaigns yields the id of every campaign, in order.
 func Campaigns(tx *store.Tx) iter.Seq[string] { return names(campaigns.Scan(tx, nil)) }
 
+// HasCampaigns reports whether any page names a campaign.
+func HasCampaigns(tx *store.Tx) bool {
+	for range campaigns.Scan(tx, nil) {
+		return true
+	}
+	return false
+}
+
 // InCampaign yields the masters and copies whose head names a campaign.
 func InCampaign(tx *store.Tx, id string) iter.Seq[Page] {
 	return pages.Via(tx, campaigns.Scan(tx, store.Name(id)))

@@ -18,6 +18,7 @@ import (
 type Health struct {
 	Watching bool // the watches are in place, and the first scan is done
 	Problems []string
+	Pull     string // the one of them, if any, that stopped the last pull
 	// Changed is closed when there is reason to ask again.
 	Changed <-chan struct{}
 }
@@ -43,6 +44,9 @@ func (in *Intake) Health() Health {
 		if err != nil {
 			out.Problems = append(out.Problems, err.Error())
 		}
+	}
+	if h.pulled != nil {
+		out.Pull = h.pulled.Error()
 	}
 	return out
 }

@@ -20,8 +20,38 @@ func (n *Notifier) Names(tx *store.Tx, person string) (names []string) {
 // MayRead reports whether a person may read a page with no access to the site's files.
 // The default approvers read every one, since each region's overdue reviews come to them.
 func (n *Notifier) MayRead(tx *store.Tx, person string, p ledger.Page) bool {
+	return n.readsAll(tx, person) || n.Involves(tx, person, p)
+}
+
+func (n *Notifier) readsAll(tx *store.Tx, person string) bool {
 	settings := n.setup.Settings()
-	return settings.IsAdmin(person) || settings.IsAuditor(person) || slices.Contains(n.Names(tx, person), site.DefaultApprovers) || n.Involves(tx, person, p)
+	return settings.IsAdmin(person) || settings.IsAuditor(person) || slices.Contains(n.Names(tx, person), site.DefaultApprovers)
+}
+
+// A Reader answers [Notifier.MayRead] for one person and many pages, with no look at the store.
+type Reader struct {
+	All                         bool
+	regions, names, represented []string
+}
+
+// ReaderOf returns a person's Reader.
+func (n *Notifier) ReaderOf(tx *store.Tx, person string) Reader {
+	r := Reader{All: n.readsAll(tx, person), names: n.Names(tx, person), represented: ledger.Represented(tx, person)}
+	for _, region := range n.setup.Settings().Regions {
+		if r.isAmong(region.Approvers) || r.isAmong(region.Translators) {
+			r.regions = append(r.regions, region.Name)
+		}
+	}
+	return r
+}
+
+func (r Reader) isAmong(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(r.names, name) })
+}
+
+// Reads reports whether the person may read a page, given its open items' assignees and its author.
+func (r Reader) Reads(region string, assignees []string, author string) bool {
+	return r.All || slices.Contains(r.regions, region) || r.isAmong(assignees) || slices.Contains(r.represented, author)
 }
 
 // Involves reports whether a page is of a person's region, they are asked about it, or they or somebody whom they stand in for wrote it.

@@ -24,15 +24,20 @@ func (v View) Members(campaign string) iter.Seq[[]Copy] {
 				continue
 			}
 			seen[name] = true
-			copies := slices.DeleteFunc(v.Family(name), func(c Copy) bool {
-				counts := c.isWanted() || !c.Page.Gone && (c.Master.ID == 0 || c.Page.Detached) && !c.Head.Draft
-				return !counts || cmp.Or(c.Master.Campaign, c.Page.Campaign) != campaign
-			})
+			copies := slices.DeleteFunc(v.Family(name), func(c Copy) bool { return c.CountedIn() != campaign })
 			if len(copies) > 0 && !yield(copies) {
 				return
 			}
 		}
 	}
+}
+
+// CountedIn returns the campaign that counts the copy, or "".
+func (c Copy) CountedIn() string {
+	if c.isWanted() || !c.Page.Gone && (c.Master.ID == 0 || c.Page.Detached) && !c.Head.Draft {
+		return cmp.Or(c.Master.Campaign, c.Page.Campaign)
+	}
+	return ""
 }
 
 // IsLive reports whether every agent has a revision of the copy that comes from the current master.

@@ -29,7 +29,14 @@ type fixture struct {
 // newFixture returns a site on which maya's sale is in review in fr and in de.
 func newFixture(t *testing.T, settings string) fixture {
 	t.Helper()
-	s := sitetest.New(t, settings)
+	f := openFixture(t, sitetest.New(t, settings))
+	f.Write(master, sale)
+	f.sync()
+	return f
+}
+
+func openFixture(t *testing.T, s *sitetest.Site) fixture {
+	t.Helper()
 	open, err := host.Open(t.Context(), s.Dir, host.Options{Version: cli.Version()})
 	if err != nil {
 		t.Fatal(err)
@@ -39,10 +46,7 @@ func newFixture(t *testing.T, settings string) fixture {
 			t.Error(err)
 		}
 	})
-	f := fixture{s, open}
-	f.Write(master, sale)
-	f.sync()
-	return f
+	return fixture{s, open}
 }
 
 func (f fixture) local(person string) desk.Desk { return f.open.Desk(desk.Caller{Person: person}) }

@@ -106,7 +106,7 @@ func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 			out.Problems = append(out.Problems, held)
 		}
 		if out.Runner.Paused {
-			out.Problems = append(out.Problems, `the runner is paused, so jobs and commands wait; "signoff runner resume" lets them go on`)
+			out.Problems = append(out.Problems, runnerPaused)
 		}
 		for _, j := range d.Runner.List(tx, 0) {
 			if !j.State.Ended() {

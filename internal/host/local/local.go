@@ -13,6 +13,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/board"
 	"github.com/signoff/signoff/internal/flow/branch"
 	"github.com/signoff/signoff/internal/flow/campaign"
 	"github.com/signoff/signoff/internal/flow/gate"
@@ -40,6 +41,7 @@ type Site struct {
 
 	shown   unsavedShown
 	monitor status.Monitor
+	census  board.Census
 }
 
 // A Desk acts for one caller.

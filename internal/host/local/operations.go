@@ -41,20 +41,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	if err != nil || r.DryRun || r.OnlyTake {
 		return report, err
 	}
-	report.Skipped = append(report.Skipped, d.Translator.Collect()...)
-	report.Refilled, err = d.Publisher.Refill()
-	if err != nil {
-		return report, err
-	}
-	err = d.DB.Update(func(tx *store.Tx) error {
-		d.Queue.Resume(tx)
-		d.Queue.Hasten(tx, rollout.WriteLane)
-		d.Publisher.Retry(tx)
-		d.Runner.Retry(tx)
-		d.Engine.PollAll(tx)
-		return nil
-	})
-	if err != nil {
+	if err := d.tryAgain(&report); err != nil {
 		return report, err
 	}
 	failures, err := d.runAllDue(ctx)
@@ -72,6 +59,23 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 			report.Delivered = countPagesWith(tx, began, ledger.Published, ledger.Unpublished)
 		}
 		return report, nil
+	})
+}
+
+// tryAgain collects returned translations, and makes due all that waits after a failure.
+func (d *Desk) tryAgain(report *desk.SyncReport) (err error) {
+	report.Skipped = append(report.Skipped, d.Translator.Collect()...)
+	report.Refilled, err = d.Publisher.Refill()
+	if err != nil {
+		return err
+	}
+	return d.DB.Update(func(tx *store.Tx) error {
+		d.Queue.Resume(tx)
+		d.Queue.Hasten(tx, rollout.WriteLane)
+		d.Publisher.Retry(tx)
+		d.Runner.Retry(tx)
+		d.Engine.PollAll(tx)
+		return nil
 	})
 }
 

@@ -36,7 +36,15 @@ func (d *Desk) checkName(name string, allowGroups bool) error {
 
 // HandOver implements [desk.Workflows].
 func (d *Desk) HandOver(ctx context.Context, h desk.Handover) (desk.Outcome, error) {
-	outcomes, err := d.applyToItems(ctx, []desk.Ref{h.Item}, func(tx *store.Tx, c ledger.Card) error {
+	outcomes, err := d.applyToItems(ctx, []desk.Ref{h.Item}, d.handOver(h))
+	if err != nil {
+		return desk.Outcome{}, err
+	}
+	return outcomes[0], nil
+}
+
+func (d *Desk) handOver(h desk.Handover) action {
+	return func(tx *store.Tx, c ledger.Card) error {
 		if r := d.mayActOn(tx, c); r != nil {
 			return r
 		}
@@ -47,11 +55,7 @@ func (d *Desk) HandOver(ctx context.Context, h desk.Handover) (desk.Outcome, err
 			return err
 		}
 		return d.Engine.Delegate(tx, c.ID, d.Person, h.To, h.Comment)
-	})
-	if err != nil {
-		return desk.Outcome{}, err
 	}
-	return outcomes[0], nil
 }
 
 // SetAbsence implements [desk.Workflows].

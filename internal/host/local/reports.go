@@ -45,6 +45,7 @@ func (d *Desk) Overview(ctx context.Context, seen desk.Version) (desk.Overview, 
 func (d *Desk) fillOverview(tx *store.Tx, out *desk.Overview) {
 	out.Open, out.Unread, out.Queued = ledger.CountInbox(tx, d.assigneeNames(tx)), ledger.Unread(tx, d.Person), d.Queue.Due(tx)
 	out.Returned = len(d.findReturned(tx))
+	out.Lead, out.NoCampaigns = d.isLead(tx), !ledger.HasCampaigns(tx)
 	out.Known, out.Reasons = d.settings().Knows(d.Person), ledger.Reasons(tx, d.Person)
 	out.People, out.Groups = slices.Sorted(maps.Keys(d.settings().People)), slices.Sorted(maps.Keys(d.settings().Groups))
 	for _, a := range ledger.Absences(tx) {
@@ -80,11 +81,26 @@ func (s *Site) listProblems(tx *store.Tx) []string {
 func (s *Site) listFailures(tx *store.Tx) []string {
 	held := ledger.GetSite(tx).Hold
 	lines := slices.DeleteFunc(append([]string{}, s.listProblems(tx)...), func(problem string) bool { return problem == held })
+	lines = append(lines, listPageFaults(tx, "")...)
+	for c := range ledger.OpenCards(tx, 0) {
+		if c.Item.Kind == desk.FailureItem {
+			lines = append(lines, fmt.Sprintf("instance %s of %s: %s", c.Item.Instance, c.Item.Title, c.Item.Note))
+		}
+	}
+	return lines
+}
+
+// listPageFaults has a line for the pages that share a cause. It leaves out those that have failed at one stage, if that is given.
+func listPageFaults(tx *store.Tx, exceptFailed ledger.Stage) (lines []string) {
 	var causes []string
 	pages := map[string][]string{}
 	for p := range ledger.Faulty(tx) {
 		if p.Family != "" && (!p.IsPlain() || !page.Supported(p.Path) || p.Head != 0) { // a broken page may be ignored for that very reason
-			cause := ledger.GetFaults(tx, p.ID).Gravest().Cause
+			faults := ledger.GetFaults(tx, p.ID)
+			cause := faults.Gravest().Cause
+			if failure := faults[exceptFailed]; failure.Cause == cause && !failure.Retrying {
+				continue
+			}
 			pages[cause] = append(pages[cause], p.Path)
 			if len(pages[cause]) == 1 {
 				causes = append(causes, cause)
@@ -100,11 +116,6 @@ func (s *Site) listFailures(tx *store.Tx) []string {
 			lines = append(lines, cause)
 		default:
 			lines = append(lines, paths[0][1:]+": "+cause)
-		}
-	}
-	for c := range ledger.OpenCards(tx, 0) {
-		if c.Item.Kind == desk.FailureItem {
-			lines = append(lines, fmt.Sprintf("instance %s of %s: %s", c.Item.Instance, c.Item.Title, c.Item.Note))
 		}
 	}
 	return lines

@@ -36,6 +36,10 @@ func (d *Desk) StartJob(ctx context.Context, r desk.JobRequest) (desk.JobReport,
 	if err := d.mayUseTools(string(r.Kind) + " files"); err != nil {
 		return desk.JobReport{}, err
 	}
+	return d.startJob(ctx, r)
+}
+
+func (d *Desk) startJob(ctx context.Context, r desk.JobRequest) (desk.JobReport, error) {
 	// A repeated request is answered first, since its own job may have made its rows invalid.
 	j, err := read(d, func(tx *store.Tx) (desk.Job, error) {
 		started, _ := findReceipt[desk.Job](ctx, tx)

@@ -80,6 +80,26 @@ func (p proxy) Campaigns(ctx context.Context, in desk.CampaignQuery) ([]desk.Cam
 	return call[[]desk.Campaign](ctx, p, "Campaigns", in)
 }
 
+func (p proxy) Board(ctx context.Context, in desk.BoardQuery) (desk.Board, error) {
+	return call[desk.Board](ctx, p, "Board", in)
+}
+
+func (p proxy) Nudge(ctx context.Context, in desk.Nudge) ([]desk.Nudged, error) {
+	return call[[]desk.Nudged](ctx, p, "Nudge", in)
+}
+
+func (p proxy) Reassign(ctx context.Context, in desk.Reassignment) ([]desk.Reassigned, error) {
+	return call[[]desk.Reassigned](ctx, p, "Reassign", in)
+}
+
+func (p proxy) Problems(ctx context.Context, in string) ([]desk.Problem, error) {
+	return call[[]desk.Problem](ctx, p, "Problems", in)
+}
+
+func (p proxy) Remedy(ctx context.Context, in desk.RemedyRequest) (desk.RemedyResult, error) {
+	return call[desk.RemedyResult](ctx, p, "Remedy", in)
+}
+
 func (p proxy) Pages(ctx context.Context, in desk.PageQuery) ([]desk.Page, error) {
 	return call[[]desk.Page](ctx, p, "Pages", in)
 }

@@ -19,7 +19,7 @@ import (
 
 // forApprovers are the methods that may answer a remote approver. Any other,
 // including one that is added later, must refuse them for who they are.
-var forApprovers = strings.Fields(`Inbox Review MarkShown Decide Undo Confirm Edit Overview Notices MarkRead Activity Campaigns Pages
+var forApprovers = strings.Fields(`Inbox Review MarkShown Decide Undo Confirm Edit Overview Notices MarkRead Activity Campaigns Pages Board Reassign
 	History Scheduled LiveAt Content Models Instances Trace Start HandOver SetAbsence Comment Comments Returns Revise Resubmit`)
 
 // An aim is what requests are about. Each of its values is tried in every field of that name.
@@ -198,7 +198,7 @@ func TestEveryOperationIsTriedBySomeoneWhoMayNot(t *testing.T) {
 			if state(s) != before {
 				t.Fatalf("an auditor changed the site:\n%s", s.Must("history"))
 			}
-			for _, method := range strings.Fields("Inbox Review Comments Campaigns Pages History Scheduled LiveAt Content Instances Trace") {
+			for _, method := range strings.Fields("Inbox Review Comments Board Campaigns Pages History Scheduled LiveAt Content Instances Trace") {
 				if !strings.Contains(read[method], `"page":"/content/de/merger.md"`) {
 					t.Errorf("%s hides the page from an auditor: %s", method, read[method])
 				}
@@ -217,10 +217,12 @@ func TestEveryOperationIsTriedBySomeoneWhoMayNot(t *testing.T) {
 	}
 }
 
-// silent is a desk that says nothing, since whoever may read a page may comment on it.
+// silent is a desk that says nothing, since whoever may read a page may comment on it, and a lead may nudge.
 type silent struct{ desk.Desk }
 
 func (silent) Comment(context.Context, desk.Posting) ([]desk.Comment, error) { return nil, nil }
+
+func (silent) Nudge(context.Context, desk.Nudge) ([]desk.Nudged, error) { return nil, nil }
 
 func TestTheDefaultApproversFollowEveryRegion(t *testing.T) {
 	t.Parallel()
