@@ -92,6 +92,8 @@ func (r *review) decideOne(it desk.Item, d desk.Decision) {
 		switch no := nth(refused, 0); {
 		case no.Refusal == desk.Blocked && !d.Force:
 			r.askOverride(it, d, no.Message)
+		case no.Refusal == desk.Busy:
+			r.askDespiteEdit(it, d, no.Message)
 		case no.Refusal == desk.Invalid && d.Set != nil:
 			r.ui.send(dropKeys{})
 			r.askForm(it, d).fault = no.Message
@@ -108,7 +110,7 @@ func (r *review) decideOne(it desk.Item, d desk.Decision) {
 // decide puts a decision on disk, held for undo, and opens the next page.
 // then gets the refusals, unless the desk did not answer.
 func (r *review) decide(items []desk.Item, d desk.Decision, then func(refused []desk.Outcome)) {
-	d.Items, d.Hold = mapped(items, func(it desk.Item) desk.Ref { return desk.Ref(it.ID) }), holdTime
+	d.Items, d.Hold = refsOf(items), holdTime
 	d.Remarks = r.remarksFor(items, d.Comment)
 	r.decisions.hold(items, d)
 	write(r.ui, "Saving your decision",

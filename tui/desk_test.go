@@ -48,6 +48,8 @@ type memoryDesk struct {
 	absence           *desk.Absence
 	requests          []string // what was asked of the workflows
 
+	memoryTriage
+
 	broken  error
 	delay   map[string]time.Duration
 	refuse  map[desk.ItemID]desk.Outcome
@@ -136,7 +138,7 @@ func (d *memoryDesk) Overview(ctx context.Context, seen desk.Version) (desk.Over
 		unread := slices.DeleteFunc(slices.Clone(d.notices), func(n desk.Notice) bool { return n.Read })
 		return desk.Overview{
 			Version: desk.Version(itoa(d.version)), Site: "/srv/site", Person: d.person, Admin: d.admin, Lead: d.admin, NoCampaigns: d.admin && d.campaigns == nil, Auditor: d.auditor, Known: !d.stranger, Watching: true,
-			Open: len(d.order), Returned: len(d.returns), Unread: len(unread), Problems: d.problems, Reasons: d.reasons, Absence: d.absence,
+			Open: len(d.order), Snoozed: len(d.snoozed), Returned: len(d.returns), Unread: len(unread), Problems: d.problems, Reasons: d.reasons, Absence: d.absence,
 			People: []string{"fr1", "fr2", "maya"}, Groups: []string{"approvers-fr", "legal"},
 		}
 	})
@@ -145,7 +147,13 @@ func (d *memoryDesk) Overview(ctx context.Context, seen desk.Version) (desk.Over
 func (d *memoryDesk) Inbox(ctx context.Context, q desk.InboxQuery) (desk.Inbox, error) {
 	return answer(ctx, d, "Inbox", func() desk.Inbox {
 		ids := d.order
-		if filter := strings.ToLower(q.Filter); filter != "" {
+		if q.Decided {
+			return d.listDecided()
+		}
+		d.sortedBy = q.Order
+		if q.Filter == snoozedFilter {
+			ids = d.snoozed
+		} else if filter := strings.ToLower(q.Filter); filter != "" {
 			ids = slices.DeleteFunc(slices.Clone(ids), func(id desk.ItemID) bool {
 				it := &d.reviews[id].Item
 				return !strings.Contains(strings.ToLower(it.Title), filter) && (filter != "is:flagged" || len(it.Checks) == 0)
@@ -157,7 +165,7 @@ func (d *memoryDesk) Inbox(ctx context.Context, q desk.InboxQuery) (desk.Inbox, 
 		}
 		from := clamp(q.Offset, 0, len(ids)-limit)
 		items := mapped(ids[from:min(from+limit, len(ids))], func(id desk.ItemID) desk.Item { return d.reviews[id].Item })
-		return desk.Inbox{Items: items, Offset: from, Total: len(ids)}
+		return desk.Inbox{Items: items, Offset: from, Total: len(ids), Urgent: d.urgent}
 	})
 }
 
@@ -189,7 +197,7 @@ func (d *memoryDesk) Decide(ctx context.Context, q desk.Decision) ([]desk.Outcom
 	return d.outcomes(ctx, "Decide", ids, func(id desk.ItemID) desk.Outcome {
 		r := d.reviews[id]
 		switch refusal, refused := d.refuse[id]; {
-		case refused && !q.Force:
+		case refused && !q.Force && !q.Anyway:
 			return refusal
 		case r.Ended != nil:
 			return desk.Outcome{Refusal: r.Ended.Refusal, Message: r.Ended.Message, Next: r.Ended.Next}

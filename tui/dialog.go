@@ -13,6 +13,7 @@ type dialog struct {
 	title    line
 	body     func(w, h int) []line // above the field; what exceeds h is cut
 	field    *field
+	edits    bool // its field changes the page, which colleagues are told
 	below    func(w int) []line
 	fault    string // why the last answer was not taken
 	changed  func() // is called after the field's text has changed

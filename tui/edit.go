@@ -36,7 +36,7 @@ func (r *review) askTextOf(it desk.Item, kind desk.EditKind, row *desk.Row) *dia
 	if at := flaggedFigures(was, row.Checks); len(at) > 0 {
 		f.input.SetCursor(utf8.RuneCountInString(was[:at[0][1]]))
 	}
-	d := &dialog{title: put(normal, doing+" of "+mention(it.Title, it.Page)), field: f}
+	d := &dialog{title: put(normal, doing+" of "+mention(it.Title, it.Page)), field: f, edits: true}
 	key := draftKey{it.Page, editDraft, doing + " " + was}
 	kept := r.ui.keepDraft(d, key)
 	submit := func() {
@@ -197,7 +197,7 @@ func (r *review) editFile() {
 	}
 	file := r.fileDraft.path
 	editor := exec.Command(r.editor[0], append(slices.Clone(r.editor[1:]), file)...)
-	r.ui.writing = "Waiting for your editor"
+	r.ui.writing = waitingForEditor
 	r.ui.cmds = append(r.ui.cmds, tea.ExecProcess(editor, func(failure error) tea.Msg {
 		return news(func() {
 			r.ui.writing = ""
@@ -207,6 +207,8 @@ func (r *review) editFile() {
 		})
 	}))
 }
+
+const waitingForEditor = "Waiting for your editor"
 
 func copyOf(page, text string) (string, error) {
 	dir, err := os.MkdirTemp("", "signoff-edit-")

@@ -40,7 +40,7 @@ func (b *inbox) askFilter() {
 		title: put(normal, "Filter"),
 		field: f,
 		below: func(int) []line {
-			return []line{put(muted, "  region:fr  campaign:w4  is:flagged  is:clean  is:overdue  is:escalated")}
+			return []line{put(muted, "  region:fr  campaign:w4  is:blocked  is:returned  is:overdue  is:snoozed"), put(muted, "  is:flagged  is:clean  is:escalated")}
 		},
 		changed: func() { b.narrow(f.text(), b.everyone) },
 		bindings: []binding{
@@ -61,7 +61,7 @@ func (b *inbox) bindings() []binding {
 			run()
 		}
 	}
-	keys := []binding{keyOpen.to(r.enterCurrent).as("read").onlyIf(some && !marked)}
+	keys := append(r.wakeKeys(), keyOpen.to(r.enterCurrent).as("read").onlyIf(some && !marked))
 	if marked {
 		n := itoa(len(b.marks.items))
 		keys = append(keys, keyApprove.to(b.approveMarked).as("approve "+n), keyReject.to(b.rejectMarked).as("reject "+n),
@@ -87,7 +87,7 @@ func (b *inbox) bindings() []binding {
 		keyWhole.to(r.toggleWhole).quiet(), keyRaw.to(inFull(func() { r.toggle(rawPage) })).quiet(),
 		keyPreviewDown.to(func() { r.scroll(ui.height / 3) }), keyPreviewUp.to(func() { r.scroll(-ui.height / 3) }),
 	)
-	return append(append(keys, r.handoverKeys()...), keyAway.to(ui.away).asWhile(ui.overview.Absence != nil, "I am back").onlyIf(acts && ui.overview.Known))
+	return append(slices.Concat(keys, r.handoverKeys(), b.triageKeys()), keyAway.to(ui.away).asWhile(ui.overview.Absence != nil, "I am back").onlyIf(acts && ui.overview.Known))
 }
 
 func (b *inbox) toggleEveryone() {

@@ -50,6 +50,12 @@ func (b *inbox) drawEmpty(w, h int) []line {
 	if n := b.ui.overview.Unread; n > 0 {
 		next = append(next, cat(put(accent|bold, keyScreens.names[3]), put(normal, " shows your "+plural.Count(n, "unread notice"))))
 	}
+	if n := b.ui.overview.Snoozed; n > 0 {
+		next = append(next, keySnooze.shownAs("shows the "+plural.Count(n, "snoozed page")))
+	}
+	if !b.ui.overview.Auditor {
+		next = append(next, keyDecided.shownAs("lists what you decided, to withdraw an approval"))
+	}
 	if b.ui.overview.Admin && !b.everyone {
 		next = append(next, keyEveryone.shownAs("shows everyone's items"))
 	}
@@ -58,9 +64,9 @@ func (b *inbox) drawEmpty(w, h int) []line {
 
 func (b *inbox) drawList(w, h int, titleLast bool) []line {
 	var lines []line
-	if h > 2 && (b.filter != "" || b.everyone) {
+	if h > 2 && (b.filter != "" || b.everyone || b.isResorted()) {
 		lines = append(lines, dotted(put(bold, "Everyone's").shownIf(b.everyone),
-			put(accent, labelled("/", b.filter)), put(muted, plural.Count(b.window.Total, "page"))))
+			put(accent, labelled("/", b.filter)), put(accent, orderNames[b.order]).shownIf(b.isResorted()), put(muted, plural.Count(b.window.Total, "page"))))
 	}
 	footed := h > 4 || h > 2 && b.window.Total > h
 	room := h - len(lines)
@@ -78,7 +84,7 @@ func (b *inbox) drawList(w, h int, titleLast bool) []line {
 			if used == room {
 				break
 			}
-			lines = append(lines, put(muted|bold, cmp.Or(it.Campaign, "No campaign")))
+			lines = append(lines, put(muted|bold, cmp.Or(b.groupOf(i), "No campaign")))
 		}
 		lines = append(lines, entry(b.row(it, columns), i == b.index, w, func() { b.clicked(i) }))
 		last = i
@@ -87,15 +93,17 @@ func (b *inbox) drawList(w, h int, titleLast bool) []line {
 		place := put(muted, itoa(b.index+1)+" of "+itoa(b.window.Total))
 		place = join(gap(1), place, put(muted, "↑").shownIf(b.top > 0), put(muted, "↓").shownIf(last+1 < b.window.Total))
 		marked := put(accent|bold, nonZero("● %d marked", len(b.marks.items)))
-		lines = append(box(lines, w, h-1), spread(marked, place, w))
+		snoozed := put(muted, nonZero("%d snoozed", b.ui.overview.Snoozed)).shownIf(b.filter == "" && !b.everyone)
+		snoozed = snoozed.onClick(func() { b.narrow(snoozedFilter, false) })
+		lines = append(box(lines, w, h-1), spread(dotted(marked, snoozed), place, w))
 	}
 	return lines
 }
 
-// headed reports whether item i has its campaign's name above it, as the first in view always has.
+// headed reports whether item i has its group's name above it, as the first in view always has.
 func (b *inbox) headed(i, room int) bool {
-	it := b.item(i)
-	return room > 1 && it.ID != "" && (i == b.top && it.Campaign != "" || it.Campaign != b.item(max(i-1, b.top)).Campaign)
+	group := b.groupOf(i)
+	return room > 1 && b.item(i).ID != "" && (i == b.top && group != "" || group != b.groupOf(max(i-1, b.top)))
 }
 
 // scrollTo keeps the cursor in view, and the view as full as the list allows.
@@ -192,7 +200,7 @@ func kindLabel(it desk.Item) line {
 func badges(it desk.Item) line {
 	blocks := blocking(it.Checks)
 	warnings := len(it.Checks) - blocks
-	return cat(put(bad|bold, nonZero("✗%d", blocks)), put(caution|bold, nonZero("!%d", warnings)))
+	return cat(put(muted, "z").shownIf(it.Snoozed != nil), put(caution|bold, "↺").shownIf(it.Returned != ""), put(bad|bold, nonZero("✗%d", blocks)), put(caution|bold, nonZero("!%d", warnings)))
 }
 
 func (ui *session) timeLeft(it desk.Item) line {

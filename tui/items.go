@@ -13,6 +13,7 @@ type itemList struct {
 	ui         *session
 	filter     string
 	everyone   bool
+	order      desk.Order
 	generation int // grows when the window must move
 	list       feed[listQuestion, desk.Inbox]
 	window     desk.Inbox
@@ -50,7 +51,7 @@ type listQuestion struct {
 // the item that ended under it, if any; sought is set if it was sent to one that the list lacks.
 func (l *itemList) load(displaced func(lost desk.Item, sought bool)) {
 	limit := 4*l.ui.height + 40
-	q := desk.InboxQuery{All: l.everyone, Filter: l.filter, Around: l.id, Offset: max(l.index-limit/2, 0), Limit: limit}
+	q := desk.InboxQuery{All: l.everyone, Filter: l.filter, Order: l.order, Around: l.id, Offset: max(l.index-limit/2, 0), Limit: limit}
 	l.list.want(l.ui, listQuestion{l.filter, l.everyone, l.generation},
 		func(ctx context.Context, d Desk) (desk.Inbox, error) { return d.Inbox(ctx, q) },
 		func(window desk.Inbox) { l.got(q, window, displaced) })
@@ -120,13 +121,18 @@ func (l *itemList) seekEdited(was, now desk.ItemID) {
 // once. After an edited page, that is the one that was next before the edit.
 func (l *itemList) remove(items []desk.Item) {
 	gone := l.marks.remove(items...)
-	index := l.index
+	index, urgent := l.index, l.window.Urgent
 	var kept []desk.Item
 	for i, it := range l.window.Items {
 		if !gone[it.ID] {
 			kept = append(kept, it)
-		} else if l.window.Offset+i < l.index {
+			continue
+		}
+		if l.window.Offset+i < l.index {
 			index--
+		}
+		if l.window.Offset+i < urgent {
+			l.window.Urgent--
 		}
 	}
 	l.window.Total -= len(l.window.Items) - len(kept)

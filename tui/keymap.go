@@ -67,12 +67,17 @@ var (
 	keyRunner   = key{names("Z"), "Z", "pause all", "Among the jobs: pause, halt or resume all bulk work", needsData}
 	keyFailures = key{names("f"), "f", "failed only", "In a job's report: only the rows that failed, or all", needsData}
 
-	keyFilter      = key{names("/"), "/", "filter", "Filter by words, region:fr, campaign:w4, is:overdue, is:flagged, is:clean or is:escalated", needsNothing}
+	keyFilter      = key{names("/"), "/", "filter", "Filter by words, region:fr, campaign:w4, or is: with blocked, returned, overdue, flagged, clean, escalated or snoozed", needsNothing}
 	keyMark        = key{names(" "), "space", "mark", "Mark the page, to decide several together", needsDisplay}
 	keyMarkAll     = key{names("*", "ctrl+a"), "*", "mark all", "Mark every page that the filter shows", needsData}
 	keyEveryone    = key{names("o"), "o", "everyone's", "Show everyone's items, or your own (admins and auditors)", needsNothing}
 	keyPreviewDown = key{names("ctrl+d", "J"), "ctrl+d", "", "Scroll the page down", needsData}
 	keyPreviewUp   = key{names("ctrl+u"), "ctrl+u", "", "Scroll the page up", needsData}
+
+	keySort     = key{names("s"), "s", "sort", "Sort by urgency, deadline, campaign, age, title or region", needsNothing}
+	keySnooze   = key{names("z"), "z", "snooze", "Snooze the page or the marked pages, or wake a snoozed one", needsData}
+	keyDecided  = key{names("Y"), "Y", "decided", "List what you have decided, and what came of it", needsNothing}
+	keyWithdraw = key{names("X"), "X", "withdraw", "Withdraw an approval of yours: the page is in review again", needsData}
 
 	keyNextCheck  = key{names("n"), "n", "next check", "Jump to the next check", needsData}
 	keyNextChange = key{names("c"), "c", "next change", "Jump to the next change", needsData}
@@ -141,11 +146,11 @@ const (
 )
 
 var keyGroups = []keyGroup{
-	{"Deciding", deciders, []key{keyApprove, keyReject, keyMore, keyUndo, keyMark, keyMarkAll}},
+	{"Deciding", deciders, []key{keyApprove, keyReject, keyMore, keyUndo, keyDecided, keyWithdraw, keySnooze, keyMark, keyMarkAll}},
 	{"Discussing", deciders, []key{keyComment, keyNextThread}},
 	{"For authors", deciders, []key{keyReturns, keyMaster, keyResubmit}},
 	{"Fixing a page", deciders, []key{keyEdit, keyAdd, keyEditor, keyKeep, keyProposal, keyPrevious}},
-	{"In the list", everybody, []key{keyFilter, keyEveryone, keyPreviewDown, keyPreviewUp}},
+	{"In the list", everybody, []key{keyFilter, keySort, keyEveryone, keyPreviewDown, keyPreviewUp}},
 	{"On a page", everybody, []key{keyNextCheck, keyNextChange, keyWhole, keyRaw, keyRawMaster, keyHistory, keyWorkflow}},
 	{"Reading a page", everybody, []key{keySearch, keyNextMatch, keyLastMatch, keyOutline, keyNextHeading, keyLastHeading, keyNextCell, keyLastCell, keyClean, keyAddresses, keyAsRead}},
 	{"Passing work on", deciders, []key{keyDelegate, keySendBack, keyAway}},

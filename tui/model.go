@@ -92,6 +92,7 @@ func (m *model) Init() tea.Cmd {
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.handle(msg)
+	m.attend()
 	return m, m.dispatch()
 }
 

@@ -21,6 +21,8 @@ type (
 	quitProgram  struct{}
 	undoLast     struct{}
 
+	approvalWithdrawn struct{ item desk.ItemID }
+
 	dropKeys      struct{} // the keys typed ahead were meant for something that did not happen
 	ignoreKeys    struct{} // a command found nothing to do, so the keys that follow may be text
 	changeStarted struct{} // an answer that is on its way may or may not include the change
@@ -63,6 +65,8 @@ func (m *model) deliver(msg tea.Msg) {
 		m.switchHome()
 	case quitProgram:
 		m.quit()
+	case approvalWithdrawn:
+		m.decisions.forget(msg.item)
 	case undoLast:
 		m.undo()
 	case dropKeys:

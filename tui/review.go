@@ -38,7 +38,8 @@ type review struct {
 	drawn   desk.ItemID
 	drawnAt time.Time
 
-	reporter shownReporter
+	reporter  shownReporter
+	attendant attendant
 
 	arranged    desk.Review // the page that the blocks were made from
 	rows        []desk.Row  // its rows, with what changed since the person opened it
@@ -73,7 +74,7 @@ type reading struct {
 
 // isListed reports whether an item is in the person's inbox, or with everyone in anyone's.
 func isListed(ctx context.Context, d Desk, id desk.ItemID, everyone bool) (bool, error) {
-	window, err := d.Inbox(ctx, desk.InboxQuery{All: everyone, Around: id, Limit: 1})
+	window, err := d.Inbox(ctx, desk.InboxQuery{All: everyone, WithSnoozed: true, Around: id, Limit: 1})
 	return id != "" && nth(window.Items, 0).ID == id, err
 }
 
@@ -247,7 +248,7 @@ func (r *review) moveCursor(by int) {
 
 func (r *review) bindings() []binding {
 	page := r.page.value
-	keys := append(r.decisionKeys(), r.remedies()...)
+	keys := slices.Concat(r.wakeKeys(), r.decisionKeys(), r.remedies(), []binding{r.withdrawKey()})
 	keys = append(keys, keyEdit.to(r.edit).onlyIf((r.showsDecisionKeys() || r.revisable()) && r.form == prose), keyAdd.to(r.addParagraph).quiet())
 	keys = append(keys, r.pressingKeys()...)
 	if r.form != prose {
@@ -267,5 +268,5 @@ func (r *review) bindings() []binding {
 		keyEditor.to(r.editFile).irreversible().as("edit file").onlyIf(r.decidable() && r.editor != nil), keyHistory.to(r.history),
 		keyPreviewDown.to(func() { r.scroll(r.ui.height / 3) }), keyPreviewUp.to(func() { r.scroll(-r.ui.height / 3) }),
 	)
-	return slices.Concat(keys, r.readingKeys(), r.handoverKeys())
+	return slices.Concat(keys, r.readingKeys(), r.handoverKeys(), []binding{r.snoozeKey().quiet(), keyDecided.to(r.ui.openDecided).quiet()})
 }

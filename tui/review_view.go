@@ -152,10 +152,11 @@ func (r *review) heading(w int, full bool) []line {
 	default:
 		lines = append(lines, hang(put(caution|bold, "» "), put(caution|bold, it.Note), w)...)
 	}
+	lines = append(lines, r.attendant.describe(w)...)
 	if it.Paused {
 		banner(caution, pausedMark, "An admin has paused this workflow.")
 	}
-	lines = append(lines, atMost(flow(r.facts(full), w), 2, w)...)
+	lines = append(lines, atMost(flow(append(r.facts(full), r.triageFacts()...), w), 2, w)...)
 	if no := page.Rejection; no != nil && page.CanResubmit {
 		banner(caution, "↺", "Rejected by "+no.By+" "+r.ui.ago(no.Time)+". It waits until "+keyResubmit.label+" sends it to review again.")
 	} else if no != nil {

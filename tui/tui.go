@@ -26,6 +26,7 @@ type Desk interface {
 	desk.Jobs
 	desk.Oversight
 	desk.Remedies
+	desk.Triage
 	Rollout(context.Context, desk.RolloutRequest) (desk.SyncReport, error)
 }
 
@@ -77,6 +78,7 @@ func Run(ctx context.Context, d Desk, opts Options) error {
 	_, err := program.Run()
 	m.cancel()
 	defer m.review.reporter.wait()
+	defer m.review.attendant.wait()
 	_, _ = io.WriteString(opts.Output, m.unsentText()) // the terminal may have gone
 
 	// A decision stands even if its terminal has gone.

@@ -18,6 +18,10 @@ type decisions struct {
 	held    []batch // oldest first
 	count   int     // how many have been held, which numbers them
 	results []flash // of those that took effect and left their page waiting
+
+	// live are the pages that the result of the time liveAt says are live. One line stands for them all.
+	live   []desk.Item
+	liveAt time.Time
 }
 
 // holdTime is how long a decision can be undone.
@@ -73,7 +77,12 @@ func (s *decisions) reportWhenDue(b batch) {
 
 func (s *decisions) showResults(b batch, outcomes []desk.Outcome) {
 	s.results = slices.DeleteFunc(s.results, func(f flash) bool { return !f.fresh() })
+	var live []desk.Item
 	for i, o := range outcomes {
+		it := nth(b.items, i)
+		if o.Refusal == "" && o.Message == "" && o.Status == desk.Live && !it.TakeDown && routeName(it, b.decision.Route) == it.Accepts {
+			live = append(live, it)
+		}
 		if o.Refusal != "" || o.Message == "" {
 			continue
 		}
@@ -81,9 +90,35 @@ func (s *decisions) showResults(b batch, outcomes []desk.Outcome) {
 		if !o.Fault {
 			mark = put(accent|bold, "» ")
 		}
-		text := describeDecision(b.decision.Route, []desk.Item{nth(b.items, i)}) + ": " + o.Message
+		text := describeDecision(b.decision.Route, []desk.Item{it}) + ": " + o.Message
 		s.results = slices.Insert(s.results, 0, flash{cat(mark, put(normal, text)), time.Now()})
 	}
+	if len(live) > 0 {
+		s.showLive(live)
+	}
+}
+
+// showLive says that approved pages are live, together with those of which it still says so.
+func (s *decisions) showLive(items []desk.Item) {
+	if time.Since(s.liveAt) >= flashTime {
+		s.live = nil
+	}
+	s.results = slices.DeleteFunc(s.results, func(f flash) bool { return f.text.String() == liveResult(s.live).String() })
+	s.live, s.liveAt = append(s.live, items...), time.Now()
+	s.results = append(s.results, flash{liveResult(s.live), s.liveAt})
+}
+
+func liveResult(items []desk.Item) line {
+	return cat(put(good|bold, "✓ "), put(normal, "Approved "+nameItems(items)+": "), put(good|bold, "live"), gap(2), keyDecided.shownAs("to withdraw"))
+}
+
+// forget drops what is said of the latest decisions, once an approval among them may no longer hold.
+func (s *decisions) forget(id desk.ItemID) {
+	s.results, s.live = nil, nil
+	for i, b := range s.held {
+		s.held[i].items = filter(b.items, func(it desk.Item) bool { return it.ID != id })
+	}
+	s.held = slices.DeleteFunc(s.held, func(b batch) bool { return len(b.items) == 0 })
 }
 
 func (s *decisions) unconfirmed() (ids []desk.ItemID) {
@@ -176,7 +211,7 @@ func (m *model) undoOffer(w, h int) []line {
 func (m *model) undo() {
 	open := m.decisions.undoable()
 	if len(open) == 0 {
-		m.warn("Nothing to undo: a decision can be taken back for five seconds.")
+		m.warn("Nothing to undo: a decision can be taken back for five seconds. Later, " + keyDecided.label + " lists it, and an approval can be withdrawn.")
 		m.typing.ignoring = true
 		return
 	}

@@ -102,7 +102,7 @@ func (a *app) root() *cobra.Command {
 	}{
 		{"Setting up", []*cobra.Command{a.demo(), a.init(), a.adopt(), a.check(), a.why(), a.scaffold()}},
 		{"Running", append([]*cobra.Command{a.serve(), a.sync(), a.rollout()}, a.copyCommands()...)},
-		{"Reviewing", []*cobra.Command{a.inbox(), a.show(), a.approve(), a.reject(), a.complete(), a.delegate(), a.back(), a.away(), a.notices()}},
+		{"Reviewing", []*cobra.Command{a.inbox(), a.show(), a.approve(), a.reject(), a.complete(), a.snooze(), a.withdraw(), a.delegate(), a.back(), a.away(), a.notices()}},
 		{"Discussing and fixing", a.discussionCommands()},
 		{"Following", []*cobra.Command{a.pages(), a.campaigns(), a.nudge(), a.reassign(), a.history()}},
 		{"Publishing", append(a.bulkCommands(), a.scheduled(), a.release(), a.rollback(), a.verify(), a.export())},

@@ -12,34 +12,9 @@ import (
 	"github.com/signoff/signoff/internal/content/readable"
 	"github.com/signoff/signoff/internal/content/sidebyside"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/site"
 )
 
 const examplePage = "content/mysite/fr/campaigns/summer-sale.md"
-
-func (a *app) inbox() *cobra.Command {
-	var q desk.InboxQuery
-	cmd := newCommand("inbox", takes(0, 0), "List open work items", "inbox --as fr1", "inbox --all --filter 'region:de is:flagged'")
-	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, _ []string) error {
-		inbox, err := d.Inbox(ctx, q)
-		if err != nil {
-			return err
-		}
-		empty := "Nothing waits for anyone."
-		if len(inbox.Items) == 0 && !q.All {
-			empty = fmt.Sprintf("Nothing waits for %s; --all shows everyone's items.", a.caller().Person)
-			if overview, err := d.Overview(ctx, ""); err == nil && !overview.Known {
-				empty = fmt.Sprintf("%s does not name %s; say who you are with --as.", site.File, overview.Person)
-			}
-		}
-		return list(a, inbox.Items, empty, "ID PAGE STEP ASSIGNEE DUE CHECKS TITLE", func(it desk.Item) []string {
-			return []string{string(it.ID), it.Page, it.Step, it.Assignee, a.clock(it.Due), checkNames(it.Checks), joined(": ", it.Title, it.Note)}
-		})
-	})
-	cmd.Flags().BoolVar(&q.All, "all", false, "everyone's items")
-	cmd.Flags().StringVar(&q.Filter, "filter", "", "`words`, region:R, campaign:C, is:overdue, is:flagged, is:clean")
-	return cmd
-}
 
 // checkNames names each kind of check once, with a "!" if it blocks.
 func checkNames(checks []desk.Check) string {
@@ -133,6 +108,8 @@ func (a *app) printOutcomes(outcomes []desk.Outcome, done string) error {
 		switch {
 		case o.Refusal == desk.Blocked:
 			failures = append(failures, fmt.Sprintf("skipped %s: %s; fix the page, or override with --force", name, o.Message))
+		case o.Refusal == desk.Busy:
+			failures = append(failures, fmt.Sprintf("skipped %s: %s; wait for their edit, or go ahead with --anyway", name, o.Message))
 		case o.Refusal != "":
 			failures = append(failures, fmt.Sprintf("skipped %s: %s", name, o.Message))
 		case o.Fault:
@@ -160,6 +137,7 @@ func (a *app) approve() *cobra.Command {
 	cmd.RunE = a.decide(&decision, "approved")
 	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the page's discussion and the history")
 	cmd.Flags().BoolVar(&decision.Force, "force", false, "override blocking checks, on the record")
+	cmd.Flags().BoolVar(&decision.Anyway, "anyway", false, "approve although a colleague is editing the page")
 	cmd.Flags().Var(keyValues(decision.Set), "set", "fill a field of the step's form")
 	return cmd
 }
@@ -190,6 +168,7 @@ func (a *app) complete() *cobra.Command {
 	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the discussion and the history; a route that rejects needs it")
 	cmd.Flags().StringVar(&decision.Comment, "reason", "", "the same `text` as --comment")
 	cmd.Flags().BoolVar(&decision.Force, "force", false, "override blocking checks, on the record")
+	cmd.Flags().BoolVar(&decision.Anyway, "anyway", false, "approve although a colleague is editing the page")
 	return cmd
 }
 

@@ -12,6 +12,7 @@ import "context"
 // value, and returns one value and an error.
 type Desk interface {
 	Reviews
+	Triage
 	Discussions
 	Pictures
 	Reports
@@ -50,7 +51,7 @@ func RequestID(ctx context.Context) string {
 
 // Reviews is an approver's work.
 type Reviews interface {
-	// Inbox lists open work items, grouped by campaign, most urgent first.
+	// Inbox lists open work items, or those that the person has decided.
 	Inbox(context.Context, InboxQuery) (Inbox, error)
 	// Review lays out an item's page beside its master. An item that has ended
 	// can still be read, and so can a page with no item.
@@ -104,9 +105,10 @@ type Overview struct {
 	Known   bool     `json:"known"`   // the settings name the person
 	Absence *Absence `json:"absence"` // nil unless the person is away
 
-	Open   int `json:"open"`   // the person's open items
-	Unread int `json:"unread"` // the person's unread notices
-	Queued int `json:"queued"` // tasks that are due or running
+	Open    int `json:"open"` // the person's open items, without the snoozed
+	Snoozed int `json:"snoozed"`
+	Unread  int `json:"unread"` // the person's unread notices
+	Queued  int `json:"queued"` // tasks that are due or running
 	// Returned counts the pages that [Discussions.Returns] lists.
 	Returned int `json:"returned"`
 

@@ -18,9 +18,14 @@ const (
 type InboxQuery struct {
 	All bool // everyone's items, not only the person's
 	// Filter holds words, each of which must occur in the title, path, region
-	// or campaign, and the terms region:R, campaign:C, is:overdue, is:flagged,
-	// is:clean and is:escalated. A term that is still being typed matches by prefix.
+	// or campaign, and the terms region:R, campaign:C, is:blocked, is:returned, is:overdue,
+	// is:flagged, is:clean, is:escalated and is:snoozed. A term that is still being typed matches by prefix.
 	Filter string
+	Order  Order // empty is ByUrgency
+	// WithSnoozed also lists what the person has snoozed, as All and is:snoozed do.
+	WithSnoozed bool
+	// Decided lists what the person has decided, newest first, in place of what is open. It has no All, Order or Around.
+	Decided bool
 	// Around centres the window on an item. If the list no longer has it, or
 	// it is empty, the window starts at Offset, moved back to hold Limit items.
 	Around ItemID
@@ -33,6 +38,8 @@ type Inbox struct {
 	Items  []Item `json:"items"`
 	Offset int    `json:"offset"` // the place of Items[0] in the whole list
 	Total  int    `json:"total"`  // the length of the whole list
+	// Urgent is how many items lead the whole list because they are blocked, returned or overdue.
+	Urgent int `json:"urgent"`
 }
 
 // An Item is a page that waits for a person.
@@ -52,6 +59,11 @@ type Item struct {
 	TakeDown  bool       `json:"takeDown"` // approving takes the page off the live site
 	Routes    []string   `json:"routes"`
 	Checks    []Check    `json:"checks"`
+	// Accepted are the findings that are not raised, since the region has approved the same text with them.
+	Accepted []Check       `json:"accepted,omitempty"`
+	Returned Comeback      `json:"returned"`           // empty unless the page has been turned back
+	Snoozed  *time.Time    `json:"snoozed"`            // until when the person hides it; nil if they do not
+	Decision *PastDecision `json:"decision,omitempty"` // set if the person has decided it
 
 	Instance string   `json:"instance"`
 	Kind     ItemKind `json:"kind"`
@@ -92,6 +104,8 @@ type Check struct {
 	Level   Level  `json:"level"`
 	Message string `json:"message"`
 	Line    int    `json:"line,omitempty"` // in the page; 0 for the page as a whole
+	// Fingerprint is equal for the same finding on the same source and wording, in any page of one region.
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 // A Decision ends work items.
@@ -102,6 +116,7 @@ type Decision struct {
 	Line    int               // the line of the page that the comment is about; 0 for none
 	Set     map[string]string // the values of the item's form, or other metadata
 	Force   bool              // override blocking checks, on the record
+	Anyway  bool              // approve although a colleague is editing the page
 	// Segment tells the segments of Line apart, and may be nil.
 	Segment *int
 	// Remarks join the page's discussion after Comment, when the decision takes effect.
@@ -120,6 +135,7 @@ const (
 	Blocked   Refusal = "blocked"     // by a check; Force overrides it
 	OutOfDate Refusal = "out-of-date" // the page or its master changed
 	Decided   Refusal = "decided"     // somebody was first
+	Busy      Refusal = "busy"        // a colleague is editing the page; Anyway goes ahead
 	Forbidden Refusal = "forbidden"
 	Invalid   Refusal = "invalid" // no such item or route, or no reason
 )

@@ -21,6 +21,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/schedule"
 	"github.com/signoff/signoff/internal/flow/steps"
 	"github.com/signoff/signoff/internal/flow/translate"
+	"github.com/signoff/signoff/internal/flow/withdraw"
 	"github.com/signoff/signoff/internal/host/local"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
@@ -36,7 +37,8 @@ func assemble(root string, db *store.DB) *local.Site {
 	p.Publisher = publish.New(root, db, p.Queue, p.Setup, p.Copies, p.Notifier)
 	p.Translator = translate.New(translate.Parts{Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier})
 	p.Launcher = &launch.Launcher{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier}
-	p.Recorder = &recorder.Recorder{Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Publisher: p.Publisher, Notifier: p.Notifier}
+	withdrawer := &withdraw.Withdrawer{Copies: p.Copies, Translator: p.Translator, Publisher: p.Publisher, Launcher: p.Launcher, Notifier: p.Notifier}
+	p.Recorder = &recorder.Recorder{Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Publisher: p.Publisher, Notifier: p.Notifier, Withdrawer: withdrawer}
 
 	p.Cards = &inbox.Cards{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier, Publisher: p.Publisher}
 	p.Engine.Listen(p.Cards.RecordEvent)
@@ -49,7 +51,7 @@ func assemble(root string, db *store.DB) *local.Site {
 	g.DefineLane()
 	p.Engine.Listen(g.HandleEnd)
 
-	s := &local.Site{Parts: p, Gate: g, Intake: intake.New(p), Campaigner: campaign.New(p.Queue, p.Setup, p.Publisher, p.Notifier), Throttle: newThrottle(p.Queue, p.Setup)}
+	s := &local.Site{Parts: p, Gate: g, Withdrawer: withdrawer, Intake: intake.New(p), Campaigner: campaign.New(p.Queue, p.Setup, p.Publisher, p.Notifier), Throttle: newThrottle(p.Queue, p.Setup)}
 	s.Branches = &branch.Keeper{Root: root, DB: db, Setup: p.Setup, Publisher: p.Publisher, Notifier: p.Notifier}
 	p.Publisher.SetPusher(s.Branches)
 	s.Runner = jobs.New(p, s.Intake, s.Throttle.Cause)

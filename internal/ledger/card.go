@@ -23,6 +23,9 @@ type Card struct {
 	// so follow the settings.
 	Routed bool `json:"routed,omitempty"`
 
+	// Snoozes has the time until which each of some people hides the card.
+	Snoozes map[string]time.Time `json:"snoozes,omitempty"`
+
 	Signature Signature `json:"signature,omitzero"`
 	Held      bool      `json:"held,omitempty"`
 	Ended     time.Time `json:"ended,omitzero"`
@@ -31,11 +34,14 @@ type Card struct {
 
 // A Signature is a decision as the desk took it down.
 type Signature struct {
-	Actor      string   `json:"actor"`
-	Account    string   `json:"account,omitempty"`
-	Route      string   `json:"route"`
-	Overridden []string `json:"overridden,omitempty"`
-	Quote      string   `json:"quote,omitempty"`
+	Actor      string    `json:"actor"`
+	Account    string    `json:"account,omitempty"`
+	Route      string    `json:"route"`
+	Agrees     bool      `json:"agrees,omitempty"` // the route is an approval
+	Comment    string    `json:"comment,omitempty"`
+	Time       time.Time `json:"time,omitzero"`
+	Overridden []string  `json:"overridden,omitempty"`
+	Quote      string    `json:"quote,omitempty"`
 
 	// Reason and Remarks wait here until the decision takes effect, and then join the discussion.
 	Reason  Remark   `json:"reason,omitzero"`
@@ -56,9 +62,13 @@ func GetCard(tx *store.Tx, id engine.ItemID) (Card, bool) { return cards.Get(tx,
 
 // PutCard stores a card.
 func PutCard(tx *store.Tx, c Card) {
-	if was, _ := GetCard(tx, c.ID); was.Listed() {
+	was, _ := GetCard(tx, c.ID)
+	if was.Listed() {
 		inbox.Delete(tx, was.inboxKey())
 	}
+	replaceKeys(tx, snoozes, was.snoozeKeys(), c.snoozeKeys())
+	replaceKeys(tx, decisions, was.decisionKeys(), c.decisionKeys())
+	replaceKeys(tx, findingCards, was.findingKeys(), c.findingKeys())
 	c.Item.ID = desk.ItemID(strconv.FormatUint(uint64(c.ID), 10))
 	cards.Put(tx, store.ID(c.ID), c)
 	if c.Listed() {
@@ -68,6 +78,15 @@ func PutCard(tx *store.Tx, c Card) {
 		openCards.Put(tx, key, nil)
 	} else {
 		openCards.Delete(tx, key)
+	}
+}
+
+func replaceKeys(tx *store.Tx, index store.Bucket, was, now []store.Key) {
+	for _, key := range was {
+		index.Delete(tx, key)
+	}
+	for _, key := range now {
+		index.Put(tx, key, nil)
 	}
 }
 

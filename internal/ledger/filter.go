@@ -13,12 +13,15 @@ import (
 
 // A filter is [desk.InboxQuery.Filter], parsed. A card must pass one test of
 // each clause: region:fr region:de finds both regions.
-type filter [][]test
+type filter struct {
+	clauses      [][]test
+	wantsSnoozed bool
+}
 
 type test func(s stub, due time.Time) bool
 
 func (f filter) passes(s stub, due time.Time) bool {
-	for _, clause := range f {
+	for _, clause := range f.clauses {
 		if !slices.ContainsFunc(clause, func(t test) bool { return t(s, due) }) {
 			return false
 		}
@@ -29,11 +32,14 @@ func (f filter) passes(s stub, due time.Time) bool {
 func parseFilter(text string, regions []string, now time.Time) filter {
 	states := map[string]test{
 		"overdue":   func(_ stub, due time.Time) bool { return due.Before(now) },
+		"blocked":   func(s stub, _ time.Time) bool { return s.flags&blocked != 0 },
+		"returned":  func(s stub, _ time.Time) bool { return s.flags&returned != 0 },
+		"snoozed":   func(s stub, _ time.Time) bool { return s.flags&snoozed != 0 },
 		"flagged":   func(s stub, _ time.Time) bool { return s.flags&flagged != 0 },
 		"clean":     func(s stub, _ time.Time) bool { return s.flags&flagged == 0 },
 		"escalated": func(s stub, _ time.Time) bool { return s.flags&escalated != 0 },
 	}
-	f := map[string][]test{}
+	f, wantsSnoozed := map[string][]test{}, false
 	for term := range strings.FieldsSeq(fold(text)) {
 		key, value, _ := strings.Cut(term, ":")
 		want := []byte(value)
@@ -52,7 +58,7 @@ func parseFilter(text string, regions []string, now time.Time) filter {
 		case key == "campaign":
 			f[key] = append(f[key], func(s stub, _ time.Time) bool { return bytes.Contains(s.campaign, want) })
 		default:
-			f[term] = nil
+			f[term], wantsSnoozed = nil, wantsSnoozed || strings.HasPrefix("snoozed", value)
 			for name, t := range states {
 				if strings.HasPrefix(name, value) {
 					f[term] = append(f[term], t)
@@ -60,7 +66,7 @@ func parseFilter(text string, regions []string, now time.Time) filter {
 			}
 		}
 	}
-	return slices.Collect(maps.Values(f))
+	return filter{slices.Collect(maps.Values(f)), wantsSnoozed}
 }
 
 // fold drops letter case and accents, so that "ete" finds "Été".

@@ -29,26 +29,27 @@ const (
 
 // The other events. Those of the engine keep its words.
 const (
-	Removed      Event = "removed"
-	Retired      Event = "retired"
-	Detached     Event = "detached"
-	Approved     Event = "approved"
-	Rejected     Event = "rejected"
-	Commented    Event = "commented"
-	Scheduled    Event = "scheduled"
-	Published    Event = "published"
-	Unpublished  Event = "unpublished"
-	Failed       Event = "failed"
-	RolledBack   Event = "rolled-back"
-	Cancelled    Event = "cancelled" // an appointment
-	Suspended    Event = "suspended" // an appointment
-	Restored     Event = "store-restored"
-	Recovered    Event = "recovered" // text that a crash left beside a file
-	Repaired     Event = "repaired"
-	CampaignLive Event = "campaign-live"
-	Away         Event = "away"
-	Back         Event = "back"
-	Released     Event = "released" // a held burst or campaign
+	Removed           Event = "removed"
+	Retired           Event = "retired"
+	Detached          Event = "detached"
+	Approved          Event = "approved"
+	ApprovalWithdrawn Event = "approval-withdrawn"
+	Rejected          Event = "rejected"
+	Commented         Event = "commented"
+	Scheduled         Event = "scheduled"
+	Published         Event = "published"
+	Unpublished       Event = "unpublished"
+	Failed            Event = "failed"
+	RolledBack        Event = "rolled-back"
+	Cancelled         Event = "cancelled" // an appointment
+	Suspended         Event = "suspended" // an appointment
+	Restored          Event = "store-restored"
+	Recovered         Event = "recovered" // text that a crash left beside a file
+	Repaired          Event = "repaired"
+	CampaignLive      Event = "campaign-live"
+	Away              Event = "away"
+	Back              Event = "back"
+	Released          Event = "released" // a held burst or campaign
 )
 
 // An Entry is one event of the audit trail. Entries are never changed or removed.

@@ -38,6 +38,9 @@ type stub struct {
 const (
 	flagged byte = 1 << iota
 	escalated
+	blocked
+	returned
+	snoozed // by the person who asks, so it is never stored
 )
 
 const (
@@ -54,6 +57,12 @@ func (c Card) stub() []byte {
 	}
 	if c.Item.Escalated {
 		flags |= escalated
+	}
+	if c.Item.Kind == desk.FailureItem || slices.ContainsFunc(c.Item.Checks, func(found desk.Check) bool { return found.Level == desk.Block }) {
+		flags |= blocked
+	}
+	if c.Item.Returned != "" {
+		flags |= returned
 	}
 	it := c.Item
 	return append([]byte{flags}, strings.Join([]string{
@@ -90,66 +99,74 @@ func assignedTo(names []string) func(data []byte) bool {
 	}
 }
 
-// CountInbox counts the listed cards that are assigned to any of the names.
-func CountInbox(tx *store.Tx, names []string) (n int) {
-	assigned := assignedTo(names)
-	for _, data := range inbox.Scan(tx, nil) {
-		if assigned(data) {
-			n++
-		}
-	}
-	return n
+// A Viewer is whose inbox is listed. The zero value sees every card.
+type Viewer struct {
+	Names   []string // the assignees that mean them; nil for anyone
+	Snoozed Snoozed
+	Regions []string // the site's, for the filter
 }
 
-// Inbox returns a window of the listed cards that are assigned to any of the
-// names, or to anyone if they are nil. regions are the site's, for the filter.
-func Inbox(tx *store.Tx, names, regions []string, q desk.InboxQuery) desk.Inbox {
-	ids := listInbox(tx, assignedTo(names), parseFilter(q.Filter, regions, tx.Now()))
+// CountInbox counts the viewer's listed cards: those that show, and those that they have snoozed.
+func CountInbox(tx *store.Tx, v Viewer) (shown, hidden int) {
+	assigned := assignedTo(v.Names)
+	for key, data := range inbox.Scan(tx, nil) {
+		switch {
+		case !assigned(data):
+		case v.hasSnoozed(key):
+			hidden++
+		default:
+			shown++
+		}
+	}
+	return shown, hidden
+}
+
+func (v Viewer) hasSnoozed(key store.Key) bool {
+	return len(v.Snoozed) > 0 && !v.Snoozed[engine.ItemID(key.LastID())].IsZero()
+}
+
+// Inbox returns a window of the viewer's listed cards.
+func Inbox(tx *store.Tx, v Viewer, q desk.InboxQuery) desk.Inbox {
+	ids, urgent := listInbox(tx, v, q)
 	offset, limit := q.Offset, cmp.Or(max(q.Limit, 0), len(ids))
 	around, _ := strconv.ParseUint(string(q.Around), 10, 64)
 	if i := slices.Index(ids, engine.ItemID(around)); i >= 0 {
 		offset = i - limit/2
 	}
 	offset = max(min(offset, len(ids)-limit), 0)
-	window := desk.Inbox{Items: []desk.Item{}, Offset: offset, Total: len(ids)}
+	window := desk.Inbox{Items: []desk.Item{}, Offset: offset, Total: len(ids), Urgent: urgent}
 	for _, id := range ids[offset:min(offset+limit, len(ids))] {
 		c, _ := GetCard(tx, id)
+		if until, ok := v.Snoozed[id]; ok {
+			c.Item.Snoozed = &until
+		}
 		window.Items = append(window.Items, c.Item)
 	}
 	return window
 }
 
-// listInbox puts each campaign where its most urgent item would stand.
-func listInbox(tx *store.Tx, assigned func([]byte) bool, f filter) []engine.ItemID {
-	type group struct {
-		campaign []byte
-		due      time.Time
-		from, to int // in found
-	}
-	var groups []group
-	var found []engine.ItemID
+func listInbox(tx *store.Tx, v Viewer, q desk.InboxQuery) (ids []engine.ItemID, urgent int) {
+	assigned, f := assignedTo(v.Names), parseFilter(q.Filter, v.Regions, tx.Now())
+	showsSnoozed := q.All || q.WithSnoozed || f.wantsSnoozed
+	s := sorter{order: cmp.Or(q.Order, desk.ByUrgency), now: store.Key{}.Time(tx.Now()).LastID()}
 	for key, data := range inbox.Scan(tx, nil) {
-		if !assigned(data) {
+		isSnoozed := v.hasSnoozed(key)
+		if !assigned(data) || isSnoozed && !showsSnoozed {
 			continue
 		}
 		campaign := key[:len(key)-16]
-		due := func() time.Time {
-			t, _ := key[len(campaign):].CutTime()
-			return t
+		if len(f.clauses) > 0 {
+			found := readStub(data)
+			if isSnoozed {
+				found.flags |= snoozed
+			}
+			due, _ := key[len(campaign):].CutTime()
+			if !f.passes(found, due) {
+				continue
+			}
 		}
-		if len(f) > 0 && !f.passes(readStub(data), due()) {
-			continue
-		}
-		if len(groups) == 0 || !bytes.Equal(groups[len(groups)-1].campaign, campaign) {
-			groups = append(groups, group{campaign: campaign, due: due(), from: len(found)})
-		}
-		found = append(found, engine.ItemID(key.LastID()))
-		groups[len(groups)-1].to = len(found)
+		due, id := key[len(campaign):].CutID()
+		s.add(row{id: engine.ItemID(id.LastID()), due: due}, campaign, data)
 	}
-	slices.SortStableFunc(groups, func(a, b group) int { return a.due.Compare(b.due) })
-	ids := make([]engine.ItemID, 0, len(found))
-	for _, g := range groups {
-		ids = append(ids, found[g.from:g.to]...)
-	}
-	return ids
+	return s.list()
 }

@@ -52,6 +52,8 @@ type Release struct {
 	// Ordered is set if an admin asked for this very revision, whatever has become of the page since.
 	Ordered bool `json:"ordered,omitempty"`
 	Back    bool `json:"back,omitempty"` // it is a rollback, and not yet in force
+	// WasDown is set if the page was not live just before this release came into force.
+	WasDown bool `json:"wasDown,omitempty"`
 
 	NotBefore time.Time  `json:"notBefore,omitzero"`
 	Until     time.Time  `json:"until,omitzero"` // when it comes down
@@ -91,6 +93,8 @@ type Live struct {
 	// Except has what an admin ordered for single agents, in place of Current and until that changes.
 	Except map[string]Release `json:"except,omitempty"`
 
+	Withdrawn []Withdrawal `json:"withdrawn,omitempty"` // the latest, unless their people have approved the same again
+
 	Changed time.Time `json:"changed,omitzero"` // when a regional page's releases last did
 
 	Placements map[string]Placement `json:"placements,omitempty"` // by agent
@@ -116,7 +120,7 @@ func (l Live) Released(id RevisionID) bool {
 	return slices.ContainsFunc(l.Releases(), func(r *Release) bool { return r.Revision == id })
 }
 
-// EverReleased returns the revisions that are released, and those that were as far back as a rollback reaches.
+// EverReleased returns the revisions that are released, and those that were as far back as a rollback reaches or until they were withdrawn.
 func (l Live) EverReleased() []RevisionID {
 	ids := []RevisionID{l.Approved}
 	for _, r := range l.Releases() {
@@ -124,6 +128,9 @@ func (l Live) EverReleased() []RevisionID {
 	}
 	for _, r := range l.Before {
 		ids = append(ids, r.Revision)
+	}
+	for _, w := range l.Withdrawn {
+		ids = append(ids, w.Revision)
 	}
 	return slices.DeleteFunc(ids, func(id RevisionID) bool { return id == 0 })
 }

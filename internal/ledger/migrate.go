@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
 )
 
 // Schema is the format of the buckets of this package and of those above it.
@@ -62,9 +63,11 @@ func splitPages(tx *store.Tx) error {
 			l.Except[agent] = r
 		}
 		l.Basis, l.By = groundOf(tx, l)
+		markTakeDowns(tx, l)
 		PutLive(tx, l)
 	}
 	indexStoredLinks(tx)
+	indexCards(tx)
 	discussRejections(tx)
 	return nil
 }
@@ -106,4 +109,35 @@ func groundOf(tx *store.Tx, l Live) (Basis, []string) {
 		}
 	}
 	return "", nil
+}
+
+// markTakeDowns sets [Release.WasDown] from the history.
+func markTakeDowns(tx *store.Tx, l Live) {
+	if len(l.Before) == 0 {
+		return
+	}
+	cameDown := map[RevisionID]bool{}
+	for e := range History(tx, l.Page) {
+		if e.Event == Published || e.Event == Unpublished {
+			cameDown[e.Revision] = e.Event == Unpublished
+		}
+	}
+	for i, r := range l.Before {
+		if i+1 < len(l.Before) {
+			l.Before[i+1].WasDown = cameDown[r.Revision]
+		} else if l.IsLive() {
+			l.Current.WasDown = cameDown[r.Revision]
+		}
+	}
+}
+
+// indexCards gives the open cards their place in the inbox's order, and lists the others as decided.
+func indexCards(tx *store.Tx) {
+	for c := range cards.Scan(tx, nil) {
+		c.Signature.Agrees = c.Signature.Route != "" && c.Signature.Route == c.Item.Accepts
+		if c.Listed() && c.Item.Kind == desk.ReviewItem && !c.Item.TakeDown && GetRejections(tx, GetLive(tx, c.Page)).Last != 0 {
+			c.Item.Returned = desk.AfterRejection
+		}
+		PutCard(tx, c)
+	}
 }

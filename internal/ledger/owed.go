@@ -20,6 +20,7 @@ type Restart struct {
 	Metadata  engine.Metadata `json:"metadata,omitempty"`
 	TakeDown  bool            `json:"takeDown,omitempty"`
 	Paused    bool            `json:"paused,omitempty"`
+	Note      string          `json:"note,omitempty"`  // for its first item
 	After     RevisionID      `json:"after,omitempty"` // if set, it waits until the page has a later revision
 }
 

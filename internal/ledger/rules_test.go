@@ -112,7 +112,7 @@ func putCards(tx *store.Tx) {
 }
 
 func listed(tx *store.Tx, names []string, q desk.InboxQuery) (ids []desk.ItemID) {
-	for _, item := range Inbox(tx, names, []string{"fr", "fr-ca", "de"}, q).Items {
+	for _, item := range Inbox(tx, Viewer{Names: names, Regions: []string{"fr", "fr-ca", "de"}}, q).Items {
 		ids = append(ids, item.ID)
 	}
 	return ids
@@ -127,14 +127,18 @@ func TestInboxOrder(t *testing.T) {
 			query desk.InboxQuery
 			want  string
 		}{
-			{"each campaign where its most urgent item is", nil, desk.InboxQuery{}, "4 1 3 5 2"},
+			{"what is overdue, then the campaigns", nil, desk.InboxQuery{}, "4 3 5 1 2"},
+			{"each campaign where its most urgent item is", nil, desk.InboxQuery{Order: desk.ByCampaign}, "4 1 3 5 2"},
+			{"by title", nil, desk.InboxQuery{Order: desk.ByTitle}, "3 2 1 4 5"},
+			{"by region, then deadline", nil, desk.InboxQuery{Order: desk.ByRegion}, "4 3 5 1 2"},
+			{"newest first", nil, desk.InboxQuery{Order: desk.ByNewest}, "5 4 3 2 1"},
 			{"a person's own items decide that", []string{"ann"}, desk.InboxQuery{}, "3 5 1"},
 			{"any of several names", []string{"anne", "bob"}, desk.InboxQuery{}, "4 3 2"},
 			{"no names", []string{}, desk.InboxQuery{}, ""},
-			{"a window", nil, desk.InboxQuery{Offset: 1, Limit: 2}, "1 3"},
-			{"a window past the end moves back", nil, desk.InboxQuery{Offset: 9, Limit: 2}, "5 2"},
-			{"around an item", nil, desk.InboxQuery{Around: "3", Limit: 3}, "1 3 5"},
-			{"around one that has ended", nil, desk.InboxQuery{Around: "7", Offset: 1, Limit: 1}, "1"},
+			{"a window", nil, desk.InboxQuery{Offset: 1, Limit: 2}, "3 5"},
+			{"a window past the end moves back", nil, desk.InboxQuery{Offset: 9, Limit: 2}, "1 2"},
+			{"around an item", nil, desk.InboxQuery{Around: "5", Limit: 3}, "3 5 1"},
+			{"around one that has ended", nil, desk.InboxQuery{Around: "7", Offset: 1, Limit: 1}, "3"},
 		} {
 			wantList(t, c.name, listed(tx, c.names, c.query), c.want)
 		}
@@ -142,7 +146,7 @@ func TestInboxOrder(t *testing.T) {
 		EditCard(tx, 5, func(c *Card) { c.Ended = tx.Now() })
 		EditCard(tx, 6, func(c *Card) { c.Held = false })
 		wantList(t, "after changes", listed(tx, nil, desk.InboxQuery{}), "3 1 4 2 6")
-		if n := CountInbox(tx, []string{"ann"}); n != 3 {
+		if n, _ := CountInbox(tx, Viewer{Names: []string{"ann"}}); n != 3 {
 			t.Errorf("ann has %d items, want 3", n)
 		}
 	})

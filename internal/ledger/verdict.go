@@ -6,6 +6,7 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/desk"
 )
 
 // A Verdict is a person's end of a human step on a revision.
@@ -22,6 +23,9 @@ type Verdict struct {
 	Waited     time.Duration `json:"waited"` // since its item opened
 	Overridden []string      `json:"overridden,omitempty"`
 	Quote      string        `json:"quote,omitempty"` // the segment that the comment is about
+	// Passed has the level of each finding that an approval went past, by its fingerprint.
+	Passed    map[string]desk.Level `json:"passed,omitempty"`
+	Withdrawn string                `json:"withdrawn,omitempty"` // why the actor took the approval back
 }
 
 // Rejection returns the last rejection of the revision that stands, and
@@ -30,7 +34,7 @@ type Verdict struct {
 func (r Revision) Rejection() (Verdict, bool) {
 	for i, v := range slices.Backward(r.Verdicts) {
 		lifts := func(later Verdict) bool {
-			return !later.Rejected && !later.TakeDown && (later.Step == v.Step || later.Actor == v.Actor && later.Instance != v.Instance)
+			return !later.Rejected && !later.TakeDown && later.Withdrawn == "" && (later.Step == v.Step || later.Actor == v.Actor && later.Instance != v.Instance)
 		}
 		if v.Rejected && !v.TakeDown && !slices.ContainsFunc(r.Verdicts[i+1:], lifts) {
 			return v, true
@@ -44,7 +48,7 @@ func (r Revision) Rejection() (Verdict, bool) {
 func (r Revision) Approvers(instance engine.InstanceID, takeDown bool) (people []string) {
 	for _, v := range r.Verdicts {
 		switch {
-		case v.Instance != instance || v.TakeDown != takeDown:
+		case v.Instance != instance || v.TakeDown != takeDown || v.Withdrawn != "":
 		case v.Rejected:
 			people = nil
 		case !slices.Contains(people, v.Actor):

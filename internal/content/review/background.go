@@ -32,6 +32,8 @@ type Background struct {
 	Clashes  []Clash
 	// Made is when the revision was made.
 	Made time.Time
+	// Accepted are findings to leave out.
+	Accepted []desk.Check
 }
 
 // applyBackground adds the findings of b, and marks the region's own pieces that came from another address.

@@ -56,6 +56,7 @@ func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
 		}
 		p.applyLevels(s, max(line, 1)) // a piece that the page lacks belongs after the last that it has
 	}
+	pc.fingerprint(region, b.Accepted)
 }
 
 func (p *pair) add(name string, level desk.Level, format string, args ...any) {

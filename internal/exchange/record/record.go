@@ -40,6 +40,8 @@ type Entry struct {
 	Live *Release `json:"live,omitempty"`
 	Next *Release `json:"next,omitempty"` // approved, and waiting
 
+	Withdrawn []Withdrawal `json:"withdrawn,omitempty"`
+
 	Time  time.Time `json:"time,omitzero"` // of the last change to the releases
 	Store string    `json:"store"`         // that wrote the line
 
@@ -57,6 +59,19 @@ type Release struct {
 	Until time.Time            `json:"until,omitzero"`
 	// Dates stands for the dates that the page and its master had. Only a waiting release has it.
 	Dates string `json:"dates,omitempty"`
+}
+
+// A Withdrawal is an approval that was taken back. It keeps a restored store, which still has the approval, from using it.
+type Withdrawal struct {
+	Revision disk.Hash `json:"revision"`
+	Files    disk.Hash `json:"files,omitempty"` // one hash for all that the page showed
+	By       string    `json:"by"`
+	Time     time.Time `json:"time"`
+}
+
+// Is reports whether two withdrawals are the same.
+func (w Withdrawal) Is(other Withdrawal) bool {
+	return w.Revision == other.Revision && w.Files == other.Files && w.By == other.By && w.Time.Equal(other.Time)
 }
 
 // Approves reports whether two entries approve the same revisions, for the same times.

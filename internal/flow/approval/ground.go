@@ -52,6 +52,9 @@ func (g Ground) Admits(p ledger.Page, rev ledger.Revision) error {
 	if v, rejected := rev.Rejection(); rejected {
 		return rejectedBy(v)
 	}
+	if person := rev.Withdrawer(g.by); person != "" && g.basis == ledger.Reviewed {
+		return fmt.Errorf("%s has withdrawn their approval of this revision, so it goes live only through another review", person)
+	}
 	return nil
 }
 

@@ -143,7 +143,7 @@ func (c Case) groundOf(reviews []Review) Ground {
 // approvals returns the verdicts that count in some instances.
 func (c Case) approvals(instances []engine.InstanceID) []ledger.Verdict {
 	return slices.DeleteFunc(slices.Clone(c.Revision.Verdicts), func(v ledger.Verdict) bool {
-		counts := !v.Rejected && !v.TakeDown && slices.Contains(instances, v.Instance)
+		counts := !v.Rejected && !v.TakeDown && v.Withdrawn == "" && slices.Contains(instances, v.Instance)
 		return !counts || !slices.Contains(c.Revision.Approvers(v.Instance, false), v.Actor)
 	})
 }

@@ -36,6 +36,9 @@ func (p *plan) findOrders() {
 			for _, before := range l.Before {
 				left = append(left, before.Path)
 			}
+			for _, w := range l.Withdrawn {
+				left = append(left, w.Path)
+			}
 			for _, path := range left {
 				if _, taken := p.orders[path]; !taken && path != "" {
 					entry.Page = path

@@ -110,6 +110,7 @@ func (g *Gate) release(tx *store.Tx, p ledger.Page, head ledger.Revision, why ap
 			return err
 		}
 		g.Translator.Learn(tx, p.Region, merge.Accepted(approved))
+		ledger.AcceptFindings(tx, head)
 	}
 	if head.SameAs != 0 { // it now has an approval of its own
 		head.SameAs = 0

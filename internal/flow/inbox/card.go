@@ -52,6 +52,9 @@ func (cards *Cards) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head l
 		c.Routed = ev.Node.Assign.Chooser == site.RegionApprover && slices.Equal(item.Assignees, cards.Setup.Settings().Approvers(p.Region, head.Language))
 	}
 	it.Accepts, it.TakeDown = approveRoute(ev.Node, item), cards.TakesDown(tx, ev.Instance)
+	if c.Page != 0 {
+		it.Returned = whyReturned(tx, c, head)
+	}
 	return c, cmp.Or(cards.RunChecks(tx, &c), cards.recheckLinksTo(tx, p))
 }
 
@@ -81,11 +84,11 @@ func (cards *Cards) FollowSettings(tx *store.Tx, id ledger.PageID) error {
 		if rerouted && !c.Held && len(head.Approvers(c.Instance, c.Item.TakeDown)) == 0 {
 			return cards.Engine.Reopen(tx, c.Instance, nil, nil)
 		}
-		before := c.Item.Checks
+		before := c.Item
 		if err := cards.RunChecks(tx, &c); err != nil {
 			return err
 		}
-		if !slices.Equal(before, c.Item.Checks) {
+		if !slices.Equal(before.Checks, c.Item.Checks) || !slices.Equal(before.Accepted, c.Item.Accepted) {
 			ledger.PutCard(tx, c)
 		}
 	}
@@ -108,7 +111,7 @@ func (cards *Cards) RunChecks(tx *store.Tx, c *ledger.Card) error {
 	}
 	background, err := cards.background(tx, rev)
 	if err == nil {
-		c.Item.Checks = review.Checks(loaded, background, cards.Setup.Settings(), c.Item.Region)
+		ledger.SetChecks(tx, &c.Item, review.Checks(loaded, background, cards.Setup.Settings(), c.Item.Region))
 	}
 	return err
 }

@@ -92,6 +92,7 @@ func (cards *Cards) recordItemEvent(tx *store.Tx, ev engine.Event, p ledger.Page
 		c.Held = true
 	case engine.ItemUndone:
 		c.Held, c.Signature = false, ledger.Signature{}
+		c.SortChecks(tx)
 	case engine.ItemDecided:
 		c.Ended, c.Held = tx.Now(), false
 		entry = cards.recordVerdict(tx, ev, c, entry)

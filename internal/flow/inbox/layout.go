@@ -82,6 +82,10 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	if err != nil {
 		return out, err
 	}
+	if c.ID == 0 && !p.IsMaster() {
+		ledger.SetChecks(tx, &out.Item, review.Checks(shown, background, settings, p.Region))
+	}
+	background.Accepted = out.Item.Accepted
 	out.Rows = append(out.Rows, review.Rows(shown, background, approved, settings, p.Region)...)
 	if out.Rejection != nil && !out.Compared && rejections.Last < rev.CountsAs() && !c.Item.TakeDown {
 		baseline = ledger.GetRevision(tx, rejections.Last)
@@ -94,9 +98,6 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		if c.Item.TakeDown || p.IsMaster() { // nobody is asked about a translation
 			out.Rows[i].Checks = []desk.Check{}
 		}
-	}
-	if c.ID == 0 && !p.IsMaster() {
-		out.Item.Checks = review.Checks(shown, background, settings, p.Region)
 	}
 	return out, nil
 }

@@ -20,7 +20,7 @@ func (cards *Cards) outlook(tx *store.Tx, rev ledger.Revision) links.Outlook {
 }
 
 func hasLinkFinding(c ledger.Card) bool {
-	return slices.ContainsFunc(c.Item.Checks, func(found desk.Check) bool { return found.Check == check.Link })
+	return slices.ContainsFunc(slices.Concat(c.Item.Checks, c.Item.Accepted), func(found desk.Check) bool { return found.Check == check.Link })
 }
 
 // RecheckLinks brings a card's checks up to date with the other pages, which may have come and gone since it was opened.

@@ -51,6 +51,9 @@ func (cards *Cards) recordVerdict(tx *store.Tx, ev engine.Event, c ledger.Card, 
 		}
 		v.Instance = 0 // it lifts its step's rejection, and no instance can publish on it
 	}
+	if !rejected {
+		v.Passed = listPassed(c)
+	}
 	rev.Verdicts = append(rev.Verdicts, v)
 	ledger.PutRevision(tx, &rev)
 	if rejected && !v.TakeDown {
@@ -58,6 +61,17 @@ func (cards *Cards) recordVerdict(tx *store.Tx, ev engine.Event, c ledger.Card, 
 		cards.Publisher.DropRejected(tx, p, rev)
 	}
 	return entry
+}
+
+// listPassed returns the findings that were raised on a card, for [ledger.Verdict.Passed].
+func listPassed(c ledger.Card) map[string]desk.Level {
+	passed := map[string]desk.Level{}
+	for _, found := range c.Item.Checks {
+		if found.Fingerprint != "" {
+			passed[found.Fingerprint] = found.Level
+		}
+	}
+	return passed
 }
 
 // verdictKey names a decision's step and, where that asks people one by one, whom it asked.

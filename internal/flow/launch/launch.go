@@ -133,7 +133,7 @@ func (l *Launcher) startOnce(tx *store.Tx, p ledger.Page, r ledger.Restart, star
 		return err
 	}
 	err = tx.Try(func() error {
-		in, err := l.Engine.Start(tx, engine.Start{Model: m, Key: p.ID.Key(), Initiator: r.Initiator, Metadata: r.Metadata})
+		in, err := l.Engine.Start(tx, engine.Start{Model: m, Key: p.ID.Key(), Initiator: r.Initiator, Metadata: r.Metadata, Note: r.Note})
 		if err == nil && r.Paused && !in.State.Ended() { // a save does not lift an admin's pause
 			err = l.Engine.Pause(tx, in.ID, "")
 		}

@@ -58,7 +58,7 @@ func (n *Notifier) Deputise(tx *store.Tx, a desk.Absence) {
 		until = " until " + a.Until.In(settings.Zone("")).Format("Mon 2 Jan 15:04 MST")
 	}
 	n.Tell(tx, []string{a.Deputy}, desk.Notice{Kind: desk.NoticeAssigned, Text: a.Person + " is away" + until + ", and their items are in your inbox too"})
-	for _, item := range ledger.Inbox(tx, settings.Names(a.Person), nil, desk.InboxQuery{}).Items {
+	for _, item := range ledger.Inbox(tx, ledger.Viewer{Names: settings.Names(a.Person)}, desk.InboxQuery{}).Items {
 		if id, err := strconv.ParseUint(string(item.ID), 10, 64); err == nil && item.Kind != desk.FailureItem {
 			n.gather(tx, a.Deputy, line{Item: engine.ItemID(id)})
 		}

@@ -58,6 +58,9 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 	if len(why.Reviews()) > 0 && l.Approved != rev.ID {
 		l.Approvals++
 	}
+	if len(why.Reviews()) > 0 {
+		l.Withdrawn = slices.DeleteFunc(l.Withdrawn, func(w ledger.Withdrawal) bool { return w.Voids(tx, &r) })
+	}
 	if !when.back {
 		l.Approved, l.Basis, l.By, l.Reviews = rev.ID, why.Basis(), why.By(), why.Reviews()
 	}
@@ -179,12 +182,16 @@ const maxRollbacks = 10
 // It returns the paths that others may have waited for: its own, and those of the files that it no longer shows in the same version.
 func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r ledger.Release) (unpinned []string) {
 	wasDelivered := func(at ledger.Placement) bool { return at.Revision == l.Current.Revision }
-	i := slices.IndexFunc(l.Before, func(before ledger.Release) bool { return before.Revision == r.Revision })
+	i := slices.IndexFunc(l.Before, func(before ledger.Release) bool { return isSameRelease(before, r) })
+	r.WasDown = !l.IsLive()
 	switch {
 	case r.Back && i >= 0:
-		l.Before = l.Before[:i]
-	case l.IsLive() && l.Current.Revision != r.Revision && slices.ContainsFunc(slices.Collect(maps.Values(l.Placements)), wasDelivered):
+		r.WasDown, l.Before = l.Before[i].WasDown, l.Before[:i]
+	case !l.IsLive():
+	case !isSameRelease(*l.Current, r) && slices.ContainsFunc(slices.Collect(maps.Values(l.Placements)), wasDelivered):
 		l.Before = append(l.Before[max(len(l.Before)+1-maxRollbacks, 0):], *l.Current)
+	default: // it takes the very place of the one in force
+		r.WasDown = l.Current.WasDown
 	}
 	if r.Revision != 0 && isTaken(tx, p, r.Path) { // an address holds one page
 		other, _ := ledger.GetPage(tx, ledger.LiveAt(tx, r.Path))
@@ -216,6 +223,13 @@ func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r 
 		pub.queueDelivery(tx, agent, p.ID.Key())
 	}
 	return unpinned
+}
+
+// isSameRelease reports whether a release adds nothing to an earlier one. Other people's approval of the
+// same revision does: if it is withdrawn, the earlier ground holds again.
+func isSameRelease(earlier, r ledger.Release) bool {
+	sameWord := earlier.Basis == r.Basis && slices.Equal(earlier.By, r.By)
+	return earlier.Revision == r.Revision && (r.Basis != ledger.Reviewed || sameWord)
 }
 
 // makeCurrentAt is [Publisher.makeCurrent] for one agent alone.

@@ -17,6 +17,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/notify"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/rollout"
+	"github.com/signoff/signoff/internal/flow/withdraw"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/sys/disk"
@@ -24,14 +25,15 @@ import (
 
 // A Recorder keeps one site's record.
 type Recorder struct {
-	Root      string
-	DB        *store.DB
-	Queue     *queue.Queue
-	Engine    *engine.Engine
-	Setup     *setup.Loader
-	Copies    *rollout.Copies
-	Publisher *publish.Publisher
-	Notifier  *notify.Notifier
+	Root       string
+	DB         *store.DB
+	Queue      *queue.Queue
+	Engine     *engine.Engine
+	Setup      *setup.Loader
+	Copies     *rollout.Copies
+	Publisher  *publish.Publisher
+	Notifier   *notify.Notifier
+	Withdrawer *withdraw.Withdrawer
 }
 
 const (
@@ -144,10 +146,11 @@ func addresses(tx *store.Tx, region string) (paths []string) {
 // has later news from another clone. It reports whether it did.
 func update(entries record.Entries, ours record.Entry) bool {
 	theirs, listed := entries[ours.Page]
+	same := ours.Approves(theirs) && slices.EqualFunc(ours.Withdrawn, theirs.Withdrawn, record.Withdrawal.Is)
 	switch {
 	case ours.Page == "":
 		return false
-	case listed && (ours.Approves(theirs) || ours.Time.IsZero() || theirs.Store != ours.Store && theirs.Time.After(ours.Time)):
+	case listed && (same || ours.Time.IsZero() || theirs.Store != ours.Store && theirs.Time.After(ours.Time)):
 		return false
 	}
 	entries[ours.Page] = ours
@@ -172,6 +175,11 @@ func (r *Recorder) entryFor(tx *store.Tx, path string) record.Entry {
 		if l.Changed.After(entry.Time) {
 			entry.Time = l.Changed
 		}
+		for _, w := range l.Withdrawn {
+			if w.Path == path {
+				entry.Withdrawn = append(entry.Withdrawn, describeWithdrawal(w))
+			}
+		}
 		for _, release := range l.Releases() {
 			switch {
 			case release.Path != path || release.Basis == ledger.Unreviewed || release.Suspended != "":
@@ -184,6 +192,10 @@ func (r *Recorder) entryFor(tx *store.Tx, path string) record.Entry {
 		}
 	}
 	return entry
+}
+
+func describeWithdrawal(w ledger.Withdrawal) record.Withdrawal {
+	return record.Withdrawal{Revision: w.Hash, Files: w.Files, By: w.By, Time: w.Time}
 }
 
 // Describe returns a release as the record has it.

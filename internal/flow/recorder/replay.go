@@ -84,6 +84,9 @@ func (r Replay) replayLive(tx *store.Tx, e record.Entry) error {
 	if p.ID == 0 || p.IsMaster() {
 		return nil
 	}
+	if err := r.replayWithdrawals(tx, p, e); err != nil {
+		return err
+	}
 	l := ledger.GetLive(tx, p.ID)
 	if e.Live == nil {
 		if l.IsLive() && l.Current.Path == e.Page {
@@ -99,6 +102,21 @@ func (r Replay) replayLive(tx *store.Tx, e record.Entry) error {
 		return nil
 	}
 	return r.release(tx, p, rev, why, publish.Timing{Until: e.Live.Until, Ordered: true, Restored: true})
+}
+
+// replayWithdrawals carries out those of an entry that the ledger lacks.
+func (r Replay) replayWithdrawals(tx *store.Tx, p ledger.Page, e record.Entry) error {
+	known := lists.Map(ledger.GetLive(tx, p.ID).Withdrawn, describeWithdrawal)
+	for _, w := range e.Withdrawn {
+		if slices.ContainsFunc(known, w.Is) {
+			continue
+		}
+		withdrawal := ledger.Withdrawal{Path: e.Page, Hash: w.Revision, Files: w.Files, By: w.By, Time: w.Time}
+		if err := r.Withdrawer.Withdraw(tx, p, withdrawal, "the repository's record says so", ""); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r Replay) replayNext(tx *store.Tx, e record.Entry) error {

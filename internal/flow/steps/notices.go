@@ -23,7 +23,7 @@ const maxNamed = 5
 // remind gives each person who has overdue items one notice of them all.
 func (s *Steps) remind(tx *store.Tx, _ engine.Call) (engine.Result, error) {
 	overdue, total := map[string][]desk.Item{}, 0
-	for _, item := range ledger.Inbox(tx, nil, nil, desk.InboxQuery{Filter: "is:overdue"}).Items {
+	for _, item := range ledger.Inbox(tx, ledger.Viewer{}, desk.InboxQuery{Filter: "is:overdue"}).Items {
 		id, err := strconv.ParseUint(string(item.ID), 10, 64)
 		if err != nil || item.Paused || item.Due == nil {
 			continue

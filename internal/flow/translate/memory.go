@@ -58,6 +58,16 @@ func (s *Service) Learn(tx *store.Tx, region string, c merge.Copy) {
 	s.storePairs(tx, memory, region, merge.Pairs(c))
 }
 
+// Forget takes a copy's wording out of the memory, where no other has replaced it.
+func (s *Service) Forget(tx *store.Tx, region string, c merge.Copy) {
+	p := s.pairOf(region)
+	for _, learned := range merge.Pairs(c) {
+		if key := p.memoryKey(learned.Source); string(memory.Get(tx, key)) == learned.Target {
+			memory.Delete(tx, key)
+		}
+	}
+}
+
 // LearnAdopted keeps an adopted copy's wording as suggestions.
 func (s *Service) LearnAdopted(tx *store.Tx, region string, c merge.Copy) {
 	s.storePairs(tx, suggestions, region, merge.AdoptedPairs(c))

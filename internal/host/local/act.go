@@ -153,7 +153,7 @@ func (d *Desk) addConsequences(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 // explainWait says what keeps a page from going live although a card's decision has approved it, or is "".
 func explainWait(page desk.Page, c ledger.Card) string {
 	needsSomebody := strings.HasPrefix(page.Detail, status.Waits) || strings.HasPrefix(page.Detail, status.IsSuspended)
-	if c.Item.Kind != desk.ReviewItem || c.Item.TakeDown || !needsSomebody {
+	if c.Item.Kind != desk.ReviewItem || c.Item.TakeDown || !needsSomebody && page.Status != desk.Scheduled {
 		return ""
 	}
 	return page.Detail

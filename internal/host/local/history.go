@@ -137,7 +137,7 @@ func buildProof(tx *store.Tx, e ledger.Entry) desk.Proof {
 			proof.Overridden = append(proof.Overridden, v.Overridden...)
 		}
 	}
-	approved := func(v ledger.Verdict) bool { return !v.Rejected && !v.TakeDown }
+	approved := func(v ledger.Verdict) bool { return v.IsApprovalBy(v.Actor) }
 	for r := rev; r.ID != 0 && (r.ID == rev.ID || !slices.ContainsFunc(r.Verdicts, approved) && !p.IsMaster()); r = ledger.GetRevision(tx, r.Previous) {
 		if (r.Cause == ledger.Saved || r.IsEdit()) && !slices.Contains(proof.EditedBy, r.Actor) {
 			proof.EditedBy = append(proof.EditedBy, r.Actor)

@@ -137,7 +137,7 @@ func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 }
 
 func countItems(tx *store.Tx, out *desk.SiteStatus) {
-	for _, item := range ledger.Inbox(tx, nil, nil, desk.InboxQuery{}).Items {
+	for _, item := range ledger.Inbox(tx, ledger.Viewer{}, desk.InboxQuery{}).Items {
 		out.Open++
 		if item.Due != nil && item.Due.Before(tx.Now()) {
 			out.Overdue++

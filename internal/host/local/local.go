@@ -23,6 +23,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/schedule"
 	"github.com/signoff/signoff/internal/flow/status"
+	"github.com/signoff/signoff/internal/flow/withdraw"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/throttle"
@@ -37,11 +38,13 @@ type Site struct {
 	Runner     *jobs.Runner
 	Scheduler  *schedule.Scheduler
 	Gate       *gate.Gate
+	Withdrawer *withdraw.Withdrawer
 	Throttle   *throttle.Gate
 
-	shown   unsavedShown
-	monitor status.Monitor
-	census  board.Census
+	shown     unsavedShown
+	presences presences
+	monitor   status.Monitor
+	census    board.Census
 }
 
 // A Desk acts for one caller.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/page"
@@ -19,12 +20,17 @@ import (
 func (d *Desk) Overview(ctx context.Context, seen desk.Version) (desk.Overview, error) {
 	for {
 		committed, health := d.DB.Changed(), d.Intake.Health()
+		var snoozeEnds <-chan time.Time
 		out, err := read(d, func(tx *store.Tx) (desk.Overview, error) {
 			out := desk.Overview{
 				Person: d.Person, Name: d.settings().People[d.Person].Name, Admin: d.isAdmin(), Auditor: d.mayAct() != nil,
 				Watching: health.Watching, Problems: append(append([]string{}, d.listProblems(tx)...), health.Problems...),
 			}
-			out.Version = desk.Version(fmt.Sprintf("%d %t %.8s", tx.Version(), out.Watching, disk.Sum([]byte(strings.Join(out.Problems, "\n")))))
+			snoozed := ledger.GetSnoozed(tx, d.Person)
+			if len(snoozed) > 0 { // a timer stands still while the machine sleeps, so it is never long
+				snoozeEnds = time.After(min(snoozed.NextEnd().Sub(tx.Now()), time.Minute))
+			}
+			out.Version = desk.Version(fmt.Sprintf("%d %d %t %.8s", tx.Version(), len(snoozed), out.Watching, disk.Sum([]byte(strings.Join(out.Problems, "\n")))))
 			if out.Version != seen {
 				d.fillOverview(tx, &out)
 			}
@@ -35,6 +41,7 @@ func (d *Desk) Overview(ctx context.Context, seen desk.Version) (desk.Overview, 
 		}
 		select {
 		case <-committed:
+		case <-snoozeEnds:
 		case <-health.Changed:
 		case <-ctx.Done():
 			return out, ctx.Err()
@@ -43,7 +50,8 @@ func (d *Desk) Overview(ctx context.Context, seen desk.Version) (desk.Overview, 
 }
 
 func (d *Desk) fillOverview(tx *store.Tx, out *desk.Overview) {
-	out.Open, out.Unread, out.Queued = ledger.CountInbox(tx, d.assigneeNames(tx)), ledger.Unread(tx, d.Person), d.Queue.Due(tx)
+	out.Open, out.Snoozed = ledger.CountInbox(tx, d.viewer(tx))
+	out.Unread, out.Queued = ledger.Unread(tx, d.Person), d.Queue.Due(tx)
 	out.Returned = len(d.findReturned(tx))
 	out.Lead, out.NoCampaigns = d.isLead(tx), !ledger.HasCampaigns(tx)
 	out.Known, out.Reasons = d.settings().Knows(d.Person), ledger.Reasons(tx, d.Person)

@@ -20,17 +20,24 @@ func (d *Desk) Inbox(_ context.Context, q desk.InboxQuery) (desk.Inbox, error) {
 		return desk.Inbox{}, d.mustBeAdmin("see everyone's items")
 	}
 	return read(d, func(tx *store.Tx) (desk.Inbox, error) {
-		var names []string
-		if !q.All {
-			names = d.assigneeNames(tx)
+		if q.Decided {
+			return d.listDecided(tx, q), nil
 		}
-		inbox := ledger.Inbox(tx, names, d.settings().RegionNames(), q)
+		viewer := d.viewer(tx)
+		if q.All {
+			viewer.Names = nil
+		}
+		inbox := ledger.Inbox(tx, viewer, q)
 		for i := range inbox.Items {
 			d.offerPeople(inbox.Items[i].Form)
 			d.withholdFromItem(&inbox.Items[i])
 		}
 		return inbox, nil
 	})
+}
+
+func (d *Desk) viewer(tx *store.Tx) ledger.Viewer {
+	return ledger.Viewer{Names: d.assigneeNames(tx), Snoozed: ledger.GetSnoozed(tx, d.Person), Regions: d.settings().RegionNames()}
 }
 
 // offerPeople gives a form's fields of people their choices.
@@ -61,6 +68,10 @@ func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
 			out.Ended = (*desk.End)(refused)
 		}
 		d.addDiscussion(tx, c, &out)
+		if until := c.Snoozes[d.Person]; c.Listed() && until.After(tx.Now()) {
+			out.Item.Snoozed = &until
+		}
+		out.Item.Decision = d.findOwnDecision(tx, c)
 		d.offerPeople(out.Item.Form)
 		d.withholdFromItem(&out.Item)
 		return out, nil

@@ -19,7 +19,7 @@ const approved, rejected = string(ledger.Approved), string(ledger.Rejected)
 // the blocking checks of an approval. It returns what the engine and the card are to store.
 func (d *Desk) validateDecision(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine.Decision, ledger.Signature, error) {
 	made := engine.Decision{Actor: d.Person, Comment: decision.Comment, Set: engine.Metadata{}}
-	signature := ledger.Signature{Actor: d.Person, Account: d.Account}
+	signature := ledger.Signature{Actor: d.Person, Account: d.Account, Comment: decision.Comment, Time: tx.Now()}
 	maps.Copy(made.Set, decision.Set)
 	status := strings.ToLower(strings.TrimSpace(made.Set[inbox.ApprovalStatus]))
 	route, refused := chooseRoute(c.Item, strings.TrimSpace(decision.Route), status)
@@ -45,6 +45,7 @@ func (d *Desk) validateDecision(tx *store.Tx, c ledger.Card, decision desk.Decis
 	if !d.Cards.Interpret(tx, c, item, route).Agrees {
 		return made, signature, nil
 	}
+	signature.Agrees = true
 	if status == "" || status == approved || route == c.Item.Accepts && len(c.Item.Rejects) > 0 {
 		made.Set[inbox.ApprovalStatus], made.Set[inbox.RejectionReason] = approved, ""
 	}
@@ -62,6 +63,14 @@ func (d *Desk) validateDecision(tx *store.Tx, c ledger.Card, decision desk.Decis
 			blocks = append(blocks[:named:named], "and more")
 		}
 		return made, signature, refuse(desk.Blocked, "blocked by %s", strings.Join(blocks, "; "))
+	}
+	for _, check := range c.Item.Accepted {
+		if check.Level == desk.Block {
+			signature.Overridden = append(signature.Overridden, check.Check+": "+check.Message+" (accepted before)")
+		}
+	}
+	if busy := d.refuseBusy(tx, c.Page); busy != nil && !decision.Anyway {
+		return made, signature, busy
 	}
 	return made, signature, nil
 }

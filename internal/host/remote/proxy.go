@@ -32,6 +32,18 @@ func (p proxy) Decide(ctx context.Context, in desk.Decision) ([]desk.Outcome, er
 	return call[[]desk.Outcome](ctx, p, "Decide", in)
 }
 
+func (p proxy) Snooze(ctx context.Context, in desk.Snoozing) ([]desk.Outcome, error) {
+	return call[[]desk.Outcome](ctx, p, "Snooze", in)
+}
+
+func (p proxy) Withdraw(ctx context.Context, in desk.Withdrawal) (desk.Outcome, error) {
+	return call[desk.Outcome](ctx, p, "Withdraw", in)
+}
+
+func (p proxy) Attend(ctx context.Context, in desk.Attendance) ([]desk.Presence, error) {
+	return call[[]desk.Presence](ctx, p, "Attend", in)
+}
+
 func (p proxy) Undo(ctx context.Context, in []desk.ItemID) ([]desk.Outcome, error) {
 	return call[[]desk.Outcome](ctx, p, "Undo", in)
 }

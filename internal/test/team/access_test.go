@@ -20,7 +20,7 @@ import (
 // forApprovers are the methods that may answer a remote approver. Any other,
 // including one that is added later, must refuse them for who they are.
 var forApprovers = strings.Fields(`Inbox Review MarkShown Decide Undo Confirm Edit Overview Notices MarkRead Activity Campaigns Pages Board Reassign
-	History Scheduled LiveAt Content Models Instances Trace Start HandOver SetAbsence Comment Comments Returns Revise Resubmit`)
+	Snooze Withdraw Attend History Scheduled LiveAt Content Models Instances Trace Start HandOver SetAbsence Comment Comments Returns Revise Resubmit`)
 
 // An aim is what requests are about. Each of its values is tried in every field of that name.
 type aim map[string][]string
@@ -28,7 +28,7 @@ type aim map[string][]string
 func aimAt(s *sitetest.Site, page, campaign string) aim {
 	a := aim{
 		"Page": {page, ""}, "Campaign": {campaign, ""}, "ID": {campaign, ""}, "Ref": {page}, "Person": {"de1"}, "Deputy": {"fr1"},
-		"Route": {"approve", "reject"}, "Comment": {"why not"}, "To": {"fr1", "now", ""}, "Model": {"request-for-deactivation", "sweep"},
+		"Route": {"approve", "reject"}, "Comment": {"why not"}, "Reason": {"why not"}, "To": {"fr1", "now", ""}, "Model": {"request-for-deactivation", "sweep"},
 		"Control": {"pause", "resume", "retry", "abort", "signal", "halt"}, "Action": {"publish", "unpublish"}, "CopyAction": {"detach", "reset"},
 		"EditKind": {"page"}, "Text": {"Defaced."}, "At": {"now"}, "JobID": {"1"}, "JobKind": {"publish", "delete"}, "NoticeID": {"1"},
 		"string": {page, campaign},

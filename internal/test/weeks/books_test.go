@@ -59,6 +59,10 @@ type books struct {
 	delegations map[delegation][]string
 	overruled   map[embargo]bool // by an admin's command
 
+	approvers     []string // of each approval, oldest first
+	approvedItems map[approvedItem]version
+	withdrawn     map[version]bool // at some time
+
 	live     map[version]bool // at the last check
 	everLive map[version]bool
 	// liveAsMaster has the text of each file that was live before its folder became a region.
@@ -67,17 +71,19 @@ type books struct {
 
 func newBooks(s *shape, read func(file string) string) *books {
 	return &books{
-		shape:        s,
-		read:         read,
-		copies:       map[string]regionalCopy{},
-		texts:        map[string]string{},
-		adopted:      map[version]bool{},
-		approvals:    map[version][]decision{},
-		deputies:     map[string]string{},
-		delegations:  map[delegation][]string{},
-		overruled:    map[embargo]bool{},
-		everLive:     map[version]bool{},
-		liveAsMaster: map[string]string{},
+		shape:         s,
+		read:          read,
+		copies:        map[string]regionalCopy{},
+		texts:         map[string]string{},
+		adopted:       map[version]bool{},
+		approvals:     map[version][]decision{},
+		deputies:      map[string]string{},
+		delegations:   map[delegation][]string{},
+		overruled:     map[embargo]bool{},
+		approvedItems: map[approvedItem]version{},
+		withdrawn:     map[version]bool{},
+		everLive:      map[version]bool{},
+		liveAsMaster:  map[string]string{},
 	}
 }
 
@@ -175,6 +181,7 @@ func (b *books) noteDecision(it item, in instance, person string, approves bool)
 		return
 	}
 	b.approvals[v] = append(b.approvals[v], d)
+	b.approvers, b.approvedItems[approvedItem{it.ID, it.Page, it.Revision, person}] = append(b.approvers, person), v
 	b.rejections = slices.DeleteFunc(b.rejections, func(r rejection) bool { return r.version == v && d.lifts(r) })
 }
 

@@ -16,6 +16,7 @@ const (
 	notItsRegion     rule = "a page is live without its own region's approval"
 	noLegalApproval  rule = "a page is live without the legal approval"
 	onlyItsInitiator rule = "a page is live on its initiator's approval alone"
+	onWithdrawnWord  rule = "a page is live on an approval that was withdrawn"
 	rejectionStands  rule = "a page went live while its rejection stands"
 	beforeItsDate    rule = "a page went live before its master's publishAt"
 	stuckInReview    rule = "a page is in review with no item for anybody"
@@ -52,6 +53,9 @@ func (b *books) check() *breach {
 // judge returns the rule that a live version breaks, or "".
 func (b *books) judge(v version, text string) rule {
 	if broken := b.judgeReview(v, text); broken != "" {
+		if b.withdrawn[v] {
+			return onWithdrawnWord
+		}
 		if b.approvedWithOtherPictures(v, text) {
 			return otherPictures
 		}

@@ -33,6 +33,7 @@ type action struct {
 var actions = []action{
 	{"approve", 60, (*week).approve},
 	{"reject", 12, (*week).reject},
+	{"withdraw", 14, (*week).withdraw},
 	{"start a model", 20, (*week).startModel},
 	{"delegate", 4, (*week).delegate},
 	{"change a deputy", 3, (*week).changeDeputy},
