@@ -168,6 +168,9 @@ func (r *review) heading(w int, full bool) []line {
 	if a := page.Appointment; a != nil {
 		banner(accent, lookOf(desk.Scheduled).mark, r.describeAppointment(*a))
 	}
+	if page.Parent != nil {
+		banner(accent, "↳", page.Parent.Summary())
+	}
 	if page.Waits != "" {
 		banner(accent, "»", page.Waits)
 	}

@@ -23,6 +23,8 @@ type Review struct {
 	Rejection *Rejection `json:"rejection"` // the last, unless an approval came after it
 	// Appointment is when an earlier, approved revision will go live, unless a newer one is approved first.
 	Appointment *Appointment `json:"appointment"`
+	// Parent is set for a page that is made from another region's approved text. Master is then that region's page.
+	Parent *Parent `json:"parent,omitempty"`
 	// Waits says whom the page waits for although somebody has approved it, or which approved page waits for it.
 	Waits string `json:"waits"`
 	// Compared says that an earlier revision was approved, and that the rows'
@@ -102,6 +104,7 @@ const (
 	FromPseudo  Origin = "pseudo"
 	FromPerson  Origin = "person"
 	FromAdopted Origin = "adopted"
+	FromParent  Origin = "parent" // approved by the region that this one follows
 )
 
 // NoSegment is the Segment of a row that is not prose.

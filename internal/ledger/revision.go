@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
@@ -22,7 +20,7 @@ type Revision struct {
 	Page     PageID     `json:"page"`
 	Path     string     `json:"path"`
 	Hash     disk.Hash  `json:"hash"`
-	Master   RevisionID `json:"master,omitempty"`
+	Master   RevisionID `json:"master,omitempty"` // or the parent's approved revision, in a region that follows another
 	Assets   []Asset    `json:"assets,omitempty"`
 	Absent   []string   `json:"absent,omitempty"` // where it would show a file, if one were there
 	Previous RevisionID `json:"previous,omitempty"`
@@ -79,18 +77,6 @@ const MaxAsset = 64 << 20
 type Asset struct {
 	Path string    `json:"path"` // where it goes live
 	Hash disk.Hash `json:"hash"`
-}
-
-// Refusal says why a master's revision wants no copy in a region, or is "".
-func Refusal(master Revision, region string) string {
-	named := func(r string) bool { return strings.EqualFold(r, region) }
-	switch {
-	case master.Draft:
-		return "its master is a draft"
-	case master.Regions != nil && !slices.ContainsFunc(master.Regions, named), slices.ContainsFunc(master.Except, named):
-		return "its master leaves the region out"
-	}
-	return ""
 }
 
 // CountsAs returns the revision whose verdicts and release count for this one.

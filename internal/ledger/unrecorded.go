@@ -18,13 +18,13 @@ const (
 // RecordTask returns the task that brings one address of a region up to date
 // in the repository's record or, with no path, all of them.
 func RecordTask(region, path string) queue.Task {
-	return queue.Task{Lane: RecordLane, Topic: RecordTopic, Payload: region + path}
+	return queue.Task{Lane: RecordLane, Topic: RecordTopic, Payload: strings.ReplaceAll(region, "/", "+") + path}
 }
 
-// ReadRecordTask undoes [RecordTask]. A region's name has no slash, and a path starts with one.
+// ReadRecordTask undoes [RecordTask]. A path starts with a slash, so one in a region's name is written as +.
 func ReadRecordTask(t queue.Task) (region, path string) {
 	region, _, _ = strings.Cut(t.Payload, "/")
-	return region, t.Payload[len(region):]
+	return strings.ReplaceAll(region, "+", "/"), t.Payload[len(region):]
 }
 
 const lastChanges store.Table[time.Time] = "ledger.lastChange"

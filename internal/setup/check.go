@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,7 +58,7 @@ func Check(root string, binder Binder, events func(*site.Settings) []watcher.Eve
 		r.Problems = append(r.Problems, err.Error())
 		return r
 	}
-	r.Problems, r.Warnings = append(r.Problems, s.Problems...), append(r.Warnings, slices.Concat(s.Settings.Warnings(), s.Warnings)...)
+	r.Problems, r.Warnings = append(r.Problems, s.Problems...), append(r.Warnings, slices.Concat(s.Settings.Warnings(), s.Settings.ScopeWarnings(os.DirFS(root)), s.Warnings)...)
 	for _, name := range slices.Sorted(maps.Keys(s.Models)) {
 		r.addModel(s.Models[name], binder)
 	}

@@ -137,7 +137,9 @@ func (f family) intoRegion(address string) string {
 	if link := f.Link(f.copy.Region); link != nil && f.Generator == generator.Unknown && link(address) != address {
 		return link(address)
 	}
-	if first, rest, _ := strings.Cut(address[1:], "/"); f.namesMaster(first) {
+	if parent := "/" + f.Project.Prefix(f.master); f.master.Region != "" && within(address, parent) {
+		address = "/" + strings.TrimPrefix(address[len(parent):], "/")
+	} else if first, rest, _ := strings.Cut(address[1:], "/"); f.namesMaster(first) {
 		address = "/" + rest
 	}
 	return "/" + f.Project.Prefix(f.copy) + address

@@ -69,5 +69,10 @@ func (s *Settings) Reading() string {
 	for _, sec := range s.sections {
 		summary += fmt.Sprintf(" %#v", sec.keys)
 	}
+	for _, r := range s.Regions {
+		if r.From != "" || r.Include != nil || r.Exclude != nil {
+			summary += fmt.Sprintf(" %q %q %q %q", r.Name, r.From, r.Include, r.Exclude)
+		}
+	}
 	return string(disk.Sum([]byte(summary)))
 }

@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -146,7 +147,14 @@ func (p *parser) section(written layoutFile, where []string) (sec section) {
 	sec.masterLine, sec.regionLine = p.doc.Line(master...), p.doc.Line(region...)
 	sec.master, sec.anyRegion = sec.master.forRegion("", p.Language), sec.region.anyRegion()
 	for _, r := range p.s.Regions {
-		spelled := strings.TrimSpace(cmp.Or(p.Regions.details[r.Name].Language, r.Name)) // pt_BR keeps its underscore
+		spelled := strings.TrimSpace(cmp.Or(p.Regions.details[r.Name].Language, path.Base(r.Name))) // pt_BR keeps its underscore
+		if strings.Contains(r.Name, "/") && strings.Count(written.Region, "{region}") != strings.Count("/"+written.Region, "/{region}/") {
+			if !sec.master.oneFile && !sec.holdsData() {
+				p.refuse(at("regions", r.Name), "%q is two folders, and %s has {region} in a name; call the region %s", r.Name, written.Region, strings.ReplaceAll(r.Name, "/", "-"))
+			}
+			sec.copies = append(sec.copies, sec.region.forRegion(r.Language, spelled)) // generators name a file of strings after its language
+			continue
+		}
 		sec.copies = append(sec.copies, sec.region.forRegion(r.Name, spelled))
 	}
 	return sec

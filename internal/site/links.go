@@ -24,11 +24,12 @@ func (p *parser) links() {
 // Link returns the function that points a master's link into region, or nil if
 // the settings leave links alone. With "links: /{region}/", /pod/ and /en/pod/
 // become /fr/pod/. External, relative and anchor-only links stay as they are,
-// as do those to assets and those already in another language.
+// as do those to assets and those already in another language, unless the region follows that one.
 func (s *Settings) Link(region string) func(url string) string {
 	if s.linkBase == "" {
 		return nil
 	}
+	ancestors := s.Ancestors(region)
 	return func(url string) string {
 		target, tail := splitURL(url)
 		rest, ok := strings.CutPrefix(target, s.linkBase)
@@ -36,9 +37,14 @@ func (s *Settings) Link(region string) func(url string) string {
 			return url
 		}
 		first, _, _ := strings.Cut(rest, "/")
+		in := slices.IndexFunc(s.Regions, func(r Region) bool { return isInside(rest+"/", r.Name) })
 		switch {
-		case slices.ContainsFunc(s.Regions, func(r Region) bool { return strings.EqualFold(r.Name, first) }):
+		case in >= 0 && slices.Contains(ancestors, s.Regions[in].Name):
+			return s.linkBase + region + rest[len(s.Regions[in].Name):] + tail
+		case in >= 0:
 			return url
+		case s.masterCountry() != "" && isInside(rest+"/", s.masterCountry()):
+			return s.linkBase + region + rest[len(s.masterCountry()):] + tail
 		case s.namesMaster(first):
 			return s.linkBase + region + rest[len(first):] + tail
 		case s.namesLanguage(first):
@@ -52,6 +58,17 @@ func (s *Settings) Link(region string) func(url string) string {
 func (s *Settings) namesMaster(folder string) bool {
 	sec := s.sections[0]
 	return SameLanguage(folder, s.Language) || folder != "" && sec.region.forRegion(folder, s.Language) == sec.master
+}
+
+// masterCountry returns the master's country and language, such as us/en, where the layout has them in the place of a region's. Else it is "".
+func (s *Settings) masterCountry() string {
+	sec := s.sections[0]
+	before, after, _ := strings.Cut(sec.region.prefix, "{region}")
+	name := strings.TrimSuffix(strings.TrimPrefix(sec.master.prefix, before), after)
+	if !strings.Contains(name, "/") || !IsRegionName(name) || sec.region.forRegion(name, s.Language) != sec.master {
+		return ""
+	}
+	return name
 }
 
 // splitURL cuts before the query or the fragment.

@@ -127,7 +127,7 @@ func parseIn(root, projectRoot string, src []byte) (*Settings, error) {
 		return nil, err
 	}
 	for _, subject := range []func(){
-		p.required, p.generator, p.translators, p.regions, p.layout, p.people, p.ignored, p.project,
+		p.required, p.generator, p.translators, p.regions, p.parents, p.layout, p.people, p.ignored, p.project,
 		p.folders, p.memory, p.xliffFolders, p.agents, p.assets,
 		p.links, p.components, p.glossary, p.checks, p.runner, p.bindings,
 		p.zones, p.campaigns, p.schedules, p.address, p.mail, p.ssh, p.webhooks,

@@ -17,6 +17,9 @@ type regionFile struct {
 	Translator  string
 	Translators yamlfile.List
 	TimeZone    string `yaml:"time_zone"`
+	From        string
+	Include     yamlfile.List
+	Exclude     yamlfile.List
 }
 
 // regionTable is written as names with their details, or as a list of names.
@@ -33,26 +36,47 @@ func (t *regionTable) UnmarshalYAML(n *yaml.Node) error {
 }
 
 // IsRegionName reports whether a name can be a region's, which becomes part of paths and links.
-var IsRegionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*$`).MatchString
+// It may be a country and one of its languages: ch/de.
+var IsRegionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*(/[\pL\pN][\pL\pN_-]*)?$`).MatchString
+
+// impliedLanguage returns the tag that a region's name stands for: itself, or de-CH for ch/de.
+func impliedLanguage(name string) string {
+	country, tag, hasBoth := strings.Cut(name, "/")
+	if !hasBoth {
+		return name
+	}
+	if NamesLanguage(tag + "-" + country) {
+		return tag + "-" + strings.ToUpper(country)
+	}
+	return tag
+}
 
 func (p *parser) regions() {
 	for _, name := range slices.Concat(p.doc.Keys("regions"), p.Regions.listed) {
 		written, where := p.Regions.details[name], at("regions", name)
 		if !IsRegionName(name) {
-			p.refuse(where, "%q cannot name a region; use letters, digits, - and _", name)
+			p.refuse(where, "%q cannot name a region; use letters, digits, - and _, and one / between a country and its language", name)
 		}
 		if i := slices.IndexFunc(p.s.Regions, func(r Region) bool { return strings.EqualFold(r.Name, name) }); i >= 0 {
 			p.refuse(where, "region %q repeats %q; keep one of them", name, p.s.Regions[i].Name)
 			return
 		}
-		if _, ok := ParseTag(name); !ok && written.Language == "" {
+		if i := slices.IndexFunc(p.s.Regions, func(r Region) bool { return isInside(r.Name, name) || isInside(name, r.Name) }); i >= 0 {
+			p.refuse(where, "the pages of %q and %q would lie inside one another; give each its language, as in ch/de and ch/fr", name, p.s.Regions[i].Name)
+		}
+		if _, ok := ParseTag(impliedLanguage(name)); !ok && written.Language == "" {
 			p.refuse(where, `region %q is not named after a language; give it one, as in "%s: {language: fr-CA}"`, name, name)
 		}
 		r := Region{Name: name, Approvers: written.Approvers, Translators: written.Translators}
-		r.Language = p.language(cmp.Or(written.Language, name), at("regions", name, "language"))
+		r.Language = p.language(cmp.Or(written.Language, impliedLanguage(name)), at("regions", name, "language"))
 		r.Translator = p.translatorNamed(cmp.Or(written.Translator, p.Translator), at("regions", name, "translator"))
+		r.Include, r.Exclude = p.scope(name, "include", written.Include), p.scope(name, "exclude", written.Exclude)
 		p.s.Regions = append(p.s.Regions, r)
 	}
+}
+
+func isInside(region, other string) bool {
+	return strings.HasPrefix(strings.ToLower(region), strings.ToLower(other)+"/")
 }
 
 // RegionApprover is the chooser that gives an item to [Settings.Approvers].

@@ -3,13 +3,14 @@ package site
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
 )
 
-// Relocate returns a pointer of the master at a site path as its copy in a region
-// must write it to find the same file, or that file's copy.
+// Relocate returns a pointer of the master, or a parent's copy, at a site path as its copy
+// in a region must write it to find the same file, or that file's copy.
 //
 // A picture among the masters stays as it is, since it goes live beside the copy too.
 func (s *Settings) Relocate(master, region string, p page.Pointer) page.Pointer {
@@ -29,13 +30,14 @@ func (s *Settings) Relocate(master, region string, p page.Pointer) page.Pointer 
 	target := path.Join(above, from, p.Path)
 	inSite := strings.TrimPrefix(target, above)
 	sec, _ := s.sectionOf(place)
+	own := sec.templates()[1+slices.Index(s.RegionNames(), place.Region)]
 	switch other, isPlaced := s.Locate(inSite); {
-	case isPlaced && other.Role == Master && page.Supported(inSite):
+	case isPlaced && other.Region == place.Region && page.Supported(inSite):
 		if p.Form == page.LinkPointer && from == to { // the generator finds the page's translation by its suffix
 			return p
 		}
 		target = above + s.CopyPath(other, region)
-	case p.Form == page.AssetPointer && inSite != target && within(inSite, sec.master.dir()):
+	case p.Form == page.AssetPointer && inSite != target && within(inSite, own.dir()):
 		return p
 	}
 	if path.Join(above, to, p.Path) == target {

@@ -76,6 +76,9 @@ type Region struct {
 	Approvers   []string // groups and people
 	Translator  string   // a key of Settings.Translators, or "" for memory alone
 	Translators []string // the groups and people who get a manual translator's work
+	From        string   // the region whose approved text it follows, or "" for the master
+	// Include and Exclude are its scope, as patterns in lower case. A nil Include is every page.
+	Include, Exclude []string
 }
 
 // RegionNames returns the regions' names, in the settings' order.

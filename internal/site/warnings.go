@@ -22,7 +22,13 @@ func (s *Settings) Warnings() []string {
 	if names := regions(func(r Region) bool { return nobody(r.Approvers...) }); names != "" {
 		warn(`no approvers for %s, so reviews go to %s; name them under "regions"`, names, s.Fallback()[0])
 	}
-	if names := regions(func(r Region) bool { return r.Translator == "" && !SameLanguage(r.Language, s.Language) }); names != "" {
+	needsTranslator := func(r Region) bool {
+		if parent, follows := s.Region(r.From); follows {
+			return !ReadAlike(r.Language, parent.Language)
+		}
+		return !SameLanguage(r.Language, s.Language)
+	}
+	if names := regions(func(r Region) bool { return r.Translator == "" && needsTranslator(r) }); names != "" {
 		warn(`no translator for %s, so new text comes from the memory or stays untranslated; set "translator"`, names)
 	}
 	if names := regions(func(r Region) bool { return s.Translators[r.Translator].Type == Manual && nobody(r.Translators...) }); names != "" {

@@ -49,6 +49,8 @@ const (
 	Pseudo  Wording = "pseudo"
 	Person  Wording = "person" // never overwritten
 	Adopted Wording = "adopted"
+	// Inherited is the approved wording of the region that the copy follows.
+	Inherited Wording = "parent"
 )
 
 // An Origin is what is known of one segment of a copy. What its pointers lead

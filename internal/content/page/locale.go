@@ -76,7 +76,7 @@ func (r *reader) liftRootKey(root *value) {
 // in the copy of that name and language. It is the source itself for any other page.
 func (p *Page) ForCopy(masterName, name, tag string) []byte {
 	edits := slices.Clone(p.menuIdentifiers)
-	if key := p.rootKey; key != nil && sameBaseLanguage(key.form.value, p.opts.Languages[0]) {
+	if key := p.rootKey; key != nil && (sameBaseLanguage(key.form.value, p.opts.Languages[0]) || strings.Contains(masterName, key.form.value)) {
 		edits = append(edits, edit{key.span, key.form.quote(spellLike(key.form.value, masterName, name, tag), p.eol)})
 	}
 	if key := p.arbLocale; key != nil {

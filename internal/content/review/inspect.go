@@ -29,7 +29,7 @@ func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
 	pageLanguage := pc.language(s, region)
 	pc.formsLanguage = pageLanguage
 	in := inspection{pairedCopy: pc, checkedWithNeighbour: map[*pair]bool{}, Checker: check.New(check.Rules{
-		Source: language.Make(s.Language), Target: language.Make(pageLanguage), Region: region,
+		Source: language.Make(pc.sourceLanguage(s)), Target: language.Make(pageLanguage), Region: region,
 		Keep: s.Glossary.Keep, Terms: s.Glossary.For(pageLanguage), Link: s.Link(region), Moved: relocations(pc.Master, s, region),
 	})}
 	switch {
@@ -102,10 +102,18 @@ func (pc *pairedCopy) language(s *site.Settings, region string) string {
 	}
 	on := pc.findPair(func(target *piece) bool { return target.Kind == page.Property && target.Value == own })
 	on.add(check.Language, desk.Warn, "the page says that it is in %s, but this region's language is %s", own, r.Language)
-	if site.SameLanguage(own, s.Language) { // a property left as the master has it
+	if site.SameLanguage(own, pc.sourceLanguage(s)) { // a property left as the master has it
 		return r.Language
 	}
 	return own
+}
+
+// sourceLanguage returns the language of the master, or of the parent's page that stands in its place.
+func (pc *pairedCopy) sourceLanguage(s *site.Settings) string {
+	if pc.Master == nil {
+		return s.Language
+	}
+	return s.SourceLanguage(pc.Master.Name)
 }
 
 // findPair returns the first pair whose target passes a test, or else that of the whole page.

@@ -15,7 +15,7 @@ const checkProse = "prose"
 
 // findKeptProse names what the copy has just as its master does, although it may be prose.
 func (pc *pairedCopy) findKeptProse(s *site.Settings, language string) {
-	if pc.Master == nil || site.RelatedLanguages(s.Language, language) {
+	if pc.Master == nil || site.RelatedLanguages(pc.sourceLanguage(s), language) {
 		return
 	}
 	inMaster, named := map[page.Doubt]bool{}, map[page.Doubt]bool{}

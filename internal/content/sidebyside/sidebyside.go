@@ -95,6 +95,9 @@ func notes(r desk.Review) (notes []string) {
 	} else if r.Unaligned {
 		notes = append(notes, "This page does not match its master piece for piece, so the pairs are a guess.")
 	}
+	if r.Parent != nil {
+		notes = append(notes, r.Parent.Summary())
+	}
 	if r.Waits != "" {
 		notes = append(notes, r.Waits)
 	}

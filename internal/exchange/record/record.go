@@ -94,8 +94,10 @@ func (all Entries) add(e Entry) {
 	}
 }
 
-// File returns the site path of a region's file.
-func File(region string) string { return "/" + Dir + "/" + region + extension }
+// File returns the site path of a region's file. That of ch/de is ch+de.jsonl, as no region has a + in its name.
+func File(region string) string {
+	return "/" + Dir + "/" + strings.ReplaceAll(region, "/", "+") + extension
+}
 
 // Regions returns the regions that have a file at the site at root.
 func Regions(root string) (regions []string, err error) {
@@ -105,7 +107,7 @@ func Regions(root string) (regions []string, err error) {
 	}
 	for _, f := range files {
 		if region, ok := strings.CutSuffix(f.Name(), extension); ok && region != "" && !strings.HasPrefix(region, ".") {
-			regions = append(regions, region)
+			regions = append(regions, strings.ReplaceAll(region, "+", "/"))
 		}
 	}
 	return regions, err

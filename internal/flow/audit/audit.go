@@ -168,9 +168,11 @@ func (a *audit) checkShownFiles(name string, approved *record.Release) error {
 		want, found := approved.Files[file], file
 		a.shown[file] = true
 		hashes, err := a.read(file)
-		if place, ok := a.settings.Locate(name); ok && err == nil && hashes == nil {
-			found = record.BesideMaster(file, name, a.settings.MasterPath(place))
-			hashes, err = a.read(found)
+		for _, source := range a.sourcesOf(name) {
+			if err == nil && hashes == nil {
+				found = record.BesideMaster(file, name, source)
+				hashes, err = a.read(found)
+			}
 		}
 		switch {
 		case err != nil:
@@ -185,6 +187,18 @@ func (a *audit) checkShownFiles(name string, approved *record.Release) error {
 		}
 	}
 	return nil
+}
+
+// sourcesOf returns the pages whose files a copy shows where it has none: its parents', the nearest first, and its master.
+func (a *audit) sourcesOf(name string) (paths []string) {
+	place, ok := a.settings.Locate(name)
+	if !ok {
+		return nil
+	}
+	for _, region := range a.settings.Ancestors(place.Region) {
+		paths = append(paths, a.settings.CopyPath(place, region))
+	}
+	return append(paths, a.settings.MasterPath(place))
 }
 
 func (a *audit) report(name, file string, difference desk.Difference, cause, remedy string) {

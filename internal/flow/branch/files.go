@@ -18,7 +18,7 @@ func (p *plan) planShownFiles(o order, isMerged bool) (changes map[string]disk.H
 		return nil, ""
 	}
 	changes = map[string]disk.Hash{}
-	master := ledger.GetRevision(p.tx, ledger.GetRevision(p.tx, o.release.Revision).Master)
+	master, _ := ledger.GetRevision(p.tx, o.release.Revision).Root(p.tx)
 	for _, path := range slices.Sorted(maps.Keys(o.entry.Live.Files)) {
 		want, name := o.entry.Live.Files[path], p.repo.Name(path)
 		isAbsent := p.files[name] == git.Version{}

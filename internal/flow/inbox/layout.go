@@ -93,6 +93,9 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 			out.Rows = worddiff.Rows(review.Rows(rejected, review.Background{}, nil, settings, p.Region), out.Rows)
 		}
 	}
+	if !c.Item.TakeDown {
+		cards.compareWithParent(tx, p, rev, shown, &out)
+	}
 	out.Rows = append(out.Rows, assetRows(tx, rev, baseline)...)
 	for i := range out.Rows {
 		if c.Item.TakeDown || p.IsMaster() { // nobody is asked about a translation

@@ -52,7 +52,7 @@ func (a applier) applyFamily(planned familyPlan, remake planFunc) (err error) {
 			continue
 		}
 		a.failPage(p, err)
-		if p.Page.IsMaster() { // the copies' plans build on the master's
+		if p.Page.IsMaster() || a.pass.settings.IsFollowed(p.Page.Region) { // the later plans build on this one
 			break
 		}
 	}

@@ -70,6 +70,7 @@ type Request struct {
 
 	fill     func(copyPath, masterPath, region string) bool // which missing copies to make
 	catchUp  func(copyPath, masterPath, region string) bool // which stale copies to bring up to date
+	families []string                                       // to plan, whether or not their files have news
 	adopt    *adoption
 	incoming incoming
 }
@@ -100,11 +101,17 @@ func (in *Intake) Look(ctx context.Context, paths ...string) (topics []string, e
 	in.diskAccess.Lock()
 	defer in.diskAccess.Unlock()
 	r := Request{Paths: slices.Compact(slices.Sorted(slices.Values(paths)))}
-	ps, err := in.take(ctx, r)
-	if err == nil && ps.report.Held != "" && ps.Scan { // it became a scan and met a burst, which must not hide a change to these pages
-		ps, err = in.take(ctx, r)
-	}
+	ps, err := in.takeDespiteBurst(ctx, r)
 	return ps.topics, err
+}
+
+// takeDespiteBurst is for a request about a few pages. If it becomes a scan and meets a burst, that must not hide a change to those.
+func (in *Intake) takeDespiteBurst(ctx context.Context, r Request) (*pass, error) {
+	ps, err := in.take(ctx, r)
+	if err == nil && ps.report.Held != "" && ps.Scan {
+		return in.take(ctx, r)
+	}
+	return ps, err
 }
 
 // Fill makes the missing copies for which want is true.

@@ -154,6 +154,9 @@ func (ps *pass) touch(family string) {
 
 // touchRequested marks the families that the request itself is about.
 func (ps *pass) touchRequested() error {
+	for _, family := range ps.families {
+		ps.touch(family)
+	}
 	all := ps.Scan && ps.site.Assets != strings.Join(ps.settings.Assets, "\n") || ps.adopt != nil
 	all = all || ps.Scan && ps.site.Reading != ps.settings.Reading()
 	return ps.in.DB.View(func(tx *store.Tx) error {
@@ -190,8 +193,11 @@ func (ps *pass) touchRequested() error {
 func (ps *pass) lacksCopy(family ledger.Family) bool {
 	master := family.Master()
 	place, _ := ledger.Locate(ps.settings, master.Path)
-	return master.ID != 0 && slices.ContainsFunc(ps.settings.Regions, func(r site.Region) bool {
+	return slices.ContainsFunc(ps.settings.Regions, func(r site.Region) bool {
 		p, known := family[r.Name]
+		if master.ID == 0 && (!known || r.From == "") {
+			return false
+		}
 		if !known {
 			p = ledger.Page{Path: ps.settings.CopyPath(place, r.Name), Gone: true}
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/engine/store"
@@ -107,7 +108,7 @@ func (ps *pass) explainHeldChange(tx *store.Tx, shownBy ledger.Page, name string
 // preview reads a page without recording it, and says what stands in its way.
 func (ps *pass) preview(p ledger.Page, master ledger.Revision) (parsed *page.Page, note string) {
 	if !p.IsMaster() && !p.Detached {
-		note = ledger.Refusal(master, p.Region)
+		note = cmp.Or(ledger.Refusal(ps.settings, master, p.Path, p.Region), ps.describeParent(p, master))
 	}
 	f := ps.disk.Read(p.Path)
 	if f.Hash == "" {
@@ -124,8 +125,20 @@ func (ps *pass) preview(p ledger.Page, master ledger.Revision) (parsed *page.Pag
 		note = "it is a draft, so it is not rolled out"
 	case p.IsMaster():
 		note = "saving a master rolls it out, and each copy then meets the launchers"
+		leftOut := slices.DeleteFunc(ps.settings.RegionNames(), func(region string) bool { return ledger.Refusal(ps.settings, master, p.Path, region) == "" })
+		if len(leftOut) > 0 && !master.Draft {
+			note += "; it is not for " + strings.Join(leftOut, ", ")
+		}
 	}
 	return parsed, cmp.Or(note, ps.site.Hold)
+}
+
+// describeParent names the region that a copy is made from, or is "".
+func (ps *pass) describeParent(p ledger.Page, master ledger.Revision) string {
+	if parent := ledger.Parent(ps.settings, master, p.Path, p.Region); parent != "" {
+		return "it follows " + parent + ", and is made from what that region has approved"
+	}
+	return ""
 }
 
 // Covers reports whether a path is a folder of the site, or the place of a page whose master is there.
@@ -159,7 +172,7 @@ func Saves(root string, s *site.Settings) (events []watcher.Event) {
 		parsed, err := page.Parse(f.Path, data, s.PageOptions(f.Path))
 		for _, region := range s.Regions {
 			p := ledger.Page{Path: s.CopyPath(place, region.Name), Region: region.Name}
-			if err != nil || seen[p.Path] || place.Region != "" && place.Region != region.Name {
+			if err != nil || seen[p.Path] || place.Region != "" && place.Region != region.Name || place.Region == "" && !s.Takes(region, f.Path) {
 				continue
 			}
 			seen[p.Path] = true

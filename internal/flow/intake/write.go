@@ -19,6 +19,7 @@ func (in *Intake) defineWriting() {
 		Name: rollout.WriteLane, Batch: 512, Handle: in.write, Failed: in.writeFailed, Retry: in.Setup.Forever,
 		Patience: 2 * time.Second, // a copy that is translated by then is written once, not twice
 	})
+	in.Queue.Define(queue.Lane{Name: ledger.FollowLane, Batch: 256, Handle: in.follow, Retry: in.Setup.Forever})
 	in.Queue.Define(queue.Lane{Name: ledger.RecordLane, Batch: 4096, Handle: in.writeRecord, Retry: in.Setup.Forever, Patience: 2 * time.Second})
 }
 

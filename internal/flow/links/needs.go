@@ -1,6 +1,7 @@
 package links
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -192,17 +193,20 @@ func (a *assessment) assessLost(p page.Pointer) {
 	source, _ := a.source(p)
 	switch {
 	case found && a.fallsBack(p), disk.hasFile(a.own.entry, p):
-	case found && to.Region == "":
-		master := a.page(to.ID)
-		if counterpart := ledger.GetFamily(a.tx, master.Family)[a.own.Region]; a.exists(counterpart) {
+	case found && (to.Region == "" || to.Region == a.master.Region):
+		family := ledger.GetFamily(a.tx, a.page(to.ID).Family)
+		counterpart, master := family[a.own.Region], ledger.GetRevision(a.tx, family.Master().Head)
+		if a.exists(counterpart) {
 			a.find(p.Line, desk.Block, "%s would lead nowhere; the region's page is %s", p, a.read(counterpart, counterpart.Head).describe(p))
 			return
 		}
-		why := ledger.Refusal(ledger.GetRevision(a.tx, master.Head), a.own.Region)
-		if why == "" {
-			why = `"signoff rollout" makes it`
+		place, _ := a.Locate(to.Path)
+		name, why := a.CopyPath(place, a.own.Region), ledger.Refusal(a.Settings, master, to.Path, a.own.Region)
+		if why == "" && to.Region != "" && !counterpart.Awaited && counterpart.Head == 0 { // it comes when the parent approves it
+			a.need(ledger.Need{Path: name, Line: p.Line, Fatal: a.isFatal(p)})
+			return
 		}
-		a.refuse(p, a.copyOf(to.Path, a.own.Region), why)
+		a.refuse(p, name, cmp.Or(why, `"signoff rollout" makes it`))
 	case isOwn && a.isFatal(p) && !isAddress(p):
 		a.find(p.Line, desk.Block, "%s is not found, which would fail the site's build; correct or remove it", p)
 	case !isOwn && len(a.rev.Withheld) == 0 && disk.hasFile(a.master.entry, source):

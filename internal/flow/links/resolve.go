@@ -118,7 +118,11 @@ func (r resolver) files(from entry, p page.Pointer) (names []string) {
 		if p.Form == page.LinkPointer && r.Generator.Links.KeepsLanguage {
 			names = append(names, r.copyOf(name, from.Region))
 		}
-		names = append(names, name)
+		// "sale.md" in a copy does not lead to the master's sale.md, unless the generator serves that in its place.
+		isAmongMasters := root == masters && from.Region != "" && p.Form == page.LinkPointer && !path.IsAbs(p.Path)
+		if !isAmongMasters || r.Project.FallsBack() {
+			names = append(names, name)
+		}
 	}
 	return names
 }

@@ -86,7 +86,7 @@ func (n *Notifier) Failure(tx *store.Tx, p ledger.Page, cause string, also ...st
 // Author returns whom to tell about a revision: the person whom it or its
 // master names, else the last git author, else the admins.
 func (n *Notifier) Author(tx *store.Tx, rev ledger.Revision) string {
-	master := ledger.GetRevision(tx, rev.Master)
+	master, _ := rev.Root(tx)
 	candidates := []string{rev.Author, master.Author, master.Commit.Author, rev.Commit.Author}
 	if rev.IsOwnWork() { // so its own commit comes first
 		candidates[2], candidates[3] = candidates[3], candidates[2]

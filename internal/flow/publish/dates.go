@@ -84,11 +84,12 @@ func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) 
 		return t, err
 	}
 	if !p.Detached {
-		master, err := pub.readDates(tx, p.Region, ledger.GetRevision(tx, rev.Master))
+		root, unaligned := rev.Root(tx)
+		master, err := pub.readDates(tx, p.Region, root)
 		if err != nil {
 			return t, err
 		}
-		own = own.withMasterDates(master, rev.Unaligned)
+		own = own.withMasterDates(master, unaligned)
 	}
 	state, zone := ledger.GetCampaign(tx, CampaignOf(tx, p)), pub.setup.Settings().Zone(p.Region)
 	if t.From, err = own.from.moved(state.GoesLive, zone); err != nil {
@@ -114,8 +115,9 @@ func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) 
 // DatesNow returns a hash of the dates that a page and its master have now, to compare with [Publisher.DatesOf].
 func (pub *Publisher) DatesNow(tx *store.Tx, p ledger.Page) string {
 	head := ledger.GetRevision(tx, p.Head)
-	master := head.Master
-	if now := ledger.GetMaster(tx, p.Family); !p.IsMaster() && (master != 0 || !now.Gone) {
+	root, _ := head.Root(tx)
+	master, isTied := root.ID, root.Master == 0 // a parent that is detached has dates of its own
+	if now := ledger.GetMaster(tx, p.Family); !p.IsMaster() && isTied && (master != 0 || !now.Gone) {
 		master = cmp.Or(now.Head, master)
 	}
 	return pub.hashDates(tx, p, head, master)
@@ -127,7 +129,8 @@ func (pub *Publisher) DatesOf(tx *store.Tx, p ledger.Page, r ledger.Release) str
 		return r.Dates
 	}
 	rev := ledger.GetRevision(tx, r.Revision)
-	return pub.hashDates(tx, p, rev, rev.Master)
+	root, _ := rev.Root(tx)
+	return pub.hashDates(tx, p, rev, root.ID)
 }
 
 // noZone is a zone that no date names, so that naming any zone counts as a change.

@@ -266,6 +266,9 @@ func (pub *Publisher) saveLive(tx *store.Tx, p ledger.Page, l ledger.Live) {
 	}
 	l.Changed = ledger.NextChange(tx)
 	was := ledger.PutLive(tx, l)
+	if !p.IsPlain() && pub.setup.Settings().IsFollowed(p.Region) && was.Offered(tx) != l.Offered(tx) {
+		pub.queue.Add(tx, ledger.FollowTask(p.ID))
+	}
 	var paths []string
 	for _, r := range append(was.Releases(), l.Releases()...) {
 		if !slices.Contains(paths, r.Path) {

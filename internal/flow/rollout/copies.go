@@ -113,7 +113,7 @@ func (c *Copies) Load(tx *store.Tx, rev ledger.Revision) (merge.Copy, error) {
 	}
 	var master *page.Page
 	if rev.Master != 0 {
-		if master, err = c.Page(tx, rev.Source(tx)); err != nil {
+		if master, err = c.source(tx, rev.Source(tx)); err != nil {
 			return merge.Copy{}, err
 		}
 	}
@@ -121,6 +121,15 @@ func (c *Copies) Load(tx *store.Tx, rev ledger.Revision) (merge.Copy, error) {
 	restored := merge.Restore(master, p, lineage)
 	c.cacheCopy(rev, restored)
 	return restored, nil
+}
+
+// source returns a revision that copies are made from. A parent's is cut into segments as its own master has it.
+func (c *Copies) source(tx *store.Tx, rev ledger.Revision) (*page.Page, error) {
+	if rev.Master == 0 {
+		return c.Page(tx, rev)
+	}
+	parent, err := c.Load(tx, rev)
+	return parent.Page, err
 }
 
 func (c *Copies) loadKey(rev ledger.Revision) loadKey {

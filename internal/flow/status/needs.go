@@ -23,9 +23,12 @@ func (v View) linkWait(c Copy, wait *publish.Wait) (detail, holder string) {
 	if !wait.Need.Fatal {
 		remedy += `, or an admin runs "signoff publish" on ` + wait.From
 	}
-	switch {
+	switch parents := v.Settings.Ancestors(c.Page.Region); {
 	case c.Live.Due.Back:
 		return fmt.Sprintf("waits for an admin: %s; roll that page back too", wait), site.Admins
+	case other.Page.Head == 0 && !other.Page.Awaited && other.Page.Retired == "" && len(parents) > 0:
+		holder = strings.Join(v.Settings.Approvers(parents[0], ""), ", ")
+		return fmt.Sprintf("waits for %s: %s, which comes when %s has approved it", holder, wait, parents[0]), holder
 	case other.Page.ID == 0 || other.Page.Gone || other.Page.Retired != "":
 		holder = v.Notifier.Author(v.Tx, c.Head)
 		why := cmp.Or(other.Page.Retired, "the region does not have it")

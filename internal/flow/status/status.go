@@ -32,11 +32,13 @@ type Copy struct {
 	Page, Master     ledger.Page
 	Head, MasterHead ledger.Revision
 	Live             ledger.Live
+
+	settings *site.Settings
 }
 
 // isWanted reports whether the master asks for the copy.
 func (c Copy) isWanted() bool {
-	return c.Master.ID != 0 && !c.Master.Gone && !c.Master.IsPlain() && ledger.Refusal(c.MasterHead, c.Page.Region) == ""
+	return c.Master.ID != 0 && !c.Master.Gone && !c.Master.IsPlain() && ledger.Refusal(c.settings, c.MasterHead, c.Master.Path, c.Page.Region) == ""
 }
 
 // Family returns a family's copies, in the order of the regions: those that
@@ -51,7 +53,7 @@ func (v View) Family(name string) (copies []Copy) {
 		if !known {
 			p = ledger.Page{Family: name, Region: region.Name, Gone: true}
 		}
-		c := Copy{p, master, ledger.GetRevision(v.Tx, p.Head), masterHead, ledger.GetLive(v.Tx, p.ID)}
+		c := Copy{p, master, ledger.GetRevision(v.Tx, p.Head), masterHead, ledger.GetLive(v.Tx, p.ID), v.Settings}
 		if !known && c.isWanted() {
 			c.Page.Path = v.Settings.CopyPath(place, region.Name)
 		}
@@ -65,7 +67,7 @@ func (v View) Family(name string) (copies []Copy) {
 // Of returns one page in its family.
 func (v View) Of(p ledger.Page) Copy {
 	master := ledger.GetMaster(v.Tx, p.Family)
-	return Copy{p, master, ledger.GetRevision(v.Tx, p.Head), ledger.GetRevision(v.Tx, master.Head), ledger.GetLive(v.Tx, p.ID)}
+	return Copy{p, master, ledger.GetRevision(v.Tx, p.Head), ledger.GetRevision(v.Tx, master.Head), ledger.GetLive(v.Tx, p.ID), v.Settings}
 }
 
 // Page says where a copy stands.
@@ -102,6 +104,10 @@ func (v View) Page(c Copy) desk.Page {
 	case desk.Scheduled:
 		if waiting != nil {
 			_, out.Holder = v.releaseWait(c, waiting)
+		}
+	case desk.Missing, desk.Outdated:
+		if detail, holder := v.parentWait(c); detail != "" && p.Retired == "" {
+			out.Detail, out.Holder = detail, holder
 		}
 	case desk.Live:
 		since = placed.Time
@@ -200,7 +206,7 @@ func (v View) releasedStatus(c Copy) (status desk.Status, detail string) {
 		return desk.Live, "the region's own file"
 	case c.Head.Draft:
 		return desk.Unpublished, "it is a draft, which the site's build leaves out"
-	case c.Master.ID == 0 && c.Live.Current.Basis == ledger.ByAdoption, c.Master.Gone && !p.Detached:
+	case c.Master.ID == 0 && c.Head.Master == 0 && c.Live.Current.Basis == ledger.ByAdoption, c.Master.Gone && !p.Detached:
 		return desk.Orphan, "it has no master"
 	case p.Detached:
 		return desk.Live, "detached from its master"
@@ -221,5 +227,5 @@ func (v View) isFromNewestMaster(c Copy, rev ledger.Revision) bool {
 	if rev.ID == c.Head.CountsAs() {
 		rev = c.Head
 	}
-	return c.Master.ID == 0 || c.Page.IsMaster() || c.Page.Detached || rev.Master == c.MasterHead.ID || ledger.GetRevision(v.Tx, rev.Master).Hash == c.MasterHead.Hash
+	return c.Page.IsMaster() || c.Page.Detached || rev.Master == c.MasterHead.ID || v.isFromNewestSource(c, rev)
 }

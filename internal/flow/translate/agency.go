@@ -166,14 +166,15 @@ func (s *Service) collectFile(t site.Translator, path string) (skipped []string,
 // for each other one. Units are recognised by their source, since tools renumber them.
 func (s *Service) storeUnits(tx *store.Tx, t site.Translator, file xliff.File, taken map[string]bool) (skipped []string, err error) {
 	p, _ := ledger.PageAt(tx, "/"+strings.TrimPrefix(file.Original, "/"))
-	if p.IsMaster() || s.pairOf(p.Region).translator.Name != t.Name {
+	region, _ := s.Setup.Settings().Region(p.Region)
+	if p.IsMaster() || region.Translator != t.Name {
 		return []string{fmt.Sprintf("skipped %q, which is not a page that %s translates", file.Original, t.Name)}, nil
 	}
 	j, err := s.loadJob(tx, p.ID)
 	if err != nil {
 		return nil, err
 	}
-	pair := s.pairOf(p.Region)
+	pair := s.pairOf(p.Region, j.copy)
 	base, _, _ := strings.Cut(strings.ToLower(pair.target), "-")
 	if file.Target != "" && !strings.HasPrefix(strings.ToLower(file.Target), base) {
 		return []string{fmt.Sprintf("skipped %s, which came back in %s and not %s", p.Path, file.Target, pair.target)}, nil

@@ -41,6 +41,14 @@ func (s *Service) lookUp(tx *store.Tx, p pair, page ledger.PageID, source string
 	if t, ok := s.Setup.Current().Memory.Find(p.target, source); ok {
 		return merge.Answer{XML: t.XML, Wording: merge.Memory, By: t.Label}, true
 	}
+	for _, variant := range p.variants {
+		if xml := memory.Get(tx, keyOf(languagesKey(p.source, variant), source)); xml != nil {
+			return merge.Answer{XML: string(xml), Wording: merge.Memory, By: "approved for " + variant}, true
+		}
+		if t, ok := s.Setup.Current().Memory.Find(variant, source); ok {
+			return merge.Answer{XML: t.XML, Wording: merge.Memory, By: t.Label}, true
+		}
+	}
 	key := p.answerKey(source)
 	xml := answers.Get(tx, key.ID(uint64(page)))
 	if xml == nil {
@@ -55,12 +63,12 @@ func (s *Service) lookUp(tx *store.Tx, p pair, page ledger.PageID, source string
 
 // Learn adds an approved copy's wording to the memory.
 func (s *Service) Learn(tx *store.Tx, region string, c merge.Copy) {
-	s.storePairs(tx, memory, region, merge.Pairs(c))
+	storePairs(tx, memory, s.pairOf(region, c), merge.Pairs(c))
 }
 
 // Forget takes a copy's wording out of the memory, where no other has replaced it.
 func (s *Service) Forget(tx *store.Tx, region string, c merge.Copy) {
-	p := s.pairOf(region)
+	p := s.pairOf(region, c)
 	for _, learned := range merge.Pairs(c) {
 		if key := p.memoryKey(learned.Source); string(memory.Get(tx, key)) == learned.Target {
 			memory.Delete(tx, key)
@@ -70,11 +78,10 @@ func (s *Service) Forget(tx *store.Tx, region string, c merge.Copy) {
 
 // LearnAdopted keeps an adopted copy's wording as suggestions.
 func (s *Service) LearnAdopted(tx *store.Tx, region string, c merge.Copy) {
-	s.storePairs(tx, suggestions, region, merge.AdoptedPairs(c))
+	storePairs(tx, suggestions, s.pairOf(region, c), merge.AdoptedPairs(c))
 }
 
-func (s *Service) storePairs(tx *store.Tx, in store.Bucket, region string, pairs []merge.Pair) {
-	p := s.pairOf(region)
+func storePairs(tx *store.Tx, in store.Bucket, p pair, pairs []merge.Pair) {
 	for _, learned := range pairs {
 		if key := p.memoryKey(learned.Source); string(in.Get(tx, key)) != learned.Target {
 			in.Put(tx, key, []byte(learned.Target))
@@ -84,7 +91,7 @@ func (s *Service) storePairs(tx *store.Tx, in store.Bucket, region string, pairs
 
 // Suggest offers a copy's reviewer the wording that adopted pages have for its pending segments.
 func (s *Service) Suggest(tx *store.Tx, page ledger.Page, c merge.Copy) merge.Copy {
-	p := s.pairOf(page.Region)
+	p := s.pairOf(page.Region, c)
 	return merge.Suggest(c, s.Copies.Target(page), func(source string) string { return p.suggestion(tx, source) })
 }
 
@@ -108,7 +115,7 @@ func (s *Service) Quote(tx *store.Tx, q *Quote, region string, c merge.Copy) {
 	if q.seen == nil {
 		q.seen, q.ByTranslator = map[string]bool{}, map[string]int{}
 	}
-	p := s.pairOf(region)
+	p := s.pairOf(region, c)
 	for _, source := range merge.Sources(c) {
 		key := string(p.answerKey(source))
 		if q.seen[key] {

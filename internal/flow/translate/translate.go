@@ -86,6 +86,8 @@ type pair struct {
 	source, target string
 	// What the keys of its memory and of its answers start with.
 	memoryPrefix, answerPrefix store.Key
+	// variants are the other languages whose memory serves the target where its own has nothing, the nearest first.
+	variants []string
 }
 
 // replacesPseudo reports whether the translator is a real one, and so is asked again for pseudo text.
@@ -93,16 +95,24 @@ func (p pair) replacesPseudo() bool {
 	return p.translator.Name != "" && p.translator.Type != site.Pseudo && p.translator.Type != site.Manual
 }
 
-// pairOf returns a region's translator and languages. Its answers are stored under all the settings
+// pairOf returns a region's translator, and the languages of its copy c. Its answers are stored under all the settings
 // that shape them, so that a translator which is set up anew under the same name is asked again.
-func (s *Service) pairOf(region string) pair {
+func (s *Service) pairOf(region string, c merge.Copy) pair {
 	settings := s.Setup.Settings()
 	r, _ := settings.Region(region)
 	t := settings.Translators[r.Translator]
 	shape := append([]string{t.Name, string(t.Type), t.URL, t.Model, t.Formality, t.Instructions}, t.Command...)
 	sum := sha256.Sum256([]byte(strings.Join(shape, "\x00")))
-	languages := store.Name(language.Make(settings.Language).String()).Name(language.Make(r.Language).String())
-	return pair{t, settings.Language, r.Language, languages, slices.Concat(sum[:8], languages)}
+	source := settings.Language
+	if c.Master != nil {
+		source = settings.SourceLanguage(c.Master.Name)
+	}
+	languages := languagesKey(source, r.Language)
+	return pair{t, source, r.Language, languages, slices.Concat(sum[:8], languages), settings.Variants(r)}
+}
+
+func languagesKey(source, target string) store.Key {
+	return store.Name(language.Make(source).String()).Name(language.Make(target).String())
 }
 
 func (s *Service) loadJob(tx *store.Tx, id ledger.PageID) (j job, err error) {
@@ -114,7 +124,7 @@ func (s *Service) loadJob(tx *store.Tx, id ledger.PageID) (j job, err error) {
 	if j.copy, err = s.Copies.Load(tx, j.head); err != nil {
 		return j, err
 	}
-	j.pair, j.answers = s.pairOf(j.page.Region), map[string]merge.Answer{}
+	j.pair, j.answers = s.pairOf(j.page.Region, j.copy), map[string]merge.Answer{}
 	if j.replacesPseudo() {
 		j.copy = merge.PendingPseudo(j.copy)
 	}

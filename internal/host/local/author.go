@@ -94,7 +94,8 @@ func (d *Desk) addDiscussion(tx *store.Tx, c ledger.Card, out *desk.Review) {
 	d.Cards.Discussion(tx, p).AddThreads(out, ledger.GetRevision(tx, ledger.RevisionID(out.RevisionID)))
 	if ledger.RevisionID(out.RevisionID) == p.Head {
 		out.CanRevise = d.canRevise(tx, p)
-		out.CanReviseMaster = out.Master != "" && d.canRevise(tx, ledger.GetMaster(tx, p.Family))
+		// The review of a following region has its parent's text, and not the master's
+		out.CanReviseMaster = out.Master != "" && out.Parent == nil && d.canRevise(tx, ledger.GetMaster(tx, p.Family))
 		out.CanResubmit = out.Rejection != nil && d.canResubmit(tx, p) && d.describePage(tx, p).Status == desk.Rejected
 	}
 }

@@ -117,8 +117,17 @@ func (d *Desk) runFollowUps(ctx context.Context, topics []string) error {
 	if len(topics) == 0 {
 		return nil
 	}
-	if err := d.Queue.Expedite(ctx, append(topics, publish.CampaignTopic, publish.FileTopic, ledger.RecordTopic)...); err != nil {
+	if err := d.Queue.Expedite(ctx, append(topics, publish.CampaignTopic, publish.FileTopic, ledger.RecordTopic, ledger.FollowLane)...); err != nil {
 		return err
+	}
+	if d.settings().HasFollowers() && !d.Intake.Health().Watching { // nobody else would write the copies that have just followed
+		followers, err := read(d, func(tx *store.Tx) ([]string, error) { return ledger.Followers(tx, d.settings(), topics), nil })
+		if err == nil {
+			err = d.Queue.Expedite(ctx, append(followers, ledger.RecordTopic)...)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	// With nobody running the site, webhooks get a moment. A dead server must not keep the person waiting.
 	if len(d.settings().Webhooks) > 0 && !d.Intake.Health().Watching {

@@ -66,6 +66,7 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 	if d.Existing {
 		d.Branch = branch
 	}
+	d.addScopes(s, pages)
 	d.addStrings(v, s, pages)
 	src, s, err := d.render()
 	if err != nil {
@@ -165,6 +166,7 @@ type draft struct {
 	Ignore       []string
 	Strings      []section // for the site's own strings; they follow Layout
 	AllKeys      bool
+	Include      map[string][]string // the scopes, by region
 }
 
 //go:embed draft.yaml.tmpl

@@ -112,6 +112,9 @@ func (pp *pagePlanner) findAsset(places []assetPlace, found *shown) error {
 			found.assets = append(found.assets, ledger.Asset{Path: place.to, Hash: f.Hash})
 			return nil
 		}
+		if place.from == place.to && pp.borrowFile(place.to, found) {
+			return nil
+		}
 		found.absent = append(found.absent, place.to)
 	}
 	if withheld != "" && !slices.Contains(found.withheld, withheld) {

@@ -132,6 +132,11 @@ func (pp *pagePlanner) findBundle(b bundle, found *shown) error {
 			places = append(places, assetPlace{name, name})
 		}
 	}
+	for _, lent := range pp.lentFiles() {
+		if (pp.p.Furnished || pp.hasPinned(lent.Path)) && strings.HasPrefix(lent.Path, dir+"/") && !pp.f.Assets.Exists(lent.Path) {
+			found.assets = append(found.assets, lent)
+		}
+	}
 	if rules := pp.f.Settings.Generator.Bundles; !pp.p.IsMaster() && pp.f.master.Page.Path != "" && rules.Searched {
 		for _, name := range pp.f.bundleFiles(b, masterDir, "") {
 			switch to := path.Join(dir, name[len(masterDir):]); {

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/merge"
@@ -58,10 +59,14 @@ func (pp *pagePlanner) refusal() string {
 	switch master := pp.f.master.Page; {
 	case pp.p.Detached:
 		return ""
-	case master.Gone && master.Head != 0, master.Head == 0 && pp.head().Master != 0:
+	case pp.parent.State.Page.Detached, master.Head == 0 && pp.parent.Approved.ID != 0 && pp.parent.Approved.Master == 0:
+		return cmp.Or(ledger.Refusal(pp.f.Settings, ledger.Revision{}, pp.p.Path, pp.p.Region), pp.withdrawal())
+	case master.Gone && master.Head != 0, master.Head == 0 && pp.head().Master != 0 && pp.f.regionFollowedBy(pp.head()) == "":
 		return "its master was deleted"
+	case master.Head == 0: // it is the region's own page, or was made from its parent's
+		return pp.withdrawal()
 	}
-	return ledger.Refusal(pp.f.masterHead(), pp.p.Region)
+	return cmp.Or(ledger.Refusal(pp.f.Settings, pp.f.masterHead(), pp.f.master.Page.Path, pp.p.Region), pp.withdrawal())
 }
 
 // remembered is how many revisions back a save's wording is looked for.
@@ -115,12 +120,15 @@ func (pp *pagePlanner) takeSave(saved *page.Page) error {
 
 // masterToFollow returns the master of a copy that is new, if one wants it, and gives it to the copy's revision.
 func (pp *pagePlanner) masterToFollow(rev *ledger.Revision) (*page.Page, error) {
-	head := pp.f.masterHead()
+	head := pp.source()
+	if head.ID == 0 { // it joins its parent once that has approved the page
+		head = pp.f.masterHead()
+	}
 	if head.ID == 0 || pp.refusal() != "" {
 		return nil, nil
 	}
 	rev.Master = head.ID
-	return pp.f.parsed(head)
+	return pp.f.sourcePage(head)
 }
 
 // retire asks for the take-down of a copy that its master no longer wants. Its file stays.
@@ -150,17 +158,23 @@ func (pp *pagePlanner) reinstate() bool {
 // isBehind reports whether the master has changes for the copy, or the copy is to be made.
 // One that was deleted, or missing at adoption, stays so until somebody asks for it.
 func (pp *pagePlanner) isBehind(unfinished, reinstated bool) bool {
-	f, master := pp.f, pp.f.masterHead()
+	f, master := pp.f, pp.source()
+	isAsked := pp.p.Gone && f.Fill != nil && f.Fill(pp.p.Path, f.master.Page.Path, pp.p.Region)
+	if isAsked && pp.parent.Region != "" { // so that it is made as soon as its parent has approved the page
+		pp.p.Awaited = false
+	}
 	returned := reinstated || f.followed.Page.Gone && !f.master.Page.Gone
 	switch {
 	case master.ID == 0 || pp.p.Detached:
 		return false
 	case !pp.p.Gone:
-		return pp.p.Head == 0 || f.revision(pp.head().Master).Hash != master.Hash || pp.isAskedToCatchUp()
-	case unfinished, f.Fill != nil && f.Fill(pp.p.Path, f.master.Page.Path, pp.p.Region):
+		return pp.p.Head == 0 || pp.hasNewSource() || pp.isAskedToCatchUp() && f.regionFollowedBy(pp.head()) == pp.sourceRegion()
+	case unfinished, isAsked, reinstated && isOutOfScope(pp.Was.Page):
 		return true
 	case pp.p.Head != 0:
 		return returned
+	case pp.parent.Region != "":
+		return !pp.p.Awaited
 	}
 	followed := f.revision(f.followed.Page.Head)
 	return (master.Hash != followed.Hash || followed.Draft) && (returned || !pp.p.Awaited)
@@ -169,7 +183,7 @@ func (pp *pagePlanner) isBehind(unfinished, reinstated bool) bool {
 // rollOut merges the master's changes into the copy, or makes it.
 func (pp *pagePlanner) rollOut() error {
 	head := pp.head()
-	rev, from := ledger.Revision{Master: pp.f.master.Page.Head, Cause: ledger.RolledOut}, head
+	rev, from := ledger.Revision{Master: pp.source().ID, Cause: ledger.RolledOut}, head
 	if donor := pp.f.Donors[pp.p.Region]; donor != 0 && !pp.Launch.Saved {
 		rev.Donor, from = donor, pp.f.revision(donor)
 	}
@@ -186,6 +200,9 @@ func (pp *pagePlanner) rollOut() error {
 		rev.SameAs = head.CountsAs()
 		return pp.revise(next, rev, 0)
 	}
+	if pp.parent.Region != "" {
+		pp.interrupt("what " + pp.parent.Region + " has approved changed")
+	}
 	pp.interrupt("its master changed")
 	pp.Rolled, pp.p.Awaited = &next, false
 	return pp.revise(pp.f.Suggest(pp.f.Records, *pp.p, next), rev, events)
@@ -193,28 +210,43 @@ func (pp *pagePlanner) rollOut() error {
 
 // mergeMaster returns the copy as the master now has it, and whether a reviewer has anything new to see.
 func (pp *pagePlanner) mergeMaster(from ledger.Revision) (next merge.Copy, news bool, err error) {
-	master, err := pp.f.parsed(pp.f.masterHead())
+	master, err := pp.f.sourcePage(pp.source())
 	if err != nil {
 		return next, false, err
 	}
 	target := pp.f.Copies.Target(*pp.p)
 	if from.ID == 0 {
-		next, err = merge.New(master, target)
+		if next, err = merge.New(master, target); err == nil {
+			next, err = pp.inherit(next)
+		}
 		return next, true, err
 	}
 	base, err := pp.base(from)
+	before, isSwitched := base, pp.f.regionFollowedBy(from) != pp.sourceRegion()
+	if err == nil && isSwitched {
+		base, err = pp.changeSource(base, from, target)
+	}
 	if err != nil || base.Master == nil {
 		return merge.Unaligned(master, base.Page), true, err
 	}
 	next, flagged, err := merge.Roll(base, master, target)
+	if err == nil {
+		next, err = pp.inherit(next)
+	}
 	if err != nil {
 		return next, false, err
 	}
+	if isSwitched || pp.parent.Region != "" {
+		flagged = len(merge.Flags(next)) > 0
+	}
 	// New dates suspend an appointment, even where the copy has its own.
 	waits := pp.Was.Live.Next != nil || pp.Was.Live.Due != nil
-	redated := master.PublishAt() != base.Master.PublishAt() || master.UnpublishAt() != base.Master.UnpublishAt() ||
-		!master.Timing().SamePeriod(base.Master.Timing())
-	return next, flagged || waits && redated || !bytes.Equal(next.Page.Source, base.Page.Source), nil
+	redated := waits && (hasOtherDates(base.Master, master) || pp.hasOtherRootDates(from))
+	return next, flagged || redated || !bytes.Equal(next.Page.Source, before.Page.Source), nil
+}
+
+func hasOtherDates(was, now *page.Page) bool {
+	return now.PublishAt() != was.PublishAt() || now.UnpublishAt() != was.UnpublishAt() || !now.Timing().SamePeriod(was.Timing())
 }
 
 // isAtRest reports whether head is released, with nobody at work on it, and would go live as it did.
@@ -230,7 +262,8 @@ func (pp *pagePlanner) adopt() (err error) {
 	case pp.p.Head != 0:
 		return pp.markIfStale()
 	case pp.file.Hash == "" && !pp.p.IsMaster() && pp.p.ID == 0:
-		pp.p.Awaited = pp.refusal() == ""
+		pp.p.Retired = pp.refusal()
+		pp.p.Awaited = pp.p.Retired == "" && (pp.parent.Region == "" || pp.parent.State.Page.Head != 0)
 		return nil
 	case pp.file.Hash == "":
 		if pp.Unreadable != "" { // it was never readable, and has been deleted

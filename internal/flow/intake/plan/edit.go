@@ -144,7 +144,9 @@ func (pl Planner) ChangeCopy(in Input, region string, action desk.CopyAction) ([
 			return fmt.Errorf("%s is a master; name one of its copies", pp.p.Path)
 		case action == desk.Detach:
 			pp.Events = append(pp.Events, Event{Event: ledger.Detached, By: pl.By})
-		case master.Head == 0 || master.Gone:
+		case action == desk.Reset && pp.parent.Region != "" && pp.source().ID == 0:
+			return fmt.Errorf("%s follows %s, which has not approved the page; reset it once that has", pp.p.Path, pp.parent.Region)
+		case (master.Head == 0 || master.Gone) && pp.parent.Approved.ID == 0:
 			return fmt.Errorf("%s has no master", pp.p.Path)
 		case action == desk.Attach:
 			pp.Events = append(pp.Events, Event{Event: ledger.Attached, By: pl.By})
@@ -187,5 +189,5 @@ func (pp *pagePlanner) reset() error {
 	if err != nil {
 		return err
 	}
-	return pp.revise(next, ledger.Revision{Master: pp.f.master.Page.Head, Cause: ledger.Reset, Actor: pp.f.By.Person}, watcher.Changed)
+	return pp.revise(next, ledger.Revision{Master: pp.source().ID, Cause: ledger.Reset, Actor: pp.f.By.Person}, watcher.Changed)
 }

@@ -57,12 +57,16 @@ func Addresses(s *site.Settings, member string) (paths []string) {
 	return paths
 }
 
-// newPath returns the address of a page that the ledger lacks, or "" if it has neither file nor master.
+// newPath returns the address of a page that the ledger lacks, or "" if it has no file, master or parent.
 func (pp *pagePlanner) newPath(files []*File) string {
 	if len(files) > 0 {
 		return files[0].Path
 	}
-	if place, family := ledger.Locate(pp.f.Settings, pp.f.master.Page.Path); family != "" {
+	source := pp.f.master.Page.Path
+	if source == "" && pp.parent.Approved.ID != 0 {
+		source = pp.parent.State.Page.Path
+	}
+	if place, family := ledger.Locate(pp.f.Settings, source); family != "" {
 		return pp.f.Settings.CopyPath(place, pp.p.Region)
 	}
 	return ""

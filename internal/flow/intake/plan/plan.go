@@ -5,6 +5,7 @@ package plan
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
@@ -118,6 +119,9 @@ type family struct {
 	Planner
 	Input
 	drafts []rollout.Draft // of all its pages so far, in the order of their ids
+	// draftRegions has the region of each of the drafts.
+	draftRegions []string
+	planned      map[string]Page // the copies so far, by region
 
 	// followed is the master as its copies last saw it, and master is it as planned.
 	followed State
@@ -125,7 +129,7 @@ type family struct {
 }
 
 func (pl Planner) newFamily(in Input) *family {
-	f := &family{Planner: pl, Input: in, followed: in.States[""]}
+	f := &family{Planner: pl, Input: in, followed: in.States[""], planned: map[string]Page{}}
 	if in.FormerStates != nil {
 		f.followed = in.FormerStates[""]
 	}
@@ -135,9 +139,13 @@ func (pl Planner) newFamily(in Input) *family {
 func (f *family) planCopies(master *pagePlanner) (plans []Page) {
 	f.master = master.Page
 	planners := []*pagePlanner{master}
-	for _, region := range f.Settings.Regions {
+	for _, region := range f.Settings.ParentsFirst() {
 		if !master.p.IsPlain() {
-			planners = append(planners, f.planPage(region.Name, (*pagePlanner).takeIn))
+			pp := f.planPage(region.Name, (*pagePlanner).takeIn)
+			planners = append(planners, pp)
+			if f.Settings.IsFollowed(region.Name) {
+				f.planned[region.Name] = pp.Page
+			}
 		}
 	}
 	for _, p := range planners {
@@ -153,6 +161,8 @@ type pagePlanner struct {
 	Page
 	f *family
 	p *ledger.Page // the plan's own
+
+	parent parent
 
 	file      *File           // nil if the disk was not looked at
 	movedFrom string          // the page's address before, if it has another now
@@ -190,6 +200,7 @@ func (f *family) newPage(region string) *pagePlanner {
 	if pp.p.ID == 0 {
 		*pp.p = ledger.Page{Family: f.Input.Family, Region: region, Gone: true}
 	}
+	pp.parent = f.findParent(region, pp.p.Path)
 	return pp
 }
 
@@ -198,10 +209,13 @@ func (pp *pagePlanner) startFrom(s State) {
 	pp.Unreadable, pp.Failure = s.Faults[ledger.Reading].Cause, s.Faults[ledger.Rolling].Cause
 }
 
-// exists reports whether the ledger has the page, or is to have it.
+// exists reports whether the ledger has the page, or is to have it. One that a scope
+// leaves out is recorded though it was never made, so that it is made when the scope takes it in.
 func (pp *pagePlanner) exists() bool {
-	return pp.p.ID != 0 || pp.p.Head != 0 || pp.p.Awaited || pp.Unreadable != "" || pp.Failure != ""
+	return pp.p.ID != 0 || pp.p.Head != 0 || pp.p.Awaited || pp.Unreadable != "" || pp.Failure != "" || isOutOfScope(*pp.p) && !pp.f.master.Page.Gone
 }
+
+func isOutOfScope(p ledger.Page) bool { return strings.HasSuffix(p.Retired, ledger.OutOfScope) }
 
 func (pp *pagePlanner) takeIn() error {
 	switch {

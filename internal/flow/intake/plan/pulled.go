@@ -97,6 +97,9 @@ func (pp *pagePlanner) readCommit(base []byte, c ledger.PulledCommit) (commit me
 	}
 	master := pp.f.master.Page.Path
 	commit.Base, commit.Master, commit.MasterBefore = parse(pp.p.Path, base), parse(master, c.Master), parse(master, c.MasterBefore)
+	if pp.f.regionFollowedBy(pp.head()) != "" { // what the master said then is not what the copy was made from
+		commit.Master, commit.MasterBefore = nil, nil
+	}
 	commit.By = pp.f.revisionBy(c.Commit, "").Actor
 	return commit, nil
 }

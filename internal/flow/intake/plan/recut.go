@@ -23,6 +23,11 @@ func (pp *pagePlanner) followRecut() error {
 		return nil
 	}
 	next = pp.settled(next, head)
+	if pp.parent.Region != "" && pp.f.regionFollowedBy(head) == pp.parent.Region {
+		if next, err = pp.inherit(next); err != nil {
+			return err
+		}
+	}
 	next.Recut = false
 	pp.interrupt("other parts of the page are now translated")
 	pp.Rolled = &next

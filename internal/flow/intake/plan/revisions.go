@@ -32,11 +32,7 @@ func (pp *pagePlanner) head() ledger.Revision { return pp.f.revision(pp.p.Head) 
 
 // base returns a revision to build the next on: what its approval overrode is settled.
 func (pp *pagePlanner) base(rev ledger.Revision) (c merge.Copy, err error) {
-	if rev.ID >= rollout.FirstDraftID {
-		c = pp.f.drafts[rev.ID-rollout.FirstDraftID].Copy
-	} else {
-		c, err = pp.f.Copies.Load(pp.f.Records, rev)
-	}
+	c, err = pp.f.load(rev)
 	if err != nil {
 		return c, err
 	}
@@ -76,6 +72,7 @@ func (pp *pagePlanner) addRevision(next merge.Copy, rev ledger.Revision, events 
 		d.Account = pp.f.By.Account
 	}
 	pp.Drafts, pp.f.drafts = append(pp.Drafts, d), append(pp.f.drafts, d)
+	pp.f.draftRegions = append(pp.f.draftRegions, pp.p.Region)
 	pp.Launch.Events |= events
 	return nil
 }

@@ -55,7 +55,7 @@ func IsAsAdopted(tx *store.Tx, head ledger.Revision) bool {
 // It keeps its release.
 func (pp *pagePlanner) markIfStale() error {
 	head := pp.head()
-	if pp.file.MadeFrom == nil || pp.file.Hash != head.Hash || len(pp.Drafts) > 0 || head.Master == 0 || !IsAsAdopted(pp.f.Records, head) {
+	if pp.file.MadeFrom == nil || pp.file.Hash != head.Hash || len(pp.Drafts) > 0 || head.Master == 0 || pp.f.regionFollowedBy(head) != "" || !IsAsAdopted(pp.f.Records, head) {
 		return nil
 	}
 	c, err := pp.f.Copies.Load(pp.f.Records, head)
@@ -77,7 +77,7 @@ func (pp *pagePlanner) isAskedToCatchUp() bool {
 // catchUpWith returns a stale revision brought up to date with a person's edit, and whether
 // the edit deals with what the master has changed. One that does not leaves the copy stale.
 func (pp *pagePlanner) catchUpWith(stale ledger.Revision, edit merge.Commit) (next merge.Copy, updates bool) {
-	if stale.MadeFrom == "" || pp.p.Detached || pp.waitsForMaster() || pp.refusal() != "" {
+	if stale.MadeFrom == "" || pp.p.Detached || pp.parent.Region != "" || pp.waitsForMaster() || pp.refusal() != "" {
 		return next, false
 	}
 	rolled, _, err := pp.mergeMaster(stale)

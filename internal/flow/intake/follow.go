@@ -1,0 +1,35 @@
+package intake
+
+import (
+	"context"
+	"errors"
+
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/ledger"
+)
+
+// follow plans the families of the pages whose approved text has changed, for the regions that follow theirs.
+func (in *Intake) follow(ctx context.Context, batch []queue.Task) (queue.Record, error) {
+	var r Request
+	err := in.DB.View(func(tx *store.Tx) error {
+		for _, t := range batch {
+			p, _ := ledger.GetPage(tx, ledger.PageOf(t.Payload))
+			r.families = append(r.families, p.Family)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	in.diskAccess.Lock()
+	defer in.diskAccess.Unlock()
+	ps, err := in.takeDespiteBurst(ctx, r)
+	if err == nil && ps.report.Held != "" {
+		err = errors.New(ps.report.Held)
+	}
+	if err != nil {
+		return nil, queue.Hold(err, rest)
+	}
+	return nil, nil
+}
