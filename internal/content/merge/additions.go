@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/content/sentence"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -72,8 +73,8 @@ func (m *merger) scale() float64 {
 	source, target := 1.0, 1.0
 	for i, o := range m.old.Lineage.Segments {
 		if o.From != Local && !o.Loose && !o.isSource() {
-			source += estimateLength(m.base.Segments[o.From].Text.Plain())
-			target += estimateLength(m.ours.Segments[i].Text.Plain())
+			source += sentence.Length(m.base.Segments[o.From].Text.Plain())
+			target += sentence.Length(m.ours.Segments[i].Text.Plain())
 		}
 	}
 	return target / source

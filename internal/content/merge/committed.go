@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/content/sentence"
 )
 
 // A Commit is a person's edit of a version of a page that need not be its newest.
@@ -197,8 +198,8 @@ func (x *crossing) followsSource(text page.Text, source int, was *Excerpt) bool 
 		return true
 	}
 	before, now := was.text(x.ours.Master), x.ours.Master.Segments[source].Text
-	if figures := set(numbers(now.Plain())); !slices.Equal(set(numbers(before.Plain())), figures) {
-		return len(figures) > 0 && slices.Equal(set(numbers(text.Plain())), figures)
+	if figures := set(sentence.Numbers(now.Plain())); !slices.Equal(set(sentence.Numbers(before.Plain())), figures) {
+		return len(figures) > 0 && slices.Equal(set(sentence.Numbers(text.Plain())), figures)
 	}
 	// One who only mended a link has not seen to the source's new words.
 	if before.XML() != now.XML() && slices.ContainsFunc(x.Base.Segments, func(s page.Segment) bool { return s.Text.XML() == text.XML() }) {

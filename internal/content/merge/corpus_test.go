@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/content/sentence"
 	"github.com/signoff/signoff/internal/test/testenv"
 )
 
@@ -224,5 +225,27 @@ func keepsEveryWord(t *testing.T, c, next Copy) {
 		if !slices.Contains(kept, s.Text.XML()) {
 			t.Errorf("lost %q", s.Text.XML())
 		}
+	}
+}
+
+func TestMostOfTheGlossarysParagraphsPairBySentence(t *testing.T) {
+	paragraphs, divided := 0, 0
+	for _, name := range englishPages(t) {
+		for _, language := range translations(t, name) {
+			c := Align(read(t, "content", "en", name), read(t, "content", language, name), Target{})
+			for i, o := range c.Lineage.Segments {
+				if o.From == Local || o.Loose || len(sentence.Split(c.Master.Segments[o.From].Text)) == 1 {
+					continue
+				}
+				paragraphs++
+				if len(c.Sentences(i)) > 1 {
+					divided++
+				}
+			}
+		}
+	}
+	t.Logf("%d of %d paragraphs with several sentences are divided", divided, paragraphs)
+	if divided*10 < paragraphs*8 || paragraphs == 0 {
+		t.Error("that is under 80%")
 	}
 }

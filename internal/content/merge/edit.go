@@ -16,7 +16,7 @@ func Retype(c Copy, segment int, typed, by string) (Copy, error) {
 		return c, err
 	}
 	if o := &c.Lineage.Segments[segment]; p != c.Page || o.flagged() || o.Wording == Pending || c.isFuzzy(segment) {
-		*o = o.edited(by)
+		*o = o.reworded(by, c.Page.Segments[segment].Text, p.Segments[segment].Text)
 	}
 	return c.withPage(p.Confirm(segment)), nil
 }
@@ -78,7 +78,9 @@ func TakeProposal(c Copy, segment int, by string) (Copy, error) {
 	if err != nil {
 		return c, err
 	}
-	c.Lineage.Segments[segment] = Origin{From: o.From, Wording: proposal.Wording, By: proposal.By, KeptBy: by, Loose: o.Loose, Previous: c.version(segment)}
+	taken := proposal.origin(o.From)
+	taken.KeptBy, taken.Loose, taken.Previous = by, o.Loose, c.version(segment)
+	c.Lineage.Segments[segment] = taken
 	return c.withPage(p.Confirm(segment)), nil
 }
 
@@ -105,7 +107,7 @@ func TakePrevious(c Copy, segment int, by string) (Copy, error) {
 			p = recoded
 		}
 	}
-	c.Lineage.Segments[segment] = Origin{From: o.From, Wording: o.Previous.Wording, By: o.Previous.By, KeptBy: by, Loose: o.Loose}
+	c.Lineage.Segments[segment] = Origin{From: o.From, Wording: o.Previous.Wording, By: o.Previous.By, Shares: o.Previous.Shares, KeptBy: by, Loose: o.Loose}
 	return c.withPage(p.Confirm(segment)), nil
 }
 

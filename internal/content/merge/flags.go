@@ -15,6 +15,7 @@ const (
 	CheckMarkup       = "markup"
 	CheckConflict     = "conflict"
 	CheckOutdated     = "outdated"
+	CheckReplaced     = "replaced"
 )
 
 // A Flag is something that a reviewer must look at.

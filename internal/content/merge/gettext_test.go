@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -137,7 +138,8 @@ func TestContextsAreTranslatedAndRememberedApart(t *testing.T) {
 		t.Fatal(err)
 	}
 	const verb, state = `Open <g id="1">(verb)</g>`, `Open <g id="1">(state of a shop)</g>`
-	if note := Notes(c)[verb]; !strings.HasPrefix(note, "Context: verb. On the button") {
+	needs := Needs(c, knownFrom(nil))
+	if note := needs[slices.IndexFunc(needs, func(n Need) bool { return n.Source == verb })].Note; !strings.HasPrefix(note, "Context: verb. On the button") {
 		t.Errorf("the note is %q", note)
 	}
 	c, _ = Translate(c, Target{}, map[string]Answer{verb: {XML: `Ouvrir <g id="1">(verbe)</g>`, Wording: Machine}, state: {XML: "Ouvert", Wording: Machine}})

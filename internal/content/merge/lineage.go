@@ -60,6 +60,10 @@ type Origin struct {
 	Wording Wording `json:"is"`
 	By      string  `json:"by,omitempty"`     // the person, the translator, or the memory's label
 	KeptBy  string  `json:"keptBy,omitempty"` // who chose this wording over a change of its source
+	// Shares are the sentences that somebody else worded.
+	Shares []Share `json:"shares,omitempty"`
+	// Replaced says that adopted wording went whole, because its sentences could not be paired.
+	Replaced bool `json:"replaced,omitempty"`
 
 	// Loose wording may say more or less than its source, as when a translator
 	// merged or split paragraphs. It is never overwritten.
@@ -94,6 +98,13 @@ type Version struct {
 	Source  Excerpt `json:"source,omitzero"`
 	Wording Wording `json:"is"`
 	By      string  `json:"by,omitempty"`
+	Shares  []Share `json:"shares,omitempty"`
+	Unsure  bool    `json:"unsure,omitempty"` // it may not say what Source does, so none of its sentences is kept
+}
+
+// origin is that of the wording once it is in the page again.
+func (v Version) origin(from int) Origin {
+	return Origin{From: from, Wording: v.Wording, By: v.By, Shares: v.Shares, Unsure: v.Unsure}
 }
 
 // A Note is a change of the master that the page did not take, and that belongs
@@ -163,7 +174,7 @@ func Accepted(c Copy) Copy {
 	l.Outdated, l.Since, l.Notes, l.Removed = false, "", nil, nil
 	for i, o := range l.Segments {
 		o.Unsure = o.Unsure || c.isFuzzy(i) || o.olderSource() != nil || o.OtherForm != nil || o.Claimed
-		o.Previous = nil
+		o.Previous, o.Replaced = nil, false
 		l.Segments[i] = o.settled()
 	}
 	return c

@@ -68,7 +68,7 @@ func (m *merger) outcomeOfUpdate(w wording, j int) wording {
 	case o.olderSource().is(now):
 		*o = o.settled()
 	case o.Previous != nil && o.Previous.Source.is(now) && o.Wording != Person:
-		w.typed, *o = o.Previous.Text.Raw, Origin{From: j, Wording: o.Previous.Wording, By: o.Previous.By}
+		w.typed, *o = o.Previous.Text.Raw, o.Previous.origin(j)
 	case m.inParallel && o.Wording == Person && areCodesCrossed(before, now, m.ours.Segments[w.segment].Text):
 		o.Conflict = &Conflict{Was: *was}
 	case before.XML() == now.XML() && !o.isSource() && !m.master.HasChoice(j): // a copy's forms have other codes
@@ -117,7 +117,7 @@ func (m *merger) wordingFor(j int) wording {
 	now := m.master.Segments[j].Text
 	if k := slices.IndexFunc(m.lineage.Removed, func(v Version) bool { return v.Source.is(now) }); k >= 0 {
 		v := m.lineage.Removed[k]
-		w.typed, w.origin = v.Text.Raw, Origin{From: j, Wording: v.Wording, By: v.By}
+		w.typed, w.origin = v.Text.Raw, v.origin(j)
 		m.lineage.Removed = slices.Delete(m.lineage.Removed, k, k+1)
 	}
 	return w

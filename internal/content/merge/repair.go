@@ -133,7 +133,9 @@ func (c Copy) withNewPropsPending() Copy {
 	c.Lineage.Segments = slices.Clone(c.Lineage.Segments)
 	for i, o := range c.Lineage.Segments {
 		if o.isMachines() && o.From != Local && !o.flagged() && !o.Loose && UntranslatedProps(c.Master.Segments[o.From].Text, c.Page.Segments[i].Text) != nil {
-			c.Lineage.Segments[i] = Origin{From: o.From, Wording: Pending, Previous: c.version(i)}
+			previous := c.version(i)
+			previous.Unsure = true // its sentences have the props untranslated
+			c.Lineage.Segments[i] = Origin{From: o.From, Wording: Pending, Previous: previous}
 		}
 	}
 	return c

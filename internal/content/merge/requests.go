@@ -9,15 +9,30 @@ import (
 )
 
 func (c Copy) needsTranslation(o Origin) bool {
-	return o.From != Local && (o.Wording == Pending || o.Conflict != nil && o.Conflict.Proposal == nil && untranslated(c.Master, o.From).Wording == Pending)
+	return o.From != Local && (o.Wording == Pending || o.has(Pending) && o.Conflict == nil ||
+		o.Conflict != nil && o.Conflict.Proposal == nil && untranslated(c.Master, o.From).Wording == Pending)
 }
 
-// requests returns the request of each segment that needs translating. master is the copy's, or has its segments.
-func (c Copy) requests(master *page.Page) map[int]*page.Request {
-	wanted := map[int]*page.Request{}
+// Known returns the translation of a source that needs no translator, if there is one.
+// An answer whose wording is Pending has been asked for, and is on its way.
+type Known func(source string) (Answer, bool)
+
+func knownFrom(answers map[string]Answer) Known {
+	return func(source string) (Answer, bool) {
+		a, ok := answers[source]
+		return a, ok
+	}
+}
+
+// orders returns the order of each segment that needs translating. master is the copy's, or has its segments.
+func (c Copy) orders(master *page.Page, known Known) map[int]order {
+	wanted := map[int]order{}
 	for i, o := range c.Lineage.Segments {
-		if c.needsTranslation(o) {
-			wanted[i] = c.request(master, i)
+		if !c.needsTranslation(o) {
+			continue
+		}
+		if ordered := c.order(master, i, known); ordered.parts != nil || o.Wording == Pending || o.Conflict != nil {
+			wanted[i] = ordered
 		}
 	}
 	return wanted
@@ -31,41 +46,45 @@ func inOrder[T any](bySegment map[int]T) []T {
 	return lists.Map(slices.Sorted(maps.Keys(bySegment)), func(i int) T { return bySegment[i] })
 }
 
-// Sources returns the distinct XML that needs translating, in the page's order: that
-// of pending segments, and of conflicts that have no proposal. A message with
-// plural forms has a source for each form of the copy's language.
-func Sources(c Copy) []string {
-	c = c.editable()
-	var sources []string
-	for _, r := range inOrder(c.requests(c.Master)) {
-		sources = append(sources, r.Sources...)
-	}
-	return lists.Distinct(sources)
+// A Need is a text whose translation a copy needs: a segment, a sentence of one, or one form of a message.
+type Need struct {
+	Source    string // as XML
+	Segment   int
+	Paragraph string // the words around a sentence
+	Note      string // for a person who translates it
 }
 
-// Notes returns, for those of Sources that need one, a note for a person who translates them.
-func Notes(c Copy) map[string]string {
+// Needs returns what pending segments and conflicts with no proposal need, in the page's order and with
+// any repeats. That depends on what is known, since a paragraph with a known sentence needs only its others.
+func Needs(c Copy, known Known) (needs []Need) {
 	c = c.editable()
-	notes := map[string]string{}
-	for _, r := range inOrder(c.requests(c.Master)) {
-		for k, source := range r.Sources {
-			if notes[source] == "" {
-				notes[source] = r.Note(k)
+	wanted := c.orders(c.Master, known)
+	for _, i := range slices.Sorted(maps.Keys(wanted)) {
+		o := wanted[i]
+		for k, source := range o.sources() {
+			need := Need{Source: source, Segment: i}
+			if o.parts == nil {
+				need.Note = o.whole.Note(k)
+			} else if source != o.whole.Sources[0] {
+				need.Paragraph = c.Master.Segments[c.Lineage.Segments[i].From].Text.Plain()
 			}
+			needs = append(needs, need)
 		}
 	}
-	return notes
+	return needs
+}
+
+// Sources returns the distinct XML of what a copy needs if nothing is known.
+func Sources(c Copy) []string {
+	return lists.Distinct(lists.Map(Needs(c, knownFrom(nil)), func(n Need) string { return n.Source }))
 }
 
 // answersTo returns the XML that answers a request, and the answer that its wording is
-// credited to: the memory only if all is from there. ok is false if any is missing.
-func answersTo(r *page.Request, answers map[string]Answer) (xml []string, credit Answer, ok bool) {
+// credited to: the memory only if all is from there.
+func answersTo(r *page.Request, answers map[string]Answer) (xml []string, credit Answer) {
 	credit.Wording = Memory
 	for _, source := range r.Sources {
-		answer, found := answers[source]
-		if !found {
-			return nil, Answer{}, false
-		}
+		answer := answers[source]
 		xml = append(xml, answer.XML)
 		if credit.Wording == Memory {
 			credit = answer
@@ -74,7 +93,7 @@ func answersTo(r *page.Request, answers map[string]Answer) (xml []string, credit
 	if xml == nil { // it has no words but its library's
 		credit.Wording = Copied
 	}
-	return xml, credit, true
+	return xml, credit
 }
 
 // messagePairs returns a pair for each form of a message that is asked for by itself.

@@ -28,6 +28,7 @@ func Roll(c Copy, master *page.Page, t Target) (next Copy, flagged bool, err err
 	if c.Lineage.Unaligned || err != nil {
 		next = switchMaster(c, master)
 	}
+	next = rearrangeSentences(next)
 	return next, len(Flags(next)) > 0, nil
 }
 

@@ -144,7 +144,7 @@ func (s *save) attributeEdits() {
 		}
 		o, text := Origin{From: Local}.edited(s.by), s.page.Segments[i].Text
 		if old != none {
-			o = s.last.Lineage.Segments[old].edited(s.by)
+			o = s.last.Lineage.Segments[old].reworded(s.by, s.last.Page.Segments[old].Text, text)
 		}
 		if began != nil && began[i] != none && then[began[i]].Outdated != nil {
 			if stale := then[began[i]]; old == none || stale.From == o.From {
@@ -242,7 +242,7 @@ func (s *save) withReplacedWording(o Origin) Origin {
 // wording, and not of the translation that has replaced it.
 func (s *save) editedStale(old int, text page.Text) *Excerpt {
 	o := s.last.Lineage.Segments[old]
-	if o.Previous == nil || o.isSource() || o.Wording == Person || o.Previous.Source.is(s.last.Master.Segments[o.From].Text) {
+	if o.Previous == nil || o.isSource() || o.Wording == Person && o.Shares == nil || o.Previous.Source.is(s.last.Master.Segments[o.From].Text) {
 		return nil
 	}
 	if r := resemblance(o.Previous.Text.text(s.last.Page), text); r >= editedAndMoved && r > resemblance(s.last.Page.Segments[old].Text, text) {

@@ -80,7 +80,7 @@ func stored(t tester, c Copy) Copy {
 //	translate, accept          translate into capitals; approve
 //	answer                     translate by "source => answer" lines
 //	keep N, proposal N, previous N, retype N
-//	want, flags, sources, origins, pairs, shown N   compare
+//	want, flags, sources, origins, pairs, shown N, sentences N   compare
 type scenario struct {
 	*testing.T
 	masterName string
@@ -214,6 +214,11 @@ func (s *scenario) report(verb string, n int) (report string, checks bool) {
 		for _, f := range Flags(s.history[0]) {
 			fmt.Fprintf(&b, "%s %d: %s\n", f.Check, f.Segment, f.Message)
 		}
+		for i, o := range s.history[0].Lineage.Segments {
+			if o.Replaced {
+				fmt.Fprintln(&b, CheckReplaced, i)
+			}
+		}
 	case "sources":
 		for _, source := range Sources(s.history[0]) {
 			fmt.Fprintln(&b, source)
@@ -230,6 +235,13 @@ func (s *scenario) report(verb string, n int) (report string, checks bool) {
 	case "pairs":
 		for _, p := range Pairs(s.history[0]) {
 			fmt.Fprintln(&b, p.Source, "=>", p.Target)
+		}
+	case "sentences":
+		for _, one := range s.history[0].Sentences(n) {
+			fmt.Fprintf(&b, "%s => %s (%s)\n", one.Source.XML(), one.Target.XML(), one.Wording)
+		}
+		if share, ok := s.history[0].NewShare(n); ok {
+			fmt.Fprintln(&b, "new:", share.Wording)
 		}
 	case "shown":
 		was, _ := s.history[0].OldSource(n)

@@ -3,12 +3,12 @@ package merge
 import (
 	"cmp"
 	"math"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/content/sentence"
 )
 
 // traits are what a passage keeps when it is translated.
@@ -39,18 +39,11 @@ func traitsOf(l *layout, piece int) traits {
 			continue
 		}
 		plain := s.Text.Plain()
-		t.length += estimateLength(plain)
+		t.length += sentence.Length(plain)
 		t.sentences += sentences(plain)
-		t.numbers = append(t.numbers, numbers(plain)...)
-		t.words = append(t.words, stems(plain)...)
-		for _, c := range s.Text.Codes() {
-			switch {
-			case c.URL != "":
-				t.codes = append(t.codes, lastName(c.URL))
-			case c.Close == "" && c.Kind != page.BreakCode && c.Kind != page.TagCode:
-				t.codes = append(t.codes, squeeze(c.Open))
-			}
-		}
+		t.numbers = append(t.numbers, sentence.Numbers(plain)...)
+		t.words = append(t.words, sentence.Stems(plain)...)
+		t.codes = append(t.codes, sentence.Codes(s.Text)...)
 	}
 	t.codes, t.numbers, t.words = set(t.codes), set(t.numbers), set(t.words)
 	return t
@@ -68,24 +61,6 @@ func (t traits) join(u traits) traits {
 	return t
 }
 
-// estimateLength returns a text's length, in about the letters that English would take.
-func estimateLength(s string) float64 {
-	length := 0.0
-	for _, c := range s {
-		switch {
-		case unicode.Is(unicode.Han, c):
-			length += 3
-		case unicode.Is(unicode.Hangul, c):
-			length += 2.2
-		case unicode.In(c, unicode.Hiragana, unicode.Katakana):
-			length += 1.5
-		default:
-			length++
-		}
-	}
-	return length
-}
-
 func sentences(s string) int {
 	n := 1
 	runes := []rune(s)
@@ -95,42 +70,6 @@ func sentences(s string) int {
 		}
 	}
 	return n
-}
-
-// numbers returns each run of digits, in ASCII whatever its script.
-func numbers(s string) []string {
-	runs := strings.FieldsFunc(s, func(c rune) bool { return !unicode.IsDigit(c) })
-	for i, run := range runs {
-		runs[i] = strings.Map(func(c rune) rune {
-			zero := c
-			for unicode.IsDigit(zero - 1) {
-				zero--
-			}
-			return '0' + (c-zero)%10
-		}, run)
-	}
-	return runs
-}
-
-// stems returns the first letters of each long word or abbreviation in Latin script.
-func stems(s string) []string {
-	const size = 5
-	var found []string
-	for word := range strings.FieldsFuncSeq(s, func(c rune) bool { return !unicode.Is(unicode.Latin, c) }) {
-		if letters := []rune(strings.ToLower(word)); len(letters) >= size || len(letters) > 1 && word == strings.ToUpper(word) {
-			found = append(found, string(letters[:min(size, len(letters))]))
-		}
-	}
-	return found
-}
-
-// lastName returns the part of an address that pointing it into a region leaves alone.
-func lastName(url string) string {
-	if i := strings.IndexAny(url, "?#"); i > 0 {
-		url = url[:i]
-	}
-	name, _, _ := strings.Cut(strings.TrimPrefix(path.Base(url), "www."), ".")
-	return strings.ToLower(name)
 }
 
 // shared counts the items that two sorted lists have in common.
@@ -169,7 +108,7 @@ func evidence(source, target traits, scale float64) float64 {
 	// an older source, which may have had a sentence more or less.
 	miss := math.Log((target.length + 4) / (scale*source.length + 4))
 	spread := 0.13 + 1.2/math.Sqrt(source.length+4)
-	score += math.Log(0.88*bell(miss, spread)+0.12*bell(miss, 0.5)) - math.Log(max(bell(miss, 0.9), 0.1))
+	score += math.Log(0.88*sentence.Bell(miss, spread)+0.12*sentence.Bell(miss, 0.5)) - math.Log(max(sentence.Bell(miss, 0.9), 0.1))
 	if source.length > 80 {
 		score += 0.4 - 0.4*math.Min(3, math.Abs(float64(source.sentences-target.sentences)))
 	}
@@ -184,5 +123,3 @@ func evidence(source, target traits, scale float64) float64 {
 	}
 	return score
 }
-
-func bell(x, spread float64) float64 { return math.Exp(-x*x/(2*spread*spread)) / spread }

@@ -15,43 +15,61 @@ type Answer struct {
 	By      string
 }
 
-// PendingPseudo returns the copy with its pseudo-translated segments waiting for translation again.
+// PendingPseudo returns the copy with its pseudo-translated segments and sentences waiting for translation again.
 func PendingPseudo(c Copy) Copy {
-	isPseudo := func(o Origin) bool { return o.Wording == Pseudo && o.From != Local }
-	if !slices.ContainsFunc(c.Lineage.Segments, isPseudo) {
+	hasPseudo := func(o Origin) bool {
+		return o.From != Local && (o.HasPseudo() || o.Previous != nil && o.Previous.origin(o.From).HasPseudo())
+	}
+	if !slices.ContainsFunc(c.Lineage.Segments, hasPseudo) {
 		return c
 	}
 	c = c.editable()
 	for i, o := range c.Lineage.Segments {
-		if isPseudo(o) {
-			c.Lineage.Segments[i].Wording = Pending
+		if !hasPseudo(o) {
+			continue
 		}
+		if o.Wording == Pseudo {
+			o.Wording, o.Shares = Pending, nil
+		}
+		o.Shares = withPseudoPending(o.Shares)
+		if o.Previous != nil {
+			previous := *o.Previous
+			previous.Shares, previous.Unsure = withPseudoPending(previous.Shares), previous.Unsure || previous.Wording == Pseudo
+			o.Previous = &previous
+		}
+		c.Lineage.Segments[i] = o
 	}
 	return c
 }
 
 // Translate writes the answers, which are keyed by source XML, into the pending
-// segments, and makes proposals of those for conflicts. A segment with no answer
-// stays as it is. So does one with a damaged answer, which is flagged on it;
-// damaged lists the sources of such answers.
+// segments, and makes proposals of those for conflicts. A conflict ends if the master
+// changed no sentence that the person worded. A segment that lacks an answer stays as it is.
+// So does one with a damaged answer, which is flagged on it; damaged lists the sources of such answers.
 func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged []string) {
 	c = c.editable()
 	if !slices.ContainsFunc(c.Lineage.Segments, c.needsTranslation) {
 		return c, nil
 	}
-	origins, wanted := c.Lineage.Segments, c.requests(t.sources(c.Master))
+	return c.fulfil(c.orders(t.sources(c.Master), knownFrom(answers)), answers)
+}
+
+// fulfil is Translate for some orders of an editable copy.
+func (c Copy) fulfil(wanted map[int]order, answers map[string]Answer) (next Copy, damaged []string) {
+	origins := c.Lineage.Segments
 	writing, proposing, failed := map[int]page.Text{}, map[int]page.Text{}, map[int]error{}
-	credits, suspects := map[int]Answer{}, map[int][]string{}
-	for i, r := range wanted {
-		xml, credit, ok := answersTo(r, answers)
-		if !ok {
+	credits, suspects := map[int]Version{}, map[int][]string{}
+	for i, o := range wanted {
+		suspects[i] = o.sources()
+		if slices.ContainsFunc(suspects[i], func(source string) bool { _, ok := answers[source]; return !ok }) {
 			continue
 		}
-		credits[i], suspects[i] = credit, r.Sources
-		switch text, faulty, err := r.Fill(xml); {
+		text, credit, faulty, err := o.fill(answers)
+		credits[i] = credit
+		switch {
 		case err != nil:
-			failed[i], suspects[i] = err, r.Sources[faulty:faulty+1]
-		case origins[i].Conflict != nil:
+			failed[i], suspects[i] = err, []string{faulty}
+		case origins[i].Conflict != nil && (o.parts == nil || o.displaces):
 			proposing[i] = text
 		default:
 			writing[i] = text
@@ -63,15 +81,21 @@ func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged 
 	maps.Copy(failed, unproposed)
 
 	damagedSources := map[int][]string{}
-	for i, answer := range credits {
-		switch o := &origins[i]; {
+	for i, credit := range credits {
+		_, isProposal := proposing[i]
+		switch o, old := &origins[i], wanted[i].old; {
 		case failed[i] != nil:
 			o.Damage, damagedSources[i] = failed[i].Error(), suspects[i]
-		case o.Conflict != nil:
-			proposal := &Version{Text: excerpt(proposed, i), Wording: answer.Wording, By: answer.By}
-			o.Conflict, o.Damage = &Conflict{o.Conflict.Was, proposal, o.Conflict.Crossed}, ""
+		case isProposal:
+			credit.Text = excerpt(withLineBreaks(proposed, i, old), i)
+			o.Conflict, o.Damage = &Conflict{o.Conflict.Was, &credit, o.Conflict.Crossed}, ""
 		default:
-			*o = Origin{From: o.From, Wording: answer.Wording, By: answer.By, Previous: o.Previous}
+			previous := o.Previous
+			if o.Conflict != nil {
+				previous = old
+			}
+			*o, written = credit.origin(o.From), withLineBreaks(written, i, old)
+			o.Previous, o.Replaced = previous, wanted[i].replaces
 		}
 	}
 	done := lists.Filter(slices.Collect(maps.Keys(writing)), func(i int) bool { return failed[i] == nil })
@@ -81,8 +105,8 @@ func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged 
 // A Pair is a source and its translation, as XML with the source's code numbers.
 type Pair struct{ Source, Target string }
 
-// Pairs returns what the translation memory may learn from a copy. It leaves out
-// wording that is pending, pseudo, adopted or flagged, or has codes of its own.
+// Pairs returns what the translation memory may learn from a copy: its segments, and their sentences
+// where those pair. It leaves out wording that is pending, pseudo, adopted or flagged, or has codes of its own.
 func Pairs(c Copy) []Pair { return c.editable().pairs(Memory, Machine, Person) }
 
 // AdoptedPairs is Pairs for adopted wording, which is fit only for suggestions.
@@ -90,17 +114,32 @@ func AdoptedPairs(c Copy) []Pair { return c.editable().pairs(Adopted) }
 
 func (c Copy) pairs(of ...Wording) []Pair {
 	var pairs []Pair
+	add := func(source, wording page.Text) {
+		if target, ok := wording.XMLLike(source); ok {
+			pairs = append(pairs, Pair{source.XML(), target})
+		}
+	}
 	for i, o := range c.Lineage.Segments {
-		if o.From == Local || !slices.Contains(of, o.Wording) || o.flagged() || o.Loose || o.Unsure || c.isFuzzy(i) {
+		isWanted := slices.Contains(of, o.Wording)
+		if o.From == Local || !isWanted && o.Shares == nil || o.flagged() || o.Loose || o.Unsure || c.isFuzzy(i) {
 			continue
 		}
 		if c.Master.IsMessage(o.From) {
-			pairs = append(pairs, c.messagePairs(i)...)
+			if isWanted {
+				pairs = append(pairs, c.messagePairs(i)...)
+			}
 			continue
 		}
-		source := c.Master.Segments[o.From].Text
-		if target, ok := c.Page.Segments[i].Text.XMLLike(source); ok {
-			pairs = append(pairs, Pair{source.XML(), target})
+		isWhole := isWanted && !o.HasPseudo()
+		if isWhole {
+			add(c.Master.Segments[o.From].Text, c.Page.Segments[i].Text)
+		}
+		if sentences := c.Sentences(i); len(sentences) > 1 {
+			for _, s := range sentences {
+				if s.IsPaired() && (isWhole || slices.Contains(of, s.Wording)) {
+					add(s.Source, s.Target)
+				}
+			}
 		}
 	}
 	return pairs
@@ -122,7 +161,9 @@ func Suggest(c Copy, t Target, suggestion func(source string) string) Copy {
 	c = c.editable()
 	for i, o := range c.Lineage.Segments {
 		if o.Wording == Pending && o.Previous == nil && suggested.Lineage.Segments[i].Wording == Adopted {
-			c.Lineage.Segments[i].Previous = suggested.version(i)
+			offered := suggested.version(i)
+			offered.Unsure = true // so that none of its sentences is ever used unasked
+			c.Lineage.Segments[i].Previous = offered
 		}
 	}
 	return c

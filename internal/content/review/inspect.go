@@ -85,6 +85,11 @@ func (pc *pairedCopy) addFlags() {
 		p.add(f.Check, desk.Block, "%s", f.Message)
 		p.flags = append(p.flags, f.Check)
 	}
+	for i, o := range pc.Lineage.Segments {
+		if o.Replaced {
+			bySegment[i].add(merge.CheckReplaced, desk.Warn, "this replaces all of the wording that the page had, whose sentences could not be paired with the master's; compare the two")
+		}
+	}
 }
 
 // language returns the language that the page should be in. A page that says
@@ -168,7 +173,7 @@ func (pc *pairedCopy) flagPseudo(s *site.Settings, region string) {
 		return
 	}
 	for _, p := range pc.pairs {
-		if p.target.isProse() && pc.origin(p).Wording == merge.Pseudo {
+		if p.target.isProse() && pc.origin(p).HasPseudo() {
 			p.add(merge.CheckUntranslated, desk.Block, `this is pseudo text from a dry run; edit it, or have it translated with "signoff reset"`)
 		}
 	}

@@ -105,6 +105,9 @@ func (pc *pairedCopy) row(p *pair) desk.Row {
 	}
 	i, o := p.target.Segment, pc.origin(p)
 	row.Segment, row.Editable, row.Origin, row.By = i, pc.Page.Raw(i), originOf(o.Wording), o.By
+	if share, ok := pc.NewShare(i); ok { // the reviewer must not take a machine's new sentence for a person's
+		row.Origin, row.By = originOf(share.Wording), share.By
+	}
 	if previous, ok := pc.Previous(i); ok {
 		row.Previous = styled(previous)
 	}

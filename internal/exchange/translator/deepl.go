@@ -24,7 +24,9 @@ const (
 
 type deepL struct{ cfg site.Translator }
 
-func (deepL) limits() limits { return limits{texts: deepLMaxTexts, bytes: deepLMaxBody * 3 / 4} }
+func (deepL) limits() limits {
+	return limits{texts: deepLMaxTexts, bytes: deepLMaxBody * 3 / 4, oneParagraph: true}
+}
 
 type deepLRequest struct {
 	Text        []string `json:"text"`

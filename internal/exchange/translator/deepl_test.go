@@ -197,3 +197,21 @@ func TestStatusesThatEveryServiceShares(t *testing.T) {
 		}
 	}
 }
+
+func TestASentenceGoesWithItsOwnParagraph(t *testing.T) {
+	r := french("Red.", "Sale", "Warm.", "Dry.")
+	r.Paragraphs = map[string]string{"Red.": "Hats. Red.", "Warm.": "Coats. Warm. Dry.", "Dry.": "Coats. Warm. Dry."}
+	deepL, model := &fakeDeepL{quota: 4}, &fakeChat{}
+	expect(t, serve(t, site.Translator{Type: site.DeepL, URL: "/v2/"}, deepL), r, r.Texts...)
+	var sent []string
+	for _, request := range deepL.requests {
+		sent = append(sent, fmt.Sprint(request.Text, request.Context))
+	}
+	if got := strings.Join(sent, "|"); got != "[Sale]|[Warm. Dry.]Coats. Warm. Dry.|[Red.]Hats. Red." {
+		t.Errorf("DeepL got %s", got)
+	}
+	expect(t, serve(t, smallModel, model), r, r.Texts...)
+	if len(model.systems) != 1 || !strings.Contains(model.systems[0], `Hats. Red.\nCoats. Warm. Dry."`) {
+		t.Errorf("the model got %q", model.systems)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,8 +22,10 @@ type Request struct {
 	// <g id="1">…</g> and <x id="2"/>.
 	Texts []string
 	// Context is the page that the texts come from. It may be empty.
-	Context  string
-	Glossary site.Glossary
+	Context string
+	// Paragraphs has, for each text that is one sentence among others, the words of them all.
+	Paragraphs map[string]string
+	Glossary   site.Glossary
 	// Keep, if set, is given each call's answers before the next call is made,
 	// so that a crash loses only the one under way. Its error ends the request.
 	Keep func(texts, answers []string) error
@@ -85,6 +88,8 @@ type backend interface {
 type limits struct {
 	texts, bytes int
 	context      int // bytes of the page; 0 if the backend reads none
+	// oneParagraph says that a call has one context for all its texts, so that sentences of two paragraphs cannot share it.
+	oneParagraph bool
 }
 
 // tooLarge is a failure that fewer texts at a time may cure.
@@ -112,9 +117,12 @@ func (b batcher) Translate(ctx context.Context, r Request) ([]string, error) {
 			todo = append(todo, text)
 		}
 	}
+	if b.limits().oneParagraph {
+		slices.SortStableFunc(todo, func(a, b string) int { return cmp.Compare(r.Paragraphs[a], r.Paragraphs[b]) })
+	}
 	var err error
 	for len(todo) > 0 && err == nil {
-		n := b.limits().batchSize(todo)
+		n := b.limits().batchSize(todo, r.Paragraphs)
 		err = work.send(ctx, todo[:n])
 		if err == nil && n < len(todo) && r.Keep != nil {
 			err = r.Keep(todo[:n], work.answersTo(todo[:n]))
@@ -132,11 +140,11 @@ func (j *job) answersTo(texts []string) []string {
 	return answers
 }
 
-func (l limits) batchSize(texts []string) int {
+func (l limits) batchSize(texts []string, paragraphs map[string]string) int {
 	size := 0
 	for n, text := range texts {
 		size += len(text)
-		if n == l.texts || n > 0 && size > l.bytes {
+		if n == l.texts || n > 0 && size > l.bytes || l.oneParagraph && paragraphs[text] != paragraphs[texts[0]] {
 			return n
 		}
 	}
@@ -159,9 +167,14 @@ func (j *job) send(ctx context.Context, texts []string) error {
 	}
 	batch := j.request
 	batch.Texts = make([]string, len(texts))
+	var around []string // the paragraphs come first, since a long page is cut short
 	for i, text := range texts {
 		batch.Texts[i] = oneLine(text)
+		if paragraph := j.request.Paragraphs[text]; paragraph != "" && !slices.Contains(around, paragraph) {
+			around = append(around, paragraph)
+		}
 	}
+	batch.Context = strings.TrimSpace(strings.Join(append(around, batch.Context), "\n"))
 	answers, err := j.translate(ctx, batch)
 	switch {
 	case err == nil:

@@ -18,7 +18,6 @@ import (
 	"github.com/signoff/signoff/engine/queue"
 
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/xliff"
 	"github.com/signoff/signoff/internal/ledger"
@@ -46,13 +45,15 @@ func (s *Service) export(jobs []job) error {
 	err := s.DB.View(func(tx *store.Tx) error {
 		for _, j := range jobs {
 			file := xliff.File{Original: j.page.Path, Source: p.source, Target: p.target}
-			notes := merge.Notes(j.copy)
 			for _, source := range j.missing {
 				if sent[source] || ordered.Get(tx, p.answerKey(source)) != nil {
 					continue
 				}
 				sent[source] = true
-				unit := xliff.Unit{ID: strconv.Itoa(len(file.Units) + 1), Source: source, Note: notes[source]}
+				unit := xliff.Unit{ID: strconv.Itoa(len(file.Units) + 1), Source: source, Note: j.needs[source].Note}
+				if paragraph := j.needs[source].Paragraph; paragraph != "" {
+					unit.Note = "One sentence of this paragraph: " + paragraph
+				}
 				if xml := p.suggestion(tx, source); xml != "" {
 					unit.Note = strings.TrimSpace(unit.Note + " An existing page has: " + xml)
 				}

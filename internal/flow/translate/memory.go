@@ -61,6 +61,26 @@ func (s *Service) lookUp(tx *store.Tx, p pair, page ledger.PageID, source string
 	return answer, xml != nil
 }
 
+// knownTo is lookUp for one page. It also knows what an agency has been sent and has not returned.
+func (s *Service) knownTo(tx *store.Tx, p pair, page ledger.PageID) merge.Known {
+	found := map[string]merge.Answer{}
+	return func(source string) (merge.Answer, bool) {
+		answer, seen := found[source]
+		if !seen {
+			var ok bool
+			switch answer, ok = s.lookUp(tx, p, page, source); {
+			case ok:
+			case p.translator.Type == site.XLIFF && ordered.Get(tx, p.answerKey(source)) != nil:
+				answer = merge.Answer{Wording: merge.Pending}
+			default:
+				answer = merge.Answer{}
+			}
+			found[source] = answer
+		}
+		return answer, answer.Wording != ""
+	}
+}
+
 // Learn adds an approved copy's wording to the memory.
 func (s *Service) Learn(tx *store.Tx, region string, c merge.Copy) {
 	storePairs(tx, memory, s.pairOf(region, c), merge.Pairs(c))
@@ -116,7 +136,8 @@ func (s *Service) Quote(tx *store.Tx, q *Quote, region string, c merge.Copy) {
 		q.seen, q.ByTranslator = map[string]bool{}, map[string]int{}
 	}
 	p := s.pairOf(region, c)
-	for _, source := range merge.Sources(c) {
+	for _, need := range merge.Needs(c, s.knownTo(tx, p, 0)) {
+		source := need.Source
 		key := string(p.answerKey(source))
 		if q.seen[key] {
 			continue

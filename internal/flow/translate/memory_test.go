@@ -44,6 +44,12 @@ func TestWhatIsServedAndWhatIsAskedFor(t *testing.T) {
 	}
 	approve := run("approve", "content/fr/a.md", "--as", "fr1")
 	houseStyle := write("memory/fr.yaml", "segments:\n  Sale.: Promo.\n")
+	const shipping = "The sale is on. We ship for free."
+	paragraph := rollOut("a", shipping, "m1 "+shipping, strings.Fields(shipping)...)
+	corrected := func(s *sitetest.Site) {
+		s.Replace("content/fr/a.md", "We ship for free.", "Nous livrons gratis.")
+		s.Must("sync")
+	}
 	another := func(s *sitetest.Site) { s.Replace("signoff.yaml", "m1]", "m2]") }
 	for name, steps := range map[string][]step{
 		"a text that occurs twice is asked for once": {rollOut("a", "Sale.\n\nSale.", "m1 Sale.\n\nm1 Sale.", "Sale.")},
@@ -64,7 +70,17 @@ func TestWhatIsServedAndWhatIsAskedFor(t *testing.T) {
 		},
 		"a translator that is set up anew is asked again": {first, another, rollOut("b", "Sale.", "m2 Sale.", "Sale.")},
 		"approved wording outlasts the translator":        {first, approve, another, rollOut("b", "Sale.", "m1 Sale.")},
-		"an empty answer is asked for again":              {rollOut("a", "Skip.", "Skip.", "Skip."), rollOut("b", "Skip.", "Skip.", "Skip.")},
+		"only the changed sentence is asked for": {
+			rollOut("a", "Sale. Boots.", "m1 Sale. Boots.", "Sale.", "Boots."), rollOut("a", "Sale. Hats.", "m1 Sale. m1 Hats.", "Hats."),
+		},
+		"a sentence that is approved serves another paragraph": {
+			paragraph, corrected, approve, rollOut("b", "Hats. We ship for free.", "m1 Hats. Nous livrons gratis.", "Hats."),
+		},
+		"a sentence's latest wording comes before that of its paragraph": {
+			paragraph, approve, rollOut("b", "We ship for free.", "We ship for free."), write("content/fr/b.md", "Nous livrons gratis.\n"), run("sync"),
+			run("approve", "content/fr/b.md", "--as", "fr1"), rollOut("c", shipping, "m1 The sale is on. Nous livrons gratis."),
+		},
+		"an empty answer is asked for again": {rollOut("a", "Skip.", "Skip.", "Skip."), rollOut("b", "Skip.", "Skip.", "Skip.")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

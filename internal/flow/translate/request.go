@@ -106,7 +106,7 @@ func (s *Service) send(ctx context.Context, jobs []job) error {
 	}
 	asked := map[string]bool{}
 	for group := range slices.Chunk(jobs, size) {
-		r := translator.Request{Source: p.source, Target: p.target, Glossary: settings.Glossary}
+		r := translator.Request{Source: p.source, Target: p.target, Glossary: settings.Glossary, Paragraphs: map[string]string{}}
 		if machine.UsesContext() {
 			r.Context = contextOf(group[0].copy.Master)
 		}
@@ -114,7 +114,7 @@ func (s *Service) send(ctx context.Context, jobs []job) error {
 			for _, source := range j.missing {
 				if !asked[source] {
 					asked[source] = true
-					r.Texts = append(r.Texts, source)
+					r.Texts, r.Paragraphs[source] = append(r.Texts, source), j.needs[source].Paragraph
 				}
 			}
 		}

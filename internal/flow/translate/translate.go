@@ -74,6 +74,7 @@ type job struct {
 	pair
 	answers map[string]merge.Answer
 	missing []string
+	needs   map[string]merge.Need // by source
 
 	// The copy with the answers in it, and the sources whose answers were of no use.
 	merged  *merge.Copy
@@ -128,14 +129,32 @@ func (s *Service) loadJob(tx *store.Tx, id ledger.PageID) (j job, err error) {
 	if j.replacesPseudo() {
 		j.copy = merge.PendingPseudo(j.copy)
 	}
-	for _, source := range merge.Sources(j.copy) {
-		if answer, ok := s.lookUp(tx, j.pair, id, source); ok {
-			j.answers[source] = answer
-		} else {
-			j.missing = append(j.missing, source)
+	j.findAnswers(s.knownTo(tx, j.pair, id))
+	return j, nil
+}
+
+// findAnswers divides what the copy needs into what is known and what is missing.
+func (j *job) findAnswers(known merge.Known) {
+	j.needs = map[string]merge.Need{}
+	needs, incomplete := merge.Needs(j.copy, known), map[int]bool{}
+	for _, need := range needs {
+		_, seen := j.needs[need.Source]
+		if !seen {
+			j.needs[need.Source] = need
+		}
+		if answer, ok := known(need.Source); !ok || answer.Wording == merge.Pending {
+			incomplete[need.Segment] = true
+			if !seen {
+				j.missing = append(j.missing, need.Source)
+			}
 		}
 	}
-	return j, nil
+	isAsked := j.translator.Name != "" && j.translator.Type != site.Manual
+	for _, need := range needs {
+		if answer, ok := known(need.Source); ok && answer.Wording != merge.Pending && (isAsked || !incomplete[need.Segment]) {
+			j.answers[need.Source] = answer
+		}
+	}
 }
 
 // Awaited reports whether an instance waits for its translation.

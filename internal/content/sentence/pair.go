@@ -1,0 +1,204 @@
+package sentence
+
+import (
+	"math"
+	"slices"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// A Pair is some sentences and their translation: mostly one of each, and more where the
+// translator merged or split them or where nothing tells them apart. Target is empty for
+// what the translation leaves out, and Source for what it adds.
+type Pair struct{ Source, Target []page.Slice }
+
+const (
+	// confidence is how likely a division must be for a paragraph to be divided there.
+	confidence = 0.9
+	// maxSentences bounds the work for one paragraph. A longer one is one pair.
+	maxSentences = 100
+)
+
+// Match divides a paragraph and its translation into pairs, in order, which hold all of both.
+// Where it is sure of no division, the whole is one pair.
+func Match(source, target page.Text) []Pair {
+	sources := Split(source)
+	if len(sources) == 1 {
+		return MatchSentences(sources, Split(target))
+	}
+	return MatchSentences(sources, spaceLast(target.Cut(phraseBoundaries)))
+}
+
+// MatchSentences is [Match] for texts that are split already.
+func MatchSentences(source, target []page.Slice) (pairs []Pair) {
+	n, m := len(source), len(target)
+	if n == 0 || m == 0 || n+m == 2 || max(n, m) > maxSentences {
+		return []Pair{{source, target}}
+	}
+	g := newGrid(source, target)
+	likelihood := g.divisions()
+	fromI, fromJ := 0, 0
+	for i := range n + 1 {
+		for j := range m + 1 {
+			isEnd := i == n && j == m
+			if isEnd || i+j > 0 && i >= fromI && j >= fromJ && likelihood[i*(m+1)+j] >= confidence && !g.isCrossed(i, j) {
+				pairs = append(pairs, Pair{source[fromI:i:i], target[fromJ:j:j]})
+				fromI, fromJ = i, j
+			}
+		}
+	}
+	return pairs
+}
+
+// A step pairs so many sentences of each side, as often as its prior says.
+type step struct {
+	source, target int
+	prior          float64
+}
+
+var (
+	steps = []step{{1, 1, 0.89}, {1, 2, 0.04}, {2, 1, 0.03}, {2, 2, 0.006}, {1, 3, 0.004}, {3, 1, 0.003}, {1, 4, 0.001}, {1, 0, 0.012}, {0, 1, 0.012}}
+	// scales are how much longer a language may run than the source's.
+	scales = []float64{0.8, 1, 1.2, 1.45}
+)
+
+// A side is the sentences of one language, as what a translation keeps of them.
+type side struct {
+	lengths []float64
+	anchors []map[string]bool // only those that the other side has too
+}
+
+type grid struct{ source, target side }
+
+// stemMark starts an anchor that is only the beginning of a word, and so proves less than a number or a link.
+const stemMark = "~"
+
+func sideOf(sentences []page.Slice) (s side) {
+	for _, one := range sentences {
+		plain, anchors := one.Text.Plain(), map[string]bool{}
+		for _, a := range slices.Concat(Numbers(plain), Codes(one.Text)) {
+			anchors["="+a] = true
+		}
+		for _, stem := range Stems(plain) {
+			anchors[stemMark+stem] = true
+		}
+		s.lengths, s.anchors = append(s.lengths, Length(plain)), append(s.anchors, anchors)
+	}
+	return s
+}
+
+func newGrid(source, target []page.Slice) grid {
+	g := grid{sideOf(source), sideOf(target)}
+	g.source.keepShared(g.target)
+	g.target.keepShared(g.source)
+	return g
+}
+
+func (s side) has(anchor string, from, to int) bool {
+	return slices.ContainsFunc(s.anchors[from:to], func(own map[string]bool) bool { return own[anchor] })
+}
+
+func (s side) keepShared(other side) {
+	for _, own := range s.anchors {
+		for a := range own {
+			if !other.has(a, 0, len(other.anchors)) {
+				delete(own, a)
+			}
+		}
+	}
+}
+
+// strays counts the anchors of some sentences that the other side has only outside the given ones.
+func (s side) strays(from, to int, other side, otherFrom, otherTo int) (firm, stems float64) {
+	for _, own := range s.anchors[from:to] {
+		for a := range own {
+			switch {
+			case other.has(a, otherFrom, otherTo):
+			case a[:1] == stemMark:
+				stems++
+			default:
+				firm++
+			}
+		}
+	}
+	return firm, stems
+}
+
+// isCrossed reports whether a number, link or code that is before a division on one side is only after it on the other, and the other way round.
+func (g grid) isCrossed(i, j int) bool {
+	n, m := len(g.source.anchors), len(g.target.anchors)
+	early, _ := g.source.strays(0, i, g.target, 0, j)
+	late, _ := g.target.strays(j, m, g.source, i, n)
+	otherEarly, _ := g.target.strays(0, j, g.source, 0, i)
+	otherLate, _ := g.source.strays(i, n, g.target, j, m)
+	return early > 0 && late > 0 || otherEarly > 0 && otherLate > 0
+}
+
+func total(lengths []float64) (sum float64) {
+	for _, l := range lengths {
+		sum += l
+	}
+	return sum
+}
+
+// A move is a step from one place of the grid, which is a number of sentences of each side, to another.
+type move struct {
+	from, to       int
+	weight         float64 // whatever the scale
+	source, target float64 // lengths
+}
+
+func (g grid) moves() (moves []move) {
+	n, m := len(g.source.lengths), len(g.target.lengths)
+	for i := range n + 1 {
+		for j := range m + 1 {
+			for _, s := range steps {
+				toI, toJ := i+s.source, j+s.target
+				if toI > n || toJ > m {
+					continue
+				}
+				firm, stems := g.source.strays(i, toI, g.target, j, toJ)
+				otherFirm, otherStems := g.target.strays(j, toJ, g.source, i, toI)
+				moves = append(moves, move{
+					from: i*(m+1) + j, to: toI*(m+1) + toJ, weight: s.prior * math.Exp(-1.5*min(firm+otherFirm, 4)-0.6*min(stems+otherStems, 8)),
+					source: total(g.source.lengths[i:toI]), target: total(g.target.lengths[j:toJ]),
+				})
+			}
+		}
+	}
+	return moves
+}
+
+// fit is how likely the move's two lengths are. Short sentences vary more.
+func (mv move) fit(scale float64) float64 {
+	if mv.source == 0 || mv.target == 0 {
+		return 0.75
+	}
+	miss := math.Log((mv.target + 4) / (scale*mv.source + 4))
+	return 0.93*Bell(miss, 0.1+0.9/math.Sqrt(mv.source+4)) + 0.07*Bell(miss, 0.5)
+}
+
+// divisions returns how likely each place is to lie between two pairs, over all ways to pair the sentences.
+func (g grid) divisions() []float64 {
+	moves, places := g.moves(), (len(g.source.lengths)+1)*(len(g.target.lengths)+1)
+	likelihood, weights := make([]float64, places), make([]float64, len(moves))
+	for _, scale := range scales {
+		forward, backward := make([]float64, places), make([]float64, places)
+		forward[0], backward[places-1] = 1, 1
+		for k, mv := range moves {
+			weights[k] = mv.weight * mv.fit(scale)
+			forward[mv.to] += forward[mv.from] * weights[k]
+		}
+		for k, mv := range slices.Backward(moves) {
+			backward[mv.from] += backward[mv.to] * weights[k]
+		}
+		for place := range likelihood {
+			likelihood[place] += forward[place] * backward[place]
+		}
+	}
+	all := likelihood[0]
+	for place := range likelihood {
+		likelihood[place] /= all
+	}
+	return likelihood
+}

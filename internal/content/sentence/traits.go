@@ -1,0 +1,80 @@
+package sentence
+
+import (
+	"math"
+	"path"
+	"strings"
+	"unicode"
+
+	"github.com/signoff/signoff/internal/content/page"
+)
+
+// Codes returns the links, code and shortcodes of a text, as far as a translation keeps them.
+func Codes(t page.Text) (codes []string) {
+	for _, c := range t.Codes() {
+		switch {
+		case c.URL != "":
+			codes = append(codes, lastName(c.URL))
+		case c.Close == "" && c.Kind != page.BreakCode && c.Kind != page.TagCode:
+			codes = append(codes, strings.Join(strings.Fields(c.Open), ""))
+		}
+	}
+	return codes
+}
+
+// Length returns a text's length, in about the letters that English would take.
+func Length(s string) float64 {
+	length := 0.0
+	for _, c := range s {
+		switch {
+		case unicode.Is(unicode.Han, c):
+			length += 3
+		case unicode.Is(unicode.Hangul, c):
+			length += 2.2
+		case unicode.In(c, unicode.Hiragana, unicode.Katakana):
+			length += 1.5
+		default:
+			length++
+		}
+	}
+	return length
+}
+
+// Numbers returns each run of digits, in ASCII whatever its script.
+func Numbers(s string) []string {
+	runs := strings.FieldsFunc(s, func(c rune) bool { return !unicode.IsDigit(c) })
+	for i, run := range runs {
+		runs[i] = strings.Map(func(c rune) rune {
+			zero := c
+			for unicode.IsDigit(zero - 1) {
+				zero--
+			}
+			return '0' + (c-zero)%10
+		}, run)
+	}
+	return runs
+}
+
+// Stems returns the first letters of each long word or abbreviation in Latin script.
+func Stems(s string) []string {
+	const size = 5
+	var found []string
+	for word := range strings.FieldsFuncSeq(s, func(c rune) bool { return !unicode.Is(unicode.Latin, c) }) {
+		if letters := []rune(strings.ToLower(word)); len(letters) >= size || len(letters) > 1 && word == strings.ToUpper(word) {
+			found = append(found, string(letters[:min(size, len(letters))]))
+		}
+	}
+	return found
+}
+
+// lastName returns the part of an address that pointing it into a region leaves alone.
+func lastName(url string) string {
+	if i := strings.IndexAny(url, "?#"); i > 0 {
+		url = url[:i]
+	}
+	name, _, _ := strings.Cut(strings.TrimPrefix(path.Base(url), "www."), ".")
+	return strings.ToLower(name)
+}
+
+// Bell is the density of a normal distribution at x, but for a constant factor.
+func Bell(x, spread float64) float64 { return math.Exp(-x*x/(2*spread*spread)) / spread }
