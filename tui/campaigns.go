@@ -141,7 +141,10 @@ func (c *campaigns) page() desk.Page {
 
 func (c *campaigns) subject() (page, said string) {
 	p := c.cell().Page
-	if p.Status == desk.Failed || p.Status == desk.Missing {
+	switch {
+	case p.Status != desk.Failed && isFolder(c.current()):
+		return "", ""
+	case p.Status == desk.Failed, p.Status == desk.Missing:
 		return p.Page, needsRemedy
 	}
 	return p.Page, p.Detail

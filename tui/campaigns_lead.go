@@ -54,11 +54,14 @@ func (c *campaigns) pickReach(verb string, then func(reach)) {
 	if cell.Live < cell.Pages {
 		reaches = append(reaches, reach{name + " in " + region, here})
 	}
-	reaches = append(reaches, reach{"the rest of " + where + " in " + region, column})
-	if len(row.Cells) > 1 && (isFolder(row) || row.Master != "") {
+	if tally := nth(c.board.value.Regions, c.region.index); tally.Live < tally.Pages || len(row.Cells) == 1 {
+		reaches = append(reaches, reach{"the rest of " + where + " in " + region, column})
+	}
+	unfinished := slices.ContainsFunc(row.Cells, func(cell desk.BoardCell) bool { return cell.Live < cell.Pages })
+	if len(row.Cells) > 1 && unfinished && (isFolder(row) || row.Master != "") {
 		reaches = append(reaches, reach{name + " in every region", across})
 	}
-	if len(row.Cells) > 1 {
+	if len(row.Cells) != 1 {
 		reaches = append(reaches, reach{"the rest of " + where + " in every region", all})
 	}
 	c.ui.choose(verb+" what?", mapped(reaches, func(r reach) line { return put(normal, r.name) }), 0, func(i int) { then(reaches[i]) })

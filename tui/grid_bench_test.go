@@ -72,16 +72,17 @@ func BenchmarkGrid(b *testing.B) {
 		}
 		return board
 	}
-	b.Run("FirstCount", func(b *testing.B) { // only the first is from nothing, so it is timed by itself
+	b.Run("Look", func(b *testing.B) { // only the first count is from nothing, so it is timed by itself
 		looks := 1
 		for look(b, "").Uncounted > 0 {
 			looks++
 		}
-		b.ReportMetric(b.Elapsed().Seconds(), "s/count")
-		b.ReportMetric(float64(looks), "looks")
+		counting := b.Elapsed()
 		for b.Loop() {
 			look(b, "")
 		}
+		b.ReportMetric(counting.Seconds(), "s/first-count")
+		b.ReportMetric(float64(looks), "looks/first-count")
 	})
 	b.Run("Filter", func(b *testing.B) {
 		for b.Loop() {

@@ -3,6 +3,8 @@ package tui
 import (
 	"slices"
 	"testing"
+
+	"github.com/signoff/signoff/internal/desk"
 )
 
 func (t *terminal) asked(d *memoryDesk, want ...string) {
@@ -41,6 +43,23 @@ func TestNudgingAndReassigningReachWhatWasChosen(t *testing.T) {
 		term.shows("1 item is now with fr2.", "it is assigned to legal")
 		term.asked(d, "nudge { false guides/ de [] } By Friday", "reassign { false  de [] } fr2")
 	})
+}
+
+func TestANoticeThatAsksForARemedyOffersTheKeyToAdminsOnly(t *testing.T) {
+	for _, admin := range []bool{true, false} {
+		d := newDesk()
+		d.admin, d.notices = admin, []desk.Notice{{ID: "1", Page: "/content/fr/sale.md", Text: `an admin runs "signoff scheduled cancel"`}}
+		use(t, d, func(term *terminal) {
+			term.press("4")
+			if !admin {
+				term.lacks("! fix")
+				return
+			}
+			term.shows("! fix")
+			term.press("!")
+			term.shows("Take down /content/fr/sale.md")
+		})
+	}
 }
 
 func TestARemedyAsksFirstAndIsOfferedOnlyWhenNeeded(t *testing.T) {

@@ -30,6 +30,8 @@ func (b *inbox) subject() (page, said string) { return b.page.subject() }
 
 func (s *returns) subject() (page, said string) { return s.page.subject() }
 
+func (s *decided) subject() (page, said string) { return s.list.selected().Page, "" }
+
 func (s *history) subject() (page, said string) { return s.path, "" }
 
 func (s *instance) subject() (page, said string) { return s.trace.value.Instance.Page, "" }
@@ -43,7 +45,7 @@ func (s *notices) subject() (page, said string) {
 }
 
 func asksForRemedy(text string) bool {
-	return strings.Contains(text, needsRemedy) || (strings.Contains(text, "signoff ") || strings.Contains(text, "admin") || strings.Contains(text, "that page")) && desk.RemediesNamed(text) != nil
+	return strings.Contains(text, needsRemedy) || text != "" && desk.RemediesNamed(text) != nil
 }
 
 // withProblemsKey adds the key to a screen's own. The footer has it, first, only while the screen asks the person for a remedy.
@@ -155,7 +157,7 @@ func (s *problems) draw(w, h int) []line {
 // remedyLabel names the page where a remedy changes what is live, since it may be another than the problem's.
 func remedyLabel(r desk.Remedy, w int) line {
 	label := put(normal, r.Kind.Info().Label)
-	if slices.Contains([]desk.RemedyKind{desk.PublishPage, desk.PublishOther, desk.UnpublishPage, desk.UnpublishOther, desk.RollBackOther}, r.Kind) {
+	if slices.Contains([]desk.RemedyKind{desk.PublishPage, desk.PublishOther, desk.UnpublishPage, desk.UnpublishOther, desk.RollBackPage, desk.RollBackOther}, r.Kind) {
 		return cat(label, gap(1), shortPath(r.Page, w-label.width()-1))
 	}
 	return label

@@ -48,7 +48,7 @@ type Board struct {
 
 	Tally
 	Statuses map[Status]int `json:"statuses"`
-	Holdups  []Holdup       `json:"holdups"` // trouble first, then the longest wait
+	Holdups  []Holdup       `json:"holdups"` // trouble first, then reviews, each by the longest wait
 }
 
 // A Tally counts regional pages.

@@ -75,6 +75,7 @@ const (
 	PublishOther      RemedyKind = "publish-other" // the page that another waits for, as are the next two
 	UnpublishOther    RemedyKind = "unpublish-other"
 	RollBackOther     RemedyKind = "rollback-other"
+	RollBackPage      RemedyKind = "rollback"
 	UnpublishPage     RemedyKind = "unpublish"
 	VerifyAndRepair   RemedyKind = "repair"
 )
@@ -112,6 +113,7 @@ var remedies = []RemedyInfo{
 	{PublishOther, "Publish", true, regexp.MustCompile(`\bpublish that page`)},
 	{UnpublishOther, "Take down", true, regexp.MustCompile(`unpublish(es)? that page|too, or unpublish it`)},
 	{RollBackOther, "Roll back", true, regexp.MustCompile(`roll that page back`)},
+	{RollBackPage, "Roll back", true, regexp.MustCompile(`"signoff rollback"|admin's rollback`)},
 	{UnpublishPage, "Take down", true, regexp.MustCompile(`"signoff unpublish"`)},
 	{VerifyAndRepair, "Verify the live site, and repair it", false, regexp.MustCompile(`"signoff verify( --repair)?"`)},
 }

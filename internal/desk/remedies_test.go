@@ -16,7 +16,7 @@ import (
 // noRemedy has the commands that a message may name although they are no remedy, and why.
 var noRemedy = map[string]string{
 	"campaigns": "tab 2", "pages": "tab 2", "pages --status scheduled": "tab 2", "scheduled": "tab 2", "scheduled move --campaign": "M in the grid",
-	"instances": "tab 3", "jobs": "tab 3", "inbox": "tab 1", "status": "the screen of problems",
+	"instances": "tab 3", "jobs": "tab 3", "inbox": "tab 1", "inbox --decided": "Y", "status": "the screen of problems",
 	"history": "H", "comments": "the page", "show": "the page", "complete --route": "m",
 	"init": "it writes the site's setup", "export": "it writes a folder on the machine", "package list": "it reads a folder on the machine",
 }

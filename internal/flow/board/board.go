@@ -130,12 +130,14 @@ func addHoldup(all *[]desk.Holdup, h desk.Holdup) {
 
 func isEarlier(a, b *time.Time) bool { return a != nil && (b == nil || a.Before(*b)) }
 
-// urgency orders the statuses: trouble first, and last those that need nobody.
+// urgency orders the statuses: trouble first, then what somebody holds, and last what needs nobody.
 func urgency(s desk.Status) int {
 	switch s {
 	case desk.Failed:
-		return -2
+		return -3
 	case desk.Rejected:
+		return -2
+	case desk.InReview:
 		return -1
 	case desk.Scheduled:
 		return 1

@@ -248,6 +248,7 @@ func (d *Desk) possibleRemedies(tx *store.Tx, p ledger.Page) (all []desk.Remedy)
 		offer(other.IsLive(), wait.Other.Path, desk.UnpublishOther)
 	}
 	offer(!p.Gone && live.Approved != 0 && !live.IsUp(), p.Path, desk.PublishPage)
+	offer(len(live.Before) > 0, p.Path, desk.RollBackPage)
 	offer(live.IsLive(), p.Path, desk.UnpublishPage)
 	offer(len(running) > 0, p.Path, desk.AbortWorkflow)
 	offer(isCopy && !p.Gone, p.Path, desk.ResetCopy)

@@ -79,7 +79,7 @@ func (d *Desk) Remedy(ctx context.Context, r desk.RemedyRequest) (desk.RemedyRes
 		return d.remedyByJob(ctx, r, desk.UnpublishJob, "comes off the live site now, and its file stays")
 	case desk.RestoreFile:
 		return d.remedyByJob(ctx, r, desk.RestoreJob, "gets its file back")
-	case desk.RollBackOther:
+	case desk.RollBackPage, desk.RollBackOther:
 		if r.DryRun {
 			return say("%s goes back at once to the version that was live before. Its file is not changed.", r.Page), nil
 		}
@@ -245,7 +245,8 @@ func (d *Desk) remedyAppointments(ctx context.Context, r desk.RemedyRequest) (de
 	count := plural.Count(len(paths), "appointment")
 	switch {
 	case r.DryRun && r.Kind == desk.KeepAppointment:
-		return say("%s: what was approved goes live at its own time, or with its campaign. That time has passed for %d, which go live at once. First cancel any that was called off after the backup.", someOf(paths), overdue), nil
+		return say("%s: what was approved goes live at its own time, or with its campaign, so %s at once. First cancel any that was called off after the backup.",
+			someOf(paths), plural.Phrase(overdue, "page does", "pages do")), nil
 	case r.DryRun && r.Kind == desk.MoveAppointment:
 		return say("%s: what was approved goes live at the time that you give.", someOf(paths)), nil
 	case r.DryRun:

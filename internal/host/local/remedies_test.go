@@ -78,6 +78,10 @@ func TestRemediesForAPage(t *testing.T) {
 	f.remedy(french, desk.PublishPage)
 	f.wantStatus(french, desk.Live)
 
+	f.remedy(french, desk.UnpublishPage)
+	f.remedy(french, desk.RollBackPage)
+	f.wantStatus(french, desk.Live)
+
 	approved := f.Read("published/" + french)
 	f.Write("published/"+french, "Defaced.")
 	f.remedy("", desk.VerifyAndRepair)
