@@ -36,10 +36,14 @@ func (pub *Publisher) Withdraw(tx *store.Tx, p ledger.Page, w ledger.Withdrawal)
 	}
 	l.Except = except
 	for agent, r := range except {
-		if w.Voids(tx, &r) {
-			l.Except[agent] = ledger.Release{Basis: ledger.Reviewed, By: []string{w.By}, Time: tx.Now()}
-			pub.queueDelivery(tx, agent, p.ID.Key())
+		if !w.Voids(tx, &r) {
+			continue
 		}
+		delete(l.Except, agent)
+		if l.Current == nil { // with no order at all, the agent would keep what it has
+			l.Except[agent] = ledger.Release{Basis: ledger.Reviewed, By: []string{w.By}, Time: tx.Now()}
+		}
+		pub.queueDelivery(tx, agent, p.ID.Key())
 	}
 	dropEarlier(tx, &l, w)
 	if w.Voids(tx, l.LastApproval()) {

@@ -5,6 +5,7 @@ package withdraw
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/signoff/signoff/engine"
@@ -47,15 +48,16 @@ func Standing(tx *store.Tx, p ledger.Page, person string) (ids []ledger.Revision
 // Foresee says what a withdrawal would do to the live site.
 func Foresee(tx *store.Tx, p ledger.Page, w ledger.Withdrawal) string {
 	l := ledger.GetLive(tx, p.ID)
+	isVoid := func(r ledger.Release) bool { return w.Voids(tx, &r) }
 	switch {
 	case w.Voids(tx, l.Current) && publish.Predecessor(tx, p, l, w) != nil:
 		return "The version that was live before returns."
-	case w.Voids(tx, l.Current):
+	case w.Voids(tx, l.Current), !l.IsLive() && slices.ContainsFunc(slices.Collect(maps.Values(l.Except)), isVoid):
 		return "The page comes off the live site."
 	case l.IsLive() && l.Current.Revision > w.Revision:
 		return "A later version stays live, and no rollback brings this one back."
 	case l.IsLive() && l.Current.Revision == w.Revision:
-		return "The page stays live, which it is not on your word."
+		return "The page stays live, since that does not rest on your approval."
 	}
 	return "This version does not go live."
 }

@@ -136,7 +136,7 @@ func (d *Desk) Withdraw(ctx context.Context, r desk.Withdrawal) (_ desk.Outcome,
 	topics, _ := d.Intake.Look(ctx, a.page.Path)
 	done, err := writeOnce(ctx, d, func(tx *store.Tx) (withdrawn, error) {
 		a.page, _ = ledger.GetPage(tx, a.page.ID)
-		before := ledger.GetLive(tx, a.page.ID).Current
+		before := ledger.GetLive(tx, a.page.ID)
 		if err := d.withdrawApproval(tx, a, r.Reason); err != nil {
 			return withdrawn{}, fmt.Errorf("withdraw %s: %w", a.page.Path, err)
 		}
@@ -184,10 +184,12 @@ func (d *Desk) withdrawApproval(tx *store.Tx, a approvalRef, reason string) erro
 	return d.Withdrawer.Withdraw(tx, a.page, ledger.NewWithdrawal(tx, rev, d.Person), reason, d.Account)
 }
 
-// describeLiveChange compares what is live with the release that was in force, which may be nil.
-func describeLiveChange(before *ledger.Release, l ledger.Live) string {
+// describeLiveChange compares what is live with what was.
+func describeLiveChange(was, l ledger.Live) string {
+	before := cmp.Or(was.Current, &ledger.Release{})
+	_, placed := was.Placed()
 	switch {
-	case before == nil || before.Revision == 0:
+	case !was.IsLive() && !placed:
 		return "it does not go live"
 	case l.IsLive() && l.Current.Revision == before.Revision:
 		return "what is live stays, since it does not rest on that approval"
