@@ -32,7 +32,7 @@ schedules: {later: {model: remind-overdue, at: 2199-01-01}}
 `
 
 // reports are what a later release must still say of a released site, before it has run anything.
-var reports = []string{"inbox --all", "instances", "pages", "campaigns", "history", "notices --as maya", "scheduled", "jobs"}
+var reports = []string{"inbox --all --sort campaign", "instances", "pages", "campaigns", "history", "notices --as maya", "scheduled", "jobs"}
 
 func reportFile(command string) string { return "reports/" + strings.Fields(command)[0] + ".json" }
 
