@@ -157,6 +157,11 @@ func (d *draft) takeSuggestion(note Note) string {
 		raws[i] = d.page.Raw(segment)
 	}
 	i, old, wording := findSuggestion(note.Text, raws)
+	if wording == "" && note.Line != 0 { // the cursor may have been elsewhere
+		if from, _ := pairIn(note.Text); from != "" {
+			return d.takeSuggestion(Note{Text: note.Text})
+		}
+	}
 	if wording == "" || d.wrong != "" && (strings.Contains(d.wrong, wording) || strings.Contains(wording, d.wrong)) {
 		return ""
 	}

@@ -2,7 +2,6 @@ package sampledata
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,11 +9,12 @@ import (
 
 var (
 	inQuotes = regexp.MustCompile(`"([^"]+)"|“([^”]+)”|«([^»]+)»|„([^“”]+)[“”]|「([^」]+)」|(?:^|\s)['‘](.+?)['’](?:$|[\s.,;!?])`)
-	// A pair names the old wording and the new, in either order. So does an arrow.
+	// A pair names the wording that goes and the one that takes its place.
 	pairs = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)\b(?:replace|change) (.+?) (?:with|by|to) (.+?)\.?$`),
-		regexp.MustCompile(`(?i)\b(?:use|say|write|prefer|be|is) (.+?),? (?:instead of|rather than|not) (.+?)\.?$`),
-		regexp.MustCompile(`(?:^|: )([^:]+?) ?(?:->|=>|→) ?(.+?)$`),
+		regexp.MustCompile(`(?i)\b(?:replace|change) (?P<old>.+?) (?:with|by|to) (?P<new>.+?)\.?$`),
+		regexp.MustCompile(`(?i)^(?:.*\b(?:use|say|write|prefer|be) )?(?P<new>.+?),? (?:instead of|rather than) (?P<old>.+?)\.?$`),
+		regexp.MustCompile(`(?i)\b(?:use|say|write|prefer|be|is) (?P<new>.+?),? not (?P<old>.+?)\.?$`),
+		regexp.MustCompile(`(?:^|: )(?P<old>[^:]+?) ?(?:->|=>|→) ?(?P<new>.+?)$`),
 	}
 	afterCue = regexp.MustCompile(`(?i)\b(?:should (?:say|read)|suggest(?:ion|ed)?:|say:|use:|write:|better:) *(.+)$`)
 	// objection marks a note that quotes what it finds missing or wrong, and so gives no wording.
@@ -27,46 +27,54 @@ var (
 // findSuggestion returns which of the segments a note rewords, the part of it that goes, and what takes its place.
 // The wording is empty if the note gives none, or does not show where it belongs.
 func findSuggestion(note string, segments []string) (segment int, old, wording string) {
-	var offered []string
-	for _, phrase := range phrasesOf(note) {
-		i, found := locate(phrase, segments)
-		switch {
-		case found == "":
-			offered = append(offered, phrase)
-		case old == "":
-			segment, old = i, found
-		}
+	if from, to := pairIn(note); from != "" {
+		segment, old = locate(from, segments)
+		wording = to
+	} else {
+		segment, old, wording = findLoneWording(note, segments)
 	}
-	switch {
-	case len(offered) == 0, figureAlone.MatchString(offered[len(offered)-1]):
+	if old == "" || figureAlone.MatchString(wording) {
 		return 0, "", ""
-	case old != "":
-		return segment, old, offered[len(offered)-1]
-	case objection.MatchString(inQuotes.ReplaceAllString(note, " ")):
-		return 0, "", ""
-	}
-	wording = offered[len(offered)-1]
-	segment, old = placeFor(wording, segments)
-	if old == "" {
-		wording = ""
 	}
 	return segment, old, wording
 }
 
-// phrasesOf returns what a note quotes or, if it quotes nothing, what its grammar marks as a wording.
-func phrasesOf(note string) (phrases []string) {
-	for _, m := range inQuotes.FindAllStringSubmatch(note, -1) {
-		phrases = append(phrases, strings.Join(m[1:], ""))
-	}
-	for _, pattern := range append(slices.Clone(pairs), afterCue) {
-		if m := pattern.FindStringSubmatch(note); m != nil && phrases == nil {
-			phrases = m[1:]
+// pairIn returns the two wordings of a note whose grammar says which is to go.
+func pairIn(note string) (from, to string) {
+	side := func(text string) string { return append(quotesIn(text), strings.TrimSpace(text))[0] }
+	for _, pattern := range pairs {
+		if m := pattern.FindStringSubmatch(note); m != nil {
+			return side(m[pattern.SubexpIndex("old")]), side(m[pattern.SubexpIndex("new")])
 		}
 	}
-	for i, phrase := range phrases {
-		phrases[i] = strings.TrimSpace(phrase)
+	return "", ""
+}
+
+// findLoneWording takes the last phrase that the segments lack for the wording, and one that they have for its place.
+func findLoneWording(note string, segments []string) (segment int, old, wording string) {
+	phrases := quotesIn(note)
+	if m := afterCue.FindStringSubmatch(note); m != nil && phrases == nil {
+		phrases = m[1:]
 	}
-	return slices.DeleteFunc(phrases, func(phrase string) bool { return phrase == "" })
+	for _, phrase := range phrases {
+		i, found := locate(phrase, segments)
+		if found == "" {
+			wording = phrase
+		} else if old == "" {
+			segment, old = i, found
+		}
+	}
+	if old == "" && !objection.MatchString(inQuotes.ReplaceAllString(note, " ")) {
+		segment, old = placeFor(wording, segments)
+	}
+	return segment, old, wording
+}
+
+func quotesIn(text string) (phrases []string) {
+	for _, m := range inQuotes.FindAllStringSubmatch(text, -1) {
+		phrases = append(phrases, strings.TrimSpace(strings.Join(m[1:], "")))
+	}
+	return phrases
 }
 
 // locate finds a phrase as people type it: in any case, with any space and either apostrophe.

@@ -84,6 +84,8 @@ var phrasings = map[desk.EventKind]phrasing{
 	desk.EventApproved:    {"approved", "~ approved", good},
 	desk.EventRejected:    {"rejected", "~ rejected", caution},
 	desk.EventResubmitted: {"resubmitted", "~ sent to review again", accent},
+	desk.EventWithdrawn:   {"withdrew the approval of", "lost an approval", caution},
+	desk.EventNudged:      {"sent a reminder about", "got a reminder", normal},
 	desk.EventDelegated:   {"delegated", "~ delegated", normal},
 	desk.EventEscalated:   {"", "~ escalated", caution},
 	desk.EventPublished:   {"", "went live", good},

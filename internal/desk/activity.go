@@ -42,6 +42,8 @@ const (
 	EventApproved     EventKind = "approved"
 	EventRejected     EventKind = "rejected"
 	EventResubmitted  EventKind = "resubmitted"
+	EventWithdrawn    EventKind = "approval-withdrawn"
+	EventNudged       EventKind = "nudged"
 	EventDelegated    EventKind = "delegated"
 	EventEscalated    EventKind = "escalated"
 	EventPublished    EventKind = "published"

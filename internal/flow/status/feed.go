@@ -20,10 +20,10 @@ const (
 // quoted has the kinds of entry that are news, and whether the feed gives their
 // comment. That of any other may quote the site's machine.
 var quoted = map[desk.EventKind]bool{
-	desk.EventApproved: true, desk.EventRejected: true, desk.EventCommented: true, desk.EventCampaignLive: true,
+	desk.EventApproved: true, desk.EventRejected: true, desk.EventCommented: true, desk.EventWithdrawn: true, desk.EventCampaignLive: true,
 	desk.EventSaved: false, desk.EventRolledOut: false, desk.EventTranslated: false, desk.EventEdited: false, desk.EventRevised: false,
 	desk.EventResubmitted: false, desk.EventDelegated: false, desk.EventEscalated: false, desk.EventPublished: false,
-	desk.EventUnpublished: false, desk.EventRolledBack: false, desk.EventRemoved: false, desk.EventFailed: false,
+	desk.EventUnpublished: false, desk.EventRolledBack: false, desk.EventRemoved: false, desk.EventFailed: false, desk.EventNudged: false,
 }
 
 func isNews(e ledger.Entry) bool {

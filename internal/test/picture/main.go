@@ -19,7 +19,7 @@ import (
 
 const (
 	columns, rows = 112, 26
-	frameTime     = 200 * time.Millisecond
+	frameTime     = 300 * time.Millisecond
 	lastFrameTime = 6 * time.Second
 	longestPlay   = 5 * time.Minute
 )
