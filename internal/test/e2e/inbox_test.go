@@ -76,7 +76,10 @@ func TestInboxClearsTheDemoInUnder25Keystrokes(t *testing.T) {
 	term := onTerminal(t, s.Command("--as", "fr1", "demo", s.Dir))
 	term.shows("Inbox 9", "of 9")
 	term.press("g", " 1 of 9") // the cursor stays on whichever page was ready first
-	term.press("\r", "back-to-school.md · 1 of 9", "39,90 €")
+	term.press("\r", "summer-sale.md · 1 of 9", "Save 30%", "Profitez de 20", "✗ number: 30% is missing")
+	term.press("e\x7f\x7f", "Edit line")
+	term.press("30\r", "Saved your edit", "checks pass")
+	term.press("a", "back-to-school.md", "39,90 €")
 	term.press("a", "One more weekend", "checks pass")
 	term.press("a", "Join the Wrenmoor", "checks pass")
 	term.press("a", "free-returns.md", "Sale items", "! length")
@@ -85,10 +88,7 @@ func TestInboxClearsTheDemoInUnder25Keystrokes(t *testing.T) {
 	for _, step := range [][2]string{{"\r", "late-opening"}, {"a", "new-arrivals"}, {"a", "rain-jackets"}, {"a", "repairs"}} {
 		term.press(step[0], "/campaigns/"+step[1], "checks pass")
 	}
-	term.press("a", "summer-sale.md", "Save 30%", "Profitez de 20", "✗ number: 30% is missing")
-	term.press("e\x7f\x7f", "Edit line")
-	term.press("30\r", "Saved your edit", "checks pass")
-	term.press("a", "Nothing is waiting for you")
+	term.press("a", "Approved “Réparer") // the author may have sent the rejected page back by now
 	if term.keystrokes >= 25 {
 		t.Errorf("%d keystrokes", term.keystrokes)
 	}
@@ -121,7 +121,7 @@ func TestDemoPlaysTheOtherRoles(t *testing.T) {
 	term := onTerminal(t, s.Command("--as", "fr1", "demo", s.Dir))
 	term.shows("You are the French approver.")
 	term.shows("Inbox 9", "of 9")
-	term.press("G\r", "summer-sale.md", "✗ number")
+	term.press("g\r", "summer-sale.md", "✗ number")
 	term.write("rIt is 30%\r", "Inbox 8")
 	term.press("F", "corrected the discount", "Inbox 9", "of 9")
 	term.write("1/soldes\r", "1 page", "1 change since the rejection")
