@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 )
 
 const (
@@ -41,6 +42,9 @@ func (w *week) someCopy() string {
 
 func (w *week) newMasterText() string {
 	text := fmt.Sprintf("---\ntitle: Offer %d\nlang: en\nauthor: %s\n---\n\n%sGood boots, batch %[1]d.\n", w.next(), author, pick(w.random, pictureLines))
+	if w.shape.sharesPictures {
+		text = strings.Replace(text, "![Side](side.png)\n\n", "", 1)
+	}
 	if w.chance(70) {
 		text = withProperty(text, "campaignId", campaign)
 	}

@@ -63,6 +63,10 @@ type books struct {
 	approvedItems map[approvedItem]version
 	withdrawn     map[version]bool // at some time
 
+	sightings, onceApproved map[sighting]bool
+	typedIn                 map[string]string // the file in which each local note was first written
+	lostEdit                string
+
 	live     map[version]bool // at the last check
 	everLive map[version]bool
 	// liveAsMaster has the text of each file that was live before its folder became a region.
@@ -82,6 +86,9 @@ func newBooks(s *shape, read func(file string) string) *books {
 		overruled:     map[embargo]bool{},
 		approvedItems: map[approvedItem]version{},
 		withdrawn:     map[version]bool{},
+		sightings:     map[sighting]bool{},
+		onceApproved:  map[sighting]bool{},
+		typedIn:       map[string]string{},
 		everLive:      map[version]bool{},
 		liveAsMaster:  map[string]string{},
 	}

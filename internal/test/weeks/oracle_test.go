@@ -19,6 +19,8 @@ const (
 	onWithdrawnWord  rule = "a page is live on an approval that was withdrawn"
 	rejectionStands  rule = "a page went live while its rejection stands"
 	beforeItsDate    rule = "a page went live before its master's publishAt"
+	notFromParent    rule = "a following region has text that its parent never approved"
+	editLost         rule = "a change of a region's parent or scope lost an edit"
 	stuckInReview    rule = "a page is in review with no item for anybody"
 )
 
@@ -47,7 +49,7 @@ func (b *books) check() *breach {
 	}
 	b.live = live
 	maps.Copy(b.everLive, live)
-	return nil
+	return b.checkFollowers()
 }
 
 // judge returns the rule that a live version breaks, or "".

@@ -16,7 +16,7 @@ const (
 	author     = "maya"
 )
 
-var people = []string{admin, escalation, lawyer, author, "fr1", "de1", "br1", "mx1"}
+var people = []string{admin, escalation, lawyer, author, "fr1", "de1", "br1", "mx1", "be1"}
 
 // The names that pages can have. A narrow launcher leaves out the last.
 const uncoveredPage = "terms"
@@ -33,6 +33,8 @@ var (
 	brazilRenamed = region{"brasil", "pt-BR", "br1"}
 	mexico        = region{"mx", "es-MX", "mx1"}
 )
+
+func (r region) agent() string { return strings.ReplaceAll(r.name, "/", "-") }
 
 type layout struct{ master, region string }
 
@@ -51,6 +53,10 @@ type shape struct {
 	holdCampaigns  bool
 	legalStep      bool // for Germany
 	narrowLauncher bool
+
+	parents        map[region]region
+	excluded       map[region]string // the page that a region's scope leaves out
+	sharesPictures bool              // no page shows a picture beside it, of which a follower would get its parent's
 }
 
 func randomShape(r *rand.Rand) shape {
@@ -96,7 +102,7 @@ func (s *shape) covers(file string) bool {
 // agentFolders lists each folder in which a region's pages can be live.
 func (s *shape) agentFolders(r region) []string {
 	if s.agentPerRegion {
-		return []string{"published/" + r.name, "published/master"}
+		return []string{"published/" + r.agent(), "published/master"}
 	}
 	return []string{"published"}
 }
@@ -105,7 +111,7 @@ func (s *shape) settings() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "language: en\nlayout:\n  master: %s\n  region: %s\nregions:\n", s.layout.master, s.layout.region)
 	for _, r := range s.regions {
-		fmt.Fprintf(&b, "  %s: {language: %s, approvers: %s}\n", r.name, r.language, r.approver)
+		fmt.Fprintf(&b, "  %s: {language: %s, approvers: %s%s}\n", r.name, r.language, r.approver, s.ties(r))
 	}
 	fmt.Fprintf(&b, "groups:\n  admins: [%s]\n  marketing-approvers-default: [%s]\n  legal: [%s]\npeople:\n", admin, escalation, lawyer)
 	for _, person := range people {
@@ -116,7 +122,7 @@ func (s *shape) settings() string {
 	if s.agentPerRegion {
 		b.WriteString("agents:\n  master: {type: directory, path: published/master, regions: [], master: true}\n")
 		for _, r := range s.regions {
-			fmt.Fprintf(&b, "  %s: {type: directory, path: published/%[1]s, regions: [%[1]s]}\n", r.name)
+			fmt.Fprintf(&b, "  %s: {type: directory, path: published/%[1]s, regions: [%s]}\n", r.agent(), r.name)
 		}
 	}
 	return b.String()

@@ -49,6 +49,7 @@ func newWeek(t *testing.T, seed uint64) *week {
 	w := &week{site: sitetest.New(t, s.settings()), seed: seed, random: random, shape: &s}
 	w.books = newBooks(w.shape, w.site.Read)
 	t.Cleanup(w.closeStore)
+	w.addFollowers()
 	w.logf("seed %d: %+v\n%s", seed, s, s.settings())
 	return w
 }
@@ -138,6 +139,7 @@ func (w *week) instances() map[string]instance {
 
 func (w *week) write(file, content string) {
 	w.logf("write %s: %q", file, content)
+	w.books.noteTyping(file, content)
 	w.site.Write(file, content)
 }
 

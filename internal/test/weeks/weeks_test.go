@@ -60,6 +60,8 @@ var actions = []action{
 	{"add a region", 4, (*week).addRegion},
 	{"remove a region", 3, (*week).removeRegion},
 	{"rename a region", 3, (*week).renameRegion},
+	{"change a parent", 12, (*week).changeParent},
+	{"change a scope", 5, (*week).changeScope},
 	{"back up", 3, (*week).backUp},
 	{"restore", 5, (*week).restore},
 	{"lose the store", 3, (*week).loseStore},
