@@ -67,6 +67,7 @@ regions:
   - {name: br, language: Brazilian Portuguese}
   - {name: ca, language: Canadian French}
   - {name: cn, language: Chinese}
+  - {name: be, language: Belgian French}
 
 # The author's answers to comments that give no wording. The first whose page
 # and words fit is taken; words are a regular expression, in any letter case.

@@ -36,7 +36,7 @@ func parse(t *testing.T, name string) *page.Page {
 func TestPeopleAreTheSettings(t *testing.T) {
 	dir := written(t)
 	s, people := settings(t, dir), People()
-	if len(s.Regions) != 12 || len(people) != 15 || people[0].Handle != "fr1" {
+	if len(s.Regions) != 13 || len(people) != 16 || people[0].Handle != "fr1" {
 		t.Fatalf("%d regions, people %v", len(s.Regions), people)
 	}
 	for i, r := range s.Regions {
@@ -54,6 +54,11 @@ func TestPeopleAreTheSettings(t *testing.T) {
 			t.Errorf("%s has %v", name, p.All())
 		}
 	}
+}
+
+// translatedRegions returns the regions that follow the master, each of which has a memory.
+func translatedRegions(s *site.Settings) []site.Region {
+	return slices.DeleteFunc(slices.Clone(s.Regions), func(r site.Region) bool { return r.From != "" })
 }
 
 // translate fills a master from the memory, and strikes what it used off unused.
@@ -96,7 +101,7 @@ func TestExactlyThePlantedMistakesAreFlaggedAndFixed(t *testing.T) {
 		t.Fatal(err)
 	}
 	s, found := settings(t, dir), 0
-	for _, r := range s.Regions {
+	for _, r := range translatedRegions(s) {
 		var memory struct {
 			Label    string
 			Segments map[string]string
@@ -141,7 +146,7 @@ func TestExactlyThePlantedMistakesAreFlaggedAndFixed(t *testing.T) {
 
 func TestEveryWrongPriceAndPercentageBlocks(t *testing.T) {
 	dir, planted := written(t), 0
-	for _, r := range settings(t, dir).Regions {
+	for _, r := range translatedRegions(settings(t, dir)) {
 		var memory struct{ Segments map[string]string }
 		if err := yaml.Unmarshal([]byte(read(t, filepath.Join(dir, "memory", r.Language+".yaml"))), &memory); err != nil {
 			t.Fatal(err)

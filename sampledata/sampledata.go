@@ -1,6 +1,6 @@
 // Package sampledata is the site that the demo runs on: an invented retail
-// brand with an English master, twelve regions and one campaign. Its
-// translation memory is model-written, and holds a few mistakes on purpose.
+// brand with an English master, twelve regions, a thirteenth that follows the French, and one campaign.
+// Its translation memory is model-written, and holds a few mistakes on purpose.
 //
 // The package only reads and writes files, as the site's people would. It knows
 // nothing of the watcher or the engine that notice them.

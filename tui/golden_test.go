@@ -57,6 +57,7 @@ var scenes = []struct {
 	}, nil},
 	{"review", busyDesk, []string{enter}},
 	{"review-again", busyDesk, []string{"jj", enter}},
+	{"review-parent", followersDesk, []string{enter}},
 	{"review-raw", busyDesk, []string{enter, "v"}},
 	{"read-table", guideDesk, []string{enter}},
 	{"read-wide-tables", wideTablesDesk, []string{enter}},

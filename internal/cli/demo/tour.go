@@ -137,13 +137,14 @@ func (t *tour) approve() {
 
 func (t *tour) showFeed() {
 	t.press("i")
-	t.say("Meanwhile the other eleven approvers are at work, each on their own region's pages. i shows who did what.")
+	t.say("Meanwhile the other approvers are at work, each on their own region's pages. i shows who did what.")
 	t.press("esc")
 }
 
 func (t *tour) showCampaign() {
 	t.press("2")
 	t.say("2 shows the whole campaign: every page in every region, and who it is waiting for.")
+	t.say("Belgium follows France: it gets each page once you have approved it, with your corrections.")
 	t.press("1")
 }
 

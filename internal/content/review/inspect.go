@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/language"
 
@@ -24,7 +25,7 @@ type inspection struct {
 }
 
 func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
-	pc.addFlags()
+	pc.addFlags(s)
 	pc.flagPseudo(s, region)
 	pageLanguage := pc.language(s, region)
 	pc.formsLanguage = pageLanguage
@@ -73,7 +74,7 @@ func (p *pair) applyLevels(s *site.Settings, line int) {
 	}
 }
 
-func (pc *pairedCopy) addFlags() {
+func (pc *pairedCopy) addFlags(s *site.Settings) {
 	bySegment := map[int]*pair{merge.WholePage: &pc.whole}
 	for _, p := range pc.pairs {
 		if p.target.isProse() {
@@ -81,6 +82,9 @@ func (pc *pairedCopy) addFlags() {
 		}
 	}
 	for _, f := range merge.Flags(pc.Copy) {
+		if pc.Master != nil && s.HasFollowers() {
+			f.Message = strings.Replace(f.Message, "the master", cmp.Or(s.RegionAt(pc.Master.Name).Name, "the master"), 1)
+		}
 		p := bySegment[f.Segment]
 		p.add(f.Check, desk.Block, "%s", f.Message)
 		p.flags = append(p.flags, f.Check)

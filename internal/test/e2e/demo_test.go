@@ -25,7 +25,7 @@ func demoOn(s *sitetest.Site, flags ...string) *terminal {
 func TestDemoPlaysToACampaignThatIsLiveEverywhere(t *testing.T) {
 	s := emptySite(t)
 	term := demoOn(s, "--play", "--speed", "20")
-	term.shows("the keyboard is yours", "campaign-2026-08-w4 is live everywhere: 108 pages", "live 108")
+	term.shows("the keyboard is yours", "campaign-2026-08-w4 is live everywhere: 117 pages", "live 117")
 	term.quit()
 
 	var story []string
@@ -39,6 +39,7 @@ func TestDemoPlaysToACampaignThatIsLiveEverywhere(t *testing.T) {
 	}
 	for page, want := range map[string]string{
 		"fr/campaigns/summer-sale.md": "**30\u00a0%**", "fr/campaigns/free-returns.md": "leurs étiquettes.",
+		"be/campaigns/summer-sale.md": "**30\u00a0%**", "be/campaigns/free-returns.md": "leurs étiquettes.",
 		"de/campaigns/rain-jackets.md": "89", "ja/campaigns/free-returns.md": "60日", "es/campaigns/repairs.md": "tarjeta regalo",
 		"ar/campaigns/camping.md": "٢٥٪", "it/campaigns/repairs.md": "Portaci",
 	} {

@@ -58,7 +58,7 @@ func readmeBlock(t *testing.T, first string) string {
 func TestTheReadmesFlow(t *testing.T) {
 	t.Parallel()
 	out, code := shell(t, t.TempDir(), readmeBlock(t, "mkdir shop"))
-	for _, want := range []string{"108 reviews started", "lang: fr", "30% is missing", "The discount is 30%", "1/108"} {
+	for _, want := range []string{"108 reviews started", "lang: fr", "30% is missing", "The discount is 30%", "1/117"} {
 		if code != 0 || !strings.Contains(out, want) {
 			t.Fatalf("exit %d; want %q in:\n%s", code, want, out)
 		}
