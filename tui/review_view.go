@@ -238,6 +238,9 @@ func (r *review) columnHeads(layout rowLayout, w int) line {
 	page := r.page.value
 	source := put(muted, strings.TrimSpace("Master "+page.SourceLanguage))
 	target := put(muted, strings.TrimSpace("Translation "+cmp.Or(page.Item.Language, page.Item.Region)))
+	if page.Parent != nil {
+		source = put(muted, "Approved by "+page.Parent.Region)
+	}
 	usual := wordingLine(r.usual, layout.width > 100)
 	switch {
 	case r.form == rawPage:

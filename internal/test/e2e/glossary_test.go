@@ -95,7 +95,7 @@ func TestTheGlossaryIsAdoptedAndItsEditsReplayed(t *testing.T) {
 		live, orphaned, missing = append(live, r.Live...), append(orphaned, r.Orphaned...), append(missing, r.Missing...)
 		unaligned, stale = append(unaligned, r.Unaligned...), append(stale, r.Stale...)
 	}
-	if len(live) != 384 || len(orphaned) != 5 || len(missing) != 96 || 4*len(unaligned) > len(live) || !slices.Contains(stale, "/content/fr/nodes.md") || len(stale) > 12 {
+	if len(live) != 384 || len(orphaned) != 5 || len(missing) != 68 || 4*len(unaligned) > len(live) || !slices.Contains(stale, "/content/fr/nodes.md") || len(stale) > 12 {
 		t.Errorf("%d live, %d orphaned, %d missing, %d unaligned, %d stale", len(live), len(orphaned), len(missing), len(unaligned), len(stale))
 	}
 	if listed := strings.Count(s.Must("pages"), "unaligned"); listed != len(unaligned) {
@@ -106,7 +106,7 @@ func TestTheGlossaryIsAdoptedAndItsEditsReplayed(t *testing.T) {
 		s.Write("asked.txt", "")
 		s.Write("content/en/"+page, corpus.Read(edits[page]+"after.md"))
 		s.Must("sync")
-		if linkOnly := page == "devops.md" || page == "cloud-native-apps.md"; linkOnly != (s.Read("asked.txt") == "") {
+		if addsNoWords := page == "devops.md" || page == "cloud-native-apps.md" || page == "virtual-machine.md"; addsNoWords != (s.Read("asked.txt") == "") {
 			t.Errorf("%s sent the translator %q", page, s.Read("asked.txt"))
 		}
 		for _, region := range glossaryRegions {
