@@ -219,6 +219,6 @@ func (c *campaigns) bindings() []binding {
 	}, c.controls(), []binding{
 		keyCampaign.to(func() { c.step(1) }).onlyIf(len(b.Scopes) > 1), keyCampaignBack.to(func() { c.step(-1) }),
 		keyHistory.sends(openHistory{page.Page}).onlyIf(page.Item != ""),
-		back.onlyIf(!inside),
+		back.onlyIf(!inside), keyReport.sends(openScreen{&regionReport{ui: c.ui}}),
 	})
 }

@@ -58,6 +58,7 @@ var scenes = []struct {
 	{"review", busyDesk, []string{enter}},
 	{"review-again", busyDesk, []string{"jj", enter}},
 	{"review-parent", followersDesk, []string{enter}},
+	{"report", operatorsDesk, []string{"2", "$"}},
 	{"review-raw", busyDesk, []string{enter, "v"}},
 	{"read-table", guideDesk, []string{enter}},
 	{"read-wide-tables", wideTablesDesk, []string{enter}},

@@ -111,6 +111,9 @@ var (
 	keyUnschedule   = key{names("X"), "X", "call off", "Cancel the appointment", needsData}
 	keyRollback     = key{names("R"), "R", "roll back", "Put back the version that was live before", needsData}
 	keyRollOut      = key{names("U"), "U", "roll out", "Bring stale copies up to date, or make missing ones, after showing the cost", needsData}
+	keyReport       = key{names("$"), "$", "report", "Show each region's coverage, words, cost, edit rate and turnaround", needsNothing}
+	keyExportMemory = key{names("O"), "O", "export memory", "In the report: export the memory as TMX", needsNothing}
+	keyImportMemory = key{names("I"), "I", "import memory", "In the report: import a TMX file", needsNothing}
 	keyAllRead      = key{names("m"), "m", "mark all read", "Mark every notice as read", needsData}
 
 	keyAccept    = key{names("enter"), "enter", "done", "Send the answer, save the edit or keep the filter", needsNothing}
@@ -155,8 +158,8 @@ var keyGroups = []keyGroup{
 	{"Reading a page", everybody, []key{keySearch, keyNextMatch, keyLastMatch, keyOutline, keyNextHeading, keyLastHeading, keyNextCell, keyLastCell, keyClean, keyAddresses, keyAsRead}},
 	{"Passing work on", deciders, []key{keyDelegate, keySendBack, keyAway}},
 	{"Getting around", everybody, []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyActivity, keyHelp, keyQuit}},
-	{"Campaigns", everybody, []key{keyCampaign, keyCampaignBack, keyGridFilter, keyNudge, keyReassign}},
-	{"Campaigns, for admins", admins, []key{keyLaunch, keyReschedule, keyUnschedule, keyRollback, keyRollOut}},
+	{"Campaigns", everybody, []key{keyCampaign, keyCampaignBack, keyGridFilter, keyNudge, keyReassign, keyReport}},
+	{"Campaigns, for admins", admins, []key{keyLaunch, keyReschedule, keyUnschedule, keyRollback, keyRollOut, keyExportMemory, keyImportMemory}},
 	{"Problems", admins, []key{keyProblems}},
 	{"Workflows", everybody, []key{keyModels, keyFailures}},
 	{"Workflows, for admins", admins, []key{keyPause, keyRetry, keyAbort, keySignal, keyRunner}},

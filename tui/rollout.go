@@ -42,7 +42,7 @@ func (ui *session) confirmRollout(r desk.RolloutRequest, cost desk.SyncReport) {
 		return
 	}
 	consequence := "This starts " + plural.Count(cost.Reviews, "review") + ". " + plural.Count(cost.Characters, "character") +
-		" would go to translators; the memory has " + itoa(cost.MemoryCharacters) + " more. What is live stays until it is approved."
+		" would go to translators; the memory has " + itoa(cost.MemoryCharacters) + " more." + describeWords(cost.Languages) + " What is live stays until it is approved."
 	r.DryRun, r.Force = false, cost.Held != ""
 	if r.Force {
 		consequence += " This is past the site's limits."

@@ -24,6 +24,7 @@ type Desk interface {
 	desk.Workflows
 	desk.Releases
 	desk.Jobs
+	desk.Costs
 	desk.Oversight
 	desk.Remedies
 	desk.Triage

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -44,6 +45,7 @@ type fileKind struct {
 var (
 	backupFile  = fileKind{"backup", "\xed\xda\x0c\xed", 16, true} // bbolt's, on a little-endian machine
 	packageFile = fileKind{"package", "PK\x03\x04", 0, false}
+	memoryFile  = fileKind{"memory file from signoff", "<tmx ", int64(len(xml.Header)), true}
 )
 
 // mayWrite keeps a file that the command line names out of the store's folder

@@ -42,7 +42,7 @@ func (a *app) rollout() *cobra.Command {
 	})
 	cmd.Flags().BoolVar(&r.Stale, "stale", false, "instead, merge into adopted copies what their master has changed since they were translated")
 	cmd.Flags().StringVar(&r.Region, "region", "", "only this `region`")
-	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show the pages, the characters to be billed and the memory's share, and change nothing")
+	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "show the pages, their words by language and match, and the cost, and change nothing")
 	cmd.Flags().BoolVar(&r.Force, "force", false, "let it past the limits (admins)")
 	return cmd
 }
@@ -64,6 +64,7 @@ func (a *app) printSync(r desk.SyncReport, dry bool, nothing string) error {
 			a.printLine("Would roll out %s and start %s.", plural.Count(r.Pages, "copy"), plural.Count(r.Reviews, "review"))
 			a.printLine("%s would go to translators; the memory has %d more (%d%%).", plural.Count(r.Characters, "character"), r.MemoryCharacters, share)
 			a.printBills(r)
+			a.printWords(r.Languages)
 		case r.Held != "":
 		case len(r.Files) > 0 && len(r.Changed)+r.Pages == 0:
 			a.printLine("%s changed, %s started.", plural.Count(len(r.Files), "file"), plural.Count(r.Reviews, "review"))

@@ -22,6 +22,7 @@ type Desk interface {
 	Jobs
 	Tools
 	Exports
+	Costs
 	Oversight
 	Remedies
 }

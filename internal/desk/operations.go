@@ -58,6 +58,8 @@ type SyncReport struct {
 	MemoryCharacters int `json:"memoryCharacters"`
 	// Translators divides Characters by who would bill them.
 	Translators map[string]int `json:"translators,omitempty"`
+	// Languages has the same text as words, and its cost.
+	Languages []LanguageBill `json:"languages,omitempty"`
 
 	Skipped  []string `json:"skipped,omitempty"` // files, and units of returned translations
 	Held     string   `json:"held"`              // why nothing was taken in, with the remedy

@@ -3,7 +3,9 @@ package setup
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -24,6 +26,15 @@ type Translation struct {
 func (m Memory) Find(tag, source string) (Translation, bool) {
 	t, ok := m[language.Make(tag).String()][source]
 	return t, ok
+}
+
+// Sources returns the sources of every language, sorted.
+func (m Memory) Sources() (all []string) {
+	for _, translations := range m {
+		all = slices.AppendSeq(all, maps.Keys(translations))
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // add reads a file that is named after its language.

@@ -26,6 +26,7 @@ const (
 type Translator struct {
 	Name string         `yaml:"-"`
 	Type TranslatorType `yaml:"type"`
+	Rate *Rate          `yaml:"rate"` // nil if none is set
 
 	Command []string `yaml:"command"`
 
@@ -71,10 +72,11 @@ func (p *parser) translator(t *Translator) {
 	t.Type = choose(p, "translator type", t.Type, slices.Sorted(maps.Keys(translatorTypes)), at("translators", t.Name, "type"))
 	rules := translatorTypes[t.Type]
 	for _, key := range p.doc.Keys("translators", t.Name) {
-		if key != "type" && !slices.Contains(rules.keys, key) {
+		if key != "type" && key != "rate" && !slices.Contains(rules.keys, key) {
 			p.refuse(at("translators", t.Name, key), "a translator of type %s has no %q; remove it", t.Type, key)
 		}
 	}
+	p.checkRate(t)
 	if rules.complete != nil {
 		rules.complete(p, t)
 	}

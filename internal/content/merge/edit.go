@@ -22,7 +22,7 @@ func Retype(c Copy, segment int, typed, by string) (Copy, error) {
 }
 
 func (o Origin) edited(by string) Origin {
-	return Origin{From: o.From, Wording: Person, By: by, Loose: o.Loose, Previous: o.Previous}
+	return Origin{From: o.From, Wording: Person, By: by, Corrects: o.Corrects, Loose: o.Loose, Previous: o.Previous}
 }
 
 // Keep settles a segment's flags in favour of its wording as it stands; source

@@ -62,6 +62,8 @@ type Origin struct {
 	KeptBy  string  `json:"keptBy,omitempty"` // who chose this wording over a change of its source
 	// Shares are the sentences that somebody else worded.
 	Shares []Share `json:"shares,omitempty"`
+	// Corrects is the translator whose wording a person has changed.
+	Corrects string `json:"corrects,omitempty"`
 	// Replaced says that adopted wording went whole, because its sentences could not be paired.
 	Replaced bool `json:"replaced,omitempty"`
 
@@ -100,11 +102,13 @@ type Version struct {
 	By      string  `json:"by,omitempty"`
 	Shares  []Share `json:"shares,omitempty"`
 	Unsure  bool    `json:"unsure,omitempty"` // it may not say what Source does, so none of its sentences is kept
+
+	Corrects string `json:"corrects,omitempty"`
 }
 
 // origin is that of the wording once it is in the page again.
 func (v Version) origin(from int) Origin {
-	return Origin{From: from, Wording: v.Wording, By: v.By, Shares: v.Shares, Unsure: v.Unsure}
+	return Origin{From: from, Wording: v.Wording, By: v.By, Shares: v.Shares, Unsure: v.Unsure, Corrects: v.Corrects}
 }
 
 // A Note is a change of the master that the page did not take, and that belongs

@@ -260,6 +260,9 @@ func (o order) fill(answers map[string]Answer) (text page.Text, credit Version, 
 		main.Wording, main.By = Person, o.old.By
 	}
 	credit = Version{Wording: main.Wording, By: main.By}
+	if o.old != nil {
+		credit.Corrects = o.old.Corrects
+	}
 	for _, s := range shares {
 		if s.Wording != main.Wording || s.By != main.By {
 			credit.Shares = append(credit.Shares, s)

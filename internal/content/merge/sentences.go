@@ -31,6 +31,18 @@ func (o Origin) has(w Wording) bool {
 // HasPseudo reports whether the segment, or a sentence of it, is pseudo text.
 func (o Origin) HasPseudo() bool { return o.Wording == Pseudo || o.has(Pseudo) || o.has(Pending) }
 
+func (s Share) isTranslators() bool { return s.Wording == Machine || s.Wording == Pseudo }
+
+// Translator returns the translator who worded the segment, or a sentence of it, or else "".
+func (o Origin) Translator() string {
+	for _, s := range append([]Share{{Wording: o.Wording, By: o.By}}, o.Shares...) {
+		if s.isTranslators() {
+			return s.By
+		}
+	}
+	return ""
+}
+
 func withPseudoPending(shares []Share) []Share {
 	shares = slices.Clone(shares)
 	for i := range shares {
@@ -60,8 +72,11 @@ func (o Origin) reworded(by string, was, now page.Text) Origin {
 	}
 	stay := lists.Map(sentence.Split(now), func(s page.Slice) string { return sum(s.Text) })
 	for _, s := range o.sharesOf(was) {
-		if slices.Contains(stay, s.Sum) && (s.Wording != Person || s.By != by) {
+		switch stays := slices.Contains(stay, s.Sum); {
+		case stays && (s.Wording != Person || s.By != by):
 			next.Shares = append(next.Shares, s)
+		case !stays && s.isTranslators():
+			next.Corrects = s.By
 		}
 	}
 	return next

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/xmlfile"
 )
 
 // Read reads an XLIFF 1.2 or 2.0 document. An error is one line that starts
@@ -33,14 +35,14 @@ func readDocument(src []byte) ([]File, error) {
 		return nil, err
 	}
 	if root.name != "xliff" {
-		return nil, fault(root.line, "the document is <%s>, not <xliff>; export it as XLIFF 1.2 or 2.0", root.name)
+		return nil, xmlfile.Fault(root.line, "the document is <%s>, not <xliff>; export it as XLIFF 1.2 or 2.0", root.name)
 	}
 	unitName, readUnit := "trans-unit", readUnit12
 	switch version := root.attr("version"); {
 	case strings.HasPrefix(version, "2."):
 		unitName, readUnit = "unit", readUnit20
 	case !strings.HasPrefix(version, "1."):
-		return nil, fault(root.line, "the XLIFF version is %q; export it as 1.2 or 2.0", version)
+		return nil, xmlfile.Fault(root.line, "the XLIFF version is %q; export it as 1.2 or 2.0", version)
 	}
 	var files []File
 	for _, f := range root.all("file") {
@@ -51,14 +53,14 @@ func readDocument(src []byte) ([]File, error) {
 		}
 		for _, u := range f.all(unitName, "body", "group") {
 			if u.attr("id") == "" {
-				return nil, fault(u.line, "this unit has no id; keep the ids of the file that was sent")
+				return nil, xmlfile.Fault(u.line, "this unit has no id; keep the ids of the file that was sent")
 			}
 			file.Units = append(file.Units, readUnit(u).unit(u))
 		}
 		files = append(files, file)
 	}
 	if files == nil {
-		return nil, fault(root.line, "the document has no <file>; export it again")
+		return nil, xmlfile.Fault(root.line, "the document has no <file>; export it again")
 	}
 	return files, nil
 }

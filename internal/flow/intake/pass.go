@@ -7,6 +7,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/intake/plan"
+	"github.com/signoff/signoff/internal/flow/translate"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
@@ -34,7 +35,8 @@ type pass struct {
 	joining   map[string][]ledger.PageID // those, by their new family
 
 	report desk.SyncReport
-	topics []string // of the pages whose plans were applied
+	quote  translate.Quote // of the plans that have been estimated
+	topics []string        // of the pages whose plans were applied
 }
 
 func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {

@@ -15,7 +15,6 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/flow/rollout"
-	"github.com/signoff/signoff/internal/flow/translate"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 )
@@ -188,12 +187,12 @@ func (ps *pass) addToReport(p plan.Page) {
 
 // estimate reports what plans would start, and what they would send to translators.
 func (ps *pass) estimate(tx *store.Tx, plans []familyPlan) {
-	quote := translate.Quote{Characters: ps.report.Characters, MemoryCharacters: ps.report.MemoryCharacters, ByTranslator: ps.report.Translators}
+	quote := &ps.quote
 	for _, planned := range plans {
 		for _, p := range planned.pages {
 			ps.addToReport(p)
 			if p.Rolled != nil {
-				ps.in.Translator.Quote(tx, &quote, p.Page.Region, *p.Rolled)
+				ps.in.Translator.Quote(tx, quote, p.Page.Region, *p.Rolled)
 			}
 			if p.CanStart {
 				ps.report.Reviews += ps.in.Launcher.Count(tx, p.Page, p.Launch, func() (map[string]string, error) {
@@ -206,6 +205,7 @@ func (ps *pass) estimate(tx *store.Tx, plans []familyPlan) {
 		}
 	}
 	ps.report.Characters, ps.report.MemoryCharacters, ps.report.Translators = quote.Characters, quote.MemoryCharacters, quote.ByTranslator
+	ps.report.Languages = quote.Bills(ps.settings)
 }
 
 // describeExcess says how a burst is past the limits, or is "".

@@ -123,6 +123,12 @@ func (c *Copies) Load(tx *store.Tx, rev ledger.Revision) (merge.Copy, error) {
 	return restored, nil
 }
 
+// Origins returns who worded each segment of a revision, without reading its page.
+func (c *Copies) Origins(tx *store.Tx, id ledger.RevisionID) []merge.Origin {
+	lineage, _ := lineages.Get(tx, store.ID(id))
+	return lineage.Segments
+}
+
 // source returns a revision that copies are made from. A parent's is cut into segments as its own master has it.
 func (c *Copies) source(tx *store.Tx, rev ledger.Revision) (*page.Page, error) {
 	if rev.Master == 0 {

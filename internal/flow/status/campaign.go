@@ -60,18 +60,7 @@ func (v View) Campaign(id string, grid bool) desk.Campaign {
 		row := desk.GridRow{Master: first.Master.Path, Title: cmp.Or(first.MasterHead.Title, first.Head.Title, first.Master.Path), Cells: map[string]desk.Page{}}
 		for _, c := range copies {
 			region := out.Regions[c.Page.Region]
-			region.Pages, out.Pages = region.Pages+1, out.Pages+1
-			live := v.IsLive(c)
-			if live {
-				region.Live, out.Live = region.Live+1, out.Live+1
-			}
-			if live || v.IsApproved(c) {
-				region.Approved, out.Approved = region.Approved+1, out.Approved+1
-			}
-			decided := ledger.GetRevision(v.Tx, max(c.Live.Approved, ledger.GetRejections(v.Tx, c.Live).Last)).Verdicts
-			if len(decided) > 0 {
-				waits[c.Page.Region] = append(waits[c.Page.Region], decided[len(decided)-1].Waited)
-			}
+			waits[c.Page.Region] = append(waits[c.Page.Region], v.count(&region, c)...)
 			out.Regions[c.Page.Region] = region
 			if grid {
 				row.Cells[c.Page.Region] = v.Page(c)
@@ -84,6 +73,7 @@ func (v View) Campaign(id string, grid bool) desk.Campaign {
 	for name, region := range out.Regions {
 		region.Turnaround = median(waits[name])
 		out.Regions[name] = region
+		out.Pages, out.Live, out.Approved = out.Pages+region.Pages, out.Live+region.Live, out.Approved+region.Approved
 	}
 	out.Turnaround, out.Complete = median(slices.Concat(slices.Collect(maps.Values(waits))...)), out.Pages > 0 && out.Live == out.Pages
 	state := ledger.GetCampaign(v.Tx, id)

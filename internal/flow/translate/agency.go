@@ -38,7 +38,7 @@ const diskWait = 15 * time.Second
 
 // export writes one file with all that the agency has not been sent yet. Its
 // name comes from its content, so writing it again after a crash doubles nothing.
-func (s *Service) export(jobs []job) error {
+func (s *Service) export(jobs []job, owed charges) error {
 	p := jobs[0].pair
 	var files []xliff.File
 	sent := map[string]bool{}
@@ -87,6 +87,7 @@ func (s *Service) export(jobs []job) error {
 		for source := range sent {
 			ordered.Put(tx, p.answerKey(source), nil)
 		}
+		owed.record(tx, p.translator.Name, slices.Collect(maps.Keys(sent)))
 		return nil
 	})
 }
@@ -95,6 +96,9 @@ func (s *Service) export(jobs []job) error {
 // unit that it had to skip. Files stay where they are.
 func (s *Service) Collect() (skipped []string) {
 	var problems []string
+	if err := s.listOlderSources(); err != nil {
+		problems = append(problems, "read the memory's older wording: "+err.Error())
+	}
 	translators := s.Setup.Settings().Translators
 	for _, name := range slices.Sorted(maps.Keys(translators)) {
 		t := translators[name]

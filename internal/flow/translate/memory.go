@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
@@ -33,21 +32,33 @@ func keyOf(prefix store.Key, source string) store.Key {
 func (p pair) memoryKey(source string) store.Key { return keyOf(p.memoryPrefix, source) }
 func (p pair) answerKey(source string) store.Key { return keyOf(p.answerPrefix, source) }
 
-// lookUp returns the translation of a source that needs no translator, and whether there is one.
-func (s *Service) lookUp(tx *store.Tx, p pair, page ledger.PageID, source string) (merge.Answer, bool) {
-	if xml := memory.Get(tx, p.memoryKey(source)); xml != nil {
-		return merge.Answer{XML: string(xml), Wording: merge.Memory, By: "approved before"}, true
-	}
-	if t, ok := s.Setup.Current().Memory.Find(p.target, source); ok {
-		return merge.Answer{XML: t.XML, Wording: merge.Memory, By: t.Label}, true
-	}
-	for _, variant := range p.variants {
-		if xml := memory.Get(tx, keyOf(languagesKey(p.source, variant), source)); xml != nil {
-			return merge.Answer{XML: string(xml), Wording: merge.Memory, By: "approved for " + variant}, true
+const approvedBefore = "approved before"
+
+// remember returns the memory's wording for a source, and whether it has one: what was approved, or else
+// what the memory folder has, or else what was imported. The variants of the language come after its own.
+func (s *Service) remember(tx *store.Tx, p pair, source string) (merge.Answer, bool) {
+	key, by := p.memoryKey(source), approvedBefore
+	for i, target := range append([]string{p.target}, p.variants...) {
+		if i > 0 {
+			key, by = keyOf(languagesKey(p.source, target), source), "approved for "+target
 		}
-		if t, ok := s.Setup.Current().Memory.Find(variant, source); ok {
+		if xml := memory.Get(tx, key); xml != nil {
+			return merge.Answer{XML: string(xml), Wording: merge.Memory, By: by}, true
+		}
+		if t, ok := s.Setup.Current().Memory.Find(target, source); ok {
 			return merge.Answer{XML: t.XML, Wording: merge.Memory, By: t.Label}, true
 		}
+		if t, ok := imported.Get(tx, key); ok {
+			return merge.Answer{XML: t.XML, Wording: merge.Memory, By: t.File}, true
+		}
+	}
+	return merge.Answer{}, false
+}
+
+// lookUp returns the translation of a source that needs no translator, and whether there is one.
+func (s *Service) lookUp(tx *store.Tx, p pair, page ledger.PageID, source string) (merge.Answer, bool) {
+	if answer, ok := s.remember(tx, p, source); ok {
+		return answer, true
 	}
 	key := p.answerKey(source)
 	xml := answers.Get(tx, key.ID(uint64(page)))
@@ -83,7 +94,14 @@ func (s *Service) knownTo(tx *store.Tx, p pair, page ledger.PageID) merge.Known 
 
 // Learn adds an approved copy's wording to the memory.
 func (s *Service) Learn(tx *store.Tx, region string, c merge.Copy) {
-	storePairs(tx, memory, s.pairOf(region, c), merge.Pairs(c))
+	if isEmpty(tx, memory) {
+		marks.Put(tx, allListed, nil)
+	}
+	pairs := merge.Pairs(c)
+	storePairs(tx, memory, s.pairOf(region, c), pairs)
+	for _, learned := range pairs {
+		listSource(tx, learned.Source)
+	}
 }
 
 // Forget takes a copy's wording out of the memory, where no other has replaced it.
@@ -118,41 +136,6 @@ func (s *Service) Suggest(tx *store.Tx, page ledger.Page, c merge.Copy) merge.Co
 // suggestion returns how an adopted page words a source, or "".
 func (p pair) suggestion(tx *store.Tx, source string) string {
 	return string(suggestions.Get(tx, p.memoryKey(source)))
-}
-
-// A Quote is the text that some copies need translated. It counts each source
-// once for each language, as it would be billed.
-type Quote struct {
-	Characters       int // that a translator would be sent
-	MemoryCharacters int // that are known already
-	// ByTranslator divides Characters among the translators; those of regions with none are in no entry.
-	ByTranslator map[string]int
-	seen         map[string]bool
-}
-
-// Quote adds a region's copy to q.
-func (s *Service) Quote(tx *store.Tx, q *Quote, region string, c merge.Copy) {
-	if q.seen == nil {
-		q.seen, q.ByTranslator = map[string]bool{}, map[string]int{}
-	}
-	p := s.pairOf(region, c)
-	for _, need := range merge.Needs(c, s.knownTo(tx, p, 0)) {
-		source := need.Source
-		key := string(p.answerKey(source))
-		if q.seen[key] {
-			continue
-		}
-		q.seen[key] = true
-		characters := utf8.RuneCountInString(source)
-		if _, ok := s.lookUp(tx, p, 0, source); ok {
-			q.MemoryCharacters += characters
-			continue
-		}
-		q.Characters += characters
-		if p.translator.Name != "" {
-			q.ByTranslator[p.translator.Name] += characters
-		}
-	}
 }
 
 // describeSources says for the history where a translation came from.

@@ -52,6 +52,7 @@ func (s *Service) waitingInstance(tx *store.Tx, t queue.Task) (engine.InstanceID
 // that has been superseded.
 func (s *Service) request(ctx context.Context, batch []queue.Task) (queue.Record, error) {
 	var jobs []job
+	owed := charges{}
 	awaited := map[queue.TaskID]bool{} // the tasks whose answer comes later, by file
 	err := s.DB.View(func(tx *store.Tx) error {
 		for _, t := range batch {
@@ -64,13 +65,14 @@ func (s *Service) request(ctx context.Context, batch []queue.Task) (queue.Record
 			}
 			if len(j.missing) > 0 && j.lane() == t.Lane { // else the settings have changed
 				jobs = append(jobs, j)
+				s.addCharges(tx, owed, j)
 				awaited[t.ID] = j.translator.Type == site.XLIFF
 			}
 		}
 		return nil
 	})
 	if err == nil && len(jobs) > 0 {
-		err = s.send(ctx, jobs)
+		err = s.send(ctx, jobs, owed)
 	}
 	if err != nil {
 		return nil, err
@@ -90,10 +92,10 @@ func (s *Service) request(ctx context.Context, batch []queue.Task) (queue.Record
 }
 
 // send takes jobs of one pair to its translator.
-func (s *Service) send(ctx context.Context, jobs []job) error {
+func (s *Service) send(ctx context.Context, jobs []job, owed charges) error {
 	p, settings := jobs[0].pair, s.Setup.Settings()
 	if p.translator.Type == site.XLIFF {
-		return s.export(jobs)
+		return s.export(jobs, owed)
 	}
 	machine, err := translator.New(s.Root, p.translator)
 	if err != nil {
@@ -118,7 +120,7 @@ func (s *Service) send(ctx context.Context, jobs []job) error {
 				}
 			}
 		}
-		if err := s.ask(ctx, machine, p, r); err != nil {
+		if err := s.ask(ctx, machine, p, r, owed); err != nil {
 			return wrapError(p.translator.Name, err)
 		}
 	}
@@ -134,7 +136,7 @@ func (s *Service) updateOrHold(update func(*store.Tx) error) error {
 }
 
 // ask keeps every answer that comes, even with an error: it has been paid for.
-func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair, r translator.Request) error {
+func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair, r translator.Request, owed charges) error {
 	if len(r.Texts) == 0 {
 		return nil
 	}
@@ -142,11 +144,14 @@ func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair
 	defer cancel()
 	// An empty text counts as an answer only if the whole request has succeeded.
 	keep := func(tx *store.Tx, texts, got []string, whole bool) {
+		var paid []string
 		for i, xml := range got {
-			if xml != "" || whole {
-				answers.Put(tx, p.answerKey(texts[i]), []byte(xml))
+			if key := p.answerKey(texts[i]); (xml != "" || whole) && answers.Get(tx, key) == nil {
+				answers.Put(tx, key, []byte(xml))
+				paid = append(paid, texts[i])
 			}
 		}
+		owed.record(tx, p.translator.Name, paid)
 	}
 	r.Keep = func(texts, got []string) error {
 		return s.updateOrHold(func(tx *store.Tx) error {

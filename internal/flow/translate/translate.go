@@ -40,6 +40,7 @@ type Service struct {
 	// LeastTime, if set, is how long a rollout waits for answers that are there already. It lets the demo show the stage.
 	LeastTime func() time.Duration
 	problems  atomic.Pointer[[]string] // with the files in the XLIFF inboxes
+	index     sourceIndex
 }
 
 // Parts are what a Service works with.
@@ -73,6 +74,7 @@ type job struct {
 	copy merge.Copy
 	pair
 	answers map[string]merge.Answer
+	taken   usage // of the answers
 	missing []string
 	needs   map[string]merge.Need // by source
 
@@ -153,6 +155,7 @@ func (j *job) findAnswers(known merge.Known) {
 	for _, need := range needs {
 		if answer, ok := known(need.Source); ok && answer.Wording != merge.Pending && (isAsked || !incomplete[need.Segment]) {
 			j.answers[need.Source] = answer
+			j.taken.add(usageOfTaking(need.Source, answer))
 		}
 	}
 }
@@ -212,6 +215,9 @@ func (s *Service) advance(tx *store.Tx, call engine.Call, j job) (engine.Result,
 	}
 	if len(j.missing) > 0 && manual && call.DoneBy == "" {
 		region, _ := s.Setup.Settings().Region(j.page.Region)
+		owed := charges{}
+		s.addCharges(tx, owed, j)
+		owed.record(tx, j.translator.Name, j.missing)
 		result.HandTo = region.Translators
 		if len(result.HandTo) == 0 {
 			result.HandTo = s.Setup.Settings().Approvers(region.Name, "")
@@ -258,6 +264,7 @@ func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
 	if len(j.answers) == 0 && translated.Page == j.merged.Page {
 		return nil
 	}
+	recordUsage(tx, j.page.Region, j.translator.Name, j.taken)
 	s.Copies.AddTranslation(tx, j.page, j.head, translated, comment)
 	// Another model's reviewers must not decide on the words that these replace.
 	for _, other := range s.Engine.Live(tx, j.page.ID.Key()) {
