@@ -42,7 +42,7 @@ func Keep(c Copy, segment int, by string) (Copy, error) {
 		return c, err
 	}
 	switch o := &l.Segments[segment]; {
-	case o.Wording == Pending:
+	case o.Wording == Pending || o.has(Pending) && !o.flagged():
 		*o = o.edited(by)
 	case o.flagged() || c.isFuzzy(segment):
 		*o = o.settled()

@@ -58,6 +58,8 @@ func Flags(c Copy) []Flag {
 			add(CheckUntranslated, "this translation is marked fuzzy, so the site shows the master's words; keep it or edit it to clear the mark")
 		case o.Wording == Pending:
 			add(CheckUntranslated, "this text has not been translated: "+words(c.Page, i))
+		case o.has(Pending):
+			add(CheckUntranslated, "a part of this text has not been translated: "+c.pendingWords(i))
 		}
 	}
 	return flags

@@ -255,7 +255,10 @@ func (o order) fill(answers map[string]Answer) (text page.Text, credit Version, 
 		}
 		wordings, shares = append(wordings, p.Slice), append(shares, p.shares...)
 	}
-	main := slices.MaxFunc(shares, byPrecedence)
+	main := shares[0]
+	if worded := lists.Filter(shares, func(s Share) bool { return s.Wording != Pending }); len(worded) > 0 {
+		main = slices.MaxFunc(worded, byPrecedence)
+	}
 	if o.old != nil && o.old.Wording == Person { // also if all that they did was to leave a sentence out
 		main.Wording, main.By = Person, o.old.By
 	}
@@ -271,9 +274,38 @@ func (o order) fill(answers map[string]Answer) (text page.Text, credit Version, 
 	return page.Join(wordings), credit, "", nil
 }
 
+// KeepSentences is for a copy that no translator will finish. Each changed paragraph gets back the wording of its
+// unchanged sentences, and has its others as known or else in the master's words, which wait for translation.
+func KeepSentences(c Copy, t Target, known Known) Copy {
+	if !slices.ContainsFunc(c.Lineage.Segments, c.hasChangedSource) {
+		return c
+	}
+	c = c.editable()
+	wanted, answers := c.orders(t.sources(c.Master), known), map[string]Answer{}
+	maps.DeleteFunc(wanted, func(i int, o order) bool {
+		origin := c.Lineage.Segments[i]
+		return o.old == nil || o.displaces || origin.Wording != Pending && origin.Conflict == nil
+	})
+	for _, o := range wanted {
+		for _, source := range o.sources() {
+			answer, ok := known(source)
+			if !ok || answer.XML == "" {
+				answer = Answer{XML: source, Wording: Pending}
+			}
+			answers[source] = answer
+		}
+	}
+	next, _ := c.fulfil(wanted, answers)
+	return next
+}
+
+func (c Copy) hasChangedSource(o Origin) bool {
+	return (o.Previous != nil || o.Conflict != nil) && c.needsTranslation(o)
+}
+
 // rearrangeSentences finishes the segments that need no translator, because their sentences were only removed or reordered.
 func rearrangeSentences(c Copy) Copy {
-	if !slices.ContainsFunc(c.Lineage.Segments, func(o Origin) bool { return c.needsTranslation(o) && (o.Previous != nil || o.Conflict != nil) }) {
+	if !slices.ContainsFunc(c.Lineage.Segments, c.hasChangedSource) {
 		return c
 	}
 	wanted := c.orders(c.Master, knownFrom(nil)) // kept parts have the copy's own links

@@ -242,7 +242,7 @@ func (s *save) withReplacedWording(o Origin) Origin {
 // wording, and not of the translation that has replaced it.
 func (s *save) editedStale(old int, text page.Text) *Excerpt {
 	o := s.last.Lineage.Segments[old]
-	if o.Previous == nil || o.isSource() || o.Wording == Person && o.Shares == nil || o.Previous.Source.is(s.last.Master.Segments[o.From].Text) {
+	if o.Previous == nil || o.isSource() || o.has(Pending) || o.Wording == Person && o.Shares == nil || o.Previous.Source.is(s.last.Master.Segments[o.From].Text) {
 		return nil
 	}
 	if r := resemblance(o.Previous.Text.text(s.last.Page), text); r >= editedAndMoved && r > resemblance(s.last.Page.Segments[old].Text, text) {

@@ -29,7 +29,7 @@ func (o Origin) has(w Wording) bool {
 }
 
 // HasPseudo reports whether the segment, or a sentence of it, is pseudo text.
-func (o Origin) HasPseudo() bool { return o.Wording == Pseudo || o.has(Pseudo) || o.has(Pending) }
+func (o Origin) HasPseudo() bool { return o.Wording == Pseudo || o.has(Pseudo) }
 
 func (s Share) isTranslators() bool { return s.Wording == Machine || s.Wording == Pseudo }
 
@@ -62,6 +62,17 @@ func (o Origin) sharesOf(t page.Text) []Share {
 		}
 		return own
 	})
+}
+
+// pendingWords quotes the sentences of a segment that wait for translation.
+func (c Copy) pendingWords(segment int) string {
+	var pending []string
+	for _, s := range sentence.Split(c.Page.Segments[segment].Text) {
+		if c.Lineage.Segments[segment].sharesOf(s.Text)[0].Wording == Pending {
+			pending = append(pending, s.Text.Plain())
+		}
+	}
+	return quoted(strings.Join(pending, " "))
 }
 
 // reworded is the origin of a segment that a person has changed. The sentences that they left stay their authors'.

@@ -91,7 +91,7 @@ func (c Copy) fulfil(wanted map[int]order, answers map[string]Answer) (next Copy
 			o.Conflict, o.Damage = &Conflict{o.Conflict.Was, &credit, o.Conflict.Crossed}, ""
 		default:
 			previous := o.Previous
-			if o.Conflict != nil {
+			if o.Conflict != nil && !o.has(Pending) {
 				previous = old
 			}
 			*o, written = credit.origin(o.From), withLineBreaks(written, i, old)
@@ -130,7 +130,7 @@ func (c Copy) pairs(of ...Wording) []Pair {
 			}
 			continue
 		}
-		isWhole := isWanted && !o.HasPseudo()
+		isWhole := isWanted && !o.HasPseudo() && !o.has(Pending)
 		if isWhole {
 			add(c.Master.Segments[o.From].Text, c.Page.Segments[i].Text)
 		}

@@ -260,6 +260,13 @@ func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
 		translated = merge.KeepIDs(j.copy, translated, s.Copies.IDRule(tx, j.page, translated.Page))
 		comment = describeSources(j.answers)
 	}
+	if len(j.missing) > 0 {
+		partly := merge.KeepSentences(translated, s.Copies.Target(j.page), s.knownTo(tx, j.pair, j.page.ID))
+		if partly.Page != translated.Page && len(j.answers) == 0 {
+			comment = "the unchanged sentences keep their wording"
+		}
+		translated = partly
+	}
 	translated = links.NewView(tx, s.Setup, s.Copies).Repair(j.page, translated)
 	if len(j.answers) == 0 && translated.Page == j.merged.Page {
 		return nil
