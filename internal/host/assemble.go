@@ -15,6 +15,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/jobs"
 	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/flow/notify"
+	"github.com/signoff/signoff/internal/flow/outage"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/recorder"
 	"github.com/signoff/signoff/internal/flow/rollout"
@@ -35,7 +36,8 @@ func assemble(root string, db *store.DB) *local.Site {
 	p.Copies, p.Notifier = rollout.New(p.Queue, p.Setup), notify.New(db, p.Queue, p.Setup)
 	p.Engine = newEngine(db, p.Queue, p.Setup, p.Copies)
 	p.Publisher = publish.New(root, db, p.Queue, p.Setup, p.Copies, p.Notifier)
-	p.Translator = translate.New(translate.Parts{Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier})
+	outages := &outage.Services{DB: db, Setup: p.Setup, Notifier: p.Notifier}
+	p.Translator = translate.New(translate.Parts{Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier, Outages: outages})
 	p.Launcher = &launch.Launcher{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier}
 	withdrawer := &withdraw.Withdrawer{Copies: p.Copies, Translator: p.Translator, Publisher: p.Publisher, Launcher: p.Launcher, Notifier: p.Notifier}
 	p.Recorder = &recorder.Recorder{Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Publisher: p.Publisher, Notifier: p.Notifier, Withdrawer: withdrawer}

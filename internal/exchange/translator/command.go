@@ -40,14 +40,14 @@ func (c command) translate(ctx context.Context, r Request) ([]string, error) {
 		return nil, err
 	}
 	if !utf8.ValidString(out) {
-		return nil, fmt.Errorf("run %s: its output is not UTF-8; have it write UTF-8", c.argv[0])
+		return nil, failedRun(fmt.Errorf("run %s: its output is not UTF-8; have it write UTF-8", c.argv[0]))
 	}
 	answers := slices.Collect(strings.Lines(strings.TrimPrefix(out, "\ufeff")))
 	for len(answers) > len(r.Texts) && strings.TrimSpace(answers[len(answers)-1]) == "" {
 		answers = answers[:len(answers)-1]
 	}
 	if len(answers) != len(r.Texts) {
-		return nil, fmt.Errorf("run %s: it wrote %d lines for the %d it was given; it must write one line for each", c.argv[0], len(answers), len(r.Texts))
+		return nil, failedRun(fmt.Errorf("run %s: it wrote %d lines for the %d it was given; it must write one line for each", c.argv[0], len(answers), len(r.Texts)))
 	}
 	for i, answer := range answers {
 		answers[i] = names[i].restore(parse(unframe.Replace(strings.TrimRight(answer, "\r\n")))).String()
@@ -61,10 +61,18 @@ func (c command) run(ctx context.Context, r Request, in []byte) (string, error) 
 		Env: []string{"SIGNOFF_SOURCE=" + r.Source, "SIGNOFF_TARGET=" + r.Target},
 	})
 	if start, ok := errors.AsType[*child.StartError](err); ok {
-		return "", &Held{start.Cause, start.Remedy}
+		return "", &Held{Cause: start.Cause, Remedy: start.Remedy}
 	}
 	if errors.Is(err, child.ErrTooMuchOutput) {
-		return "", fmt.Errorf("run %s: it wrote far more than it was given; it must write one line for each", c.argv[0])
+		err = fmt.Errorf("run %s: it wrote far more than it was given; it must write one line for each", c.argv[0])
 	}
-	return string(out), err
+	if err != nil {
+		return "", failedRun(err)
+	}
+	return string(out), nil
+}
+
+// failedRun holds only the language, since a program does not say whether it lacks that one or is down.
+func failedRun(err error) *Outage {
+	return &Outage{Err: err, DoubtAfter: doubtIfPaid, OneLanguage: true}
 }

@@ -7,10 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
-
-	"golang.org/x/text/language"
 
 	"github.com/signoff/signoff/internal/site"
 )
@@ -22,7 +19,10 @@ const (
 	deepLQuotaSpent = 456
 )
 
-type deepL struct{ cfg site.Translator }
+type deepL struct {
+	root string // of the site, whose glossaries are its own
+	cfg  site.Translator
+}
 
 func (deepL) limits() limits {
 	return limits{texts: deepLMaxTexts, bytes: deepLMaxBody * 3 / 4, oneParagraph: true}
@@ -33,6 +33,7 @@ type deepLRequest struct {
 	Source      string   `json:"source_lang"`
 	Target      string   `json:"target_lang"`
 	Context     string   `json:"context,omitempty"`
+	GlossaryID  string   `json:"glossary_id,omitempty"`
 	Formality   string   `json:"formality,omitempty"`
 	TagHandling string   `json:"tag_handling,omitempty"`
 	Inline      []string `json:"non_splitting_tags,omitempty"`
@@ -47,18 +48,44 @@ func (d deepL) translate(ctx context.Context, r Request) ([]string, error) {
 	if d.cfg.Formality == "more" || d.cfg.Formality == "less" {
 		body.Formality = "prefer_" + d.cfg.Formality // the plain form fails on languages without formality
 	}
+	terms := usedTerms(r)
+	id, forget, err := d.glossaryID(ctx, r, terms)
+	if err != nil {
+		return nil, err
+	}
+	body.GlossaryID = id
+	answers, err := d.translateWith(ctx, body, r, terms)
+	if errors.Is(err, errNoGlossary) { // somebody has deleted it, so the next batch makes it again
+		forget()
+		body.GlossaryID = ""
+		return d.translateWith(ctx, body, r, terms)
+	}
+	return answers, err
+}
+
+// translateWith puts the terms into the texts themselves, unless body names a glossary.
+func (d deepL) translateWith(ctx context.Context, body deepLRequest, r Request, terms map[string]string) ([]string, error) {
 	keep, lines := newPhrases(r.Glossary.Keep, ""), make([]line, len(r.Texts))
 	for i, text := range r.Texts {
 		lines[i] = keep.protect(parse(text))
+		if body.GlossaryID == "" {
+			lines[i] = applyTerms(lines[i], terms)
+		}
 	}
 	if deepLTakesTags(body.Source) && deepLTakesTags(body.Target) {
 		answers, err := d.asXML(ctx, body, lines)
-		if answer, ok := errors.AsType[*errorReply](err); !ok || answer.status != http.StatusBadRequest || !noTags.MatchString(answer.message) {
+		if !errors.Is(err, errNoTags) {
 			return answers, err
 		}
 	}
 	return d.asText(ctx, body, lines)
 }
+
+// What DeepL may refuse of a request, which is then sent without it.
+var (
+	errNoTags     = errors.New("DeepL has no tag handling for the language")
+	errNoGlossary = errors.New("DeepL cannot use the glossary")
+)
 
 var (
 	noTags  = regexp.MustCompile(`(?i)tag.handling.*(not |un)support|(not |un)support.*tag.handling`)
@@ -160,71 +187,30 @@ func (d deepL) post(ctx context.Context, body deepLRequest) ([]string, error) {
 	}
 	data := encode(body)
 	if len(data) > deepLMaxBody {
-		return nil, tooLarge{errors.New("it is over DeepL's limit of 128 KiB; split it into paragraphs")}
+		return nil, textFault{errors.New("it is over DeepL's limit of 128 KiB; split it into paragraphs"), declined}
 	}
 	var reply struct{ Translations []struct{ Text string } }
-	err = e.post(ctx, data, &reply)
+	err = e.send(ctx, http.MethodPost, data, &reply)
 	answer, refused := errors.AsType[*errorReply](err)
 	switch {
 	case refused && answer.status == deepLQuotaSpent:
-		return nil, &Held{"the DeepL quota is spent", "raise the limit in the DeepL account, or wait for the next billing period"}
+		return nil, &Held{Cause: "the DeepL quota is spent", Remedy: "raise the limit in the DeepL account, or wait for the next billing period"}
+	case refused && body.GlossaryID != "" && (answer.status == http.StatusBadRequest || answer.status == http.StatusNotFound):
+		return nil, errNoGlossary
+	case refused && body.TagHandling != "" && answer.status == http.StatusBadRequest && noTags.MatchString(answer.message):
+		return nil, errNoTags
 	case refused && answer.status == http.StatusBadRequest && strings.Contains(answer.message, "_lang"):
-		// Not a hold: the other regions' languages are fine.
-		return nil, fmt.Errorf("DeepL does not translate %s to %s; give this region another translator", body.Source, body.Target)
+		return nil, &Held{Cause: fmt.Sprintf("DeepL does not translate %s to %s", body.Source, body.Target), Remedy: "give that region another translator", OneLanguage: true}
 	case refused:
 		return nil, e.classify(answer)
 	case err != nil:
 		return nil, err
 	case len(reply.Translations) != len(body.Text):
-		return nil, fmt.Errorf("DeepL gave %d answers for %d texts", len(reply.Translations), len(body.Text))
+		return nil, brokenAnswer(errors.New("DeepL did not give one answer for each text"))
 	}
 	answers := make([]string, len(body.Text))
 	for i, t := range reply.Translations {
 		answers[i] = t.Text
 	}
 	return answers, nil
-}
-
-// deepLSource drops the variant, which DeepL takes only on a target.
-func deepLSource(tag string) string {
-	base, _ := language.Make(tag).Base()
-	switch code := strings.ToUpper(base.String()); code {
-	case "NO":
-		return "NB"
-	case "FIL":
-		return "TL"
-	default:
-		return code
-	}
-}
-
-// deepLTarget picks the nearest variant that DeepL has.
-func deepLTarget(tag string) string {
-	t := language.Make(tag)
-	script, _ := t.Script()
-	region, stated := t.Region()
-	code, country := deepLSource(tag), region.String()
-	switch {
-	case code == "ZH":
-		return "ZH-" + strings.ToUpper(script.String())
-	case code == "EN" && slices.Contains([]string{"US", "PH", "PR"}, country):
-		return "EN-US"
-	case code == "EN":
-		return "EN-GB"
-	case code == "PT" && country == "BR" && stated == language.Exact:
-		return "PT-BR"
-	case code == "PT":
-		return "PT-PT"
-	case code == "ES" && language.MustParseRegion("019").Contains(region): // the Americas
-		return "ES-419"
-	case code == "FR" && country == "CA", code == "DE" && country == "CH":
-		return code + "-" + country
-	}
-	return code
-}
-
-// deepLTakesTags is false where DeepL lists tag handling as unsupported. For
-// any other such language, its refusal says so.
-func deepLTakesTags(code string) bool {
-	return !slices.Contains([]string{"HI", "BN", "UR", "FR-CA", "DE-CH"}, code)
 }

@@ -104,6 +104,8 @@ func TestDeepLLanguageCodes(t *testing.T) {
 		"en-GB": "EN EN-GB", "en": "EN EN-US", "en-AU": "EN EN-GB", "pt-br": "PT PT-BR", "pt": "PT PT-PT",
 		"zh-tw": "ZH ZH-HANT", "zh_CN": "ZH ZH-HANS", "zh": "ZH ZH-HANS", "no": "NB NB", "nb-NO": "NB NB",
 		"es": "ES ES", "es-MX": "ES ES-419", "es-419": "ES ES-419", "de-AT": "DE DE", "de-CH": "DE DE-CH", "iw": "HE HE", "tl": "TL TL",
+		"ku": "KMR KMR", "kmr": "KMR KMR", "ku-TR": "KMR KMR", "ku-Arab": "CKB CKB", "ckb": "CKB CKB", "fa": "FA FA", "fa-AF": "PRS PRS", "prs": "PRS PRS",
+		"kok": "GOM GOM", "gom": "GOM GOM", "yue": "YUE YUE", "zh-HK": "ZH ZH-HANT", "cmn": "ZH ZH-HANS", "fil": "TL TL", "in": "ID ID", "sr-Latn": "SR SR", "bho": "BHO BHO",
 	} {
 		if got := deepLSource(tag) + " " + deepLTarget(tag); got != want {
 			t.Errorf("%s: got %s, want %s", tag, got, want)
@@ -114,7 +116,7 @@ func TestDeepLLanguageCodes(t *testing.T) {
 func TestAFreeKeyPicksTheFreeHost(t *testing.T) {
 	for key, want := range map[string]string{"a:fx": "https://api-free.deepl.com/v2/translate", "a": "https://api.deepl.com/v2/translate"} {
 		t.Setenv("TEST_KEY", key)
-		if e, err := (deepL{site.Translator{KeyEnv: "TEST_KEY"}}).endpoint(); err != nil || e.url.String() != want {
+		if e, err := (deepL{cfg: site.Translator{KeyEnv: "TEST_KEY"}}).endpoint(); err != nil || e.url.String() != want {
 			t.Errorf("%s: %v, %v", key, e.url, err)
 		}
 	}
@@ -144,7 +146,7 @@ func TestASpentQuotaHoldsAndKeepsWhatWasPaidFor(t *testing.T) {
 
 func TestAnUnknownLanguageDoesNotHoldTheOthers(t *testing.T) {
 	_, err := serve(t, site.Translator{Type: site.DeepL}, &fakeDeepL{}).Translate(t.Context(), Request{Source: "en", Target: "fo", Texts: []string{"a"}})
-	if _, held := errors.AsType[*Held](err); held || err == nil || !strings.Contains(err.Error(), "EN to FO") {
+	if held, ok := errors.AsType[*Held](err); !ok || !held.OneLanguage || !strings.Contains(err.Error(), "EN to FO") {
 		t.Error(err)
 	}
 }
@@ -188,10 +190,11 @@ func TestStatusesThatEveryServiceShares(t *testing.T) {
 			_, err := tr.Translate(t.Context(), french("one", "two"))
 			_, held := errors.AsType[*Held](err)
 			var wait time.Duration
-			if busy, ok := errors.AsType[*Busy](err); ok {
-				wait = busy.RetryAfter
+			outage, passes := errors.AsType[*Outage](err)
+			if passes {
+				wait = outage.RetryAfter
 			}
-			if err == nil || held != c.held || wait != c.wait || calls != 1 || strings.Contains(err.Error(), testKey[:8]) || strings.Contains(err.Error(), "\x1b") {
+			if passes == held || held != c.held || wait != c.wait || calls != 1 || strings.Contains(err.Error(), testKey[:8]) || strings.Contains(err.Error(), "\x1b") {
 				t.Errorf("%s, %d: %d calls, held %v, wait %v: %q", kind, c.status, calls, held, wait, err)
 			}
 		}
@@ -200,6 +203,7 @@ func TestStatusesThatEveryServiceShares(t *testing.T) {
 
 func TestASentenceGoesWithItsOwnParagraph(t *testing.T) {
 	r := french("Red.", "Sale", "Warm.", "Dry.")
+	r.Glossary = site.Glossary{}
 	r.Paragraphs = map[string]string{"Red.": "Hats. Red.", "Warm.": "Coats. Warm. Dry.", "Dry.": "Coats. Warm. Dry."}
 	deepL, model := &fakeDeepL{quota: 4}, &fakeChat{}
 	expect(t, serve(t, site.Translator{Type: site.DeepL, URL: "/v2/"}, deepL), r, r.Texts...)
@@ -214,4 +218,34 @@ func TestASentenceGoesWithItsOwnParagraph(t *testing.T) {
 	if len(model.systems) != 1 || !strings.Contains(model.systems[0], `Hats. Red.\nCoats. Warm. Dry."`) {
 		t.Errorf("the model got %q", model.systems)
 	}
+}
+
+func TestDeepLGetsTheGlossarysTerms(t *testing.T) {
+	fake := &glossaryDeepL{fakeDeepL: fakeDeepL{quota: 100}, room: 2, kept: []deepLGlossary{{ID: "theirs", Name: "Marketing"}}}
+	tr := serve(t, site.Translator{Type: site.DeepL}, fake)
+	wantSent := func(target, term, text, glossaryID string) {
+		t.Helper()
+		terms := map[string]map[string]string{"Cart": {target: term}, "big\tsale ": {target: "soldes"}}
+		if _, err := tr.Translate(t.Context(), Request{Source: "en-GB", Target: target, Texts: []string{"Your cart"}, Glossary: site.Glossary{Terms: terms}}); err != nil {
+			t.Fatal(err)
+		}
+		if last := fake.requests[len(fake.requests)-1]; last.Text[0] != text || last.GlossaryID != glossaryID {
+			t.Errorf("%s as %s: sent %+v", target, term, last)
+		}
+	}
+	wantSent("fr", "panier", "Your cart", "g1")
+	if got, want := fake.kept[1].Dictionaries, (deepLDictionary{"en", "fr", "Cart\tpanier\nbig sale\tsoldes", "tsv"}); len(got) != 1 || got[0] != want {
+		t.Errorf("the glossary has %q", got)
+	}
+	glossaryIDs.Clear() // as a restart does
+	wantSent("fr", "panier", "Your cart", "g1")
+	wantSent("fr", "chariot", "Your cart", "g2")
+	if len(fake.kept) != 2 || fake.kept[0].ID != "theirs" {
+		t.Errorf("after a change of the terms, the account has %+v", fake.kept)
+	}
+	wantSent("pt-br", "carrinho", "Your <keep>carrinho</keep>", "") // the plan has no room
+	wantSent("hi", "कार्ट", "Your <x1/>", "")                       // the language has no glossaries
+	fake.kept = nil
+	wantSent("fr", "chariot", "Your <keep>chariot</keep>", "")
+	wantSent("fr", "chariot", "Your cart", "g3")
 }

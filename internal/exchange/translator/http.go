@@ -8,12 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"os"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -46,10 +49,10 @@ func readKey(env string) (string, error) {
 	}
 	key := strings.TrimSpace(os.Getenv(env))
 	if key == "" {
-		return "", &Held{"the environment variable " + env + " is not set", "put the key in it and start signoff again"}
+		return "", &Held{Cause: "the environment variable " + env + " is not set", Remedy: "put the key in it and start signoff again"}
 	}
 	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }) {
-		return "", &Held{"the key in " + env + " holds a space or a stray character", "put the key alone in it and start signoff again"}
+		return "", &Held{Cause: "the key in " + env + " holds a space or a stray character", Remedy: "put the key alone in it and start signoff again"}
 	}
 	return key, nil
 }
@@ -58,7 +61,7 @@ func readKey(env string) (string, error) {
 func address(base string, path ...string) (*url.URL, error) {
 	u, err := url.Parse(base)
 	if err != nil {
-		return nil, &Held{"the translator's address is not valid", `correct "url"`}
+		return nil, &Held{Cause: "the translator's address is not valid", Remedy: `correct "url"`}
 	}
 	u.Path = strings.TrimRight(u.Path, "/")
 	for has := len(path); has > 0; has-- {
@@ -82,11 +85,13 @@ func (r *errorReply) Error() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s answered %d: %s", r.service, r.status, r.message), ": ")
 }
 
-// post returns an *errorReply for any status but 200.
-func (e endpoint) post(ctx context.Context, body []byte, reply any) error {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url.String(), bytes.NewReader(body))
+// send returns an *errorReply for any status but 2xx, and otherwise an *Outage if there is no answer for reply, which may be nil.
+func (e endpoint) send(ctx context.Context, method string, body []byte, reply any) error {
+	var isSent atomic.Bool
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { isSent.Store(true) }})
+	req, err := http.NewRequestWithContext(traced, method, e.url.String(), bytes.NewReader(body))
 	if err != nil {
-		return e.unreachable(err)
+		return &Outage{Err: e.unreachable(ctx, err)}
 	}
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", "signoff")
@@ -94,26 +99,42 @@ func (e endpoint) post(ctx context.Context, body []byte, reply any) error {
 		req.Header.Set("Authorization", e.scheme+" "+e.key)
 	}
 	resp, err := client.Do(req)
+	if err != nil && isSent.Load() {
+		return brokenAnswer(e.unreachable(ctx, err))
+	}
 	if err != nil {
-		return e.unreachable(err)
+		return &Outage{Err: e.unreachable(ctx, err)}
 	}
 	defer resp.Body.Close()
 	data, err := io.ReadAll(io.LimitReader(resp.Body, maxReply))
 	switch {
-	case resp.StatusCode != http.StatusOK:
+	case resp.StatusCode/100 != 2:
 		return e.readErrorReply(resp, data)
 	case err != nil:
-		return e.unreachable(err)
-	case json.Unmarshal(data, reply) != nil:
-		return fmt.Errorf(`%s did not answer in the JSON expected; check "url"`, e.name)
+		return brokenAnswer(e.unreachable(ctx, err))
+	}
+	if failure := e.readErrorReply(resp, data); failure.status >= http.StatusBadRequest {
+		return failure
+	}
+	if reply != nil && json.Unmarshal(data, reply) != nil {
+		return brokenAnswer(fmt.Errorf(`%s did not answer in the JSON expected; if that lasts, check "url"`, e.name))
 	}
 	return nil
 }
 
 // unreachable leaves out the address, whose query may hold a secret.
-func (e endpoint) unreachable(err error) error {
+func (e endpoint) unreachable(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err
+	}
+	if wrapper, ok := errors.AsType[*net.OpError](err); ok { // its ports would make each fault another cause
+		err = wrapper.Err
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the connection ended without a whole answer")
 	}
 	if text := e.redact(err.Error()); text != err.Error() {
 		err = errors.New(text)
@@ -121,22 +142,37 @@ func (e endpoint) unreachable(err error) error {
 	return fmt.Errorf("reach %s: %w", e.name, err)
 }
 
+// readErrorReply takes the status from the body where a gateway that has already said 200 puts it there.
 func (e endpoint) readErrorReply(resp *http.Response, data []byte) *errorReply {
+	var list []json.RawMessage
+	if json.Unmarshal(data, &list) == nil && len(list) == 1 { // as Gemini's
+		data = list[0]
+	}
 	// Servers put the message at the top, under "error", or make it "error".
 	var body struct {
 		Message, Detail string
 		Error           json.RawMessage
 	}
-	var nested struct{ Message, Type, Code string }
+	var nested struct {
+		Message, Type string
+		Code          json.RawMessage // a word or a number
+	}
 	var text string
 	_ = json.Unmarshal(data, &body)
 	_ = json.Unmarshal(body.Error, &nested)
 	_ = json.Unmarshal(body.Error, &text)
+	status := resp.StatusCode
+	if status/100 == 2 && nested.Message+text != "" {
+		status, _ = strconv.Atoi(string(nested.Code))
+		if status < http.StatusBadRequest {
+			status = http.StatusInternalServerError
+		}
+	}
 	return &errorReply{
 		service:    e.name,
-		status:     resp.StatusCode,
-		code:       nested.Type + " " + nested.Code,
-		message:    e.redact(cmp.Or(nested.Message, body.Message, text, body.Detail, http.StatusText(resp.StatusCode))),
+		status:     status,
+		code:       nested.Type + " " + string(nested.Code),
+		message:    e.redact(cmp.Or(nested.Message, body.Message, text, body.Detail, http.StatusText(status))),
 		retryAfter: retryAfter(resp.Header.Get("Retry-After")),
 	}
 }
@@ -170,21 +206,24 @@ func retryAfter(header string) time.Duration {
 	return 0
 }
 
+var badKey = regexp.MustCompile(`(?i)(invalid|incorrect|wrong|expired|missing|valid).(api|auth\w*).?key|(api|auth\w*).?key.(is.)?(not.valid|invalid|expired)`)
+
 // classify gives a refusal the meaning that its status has on every service.
 func (e endpoint) classify(r *errorReply) error {
+	wantsKey := r.status == http.StatusUnauthorized || r.status == http.StatusBadRequest && badKey.MatchString(r.code+" "+r.message)
 	switch {
-	case r.status == http.StatusUnauthorized && e.keyEnv == "":
-		return &Held{e.name + " wants a key", `name the variable that holds it in "key_env"`}
-	case r.status == http.StatusUnauthorized, r.status == http.StatusForbidden && e.keyEnv != "":
-		return &Held{fmt.Sprintf("%s refused the key in %s (%d)", e.name, e.keyEnv, r.status), "put a valid key in it and start signoff again"}
+	case wantsKey && e.keyEnv == "":
+		return &Held{Cause: e.name + " wants a key", Remedy: `name the variable that holds it in "key_env"`}
+	case wantsKey, r.status == http.StatusForbidden && e.keyEnv != "":
+		return &Held{Cause: fmt.Sprintf("%s refused the key in %s (%d)", e.name, e.keyEnv, r.status), Remedy: "put a valid key in it and start signoff again"}
 	case r.status == http.StatusForbidden, r.status == http.StatusNotFound, r.status == http.StatusMethodNotAllowed, r.status/100 == 3:
-		return &Held{r.Error(), `check the translator's "url"`}
-	case r.status == http.StatusRequestEntityTooLarge:
-		return tooLarge{r}
-	case r.retryAfter > 0:
-		return &Busy{r.retryAfter, r}
+		return &Held{Cause: r.Error(), Remedy: `check the translator's "url"`}
+	case r.status == http.StatusBadRequest, r.status == http.StatusRequestEntityTooLarge, r.status == http.StatusUnprocessableEntity:
+		return textFault{r, declined}
+	case r.status == http.StatusInternalServerError, r.status == http.StatusGatewayTimeout:
+		return &Outage{Err: r, RetryAfter: r.retryAfter, DoubtAfter: doubtIfError}
 	}
-	return r
+	return &Outage{Err: r, RetryAfter: r.retryAfter}
 }
 
 // encode leaves < and & as they are, at a sixth of the size of their escapes.

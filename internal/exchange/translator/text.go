@@ -109,6 +109,15 @@ func (l line) words() string {
 	return b.String()
 }
 
+// wordsOf returns the words of some texts, a line for each.
+func wordsOf(texts []string) string {
+	var b strings.Builder
+	for _, text := range texts {
+		b.WriteString(parse(text).words() + "\n")
+	}
+	return b.String()
+}
+
 // normalize puts an answer into the form of a text, with its source's outer spaces.
 func normalize(answer, source string) string {
 	answer = strings.Trim(oneLine(answer), " \t")

@@ -7,6 +7,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/intake/plan"
+	"github.com/signoff/signoff/internal/flow/outage"
 	"github.com/signoff/signoff/internal/flow/translate"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
@@ -118,6 +119,7 @@ func (ps *pass) recordPass() error {
 		}
 		if next.Setup != ps.site.Setup {
 			ps.in.Engine.PollAll(tx) // a translator or the memory may be another
+			outage.Resume(tx)
 		}
 		if next.Setup != ps.site.Setup || next.Hold != ps.site.Hold {
 			ps.in.Queue.Resume(tx)

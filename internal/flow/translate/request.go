@@ -27,9 +27,6 @@ const requestLanes = "translate"
 // requests has the task of each instance that has one queued.
 const requests store.Table[queue.TaskID] = "translate.requests"
 
-// holdTime is how long a translator is on hold after a spent quota or a bad key.
-const holdTime = 15 * time.Minute
-
 func (p pair) lane() string { return requestLanes + "/" + p.translator.Name + "/" + p.target }
 
 // submit queues a request for an instance, unless it has one.
@@ -53,7 +50,7 @@ func (s *Service) waitingInstance(tx *store.Tx, t queue.Task) (engine.InstanceID
 func (s *Service) request(ctx context.Context, batch []queue.Task) (queue.Record, error) {
 	var jobs []job
 	owed := charges{}
-	awaited := map[queue.TaskID]bool{} // the tasks whose answer comes later, by file
+	lacks := map[queue.TaskID][]string{} // what each task's page needs of the translator
 	err := s.DB.View(func(tx *store.Tx) error {
 		for _, t := range batch {
 			if _, ok := s.waitingInstance(tx, t); !ok {
@@ -66,33 +63,75 @@ func (s *Service) request(ctx context.Context, batch []queue.Task) (queue.Record
 			if len(j.missing) > 0 && j.lane() == t.Lane { // else the settings have changed
 				jobs = append(jobs, j)
 				s.addCharges(tx, owed, j)
-				awaited[t.ID] = j.translator.Type == site.XLIFF
+				lacks[t.ID] = j.missing
 			}
 		}
 		return nil
 	})
-	if err == nil && len(jobs) > 0 {
-		err = s.send(ctx, jobs, owed)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return func(tx *store.Tx) error {
-		for _, t := range batch {
-			id, waits := s.waitingInstance(tx, t)
-			endRequest(tx, t, id)
-			if waits && !awaited[t.ID] {
-				if err := s.Engine.Poll(tx, id); err != nil {
-					return err
-				}
-			}
+	got := outcome{answered: map[string]bool{}, refused: translator.Refused{}}
+	if len(jobs) > 0 {
+		got.comesLater = jobs[0].translator.Type == site.XLIFF
+		err = s.send(ctx, jobs, owed, got)
+	}
+	isUnderWay := func(t queue.Task) bool { return !got.settles(lacks[t.ID]) }
+	if err != nil { // the pages that have all their answers need not wait for the translator
+		settled := slices.DeleteFunc(slices.Clone(batch), isUnderWay)
+		if len(settled) > 0 {
+			_ = s.DB.Update(func(tx *store.Tx) error { return s.finish(tx, settled, lacks, got) }) // or else they go on with the rest
 		}
-		return nil
-	}, nil
+		return nil, err
+	}
+	return func(tx *store.Tx) error { return s.finish(tx, batch, lacks, got) }, nil
 }
 
-// send takes jobs of one pair to its translator.
-func (s *Service) send(ctx context.Context, jobs []job, owed charges) error {
+// An outcome is what a translator made of the sources that it was sent.
+type outcome struct {
+	answered   map[string]bool
+	refused    translator.Refused
+	comesLater bool // by file
+}
+
+// refusal returns why one of the sources was refused, or nil.
+func (o outcome) refusal(sources []string) error {
+	for _, source := range sources {
+		if err := o.refused[source]; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settles reports whether a page that lacked the sources has nothing more to ask.
+func (o outcome) settles(sources []string) bool {
+	return o.refusal(sources) != nil || !slices.ContainsFunc(sources, func(source string) bool { return !o.answered[source] })
+}
+
+// finish ends some tasks. A page with a refused text fails, and one that still lacks something asks again.
+func (s *Service) finish(tx *store.Tx, tasks []queue.Task, lacks map[queue.TaskID][]string, got outcome) error {
+	for _, t := range tasks {
+		id, waits := s.waitingInstance(tx, t)
+		s.Queue.Cancel(tx, t.ID)
+		endRequest(tx, t, id)
+		var err error
+		switch refusal := got.refusal(lacks[t.ID]); {
+		case !waits, got.comesLater && lacks[t.ID] != nil:
+		case refusal != nil:
+			err = s.Engine.Fail(tx, id, refusal)
+		default:
+			err = s.Engine.Poll(tx, id)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// send takes jobs of one pair to its translator, and notes in got what comes of it.
+func (s *Service) send(ctx context.Context, jobs []job, owed charges, got outcome) error {
 	p, settings := jobs[0].pair, s.Setup.Settings()
 	if p.translator.Type == site.XLIFF {
 		return s.export(jobs, owed)
@@ -109,6 +148,7 @@ func (s *Service) send(ctx context.Context, jobs []job, owed charges) error {
 	asked := map[string]bool{}
 	for group := range slices.Chunk(jobs, size) {
 		r := translator.Request{Source: p.source, Target: p.target, Glossary: settings.Glossary, Paragraphs: map[string]string{}}
+		r.Pacer = s.Outages.Pacer("translator "+p.translator.Name, p.target)
 		if machine.UsesContext() {
 			r.Context = contextOf(group[0].copy.Master)
 		}
@@ -120,8 +160,8 @@ func (s *Service) send(ctx context.Context, jobs []job, owed charges) error {
 				}
 			}
 		}
-		if err := s.ask(ctx, machine, p, r, owed); err != nil {
-			return wrapError(p.translator.Name, err)
+		if err := s.ask(ctx, machine, p, r, owed, got); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -136,12 +176,10 @@ func (s *Service) updateOrHold(update func(*store.Tx) error) error {
 }
 
 // ask keeps every answer that comes, even with an error: it has been paid for.
-func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair, r translator.Request, owed charges) error {
+func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair, r translator.Request, owed charges, out outcome) error {
 	if len(r.Texts) == 0 {
 		return nil
 	}
-	ctx, cancel := s.Setup.Settings().Runner.Limit(ctx)
-	defer cancel()
 	// An empty text counts as an answer only if the whole request has succeeded.
 	keep := func(tx *store.Tx, texts, got []string, whole bool) {
 		var paid []string
@@ -160,44 +198,24 @@ func (s *Service) ask(ctx context.Context, machine translator.Translator, p pair
 		})
 	}
 	got, cause := machine.Translate(ctx, r)
-	if cause != nil && ctx.Err() != nil {
-		cause = context.Cause(ctx)
-	}
-	return errors.Join(cause, s.updateOrHold(func(tx *store.Tx) error {
+	err := s.updateOrHold(func(tx *store.Tx) error {
 		keep(tx, r.Texts, got, cause == nil)
-		if held, ok := errors.AsType[*translator.Held](cause); ok {
-			s.tellOfHold(tx, p.translator.Name, held)
-		}
 		return nil
-	}))
-}
-
-// A toldHold is what the admins last heard of a translator's hold.
-type toldHold struct {
-	Cause string    `json:"cause"`
-	Time  time.Time `json:"time"`
-}
-
-const toldHolds store.Table[toldHold] = "translate.toldHolds"
-
-// tellOfHold tells the admins of each cause once a day, however many languages and tries meet it.
-func (s *Service) tellOfHold(tx *store.Tx, name string, held *translator.Held) {
-	told, _ := toldHolds.Get(tx, store.Name(name))
-	if told.Cause != held.Cause || tx.Now().Sub(told.Time) >= 24*time.Hour {
-		toldHolds.Put(tx, store.Name(name), toldHold{held.Cause, tx.Now()})
-		s.Notifier.Failure(tx, ledger.Page{}, wrapError(name, held).Error())
+	})
+	if err != nil {
+		return err
 	}
-}
-
-// wrapError names the translator in its error, and puts the lane on hold if the translator asks for that.
-func wrapError(name string, err error) error {
-	if held, ok := errors.AsType[*translator.Held](err); ok {
-		return queue.Hold(fmt.Errorf("translator %s is on hold: %w", name, held), holdTime)
+	for i, source := range r.Texts {
+		out.answered[source] = got[i] != "" || cause == nil
 	}
-	if busy, ok := errors.AsType[*translator.Busy](err); ok {
-		return queue.Hold(fmt.Errorf("translator %s asks to wait: %w", name, busy), max(busy.RetryAfter, time.Second))
+	refused, isTexts := errors.AsType[translator.Refused](cause)
+	if !isTexts {
+		return cause
 	}
-	return fmt.Errorf("translator %s: %w", name, err)
+	for source, why := range refused {
+		out.refused[source] = fmt.Errorf("translator %s: %w; write that text in the copy, or reword it in the master", p.translator.Name, why)
+	}
+	return nil
 }
 
 func (s *Service) requestFailed(tx *store.Tx, t queue.Task, cause error, last bool) error {

@@ -20,6 +20,7 @@ import (
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/flow/links"
 	"github.com/signoff/signoff/internal/flow/notify"
+	"github.com/signoff/signoff/internal/flow/outage"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
@@ -52,6 +53,7 @@ type Parts struct {
 	Setup    *setup.Loader
 	Copies   *rollout.Copies
 	Notifier *notify.Notifier
+	Outages  *outage.Services
 }
 
 // New returns the site's service, and defines its lanes.

@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/branch"
 	"github.com/signoff/signoff/internal/flow/intake"
+	"github.com/signoff/signoff/internal/flow/outage"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/ledger"
@@ -71,6 +72,7 @@ func (d *Desk) tryAgain(report *desk.SyncReport) (err error) {
 	}
 	return d.DB.Update(func(tx *store.Tx) error {
 		d.Queue.Resume(tx)
+		outage.Resume(tx)
 		d.Queue.Hasten(tx, rollout.WriteLane)
 		d.Publisher.Retry(tx)
 		d.Runner.Retry(tx)
