@@ -186,7 +186,7 @@ func (r *review) block() block { return nth(r.blocks, r.at) }
 func (r *review) start() {
 	r.at, r.pointed, r.moved, r.needsScroll = 0, false, false, true
 	blocks := func(b block) bool { return blocking(b.checks) > 0 && !r.revisable() }
-	for _, wanted := range []func(block) bool{blocks, discussed, flagged, changed, isSegment} {
+	for _, wanted := range []func(block) bool{blocks, discussed, flagged, changed, isUnfamiliar, isSegment} {
 		if i := slices.IndexFunc(r.blocks, wanted); i >= 0 {
 			r.at = i
 			return
@@ -251,9 +251,9 @@ func (r *review) jump(from int, wanted func(block) bool, none string) {
 const noChecks, noChanges = "No check found anything on this page.", "There is no change to jump to."
 
 func (r *review) nextCheck()   { r.jump(r.at+1, flagged, noChecks) }
-func (r *review) nextChange()  { r.jump(r.at+1, changed, noChanges) }
+func (r *review) nextChange()  { r.jump(r.at+1, r.isNews, noChanges) }
 func (r *review) firstCheck()  { r.jump(0, flagged, noChecks) }
-func (r *review) firstChange() { r.jump(0, changed, noChanges) }
+func (r *review) firstChange() { r.jump(0, r.isNews, noChanges) }
 
 func (r *review) toggleWhole() { r.flip(&r.whole) }
 

@@ -43,11 +43,12 @@ func (r *review) holdComment(c heldComment, next string) {
 	r.ui.tell(plural.Phrase(len(r.unsentOn(c.page)), "comment waits", "comments wait") + " " + next)
 }
 
-// remarksFor returns the comments that go with a decision, other than the one that is its reason.
-func (r *review) remarksFor(items []desk.Item, reason string) (remarks []desk.Remark) {
+// remarksFor returns the comments that go with a decision on each item, other than the one that is its reason.
+func (r *review) remarksFor(items []desk.Item, reason string) map[desk.ItemID][]desk.Remark {
+	remarks := map[desk.ItemID][]desk.Remark{}
 	for _, c := range r.unsent() {
-		if _, found := itemFor(items, c); found && (c != r.reasonGiven || c.Text != reason) {
-			remarks = append(remarks, c.Remark)
+		if id, found := itemFor(items, c); found && (c != r.reasonGiven || c.Text != reason) {
+			remarks[id] = append(remarks[id], c.Remark)
 		}
 	}
 	return remarks

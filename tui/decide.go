@@ -18,11 +18,11 @@ func (r *review) approve() {
 	case r.unnoticed():
 		r.ui.warn("Not approved: this is not the page that was here a moment ago. Read it, then press " + keyApprove.label + " again.")
 	case approveRoute(it) != "":
-		r.takeRoute(it, approveRoute(it))
+		r.forGroup(func(all desk.Item) { r.takeRoute(all, approveRoute(it)) })
 	case len(forwardRoutes(it)) == 0:
 		r.ui.warn("This step can only be rejected.")
 	default:
-		r.ui.offer(it, r.routeOptions(it, forwardRoutes(it)))
+		r.forGroup(func(all desk.Item) { r.ui.offer(all, r.routeOptions(all, forwardRoutes(it))) })
 	}
 }
 
@@ -51,7 +51,7 @@ func (r *review) askForm(it desk.Item, d desk.Decision) *dialog {
 	for i, q := range questions {
 		questions[i].Value = cmp.Or(d.Set[q.Name], q.Value)
 	}
-	return r.ui.ask(it.Step+": "+mention(it.Title, it.Page), routeHint(it, d.Route), questions, func(_ *dialog, answers map[string]string) {
+	return r.ui.ask(it.Step+": "+nameRow(it), routeHint(it, d.Route), questions, func(_ *dialog, answers map[string]string) {
 		r.ui.closeDialog()
 		d.Set = answers
 		r.decideOne(it, d)
@@ -74,7 +74,7 @@ func (r *review) askOverride(it desk.Item, d desk.Decision, said string) {
 		keyCancel.to(r.ui.closeDialog), keyNo.to(r.ui.closeDialog).quiet(),
 	}
 	r.ui.dialog = &dialog{
-		title: put(bad, "A check blocks "+mention(it.Title, it.Page)),
+		title: put(bad, "A check blocks "+nameRow(it)),
 		body: func(w, h int) []line {
 			why := notes(checks, w)
 			if said != "" {
@@ -90,6 +90,8 @@ func (r *review) askOverride(it desk.Item, d desk.Decision, said string) {
 func (r *review) decideOne(it desk.Item, d desk.Decision) {
 	r.decide([]desk.Item{it}, d, func(refused []desk.Outcome) {
 		switch no := nth(refused, 0); {
+		case no.Item != it.ID:
+			r.decisions.reportRefusals("Left out: "+itoa(len(refused))+" of the "+plural.Count(pagesIn(it), "page"), refused)
 		case no.Refusal == desk.Blocked && !d.Force:
 			r.askOverride(it, d, no.Message)
 		case no.Refusal == desk.Busy:
@@ -102,19 +104,21 @@ func (r *review) decideOne(it desk.Item, d desk.Decision) {
 				r.noteLoss(it)
 				r.told = true
 			}
-			r.ui.warn("Nothing was done to " + mention(it.Title, it.Page) + ": " + no.Message)
+			r.ui.warn("Nothing was done to " + nameRow(it) + ": " + no.Message)
 		}
 	})
 }
 
 // decide puts a decision on disk, held for undo, and opens the next page.
 // then gets the refusals, unless the desk did not answer.
-func (r *review) decide(items []desk.Item, d desk.Decision, then func(refused []desk.Outcome)) {
-	d.Items, d.Hold = refsOf(items), holdTime
-	d.Remarks = r.remarksFor(items, d.Comment)
+func (r *review) decide(rows []desk.Item, d desk.Decision, then func(refused []desk.Outcome)) {
+	items, remarks := unfold(rows...), r.remarksFor(rows, d.Comment)
+	d.Hold = holdTime
 	r.decisions.hold(items, d)
 	write(r.ui, "Saving your decision",
-		func(ctx context.Context, at Desk) ([]desk.Outcome, error) { return at.Decide(ctx, d) },
+		func(ctx context.Context, at Desk) ([]desk.Outcome, error) {
+			return decideRows(ctx, at, rows, d, remarks)
+		},
 		func(outcomes []desk.Outcome, err error) {
 			done, refused := splitOutcomes(items, outcomes)
 			r.decisions.dropLast()
@@ -137,6 +141,9 @@ var pastTense = map[string]string{desk.RouteApprove: "Approved ", desk.RouteReje
 
 // describeDecision says in the past tense what a route did to items.
 func describeDecision(route string, items []desk.Item) string {
+	if _, named := pastTense[route]; len(items) != 1 && !named {
+		return "Chose “" + route + "” for " + plural.Count(len(items), "page")
+	}
 	if len(items) != 1 {
 		return pastTense[route] + plural.Count(len(items), "page")
 	}
@@ -185,6 +192,6 @@ func (r *review) toggleMark() {
 	case r.unnoticed():
 		r.ui.warn("Not marked: this is not the page that was here a moment ago.")
 	default:
-		r.items.marks.add(it)
+		r.forGroup(func(all desk.Item) { r.items.marks.add(all) })
 	}
 }

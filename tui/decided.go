@@ -12,7 +12,12 @@ import (
 type decided struct {
 	ui     *session
 	filter string
-	list   listing[desk.InboxQuery, desk.ItemID, desk.Item]
+	list   listing[decidedQuestion, desk.ItemID, desk.Item]
+}
+
+type decidedQuestion struct {
+	filter string
+	limit  int
 }
 
 func (ui *session) openDecided() {
@@ -23,7 +28,7 @@ func (ui *session) openDecided() {
 
 func (s *decided) load() {
 	q := desk.InboxQuery{Decided: true, Filter: s.filter, Limit: s.list.limit()}
-	s.list.load(s.ui, q, func(ctx context.Context, d Desk) ([]desk.Item, error) {
+	s.list.load(s.ui, decidedQuestion{q.Filter, q.Limit}, func(ctx context.Context, d Desk) ([]desk.Item, error) {
 		list, err := d.Inbox(ctx, q)
 		return list.Items, err
 	})

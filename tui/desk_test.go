@@ -151,6 +151,7 @@ func (d *memoryDesk) Inbox(ctx context.Context, q desk.InboxQuery) (desk.Inbox, 
 			return d.listDecided()
 		}
 		d.sortedBy = q.Order
+		ids, same := d.group(ids, &q)
 		if q.Filter == snoozedFilter {
 			ids = d.snoozed
 		} else if filter := strings.ToLower(q.Filter); filter != "" {
@@ -165,6 +166,9 @@ func (d *memoryDesk) Inbox(ctx context.Context, q desk.InboxQuery) (desk.Inbox, 
 		}
 		from := clamp(q.Offset, 0, len(ids)-limit)
 		items := mapped(ids[from:min(from+limit, len(ids))], func(id desk.ItemID) desk.Item { return d.reviews[id].Item })
+		for i, it := range items {
+			items[i].Same = same[it.ID]
+		}
 		return desk.Inbox{Items: items, Offset: from, Total: len(ids), Urgent: d.urgent}
 	})
 }
@@ -243,7 +247,11 @@ func (d *memoryDesk) Edit(ctx context.Context, e desk.Edit) (desk.Item, error) {
 		return desk.Item{}, errors.New(end.Message)
 	}
 	d.edits = append(d.edits, e)
-	return d.reviews[d.supersede(e.Item, e.Text)].Item, nil
+	next := d.reviews[d.supersede(e.Item, e.Text)].Item
+	for _, id := range e.Same {
+		next.Same = append(next.Same, d.supersede(id, e.Text))
+	}
+	return next, nil
 }
 
 func (d *memoryDesk) Notices(ctx context.Context, _ desk.NoticeQuery) ([]desk.Notice, error) {

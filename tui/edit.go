@@ -80,7 +80,8 @@ func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) 
 		r.revise(it, e, then)
 		return
 	}
-	e.Item = it.ID
+	it = r.withGroup(it)
+	e.Item, e.Same = it.ID, it.Same
 	everyone, mine := r.items.everyone, false
 	write(r.ui, "Saving your edit",
 		func(ctx context.Context, d Desk) (desk.Item, error) {
@@ -97,6 +98,7 @@ func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) 
 				then(err)
 				return
 			}
+			done += describeReach(it, next)
 			if !mine {
 				r.ui.send(dropKeys{}) // nor was it meant for the next page
 				r.advance(it)
@@ -115,6 +117,8 @@ func (r *review) save(it desk.Item, e desk.Edit, done string, then func(error)) 
 			r.pinned = true // the edit may have taken it out of a filtered list
 			if n := blocking(next.Checks); n > 0 {
 				r.ui.warn(done + " The page still has " + plural.Count(n, "blocking check") + ".")
+			} else if len(next.Same) > 0 {
+				r.ui.tell(done + " They go live once they are approved.")
 			} else {
 				r.ui.tell(done + " It goes live once the page is approved.")
 			}

@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"slices"
+	"reflect"
 	"testing"
 
 	"github.com/signoff/signoff/internal/desk"
@@ -20,7 +20,7 @@ func TestOnePluralFormIsEditedWithinItsMessage(t *testing.T) {
 		term.shows("Edit the form few (2, 3, 4, 22…)", "› # hat!")
 		term.press(enter)
 		want := []desk.Edit{{Item: "1", Kind: desk.EditSegment, Segment: 2, Text: "{n, plural, few {# hat!} other {# hats}}"}}
-		if !slices.Equal(d.edits, want) {
+		if !reflect.DeepEqual(d.edits, want) {
 			t.Errorf("edits are %+v, want %+v", d.edits, want)
 		}
 	})
@@ -36,7 +36,7 @@ func TestALackingPluralFormIsAdded(t *testing.T) {
 		term.press(enter+"G", "e2 hats")
 		term.shows("Add the form few (2, 3, 4, 22…)")
 		term.press(enter)
-		if want := []desk.Edit{{Item: "1", Kind: desk.AddForm, Segment: 1, Form: "few", Text: "2 hats"}}; !slices.Equal(d.edits, want) {
+		if want := []desk.Edit{{Item: "1", Kind: desk.AddForm, Segment: 1, Form: "few", Text: "2 hats"}}; !reflect.DeepEqual(d.edits, want) {
 			t.Errorf("edits are %+v, want %+v", d.edits, want)
 		}
 	})

@@ -3,7 +3,7 @@ package tui
 import (
 	"os"
 	"path/filepath"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -18,7 +18,7 @@ func TestEditAndApproveAtOnce(t *testing.T) {
 	d := newDesk(pages...)
 	use(t, d, func(term *terminal) {
 		term.press(enter + "Ge" + backspace + " et là." + enter + "a")
-		if want := []desk.Edit{{Item: "1", Kind: desk.EditSegment, Segment: 2, Text: "Deux\nlignes\tici et là."}}; !slices.Equal(d.edits, want) {
+		if want := []desk.Edit{{Item: "1", Kind: desk.EditSegment, Segment: 2, Text: "Deux\nlignes\tici et là."}}; !reflect.DeepEqual(d.edits, want) {
 			t.Errorf("edits are %+v, want %+v", d.edits, want)
 		}
 		term.decided(d, "approve 3")
@@ -33,7 +33,7 @@ func TestCodeIsEditedLineByLine(t *testing.T) {
 	use(t, d, func(term *terminal) {
 		const up, ctrlN = "\x1b[A", "\x0e"
 		term.press(enter+"Ge", up, " all"+ctrlN+"ls"+enter)
-		if want := []desk.Edit{{Item: "1", Kind: desk.EditRow, Segment: desk.NoSegment, Start: 70, Text: "make all\nls\nmake test"}}; !slices.Equal(d.edits, want) {
+		if want := []desk.Edit{{Item: "1", Kind: desk.EditRow, Segment: desk.NoSegment, Start: 70, Text: "make all\nls\nmake test"}}; !reflect.DeepEqual(d.edits, want) {
 			t.Errorf("edits are %+v, want %+v", d.edits, want)
 		}
 	})
@@ -113,7 +113,7 @@ func TestOneKeySettlesASegment(t *testing.T) {
 		d := newDesk(secondReview())
 		use(t, d, func(term *terminal) {
 			term.press(enter + keys + "a")
-			if !slices.Equal(d.edits, []desk.Edit{want}) {
+			if !reflect.DeepEqual(d.edits, []desk.Edit{want}) {
 				t.Errorf("%s made the edits %+v, want %+v", keys, d.edits, want)
 			}
 			term.decided(d, "approve 2")

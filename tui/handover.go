@@ -8,11 +8,12 @@ import (
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/dates"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func (r *review) delegate() {
 	if r.decidable() {
-		r.askDelegate(r.item())
+		r.askDelegate(r.withGroup(r.item()))
 	} else {
 		r.ui.refuse("Nothing to delegate", r.whyNotDecidable())
 	}
@@ -25,7 +26,7 @@ func (r *review) sendBack() {
 	case !it.CanBack:
 		r.ui.refuse("This cannot be sent back", "Nobody had this page before the step “"+it.Step+"”.")
 	default:
-		r.askBack(it)
+		r.askBack(r.withGroup(it))
 	}
 }
 
@@ -34,7 +35,7 @@ func (ui *session) colleagues() []string {
 }
 
 func (r *review) askDelegate(it desk.Item) {
-	name := mention(it.Title, it.Page)
+	name := nameRow(it)
 	questions := []question{textQuestion("to", "To", "a person or a group", true), textQuestion("comment", "Comment", "what they should know", false)}
 	questions[0].Options = append(r.ui.colleagues(), r.ui.overview.Groups...)
 	r.ui.ask("Delegate "+name, "delegate", questions, func(d *dialog, answers map[string]string) {
@@ -43,7 +44,7 @@ func (r *review) askDelegate(it desk.Item) {
 }
 
 func (r *review) askBack(it desk.Item) {
-	name := mention(it.Title, it.Page)
+	name := nameRow(it)
 	questions := []question{textQuestion("comment", "Comment", "what they should look at again", false)}
 	r.ui.ask("Send "+name+" back a step", "send back", questions, func(d *dialog, answers map[string]string) {
 		r.handOver(d, it, "", answers["comment"], "Sent "+name+" back a step.")
@@ -51,15 +52,24 @@ func (r *review) askBack(it desk.Item) {
 }
 
 func (r *review) handOver(d *dialog, it desk.Item, to, comment, told string) {
-	submit(r.ui, d, "Handing it on", func(ctx context.Context, at Desk) (desk.Outcome, error) {
-		o, err := at.HandOver(ctx, desk.Handover{Item: desk.Ref(it.ID), To: to, Comment: comment})
-		if err == nil && o.Refusal != "" {
-			err = errors.New(o.Message)
+	items := unfold(it)
+	submit(r.ui, d, "Handing it on", func(ctx context.Context, at Desk) (outcomes []desk.Outcome, err error) {
+		for _, one := range items {
+			o, err := at.HandOver(ctx, desk.Handover{Item: desk.Ref(one.ID), To: to, Comment: comment})
+			if err != nil {
+				return nil, err
+			}
+			if one.ID == it.ID && o.Refusal != "" {
+				return nil, errors.New(o.Message)
+			}
+			outcomes = append(outcomes, o)
 		}
-		return o, err
-	}, func(desk.Outcome) {
-		r.advance(it)
+		return outcomes, nil
+	}, func(outcomes []desk.Outcome) {
+		done, refused := splitOutcomes(items, outcomes)
+		r.advance(done...)
 		r.ui.tell(told)
+		r.decisions.reportRefusals("Not handed on: "+plural.Count(len(refused), "page"), refused)
 	})
 }
 

@@ -29,7 +29,7 @@ func (b *inbox) ready() bool { return b.listed() && b.page.settled() }
 func (b *inbox) narrow(filter string, everyone bool) {
 	b.page.forgetLoss()
 	b.filter, b.everyone, b.index, b.top, b.aim = filter, everyone, 0, 0, narrowing
-	b.edited = bookmark{}
+	b.edited, b.looked = bookmark{}, desk.Item{}
 	b.generation++
 }
 
@@ -63,18 +63,19 @@ func (b *inbox) bindings() []binding {
 	}
 	keys := append(r.wakeKeys(), keyOpen.to(r.enterCurrent).as("read").onlyIf(some && !marked))
 	if marked {
-		n := itoa(len(b.marks.items))
+		n := itoa(len(b.marks.ids))
 		keys = append(keys, keyApprove.to(b.approveMarked).as("approve "+n), keyReject.to(b.rejectMarked).as("reject "+n),
 			keyMark.to(r.toggleMark), keyMarkAll.to(b.markAll).as("all"), keyBack.to(b.marks.clear).as("unmark"), keyMore.to(r.more).quiet())
 	} else {
 		keys = append(keys, r.decisionKeys()...)
 		keys = append(keys, keyEdit.to(inFull(r.edit)).onlyIf(r.showsDecisionKeys()))
 	}
+	keys = append(keys, r.groupKeys()...)
 	if !marked {
 		keys = append(keys, r.talkKeys()...)
 	}
 	if b.filter != "" {
-		keys = append(keys, keyBack.to(func() { b.narrow("", b.everyone) }).as("clear filter").onlyIf(!marked))
+		keys = append(keys, keyBack.to(func() { b.narrow("", b.everyone) }).as("clear filter").onlyIf(!marked && !b.isOpened()))
 	}
 	everyone := keyEveryone.to(b.toggleEveryone).asWhile(b.everyone, "only mine").onlyIf(ui.seesAll())
 	keys = append(append(keys, r.remedies()...),
@@ -109,7 +110,7 @@ func (b *inbox) markAll() {
 		b.ui.warn("Not marked: the list changed a moment ago.")
 		return
 	}
-	q := desk.InboxQuery{All: b.everyone, Filter: b.filter}
+	q := b.query()
 	write(b.ui, "Marking",
 		func(ctx context.Context, d Desk) (desk.Inbox, error) { return d.Inbox(ctx, q) },
 		func(all desk.Inbox, err error) {
@@ -135,7 +136,7 @@ func (b *inbox) approveMarked() {
 	for _, it := range all {
 		switch {
 		case blocking(it.Checks) > 0:
-			plain, blocked = append(plain, it), blocked+1
+			plain, blocked = append(plain, it), blocked+pagesIn(it)
 		case it.TakeDown:
 			doubts = append(doubts, doubt(it, "would be taken off the live site"))
 		case it.Kind == desk.FailureItem:
@@ -149,7 +150,7 @@ func (b *inbox) approveMarked() {
 		default:
 			plain = append(plain, it)
 			if !b.marks.seen[it.ID] {
-				unseen++
+				unseen += pagesIn(it)
 			}
 		}
 	}
@@ -160,12 +161,12 @@ func (b *inbox) approveMarked() {
 		approve(all)()
 		return
 	}
-	title, yes := "Approve "+plural.Count(len(all)-blocked, "page")+"?", "approve "
+	title, yes := "Approve "+plural.Count(pagesIn(all...)-blocked, "page")+"?", "approve "
 	if len(doubts) > 0 {
-		title, yes = "Include "+plural.Count(len(doubts), "page")+" with warnings?", "approve all "
+		title, yes = "Include "+plural.Count(pagesIn(all...)-pagesIn(plain...), "page")+" with warnings?", "approve all "
 	}
-	keys := []binding{keyYes.to(approve(all)).as(yes + itoa(len(all)-blocked))}
-	if clean := len(plain) - blocked; len(doubts) > 0 && clean > 0 {
+	keys := []binding{keyYes.to(approve(all)).as(yes + itoa(pagesIn(all...)-blocked))}
+	if clean := pagesIn(plain...) - blocked; len(doubts) > 0 && clean > 0 {
 		keys = append(keys, keyNo.to(approve(plain)).as("only the "+itoa(clean)+" clean"))
 	}
 	b.ui.dialog = &dialog{
@@ -181,19 +182,19 @@ func (b *inbox) approveMarked() {
 }
 
 func doubt(it desk.Item, why string) line {
-	return cat(put(caution|bold, "! "), put(bold, mention(it.Title, it.Page)), put(muted, " "+it.Region+" "), put(caution, why))
+	return cat(put(caution|bold, "! "), put(bold, nameRow(it)), put(muted, " "+it.Region+" "), put(caution, why))
 }
 
 func (b *inbox) decideMarked(items []desk.Item, d desk.Decision) {
 	b.page.decide(items, d, func(refused []desk.Outcome) {
 		b.marks.clear()
-		b.decisions.reportRefusals(pastTense[d.Route]+itoa(len(items)-len(refused))+", skipped "+itoa(len(refused)), refused)
+		b.decisions.reportRefusals(pastTense[d.Route]+itoa(pagesIn(items...)-len(refused))+", skipped "+itoa(len(refused)), refused)
 	})
 }
 
 func (b *inbox) rejectMarked() {
 	items := b.marks.items
-	b.page.askReason("Reject "+plural.Count(len(items), "page")+": tell their authors why", items[0].Page, nil, false, func(reason string) {
+	b.page.askReason("Reject "+plural.Count(pagesIn(items...), "page")+": tell their authors why", items[0].Page, nil, false, func(reason string) {
 		b.decideMarked(items, desk.Decision{Route: desk.RouteReject, Comment: reason})
 	})
 }

@@ -64,9 +64,11 @@ func (b *inbox) drawEmpty(w, h int) []line {
 
 func (b *inbox) drawList(w, h int, titleLast bool) []line {
 	var lines []line
-	if h > 2 && (b.filter != "" || b.everyone || b.isResorted()) {
+	if h > 2 && b.isOpened() {
+		lines = append(lines, dotted(put(bold, "One change"), put(accent, labelled("/", b.filter)), put(muted, plural.Count(b.window.Total, "page"))))
+	} else if h > 2 && (b.filter != "" || b.everyone || b.isResorted()) {
 		lines = append(lines, dotted(put(bold, "Everyone's").shownIf(b.everyone),
-			put(accent, labelled("/", b.filter)), put(accent, orderNames[b.order]).shownIf(b.isResorted()), put(muted, plural.Count(b.window.Total, "page"))))
+			put(accent, labelled("/", b.filter)), put(accent, orderNames[b.order]).shownIf(b.isResorted()), put(muted, plural.Count(b.window.Total+b.window.Folded, "page"))))
 	}
 	footed := h > 4 || h > 2 && b.window.Total > h
 	room := h - len(lines)
@@ -92,7 +94,7 @@ func (b *inbox) drawList(w, h int, titleLast bool) []line {
 	if footed {
 		place := put(muted, itoa(b.index+1)+" of "+itoa(b.window.Total))
 		place = join(gap(1), place, put(muted, "↑").shownIf(b.top > 0), put(muted, "↓").shownIf(last+1 < b.window.Total))
-		marked := put(accent|bold, nonZero("● %d marked", len(b.marks.items)))
+		marked := put(accent|bold, nonZero("● %d marked", len(b.marks.ids)))
 		snoozed := put(muted, nonZero("%d snoozed", b.ui.overview.Snoozed)).shownIf(b.filter == "" && !b.everyone)
 		snoozed = snoozed.onClick(func() { b.narrow(snoozedFilter, false) })
 		lines = append(box(lines, w, h-1), spread(dotted(marked, snoozed), place, w))
@@ -175,6 +177,11 @@ func (b *inbox) row(it desk.Item, c listColumns) line {
 	}
 	column := func(l line, w int) line { return l.fit(w).shownIf(w > 0) }
 	title := cat(put(caution|bold, pausedMark+" ").shownIf(it.Paused), kindLabel(it), put(normal, titleOf(it)))
+	if label := b.groupLabel(it); c.titleLast {
+		title = join(gap(1), label, title)
+	} else if len(label) > 0 {
+		title = cat(title.cut(max(c.title-label.width(), 1)), label)
+	}
 	facts := join(gap(1), column(badges(it), c.checks), column(put(muted, it.Region), c.region),
 		column(put(muted, it.Assignee), c.assignee), column(b.ui.timeLeft(it).right(c.due), c.due))
 	mark := put(accent|bold, "●").shownIf(b.marks.has(it.ID)).fit(2)

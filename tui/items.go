@@ -23,6 +23,7 @@ type itemList struct {
 	aim   aim
 	top   int
 	marks marks
+	grouping
 	// edited is the item that the person's edit made, and the place that its page had before.
 	edited bookmark
 }
@@ -51,7 +52,8 @@ type listQuestion struct {
 // the item that ended under it, if any; sought is set if it was sent to one that the list lacks.
 func (l *itemList) load(displaced func(lost desk.Item, sought bool)) {
 	limit := 4*l.ui.height + 40
-	q := desk.InboxQuery{All: l.everyone, Filter: l.filter, Order: l.order, Around: l.id, Offset: max(l.index-limit/2, 0), Limit: limit}
+	q := l.query()
+	q.Around, q.Offset, q.Limit = l.id, max(l.index-limit/2, 0), limit
 	l.list.want(l.ui, listQuestion{l.filter, l.everyone, l.generation},
 		func(ctx context.Context, d Desk) (desk.Inbox, error) { return d.Inbox(ctx, q) },
 		func(window desk.Inbox) { l.got(q, window, displaced) })
@@ -65,6 +67,10 @@ func (l *itemList) got(q desk.InboxQuery, window desk.Inbox, displaced func(desk
 	if i < 0 && l.id != q.Around {
 		l.generation++ // the cursor has moved since, perhaps beyond this window
 		return
+	}
+	if l.isOpened() && window.Total == 0 { // its last page has been decided
+		l.opened = desk.Item{}
+		l.generation++
 	}
 	var lost desk.Item
 	if was, had := l.current(); had && l.aim == onItem {
@@ -104,7 +110,7 @@ func (l *itemList) place(index int) {
 
 // seek sends the cursor to an item wherever it is, if the list has it.
 func (l *itemList) seek(id desk.ItemID) {
-	l.id, l.aim = id, seeking
+	l.id, l.aim, l.looked = id, seeking, desk.Item{}
 	l.generation++
 }
 
@@ -135,9 +141,10 @@ func (l *itemList) remove(items []desk.Item) {
 			l.window.Urgent--
 		}
 	}
-	l.window.Total -= len(l.window.Items) - len(kept)
+	rows := len(l.window.Items) - len(kept)
+	l.window.Total -= rows
 	l.window.Items = kept
-	if len(gone) == 1 && gone[l.id] && l.id == l.edited.id {
+	if rows <= 1 && gone[l.id] && l.id == l.edited.id {
 		index = l.edited.index
 	}
 	l.place(index)
@@ -151,7 +158,7 @@ type itemSet map[desk.ItemID]bool
 // changes after it was marked is refused, and its new version is not marked.
 type marks struct {
 	items []desk.Item
-	ids   itemSet // of items
+	ids   itemSet // of items, and of those that they stand for
 	seen  itemSet // the items whose pages have been on screen, marked or not
 }
 
@@ -161,18 +168,24 @@ func (k *marks) add(items ...desk.Item) {
 	for _, it := range items {
 		if !k.ids[it.ID] {
 			k.items, k.ids[it.ID] = append(k.items, it), true
+			for _, id := range it.Same {
+				k.ids[id] = true
+			}
 		}
 	}
 }
 
-// remove returns the ids of the items that it was given.
+// remove unmarks the rows that stand for any of the items, and returns the items' ids.
 func (k *marks) remove(items ...desk.Item) itemSet {
 	gone := itemSet{}
 	for _, it := range items {
 		gone[it.ID] = true
-		delete(k.ids, it.ID)
 	}
-	k.items = slices.DeleteFunc(slices.Clone(k.items), func(it desk.Item) bool { return gone[it.ID] })
+	kept := filter(k.items, func(it desk.Item) bool {
+		return !gone[it.ID] && !slices.ContainsFunc(it.Same, func(id desk.ItemID) bool { return gone[id] })
+	})
+	k.clear()
+	k.add(kept...)
 	return gone
 }
 

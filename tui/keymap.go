@@ -74,13 +74,16 @@ var (
 	keyPreviewDown = key{names("ctrl+d", "J"), "ctrl+d", "", "Scroll the page down", needsData}
 	keyPreviewUp   = key{names("ctrl+u"), "ctrl+u", "", "Scroll the page up", needsData}
 
+	keySame     = key{names("="), "=", "its pages", "List the pages that have the same change, or go back", needsData}
+	keyLeaveOut = key{names("-"), "-", "leave out", "Leave the page out of its group, or take it back in", needsData}
+
 	keySort     = key{names("s"), "s", "sort", "Sort by urgency, deadline, campaign, age, title or region", needsNothing}
 	keySnooze   = key{names("z"), "z", "snooze", "Snooze the page or the marked pages, or wake a snoozed one", needsData}
 	keyDecided  = key{names("Y"), "Y", "decided", "List what you have decided, and what came of it", needsNothing}
 	keyWithdraw = key{names("X"), "X", "withdraw", "Withdraw an approval of yours: the page is in review again", needsData}
 
 	keyNextCheck  = key{names("n"), "n", "next check", "Jump to the next check", needsData}
-	keyNextChange = key{names("c"), "c", "next change", "Jump to the next change", needsData}
+	keyNextChange = key{names("c"), "c", "next change", "Jump to the next change, or on a new page to the next new sentence", needsData}
 	keyWhole      = key{names("w"), "w", "whole page", "Show the whole page, or only what changed", needsData}
 	keyRaw        = key{names("v"), "v", "raw file", "Show the raw file", needsData}
 	keyRawMaster  = key{names("V"), "V", "", "Show the master's raw file", needsData}
@@ -150,6 +153,7 @@ const (
 
 var keyGroups = []keyGroup{
 	{"Deciding", deciders, []key{keyApprove, keyReject, keyMore, keyUndo, keyDecided, keyWithdraw, keySnooze, keyMark, keyMarkAll}},
+	{"One change on many pages", everybody, []key{keySame, keyLeaveOut}},
 	{"Discussing", deciders, []key{keyComment, keyNextThread}},
 	{"For authors", deciders, []key{keyReturns, keyMaster, keyResubmit}},
 	{"Fixing a page", deciders, []key{keyEdit, keyAdd, keyEditor, keyKeep, keyProposal, keyPrevious}},

@@ -70,7 +70,7 @@ func (m *model) startSession(d Desk, width, height int) {
 	ui.ctx, ui.cancel = context.WithCancel(m.root)
 	m.session, m.typing, m.waking = ui, typing{}, false
 	m.decisions = &decisions{ui: ui}
-	items := &itemList{ui: ui, marks: marks{ids: itemSet{}, seen: itemSet{}}}
+	items := &itemList{ui: ui, marks: marks{ids: itemSet{}, seen: itemSet{}}, grouping: grouping{apart: itemSet{}}}
 	m.review = &review{ui: ui, items: items, decisions: m.decisions, editor: m.opts.Editor}
 	m.inbox = &inbox{items, m.review, m.decisions}
 	m.returns = newReturns(ui, m.review)

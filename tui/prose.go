@@ -30,6 +30,8 @@ func styledSpans(text desk.Text, base ink, bracketed bool) line {
 			hue, attributes, sign = good, attributes|bold, "[+"
 		case desk.Removed:
 			hue, attributes, sign = bad, attributes|strike, "[−"
+		case desk.Familiar:
+			hue, attributes, sign = muted, attributes&^bold, "[✓ "
 		}
 		if !bracketed {
 			sign = ""

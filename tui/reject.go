@@ -17,13 +17,13 @@ func (r *review) reject() {
 	case rejectRoute(it) == "":
 		r.ui.refuse("Nothing to reject", "The step “"+it.Step+"” has no way to reject. It offers: "+strings.Join(it.Routes, ", ")+".")
 	default:
-		r.rejectBy(it, rejectRoute(it))
+		r.forGroup(func(all desk.Item) { r.rejectBy(all, rejectRoute(it)) })
 	}
 }
 
 // rejectBy asks why, and takes a route that rejects the page.
 func (r *review) rejectBy(it desk.Item, route string) {
-	name := mention(it.Title, it.Page)
+	name := nameRow(it)
 	if it.Kind == desk.FailureItem {
 		r.ui.ask("Abort the workflow of "+name, "abort", []question{textQuestion("why", "Reason", "for the history", true)}, func(_ *dialog, answers map[string]string) {
 			r.ui.closeDialog()

@@ -250,7 +250,7 @@ func (r *review) bindings() []binding {
 	page := r.page.value
 	keys := slices.Concat(r.wakeKeys(), r.decisionKeys(), r.remedies(), []binding{r.withdrawKey()})
 	keys = append(keys, keyEdit.to(r.edit).onlyIf((r.showsDecisionKeys() || r.revisable()) && r.form == prose), keyAdd.to(r.addParagraph).quiet())
-	keys = append(keys, r.pressingKeys()...)
+	keys = slices.Concat(keys, r.pressingKeys(), r.groupKeys())
 	if r.form != prose {
 		keys = append(keys, keyBack.to(func() { r.toggle(r.form) }).as("back to the review"))
 	}
@@ -261,7 +261,7 @@ func (r *review) bindings() []binding {
 	keys = append(append(keys, r.talkKeys()...),
 		keyNextCheck.to(r.nextCheck).onlyIf(len(page.Item.Checks) > 0 && r.search.query == ""),
 		keyWhole.to(r.toggleWhole).asWhile(r.whole, "changes only").onlyIf(r.canFold()),
-		keyNextChange.to(r.nextChange).onlyIf(slices.ContainsFunc(r.blocks, changed) && r.form == prose),
+		keyNextChange.to(r.nextChange).onlyIf((page.Familiar != nil || slices.ContainsFunc(r.blocks, changed)) && r.form == prose),
 		keyRight.to(func() { r.moveInList(1) }).pair("→", "next page").onlyIf(r.inList), keyLeft.to(func() { r.moveInList(-1) }),
 		keyRaw.to(func() { r.toggle(rawPage) }).onlyIf(r.form != rawPage),
 		keyRawMaster.to(func() { r.toggle(rawMaster) }).as("master's file").onlyIf(r.form == rawPage && page.Master != ""),

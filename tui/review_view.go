@@ -24,6 +24,7 @@ func (r *review) pane(w, h int, full bool) []line {
 		r.items.marks.seen[id] = true
 	}
 	r.reportShown()
+	r.noteGroupShown()
 	r.fitTo(w, full)
 	layout := r.layOut()
 	head := r.heading(w, full)
@@ -168,6 +169,9 @@ func (r *review) heading(w int, full bool) []line {
 	if a := page.Appointment; a != nil {
 		banner(accent, lookOf(desk.Scheduled).mark, r.describeAppointment(*a))
 	}
+	if reach := r.describeGroup(); reach != "" {
+		banner(accent, keySame.label, reach)
+	}
 	if page.Parent != nil {
 		banner(accent, "↳", page.Parent.Summary())
 	}
@@ -223,6 +227,9 @@ func (r *review) facts(full bool) []line {
 			event = "you opened it"
 		}
 		facts = append(facts, put(accent, plural.Count(n, "change")+" since "+event))
+	}
+	if page.Familiar != nil {
+		facts = append(facts, put(accent, page.Familiar.Summary()))
 	}
 	if full && !page.Compared && !slices.ContainsFunc(r.blocks, changed) || it.Accepts != desk.RouteApprove {
 		facts = append(facts, put(muted, it.Step))

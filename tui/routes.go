@@ -105,7 +105,7 @@ func (r *review) routeOptions(it desk.Item, routes []string) []option {
 
 func (ui *session) offer(it desk.Item, options []option) {
 	choices := mapped(options, func(o option) line { return cat(put(accent|bold, o.key).fit(2), put(normal, o.text)) })
-	ui.choose(it.Step+": what should happen to "+mention(it.Title, it.Page)+"?", choices, 0, func(i int) { options[i].run() })
+	ui.choose(it.Step+": what should happen to "+nameRow(it)+"?", choices, 0, func(i int) { options[i].run() })
 	for _, o := range options {
 		if o.key != "" {
 			ui.dialog.bindings = append(ui.dialog.bindings, key{names: names(o.key)}.to(ui.closing(o.run)))
@@ -115,19 +115,22 @@ func (ui *session) offer(it desk.Item, options []option) {
 
 // more offers every route, and the ways to pass the item on.
 func (r *review) more() {
-	it := r.item()
 	switch {
 	case !r.decidable():
 		r.ui.warn(r.whyNotDecidable())
 	case r.unnoticed():
 		r.ui.warn("This is not the page that was here a moment ago. Read it, then press " + keyMore.label + " again.")
 	default:
-		options := append(r.routeOptions(it, it.Routes), option{keyDelegate.label, "Delegate it to somebody else…", func() { r.askDelegate(it) }})
-		if it.CanBack {
-			options = append(options, option{keySendBack.label, "Send it back a step…", func() { r.askBack(it) }})
-		}
-		r.ui.offer(it, options)
+		r.forGroup(r.offerAll)
 	}
+}
+
+func (r *review) offerAll(it desk.Item) {
+	options := append(r.routeOptions(it, it.Routes), option{keyDelegate.label, "Delegate it to somebody else…", func() { r.askDelegate(it) }})
+	if it.CanBack {
+		options = append(options, option{keySendBack.label, "Send it back a step…", func() { r.askBack(it) }})
+	}
+	r.ui.offer(it, options)
 }
 
 func (r *review) workflow() {

@@ -51,7 +51,7 @@ func (b *inbox) triageKeys() []binding {
 	snooze := b.page.snoozeKey().onlyIf(b.page.showsDecisionKeys())
 	switch {
 	case len(b.marks.items) > 0:
-		snooze = keySnooze.to(func() { b.page.askSnooze(b.marks.items) })
+		snooze = keySnooze.to(func() { b.page.askSnooze(unfold(b.marks.items...)) })
 	case b.id == "" && ui.overview.Snoozed > 0:
 		snooze = keySnooze.to(func() { b.narrow(snoozedFilter, false) }).as("snoozed")
 	}
@@ -77,7 +77,7 @@ func (r *review) snoozeKey() binding {
 	case it.Snoozed != nil:
 		return keySnooze.to(func() { r.wake(it) }).irreversible().as("wake")
 	}
-	return keySnooze.to(func() { r.askSnooze([]desk.Item{it}) })
+	return keySnooze.to(func() { r.askSnooze(unfold(r.withGroup(it))) })
 }
 
 // nameItems names one page, or counts several.
@@ -114,14 +114,15 @@ func (r *review) askSnooze(items []desk.Item) {
 }
 
 func (r *review) wake(it desk.Item) {
-	s := desk.Snoozing{Items: []desk.Ref{desk.Ref(it.ID)}}
+	items := unfold(r.withGroup(it))
+	s := desk.Snoozing{Items: refsOf(items)}
 	attempt(r.ui, "Waking it", "Could not wake it: ", func(ctx context.Context, d Desk) ([]desk.Outcome, error) { return snooze(ctx, d, s) }, func([]desk.Outcome) {
 		if r.inList && r.items.filter == snoozedFilter && r.items.window.Total == 1 {
 			r.items.filter = ""
 		}
 		r.forgetLoss()
 		r.items.seek(it.ID)
-		r.ui.tell(waitingAgain([]desk.Item{it}))
+		r.ui.tell(waitingAgain(items))
 	})
 }
 

@@ -78,19 +78,25 @@ func (s *decisions) reportWhenDue(b batch) {
 func (s *decisions) showResults(b batch, outcomes []desk.Outcome) {
 	s.results = slices.DeleteFunc(s.results, func(f flash) bool { return !f.fresh() })
 	var live []desk.Item
+	alike := map[string][]desk.Item{} // by message, each of which is said once
+	for i, o := range outcomes {
+		if o.Refusal == "" && o.Message != "" {
+			alike[o.Message] = append(alike[o.Message], nth(b.items, i))
+		}
+	}
 	for i, o := range outcomes {
 		it := nth(b.items, i)
 		if o.Refusal == "" && o.Message == "" && o.Status == desk.Live && !it.TakeDown && routeName(it, b.decision.Route) == it.Accepts {
 			live = append(live, it)
 		}
-		if o.Refusal != "" || o.Message == "" {
+		if o.Refusal != "" || nth(alike[o.Message], 0).ID != it.ID {
 			continue
 		}
 		mark := put(caution|bold, "! ")
 		if !o.Fault {
 			mark = put(accent|bold, "» ")
 		}
-		text := describeDecision(b.decision.Route, []desk.Item{it}) + ": " + o.Message
+		text := describeDecision(b.decision.Route, alike[o.Message]) + ": " + o.Message
 		s.results = slices.Insert(s.results, 0, flash{cat(mark, put(normal, text)), time.Now()})
 	}
 	if len(live) > 0 {
@@ -159,7 +165,11 @@ func (s *decisions) dropLast() { s.held = s.held[:len(s.held)-1] }
 // splitOutcomes returns the items that the desk acted on, and its refusals of the others.
 func splitOutcomes(items []desk.Item, outcomes []desk.Outcome) (done []desk.Item, refused []desk.Outcome) {
 	for i, o := range outcomes {
-		if it := nth(items, i); o.Refusal == "" {
+		it := nth(items, i)
+		if it.Page == "" && it.Title == "" { // it was folded into another's row
+			it.Title, it.Page = o.Title, o.Page
+		}
+		if o.Refusal == "" {
 			done = append(done, it)
 		} else {
 			o.Item, o.Title, o.Page = it.ID, it.Title, it.Page

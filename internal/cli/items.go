@@ -60,7 +60,10 @@ func (a *app) show() *cobra.Command {
 		case a.json:
 			return report(a, review, nil)
 		}
-		return sidebyside.Text(a.out, review, view, columns(a.out))
+		if err := sidebyside.Text(a.out, review, view, columns(a.out)); err != nil {
+			return err
+		}
+		return a.printGroup(ctx, d, review.Item)
 	})
 	cmd.Flags().BoolVar(&html, "html", false, "write a self-contained web page: as a reader will see it, with its pictures, and beside its master")
 	cmd.Flags().BoolVar(&view.Clean, "clean", false, "show the text as it is now, with no change marked")
@@ -78,15 +81,6 @@ func (a *app) printFile(text string) {
 	} else {
 		fmt.Fprint(a.out, text)
 	}
-}
-
-func (a *app) decide(decision *desk.Decision, done string) runFunc {
-	return printing(a, func(ctx context.Context, d desk.Desk, args []string) ([]desk.Outcome, error) {
-		for _, arg := range args {
-			decision.Items = append(decision.Items, desk.Ref(arg))
-		}
-		return d.Decide(ctx, *decision)
-	}, func(outcomes []desk.Outcome) error { return a.printOutcomes(outcomes, done) })
 }
 
 // printOutcomes says what was done, and names what was skipped with its reason.
@@ -131,10 +125,11 @@ func doneLine(o desk.Outcome, done string) string {
 func (a *app) approve() *cobra.Command {
 	decision := desk.Decision{Route: desk.RouteApprove, Set: keyValues{}}
 	cmd := newCommand("approve ITEM...", takes(1, many), "Approve items, so that their pages go live",
-		"approve content/mysite/de/campaigns/summer-sale.md --as de1", "approve 1 13 --as fr1 --force --comment 'Agreed with legal'")
+		"approve content/mysite/de/campaigns/summer-sale.md --as de1", "approve 1 13 --as fr1 --force --comment 'Agreed with legal'",
+		"approve --same 1 --as fr1")
 	cmd.Long = "Approves each item that it can, names those that it skips, and exits with 1 if there are any. A fault that follows\n" +
 		"a recorded decision is named on standard error, and does not change the exit code."
-	cmd.RunE = a.decide(&decision, "approved")
+	cmd.RunE = a.decide(cmd, &decision, "approved")
 	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the page's discussion and the history")
 	cmd.Flags().BoolVar(&decision.Force, "force", false, "override blocking checks, on the record")
 	cmd.Flags().BoolVar(&decision.Anyway, "anyway", false, "approve although a colleague is editing the page")
@@ -152,7 +147,7 @@ func (a *app) reject() *cobra.Command {
 		}
 		return nil
 	})
-	cmd.RunE = a.decide(&decision, "rejected")
+	cmd.RunE = a.decide(cmd, &decision, "rejected")
 	cmd.Flags().StringVar(&decision.Comment, "reason", "", "what is wrong, in `text` that the author gets")
 	cmd.Flags().IntVar(&decision.Line, "line", 0, "the `line` of the page that the reason is about")
 	return cmd
@@ -162,7 +157,7 @@ func (a *app) complete() *cobra.Command {
 	decision := desk.Decision{Set: keyValues{}}
 	cmd := newCommand("complete ITEM", takes(1, many), "End any human step, by a route of its own",
 		"complete 1 --as fr1 --route reject --comment 'Too long'")
-	cmd.RunE = a.decide(&decision, "completed")
+	cmd.RunE = a.decide(cmd, &decision, "completed")
 	cmd.Flags().StringVar(&decision.Route, "route", "", "the `route` to take, if there are several")
 	cmd.Flags().Var(keyValues(decision.Set), "set", "fill a field of the form, or set metadata")
 	cmd.Flags().StringVar(&decision.Comment, "comment", "", "`text` for the discussion and the history; a route that rejects needs it")

@@ -39,12 +39,13 @@ func (a *app) inbox() *cobra.Command {
 		if len(inbox.Items) == 0 && !q.All {
 			empty = a.explainEmptyInbox(ctx, d)
 		}
+		pages := countChanges(inbox.Items)
 		return list(a, inbox.Items, empty, "ID PAGE STEP ASSIGNEE DUE CHECKS TITLE", func(it desk.Item) []string {
-			return []string{string(it.ID), it.Page, it.Step, it.Assignee, a.clock(it.Due), checkNames(it.Checks), joined(" ", joined(": ", it.Title, it.Note), a.marksOf(it))}
+			return []string{string(it.ID), it.Page, it.Step, it.Assignee, a.clock(it.Due), checkNames(it.Checks), joined(" ", joined(": ", it.Title, it.Note), a.marksOf(it, pages[it.Change]))}
 		})
 	})
 	cmd.Flags().BoolVar(&q.All, "all", false, "everyone's items")
-	cmd.Flags().StringVar(&q.Filter, "filter", "", "`words`, region:R, campaign:C, or is: with blocked, returned, overdue, flagged, clean, escalated or snoozed")
+	cmd.Flags().StringVar(&q.Filter, "filter", "", "`words`, region:R, campaign:C, change:ID, or is: with blocked, returned, overdue, flagged, clean, escalated or snoozed")
 	cmd.Flags().StringVar((*string)(&q.Order), "sort", string(desk.ByUrgency), "the `order`: "+orders)
 	cmd.Flags().BoolVar(&q.Decided, "decided", false, "what you have decided, newest first")
 	cmd.MarkFlagsMutuallyExclusive("decided", "all")
@@ -63,9 +64,12 @@ func (a *app) explainEmptyInbox(ctx context.Context, d desk.Desk) string {
 	return fmt.Sprintf("Nothing waits for %s; --all shows everyone's items.", a.caller().Person)
 }
 
-// marksOf says what sets an item apart, other than its checks.
-func (a *app) marksOf(it desk.Item) string {
+// marksOf says what sets an item apart, other than its checks. So many of the listed pages have its change.
+func (a *app) marksOf(it desk.Item, pages int) string {
 	var marks []string
+	if pages > 1 {
+		marks = append(marks, fmt.Sprintf("change %.8s, on %d pages", it.Change, pages))
+	}
 	if it.Returned != "" {
 		marks = append(marks, "returned")
 	}

@@ -66,6 +66,8 @@ type Reviews interface {
 	// A path is refused if the person was last shown another revision of that
 	// page, or another question about it, and did not decide that.
 	Decide(context.Context, Decision) ([]Outcome, error)
+	// Group lists the person's other items that have an item's change. It leaves out those that they have snoozed.
+	Group(context.Context, Ref) (Group, error)
 	// Undo takes back the person's held decisions.
 	Undo(context.Context, []ItemID) ([]Outcome, error)
 	// Confirm lets the person's held decisions take effect now.

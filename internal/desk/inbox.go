@@ -26,6 +26,10 @@ type InboxQuery struct {
 	WithSnoozed bool
 	// Decided lists what the person has decided, newest first, in place of what is open. It has no All, Order or Around.
 	Decided bool
+	// Fold lists the items that have the same change as one, but for those that are Apart.
+	// It stands where the first of them would, and is the item Around if that is among them.
+	Fold  bool
+	Apart []ItemID
 	// Around centres the window on an item. If the list no longer has it, or
 	// it is empty, the window starts at Offset, moved back to hold Limit items.
 	Around ItemID
@@ -38,6 +42,8 @@ type Inbox struct {
 	Items  []Item `json:"items"`
 	Offset int    `json:"offset"` // the place of Items[0] in the whole list
 	Total  int    `json:"total"`  // the length of the whole list
+	// Folded is how many more items the whole list stands for, in its items' Same.
+	Folded int `json:"folded"`
 	// Urgent is how many items lead the whole list because they are blocked, returned or overdue.
 	Urgent int `json:"urgent"`
 }
@@ -59,6 +65,11 @@ type Item struct {
 	TakeDown  bool       `json:"takeDown"` // approving takes the page off the live site
 	Routes    []string   `json:"routes"`
 	Checks    []Check    `json:"checks"`
+	// Change is equal for items that are one decision: the same difference from their pages' last approvals,
+	// before the same step of one region, with the same findings.
+	Change string `json:"change"`
+	// Same are the other items that this one stands for, in a folded list or after an [Edit].
+	Same []ItemID `json:"same,omitempty"`
 	// Accepted are the findings that are not raised, since the region has approved the same text with them.
 	Accepted []Check       `json:"accepted,omitempty"`
 	Returned Comeback      `json:"returned"`           // empty unless the page has been turned back
@@ -117,6 +128,9 @@ type Decision struct {
 	Set     map[string]string // the values of the item's form, or other metadata
 	Force   bool              // override blocking checks, on the record
 	Anyway  bool              // approve although a colleague is editing the page
+	// Same says that the person has read the first item for all. Each other is refused unless that one
+	// is decided and it has the same change. Line is the first's, and is found in each page.
+	Same bool
 	// Segment tells the segments of Line apart, and may be nil.
 	Segment *int
 	// Remarks join the page's discussion after Comment, when the decision takes effect.
@@ -178,4 +192,6 @@ type Edit struct {
 	Start   int    // Row.Start
 	Form    string // Lack.Category
 	Text    string
+	// Same are items with the same change, whose pages get the edit as far as they have the same sentences.
+	Same []ItemID
 }

@@ -30,6 +30,8 @@ type Review struct {
 	// Compared says that an earlier revision was approved, and that the rows'
 	// Changed and diffs are against it.
 	Compared bool `json:"compared"`
+	// Familiar is set for a new page that has sentences which its region has approved elsewhere.
+	Familiar *Familiarity `json:"familiar,omitempty"`
 	// MovedFrom is the address that the page had, until it is approved at this one. Such a page is shown whole.
 	MovedFrom string `json:"movedFrom,omitempty"`
 	// Unaligned says that the rows pair source and translation by a guess.
@@ -152,6 +154,9 @@ type Row struct {
 	Changed    bool `json:"changed"`
 	SourceDiff Text `json:"sourceDiff,omitempty"`
 	TargetDiff Text `json:"targetDiff,omitempty"`
+	// These are the sides of a new page's row, if it has spans that are [Familiar].
+	FamiliarSource Text `json:"familiarSource,omitempty"`
+	FamiliarTarget Text `json:"familiarTarget,omitempty"`
 
 	Editable string `json:"editable"`           // the row as a person would type it; empty if it is not in the file
 	CanKeep  bool   `json:"canKeep"`            // KeepWording applies
@@ -183,6 +188,8 @@ type Change string
 const (
 	Added   Change = "added"
 	Removed Change = "removed"
+	// Familiar is in no diff. It marks a sentence that the region has approved on another page.
+	Familiar Change = "familiar"
 )
 
 // A Span is a stretch of text in one style. A link's target follows its words

@@ -44,6 +44,9 @@ func own(root string, opts Options) (*owner, error) {
 	if err == nil {
 		err = o.Recorder.Open()
 	}
+	if err == nil {
+		err = o.completeUpgrade()
+	}
 	if err == nil && opts.Run {
 		err = o.Intake.Ready()
 	}
@@ -64,6 +67,19 @@ func own(root string, opts Options) (*owner, error) {
 		o.running.Go(func() { o.runQueue(ctx) })
 	}
 	return o, nil
+}
+
+// completeUpgrade writes nothing to a store that needs none.
+func (o *owner) completeUpgrade() error {
+	due := false
+	err := o.DB.View(func(tx *store.Tx) error {
+		due = ledger.GetSite(tx).Ungrouped
+		return nil
+	})
+	if err != nil || !due {
+		return err
+	}
+	return o.DB.Update(o.Cards.CompleteUpgrade)
 }
 
 // openStore makes a store if there is none, but only in a site.

@@ -23,6 +23,11 @@ type Card struct {
 	// so follow the settings.
 	Routed bool `json:"routed,omitempty"`
 
+	Difference Difference `json:"difference,omitzero"`
+	// Question stands for all that the card asks but its findings. It is empty for a card that is in no group.
+	// [PutCard] works it out, and the item's Change, for as long as the card is listed.
+	Question string `json:"question,omitempty"`
+
 	// Snoozes has the time until which each of some people hides the card.
 	Snoozes map[string]time.Time `json:"snoozes,omitempty"`
 
@@ -57,11 +62,22 @@ const (
 	openCards store.Bucket = "ledger.openCards"
 )
 
+// FormatItemID returns a card's id as people know it.
+func FormatItemID(id engine.ItemID) desk.ItemID {
+	return desk.ItemID(strconv.FormatUint(uint64(id), 10))
+}
+
+// parseItemID returns 0, which is no card's, for what is not an id.
+func parseItemID(id desk.ItemID) engine.ItemID {
+	number, _ := strconv.ParseUint(string(id), 10, 64)
+	return engine.ItemID(number)
+}
+
 // GetCard returns a card, and whether there is one with that id.
 func GetCard(tx *store.Tx, id engine.ItemID) (Card, bool) { return cards.Get(tx, store.ID(id)) }
 
-// PutCard stores a card.
-func PutCard(tx *store.Tx, c Card) {
+// PutCard stores a card, and returns it as it is stored.
+func PutCard(tx *store.Tx, c Card) Card {
 	was, _ := GetCard(tx, c.ID)
 	if was.Listed() {
 		inbox.Delete(tx, was.inboxKey())
@@ -69,7 +85,8 @@ func PutCard(tx *store.Tx, c Card) {
 	replaceKeys(tx, snoozes, was.snoozeKeys(), c.snoozeKeys())
 	replaceKeys(tx, decisions, was.decisionKeys(), c.decisionKeys())
 	replaceKeys(tx, findingCards, was.findingKeys(), c.findingKeys())
-	c.Item.ID = desk.ItemID(strconv.FormatUint(uint64(c.ID), 10))
+	c.Item.ID = FormatItemID(c.ID)
+	c.setChange(tx)
 	cards.Put(tx, store.ID(c.ID), c)
 	if c.Listed() {
 		inbox.Put(tx, c.inboxKey(), c.stub())
@@ -79,6 +96,7 @@ func PutCard(tx *store.Tx, c Card) {
 	} else {
 		openCards.Delete(tx, key)
 	}
+	return c
 }
 
 func replaceKeys(tx *store.Tx, index store.Bucket, was, now []store.Key) {

@@ -53,6 +53,7 @@ const (
 func AddComment(tx *store.Tx, page PageID, c Comment) Comment {
 	c.ID = CommentID(comments.NextID(tx))
 	comments.Put(tx, store.ID(page).ID(uint64(c.ID)), c)
+	regroup(tx, page)
 	return c
 }
 

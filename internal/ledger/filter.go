@@ -44,7 +44,7 @@ func parseFilter(text string, regions []string, now time.Time) filter {
 		key, value, _ := strings.Cut(term, ":")
 		want := []byte(value)
 		switch {
-		case key == term || key != "region" && key != "campaign" && key != "is":
+		case key == term || key != "region" && key != "campaign" && key != "change" && key != "is":
 			word := []byte(term)
 			f[" "+term] = []test{func(s stub, _ time.Time) bool { return bytes.Contains(s.words, word) }}
 		case value == "":
@@ -55,6 +55,8 @@ func parseFilter(text string, regions []string, now time.Time) filter {
 				match = bytes.Equal
 			}
 			f[key] = append(f[key], func(s stub, _ time.Time) bool { return match(s.region, want) })
+		case key == "change":
+			f[key] = append(f[key], func(s stub, _ time.Time) bool { return bytes.HasPrefix(s.change, want) })
 		case key == "campaign":
 			f[key] = append(f[key], func(s stub, _ time.Time) bool { return bytes.Contains(s.campaign, want) })
 		default:

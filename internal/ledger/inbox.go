@@ -3,8 +3,8 @@ package ledger
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -29,9 +29,10 @@ func (c Card) inboxKey() store.Key {
 }
 
 // A stub is all that a filter needs of a card, so that a search decodes
-// nothing: a byte of flags, then assignees, region, campaign and words.
+// nothing: a byte of flags and the change, then assignees, region, campaign and words.
 type stub struct {
 	flags                   byte
+	change                  []byte
 	region, campaign, words []byte
 }
 
@@ -40,12 +41,14 @@ const (
 	escalated
 	blocked
 	returned
+	grouped // other cards may have its change
 	snoozed // by the person who asks, so it is never stored
 )
 
 const (
 	fieldEnd = "\x00"
 	nameEnd  = "\x01"
+	stubHead = 1 + changeLength
 )
 
 var unsplit = strings.NewReplacer(fieldEnd, " ", nameEnd, " ").Replace
@@ -64,15 +67,18 @@ func (c Card) stub() []byte {
 	if c.Item.Returned != "" {
 		flags |= returned
 	}
+	if c.Question != "" {
+		flags |= grouped
+	}
 	it := c.Item
-	return append([]byte{flags}, strings.Join([]string{
+	return append([]byte{flags}, fmt.Sprintf("%-*s", changeLength, it.Change)+strings.Join([]string{
 		nameEnd + strings.Join(c.Assignees, nameEnd) + nameEnd,
 		fold(it.Region), fold(it.Campaign), fold(it.Title + " " + it.Page + " " + it.Region + " " + it.Campaign),
 	}, fieldEnd)...)
 }
 
 func readStub(data []byte) (s stub) {
-	s.flags, data = data[0], data[1:]
+	s.flags, s.change, data = data[0], data[1:stubHead], data[stubHead:]
 	_, data, _ = bytes.Cut(data, []byte(fieldEnd))
 	s.region, data, _ = bytes.Cut(data, []byte(fieldEnd))
 	s.campaign, s.words, _ = bytes.Cut(data, []byte(fieldEnd))
@@ -90,7 +96,7 @@ func assignedTo(names []string) func(data []byte) bool {
 	var last []byte
 	var assigned bool
 	return func(data []byte) bool {
-		data = data[1:]
+		data = data[stubHead:]
 		if last == nil || !bytes.HasPrefix(data, last) {
 			last = data[:bytes.IndexByte(data, fieldEnd[0])+1]
 			assigned = slices.ContainsFunc(wanted, func(name []byte) bool { return bytes.Contains(last, name) })
@@ -127,25 +133,32 @@ func (v Viewer) hasSnoozed(key store.Key) bool {
 
 // Inbox returns a window of the viewer's listed cards.
 func Inbox(tx *store.Tx, v Viewer, q desk.InboxQuery) desk.Inbox {
-	ids, urgent := listInbox(tx, v, q)
+	var groups *folder
+	if q.Fold {
+		groups = newFolder(q.Apart)
+	}
+	all, urgent := listInbox(tx, v, q, groups)
+	around := parseItemID(q.Around)
+	ids, urgent := groups.fold(all, urgent, around)
 	offset, limit := q.Offset, cmp.Or(max(q.Limit, 0), len(ids))
-	around, _ := strconv.ParseUint(string(q.Around), 10, 64)
-	if i := slices.Index(ids, engine.ItemID(around)); i >= 0 {
+	if i := slices.Index(ids, around); i >= 0 {
 		offset = i - limit/2
 	}
 	offset = max(min(offset, len(ids)-limit), 0)
-	window := desk.Inbox{Items: []desk.Item{}, Offset: offset, Total: len(ids), Urgent: urgent}
+	window := desk.Inbox{Items: []desk.Item{}, Offset: offset, Total: len(ids), Folded: len(all) - len(ids), Urgent: urgent}
 	for _, id := range ids[offset:min(offset+limit, len(ids))] {
 		c, _ := GetCard(tx, id)
 		if until, ok := v.Snoozed[id]; ok {
 			c.Item.Snoozed = &until
 		}
+		c.Item.Same = groups.others(id)
 		window.Items = append(window.Items, c.Item)
 	}
 	return window
 }
 
-func listInbox(tx *store.Tx, v Viewer, q desk.InboxQuery) (ids []engine.ItemID, urgent int) {
+// listInbox returns the cards in order, and gives each to groups unless that is nil.
+func listInbox(tx *store.Tx, v Viewer, q desk.InboxQuery, groups *folder) (ids []engine.ItemID, urgent int) {
 	assigned, f := assignedTo(v.Names), parseFilter(q.Filter, v.Regions, tx.Now())
 	showsSnoozed := q.All || q.WithSnoozed || f.wantsSnoozed
 	s := sorter{order: cmp.Or(q.Order, desk.ByUrgency), now: store.Key{}.Time(tx.Now()).LastID()}
@@ -166,6 +179,7 @@ func listInbox(tx *store.Tx, v Viewer, q desk.InboxQuery) (ids []engine.ItemID, 
 			}
 		}
 		due, id := key[len(campaign):].CutID()
+		groups.add(engine.ItemID(id.LastID()), data)
 		s.add(row{id: engine.ItemID(id.LastID()), due: due}, campaign, data)
 	}
 	return s.list()

@@ -15,6 +15,8 @@ type Site struct {
 	Started bool `json:"started,omitempty"`
 	// Upgraded is set from an upgrade until a scan has accounted for the plain files that were there.
 	Upgraded bool `json:"upgraded,omitempty"`
+	// Ungrouped is set from an upgrade until the open items have been compared with their pages' approvals.
+	Ungrouped bool `json:"ungrouped,omitempty"`
 	// Hold says why changes on disk are not being taken in, with the remedy.
 	Hold string `json:"hold,omitempty"`
 	// Burst is set if the hold waits for an admin.

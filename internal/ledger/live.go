@@ -184,6 +184,9 @@ func PutLive(tx *store.Tx, l Live) (was Live) {
 	reindex(tx, addresses, l.Page, was.address(), l.address())
 	mark(tx, appointed, store.ID(l.Page), was.appointed(), l.appointed())
 	reindexPins(tx, was, l)
+	if was.Approved != 0 && (was.Approved != l.Approved || (was.Baseline() == nil) != (l.Baseline() == nil)) {
+		regroup(tx, l.Page)
+	}
 	return was
 }
 

@@ -30,7 +30,7 @@ type pageV1 struct {
 
 // splitPages makes format 2, in which each fact about a page is in the record of its one writer.
 func splitPages(tx *store.Tx) error {
-	EditSite(tx, func(s *Site) { s.Upgraded, s.Setup = s.Started, "" })
+	EditSite(tx, func(s *Site) { s.Upgraded, s.Ungrouped, s.Setup = s.Started, s.Started, "" })
 	for old := range store.Table[pageV1](pages).Scan(tx, nil) {
 		key := store.ID(old.ID)
 		pages.Put(tx, key, old.Page)

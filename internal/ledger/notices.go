@@ -7,6 +7,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 const (
@@ -17,12 +18,42 @@ const (
 	reasons store.Table[[]string] = "ledger.reasons"
 )
 
-// AddNotice gives a person a notice.
-func AddNotice(tx *store.Tx, person string, n desk.Notice) {
+// AddNotice gives a person a notice, and returns its id.
+func AddNotice(tx *store.Tx, person string, n desk.Notice) uint64 {
 	id := notices.NextID(tx)
 	n.ID, n.Time = desk.NoticeID(strconv.FormatUint(id, 10)), tx.Now()
 	notices.Put(tx, store.Name(person).ID(id), n)
 	unread.Put(tx, store.Name(person).ID(id), nil)
+	return id
+}
+
+// A groupNotice is the last notice that a person got about a group.
+type groupNotice struct {
+	ID    uint64 `json:"id"`
+	Text  string `json:"text"` // as it was for the first page
+	Pages int    `json:"pages"`
+}
+
+const groupNotices store.Table[groupNotice] = "ledger.groupNotices" // by person and topic
+
+// AddGroupNotice is [AddNotice], except that it only counts the page in an unread notice with the same kind and topic.
+func AddGroupNotice(tx *store.Tx, person, topic string, n desk.Notice) uint64 {
+	key := store.Name(person).Name(digest(string(n.Kind) + " " + topic))
+	g, _ := groupNotices.Get(tx, key)
+	if first, found := GetNotice(tx, person, g.ID); found && !first.Read {
+		first.Text = g.Text + " (and " + plural.Count(g.Pages, "other page") + " with the same change)"
+		notices.Put(tx, store.Name(person).ID(g.ID), first)
+	} else {
+		g = groupNotice{ID: AddNotice(tx, person, n), Text: n.Text}
+	}
+	g.Pages++
+	groupNotices.Put(tx, key, g)
+	return g.ID
+}
+
+// GetNotice returns a notice, and whether the person has it.
+func GetNotice(tx *store.Tx, person string, id uint64) (desk.Notice, bool) {
+	return notices.Get(tx, store.Name(person).ID(id))
 }
 
 // Notices yields a person's notices, newest first.

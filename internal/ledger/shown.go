@@ -17,6 +17,8 @@ type Shown struct {
 	Kind     desk.ItemKind `json:"kind,omitempty"`
 	TakeDown bool          `json:"takeDown,omitempty"`
 	Opened   time.Time     `json:"opened,omitzero"`
+	// Newest is the last item that the site had opened by then, of any page.
+	Newest engine.ItemID `json:"newest,omitempty"`
 }
 
 const lastShown store.Table[Shown] = "ledger.shown"

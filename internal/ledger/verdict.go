@@ -26,6 +26,8 @@ type Verdict struct {
 	// Passed has the level of each finding that an approval went past, by its fingerprint.
 	Passed    map[string]desk.Level `json:"passed,omitempty"`
 	Withdrawn string                `json:"withdrawn,omitempty"` // why the actor took the approval back
+	// Group is the change that was decided, if other pages may have had it too.
+	Group string `json:"group,omitempty"`
 }
 
 // Rejection returns the last rejection of the revision that stands, and

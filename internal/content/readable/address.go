@@ -28,7 +28,9 @@ func foldAddresses(page *desk.Review, row *desk.Row, text desk.Text) desk.Text {
 
 // isSettled reports whether an address has not changed, has no check, and is the master's but for its language.
 func isSettled(page *desk.Review, row *desk.Row, address string) bool {
-	changes := func(s desk.Span) bool { return s.URL && s.Change != "" && s.Text == address }
+	changes := func(s desk.Span) bool {
+		return s.URL && s.Change != "" && s.Change != desk.Familiar && s.Text == address
+	}
 	doubts := func(c desk.Check) bool { return c.Check == "link" || strings.Contains(c.Message, address) }
 	if slices.ContainsFunc(row.SourceDiff, changes) || slices.ContainsFunc(row.TargetDiff, changes) || slices.ContainsFunc(row.Checks, doubts) {
 		return false

@@ -29,6 +29,9 @@ func Differs(row *desk.Row) bool { return row.Changed || len(row.SourceDiff)+len
 // Sides returns what to show of a row of the page: each side's diff where it has one, with long addresses folded.
 func (o Options) Sides(page *desk.Review, row *desk.Row) (source, target desk.Text) {
 	source, target = row.Source, row.Target
+	if len(row.FamiliarSource) > 0 && len(row.FamiliarTarget) > 0 && !Differs(row) && !o.Clean && !o.AsRead {
+		source, target = row.FamiliarSource, row.FamiliarTarget
+	}
 	if len(row.SourceDiff) > 0 && !o.Clean {
 		source = row.SourceDiff
 	}

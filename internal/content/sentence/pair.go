@@ -26,7 +26,7 @@ func Match(source, target page.Text) []Pair {
 	if len(sources) == 1 {
 		return MatchSentences(sources, Split(target))
 	}
-	return MatchSentences(sources, spaceLast(target.Cut(phraseBoundaries)))
+	return MatchSentences(sources, Phrases(target))
 }
 
 // MatchSentences is [Match] for texts that are split already.

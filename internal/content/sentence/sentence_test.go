@@ -25,6 +25,7 @@ func TestSplit(t *testing.T) {
 		"Wir haben z. B. Stiefel bzw. Hüte am 3. Oktober. ¦Kommen Sie.",
 		`"Really?" she asked. ¦Yahoo! is a name (it is. Really) we know. ¦See file.Name now.`,
 		"**One. Two.** ¦Three [is. A](/a/ \"A title. Yes\") link. ¦*Four.* ¦`five` is code.[^1] ¦Six. :tada:",
+		"(a) One. ¦(b) Two, etc. (or so) and more. ¦(pseudo) 3 hats.",
 		"One.<br>¦Two. ¦![A boot. Red](a.png) Three.",
 		"One. ¦{{ if .A }}Two. Three.{{ end }} Four. ¦Five.",
 		"暖かいです。¦**軽いです。**¦「買う。すぐに。」と言った。¦本当？",

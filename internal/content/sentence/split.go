@@ -4,6 +4,7 @@ package sentence
 
 import (
 	"math"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,10 +29,19 @@ func spaceLast(all []page.Slice) []page.Slice {
 	return all
 }
 
+// Phrases is [Split], and also cuts at each space of a script that has no full stop.
+func Phrases(t page.Text) []page.Slice { return spaceLast(t.Cut(phraseBoundaries)) }
+
+// label matches what may stand before a sentence's first word, such as "(a)" or the mark of a pseudo translation.
+var label = regexp.MustCompile(` \([a-z]+\) \P{Ll}`)
+
 // boundaries returns where each sentence but the first starts: Unicode's boundaries, less the doubtful ones.
 func boundaries(s string) (offsets []int) {
 	if _, size := utf8.DecodeLastRuneInString(s); !strings.ContainsFunc(s[:len(s)-size], isTerminal) {
 		return nil
+	}
+	if strings.Contains(s, " (") { // Unicode finds no sentence that starts in lower case
+		s = label.ReplaceAllStringFunc(s, func(found string) string { return " (X" + found[len(" (X"):] })
 	}
 	for rest, state := s, -1; rest != ""; {
 		_, rest, state = uniseg.FirstSentenceInString(rest, state)

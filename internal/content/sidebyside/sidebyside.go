@@ -52,7 +52,7 @@ func prepare(r desk.Review, view readable.Options) (prepared desk.Review, note s
 
 // replaceSide returns a side's text and its diff, of which the diff is what is to be shown if that has marks.
 func replaceSide(text, shown desk.Text) (_, diff desk.Text) {
-	if slices.ContainsFunc(shown, func(s desk.Span) bool { return s.Change != "" }) {
+	if slices.ContainsFunc(shown, func(s desk.Span) bool { return s.Change == desk.Added || s.Change == desk.Removed }) {
 		return text, shown
 	}
 	return shown, nil
@@ -103,6 +103,9 @@ func notes(r desk.Review) (notes []string) {
 	}
 	if r.MovedFrom != "" {
 		notes = append(notes, "This address is new. The page takes its wording from "+r.MovedFrom+", and what the region wrote there is marked as inherited.")
+	}
+	if r.Familiar != nil {
+		notes = append(notes, "Marked with ✓: "+r.Familiar.Summary()+", on other pages of this region.")
 	}
 	if r.Compared {
 		changed := lists.Count(r.Rows, func(row desk.Row) bool { return row.Changed })

@@ -282,6 +282,8 @@ func marked(text desk.Text) string {
 			run = "{+" + run + "+}"
 		case desk.Removed:
 			run = "[-" + run + "-]"
+		case desk.Familiar:
+			run = "[✓ " + run + "]"
 		}
 		b.WriteString(run)
 		text = text[n:]

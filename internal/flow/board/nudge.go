@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/notify"
 	"github.com/signoff/signoff/internal/flow/status"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/text/lists"
@@ -62,7 +63,7 @@ func Nudge(v status.View, by desk.Caller, pages []Member, n desk.Nudge) []desk.N
 	for _, person := range slices.Sorted(maps.Keys(results)) {
 		out = append(out, results[person])
 		if held[person] != nil && !n.DryRun {
-			v.Notifier.TellEach(v.Tx, []string{person}, composeNudge(v, by.Person, person, held[person], n))
+			v.Notifier.TellEach(v.Tx, []string{person}, notify.Topic{}, composeNudge(v, by.Person, person, held[person], n))
 		}
 	}
 	return out

@@ -98,6 +98,8 @@ func threadOf(c ledger.Comment) ledger.CommentID { return cmp.Or(c.Thread, c.ID)
 type Post struct {
 	By   desk.Caller
 	With desk.Occasion
+	// Group is the change that was decided, if other pages may get the same Reason with it.
+	Group string
 	// Reason is a decision's own comment, if it has one. The decision's entry in the history has it too.
 	Reason  ledger.Remark
 	Remarks []ledger.Remark
@@ -117,14 +119,14 @@ func (d Discussion) Add(p Post) (added []ledger.Comment) {
 	if p.Reason.Text != "" {
 		reason := add(p.Reason)
 		if p.With != desk.WithRejection { // the model says who hears of a rejection
-			d.tell(reason, earlier, head)
+			d.tell(reason, p.Group, earlier, head)
 		}
 	}
 	for _, r := range p.Remarks {
 		entry := head.About(ledger.Commented)
 		entry.Path, entry.Actor, entry.Account, entry.Comment = d.Page.Path, p.By.Person, p.By.Account, r.Text
 		ledger.Log(d.Tx, entry)
-		d.tell(add(r), earlier, head)
+		d.tell(add(r), "", earlier, head)
 	}
 	ask, _ := ledger.GetAsk(d.Tx, d.Page.ID)
 	ask = ledger.Ask{Page: d.Page.ID, Author: d.Notifier.Author(d.Tx, head), Since: cmp.Or(ask.Since, added[0].ID)}
@@ -142,7 +144,7 @@ func (d Discussion) Settle() { ledger.DeleteAsk(d.Tx, d.Page.ID) }
 
 // tell gives a notice to the author, to those who are deciding on the page, and to those who have spoken
 // in the thread or since the last approval. If that is nobody, the region's approvers get it.
-func (d Discussion) tell(c ledger.Comment, earlier []ledger.Comment, head ledger.Revision) {
+func (d Discussion) tell(c ledger.Comment, group string, earlier []ledger.Comment, head ledger.Revision) {
 	names := []string{d.Notifier.Author(d.Tx, head)}
 	for card := range ledger.OpenCards(d.Tx, d.Page.ID) {
 		if card.Item.Kind != desk.FailureItem && (c.With == "" || c.With == desk.WithResubmission) {
@@ -167,7 +169,7 @@ func (d Discussion) tell(c ledger.Comment, earlier []ledger.Comment, head ledger
 	if c.Anchor.Quote != "" {
 		text += ` (at "` + c.Anchor.Quote + `")`
 	}
-	d.Notifier.TellEach(d.Tx, readers, desk.Notice{Kind: desk.NoticeComment, Page: d.Page.Path, Text: text})
+	d.Notifier.TellEach(d.Tx, readers, notify.Topic{Group: group, Says: c.Actor + " " + c.Text}, desk.Notice{Kind: desk.NoticeComment, Page: d.Page.Path, Text: text})
 }
 
 // readersAmong returns whom the names stand for, other than one person, if they may still read the page from anywhere.

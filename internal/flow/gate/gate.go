@@ -13,6 +13,7 @@ import (
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/review"
 	"github.com/signoff/signoff/internal/flow/approval"
 	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/flow/notify"
@@ -111,6 +112,7 @@ func (g *Gate) release(tx *store.Tx, p ledger.Page, head ledger.Revision, why ap
 		}
 		g.Translator.Learn(tx, p.Region, merge.Accepted(approved))
 		ledger.AcceptFindings(tx, head)
+		ledger.AddFamiliar(tx, p.Region, review.SentenceSums(merge.Accepted(approved)))
 	}
 	if head.SameAs != 0 { // it now has an approval of its own
 		head.SameAs = 0

@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/review"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/notify"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup/describe"
 	"github.com/signoff/signoff/internal/site"
@@ -54,6 +55,7 @@ func (cards *Cards) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head l
 	it.Accepts, it.TakeDown = approveRoute(ev.Node, item), cards.TakesDown(tx, ev.Instance)
 	if c.Page != 0 {
 		it.Returned = whyReturned(tx, c, head)
+		c.Difference = cards.findDifference(tx, c, verdictKey(ev))
 	}
 	return c, cmp.Or(cards.RunChecks(tx, &c), cards.recheckLinksTo(tx, p))
 }
@@ -162,7 +164,7 @@ func copyItemState(c *ledger.Card, item engine.Item) {
 func (cards *Cards) tellPeople(tx *store.Tx, ev engine.Event, c ledger.Card) {
 	it := c.Item
 	notice := func(names []string, kind desk.NoticeKind, format string, args ...any) {
-		cards.Notifier.Tell(tx, names, desk.Notice{Kind: kind, Page: it.Page, Text: fmt.Sprintf(format, args...)})
+		cards.Notifier.TellOfGroup(tx, names, notify.Topic{Group: c.Group(), Says: ev.Actor}, desk.Notice{Kind: kind, Page: it.Page, Text: fmt.Sprintf(format, args...)})
 	}
 	switch ev.Kind {
 	case engine.ItemOpened:

@@ -16,8 +16,8 @@ func (cards *Cards) Discussion(tx *store.Tx, p ledger.Page) discussion.Discussio
 }
 
 // discussDecision adds what was said with a decision to its page's discussion, now that it has taken effect.
-func (cards *Cards) discussDecision(tx *store.Tx, p ledger.Page, d engine.Decision, s ledger.Signature, event ledger.Event) {
-	post := discussion.Post{By: desk.Caller{Person: d.Actor, Account: s.Account}, With: desk.WithDecision, Reason: s.Reason, Remarks: s.Remarks}
+func (cards *Cards) discussDecision(tx *store.Tx, p ledger.Page, d engine.Decision, s ledger.Signature, group string, event ledger.Event) {
+	post := discussion.Post{By: desk.Caller{Person: d.Actor, Account: s.Account}, With: desk.WithDecision, Group: group, Reason: s.Reason, Remarks: s.Remarks}
 	if post.Reason.Text == "" { // a decision that was held in format 1 has only its comment and a quote
 		post.Reason = ledger.Remark{Text: d.Comment, Anchor: ledger.Anchor{Revision: p.Head, Quote: s.Quote}}
 	}

@@ -103,12 +103,12 @@ func (cards *Cards) recordItemEvent(tx *store.Tx, ev engine.Event, p ledger.Page
 	if !c.Ended.IsZero() {
 		c.Signature.Reason, c.Signature.Remarks = ledger.Remark{}, nil
 	}
-	ledger.PutCard(tx, c)
+	c = ledger.PutCard(tx, c)
 	if ev.Kind != engine.ItemHeld {
 		ledger.Log(tx, entry)
 	}
 	if ev.Kind == engine.ItemDecided && c.Revision != 0 && c.Item.Kind != desk.FailureItem {
-		cards.discussDecision(tx, p, ev.Decision, signature, entry.Event)
+		cards.discussDecision(tx, p, ev.Decision, signature, c.Group(), entry.Event)
 	}
 	cards.tellPeople(tx, ev, c)
 	return nil

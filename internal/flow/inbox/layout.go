@@ -97,6 +97,9 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		cards.compareWithParent(tx, p, rev, shown, &out)
 	}
 	out.Rows = append(out.Rows, assetRows(tx, rev, baseline)...)
+	if live.Approved == 0 {
+		markFamiliar(tx, c, shown, &out)
+	}
 	for i := range out.Rows {
 		if c.Item.TakeDown || p.IsMaster() { // nobody is asked about a translation
 			out.Rows[i].Checks = []desk.Check{}

@@ -39,7 +39,7 @@ func (cards *Cards) recordVerdict(tx *store.Tx, ev engine.Event, c ledger.Card, 
 	v := ledger.Verdict{
 		Instance: c.Instance, Step: verdictKey(ev), Actor: d.Actor, Time: tx.Now(),
 		TakeDown: effect.TakeDown, Rejected: rejected, Comment: d.Comment, Quote: c.Signature.Quote,
-		Waited: tx.Now().Sub(c.Item.Opened), Overridden: c.Signature.Overridden,
+		Waited: tx.Now().Sub(c.Item.Opened), Overridden: c.Signature.Overridden, Group: c.Group(),
 		ForRegion: !p.IsMaster() && approval.SpeaksForRegion(cards.Setup.Settings(), p.Region, rev.Language, approval.Decider{
 			Person: d.Actor, StandsFor: ledger.Represented(tx, d.Actor), Asked: firstAssignees(ev.Item), HandedOn: ev.Item.Asked != nil,
 			AtRegionStep: ev.Node.Assign.Chooser == site.RegionApprover,

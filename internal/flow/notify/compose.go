@@ -35,6 +35,9 @@ func (n mailer) compose(tx *store.Tx, person string, gathered []line) (courier.M
 	var notices []line
 	listed := map[engine.ItemID]bool{}
 	for _, l := range gathered {
+		if shared, found := ledger.GetNotice(tx, person, l.Shared); found {
+			l.Page, l.Text = shared.Page, shared.Text
+		}
 		if l.Item == 0 {
 			notices = append(notices, l)
 		} else if c, _ := ledger.GetCard(tx, l.Item); c.Listed() && !listed[c.ID] && slices.Contains(n.people(tx, c.Assignees), person) {
@@ -54,6 +57,7 @@ func (n mailer) compose(tx *store.Tx, person string, gathered []line) (courier.M
 	fmt.Fprintf(&text, "To open your inbox, run this in a terminal:\n\n    %s\n", command)
 
 	size := 0
+	cards, _ = foldCards(cards)
 	for _, c := range cards[:min(len(cards), maxAttachments)] {
 		review, err := n.reviews.LayOut(tx, c)
 		if err != nil || c.Page == 0 { // the inbox will say what is wrong
@@ -92,6 +96,18 @@ func shellWord(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
+// foldCards returns the first card of each change, and how many have each.
+func foldCards(cards []ledger.Card) (first []ledger.Card, pages map[string]int) {
+	pages = map[string]int{}
+	for _, c := range cards {
+		pages[c.Item.Change]++
+		if pages[c.Item.Change] == 1 {
+			first = append(first, c)
+		}
+	}
+	return first, pages
+}
+
 // listItems writes the items, and returns their part of the subject.
 func (n *Notifier) listItems(text *strings.Builder, cards []ledger.Card) []string {
 	if len(cards) == 0 {
@@ -103,9 +119,13 @@ func (n *Notifier) listItems(text *strings.Builder, cards []ledger.Card) []strin
 		headline += fmt.Sprintf(" (%d overdue)", len(overdue))
 	}
 	fmt.Fprintf(text, "%s:\n\n", headline)
+	cards, pages := foldCards(cards)
 	for _, c := range cards[:min(len(cards), maxListed)] {
 		it := c.Item
 		facts := []string{it.Step}
+		if others := pages[it.Change] - 1; others > 0 {
+			facts = append(facts, "the same change is on "+plural.Count(others, "other page"))
+		}
 		if it.Escalated {
 			facts = append(facts, "overdue, and escalated")
 		} else if it.Due != nil {
@@ -130,6 +150,12 @@ func listNotices(text *strings.Builder, notices []line) (subject []string) {
 		notices = slices.DeleteFunc(notices, func(l line) bool { return l.Kind == kind })
 		headline := noticeHeadline(kind, len(these))
 		subject = append(subject, headline)
+		listed := map[uint64]bool{}
+		these = slices.DeleteFunc(these, func(l line) bool {
+			again := listed[l.Shared]
+			listed[l.Shared] = l.Shared != 0
+			return again
+		})
 		fmt.Fprintf(text, "%s:\n\n", headline)
 		for _, l := range these[:min(len(these), maxListed)] {
 			fmt.Fprintf(text, "- %s\n", strings.ReplaceAll(termsafe.Text(l.Text), "\n", "\n    ")) // no further line can pass for one of ours

@@ -26,6 +26,8 @@ type line struct {
 	Kind desk.NoticeKind `json:"kind,omitempty"`
 	Page string          `json:"page,omitempty"`
 	Text string          `json:"text,omitempty"`
+	// Shared is the notice that the line has in common with those of the other pages of its group.
+	Shared uint64 `json:"shared,omitempty"`
 }
 
 type mailbox struct {

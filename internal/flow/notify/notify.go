@@ -36,17 +36,33 @@ func (n *Notifier) people(tx *store.Tx, names []string) []string {
 
 // Tell gives a notice to each person whom the names stand for.
 func (n *Notifier) Tell(tx *store.Tx, names []string, notice desk.Notice) {
-	n.TellEach(tx, n.people(tx, names), notice)
+	n.TellOfGroup(tx, names, Topic{}, notice)
+}
+
+// A Topic is what the notices about a group's pages have in common, so that a person gets one of them.
+type Topic struct {
+	Group string // the change; if it is empty, each notice stands alone
+	Says  string // what is said of each page, without naming it
+}
+
+// TellOfGroup is [Notifier.Tell] for a page that may be one of a group.
+func (n *Notifier) TellOfGroup(tx *store.Tx, names []string, topic Topic, notice desk.Notice) {
+	n.TellEach(tx, n.people(tx, names), topic, notice)
 }
 
 // TellEach gives a notice to just these people.
-func (n *Notifier) TellEach(tx *store.Tx, people []string, notice desk.Notice) {
+func (n *Notifier) TellEach(tx *store.Tx, people []string, topic Topic, notice desk.Notice) {
 	// TellOfItem mails the item itself, so a notice of an item is not mailed too.
 	ofItem := notice.Kind == desk.NoticeAssigned && notice.Page != "" || notice.Kind == desk.NoticeEscalated
 	for _, person := range people {
-		ledger.AddNotice(tx, person, notice)
+		l := line{Kind: notice.Kind, Page: notice.Page, Text: notice.Text}
+		if topic.Group == "" {
+			ledger.AddNotice(tx, person, notice)
+		} else {
+			l.Shared = ledger.AddGroupNotice(tx, person, topic.Group+" "+topic.Says, notice)
+		}
 		if !ofItem {
-			n.gather(tx, person, line{Kind: notice.Kind, Page: notice.Page, Text: notice.Text})
+			n.gather(tx, person, l)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/inbox"
+	"github.com/signoff/signoff/internal/flow/notify"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/lists"
@@ -53,6 +54,7 @@ func (s *Steps) remind(tx *store.Tx, _ engine.Call) (engine.Result, error) {
 func (s *Steps) notifyRejection(tx *store.Tx, call engine.Call) (engine.Result, error) {
 	p, head := subject(tx, call.Instance)
 	text := fmt.Sprintf(`"%s" was rejected: %s`, head.Title, cmp.Or(call.Instance.Metadata[inbox.RejectionReason], "no reason was given"))
+	var topic notify.Topic
 	for _, v := range slices.Backward(head.Verdicts) {
 		if v.Instance != call.Instance.Root || !v.Rejected {
 			continue
@@ -61,13 +63,13 @@ func (s *Steps) notifyRejection(tx *store.Tx, call engine.Call) (engine.Result, 
 		if v.TakeDown {
 			what = "the take-down of " + what
 		}
-		text = fmt.Sprintf("%s rejected %s: %s", v.Actor, what, v.Comment)
+		text, topic = fmt.Sprintf("%s rejected %s: %s", v.Actor, what, v.Comment), notify.Topic{Group: v.Group, Says: v.Actor + " " + v.Comment}
 		if v.Quote != "" {
 			text += ` (at "` + v.Quote + `")`
 		}
 		break
 	}
-	s.Notifier.Tell(tx, []string{s.Notifier.Author(tx, head)}, desk.Notice{Kind: desk.NoticeRejected, Page: p.Path, Text: text})
+	s.Notifier.TellOfGroup(tx, []string{s.Notifier.Author(tx, head)}, topic, desk.Notice{Kind: desk.NoticeRejected, Page: p.Path, Text: text})
 	return engine.Result{}, nil
 }
 

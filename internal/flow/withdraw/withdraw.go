@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/review"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/flow/notify"
@@ -138,6 +139,7 @@ func (wd *Withdrawer) relearn(tx *store.Tx, p ledger.Page, revoked []ledger.Revi
 		ledger.RevokeFindings(tx, rev)
 		if c, err := wd.Copies.Load(tx, rev); err == nil { // one that cannot be read has taught nothing
 			wd.Translator.Forget(tx, p.Region, merge.Accepted(c))
+			ledger.DropFamiliar(tx, p.Region, review.SentenceSums(merge.Accepted(c)))
 		}
 	}
 	for _, r := range ledger.GetLive(tx, p.ID).Releases() {
@@ -145,6 +147,7 @@ func (wd *Withdrawer) relearn(tx *store.Tx, p ledger.Page, revoked []ledger.Revi
 		if c, err := wd.Copies.Load(tx, rev); err == nil && r.Basis == ledger.Reviewed {
 			ledger.AcceptFindings(tx, rev)
 			wd.Translator.Learn(tx, p.Region, merge.Accepted(c))
+			ledger.AddFamiliar(tx, p.Region, review.SentenceSums(merge.Accepted(c)))
 		}
 	}
 }

@@ -24,6 +24,13 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 			namedByID[id] = true
 		}
 	}
+	var read *lead
+	if decision.Same && len(decision.Items) > 1 {
+		var err error
+		if read, err = d.findLead(decision.Items[0]); err != nil {
+			return nil, err
+		}
+	}
 	return d.applyToItemsAndWait(ctx, decision.Items, func(tx *store.Tx, c ledger.Card) error {
 		if r := d.mayActOn(tx, c); r != nil {
 			return r
@@ -33,9 +40,16 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 				return r
 			}
 		}
-		made, signature, err := d.validateDecision(tx, c, decision)
+		if r := d.refuseUnlessLeadDecided(tx, read, c); r != nil {
+			return r
+		}
+		own, err := d.pointAtOwnPage(tx, read, c, decision)
+		if err != nil {
+			return err
+		}
+		made, signature, err := d.validateDecision(tx, c, own, read)
 		if err == nil {
-			err = d.signComments(tx, c, decision, made.Comment, &signature)
+			err = d.signComments(tx, c, own, made.Comment, &signature)
 		}
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,46 +82,68 @@ func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
 // Edit implements [desk.Reviews].
 func (d *Desk) Edit(ctx context.Context, edit desk.Edit) (_ desk.Item, err error) {
 	defer d.withholdError(&err)
-	var outcomes []desk.Outcome
-	err = d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) (err error) {
-		outcomes, err = d.applyToItems(ctx, []desk.Ref{desk.Ref(edit.Item)}, func(tx *store.Tx, c ledger.Card) error {
-			// An edit lets held decisions take effect first, and those may end this item.
-			if !c.Held {
-				if _, err := d.Launcher.ConfirmHeld(tx, c.Page); err != nil {
-					return err
-				}
-			}
-			c, _ = ledger.GetCard(tx, c.ID)
-			if r := d.mayActOn(tx, c); r != nil {
-				return r
-			}
-			if c.Item.TakeDown || c.Item.Kind == desk.FailureItem || c.Item.Paused || c.Page == 0 {
-				return errors.New("this item does not ask about the page's words just now, so it cannot change them")
-			}
-			if d.onlyPassesOn(tx, c) || c.Item.CanBack {
-				c.Instance = 0 // the editor is not made a reviewer at a step that is not theirs
-			}
-			return editor.Change(tx, c, edit)
+	var first *lead
+	if len(edit.Same) > 0 {
+		if first, err = d.findLead(desk.Ref(edit.Item)); err != nil {
+			return desk.Item{}, err
+		}
+	}
+	var reached []desk.ItemID
+	err = d.Intake.Edit(ctx, d.Caller, func(editor intake.Editor) error {
+		outcomes, err := d.applyToItems(ctx, []desk.Ref{desk.Ref(edit.Item)}, func(tx *store.Tx, c ledger.Card) error {
+			return d.editCard(tx, editor, c, edit)
 		})
+		switch {
+		case err != nil:
+		case outcomes[0].Refusal != "":
+			err = errors.New(outcomes[0].Message)
+		case first != nil:
+			reached, err = d.carryEdit(ctx, editor, first, edit)
+		}
 		return err
 	})
 	if err != nil {
 		return desk.Item{}, err
 	}
-	if outcomes[0].Refusal != "" {
-		return desk.Item{}, errors.New(outcomes[0].Message)
-	}
 	return read(d, func(tx *store.Tx) (desk.Item, error) {
-		old, _ := d.findCard(tx, desk.Ref(edit.Item))
-		next := desk.Item{}
-		for c := range ledger.OpenCards(tx, old.Page) {
-			if c.Instance == old.Instance && (next.ID == "" || d.isAssigned(tx, c)) {
-				next = c.Item
-			}
+		next := d.findSuccessor(tx, edit.Item)
+		for _, id := range reached {
+			next.Same = append(next.Same, cmp.Or(d.findSuccessor(tx, id).ID, id))
 		}
 		d.withholdFromItem(&next)
 		return next, nil
 	})
+}
+
+func (d *Desk) editCard(tx *store.Tx, editor intake.Editor, c ledger.Card, edit desk.Edit) error {
+	// An edit lets held decisions take effect first, and those may end this item.
+	if !c.Held {
+		if _, err := d.Launcher.ConfirmHeld(tx, c.Page); err != nil {
+			return err
+		}
+	}
+	c, _ = ledger.GetCard(tx, c.ID)
+	if r := d.mayActOn(tx, c); r != nil {
+		return r
+	}
+	if c.Item.TakeDown || c.Item.Kind == desk.FailureItem || c.Item.Paused || c.Page == 0 {
+		return errors.New("this item does not ask about the page's words just now, so it cannot change them")
+	}
+	if d.onlyPassesOn(tx, c) || c.Item.CanBack {
+		c.Instance = 0 // the editor is not made a reviewer at a step that is not theirs
+	}
+	return editor.Change(tx, c, edit)
+}
+
+// findSuccessor returns the open item of an edited item's instance, or the zero one.
+func (d *Desk) findSuccessor(tx *store.Tx, edited desk.ItemID) (next desk.Item) {
+	old, _ := d.findCard(tx, desk.Ref(edited))
+	for c := range ledger.OpenCards(tx, old.Page) {
+		if c.Instance == old.Instance && (next.ID == "" || d.isAssigned(tx, c)) {
+			next = c.Item
+		}
+	}
+	return next
 }
 
 // onlyPassesOn reports whether a card is of a human step that cannot approve its page.

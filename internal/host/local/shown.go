@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
@@ -49,6 +50,7 @@ func (d *Desk) markShown(tx *store.Tx, page desk.Shown) {
 	if hasItem {
 		c, _ := ledger.GetCard(tx, id)
 		shown.Item, shown.Kind, shown.TakeDown, shown.Opened = id, c.Item.Kind, c.Item.TakeDown, c.Item.Opened
+		shown.Newest = ledger.NewestCard(tx)
 	}
 	d.shown.Store(reader{rev.Page, d.Person}, shown)
 }
@@ -89,10 +91,7 @@ func (s *Site) saveShown() error {
 // its page, and left that undecided: by the page's path, they mean what they saw.
 // It must be called in a transaction that writes, so that no save is under way.
 func (d *Desk) refuseUnseen(tx *store.Tx, c ledger.Card) *refusal {
-	shown, found := ledger.GetShown(tx, c.Page, d.Person)
-	if unsaved, ok := d.shown.Load(reader{c.Page, d.Person}); ok {
-		shown, found = unsaved.(ledger.Shown), true
-	}
+	shown, found := d.lastShown(tx, c.Page)
 	if !found || shown.Matches(tx, c) || shown.DecidedBy(tx, d.Person) {
 		return nil
 	}
@@ -106,11 +105,24 @@ func (d *Desk) refuseUnseen(tx *store.Tx, c ledger.Card) *refusal {
 	} else if shown.Revision == c.Revision {
 		change = "the question has changed"
 	}
-	command := fmt.Sprintf("signoff show %d", c.ID)
+	refused := refuse(desk.OutOfDate, "out of date: %s since you were shown %s; read it with %s, then decide", change, seen, d.showCommand(c.ID))
+	refused.Next = c.Item.ID
+	return refused
+}
+
+// lastShown returns what the caller was last shown of a page, and whether they were shown anything.
+func (d *Desk) lastShown(tx *store.Tx, page ledger.PageID) (ledger.Shown, bool) {
+	if unsaved, ok := d.shown.Load(reader{page, d.Person}); ok {
+		return unsaved.(ledger.Shown), true
+	}
+	return ledger.GetShown(tx, page, d.Person)
+}
+
+// showCommand returns, in quotes, the command that shows the caller an item.
+func (d *Desk) showCommand(id engine.ItemID) string {
+	command := fmt.Sprintf("signoff show %d", id)
 	if d.Person != d.Account {
 		command += " --as " + d.Person
 	}
-	refused := refuse(desk.OutOfDate, "out of date: %s since you were shown %s; read it with %s, then decide", change, seen, strconv.Quote(command))
-	refused.Next = c.Item.ID
-	return refused
+	return strconv.Quote(command)
 }

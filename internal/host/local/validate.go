@@ -17,7 +17,8 @@ const approved, rejected = string(ledger.Approved), string(ledger.Rejected)
 
 // validateDecision checks a decision against its item: the route, the reason for a rejection, and
 // the blocking checks of an approval. It returns what the engine and the card are to store.
-func (d *Desk) validateDecision(tx *store.Tx, c ledger.Card, decision desk.Decision) (engine.Decision, ledger.Signature, error) {
+// read is nil unless another item was read for this one.
+func (d *Desk) validateDecision(tx *store.Tx, c ledger.Card, decision desk.Decision, read *lead) (engine.Decision, ledger.Signature, error) {
 	made := engine.Decision{Actor: d.Person, Comment: decision.Comment, Set: engine.Metadata{}}
 	signature := ledger.Signature{Actor: d.Person, Account: d.Account, Comment: decision.Comment, Time: tx.Now()}
 	maps.Copy(made.Set, decision.Set)
@@ -51,6 +52,9 @@ func (d *Desk) validateDecision(tx *store.Tx, c ledger.Card, decision desk.Decis
 	}
 	if err := d.Cards.RecheckLinks(tx, &c); err != nil {
 		return made, signature, err
+	}
+	if stray := read.refuseStray(c); stray != nil { // a link of its own has broken since
+		return made, signature, stray
 	}
 	for _, check := range c.Item.Checks {
 		if check.Level == desk.Block {

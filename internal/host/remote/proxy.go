@@ -32,6 +32,10 @@ func (p proxy) Decide(ctx context.Context, in desk.Decision) ([]desk.Outcome, er
 	return call[[]desk.Outcome](ctx, p, "Decide", in)
 }
 
+func (p proxy) Group(ctx context.Context, in desk.Ref) (desk.Group, error) {
+	return call[desk.Group](ctx, p, "Group", in)
+}
+
 func (p proxy) Snooze(ctx context.Context, in desk.Snoozing) ([]desk.Outcome, error) {
 	return call[[]desk.Outcome](ctx, p, "Snooze", in)
 }

@@ -1,0 +1,21 @@
+package desk
+
+import "fmt"
+
+// A Group is an item, and the person's others that have the same change.
+type Group struct {
+	Same []ItemID `json:"same"`
+	// Joined have it too, and were opened after the person was last shown the item.
+	Joined []Outcome `json:"joined"`
+}
+
+// Familiarity says how much of a new page its region has approved on other pages.
+type Familiarity struct {
+	Approved  int `json:"approved"`
+	Sentences int `json:"sentences"` // in all
+}
+
+// Summary says it in a few words.
+func (f Familiarity) Summary() string {
+	return fmt.Sprintf("%d of %d sentences approved before", f.Approved, f.Sentences)
+}
