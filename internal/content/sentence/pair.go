@@ -65,56 +65,64 @@ var (
 // A side is the sentences of one language, as what a translation keeps of them.
 type side struct {
 	lengths []float64
-	anchors []map[string]bool // only those that the other side has too
+	anchors [][]anchor // by sentence; only those that the other side has too
+}
+
+// An anchor is a number, a link, a code or the beginning of a word, which proves less.
+type anchor struct {
+	isStem bool
+	places []int // the other side's sentences that have it
 }
 
 type grid struct{ source, target side }
 
-// stemMark starts an anchor that is only the beginning of a word, and so proves less than a number or a link.
-const stemMark = "~"
+type mark struct {
+	text   string
+	isStem bool
+}
 
-func sideOf(sentences []page.Slice) (s side) {
-	for _, one := range sentences {
-		plain, anchors := one.Text.Plain(), map[string]bool{}
-		for _, a := range slices.Concat(Numbers(plain), Codes(one.Text)) {
-			anchors["="+a] = true
+// marksOf returns each sentence's length, and the sentences that have each mark.
+func marksOf(sentences []page.Slice) (lengths []float64, places map[mark][]int) {
+	places = map[mark][]int{}
+	for i, one := range sentences {
+		plain := one.Text.Plain()
+		firm := slices.Concat(Numbers(plain), Codes(one.Text))
+		for k, text := range slices.Concat(firm, Stems(plain)) {
+			if m := (mark{text, k >= len(firm)}); !slices.Contains(places[m], i) {
+				places[m] = append(places[m], i)
+			}
 		}
-		for _, stem := range Stems(plain) {
-			anchors[stemMark+stem] = true
-		}
-		s.lengths, s.anchors = append(s.lengths, Length(plain)), append(s.anchors, anchors)
+		lengths = append(lengths, Length(plain))
 	}
-	return s
+	return lengths, places
 }
 
 func newGrid(source, target []page.Slice) grid {
-	g := grid{sideOf(source), sideOf(target)}
-	g.source.keepShared(g.target)
-	g.target.keepShared(g.source)
+	sourceLengths, sources := marksOf(source)
+	targetLengths, targets := marksOf(target)
+	g := grid{side{sourceLengths, make([][]anchor, len(source))}, side{targetLengths, make([][]anchor, len(target))}}
+	for m, own := range sources {
+		if other := targets[m]; other != nil {
+			g.source.add(own, anchor{m.isStem, other})
+			g.target.add(other, anchor{m.isStem, own})
+		}
+	}
 	return g
 }
 
-func (s side) has(anchor string, from, to int) bool {
-	return slices.ContainsFunc(s.anchors[from:to], func(own map[string]bool) bool { return own[anchor] })
-}
-
-func (s side) keepShared(other side) {
-	for _, own := range s.anchors {
-		for a := range own {
-			if !other.has(a, 0, len(other.anchors)) {
-				delete(own, a)
-			}
-		}
+func (s side) add(sentences []int, a anchor) {
+	for _, i := range sentences {
+		s.anchors[i] = append(s.anchors[i], a)
 	}
 }
 
 // strays counts the anchors of some sentences that the other side has only outside the given ones.
-func (s side) strays(from, to int, other side, otherFrom, otherTo int) (firm, stems float64) {
+func (s side) strays(from, to, otherFrom, otherTo int) (firm, stems float64) {
 	for _, own := range s.anchors[from:to] {
-		for a := range own {
-			switch {
-			case other.has(a, otherFrom, otherTo):
-			case a[:1] == stemMark:
+		for _, a := range own {
+			switch k, _ := slices.BinarySearch(a.places, otherFrom); {
+			case k < len(a.places) && a.places[k] < otherTo:
+			case a.isStem:
 				stems++
 			default:
 				firm++
@@ -127,10 +135,10 @@ func (s side) strays(from, to int, other side, otherFrom, otherTo int) (firm, st
 // isCrossed reports whether a number, link or code that is before a division on one side is only after it on the other, and the other way round.
 func (g grid) isCrossed(i, j int) bool {
 	n, m := len(g.source.anchors), len(g.target.anchors)
-	early, _ := g.source.strays(0, i, g.target, 0, j)
-	late, _ := g.target.strays(j, m, g.source, i, n)
-	otherEarly, _ := g.target.strays(0, j, g.source, 0, i)
-	otherLate, _ := g.source.strays(i, n, g.target, j, m)
+	early, _ := g.source.strays(0, i, 0, j)
+	late, _ := g.target.strays(j, m, i, n)
+	otherEarly, _ := g.target.strays(0, j, 0, i)
+	otherLate, _ := g.source.strays(i, n, j, m)
 	return early > 0 && late > 0 || otherEarly > 0 && otherLate > 0
 }
 
@@ -157,8 +165,8 @@ func (g grid) moves() (moves []move) {
 				if toI > n || toJ > m {
 					continue
 				}
-				firm, stems := g.source.strays(i, toI, g.target, j, toJ)
-				otherFirm, otherStems := g.target.strays(j, toJ, g.source, i, toI)
+				firm, stems := g.source.strays(i, toI, j, toJ)
+				otherFirm, otherStems := g.target.strays(j, toJ, i, toI)
 				moves = append(moves, move{
 					from: i*(m+1) + j, to: toI*(m+1) + toJ, weight: s.prior * math.Exp(-1.5*min(firm+otherFirm, 4)-0.6*min(stems+otherStems, 8)),
 					source: total(g.source.lengths[i:toI]), target: total(g.target.lengths[j:toJ]),

@@ -37,20 +37,22 @@ var label = regexp.MustCompile(` \([a-z]+\) \P{Ll}`)
 
 // boundaries returns where each sentence but the first starts: Unicode's boundaries, less the doubtful ones.
 func boundaries(s string) (offsets []int) {
-	if _, size := utf8.DecodeLastRuneInString(s); !strings.ContainsFunc(s[:len(s)-size], isTerminal) {
-		return nil
-	}
 	if strings.Contains(s, " (") { // Unicode finds no sentence that starts in lower case
 		s = label.ReplaceAllStringFunc(s, func(found string) string { return " (X" + found[len(" (X"):] })
 	}
-	for rest, state := s, -1; rest != ""; {
-		_, rest, state = uniseg.FirstSentenceInString(rest, state)
+	for rest := s; ; {
+		// The rules look back one character from a full stop, so what is before that need not be read.
+		stop := strings.IndexFunc(rest, isTerminal)
+		if stop < 0 {
+			return offsets
+		}
+		_, size := utf8.DecodeLastRuneInString(rest[:stop])
+		_, rest, _ = uniseg.FirstSentenceInString(rest[stop-size:], -1)
 		before := strings.TrimRight(s[:len(s)-len(rest)], "「『（《【") // Unicode leaves them with the sentence before
 		if rest != "" && endsSentence(before, s[len(before):]) {
 			offsets = append(offsets, len(before))
 		}
 	}
-	return offsets
 }
 
 func isTerminal(c rune) bool {

@@ -27,6 +27,8 @@ func Length(s string) float64 {
 	length := 0.0
 	for _, c := range s {
 		switch {
+		case c <= unicode.MaxLatin1:
+			length++
 		case unicode.Is(unicode.Han, c):
 			length += 3
 		case unicode.Is(unicode.Hangul, c):
@@ -59,12 +61,22 @@ func Numbers(s string) []string {
 func Stems(s string) []string {
 	const size = 5
 	var found []string
-	for word := range strings.FieldsFuncSeq(s, func(c rune) bool { return !unicode.Is(unicode.Latin, c) }) {
+	for word := range strings.FieldsFuncSeq(s, func(c rune) bool { return !isLatin(c) }) {
+		if len(word) < size && word != strings.ToUpper(word) {
+			continue
+		}
 		if letters := []rune(strings.ToLower(word)); len(letters) >= size || len(letters) > 1 && word == strings.ToUpper(word) {
 			found = append(found, string(letters[:min(size, len(letters))]))
 		}
 	}
 	return found
+}
+
+func isLatin(c rune) bool {
+	if c <= unicode.MaxASCII {
+		return unicode.IsLetter(c)
+	}
+	return unicode.Is(unicode.Latin, c)
 }
 
 // lastName returns the part of an address that pointing it into a region leaves alone.
