@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/mail"
 	"net/textproto"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -143,10 +144,36 @@ func deliver(ctx context.Context, server site.Mail, message *gomail.Msg, trust *
 		return nil
 	}
 	sending, _ := errors.AsType[*gomail.SendError](err)
-	if ctx.Err() != nil || sending.ErrorCode() == 0 || sending.Reason == gomail.ErrSMTPMailFrom {
+	if ctx.Err() != nil || sending.ErrorCode() == 0 || sending.Reason == gomail.ErrSMTPMailFrom || sending.ErrorCode() >= 500 && blamesSender.MatchString(replyWords(err)) {
 		return &Down{cmp.Or(ctx.Err(), explain(err))}
 	}
 	return explain(err)
+}
+
+// A server may report at RCPT, or after the message, that it refuses the client or the sender. Postfix does by default.
+var (
+	blamesSender = regexp.MustCompile(`(?i)\b5\.1\.[78]\b|\b(client host|helo|ehlo|sender (address|verif\w+)|sendas\w*|spamhaus|dnsbl|(black|block).?list\w*)\b`)
+	blamesSetUp  = regexp.MustCompile(`(?i)\b5\.[57]\.\d+\b|\b(relay(ing)? (access|denied|not)|(to|not) relay|authenticat\w+|not verified|policy)\b`)
+	blamesMail   = regexp.MustCompile(`\b5\.([126]\.\d+|3\.4|4\.1)\b`)
+	mailAddress  = regexp.MustCompile(`\S+@\S+`)
+)
+
+// replyWords returns a failure's words without addresses, which may hold any word.
+func replyWords(err error) string { return mailAddress.ReplaceAllString(err.Error(), "") }
+
+// isForGood reports whether a 5xx reply is about the recipient or the message, so that no change of the set-up would help.
+func isForGood(sending *gomail.SendError) bool {
+	const firstOfMailbox, lastOfMailbox = 550, 553
+	switch words, code := replyWords(sending), sending.ErrorCode(); {
+	case blamesSender.MatchString(words):
+		return false
+	case blamesMail.MatchString(words):
+		return true
+	case blamesSetUp.MatchString(words):
+		return false
+	default:
+		return code >= firstOfMailbox && code <= lastOfMailbox || sending.Reason != gomail.ErrSMTPRcptTo
+	}
 }
 
 // explain adds the remedy, and keeps the server's words from driving a terminal.
@@ -160,8 +187,10 @@ func explain(err error) error {
 		return fmt.Errorf(`%s; check "user" and "password_env"`, cause)
 	case sending.ErrorCode() >= 500 && sending.Reason == gomail.ErrSMTPMailFrom:
 		return fmt.Errorf(`%s; check "from"`, cause)
-	case sending.ErrorCode() >= 500:
+	case sending.ErrorCode() >= 500 && isForGood(sending):
 		return &Refused{errors.New(cause)}
+	case sending.ErrorCode() >= 500:
+		return fmt.Errorf(`%s; have the server take mail from this machine, or check "from" and "user"`, cause)
 	case errors.As(err, new(tls.RecordHeaderError)), strings.Contains(cause, "STARTTLS"):
 		return fmt.Errorf(`%s; check "tls" and "port"`, cause)
 	case errors.As(err, new(*tls.CertificateVerificationError)):

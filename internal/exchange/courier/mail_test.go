@@ -107,6 +107,33 @@ func TestMailFailures(t *testing.T) {
 	}
 }
 
+func TestOnlyAFaultOfTheRecipientDropsAMail(t *testing.T) {
+	for _, c := range []struct {
+		code          int
+		reply         string
+		refused, down bool
+	}{
+		{554, "5.7.1 <unknown[192.0.2.1]>: Client host rejected: Access denied", false, true},
+		{504, "5.5.2 <box>: Helo command rejected: need fully-qualified hostname", false, true},
+		{550, "5.1.0 <signoff@example.com>: Sender address rejected: User unknown", false, true},
+		{550, "Sender verify failed", false, true},
+		{554, "5.7.1 <fr1@example.com>: Relay access denied", false, false},
+		{550, "relay not permitted", false, false},
+		{550, "5.7.54 Unable to deliver", false, false},
+		{554, "Transaction failed", false, false},
+		{550, "5.1.1 <helo@example.com>: Recipient address rejected: User unknown in relay recipient table", true, false},
+		{550, "5.4.1 Recipient address rejected: Access denied", true, false},
+		{552, "5.2.2 Mailbox full", true, false},
+		{550, "Unrouteable address", true, false},
+	} {
+		s := couriertest.NewSMTP(t, couriertest.SMTPOptions{Reply: c.reply})
+		s.Fail(c.code)
+		if err := SendMail(t.Context(), s.Settings, letter); err == nil || isRefused(err) != c.refused || errors.As(err, new(*Down)) != c.down {
+			t.Errorf("%d %s: refused %v: %v", c.code, c.reply, isRefused(err), err)
+		}
+	}
+}
+
 func TestASilentServerIsLeftWhenTheContextEnds(t *testing.T) {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

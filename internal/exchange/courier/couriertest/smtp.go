@@ -3,6 +3,7 @@
 package couriertest
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/base64"
@@ -29,6 +30,7 @@ import (
 type SMTPOptions struct {
 	TLS            site.TLSMode
 	User, Password string
+	Reply          string // what follows the code that Fail gives, as "5.7.1 Client host rejected"
 }
 
 // SMTP is a mail server. Its Fail takes an SMTP code, given to each recipient.
@@ -100,7 +102,7 @@ func (s *session) Mail(string, *smtp.MailOptions) error {
 
 func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
 	if code := int(s.server.code.Load()); code != 0 {
-		return &smtp.SMTPError{Code: code, Message: "not accepted"}
+		return &smtp.SMTPError{Code: code, EnhancedCode: smtp.NoEnhancedCode, Message: cmp.Or(s.demands.Reply, "not accepted")}
 	}
 	s.to = append(s.to, to)
 	return nil
