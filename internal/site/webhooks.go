@@ -13,8 +13,9 @@ type WebhookFormat string
 
 // The formats.
 const (
-	JSON WebhookFormat = "json" // an event's fields, for programs
-	Text WebhookFormat = "text" // a message, for chat
+	JSON  WebhookFormat = "json"  // an event's fields, for programs
+	Text  WebhookFormat = "text"  // a message, for Slack and the chat services like it
+	Teams WebhookFormat = "teams" // an Adaptive Card
 )
 
 // The events that a webhook can ask for.
@@ -61,7 +62,7 @@ func (p *parser) webhook(name string) Webhook {
 	}
 	p.checkVariableName(w.URLEnv, "CHAT_URL", key("url_env"))
 	p.checkVariableName(w.SecretEnv, "WEBHOOK_SECRET", key("secret_env"))
-	w.Format = choose(p, "format", cmp.Or(w.Format, JSON), []WebhookFormat{JSON, Text}, key("format"))
+	w.Format = choose(p, "format", cmp.Or(w.Format, JSON), []WebhookFormat{JSON, Text, Teams}, key("format"))
 	if w.Events == nil {
 		w.Events = allEvents
 	}

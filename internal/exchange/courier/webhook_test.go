@@ -64,6 +64,26 @@ func TestChatTextIsNeverMarkupOrAMention(t *testing.T) {
 	}
 }
 
+func TestTeamsGetsACardInWhichTextStaysText(t *testing.T) {
+	receiver := couriertest.NewWebhook(t)
+	e := Event{ID: "event-7", Type: site.EventRejected, Title: "[Soldes](/a)", Region: "fr", Text: "<at>All</at>\n{{DATE(2026-08-28T07:00:00Z)}}"}
+	if err := Post(t.Context(), site.Webhook{URL: receiver.URL, Format: site.Teams}, e); err != nil {
+		t.Fatal(err)
+	}
+	const want = `{"type":"message","attachments":[{"contentType":"application/vnd.microsoft.card.adaptive","contentUrl":null,"content":{` +
+		`"$schema":"http://adaptivecards.io/schemas/adaptive-card.json","type":"AdaptiveCard","version":"1.2","body":[` +
+		`{"type":"RichTextBlock","spacing":"none","inlines":[{"type":"TextRun","text":"Rejected: [Soldes](/a)","weight":"bolder"}]},` +
+		`{"type":"RichTextBlock","spacing":"none","inlines":[{"type":"TextRun","text":"Region: ","isSubtle":true},{"type":"TextRun","text":"fr"}]},` +
+		`{"type":"RichTextBlock","spacing":"small","inlines":[{"type":"TextRun","text":"＜at＞All＜/at＞ ｛｛DATE(2026-08-28T07:00:00Z)｝｝"}]}]}}]}`
+	if got := receiver.Wait(t, 1)[0].Body; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	long := strings.Repeat("😀&", 5000)
+	if body, _ := (Event{Page: long, Title: long, Region: long, Campaign: long, Actor: long, Text: long}).encode(site.Teams); len(body) > 28_000 {
+		t.Errorf("a card of %d bytes is more than Teams takes", len(body))
+	}
+}
+
 func TestAnswers(t *testing.T) {
 	elsewhere := couriertest.NewWebhook(t)
 	for _, c := range []struct {
