@@ -66,10 +66,41 @@ func (ps *pass) askGit() {
 	for _, name := range paths {
 		ps.disk.pages[name].Commit = commits[name]
 	}
+	if len(paths) > 0 && ps.ctx.Err() == nil {
+		ps.noteGitFault(err)
+	}
 	if err == nil {
 		err = ps.findOlderMasters(repo, translations)
 	}
 	if err != nil && len(translations) > 0 {
 		ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("git cannot tell which copies are stale: %v; run this again in a whole clone", err))
 	}
+}
+
+// gitFaults has, under gitFaultKey, why git last failed to name the authors of saves.
+const gitFaults store.Bucket = "intake.gitFaults"
+
+var gitFaultKey = store.Name("authors")
+
+// noteGitFault reports git's error, which may be nil, and tells the admins when it is a new one.
+func (ps *pass) noteGitFault(err error) {
+	var cause, told string
+	if err != nil {
+		cause = fmt.Sprintf("the authors of saves are not known: %v", err)
+		ps.report.Skipped = append(ps.report.Skipped, cause)
+	}
+	_ = ps.in.DB.View(func(tx *store.Tx) error {
+		told = string(gitFaults.Get(tx, gitFaultKey))
+		return nil
+	})
+	if cause == told || ps.DryRun {
+		return
+	}
+	_ = ps.in.DB.Update(func(tx *store.Tx) error { // a store that refuses this fails the pass later
+		gitFaults.Put(tx, gitFaultKey, []byte(cause))
+		if cause != "" {
+			ps.in.Notifier.Failure(tx, ledger.Page{}, cause)
+		}
+		return nil
+	})
 }

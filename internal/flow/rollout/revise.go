@@ -110,7 +110,7 @@ func (c *Copies) storeRevision(tx *store.Tx, p ledger.Page, rev *ledger.Revision
 	entry := rev.About(rev.Cause)
 	entry.Actor, entry.Account, entry.Comment = rev.Actor, d.Account, d.Comment
 	if rev.Commit.Hash != "" && entry.Comment == "" {
-		entry.Comment = fmt.Sprintf("commit %s by %s", rev.Commit.Hash, rev.Commit.Author)
+		entry.Comment = fmt.Sprintf("commit %s by %s", rev.Commit.Hash, cmp.Or(rev.Commit.Author, "an unknown author, as the clone is shallow"))
 	}
 	ledger.Log(tx, entry)
 }

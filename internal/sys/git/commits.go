@@ -4,9 +4,13 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +20,7 @@ import (
 // Commit is the last commit that changed a file.
 type Commit struct {
 	Hash   string // "" for a file that was never committed
-	Author string
+	Author string // "" if a shallow clone ends at the commit, which then seems to have written every file
 	Email  string
 	Time   time.Time // when it was committed, which a rebase renews
 	Dirty  bool      // the file on disk is not what was committed
@@ -24,8 +28,8 @@ type Commit struct {
 
 // LastCommits returns the last commit of each of paths, which are from the
 // site's root with a leading slash. It leaves out a path that git ignores or
-// has never seen, and all of them if git is not installed. It runs git twice,
-// however many paths there are.
+// has never seen, and all of them if git is not installed. It runs git two or
+// three times, however many paths there are.
 func (r *Repo) LastCommits(ctx context.Context, paths []string) (map[string]Commit, error) {
 	commits := map[string]Commit{}
 	if len(paths) == 0 {
@@ -58,7 +62,38 @@ func (r *Repo) LastCommits(ctx context.Context, paths []string) (map[string]Comm
 	if len(wanted) == 0 {
 		return commits, nil
 	}
-	return commits, r.log(ctx, specs, wanted, commits)
+	if err := r.log(ctx, specs, wanted, commits); err != nil {
+		return commits, err
+	}
+	ends, err := r.shallowEnds(ctx)
+	for p, c := range commits {
+		if ends[c.Hash] {
+			c.Author, c.Email = "", ""
+			commits[p] = c
+		}
+	}
+	return commits, err
+}
+
+// shallowEnds returns the commits whose parents the clone lacks.
+func (r *Repo) shallowEnds(ctx context.Context) (map[string]bool, error) {
+	name := filepath.Join(r.gitDir, "shallow")
+	if exists(r.gitDir, "commondir") { // a worktree shares the file
+		out, err := r.output(ctx, "rev-parse", "--path-format=absolute", "--git-path", "shallow")
+		if err != nil {
+			return nil, err
+		}
+		name = strings.TrimSpace(out)
+	}
+	list, err := os.ReadFile(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("read where the shallow clone ends: %w", err)
+	}
+	ends := map[string]bool{}
+	for hash := range strings.FieldsSeq(string(list)) {
+		ends[hash] = true
+	}
+	return ends, nil
 }
 
 // maxPathspecs keeps the command line short, and git quick: it tries every

@@ -93,6 +93,8 @@ func runError(ctx context.Context, cmd *exec.Cmd, err error) error {
 	message, _, _ := strings.Cut(fmt.Sprint(cmd.Stderr), "\n")
 	if ctx.Err() != nil {
 		err = ctx.Err()
+	} else if strings.Contains(fmt.Sprint(cmd.Stderr), "safe.directory") {
+		err = fmt.Errorf(`%s; give the checkout to signoff's account, or add it with "git config --global --add safe.directory"`, message)
 	} else if message != "" {
 		err = errors.New(message)
 	}

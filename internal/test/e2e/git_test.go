@@ -133,3 +133,35 @@ func TestTheManualLeadsToAMergedPullRequest(t *testing.T) {
 	r.clone.wantStatus(saleFrench, desk.InReview)
 	r.top.wantText("preview/public/fr/sale/index.html", "45%")
 }
+
+func TestAShallowCloneBlamesNobody(t *testing.T) {
+	t.Parallel()
+	s := saleInGit(t)
+	s.Write("content/en/boots.md", "Boots.\n")
+	s.shell(`git add -A; git commit -qm boots --author 'Lead <lead@example.com>'; git commit -q --allow-empty -m other
+		git clone -q --bare --depth 1 "file://$PWD" .shallow; rm -rf .git; mv .shallow .git; git config core.bare false; git reset -q`)
+	s.Write("content/en/hats.md", "Hats.\n")
+	s.shell("git add -A; git commit -qm hats")
+	s.Must("sync")
+	s.Must("reject", "/content/fr/boots.md", "--reason", "about boots", "--as", "fr1")
+	s.Must("reject", "/content/fr/hats.md", "--reason", "about hats", "--as", "fr1")
+	if maya, admins := s.Must("notices", "--as", "maya"), s.Must("notices"); strings.Contains(maya, "about boots") || !strings.Contains(maya, "about hats") || !strings.Contains(admins, "about boots") {
+		t.Errorf("maya was told:\n%sand the admins:\n%s", maya, admins)
+	}
+}
+
+func TestGitsRefusalOfACheckoutIsShown(t *testing.T) {
+	t.Parallel()
+	s := saleInGit(t)
+	for _, name := range []string{"boots", "hats"} {
+		s.Write("content/en/"+name+".md", "Warm "+name+".\n")
+		cmd := s.Command("sync")
+		cmd.Env = append(cmd.Env, "GIT_TEST_ASSUME_DIFFERENT_OWNER=1", "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C")
+		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "dubious ownership") || !strings.Contains(string(out), "safe.directory") {
+			t.Errorf("sync: %v:\n%s", err, out)
+		}
+	}
+	if notices := s.Must("notices"); strings.Count(notices, "dubious ownership") != 1 {
+		t.Errorf("the admins were told:\n%s", notices)
+	}
+}

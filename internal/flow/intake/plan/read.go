@@ -118,12 +118,13 @@ func (pp *pagePlanner) savedRevision() ledger.Revision {
 // revisionBy returns a save that is credited to its commit or, if it is not committed, to a system account.
 func (pl Planner) revisionBy(c git.Commit, account string) ledger.Revision {
 	rev := ledger.Revision{Cause: ledger.Saved, Actor: cmp.Or(account, "someone")}
-	if c.Hash != "" {
+	var person string
+	if c.Author != "" {
 		rev.Commit.Author = fmt.Sprintf("%s <%s>", c.Author, c.Email)
-		if !c.Dirty {
-			person, _ := pl.Settings.FindPerson(rev.Commit.Author)
-			rev.Commit.Hash, rev.Actor = c.Hash, cmp.Or(person, c.Author)
-		}
+		person, _ = pl.Settings.FindPerson(rev.Commit.Author)
+	}
+	if c.Hash != "" && !c.Dirty {
+		rev.Commit.Hash, rev.Actor = c.Hash, cmp.Or(person, c.Author, "someone")
 	}
 	return rev
 }
