@@ -237,6 +237,12 @@ func (d oneItem) Review(context.Context, desk.Ref) (desk.Review, error) {
 	return desk.Review{Item: d.item()}, nil
 }
 
+func (oneItem) Activity(context.Context, desk.ActivityQuery) (desk.Activity, error) {
+	return desk.Activity{}, nil
+}
+
+func (oneItem) Attend(context.Context, desk.Attendance) ([]desk.Presence, error) { return nil, nil }
+
 func (d oneItem) Decide(context.Context, desk.Decision) ([]desk.Outcome, error) {
 	_, err := fmt.Fprintln(d.log, d.person, "decided")
 	return []desk.Outcome{{Item: "1"}}, err
