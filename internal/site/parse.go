@@ -152,7 +152,8 @@ func (p *parser) required() {
 	p.s.Language = p.language(p.Language, at("language"))
 }
 
-var checkNames = []string{"untranslated", "markup", "conflict", "outdated", "replaced", "number", "link", "glossary", "length", "language", "plural", "prose", "inherited", "asset", "address"}
+var checkNames = []string{"untranslated", "markup", "conflict", "outdated", "replaced", "number", "link", "glossary", "length", "language", "plural", "prose", "inherited", "asset", "address",
+	"code", "unit", "weekday", "qualifier", "negation", "condition", "repeated", "consistency"}
 
 func (p *parser) checks() {
 	p.s.Checks = map[string]Level{}

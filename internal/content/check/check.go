@@ -1,5 +1,6 @@
 // Package check finds the mistakes in a translation that a program can find:
-// wrong numbers, changed links, ignored glossary terms, missing sentences and
+// wrong numbers, currencies and codes, lost limits, negations and conditions,
+// changed links, ignored glossary terms, missing sentences and
 // the wrong language. A false alarm teaches people to ignore the next one, so
 // each check stays silent where it is in doubt.
 //
@@ -11,21 +12,31 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/currency"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/signoff/signoff/internal/content/check/words"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 )
 
 // The names of the checks.
 const (
-	Markup   = "markup"
-	Number   = "number"
-	Link     = "link"
-	Glossary = "glossary"
-	Length   = "length"
-	Language = "language"
+	Markup      = "markup"
+	Number      = "number"
+	Link        = "link"
+	Glossary    = "glossary"
+	Length      = "length"
+	Language    = "language"
+	Code        = "code"
+	Weekday     = "weekday"
+	Unit        = "unit"
+	Qualifier   = "qualifier"
+	Negation    = "negation"
+	Condition   = "condition"
+	Repeated    = "repeated"
+	Consistency = "consistency"
 )
 
 // Text is one side of a comparison: a segment, or a whole page.
@@ -90,13 +101,18 @@ func New(r Rules) *Checker {
 // Segment runs every check on a translation and its source. The results have
 // their default levels and no line.
 func (c *Checker) Segment(source, target Text) []desk.Check {
-	found := slices.Concat(c.Variables(source, target), c.Numbers(source, target), c.Links(source, target))
-	// In the wrong language, missing terms and an odd length need no warning of their own.
+	both := c.read(source, target)
+	found := slices.Concat(c.Variables(source, target), both.numbers(), both.codes(), c.Links(source, target))
+	// In the wrong language, missing words and an odd length need no warning of their own.
 	if wrong := c.Language(source, target); wrong != nil {
 		return append(found, wrong...)
 	}
-	found = append(found, c.Glossary(source, target)...)
-	return append(found, c.Length(source, target)...)
+	found = slices.Concat(found, both.units(), both.weekdays(), both.qualifiers(), both.negations(), c.Glossary(source, target))
+	// Where a whole sentence is gone, its conditions are too.
+	if short := c.Length(source, target); short != nil {
+		return append(found, short...)
+	}
+	return append(found, both.conditions()...)
 }
 
 func warn(check, format string, args ...any) []desk.Check {
@@ -130,20 +146,28 @@ func listWithVerb(items []string) string {
 
 // A locale is what the checks need to know of a language tag.
 type locale struct {
-	base    string // "pt" for pt-BR
-	script  string // ISO 15924, such as "Latn" or "Jpan"; "" if it is unknown
-	decimal rune   // the decimal mark that goes with the digits 0 to 9
+	base     string // "pt" for pt-BR
+	script   string // ISO 15924, such as "Latn" or "Jpan"; "" if it is unknown
+	decimal  rune   // the decimal mark that goes with the digits 0 to 9
+	words    *words.Lexicon
+	currency string // ISO 4217, of its region; "" if it is unknown
+	regional bool   // the tag names its region, which is else a guess
 }
 
 func newLocale(tag language.Tag) locale {
-	l := locale{decimal: '.'}
 	if tag == language.Und {
-		return l
+		return locale{decimal: '.', words: words.For("und")}
 	}
+	l := locale{decimal: '.'}
 	base, _ := tag.Base()
 	l.base = base.String()
 	if l.base == "nb" || l.base == "nn" {
 		l.base = "no"
+	}
+	l.words = words.For(l.base)
+	region, confidence := tag.Region()
+	if own, ok := currency.FromRegion(region); ok {
+		l.currency, l.regional = own.String(), confidence == language.Exact
 	}
 	if script, confidence := tag.Script(); confidence != language.No {
 		l.script = script.String()

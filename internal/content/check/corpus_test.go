@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/language"
 
+	"github.com/signoff/signoff/internal/content/check/words"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/test/testenv"
@@ -135,14 +136,15 @@ func TestCorpusPlantedNumbers(t *testing.T) {
 		prose := []rune(withoutAddresses(p.target.Prose))
 		for i, r := range prose {
 			for step := rune(1); unicode.IsDigit(r) && step < 10; step++ {
-				wrong, digit := p.target, foldRune(r)-'0'
+				wrong, digit := p.target, words.FoldRune(r)-'0'
 				prose[i] = r - digit + (digit+step)%10
 				wrong.Prose, prose[i] = string(prose), r
-				caught := said(p.checker.Numbers(p.source, wrong)) != before
+				caught := said(p.checker.Numbers(p.source, wrong)) != before || p.checker.Codes(p.source, wrong) != nil
 				if !strings.ContainsFunc(p.source.Prose, unicode.IsDigit) {
 					inWords++
 					if !caught {
 						missed++
+						t.Logf("%s/%s: missed %c for %c", p.region, p.page, []rune(wrong.Prose)[i], r)
 					}
 				} else if changed++; !caught {
 					t.Errorf("%s/%s: missed %c for %c in %q", p.region, p.page, []rune(wrong.Prose)[i], r, wrong.Prose)

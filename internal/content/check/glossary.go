@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/signoff/signoff/internal/content/check/words"
 	"github.com/signoff/signoff/internal/desk"
 )
 
@@ -71,8 +72,8 @@ func cutWord(text, word string) (rest string, found bool) {
 			return b.String(), found
 		}
 		previous, _ := utf8.DecodeLastRuneInString(b.String())
-		ending := after[:len(after)-len(strings.TrimLeftFunc(after, inWord))]
-		if (!inWord(first) || !inWord(previous)) && (!inWord(last) || ending == "" || ending == "s" || ending == "es") {
+		ending := after[:len(after)-len(strings.TrimLeftFunc(after, words.InWord))]
+		if (!words.InWord(first) || !words.InWord(previous)) && (!words.InWord(last) || ending == "" || ending == "s" || ending == "es") {
 			found = true
 			b.WriteString(" | ")
 		} else {
@@ -87,7 +88,7 @@ func hasTerm(text, term string) bool {
 	joined := strings.ReplaceAll(text, " ", "")
 	for word := range strings.FieldsSeq(foldWords(term)) {
 		stem := []rune(word)
-		if inWord(stem[0]) {
+		if words.InWord(stem[0]) {
 			stem = stem[:max(len(stem)-2, min(len(stem)-1, 4), min(len(stem), 3))]
 		} else {
 			stem = []rune(strings.TrimSuffix(word, "ー")) // a final long vowel is a matter of house style

@@ -9,19 +9,20 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/signoff/signoff/internal/content/check/words"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Language warns of text that is not in the region's language. The source may
-// be empty; if it is not, a translation with the same words counts as
-// untranslated, unless those words are only a name.
+// be empty; if it is not, a sentence that was copied from it counts as
+// untranslated, unless it is only a name.
 func (c *Checker) Language(source, target Text) []desk.Check {
 	if c.target.script == "" {
 		return nil
 	}
-	prose := norm.NFC.String(withoutAddresses(target.Prose))
-	words := wordsOf(prose)
+	from, to := c.withoutKept(source.Prose), c.withoutKept(target.Prose)
+	prose := withoutTitles(to, from)
 	letters := countScripts(prose)
 	own := 0
 	for _, s := range scriptsOf(c.target.script) {
@@ -29,17 +30,14 @@ func (c *Checker) Language(source, target Text) []desk.Check {
 	}
 	// Names and terms in Latin letters are usual in any script.
 	if c.target.script == "Latn" || own*10 <= letters["Latn"] || own >= letters["Latn"] && !unspaced(c.target.script) {
-		if other := c.target.otherLanguage(words); other != "" {
+		if other := c.target.otherLanguage(wordsOf(prose)); other != "" {
 			return c.wrongLanguage(other)
 		}
 	}
 	if other := c.target.otherScript(prose, letters, own); other != "" {
 		return c.wrongLanguage(other)
 	}
-	if c.source.base != c.target.base && isUntranslated(words, source.Prose) {
-		return warn(Language, "this is still in %s", languageName(c.source.base))
-	}
-	return nil
+	return c.copiedSentence(from, to)
 }
 
 func (c *Checker) wrongLanguage(other string) []desk.Check {
@@ -49,17 +47,8 @@ func (c *Checker) wrongLanguage(other string) []desk.Check {
 	return warn(Language, "this reads as %s, not %s", other, c.target.name())
 }
 
-// isUntranslated reports whether words are the source's, and more than a name.
-func isUntranslated(words []string, source string) bool {
-	const fewest = 3 // words that start with a small letter
-	if len(words) < fewest || !slices.Equal(words, wordsOf(norm.NFC.String(withoutAddresses(source)))) {
-		return false
-	}
-	return lists.Count(strings.Fields(source), func(word string) bool { return unicode.IsLower([]rune(word)[0]) }) >= fewest
-}
-
 func wordsOf(prose string) []string {
-	return strings.FieldsFunc(strings.ToLower(prose), func(r rune) bool { return !inWord(r) })
+	return strings.FieldsFunc(strings.ToLower(prose), func(r rune) bool { return !words.InWord(r) })
 }
 
 //go:embed languages.txt
@@ -106,19 +95,19 @@ func (l locale) name() string {
 
 // otherLanguage names a language whose common words far outnumber this one's.
 // A word that both have counts for neither.
-func (l locale) otherLanguage(words []string) (name string) {
+func (l locale) otherLanguage(said []string) (name string) {
 	v := commonWords
 	var own uint64
 	if i := slices.Index(v.bases, l.base); i >= 0 {
 		own = 1 << i
 	}
-	common := lists.Distinct(lists.Filter(words, func(word string) bool { return v.words[word] != 0 }))
+	common := lists.Distinct(lists.Filter(said, func(word string) bool { return v.words[word] != 0 }))
 	sets := lists.Map(common, func(word string) uint64 { return v.words[word] })
 	const fewest = 3
 	best := 0
 	for i, base := range v.bases {
 		// With no list of its own, a language would be taken for its neighbour.
-		if own == 0 && !unspaced(l.script) && (base != "en" || len(words) > 4*lists.Count(sets, func(set uint64) bool { return set&(1<<i) != 0 })) {
+		if own == 0 && !unspaced(l.script) && (base != "en" || len(said) > 4*lists.Count(sets, func(set uint64) bool { return set&(1<<i) != 0 })) {
 			continue
 		}
 		pro, contra, all := 0, 0, 0
@@ -190,7 +179,7 @@ func unspaced(system string) bool {
 func countScripts(prose string) map[string]int {
 	letters := map[string]int{}
 	for _, r := range prose {
-		if r < 0x80 && !inWord(r) {
+		if r < 0x80 && !words.InWord(r) {
 			continue
 		}
 		if i := slices.IndexFunc(scripts, func(s script) bool { return unicode.Is(s.letters, r) }); i >= 0 {

@@ -59,30 +59,30 @@ func (l locale) size(prose string) float64 {
 	return size / cmp.Or(growth[l.base], 1.05)
 }
 
-// sentences counts stretches that end in a full stop or the like. A point
-// inside a word or a number, or before a small letter, ends none.
-func sentences(prose string) (n int) {
+func sentences(prose string) int { return len(sentenceEnds([]rune(prose))) }
+
+// sentenceEnds returns where each stretch that ends in a full stop or the like
+// gives way to the next. A point inside a word or a number, or before a small letter, ends none.
+func sentenceEnds(prose []rune) (ends []int) {
 	const shortest = 4 // letters; fewer are an abbreviation, such as "Dr."
-	letters, point := 0, false
-	var previous rune
-	for _, r := range prose {
+	letters, point := 0, -1
+	for i, r := range prose {
 		switch {
 		case r == '.':
-			point = true
+			point = i
 		case r == '!' || r == '?' || r >= 0x80 && unicode.Is(unicode.Sentence_Terminal, r):
 			if letters > 0 {
-				n, letters = n+1, 0
+				ends, letters = append(ends, i+1), 0
 			}
 		case unicode.IsLetter(r), unicode.IsDigit(r):
-			if point && previous != '.' && !unicode.IsLower(r) && letters >= shortest {
-				n, letters = n+1, 0
+			if point >= 0 && point < i-1 && !unicode.IsLower(r) && letters >= shortest {
+				ends, letters = append(ends, point+1), 0
 			}
-			letters, point = letters+1, false
+			letters, point = letters+1, -1
 		}
-		previous = r
 	}
 	if letters > 0 {
-		n++
+		ends = append(ends, len(prose))
 	}
-	return n
+	return ends
 }

@@ -56,7 +56,12 @@ func (c *Checker) form(one message.Case, source string) []desk.Check {
 		}
 		found = []desk.Check{{Check: Markup, Level: desk.Block, Message: cause}}
 	}
-	return append(found, c.Segment(formText(one, source), formText(one, one.Target))...)
+	found = append(found, c.Segment(formText(one, source), formText(one, one.Target))...)
+	// The form for none may say "no items" on one side, and show its number on the other.
+	if slices.ContainsFunc(one.Forms, func(f message.Form) bool { return f.Selector == "zero" || slices.Equal(f.Numbers, []int{0}) }) {
+		found = slices.DeleteFunc(found, func(c desk.Check) bool { return c.Check == Negation })
+	}
+	return found
 }
 
 var dollarNumber = regexp.MustCompile(`^\$\d$`)

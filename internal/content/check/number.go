@@ -1,83 +1,102 @@
 package check
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/signoff/signoff/internal/content/check/words"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Numbers compares the numbers, prices and percentages of the two sides, in
-// any order. A wrong price or percentage blocks; any other number warns.
-func (c *Checker) Numbers(source, target Text) []desk.Check {
-	missing, added, found := c.compare(source, target)
-	if len(missing)+len(added) == 0 {
+// any order. A wrong price, currency or percentage blocks; any other number warns.
+func (c *Checker) Numbers(source, target Text) []desk.Check { return c.read(source, target).numbers() }
+
+func (c comparison) numbers() []desk.Check {
+	missing, added, found := c.differences()
+	if len(missing)+len(added) > 0 {
+		return append(found, desk.Check{Check: Number, Level: c.level(missing, added), Message: explain(missing, added)})
+	}
+	if found != nil {
 		return found
 	}
-	return append(found, desk.Check{Check: Number, Level: level(missing, added), Message: explain(missing, added)})
+	return c.swapped()
 }
 
 // Prices returns, as they are written, the prices and percentages that only
 // the source has and those that only the translation has.
 func (c *Checker) Prices(source, target Text) (missing, added []string) {
-	from, to, _ := c.compare(source, target)
-	isNoPrice := func(f figure) bool { return !f.unit.isPriceUnit() }
-	return texts(slices.DeleteFunc(from, isNoPrice)), texts(slices.DeleteFunc(to, isNoPrice))
+	from, to, _ := c.read(source, target).differences()
+	return texts(lists.Filter(from, figure.isPrice)), texts(lists.Filter(to, figure.isPrice))
 }
 
-// compare returns the figures that have no equal on the other side, and
-// warnings about those whose equal has lost its unit or changed places.
-func (c *Checker) compare(source, target Text) (missing, added []figure, warnings []desk.Check) {
-	from, to := source.countable(), target.countable()
-	if !strings.ContainsFunc(from, unicode.IsDigit) && !strings.ContainsFunc(to, unicode.IsDigit) {
-		return nil, nil, nil
-	}
-	all := sides{c.source.figures(from), c.target.figures(to)}
+// differences returns the figures that have no equal on the other side, and
+// warnings about those whose equal has lost its unit or may be in another currency.
+func (c comparison) differences() (missing, added []figure, warnings []desk.Check) {
+	all := sides{c.source.figures, c.target.figures}
 	left := sides{unmatched(all.source, all.target), unmatched(all.target, all.source)}
-	if len(left.source)*len(left.target) > mostPairs {
+	if max(len(left.source)*len(all.target), len(left.target)*len(all.source)) > mostPairs {
 		// Too much differs for the finer pairing to be quick, or to matter.
 		return reported(left.source, nil), reported(left.target, nil), nil
 	}
-	if len(left.source)+len(left.target) == 0 {
-		return nil, nil, all.swapped(sides{c.source.figures(source.Bold), c.target.figures(target.Bold)})
-	}
-	left.removePairs(func(a, b figure) bool { return a.unit == b.unit && a.amount == b.amount })
+	left.source, left.target = removeShares(left.source, left.target)
+	left.target, left.source = removeShares(left.target, left.source)
+	left.removePairs(func(a, b figure) bool { return a.unit == b.unit && a.amount == b.amount && same(a, b) })
 	left.removePairs(same)
-	left.source, left.target = removeByParts(left.source, left.target)
-	left.target, left.source = removeByParts(left.target, left.source)
-	if !c.source.knowsScale() || !c.target.knowsScale() {
+	left.source, left.target = removeByParts(left.source, left.target, all.target)
+	left.target, left.source = removeByParts(left.target, left.source, all.source)
+	left.source, left.target = c.target.removeConverted(left.source), c.source.removeConverted(left.target)
+	if !c.isThorough() {
 		left.removePairs(sameButForScale)
 	}
-	warnings = left.removeUnitless(all)
+	warnings = append(left.removeDoubtfulCurrencies(), c.removeUnitless(&left)...)
 
 	markRepeats(left.source, all.target)
 	markRepeats(left.target, all.source)
 	missing, added = reported(left.source, left.target), reported(left.target, left.source)
+	if len(missing) > 0 {
+		return missing, added, warnings
+	}
+	// Many languages write "a" or "per" with a digit.
+	unexplained := lists.Filter(added, func(f figure) bool { return f.amount != "1" || f.unit != bare })
+	from, to := lonelyCardinals(left.source, all.target), lonelyCardinals(left.target, all.source)
+	if len(unexplained) == 0 && len(from) == 1 && len(to) == 1 {
+		return from, to, warnings
+	}
 	inDigits := func(f figure) bool { return f.digits != "" && f.unit == bare }
-	if len(missing) == 0 && lists.Count(all.target, inDigits) > lists.Count(all.source, inDigits) {
+	if lists.Count(all.target, inDigits) > lists.Count(all.source, inDigits) {
 		// The translation puts words into digits, so "two" should be among them.
-		missing = slices.DeleteFunc(left.source, func(f figure) bool { return !f.cardinal })
+		missing = lonelyCardinals(all.source, all.target)
+		if len(missing) == 0 {
+			missing = lists.Filter(left.source, func(f figure) bool { return f.cardinal && f.unit == bare })
+		}
 	}
-	if len(missing) == 0 {
-		// Many languages write "a" or "per" with a digit.
-		added = slices.DeleteFunc(added, func(f figure) bool { return f.amount == "1" && f.unit == bare })
+	if len(missing) > 0 {
+		return missing, added, warnings
 	}
-	return missing, added, warnings
+	return nil, unexplained, warnings
 }
 
-// The signs in {% and %} belong to a template's tag, and make no percentage.
-var tagDelimiters = strings.NewReplacer("{%", "{", "%}", "}")
-
-// countable returns the text in which figures are looked for.
-func (t Text) countable() string {
-	return withoutAddresses(t.Prose + "\n" + tagDelimiters.Replace(t.Code))
+// lonelyCardinals returns the plain number words that the other side has in no form.
+func lonelyCardinals(left, other []figure) []figure {
+	return lists.Filter(left, func(f figure) bool {
+		return f.cardinal && !f.isPrice() && !slices.ContainsFunc(other, func(o figure) bool { return !o.silent && same(f, o) })
+	})
 }
 
-// knowsScale reports whether the words for "million" and the like are known.
-func (l locale) knowsScale() bool {
-	return lexicons[l.base] != nil || l.base == "ja" || l.base == "zh"
+// removeShares removes the two figures of a fraction such as 1/4, and the percentage that the other side has for it.
+func removeShares(fractions, others []figure) (fractionsLeft, othersLeft []figure) {
+	for _, f := range slices.Clone(fractions) {
+		i := slices.IndexFunc(others, func(o figure) bool { return f.share > 0 && o.unit == percent && math.Abs(o.value-f.share) < 0.7 })
+		if i >= 0 {
+			others = slices.Delete(others, i, i+1)
+			fractions = slices.DeleteFunc(fractions, func(part figure) bool { return part.share == f.share })
+		}
+	}
+	return fractions, others
 }
 
 // markRepeats makes optional the figures that the other side has, though less
@@ -94,26 +113,42 @@ func markRepeats(left, other []figure) {
 // An optional one is among them where one of its kind stands in its place.
 func reported(left, other []figure) []figure {
 	return lists.Filter(left, func(f figure) bool {
-		return !f.optional || slices.ContainsFunc(other, func(o figure) bool {
-			return o.unit == f.unit && (f.unit != bare || f.repeated && (o.repeated || !o.optional))
+		return !f.optional || !f.silent && slices.ContainsFunc(other, func(o figure) bool {
+			return !o.silent && o.unit == f.unit && (f.unit != bare || f.repeated && (o.repeated || !o.optional))
 		})
 	})
 }
 
-func level(missing, added []figure) desk.Level {
-	// "100% cotton" and "100% sure" are often put in other words.
-	idiom := func(f figure) bool { return len(added) == 0 && f.unit == percent && f.amount == "100" }
-	if slices.ContainsFunc(slices.Concat(missing, added), func(f figure) bool { return f.unit.isPriceUnit() && !idiom(f) }) {
+// level blocks a wrong price. One that is only gone, or only new, blocks where
+// it cannot be hiding in words that are not known.
+func (c comparison) level(missing, added []figure) desk.Level {
+	lost, gained := lists.Filter(missing, figure.isPrice), lists.Filter(added, figure.isPrice)
+	isChanged := len(missing) > 0 && len(added) > 0
+	// "100% cotton" and "0% interest" are often put in other words, and the ends of a range may be no prices.
+	isFirm := func(f figure) bool {
+		return isChanged || f.plain == "" && f.amount != "0" && (f.unit != percent || f.amount != "100")
+	}
+	isNoAside := func(f figure) bool { return isFirm(f) && (len(lost) > 0 || !c.target.isAside(f)) }
+	switch {
+	case len(lost) > 0 && len(gained) > 0,
+		c.target.words.Has(words.Thorough) && slices.ContainsFunc(lost, isFirm),
+		c.source.words.Has(words.Thorough) && slices.ContainsFunc(gained, isNoAside):
 		return desk.Block
 	}
 	return desk.Warn
 }
 
 func explain(missing, added []figure) string {
-	if len(missing) == 1 && len(added) == 1 {
-		if a, b := missing[0], added[0]; a.parts == nil && a.digits == b.digits && a.unit == b.unit && strings.ContainsAny(a.digits, ".,") {
-			return b.text + " is a different amount in this language, where points and commas change places"
-		}
+	if len(missing) != 1 || len(added) != 1 {
+		return Difference(texts(missing), texts(added))
+	}
+	switch a, b := missing[0], added[0]; {
+	case a.amount == b.amount && a.currency.isNamed() && b.currency.isNamed():
+		return a.text + " has become " + b.text + ", which is another currency"
+	case a.exact && b.exact && math.Mod(a.value, 12) == math.Mod(b.value, 12):
+		return a.phrase + " has become " + b.phrase + ", which is in the other half of the day"
+	case a.parts == nil && a.digits == b.digits && a.unit == b.unit && a.scale == b.scale && strings.ContainsAny(a.digits, ".,"):
+		return b.text + " is a different amount in this language, where points and commas change places"
 	}
 	return Difference(texts(missing), texts(added))
 }
@@ -132,14 +167,15 @@ func unmatched(figures, others []figure) (rest []figure) {
 	type key struct {
 		amount   amount
 		unit     unit
+		currency string
 		optional bool
 	}
 	count := map[key]int{}
 	for _, f := range others {
-		count[key{f.amount, f.unit, f.optional}]++
+		count[key{f.amount, f.unit, f.currency.codes, f.optional}]++
 	}
 	for _, f := range figures {
-		k := key{f.amount, f.unit, f.optional}
+		k := key{f.amount, f.unit, f.currency.codes, f.optional}
 		count[k]--
 		if count[k] < 0 {
 			rest = append(rest, f)
@@ -169,14 +205,22 @@ func (s *sides) removePairs(equal func(source, target figure) bool) {
 }
 
 func same(a, b figure) bool {
-	if a.unit != b.unit && (a.unit.isPriceUnit() || b.unit.isPriceUnit()) {
+	switch {
+	case a.plain != "" && !b.isPrice() && a.plain == b.amount, b.plain != "" && !a.isPrice() && b.plain == a.amount:
+		return true
+	case a.unit == money || b.unit == money:
+		isZero := a.amount == "0" && a.unit == b.unit && (a.silent || b.silent) // "free" is in any currency
+		if !isZero && !a.currency.agrees(b.currency) {
+			return false
+		}
+	case (a.unit == percent) != (b.unit == percent):
 		return false
 	}
 	if a.amount == b.amount {
 		return true
 	}
 	// A version such as 3.125 is copied as it is, but a price must read right.
-	copied := a.digits == b.digits && !a.unit.isPriceUnit() && a.parts != nil && a.end-a.start == b.end-b.start
+	copied := a.digits == b.digits && !a.isPrice() && a.parts != nil && a.end-a.start == b.end-b.start
 	return copied || (!a.exact || !b.exact) && (slices.Contains(a.also, b.amount) || slices.Contains(b.also, a.amount))
 }
 
@@ -188,14 +232,18 @@ func sameButForScale(a, b figure) bool {
 }
 
 // removeByParts removes each figure of wholes whose parts are all among others.
-func removeByParts(wholes, others []figure) (wholesLeft, othersLeft []figure) {
+// Two dates may share their month and year, which need only be among all.
+func removeByParts(wholes, others, all []figure) (wholesLeft, othersLeft []figure) {
 	wholes = slices.DeleteFunc(wholes, func(f figure) bool {
 		if f.parts == nil {
 			return false
 		}
 		rest := sides{slices.Clone(f.parts), slices.Clone(others)}
 		rest.removePairs(same)
-		if slices.ContainsFunc(rest.source, func(part figure) bool { return !part.optional }) {
+		if slices.ContainsFunc(rest.source, func(part figure) bool {
+			isShared := len(f.parts) == 3 && len(rest.source) < 3 && part.text != f.parts[0].text && len(f.parts[2].text) == 4
+			return !part.optional && (!isShared || !slices.ContainsFunc(all, func(o figure) bool { return same(part, o) && (o.unit == month || len(part.text) == 4) }))
+		}) {
 			return false
 		}
 		others = rest.target
@@ -206,36 +254,22 @@ func removeByParts(wholes, others []figure) (wholesLeft, othersLeft []figure) {
 
 // removeUnitless pairs a price or percentage with a bare number of its amount.
 // That is usual in a range, "10 to 20%", and worth a warning anywhere else.
-func (s *sides) removeUnitless(all sides) (found []desk.Check) {
-	s.removePairs(func(a, b figure) bool {
-		with, without, beside := a, b, all.target
+func (c comparison) removeUnitless(left *sides) (found []desk.Check) {
+	left.removePairs(func(a, b figure) bool {
+		with, without, side := a, b, c.target
 		if b.unit != bare {
-			with, without, beside = b, a, all.source
+			with, without, side = b, a, c.source
 		}
-		if a.amount != b.amount || !with.unit.isPriceUnit() || without.unit != bare || without.optional {
+		if a.amount != b.amount || !with.isPrice() || with.silent || without.unit != bare || without.optional && !without.cardinal ||
+			with.unit == money && without.currency.isNamed() {
 			return false
 		}
-		if !slices.ContainsFunc(beside, func(f figure) bool { return f.unit == with.unit }) {
+		// Where a language is little known, the word after the number may be its unit.
+		mayHaveUnit := !side.words.Has(words.Thorough) && unicode.IsLetter(side.at(side.skip(without.end, " ")))
+		if !mayHaveUnit && !slices.ContainsFunc(side.figures, func(f figure) bool { return f.unit == with.unit && !f.silent }) {
 			found = append(found, warn(Number, "%s is written as %s", a.text, b.text)...)
 		}
 		return true
 	})
 	return found
-}
-
-// swapped warns where the only two prices, of one currency, have changed
-// places, as "was $50, now $30" may. A language's word order can do that too,
-// which shows where the same one of them is bold on both sides.
-func (s sides) swapped(bold sides) []desk.Check {
-	prices := func(figures []figure) []figure {
-		return lists.Filter(figures, func(f figure) bool { return f.unit.isPriceUnit() && f.unit != percent })
-	}
-	a, b := prices(s.source), prices(s.target)
-	if len(a) != 2 || len(b) != 2 || a[0].unit != a[1].unit || a[0].amount == b[0].amount {
-		return nil
-	}
-	if x, y := prices(bold.source), prices(bold.target); len(x) == 1 && len(y) == 1 && x[0].amount == y[0].amount {
-		return nil
-	}
-	return warn(Number, "%s and %s have changed places", b[0].text, b[1].text)
 }

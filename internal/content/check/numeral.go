@@ -4,44 +4,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
-// The marks that foldRune leaves for separators whose meaning no locale changes.
+// The marks that folding leaves for separators whose meaning no locale changes.
 const (
 	decimalMark = '٫'
 	groupMark   = '٬'
 )
-
-// foldRune gives every way of writing a digit, a sign or a space one form.
-func foldRune(r rune) rune {
-	switch {
-	case r < 0x80:
-	case r == '，': // ends a clause far more often than it groups digits
-		return r
-	case r >= '！' && r <= '～':
-		r -= '！' - '!'
-	case r == '٪' || r == '﹪':
-		return '%'
-	case r == '’':
-		return '\''
-	case r == '￥':
-		return '¥'
-	case r == '￦':
-		return '₩'
-	case unicode.IsDigit(r):
-		// Unicode sets every script's digits out in runs of ten, from zero.
-		zero := r
-		for unicode.IsDigit(zero - 1) {
-			zero--
-		}
-		return '0' + (r-zero)%10
-	}
-	if unicode.IsSpace(r) && r != '\n' {
-		return ' '
-	}
-	return unicode.ToLower(r)
-}
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 

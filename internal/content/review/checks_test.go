@@ -33,6 +33,14 @@ func TestChecksOfAnEditedCopy(t *testing.T) {
 			"15 block number: 80 € is new: the master does not have this part"}},
 		{"paragraphs merged", "", []string{"partie.\n\n", "partie. "}, nil},
 		{"paragraph split", "", []string{"offerte au-delà", "offerte.\n\nCela vaut au-delà"}, nil},
+		{"wrong day", "", []string{"dimanche", "samedi"}, []string{"9 warn weekday: Sunday is missing, samedi is new"}},
+		{"wrong day, raised", "checks: {weekday: block}", []string{"dimanche", "samedi"}, []string{"9 block weekday: Sunday is missing, samedi is new"}},
+		{"limit turned round", "", []string{"au-delà de", "jusqu’à"}, []string{"13 warn qualifier: “over €50” has become “jusqu’à 50 €”"}},
+		{"negation, off", "checks: {negation: off}", []string{"en font partie", "n’en font pas partie"}, nil},
+		{"one answer to all", "checks: {length: off}", []string{"Cette semaine", "Quota dépassé", "Trouver un magasin", "Quota dépassé", "Les chemises en lin et les robes légères en font partie.", "Quota dépassé"}, []string{
+			"7 warn repeated: 3 different sources on this page have this same translation",
+			"11 warn repeated: 3 different sources on this page have this same translation",
+			"15 warn repeated: 3 different sources on this page have this same translation"}},
 		{"local addition", "", []string{delivery, delivery + "\n\nVoir l’article 12 des conditions de vente."}, nil},
 		{"local addition in English", "", []string{delivery, delivery + "\n\nSee all of the terms that apply to your order."}, []string{"15 warn language: this is still in English"}},
 	} {

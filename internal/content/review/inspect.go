@@ -40,6 +40,7 @@ func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
 	default:
 		in.checkSegments()
 		in.checkMessages()
+		in.checkTogether()
 		in.checkLiterals()
 		in.checkUnpaired()
 	}
@@ -159,7 +160,7 @@ func (in inspection) checkWholePage() {
 		})
 	}
 	on.checks = append(on.checks, in.Numbers(source, target)...)
-	in.whole.checks = slices.Concat(in.whole.checks, in.Links(source, target), in.Glossary(source, target), in.Length(source, target))
+	in.whole.checks = slices.Concat(in.whole.checks, in.Codes(source, target), in.Links(source, target), in.Glossary(source, target), in.Length(source, target))
 }
 
 // wholeText is a page's prose and links. What is not prose counts only where

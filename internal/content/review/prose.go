@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sort"
 
+	"github.com/signoff/signoff/internal/content/check"
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
@@ -31,7 +32,7 @@ func (pc *pairedCopy) findKeptProse(s *site.Settings, language string) {
 		if p.source.isProse() && pc.isTranslated(p) {
 			for _, prop := range merge.UntranslatedProps(p.source.segment().Text, p.target.segment().Text) {
 				if prop.IsSentence() {
-					p.add(checkProse, desk.Warn, "“%s” is still in the master's words; edit it", shorten(prop.Plain()))
+					p.add(checkProse, desk.Warn, "“%s” is still in the master's words; edit it", check.Shorten(prop.Plain()))
 				}
 			}
 		}
@@ -50,11 +51,11 @@ func (pc *pairedCopy) findKeptProse(s *site.Settings, language string) {
 func describeDoubt(d page.Doubt) string {
 	switch {
 	case d.Component == "":
-		return fmt.Sprintf("%s is not translated: “%s”; in %s, add +%[1]s to keys, or -%[1]s to keep it", d.Name, shorten(d.Text), site.File)
+		return fmt.Sprintf("%s is not translated: “%s”; in %s, add +%[1]s to keys, or -%[1]s to keep it", d.Name, check.Shorten(d.Text), site.File)
 	case d.Name == "":
 		return fmt.Sprintf(`%s may hold prose, and is kept as code: “%s”; in %s, set "components: {%[1]s: {body: prose}}", or "body: code"`,
-			d.Component, shorten(d.Text), site.File)
+			d.Component, check.Shorten(d.Text), site.File)
 	}
 	return fmt.Sprintf(`%s of %s is not translated: “%s”; in %s, set "components: {%[2]s: {translate: [%[1]s]}}", or "keep: [%[1]s]"`,
-		d.Name, d.Component, shorten(d.Text), site.File)
+		d.Name, d.Component, check.Shorten(d.Text), site.File)
 }

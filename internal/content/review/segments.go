@@ -123,7 +123,7 @@ func (in inspection) checkUnpaired() {
 				p.add(check.Number, level, "%s: the page lacks this part of the master", check.Difference(own, nil))
 				reported = true
 			} else if p.source.isProse() && !reported && p.source.Kind != page.Prop { // the page may have it, and not look like prose
-				p.add(check.Length, desk.Warn, "the page lacks this part of the master: “%s”", shorten(p.source.text().String()))
+				p.add(check.Length, desk.Warn, "the page lacks this part of the master: “%s”", check.Shorten(p.source.text().String()))
 				reported = true
 			}
 		default:
@@ -136,17 +136,8 @@ func (in inspection) checkUnpaired() {
 	}
 }
 
-func shorten(text string) string {
-	const most = 50
-	words := []rune(text)
-	if len(words) > most {
-		return string(words[:most]) + "…"
-	}
-	return string(words)
-}
-
 // checkLiterals checks the properties and verbatim pieces that differ from the
-// master's. A region may change those, so only prices and links are checked.
+// master's. A region may change those, so only prices, promo codes and links are checked.
 func (in inspection) checkLiterals() {
 	for _, p := range in.pairs {
 		if p.source == nil || p.target == nil || p.target.isProse() || p.source.literal() == p.target.literal() {
@@ -160,6 +151,7 @@ func (in inspection) checkLiterals() {
 				p.add(c.Check, desk.Block, "%s", c.Message)
 			}
 		}
+		p.checks = append(p.checks, check.PromoSettings(p.source.Key+": "+p.source.literal(), p.target.Key+": "+p.target.literal())...)
 		// A link definition is checked in the segments that use it.
 		if p.target.Kind == page.Verbatim && strings.HasPrefix(p.target.literal(), "[") {
 			continue
