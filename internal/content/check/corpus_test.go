@@ -88,13 +88,14 @@ func TestCorpusFalseAlarms(t *testing.T) {
 		run  func(*Checker, Text, Text) []desk.Check
 		most float64
 	}{
-		{"number", (*Checker).Numbers, 2},
-		{"link, to the same pages", linksToSamePages, 2},
-		{"link, all", (*Checker).Links, 6},
-		{"glossary, names", namesAlone, 2},
-		{"glossary, names and titles as terms", (*Checker).Glossary, 4},
-		{"length", (*Checker).Length, 2},
-		{"language", (*Checker).Language, 2},
+		{"number", (*Checker).Numbers, 0.25},
+		{"code, unit, weekday, qualifier, negation and condition", wordingAlone, 0.05},
+		{"link, to the same pages", linksToSamePages, 0.05},
+		{"link, all", (*Checker).Links, 5.6},
+		{"glossary, names", namesAlone, 0.7},
+		{"glossary, names and titles as terms", (*Checker).Glossary, 3.8},
+		{"length", (*Checker).Length, 0.95},
+		{"language", (*Checker).Language, 0.1},
 	} {
 		alarms := 0
 		for _, p := range pairs {
@@ -123,6 +124,11 @@ func linksToSamePages(c *Checker, source, target Text) []desk.Check {
 		return nil
 	}
 	return c.Links(source, target)
+}
+
+func wordingAlone(c *Checker, source, target Text) []desk.Check {
+	both := c.read(source, target)
+	return slices.Concat(both.codes(), both.units(), both.weekdays(), both.qualifiers(), both.negations(), both.conditions())
 }
 
 func namesAlone(c *Checker, source, target Text) []desk.Check {

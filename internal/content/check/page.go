@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func (c *Checker) Together(all []Translation) map[int][]desk.Check {
 		const fewest = 12
 		if !seen {
 			firstOf[source] = i
-		} else if targets[first] != targets[i] && c.source.size(source) >= fewest && len(wordsOf(source)) != 1 {
+		} else if !isSameWording(all[first].Target, all[i].Target) && c.source.size(source) >= fewest && len(wordsOf(source)) != 1 {
 			found[i] = warn(Consistency, "line %d has the same source, and says “%s”", all[first].Line, Shorten(all[first].Target))
 		}
 	}
@@ -47,6 +48,13 @@ func (c *Checker) Together(all []Translation) map[int][]desk.Check {
 		}
 	}
 	return found
+}
+
+var gloss = regexp.MustCompile(`[(（][^()（）]*[)）]`)
+
+// isSameWording lets one of two translations explain itself in brackets, as a term's first use often does.
+func isSameWording(a, b string) bool {
+	return foldWords(gloss.ReplaceAllString(a, " ")) == foldWords(gloss.ReplaceAllString(b, " "))
 }
 
 // areTooManyFor reports whether some sources are too many, or too unlike, to

@@ -84,6 +84,7 @@ func TestTogether(t *testing.T) {
 		"near sources":   {{"Add this item to your shopping bag", "Ajouter au panier"}, {"Add this item to your shopping cart", "Ajouter au panier"}},
 		"two wordings":   {{"Find a store near you", "Trouver un magasin"}, {"Find a store near you", "Chercher une boutique", "warn consistency: line 1 has the same source, and says “Trouver un magasin”"}},
 		"only in commas": {{"Find a store near you", "Trouver un magasin"}, {"Find a store near you.", "trouver un magasin !"}},
+		"with a gloss":   {{"Find a store near you", "Trouver un magasin (store)"}, {"Find a store near you", "Trouver un magasin"}},
 		"verb and noun":  {{"Order", "Commander"}, {"Order", "Commande"}},
 	} {
 		var all []Translation

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/signoff/signoff/internal/content/check"
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/test/testenv"
@@ -38,6 +39,11 @@ func TestCorpus(t *testing.T) {
 			}
 			checks := Checks(c, Background{}, s, region.Name)
 			pages++
+			for _, found := range checks {
+				if found.Check == check.Repeated || found.Check == check.Consistency || found.Check == check.Code {
+					t.Errorf("%s:%d: %s", name, found.Line, found.Message)
+				}
+			}
 			if slices.ContainsFunc(checks, func(c desk.Check) bool { return c.Level == desk.Block }) {
 				blocked++
 			}

@@ -160,7 +160,9 @@ func (in inspection) checkWholePage() {
 		})
 	}
 	on.checks = append(on.checks, in.Numbers(source, target)...)
-	in.whole.checks = slices.Concat(in.whole.checks, in.Codes(source, target), in.Links(source, target), in.Glossary(source, target), in.Length(source, target))
+	// A page that is the region's own may have other hashtags, models and phone numbers.
+	promoCodes := lists.Filter(in.Codes(source, target), func(c desk.Check) bool { return c.Level == desk.Block })
+	in.whole.checks = slices.Concat(in.whole.checks, promoCodes, in.Links(source, target), in.Glossary(source, target), in.Length(source, target))
 }
 
 // wholeText is a page's prose and links. What is not prose counts only where
