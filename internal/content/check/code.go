@@ -71,8 +71,11 @@ func (c comparison) codes() (found []desk.Check) {
 	if len(missing) > 0 && len(added) > 0 || slices.ContainsFunc(missing, isLongCode) || isNewPromo {
 		found = append(found, warn(Code, "%s", Difference(missing, added))...)
 	}
-	if missing := take(&lost, hashtag); len(missing) > 0 {
-		found = append(found, warn(Code, "%s", Difference(missing, take(&gained, hashtag)))...)
+	// A hashtag that is gone along with a link is likely to be its text, and that loss is reported already.
+	missing, added = take(&lost, hashtag), take(&gained, hashtag)
+	isLinkGone := slices.ContainsFunc(c.source.from.Links, func(link string) bool { return hasAddress(link) && !slices.Contains(c.target.from.Links, link) })
+	if len(missing) > 0 && (len(added) > 0 || !isLinkGone) {
+		found = append(found, warn(Code, "%s", Difference(missing, added))...)
 	}
 	return slices.Concat(found, c.sizes(), c.phoneNumbers())
 }
