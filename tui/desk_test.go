@@ -18,6 +18,7 @@ import (
 type memoryDesk struct {
 	Desk // for what the screens never ask
 	talk
+	memoryWording
 
 	mu      sync.Mutex
 	version int

@@ -69,6 +69,9 @@ func (r *review) askTextOf(it desk.Item, kind desk.EditKind, row *desk.Row) *dia
 		d.bindings = append(d.bindings, keyRestore.to(func() { f.set(earlier) }).onlyIf(kept == ""))
 	}
 	d.bindings = append(d.bindings, d.takeLines()...)
+	if kind == desk.EditSegment {
+		r.ui.addHints(d, it.Page, row, was)
+	}
 	r.ui.dialog, r.needsScroll = d, true
 	return d
 }

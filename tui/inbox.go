@@ -88,7 +88,7 @@ func (b *inbox) bindings() []binding {
 		keyWhole.to(r.toggleWhole).quiet(), keyRaw.to(inFull(func() { r.toggle(rawPage) })).quiet(),
 		keyPreviewDown.to(func() { r.scroll(ui.height / 3) }), keyPreviewUp.to(func() { r.scroll(-ui.height / 3) }),
 	)
-	return append(slices.Concat(keys, r.handoverKeys(), b.triageKeys()), keyAway.to(ui.away).asWhile(ui.overview.Absence != nil, "I am back").onlyIf(acts && ui.overview.Known))
+	return append(slices.Concat(keys, r.handoverKeys(), r.wordingKeys(), b.triageKeys()), keyAway.to(ui.away).asWhile(ui.overview.Absence != nil, "I am back").onlyIf(acts && ui.overview.Known))
 }
 
 func (b *inbox) toggleEveryone() {

@@ -47,6 +47,14 @@ var (
 	keyAdd     = key{names("+"), "+", "", "Add a paragraph of the region's own below the segment", needsData}
 	keyEditor  = key{names("E"), "E", "", "Edit the whole file in $EDITOR", needsData}
 
+	keyFind     = key{names("F"), "F", "find", "Find a text in a region's pages, or where they break the glossary", needsNothing}
+	keyReplace  = key{names("R"), "R", "replace", "Among what was found: replace it across the region, after a preview", needsData}
+	keyTerm     = key{names("="), "=", "use the term", "Put in the glossary's term that a segment lacks", needsData}
+	keyOnPage   = key{names("ctrl+g"), "ctrl+g", "whole page", "Put it in wherever the page lacks it", needsNothing}
+	keyInRegion = key{names("ctrl+f"), "ctrl+f", "whole region", "Or wherever the region does, after a preview", needsNothing}
+	keyTake     = key{names("alt+1", "alt+2", "alt+3", "alt+4", "alt+5", "alt+6", "alt+7", "alt+8", "alt+9"), "alt+1-9", "take", "While editing: take a match or a term; so do F1 to F9", needsNothing}
+	keySpread   = key{names("U"), "U", "show them", "Offer an approved correction to the pages that still lack it", needsData}
+
 	keyComment    = key{names("C"), "C", "comment", "Comment on the row or the page, or reply; it decides nothing", needsData}
 	keyNextThread = key{names("t"), "t", "next comment", "Jump to the next comment", needsData}
 	keyReturns    = key{names("tab"), "tab", "", "Go between your reviews and your pages that came back", needsNothing}
@@ -157,6 +165,7 @@ var keyGroups = []keyGroup{
 	{"Discussing", deciders, []key{keyComment, keyNextThread}},
 	{"For authors", deciders, []key{keyReturns, keyMaster, keyResubmit}},
 	{"Fixing a page", deciders, []key{keyEdit, keyAdd, keyEditor, keyKeep, keyProposal, keyPrevious}},
+	{"Wording", deciders, []key{keyFind, keyReplace, keyTerm, keyOnPage, keyInRegion, keyTake, keySpread}},
 	{"In the list", everybody, []key{keyFilter, keySort, keyEveryone, keyPreviewDown, keyPreviewUp}},
 	{"On a page", everybody, []key{keyNextCheck, keyNextChange, keyWhole, keyRaw, keyRawMaster, keyHistory, keyWorkflow}},
 	{"Reading a page", everybody, []key{keySearch, keyNextMatch, keyLastMatch, keyOutline, keyNextHeading, keyLastHeading, keyNextCell, keyLastCell, keyClean, keyAddresses, keyAsRead}},

@@ -166,7 +166,7 @@ func (m *model) bindings() []binding {
 		keyDown.to(func() { s.move(1) }), keyUp.to(func() { s.move(-1) }),
 		keyPageDown.to(func() { s.move(page) }), keyPageUp.to(func() { s.move(-page) }),
 		keyLast.to(func() { s.move(toEnd) }), keyFirst.to(func() { s.move(-toEnd) }),
-		keyBack.to(m.back).quiet(), keyUndo.to(m.undo).quiet(), keyAway.to(m.away).quiet(),
+		keyBack.to(m.back).quiet(), keyUndo.to(m.undo).quiet(), keyAway.to(m.away).quiet(), keyFind.to(m.askFind).quiet(),
 		keyActivity.to(m.openActivity).onlyIf(m.top() == m.inbox && m.overview.Open == 0 && len(m.pulse.value.Events) > 0),
 		keyHelp.to(m.openHelp), keyQuit.to(m.askToQuit).irreversible(),
 	)

@@ -31,10 +31,20 @@ func (s *notices) move(by int) { s.list.move(by, s.ui.height) }
 
 func (s *notices) open() {
 	n := s.list.selected()
-	if n.ID != "" && !n.Read {
-		s.mark(func(ctx context.Context, d Desk) (int, error) { return d.MarkRead(ctx, []desk.NoticeID{n.ID}) })
+	listPages := func() {
+		switch n.Kind {
+		case desk.NoticeFix:
+			s.ui.offerFix(n.Page)
+		case desk.NoticeGlossary:
+			s.ui.findGlossaryBreaches()
+		}
 	}
-	if n.Page != "" {
+	if n.ID != "" && !n.Read {
+		s.mark(func(ctx context.Context, d Desk) (int, error) { return d.MarkRead(ctx, []desk.NoticeID{n.ID}) }, listPages)
+	} else {
+		listPages()
+	}
+	if n.Page != "" && n.Kind != desk.NoticeFix {
 		s.ui.send(openPage{desk.Ref(n.Page)})
 	}
 }
@@ -46,17 +56,20 @@ func (s *notices) markAll() {
 			return 0, err
 		}
 		return d.MarkRead(ctx, mapped(filter(all, func(n desk.Notice) bool { return !n.Read }), s.list.id))
-	})
+	}, func() {})
 }
 
-func (s *notices) mark(read func(context.Context, Desk) (int, error)) {
-	attempt(s.ui, "Marking as read", "Could not mark as read: ", read, func(unread int) { s.ui.send(unreadChanged{unread}) })
+func (s *notices) mark(read func(context.Context, Desk) (int, error), then func()) {
+	attempt(s.ui, "Marking as read", "Could not mark as read: ", read, func(unread int) {
+		s.ui.send(unreadChanged{unread})
+		then()
+	})
 }
 
 func (s *notices) bindings() []binding {
 	n := s.list.selected()
 	return []binding{
-		keyOpen.to(s.open).as("mark as read").asWhile(n.Page != "", "open the page").onlyIf(n.ID != ""),
+		keyOpen.to(s.open).as("mark as read").asWhile(n.Page != "", "open the page").asWhile(n.Kind == desk.NoticeFix || n.Kind == desk.NoticeGlossary, "list the pages").onlyIf(n.ID != ""),
 		keyAllRead.to(s.markAll).irreversible().onlyIf(s.ui.overview.Unread > 0),
 		keyHistory.sends(openHistory{n.Page}).onlyIf(n.Page != ""),
 		keyBack.sends(goToInbox{}).as("inbox"),

@@ -248,7 +248,7 @@ func (r *review) moveCursor(by int) {
 
 func (r *review) bindings() []binding {
 	page := r.page.value
-	keys := slices.Concat(r.wakeKeys(), r.decisionKeys(), r.remedies(), []binding{r.withdrawKey()})
+	keys := slices.Concat(r.wakeKeys(), r.decisionKeys(), r.remedies(), r.wordingKeys(), []binding{r.withdrawKey()})
 	keys = append(keys, keyEdit.to(r.edit).onlyIf((r.showsDecisionKeys() || r.revisable()) && r.form == prose), keyAdd.to(r.addParagraph).quiet())
 	keys = slices.Concat(keys, r.pressingKeys(), r.groupKeys())
 	if r.form != prose {

@@ -27,6 +27,7 @@ type Desk interface {
 	desk.Costs
 	desk.Oversight
 	desk.Remedies
+	desk.Wording
 	desk.Triage
 	Rollout(context.Context, desk.RolloutRequest) (desk.SyncReport, error)
 }

@@ -14,10 +14,11 @@ import (
 
 // decisions are the person's latest, which the desk holds back so that they can be undone.
 type decisions struct {
-	ui      *session
-	held    []batch // oldest first
-	count   int     // how many have been held, which numbers them
-	results []flash // of those that took effect and left their page waiting
+	ui        *session
+	held      []batch // oldest first
+	count     int     // how many have been held, which numbers them
+	results   []flash // of those that took effect and left their page waiting
+	corrected string  // the last page whose corrections other pages could take
 
 	// live are the pages that the result of the time liveAt says are live. One line stands for them all.
 	live   []desk.Item
@@ -86,6 +87,7 @@ func (s *decisions) showResults(b batch, outcomes []desk.Outcome) {
 	}
 	for i, o := range outcomes {
 		it := nth(b.items, i)
+		s.showSpread(it, o)
 		if o.Refusal == "" && o.Message == "" && o.Status == desk.Live && !it.TakeDown && routeName(it, b.decision.Route) == it.Accepts {
 			live = append(live, it)
 		}
@@ -148,6 +150,9 @@ func confirm(ctx context.Context, d Desk, ids []desk.ItemID) (waiting []string, 
 	}
 	var faults []error
 	for _, o := range outcomes {
+		if spread := o.Spread.Describe(); spread != "" {
+			waiting = append(waiting, termsafe.Line(o.Page+": "+spread))
+		}
 		said := termsafe.Line(o.Page + ": " + o.Message)
 		switch {
 		case o.Refusal != "" || o.Message == "":

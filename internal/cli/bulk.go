@@ -226,6 +226,11 @@ func (a *app) confirm(ctx context.Context, checked desk.JobReport) error {
 		return fmt.Errorf("this would %s, and there is no terminal to ask on; add --yes, or see the rows with --dry-run", what)
 	}
 	a.warn("%s", summarizeRows(checked.Rows, "--dry-run"))
+	return a.ask(ctx, what)
+}
+
+// ask returns an error unless the person at the terminal agrees to something.
+func (a *app) ask(ctx context.Context, what string) error {
 	fmt.Fprintf(a.err, "%s%s? [y/N] ", strings.ToUpper(what[:1]), what[1:])
 	answers := make(chan string, 1)
 	go func() {

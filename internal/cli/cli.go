@@ -103,7 +103,7 @@ func (a *app) root() *cobra.Command {
 		{"Setting up", []*cobra.Command{a.demo(), a.init(), a.adopt(), a.check(), a.why(), a.scaffold()}},
 		{"Running", append([]*cobra.Command{a.serve(), a.sync(), a.rollout()}, a.copyCommands()...)},
 		{"Reviewing", []*cobra.Command{a.inbox(), a.show(), a.approve(), a.reject(), a.complete(), a.snooze(), a.withdraw(), a.delegate(), a.back(), a.away(), a.notices()}},
-		{"Discussing and fixing", a.discussionCommands()},
+		{"Discussing and fixing", append(a.discussionCommands(), a.find(), a.replace(), a.spread())},
 		{"Following", []*cobra.Command{a.pages(), a.campaigns(), a.nudge(), a.reassign(), a.history(), a.report()}},
 		{"Publishing", append(a.bulkCommands(), a.scheduled(), a.release(), a.rollback(), a.verify(), a.export())},
 		{"Workflows", append([]*cobra.Command{a.start(), a.instances(), a.model(), a.signal()}, a.controls()...)},

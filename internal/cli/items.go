@@ -119,7 +119,11 @@ func doneLine(o desk.Outcome, done string) string {
 	if o.Fault {
 		return line
 	}
-	return joined("; ", line, o.Message)
+	line = joined("; ", line, o.Message, o.Spread.Describe())
+	if o.Spread.Offered > 0 {
+		line += fmt.Sprintf(`; "signoff spread %s" shows where`, strings.TrimPrefix(o.Page, "/"))
+	}
+	return line
 }
 
 func (a *app) approve() *cobra.Command {

@@ -25,6 +25,7 @@ type Desk interface {
 	Costs
 	Oversight
 	Remedies
+	Wording
 }
 
 // A Caller is whom a desk acts for.

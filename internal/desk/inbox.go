@@ -18,7 +18,7 @@ const (
 type InboxQuery struct {
 	All bool // everyone's items, not only the person's
 	// Filter holds words, each of which must occur in the title, path, region
-	// or campaign, and the terms region:R, campaign:C, is:blocked, is:returned, is:overdue,
+	// or campaign, or start a word of the page's text, and the terms region:R, campaign:C, is:blocked, is:returned, is:overdue,
 	// is:flagged, is:clean, is:escalated and is:snoozed. A term that is still being typed matches by prefix.
 	Filter string
 	Order  Order // empty is ByUrgency
@@ -167,6 +167,7 @@ type Outcome struct {
 	Fault  bool   `json:"fault"`
 	Next   ItemID `json:"next"`   // the item that replaced one that is out of date
 	Status Status `json:"status"` // of the page afterwards
+	Spread Spread `json:"spread,omitzero"`
 }
 
 // An EditKind says what an Edit replaces, and with what.
@@ -182,6 +183,7 @@ const (
 	KeepWording  EditKind = "keep"     // the segment stays, and its conflict or outdated check is settled
 	TakeProposal EditKind = "proposal" // the segment becomes Row.Proposal
 	TakePrevious EditKind = "previous" // the segment becomes Row.Previous
+	ApplyTerm    EditKind = "term"     // the words Text become the glossary's for Term, in the segment or with NoSegment in all that lack it
 )
 
 // An Edit is a reviewer's change to the page of an open item.
@@ -191,6 +193,7 @@ type Edit struct {
 	Segment int    // Row.Segment
 	Start   int    // Row.Start
 	Form    string // Lack.Category
+	Term    string // Term.Source
 	Text    string
 	// Same are items with the same change, whose pages get the edit as far as they have the same sentences.
 	Same []ItemID

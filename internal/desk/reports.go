@@ -108,6 +108,8 @@ const (
 	NoticeHeld      NoticeKind = "held"    // a burst waits for an admin
 	NoticeLive      NoticeKind = "campaign-live"
 	NoticeComment   NoticeKind = "comment"
+	NoticeFix       NoticeKind = "fix"      // how far the corrections of an approved page went
+	NoticeGlossary  NoticeKind = "glossary" // live pages lack a new term
 	NoticeFailed    NoticeKind = "failed"
 	NoticeSkipped   NoticeKind = "skipped" // units of a returned translation
 )

@@ -23,6 +23,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/steps"
 	"github.com/signoff/signoff/internal/flow/translate"
 	"github.com/signoff/signoff/internal/flow/withdraw"
+	"github.com/signoff/signoff/internal/flow/wording"
 	"github.com/signoff/signoff/internal/host/local"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
@@ -56,6 +57,7 @@ func assemble(root string, db *store.DB) *local.Site {
 	s := &local.Site{Parts: p, Gate: g, Withdrawer: withdrawer, Intake: intake.New(p), Campaigner: campaign.New(p.Queue, p.Setup, p.Publisher, p.Notifier), Throttle: newThrottle(p.Queue, p.Setup)}
 	s.Branches = &branch.Keeper{Root: root, DB: db, Setup: p.Setup, Publisher: p.Publisher, Notifier: p.Notifier}
 	p.Publisher.SetPusher(s.Branches)
+	s.Wording = wording.New(s.Intake, s)
 	s.Runner = jobs.New(p, s.Intake, s.Throttle.Cause)
 	s.Scheduler = &schedule.Scheduler{DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Notifier: p.Notifier, Publisher: p.Publisher, Look: s.Intake.Look}
 	s.Scheduler.Define()

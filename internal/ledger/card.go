@@ -95,6 +95,7 @@ func PutCard(tx *store.Tx, c Card) Card {
 		openCards.Put(tx, key, nil)
 	} else {
 		openCards.Delete(tx, key)
+		cardWords.Delete(tx, store.ID(c.ID))
 	}
 	return c
 }

@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/signoff/signoff/engine/store"
 )
 
 // A filter is [desk.InboxQuery.Filter], parsed. A card must pass one test of
@@ -29,7 +31,8 @@ func (f filter) passes(s stub, due time.Time) bool {
 	return true
 }
 
-func parseFilter(text string, regions []string, now time.Time) filter {
+func parseFilter(tx *store.Tx, text string, regions []string) filter {
+	now := tx.Now()
 	states := map[string]test{
 		"overdue":   func(_ stub, due time.Time) bool { return due.Before(now) },
 		"blocked":   func(s stub, _ time.Time) bool { return s.flags&blocked != 0 },
@@ -46,7 +49,7 @@ func parseFilter(text string, regions []string, now time.Time) filter {
 		switch {
 		case key == term || key != "region" && key != "campaign" && key != "change" && key != "is":
 			word := []byte(term)
-			f[" "+term] = []test{func(s stub, _ time.Time) bool { return bytes.Contains(s.words, word) }}
+			f[" "+term] = []test{func(s stub, _ time.Time) bool { return bytes.Contains(s.words, word) || textHas(tx, s.id, word) }}
 		case value == "":
 		case key == "region":
 			// region:fr is not fr-ca, where a site has both.

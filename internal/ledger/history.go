@@ -18,7 +18,8 @@ const (
 	RolledOut    Event = "rolled-out"
 	Translated   Event = "translated"
 	Edited       Event = "edited"
-	Revised      Event = "revised" // an edit of a rejected copy, which is not sent to review yet
+	Revised      Event = "revised"   // an edit of a rejected copy, which is not sent to review yet
+	Corrected    Event = "corrected" // with wording that was approved on another page
 	Resubmitted  Event = "resubmitted"
 	Adopted      Event = "adopted"
 	Moved        Event = "moved"

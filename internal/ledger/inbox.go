@@ -34,6 +34,7 @@ type stub struct {
 	flags                   byte
 	change                  []byte
 	region, campaign, words []byte
+	id                      engine.ItemID // set only for a card that may be open
 }
 
 const (
@@ -159,7 +160,7 @@ func Inbox(tx *store.Tx, v Viewer, q desk.InboxQuery) desk.Inbox {
 
 // listInbox returns the cards in order, and gives each to groups unless that is nil.
 func listInbox(tx *store.Tx, v Viewer, q desk.InboxQuery, groups *folder) (ids []engine.ItemID, urgent int) {
-	assigned, f := assignedTo(v.Names), parseFilter(q.Filter, v.Regions, tx.Now())
+	assigned, f := assignedTo(v.Names), parseFilter(tx, q.Filter, v.Regions)
 	showsSnoozed := q.All || q.WithSnoozed || f.wantsSnoozed
 	s := sorter{order: cmp.Or(q.Order, desk.ByUrgency), now: store.Key{}.Time(tx.Now()).LastID()}
 	for key, data := range inbox.Scan(tx, nil) {
@@ -170,6 +171,7 @@ func listInbox(tx *store.Tx, v Viewer, q desk.InboxQuery, groups *folder) (ids [
 		campaign := key[:len(key)-16]
 		if len(f.clauses) > 0 {
 			found := readStub(data)
+			found.id = engine.ItemID(key.LastID())
 			if isSnoozed {
 				found.flags |= snoozed
 			}

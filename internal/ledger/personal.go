@@ -62,7 +62,7 @@ func (c Card) decisionKeys() []store.Key {
 // Decided returns a window of the cards that a person has decided, newest first, and how many there are in all.
 // regions are the site's, for the filter.
 func Decided(tx *store.Tx, person string, regions []string, q desk.InboxQuery) (window []Card, total int) {
-	f := parseFilter(q.Filter, regions, tx.Now())
+	f := parseFilter(tx, q.Filter, regions)
 	for key := range decisions.Backward(tx, store.Name(person)) {
 		wanted := total >= q.Offset && (q.Limit <= 0 || len(window) < q.Limit)
 		if wanted || len(f.clauses) > 0 {

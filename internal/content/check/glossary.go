@@ -31,6 +31,20 @@ func newTerms(glossary map[string]string) (terms []term) {
 // Glossary warns of a name that was translated, and of a term that was not
 // given the glossary's wording. Either may be inflected in the translation.
 func (c *Checker) Glossary(source, target Text) (found []desk.Check) {
+	for _, t := range c.Terms(source, target) {
+		switch {
+		case !t.Missing:
+		case slices.Contains(c.rules.Keep, t.Source) && t.Source == t.Target:
+			found = append(found, warn(Glossary, "“%s” is missing; it is never translated", t.Source)...)
+		default:
+			found = append(found, warn(Glossary, "“%s” should be “%s”", t.Source, t.Target)...)
+		}
+	}
+	return found
+}
+
+// Terms returns the glossary's names and terms that a source has, each with whether its translation lacks it.
+func (c *Checker) Terms(source, target Text) (found []desk.Term) {
 	if len(c.rules.Keep)+len(c.terms) == 0 {
 		return nil
 	}
@@ -39,19 +53,13 @@ func (c *Checker) Glossary(source, target Text) (found []desk.Check) {
 	for _, name := range c.rules.Keep {
 		// A name counts in its own letter case: "Apple" is kept, and "apple" is not.
 		if rest, ok := cutWord(from, norm.NFC.String(name)); ok {
-			from = rest
-			if !strings.Contains(to, foldWords(name)) {
-				found = append(found, warn(Glossary, "“%s” is missing; it is never translated", name)...)
-			}
+			from, found = rest, append(found, desk.Term{Source: name, Target: name, Missing: !strings.Contains(to, foldWords(name))})
 		}
 	}
 	from = foldWords(from)
 	for _, t := range c.terms {
 		if rest, ok := cutWord(from, t.folded); ok {
-			from = rest
-			if !hasTerm(to, t.target) {
-				found = append(found, warn(Glossary, "“%s” should be “%s”", t.source, t.target)...)
-			}
+			from, found = rest, append(found, desk.Term{Source: t.source, Target: t.target, Missing: !hasTerm(to, t.target)})
 		}
 	}
 	return found

@@ -22,7 +22,7 @@ func Retype(c Copy, segment int, typed, by string) (Copy, error) {
 }
 
 func (o Origin) edited(by string) Origin {
-	return Origin{From: o.From, Wording: Person, By: by, Corrects: o.Corrects, Loose: o.Loose, Previous: o.Previous}
+	return Origin{From: o.From, Wording: Person, By: by, Swaps: o.Swaps, Corrects: o.Corrects, Loose: o.Loose, Previous: o.Previous}
 }
 
 // Keep settles a segment's flags in favour of its wording as it stands; source
@@ -107,7 +107,7 @@ func TakePrevious(c Copy, segment int, by string) (Copy, error) {
 			p = recoded
 		}
 	}
-	c.Lineage.Segments[segment] = Origin{From: o.From, Wording: o.Previous.Wording, By: o.Previous.By, Shares: o.Previous.Shares, KeptBy: by, Loose: o.Loose}
+	c.Lineage.Segments[segment] = Origin{From: o.From, Wording: o.Previous.Wording, By: o.Previous.By, Shares: o.Previous.Shares, Swaps: o.Previous.Swaps, KeptBy: by, Loose: o.Loose}
 	return c.withPage(p.Confirm(segment)), nil
 }
 

@@ -112,7 +112,7 @@ func (c Copy) OldSource(segment int) (page.Text, bool) {
 // version returns the wording of a segment that has a source, for keeping.
 func (c Copy) version(segment int) *Version {
 	o := c.Lineage.Segments[segment]
-	return &Version{Text: excerpt(c.Page, segment), Source: *c.writtenFor(segment), Wording: o.Wording, By: o.By, Shares: o.Shares, Unsure: o.Unsure, Corrects: o.Corrects}
+	return &Version{Text: excerpt(c.Page, segment), Source: *c.writtenFor(segment), Wording: o.Wording, By: o.By, Shares: o.Shares, Swaps: o.Swaps, Unsure: o.Unsure, Corrects: o.Corrects}
 }
 
 // writtenFor returns the source that a segment's wording is of, or nil.

@@ -62,6 +62,7 @@ type Origin struct {
 	KeptBy  string  `json:"keptBy,omitempty"` // who chose this wording over a change of its source
 	// Shares are the sentences that somebody else worded.
 	Shares []Share `json:"shares,omitempty"`
+	Swaps  []Swap  `json:"swaps,omitempty"`
 	// Corrects is the translator whose wording a person has changed.
 	Corrects string `json:"corrects,omitempty"`
 	// Replaced says that adopted wording went whole, because its sentences could not be paired.
@@ -101,6 +102,7 @@ type Version struct {
 	Wording Wording `json:"is"`
 	By      string  `json:"by,omitempty"`
 	Shares  []Share `json:"shares,omitempty"`
+	Swaps   []Swap  `json:"swaps,omitempty"`
 	Unsure  bool    `json:"unsure,omitempty"` // it may not say what Source does, so none of its sentences is kept
 
 	Corrects string `json:"corrects,omitempty"`
@@ -108,7 +110,7 @@ type Version struct {
 
 // origin is that of the wording once it is in the page again.
 func (v Version) origin(from int) Origin {
-	return Origin{From: from, Wording: v.Wording, By: v.By, Shares: v.Shares, Unsure: v.Unsure, Corrects: v.Corrects}
+	return Origin{From: from, Wording: v.Wording, By: v.By, Shares: v.Shares, Swaps: v.Swaps, Unsure: v.Unsure, Corrects: v.Corrects}
 }
 
 // A Note is a change of the master that the page did not take, and that belongs

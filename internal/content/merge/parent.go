@@ -16,7 +16,7 @@ func Inherit(c Copy, t Target, parent string) Copy {
 	}
 	sources := t.sources(c.Master)
 	for i, o := range c.Lineage.Segments {
-		if o.Wording == Pending && spelling(c.Page.Segments[i].Text) == spelling(sources.Segments[o.From].Text) { // so it keeps its very bytes
+		if o.Wording == Pending && len(c.standingSwaps(i)) == 0 && spelling(c.Page.Segments[i].Text) == spelling(sources.Segments[o.From].Text) { // so it keeps its very bytes
 			c.Lineage.Segments[i] = Origin{From: o.From, Wording: Inherited, By: parent, Previous: o.Previous}
 		}
 	}

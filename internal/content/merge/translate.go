@@ -65,6 +65,7 @@ func (c Copy) fulfil(wanted map[int]order, answers map[string]Answer) (next Copy
 			continue
 		}
 		text, credit, faulty, err := o.fill(answers)
+		text, credit = c.swapAgain(i, text, credit)
 		credits[i] = credit
 		switch {
 		case err != nil:

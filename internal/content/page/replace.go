@@ -50,6 +50,11 @@ const maxCarefulRounds = 12
 // meant, or would disturb anything else, keeps its bytes and has an entry in the
 // map, which is otherwise nil. The new page has the same segments in the same order.
 func (p *Page) Replace(texts map[int]Text) (*Page, map[int]error) {
+	return p.replace(texts, p.spellWithNewCodes)
+}
+
+// replace tries the spellings that sparing returns before those that write a segment anew.
+func (p *Page) replace(texts map[int]Text, sparing func(Segment, Text) []spelling) (*Page, map[int]error) {
 	var failed map[int]error
 	fail := func(i int, err error) {
 		if failed == nil {
@@ -65,7 +70,7 @@ func (p *Page) Replace(texts map[int]Text) (*Page, map[int]error) {
 		case !t.hasWords():
 			fail(i, unwritable(errNoWords))
 		case !t.Equal(p.Segments[i].Text):
-			pending[i] = append(p.spellWithNewCodes(p.Segments[i], t), p.spellings(p.Segments[i].form, t)...)
+			pending[i] = append(sparing(p.Segments[i], t), p.spellings(p.Segments[i].form, t)...)
 		}
 	}
 	for round := 0; len(pending) > 0; round++ {

@@ -110,7 +110,11 @@ func (g *Gate) release(tx *store.Tx, p ledger.Page, head ledger.Revision, why ap
 		if err != nil {
 			return err
 		}
-		g.Translator.Learn(tx, p.Region, merge.Accepted(approved))
+		approved = merge.Accepted(approved)
+		if err := g.Translator.LearnCorrections(tx, p, approved); err != nil {
+			return err
+		}
+		g.Translator.Learn(tx, p.Region, approved)
 		ledger.AcceptFindings(tx, head)
 		ledger.AddFamiliar(tx, p.Region, review.SentenceSums(merge.Accepted(approved)))
 	}

@@ -42,6 +42,7 @@ func (cards *Cards) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head l
 	for i := range it.Form {
 		it.Form[i].Value = ev.Instance.Metadata[it.Form[i].Name]
 	}
+	cards.indexWords(tx, c)
 	switch {
 	case item.Failure:
 		it.Kind = desk.FailureItem
@@ -86,6 +87,7 @@ func (cards *Cards) FollowSettings(tx *store.Tx, id ledger.PageID) error {
 		if rerouted && !c.Held && len(head.Approvers(c.Instance, c.Item.TakeDown)) == 0 {
 			return cards.Engine.Reopen(tx, c.Instance, nil, nil)
 		}
+		cards.indexWords(tx, c)
 		before := c.Item
 		if err := cards.RunChecks(tx, &c); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/intake/plan"
@@ -120,6 +121,9 @@ func (ps *pass) recordPass() error {
 		if next.Setup != ps.site.Setup {
 			ps.in.Engine.PollAll(tx) // a translator or the memory may be another
 			outage.Resume(tx)
+			if g := ps.settings.Glossary; len(g.Keep)+len(g.Terms) > 0 {
+				ps.in.Queue.Add(tx, queue.Task{Lane: ledger.GlossaryLane})
+			}
 		}
 		if next.Setup != ps.site.Setup || next.Hold != ps.site.Hold {
 			ps.in.Queue.Resume(tx)

@@ -97,8 +97,9 @@ func (s *Service) Learn(tx *store.Tx, region string, c merge.Copy) {
 	if isEmpty(tx, memory) {
 		marks.Put(tx, allListed, nil)
 	}
-	pairs := merge.Pairs(c)
-	storePairs(tx, memory, s.pairOf(region, c), pairs)
+	p := s.pairOf(region, c)
+	pairs := withoutCorrected(tx, p, merge.Pairs(c))
+	storePairs(tx, memory, p, pairs)
 	for _, learned := range pairs {
 		listSource(tx, learned.Source)
 	}

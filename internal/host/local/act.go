@@ -58,6 +58,9 @@ func (d *Desk) applyToItemsAndWait(ctx context.Context, refs []desk.Ref, do acti
 	}
 	err = cmp.Or(err, recording.Wait())
 	stalled := following.Wait() // a recorded decision is valid, so this must not look like a refusal
+	if err == nil && stalled == nil {
+		stalled = d.awaitFixes(ctx, targets, wait)
+	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
@@ -134,6 +137,7 @@ func (d *Desk) addConsequences(tx *store.Tx, out *desk.Outcome, c ledger.Card) {
 		page := view.Page(now)
 		out.Status = page.Status
 		if out.Refusal == "" {
+			out.Spread, _ = ledger.GetSpread(tx, c.Revision)
 			cause := ledger.GetFaults(tx, p.ID).Gravest().Cause
 			out.Message, out.Fault = cmp.Or(cause, explainWait(page, c)), cause != ""
 			if out.Fault && now.Live.IsLive() && now.Live.Current.Revision == now.Head.CountsAs() && publish.Delivered(d.settings(), p, now.Live) {

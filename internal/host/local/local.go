@@ -24,6 +24,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/schedule"
 	"github.com/signoff/signoff/internal/flow/status"
 	"github.com/signoff/signoff/internal/flow/withdraw"
+	"github.com/signoff/signoff/internal/flow/wording"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/throttle"
@@ -37,6 +38,7 @@ type Site struct {
 	Campaigner *campaign.Campaigner
 	Runner     *jobs.Runner
 	Scheduler  *schedule.Scheduler
+	Wording    *wording.Service
 	Gate       *gate.Gate
 	Withdrawer *withdraw.Withdrawer
 	Throttle   *throttle.Gate

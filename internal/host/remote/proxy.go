@@ -251,3 +251,15 @@ func (p proxy) Backup(ctx context.Context) (string, error) {
 func (p proxy) Purge(ctx context.Context, in desk.PurgeRequest) (desk.Purge, error) {
 	return call[desk.Purge](ctx, p, "Purge", in)
 }
+
+func (p proxy) Find(ctx context.Context, in desk.FindQuery) ([]desk.Found, error) {
+	return call[[]desk.Found](ctx, p, "Find", in)
+}
+
+func (p proxy) Replace(ctx context.Context, in desk.Replacement) ([]desk.Reworded, error) {
+	return call[[]desk.Reworded](ctx, p, "Replace", in)
+}
+
+func (p proxy) Hints(ctx context.Context, in desk.HintQuery) (desk.Hints, error) {
+	return call[desk.Hints](ctx, p, "Hints", in)
+}

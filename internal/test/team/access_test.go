@@ -20,7 +20,7 @@ import (
 // forApprovers are the methods that may answer a remote approver. Any other,
 // including one that is added later, must refuse them for who they are.
 var forApprovers = strings.Fields(`Inbox Review MarkShown Decide Group Undo Confirm Edit Overview Notices MarkRead Activity Campaigns Pages Board Reassign
-	Report Snooze Withdraw Attend History Scheduled LiveAt Content Models Instances Trace Start HandOver SetAbsence Comment Comments Returns Revise Resubmit`)
+	Report Snooze Withdraw Attend History Scheduled LiveAt Content Models Instances Trace Start HandOver SetAbsence Comment Comments Returns Revise Resubmit Find Replace Hints`)
 
 // An aim is what requests are about. Each of its values is tried in every field of that name.
 type aim map[string][]string
@@ -31,7 +31,7 @@ func aimAt(s *sitetest.Site, page, campaign string) aim {
 		"Route": {"approve", "reject"}, "Comment": {"why not"}, "Reason": {"why not"}, "To": {"fr1", "now", ""}, "Model": {"request-for-deactivation", "sweep"},
 		"Control": {"pause", "resume", "retry", "abort", "signal", "halt"}, "Action": {"publish", "unpublish"}, "CopyAction": {"detach", "reset"},
 		"EditKind": {"page"}, "Text": {"Defaced."}, "At": {"now"}, "JobID": {"1"}, "JobKind": {"publish", "delete"}, "NoticeID": {"1"},
-		"string": {page, campaign},
+		"string": {page, campaign}, "From": {page, ""}, "Old": {"Title"}, "New": {"Defaced"},
 	}
 	for _, item := range sitetest.JSON[[]desk.Item](s, "inbox", "--all") {
 		if item.Page == page {

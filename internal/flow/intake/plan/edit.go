@@ -125,6 +125,8 @@ func (pp *pagePlanner) applyEdit(c merge.Copy, edit desk.Edit) (merge.Copy, erro
 		return merge.Saved(longer, by, []merge.Copy{c}), nil
 	case desk.AddForm:
 		return merge.AddForm(c, edit.Segment, edit.Form, edit.Text, by)
+	case desk.ApplyTerm:
+		return pp.applyTerm(c, edit)
 	case desk.KeepWording:
 		return merge.Keep(c, edit.Segment, by)
 	case desk.TakeProposal:

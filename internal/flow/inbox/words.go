@@ -1,0 +1,22 @@
+package inbox
+
+import (
+	"strings"
+
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/ledger"
+)
+
+// indexWords lets the filter find a card by its page's text, unless it can already. A page that cannot be read has none.
+func (cards *Cards) indexWords(tx *store.Tx, c ledger.Card) {
+	if c.Revision == 0 || ledger.HasWords(tx, c.ID) {
+		return
+	}
+	var text strings.Builder
+	if parsed, err := cards.Copies.Page(tx, ledger.GetRevision(tx, c.Revision)); err == nil {
+		for _, s := range parsed.Segments {
+			text.WriteString(s.Text.Words() + " ")
+		}
+	}
+	ledger.PutWords(tx, c.ID, text.String())
+}

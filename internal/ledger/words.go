@@ -1,0 +1,45 @@
+package ledger
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/text/lists"
+)
+
+// cardWords has the distinct words of each open card's page, folded. They are kept
+// apart from the inbox, so that only a search reads them.
+const cardWords store.Bucket = "ledger.cardWords"
+
+// PutWords lets the inbox's filter find an open card by its page's text.
+func PutWords(tx *store.Tx, id engine.ItemID, text string) {
+	cardWords.Put(tx, store.ID(id), []byte(" "+fold(strings.Join(lists.Distinct(strings.Fields(text)), " "))))
+}
+
+// HasWords reports whether [PutWords] has been called for an open card.
+func HasWords(tx *store.Tx, id engine.ItemID) bool { return cardWords.Get(tx, store.ID(id)) != nil }
+
+// shortestSought is the length in bytes from which a word is sought in the text. Shorter ones are in every page.
+const shortestSought = 3
+
+// textHas reports whether a word of a card's page starts with a folded term. Only ASCII letters count as
+// the rest of a word, which suits scripts without spaces.
+func textHas(tx *store.Tx, id engine.ItemID, term []byte) bool {
+	if len(term) < shortestSought {
+		return false
+	}
+	text := cardWords.Get(tx, store.ID(id))
+	for {
+		i := bytes.Index(text, term)
+		if i < 0 {
+			return false
+		}
+		if i == 0 || term[0] >= utf8.RuneSelf || text[i-1] < 'a' || text[i-1] > 'z' {
+			return true
+		}
+		_, text, _ = bytes.Cut(text[i:], []byte(" "))
+	}
+}
