@@ -33,9 +33,9 @@ func (d *memoryDesk) Replace(ctx context.Context, r desk.Replacement) ([]desk.Re
 }
 
 const (
-	cartSource, cartWording = "Add it to your cart. Returns are free.", "Ajoutez-le à votre chariot. Les retours sont libres."
-	alt1, alt3              = "\x1b1", "\x1b3"
-	ctrlG, ctrlF            = "\x07", "\x06"
+	cartSource, cartWording  = "Add it to your cart. Returns are free.", "Ajoutez-le à votre chariot. Les retours sont libres."
+	alt1, alt3               = "\x1b1", "\x1b3"
+	toFind, onPage, inRegion = "\x06", "\x10", "\x12"
 )
 
 func wordingDesk() *memoryDesk {
@@ -60,7 +60,7 @@ func wordingDesk() *memoryDesk {
 	return d
 }
 
-var toPreview = []string{"F", "chariot", enter, enter, "R", enter, "panier", enter}
+var toPreview = []string{toFind, "chariot", enter, enter, "R", enter, "panier", enter}
 
 func TestAReplacementChangesOnlyThePagesThatStayInItsPreview(t *testing.T) {
 	d := wordingDesk()
@@ -104,10 +104,10 @@ func TestAGlossaryFindingIsAppliedHereOnThePageOrInTheRegion(t *testing.T) {
 		keys    []string
 		segment int
 		old     string
-	}{{[]string{enter}, 2, "chariot"}, {[]string{down, ctrlG}, desk.NoSegment, "votre"}} {
+	}{{[]string{enter}, 2, "chariot"}, {[]string{down, onPage}, desk.NoSegment, "votre"}} {
 		d := wordingDesk()
 		use(t, d, func(term *terminal) {
-			term.press("=")
+			term.press("I")
 			term.wait(time.Second)
 			term.press(c.keys...)
 			if e := nth(d.edits, 0); e.Kind != desk.ApplyTerm || e.Term != "cart" || e.Segment != c.segment || e.Text != c.old {
@@ -117,7 +117,7 @@ func TestAGlossaryFindingIsAppliedHereOnThePageOrInTheRegion(t *testing.T) {
 	}
 	d := wordingDesk()
 	use(t, d, func(term *terminal) {
-		term.press("=", ctrlF)
+		term.press("I", inRegion)
 		term.shows("Replace “chariot” with “panier” in fr")
 		if r := nth(d.replacements, 0); r.Term != "cart" || !r.DryRun {
 			term.Errorf("the replacements are %+v", d.replacements)

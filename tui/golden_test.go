@@ -74,7 +74,7 @@ var scenes = []struct {
 	{"reject", busyDesk, []string{enter, "rThe discount is 30%"}},
 	{"edit", busyDesk, []string{"e"}},
 	{"edit-hints", wordingDesk, []string{enter, "e"}},
-	{"use-term", wordingDesk, []string{enter, "="}},
+	{"use-term", wordingDesk, []string{enter, "I"}},
 	{"find", wordingDesk, toPreview[:4]},
 	{"replace", wordingDesk, append(toPreview[:len(toPreview):len(toPreview)], " ")},
 	{"threads", discussedDesk, []string{enter}},

@@ -35,7 +35,7 @@ func (b *inbox) narrow(filter string, everyone bool) {
 
 func (b *inbox) askFilter() {
 	ui := b.ui
-	f := newField(b.filter, "words from a title, path, region or campaign")
+	f := newField(b.filter, "words from a title, text, path, region or campaign")
 	ui.dialog = &dialog{
 		title: put(normal, "Filter"),
 		field: f,

@@ -47,11 +47,11 @@ var (
 	keyAdd     = key{names("+"), "+", "", "Add a paragraph of the region's own below the segment", needsData}
 	keyEditor  = key{names("E"), "E", "", "Edit the whole file in $EDITOR", needsData}
 
-	keyFind     = key{names("F"), "F", "find", "Find a text in a region's pages, or where they break the glossary", needsNothing}
+	keyFind     = key{names("ctrl+f"), "ctrl+f", "find", "Find a text in a region's pages, or where they break the glossary", needsNothing}
 	keyReplace  = key{names("R"), "R", "replace", "Among what was found: replace it across the region, after a preview", needsData}
-	keyTerm     = key{names("="), "=", "use the term", "Put in the glossary's term that a segment lacks", needsData}
-	keyOnPage   = key{names("ctrl+g"), "ctrl+g", "whole page", "Put it in wherever the page lacks it", needsNothing}
-	keyInRegion = key{names("ctrl+f"), "ctrl+f", "whole region", "Or wherever the region does, after a preview", needsNothing}
+	keyTerm     = key{names("I"), "I", "use the term", "Put in the glossary's term that a segment lacks", needsData}
+	keyOnPage   = key{names("ctrl+p"), "ctrl+p", "whole page", "Put it in wherever the page lacks it", needsNothing}
+	keyInRegion = key{names("ctrl+r"), "ctrl+r", "whole region", "Or wherever the region does, after a preview", needsNothing}
 	keyTake     = key{names("alt+1", "alt+2", "alt+3", "alt+4", "alt+5", "alt+6", "alt+7", "alt+8", "alt+9"), "alt+1-9", "take", "While editing: take a match or a term; so do F1 to F9", needsNothing}
 	keySpread   = key{names("U"), "U", "show them", "Offer an approved correction to the pages that still lack it", needsData}
 

@@ -42,6 +42,7 @@ func crowdedDesk(b *testing.B, n int) desk.Desk {
 				c.Item.Title, c.Item.Campaign = fmt.Sprint("Soldes#", i), fmt.Sprintf("campaign-%04d", i/sample)
 				c.Item.Due = new(tx.Now().Add(24*time.Hour + time.Duration(i)*time.Second))
 				ledger.PutCard(tx, c)
+				ledger.PutWords(tx, c.ID, string(ledger.PeekBytes(tx, ledger.GetRevision(tx, c.Revision).Hash)))
 			}
 			return nil
 		})
@@ -107,4 +108,14 @@ func BenchmarkFilterKeystroke(b *testing.B) {
 			}
 		}
 	})
+}
+
+// BenchmarkFilterText seeks a word that no page has, so that the text of all 100,000 is read.
+func BenchmarkFilterText(b *testing.B) {
+	d := crowdedDesk(b, 100_000)
+	for b.Loop() {
+		if inbox, err := d.Inbox(b.Context(), desk.InboxQuery{Filter: "emballage", Limit: 50}); err != nil || inbox.Total != 0 {
+			b.Fatalf("%d items: %v", inbox.Total, err)
+		}
+	}
 }

@@ -258,3 +258,25 @@ func TestTheFilterSearchesThePagesText(t *testing.T) {
 		}
 	}
 }
+
+func TestHintsHaveApprovedAndCloseMatchesForEachSentence(t *testing.T) {
+	t.Parallel()
+	f := newShop(t, 1, returns+" We ship [boots](https://x.fr/a) to every town in the country.")
+	f.addMaster(1, "We ship [tents](https://x.fr/b) to every town in the country. "+returns)
+	f.sync()
+	f.retype(fr(1), "libres", "offerts")
+	f.retype(fr(0), wrong, right)
+	f.retype(fr(0), "to every town in the country", "dans toutes les villes du pays")
+	f.accept(fr(0))
+	_, row := f.row(fr(1), "offerts")
+	matches := must(f.remote("fr1").Hints(f.Context(), desk.HintQuery{Page: fr(1), Segment: row.Segment})).Matches
+	if len(matches) < 2 || matches[0].Percent != 100 || matches[0].Editable != "Nous livrons [tents](https://x.fr/b) to every town in the country. "+right {
+		t.Fatalf("the matches are %+v", matches)
+	}
+	if near := matches[1]; near.Percent == 100 || len(near.Source) == 0 || !strings.HasPrefix(near.Editable, "Nous livrons [boots](https://x.fr/b) dans toutes les villes du pays. Les retours sont offerts") {
+		t.Errorf("the close match is %+v", near)
+	}
+	if _, err := f.remote("de1").Hints(f.Context(), desk.HintQuery{Page: fr(1)}); err == nil {
+		t.Error("another region's approver gets hints")
+	}
+}

@@ -47,6 +47,8 @@ type embargo struct{ file, publishAt string }
 // The books hold what the oracle saw people do. They never hold signoff's own
 // opinion of what is approved, and they outlast the store.
 type books struct {
+	typed []wordingIn // oldest first
+
 	shape *shape
 	read  func(file string) string
 

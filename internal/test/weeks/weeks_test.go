@@ -43,6 +43,8 @@ var actions = []action{
 	{"move a master", 3, (*week).moveMaster},
 	{"delete a master", 2, (*week).deleteMaster},
 	{"edit a copy", 5, (*week).editCopy},
+	{"correct a sentence", 8, (*week).correctSentence},
+	{"replace words", 6, (*week).replaceWords},
 	{"delete a copy", 1, (*week).deleteCopy},
 	{"paste a copy", 6, (*week).pasteCopy},
 	{"change a picture", 12, (*week).changePicture},
