@@ -30,7 +30,9 @@ type approvedItem struct{ id, page, revision, person string }
 // noteWithdrawal ends all of a person's approvals of the version that an item showed.
 func (b *books) noteWithdrawal(it item, person string) {
 	v, known := b.approvedItems[approvedItem{it.ID, it.Page, it.Revision, person}]
-	if !known {
+	ofRegion := b.copies[v.file].region
+	lostItsAgent := b.shape.agentPerRegion && !slices.ContainsFunc(b.shape.regions, func(r region) bool { return r.agent() == ofRegion.agent() })
+	if !known || lostItsAgent { // an agent that has left the settings keeps its files
 		return
 	}
 	b.approvals[v] = slices.DeleteFunc(b.approvals[v], func(d decision) bool { return d.person == person })
