@@ -15,6 +15,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/jobs"
 	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/flow/notify"
+	"github.com/signoff/signoff/internal/flow/opinion"
 	"github.com/signoff/signoff/internal/flow/outage"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/recorder"
@@ -44,6 +45,8 @@ func assemble(root string, db *store.DB) *local.Site {
 	p.Recorder = &recorder.Recorder{Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Publisher: p.Publisher, Notifier: p.Notifier, Withdrawer: withdrawer}
 
 	p.Cards = &inbox.Cards{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier, Publisher: p.Publisher}
+	p.Cards.Opinions = &opinion.Service{DB: db, Queue: p.Queue, Setup: p.Setup, Copies: p.Copies, Outages: outages, Recheck: p.Cards.Recheck}
+	p.Cards.Opinions.DefineLane()
 	p.Engine.Listen(p.Cards.RecordEvent)
 	p.Notifier.DefineMailLane(p.Cards)
 

@@ -81,6 +81,9 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		content = request.Messages[1].Content
 		texts = strings.Split(strings.Trim(content, "{}\n"), "\n")
 	}
+	if strings.Contains(content, `"translation"`) {
+		content = verdictsOn(texts)
+	}
 	s.batches = append(s.batches, texts)
 	const chatReply = `{"choices": [{"finish_reason": %q, "message": {"content": %q, "refusal": %q}}]}`
 	reply := `{"translations": [` + strings.Join(translations, ",") + `]}`

@@ -40,6 +40,7 @@ type file struct {
 	Assets        yamlfile.List
 	Glossary      Glossary
 	Checks        map[string]Level
+	SecondOpinion opinionFile `yaml:"second_opinion"`
 	URL           string
 	TimeZone      string `yaml:"time_zone"`
 	HoldCampaigns bool   `yaml:"hold_campaigns"`
@@ -129,7 +130,7 @@ func parseIn(root, projectRoot string, src []byte) (*Settings, error) {
 	for _, subject := range []func(){
 		p.required, p.generator, p.translators, p.regions, p.parents, p.layout, p.people, p.ignored, p.project,
 		p.folders, p.memory, p.xliffFolders, p.agents, p.assets,
-		p.links, p.components, p.glossary, p.checks, p.runner, p.bindings,
+		p.links, p.components, p.glossary, p.checks, p.secondOpinion, p.runner, p.bindings,
 		p.zones, p.campaigns, p.schedules, p.address, p.mail, p.ssh, p.webhooks,
 	} {
 		subject()

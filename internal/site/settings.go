@@ -46,6 +46,7 @@ type Settings struct {
 	Keys          []string           // the translated keys; nil for the default ones
 	Assets        []string           // folders that site-absolute asset URLs resolve against
 	Glossary      Glossary
+	SecondOpinion *SecondOpinion                 // nil for none
 	Components    map[string]generator.Component // by name in lower case
 	Checks        map[string]Level               // only the checks whose level the file sets
 	URL           string                         // the live site's address, with no final slash; may be ""

@@ -105,12 +105,17 @@ func (p *parser) completeOpenAI(t *Translator) {
 	p.checkService(t)
 }
 
-// checkService checks a translator that is a web service. Its errors quote no value, as one may be a pasted secret.
-func (p *parser) checkService(t *Translator) {
-	p.checkVariableName(t.KeyEnv, "TRANSLATOR_KEY", at("translators", t.Name, "key_env"))
-	if where := at("translators", t.Name, "url"); t.URL != "" && p.webAddress(t.URL, where).User != nil {
+// checkServer checks a web service whose keys are under a path. Its errors quote no value, as one may be a pasted secret.
+func (p *parser) checkServer(t Translator, path ...string) {
+	p.checkVariableName(t.KeyEnv, "TRANSLATOR_KEY", slices.Concat(path, at("key_env")))
+	if where := slices.Concat(path, at("url")); t.URL != "" && p.webAddress(t.URL, where).User != nil {
 		p.refuse(where, `"url" holds a login; remove it, and name the key's variable in "key_env"`)
 	}
+}
+
+// checkService checks a translator that is a web service.
+func (p *parser) checkService(t *Translator) {
+	p.checkServer(*t, "translators", t.Name)
 	if t.Formality != "" {
 		t.Formality = choose(p, "formality", strings.TrimPrefix(t.Formality, "prefer_"), []string{"more", "less", "default"}, at("translators", t.Name, "formality"))
 	}

@@ -30,6 +30,8 @@ type Background struct {
 	// Withheld says why each file that the page names, and that exists, does not go live with it.
 	Withheld []string
 	Clashes  []Clash
+	// Opinion returns what a second opinion has found in a passage, or "". It may be nil.
+	Opinion func(Passage) string
 	// Made is when the revision was made.
 	Made time.Time
 	// Accepted are findings to leave out.
@@ -39,6 +41,7 @@ type Background struct {
 // applyBackground adds the findings of b, and marks the region's own pieces that came from another address.
 func (pc *pairedCopy) applyBackground(b Background, s *site.Settings, region string) {
 	pc.checkAsBuilt(b, s)
+	pc.addOpinions(b.Opinion)
 	for _, cause := range b.Withheld {
 		pc.whole.add(checkAsset, desk.Warn, "%s", cause)
 	}

@@ -88,13 +88,22 @@ func (cards *Cards) FollowSettings(tx *store.Tx, id ledger.PageID) error {
 			return cards.Engine.Reopen(tx, c.Instance, nil, nil)
 		}
 		cards.indexWords(tx, c)
-		before := c.Item
-		if err := cards.RunChecks(tx, &c); err != nil {
+		if err := cards.Recheck(tx, c); err != nil {
 			return err
 		}
-		if !slices.Equal(before.Checks, c.Item.Checks) || !slices.Equal(before.Accepted, c.Item.Accepted) {
-			ledger.PutCard(tx, c)
-		}
+		cards.Opinions.Ask(tx, c)
+	}
+	return nil
+}
+
+// Recheck runs an open card's checks again, and stores it if they have changed.
+func (cards *Cards) Recheck(tx *store.Tx, c ledger.Card) error {
+	before := c.Item
+	if err := cards.RunChecks(tx, &c); err != nil {
+		return err
+	}
+	if !slices.Equal(before.Checks, c.Item.Checks) || !slices.Equal(before.Accepted, c.Item.Accepted) {
+		ledger.PutCard(tx, c)
 	}
 	return nil
 }
@@ -189,7 +198,7 @@ func (cards *Cards) tellPeople(tx *store.Tx, ev engine.Event, c ledger.Card) {
 
 // background returns what the review of a revision needs from the page's history.
 func (cards *Cards) background(tx *store.Tx, rev ledger.Revision) (review.Background, error) {
-	b := review.Background{Withheld: rev.Withheld, Made: rev.Time}
+	b := review.Background{Withheld: rev.Withheld, Made: rev.Time, Opinion: cards.Opinions.Findings(tx, rev)}
 	if parsed, err := cards.Copies.Page(tx, rev); err == nil { // the caller has loaded it
 		b.Clashes = cards.Copies.Clashes(tx, rev.Page, parsed)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/notify"
+	"github.com/signoff/signoff/internal/flow/opinion"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/ledger"
@@ -23,6 +24,7 @@ type Cards struct {
 	Copies    *rollout.Copies
 	Notifier  *notify.Notifier
 	Publisher *publish.Publisher
+	Opinions  *opinion.Service
 }
 
 // RecordEvent records one of the engine's events, in the transaction that caused it.
@@ -109,6 +111,9 @@ func (cards *Cards) recordItemEvent(tx *store.Tx, ev engine.Event, p ledger.Page
 	}
 	if ev.Kind == engine.ItemDecided && c.Revision != 0 && c.Item.Kind != desk.FailureItem {
 		cards.discussDecision(tx, p, ev.Decision, signature, c.Group(), entry.Event)
+	}
+	if ev.Kind == engine.ItemOpened || ev.Kind == engine.ItemUndone {
+		cards.Opinions.Ask(tx, c)
 	}
 	cards.tellPeople(tx, ev, c)
 	return nil

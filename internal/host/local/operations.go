@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/branch"
 	"github.com/signoff/signoff/internal/flow/intake"
+	"github.com/signoff/signoff/internal/flow/opinion"
 	"github.com/signoff/signoff/internal/flow/outage"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/rollout"
@@ -52,6 +53,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	report.Failures = append(report.Failures, failures...)
 	return read(d, func(tx *store.Tx) (desk.SyncReport, error) {
 		report.Skipped = append(report.Skipped, publish.Suspended(tx)...)
+		report.Skipped = append(report.Skipped, lists.Filter(d.listProblems(tx), opinion.IsHold)...)
 		for _, b := range branch.Branches(tx, d.settings()) {
 			report.Skipped = append(report.Skipped, b.Notes...)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/opinion"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/text/yamlfile"
@@ -63,7 +64,10 @@ func (d *Desk) fillOverview(tx *store.Tx, out *desk.Overview) {
 	}
 	if d.canReadAll() {
 		out.Site = d.Root
-	} else if len(out.Problems) > 0 { // they may quote the settings
+		return
+	}
+	out.Problems = slices.DeleteFunc(out.Problems, opinion.IsHold)
+	if len(out.Problems) > 0 { // they may quote the settings
 		out.Problems = []string{"the site needs an admin's attention, so new pages may be late"}
 	}
 }
@@ -88,7 +92,7 @@ func (s *Site) listProblems(tx *store.Tx) []string {
 // listFailures lists all that is failing, with one line for pages that share a cause.
 func (s *Site) listFailures(tx *store.Tx) []string {
 	held := ledger.GetSite(tx).Hold
-	lines := slices.DeleteFunc(append([]string{}, s.listProblems(tx)...), func(problem string) bool { return problem == held })
+	lines := slices.DeleteFunc(append([]string{}, s.listProblems(tx)...), func(problem string) bool { return problem == held || opinion.IsHold(problem) })
 	lines = append(lines, listPageFaults(tx, "")...)
 	for c := range ledger.OpenCards(tx, 0) {
 		if c.Item.Kind == desk.FailureItem {
