@@ -166,6 +166,7 @@ func TestLanguage(t *testing.T) {
 
 func FuzzSegment(f *testing.F) {
 	f.Add("Save 30% until 9 p.m. on 28 August: €1,299.50, S24", "1万2,000円 七五折 ٣٠٪ vingt-cinq 39€90 https://a.b/c")
+	f.Add("Up to US$5 – not with code SAVE20, #Sale or +44 20 7946 0958, size XL", "6 至 8 折 삼만 오천 원 بدولارين 5 $ CA (environ 1/3) 午後9時半 XXIe")
 	var checkers []*Checker
 	for _, l := range []string{"fr", "de", "zh", "ko", "ar", "und"} {
 		checkers = append(checkers, checker(l, Rules{Keep: []string{"a"}, Terms: map[string]string{"b": "c d"}}))

@@ -253,13 +253,15 @@ func (s *reading) scale(f *figure, v float64) float64 {
 		f.end = i
 		return s.myriads(f, v)
 	}
-	if word := s.wordAt(f.end); word == "k" || f.isPrice() && letterScales[word] > 0 {
+	word := s.wordAt(f.end)
+	if word == "k" || f.isPrice() && letterScales[word] > 0 {
 		if !f.isPrice() { // 4K
 			f.also = append(f.also, amountOf(v))
 		}
 		f.end += len(word)
 		return v * letterScales[word]
-	} else if letterScales[word] > 0 { // 10m people, or 10m long
+	}
+	if letterScales[word] > 0 { // 10m people, or 10m long
 		f.also = append(f.also, amountOf(v*letterScales[word]))
 	}
 	if i := s.skip(f.end, " "); f.unit == bare && letterScales[s.wordAt(i)] > 0 { // 5 M€
