@@ -220,5 +220,6 @@ func (c *campaigns) bindings() []binding {
 		keyCampaign.to(func() { c.step(1) }).onlyIf(len(b.Scopes) > 1), keyCampaignBack.to(func() { c.step(-1) }),
 		keyHistory.sends(openHistory{page.Page}).onlyIf(page.Item != ""),
 		back.onlyIf(!inside), keyReport.sends(openScreen{&regionReport{ui: c.ui}}),
+		keyOwed.sends(openScreen{&owedList{ui: c.ui}}).quiet(),
 	})
 }

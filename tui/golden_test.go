@@ -58,6 +58,8 @@ var scenes = []struct {
 	{"review", busyDesk, []string{enter}},
 	{"review-again", busyDesk, []string{"jj", enter}},
 	{"review-parent", followersDesk, []string{enter}},
+	{"owed", operatorsDesk, []string{"2", "w"}},
+	{"reject-to-translator", agencysDesk, []string{"r", "\x14"}},
 	{"report", operatorsDesk, []string{"2", "$"}},
 	{"review-raw", busyDesk, []string{enter, "v"}},
 	{"read-table", guideDesk, []string{enter}},

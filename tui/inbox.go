@@ -194,7 +194,11 @@ func (b *inbox) decideMarked(items []desk.Item, d desk.Decision) {
 
 func (b *inbox) rejectMarked() {
 	items := b.marks.items
-	b.page.askReason("Reject "+plural.Count(pagesIn(items...), "page")+": tell their authors why", items[0].Page, nil, false, func(reason string) {
-		b.decideMarked(items, desk.Decision{Route: desk.RouteReject, Comment: reason})
+	toTranslator := false
+	d := b.page.askReason("Reject "+plural.Count(pagesIn(items...), "page")+": tell their authors why", items[0].Page, nil, false, func(reason string) {
+		b.decideMarked(items, desk.Decision{Route: desk.RouteReject, Comment: reason, ToTranslator: toTranslator})
 	})
+	if b.page.page.value.Translator != "" {
+		offerTranslator(d, plural.Count(pagesIn(items...), "page"), "their translators", &toTranslator)
+	}
 }

@@ -123,6 +123,7 @@ var (
 	keyRollback     = key{names("R"), "R", "roll back", "Put back the version that was live before", needsData}
 	keyRollOut      = key{names("U"), "U", "roll out", "Bring stale copies up to date, or make missing ones, after showing the cost", needsData}
 	keyReport       = key{names("$"), "$", "report", "Show each region's coverage, words, cost, edit rate and turnaround", needsNothing}
+	keyOwed         = key{names("w"), "w", "with agencies", "List what agencies have not returned, and since when", needsNothing}
 	keyExportMemory = key{names("O"), "O", "export memory", "In the report: export the memory as TMX", needsNothing}
 	keyImportMemory = key{names("I"), "I", "import memory", "In the report: import a TMX file", needsNothing}
 	keyAllRead      = key{names("m"), "m", "mark all read", "Mark every notice as read", needsData}
@@ -134,6 +135,7 @@ var (
 	keyAbove     = key{names("up"), "↑", "", "The reason, choice or line above", needsNothing}
 	keyBelow     = key{names("down"), "↓", "", "The one below", needsNothing}
 	keyScope     = key{names("tab"), "tab", "", "Point the comment or reason at the row, the whole page or a thread", needsNothing}
+	keyRecipient = key{names("ctrl+t"), "ctrl+t", "to translator", "Send the rejection to the translator, or to the author again", needsNothing}
 	keyNextField = key{names("tab"), "tab", "next field", "A form's next field", needsNothing}
 	keyLastField = key{names("shift+tab"), "shift+tab", "", "The field before", needsNothing}
 	keyNewLine   = key{names("ctrl+n"), "ctrl+n", "new line", "Start a new line; so does alt+enter", needsNothing}
@@ -171,13 +173,13 @@ var keyGroups = []keyGroup{
 	{"Reading a page", everybody, []key{keySearch, keyNextMatch, keyLastMatch, keyOutline, keyNextHeading, keyLastHeading, keyNextCell, keyLastCell, keyClean, keyAddresses, keyAsRead}},
 	{"Passing work on", deciders, []key{keyDelegate, keySendBack, keyAway}},
 	{"Getting around", everybody, []key{keyDown, keyUp, keyLeft, keyRight, keyPageDown, keyPageUp, keyFirst, keyLast, keyOpen, keyBack, keyScreens, keyActivity, keyHelp, keyQuit}},
-	{"Campaigns", everybody, []key{keyCampaign, keyCampaignBack, keyGridFilter, keyNudge, keyReassign, keyReport}},
+	{"Campaigns", everybody, []key{keyCampaign, keyCampaignBack, keyGridFilter, keyNudge, keyReassign, keyReport, keyOwed}},
 	{"Campaigns, for admins", admins, []key{keyLaunch, keyReschedule, keyUnschedule, keyRollback, keyRollOut, keyExportMemory, keyImportMemory}},
 	{"Problems", admins, []key{keyProblems}},
 	{"Workflows", everybody, []key{keyModels, keyFailures}},
 	{"Workflows, for admins", admins, []key{keyPause, keyRetry, keyAbort, keySignal, keyRunner}},
 	{"Notices", everybody, []key{keyAllRead}},
-	{"When asked", deciders, []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyNextField, keyLastField, keyNewLine, keyHold, keyRestore, keyRevert}},
+	{"When asked", deciders, []key{keyAccept, keyCancel, keyYes, keyNo, keyAbove, keyBelow, keyScope, keyRecipient, keyNextField, keyLastField, keyNewLine, keyHold, keyRestore, keyRevert}},
 }
 
 // A binding is a key with what it does just now.

@@ -41,6 +41,7 @@ func (r *review) rejectBy(it desk.Item, route string) {
 	unsent := r.unsentOn(it.Page)
 	first := nth(filter(unsent, func(c *heldComment) bool { return c.ReplyTo == "" }), 0)
 	suggestions := mapped(r.block().checks, func(c desk.Check) string { return c.Message })
+	toTranslator := false
 	d := r.askReason("Reject "+name+": tell the author why", it.Page, suggestions, first != nil, func(typed string) {
 		reason := places[at].heldComment
 		reason.Text, r.reasonGiven = typed, nil
@@ -55,7 +56,7 @@ func (r *review) rejectBy(it desk.Item, route string) {
 				reason.Line, reason.Segment = row.Line, &row.Segment
 			}
 		}
-		r.decideOne(it, desk.Decision{Route: route, Comment: reason.Text, Line: reason.Line, Segment: reason.Segment})
+		r.decideOne(it, desk.Decision{Route: route, Comment: reason.Text, Line: reason.Line, Segment: reason.Segment, ToTranslator: toTranslator})
 	})
 	r.needsScroll = true
 	d.body = func(w, _ int) []line {
@@ -77,6 +78,7 @@ func (r *review) rejectBy(it desk.Item, route string) {
 	}
 	d.bindings = slices.Insert(d.bindings, 1, keyHold.to(addAnother).as("add another"),
 		keyScope.to(func() { at = (at + 1) % len(places) }).as("row or page").onlyIf(len(places) > 1))
+	offerTranslator(d, name, page.Translator, &toTranslator)
 }
 
 func drawUnsentCount(unsent []*heldComment, w int) []line {

@@ -219,6 +219,7 @@ func (m *model) undoOffer(w, h int) []line {
 			offer = cat(keyUndo.shown(), gap(1), offer).onClick(m.undo)
 		}
 		what := cat(put(good|bold, "✓ "), put(normal, describeDecision(b.decision.Route, b.items)))
+		what = cat(what, put(normal, ", back to the translator").shownIf(b.decision.ToTranslator))
 		return []line{cat(what.cut(w-offer.width()-2), gap(2), offer)}
 	})
 }

@@ -104,7 +104,7 @@ func (a *app) root() *cobra.Command {
 		{"Running", append([]*cobra.Command{a.serve(), a.sync(), a.rollout()}, a.copyCommands()...)},
 		{"Reviewing", []*cobra.Command{a.inbox(), a.show(), a.approve(), a.reject(), a.complete(), a.snooze(), a.withdraw(), a.delegate(), a.back(), a.away(), a.notices()}},
 		{"Discussing and fixing", append(a.discussionCommands(), a.find(), a.replace(), a.spread())},
-		{"Following", []*cobra.Command{a.pages(), a.campaigns(), a.nudge(), a.reassign(), a.history(), a.report()}},
+		{"Following", []*cobra.Command{a.pages(), a.campaigns(), a.nudge(), a.reassign(), a.history(), a.report(), a.owed()}},
 		{"Publishing", append(a.bulkCommands(), a.scheduled(), a.release(), a.rollback(), a.verify(), a.export())},
 		{"Workflows", append([]*cobra.Command{a.start(), a.instances(), a.model(), a.signal()}, a.controls()...)},
 		{"Operating", []*cobra.Command{a.status(), a.jobs(), a.runner(), a.schedules(), a.packages(), a.memory(), a.backup(), a.purge(), a.version()}},

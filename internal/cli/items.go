@@ -143,16 +143,22 @@ func (a *app) approve() *cobra.Command {
 
 func (a *app) reject() *cobra.Command {
 	decision := desk.Decision{Route: desk.RouteReject}
-	cmd := newCommand("reject ITEM... --reason TEXT", takes(1, many), "Reject items, and tell their authors why",
+	cmd := newCommand("reject ITEM... --reason TEXT", takes(1, many), "Reject items, and tell their authors or translators why",
 		"reject "+examplePage+" --as fr1 --reason 'Wrong discount'")
+	var to string
 	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
 		if strings.TrimSpace(decision.Comment) == "" {
 			return newUsageError("a rejection needs a reason; say what is wrong with --reason")
 		}
+		decision.ToTranslator = strings.EqualFold(to, "translator")
+		if !decision.ToTranslator && !strings.EqualFold(to, "author") {
+			return newUsageError("a rejection goes to the page's author or its translator; give one of those words with --to")
+		}
 		return nil
 	})
 	cmd.RunE = a.decide(cmd, &decision, "rejected")
-	cmd.Flags().StringVar(&decision.Comment, "reason", "", "what is wrong, in `text` that the author gets")
+	cmd.Flags().StringVar(&decision.Comment, "reason", "", "what is wrong, in `text` that the author or translator gets")
+	cmd.Flags().StringVar(&to, "to", "author", "`who` is to put it right: author or translator")
 	cmd.Flags().IntVar(&decision.Line, "line", 0, "the `line` of the page that the reason is about")
 	return cmd
 }

@@ -56,6 +56,7 @@ const (
 	WithRejection    Occasion = "rejection"
 	WithDecision     Occasion = "decision" // any other route
 	WithResubmission Occasion = "resubmission"
+	WithDelivery     Occasion = "delivery" // a translation
 )
 
 // A Comment is part of a page's discussion.

@@ -10,6 +10,8 @@ import (
 type Costs interface {
 	// Report covers one region, or with "" all that the person may read.
 	Report(ctx context.Context, region string) ([]RegionReport, error)
+	// Owed lists what agencies have not returned, for one region or with "" all that the person may read. The first is due first.
+	Owed(ctx context.Context, region string) ([]Owed, error)
 	// ExportMemory writes the memory of one region's language, or of all, as a TMX file in the site's state folder.
 	ExportMemory(ctx context.Context, region string) (MemoryExport, error)
 	// ImportMemory adds a TMX file to the memory. It changes and approves no page.

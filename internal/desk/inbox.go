@@ -131,6 +131,8 @@ type Decision struct {
 	// Same says that the person has read the first item for all. Each other is refused unless that one
 	// is decided and it has the same change. Line is the first's, and is found in each page.
 	Same bool
+	// ToTranslator sends a rejected page back to its translator with the reasons, and not to its author.
+	ToTranslator bool
 	// Segment tells the segments of Line apart, and may be nil.
 	Segment *int
 	// Remarks join the page's discussion after Comment, when the decision takes effect.

@@ -44,6 +44,9 @@ type Review struct {
 	CanReviseMaster bool `json:"canReviseMaster,omitempty"`
 	CanResubmit     bool `json:"canResubmit,omitempty"`
 
+	// Translator is whom a rejection can go to in place of the author: see [Decision.ToTranslator]. It is empty if nobody.
+	Translator string `json:"translator,omitempty"`
+
 	// Rows hold everything in the file that will go live, in its order.
 	Rows      []Row  `json:"rows"`
 	Raw       string `json:"raw"`
@@ -103,6 +106,7 @@ const (
 	FromSource  Origin = "source" // not translated
 	FromMemory  Origin = "memory"
 	FromMachine Origin = "machine"
+	FromAgency  Origin = "agency"
 	FromPseudo  Origin = "pseudo"
 	FromPerson  Origin = "person"
 	FromAdopted Origin = "adopted"

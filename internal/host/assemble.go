@@ -38,9 +38,12 @@ func assemble(root string, db *store.DB) *local.Site {
 	p.Copies, p.Notifier = rollout.New(p.Queue, p.Setup), notify.New(db, p.Queue, p.Setup)
 	p.Engine = newEngine(db, p.Queue, p.Setup, p.Copies)
 	p.Publisher = publish.New(root, db, p.Queue, p.Setup, p.Copies, p.Notifier)
-	outages := &outage.Services{DB: db, Setup: p.Setup, Notifier: p.Notifier}
-	p.Translator = translate.New(translate.Parts{Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier, Outages: outages})
 	p.Launcher = &launch.Launcher{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier}
+	outages := &outage.Services{DB: db, Setup: p.Setup, Notifier: p.Notifier}
+	p.Translator = translate.New(translate.Parts{
+		Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier,
+		Publisher: p.Publisher, Launcher: p.Launcher, Outages: outages,
+	})
 	withdrawer := &withdraw.Withdrawer{Copies: p.Copies, Translator: p.Translator, Publisher: p.Publisher, Launcher: p.Launcher, Notifier: p.Notifier}
 	p.Recorder = &recorder.Recorder{Root: root, DB: db, Queue: p.Queue, Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Publisher: p.Publisher, Notifier: p.Notifier, Withdrawer: withdrawer}
 
@@ -48,6 +51,7 @@ func assemble(root string, db *store.DB) *local.Site {
 	p.Cards.Opinions = &opinion.Service{DB: db, Queue: p.Queue, Setup: p.Setup, Copies: p.Copies, Outages: outages, Recheck: p.Cards.Recheck}
 	p.Cards.Opinions.DefineLane()
 	p.Engine.Listen(p.Cards.RecordEvent)
+	p.Engine.Listen(p.Translator.HandleRejection)
 	p.Notifier.DefineMailLane(p.Cards)
 
 	builtIn := &steps.Steps{Root: root, DB: db, Setup: p.Setup, Copies: p.Copies, Translator: p.Translator, Publisher: p.Publisher, Notifier: p.Notifier}

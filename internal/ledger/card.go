@@ -48,6 +48,8 @@ type Signature struct {
 	Overridden []string  `json:"overridden,omitempty"`
 	Quote      string    `json:"quote,omitempty"`
 
+	ToTranslator bool `json:"toTranslator,omitempty"` // see [desk.Decision]
+
 	// Reason and Remarks wait here until the decision takes effect, and then join the discussion.
 	Reason  Remark   `json:"reason,omitzero"`
 	Remarks []Remark `json:"remarks,omitempty"`

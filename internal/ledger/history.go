@@ -21,6 +21,7 @@ const (
 	Revised      Event = "revised"   // an edit of a rejected copy, which is not sent to review yet
 	Corrected    Event = "corrected" // with wording that was approved on another page
 	Resubmitted  Event = "resubmitted"
+	Reworked     Event = "reworked" // rejected wording waits for its translator again
 	Adopted      Event = "adopted"
 	Moved        Event = "moved"
 	AssetChanged Event = "asset-changed"

@@ -17,6 +17,8 @@ type Verdict struct {
 	Time     time.Time         `json:"time"`
 	TakeDown bool              `json:"takeDown,omitempty"` // it is on taking the page down, not on its words
 	Rejected bool              `json:"rejected,omitempty"`
+	// ToTranslator is set for a rejection that went to the translator, and not to the author.
+	ToTranslator bool `json:"toTranslator,omitempty"`
 	// ForRegion is set if the actor spoke for the page's own region.
 	ForRegion  bool          `json:"forRegion,omitempty"`
 	Comment    string        `json:"comment,omitempty"`

@@ -36,8 +36,9 @@ type Translator struct {
 	Model        string `yaml:"model"`
 	Instructions string `yaml:"instructions"`
 
-	Outbox string `yaml:"outbox"`
-	Inbox  string `yaml:"inbox"`
+	Outbox string            `yaml:"outbox"`
+	Inbox  string            `yaml:"inbox"`
+	Due    yamlfile.Duration `yaml:"due"` // how long an agency has for a job; 0 for the default
 }
 
 // translatorTypes says how each type is configured. A new one needs a row
@@ -51,7 +52,7 @@ var translatorTypes = map[TranslatorType]struct {
 	Command: {[]string{"command"}, (*parser).completeCommand},
 	DeepL:   {[]string{"url", "key_env", "formality"}, (*parser).completeDeepL},
 	OpenAI:  {[]string{"url", "key_env", "model", "instructions"}, (*parser).completeOpenAI},
-	XLIFF:   {[]string{"outbox", "inbox"}, (*parser).completeXLIFF},
+	XLIFF:   {[]string{"outbox", "inbox", "due"}, (*parser).completeXLIFF},
 }
 
 // noTranslator exempts a region from the default translator.

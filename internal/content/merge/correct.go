@@ -110,7 +110,7 @@ const longestRun = 8
 func correctFirst(sentences []Sentence, corrected func(source string) string) (wording page.Text, from string, n int) {
 	var sources []page.Slice
 	for k, s := range sentences[:min(len(sentences), longestRun)] {
-		if !s.IsPaired() || s.Wording != Machine && s.Wording != Memory && s.Wording != Pseudo {
+		if !s.IsPaired() || !(Share{Wording: s.Wording}).isSupplied() {
 			break
 		}
 		sources = append(sources, s.pair.Source...)

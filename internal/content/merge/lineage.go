@@ -46,6 +46,7 @@ const (
 	Copied  Wording = "copied"  // the master's text, with nothing to translate
 	Memory  Wording = "memory"
 	Machine Wording = "machine"
+	Agency  Wording = "agency"
 	Pseudo  Wording = "pseudo"
 	Person  Wording = "person" // never overwritten
 	Adopted Wording = "adopted"

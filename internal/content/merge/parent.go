@@ -32,7 +32,7 @@ func Inherit(c Copy, t Target, parent string) Copy {
 // master. It takes the wording that approved, the parent's copy, has for each source.
 func InheritPairs(c Copy, t Target, approved Copy, parent string) Copy {
 	answers := map[string]Answer{}
-	for _, p := range approved.editable().pairs(Memory, Machine, Person, Adopted, Inherited, Pseudo) {
+	for _, p := range approved.editable().pairs(Memory, Machine, Agency, Person, Adopted, Inherited, Pseudo) {
 		answers[p.Source] = Answer{XML: p.Target, Wording: Inherited, By: parent}
 	}
 	c = c.editable()

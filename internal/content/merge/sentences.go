@@ -18,7 +18,7 @@ type Share struct {
 }
 
 // precedence orders wordings by how much they must be protected. A segment counts as its highest.
-var precedence = []Wording{Memory, Pseudo, Machine, Adopted, Person, Pending}
+var precedence = []Wording{Memory, Pseudo, Machine, Agency, Adopted, Person, Pending}
 
 func byPrecedence(a, b Share) int {
 	return cmp.Compare(slices.Index(precedence, a.Wording), slices.Index(precedence, b.Wording))
@@ -31,7 +31,9 @@ func (o Origin) has(w Wording) bool {
 // HasPseudo reports whether the segment, or a sentence of it, is pseudo text.
 func (o Origin) HasPseudo() bool { return o.Wording == Pseudo || o.has(Pseudo) }
 
-func (s Share) isTranslators() bool { return s.Wording == Machine || s.Wording == Pseudo }
+func (s Share) isTranslators() bool {
+	return s.Wording == Machine || s.Wording == Agency || s.Wording == Pseudo
+}
 
 // Translator returns the translator who worded the segment, or a sentence of it, or else "".
 func (o Origin) Translator() string {

@@ -108,7 +108,7 @@ type Pair struct{ Source, Target string }
 
 // Pairs returns what the translation memory may learn from a copy: its segments, and their sentences
 // where those pair. It leaves out wording that is pending, pseudo, adopted or flagged, or has codes of its own.
-func Pairs(c Copy) []Pair { return c.editable().pairs(Memory, Machine, Person) }
+func Pairs(c Copy) []Pair { return c.editable().pairs(Memory, Machine, Agency, Person) }
 
 // AdoptedPairs is Pairs for adopted wording, which is fit only for suggestions.
 func AdoptedPairs(c Copy) []Pair { return c.editable().pairs(Adopted) }

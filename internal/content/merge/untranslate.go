@@ -10,7 +10,7 @@ import (
 type formerSegment struct{ own, source string }
 
 func (o Origin) isMachines() bool {
-	return o.Wording == Machine || o.Wording == Memory || o.Wording == Pseudo
+	return o.Wording == Machine || o.Wording == Agency || o.Wording == Memory || o.Wording == Pseudo
 }
 
 func (r *repair) formerSegments() (former []formerSegment) {

@@ -60,7 +60,7 @@ func (in inspection) checkMessages() {
 		in.checkPrintf(p)
 		p.addDoubts(message.OldPlural(p.target.Key, in.formsLanguage))
 		switch {
-		case in.origin(p).Wording != merge.Machine:
+		case in.origin(p).Wording != merge.Machine && in.origin(p).Wording != merge.Agency:
 			p.addDoubts(t.Unseen())
 		case plural != nil:
 			machineCases[plural] = append(machineCases[plural], t.Cases...)

@@ -214,6 +214,7 @@ func guidance(r Request, instructions, termsRule string) string {
 	if instructions != "" {
 		fmt.Fprintf(&b, "\n%s\n", instructions)
 	}
+	b.WriteString(describeObjections(r))
 	if r.Context != "" {
 		fmt.Fprintf(&b, "\nThe page that the texts come from, for context only: %s\n", encode(truncate(r.Context, maxChatContext)))
 	}

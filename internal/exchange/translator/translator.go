@@ -21,6 +21,8 @@ type Request struct {
 	// Paragraphs has, for each text that is one sentence among others, the words of them all.
 	Paragraphs map[string]string
 	Glossary   site.Glossary
+	// Objections has, for each text that a reviewer sent back, why. Only a chat model reads them.
+	Objections map[string][]Objection
 	// Keep, if set, is given each call's answers before the next call is made,
 	// so that a crash loses only the one under way. Its error ends the request.
 	Keep func(texts, answers []string) error

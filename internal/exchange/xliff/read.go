@@ -45,17 +45,19 @@ func readDocument(src []byte) ([]File, error) {
 		return nil, xmlfile.Fault(root.line, "the XLIFF version is %q; export it as 1.2 or 2.0", version)
 	}
 	var files []File
+	comments := tradosComments(root)
 	for _, f := range root.all("file") {
 		file := File{
 			Original: cmp.Or(f.attr("original"), f.attr("id")),
 			Source:   cmp.Or(f.attr("source-language"), root.attr("srcLang")),
 			Target:   cmp.Or(f.attr("target-language"), root.attr("trgLang")),
+			Notes:    notesOf(f, "header", "notes"),
 		}
 		for _, u := range f.all(unitName, "body", "group") {
 			if u.attr("id") == "" {
 				return nil, xmlfile.Fault(u.line, "this unit has no id; keep the ids of the file that was sent")
 			}
-			file.Units = append(file.Units, readUnit(u).unit(u))
+			file.Units = append(file.Units, readUnit(u).unit(u, comments))
 		}
 		files = append(files, file)
 	}
@@ -71,17 +73,28 @@ type pair struct {
 	done           bool // the state says so
 }
 
-func (p pair) unit(n *node) Unit {
+func (p pair) unit(n *node, comments map[string][]string) Unit {
+	u := p.reading(p.source.recoverCodes(), p.target.recoverCodes())
+	if prose := p.reading(p.source.pieces, p.target.pieces); prose.Source != u.Source {
+		u.asProse = &prose
+	}
+	u.ID, u.Notes = n.attr("id"), notesOf(n, "notes")
+	for _, mark := range slices.Concat(p.source.marks, p.target.marks) {
+		u.Notes = append(u.Notes, commentsOn(mark, comments)...)
+	}
+	return u
+}
+
+func (p pair) reading(source, target []piece) Unit {
 	numbers := map[string]int{}
-	u := Unit{ID: n.attr("id"), Source: p.source.render(numbers)}
-	if target := p.target.render(numbers); !p.target.partial && (p.done || !sameWords(target, u.Source)) {
-		u.Target = target
+	u := Unit{Source: render(source, numbers)}
+	switch wording := render(target, numbers); {
+	case p.target.partial || wording == "":
+	case p.done || !sameWords(wording, u.Source):
+		u.Target = wording
+	default:
+		u.Unchanged = true
 	}
-	var notes []string
-	for _, note := range n.all("note", "notes") {
-		notes = append(notes, strings.TrimSpace(note.content()))
-	}
-	u.Note = strings.Join(notes, "\n")
 	return u
 }
 
@@ -92,6 +105,7 @@ var doneStates = []string{"translated", "reviewed", "signed-off", "final"}
 func readUnit12(u *node) pair {
 	target := u.firstNonBlank("target")
 	p := pair{done: u.attr("approved") == "yes" || slices.Contains(doneStates, target.attr("state"))}
+	p.done = p.done || isConfirmedInTrados(u)
 	p.source.add(u.firstNonBlank("source"))
 	p.target.add(target)
 	return p
@@ -142,6 +156,7 @@ type side struct {
 	pieces  []piece
 	partial bool              // one of its segments is empty
 	natives map[string]string // 2.0's original data, by id
+	marks   []*node           // its annotations
 }
 
 type piece struct {
@@ -189,6 +204,7 @@ func (s *side) add(n *node) {
 			}
 		default: // an annotation, around text that may or may not be the translation's
 			s.partial = s.partial || c.attr("mtype") == "seg" && c.blank()
+			s.marks = append(s.marks, c)
 			if !strings.HasSuffix(c.attr("mtype"), "deleted") {
 				s.add(c)
 			}
@@ -247,9 +263,9 @@ var (
 // render numbers each code as it first appears, which undoes a tool's
 // renumbering. A code that was dropped, doubled or invented stays so, for the
 // caller to flag. Line breaks are a tool's indentation, as our texts have none.
-func (s *side) render(numbers map[string]int) string {
+func render(pieces []piece, numbers map[string]int) string {
 	var b strings.Builder
-	for _, p := range s.recoverCodes() {
+	for _, p := range pieces {
 		if (p.kind == opening || p.kind == standalone) && numbers[p.value] == 0 {
 			numbers[p.value] = len(numbers) + 1
 		}

@@ -2,6 +2,7 @@ package xliff
 
 import (
 	"bytes"
+	"encoding/csv"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -17,8 +18,12 @@ func Write(w io.Writer, files []File) error {
 	}
 	b := bytes.NewBufferString(xml.Header + `<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2" version="1.2">` + "\n")
 	for _, f := range files {
-		fmt.Fprintf(b, `  <file original="%s" source-language="%s" target-language="%s" datatype="plaintext">`+"\n    <body>\n",
+		fmt.Fprintf(b, `  <file original="%s" source-language="%s" target-language="%s" datatype="plaintext">`+"\n",
 			attribute(f.Original), attribute(f.Source), attribute(f.Target))
+		if err := writeHeader(b, f); err != nil {
+			return fmt.Errorf("write XLIFF for %s: %w", f.Original, err)
+		}
+		b.WriteString("    <body>\n")
 		seen := map[string]bool{}
 		for _, u := range f.Units {
 			if u.ID == "" || seen[u.ID] {
@@ -36,6 +41,37 @@ func Write(w io.Writer, files []File) error {
 	return err
 }
 
+// writeHeader keeps to the order that the schema has.
+func writeHeader(b *bytes.Buffer, f File) error {
+	if f.Job == "" && len(f.Glossary)+len(f.Notes) == 0 {
+		return nil
+	}
+	b.WriteString("    <header>\n")
+	if f.Job != "" {
+		fmt.Fprintf(b, `      <phase-group><phase phase-name="order" process-name="translation" job-id="%s"/></phase-group>`+"\n", attribute(f.Job))
+	}
+	if len(f.Glossary) > 0 {
+		rows := [][]string{{f.Source, f.Target}}
+		for _, term := range f.Glossary {
+			rows = append(rows, []string{term.Source, term.Target})
+		}
+		var table strings.Builder
+		if err := csv.NewWriter(&table).WriteAll(rows); err != nil {
+			return err
+		}
+		fmt.Fprintf(b, `      <glossary><internal-file form="text/csv">%s</internal-file></glossary>`+"\n", replaceIllegal(escape(table.String())))
+	}
+	writeNotes(b, "      ", f.Notes)
+	b.WriteString("    </header>\n")
+	return nil
+}
+
+func writeNotes(b *bytes.Buffer, indent string, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintf(b, `%s<note from="signoff">%s</note>`+"\n", indent, replaceIllegal(escape(note)))
+	}
+}
+
 func writeUnit(b *bytes.Buffer, u Unit) error {
 	state := "needs-translation"
 	if u.Target != "" {
@@ -45,8 +81,14 @@ func writeUnit(b *bytes.Buffer, u Unit) error {
 	fmt.Fprintf(b, `      <trans-unit id="%s" xml:space="preserve">`+"\n", attribute(u.ID))
 	fmt.Fprintf(b, "        <source>%s</source>\n", replaceIllegal(u.Source))
 	fmt.Fprintf(b, `        <target state="%s">%s</target>`+"\n", state, replaceIllegal(u.Target))
-	if u.Note != "" {
-		fmt.Fprintf(b, "        <note>%s</note>\n", replaceIllegal(escape(u.Note)))
+	writeNotes(b, "        ", u.Notes)
+	for _, a := range u.Alternatives {
+		kind := `alttranstype="previous-version"`
+		if a.Percent > 0 {
+			kind = fmt.Sprintf(`match-quality="%d%%"`, a.Percent)
+		}
+		fmt.Fprintf(b, `        <alt-trans %s origin="%s"><source>%s</source><target>%s</target></alt-trans>`+"\n",
+			kind, attribute(a.Origin), replaceIllegal(a.Source), replaceIllegal(a.Target))
 	}
 	b.WriteString("      </trans-unit>\n")
 	return xml.Unmarshal(b.Bytes()[start:], new(struct{}))

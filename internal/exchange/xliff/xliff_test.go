@@ -17,11 +17,11 @@ import (
 )
 
 var batch = []File{
-	{"/content/fr/a&b.md", "en", "fr", []Unit{
-		{ID: "1", Source: `Tom &amp; Jo's "boots" &lt; 5 kg`, Note: "a <title>\nKeep it short"},
+	{Original: "/content/fr/a&b.md", Source: "en", Target: "fr", Units: []Unit{
+		{ID: "1", Source: `Tom &amp; Jo's "boots" &lt; 5 kg`, Notes: []string{"a <title>\nKeep it short"}},
 		{ID: "2", Source: `See <g id="1">the <g id="2">café</g></g>  or <x id="3"/>.`},
 	}},
-	{"/content/fr/b.md", "en", "fr", []Unit{{ID: "1", Source: "Sale"}}},
+	{Original: "/content/fr/b.md", Source: "en", Target: "fr", Notes: []string{"Due soon"}, Units: []Unit{{ID: "1", Source: "Sale"}}},
 }
 
 func written(t testing.TB, files []File) string {
@@ -116,6 +116,42 @@ func TestWhichTargetsCount(t *testing.T) {
 	} {
 		if got := read(t, src)[0].Units[0].Target; got != want {
 			t.Errorf("%s: got %q, want %q", src, got, want)
+		}
+	}
+}
+
+func TestAUnitIsMatchedToWhatWasSent(t *testing.T) {
+	for _, c := range []struct{ sent, returned, want string }{
+		{`See <g id="1">boots</g> and <g id="3">more</g>. <g id="2">Our boots</g>`, "", `<g id="3">Plus</g> et <g id="1">bottes</g>. <g id="2">Nos bottes</g>`},
+		{`Close it with &lt;/g&gt;.`, "", `Fermez avec &lt;/g&gt;.`},
+		{`Write &lt;g id="7"&gt;a&lt;/g&gt; or &lt;x id="1"/&gt;`, "", `Tapez &lt;g id="7"&gt;a&lt;/g&gt; ou &lt;x id="1"/&gt;`},
+		{"a\x1b b", "", "c"},
+		{`<x id="2"/> a <x id="1"/>`, `<source>&lt;x id="2"/>&#160;a &lt;x id="1"/></source><target>&lt;x id="1"/> b &lt;x id="2"/></target>`, `<x id="1"/> b <x id="2"/>`},
+		{`<x id="2"/> a <x id="1"/>`, `<source><ph id="p"/> a <ph id="q"/></source><target><ph id="q"/><ph id="z"/></target>`, `<x id="1"/><x id="3"/>`},
+	} {
+		src := v12(c.returned)
+		if c.returned == "" {
+			src = written(t, []File{{Units: []Unit{{ID: "1", Source: c.sent, Target: c.want}}}})
+		}
+		got, found := read(t, src)[0].Units[0].Match(func(source string) (string, bool) { return c.sent, Key(source) == Key(c.sent) })
+		if !found || got.Source != c.sent || got.Target != c.want {
+			t.Errorf("%s: got %+v", c.sent, got)
+		}
+	}
+}
+
+func TestCommentsAreReadWhereverToolsKeepThem(t *testing.T) {
+	const trados = `<xliff xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0" version="1.2"><doc-info><cmt-defs><cmt-def id="c"><Comments>
+		<Comment user="jo">Why?</Comment></Comments></cmt-def></cmt-defs></doc-info><file original="a"><body><trans-unit id="1"><source>a</source>
+		<target><mrk mtype="seg"><mrk mtype="x-sdl-comment" sdl:cid="c">a</mrk></mrk></target><sdl:seg-defs><sdl:seg conf="Translated"/></sdl:seg-defs></trans-unit></body></file></xliff>`
+	for _, src := range []string{
+		trados, v12(`<source>a</source><target state="final">a</target><note> Why? </note><note/>`),
+		v12(`<source>a</source><target state="final"><mrk mtype="x-note" comment="Why?">a</mrk></target>`),
+		v20(`<notes><note>Why?</note></notes><segment state="final"><source>a</source><target>a</target></segment>`),
+		v20(`<segment state="final"><source>a</source><target><mrk id="m" type="comment" value="Why?">a</mrk></target></segment>`),
+	} {
+		if got := read(t, src)[0].Units[0]; got.Target != "a" || !slices.Equal(got.Notes, []string{"Why?"}) {
+			t.Errorf("%s: %+v", src, got)
 		}
 	}
 }

@@ -111,6 +111,7 @@ func (g *Gate) release(tx *store.Tx, p ledger.Page, head ledger.Revision, why ap
 			return err
 		}
 		approved = merge.Accepted(approved)
+		g.Translator.Pardon(tx, p, approved)
 		if err := g.Translator.LearnCorrections(tx, p, approved); err != nil {
 			return err
 		}

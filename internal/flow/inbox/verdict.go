@@ -54,6 +54,7 @@ func (cards *Cards) recordVerdict(tx *store.Tx, ev engine.Event, c ledger.Card, 
 	if !rejected {
 		v.Passed = listPassed(c)
 	}
+	v.ToTranslator = c.Signature.ToTranslator
 	rev.Verdicts = append(rev.Verdicts, v)
 	ledger.PutRevision(tx, &rev)
 	if rejected && !v.TakeDown {

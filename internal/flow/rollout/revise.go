@@ -117,9 +117,14 @@ func (c *Copies) storeRevision(tx *store.Tx, p ledger.Page, rev *ledger.Revision
 
 // AddTranslation stores a copy's head, translated, as its next revision.
 func (c *Copies) AddTranslation(tx *store.Tx, p ledger.Page, head ledger.Revision, translated merge.Copy, comment string) {
-	rev := ledger.Revision{ID: FirstDraftID, Cause: ledger.Translated, Master: head.Master, MadeFrom: head.MadeFrom, Assets: head.Assets, Absent: head.Absent, Withheld: head.Withheld}
+	c.AddSuccessor(tx, p, head, translated, ledger.Revision{Cause: ledger.Translated}, comment)
+}
+
+// AddSuccessor stores a copy's next revision, which has its head's master and files. Of why, the caller gives the cause and the actor.
+func (c *Copies) AddSuccessor(tx *store.Tx, p ledger.Page, head ledger.Revision, next merge.Copy, why ledger.Revision, comment string) {
+	rev := ledger.Revision{ID: FirstDraftID, Cause: why.Cause, Actor: why.Actor, Master: head.Master, MadeFrom: head.MadeFrom, Assets: head.Assets, Absent: head.Absent, Withheld: head.Withheld}
 	rev.NamedOnly = head.NamedOnly
-	d := AddDraft(&p, translated, rev)
+	d := AddDraft(&p, next, rev)
 	d.Comment = comment
 	c.dropCopy(head)
 	c.Commit(tx, p, []Draft{d}, StoredIDs{})

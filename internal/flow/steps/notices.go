@@ -50,7 +50,7 @@ func (s *Steps) remind(tx *store.Tx, _ engine.Call) (engine.Result, error) {
 	return engine.Result{Set: engine.Metadata{"overdue": strconv.Itoa(total)}}, nil
 }
 
-// notifyRejection tells a page's author of its instance's last rejection.
+// notifyRejection tells a page's author of its instance's last rejection, unless that went to the translator.
 func (s *Steps) notifyRejection(tx *store.Tx, call engine.Call) (engine.Result, error) {
 	p, head := subject(tx, call.Instance)
 	text := fmt.Sprintf(`"%s" was rejected: %s`, head.Title, cmp.Or(call.Instance.Metadata[inbox.RejectionReason], "no reason was given"))
@@ -58,6 +58,9 @@ func (s *Steps) notifyRejection(tx *store.Tx, call engine.Call) (engine.Result, 
 	for _, v := range slices.Backward(head.Verdicts) {
 		if v.Instance != call.Instance.Root || !v.Rejected {
 			continue
+		}
+		if v.ToTranslator {
+			return engine.Result{}, nil
 		}
 		what := `"` + cmp.Or(head.Title, p.Path) + `"`
 		if v.TakeDown {

@@ -2,64 +2,68 @@ package translate
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/signoff/signoff/engine/queue"
-
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/content/sentence"
 	"github.com/signoff/signoff/internal/exchange/xliff"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
-	"github.com/signoff/signoff/watcher"
+	"github.com/signoff/signoff/internal/text/lists"
 )
+
+// An order is when and how an agency was last sent a source.
+type order struct {
+	Source string        `json:"source"`
+	Page   ledger.PageID `json:"page"`
+	File   string        `json:"file"`
+	Sent   time.Time     `json:"sent"`
+	Due    time.Time     `json:"due"`
+}
 
 const (
 	// ordered has the answer key of each source that an agency has and has not returned.
 	ordered store.Bucket = "translate.ordered"
-	// collected has the hash of each returned file that has been read.
-	collected store.Bucket = "translate.collected"
+	// orders outlive their delivery. A source that was sent under format 1 has none.
+	orders store.Table[order] = "translate.orders"
+	// jobCounts has how many documents each lane has written.
+	jobCounts store.Table[int] = "translate.jobCounts"
 )
+
+func (p pair) orderKey(source string) store.Key { return p.answerKey(xliff.Key(source)) }
 
 // diskWait is the wait after a folder or the store could not be written, which is no failure of any page.
 const diskWait = 15 * time.Second
 
-// export writes one file with all that the agency has not been sent yet. Its
-// name comes from its content, so writing it again after a crash doubles nothing.
+// turnaround is how long an agency has for a job.
+func (p pair) turnaround() time.Duration {
+	return cmp.Or(time.Duration(p.translator.Due), 7*24*time.Hour)
+}
+
+// export writes one file with all that the agency has not been sent yet. Its name comes from
+// its sources and its place among the jobs, so writing it again after a crash doubles nothing.
 func (s *Service) export(jobs []job, owed charges) error {
 	p := jobs[0].pair
 	var files []xliff.File
-	sent := map[string]bool{}
+	var count int
+	sent := map[string]order{}
 	err := s.DB.View(func(tx *store.Tx) error {
+		count, _ = jobCounts.Get(tx, store.Name(p.lane()))
 		for _, j := range jobs {
-			file := xliff.File{Original: j.page.Path, Source: p.source, Target: p.target}
-			for _, source := range j.missing {
-				if sent[source] || ordered.Get(tx, p.answerKey(source)) != nil {
-					continue
-				}
-				sent[source] = true
-				unit := xliff.Unit{ID: strconv.Itoa(len(file.Units) + 1), Source: source, Note: j.needs[source].Note}
-				if paragraph := j.needs[source].Paragraph; paragraph != "" {
-					unit.Note = "One sentence of this paragraph: " + paragraph
-				}
-				if xml := p.suggestion(tx, source); xml != "" {
-					unit.Note = strings.TrimSpace(unit.Note + " An existing page has: " + xml)
-				}
-				file.Units = append(file.Units, unit)
-			}
-			if len(file.Units) > 0 {
+			if file := s.describeOrder(tx, j, sent); len(file.Units) > 0 {
 				files = append(files, file)
 			}
 		}
@@ -68,145 +72,147 @@ func (s *Service) export(jobs []job, owed charges) error {
 	if err != nil || len(files) == 0 {
 		return err
 	}
+	sources := slices.Sorted(maps.Keys(sent))
+	name := fmt.Sprintf("%s-%.10s", p.target, disk.Sum(fmt.Append(nil, p.lane(), count, sources)))
+	for i := range files {
+		files[i].Job = name
+	}
+	if err := s.updateOrHold(func(tx *store.Tx) error { markOurNotes(tx, files); return nil }); err != nil {
+		return err
+	}
+	if err := s.writeJob(p.translator, name+".xlf", files); err != nil {
+		return err
+	}
+	return s.updateOrHold(func(tx *store.Tx) error {
+		for source, o := range sent {
+			o.File = path.Join(p.translator.Outbox, name+".xlf")
+			ordered.Put(tx, p.answerKey(source), nil)
+			orders.Put(tx, p.orderKey(source), o)
+		}
+		jobCounts.Put(tx, store.Name(p.lane()), count+1)
+		owed.record(tx, p.translator.Name, sources)
+		return nil
+	})
+}
+
+func (s *Service) writeJob(t site.Translator, name string, files []xliff.File) error {
 	var document bytes.Buffer
 	if err := xliff.Write(&document, files); err != nil {
 		return err
 	}
-	outbox, name := disk.Resolve(s.Root, p.translator.Outbox), fmt.Sprintf("%s-%.10s.xlf", p.target, disk.Sum(document.Bytes()))
-	err = disk.Explain(os.MkdirAll(outbox, 0o755))
+	outbox := disk.Resolve(s.Root, t.Outbox)
+	err := disk.Explain(os.MkdirAll(outbox, 0o755))
 	if err == nil {
 		err = disk.Write(filepath.Join(outbox, name), 0o666, disk.Bytes(document.Bytes()))
 	}
 	if err != nil {
-		return queue.Hold(fmt.Errorf("write to the outbox of %s: %w; signoff keeps trying", p.translator.Name, err), diskWait)
+		return queue.Hold(fmt.Errorf("write to the outbox of %s: %w; signoff keeps trying", t.Name, err), diskWait)
 	}
-	if err := os.MkdirAll(disk.Resolve(s.Root, p.translator.Inbox), 0o755); err != nil {
-		return queue.Hold(fmt.Errorf("make the inbox of %s: %w; signoff keeps trying", p.translator.Name, disk.Explain(err)), diskWait)
+	if err := os.MkdirAll(disk.Resolve(s.Root, t.Inbox), 0o755); err != nil {
+		return queue.Hold(fmt.Errorf("make the inbox of %s: %w; signoff keeps trying", t.Name, disk.Explain(err)), diskWait)
 	}
-	return s.updateOrHold(func(tx *store.Tx) error {
-		for source := range sent {
-			ordered.Put(tx, p.answerKey(source), nil)
-		}
-		owed.record(tx, p.translator.Name, slices.Collect(maps.Keys(sent)))
-		return nil
-	})
+	return nil
 }
 
-// Collect reads what is new in the XLIFF inboxes, and returns a line for each
-// unit that it had to skip. Files stay where they are.
-func (s *Service) Collect() (skipped []string) {
-	var problems []string
-	if err := s.listOlderSources(); err != nil {
-		problems = append(problems, "read the memory's older wording: "+err.Error())
+// dueDate is after the agency's usual time, or else early enough to review a page that is to go live sooner.
+func (s *Service) dueDate(tx *store.Tx, j job) time.Time {
+	due := tx.Now().Add(j.turnaround())
+	if when, err := s.Publisher.Planned(tx, j.page, j.head); err == nil && when.From.After(tx.Now()) {
+		forReview := min(24*time.Hour, when.From.Sub(tx.Now())/2)
+		if latest := when.From.Add(-forReview); latest.Before(due) {
+			due = latest
+		}
 	}
-	translators := s.Setup.Settings().Translators
-	for _, name := range slices.Sorted(maps.Keys(translators)) {
-		t := translators[name]
-		if t.Type != site.XLIFF {
+	return due.Truncate(time.Second)
+}
+
+// describeOrder returns a page's units that the agency does not have yet, and adds them to sent.
+func (s *Service) describeOrder(tx *store.Tx, j job, sent map[string]order) xliff.File {
+	settings, due, places := s.Setup.Settings(), s.dueDate(tx, j), merge.Places(j.copy)
+	file := xliff.File{Original: j.page.Path, Source: j.source, Target: j.target}
+	file.Notes = []string{"Due: " + due.In(settings.Zone(j.page.Region)).Format("2006-01-02 15:04 -07:00")}
+	glossary := glossaryFor(settings.Glossary, j.target)
+	for _, source := range j.missing {
+		if _, isSent := sent[source]; isSent || ordered.Get(tx, j.answerKey(source)) != nil {
 			continue
 		}
-		var others []watcher.File // links and the like; reading one gives the error to report
-		listed, err := watcher.Tree{Root: disk.Resolve(s.Root, t.Inbox), Dirs: []string{"/"}, Other: func(p string) { others = append(others, watcher.File{Path: p}) }}.Walk()
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			problems = append(problems, err.Error())
-		}
-		for _, f := range slices.Concat(listed, others) {
-			if ext := strings.ToLower(filepath.Ext(f.Path)); ext != ".xlf" && ext != ".xliff" {
-				continue
-			}
-			lines, err := s.collectFile(t, f.Path)
-			skipped = append(skipped, lines...)
-			if err != nil {
-				problems = append(problems, err.Error())
-			}
-		}
+		sent[source] = order{Source: source, Page: j.page.ID, Sent: tx.Now(), Due: due}
+		words := strings.ToLower(sentence.Plain(source))
+		terms := lists.Filter(glossary, func(t xliff.Term) bool { return strings.Contains(words, strings.ToLower(t.Source)) })
+		file.Glossary = lists.Distinct(append(file.Glossary, terms...))
+		file.Units = append(file.Units, xliff.Unit{
+			ID: strconv.Itoa(len(file.Units) + 1), Source: source, Alternatives: s.earlierWording(tx, j, source),
+			Notes: slices.Concat(j.describeObjections(tx, source), j.describeContext(tx, source), lists.Map(terms, describeTerm), describeCodes(places[source].Codes)),
+		})
 	}
-	s.problems.Store(&problems)
-	return skipped
+	return file
 }
 
-// collectFile reads one returned file, unless the same bytes were read before.
-func (s *Service) collectFile(t site.Translator, path string) (skipped []string, err error) {
-	folder, err := disk.Open(disk.Resolve(s.Root, t.Inbox))
-	if err != nil {
-		return nil, err
+// glossaryFor returns a language's terms, and the names that stay as terms that translate to themselves.
+func glossaryFor(g site.Glossary, language string) []xliff.Term {
+	terms, translations := lists.Map(g.Keep, func(name string) xliff.Term { return xliff.Term{Source: name, Target: name} }), g.For(language)
+	for _, term := range slices.Sorted(maps.Keys(translations)) {
+		terms = append(terms, xliff.Term{Source: term, Target: translations[term]})
 	}
-	defer folder.Close()
-	data, _, err := folder.Read(path, xliff.MaxSize)
-	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", t.Inbox, err)
+	return terms
+}
+
+func describeTerm(t xliff.Term) string {
+	if t.Source == t.Target {
+		return "Glossary: never translate “" + t.Source + "”."
 	}
-	name, key, done := t.Inbox+path, store.Name(t.Name).Name(string(disk.Sum(data))), false
-	err = s.DB.View(func(tx *store.Tx) error { done = collected.Get(tx, key) != nil; return nil })
-	if err != nil || done {
-		return nil, err
-	}
-	files, err := xliff.Read(name, bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	err = s.DB.Update(func(tx *store.Tx) error {
-		collected.Put(tx, key, nil)
-		taken := map[string]bool{}
-		for _, file := range files {
-			lines, err := s.storeUnits(tx, t, file, taken)
-			if err != nil {
-				return err
-			}
-			for _, line := range lines {
-				skipped = append(skipped, name+": "+line)
-			}
-			if len(lines) > 0 {
-				p, _ := ledger.PageAt(tx, "/"+strings.TrimPrefix(file.Original, "/"))
-				s.Notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeSkipped, Page: p.Path, Text: name + ": " + strings.Join(lines, "; ")})
-			}
+	return "Glossary: “" + t.Source + "” is “" + t.Target + "”."
+}
+
+// describeCodes says where links lead. Of other codes it gives only the kind, since code may be private.
+func describeCodes(codes []page.Code) (notes []string) {
+	for i, c := range codes {
+		switch {
+		case c.URL != "":
+			notes = append(notes, fmt.Sprintf("Tag %d (%s) leads to %s", i+1, c.Kind, c.URL))
+		case c.Close == "" || c.Kind == page.TitleCode:
+			notes = append(notes, fmt.Sprintf("Tag %d: %s", i+1, c.Kind))
 		}
-		s.Engine.PollAll(tx)
+	}
+	return notes
+}
+
+func (j job) describeObjections(tx *store.Tx, source string) (notes []string) {
+	for _, o := range j.objections(tx, source) {
+		if o.Wording != "" {
+			notes = append(notes, "Rejected in review: "+bareWords(o.Wording))
+		}
+		notes = append(notes, lists.Map(o.Reasons, func(reason string) string { return "Reason: " + reason })...)
+	}
+	return lists.Distinct(notes)
+}
+
+// describeContext is also the one note that a unit had under format 1.
+func (j job) describeContext(tx *store.Tx, source string) []string {
+	context := j.needs[source].Note
+	if paragraph := j.needs[source].Paragraph; paragraph != "" {
+		context = "One sentence of this paragraph: " + paragraph
+	}
+	if xml := j.suggestion(tx, source); xml != "" {
+		context = strings.TrimSpace(context + " An existing page has: " + xml)
+	}
+	if context == "" {
 		return nil
-	})
-	return skipped, err
+	}
+	return []string{context}
 }
 
-// storeUnits stores the units of a returned page that are still wanted, and returns a line
-// for each other one. Units are recognised by their source, since tools renumber them.
-func (s *Service) storeUnits(tx *store.Tx, t site.Translator, file xliff.File, taken map[string]bool) (skipped []string, err error) {
-	p, _ := ledger.PageAt(tx, "/"+strings.TrimPrefix(file.Original, "/"))
-	region, _ := s.Setup.Settings().Region(p.Region)
-	if p.IsMaster() || region.Translator != t.Name {
-		return []string{fmt.Sprintf("skipped %q, which is not a page that %s translates", file.Original, t.Name)}, nil
+// earlierWording returns what the page said before a source changed, and the memory's wording of sources like it.
+func (s *Service) earlierWording(tx *store.Tx, j job, source string) (found []xliff.Alternative) {
+	const mostMatches = 3
+	earlier, ok := j.copy.Earlier(j.needs[source].Segment)
+	if ok && !isRejected(tx, earlier.Target, j.memoryKey(earlier.Source)) {
+		found = append(found, xliff.Alternative{Source: earlier.Source, Target: earlier.Target, Origin: "this page"})
 	}
-	j, err := s.loadJob(tx, p.ID)
-	if err != nil {
-		return nil, err
-	}
-	pair := s.pairOf(p.Region, j.copy)
-	base, _, _ := strings.Cut(strings.ToLower(pair.target), "-")
-	if file.Target != "" && !strings.HasPrefix(strings.ToLower(file.Target), base) {
-		return []string{fmt.Sprintf("skipped %s, which came back in %s and not %s", p.Path, file.Target, pair.target)}, nil
-	}
-	for _, unit := range file.Units {
-		if unit.Target == "" {
-			continue
-		}
-		if !slices.Contains(j.missing, unit.Source) { // a tool may change the kind of a space
-			words := strings.Fields(unit.Source)
-			if i := slices.IndexFunc(j.missing, func(sent string) bool { return slices.Equal(strings.Fields(sent), words) }); i >= 0 {
-				unit.Source = j.missing[i]
-			}
-		}
-		key := pair.answerKey(unit.Source)
-		known, _ := s.lookUp(tx, pair, p.ID, unit.Source)
-		_, pending := j.answers[unit.Source]
-		wanted := slices.Contains(j.missing, unit.Source) || pending && taken[string(key)]
-		if wanted || ordered.Get(tx, key) != nil { // an ordered one is paid for, and another page may want it
-			taken[string(key)] = true
-			ordered.Delete(tx, key)
-			answers.Put(tx, key, []byte(unit.Target))
-			answers.Put(tx, key.ID(uint64(p.ID)), []byte(unit.Target))
-		}
-		if !wanted && known.XML != unit.Target {
-			skipped = append(skipped, fmt.Sprintf("skipped unit %s of %s as stale: the page no longer waits for %q", unit.ID, p.Path, ansi.Truncate(unit.Source, 60, "…")))
+	for _, m := range s.matches(tx, j.pair, source, mostMatches) {
+		if m.Source != earlier.Source || m.Target != earlier.Target {
+			found = append(found, xliff.Alternative{Source: m.Source, Target: m.Target, Origin: m.By, Percent: m.Percent})
 		}
 	}
-	return skipped, nil
+	return found
 }

@@ -36,19 +36,21 @@ const approvedBefore = "approved before"
 
 // remember returns the memory's wording for a source, and whether it has one: what was approved, or else
 // what the memory folder has, or else what was imported. The variants of the language come after its own.
+// Rejected wording is passed over.
 func (s *Service) remember(tx *store.Tx, p pair, source string) (merge.Answer, bool) {
 	key, by := p.memoryKey(source), approvedBefore
 	for i, target := range append([]string{p.target}, p.variants...) {
 		if i > 0 {
 			key, by = keyOf(languagesKey(p.source, target), source), "approved for "+target
 		}
-		if xml := memory.Get(tx, key); xml != nil {
+		isBarred := func(xml string) bool { return isRejected(tx, xml, key, p.memoryKey(source)) }
+		if xml := memory.Get(tx, key); xml != nil && !isBarred(string(xml)) {
 			return merge.Answer{XML: string(xml), Wording: merge.Memory, By: by}, true
 		}
-		if t, ok := s.Setup.Current().Memory.Find(target, source); ok {
+		if t, ok := s.Setup.Current().Memory.Find(target, source); ok && !isBarred(t.XML) {
 			return merge.Answer{XML: t.XML, Wording: merge.Memory, By: t.Label}, true
 		}
-		if t, ok := imported.Get(tx, key); ok {
+		if t, ok := imported.Get(tx, key); ok && !isBarred(t.XML) {
 			return merge.Answer{XML: t.XML, Wording: merge.Memory, By: t.File}, true
 		}
 	}
@@ -66,8 +68,11 @@ func (s *Service) lookUp(tx *store.Tx, p pair, page ledger.PageID, source string
 		xml = answers.Get(tx, key)
 	}
 	answer := merge.Answer{XML: string(xml), Wording: merge.Machine, By: p.translator.Name}
-	if p.translator.Type == site.Pseudo {
+	switch p.translator.Type {
+	case site.Pseudo:
 		answer.Wording = merge.Pseudo
+	case site.XLIFF:
+		answer.Wording = merge.Agency
 	}
 	return answer, xml != nil
 }
@@ -122,7 +127,7 @@ func (s *Service) LearnAdopted(tx *store.Tx, region string, c merge.Copy) {
 
 func storePairs(tx *store.Tx, in store.Bucket, p pair, pairs []merge.Pair) {
 	for _, learned := range pairs {
-		if key := p.memoryKey(learned.Source); string(in.Get(tx, key)) != learned.Target {
+		if key := p.memoryKey(learned.Source); string(in.Get(tx, key)) != learned.Target && !isRejected(tx, learned.Target, key) {
 			in.Put(tx, key, []byte(learned.Target))
 		}
 	}
@@ -136,7 +141,11 @@ func (s *Service) Suggest(tx *store.Tx, page ledger.Page, c merge.Copy) merge.Co
 
 // suggestion returns how an adopted page words a source, or "".
 func (p pair) suggestion(tx *store.Tx, source string) string {
-	return string(suggestions.Get(tx, p.memoryKey(source)))
+	xml := string(suggestions.Get(tx, p.memoryKey(source)))
+	if xml != "" && isRejected(tx, xml, p.memoryKey(source)) {
+		return ""
+	}
+	return xml
 }
 
 // describeSources says for the history where a translation came from.

@@ -58,7 +58,7 @@ func TestWhatIsServedAndWhatIsAskedFor(t *testing.T) {
 		"approved wording comes before an answer":    {first, reworded, approve, rollOut("b", "Sale.", "Soldes.")},
 		"wording that is not approved is not served": {first, reworded, rollOut("b", "Sale.", "m1 Sale.")},
 		"rejected wording is not served": {
-			first, reworded, run("reject", "content/fr/a.md", "--as", "fr1", "--reason", "No"), rollOut("b", "Sale.", "m1 Sale."),
+			first, reworded, run("reject", "content/fr/a.md", "--as", "fr1", "--reason", "No"), rollOut("b", "Sale.", "m1 Sale.", "Sale."),
 		},
 		"another language's wording is not served": {
 			first, write("content/de/a.md", "Angebot.\n"), run("sync"), run("approve", "content/de/a.md", "--as", "de1"), rollOut("b", "Sale.", "m1 Sale."),

@@ -145,9 +145,13 @@ func (s *Service) send(ctx context.Context, jobs []job, owed charges, got outcom
 	if machine.UsesContext() {
 		size = 1
 	}
+	objections, err := s.objectionsTo(jobs)
+	if err != nil {
+		return err
+	}
 	asked := map[string]bool{}
 	for group := range slices.Chunk(jobs, size) {
-		r := translator.Request{Source: p.source, Target: p.target, Glossary: settings.Glossary, Paragraphs: map[string]string{}}
+		r := translator.Request{Source: p.source, Target: p.target, Glossary: settings.Glossary, Objections: objections, Paragraphs: map[string]string{}}
 		r.Pacer = s.Outages.Pacer("translator "+p.translator.Name, p.target)
 		if machine.UsesContext() {
 			r.Context = contextOf(group[0].copy.Master)

@@ -18,9 +18,11 @@ import (
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/flow/links"
 	"github.com/signoff/signoff/internal/flow/notify"
 	"github.com/signoff/signoff/internal/flow/outage"
+	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
@@ -46,14 +48,16 @@ type Service struct {
 
 // Parts are what a Service works with.
 type Parts struct {
-	Root     string
-	DB       *store.DB
-	Queue    *queue.Queue
-	Engine   *engine.Engine
-	Setup    *setup.Loader
-	Copies   *rollout.Copies
-	Notifier *notify.Notifier
-	Outages  *outage.Services
+	Root      string
+	DB        *store.DB
+	Queue     *queue.Queue
+	Engine    *engine.Engine
+	Setup     *setup.Loader
+	Copies    *rollout.Copies
+	Notifier  *notify.Notifier
+	Publisher *publish.Publisher
+	Launcher  *launch.Launcher
+	Outages   *outage.Services
 }
 
 // New returns the site's service, and defines its lanes.
@@ -66,6 +70,7 @@ func New(parts Parts) *Service {
 			return queue.Retry{Times: runner.Retries, Delay: runner.RetryDelay}
 		},
 	})
+	s.defineReworkLane()
 	return s
 }
 
@@ -215,16 +220,19 @@ func (s *Service) advance(tx *store.Tx, call engine.Call, j job) (engine.Result,
 	if err := s.apply(tx, in.Root, j); err != nil {
 		return engine.Result{}, err
 	}
-	if len(j.missing) > 0 && manual && call.DoneBy == "" {
-		region, _ := s.Setup.Settings().Region(j.page.Region)
+	if err := s.postNotes(tx, j.page.ID); err != nil {
+		return engine.Result{}, err
+	}
+	isHandedBack := handBacks.Get(tx, store.ID(j.page.ID)) != nil
+	if (len(j.missing) > 0 && manual || isHandedBack) && call.DoneBy == "" {
 		owed := charges{}
 		s.addCharges(tx, owed, j)
 		owed.record(tx, j.translator.Name, j.missing)
-		result.HandTo = region.Translators
-		if len(result.HandTo) == 0 {
-			result.HandTo = s.Setup.Settings().Approvers(region.Name, "")
-		}
+		result.HandTo = humanTranslators(s.Setup.Settings(), j.page.Region)
 		return result, nil
+	}
+	if isHandedBack {
+		handBacks.Delete(tx, store.ID(j.page.ID))
 	}
 	result.Set[statusKey], result.Set[completedKey] = "completed", now
 	return result, nil
@@ -251,8 +259,7 @@ func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
 		s.mergeAnswers(&j)
 	}
 	for _, source := range j.useless { // so that the next round asks again
-		answers.Delete(tx, j.answerKey(source))
-		answers.Delete(tx, j.answerKey(source).ID(uint64(j.page.ID)))
+		j.dropAnswer(tx, source, j.page.ID)
 	}
 	if j.head.Master == 0 || len(j.answers) == 0 && j.head.Cause != ledger.RolledOut {
 		return nil
@@ -275,6 +282,7 @@ func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
 	}
 	recordUsage(tx, j.page.Region, j.translator.Name, j.taken)
 	s.Copies.AddTranslation(tx, j.page, j.head, translated, comment)
+	holdNotes(tx, j.page.ID, j.dropRepeats(tx))
 	// Another model's reviewers must not decide on the words that these replace.
 	for _, other := range s.Engine.Live(tx, j.page.ID.Key()) {
 		if other.ID != instance {

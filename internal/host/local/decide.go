@@ -51,6 +51,9 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 		if err == nil {
 			err = d.signComments(tx, c, own, made.Comment, &signature)
 		}
+		if err == nil && decision.ToTranslator {
+			err = d.signRework(tx, c, made, &signature)
+		}
 		if err != nil {
 			return err
 		}

@@ -69,6 +69,7 @@ func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
 			out.Ended = (*desk.End)(refused)
 		}
 		d.addDiscussion(tx, c, &out)
+		out.Translator = d.Translator.Recipient(tx, c)
 		if until := c.Snoozes[d.Person]; c.Listed() && until.After(tx.Now()) {
 			out.Item.Snoozed = &until
 		}

@@ -10,6 +10,10 @@ func (p proxy) Report(ctx context.Context, in string) ([]desk.RegionReport, erro
 	return call[[]desk.RegionReport](ctx, p, "Report", in)
 }
 
+func (p proxy) Owed(ctx context.Context, in string) ([]desk.Owed, error) {
+	return call[[]desk.Owed](ctx, p, "Owed", in)
+}
+
 func (p proxy) ExportMemory(ctx context.Context, in string) (desk.MemoryExport, error) {
 	return call[desk.MemoryExport](ctx, p, "ExportMemory", in)
 }

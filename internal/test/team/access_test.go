@@ -20,7 +20,7 @@ import (
 // forApprovers are the methods that may answer a remote approver. Any other,
 // including one that is added later, must refuse them for who they are.
 var forApprovers = strings.Fields(`Inbox Review MarkShown Decide Group Undo Confirm Edit Overview Notices MarkRead Activity Campaigns Pages Board Reassign
-	Report Snooze Withdraw Attend History Scheduled LiveAt Content Models Instances Trace Start HandOver SetAbsence Comment Comments Returns Revise Resubmit Find Replace Hints`)
+	Report Owed Snooze Withdraw Attend History Scheduled LiveAt Content Models Instances Trace Start HandOver SetAbsence Comment Comments Returns Revise Resubmit Find Replace Hints`)
 
 // An aim is what requests are about. Each of its values is tried in every field of that name.
 type aim map[string][]string
