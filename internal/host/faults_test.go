@@ -175,7 +175,7 @@ func (s *shop) start() {
 	s.check(err)
 	s.owner = &owner{Site: assemble(s.root, db), claim: held}
 	_, err = s.owner.Setup.Reload()
-	s.check(errors.Join(err, s.owner.Recorder.Open()))
+	s.check(errors.Join(err, s.owner.Recorder.Open(), s.owner.prepareToRun()))
 	s.desk = s.owner.Desk(desk.Caller{Person: "ops"})
 }
 
@@ -333,6 +333,22 @@ func TestAnOutageHoldsTheWholeTranslatorUntilItPasses(t *testing.T) {
 			s.wantAllInReview()
 		})
 	}
+}
+
+func TestARestartWithTheKeyEndsItsHold(t *testing.T) {
+	inShop(t, machines["deepl"], func(s *shop) {
+		s.check(os.Unsetenv("STAND_IN_KEY"))
+		s.add(1, 2)
+		s.serve(time.Minute)
+		if causes := s.causes(); len(causes) != 1 || !strings.Contains(causes[0], "STAND_IN_KEY is not set") {
+			s.Fatalf("causes %q", causes)
+		}
+		s.stop()
+		s.check(os.Setenv("STAND_IN_KEY", "secret"))
+		s.start()
+		s.serve(time.Second)
+		s.wantAllInReview()
+	})
 }
 
 func TestABrokenServiceIsNotPaidAgainAndAgain(t *testing.T) {

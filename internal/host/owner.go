@@ -12,6 +12,7 @@ import (
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/flow/outage"
 	"github.com/signoff/signoff/internal/host/local"
 	"github.com/signoff/signoff/internal/host/remote"
 	"github.com/signoff/signoff/internal/ledger"
@@ -48,7 +49,7 @@ func own(root string, opts Options) (*owner, error) {
 		err = o.completeUpgrade()
 	}
 	if err == nil && opts.Run {
-		err = o.Intake.Ready()
+		err = o.prepareToRun()
 	}
 	if err == nil {
 		o.server, err = remote.Serve(socketPath(root), opts.Version, func(c desk.Caller) desk.Desk { return o.Desk(c) })
@@ -80,6 +81,18 @@ func (o *owner) completeUpgrade() error {
 		return err
 	}
 	return o.DB.Update(o.Cards.CompleteUpgrade)
+}
+
+// prepareToRun is for an owner that is about to watch the site and work on its queue.
+func (o *owner) prepareToRun() error {
+	if err := o.Intake.Ready(); err != nil {
+		return err
+	}
+	_ = o.DB.Update(func(tx *store.Tx) error { // a store that refuses this refuses all, and says so
+		outage.ResumeMended(tx, o.Queue)
+		return nil
+	})
+	return nil
 }
 
 // openStore makes a store if there is none, but only in a site.

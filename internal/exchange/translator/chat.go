@@ -118,7 +118,7 @@ func (c chat) complete(ctx context.Context, system, user string) (string, error)
 	message, end := reply.Choices[0].Message, e.redact(reply.Choices[0].FinishReason)
 	switch refusal := cmp.Or(message.Refusal.text, message.Content.refusal); {
 	case refusal != "":
-		return "", textFault{fmt.Errorf("the model refused: %s", e.redact(refusal)), declined}
+		return "", textFault{fmt.Errorf("the model refused: %s", strings.TrimSuffix(e.redact(refusal), ".")), declined}
 	case endedFiltered.MatchString(end):
 		return "", textFault{fmt.Errorf("the service withheld the model's answer (%q)", end), declined}
 	case endedShort.MatchString(end):

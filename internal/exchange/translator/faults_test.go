@@ -54,8 +54,8 @@ func TestAFaultOfTheServiceBlamesNoText(t *testing.T) {
 		{200, `<html>Log in to the network</html>`, "JSON expected", 1},
 		{200, `{"choices": [{"finish_reason": "error", "message": {"content": %s}}]}`, "broke off", 1},
 		{400, `{"message": "Not in your country"}`, "Not in your country", 3},
-		{200, `{"choices": [{"finish_reason": "stop", "message": {"content": null, "refusal": "I cannot."}}]}`, "refused: I cannot.", 3},
-		{200, `{"choices": [{"message": {"content": [{"type": "refusal", "refusal": "I cannot."}]}}]}`, "refused: I cannot.", 3},
+		{200, `{"choices": [{"finish_reason": "stop", "message": {"content": null, "refusal": "I cannot."}}]}`, "refused: I cannot", 3},
+		{200, `{"choices": [{"message": {"content": [{"type": "refusal", "refusal": "I cannot."}]}}]}`, "refused: I cannot", 3},
 		{200, `{"choices": [{"finish_reason": "content_filter", "message": {"content": %s}}]}`, "withheld", 3},
 		{200, `{"choices": [{"finish_reason": "model_length", "message": {"content": %s}}]}`, "cut off", 3},
 	} {

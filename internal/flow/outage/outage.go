@@ -49,6 +49,17 @@ func Resume(tx *store.Tx) {
 	}
 }
 
+// ResumeMended is for a start of signoff. It ends the holds that may have been mended meanwhile, and leaves those that a service asked for.
+func ResumeMended(tx *store.Tx, q *queue.Queue) {
+	for r := range records.Scan(tx, nil) {
+		if r.MayBeMended && r.Until.After(tx.Now()) {
+			r.Until = time.Time{}
+			r.put(tx)
+			q.Resume(tx)
+		}
+	}
+}
+
 // A Pacer is a [translator.Pacer] for a lane's handler. The error that ends its
 // calls is a [queue.Hold], with the same cause and end in every lane of the service.
 type Pacer struct {

@@ -31,8 +31,10 @@ type record struct {
 	Time     time.Time `json:"time"`     // of the last fault
 	Until    time.Time `json:"until"`    // no call is made before it
 	IsHeld   bool      `json:"isHeld"`   // the queue waits for Until, and not the handlers
-	Faults   int       `json:"faults"`   // that there have ever been
-	InARow   int       `json:"inARow"`   // the faults since the last success
+	// MayBeMended says that a restart may have cured the fault, by bringing another key or program.
+	MayBeMended bool `json:"mayBeMended"`
+	Faults      int  `json:"faults"` // that there have ever been
+	InARow      int  `json:"inARow"` // the faults since the last success
 	// Level is how often the wait has doubled. A success takes back only one
 	// doubling, so that the wait settles near what a rate limit allows.
 	Level   int  `json:"level"`
@@ -70,7 +72,7 @@ func (r record) afterFault(cause string, now time.Time) record {
 
 func (r record) afterHold(held *translator.Held, now time.Time) record {
 	r = r.afterFault(held.Error(), now)
-	r.Until, r.IsHeld, r.Level = now.Add(holdTime), true, 1
+	r.Until, r.IsHeld, r.MayBeMended, r.Level = now.Add(holdTime), true, true, 1
 	return r
 }
 
@@ -85,7 +87,7 @@ func (r record) afterOutage(o *translator.Outage, runner site.Runner, now time.T
 	if r.IsHeld {
 		wait = max(wait, time.Second)
 	}
-	r.Until = now.Add(wait)
+	r.Until, r.MayBeMended = now.Add(wait), o.OneLanguage
 	if o.DoubtAfter > 0 {
 		r.Doubts++
 		r.InDoubt = r.InDoubt || r.Doubts >= o.DoubtAfter
