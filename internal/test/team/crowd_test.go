@@ -58,7 +58,7 @@ func TestFiftyInboxesLoseAndDoubleNothing(t *testing.T) {
 			break
 		}
 		for _, term := range terms {
-			term.press("a")
+			term.press("\x1b[Aa") // after an "a" that came too late, letters are text until an arrow or a pause
 		}
 	}
 	o.stop()
