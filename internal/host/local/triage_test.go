@@ -218,14 +218,14 @@ func TestBlockedAndReturnedPagesComeFirst(t *testing.T) {
 	f.sync()
 	f.Replace("content/fr/Bags.md", "30", "20")
 	f.sync()
-	for q, want := range map[desk.InboxQuery]string{
+	for q, want := range map[*desk.InboxQuery]string{
 		{}:                      "Bags Coats sale",
 		{Order: desk.ByOldest}:  "sale Coats Bags",
 		{Order: desk.ByDue}:     "sale Coats Bags",
 		{Filter: "is:returned"}: "Coats",
 		{Filter: "is:blocked"}:  "Bags",
 	} {
-		got := lists.Map(f.inbox("fr1", q), func(it desk.Item) string {
+		got := lists.Map(f.inbox("fr1", *q), func(it desk.Item) string {
 			return strings.TrimSuffix(strings.TrimPrefix(it.Page, "/content/fr/"), ".md")
 		})
 		if strings.Join(got, " ") != want {

@@ -54,7 +54,7 @@ func TestFiftyInboxesLoseAndDoubleNothing(t *testing.T) {
 	o, terms := crowd(t, regions, pages)
 	began := time.Now()
 	for typing := time.Tick(pace); ; <-typing {
-		if *crowdFor > 0 && time.Since(began) > *crowdFor || *crowdFor == 0 && o.Must("inbox", "--all") == "" {
+		if *crowdFor > 0 && time.Since(began) > *crowdFor || *crowdFor == 0 && strings.Count(o.Must("pages", "--status", "live"), "\n") == regions*pages {
 			break
 		}
 		for _, term := range terms {
