@@ -15,8 +15,6 @@ import (
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/sentence"
 	"github.com/signoff/signoff/internal/exchange/xliff"
-	"github.com/signoff/signoff/internal/flow/launch"
-	"github.com/signoff/signoff/internal/flow/links"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/lists"
@@ -152,7 +150,8 @@ func (d *delivery) takePage(f xliff.File) error {
 	units := d.matchUnits(j, f.Units)
 	isNew := func(u xliff.Unit) bool { return d.isNew(j, u) }
 	hasNews, notes := slices.ContainsFunc(units, isNew), j.newNotes(d.tx, "", f.Notes)
-	var others []xliff.Unit
+	var others, late []xliff.Unit
+	isAwaited := slices.ContainsFunc(d.Engine.Live(d.tx, p.ID.Key()), Awaited)
 	for _, u := range units {
 		own := j.newNotes(d.tx, u.Source, u.Notes)
 		notes = append(notes, own...)
@@ -164,6 +163,8 @@ func (d *delivery) takePage(f xliff.File) error {
 		case u.Target == "":
 		case isMissing && len(r.Reasons) > 0 && len(own) == 0 && (r.Pointed || !hasNews):
 			d.skipUnit(p, u, "until it is reworded or has a note, since it repeats the rejected wording of")
+		case isMissing && !isAwaited:
+			late = append(late, u)
 		case isMissing || j.answers[u.Source].Wording == merge.Agency && isNew(u):
 			d.store(j, u)
 		default:
@@ -171,6 +172,9 @@ func (d *delivery) takePage(f xliff.File) error {
 		}
 	}
 	holdNotes(d.tx, p.ID, notes)
+	if err := d.fillGaps(j, late); err != nil {
+		return err
+	}
 	if err := d.takeCorrections(j, others); err != nil {
 		return err
 	}
@@ -240,94 +244,4 @@ func (d *delivery) store(j job, u xliff.Unit) {
 	answers.Put(d.tx, key, []byte(u.Target))
 	answers.Put(d.tx, key.ID(uint64(j.page.ID)), []byte(u.Target))
 	delivered.Put(d.tx, j.deliveryKey(u.Source, u.Target, j.page.ID), nil)
-}
-
-// takeCorrections is for the units that a page does not wait for. It names each one that would change the page and may not.
-func (d *delivery) takeCorrections(j job, units []xliff.Unit) error {
-	corrections := map[string]string{}
-	for _, u := range units {
-		if d.isNew(j, u) {
-			corrections[u.Source] = u.Target
-		}
-	}
-	var written []string
-	var damaged map[string]string
-	var err error
-	if len(corrections) > 0 {
-		if written, damaged, err = d.correct(j.page.ID, func(_ pair, piece merge.Supplied) string { return corrections[piece.Source] }); err != nil {
-			return err
-		}
-	}
-	var supplied []merge.Supplied
-	var places map[string]merge.Place
-	if j.copy.Master != nil && len(units) > 0 {
-		supplied, places = merge.SuppliedWording(j.copy), merge.Places(j.copy)
-	}
-	for _, u := range units {
-		_, isNew := corrections[u.Source]
-		place, isPlaced := places[u.Source]
-		i := slices.IndexFunc(supplied, func(piece merge.Supplied) bool { return piece.Source == u.Source })
-		isWritten, isUndecided := slices.Contains(written, u.Source), isUndecided(d.tx, j.page)
-		switch {
-		case isWritten, i >= 0 && isSameWording(supplied[i].Target, u.Target), !isNew && (i < 0 || !isUndecided):
-		case damaged[u.Source] != "":
-			d.skipUnit(j.page, u, "since "+damaged[u.Source]+":")
-		case isPlaced && isUndecided && i < 0 && j.copy.Lineage.Segments[place.Segment].Wording == merge.Person:
-			d.skipUnit(j.page, u, "as stale: "+cmp.Or(j.copy.Lineage.Segments[place.Segment].By, "a person")+" has reworded")
-		default:
-			d.skipUnit(j.page, u, "as stale: the page no longer waits for")
-		}
-		// What was ordered is paid for, and another page may want it or its correction.
-		if isWritten || isNew && damaged[u.Source] == "" && (isPlaced || ordered.Get(d.tx, j.answerKey(u.Source)) != nil) {
-			d.store(j, u)
-		}
-	}
-	return nil
-}
-
-func isSameWording(a, b string) bool { return slices.Equal(withWording(nil, a), withWording(nil, b)) }
-
-// correct replaces the agency's own unapproved wording on an undecided page with what correction gives for it, unless that is "".
-func (d *delivery) correct(id ledger.PageID, correction func(pair, merge.Supplied) string) (written []string, damaged map[string]string, err error) {
-	again := launch.Repetition{Cause: fmt.Sprintf("%s corrected it in %s", d.agency.Name, d.name)}
-	before, _ := ledger.GetPage(d.tx, id)
-	err = d.revise(d.tx, id, ledger.Revision{Cause: ledger.Translated}, again, func(j job) (next merge.Copy, changed bool) {
-		p, approved := d.pairOf(j.page.Region, j.copy), d.approvedWording(d.tx, id)
-		next, written, damaged = merge.Resupply(j.copy, d.Copies.Target(j.page), func(piece merge.Supplied) (merge.Answer, bool) {
-			xml := correction(p, piece)
-			isTheirs := piece.Wording != merge.Memory && piece.By == d.agency.Name && !approved[piece.Pair]
-			return merge.Answer{XML: xml, Wording: merge.Agency, By: d.agency.Name}, isTheirs && xml != "" && !isSameWording(xml, piece.Target)
-		})
-		if slices.Equal(next.Page.Source, j.copy.Page.Source) {
-			return next, false
-		}
-		next = merge.KeepIDs(j.copy, next, d.Copies.IDRule(d.tx, j.page, next.Page))
-		return links.NewView(d.tx, d.Setup, d.Copies).Repair(j.page, next), true
-	})
-	if after, _ := ledger.GetPage(d.tx, id); after.Head == before.Head && !isUndecided(d.tx, after) { // a held approval came first
-		written = nil
-	}
-	return written, damaged, err
-}
-
-// correctOtherPages brings new wording to the undecided pages that share its source, and were never sent for it.
-func (d *delivery) correctOtherPages() error {
-	for _, r := range d.Setup.Settings().Regions {
-		if len(d.revised) == 0 || r.Translator != d.agency.Name {
-			continue
-		}
-		for _, page := range slices.Collect(ledger.InRegion(d.tx, r.Name)) {
-			_, _, err := d.correct(page.ID, func(p pair, piece merge.Supplied) string {
-				key := p.answerKey(piece.Source)
-				if answers.Get(d.tx, key.ID(uint64(page.ID))) != nil {
-					return ""
-				}
-				return d.revised[string(key)]
-			})
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

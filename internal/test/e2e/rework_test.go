@@ -165,6 +165,43 @@ func TestCorrectionsAreTakenUntilThePageIsApproved(t *testing.T) {
 	s.wantStatus(saleFrench, desk.Live)
 }
 
+func TestADamagedDeliveryCanBeCorrected(t *testing.T) {
+	t.Parallel()
+	const source = `<g id="1">Warm</g> boots`
+	s := withAgency(t, "**Warm** boots\n\nDelivery is free.\n")
+	s.Must("sync")
+	job := s.nextJob()
+	s.deliver(job, source, "Bottes chaudes", "Delivery is free.", "Livraison libre.")
+	s.wantFinding(saleFrench, "markup", "damaged")
+	s.wantIn(s.deliver(job, source, "Des bottes chaudes"), "its tags do not match")
+	s.deliver(job, source, `Bottes <g id="1">chaudes</g>`, "Delivery is free.", "Port offert.")
+	s.wantReview(saleFrench, "Bottes **chaudes**\n\nPort offert.\n")
+	if len(s.tree("xliff/out")) != 1 {
+		t.Error("something was ordered twice")
+	}
+}
+
+func TestAReworkOutlastsChangesOfTheMaster(t *testing.T) {
+	t.Parallel()
+	s := withAgency(t, threeLines)
+	s.Must("sync")
+	s.deliver(s.nextJob(), threeLinesFrench...)
+	d, _ := s.attach("fr1")
+	held := desk.Decision{Items: []desk.Ref{saleFrench}, Route: desk.RouteReject, Comment: "Too literal", Line: 3, ToTranslator: true, Hold: time.Hour}
+	_, err := d.Decide(t.Context(), held)
+	s.check(err)
+	s.Replace(saleMaster, "Warm boots\n\n", "")
+	s.Must("sync")
+	again := s.nextJob()
+	s.wantIn(again, "Reason: Too literal")
+	s.Replace(saleMaster, "ends soon", "ends today")
+	s.Must("sync")
+	s.deliver(s.nextJob(), "Sale ends today.", "Fin ce soir.")
+	s.wantStatus(saleFrench, desk.Translating)
+	s.deliver(again, "Delivery is free.", "Port offert.")
+	s.wantReview(saleFrench, "Port offert.\n\nFin ce soir.\n")
+}
+
 func TestRejectedWordingIsNeverServedAgain(t *testing.T) {
 	t.Parallel()
 	s := translatedBy(t, "{type: command, command: [sh, translate.sh]}")
