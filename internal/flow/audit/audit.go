@@ -169,10 +169,14 @@ func (a *audit) checkShownFiles(name string, approved *record.Release) error {
 		a.shown[file] = true
 		hashes, err := a.read(file)
 		for _, source := range a.sourcesOf(name) {
-			if err == nil && hashes == nil {
-				found = record.BesideMaster(file, name, source)
-				hashes, err = a.read(found)
+			if err != nil || hashes != nil {
+				break
 			}
+			found = record.BesideMaster(file, name, source)
+			if _, pinned := approved.Files[found]; pinned && want == "" {
+				break // the page was approved with that one where it lies, so it has its own turn
+			}
+			hashes, err = a.read(found)
 		}
 		switch {
 		case err != nil:
