@@ -21,7 +21,7 @@ const (
 
 // Board returns a window of the grid. Its figures may be of a part of the site, if it says so.
 func (c *Census) Board(from Source, q desk.BoardQuery) (b desk.Board, err error) {
-	err = c.look(from.DB, from.View, false, func(v status.View, uncounted int) {
+	err = c.look(from, byRecords, func(v status.View, uncounted int) {
 		sel := newSelector(v.Settings, from.Reader(v.Tx), q.Selection)
 		b = desk.Board{Uncounted: uncounted, Scopes: c.scopes(sel), Regions: []desk.BoardRegion{}, Rows: []desk.BoardRow{}}
 		t := newTotals(sel)

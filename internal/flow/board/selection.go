@@ -137,7 +137,7 @@ type Member struct {
 
 // Select returns every selected page as it stands now, by master and then by region.
 func (c *Census) Select(from Source, s desk.Selection) (members []Member, err error) {
-	err = c.look(from.DB, from.View, true, func(v status.View, _ int) {
+	err = c.look(from, inFull, func(v status.View, _ int) {
 		sel := newSelector(v.Settings, from.Reader(v.Tx), s)
 		for _, f := range c.families {
 			if !sel.takesFamily(f) {

@@ -2,11 +2,13 @@ package local_test
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/test/sitetest"
 )
 
 func (f fixture) activity(d desk.Desk) (stages desk.Stages, events []string) {
@@ -61,5 +63,36 @@ func TestTheFeedKeepsToThePagesThatAPersonMayRead(t *testing.T) {
 	}
 	if stages, _ = f.activity(f.remote("lead")); stages.Copies != 3 {
 		t.Errorf("the lead sees %+v", stages)
+	}
+}
+
+func TestTheStagesAndTheGridAgreeWhicheverIsAskedFirst(t *testing.T) {
+	f := newFixture(t, settings)
+	for i, step := range []func(){
+		func() { f.Must("approve", french) },
+		func() { f.Write("content/en/a.md", "Boots.\n") },
+		func() { f.Write("content/en/b.md", "Hats.\n") },
+		func() { f.Must("reject", german, "--reason", "No") },
+		func() { f.Write(master, "---\ntitle: [\n---\n") },
+		func() { f.Write(master, sale) },
+		func() { must(0, os.Rename(f.Path("content/en/a.md"), f.Path("content/en/z.md"))) },
+		func() { must(0, os.Remove(f.Path("content/en/b.md"))) },
+	} {
+		step()
+		f.Run("sync")
+		if i%2 == 0 {
+			must(f.local("ops").Board(f.Context(), desk.BoardQuery{}))
+		}
+		stages, _ := f.activity(f.local("ops"))
+		grid := must(f.local("ops").Board(f.Context(), desk.BoardQuery{}))
+		want := map[desk.Status]int{}
+		for _, p := range sitetest.JSON[[]desk.Page](f.Site, "pages") {
+			want[p.Status]++
+		}
+		counts := fmt.Sprint(want[desk.Live], want[desk.InReview], want[desk.Rejected], want[desk.Failed])
+		if fmt.Sprint(stages.Live, stages.InReview, stages.Rejected, stages.Failed) != counts ||
+			fmt.Sprint(grid.Live, grid.Statuses[desk.InReview], grid.Statuses[desk.Rejected], grid.Statuses[desk.Failed]) != counts {
+			t.Errorf("step %d: the stages are %+v, the grid has %d live and %v, and the pages are %v", i, stages, grid.Live, grid.Statuses, want)
+		}
 	}
 }

@@ -45,7 +45,6 @@ type Site struct {
 
 	shown     unsavedShown
 	presences presences
-	monitor   status.Monitor
 	census    board.Census
 }
 

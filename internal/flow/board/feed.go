@@ -1,4 +1,4 @@
-package status
+package board
 
 import (
 	"cmp"
@@ -61,7 +61,7 @@ type run struct {
 }
 
 // feed returns the newest events in scope, with each run of like ones as one.
-func (m *Monitor) feed(settings *site.Settings, scope Scope, limit int) []desk.Event {
+func (c *Census) feed(settings *site.Settings, scope Scope, limit int) []desk.Event {
 	type likeness struct {
 		kind           desk.EventKind
 		actor, comment string
@@ -69,8 +69,8 @@ func (m *Monitor) feed(settings *site.Settings, scope Scope, limit int) []desk.E
 	}
 	var runs []*run
 	latest := map[likeness]*run{}
-	for _, e := range slices.Backward(m.events) {
-		if !m.isInScope(scope, e.page) {
+	for _, e := range slices.Backward(c.events) {
+		if !c.isInScope(scope, e.page) {
 			continue
 		}
 		like := likeness{e.Kind, e.Actor, e.Comment, e.Region == ""}
@@ -93,11 +93,15 @@ func (m *Monitor) feed(settings *site.Settings, scope Scope, limit int) []desk.E
 	return events
 }
 
-func (m *Monitor) isInScope(scope Scope, id ledger.PageID) bool {
-	if scope.All || id == 0 {
+func (c *Census) isInScope(scope Scope, id ledger.PageID) bool {
+	f := c.byPage[id]
+	if scope.All || f == nil {
 		return scope.All
 	}
-	return slices.ContainsFunc(m.families[m.familyOf[id]], func(p standing) bool { return p.id == id && scope.has(p) })
+	if id == f.masterID {
+		return scope.has("", f.author)
+	}
+	return slices.ContainsFunc(f.cells, func(one cell) bool { return one.id == id && scope.has(one.Region, one.author) })
 }
 
 func shared(a, b string) string {
