@@ -3,10 +3,8 @@ package sampledata
 import (
 	"cmp"
 	_ "embed"
-	"fmt"
-	"os"
+	"errors"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +13,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/signoff/signoff/internal/content/page"
-	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // A script is author.yaml.
@@ -69,23 +66,19 @@ type Answer struct {
 	Replies []string // one for each note
 	// Changes follow the author's name, as in "corrected the discount to 30%". There are none if the page was left as it is.
 	Changes []string
+	Source  string // the page with those changes
 }
 
-// Fix plays the author, who reads why a regional page was rejected and saves
-// it with the wordings that were asked for, and without its planted mistake.
-// The page is a path from the site's root.
-func Fix(dir, name string, notes []Note) (answer Answer, err error) {
+// Fix plays the author, who reads why a regional page was rejected and gives
+// it the wordings that were asked for, and takes out its planted mistake.
+// The page's name is its path from the site's root.
+func Fix(name, source string, notes []Note) (answer Answer, err error) {
 	defer explain(&err, "fix "+name)
-	name = path.Clean("/" + filepath.ToSlash(name))[1:]
+	name = path.Clean("/" + name)[1:]
 	if !strings.HasPrefix(name, contentDir) || strings.HasPrefix(name, masterDir) {
-		return answer, fmt.Errorf("it is no page of the sample's regions; edit it in %s", dir)
+		return answer, errors.New("it is no page of the sample's regions; edit it yourself")
 	}
-	file := filepath.Join(dir, name)
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return answer, err
-	}
-	p, err := page.Parse(name, data, page.Options{})
+	p, err := page.Parse(name, []byte(source), page.Options{})
 	if err != nil {
 		return answer, err
 	}
@@ -102,10 +95,7 @@ func Fix(dir, name string, notes []Note) (answer Answer, err error) {
 			replies[i] = Reply(name, note) + " I have left it as it is. If you give me a wording in quotes, I will use it."
 		}
 	}
-	if len(d.changes) > 0 {
-		err = disk.Write(file, 0o666, disk.Bytes(d.page.Source))
-	}
-	return Answer{replies, d.changes}, err
+	return Answer{replies, d.changes, string(d.page.Source)}, nil
 }
 
 // Reply is what the author says to a note that changes nothing, such as a question.

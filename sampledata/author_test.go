@@ -1,7 +1,6 @@
 package sampledata
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -36,14 +35,12 @@ func TestTheAuthorsAnswerFitsTheReason(t *testing.T) {
 		{Note{Text: "No"}, "", "", "read the page against its master"},
 	} {
 		for _, newline := range []string{"\n", "\r\n"} {
-			dir := t.TempDir()
-			name, text := filepath.Join(dir, salePath), strings.ReplaceAll(salePage, "\n", newline)
-			save(t, name, text)
-			answer, err := Fix(dir, salePath, []Note{c.note})
+			text := strings.ReplaceAll(salePage, "\n", newline)
+			answer, err := Fix(salePath, text, []Note{c.note})
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := read(t, name); got != strings.Replace(text, c.old, c.new, 1) || !strings.Contains(answer.Replies[0], c.reply) {
+			if got := answer.Source; got != strings.Replace(text, c.old, c.new, 1) || !strings.Contains(answer.Replies[0], c.reply) {
 				t.Errorf("%s: %+v\n%s", c.note.Text, answer, got)
 			}
 		}
@@ -52,25 +49,20 @@ func TestTheAuthorsAnswerFitsTheReason(t *testing.T) {
 
 func TestTheAuthorCorrectsAPlantedMistakeWhateverTheReason(t *testing.T) {
 	for _, reason := range []string{"No", "It is 30%, not 20%", "30% is missing, 20% is new", `It should say "30 %"`, "20 -> 30"} {
-		dir := t.TempDir()
-		name := filepath.Join(dir, salePath)
-		save(t, name, strings.Replace(salePage, "30", "20", 1))
-		answer, err := Fix(dir, salePath, []Note{{Text: reason, Line: 5}})
-		if got := read(t, name); err != nil || got != salePage || answer.Replies[0] != "Thank you. I have corrected the discount to 30%." {
+		answer, err := Fix(salePath, strings.Replace(salePage, "30", "20", 1), []Note{{Text: reason, Line: 5}})
+		if got := answer.Source; err != nil || got != salePage || answer.Replies[0] != "Thank you. I have corrected the discount to 30%." {
 			t.Errorf("%s: %+v, %v\n%s", reason, answer, err, got)
 		}
 	}
 }
 
 func TestFixOnlyTouchesRegionalPages(t *testing.T) {
-	dir := written(t)
 	for _, page := range []string{
 		"content/mysite/en/campaigns/club.md",
 		"content/mysite/fr/../en/campaigns/club.md",
-		"content/mysite/fr/campaigns/absent.md",
 		settingsFile,
 	} {
-		if answer, err := Fix(dir, page, nil); err == nil {
+		if answer, err := Fix(page, salePage, nil); err == nil {
 			t.Errorf("Fix(%s): %+v", page, answer)
 		}
 	}

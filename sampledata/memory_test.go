@@ -128,9 +128,9 @@ func TestExactlyThePlantedMistakesAreFlaggedAndFixed(t *testing.T) {
 			if !slices.Equal(got, want) {
 				t.Errorf("%s: flagged %v, want %v", path, got, want)
 			}
-			save(t, filepath.Join(dir, path), string(translated.Source))
 			mistake, _ := MistakeIn(path, string(translated.Source))
-			answer, err := Fix(dir, path, []Note{{Text: mistake.Reason}})
+			answer, err := Fix(path, string(translated.Source), []Note{{Text: mistake.Reason}})
+			save(t, filepath.Join(dir, path), answer.Source)
 			if got := flagged(c, master, parse(t, filepath.Join(dir, path))); err != nil || got != nil || len(answer.Changes) != len(want) {
 				t.Errorf("%s: %+v, %v: flagged %v", path, answer, err, got)
 			}

@@ -97,7 +97,10 @@ func (d *Demo) answer(ctx context.Context, r desk.Return) (string, error) {
 		_, err := at.Comment(ctx, posting)
 		return "replied", err
 	}
-	fix, err := sampledata.Fix(d.Dir, r.Page, lists.Map(r.Reasons, note))
+	fix, err := sampledata.Fix(r.Page, page.Raw, lists.Map(r.Reasons, note))
+	if err == nil && len(fix.Changes) > 0 { // a save of the file would be credited to the system account
+		_, err = at.Revise(ctx, desk.Revising{Page: r.Page, Base: page.Item.Revision, Edit: desk.Edit{Kind: desk.EditPage, Text: fix.Source}})
+	}
 	if err != nil {
 		return "", err
 	}

@@ -30,11 +30,14 @@ func TestDemoPlaysToACampaignThatIsLiveEverywhere(t *testing.T) {
 
 	var story []string
 	for _, e := range sitetest.JSON[[]desk.Entry](s, "history", sampleSale) {
-		if slices.Contains([]string{"translated", "rejected", "saved", "commented", "approved", "published"}, e.Event) {
+		if slices.Contains([]string{"translated", "rejected", "revised", "commented", "approved", "published"}, e.Event) {
 			story = append(story, e.Event)
 		}
+		if e.Event == "revised" && e.Actor != "maya" {
+			t.Errorf("the fix is credited to %s", e.Actor)
+		}
 	}
-	if got := strings.Join(story, " "); got != "translated rejected saved commented approved published" {
+	if got := strings.Join(story, " "); got != "translated rejected revised commented approved published" {
 		t.Errorf("the French sale was %s", got)
 	}
 	for page, want := range map[string]string{
