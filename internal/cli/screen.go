@@ -27,7 +27,7 @@ func (a *app) inboxScreen(ctx context.Context, _ []string) error {
 	if err := a.needTerminal(); err != nil {
 		return err
 	}
-	return a.open(ctx, host.Options{Run: true}, func(site *host.Site) error { return a.runScreen(ctx, site.Desk(a.caller()), nil) })
+	return a.open(ctx, host.Options{Run: true, AwaitAdoption: true}, func(site *host.Site) error { return a.runScreen(ctx, site.Desk(a.caller()), nil) })
 }
 
 func (a *app) runScreen(ctx context.Context, d desk.Desk, sample *tui.Demo) error {

@@ -21,6 +21,8 @@ type Options struct {
 	Version string // only processes of one version talk to each other
 	// Run has the watcher and the queue running whenever this process is the owner.
 	Run bool
+	// AwaitAdoption has a site that was never adopted open all the same, and run only once it has been.
+	AwaitAdoption bool
 	// TranslationTime, if set, is how long a rollout waits for its translation although the memory has it all.
 	TranslationTime func() time.Duration
 }

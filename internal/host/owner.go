@@ -49,7 +49,7 @@ func own(root string, opts Options) (*owner, error) {
 		err = o.completeUpgrade()
 	}
 	if err == nil && opts.Run {
-		err = o.prepareToRun()
+		err = o.prepareToRun(opts)
 	}
 	if err == nil {
 		o.server, err = remote.Serve(socketPath(root), opts.Version, func(c desk.Caller) desk.Desk { return o.Desk(c) })
@@ -64,8 +64,12 @@ func own(root string, opts Options) (*owner, error) {
 	o.running.Go(func() { o.restoreRegularly(ctx) })
 	o.running.Go(func() { o.SaveShownRegularly(ctx) })
 	if opts.Run {
-		o.running.Go(func() { o.Intake.Watch(ctx) })
-		o.running.Go(func() { o.runQueue(ctx) })
+		o.running.Go(func() {
+			if !opts.AwaitAdoption || o.Intake.AwaitAdoption(ctx) {
+				o.running.Go(func() { o.Intake.Watch(ctx) })
+				o.runQueue(ctx)
+			}
+		})
 	}
 	return o, nil
 }
@@ -84,9 +88,11 @@ func (o *owner) completeUpgrade() error {
 }
 
 // prepareToRun is for an owner that is about to watch the site and work on its queue.
-func (o *owner) prepareToRun() error {
-	if err := o.Intake.Ready(); err != nil {
-		return err
+func (o *owner) prepareToRun(opts Options) error {
+	if !opts.AwaitAdoption {
+		if err := o.Intake.Ready(); err != nil {
+			return err
+		}
 	}
 	_ = o.DB.Update(func(tx *store.Tx) error { // a store that refuses this refuses all, and says so
 		outage.ResumeMended(tx, o.Queue)

@@ -68,6 +68,25 @@ func (h *health) edit(change func()) {
 // repeated: the end of neither cause need touch a watched file.
 const lookAgain = 2 * time.Second
 
+// AwaitAdoption waits until the site needs no adoption, which is its problem
+// until then. It reports false if ctx ends first.
+func (in *Intake) AwaitAdoption(ctx context.Context) bool {
+	for {
+		committed := in.DB.Changed()
+		if !errors.Is(in.Ready(), errNotAdopted) { // the watcher reports any other fault
+			in.health.edit(func() { in.health.taken = nil })
+			return true
+		}
+		in.health.edit(func() { in.health.taken = errNotAdopted })
+		select {
+		case <-committed:
+		case <-time.After(lookAgain): // the pages may go, or the layout change
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
 // Watch takes in the site's changes as they happen, until ctx ends.
 func (in *Intake) Watch(ctx context.Context) {
 	var running sync.WaitGroup
