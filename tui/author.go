@@ -95,6 +95,10 @@ func (r *review) editMaster() {
 // resubmit asks for a note, and sends a rejected page to review again.
 func (r *review) resubmit() {
 	it := r.item()
+	if r.loaded() && !r.page.value.CanResubmit && it.Returned != "" && r.page.value.Ended == nil {
+		r.ui.refuse("Nothing to send again", "It is in review again already, with "+it.Assignee+".")
+		return
+	}
 	if !r.loaded() || !r.page.value.CanResubmit {
 		r.ui.refuse("Nothing to send again", "Only a page that was rejected can be sent to review again.")
 		return

@@ -102,6 +102,11 @@ func (s *decided) draw(w, h int) []line {
 var verdictInks = map[desk.Verdict]ink{desk.VerdictApproved: good, desk.VerdictRejected: bad, desk.VerdictWithdrawn: caution, desk.VerdictCompleted: accent}
 
 func (s *decided) drawList(w, h int) []line {
+	titleWithRegion := func(it desk.Item) line { return join(gap(1), put(normal, titleOf(it)), put(muted, it.Region)) }
+	widest := 0
+	for _, it := range s.list.value {
+		widest = max(widest, titleWithRegion(it).width()+1)
+	}
 	return s.list.draw(w, h, s.clicked, func(it desk.Item) line {
 		d := it.Decision
 		now := lookOf(d.Status).spelled()
@@ -114,11 +119,11 @@ func (s *decided) drawList(w, h int) []line {
 		age := put(muted, shortDuration(s.ui.now().Sub(d.Time))).right(4)
 		facts := cat(age, gap(1), put(verdictInks[d.Verdict], string(d.Verdict)).fit(10))
 		column := clamp((w-16)*2/5, 0, 56)
-		title := join(gap(1), put(normal, titleOf(it)), put(muted, it.Region))
+		title := titleWithRegion(it)
 		if rightToLeft(it.Title) {
 			return cat(facts, now.fit(column), gap(1), title)
 		}
-		return cat(facts, title.fit(min(w-17-column, 64)), gap(1), now)
+		return cat(facts, title.fit(min(w-17-column, widest, 64)), gap(1), now)
 	})
 }
 

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -108,8 +109,14 @@ func (m *model) switchPerson(p Persona) {
 		_, err := confirm(ctx, d, held)
 		return m.demo.As(p.Handle), err
 	}, func(d Desk, err error) {
+		m.setAside[cmp.Or(m.persona, m.overview.Person)] = m.unsentWork()
 		m.cancel()
 		m.startSession(d, m.width, m.height)
+		if work, found := m.setAside[p.Handle]; found {
+			m.drafts, m.review.heldComments, m.review.fileDraft = work.drafts, work.comments, work.file
+		}
+		delete(m.setAside, p.Handle)
+		m.persona = p.Handle
 		m.tell("You are now " + p.Handle + ", " + p.Role + ".")
 		if err != nil {
 			m.warn(err.Error())

@@ -66,20 +66,37 @@ func (all drafts) sorted() []draftKey {
 	})
 }
 
+// unsentWork is what one person has typed and not sent.
+type unsentWork struct {
+	drafts   drafts
+	comments []*heldComment
+	file     fileDraft
+}
+
+func (m *model) unsentWork() unsentWork {
+	m.closeDialog()
+	return unsentWork{m.drafts, m.review.unsent(), m.review.fileDraft}
+}
+
 // unsentText returns all that was typed about pages and never sent, for the terminal that the inbox leaves behind.
 func (m *model) unsentText() string {
-	m.closeDialog()
 	var text strings.Builder
 	add := func(kind, page, typed string) {
 		text.WriteString("Your " + kind + " on " + termsafe.Line(page) + " was not sent:\r\n    " + strings.ReplaceAll(termsafe.Text(typed), "\n", "\r\n    ") + "\r\n")
 	}
-	for _, key := range m.drafts.sorted() {
-		if key.page != "" {
-			add(key.kind, key.page, m.drafts[key])
-		}
+	all := []unsentWork{m.unsentWork()}
+	for _, person := range slices.Sorted(maps.Keys(m.setAside)) {
+		all = append(all, m.setAside[person])
 	}
-	for _, c := range m.review.unsent() {
-		add(commentDraft, c.page, c.Text)
+	for _, work := range all {
+		for _, key := range work.drafts.sorted() {
+			if key.page != "" {
+				add(key.kind, key.page, work.drafts[key])
+			}
+		}
+		for _, c := range work.comments {
+			add(commentDraft, c.page, c.Text)
+		}
 	}
 	return text.String()
 }

@@ -31,7 +31,7 @@ var legend = keyGroup{"Marks", everybody, []key{
 	{label: "memory", help: "Where wording came from: memory (an earlier translation), machine, pseudo (a stand-in), person, adopted, or source (not translated)"},
 	{label: "3h late ↑", help: "Time left; overdue; escalated"},
 	{label: "●", help: "Marked, or an unread notice"},
-	{label: "»", help: "Has a note for you, or is a comment"},
+	{label: "»", help: "Has a note or a new comment for you, or is a comment"},
 	{label: "↺ ?", help: "Was rejected; a question waits for the author"},
 	{label: pausedMark, help: "Its workflow is paused"},
 	{label: "┌ ├ └", help: "The cells of one row of a table"},

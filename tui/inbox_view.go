@@ -207,7 +207,9 @@ func kindLabel(it desk.Item) line {
 func badges(it desk.Item) line {
 	blocks := blocking(it.Checks)
 	warnings := len(it.Checks) - blocks
-	return cat(put(muted, "z").shownIf(it.Snoozed != nil), put(caution|bold, "↺").shownIf(it.Returned != ""), put(bad|bold, nonZero("✗%d", blocks)), put(caution|bold, nonZero("!%d", warnings)))
+	return cat(put(muted, "z").shownIf(it.Snoozed != nil), put(caution|bold, "↺").shownIf(it.Returned != ""),
+		put(caution|bold, "?").shownIf(it.Asked), put(accent|bold, "»").shownIf(len(it.NewComments) > 0),
+		put(bad|bold, nonZero("✗%d", blocks)), put(caution|bold, nonZero("!%d", warnings)))
 }
 
 func (ui *session) timeLeft(it desk.Item) line {

@@ -34,6 +34,8 @@ type model struct {
 	quitting bool
 	opening  bool // the demo's pages are still arriving
 	playback playback
+	persona  string                // whom the demo's visitor last chose to be
+	setAside map[string]unsentWork // of those whom they were before
 
 	queue  []keystroke
 	typing typing
@@ -55,7 +57,7 @@ type tab struct {
 }
 
 func newModel(ctx context.Context, d Desk, opts Options) *model {
-	m := &model{root: ctx, opts: opts, demo: cmp.Or(opts.Demo, &Demo{}), theme: newTheme(opts.Output, opts.Env)}
+	m := &model{root: ctx, opts: opts, setAside: map[string]unsentWork{}, demo: cmp.Or(opts.Demo, &Demo{}), theme: newTheme(opts.Output, opts.Env)}
 	m.startSession(d, 80, 24)
 	if m.demo.Welcome != "" {
 		m.announce(m.demo.Welcome)

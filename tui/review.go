@@ -25,6 +25,7 @@ type review struct {
 	fileDraft     fileDraft
 	heldComments  []*heldComment // of every page, oldest first
 	commentsShown int            // on this page, the unsent ones included
+	commentRead   desk.NoticeID  // the last notice of a comment that was marked as read
 	reasonGiven   *heldComment   // the one that is being sent as a rejection's reason
 
 	onTop  bool // it has the whole screen; the model sets it
@@ -135,6 +136,7 @@ func (r *review) load() {
 		}
 	}
 	r.loadPage()
+	r.markCommentsRead()
 }
 
 // dropRequests keeps the person's own change from being taken for somebody else's.

@@ -139,3 +139,16 @@ func (r *review) talkKeys() []binding {
 		keyNextThread.to(inFull(next)).irreversible().onlyIf(r.onTop && r.form == prose && hasOthers),
 	}
 }
+
+// markCommentsRead counts a page's new comments as read once it has the whole screen. A preview may not show them.
+func (r *review) markCommentsRead() {
+	ui, ids := r.ui, r.item().NewComments
+	if !r.onTop || !r.loaded() || len(ids) == 0 || ids[0] == r.commentRead {
+		return
+	}
+	r.commentRead = ids[0]
+	ui.background(ui.ctx, func() reply {
+		_, _ = ui.desk.MarkRead(ui.ctx, ids) // if it fails, the page only keeps its mark
+		return func() bool { return false }
+	})
+}

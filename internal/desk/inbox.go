@@ -75,6 +75,10 @@ type Item struct {
 	Returned Comeback      `json:"returned"`           // empty unless the page has been turned back
 	Snoozed  *time.Time    `json:"snoozed"`            // until when the person hides it; nil if they do not
 	Decision *PastDecision `json:"decision,omitempty"` // set if the person has decided it
+	// Asked is set while a question on the page waits for its author.
+	Asked bool `json:"asked,omitempty"`
+	// NewComments are the person's unread notices of comments on the page, newest first.
+	NewComments []NoticeID `json:"newComments,omitempty"`
 
 	Instance string   `json:"instance"`
 	Kind     ItemKind `json:"kind"`

@@ -67,6 +67,14 @@ func Comments(tx *store.Tx, page PageID) []Comment {
 	return slices.Collect(comments.Scan(tx, store.ID(page)))
 }
 
+// HasComments reports whether anything was said of a page.
+func HasComments(tx *store.Tx, page PageID) bool {
+	for range store.Bucket(comments).Scan(tx, store.ID(page)) {
+		return true
+	}
+	return false
+}
+
 // GetAsk returns a page's ask, and whether it has one.
 func GetAsk(tx *store.Tx, page PageID) (Ask, bool) { return asks.Get(tx, store.ID(page)) }
 

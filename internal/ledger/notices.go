@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
@@ -38,10 +39,22 @@ const groupNotices store.Table[groupNotice] = "ledger.groupNotices" // by person
 
 // AddGroupNotice is [AddNotice], except that it only counts the page in an unread notice with the same kind and topic.
 func AddGroupNotice(tx *store.Tx, person, topic string, n desk.Notice) uint64 {
+	return addOrCount(tx, person, topic, n, time.Time{}, " with the same change")
+}
+
+// burstTime is how long a notice goes on counting the pages of its burst.
+const burstTime = 5 * time.Minute
+
+// AddBurstNotice is [AddGroupNotice] for pages that have only in common that the same befell them at about the same time.
+func AddBurstNotice(tx *store.Tx, person, topic string, n desk.Notice) {
+	addOrCount(tx, person, topic, n, tx.Now().Add(-burstTime), "")
+}
+
+func addOrCount(tx *store.Tx, person, topic string, n desk.Notice, since time.Time, likeness string) uint64 {
 	key := store.Name(person).Name(digest(string(n.Kind) + " " + topic))
 	g, _ := groupNotices.Get(tx, key)
-	if first, found := GetNotice(tx, person, g.ID); found && !first.Read {
-		first.Text = g.Text + " (and " + plural.Count(g.Pages, "other page") + " with the same change)"
+	if first, found := GetNotice(tx, person, g.ID); found && !first.Read && first.Time.After(since) {
+		first.Text = g.Text + " (and " + plural.Count(g.Pages, "other page") + likeness + ")"
 		notices.Put(tx, store.Name(person).ID(g.ID), first)
 	} else {
 		g = groupNotice{ID: AddNotice(tx, person, n), Text: n.Text}
@@ -83,6 +96,22 @@ func MarkAnswered(tx *store.Tx, person, path string) {
 	for _, id := range answered {
 		MarkRead(tx, person, id)
 	}
+}
+
+// UnreadComments returns, by page, the notices of comments among a person's latest unread ones, newest first.
+func UnreadComments(tx *store.Tx, person string) map[string][]desk.NoticeID {
+	const latest = 1_000
+	byPage, read := map[string][]desk.NoticeID{}, 0
+	for key := range unread.Backward(tx, store.Name(person)) {
+		if n, _ := notices.Get(tx, key); n.Kind == desk.NoticeComment {
+			byPage[n.Page] = append(byPage[n.Page], n.ID)
+		}
+		read++
+		if read == latest {
+			break
+		}
+	}
+	return byPage
 }
 
 // Unread counts a person's unread notices.

@@ -174,25 +174,28 @@ func copyItemState(c *ledger.Card, item engine.Item) {
 // tellPeople sends the mail and the notices for an event of a work item.
 func (cards *Cards) tellPeople(tx *store.Tx, ev engine.Event, c ledger.Card) {
 	it := c.Item
-	notice := func(names []string, kind desk.NoticeKind, format string, args ...any) {
-		cards.Notifier.TellOfGroup(tx, names, notify.Topic{Group: c.Group(), Says: ev.Actor}, desk.Notice{Kind: kind, Page: it.Page, Text: fmt.Sprintf(format, args...)})
+	notice := func(kind desk.NoticeKind, format string, args ...any) {
+		cards.Notifier.TellOfGroup(tx, c.Assignees, notify.Topic{Group: c.Group(), Says: ev.Actor}, desk.Notice{Kind: kind, Page: it.Page, Text: fmt.Sprintf(format, args...)})
+	}
+	arrival := func(kind desk.NoticeKind, format string, args ...any) {
+		cards.Notifier.TellOfArrival(tx, ev.Added, ev.Actor, desk.Notice{Kind: kind, Page: it.Page, Text: fmt.Sprintf(format, args...)})
 	}
 	switch ev.Kind {
 	case engine.ItemOpened:
 		cards.Notifier.TellOfItem(tx, c.Assignees, c, site.EventAssigned)
 		if ev.Item.Personal {
-			notice(c.Assignees, desk.NoticeAssigned, `"%s" waits for you at %s`, it.Title, it.Step)
+			notice(desk.NoticeAssigned, `"%s" waits for you at %s`, it.Title, it.Step)
 		} else if it.Note != "" && it.Kind == desk.ReviewItem {
-			notice(c.Assignees, desk.NoticeAssigned, `"%s" waits for you at %s: %s`, it.Title, it.Step, it.Note)
+			notice(desk.NoticeAssigned, `"%s" waits for you at %s: %s`, it.Title, it.Step, it.Note)
 		}
 	case engine.ItemDelegated:
 		cards.Notifier.TellOfItem(tx, ev.Added, c, site.EventAssigned)
-		notice(ev.Added, desk.NoticeAssigned, `%s gave you "%s" at %s`, ev.Actor, it.Title, it.Step)
+		arrival(desk.NoticeAssigned, `%s gave you "%s" at %s`, ev.Actor, it.Title, it.Step)
 	case engine.ItemEscalated:
 		cards.Notifier.TellOfItem(tx, ev.Added, c, site.EventEscalated)
-		notice(ev.Added, desk.NoticeEscalated, `"%s" is overdue at %s, and is now in your inbox too`, it.Title, it.Step)
+		arrival(desk.NoticeEscalated, `"%s" is overdue at %s, and is now in your inbox too`, it.Title, it.Step)
 	case engine.ItemReminded:
-		notice(c.Assignees, desk.NoticeReminder, `"%s" still waits for you at %s`, it.Title, it.Step)
+		notice(desk.NoticeReminder, `"%s" still waits for you at %s`, it.Title, it.Step)
 	}
 }
 

@@ -67,6 +67,14 @@ func (n *Notifier) TellEach(tx *store.Tx, people []string, topic Topic, notice d
 	}
 }
 
+// TellOfArrival gives a notice of an item that has come to some people from others, and which
+// [Notifier.TellOfItem] mails. Those that one actor passes on in a burst share a notice.
+func (n *Notifier) TellOfArrival(tx *store.Tx, names []string, actor string, notice desk.Notice) {
+	for _, person := range n.people(tx, names) {
+		ledger.AddBurstNotice(tx, person, actor, notice)
+	}
+}
+
 // Deputise tells a person that they stand in for another, and of the items that this brings them.
 func (n *Notifier) Deputise(tx *store.Tx, a desk.Absence) {
 	settings, until := n.setup.Settings(), ""

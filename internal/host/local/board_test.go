@@ -136,3 +136,14 @@ func TestOnlyWhoMayDelegateReassigns(t *testing.T) {
 		t.Errorf("%d of a page's two items went to one person", moved)
 	}
 }
+
+func TestAReassignmentIsOneNotice(t *testing.T) {
+	f := newFixture(t, settings)
+	f.Write("content/en/boots.md", "Boots.\n")
+	f.sync()
+	must(f.local("ops").Reassign(f.Context(), desk.Reassignment{To: "lead"}))
+	got := must(f.local("lead").Notices(f.Context(), desk.NoticeQuery{}))
+	if len(got) != 1 || !strings.HasPrefix(got[0].Text, "ops gave you ") || !strings.HasSuffix(got[0].Text, "(and 3 other pages)") {
+		t.Errorf("the lead was told %+v", got)
+	}
+}

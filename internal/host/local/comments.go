@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
@@ -68,6 +69,16 @@ func (d *Desk) Comment(ctx context.Context, posting desk.Posting) (_ []desk.Comm
 		ledger.MarkAnswered(tx, d.Person, p.Path)
 		return talk.Describe(talk.Add(discussion.Post{By: d.Caller, Remarks: remarks})), nil
 	})
+}
+
+// discussionMarker returns a function that says on an item whether its page has an open question or new comments.
+func (d *Desk) discussionMarker(tx *store.Tx) func(*desk.Item) {
+	unread := sync.OnceValue(func() map[string][]desk.NoticeID { return ledger.UnreadComments(tx, d.Person) })
+	return func(it *desk.Item) {
+		if p, found := ledger.PageAt(tx, it.Page); found && ledger.HasComments(tx, p.ID) && d.canRead(tx, p) {
+			it.Asked, it.NewComments = len(d.Cards.Discussion(tx, p).Questions()) > 0, unread()[it.Page]
+		}
+	}
 }
 
 // Comments implements [desk.Discussions].

@@ -222,3 +222,21 @@ func TestAnAuthorsEditOverwritesNothing(t *testing.T) {
 		t.Errorf("the lead edits a copy: %v", err)
 	}
 }
+
+func TestTheListMarksAQuestionAndThenItsAnswer(t *testing.T) {
+	f := newFixture(t, settings)
+	want := func(asked bool, unread int) desk.Item {
+		t.Helper()
+		it := must(f.remote("fr1").Inbox(f.Context(), desk.InboxQuery{})).Items[0]
+		if it.Asked != asked || len(it.NewComments) != unread {
+			t.Fatalf("asked: %t, with new comments %v", it.Asked, it.NewComments)
+		}
+		return it
+	}
+	want(false, 0)
+	question := f.say("fr1", desk.Remark{Text: "Which Sunday?"})[0]
+	want(true, 0)
+	f.say("maya", desk.Remark{Text: "The next.", ReplyTo: question.ID})
+	must(f.remote("fr1").MarkRead(f.Context(), want(false, 1).NewComments))
+	want(false, 0)
+}

@@ -29,7 +29,9 @@ func (d *Desk) Inbox(_ context.Context, q desk.InboxQuery) (desk.Inbox, error) {
 			viewer.Names = nil
 		}
 		inbox := ledger.Inbox(tx, viewer, q)
+		markDiscussion := d.discussionMarker(tx)
 		for i := range inbox.Items {
+			markDiscussion(&inbox.Items[i])
 			d.offerPeople(inbox.Items[i].Form)
 			d.withholdFromItem(&inbox.Items[i])
 		}
@@ -70,6 +72,7 @@ func (d *Desk) Review(_ context.Context, ref desk.Ref) (desk.Review, error) {
 		}
 		d.addDiscussion(tx, c, &out)
 		out.Translator = d.Translator.Recipient(tx, c)
+		d.discussionMarker(tx)(&out.Item)
 		if until := c.Snoozes[d.Person]; c.Listed() && until.After(tx.Now()) {
 			out.Item.Snoozed = &until
 		}
