@@ -19,9 +19,6 @@ func PutWords(tx *store.Tx, id engine.ItemID, text string) {
 	cardWords.Put(tx, store.ID(id), []byte(" "+fold(strings.Join(lists.Distinct(strings.Fields(text)), " "))))
 }
 
-// HasWords reports whether [PutWords] has been called for an open card.
-func HasWords(tx *store.Tx, id engine.ItemID) bool { return cardWords.Get(tx, store.ID(id)) != nil }
-
 // shortestSought is the length in bytes from which a word is sought in the text. Shorter ones are in every page.
 const shortestSought = 3
 

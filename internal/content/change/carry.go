@@ -11,13 +11,13 @@ import (
 )
 
 // Counterpart returns the block of another page with the same change that stands for one of this page's, or nil:
-// the one with the same difference or, for a block that has none, the only one with the same words and source.
+// the one with the same difference or, for a block that has none or only a replaced phrase, the only one with the same words and source.
 func (c Change) Counterpart(of *page.Block, other Change) *page.Block {
 	if of == nil {
 		return nil
 	}
 	i := slices.IndexFunc(c.edits, func(e edit) bool { return e.now != nil && e.now.Start == of.Start })
-	if i >= 0 {
+	if i >= 0 && !c.edits[i].swapped {
 		isAlike := func(e edit) bool { return e.what == c.edits[i].what }
 		nth, theirs := lists.Count(c.edits[:i], isAlike), lists.Filter(other.edits, isAlike)
 		if nth < len(theirs) {

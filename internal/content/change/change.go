@@ -38,6 +38,8 @@ type edit struct {
 	was, now *page.Block
 	// recurs is set if it is no other change for a page to have it several times.
 	recurs bool
+	// swapped is set if it is only a phrase that was replaced across the region, whatever the words around it.
+	swapped bool
 }
 
 // Between returns the change from one version to another.
@@ -109,7 +111,13 @@ func (e *edit) bindToSource(was, now merge.Copy, sourceEdits []edit) {
 	i := slices.IndexFunc(sourceEdits, func(s edit) bool {
 		return isProse(s.now) && s.now.Segment == to || isProse(s.was) && s.was.Segment == from
 	})
+	var swaps []merge.Swap
+	if i < 0 && isProse(e.was) && isProse(e.now) && e.was.Kind == e.now.Kind && e.was.Key == e.now.Key {
+		swaps = now.SwapsSince(e.now.Segment, was.Page.Segments[e.was.Segment].Text)
+	}
 	switch {
+	case swaps != nil:
+		e.what, e.recurs, e.swapped = fmt.Sprintf("swap %q", swaps), true, true
 	case i >= 0:
 		e.what += " for " + sourceEdits[i].what
 	case isProse(e.was) && isProse(e.now):

@@ -87,7 +87,6 @@ func (cards *Cards) FollowSettings(tx *store.Tx, id ledger.PageID) error {
 		if rerouted && !c.Held && len(head.Approvers(c.Instance, c.Item.TakeDown)) == 0 {
 			return cards.Engine.Reopen(tx, c.Instance, nil, nil)
 		}
-		cards.indexWords(tx, c)
 		if err := cards.Recheck(tx, c); err != nil {
 			return err
 		}

@@ -62,9 +62,10 @@ func markFamiliar(tx *store.Tx, c ledger.Card, shown merge.Copy, out *desk.Revie
 }
 
 // CompleteUpgrade works out what a store of format 1 lacks and only its pages can tell:
-// each open item's change, and the sentences that each region has approved.
+// each open item's change and words, and the sentences that each region has approved.
 func (cards *Cards) CompleteUpgrade(tx *store.Tx) error {
 	for _, c := range slices.Collect(ledger.ListedCards(tx)) {
+		cards.indexWords(tx, c)
 		item, _ := cards.Engine.Item(tx, c.ID)
 		in, _ := cards.Engine.Instance(tx, item.Instance)
 		if m, err := cards.Engine.ModelOf(tx, item.Instance); err == nil && c.Item.Kind == desk.ReviewItem { // any other stays alone

@@ -7,9 +7,9 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 )
 
-// indexWords lets the filter find a card by its page's text, unless it can already. A page that cannot be read has none.
+// indexWords lets the filter find a card by its page's text. A page that cannot be read has none.
 func (cards *Cards) indexWords(tx *store.Tx, c ledger.Card) {
-	if c.Revision == 0 || ledger.HasWords(tx, c.ID) {
+	if c.Revision == 0 {
 		return
 	}
 	var text strings.Builder

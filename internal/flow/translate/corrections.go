@@ -57,7 +57,7 @@ func (s *Service) LearnCorrections(tx *store.Tx, page ledger.Page, approved merg
 			corrections.Put(tx, p.memoryKey(c.Source), []byte(c.Target))
 		}
 	}
-	ledger.AddSpread(tx, page.Head, desk.Spread{})
+	ledger.StartSpread(tx, page.Head)
 	s.Queue.Add(tx, Fix{Page: page.ID, Region: page.Region, Revision: page.Head, Corrections: made, Memory: p.memoryPrefix}.Task())
 	return nil
 }

@@ -280,3 +280,30 @@ func TestHintsHaveApprovedAndCloseMatchesForEachSentence(t *testing.T) {
 		t.Error("another region's approver gets hints")
 	}
 }
+
+func TestAReplacementAndAnOfferAreEachOneChangeToReview(t *testing.T) {
+	t.Parallel()
+	f := newShop(t, 4, "Fill your cart on day №. "+returns)
+	f.Replace("content/en/p1.md", "Fill", "- We ship your cart.\n\nFill")
+	f.sync()
+	for i := range 4 {
+		f.accept(fr(i))
+	}
+	f.Write(fr(3), f.Read(fr(3))+"\nUne note.\n")
+	f.sync()
+	f.Must("replace", "chariot", "panier", "--region", "fr", "--yes")
+	f.Must("approve", "--same", string(f.item(fr(0)).ID), "--as", "fr1")
+	for i, want := range []string{"panier", "panier", "panier", "chariot"} {
+		f.has("published/"+fr(i), want)
+	}
+
+	f.retype(fr(3), wrong, right)
+	if out := f.accept(fr(3)); out.Spread != (desk.Spread{Offered: 3}) {
+		t.Errorf("the fix went %+v", out.Spread)
+	}
+	f.Must("spread", fr(3), "--yes")
+	f.Must("approve", "--same", string(f.item(fr(0)).ID), "--as", "fr1")
+	for i := range 4 {
+		f.has("published/"+fr(i), "votre panier", right)
+	}
+}
