@@ -68,8 +68,11 @@ func TestAReplacementChangesOnlyThePagesThatStayInItsPreview(t *testing.T) {
 		term.press(toPreview...)
 		term.press(" ", enter)
 		term.shows("Reword 1 page?")
+		d.delay["Replace"] = time.Second
 		term.press("y")
-		term.wait(time.Second)
+		term.wait(time.Second / 2)
+		d.change(func() { d.supersede("1", "Ajoutez-le à votre panier.") })
+		term.wait(2 * time.Second)
 		term.shows("Reworded 1 page, which goes to review.")
 		if r := nth(d.replacements, 1); r.Old != "chariot" || r.New != "panier" || r.Region != "fr" || len(r.Previewed) != 1 || r.Previewed["/content/fr/page1.md"] != "r1" {
 			term.Errorf("the replacements are %+v", d.replacements)

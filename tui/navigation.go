@@ -26,6 +26,7 @@ type (
 	dropKeys      struct{} // the keys typed ahead were meant for something that did not happen
 	ignoreKeys    struct{} // a command found nothing to do, so the keys that follow may be text
 	changeStarted struct{} // an answer that is on its way may or may not include the change
+	pagesReworded struct{} // by the person, who need not be warned that the page they had open is among them
 	unreadChanged struct{ count int }
 )
 
@@ -75,6 +76,10 @@ func (m *model) deliver(msg tea.Msg) {
 		m.typing.ignoring = true
 	case changeStarted:
 		m.review.dropRequests()
+	case pagesReworded:
+		m.inbox.narrow(m.inbox.filter, m.inbox.everyone)
+		m.review.pinned = false
+		m.review.show("")
 	case unreadChanged:
 		m.overview.Unread = msg.count
 	}

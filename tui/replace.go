@@ -103,6 +103,7 @@ func (s *rewording) finish(pages []desk.Reworded) {
 	changed := len(filter(pages, func(p desk.Reworded) bool { return p.Skipped == "" }))
 	said := "Reworded " + plural.Count(changed, "page") + ", which " + plural.Word(changed, "goes", "go") + " to review."
 	s.ui.send(dropKeys{})
+	s.ui.send(pagesReworded{})
 	rest := filter(pages, func(p desk.Reworded) bool { return p.Skipped != "" || len(p.Left) > 0 })
 	if len(rest) == 0 {
 		s.ui.send(goToInbox{})

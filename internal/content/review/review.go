@@ -108,6 +108,9 @@ func (pc *pairedCopy) row(p *pair) desk.Row {
 	if share, ok := pc.NewShare(i); ok { // the reviewer must not take a machine's new sentence for a person's
 		row.Origin, row.By = originOf(share.Wording), share.By
 	}
+	if n := len(o.Swaps); n > 0 { // its author did not write all of it
+		row.By = strings.TrimPrefix(row.By+", with “"+o.Swaps[n-1].New+"” put in", ", ")
+	}
 	if previous, ok := pc.Previous(i); ok {
 		row.Previous = styled(previous)
 	}

@@ -29,7 +29,7 @@ type Rewrite struct {
 // Swapping returns the rewrite that replaces a phrase.
 func (s *Service) Swapping(r desk.Replacement) (Rewrite, error) {
 	old, replacement := strings.TrimSpace(r.Old), strings.TrimSpace(r.New)
-	if err := cmp.Or(desk.CheckPhrase("the words to replace", old), desk.CheckPhrase("their replacement", replacement)); err != nil {
+	if err := cmp.Or(desk.CheckPhrase("the words to replace", old), desk.CheckPhrase("the new words", replacement)); err != nil {
 		return Rewrite{}, err
 	}
 	settings := s.Setup.Settings()
