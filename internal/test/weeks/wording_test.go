@@ -87,12 +87,12 @@ func (b *books) hasOwnWording(file, text string) bool {
 // replaceWords has somebody replace a word across a region. Nothing else may change, in that region or another.
 func (w *week) replaceWords() {
 	w.sync()
-	r, old := w.someRegion(), pick(w.random, []string{"36500", "note", "png", "hero", "autumn", fmt.Sprint(1 + w.random.IntN(w.serial+1))})
+	r, old := w.someRegion(), pick(w.random, []string{"36500", "note", "png", "autumn", fmt.Sprint(1 + w.random.IntN(w.serial+1))})
 	replacement, before := fmt.Sprintf("mot%dx", w.next()), w.workingCopies()
 	w.run(pick(w.random, []string{r.approver, r.approver, admin, w.somebody()}), "replace", old, replacement, "--region", r.name, "--yes")
 	for file, now := range w.workingCopies() {
 		was := before[file]
-		isWord := old != "png" && old != "hero" && old != "autumn" // which are in addresses and properties
+		isWord := old != "png" && old != "autumn" // which are in addresses and properties
 		if now != was && (!isWord || !w.isCopyOf(r, file) || strings.ReplaceAll(strings.ToLower(now), replacement, old) != strings.ToLower(was)) {
 			w.must(fmt.Errorf("replacing %s changed %s from\n%s\nto\n%s", old, file, was, now))
 		}
