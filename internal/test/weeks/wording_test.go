@@ -30,6 +30,10 @@ func (w *week) isCopyOf(r region, file string) bool {
 	return slices.ContainsFunc(pageNames, func(page string) bool { return w.shape.copyPath(page, r) == file })
 }
 
+func (w *week) isFollower(file string) bool {
+	return slices.ContainsFunc(w.shape.regions, func(r region) bool { return w.shape.parents[r] != region{} && w.isCopyOf(r, file) })
+}
+
 // correctSentence gives every master one sentence, and has somebody correct and approve it on one copy. The
 // oracle sees to it that no other copy goes live by that, and this that only machine wording of that region changes.
 func (w *week) correctSentence() {
@@ -59,6 +63,9 @@ func (w *week) correctSentence() {
 	}
 	for file, now := range w.workingCopies() {
 		was := before[file]
+		if !w.isCopyOf(r, file) && w.isFollower(file) { // it takes what its parent approves
+			continue
+		}
 		mayChange := w.isCopyOf(r, file) && !w.books.hasOwnWording(file, was)
 		if now != was && (!mayChange || sharedLine.ReplaceAllString(was, "") != sharedLine.ReplaceAllString(now, "")) {
 			w.must(fmt.Errorf("a fix changed %s from\n%s\nto\n%s", file, was, now))
