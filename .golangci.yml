@@ -7,6 +7,8 @@ linters:
     rules:
       # Tests hold text in many languages, and may use any folder and record.
       - {path: _test\.go, linters: [depguard, forbidigo, misspell]}
+      # A migration writes every record.
+      - {path: ^internal/ledger/migrate\.go$, linters: [forbidigo]}
       # The one writer of each record about a page.
       - {path: ^internal/flow/publish/, text: only package publish, linters: [forbidigo]}
       - {path: ^internal/flow/rollout/, text: only package rollout, linters: [forbidigo]}

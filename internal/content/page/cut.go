@@ -52,7 +52,8 @@ func (r *reader) isWildcardProse(v *value, at valuePath) bool {
 	text := strings.TrimSpace(v.text)
 	isProse, known := verdictOf(r.page.opts.like, at.keys, text)
 	if !known {
-		isProse = !looksLikeData(v, at) && !r.isLanguageName(text, at) && !isAddress(text) && !(isMedia(text) && (!strings.ContainsAny(text, " \n") || assetKeys[at.last]))
+		isFile := isMedia(text) && (!strings.ContainsAny(text, " \n") || assetKeys[at.last])
+		isProse = !looksLikeData(v, at) && !r.isLanguageName(text, at) && !isAddress(text) && !isFile
 	}
 	if r.page.guesses == nil {
 		r.page.guesses = guesses{}

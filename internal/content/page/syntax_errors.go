@@ -121,6 +121,8 @@ var tomlSlips = []struct {
 func explainTOML(line, cause string) string {
 	line = strings.TrimRight(line[:min(len(line), maxPath)], "\r\n")
 	switch {
+	case strings.Contains(cause, "nested"):
+		return "lists or tables are nested too deep; close those that are open"
 	case strings.Contains(cause, "multiline") && strings.Contains(cause, "not terminated"):
 		return `a text that starts with three quotes is never closed; end it with the same three`
 	case strings.Contains(cause, "array") && !strings.Contains(cause, "table"):

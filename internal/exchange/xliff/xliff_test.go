@@ -61,7 +61,7 @@ func TestWriteRefusesWhatNoToolCouldRead(t *testing.T) {
 		}
 	}
 	if got := read(t, written(t, []File{{Units: []Unit{{ID: "1", Source: "a\x1b"}}}})); got[0].Units[0].Source != "a\uFFFD" {
-		t.Errorf("%q", got)
+		t.Errorf("%q", got[0].Units[0].Source)
 	}
 }
 

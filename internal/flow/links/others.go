@@ -42,7 +42,7 @@ var (
 func findOthers(f files) *others {
 	o := &others{resolver: f.resolver, byName: map[string][]string{}, claimed: map[string]bool{}}
 	tree, seen := os.DirFS(f.root), 0
-	_ = fs.WalkDir(tree, ".", func(name string, d fs.DirEntry, err error) error { // what cannot be read serves nothing
+	_ = fs.WalkDir(tree, ".", func(name string, d fs.DirEntry, err error) error {
 		name = path.Join("/", name)
 		seen++
 		switch {
@@ -56,7 +56,7 @@ func findOthers(f files) *others {
 		case d.Type().IsRegular():
 			o.add(tree, name)
 		}
-		return nil
+		return nil //nolint:nilerr // what cannot be read serves nothing
 	})
 	if f.Project.File != "" {
 		o.addRedirects(tree, f.Project.File)

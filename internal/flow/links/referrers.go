@@ -80,7 +80,8 @@ func (v *View) brokenIn(from, was, now version) (broken page.Pointer, found bool
 			continue
 		}
 		_, leads := v.follow(alone(now.entry), from.entry, p)
-		isLost := !leads && !(now.Page == nil && was.Region != "" && v.fallsBack(p) && !v.masterIsGone(was))
+		getsMaster := now.Page == nil && was.Region != "" && v.fallsBack(p) && !v.masterIsGone(was)
+		isLost := !leads && !getsMaster
 		if was.Region == "" { // the region's own page of that name may come first
 			to, found := v.follow(v, from.entry, p)
 			isLost = isLost && (!found || to.ID == was.ID)

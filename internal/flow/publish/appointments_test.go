@@ -16,9 +16,10 @@ const (
 	untilFifth = "unpublishAt: 2000-01-05 09:00"
 )
 
-func move(name string, action desk.Action, to time.Time, wantError string) step {
+// move reschedules de/a.
+func move(action desk.Action, to time.Time, wantError string) step {
 	return func(r *rig) {
-		r.wantError(r.on(name, func(tx *store.Tx, p ledger.Page, _ ledger.Revision) error {
+		r.wantError(r.on("de/a", func(tx *store.Tx, p ledger.Page, _ ledger.Revision) error {
 			return r.publisher.Reschedule(tx, p, publish.Move{Action: action, To: to, By: desk.Caller{Person: "ops"}})
 		}), wantError)
 	}
@@ -43,16 +44,16 @@ func TestAppointmentsFallDue(t *testing.T) {
 		}},
 		{"dropped by a take-down", "", []step{approve("de/a", fromSecond), takeDown("de/a"), at("3 00:00"), live("")}},
 		{"moved later", "", []step{
-			approve("de/a", fromSecond), move("de/a", desk.Publish, january("4 12:00"), ""), at("4 11:59"), live(""), at("4 12:00"), live("de/a=1"),
+			approve("de/a", fromSecond), move(desk.Publish, january("4 12:00"), ""), at("4 11:59"), live(""), at("4 12:00"), live("de/a=1"),
 		}},
-		{"cancelled", "", []step{approve("de/a", fromSecond), move("de/a", desk.Publish, time.Time{}, ""), at("3 00:00"), live("")}},
+		{"cancelled", "", []step{approve("de/a", fromSecond), move(desk.Publish, time.Time{}, ""), at("3 00:00"), live("")}},
 		{"not moved past its end", "", []step{
-			approve("de/a", fromSecond, untilFifth), move("de/a", desk.Publish, january("6 00:00"), "it would come down before it goes live"),
+			approve("de/a", fromSecond, untilFifth), move(desk.Publish, january("6 00:00"), "it would come down before it goes live"),
 			at("2 09:00"), live("de/a=1"),
 		}},
 		{"a live page is given only an end", "", []step{
-			approve("de/a"), move("de/a", desk.Publish, january("2 00:00"), "no such appointment"),
-			move("de/a", desk.Unpublish, january("2 00:00"), ""), at("1 23:59"), live("de/a=1"), at("2 00:00"), live(""),
+			approve("de/a"), move(desk.Publish, january("2 00:00"), "no such appointment"),
+			move(desk.Unpublish, january("2 00:00"), ""), at("1 23:59"), live("de/a=1"), at("2 00:00"), live(""),
 		}},
 	})
 }
@@ -110,16 +111,16 @@ func TestAppointmentsAreSuspendedAndResumed(t *testing.T) {
 		{"another spelling is no change", "", []step{appointed, save("de/a", "publishAt: 2 January 2000 09:00"), due, live("de/a=1")}},
 		{"naming a zone is a change", "", []step{appointed, save("de/a", fromSecond+" UTC"), due, live("")}},
 		{"an admin gives it a time", "", []step{
-			appointed, save("de/a", fromThird), move("de/a", desk.Publish, january("4 00:00"), ""),
+			appointed, save("de/a", fromThird), move(desk.Publish, january("4 00:00"), ""),
 			at("3 23:59"), live(""), at("4 00:00"), live("de/a=1"),
 		}},
 		{"it leaves the layout, and comes back", "", []step{
 			appointed, family(""), suspended("it is no longer in the layout"), due, live(""),
-			move("de/a", desk.Publish, january("2 09:00"), "no longer in the layout"), family("a.md"), live("de/a=1"),
+			move(desk.Publish, january("2 09:00"), "no longer in the layout"), family("a.md"), live("de/a=1"),
 		}},
 		{"after a restore, only an admin resumes it", "", []step{
 			appointed, restored, suspended("the store is new or from a backup"), due, save("de/a", fromSecond), live(""),
-			move("de/a", desk.Publish, january("2 09:00"), ""), live("de/a=1"),
+			move(desk.Publish, january("2 09:00"), ""), live("de/a=1"),
 		}},
 	})
 }

@@ -18,8 +18,8 @@ func (d *Desk) Group(_ context.Context, ref desk.Ref) (desk.Group, error) {
 	return read(d, func(tx *store.Tx) (desk.Group, error) {
 		out := desk.Group{Same: []desk.ItemID{}, Joined: []desk.Outcome{}}
 		c, refused := d.findCard(tx, ref)
-		if refused != nil || !c.Listed() || c.Group() == "" { // deciding it says why not
-			return out, nil
+		if refused != nil || !c.Listed() || c.Group() == "" {
+			return out, nil //nolint:nilerr // deciding it says why not
 		}
 		viewer := d.viewer(tx)
 		if d.isAdmin() && !d.isAssigned(tx, c) { // they stand in for its assignees
@@ -54,7 +54,7 @@ func (d *Desk) findLead(ref desk.Ref) (*lead, error) {
 	return read(d, func(tx *store.Tx) (*lead, error) {
 		c, refused := d.findCard(tx, ref)
 		if refused != nil {
-			return &lead{}, nil
+			return &lead{}, nil //nolint:nilerr // deciding it says why not
 		}
 		err := d.Cards.RecheckLinks(tx, &c)
 		return &lead{Card: c}, err

@@ -19,8 +19,8 @@ func (f fixture) withdraw(person, ref string) (desk.Outcome, error) {
 }
 
 // change saves a new French text, and returns it.
-func (f fixture) change(addition string) string {
-	f.Write(french, f.Read(french)+"\n"+addition+"\n")
+func (f fixture) change() string {
+	f.Write(french, f.Read(french)+"\nLivraison offerte.\n")
 	f.sync()
 	return f.Read(french)
 }
@@ -47,7 +47,7 @@ func TestAWithdrawalBringsBackWhatWasLiveBefore(t *testing.T) {
 	f := newFixture(t, settings)
 	first := f.Read(french)
 	f.approve("fr1", french)
-	second := f.change("Livraison offerte.")
+	second := f.change()
 	f.approve("fr1", french)
 	f.isLive(second)
 
@@ -87,7 +87,7 @@ func TestAWithdrawalTakesDownAPageWithNothingBefore(t *testing.T) {
 		"taken down before": func(f fixture) {
 			f.approve("fr1", french)
 			f.Must("unpublish", french, "--yes", "--as", "ops")
-			f.change("Livraison offerte.")
+			f.change()
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -107,7 +107,7 @@ func TestWithdrawingAReplacedApprovalLeavesTheLaterOne(t *testing.T) {
 	f := newFixture(t, settings)
 	first := f.Read(french)
 	f.approve("fr1", french)
-	second := f.change("Livraison offerte.")
+	second := f.change()
 	f.approve("ops", french)
 	if out := must(f.withdraw("fr1", french)); out.Status != desk.Live {
 		t.Errorf("%+v", out)
@@ -194,7 +194,7 @@ func TestASnoozeIsOnePersonsAndEnds(t *testing.T) {
 	if len(f.inbox("de1", desk.InboxQuery{})) != 2 || len(f.inbox("de1", desk.InboxQuery{Filter: "is:snoozed"})) != 0 {
 		t.Error("it is hidden from a colleague")
 	}
-	f.change("Livraison offerte.")
+	f.change()
 	if len(f.inbox("fr1", desk.InboxQuery{})) != 1 {
 		t.Error("the changed page is still hidden")
 	}
@@ -273,7 +273,7 @@ func TestAnAcceptedFindingIsNotRaisedAgain(t *testing.T) {
 	raised(french, 1)
 
 	f.decide("fr1", french, desk.Decision{Route: desk.RouteApprove, Force: true})
-	f.change("Livraison offerte.")
+	f.change()
 	raised(french, 0)
 	f.approve("fr1", french)
 	if approvals := f.events(french, "approved"); len(approvals[len(approvals)-1].Overridden) != 1 {

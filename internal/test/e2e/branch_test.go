@@ -60,9 +60,10 @@ func (r repository) origin(args string) string {
 	return r.top.shell("git -C origin.git " + args)
 }
 
-// wantOn checks that a branch's file has a text or, for "", that it is not there.
-func (r repository) wantOn(branch, name, text string) {
+// wantOnBranch checks that a file on the agent's branch has a text or, for "", that it is not there.
+func (r repository) wantOnBranch(name, text string) {
 	r.top.Helper()
+	const branch = "translations"
 	got := r.origin(fmt.Sprintf("show %s:%s 2>/dev/null || true", branch, strings.TrimPrefix(r.folder+name, "/")))
 	if !strings.Contains(got, text) || text == "" && got != "" {
 		r.top.Fatalf("%s on %s has %q, want %q\n%s", name, branch, got, text, r.clone.Run("status").Out)
@@ -105,15 +106,15 @@ func TestTheBranchHasWhatWasApprovedAndNothingElse(t *testing.T) {
 	r.author.Write(bootsMaster, "Boots.\n\n![](boots.png)\n")
 	r.author.Write("content/en/boots.png", "\x00first")
 	r.changeSale("30%", "45%")
-	r.wantOn("translations", saleFrench, "30%")
+	r.wantOnBranch(saleFrench, "30%")
 	const checkout = "git rev-parse HEAD; git ls-files --stage; git for-each-ref refs/heads; git status --porcelain -- content static"
 	before := r.clone.shell(checkout)
 
 	r.clone.Must("approve", saleFrench, bootsFrench, "--as", "fr1")
-	r.wantOn("translations", saleFrench, "45%")
-	r.wantOn("translations", "/content/fr/boots.png", "first")
-	r.wantOn("translations", "/content/de/boots.md", "")
-	r.wantOn("translations", "/.approvals/de.jsonl", "")
+	r.wantOnBranch(saleFrench, "45%")
+	r.wantOnBranch("/content/fr/boots.png", "first")
+	r.wantOnBranch("/content/de/boots.md", "")
+	r.wantOnBranch("/.approvals/de.jsonl", "")
 	r.wantReady()
 	r.clone.wantStatus(saleFrench, desk.Live)
 	if log := r.origin("log --format=%B main..translations"); !strings.Contains(log, "www/content/fr/sale.md, approved by fr1") {
@@ -128,14 +129,14 @@ func TestTheBranchHasWhatWasApprovedAndNothingElse(t *testing.T) {
 
 	// A newer revision in review changes nothing, and the master's new picture reaches the copy after a merge too.
 	r.changeSale("45%", "60%")
-	r.wantOn("translations", saleFrench, "45%")
+	r.wantOnBranch(saleFrench, "45%")
 	r.merge(plainMerge)
 	r.author.Write("content/en/boots.png", "\x00second")
 	r.push()
 	r.clone.Must("sync", "--pull")
 	r.wantReady()
 	r.clone.Must("approve", bootsFrench, "--as", "fr1")
-	r.wantOn("translations", "/content/fr/boots.png", "second")
+	r.wantOnBranch("/content/fr/boots.png", "second")
 	r.clone.Must("export", r.top.Path("out"))
 	r.top.wantText("out/www"+saleFrench, "45%")
 
@@ -143,8 +144,8 @@ func TestTheBranchHasWhatWasApprovedAndNothingElse(t *testing.T) {
 	r.push()
 	r.clone.Must("sync", "--pull")
 	r.clone.Must("approve", bootsFrench, "--as", "fr1")
-	r.wantOn("translations", bootsFrench, "")
-	r.wantOn("translations", "/content/fr/boots.png", "")
+	r.wantOnBranch(bootsFrench, "")
+	r.wantOnBranch("/content/fr/boots.png", "")
 	r.wantReady()
 }
 
@@ -162,12 +163,12 @@ func TestTheBranchHasARegionsOwnFiles(t *testing.T) {
 
 	r.clone.Write(prices, "20\n")
 	r.clone.Must("sync")
-	r.wantOn("translations", prices, "10")
+	r.wantOnBranch(prices, "10")
 	r.clone.Must("approve", prices)
-	r.wantOn("translations", prices, "20")
+	r.wantOnBranch(prices, "20")
 	r.wantReady()
 	r.clone.Must("unpublish", prices, "--yes")
-	r.wantOn("translations", prices, "")
+	r.wantOnBranch(prices, "")
 	r.wantReady()
 }
 
@@ -201,7 +202,7 @@ func TestACommitToARegionsOwnFileIsReviewed(t *testing.T) {
 			r.push()
 			r.clone.Must("sync", "--pull")
 			r.clone.Must("approve", file)
-			r.wantOn("translations", file, "")
+			r.wantOnBranch(file, "")
 			if record := r.clone.shell("grep " + name + " .approvals/fr.jsonl || true"); strings.Contains(record, `"live"`) {
 				t.Errorf("after the take-down, the record has %s", record)
 			}
@@ -222,8 +223,8 @@ func TestTheBranchFollowsAMove(t *testing.T) {
 			r.clone.Must("sync", "--pull")
 			r.origin("diff --quiet main translations")
 			r.clone.Must("approve", "content/fr/offer.md")
-			r.wantOn("translations", "/content/fr/offer.md", "Économisez")
-			r.wantOn("translations", saleFrench, "")
+			r.wantOnBranch("/content/fr/offer.md", "Économisez")
+			r.wantOnBranch(saleFrench, "")
 			r.wantReady()
 			r.merge(plainMerge)
 			r.clone.Must("sync", "--pull")
@@ -252,11 +253,11 @@ func TestTheBranchFollowsEveryKindOfMerge(t *testing.T) {
 			}
 			r.changeSale("45%", "60%")
 			r.clone.Must("approve", saleFrench)
-			r.wantOn("translations", saleFrench, "60%")
+			r.wantOnBranch(saleFrench, "60%")
 			r.wantReady()
 			r.merge(how)
 			r.clone.Must("rollback", saleFrench) // before the merge is pulled
-			r.wantOn("translations", saleFrench, "45%")
+			r.wantOnBranch(saleFrench, "45%")
 			r.wantReady()
 			r.clone.wantExit1("content/fr/sale.md: it is not the revision that is approved", "verify", "--tree")
 		})
@@ -270,28 +271,28 @@ func TestTheBranchUndoesNoCommitOfTheAuthors(t *testing.T) {
 	r.author.Replace(saleMaster, "title: Sale", "title: Sale\nweight: 2")
 	r.push()
 	r.clone.Must("approve", saleFrench)
-	r.wantOn("translations", saleFrench, "offerte")
-	r.wantOn("translations", saleMaster, "weight")
+	r.wantOnBranch(saleFrench, "offerte")
+	r.wantOnBranch(saleMaster, "weight")
 	r.clone.wantStatus(saleFrench, desk.Scheduled)
 	if status := r.clone.Must("status"); !strings.Contains(status, `"signoff sync --pull" takes that in`) {
 		t.Errorf("the status is:\n%s", status)
 	}
 	r.clone.Must("sync", "--pull")
-	r.wantOn("translations", saleFrench, "offerte")
+	r.wantOnBranch(saleFrench, "offerte")
 	r.checkOut("main").wantExit1("content/fr/sale.md", "verify", "--tree")
 
 	// The approval of the merged text stays on the branch while the next revision is in review.
 	r.clone.Must("approve", saleFrench)
 	r.changeSale("45%", "60%")
-	r.wantOn("translations", saleFrench, "45%")
-	r.wantOn("translations", saleFrench, "offerte")
+	r.wantOnBranch(saleFrench, "45%")
+	r.wantOnBranch(saleFrench, "offerte")
 	r.wantReady()
 
 	r.merge(plainMerge)
 	r.author.Write("static/logo.svg", "<svg>new</svg>")
 	r.push()
 	r.clone.Must("approve", saleFrench)
-	r.wantOn("translations", "/static/logo.svg", "new")
+	r.wantOnBranch("/static/logo.svg", "new")
 	r.checkOut("translations").wantExit1("it shows static/logo.svg, and was approved with another version", "verify", "--tree")
 	r.clone.Must("sync", "--pull")
 	r.clone.Must("approve", saleFrench)
@@ -301,9 +302,9 @@ func TestTheBranchUndoesNoCommitOfTheAuthors(t *testing.T) {
 	r.author.shell("git rm -q content/fr/sale.md")
 	r.push()
 	r.clone.Must("sync")
-	r.wantOn("translations", saleFrench, "")
+	r.wantOnBranch(saleFrench, "")
 	r.clone.Must("sync", "--pull")
-	r.wantOn("translations", saleFrench, "")
+	r.wantOnBranch(saleFrench, "")
 }
 
 func TestTheBranchKeepsOthersCommits(t *testing.T) {
@@ -317,14 +318,14 @@ func TestTheBranchKeepsOthersCommits(t *testing.T) {
 	r.changeSale("45%", "60%")
 	r.clone.Must("approve", saleFrench)
 	r.origin("merge-base --is-ancestor " + amended + " translations")
-	r.wantOn("translations", "/languages.txt", "fr")
-	r.wantOn("translations", saleFrench, "60%")
+	r.wantOnBranch("/languages.txt", "fr")
+	r.wantOnBranch(saleFrench, "60%")
 	r.wantReady()
 
 	// Their wording stays, and is named, until it is approved or repaired.
 	edited := onBranch("sed -i.bak s/gratuite/offerte/ content/fr/sale.md; rm content/fr/*.bak; git commit -qam wording")
 	r.clone.Must("sync")
-	r.wantOn("translations", saleFrench, "offerte")
+	r.wantOnBranch(saleFrench, "offerte")
 	r.clone.wantExit1("altered  /content/fr/sale.md", "verify")
 	remedy := fmt.Sprintf("git restore --source %.12s -- content/fr/sale.md", edited)
 	if status := r.clone.Must("status"); !strings.Contains(status, remedy) {
@@ -336,7 +337,7 @@ func TestTheBranchKeepsOthersCommits(t *testing.T) {
 	r.wantReady()
 	edited = onBranch("echo Bonjour > content/fr/new.md; echo Vite >> content/fr/sale.md; git add -A; git commit -qm more")
 	r.clone.Must("verify", "--repair")
-	r.wantOn("translations", "/content/fr/new.md", "")
+	r.wantOnBranch("/content/fr/new.md", "")
 	r.origin("merge-base --is-ancestor " + edited + " translations")
 	r.wantReady()
 
@@ -344,7 +345,7 @@ func TestTheBranchKeepsOthersCommits(t *testing.T) {
 	r.author.Write("languages.txt", "de")
 	r.push()
 	r.clone.Must("sync", "--pull")
-	r.wantOn("translations", "/languages.txt", "de")
+	r.wantOnBranch("/languages.txt", "de")
 	r.origin("merge-base --is-ancestor " + edited + " translations")
 	if notices := r.clone.Must("notices"); !strings.Contains(notices, "languages.txt") {
 		t.Errorf("the admin's notices:\n%s", notices)
@@ -368,7 +369,7 @@ func TestAFailedPushLosesNothing(t *testing.T) {
 			r.clone.wantStatus(saleFrench, desk.Scheduled)
 			r.top.shell(c.mend)
 			r.clone.Must("sync")
-			r.wantOn("translations", saleFrench, "45%")
+			r.wantOnBranch(saleFrench, "45%")
 			r.wantReady()
 		})
 	}
@@ -380,12 +381,12 @@ func TestTheBranchNeedsNoForcedPush(t *testing.T) {
 	r.changeSale("30%", "45%")
 	r.clone.Must("approve", saleFrench)
 	r.changeSale("45%", "60%")
-	r.wantOn("translations", saleFrench, "45%")
+	r.wantOnBranch(saleFrench, "45%")
 	r.wantReady()
 	r.origin("branch -D translations")
 	r.clone.wantExit1("altered  /content/fr/sale.md", "verify")
 	r.clone.Must("sync")
-	r.wantOn("translations", saleFrench, "45%")
+	r.wantOnBranch(saleFrench, "45%")
 }
 
 func TestTheBranchBringsBackNoCommitThatTheAuthorsDropped(t *testing.T) {
@@ -399,7 +400,7 @@ func TestTheBranchBringsBackNoCommitThatTheAuthorsDropped(t *testing.T) {
 	if history := r.origin("log --stat translations"); strings.Contains(history, "secret.txt") {
 		t.Errorf("the branch has:\n%s", history)
 	}
-	r.wantOn("translations", saleFrench, "45%")
+	r.wantOnBranch(saleFrench, "45%")
 }
 
 func TestTheBranchIsNeverTheAuthors(t *testing.T) {
@@ -418,7 +419,7 @@ func TestAPushThatMeetsAnotherIsMadeAgain(t *testing.T) {
 	r.clone.shell(`git config remote.origin.receivepack 'git -C ../author push -q origin HEAD:translations 2>/dev/null; git receive-pack'`)
 	r.clone.Must("approve", saleFrench)
 	r.origin("merge-base --is-ancestor " + theirs + " translations")
-	r.wantOn("translations", saleFrench, "45%")
+	r.wantOnBranch(saleFrench, "45%")
 }
 
 func TestARemoteThatWantsAPasswordIsAFailure(t *testing.T) {
@@ -440,7 +441,7 @@ func TestAKillDuringAPushIsHarmless(t *testing.T) {
 			r.top.shell(fmt.Sprintf(`printf '#!/bin/sh\nrm "$0"; kill -9 $(cat ../pid); exit 1\n' > origin.git/hooks/%s; chmod +x origin.git/hooks/%[1]s`, hook))
 			r.clone.shell(`! sh -c 'echo $$ > ../pid; exec signoff --as ops approve content/fr/sale.md'`)
 			r.clone.Must("sync")
-			r.wantOn("translations", saleFrench, "45%")
+			r.wantOnBranch(saleFrench, "45%")
 			r.wantReady()
 			if commits := r.origin("rev-list --count main..translations"); commits != "1" {
 				t.Errorf("the branch has %s commits", commits)
@@ -464,12 +465,12 @@ func TestANewCloneKeepsTheApprovalsOnTheBranch(t *testing.T) {
 	r.author.Write("README.md", "The site.\n")
 	r.push()
 	r.clone.Must("sync", "--pull")
-	r.wantOn("translations", saleFrench, "45%")
+	r.wantOnBranch(saleFrench, "45%")
 	r.merge(plainMerge)
 	r.clone.Must("sync")
-	r.wantOn("translations", saleFrench, "45%")
+	r.wantOnBranch(saleFrench, "45%")
 	r.clone.Must("sync", "--pull")
-	r.wantOn("translations", saleFrench, "45%")
+	r.wantOnBranch(saleFrench, "45%")
 	r.wantReady()
 
 	patient.shell("git pull -q")
@@ -500,7 +501,7 @@ func TestTheBranchTakesManyPagesAtOnce(t *testing.T) {
 	r.push()
 	r.clone.Must("sync", "--pull")
 	r.clone.Must(approve...)
-	r.wantOn("translations", "/content/fr/page299.md", "pseudo")
+	r.wantOnBranch("/content/fr/page299.md", "pseudo")
 	if commits := strings.Fields(r.origin("rev-list main..translations")); len(commits) > 10 {
 		t.Errorf("300 pages took %d commits", len(commits))
 	}

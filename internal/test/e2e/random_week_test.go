@@ -112,7 +112,7 @@ func (w *randomWeek) audit() {
 	for _, p := range sitetest.JSON[[]desk.Page](w.Site, "pages") {
 		master := w.Read(strings.Replace(p.Page, p.Region, "en", 1))
 		wanted := master != "" && !strings.Contains(master, "draft") && (p.Region == "fr" || !strings.Contains(master, "regions"))
-		if p.Status == desk.Failed && !strings.Contains(p.Detail, "YAML") || wanted && (p.Status == desk.Unreviewed || p.Status == desk.Outdated) {
+		if p.Status == desk.Failed && !strings.Contains(p.Detail, "a list is not closed") || wanted && (p.Status == desk.Unreviewed || p.Status == desk.Outdated) {
 			w.Fatalf("%s is stuck: %s %s\n%s", p.Page, p.Status, p.Detail, w.Must("history", p.Page))
 		}
 		if live := w.Read("published" + p.Page); p.Status == desk.Live && live != w.Read(p.Page) {

@@ -92,7 +92,7 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 		{"toml keys", "content/en/a.toml", repeated("", "a.", 1_000_000, "a = 1"), "sync", "100 deep"},
 		{"settings size", "signoff.yaml", huge, "sync", "1 MiB"},
 		{"settings aliases", "signoff.yaml", aliasBomb, "sync", "aliases expand too far"},
-		{"settings nesting", "signoff.yaml", nested("[", 500_000, "]"), "sync", "depth"},
+		{"settings nesting", "signoff.yaml", nested("[", 500_000, "]"), "sync", "deep"},
 		{"model size", model, huge, "sync", "1 MiB"},
 		{"named model size", model, huge, "check", "1 MiB"},
 		{"model steps", model, func() string { return modelOf(12_000) }, "check", "1000"},

@@ -15,6 +15,7 @@ import (
 // explanations reword the library's syntax errors, by a phrase of each.
 var explanations = []struct{ phrase, text string }{
 	{"UTF-8", "the text is not UTF-8; save the file as UTF-8"},
+	{"max depth", "lists or maps are nested too deep; close those that are open"},
 	{"control characters", "the line holds a control character; remove it"},
 	{"tab character", "the line is indented with a tab; indent with spaces"},
 	{"cannot start any token", "a tab, @, ` or % cannot stand here; indent with spaces, and put such a value in quotes"},
