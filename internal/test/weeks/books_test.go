@@ -69,6 +69,9 @@ type books struct {
 	typedIn                 map[string]string // the file in which each local note was first written
 	lostEdit                string
 
+	approvedUnread int     // pages that were approved with a group
+	unshown        *breach // one of those that should not have been
+
 	live     map[version]bool // at the last check
 	everLive map[version]bool
 	// liveAsMaster has the text of each file that was live before its folder became a region.

@@ -33,6 +33,9 @@ type breach struct {
 
 // check reads the agents' folders, and returns the first breach or nil.
 func (b *books) check() *breach {
+	if b.unshown != nil {
+		return b.unshown
+	}
 	live := map[version]bool{}
 	for _, file := range slices.Sorted(maps.Keys(b.copies)) {
 		for _, folder := range b.shape.agentFolders(b.copies[file].region) {

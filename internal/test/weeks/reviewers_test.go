@@ -88,7 +88,7 @@ func (w *week) decideSomeItem(route string) {
 type outcome struct{ ID, Refusal string }
 
 // decide runs a command that ends items, and tells the books of each that it did end.
-func (w *week) decide(person string, approves bool, args ...string) {
+func (w *week) decide(person string, approves bool, args ...string) []outcome {
 	items, instances := w.items(), w.instances()
 	outcomes := rows[outcome](w, w.run(person, append(args, "--json")...))
 	w.books.noteWorkingTree()
@@ -101,6 +101,7 @@ func (w *week) decide(person string, approves bool, args ...string) {
 		w.logf("(item %s was %q of %s, for %s, on %.8s)", it.ID, it.Step, instances[it.Instance].Model, it.Assignee, it.Revision)
 		w.books.noteDecision(it, instances[it.Instance], person, approves)
 	}
+	return outcomes
 }
 
 // approveEverything has the admin approve each open item.

@@ -19,8 +19,8 @@ import (
 
 // An item is a row of "inbox --json".
 type item struct {
-	ID, Page, Step, Assignee, Revision, Instance, Kind string
-	TakeDown                                           bool
+	ID, Page, Step, Assignee, Revision, Instance, Kind, Change string
+	TakeDown                                                   bool
 }
 
 func (it item) file() string { return strings.TrimPrefix(it.Page, "/") }

@@ -33,6 +33,8 @@ type action struct {
 var actions = []action{
 	{"approve", 60, (*week).approve},
 	{"reject", 12, (*week).reject},
+	{"add a sentence everywhere", 16, (*week).addSentenceEverywhere},
+	{"approve a group", 6, (*week).approveGroup},
 	{"withdraw", 14, (*week).withdraw},
 	{"start a model", 20, (*week).startModel},
 	{"delegate", 4, (*week).delegate},
@@ -120,6 +122,7 @@ func (w *week) findStuckPage() *breach {
 type tally struct {
 	mu                    sync.Mutex
 	weeks, approved, live int
+	approvedUnread        int
 	seeds                 map[string][]uint64 // of the weeks that failed, by the way in which they did
 }
 
@@ -127,6 +130,7 @@ func (t *tally) add(w *week, found *breach) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.weeks++
+	t.approvedUnread += w.books.approvedUnread
 	for v := range w.books.approvals {
 		t.approved++
 		if w.books.everLive[v] {
@@ -167,7 +171,10 @@ func TestOnlyWhatARegionApprovedIsLiveInRandomWeeks(t *testing.T) {
 		seeds := slices.Sorted(slices.Values(sum.seeds[way]))
 		t.Logf("%d weeks: %s; first seeds %v", len(seeds), way, seeds[:min(len(seeds), 5)])
 	}
-	t.Logf("in %d weeks, %d of %d approved versions went live", sum.weeks, sum.live, sum.approved)
+	t.Logf("in %d weeks, %d of %d approved versions went live, and %d were approved with a group", sum.weeks, sum.live, sum.approved, sum.approvedUnread)
+	if sum.weeks >= 40 && sum.approvedUnread == 0 {
+		t.Error("no group was approved")
+	}
 	// A gate that publishes nothing breaks no rule. A few weeks are too few to judge the share.
 	if sum.weeks >= 20 && sum.live*3 <= sum.approved {
 		t.Error("at most a third of what was approved went live")
