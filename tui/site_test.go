@@ -22,7 +22,8 @@ import (
 
 // crowdedDesk is the real desk of an approver of the sample site who has n
 // open items. They are copies of the sample's 108, so each shows a real page.
-func crowdedDesk(b *testing.B, n int) desk.Desk {
+// So many in a row have the same change.
+func crowdedDesk(b *testing.B, n, alike int) desk.Desk {
 	s := &sitetest.Site{TB: b, Dir: b.TempDir()}
 	s.Must("init", "--sample")
 	s.Must("sync")
@@ -41,6 +42,11 @@ func crowdedDesk(b *testing.B, n int) desk.Desk {
 				c.ID, c.Assignees = engine.ItemID(i+1), []string{"approvers-fr"}
 				c.Item.Title, c.Item.Campaign = fmt.Sprint("Soldes#", i), fmt.Sprintf("campaign-%04d", i/sample)
 				c.Item.Due = new(tx.Now().Add(24*time.Hour + time.Duration(i)*time.Second))
+				if alike > 1 {
+					ledger.PutLive(tx, ledger.Live{Page: c.Page, Approved: c.Revision, Current: &ledger.Release{Revision: c.Revision}})
+					c.Difference = ledger.Difference{From: c.Revision, Sum: fmt.Sprint(i / alike)}
+					c.Item.Region, c.Item.Language, c.Item.Checks = "fr", "fr", nil
+				}
 				ledger.PutCard(tx, c)
 				ledger.PutWords(tx, c.ID, string(ledger.PeekBytes(tx, ledger.GetRevision(tx, c.Revision).Hash)))
 			}
@@ -71,9 +77,13 @@ func letter(r rune) tea.KeyMsg { return tea.KeyMsg{Type: tea.KeyRunes, Runes: []
 
 // BenchmarkInbox times the screens on the real desk, up to the frame that has
 // every answer. Writing that frame to a terminal is not included.
-func BenchmarkInbox(b *testing.B) {
-	const items = 100_000
-	d := crowdedDesk(b, items)
+func BenchmarkInbox(b *testing.B) { benchmarkRows(b, 100_000, 1) }
+
+// BenchmarkInboxOfGroups is [BenchmarkInbox] with each change on 100 pages.
+func BenchmarkInboxOfGroups(b *testing.B) { benchmarkRows(b, 1000, 100) }
+
+func benchmarkRows(b *testing.B, items, alike int) {
+	d := crowdedDesk(b, items*alike, alike)
 	atBothSizes(b, "FirstFrame", func(b *testing.B, w, h int) {
 		for b.Loop() {
 			if _, total := tui.NewBench(b, d, w, h).Place(); total != items {
@@ -94,7 +104,7 @@ func BenchmarkInbox(b *testing.B) {
 
 // BenchmarkFilterKeystroke types and deletes a digit over 10,000 items, to the frame that shows the matches.
 func BenchmarkFilterKeystroke(b *testing.B) {
-	d := crowdedDesk(b, 10_000)
+	d := crowdedDesk(b, 10_000, 1)
 	atBothSizes(b, "Words", func(b *testing.B, w, h int) {
 		screen := tui.NewBench(b, d, w, h)
 		for _, r := range "/campaign soldes#7" {

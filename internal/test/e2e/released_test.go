@@ -113,6 +113,13 @@ func TestReleasedStoresOpen(t *testing.T) {
 					t.Errorf("%s no longer has%s:\n%s", command, where, now)
 				}
 			}
+			changes := map[string]bool{"": true}
+			for _, it := range sitetest.JSON[[]desk.Item](s, "inbox", "--all") {
+				if changes[it.Change] {
+					t.Errorf("item %s is like no other, and has the change %q", it.ID, it.Change)
+				}
+				changes[it.Change] = true
+			}
 			back := sitetest.JSON[[]desk.Return](s, "returned", "--as", "maya")
 			if len(back) != 1 || len(back[0].Reasons) != 1 || !strings.Contains(s.Must("comments", "content/de/sale.md"), "Too plain") {
 				t.Errorf("the rejection is not in the discussion: %+v", back)
