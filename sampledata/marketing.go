@@ -72,3 +72,34 @@ func campaignID(week int) string {
 	month := 8 + week/4
 	return fmt.Sprintf("campaign-%d-%02d-w%d", 2026+month/12, month%12+1, week%4+1)
 }
+
+// delivery is a sentence that three of this week's pages have, and so every memory.
+const delivery = "Delivery is free on orders over €50."
+
+// MastersWithoutDelivery returns the files of this week's masters that do not say when delivery is free.
+func MastersWithoutDelivery(dir string) (names []string) {
+	pages, _ := files.ReadDir("site/" + campaignsDir) // it is part of the program
+	for _, page := range pages {
+		name := filepath.Join(dir, campaignsDir, page.Name())
+		if data, err := os.ReadFile(name); err == nil && !bytes.Contains(data, []byte(delivery)) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// AddDelivery plays marketing, which adds one sentence to all the [MastersWithoutDelivery]. It returns to how many.
+func AddDelivery(dir string) (pages int, err error) {
+	defer explain(&err, "add a sentence")
+	names := MastersWithoutDelivery(dir)
+	for _, name := range names {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			return 0, err
+		}
+		if err := disk.Write(name, 0o666, disk.Bytes(append(bytes.TrimRight(data, "\r\n"), "\n\n"+delivery+"\n"...))); err != nil {
+			return 0, err
+		}
+	}
+	return len(names), nil
+}

@@ -23,7 +23,8 @@ type Sight struct {
 	Ready   bool
 	Reading bool        // a page fills the screen
 	Page    desk.Review // the one that is read, or under the list's cursor
-	Open    int         // how many items wait
+	Open    int         // how many rows wait
+	Pages   int         // how many pages those stand for
 	// CampaignLive says that the latest news is a campaign that is live everywhere.
 	CampaignLive bool
 }
@@ -70,10 +71,10 @@ func onLoop[T any](p *Pilot, isNews bool, work func() T) (result T) {
 // Say narrates. The last thing said stays until the visitor presses a key.
 func (p *Pilot) Say(text string) { p.do(func() { p.m.playback.caption = text }) }
 
-// Press presses a key: a character, "enter", "esc" or "end".
+// Press presses a key: a character, "enter", "esc", "end" or "backspace".
 func (p *Pilot) Press(name string) {
 	k := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
-	if named, ok := map[string]tea.KeyType{"enter": tea.KeyEnter, "esc": tea.KeyEsc, "end": tea.KeyEnd, " ": tea.KeySpace}[name]; ok {
+	if named, ok := map[string]tea.KeyType{"enter": tea.KeyEnter, "esc": tea.KeyEsc, "end": tea.KeyEnd, "backspace": tea.KeyBackspace, " ": tea.KeySpace}[name]; ok {
 		k.Type = named
 	}
 	p.do(func() {
@@ -95,7 +96,8 @@ func (p *Pilot) Look() Sight {
 		m := p.m
 		return Sight{
 			Ready:   len(m.queue) == 0 && m.writing == "" && m.top().ready(),
-			Reading: m.review.onTop, Page: m.review.page.answer().Review, Open: m.inbox.window.Total, CampaignLive: m.pulse.campaignLive() != nil,
+			Reading: m.review.onTop, Page: m.review.page.answer().Review, Open: m.inbox.window.Total,
+			Pages: m.inbox.window.Total + m.inbox.window.Folded, CampaignLive: m.pulse.campaignLive() != nil,
 		}
 	})
 }

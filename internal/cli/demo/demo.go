@@ -12,6 +12,7 @@ import (
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/lists"
+	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/sampledata"
 	"github.com/signoff/signoff/tui"
 )
@@ -93,6 +94,7 @@ func (d *Demo) screen() *tui.Demo {
 				what, err := sampledata.PushCampaign(d.Dir)
 				return "Marketing " + what + ".", err
 			}},
+			{Key: "M", Help: "marketing adds one sentence to six pages", Run: d.addSentence},
 		},
 	}
 	if d.Play {
@@ -101,6 +103,14 @@ func (d *Demo) screen() *tui.Demo {
 		screen.Welcome = "You are " + people[0].Role + ". Pages with ✗ or ! may have a mistake."
 	}
 	return screen
+}
+
+func (d *Demo) addSentence(context.Context) (string, error) {
+	pages, err := sampledata.AddDelivery(d.Dir)
+	if pages == 0 {
+		return "Every page has that sentence already.", err
+	}
+	return "Marketing added one sentence to " + plural.Count(pages, "page") + ".", err
 }
 
 // saveCampaign saves the masters that the site lacks, one by one, and returns once they are all in review.

@@ -15,9 +15,10 @@ import (
 // shows, so it takes the pages in any order and from wherever a site was left.
 type tour struct {
 	*Demo
-	ctx      context.Context
-	pilot    *tui.Pilot
-	approved int
+	ctx       context.Context
+	pilot     *tui.Pilot
+	approved  int
+	corrected bool // the shared sentence, on one page
 }
 
 // interludes come after so many pages have been approved as they stood.
@@ -99,6 +100,8 @@ func (t *tour) decide(page desk.Review) {
 		t.press("a")
 	case path.Base(page.Item.Page) == askedAbout && !hasReply(page):
 		t.ask()
+	case t.canCorrect(page):
+		t.correctOnce()
 	default:
 		t.approve()
 	}
@@ -126,7 +129,7 @@ func (t *tour) approve() {
 		t.say(cleanPages[t.approved])
 	} else {
 		t.pilot.Say("A page that is right takes one key.")
-		t.rest(t.ctx, 1500*time.Millisecond)
+		t.rest(t.ctx, time.Second)
 	}
 	t.press("a")
 	t.approved++
@@ -144,7 +147,7 @@ func (t *tour) showFeed() {
 func (t *tour) showCampaign() {
 	t.press("2")
 	t.say("2 shows the whole campaign: every page in every region, and who it is waiting for.")
-	t.say("Belgium follows France: it gets each page once you have approved it, with your corrections.")
+	t.say("Belgium follows France: it gets each page once you have approved it.")
 	t.press("1")
 }
 
@@ -152,12 +155,13 @@ func (t *tour) watchLaunch() {
 	t.press("2")
 	t.say("Every region has approved every page, so the campaign is live everywhere. Each site shows only what its own region approved.")
 	t.press("1")
+	t.approveGroup()
 	t.pilot.Say("That was the whole flow, through real files. N saves next week's campaign, p lets you be somebody else, and q quits.")
 }
 
 // say narrates, and leaves the time to read it.
 func (t *tour) say(text string) {
-	const perWord = 270 * time.Millisecond
+	const perWord = 230 * time.Millisecond
 	t.pilot.Say(text)
 	t.rest(t.ctx, time.Duration(len(strings.Fields(text)))*perWord)
 }
@@ -167,7 +171,7 @@ func (t *tour) press(keys ...string) {
 	for _, k := range keys {
 		t.pilot.Press(k)
 		t.look()
-		t.rest(t.ctx, 700*time.Millisecond)
+		t.rest(t.ctx, 500*time.Millisecond)
 	}
 }
 

@@ -43,6 +43,7 @@ func TestDemoPlaysToACampaignThatIsLiveEverywhere(t *testing.T) {
 	for page, want := range map[string]string{
 		"fr/campaigns/summer-sale.md": "**30\u00a0%**", "fr/campaigns/free-returns.md": "leurs étiquettes.",
 		"be/campaigns/summer-sale.md": "**30\u00a0%**", "be/campaigns/free-returns.md": "leurs étiquettes.",
+		"fr/campaigns/rain-jackets.md": " TTC.", "fr/campaigns/club.md": " TTC.", "be/campaigns/repairs.md": " TTC.", "de/campaigns/club.md": "50",
 		"de/campaigns/rain-jackets.md": "89", "ja/campaigns/free-returns.md": "60日", "es/campaigns/repairs.md": "tarjeta regalo",
 		"ar/campaigns/camping.md": "٢٥٪", "it/campaigns/repairs.md": "Portaci",
 	} {
