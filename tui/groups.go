@@ -209,7 +209,7 @@ func (r *review) describeGroup() string {
 	case !r.inList || !r.decidable():
 		return ""
 	case len(it.Same) > 0:
-		return "The same change is on " + plural.Count(pagesIn(it), "page") + ". What you do here goes for all."
+		return it.NameChange() + " is on " + plural.Count(pagesIn(it), "page") + ". What you do here goes for all."
 	case l.apart[it.ID]:
 		return "Left out of its group: what you do here is for this page alone."
 	case l.isOpened():

@@ -122,7 +122,7 @@ func BenchmarkFilterKeystroke(b *testing.B) {
 
 // BenchmarkFilterText seeks a word that no page has, so that the text of all 100,000 is read.
 func BenchmarkFilterText(b *testing.B) {
-	d := crowdedDesk(b, 100_000)
+	d := crowdedDesk(b, 100_000, 1)
 	for b.Loop() {
 		if inbox, err := d.Inbox(b.Context(), desk.InboxQuery{Filter: "emballage", Limit: 50}); err != nil || inbox.Total != 0 {
 			b.Fatalf("%d items: %v", inbox.Total, err)

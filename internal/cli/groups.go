@@ -60,8 +60,8 @@ func (a *app) printGroup(ctx context.Context, d desk.Desk, it desk.Item) error {
 	group, err := d.Group(ctx, desk.Ref(it.ID))
 	if others := len(group.Same) + len(group.Joined); others > 0 {
 		a.printLine("")
-		a.printLine(`The same change is on %s: "inbox --filter change:%.8s" lists them, and "approve --same %s" approves all.`,
-			plural.Count(others, "other page"), it.Change, it.ID)
+		a.printLine(`%s is on %s: "inbox --filter change:%.8s" lists them, and "approve --same %s" approves all.`,
+			it.NameChange(), plural.Count(others, "other page"), it.Change, it.ID)
 	}
 	return err
 }

@@ -68,6 +68,8 @@ type Item struct {
 	// Change is equal for items that are one decision: the same difference from their pages' last approvals,
 	// before the same step of one region, with the same findings.
 	Change string `json:"change"`
+	// Replaced is the part of the change that a replacement made. Its other pages have it in sentences of their own.
+	Replaced []Replaced `json:"replaced,omitempty"`
 	// Same are the other items that this one stands for, in a folded list or after an [Edit].
 	Same []ItemID `json:"same,omitempty"`
 	// Accepted are the findings that are not raised, since the region has approved the same text with them.

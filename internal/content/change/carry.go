@@ -17,7 +17,7 @@ func (c Change) Counterpart(of *page.Block, other Change) *page.Block {
 		return nil
 	}
 	i := slices.IndexFunc(c.edits, func(e edit) bool { return e.now != nil && e.now.Start == of.Start })
-	if i >= 0 && !c.edits[i].swapped {
+	if i >= 0 && !c.edits[i].isSwap() {
 		isAlike := func(e edit) bool { return e.what == c.edits[i].what }
 		nth, theirs := lists.Count(c.edits[:i], isAlike), lists.Filter(other.edits, isAlike)
 		if nth < len(theirs) {
@@ -128,7 +128,7 @@ func reword(p *page.Page, segment int, was *page.Page, from int, now *page.Page,
 	if spell(text) == spell(own) {
 		return p
 	}
-	next, failed := p.Replace(map[int]page.Text{segment: text})
+	next, failed := p.Amend(map[int]page.Text{segment: text})
 	if failed != nil {
 		return p
 	}

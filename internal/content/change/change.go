@@ -19,8 +19,9 @@ import (
 // A Version is a revision of a copy, with all that goes live with it.
 type Version struct {
 	merge.Copy
-	Files map[string]string // the hash of each, by path
-	Dates string            // stands for when it is live
+	Parents []merge.Copy      // those of the regions that it follows, nearest first
+	Files   map[string]string // the hash of each, by path
+	Dates   string            // stands for when it is live
 }
 
 // A Change is all that differs between two versions.
@@ -37,17 +38,28 @@ type edit struct {
 	what     string // equal for the same difference
 	was, now *page.Block
 	// recurs is set if it is no other change for a page to have it several times.
-	recurs bool
-	// swapped is set if it is only a phrase that was replaced across the region, whatever the words around it.
-	swapped bool
+	recurs  bool
+	rewords bool       // only the text of a segment differs
+	swap    merge.Swap // the replacement that it is, if any
 }
 
 // Between returns the change from one version to another.
 func Between(was, now Version) Change {
-	c := Change{now: now.Copy, edits: comparePages(was.Page, now.Page)}
-	sourceEdits := comparePages(was.Master, now.Master)
-	for i := range c.edits {
-		c.edits[i].bindToSource(was.Copy, now.Copy, sourceEdits)
+	swaps := swapsBetween(was, now)
+	sourceEdits := nameSwaps(comparePages(was.Master, now.Master), was.Master, now.Master, func(_ int, from, to page.Text) []merge.Swap {
+		return findSwap(from, to, swaps)
+	})
+	c := Change{now: now.Copy}
+	c.edits = nameSwaps(comparePages(was.Page, now.Page), was.Page, now.Page, func(segment int, from, to page.Text) []merge.Swap {
+		if one := findSwap(from, to, swaps); one != nil {
+			return one
+		}
+		return now.SwapsSince(segment, from)
+	})
+	for i, e := range c.edits {
+		if !e.isSwap() {
+			c.edits[i].bindToSource(was.Copy, now.Copy, sourceEdits)
+		}
 	}
 	var all, recurring []string
 	for side, edits := range [][]edit{sourceEdits, c.edits} {
@@ -111,13 +123,7 @@ func (e *edit) bindToSource(was, now merge.Copy, sourceEdits []edit) {
 	i := slices.IndexFunc(sourceEdits, func(s edit) bool {
 		return isProse(s.now) && s.now.Segment == to || isProse(s.was) && s.was.Segment == from
 	})
-	var swaps []merge.Swap
-	if i < 0 && isProse(e.was) && isProse(e.now) && e.was.Kind == e.now.Kind && e.was.Key == e.now.Key {
-		swaps = now.SwapsSince(e.now.Segment, was.Page.Segments[e.was.Segment].Text)
-	}
 	switch {
-	case swaps != nil:
-		e.what, e.recurs, e.swapped = fmt.Sprintf("swap %q", swaps), true, true
 	case i >= 0:
 		e.what += " for " + sourceEdits[i].what
 	case isProse(e.was) && isProse(e.now):

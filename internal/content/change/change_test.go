@@ -226,3 +226,28 @@ func TestAnEditIsCarriedToThePageWithTheSameChange(t *testing.T) {
 		})
 	}
 }
+
+func TestAReplacementIsOneChangeInAnySentence(t *testing.T) {
+	swap := merge.Swap{Old: "chauds", New: "douillets", Language: "fr"}
+	replaced := func(master string, also ...string) (was, now Version) {
+		was = version(t, "page.md", master, french(master))
+		now.Copy, _ = merge.SwapWords(was.Copy, swap, swap.Replacer(), func(int) bool { return true })
+		now.Page = parse(t, "fr/page.md", strings.NewReplacer(also...).Replace(string(now.Page.Source)))
+		return was, now
+	}
+	want := Between(replaced(boots + "\n"))
+	if swaps := want.Swaps(); len(swaps) != 1 || swaps[0] != swap {
+		t.Errorf("the swaps are %v", swaps)
+	}
+	const long = "---\ntitle: Hats are warm\n---\n" + hats + " Call for *warm* ones.\n\n- Still warm\n"
+	if got := Between(replaced(long)); got.Sum != want.Sum {
+		t.Errorf("%v is not %v", got.edits, want.edits)
+	}
+	if got := Between(replaced(hats+"\n", "3", "4")); got.Sum == want.Sum {
+		t.Error("a number has changed in the same sentence, and it is the same change")
+	}
+	takenBack := func(was, now Version) string { return Between(now, was).Sum }
+	if sum := takenBack(replaced(long)); sum != takenBack(replaced(boots+"\n")) || sum == want.Sum {
+		t.Error("taking it back is not one change of its own")
+	}
+}

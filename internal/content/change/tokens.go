@@ -94,7 +94,7 @@ func compareStretches(from, to []token) (edits []edit) {
 			continue
 		}
 		addUntil(y)
-		edits, next = append(edits, edit{what: describeRewrite(was[x], now[y]), was: was[x].block, now: now[y].block}), y+1
+		edits, next = append(edits, compareBlocks(was[x], now[y])), y+1
 	}
 	addUntil(len(now))
 
@@ -144,22 +144,25 @@ func pairBlocks(was, now []token) []int {
 	})
 }
 
-// describeRewrite names the sentences that differ, and nothing of the paragraph around them. It names anything else whole.
-func describeRewrite(was, now token) string {
+// compareBlocks names the sentences that differ, and nothing of the paragraph around them. It names anything else whole.
+func compareBlocks(was, now token) edit {
+	e := edit{was: was.block, now: now.block}
 	if !isProse(was.block) || !isProse(now.block) || was.setting() != now.setting() {
-		return "rewrite " + was.describe() + " " + now.describe()
+		e.what = "rewrite " + was.describe() + " " + now.describe()
+		return e
 	}
 	from, to := spellSentences(was.segment().Text), spellSentences(now.segment().Text)
 	hunks := worddiff.Edits(from, to)
 	if len(hunks) == 0 {
-		return fmt.Sprintf("respell %q %q", was.text, now.text)
+		e.what = fmt.Sprintf("respell %q %q", was.text, now.text)
+		return e
 	}
-	what := "reword"
+	e.what, e.rewords = "reword", true
 	if kind := now.block.Kind; kind == page.Heading || kind == page.Field || kind == page.Prop {
-		what += " " + now.setting()
+		e.what += " " + now.setting()
 	}
 	for _, h := range hunks {
-		what += fmt.Sprintf(" %q %q", from[h.Start:h.End], to[h.ReplStart:h.ReplEnd])
+		e.what += fmt.Sprintf(" %q %q", from[h.Start:h.End], to[h.ReplStart:h.ReplEnd])
 	}
-	return what
+	return e
 }

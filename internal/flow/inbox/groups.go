@@ -23,6 +23,12 @@ func (cards *Cards) ChangeOf(tx *store.Tx, c ledger.Card, since ledger.RevisionI
 			return change.Change{}, err
 		}
 		versions[i] = change.Version{Copy: loaded, Files: map[string]string{}, Dates: cards.Publisher.DatesOf(tx, p, ledger.Release{Revision: id})}
+		for parent := ledger.GetRevision(tx, rev.Master); parent.Master != 0; parent = ledger.GetRevision(tx, parent.Master) {
+			if loaded, err = cards.Copies.Load(tx, parent); err != nil {
+				return change.Change{}, err
+			}
+			versions[i].Parents = append(versions[i].Parents, loaded)
+		}
 		for _, a := range rev.Assets {
 			versions[i].Files[a.Path] = string(a.Hash)
 		}
@@ -30,24 +36,27 @@ func (cards *Cards) ChangeOf(tx *store.Tx, c ledger.Card, since ledger.RevisionI
 	return change.Between(versions[0], versions[1]), nil
 }
 
-// findDifference returns the zero value for a card that must be decided alone. step is its [verdictKey].
-func (cards *Cards) findDifference(tx *store.Tx, c ledger.Card, step string) ledger.Difference {
+// findDifference gives a card its difference, unless it must be decided alone. step is its [verdictKey].
+func (cards *Cards) findDifference(tx *store.Tx, c *ledger.Card, step string) {
 	if c.Item.Kind != desk.ReviewItem || c.Item.TakeDown || c.Item.Region == "" {
-		return ledger.Difference{}
+		return
 	}
 	approved := ledger.GetLive(tx, c.Page).Approved
 	if approved == 0 {
-		return ledger.Difference{}
+		return
 	}
 	was, now := ledger.GetRevision(tx, approved), ledger.GetRevision(tx, c.Revision)
 	if approved >= now.CountsAs() || was.Opaque || now.Opaque || was.Path != now.Path || predecessor(tx, now, approved).ID != 0 {
-		return ledger.Difference{}
+		return
 	}
-	found, err := cards.ChangeOf(tx, c, approved)
+	found, err := cards.ChangeOf(tx, *c, approved)
 	if err != nil || found.Sum == "" { // its review is shown whole, or says what cannot be read
-		return ledger.Difference{}
+		return
 	}
-	return ledger.Difference{From: approved, Sum: found.Sum + " " + step, Lines: found.Lines()}
+	c.Difference = ledger.Difference{From: approved, Sum: found.Sum + " " + step, Lines: found.Lines()}
+	for _, s := range found.Swaps() {
+		c.Item.Replaced = append(c.Item.Replaced, desk.Replaced{Old: s.Old, New: s.New})
+	}
 }
 
 // markFamiliar marks, on a page that has never been approved, the sentences that its region has approved elsewhere.
@@ -69,7 +78,7 @@ func (cards *Cards) CompleteUpgrade(tx *store.Tx) error {
 		item, _ := cards.Engine.Item(tx, c.ID)
 		in, _ := cards.Engine.Instance(tx, item.Instance)
 		if m, err := cards.Engine.ModelOf(tx, item.Instance); err == nil && c.Item.Kind == desk.ReviewItem { // any other stays alone
-			c.Difference = cards.findDifference(tx, c, verdictKey(engine.Event{Instance: in, Item: item, Node: m.Node(item.Node)}))
+			cards.findDifference(tx, &c, verdictKey(engine.Event{Instance: in, Item: item, Node: m.Node(item.Node)}))
 			ledger.PutCard(tx, c)
 		}
 	}

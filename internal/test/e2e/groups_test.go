@@ -1,13 +1,19 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/engine/queue"
+	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/test/sitetest"
 	"github.com/signoff/signoff/internal/test/testenv"
 	"github.com/signoff/signoff/internal/text/lists"
@@ -25,14 +31,20 @@ func newShop(t *testing.T, pages int, regions ...string) shop {
 	settings := "language: en\nlayout: {master: 'content/en/{page}.{ext}', region: 'content/{region}/{page}.{ext}'}\ngroups: {admins: [ops]}\n" +
 		"people: {maya: {name: Maya}}\ntranslator: pseudo\ntranslators: {pseudo: {type: pseudo}}\nregions:\n"
 	for _, region := range regions {
-		settings += fmt.Sprintf("  %s: {approvers: %[1]s1}\n", region)
+		if region == "be" {
+			settings += "  be: {language: fr-BE, from: fr, approvers: be1}\n"
+		} else {
+			settings += fmt.Sprintf("  %s: {approvers: %[1]s1}\n", region)
+		}
 	}
 	s := shop{sitetest.New(t, settings), pages}
 	for n := range pages {
 		s.Write(s.file("en", n), fmt.Sprintf("---\ntitle: Offer %d\nauthor: maya\n---\n\nRange %[1]d has warm boots.\n\nRange %[1]d is in stock. Order range %[1]d today.\n\n- Range %[1]d ships at once.\n", n))
 	}
 	s.Must("sync")
-	s.Must(append([]string{"approve"}, lists.Map(sitetest.JSON[[]desk.Item](s.Site, "inbox", "--all"), func(it desk.Item) string { return string(it.ID) })...)...)
+	for items := sitetest.JSON[[]desk.Item](s.Site, "inbox", "--all"); len(items) > 0; items = sitetest.JSON[[]desk.Item](s.Site, "inbox", "--all") {
+		s.Must(append([]string{"approve"}, lists.Map(items, func(it desk.Item) string { return string(it.ID) })...)...)
+	}
 	return s
 }
 
@@ -56,8 +68,13 @@ func (s shop) items(person string) []desk.Item {
 // wantGroups checks how many of fr1's items have each change, most first.
 func (s shop) wantGroups(want ...int) {
 	s.Helper()
+	s.wantGroupsOf("fr1", want...)
+}
+
+func (s shop) wantGroupsOf(person string, want ...int) {
+	s.Helper()
 	count := map[string]int{}
-	for _, it := range s.items("fr1") {
+	for _, it := range s.items(person) {
 		count[it.Change]++
 	}
 	var got []int
@@ -66,7 +83,7 @@ func (s shop) wantGroups(want ...int) {
 	}
 	slices.SortFunc(got, func(a, b int) int { return b - a })
 	if !slices.Equal(got, want) {
-		s.Fatalf("the groups have %v pages, want %v:\n%s", got, want, s.Must("inbox", "--as", "fr1"))
+		s.Fatalf("the groups have %v pages, want %v:\n%s", got, want, s.Must("inbox", "--as", person))
 	}
 }
 
@@ -251,4 +268,65 @@ func TestANewPageMarksTheSentencesThatItsRegionHasApproved(t *testing.T) {
 	s.Must("sync")
 	s.Must("withdraw", s.file("fr", 0), "--reason", "It is 30 days", "--as", "fr1")
 	want("fr", "Range 1 has warm boots.")
+}
+
+func TestAFixAndAReplacementAreOneChangeEachDownToAFollower(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, 6, "fr", "be")
+	approveAll := func(region string, pages int) {
+		t.Helper()
+		s.wantGroupsOf(region+"1", pages)
+		s.Must("approve", "--same", string(s.items(region + "1")[0].ID), "--as", region+"1")
+	}
+	s.addSentence(0, 6)
+	correct := func(wording string) {
+		t.Helper()
+		text := s.Read(s.file("fr", 0))
+		s.Write(s.file("fr", 0), regexp.MustCompile(`(\(pseudo\) Rétürñš|Les retours)[^.]*\.`).ReplaceAllString(text, wording))
+		s.Must("sync")
+		s.Must("approve", s.file("fr", 0), "--as", "fr1")
+	}
+	correct("Les retours sont offerts pendant 60 jours.")
+	approveAll("fr", 5)
+	approveAll("be", 6)
+
+	correct("Les retours sont gratuits pendant 60 jours.")
+	s.Must("spread", s.file("fr", 0), "--yes", "--as", "fr1")
+	approveAll("fr", 5)
+	approveAll("be", 6)
+
+	s.Must("replace", "Ráñgé", "Gamme", "--region", "fr", "--yes", "--as", "fr1")
+	if out := s.Must("show", s.file("fr", 0), "--as", "fr1"); !strings.Contains(out, "“Ráñgé” → “Gamme”, in any sentence) is on 5 other pages") {
+		t.Errorf("show says:\n%s", out)
+	}
+	approveAll("fr", 6)
+	approveAll("be", 6)
+	for n := range 6 {
+		if live := s.Read("published/" + s.file("be", n)); !strings.Contains(live, "gratuits") || !strings.Contains(live, "Gamme") {
+			t.Errorf("page %d is live as:\n%s", n, live)
+		}
+	}
+}
+
+func TestItemsOfAnUpgradedStoreAreGrouped(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, 3, "fr")
+	s.Replace(s.file("en", 1), "Order range", "Buy range")
+	s.addSentence(0, 3)
+	db, err := store.Open(s.Path(".signoff/state.db"), queue.Schema(), engine.Schema(), ledger.Schema())
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = db.Update(func(tx *store.Tx) error { // as the migration leaves it
+		for _, c := range slices.Collect(ledger.ListedCards(tx)) {
+			c.Difference = ledger.Difference{}
+			ledger.PutCard(tx, c)
+		}
+		ledger.EditSite(tx, func(site *ledger.Site) { site.Ungrouped = true })
+		return nil
+	})
+	if err := errors.Join(err, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	s.wantGroups(2, 1)
 }

@@ -5,13 +5,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const notShown rule = "a page was approved with a group, and its difference from its last approval is not the one that was shown"
 
 // addSentenceEverywhere adds one sentence to every master, and now and then something more to one page.
 func (w *week) addSentenceEverywhere() {
-	if w.chance(80) {
+	for round := 0; round < 2 && len(w.items()) > 0 && w.chance(90); round++ {
 		w.approveEverything()
 	}
 	sentence := fmt.Sprintf(" Notice %d holds here.\n", w.next())
@@ -25,6 +26,16 @@ func (w *week) addSentenceEverywhere() {
 	if w.chance(70) {
 		w.approveGroup()
 	}
+}
+
+// rewordEverywhere has a fix or a replacement reach approved pages, and somebody approve the result.
+func (w *week) rewordEverywhere() {
+	w.correctSentence()
+	if w.chance(60) {
+		w.approveEverything()
+		w.replaceWords()
+	}
+	w.approveGroup()
 }
 
 // perhapsInterfere does what may take a page out of its group.
@@ -90,7 +101,8 @@ func (b *books) differences(it item) (all []string) {
 func (b *books) compare(was, now version) string {
 	gained := map[string]int{}
 	for sign, v := range map[int]version{-1: was, 1: now} {
-		for word := range strings.FieldsSeq(b.texts[v.revision] + " " + v.pictures) {
+		text := strings.FieldsFunc(strings.ToLower(b.texts[v.revision]), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+		for _, word := range append(text, strings.Fields(v.pictures)...) {
 			gained[word] += sign
 		}
 	}

@@ -34,6 +34,7 @@ var actions = []action{
 	{"approve", 60, (*week).approve},
 	{"reject", 12, (*week).reject},
 	{"add a sentence everywhere", 16, (*week).addSentenceEverywhere},
+	{"reword everywhere", 5, (*week).rewordEverywhere},
 	{"approve a group", 6, (*week).approveGroup},
 	{"withdraw", 14, (*week).withdraw},
 	{"start a model", 20, (*week).startModel},
