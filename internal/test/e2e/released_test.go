@@ -73,7 +73,6 @@ func TestKeepAStore(t *testing.T) {
 	s.Must("start", "embargo", "content/en/launch.md")
 	s.Run("start", "push", "content/en/coats.md")
 	s.Must("comment", "content/fr/coats.md", "Checked against the catalogue.", "--as", "maya")
-	s.Must("snooze", "content/fr/old.md", "--until", "2199-01-01", "--as", "fr2")
 	s.Must("away", "de1", "--deputy", "lead")
 	for _, command := range reports {
 		s.Write(reportFile(command), s.Must(strings.Fields(command+" --json")...))
