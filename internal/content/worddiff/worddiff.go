@@ -37,10 +37,20 @@ func Text(before, after desk.Text) desk.Text {
 			i++
 			e.End, e.ReplEnd = edits[i].End, edits[i].ReplEnd
 		}
+		next := len(from)
+		if i+1 < len(edits) {
+			next = edits[i+1].Start
+		}
+		switch {
+		case e.Start == e.End:
+			e = moved(e, toSentence(to, e.ReplStart, e.ReplEnd, e.Start-done, next-e.End))
+		case e.ReplStart == e.ReplEnd:
+			e = moved(e, toSentence(from, e.Start, e.End, e.Start-done, next-e.End))
+		}
 		// Words that come or go between two spaces take the later one.
-		if e.End < len(from) && from[e.End].Text == " " && e.ReplEnd < len(to) &&
+		if e.End < next && from[e.End].Text == " " && e.ReplEnd < len(to) &&
 			from[e.Start] == from[e.End] && to[e.ReplStart] == from[e.End] {
-			e = lcs.Diff{Start: e.Start + 1, End: e.End + 1, ReplStart: e.ReplStart + 1, ReplEnd: e.ReplEnd + 1}
+			e = moved(e, 1)
 		}
 		out = appendTokens(out, from[done:e.Start], "")
 		out = appendTokens(out, from[e.Start:e.End], desk.Removed)
@@ -48,6 +58,26 @@ func Text(before, after desk.Text) desk.Text {
 		done = e.End
 	}
 	return appendTokens(out, from[done:], "")
+}
+
+func moved(e lcs.Diff, by int) lcs.Diff {
+	return lcs.Diff{Start: e.Start + by, End: e.End + by, ReplStart: e.ReplStart + by, ReplEnd: e.ReplEnd + by}
+}
+
+// toSentence returns how far to move the marks around tokens[start:end], which come or go, so that they are
+// whole sentences, or 0. The marks can pass only what repeats the stretch's other end, at most back or ahead tokens.
+func toSentence(tokens []desk.Span, start, end, back, ahead int) int {
+	isStop := func(r rune) bool { return unicode.Is(unicode.Sentence_Terminal, r) }
+	by := 0
+	for by > -back && tokens[start+by-1] == tokens[end+by-1] {
+		by--
+	}
+	for ; start+by > 0 && strings.TrimFunc(tokens[start+by-1].Text, isStop) != ""; by++ {
+		if by == ahead || tokens[start+by] != tokens[end+by] {
+			return 0
+		}
+	}
+	return by
 }
 
 // scattered reports whether so little is left of a text that the words which

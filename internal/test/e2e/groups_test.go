@@ -194,8 +194,17 @@ func TestARejectedGroupIsOneNoticeAndComesBackAsOne(t *testing.T) {
 
 func TestACorrectionMadeOnceReachesTheWholeGroup(t *testing.T) {
 	t.Parallel()
+	for lead := range 3 { // each place of the sentence
+		t.Run(fmt.Sprint(lead), func(t *testing.T) { correctGroup(t, lead) })
+	}
+}
+
+func correctGroup(t *testing.T, lead int) {
+	t.Parallel()
 	s := newShop(t, 9, "fr")
-	s.addSentence(0, 9)
+	s.addSentence(lead, lead+1)
+	s.addSentence(0, lead)
+	s.addSentence(lead+1, 9)
 	d, ctx := s.Serve().Desk(desk.Caller{Person: "fr1", Remote: true}), t.Context()
 	list, err := d.Inbox(ctx, desk.InboxQuery{Fold: true})
 	if err != nil || list.Total != 1 || list.Folded != 8 {
