@@ -83,7 +83,7 @@ func (c comparison) differences() (missing, added []figure, warnings []desk.Chec
 // lonelyCardinals returns the plain number words that the other side has in no form.
 func lonelyCardinals(left, other []figure) []figure {
 	return lists.Filter(left, func(f figure) bool {
-		return f.cardinal && !f.isPrice() && !slices.ContainsFunc(other, func(o figure) bool { return !o.silent && same(f, o) })
+		return f.cardinal && !f.isPrice() && !slices.ContainsFunc(other, func(o figure) bool { return !o.silent && (same(f, o) || f.convertsTo(o)) })
 	})
 }
 
