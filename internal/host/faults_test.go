@@ -175,7 +175,7 @@ func (s *shop) start() {
 	s.check(err)
 	s.owner = &owner{Site: assemble(s.root, db), claim: held}
 	_, err = s.owner.Setup.Reload()
-	s.check(errors.Join(err, s.owner.Recorder.Open(), s.owner.prepareToRun()))
+	s.check(errors.Join(err, s.owner.Recorder.Open(), s.owner.prepareToRun(Options{})))
 	s.desk = s.owner.Desk(desk.Caller{Person: "ops"})
 }
 

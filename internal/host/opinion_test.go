@@ -122,7 +122,7 @@ func TestATextThatTheSecondOpinionRefusesIsNamedOnce(t *testing.T) {
 		})
 		s.add(2, 5)
 		s.serve(time.Hour)
-		if got := s.opinions(); len(got) != 6 || strings.Count(fmt.Sprint(got), "no verdict") != 5 || len(s.causes()) > 0 || s.pairsSent() > 40 {
+		if got := s.opinions(); len(got) != 6 || strings.Count(fmt.Sprint(got), "no verdict") != 5 || len(s.causes()) > 0 || s.pairsSent() > 52 { // the most, if the refused page comes first
 			s.Errorf("after %d pairs, the findings are %q, and the causes %q", s.pairsSent(), got, s.causes())
 		}
 	})

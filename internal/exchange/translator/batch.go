@@ -80,6 +80,7 @@ type job struct {
 
 	textFaults int  // in a row
 	hasSplit   bool // a batch has been halved
+	accused    int  // how many of the next texts were in a batch that was to blame
 	// suspectsTexts is set while a breakdown is taken for a text's doing, because the service answers the sample.
 	suspectsTexts bool
 }
@@ -101,6 +102,7 @@ func (j *job) run(ctx context.Context, todo []string) error {
 		switch isTexts := errors.As(err, new(textFault)); {
 		case isTexts && len(batch) > 1:
 			size.texts, successes, j.hasSplit = (len(batch)+1)/2, 0, true
+			j.accused = len(batch)
 			j.request.Context = truncate(j.request.Context, len(j.request.Context)/2) // it is paid for in each call
 			continue
 		case isTexts:
@@ -112,7 +114,7 @@ func (j *job) run(ctx context.Context, todo []string) error {
 				return err
 			}
 		}
-		todo = todo[len(batch):]
+		todo, j.accused = todo[len(batch):], j.accused-len(batch)
 		successes++
 		if successes%2 == 0 {
 			size.texts = min(2*size.texts, j.limits().texts)
@@ -170,7 +172,7 @@ func (j *job) isToBlame(texts []string, faults []textFault) bool {
 	case last.kind == declined:
 		return true
 	case len(texts) > 1:
-		return last.kind == cutOff || len(faults) > 1 || j.hasSplit && j.textFaults > 1
+		return last.kind != garbled || len(faults) > 1 || j.accused > 0
 	}
 	differs := func(f textFault) bool { return f.kind != last.kind }
 	return len(faults) == maxTries || len(faults) >= maxAlikeTries && !slices.ContainsFunc(faults, differs)

@@ -101,14 +101,14 @@ func (e *eager) Call(ctx context.Context, call func(context.Context) error) erro
 
 func TestOneBadTextIsFoundAtAFewTimesThePrice(t *testing.T) {
 	cause := errors.New("no")
-	for most, fault := range map[int]error{4: textFault{cause, declined}, 5: textFault{cause, cutOff}, 6: textFault{cause, garbled}, 9: brokenAnswer(cause)} {
+	for fault, most := range map[error]float64{textFault{cause, declined}: 3.5, textFault{cause, cutOff}: 3.5, textFault{cause, garbled}: 4.5, brokenAnswer(cause): 6.5} {
 		for at := range 40 {
 			service, r := &poisoned{fault: fault}, french(many(40, "boots")...)
 			r.Texts[at], r.Pacer = "poison", &eager{}
 			got, err := batcher{service}.Translate(t.Context(), r)
 			want := slices.Clone(r.Texts)
 			want[at] = ""
-			if refused, _ := errors.AsType[Refused](err); len(refused) != 1 || err.Error() != `translate "poison": no` || !slices.Equal(got, want) || service.sent > most*40 {
+			if refused, _ := errors.AsType[Refused](err); len(refused) != 1 || err.Error() != `translate "poison": no` || !slices.Equal(got, want) || float64(service.sent) > most*40 {
 				t.Fatalf("%#v at %d: sent %d texts: %v", fault, at, service.sent, err)
 			}
 		}
