@@ -12,17 +12,18 @@ import (
 )
 
 var statusLooks = map[desk.Status]look{
-	desk.Live:        {"✓", "live", good},
-	desk.InReview:    {"●", "in review", accent},
-	desk.Translating: {"…", "translating", muted},
-	desk.Scheduled:   {"→", "approved", good},
-	desk.Rejected:    {"✗", "rejected", bad},
-	desk.Failed:      {"!", "failed", bad | bold},
-	desk.Outdated:    {"~", "outdated", caution},
-	desk.Missing:     {"○", "missing", caution},
-	desk.Unpublished: {"↓", "taken down", muted},
-	desk.Orphan:      {"◊", "no master", caution},
-	desk.Unreviewed:  {"?", "unreviewed", caution},
+	desk.Live:         {"✓", "live", good},
+	desk.InReview:     {"●", "in review", accent},
+	desk.Translating:  {"…", "translating", muted},
+	desk.Scheduled:    {"→", "approved", good},
+	desk.Rejected:     {"✗", "rejected", bad},
+	desk.Failed:       {"!", "failed", bad | bold},
+	desk.Outdated:     {"~", "outdated", caution},
+	desk.Missing:      {"○", "missing", caution},
+	desk.AwaitsParent: {"◌", "awaiting parent", muted},
+	desk.Unpublished:  {"↓", "taken down", muted},
+	desk.Orphan:       {"◊", "no master", caution},
+	desk.Unreviewed:   {"?", "unreviewed", caution},
 }
 
 func lookOf(s desk.Status) look { return cmp.Or(statusLooks[s], look{"?", string(s), muted}) }

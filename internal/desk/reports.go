@@ -7,22 +7,23 @@ type Status string
 
 // The statuses of a page.
 const (
-	Missing     Status = "missing"
-	Translating Status = "translating"
-	InReview    Status = "in-review"
-	Rejected    Status = "rejected"
-	Scheduled   Status = "scheduled" // approved, and not yet with every agent
-	Live        Status = "live"
-	Outdated    Status = "outdated"
-	Unpublished Status = "unpublished"
-	Orphan      Status = "orphan"
-	Unreviewed  Status = "unreviewed"
-	Failed      Status = "failed"
+	Missing      Status = "missing"
+	AwaitsParent Status = "awaits-parent" // it is made once the region that it follows has approved the page
+	Translating  Status = "translating"
+	InReview     Status = "in-review"
+	Rejected     Status = "rejected"
+	Scheduled    Status = "scheduled" // approved, and not yet with every agent
+	Live         Status = "live"
+	Outdated     Status = "outdated"
+	Unpublished  Status = "unpublished"
+	Orphan       Status = "orphan"
+	Unreviewed   Status = "unreviewed"
+	Failed       Status = "failed"
 )
 
 // Statuses lists every status.
 func Statuses() []Status {
-	return []Status{Missing, Translating, InReview, Rejected, Scheduled, Live, Outdated, Unpublished, Orphan, Unreviewed, Failed}
+	return []Status{Missing, AwaitsParent, Translating, InReview, Rejected, Scheduled, Live, Outdated, Unpublished, Orphan, Unreviewed, Failed}
 }
 
 // PageQuery selects regional pages. An empty field selects all.

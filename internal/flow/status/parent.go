@@ -42,6 +42,22 @@ func (v View) isFromNewestSource(c Copy, rev ledger.Revision) bool {
 	return approved.Hash == source.Hash && (parent.Detached || v.isFromNewestSource(c, source))
 }
 
+// staleAncestor returns the region whose stale text a revision is made from, through any parents, or "".
+func (v View) staleAncestor(rev ledger.Revision) string {
+	if !v.Settings.HasFollowers() {
+		return ""
+	}
+	for source := ledger.GetRevision(v.Tx, rev.Master); source.Master != 0; source = ledger.GetRevision(v.Tx, source.Master) {
+		switch parent, _ := ledger.GetPage(v.Tx, source.Page); {
+		case parent.Detached:
+			return ""
+		case source.MadeFrom != "":
+			return parent.Region
+		}
+	}
+	return ""
+}
+
 // parentWait says for whom a copy waits because a region that it follows has not approved the newest master. It is "" if it does not.
 func (v View) parentWait(c Copy) (detail, holder string) {
 	page, follows := v.parentOf(c)
@@ -65,6 +81,8 @@ func (v View) parentWait(c Copy) (detail, holder string) {
 		holder, state = v.Notifier.Author(v.Tx, parent.Head), "has rejected the page"
 	case page.Gone:
 		return fmt.Sprintf(`%s%s, which it follows, and which lacks the page; "signoff rollout" makes it`, Waits, page.Region), ""
+	case approved.MadeFrom != "": // it is stale, and nobody has been asked
+		return "", ""
 	default:
 		holder = strings.Join(v.Settings.Approvers(page.Region, ""), ", ")
 	}

@@ -105,7 +105,7 @@ func (v View) Page(c Copy) desk.Page {
 		if waiting != nil {
 			_, out.Holder = v.releaseWait(c, waiting)
 		}
-	case desk.Missing, desk.Outdated:
+	case desk.Missing, desk.AwaitsParent, desk.Outdated:
 		if detail, holder := v.parentWait(c); detail != "" && p.Retired == "" {
 			out.Detail, out.Holder = detail, holder
 		}
@@ -171,6 +171,9 @@ func (v View) idleStatus(c Copy) (status desk.Status, detail string) {
 	case p.Gone && c.Live.IsLive():
 		return desk.Orphan, "its file was deleted, and it is still live"
 	case p.Gone && c.isWanted():
+		if _, holder := v.parentWait(c); holder != "" {
+			return desk.AwaitsParent, ""
+		}
 		return desk.Missing, ""
 	case p.Gone:
 		return desk.Unpublished, p.Retired
@@ -196,7 +199,7 @@ func (v View) idleStatus(c Copy) (status desk.Status, detail string) {
 
 // releasedStatus is the status of a page whose newest revision is the one in force.
 func (v View) releasedStatus(c Copy) (status desk.Status, detail string) {
-	p := c.Page
+	p, stale := c.Page, v.staleAncestor(c.Head)
 	switch {
 	case !publish.Delivered(v.Settings, p, c.Live):
 		return desk.Scheduled, "on its way to the agents"
@@ -216,6 +219,8 @@ func (v View) releasedStatus(c Copy) (status desk.Status, detail string) {
 		return desk.Outdated, cmp.Or(p.Retired, `unaligned with its master, which has changed since it was translated; "signoff rollout --stale" sends it to review`)
 	case c.Head.MadeFrom != "":
 		return desk.Outdated, cmp.Or(p.Retired, `its master has changed since it was translated; "signoff rollout --stale" brings it up to date`)
+	case stale != "":
+		return desk.Outdated, cmp.Or(p.Retired, "it follows "+stale+`, whose page is stale; "signoff rollout --stale" brings that up to date`)
 	case c.Head.Unaligned:
 		return desk.Live, cmp.Or(p.Retired, "unaligned with its master")
 	}

@@ -172,7 +172,9 @@ func (d *Desk) Adopt(ctx context.Context, r desk.AdoptRequest) (desk.Adoption, e
 	}
 	pages, err := d.Pages(ctx, desk.PageQuery{})
 	isLive := func(p desk.Page) bool {
-		return p.Status == desk.Live || p.Status == desk.Outdated && found.Stale[p.Page]
+		region, _ := d.settings().Region(p.Region)
+		isStale := found.Stale[p.Page] || region.From != "" && p.LiveRevision == p.Revision
+		return p.Status == desk.Live || p.Status == desk.Outdated && isStale
 	}
 	for _, region := range d.settings().Regions {
 		pathsWhere := func(is func(desk.Page) bool) []string {
@@ -267,8 +269,9 @@ func (d *Desk) Why(_ context.Context, name string) (desk.Why, error) {
 		p, _ := ledger.PageAt(tx, why.Page)
 		if p.Path == why.Page && p.Family != "" && !p.IsMaster() {
 			view := d.view(tx)
-			page := view.Page(view.Of(p))
-			why.Status, why.Detail = page.Status, page.Detail
+			if page := view.Page(view.Of(p)); p.Head != 0 || page.Status != desk.Unpublished { // or it never had a copy
+				why.Status, why.Detail = page.Status, page.Detail
+			}
 		} else if wait := d.view(tx).MasterWait(p); p.Path == why.Page && wait != "" {
 			why.Status, why.Detail = desk.Scheduled, wait
 		}

@@ -104,6 +104,27 @@ func TestAStaleCopyStaysLiveUntilItIsAskedToCatchUp(t *testing.T) {
 	c.wantStatus(saleFrench, desk.Live)
 }
 
+func TestTheFollowersOfAStaleCopyAreOutdatedToo(t *testing.T) {
+	c := staleSale(t, "")
+	c.Replace("signoff.yaml", "regions:\n", "regions:\n  be: {language: fr-BE, from: fr, approvers: fr1}\n  lu: {language: fr-LU, from: be, approvers: fr1}\n")
+	followers := []string{"/content/be/sale.md", "/content/lu/sale.md"}
+	c.Must("adopt")
+	c.Must("rollout", "--region", "be")
+	c.wantStatus(followers[1], desk.AwaitsParent)
+	for _, page := range followers {
+		c.Must("approve", page, "--as", "fr1")
+		c.wantStatus(page, desk.Outdated)
+		if out := c.Must("why", page); !strings.Contains(out, "it follows fr, whose page is stale") {
+			t.Errorf("why says:\n%s", out)
+		}
+	}
+	c.Must("rollout", "--stale")
+	for _, page := range append([]string{saleFrench}, followers...) {
+		c.Must("approve", page, "--as", "fr1")
+		c.wantStatus(page, desk.Live)
+	}
+}
+
 func TestOtherWaysForAStaleCopyToCatchUp(t *testing.T) {
 	const updated = "lundi.\n\nLe papier cadeau coûte un peu plus.\n"
 	for name, way := range map[string]struct {
