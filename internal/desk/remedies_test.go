@@ -17,13 +17,14 @@ import (
 var noRemedy = map[string]string{
 	"campaigns": "tab 2", "pages": "tab 2", "pages --status scheduled": "tab 2", "scheduled": "tab 2", "scheduled move --campaign": "M in the grid",
 	"instances": "tab 3", "jobs": "tab 3", "inbox": "tab 1", "inbox --decided": "Y", "status": "the screen of problems",
+	"spread": "U, or enter on its notice", "find --glossary --region": "enter on its notice",
 	"history": "H", "comments": "the page", "show": "the page", "complete --route": "m",
 	"init": "it writes the site's setup", "export": "it writes a folder on the machine", "package list": "it reads a folder on the machine",
 }
 
 // inWords has the messages that ask an admin to act and name no command: the words of each, and how the screen answers it.
 var inWords = map[string]string{
-	"only an admin": "a refusal", "or an admin may": "a refusal", "use --as with an admin's": "a refusal", "Only an admin": "a refusal",
+	"only an admin": "a refusal", "or an admin may": "a refusal", "use --as with an admin's": "a refusal", "Only an admin": "a refusal", "approvers, or an admin": "a refusal",
 	"ask an admin": "an edit of the settings", "admin can look into": "the admin sees the cause", "needs an admin's attention": "the admin sees the cause",
 	"changes wait for an admin": "a mail's subject", "An admin can see to this": "the screen of problems", "needs an admin": "the screen of problems",
 }
