@@ -46,7 +46,8 @@ func (d *Desk) Group(_ context.Context, ref desk.Ref) (desk.Group, error) {
 // A lead is the item that a person has read for all those with the same change, as it was before they acted.
 type lead struct {
 	ledger.Card
-	change *change.Change // nil until it is needed
+	change  *change.Change // nil until it is needed
+	decided bool           // it has been found so
 }
 
 // findLead returns a lead with no card if the ref names none.
@@ -74,8 +75,11 @@ func (d *Desk) refuseUnlessLeadDecided(tx *store.Tx, l *lead, c ledger.Card) *re
 	if l == nil || c.ID == l.ID {
 		return nil
 	}
-	now, _ := ledger.GetCard(tx, l.ID)
-	if !l.Listed() || now.Listed() || now.Withdrawn != "" || now.Signature.Actor != d.Person {
+	if !l.decided {
+		now, _ := ledger.GetCard(tx, l.ID)
+		l.decided = l.Listed() && !now.Listed() && now.Withdrawn == "" && now.Signature.Actor == d.Person
+	}
+	if !l.decided {
 		return refuse(desk.OutOfDate, "the item that stood for it was not decided")
 	}
 	return l.refuseStray(c)
