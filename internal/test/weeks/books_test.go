@@ -70,7 +70,7 @@ type books struct {
 	lostEdit                string
 
 	approvedUnread int     // pages that were approved with a group
-	unshown        *breach // one of those that should not have been
+	noticed        *breach // in the middle of an action
 
 	live     map[version]bool // at the last check
 	everLive map[version]bool

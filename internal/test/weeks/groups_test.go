@@ -71,7 +71,7 @@ func (w *week) approveGroup() {
 		}
 		w.books.approvedUnread++
 		if !slices.ContainsFunc(differences[o.ID], func(d string) bool { return slices.Contains(differences[read.ID], d) }) {
-			w.books.unshown = &breach{rule: notShown, detail: fmt.Sprintf("item %s differs by %q, and item %s by %q", read.ID, differences[read.ID], o.ID, differences[o.ID])}
+			w.books.noticed = &breach{rule: notShown, detail: fmt.Sprintf("item %s differs by %q, and item %s by %q", read.ID, differences[read.ID], o.ID, differences[o.ID])}
 		}
 	}
 }

@@ -33,8 +33,8 @@ type breach struct {
 
 // check reads the agents' folders, and returns the first breach or nil.
 func (b *books) check() *breach {
-	if b.unshown != nil {
-		return b.unshown
+	if b.noticed != nil {
+		return b.noticed
 	}
 	live := map[version]bool{}
 	for _, file := range slices.Sorted(maps.Keys(b.copies)) {

@@ -101,6 +101,7 @@ func (w *week) decide(person string, approves bool, args ...string) []outcome {
 		w.logf("(item %s was %q of %s, for %s, on %.8s)", it.ID, it.Step, instances[it.Instance].Model, it.Assignee, it.Revision)
 		w.books.noteDecision(it, instances[it.Instance], person, approves)
 	}
+	w.books.noticed = w.books.check() // the action may go on to change the date by which this is judged
 	return outcomes
 }
 
