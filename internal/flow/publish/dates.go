@@ -34,16 +34,16 @@ type pageDates struct {
 	builtDated  bool             // the generator has a date for the page, passed or not
 }
 
-// withMasterDates gives a copy those of its master's dates that it lacks. An unaligned copy's
-// own dates may be stale, since no rollout changes them, so it never goes live before its master.
-func (d pageDates) withMasterDates(master pageDates, unaligned bool) pageDates {
-	if d.from.written == "" || unaligned && d.from.at.Before(master.from.at) {
+// withMasterDates gives a copy those of its master's dates that it lacks. One whose own dates may be stale never goes
+// live before its master: no rollout changes an unaligned copy's, and an adopted copy may be of an earlier master.
+func (d pageDates) withMasterDates(master pageDates, mayBeStale bool) pageDates {
+	if d.from.written == "" || mayBeStale && d.from.at.Before(master.from.at) {
 		d.from = master.from
 	}
 	if d.until.written == "" || !d.until.at.After(d.from.at) {
 		d.until = master.until
 	}
-	if !d.builtDated || unaligned {
+	if !d.builtDated || mayBeStale {
 		d.built.From, _ = master.built.Narrow(d.built.From, time.Time{})
 		d.built.Guessed = master.built.Guessed
 	}
@@ -89,7 +89,7 @@ func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) 
 		if err != nil {
 			return t, err
 		}
-		own = own.withMasterDates(master, unaligned)
+		own = own.withMasterDates(master, unaligned || rev.Cause == ledger.Adopted)
 	}
 	state, zone := ledger.GetCampaign(tx, CampaignOf(tx, p)), pub.setup.Settings().Zone(p.Region)
 	if t.From, err = own.from.moved(state.GoesLive, zone); err != nil {
