@@ -23,7 +23,11 @@ type Table[V any] string
 
 // Get returns the record at key, and whether there is one.
 func (t Table[V]) Get(tx *Tx, key Key) (V, bool) {
-	return t.decode(tx, Bucket(t).Get(tx, key))
+	data := Bucket(t).Get(tx, key)
+	if data == nil || !tx.bolt.Writable() {
+		return t.decode(tx, data)
+	}
+	return t.decodeRecent(tx, &tx.bucket(string(t)).recent, data)
 }
 
 // Put sets the record at key.
@@ -53,7 +57,7 @@ func (t Table[V]) Backward(tx *Tx, prefix Key) iter.Seq[V] {
 func (t Table[V]) Via(tx *Tx, index iter.Seq2[Key, []byte]) iter.Seq[V] {
 	return func(yield func(V) bool) {
 		for key := range index {
-			if record, ok := t.Get(tx, ID(key.LastID())); ok && !yield(record) {
+			if record, ok := t.decode(tx, Bucket(t).Get(tx, ID(key.LastID()))); ok && !yield(record) {
 				return
 			}
 		}

@@ -16,7 +16,7 @@ import (
 type Tx struct {
 	bolt    *bolt.Tx
 	base    int
-	buckets map[string]*openBucket
+	buckets map[string]*openBucket // nil for one that is known not to exist
 	now     time.Time
 	err     error
 
@@ -32,6 +32,7 @@ type Tx struct {
 type openBucket struct {
 	*bolt.Bucket
 	finder *bolt.Cursor
+	recent recentRecords
 }
 
 func (b *openBucket) get(key []byte) []byte {
@@ -101,12 +102,12 @@ func (tx *Tx) fail(bucket string, err error) {
 
 // bucket returns nil for a bucket that nothing was ever written to.
 func (tx *Tx) bucket(name string) *openBucket {
-	open := tx.buckets[name]
-	if open == nil {
+	open, sought := tx.buckets[name]
+	if !sought {
 		if b := tx.bolt.Bucket([]byte(name)); b != nil {
-			open = &openBucket{b, b.Cursor()}
-			tx.buckets[name] = open
+			open = &openBucket{Bucket: b, finder: b.Cursor()}
 		}
+		tx.buckets[name] = open
 	}
 	return open
 }
@@ -117,6 +118,7 @@ func (tx *Tx) ensure(name string) *openBucket {
 	}
 	_, err := tx.bolt.CreateBucket([]byte(name))
 	tx.fail(name, err)
+	delete(tx.buckets, name)
 	return tx.bucket(name)
 }
 
