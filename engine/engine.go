@@ -196,6 +196,9 @@ func (e *Engine) Polls(tx *store.Tx, id InstanceID, step string) bool {
 // PollAll has every waiting external step polled now.
 func (e *Engine) PollAll(tx *store.Tx) { e.queue.Hasten(tx, pollLane) }
 
+// PollOlder is [Engine.PollAll], but leaves the steps that have run or been polled since a moment.
+func (e *Engine) PollOlder(tx *store.Tx, moment time.Time) { e.queue.HastenOlder(tx, pollLane, moment) }
+
 // Fail fails an instance's waiting external steps, for a cause found outside them.
 func (e *Engine) Fail(tx *store.Tx, id InstanceID, cause error) error {
 	return e.send(tx, id, onPolls(func(mv *move, t *token) { mv.fail(t, cause.Error()) }))

@@ -120,6 +120,19 @@ func TestATimerSurvivesARestart(t *testing.T) {
 	})
 }
 
+func TestHastenOlderLeavesTheTasksAddedSince(t *testing.T) {
+	run(t, func(b *bench) {
+		b.Define(queue.Lane{Name: "l", Handle: b.handler(nil)})
+		later, moment := time.Now().Add(time.Hour), time.Now()
+		b.add(queue.Task{Lane: "l", Payload: "old", NotBefore: later})
+		b.runFor(time.Second)
+		b.add(queue.Task{Lane: "l", Payload: "new", NotBefore: later})
+		b.must(b.db.Update(func(tx *store.Tx) error { b.HastenOlder(tx, "l", moment); return nil }))
+		b.runFor(2 * time.Hour)
+		b.expect("1s old", "1h0m0s new")
+	})
+}
+
 func TestRetriesBackOffAndHoldUpOnlyTheirOwnOrder(t *testing.T) {
 	run(t, func(b *bench) {
 		b.Define(queue.Lane{

@@ -79,14 +79,18 @@ func (q *Queue) Cancel(tx *store.Tx, id TaskID) {
 }
 
 // Hasten makes every task of a lane, and of the lanes under it, due now.
-func (q *Queue) Hasten(tx *store.Tx, lane string) {
+func (q *Queue) Hasten(tx *store.Tx, lane string) { q.HastenOlder(tx, lane, tx.Now()) }
+
+// HastenOlder is [Queue.Hasten], but leaves the tasks that have been given their time since a moment.
+func (q *Queue) HastenOlder(tx *store.Tx, lane string, moment time.Time) {
 	q.correctClock(tx)
 	for name := range lanesInUse(tx) {
 		if baseLane(name) != lane {
 			continue
 		}
 		for t := range tasks.Via(tx, due.Scan(tx, store.Name(name))) {
-			if t.NotBefore.After(tx.Now()) {
+			isNewer := t.Since.After(moment) && !t.Since.After(tx.Now()) // later still, and the clock has been set back
+			if t.NotBefore.After(tx.Now()) && !isNewer {
 				q.move(tx, t, tx.Now())
 			}
 		}

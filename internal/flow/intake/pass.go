@@ -3,6 +3,7 @@ package intake
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
@@ -22,6 +23,7 @@ type pass struct {
 	ctx      context.Context
 	config   *setup.Setup
 	settings *site.Settings
+	began    time.Time   // with config in force
 	site     ledger.Site // as it was when the pass began
 	disk     *reader
 
@@ -47,7 +49,7 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 		return nil, err
 	}
 	ps := &pass{
-		Request: r, in: in, ctx: ctx, config: config, settings: config.Settings,
+		Request: r, in: in, ctx: ctx, config: config, settings: config.Settings, began: time.Now(),
 		touched: map[string]map[string][]*plan.File{}, moves: map[string]string{}, replaced: map[string]string{},
 		relocated: map[ledger.PageID]ledger.Page{}, joining: map[string][]ledger.PageID{},
 		plain:  newPlainWork(),
@@ -119,7 +121,7 @@ func (ps *pass) recordPass() error {
 			ledger.Log(tx, ledger.Entry{Event: ledger.Released, Actor: ps.By.Person, Account: ps.By.Account, Comment: ps.site.Hold})
 		}
 		if next.Setup != ps.site.Setup {
-			ps.in.Engine.PollAll(tx) // a translator or the memory may be another
+			ps.in.Engine.PollOlder(tx, ps.began) // a translator or the memory may be another
 			outage.Resume(tx)
 			if g := ps.settings.Glossary; len(g.Keep)+len(g.Terms) > 0 {
 				ps.in.Queue.Add(tx, queue.Task{Lane: ledger.GlossaryLane})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
@@ -35,7 +36,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	if err != nil {
 		return desk.SyncReport{}, err
 	}
-	take := d.Intake.Take
+	asked, take := time.Now(), d.Intake.Take
 	if r.Pull {
 		take = d.Intake.Pull
 	}
@@ -43,7 +44,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	if err != nil || r.DryRun || r.OnlyTake {
 		return report, err
 	}
-	if err := d.tryAgain(&report); err != nil {
+	if err := d.tryAgain(&report, asked); err != nil {
 		return report, err
 	}
 	failures, err := d.runAllDue(ctx)
@@ -66,7 +67,8 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 }
 
 // tryAgain collects returned translations, and makes due all that waits after a failure.
-func (d *Desk) tryAgain(report *desk.SyncReport) (err error) {
+// It does not poll a step that has run since it was asked for, as that of each page just rolled out has.
+func (d *Desk) tryAgain(report *desk.SyncReport, asked time.Time) (err error) {
 	report.Skipped = append(report.Skipped, d.Translator.Collect()...)
 	report.Refilled, err = d.Publisher.Refill()
 	if err != nil {
@@ -78,7 +80,7 @@ func (d *Desk) tryAgain(report *desk.SyncReport) (err error) {
 		d.Queue.Hasten(tx, rollout.WriteLane)
 		d.Publisher.Retry(tx)
 		d.Runner.Retry(tx)
-		d.Engine.PollAll(tx)
+		d.Engine.PollOlder(tx, asked)
 		return nil
 	})
 }

@@ -112,7 +112,7 @@ func (d *Desk) syncNow(ctx context.Context, r desk.SyncRequest) (desk.RemedyResu
 	r.OnlyTake = d.Intake.Health().Watching
 	report, err := d.Sync(ctx, r)
 	if err == nil && r.OnlyTake && !r.DryRun {
-		err = d.tryAgain(&report)
+		err = d.tryAgain(&report, time.Now())
 	}
 	if err != nil {
 		return desk.RemedyResult{}, err
