@@ -163,11 +163,11 @@ func (q *Queue) startDue(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 		requests = p.urgent
 	}
 	givesWay := lane.Patience > 0 && !urgent && q.othersAtWork(lane.Name)
+	hasWorker := q.hasFreeWorker(lane)
 	for e := range entries(tx, lane.Name) {
-		if end := e.at.Add(lane.Patience); givesWay && end.After(tx.Now()) {
-			p.wakeAt(end)
-		} else {
-			givesWay = false // the oldest task takes the rest along
+		givesWay = givesWay && e.at.Add(lane.Patience).After(tx.Now()) // the oldest task takes the rest along
+		if givesWay {
+			p.wakeAt(e.at.Add(lane.Patience))
 		}
 		wait := e.at.Sub(tx.Now())
 		if wait <= 0 || e.retry && wait <= imminent {
@@ -176,9 +176,7 @@ func (q *Queue) startDue(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 		if wait > 0 {
 			p.wakeAt(e.at)
 		}
-		full := givesWay || q.busy[lane.Name] >= lane.Workers || seen >= maxTaken+lane.Batch ||
-			q.refused[lane.Name] != nil && q.open[lane.Name] > 0 || // one batch finds out if the store is back
-			lane.Bulk && p.throttled && !urgent
+		full := givesWay || !hasWorker || seen >= maxTaken+lane.Batch || lane.Bulk && p.throttled && !urgent
 		if wait > imminent || (wait > 0 || full) && (urgent || len(p.drained) == 0) {
 			break
 		}
@@ -196,12 +194,17 @@ func (q *Queue) startDue(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 		batch = append(batch, t)
 		if len(batch) == lane.Batch {
 			q.start(ctx, lane, batch)
-			batch = nil
+			batch, hasWorker = nil, q.hasFreeWorker(lane)
 		}
 	}
 	if len(batch) > 0 {
 		q.start(ctx, lane, batch)
 	}
+}
+
+// hasFreeWorker reports whether a lane may start a batch. While the store refuses its work, one batch finds out if it is back.
+func (q *Queue) hasFreeWorker(lane Lane) bool {
+	return q.busy[lane.Name] < lane.Workers && (q.refused[lane.Name] == nil || q.open[lane.Name] == 0)
 }
 
 func (q *Queue) othersAtWork(lane string) bool {

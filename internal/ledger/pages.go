@@ -1,8 +1,6 @@
 package ledger
 
 import (
-	"bytes"
-	"encoding/json"
 	"iter"
 	"path"
 	"slices"
@@ -48,9 +46,6 @@ func NewPageID(tx *store.Tx) PageID { return PageID(pages.NextID(tx)) }
 // PutPage stores a page, and returns it as it was.
 func PutPage(tx *store.Tx, p Page) (was Page) {
 	key := store.ID(p.ID)
-	if now, err := json.Marshal(p); err == nil && bytes.Equal(now, store.Bucket(pages).Get(tx, key)) {
-		return p
-	}
 	was, _ = GetPage(tx, p.ID)
 	pages.Put(tx, key, p)
 

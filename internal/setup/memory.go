@@ -24,6 +24,9 @@ type Translation struct {
 
 // Find returns the translation of a source into a language, and whether there is one.
 func (m Memory) Find(tag, source string) (Translation, bool) {
+	if len(m) == 0 { // as on most sites, and reading a tag is slow
+		return Translation{}, false
+	}
 	t, ok := m[language.Make(tag).String()][source]
 	return t, ok
 }

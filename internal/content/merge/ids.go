@@ -33,16 +33,18 @@ func KeepIDs(before, after Copy, rule IDRule) Copy {
 		}
 	}
 	k := idKeeper{before: before, rule: rule, own: own}
+	titles := after.Page.Titles()
 	// A pin can change the number of a later heading with the same words.
 	for range 3 {
-		pins := k.choosePins(after)
+		pins := k.choosePins(after, titles)
 		pinned, err := after.Page.WithPins(pins)
 		if err != nil || len(pins) == 0 {
 			break
 		}
 		after = after.withPage(pinned)
+		titles = after.Page.Titles()
 	}
-	if pinned, err := after.Page.WithPins(k.pinsForWordless(after)); err == nil && pinned != after.Page {
+	if pinned, err := after.Page.WithPins(k.pinsForWordless(after, titles)); err == nil && pinned != after.Page {
 		after = after.withPage(pinned)
 	}
 	if len(own) == 0 || rule.PinsOnly {
@@ -65,8 +67,7 @@ type idKeeper struct {
 
 func (k idKeeper) isLinked(id string) bool { return k.own[id] || k.rule.Linked(id) }
 
-func (k idKeeper) choosePins(c Copy) map[int]page.Pins {
-	titles := c.Page.Titles()
+func (k idKeeper) choosePins(c Copy, titles []page.Title) map[int]page.Pins {
 	if len(titles) == 0 {
 		return nil
 	}
@@ -105,8 +106,7 @@ func (k idKeeper) choosePins(c Copy) map[int]page.Pins {
 
 // pinsForWordless is for a heading that is all code, and so takes no pin. Its id loses its
 // number when another with the same words is translated. The heading above it then keeps that id.
-func (k idKeeper) pinsForWordless(c Copy) map[int]page.Pins {
-	titles := c.Page.Titles()
+func (k idKeeper) pinsForWordless(c Copy, titles []page.Title) map[int]page.Pins {
 	if c.Master == nil || c.Page.Options().Generator.Links.Headings.DropsHTML || !slices.ContainsFunc(titles, isWordless) {
 		return nil
 	}

@@ -129,7 +129,12 @@ func normalize(answer, source string) string {
 	return before + parse(answer).String() + after
 }
 
-func oneLine(s string) string { return lineBreaks.ReplaceAllString(s, " ") }
+func oneLine(s string) string {
+	if !strings.ContainsAny(s, "\r\n") {
+		return s
+	}
+	return lineBreaks.ReplaceAllString(s, " ")
+}
 
 // phrases finds any of some phrases as whole words, the longest first.
 type phrases struct{ pattern *regexp.Regexp } // nil for none

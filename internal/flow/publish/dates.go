@@ -146,7 +146,10 @@ func (pub *Publisher) hashDates(tx *store.Tx, p ledger.Page, own ledger.Revision
 	for _, rev := range revisions {
 		d, _ := pub.readDates(tx, p.Region, rev) // a revision is made only of a page whose dates can be read
 		for _, written := range []string{d.from.written, d.until.written} {
-			at, _ := dates.Parse(written, noZone)
+			var at time.Time
+			if written != "" {
+				at, _ = dates.Parse(written, noZone)
+			}
 			times = append(times, at.UTC().Format(time.RFC3339))
 		}
 		if d.from.written == "" && !d.built.From.IsZero() {

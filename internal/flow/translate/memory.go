@@ -135,6 +135,9 @@ func storePairs(tx *store.Tx, in store.Bucket, p pair, pairs []merge.Pair) {
 
 // Suggest offers a copy's reviewer the wording that adopted pages have for its pending segments.
 func (s *Service) Suggest(tx *store.Tx, page ledger.Page, c merge.Copy) merge.Copy {
+	if isEmpty(tx, suggestions) {
+		return c
+	}
 	p := s.pairOf(page.Region, c)
 	return merge.Suggest(c, s.Copies.Target(page), func(source string) string { return p.suggestion(tx, source) })
 }
