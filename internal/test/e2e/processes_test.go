@@ -91,7 +91,8 @@ func TestAReviewThatIsLeftEscalatesAndIsNeverApproved(t *testing.T) {
 	s.Replace("workflows/models/regional-campaign-approval.yaml", "after: 24h", "after: 50ms")
 	s.Write(saleMaster, saleText)
 	s.until(s.watch(), "the escalation", func() bool { return len(sitetest.JSON[[]desk.Item](s.Site, "inbox", "--as", "lead")) == 2 })
-	if notices := s.Must("notices", "--as", "lead"); strings.Count(notices, "overdue") != 2 {
+	// Two that escalate together are one notice.
+	if notices := s.Must("notices", "--as", "lead"); strings.Count(notices, "overdue")+strings.Count(notices, "and 1 other page") != 2 {
 		t.Errorf("the lead's notices:\n%s", notices)
 	}
 	s.wantLive(saleFrench, "")
