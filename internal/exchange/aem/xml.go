@@ -1,23 +1,16 @@
 package aem
 
 import (
-	"bytes"
-	"encoding/xml"
 	"errors"
-	"io"
 	"regexp"
 	"strconv"
 	"strings"
 
-	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // MaxSize is the largest file that is read, in bytes.
-const MaxSize = 2 << 20
-
-const maxDepth = 100
+const MaxSize = docview.MaxSize
 
 // An element is a JCR node as FileVault writes it. Names have no prefix. A
 // nil element has no properties and no children.
@@ -28,60 +21,27 @@ type element struct {
 	children []*element
 }
 
+// parse forgives what FileVault would not, since models and launchers are also typed by hand.
 func parse(file string, src []byte) (*element, error) {
-	if len(src) > MaxSize {
-		return nil, errorf(file, 1, "the file is larger than the limit of %d MiB", MaxSize>>20)
+	document, err := docview.ParseLoosely(src)
+	if fault, ok := errors.AsType[*docview.Error](err); ok {
+		return nil, errorf(file, fault.Line, "%s", fault.Message)
 	}
-	dec := xml.NewDecoder(transform.NewReader(bytes.NewReader(src), unicode.BOMOverride(transform.Nop)))
-	dec.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") {
-			return r, nil // decoded by its byte order mark
-		}
-		return charset.NewReaderLabel(label, r)
-	}
-	document := &element{}
-	for open := []*element{document}; ; {
-		line, _ := dec.InputPos()
-		token, err := dec.Token()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-			return nil, errorf(file, syntax.Line, "malformed XML: %s", syntax.Msg)
-		}
-		if err != nil {
-			return nil, errorf(file, line, "%w", err)
-		}
-		switch t := token.(type) {
-		case xml.Directive:
-			if bytes.Contains(t, []byte("ENTITY")) {
-				return nil, errorf(file, line, "the file declares XML entities, which are refused; remove its DOCTYPE")
-			}
-		case xml.EndElement:
-			open = open[:len(open)-1]
-		case xml.StartElement:
-			if len(open) > maxDepth {
-				return nil, errorf(file, line, "the elements nest more than %d deep", maxDepth)
-			}
-			e := &element{name: unescapeName(t.Name.Local), line: line, attrs: map[string]string{}}
-			for _, a := range t.Attr {
-				if a.Name.Space != "xmlns" {
-					e.attrs[a.Name.Local] = a.Value
-				}
-			}
-			parent := open[len(open)-1]
-			parent.children = append(parent.children, e)
-			open = append(open, e)
-		}
-	}
-	switch len(document.children) {
-	case 0:
-		return nil, errorf(file, 1, "the file holds no XML element")
-	case 1:
-		return document.children[0], nil
-	}
-	return nil, errorf(file, document.children[1].line, "a second root element starts here; give it a file of its own")
+	return newElement(document.Root), nil
 }
+
+func newElement(n *docview.Node) *element {
+	e := &element{name: withoutPrefix(n.Name), line: n.Line, attrs: map[string]string{}}
+	for _, p := range n.Properties {
+		e.attrs[withoutPrefix(p.Name)] = p.Attribute
+	}
+	for _, child := range n.Children {
+		e.children = append(e.children, newElement(child))
+	}
+	return e
+}
+
+func withoutPrefix(name string) string { return name[strings.IndexByte(name, ':')+1:] }
 
 func (e *element) all() []*element {
 	if e == nil {
@@ -124,7 +84,6 @@ var (
 	typePrefix  = regexp.MustCompile(`^\{(?:String|Long|Double|Decimal|Boolean|Date|Name|Path|URI)\}`)
 	valueEscape = regexp.MustCompile(`\\(?:u[0-9a-fA-F]{4}|[\\,\[{0])`)
 	listEntry   = regexp.MustCompile(`(?s)(?:\\.|[^,])+`)
-	nameEscape  = regexp.MustCompile(`_x[0-9a-fA-F]{4}_`)
 )
 
 // scalar reads a FileVault value as one text.
@@ -154,17 +113,9 @@ func unescape(raw string) string {
 		case '0':
 			return ""
 		case 'u':
-			return character(escape[2:])
+			code, _ := strconv.ParseUint(escape[2:], 16, 16) // the pattern admits four hex digits only
+			return string(rune(code))
 		}
 		return escape[1:]
 	})
-}
-
-func unescapeName(name string) string {
-	return nameEscape.ReplaceAllStringFunc(name, func(escape string) string { return character(escape[2:6]) })
-}
-
-func character(hex string) string {
-	code, _ := strconv.ParseUint(hex, 16, 16) // the patterns admit four hex digits only
-	return string(rune(code))
 }

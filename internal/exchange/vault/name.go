@@ -2,57 +2,21 @@ package vault
 
 import (
 	"errors"
-	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 const (
 	maxName = 255
 	maxPath = 1024
 )
-
-// encodeName spells a node's name as FileVault does: cq:content is _cq_content,
-// a name that would be read so gets another underscore, and what Windows refuses is %xx.
-func encodeName(name string) string {
-	var b strings.Builder
-	if space, rest, ok := strings.Cut(name, ":"); ok && space != "" && !strings.Contains(space, "_") {
-		name = "_" + space + "_" + rest
-	} else if strings.HasPrefix(name, "_") && strings.Contains(name[1:], "_") {
-		name = "_" + name
-	}
-	for _, r := range name {
-		if strings.ContainsRune(`\<>|"/?:*%`, r) {
-			fmt.Fprintf(&b, "%%%02x", r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-var escaped = regexp.MustCompile(`%[0-7][0-9a-fA-F]`)
-
-func decodeName(name string) string {
-	if rest, ok := strings.CutPrefix(name, "_"); ok {
-		if space, local, ok := strings.Cut(rest, "_"); ok && space == "" {
-			name = rest
-		} else if ok {
-			name = space + ":" + local
-		}
-	}
-	return escaped.ReplaceAllStringFunc(name, func(code string) string {
-		n, _ := strconv.ParseUint(code[1:], 16, 8)
-		return string(rune(n))
-	})
-}
 
 // decodePath turns an entry's name into a path that stays below the root.
 func decodePath(name string) (string, error) {
@@ -61,7 +25,7 @@ func decodePath(name string) (string, error) {
 	}
 	parts := strings.Split(name, "/")
 	for i, part := range parts {
-		parts[i] = decodeName(part)
+		parts[i] = docview.UnescapeFileName(part)
 	}
 	return "/" + strings.Join(parts, "/"), checkNames(parts)
 }

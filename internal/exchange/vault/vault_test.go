@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/test/testenv"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // files is a site, or the entries of a zip.
@@ -80,8 +81,8 @@ func TestNamesAreEscapedAsFileVaultDoes(t *testing.T) {
 		"cq:content": "_cq_content", "_index.md": "_index.md", "a_b_c.jpg": "a_b_c.jpg", "_a_b.jpg": "__a_b.jpg",
 		"cq:a:b.jpg": "_cq_a%3ab.jpg", "cq_:a": "cq_%3aa", "_cq_:a": "__cq_%3aa", "50%20 été?": "50%2520 été%3f", "__a": "___a",
 	} {
-		if got := encodeName(name); got != want || decodeName(got) != name {
-			t.Errorf("%s is written %s and read %s; want %s", name, got, decodeName(got), want)
+		if got := docview.EscapeFileName(name); got != want || docview.UnescapeFileName(got) != name {
+			t.Errorf("%s is written %s and read %s; want %s", name, got, docview.UnescapeFileName(got), want)
 		}
 	}
 }
@@ -205,8 +206,8 @@ func FuzzPlan(f *testing.F) {
 				}
 			}
 		}
-		if strings.ToValidUTF8(name, "") == name && decodeName(encodeName(name)) != name {
-			t.Errorf("%q comes back as %q", name, decodeName(encodeName(name)))
+		if strings.ToValidUTF8(name, "") == name && docview.UnescapeFileName(docview.EscapeFileName(name)) != name {
+			t.Errorf("%q comes back as %q", name, docview.UnescapeFileName(docview.EscapeFileName(name)))
 		}
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // Content is what is packed of a file.
@@ -58,7 +60,7 @@ func Write(w io.Writer, p Properties, mode Mode, paths []string, read func(path 
 	for _, file := range paths {
 		parts := strings.Split(file, "/")
 		for i, part := range parts {
-			parts[i] = encodeName(part)
+			parts[i] = docview.EscapeFileName(part)
 		}
 		content, err := read(file)
 		if err := add(contentRoot+strings.Join(parts, "/"), MaxFile, content, err); err != nil {
