@@ -17,6 +17,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/pathlist"
 	"github.com/signoff/signoff/internal/host"
+	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/internal/text/termsafe"
@@ -99,11 +100,17 @@ func (a *app) readPaths(args []string, listFile string, fromJob bool) (rows []de
 	return rows, source, err
 }
 
-// sitePathTest accepts a path that starts with something in the site's folder.
+// sitePathTest accepts a path that starts with something in the site's folder, or is one of AEM's.
 func (a *app) sitePathTest() func(string) bool {
 	root, _ := filepath.Abs(a.dir)
 	entries, _ := os.ReadDir(a.dir) // opening the site says what is wrong with it
+	settings, _ := site.Load(a.dir) // likewise
 	return func(path string) bool {
+		if settings != nil {
+			if _, isNode := settings.FileNamed(path); isNode {
+				return true
+			}
+		}
 		top, _, below := strings.Cut(strings.TrimLeft(strings.TrimPrefix(path, filepath.ToSlash(root)+"/"), "/"), "/")
 		return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == top && e.IsDir() == below })
 	}

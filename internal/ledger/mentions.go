@@ -7,6 +7,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // Which page a link leads to depends on the settings and on the generator's
@@ -21,11 +22,11 @@ const (
 const longestName = 200
 
 // LastName returns the name that a path or an address ends in, in lower case and
-// without extensions. An index page has its folder's. It is "" where the path does not say.
+// without extensions. An index page, or one of AEM's, has its folder's. It is "" where the path does not say.
 func LastName(name string) string {
 	for range 2 {
 		base, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
-		if base != "index" && base != "_index" && base != "readme" {
+		if base != "index" && base != "_index" && base != "readme" && path.Base(name) != docview.FileName {
 			return keyPart(strings.TrimPrefix(base, "/"))
 		}
 		name = path.Dir(name)

@@ -203,7 +203,7 @@ func names(index iter.Seq2[store.Key, []byte]) iter.Seq[string] {
 
 // Locate returns a page's place and the name of its family, which is "" for a file that is no page of the site.
 func Locate(s *site.Settings, name string) (site.Place, string) {
-	if !page.Supported(name) || !utf8.ValidString(name) || watcher.Litter(path.Base(name)) {
+	if !page.Supported(name) || !utf8.ValidString(name) || watcher.Litter(path.Base(name)) && !s.IsNodePage(name) {
 		return site.Place{}, ""
 	}
 	place, ok := s.Locate(name)

@@ -12,6 +12,9 @@ import (
 // path, such as /fr/sale/. It is not escaped, and starts with Project.Base. It
 // is false for a file that is no web page, such as data or a partial.
 func (s *Settings) Address(name string, properties page.Properties) (string, bool) {
+	if s.IsNodePage(name) {
+		return NodePath(name) + ".html", true
+	}
 	file, ok := s.webPage(name, properties)
 	if !ok {
 		return "", false

@@ -85,7 +85,13 @@ func (s *Settings) findOwner(name string) (c FileClass, folder string) {
 	if c.Region != "" {
 		return c, folder
 	}
+	if node := s.structureOf(name); node != "" {
+		return c, node
+	}
 	for _, sec := range sections {
+		if sec.master.nodes && folder == "" { // ca and de are countries there, and a site has other trees than languages
+			continue
+		}
 		marks, end := sec.marksIn(stem, literal)
 		if _, isMasters := sec.master.match(stem, sec.master.ext); marks == nil || isMasters && end > len(stem)-len(sec.master.suffix) {
 			continue
@@ -128,7 +134,7 @@ func (t template) hasRegionFolder() bool { return placeholder.MatchString(t.dir(
 func (s *Settings) RegionFolderGlobs() (globs []string) {
 	escape := strings.NewReplacer("[", `\[`, "?", `\?`).Replace
 	for _, sec := range s.folderSections() {
-		if sec.region.hasRegionFolder() {
+		if sec.region.hasRegionFolder() && !sec.region.nodes {
 			globs = append(globs, placeholder.ReplaceAllString(escape(sec.region.dir()), "*"))
 		}
 	}

@@ -83,7 +83,7 @@ func (s *Settings) matchSection(name string) (place Place, in *section) {
 // isInOtherLanguage reports whether a path that fits a section's master is really in
 // a language that has no region: content/de/a.md, a.de.md, or another section's i18n/de.toml.
 func (s *Settings) isInOtherLanguage(in *section, name, ext string) bool {
-	if in.master.oneFile {
+	if in.master.oneFile || in.master.nodes && in.master.dir() != path.Dir(in.region.dir()) {
 		return false
 	}
 	stem := name[:len(name)-len(ext)-1]
@@ -126,7 +126,8 @@ func (s *Settings) sectionOf(p Place) (sec *section, page string) {
 	best := -1
 	for i := range s.sections {
 		other := &s.sections[i]
-		names := template{other.pagePrefix, other.pageSuffix, other.master.ext, other.master.oneFile}
+		names := other.master
+		names.prefix, names.suffix = other.pagePrefix, other.pageSuffix
 		ext := p.Ext
 		if sameFormat(names.ext, ext) {
 			ext = names.ext

@@ -57,6 +57,7 @@ func (p *parser) layout() {
 	p.s.sections = append(folders, files...)
 	p.s.nameSections()
 	p.s.listLayoutPaths()
+	p.s.listStructure()
 }
 
 // claimFiles refuses a section whose master or copies have the paths of others.
@@ -72,6 +73,9 @@ func (p *parser) claimFiles(sec *section, owners map[string]string, where []stri
 		format := ""
 		if extensions := page.FormatOf("." + cmp.Or(sec.master.ext, t.ext)).Extensions; extensions != nil {
 			format = "." + extensions[0]
+		}
+		if t.nodes {
+			format = nodeSuffix
 		}
 		if t.oneFile {
 			shape = strings.ToLower(t.prefix)
@@ -133,6 +137,8 @@ func (p *parser) section(written layoutFile, where []string) (sec section) {
 		p.refuse(master, "the path needs {page} once, as in %s; for a section of one file, leave it out of both paths", exampleMaster)
 	case sec.region.oneFile && !sec.master.oneFile:
 		p.refuse(region, "the path needs {page} once, as in %s; for a section of one file, leave it out of both paths", exampleRegion)
+	case sec.master.nodes != sec.region.nodes:
+		p.refuse(region, "a copy has its master's format; end both paths in /{page}%s, or neither", nodeSuffix)
 	case !sec.region.variesByRegion():
 		p.refuse(region, "the path needs {region}, as in %s", exampleRegion)
 	case !sec.master.oneFile:
@@ -148,6 +154,9 @@ func (p *parser) section(written layoutFile, where []string) (sec section) {
 	sec.master, sec.anyRegion = sec.master.forRegion("", p.Language), sec.region.anyRegion()
 	for _, r := range p.s.Regions {
 		spelled := strings.TrimSpace(cmp.Or(p.Regions.details[r.Name].Language, path.Base(r.Name))) // pt_BR keeps its underscore
+		if p.s.sharesFragments(&sec, r) {                                                           // it takes none of them, and a page that is not taken still has an address
+			spelled = strings.ReplaceAll(r.Name, "/", "--")
+		}
 		if strings.Contains(r.Name, "/") && strings.Count(written.Region, "{region}") != strings.Count("/"+written.Region, "/{region}/") {
 			if !sec.master.oneFile && !sec.holdsData() {
 				p.refuse(at("regions", r.Name), "%q is two folders, and %s has {region} in a name; call the region %s", r.Name, written.Region, strings.ReplaceAll(r.Name, "/", "-"))

@@ -3,6 +3,7 @@ package site
 import (
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -38,6 +39,9 @@ func (p *parser) scope(region, key string, written []string) (patterns []string)
 // Takes reports whether a region's own scope has the page at a site path, be that the master or any copy.
 // Every page needs the site's strings, so only Exclude keeps those out.
 func (s *Settings) Takes(region Region, name string) bool {
+	if strings.HasSuffix(name, nodeSuffix) && s.IsNodePage(name) && s.Holder(name, region.Name) != region.Name {
+		return false
+	}
 	if region.Include == nil && region.Exclude == nil {
 		return true
 	}
@@ -47,14 +51,18 @@ func (s *Settings) Takes(region Region, name string) bool {
 	return isIncluded && !slices.ContainsFunc(region.Exclude, fits)
 }
 
-// scopeNames returns the ways in which a pattern may name a page: with and without its extension, and by its master's path.
+// scopeNames returns the ways in which a pattern may name a page: with and without its extension, and by its master's path or node.
 func (s *Settings) scopeNames(name string) []string {
 	place, in := s.matchSection(name)
 	if in == nil {
 		return nil
 	}
 	page := strings.ToLower(strings.TrimPrefix(place.Page, "/"))
-	return []string{page, page + "." + strings.ToLower(place.Ext), strings.ToLower(s.MasterPath(place)[1:])}
+	names := []string{page, page + "." + strings.ToLower(place.Ext), strings.ToLower(s.MasterPath(place)[1:])}
+	if in.master.nodes {
+		names = append(names, path.Dir(page), strings.ToLower(NodePath(s.MasterPath(place))[1:]))
+	}
+	return names
 }
 
 // fitsAny reports whether a pattern fits one of the names, or a folder that one is in.

@@ -63,6 +63,7 @@ type Settings struct {
 	placeholderKeys         []string          // people with a key that is only a placeholder
 	sections                []section
 	layoutDirs, layoutFiles []string // what the sections name, sorted
+	structure               []string
 	notLanguages            []string
 	ignore, private         []string
 	own                     []reserved

@@ -27,6 +27,9 @@ func (s *Settings) isPrivate(name string) bool {
 }
 
 func (s *Settings) isHidden(name string) bool {
+	if s.HasNodes() {
+		name = strings.TrimSuffix(name, nodeSuffix)
+	}
 	end := -1
 	for part := range strings.SplitSeq(name, "/") {
 		end += 1 + len(part)

@@ -19,6 +19,7 @@ type template struct {
 	prefix, suffix string
 	ext            string // "" for any
 	oneFile        bool   // it has no {page}, so prefix is the whole stem
+	nodes          bool   // its pages are AEM's, and the page ends in nodeStem
 }
 
 var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
@@ -46,6 +47,12 @@ func (p *parser) template(text string, where []string) template {
 	t := template{ext: strings.TrimPrefix(ext, "{ext}")}
 	t.prefix, t.suffix, _ = strings.Cut(path.Clean("/"+stem), "{page}")
 	t.oneFile = !strings.Contains(stem, "{page}")
+	if path.Base(stem) == nodeStem {
+		if t.suffix != "/"+nodeStem || !strings.HasSuffix(t.prefix, "/") {
+			p.refuse(where, "a path of AEM's pages ends in /{page}%s", nodeSuffix)
+		}
+		t.suffix, t.ext, t.nodes = "", "xml", true
+	}
 	return t
 }
 
@@ -85,6 +92,9 @@ func (t template) match(stem, ext string) (page string, ok bool) {
 	if t.oneFile {
 		return "", page == ""
 	}
+	if t.nodes {
+		return page, isNodePage(page)
+	}
 	page, ok = strings.CutSuffix(page, t.suffix)
 	return page, ok && page != "" && page[0] != '/'
 }
@@ -118,6 +128,9 @@ func (t template) files() []string {
 func (t template) String() string {
 	if t.oneFile {
 		return t.path("", "")[1:]
+	}
+	if t.nodes {
+		return t.prefix[1:] + "{page}" + nodeSuffix
 	}
 	return t.path("{page}", "{ext}")[1:]
 }

@@ -70,7 +70,7 @@ func openPublished(root string, s *site.Settings, agent site.Agent) (*disk.Folde
 		return nil, nil
 	}
 	dir := publish.Folder(root, agent)
-	files, err := watcher.Tree{Root: dir, Dirs: s.Dirs(), Files: s.Files()}.Walk()
+	files, err := watcher.Tree{Root: dir, Dirs: s.Dirs(), Files: s.Files(), Hidden: func(name string, _ bool) bool { return s.IsNodePage(name) }}.Walk()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -28,8 +28,9 @@ func tree(root string, s *site.Settings) watcher.Tree {
 		return s.Classify(name).Refusal == ""
 	}
 	assets := lists.Map(s.Assets, func(dir string) string { return path.Join("/", dir) })
+	nodeFiles, nodeDirs := s.StructureFiles()
 	return watcher.Tree{
-		Root: root, Dirs: slices.Concat(contentDirs(root, s), assets), Files: s.Files(), Hidden: mayGoLive,
+		Root: root, Dirs: slices.Concat(contentDirs(root, s), assets, nodeDirs), Files: slices.Concat(s.Files(), nodeFiles), Hidden: mayGoLive,
 		Skip: func(name string, dir bool) bool { return s.Skip(name, dir) && !mayGoLive(name, dir) },
 	}
 }

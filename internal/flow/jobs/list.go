@@ -63,6 +63,9 @@ const maxPath = 1024
 // checkPath makes a row's path a clean one from the site's root.
 func (w *activeJob) checkPath(it *activeRow) error {
 	name := strings.ReplaceAll(it.Page, `\`, "/")
+	if file, isNode := w.settings.FileNamed(strings.TrimPrefix(name, filepath.ToSlash(w.Root)+"/")); isNode {
+		name = file
+	}
 	switch {
 	case !strings.HasPrefix(name, "/") || len(name) > maxPath || strings.ContainsFunc(name, unicode.IsControl):
 		return errors.New("it is not a path; give one from the site's root")
@@ -78,7 +81,7 @@ func (w *activeJob) checkPath(it *activeRow) error {
 	case w.settings.Reserved(it.Page):
 		return errors.New("it is one of signoff's own files")
 	case w.Kind == desk.UnpublishJob && w.settings.IsContent(it.Page): // it may be live, though it is not translated
-	case w.settings.Skip(it.Page, false) || watcher.Litter(path.Base(it.Page)):
+	case w.settings.Skip(it.Page, false) || watcher.Litter(path.Base(it.Page)) && !w.settings.IsContent(it.Page):
 		return errors.New("it is hidden, or the settings ignore it")
 	}
 	return nil

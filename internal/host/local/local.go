@@ -145,6 +145,9 @@ func (s *Site) sitePath(name string) string {
 	if err == nil && filepath.IsLocal(rel) {
 		name = rel
 	}
+	if file, isNode := s.settings().FileNamed(name); isNode {
+		return file
+	}
 	return path.Join("/", strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
 }
 
