@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"iter"
@@ -12,7 +11,8 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
+
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 var update = flag.Bool("update", false, "rewrite the command reference in the docs")
@@ -45,13 +45,9 @@ func TestTheReferenceIsTheHelp(t *testing.T) {
 	for _, top := range new(app).root().Commands() {
 		if top.GroupID != group {
 			group = top.GroupID
-			want += "\n## " + group + "\n"
+			want += "\n## " + group + "\n\n"
 		}
-		for cmd := range commands(top) {
-			if top.Name() != "completion" { // its help is cobra's
-				want += reference(cmd)
-			}
-		}
+		want += reference(top)
 	}
 	if *update {
 		err = os.WriteFile(path, []byte(want), 0o644)
@@ -63,25 +59,13 @@ func TestTheReferenceIsTheHelp(t *testing.T) {
 	}
 }
 
+// reference is a command's line in the manual. Its flags are left to its help.
 func reference(cmd *cobra.Command) string {
-	use := strings.TrimPrefix(cmd.Parent().CommandPath()+" "+cmd.Use, "signoff ")
-	text := fmt.Sprintf("\n### `%s`\n\n%s\n\n", use, cmp.Or(cmd.Long, cmd.Short+"."))
-	var flags string
-	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
-		if f.Hidden {
-			return
-		}
-		value, help := pflag.UnquoteUsage(f)
-		name := strings.TrimSpace("--" + f.Name + " " + strings.ToUpper(value))
-		if f.Shorthand != "" {
-			name = "-" + f.Shorthand + ", " + name
-		}
-		flags += fmt.Sprintf("- `%s`: %s\n", name, help)
-	})
-	if flags != "" {
-		text += flags + "\n"
+	use := cmd.Use
+	if cmd.HasSubCommands() {
+		use = cmd.Name() + " " + strings.Join(lists.Map(cmd.Commands(), (*cobra.Command).Name), "|")
 	}
-	return text + "```sh" + strings.ReplaceAll("\n"+cmd.Example, "\n  ", "\n") + "\n```\n"
+	return fmt.Sprintf("- `%s`: %s.\n", use, cmd.Short)
 }
 
 // Commands in blocks are run by a test in e2e; this one is for those in a sentence.

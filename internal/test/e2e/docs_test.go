@@ -46,18 +46,20 @@ func shell(t *testing.T, dir, script string, env ...string) (output string, code
 	return string(out), cmd.ProcessState.ExitCode()
 }
 
-func readmeBlock(t *testing.T, first string) string {
-	blocks := shellBlocks(manual(t)["README.md"])
-	i := slices.IndexFunc(blocks, func(block string) bool { return strings.HasPrefix(block, first) })
-	if i < 0 {
-		t.Fatalf("the README has no block that starts with %q", first)
+// manualBlock returns a page's first code block that starts with a text.
+func manualBlock(t *testing.T, page, first string) string {
+	for _, found := range fenced.FindAllStringSubmatch(manual(t)[page], -1) {
+		if strings.HasPrefix(found[2], first) {
+			return found[2]
+		}
 	}
-	return blocks[i]
+	t.Fatalf("%s has no block that starts with %q", page, first)
+	return ""
 }
 
 func TestTheReadmesFlow(t *testing.T) {
 	t.Parallel()
-	out, code := shell(t, t.TempDir(), readmeBlock(t, "mkdir shop"))
+	out, code := shell(t, t.TempDir(), manualBlock(t, "README.md", "mkdir shop"))
 	for _, want := range []string{"108 reviews started", "lang: fr", "30% is missing", "The discount is 30%", "1/117"} {
 		if code != 0 || !strings.Contains(out, want) {
 			t.Fatalf("exit %d; want %q in:\n%s", code, want, out)
@@ -71,7 +73,7 @@ func TestTheReadmesOwnSite(t *testing.T) {
 	s.Write("content/en/sale.md", "# Sale\n\nSave 30%.\n")
 	s.Write("content/en/club.md", "# Club\n\nJoin us.\n")
 	s.Write("content/fr/sale.md", "# Soldes\n\nÉconomisez 30 %.\n")
-	out, code := shell(t, s.Dir, readmeBlock(t, "signoff init"), "EDITOR=true")
+	out, code := shell(t, s.Dir, manualBlock(t, "README.md", "signoff init"), "EDITOR=true")
 	if code != 0 || s.Read("published/content/fr/sale.md") != s.Read("content/fr/sale.md") {
 		t.Fatalf("exit %d, and the translation should be live:\n%s", code, out)
 	}
@@ -127,12 +129,14 @@ func TestTheDocsLinksLead(t *testing.T) {
 	t.Parallel()
 	pages := manual(t)
 	link, heading, unspoken := regexp.MustCompile(`\]\(([\w./-]*)(#[\w-]+)?\)`), regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
+	linked := map[string]bool{"README.md": true}
 	for name, page := range pages {
 		for _, found := range link.FindAllStringSubmatch(regexp.MustCompile("`[^`\n]*`").ReplaceAllString(fenced.ReplaceAllString(page, ""), ""), -1) {
 			target := name
 			if found[1] != "" {
 				target = filepath.ToSlash(filepath.Join(filepath.Dir(name), found[1]))
 			}
+			linked[target] = linked[target] || target != name
 			_, err := os.Stat("../../../" + target)
 			anchors := []string{""}
 			for _, h := range heading.FindAllStringSubmatch(fenced.ReplaceAllString(pages[target], ""), -1) {
@@ -141,6 +145,11 @@ func TestTheDocsLinksLead(t *testing.T) {
 			if err != nil || !slices.Contains(anchors, found[2]) {
 				t.Errorf("%s: %s%s leads nowhere", name, found[1], found[2])
 			}
+		}
+	}
+	for name := range pages {
+		if !linked[name] {
+			t.Errorf("no page links to %s", name)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/test/testenv"
-	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // saleInGit has a branch, other, that changes the master in conflict with main and deletes a copy.
@@ -79,13 +78,9 @@ contentDir = "content/de"
 func TestTheManualLeadsToAMergedPullRequest(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "hugo")
-	_, section, _ := strings.Cut(manual(t)["docs/existing-sites.md"], "## From the repository to a merged pull request")
-	section, _, _ = strings.Cut(section, "\n## ")
-	blocks := lists.Map(fenced.FindAllStringSubmatch(section, -1), func(found []string) string { return found[2] })
-	if len(blocks) != 8 {
-		t.Fatalf("the manual has %d steps:\n%s", len(blocks), section)
-	}
-	makeClone, agent, adopt, pull, approve, check, merge, build := blocks[0], blocks[1], blocks[2], blocks[3], blocks[4], blocks[5], blocks[6], blocks[7]
+	step := func(first string) string { return manualBlock(t, "docs/setup.md", first) }
+	makeClone, agent, adopt, pullAndApprove := step("git clone"), step("agents:"), step("signoff adopt"), step("signoff sync --pull")
+	merge, check, build := step("git pull"), step("signoff verify --tree"), step("signoff export")
 
 	r := repository{top: bareStory(t)}
 	r.author, r.clone = r.siteIn("author"), r.siteIn("signoff-site")
@@ -106,7 +101,7 @@ func TestTheManualLeadsToAMergedPullRequest(t *testing.T) {
 	r.author.Replace(saleMaster, "30%", "45%")
 	r.author.Write(bootsMaster, "---\ntitle: Boots\n---\n\nBoots at 45% off.\n")
 	r.push()
-	r.clone.shell(asOps + pull + approve)
+	r.clone.shell(asOps + pullAndApprove)
 	r.clone.Must("reject", saleGerman, "--reason", "too much")
 	r.checkOut("translations").shell(check)
 	r.clone.shell(asOps + build)
@@ -129,7 +124,7 @@ func TestTheManualLeadsToAMergedPullRequest(t *testing.T) {
 
 	r.author.shell("rm -r public; sed -i.bak s/45%/99%/ content/fr/sale.md; git commit -qam 'Even better'; git push -q")
 	r.checkOut("main").shell("! " + check)
-	r.clone.shell(asOps + pull + build)
+	r.clone.shell(asOps + "signoff sync --pull\n" + build)
 	r.clone.wantStatus(saleFrench, desk.InReview)
 	r.top.wantText("preview/public/fr/sale/index.html", "45%")
 }

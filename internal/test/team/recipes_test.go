@@ -101,7 +101,7 @@ func TestTheSystemdUnit(t *testing.T) {
 	self, err := os.Executable()
 	must(t, err)
 	s := &sitetest.Site{TB: t, Dir: t.TempDir()}
-	s.Write("signoff.service", strings.ReplaceAll(block(t, "team.md", "[Service]"), "/usr/local/bin/signoff", self))
+	s.Write("signoff.service", strings.ReplaceAll(block(t, "setup.md", "[Service]"), "/usr/local/bin/signoff", self))
 	if out := run(s, "systemd-analyze", "verify", "--man=no", s.Path("signoff.service")); strings.Contains(out, "signoff.service") {
 		t.Error(out)
 	}
