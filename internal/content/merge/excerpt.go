@@ -44,12 +44,16 @@ func (e *Excerpt) is(t page.Text) bool { return e != nil && e.Sum == sum(t) }
 // which any text can be.
 func (e Excerpt) text(p *page.Page) page.Text {
 	if !e.Field {
-		format := page.FormatOf(p.Name)
+		name := p.Name
+		if p.Nodes() != nil {
+			name = "rich-text.html"
+		}
+		format := page.FormatOf(name)
 		src := format.Paragraph(e.Raw)
 		if format.Class != page.Markup && strings.Contains(src, "[") {
 			src += definitions(p)
 		}
-		if alone, err := page.Parse(p.Name, []byte(src), p.Options()); err == nil && len(alone.Segments) == 1 {
+		if alone, err := page.Parse(name, []byte(src), p.Options()); err == nil && len(alone.Segments) == 1 {
 			return alone.Segments[0].Text
 		}
 	}

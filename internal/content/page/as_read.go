@@ -35,7 +35,7 @@ func (p *Page) AsRead(b Block) []Span {
 	if s, ok := p.Setting(b); ok {
 		return s.Text.asRead()
 	}
-	raw := strings.ReplaceAll(string(p.Source[b.Start:b.End]), "\r\n", "\n")
+	raw := strings.ReplaceAll(p.written(b.Start, b.End), "\r\n", "\n")
 	if b.Kind == Verbatim && linkDefinition.MatchString(raw) {
 		return nil
 	}

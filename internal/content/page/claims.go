@@ -85,7 +85,7 @@ var (
 func (p *Page) Claims() []Claim {
 	claims := slices.Clip(p.claims)
 	class := FormatOf(p.Name).Class
-	if class == Data || !bytes.Contains(p.Source, []byte("<")) {
+	if class == Data || class == Nodes || !bytes.Contains(p.Source, []byte("<")) {
 		return claims
 	}
 	for _, b := range p.blocks {

@@ -50,18 +50,25 @@ func (r *reader) isWildcardProse(v *value, at valuePath) bool {
 		return false
 	}
 	text := strings.TrimSpace(v.text)
-	isProse, known := verdictOf(r.page.opts.like, at.keys, text)
-	if !known {
+	return r.guessProse(at.keys, text, func() bool {
 		isFile := isMedia(text) && (!strings.ContainsAny(text, " \n") || assetKeys[at.last])
-		isProse = !looksLikeData(v, at) && !r.isLanguageName(text, at) && !isAddress(text) && !isFile
+		return !looksLikeData(v, at) && !r.isLanguageName(text, at) && !isAddress(text) && !isFile
+	})
+}
+
+// guessProse reads a value as the pages that this one is made from have it, or else as it looks, and records that.
+func (r *reader) guessProse(keys, text string, looksLikeProse func() bool) bool {
+	isProse, known := verdictOf(r.page.opts.like, keys, text)
+	if !known {
+		isProse = looksLikeProse()
 	}
 	if r.page.guesses == nil {
 		r.page.guesses = guesses{}
 	}
-	g := r.page.guesses[at.keys]
+	g := r.page.guesses[keys]
 	if g == nil {
 		g = &guess{map[string]bool{}, map[string]bool{}}
-		r.page.guesses[at.keys] = g
+		r.page.guesses[keys] = g
 	}
 	if isProse {
 		g.prose[text] = true

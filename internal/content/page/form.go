@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/internal/text/gettext"
 )
 
@@ -36,6 +37,7 @@ const (
 	tomlMultilineLiteral
 	headerValue // one line, with no quotes or escapes
 	gettextString
+	nodeValue // of an AEM page; see [form.inFile] for its escapes
 )
 
 // A form is what must be known to write a segment in its place.
@@ -47,6 +49,9 @@ type form struct {
 	mdx    bool
 	cell   bool
 	ascii  bool // a JSON file that escapes everything else
+
+	inNode bool // it is in a property of an AEM page, at place
+	place  docview.Place
 
 	isMessage bool // see [Page.IsMessage]
 	keyStart  int  // where a message's entry starts
@@ -70,6 +75,8 @@ func (f form) quote(text, eol string) string {
 	switch {
 	case f.syntax == headerValue:
 		return oneLine(text)
+	case f.syntax == nodeValue:
+		return text
 	case f.syntax == gettextString:
 		return gettext.Quote(text, len(f.prefix), eol)
 	case f.holdsParam():

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -20,6 +21,7 @@ type Format struct {
 	Commas     bool   // a comma follows each entry of an object or a list but the last
 
 	name       string
+	file       string // the only name that its files have, if they have but one
 	read       func(*reader) error
 	paragraphs *paragraphSyntax // nil if the format has none
 }
@@ -32,6 +34,7 @@ const (
 	Prose  Class = iota + 1 // written by a person, and served as a web page
 	Markup                  // served as a web page, and perhaps generated
 	Data                    // keys and values; a link to such a file is not a link to a web page
+	Nodes                   // AEM's: a tree of components, in the .content.xml of the page's folder
 )
 
 // paragraphSyntax says how a format writes a paragraph.
@@ -64,15 +67,16 @@ var formats = []Format{
 	{name: "YAML", Extensions: []string{"yaml", "yml"}, read: (*reader).yamlPage, Class: Data, Empty: `"# empty"`},
 	{name: "TOML", Extensions: []string{"toml"}, read: (*reader).tomlPage, Class: Data, Empty: `"# empty"`},
 	{name: "gettext", Extensions: []string{"po", "pot"}, read: (*reader).gettextPage, Class: Data, Empty: `"# empty"`},
+	{name: "AEM's .content.xml", Extensions: []string{"xml"}, file: docview.FileName, read: (*reader).nodesPage, Class: Nodes, Empty: `its root element`},
 }
 
 func extensionOf(name string) string { return strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) }
 
-// FormatOf returns the format that a file's name implies.
+// FormatOf returns the format that a file's name implies, or an extension alone with its dot.
 func FormatOf(name string) Format {
 	ext := extensionOf(name)
 	for _, f := range formats {
-		if slices.Contains(f.Extensions, ext) {
+		if slices.Contains(f.Extensions, ext) && (f.file == "" || path.Base(name) == f.file || name == "."+ext) {
 			return f
 		}
 	}

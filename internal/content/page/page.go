@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/generator"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // Version rises whenever the same bytes would be cut into other segments, so
@@ -38,6 +39,10 @@ type Options struct {
 	Components map[string]generator.Component
 	// Timing says when the page at a site path is built. Nil means as by an unknown generator.
 	Timing func(name string, properties Properties) generator.Timing
+	// Rules say which properties of an AEM page are translated. Nil means the usual ones.
+	Rules *Rules
+	// Node is the repository path by which Rules judge the page. For a copy it is its master's, so that both are cut alike.
+	Node string
 }
 
 // A Page is a parsed file. Nothing changes it, so goroutines may share it;
@@ -61,6 +66,7 @@ type Page struct {
 	wordless       map[int]Segment // by start: the headings, items and the like that have nothing to translate
 	tableMarks     []tableMark     // in file order
 	unclosedFences int
+	nodes          *docview.Document
 
 	catalog         *catalog // nil unless the page is keys and values
 	gettext         *Gettext
@@ -118,6 +124,9 @@ type Block struct {
 	Value      string // a Property's value, unquoted
 	Front      bool   // it is in the front matter
 	TagEnd     int    // for a part of a tag or a fence that is cut at its props, where the whole ends
+	Prominence Prominence
+
+	typed string // see rawNodeBlock
 }
 
 // Blocks returns the page's content in file order. Only pure syntax, such as

@@ -81,7 +81,7 @@ func (p *Page) addressPointer(r Reference) (Pointer, bool) {
 		at.start += max(bytes.Index(p.Source[at.start:at.end], []byte(address)), 0)
 		at.end = min(at.start+len(address), at.end)
 	}
-	if len(address) > maxAddress || scheme.MatchString(address) || strings.ContainsAny(address, "{}<>$\x00") {
+	if r.Kind == Template || len(address) > maxAddress || scheme.MatchString(address) || strings.ContainsAny(address, "{}<>$\x00") {
 		return Pointer{}, false
 	}
 	pointer := p.pointerAt(LinkPointer, at)

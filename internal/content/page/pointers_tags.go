@@ -42,7 +42,7 @@ var (
 
 // tagPointers finds the pointers in the generator's own tags and statements.
 func (p *Page) tagPointers() (found []Pointer) {
-	if FormatOf(p.Name).Class == Data {
+	if FormatOf(p.Name).Class == Data || p.nodes != nil {
 		return nil
 	}
 	syntax, examples := p.opts.Generator.Links.Syntax, examples{page: p}

@@ -119,11 +119,13 @@ func (p Properties) Regions() []string { return p.List("regions") }
 func (p Properties) ExceptRegions() []string { return p.List("exceptRegions") }
 
 // PublishAt returns when the page is to go live, as it is written.
-func (p Properties) PublishAt() string { return p.first("publishAt", "publish_at", "publishDate") }
+func (p Properties) PublishAt() string {
+	return p.first("publishAt", "publish_at", "onTime", "publishDate")
+}
 
 // UnpublishAt returns when the page is to come down, as it is written.
 func (p Properties) UnpublishAt() string {
-	return p.first("unpublishAt", "unpublish_at", "expiryDate")
+	return p.first("unpublishAt", "unpublish_at", "offTime", "expiryDate")
 }
 
 // A slot is where a single value is written, and how.

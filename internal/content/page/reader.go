@@ -122,7 +122,9 @@ func (r *reader) sortBlocks() {
 // finish puts everything in file order and numbers it.
 func (r *reader) finish() *Page {
 	p := r.page
-	r.addProps()
+	if p.nodes == nil {
+		r.addProps()
+	}
 	r.sortBlocks()
 	slices.SortFunc(p.doubts, func(a, b Doubt) int { return cmp.Compare(a.Start, b.Start) })
 	slices.SortFunc(p.Segments, func(a, b Segment) int { return cmp.Compare(a.Start, b.Start) })

@@ -15,6 +15,10 @@ type ReferenceKind string
 const (
 	Link  ReferenceKind = "link"  // a reader may follow it
 	Asset ReferenceKind = "asset" // it is part of the page: an image, a style sheet, a download
+
+	// Only AEM's pages have these.
+	Fragment ReferenceKind = "fragment" // an experience fragment or a content fragment that the page shows
+	Template ReferenceKind = "template" // its template, or a fragment's model
 )
 
 // A Reference is an address in a page.
@@ -23,6 +27,7 @@ type Reference struct {
 	URL        string // with escapes and entities decoded
 	Start, End int    // the address as it is written
 	Line       int
+	Key        string // in an AEM page, the property that has it; see [SplitKey]
 }
 
 // A target is an address within a piece of markup.
@@ -202,6 +207,9 @@ func (p *Page) languageEdits(tag string) []edit {
 	var edits []edit
 	for _, s := range p.languages {
 		if said, ok := p.languageInCopy(s, tag); ok {
+			if p.nodes != nil {
+				said = strings.ReplaceAll(said, "-", "_") // Java's spelling
+			}
 			edits = append(edits, edit{s.span, s.form.quote(said, p.eol)})
 		}
 	}

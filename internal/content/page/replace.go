@@ -71,6 +71,9 @@ func (p *Page) replace(texts map[int]Text, sparing func(Segment, Text) []spellin
 			fail(i, unwritable(errNoWords))
 		case !t.Equal(p.Segments[i].Text):
 			pending[i] = append(sparing(p.Segments[i], t), p.spellings(p.Segments[i].form, t)...)
+			for k := range pending[i] {
+				pending[i][k].raw = p.Segments[i].form.inFile(pending[i][k].raw)
+			}
 		}
 	}
 	for round := 0; len(pending) > 0; round++ {
@@ -99,7 +102,7 @@ func (p *Page) spellWithNewCodes(s Segment, t Text) []spelling {
 	}
 	s.Text, t = s.Text.withPropsWritten(), t.withPropsWritten()
 	var raw strings.Builder
-	rest := string(p.Source[s.Start:s.End])
+	rest := p.written(s.Start, s.End)
 	for i, old := range s.Text.parts {
 		if before, after, found := strings.Cut(rest, old.markup()); found {
 			raw.WriteString(before + t.parts[i].markup())

@@ -106,7 +106,7 @@ var spacing = regexp.MustCompile(`[ \t]*\r?\n[ \t>]*|[ \t]+`)
 
 // spellAmended returns the segment's own bytes, with those words respelled that differ in t.
 func (p *Page) spellAmended(s Segment, t Text) []spelling {
-	raw, plain := string(p.Source[s.Start:s.End]), p.spellings(s.form, t)[0]
+	raw, plain := p.written(s.Start, s.End), p.spellings(s.form, t)[0]
 	own, gaps := spacing.Split(raw, -1), append(spacing.FindAllString(raw, -1), " ")
 	was, now := spacing.Split(p.spellings(s.form, s.Text)[0].raw, -1), spacing.Split(plain.raw, -1)
 	if len(own) != len(was) {

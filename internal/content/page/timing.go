@@ -21,7 +21,7 @@ func (p *Page) IsDated() bool {
 	return p.PublishAt()+p.UnpublishAt() != "" || !t.From.IsZero() || !t.Until.IsZero()
 }
 
-// HasOwnDate reports whether PublishAt and UnpublishAt come from signoff's own keys, and not from Hugo's.
+// HasOwnDate reports whether PublishAt and UnpublishAt come from signoff's own keys or AEM's, and not from Hugo's.
 func (p Properties) HasOwnDate() (publish, unpublish bool) {
-	return p.first("publishAt", "publish_at") != "", p.first("unpublishAt", "unpublish_at") != ""
+	return p.first("publishAt", "publish_at", "onTime") != "", p.first("unpublishAt", "unpublish_at", "offTime") != ""
 }

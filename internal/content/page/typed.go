@@ -15,7 +15,7 @@ func (p *Page) Raw(i int) string {
 	if s.form.holdsValue() {
 		return strings.TrimSpace(strings.ReplaceAll(s.form.value, "\r\n", "\n"))
 	}
-	lines := strings.Split(strings.ReplaceAll(string(p.Source[s.Start:s.End]), "\r\n", "\n"), "\n")
+	lines := strings.Split(strings.ReplaceAll(p.written(s.Start, s.End), "\r\n", "\n"), "\n")
 	for n := 1; n < len(lines); n++ {
 		lines[n] = strings.TrimLeft(lines[n], " \t")
 		for range strings.Count(s.form.prefix, ">") {
@@ -46,6 +46,7 @@ func (p *Page) Retype(i int, typed string) (*Page, error) {
 	if s.form.holdsValue() {
 		way = spelling{s.form.quote(typed, p.eol), func(got Segment) bool { return got.form.reads(typed) }}
 	}
+	way.raw = s.form.inFile(way.raw)
 	next, faults := p.tryWrite(map[int][]spelling{i: {way}}, true)
 	switch err := faults[i]; {
 	case err == nil:
@@ -76,13 +77,16 @@ func (p *Page) AddParagraph(i int, typed string) (*Page, error) {
 	if !strings.ContainsFunc(typed, isWordRune) {
 		return nil, errors.New("the paragraph has no words")
 	}
-	format := FormatOf(p.Name)
+	format, s := FormatOf(p.Name), p.Segments[i]
+	if s.form.inNode && !s.form.holdsValue() {
+		return p.addRichParagraph(s, typed)
+	}
 	syntax := format.paragraphs
 	if syntax == nil {
 		return nil, errors.New("a page of keys and values has no paragraphs; add the text to one of its values")
 	}
 	block := strings.Repeat(p.eol, syntax.lineEnds) + format.Paragraph(syntax.escape(typed))
-	from := p.Segments[i].End
+	from := s.End
 	for _, match := range syntax.blockEnd.FindAllSubmatchIndex(p.Source[from:], placesTried) {
 		at := from + match[2]
 		next, err := Parse(p.Name, slices.Concat(p.Source[:at], []byte(block), p.Source[at:]), p.opts)
@@ -90,8 +94,10 @@ func (p *Page) AddParagraph(i int, typed string) (*Page, error) {
 			return next, nil
 		}
 	}
-	return nil, errors.New("the text would not be a paragraph of its own here; leave out the marks of headings, lists and blocks, or add it below another paragraph")
+	return nil, errNoParagraph
 }
+
+var errNoParagraph = errors.New("the text would not be a paragraph of its own here; leave out the marks of headings, lists and blocks, or add it below another paragraph")
 
 // gainsParagraph reports whether next is p with one more paragraph, at an offset, that parts no list.
 func (p *Page) gainsParagraph(next *Page, at int) bool {

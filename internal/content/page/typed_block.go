@@ -11,6 +11,9 @@ import (
 
 // RawBlock returns a block that is no segment as the file has it, a property with its key. Lines end in "\n".
 func (p *Page) RawBlock(b Block) string {
+	if p.nodes != nil {
+		return p.rawNodeBlock(b)
+	}
 	return strings.ReplaceAll(string(p.Source[b.Start:b.End]), "\r\n", "\n")
 }
 
@@ -20,6 +23,9 @@ func (p *Page) RetypeBlock(start int, typed string) (*Page, error) {
 	i := slices.IndexFunc(p.blocks, func(b Block) bool { return b.Start == start && b.Segment < 0 })
 	if i < 0 {
 		return nil, errors.New("the page has no property, code or tag there")
+	}
+	if p.nodes != nil {
+		return p.retypeNodeBlock(p.blocks[i], strings.TrimSpace(strings.ReplaceAll(typed, "\r\n", "\n")))
 	}
 	old := span{start, p.blocks[i].End}
 	typed = strings.ReplaceAll(strings.TrimSpace(strings.ReplaceAll(typed, "\r\n", "\n")), "\n", p.eol)

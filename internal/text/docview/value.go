@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -45,6 +46,34 @@ func (v Value) IsString() bool { return v.Type == "" || v.Type == "String" || v.
 // Equal reports whether the repository would hold the same for both.
 func (v Value) Equal(other Value) bool {
 	return (v.Type == other.Type || v.IsString() && other.IsString()) && v.List == other.List && slices.Equal(v.Items, other.Items)
+}
+
+// Check returns an error if an item is not of the value's type.
+func (v Value) Check() error {
+	for _, item := range v.Items {
+		var err error
+		var example string
+		switch v.Type {
+		case "Long":
+			_, err = strconv.ParseInt(item, 10, 64)
+			example = "a whole number"
+		case "Double", "Decimal":
+			_, err = strconv.ParseFloat(item, 64)
+			example = "a number such as 49.90"
+		case "Date":
+			_, err = time.Parse("2006-01-02T15:04:05.000Z07:00", item)
+			example = "a date such as 2030-12-31T09:00:00.000+01:00"
+		case "Boolean":
+			if item != "true" && item != "false" {
+				err = strconv.ErrSyntax
+			}
+			example = "true or false"
+		}
+		if err != nil {
+			return fmt.Errorf("%q is not of the type %s; write %s", item, v.Type, example)
+		}
+	}
+	return nil
 }
 
 // A Place says where a text is written, which decides what it must escape.
