@@ -87,7 +87,7 @@ func (s rowLayout) block(b, next block) []line {
 		lines = append(notes(b.checks, s.width), s.drawThreads(b.threads, false, s.width)...)
 	case isPlainProperty(b):
 		lines = flow(mapped(append([]*desk.Row{b.row}, b.also...), s.property), s.width)
-	case b.row.Asset != nil:
+	case b.row.IsOfFile():
 		_, target := s.sides(b.row)
 		lines = s.side(b.row, target, normal, s.width)
 	case sameOnBothSides(b.row):

@@ -149,6 +149,8 @@ type Row struct {
 	Checks []Check `json:"checks"`
 	// Inherited is set for a piece that the region wrote for the page at Review.MovedFrom.
 	Inherited bool `json:"inherited,omitempty"`
+	// Included is the path of the file that the row is from, if the page only includes it.
+	Included string `json:"included,omitempty"`
 
 	// Changed rows differ from the approved revision on either side. A diff is
 	// that side with its added and removed spans, or empty if it is unchanged.
@@ -252,3 +254,6 @@ type AssetFile struct {
 	// Broken is set if the name says that it is a picture, and its header cannot be read.
 	Broken bool `json:"broken,omitempty"`
 }
+
+// IsOfFile reports whether the row is about a file that goes with the page, and so has no source.
+func (r *Row) IsOfFile() bool { return r.Asset != nil || r.Included != "" }

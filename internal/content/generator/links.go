@@ -47,13 +47,14 @@ type Syntax uint8
 
 // The syntaxes.
 const (
-	HugoRefs       Syntax = 1 << iota // {{< ref "b.md" >}}
-	LiquidTags                        // {% link b.md %}, post_url and include_relative
+	HugoRefs       Syntax = 1 << iota // {{< ref "b.md" >}}, and the usual include and readfile
+	LiquidTags                        // {% link b.md %}, post_url, include and include_relative
 	Modules                           // import and require
 	VueIncludes                       // <<< ./a.js and <!--@include: ./a.md-->
 	PythonSnippets                    // --8<-- "a.md" and {% include-markdown "./a.md" %}
+	OtherIncludes                     // DocFX's [!INCLUDE [a](a.md)] and mdBook's {{#include a.md}}
 
-	everySyntax = HugoRefs | LiquidTags | Modules | VueIncludes | PythonSnippets
+	everySyntax = HugoRefs | LiquidTags | Modules | VueIncludes | PythonSnippets | OtherIncludes
 )
 
 // Has reports whether the set has a syntax.

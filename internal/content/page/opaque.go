@@ -7,8 +7,8 @@ import (
 	"github.com/signoff/signoff/internal/content/generator"
 )
 
-// maxShownText is the size of the largest opaque file whose text is cut into blocks.
-const maxShownText = 256 << 10
+// MaxShownText is the size of the largest opaque file whose text is cut into blocks.
+const MaxShownText = 256 << 10
 
 // opaque stands for the generator of a page that was not read.
 var opaque = new(*generator.Unknown)
@@ -39,5 +39,5 @@ func Opaque(name string, src []byte) *Page {
 
 // IsShownAsText reports whether a file is text, and short enough for a person to read through.
 func IsShownAsText(src []byte) bool {
-	return len(src) <= maxShownText && utf8.Valid(src) && bytes.IndexByte(src, 0) < 0
+	return len(src) <= MaxShownText && utf8.Valid(src) && bytes.IndexByte(src, 0) < 0
 }

@@ -12,7 +12,7 @@ import (
 // A PointerForm says how a generator looks for what a page names.
 type PointerForm string
 
-// The forms. For each but the first two, a target that is not there fails the build.
+// The forms.
 const (
 	LinkPointer    PointerForm = "link"    // an address that a reader may follow
 	AssetPointer   PointerForm = "picture" // a file that the page shows or offers
@@ -22,6 +22,10 @@ const (
 	ImportPointer  PointerForm = "import"  // a file that is read into the page, from the page's folder
 	NestedPointer  PointerForm = "include" // the same, but never from a folder above
 	SnippetPointer PointerForm = "snippet" // the same, from the project's folder
+	// PartialPointer is the same from _includes, unless the theme has it.
+	PartialPointer PointerForm = "partial"
+	// FragmentPointer is the same where the site's own template or alias says from which folder.
+	FragmentPointer PointerForm = "fragment"
 )
 
 // A Pointer is a place where a page names something else in its own site.
@@ -33,6 +37,7 @@ type Pointer struct {
 	Line     int         `json:"line"`
 
 	path, fragment span // each is empty unless it can be rewritten
+	isModule       bool
 }
 
 // String returns the pointer's address.

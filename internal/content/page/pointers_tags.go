@@ -31,6 +31,14 @@ var pointerSyntaxes = []pointerSyntax{
 	{generator.VueIncludes, ImportPointer, "@include:", regexp.MustCompile(`<!--\s*@include:\s*([^\s@/#{][^\s#{]*?)(?:[#{]\S*?)?\s*-->`), true},
 	{generator.PythonSnippets, SnippetPointer, "8<", regexp.MustCompile(`(?m)^[ \t]*-+8<-+[ \t]+["']([^"':\n]+)(?::[\w:,-]*)?["']`), true},
 	{generator.PythonSnippets, ImportPointer, "{%", regexp.MustCompile(`\{%\s*include(?:-markdown)?\s+["'](\.\.?/[^"'*\n]+)["']`), true},
+	{generator.PythonSnippets, FragmentPointer, "{%", regexp.MustCompile(`\{%\s*include(?:-markdown)?\s+["']([^."'*\n][^"'*\n]*)["']`), true},
+	{generator.LiquidTags, PartialPointer, "include", regexp.MustCompile(`\{%-?\s*include(?:_cached)?\s+["']?([^{}%\s"']+)["']?\s`), true},
+	{generator.HugoRefs, FragmentPointer, "{{", regexp.MustCompile(`\{\{[<%]\s*(?i:include(?:[-_]\w+)?|readfile)\s+(?:(?:[^}]*\s)?(?:file|path|page|src)\s*=\s*)?["\x60]([^"\x60\n]+)["\x60]`), true},
+	{generator.Modules, FragmentPointer, "import", regexp.MustCompile(`(?m)^[ \t]*import\s*[\w$*{][\w$*{},\s]*?\bfrom\s*["'](?:[\w!-]*!)?((?:@site|@|~)/[^"'\n]+)["']`), false},
+	{generator.VueIncludes, FragmentPointer, "<<<", regexp.MustCompile(`(?m)^[ \t]*<<<[ \t]*(@/[^\s#{\[]+)`), false},
+	{generator.VueIncludes, FragmentPointer, "@include:", regexp.MustCompile(`<!--\s*@include:\s*(@/[^\s#{]+?)(?:[#{]\S*?)?\s*-->`), true},
+	{generator.OtherIncludes, ImportPointer, "[!", regexp.MustCompile(`(?i)\[!include\s*\[[^\]\n]*\]\(([^~/)\s][^)\s]*)\)\s*\]`), false},
+	{generator.OtherIncludes, ImportPointer, "{{#", regexp.MustCompile(`\{\{#include\s+([^/\s:}][^\s:}]*)`), true},
 }
 
 var (
@@ -53,7 +61,9 @@ func (p *Page) tagPointers() (found []Pointer) {
 		for _, at := range s.pattern.FindAllSubmatchIndex(p.Source, -1) {
 			isRun := s.inCode && !syntax.IsGuess() || !examples.inCode(at[2])
 			if isRun && at[3]-at[2] <= maxAddress && (s.of != generator.LiquidTags || !examples.inRawLiquid(at[0])) {
-				found = append(found, p.withFragmentAt(p.pointerAt(s.form, span{at[2], at[3]}), at[1]))
+				pointer := p.withFragmentAt(p.pointerAt(s.form, span{at[2], at[3]}), at[1])
+				pointer.isModule = s.of == generator.Modules
+				found = append(found, pointer)
 			}
 		}
 	}
@@ -122,14 +132,4 @@ func (e *examples) inCode(offset int) bool {
 	}
 	isIndented := b.Kind == Verbatim && bytes.HasSuffix(p.Source[:b.Start], []byte("\n    ")) && p.Source[b.Start] != '<' && p.Source[b.Start] != '{'
 	return isIndented || bytes.Count(before, []byte("`"))%2 == 1 && !bytes.HasSuffix(before, []byte("(`"))
-}
-
-// NestedIncludes returns the path of each [NestedPointer].
-func (p *Page) NestedIncludes() (paths []string) {
-	for _, pointer := range p.tagPointers() {
-		if pointer.Form == NestedPointer {
-			paths = append(paths, pointer.Path)
-		}
-	}
-	return paths
 }

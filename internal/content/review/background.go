@@ -29,7 +29,9 @@ type Background struct {
 	MasterChanged bool
 	// Withheld says why each file that the page names, and that exists, does not go live with it.
 	Withheld []string
-	Clashes  []Clash
+	// SharedProse are the files that the copy includes, and that are its master's too.
+	SharedProse []*page.Page
+	Clashes     []Clash
 	// Opinion returns what a second opinion has found in a passage, or "". It may be nil.
 	Opinion func(Passage) string
 	// Made is when the revision was made.

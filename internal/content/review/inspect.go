@@ -47,6 +47,7 @@ func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
 	in.checkLocalLanguage()
 	pc.findStrayMDX()
 	pc.findKeptProse(s, pageLanguage)
+	pc.findUntranslatedIncludes(b.SharedProse, s, pageLanguage)
 	pc.applyBackground(b, s, region)
 	pc.placeByLine(b.Links)
 

@@ -30,7 +30,7 @@ func writeArticle(r desk.Review, pictures *embedder) template.HTML {
 		switch {
 		case row.Asset != nil && row.Asset.After != nil:
 			a.files = append(a.files, row.Asset.After)
-		case row.Line > 0 && !r.Rows[i].Unseen:
+		case (row.Line > 0 || row.Included != "") && !r.Rows[i].Unseen:
 			rows = append(rows, row)
 		}
 	}

@@ -157,6 +157,8 @@ func (p printer) stacked(r desk.Review) {
 			place = "the whole file"
 		} else if row.Asset != nil {
 			place = "goes with the page"
+		} else if row.Included != "" {
+			place = "in " + row.Included[1:]
 		} else if row.Line > 0 {
 			place = "line " + strconv.Itoa(row.Line)
 		} else if len(row.TargetDiff) > 0 {
@@ -224,7 +226,7 @@ func (p printer) columns(r desk.Review) {
 		if row.Changed {
 			mark = "*"
 		}
-		if row.Asset != nil {
+		if row.IsOfFile() {
 			p.hang(gutter(line, mark, ""), sideText(row, row.Target, row.TargetDiff))
 			return
 		}

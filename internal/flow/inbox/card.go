@@ -200,7 +200,7 @@ func (cards *Cards) tellPeople(tx *store.Tx, ev engine.Event, c ledger.Card) {
 
 // background returns what the review of a revision needs from the page's history.
 func (cards *Cards) background(tx *store.Tx, rev ledger.Revision) (review.Background, error) {
-	b := review.Background{Withheld: rev.Withheld, Made: rev.Time, Opinion: cards.Opinions.Findings(tx, rev)}
+	b := review.Background{Withheld: rev.Withheld, SharedProse: cards.sharedProse(tx, rev), Made: rev.Time, Opinion: cards.Opinions.Findings(tx, rev)}
 	if parsed, err := cards.Copies.Page(tx, rev); err == nil { // the caller has loaded it
 		b.Clashes = cards.Copies.Clashes(tx, rev.Page, parsed)
 	}

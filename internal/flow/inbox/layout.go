@@ -96,7 +96,7 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	if !c.Item.TakeDown {
 		cards.compareWithParent(tx, p, rev, shown, &out)
 	}
-	out.Rows = append(out.Rows, assetRows(tx, rev, baseline)...)
+	out.Rows = append(out.Rows, cards.fileRows(tx, rev, baseline)...)
 	if live.Approved == 0 {
 		markFamiliar(tx, c, shown, &out)
 	}

@@ -85,6 +85,9 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 	a.recordFiles(p)
 	stored := a.Copies.Commit(a.tx, p.Page, p.Drafts, ids)
 	a.recordNews(p, stored)
+	if p.Unseen != nil {
+		a.Publisher.HoldBack(a.tx, stored, p.Unseen)
+	}
 	a.pass.topics = append(a.pass.topics, stored.ID.Key())
 	for _, campaign := range []string{p.Was.Page.Campaign, stored.Campaign} {
 		a.Publisher.Recount(a.tx, campaign)

@@ -50,6 +50,7 @@ type Intake struct {
 	diskAccess sync.Mutex
 	pulling    sync.Mutex // held from fetching to the end of the pull; it comes before diskAccess
 	health     health
+	included   includedFiles
 }
 
 // New returns the site's intake, and defines the lane that writes copies.

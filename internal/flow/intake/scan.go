@@ -42,6 +42,9 @@ func (ps *pass) scan() (suspects []string, err error) {
 		for name, record := range ledger.Files(tx) {
 			stamp, there := stamps[name]
 			delete(stamps, name)
+			if !there && record.Present && record.Page == 0 {
+				ps.in.included.note(ps.settings, name)
+			}
 			switch {
 			case there && record.Present && record.Stamp == stamp:
 				if record.Page == 0 { // the last page may have stopped showing it

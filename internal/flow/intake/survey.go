@@ -56,6 +56,7 @@ func (ps *pass) touchChanged(paths []string) error {
 		path, family string
 		record       ledger.File
 		page         ledger.Page
+		included     bool // it is a master that regional pages include
 	}
 	var suspects []suspect
 	err := ps.in.DB.View(func(tx *store.Tx) error {
@@ -64,6 +65,7 @@ func (ps *pass) touchChanged(paths []string) error {
 			_, s.family = ledger.Locate(ps.settings, name)
 			s.record, known = ledger.GetFile(tx, name)
 			s.page, _ = ledger.GetPage(tx, s.record.Page)
+			s.included = s.family != "" && ledger.IsWanted(tx, name)
 			if s.family != "" || known && (s.record.Page == 0 || s.page.IsPlain() && ledger.IsWanted(tx, name)) {
 				suspects = append(suspects, s)
 			}
@@ -82,7 +84,13 @@ func (ps *pass) touchChanged(paths []string) error {
 			if ps.disk.assetChanged(s.path, s.record) {
 				ps.assets = append(ps.assets, s.path)
 			}
-		} else if f := ps.disk.readPage(s.path); !s.page.Expects(f.Hash) || s.page.ID == 0 && s.record.Present {
+			continue
+		}
+		if s.included && ps.disk.assetChanged(s.path, s.record) {
+			ps.assets = append(ps.assets, s.path)
+		}
+		f := ps.disk.readPage(s.path)
+		if !s.page.Expects(f.Hash) || s.page.ID == 0 && s.record.Present {
 			ps.touch(s.family)
 			changed = append(changed, changedPage{s.page, f})
 		} else {
@@ -116,10 +124,7 @@ func (ps *pass) touchCascaded(tx *store.Tx, c changedPage) {
 	if !plan.IsIndex(ps.settings, name) {
 		return
 	}
-	var before []byte
-	if parsed, err := ps.in.Copies.Page(tx, ledger.GetRevision(tx, c.page.Head)); err == nil {
-		before = parsed.Source
-	}
+	before := ledger.PeekBytes(tx, ledger.GetRevision(tx, c.page.Head).Hash)
 	if !project.Cascades(name, c.file.Data) && !project.Cascades(name, before) {
 		return
 	}

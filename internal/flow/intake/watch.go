@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/watcher"
@@ -108,10 +109,11 @@ func (in *Intake) Watch(ctx context.Context) {
 	for ctx.Err() == nil {
 		settings := in.Setup.Settings()
 		watching, rewatch := context.WithCancel(ctx)
-		err := watcher.Watch(watching, watched(in.Root, settings), watcher.Options{}, func(c watcher.Changes) {
+		included := in.included.list()
+		err := watcher.Watch(watching, watched(in.Root, settings, included), watcher.Options{}, func(c watcher.Changes) {
 			in.takeChanges(ctx, c, again)
 			in.health.edit(func() { in.health.watching, in.health.watcher = true, c.Problem })
-			if in.Setup.Settings() != settings {
+			if in.Setup.Settings() != settings || len(in.included.list()) != len(included) {
 				rewatch()
 			}
 		})
@@ -157,13 +159,15 @@ func (in *Intake) takeChanges(ctx context.Context, c watcher.Changes, again chan
 	}
 }
 
-// watched is the tree of pages and assets, with the site's setup and XLIFF inboxes.
-func watched(root string, s *site.Settings) watcher.Tree {
+// watched is the tree of pages and assets, with the files that they include, the site's setup and XLIFF inboxes.
+func watched(root string, s *site.Settings, included []string) watcher.Tree {
 	t := tree(root, s)
+	t.Files = slices.Concat(t.Files, included)
 	t.Dirs = append(t.Dirs, setup.Dirs(s)...)
 	skip := t.Skip
 	t.Skip = func(name string, dir bool) bool { // an agent's folder is not entered, but its deletion is seen
-		return skip(name, dir) && (dir || !slices.ContainsFunc(s.Agents, func(a site.Agent) bool { return path.Join("/", a.Path) == name }))
+		isIncluded := func(file string) bool { return file == name || within(file, name) }
+		return skip(name, dir) && !slices.ContainsFunc(included, isIncluded) && (dir || !slices.ContainsFunc(s.Agents, func(a site.Agent) bool { return path.Join("/", a.Path) == name }))
 	}
 	for _, translator := range s.Translators {
 		if filepath.IsLocal(translator.Inbox) { // any other is read at each scan
@@ -171,4 +175,30 @@ func watched(root string, s *site.Settings) watcher.Tree {
 		}
 	}
 	return t
+}
+
+// includedFiles are the files outside the content that pages have included since the process began.
+type includedFiles struct {
+	sync.Mutex
+	paths []string
+}
+
+// note has a file watched from now on, if it is text that lies outside the content. Any others are found by the scans.
+func (f *includedFiles) note(s *site.Settings, name string) {
+	const most = 500
+	isAsset := func(dir string) bool { return within(name, path.Join("/", dir)) }
+	if site.IsDisplayed(name) && !page.Supported(name) || s.IsContent(name) || slices.ContainsFunc(s.Assets, isAsset) {
+		return
+	}
+	f.Lock()
+	defer f.Unlock()
+	if len(f.paths) < most && !slices.Contains(f.paths, name) {
+		f.paths = append(f.paths, name)
+	}
+}
+
+func (f *includedFiles) list() []string {
+	f.Lock()
+	defer f.Unlock()
+	return slices.Clip(f.paths)
 }

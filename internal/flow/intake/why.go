@@ -38,6 +38,8 @@ func (in *Intake) Why(name string) (desk.Why, error) {
 		master = ledger.GetRevision(tx, ledger.GetMaster(tx, family).Head)
 		if _, isPage := ledger.Locate(ps.settings, name); isPage == "" {
 			fate, family = ps.explainFile(tx, name, place.Region, family)
+		} else if held := ps.explainHeldChange(tx, name); held != "" {
+			fate = "regional pages include it" + held
 		}
 		return nil
 	})
@@ -82,7 +84,7 @@ func (ps *pass) explainFile(tx *store.Tx, name, region, family string) (fate, re
 	p, _ := ledger.PageAt(tx, name)
 	switch shownBy := pageShowing(tx, name, region); {
 	case shownBy.ID != 0 && !p.IsPlain():
-		return fmt.Sprintf("%s; it is reviewed and goes live with %s%s", notPage, shownBy.Path[1:], ps.explainHeldChange(tx, shownBy, name)), ""
+		return fmt.Sprintf("%s; it is reviewed and goes live with %s%s", notPage, shownBy.Path[1:], ps.explainHeldChange(tx, name)), ""
 	case region != "" && family != "":
 		return strings.TrimSuffix(fmt.Sprintf("%s; it is the region's own file, and reviewed by itself; not live: %s", notPage, notLive), "; not live: "), family
 	case notLive != "":
@@ -94,13 +96,11 @@ func (ps *pass) explainFile(tx *store.Tx, name, region, family string) (fate, re
 }
 
 // explainHeldChange names a live page that keeps the earlier version of a file on the site, or is "".
-func (ps *pass) explainHeldChange(tx *store.Tx, shownBy ledger.Page, name string) string {
-	for _, newest := range ledger.GetRevision(tx, shownBy.Head).Assets {
-		for id := range ledger.Opposing(tx, newest) {
-			if other, _ := ledger.GetPage(tx, id); newest.Path == name {
-				return fmt.Sprintf("; its change waits for %s to approve %s", strings.Join(ps.settings.Approvers(other.Region, ""), ", "), other.Path[1:])
-			}
-		}
+func (ps *pass) explainHeldChange(tx *store.Tx, name string) string {
+	newest := ledger.Asset{Path: name, Hash: ps.disk.Read(name).Hash}
+	for id := range ledger.Opposing(tx, newest) {
+		other, _ := ledger.GetPage(tx, id)
+		return fmt.Sprintf("; its change waits for %s to approve %s", strings.Join(ps.settings.Approvers(other.Region, ""), ", "), other.Path[1:])
 	}
 	return ""
 }

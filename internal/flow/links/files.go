@@ -51,7 +51,9 @@ func (f files) hasFile(from entry, p page.Pointer) bool {
 	switch {
 	case p.Form == page.RefPointer || p.Form == page.PostPointer:
 		return false
-	case (p.Form == page.ImportPointer || f.Generator.Links.FromFile && !isAddress(p)) && strings.HasPrefix(path.Join(path.Dir(from.Path[1:]), p.Path), "../"):
+	case p.Form == page.PartialPointer || p.Form == page.FragmentPointer:
+		return true // a theme or a template may find it where signoff does not look
+	case p.IsInclude() && len(f.files(from, p)) == 0, f.Generator.Links.FromFile && !isAddress(p) && strings.HasPrefix(path.Join(path.Dir(from.Path[1:]), p.Path), "../"):
 		return true // it is above the site, where signoff does not look
 	case p.Form == page.AssetPointer || isAddress(p):
 		return slices.ContainsFunc(f.servedFiles(from, p.Path), f.has)

@@ -80,7 +80,7 @@ func (r resolver) isFatal(p page.Pointer) bool {
 	switch p.Form {
 	case page.LinkPointer:
 		return r.Generator.Links.Strict
-	case page.AssetPointer, page.SnippetPointer:
+	case page.AssetPointer, page.SnippetPointer, page.PartialPointer, page.FragmentPointer:
 		return false
 	}
 	return true
@@ -94,26 +94,21 @@ func (r resolver) fallsBack(p page.Pointer) bool {
 
 // files returns the site paths that a pointer to a file may mean, the likeliest first.
 func (r resolver) files(from entry, p page.Pointer) (names []string) {
-	beside := path.Join(path.Dir(from.Path), p.Path)
-	var roots []string
-	switch p.Form {
-	case page.ImportPointer, page.NestedPointer:
-		return []string{beside}
-	case page.LinkPointer:
+	if p.IsInclude() {
+		return r.IncludedFiles(from.Path, from.Path, p)
+	}
+	roots := r.ProjectRoots(from.Path)
+	if p.Form == page.LinkPointer {
 		if !path.IsAbs(p.Path) {
-			names = []string{r.besideMaster(from, beside)}
+			names = []string{r.besideMaster(from, path.Join(path.Dir(from.Path), p.Path))}
 		}
 		if isExplicit(p.Path) {
 			return names
 		}
-	default:
-		roots = slices.Concat([]string{r.Project.Dir}, r.Project.Static)
-	}
-	for _, folder := range r.Project.Content {
-		roots = append(roots, folder.Dir, path.Dir(path.Clean(folder.Dir)))
+		roots = r.ContentRoots(from.Path)
 	}
 	masters := r.MastersFolder(from.Path)
-	for _, root := range append(roots, masters, path.Dir(masters), "/") {
+	for _, root := range roots {
 		name := path.Join(root, p.Path)
 		if p.Form == page.LinkPointer && r.Generator.Links.KeepsLanguage {
 			names = append(names, r.copyOf(name, from.Region))

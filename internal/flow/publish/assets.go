@@ -17,7 +17,7 @@ import (
 type placedAsset struct {
 	Hash     disk.Hash         `json:"hash"`
 	Revision ledger.RevisionID `json:"revision"` // of the master that brought it
-	// Reviewed is set while a regional page shows it.
+	// Reviewed is set while a regional page shows it or, with no hash, keeps a master from it.
 	Reviewed bool `json:"reviewed,omitempty"`
 	// Listed is set for a file that was ordered live, and so stays when no page shows it.
 	Listed bool `json:"listed,omitempty"`
@@ -43,7 +43,7 @@ func shownBy(tx *store.Tx, agent, path string, except ledger.PageID) ledger.Page
 // planAssets plans the files that the batch's pages show, and the other paths that it has tasks for.
 func (d *delivery) planAssets(tx *store.Tx, paths []string) error {
 	masters := map[string]ledger.Revision{} // the batch's newest master that shows each path
-	wanted := slices.Clone(paths)
+	wanted := slices.Concat(paths, d.included)
 	for _, placed := range d.pages {
 		for _, pin := range placed.revision.Assets {
 			wanted = append(wanted, pin.Path)
@@ -79,10 +79,10 @@ func (d *delivery) checkPins() error {
 
 // regionalPin returns the version of a file that the agent's regional pages are
 // to show, and whether any shows it. Where they differ, what the agent has stays.
-func (d *delivery) regionalPin(tx *store.Tx, has ledger.Asset) (disk.Hash, bool) {
+func regionalPin(tx *store.Tx, s *site.Settings, agent string, has ledger.Asset) (disk.Hash, bool) {
 	isHere := func(id ledger.PageID, hash disk.Hash) bool {
 		p, _ := ledger.GetPage(tx, id)
-		return showsAt(d.settings, d.agent.Name, p, ledger.GetLive(tx, id), has.Path, hash)
+		return showsAt(s, agent, p, ledger.GetLive(tx, id), has.Path, hash)
 	}
 	for id := range ledger.Pinning(tx, has) {
 		if isHere(id, has.Hash) {
@@ -125,13 +125,19 @@ func (d *delivery) masterAsset(tx *store.Tx, path string, has placedAsset, maste
 	return has
 }
 
-// planFile brings a path that is no page's up to date: it holds the asset that live pages show
-// there, or the file that was ordered, or else nothing. asked is set if the batch has a task for it.
+// planFile brings a path up to date: it holds the asset that live pages show there, or the file that was
+// ordered, or a master that regional pages no longer include, or else nothing. asked is set if the batch has a task for it.
 func (d *delivery) planFile(tx *store.Tx, path string, master ledger.Revision, asked bool) error {
 	key := assetKey(d.agent.Name, path)
 	was, _ := placedAssets.Get(tx, key)
 	next := was
-	hash, pinned := d.regionalPin(tx, ledger.Asset{Path: path, Hash: was.Hash})
+	hash, pinned := regionalPin(tx, d.settings, d.agent.Name, ledger.Asset{Path: path, Hash: was.Hash})
+	p, _ := ledger.PageAt(tx, path)
+	if hash == "" && p.IsMaster() && !ledger.IsOwnAsset(path) && takesPage(d.settings, d.agent.Name, p) {
+		if r, _ := ledger.GetLive(tx, p.ID).ReleaseFor(d.agent.Name); r.Path == path {
+			return d.planIncludedMaster(tx, ledger.GetRevision(tx, r.Revision), pinned)
+		}
+	}
 	if pinned {
 		next.Hash, next.Reviewed = hash, true
 	} else {
@@ -150,13 +156,26 @@ func (d *delivery) planFile(tx *store.Tx, path string, master ledger.Revision, a
 		d.assets = append(d.assets, disk.Change{Path: path, Data: data})
 		return err
 	}
-	p, _ := ledger.PageAt(tx, path)
 	isPage := ledger.GetLive(tx, p.ID).Placements[d.agent.Name].Path == path || slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == path })
 	if (!isPage || ledger.IsOwnAsset(path)) && (was.Hash != "" || asked || pinned && d.folderHas(path)) {
 		d.placed[path] = placedAsset{}
 		d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
 	}
 	return nil
+}
+
+// planIncludedMaster gives a released master its path back, unless a live regional page was approved with nothing there.
+func (d *delivery) planIncludedMaster(tx *store.Tx, master ledger.Revision, heldBack bool) error {
+	d.placed[master.Path] = placedAsset{Reviewed: heldBack}
+	if heldBack {
+		d.removals = append(d.removals, disk.Change{Path: master.Path, Remove: true})
+		return nil
+	}
+	data, err := ledger.GetBytes(tx, master.Hash)
+	if !slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == master.Path }) {
+		d.puts = append(d.puts, disk.Change{Path: master.Path, Data: data})
+	}
+	return err
 }
 
 // folderHas reports whether the agent's folder has a file, as one that a lost store put there.
@@ -167,7 +186,7 @@ func (d *delivery) folderHas(path string) bool {
 
 func (d *delivery) recordAssets(tx *store.Tx) {
 	for path, asset := range d.placed {
-		if asset.Hash == "" {
+		if asset == (placedAsset{}) {
 			placedAssets.Delete(tx, assetKey(d.agent.Name, path))
 		} else {
 			placedAssets.Put(tx, assetKey(d.agent.Name, path), asset)

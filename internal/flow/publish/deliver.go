@@ -30,6 +30,7 @@ type delivery struct {
 	placed    map[string]placedAsset
 	orders    []batchOrder
 	withdrawn []string // the plain files that come down
+	included  []string // the masters' paths at which regional pages decide what is live
 
 	look bool            // a git agent is to ask its remote, even if it has all that is released
 	held []ledger.PageID // those of the batch that it holds back, and that are no longer among pages
@@ -118,19 +119,32 @@ func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
 		old = append(old, p.Path) // a crash may have kept its placement from being recorded
 	}
 	for _, path := range slices.Compact(old) {
-		if path != "" && path != rev.Path && !ledger.IsOwnAsset(path) && !d.isPathReused(tx, p, path) {
+		if path != "" && path != rev.Path && !ledger.IsOwnAsset(path) && !d.isPathReused(tx, p, path) && !d.yieldsToRegions(tx, p, path) {
 			d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
 		}
 	}
 	if rev.ID == 0 && ledger.IsOwnAsset(p.Path) {
 		d.withdrawn = append(d.withdrawn, p.Path)
 	}
-	if rev.ID == 0 || ledger.IsOwnAsset(rev.Path) {
+	if rev.ID == 0 || ledger.IsOwnAsset(rev.Path) || d.yieldsToRegions(tx, p, rev.Path) {
 		return nil
 	}
 	data, err := ledger.GetBytes(tx, rev.Hash)
 	d.puts = append(d.puts, disk.Change{Path: rev.Path, Data: data})
 	return err
+}
+
+// yieldsToRegions reports whether p is a master that live regional pages include at a path. The version
+// that they were approved with stays there, and is planned as an asset.
+func (d *delivery) yieldsToRegions(tx *store.Tx, p ledger.Page, path string) bool {
+	if !p.IsMaster() {
+		return false
+	}
+	_, pinned := regionalPin(tx, d.settings, d.agent.Name, ledger.Asset{Path: path})
+	if _, wasPinned := placedAssets.Get(tx, assetKey(d.agent.Name, path)); pinned || wasPinned {
+		d.included = append(d.included, path)
+	}
+	return pinned
 }
 
 // isPathReused reports whether the agent is to have another page at a path that p leaves.

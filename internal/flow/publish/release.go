@@ -210,7 +210,7 @@ func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r 
 		}
 		unpinned = append(unpinned, pin.Path)
 		for _, agent := range agents {
-			if pin.Hash == "" && shownBy(tx, agent, pin.Path, 0) != 0 { // a master has been waiting to show a file there
+			if pin.Hash == "" && (shownBy(tx, agent, pin.Path, 0) != 0 || ledger.LiveAt(tx, pin.Path) != 0) { // a master has been waiting to be shown there
 				pub.WithTopic(FileTopic).queueDelivery(tx, agent, pin.Path)
 			}
 		}

@@ -186,3 +186,17 @@ func (pub *Publisher) releaseWaiting(tx *store.Tx, paths []string) {
 		paths = next
 	}
 }
+
+// HoldBack keeps files off the site until a live regional page is approved again, since its generator
+// would show them on it. Each of its releases so far then says that nothing is there.
+func (pub *Publisher) HoldBack(tx *store.Tx, p ledger.Page, paths []string) {
+	l := ledger.GetLive(tx, p.ID)
+	for _, r := range l.Releases() {
+		for _, path := range paths {
+			if !slices.ContainsFunc(r.Pins, func(pin ledger.Asset) bool { return pin.Path == path }) {
+				r.Pins = append(slices.Clip(r.Pins), ledger.Asset{Path: path})
+			}
+		}
+	}
+	pub.saveLive(tx, p, l)
+}

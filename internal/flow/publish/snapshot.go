@@ -20,6 +20,7 @@ func Snapshot(tx *store.Tx, s *site.Settings, agent string) (map[string]disk.Has
 		}
 	}
 	var masters, copies []ledger.Revision
+	pins := map[ledger.RevisionID][]ledger.Asset{}
 	for l := range ledger.Lives(tx) {
 		p, _ := ledger.GetPage(tx, l.Page)
 		agents := s.AgentsFor(p.Region)
@@ -32,7 +33,7 @@ func Snapshot(tx *store.Tx, s *site.Settings, agent string) (map[string]disk.Has
 		case r.Revision != 0 && p.IsMaster():
 			masters = append(masters, ledger.GetRevision(tx, r.Revision))
 		case r.Revision != 0:
-			copies = append(copies, ledger.GetRevision(tx, r.Revision))
+			copies, pins[r.Revision] = append(copies, ledger.GetRevision(tx, r.Revision)), r.Pins
 		case ordered && !p.Gone && files[p.Path] == "":
 			files[p.Path] = ""
 		}
@@ -45,7 +46,7 @@ func Snapshot(tx *store.Tx, s *site.Settings, agent string) (map[string]disk.Has
 	}
 	pinnedBy := map[string]string{}
 	for _, rev := range copies {
-		for _, pin := range rev.Pins() {
+		for _, pin := range pins[rev.ID] {
 			if other := pinnedBy[pin.Path]; other != "" && files[pin.Path] != pin.Hash {
 				return nil, fmt.Errorf("%s and %s are live at different agents, with different versions of %s; name one agent with --agent", other[1:], rev.Path[1:], pin.Path[1:])
 			}
@@ -53,7 +54,7 @@ func Snapshot(tx *store.Tx, s *site.Settings, agent string) (map[string]disk.Has
 		}
 	}
 	for _, rev := range slices.Concat(masters, copies) {
-		if !ledger.IsOwnAsset(rev.Path) {
+		if !ledger.IsOwnAsset(rev.Path) && pinnedBy[rev.Path] == "" { // regional pages may include a master
 			files[rev.Path] = rev.Hash
 		}
 	}

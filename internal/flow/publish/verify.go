@@ -53,6 +53,8 @@ func expectedFiles(tx *store.Tx, agent string) map[string]expectedFile {
 			h := all[at.Path]
 			h.leaving = h.leaving || r.Revision == 0
 			all[at.Path] = h
+		} else if placed && isIncluded(tx, agent, l.Page, at.Path) {
+			expect(at.Path, at.Hash)
 		} else if placed {
 			all[at.Path] = expectedFile{hash: at.Hash, coming: all[at.Path].coming, leaving: r.Revision != at.Revision, task: l.Page.Key()}
 		}
@@ -65,6 +67,15 @@ func expectedFiles(tx *store.Tx, agent string) map[string]expectedFile {
 		}
 	}
 	return all
+}
+
+// isIncluded reports whether a page is a master at whose path an agent has what regional pages were approved with.
+func isIncluded(tx *store.Tx, agent string, id ledger.PageID, path string) bool {
+	if _, isAsset := placedAssets.Get(tx, assetKey(agent, path)); !isAsset {
+		return false
+	}
+	p, _ := ledger.GetPage(tx, id)
+	return p.IsMaster()
 }
 
 func (h expectedFile) allows(found disk.Hash) bool {

@@ -37,6 +37,12 @@ type shown struct {
 	withheld []string // for each file that is there and may not go live, the reason
 }
 
+func (s *shown) withhold(name, refusal string) {
+	if reason := fmt.Sprintf("%s will not go live with the page: %s", name[1:], refusal); !slices.Contains(s.withheld, reason) {
+		s.withheld = append(s.withheld, reason)
+	}
+}
+
 // findAssets finds the files of the page's head or, for other words, those that it would have if these were no news.
 func (pp *pagePlanner) findAssets(p *page.Page) (shown, error) {
 	return pp.findFiles(p, pp.keepsToNamedFiles())
@@ -77,11 +83,9 @@ func (pp *pagePlanner) findFiles(p *page.Page, namedOnly bool) (found shown, err
 			return shown{}, err
 		}
 	}
-	if !namedOnly && !pp.p.IsMaster() {
-		for _, name := range p.NestedIncludes() { // no path could lead to the master's, so the copy gets its own
-			if err := pp.findAsset(pp.besidePage(name), &found); err != nil {
-				return shown{}, err
-			}
+	if !namedOnly {
+		if err := pp.findIncludes(p, &found); err != nil {
+			return shown{}, err
 		}
 	}
 	if err := pp.findBundle(kind, &found); err != nil {
@@ -100,7 +104,9 @@ func (pp *pagePlanner) findAsset(places []assetPlace, found *shown) error {
 	var withheld string
 	for _, place := range places {
 		if !pp.mayTake(place) {
-			withheld = cmp.Or(withheld, pp.whyWithheld(place.from))
+			if withheld == "" && pp.isWithheld(place.from) {
+				withheld = place.from
+			}
 			continue
 		}
 		f := pp.f.Assets.Read(place.from)
@@ -117,20 +123,16 @@ func (pp *pagePlanner) findAsset(places []assetPlace, found *shown) error {
 		}
 		found.absent = append(found.absent, place.to)
 	}
-	if withheld != "" && !slices.Contains(found.withheld, withheld) {
-		found.withheld = append(found.withheld, withheld)
+	if withheld != "" {
+		found.withhold(withheld, pp.f.Settings.AssetRefusal(withheld))
 	}
 	return nil
 }
 
-// whyWithheld is "" unless a file is there, is no page, and may not go live.
-func (pp *pagePlanner) whyWithheld(name string) string {
+// isWithheld reports whether a file is there, is no page, and may not go live.
+func (pp *pagePlanner) isWithheld(name string) bool {
 	_, family := ledger.Locate(pp.f.Settings, name)
-	refusal := pp.f.Settings.AssetRefusal(name)
-	if refusal == "" || family != "" || !pp.f.Assets.Exists(name) {
-		return ""
-	}
-	return fmt.Sprintf("%s will not go live with the page: %s", name[1:], refusal)
+	return pp.f.Settings.AssetRefusal(name) != "" && family == "" && pp.f.Assets.Exists(name)
 }
 
 // An assetPlace is where an asset may lie, and where it then goes live.

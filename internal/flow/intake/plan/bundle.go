@@ -185,3 +185,30 @@ func (pp *pagePlanner) hasPinned(address string) bool {
 	}
 	return pp.pins[address]
 }
+
+// findUnseen returns the files that the master's bundle has gained since the live copy was approved, and that the
+// generator would show on that copy. One that the master names is shown where its text says, unless it may be a cover.
+func (pp *pagePlanner) findUnseen() (unseen []string) {
+	live, master := pp.Was.Live, pp.f.masterHead()
+	if pp.p.IsMaster() || !live.IsLive() || len(master.Assets) == 0 || !pp.f.Settings.Generator.Bundles.Shared {
+		return nil
+	}
+	kind, approved := pp.bundleKind(), pp.f.revision(live.Current.Revision)
+	parsed, err := pp.f.parsed(master)
+	if kind == noBundle || approved.NamedOnly || err != nil || path.Dir(approved.Path) != path.Dir(pp.p.Path) {
+		return nil
+	}
+	masterDir, then := path.Dir(master.Path), pp.f.root(approved)
+	isPinned := func(name string) bool {
+		return slices.ContainsFunc(live.Current.Pins, func(pin ledger.Asset) bool { return pin.Path == name })
+	}
+	for _, name := range pp.f.bundleFiles(kind, masterDir, "") {
+		isNamed := slices.ContainsFunc(parsed.References(), func(r page.Reference) bool { return path.Join(masterDir, filePath(r.URL)) == name })
+		isNew := pinnedAt(master, name) != "" && pinnedAt(then, name) == "" && !isPinned(name)
+		own := path.Join(path.Dir(pp.p.Path), name[len(masterDir):])
+		if isNew && pinnedAt(approved, own) == "" && (!isNamed || isCover(name)) && !slices.Equal(pp.head().Assets, approved.Assets) {
+			unseen = append(unseen, name)
+		}
+	}
+	return unseen
+}

@@ -84,6 +84,7 @@ type Page struct {
 
 	Events   []Event
 	Assets   []*File         // that were looked for
+	Unseen   []string        // the master's new files, which must not go live before this page is approved with them
 	Twins    []string        // other files that claim to be this page
 	NotTwins []string        // paths that did so, and no longer do
 	Pulled   []ledger.Pulled // what is left of the commits that waited for it
@@ -179,6 +180,7 @@ func (f *family) planPage(region string, plan func(*pagePlanner) error) *pagePla
 	}
 	err := plan(pp)
 	if err == nil {
+		pp.Unseen = pp.findUnseen()
 		pp.CanStart = pp.Unreadable == "" && pp.Failure == "" && !pp.waitsForMaster()
 		return pp
 	}
