@@ -223,7 +223,11 @@ func (b *books) noteOverruledDate(file string) {
 }
 
 func (b *books) embargoOn(file string) embargo {
-	return embargo{file, property(b.read(b.copies[file].master), "publishAt")}
+	master := b.copies[file].master
+	if _, isCopy := b.copies[master]; isCopy { // its folder has become a region's, so what is there is no master
+		return embargo{file: file}
+	}
+	return embargo{file, property(b.read(master), "publishAt")}
 }
 
 // A storeMemory is the part of the books that signoff can know only from its store.
