@@ -89,16 +89,46 @@ func (p *planning) planFiles() error {
 		}
 	}
 	for sitePath, hash := range p.live {
+		name := p.fromTop(sitePath)
+		if err := p.openLinkedFolder(path.Dir(name)); err != nil {
+			return err
+		}
 		if hash == "" {
+			if p.files[name].Link != "" {
+				delete(p.files, name)
+			}
 			continue
 		}
-		name := p.fromTop(sitePath)
-		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) { // a link or a file that has since taken a folder's place
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) { // a file that has since taken a folder's place
 			delete(p.files, dir)
 		}
 		p.files[name] = desk.ExportFile{Path: name, Hash: string(hash), Live: true}
 	}
 	return p.linkPackages(p.files)
+}
+
+// openLinkedFolder replaces each link on the way to a folder with links to all that is in it, so that one of those can give way to what is live.
+func (p *planning) openLinkedFolder(dir string) error {
+	if dir == "." {
+		return nil
+	}
+	if err := p.openLinkedFolder(path.Dir(dir)); err != nil || p.files[dir].Link == "" {
+		return err
+	}
+	target := p.files[dir].Link
+	if !filepath.IsAbs(target) {
+		target = filepath.Join("..", target)
+	}
+	entries, err := os.ReadDir(p.full(dir))
+	if errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	delete(p.files, dir)
+	for _, entry := range entries { // a link to a file, or to nothing, has none
+		name := path.Join(dir, entry.Name())
+		p.files[name] = desk.ExportFile{Path: name, Link: filepath.Join(target, entry.Name())}
+	}
+	return nil
 }
 
 // planWorkingFile adds a file of the working tree, unless what is live stands in for it.
@@ -122,10 +152,13 @@ func (p *planning) planWorkingFile(name string, kind fs.FileMode) (err error) {
 		return nil
 	case !known.IsMaster(), class.Region != "":
 		return nil
-	case released && file.Link == "":
+	case released && file.Link != "":
+		p.leaveOut(name, "a live page shows it, and it is a link that signoff does not follow; put the file itself there")
+		return nil
+	case released:
 		p.leaveOut(name, "it was taken down, or a live page was approved without it")
 		return nil
-	case file.Link != "" || !class.Content: // signoff never publishes a link
+	case file.Link != "" || !class.Content: // no live page shows this link
 	case p.Settings.PublishMaster, class.Refusal != "", known.ID == 0 && slices.Contains(ledger.Regions(p.tx), class.Mark):
 		return nil
 	default:

@@ -36,15 +36,24 @@ type reader struct {
 	listings map[string][]fs.DirEntry
 
 	root       string
+	settings   *site.Settings
+	repository *disk.Folder                    // nil until a link leads into it
 	gitIgnored func() (map[string]bool, error) // runs git at most once
 }
 
 func openReader(ctx context.Context, root string, s *site.Settings) (*reader, error) {
 	folder, err := disk.Open(root)
 	return &reader{
-		Folder: folder, root: root, gitIgnored: sync.OnceValues(func() (map[string]bool, error) { return listGitIgnored(ctx, root, s) }),
+		Folder: folder, root: root, settings: s, gitIgnored: sync.OnceValues(func() (map[string]bool, error) { return listGitIgnored(ctx, root, s) }),
 		pages: map[string]*plan.File{}, accounts: map[string]string{}, assets: map[string]*plan.File{}, listings: map[string][]fs.DirEntry{},
 	}, err
+}
+
+func (r *reader) Close() {
+	r.Folder.Close()
+	if r.repository != nil {
+		r.repository.Close()
+	}
 }
 
 // listGitIgnored returns what git ignores within the content. Where it ignores one of the
@@ -63,12 +72,13 @@ func listGitIgnored(ctx context.Context, root string, s *site.Settings) (map[str
 // more recently may change again and keep its stamp.
 const coarsestClock = 2 * time.Second
 
-func (r *reader) load(path string, limit int64) *plan.File {
+// load reads the file for a site path, which lies in a folder at a path of its own.
+func (r *reader) load(path string, in *disk.Folder, at string, limit int64) *plan.File {
 	if f, ok := r.pretended[path]; ok {
 		return &f
 	}
 	began := time.Now()
-	data, info, err := r.Folder.Read(path, limit)
+	data, info, err := in.Read(at, limit)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENAMETOOLONG):
 		return &plan.File{Path: path}
@@ -95,7 +105,7 @@ func (r *reader) accountName(id string) string {
 // readPage returns a page's file, as the pass first found it with its bytes.
 func (r *reader) readPage(path string) *plan.File {
 	if f := r.pages[path]; f == nil || f.Data == nil && f.Fault == nil && f.Hash != "" {
-		r.pages[path] = r.load(path, page.MaxSize)
+		r.pages[path] = r.load(path, r.Folder, path, page.MaxSize)
 	}
 	return r.pages[path]
 }
@@ -105,8 +115,8 @@ func (r *reader) Read(path string) *plan.File {
 	defer r.mu.Unlock()
 	if r.assets[path] == nil {
 		r.assets[path] = &plan.File{Path: path}
-		if _, err := r.Stat(path); err == nil || errors.Is(err, fs.ErrPermission) {
-			r.assets[path] = r.load(path, ledger.MaxAsset)
+		if in, at, _, err := r.findAsset(path); err == nil || errors.Is(err, fs.ErrPermission) {
+			r.assets[path] = r.load(path, in, at, ledger.MaxAsset)
 		}
 	}
 	return r.assets[path]
@@ -169,7 +179,9 @@ func (r *reader) assetChanged(path string, record ledger.File) bool {
 	if _, ok := r.pretended[path]; ok {
 		return true
 	}
-	info, err := r.Stat(path)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, _, info, err := r.findAsset(path)
 	if err != nil {
 		return record.Present
 	}

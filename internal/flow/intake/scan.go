@@ -50,7 +50,7 @@ func (ps *pass) scan() (suspects []string, err error) {
 				if record.Page == 0 { // the last page may have stopped showing it
 					ps.plain.suspects[name] = true
 				}
-			case there, record.Present, record.Page == 0 && !slices.ContainsFunc(walked.Dirs, func(dir string) bool { return within(name, dir) }):
+			case there, record.Present, record.Page == 0: // the walk passes over links, and all outside the content
 				suspects = append(suspects, name)
 			}
 		}

@@ -27,7 +27,7 @@ func (v *View) newFiles(assets []ledger.Asset) files {
 }
 
 func (f files) has(name string) bool {
-	if there, known := f.pinned[name]; there || known && !f.isLink(name) {
+	if there, known := f.pinned[name]; known {
 		return there
 	}
 	if _, family := ledger.Locate(f.Settings, name); family != "" {
@@ -35,12 +35,6 @@ func (f files) has(name string) bool {
 	}
 	info, err := os.Stat(filepath.Join(f.root, filepath.FromSlash(name)))
 	return err == nil && !info.IsDir()
-}
-
-// isLink reports whether a file is a symbolic link, which is never live, and which a build takes from the repository.
-func (f files) isLink(name string) bool {
-	_, err := os.Readlink(filepath.Join(f.root, filepath.FromSlash(name)))
-	return err == nil && f.Classify(name).Region == ""
 }
 
 // moduleEndings are what a bundler tries after an import's path.

@@ -20,7 +20,7 @@ import (
 
 // Assets are the site's files that are not pages. They are safe for concurrent use.
 type Assets interface {
-	// Read gives the same answer each time. A folder, a link or a pipe is as if it were not there.
+	// Read gives the same answer each time. A folder, a pipe or a link that may not be followed is as if it were not there.
 	Read(path string) *File
 	Exists(path string) bool
 	// List returns a folder's entries in order, and none if it cannot be read.
