@@ -76,13 +76,25 @@ func Main(args []string, in io.Reader, out, errOut io.Writer) int {
 	return exitFailed
 }
 
+// introduction opens the help, above the groups of all commands.
+const introduction = `Save a master page and signoff rolls it out, has each copy translated, and puts it before
+that region's approver. Most people need only these:
+
+  signoff              Open your inbox, to review pages or fix those that came back
+  signoff demo         Try it on a sample site
+  signoff init         Set up your own site, and change no page
+  signoff adopt        Accept its existing translations
+  signoff rollout      Make the missing copies (--dry-run shows the cost)
+  signoff serve        Keep it running for a team
+  signoff status       See whether anything needs attention
+  signoff export DIR   Write the approved site, ready to build`
+
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:   "signoff",
-		Short: "Roll a master site out to its regions, and publish only what they approve",
-		Long: "Save a master page and signoff rolls it out, has each copy translated, and puts it before\n" +
-			"that region's approver. With no command, it opens the inbox and keeps the site running.",
-		Example:       "  signoff demo\n  signoff --as fr1",
+		Use:           "signoff",
+		Short:         "Roll a master site out to its regions, and publish only what they approve",
+		Long:          introduction,
+		Example:       "  signoff --as fr1\n  signoff help approve",
 		Version:       Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
