@@ -23,7 +23,7 @@ func TestPointers(t *testing.T) {
 		{generator.Jekyll, "{% raw %}{% link a.md %}{% endraw %} [a]({{ site.baseurl }}/b/#x) [c]({{ '/c/' | relative_url }}) [d]({{ page.url }})", "link /b/#x, link /c/"},
 		{generator.Docusaurus, "import Box from '../Box.jsx'\nimport {\n  A,\n} from \"./a\";\nimport './a.css'\nimport T from '@theme/T'\nimport c from '!!raw-loader!./c.js'\n\n<img src={require('./a.png').default} />", "import ../Box.jsx, import ./a, import ./a.css, import ./c.js, import ./a.png"},
 		{generator.Docusaurus, "```js\nimport a from './a'\n```\n\nCall `require('./b')`.\n\n```mdx-code-block\nimport c from './c'\n```", "import ./c"},
-		{generator.VitePress, "<<< ../a.js#part{2} [A]\n\n<<< @/b.js\n\n<!--@include: ./c.md{3,}-->\n\n<script setup>\nimport D from './D.vue'\n</script>", "import ../a.js, import ./c.md, import ./D.vue"},
+		{generator.VitePress, "<<< ../a.js#part{2} [A]\n\n<<< @/b.js\n\n<!--@include: ./c.md{3,}-->\n\n<script setup>\nimport D from './D.vue'\n</script>", "import ../a.js, fragment @/b.js, import ./c.md, import ./D.vue"},
 		{generator.MkDocs, "--8<-- \"docs/a.md:part\"\n\n{% include-markdown \"../b.md\" %}", "snippet docs/a.md, import ../b.md"},
 	} {
 		p, err := Parse("a.md", []byte(c.src+"\n"), Options{Generator: c.generator})
