@@ -55,7 +55,7 @@ func (db *DB) commitGroup(first *write) {
 		close(first.done)
 		return
 	}
-	tx, began := newTx(b, db.file.base), time.Now()
+	tx, began := newTx(b, db.file.base, db.shelf), time.Now()
 	var group []*write
 	for w := first; w != nil; w = db.queued(began) {
 		group = append(group, w)

@@ -7,6 +7,8 @@ import (
 	"os"
 )
 
+const syncAccess = os.O_RDWR
+
 // Here a lock ends with its handle, a folder cannot be synced, and a file takes
 // its permissions from its folder.
 

@@ -9,6 +9,9 @@ import (
 	"syscall"
 )
 
+// syncAccess is how a file must be opened to be synced.
+const syncAccess = os.O_RDONLY
+
 // unlock releases a lock that would outlive Close, as the file is still mapped.
 func unlock(f *os.File) { _ = syscall.Flock(int(f.Fd()), syscall.LOCK_UN) }
 
@@ -30,5 +33,5 @@ func inherit(f *os.File, old fs.FileInfo) error {
 		_ = f.Chown(-1, int(stat.Gid))
 		_ = f.Chown(int(stat.Uid), -1)
 	}
-	return f.Chmod(old.Mode().Perm())
+	return f.Chmod(old.Mode() & (fs.ModePerm | fs.ModeSetgid))
 }

@@ -12,12 +12,16 @@ type Schema struct {
 
 const versions Table[int] = "format"
 
-func migrate(tx *Tx, schemas []Schema) error {
-	for _, s := range schemas { // before any migration meets records that it does not know
+func refuseNewer(tx *Tx, schemas []Schema) error {
+	for _, s := range schemas {
 		if stored, _ := versions.Get(tx, Name(s.Name)); stored > len(s.Migrations)+1 {
 			return fmt.Errorf("its %s format is version %d, and this release reads up to %d; install a newer release", s.Name, stored, len(s.Migrations)+1)
 		}
 	}
+	return nil
+}
+
+func migrate(tx *Tx, schemas []Schema) error {
 	for _, s := range schemas {
 		current := len(s.Migrations) + 1
 		stored, known := versions.Get(tx, Name(s.Name))

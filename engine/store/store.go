@@ -1,5 +1,5 @@
 // Package store is one bbolt file with a format version, migrations and group
-// commit. It must not know what is kept in it.
+// commit, and a folder of large files beside it. It must not know what is kept in it.
 //
 // One command is one transaction: the caller opens it with [DB.Update] or
 // [DB.View], and everything that reads or writes takes the [Tx].
@@ -22,9 +22,10 @@ var (
 
 // A DB is an open store. It is safe for concurrent use.
 type DB struct {
-	path string
-	swap sync.RWMutex // held to replace file, which only the writer does
-	file *file
+	path  string
+	shelf *shelf
+	swap  sync.RWMutex // held to replace file, which only the writer does
+	file  *file
 
 	exclusive chan func()
 	writes    chan *write
@@ -58,6 +59,7 @@ func Open(path string, schemas ...Schema) (*DB, error) {
 	db := &DB{
 		path:      target,
 		file:      f,
+		shelf:     openShelf(path, target),
 		exclusive: make(chan func()),
 		writes:    make(chan *write),
 		closing:   make(chan struct{}),
@@ -65,10 +67,25 @@ func Open(path string, schemas ...Schema) (*DB, error) {
 		changed:   make(chan struct{}),
 	}
 	go db.writer()
-	if err := db.Update(func(tx *Tx) error { return migrate(tx, schemas) }); err != nil {
+	if err := db.prepare(schemas); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
 	return db, nil
+}
+
+func (db *DB) prepare(schemas []Schema) error {
+	var pagesEnd int64
+	err := db.View(func(tx *Tx) error {
+		pagesEnd = tx.bolt.Size()
+		return refuseNewer(tx, schemas)
+	})
+	if err == nil {
+		err = db.unpackAttachments(pagesEnd)
+	}
+	if err != nil {
+		return err
+	}
+	return db.Update(func(tx *Tx) error { return migrate(tx, schemas) })
 }
 
 // Close waits for the transactions under way and releases the file.
@@ -89,7 +106,7 @@ func (db *DB) View(fn func(*Tx) error) error {
 		return err
 	}
 	defer b.Rollback() //nolint:errcheck // fails only on a transaction that has ended
-	return newTx(b, f.base).run(fn)
+	return newTx(b, f.base, db.shelf).run(fn)
 }
 
 // Changed returns a channel that the next commit closes. It means "look

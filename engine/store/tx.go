@@ -16,6 +16,7 @@ import (
 type Tx struct {
 	bolt    *bolt.Tx
 	base    int
+	shelf   *shelf
 	buckets map[string]*openBucket // nil for one that is known not to exist
 	now     time.Time
 	err     error
@@ -47,8 +48,8 @@ type undo struct {
 	key, value []byte // a nil value: the key was absent
 }
 
-func newTx(b *bolt.Tx, base int) *Tx {
-	return &Tx{bolt: b, base: base, buckets: map[string]*openBucket{}}
+func newTx(b *bolt.Tx, base int, s *shelf) *Tx {
+	return &Tx{bolt: b, base: base, shelf: s, buckets: map[string]*openBucket{}}
 }
 
 // Now is when the command began, so that all it records bears one time.

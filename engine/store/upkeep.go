@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -17,24 +16,6 @@ const (
 	// compactStep bounds the memory that compacting takes.
 	compactStep = 32 << 20
 )
-
-// Backup writes the store as it is at one moment; the bytes are a store that
-// Open accepts. One that cannot be read through is refused before a byte is
-// written. Commands go on meanwhile, but one that must grow the file waits, so
-// w should be quick, as a local file is.
-func (db *DB) Backup(w io.Writer) error {
-	err := db.View(func(tx *Tx) error {
-		if err := readThrough(tx.bolt); err != nil {
-			return err
-		}
-		_, err := tx.bolt.WriteTo(w)
-		return err
-	})
-	if err != nil {
-		return fmt.Errorf("back up the store: %w", err)
-	}
-	return nil
-}
 
 // Check verifies the structure of the whole file.
 func (db *DB) Check() error {

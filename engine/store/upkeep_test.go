@@ -63,6 +63,11 @@ func busy(t *testing.T, db *store.DB) (stop func() int) {
 	return func() int { close(done); worker.Wait(); return commands }
 }
 
+func backUp(db *store.DB, w io.Writer) error {
+	lost, err := db.Backup(w)
+	return errors.Join(append(lost, err)...)
+}
+
 func written(t *testing.T, data []byte) string {
 	path := filepath.Join(t.TempDir(), "state.db")
 	must(t, os.WriteFile(path, data, 0o600))
@@ -75,7 +80,7 @@ func TestABackupTakenUnderLoadRestores(t *testing.T) {
 	for i := range 5 {
 		must(t, db.Update(count))
 		var backup bytes.Buffer
-		must(t, db.Backup(&backup))
+		must(t, backUp(db, &backup))
 		restored := open(t, written(t, backup.Bytes()))
 		if n := len(all(t, restored)); n%2 != 0 || n < 2*(i+1) {
 			t.Errorf("backup %d has %d records", i, n)
@@ -130,7 +135,7 @@ func image(t *testing.T) []byte {
 	db := fresh(t)
 	must(t, errors.Join(db.Update(fill), db.Update(count)))
 	var backup bytes.Buffer
-	must(t, db.Backup(&backup))
+	must(t, backUp(db, &backup))
 	return backup.Bytes()
 }
 
@@ -163,7 +168,7 @@ func TestAnOverwrittenPageIsAnError(t *testing.T) {
 		faults := []error{err}
 		if err == nil {
 			_, _, compacting := db.Compact()
-			faults = []error{compacting, db.Backup(io.Discard), db.Update(fill), db.Update(count), db.Check(), db.Close()}
+			faults = []error{compacting, backUp(db, io.Discard), db.Update(fill), db.Update(count), db.Check(), db.Close()}
 		}
 		for i, err := range faults {
 			if errors.Is(err, store.ErrDamaged) {
@@ -183,7 +188,7 @@ func TestAFileCutShortWhileOpenIsAnError(t *testing.T) {
 		path := written(t, image(t))
 		db := open(t, path)
 		must(t, os.Truncate(path, size))
-		for _, err := range []error{db.Update(count), db.Backup(io.Discard), db.Check()} {
+		for _, err := range []error{db.Update(count), backUp(db, io.Discard), db.Check()} {
 			if !errors.Is(err, store.ErrDamaged) {
 				t.Errorf("%d bytes: %v", size, err)
 			}

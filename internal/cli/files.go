@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
@@ -142,6 +143,22 @@ func copyFile(from, to string) (written, error) {
 		mode &= old.Mode().Perm() // a file that was made private stays so
 	}
 	return written{to, info.Size()}, disk.Write(to, mode, disk.Copy(f))
+}
+
+// printContent prints a stored file.
+func (a *app) printContent(c desk.Content) error {
+	if c.File == "" || a.json {
+		return report(a, c, func() { a.printFile(string(c.Data)) })
+	}
+	if columns(a.out) > 0 {
+		return fmt.Errorf(`%s is too large for a terminal; add "> FILE" to the command`, c.Page)
+	}
+	f, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return disk.Copy(f)(a.out)
 }
 
 func byteSize(n int64) string {

@@ -40,10 +40,10 @@ func (a *app) show() *cobra.Command {
 	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 		if revision != "" {
 			content, err := d.Content(ctx, desk.ContentQuery{Page: args[0], Revision: revision})
-			if err == nil {
-				err = report(a, content, func() { a.printFile(string(content.Data)) })
+			if err != nil {
+				return err
 			}
-			return err
+			return a.printContent(content)
 		}
 		review, err := d.Review(ctx, desk.Ref(args[0]))
 		if err != nil {

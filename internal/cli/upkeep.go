@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"runtime/debug"
 
@@ -16,20 +18,46 @@ import (
 
 func (a *app) backup() *cobra.Command {
 	cmd := newCommand("backup FILE", takes(1, 1), "Write a consistent copy of the store, even while the site runs", "backup state-backup.db")
-	cmd.Long = "Writes a consistent copy of .signoff/state.db. To restore it, stop signoff, put the copy in that place,\n" +
-		"and run \"signoff sync\" and \"signoff verify\"."
+	cmd.Long = "Writes a consistent copy of the store and its pictures, as one file. To restore it, stop signoff,\n" +
+		"copy it to .signoff/state.db, and run \"signoff sync\" and \"signoff verify\"."
 	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 		if err := a.mayWrite(args[0], backupFile); err != nil {
 			return err
 		}
-		name, err := d.Backup(ctx)
+		made, err := d.Backup(ctx)
 		if err != nil {
 			return err
 		}
-		defer os.Remove(name)
-		return a.copyAndReport(name, args[0])
+		defer os.Remove(made.File)
+		if err := a.warnOfLosses(made.Lost, args[0]); err != nil {
+			return err
+		}
+		return a.copyAndReport(made.File, args[0])
 	})
 	return cmd
+}
+
+// warnOfLosses names the files that a backup lacks. The one that it replaces may have them, so that is kept.
+func (a *app) warnOfLosses(lost []string, name string) error {
+	const most = 5
+	if len(lost) == 0 {
+		return nil
+	}
+	for _, line := range lost[:min(len(lost), most)] {
+		a.warn("signoff: %s", line)
+	}
+	a.warn("signoff: the backup lacks %s", plural.Count(len(lost), "stored file"))
+	kept := name + ".earlier"
+	if _, err := os.Lstat(kept); err == nil {
+		return nil
+	}
+	switch _, err := copyFile(name, kept); {
+	case err == nil:
+		a.warn("signoff: the backup that it replaces is kept as %s", kept)
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	return nil
 }
 
 func (a *app) purge() *cobra.Command {

@@ -7,7 +7,7 @@ type Exports interface {
 	// PlanExport lists what belongs in a folder. It refuses one that overlaps the site's sources.
 	PlanExport(context.Context, ExportRequest) (ExportPlan, error)
 	// StoredBytes returns the bytes of the first of some hashes: at least one, and as many more as fit an answer.
-	StoredBytes(ctx context.Context, hashes []string) ([][]byte, error)
+	StoredBytes(ctx context.Context, hashes []string) ([]Content, error)
 }
 
 // An ExportRequest names the folder of an export.

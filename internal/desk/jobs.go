@@ -175,7 +175,7 @@ type Tools interface {
 	// dry run. Without a job, the report has no ID.
 	StartJob(context.Context, JobRequest) (JobReport, error)
 	// Backup copies the store to a new file beside it, which the caller must remove.
-	Backup(context.Context) (file string, err error)
+	Backup(context.Context) (Backup, error)
 	// Purge removes what has ended, and gives the space back.
 	Purge(context.Context, PurgeRequest) (Purge, error)
 }
@@ -203,10 +203,16 @@ type PurgeRequest struct {
 	DryRun    bool
 }
 
+// A Backup is a copy of the store, with its pictures and other files.
+type Backup struct {
+	File string   `json:"file"`
+	Lost []string `json:"lost"` // a line for each stored file that it lacks
+}
+
 // A Purge says what was removed, or would be.
 type Purge struct {
 	Instances   int   `json:"instances"`
 	Jobs        int   `json:"jobs"`
-	BytesBefore int64 `json:"bytesBefore"` // of the store; 0 in a dry run
+	BytesBefore int64 `json:"bytesBefore"` // of the store, and the unused files beside it; 0 in a dry run
 	BytesAfter  int64 `json:"bytesAfter"`
 }

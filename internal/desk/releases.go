@@ -121,4 +121,6 @@ type Content struct {
 	Page     string `json:"page"`
 	Revision string `json:"revision"`
 	Data     []byte `json:"data"`
+	// File stands in for Data where that would be large. It has the bytes on the site's machine, and must only be read.
+	File string `json:"file,omitempty"`
 }

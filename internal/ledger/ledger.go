@@ -1,7 +1,7 @@
 // Package ledger is the site's own record: pages, their revisions and
 // releases, the inbox, notices and the history. It outlives workflow
 // instances. It only stores and indexes, and must not know why anything
-// changes, nor touch a file.
+// changes, nor change a file of the site.
 package ledger
 
 import "github.com/signoff/signoff/engine/store"

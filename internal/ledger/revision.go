@@ -1,9 +1,7 @@
 package ledger
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
@@ -71,7 +69,7 @@ type Commit struct {
 }
 
 // MaxAsset is the size of the largest file that goes live with a page.
-const MaxAsset = 64 << 20
+const MaxAsset = disk.MaxFile
 
 // An Asset is a file that goes live with a page.
 type Asset struct {
@@ -82,13 +80,7 @@ type Asset struct {
 // CountsAs returns the revision whose verdicts and release count for this one.
 func (r Revision) CountsAs() RevisionID { return cmp.Or(r.SameAs, r.ID) }
 
-const (
-	revisions store.Table[Revision] = "ledger.revisions"
-	// Bytes are kept once, under an ascending id: bbolt is slow to write
-	// large values at random keys. hashes gives each hash's id.
-	blobs  store.Bucket = "ledger.blobs"
-	hashes store.Bucket = "ledger.hashes"
-)
+const revisions store.Table[Revision] = "ledger.revisions"
 
 // GetRevision returns a revision, or the zero one for the id 0.
 func GetRevision(tx *store.Tx, id RevisionID) Revision {
@@ -102,36 +94,6 @@ func PutRevision(tx *store.Tx, r *Revision) {
 		r.ID = RevisionID(revisions.NextID(tx))
 	}
 	revisions.Put(tx, store.ID(r.ID), *r)
-}
-
-// PutBytes keeps data, which must not be changed afterwards, and returns its hash.
-func PutBytes(tx *store.Tx, data []byte) disk.Hash {
-	h := disk.Sum(data)
-	if !HasBytes(tx, h) {
-		id := store.ID(blobs.NextID(tx))
-		blobs.Put(tx, id, data)
-		hashes.Put(tx, store.Key(h), id)
-	}
-	return h
-}
-
-// HasBytes reports whether the bytes with a hash are kept.
-func HasBytes(tx *store.Tx, h disk.Hash) bool { return hashes.Get(tx, store.Key(h)) != nil }
-
-// GetBytes returns a copy of the bytes with a hash, having checked them against it.
-func GetBytes(tx *store.Tx, h disk.Hash) ([]byte, error) {
-	data := blobs.Get(tx, hashes.Get(tx, store.Key(h)))
-	if disk.Sum(data) != h {
-		return nil, fmt.Errorf("the store has lost or damaged the bytes of %.12s; restore .signoff/state.db from a backup", h)
-	}
-	return bytes.Clone(data), nil
-}
-
-// PeekBytes returns the bytes with a hash at a cost that does not depend on
-// their size: it neither copies nor checks them. They must not be changed, nor
-// used after the transaction.
-func PeekBytes(tx *store.Tx, h disk.Hash) []byte {
-	return blobs.Get(tx, hashes.Get(tx, store.Key(h)))
 }
 
 // IsEdit reports whether a person made the revision by editing in signoff.

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/xml"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	_ "image/gif" // each of these registers its format with image.DecodeConfig
 	_ "image/jpeg"
 	_ "image/png"
+	"io"
 	"math"
 	"path"
 	"slices"
@@ -115,19 +117,22 @@ const (
 var rasterExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".avif"}
 
 // DescribeAsset returns a file's size and, for a picture, its type and
-// dimensions. It reads only the header of data, and keeps none of it.
-func DescribeAsset(name, hash string, data []byte) desk.AssetFile {
-	file := desk.AssetFile{Path: name, Hash: hash, Size: len(data)}
+// dimensions. It reads only the header of content.
+func DescribeAsset(name, hash string, content io.Reader, size int64) desk.AssetFile {
+	file := desk.AssetFile{Path: name, Hash: hash, Size: int(size)}
 	extension := strings.ToLower(path.Ext(name))
 	if extension == ".svg" { // a web server, too, knows an SVG only by its name
-		return describeSVG(file, data[:min(len(data), maxSVGHeader)])
+		header, _ := io.ReadAll(io.LimitReader(content, maxSVGHeader)) // as much as can be read
+		return describeSVG(file, header)
 	}
-	header := data[:min(len(data), maxRasterHeader)]
-	config, format, err := image.DecodeConfig(bytes.NewReader(header))
+	header := bufio.NewReader(io.LimitReader(content, maxRasterHeader))
+	start, _ := header.Peek(len("size" + "ftypavi"))
+	isAVIF := len(start) > 4 && string(start[4:]) == "ftypavi"
+	config, format, err := image.DecodeConfig(header)
 	switch {
 	case err == nil:
 		file.MediaType, file.Width, file.Height = "image/"+format, config.Width, config.Height
-	case len(header) > 4 && bytes.HasPrefix(header[4:], []byte("ftypavi")):
+	case isAVIF:
 		file.MediaType = "image/avif"
 	default:
 		file.Broken = slices.Contains(rasterExtensions, extension)

@@ -35,7 +35,7 @@ func TestDescribeAsset(t *testing.T) {
 		{"empty.jpg", "", "", "(0 bytes, not a readable picture"},
 		{"terms.pdf", strings.Repeat("x", 12_345), "", "(12.3 kB, version"},
 	} {
-		file := DescribeAsset(c.name, "hash", []byte(c.data))
+		file := DescribeAsset(c.name, "hash", strings.NewReader(c.data), int64(len(c.data)))
 		if file.MediaType != c.mediaType || !strings.Contains(assetFacts(file), c.facts) {
 			t.Errorf("%s is %q %s, want %q with %q", c.name, file.MediaType, assetFacts(file), c.mediaType, c.facts)
 		}

@@ -1,7 +1,13 @@
 package record
 
 import (
+	"bufio"
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"hash"
+	"io"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -13,15 +19,51 @@ import (
 // lfsPointer fits what Git LFS keeps in a file's place. It names the file's SHA-256.
 var lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\nsize \d+\r?\n\z`)
 
-// HashesOf returns the hashes that a file from git may have been approved under.
-func HashesOf(data []byte) []disk.Hash {
-	if pointer := lfsPointer.FindSubmatch(data); pointer != nil {
-		return []disk.Hash{disk.Sum(data), disk.Hash(pointer[1])}
+// HashesOf returns the hashes that a file from git may have been approved under. The first is its own.
+func HashesOf(file io.Reader) ([]disk.Hash, error) {
+	const longestPointer = 256
+	text := bufio.NewReader(file)
+	start, _ := text.Peek(longestPointer) // an error comes again
+	if pointer := lfsPointer.FindSubmatch(start); pointer != nil {
+		return []disk.Hash{disk.Sum(start), disk.Hash(pointer[1])}, nil
 	}
-	if bytes.IndexByte(data, 0) >= 0 { // git changes no line ending in such a file
-		return []disk.Hash{disk.Sum(data)}
+	own, unix, dos := sha256.New(), sha256.New(), sha256.New()
+	for {
+		piece, err := text.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) && piece[len(piece)-1] == '\r' { // it may be half of a line's end
+			piece, err = piece[:len(piece)-1], text.UnreadByte()
+		}
+		own.Write(piece)
+		if bytes.IndexByte(piece, 0) >= 0 { // git changes no line ending in such a file
+			_, err := io.Copy(own, text)
+			return hashesOf(own), err
+		}
+		line, ended := bytes.CutSuffix(piece, lineEnd[1:])
+		if ended {
+			line = bytes.TrimSuffix(line, lineEnd[:1])
+		}
+		unix.Write(line)
+		dos.Write(line)
+		if ended {
+			unix.Write(lineEnd[1:])
+			dos.Write(lineEnd)
+		}
+		if errors.Is(err, io.EOF) {
+			return hashesOf(own, unix, dos), nil
+		}
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return nil, err
+		}
 	}
-	return Spellings(data)
+}
+
+var lineEnd = []byte("\r\n")
+
+func hashesOf(sums ...hash.Hash) (all []disk.Hash) {
+	for _, sum := range sums {
+		all = append(all, disk.Hash(hex.EncodeToString(sum.Sum(nil))))
+	}
+	return all
 }
 
 // IsOneOf reports whether there is a release, and its page has one of the hashes.

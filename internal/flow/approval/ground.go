@@ -98,6 +98,7 @@ func Adopt(rev ledger.Revision, f Find, by string) (Ground, bool) {
 
 // Recorded returns the ground of a revision that the repository's record
 // approves, with the same files, and whether it does. text is the revision's bytes.
+// text may be nil, and then the line ends must be the same too.
 func Recorded(rev ledger.Revision, text []byte, r record.Release) (Ground, bool) {
 	sameFile := func(a ledger.Asset) bool { return r.Files[a.Path] == a.Hash }
 	shown := 0
@@ -106,7 +107,8 @@ func Recorded(rev ledger.Revision, text []byte, r record.Release) (Ground, bool)
 			shown++
 		}
 	}
-	if len(rev.Assets) != shown || !all(rev.Assets, sameFile) || !slices.Contains(record.Spellings(text), r.Revision) {
+	sameText := rev.Hash == r.Revision || text != nil && slices.Contains(record.Spellings(text), r.Revision)
+	if len(rev.Assets) != shown || !all(rev.Assets, sameFile) || !sameText {
 		return Ground{}, false
 	}
 	return Ground{revision: rev.ID, basis: ledger.Basis(r.Basis), by: r.By}, true

@@ -14,7 +14,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/ledger"
@@ -111,7 +110,7 @@ func (a *audit) read(name string) ([]disk.Hash, error) {
 	if hashes, known := a.hashes[name]; known {
 		return hashes, nil
 	}
-	data, info, err := a.folder.Read(name, max(page.MaxSize, ledger.MaxAsset))
+	file, info, err := a.folder.OpenFile(name, ledger.MaxAsset)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		a.hashes[name] = nil
@@ -120,7 +119,9 @@ func (a *audit) read(name string) ([]disk.Hash, error) {
 	case err != nil:
 		return nil, err
 	default:
-		a.hashes[name] = record.HashesOf(data)
+		defer file.Close()
+		a.hashes[name], err = record.HashesOf(file)
+		return a.hashes[name], err
 	}
 	return a.hashes[name], nil
 }

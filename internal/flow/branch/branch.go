@@ -35,6 +35,8 @@ type Keeper struct {
 	Notifier  *notify.Notifier
 
 	turns sync.Map // a *sync.Mutex for each agent, since a verification may meet a delivery
+	once  sync.Once
+	exact *versionCache
 }
 
 // A state is what an agent's last run found and did. Losing it loses no decision.

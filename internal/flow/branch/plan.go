@@ -3,6 +3,7 @@ package branch
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"maps"
 	"path"
 	"reflect"
@@ -34,13 +35,12 @@ type plan struct {
 	final   record.Entries         // the branch's record
 	changes map[string]disk.Hash   // by path; an empty hash removes the file
 	pinned  map[string][]disk.Hash // by path, the files that the start's record has live pages show
-	exact   map[string]disk.Hash   // by id, the versions that are known to be stored bytes
 	tree    string
 	fault   error // the first failure to read git or the store
 }
 
 func (r *run) plan(repairing bool) (p *plan, err error) {
-	p = &plan{run: r, draft: r.repo.NewDraft(r.scratch), orders: map[string]order{}, shown: map[string]bool{}, changes: map[string]disk.Hash{}, exact: map[string]disk.Hash{}}
+	p = &plan{run: r, draft: r.repo.NewDraft(r.scratch), orders: map[string]order{}, shown: map[string]bool{}, changes: map[string]disk.Hash{}}
 	if p.start, err = r.findStart(p.draft, repairing); err != nil {
 		return nil, err
 	}
@@ -57,8 +57,11 @@ func (r *run) plan(repairing bool) (p *plan, err error) {
 		}
 		p.removeUnshownFiles()
 		p.noteUnapprovedChanges()
-		return cmp.Or(p.fault, p.writeFiles())
+		return p.fault
 	})
+	if err == nil {
+		err = p.writeFiles()
+	}
 	if err == nil {
 		err = p.writeRecord()
 	}
@@ -154,11 +157,15 @@ func (p *plan) holds(path string, hash disk.Hash) bool {
 		return hash == "" && version == git.Version{}
 	}
 	// The store's bytes are quicker to hash than git's are to read, and many pages may show one picture.
-	if p.exact[version.ID] == hash || version.Holds(ledger.PeekBytes(p.tx, hash)) {
-		p.exact[version.ID] = hash
+	if known, _ := p.exact.Get(version.ID); known == hash {
 		return true
 	}
-	return slices.Contains(p.hashesAt(path), hash)
+	isExact := false
+	_ = ledger.ReadUnchecked(p.tx, hash, func(r io.Reader, size int64) { isExact = version.Holds(r, size) }) // else git's are read
+	if isExact {
+		p.exact.Add(version.ID, hash)
+	}
+	return isExact || slices.Contains(p.hashesAt(path), hash)
 }
 
 // hashesAt returns the hashes that the start's file may have been approved under.
@@ -186,11 +193,7 @@ func (p *plan) writeFiles() error {
 			p.draft.Versions[name] = git.Version{}
 			continue
 		}
-		data, err := ledger.GetBytes(p.tx, hash)
-		if err == nil {
-			err = p.draft.Write(name, data, p.files[name])
-		}
-		if err != nil {
+		if err := p.draft.Write(name, ledger.Stream(p.db, hash).Content, p.files[name]); err != nil {
 			return err
 		}
 	}
@@ -209,10 +212,10 @@ func (p *plan) writeRecord() error {
 		}
 		data, err := after.Format()
 		if err == nil {
-			err = p.draft.Write(p.repo.Name(record.File(region)), data, git.Version{})
+			err = p.draft.Write(p.repo.Name(record.File(region)), disk.Bytes(data), git.Version{})
 		}
 		if name := p.repo.Name(record.Attributes); err == nil && !p.baseFiles[name].IsFile() {
-			err = p.draft.Write(name, record.AttributesText(), git.Version{})
+			err = p.draft.Write(name, disk.Bytes(record.AttributesText()), git.Version{})
 		}
 		if err != nil {
 			return err

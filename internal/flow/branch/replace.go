@@ -116,9 +116,6 @@ func (p *plan) isTakenIn(page ledger.Page) bool {
 
 // workingHash is empty for a file that is not there, or cannot be read.
 func (p *plan) workingHash(path string) disk.Hash {
-	data, _, err := p.folder.Read(path, maxRead)
-	if err != nil {
-		return ""
-	}
-	return disk.Sum(data)
+	hash, _, _ := p.folder.Hash(path)
+	return hash
 }

@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/exchange/record"
@@ -29,6 +32,7 @@ type run struct {
 	store    string // the name under which this store signs
 	last     state
 	next     state
+	exact    *versionCache
 
 	baseRemote string // has the authors' branch; it differs from the agent's where that is a fork
 	base, tip  string // the commits of the authors' branch and the agent's; tip is "" if that is absent
@@ -42,7 +46,7 @@ type run struct {
 
 func (k *Keeper) begin(ctx context.Context, agent site.Agent) (*run, error) {
 	config := k.Setup.Current()
-	r := &run{ctx: ctx, db: k.DB, root: k.Root, repo: git.Open(k.Root), settings: config.Settings, agent: agent, hashes: map[string][]disk.Hash{}}
+	r := &run{ctx: ctx, db: k.DB, root: k.Root, repo: git.Open(k.Root), settings: config.Settings, agent: agent, hashes: map[string][]disk.Hash{}, exact: k.knownVersions()}
 	if r.repo == nil {
 		return nil, errors.New("the site is in no git repository; run signoff in a clone, or give the agent another type")
 	}
@@ -52,6 +56,14 @@ func (k *Keeper) begin(ctx context.Context, agent site.Agent) (*run, error) {
 		r.next.Notes = []string{}
 		return nil
 	})
+}
+
+// A versionCache has, by git's id, the versions that are known to be stored bytes, so that each push need not hash every picture.
+type versionCache = lru.Cache[string, disk.Hash]
+
+func (k *Keeper) knownVersions() *versionCache {
+	k.once.Do(func() { k.exact, _ = lru.New[string, disk.Hash](1 << 16) }) // fails only for a size under 1
+	return k.exact
 }
 
 func (r *run) close() {
@@ -153,7 +165,7 @@ func (r *run) hasCommits() bool {
 	return r.repo.HasCommit(r.ctx, r.base) && (r.tip == "" || r.repo.HasCommit(r.ctx, r.tip))
 }
 
-// maxRead is past the size of every file that can be approved, and of a region's record.
+// maxRead is past the size of a region's record.
 const maxRead = 257 << 20
 
 // hashesOf returns the hashes that a version may have been approved under. Anything but a file has none.
@@ -161,8 +173,10 @@ func (r *run) hashesOf(v git.Version) ([]disk.Hash, error) {
 	if hashes, known := r.hashes[v.ID]; known || !v.IsFile() {
 		return hashes, nil
 	}
-	data, err := r.blobs.Read(v.ID, maxRead)
-	r.hashes[v.ID] = record.HashesOf(data)
+	err := r.blobs.Stream(v.ID, func(content io.Reader, _ int64) (err error) {
+		r.hashes[v.ID], err = record.HashesOf(content)
+		return err
+	})
 	return r.hashes[v.ID], err
 }
 

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -130,15 +129,47 @@ func (w *writer) writeFiles(ctx context.Context, from desk.Exports) error {
 		if err != nil {
 			return err
 		}
-		for i, data := range all {
-			working, _ := os.Lstat(w.working(stored[i]))
-			if err := w.replace(stored[i].Path, bytes.NewReader(data), modeOf(working), time.Time{}); err != nil {
+		for i, content := range all {
+			if err := w.writeStored(stored[i], content); err != nil {
 				return err
 			}
 		}
 		stored = stored[len(all):]
 	}
 	return nil
+}
+
+func (w *writer) writeStored(f desk.ExportFile, stored desk.Content) error {
+	content := disk.Bytes(stored.Data)
+	if stored.File != "" {
+		content = contentOf(os.Open, stored.File)
+	}
+	working, _ := os.Lstat(w.working(f))
+	return w.replace(f.Path, content, modeOf(working), time.Time{})
+}
+
+func contentOf(open func(string) (*os.File, error), name string) disk.Content {
+	return func(w io.Writer) error {
+		file, err := open(name)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return disk.Copy(file)(w)
+	}
+}
+
+var errOtherBytes = errors.New("the file has other bytes")
+
+// onlyWith fails unless content has a hash.
+func onlyWith(hash string, content disk.Content) disk.Content {
+	return func(w io.Writer) error {
+		found, err := disk.SumOf(func(sum io.Writer) error { return content(io.MultiWriter(sum, w)) })
+		if err == nil && found != disk.Hash(hash) {
+			return errOtherBytes
+		}
+		return err
+	}
 }
 
 func (w *writer) working(f desk.ExportFile) string {
@@ -153,26 +184,18 @@ func (w *writer) writeFromDisk(f desk.ExportFile) (done bool, err error) {
 	working, err := os.Lstat(w.working(f))
 	has, _ := w.dir.Lstat(f.Path)
 	sameMode := has != nil && has.Mode()&0o100 == modeOf(working)&0o100
+	source := contentOf(os.Open, w.working(f))
 	if f.Hash == "" {
 		if err != nil || sameMode && has.Size() == working.Size() && has.ModTime().Equal(working.ModTime()) {
 			return true, err
 		}
-		source, err := os.Open(w.working(f))
-		if err != nil {
-			return true, err
-		}
-		defer source.Close()
 		return true, w.replace(f.Path, source, modeOf(working), working.ModTime())
 	}
-	if data, err := w.dir.ReadFile(f.Path); err == nil && sameMode && disk.Sum(data) == disk.Hash(f.Hash) {
+	if sameMode && onlyWith(f.Hash, contentOf(w.dir.Open, f.Path))(io.Discard) == nil {
 		return true, nil
 	}
-	if working != nil && working.Mode().IsRegular() {
-		if data, err := os.ReadFile(w.working(f)); err == nil && disk.Sum(data) == disk.Hash(f.Hash) {
-			return true, w.replace(f.Path, bytes.NewReader(data), modeOf(working), working.ModTime())
-		}
-	}
-	return false, nil
+	// Whatever keeps the working file from being copied, the store's is tried next.
+	return working != nil && working.Mode().IsRegular() && w.replace(f.Path, onlyWith(f.Hash, source), modeOf(working), working.ModTime()) == nil, nil
 }
 
 // modeOf returns the permissions, before the umask, of a file's copy. working may be nil.
@@ -192,7 +215,7 @@ func (w *writer) link(f desk.ExportFile) error {
 
 // replace never leaves half a file under its name. It keeps the time of
 // change, unless that is zero, since some generators print it. Nothing is synced: an export can be made again.
-func (w *writer) replace(name string, content io.Reader, mode fs.FileMode, changed time.Time) error {
+func (w *writer) replace(name string, content disk.Content, mode fs.FileMode, changed time.Time) error {
 	if err := w.dir.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
 	}
@@ -201,8 +224,8 @@ func (w *writer) replace(name string, content io.Reader, mode fs.FileMode, chang
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, content)
-	if err := cmp.Or(err, file.Close(), w.dir.Chtimes(draft, changed, changed)); err != nil {
+	if err := cmp.Or(content(file), file.Close(), w.dir.Chtimes(draft, changed, changed)); err != nil {
+		_ = w.dir.Remove(draft) // else the next export removes it
 		return err
 	}
 	w.result.Written++

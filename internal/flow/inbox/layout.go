@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/signoff/signoff/engine/store"
@@ -157,6 +158,9 @@ func (cards *Cards) noteMove(tx *store.Tx, rev ledger.Revision, out *desk.Review
 // describeAssets reads only the start of each file, so its cost does not grow with their size.
 func describeAssets(tx *store.Tx, assets []ledger.Asset) []desk.AssetFile {
 	return lists.Map(assets, func(a ledger.Asset) desk.AssetFile {
-		return review.DescribeAsset(a.Path, string(a.Hash), ledger.PeekBytes(tx, a.Hash))
+		file := desk.AssetFile{Path: a.Path, Hash: string(a.Hash), Size: int(ledger.SizeOf(tx, a.Hash))}
+		describe := func(r io.Reader, size int64) { file = review.DescribeAsset(a.Path, file.Hash, r, size) }
+		_ = ledger.ReadUnchecked(tx, a.Hash, describe) // whoever asks for the bytes is told of their loss
+		return file
 	})
 }

@@ -6,13 +6,13 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/flow/approval"
 	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/flow/recorder"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
@@ -88,11 +88,11 @@ func (a *adoption) compare(rev ledger.Revision) approval.Publication {
 	}
 	for _, folder := range a.published {
 		differs := func(file ledger.Asset) bool {
-			data, _, err := folder.Read(file.Path, max(page.MaxSize, ledger.MaxAsset))
+			hash, _, err := folder.Hash(file.Path)
 			if err != nil {
 				return file.Hash != "" && (!a.first || file.Path == rev.Path && !ledger.IsOwnAsset(rev.Path))
 			}
-			return disk.Sum(data) != file.Hash
+			return hash != file.Hash
 		}
 		if !slices.ContainsFunc(append(rev.Pins(), ledger.Asset{Path: rev.Path, Hash: rev.Hash}), differs) {
 			return approval.SameAsPublished
@@ -144,7 +144,7 @@ func (a applier) accept(p ledger.Page, head ledger.Revision, seenBefore bool) (b
 	if listed && !a.pass.site.Started {
 		approves := func(r *record.Release) (ok bool) {
 			if r != nil {
-				_, ok = approval.Recorded(head, a.pass.disk.pages[p.Path].Data, *r)
+				_, ok = approval.Recorded(head, recorder.TextOf(a.tx, head), *r)
 			}
 			return ok
 		}

@@ -4,6 +4,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/approval"
 	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/flow/publish"
+	"github.com/signoff/signoff/internal/flow/recorder"
 	"github.com/signoff/signoff/internal/ledger"
 )
 
@@ -14,14 +15,14 @@ func (a applier) keepOnSite(p ledger.Page, f *plan.File, seenBefore bool) error 
 	if p.IsMaster() && !a.pass.settings.PublishMaster || !p.IsMaster() && adopt.Review {
 		return nil
 	}
-	rev := ledger.Revision{Page: p.ID, Path: p.Path, Hash: ledger.PutBytes(a.tx, f.Data), Opaque: true, Cause: ledger.Adopted, Actor: a.pass.By.Person, Time: a.tx.Now()}
+	rev := ledger.Revision{Page: p.ID, Path: p.Path, Hash: f.Staged().Put(a.tx), Opaque: true, Cause: ledger.Adopted, Actor: a.pass.By.Person, Time: a.tx.Now()}
 	ledger.PutRevision(a.tx, &rev)
 	entry, listed := adopt.recorded[p.Path]
 	why, ok := approval.ForMaster(rev, ledger.System), true
 	switch {
 	case p.IsMaster():
 	case entry.Live != nil && !a.pass.site.Started:
-		why, ok = approval.Recorded(rev, f.Data, *entry.Live)
+		why, ok = approval.Recorded(rev, recorder.TextOf(a.tx, rev), *entry.Live)
 	default:
 		written := listed || seenBefore && a.pass.site.Started && !adopt.first
 		why, ok = approval.Adopt(rev, approval.Find{First: adopt.first, Forced: adopt.Force, Written: written, Published: adopt.compare(rev)}, a.pass.By.Person)

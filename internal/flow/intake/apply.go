@@ -133,9 +133,10 @@ func (a applier) recordFiles(p plan.Page) {
 		if _, known := ledger.GetFile(a.tx, f.Path); !known {
 			ledger.PutFile(a.tx, f.Path, ledger.File{Present: f.Hash != ""})
 		}
-		if f.Hash != "" && !ledger.HasBytes(a.tx, f.Hash) {
-			ledger.PutBytes(a.tx, f.Data)
-		}
+		f.Staged().Put(a.tx)
+	}
+	if p.Streamed != nil {
+		p.Streamed.Staged().Put(a.tx)
 	}
 	if p.Carried != nil {
 		ledger.PutBytes(a.tx, p.Carried)

@@ -50,7 +50,7 @@ func (ps *pass) askGit() {
 	var translations []translation
 	_ = ps.in.DB.View(func(tx *store.Tx) error {
 		for name, f := range ps.disk.pages {
-			if f.Data == nil {
+			if !f.IsRead() {
 				continue
 			}
 			if p, _ := ledger.PageAt(tx, name); !p.Expects(f.Hash) || ps.adopt != nil || ps.catchUp != nil {

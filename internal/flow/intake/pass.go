@@ -63,7 +63,9 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 	if missed && !r.Scan && (r.Limited || !ps.site.Burst) {
 		ps.Scan, ps.Limited = true, true
 	}
-	ps.disk, err = openReader(ctx, in.Root, ps.settings)
+	upload := in.DB.NewUpload()
+	upload.DryRun = r.DryRun
+	ps.disk, err = openReader(ctx, in.Root, ps.settings, upload)
 	return ps, err
 }
 

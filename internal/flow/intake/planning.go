@@ -151,6 +151,9 @@ func (ps *pass) applyWhilePlanning(families []string) error {
 }
 
 func (ps *pass) applyPlans(plans []familyPlan) error {
+	if err := ps.disk.upload.Sync(); err != nil {
+		return err
+	}
 	for some := range slices.Chunk(plans, familiesAtOnce) {
 		err := ps.in.DB.Update(func(tx *store.Tx) error {
 			for _, planned := range some {

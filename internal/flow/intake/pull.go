@@ -11,13 +11,12 @@ import (
 	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/flow/pull"
 	"github.com/signoff/signoff/internal/ledger"
-	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/sys/git"
 )
 
 // incoming is what a pull would bring, for a dry run.
 type incoming struct {
-	files  map[string][]byte // by path; nil for a file that would go
+	files  map[string]ledger.Staged // by path; the zero one for a file that would go
 	pulled map[string]ledger.Pulled
 }
 
@@ -112,14 +111,11 @@ func (ps *pass) touchPulled() error {
 	return ps.touchChanged(slices.Collect(maps.Keys(ps.incoming.files)))
 }
 
-// pretend has the reader find other bytes than the disk has, or no file where they are nil.
-func (r *reader) pretend(files map[string][]byte) {
+// pretend has the reader find other bytes than the disk has, or no file for the zero one.
+func (r *reader) pretend(files map[string]ledger.Staged) {
 	r.pretended = map[string]plan.File{}
-	for name, data := range files {
-		f := plan.File{Path: name, Data: data}
-		if data != nil {
-			f.Hash = disk.Sum(data)
-		}
+	for name, file := range files {
+		f := plan.File{Path: name, Data: file.Data, Attachment: file.Attachment, Blank: file.Attachment.Size == 0, Hash: file.Hash}
 		r.pretended[name] = f
 		delete(r.pages, name)
 		r.assets[name] = &f

@@ -27,6 +27,7 @@ import (
 // A reader reads the site's files for one pass, each of them once. It is the pass's [plan.Assets].
 type reader struct {
 	*disk.Folder
+	upload    *store.Upload // takes the files that are no pages
 	pages     map[string]*plan.File
 	accounts  map[string]string    // names by id
 	pretended map[string]plan.File // what a dry run's pull would leave, in place of the disk's
@@ -41,15 +42,20 @@ type reader struct {
 	gitIgnored func() (map[string]bool, error) // runs git at most once
 }
 
-func openReader(ctx context.Context, root string, s *site.Settings) (*reader, error) {
+func openReader(ctx context.Context, root string, s *site.Settings, upload *store.Upload) (*reader, error) {
 	folder, err := disk.Open(root)
+	if err != nil {
+		upload.Close()
+		return nil, err
+	}
 	return &reader{
-		Folder: folder, root: root, settings: s, gitIgnored: sync.OnceValues(func() (map[string]bool, error) { return listGitIgnored(ctx, root, s) }),
+		Folder: folder, upload: upload, root: root, settings: s, gitIgnored: sync.OnceValues(func() (map[string]bool, error) { return listGitIgnored(ctx, root, s) }),
 		pages: map[string]*plan.File{}, accounts: map[string]string{}, assets: map[string]*plan.File{}, listings: map[string][]fs.DirEntry{},
-	}, err
+	}, nil
 }
 
 func (r *reader) Close() {
+	r.upload.Close()
 	r.Folder.Close()
 	if r.repository != nil {
 		r.repository.Close()
@@ -72,20 +78,44 @@ func listGitIgnored(ctx context.Context, root string, s *site.Settings) (map[str
 // more recently may change again and keep its stamp.
 const coarsestClock = 2 * time.Second
 
+// A readFunc reads a file, and says how it stood before that.
+type readFunc func(in *disk.Folder, at string) (ledger.Staged, fs.FileInfo, error)
+
+func readAsPage(in *disk.Folder, at string) (ledger.Staged, fs.FileInfo, error) {
+	data, info, err := in.Read(at, page.MaxSize)
+	return ledger.Staged{Hash: disk.Sum(data), Data: data}, info, err
+}
+
+func (r *reader) stage(in *disk.Folder, at string) (ledger.Staged, fs.FileInfo, error) {
+	return ledger.StageFile(r.upload, in, at)
+}
+
+func isBlank(in *disk.Folder, at string) bool {
+	file, _, err := in.OpenFile(at, ledger.MaxAsset)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return plan.IsBlank(file)
+}
+
 // load reads the file for a site path, which lies in a folder at a path of its own.
-func (r *reader) load(path string, in *disk.Folder, at string, limit int64) *plan.File {
+func (r *reader) load(path string, in *disk.Folder, at string, read readFunc) *plan.File {
 	if f, ok := r.pretended[path]; ok {
 		return &f
 	}
 	began := time.Now()
-	data, info, err := in.Read(at, limit)
+	staged, info, err := read(in, at)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENAMETOOLONG):
+	case info == nil && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENAMETOOLONG)): // with info, that is the store's folder
 		return &plan.File{Path: path}
 	case err != nil:
 		return plan.Unreadable(path, err)
 	}
-	f := &plan.File{Path: path, Data: data, Hash: disk.Sum(data), Account: r.accountName(disk.Owner(info))}
+	f := &plan.File{Path: path, Data: staged.Data, Attachment: staged.Attachment, Hash: staged.Hash, Account: r.accountName(disk.Owner(info))}
+	if staged.IsStreamed() {
+		f.Blank = staged.Attachment.Size == 0 || isBlank(in, at)
+	}
 	if stamp := watcher.StampOf(info); began.Sub(stamp.Changed()) > coarsestClock {
 		f.Stamp = stamp
 	}
@@ -104,8 +134,8 @@ func (r *reader) accountName(id string) string {
 
 // readPage returns a page's file, as the pass first found it with its bytes.
 func (r *reader) readPage(path string) *plan.File {
-	if f := r.pages[path]; f == nil || f.Data == nil && f.Fault == nil && f.Hash != "" {
-		r.pages[path] = r.load(path, r.Folder, path, page.MaxSize)
+	if f := r.pages[path]; f == nil || !f.IsRead() && f.Fault == nil && f.Hash != "" {
+		r.pages[path] = r.load(path, r.Folder, path, readAsPage)
 	}
 	return r.pages[path]
 }
@@ -116,7 +146,7 @@ func (r *reader) Read(path string) *plan.File {
 	if r.assets[path] == nil {
 		r.assets[path] = &plan.File{Path: path}
 		if in, at, _, err := r.findAsset(path); err == nil || errors.Is(err, fs.ErrPermission) {
-			r.assets[path] = r.load(path, in, at, ledger.MaxAsset)
+			r.assets[path] = r.load(path, in, at, r.stage)
 		}
 	}
 	return r.assets[path]
@@ -153,7 +183,7 @@ func (r *reader) Refusal(name string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if info, err := r.Stat(name); err == nil && info.Size() > ledger.MaxAsset {
-		return fmt.Sprintf("it is larger than %d MiB; keep it outside the content, as in an assets folder", ledger.MaxAsset>>20)
+		return fmt.Sprintf("it is larger than %s; keep it outside the content, as in an assets folder", disk.DescribeLimit(ledger.MaxAsset))
 	}
 	return ""
 }
@@ -205,7 +235,8 @@ func (r *reader) stampAsset(tx *store.Tx, path string) {
 	if record, _ := ledger.GetFile(tx, path); record.Page != 0 { // it is a plain file too
 		return
 	}
-	if f := r.Read(path); ledger.IsWanted(tx, path) {
+	if ledger.IsWanted(tx, path) {
+		f := r.Read(path)
 		ledger.PutFile(tx, path, ledger.File{Present: f.Hash != "", Stamp: f.Stamp})
 	} else {
 		ledger.DeleteFile(tx, path)

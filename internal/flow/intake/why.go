@@ -21,7 +21,7 @@ import (
 
 // Why says what saving a page as it is on disk would start. The page need not exist.
 func (in *Intake) Why(name string) (desk.Why, error) {
-	ps, err := in.begin(context.Background(), Request{})
+	ps, err := in.begin(context.Background(), Request{DryRun: true})
 	if err != nil {
 		return desk.Why{}, err
 	}

@@ -131,7 +131,7 @@ func (w *activeJob) delete(tx *store.Tx, it *activeRow) (action, error) {
 
 // displace keeps what a row's path holds, before anything is written there.
 func (w *activeJob) displace(tx *store.Tx, it *activeRow) {
-	it.Before = it.file.store(tx)
+	it.Before = it.file.Put(tx)
 	if it.Before != "" && it.Before != it.Hash {
 		displaced.Put(tx, store.Name(it.Page), []byte(it.Before))
 		displacedModes.Put(tx, modeKey(it.Page, it.Before), it.file.mode)

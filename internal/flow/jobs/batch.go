@@ -5,16 +5,15 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"time"
 
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/exchange/vault"
 	"github.com/signoff/signoff/internal/flow/intake"
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/ledger"
-	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 const (
@@ -23,8 +22,6 @@ const (
 	batchRows  = 128
 	batchBytes = 4 << 20
 	maxOpen    = 2 * batchRows
-	// maxFile is the largest file that a job reads.
-	maxFile = vault.MaxFile
 	// retryWait is how soon a job whose rows are all held up runs its next batch.
 	retryWait = 2 * time.Second
 )
@@ -40,7 +37,7 @@ func (it *activeRow) fail(err error) { it.Result, it.Detail = desk.RowFailed, er
 
 // A file is what a path held when it was read.
 type file struct {
-	data  []byte
+	ledger.Staged
 	mode  fs.FileMode
 	there bool
 	fault error
@@ -109,6 +106,8 @@ func (r *Runner) runBatch(ctx context.Context, batch []queue.Task) (queue.Record
 
 // readFiles reads the files that the rows need, and returns as many rows as fit a batch.
 func (w *activeJob) readFiles(next []*activeRow) ([]*activeRow, error) {
+	upload := w.DB.NewUpload()
+	defer upload.Close()
 	size := 0
 	for i, it := range next {
 		if size >= batchBytes {
@@ -116,14 +115,17 @@ func (w *activeJob) readFiles(next []*activeRow) ([]*activeRow, error) {
 			break
 		}
 		if it.Result == desk.RowPending && (w.writes() || w.Kind == desk.PublishJob && !w.isPage(it.Page)) {
-			data, info, err := w.folder.Read(it.Page, maxFile)
+			staged, info, err := ledger.StageFile(upload, w.folder, it.Page)
 			if err == nil {
-				it.file = file{data: data, mode: info.Mode().Perm(), there: true}
-			} else if !errors.Is(err, fs.ErrNotExist) {
+				it.file = file{Staged: staged, mode: info.Mode().Perm(), there: true}
+			} else if info != nil || !errors.Is(err, fs.ErrNotExist) {
 				it.file.fault = err
 			}
-			size += len(data)
+			size += len(staged.Data) + int(staged.Attachment.Size)
 		}
+	}
+	if err := w.keepStreamed(upload, next); err != nil {
+		return nil, err
 	}
 	// Pages are parsed now, so that the transaction need not.
 	return next, w.DB.View(func(tx *store.Tx) error {
@@ -131,6 +133,23 @@ func (w *activeJob) readFiles(next []*activeRow) ([]*activeRow, error) {
 			if w.Kind == desk.PublishJob && w.isPage(it.Page) {
 				_, _ = w.planRow(tx, it)
 			}
+		}
+		return nil
+	})
+}
+
+// keepStreamed keeps the rows' uploaded files now, since the batch is recorded only after the upload has ended.
+func (w *activeJob) keepStreamed(upload *store.Upload, items []*activeRow) error {
+	streamed := slices.DeleteFunc(slices.Clone(items), func(it *activeRow) bool { return !it.file.IsStreamed() })
+	if len(streamed) == 0 {
+		return nil
+	}
+	if err := upload.Sync(); err != nil {
+		return err
+	}
+	return w.DB.Update(func(tx *store.Tx) error {
+		for _, it := range streamed {
+			it.file.Put(tx)
 		}
 		return nil
 	})
@@ -230,12 +249,4 @@ func (w *activeJob) storeRow(tx *store.Tx, it *activeRow) {
 		w.Failed++
 	}
 	rows.Put(tx, w.rowKey(it.index), it.row)
-}
-
-// store puts the file's bytes in the ledger, and returns their hash. That is empty if there is no file.
-func (f file) store(tx *store.Tx) disk.Hash {
-	if !f.there {
-		return ""
-	}
-	return ledger.PutBytes(tx, f.data)
 }

@@ -30,7 +30,7 @@ func (w *activeJob) publishFile(tx *store.Tx, it *activeRow) (action, error) {
 	}
 	return action{detail, func() error {
 		if o.Hash == "" {
-			o.Hash = it.file.store(tx)
+			o.Hash = it.file.Put(tx)
 		}
 		for _, agent := range agents {
 			w.pub.OrderFile(tx, agent.Name, it.Page, o)

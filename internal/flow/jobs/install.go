@@ -36,7 +36,7 @@ func (w *activeJob) checkPackage(request desk.JobRequest) ([]*activeRow, error) 
 	w.Source = packages.ID(opened.Properties)
 	steps, err := vault.Plan(opened.Package, vault.Site{
 		Read: func(path string) ([]byte, error) {
-			data, _, err := w.folder.Read(path, maxFile)
+			data, _, err := w.folder.Read(path, vault.MaxFile)
 			return data, err
 		},
 		Reserved: func(name string) bool { return !isWorkflow(name+"/") && w.settings.Reserved(name) },

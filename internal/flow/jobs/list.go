@@ -110,8 +110,8 @@ func (w *activeJob) checkRow(tx *store.Tx, tree *listing, it *activeRow) bool {
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case err != nil && !missing:
-	case stamp.Size > maxFile:
-		err = fmt.Errorf("it has %d MB, and the limit is %d MB", stamp.Size>>20, maxFile>>20)
+	case stamp.Size > ledger.MaxAsset:
+		err = fmt.Errorf("it has %d MB, and the limit is %s", stamp.Size>>20, disk.DescribeLimit(ledger.MaxAsset))
 	case w.Kind == desk.RestoreJob:
 		err = w.checkRestore(tx, it)
 	case missing && w.isKnown(tx, it.Page):
@@ -180,9 +180,9 @@ func (w *activeJob) checkRestore(tx *store.Tx, it *activeRow) error {
 	if !it.file.there {
 		return nil
 	}
-	data, _, err := w.folder.Read(it.Page, maxFile)
+	hash, _, err := w.folder.Hash(it.Page)
 	it.Detail = "restored, in place of a file that can be restored in turn"
-	if disk.Sum(data) == it.Hash {
+	if hash == it.Hash {
 		it.Result, it.Detail = desk.RowSkipped, "it has those bytes already"
 	}
 	return err

@@ -41,7 +41,7 @@ func (w *activeJob) write(items []*activeRow) {
 			continue
 		}
 		if !c.Remove {
-			it.Hash = disk.Sum(c.Data)
+			it.Hash = c.Hash()
 			c.Guard.Written = []disk.Hash{it.Hash}
 		}
 		changes, changed = append(changes, c), append(changed, it)
@@ -66,10 +66,10 @@ func (w *activeJob) change(it *activeRow, entries []vault.File) (c disk.Change, 
 		c.Executable = entries[i].Executable()
 		c.Data, err = entries[i].Read()
 	case desk.RestoreJob:
-		err = w.DB.View(func(tx *store.Tx) (err error) {
+		c.Stream = ledger.Stream(w.DB, it.Hash)
+		err = w.DB.View(func(tx *store.Tx) error {
 			c.Mode, _ = displacedModes.Get(tx, modeKey(it.Page, it.Hash))
-			c.Data, err = ledger.GetBytes(tx, it.Hash)
-			return err
+			return nil
 		})
 	}
 	return c, err

@@ -57,9 +57,7 @@ func (d *delivery) planAssets(tx *store.Tx, paths []string) error {
 	}
 	slices.Sort(wanted)
 	for _, path := range slices.Compact(wanted) {
-		if err := d.planFile(tx, path, masters[path], slices.Contains(paths, path)); err != nil {
-			return err
-		}
+		d.planFile(tx, path, masters[path], slices.Contains(paths, path))
 	}
 	return d.checkPins()
 }
@@ -127,7 +125,7 @@ func (d *delivery) masterAsset(tx *store.Tx, path string, has placedAsset, maste
 
 // planFile brings a path up to date: it holds the asset that live pages show there, or the file that was
 // ordered, or a master that regional pages no longer include, or else nothing. asked is set if the batch has a task for it.
-func (d *delivery) planFile(tx *store.Tx, path string, master ledger.Revision, asked bool) error {
+func (d *delivery) planFile(tx *store.Tx, path string, master ledger.Revision, asked bool) {
 	key := assetKey(d.agent.Name, path)
 	was, _ := placedAssets.Get(tx, key)
 	next := was
@@ -135,7 +133,8 @@ func (d *delivery) planFile(tx *store.Tx, path string, master ledger.Revision, a
 	p, _ := ledger.PageAt(tx, path)
 	if hash == "" && p.IsMaster() && !ledger.IsOwnAsset(path) && takesPage(d.settings, d.agent.Name, p) {
 		if r, _ := ledger.GetLive(tx, p.ID).ReleaseFor(d.agent.Name); r.Path == path {
-			return d.planIncludedMaster(tx, ledger.GetRevision(tx, r.Revision), pinned)
+			d.planIncludedMaster(ledger.GetRevision(tx, r.Revision), pinned)
+			return
 		}
 	}
 	if pinned {
@@ -152,30 +151,26 @@ func (d *delivery) planFile(tx *store.Tx, path string, master ledger.Revision, a
 	}
 	if next.Hash != "" && (pinned || next.Listed || master.ID != 0 || shownBy(tx, d.agent.Name, path, 0) != 0) {
 		d.placed[path] = next
-		data, err := ledger.GetBytes(tx, next.Hash)
-		d.assets = append(d.assets, disk.Change{Path: path, Data: data})
-		return err
+		d.assets = append(d.assets, d.put(path, next.Hash))
+		return
 	}
 	isPage := ledger.GetLive(tx, p.ID).Placements[d.agent.Name].Path == path || slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == path })
 	if (!isPage || ledger.IsOwnAsset(path)) && (was.Hash != "" || asked || pinned && d.folderHas(path)) {
 		d.placed[path] = placedAsset{}
 		d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
 	}
-	return nil
 }
 
 // planIncludedMaster gives a released master its path back, unless a live regional page was approved with nothing there.
-func (d *delivery) planIncludedMaster(tx *store.Tx, master ledger.Revision, heldBack bool) error {
+func (d *delivery) planIncludedMaster(master ledger.Revision, heldBack bool) {
 	d.placed[master.Path] = placedAsset{Reviewed: heldBack}
 	if heldBack {
 		d.removals = append(d.removals, disk.Change{Path: master.Path, Remove: true})
-		return nil
+		return
 	}
-	data, err := ledger.GetBytes(tx, master.Hash)
 	if !slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == master.Path }) {
-		d.puts = append(d.puts, disk.Change{Path: master.Path, Data: data})
+		d.puts = append(d.puts, d.put(master.Path, master.Hash))
 	}
-	return err
 }
 
 // folderHas reports whether the agent's folder has a file, as one that a lost store put there.
@@ -190,6 +185,9 @@ func (d *delivery) recordAssets(tx *store.Tx) {
 			placedAssets.Delete(tx, assetKey(d.agent.Name, path))
 		} else {
 			placedAssets.Put(tx, assetKey(d.agent.Name, path), asset)
+		}
+		if asset.Hash != "" && d.agent.Type == site.Directory {
+			tx.NoteCopy(string(asset.Hash), filepath.Join(Folder(d.root, d.agent), path))
 		}
 	}
 	d.recordOrders(tx)

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,8 +26,7 @@ func (pub *Publisher) deliverToCommand(ctx context.Context, d *delivery) error {
 	}
 	defer os.RemoveAll(dir)
 	for _, c := range slices.Concat(d.assets, d.puts) {
-		name := filepath.Join(dir, c.Path)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, c.Data, 0o644)); err != nil {
+		if err := disk.WriteScratch(filepath.Join(dir, c.Path), 0o644, c.Content()); err != nil {
 			return err
 		}
 	}
@@ -74,7 +72,7 @@ func (d *delivery) manifest(dir string) manifest {
 			Basis: p.release.Basis, Approvers: append([]string{}, p.release.By...),
 		}
 		if !c.Remove {
-			entry.Action, entry.File, entry.Revision = desk.Publish, filepath.Join(dir, c.Path), disk.Sum(c.Data)
+			entry.Action, entry.File, entry.Revision = desk.Publish, filepath.Join(dir, c.Path), c.Hash()
 		}
 		m.Changes = append(m.Changes, entry)
 	}

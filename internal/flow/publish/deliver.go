@@ -19,6 +19,7 @@ import (
 // an older revision never overtakes a newer one.
 type delivery struct {
 	root     string
+	db       *store.DB
 	settings *site.Settings
 	agent    site.Agent
 	pages    []batchPage
@@ -60,7 +61,7 @@ func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Re
 			return nil
 		}, nil
 	}
-	d := delivery{root: pub.root, settings: settings, agent: settings.Agents[i], placed: map[string]placedAsset{}}
+	d := delivery{root: pub.root, db: pub.db, settings: settings, agent: settings.Agents[i], placed: map[string]placedAsset{}}
 	if err := pub.db.View(func(tx *store.Tx) error { return d.plan(tx, batch) }); err != nil {
 		return nil, err
 	}
@@ -93,16 +94,16 @@ func (d *delivery) plan(tx *store.Tx, batch []queue.Task) error {
 		}
 		planned[t.Payload] = true
 		p, isPage := ledger.GetPage(tx, ledger.PageOf(t.Payload))
-		if !isPage {
+		if isPage {
+			d.planPage(tx, p)
+		} else {
 			files = append(files, t.Payload)
-		} else if err := d.planPage(tx, p); err != nil {
-			return err
 		}
 	}
 	return d.planAssets(tx, files)
 }
 
-func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
+func (d *delivery) planPage(tx *store.Tx, p ledger.Page) {
 	l := ledger.GetLive(tx, p.ID)
 	release, ordered := l.ReleaseFor(d.agent.Name)
 	was, placed := l.Placements[d.agent.Name]
@@ -110,7 +111,7 @@ func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
 		release, ordered = ledger.Release{}, placed
 	}
 	if !ordered {
-		return nil
+		return
 	}
 	rev := ledger.GetRevision(tx, release.Revision)
 	d.pages = append(d.pages, batchPage{p, rev, release, was})
@@ -126,12 +127,14 @@ func (d *delivery) planPage(tx *store.Tx, p ledger.Page) error {
 	if rev.ID == 0 && ledger.IsOwnAsset(p.Path) {
 		d.withdrawn = append(d.withdrawn, p.Path)
 	}
-	if rev.ID == 0 || ledger.IsOwnAsset(rev.Path) || d.yieldsToRegions(tx, p, rev.Path) {
-		return nil
+	if rev.ID != 0 && !ledger.IsOwnAsset(rev.Path) && !d.yieldsToRegions(tx, p, rev.Path) {
+		d.puts = append(d.puts, d.put(rev.Path, rev.Hash))
 	}
-	data, err := ledger.GetBytes(tx, rev.Hash)
-	d.puts = append(d.puts, disk.Change{Path: rev.Path, Data: data})
-	return err
+}
+
+// put returns the change that gives a path stored bytes. They are read only if they have to be written.
+func (d *delivery) put(path string, hash disk.Hash) disk.Change {
+	return disk.Change{Path: path, Stream: ledger.Stream(d.db, hash)}
 }
 
 // yieldsToRegions reports whether p is a master that live regional pages include at a path. The version

@@ -11,7 +11,6 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
 )
@@ -146,18 +145,9 @@ func (pub *Publisher) refill(d *delivery, folder agentFolder) error {
 	}
 	for paths := range slices.Chunk(slices.Sorted(maps.Keys(files)), 512) {
 		changes := make([]disk.Change, len(paths))
-		err := pub.db.View(func(tx *store.Tx) (err error) {
-			for i, path := range paths {
-				d.refilled = append(d.refilled, manifestEntry{Action: desk.Publish, Page: path, File: filepath.Join(folder.dir, path), Revision: files[path], Approvers: []string{}})
-				changes[i].Path = path
-				if changes[i].Data, err = ledger.GetBytes(tx, files[path]); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return err
+		for i, path := range paths {
+			d.refilled = append(d.refilled, manifestEntry{Action: desk.Publish, Page: path, File: filepath.Join(folder.dir, path), Revision: files[path], Approvers: []string{}})
+			changes[i] = d.put(path, files[path])
 		}
 		if err := pub.apply(folder, changes); err != nil {
 			return err

@@ -23,14 +23,8 @@ const replaceable store.Table[[]disk.Hash] = "publish.replaceable"
 // overwritten is the event of bytes that a delivery found in its way, and kept.
 const overwritten ledger.Event = "overwritten"
 
-const (
-	// maxDisplaced is the largest stray file that is kept, and so the largest that is replaced or removed.
-	maxDisplaced = 64 << 20
-	// maxLive is the largest file that signoff puts live.
-	maxLive = 256 << 20
-	// storedAtOnce is about how many bytes one transaction stores.
-	storedAtOnce = 16 << 20
-)
+// storedAtOnce is about how many bytes of pages one transaction stores.
+const storedAtOnce = 16 << 20
 
 // apply makes the changes, one list after the other. Whatever they replace or
 // remove that signoff did not put there is in the store first.
@@ -72,10 +66,10 @@ func (pub *Publisher) applyOnce(folder agentFolder, lists [][]disk.Change) error
 
 // guard makes a change fail if its path is edited between now and the write.
 func (folder agentFolder) guard(c disk.Change) *disk.Guard {
-	data, _, err := folder.Read(c.Path, maxLive)
+	hash, _, err := folder.Hash(c.Path)
 	switch {
 	case err == nil:
-		return &disk.Guard{Before: disk.Sum(data)}
+		return &disk.Guard{Before: hash}
 	case c.Remove && errors.Is(err, fs.ErrNotExist):
 		return nil // with a guard, half a file that a crash left beside it would be taken for an edit
 	}
@@ -106,7 +100,7 @@ func (pub *Publisher) findStrays(agent string, changes []disk.Change) (strays []
 // isExpected reports whether the ledger's records for a path explain the bytes that were found there.
 func isExpected(tx *store.Tx, agent string, c disk.Change) bool {
 	key, found := assetKey(agent, c.Path), c.Guard.Before
-	if !c.Remove && found == disk.Sum(c.Data) {
+	if !c.Remove && found == c.Hash() {
 		return true
 	}
 	p, _ := ledger.PageAt(tx, c.Path)
@@ -122,7 +116,7 @@ func isExpected(tx *store.Tx, agent string, c disk.Change) bool {
 func (pub *Publisher) noteWrites(agent string, changes []disk.Change) error {
 	coming := map[string]disk.Hash{}
 	for _, c := range changes {
-		if hash := disk.Sum(c.Data); !c.Remove && hash != c.Guard.Before {
+		if hash := c.Hash(); !c.Remove && hash != c.Guard.Before {
 			coming[c.Path] = hash
 		}
 	}
@@ -155,19 +149,21 @@ func (d *delivery) forgetReplaceable(tx *store.Tx) {
 // storeDisplaced stores the file at each entry's path, if there is one, and logs
 // the entry with its hash. tell, unless it is nil, gets each transaction's entries.
 func (pub *Publisher) storeDisplaced(folder agentFolder, entries []ledger.Entry, tell func(*store.Tx, []ledger.Entry)) error {
+	upload := pub.db.NewUpload()
+	defer upload.Close()
 	for len(entries) > 0 {
-		files, err := folder.readSome(entries)
+		files, err := folder.stageSome(upload, entries)
 		if err != nil {
 			return err
 		}
 		err = pub.db.Update(func(tx *store.Tx) error {
 			logged := slices.Clone(entries[:len(files)])
-			for i, data := range files {
+			for i, file := range files {
 				entry := &logged[i]
 				p, _ := ledger.PageAt(tx, entry.Path)
 				entry.Page, entry.Agent = p.ID, folder.agent
-				if data != nil {
-					entry.Hash = ledger.PutBytes(tx, data)
+				if file.Hash != "" {
+					entry.Hash = file.Put(tx)
 					allowReplacing(tx, folder.agent, entry.Path, entry.Hash)
 				}
 				ledger.Log(tx, *entry)
@@ -185,31 +181,26 @@ func (pub *Publisher) storeDisplaced(folder agentFolder, entries []ledger.Entry,
 	return nil
 }
 
-// readSome reads the files of as many of the first entries as fit a transaction. A path with no plain file gives nil.
-func (folder agentFolder) readSome(entries []ledger.Entry) (files [][]byte, err error) {
+// stageSome reads the files of as many of the first entries as fit a transaction. A path with no plain file gives the zero one.
+func (folder agentFolder) stageSome(upload *store.Upload, entries []ledger.Entry) (files []ledger.Staged, err error) {
 	const maxFiles = 256
 	size := 0
 	for _, entry := range entries {
-		var data []byte
-		info, err := folder.Stat(entry.Path)
+		file, info, err := ledger.StageFile(upload, folder.Folder, entry.Path)
 		switch {
-		case errors.Is(err, fs.ErrNotExist), errors.Is(err, disk.ErrNotPlain):
-			err = nil
-		case err == nil && info.Size() > maxDisplaced:
-			err = fmt.Errorf("%s is over %d MB, too large to keep a copy of; move it out of the folder yourself", entry.Path, maxDisplaced>>20)
-		case err == nil:
-			data, _, err = folder.Read(entry.Path, maxDisplaced)
-		}
-		if err != nil {
+		case info == nil && errors.Is(err, fs.ErrNotExist), errors.Is(err, disk.ErrNotPlain):
+		case info != nil && info.Size() > ledger.MaxAsset:
+			return nil, fmt.Errorf("%s is over %s, too large to keep a copy of; move it out of the folder yourself", entry.Path, disk.DescribeLimit(ledger.MaxAsset))
+		case err != nil:
 			return nil, err
 		}
-		files = append(files, data)
-		size += len(data)
+		files = append(files, file)
+		size += len(file.Data)
 		if size >= storedAtOnce || len(files) == maxFiles {
 			break
 		}
 	}
-	return files, nil
+	return files, upload.Sync()
 }
 
 // tellOverwritten sends the admins one notice for all the entries.

@@ -2,11 +2,8 @@ package publish
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -120,9 +117,7 @@ func hashFiles(dir string) (map[string]disk.Hash, error) {
 			return err
 		}
 		defer f.Close()
-		sum := sha256.New()
-		_, err = io.Copy(sum, f)
-		found[path] = disk.Hash(hex.EncodeToString(sum.Sum(nil)))
+		found[path], err = disk.SumOf(disk.Copy(f))
 		return err
 	})
 	return found, err

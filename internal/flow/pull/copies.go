@@ -3,6 +3,7 @@ package pull
 import (
 	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/sys/git"
 )
 
@@ -148,12 +150,20 @@ func (pl *planner) isOwnRemoval(p ledger.Page, c git.Change, isAsCommitted bool)
 
 // wasReleased reports whether a version of a page's file is one that signoff released, other than by adoption.
 func (pl *planner) wasReleased(p ledger.Page, v git.Version) bool {
-	data, err := pl.blobs.Read(v.ID, ledger.MaxAsset)
-	spellings := record.Spellings(data)
+	spellings, err := pl.hashesOf(v)
 	return err == nil && slices.ContainsFunc(ledger.GetLive(pl.tx, p.ID).EverReleased(), func(id ledger.RevisionID) bool {
 		rev := ledger.GetRevision(pl.tx, id)
 		return rev.Cause != ledger.Adopted && slices.Contains(spellings, rev.Hash)
 	})
+}
+
+// hashesOf is [record.HashesOf] for a version.
+func (pl *planner) hashesOf(v git.Version) (hashes []disk.Hash, err error) {
+	err = pl.blobs.Stream(v.ID, func(content io.Reader, _ int64) (err error) {
+		hashes, err = record.HashesOf(content)
+		return err
+	})
+	return hashes, err
 }
 
 // planRename takes a copy's file along as it is here. If that is gone, git makes the new one, unless signoff has.

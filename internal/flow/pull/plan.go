@@ -1,9 +1,11 @@
 package pull
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -140,24 +142,24 @@ func (pl *planner) isReleasedFile(c git.Change, local git.Local) bool {
 	if len(pages) == 0 {
 		return false
 	}
-	data, err := pl.blobs.Read(c.New.ID, ledger.MaxAsset)
-	pin := ledger.Asset{Path: path, Hash: disk.Sum(data)}
+	hashes, err := pl.hashesOf(c.New)
+	isPin := func(a ledger.Asset) bool { return a.Path == path && slices.Contains(hashes, a.Hash) }
 	return err == nil && slices.ContainsFunc(pages, func(id ledger.PageID) bool {
 		return slices.ContainsFunc(ledger.GetLive(pl.tx, id).EverReleased(), func(rev ledger.RevisionID) bool {
-			return slices.Contains(ledger.GetRevision(pl.tx, rev).Assets, pin)
+			return slices.ContainsFunc(ledger.GetRevision(pl.tx, rev).Assets, isPin)
 		})
 	})
 }
 
 // Preview returns, by path, what the pull would leave in those of the site's files that it changes
-// and that are wanted. A file that would go has nil.
-func (p *Plan) Preview(ctx context.Context, isWanted func(path string) bool) (map[string][]byte, error) {
+// and that are wanted. A file that would go has the zero one.
+func (p *Plan) Preview(ctx context.Context, isWanted func(path string) bool) (map[string]ledger.Staged, error) {
 	blobs, err := p.repo.NewReader(ctx, false)
 	if err != nil {
 		return nil, err
 	}
 	defer blobs.Close()
-	files := map[string][]byte{}
+	files := map[string]ledger.Staged{}
 	for _, c := range p.changes {
 		path := p.repo.SitePath(c.Name)
 		if path == "" || p.left[c.Name] {
@@ -166,16 +168,33 @@ func (p *Plan) Preview(ctx context.Context, isWanted func(path string) bool) (ma
 		if p.settings.Reserved(path) {
 			p.Report.Notes = append(p.Report.Notes, fmt.Sprintf("the pull changes %s, which these figures leave out", path[1:]))
 		} else if isWanted(path) {
-			if files[path], err = blobs.Read(c.New.ID, max(page.MaxSize, ledger.MaxAsset)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if files[path], err = preview(blobs, path, c.New); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return nil, err
 			}
 		}
 	}
 	for _, gone := range p.removals {
-		files[gone.path] = nil
+		files[gone.path] = ledger.Staged{}
 		if gone.to != "" {
-			files[gone.to] = gone.data
+			files[gone.to] = ledger.Staged{Hash: disk.Sum(gone.data), Data: gone.data}
 		}
 	}
 	return files, nil
+}
+
+// preview is [ledger.StageFile] for a version in git, and for a dry run.
+func preview(blobs *git.Reader, path string, v git.Version) (file ledger.Staged, err error) {
+	err = blobs.Stream(v.ID, func(content io.Reader, size int64) (err error) {
+		if page.Supported(path) {
+			if file.Data, err = io.ReadAll(io.LimitReader(content, page.MaxSize+1)); err != nil {
+				return err
+			}
+		}
+		file.Hash, err = disk.SumOf(disk.Copy(io.MultiReader(bytes.NewReader(file.Data), content)))
+		if file.Data == nil || size > page.MaxSize {
+			file.Attachment = store.Attachment{Hash: string(file.Hash), Size: size}
+		}
+		return err
+	})
+	return file, err
 }

@@ -26,10 +26,13 @@ type Replay struct {
 	OnlyPublished bool
 
 	folders []*disk.Folder
+	upload  *store.Upload
 }
 
 // Run replays entries. Running it again after a crash finishes it.
 func (r Replay) Run(entries record.Entries) error {
+	r.upload = r.DB.NewUpload()
+	defer r.upload.Close()
 	for _, agent := range r.Setup.Settings().Agents {
 		if agent.Type != site.Directory {
 			continue
@@ -163,48 +166,58 @@ func (r Replay) findRevision(tx *store.Tx, p ledger.Page, path string, approved 
 	}
 	for _, id := range candidates {
 		rev := ledger.GetRevision(tx, id)
-		text, err := ledger.GetBytes(tx, rev.Hash)
-		if why, ok := approval.Recorded(rev, text, approved); ok && err == nil && rev.Path == path && why.Admits(p, rev) == nil {
+		if why, ok := approval.Recorded(rev, TextOf(tx, rev), approved); ok && rev.Path == path && why.Admits(p, rev) == nil {
 			return rev, why, true
 		}
 	}
 	return ledger.Revision{}, approval.Ground{}, false
 }
 
+// TextOf returns a revision's bytes for [approval.Recorded]. They are nil if they are lost, or too many to hold.
+func TextOf(tx *store.Tx, rev ledger.Revision) []byte {
+	const largest = 8 << 20
+	if ledger.SizeOf(tx, rev.Hash) <= largest {
+		if text, err := ledger.GetBytes(tx, rev.Hash); err == nil {
+			return text
+		}
+	}
+	return nil
+}
+
 // takePublished makes a revision of what an agent's folder has of a page, if that is what the record approves.
 func (r Replay) takePublished(tx *store.Tx, p ledger.Page, e record.Entry) (ledger.Revision, approval.Ground, bool) {
-	text, ok := r.readPublished(e.Page, e.Live.Revision, ledger.MaxAsset)
+	own, ok := r.stagePublished(e.Page, e.Live.Revision)
 	if !ok {
 		return ledger.Revision{}, approval.Ground{}, false
 	}
-	rev := ledger.Revision{Page: p.ID, Path: e.Page, Cause: ledger.Adopted, Actor: ledger.System, Time: tx.Now()}
+	rev := ledger.Revision{Page: p.ID, Path: e.Page, Hash: own.Hash, Cause: ledger.Adopted, Actor: ledger.System, Time: tx.Now()}
 	for _, path := range slices.Sorted(maps.Keys(e.Live.Files)) {
 		if hash := e.Live.Files[path]; hash == "" {
 			rev.Absent = append(rev.Absent, path)
-		} else if data, ok := r.readPublished(path, hash, ledger.MaxAsset); ok {
-			rev.Assets = append(rev.Assets, ledger.Asset{Path: path, Hash: ledger.PutBytes(tx, data)})
+		} else if file, ok := r.stagePublished(path, hash); ok {
+			rev.Assets = append(rev.Assets, ledger.Asset{Path: path, Hash: file.Put(tx)})
 		}
 	}
-	if parsed, err := r.Copies.Parse(e.Page, text); err == nil {
+	if parsed, err := r.Copies.Parse(e.Page, own.Data); err == nil && !own.IsStreamed() {
 		rev.Title = parsed.Title()
 	} else {
 		rev.Opaque = true
 	}
-	if _, ok := approval.Recorded(rev, text, *e.Live); !ok {
+	if _, ok := approval.Recorded(rev, nil, *e.Live); !ok {
 		return rev, approval.Ground{}, false
 	}
-	rev.Hash = ledger.PutBytes(tx, text)
+	own.Put(tx)
 	ledger.PutRevision(tx, &rev)
-	why, _ := approval.Recorded(rev, text, *e.Live)
+	why, _ := approval.Recorded(rev, nil, *e.Live)
 	return rev, why, why.Admits(p, rev) == nil
 }
 
-// readPublished returns the bytes with a hash, if an agent's folder has them at a path.
-func (r Replay) readPublished(path string, hash disk.Hash, limit int64) ([]byte, bool) {
+// stagePublished returns the file with a hash, if an agent's folder has it at a path.
+func (r Replay) stagePublished(path string, hash disk.Hash) (ledger.Staged, bool) {
 	for _, folder := range r.folders {
-		if data, _, err := folder.Read(path, limit); err == nil && disk.Sum(data) == hash {
-			return data, true
+		if file, _, err := ledger.StageFile(r.upload, folder, path); err == nil && file.Hash == hash {
+			return file, true
 		}
 	}
-	return nil, false
+	return ledger.Staged{}, false
 }

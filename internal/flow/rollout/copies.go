@@ -4,6 +4,7 @@
 package rollout
 
 import (
+	"errors"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -65,10 +66,24 @@ func (c *Copies) Parse(path string, data []byte) (*page.Page, error) {
 // Page returns a revision, parsed.
 func (c *Copies) Page(tx *store.Tx, rev ledger.Revision) (*page.Page, error) {
 	if rev.Opaque {
-		data, err := ledger.GetBytes(tx, rev.Hash)
-		return page.Opaque(strings.TrimPrefix(rev.Path, "/"), data), err
+		return opaquePage(tx, rev)
 	}
 	return c.parse(rev.Path, rev.Hash, func() ([]byte, error) { return ledger.GetBytes(tx, rev.Hash) })
+}
+
+// opaquePage has the file's bytes only if they are text that a review shows.
+func opaquePage(tx *store.Tx, rev ledger.Revision) (*page.Page, error) {
+	name := strings.TrimPrefix(rev.Path, "/")
+	if ledger.SizeOf(tx, rev.Hash) <= page.MaxShownText {
+		data, err := ledger.GetBytes(tx, rev.Hash)
+		if errors.Is(err, store.ErrLost) { // its next version must still be taken in
+			return page.StandIn(name, rev.Hash), nil
+		}
+		if err != nil || page.IsShownAsText(data) {
+			return page.Opaque(name, data), err
+		}
+	}
+	return page.StandIn(name, rev.Hash), nil
 }
 
 func (c *Copies) key(path string, hash disk.Hash) parseKey {
@@ -143,10 +158,8 @@ func (c *Copies) loadKey(rev ledger.Revision) loadKey {
 }
 
 func (c *Copies) cacheCopy(rev ledger.Revision, loaded merge.Copy) {
-	if len(loaded.Page.Source) <= largestCached {
-		if !rev.Opaque {
-			c.cachePage(c.key(rev.Path, rev.Hash), loaded.Page)
-		}
+	if len(loaded.Page.Source) <= largestCached && !rev.Opaque {
+		c.cachePage(c.key(rev.Path, rev.Hash), loaded.Page)
 		c.loaded.Add(c.loadKey(rev), loaded)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/ledger"
-	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // WriteLane has a task, whose payload is the page's key, for each page with
@@ -31,7 +30,7 @@ type Draft struct {
 // gives a draft's id, the cause, the actor, and what it pins besides the page.
 func AddDraft(p *ledger.Page, next merge.Copy, rev ledger.Revision) Draft {
 	parsed := next.Page.Renamed(p.Path[1:]) // one that has moved may be a draft by where it is
-	rev.Actor, rev.Path, rev.Previous, rev.Hash = cmp.Or(rev.Actor, ledger.System), p.Path, p.Head, disk.Sum(parsed.Source)
+	rev.Actor, rev.Path, rev.Previous, rev.Hash = cmp.Or(rev.Actor, ledger.System), p.Path, p.Head, parsed.Hash()
 	rev.Title, rev.Language, rev.Author = parsed.Title(), parsed.Language(), parsed.Author()
 	rev.Draft, rev.Regions, rev.Except = parsed.Draft(), parsed.Regions(), parsed.ExceptRegions()
 	rev.Opaque = parsed.IsOpaque()
@@ -94,7 +93,9 @@ func (c *Copies) Commit(tx *store.Tx, p ledger.Page, drafts []Draft, ids StoredI
 func (c *Copies) Store(tx *store.Tx, p ledger.Page) ledger.Page { return c.Commit(tx, p, nil, nil) }
 
 func (c *Copies) storeRevision(tx *store.Tx, p ledger.Page, rev *ledger.Revision, d Draft) {
-	ledger.PutBytes(tx, d.Copy.Page.Source)
+	if !d.Copy.Page.IsStandIn() { // whose bytes the caller keeps
+		ledger.PutBytes(tx, d.Copy.Page.Source)
+	}
 	if rev.MadeFrom != "" {
 		ledger.PutSource(tx, *rev, d.Copy.Master.Source)
 	}

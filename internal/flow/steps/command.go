@@ -14,6 +14,7 @@ import (
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/child"
 )
@@ -94,6 +95,9 @@ func (s *Steps) commandInput(call engine.Call) ([]byte, error) {
 		}
 		in.Page, in.Master, in.Region = p.Path, ledger.GetRevision(tx, head.Master).Path, p.Region
 		in.Language, in.Revision = in.Properties["language"], string(head.Hash)
+		if ledger.SizeOf(tx, head.Hash) > page.MaxSize { // it is no page
+			return nil
+		}
 		content, err := ledger.GetBytes(tx, head.Hash)
 		in.Content = string(content)
 		return err

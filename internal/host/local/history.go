@@ -148,18 +148,23 @@ func buildProof(tx *store.Tx, e ledger.Entry) desk.Proof {
 
 // Content implements [desk.Releases].
 func (d *Desk) Content(_ context.Context, q desk.ContentQuery) (desk.Content, error) {
-	return read(d, func(tx *store.Tx) (desk.Content, error) {
+	entry, err := read(d, func(tx *store.Tx) (ledger.Entry, error) {
 		name := d.sitePath(q.Page)
 		p, err := d.findPage(tx, name)
 		if err != nil && !d.canReadAll() {
-			return desk.Content{}, err
+			return ledger.Entry{}, err
 		}
 		for e := range ledger.HistoryBackward(tx, p.ID) {
 			if e.Hash != "" && (p.ID != 0 || e.Path == name) && strings.HasPrefix(string(e.Hash), strings.ToLower(q.Revision)) {
-				data, err := ledger.GetBytes(tx, e.Hash)
-				return desk.Content{Page: e.Path, Revision: string(e.Hash), Data: data}, err
+				return e, nil
 			}
 		}
-		return desk.Content{}, fmt.Errorf(`%s has no revision %s; "signoff history" lists them`, name, q.Revision)
+		return ledger.Entry{}, fmt.Errorf(`%s has no revision %s; "signoff history" lists them`, name, q.Revision)
 	})
+	if err != nil {
+		return desk.Content{}, err
+	}
+	content, err := d.readContent(entry.Hash)
+	content.Page = entry.Path
+	return content, err
 }

@@ -164,7 +164,7 @@ func (d *Desk) Picture(_ context.Context, hash string) ([]byte, error) {
 		return nil, d.mustBeAdmin("fetch pictures")
 	}
 	return read(d, func(tx *store.Tx) ([]byte, error) {
-		size := len(ledger.PeekBytes(tx, disk.Hash(hash)))
+		size := ledger.SizeOf(tx, disk.Hash(hash))
 		if size > desk.MaxPicture {
 			return nil, fmt.Errorf("the file %.8s has %d bytes, and a review shows pictures of up to %d", hash, size, desk.MaxPicture)
 		}

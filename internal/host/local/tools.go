@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,6 +20,7 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 func (d *Desk) mayUseTools(to string) error {
@@ -65,20 +67,28 @@ func (d *Desk) startJob(ctx context.Context, r desk.JobRequest) (desk.JobReport,
 }
 
 // Backup implements [desk.Tools].
-func (d *Desk) Backup(context.Context) (string, error) {
+func (d *Desk) Backup(context.Context) (out desk.Backup, err error) {
 	if err := d.mayUseTools("back up the store"); err != nil {
-		return "", err
+		return out, err
 	}
 	dir := filepath.Join(d.Root, site.StateDir)
 	info, err := os.Stat(filepath.Join(dir, "state.db"))
 	if err != nil {
-		return "", err
+		return out, err
 	}
-	name := filepath.Join(dir, "backup-"+rand.Text()+".db")
-	if err := disk.Write(name, info.Mode().Perm(), d.DB.Backup); err != nil {
-		return "", err
+	out.File = filepath.Join(dir, "backup-"+rand.Text()+".db")
+	err = disk.Write(out.File, info.Mode().Perm(), func(w io.Writer) error {
+		lost, err := d.DB.Backup(w)
+		out.Lost = lists.Map(lost, error.Error)
+		return err
+	})
+	if err != nil {
+		return out, err
 	}
-	return name, d.DB.Update(d.Recorder.CountBackup)
+	if err := d.DB.Update(d.Recorder.CountBackup); err != nil {
+		return out, errors.Join(err, os.Remove(out.File))
+	}
+	return out, nil
 }
 
 // purgedAtOnce keeps a transaction short enough for a decision not to wait for it.
@@ -140,7 +150,12 @@ func (d *Desk) Purge(ctx context.Context, r desk.PurgeRequest) (out desk.Purge, 
 	if err := d.DB.View(d.removeAbandonedCopies); err != nil {
 		return out, err
 	}
+	unused, err := d.DB.Sweep()
+	if err != nil {
+		return out, err
+	}
 	out.BytesBefore, out.BytesAfter, err = d.DB.Compact()
+	out.BytesBefore += unused
 	return out, err
 }
 
@@ -159,4 +174,4 @@ func (d *Desk) removeAbandonedCopies(tx *store.Tx) error {
 	return err
 }
 
-var workingCopy = regexp.MustCompile(`^(backup|install|\.signoff)-[A-Z2-7]{26}(\.db|\.zip)?$`)
+var workingCopy = regexp.MustCompile(`^(backup|install|\.signoff(-[0-9a-f]{16})?)-[A-Z2-7]{26}(\.db|\.zip)?$`)

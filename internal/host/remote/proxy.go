@@ -208,8 +208,8 @@ func (p proxy) PlanExport(ctx context.Context, in desk.ExportRequest) (desk.Expo
 	return call[desk.ExportPlan](ctx, p, "PlanExport", in)
 }
 
-func (p proxy) StoredBytes(ctx context.Context, in []string) ([][]byte, error) {
-	return call[[][]byte](ctx, p, "StoredBytes", in)
+func (p proxy) StoredBytes(ctx context.Context, in []string) ([]desk.Content, error) {
+	return call[[]desk.Content](ctx, p, "StoredBytes", in)
 }
 
 func (p proxy) Jobs(ctx context.Context, in desk.JobQuery) ([]desk.Job, error) {
@@ -244,8 +244,8 @@ func (p proxy) StartJob(ctx context.Context, in desk.JobRequest) (desk.JobReport
 	return call[desk.JobReport](ctx, p, "StartJob", in)
 }
 
-func (p proxy) Backup(ctx context.Context) (string, error) {
-	return call[string](ctx, p, "Backup", struct{}{})
+func (p proxy) Backup(ctx context.Context) (desk.Backup, error) {
+	return call[desk.Backup](ctx, p, "Backup", struct{}{})
 }
 
 func (p proxy) Purge(ctx context.Context, in desk.PurgeRequest) (desk.Purge, error) {

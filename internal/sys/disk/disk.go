@@ -29,6 +29,18 @@ func Sum(data []byte) Hash {
 	return Hash(hex.EncodeToString(sum[:]))
 }
 
+// SumOf returns the hash of what content writes.
+func SumOf(content Content) (Hash, error) {
+	sum := sha256.New()
+	if err := content(sum); err != nil {
+		return "", err
+	}
+	return Hash(hex.EncodeToString(sum.Sum(nil))), nil
+}
+
+// MaxFile is the size of the largest file that is hashed, kept or replaced. Such a file is never held in memory.
+const MaxFile = 4 << 30
+
 // ErrNotPlain matches the error for a path that is not a plain file in real folders.
 var ErrNotPlain = errors.New("it is not a plain file")
 
@@ -112,24 +124,73 @@ func (f *Folder) Stat(name string) (fs.FileInfo, error) {
 	return info, withPath(err, rel)
 }
 
-// Read returns a regular file of at most limit bytes, and how it stood before it was read.
-func (f *Folder) Read(name string, limit int64) ([]byte, fs.FileInfo, error) {
+// A File is an open regular file. It ends where it did when it was opened.
+type File struct {
+	*io.SectionReader
+	io.Closer
+	Name string // a path of the system
+}
+
+// OpenFile opens a regular file of at most limit bytes, and says how it stood before that.
+func (f *Folder) OpenFile(name string, limit int64) (File, fs.FileInfo, error) {
 	info, err := f.Stat(name)
 	if err != nil {
-		return nil, nil, err
+		return File{}, nil, err
 	}
+	rel := relative(name)
 	if info.Size() > limit {
-		return nil, info, fmt.Errorf("%s has %d bytes, and the limit is %d MiB; make it smaller", relative(name), info.Size(), limit>>20)
+		return File{}, info, fmt.Errorf("%s has %d bytes, and the limit is %s; make it smaller", rel, info.Size(), DescribeLimit(limit))
 	}
 	// Opening a FIFO that has just taken the file's place must not hang.
-	rel := relative(name)
 	file, err := f.openDirs[path.Dir(rel)].OpenFile(path.Base(rel), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, nil, withPath(err, rel)
+		return File{}, nil, withPath(err, rel)
+	}
+	opened, err := file.Stat() // another may have taken its place
+	if err != nil {
+		return File{}, nil, errors.Join(withPath(err, rel), file.Close())
+	}
+	return File{io.NewSectionReader(file, 0, min(opened.Size(), limit+1)), file, filepath.Join(f.root.Name(), rel)}, info, nil
+}
+
+// DescribeLimit writes a limit of whole MiB or GiB.
+func DescribeLimit(limit int64) string {
+	if limit >= 1<<30 {
+		return fmt.Sprintf("%d GiB", limit>>30)
+	}
+	return fmt.Sprintf("%d MiB", limit>>20)
+}
+
+// Head returns the file's first bytes, up to a limit.
+func (f File) Head(limit int64) ([]byte, error) {
+	data := make([]byte, min(f.Size(), limit))
+	n, err := f.ReadAt(data, 0)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return data[:n], err
+}
+
+// Read returns a regular file of at most limit bytes, and how it stood before it was read.
+func (f *Folder) Read(name string, limit int64) ([]byte, fs.FileInfo, error) {
+	file, info, err := f.OpenFile(name, limit)
+	if err != nil {
+		return nil, info, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	data, err := file.Head(file.Size())
 	return data, info, err
+}
+
+// Hash returns the hash of a regular file, and how it stood before it was read.
+func (f *Folder) Hash(name string) (Hash, fs.FileInfo, error) {
+	file, info, err := f.OpenFile(name, MaxFile)
+	if err != nil {
+		return "", info, err
+	}
+	defer file.Close()
+	hash, err := SumOf(Copy(io.LimitReader(file, file.Size()))) // by which a small file gets a small buffer
+	return hash, info, err
 }
 
 // checkDir refuses links even inside the folder, where one could lead a copy

@@ -3,6 +3,7 @@ package disk
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -57,6 +58,18 @@ func WriteNew(name string, mode fs.FileMode, content Content) error {
 		}
 		return nil
 	})
+}
+
+// WriteScratch writes a file that nobody needs after a crash, and makes the folders above it.
+func WriteScratch(name string, mode fs.FileMode, content Content) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return Explain(err)
+	}
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	if err != nil {
+		return Explain(err)
+	}
+	return Explain(cmp.Or(content(f), f.Close()))
 }
 
 // writeDraft writes a hidden file beside name, and has rename put it in place.

@@ -1,10 +1,10 @@
 package disk
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -20,14 +20,56 @@ var ErrEdited = errors.New("the file was edited meanwhile")
 
 // A Change gives a file new bytes, or removes it.
 type Change struct {
-	Path   string
-	Data   []byte
+	Path string
+	Data []byte
+	// Stream stands in for Data, for bytes that are not in memory.
+	Stream Stream
 	Remove bool
 	// Mode is the permissions that new bytes get. If it is zero, a file keeps
 	// those that it has, and a new one gets the usual ones.
 	Mode       fs.FileMode
 	Executable bool   // the usual permissions are those of a program
 	Guard      *Guard // nil to replace whatever is there
+}
+
+// A Stream is bytes whose hash is known. Its content may be asked for more than once, or never.
+type Stream struct {
+	Hash    Hash
+	Content Content
+}
+
+// Hash returns the hash of the change's bytes.
+func (c Change) Hash() Hash {
+	if c.Stream.Content != nil {
+		return c.Stream.Hash
+	}
+	return Sum(c.Data)
+}
+
+// Content returns the change's bytes.
+func (c Change) Content() Content {
+	if c.Stream.Content != nil {
+		return c.Stream.Content
+	}
+	return Bytes(c.Data)
+}
+
+// startsWith reports whether the change's first size bytes have a hash.
+func (c Change) startsWith(start Hash, size int64) (bool, error) {
+	hash, err := SumOf(func(w io.Writer) error { return c.Content()(&headWriter{w, size}) })
+	return hash == start, err
+}
+
+// A headWriter passes on only the first bytes.
+type headWriter struct {
+	w    io.Writer
+	left int64
+}
+
+func (h *headWriter) Write(data []byte) (int, error) {
+	n, err := h.w.Write(data[:min(int64(len(data)), h.left)])
+	h.left -= int64(n)
+	return len(data), err
 }
 
 // usualMode returns the permissions of a new file, before the umask.
@@ -47,9 +89,6 @@ type Guard struct {
 func (g *Guard) allows(h Hash) bool {
 	return g == nil || h == g.Before || slices.Contains(g.Written, h)
 }
-
-// maxDisplaced bounds a file that a change replaces, since it is read whole. None that signoff writes is larger.
-const maxDisplaced = 256 << 20
 
 // manyFiles is the batch size from which syncing the whole file system twice
 // is quicker than syncing each file and folder.
@@ -146,7 +185,7 @@ func (b batch) stage(c Change) (needed bool, err error) {
 	}
 	b.dirs[path.Dir(rel)] = true
 	switch {
-	case !c.Remove && now == Sum(c.Data):
+	case !c.Remove && now == c.Hash():
 		return false, nil
 	case !c.Guard.allows(now):
 		return false, ErrEdited
@@ -173,7 +212,7 @@ func (b batch) stage(c Change) (needed bool, err error) {
 	if mode != 0 {
 		_ = file.Chmod(mode) // undoes the umask; a file system with no permissions may refuse
 	}
-	_, err = file.Write(c.Data)
+	err = c.Content()(file)
 	if err == nil && !b.syncAll {
 		err = file.Sync()
 	}
@@ -187,7 +226,7 @@ func (b batch) stage(c Change) (needed bool, err error) {
 // or what a write displaced and never got to check.
 func (b batch) recoverAside(c Change, now Hash) error {
 	rel := relative(c.Path)
-	left, _, err := b.Read(aside(rel), maxDisplaced)
+	left, info, err := b.Hash(aside(rel))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -195,8 +234,14 @@ func (b batch) recoverAside(c Change, now Hash) error {
 		return err
 	}
 	placed := c.Guard != nil && (c.Remove && now == "" || slices.Contains(c.Guard.Written, now))
-	if placed && !c.Guard.allows(Sum(left)) && !bytes.HasPrefix(c.Data, left) {
-		return b.putBack(rel)
+	if placed && !c.Guard.allows(left) {
+		isOurs, err := c.startsWith(left, info.Size())
+		if err != nil {
+			return err
+		}
+		if !isOurs {
+			return b.putBack(rel)
+		}
 	}
 	return b.root.Remove(aside(rel))
 }
@@ -272,14 +317,14 @@ func (b batch) putBack(rel string) error {
 
 // hash returns a file's hash and permissions, which are zero if there is no file.
 func (b batch) hash(rel string) (Hash, fs.FileMode, error) {
-	data, info, err := b.Read(rel, maxDisplaced)
+	hash, info, err := b.Hash(rel)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", 0, nil
 	}
 	if err != nil {
 		return "", 0, err
 	}
-	return Sum(data), info.Mode().Perm(), nil
+	return hash, info.Mode().Perm(), nil
 }
 
 func (b batch) sync() error {

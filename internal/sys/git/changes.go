@@ -2,6 +2,7 @@ package git
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -173,30 +174,39 @@ func (r *Repo) NewReader(ctx context.Context, local bool) (*Reader, error) {
 
 // Read returns the first bytes of a file, up to a limit. object is a version's id, or COMMIT:NAME.
 // The error is fs.ErrNotExist if there is no such file.
-func (r *Reader) Read(object string, limit int64) ([]byte, error) {
+func (r *Reader) Read(object string, limit int64) (data []byte, err error) {
+	err = r.Stream(object, func(content io.Reader, size int64) error {
+		data = make([]byte, min(size, limit))
+		_, err := io.ReadFull(content, data)
+		return err
+	})
+	return data, err
+}
+
+// Stream is [Reader.Read] for a file of any size. read may stop early, and must not call the reader.
+func (r *Reader) Stream(object string, read func(content io.Reader, size int64) error) error {
 	if object == "" || strings.ContainsAny(object, "\r\n") {
-		return nil, fs.ErrNotExist
+		return fs.ErrNotExist
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	_, _ = io.WriteString(r.in, object+"\n") // if git has gone, there is no answer either
 	header, err := r.out.ReadString('\n')
 	if err != nil {
-		return nil, fmt.Errorf("read %s from git: %w", object, err)
+		return fmt.Errorf("read %s from git: %w", object, err)
 	}
 	var id, kind string
 	var size int64
 	if n, _ := fmt.Sscan(header, &id, &kind, &size); n < 3 || strings.HasPrefix(header, object+" missing") {
-		return nil, fs.ErrNotExist
+		return fs.ErrNotExist
 	}
-	data := make([]byte, min(size, limit))
-	if _, err = io.ReadFull(r.out, data); err == nil {
-		_, err = io.CopyN(io.Discard, r.out, size-int64(len(data))+1)
+	content := &io.LimitedReader{R: r.out, N: size}
+	err = fs.ErrNotExist
+	if kind == "blob" {
+		err = read(content, size)
 	}
-	if err == nil && kind != "blob" {
-		return nil, fs.ErrNotExist
-	}
-	return data, err
+	_, skipping := io.CopyN(io.Discard, r.out, content.N+1)
+	return cmp.Or(skipping, err)
 }
 
 // Close ends the reader's process.

@@ -1,16 +1,18 @@
 package git
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // A Tree has the version of each file of a commit, by git's name for it.
@@ -33,14 +35,14 @@ func (r *Repo) ReadTree(ctx context.Context, id string) (Tree, error) {
 }
 
 // Holds reports whether git stores exactly these bytes as the version.
-func (v Version) Holds(data []byte) bool {
+func (v Version) Holds(content io.Reader, size int64) bool {
 	sum := sha1.New()
 	if len(v.ID) == 2*sha256.Size {
 		sum = sha256.New()
 	}
-	fmt.Fprintf(sum, "blob %d\x00", len(data))
-	sum.Write(data)
-	return v.IsFile() && hex.EncodeToString(sum.Sum(nil)) == v.ID
+	fmt.Fprintf(sum, "blob %d\x00", size)
+	_, err := io.Copy(sum, content)
+	return err == nil && v.IsFile() && hex.EncodeToString(sum.Sum(nil)) == v.ID
 }
 
 // Resolve returns the id that a name such as HEAD stands for, or "" if there is none.
@@ -109,13 +111,13 @@ func (r *Repo) MergeText(ctx context.Context, ours Change, theirs Version) (Vers
 }
 
 // Write gives a file the bytes that it has in a checkout. It keeps the mode of the version that it replaces.
-func (d *Draft) Write(name string, data []byte, was Version) error {
+func (d *Draft) Write(name string, content disk.Content, was Version) error {
 	file, mode := filepath.Join(d.dir, "files", filepath.FromSlash(name)), os.FileMode(0o644)
 	if was.Mode == "100755" {
 		mode = 0o755
 	}
 	d.written = append(d.written, name)
-	return cmp.Or(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, data, mode))
+	return disk.WriteScratch(file, mode, content)
 }
 
 // WriteTree stores the draft on top of a commit's files, and returns the tree's id.

@@ -112,7 +112,7 @@ func TestAProjectsOwnFilesStayOffTheSiteWhereTheMasterIsAtItsRoot(t *testing.T) 
 	if got := slices.Sorted(maps.Keys(filesIn(s, "published"))); !slices.Equal(got, live) {
 		t.Errorf("live are %v, want %v", got, live)
 	}
-	for name, reason := range map[string]string{"/Gemfile": "rest of the project", "/_site/": "a generator", "/scratch/plan.png": "git ignores", "/fr/shot.local.png": "git ignores", "/img/film.mp4": "64 MiB"} {
+	for name, reason := range map[string]string{"/Gemfile": "rest of the project", "/_site/": "a generator", "/scratch/plan.png": "git ignores", "/fr/shot.local.png": "git ignores", "/img/film.mp4": "4 GiB"} {
 		if !slices.ContainsFunc(adoption.NotLive, func(o desk.Omission) bool {
 			return slices.Contains(o.Paths, name) && strings.Contains(o.Reason, reason)
 		}) {

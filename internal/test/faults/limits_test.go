@@ -73,7 +73,7 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 	}{
 		{"page size", "content/en/a.md", huge, "sync", "limit is 2 M"},
 		{"size of a live copy", french, huge, "sync", "limit is 2 M"},
-		{"asset size", "content/en/boots.png", huge, "sync", "limit is 64 M"},
+		{"asset size", "content/en/boots.png", huge, "sync", "limit is 4 GiB"},
 		{"markdown quotes", "content/en/a.md", repeated("", ">", 2_000_000, " a"), "sync", "100 deep"},
 		{"markdown lists", "content/en/a.md", repeated("", "- ", 1_000_000, "a"), "sync", "100 deep"},
 		{"markdown blocks", "content/en/a.md", repeated("", "a\n\n", 690_000, ""), "sync", "more than 200000"},
@@ -143,7 +143,7 @@ func TestAHugeFileInTheWayIsNotRead(t *testing.T) {
 	s := newShop(t)
 	s.Write("published/"+german, "")
 	s.check(os.Truncate(s.Path("published/"+german), 64<<30))
-	if out, _ := s.underCap("approve", german).CombinedOutput(); !hasAll(string(out), []string{"limit is 256 MiB", "the approval stands"}) {
+	if out, _ := s.underCap("approve", german).CombinedOutput(); !hasAll(string(out), []string{"limit is 4 GiB", "the approval stands"}) {
 		t.Fatalf("%.1000s", out)
 	}
 	s.remove("published/" + german)

@@ -14,7 +14,6 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
-	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -63,7 +62,7 @@ func WaitsWithBundle(p ledger.Page, head ledger.Revision, live ledger.Live) bool
 // findFiles finds the files that go live with a page, and has the plan keep their bytes. See [ledger.Revision.NamedOnly].
 func (pp *pagePlanner) findFiles(p *page.Page, namedOnly bool) (found shown, err error) {
 	if pp.p.IsPlain() && ledger.IsOwnAsset(pp.p.Path) {
-		return shown{assets: []ledger.Asset{{Path: pp.p.Path, Hash: disk.Sum(p.Source)}}}, nil
+		return shown{assets: []ledger.Asset{{Path: pp.p.Path, Hash: p.Hash()}}}, nil
 	}
 	kind := noBundle
 	if !namedOnly {

@@ -64,6 +64,9 @@ func (pl Planner) parseOrKeep(p ledger.Page, f *File) (*page.Page, error) {
 			return parsed, err
 		}
 	}
+	if f.Staged().IsStreamed() {
+		return page.StandIn(f.Path[1:], f.Hash), nil
+	}
 	return page.Opaque(f.Path[1:], f.Data), nil
 }
 

@@ -79,6 +79,8 @@ type Page struct {
 
 	// AsItIs is the file of a page that cannot be read at its adoption, and stays on the site all the same.
 	AsItIs *File
+	// Streamed is the file whose bytes a draft has only a stand-in for.
+	Streamed *File
 	// Carried is the content of a file that is no page, and is to be written at the page's new address.
 	Carried []byte
 

@@ -1,12 +1,16 @@
 package plan
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"unicode"
 
+	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
@@ -17,7 +21,10 @@ import (
 // A File is what was found at a path.
 type File struct {
 	Path string
-	Data []byte
+	// Data and Attachment are as in [ledger.Staged], so a picture is not in memory.
+	Data       []byte
+	Attachment store.Attachment
+	Blank      bool // of an attachment: see [IsBlank]
 	// Hash is empty if nothing is there. For a file that cannot be read it
 	// stands for the fault, so that the same fault is no news either.
 	Hash    disk.Hash
@@ -29,6 +36,21 @@ type File struct {
 	MadeFrom []byte
 }
 
+// Staged returns what is to be kept of a file that could be read.
+func (f *File) Staged() ledger.Staged {
+	return ledger.Staged{Hash: f.Hash, Data: f.Data, Attachment: f.Attachment}
+}
+
+// IsRead reports whether the file's bytes are at hand, in memory or in an upload.
+func (f *File) IsRead() bool { return f.Data != nil || f.Staged().IsStreamed() }
+
+func (f *File) isBlank() bool {
+	if f.Staged().IsStreamed() {
+		return f.Blank
+	}
+	return IsBlank(bytes.NewReader(f.Data))
+}
+
 // Unreadable returns a file that cannot be read.
 func Unreadable(path string, fault error) *File {
 	return &File{Path: path, Fault: fault, Hash: "fault " + disk.Sum([]byte(fault.Error()))}
@@ -38,7 +60,7 @@ func Unreadable(path string, fault error) *File {
 func (pp *pagePlanner) readFile() *page.Page {
 	f := pp.file
 	pp.Failure = ""
-	mayBeMended := pp.Unreadable != "" && f.Data != nil && pp.f.Reconfigured
+	mayBeMended := pp.Unreadable != "" && f.IsRead() && pp.f.Reconfigured
 	if pp.p.Expects(f.Hash) && !mayBeMended {
 		return nil
 	}
@@ -71,7 +93,7 @@ func (pp *pagePlanner) readFile() *page.Page {
 // Parse reads a file as the next revision of a stored page. If the page is
 // refused for what it says, it is returned with the error.
 func (pl Planner) Parse(p ledger.Page, f *File) (*page.Page, error) {
-	if err := cmp.Or(f.Fault, pl.refuseEmptied(p, f.Data)); err != nil {
+	if err := cmp.Or(f.Fault, pl.refuseEmptied(p, f)); err != nil {
 		return nil, err
 	}
 	parsed, err := pl.parseOrKeep(p, f)
@@ -151,24 +173,33 @@ func (pp *pagePlanner) eventsOf(saved *page.Page) watcher.EventMask {
 	return events
 }
 
-// isBlank reports whether a file holds nothing to see: only white space, byte
-// order marks, or the zeros that a crash can leave.
-func isBlank(data []byte) bool {
+// IsBlank reports whether a file holds nothing to see: only white space, byte
+// order marks, or the zeros that a crash can leave. It reads no further than it must.
+func IsBlank(file io.Reader) bool {
+	text := bufio.NewReaderSize(file, 512)
 	for _, utf16Mark := range []string{"\xff\xfe", "\xfe\xff"} {
-		data = bytes.TrimPrefix(data, []byte(utf16Mark))
+		if start, _ := text.Peek(2); string(start) == utf16Mark {
+			_, _ = text.Discard(2) // they are in the buffer
+		}
 	}
-	return !bytes.ContainsFunc(data, func(r rune) bool { return r != 0 && !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) })
+	for {
+		r, _, err := text.ReadRune()
+		if err != nil || r != 0 && !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) {
+			return errors.Is(err, io.EOF)
+		}
+	}
 }
 
-// hadContent reports whether the stored bytes with a hash are more than blank.
+// hadContent reports whether the stored bytes with a hash are more than blank, as lost ones are taken to be.
 func (pl Planner) hadContent(hash disk.Hash) bool {
-	data, err := ledger.GetBytes(pl.Records, hash)
-	return err != nil || !isBlank(data)
+	blank := false
+	err := ledger.ReadUnchecked(pl.Records, hash, func(r io.Reader, _ int64) { blank = IsBlank(r) })
+	return err != nil || !blank
 }
 
 // refuseEmptied returns an error for a page that had content and would now be blank.
-func (pl Planner) refuseEmptied(p ledger.Page, data []byte) error {
-	if p.Head == 0 || !isBlank(data) || !pl.hadContent(ledger.GetRevision(pl.Records, p.Head).Hash) {
+func (pl Planner) refuseEmptied(p ledger.Page, f *File) error {
+	if p.Head == 0 || !f.isBlank() || !pl.hadContent(ledger.GetRevision(pl.Records, p.Head).Hash) {
 		return nil
 	}
 	if !page.Supported(p.Path) {
@@ -180,7 +211,7 @@ func (pl Planner) refuseEmptied(p ledger.Page, data []byte) error {
 
 // refuseEmptiedAsset returns an error for a blank file that would take the place of an asset with content.
 func (pp *pagePlanner) refuseEmptiedAsset(f *File, place assetPlace) error {
-	if f.Hash == "" || !isBlank(f.Data) {
+	if f.Hash == "" || !f.isBlank() {
 		return nil
 	}
 	before := pinnedAt(pp.head(), place.to)

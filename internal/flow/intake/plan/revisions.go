@@ -65,6 +65,9 @@ func (pp *pagePlanner) addRevision(next merge.Copy, rev ledger.Revision, events 
 			pp.Skipped = append(pp.Skipped, pp.p.Path[1:]+": "+cause)
 		}
 	}
+	if next.Page.IsStandIn() && pp.file != nil && pp.file.Hash == next.Page.Hash() {
+		pp.Streamed = pp.file
+	}
 	d := rollout.AddDraft(pp.p, next, rev)
 	if rev.Cause == ledger.Moved {
 		d.Comment = "from " + pp.movedFrom
