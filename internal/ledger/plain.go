@@ -28,8 +28,10 @@ func PlainPath(family string) string { return family[1:] }
 func (p Page) IsPlain() bool { return IsPlainFamily(p.Family) }
 
 // IsOwnAsset reports whether a plain file at a path is the asset of its own revision. It is so unless
-// it has a page's format, and the rules for a file that several pages show then hold for it too.
-func IsOwnAsset(path string) bool { return path != "" && !page.Supported(path) }
+// it has a page's format and is no part of an AEM node, and the rules for a file that several pages show then hold for it too.
+func IsOwnAsset(path string) bool {
+	return path != "" && (!page.Supported(path) || site.IsPartOfNode(path))
+}
 
 // LocateFile is [Locate] for all that may go live. It gives a file that is no page the place and family of a plain file.
 func LocateFile(s *site.Settings, name string) (site.Place, string) {

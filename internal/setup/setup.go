@@ -59,7 +59,8 @@ func read(root string, binder Binder, prior *Setup, good files) (*Setup, error) 
 	r.found[site.File] = src
 	r.parse(site.File, err, func(src []byte) (err error) {
 		switch {
-		case prior != nil && bytes.Equal(src, prior.good[site.File]) && prior.Settings.FindProject(tree).Sum == prior.Settings.Project.Sum:
+		case prior != nil && bytes.Equal(src, prior.good[site.File]) && prior.Settings.FindProject(tree).Sum == prior.Settings.Project.Sum &&
+			prior.Settings.FindApproverNodes(tree).Sum() == prior.Settings.ApproverNodes.Sum():
 			r.Settings = prior.Settings
 		case bytes.Equal(src, r.found[site.File]):
 			r.Settings, err = site.ParseAt(root, src)
@@ -143,7 +144,7 @@ func (r *reader) readFiles() error {
 }
 
 func (r *reader) takeFingerprint() {
-	summary := r.Settings.Project.Sum + strings.Join(r.Problems, "\n")
+	summary := r.Settings.Project.Sum + r.Settings.ApproverNodes.Sum() + strings.Join(r.Problems, "\n")
 	for _, name := range slices.Sorted(maps.Keys(r.found)) {
 		summary += fmt.Sprint(name, disk.Sum(r.found[name]), r.unreadable[name])
 	}
@@ -194,4 +195,5 @@ func (r *reader) parseAll() {
 		}
 	}
 	r.crossCheck()
+	r.fitLaunchersToNodes()
 }

@@ -154,8 +154,8 @@ func (p *parser) section(written layoutFile, where []string) (sec section) {
 	sec.master, sec.anyRegion = sec.master.forRegion("", p.Language), sec.region.anyRegion()
 	for _, r := range p.s.Regions {
 		spelled := strings.TrimSpace(cmp.Or(p.Regions.details[r.Name].Language, path.Base(r.Name))) // pt_BR keeps its underscore
-		if p.s.sharesFragments(&sec, r) {                                                           // it takes none of them, and a page that is not taken still has an address
-			spelled = strings.ReplaceAll(r.Name, "/", "--")
+		if sec.master.nodes {
+			spelled = p.s.languageFolder(&sec, r, spelled)
 		}
 		if strings.Contains(r.Name, "/") && strings.Count(written.Region, "{region}") != strings.Count("/"+written.Region, "/{region}/") {
 			if !sec.master.oneFile && !sec.holdsData() {

@@ -15,8 +15,8 @@ import (
 const (
 	nodeStem   = ".content"
 	nodeSuffix = "/" + docview.FileName
-	// ownFolder holds the files that are part of its parent's page.
-	ownFolder = "_jcr_content"
+	// PartsFolder holds the files that are part of the page or picture whose folder it is in.
+	PartsFolder = "_jcr_content"
 )
 
 // fragmentRoots hold what pages include.
@@ -32,6 +32,11 @@ func isNodePage(stem string) bool {
 		}
 	}
 	return base == nodeStem
+}
+
+// IsPartOfNode reports whether a file is a part of an AEM page, or describes a picture or a download.
+func IsPartOfNode(name string) bool {
+	return strings.Contains(name, "/"+PartsFolder+"/") || strings.HasSuffix(name, nodeSuffix) && IsAssetURL(path.Dir(name))
 }
 
 // HasNodes reports whether the layout has AEM's pages.
@@ -84,6 +89,17 @@ func (s *Settings) sharesFragments(sec *section, r Region) bool {
 	return ReadAlike(r.Language, s.Language)
 }
 
+// languageFolder returns what stands for {language} in a region's paths. AEM names a language's folders alike everywhere.
+func (s *Settings) languageFolder(sec *section, r Region, written string) string {
+	switch {
+	case s.sharesFragments(sec, r): // it takes none of them, and a page that is not taken still has an address
+		return strings.ReplaceAll(r.Name, "/", "--") + "--"
+	case sec.holdsFragments() && NamesLanguage(path.Base(r.Name)):
+		return path.Base(r.Name)
+	}
+	return written
+}
+
 // Holder returns the region whose copy of the page at a site path serves a region, or "" for the master.
 // That is the region itself, unless it shares fragments with what it follows.
 func (s *Settings) Holder(name, region string) string {
@@ -125,14 +141,14 @@ func isRepositoryFolder(dir string) bool {
 // StructureFiles returns the .content.xml of each node of [Settings.Structure], and the folder of its other files.
 func (s *Settings) StructureFiles() (files, dirs []string) {
 	for _, dir := range s.structure {
-		files, dirs = append(files, dir+nodeSuffix), append(dirs, dir+"/"+ownFolder)
+		files, dirs = append(files, dir+nodeSuffix), append(dirs, dir+"/"+PartsFolder)
 	}
 	return files, dirs
 }
 
 // structureOf returns the node of [Settings.Structure] that has a file, or "".
 func (s *Settings) structureOf(name string) string {
-	dir, _, isPart := strings.Cut(name, "/"+ownFolder+"/")
+	dir, _, isPart := strings.Cut(name, "/"+PartsFolder+"/")
 	if !isPart {
 		dir = strings.TrimSuffix(name, nodeSuffix)
 	}

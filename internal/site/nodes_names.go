@@ -71,7 +71,7 @@ func PageNode(address string) string {
 	if tool, rest, ok := strings.Cut(node, ".html/content/"); ok && !strings.HasPrefix(tool, "/content/") { // /editor.html/content/…
 		node = "/content/" + rest
 	}
-	for _, part := range []string{"/jcr:content/", "/" + ownFolder + "/", nodeSuffix + "/"} {
+	for _, part := range []string{"/jcr:content/", "/" + PartsFolder + "/", nodeSuffix + "/"} {
 		node, _, _ = strings.Cut(node+"/", part)
 		node = path.Join("/", node)
 	}
@@ -100,15 +100,15 @@ func (s *Settings) FileNamed(name string) (string, bool) {
 		node = PageNode(NodePath(typed))
 	}
 	file := s.NodeFile(node)
-	isPart := strings.Contains(typed, "/"+ownFolder+"/") && !strings.HasSuffix(typed, ".html")
+	isPart := strings.Contains(typed, "/"+PartsFolder+"/") && !strings.HasSuffix(typed, ".html")
 	switch {
 	case !isPart && (s.IsNodePage(file) || s.structureOf(file) != ""):
 		return file, true
 	case isFolder, s.Reserved(typed):
 		return "", false
 	case isPart && within(node, "/content"):
-		_, part, _ := strings.Cut(typed, "/"+ownFolder+"/")
-		return path.Join(path.Dir(file), ownFolder, part), true
+		_, part, _ := strings.Cut(typed, "/"+PartsFolder+"/")
+		return path.Join(path.Dir(file), PartsFolder, part), true
 	case within(node, "/content") && strings.HasSuffix(typed, nodeSuffix):
 		return file, true
 	case within(node, "/content") && !slices.Contains(s.NodeRoots(), ""):

@@ -8,6 +8,9 @@ import (
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
+// FromMaster is what "from" says of a live copy of the master itself.
+const FromMaster = "master"
+
 // parents checks what each region follows.
 func (p *parser) parents() {
 	names := p.s.RegionNames()
@@ -17,8 +20,10 @@ func (p *parser) parents() {
 		case from == "":
 		case j >= 0:
 			p.s.Regions[i].From = names[j]
-		case strings.EqualFold(from, "master") || SameLanguage(from, p.s.Language):
-			p.refuse(where, `%q is the master, and no region; leave "from" out, and %s follows the master`, from, name)
+		case strings.EqualFold(from, FromMaster):
+			p.s.Regions[i].CopiesMaster = ReadAlike(p.s.Regions[i].Language, p.s.Language)
+		case SameLanguage(from, p.s.Language):
+			p.refuse(where, `%q is the master, and no region; leave "from" out to have %s translated, or write "from: %s" to give it the master's text`, from, name, FromMaster)
 		case p.err == nil:
 			p.refuse(where, "%s follows %q, which is no region; %s", name, from, yamlfile.Suggest(from, names))
 		}

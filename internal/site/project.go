@@ -16,7 +16,7 @@ func (p *parser) project() {
 		tree = os.DirFS(p.projectRoot)
 	}
 	p.s.namedGenerator = p.s.Generator
-	p.s.Project = p.s.FindProject(tree)
+	p.s.Project, p.s.ApproverNodes = p.s.FindProject(tree), p.s.FindApproverNodes(tree)
 	p.s.Generator, p.s.headings = p.s.Project.Generator, p.s.Project.Headings()
 }
 

@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,15 +37,12 @@ func (t *regionTable) UnmarshalYAML(n *yaml.Node) error {
 }
 
 // IsRegionName reports whether a name can be a region's, which becomes part of paths and links.
-// It may be a country and one of its languages: ch/de.
-var IsRegionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*(/[\pL\pN][\pL\pN_-]*)?$`).MatchString
+// It may be a country and one of its languages, ch/de, and start with a group of countries: emea/ch/de.
+var IsRegionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*(/[\pL\pN][\pL\pN_-]*){0,3}$`).MatchString
 
-// impliedLanguage returns the tag that a region's name stands for: itself, or de-CH for ch/de.
-func impliedLanguage(name string) string {
-	country, tag, hasBoth := strings.Cut(name, "/")
-	if !hasBoth {
-		return name
-	}
+// ImpliedLanguage returns the tag that a region's name stands for: itself, or de-CH for ch/de.
+func ImpliedLanguage(name string) string {
+	country, tag := path.Base(path.Dir(name)), path.Base(name)
 	if NamesLanguage(tag + "-" + country) {
 		return tag + "-" + strings.ToUpper(country)
 	}
@@ -55,7 +53,7 @@ func (p *parser) regions() {
 	for _, name := range slices.Concat(p.doc.Keys("regions"), p.Regions.listed) {
 		written, where := p.Regions.details[name], at("regions", name)
 		if !IsRegionName(name) {
-			p.refuse(where, "%q cannot name a region; use letters, digits, - and _, and one / between a country and its language", name)
+			p.refuse(where, "%q cannot name a region; use letters, digits, - and _, and a / between a country and its language", name)
 		}
 		if i := slices.IndexFunc(p.s.Regions, func(r Region) bool { return strings.EqualFold(r.Name, name) }); i >= 0 {
 			p.refuse(where, "region %q repeats %q; keep one of them", name, p.s.Regions[i].Name)
@@ -64,11 +62,11 @@ func (p *parser) regions() {
 		if i := slices.IndexFunc(p.s.Regions, func(r Region) bool { return isInside(r.Name, name) || isInside(name, r.Name) }); i >= 0 {
 			p.refuse(where, "the pages of %q and %q would lie inside one another; give each its language, as in ch/de and ch/fr", name, p.s.Regions[i].Name)
 		}
-		if _, ok := ParseTag(impliedLanguage(name)); !ok && written.Language == "" {
+		if _, ok := ParseTag(ImpliedLanguage(name)); !ok && written.Language == "" {
 			p.refuse(where, `region %q is not named after a language; give it one, as in "%s: {language: fr-CA}"`, name, name)
 		}
 		r := Region{Name: name, Approvers: written.Approvers, Translators: written.Translators}
-		r.Language = p.language(cmp.Or(written.Language, impliedLanguage(name)), at("regions", name, "language"))
+		r.Language = p.language(cmp.Or(written.Language, ImpliedLanguage(name)), at("regions", name, "language"))
 		r.Translator = p.translatorNamed(cmp.Or(written.Translator, p.Translator), at("regions", name, "translator"))
 		r.Include, r.Exclude = p.scope(name, "include", written.Include), p.scope(name, "exclude", written.Exclude)
 		p.s.Regions = append(p.s.Regions, r)
@@ -85,8 +83,8 @@ const RegionApprover = "region-approver"
 // Approvers returns the groups and people who review a page of region whose
 // own language property is pageLanguage, or "" if it has none.
 func (s *Settings) Approvers(region, pageLanguage string) []string {
-	if r, ok := s.reviewingRegion(region, pageLanguage); ok && len(s.Members(r.Approvers)) > 0 {
-		return r.Approvers
+	if r, ok := s.reviewingRegion(region, pageLanguage); ok && s.ownApprovers(r) != nil {
+		return s.ownApprovers(r)
 	}
 	return s.Fallback()
 }

@@ -47,8 +47,15 @@ func (s *Settings) Takes(region Region, name string) bool {
 	}
 	names := s.scopeNames(name)
 	fits := func(pattern string) bool { return fitsAny(pattern, names) }
-	isIncluded := region.Include == nil || s.HoldsStrings(name) || slices.ContainsFunc(region.Include, fits)
+	isIncluded := region.Include == nil || s.HoldsStrings(name) || slices.ContainsFunc(region.Include, fits) || s.leadsToIncluded(region, name, names)
 	return isIncluded && !slices.ContainsFunc(region.Exclude, fits)
+}
+
+// leadsToIncluded reports whether an AEM page lies above what a region includes, which is reached through it.
+func (s *Settings) leadsToIncluded(region Region, name string, names []string) bool {
+	return s.IsNodePage(name) && slices.ContainsFunc(region.Include, func(pattern string) bool {
+		return slices.ContainsFunc(names, func(own string) bool { return own == "." || strings.HasPrefix(pattern, own+"/") })
+	})
 }
 
 // scopeNames returns the ways in which a pattern may name a page: with and without its extension, and by its master's path or node.

@@ -54,6 +54,7 @@ type Settings struct {
 	SSH           SSH
 	Webhooks      []Webhook  // in the file's order
 	Schedules     []Schedule // in the file's order
+	ApproverNodes ApproverNodes
 
 	namedGenerator          *generator.Generator      // Unknown if the file names none
 	zones                   map[string]*time.Location // by region; "" is the site's
@@ -79,6 +80,8 @@ type Region struct {
 	Translator  string   // a key of Settings.Translators, or "" for memory alone
 	Translators []string // the groups and people who get a manual translator's work
 	From        string   // the region whose approved text it follows, or "" for the master
+	// CopiesMaster is set if it takes the master's text as it is, with no translation.
+	CopiesMaster bool
 	// Include and Exclude are its scope, as patterns in lower case. A nil Include is every page.
 	Include, Exclude []string
 }

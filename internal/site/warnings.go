@@ -19,14 +19,14 @@ func (s *Settings) Warnings() []string {
 	if len(s.Regions) == 0 {
 		warn(`there are no regions, so nothing is rolled out; add them under "regions"`)
 	}
-	if names := regions(func(r Region) bool { return nobody(r.Approvers...) }); names != "" {
+	if names := regions(func(r Region) bool { return s.ownApprovers(r) == nil }); names != "" {
 		warn(`no approvers for %s, so reviews go to %s; name them under "regions"`, names, s.Fallback()[0])
 	}
 	needsTranslator := func(r Region) bool {
 		if parent, follows := s.Region(r.From); follows {
 			return !ReadAlike(r.Language, parent.Language)
 		}
-		return !SameLanguage(r.Language, s.Language)
+		return !r.CopiesMaster && !SameLanguage(r.Language, s.Language)
 	}
 	if names := regions(func(r Region) bool { return r.Translator == "" && needsTranslator(r) }); names != "" {
 		warn(`no translator for %s, so new text comes from the memory or stays untranslated; set "translator"`, names)
@@ -51,7 +51,7 @@ func (s *Settings) Warnings() []string {
 			}
 		}
 	}
-	return append(warnings, s.projectWarnings()...)
+	return slices.Concat(warnings, s.approverWarnings(), s.projectWarnings())
 }
 
 // isKnownPerson reports whether the settings show handle to be a person's, by

@@ -11,6 +11,9 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
+
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 const (
@@ -120,11 +123,19 @@ func sandbox(env Env) (vm *goja.Runtime, changes map[string]string) {
 		"metadata":    vm.NewDynamicObject(&metadata),
 		"stepArgs":    vm.NewDynamicObject(&textObject{vm: vm, values: maps.Clone(env.Args)}),
 		"initiator":   vm.ToValue(env.Initiator),
-		"payloadPath": vm.ToValue(strings.TrimSuffix(env.Page, path.Ext(env.Page))),
+		"payloadPath": vm.ToValue(payloadPath(env.Page)),
 	} {
 		_ = vm.Set(name, value) // a new runtime refuses no global
 	}
 	return vm, changes
+}
+
+// payloadPath returns the path by which AEM knows a page.
+func payloadPath(file string) string {
+	if path.Base(file) == docview.FileName || strings.Contains(file, "/jcr_root/") {
+		return site.NodePath(file)
+	}
+	return strings.TrimSuffix(file, path.Ext(file))
 }
 
 // textObject is an object whose values are all text, and "" where not set.

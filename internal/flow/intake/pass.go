@@ -33,6 +33,8 @@ type pass struct {
 	replaced map[string]string                  // for a family whose master was replaced by a moved one, the family of that one
 	assets   []string                           // those that have changed
 	plain    plainWork
+	// prerequisites are the paths of the missing copies that others need.
+	prerequisites map[string]bool
 
 	// A dry run does not store the pages that a new layout gives another place.
 	relocated map[ledger.PageID]ledger.Page
@@ -76,7 +78,7 @@ func (ps *pass) run() error {
 	if held := ps.in.whyCheckoutIsHeld(ps.ctx); held != "" {
 		return ps.hold(held, false)
 	}
-	for _, step := range []func() error{ps.readRecord, ps.followLayout, ps.touchPulled, ps.touchStale, ps.survey} {
+	for _, step := range []func() error{ps.readRecord, ps.followLayout, ps.touchPulled, ps.touchStale, ps.survey, ps.touchPrerequisites} {
 		if err := step(); err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ import (
 const familiesAtOnce = 8
 
 func (ps *pass) planner(tx *store.Tx) plan.Planner {
-	request := plan.Request{By: ps.By, Adopt: ps.adopt != nil, Fill: ps.fill, CatchUp: ps.catchUp, Pulled: ps.incoming.pulled, Reconfigured: ps.reconfigured(), Inherited: ps.plain.inherited}
+	request := plan.Request{By: ps.By, Adopt: ps.adopt != nil, Fill: ps.isWanted, CatchUp: ps.catchUp, Pulled: ps.incoming.pulled, Reconfigured: ps.reconfigured(), Inherited: ps.plain.inherited}
 	if ps.adopt != nil {
 		request.Recorded = ps.adopt.recorded
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -163,8 +164,11 @@ func (in *Intake) takeChanges(ctx context.Context, c watcher.Changes, again chan
 func watched(root string, s *site.Settings, included []string) watcher.Tree {
 	t := tree(root, s)
 	t.Files = slices.Concat(t.Files, included)
-	t.Dirs = append(t.Dirs, setup.Dirs(s)...)
-	skip := t.Skip
+	t.Dirs = slices.Concat(t.Dirs, setup.Dirs(s), s.ApproverNodes.Dirs)
+	skip, hidden := t.Skip, t.Hidden
+	t.Hidden = func(name string, dir bool) bool {
+		return hidden(name, dir) || s.HasNodes() && path.Base(name) == docview.FileName
+	}
 	t.Skip = func(name string, dir bool) bool { // an agent's folder is not entered, but its deletion is seen
 		isIncluded := func(file string) bool { return file == name || within(file, name) }
 		return skip(name, dir) && !slices.ContainsFunc(included, isIncluded) && (dir || !slices.ContainsFunc(s.Agents, func(a site.Agent) bool { return path.Join("/", a.Path) == name }))

@@ -64,6 +64,8 @@ func (v *View) Assess(p ledger.Page, rev ledger.Revision) Outlook {
 	}
 	if was.Page != nil {
 		a.assessReferrers(was)
+	} else if v.IsNodePage(a.own.Path) {
+		a.assessParentPage()
 	} else if v.Generator.Links.MixesFolders {
 		a.assessUntranslated()
 	}
@@ -207,6 +209,10 @@ func (a *assessment) assessLost(p page.Pointer) {
 		name, why := a.CopyPath(place, a.own.Region), ledger.Refusal(a.Settings, master, to.Path, a.own.Region)
 		if why == "" && to.Region != "" && !counterpart.Awaited && counterpart.Head == 0 { // it comes when the parent approves it
 			a.need(ledger.Need{Path: name, Line: p.Line, Fatal: a.isFatal(p)})
+			return
+		}
+		if a.isUntranslatedNode(p, counterpart) {
+			a.find(p.Line, desk.Warn, "%s leads nowhere until the region has that page (%s)", p, cmp.Or(why, `"signoff rollout" makes it`))
 			return
 		}
 		a.refuse(p, name, cmp.Or(why, `"signoff rollout" makes it`))

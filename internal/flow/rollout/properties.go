@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,6 +38,7 @@ func Properties(s *site.Settings, p ledger.Page, up bool, parsed *page.Page) map
 	if parsed != nil {
 		maps.Copy(properties, parsed.All())
 		language = parsed.Language()
+		addShortNames(properties, parsed)
 	}
 	role := site.Regional
 	if p.IsMaster() {
@@ -45,6 +48,20 @@ func Properties(s *site.Settings, p ledger.Page, up bool, parsed *page.Page) map
 	properties["role"], properties["region"] = string(role), p.Region
 	properties["language"], properties["live"] = cmp.Or(language, region.Language, s.Language), strconv.FormatBool(up)
 	return properties
+}
+
+// addShortNames gives an AEM page's properties the names by which launchers know them: jcr:title is title, and metadata/dc:title is dc:title.
+func addShortNames(properties map[string]string, parsed *page.Page) {
+	if parsed.Nodes() == nil {
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(properties)) {
+		short := path.Base(key)
+		if short == "jcr:title" || short == "jcr:description" {
+			short = strings.TrimPrefix(short, "jcr:")
+		}
+		properties[short] = cmp.Or(properties[short], properties[key])
+	}
 }
 
 // Dates returns when a page of a region is to go live and to come down, each zero

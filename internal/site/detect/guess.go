@@ -19,6 +19,7 @@ const (
 	byFile     = "a folder for each page, and a file for each language"
 	byCountry  = "a folder for each country, with its language's inside"
 	docusaurus = "Docusaurus's i18n folders"
+	liveCopies = "AEM's language masters and live copies"
 	catalogues = "catalogues of messages"
 )
 

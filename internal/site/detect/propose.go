@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"cmp"
 	_ "embed"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -35,7 +37,17 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, fmt.Errorf("look for pages: %w", err)
 	}
+	if full, _ := filepath.Abs(root); len(v.nodeFiles) > 0 && strings.Contains(filepath.ToSlash(full), "/jcr_root/") {
+		return Proposal{}, errors.New("this folder is inside jcr_root, so AEM's paths would not fit its pages; run init in jcr_root, or in a folder above it")
+	}
+	var admins []string
+	if admin != "" {
+		admins = []string{admin}
+	}
 	g, others := v.chooseGuess()
+	if n := v.findNodeSite(); n != nil && n.outweighs(v, g) {
+		return v.proposeNodes(n, draft{root: root, Admins: admins, Branch: branch})
+	}
 	if g.kind == "" && len(v.skipped) > 0 {
 		// With no sources anywhere, public/en and public/fr are the site itself.
 		if whole, err := surveyTree(root, true); err == nil {
@@ -44,10 +56,7 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 			}
 		}
 	}
-	d := draft{root: root, guess: g, Language: v.masterLanguage(g), NotLanguages: slices.Compact(slices.Sorted(slices.Values(g.notLanguages)))}
-	if admin != "" {
-		d.Admins = []string{admin}
-	}
+	d := draft{root: root, guess: g, Admins: admins, Language: v.masterLanguage(g), NotLanguages: slices.Compact(slices.Sorted(slices.Values(g.notLanguages)))}
 	_, s, err := d.render()
 	if err != nil {
 		return Proposal{}, err
@@ -85,6 +94,8 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 	return p, nil
 }
 
+const unknownLanguage = `nothing says what language the master is in, so it is taken to be English; correct "language" if it is not`
+
 // masterLanguage sets and returns g.language. If nothing names it, it is English, with a warning.
 func (v *survey) masterLanguage(g *guess) string {
 	if g.language == "" {
@@ -96,7 +107,7 @@ func (v *survey) masterLanguage(g *guess) string {
 	}
 	if g.language == "" {
 		g.language = "en"
-		g.warnings = append(g.warnings, `nothing says what language the master is in, so it is taken to be English; correct "language" if it is not`)
+		g.warnings = append(g.warnings, unknownLanguage)
 	}
 	return g.language
 }
@@ -166,7 +177,21 @@ type draft struct {
 	Ignore       []string
 	Strings      []section // for the site's own strings; they follow Layout
 	AllKeys      bool
-	Include      map[string][]string // the scopes, by region
+	// By region.
+	Include, Exclude map[string][]string
+	From, Approvers  map[string]string
+}
+
+// ApproversOf returns the group that reviews for a region.
+func (d draft) ApproversOf(region string) string {
+	return cmp.Or(d.Approvers[region], "approvers-"+region)
+}
+
+// Groups returns the regions' groups, without those that every site has.
+func (d draft) Groups() []string {
+	return slices.DeleteFunc(lists.Distinct(lists.Map(sortedKeys(d.Regions), d.ApproversOf)), func(group string) bool {
+		return group == site.DefaultApprovers || group == site.Admins
+	})
 }
 
 //go:embed draft.yaml.tmpl

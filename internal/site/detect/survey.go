@@ -14,17 +14,19 @@ import (
 	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // survey is a tree as Propose sees it. Its folders are site paths with a final
 // slash, so that a folder and a stem join by adding.
 type survey struct {
-	root     string
-	pages    []string                      // site paths, sorted
-	stems    map[string]string             // a page's path without its extension, to its path
-	folders  map[string][]string           // a folder to the names of those in it
-	projects map[string]*generator.Project // by folder
-	skipped  []string                      // build output and templates
+	root      string
+	pages     []string                      // site paths, sorted
+	stems     map[string]string             // a page's path without its extension, to its path
+	folders   map[string][]string           // a folder to the names of those in it
+	projects  map[string]*generator.Project // by folder
+	nodeFiles []string                      // AEM's .content.xml
+	skipped   []string                      // build output and templates
 }
 
 // otherConfig names the config of a generator that signoff has no table for. It still marks a project, and may name its language.
@@ -47,6 +49,8 @@ func surveyTree(root string, thorough bool) (*survey, error) {
 		for _, e := range entries {
 			name, full := e.Name(), dir+e.Name()
 			switch {
+			case name == docview.FileName && e.Type().IsRegular():
+				v.nodeFiles = append(v.nodeFiles, full)
 			case strings.HasPrefix(name, ".") || name == "node_modules":
 			case dir == "/" && slices.Contains([]string{site.File, site.WorkflowsDir, site.DefaultAgentPath, site.DefaultMemory}, name):
 			case e.Type().IsRegular() && page.Supported(full):
@@ -70,7 +74,7 @@ func surveyTree(root string, thorough bool) (*survey, error) {
 func (v *survey) isNotContent(dir string, atTopOfProject bool) bool {
 	p, name := v.projectOf(dir), path.Base(dir)
 	switch {
-	case holdsContent(p, dir):
+	case holdsContent(p, dir), strings.Contains(dir, "/jcr_root/"):
 		return false
 	case dir == p.Output || slices.Contains(p.Static, dir):
 		return true

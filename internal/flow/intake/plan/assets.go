@@ -230,5 +230,5 @@ func (f *family) mayBeAsset(name string) bool {
 		_, family := ledger.LocateFile(f.Settings, name)
 		return family != ""
 	}
-	return !f.Settings.Reserved(name) && !watcher.Litter(path.Base(name))
+	return !f.Settings.Reserved(name) && (!watcher.Litter(path.Base(name)) || f.Settings.HasNodes() && ledger.IsOwnAsset(name) && page.Supported(name))
 }

@@ -22,6 +22,8 @@ const (
 	// covers is for a section's page, whose folder also has the files of other pages.
 	covers
 	wholeFolder
+	// nodeParts is for an AEM page, whose folder also has its child pages.
+	nodeParts
 )
 
 // coverName fits the pictures that Hugo's own templates, and most themes, look for.
@@ -63,6 +65,9 @@ func isIndexName(p site.Place) bool {
 // bundleKind goes by the master's folder, which has all the pages that a region's has yet to get.
 func (pp *pagePlanner) bundleKind() bundle {
 	settings, name := pp.f.Settings, cmp.Or(pp.f.master.Page.Path, pp.p.Path)
+	if settings.IsNodePage(pp.p.Path) {
+		return nodeParts
+	}
 	if !IsIndex(settings, pp.p.Path) {
 		return noBundle
 	}
@@ -125,6 +130,10 @@ func (pp *pagePlanner) findBundle(b bundle, found *shown) error {
 		return nil
 	}
 	dir, masterDir := path.Dir(pp.p.Path), path.Dir(pp.f.master.Page.Path)
+	isFurnished := pp.p.Furnished
+	if b == nodeParts { // they are nodes of the page, which a copy inherits unless it has its own
+		b, dir, masterDir, isFurnished = wholeFolder, path.Join(dir, site.PartsFolder), path.Join(masterDir, site.PartsFolder), true
+	}
 	found.wants = append(found.wants, b.key(dir))
 	var places []assetPlace
 	for _, name := range pp.f.bundleFiles(b, dir, pp.p.Region) {
@@ -133,7 +142,7 @@ func (pp *pagePlanner) findBundle(b bundle, found *shown) error {
 		}
 	}
 	for _, lent := range pp.lentFiles() {
-		if (pp.p.Furnished || pp.hasPinned(lent.Path)) && strings.HasPrefix(lent.Path, dir+"/") && !pp.f.Assets.Exists(lent.Path) {
+		if (isFurnished || pp.hasPinned(lent.Path)) && strings.HasPrefix(lent.Path, dir+"/") && !pp.f.Assets.Exists(lent.Path) {
 			found.assets = append(found.assets, lent)
 		}
 	}
@@ -141,7 +150,7 @@ func (pp *pagePlanner) findBundle(b bundle, found *shown) error {
 		for _, name := range pp.f.bundleFiles(b, masterDir, "") {
 			switch to := path.Join(dir, name[len(masterDir):]); {
 			case to != name && pp.f.Assets.Exists(to):
-			case to != name && (pp.p.Furnished || pp.hasPinned(to)):
+			case to != name && (isFurnished || pp.hasPinned(to)):
 				places = append(places, assetPlace{name, to})
 			case rules.Shared:
 				places = append(places, assetPlace{name, name})

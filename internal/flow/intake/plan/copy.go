@@ -156,7 +156,7 @@ func (pp *pagePlanner) reinstate() bool {
 }
 
 // isBehind reports whether the master has changes for the copy, or the copy is to be made.
-// One that was deleted, or missing at adoption, stays so until somebody asks for it.
+// One that was deleted, or missing at adoption, stays so until somebody asks for it. In AEM, a change to its source asks.
 func (pp *pagePlanner) isBehind(unfinished, reinstated bool) bool {
 	f, master := pp.f, pp.source()
 	isAsked := pp.p.Gone && f.Fill != nil && f.Fill(pp.p.Path, f.master.Page.Path, pp.p.Region)
@@ -174,10 +174,11 @@ func (pp *pagePlanner) isBehind(unfinished, reinstated bool) bool {
 	case pp.p.Head != 0:
 		return returned
 	case pp.parent.Region != "":
-		return !pp.p.Awaited
+		return !pp.p.Awaited || f.Settings.IsNodePage(pp.p.Path) && f.revision(master.CountsAs()).Cause != ledger.Adopted
 	}
 	followed := f.revision(f.followed.Page.Head)
-	return (master.Hash != followed.Hash || followed.Draft) && (returned || !pp.p.Awaited)
+	isEdited := f.Settings.IsNodePage(pp.p.Path) && followed.ID != 0 && master.CountsAs() != followed.CountsAs()
+	return (master.Hash != followed.Hash || followed.Draft) && (returned || !pp.p.Awaited || isEdited)
 }
 
 // rollOut merges the master's changes into the copy, or makes it.

@@ -210,8 +210,11 @@ func (pp *pagePlanner) readsLikeParent() bool {
 	return pp.parent.Region != "" && site.ReadAlike(own.Language, theirs.Language)
 }
 
-// inherit gives a copy its parent's wording, where that needs no translation.
+// inherit gives a copy its parent's wording, or its master's, where that needs no translation.
 func (pp *pagePlanner) inherit(c merge.Copy) (merge.Copy, error) {
+	if own, _ := pp.f.Settings.Region(pp.p.Region); own.CopiesMaster {
+		return merge.Inherit(c, pp.f.Copies.Target(*pp.p), site.FromMaster), nil
+	}
 	if !pp.readsLikeParent() {
 		return c, nil
 	}
