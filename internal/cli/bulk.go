@@ -135,7 +135,11 @@ func (a *app) runJob(ctx context.Context, d desk.Desk, r desk.JobRequest, yes bo
 		return a.refuseRows(started)
 	case r.DryRun:
 		err := a.reportRows(started)
+		a.warnOfInstall(started)
 		a.warn("Would %s %s; nothing was changed.", r.Kind, plural.Count(countPending(started), "file"))
+		if slices.ContainsFunc(started.Rows, func(row desk.JobRow) bool { return row.Result == desk.RowFailed }) {
+			return cmp.Or(err, errReported)
+		}
 		return err
 	case idle:
 		err := a.reportBriefly(started)
@@ -181,6 +185,7 @@ const screenful = 20
 // reportBriefly is reportRows, with a digest where a terminal would get more than a screenful.
 func (a *app) reportBriefly(job desk.JobReport) error {
 	if a.json || columns(a.out) == 0 || len(job.Rows) <= screenful {
+		defer a.warnOfInstall(job)
 		return a.reportRows(job)
 	}
 	how := "--dry-run"

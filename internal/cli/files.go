@@ -60,7 +60,7 @@ func (a *app) mayWrite(name string, kind fileKind) error {
 	var public []string
 	if s, err := site.Load(a.dir); err == nil { // broken settings must not stop a backup
 		for _, agent := range s.Agents {
-			if agent.Type == site.Directory {
+			if agent.HasFolder() {
 				own = append(own, publish.Folder(a.dir, agent))
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/packages"
 	"github.com/signoff/signoff/internal/exchange/vault"
+	"github.com/signoff/signoff/internal/flow/jobs"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/cells"
 	"github.com/signoff/signoff/internal/text/plural"
@@ -89,7 +90,7 @@ func (a *app) buildPackage() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&listFile, "list", "", "read the paths from this `file`: text, CSV or .xlsx")
 	flags.BoolVar(&r.Children, "children", false, "with all that is below each folder or page")
-	flags.BoolVar(&r.References, "references", false, "with every image, page and fragment that they refer to, directly or not")
+	flags.BoolVar(&r.References, "references", false, "with every image, page, fragment and template that they refer to, directly or not")
 	flags.StringVar(&r.Group, "group", "my_packages", "the package's `group`")
 	flags.StringVar(&r.Version, "version", "", "its `version`")
 	flags.StringVar(&r.Description, "description", "", "a `text` about it")
@@ -128,6 +129,16 @@ func (a *app) installPackage() *cobra.Command {
 	cmd.Flags().BoolVar(&r.AllowCommands, "allow-commands", false, "also install models that run commands, and files that the site's commands use")
 	cmd.Flags().BoolVar(&r.DryRun, "dry-run", false, "say what would become of each file, and change nothing")
 	return cmd
+}
+
+// warnOfInstall says what an install passed over, by cause. It says nothing of any other job.
+func (a *app) warnOfInstall(job desk.JobReport) {
+	if job.Kind != desk.InstallJob {
+		return
+	}
+	for _, line := range jobs.InstallNotes(job.Rows) {
+		a.warn("%s", line)
+	}
 }
 
 func (a *app) uploadPackage() *cobra.Command {

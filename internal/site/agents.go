@@ -16,6 +16,7 @@ const (
 	Directory    AgentType = "directory" // writes pages into a folder
 	CommandAgent AgentType = "command"   // hands each batch to a program
 	GitAgent     AgentType = "git"       // keeps a branch of approved pages, ready to merge
+	PackageAgent AgentType = "package"   // writes each batch into a folder as a FileVault package
 )
 
 // Agent is a place where pages go live. Only its type's fields are set.
@@ -32,6 +33,9 @@ type Agent struct {
 
 	Remote, Branch string
 }
+
+// HasFolder reports whether the agent writes into its Path.
+func (a Agent) HasFolder() bool { return a.Type == Directory || a.Type == PackageAgent }
 
 type agentFile struct {
 	Type    AgentType
@@ -80,7 +84,7 @@ func (p *parser) agents() {
 	}
 }
 
-// agentKeys are the keys that only one type of agent has.
+// agentKeys are the keys that only one type of agent has. A package agent has those of a directory.
 var agentKeys = []struct {
 	key string
 	of  AgentType
@@ -89,12 +93,12 @@ var agentKeys = []struct {
 func (p *parser) agent(name string) Agent {
 	written := p.Agents[name]
 	a := Agent{Name: name, After: written.After, Command: written.Command}
-	a.Type = choose(p, "agent type", written.Type, []AgentType{CommandAgent, Directory, GitAgent}, at("agents", name, "type"))
-	if a.Type == Directory && p.doc.Has("agents", name, "command") {
-		p.refuse(at("agents", name, "command"), `an agent of type directory has no "command"; to run one after each batch, call it "after"`)
+	a.Type = choose(p, "agent type", written.Type, []AgentType{CommandAgent, Directory, GitAgent, PackageAgent}, at("agents", name, "type"))
+	if a.HasFolder() && p.doc.Has("agents", name, "command") {
+		p.refuse(at("agents", name, "command"), `an agent of type %s has no "command"; to run one after each batch, call it "after"`, a.Type)
 	}
 	for _, k := range agentKeys {
-		if k.of != a.Type && p.doc.Has("agents", name, k.key) {
+		if k.of != a.Type && (k.of != Directory || !a.HasFolder()) && p.doc.Has("agents", name, k.key) {
 			p.refuse(at("agents", name, k.key), "an agent of type %s has no %q; remove it, or use type %s", a.Type, k.key, k.of)
 		}
 	}

@@ -1,6 +1,7 @@
 package packages
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/signoff/signoff/internal/exchange/vault"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -22,7 +24,7 @@ import (
 type Recipe struct {
 	vault.Properties
 	Paths      []string
-	Children   bool // a folder brings all below it, and a page the folder of its name
+	Children   bool // a folder brings all below it, a page the folder of its name, and an AEM page its child pages
 	References bool // each file brings all that it refers to
 	Mode       vault.Mode
 }
@@ -47,35 +49,32 @@ func (l Library) Build(ctx context.Context, s *site.Settings, r Recipe, packing 
 	}
 	defer folder.Close()
 	src := source{l.Root, s, folder}
+	tree := vault.Tree{Read: src.read, Exists: src.has, Roots: servedRoots(s), Mount: vault.MountOf(s), Below: src.below}
 	for _, name := range r.Paths {
 		files, err := src.expand(name, r.Children)
 		if err != nil {
 			return built, fmt.Errorf("pack %s: %w", name, err)
 		}
-		built.Paths = append(built.Paths, files...)
+		for _, file := range files {
+			built.Paths = append(append(built.Paths, file), tree.Parts(file)...)
+		}
 	}
 	built.Paths = slices.Compact(slices.Sorted(slices.Values(built.Paths)))
 	if r.References {
 		var broken []vault.Broken
-		if built.Paths, broken, err = vault.Closure(built.Paths, vault.Tree{Read: src.read, Exists: src.has, Roots: servedRoots(s)}); err != nil {
+		if built.Paths, broken, err = vault.Closure(built.Paths, tree); err != nil {
 			return built, err
 		}
 		built.Broken = append(built.Broken, broken...)
 	}
 	place, err := l.prepareFile(r.Properties)
 	if err == nil {
-		done := 0
-		err = disk.Write(place, 0o666, func(w io.Writer) error {
-			return vault.Write(w, r.Properties, r.Mode, built.Paths, func(name string) (vault.Content, error) {
-				packing(done, len(built.Paths))
-				done++
-				data, info, err := folder.Read(name, vault.MaxFile)
-				if err != nil {
-					return vault.Content{}, err
-				}
-				return vault.Content{Data: data, Executable: info.Mode()&0o100 != 0}, ctx.Err()
-			})
-		})
+		find := Finder(folder)
+		contents := vault.Contents{Mount: tree.Mount, Mode: r.Mode, Files: built.Paths, Packing: packing, Find: func(name string) (vault.Source, error) {
+			file, err := find(name)
+			return file, cmp.Or(ctx.Err(), err)
+		}}
+		err = disk.Write(place, 0o666, func(w io.Writer) error { return vault.Write(w, r.Properties, contents) })
 	}
 	built.Entry = describe(place)
 	return built, err
@@ -100,12 +99,16 @@ type source struct {
 }
 
 func (s source) read(name string) ([]byte, error) {
-	data, _, err := s.folder.Read(name, vault.MaxFile)
+	const maxText = 256 << 20
+	data, _, err := s.folder.Read(name, maxText)
 	return data, err
 }
 
 // mayPack reports whether a path may be packed: it is content, or a workflow.
 func (s source) mayPack(name string, dir bool) bool {
+	if vault.IsNodeFile(name) && !dir { // it is not hidden, and stands for its folder
+		name, dir = path.Dir(name), true
+	}
 	if watcher.Litter(path.Base(name)) {
 		return false
 	}
@@ -117,9 +120,39 @@ func (s source) has(name string) bool {
 	return err == nil && s.mayPack(name, false)
 }
 
+// locate returns the site path of what one of AEM's paths or addresses names. Any other name stays as it is.
+func (s source) locate(name string) string {
+	if slices.Contains(strings.Split(name, "/"), "..") {
+		return name
+	}
+	named, _ := s.settings.FileNamed(name)
+	node := site.PageNode(name)
+	for _, place := range []string{name, named, s.settings.NodeFolder(path.Join("/", name)), s.settings.NodeFolder(node)} {
+		if _, err := os.Lstat(filepath.Join(s.root, place)); place != "" && err == nil {
+			return place
+		}
+	}
+	if page := path.Join("/", docview.FilePath(node), docview.FileName); s.has(page) { // the layout does not know of AEM
+		return page
+	}
+	return name
+}
+
+// below returns all the files of a folder that may not be there.
+func (s source) below(dir string) []string {
+	if info, err := os.Lstat(filepath.Join(s.root, dir)); err != nil || !info.IsDir() {
+		return nil
+	}
+	files, err := s.walk(dir, true)
+	if err != nil { // so that packing fails on it: in AEM, a page without its parts would delete them
+		return []string{dir}
+	}
+	return files
+}
+
 // expand returns the files that a path stands for. Without children, a folder stands for those directly in it.
 func (s source) expand(name string, children bool) (files []string, err error) {
-	name = filepath.ToSlash(strings.TrimPrefix(strings.TrimSpace(name), s.root+string(filepath.Separator)))
+	name = s.locate(filepath.ToSlash(strings.TrimPrefix(strings.TrimSpace(name), s.root+string(filepath.Separator))))
 	if slices.Contains(strings.Split(name, "/"), "..") {
 		return nil, errors.New(`it holds ".."; give the path from the site's root`)
 	}
@@ -141,7 +174,7 @@ func (s source) expand(name string, children bool) (files []string, err error) {
 		return []string{name}, err
 	}
 	below := strings.TrimSuffix(name, path.Ext(name))
-	if base := path.Base(below); base == "index" || base == "_index" {
+	if base := path.Base(below); base == "index" || base == "_index" || vault.IsNodeFile(name) {
 		below = path.Dir(name)
 	}
 	if info, absent := os.Lstat(filepath.Join(s.root, below)); absent == nil && info.IsDir() {

@@ -39,7 +39,7 @@ func Open(name string) (*File, error) {
 	if f.file, err = os.Open(name); err != nil {
 		return nil, err
 	}
-	if f.Package, err = vault.Read(f.file, f.Size); err != nil {
+	if f.Package, err = vault.Read(f.file, f.Size, strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))); err != nil {
 		f.Close()
 		return nil, fmt.Errorf("read %s: %w", filepath.Base(name), err)
 	}
@@ -52,6 +52,33 @@ func (f *File) Close() { _ = f.file.Close() } // it was only read
 // Save copies the package to a file.
 func (f *File) Save(name string) error {
 	return disk.Write(name, 0o666, disk.Copy(io.NewSectionReader(f.file, 0, f.Size)))
+}
+
+// Entry returns the package's file with a path.
+func (f *File) Entry(path string) (vault.File, error) {
+	i, found := slices.BinarySearchFunc(f.Files, path, func(f vault.File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return vault.File{}, fmt.Errorf("the package has lost %s; install it again", path)
+	}
+	return f.Files[i], nil
+}
+
+// Finder finds the files of a folder.
+func Finder(folder *disk.Folder) vault.Finder {
+	return func(name string) (vault.Source, error) {
+		info, err := folder.Stat(name)
+		if err != nil {
+			return vault.Source{}, err
+		}
+		return vault.Source{Size: info.Size(), Executable: info.Mode()&0o100 != 0, Content: func(w io.Writer) error {
+			file, _, err := folder.OpenFile(name, vault.MaxFile)
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			return disk.Copy(io.LimitReader(file, file.Size()))(w)
+		}}, nil
+	}
 }
 
 // ID names a package as group:name:version, less the parts that it has not.

@@ -19,6 +19,16 @@ type Tree struct {
 	// Roots are the folders that are served as "/", in the order in which they
 	// are tried, such as /content/en, /content and /static. The site's own comes last.
 	Roots []string
+	Mount Mount
+	Below func(folder string) []string // every file in it and below it
+}
+
+// Parts returns the files that cannot be packed apart from a file: of an AEM page, those in its _jcr_content.
+func (t Tree) Parts(file string) []string {
+	if !t.Mount.Holds(file) {
+		return nil
+	}
+	return t.Below(PartsFolder(file))
 }
 
 // A Broken reference leads to no file. With a Cause instead of a Target, it is a
@@ -34,11 +44,14 @@ type Broken struct {
 // not, sorted. Addresses on other sites are left alone, as are those that a
 // template computes.
 func Closure(start []string, tree Tree) (paths []string, broken []Broken, err error) {
+	w := &walk{Tree: tree, fragments: map[string][]string{}}
 	seen, queue := map[string]bool{}, []string{}
-	visit := func(p string) {
-		if !seen[p] {
-			seen[p] = true
-			queue = append(queue, p)
+	visit := func(files ...string) {
+		for _, p := range files {
+			if !seen[p] {
+				seen[p] = true
+				queue = append(queue, p)
+			}
 		}
 	}
 	for _, p := range start {
@@ -49,30 +62,46 @@ func Closure(start []string, tree Tree) (paths []string, broken []Broken, err er
 		visit(p)
 	}
 	for i := 0; i < len(queue); i++ {
-		file := queue[i]
-		if !mayRefer(file) {
+		file, follow := queue[i], w.followPage
+		visit(tree.Parts(file)...)
+		if IsNodeFile(file) {
+			follow = w.followNodes
+		} else if !mayRefer(file) {
 			continue
 		}
 		src, err := tree.Read(file)
 		if err != nil {
 			return nil, nil, err
 		}
-		found, fault := mentions(file, src)
-		if fault != nil {
-			broken = append(broken, Broken{Page: file, Line: fault.Line, Cause: fault.Message})
-		}
-		for _, m := range found {
-			if target, local := tree.resolve(file, m); target != "" {
-				visit(target)
-			} else if local {
-				broken = append(broken, Broken{Page: file, Line: m.line, Target: m.text})
-			}
-		}
+		visit(follow(file, src)...)
 	}
-	slices.SortFunc(broken, func(a, b Broken) int {
+	slices.SortFunc(w.broken, func(a, b Broken) int {
 		return cmp.Or(strings.Compare(a.Page, b.Page), a.Line-b.Line, strings.Compare(a.Target, b.Target))
 	})
-	return slices.Sorted(maps.Keys(seen)), slices.Compact(broken), nil
+	return slices.Sorted(maps.Keys(seen)), slices.Compact(w.broken), nil
+}
+
+// A walk is a search for references.
+type walk struct {
+	Tree
+	broken    []Broken
+	fragments map[string][]string // by template
+}
+
+// followPage returns the files that a page, a script or a style sheet refers to.
+func (w *walk) followPage(file string, src []byte) (files []string) {
+	found, fault := mentions(file, src)
+	if fault != nil {
+		w.broken = append(w.broken, Broken{Page: file, Line: fault.Line, Cause: fault.Message})
+	}
+	for _, m := range found {
+		if target, local := w.resolve(file, m); target != "" {
+			files = append(files, target)
+		} else if local {
+			w.broken = append(w.broken, Broken{Page: file, Line: m.line, Target: m.text})
+		}
+	}
+	return files
 }
 
 var pageExtensions = page.Extensions(page.Prose, page.Markup)

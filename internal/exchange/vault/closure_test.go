@@ -6,13 +6,16 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/signoff/signoff/internal/test/testenv"
 )
 
 func (f files) tree(roots ...string) Tree {
-	return Tree{f.read, func(p string) bool { _, ok := f[p]; return ok }, roots}
+	return Tree{Read: f.read, Exists: func(p string) bool { _, ok := f[p]; return ok }, Roots: roots, Below: func(dir string) []string {
+		return slices.DeleteFunc(f.names(), func(name string) bool { return !strings.HasPrefix(name, dir+"/") })
+	}}
 }
 
 const (
@@ -73,7 +76,10 @@ func TestAGlossaryPageArrivesWhole(t *testing.T) {
 		paths, before, err := Closure([]string{start}, glossary)
 		must(t, err)
 		var out bytes.Buffer
-		must(t, Write(&out, Properties{Name: "p"}, ReplaceMode, paths, packing(glossary.Read)))
+		must(t, Write(&out, Properties{Name: "p"}, Contents{Files: paths, Find: func(name string) (Source, error) {
+			data, err := glossary.Read(name)
+			return SourceOf(data), err
+		}}))
 		steps, err := plan(out.Bytes(), nil)
 		must(t, err)
 		site := files{}

@@ -20,23 +20,35 @@ const maxRules = 1000
 // A Mode says what an install does with a file that the site already has.
 type Mode string
 
-// The modes. None deletes what the site has and the package has not.
+// The modes. None deletes a file that the site has and the package has not.
 const (
 	ReplaceMode Mode = "replace" // also when empty
-	updateMode  Mode = "update"  // for files, the same
+	updateMode  Mode = "update"  // the same, but a page keeps the nodes and properties that the package lacks
 	MergeMode   Mode = "merge"   // the site's file stays
+	// In mergePropertiesMode the site's file stays, but a page gains the nodes and properties that it lacks.
+	mergePropertiesMode Mode = "merge_properties"
 )
+
+// keeps reports whether what the site has comes first.
+func (m Mode) keeps() bool { return m == MergeMode || m == mergePropertiesMode }
+
+// cleanupType marks a filter that is there to remove its root.
+const cleanupType = "cleanup"
 
 // A filterSet has a package's filters by their root.
 type filterSet map[string][]filter
 
 // A filter covers a path and all below it.
 type filter struct {
-	order int // in the package's list
-	mode  Mode
-	// The last rule that matches decides. If none does, the result is the opposite of the first rule's.
-	rules []rule
+	order   int // in the package's list
+	mode    Mode
+	cleanup bool
+
+	nodes, properties rules
 }
+
+// Of rules, the last that matches decides. If none does, the result is the opposite of the first one's.
+type rules []rule
 
 // A rule includes or excludes the paths that a Java regular expression matches whole.
 type rule struct {
@@ -54,6 +66,7 @@ type filtersXML struct {
 type filterXML struct {
 	Root  string    `xml:"root,attr"`
 	Mode  string    `xml:"mode,attr,omitempty"`
+	Type  string    `xml:"type,attr,omitempty"`
 	Rules []ruleXML `xml:",any"`
 }
 
@@ -71,21 +84,18 @@ func parseFilters(src []byte) (filterSet, error) {
 	filters, patterns := filterSet{}, 0
 	for i, in := range file.Filters {
 		root := strings.TrimSpace(in.Root)
-		mode := strings.TrimSuffix(strings.ToLower(strings.TrimSpace(in.Mode)), "_properties")
-		f := filter{order: i, mode: cmp.Or(Mode(mode), ReplaceMode)}
+		mode := strings.Replace(strings.ToLower(strings.TrimSpace(in.Mode)), "update_properties", string(updateMode), 1)
+		f := filter{order: i, mode: cmp.Or(Mode(mode), ReplaceMode), cleanup: in.Type == cleanupType}
 		switch {
 		case !strings.HasPrefix(root, "/") || slices.Contains(strings.Split(root, "/"), ".."):
 			return nil, fmt.Errorf("the filter root %q is not a path in the site; write one such as /content/fr", root)
-		case !slices.Contains([]Mode{ReplaceMode, updateMode, MergeMode}, f.mode):
+		case !slices.Contains([]Mode{ReplaceMode, updateMode, MergeMode, mergePropertiesMode}, f.mode):
 			return nil, fmt.Errorf("the filter of %q has the mode %q; write replace, merge or update", root, f.mode)
 		}
 		for _, r := range in.Rules {
 			kind := r.XMLName.Local
 			if kind != "include" && kind != "exclude" {
 				return nil, fmt.Errorf("the filter of %q holds <%s>; write <include> or <exclude>", root, kind)
-			}
-			if r.ForProperties {
-				continue
 			}
 			patterns++
 			if patterns > maxRules {
@@ -95,22 +105,16 @@ func parseFilters(src []byte) (filterSet, error) {
 			if err != nil {
 				return nil, fmt.Errorf("the pattern %q is not a regular expression: %w", r.Pattern, err)
 			}
-			f.rules = append(f.rules, rule{kind == "exclude", r.Pattern, match})
+			list := &f.nodes
+			if r.ForProperties {
+				list = &f.properties
+			}
+			*list = append(*list, rule{kind == "exclude", r.Pattern, match})
 		}
 		root = path.Clean(root)
 		filters[root] = append(filters[root], f)
 	}
 	return filters, nil
-}
-
-// filtersToXML makes each file the root of its own filter.
-func filtersToXML(paths []string, mode Mode) ([]byte, error) {
-	file := filtersXML{Version: "1.0"}
-	for _, p := range paths {
-		file.Filters = append(file.Filters, filterXML{Root: p, Mode: string(mode)})
-	}
-	body, err := xml.MarshalIndent(file, "", "  ")
-	return fmt.Appendf(nil, "%s%s\n", xml.Header, body), err
 }
 
 // matcher backtracks only for what Go's expressions lack, such as (?!…).
@@ -127,28 +131,49 @@ func matcher(pattern string) (func(string) (bool, error), error) {
 	return re.MatchString, nil
 }
 
-// mode returns that of the first filter to take in a path, or "".
-func (s filterSet) mode(p string) (mode Mode, err error) {
-	first := -1
-	for root := range ancestors(p) {
-		for _, f := range s[root] {
-			if first >= 0 && f.order > first {
-				break
-			}
-			ok, err := f.includes(p)
-			if err != nil {
-				return "", err
-			}
-			if ok {
-				first, mode = f.order, f.mode
+// covering yields the filters whose root is a path or above it.
+func (s filterSet) covering(p string) iter.Seq[filter] {
+	return func(yield func(filter) bool) {
+		for root := range ancestors(p) {
+			for _, f := range s[root] {
+				if !yield(f) {
+					return
+				}
 			}
 		}
 	}
-	return mode, nil
 }
 
-func (f filter) includes(p string) (bool, error) {
-	for _, r := range slices.Backward(f.rules) {
+// mode returns "" unless some filter takes in a node. As in FileVault, the mode is then
+// that of the first filter whose root covers it, whatever the rules of that one say.
+func (s filterSet) mode(node string) (mode Mode, err error) {
+	first, included := filter{order: -1}, false
+	for f := range s.covering(node) {
+		if first.order < 0 || f.order < first.order {
+			first = f
+		}
+		if !included && err == nil {
+			included, err = f.nodes.include(node)
+		}
+	}
+	if !included {
+		return "", err
+	}
+	return first.mode, nil
+}
+
+// excludesProperty is for a property of a node that the filters take in.
+func (s filterSet) excludesProperty(p string) (bool, error) {
+	for f := range s.covering(p) {
+		if included, err := f.properties.include(p); included || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func (list rules) include(p string) (bool, error) {
+	for _, r := range slices.Backward(list) {
 		ok, err := r.match(p)
 		if err != nil {
 			return false, fmt.Errorf("the pattern %q takes too long to match; simplify it", r.pattern)
@@ -157,7 +182,7 @@ func (f filter) includes(p string) (bool, error) {
 			return !r.exclude, nil
 		}
 	}
-	return len(f.rules) == 0 || f.rules[0].exclude, nil
+	return len(list) == 0 || list[0].exclude, nil
 }
 
 // ancestors yields a clean path, then each folder above it, up to "/".

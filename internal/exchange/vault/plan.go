@@ -3,15 +3,16 @@ package vault
 import (
 	"bytes"
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/signoff/signoff/internal/exchange/aem"
+	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // An Action is what an install does with one file.
@@ -22,27 +23,51 @@ const (
 	Add     Action = "add"
 	Replace Action = "replace"
 	Same    Action = "same"
-	Kept    Action = "kept"    // the site's differs, and the filter merges
-	Outside Action = "outside" // no filter takes it in
-	Skipped Action = "skipped" // an AEM node that is no file, or a model's second form
+	Kept    Action = "kept" // the site's differs, and the filter leaves it so
+	Gone    Action = "gone" // the package removes it, and the site has it not
+
+	Outside    Action = "outside"     // no filter takes it in
+	Stub       Action = "stub"        // an ancestor or a bare node, which replaces nothing and is no page
+	Skipped    Action = "skipped"     // an AEM node, in a site of plain files
+	NoLayout   Action = "no layout"   // an AEM page, in a site of plain files
+	SecondForm Action = "second form" // of a model that the package has as AEM runs it
+	Security   Action = "security"    // users and rights
+	Subpackage Action = "subpackage"
+	Removal    Action = "removal" // the package removes it, and an install deletes nothing
+	Unreadable Action = "unreadable"
 )
 
 // A Step is one file of a package, and what becomes of it.
 type Step struct {
-	File   File
-	Target string // the site's path; empty for Outside and Skipped
+	File   File   // none for Gone and Removal
+	Target string // the site's path; empty if it has no place there
 	Action Action
+	Fault  string // the file, line and cause, for Unreadable
+
+	Node     bool // the site is to get [Package.NodeBytes], and not the file's own
+	Page     bool // it is an AEM page or fragment
+	Ancestor bool // it is in the package only for what lies below it
+}
+
+// Satisfies reports whether the site has, after the step, something that the package was built to bring.
+func (s Step) Satisfies() bool {
+	return !s.Ancestor && slices.Contains([]Action{Add, Replace, Same, Kept, Gone}, s.Action)
 }
 
 // A Site is what Plan must know of where a package is going.
 type Site struct {
-	// Read returns what a path holds now, or fs.ErrNotExist. Any other error
+	Mount Mount
+	// Find returns what a path holds now. Any error but fs.ErrNotExist
 	// refuses the package, so it should give one for a link or a folder.
-	Read func(path string) ([]byte, error)
-	// Reserved, if set, names more that no package may write, such as an agent's
+	Find Finder
+	// Reserved names more that no package may write, such as an agent's
 	// folder. It is asked of each path and the folders above it, as they are spelled
 	// and in lower case. The settings, the store, published and .git always are.
 	Reserved func(path string) bool
+	// IsPage reports whether the layout makes a path a page.
+	IsPage func(path string) bool
+	// IsEmpty reports whether the site has no pages. It then takes AEM's, whatever its layout.
+	IsEmpty func() bool
 }
 
 // Plan lists what installing a package would do, in the order of its files, and
@@ -54,39 +79,34 @@ func Plan(p *Package, site Site) ([]Step, error) {
 			return nil, err
 		}
 	}
-	places, err := place(p.Files, p.filters)
+	places, err := place(p, site)
 	if err != nil {
 		return nil, err
 	}
 	steps, taken := make([]Step, len(places)), claims{}
 	for i, at := range places {
-		step := &steps[i]
-		step.File = p.Files[i]
-		switch {
-		case at.mode == "":
-			step.Action = Outside
-		case at.target == "":
-			step.Action = Skipped
-		default:
-			step.Target = at.target
-			if err := cmp.Or(site.checkWritable(at.target), taken.claim(at.target, step.File.Path)); err != nil {
+		if at.Target != "" {
+			if err := cmp.Or(site.checkWritable(at.Target), taken.claim(at.Target, at.File.Path)); err != nil {
 				return nil, err
 			}
-			if step.Action, err = site.compare(*step, at.mode); err != nil {
+			compare := site.compareFile
+			if at.Node {
+				compare = func(at placement) (Action, error) { return site.compareNode(p, at) }
+			}
+			if at.Action, err = compare(at); err != nil {
 				return nil, err
 			}
 		}
+		steps[i] = at.Step
 	}
-	return steps, nil
+	return append(steps, site.removals(p)...), nil
 }
 
 func (s Site) checkWritable(p string) error {
 	reserved := isReserved(p)
-	if s.Reserved != nil {
-		for _, spelling := range []string{p, fold(p)} {
-			for folder := range ancestors(spelling) {
-				reserved = reserved || folder != "/" && s.Reserved(folder)
-			}
+	for _, spelling := range []string{p, fold(p)} {
+		for folder := range ancestors(spelling) {
+			reserved = reserved || folder != "/" && s.Reserved(folder)
 		}
 	}
 	if reserved {
@@ -95,22 +115,107 @@ func (s Site) checkWritable(p string) error {
 	return nil
 }
 
-func (s Site) compare(step Step, mode Mode) (Action, error) {
-	data, err := step.File.Read()
+func (s Site) compareFile(at placement) (Action, error) {
+	packed, err := disk.SumOf(at.File.Source().Content)
 	if err != nil {
 		return "", err
 	}
-	switch held, err := s.Read(step.Target); {
+	var held disk.Hash
+	src, err := s.Find(at.Target)
+	if err == nil && src.Size == at.File.Size {
+		held, err = disk.SumOf(src.Content)
+	}
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return Add, nil
 	case err != nil:
-		return "", fmt.Errorf("%q cannot be installed: %w", step.Target, err)
-	case bytes.Equal(held, data):
+		return "", fmt.Errorf("%q cannot be installed: %w", at.Target, err)
+	case held == packed:
 		return Same, nil
-	case mode == MergeMode:
+	case at.mode.keeps():
 		return Kept, nil
 	}
 	return Replace, nil
+}
+
+func (s Site) compareNode(p *Package, at placement) (Action, error) {
+	held, err := s.Find.readNode(at.Target)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && at.bare && s.IsPage(at.Target):
+		return Stub, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return Add, nil
+	case err != nil:
+		return "", fmt.Errorf("%q cannot be installed: %w", at.Target, err)
+	}
+	src, err := at.File.Read()
+	if err != nil {
+		return "", err
+	}
+	own, unread := docview.Parse(held)
+	holdsPlace := unread == nil && isBare(own.Root)
+	switch {
+	case bytes.Equal(held, src):
+		return Same, nil
+	case holdsPlace && !at.bare:
+		return Replace, nil
+	case at.bare, at.Ancestor:
+		return Stub, nil
+	case at.mode == MergeMode, unread != nil && at.mode != ReplaceMode:
+		return Kept, nil
+	}
+	next, err := p.graft(at.File, src, held, s)
+	if bytes.Equal(next, held) {
+		return Kept, err
+	}
+	return Replace, err
+}
+
+// NodeBytes returns what a site is to have of a step's node file. held is what it has now, or nil.
+func (p *Package) NodeBytes(f File, held []byte, site Site) ([]byte, error) {
+	src, err := f.Read()
+	if err != nil {
+		return nil, err
+	}
+	return p.graft(f, src, held, site)
+}
+
+func (p *Package) graft(f File, src, held []byte, site Site) ([]byte, error) {
+	if p.filters[f.Path] != nil { // it was packed as a plain file
+		return src, nil
+	}
+	g := graft{filters: p.filters, top: nodeOf(f.Path)}
+	if !IsNodeFile(f.Path) {
+		g.top = strings.TrimSuffix(g.top, ".xml")
+	}
+	g.hasChild = func(node string) bool { return site.fileOf(node) != "" }
+	return g.bytes(src, held)
+}
+
+// fileOf returns the site's file for a node, or "".
+func (s Site) fileOf(node string) string {
+	for _, name := range []string{s.Mount.treePath(node + nodeFile), s.Mount.treePath(node), node} {
+		if _, err := s.Find(name); err == nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// removals has a step for each filter that is there to remove something.
+func (s Site) removals(p *Package) (steps []Step) {
+	for _, root := range slices.Sorted(maps.Keys(p.filters)) {
+		if !p.filters[root][0].cleanup {
+			continue
+		}
+		node := strings.TrimSuffix(root, "/"+contentNode)
+		if name := s.fileOf(node); name != "" {
+			steps = append(steps, Step{Target: name, Action: Removal})
+		} else {
+			steps = append(steps, Step{Target: node, Action: Gone})
+		}
+	}
+	return steps
 }
 
 // claims maps each folded path to the file that uses it. A folder's path ends in a slash.
@@ -129,99 +234,4 @@ func (c claims) claim(target, by string) error {
 	}
 	c[file] = by
 	return nil
-}
-
-const (
-	workflows = "/workflows/"
-	// original is where AEM keeps an asset's own bytes, below its name.
-	original = "/jcr:content/renditions/original"
-)
-
-// A placement is where a file of a package belongs in a site.
-type placement struct {
-	mode    Mode   // "" outside the filters
-	target  string // "" if nowhere
-	model   []byte // the source, if it is one
-	runtime bool   // the model is in the form that AEM runs
-}
-
-// place maps AEM's repository to a site. What came from a site stays where it was.
-func place(files []File, filters filterSet) ([]placement, error) {
-	places := make([]placement, len(files))
-	var models [][]byte
-	hasRuntime := map[string]bool{}
-	for i, f := range files {
-		at, err := placeOne(f, filters)
-		if err != nil {
-			return nil, err
-		}
-		places[i] = at
-		if at.model != nil && at.mode != "" {
-			models = append(models, at.model)
-			hasRuntime[at.target] = hasRuntime[at.target] || at.runtime
-		}
-	}
-	for i, at := range places {
-		if at.model != nil && !at.runtime && hasRuntime[at.target] {
-			places[i].target = ""
-		} else if at.target == files[i].Path && isScript(at.target, models) {
-			places[i].target = workflows + "scripts" + at.target
-		}
-	}
-	return places, nil
-}
-
-func placeOne(f File, filters filterSet) (at placement, err error) {
-	var src []byte
-	if path.Ext(f.Path) == ".xml" && !strings.HasPrefix(f.Path, workflows) && f.Size <= maxMeta {
-		if src, err = f.Read(); err != nil {
-			return at, err
-		}
-	}
-	// A file of XML may stand for a node, which is what filters name.
-	node := path.Clean(strings.TrimSuffix(strings.TrimSuffix(f.Path, ".content.xml"), ".xml"))
-	kind, isNode := aem.Kind(src), path.Base(f.Path) == ".content.xml" || isDocumentView(src)
-	filtered := f.Path
-	if (isNode || kind != aem.Unknown) && filters[f.Path] == nil {
-		filtered = node
-	}
-	if at.mode, err = filters.mode(filtered); err != nil {
-		return at, err
-	}
-	owner, _, _ := strings.Cut(node, "/jcr:content")
-	name := "/" + strings.TrimPrefix(path.Base(owner), "/") + ".xml"
-	switch {
-	case kind == aem.Model:
-		at.target, at.model = workflows+"models"+name, src
-		at.runtime = bytes.Contains(src, []byte(`"cq:WorkflowModel"`))
-	case kind == aem.Launcher:
-		at.target = workflows + "launchers" + name
-	case isNode:
-	case strings.HasSuffix(f.Path, original):
-		at.target = strings.TrimSuffix(f.Path, original)
-	case !strings.Contains(f.Path, "/jcr:content/"):
-		at.target = f.Path
-	}
-	return at, nil
-}
-
-func isDocumentView(src []byte) bool {
-	d := xml.NewDecoder(bytes.NewReader(src))
-	for {
-		token, err := d.RawToken()
-		if e, ok := token.(xml.StartElement); ok || err != nil {
-			return e.Name == xml.Name{Space: "jcr", Local: "root"}
-		}
-	}
-}
-
-func isScript(p string, models [][]byte) bool {
-	switch ext := path.Ext(p); {
-	case strings.HasPrefix(p, workflows):
-		return false
-	case ext != ".js":
-		return ext == ".ecma"
-	}
-	return strings.Contains(p, "/workflow/scripts/") ||
-		slices.ContainsFunc(models, func(model []byte) bool { return bytes.Contains(model, []byte(`"`+p+`"`)) })
 }

@@ -1,7 +1,7 @@
 // Package vault reads and writes FileVault content packages, plans their
 // installation, and finds what pages refer to. It reads no disk and no store.
 //
-// Paths are from the site's root with a leading slash, which is jcr_root.
+// Paths have a leading slash. A package's are from jcr_root, and a [Mount] maps them to the site's.
 package vault
 
 import (
@@ -13,14 +13,16 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // MaxFile is the most bytes that one file of a package may unpack to.
-const MaxFile = 256 << 20
+const MaxFile = disk.MaxFile
 
 const (
 	maxEntries  = 200_000
-	maxUnpacked = 4 << 30
+	maxUnpacked = 64 << 30
 	// Beyond smallPackage bytes, a package may unpack to maxRatio times its size.
 	maxRatio     = 100
 	smallPackage = 64 << 20
@@ -47,34 +49,46 @@ type File struct {
 	entry *zip.File
 }
 
-// Executable reports whether the file was packed as a program. Only Unix says
-// so: other systems give every file the same permissions.
-func (f File) Executable() bool {
+// Source returns the file, to be unpacked while the reader that its package came from is open.
+func (f File) Source() Source {
+	// Only Unix says that a file is a program: other systems give every file the same permissions.
 	const unix = 3 // in the zip format's list of systems
-	return f.entry.CreatorVersion>>8 == unix && f.entry.Mode()&0o100 != 0
+	executable := f.entry.CreatorVersion>>8 == unix && f.entry.Mode()&0o100 != 0
+	return Source{f.Size, executable, func(w io.Writer) error {
+		r, err := f.entry.Open()
+		if err != nil {
+			return f.damaged(err)
+		}
+		defer r.Close()
+		return disk.Copy(io.LimitReader(entryReader{r, f}, f.Size+1))(w)
+	}}
 }
 
-// Read unpacks the file. The reader that its package came from must still be open.
-func (f File) Read() ([]byte, error) {
-	r, err := f.entry.Open()
-	if err != nil {
-		return nil, f.damaged(err)
-	}
-	defer r.Close()
-	data, err := io.ReadAll(r) // archive/zip fails an entry that is longer than it declares
-	if err != nil {
-		return nil, f.damaged(err)
-	}
-	return data, nil
+// An entryReader names the entry in its errors. archive/zip fails one that is longer than it declares.
+type entryReader struct {
+	io.Reader
+	file File
 }
+
+func (r entryReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = r.file.damaged(err)
+	}
+	return n, err
+}
+
+// Read unpacks a file of text. Of one that is too large for that, it returns only the start.
+func (f File) Read() ([]byte, error) { return f.Source().head(maxMeta) }
 
 func (f File) damaged(err error) error {
 	return fmt.Errorf("its entry %q is damaged (%w); build or download it again", f.entry.Name, err)
 }
 
 // Read opens a package, and unpacks only its description. It refuses the whole
-// package if any entry is a link, leads outside it, or passes a limit.
-func Read(r io.ReaderAt, size int64) (*Package, error) {
+// package if any entry is a link, leads outside it, or passes a limit. A zipped checkout
+// has no properties.xml, and is called name.
+func Read(r io.ReaderAt, size int64, name string) (*Package, error) {
 	archive, err := zip.NewReader(r, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // names are checked below, with a better message
 		return nil, fmt.Errorf("it is not a zip file, or is cut short (%w); build or download it again", err)
@@ -83,6 +97,7 @@ func Read(r io.ReaderAt, size int64) (*Package, error) {
 		return nil, fmt.Errorf("it has over %d entries; split it", maxEntries)
 	}
 	p, meta, total := &Package{}, map[string]File{}, int64(0)
+	top := topFolder(archive)
 	for _, entry := range archive.File {
 		f, err := checkEntry(entry)
 		if err != nil {
@@ -95,6 +110,7 @@ func Read(r io.ReaderAt, size int64) (*Package, error) {
 		if f.Path == "" {
 			continue
 		}
+		f.Path = strings.TrimPrefix(f.Path, top)
 		if inner, ok := strings.CutPrefix(f.Path, "/"+contentRoot+"/"); ok {
 			f.Path = "/" + inner
 			p.Files = append(p.Files, f)
@@ -106,10 +122,28 @@ func Read(r io.ReaderAt, size int64) (*Package, error) {
 	if p.filters, err = readMeta(meta, filterFile, parseFilters); err != nil {
 		return nil, err
 	}
+	if _, described := meta[propertiesFile]; !described {
+		p.Name = name
+		return p, p.Check()
+	}
 	if p.Properties, err = readMeta(meta, propertiesFile, parseProperties); err != nil {
 		return nil, err
 	}
 	return p, nil
+}
+
+// topFolder returns the one folder that has the package, if that was zipped with it. Otherwise it returns "".
+func topFolder(archive *zip.Reader) string {
+	var tops []string
+	for _, entry := range archive.File {
+		if f, err := checkEntry(entry); err == nil && strings.HasSuffix(f.Path, "/"+filterFile) {
+			tops = append(tops, strings.TrimSuffix(f.Path, "/"+filterFile))
+		}
+	}
+	if len(tops) != 1 {
+		return ""
+	}
+	return tops[0]
 }
 
 // checkEntry checks an entry. Path is empty for a folder, and for what a desktop leaves in a zip.
@@ -126,7 +160,7 @@ func checkEntry(entry *zip.File) (File, error) {
 	case entry.Mode().Type()&^fs.ModeDir != 0:
 		return File{}, fmt.Errorf("its entry %q is a link or a device, so none of it is used; pack the file itself", entry.Name)
 	case entry.UncompressedSize64 > MaxFile:
-		return File{}, fmt.Errorf("its entry %q unpacks to over %d MiB; leave it out", entry.Name, MaxFile>>20)
+		return File{}, fmt.Errorf("its entry %q unpacks to over %s; leave it out", entry.Name, disk.DescribeLimit(MaxFile))
 	case folder, entry.Mode().IsDir(), strings.HasPrefix(name, "__MACOSX/"), path.Base(name) == ".DS_Store":
 		return File{}, nil
 	}

@@ -27,6 +27,18 @@ func (f files) read(p string) ([]byte, error) {
 	return nil, fs.ErrNotExist
 }
 
+func (f files) find(p string) (Source, error) {
+	data, err := f.read(p)
+	return SourceOf(data), err
+}
+
+func (f files) names() []string { return slices.Sorted(maps.Keys(f)) }
+
+// site has a layout of plain files.
+func (f files) site() Site {
+	return Site{Find: f.find, Reserved: func(p string) bool { return p == "/out/live" }, IsPage: func(string) bool { return false }, IsEmpty: func() bool { return len(f) == 0 }}
+}
+
 func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -56,11 +68,11 @@ func zipped(t testing.TB, filters string, entries files, raw ...*zip.FileHeader)
 }
 
 func plan(data []byte, site files) ([]Step, error) {
-	p, err := Read(bytes.NewReader(data), int64(len(data)))
+	p, err := Read(bytes.NewReader(data), int64(len(data)), "zip")
 	if err != nil {
 		return nil, err
 	}
-	return Plan(p, Site{Read: site.read, Reserved: func(p string) bool { return p == "/out/live" }})
+	return Plan(p, site.site())
 }
 
 func expectPlan(t *testing.T, data []byte, site files, want ...string) {
@@ -91,8 +103,8 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	site := files{"/c/_a_b.md": "1", "/c/été: 50%.md": "2", "/c/empty": ""}
 	props := Properties{"sale", "a b/c", "1.0", "<é> &", "ops", time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}
 	var out bytes.Buffer
-	must(t, Write(&out, props, MergeMode, slices.Collect(maps.Keys(site)), packing(site.read)))
-	p, err := Read(bytes.NewReader(out.Bytes()), int64(out.Len()))
+	must(t, Write(&out, props, Contents{Mode: MergeMode, Files: site.names(), Find: site.find}))
+	p, err := Read(bytes.NewReader(out.Bytes()), int64(out.Len()), "zip")
 	must(t, err)
 	if p.Properties != props {
 		t.Errorf("read %+v", p)
@@ -100,7 +112,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	expectPlan(t, out.Bytes(), files{"/c/_a_b.md": "1", "/c/empty": "mine"}, "same /c/_a_b.md", "kept /c/empty", "add /c/été: 50%.md")
 
 	for _, bad := range []string{"/published/a.md", "/c/../../a", "c/a.md"} {
-		if err := Write(&out, props, ReplaceMode, []string{bad}, packing(files{bad: ""}.read)); err == nil {
+		if err := Write(&out, props, Contents{Files: []string{bad}, Find: files{bad: ""}.find}); err == nil {
 			t.Errorf("%s was packed", bad)
 		}
 	}
@@ -108,8 +120,8 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 
 func TestOurOwnPackageIsNeverABomb(t *testing.T) {
 	var out bytes.Buffer
-	must(t, Write(&out, Properties{Name: "p"}, ReplaceMode, []string{"/blank.bmp"}, func(string) (Content, error) { return Content{Data: make([]byte, smallPackage)}, nil }))
-	_, err := Read(bytes.NewReader(out.Bytes()), int64(out.Len()))
+	must(t, Write(&out, Properties{Name: "p"}, Contents{Files: []string{"/blank.bmp"}, Find: func(string) (Source, error) { return SourceOf(make([]byte, smallPackage)), nil }}))
+	_, err := Read(bytes.NewReader(out.Bytes()), int64(out.Len()), "zip")
 	must(t, err)
 }
 
@@ -149,7 +161,7 @@ func TestOneBadEntryRefusesThePackage(t *testing.T) {
 	link := &zip.FileHeader{Name: "jcr_root/c/link"}
 	link.SetMode(fs.ModeSymlink)
 	refused(zipped(t, filter, nil, link), "is a link")
-	refused(zipped(t, filter, nil, &zip.FileHeader{Name: "jcr_root/c/a", UncompressedSize64: 1 << 63}), "over 256 MiB")
+	refused(zipped(t, filter, nil, &zip.FileHeader{Name: "jcr_root/c/a", UncompressedSize64: 1 << 63}), "over 4 GiB")
 	refused(zipped(t, filter, nil, &zip.FileHeader{Name: "jcr_root/c/a", UncompressedSize64: MaxFile}), "zip bomb")
 	refused(zipped(t, filter, nil, &zip.FileHeader{Name: "jcr_root/c/a", UncompressedSize64: 5}), "is damaged")
 	refused(zipped(t, filter, nil)[:100], "cut short")
@@ -180,7 +192,7 @@ func TestAnAEMPackageLandsInWorkflows(t *testing.T) {
 		"jcr_root/var/workflow/models/a.xml":                                       corpus("models-runtime/*.xml"),
 	})
 	expectPlan(t, data, files{"/workflows/models/a.xml": "ours"},
-		"outside", "skipped", "add /workflows/launchers/go.xml", "skipped", "add /workflows/models/b.xml",
+		"outside", "skipped", "add /workflows/launchers/go.xml", "second form", "add /workflows/models/b.xml",
 		"add /workflows/scripts/conf/sample/rule.ecma", "skipped", "add /content/dam/sample/a.jpg", "add /content/sample/feed.xml", "kept /workflows/models/a.xml")
 
 	p, err := parseProperties([]byte(corpus("vault/samples-properties.xml")))
@@ -210,12 +222,4 @@ func FuzzPlan(f *testing.F) {
 			t.Errorf("%q comes back as %q", name, docview.UnescapeFileName(docview.EscapeFileName(name)))
 		}
 	})
-}
-
-// packing turns a reader of bytes into one for Write.
-func packing(read func(string) ([]byte, error)) func(string) (Content, error) {
-	return func(path string) (Content, error) {
-		data, err := read(path)
-		return Content{Data: data}, err
-	}
 }

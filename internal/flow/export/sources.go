@@ -38,7 +38,7 @@ func findSources(ctx context.Context, root string, settings *site.Settings) (*so
 	root = site.FollowLinks(root)
 	s := &sources{settings: settings, root: root, top: root, found: map[string]fs.FileMode{}, skipped: map[string]bool{}, leftOut: []desk.LeftOut{}}
 	for _, agent := range settings.Agents {
-		if agent.Type == site.Directory {
+		if agent.HasFolder() {
 			s.outputs = append(s.outputs, site.FollowLinks(publish.Folder(root, agent)))
 		}
 	}

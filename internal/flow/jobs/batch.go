@@ -31,6 +31,8 @@ type activeRow struct {
 	row
 	index int
 	file  file
+	// failsAlone is set for a failed row that does not keep the job from starting.
+	failsAlone bool
 }
 
 func (it *activeRow) fail(err error) { it.Result, it.Detail = desk.RowFailed, err.Error() }

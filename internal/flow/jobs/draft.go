@@ -76,7 +76,7 @@ func (d *Draft) Report() desk.JobReport {
 	}
 	for i, it := range d.items {
 		report.Rows[i] = it.JobRow
-		if it.Result == desk.RowFailed {
+		if it.Result == desk.RowFailed && !it.failsAlone {
 			report.Failed++
 		}
 	}

@@ -3,7 +3,9 @@ package jobs
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,13 +17,20 @@ import (
 	"github.com/signoff/signoff/internal/exchange/vault"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lists"
+	"github.com/signoff/signoff/internal/text/termsafe"
+	"github.com/signoff/signoff/watcher"
 )
 
 // checkPackage plans an install. Unless it is a dry run, it plans from a copy
 // of the job's own, so that what was checked is what is installed.
 func (w *activeJob) checkPackage(request desk.JobRequest) ([]*activeRow, error) {
 	opened, err := packages.Open(request.Package)
-	if err == nil && !request.DryRun {
+	if err != nil {
+		return nil, err
+	}
+	w.Source = packages.ID(opened.Properties)
+	if !request.DryRun {
 		w.Package = "install-" + rand.Text() + ".zip"
 		err = opened.Save(w.inStateDir(w.Package))
 		opened.Close()
@@ -33,22 +42,17 @@ func (w *activeJob) checkPackage(request desk.JobRequest) ([]*activeRow, error) 
 		return nil, err
 	}
 	defer opened.Close()
-	w.Source = packages.ID(opened.Properties)
-	steps, err := vault.Plan(opened.Package, vault.Site{
-		Read: func(path string) ([]byte, error) {
-			data, _, err := w.folder.Read(path, vault.MaxFile)
-			return data, err
-		},
-		Reserved: func(name string) bool { return !isWorkflow(name+"/") && w.settings.Reserved(name) },
-	})
+	steps, err := vault.Plan(opened.Package, w.destination())
+	if err == nil && !request.DryRun && !slices.ContainsFunc(steps, vault.Step.Satisfies) {
+		err = explainNothing(steps)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("install %s: %w", path.Base(request.Package), err)
 	}
 	items := make([]*activeRow, len(steps))
 	programs := w.programs()
 	for i, step := range steps {
-		shown := desk.JobRow{Page: cmp.Or(step.Target, step.File.Path), Result: desk.RowSkipped, Detail: stepDetails[step.Action]}
-		items[i] = &activeRow{row: row{JobRow: shown, Entry: step.File.Path, Adds: step.Action == vault.Add}}
+		items[i] = w.rowOf(step)
 		if step.Action != vault.Add && step.Action != vault.Replace {
 			continue
 		}
@@ -68,13 +72,79 @@ func (w *activeJob) checkPackage(request desk.JobRequest) ([]*activeRow, error) 
 	return items, nil
 }
 
+// destination describes the site to a package.
+func (w *activeJob) destination() vault.Site {
+	return vault.Site{
+		Mount: vault.MountOf(w.settings), Find: packages.Finder(w.folder), IsPage: w.isPage,
+		Reserved: func(name string) bool { return !isWorkflow(name+"/") && w.settings.Reserved(name) },
+		IsEmpty: func() bool {
+			files, err := watcher.Tree{Root: w.Root, Dirs: w.settings.Dirs(), Files: w.settings.Files(), Skip: w.settings.Skip}.Walk()
+			return (err == nil || errors.Is(err, fs.ErrNotExist)) && !slices.ContainsFunc(files, func(f watcher.File) bool { return w.isPage(f.Path) })
+		},
+	}
+}
+
+func (w *activeJob) rowOf(step vault.Step) *activeRow {
+	it := &activeRow{row: row{JobRow: describeStep(step), Entry: step.File.Path, Node: step.Node, Adds: step.Action == vault.Add}}
+	switch {
+	case step.Action == vault.Unreadable:
+		it.Result, it.failsAlone = desk.RowFailed, true
+	case step.Page && !w.isPage(it.Page) && !w.settings.IsContent(it.Page) && (it.Adds || step.Action == vault.Replace):
+		it.Detail += "; it is outside the layout, so no review sees it"
+	}
+	return it
+}
+
+func describeStep(step vault.Step) desk.JobRow {
+	return desk.JobRow{Page: cmp.Or(step.Target, step.File.Path), Result: desk.RowSkipped, Detail: cmp.Or(step.Fault, stepDetails[step.Action])}
+}
+
 var stepDetails = map[vault.Action]string{
-	vault.Add:     "added",
-	vault.Replace: "replaced",
-	vault.Same:    "it has those bytes already",
-	vault.Kept:    "kept, as its filter merges",
-	vault.Outside: "outside the package's filters",
-	vault.Skipped: "an AEM node that is no file",
+	vault.Add:        "added",
+	vault.Replace:    "replaced",
+	vault.Same:       "it has those bytes already",
+	vault.Kept:       "kept, as its filter merges or leaves out what differs",
+	vault.Gone:       "the package removes it, and the site does not have it",
+	vault.Outside:    "outside the package's filters",
+	vault.Stub:       "an ancestor or an empty node, which only holds a place",
+	vault.Skipped:    "an AEM node that is no file",
+	vault.NoLayout:   "an AEM page, and the layout in " + site.File + " has none; install it in an empty site, or add a section for it",
+	vault.SecondForm: "the package also has this model as AEM runs it",
+	vault.Security:   "AEM's users or access rights, which signoff does not keep",
+	vault.Subpackage: "a package within the package; unzip it, and install that",
+	vault.Removal:    `the package removes it, and an install deletes nothing; "signoff delete" does`,
+}
+
+// explainNothing is the error for a package that would bring the site nothing, with a count for each cause.
+func explainNothing(steps []vault.Step) error {
+	if len(steps) == 0 {
+		return errors.New("it has no files below jcr_root")
+	}
+	causes := InstallNotes(lists.Map(steps, describeStep))
+	return fmt.Errorf("nothing in it can be installed, so nothing was changed\n%s", strings.Join(causes, "\n"))
+}
+
+// InstallNotes has a line for each cause for which an install did not simply write files, with their number.
+func InstallNotes(rows []desk.JobRow) (lines []string) {
+	counts := map[string]int{stepDetails[vault.Add]: 1, stepDetails[vault.Replace]: 1}
+	var firsts []desk.JobRow
+	for _, row := range rows {
+		if counts[row.Detail] == 0 {
+			firsts = append(firsts, row)
+		}
+		counts[row.Detail]++
+	}
+	for _, row := range firsts {
+		files := row.Page
+		if n := counts[row.Detail]; n > 1 {
+			files = fmt.Sprintf("%d files, such as %s", n, row.Page)
+		}
+		if row.Result == desk.RowSkipped || row.Result == desk.RowFailed {
+			files = "Passed over " + files
+		}
+		lines = append(lines, termsafe.Line(files+": "+row.Detail))
+	}
+	return lines
 }
 
 // sortForWriting puts pages after what they need, and each master after its

@@ -49,6 +49,7 @@ type job struct {
 type row struct {
 	desk.JobRow
 	Entry  string    `json:"entry,omitempty"`  // the package's file that is to be written
+	Node   bool      `json:"node,omitempty"`   // the file describes AEM nodes, and is merged with the site's by the filters
 	Adds   bool      `json:"adds,omitempty"`   // it may replace nothing
 	Hash   disk.Hash `json:"hash,omitempty"`   // the bytes that are to be restored
 	Before disk.Hash `json:"before,omitempty"` // the bytes that it displaces, which the ledger keeps

@@ -3,16 +3,20 @@ package jobs_test
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/packages"
+	"github.com/signoff/signoff/internal/exchange/vault"
+	"github.com/signoff/signoff/internal/exchange/vault/vaulttest"
 	"github.com/signoff/signoff/internal/test/sitetest"
 	"github.com/signoff/signoff/internal/test/testenv"
 )
@@ -149,5 +153,94 @@ func TestAnInstallOnARunningSiteKeepsItsOwnCopies(t *testing.T) {
 		if got := s.Read(strings.TrimPrefix(name, "jcr_root")); got != content {
 			t.Fatalf("%s is %q", name, got)
 		}
+	}
+}
+
+// wknd returns Adobe's sample site as a checkout's files, and zipped as people zip one: with its folder, and no properties.xml.
+func wknd(t *testing.T) (files map[string]string, archive string) {
+	files = map[string]string{}
+	tree := os.DirFS(testenv.Corpus(t, "aem", "wknd"))
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name] = string(must(fs.ReadFile(tree, name))(t))
+			_, err = must(w.Create("wknd/" + name))(t).Write([]byte(files[name]))
+		}
+		return err
+	})
+	must(0, errors.Join(err, w.Close()))(t)
+	archive = filepath.Join(t.TempDir(), "wknd.zip")
+	must(0, os.WriteFile(archive, out.Bytes(), 0o644))(t)
+	return files, archive
+}
+
+const wkndSettings = `language: en
+layout:
+  - master: jcr_root/content/wknd/language-masters/en/{page}/.content.xml
+    region: jcr_root/content/wknd/{region}/{page}/.content.xml
+regions:
+  us/en: {approvers: ann}
+groups: {admins: [ops]}
+`
+
+func TestWKNDIsInstalledForReviewAndPackedAgain(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	files, archive := wknd(t)
+	s := sitetest.New(t, wkndSettings)
+	if r := s.Run("package", "install", archive); r.Code != 0 || !strings.Contains(r.Err, "Passed over 30 files, such as /content/dam/wknd-shared/") {
+		t.Fatalf("exit %d: %s", r.Code, r.Err)
+	}
+	for name, text := range files {
+		if strings.HasPrefix(name, "jcr_root/") && !strings.Contains(name, "/dam/") && s.Read(name) != text {
+			t.Errorf("%s is not as in the package", name)
+		}
+	}
+	if items := sitetest.JSON[[]desk.Item](s, "inbox", "--as", "ann"); len(items) != 33 || s.Read("published/jcr_root/content/wknd/us/en/.content.xml") != "" {
+		t.Errorf("%d pages are in review, of 33", len(items))
+	}
+	if r := s.Run("package", "install", archive); r.Code != 0 || strings.Contains(r.Out, "\tdone\t") {
+		t.Errorf("a second install: %+v", r)
+	}
+
+	built := sitetest.JSON[packages.Built](s, "package", "build", "faqs", "/content/wknd/us/en/faqs.html", "--references")
+	for _, node := range []string{"content/wknd/us/en/faqs", "conf/wknd/settings/wcm/templates/content-page-template/structure", "content/experience-fragments/wknd/language-masters/en/site/header/master"} {
+		if !slices.Contains(built.Paths, "/jcr_root/"+node+"/.content.xml") {
+			t.Errorf("%s is not packed", node)
+		}
+	}
+	if !slices.ContainsFunc(built.Broken, func(b vault.Broken) bool {
+		return strings.HasPrefix(b.Target, "/content/dam/") && strings.Contains(strings.Split(files[b.Page[1:]], "\n")[b.Line-1], b.Target)
+	}) {
+		t.Errorf("no missing picture is named at its line: %v", built.Broken)
+	}
+	aem := must(vaulttest.Load(os.DirFS(testenv.Corpus(t, "aem", "wknd"))))(t)
+	before := aem.Clone()
+	for _, file := range []string{built.File, sitetest.JSON[packages.Built](s, "package", "build", "xf", "/content/experience-fragments/wknd/us", "/content/wknd/us", "--children").File} {
+		must(0, aem.Import(must(os.ReadFile(file))(t)))(t)
+	}
+	if !reflect.DeepEqual(aem, before) {
+		t.Errorf("the site's own pages changed AEM: it had %d nodes, and has %d", len(before), len(aem))
+	}
+}
+
+func TestAnInstallThatBringsNothingFails(t *testing.T) {
+	t.Parallel()
+	const page = `<jcr:root xmlns:jcr="http://www.jcp.org/jcr/1.0" jcr:primaryType="cq:Page">` + "\n" + `<jcr:content jcr:title="Sale"/></jcr:root>`
+	files := map[string]string{"jcr_root/content/wknd/us/en/a/.content.xml": page, "jcr_root/content/wknd/us/en/b/.content.xml": page}
+	s := sitetest.New(t, sitetest.Settings)
+	s.Write("content/en/home.md", "Home.\n")
+	s.Write("p.zip", zipped(t, files))
+	if r := s.Run("package", "install", "p.zip"); r.Code != 1 || !strings.Contains(r.Err, "Passed over 2 files, such as /content/wknd/us/en/a/.content.xml: an AEM page") {
+		t.Errorf("a Markdown site: %+v", r)
+	}
+
+	files["jcr_root/content/wknd/us/en/b/.content.xml"] = strings.Replace(page, "Sale", "{Money}1", 1)
+	s = sitetest.New(t, wkndSettings)
+	s.Write("p.zip", zipped(t, files))
+	r := s.Run("package", "install", "p.zip")
+	if r.Code != 1 || !strings.Contains(r.Err, "b/.content.xml:2: ") || s.Read("jcr_root/content/wknd/us/en/a/.content.xml") != page {
+		t.Errorf("a page that cannot be read must stop only itself: %+v", r)
 	}
 }

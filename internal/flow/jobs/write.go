@@ -2,16 +2,13 @@ package jobs
 
 import (
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/packages"
-	"github.com/signoff/signoff/internal/exchange/vault"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // write changes the site's files, each only if it still holds the bytes that were kept.
@@ -19,23 +16,22 @@ func (w *activeJob) write(items []*activeRow) {
 	if len(items) == 0 {
 		return
 	}
-	var entries []vault.File
+	var opened *packages.File
 	if w.Kind == desk.InstallJob {
-		opened, err := packages.Open(w.inStateDir(w.Package))
-		if err != nil {
+		var err error
+		if opened, err = packages.Open(w.inStateDir(w.Package)); err != nil {
 			for _, it := range items {
 				it.fail(err)
 			}
 			return
 		}
 		defer opened.Close()
-		entries = opened.Files
 	}
 	var changes []disk.Change
 	var changed []*activeRow
 	size := 0
 	for _, it := range items {
-		c, err := w.change(it, entries)
+		c, err := w.change(it, opened)
 		if err != nil {
 			it.fail(err)
 			continue
@@ -55,16 +51,11 @@ func (w *activeJob) write(items []*activeRow) {
 }
 
 // change returns what a row does to its file.
-func (w *activeJob) change(it *activeRow, entries []vault.File) (c disk.Change, err error) {
+func (w *activeJob) change(it *activeRow, opened *packages.File) (c disk.Change, err error) {
 	c = disk.Change{Path: it.Page, Remove: w.Kind == desk.DeleteJob, Guard: &disk.Guard{Before: it.Before}}
 	switch w.Kind {
 	case desk.InstallJob:
-		i, found := slices.BinarySearchFunc(entries, it.Entry, func(f vault.File, path string) int { return strings.Compare(f.Path, path) })
-		if !found {
-			return c, fmt.Errorf("the package has lost %s; install it again", it.Entry)
-		}
-		c.Executable = entries[i].Executable()
-		c.Data, err = entries[i].Read()
+		err = w.unpack(&c, it, opened)
 	case desk.RestoreJob:
 		c.Stream = ledger.Stream(w.DB, it.Hash)
 		err = w.DB.View(func(tx *store.Tx) error {
@@ -73,6 +64,32 @@ func (w *activeJob) change(it *activeRow, entries []vault.File) (c disk.Change, 
 		})
 	}
 	return c, err
+}
+
+// unpack gives a change the bytes that a package has for a row.
+func (w *activeJob) unpack(c *disk.Change, it *activeRow, opened *packages.File) error {
+	entry, err := opened.Entry(it.Entry)
+	if err != nil {
+		return err
+	}
+	src := entry.Source()
+	c.Executable = src.Executable
+	if !it.Node {
+		c.Stream.Content = src.Content
+		c.Stream.Hash, err = disk.SumOf(src.Content)
+		return err
+	}
+	var held []byte
+	err = w.DB.View(func(tx *store.Tx) (err error) {
+		if it.Before != "" && ledger.SizeOf(tx, it.Before) <= docview.MaxSize {
+			held, err = ledger.GetBytes(tx, it.Before)
+		}
+		return err
+	})
+	if err == nil {
+		c.Data, err = opened.NodeBytes(entry, held, w.destination())
+	}
+	return err
 }
 
 func (w *activeJob) apply(changes []disk.Change, items []*activeRow) {

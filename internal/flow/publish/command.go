@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -42,13 +43,14 @@ func (pub *Publisher) deliverToCommand(ctx context.Context, d *delivery) error {
 type manifest struct {
 	Agent   string          `json:"agent"`
 	Dir     string          `json:"dir"`
+	Package string          `json:"package,omitempty"`
 	Changes []manifestEntry `json:"changes"`
 }
 
 type manifestEntry struct {
 	Action    desk.Action  `json:"action"`
 	Page      string       `json:"page"`
-	File      string       `json:"file"` // its bytes; empty for a take-down
+	File      string       `json:"file"` // its bytes, or the package that has them; empty for a take-down
 	Revision  disk.Hash    `json:"revision"`
 	Region    string       `json:"region"`
 	Campaign  string       `json:"campaign"`
@@ -64,7 +66,7 @@ func (d *delivery) manifest(dir string) manifest {
 	for _, p := range d.pages { // if one page leaves an address and another takes it, it is the second page's
 		about[p.revision.Path] = p
 	}
-	m := manifest{Agent: d.agent.Name, Dir: dir, Changes: d.refilled}
+	m := manifest{Agent: d.agent.Name, Dir: dir, Package: d.zip, Changes: d.refilled}
 	for _, c := range d.changes() {
 		p := about[c.Path]
 		entry := manifestEntry{
@@ -72,7 +74,7 @@ func (d *delivery) manifest(dir string) manifest {
 			Basis: p.release.Basis, Approvers: append([]string{}, p.release.By...),
 		}
 		if !c.Remove {
-			entry.Action, entry.File, entry.Revision = desk.Publish, filepath.Join(dir, c.Path), c.Hash()
+			entry.Action, entry.File, entry.Revision = desk.Publish, cmp.Or(d.zip, filepath.Join(dir, c.Path)), c.Hash()
 		}
 		m.Changes = append(m.Changes, entry)
 	}
@@ -90,6 +92,7 @@ func (pub *Publisher) runProgram(ctx context.Context, d *delivery, command []str
 	}
 	ctx, cancel := pub.setup.Settings().Runner.Limit(ctx)
 	defer cancel()
-	_, err = child.Run(ctx, child.Command{Dir: pub.root, Args: command, Stdin: stdin, Env: []string{"SIGNOFF_AGENT=" + d.agent.Name, "SIGNOFF_DIR=" + dir}})
+	env := []string{"SIGNOFF_AGENT=" + d.agent.Name, "SIGNOFF_DIR=" + dir, "SIGNOFF_PACKAGE=" + d.zip}
+	_, err = child.Run(ctx, child.Command{Dir: pub.root, Args: command, Stdin: stdin, Env: env})
 	return err
 }

@@ -35,6 +35,7 @@ type delivery struct {
 
 	look bool            // a git agent is to ask its remote, even if it has all that is released
 	held []ledger.PageID // those of the batch that it holds back, and that are no longer among pages
+	zip  string          // the file that a package agent has made of it
 }
 
 func (d *delivery) changes() []disk.Change { return slices.Concat(d.assets, d.puts, d.removals) }
@@ -69,6 +70,8 @@ func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Re
 	switch d.agent.Type {
 	case site.CommandAgent:
 		deliverTo = pub.deliverToCommand
+	case site.PackageAgent:
+		deliverTo = pub.deliverAsPackage
 	case site.GitAgent:
 		deliverTo, d.look = pub.deliverToBranch, hasLook(batch)
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/signoff/signoff/internal/sys/disk"
 )
 
-// Folder returns where a directory agent of the site at root writes.
+// Folder returns where a directory or package agent of the site at root writes.
 func Folder(root string, agent site.Agent) string { return disk.Resolve(root, agent.Path) }
 
 // An agentFolder is an agent's open folder.

@@ -105,7 +105,7 @@ func publishesTo(root, dir string) bool {
 		return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
 	}
 	return slices.ContainsFunc(settings.Agents, func(a site.Agent) bool {
-		return a.Type == site.Directory && isSameFolder(site.FollowLinks(Folder(root, a)), dir)
+		return a.HasFolder() && isSameFolder(site.FollowLinks(Folder(root, a)), dir)
 	})
 }
 
@@ -137,7 +137,7 @@ func (pub *Publisher) checkFirstUse(settings *site.Settings, agent site.Agent, o
 		case path != "/" && errors.Is(err, fs.ErrPermission): // such as lost+found
 		case err != nil:
 			return fmt.Errorf("read %s: %w", o.Folder, err)
-		case place.Region != "" || expected[path].hash != "":
+		case place.Region != "" || expected[path].hash != "" || agent.Type == site.PackageAgent && packageNumber(path[1:]) > 0:
 			hasPages = true
 		default:
 			others = append(others, path)

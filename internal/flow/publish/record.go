@@ -25,6 +25,7 @@ func (pub *Publisher) recordDelivery(tx *store.Tx, d *delivery) {
 	toldOutages.Delete(tx, store.Name(name))
 	refilling.Delete(tx, store.Name(name))
 	d.forgetReplaceable(tx)
+	d.recordPackage(tx)
 	for _, id := range d.held {
 		ledger.SetFault(tx, id, ledger.Publishing(name), ledger.Fault{})
 	}

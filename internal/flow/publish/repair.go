@@ -23,7 +23,7 @@ func (pub *Publisher) Repair(findings []desk.Finding, by desk.Caller) error {
 	settings := pub.setup.Settings()
 	var faults []error
 	for _, agent := range settings.Agents {
-		if agent.Type != site.Directory {
+		if !agent.HasFolder() {
 			continue
 		}
 		own := slices.DeleteFunc(slices.Clone(findings), func(f desk.Finding) bool { return f.Agent != agent.Name })
@@ -38,6 +38,9 @@ func (pub *Publisher) Repair(findings []desk.Finding, by desk.Caller) error {
 func (pub *Publisher) repair(settings *site.Settings, agent site.Agent, findings []desk.Finding, by desk.Caller) error {
 	if err := pub.claim(settings, agent); err != nil {
 		return err
+	}
+	if agent.Type == site.PackageAgent {
+		return pub.repairPackages(agent, findings, by)
 	}
 	var others []string
 	err := pub.db.View(func(tx *store.Tx) error {

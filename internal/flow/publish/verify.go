@@ -123,13 +123,18 @@ func hashFiles(dir string) (map[string]disk.Hash, error) {
 	return found, err
 }
 
-// Verify compares each directory agent with the ledger. What is being
+// Verify compares each agent's folder with the ledger. What is being
 // delivered meanwhile is no difference.
 func (pub *Publisher) Verify() (desk.Verification, error) {
 	out := desk.Verification{Findings: []desk.Finding{}, Unchecked: []string{}}
 	for _, agent := range pub.setup.Settings().Agents {
 		if agent.Type == site.CommandAgent {
 			out.Unchecked = append(out.Unchecked, agent.Name)
+		}
+		if agent.Type == site.PackageAgent {
+			if err := pub.verifyPackages(agent, &out); err != nil {
+				return out, err
+			}
 		}
 		if agent.Type != site.Directory {
 			continue

@@ -88,10 +88,10 @@ var growths = []growth{
 		paths, content := strings.Fields(numbered(n, "/content/fr/#.md ")), []byte(numbered(20, prose))
 		return func() {
 			var zipped bytes.Buffer
-			ok(t, vault.Write(&zipped, vault.Properties{Group: "g", Name: "n"}, vault.ReplaceMode, paths, func(string) (vault.Content, error) { return vault.Content{Data: content}, nil }))
-			p, err := vault.Read(bytes.NewReader(zipped.Bytes()), int64(zipped.Len()))
+			ok(t, vault.Write(&zipped, vault.Properties{Group: "g", Name: "n"}, vault.Contents{Files: paths, Find: func(string) (vault.Source, error) { return vault.SourceOf(content), nil }}))
+			p, err := vault.Read(bytes.NewReader(zipped.Bytes()), int64(zipped.Len()), "n")
 			ok(t, err)
-			_, err = vault.Plan(p, vault.Site{Read: func(string) ([]byte, error) { return nil, fs.ErrNotExist }})
+			_, err = vault.Plan(p, vault.Site{Find: func(string) (vault.Source, error) { return vault.Source{}, fs.ErrNotExist }, Reserved: func(string) bool { return false }})
 			ok(t, err)
 		}
 	}},
