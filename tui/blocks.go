@@ -129,6 +129,14 @@ func (r *review) everyRow() (all []block, kept []bool) {
 		all[i] = block{row: &rows[i], place: i, checks: rows[i].Checks}
 		kept[i] = discussed(all[i]) || flagged(all[i]) || changed(all[i]) || rows[i].Lack != nil || i == r.opened
 	}
+	component := nowhere // a change is shown with the name of its component
+	for i := range rows {
+		if rows[i].Kind == desk.Component {
+			component = i
+		} else if kept[i] && component != nowhere && rows[i].Asset == nil && rows[i].Included == rows[component].Included {
+			kept[component] = true
+		}
+	}
 	keep := func(l readable.Line) {
 		for i := l.From; i < l.To; i++ {
 			kept[i] = true

@@ -85,6 +85,9 @@ func (s rowLayout) block(b, next block) []line {
 		lines = []line{put(muted, "⋯ "+itoa(b.folded)+" unchanged")}
 	case b.row == nil:
 		lines = append(notes(b.checks, s.width), s.drawThreads(b.threads, false, s.width)...)
+	case readable.IsCaption(s.page, b.row):
+		name := cat(put(muted, "── "), highlightMatches(put(muted|bold, b.row.Target.String()), s.query), gap(1)).cut(s.width)
+		lines = []line{cat(name, put(muted, strings.Repeat("─", max(s.width-name.width(), 0))))}
 	case isPlainProperty(b):
 		lines = flow(mapped(append([]*desk.Row{b.row}, b.also...), s.property), s.width)
 	case b.row.IsOfFile():
@@ -133,6 +136,9 @@ func sharedInk(row *desk.Row) ink {
 func (s rowLayout) tight(b, next block) bool {
 	if b.table != nil || next.table != nil {
 		return b.table == next.table && b.line == next.line
+	}
+	if b.row.Kind == desk.Component || readable.IsCaption(s.page, next.row) { // a caption is a rule, which parts them enough
+		return true
 	}
 	isShort := func(row *desk.Row) bool { return row.Kind == desk.Property || row.Kind == desk.Field && s.column > 0 }
 	return isShort(b.row) && isShort(next.row) || b.row.Kind == desk.ListItem && next.row.Kind == desk.ListItem && !next.row.Continued

@@ -86,7 +86,7 @@ type Rejection struct {
 // A RowKind says how a row is set.
 type RowKind string
 
-// The kinds of row. Property and Verbatim rows are not prose, and are not translated.
+// The kinds of row. Property, Verbatim and Component rows are not prose, and are not translated.
 const (
 	Field     RowKind = "field" // translated front matter, data or a prop; Label is its key
 	Heading   RowKind = "heading"
@@ -94,8 +94,18 @@ const (
 	ListItem  RowKind = "item"
 	Quote     RowKind = "quote"
 	Cell      RowKind = "cell"
-	Property  RowKind = "property" // other front matter
-	Verbatim  RowKind = "verbatim" // code, shortcodes, raw HTML, link definitions
+	Property  RowKind = "property"  // other front matter
+	Verbatim  RowKind = "verbatim"  // code, shortcodes, raw HTML, link definitions
+	Component RowKind = "component" // names the part of an AEM page that the rows below it belong to
+)
+
+// A Minor row of an AEM page is shown only if it has changed, or has a check or a comment.
+type Minor string
+
+// The kinds of minor row.
+const (
+	Setting Minor = "setting" // it is as in the master
+	Own     Minor = "own"     // each copy has its own, as it has its language
 )
 
 // An Origin says where a segment's wording came from.
@@ -137,6 +147,7 @@ type Row struct {
 	Number    int     `json:"number,omitempty"`    // of an item in a numbered list
 	Continued bool    `json:"continued,omitempty"` // it is a further paragraph of a list's item
 	Place     *Place  `json:"place,omitempty"`     // set for a piece of a table, whatever its kind
+	Minor     Minor   `json:"minor,omitempty"`
 
 	Source Text `json:"source"`
 	Target Text `json:"target"`

@@ -168,6 +168,9 @@ func restore(root string, binder Binder, good files) (*Setup, error) {
 	}
 	r.found, r.good[site.File] = maps.Clone(good), good[site.File]
 	r.takeFingerprint()
+	if err := r.applyRules(); err != nil {
+		return nil, err
+	}
 	r.parseAll()
 	return r.Setup, nil
 }

@@ -87,6 +87,9 @@ func read(root string, binder Binder, prior *Setup, good files) (*Setup, error) 
 	if prior != nil && prior.Fingerprint == r.Fingerprint {
 		return prior, nil
 	}
+	if err := r.applyRules(); err != nil {
+		return nil, err
+	}
 	r.parseAll()
 	return r.Setup, nil
 }
@@ -139,6 +142,7 @@ func (r *reader) readFiles() error {
 			r.found[name], r.unreadable[name] = src, err
 		}
 	}
+	r.findRules(folder)
 	r.takeFingerprint()
 	return nil
 }

@@ -66,6 +66,7 @@ func (p *parser) checkProp(name string, where []string) {
 // Reading differs whenever the same pages would be cut into other segments, or may be built otherwise.
 func (s *Settings) Reading() string {
 	summary := fmt.Sprintf("%d %s %s %#v %v", page.Version, s.Generator.Name, s.Project.Sum, s.Keys, s.Components)
+	summary += string(s.rulesSum)
 	for _, sec := range s.sections {
 		summary += fmt.Sprintf(" %#v", sec.keys)
 	}

@@ -24,5 +24,6 @@ func (s *Settings) PageOptions(name string) page.Options {
 	return page.Options{
 		Keys: s.keysOf(name), Strings: s.HoldsStrings(name), Languages: s.languages(),
 		Generator: s.Generator, Headings: s.headings, Components: s.Components, Timing: s.timing,
+		Rules: s.rules, Node: s.ruledNode(name),
 	}
 }

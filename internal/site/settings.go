@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/content/generator"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -65,6 +67,8 @@ type Settings struct {
 	sections                []section
 	layoutDirs, layoutFiles []string // what the sections name, sorted
 	structure               []string
+	rules                   *page.Rules // see WithRules
+	rulesSum                disk.Hash
 	notLanguages            []string
 	ignore, private         []string
 	own                     []reserved

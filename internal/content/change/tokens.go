@@ -2,12 +2,14 @@ package change
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/content/worddiff"
+	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -28,6 +30,9 @@ func tokensOf(p *page.Page) (tokens []token) {
 	}
 	read := func(from, to int) string { return strings.ReplaceAll(string(p.Source[from:to]), "\r\n", "\n") }
 	addSyntax := func(rest string) (space string) {
+		if p.Nodes() != nil {
+			rest = withoutBookkeeping(rest)
+		}
 		for {
 			word := strings.TrimLeft(rest, whiteSpace)
 			if word == "" {
@@ -44,6 +49,19 @@ func tokensOf(p *page.Page) (tokens []token) {
 	}
 	space := addSyntax(read(at, len(p.Source)))
 	return append(tokens, token{space: space})
+}
+
+var attribute = regexp.MustCompile(`\s+([\w:@.-]+)="[^"]*"`)
+
+// withoutBookkeeping drops from a piece of an AEM page what differs from save to save, whatever was changed.
+func withoutBookkeeping(syntax string) string {
+	return attribute.ReplaceAllStringFunc(syntax, func(whole string) string {
+		name, _, _ := strings.Cut(strings.TrimSpace(whole), "=")
+		if page.IsBookkeeping(docview.UnescapeName(name)) {
+			return ""
+		}
+		return whole
+	})
 }
 
 func isBlock(t token) bool { return t.block != nil }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -64,10 +63,13 @@ type Prominence uint8
 // The prominences.
 const (
 	Always    Prominence = iota
-	Component            // it names a component that holds no others
+	Component            // it names a component, or a fragment's field, above its text
 	Setting              // when it has changed, or is not as in the master
 	Aside                // only when it has changed: it is each copy's own
 )
+
+// PartLabel is the Label of the block for a node that is no component.
+const PartLabel = "part"
 
 // A nodeAt is a node with its place in the file.
 type nodeAt struct {
@@ -75,6 +77,7 @@ type nodeAt struct {
 	parent    *nodeAt
 	path      string // from the file's root
 	component string // the path of the nearest node with a resource type, which may be this one
+	isFrame   bool   // that component only holds others, and so is not shown by itself
 	values    map[string]*docview.Property
 	isAside   bool // it is, or is below, a node that is each copy's own
 	hasText   bool // its properties may be text
@@ -133,6 +136,7 @@ func (r *reader) addNode(n *nodeAt) {
 	}
 	if n.resourceType() != "" {
 		n.component = n.path
+		n.isFrame = n.path != "jcr:content" && n.text("cq:panelTitle")+n.text("jcr:title") == "" && frames[path.Base(n.resourceType())]
 	}
 	if n.parent != nil && n.path != "jcr:content" {
 		r.page.blocks = append(r.page.blocks, nodeBlock(n))
@@ -143,7 +147,7 @@ func (r *reader) addNode(n *nodeAt) {
 		}
 	}
 	for _, child := range n.Children {
-		below := &nodeAt{Node: child, parent: n, path: docview.Join(n.path, child.Name), component: n.component}
+		below := &nodeAt{Node: child, parent: n, path: docview.Join(n.path, child.Name), component: n.component, isFrame: n.isFrame}
 		below.isAside = n.isAside || ownNodes[child.Name] || n.parent == nil && child.IsPlaceholder()
 		below.hasText = !below.isAside && !settingNodes[child.Name] && (n.hasText || n.parent == nil && KindOfNode(n.Node) != OtherNode)
 		r.addNode(below)
@@ -152,8 +156,7 @@ func (r *reader) addNode(n *nodeAt) {
 
 // nodeBlock returns the block that stands for a node, so that it is seen to come, go or move.
 func nodeBlock(n *nodeAt) Block {
-	b := Block{Start: n.Start, End: n.Start + len("<"), Segment: -1, Kind: Property, Key: n.path + "/", Label: "part", Value: n.Name, Prominence: Setting}
-	holdsComponents := slices.ContainsFunc(n.Children, func(child *docview.Node) bool { return child.Text("sling:resourceType") != "" })
+	b := Block{Start: n.Start, End: n.Start + len("<"), Segment: -1, Kind: Property, Key: n.path + "/", Label: PartLabel, Value: n.Name, Prominence: Setting}
 	switch {
 	case n.parent.parent == nil && n.IsPlaceholder():
 		b.Label, b.Prominence = "child page", Aside
@@ -162,9 +165,15 @@ func nodeBlock(n *nodeAt) Block {
 	case n.parent.path == "jcr:content/data":
 		b.Label, b.Prominence = "variation", Component
 	case n.resourceType() != "":
-		b.Label, b.Value = "component", inWords(path.Base(n.resourceType()))
-		if !holdsComponents || n.text("cq:panelTitle")+n.text("jcr:title") != "" {
+		b.Label, b.Value = "component", componentName(n.resourceType())
+		if !n.isFrame {
 			b.Prominence = Component
+		}
+		if b.Value == "container" && n.text("cq:panelTitle") != "" {
+			b.Value = "panel"
+		}
+		if b.Value == "ghost" {
+			b.Value = "deleted here"
 		}
 	}
 	return b
@@ -176,6 +185,8 @@ func (r *reader) addNodeProperty(n *nodeAt, p docview.Property) {
 		Label: propertyLabel(n, p.Name), Value: strings.Join(p.Items, ", "), Prominence: Setting, typed: strings.Join(p.Items, "\n"),
 	}
 	switch {
+	case p.Name == "jcr:primaryType" && b.Value == "nt:unstructured":
+		return
 	case p.Name == "jcr:mixinTypes":
 		b.Value = strings.Join(lists.Filter(p.Items, func(name string) bool { return !bookkeepingMixins[name] }), ", ")
 		if b.Value == "" {
@@ -197,7 +208,7 @@ func (r *reader) addNodeProperty(n *nodeAt, p docview.Property) {
 
 // addNodeText adds each value of a property as prose, and reports whether that made any block.
 func (r *reader) addNodeText(n *nodeAt, p docview.Property, whole Block) bool {
-	first := len(r.page.blocks)
+	first, isRich := len(r.page.blocks), false
 	for i, at := range p.Offsets() {
 		text, key, from := p.Items[i], itemKey(whole.Key, p, i), len(r.page.blocks)
 		if r.countPiece(at[0], 0) != nil {
@@ -207,14 +218,22 @@ func (r *reader) addNodeText(n *nodeAt, p docview.Property, whole Block) bool {
 		f.place.First = !p.List
 		if isRichText(n, p.Name, text) {
 			r.addRichText(text, at, key, f)
-		} else {
-			r.addPlainText(text, at, key, f)
+			isRich = true
+			continue
 		}
+		r.addPlainText(text, at, key, f)
 		for j := from; j < len(r.page.blocks); j++ {
 			r.page.blocks[j].Label = whole.Label
 		}
 	}
-	return len(r.page.blocks) > first
+	if len(r.page.blocks) == first {
+		return false
+	}
+	if isRich && p.Name != "text" && p.Name != "jcr:description" { // which their component names well enough
+		caption := Block{Start: p.Start, End: p.ValueStart, Segment: -1, Kind: Property, Key: whole.Key, Label: "field", Value: whole.Label, Prominence: Component}
+		r.page.blocks = append(r.page.blocks, caption)
+	}
+	return true
 }
 
 func itemKey(key string, p docview.Property, i int) string {
@@ -244,9 +263,9 @@ func (r *reader) addPlainText(text string, at []int, key string, f form) {
 
 // addRichText reads a value as a page of HTML, and moves what that has to its place in the file.
 func (r *reader) addRichText(text string, at []int, key string, f form) {
-	inner := newReader(r.page.Name, []byte(text), Options{Generator: r.page.opts.Generator})
+	inner := newReader(r.page.Name, []byte(text), Options{Generator: r.page.opts.Generator, Keys: []string{}})
 	inner.pieces, inner.reach, inner.tables.count = r.pieces, r.reach, r.tables.count
-	h := htmlReader{reader: inner, clean: inner.src, outside: Segment{Kind: Paragraph}, embedded: true}
+	h := htmlReader{reader: inner, clean: inner.src, outside: Segment{Kind: Paragraph}}
 	h.read(inner.src)
 	r.pieces, r.reach, r.tables.count = inner.pieces, inner.reach, inner.tables.count
 	if fault, ok := errors.AsType[*Error](inner.err); ok {
@@ -265,6 +284,9 @@ func (r *reader) addRichText(text string, at []int, key string, f form) {
 		r.noteWordless(moved(s))
 	}
 	for _, b := range inner.page.blocks {
+		if b.Kind == Property { // a <meta>, which is none of the page's
+			b.Kind = Verbatim
+		}
 		if b.Segment < 0 && onlyLayoutTags.MatchString(text[b.Start:b.End]) {
 			b.Prominence = Setting
 		}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
 	"regexp"
@@ -217,6 +218,7 @@ func propertyLabel(n *nodeAt, name string) string {
 		label = "picture"
 	}
 	const mostParts = 3
+	isFrame := n.isFrame
 	for parts := 0; parts < mostParts && n.parent != nil && n.path != n.component && n.path != "jcr:content" && n.parent.path != "jcr:content/data"; n = n.parent {
 		switch parts++; {
 		case n.Name == "cq:responsive":
@@ -225,7 +227,20 @@ func propertyLabel(n *nodeAt, name string) string {
 			label = inWords(n.Name) + " " + label
 		}
 	}
+	if isFrame {
+		return "container " + label
+	}
 	return label
+}
+
+var (
+	// frames are the components that only hold others.
+	frames         = set("container responsivegrid parsys iparsys")
+	componentNames = map[string]string{"contentfragment": "content fragment", "experiencefragment": "experience fragment", "responsivegrid": "container"}
+)
+
+func componentName(resourceType string) string {
+	return cmp.Or(componentNames[path.Base(resourceType)], inWords(path.Base(resourceType)))
 }
 
 // inWords returns a name such as cq:panelTitle as "panel title".

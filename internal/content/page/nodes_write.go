@@ -43,7 +43,7 @@ func (p *Page) rawNodeBlock(b Block) string {
 
 func (p *Page) retypeNodeBlock(b Block, typed string) (*Page, error) {
 	property, found := p.propertyAt(b.Key)
-	if !found {
+	if !found || b.Prominence == Component {
 		return nil, errors.New("a component cannot be typed; edit the whole page")
 	}
 	var src []byte

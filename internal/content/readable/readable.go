@@ -58,7 +58,18 @@ func isBareCode(row *desk.Row) bool {
 
 // Hides reports whether a row of the page is left out.
 func (o Options) Hides(page *desk.Review, row *desk.Row) bool {
-	return o.AsRead && row.Unseen || isIdleMarkup(page, row)
+	return o.AsRead && row.Unseen || isIdleMarkup(page, row) || IsIdleSetting(row)
+}
+
+// IsIdleSetting reports whether a row is a minor one with nothing about it to decide.
+func IsIdleSetting(row *desk.Row) bool {
+	return row.Minor != "" && len(row.Checks)+len(row.Threads) == 0 && !Differs(row)
+}
+
+// IsCaption reports whether a row only names the component below it, and has nothing about it to decide.
+func IsCaption(page *desk.Review, row *desk.Row) bool {
+	isShared := page.Master == "" || slices.Equal(row.Source, row.Target)
+	return row.Kind == desk.Component && len(row.Checks)+len(row.Threads) == 0 && !Differs(row) && isShared
 }
 
 // SplitHeavy returns the old and the new text of a diff that has too many marks to be read

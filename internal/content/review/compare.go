@@ -42,15 +42,15 @@ func (pc *pairedCopy) compare(rows []desk.Row, before *pairedCopy, approved bool
 		row := &rows[i]
 		if p.source != nil {
 			rowOf[p.source] = i
-			row.Changed = sources.changed(p.source)
-			if row.SourceDiff == nil {
-				row.SourceDiff = worddiff.Text(sources.was[p.source].text(), row.Source)
+			row.Changed = sources.changed(p.source) && !p.source.isAside()
+			if row.SourceDiff == nil && !p.source.isAside() {
+				row.SourceDiff = sources.diff(p.source)
 			}
 		}
 		if p.target != nil {
 			rowOf[p.target] = i
 			row.Changed = row.Changed || targets.changed(p.target)
-			row.TargetDiff = worddiff.Text(targets.was[p.target].text(), row.Target)
+			row.TargetDiff = targets.diff(p.target)
 		}
 	}
 
@@ -63,7 +63,7 @@ func (pc *pairedCopy) compare(rows []desk.Row, before *pairedCopy, approved bool
 		if i, ok := rowOf[cmp.Or(target, source)]; ok {
 			last = i
 		}
-		lostSource, lostTarget := p.source != nil && source == nil && !shown[p.source], p.target != nil && target == nil
+		lostSource, lostTarget := sources.lost(p.source) && !shown[p.source] && !p.source.isAside(), targets.lost(p.target)
 		if !lostSource && !lostTarget {
 			continue
 		}
@@ -97,17 +97,49 @@ func (pc *pairedCopy) compare(rows []desk.Row, before *pairedCopy, approved bool
 // A revisionMatch says which piece of a page's revision became which of the next.
 type revisionMatch struct {
 	was, now map[*piece]*piece
+	// Of an AEM page: the nodes that have moved, and the pieces whose coming or going another's row tells.
+	moved, implied map[*piece]bool
+}
+
+func newRevisionMatch() revisionMatch {
+	return revisionMatch{map[*piece]*piece{}, map[*piece]*piece{}, map[*piece]bool{}, map[*piece]bool{}}
+}
+
+// lost reports whether there is a piece, of the earlier revision, and it has gone.
+func (s revisionMatch) lost(p *piece) bool { return p != nil && s.now[p] == nil && !s.implied[p] }
+
+// diff returns the change that made a piece of the later revision, or nil.
+func (s revisionMatch) diff(p *piece) desk.Text {
+	if s.implied[p] {
+		return nil
+	}
+	text := p.text()
+	if s.moved[p] {
+		text = append(text, desk.Span{Text: " (moved)"})
+	}
+	return worddiff.Text(s.was[p].text(), text)
 }
 
 // changed reports whether a piece of the later revision is new or differs.
 func (s revisionMatch) changed(p *piece) bool {
-	return s.was[p] == nil || s.was[p].signature() != p.signature()
+	if s.was[p] == nil {
+		return !s.implied[p]
+	}
+	return s.moved[p] || s.was[p].signature() != p.signature()
 }
 
 // matchRevisions matches the pieces of two revisions, in order: a piece that has moved
 // is removed in one place and added in another.
 func matchRevisions(before, after []*piece) revisionMatch {
-	s := revisionMatch{map[*piece]*piece{}, map[*piece]*piece{}}
+	if len(after) > 0 && after[0].page.Nodes() != nil {
+		return matchNodes(before, after)
+	}
+	s := newRevisionMatch()
+	s.matchInOrder(before, after)
+	return s
+}
+
+func (s revisionMatch) matchInOrder(before, after []*piece) {
 	i, j := 0, 0
 	keepUntil := func(end int) {
 		for ; i < end; i, j = i+1, j+1 {
@@ -120,7 +152,6 @@ func matchRevisions(before, after []*piece) revisionMatch {
 		i, j = e.End, e.ReplEnd
 	}
 	keepUntil(len(before))
-	return s
 }
 
 func (s revisionMatch) join(before, after *piece) { s.was[after], s.now[before] = before, after }

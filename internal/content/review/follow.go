@@ -47,7 +47,10 @@ func wordsOf(p *page.Page, b page.Block) string {
 	if b.Segment >= 0 {
 		return p.Segments[b.Segment].Text.Plain()
 	}
-	return string(p.Source[b.Start:b.End])
+	if p.Nodes() != nil && b.Kind == page.Property {
+		return b.Label + ": " + b.Value
+	}
+	return p.RawBlock(b)
 }
 
 // A likeness is what a block is known again by.

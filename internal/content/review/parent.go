@@ -12,7 +12,7 @@ import (
 func Differences(c, unedited merge.Copy, translated bool, s *site.Settings, region string) (found []desk.ParentDifference) {
 	for _, row := range Rows(c, Background{}, &unedited, s, region) {
 		isTranslation := translated && len(row.Source) > 0 && row.Segment != desk.NoSegment && row.Origin != desk.FromPerson
-		if !row.Changed || isTranslation {
+		if !row.Changed || isTranslation || row.Minor == desk.Own {
 			continue
 		}
 		diff := row.TargetDiff

@@ -26,6 +26,9 @@ func piecesOf(p *page.Page) []*piece {
 	for i, b := range blocks {
 		pieces[i] = &piece{b, p, i}
 	}
+	if p.Nodes() != nil {
+		sortForReading(pieces)
+	}
 	return pieces
 }
 
@@ -46,7 +49,7 @@ func (p *piece) literal() string {
 	if p.Kind == page.Property {
 		return p.Value
 	}
-	return strings.TrimRight(strings.ReplaceAll(string(p.page.Source[p.Start:p.End]), "\r\n", "\n"), "\n")
+	return strings.TrimRight(p.page.RawBlock(p.Block), "\n")
 }
 
 // text returns the piece for display, or nil if there is none.

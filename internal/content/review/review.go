@@ -43,6 +43,7 @@ func Rows(c merge.Copy, b Background, approved *merge.Copy, s *site.Settings, re
 	for i, p := range pc.pairs {
 		rows[i] = pc.row(p)
 	}
+	pc.showOwnSettings(rows)
 	if before := pc.baseline(approved); before != nil {
 		rows = pc.compare(rows, before, approved != nil)
 	}
@@ -82,6 +83,9 @@ func (p *piece) emptyRow() desk.Row {
 	}
 	if place, ok := p.page.PlaceOf(p.Block); ok {
 		row.Place = new(desk.Place(place))
+	}
+	if p.page.Nodes() != nil {
+		p.setForNodes(&row)
 	}
 	return row
 }

@@ -88,7 +88,7 @@ func (in inspection) unpairedRuns(i, step int) (runs [][]*pair) {
 
 // isUnchecked reports whether a pair has one side, and has not been checked yet.
 func (in inspection) isUnchecked(p *pair) bool {
-	return (p.source == nil || p.target == nil) && !in.checkedWithNeighbour[p]
+	return (p.source == nil || p.target == nil) && !in.checkedWithNeighbour[p] && !p.source.isAside() && !p.target.isAside()
 }
 
 // checkUnpaired checks what only one of the pages has. A region may leave text out or
@@ -140,7 +140,7 @@ func (in inspection) checkUnpaired() {
 // master's. A region may change those, so only prices, promo codes and links are checked.
 func (in inspection) checkLiterals() {
 	for _, p := range in.pairs {
-		if p.source == nil || p.target == nil || p.target.isProse() || p.source.literal() == p.target.literal() {
+		if p.source == nil || p.target == nil || p.target.isProse() || p.target.isAside() || p.source.literal() == p.target.literal() {
 			continue
 		}
 		source, target := checkable(p.source), checkable(p.target)

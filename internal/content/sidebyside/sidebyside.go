@@ -109,7 +109,8 @@ func notes(r desk.Review) (notes []string) {
 	}
 	if r.Compared {
 		changed := lists.Count(r.Rows, func(row desk.Row) bool { return row.Changed })
-		notes = append(notes, fmt.Sprintf("Changed since the last approval: %d of %d rows.", changed, len(r.Rows)))
+		idle := lists.Count(r.Rows, func(row desk.Row) bool { return readable.IsIdleSetting(&row) })
+		notes = append(notes, fmt.Sprintf("Changed since the last approval: %d of %d rows.", changed, len(r.Rows)-idle))
 	}
 	return notes
 }

@@ -118,6 +118,9 @@ func (p printer) remarks(indent string, row desk.Row) {
 // tight reports whether row i follows the one before it with no blank line.
 func tight(rows []desk.Row, i int) bool {
 	kind := rows[i].Kind
+	if i > 0 && rows[i-1].Kind == desk.Component {
+		return true
+	}
 	if i > 0 && rows[i].Place != nil && rows[i-1].Place != nil { // a table too wide to be drawn has a paragraph for each line
 		return rows[i].Place.Row == rows[i-1].Place.Row
 	}
@@ -152,6 +155,11 @@ func (p printer) stacked(r desk.Review) {
 	from, to := languageTags(r)
 	p.rows(r, func(i int) {
 		row := r.Rows[i]
+		if readable.IsCaption(&r, &row) {
+			p.line("")
+			p.hang("", caption(row))
+			return
+		}
 		place := "only in the master"
 		if row.Asset != nil && r.Plain && row.Asset.After != nil && row.Asset.After.Path == r.Item.Page {
 			place = "the whole file"
@@ -226,6 +234,10 @@ func (p printer) columns(r desk.Review) {
 		if row.Changed {
 			mark = "*"
 		}
+		if readable.IsCaption(&r, &row) {
+			p.hang(gutter(line, mark, ""), caption(row))
+			return
+		}
 		if row.IsOfFile() {
 			p.hang(gutter(line, mark, ""), sideText(row, row.Target, row.TargetDiff))
 			return
@@ -238,6 +250,8 @@ func (p printer) columns(r desk.Review) {
 		p.hang("Other wording: ", termsafe.Line(strings.Join(credits, ", ")))
 	}
 }
+
+func caption(row desk.Row) string { return "── " + termsafe.Line(row.Target.String()) + " ──" }
 
 // sideText returns one side of a row, with a sign of the row's kind.
 func sideText(row desk.Row, text, diff desk.Text) string {

@@ -163,6 +163,7 @@ func (in *Intake) takeChanges(ctx context.Context, c watcher.Changes, again chan
 // watched is the tree of pages and assets, with the files that they include, the site's setup and XLIFF inboxes.
 func watched(root string, s *site.Settings, included []string) watcher.Tree {
 	t := tree(root, s)
+	included = slices.Concat(included, s.RuleFiles())
 	t.Files = slices.Concat(t.Files, included)
 	t.Dirs = slices.Concat(t.Dirs, setup.Dirs(s), s.ApproverNodes.Dirs)
 	skip, hidden := t.Skip, t.Hidden
