@@ -15,6 +15,8 @@ const (
 	imminent = time.Second
 	// maxTaken bounds the tasks of a lane that are handled but not yet recorded.
 	maxTaken = 512
+	// idleTime is how long a goroutine waits for another batch.
+	idleTime = 50 * time.Millisecond
 	// longestSleep bounds the harm of a wall clock that jumps, or a machine
 	// that sleeps, under a timer.
 	longestSleep = time.Minute
@@ -164,6 +166,7 @@ func (q *Queue) startDue(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 	}
 	givesWay := lane.Patience > 0 && !urgent && q.othersAtWork(lane.Name)
 	hasWorker := q.hasFreeWorker(lane)
+	q.backlog[lane.Name] = false
 	for e := range entries(tx, lane.Name) {
 		givesWay = givesWay && e.at.Add(lane.Patience).After(tx.Now()) // the oldest task takes the rest along
 		if givesWay {
@@ -177,6 +180,9 @@ func (q *Queue) startDue(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 			p.wakeAt(e.at)
 		}
 		full := givesWay || !hasWorker || seen >= maxTaken+lane.Batch || lane.Bulk && p.throttled && !urgent
+		if wait <= 0 && !hasWorker && !q.taken[e.id] {
+			q.backlog[lane.Name] = true
+		}
 		if wait > imminent || (wait > 0 || full) && (urgent || len(p.drained) == 0) {
 			break
 		}
@@ -222,5 +228,24 @@ func (q *Queue) start(ctx context.Context, lane Lane, batch []Task) {
 	for _, t := range batch {
 		q.taken[t.ID] = true
 	}
-	q.running.Go(func() { q.work(ctx, lane, batch) })
+	job := func() { q.work(ctx, lane, batch) }
+	select {
+	case q.idle <- job:
+	default:
+		q.running.Go(func() { q.serve(job) })
+	}
+}
+
+// serve runs a job, and those that follow at once, since a new goroutine would have to grow its stack for each.
+func (q *Queue) serve(job func()) {
+	for {
+		job()
+		select {
+		case job = <-q.idle:
+		case <-time.After(idleTime):
+			return
+		case <-q.closing.Done():
+			return
+		}
+	}
 }

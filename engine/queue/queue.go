@@ -27,6 +27,7 @@ var ErrClosed = errors.New("the queue is closed")
 type Queue struct {
 	db      *store.DB
 	stale   chan struct{}
+	idle    chan func() // to a goroutine that has finished its batch
 	closing context.Context
 	close   context.CancelFunc
 	running sync.WaitGroup
@@ -40,6 +41,7 @@ type Queue struct {
 	taken          map[TaskID]bool
 	busy           map[string]int   // handlers at work, by lane
 	open           map[string]int   // batches whose outcome is not yet recorded, by lane
+	backlog        map[string]bool  // the lanes whose due tasks were more than their workers, at the last look
 	refused        map[string]error // why the store refused a lane's last outcome
 	gate           func() time.Duration
 	throttledUntil time.Time // when the gate's last wait ends
@@ -64,6 +66,8 @@ func New(db *store.DB) *Queue {
 		taken:   map[TaskID]bool{},
 		busy:    map[string]int{},
 		open:    map[string]int{},
+		backlog: map[string]bool{},
+		idle:    make(chan func()),
 		refused: map[string]error{},
 	}
 	q.closing, q.close = context.WithCancel(context.Background())

@@ -13,16 +13,17 @@ import (
 
 // work runs a batch to its recorded outcome.
 func (q *Queue) work(ctx context.Context, lane Lane, batch []Task) {
-	free := sync.OnceFunc(func() {
+	free := sync.OnceValue(func() (othersFollow bool) {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.busy[lane.Name]--
 		q.wake()
+		return q.backlog[lane.Name]
 	})
 	// A lane of single tasks would spend its time waiting for commits, so its
 	// worker is free once the handler returns. A batch lane keeps its worker,
 	// and so each batch sees what the last one recorded.
-	handled := func() {}
+	handled := func() bool { return false }
 	if lane.Batch == 1 {
 		handled = free
 	}
@@ -44,14 +45,17 @@ func (q *Queue) work(ctx context.Context, lane Lane, batch []Task) {
 }
 
 // attempt returns an error only if the store could not record the outcome.
-func (q *Queue) attempt(ctx context.Context, lane Lane, batch []Task, handled func()) error {
+func (q *Queue) attempt(ctx context.Context, lane Lane, batch []Task, handled func() (othersFollow bool)) error {
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // halted or closing: the tasks stay as they are
 	}
 	record, cause := q.handle(ctx, lane, batch)
-	handled()
+	update := q.db.Update
+	if handled() {
+		update = q.db.UpdateAmongMany
+	}
 	if cause == nil {
-		err := q.db.Update(func(tx *store.Tx) error {
+		err := update(func(tx *store.Tx) error {
 			for _, t := range batch {
 				q.Cancel(tx, t.ID)
 			}

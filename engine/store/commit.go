@@ -6,14 +6,20 @@ import (
 	"time"
 )
 
-// groupSpan bounds how long a group goes on taking commands, and so how long
-// its first command waits for the others.
-const groupSpan = 10 * time.Millisecond
+const (
+	// groupSpan bounds how long a group goes on taking commands, and so how long
+	// its first command waits for the others.
+	groupSpan = 10 * time.Millisecond
+	// A group of nothing but commands of [DB.UpdateAmongMany] goes on for bulkSpan, and waits bulkGap for each next one.
+	bulkSpan = 40 * time.Millisecond
+	bulkGap  = time.Millisecond
+)
 
 type write struct {
-	fn   func(*Tx) error
-	err  error
-	done chan struct{}
+	fn     func(*Tx) error
+	isBulk bool
+	err    error
+	done   chan struct{}
 }
 
 // Update runs fn once, and returns when its writes are synced to disk. If fn
@@ -21,8 +27,16 @@ type write struct {
 //
 // Commands that arrive together share one commit, on one goroutine: fn must
 // not block, nor open another transaction.
-func (db *DB) Update(fn func(*Tx) error) error {
-	w := &write{fn: fn, done: make(chan struct{})}
+func (db *DB) Update(fn func(*Tx) error) error { return db.update(&write{fn: fn}) }
+
+// UpdateAmongMany is [DB.Update] for a command that no person waits for, and that others are about to follow.
+// It may wait a moment for them, so that they share its commit.
+func (db *DB) UpdateAmongMany(fn func(*Tx) error) error {
+	return db.update(&write{fn: fn, isBulk: true})
+}
+
+func (db *DB) update(w *write) error {
+	w.done = make(chan struct{})
 	select {
 	case db.writes <- w:
 	case <-db.closing:
@@ -55,10 +69,11 @@ func (db *DB) commitGroup(first *write) {
 		close(first.done)
 		return
 	}
-	tx, began := newTx(b, db.file.base, db.shelf), time.Now()
+	tx, began := db.newTx(b, db.file), time.Now()
 	var group []*write
-	for w := first; w != nil; w = db.queued(began) {
-		group = append(group, w)
+	isBulk := true
+	for w := first; w != nil; w = db.queued(began, isBulk) {
+		group, isBulk = append(group, w), isBulk && w.isBulk
 		w.err = tx.run(w.fn)
 	}
 	if tx.dirty && tx.broken == nil {
@@ -88,8 +103,16 @@ func (db *DB) commitGroup(first *write) {
 	}
 }
 
-// queued returns a command that is already waiting, or nil to end the group.
-func (db *DB) queued(began time.Time) *write {
+// queued returns a group's next command, or nil to end it.
+func (db *DB) queued(began time.Time, isBulk bool) *write {
+	if isBulk && time.Since(began) < bulkSpan {
+		select {
+		case w := <-db.writes:
+			return w
+		case <-time.After(bulkGap):
+			return nil
+		}
+	}
 	if time.Since(began) > groupSpan {
 		return nil
 	}

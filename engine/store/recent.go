@@ -2,104 +2,94 @@ package store
 
 import (
 	"bytes"
-	"reflect"
 	"sync"
+	"sync/atomic"
+	"time"
 )
 
-// A command reads the same few records again and again, and to copy one takes a fraction of the time to decode it.
-// So the writer's transaction keeps the last that it decoded from each bucket. They are found by their bytes and not
-// by their keys, so no write or rollback can make one stale.
+// Work on one thing reads the same few records again and again, and to copy one takes a fraction of the time
+// to decode it. So the records that were lately read or written are kept decoded, for all transactions.
+// One serves only where the file has its very bytes, so no write, rollback or snapshot can make it stale.
 type recentRecords struct {
-	all  [4]decodedRecord
-	next int
+	mu       sync.Mutex
+	byBucket map[string]*recordSlots // only those that records are asked of by key
 }
+
+type recordSlots [2048]atomic.Pointer[decodedRecord]
 
 type decodedRecord struct {
 	data   []byte
 	record any // a pointer, to what is never handed out
 }
 
-// decodeRecent is decode for data from a bucket's lookup, and may spare the work.
-func (t Table[V]) decodeRecent(tx *Tx, recent *recentRecords, data []byte) (V, bool) {
-	for _, known := range recent.all {
-		if record, ok := known.record.(*V); ok && bytes.Equal(known.data, data) {
-			return deepCopy(record), true
+const (
+	// largestKept is in bytes of JSON.
+	largestKept = 4 << 10
+	// keptFor is when all are dropped, so that an idle program holds none.
+	keptFor = 10 * time.Second
+	// keptPerView is how many records of a bucket a reader keeps. One that reads more is going through them all, once.
+	keptPerView = 256
+)
+
+// of returns a bucket's slots. Unless create is set, that is nil if it has none.
+func (r *recentRecords) of(bucket string, create bool) *recordSlots {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if create && r.byBucket[bucket] == nil {
+		if r.byBucket == nil {
+			r.byBucket = map[string]*recordSlots{}
+			time.AfterFunc(keptFor, r.forget)
+		}
+		r.byBucket[bucket] = new(recordSlots)
+	}
+	return r.byBucket[bucket]
+}
+
+func (r *recentRecords) forget() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.byBucket = nil
+}
+
+// at returns a key's slot. Ids that are near each other have different ones.
+func (s *recordSlots) at(key Key) *atomic.Pointer[decodedRecord] {
+	var sum uint
+	for _, b := range key {
+		sum = sum*257 + uint(b)
+	}
+	return &s[sum%uint(len(s))]
+}
+
+// decodeRecent is decode for the data at a key, and may spare the work.
+func (t Table[V]) decodeRecent(tx *Tx, b *openBucket, key Key, data []byte) (V, bool) {
+	if b.recent == nil || data == nil || len(data) > largestKept {
+		return t.decode(tx, data)
+	}
+	if known := b.recent.at(key).Load(); known != nil && bytes.Equal(known.data, data) {
+		if record, ok := known.record.(*V); ok {
+			return copierOf[V](b).copy(record), true
 		}
 	}
 	record, ok := t.decode(tx, data)
+	if ok && (b.kept < keptPerView || tx.bolt.Writable()) {
+		keep(b, key, bytes.Clone(data), record)
+	}
+	return record, ok
+}
+
+// keep notes that data, which must not change, is the JSON of a record.
+func keep[V any](b *openBucket, key Key, data []byte, record V) {
+	if c := copierOf[V](b); c.isFaithful {
+		b.kept++
+		b.recent.at(key).Store(&decodedRecord{data, new(c.copy(&record))})
+	}
+}
+
+func copierOf[V any](b *openBucket) *copier[V] {
+	c, ok := b.copier.(*copier[V])
 	if !ok {
-		return record, false
+		c = newCopier[V]()
+		b.copier = c
 	}
-	recent.all[recent.next] = decodedRecord{data, &record}
-	recent.next = (recent.next + 1) % len(recent.all)
-	return deepCopy(&record), true
-}
-
-func deepCopy[V any](original *V) V {
-	record := *original
-	unshare(reflect.ValueOf(&record).Elem())
-	return record
-}
-
-// unshare gives v its own copy of all that it refers to.
-func unshare(v reflect.Value) {
-	kind := v.Kind()
-	switch {
-	case kind == reflect.Struct:
-		for _, i := range sharingFields(v.Type()) {
-			unshare(v.Field(i))
-		}
-	case kind == reflect.Array:
-		unshareElements(v)
-	case !isReference(kind) || v.IsNil() || !v.CanSet():
-	case kind == reflect.Slice:
-		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
-		unshareElements(v)
-	case kind == reflect.Map:
-		own := reflect.MakeMapWithSize(v.Type(), v.Len())
-		for entry := v.MapRange(); entry.Next(); {
-			own.SetMapIndex(entry.Key(), copyValue(entry.Value()))
-		}
-		v.Set(own)
-	case kind == reflect.Pointer:
-		v.Set(copyValue(v.Elem()).Addr())
-	default:
-		v.Set(copyValue(v.Elem()))
-	}
-}
-
-func isReference(k reflect.Kind) bool {
-	return k == reflect.Slice || k == reflect.Map || k == reflect.Pointer || k == reflect.Interface
-}
-
-var fieldsByType sync.Map // what sharingFields has found
-
-// sharingFields returns the fields of a struct that may refer to something. It leaves out unexported ones, which JSON does not fill.
-func sharingFields(t reflect.Type) (found []int) {
-	if known, ok := fieldsByType.Load(t); ok {
-		return known.([]int)
-	}
-	for i := range t.NumField() {
-		field := t.Field(i)
-		kind := field.Type.Kind()
-		shares := isReference(kind) || kind == reflect.Array || kind == reflect.Struct && sharingFields(field.Type) != nil
-		if shares && (field.IsExported() || field.Anonymous) {
-			found = append(found, i)
-		}
-	}
-	fieldsByType.Store(t, found)
-	return found
-}
-
-func unshareElements(v reflect.Value) {
-	for i := range v.Len() {
-		unshare(v.Index(i))
-	}
-}
-
-func copyValue(original reflect.Value) reflect.Value {
-	own := reflect.New(original.Type()).Elem()
-	own.Set(original)
-	unshare(own)
-	return own
+	return c
 }

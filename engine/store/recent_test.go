@@ -61,3 +61,53 @@ func TestARecordThatIsReadAgainIsAsItIsStored(t *testing.T) {
 		return nil
 	}))
 }
+
+// lossy has what JSON does not give back as it was.
+type lossy struct {
+	Hidden  bool              `json:"-"`
+	Omitted []int             `json:"omitted,omitempty"`
+	Labels  map[string]string `json:"labels,omitempty"`
+	Times   map[string]time.Time
+	Due     *time.Time
+	Text    string
+}
+
+func TestARecordThatWasJustWrittenIsReadAsItsJSONIs(t *testing.T) {
+	const table store.Table[lossy] = "lossy"
+	key, now := store.Name("key"), time.Now()
+	for name, record := range map[string]lossy{
+		"a hidden field":   {Hidden: true},
+		"empty lists":      {Omitted: []int{}, Labels: map[string]string{}},
+		"times with zones": {Times: map[string]time.Time{"a": now.In(time.FixedZone("far", 3600))}, Due: &now},
+		"a broken text":    {Text: "caf\xe9"},
+		"labels":           {Labels: map[string]string{"a": "b"}},
+	} {
+		must(t, fresh(t).Update(func(tx *store.Tx) error {
+			table.Put(tx, key, lossy{})
+			table.Get(tx, key) // from now on, its records are kept
+			table.Put(tx, key, record)
+			clear(record.Labels)
+			got, _ := table.Get(tx, key)
+			for decoded := range table.Scan(tx, nil) {
+				if !reflect.DeepEqual(got, decoded) {
+					t.Errorf("%s: got %+v, and the file has %+v", name, got, decoded)
+				}
+			}
+			return nil
+		}))
+	}
+}
+
+func TestAMemoLastsForOneCommit(t *testing.T) {
+	db, calls := fresh(t), 0
+	for want := 1; want <= 2; want++ {
+		must(t, db.Update(func(tx *store.Tx) error {
+			for range 2 {
+				if got := store.Memo(tx, "key", func() int { calls++; return calls }); got != want {
+					t.Errorf("got %d, want %d", got, want)
+				}
+			}
+			return nil
+		}))
+	}
+}

@@ -27,6 +27,8 @@ type DB struct {
 	swap  sync.RWMutex // held to replace file, which only the writer does
 	file  *file
 
+	recent recentRecords
+
 	exclusive chan func()
 	writes    chan *write
 	closing   chan struct{}
@@ -106,7 +108,7 @@ func (db *DB) View(fn func(*Tx) error) error {
 		return err
 	}
 	defer b.Rollback() //nolint:errcheck // fails only on a transaction that has ended
-	return newTx(b, f.base, db.shelf).run(fn)
+	return db.newTx(b, f).run(fn)
 }
 
 // Changed returns a channel that the next commit closes. It means "look

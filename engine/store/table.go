@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"iter"
 
@@ -17,17 +18,23 @@ var asRecord = json.JoinOptions(
 	jsonv1.FormatDurationAsNano(true), jsonv1.OmitEmptyWithLegacySemantics(true),
 )
 
+// notUTF8 is what a record has in place of bytes that are no text.
+var notUTF8 = []byte("\ufffd")
+
 // A Table names a [Bucket] whose values are records, stored as JSON so that
 // the file can be read with any bbolt tool.
 type Table[V any] string
 
 // Get returns the record at key, and whether there is one.
 func (t Table[V]) Get(tx *Tx, key Key) (V, bool) {
-	data := Bucket(t).Get(tx, key)
-	if data == nil || !tx.bolt.Writable() {
-		return t.decode(tx, data)
+	b := tx.bucket(string(t))
+	if b == nil {
+		return t.decode(tx, nil)
 	}
-	return t.decodeRecent(tx, &tx.bucket(string(t)).recent, data)
+	if b.recent == nil {
+		b.recent = tx.recent.of(string(t), true)
+	}
+	return t.decodeRecent(tx, b, key, b.get(key))
 }
 
 // Put sets the record at key.
@@ -35,6 +42,10 @@ func (t Table[V]) Put(tx *Tx, key Key, record V) {
 	data, err := json.Marshal(&record, asRecord)
 	tx.fail(string(t), err)
 	Bucket(t).Put(tx, key, data)
+	b := tx.bucket(string(t))
+	if tx.err == nil && b.recent != nil && len(data) <= largestKept && !bytes.Contains(data, notUTF8) {
+		keep(b, key, data, record)
+	}
 }
 
 // Delete removes the record at key if it is there.
@@ -57,7 +68,11 @@ func (t Table[V]) Backward(tx *Tx, prefix Key) iter.Seq[V] {
 func (t Table[V]) Via(tx *Tx, index iter.Seq2[Key, []byte]) iter.Seq[V] {
 	return func(yield func(V) bool) {
 		for key := range index {
-			if record, ok := t.decode(tx, Bucket(t).Get(tx, ID(key.LastID()))); ok && !yield(record) {
+			b, id := tx.bucket(string(t)), key[len(key)-8:]
+			if b == nil {
+				return
+			}
+			if record, ok := t.decodeRecent(tx, b, id, b.get(id)); ok && !yield(record) {
 				return
 			}
 		}

@@ -18,6 +18,8 @@ type Tx struct {
 	base    int
 	shelf   *shelf
 	buckets map[string]*openBucket // nil for one that is known not to exist
+	recent  *recentRecords
+	memos   map[any]any
 	now     time.Time
 	err     error
 
@@ -33,14 +35,36 @@ type Tx struct {
 type openBucket struct {
 	*bolt.Bucket
 	finder *bolt.Cursor
-	recent recentRecords
+	// The key that was last looked up or set, since the next is so often the same.
+	lastKey, lastValue []byte
+
+	recent *recordSlots // nil while no record has been asked for by key
+	kept   int          // counts the records that it has put there
+	copier any          // of its records
 }
 
 func (b *openBucket) get(key []byte) []byte {
-	if found, value := b.finder.Seek(key); bytes.Equal(found, key) {
-		return value
+	if !bytes.Equal(key, b.lastKey) {
+		found, value := b.finder.Seek(key)
+		if !bytes.Equal(found, key) {
+			value = nil
+		}
+		b.lastKey, b.lastValue = append(b.lastKey[:0], key...), value
 	}
-	return nil
+	return b.lastValue
+}
+
+// set deletes the key if value is nil.
+func (b *openBucket) set(key, value []byte) (err error) {
+	if value == nil {
+		err = b.Delete(key)
+	} else {
+		err = b.Put(key, value)
+	}
+	if err == nil {
+		b.lastKey, b.lastValue = append(b.lastKey[:0], key...), value
+	}
+	return err
 }
 
 type undo struct {
@@ -48,8 +72,8 @@ type undo struct {
 	key, value []byte // a nil value: the key was absent
 }
 
-func newTx(b *bolt.Tx, base int, s *shelf) *Tx {
-	return &Tx{bolt: b, base: base, shelf: s, buckets: map[string]*openBucket{}}
+func (db *DB) newTx(b *bolt.Tx, f *file) *Tx {
+	return &Tx{bolt: b, base: f.base, shelf: db.shelf, recent: &db.recent, buckets: map[string]*openBucket{}}
 }
 
 // Now is when the command began, so that all it records bears one time.
@@ -61,6 +85,20 @@ func (tx *Tx) Version() int { return tx.base + tx.bolt.ID() }
 // OnCommit runs fn, which must not block, once the command is on disk and
 // before Update returns.
 func (tx *Tx) OnCommit(fn func()) { tx.hooks = append(tx.hooks, fn) }
+
+// Memo returns what find returns, and calls it once for each key among the commands that share a snapshot or a commit.
+// It is for facts from outside the store, which no write or rollback changes. A key's type should be the caller's own.
+func Memo[K comparable, V any](tx *Tx, key K, find func() V) V {
+	value, known := tx.memos[key].(V)
+	if !known {
+		value = find()
+		if tx.memos == nil {
+			tx.memos = map[any]any{}
+		}
+		tx.memos[key] = value
+	}
+	return value
+}
 
 // Try runs fn as a part of the command that may fail alone: if it returns an
 // error or panics, only its own writes are taken back.
@@ -87,7 +125,7 @@ func (tx *Tx) run(fn func(*Tx) error) error {
 
 func (tx *Tx) rollBack(keep int) {
 	for _, u := range slices.Backward(tx.undo[keep:]) {
-		if err := guard(func() error { return set(u.bucket, u.key, u.value) }); err != nil {
+		if err := guard(func() error { return u.bucket.set(u.key, u.value) }); err != nil {
 			tx.broken = explain(err)
 		}
 	}
@@ -106,7 +144,7 @@ func (tx *Tx) bucket(name string) *openBucket {
 	open, sought := tx.buckets[name]
 	if !sought {
 		if b := tx.bolt.Bucket([]byte(name)); b != nil {
-			open = &openBucket{Bucket: b, finder: b.Cursor()}
+			open = &openBucket{Bucket: b, finder: b.Cursor(), recent: tx.recent.of(name, false)}
 		}
 		tx.buckets[name] = open
 	}
@@ -132,17 +170,10 @@ func (tx *Tx) write(name string, key, value []byte) {
 	if (old == nil) == (value == nil) && bytes.Equal(old, value) {
 		return
 	}
-	if err := set(b, key, value); err != nil {
+	if err := b.set(key, value); err != nil {
 		tx.fail(name, err)
 		return
 	}
 	tx.undo = append(tx.undo, undo{b, key, old})
 	tx.writes++
-}
-
-func set(b *openBucket, key, value []byte) error {
-	if value == nil {
-		return b.Delete(key)
-	}
-	return b.Put(key, value)
 }
