@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -76,10 +77,33 @@ func parseFilter(tx *store.Tx, text string, regions []string) filter {
 
 // fold drops letter case and accents, so that "ete" finds "Été".
 func fold(s string) string {
+	latin, isLatin := foldedLatin(), true
+	s = strings.Map(func(r rune) rune {
+		if int(r) < len(latin) {
+			return latin[r]
+		}
+		isLatin = false
+		return r
+	}, s)
+	if isLatin {
+		return s
+	}
+	return foldAnyScript(s)
+}
+
+// foldedLatin has each character before the combining marks, folded. Decomposing text is slow.
+var foldedLatin = sync.OnceValue(func() (folded []rune) {
+	for r := range '\u0300' {
+		folded = append(folded, []rune(foldAnyScript(unsplit(string(r))))[0])
+	}
+	return folded
+})
+
+func foldAnyScript(s string) string {
 	return strings.Map(func(r rune) rune {
 		if r >= '\u0300' && r <= '\u036f' {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, norm.NFD.String(unsplit(s)))
+	}, norm.NFD.String(s))
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/content/sentence"
@@ -30,6 +31,14 @@ type part struct {
 // minReused is the length in words from which a sentence means the same in any paragraph.
 const minReused = 3
 
+// sentencesOf gives the sentences of each of a master's segments, which all its copies ask for.
+var sentencesOf = page.Memo(func(master *page.Page) []func() []page.Slice {
+	return lists.Map(master.Segments, func(s page.Segment) func() []page.Slice {
+		text := s.Text
+		return sync.OnceValue(func() []page.Slice { return sentence.Split(text) })
+	})
+})
+
 // order decides how a segment is translated. master is the copy's, or has its segments.
 func (c Copy) order(master *page.Page, segment int, known Known) order {
 	o, from := order{whole: c.request(master, segment)}, c.Lineage.Segments[segment].From
@@ -37,7 +46,7 @@ func (c Copy) order(master *page.Page, segment int, known Known) order {
 		return o
 	}
 	text := master.Segments[from].Text
-	sentences := sentence.Split(text)
+	sentences := sentencesOf(master)[from]()
 	o.keepWording(c, segment, sentences)
 	if o.parts == nil && len(sentences) == 1 {
 		return o

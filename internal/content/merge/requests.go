@@ -26,7 +26,7 @@ func knownFrom(answers map[string]Answer) Known {
 
 // orders returns the order of each segment that needs translating. master is the copy's, or has its segments.
 func (c Copy) orders(master *page.Page, known Known) map[int]order {
-	wanted := map[int]order{}
+	wanted := make(map[int]order, countPending(c.Lineage))
 	for i, o := range c.Lineage.Segments {
 		if !c.needsTranslation(o) {
 			continue
@@ -59,8 +59,12 @@ type Need struct {
 func Needs(c Copy, known Known) (needs []Need) {
 	c = c.editable()
 	wanted := c.orders(c.Master, known)
-	for _, i := range slices.Sorted(maps.Keys(wanted)) {
-		o := wanted[i]
+	needs = slices.Grow(needs, len(wanted))
+	for i := range c.Lineage.Segments {
+		o, isWanted := wanted[i]
+		if !isWanted {
+			continue
+		}
 		for k, source := range o.sources() {
 			need := Need{Source: source, Segment: i}
 			if o.parts == nil {

@@ -15,13 +15,17 @@ func prints(p *page.Page) string {
 	if p == nil {
 		return ""
 	}
+	return printsOf(p)
+}
+
+var printsOf = page.Memo(func(p *page.Page) string {
 	all := make([]byte, 0, printSize*len(p.Segments))
 	for _, s := range p.Segments {
 		hash := sha256.Sum256(p.Source[s.Start:s.End])
 		all = base64.RawURLEncoding.AppendEncode(all, hash[:3])
 	}
 	return string(all)
-}
+})
 
 // newCopy makes a copy whose lineage can tell later whether it still fits.
 func newCopy(master, p *page.Page, l Lineage) Copy {

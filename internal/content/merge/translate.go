@@ -57,8 +57,8 @@ func Translate(c Copy, t Target, answers map[string]Answer) (next Copy, damaged 
 // fulfil is Translate for some orders of an editable copy.
 func (c Copy) fulfil(wanted map[int]order, answers map[string]Answer) (next Copy, damaged []string) {
 	origins := c.Lineage.Segments
-	writing, proposing, failed := map[int]page.Text{}, map[int]page.Text{}, map[int]error{}
-	credits, suspects := map[int]Version{}, map[int][]string{}
+	writing, proposing, failed := make(map[int]page.Text, len(wanted)), map[int]page.Text{}, map[int]error{}
+	credits, suspects := make(map[int]Version, len(wanted)), make(map[int][]string, len(wanted))
 	for i, o := range wanted {
 		suspects[i] = o.sources()
 		if slices.ContainsFunc(suspects[i], func(source string) bool { _, ok := answers[source]; return !ok }) {

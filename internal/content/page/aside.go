@@ -93,6 +93,9 @@ func (t Text) withoutAsides() Text { return t.without(part.opensAside) }
 
 // withAsides returns a text that has no asides with those of its source's codes, each in the given words.
 func (t Text) withAsides(asides map[*Code][]aside, worded map[*Code]Text) Text {
+	if len(asides) == 0 {
+		return t
+	}
 	var parts []part
 	for _, p := range t.parts {
 		parts = append(parts, p)

@@ -32,10 +32,11 @@ type Claim struct {
 
 var topClaims = map[string]ClaimKind{"url": ServedAt, "permalink": ServedAt, "slug": ServedAt, "aliases": Redirect, "redirect_from": Redirect}
 
+var unpunctuated = strings.NewReplacer("_", "", "-", "", ":", "", ".", "").Replace
+
 // namedClaim knows a name at any depth, whatever its punctuation: canonical_url, seo.canonicalURL, og:url.
 func namedClaim(parent, name string) (ClaimKind, bool) {
-	letters := strings.NewReplacer("_", "", "-", "", ":", "", ".", "").Replace
-	name, parent = letters(strings.ToLower(name)), letters(strings.ToLower(parent))
+	name, parent = unpunctuated(strings.ToLower(name)), unpunctuated(strings.ToLower(parent))
 	switch {
 	case name == "canonical" || name == "canonicalurl" || name == "canonicallink":
 		return Canonical, true

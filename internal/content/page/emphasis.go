@@ -17,6 +17,9 @@ func isWordInterior(c rune) bool { return !util.IsSpaceRune(c) && !util.IsPunctR
 // end with: spaces, and a stop that runs straight on into the next word, as in
 // "**注意：**今すぐ".
 func (t Text) tidyEmphasis() Text {
+	if t.isBare() {
+		return t
+	}
 	var b builder
 	var held []part // openings that wait for the spaces after them to pass
 	carried := ""   // what waits for the closings after it to pass

@@ -75,7 +75,11 @@ func (p *Page) headingRules() *generator.Headings {
 }
 
 // Titles returns the page's Markdown headings, in order.
-func (p *Page) Titles() []Title {
+func (p *Page) Titles() []Title { return titlesOf(p) }
+
+var titlesOf = Memo((*Page).findTitles)
+
+func (p *Page) findTitles() []Title {
 	titles := make([]Title, len(p.headings))
 	for i, h := range p.headings {
 		titles[i] = p.readPins(h)
@@ -102,6 +106,9 @@ func (p *Page) readPins(h heading) Title {
 		t.end = h.end + n
 	}
 	t.rest = string(p.Source[h.end:t.end])
+	if t.rest == "" && !t.hasAnchorsBelow() {
+		return t
+	}
 	anchors := anchorsAtStart.FindString(t.rest)
 	t.rest = t.rest[len(anchors):]
 	if t.hasAnchorsBelow() {

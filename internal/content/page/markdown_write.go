@@ -54,6 +54,7 @@ var blockOpening = regexp.MustCompile(`^(?:\d{1,9}[.)](?: |$)|#{1,6}(?: |$)|[-+:
 
 func (e escaping) escape(s string) string {
 	var b strings.Builder
+	b.Grow(len(s))
 	marker := -1
 	if e.lineStart && blockOpening.MatchString(s) {
 		marker = strings.IndexFunc(s, func(c rune) bool { return c < '0' || c > '9' })

@@ -53,6 +53,7 @@ type Page struct {
 	Properties
 	Segments []Segment // in file order, never overlapping
 
+	memos          *memos
 	opts           Options
 	eol            string
 	blocks         []Block

@@ -50,7 +50,11 @@ func (p Pointer) String() string {
 
 // Pointers returns all that the page names in its own site, in file order.
 // It leaves out an address that only running a template would give.
-func (p *Page) Pointers() []Pointer {
+func (p *Page) Pointers() []Pointer { return pointersOf(p) }
+
+var pointersOf = Memo((*Page).findPointers)
+
+func (p *Page) findPointers() []Pointer {
 	all := p.tagPointers()
 	tagged := map[int]bool{}
 	for _, t := range all {

@@ -83,6 +83,10 @@ func (r *reader) addSegment(s Segment) {
 	if !s.form.holdsValue() && r.err == nil {
 		s.Text = r.page.opts.withProps(s.Text)
 	}
+	if r.page.Segments == nil { // most pages have about one for every two lines
+		room := min(bytes.Count(r.src, []byte{'\n'})/2+1, 32)
+		r.page.Segments, r.page.blocks = make([]Segment, 0, room), slices.Grow(r.page.blocks, room)
+	}
 	r.page.Segments = append(r.page.Segments, s)
 	r.page.blocks = append(r.page.blocks, Block{Start: s.Start, End: s.End, Kind: s.Kind, Key: s.Key})
 }
@@ -147,6 +151,7 @@ func (r *reader) finish() *Page {
 	for i := range p.references {
 		p.references[i].Line = lineOf(p.references[i].Start)
 	}
+	p.memos = &memos{}
 	p.Segments, p.blocks, p.references = slices.Clip(p.Segments), slices.Clip(p.blocks), slices.Clip(p.references)
 	return p
 }

@@ -62,7 +62,7 @@ func (p *Page) replace(texts map[int]Text, sparing func(Segment, Text) []spellin
 		}
 		failed[i] = err
 	}
-	pending := map[int][]spelling{}
+	pending := make(map[int][]spelling, len(texts))
 	for i, t := range texts {
 		switch {
 		case i < 0 || i >= len(p.Segments):
@@ -188,7 +188,7 @@ func (t Text) withSpacedCodes() Text {
 // readAs reports whether a reader would see t in the segment: the same words in
 // the same styles, and the same other codes.
 func (t Text) readAs(got Segment) bool {
-	return slices.Equal(t.rendering(), got.Text.withPropsWritten().rendering())
+	return t.isBare() && t.Equal(got.Text) || slices.Equal(t.rendering(), got.Text.withPropsWritten().rendering())
 }
 
 type rendered struct {

@@ -28,6 +28,9 @@ func (p part) standIn() string {
 // Cut divides the text where find says, which gets its words and returns rising offsets in them.
 // It never cuts inside a code, nor between two that belong together, and every slice has words.
 func (t Text) Cut(find func(words string) []int) []Slice {
+	if t.isBare() && len(find(t.parts[0].words)) == 0 {
+		return []Slice{{Text: t}}
+	}
 	var flat strings.Builder
 	starts, inAside := make([]int, len(t.parts)+1), false
 	firstControl, lastControl := len(t.parts), -1
@@ -92,6 +95,9 @@ func (t Text) Cut(find func(words string) []int) []Slice {
 
 // Join returns slices as one text. They may come from different texts.
 func Join(all []Slice) Text {
+	if len(all) == 1 && all[0].Text.isBare() {
+		return all[0].Text
+	}
 	var b builder
 	for _, s := range all {
 		for _, p := range s.Text.mapCodes(func(c *Code) Code { return *c }).parts {

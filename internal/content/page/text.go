@@ -129,7 +129,29 @@ func (t Text) label() string {
 	})
 }
 
+// isBare reports whether the text is words alone, as a builder leaves them. Most are, and need not be built again.
+func (t Text) isBare() bool {
+	if len(t.parts) != 1 || t.parts[0].role != words {
+		return false
+	}
+	s := t.parts[0].words
+	return s != "" && s[0] != ' ' && s[len(s)-1] != ' ' && collapsedLength(s) == len(s)
+}
+
+// collapsedLength measures the start of s that has no white space but single spaces.
+func collapsedLength(s string) int {
+	for i := range len(s) {
+		if c := s[i]; c == ' ' && i > 0 && s[i-1] == ' ' || (c < ' ' || c >= 0xc2) && spaceAt(s, i) > 0 {
+			return i
+		}
+	}
+	return len(s)
+}
+
 func (t Text) flatten(show func(*Code) string) string {
+	if t.isBare() {
+		return t.parts[0].words
+	}
 	var b builder
 	for _, p := range t.parts {
 		switch {
@@ -158,6 +180,9 @@ func isWordRune(c rune) bool { return unicode.IsLetter(c) || unicode.IsNumber(c)
 // mapCodes returns the text with each code replaced by f's, which must be as
 // paired as the one it replaces.
 func (t Text) mapCodes(f func(*Code) Code) Text {
+	if len(t.parts) == 1 && t.parts[0].role == words {
+		return t
+	}
 	parts := slices.Clone(t.parts)
 	var open []*Code
 	for i := range parts {
@@ -182,17 +207,15 @@ type builder struct {
 }
 
 func (b *builder) words(s string) {
-	b.run = slices.Grow(b.run, len(s))
-	for i := 0; i < len(s); i++ {
-		n := spaceAt(s, i)
+	for s != "" {
+		n := spaceAt(s, 0)
 		if n == 0 {
-			b.run = append(b.run, s[i])
-			continue
-		}
-		i += n - 1
-		if len(b.run) > 0 && b.run[len(b.run)-1] != ' ' || len(b.run) == 0 && !b.atLineStart() {
+			n = collapsedLength(s)
+			b.run = append(b.run, s[:n]...)
+		} else if len(b.run) > 0 && b.run[len(b.run)-1] != ' ' || len(b.run) == 0 && !b.atLineStart() {
 			b.run = append(b.run, ' ')
 		}
+		s = s[n:]
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 var (
@@ -180,6 +181,9 @@ func (t Text) XML() string { return t.xml(func(n int) int { return n }) }
 
 // xml gives the nth code, from 0, the id of code number(n).
 func (t Text) xml(number func(n int) int) string {
+	if len(t.parts) == 1 && t.parts[0].role == words {
+		return markupEscaper.Replace(printable(t.parts[0].words))
+	}
 	var text, asides strings.Builder
 	b, n := &text, 0
 	for _, p := range t.parts {
@@ -210,10 +214,23 @@ var markupEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 // printable drops the characters that XML or YAML cannot hold.
 func printable(s string) string {
+	if !mayHaveControls(s) {
+		return s
+	}
 	return strings.Map(func(c rune) rune {
 		if unicode.IsControl(c) && !unicode.IsSpace(c) || c == 0xfeff || c == 0xfffe || c == 0xffff {
 			return -1
 		}
 		return c
 	}, s)
+}
+
+// mayHaveControls looks for the first byte of any character that printable drops.
+func mayHaveControls(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c == 0x7f || c == 0xc2 || c == 0xef {
+			return true
+		}
+	}
+	return !utf8.ValidString(s)
 }

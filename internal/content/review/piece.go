@@ -22,9 +22,9 @@ func piecesOf(p *page.Page) []*piece {
 		return nil
 	}
 	blocks := p.Blocks()
-	pieces := make([]*piece, len(blocks))
+	all, pieces := make([]piece, len(blocks)), make([]*piece, len(blocks))
 	for i, b := range blocks {
-		pieces[i] = &piece{b, p, i}
+		all[i], pieces[i] = piece{b, p, i}, &all[i]
 	}
 	if p.Nodes() != nil {
 		sortForReading(pieces)

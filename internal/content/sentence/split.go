@@ -37,13 +37,16 @@ var label = regexp.MustCompile(` \([a-z]+\) \P{Ll}`)
 
 // boundaries returns where each sentence but the first starts: Unicode's boundaries, less the doubtful ones.
 func boundaries(s string) (offsets []int) {
+	if stop := strings.IndexFunc(s, isTerminal); stop < 0 || stop == len(s)-1 {
+		return nil
+	}
 	if strings.Contains(s, " (") { // Unicode finds no sentence that starts in lower case
 		s = label.ReplaceAllStringFunc(s, func(found string) string { return " (X" + found[len(" (X"):] })
 	}
 	for rest := s; ; {
 		// The rules look back one character from a full stop, so what is before that need not be read.
 		stop := strings.IndexFunc(rest, isTerminal)
-		if stop < 0 {
+		if stop < 0 || stop == len(rest)-1 {
 			return offsets
 		}
 		_, size := utf8.DecodeLastRuneInString(rest[:stop])

@@ -39,6 +39,9 @@ var (
 // parse never fails: whatever is not a code or an entity is text.
 func parse(s string) line {
 	var l line
+	if !strings.Contains(s, "<") && !strings.Contains(s, "&") {
+		return l.add(prose, s)
+	}
 	text := func(raw string) { l = l.add(prose, entity.ReplaceAllStringFunc(raw, unescape)) }
 	for s != "" {
 		m := codeTag.FindStringSubmatch(s)
@@ -137,7 +140,7 @@ func oneLine(s string) string {
 }
 
 // phrases finds any of some phrases as whole words, the longest first.
-type phrases struct{ pattern *regexp.Regexp } // nil for none
+type phrases struct{ find func(text string) [][]int } // nil for none
 
 func newPhrases(list []string, flags string) phrases {
 	var quoted []string
@@ -150,22 +153,23 @@ func newPhrases(list []string, flags string) phrases {
 		return phrases{}
 	}
 	slices.SortFunc(quoted, func(a, b string) int { return len(b) - len(a) })
-	return phrases{regexp.MustCompile(flags + strings.Join(quoted, "|"))}
+	pattern := regexp.MustCompile(flags + strings.Join(quoted, "|"))
+	return phrases{func(text string) [][]int { return pattern.FindAllStringIndex(text, -1) }}
 }
 
 // replace turns each phrase in l's prose into the fixed text that as gives for it.
 func (f phrases) replace(l line, as func(found string) string) line {
-	if f.pattern == nil {
+	if f.find == nil {
 		return l
 	}
-	var out line
+	out := make(line, 0, len(l)+2)
 	for _, p := range l {
 		if p.kind != prose {
 			out = append(out, p)
 			continue
 		}
 		done := 0
-		for _, at := range f.pattern.FindAllStringIndex(p.value, -1) {
+		for _, at := range f.find(p.value) {
 			if !midWord(p.value, at[0]) && !midWord(p.value, at[1]) {
 				out = out.add(prose, p.value[done:at[0]]).add(fixed, as(p.value[at[0]:at[1]]))
 				done = at[1]

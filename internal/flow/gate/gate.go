@@ -12,8 +12,6 @@ import (
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/content/merge"
-	"github.com/signoff/signoff/internal/content/review"
 	"github.com/signoff/signoff/internal/flow/approval"
 	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/flow/notify"
@@ -40,6 +38,8 @@ type Gate struct {
 	Publisher  *publish.Publisher
 	Launcher   *launch.Launcher
 	Notifier   *notify.Notifier
+
+	lessons lessons
 }
 
 // Register makes the steps available to models.
@@ -106,18 +106,17 @@ func (g *Gate) release(tx *store.Tx, p ledger.Page, head ledger.Revision, why ap
 		return err
 	}
 	if !p.IsMaster() {
-		approved, err := g.Copies.Load(tx, head)
+		learned, err := g.takeLesson(tx, head)
 		if err != nil {
 			return err
 		}
-		approved = merge.Accepted(approved)
-		g.Translator.Pardon(tx, p, approved)
-		if err := g.Translator.LearnCorrections(tx, p, approved); err != nil {
+		g.Translator.Pardon(tx, p, learned.approved)
+		if err := g.Translator.LearnCorrections(tx, p, learned.approved); err != nil {
 			return err
 		}
-		g.Translator.Learn(tx, p.Region, approved)
+		g.Translator.Learn(tx, p.Region, learned.approved, learned.pairs)
 		ledger.AcceptFindings(tx, head)
-		ledger.AddFamiliar(tx, p.Region, review.SentenceSums(merge.Accepted(approved)))
+		ledger.AddFamiliar(tx, p.Region, learned.sentences)
 	}
 	if head.SameAs != 0 { // it now has an approval of its own
 		head.SameAs = 0

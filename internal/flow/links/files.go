@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 )
@@ -14,12 +15,13 @@ import (
 // files are what a built site has besides its pages: those that went live, and the repository's others.
 type files struct {
 	resolver
+	tx     *store.Tx
 	root   string
 	pinned map[string]bool // false where a release says that nothing is there
 }
 
 func (v *View) newFiles(assets []ledger.Asset) files {
-	f := files{v.resolver, v.root, map[string]bool{}}
+	f := files{v.resolver, v.tx, v.root, map[string]bool{}}
 	for _, a := range assets {
 		f.pinned[a.Path] = true
 	}
@@ -30,11 +32,14 @@ func (f files) has(name string) bool {
 	if there, known := f.pinned[name]; known {
 		return there
 	}
-	if _, family := ledger.Locate(f.Settings, name); family != "" {
-		return false // a page is there only if it is live
-	}
-	info, err := os.Stat(filepath.Join(f.root, filepath.FromSlash(name)))
-	return err == nil && !info.IsDir()
+	type fileName string
+	return store.Memo(f.tx, fileName(name), func() bool { // a campaign's pages have the same links
+		if _, family := ledger.Locate(f.Settings, name); family != "" {
+			return false // a page is there only if it is live
+		}
+		info, err := os.Stat(filepath.Join(f.root, filepath.FromSlash(name)))
+		return err == nil && !info.IsDir()
+	})
 }
 
 // moduleEndings are what a bundler tries after an import's path.

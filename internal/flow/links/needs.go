@@ -197,6 +197,7 @@ func (a *assessment) assessLost(p page.Pointer) {
 	to, found, isOwn := a.mastersTarget(p)
 	source, _ := a.source(p)
 	switch {
+	case !found && !a.isFatal(p) && (isOwn || !disk.hasFile(a.master.entry, source)): // it is no worse than in the master
 	case found && a.fallsBack(p), disk.hasFile(a.own.entry, p):
 	case found && (to.Region == "" || to.Region == a.master.Region):
 		family := ledger.GetFamily(a.tx, a.page(to.ID).Family)

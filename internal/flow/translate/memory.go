@@ -77,9 +77,12 @@ func (s *Service) lookUp(tx *store.Tx, p pair, page ledger.PageID, source string
 	return answer, xml != nil
 }
 
+// usualSources is about how many texts a short page needs translated.
+const usualSources = 24
+
 // knownTo is lookUp for one page. It also knows what an agency has been sent and has not returned.
 func (s *Service) knownTo(tx *store.Tx, p pair, page ledger.PageID) merge.Known {
-	found := map[string]merge.Answer{}
+	found := make(map[string]merge.Answer, usualSources)
 	return func(source string) (merge.Answer, bool) {
 		answer, seen := found[source]
 		if !seen {
@@ -97,13 +100,13 @@ func (s *Service) knownTo(tx *store.Tx, p pair, page ledger.PageID) merge.Known 
 	}
 }
 
-// Learn adds an approved copy's wording to the memory.
-func (s *Service) Learn(tx *store.Tx, region string, c merge.Copy) {
+// Learn adds an approved copy's wording to the memory. pairs are its [merge.Pairs], which Learn may change.
+func (s *Service) Learn(tx *store.Tx, region string, c merge.Copy, pairs []merge.Pair) {
 	if isEmpty(tx, memory) {
 		marks.Put(tx, allListed, nil)
 	}
 	p := s.pairOf(region, c)
-	pairs := withoutCorrected(tx, p, merge.Pairs(c))
+	pairs = withoutCorrected(tx, p, pairs)
 	storePairs(tx, memory, p, pairs)
 	for _, learned := range pairs {
 		listSource(tx, learned.Source)

@@ -134,7 +134,7 @@ func (s *Service) loadJob(tx *store.Tx, id ledger.PageID) (j job, err error) {
 	if j.copy, err = s.Copies.Load(tx, j.head); err != nil {
 		return j, err
 	}
-	j.pair, j.answers = s.pairOf(j.page.Region, j.copy), map[string]merge.Answer{}
+	j.pair = s.pairOf(j.page.Region, j.copy)
 	if j.replacesPseudo() {
 		j.copy = merge.PendingPseudo(j.copy)
 	}
@@ -144,8 +144,8 @@ func (s *Service) loadJob(tx *store.Tx, id ledger.PageID) (j job, err error) {
 
 // findAnswers divides what the copy needs into what is known and what is missing.
 func (j *job) findAnswers(known merge.Known) {
-	j.needs = map[string]merge.Need{}
 	needs, incomplete := merge.Needs(j.copy, known), map[int]bool{}
+	j.needs, j.answers = make(map[string]merge.Need, len(needs)), map[string]merge.Answer{}
 	for _, need := range needs {
 		_, seen := j.needs[need.Source]
 		if !seen {
@@ -190,6 +190,9 @@ func (s *Service) Poll(_ context.Context, call engine.Call) (engine.Record, erro
 	})
 	if err == nil && len(j.missing) == 0 {
 		s.mergeAnswers(&j)
+	}
+	if j.merged != nil && j.merged.Page != nil { // the page keeps them, and the store's one writer will ask
+		_, _ = j.merged.Page.Titles(), j.merged.Page.Pointers()
 	}
 	return func(tx *store.Tx) (engine.Result, error) {
 		j.page, _ = ledger.GetPage(tx, j.page.ID)

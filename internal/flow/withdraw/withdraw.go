@@ -146,7 +146,7 @@ func (wd *Withdrawer) relearn(tx *store.Tx, p ledger.Page, revoked []ledger.Revi
 		rev := ledger.GetRevision(tx, r.Revision)
 		if c, err := wd.Copies.Load(tx, rev); err == nil && r.Basis == ledger.Reviewed {
 			ledger.AcceptFindings(tx, rev)
-			wd.Translator.Learn(tx, p.Region, merge.Accepted(c))
+			wd.Translator.Learn(tx, p.Region, merge.Accepted(c), merge.Pairs(merge.Accepted(c)))
 			ledger.AddFamiliar(tx, p.Region, review.SentenceSums(merge.Accepted(c)))
 		}
 	}

@@ -23,14 +23,21 @@ const itemsAtOnce = 128
 // An action is done to one item. It returns a [refusal], or another error, which counts as [desk.Invalid].
 type action func(*store.Tx, ledger.Card) error
 
+// A preparation fills the caches that an action will use, before the store's one writer runs it. It leaves any error for the action to meet.
+type preparation func(*store.Tx, ledger.Card)
+
+func (d *Desk) loadPage(tx *store.Tx, c ledger.Card) {
+	_, _ = d.Copies.Load(tx, ledger.GetRevision(tx, c.Revision))
+}
+
 // applyToItems applies an action to each item, by the same rules whether there is one or a
 // thousand, and returns once the tasks that this makes due have run.
 func (d *Desk) applyToItems(ctx context.Context, refs []desk.Ref, do action) ([]desk.Outcome, error) {
-	return d.applyToItemsAndWait(ctx, refs, do, d.runFollowUps)
+	return d.applyToItemsAndWait(ctx, refs, d.loadPage, do, d.runFollowUps)
 }
 
 // applyToItemsAndWait is applyToItems, with wait in place of [Desk.runFollowUps] after each batch of items.
-func (d *Desk) applyToItemsAndWait(ctx context.Context, refs []desk.Ref, do action, wait func(context.Context, []string) error) (_ []desk.Outcome, err error) {
+func (d *Desk) applyToItemsAndWait(ctx context.Context, refs []desk.Ref, prepare preparation, do action, wait func(context.Context, []string) error) (_ []desk.Outcome, err error) {
 	defer d.withholdError(&err)
 	targets, err := d.resolveRefs(refs)
 	if err != nil {
@@ -42,7 +49,7 @@ func (d *Desk) applyToItemsAndWait(ctx context.Context, refs []desk.Ref, do acti
 	var recording, following errgroup.Group
 	for first := 0; first < len(targets); first += itemsAtOnce {
 		batch := targets[first:min(first+itemsAtOnce, len(targets))]
-		topics, unread := d.takeInPages(ctx, batch)
+		topics, unread := d.takeInPages(ctx, batch, prepare)
 		if err = cmp.Or(recording.Wait(), unread); err != nil {
 			break
 		}
@@ -103,14 +110,14 @@ func (d *Desk) recordBatch(ctx context.Context, targets []target, do action) ([]
 	})
 }
 
-// takeInPages takes in any change to the items' pages, and has them parsed before the transaction needs them.
-func (d *Desk) takeInPages(ctx context.Context, targets []target) (topics []string, err error) {
+// takeInPages takes in any change to the items' pages, and prepares them.
+func (d *Desk) takeInPages(ctx context.Context, targets []target, prepare preparation) (topics []string, err error) {
 	var paths []string
 	err = d.DB.View(func(tx *store.Tx) error {
 		for _, t := range targets {
 			if t.refusal == nil && t.card.Page != 0 {
 				paths = append(paths, t.card.Item.Page)
-				_, _ = d.Copies.Load(tx, ledger.GetRevision(tx, t.card.Revision)) // only fills the cache; a later Load reports the error
+				prepare(tx, t.card)
 			}
 		}
 		return nil

@@ -14,9 +14,9 @@ import (
 // Decide implements [desk.Reviews].
 func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outcome, error) {
 	decision.Comment = strings.TrimSpace(decision.Comment)
-	wait := d.runFollowUps
+	prepare, wait := d.foreseeDecision, d.runFollowUps
 	if decision.Hold > 0 { // it has no effect yet, and the inbox that holds it runs the queue
-		wait = func(context.Context, []string) error { return nil }
+		prepare, wait = d.loadPage, func(context.Context, []string) error { return nil }
 	}
 	namedByID := map[engine.ItemID]bool{}
 	for _, ref := range decision.Items {
@@ -31,7 +31,7 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 			return nil, err
 		}
 	}
-	return d.applyToItemsAndWait(ctx, decision.Items, func(tx *store.Tx, c ledger.Card) error {
+	return d.applyToItemsAndWait(ctx, decision.Items, prepare, func(tx *store.Tx, c ledger.Card) error {
 		if r := d.mayActOn(tx, c); r != nil {
 			return r
 		}
@@ -67,6 +67,15 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 		}
 		return d.Engine.Complete(tx, c.ID, made)
 	}, wait)
+}
+
+// foreseeDecision is the [preparation] of a decision that takes effect at once.
+func (d *Desk) foreseeDecision(tx *store.Tx, c ledger.Card) {
+	ledger.GetCard(tx, c.ID)
+	ledger.GetPage(tx, c.Page)
+	d.Engine.Item(tx, c.ID)
+	d.Engine.Instance(tx, c.Instance)
+	d.Gate.Foresee(tx, ledger.GetRevision(tx, c.Revision))
 }
 
 // Undo implements [desk.Reviews].

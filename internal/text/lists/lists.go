@@ -28,7 +28,7 @@ func Count[T any](items []T, test func(T) bool) int { return len(Filter(items, t
 
 // Distinct returns the first of each set of equal items.
 func Distinct[T comparable](items []T) []T {
-	times := map[T]int{}
+	times := make(map[T]int, len(items))
 	return Filter(items, func(item T) bool {
 		times[item]++
 		return times[item] == 1
