@@ -22,6 +22,8 @@ type Revision struct {
 	Assets   []Asset    `json:"assets,omitempty"`
 	Absent   []string   `json:"absent,omitempty"` // where it would show a file, if one were there
 	Previous RevisionID `json:"previous,omitempty"`
+	// State is the hash of all but an AEM page's bookkeeping, which may change in its file with no revision.
+	State disk.Hash `json:"state,omitempty"`
 	// SameAs is set where the master changed and nothing of the copy did, to
 	// the earlier revision whose verdicts and release this one shares.
 	SameAs RevisionID `json:"sameAs,omitempty"`

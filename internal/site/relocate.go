@@ -14,6 +14,10 @@ import (
 //
 // A picture among the masters stays as it is, since it goes live beside the copy too.
 func (s *Settings) Relocate(master, region string, p page.Pointer) page.Pointer {
+	if path.IsAbs(p.Path) && s.IsNodePage(master) {
+		p.Path = s.relocateNode(master, region, p.Path)
+		return p
+	}
 	if p.Path == "" || path.IsAbs(p.Path) || !s.isFromFile(p) && p.Form != page.SnippetPointer {
 		return p
 	}
@@ -53,6 +57,37 @@ func (s *Settings) Relocate(master, region string, p page.Pointer) page.Pointer 
 		p.Path = "./" + p.Path
 	}
 	return p
+}
+
+// relocateNode leads an address in the tree of an AEM page's own region into another's. A fragment is
+// shared by all who read its language, so only a translation is led to its own, and a picture stays.
+func (s *Settings) relocateNode(source, region, address string) string {
+	place, _ := s.Locate(source)
+	r, _ := s.Region(region)
+	file := s.NodeFile(address)
+	for i := range s.sections {
+		sec, from, to := &s.sections[i], place.Region, region
+		if !sec.master.nodes {
+			continue
+		}
+		if sec.holdsFragments() {
+			if !s.IsFragment(file) || ReadAlike(s.SourceLanguage(source), r.Language) {
+				continue
+			}
+			from, to = s.Holder(file, from), s.Holder(file, to)
+		}
+		root := func(region string) string {
+			return NodePath(sec.templates()[1+slices.Index(s.RegionNames(), region)].dir())
+		}
+		rest, isBelow := strings.CutPrefix(address, root(from))
+		if !isBelow || rest != "" && !strings.ContainsAny(rest[:1], "/.?#") {
+			continue
+		}
+		if other, isPlaced := s.Locate(file); !isPlaced || other.Region == from { // a region's folder may lie in its master's
+			return root(to) + rest
+		}
+	}
+	return address
 }
 
 // isFromFile reports whether a relative pointer names a file from its page's folder.

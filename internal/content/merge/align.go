@@ -30,6 +30,9 @@ func Align(master, p *page.Page, t Target) Copy {
 		return alignCatalogue(master, p, t)
 	}
 	p = p.CutLike(master)
+	if areNodes(master, p) {
+		return alignNodes(master, p)
+	}
 	v := viewForCopy(master, p, t.Language)
 	source := v.Page
 	if local, err := (Target{Link: t.Link}).localise(source, source.Source); err == nil {

@@ -24,7 +24,9 @@ type Commit struct {
 func Translation(master, p *page.Page, by string, t Target) Copy {
 	c := Align(master, p, t)
 	for i, o := range c.Lineage.Segments {
-		c.Lineage.Segments[i] = o.edited(by)
+		if !c.repeatsNodeSource(i) {
+			c.Lineage.Segments[i] = o.edited(by)
+		}
 	}
 	return c
 }
@@ -57,7 +59,7 @@ func Committed(c Copy, commit Commit) (next Copy, met bool) {
 		}
 	}
 	l.Notes = append(l.Notes, x.notes...)
-	next = newCopy(c.Master, merged.Page, l)
+	next = bindNodes(newCopy(c.Master, merged.Page, followMarks(c.Page, merged.Page, l)))
 	return next, x.met || bytes.Equal(next.Page.Source, commit.Page.Source) && len(Flags(next)) == 0
 }
 

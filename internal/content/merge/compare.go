@@ -99,6 +99,9 @@ func pairPassages(a, b *passages) pairing {
 // compare pairs the segments of two versions of one page. It goes by pieces
 // first, so that a cell is looked for in its own row.
 func compare(a, b *layout) pairing {
+	if areNodes(a.Page, b.Page) {
+		return pairByProperty(indexNodes(a.Page), indexNodes(b.Page), samePath)
+	}
 	inA, inB := a.prose(), b.prose()
 	x, y := newPassages(lists.Map(inA, a.segments)), newPassages(lists.Map(inB, b.segments))
 	segments := newPairing(len(a.Segments), len(b.Segments))

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/signoff/signoff/internal/content/msm"
 	"github.com/signoff/signoff/internal/content/page"
 )
 
@@ -38,12 +39,19 @@ type Target struct {
 	Relocate func(master string, p page.Pointer) page.Pointer
 	// MoveClaims, if not nil, gives the addresses that p must have in place of its master's.
 	MoveClaims func(master, p *page.Page) []page.Claim
+
+	// Sync ties a new AEM page to its source. Suspended says that a page above it keeps rollouts from it.
+	Sync      msm.Sync
+	Suspended bool
 }
 
 // New returns the first copy of a master: its source text, pending translation.
 func New(master *page.Page, t Target) (Copy, error) {
 	if master.Gettext() != nil {
 		return newCatalogue(master, t)
+	}
+	if areNodes(master) {
+		return newNodes(master, t)
 	}
 	v := viewForLanguage(master, t.Language)
 	p, err := t.localise(v.Page, v.Source)
@@ -96,6 +104,9 @@ func (c Copy) checkSegment(segment int) error {
 // copy's name, in its language, with its links. src is the master's source, but
 // for line ends and BOM. The result has the master's segments.
 func (t Target) localise(master *page.Page, src []byte) (*page.Page, error) {
+	if areNodes(master) {
+		return t.localiseNodes(master)
+	}
 	name := cmp.Or(t.Name, master.Name)
 	p := master
 	var err error

@@ -126,6 +126,9 @@ func oneCodeApart(a, b page.Text) bool {
 // without removes the piece that a segment is in, unless that would also remove
 // wording that must stay.
 func (c Copy) without(segment int) (Copy, error) {
+	if areNodes(c.Master, c.Page) {
+		return c.withoutText(segment)
+	}
 	refusal := errors.New("this text cannot be removed on its own; edit the whole page")
 	m := &merger{old: c, master: c.Master, ours: cutIntoPieces(c.Page), theirs: &layout{}}
 	m.theirsToOurs = newPairing(0, len(m.ours.pieces))

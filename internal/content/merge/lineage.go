@@ -35,6 +35,11 @@ type Lineage struct {
 	// Removed is the wording that went with segments removed from the master
 	// since the last approval. It comes back if they do.
 	Removed []Version `json:"removed,omitempty"`
+
+	// Marked are the marks that signoff has given a live copy's edits. Resumed are those that
+	// somebody has removed: the next rollout gives what they covered the master's values.
+	Marked  Marks `json:"marked,omitempty"`
+	Resumed Marks `json:"resumed,omitempty"`
 }
 
 // Wording says who worded a segment.

@@ -123,7 +123,7 @@ func (c Copy) withSources(master *page.Page, sourceOf func(*Origin) int) Copy {
 		}
 		*o = o.detachedIfLocal()
 	}
-	return newCopy(master, c.Page, l)
+	return bindNodes(newCopy(master, c.Page, l))
 }
 
 // Realign makes a copy one of another master, where no lineage leads from the one to the other.
@@ -181,6 +181,8 @@ func OwnWhereDifferent(c Copy) Copy {
 	}
 	for i, o := range c.Lineage.Segments {
 		switch {
+		case o.Wording == Person && !o.flagged() && c.repeatsNodeSource(i):
+			o = Origin{From: o.From, Wording: Adopted}
 		case isSame(i, o):
 			o.Loose = false
 		case o.Wording == Adopted && hasTwin[o.From]: // it was taken for the second part of one translation

@@ -19,7 +19,7 @@ func Roll(c Copy, master *page.Page, t Target) (next Copy, flagged bool, err err
 		return c, false, errors.New("roll out: there is no master, or no copy")
 	}
 	c = c.editable()
-	if c.Master != nil && bytes.Equal(c.Master.Source, master.Source) {
+	if c.Master != nil && bytes.Equal(c.Master.Source, master.Source) && !Resumes(c, t) {
 		return Restore(master, c.Page, c.Lineage), false, nil
 	}
 	if !c.Lineage.Unaligned {
@@ -28,6 +28,7 @@ func Roll(c Copy, master *page.Page, t Target) (next Copy, flagged bool, err err
 	if c.Lineage.Unaligned || err != nil {
 		next = switchMaster(c, master)
 	}
+	next.Lineage.Resumed = resumedAfter(c, t)
 	next = rearrangeSentences(next)
 	return next, len(Flags(next)) > 0, nil
 }
@@ -46,8 +47,9 @@ type merger struct {
 	baseToOurs   pairing // of pieces
 	theirsToOurs pairing // of pieces
 
-	outcomes     []wording // by segment of ours
-	oursBySource []int     // by segment of theirs: the segment of ours that stands for it
+	outcomes     []wording    // by segment of ours
+	oursBySource []int        // by segment of theirs: the segment of ours that stands for it
+	unwanted     map[int]bool // the segments of theirs whose inheritance the copy has cancelled
 	lineage      Lineage
 }
 
@@ -57,6 +59,9 @@ func merge(c Copy, master *page.Page, t Target) (Copy, error) {
 
 func (m *merger) run(t Target) (Copy, error) {
 	c, master := m.old, m.master
+	if areNodes(c.Master, master, c.Page) {
+		return m.mergeNodes(t)
+	}
 	bare, pins := liftPins(c)
 	c.Page = bare
 	m.old, m.ours, m.lineage = c, cutIntoPieces(c.Page), c.Lineage
@@ -123,7 +128,7 @@ func (m *merger) noteLeftOut() {
 			}
 			n.Was = m.old.Master.Raw(b)
 		}
-		if held[j] == none {
+		if held[j] == none && !m.unwanted[j] {
 			m.lineage.addNote(n)
 		}
 	}

@@ -28,7 +28,7 @@ func Saved(p *page.Page, by string, history []Copy) Copy {
 	s.taken = map[int]bool{}
 	s.keepUntouched()
 	s.matchEarlierRevisions()
-	rewritten := s.rewritten()
+	rewritten := !areNodes(p) && s.rewritten()
 	if rewritten && !s.realign() {
 		return savedUnaligned(p, by, history)
 	}
@@ -37,7 +37,7 @@ func Saved(p *page.Page, by string, history []Copy) Copy {
 	l := s.last.Lineage
 	l.Segments = s.origins
 	l.Notes = append(s.openNotes(), s.listUndone()...)
-	return newCopy(s.last.Master, p, l)
+	return bindNodes(newCopy(s.last.Master, p, followMarks(s.last.Page, p, l)))
 }
 
 // savedUnaligned knows only which wording is new.

@@ -68,7 +68,7 @@ func hashesOf(sums ...hash.Hash) (all []disk.Hash) {
 
 // IsOneOf reports whether there is a release, and its page has one of the hashes.
 func (r *Release) IsOneOf(hashes []disk.Hash) bool {
-	return r != nil && slices.Contains(hashes, r.Revision)
+	return r != nil && (slices.Contains(hashes, r.Revision) || r.State != "" && slices.Contains(hashes, r.State))
 }
 
 // BesideMaster returns the file that a copy shows if it has none of its own at a path:

@@ -51,6 +51,8 @@ type Entry struct {
 // A Release is one approved revision.
 type Release struct {
 	Revision disk.Hash `json:"revision"`
+	// State is the hash of all but an AEM page's bookkeeping. A file that has it is as approved.
+	State disk.Hash `json:"state,omitempty"`
 	// Files has what the page shows, by path. An empty hash means that nothing was there.
 	Files map[string]disk.Hash `json:"files,omitempty"`
 	Basis string               `json:"basis"`

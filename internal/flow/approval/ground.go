@@ -107,7 +107,7 @@ func Recorded(rev ledger.Revision, text []byte, r record.Release) (Ground, bool)
 			shown++
 		}
 	}
-	sameText := rev.Hash == r.Revision || text != nil && slices.Contains(record.Spellings(text), r.Revision)
+	sameText := rev.Hash == r.Revision || rev.State != "" && rev.State == r.State || text != nil && slices.Contains(record.Spellings(text), r.Revision)
 	if len(rev.Assets) != shown || !all(rev.Assets, sameFile) || !sameText {
 		return Ground{}, false
 	}

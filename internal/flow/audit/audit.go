@@ -20,6 +20,7 @@ import (
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/sys/git"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // An audit is the work of one Tree.
@@ -121,9 +122,23 @@ func (a *audit) read(name string) ([]disk.Hash, error) {
 	default:
 		defer file.Close()
 		a.hashes[name], err = record.HashesOf(file)
+		if err == nil && a.settings.IsNodePage(name) {
+			a.addState(name)
+		}
 		return a.hashes[name], err
 	}
 	return a.hashes[name], nil
+}
+
+// addState adds the hash by which an AEM page is as approved, whatever its bookkeeping. One that cannot be read has none.
+func (a *audit) addState(name string) {
+	data, _, err := a.folder.Read(name, docview.MaxSize)
+	if err != nil {
+		return
+	}
+	if doc, err := docview.Parse(data); err == nil {
+		a.hashes[name] = append(a.hashes[name], ledger.StateHash(doc))
+	}
 }
 
 const unapprovable disk.Hash = "not a plain file"

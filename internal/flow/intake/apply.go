@@ -85,6 +85,9 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 	a.recordFiles(p)
 	stored := a.Copies.Commit(a.tx, p.Page, p.Drafts, ids)
 	a.recordNews(p, stored)
+	if p.HasNewReach {
+		a.replanBelow(stored)
+	}
 	if p.Unseen != nil {
 		a.Publisher.HoldBack(a.tx, stored, p.Unseen)
 	}
@@ -140,6 +143,9 @@ func (a applier) recordFiles(p plan.Page) {
 	}
 	if p.Carried != nil {
 		ledger.PutBytes(a.tx, p.Carried)
+	}
+	for _, version := range p.Restated {
+		ledger.PutBytes(a.tx, version.Source)
 	}
 	for _, left := range p.Pulled {
 		ledger.PutPulled(a.tx, left)

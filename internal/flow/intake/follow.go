@@ -3,11 +3,22 @@ package intake
 import (
 	"context"
 	"errors"
+	"path"
+	"strings"
 
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
 )
+
+// replanBelow has the region's pages below an AEM page planned again.
+func (a applier) replanBelow(above ledger.Page) {
+	for p := range ledger.InRegion(a.tx, above.Region) {
+		if p.ID != above.ID && strings.HasPrefix(p.Path, path.Dir(above.Path)+"/") {
+			a.Queue.Add(a.tx, ledger.FollowTask(p.ID))
+		}
+	}
+}
 
 // follow plans the families of the pages whose approved text has changed, for the regions that follow theirs.
 func (in *Intake) follow(ctx context.Context, batch []queue.Task) (queue.Record, error) {

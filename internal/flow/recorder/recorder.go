@@ -200,7 +200,8 @@ func describeWithdrawal(w ledger.Withdrawal) record.Withdrawal {
 
 // Describe returns a release as the record has it.
 func Describe(tx *store.Tx, r ledger.Release) *record.Release {
-	out := &record.Release{Revision: ledger.GetRevision(tx, r.Revision).Hash, Basis: string(r.Basis), By: r.By, Until: r.Until.UTC()}
+	rev := ledger.GetRevision(tx, r.Revision)
+	out := &record.Release{Revision: rev.Hash, State: rev.State, Basis: string(r.Basis), By: r.By, Until: r.Until.UTC()}
 	if len(r.Pins) > 0 {
 		out.Files = map[string]disk.Hash{}
 	}

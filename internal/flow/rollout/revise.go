@@ -34,6 +34,9 @@ func AddDraft(p *ledger.Page, next merge.Copy, rev ledger.Revision) Draft {
 	rev.Title, rev.Language, rev.Author = parsed.Title(), parsed.Language(), parsed.Author()
 	rev.Draft, rev.Regions, rev.Except = parsed.Draft(), parsed.Regions(), parsed.ExceptRegions()
 	rev.Opaque = parsed.IsOpaque()
+	if parsed.Nodes() != nil {
+		rev.State = ledger.StateHash(parsed.Nodes())
+	}
 	rev.Dated = parsed.IsDated()
 	rev.Unaligned = next.Master != nil && next.Lineage.Unaligned
 
@@ -80,7 +83,7 @@ func (c *Copies) Commit(tx *store.Tx, p ledger.Page, drafts []Draft, ids StoredI
 		ids.replace(&p.Unwritten[i].Revision)
 	}
 	was := ledger.PutPage(tx, p)
-	if hasNewIntent || len(p.Unwritten) > 0 && was.Path != p.Path {
+	if hasNewIntent || len(p.Unwritten) > len(was.Unwritten) || len(p.Unwritten) > 0 && was.Path != p.Path {
 		c.queue.Add(tx, queue.Task{Lane: WriteLane, Topic: p.ID.Key(), Payload: p.ID.Key()})
 	}
 	if !p.IsMaster() && (p.Head != 0 || p.Family == "") && (was.Head == 0 || was.Path != p.Path || was.Region != p.Region) {
@@ -125,6 +128,9 @@ func (c *Copies) AddTranslation(tx *store.Tx, p ledger.Page, head ledger.Revisio
 func (c *Copies) AddSuccessor(tx *store.Tx, p ledger.Page, head ledger.Revision, next merge.Copy, why ledger.Revision, comment string) {
 	rev := ledger.Revision{ID: FirstDraftID, Cause: why.Cause, Actor: why.Actor, Master: head.Master, MadeFrom: head.MadeFrom, Assets: head.Assets, Absent: head.Absent, Withheld: head.Withheld}
 	rev.NamedOnly = head.NamedOnly
+	if finished, err := c.finishNodes(tx, p, head, next); err == nil { // else the words matter more than AEM's records
+		next = finished
+	}
 	d := AddDraft(&p, next, rev)
 	d.Comment = comment
 	c.dropCopy(head)

@@ -112,7 +112,7 @@ func (pp *pagePlanner) takeSave(saved *page.Page) error {
 	if err != nil {
 		return err
 	}
-	if rev.Commit.Hash != "" { // a file that was only put there may be anything
+	if rev.Commit.Hash != "" || saved.Nodes() != nil { // a file that was only put there may be anything
 		return pp.revise(merge.Translation(master, saved, rev.Actor, pp.f.Copies.Target(*pp.p)), rev, events)
 	}
 	return pp.revise(merge.Unaligned(master, saved), rev, events)
@@ -165,10 +165,10 @@ func (pp *pagePlanner) isBehind(unfinished, reinstated bool) bool {
 	}
 	returned := reinstated || f.followed.Page.Gone && !f.master.Page.Gone
 	switch {
-	case master.ID == 0 || pp.p.Detached:
+	case master.ID == 0 || pp.p.Detached, pp.p.Head == 0 && pp.isSuspendedAbove():
 		return false
 	case !pp.p.Gone:
-		return pp.p.Head == 0 || pp.hasNewSource() || pp.isAskedToCatchUp() && f.regionFollowedBy(pp.head()) == pp.sourceRegion()
+		return pp.p.Head == 0 || pp.hasNewSource() || pp.resumes() || pp.isAskedToCatchUp() && f.regionFollowedBy(pp.head()) == pp.sourceRegion()
 	case unfinished, isAsked, reinstated && isOutOfScope(pp.Was.Page):
 		return true
 	case pp.p.Head != 0:
@@ -215,7 +215,7 @@ func (pp *pagePlanner) mergeMaster(from ledger.Revision) (next merge.Copy, news 
 	if err != nil {
 		return next, false, err
 	}
-	target := pp.f.Copies.Target(*pp.p)
+	target := pp.target()
 	if from.ID == 0 {
 		if next, err = merge.New(master, target); err == nil {
 			next, err = pp.inherit(next)
@@ -293,5 +293,8 @@ func (pp *pagePlanner) adopt() (err error) {
 	}
 	rev.Master, pp.p.Retired = head.ID, pp.refusal()
 	aligned, _ := pp.alignAdopted(master, found)
+	if pp.readsLikeMaster() {
+		aligned = merge.OwnWhereDifferent(aligned)
+	}
 	return pp.revise(aligned, rev, 0)
 }

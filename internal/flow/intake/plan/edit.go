@@ -188,6 +188,9 @@ func (pp *pagePlanner) realign() error {
 func (pp *pagePlanner) reset() error {
 	pp.interrupt("the page was reset")
 	next, _, err := pp.mergeMaster(ledger.Revision{})
+	if err == nil {
+		next, err = pp.keepIdentity(next)
+	}
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,9 @@ import (
 // revise is addRevision for words that may have changed, and keeps the ids that links rely on.
 // A person's save is recorded as it is, so its repair is a revision of its own.
 func (pp *pagePlanner) revise(next merge.Copy, rev ledger.Revision, events watcher.EventMask) error {
+	if next.Page.Nodes() != nil {
+		return pp.reviseNodes(next, rev, events)
+	}
 	isReworded := rev.Cause == ledger.RolledOut || rev.IsEdit() || rev.Cause == ledger.Corrected || rev.Cause == ledger.Reset || rev.Cause == ledger.Saved
 	if pp.p.IsMaster() || pp.p.Head == 0 || rev.SameAs != 0 || !isReworded {
 		return pp.addRevision(next, rev, events)

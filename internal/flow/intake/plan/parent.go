@@ -212,7 +212,7 @@ func (pp *pagePlanner) readsLikeParent() bool {
 
 // inherit gives a copy its parent's wording, or its master's, where that needs no translation.
 func (pp *pagePlanner) inherit(c merge.Copy) (merge.Copy, error) {
-	if own, _ := pp.f.Settings.Region(pp.p.Region); own.CopiesMaster {
+	if pp.readsLikeMaster() {
 		return merge.Inherit(c, pp.f.Copies.Target(*pp.p), site.FromMaster), nil
 	}
 	if !pp.readsLikeParent() {

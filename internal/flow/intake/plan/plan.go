@@ -9,6 +9,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/flow/launch"
@@ -83,6 +84,10 @@ type Page struct {
 	Streamed *File
 	// Carried is the content of a file that is no page, and is to be written at the page's new address.
 	Carried []byte
+	// Restated are versions of an AEM page that differ from a revision only in bookkeeping, which the next revision keeps.
+	Restated []*page.Page
+	// HasNewReach is set if an AEM page now lets rollouts reach other pages below it.
+	HasNewReach bool
 
 	Events   []Event
 	Assets   []*File         // that were looked for

@@ -133,8 +133,8 @@ func (pp *pagePlanner) takeCommit(commit merge.Commit, c ledger.PulledCommit) er
 	}
 	var next merge.Copy
 	switch {
-	case bytes.Equal(ours.Page.Source, commit.Page.Source) && !pp.p.Gone:
-		return nil
+	case isSamePage(ours.Page, commit.Page) && !pp.p.Gone:
+		return pp.takeCommittedBookkeeping(ours, commit.Page)
 	case commit.Base != nil && bytes.Equal(ours.Page.Source, commit.Base.Source) && len(merge.Flags(ours)) == 0:
 		history, _, err := pp.history()
 		if err != nil {
@@ -144,10 +144,14 @@ func (pp *pagePlanner) takeCommit(commit merge.Commit, c ledger.PulledCommit) er
 	default:
 		next, _ = merge.Committed(ours, commit)
 	}
-	if bytes.Equal(next.Page.Source, ours.Page.Source) && slices.Equal(merge.Flags(next), merge.Flags(ours)) && !pp.p.Gone {
-		return nil
+	if isSamePage(next.Page, ours.Page) && slices.Equal(merge.Flags(next), merge.Flags(ours)) && !pp.p.Gone {
+		return pp.takeCommittedBookkeeping(ours, commit.Page)
 	}
 	return pp.reviseByCommit(next, rev, events)
+}
+
+func isSamePage(a, b *page.Page) bool {
+	return bytes.Equal(a.Source, b.Source) || merge.DiffersInBookkeeping(a, b)
 }
 
 // takeCommitAsNew is for a copy whose file has gone before it was ever taken in.

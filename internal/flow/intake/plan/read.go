@@ -64,6 +64,9 @@ func (pp *pagePlanner) readFile() *page.Page {
 	if pp.p.Expects(f.Hash) && !mayBeMended {
 		return nil
 	}
+	if pp.takeBookkeeping() {
+		return nil
+	}
 	pp.Changed = append(pp.Changed, pp.p.Path)
 	if f.Hash == "" {
 		pp.noteDeletion()
@@ -81,7 +84,7 @@ func (pp *pagePlanner) readFile() *page.Page {
 	if wasGone {
 		pp.noteReturn()
 	}
-	if pp.head().Hash == f.Hash {
+	if pp.head().Hash == f.Hash || pp.restates(pp.head(), parsed) {
 		pp.p.Base = pp.p.Head
 		return nil
 	}
