@@ -230,6 +230,16 @@ func TestAncestorsComeOnlyWhereTheSiteHasNone(t *testing.T) {
 	}
 }
 
+func TestAPageWhoseContentHasItsOwnFileIsNoBareNode(t *testing.T) {
+	data := zipped(t, `<filter root="/content/s/en/a"/>`, files{
+		"jcr_root/content/s/en/a/.content.xml":              node(pageType, "", "<jcr:content/>"),
+		"jcr_root/content/s/en/a/_jcr_content/.content.xml": node("cq:PageContent", ` a="b"`, ""),
+	})
+	if _, got := install(t, data, files{}, mountAt(t, "")); !slices.Equal(got, []Action{Add, Add}) {
+		t.Errorf("%q", got)
+	}
+}
+
 func TestClosureFollowsNodes(t *testing.T) {
 	const xf, template = "/content/experience-fragments/s", "/conf/s/settings/wcm/templates/t"
 	wanted := files{

@@ -40,11 +40,20 @@ func place(p *Package, site Site) ([]placement, error) {
 			return nil, err
 		}
 	}
+	hasContent := map[string]bool{} // a page may have its jcr:content in a file of its own
+	for _, at := range places {
+		if at.Node && !at.bare && path.Base(at.node) == contentNode {
+			hasContent[path.Dir(at.node)] = true
+		}
+	}
 	bringsPage := func(at placement) bool { return at.Page && at.mode != "" }
 	asTree := site.Mount.roots != nil || slices.ContainsFunc(places, bringsPage) && site.IsEmpty()
 	needed := map[string]bool{} // the nodes above what is installed
 	for i := range places {
 		at := &places[i]
+		if at.bare && hasContent[at.node] {
+			at.bare = false
+		}
 		at.locate(site.Mount, asTree)
 		if asTree && at.Target != "" && at.kind == aem.Unknown {
 			for node := range ancestors(at.node) {

@@ -89,7 +89,10 @@ func (w *activeJob) rowOf(step vault.Step) *activeRow {
 	switch {
 	case step.Action == vault.Unreadable:
 		it.Result, it.failsAlone = desk.RowFailed, true
-	case step.Page && !w.isPage(it.Page) && !w.settings.IsContent(it.Page) && (it.Adds || step.Action == vault.Replace):
+	case step.Action != vault.Add && step.Action != vault.Replace, !step.Page, strings.HasPrefix(step.File.Path, "/conf/"): // a template is made of pages too
+	case !w.settings.HasNodes():
+		it.Detail += "; no review sees it until the layout has AEM's pages, so remove " + site.File + ` and run "signoff init"`
+	case !w.isPage(it.Page) && !w.settings.IsContent(it.Page):
 		it.Detail += "; it is outside the layout, so no review sees it"
 	}
 	return it
