@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -107,7 +108,7 @@ func (c *campaigns) askRollback() {
 		ui.warn("This page is not live, so there is nothing to roll back.")
 		return
 	}
-	ui.askToConfirm("Roll back this page?", page.Page+" goes back at once to the version that was live before. Its file is not changed.", "roll back", func(d *dialog) {
+	ui.askToConfirm("Roll back this page?", docview.PageName(page.Page)+" goes back at once to the version that was live before. Its file is not changed.", "roll back", func(d *dialog) {
 		submit(ui, d, "Rolling back", func(ctx context.Context, at Desk) (desk.Page, error) { return at.Rollback(ctx, page.Page) }, func(desk.Page) {
 			ui.tell("Rolled back " + page.Page + ".")
 		})

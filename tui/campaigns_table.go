@@ -1,9 +1,8 @@
 package tui
 
 import (
-	"path"
-
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // gridLayout is the width of the titles' column and of each region's.
@@ -26,7 +25,7 @@ func (c *campaigns) layOut(rows []desk.BoardRow, w int) gridLayout {
 	}
 	needed := 0
 	for _, region := range regions {
-		cell := clamp(put(normal, region).width()+1, narrowest, 9)
+		cell := clamp(columnTitle(region, 9).width()+1, narrowest, 9)
 		g.cells, needed = append(g.cells, cell), needed+cell
 	}
 	w-- // for the arrow that says there are more regions
@@ -104,7 +103,7 @@ func (c *campaigns) table(w, rows int) []line {
 		if x == c.region.index {
 			hue = accent | bold
 		}
-		head = cat(head, g.cell(x, put(hue, regions[x])))
+		head = cat(head, g.cell(x, columnTitle(regions[x], g.cells[x]).in(hue)))
 	}
 	lines := []line{cat(head, put(accent, "→").shownIf(g.right < len(regions)))}
 	for y := from; y < to; y++ {
@@ -133,12 +132,15 @@ func (c *campaigns) table(w, rows int) []line {
 	return lines
 }
 
+// columnTitle fits a region's name into a cell. The end of language-masters/fr is what tells it from its neighbours.
+func columnTitle(region string, w int) line { return shortPath(region, w-1) }
+
 func rowTitle(row desk.BoardRow) line {
 	switch {
 	case isFolder(row):
 		return cat(put(accent, row.Title), put(muted, " "+itoa(row.Masters)))
 	case row.Name != "" && (row.Title == "" || rightToLeft(row.Title)):
-		return put(normal, path.Base(row.Name))
+		return put(normal, docview.BaseName(row.Name))
 	}
 	return put(normal, row.Title)
 }

@@ -2,12 +2,12 @@ package tui
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -117,7 +117,7 @@ func (c *campaigns) detail(w int) []line {
 	case cell.Pages == 0:
 		return []line{titled(put(bold, region.Name), nil, w), put(muted, "This page is not meant for this region.")}
 	case isFolder(row):
-		first := cat(put(normal, path.Base(page.Page)+" "), lookOf(page.Status).spelled(), c.holderLabel(page.Holder, page.Since))
+		first := cat(put(normal, docview.BaseName(page.Page)+" "), lookOf(page.Status).spelled(), c.holderLabel(page.Holder, page.Since))
 		state := dotted(put(normal, itoa(cell.Live)+" of "+itoa(cell.Pages)+" live"), first.shownIf(cell.Live < cell.Pages))
 		return []line{titled(put(bold, row.Name+" in "+region.Name), tally, w), state.cut(w)}
 	}
@@ -128,7 +128,7 @@ func (c *campaigns) detail(w int) []line {
 		page.Detail = strings.Join(slices.DeleteFunc(strings.Split(page.Detail, "; "), func(s string) bool { return s == "" || strings.Contains(s, "goes live") }), "; ")
 	}
 	state := dotted(cat(lookOf(page.Status).spelled(), c.holderLabel(page.Holder, page.Since)), c.nudgedLabel(cell),
-		put(muted, "an earlier version is live").shownIf(page.LiveRevision != "" && page.Status != desk.Live), put(normal, page.Detail))
+		put(muted, "an earlier version is live").shownIf(page.LiveRevision != "" && page.Status != desk.Live), say(normal, page.Detail))
 	lines := append([]line{titled(shortPath(page.Page, max(w-tally.width()-8, w/2)).in(bold), tally, w)}, atMost(state.wrap(w), 2, w)...)
 	for _, a := range appointments {
 		who := approvedVersion(a, a.Newest)

@@ -91,9 +91,9 @@ func (s *decided) draw(w, h int) []line {
 	it := s.list.selected()
 	d := it.Decision
 	detail := slices.Concat(
-		dotted(put(normal, it.Page), put(muted, it.Step), put(muted, s.ui.date(d.Time))).wrap(w),
+		dotted(say(normal, it.Page), put(muted, it.Step), put(muted, s.ui.date(d.Time))).wrap(w),
 		put(normal, labelled("You wrote: ", d.Comment)).shownIf(d.Comment != "").wrap(w),
-		join(put(normal, ": "), lookOf(d.Status).spelled().shownIf(d.Status != ""), put(normal, d.Detail)).wrap(w))
+		join(put(normal, ": "), lookOf(d.Status).spelled().shownIf(d.Status != ""), say(normal, d.Detail)).wrap(w))
 	title := dotted(put(bold, "What you decided"), put(accent, labelled("/", s.filter)))
 	rows := clamp(h-2-max(len(detail), 3), max(h/3, 1), max(len(all), h/3))
 	return append([]line{title}, panes(w, h-1, false, 0, rows, s.drawList, func(w, h int) []line { return atMost(detail, h, w) })...)
@@ -112,9 +112,9 @@ func (s *decided) drawList(w, h int) []line {
 		now := lookOf(d.Status).spelled()
 		switch d.Status {
 		case "":
-			now = put(muted, d.Detail)
+			now = say(muted, d.Detail)
 		case desk.Scheduled:
-			now = put(accent, "→ "+cmp.Or(d.Detail, "waits"))
+			now = say(accent, "→ "+cmp.Or(d.Detail, "waits"))
 		}
 		age := put(muted, shortDuration(s.ui.now().Sub(d.Time))).right(4)
 		facts := cat(age, gap(1), put(verdictInks[d.Verdict], string(d.Verdict)).fit(10))

@@ -81,7 +81,7 @@ func (ui *session) closing(run func()) func() {
 func (ui *session) refuse(title, why string) {
 	ui.dialog = &dialog{
 		title:    put(caution, title),
-		body:     func(w, _ int) []line { return put(normal, why).wrap(w) },
+		body:     func(w, _ int) []line { return say(normal, why).wrap(w) },
 		bindings: []binding{keyAccept.to(ui.closeDialog).as("close"), keyCancel.to(ui.closeDialog).quiet()},
 	}
 }

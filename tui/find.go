@@ -93,7 +93,7 @@ func (s *findings) draw(w, h int) []line {
 		what = "Live pages that break the glossary"
 	}
 	title := dotted(put(bold, what), put(muted, plural.Count(len(s.found), "place")+" on "+plural.Count(pages, "page")))
-	detail := slices.Concat(dotted(put(normal, at.Page), put(muted, nonZero("line %d", at.Line)), lacking(at)).wrap(w),
+	detail := slices.Concat(dotted(say(normal, at.Page), put(muted, nonZero("line %d", at.Line)), lacking(at)).wrap(w),
 		s.marked(at.Source).shownIf(at.Source != "").in(italic).wrap(min(w, 120)), s.marked(at.Text).wrap(min(w, 120)))
 	list := func(w, h int) (lines []line) {
 		for i, to := s.at.window(len(s.found), h); i < to; i++ {

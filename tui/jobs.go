@@ -132,7 +132,7 @@ func (s *jobs) runner() []line {
 	}
 	parts := []line{state, put(muted, plural.Count(r.Workers, "worker")), put(muted, plural.Count(due, "task")+" due")}
 	if dead := s.status.value.DeadLinks; len(dead) > 0 {
-		parts = append(parts, put(caution, "! "+plural.Count(len(dead), "dead link")+" on the live site, as in "+dead[0].Page))
+		parts = append(parts, say(caution, "! "+plural.Count(len(dead), "dead link")+" on the live site, as in "+dead[0].Page))
 	}
 	return parts
 }

@@ -91,7 +91,7 @@ func (s *jobReport) draw(w, h int) []line {
 	var detail []line
 	if row, ok := s.row(s.at.index); ok && s.full && h > 8 {
 		where := join(put(muted, ", "), put(muted, row.Sheet), put(muted, "row "+itoa(row.Row)))
-		detail = box(append([]line{titled(where, nil, w)}, atMost(dotted(put(bold, row.Page), put(normal, row.Detail)).wrap(w), 3, w)...), w, 4)
+		detail = box(append([]line{titled(where, nil, w)}, atMost(dotted(say(bold, row.Page), put(normal, row.Detail)).wrap(w), 3, w)...), w, 4)
 	}
 	room := max(h-len(lines)-len(detail), 1)
 	var rows []line

@@ -85,7 +85,7 @@ func (s *notices) draw(w, h int) []line {
 		return emptyPane(w, h, put(bold, "No notices"), put(muted, "You are told here when somebody comments, a page of yours is rejected, a review is overdue or a step fails."))
 	}
 	n := all[s.list.at.index]
-	detail := slices.Concat(dotted(kindOf(n), put(muted, s.ui.date(n.Time)), put(normal, n.Page)).wrap(w), put(normal, n.Text).wrap(min(w, 120)))
+	detail := slices.Concat(dotted(kindOf(n), put(muted, s.ui.date(n.Time)), say(normal, n.Page)).wrap(w), put(normal, n.Text).wrap(min(w, 120)))
 	return panes(w, h, false, 0, clamp(h-1-max(len(detail), 4), max(h/3, 1), max(len(all), h/3)), s.drawList, func(w, h int) []line { return atMost(detail, h, w) })
 }
 

@@ -3,6 +3,8 @@ package tui
 import (
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // titled is a rule with words set into its ends; the right one is dropped if both do not fit.
@@ -93,6 +95,7 @@ func (l look) spelled() line { return put(l.hue, l.mark+" "+l.word) }
 
 // shortPath shortens a path from the front, where its siblings are alike.
 func shortPath(path string, w int) line {
+	path = docview.PageName(path)
 	l := put(normal, path)
 	for rest, more := strings.TrimPrefix(path, "/"), true; l.width() > w && more; {
 		_, rest, more = strings.Cut(rest, "/")

@@ -216,7 +216,7 @@ func scrollable(d *dialog, text string) {
 // applyRemedy does not hold up the keys, and has no time limit: adopting a large site takes minutes.
 func (ui *session) applyRemedy(q desk.RemedyRequest) {
 	ui.closeDialog()
-	ui.flash = flash{cat(put(accent|bold, "» "), put(normal, q.Kind.Info().Label+": under way. You are told here when it is done.")), time.Now()}
+	ui.flash = flash{cat(put(accent|bold, "» "), say(normal, q.Kind.Info().Label+": under way. You are told here when it is done.")), time.Now()}
 	ctx, d := ui.ctx, ui.desk
 	ui.background(ctx, func() reply {
 		done, err := d.Remedy(context.WithoutCancel(ctx), q)

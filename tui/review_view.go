@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -125,7 +126,7 @@ func (r *review) heading(w int, full bool) []line {
 	var aside line
 	if full && !rightToLeft(it.Title) {
 		aside = put(muted, itoa(b.index+1)+" of "+itoa(b.window.Total)).shownIf(r.inList && b.id == it.ID)
-		if long := dotted(put(muted, it.Page), aside); title.width()+long.width()+2 <= w {
+		if long := dotted(say(muted, it.Page), aside); title.width()+long.width()+2 <= w {
 			aside = long
 		}
 	}
@@ -176,7 +177,7 @@ func (r *review) heading(w int, full bool) []line {
 		banner(accent, "↳", page.Parent.Summary())
 	}
 	if page.Waits != "" {
-		banner(accent, "»", page.Waits)
+		banner(accent, "»", docview.NamePages(page.Waits))
 	}
 	if page.Unaligned {
 		banner(muted, "≈", "Paired with the master by a guess: rows may not match.")

@@ -50,15 +50,15 @@ type flash struct {
 const flashTime = 10 * time.Second
 
 func (ui *session) tell(text string) {
-	ui.flash = flash{cat(put(good|bold, "✓ "), put(normal, text)), time.Now()}
+	ui.flash = flash{cat(put(good|bold, "✓ "), say(normal, text)), time.Now()}
 }
 
 func (ui *session) announce(text string) {
-	ui.flash = flash{cat(put(accent|bold, "» "), put(normal, text)), time.Now()}
+	ui.flash = flash{cat(put(accent|bold, "» "), say(normal, text)), time.Now()}
 }
 
 func (ui *session) warn(text string) {
-	ui.flash = flash{cat(put(caution|bold, "! "), put(caution, text)), time.Now()}
+	ui.flash = flash{cat(put(caution|bold, "! "), say(caution, text)), time.Now()}
 }
 
 func (f flash) fresh() bool { return len(f.text) > 0 && time.Since(f.at) < flashTime }

@@ -196,7 +196,7 @@ func (s *decisions) reportRefusals(title string, refused []desk.Outcome) {
 		body: func(w, h int) []line {
 			return p.page(w, h, len(refused), func(i int) []line {
 				o := refused[i]
-				return hang(put(bad|bold, "✗ "), cat(put(bold, mention(o.Title, o.Page)), put(muted, " "+o.Page+"\n"), put(normal, o.Message)), w)
+				return hang(put(bad|bold, "✗ "), cat(put(bold, mention(o.Title, o.Page)), say(muted, " "+o.Page+"\n"), say(normal, o.Message)), w)
 			})
 		},
 		keys: func() []binding {

@@ -3,12 +3,12 @@ package tui
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 func itoa(n int) string { return strconv.Itoa(n) }
@@ -73,15 +73,18 @@ func (ui *session) date(t time.Time) string {
 	return t.Format("2006-01-02  ")
 }
 
-func titleOf(it desk.Item) string { return cmp.Or(it.Title, path.Base(it.Page)) }
+func titleOf(it desk.Item) string { return cmp.Or(it.Title, docview.BaseName(it.Page)) }
 
 // mention names a page inside a sentence, where right-to-left text has no place.
 func mention(title, page string) string {
 	if title == "" || rightToLeft(title) {
-		return path.Base(page)
+		return docview.BaseName(page)
 	}
 	return "“" + put(normal, title).cut(40).String() + "”"
 }
+
+// say is put for signoff's own words and paths, in which an AEM page goes by its node.
+func say(i ink, text string) line { return put(i, docview.NamePages(text)) }
 
 // checkLines draws a check, whose mark tells its level without colour.
 func checkLines(c desk.Check, w int) []line {
@@ -89,7 +92,7 @@ func checkLines(c desk.Check, w int) []line {
 	if c.Level == desk.Block {
 		mark, hue = "✗ ", bad
 	}
-	return hang(put(hue|bold, mark), cat(put(hue|bold, c.Check+": "), put(hue, c.Message)), w)
+	return hang(put(hue|bold, mark), cat(put(hue|bold, c.Check+": "), say(hue, c.Message)), w)
 }
 
 func isBlocking(c desk.Check) bool { return c.Level == desk.Block }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/host"
+	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -209,7 +210,7 @@ func account() string {
 
 // printLine prints a line of the result.
 func (a *app) printLine(format string, args ...any) {
-	fmt.Fprintln(a.out, termsafe.Text(fmt.Sprintf(format, args...)))
+	writeLine(a.out, fmt.Sprintf(format, args...))
 }
 
 // printEach prints a line for each text, by a format with one %s.
@@ -221,7 +222,15 @@ func (a *app) printEach(format string, texts []string) {
 
 // warn prints a line that is not the result.
 func (a *app) warn(format string, args ...any) {
-	fmt.Fprintln(a.err, termsafe.Text(fmt.Sprintf(format, args...)))
+	writeLine(a.err, fmt.Sprintf(format, args...))
+}
+
+// writeLine names an AEM page by its node for a person, and by its file for a program.
+func writeLine(w io.Writer, text string) {
+	if strings.Contains(text, docview.FileName) && columns(w) > 0 {
+		text = docview.NamePages(text)
+	}
+	fmt.Fprintln(w, termsafe.Text(text))
 }
 
 // fail prints each failure, and ends the command if there is any.

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/signoff/signoff/internal/text/cells"
+	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -46,12 +47,11 @@ func list[T any](a *app, items []T, empty, header string, row func(T) []string) 
 			a.warn("%s", empty)
 			return
 		}
-		rows := tabulate(items, header, row, termsafe.Line)
 		if columns(a.out) > 0 {
-			table(a.out, rows)
+			table(a.out, tabulate(items, header, row, func(cell string) string { return termsafe.Line(docview.NamePages(cell)) }))
 			return
 		}
-		for _, cells := range rows[1:] {
+		for _, cells := range tabulate(items, header, row, termsafe.Line)[1:] {
 			fmt.Fprintln(a.out, strings.Join(cells, "\t"))
 		}
 	})

@@ -9,15 +9,8 @@ import (
 	"github.com/signoff/signoff/internal/text/docview"
 )
 
-// SplitNodeRoot cuts a site path where AEM's repository starts: after jcr_root or, if no
-// folder has that name, before the first /content. The root is "" if it is the site's.
-func SplitNodeRoot(name string) (root, below string) {
-	if i := strings.Index(name+"/", "/jcr_root/"); i >= 0 {
-		return name[:i+len("/jcr_root")], name[i+len("/jcr_root"):]
-	}
-	i := max(0, strings.Index(name+"/", "/content/"))
-	return name[:i], name[i:]
-}
+// SplitNodeRoot cuts a site path where AEM's repository starts. The root is "" if it is the site's.
+func SplitNodeRoot(name string) (root, below string) { return docview.SplitRoot(name) }
 
 // NodePath returns AEM's path of a file or folder: /content/shop/en/faqs for
 // /ui.content/jcr_root/content/shop/en/faqs/.content.xml.

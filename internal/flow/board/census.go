@@ -5,6 +5,7 @@ package board
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +15,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/status"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 const (
@@ -222,6 +224,9 @@ func (c *Census) compareRecords(tx *store.Tx, all bool) (cameOrWent bool) {
 func placeOf(family string) string {
 	if ledger.IsPlainFamily(family) {
 		return ownFiles + ledger.PlainPath(family)
+	}
+	if path.IsAbs(family) && path.Base(family) == docview.FileName { // a fragment, which lies deep in jcr_root
+		return strings.TrimPrefix(docview.PageName(family), "/content/") + "/" + docview.FileName
 	}
 	return strings.TrimPrefix(family, "/")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
@@ -67,14 +68,25 @@ func prerequisitesOf(s *site.Settings, plans []familyPlan) (names []string) {
 			for above := s.ParentPage(p.Page.Path); above != ""; above = s.ParentPage(above) {
 				names = append(names, above)
 			}
-			for _, pointer := range p.Drafts[len(p.Drafts)-1].Copy.Page.Pointers() {
-				if file := s.NodeFile(pointer.Path); path.IsAbs(pointer.Path) && s.IsFragment(file) {
-					names = append(names, file)
-				}
-			}
+			names = append(names, fragmentsOf(s, p)...)
 		}
 	}
 	return names
+}
+
+// fragmentsOf returns the fragments that a planned copy shows, and their translations for its region.
+func fragmentsOf(s *site.Settings, p plan.Page) (files []string) {
+	c := p.Drafts[len(p.Drafts)-1].Copy
+	for _, ref := range c.Page.References() {
+		if ref.Kind != page.Fragment {
+			continue
+		}
+		files = append(files, s.NodeFile(ref.URL))
+		if c.Master != nil {
+			files = append(files, s.NodeFile(s.Relocate(path.Join("/", c.Master.Name), p.Page.Region, page.Pointer{Path: ref.URL}).Path))
+		}
+	}
+	return files
 }
 
 func isNews(p plan.Page) bool { return len(p.Drafts) > 0 && p.Launch.Events != 0 }

@@ -1,10 +1,13 @@
 package links
 
 import (
+	"path"
+
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // assessParentPage has a new AEM page wait for the page above it, through which readers and packages reach it.
@@ -33,4 +36,14 @@ func (a *assessment) isFolderOnly(parent ledger.Page, name string) bool {
 // a link as text, and a language starts with few pages, so the page neither waits nor is blocked.
 func (a *assessment) isUntranslatedNode(p page.Pointer, counterpart ledger.Page) bool {
 	return p.Form == page.LinkPointer && a.IsNodePage(a.own.Path) && counterpart.Head == 0 && !a.IsFragment(counterpart.Path)
+}
+
+// isKeptByAEM reports whether an AEM page names something that the site's files need not have. A project
+// seldom holds its pictures, or all of its fragments, and another site's pages are not its own.
+func (s *survey) isKeptByAEM(from entry, p page.Pointer) bool {
+	if path.Base(from.Path) != docview.FileName {
+		return false
+	}
+	file := s.NodeFile(p.Path)
+	return p.Form == page.AssetPointer || !s.IsNodePage(file) || s.IsFragment(file)
 }

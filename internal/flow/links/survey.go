@@ -162,6 +162,9 @@ func (s *survey) check(from entry, p page.Pointer) (link desk.DeadLink, isDead b
 		link.Reason, link.Fatal = to.Path[1:]+" is not live", s.isFatal(p)
 		return link, true
 	}
+	if s.isKeptByAEM(from, p) {
+		return link, false
+	}
 	if s.others == nil {
 		s.others = findOthers(s.files)
 	}
@@ -189,7 +192,7 @@ func (s *survey) lacksID(in entry, id string) bool {
 		_, found := slices.BinarySearch(s.outlines[e.ID].IDs, id)
 		return found
 	}
-	if id == "" || has(in) || isStockID(id) {
+	if id == "" || has(in) || isStockID(id) || s.IsNodePage(in.Path) { // whose components make their own ids
 		return false
 	}
 	place, _ := s.Locate(in.Path)

@@ -16,6 +16,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/courier"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
@@ -71,7 +72,7 @@ func (n mailer) compose(tx *store.Tx, person string, gathered []line) (courier.M
 		if size > maxAttached {
 			break
 		}
-		name := strings.TrimSuffix(path.Base(c.Item.Page), path.Ext(c.Item.Page))
+		name := strings.TrimSuffix(docview.BaseName(c.Item.Page), path.Ext(c.Item.Page))
 		m.Attachments = append(m.Attachments, courier.Attachment{Name: fmt.Sprintf("%s-%s-%d.html", name, c.Item.Region, c.ID), HTML: html.Bytes()})
 	}
 	if len(m.Attachments) > 0 {

@@ -62,7 +62,7 @@ func (d *Desk) selectHeld(s desk.Selection, comment string) ([]board.Member, err
 	}
 	var paths []string
 	for _, name := range s.Pages {
-		path := d.sitePath(name)
+		path := d.pageOrFolder(name)
 		found, err := d.census.Select(d.source(), desk.Selection{Pages: []string{path}})
 		if err != nil || found == nil {
 			return nil, cmp.Or(err, fmt.Errorf("%s is no page or folder of yours; give its path from the site's root", path))

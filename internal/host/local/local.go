@@ -28,6 +28,7 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/throttle"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // A Site is all that its desks work with.
@@ -149,6 +150,15 @@ func (s *Site) sitePath(name string) string {
 		return file
 	}
 	return path.Join("/", strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
+}
+
+// pageOrFolder is sitePath where a folder stands for all in it. So does an AEM page's node, but not its address or its file.
+func (s *Site) pageOrFolder(name string) string {
+	file := s.sitePath(name)
+	if path.Base(file) == docview.FileName && path.Ext(name) == "" {
+		return path.Dir(file)
+	}
+	return file
 }
 
 // findPage returns the page at a path, if the caller may know of it.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +17,6 @@ import (
 	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/ledger"
-	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -132,9 +130,7 @@ func (d *Desk) Rollout(ctx context.Context, r desk.RolloutRequest) (report desk.
 		if !d.Intake.Covers(r.Pages[i]) {
 			return report, fmt.Errorf("%s is no master, copy of one, or folder of this site; give its path from the site's root", r.Pages[i])
 		}
-		if strings.HasSuffix(r.Pages[i], "/"+docview.FileName) && path.Ext(name) == "" { // a node's path is a folder too
-			r.Pages[i] = path.Dir(r.Pages[i])
-		}
+		r.Pages[i] = d.pageOrFolder(name)
 	}
 	rollOut := d.Intake.Fill
 	if r.Stale {
