@@ -207,7 +207,7 @@ func (t Target) localiseNodes(master *page.Page) (*page.Page, error) {
 			return address
 		}
 		return t.Relocate(master.Name, page.Pointer{Form: page.LinkPointer, Path: address}).Path
-	})
+	}, t.Sync.Live)
 	name := cmp.Or(t.Name, master.Name)
 	p, err := reparse(name, doc.Bytes(), master)
 	if err != nil {

@@ -10,16 +10,19 @@ import (
 )
 
 // Localise makes a source what its copies inherit: without all that is its own, and with its links led where link says.
-func Localise(root *docview.Node, link func(address string) string) {
+// A live copy keeps a redirect to the root of its source's tree, as the live copies that AEM makes do.
+func Localise(root *docview.Node, link func(address string) string, isLive bool) {
 	for _, n := range root.All() {
 		n.Children = slices.DeleteFunc(n.Children, func(child *docview.Node) bool { return IsOwn(child.Name) })
 		for _, name := range n.Values(Mixins) {
 			SetMixin(n, name, !isOwnMixin(name))
 		}
 		for _, p := range slices.Clone(n.Properties) {
-			if IsOwn(p.Name) {
+			switch v := relinked(p.Value, link); {
+			case IsOwn(p.Name):
 				n.Delete(p.Name)
-			} else if v := relinked(p, link); !v.Equal(p.Value) {
+			case isLive && p.Name == "cq:redirectTarget" && isTreeRoot(p.Text(), link):
+			case !v.Equal(p.Value):
 				n.Set(p.Name, v)
 			}
 		}
@@ -28,12 +31,9 @@ func Localise(root *docview.Node, link func(address string) string) {
 
 var href = regexp.MustCompile(`(?i)(<[a-z][^<>]*?\shref\s*=\s*["']?)(/[^\s"'<>]*)`)
 
-func relinked(p docview.Property, link func(string) string) docview.Value {
-	v := p.Value
-	v.Items = lists.Map(p.Items, func(item string) string {
+func relinked(v docview.Value, link func(string) string) docview.Value {
+	v.Items = lists.Map(v.Items, func(item string) string {
 		switch {
-		case p.Name == "cq:redirectTarget" && isTreeRoot(item, link): // AEM's own live copies keep it too
-			return item
 		case strings.HasPrefix(item, "/") && !strings.ContainsAny(item, " \n"):
 			return link(item)
 		case !strings.Contains(item, "<"):

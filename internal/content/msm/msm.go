@@ -41,8 +41,9 @@ func isBookkeepingMixin(name string) bool {
 	return slices.Contains([]string{"mix:versionable", "mix:referenceable", "mix:lockable", "mix:created", "mix:lastModified", "cq:ReplicationStatus", "cq:ReplicationStatus2"}, name)
 }
 
+// isOwnMixin is false for those that content needs, such as the one that allows a closed user group.
 func isOwnMixin(name string) bool {
-	return isBookkeepingMixin(name) || slices.Contains([]string{relationship, liveSync, nodeCancelled, propertyCancelled}, name)
+	return isBookkeepingMixin(name) || slices.Contains([]string{relationship, liveSync, nodeCancelled, propertyCancelled, "cq:BlueprintSync"}, name)
 }
 
 // IsOwn reports whether a property or a node belongs to one page alone, so that no rollout copies or changes it.
@@ -52,11 +53,6 @@ func IsOwn(name string) bool {
 		return true
 	}
 	return page.IsBookkeeping(name)
-}
-
-// ContentMixins returns the mixins that a node's content needs, such as the one that allows a closed user group.
-func ContentMixins(n *docview.Node) []string {
-	return slices.DeleteFunc(slices.Clone(n.Values(Mixins)), isOwnMixin)
 }
 
 func hasMixin(n *docview.Node, name string) bool { return slices.Contains(n.Values(Mixins), name) }
