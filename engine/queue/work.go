@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -88,7 +87,7 @@ func (q *Queue) attempt(ctx context.Context, lane Lane, batch []Task, handled fu
 func (q *Queue) handle(ctx context.Context, lane Lane, batch []Task) (record Record, err error) {
 	defer func() {
 		if p := recover(); p != nil {
-			err = Permanent(fmt.Errorf("internal error: %v", p))
+			err = Permanent(store.Panicked(p))
 		}
 	}()
 	return lane.Handle(ctx, batch)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A backup is the store's pages and then, if it has attachments, a tar archive of
@@ -22,9 +24,15 @@ const (
 //
 // Commands go on meanwhile, but one that must grow the file waits for the records, so w should be quick, as a local file is.
 func (db *DB) Backup(w io.Writer) (lost []error, err error) {
-	err = db.Check()
+	err = db.runExclusive(func() error {
+		db.file.distrust()
+		return db.View(func(*Tx) error { return nil })
+	})
 	if err == nil {
 		err = db.View(func(tx *Tx) error {
+			if err := checkRecords(tx); err != nil {
+				return err
+			}
 			_, err := tx.bolt.WriteTo(w)
 			return err
 		})
@@ -36,6 +44,27 @@ func (db *DB) Backup(w io.Writer) (lost []error, err error) {
 		return nil, fmt.Errorf("back up the store: %w", err)
 	}
 	return lost, nil
+}
+
+// tables has the name of each bucket that has been written as a [Table], so that its records can be checked.
+const tables Bucket = "tables"
+
+func (tx *Tx) noteTable(name string) {
+	if b := tx.bucket(name); b != nil && !b.isNoted {
+		b.isNoted = true
+		tables.Put(tx, Key(name), nil)
+	}
+}
+
+func checkRecords(tx *Tx) error {
+	for name := range tables.Scan(tx, nil) {
+		for _, record := range Bucket(name).Scan(tx, nil) {
+			if !jsontext.Value(record).IsValid(asRecord) {
+				return fmt.Errorf("store bucket %s: %w", name, errBadRecord)
+			}
+		}
+	}
+	return nil
 }
 
 // packAttachments needs no snapshot, since nothing is ever detached.
@@ -65,7 +94,7 @@ func (db *DB) attachmentsAfter(hash string) (some []Attachment, err error) {
 		for key := range Bucket(attachments).From(tx, Name(hash)) {
 			a, ok := tx.Attachment(string(key))
 			if !ok {
-				return damaged("a record cannot be read")
+				return errBadRecord
 			}
 			if some = append(some, a); len(some) == atOnce {
 				break

@@ -78,7 +78,7 @@ func (db *DB) commitGroup(first *write) {
 	}
 	if tx.dirty && tx.broken == nil {
 		id := b.ID()
-		err = guard(b.Commit)
+		err = db.file.ownWrite(func() error { return guard(b.Commit) })
 		if err == nil {
 			db.file.last = id
 			defer db.notifyChanged()

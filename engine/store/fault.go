@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -19,7 +20,10 @@ func damaged(cause string) error {
 	return fmt.Errorf("%w (%s); stop the program, move the file away and put a backup in its place", ErrDamaged, cause)
 }
 
-var errEmptyKey = damaged("a key in it is empty")
+var (
+	errEmptyKey  = damaged("a key in it is empty")
+	errBadRecord = damaged("a record cannot be read")
+)
 
 // guard runs fn and returns its panic as an error. bbolt panics on a page that
 // it cannot read, and a mapped page beyond the file's end is a memory fault.
@@ -29,25 +33,26 @@ func guard(fn func() error) (err error) {
 		p := recover()
 		if _, fault := p.(interface{ Addr() uintptr }); fault {
 			err = damaged("a part of it is missing")
-		} else if p != nil && raisedByBolt() {
-			err = damaged("a part of it cannot be read")
 		} else if p != nil {
-			err = fmt.Errorf("internal error: %v\n%s", p, debug.Stack())
+			err = Panicked(p)
 		}
 	}()
 	return fn()
 }
 
-// raisedByBolt reports where the panic that its caller recovered began.
-func raisedByBolt() bool {
+// Panicked describes a panic that its caller has recovered, in one line.
+// Code that reads the store trusts its records, so a damaged one may be the cause.
+func Panicked(p any) error {
 	var callers [16]uintptr
 	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])])
-	for {
-		frame, more := frames.Next()
-		if !more || !strings.HasPrefix(frame.Function, "runtime.") {
-			return strings.HasPrefix(frame.Function, "go.etcd.io/bbolt")
-		}
+	origin, more := frames.Next()
+	for more && strings.HasPrefix(origin.Function, "runtime.") {
+		origin, more = frames.Next()
 	}
+	if strings.HasPrefix(origin.Function, "go.etcd.io/bbolt") {
+		return damaged("a part of it cannot be read")
+	}
+	return fmt.Errorf("internal error in %s, line %d: %v; if the store is damaged, put a backup in its place, and else report this", path.Base(origin.Function), origin.Line, p)
 }
 
 // explain adds the remedy to a write that failed for lack of room or rights. It goes by

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -24,7 +23,8 @@ type file struct {
 	handle *os.File
 	base   int   // added to transaction ids, which start again in each file
 	page   int64 // the size of a page
-	last   int   // the id of the last transaction that is known to be in it
+	sound  soundness
+	last   int // the id of the last transaction that is known to be in it
 }
 
 // openFile locks path, and writes nothing to a file that has any bytes.
@@ -72,6 +72,11 @@ func openStore(path string) (*file, error) {
 	case err == nil && info.Size() == 0:
 		return nil, damaged("the file is empty")
 	}
+	if checkOpenable(path) != nil {
+		if err := confirmDamage(path); err != nil {
+			return nil, err
+		}
+	}
 	f, err := openFile(path)
 	if err != nil {
 		return nil, err
@@ -80,6 +85,18 @@ func openStore(path string) (*file, error) {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
+}
+
+// confirmDamage looks again under a lock, since a file that another process is writing may only seem damaged.
+func confirmDamage(path string) error {
+	b, err := bolt.Open(path, fileMode, &bolt.Options{ReadOnly: true, Timeout: time.Nanosecond}) // which reads only the head
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return ErrLocked
+	}
+	if err == nil {
+		defer b.Close()
+	}
+	return checkOpenable(path)
 }
 
 // create makes a store appear whole or not at all, so that a short file is
@@ -110,17 +127,17 @@ func (f *file) verify(path string) error {
 	}
 	return f.View(func(b *bolt.Tx) error {
 		f.last = b.ID()
-		if held.Size() < b.Size() {
-			return damaged(fmt.Sprintf("it has %d of its %d bytes", held.Size(), b.Size()))
-		}
 		return nil
 	})
 }
 
-// begin starts a transaction. bbolt reads the file's head while it holds its
-// locks, where a fault cannot be recovered from, so the head is checked first.
+// begin starts a transaction, unless the file is damaged. bbolt reads the head while it
+// holds its locks, where a fault cannot be recovered from, so that is checked every time.
 func (f *file) begin(writable bool) (*bolt.Tx, error) {
 	if err := f.checkHead(); err != nil {
+		return nil, err
+	}
+	if err := f.ensureSound(); err != nil {
 		return nil, err
 	}
 	b, err := f.Begin(writable)
@@ -132,16 +149,15 @@ func (f *file) begin(writable bool) (*bolt.Tx, error) {
 
 // checkHead looks for bbolt's mark on either of the two pages that begin the file.
 func (f *file) checkHead() error {
-	const mark, at = 0xED0CDAED, 16
 	var found [4]byte
 	for _, page := range []int64{f.page, 0} {
-		_, err := f.handle.ReadAt(found[:], page+at)
+		_, err := f.handle.ReadAt(found[:], page+headerSize)
 		switch {
 		case errors.Is(err, io.EOF):
 			return damaged("it was cut short while open")
 		case errors.Is(err, fs.ErrClosed):
 			return ErrClosed
-		case err != nil || binary.NativeEndian.Uint32(found[:]) == mark:
+		case err != nil || native.Uint32(found[:]) == boltMark:
 			return err
 		}
 	}

@@ -40,8 +40,8 @@ type DB struct {
 }
 
 // Open opens or creates the store at path and brings each schema up to date.
-// A store written by a newer release is refused untouched, as is one that is
-// cut short. Damage further in is an [ErrDamaged] from the command that meets it.
+// A store written by a newer release is refused untouched, as is one whose pages
+// are damaged. A damaged record is an [ErrDamaged] from the command that meets it.
 func Open(path string, schemas ...Schema) (*DB, error) {
 	f, err := openStore(path)
 	if errors.Is(err, ErrLocked) {
@@ -58,6 +58,7 @@ func Open(path string, schemas ...Schema) (*DB, error) {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), f.Close())
 	}
 	_ = os.Remove(target + compactSuffix) // there only after a crash
+	f.takeNote(target)
 	db := &DB{
 		path:      target,
 		file:      f,
@@ -94,6 +95,7 @@ func (db *DB) prepare(schemas []Schema) error {
 func (db *DB) Close() error {
 	db.once.Do(func() { close(db.closing) })
 	<-db.closed
+	db.file.leaveNote(db.path)
 	return db.file.Close()
 }
 

@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"errors"
 	"iter"
 
 	"github.com/go-json-experiment/json"
@@ -42,6 +41,7 @@ func (t Table[V]) Put(tx *Tx, key Key, record V) {
 	data, err := json.Marshal(&record, asRecord)
 	tx.fail(string(t), err)
 	Bucket(t).Put(tx, key, data)
+	tx.noteTable(string(t))
 	b := tx.bucket(string(t))
 	if tx.err == nil && b.recent != nil && len(data) <= largestKept && !bytes.Contains(data, notUTF8) {
 		keep(b, key, data, record)
@@ -94,9 +94,11 @@ func (t Table[V]) decode(tx *Tx, data []byte) (record V, ok bool) {
 		return record, false
 	}
 	err := json.Unmarshal(data, &record, asRecord)
-	if _, garbled := errors.AsType[*jsontext.SyntacticError](err); garbled {
-		err = damaged("a record cannot be read")
+	if err != nil {
+		t.Damaged(tx)
 	}
-	tx.fail(string(t), err)
 	return record, err == nil
 }
+
+// Damaged fails the command, for a record that no command could have written.
+func (t Table[V]) Damaged(tx *Tx) { tx.fail(string(t), errBadRecord) }

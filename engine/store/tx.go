@@ -41,6 +41,8 @@ type openBucket struct {
 	recent *recordSlots // nil while no record has been asked for by key
 	kept   int          // counts the records that it has put there
 	copier any          // of its records
+
+	isNoted bool // as a table
 }
 
 func (b *openBucket) get(key []byte) []byte {

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"path/filepath"
 
@@ -17,19 +15,16 @@ const (
 	compactStep = 32 << 20
 )
 
-// Check verifies the structure of the whole file.
+// Check verifies the structure of the whole file, with bbolt's own check too.
 func (db *DB) Check() error {
 	return db.runExclusive(func() error {
+		db.file.distrust() // bbolt checks on a goroutine of its own, where a fault would end the program
 		// The check reads the free list, which only a write transaction may do safely.
 		b, err := db.file.begin(true)
 		if err != nil {
 			return err
 		}
 		defer b.Rollback() //nolint:errcheck // fails only on a transaction that has ended
-		// bbolt checks on a goroutine of its own, where a fault would end the program.
-		if err := guard(func() error { return readThrough(b) }); err != nil {
-			return err
-		}
 		var first error
 		for fault := range b.Check() {
 			if first == nil {
@@ -37,25 +32,6 @@ func (db *DB) Check() error {
 			}
 		}
 		return first
-	})
-}
-
-func readThrough(b *bolt.Tx) error {
-	sum := crc32.NewIEEE()
-	return b.ForEach(func(_ []byte, bucket *bolt.Bucket) error {
-		if bucket == nil {
-			return damaged("a bucket cannot be read")
-		}
-		var last []byte
-		return bucket.ForEach(func(key, value []byte) error {
-			if bytes.Compare(last, key) >= 0 {
-				return damaged("its keys are out of order")
-			}
-			last = key
-			sum.Write(key)
-			sum.Write(value)
-			return nil
-		})
 	})
 }
 
@@ -71,6 +47,7 @@ func (db *DB) Compact() (before, after int64, err error) {
 			return err
 		}
 		before = info.Size()
+		db.file.distrust()
 		next, err := db.compacted(info)
 		if err != nil {
 			return err

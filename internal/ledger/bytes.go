@@ -104,6 +104,16 @@ func checkBytes(data []byte, h disk.Hash) error {
 	return nil
 }
 
+// CheckBytes returns an error for each of the bytes in the store itself that do not fit their hash.
+func CheckBytes(tx *store.Tx) (lost []error) {
+	for h, id := range hashes.Scan(tx, nil) {
+		if err := checkBytes(blobs.Get(tx, id), disk.Hash(h)); err != nil {
+			lost = append(lost, err)
+		}
+	}
+	return lost
+}
+
 // SizeOf returns the number of bytes with a hash.
 func SizeOf(tx *store.Tx, h disk.Hash) int64 {
 	data, a := findBytes(tx, h)

@@ -86,7 +86,11 @@ const revisions store.Table[Revision] = "ledger.revisions"
 
 // GetRevision returns a revision, or the zero one for the id 0.
 func GetRevision(tx *store.Tx, id RevisionID) Revision {
-	r, _ := revisions.Get(tx, store.ID(id))
+	r, found := revisions.Get(tx, store.ID(id))
+	if found && (r.ID != id || max(r.Previous, r.Master, r.SameAs) >= id) { // a walk through earlier ones would never end
+		revisions.Damaged(tx)
+		return Revision{}
+	}
 	return r
 }
 

@@ -79,6 +79,9 @@ func (d *Desk) Backup(context.Context) (out desk.Backup, err error) {
 	out.File = filepath.Join(dir, "backup-"+rand.Text()+".db")
 	err = disk.Write(out.File, info.Mode().Perm(), func(w io.Writer) error {
 		lost, err := d.DB.Backup(w)
+		if err == nil {
+			err = d.DB.View(func(tx *store.Tx) error { lost = append(lost, ledger.CheckBytes(tx)...); return nil })
+		}
 		out.Lost = lists.Map(lost, error.Error)
 		return err
 	})

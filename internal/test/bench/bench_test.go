@@ -3,6 +3,7 @@ package bench
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -52,20 +53,30 @@ Save **30%%** on range %[1]d until Sunday, online and [in our stores](/stores/).
 
 // program builds the real binary, and returns a way to run it on a site.
 func program(b *testing.B) func(dir string, args ...string) []byte {
-	binary := filepath.Join(b.TempDir(), "signoff")
+	binary := build(b)
+	return func(dir string, args ...string) []byte {
+		out, _ := runBinary(b, binary, dir, args...)
+		return out
+	}
+}
+
+func build(b *testing.B) (binary string) {
+	binary = filepath.Join(b.TempDir(), "signoff")
 	if out, err := exec.Command(testenv.Program(b, "go"), "build", "-o", binary, "../../..").CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, out)
 	}
-	return func(dir string, args ...string) []byte {
-		cmd := exec.Command(binary, append([]string{"-C", dir, "--as", "ops"}, args...)...)
-		var messages strings.Builder
-		cmd.Stderr = &messages
-		out, err := cmd.Output()
-		if err != nil {
-			b.Fatalf("signoff %s: %v\n%s", args[0], err, &messages)
-		}
-		return out
+	return binary
+}
+
+func runBinary(b *testing.B, binary, dir string, args ...string) ([]byte, *os.ProcessState) {
+	cmd := exec.Command(binary, append([]string{"-C", dir, "--as", "ops"}, args...)...)
+	var messages strings.Builder
+	cmd.Stderr = &messages
+	out, err := cmd.Output()
+	if err != nil {
+		b.Fatalf("signoff %s: %v\n%s", args[0], err, &messages)
 	}
+	return out, cmd.ProcessState
 }
 
 // BenchmarkCampaign takes masters to translated, approved and live copies by
