@@ -20,11 +20,12 @@ const fileMode = 0o660
 // A file is one locked bbolt file. Compact replaces it with another.
 type file struct {
 	*bolt.DB
-	handle *os.File
-	base   int   // added to transaction ids, which start again in each file
-	page   int64 // the size of a page
-	sound  soundness
-	last   int // the id of the last transaction that is known to be in it
+	handle   *os.File
+	base     int       // added to transaction ids, which start again in each file
+	page     int64     // the size of a page
+	released time.Time // when releasePages last looked
+	sound    soundness
+	last     int // the id of the last transaction that is known to be in it
 }
 
 // openFile locks path, and writes nothing to a file that has any bytes.

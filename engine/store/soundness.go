@@ -19,7 +19,10 @@ type soundness struct {
 
 type stamp struct{ size, changed int64 }
 
-const trustedFor = 24 * time.Hour
+const (
+	trustedFor = 24 * time.Hour
+	settleTime = 50 * time.Millisecond
+)
 
 func stampOf(f *os.File) stamp {
 	info, err := f.Stat()
@@ -38,6 +41,9 @@ func (f *file) ensureSound() error {
 		return s.fault
 	}
 	if now := stampOf(f.handle); now != s.known || time.Since(s.checked).Abs() > trustedFor {
+		if s.known != now && s.known != (stamp{}) && time.Since(time.Unix(0, now.changed)).Abs() < settleTime {
+			now.size = -1 // whoever is writing may do so again within one tick of the file's clock
+		}
 		s.known, s.checked, s.fault = now, time.Now(), checkStructure(f.handle)
 	}
 	return s.fault

@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/signal"
 	"os/user"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -178,13 +177,6 @@ func printing[T any](a *app, call func(ctx context.Context, d desk.Desk, args []
 		}
 		return show(result)
 	})
-}
-
-// relaxGC spends memory to save processor time, since a command or many open screens make much garbage on a small heap.
-func relaxGC() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
 }
 
 func (a *app) open(ctx context.Context, opts host.Options, work func(*host.Site) error) error {

@@ -26,10 +26,11 @@ func BenchmarkPictures(b *testing.B) {
 		pages, perPage, each int
 	}{
 		{"320MB/photos", 40, 4, 2e6},
-		{"320MB/icons", 200, 40, 40e3},
+		{"320MB/icons", 200, 16, 100e3},
 		{"320MB/films", 2, 1, 160e6},
-		{"320MB/unshown", 0, 8000, 40e3},
+		{"320MB/unshown", 0, 3200, 100e3},
 		{"3200MB/photos", 400, 4, 2e6},
+		{"3200MB/icons", 2000, 16, 100e3},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {

@@ -199,6 +199,7 @@ func TestPagesDamagedUnderServe(t *testing.T) {
 		good := copied.image()
 		im := image{rand.New(rand.NewPCG(1, 18)), slices.Clone(good.data), good.pages}
 		damage(&im)
+		t.Log(kind)
 		s.overwrite(im.data)
 		s.refuses("approve "+german, damaged...)
 		s.refuses("backup "+filepath.Join(t.TempDir(), "state.db"), damaged...)
