@@ -73,17 +73,18 @@ func (im image) inRecord(pattern string) []byte {
 
 var native = binary.NativeEndian
 
+func swap(a, b []byte) {
+	was := slices.Clone(a)
+	copy(a, b)
+	copy(b, was)
+}
+
 // ruins are damage that no command may get past.
 var ruins = map[string]func(*image){
-	"truncated":    func(im *image) { im.data = im.data[:im.IntN(len(im.data))] },
-	"zeroed page":  func(im *image) { clear(im.page("leaf", "branch", "freelist")) },
-	"flipped head": func(im *image) { im.page("leaf", "branch", "freelist")[im.IntN(10)] ^= 1 << im.IntN(8) },
-	"swapped pages": func(im *image) {
-		a, b := im.page("leaf"), im.page("branch")
-		was := slices.Clone(a)
-		copy(a[8:], b[8:]) // each keeps its id, which is all that bbolt checks
-		copy(b[8:], was[8:])
-	},
+	"truncated":     func(im *image) { im.data = im.data[:im.IntN(len(im.data))] },
+	"zeroed page":   func(im *image) { clear(im.page("leaf", "branch", "freelist")) },
+	"flipped head":  func(im *image) { im.page("leaf", "branch", "freelist")[im.IntN(10)] ^= 1 << im.IntN(8) },
+	"swapped pages": func(im *image) { swap(im.page("leaf"), im.page("branch", "freelist")) },
 	"cycle":         func(im *image) { page := im.page("branch"); copy(im.element(page)[8:], page[:8]) },
 	"huge overflow": func(im *image) { native.PutUint32(im.page("leaf", "branch", "freelist")[12:], 1<<31+im.Uint32N(1<<31)) },
 	"huge count":    func(im *image) { native.PutUint16(im.page("leaf", "branch")[10:], 0xFFF0) },
@@ -105,7 +106,8 @@ var blemishes = map[string]func(*image){
 			page[im.IntN(len(bytes.TrimRight(page, "\x00")))] ^= 1 << im.IntN(8)
 		}
 	},
-	"flipped key": func(im *image) { im.inRecord(`(?s)(.)\{"id":`)[0] ^= 1 << im.IntN(8) },
+	"swapped contents": func(im *image) { swap(im.page("leaf")[8:], im.page("leaf", "branch")[8:]) }, // each keeps its id
+	"flipped key":      func(im *image) { im.inRecord(`(?s)(.)\{"id":`)[0] ^= 1 << im.IntN(8) },
 	"other numbers": func(im *image) {
 		for range 12 {
 			im.inRecord(`":\d*(\d)[,}]`)[0] = byte('1' + im.IntN(9))

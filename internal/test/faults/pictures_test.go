@@ -61,7 +61,7 @@ func TestAFilmNeverPassesThroughMemory(t *testing.T) {
 	}
 	hash, err := disk.SumOf(func(w io.Writer) error { return copyFile(w, s.Path(film)) })
 	s.check(err)
-	run("sync --dry-run", "sync", "show content/fr/film.md --html", "show "+own, "approve content/fr/film.md "+own, "verify --tree --json")
+	run("sync --dry-run", "sync", "show content/fr/film.md --html", "show "+own, "approve content/fr/film.md content/de/film.md "+german+" "+own, "verify --tree --json")
 	run("package build films "+film, "delete --yes "+own, "restore --yes "+own, "backup "+backup)
 	s.check(os.RemoveAll(s.Path("published/content/fr")))
 	s.check(os.RemoveAll(s.Path(storedFiles)))
@@ -69,7 +69,7 @@ func TestAFilmNeverPassesThroughMemory(t *testing.T) {
 	s.Write(film, "another film")
 	run("verify --repair", "export "+out, "show "+own+" --revision "+string(hash[:12]), "purge")
 	s.remove(own)
-	run("package install films --yes")
+	run("package install films")
 	for _, name := range []string{s.Path("published/content/fr/film.mp4"), filepath.Join(out, "content/fr/film.mp4"), s.Path(film)} {
 		if got, err := disk.SumOf(func(w io.Writer) error { return copyFile(w, name) }); got != hash {
 			t.Errorf("%s is another file: %v", name, err)
