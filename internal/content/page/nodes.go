@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -189,6 +190,9 @@ func (r *reader) addNodeProperty(n *nodeAt, p docview.Property) {
 		return
 	case p.Name == "jcr:mixinTypes":
 		b.Value = strings.Join(lists.Filter(p.Items, func(name string) bool { return !bookkeepingMixins[name] }), ", ")
+		if b.Value == "" && slices.Contains(p.Items, "cq:LiveSyncCancelled") {
+			b.Label, b.Value, b.Prominence = "inheritance", "cancelled", Aside
+		}
 		if b.Value == "" {
 			return
 		}

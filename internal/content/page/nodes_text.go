@@ -35,9 +35,6 @@ func IsBookkeeping(name string) bool {
 		slices.ContainsFunc(bookkeepingPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
-// IsBookkeepingMixin reports whether a value of jcr:mixinTypes changes nothing that a reader gets.
-func IsBookkeepingMixin(name string) bool { return bookkeepingMixins[name] }
-
 // IsInheritanceMark reports whether a property says what a live copy no longer takes from its master.
 func IsInheritanceMark(name string) bool {
 	return name == "cq:propertyInheritanceCancelled" || name == "cq:isCancelledForChildren"

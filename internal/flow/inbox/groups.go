@@ -17,7 +17,7 @@ func (cards *Cards) ChangeOf(tx *store.Tx, c ledger.Card, since ledger.RevisionI
 	p, _ := ledger.GetPage(tx, c.Page)
 	var versions [2]change.Version
 	for i, id := range []ledger.RevisionID{since, c.Revision} {
-		rev := ledger.GetRevision(tx, id)
+		rev := withSourceOf(tx, ledger.GetRevision(tx, id), ledger.GetRevision(tx, c.Revision))
 		loaded, err := cards.Copies.Load(tx, rev)
 		if err != nil {
 			return change.Change{}, err

@@ -75,7 +75,7 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	var approved *merge.Copy
 	var baseline ledger.Revision // that the diffs are against
 	if before := ledger.GetRevision(tx, live.Approved); before.ID != 0 && before.ID < rev.CountsAs() && !c.Item.TakeDown {
-		if loaded, err := cards.Copies.Load(tx, before); err == nil {
+		if loaded, err := cards.Copies.Load(tx, withSourceOf(tx, before, rev)); err == nil {
 			approved, baseline, out.Compared = &loaded, before, true
 		}
 	}

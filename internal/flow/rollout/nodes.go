@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"slices"
+
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
@@ -28,7 +30,8 @@ func (c *Copies) KeepBookkeeping(tx *store.Tx, p ledger.Page, base ledger.Revisi
 	if len(unstored) > 0 {
 		return merge.WithBookkeepingOf(next, unstored[len(unstored)-1])
 	}
-	if p.Disk == "" || base.ID == 0 || p.Disk == base.Hash || !ledger.HasBytes(tx, p.Disk) {
+	isAhead := func(i ledger.Intent) bool { return i.Revision != base.ID } // the head has the file's already, or a later commit's
+	if p.Disk == "" || base.ID == 0 || p.Disk == base.Hash || !ledger.HasBytes(tx, p.Disk) || slices.ContainsFunc(p.Unwritten, isAhead) {
 		return next, nil
 	}
 	file, err := c.Page(tx, ledger.Revision{Path: p.Path, Hash: p.Disk})

@@ -93,3 +93,28 @@ translator: pseudo
 		}
 	}
 }
+
+func TestPulledBookkeepingStartsNoReview(t *testing.T) {
+	const (
+		master, liveCopy = "content/shop/en/.content.xml", "content/shop/us/.content.xml"
+		home             = `<jcr:root jcr:primaryType="cq:Page"><jcr:content jcr:mixinTypes="[cq:LiveRelationship]" jcr:title="Home" cq:lastModifiedBy="ana"/></jcr:root>`
+	)
+	authors := newAuthors(t, "")
+	authors.shell("rm -r content")
+	authors.Write("signoff.yaml", "language: en\nlayout: {master: 'content/shop/en/{page}/.content.xml', region: 'content/shop/{region}/{page}/.content.xml'}\n"+
+		"regions:\n  us: {language: en-US, from: master}\ngroups:\n  admins: [ops]\n")
+	authors.Write(master, home)
+	authors.Write(liveCopy, home)
+	cloned{authors: authors}.push()
+	c := cloneFor(t, authors, "")
+	c.Must("adopt")
+	c.commit(liveCopy, "ana", "bo")
+	c.commit(master, "ana", "cy")
+	if report := c.pull(); report.Reviews != 0 || c.Read(liveCopy) != strings.Replace(home, "ana", "bo", 1) {
+		t.Errorf("the pull gives %+v, and the copy is %s", report, c.Read(liveCopy))
+	}
+	c.Must("verify", "--tree")
+	c.commit(liveCopy, "Home", "Welcome")
+	c.pull()
+	c.wantText(liveCopy, "Welcome", `"bo"`, `cq:propertyInheritanceCancelled="[jcr:title]"`)
+}

@@ -50,6 +50,14 @@ func (pp *pagePlanner) restates(rev ledger.Revision, file *page.Page) bool {
 	return true
 }
 
+// keepBookkeeping returns a version of the page with its file's bookkeeping.
+func (pp *pagePlanner) keepBookkeeping(c merge.Copy) (merge.Copy, error) {
+	if c.Page.Nodes() == nil {
+		return c, nil
+	}
+	return pp.f.Copies.KeepBookkeeping(pp.f.Records, *pp.p, pp.f.revision(pp.p.Base), pp.Restated, c)
+}
+
 // takeCommittedBookkeeping has the head written with the bookkeeping of a commit that changes nothing else.
 func (pp *pagePlanner) takeCommittedBookkeeping(head merge.Copy, committed *page.Page) error {
 	if committed.Nodes() == nil {
@@ -84,10 +92,13 @@ func (pp *pagePlanner) reviseNodes(next merge.Copy, rev ledger.Revision, events 
 		}
 	}
 	if rev.Cause != ledger.Saved {
-		if marked, err = pp.f.Copies.KeepBookkeeping(pp.f.Records, *pp.p, pp.f.revision(pp.p.Base), pp.Restated, marked); err != nil {
+		if marked, err = pp.keepBookkeeping(marked); err != nil {
 			return err
 		}
 		return pp.addRevision(marked, rev, events)
+	}
+	if len(pp.Restated) > 0 { // the save's bookkeeping is newer
+		pp.Restated = append(pp.Restated, marked.Page)
 	}
 	if marked.Page == next.Page {
 		return pp.addRevision(marked, rev, events)

@@ -128,6 +128,9 @@ func (pp *pagePlanner) takeCommit(commit merge.Commit, c ledger.PulledCommit) er
 		return pp.takeCommitAsNew(commit, rev)
 	}
 	ours, err := pp.base(pp.head())
+	if err == nil {
+		ours, err = pp.keepBookkeeping(ours)
+	}
 	if err != nil {
 		return err
 	}
