@@ -155,3 +155,15 @@ func checkAEMWouldKeep(t *testing.T, n *nodeCase, words []string) {
 		}
 	}
 }
+
+func BenchmarkNodesRollALongPage(b *testing.B) {
+	n := newNodeCase(b, true)
+	var edits []func(*docview.Node)
+	for i := range 2000 {
+		edits = append(edits, addComponent(fmt.Sprint(inRoot, "title_", i), i, "title", fmt.Sprint("Offer number ", i)))
+	}
+	n.roll(edits...)
+	for b.Loop() {
+		n.roll(replaceIn(inRoot+"note/jcr:title", "last", "last long"))
+	}
+}
