@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +24,9 @@ func (s *Settings) IncludedFiles(in, from string, p page.Pointer) (names []strin
 	}
 	alias, rest, _ := strings.Cut(p.Path, "/")
 	switch {
+	case strings.HasSuffix(from, nodeSuffix):
+		root, _ := SplitNodeRoot(from)
+		return []string{cmp.Or(s.NodeFile(p.Path), path.Join("/", root, p.Path)+nodeSuffix)}
 	case p.Form == page.ImportPointer || p.Form == page.NestedPointer:
 		add(p.Path, path.Dir(from))
 	case p.Form == page.PartialPointer:
@@ -81,7 +85,7 @@ func (s *Settings) ContentRoots(in string) (roots []string) {
 // IncludeRefusal says why a file may not go live as part of a page that includes it, with the remedy, or is "".
 // Unlike an asset it may lie anywhere in the site. Only a master can bring in one that is not written for readers.
 func (s *Settings) IncludeRefusal(name string, byMaster bool) string {
-	isProse := page.FormatOf(name).Class == page.Prose
+	isProse := page.FormatOf(name).Class == page.Prose || strings.HasSuffix(name, nodeSuffix) && within(NodePath(name), "/content")
 	switch {
 	case s.Reserved(name):
 		return "it is one of signoff's own files; remove the include"

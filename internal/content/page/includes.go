@@ -13,7 +13,11 @@ func (p Pointer) IsInclude() bool {
 // Includes returns the pointers to what a reader meets as part of the page: partials, snippets,
 // fragments and imported pictures. It leaves out an imported program, which belongs to the theme.
 func (p *Page) Includes() []Pointer {
-	return slices.DeleteFunc(p.tagPointers(), func(pointer Pointer) bool {
+	all := p.tagPointers()
+	if p.nodes != nil {
+		all = p.Pointers()
+	}
+	return slices.DeleteFunc(all, func(pointer Pointer) bool {
 		return !pointer.IsInclude() || pointer.Path == "" || pointer.isModule && !p.importsContent(pointer)
 	})
 }

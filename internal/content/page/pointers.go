@@ -24,7 +24,7 @@ const (
 	SnippetPointer PointerForm = "snippet" // the same, from the project's folder
 	// PartialPointer is the same from _includes, unless the theme has it.
 	PartialPointer PointerForm = "partial"
-	// FragmentPointer is the same where the site's own template or alias says from which folder.
+	// FragmentPointer is the same where the site's own template or alias says from which folder, or AEM's path of a fragment.
 	FragmentPointer PointerForm = "fragment"
 )
 
@@ -99,6 +99,9 @@ func (p *Page) addressPointer(r Reference) (Pointer, bool) {
 	pointer.Path, pointer.Fragment = unescape(target), unescape(fragment)
 	if r.Kind == Asset {
 		pointer.Form, pointer.Fragment = AssetPointer, ""
+	}
+	if r.Kind == Fragment {
+		pointer.Form = FragmentPointer
 	}
 	return pointer, pointer.Path != "" || pointer.Fragment != ""
 }

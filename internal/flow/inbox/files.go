@@ -45,7 +45,7 @@ func (cards *Cards) readText(tx *store.Tx, f *desk.AssetFile) *page.Page {
 func (cards *Cards) sharedProse(tx *store.Tx, rev ledger.Revision) (files []*page.Page) {
 	settings := cards.Setup.Settings()
 	for _, a := range rev.Assets {
-		if page.FormatOf(a.Path).Class != page.Prose {
+		if class := page.FormatOf(a.Path).Class; class != page.Prose && class != page.Nodes {
 			continue
 		}
 		place, family := ledger.Locate(settings, a.Path)

@@ -20,13 +20,17 @@ func (a applier) replanBelow(above ledger.Page) {
 	}
 }
 
-// follow plans the families of the pages whose approved text has changed, for the regions that follow theirs.
+// follow plans the families of the pages whose approved text has changed, for the regions that follow theirs,
+// and those of the pages that include them.
 func (in *Intake) follow(ctx context.Context, batch []queue.Task) (queue.Record, error) {
 	var r Request
 	err := in.DB.View(func(tx *store.Tx) error {
 		for _, t := range batch {
 			p, _ := ledger.GetPage(tx, ledger.PageOf(t.Payload))
 			r.families = append(r.families, p.Family)
+			for other := range ledger.Wanting(tx, p.Path) {
+				r.families = append(r.families, other.Family)
+			}
 		}
 		return nil
 	})

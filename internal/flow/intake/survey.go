@@ -56,7 +56,7 @@ func (ps *pass) touchChanged(paths []string) error {
 		path, family string
 		record       ledger.File
 		page         ledger.Page
-		included     bool // it is a master that regional pages include
+		included     bool // it is a page that regional pages include
 	}
 	var suspects []suspect
 	err := ps.in.DB.View(func(tx *store.Tx) error {

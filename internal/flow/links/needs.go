@@ -125,9 +125,6 @@ func (a *assessment) assess(p page.Pointer) {
 		if !a.own.hasID(p.Fragment) {
 			a.assessLostID(p, a.own)
 		}
-	case p.IsInclude() && to.Region != "" && to.Region != a.own.Region:
-		a.find(p.Line, desk.Block, "%s is a page of %s, whose changes this region would not review; include the region's own, or the master", p, to.Region)
-		a.assessPage(p, a.page(to.ID))
 	case to.Region != "":
 		a.assessPage(p, a.page(to.ID))
 	}

@@ -17,7 +17,7 @@ import (
 type placedAsset struct {
 	Hash     disk.Hash         `json:"hash"`
 	Revision ledger.RevisionID `json:"revision"` // of the master that brought it
-	// Reviewed is set while a regional page shows it or, with no hash, keeps a master from it.
+	// Reviewed is set while a regional page shows it or, with no hash, keeps an included page from it.
 	Reviewed bool `json:"reviewed,omitempty"`
 	// Listed is set for a file that was ordered live, and so stays when no page shows it.
 	Listed bool `json:"listed,omitempty"`
@@ -124,16 +124,16 @@ func (d *delivery) masterAsset(tx *store.Tx, path string, has placedAsset, maste
 }
 
 // planFile brings a path up to date: it holds the asset that live pages show there, or the file that was
-// ordered, or a master that regional pages no longer include, or else nothing. asked is set if the batch has a task for it.
+// ordered, or a page that no regional page includes any more, or else nothing. asked is set if the batch has a task for it.
 func (d *delivery) planFile(tx *store.Tx, path string, master ledger.Revision, asked bool) {
 	key := assetKey(d.agent.Name, path)
 	was, _ := placedAssets.Get(tx, key)
 	next := was
 	hash, pinned := regionalPin(tx, d.settings, d.agent.Name, ledger.Asset{Path: path, Hash: was.Hash})
 	p, _ := ledger.PageAt(tx, path)
-	if hash == "" && p.IsMaster() && !ledger.IsOwnAsset(path) && takesPage(d.settings, d.agent.Name, p) {
+	if hash == "" && p.ID != 0 && !ledger.IsOwnAsset(path) && takesPage(d.settings, d.agent.Name, p) {
 		if r, _ := ledger.GetLive(tx, p.ID).ReleaseFor(d.agent.Name); r.Path == path {
-			d.planIncludedMaster(ledger.GetRevision(tx, r.Revision), pinned)
+			d.planIncludedPage(ledger.GetRevision(tx, r.Revision), pinned)
 			return
 		}
 	}
@@ -161,15 +161,13 @@ func (d *delivery) planFile(tx *store.Tx, path string, master ledger.Revision, a
 	}
 }
 
-// planIncludedMaster gives a released master its path back, unless a live regional page was approved with nothing there.
-func (d *delivery) planIncludedMaster(master ledger.Revision, heldBack bool) {
-	d.placed[master.Path] = placedAsset{Reviewed: heldBack}
+// planIncludedPage gives a released page its path back, unless a live regional page that includes it was approved with nothing there.
+func (d *delivery) planIncludedPage(rev ledger.Revision, heldBack bool) {
+	d.placed[rev.Path] = placedAsset{Reviewed: heldBack}
 	if heldBack {
-		d.removals = append(d.removals, disk.Change{Path: master.Path, Remove: true})
-		return
-	}
-	if !slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == master.Path }) {
-		d.puts = append(d.puts, d.put(master.Path, master.Hash))
+		d.removals = append(d.removals, disk.Change{Path: rev.Path, Remove: true})
+	} else if !slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == rev.Path }) {
+		d.puts = append(d.puts, d.put(rev.Path, rev.Hash))
 	}
 }
 

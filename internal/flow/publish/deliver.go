@@ -31,7 +31,7 @@ type delivery struct {
 	placed    map[string]placedAsset
 	orders    []batchOrder
 	withdrawn []string // the plain files that come down
-	included  []string // the masters' paths at which regional pages decide what is live
+	included  []string // the pages' paths at which those that include them decide what is live
 
 	look bool            // a git agent is to ask its remote, even if it has all that is released
 	held []ledger.PageID // those of the batch that it holds back, and that are no longer among pages
@@ -123,14 +123,14 @@ func (d *delivery) planPage(tx *store.Tx, p ledger.Page) {
 		old = append(old, p.Path) // a crash may have kept its placement from being recorded
 	}
 	for _, path := range slices.Compact(old) {
-		if path != "" && path != rev.Path && !ledger.IsOwnAsset(path) && !d.isPathReused(tx, p, path) && !d.yieldsToRegions(tx, p, path) {
+		if path != "" && path != rev.Path && !ledger.IsOwnAsset(path) && !d.isPathReused(tx, p, path) && !d.yieldsToIncluders(tx, path) {
 			d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
 		}
 	}
 	if rev.ID == 0 && ledger.IsOwnAsset(p.Path) {
 		d.withdrawn = append(d.withdrawn, p.Path)
 	}
-	if rev.ID != 0 && !ledger.IsOwnAsset(rev.Path) && !d.yieldsToRegions(tx, p, rev.Path) {
+	if rev.ID != 0 && !ledger.IsOwnAsset(rev.Path) && !d.yieldsToIncluders(tx, rev.Path) {
 		d.puts = append(d.puts, d.put(rev.Path, rev.Hash))
 	}
 }
@@ -140,12 +140,9 @@ func (d *delivery) put(path string, hash disk.Hash) disk.Change {
 	return disk.Change{Path: path, Stream: ledger.Stream(d.db, hash)}
 }
 
-// yieldsToRegions reports whether p is a master that live regional pages include at a path. The version
+// yieldsToIncluders reports whether live regional pages include the page at a path. The version
 // that they were approved with stays there, and is planned as an asset.
-func (d *delivery) yieldsToRegions(tx *store.Tx, p ledger.Page, path string) bool {
-	if !p.IsMaster() {
-		return false
-	}
+func (d *delivery) yieldsToIncluders(tx *store.Tx, path string) bool {
 	_, pinned := regionalPin(tx, d.settings, d.agent.Name, ledger.Asset{Path: path})
 	if _, wasPinned := placedAssets.Get(tx, assetKey(d.agent.Name, path)); pinned || wasPinned {
 		d.included = append(d.included, path)

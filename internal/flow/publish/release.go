@@ -266,7 +266,8 @@ func (pub *Publisher) saveLive(tx *store.Tx, p ledger.Page, l ledger.Live) {
 	}
 	l.Changed = ledger.NextChange(tx)
 	was := ledger.PutLive(tx, l)
-	if !p.IsPlain() && pub.setup.Settings().IsFollowed(p.Region) && was.Offered(tx) != l.Offered(tx) {
+	isTakenUp := !p.IsPlain() && pub.setup.Settings().IsFollowed(p.Region) || !ledger.IsOwnAsset(p.Path) && ledger.IsWanted(tx, p.Path)
+	if isTakenUp && was.Offered(tx) != l.Offered(tx) {
 		pub.queue.Add(tx, ledger.FollowTask(p.ID))
 	}
 	var paths []string

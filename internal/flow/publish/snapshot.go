@@ -54,7 +54,7 @@ func Snapshot(tx *store.Tx, s *site.Settings, agent string) (map[string]disk.Has
 		}
 	}
 	for _, rev := range slices.Concat(masters, copies) {
-		if !ledger.IsOwnAsset(rev.Path) && pinnedBy[rev.Path] == "" { // regional pages may include a master
+		if !ledger.IsOwnAsset(rev.Path) && pinnedBy[rev.Path] == "" { // else regional pages include it
 			files[rev.Path] = rev.Hash
 		}
 	}

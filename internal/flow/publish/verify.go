@@ -50,7 +50,7 @@ func expectedFiles(tx *store.Tx, agent string) map[string]expectedFile {
 			h := all[at.Path]
 			h.leaving = h.leaving || r.Revision == 0
 			all[at.Path] = h
-		} else if placed && isIncluded(tx, agent, l.Page, at.Path) {
+		} else if placed && isIncluded(tx, agent, at.Path) {
 			expect(at.Path, at.Hash)
 		} else if placed {
 			all[at.Path] = expectedFile{hash: at.Hash, coming: all[at.Path].coming, leaving: r.Revision != at.Revision, task: l.Page.Key()}
@@ -66,13 +66,10 @@ func expectedFiles(tx *store.Tx, agent string) map[string]expectedFile {
 	return all
 }
 
-// isIncluded reports whether a page is a master at whose path an agent has what regional pages were approved with.
-func isIncluded(tx *store.Tx, agent string, id ledger.PageID, path string) bool {
-	if _, isAsset := placedAssets.Get(tx, assetKey(agent, path)); !isAsset {
-		return false
-	}
-	p, _ := ledger.GetPage(tx, id)
-	return p.IsMaster()
+// isIncluded reports whether an agent has, at a page's path, what the regional pages that include it were approved with.
+func isIncluded(tx *store.Tx, agent, path string) bool {
+	asset, _ := placedAssets.Get(tx, assetKey(agent, path))
+	return asset.Reviewed
 }
 
 func (h expectedFile) allows(found disk.Hash) bool {

@@ -1,16 +1,21 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"unicode/utf8"
 
+	"github.com/signoff/signoff/internal/content/msm"
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/sys/disk"
 )
 
 // What a page includes is part of what its region approves, so it is pinned as an asset is, and so is all
 // that it includes or shows in turn. A page of the same region is not pinned: it has its own review there.
+// One of another region is pinned as that region has approved it.
 
 // maxIncludes is how many files one page may include, directly or not.
 const maxIncludes = 500
@@ -55,19 +60,11 @@ func (in *includer) pinFirst(places []assetPlace, pointer page.Pointer) error {
 		if in.seen[at.to] || in.hasOwnReview(at.from) {
 			return nil
 		}
-		if !utf8.ValidString(at.from) || in.isRegional(at.from) {
+		f := in.read(at)
+		if f == nil {
 			continue
 		}
-		refusal := in.f.Settings.IncludeRefusal(at.from, in.p.IsMaster() || pinnedAt(in.f.masterHead(), at.from) != "" || in.isMastersPage(at.from))
-		if refusal != "" {
-			if in.f.Assets.Exists(at.from) {
-				in.found.withhold(at.from, refusal)
-				return nil
-			}
-			continue
-		}
-		f := in.f.Assets.Read(at.from)
-		in.Assets, in.found.wants = append(in.Assets, f), append(in.found.wants, at.from)
+		in.found.wants = append(in.found.wants, at.from)
 		switch {
 		case f.Hash != "":
 			return in.pin(f, at)
@@ -80,6 +77,51 @@ func (in *includer) pinFirst(places []assetPlace, pointer page.Pointer) error {
 	return nil
 }
 
+// read returns what the page may pin at a place, or nil if nothing there could ever go live with it.
+func (in *includer) read(at assetPlace) *File {
+	s, name := in.f.Settings, at.from
+	_, family := ledger.Locate(s, name)
+	known, isKnown := in.knownPage(name)
+	region := cmp.Or(known.Region, s.Classify(name).Region)
+	switch {
+	case !utf8.ValidString(name), region != "" && (in.p.IsMaster() || at.to != name):
+		return nil
+	case region != "" && region != in.p.Region && (family != "" || isKnown):
+		return in.readApproved(name, known)
+	case region != "" && (region != in.p.Region || family != ""):
+		return nil
+	}
+	refusal := s.IncludeRefusal(name, in.p.IsMaster() || family != "" || pinnedAt(in.f.masterHead(), name) != "")
+	if refusal != "" {
+		if in.f.Assets.Exists(name) {
+			in.found.withhold(name, refusal)
+		}
+		return nil
+	}
+	f := in.f.Assets.Read(name)
+	in.Assets = append(in.Assets, f)
+	return f
+}
+
+// readApproved returns another region's page as that has approved it, or is about to adopt it.
+func (in *includer) readApproved(name string, p ledger.Page) *File {
+	if offered := ledger.GetLive(in.f.Records, p.ID).Offered(in.f.Records); offered != 0 {
+		return in.readStored(name, ledger.GetRevision(in.f.Records, offered).Hash)
+	}
+	f := in.f.Assets.Read(name)
+	isAccepted := len(in.f.Recorded) == 0 || in.f.Recorded[name].Live.IsOneOf(record.Spellings(f.Data))
+	if !in.f.Adopt || in.f.ToReview || p.Head != 0 || !isAccepted {
+		return &File{Path: name}
+	}
+	in.Assets = append(in.Assets, f)
+	return f
+}
+
+func (in *includer) readStored(name string, hash disk.Hash) *File {
+	data, err := ledger.GetBytes(in.f.Records, hash)
+	return &File{Path: name, Hash: hash, Data: data, Fault: err}
+}
+
 // hasOwnReview reports whether a path is that of a page which is reviewed by itself, where the including page is.
 func (in *includer) hasOwnReview(name string) bool {
 	if place, family := ledger.Locate(in.f.Settings, name); family != "" {
@@ -89,23 +131,10 @@ func (in *includer) hasOwnReview(name string) bool {
 	return known && p.Region == in.p.Region
 }
 
-// isRegional reports whether a path is that of a region's page, or another region's file. Only their own releases take those live.
-func (in *includer) isRegional(name string) bool {
-	p, _ := in.knownPage(name)
-	_, family := ledger.Locate(in.f.Settings, name)
-	region := in.f.Settings.Classify(name).Region
-	return p.Region != "" || region != "" && (family != "" || region != in.p.Region)
-}
-
-func (in *includer) isMastersPage(name string) bool {
-	place, family := ledger.Locate(in.f.Settings, name)
-	return family != "" && place.Region == ""
-}
-
 // knownPage returns the ledger's page at a path, unless that is its own asset, which any page may pin.
 func (in *includer) knownPage(name string) (p ledger.Page, known bool) {
-	if record, _ := ledger.GetFile(in.f.Records, name); record.Page != 0 && !ledger.IsOwnAsset(name) {
-		return ledger.GetPage(in.f.Records, record.Page)
+	if file, _ := ledger.GetFile(in.f.Records, name); file.Page != 0 && !ledger.IsOwnAsset(name) {
+		return ledger.GetPage(in.f.Records, file.Page)
 	}
 	return p, false
 }
@@ -121,11 +150,8 @@ func (in *includer) pin(f *File, at assetPlace) error {
 	if len(in.seen) > maxIncludes+1 {
 		return fmt.Errorf("it includes more than %d files; divide it into several pages", maxIncludes)
 	}
-	var parsed *page.Page
-	if page.Supported(f.Path) {
-		parsed, _ = in.f.Copies.Parse(f.Path, f.Data) // the generator may well read what is no whole page
-	}
-	if parsed != nil && in.isMastersPage(f.Path) && in.isEmbargoed(parsed) {
+	f, parsed := in.parse(f, at)
+	if _, family := ledger.Locate(in.f.Settings, f.Path); parsed != nil && family != "" && in.isEmbargoed(parsed) {
 		in.found.withhold(f.Path, "it is a draft, or is to go live later than this page; change its date, or remove the include")
 		return nil
 	}
@@ -139,15 +165,31 @@ func (in *includer) pin(f *File, at assetPlace) error {
 	return in.follow(at.to, parsed)
 }
 
-// isEmbargoed reports whether the including page would take a master live before its time.
-func (in *includer) isEmbargoed(master *page.Page) bool {
-	theirs, _, err := in.f.Copies.Dates("", master)
-	own, _, _ := in.f.Copies.Dates(in.p.Region, in.page) // a page whose dates cannot be read gets no revision
-	return master.Draft() || err != nil || theirs.After(in.f.Records.Now()) && theirs.Format(wallClock) > own.Format(wallClock)
+// parse returns the version of a file to pin, and what it says. That is nil for no whole page, which a generator may well read.
+// An AEM fragment that is malformed, or has changed only in its bookkeeping, stays as it was pinned.
+func (in *includer) parse(f *File, at assetPlace) (*File, *page.Page) {
+	if !page.Supported(f.Path) {
+		return f, nil
+	}
+	parsed, _ := in.f.Copies.Parse(f.Path, f.Data)
+	hash := pinnedAt(in.head(), at.to)
+	if hash == "" || hash == f.Hash || page.FormatOf(f.Path).Class != page.Nodes {
+		return f, parsed
+	}
+	was := in.readStored(f.Path, hash)
+	before, err := in.f.Copies.Parse(f.Path, was.Data)
+	if err == nil && (parsed == nil || msm.StateOf(parsed.Nodes().Root) == msm.StateOf(before.Nodes().Root)) {
+		return was, before
+	}
+	return f, parsed
 }
 
-// wallClock orders times as they are written, since each region reads the same date in its own zone.
-const wallClock = "2006-01-02 15:04:05"
+// isEmbargoed reports whether the including page would take another live before its time.
+func (in *includer) isEmbargoed(other *page.Page) bool {
+	theirs, _, err := in.f.Copies.Dates(in.p.Region, other)
+	own, _, _ := in.f.Copies.Dates(in.p.Region, in.page) // a page whose dates cannot be read gets no revision
+	return other.Draft() || err != nil || theirs.After(in.f.Records.Now()) && theirs.After(own)
+}
 
 // pinShown pins the pictures of an included file. Generators look for them from that file, or from the page.
 func (in *includer) pinShown(from string, parsed *page.Page) error {

@@ -45,6 +45,7 @@ type Input struct {
 type Request struct {
 	By           desk.Caller
 	Adopt        bool                                           // take in only what is new, as it is
+	ToReview     bool                                           // what is adopted is to be reviewed first
 	Fill         func(copyPath, masterPath, region string) bool // which missing copies to make; may be nil
 	CatchUp      func(copyPath, masterPath, region string) bool // which stale copies to bring up to date; may be nil
 	Pulled       map[string]ledger.Pulled                       // by path, the commits that would wait after a dry run's pull
