@@ -37,7 +37,7 @@ type Revision struct {
 	Withheld []string `json:"withheld,omitempty"`
 
 	// NamedOnly is set for a revision from before pages had bundles. It keeps to the files that it
-	// names, so that an upgrade asks for no review; the others are plain files.
+	// names or includes, so that an upgrade asks for no review; the others are plain files.
 	NamedOnly bool `json:"namedOnly,omitempty"`
 	// Opaque is set for a file that is kept as it is, and not read as a page.
 	Opaque bool `json:"opaque,omitempty"`
@@ -78,6 +78,9 @@ type Asset struct {
 	Path string    `json:"path"` // where it goes live
 	Hash disk.Hash `json:"hash"`
 }
+
+// CompareAssets gives the order of a revision's assets.
+func CompareAssets(a, b Asset) int { return cmp.Compare(a.Path, b.Path) }
 
 // CountsAs returns the revision whose verdicts and release count for this one.
 func (r Revision) CountsAs() RevisionID { return cmp.Or(r.SameAs, r.ID) }

@@ -89,7 +89,7 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 		a.replanBelow(stored)
 	}
 	if p.Unseen != nil {
-		a.Publisher.HoldBack(a.tx, stored, p.Unseen)
+		a.Publisher.AddPins(a.tx, stored, 0, p.Unseen)
 	}
 	a.pass.topics = append(a.pass.topics, stored.ID.Key())
 	for _, campaign := range []string{p.Was.Page.Campaign, stored.Campaign} {

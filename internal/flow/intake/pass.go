@@ -78,7 +78,7 @@ func (ps *pass) run() error {
 	if held := ps.in.whyCheckoutIsHeld(ps.ctx); held != "" {
 		return ps.hold(held, false)
 	}
-	for _, step := range []func() error{ps.readRecord, ps.followLayout, ps.touchPulled, ps.touchStale, ps.survey, ps.touchPrerequisites} {
+	for _, step := range []func() error{ps.readRecord, ps.pinInheritedIncludes, ps.followLayout, ps.touchPulled, ps.touchStale, ps.survey, ps.touchPrerequisites} {
 		if err := step(); err != nil {
 			return err
 		}

@@ -24,6 +24,7 @@ const familiesAtOnce = 8
 
 func (ps *pass) planner(tx *store.Tx) plan.Planner {
 	request := plan.Request{By: ps.By, Adopt: ps.adopt != nil, Fill: ps.isWanted, CatchUp: ps.catchUp, Pulled: ps.incoming.pulled, Reconfigured: ps.reconfigured(), Inherited: ps.plain.inherited}
+	request.Unupgraded = ps.site.Upgraded && ps.DryRun
 	if ps.adopt != nil {
 		request.Recorded, request.ToReview = ps.adopt.recorded, ps.adopt.Review
 	}

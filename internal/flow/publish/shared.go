@@ -187,15 +187,18 @@ func (pub *Publisher) releaseWaiting(tx *store.Tx, paths []string) {
 	}
 }
 
-// HoldBack keeps files off the site until a live regional page is approved again, since its generator
-// would show them on it. Each of its releases so far then says that nothing is there.
-func (pub *Publisher) HoldBack(tx *store.Tx, p ledger.Page, paths []string) {
+// AddPins adds to what a regional page's releases of a revision say of the site's files, or to all its releases for 0.
+// It is for files that they were silent about. A pin with no hash keeps a file off the site until the page is approved again.
+func (pub *Publisher) AddPins(tx *store.Tx, p ledger.Page, of ledger.RevisionID, pins []ledger.Asset) {
 	l := ledger.GetLive(tx, p.ID)
-	for _, r := range l.Releases() {
-		for _, path := range paths {
-			if !slices.ContainsFunc(r.Pins, func(pin ledger.Asset) bool { return pin.Path == path }) {
-				r.Pins = append(slices.Clip(r.Pins), ledger.Asset{Path: path})
+	for _, pin := range pins {
+		for _, r := range l.Releases() {
+			if (of == 0 || r.Revision == of) && !slices.ContainsFunc(r.Pins, func(own ledger.Asset) bool { return own.Path == pin.Path }) {
+				r.Pins = append(r.Pins, pin)
 			}
+		}
+		for _, agent := range pub.agentsOf(p, l) {
+			pub.WithTopic(FileTopic).queueDelivery(tx, agent, pin.Path)
 		}
 	}
 	pub.saveLive(tx, p, l)

@@ -82,7 +82,7 @@ func (pp *pagePlanner) findFiles(p *page.Page, namedOnly bool) (found shown, err
 			return shown{}, err
 		}
 	}
-	if !namedOnly {
+	if !namedOnly || !pp.f.Unupgraded {
 		if err := pp.findIncludes(p, &found); err != nil {
 			return shown{}, err
 		}
@@ -90,7 +90,7 @@ func (pp *pagePlanner) findFiles(p *page.Page, namedOnly bool) (found shown, err
 	if err := pp.findBundle(kind, &found); err != nil {
 		return shown{}, err
 	}
-	slices.SortFunc(found.assets, func(a, b ledger.Asset) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(found.assets, ledger.CompareAssets)
 	found.assets, found.wants = slices.Compact(found.assets), slices.Compact(slices.Sorted(slices.Values(found.wants)))
 	found.absent = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(found.absent))), func(path string) bool {
 		return slices.ContainsFunc(found.assets, func(a ledger.Asset) bool { return a.Path == path })

@@ -197,7 +197,7 @@ func (pp *pagePlanner) hasPinned(address string) bool {
 
 // findUnseen returns the files that the master's bundle has gained since the live copy was approved, and that the
 // generator would show on that copy. One that the master names is shown where its text says, unless it may be a cover.
-func (pp *pagePlanner) findUnseen() (unseen []string) {
+func (pp *pagePlanner) findUnseen() (unseen []ledger.Asset) {
 	live, master := pp.Was.Live, pp.f.masterHead()
 	if pp.p.IsMaster() || !live.IsLive() || len(master.Assets) == 0 || !pp.f.Settings.Generator.Bundles.Shared {
 		return nil
@@ -216,7 +216,7 @@ func (pp *pagePlanner) findUnseen() (unseen []string) {
 		isNew := pinnedAt(master, name) != "" && pinnedAt(then, name) == "" && !isPinned(name)
 		own := path.Join(path.Dir(pp.p.Path), name[len(masterDir):])
 		if isNew && pinnedAt(approved, own) == "" && (!isNamed || isCover(name)) && !slices.Equal(pp.head().Assets, approved.Assets) {
-			unseen = append(unseen, name)
+			unseen = append(unseen, ledger.Asset{Path: name})
 		}
 	}
 	return unseen

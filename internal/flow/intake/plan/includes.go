@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"unicode/utf8"
 
-	"github.com/signoff/signoff/internal/content/msm"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // What a page includes is part of what its region approves, so it is pinned as an asset is, and so is all
@@ -30,6 +31,18 @@ type includer struct {
 
 func (pp *pagePlanner) findIncludes(p *page.Page, found *shown) error {
 	return (&includer{pp, p, found, map[string]bool{pp.p.Path: true}}).follow(pp.p.Path, p)
+}
+
+// UnpinnedIncludes returns what a region's revision in a family includes and has not pinned, and the files that were read for it.
+func (pl Planner) UnpinnedIncludes(in Input, region string, rev ledger.Revision) ([]ledger.Asset, []*File) {
+	f := pl.newFamily(in)
+	f.master.Page = in.States[""].Page
+	pp := f.newPage(region)
+	var found shown
+	if parsed, err := f.parsed(rev); err != nil || pp.findIncludes(parsed, &found) != nil {
+		return nil, nil // planning the page meets the same fault, and reports it
+	}
+	return lists.Distinct(slices.DeleteFunc(found.assets, func(a ledger.Asset) bool { return pinnedAt(rev, a.Path) != "" })), pp.Assets
 }
 
 // follow pins what the file at from includes.
@@ -178,7 +191,7 @@ func (in *includer) parse(f *File, at assetPlace) (*File, *page.Page) {
 	}
 	was := in.readStored(f.Path, hash)
 	before, err := in.f.Copies.Parse(f.Path, was.Data)
-	if err == nil && (parsed == nil || msm.StateOf(parsed.Nodes().Root) == msm.StateOf(before.Nodes().Root)) {
+	if err == nil && parsed == nil {
 		return was, before
 	}
 	return f, parsed

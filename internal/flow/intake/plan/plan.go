@@ -46,6 +46,7 @@ type Request struct {
 	By           desk.Caller
 	Adopt        bool                                           // take in only what is new, as it is
 	ToReview     bool                                           // what is adopted is to be reviewed first
+	Unupgraded   bool                                           // a dry run has left the revisions of an upgraded store as they were
 	Fill         func(copyPath, masterPath, region string) bool // which missing copies to make; may be nil
 	CatchUp      func(copyPath, masterPath, region string) bool // which stale copies to bring up to date; may be nil
 	Pulled       map[string]ledger.Pulled                       // by path, the commits that would wait after a dry run's pull
@@ -92,7 +93,7 @@ type Page struct {
 
 	Events   []Event
 	Assets   []*File         // that were looked for
-	Unseen   []string        // the master's new files, which must not go live before this page is approved with them
+	Unseen   []ledger.Asset  // the master's new files, with no hash: they must not go live before this page is approved with them
 	Twins    []string        // other files that claim to be this page
 	NotTwins []string        // paths that did so, and no longer do
 	Pulled   []ledger.Pulled // what is left of the commits that waited for it
