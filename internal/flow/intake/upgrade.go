@@ -48,6 +48,7 @@ func (a applier) pinIncludes(in plan.Input) {
 			if len(pins) == 0 {
 				continue
 			}
+			a.pass.touch(in.Family) // its plan notes which files to watch
 			a.recordFiles(plan.Page{Assets: files})
 			rev.Assets = slices.SortedFunc(slices.Values(append(rev.Assets, pins...)), ledger.CompareAssets)
 			ledger.PutRevision(a.tx, &rev)
