@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/exchange/record"
 	"github.com/signoff/signoff/internal/ledger"
@@ -191,7 +192,7 @@ func (in *includer) parse(f *File, at assetPlace) (*File, *page.Page) {
 	}
 	was := in.readStored(f.Path, hash)
 	before, err := in.f.Copies.Parse(f.Path, was.Data)
-	if err == nil && parsed == nil {
+	if err == nil && (parsed == nil || merge.DiffersInBookkeeping(before, parsed)) {
 		return was, before
 	}
 	return f, parsed
