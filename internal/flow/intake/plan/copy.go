@@ -174,7 +174,7 @@ func (pp *pagePlanner) isBehind(unfinished, reinstated bool) bool {
 	case pp.p.Head != 0:
 		return returned
 	case pp.parent.Region != "":
-		return !pp.p.Awaited || f.Settings.IsNodePage(pp.p.Path) && f.revision(master.CountsAs()).Cause != ledger.Adopted
+		return !pp.p.Awaited || pp.isSourceEdited(master)
 	}
 	followed := f.revision(f.followed.Page.Head)
 	isEdited := f.Settings.IsNodePage(pp.p.Path) && followed.ID != 0 && master.CountsAs() != followed.CountsAs()
@@ -264,7 +264,7 @@ func (pp *pagePlanner) adopt() (err error) {
 		return pp.markIfStale()
 	case pp.file.Hash == "" && !pp.p.IsMaster() && pp.p.ID == 0:
 		pp.p.Retired = pp.refusal()
-		pp.p.Awaited = pp.p.Retired == "" && (pp.parent.Region == "" || pp.parent.State.Page.Head != 0)
+		pp.p.Awaited = pp.p.Retired == "" && (pp.parent.Region == "" || pp.parent.State.Page.Head != 0 || pp.f.Settings.IsFragment(pp.p.Path))
 		return nil
 	case pp.file.Hash == "":
 		if pp.Unreadable != "" { // it was never readable, and has been deleted

@@ -210,3 +210,10 @@ func (pp *pagePlanner) resumes() bool {
 	c, err := pp.f.load(pp.head())
 	return err == nil && len(c.Lineage.Resumed) > 0 && merge.Resumes(c, pp.target())
 }
+
+// isSourceEdited reports whether a follower's missing page is to be made, since its parent has approved other text than was
+// adopted. A live copy's pages show their parent's fragments, so it gets its own only of those whose master is edited.
+func (pp *pagePlanner) isSourceEdited(source ledger.Revision) bool {
+	f := pp.f
+	return pp.isNodes() && f.revision(source.CountsAs()).Cause != ledger.Adopted && (!f.Settings.IsFragment(pp.p.Path) || f.masterHead().Previous != 0)
+}
