@@ -151,7 +151,7 @@ func (b *inbox) columns(w int, titleLast bool) listColumns {
 	for i := b.top; i < b.top+b.ui.height; i++ {
 		it := b.item(i)
 		c.checks = max(c.checks, badges(it).width())
-		c.region = max(c.region, min(put(normal, it.Region).width(), 8))
+		c.region = max(c.region, min(shortPath(it.Region, 8).width(), 8))
 		c.due = max(c.due, b.ui.timeLeft(it).width())
 		if b.everyone && w >= 56 {
 			c.assignee = max(c.assignee, min(put(normal, it.Assignee).width(), 16))
@@ -182,7 +182,7 @@ func (b *inbox) row(it desk.Item, c listColumns) line {
 	} else if len(label) > 0 {
 		title = cat(title.cut(max(c.title-label.width(), 1)), label)
 	}
-	facts := join(gap(1), column(badges(it), c.checks), column(put(muted, it.Region), c.region),
+	facts := join(gap(1), column(badges(it), c.checks), column(shortPath(it.Region, c.region).in(muted), c.region),
 		column(put(muted, it.Assignee), c.assignee), column(b.ui.timeLeft(it).right(c.due), c.due))
 	mark := put(accent|bold, "●").shownIf(b.marks.has(it.ID)).fit(2)
 	if c.titleLast {

@@ -105,7 +105,7 @@ func (s *returns) drawList(w, h int) []line {
 		if rightToLeft(r.Title) {
 			name = put(normal, mention("", r.Page))
 		}
-		lead := cat(mark, name.fit(clamp(w/4, 10, 40)), gap(1), put(muted, r.Region).fit(regionWidth+1),
+		lead := cat(mark, name.fit(clamp(w/4, 10, 40)), gap(1), shortPath(r.Region, regionWidth).in(muted).fit(regionWidth+1),
 			put(caution|bold, "edited, not sent  ").shownIf(r.Edited), put(accent, first.Actor+": "))
 		aside := put(muted, nonZero("+%d ", max(len(said)-1, 0))+shortDuration(s.ui.now().Sub(first.Time)))
 		text := put(normal, oneLine(first.Text))

@@ -51,6 +51,8 @@ func (r resolver) follow(c catalog, from entry, p page.Pointer) (entry, bool) {
 		return from, true
 	case p.Form == page.AssetPointer:
 		return entry{}, false
+	case path.IsAbs(p.Path) && r.IsNodePage(from.Path):
+		return c.atPath(r.NodeFile(p.Path))
 	case p.Form == page.RefPointer:
 		return r.followRef(c, from, p)
 	case p.Form == page.PostPointer:

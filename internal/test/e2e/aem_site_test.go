@@ -242,7 +242,6 @@ func TestAnAEMSiteFromAnEditToAPackage(t *testing.T) {
 			}
 			for _, name := range []string{
 				"dam/shop/fr/terms/.content.xml", "shop/ca/fr/offers/boards/_jcr_content/image/file", "shop/.content.xml", "shop/ca/.content.xml",
-				"dam/photos/wave.png/.content.xml", "dam/photos/wave.png/_jcr_content/renditions/original",
 			} {
 				if live[name] == "" {
 					t.Errorf("%s is not live", name)
