@@ -12,6 +12,10 @@ import (
 // file. A folder that also holds other things, as the site's root does, gives
 // only the kinds that cannot be a backup, a package, a key or a program.
 func (s *Settings) AssetRefusal(name string) string {
+	asset, _, _ := strings.Cut(strings.TrimSuffix(name, nodeSuffix), "/"+PartsFolder+"/")
+	if s.HasNodes() && IsAssetURL(asset) && !s.Skip(name, false) { // the files of an AEM asset are judged by its name
+		name = asset
+	}
 	ext := strings.ToLower(path.Ext(name))
 	switch {
 	case s.Reserved(name):

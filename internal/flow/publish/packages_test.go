@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/vault/vaulttest"
 	"github.com/signoff/signoff/internal/test/sitetest"
 	"github.com/signoff/signoff/internal/test/testenv"
@@ -43,6 +44,7 @@ func shop(t *testing.T, settings string) *sitetest.Site {
 	}
 	s.Write("jcr_root/content/dam/shop/a.png/.content.xml", `<jcr:root xmlns:jcr="http://www.jcp.org/jcr/1.0" jcr:primaryType="dam:Asset"><jcr:content jcr:primaryType="dam:AssetContent" size="1"/></jcr:root>`)
 	s.Write("jcr_root/content/dam/shop/a.png/_jcr_content/renditions/original", "picture")
+	s.Write("jcr_root/content/shop/.content.xml", aemPage("Never released"))
 	s.Must("sync")
 	return s
 }
@@ -71,36 +73,40 @@ func importAll(s *sitetest.Site, aem vaulttest.Repository) {
 func TestAPackageAgentDeliversOnlyWhatWasApproved(t *testing.T) {
 	t.Parallel()
 	s, aem := shop(t, packageSettings), vaulttest.Repository{}
-	const sale = "/content/shop/fr/sale"
-	approved := s.Read(french("/sale/shoes"))
-	s.Must("approve", french("/sale/shoes"), "--as", "fr1")
-	s.Write(french("/sale/shoes"), aemPage("Not approved"))
+	const sale, picture = "/content/shop/fr/sale", "/content/dam/shop/a.png/jcr:content/renditions/original"
+	approved := s.Read(french("/sale"))
+	s.Must("approve", french(""), "--as", "fr1")
+	s.Must("approve", french("/sale"), "--as", "fr1")
+	s.Write(french("/sale"), aemPage("Not approved"))
 	s.Must("sync")
 
 	mirror := sitetest.New(t, packageSettings)
 	for _, name := range zips(s) {
 		mirror.Must("package", "install", name)
 	}
-	if mirror.Read(french("/sale/shoes")) != approved || mirror.Read(french("/sale")) != "" || len(zips(mirror)) > 0 {
-		t.Errorf("an empty site gets %q below %q, and delivers %q", mirror.Read(french("/sale/shoes")), mirror.Read(french("/sale")), zips(mirror))
+	if mirror.Read(french("/sale")) != approved || mirror.Read(french("/sale/shoes")) != "" || len(zips(mirror)) > 0 {
+		t.Errorf("an empty site gets %q and %q, and delivers %q", mirror.Read(french("/sale")), mirror.Read(french("/sale/shoes")), zips(mirror))
 	}
 	importAll(s, aem)
-	title := aem[sale+"/shoes/jcr:content"]["title"]
-	if title == "" || !strings.Contains(approved, title) || aem.Type(sale) != "cq:Page" || aem[sale+"/jcr:content"] != nil {
+	title := aem[sale+"/jcr:content"]["title"]
+	if title == "" || !strings.Contains(approved, title) || aem.Type("/content/shop") != "cq:Page" || aem["/content/shop/jcr:content"] != nil || aem[picture]["data"] != "picture" {
 		t.Fatalf("AEM has %v", aem)
 	}
 
-	s.Must("approve", french("/sale"), "--as", "fr1")
-	if names := zips(s); len(names) != 1 || filepath.Base(names[0]) <= "00000001-aem.zip" {
+	s.Must("approve", french("/sale/shoes"), "--as", "fr1")
+	if names := zips(s); len(names) != 1 || filepath.Base(names[0]) <= "00000002-aem.zip" {
 		t.Errorf("the next packages are %q", names)
 	}
 	importAll(s, aem)
+	if aem[sale+"/jcr:content"]["title"] != title {
+		t.Errorf("a child's package changed its parent to %v", aem[sale+"/jcr:content"])
+	}
 	aem[sale+"/theirs"] = map[string]string{"primaryType": "cq:Page"}
 	want := aem.Clone()
 	maps.DeleteFunc(want, func(node string, _ map[string]string) bool { return vaulttest.Within(node, sale+"/jcr:content") })
 	s.Must("unpublish", french("/sale"), "--yes")
 	takeDown := zips(s)[0]
-	if r := mirror.Run("package", "install", takeDown); r.Code != 0 {
+	if r := sitetest.New(t, packageSettings).Run("package", "install", takeDown); r.Code != 0 {
 		t.Errorf("a site that never had the page: %+v", r)
 	}
 	if r := s.Run("package", "install", takeDown); r.Code != 1 || !strings.Contains(r.Err, "an install deletes nothing") {
@@ -111,9 +117,9 @@ func TestAPackageAgentDeliversOnlyWhatWasApproved(t *testing.T) {
 		t.Errorf("after a take-down AEM has %v", aem)
 	}
 
-	s.Must("unpublish", french("/sale/shoes"), "--yes")
+	s.Must("unpublish", french("/sale/shoes"), french(""), "--yes")
 	importAll(s, aem)
-	if aem[sale+"/shoes/jcr:content"] != nil || aem[sale+"/theirs"] == nil {
+	if aem[sale+"/shoes/jcr:content"] != nil || aem[sale+"/theirs"] == nil || aem[picture] == nil {
 		t.Errorf("after the last take-down AEM has %v", aem)
 	}
 	s.Must("verify")
@@ -124,7 +130,7 @@ func TestARepeatedDeliveryKeepsItsPackage(t *testing.T) {
 	t.Parallel()
 	const after = `, after: [sh, -c, 'cksum "$SIGNOFF_PACKAGE" >> .log && test -e .up']}`
 	s := shop(t, strings.Replace(packageSettings, "outbox}", "outbox"+after, 1))
-	s.Run("approve", french("/sale"), "--as", "fr1")
+	s.Run("approve", french(""), "--as", "fr1")
 	if r := s.Run("status"); r.Code == 0 || !strings.Contains(r.Out+r.Err, "agent aem") {
 		t.Errorf("status: %+v", r)
 	}
@@ -140,7 +146,7 @@ func TestARepeatedDeliveryKeepsItsPackage(t *testing.T) {
 func TestAnAlteredPackageIsSetAsideAndDeliveredAgain(t *testing.T) {
 	t.Parallel()
 	s, aem := shop(t, packageSettings), vaulttest.Repository{}
-	s.Must("approve", french("/sale"), "--as", "fr1")
+	s.Must("approve", french(""), "--as", "fr1")
 	s.Must("verify")
 	s.Write("outbox/00000001-aem.zip", "altered")
 	s.Write("outbox/mine.zip", "added")
@@ -149,7 +155,35 @@ func TestAnAlteredPackageIsSetAsideAndDeliveredAgain(t *testing.T) {
 	}
 	s.Must("verify", "--repair")
 	importAll(s, aem)
-	if aem["/content/shop/fr/sale/jcr:content"] == nil || s.Read("outbox/mine.zip.set-aside") != "added" {
+	if aem["/content/shop/fr/jcr:content"] == nil || s.Read("outbox/mine.zip.set-aside") != "added" {
 		t.Errorf("AEM has %v", aem)
 	}
+}
+
+func TestAPictureIsDeliveredAsItWasApproved(t *testing.T) {
+	t.Parallel()
+	s, aem := shop(t, packageSettings), vaulttest.Repository{}
+	const folder, content = "jcr_root/content/dam/shop/a.png", "/content/dam/shop/a.png/jcr:content"
+	expect := func(data string, reviews int) {
+		t.Helper()
+		s.Must("sync")
+		importAll(s, aem)
+		items := sitetest.JSON[[]desk.Item](s, "inbox", "--as", "fr1")
+		if aem[content+"/renditions/original"]["data"] != data || aem[content]["size"] != "1" || len(items) != reviews {
+			t.Fatalf("want %q and %d reviews; there are %d, and AEM has %v", data, reviews, len(items), aem)
+		}
+	}
+	approveAll := func() {
+		for _, page := range []string{"", "/sale", "/sale/shoes"} {
+			s.Must("approve", french(page), "--as", "fr1")
+		}
+	}
+	approveAll()
+	expect("picture", 0)
+	s.Replace(folder+"/.content.xml", `size=`, `jcr:lastModifiedBy="ann" size=`)
+	expect("picture", 0)
+	s.Write(folder+"/_jcr_content/renditions/original", "another")
+	expect("picture", 3)
+	approveAll()
+	expect("another", 0)
 }

@@ -115,6 +115,7 @@ func (pp *pagePlanner) findAsset(places []assetPlace, found *shown) error {
 		}
 		if f.Hash != "" {
 			found.assets = append(found.assets, ledger.Asset{Path: place.to, Hash: f.Hash})
+			pp.findProperties(place.from, found)
 			return nil
 		}
 		if place.from == place.to && pp.borrowFile(place.to, found) {
@@ -156,6 +157,8 @@ func (pp *pagePlanner) resolveAddress(address string, kind bundle) []assetPlace 
 	switch {
 	case name == "":
 		return nil
+	case path.IsAbs(name) && pp.f.Settings.IsNodePage(pp.p.Path):
+		return pp.resolveNode(name)
 	case path.IsAbs(name):
 		return inAssetFolders(name, append(slices.Clone(pp.f.Settings.Assets), ""))
 	}

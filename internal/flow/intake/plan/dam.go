@@ -1,0 +1,48 @@
+package plan
+
+import (
+	"path"
+	"strings"
+
+	"github.com/signoff/signoff/internal/content/msm"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/docview"
+)
+
+// AEM keeps a picture as a folder of its name, with the bytes in a file below it and the
+// properties in its .content.xml. Both go live with a page. AEM makes the other renditions itself.
+
+const original = "/" + site.PartsFolder + "/renditions/original"
+
+// resolveNode returns where the asset may lie that an AEM page names by its node's path.
+func (pp *pagePlanner) resolveNode(node string) []assetPlace {
+	name := pp.f.Settings.NodeFolder(node)
+	return []assetPlace{{name + original, name + original}, {name, name}}
+}
+
+// findProperties pins the .content.xml of an asset whose bytes are at a path, if it has one.
+func (pp *pagePlanner) findProperties(file string, found *shown) {
+	dir, isOriginal := strings.CutSuffix(file, original)
+	name := path.Join(dir, docview.FileName)
+	if !isOriginal || !pp.mayTake(assetPlace{name, name}) {
+		return
+	}
+	f := pp.f.Assets.Read(name)
+	pp.Assets, found.wants = append(pp.Assets, f), append(found.wants, name)
+	if f.Hash == "" || f.Fault != nil {
+		return
+	}
+	pin := ledger.Asset{Path: name, Hash: f.Hash}
+	if was := pinnedAt(pp.head(), name); was != "" && was != f.Hash && differsInBookkeeping(ledger.PeekBytes(pp.f.Records, was), f.Data) {
+		pin.Hash = was
+	}
+	found.assets = append(found.assets, pin)
+}
+
+// differsInBookkeeping reports whether two node files are equal in all else.
+func differsInBookkeeping(a, b []byte) bool {
+	first, firstErr := docview.Parse(a)
+	second, secondErr := docview.Parse(b)
+	return firstErr == nil && secondErr == nil && msm.StateOf(first.Root) == msm.StateOf(second.Root)
+}
