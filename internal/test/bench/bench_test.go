@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/test/sitetest"
 	"github.com/signoff/signoff/internal/test/testenv"
@@ -51,6 +52,32 @@ Save **30%%** on range %[1]d until Sunday, online and [in our stores](/stores/).
 `, n, n/100, 500+edit)
 }
 
+// newCampaign is [newSite] with masters of 13 segments.
+func newCampaign(b *testing.B, masters int) *sitetest.Site {
+	s := newSite(b, 0)
+	for n := range masters {
+		text := master(n, 0) + fmt.Sprintf(`- Free delivery of range %d over $50
+
+## How to order range %[1]d
+
+Choose your size in range %[1]d, and add it to the basket. The discount is taken off when you pay.
+
+![A jacket of range %[1]d](https://example.com/jacket.jpg)
+
+## Terms for range %[1]d
+
+The offer on range %[1]d cannot be combined with any other.
+
+Questions about range %[1]d? [Write to us](/contact/), and we answer within *two days*.
+`, n)
+		if p, err := page.Parse(name(n), []byte(text), page.Options{}); err != nil || len(p.Segments) != 13 {
+			b.Fatalf("the master does not have 13 segments: %v", err)
+		}
+		s.Write("content/en/"+name(n), text)
+	}
+	return s
+}
+
 // program builds the real binary, and returns a way to run it on a site.
 func program(b *testing.B) func(dir string, args ...string) []byte {
 	binary := build(b)
@@ -87,7 +114,7 @@ func BenchmarkCampaign(b *testing.B) {
 		b.Run(fmt.Sprint(masters), func(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()
-				s := newSite(b, masters)
+				s := newCampaign(b, masters)
 				b.StartTimer()
 				run(s.Dir, "sync")
 				var items []desk.Item
