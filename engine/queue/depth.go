@@ -20,7 +20,7 @@ func (q *Queue) Depths(tx *store.Tx) []Depth {
 	depths := []Depth{}
 	for lane := range lanesInUse(tx) {
 		d := Depth{Lane: lane}
-		for e := range entries(tx, lane) {
+		for e := range entries(tx, lane, nil) {
 			if e.at.After(tx.Now()) {
 				d.Waiting++
 				continue

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"iter"
@@ -28,18 +29,44 @@ type entry struct {
 	at    time.Time
 	retry bool
 	topic []byte
+	key   store.Key
 }
 
-func entries(tx *store.Tx, lane string) iter.Seq[entry] {
+// entries yields a lane's due index, from a key of it on. That may be nil.
+func entries(tx *store.Tx, lane string, first store.Key) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		prefix := store.Name(lane)
-		for key, value := range due.Scan(tx, prefix) {
+		if first == nil {
+			first = prefix
+		}
+		for key, value := range due.From(tx, first) {
+			if !bytes.HasPrefix(key, prefix) {
+				return
+			}
 			at, rest := key[len(prefix):].CutTime()
-			if !yield(entry{TaskID(rest.LastID()), at, value[0] == retry, value[1:]}) {
+			if !yield(entry{TaskID(rest.LastID()), at, value[0] == retry, value[1:], key}) {
 				return
 			}
 		}
 	}
+}
+
+// A bookmark is where a lane's taken tasks ended in one snapshot. While a commit
+// is awaited they can be hundreds, which each pass would go through again.
+type bookmark struct {
+	version int
+	key     store.Key // of the last of them
+	before  int       // how many come before that
+}
+
+// bookmarkOf returns where a pass may begin to read a lane. Its key is nil if that is the start.
+func (q *Queue) bookmarkOf(tx *store.Tx, lane Lane, p *pass) bookmark {
+	mark := q.bookmarks[lane.Name]
+	hasTopics := func(d *request) bool { return len(d.topics) > 0 }
+	if mark.version != tx.Version() || lane.Patience > 0 || slices.ContainsFunc(p.drained, hasTopics) {
+		return bookmark{version: tx.Version()}
+	}
+	return mark
 }
 
 func (q *Queue) dispatch() {
@@ -155,7 +182,8 @@ func (p *pass) wakeAt(t time.Time) {
 // waiting for if urgent is set, and otherwise any.
 func (q *Queue) startDue(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 	var batch []Task
-	seen := 0
+	mark := q.bookmarkOf(tx, lane, p)
+	seen, allTaken := mark.before, true
 	ctx := q.closing
 	if lane.Bulk {
 		ctx = p.bulk
@@ -167,7 +195,7 @@ func (q *Queue) startDue(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 	givesWay := lane.Patience > 0 && !urgent && q.othersAtWork(lane.Name)
 	hasWorker := q.hasFreeWorker(lane)
 	q.backlog[lane.Name] = false
-	for e := range entries(tx, lane.Name) {
+	for e := range entries(tx, lane.Name, mark.key) {
 		givesWay = givesWay && e.at.Add(lane.Patience).After(tx.Now()) // the oldest task takes the rest along
 		if givesWay {
 			p.wakeAt(e.at.Add(lane.Patience))
@@ -186,7 +214,11 @@ func (q *Queue) startDue(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 		if wait > imminent || (wait > 0 || full) && (urgent || len(p.drained) == 0) {
 			break
 		}
-		if q.taken[e.id] {
+		allTaken = allTaken && q.taken[e.id]
+		if allTaken {
+			mark.key, mark.before = e.key, seen
+		}
+		if allTaken || q.taken[e.id] {
 			seen++
 			continue
 		}
@@ -206,6 +238,8 @@ func (q *Queue) startDue(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 	if len(batch) > 0 {
 		q.start(ctx, lane, batch)
 	}
+	mark.key = bytes.Clone(mark.key)
+	q.bookmarks[lane.Name] = mark
 }
 
 // hasFreeWorker reports whether a lane may start a batch. While the store refuses its work, one batch finds out if it is back.

@@ -39,9 +39,10 @@ type Queue struct {
 	lanes          map[string]Lane
 	requests       []*request
 	taken          map[TaskID]bool
-	busy           map[string]int   // handlers at work, by lane
-	open           map[string]int   // batches whose outcome is not yet recorded, by lane
-	backlog        map[string]bool  // the lanes whose due tasks were more than their workers, at the last look
+	busy           map[string]int  // handlers at work, by lane
+	open           map[string]int  // batches whose outcome is not yet recorded, by lane
+	backlog        map[string]bool // the lanes whose due tasks were more than their workers, at the last look
+	bookmarks      map[string]bookmark
 	refused        map[string]error // why the store refused a lane's last outcome
 	gate           func() time.Duration
 	throttledUntil time.Time // when the gate's last wait ends
@@ -60,15 +61,16 @@ func (d *request) covers(topic []byte) bool { return len(d.topics) == 0 || d.top
 // New returns the queue of db. Close it before db.
 func New(db *store.DB) *Queue {
 	q := &Queue{
-		db:      db,
-		stale:   make(chan struct{}, 1),
-		lanes:   map[string]Lane{},
-		taken:   map[TaskID]bool{},
-		busy:    map[string]int{},
-		open:    map[string]int{},
-		backlog: map[string]bool{},
-		idle:    make(chan func()),
-		refused: map[string]error{},
+		db:        db,
+		stale:     make(chan struct{}, 1),
+		lanes:     map[string]Lane{},
+		taken:     map[TaskID]bool{},
+		busy:      map[string]int{},
+		open:      map[string]int{},
+		backlog:   map[string]bool{},
+		idle:      make(chan func()),
+		bookmarks: map[string]bookmark{},
+		refused:   map[string]error{},
 	}
 	q.closing, q.close = context.WithCancel(context.Background())
 	q.bulk.Store(q.newBulkContext())
@@ -137,7 +139,7 @@ func (q *Queue) await(ctx context.Context, d *request) error {
 // Due counts the tasks that are due or running.
 func (q *Queue) Due(tx *store.Tx) (n int) {
 	for lane := range lanesInUse(tx) {
-		for e := range entries(tx, lane) {
+		for e := range entries(tx, lane, nil) {
 			if e.at.After(tx.Now()) {
 				break
 			}

@@ -35,6 +35,7 @@ func (q *Queue) work(ctx context.Context, lane Lane, batch []Task) {
 	}
 	q.mu.Lock()
 	q.open[lane.Name]--
+	delete(q.bookmarks, lane.Name)
 	for _, t := range batch {
 		delete(q.taken, t.ID)
 	}

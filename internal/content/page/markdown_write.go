@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
 // markdown writes t, escaping what usually needs it or, if thorough, all that might.
 func (f form) markdown(t Text, eol string, thorough bool) string {
+	if t.isBare() {
+		return escaping{form: f, thorough: thorough, lineStart: true}.escape(t.parts[0].words)
+	}
 	t = t.chooseDelimiters(thorough)
 	spelled := make([]string, len(t.parts))
 	links := 0
@@ -54,26 +58,25 @@ var blockOpening = regexp.MustCompile(`^(?:\d{1,9}[.)](?: |$)|#{1,6}(?: |$)|[-+:
 
 func (e escaping) escape(s string) string {
 	var b strings.Builder
-	b.Grow(len(s))
 	marker := -1
-	if e.lineStart && blockOpening.MatchString(s) {
+	if e.lineStart && !unicode.IsLetter(firstRune(s)) && blockOpening.MatchString(s) {
 		marker = strings.IndexFunc(s, func(c rune) bool { return c < '0' || c > '9' })
 	}
 	if e.lineStart && e.mdx && moduleLine.MatchString(s) {
 		b.WriteString(asEntity(rune(s[0])))
 		s = s[1:]
 	}
+	written := 0
 	for i := range len(s) {
 		if s[i:] == "~" && e.beforeCode { // even escaped, it would spoil a ~~ after it
-			b.WriteString(asEntity('~'))
-			break
+			return b.String() + s[written:i] + asEntity('~')
 		}
 		if i == marker || isPunct(s[i]) && (e.needsBackslash(s, i) || strings.IndexByte(e.quotes, s[i]) >= 0) {
-			b.WriteByte('\\')
+			b.WriteString(s[written:i] + `\`)
+			written = i
 		}
-		b.WriteByte(s[i])
 	}
-	return b.String()
+	return b.String() + s[written:]
 }
 
 func (e escaping) needsBackslash(s string, i int) bool {

@@ -25,30 +25,40 @@ func (p part) standIn() string {
 	return "Code"
 }
 
-// Cut divides the text where find says, which gets its words and returns rising offsets in them.
-// It never cuts inside a code, nor between two that belong together, and every slice has words.
-func (t Text) Cut(find func(words string) []int) []Slice {
-	if t.isBare() && len(find(t.parts[0].words)) == 0 {
-		return []Slice{{Text: t}}
+// standIn is the text as the finder of boundaries reads it, and where each part starts in that, and the last ends.
+func (t Text) standIn() (string, []int) {
+	starts := make([]int, len(t.parts)+1)
+	if len(t.parts) == 1 {
+		starts[1] = len(t.parts[0].standIn())
+		return t.parts[0].standIn(), starts
 	}
 	var flat strings.Builder
-	starts, inAside := make([]int, len(t.parts)+1), false
-	firstControl, lastControl := len(t.parts), -1
+	flat.Grow(t.size())
+	inAside := false
 	for i, p := range t.parts {
 		inAside = p.opensAside() || inAside && (p.role != closes || !p.code.isAside())
 		if !inAside {
 			flat.WriteString(p.standIn())
 		}
 		starts[i+1] = flat.Len()
+	}
+	return flat.String(), starts
+}
+
+// Cut divides the text where find says, which gets its words and returns rising offsets in them.
+// It never cuts inside a code, nor between two that belong together, and every slice has words.
+func (t Text) Cut(find func(words string) []int) []Slice {
+	flat, starts := t.standIn()
+	offsets := find(flat)
+	if len(offsets) == 0 {
+		return []Slice{{Text: t}}
+	}
+	firstControl, lastControl := len(t.parts), -1
+	for i, p := range t.parts {
 		if p.role == alone && p.code.isControl() {
 			firstControl, lastControl = min(firstControl, i), i
 		}
 	}
-	offsets := find(flat.String())
-	if len(offsets) == 0 {
-		return []Slice{{Text: t}}
-	}
-
 	var all []Slice
 	var b builder
 	depth := 0
@@ -100,6 +110,7 @@ func Join(all []Slice) Text {
 	}
 	var b builder
 	for _, s := range all {
+		b.parts = slices.Grow(b.parts, len(s.Text.parts))
 		for _, p := range s.Text.mapCodes(func(c *Code) Code { return *c }).parts {
 			b.add(p)
 		}

@@ -129,6 +129,15 @@ func (t Text) label() string {
 	})
 }
 
+// size is about how many bytes the text takes when it is written.
+func (t Text) size() (n int) {
+	const usualCode = 8
+	for _, p := range t.parts {
+		n += len(p.words) + usualCode
+	}
+	return n
+}
+
 // isBare reports whether the text is words alone, as a builder leaves them. Most are, and need not be built again.
 func (t Text) isBare() bool {
 	if len(t.parts) != 1 || t.parts[0].role != words {
@@ -152,7 +161,7 @@ func (t Text) flatten(show func(*Code) string) string {
 	if t.isBare() {
 		return t.parts[0].words
 	}
-	var b builder
+	b := builder{run: make([]byte, 0, t.size())}
 	for _, p := range t.parts {
 		switch {
 		case p.role == words:
@@ -257,6 +266,9 @@ func (b *builder) add(p part) {
 	if p.role == words {
 		b.words(p.words)
 		return
+	}
+	if b.parts == nil { // a code is mostly one of a pair, with words around and in it
+		b.parts = make([]part, 0, 5)
 	}
 	b.flush(p.endsLine())
 	b.parts = append(b.parts, p)

@@ -185,6 +185,7 @@ func (t Text) xml(number func(n int) int) string {
 		return markupEscaper.Replace(printable(t.parts[0].words))
 	}
 	var text, asides strings.Builder
+	text.Grow(t.size())
 	b, n := &text, 0
 	for _, p := range t.parts {
 		switch p.role {

@@ -2,8 +2,8 @@ package review
 
 import (
 	"crypto/sha256"
-	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
@@ -20,14 +20,15 @@ func sumOf(c merge.Copy, segment int, s merge.Sentence) []byte {
 	if !s.IsPaired() || s.Wording == merge.Pending || o.Unsure || o.Loose || sentence.Words(s.Source.Plain()) < shortestFamiliar {
 		return nil
 	}
-	sum := sha256.New()
+	all := make([]byte, 0, 512)
 	for _, side := range []page.Text{s.Source, s.Target} {
-		sum.Write([]byte(side.XML() + "\x00"))
+		all = append(append(all, side.XML()...), 0)
 		for _, code := range side.Codes() {
-			sum.Write(fmt.Appendf(nil, "%q%q%q", code.Open, code.Close, code.URL))
+			all = strconv.AppendQuote(strconv.AppendQuote(strconv.AppendQuote(all, code.Open), code.Close), code.URL)
 		}
 	}
-	return sum.Sum(nil)[:16]
+	sum := sha256.Sum256(all)
+	return sum[:16]
 }
 
 // SentenceSums returns what stands for each sentence of an approved copy, for [MarkFamiliar] to know it by.

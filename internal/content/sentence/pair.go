@@ -83,7 +83,7 @@ type mark struct {
 
 // marksOf returns each sentence's length, and the sentences that have each mark.
 func marksOf(sentences []page.Slice) (lengths []float64, places map[mark][]int) {
-	places = map[mark][]int{}
+	places = make(map[mark][]int, 6*len(sentences))
 	for i, one := range sentences {
 		plain := one.Text.Plain()
 		firm := slices.Concat(Numbers(plain), Codes(one.Text))
@@ -158,6 +158,7 @@ type move struct {
 
 func (g grid) moves() (moves []move) {
 	n, m := len(g.source.lengths), len(g.target.lengths)
+	moves = make([]move, 0, (n+1)*(m+1)*len(steps)/2)
 	for i := range n + 1 {
 		for j := range m + 1 {
 			for _, s := range steps {

@@ -76,7 +76,7 @@ func endsSentence(before, after string) bool {
 	}
 	before = before[max(0, len(before)-maxAside):]
 	for _, marks := range [][2]string{{"(", ")"}, {"（", "）"}, {"「", "」"}, {"『", "』"}, {"«", "»"}, {"“", "”"}} {
-		if strings.LastIndex(before, marks[0]) > strings.LastIndex(before, marks[1]) && strings.Contains(after[:min(len(after), maxAside)], marks[1]) {
+		if strings.Contains(after[:min(len(after), maxAside)], marks[1]) && strings.LastIndex(before, marks[0]) > strings.LastIndex(before, marks[1]) {
 			return false
 		}
 	}

@@ -62,15 +62,18 @@ func Stems(s string) []string {
 	const size = 5
 	var found []string
 	for word := range strings.FieldsFuncSeq(s, func(c rune) bool { return !isLatin(c) }) {
-		if len(word) < size && word != strings.ToUpper(word) {
+		if len(word) < size && strings.ContainsFunc(word, hasCapital) {
 			continue
 		}
-		if letters := []rune(strings.ToLower(word)); len(letters) >= size || len(letters) > 1 && word == strings.ToUpper(word) {
+		if letters := []rune(strings.ToLower(word)); len(letters) >= size || len(letters) > 1 && !strings.ContainsFunc(word, hasCapital) {
 			found = append(found, string(letters[:min(size, len(letters))]))
 		}
 	}
 	return found
 }
+
+// hasCapital reports whether a letter has a capital other than itself.
+func hasCapital(c rune) bool { return unicode.ToUpper(c) != c }
 
 func isLatin(c rune) bool {
 	if c <= unicode.MaxASCII {

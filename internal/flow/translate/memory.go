@@ -25,7 +25,8 @@ const (
 )
 
 func keyOf(prefix store.Key, source string) store.Key {
-	sum := sha256.Sum256([]byte(source))
+	var short [256]byte // most sources need no room on the heap
+	sum := sha256.Sum256(append(short[:0], source...))
 	return slices.Concat(prefix, sum[:16])
 }
 
@@ -38,12 +39,13 @@ const approvedBefore = "approved before"
 // what the memory folder has, or else what was imported. The variants of the language come after its own.
 // Rejected wording is passed over.
 func (s *Service) remember(tx *store.Tx, p pair, source string) (merge.Answer, bool) {
-	key, by := p.memoryKey(source), approvedBefore
+	own := p.memoryKey(source)
+	key, by := own, approvedBefore
 	for i, target := range append([]string{p.target}, p.variants...) {
 		if i > 0 {
 			key, by = keyOf(languagesKey(p.source, target), source), "approved for "+target
 		}
-		isBarred := func(xml string) bool { return isRejected(tx, xml, key, p.memoryKey(source)) }
+		isBarred := func(xml string) bool { return isRejected(tx, xml, key, own) }
 		if xml := memory.Get(tx, key); xml != nil && !isBarred(string(xml)) {
 			return merge.Answer{XML: string(xml), Wording: merge.Memory, By: by}, true
 		}

@@ -102,6 +102,9 @@ func (p pair) objections(tx *store.Tx, source string) (found []translator.Object
 func (s *Service) objectionsTo(jobs []job) (map[string][]translator.Objection, error) {
 	all := map[string][]translator.Objection{}
 	return all, s.DB.View(func(tx *store.Tx) error {
+		if isEmpty(tx, store.Bucket(rejections)) {
+			return nil
+		}
 		for _, j := range jobs {
 			for _, source := range j.missing {
 				all[source] = j.objections(tx, source)

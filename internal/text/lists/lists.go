@@ -28,9 +28,12 @@ func Count[T any](items []T, test func(T) bool) int { return len(Filter(items, t
 
 // Distinct returns the first of each set of equal items.
 func Distinct[T comparable](items []T) []T {
-	times := make(map[T]int, len(items))
-	return Filter(items, func(item T) bool {
-		times[item]++
-		return times[item] == 1
-	})
+	seen, distinct := make(map[T]struct{}, len(items)), slices.Grow([]T(nil), len(items))
+	for _, item := range items {
+		seen[item] = struct{}{}
+		if len(seen) > len(distinct) {
+			distinct = append(distinct, item)
+		}
+	}
+	return slices.Clip(distinct)
 }
