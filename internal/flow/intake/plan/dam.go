@@ -4,7 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/signoff/signoff/internal/content/msm"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/docview"
@@ -33,16 +32,6 @@ func (pp *pagePlanner) findProperties(file string, found *shown) {
 	if f.Hash == "" || f.Fault != nil {
 		return
 	}
-	pin := ledger.Asset{Path: name, Hash: f.Hash}
-	if was := pinnedAt(pp.head(), name); was != "" && was != f.Hash && differsInBookkeeping(ledger.PeekBytes(pp.f.Records, was), f.Data) {
-		pin.Hash = was
-	}
-	found.assets = append(found.assets, pin)
-}
-
-// differsInBookkeeping reports whether two node files are equal in all else.
-func differsInBookkeeping(a, b []byte) bool {
-	first, firstErr := docview.Parse(a)
-	second, secondErr := docview.Parse(b)
-	return firstErr == nil && secondErr == nil && msm.StateOf(first.Root) == msm.StateOf(second.Root)
+	f, _ = (&includer{pagePlanner: pp}).parse(f, assetPlace{name, name})
+	found.assets = append(found.assets, ledger.Asset{Path: name, Hash: f.Hash})
 }
