@@ -164,7 +164,7 @@ func nodeBlock(n *nodeAt) Block {
 	case n.isAside:
 		b.Prominence = Aside
 	case n.parent.path == "jcr:content/data":
-		b.Label, b.Prominence = "variation", Component
+		b.Label, b.Value, b.Prominence = "variation", n.Name+" variation", Component
 	case n.resourceType() != "":
 		b.Label, b.Value = "component", componentName(n.resourceType())
 		if !n.isFrame {

@@ -64,6 +64,8 @@ func (r *reader) isNodeText(n *nodeAt, p docview.Property) bool {
 	})
 	isListed := slices.ContainsFunc(opts.Keys, func(k string) bool { return k != "" && k[0] != addedKey && k[0] != leftOutKey })
 	switch {
+	case opts.allProse:
+		return !isRepositorysOwn(p.Name)
 	case opts.leavesOut(at):
 		return false
 	case isNamed:
@@ -113,9 +115,14 @@ var (
 	capitalWord    = regexp.MustCompile(`^\p{Lu}[\p{Ll}\pM]+(?:['’-]\pL+)*[!?.:…]?$`)
 )
 
+// isRepositorysOwn reports whether a name has a prefix, as sling:resourceType has, and is not one of the few such that hold text.
+func isRepositorysOwn(name string) bool {
+	return strings.Contains(name, ":") && !textProperties[name] && !textWords[lastOf(keyWords(name))]
+}
+
 // isProgramsOwn reports whether a property is for a program, whatever it looks like.
 func isProgramsOwn(n *nodeAt, name string) bool {
-	if strings.Contains(name, ":") && !textWords[lastOf(keyWords(name))] || personalNames[strings.ToLower(name)] || programWords[lastOf(keyWords(name))] {
+	if isRepositorysOwn(name) || personalNames[strings.ToLower(name)] || programWords[lastOf(keyWords(name))] {
 		return true
 	}
 	for ; n != nil && (name == "name" || name == "value"); n = n.parent { // what a form sends

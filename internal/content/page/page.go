@@ -43,6 +43,8 @@ type Options struct {
 	Rules *Rules
 	// Node is the repository path by which Rules judge the page. For a copy it is its master's, so that both are cut alike.
 	Node string
+
+	allProse bool // see AllAsProse
 }
 
 // A Page is a parsed file. Nothing changes it, so goroutines may share it;

@@ -215,6 +215,7 @@ func (t Text) Props() (props []Text) {
 // AllAsProse returns the page with every string, prop and body cut as prose, as other settings could have it.
 func (p *Page) AllAsProse() *Page {
 	opts := p.opts
+	opts.allProse = true
 	opts.Keys, opts.Components = []string{"*"}, map[string]generator.Component{}
 	for _, c := range p.calls {
 		name := strings.ToLower(c.name)

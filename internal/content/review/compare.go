@@ -97,12 +97,13 @@ func (pc *pairedCopy) compare(rows []desk.Row, before *pairedCopy, approved bool
 // A revisionMatch says which piece of a page's revision became which of the next.
 type revisionMatch struct {
 	was, now map[*piece]*piece
-	// Of an AEM page: the nodes that have moved, and the pieces whose coming or going another's row tells.
-	moved, implied map[*piece]bool
+	// Only an AEM page has these.
+	moved   map[*piece]string // the nodes that have, each with its opening words
+	implied map[*piece]bool   // the pieces whose coming or going another's row tells
 }
 
 func newRevisionMatch() revisionMatch {
-	return revisionMatch{map[*piece]*piece{}, map[*piece]*piece{}, map[*piece]bool{}, map[*piece]bool{}}
+	return revisionMatch{map[*piece]*piece{}, map[*piece]*piece{}, map[*piece]string{}, map[*piece]bool{}}
 }
 
 // lost reports whether there is a piece, of the earlier revision, and it has gone.
@@ -113,11 +114,10 @@ func (s revisionMatch) diff(p *piece) desk.Text {
 	if s.implied[p] {
 		return nil
 	}
-	text := p.text()
-	if s.moved[p] {
-		text = append(text, desk.Span{Text: " (moved)"})
+	if words, moved := s.moved[p]; moved && s.was[p].literal() == p.literal() {
+		return desk.Text{{Text: p.literal() + words + " "}, {Text: "(moved)", Change: desk.Added}}
 	}
-	return worddiff.Text(s.was[p].text(), text)
+	return worddiff.Text(s.was[p].text(), p.text())
 }
 
 // changed reports whether a piece of the later revision is new or differs.
@@ -125,7 +125,8 @@ func (s revisionMatch) changed(p *piece) bool {
 	if s.was[p] == nil {
 		return !s.implied[p]
 	}
-	return s.moved[p] || s.was[p].signature() != p.signature()
+	_, moved := s.moved[p]
+	return moved || s.was[p].signature() != p.signature()
 }
 
 // matchRevisions matches the pieces of two revisions, in order: a piece that has moved

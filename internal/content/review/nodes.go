@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/check"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/content/worddiff"
 	"github.com/signoff/signoff/internal/desk"
@@ -31,21 +32,32 @@ func (p *piece) isNode() bool { return p.page.Nodes() != nil && strings.HasSuffi
 
 func (p *piece) isAside() bool { return p != nil && p.Prominence == page.Aside }
 
-func (p *piece) readingRank() int {
-	_, property, _ := page.SplitKey(p.Key)
-	if p.Kind == page.Property && p.Prominence != page.Component {
-		return cmp.Or(readingRanks[property], 9)
+// readingRank puts rich text that has a caption last, so that nothing else stands below that.
+func (p *piece) readingRank(captioned map[string]bool) int {
+	const text, other, rich = 8, 9, 10
+	switch node, property, _ := page.SplitKey(p.Key); {
+	case captioned[node+"/"+property]:
+		return rich
+	case p.Kind == page.Property:
+		return cmp.Or(readingRanks[property], other)
+	default:
+		return cmp.Or(readingRanks[property], text)
 	}
-	return cmp.Or(readingRanks[property], 8)
 }
 
 // sortForReading orders the pieces of each node.
 func sortForReading(pieces []*piece) {
+	captioned := map[string]bool{}
+	for _, p := range pieces {
+		if p.Prominence == page.Component && !p.isNode() {
+			captioned[p.Key] = true
+		}
+	}
 	for start, end := 0, 0; start < len(pieces); start = end {
 		for node := pieces[start].node(); end < len(pieces) && pieces[end].node() == node; {
 			end++
 		}
-		slices.SortStableFunc(pieces[start:end], func(a, b *piece) int { return a.readingRank() - b.readingRank() })
+		slices.SortStableFunc(pieces[start:end], func(a, b *piece) int { return a.readingRank(captioned) - b.readingRank(captioned) })
 	}
 	for i, p := range pieces {
 		p.index = i
@@ -125,10 +137,23 @@ func (s revisionMatch) findMoves(before, after []*piece) {
 	for parent, now := range siblings(after, s.was) {
 		for _, e := range worddiff.Edits(lists.Map(old[parent], (*piece).node), lists.Map(now, (*piece).node)) {
 			for _, p := range now[e.ReplStart:e.ReplEnd] {
-				s.moved[p] = true
+				s.moved[p] = openingWords(p, after[p.index:])
 			}
 		}
 	}
+}
+
+// openingWords quotes the first text of a node, by which a reviewer knows it. pieces start at the node.
+func openingWords(node *piece, pieces []*piece) string {
+	for _, p := range pieces {
+		if !strings.HasPrefix(p.Key, node.Key) {
+			break
+		}
+		if p.isProse() {
+			return " “" + check.Shorten(p.segment().Text.Plain()) + "”"
+		}
+	}
+	return ""
 }
 
 // isUnordered reports whether a node is one of AEM's own, such as cq:responsive, whose place says nothing.

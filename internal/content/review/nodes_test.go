@@ -66,7 +66,7 @@ func TestEachChangeOfAnAEMPageHasAPlainLine(t *testing.T) {
 		{`"h2"/>`, `"h2"><cq:responsive><phone behavior="hide"/></cq:responsive></hero>`, "layout phone behavior: +hide"},
 		{buttonNode, "", "component: -button | title: -Shop | link: -/content/shop/en/hats"},
 		{buttonNode, buttonNode + strings.ReplaceAll(buttonNode, "go", "go2"), "component: +button | title: +Shop | link: +/content/shop/en/hats"},
-		{teaserNode + textNode + buttonNode, buttonNode + teaserNode + textNode, "component: button+ (moved)"},
+		{teaserNode + textNode + buttonNode, buttonNode + teaserNode + textNode, "component: button “Shop” +(moved)"},
 		{"<hats/>", "<hats/><caps/>", "child page: +caps"},
 		{"h2>Now&lt;/h2", "h3>Now&lt;/h3", "Now"},
 	} {
@@ -74,5 +74,14 @@ func TestEachChangeOfAnAEMPageHasAPlainLine(t *testing.T) {
 		if got := shownLines(Rows(now, Background{}, &approved, settings(t, ""), "fr"), readable.Differs); got != c[2] {
 			t.Errorf("%s\ngot  %s\nwant %s", c[1], got, c[2])
 		}
+	}
+}
+
+func TestALinksFindingIsOnItsOwnParagraph(t *testing.T) {
+	p := parseNodes(t, strings.Replace(saleNodes, "Come in.", "Come &lt;a href='/content/gone'>in&lt;/a>.", 1))
+	b := Background{Links: []desk.Check{{Check: "link", Line: 2, Message: "/content/gone would lead nowhere"}}}
+	got := shownLines(Rows(merge.Unaligned(nil, p), b, nil, settings(t, "checks: {language: off}"), "fr"), func(row *desk.Row) bool { return len(row.Checks) > 0 })
+	if !strings.HasPrefix(got, "Come") {
+		t.Errorf("it is on %q", got)
 	}
 }

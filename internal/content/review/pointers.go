@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
@@ -49,6 +50,10 @@ func (pc *pairedCopy) placeByLine(findings []desk.Check) {
 			if p.target != nil && p.target.Line <= f.Line && (at == nil || p.target.Line > at.target.Line) {
 				at = p
 			}
+			// A line may have many pieces, as AEM's rich text has.
+			if at != nil && p.target != nil && p.target.Line == at.target.Line && !namesLinkOf(f, at.target) && namesLinkOf(f, p.target) {
+				at = p
+			}
 		}
 		if at == nil || f.Line == 0 {
 			pc.whole.checks = append(pc.whole.checks, f)
@@ -56,4 +61,8 @@ func (pc *pairedCopy) placeByLine(findings []desk.Check) {
 			at.checks = append(at.checks, f)
 		}
 	}
+}
+
+func namesLinkOf(f desk.Check, p *piece) bool {
+	return slices.ContainsFunc(linksIn(p).Links, func(link string) bool { return strings.Contains(f.Message, link) })
 }

@@ -27,6 +27,9 @@ var (
 // as a reader meets it and the page beside its master, and opens on the one that options ask for.
 func HTML(w io.Writer, r desk.Review, options readable.Options, pictures PictureSource) error {
 	compared, wording := prepare(r, readable.Options{Clean: options.Clean, Addresses: true})
+	if page.FormatOf(r.Item.Page).Class == page.Nodes { // its file is mostly bookkeeping, and the rows have the rest
+		compared.Raw, compared.RawMaster = "", ""
+	}
 	e := &embedder{source: pictures, room: maxEmbedded}
 	view := pageView{
 		Review: compared, Wording: wording, Tables: tablesOf(compared.Rows), Style: pageStyle, Title: title(r), Facts: facts(r), Notes: notes(r), PageChecks: pageChecks(r),
