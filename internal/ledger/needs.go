@@ -9,6 +9,7 @@ type Need struct {
 	Line  int        `json:"line,omitempty"`  // of the link, in the page that waits
 	Back  bool       `json:"back,omitempty"`  // the link is in the other page
 	Fatal bool       `json:"fatal,omitempty"` // without it the site's build fails
+	Above bool       `json:"above,omitempty"` // it is no link's page, but the AEM page above
 }
 
 // IsMetBy reports whether a release is the one that is needed. It may be nil.

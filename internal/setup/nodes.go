@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/docview"
@@ -34,8 +36,8 @@ func (p nodePattern) Match(name string) bool {
 	return p.Pattern.Match(site.NodePath(name)) || isFile && p.Pattern.Match(name)
 }
 
-// coverPrerequisites gives the regions' review the fragments that no launcher takes. AEM's launchers are
-// written for pages, and a page cannot go live before the fragments that it shows.
+// coverPrerequisites has the regions review what their pages cannot go live without, and no launcher takes:
+// fragments, and the new pages above those that a launcher is written for.
 func (r *reader) coverPrerequisites() {
 	asksRegion := func(l Launcher) bool {
 		m := r.Models[l.Workflow]
@@ -49,16 +51,38 @@ func (r *reader) coverPrerequisites() {
 	settings := r.Settings
 	isLeft := watcher.ConditionFunc(func(e watcher.Event) (bool, string) {
 		takes := func(l Launcher) bool { ok, _ := l.Match(e); return ok }
+		isNewAbove := func(l Launcher) bool { return e.Properties["live"] != "true" && l.liesBelow(e.Path) }
 		switch {
-		case !settings.IsFragment(e.Path) || settings.RegionAt(e.Path).Name == "":
-			return false, "it is no fragment of a region"
+		case !settings.IsNodePage(e.Path) || settings.RegionAt(e.Path).Name == "":
+			return false, "it is no page of a region"
 		case slices.ContainsFunc(reviews, takes):
 			return false, "another launcher has it reviewed"
+		case settings.IsFragment(e.Path):
+			return true, "it is a fragment that no other launcher has reviewed"
+		case slices.ContainsFunc(reviews, isNewAbove):
+			return true, "it is a new page above those that a launcher has reviewed"
 		}
-		return true, "it is a fragment that no other launcher has reviewed"
+		return false, "it is no fragment, and no new page above those that a launcher has reviewed"
 	})
 	l := reviews[0]
-	l.Name, l.Reading = l.Name+" (fragments)", "starts "+l.Workflow+" on the regions' fragments that no other launcher has reviewed"
+	l.Name, l.Reading = l.Name+" (prerequisites)", "also starts "+l.Workflow+" on the regions' fragments, and on new pages above its own, if no launcher has them reviewed"
 	l.Include, l.Exclude, l.Where = nil, nil, []watcher.Condition{isLeft}
 	r.Launchers = append(r.Launchers, l)
+}
+
+// liesBelow reports whether the pages that a launcher's wildcards take are below a page, and not that page.
+func (l Launcher) liesBelow(name string) bool {
+	matches := func(p watcher.Pattern) bool { return p.Match(name) }
+	if slices.ContainsFunc(l.Include, matches) || slices.ContainsFunc(l.Exclude, matches) {
+		return false
+	}
+	node := site.NodePath(name)
+	return slices.ContainsFunc(l.Include, func(p watcher.Pattern) bool {
+		for above := path.Join("/", p.String()); above != "/"; above = path.Dir(above) {
+			if fits, _ := doublestar.Match(above, node); fits { // a part of a regular expression may be no glob
+				return true
+			}
+		}
+		return false
+	})
 }

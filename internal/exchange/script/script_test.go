@@ -24,6 +24,15 @@ func check(body string) string {
 	return "function check() { var map = workflowData.getMetaDataMap(); var path = workflowData.getPayload().toString(); return " + body + "; }"
 }
 
+func TestAnAEMPagesPayloadIsItsNode(t *testing.T) {
+	env := sale()
+	env.Page = "/ui.content/jcr_root/content/shop/de/sale/.content.xml"
+	ok, err := Rule(check(`path == "/content/shop/de/sale" && jcrSession.getNode(path + "/jcr:content").getProperty("jcr:title").getString() == "Sale"`), env)
+	if !ok || err != nil {
+		t.Errorf("got %t, %v", ok, err)
+	}
+}
+
 func TestRules(t *testing.T) {
 	for src, want := range map[string]bool{
 		`metadata.approvalStatus == "approved"`:        true,

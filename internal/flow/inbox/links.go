@@ -67,10 +67,12 @@ func (cards *Cards) takeDownChecks(tx *store.Tx, id ledger.PageID) []desk.Check 
 
 // foreseeWait tells a reviewer what a revision will wait for once it is approved, or is "".
 func (cards *Cards) foreseeWait(tx *store.Tx, rev ledger.Revision) string {
-	switch needs := cards.outlook(tx, rev).Needs; len(needs) {
-	case 0:
+	switch needs := cards.outlook(tx, rev).Needs; {
+	case len(needs) == 0:
 		return ""
-	case 1:
+	case len(needs) == 1 && needs[0].Above:
+		return fmt.Sprintf("Once approved, this page waits for the page above it, %s.", needs[0].Path)
+	case len(needs) == 1:
 		return fmt.Sprintf("Once approved, this page waits for %s, so that no link leads nowhere.", needs[0].Path)
 	default:
 		return fmt.Sprintf("Once approved, this page waits for %s and %s, so that no link leads nowhere.", needs[0].Path, plural.Count(len(needs)-1, "other page"))

@@ -39,6 +39,7 @@ func (o *Outlook) need(n ledger.Need) {
 		return
 	}
 	o.Needs[i].Since, o.Needs[i].Fatal = max(o.Needs[i].Since, n.Since), o.Needs[i].Fatal || n.Fatal
+	o.Needs[i].Above = o.Needs[i].Above || n.Above
 }
 
 // Assess returns the outlook of a regional page's revision. What the page has

@@ -17,7 +17,7 @@ func (a *assessment) assessParentPage() {
 	if name == "" || ledger.LiveAt(a.tx, name) != 0 || a.isFolderOnly(parent, name) {
 		return
 	}
-	a.need(ledger.Need{Path: name})
+	a.need(ledger.Need{Path: name, Above: true})
 	isAwaitingSource := !known || parent.Head == 0 && !parent.Awaited && parent.Retired == ""
 	if why := a.whyNotComing(parent); why != "" && !isAwaitingSource {
 		a.Absent = append(a.Absent, name)

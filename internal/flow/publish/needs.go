@@ -90,6 +90,9 @@ func (w Wait) describeNeed() string {
 	if w.Need.Back {
 		return fmt.Sprintf("the link to %s from %s works only once that page is live with its own change", w.From, w.Need.Path)
 	}
+	if w.Need.Above {
+		return fmt.Sprintf("the page above it, %s, is not live", w.Need.Path)
+	}
 	state := "is not live"
 	if w.Need.Since != 0 {
 		state = "is not live with that heading"

@@ -20,6 +20,9 @@ func (v View) linkWait(c Copy, wait *publish.Wait) (detail, holder string) {
 	if wait.Need.Back {
 		remedy = "change that page"
 	}
+	if wait.Need.Above {
+		remedy = "move the page"
+	}
 	if !wait.Need.Fatal {
 		remedy += `, or an admin runs "signoff publish" on ` + wait.From
 	}
@@ -52,7 +55,11 @@ func (v View) linkWait(c Copy, wait *publish.Wait) (detail, holder string) {
 func (v View) awaitedByLink(p ledger.Page) string {
 	for _, id := range ledger.Awaiting(v.Tx, p.Path) {
 		due := ledger.GetLive(v.Tx, id).Due
-		if slices.ContainsFunc(due.Needs, func(n ledger.Need) bool { return n.Path == p.Path && !n.IsMet(v.Tx) }) {
+		i := slices.IndexFunc(due.Needs, func(n ledger.Need) bool { return n.Path == p.Path && !n.IsMet(v.Tx) })
+		if i >= 0 && due.Needs[i].Above {
+			return fmt.Sprintf("%s is approved, and waits for this page above it.", due.Path)
+		}
+		if i >= 0 {
 			return fmt.Sprintf("%s is approved, and waits for this page because of a link.", due.Path)
 		}
 	}

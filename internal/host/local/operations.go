@@ -126,11 +126,10 @@ func (d *Desk) Rollout(ctx context.Context, r desk.RolloutRequest) (report desk.
 		return report, d.mustBeAdmin("let a rollout past the limits")
 	}
 	for i, name := range r.Pages {
-		r.Pages[i] = d.sitePath(name)
-		if !d.Intake.Covers(r.Pages[i]) {
+		r.Pages[i] = d.pageOrFolder(name)
+		if !d.Intake.Covers(r.Pages[i]) && !d.Intake.Covers(d.sitePath(name)) {
 			return report, fmt.Errorf("%s is no master, copy of one, or folder of this site; give its path from the site's root", r.Pages[i])
 		}
-		r.Pages[i] = d.pageOrFolder(name)
 	}
 	rollOut := d.Intake.Fill
 	if r.Stale {

@@ -223,7 +223,7 @@ func writeShop(s aemSite) {
 }
 
 const shopLauncher = `<jcr:root ` + aemSpaces + ` jcr:primaryType="cq:WorkflowLauncher" nodetype="cq:Page" eventType="{Long}17"
-    glob="/content/shop/*/*/offers/*" excludeList="[/content/shop/language-masters/en/*]" conditions="[jcr:content/jcr:title!=Hidden]"
+    glob="/content/shop/*/*/offers/b*" excludeList="[/content/shop/language-masters/en/*]" conditions="[jcr:content/jcr:title!=Hidden]"
     workflow="/var/workflow/models/regional-campaign-approval"/>`
 
 func TestAnAEMSiteFromAnEditToAPackage(t *testing.T) {
@@ -242,6 +242,7 @@ func TestAnAEMSiteFromAnEditToAPackage(t *testing.T) {
 			}
 			for _, name := range []string{
 				"dam/shop/fr/terms/.content.xml", "shop/ca/fr/offers/boards/_jcr_content/image/file", "shop/.content.xml", "shop/ca/.content.xml",
+				"dam/photos/wave.png/.content.xml", "dam/photos/wave.png/_jcr_content/renditions/original",
 			} {
 				if live[name] == "" {
 					t.Errorf("%s is not live", name)
@@ -261,9 +262,9 @@ func TestAnAEMPageWaitsForThePageAboveIt(t *testing.T) {
 	s.writePage(s.node("language-masters/en", "offers/fins"), "Fins", "")
 	s.Must("sync")
 	fins := s.node(frenchMaster, "offers/fins")
-	s.Must("approve", "https://author.example.com/editor.html"+fins+".html", "--as", "anne")
-	if s.Read("published/"+s.file(fins)) != "" {
-		t.Error("the page went live with nothing above it")
+	said := s.Must("approve", "https://author.example.com/editor.html"+fins+".html", "--as", "anne")
+	if s.Read("published/"+s.file(fins)) != "" || !strings.Contains(said, "the page above it") {
+		t.Errorf("the page does not wait for the one above it: %s", said)
 	}
 	s.Must("approve", s.node(frenchMaster, "offers"), "--as", "anne")
 	if s.Read("published/"+s.file(fins)) == "" {
@@ -274,5 +275,27 @@ func TestAnAEMPageWaitsForThePageAboveIt(t *testing.T) {
 	s.Must("unpublish", "--list", s.Path("list.csv"), "--yes")
 	if s.Read("published/"+s.file(fins)) != "" {
 		t.Error("the list did not take the page down")
+	}
+}
+
+func TestAnApproverNodeCannotReplaceARegionsApprovers(t *testing.T) {
+	t.Parallel()
+	s := initAEMSite(t, "jcr_root/", "shop", writeShop)
+	s.Replace("signoff.yaml", "groups:\n", "groups:\n  paris: [paul]\n")
+	s.Must("adopt")
+	s.Replace(s.file(s.node("language-masters/en", "contact")), "Contact", "Write to us")
+	s.Must("sync")
+	s.Write(s.file("/conf/shop/settings/approvers/fr"), `<jcr:root `+aemSpaces+` approverGroup="paris"/>`)
+	s.Must("sync")
+	contact := s.node(frenchMaster, "contact")
+	if r := s.Run("approve", contact, "--as", "paul"); r.Code == 0 || !strings.Contains(s.Must("check")+s.Run("check").Err, "come first") {
+		t.Errorf("the node overruled the settings, or nothing says that it does not: %+v", r)
+	}
+
+	s.Replace("signoff.yaml", "approvers-language-masters/fr: [anne]", "approvers-language-masters/fr: []")
+	s.Must("sync")
+	s.Must("approve", contact, "--as", "paul")
+	if s.Read("published/"+s.file(contact)) == "" {
+		t.Error("with no approvers in the settings, the node's group does not speak for the region")
 	}
 }
