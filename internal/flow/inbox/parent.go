@@ -26,11 +26,18 @@ func (cards *Cards) compareWithParent(tx *store.Tx, p ledger.Page, rev ledger.Re
 		unedited = merge.Unaligned(shown.Master, shown.Master)
 	}
 	out.Parent.Differences = append(out.Parent.Differences, review.Differences(shown, unedited, out.Parent.Translated, settings, p.Region)...)
+	approved := slices.Clone(source.Assets)
+	for _, a := range rev.Assets { // the parent approves a page that it includes by itself, and does not pin it
+		if included, _ := ledger.PageAt(tx, a.Path); included.Region == parent.Region {
+			offered := ledger.GetRevision(tx, ledger.GetLive(tx, included.ID).Offered(tx))
+			approved = append(append(approved, offered.Assets...), ledger.Asset{Path: offered.Path, Hash: offered.Hash})
+		}
+	}
 	for _, a := range rev.Assets {
 		isParents := func(theirs ledger.Asset) bool {
 			return theirs.Hash == a.Hash && path.Base(theirs.Path) == path.Base(a.Path)
 		}
-		if !slices.ContainsFunc(source.Assets, isParents) {
+		if !slices.ContainsFunc(approved, isParents) {
 			out.Parent.Differences = append(out.Parent.Differences, desk.ParentDifference{Segment: desk.NoSegment, Diff: desk.Text{}, File: a.Path})
 		}
 	}
