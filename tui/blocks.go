@@ -194,7 +194,8 @@ func (r *review) block() block { return nth(r.blocks, r.at) }
 func (r *review) start() {
 	r.at, r.pointed, r.moved, r.needsScroll = 0, false, false, true
 	blocks := func(b block) bool { return blocking(b.checks) > 0 && !r.revisable() }
-	for _, wanted := range []func(block) bool{blocks, discussed, flagged, changed, isUnfamiliar, isSegment} {
+	listsMember := func(b block) bool { return b.row != nil && b.row.Kind == desk.MemberRow }
+	for _, wanted := range []func(block) bool{blocks, discussed, flagged, listsMember, changed, isUnfamiliar, isSegment} {
 		if i := slices.IndexFunc(r.blocks, wanted); i >= 0 {
 			r.at = i
 			return
@@ -298,7 +299,7 @@ func (r *review) lineOf(b block) int {
 	case r.form == rawPage:
 		return b.place + 1
 	case b.row != nil:
-		return b.row.Line
+		return b.row.CommentLine()
 	}
 	return 0
 }

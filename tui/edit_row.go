@@ -52,6 +52,10 @@ func (r *review) edit() {
 }
 
 func (r *review) refuseOpaque() {
+	if len(r.item().Members) > 0 {
+		r.ui.refuse("A set is not edited as a whole", "Edit the page in its own review or its file. The set is then asked about again.")
+		return
+	}
 	r.ui.refuse("This cannot be edited here", "The file is no page, and is decided as a whole. Reject it, and say what has to change.")
 }
 

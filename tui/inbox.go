@@ -2,9 +2,11 @@ package tui
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -65,7 +67,8 @@ func (b *inbox) bindings() []binding {
 	if marked {
 		n := itoa(len(b.marks.ids))
 		keys = append(keys, keyApprove.to(b.approveMarked).as("approve "+n), keyReject.to(b.rejectMarked).as("reject "+n),
-			keyMark.to(r.toggleMark), keyMarkAll.to(b.markAll).as("all"), keyBack.to(b.marks.clear).as("unmark"), keyMore.to(r.more).quiet())
+			keyMark.to(r.toggleMark), keyMarkAll.to(b.markAll).as("all"), keyBack.to(b.marks.clear).as("unmark"), keyMore.to(r.more).quiet(),
+			keyStartSet.to(b.startOnMarked).onlyIf(len(b.marks.items) > 1))
 	} else {
 		keys = append(keys, r.decisionKeys()...)
 		keys = append(keys, keyEdit.to(inFull(r.edit)).onlyIf(r.showsDecisionKeys()))
@@ -123,6 +126,31 @@ func (b *inbox) markAll() {
 			b.marks.add(all.Items...)
 			if len(b.marks.items) == before {
 				b.marks.clear()
+			}
+		})
+}
+
+// startOnMarked shows the models, to start one on the marked pages as a set.
+func (b *inbox) startOnMarked() {
+	marked, q := maps.Clone(b.marks.ids), desk.InboxQuery{All: b.everyone, WithSnoozed: true}
+	write(b.ui, "Listing the pages", // a row may stand for a group, whose other pages the list lacks
+		func(ctx context.Context, d Desk) (desk.Inbox, error) { return d.Inbox(ctx, q) },
+		func(all desk.Inbox, err error) {
+			m := newModels(b.ui, false)
+			for _, it := range filter(all.Items, func(it desk.Item) bool { return marked[it.ID] && it.Page != "" }) {
+				if len(it.Members) == 0 {
+					it.Members = []string{it.Page}
+				}
+				m.marked = lists.Distinct(append(m.marked, it.Members...))
+			}
+			switch {
+			case err != nil:
+				b.ui.warn("Could not list the pages: " + err.Error())
+			case len(m.marked) == 0:
+				b.ui.warn("The marked items have ended, or are about no page.")
+			default:
+				b.marks.clear()
+				b.ui.send(openScreen{m})
 			}
 		})
 }

@@ -78,6 +78,7 @@ var (
 	keyFilter      = key{names("/"), "/", "filter", "Filter by words, region:fr, campaign:w4, or is: with blocked, returned, overdue, flagged, clean, escalated or snoozed", needsNothing}
 	keyMark        = key{names(" "), "space", "mark", "Mark the page, to decide several together", needsDisplay}
 	keyMarkAll     = key{names("*", "ctrl+a"), "*", "mark all", "Mark every page that the filter shows", needsData}
+	keyStartSet    = key{names("N"), "N", "as one set", "Start a workflow on the marked pages, as one set that goes live together", needsData}
 	keyEveryone    = key{names("o"), "o", "everyone's", "Show everyone's items, or your own (admins and auditors)", needsNothing}
 	keyPreviewDown = key{names("ctrl+d", "J"), "ctrl+d", "", "Scroll the page down", needsData}
 	keyPreviewUp   = key{names("ctrl+u"), "ctrl+u", "", "Scroll the page up", needsData}
@@ -162,7 +163,7 @@ const (
 )
 
 var keyGroups = []keyGroup{
-	{"Deciding", deciders, []key{keyApprove, keyReject, keyMore, keyUndo, keyDecided, keyWithdraw, keySnooze, keyMark, keyMarkAll}},
+	{"Deciding", deciders, []key{keyApprove, keyReject, keyMore, keyUndo, keyDecided, keyWithdraw, keySnooze, keyMark, keyMarkAll, keyStartSet}},
 	{"One change on many pages", everybody, []key{keySame, keyLeaveOut}},
 	{"Discussing", deciders, []key{keyComment, keyNextThread}},
 	{"For authors", deciders, []key{keyReturns, keyMaster, keyResubmit}},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 // models lists the site's models, or its tools, above the cursor's diagram, and starts one.
@@ -15,8 +16,10 @@ type models struct {
 	tools bool
 	page  string   // to start it on, unless the person says otherwise
 	pages []string // to suggest
-	list  listing[struct{}, string, desk.Model]
-	pager pager
+	// marked are the pages that the person has marked, to start it on as one set.
+	marked []string
+	list   listing[struct{}, string, desk.Model]
+	pager  pager
 }
 
 func newModels(ui *session, tools bool) *models {
@@ -43,6 +46,9 @@ func (s *models) move(by int) {
 func (s *models) bindings() []binding {
 	ui := s.ui
 	start := keyOpen.to(s.askStart).as("start it on a page")
+	if len(s.marked) > 0 {
+		start = start.as("start it on " + plural.Count(len(s.marked), "page"))
+	}
 	if s.tools {
 		start = keyOpen.to(s.askRun).as("run it")
 	}
@@ -64,10 +70,14 @@ func (s *models) askStart() {
 		return
 	}
 	const pageKey = "" // which no input can have
-	page := textQuestion(pageKey, "Page", "its path from the site's root", true)
+	page := textQuestion(pageKey, "Page", "a page, an asset or a folder; for a set, several with commas between", true)
 	page.usual, page.Options = s.page, s.pages
-	ui.ask("Start "+model.Name, "start", append([]question{page}, questionsOf(model.Inputs)...), func(d *dialog, answers map[string]string) {
-		q := desk.StartRequest{Model: model.Name, Page: answers[pageKey], Metadata: answers}
+	start := func(d *dialog, answers map[string]string) {
+		paths := s.marked
+		if len(paths) == 0 {
+			paths = splitPaths(answers[pageKey], s.pages)
+		}
+		q := desk.StartRequest{Model: model.Name, Page: paths[0], With: paths[1:], Metadata: answers}
 		delete(answers, pageKey)
 		submit(ui, d, "Starting", func(ctx context.Context, at Desk) (desk.Instance, error) { return at.Start(ctx, q) }, func(in desk.Instance) {
 			ui.send(goBack{})
@@ -76,7 +86,24 @@ func (s *models) askStart() {
 			}
 			ui.tell(ranOrStarted(in) + model.Name + " on " + in.Page + ".")
 		})
-	})
+	}
+	title := "Start " + model.Name + " on " + plural.Count(len(s.marked), "page")
+	switch {
+	case len(s.marked) == 0:
+		ui.ask("Start "+model.Name, "start", append([]question{page}, questionsOf(model.Inputs)...), start)
+	case len(model.Inputs) > 0:
+		ui.ask(title, "start", questionsOf(model.Inputs), start)
+	default:
+		ui.askToConfirm(title+"?", "They become one work item, and go live together.", "start it", func(d *dialog) { start(d, nil) })
+	}
+}
+
+// splitPaths cuts an answer at each comma, unless it is one known path. It returns at least one.
+func splitPaths(answer string, known []string) []string {
+	if slices.Contains(known, answer) {
+		return []string{answer}
+	}
+	return mapped(strings.Split(answer, ","), strings.TrimSpace)
 }
 
 func ranOrStarted(in desk.Instance) string {
@@ -90,13 +117,15 @@ func ranOrStarted(in desk.Instance) string {
 func (s *models) askRun() {
 	ui, tool := s.ui, s.list.selected()
 	run := func(d *dialog, answers map[string]string) {
-		q := desk.StartRequest{Model: tool.Name, Metadata: answers}
+		q := desk.StartRequest{Model: tool.Name, Metadata: answers, Detach: true}
 		submit(ui, d, "Running "+tool.Name, func(ctx context.Context, at Desk) (desk.Instance, error) { return at.Start(ctx, q) }, func(in desk.Instance) {
 			if in.State != completed { // one that has completed may have been transient
 				ui.send(openInstance{in.ID})
 			}
 			if in.State == failed || in.State == aborted {
 				ui.warn(tool.Name + " stopped: " + in.Cause)
+			} else if in.Waits != "" {
+				ui.warn(tool.Name + " " + in.Waits + ".")
 			} else {
 				ui.tell(ranOrStarted(in) + tool.Name + ".")
 			}

@@ -53,7 +53,7 @@ func (r *review) rejectBy(it desk.Item, route string) {
 			reason, r.reasonGiven = *first, first
 			if first.RevisionID != page.RevisionID {
 				row := nth(page.Rows, first.rowIn(page))
-				reason.Line, reason.Segment = row.Line, &row.Segment
+				reason.Line, reason.Segment = row.CommentLine(), &row.Segment
 			}
 		}
 		r.decideOne(it, desk.Decision{Route: route, Comment: reason.Text, Line: reason.Line, Segment: reason.Segment, ToTranslator: toTranslator})

@@ -149,7 +149,7 @@ func (r *review) heading(w int, full bool) []line {
 	case it.Kind == desk.FailureItem:
 		lines = append(lines, hang(put(bad|bold, "✗ "), cat(put(bad|bold, "The workflow failed: "), put(bad, it.Note)), w)...)
 	case it.TakeDown:
-		banner(bad|bold, "✗", "Approving takes this page off the live site.")
+		banner(bad|bold, "✗", "Approving takes "+it.Subject()+" off the live site.")
 		fallthrough
 	default:
 		lines = append(lines, hang(put(caution|bold, "» "), put(caution|bold, it.Note), w)...)
@@ -259,6 +259,8 @@ func (r *review) columnHeads(layout rowLayout, w int) line {
 		return titled(put(accent, "As a reader will see it"), nil, w)
 	case page.Plain:
 		return titled(put(muted, "This file is not a translation"), nil, w)
+	case page.Master == "" && len(page.Item.Members) > 0:
+		return titled(put(muted, "In this set"), nil, w)
 	case page.Master == "":
 		return titled(put(muted, "This page has no master"), nil, w)
 	case layout.column == 0:

@@ -90,9 +90,9 @@ func (s rowLayout) block(b, next block) []line {
 		lines = []line{cat(name, put(muted, strings.Repeat("─", max(s.width-name.width(), 0))))}
 	case isPlainProperty(b):
 		lines = flow(mapped(append([]*desk.Row{b.row}, b.also...), s.property), s.width)
-	case b.row.IsOfFile():
+	case b.row.IsOfFile(), b.row.Kind == desk.MemberRow:
 		_, target := s.sides(b.row)
-		lines = s.side(b.row, target, normal, s.width)
+		lines = append(s.side(b.row, target, normal, s.width), s.drawThreads(b.row.Threads, false, s.width)...)
 	case sameOnBothSides(b.row):
 		_, target := s.sides(b.row)
 		lines = append(s.side(b.row, target, sharedInk(b.row), s.width), s.remarks(b.row, s.width)...)
@@ -139,6 +139,9 @@ func (s rowLayout) tight(b, next block) bool {
 	}
 	if b.row.Kind == desk.Component || readable.IsCaption(s.page, next.row) { // a caption is a rule, which parts them enough
 		return true
+	}
+	if b.row.Kind == desk.MemberRow && b.row.SetAs == desk.ListItem {
+		return next.row.Kind == desk.MemberRow && next.row.SetAs == desk.ListItem
 	}
 	isShort := func(row *desk.Row) bool { return row.Kind == desk.Property || row.Kind == desk.Field && s.column > 0 }
 	return isShort(b.row) && isShort(next.row) || b.row.Kind == desk.ListItem && next.row.Kind == desk.ListItem && !next.row.Continued

@@ -68,7 +68,7 @@ func (c *heldComment) rowIn(page desk.Review) int {
 		case c.Line == 0 || row.Line == 0:
 			return false
 		case c.RevisionID == page.RevisionID:
-			return row.Line == c.Line && (c.Segment == nil || *c.Segment == row.Segment)
+			return row.CommentLine() == c.Line && (c.Segment == nil || *c.Segment == row.Segment)
 		}
 		return row.Target.String() == c.quote || c.source != "" && row.Source.String() == c.source
 	})

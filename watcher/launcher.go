@@ -18,6 +18,7 @@ type Launcher struct {
 	Workflow    string // a model's name
 	On          EventMask
 	Disabled    bool
+	ForAssets   bool        // a condition says that it is for assets
 	Include     []Pattern   // one must match; none means every path
 	Exclude     []Pattern   // none may match
 	Where       []Condition // all must hold

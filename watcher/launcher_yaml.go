@@ -56,6 +56,10 @@ func ParseLauncher(file string, src []byte) (Launcher, error) {
 	if err := cmp.Or(errs[:]...); err != nil {
 		return Launcher{}, err
 	}
+	for property, values := range f.Where {
+		isAsset := func(v string) bool { return strings.EqualFold(v, "asset") }
+		l.ForAssets = l.ForAssets || strings.EqualFold(property, "role") && slices.ContainsFunc(values, isAsset)
+	}
 	return l, nil
 }
 
@@ -87,7 +91,7 @@ func parseGlobs(doc *yamlfile.Doc, key string, globs []string) ([]Pattern, error
 
 // fixedValues are all that these properties can be, so that a slip is refused
 // and does not leave a launcher that silently never matches.
-var fixedValues = map[string][]string{"role": {"master", "regional"}, "live": {"true", "false"}}
+var fixedValues = map[string][]string{"role": {"master", "regional", "asset"}, "live": {"true", "false"}}
 
 func parseWhere(doc *yamlfile.Doc, where map[string]yamlfile.List) ([]Condition, error) {
 	var conditions []Condition

@@ -21,9 +21,11 @@ import (
 
 func (a *app) start() *cobra.Command {
 	set := keyValues{}
-	cmd := newCommand("start MODEL [PAGE]", takes(1, 2), "Start a workflow by hand",
-		"start parallel-approval "+examplePage+" --as maya --set reviewers=fr1,lead")
-	cmd.Long = "Starts a model on a page. A tool takes no page, and is for admins."
+	cmd := newCommand("start MODEL [PATH...]", takes(1, many), "Start a workflow by hand",
+		"start parallel-approval "+examplePage+" --as maya --set reviewers=fr1,lead",
+		"start parallel-approval content/mysite/fr/campaigns content/mysite/de/campaigns --as maya --set reviewers=lead")
+	cmd.Long = "Starts one instance on a page, an asset, a folder or several of them. Several are one work item, and go live together.\n" +
+		"A tool takes no path, is for admins, and waits for the throttle."
 	cmd.RunE = a.atDesk(func(ctx context.Context, d desk.Desk, args []string) error {
 		if len(args) == 1 {
 			models, err := d.Models(ctx)
@@ -34,7 +36,13 @@ func (a *app) start() *cobra.Command {
 				return newUsageError(`the model needs a page; name one, or give a model that needs none "tool: true"`)
 			}
 		}
-		in, err := d.Start(ctx, desk.StartRequest{Model: args[0], Page: strings.Join(args[1:], ""), Metadata: set})
+		r := desk.StartRequest{Model: args[0], Metadata: set}
+		if len(args) > 1 {
+			r.Page, r.With = args[1], args[2:]
+		} else if now, err := d.Status(ctx); err == nil && now.Runner.Throttled { // Start itself refuses whoever may not ask
+			a.warn("%s waits for the throttle: %s", r.Model, now.Runner.Cause)
+		}
+		in, err := d.Start(ctx, r)
 		if err != nil {
 			return err
 		}
@@ -50,6 +58,12 @@ func (a *app) start() *cobra.Command {
 
 func (a *app) printInstance(in desk.Instance) {
 	a.printLine("instance %s of %s: %s", in.ID, joined(" on ", in.Model, in.Page), joined(" at ", instanceState(in), in.Step))
+	for _, member := range in.Members {
+		a.printLine("  %s", member)
+	}
+	if in.Waits != "" {
+		a.printLine("It %s.", in.Waits)
+	}
 }
 
 func instanceState(in desk.Instance) string {

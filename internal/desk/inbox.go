@@ -68,6 +68,8 @@ type Item struct {
 	// Change is equal for items that are one decision: the same difference from their pages' last approvals,
 	// before the same step of one region, with the same findings.
 	Change string `json:"change"`
+	// Members are the paths of the pages and assets that the item stands for, if it is a set's.
+	Members []string `json:"members,omitempty"`
 	// Replaced is the part of the change that a replacement made. Its other pages have it in sentences of their own.
 	Replaced []Replaced `json:"replaced,omitempty"`
 	// Same are the other items that this one stands for, in a folded list or after an [Edit].
@@ -205,4 +207,12 @@ type Edit struct {
 	Text    string
 	// Same are items with the same change, whose pages get the edit as far as they have the same sentences.
 	Same []ItemID
+}
+
+// Subject names what the item is about, inside a sentence.
+func (it Item) Subject() string {
+	if len(it.Members) > 0 {
+		return "all of this set"
+	}
+	return "this page"
 }

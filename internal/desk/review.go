@@ -97,6 +97,7 @@ const (
 	Property  RowKind = "property"  // other front matter
 	Verbatim  RowKind = "verbatim"  // code, shortcodes, raw HTML, link definitions
 	Component RowKind = "component" // names the part of an AEM page that the rows below it belong to
+	MemberRow RowKind = "member"    // names a member of a set: in the list of them all, or above its rows
 )
 
 // A Minor row of an AEM page is shown only if it has changed, or has a check or a comment.
@@ -136,6 +137,10 @@ type Row struct {
 	Segment int     `json:"segment"`
 	Start   int     `json:"start,omitempty"` // for EditRow: the offset in the page of a row that is no segment
 
+	// Member counts from 1 which of a set's members the row is of. Line is then in that page, unless it is a MemberRow.
+	Member int `json:"member,omitempty"`
+	// Sole is set for the row of a member that has no master.
+	Sole bool `json:"sole,omitempty"`
 	// Form names the plural form that the row is, with numbers that take it: "few (2, 3, 4, 22…)".
 	// A value with several forms has a row for each below its own, whose Part says where it is in Editable.
 	Form string `json:"form,omitempty"`
@@ -266,5 +271,16 @@ type AssetFile struct {
 	Broken bool `json:"broken,omitempty"`
 }
 
-// IsOfFile reports whether the row is about a file that goes with the page, and so has no source.
-func (r *Row) IsOfFile() bool { return r.Asset != nil || r.Included != "" }
+// IsOfFile reports whether the row is about a file that goes with the page or the set, and has no source.
+func (r *Row) IsOfFile() bool { return r.Asset != nil || r.Included != "" || r.Sole }
+
+// MemberLine returns the line of a set that names a member, which counts from 1. A comment on that line is about the member.
+func MemberLine(member int) int { return 2*member - 1 }
+
+// CommentLine returns the line that a comment on the row is about.
+func (r *Row) CommentLine() int {
+	if r.Member > 0 {
+		return MemberLine(r.Member)
+	}
+	return r.Line
+}

@@ -13,7 +13,7 @@ type Workflows interface {
 	Instances(context.Context, InstanceQuery) ([]Instance, error)
 	// Trace shows one instance in full.
 	Trace(ctx context.Context, instance string) (Trace, error)
-	// Start starts a model on a page by hand.
+	// Start starts a model by hand: on a page, an asset, a folder or several of them.
 	Start(context.Context, StartRequest) (Instance, error)
 	// Control administers one instance.
 	Control(context.Context, ControlRequest) (Instance, error)
@@ -98,6 +98,10 @@ type Instance struct {
 	Stage     string `json:"stage"`
 	Paused    bool   `json:"paused"`
 	Parent    string `json:"parent"` // the instance that runs this one as a step
+
+	Members []string `json:"members,omitempty"` // the paths of a set's pages and assets
+	// Waits says whom a set waits for, or why the throttle holds a tool back. Only [Workflows.Start] and [Workflows.Trace] set it.
+	Waits string `json:"waits,omitempty"`
 }
 
 // A Trace is an instance with its own version of the model, and all that happened to it.
@@ -112,8 +116,11 @@ type Trace struct {
 // StartRequest starts an instance.
 type StartRequest struct {
 	Model    string
-	Page     string
+	Page     string   // or an asset or a folder; empty for a tool
+	With     []string // more of those, which make one set with it
 	Metadata map[string]string
+	// Detach returns at once if the throttle holds a tool back. It is for a caller that keeps the queue running.
+	Detach bool
 }
 
 // A Control is something done to an instance.

@@ -27,6 +27,7 @@ const (
 	AssetChanged Event = "asset-changed"
 	Reset        Event = "reset"
 	Attached     Event = "attached"
+	Gathered     Event = "gathered" // a set's members are pinned
 )
 
 // The other events. Those of the engine keep its words.
@@ -120,4 +121,12 @@ func LastEntry(tx *store.Tx) uint64 {
 		return e.ID
 	}
 	return 0
+}
+
+// LastEntryTime returns the time of the newest entry, or the zero time.
+func LastEntryTime(tx *store.Tx) time.Time {
+	for e := range HistoryBackward(tx, 0) {
+		return e.Time
+	}
+	return time.Time{}
 }

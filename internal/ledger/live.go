@@ -45,6 +45,10 @@ type Release struct {
 	ChecksLinks bool     `json:"checksLinks,omitempty"`
 	Needs       []Need   `json:"needs,omitempty"`
 	Waived      []string `json:"waived,omitempty"`
+	// Files are a master's asset's own. Until it is in force, it waits for the live regional pages that show other versions.
+	Files []Asset `json:"files,omitempty"`
+	// Set, if there is one, has the other pages that it goes live with.
+	Set SetRef `json:"set,omitzero"`
 
 	Basis Basis     `json:"basis"`
 	By    []string  `json:"by"` // who approved, adopted or ordered it

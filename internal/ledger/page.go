@@ -55,6 +55,11 @@ type Page struct {
 	Detached bool   `json:"detached,omitempty"` // it does not follow its master
 	// Furnished is set for a copy that signoff made, and which so gets the files of its master's bundle beside it.
 	Furnished bool `json:"furnished,omitempty"`
+
+	Tracking Tracking `json:"tracking,omitempty"` // of a plain file
+	// Members are those of a set, and Folder is what it was started on if that was one folder. Only package launch writes a set.
+	Members []PageID `json:"members,omitempty"`
+	Folder  string   `json:"folder,omitempty"`
 }
 
 // An Intent is a revision that is yet to be confirmed on disk. For a file that

@@ -125,8 +125,16 @@ func GetMaster(tx *store.Tx, family string) Page {
 // Masters yields the path of every master, in order.
 func Masters(tx *store.Tx) iter.Seq[string] { return names(masters.Scan(tx, nil)) }
 
-// Pages yields every page, oldest first.
-func Pages(tx *store.Tx) iter.Seq[Page] { return pages.Scan(tx, nil) }
+// Pages yields every page but the sets, oldest first.
+func Pages(tx *store.Tx) iter.Seq[Page] {
+	return func(yield func(Page) bool) {
+		for p := range pages.Scan(tx, nil) {
+			if !p.IsSet() && !yield(p) {
+				return
+			}
+		}
+	}
+}
 
 // Regions returns the name of every region that has had a page, in order.
 func Regions(tx *store.Tx) (all []string) {

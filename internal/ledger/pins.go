@@ -35,11 +35,14 @@ func (l Live) pinIndex() store.Bucket {
 
 func (l Live) duePaths() (paths []string) {
 	if l.Due != nil {
-		for _, pin := range l.Due.Pins {
+		for _, pin := range slices.Concat(l.Due.Pins, l.Due.Files) {
 			paths = append(paths, pin.Path)
 		}
 		for _, need := range l.Due.Needs {
 			paths = append(paths, need.Path)
+		}
+		if l.Due.Set.Page != 0 {
+			paths = append(paths, SetPath(l.Due.Set.Page))
 		}
 	}
 	return paths
@@ -93,7 +96,7 @@ func Opposing(tx *store.Tx, pin Asset) iter.Seq2[PageID, disk.Hash] {
 	}
 }
 
-// Awaiting returns the pages whose due release shows a file, or needs the page there.
+// Awaiting returns the pages whose due release shows a file, needs the page there, or goes with the set of that name.
 func Awaiting(tx *store.Tx, path string) []PageID {
 	return slices.Collect(pageIDs(duePins.Scan(tx, store.Name(path))))
 }

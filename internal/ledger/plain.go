@@ -18,6 +18,23 @@ import (
 // plainPrefix starts the name of each plain file's family, and of no other.
 const plainPrefix = "//"
 
+// Tracking says why the ledger has a plain file that does not go live as one. It is empty for a file that does.
+type Tracking string
+
+// The kinds of tracking.
+const (
+	// Watched is for a file that workflows run on. It goes live with a page that shows it, or when one of them publishes it.
+	Watched Tracking = "watched"
+	// Gated is [Watched] for a file whose launcher's workflow publishes it, so that no build takes it from the repository.
+	Gated Tracking = "gated"
+)
+
+// IsAsset reports whether the page is a file that is not read as a page, or that only workflows are about.
+func (p Page) IsAsset() bool { return p.IsPlain() && (p.Tracking != "" || IsOwnAsset(p.Path)) }
+
+// PlainFamily returns the family of the plain file at a path.
+func PlainFamily(path string) string { return plainPrefix + path[1:] }
+
 // IsPlainFamily reports whether a family is that of a plain file.
 func IsPlainFamily(family string) bool { return strings.HasPrefix(family, plainPrefix) }
 
@@ -46,7 +63,7 @@ func LocateFile(s *site.Settings, name string) (site.Place, string) {
 	if class.Region != "" {
 		place.Role = site.Regional
 	}
-	return place, plainPrefix + name[1:]
+	return place, PlainFamily(name)
 }
 
 // Families yields the name of every family of pages, in order.

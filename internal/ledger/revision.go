@@ -41,6 +41,8 @@ type Revision struct {
 	NamedOnly bool `json:"namedOnly,omitempty"`
 	// Opaque is set for a file that is kept as it is, and not read as a page.
 	Opaque bool `json:"opaque,omitempty"`
+	// Members are what a set's revision stands for. Its bytes list them.
+	Members []Member `json:"members,omitempty"`
 
 	Cause  Event     `json:"cause"`
 	Actor  string    `json:"actor"`

@@ -19,6 +19,8 @@ type Verdict struct {
 	Rejected bool              `json:"rejected,omitempty"`
 	// ToTranslator is set for a rejection that went to the translator, and not to the author.
 	ToTranslator bool `json:"toTranslator,omitempty"`
+	// ByStranger is set where a set's step asked several regions' approvers, and the actor is not this page's.
+	ByStranger bool `json:"byStranger,omitempty"`
 	// ForRegion is set if the actor spoke for the page's own region.
 	ForRegion  bool          `json:"forRegion,omitempty"`
 	Comment    string        `json:"comment,omitempty"`

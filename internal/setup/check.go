@@ -41,7 +41,11 @@ func (r *Report) addModel(m *engine.Model, binder Binder) {
 func (r *Report) addLauncher(l Launcher) {
 	reading := l.Reading
 	if reading == "" {
-		reading = fmt.Sprintf("starts %s when a page is %s", l.Workflow, l.On)
+		what := "a page"
+		if l.ForAssets || slices.ContainsFunc(l.Include, func(glob watcher.Pattern) bool { return namesAssets.MatchString(glob.String()) }) {
+			what = "an asset"
+		}
+		reading = fmt.Sprintf("starts %s when %s is %s", l.Workflow, what, l.On)
 		if l.Disabled {
 			reading += " (disabled)"
 		}

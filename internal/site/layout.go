@@ -16,6 +16,10 @@ type Role string
 const (
 	Master   Role = "master"
 	Regional Role = "regional"
+
+	// No place has these two, which only launchers and rules see.
+	Asset Role = "asset"
+	Set   Role = "set"
 )
 
 // Place is where a file stands in the layout.

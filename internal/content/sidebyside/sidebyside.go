@@ -86,11 +86,11 @@ func notes(r desk.Review) (notes []string) {
 		notes = append(notes, "This can no longer be decided: "+r.Ended.Message)
 	}
 	if r.Item.TakeDown {
-		notes = append(notes, "Approving takes this page off the live site.")
+		notes = append(notes, "Approving takes "+r.Item.Subject()+" off the live site.")
 	}
 	if r.Plain {
 		notes = append(notes, "This file is not a translation.")
-	} else if r.Master == "" {
+	} else if r.Master == "" && len(r.Item.Members) == 0 {
 		notes = append(notes, "This page has no master.")
 	} else if r.Unaligned {
 		notes = append(notes, "This page does not match its master piece for piece, so the pairs are a guess.")

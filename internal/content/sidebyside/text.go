@@ -151,10 +151,28 @@ func (p printer) alone(r desk.Review) {
 	})
 }
 
+// member writes a row that names a member of a set, with the line that a comment on it takes.
+func (p printer) member(rows []desk.Row, i int) {
+	row := rows[i]
+	if i == 0 || row.SetAs == desk.Heading {
+		p.line("")
+	}
+	text := sideText(row, row.Target, row.TargetDiff)
+	if row.SetAs != desk.Heading {
+		text += fmt.Sprintf(" (line %d)", row.Line)
+	}
+	p.hang("", text)
+	p.remarks("  ", row)
+}
+
 func (p printer) stacked(r desk.Review) {
 	from, to := languageTags(r)
 	p.rows(r, func(i int) {
 		row := r.Rows[i]
+		if row.Kind == desk.MemberRow {
+			p.member(r.Rows, i)
+			return
+		}
 		if readable.IsCaption(&r, &row) {
 			p.line("")
 			p.hang("", caption(row))
@@ -224,6 +242,10 @@ func (p printer) columns(r desk.Review) {
 	p.line(strings.Repeat("─", len(blank)+room) + "─┼─" + strings.Repeat("─", room))
 	p.rows(r, func(i int) {
 		row := r.Rows[i]
+		if row.Kind == desk.MemberRow {
+			p.member(r.Rows, i)
+			return
+		}
 		if i > 0 && !tight(r.Rows, i) {
 			pair(blank, "", "")
 		}

@@ -19,6 +19,9 @@ import (
 // pageTypes are the node types of a page and of its parts.
 var pageTypes = []string{"cq:Page", "cq:PageContent", "nt:unstructured", "nt:base"}
 
+// assetTypes are those of an asset, its content and its renditions.
+var assetTypes = []string{"dam:Asset", "dam:AssetContent", "nt:file", "nt:resource", "oak:Resource"}
+
 // A launcherReader builds a launcher, and the notes on how it was read.
 type launcherReader struct {
 	watcher.Launcher
@@ -126,8 +129,20 @@ func (r *launcherReader) conditions() error {
 }
 
 func (r *launcherReader) nodeType(name string) {
-	if slices.ContainsFunc(pageTypes, func(t string) bool { return strings.EqualFold(t, name) }) {
+	isNamed, isAsset := func(t string) bool { return strings.EqualFold(t, name) }, watcher.Is("role", "asset")
+	if slices.ContainsFunc(assetTypes, isNamed) {
+		r.note("%s is any asset, so NO PAGE starts it", name)
+		r.ForAssets, r.Where = true, append(r.Where, isAsset)
+		return
+	}
+	if slices.ContainsFunc(pageTypes, isNamed) {
 		r.note("%s is any page", name)
+		if strings.HasPrefix(strings.ToLower(name), "cq:") { // assets have parts of the other types too
+			r.Where = append(r.Where, watcher.ConditionFunc(func(e watcher.Event) (bool, string) {
+				asset, _ := isAsset.Holds(e)
+				return !asset, "it watches pages"
+			}))
+		}
 		return
 	}
 	r.note("it watches %s nodes, so NO PAGE starts it", name)

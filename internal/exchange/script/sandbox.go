@@ -12,6 +12,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/docview"
 )
@@ -111,15 +112,15 @@ func sandbox(env Env) (vm *goja.Runtime, changes map[string]string) {
 	vm, changes = goja.New(), map[string]string{}
 	vm.SetMaxCallStackSize(maxDepth)
 	vm.SetParserOptions(parser.WithDisableSourceMaps)
-	page := textObject{vm: vm, values: map[string]string{}, fold: true}
+	properties := textObject{vm: vm, values: map[string]string{}, fold: true}
 	for key, value := range env.Properties {
-		page.values[strings.ToLower(key)] = value
+		properties.values[strings.ToLower(key)] = value
 	}
-	page.values["path"] = env.Page
+	properties.values["path"] = env.Page
 	metadata := textObject{vm: vm, values: map[string]string{}, changes: changes, room: maxPut}
 	maps.Copy(metadata.values, env.Metadata)
 	for name, value := range map[string]goja.Value{
-		"page":        vm.NewDynamicObject(&page),
+		"page":        vm.NewDynamicObject(&properties),
 		"metadata":    vm.NewDynamicObject(&metadata),
 		"stepArgs":    vm.NewDynamicObject(&textObject{vm: vm, values: maps.Clone(env.Args)}),
 		"initiator":   vm.ToValue(env.Initiator),
@@ -130,10 +131,14 @@ func sandbox(env Env) (vm *goja.Runtime, changes map[string]string) {
 	return vm, changes
 }
 
-// payloadPath returns the path by which AEM knows a page.
+// payloadPath returns the path by which AEM knows a page, an asset or a folder. Only a page loses its extension.
 func payloadPath(file string) string {
+	file = site.AssetName(file)
 	if path.Base(file) == docview.FileName || strings.Contains(file, "/jcr_root/") {
 		return site.NodePath(file)
+	}
+	if !page.Supported(file) {
+		return file
 	}
 	return strings.TrimSuffix(file, path.Ext(file))
 }

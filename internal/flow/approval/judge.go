@@ -21,6 +21,8 @@ type Review struct {
 	Steered bool
 	// Agreement is set for the review that [AskRegion] or [AskAnother] opened.
 	Agreement bool
+	// OfSet is set for a review of a set that has the page. Only such a review releases the page, with the set's others.
+	OfSet bool
 }
 
 // A Case is all that decides whether a page's newest revision goes live.
@@ -118,6 +120,8 @@ func (c Case) judgeApproved(asking Review) (Ruling, error) {
 	ground := c.groundOf(arrived)
 	lacking := c.whoIsLacking(arrived, ground.by)
 	switch {
+	case lacking.Outcome == 0 && !asking.OfSet && slices.ContainsFunc(reviews, func(r Review) bool { return r.OfSet }):
+		return Ruling{Outcome: Wait}, nil
 	case lacking.Outcome == 0:
 		return Ruling{Outcome: Publish, Ground: ground}, nil
 	case slices.ContainsFunc(reviews, func(r Review) bool { return r.Agreement }):

@@ -3,6 +3,7 @@ package approval
 import (
 	"slices"
 
+	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 )
 
@@ -41,4 +42,18 @@ func SentElsewhere(s *site.Settings, region, pageLanguage string) bool {
 
 func all[T any](each []T, passes func(T) bool) bool {
 	return !slices.ContainsFunc(each, func(one T) bool { return !passes(one) })
+}
+
+// A SetReview is what decides whether a set's review is also a regional member's required one.
+type SetReview struct {
+	// Uniform is set if its model asks the same people whatever the page says, and runs no program on it.
+	Uniform bool
+	// Elsewhere is set if the member's language sends its review to people outside its region.
+	Elsewhere bool
+	Verdicts  []ledger.Verdict // that the set's instance left on the member's revision
+}
+
+// StandsIn reports whether the set's run of a model was all that the member's own run of it would be.
+func (r SetReview) StandsIn() bool {
+	return r.Uniform && !r.Elsewhere && len(r.Verdicts) > 0 && all(r.Verdicts, func(v ledger.Verdict) bool { return !v.ByStranger })
 }

@@ -146,7 +146,7 @@ func (f *family) markStale() { f.stale, f.fingerprint = true, 0 }
 
 // markPage marks a page's family, and the one that it may have moved from.
 func (c *Census) markPage(p ledger.Page) {
-	if p.Family != "" {
+	if p.Family != "" && !p.IsSet() {
 		c.findOrAdd(p.Family).markStale()
 	}
 	if was := c.byPage[p.ID]; was != nil {

@@ -158,6 +158,9 @@ func (p *planning) planWorkingFile(name string, kind fs.FileMode) (err error) {
 	case released:
 		p.leaveOut(name, "it was taken down, or a live page was approved without it")
 		return nil
+	case known.Tracking == ledger.Gated && file.Link == "":
+		p.planGated(name, known)
+		return nil
 	case file.Link != "" || !class.Content: // no live page shows this link
 	case p.Settings.PublishMaster, class.Refusal != "", known.ID == 0 && slices.Contains(ledger.Regions(p.tx), class.Mark):
 		return nil
@@ -166,6 +169,17 @@ func (p *planning) planWorkingFile(name string, kind fs.FileMode) (err error) {
 	}
 	p.files[name] = file
 	return nil
+}
+
+// planGated is for an asset that its workflow has not published. The export has it as it was before its launcher, if at all.
+func (p *planning) planGated(name string, asset ledger.Page) {
+	for rev := ledger.GetRevision(p.tx, asset.Head); rev.ID != 0; rev = ledger.GetRevision(p.tx, rev.Previous) {
+		if rev.Cause == ledger.Adopted {
+			p.files[name] = desk.ExportFile{Path: name, Hash: string(rev.Hash), Live: true}
+			return
+		}
+	}
+	p.leaveOut(name, "its workflow has not published it")
 }
 
 // linkTarget returns what a link must hold in the export: it leads to the

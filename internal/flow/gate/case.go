@@ -10,6 +10,7 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -25,9 +26,13 @@ func (g *Gate) buildCase(tx *store.Tx, p ledger.Page, head ledger.Revision, in e
 	asking = g.describeReview(tx, head, in)
 	asking.Arrived = true
 	c = approval.Case{Revision: head, Master: p.IsMaster(), Released: ledger.GetLive(tx, p.ID).Released(head.CountsAs())}
-	present := []string{asking.Model}
+	if in.Subject != p.ID.Key() {
+		asking = g.asSetReview(p, head, asking)
+	}
+	c.Reviews = g.setReviewsOf(tx, p, head, in.Root)
+	present := append(lists.Map(c.Reviews, func(r approval.Review) string { return r.Model }), asking.Model)
 	for _, other := range g.reviewsOf(tx, p.ID) {
-		if other.ID != in.Root {
+		if other.ID != in.Root && !g.isSuperseded(tx, other, asking) {
 			review := g.describeReview(tx, head, other)
 			review.Arrived = g.Engine.Polls(tx, other.ID, PublishStep)
 			c.Reviews, present = append(c.Reviews, review), append(present, other.Model)

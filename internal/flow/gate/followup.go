@@ -43,15 +43,19 @@ type followUp struct {
 	Starter string            `json:"starter,omitempty"`
 
 	Stop  []engine.InstanceID `json:"stop,omitempty"`
+	Drop  []engine.InstanceID `json:"drop,omitempty"` // are ended too, and have no successor
 	Cause string              `json:"cause,omitempty"`
+
+	Lapsed string `json:"lapsed,omitempty"` // the model of a review that the page needs, and that has ended with no approval
 
 	Wake bool `json:"wake,omitempty"` // have the waiting reviews judged again
 }
 
 const lane = "gate"
 
-// DefineLane defines the lane of follow-ups.
+// DefineLane defines the lanes of follow-ups and of sets.
 func (g *Gate) DefineLane() {
+	g.Queue.Define(queue.Lane{Name: ledger.SetLane, Batch: 256, Retry: g.Setup.Forever, Handle: g.handleSets})
 	g.Queue.Define(queue.Lane{Name: lane, Batch: 64, Retry: g.Setup.Forever, Handle: func(_ context.Context, batch []queue.Task) (queue.Record, error) {
 		return func(tx *store.Tx) error {
 			for _, t := range batch {
@@ -59,7 +63,7 @@ func (g *Gate) DefineLane() {
 				if err := json.Unmarshal([]byte(t.Payload), &f); err != nil {
 					return err
 				}
-				if err := errors.Join(g.stopReviews(tx, f), g.startMissingReview(tx, f), g.judgeWaiting(tx, f)); err != nil {
+				if err := errors.Join(g.stopReviews(tx, f), g.failSets(tx, f), g.startMissingReview(tx, f), g.judgeWaiting(tx, f)); err != nil {
 					return err
 				}
 			}
@@ -78,12 +82,21 @@ func (g *Gate) queueFollowUp(tx *store.Tx, page ledger.PageID, f followUp) {
 // stops the page's others, and so does a required one that ends with no approval.
 func (g *Gate) HandleEnd(tx *store.Tx, ev engine.Event) error {
 	in, page := ev.Instance, ledger.PageOf(ev.Instance.Subject)
+	if ev.Kind == engine.ItemUndone { // a set may have waited for the decision
+		g.wakeSets(tx, page)
+	}
 	if ev.Kind != engine.InstanceCompleted && ev.Kind != engine.InstanceAborted || in.Parent != 0 || page == 0 {
 		return nil
 	}
-	if !slices.ContainsFunc(g.Engine.Live(tx, in.Subject), func(other engine.Instance) bool { return other.ID != in.ID }) {
+	if set, _ := ledger.GetPage(tx, page); set.IsSet() {
+		g.endSetReview(tx, set, ledger.GetRevision(tx, set.Head), ev)
 		return nil
 	}
+	isAlone := !slices.ContainsFunc(g.Engine.Live(tx, in.Subject), func(other engine.Instance) bool { return other.ID != in.ID })
+	if isAlone && len(ledger.SetsOf(tx, page)) == 0 || ev.Actor == "" && strings.HasPrefix(ev.Cause, superseded) {
+		return nil
+	}
+	defer g.wakeSets(tx, page)
 	p, head := subject(tx, in)
 	if p.IsMaster() && in.Model != agreement.Name || ledger.GetLive(tx, page).Released(head.CountsAs()) {
 		g.queueFollowUp(tx, page, followUp{Wake: true})
@@ -103,19 +116,29 @@ func (g *Gate) HandleEnd(tx *store.Tx, ev engine.Event) error {
 		ledger.PutRevision(tx, &head)
 	default:
 		f.Cause = in.Model + " ended with no approval"
-	}
-	for _, other := range g.reviewsOf(tx, page) {
-		if f.Cause != "" && other.ID != in.ID {
-			f.Stop = append(f.Stop, other.ID)
+		if !rejected {
+			f.Lapsed = in.Model
 		}
+	}
+	if f.Cause != "" {
+		f.Stop = g.otherReviews(tx, page, in.ID)
 	}
 	g.queueFollowUp(tx, page, f)
 	return nil
 }
 
+func (g *Gate) otherReviews(tx *store.Tx, page ledger.PageID, except engine.InstanceID) (ids []engine.InstanceID) {
+	for _, other := range g.reviewsOf(tx, page) {
+		if other.ID != except {
+			ids = append(ids, other.ID)
+		}
+	}
+	return ids
+}
+
 // stopReviews ends reviews. Their reviewers are asked again when the page changes.
 func (g *Gate) stopReviews(tx *store.Tx, f followUp) error {
-	for _, id := range f.Stop {
+	for _, id := range slices.Concat(f.Stop, f.Drop) {
 		if err := g.confirmHeld(tx, id); err != nil {
 			return err
 		}
@@ -123,8 +146,13 @@ func (g *Gate) stopReviews(tx *store.Tx, f followUp) error {
 		if !ok || in.State.Ended() {
 			continue
 		}
-		p, _ := subject(tx, in)
-		if err := g.Launcher.Stop(tx, in, f.Cause, p.Head); err != nil {
+		var err error
+		if p, _ := subject(tx, in); slices.Contains(f.Drop, id) {
+			err = g.Engine.Abort(tx, id, "", f.Cause)
+		} else {
+			err = g.Launcher.Stop(tx, in, f.Cause, p.Head)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -202,7 +230,7 @@ func (g *Gate) judgeWaiting(tx *store.Tx, f followUp) (err error) {
 		switch {
 		case g.Engine.Polls(tx, in.ID, PublishStep):
 			err = g.Engine.Poll(tx, in.ID)
-		case in.Model == agreement.Name && (released || len(reviews) == 1):
+		case in.Model == agreement.Name && (released || len(reviews) == 1 && len(ledger.SetsOf(tx, p.ID)) == 0):
 			err = g.stopReviews(tx, followUp{Stop: []engine.InstanceID{in.ID}, Cause: "no review waits for it any more"})
 		}
 		if err != nil {

@@ -66,6 +66,10 @@ func (g *Gate) publish(tx *store.Tx, call engine.Call) (engine.Result, error) {
 	if head.ID == 0 {
 		return engine.Result{}, errNoPage
 	}
+	if p.IsSet() {
+		return g.publishSet(tx, p, head, call.Instance)
+	}
+	g.wakeSets(tx, p.ID)
 	c, asking, err := g.buildCase(tx, p, head, call.Instance)
 	if err != nil {
 		return engine.Result{}, err
@@ -78,7 +82,7 @@ func (g *Gate) publish(tx *store.Tx, call engine.Call) (engine.Result, error) {
 		if len(c.Reviews) > 0 {
 			g.queueFollowUp(tx, p.ID, followUp{Wake: true})
 		}
-		return engine.Result{}, g.release(tx, p, head, ruling.Ground)
+		return engine.Result{}, g.release(tx, p, head, ruling.Ground, ledger.SetRef{})
 	case ruling.Outcome != approval.Wait:
 		g.queueFollowUp(tx, p.ID, followUp{For: asking.Instance, Ask: ruling.Outcome, Model: ruling.Model, Starter: ruling.Starter})
 	}
@@ -100,7 +104,7 @@ func (g *Gate) publishAgain(call engine.Call) engine.Record {
 	}
 }
 
-func (g *Gate) release(tx *store.Tx, p ledger.Page, head ledger.Revision, why approval.Ground) error {
+func (g *Gate) release(tx *store.Tx, p ledger.Page, head ledger.Revision, why approval.Ground, with ledger.SetRef) error {
 	when, err := g.Publisher.Planned(tx, p, head)
 	if err != nil {
 		return err
@@ -122,6 +126,7 @@ func (g *Gate) release(tx *store.Tx, p ledger.Page, head ledger.Revision, why ap
 		head.SameAs = 0
 		ledger.PutRevision(tx, &head)
 	}
+	when.With = with
 	return g.Publisher.Release(tx, p.ID, head.ID, why, when)
 }
 
@@ -130,11 +135,18 @@ func (g *Gate) unpublish(tx *store.Tx, call engine.Call) (engine.Result, error) 
 	if head.ID == 0 {
 		return engine.Result{}, errNoPage
 	}
-	root := call.Instance.Root
+	if p.IsSet() {
+		return g.unpublishSet(tx, p, head, call.Instance)
+	}
+	g.takeDown(tx, head, call.Instance)
+	return engine.Result{}, nil
+}
+
+func (g *Gate) takeDown(tx *store.Tx, head ledger.Revision, in engine.Instance) {
+	root := in.Root
 	why := publish.Removal{Basis: ledger.Reviewed, By: append(head.Approvers(root, true), head.Approvers(root, false)...)}
 	if len(why.By) == 0 {
-		why.Basis, why.By = ledger.Unreviewed, []string{cmp.Or(call.Instance.Initiator, ledger.System)}
+		why.Basis, why.By = ledger.Unreviewed, []string{cmp.Or(in.Initiator, ledger.System)}
 	}
-	g.Publisher.TakeDown(tx, p.ID, why)
-	return engine.Result{}, nil
+	g.Publisher.TakeDown(tx, head.Page, why)
 }

@@ -26,11 +26,19 @@ const (
 // Describe returns what an inbox shows of a revision, whatever the step.
 func (cards *Cards) Describe(p ledger.Page, rev ledger.Revision) desk.Item {
 	settings := cards.Setup.Settings()
-	region, _ := settings.Region(p.Region)
-	return desk.Item{
-		Page: p.Path, Title: cmp.Or(rev.Title, p.Path), Region: p.Region, Campaign: p.Campaign, Revision: string(rev.Hash),
+	name := cmp.Or(p.Region, rev.SharedRegion())
+	region, _ := settings.Region(name)
+	it := desk.Item{
+		Page: p.Path, Title: cmp.Or(rev.Title, p.Path), Region: name, Campaign: p.Campaign, Revision: string(rev.Hash),
 		Language: cmp.Or(rev.Language, region.Language, settings.Language), Routes: []string{}, Checks: []desk.Check{},
 	}
+	for _, m := range rev.Members {
+		it.Members = append(it.Members, m.Path)
+	}
+	if name == "" && slices.ContainsFunc(rev.Members, func(m ledger.Member) bool { return m.Region != "" }) {
+		it.Language = "" // it has several
+	}
+	return it
 }
 
 func (cards *Cards) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head ledger.Revision) (ledger.Card, error) {
@@ -109,11 +117,14 @@ func (cards *Cards) Recheck(tx *store.Tx, c ledger.Card) error {
 
 // RunChecks gives a card the checks of its revision, under the settings in force.
 func (cards *Cards) RunChecks(tx *store.Tx, c *ledger.Card) error {
+	if len(c.Item.Members) > 0 && c.Item.Kind != desk.FailureItem {
+		return cards.checkMembers(tx, c)
+	}
 	if c.Item.Region == "" || c.Item.Kind == desk.FailureItem {
 		return nil
 	}
 	if c.Item.TakeDown {
-		c.Item.Checks = cards.takeDownChecks(tx, c.Page)
+		c.Item.Checks = cards.takeDownChecks(tx, c.Page, nil)
 		return nil
 	}
 	rev := ledger.GetRevision(tx, c.Revision)

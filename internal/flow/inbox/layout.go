@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -32,7 +33,7 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 		out.Round = max(out.Round-decisionsSince(tx, c, p.Head, live), 1)
 	}
 	if c.ID == 0 {
-		c.Revision = p.Head
+		c.Revision = cmp.Or(c.Revision, p.Head)
 	}
 	rev := ledger.GetRevision(tx, c.Revision)
 	if rev.ID == 0 {
@@ -61,6 +62,11 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	}
 	if v, ok := ledger.GetRevision(tx, rejections.Last).Rejection(); ok {
 		out.Rejection = &desk.Rejection{By: v.Actor, Time: v.Time, Reason: v.Comment, Quote: v.Quote}
+	}
+	if p.IsSet() {
+		out.Raw = string(shown.Page.Source)
+		err := cards.layOutSet(tx, c, rev, &out)
+		return out, err
 	}
 	view := status.View{Tx: tx, Settings: settings, Engine: cards.Engine, Notifier: cards.Notifier}
 	for _, a := range view.Appointments(p) {

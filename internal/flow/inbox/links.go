@@ -25,7 +25,7 @@ func hasLinkFinding(c ledger.Card) bool {
 
 // RecheckLinks brings a card's checks up to date with the other pages, which may have come and gone since it was opened.
 func (cards *Cards) RecheckLinks(tx *store.Tx, c *ledger.Card) error {
-	if c.Item.TakeDown || hasLinkFinding(*c) || len(cards.outlook(tx, ledger.GetRevision(tx, c.Revision)).Findings) > 0 {
+	if c.Item.TakeDown || len(c.Item.Members) > 0 || hasLinkFinding(*c) || len(cards.outlook(tx, ledger.GetRevision(tx, c.Revision)).Findings) > 0 {
 		return cards.RunChecks(tx, c)
 	}
 	return nil
@@ -47,14 +47,17 @@ func (cards *Cards) recheckLinksTo(tx *store.Tx, p ledger.Page) error {
 	return nil
 }
 
-// takeDownChecks names the live pages that rely on a page.
-func (cards *Cards) takeDownChecks(tx *store.Tx, id ledger.PageID) []desk.Check {
+// takeDownChecks names the live pages that rely on a page, but for those that come down with it.
+func (cards *Cards) takeDownChecks(tx *store.Tx, id ledger.PageID, with []ledger.Member) []desk.Check {
 	p, _ := ledger.GetPage(tx, id)
 	checks, set := []desk.Check{}, cards.Setup.Settings().Checks[check.Link]
 	if set == site.Off {
 		return checks
 	}
 	for _, r := range cards.Publisher.Referrers(tx, p) {
+		if slices.ContainsFunc(with, func(m ledger.Member) bool { return m.Page == r.Page.ID }) {
+			continue
+		}
 		found := desk.Check{Check: check.Link, Level: desk.Warn, Message: r.String() + "; have that page changed or taken down first"}
 		isLeaving := r.Page.Gone || r.Page.Retired != "" // two such pages must not block each other
 		if r.Fatal && !isLeaving && set != site.Warn || set == site.Block {

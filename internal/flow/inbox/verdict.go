@@ -40,10 +40,7 @@ func (cards *Cards) recordVerdict(tx *store.Tx, ev engine.Event, c ledger.Card, 
 		Instance: c.Instance, Step: verdictKey(ev), Actor: d.Actor, Time: tx.Now(),
 		TakeDown: effect.TakeDown, Rejected: rejected, Comment: d.Comment, Quote: c.Signature.Quote,
 		Waited: tx.Now().Sub(c.Item.Opened), Overridden: c.Signature.Overridden, Group: c.Group(),
-		ForRegion: !p.IsMaster() && approval.SpeaksForRegion(cards.Setup.Settings(), p.Region, rev.Language, approval.Decider{
-			Person: d.Actor, StandsFor: ledger.Represented(tx, d.Actor), Asked: firstAssignees(ev.Item), HandedOn: ev.Item.Asked != nil,
-			AtRegionStep: ev.Node.Assign.Chooser == site.RegionApprover,
-		}),
+		ForRegion: !p.IsMaster() && approval.SpeaksForRegion(cards.Setup.Settings(), p.Region, rev.Language, describeDecider(tx, ev)),
 	}
 	if !rejected && !effect.Suffices {
 		if !slices.ContainsFunc(rev.Verdicts, func(was ledger.Verdict) bool { return was.Rejected && was.Step == v.Step }) {
@@ -57,11 +54,19 @@ func (cards *Cards) recordVerdict(tx *store.Tx, ev engine.Event, c ledger.Card, 
 	v.ToTranslator = c.Signature.ToTranslator
 	rev.Verdicts = append(rev.Verdicts, v)
 	ledger.PutRevision(tx, &rev)
+	cards.recordOnMembers(tx, ev, c, rev, v, entry)
 	if rejected && !v.TakeDown {
 		ledger.AddRejection(tx, rev)
 		cards.Publisher.DropRejected(tx, p, rev)
 	}
 	return entry
+}
+
+func describeDecider(tx *store.Tx, ev engine.Event) approval.Decider {
+	return approval.Decider{
+		Person: ev.Decision.Actor, StandsFor: ledger.Represented(tx, ev.Decision.Actor), Asked: firstAssignees(ev.Item), HandedOn: ev.Item.Asked != nil,
+		AtRegionStep: ev.Node.Assign.Chooser == site.RegionApprover,
+	}
 }
 
 // listPassed returns the findings that were raised on a card, for [ledger.Verdict.Passed].

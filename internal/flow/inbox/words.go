@@ -13,6 +13,7 @@ func (cards *Cards) indexWords(tx *store.Tx, c ledger.Card) {
 		return
 	}
 	var text strings.Builder
+	text.WriteString(strings.Join(c.Item.Members, " ") + " ")
 	if parsed, err := cards.Copies.Page(tx, ledger.GetRevision(tx, c.Revision)); err == nil {
 		for _, s := range parsed.Segments {
 			text.WriteString(s.Text.Words() + " ")

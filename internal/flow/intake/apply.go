@@ -96,13 +96,15 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 		a.Publisher.Recount(a.tx, campaign)
 	}
 	if stored.IsMaster() && p.Unreadable == "" && p.Failure == "" {
-		if err := a.publishMaster(stored); err != nil {
+		if err := a.publishMaster(p.Was.Page, stored); err != nil {
 			return err
 		}
 	}
 	switch {
 	case p.AsItIs != nil:
 		return a.keepOnSite(stored, p.AsItIs, seenBefore)
+	case a.pass.adopt != nil && stored.Tracking != "":
+		return nil
 	case a.pass.adopt != nil && a.isInherited(p) && !a.pass.adopt.Review:
 		return a.acceptInherited(stored)
 	case a.pass.adopt != nil:
@@ -203,8 +205,14 @@ func (a applier) failPage(p plan.Page, cause error) {
 
 // publishMaster keeps a master live as it is saved, where the settings ask for
 // that. What an admin has taken down or rolled back stays so until it is saved again.
-func (a applier) publishMaster(p ledger.Page) error {
+func (a applier) publishMaster(was, p ledger.Page) error {
 	if !a.pass.settings.PublishMaster || p.Head == 0 && !p.Gone {
+		return nil
+	}
+	if p.Tracking != "" {
+		if p.Tracking == ledger.Watched && was.Tracking == "" && was.ID != 0 { // it is a page's from now on
+			a.Publisher.RetireMaster(a.tx, p)
+		}
 		return nil
 	}
 	head := ledger.GetRevision(a.tx, p.Head)

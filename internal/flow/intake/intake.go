@@ -24,6 +24,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/translate"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Parts are what an Intake works with.
@@ -72,6 +73,7 @@ type Request struct {
 	fill     func(copyPath, masterPath, region string) bool // which missing copies to make
 	catchUp  func(copyPath, masterPath, region string) bool // which stale copies to bring up to date
 	families []string                                       // to plan, whether or not their files have news
+	track    map[string]bool                                // the files that a person wants a workflow on
 	adopt    *adoption
 	incoming incoming
 }
@@ -85,10 +87,15 @@ func (in *Intake) Take(ctx context.Context, r Request) (desk.SyncReport, error) 
 	return ps.report, err
 }
 
-// Look takes in any change to the pages, their masters and their assets. It
+// Look takes in any change to the pages or a set's members, their masters and their assets. It
 // returns the topics of the work that this has queued.
 func (in *Intake) Look(ctx context.Context, paths ...string) (topics []string, err error) {
 	err = in.DB.View(func(tx *store.Tx) error {
+		for _, path := range paths {
+			if set, _ := ledger.PageAt(tx, path); set.IsSet() {
+				paths = append(paths, lists.Map(ledger.MembersNow(tx, set), func(m ledger.Member) string { return m.Path })...)
+			}
+		}
 		for _, path := range paths {
 			if p, ok := ledger.PageAt(tx, path); ok {
 				paths = append(append(paths, p.Path, cmp.Or(ledger.GetMaster(tx, p.Family).Path, p.Path)), p.Wants...)

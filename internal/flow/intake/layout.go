@@ -85,7 +85,7 @@ func (ps *pass) relocate(tx *store.Tx, p ledger.Page) ledger.Page {
 	if p.IsPlain() && p.IsMaster() {
 		p.Head, p.Base, p.Disk, p.Gone, p.Wants = 0, 0, "", true, nil
 	}
-	p.Family = family
+	p.Family, p.Tracking = family, ""
 	if family != "" {
 		p.Region = place.Region
 	}
@@ -107,6 +107,9 @@ func (ps *pass) getFamily(tx *store.Tx, name string) ledger.Family {
 // is a plain file. A copy rests instead.
 func (ps *pass) placeNow(p ledger.Page) (site.Place, string) {
 	place, family := ledger.LocateFile(ps.settings, p.Path)
+	if p.Tracking != "" {
+		place, family = ps.placeFile(p, p.Path)
+	}
 	if ledger.IsPlainFamily(family) && !p.IsPlain() && (!p.IsMaster() || place.Region != "" || p.Gone) {
 		return site.Place{}, ""
 	}

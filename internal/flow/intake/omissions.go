@@ -136,6 +136,10 @@ func (ps *pass) whyPageIsNotLive(tx *store.Tx, p ledger.Page) string {
 	head, live := ledger.GetRevision(tx, p.Head), ledger.GetLive(tx, p.ID)
 	_, rejected := head.Rejection()
 	switch fault := ledger.GetFaults(tx, p.ID).Gravest(); {
+	case p.Tracking != "" && !live.IsUp() && !rejected && fault.Cause == "":
+		return "it goes live with a page that shows it, or when a workflow publishes it"
+	case rejected && p.IsMaster():
+		return "its reviewer has rejected it"
 	case p.IsMaster() && !ps.settings.PublishMaster:
 		return masterUnpublished
 	case fault.Cause != "":

@@ -26,6 +26,8 @@ type pass struct {
 	began    time.Time   // with config in force
 	site     ledger.Site // as it was when the pass began
 	disk     *reader
+	// lastRecorded is when the history last grew before the pass. It is known only under new settings.
+	lastRecorded time.Time
 
 	// What the survey found.
 	touched  map[string]map[string][]*plan.File // by family and region, the files that are there
@@ -57,7 +59,14 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 		plain:  newPlainWork(),
 		report: desk.SyncReport{Changed: []string{}, Files: []string{}, Copies: []string{}, Failures: []string{}},
 	}
-	if err := in.DB.View(func(tx *store.Tx) error { ps.site = ledger.GetSite(tx); return nil }); err != nil {
+	err = in.DB.View(func(tx *store.Tx) error {
+		ps.site = ledger.GetSite(tx)
+		if ps.reconfigured() {
+			ps.lastRecorded = ledger.LastEntryTime(tx)
+		}
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	// What was missed is found by a scan, which a look must not use to get past the limits.
@@ -127,6 +136,11 @@ func (ps *pass) recordPass() error {
 		if next.Setup != ps.site.Setup {
 			ps.in.Engine.PollOlder(tx, ps.began) // a translator or the memory may be another
 			outage.Resume(tx)
+			for p := range ledger.Faulty(tx) {
+				if p.IsSet() { // its model may have been mended
+					ps.in.Copies.QueueSet(tx, p.ID)
+				}
+			}
 			if g := ps.settings.Glossary; len(g.Keep)+len(g.Terms) > 0 {
 				ps.in.Queue.Add(tx, queue.Task{Lane: ledger.GlossaryLane})
 			}

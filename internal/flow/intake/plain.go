@@ -20,13 +20,19 @@ type plainWork struct {
 	pinned map[string][]string
 	// inherited are the regions' files that were there before an upgrade, and wait for an adoption.
 	inherited map[string]bool
+	// tracking has each file that is planned, and quiet those of them that are no news to the launchers.
+	tracking map[string]ledger.Tracking
+	quiet    map[string]bool
 
 	returning []ledger.Page // had left the layout, and are plain files now
 	yielding  []ledger.Page // were plain files, and now belong to a page
 }
 
 func newPlainWork() plainWork {
-	return plainWork{suspects: map[string]bool{}, touched: map[string]bool{}, pinned: map[string][]string{}, inherited: map[string]bool{}}
+	return plainWork{
+		suspects: map[string]bool{}, touched: map[string]bool{}, pinned: map[string][]string{}, inherited: map[string]bool{},
+		tracking: map[string]ledger.Tracking{}, quiet: map[string]bool{},
+	}
 }
 
 // notePlan has the files that a page starts or stops showing looked at.
@@ -93,13 +99,21 @@ func (ps *pass) surveyPlainFiles(tx *store.Tx, wanted func(name string) bool) {
 		if !wanted(name) {
 			continue
 		}
-		place, family := ledger.LocateFile(ps.settings, name)
+		record, _ := ledger.GetFile(tx, name)
+		p, known := ledger.GetPage(tx, record.Page)
+		place, family := ps.placeFile(p, name)
 		if !ledger.IsPlainFamily(family) {
 			continue
 		}
-		record, _ := ledger.GetFile(tx, name)
-		p, known := ledger.GetPage(tx, record.Page)
+		tracking := ps.trackingOf(tx, judge, p, name, place.Region)
+		if tracking == "" && p.Tracking != "" && ps.settings.Classify(name).Refusal != "" { // it has grown too large, which its plan says
+			tracking = p.Tracking
+		}
 		switch {
+		case !known && tracking != "":
+			if ps.disk.readPlain(name).Hash == "" {
+				continue
+			}
 		case !known:
 			if !ps.disk.Exists(name) || ps.isShown(tx, name, place.Region) {
 				continue
@@ -120,13 +134,15 @@ func (ps *pass) surveyPlainFiles(tx *store.Tx, wanted func(name string) bool) {
 			}
 			p.Family = family
 			ps.plain.returning = append(ps.plain.returning, p)
-		case ps.mustYield(tx, p):
+		case p.Tracking != "" && tracking == "": // it is a plain file like any other from now on
+		case tracking == "" && ps.mustYield(tx, p):
 			ps.plain.yielding = append(ps.plain.yielding, p)
 			continue
-		case p.Expects(ps.disk.readPlain(name).Hash) && !ps.plain.touched[name]:
+		case p.Expects(ps.disk.readPlain(name).Hash) && !ps.plain.touched[name] && (p.Tracking != "" || !ps.mustYield(tx, p)):
 			continue
 		}
 		ps.touched[family] = map[string][]*plan.File{}
+		ps.plain.tracking[name], ps.plain.quiet[name] = tracking, (tracking != "" || place.Region == "") && ps.isInherited(p, name)
 		if f := ps.disk.readPlain(name); f.Hash != "" {
 			ps.touched[family][place.Region] = []*plan.File{f}
 		}

@@ -25,6 +25,7 @@ const familiesAtOnce = 8
 func (ps *pass) planner(tx *store.Tx) plan.Planner {
 	request := plan.Request{By: ps.By, Adopt: ps.adopt != nil, Fill: ps.isWanted, CatchUp: ps.catchUp, Pulled: ps.incoming.pulled, Reconfigured: ps.reconfigured(), Inherited: ps.plain.inherited}
 	request.Unupgraded = ps.site.Upgraded && ps.DryRun
+	request.Tracking, request.Quiet = ps.plain.tracking, ps.plain.quiet
 	if ps.adopt != nil {
 		request.Recorded, request.ToReview = ps.adopt.recorded, ps.adopt.Review
 	}
@@ -52,7 +53,7 @@ func (ps *pass) readInput(tx *store.Tx, family string) plan.Input {
 func (ps *pass) readStates(tx *store.Tx, family string) map[string]plan.State {
 	states := map[string]plan.State{}
 	for region, p := range ps.getFamily(tx, family) {
-		states[region] = plan.State{Page: p, Live: ledger.GetLive(tx, p.ID), Faults: ledger.GetFaults(tx, p.ID), Busy: ps.in.Engine.HasLive(tx, p.ID.Key())}
+		states[region] = plan.State{Page: p, Live: ledger.GetLive(tx, p.ID), Faults: ledger.GetFaults(tx, p.ID), Busy: ps.in.Engine.HasLive(tx, p.ID.Key()) || len(ledger.SetsOf(tx, p.ID)) > 0}
 	}
 	return states
 }

@@ -21,7 +21,7 @@ import (
 
 // scan lists the paths whose stamps are not the ledger's.
 func (ps *pass) scan() (suspects []string, err error) {
-	walked := tree(ps.in.Root, ps.settings)
+	walked := withAssetDirs(tree(ps.in.Root, ps.settings), ps.config)
 	walked.Other = func(name string) {
 		if _, family := ledger.Locate(ps.settings, name); family != "" {
 			ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("skipped %q, which is a link, a pipe or a device; put a plain file there", name[1:]))

@@ -167,8 +167,11 @@ func (ps *pass) touchRequested() error {
 	return ps.in.DB.View(func(tx *store.Tx) error {
 		if ps.Scan && ps.reconfigured() {
 			for p := range ledger.Faulty(tx) {
-				ps.touch(p.Family)
+				if !p.IsSet() {
+					ps.touch(p.Family)
+				}
 			}
+			ps.touchTracked(tx)
 		}
 		if ps.Scan && ps.site.Upgraded {
 			for name := range ledger.Masters(tx) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/internal/exchange/record"
+	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/watcher"
@@ -58,4 +59,14 @@ func outermost(dirs []string) (outer []string) {
 		}
 	}
 	return outer
+}
+
+// withAssetDirs adds to a tree the folders that only launchers watch.
+func withAssetDirs(t watcher.Tree, config *setup.Setup) watcher.Tree {
+	for _, dir := range outermost(config.AssetDirs()) {
+		if !slices.ContainsFunc(t.Dirs, func(has string) bool { return within(dir, has) }) {
+			t.Dirs = append(slices.DeleteFunc(t.Dirs, func(has string) bool { return within(has, dir) }), dir)
+		}
+	}
+	return t
 }

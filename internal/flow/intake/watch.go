@@ -108,13 +108,14 @@ func (in *Intake) Watch(ctx context.Context) {
 		}
 	})
 	for ctx.Err() == nil {
-		settings := in.Setup.Settings()
+		config := in.Setup.Current()
 		watching, rewatch := context.WithCancel(ctx)
 		included := in.included.list()
-		err := watcher.Watch(watching, watched(in.Root, settings, included), watcher.Options{}, func(c watcher.Changes) {
+		err := watcher.Watch(watching, withAssetDirs(watched(in.Root, config.Settings, included), config), watcher.Options{}, func(c watcher.Changes) {
 			in.takeChanges(ctx, c, again)
 			in.health.edit(func() { in.health.watching, in.health.watcher = true, c.Problem })
-			if in.Setup.Settings() != settings || len(in.included.list()) != len(included) {
+			now := in.Setup.Current()
+			if now.Settings != config.Settings || now != config && !slices.Equal(now.AssetDirs(), config.AssetDirs()) || len(in.included.list()) != len(included) {
 				rewatch()
 			}
 		})

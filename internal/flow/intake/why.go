@@ -26,11 +26,13 @@ func (in *Intake) Why(name string) (desk.Why, error) {
 		return desk.Why{}, err
 	}
 	defer ps.disk.Close()
+	name = assetFile(in.Root, name)
 	place, family := ledger.LocateFile(ps.settings, name)
 	p := ledger.Page{Path: name, Family: family, Region: place.Region}
 	var master ledger.Revision
 	var up bool
 	var fate string
+	var asset ledger.Page // the file as launchers for assets see it, if they do
 	err = in.DB.View(func(tx *store.Tx) error {
 		if known, ok := ledger.PageAt(tx, name); ok && known.Path == name {
 			p, up = known, ledger.GetLive(tx, known.ID).IsUp()
@@ -38,6 +40,10 @@ func (in *Intake) Why(name string) (desk.Why, error) {
 		master = ledger.GetRevision(tx, ledger.GetMaster(tx, family).Head)
 		if _, isPage := ledger.Locate(ps.settings, name); isPage == "" {
 			fate, family = ps.explainFile(tx, name, place.Region, family)
+			if ps.isAskedFor(p, name, place.Region) {
+				asset = p
+				asset.Family, asset.Tracking = ledger.PlainFamily(name), ps.trackingOf(tx, ps.newAdmission(tx), p, name, place.Region)
+			}
 		} else if held := ps.explainHeldChange(tx, name); held != "" {
 			fate = "regional pages include it" + held
 		}
@@ -45,6 +51,9 @@ func (in *Intake) Why(name string) (desk.Why, error) {
 	})
 	why := desk.Why{Page: name, Region: place.Region, People: []string{}, Launchers: []desk.Launcher{}}
 	var parsed *page.Page
+	if asset.Tracking == ledger.Gated {
+		fate = "it is an asset, and goes live when its workflow publishes it, or with a page that shows it"
+	}
 	if family == "" {
 		why.Note = fate
 	} else if place.Region == "" && !p.IsMaster() {
@@ -65,8 +74,12 @@ func (in *Intake) Why(name string) (desk.Why, error) {
 	}
 	why.Language = properties["language"]
 	for _, l := range ps.config.Launchers {
-		matches, reason := l.Match(watcher.Event{Mask: watcher.Added | watcher.Changed, Path: name, Properties: properties})
-		if family == "" {
+		saved := watcher.Event{Mask: watcher.Added | watcher.Changed, Path: name, Properties: properties}
+		matches, reason := l.Match(saved)
+		if asset.Family != "" {
+			why.Role = cmp.Or(why.Role, string(site.Asset))
+			matches, reason = ps.config.Match(l, asset, saved)
+		} else if family == "" {
 			matches, reason = false, "the file is not a page of the site"
 		}
 		why.Launchers = append(why.Launchers, desk.Launcher{Name: l.Name, Workflow: l.Workflow, Matches: matches, Reason: reason})

@@ -24,10 +24,14 @@ type Launcher struct {
 	Notifier *notify.Notifier
 }
 
-// ConfirmHeld lets the decisions that can still be undone on a page take
+// ConfirmHeld lets the decisions that can still be undone on a page, or on a set of it, take
 // effect, on the revision that they were made on. It reports whether there were any.
 func (l *Launcher) ConfirmHeld(tx *store.Tx, id ledger.PageID) (confirmed bool, err error) {
-	for _, c := range slices.Collect(ledger.OpenCards(tx, id)) {
+	cards := slices.Collect(ledger.OpenCards(tx, id))
+	for _, set := range ledger.SetsOf(tx, id) {
+		cards = slices.AppendSeq(cards, ledger.OpenCards(tx, set))
+	}
+	for _, c := range cards {
 		if c.Held && id != 0 {
 			confirmed = true
 			if err := l.Engine.Confirm(tx, c.ID); err != nil {
@@ -53,10 +57,7 @@ func (l *Launcher) Interrupt(tx *store.Tx, id ledger.PageID, cause string) error
 
 // Stop ends one instance. Its successor waits until the page has a revision other than after.
 func (l *Launcher) Stop(tx *store.Tx, in engine.Instance, cause string, after ledger.RevisionID) error {
-	id := ledger.PageOf(in.Subject)
-	owed := ledger.GetOwed(tx, id)
-	owed.Restarts = append(owed.Restarts, l.successors(tx, after, in)...)
-	ledger.PutOwed(tx, id, owed)
+	owe(tx, ledger.PageOf(in.Subject), l.successors(tx, after, in))
 	return l.Engine.Abort(tx, in.ID, "", cause)
 }
 
@@ -67,7 +68,8 @@ func (l *Launcher) Recall(tx *store.Tx, id ledger.PageID, rejecter engine.Instan
 		return err
 	}
 	owed := ledger.GetOwed(tx, id)
-	if in, stored := l.Engine.Instance(tx, rejecter); stored {
+	// A member that goes to review again is a change, at which the set that rejected it starts anew.
+	if in, stored := l.Engine.Instance(tx, rejecter); stored && in.Subject == id.Key() {
 		owed.Restarts = append(owed.Restarts, l.successors(tx, 0, in)...)
 	}
 	for i := range owed.Restarts {

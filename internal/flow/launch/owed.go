@@ -61,12 +61,12 @@ func splitOwed(config *setup.Setup, p ledger.Page, owed ledger.Owed, saved bool,
 	}
 	values, err := properties()
 	for _, l := range config.Launchers {
-		if ok, _ := l.Match(watcher.Event{Mask: d.events, Path: p.Path, Properties: values}); ok {
+		if ok, _ := config.Match(l, p, watcher.Event{Mask: d.events, Path: p.Path, Properties: values}); ok {
 			d.launchers = append(d.launchers, l)
 		}
 	}
 	// A copy that no launcher takes would never be reviewed, so it waits for one that does.
-	if len(d.launchers) > 0 || leaving || p.IsMaster() {
+	if len(d.launchers) > 0 || leaving || p.IsMaster() || p.Tracking != "" {
 		d.later.Events &^= d.events
 	}
 	return d, err

@@ -15,15 +15,26 @@ type Repetition struct {
 	MustReview bool
 }
 
-// Repeat ends a page's live instances and starts them anew.
+// Repeat ends a page's live instances, and its sets', and starts them anew.
 func (l *Launcher) Repeat(tx *store.Tx, p ledger.Page, r Repetition) error {
 	if err := l.Interrupt(tx, p.ID, r.Cause); err != nil {
 		return err
 	}
+	for _, set := range ledger.SetsOf(tx, p.ID) {
+		if err := l.repeatSet(tx, set, r.Cause); err != nil {
+			return err
+		}
+	}
 	owed := ledger.GetOwed(tx, p.ID)
 	for _, id := range r.Ended {
-		if in, kept := l.Engine.Instance(tx, id); kept && in.State == engine.Completed {
+		switch in, kept := l.Engine.Instance(tx, id); {
+		case !kept || in.State != engine.Completed:
+		case in.Subject == p.ID.Key():
 			owed.Restarts = append(owed.Restarts, l.successors(tx, 0, in)...)
+		default:
+			if err := l.repeatSet(tx, ledger.PageOf(in.Subject), r.Cause, in); err != nil {
+				return err
+			}
 		}
 	}
 	reviewed := false

@@ -55,6 +55,7 @@ func (r Reader) Reads(region string, assignees []string, author string) bool {
 }
 
 // Involves reports whether a page is of a person's region, they are asked about it, or they or somebody whom they stand in for wrote it.
+// To be asked about a set is to be asked about its members, and a set involves those whom all its members do.
 func (n *Notifier) Involves(tx *store.Tx, person string, p ledger.Page) bool {
 	names := n.Names(tx, person)
 	isTheirs := func(name string) bool { return slices.Contains(names, name) }
@@ -62,12 +63,18 @@ func (n *Notifier) Involves(tx *store.Tx, person string, p ledger.Page) bool {
 	if slices.ContainsFunc(slices.Concat(region.Approvers, region.Translators), isTheirs) {
 		return true
 	}
-	for c := range ledger.OpenCards(tx, p.ID) {
-		if p.ID != 0 && slices.ContainsFunc(c.Assignees, isTheirs) {
-			return true
+	for _, id := range append(ledger.SetsOf(tx, p.ID), p.ID) {
+		for c := range ledger.OpenCards(tx, id) {
+			if id != 0 && slices.ContainsFunc(c.Assignees, isTheirs) {
+				return true
+			}
 		}
 	}
-	return n.IsAuthor(tx, person, p)
+	isOthers := func(id ledger.PageID) bool {
+		member, _ := ledger.GetPage(tx, id)
+		return !n.Involves(tx, person, member)
+	}
+	return n.IsAuthor(tx, person, p) || p.IsSet() && !slices.ContainsFunc(p.Members, isOthers)
 }
 
 // IsAuthor reports whether a person wrote a page, or stands in for whoever did.

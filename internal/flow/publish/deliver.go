@@ -91,16 +91,16 @@ func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Re
 func (d *delivery) plan(tx *store.Tx, batch []queue.Task) error {
 	planned := map[string]bool{}
 	var files []string
-	for _, t := range batch {
-		if planned[t.Payload] || t.Payload == "" {
+	for _, payload := range d.withSets(tx, batch) {
+		if planned[payload] || payload == "" {
 			continue
 		}
-		planned[t.Payload] = true
-		p, isPage := ledger.GetPage(tx, ledger.PageOf(t.Payload))
+		planned[payload] = true
+		p, isPage := ledger.GetPage(tx, ledger.PageOf(payload))
 		if isPage {
 			d.planPage(tx, p)
 		} else {
-			files = append(files, t.Payload)
+			files = append(files, payload)
 		}
 	}
 	return d.planAssets(tx, files)

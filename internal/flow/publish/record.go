@@ -66,13 +66,13 @@ func (pub *Publisher) recordDelivery(tx *store.Tx, d *delivery) {
 }
 
 // announce tells the webhooks that all of a page's agents have it. It does not
-// for an adoption or a master's plain file, nor when a new agent gets a revision that was announced before.
+// for an adoption or a master's plain file that nobody reviewed, nor when a new agent gets a revision that was announced before.
 func (pub *Publisher) announce(tx *store.Tx, p ledger.Page, live ledger.RevisionID, entry ledger.Entry) {
 	campaign := CampaignOf(tx, p)
 	pub.Recount(tx, campaign)
 	last, known := announced.Get(tx, store.ID(p.ID))
 	announced.Put(tx, store.ID(p.ID), live)
-	if p.IsPlain() && p.IsMaster() || known && last == live || !known && entry.Basis == ledger.ByAdoption {
+	if p.IsPlain() && p.IsMaster() && entry.Basis != ledger.Reviewed || known && last == live || !known && entry.Basis == ledger.ByAdoption {
 		return
 	}
 	about := desk.Item{Page: entry.Path, Region: p.Region, Campaign: campaign, Revision: string(entry.Hash), Title: ledger.GetRevision(tx, entry.Revision).Title}

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,13 +22,14 @@ type Timing struct {
 	Ordered   bool
 	Agent     string // if set, an order is for this agent alone
 	Suspended ledger.Suspension
-	Restored  bool // it is on the site already, so it waits for no page that it links to
+	With      ledger.SetRef // the set that it goes live with, if any
+	Restored  bool          // it is on the site already, so it waits for no page that it links to
 
 	back bool // it is a rollback
 }
 
 // Release is the only way by which a page gets to the live site. The revision
-// still waits for its time, its campaign, the other pages that show its files, and those that it links to.
+// still waits for its time, its campaign, its set, the other pages that show its files, and those that it links to.
 func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.RevisionID, why approval.Ground, when Timing) error {
 	p, _ := ledger.GetPage(tx, id)
 	rev := ledger.GetRevision(tx, revision)
@@ -83,6 +85,10 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 		l.Due = &r
 	default:
 		r.Suspended = pub.whySuspended(tx, p, r) // a copy that is behind its master may have dates that no longer hold
+		r.Set = cmp.Or(when.With, waitingSet(l))
+		if p.IsMaster() && p.IsAsset() && (p.Tracking != "" || r.Set.Page != 0) {
+			r.Files = lists.Filter(rev.Assets, func(a ledger.Asset) bool { return a.Path == rev.Path })
+		}
 		pub.holdAndLogWait(tx, p, rev, &r)
 		l.Next = &r
 	}
@@ -203,6 +209,7 @@ func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r 
 	if r.Revision != 0 && !p.IsMaster() {
 		unpinned = append(unpinned, r.Path)
 	}
+	unpinned = append(unpinned, lists.Map(ledger.SetsOf(tx, p.ID), ledger.SetPath)...)
 	agents := pub.agentsOf(p, l)
 	for _, pin := range l.Pins() {
 		if slices.Contains(r.Pins, pin) {
@@ -216,7 +223,7 @@ func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r 
 		}
 	}
 	r.Time, r.Back = tx.Now(), false
-	r.ChecksLinks, r.Needs, r.Waived = false, nil, nil
+	r.ChecksLinks, r.Needs, r.Waived, r.Files = false, nil, nil, nil
 	l.Current, l.Except = &r, nil
 	pub.saveLive(tx, p, l)
 	for _, agent := range agents {

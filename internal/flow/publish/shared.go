@@ -22,17 +22,25 @@ type Wait struct {
 	File string
 	Need *ledger.Need
 	From string
+	// Or Other is of this Set, and is not ready.
+	Set ledger.PageID
 }
 
 func (w Wait) String() string {
 	if w.Need != nil {
 		return w.describeNeed()
 	}
+	if w.Set != 0 {
+		return fmt.Sprintf("it goes live with %s, as part of %s", w.Other.Path, ledger.SetPath(w.Set))
+	}
 	return fmt.Sprintf("%s is live with another version of %s", w.Other.Path, w.File)
 }
 
 // changedPins returns what a release shows that the page does not show already.
 func changedPins(l ledger.Live, r ledger.Release) []ledger.Asset {
+	if len(r.Files) > 0 { // a master pins nothing else
+		return r.Files
+	}
 	if !l.IsLive() || len(l.Except) > 0 {
 		return r.Pins
 	}
@@ -40,7 +48,7 @@ func changedPins(l ledger.Live, r ledger.Release) []ledger.Asset {
 }
 
 // hasConflicts reports whether any other live page shows another version of one of a
-// release's files, or a page that it needs is not live.
+// release's files, a page that it needs is not live, or it is one of a set.
 func hasConflicts(tx *store.Tx, l ledger.Live, r ledger.Release) bool {
 	for _, pin := range changedPins(l, r) {
 		for id := range ledger.Opposing(tx, pin) {
@@ -49,7 +57,7 @@ func hasConflicts(tx *store.Tx, l ledger.Live, r ledger.Release) bool {
 			}
 		}
 	}
-	return hasUnmetNeeds(tx, r)
+	return r.Set.Page != 0 || hasUnmetNeeds(tx, r)
 }
 
 // A livePage is a page with its releases.
@@ -95,11 +103,20 @@ func groupDueReleases(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Li
 		region string
 	}
 	joined, asked := map[ledger.PageID]bool{p.ID: true}, map[question]bool{}
+	sets := map[ledger.SetRef]bool{{}: true}
 	for i := 0; i < len(group); i++ {
 		member := group[i]
 		needed, wait := neededPages(tx, member)
 		if wait != nil {
 			return nil, wait
+		}
+		if set := member.live.Due.Set; !sets[set] {
+			sets[set] = true
+			others, wait := setPages(tx, set)
+			if wait != nil {
+				return nil, wait
+			}
+			needed = append(needed, others...)
 		}
 		for _, pin := range changedPins(member.live, *member.live.Due) {
 			if asked[question{pin, member.page.Region}] {

@@ -16,6 +16,7 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/dates"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Properties returns what launchers, rules and commands know of a page: its
@@ -25,8 +26,24 @@ func (c *Copies) Properties(tx *store.Tx, p ledger.Page) (map[string]string, err
 	if p.Head == 0 {
 		return Properties(c.setup.Settings(), p, up, nil), nil
 	}
-	parsed, err := c.Page(tx, ledger.GetRevision(tx, p.Head))
+	head := ledger.GetRevision(tx, p.Head)
+	if p.IsSet() {
+		return setProperties(c.setup.Settings(), head), nil
+	}
+	if head.Opaque { // it has none of its own, and may be large
+		return Properties(c.setup.Settings(), p, up, nil), nil
+	}
+	parsed, err := c.Page(tx, head)
 	return Properties(c.setup.Settings(), p, up, parsed), err
+}
+
+// setProperties has a region only if all the members do.
+func setProperties(s *site.Settings, set ledger.Revision) map[string]string {
+	region, _ := s.Region(set.SharedRegion())
+	return map[string]string{
+		"role": string(site.Set), "title": set.Title, "region": region.Name, "language": cmp.Or(region.Language, s.Language),
+		"members": strings.Join(lists.Map(set.Members, func(m ledger.Member) string { return m.Path }), ","),
+	}
 }
 
 // Properties is [Copies.Properties] for a page that is parsed already, or nil. up is whether it is live, or waits to be.
@@ -41,7 +58,9 @@ func Properties(s *site.Settings, p ledger.Page, up bool, parsed *page.Page) map
 		addShortNames(properties, parsed)
 	}
 	role := site.Regional
-	if p.IsMaster() {
+	if p.IsMaster() && p.IsAsset() {
+		role = site.Asset
+	} else if p.IsMaster() {
 		role = site.Master
 	}
 	region, _ := s.Region(p.Region)
@@ -108,5 +127,5 @@ func LineOf(p *page.Page, text string) string {
 func (c *Copies) DescribeSubject(tx *store.Tx, in engine.Instance) (string, map[string]string, error) {
 	p, _ := ledger.GetPage(tx, ledger.PageOf(in.Subject))
 	properties, err := c.Properties(tx, p)
-	return p.Path, properties, err
+	return cmp.Or(p.Folder, p.Path), properties, err
 }

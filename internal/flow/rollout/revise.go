@@ -83,6 +83,9 @@ func (c *Copies) Commit(tx *store.Tx, p ledger.Page, drafts []Draft, ids StoredI
 		ids.replace(&p.Unwritten[i].Revision)
 	}
 	was := ledger.PutPage(tx, p)
+	for _, set := range ledger.SetsOf(tx, p.ID) {
+		c.QueueSet(tx, set)
+	}
 	if hasNewIntent || len(p.Unwritten) > len(was.Unwritten) || len(p.Unwritten) > 0 && was.Path != p.Path {
 		c.queue.Add(tx, queue.Task{Lane: WriteLane, Topic: p.ID.Key(), Payload: p.ID.Key()})
 	}
@@ -91,6 +94,9 @@ func (c *Copies) Commit(tx *store.Tx, p ledger.Page, drafts []Draft, ids StoredI
 	}
 	return p
 }
+
+// QueueSet has a set brought up to date with its members. That is a task, since a member may change inside a step.
+func (c *Copies) QueueSet(tx *store.Tx, set ledger.PageID) { c.queue.Add(tx, ledger.SetTask(set)) }
 
 // Store is [Copies.Commit] for a page with no drafts.
 func (c *Copies) Store(tx *store.Tx, p ledger.Page) ledger.Page { return c.Commit(tx, p, nil, nil) }

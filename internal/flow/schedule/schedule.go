@@ -115,8 +115,10 @@ func (s *Scheduler) save(tx *store.Tx, st state) {
 	states.Put(tx, store.Name(st.Name), st)
 }
 
-// key is that of a schedule's instances that have no page.
-func key(name string) string { return "schedule " + name }
+// KeyPrefix starts the key of a schedule's instances that have no page.
+const KeyPrefix = "schedule "
+
+func key(name string) string { return KeyPrefix + name }
 
 // fire starts a model once, however many of its times have passed.
 func (s *Scheduler) fire(ctx context.Context, batch []queue.Task) (queue.Record, error) {

@@ -57,6 +57,9 @@ func (v View) Family(name string) (copies []Copy) {
 		if !known && c.isWanted() {
 			c.Page.Path = v.Settings.CopyPath(place, region.Name)
 		}
+		if p.Tracking != "" && c.Live.Current == nil { // it goes with a page
+			continue
+		}
 		if c.isWanted() || !p.Gone || c.Live.Current != nil && (!p.IsPlain() || c.Live.IsLive()) {
 			copies = append(copies, c)
 		}
@@ -159,6 +162,10 @@ func (v View) status(c Copy, cards []ledger.Card) (status desk.Status, detail st
 		return desk.Translating, detail
 	case len(running) > 0:
 		return desk.InReview, cmp.Or(detail, v.reviewWait(c), "at "+running[0].Step)
+	case p.IsSet():
+		return v.setStatus(c.Head)
+	case !released && v.Engine != nil && !p.Gone && v.waitOfSets(p) != "":
+		return desk.InReview, v.waitOfSets(p)
 	}
 	status, why := v.idleStatus(c)
 	return status, cmp.Or(detail, why)
@@ -205,6 +212,8 @@ func (v View) releasedStatus(c Copy) (status desk.Status, detail string) {
 		return desk.Scheduled, "on its way to the agents"
 	case len(c.Live.Except) > 0:
 		return desk.Unpublished, "taken down from " + strings.Join(slices.Sorted(maps.Keys(c.Live.Except)), ", ")
+	case p.IsPlain() && p.IsMaster():
+		return desk.Live, ""
 	case p.IsPlain():
 		return desk.Live, "the region's own file"
 	case c.Head.Draft:

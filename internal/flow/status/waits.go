@@ -39,6 +39,9 @@ func (v View) fileWait(c Copy) (detail, holder string) {
 	if wait == nil {
 		return `goes live at the next "signoff sync"`, ""
 	}
+	if wait.Set != 0 {
+		return v.memberWait(wait)
+	}
 	if wait.Need != nil {
 		return v.linkWait(c, wait)
 	}
@@ -74,25 +77,36 @@ func (v View) MasterWait(p ledger.Page) string {
 	return detail
 }
 
-// reviewWait says whom a revision still waits for, if one of its reviews has approved it. Otherwise it is "".
+// reviewWait says whom a revision still waits for, if one of its reviews has approved it or it is in a set. Otherwise it is "".
 func (v View) reviewWait(c Copy) string {
-	if len(c.Head.Verdicts) == 0 {
-		return ""
+	if c.Page.IsSet() {
+		return v.SetWait(c.Page)
 	}
-	var approvers, others []string
+	if wait := v.waitOfSets(c.Page); wait != "" || len(c.Head.Verdicts) == 0 {
+		return wait
+	}
+	var approvers []string
 	for _, in := range v.Engine.Live(v.Tx, c.Page.ID.Key()) {
 		approvers = append(approvers, c.Head.Approvers(in.ID, false)...)
-		if !v.Engine.Polls(v.Tx, in.ID, gate.PublishStep) && len(v.Engine.OpenItems(v.Tx, in.ID)) == 0 {
-			others = append(others, fmt.Sprintf("%s at %s", in.Model, in.Step))
-		}
 	}
-	for card := range ledger.OpenCards(v.Tx, c.Page.ID) {
-		others = append(others, fmt.Sprintf("%s at %s", card.Item.Assignee, card.Item.Step))
-	}
+	others := v.pendingSteps(c.Page.ID)
 	if len(approvers) == 0 || len(others) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("waits for %s; %s approved it", strings.Join(others, " and "), strings.Join(approvers, ", "))
+}
+
+// pendingSteps returns who or what is at work on a page, and at which step.
+func (v View) pendingSteps(id ledger.PageID) (steps []string) {
+	for _, in := range v.Engine.Live(v.Tx, id.Key()) {
+		if !v.Engine.Polls(v.Tx, in.ID, gate.PublishStep) && len(v.Engine.OpenItems(v.Tx, in.ID)) == 0 {
+			steps = append(steps, fmt.Sprintf("%s at %s", in.Model, in.Step))
+		}
+	}
+	for card := range ledger.OpenCards(v.Tx, id) {
+		steps = append(steps, fmt.Sprintf("%s at %s", card.Item.Assignee, card.Item.Step))
+	}
+	return steps
 }
 
 // ExplainWaits tells a page's reviewer whom it waits for although it has an

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/queue"
@@ -28,12 +29,20 @@ type commandInput struct {
 	Revision   string            `json:"revision"`
 	Content    string            `json:"content"`
 	Properties map[string]string `json:"properties"`
+	Members    []commandMember   `json:"members,omitempty"`
 	Instance   string            `json:"instance"`
 	Model      string            `json:"model"`
 	Step       string            `json:"step"`
 	Initiator  string            `json:"initiator"`
 	Args       engine.Metadata   `json:"args"`
 	Metadata   engine.Metadata   `json:"metadata"`
+}
+
+// A commandMember is one page or asset of a set.
+type commandMember struct {
+	Page     string `json:"page"`
+	Region   string `json:"region"`
+	Revision string `json:"revision"`
 }
 
 // A commandOutput is what it may write.
@@ -95,11 +104,20 @@ func (s *Steps) commandInput(call engine.Call) ([]byte, error) {
 		}
 		in.Page, in.Master, in.Region = p.Path, ledger.GetRevision(tx, head.Master).Path, p.Region
 		in.Language, in.Revision = in.Properties["language"], string(head.Hash)
+		for _, m := range head.Members {
+			in.Members = append(in.Members, commandMember{m.Path, m.Region, string(ledger.GetRevision(tx, m.Revision).Hash)})
+		}
+		if p.IsSet() {
+			in.Region = head.SharedRegion()
+			return nil
+		}
 		if ledger.SizeOf(tx, head.Hash) > page.MaxSize { // it is no page
 			return nil
 		}
 		content, err := ledger.GetBytes(tx, head.Hash)
-		in.Content = string(content)
+		if !head.Opaque || utf8.Valid(content) { // JSON cannot carry a picture
+			in.Content = string(content)
+		}
 		return err
 	})
 	if err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Steps holds what one site's built-in steps work with.
@@ -46,6 +47,15 @@ func (s *Steps) Register(e *engine.Engine) {
 	e.RegisterStep(engine.Step{Name: "noop", Record: func(*store.Tx, engine.Call) (engine.Result, error) { return engine.Result{}, nil }})
 	e.RegisterChooser(engine.Chooser{Name: site.RegionApprover, Choose: func(tx *store.Tx, call engine.Call) ([]string, error) {
 		p, head := subject(tx, call.Instance)
+		var names []string
+		for _, m := range head.Members {
+			if m.Region != "" {
+				names = append(names, s.Setup.Settings().Approvers(m.Region, "")...)
+			}
+		}
+		if len(names) > 0 {
+			return lists.Distinct(names), nil
+		}
 		return s.Setup.Settings().Approvers(p.Region, head.Language), nil
 	}})
 	e.RegisterChooser(engine.Chooser{Name: inbox.Initiator, Choose: func(_ *store.Tx, call engine.Call) ([]string, error) {

@@ -51,6 +51,8 @@ func Foresee(tx *store.Tx, p ledger.Page, w ledger.Withdrawal) string {
 	l := ledger.GetLive(tx, p.ID)
 	isVoid := func(r ledger.Release) bool { return w.Voids(tx, &r) }
 	switch {
+	case p.IsSet():
+		return "Each of its pages is in review again, and what was live of it before returns."
 	case w.Voids(tx, l.Current) && publish.Predecessor(tx, p, l, w) != nil:
 		return "The version that was live before returns."
 	case w.Voids(tx, l.Current), !l.IsLive() && slices.ContainsFunc(slices.Collect(maps.Values(l.Except)), isVoid):
@@ -70,6 +72,9 @@ func (wd *Withdrawer) Withdraw(tx *store.Tx, p ledger.Page, w ledger.Withdrawal,
 		return err
 	}
 	p, _ = ledger.GetPage(tx, p.ID)
+	if p.IsSet() {
+		return wd.withdrawFromSet(tx, p, w, reason, account)
+	}
 	head, before := ledger.GetRevision(tx, p.Head), ledger.GetLive(tx, p.ID)
 	_, wasRejected := head.Rejection()
 	reviews, concernsHead := findReviews(tx, head, before, w)
@@ -93,6 +98,24 @@ func (wd *Withdrawer) Withdraw(tx *store.Tx, p ledger.Page, w ledger.Withdrawal,
 		again.Ended, again.MustReview = reviews, !ledger.GetLive(tx, p.ID).Released(head.CountsAs())
 	}
 	return wd.Launcher.Repeat(tx, p, again)
+}
+
+// withdrawFromSet withdraws the approval from each member, which has the set reviewed again.
+func (wd *Withdrawer) withdrawFromSet(tx *store.Tx, set ledger.Page, w ledger.Withdrawal, reason, account string) error {
+	revokeVerdicts(tx, set, w, reason)
+	rev := ledger.GetRevision(tx, w.Revision)
+	entry := rev.About(ledger.ApprovalWithdrawn)
+	entry.Actor, entry.Account, entry.Comment = w.By, account, reason
+	ledger.Log(tx, entry)
+	for _, m := range rev.Members {
+		p, _ := ledger.GetPage(tx, m.Page)
+		if own := ledger.GetRevision(tx, m.Revision); own.IsApprovedBy(w.By) {
+			if err := wd.Withdraw(tx, p, ledger.NewWithdrawal(tx, own, w.By), reason, account); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // findReviews reports whether a withdrawal is about a page's head, and returns the instances that it undoes.

@@ -77,7 +77,7 @@ func (d *Desk) Returns(context.Context) ([]desk.Return, error) {
 
 // canRevise reports whether the caller may edit a page with no work item on it.
 func (d *Desk) canRevise(tx *store.Tx, p ledger.Page) bool {
-	return p.Head != 0 && !p.Gone && d.mayAct() == nil && (d.isAdmin() || d.Notifier.IsAuthor(tx, d.Person, p))
+	return p.Head != 0 && !p.Gone && !p.IsSet() && d.mayAct() == nil && (d.isAdmin() || d.Notifier.IsAuthor(tx, d.Person, p))
 }
 
 // canResubmit reports whether the caller may have a page reviewed again, which is whoever may start a review of it.

@@ -84,20 +84,27 @@ func (s *Site) describeRunner(tx *store.Tx) desk.Runner {
 	return desk.Runner{Workers: s.settings().Runner.Workers, Paused: s.Queue.Paused(tx), Throttled: cause != "", Cause: cause}
 }
 
+// measureThrottle returns why the throttle holds bulk work back just now, or "".
+func (s *Site) measureThrottle(ctx context.Context) (string, error) {
+	// Measuring processor use takes two readings. A wait with no cause is the time until the second.
+	if wait := s.Throttle.Wait(); wait > 0 && s.Throttle.Cause() == "" {
+		select {
+		case <-time.After(wait):
+			s.Throttle.Wait()
+		case <-ctx.Done():
+			return "", ctx.Err()
+		}
+	}
+	return s.Throttle.Cause(), nil
+}
+
 // Status implements [desk.Jobs].
 func (d *Desk) Status(ctx context.Context) (desk.SiteStatus, error) {
 	if _, err := d.Setup.Reload(); err != nil {
 		return desk.SiteStatus{}, err
 	}
-	// Measuring processor use takes two readings. A wait with no cause is the time until the second.
-	wait := d.Throttle.Wait()
-	if wait > 0 && d.Throttle.Cause() == "" {
-		select {
-		case <-time.After(wait):
-			d.Throttle.Wait()
-		case <-ctx.Done():
-			return desk.SiteStatus{}, ctx.Err()
-		}
+	if _, err := d.measureThrottle(ctx); err != nil {
+		return desk.SiteStatus{}, err
 	}
 	health := d.Intake.Health()
 	status, err := readSiteWide(d, func(tx *store.Tx) (desk.SiteStatus, error) {

@@ -3,11 +3,13 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,6 +31,7 @@ import (
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/throttle"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // A Site is all that its desks work with.
@@ -119,6 +122,20 @@ func (d *Desk) runFollowUps(ctx context.Context, topics []string) error {
 	if len(topics) == 0 {
 		return nil
 	}
+	topics, err := read(d, func(tx *store.Tx) ([]string, error) { return ledger.WithSets(tx, topics), nil })
+	if err != nil {
+		return err
+	}
+	// A tool has no page, and its steps are bulk work even after a decision.
+	isTool := func(topic string) bool { return topic == "" || strings.HasPrefix(topic, schedule.KeyPrefix) }
+	if tools := lists.Filter(topics, isTool); len(tools) > 0 {
+		topics = slices.DeleteFunc(topics, isTool)
+		if throttled, err := d.measureThrottle(ctx); throttled == "" {
+			if err = cmp.Or(err, d.Queue.Drain(ctx, tools...)); err != nil {
+				return err
+			}
+		}
+	}
 	if err := d.Queue.Expedite(ctx, append(topics, publish.CampaignTopic, publish.FileTopic, ledger.RecordTopic, ledger.FollowLane)...); err != nil {
 		return err
 	}
@@ -146,7 +163,7 @@ func (s *Site) sitePath(name string) string {
 	if err == nil && filepath.IsLocal(rel) {
 		name = rel
 	}
-	if file, isNode := s.settings().FileNamed(name); isNode {
+	if file, isNode := s.settings().FileNamed(name); isNode && !ledger.IsSetPath(name) {
 		return file
 	}
 	return path.Join("/", strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
@@ -165,6 +182,12 @@ func (s *Site) pageOrFolder(name string) string {
 func (d *Desk) findPage(tx *store.Tx, name string) (ledger.Page, error) {
 	name = d.sitePath(name)
 	p, ok := ledger.PageAt(tx, name)
+	if !ok {
+		p, ok = ledger.PageAt(tx, name+site.Original)
+	}
+	if !ok {
+		p, ok = ledger.SetOn(tx, name)
+	}
 	_, family := ledger.Locate(d.settings(), name)
 	switch {
 	case ok && d.canRead(tx, p):

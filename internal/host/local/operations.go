@@ -263,13 +263,16 @@ func (d *Desk) Why(_ context.Context, name string) (desk.Why, error) {
 	if !d.canReadAll() {
 		return desk.Why{}, d.mustBeAdmin("ask about launchers")
 	}
+	if why, err := read(d, func(tx *store.Tx) (desk.Why, error) { return d.explainSet(tx, name), nil }); err != nil || why.Page != "" {
+		return why, err
+	}
 	why, err := d.Intake.Why(d.sitePath(name))
 	if err != nil {
 		return why, err
 	}
 	return read(d, func(tx *store.Tx) (desk.Why, error) {
 		p, _ := ledger.PageAt(tx, why.Page)
-		if p.Path == why.Page && p.Family != "" && !p.IsMaster() {
+		if p.Path == why.Page && p.Family != "" && (!p.IsMaster() || p.Tracking == ledger.Gated || d.Engine.HasLive(tx, p.ID.Key()) || len(ledger.SetsOf(tx, p.ID)) > 0) {
 			view := d.view(tx)
 			if page := view.Page(view.Of(p)); p.Head != 0 || page.Status != desk.Unpublished { // or it never had a copy
 				why.Status, why.Detail = page.Status, page.Detail

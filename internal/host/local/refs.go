@@ -66,6 +66,15 @@ func (d *Desk) findCardByPath(tx *store.Tx, name string) (ledger.Card, *refusal)
 		choice = open
 	}
 	about := ledger.Card{Page: p.ID, Item: d.Cards.Describe(p, ledger.GetRevision(tx, p.Head))}
+	if !slices.ContainsFunc(open, func(c ledger.Card) bool { return d.isAssigned(tx, c) }) {
+		for _, set := range ledger.SetsOf(tx, p.ID) {
+			for c := range ledger.OpenCards(tx, set) {
+				if c.Listed() && (d.isAssigned(tx, c) || d.isAdmin() && len(open) == 0) { // one member's name must not decide the others unseen
+					return about, refuse(desk.Invalid, "it is one of %s, which are decided together; read them with %s, and name that item", c.Item.Title, d.showCommand(c.ID))
+				}
+			}
+		}
+	}
 	switch {
 	case len(choice) == 1:
 		return choice[0], nil
@@ -92,7 +101,7 @@ func (d *Desk) explainNoOpenItem(tx *store.Tx, p ledger.Page) *refusal {
 		}
 		return refuse(desk.Decided, "it has no open item: %s has already %s it", v.Actor, verb)
 	}
-	if p.IsMaster() {
+	if p.IsMaster() && !p.IsSet() && !p.IsAsset() {
 		return refuse(desk.Invalid, "it is a master, and has no open item; name one of its copies")
 	}
 	page := view.Page(c)
@@ -136,6 +145,12 @@ func (d *Desk) mayActOn(tx *store.Tx, c ledger.Card) *refusal {
 	}
 	if !d.isAssigned(tx, c) && !d.isAdmin() {
 		return refuse(desk.Forbidden, "it is assigned to %s, and %s is not among them", c.Item.Assignee, d.Person)
+	}
+	if len(c.Item.Members) > 0 && c.Listed() { // a task ends the item, and may not have run yet
+		set, _ := ledger.GetPage(tx, c.Page)
+		if change := ledger.ChangeToSet(tx, set); change != "" {
+			return refuse(desk.OutOfDate, "out of date: %s", change)
+		}
 	}
 	return d.explainEnded(tx, c)
 }

@@ -130,6 +130,9 @@ func (d *Desk) editCard(tx *store.Tx, editor intake.Editor, c ledger.Card, edit 
 	if r := d.mayActOn(tx, c); r != nil {
 		return r
 	}
+	if len(c.Item.Members) > 0 {
+		return errors.New("a set's pages are edited one by one, and the set is then asked about again; open the page itself")
+	}
 	if c.Item.TakeDown || c.Item.Kind == desk.FailureItem || c.Item.Paused || c.Page == 0 {
 		return errors.New("this item does not ask about the page's words just now, so it cannot change them")
 	}

@@ -140,6 +140,9 @@ func (d *Desk) Withdraw(ctx context.Context, r desk.Withdrawal) (_ desk.Outcome,
 		if err := d.withdrawApproval(tx, a, r.Reason); err != nil {
 			return withdrawn{}, fmt.Errorf("withdraw %s: %w", a.page.Path, err)
 		}
+		if a.page.IsSet() {
+			return withdrawn{a.page.ID, "none of its pages is live on that approval"}, nil
+		}
 		if _, placed := before.Placed(); before.IsLive() && !placed && len(d.settings().AgentsFor(a.page.Region)) == 0 {
 			return withdrawn{a.page.ID, "no agent in the settings publishes it now, so a former agent keeps the file that it has"}, nil
 		}

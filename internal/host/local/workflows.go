@@ -15,7 +15,6 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup/describe"
-	"github.com/signoff/signoff/internal/site"
 )
 
 // Models implements [desk.Workflows].
@@ -42,12 +41,15 @@ func formatInstanceID(id engine.InstanceID) string {
 	return strconv.FormatUint(uint64(id), 10)
 }
 
-func (d *Desk) describeInstance(in engine.Instance, p ledger.Page) desk.Instance {
+func (d *Desk) describeInstance(tx *store.Tx, in engine.Instance, p ledger.Page) desk.Instance {
 	out := desk.Instance{
 		ID: formatInstanceID(in.ID), Model: in.Model, Page: p.Path, State: string(in.State), Step: in.Step, Metadata: map[string]string{},
 		Started: in.Started, Cause: in.Cause, Initiator: in.Initiator, Stage: in.Stage, Paused: in.Paused, Parent: formatInstanceID(in.Parent),
 	}
 	maps.Copy(out.Metadata, in.Metadata)
+	if p.IsSet() {
+		out.Members = d.Cards.Describe(p, ledger.GetRevision(tx, p.Head)).Members
+	}
 	d.withholdFromInstance(&out)
 	return out
 }
@@ -68,7 +70,7 @@ func (d *Desk) Instances(_ context.Context, q desk.InstanceQuery) ([]desk.Instan
 		}
 		for in := range listed {
 			if p, readable := d.pageOfInstance(tx, in); readable {
-				instances = append(instances, d.describeInstance(in, p))
+				instances = append(instances, d.describeInstance(tx, in, p))
 				if len(instances) == q.Limit {
 					break
 				}
@@ -100,53 +102,19 @@ func (d *Desk) Trace(_ context.Context, id string) (desk.Trace, error) {
 			return desk.Trace{}, err
 		}
 		trace := desk.Trace{
-			Instance: d.describeInstance(in, p), Model: describe.Model(m, nil), At: append([]string{}, in.At...), Items: []desk.Item{},
+			Instance: d.describeInstance(tx, in, p), Model: describe.Model(m, nil), At: append([]string{}, in.At...), Items: []desk.Item{},
 			History: d.listHistory(tx, p.ID, desk.HistoryQuery{}, func(e ledger.Entry) bool { return e.Instance == in.Root }),
 		}
 		d.withholdFromModel(&trace.Model)
+		if !in.State.Ended() {
+			trace.Instance.Waits = d.view(tx).SetWait(p)
+		}
 		for _, item := range d.Engine.OpenItems(tx, in.ID) {
 			c, _ := ledger.GetCard(tx, item.ID)
 			d.withholdFromItem(&c.Item)
 			trace.Items = append(trace.Items, c.Item)
 		}
 		return trace, nil
-	})
-}
-
-// Start implements [desk.Workflows].
-func (d *Desk) Start(ctx context.Context, r desk.StartRequest) (_ desk.Instance, err error) {
-	defer d.withholdError(&err)
-	if err := d.mayAct(); err != nil {
-		return desk.Instance{}, err
-	}
-	topics, err := d.takeInPage(ctx, r.Page)
-	if err != nil {
-		return desk.Instance{}, err
-	}
-	m, err := d.Setup.Current().Model(r.Model)
-	switch {
-	case err != nil:
-	case m.Tool:
-		err = d.mustBeAdmin("run a tool")
-	case r.Page == "":
-		err = fmt.Errorf(`%s needs a page; name one, or give a model that needs none "tool: true"`, m.Name)
-	}
-	if err != nil {
-		return desk.Instance{}, err
-	}
-	return d.changeInstance(ctx, topics, func(tx *store.Tx) (in engine.Instance, err error) {
-		start := engine.Start{Model: m, Initiator: d.Person, Metadata: r.Metadata}
-		if r.Page != "" {
-			p, err := d.findPageToStartOn(tx, r, m)
-			if err == nil {
-				err = d.Gate.MayStart(tx, p, start)
-			}
-			if err != nil {
-				return in, err
-			}
-			start.Key = p.ID.Key()
-		}
-		return d.Engine.Start(tx, start)
 	})
 }
 
@@ -159,37 +127,8 @@ func (d *Desk) takeInPage(ctx context.Context, name string) (topics []string, er
 	return d.Intake.Look(ctx, d.sitePath(name))
 }
 
-// findPageToStartOn returns a page that a model can be started on.
-func (d *Desk) findPageToStartOn(tx *store.Tx, r desk.StartRequest, m *engine.Model) (ledger.Page, error) {
-	p, err := d.findPage(tx, r.Page)
-	if err == nil && !d.canReadAll() && !d.isInvolvedIn(tx, p) {
-		err = fmt.Errorf("%s is not one of your pages", p.Path)
-	}
-	if err == nil {
-		err = d.mayNameSelf(tx, p, r.Metadata)
-	}
-	if err != nil {
-		return p, err
-	}
-	if cause := cmp.Or(ledger.Unreadable(tx, p.ID), ledger.Unreadable(tx, ledger.GetMaster(tx, p.Family).ID)); cause != "" {
-		return p, errors.New(cause)
-	}
-	if p.Family == "" && !d.Setup.Current().TakesDown(m) {
-		return p, fmt.Errorf("%s is no longer in the layout; bring it back in %s", p.Path, site.File)
-	}
-	if p.Head == 0 || p.Gone && !d.Setup.Current().TakesDown(m) {
-		return p, fmt.Errorf(`%s has no file; "signoff rollout" makes a missing copy`, p.Path)
-	}
-	for _, in := range d.Engine.Live(tx, p.ID.Key()) {
-		if in.Model == m.Name {
-			return p, fmt.Errorf("%s is already live on %s, as instance %d at %s; let it end, or abort it", m.Name, p.Path, in.ID, in.Step)
-		}
-	}
-	return p, nil
-}
-
 // changeInstance applies a change to an instance, runs the tasks that this makes due, and returns the instance.
-func (d *Desk) changeInstance(ctx context.Context, topics []string, change func(*store.Tx) (engine.Instance, error)) (desk.Instance, error) {
+func (d *Desk) changeInstance(ctx context.Context, topics []string, detach bool, change func(*store.Tx) (engine.Instance, error)) (desk.Instance, error) {
 	// The receipt goes without the metadata, which may be large and must not outlive a purge.
 	var metadata engine.Metadata
 	in, err := writeOnce(ctx, d, func(tx *store.Tx) (engine.Instance, error) {
@@ -198,7 +137,11 @@ func (d *Desk) changeInstance(ctx context.Context, topics []string, change func(
 		return in, err
 	})
 	in.Metadata = metadata
-	if err == nil {
+	var throttled string
+	if m := d.Setup.Current().Models[in.Model]; err == nil && (ledger.PageOf(in.Subject) == 0 || m != nil && m.Tool) {
+		throttled, err = d.runTool(ctx, in, detach)
+	}
+	if err == nil && throttled == "" {
 		err = d.runFollowUps(ctx, append(topics, in.Subject))
 	}
 	if err != nil {
@@ -207,7 +150,12 @@ func (d *Desk) changeInstance(ctx context.Context, topics []string, change func(
 	return read(d, func(tx *store.Tx) (desk.Instance, error) {
 		p, _ := d.pageOfInstance(tx, in)
 		if now, stored := d.Engine.Instance(tx, in.ID); stored {
-			return d.describeInstance(now, p), nil
+			out := d.describeInstance(tx, now, p)
+			out.Waits = d.view(tx).SetWait(p)
+			if throttled != "" && now.State == engine.Running {
+				out.Waits = "waits for the throttle: " + throttled
+			}
+			return out, nil
 		}
 		// A transient instance is deleted when it ends, so only the history says how it ended.
 		in.State, in.Step, in.Cause = engine.Completed, "", ""
@@ -217,7 +165,7 @@ func (d *Desk) changeInstance(ctx context.Context, topics []string, change func(
 		for _, e := range d.listHistory(tx, p.ID, desk.HistoryQuery{}, aborted) {
 			in.State, in.Cause = engine.Aborted, e.Comment
 		}
-		return d.describeInstance(in, p), nil
+		return d.describeInstance(tx, in, p), nil
 	})
 }
 
@@ -241,7 +189,7 @@ func (d *Desk) Control(ctx context.Context, r desk.ControlRequest) (desk.Instanc
 	if err != nil {
 		return desk.Instance{}, err
 	}
-	return d.changeInstance(ctx, topics, func(tx *store.Tx) (engine.Instance, error) {
+	return d.changeInstance(ctx, topics, true, func(tx *store.Tx) (engine.Instance, error) {
 		in, _, err := d.findInstance(tx, r.Instance)
 		if err != nil {
 			return in, err

@@ -1,6 +1,7 @@
 package weeks
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -62,7 +63,7 @@ type books struct {
 	overruled   map[embargo]bool // by an admin's command
 
 	approvers     []string // of each approval, oldest first
-	approvedItems map[approvedItem]version
+	approvedItems map[approvedItem][]version
 	withdrawn     map[version]bool // at some time
 
 	sightings, onceApproved map[sighting]bool
@@ -89,7 +90,7 @@ func newBooks(s *shape, read func(file string) string) *books {
 		deputies:      map[string]string{},
 		delegations:   map[delegation][]string{},
 		overruled:     map[embargo]bool{},
-		approvedItems: map[approvedItem]version{},
+		approvedItems: map[approvedItem][]version{},
 		withdrawn:     map[version]bool{},
 		sightings:     map[sighting]bool{},
 		onceApproved:  map[sighting]bool{},
@@ -188,12 +189,16 @@ func (b *books) noteDecision(it item, in instance, person string, approves bool)
 	isApprover := b.shape.has(regional.region) && d.speaksFor(regional.region.approver)
 	d.forRegion = isApprover || d.speaksFor(escalation)
 	v := b.workingVersion(it.file(), b.texts[it.Revision])
+	if !approves && it.set != "" && b.live[v] { // a set does not ask about what is live already
+		return
+	}
 	if !approves {
 		b.rejections = append(b.rejections, rejection{d, v, b.read(regional.master)})
 		return
 	}
 	b.approvals[v] = append(b.approvals[v], d)
-	b.approvers, b.approvedItems[approvedItem{it.ID, it.Page, it.Revision, person}] = append(b.approvers, person), v
+	key := approvedItem{it.ID, cmp.Or(it.set, it.Page+" "+it.Revision), person}
+	b.approvers, b.approvedItems[key] = append(b.approvers, person), append(b.approvedItems[key], v)
 	b.rejections = slices.DeleteFunc(b.rejections, func(r rejection) bool { return r.version == v && d.lifts(r) })
 }
 

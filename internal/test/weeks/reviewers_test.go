@@ -44,11 +44,16 @@ func (w *week) someItem() (item, bool) {
 }
 
 func (w *week) startModel() {
-	person, model, file := w.somebody(), pick(w.random, starterModels), w.someCopy()
+	file := w.someCopy()
 	if w.chance(15) {
 		file = w.someMaster()
 	}
-	args := []string{"start", model, file}
+	w.start(file)
+}
+
+func (w *week) start(paths ...string) {
+	person, model := w.somebody(), pick(w.random, starterModels)
+	args := append([]string{"start", model}, paths...)
 	if slices.Contains(modelsWithReviewers, model) {
 		reviewers := pick(w.random, []string{person, person, w.somebody(), w.someRegion().approver, person + "," + w.somebody()})
 		args = append(args, "--set", "reviewers="+reviewers)
@@ -90,6 +95,10 @@ type outcome struct{ ID, Refusal string }
 // decide runs a command that ends items, and tells the books of each that it did end.
 func (w *week) decide(person string, approves bool, args ...string) []outcome {
 	items, instances := w.items(), w.instances()
+	shown := map[string][]item{}
+	for _, it := range items {
+		shown[it.ID] = w.pagesOf(it)
+	}
 	outcomes := rows[outcome](w, w.run(person, append(args, "--json")...))
 	w.books.noteWorkingTree()
 	for _, o := range outcomes {
@@ -99,7 +108,9 @@ func (w *week) decide(person string, approves bool, args ...string) []outcome {
 		}
 		it := items[at]
 		w.logf("(item %s was %q of %s, for %s, on %.8s)", it.ID, it.Step, instances[it.Instance].Model, it.Assignee, it.Revision)
-		w.books.noteDecision(it, instances[it.Instance], person, approves)
+		for _, page := range shown[it.ID] {
+			w.books.noteDecision(page, instances[it.Instance], person, approves)
+		}
 	}
 	w.books.noticed = w.books.check() // the action may go on to change the date by which this is judged
 	return outcomes

@@ -21,6 +21,8 @@ import (
 type item struct {
 	ID, Page, Step, Assignee, Revision, Instance, Kind, Change string
 	TakeDown                                                   bool
+	Members                                                    []string
+	set                                                        string // the name and revision of the set that it is one page of; see pagesOf
 }
 
 func (it item) file() string { return strings.TrimPrefix(it.Page, "/") }

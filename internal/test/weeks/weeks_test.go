@@ -6,6 +6,7 @@ import (
 	"maps"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -38,6 +39,8 @@ var actions = []action{
 	{"approve a group", 6, (*week).approveGroup},
 	{"withdraw", 14, (*week).withdraw},
 	{"start a model", 20, (*week).startModel},
+	{"start a model on a set", 22, (*week).startOnSet},
+	{"toggle a launcher for assets", 8, (*week).toggleAssetLauncher},
 	{"delegate", 4, (*week).delegate},
 	{"change a deputy", 3, (*week).changeDeputy},
 	{"save a master", 7, (*week).saveMaster},
@@ -112,7 +115,8 @@ func (w *week) play() *breach {
 func (w *week) findStuckPage() *breach {
 	items := w.items()
 	for _, p := range rows[struct{ Page, Detail string }](w, w.execute("pages", "--status", "in-review", "--json")) {
-		if !slices.ContainsFunc(items, func(it item) bool { return it.Page == p.Page }) {
+		waitsForAuthor := strings.Contains(p.Detail, " to mend ") // of another page of its set
+		if !waitsForAuthor && !slices.ContainsFunc(items, func(it item) bool { return it.Page == p.Page || strings.Contains(p.Detail, " of "+it.Page) }) {
 			return &breach{rule: stuckInReview, detail: p.Page + ": " + p.Detail, after: "the week"}
 		}
 	}

@@ -25,16 +25,17 @@ func (w *week) withdraw() {
 }
 
 // An approvedItem names an item that was approved. A restored store uses ids again, so its revision is part of the name.
-type approvedItem struct{ id, page, revision, person string }
+type approvedItem struct{ id, pageAndRevision, person string }
 
-// noteWithdrawal ends all of a person's approvals of the version that an item showed.
+// noteWithdrawal ends all of a person's approvals of the versions that an item showed.
 func (b *books) noteWithdrawal(it item, person string) {
-	v, known := b.approvedItems[approvedItem{it.ID, it.Page, it.Revision, person}]
-	ofRegion := b.copies[v.file].region
-	lostItsAgent := b.shape.agentPerRegion && !slices.ContainsFunc(b.shape.regions, func(r region) bool { return r.agent() == ofRegion.agent() })
-	if !known || lostItsAgent { // an agent that has left the settings keeps its files
-		return
+	for _, v := range b.approvedItems[approvedItem{it.ID, it.Page + " " + it.Revision, person}] {
+		ofRegion := b.copies[v.file].region
+		lostItsAgent := b.shape.agentPerRegion && !slices.ContainsFunc(b.shape.regions, func(r region) bool { return r.agent() == ofRegion.agent() })
+		if lostItsAgent { // an agent that has left the settings keeps its files
+			continue
+		}
+		b.approvals[v] = slices.DeleteFunc(b.approvals[v], func(d decision) bool { return d.person == person })
+		b.withdrawn[v] = true
 	}
-	b.approvals[v] = slices.DeleteFunc(b.approvals[v], func(d decision) bool { return d.person == person })
-	b.withdrawn[v] = true
 }

@@ -62,7 +62,7 @@ func WaitsWithBundle(p ledger.Page, head ledger.Revision, live ledger.Live) bool
 // findFiles finds the files that go live with a page, and has the plan keep their bytes. See [ledger.Revision.NamedOnly].
 func (pp *pagePlanner) findFiles(p *page.Page, namedOnly bool) (found shown, err error) {
 	if pp.p.IsPlain() && ledger.IsOwnAsset(pp.p.Path) {
-		return shown{assets: []ledger.Asset{{Path: pp.p.Path, Hash: p.Hash()}}}, nil
+		return pp.findOwnFiles(p.Hash()), nil
 	}
 	kind := noBundle
 	if !namedOnly {
@@ -227,7 +227,7 @@ func (f *family) mayBeAsset(name string) bool {
 	}
 	if record, _ := ledger.GetFile(f.Records, name); record.Page != 0 {
 		p, _ := ledger.GetPage(f.Records, record.Page)
-		return p.IsPlain() && ledger.IsOwnAsset(name)
+		return p.IsAsset()
 	}
 	if f.Settings.Skip(name, false) {
 		_, family := ledger.LocateFile(f.Settings, name)

@@ -145,12 +145,14 @@ func (in *includer) hasOwnReview(name string) bool {
 	return known && p.Region == in.p.Region
 }
 
-// knownPage returns the ledger's page at a path, unless that is its own asset, which any page may pin.
+// knownPage returns the ledger's page at a path, unless that is an asset, which any page may pin.
 func (in *includer) knownPage(name string) (p ledger.Page, known bool) {
 	if file, _ := ledger.GetFile(in.f.Records, name); file.Page != 0 && !ledger.IsOwnAsset(name) {
-		return ledger.GetPage(in.f.Records, file.Page)
+		if p, known = ledger.GetPage(in.f.Records, file.Page); !p.IsAsset() {
+			return p, known
+		}
 	}
-	return p, false
+	return ledger.Page{}, false
 }
 
 func (in *includer) pin(f *File, at assetPlace) error {

@@ -1,10 +1,14 @@
 package plan
 
 import (
+	"path"
 	"regexp"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/watcher"
 )
 
 // planPlain plans a plain file, which has neither master nor copies.
@@ -17,8 +21,11 @@ func (f *family) planPlain() (plans []Page) {
 		region = r
 	}
 	pp := f.planPage(region, (*pagePlanner).takeInPlain)
-	if pp.p.IsMaster() { // launchers that are written for masters mean pages
+	if f.Quiet[pp.p.Path] {
 		pp.Launch.Events = 0
+		if pp.p.Tracking != "" && len(pp.Drafts) == 1 {
+			pp.Drafts[0].Revision.Cause = ledger.Adopted
+		}
 	}
 	if pp.exists() {
 		plans = append(plans, pp.Page)
@@ -27,9 +34,17 @@ func (f *family) planPlain() (plans []Page) {
 }
 
 func (pp *pagePlanner) takeInPlain() error {
-	switch {
-	case pp.file == nil:
+	if pp.file == nil {
 		return nil
+	}
+	was := pp.p.Tracking
+	pp.p.Tracking = pp.f.Tracking[pp.p.Path]
+	if was != "" && pp.p.Tracking == "" && !pp.p.IsMaster() && !pp.p.Gone { // no page takes it to review any more
+		pp.noteReturn()
+	}
+	switch {
+	case pp.p.Tracking != "" && !pp.p.IsMaster():
+		return pp.takeInOwnFile()
 	case pp.f.Adopt && pp.p.Awaited:
 		pp.p.Disk = ""
 		return pp.adopt()
@@ -41,6 +56,11 @@ func (pp *pagePlanner) takeInPlain() error {
 		pp.p.Disk, pp.p.Gone, pp.p.Awaited = pp.file.Hash, false, true
 		return nil
 	}
+	return pp.takeInOwnFile()
+}
+
+// takeInOwnFile plans a region's plain file.
+func (pp *pagePlanner) takeInOwnFile() error {
 	if saved := pp.readFile(); saved != nil {
 		pp.p.Awaited = false
 		if err := pp.takeSave(saved); err != nil {
@@ -48,6 +68,30 @@ func (pp *pagePlanner) takeInPlain() error {
 		}
 	}
 	return pp.reviseIfMovedOrRepinned()
+}
+
+// findOwnFiles returns what goes live with a plain file that is its own asset: itself and, for
+// an AEM asset, its properties and other renditions.
+func (pp *pagePlanner) findOwnFiles(hash disk.Hash) shown {
+	found := shown{assets: []ledger.Asset{{Path: pp.p.Path, Hash: hash}}}
+	var addFolder func(dir string)
+	addFolder = func(dir string) {
+		for _, entry := range pp.f.Assets.List(dir) {
+			name := path.Join(dir, entry.Name())
+			if entry.IsDir() {
+				addFolder(name)
+			} else if isPart := entry.Name() == ".content.xml" || !watcher.Litter(entry.Name()) && !site.IsPrivate(name); isPart && name != pp.p.Path {
+				if f := pp.f.Assets.Read(name); f.Hash != "" && f.Fault == nil {
+					pp.Assets, found.wants = append(pp.Assets, f), append(found.wants, name)
+					found.assets = append(found.assets, ledger.Asset{Path: name, Hash: f.Hash})
+				}
+			}
+		}
+	}
+	if folder := site.AssetName(pp.p.Path); folder != pp.p.Path && pp.p.Tracking != "" {
+		addFolder(folder)
+	}
+	return found
 }
 
 // mayHoldBack finds what may be a page's wish not to be live yet, in text that cannot be parsed.

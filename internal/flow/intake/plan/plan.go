@@ -23,7 +23,7 @@ type State struct {
 	Page   ledger.Page
 	Live   ledger.Live
 	Faults ledger.Faults
-	Busy   bool // it has a live instance
+	Busy   bool // it has a live instance, or is in a set
 }
 
 // An Input is all that is known of one family: a master and its copies.
@@ -53,6 +53,8 @@ type Request struct {
 	Reconfigured bool                                           // the settings have changed, and may have mended a page
 	Recorded     record.Entries                                 // what earlier stores approved; only for an adoption
 	Inherited    map[string]bool                                // the regions' plain files that wait for an adoption, and start no review
+	Tracking     map[string]ledger.Tracking                     // of the plain files that were looked at
+	Quiet        map[string]bool                                // the plain files that are no news to the launchers
 }
 
 // A Planner makes plans from one snapshot of the store.
