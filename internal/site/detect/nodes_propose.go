@@ -148,6 +148,10 @@ func (n *nodeSite) addRegion(d *draft, root string) {
 	case source != "":
 		d.warnings = append(d.warnings, fmt.Sprintf(`%s is a live copy of %s, which is no region, so it follows the master; correct its "from" if it should not`, name, docview.NodePath(source)))
 	}
+	if src := n.read(root); src != nil && n.node(root) == nil {
+		_, err := docview.Parse(src)
+		d.warnings = append(d.warnings, fmt.Sprintf(`%s/%s:%v; if %s is a live copy, give it its "from"`, (n.root + root)[1:], docview.FileName, err, name))
+	}
 	sync := n.liveSync(root)
 	if sync.Text("cq:isDeep") != "" && !sync.Flag("cq:isDeep") {
 		d.Include[name] = []string{escapePattern(strings.TrimPrefix(n.root+n.master, "/")) + "/" + docview.FileName}

@@ -152,6 +152,15 @@ func TestApproverNodes(t *testing.T) {
 	}
 }
 
+func TestABrokenRootIsNamed(t *testing.T) {
+	root := plantNodes(t, "jcr_root/content/mysite/en/a")
+	writeNode(t, root, "jcr_root/content/mysite/fr", "><open>")
+	p, s := propose(t, root)
+	if len(s.Regions) != 1 || !strings.HasPrefix(p.Warnings[0], "jcr_root/content/mysite/fr/.content.xml:2: ") {
+		t.Errorf("regions %v, warnings %q", s.Regions, p.Warnings)
+	}
+}
+
 func TestInitBelowTheRootIsRefused(t *testing.T) {
 	root := plantNodes(t, "jcr_root/content/mysite/en/a")
 	if _, err := Propose(filepath.Join(root, "jcr_root", "content"), "jo", ""); err == nil || !strings.Contains(err.Error(), "run init in jcr_root") {
