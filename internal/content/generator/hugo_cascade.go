@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"io/fs"
+	"os"
 	"path"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -37,6 +40,9 @@ func (c cascaded) Own(key string) []string {
 func (h *hugoSite) withCascades(p hugoPage) hugoPage {
 	values := cascaded{Values: p.Values}
 	add := func(cascade *setting) {
+		if cascade == nil {
+			return
+		}
 		for _, one := range append([]*setting{cascade}, cascade.list()...) { // one table, or a list of them
 			if p.isTargetOf(cmp.Or(one.get("target"), one.get("_target"))) {
 				values.cascades = append(values.cascades, one)
@@ -45,7 +51,7 @@ func (h *hugoSite) withCascades(p hugoPage) hugoPage {
 	}
 	if top := h.mountOf(p.Path).dir; top != "" && strings.HasPrefix(p.Path, top) {
 		for dir := path.Dir(p.Path); ; dir = path.Dir(dir) {
-			add(h.readSection(dir, p).get("cascade"))
+			add(h.findCascade(dir, p))
 			if asFolder(dir) == top {
 				break
 			}
@@ -77,28 +83,70 @@ func (p hugoPage) isTargetOf(target *setting) bool {
 
 var frontMatter = regexp.MustCompile(`(?s)\A\s*(?:---\s*?\n(.*?)\n---|\+\+\+\s*?\n(.*?)\n\+\+\+|(\{.*?\n\}))`)
 
-// readSection returns the front matter of a folder's page in p's language, if it may have a cascade.
-func (h *hugoSite) readSection(dir string, p hugoPage) *setting {
+// findCascade returns the cascade of a folder's page in p's language, or nil.
+func (h *hugoSite) findCascade(dir string, p hugoPage) *setting {
 	stems := []string{"_index." + p.language}
 	if p.language == cmp.Or(h.mountOf(p.Path).language, h.Language) {
 		stems = append(stems, "_index")
 	}
-	files := configFiles{h.tree, dir, sha256.New()}
 	for _, stem := range stems {
 		for _, name := range withExtensions(stem, "md", "html") {
-			src, found := files.bytes(name)
-			if !found {
-				continue
+			if cascade, found := h.readCascade(path.Join(".", dir, name)); found {
+				return cascade
 			}
-			parts := frontMatter.FindSubmatch(bytes.TrimPrefix(src, []byte("\ufeff")))
-			if parts == nil || !h.Cascades(name, parts[0]) {
-				return nil
-			}
-			for i, syntax := range []string{".yaml", ".toml", ".json"} {
-				if parts[i+1] != nil {
-					return parseConfig(syntax, append(parts[i+1], '\n'))
-				}
-			}
+		}
+	}
+	return nil
+}
+
+const (
+	// cachedSections is more than nearly any site has.
+	cachedSections = 4096
+	// coarsestClock is the largest tick of a file system's clock: a file changed more recently may change again and keep its time.
+	coarsestClock = 2 * time.Second
+)
+
+// A sectionFile is the cascade of a section's page, and how the file stood before it was read.
+type sectionFile struct {
+	info    fs.FileInfo
+	cascade *setting
+}
+
+func (f sectionFile) isUnchanged(now fs.FileInfo) bool {
+	return os.SameFile(f.info, now) && f.info.Size() == now.Size() && f.info.ModTime().Equal(now.ModTime())
+}
+
+// readCascade reads a section's page again only if it has changed, since every page below it asks.
+func (h *hugoSite) readCascade(name string) (cascade *setting, found bool) {
+	if h.tree == nil {
+		return nil, false
+	}
+	began := time.Now()
+	info, err := fs.Stat(h.tree, name)
+	if err != nil {
+		return nil, false
+	}
+	if known, ok := h.sections.Get(name); ok && known.isUnchanged(info) {
+		return known.cascade, true
+	}
+	files := configFiles{tree: h.tree, sum: sha256.New()}
+	src, found := files.bytes(name)
+	cascade = h.parseSection(name, src).get("cascade")
+	if found && began.Sub(info.ModTime()) > coarsestClock {
+		h.sections.Add(name, sectionFile{info, cascade})
+	}
+	return cascade, found
+}
+
+// parseSection returns the front matter of a section's page, if it may have a cascade.
+func (h *hugoSite) parseSection(name string, src []byte) *setting {
+	parts := frontMatter.FindSubmatch(bytes.TrimPrefix(src, []byte("\ufeff")))
+	if parts == nil || !h.Cascades(name, parts[0]) {
+		return nil
+	}
+	for i, syntax := range []string{".yaml", ".toml", ".json"} {
+		if parts[i+1] != nil {
+			return parseConfig(syntax, append(parts[i+1], '\n'))
 		}
 	}
 	return nil

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 var hugoConfig = Config{
@@ -30,6 +32,8 @@ type hugoSite struct {
 	config *setting
 	mounts []hugoMount
 	tree   fs.FS // for the sections' cascades, which are read when they are needed; nil for no files
+
+	sections *lru.Cache[string, sectionFile] // by path
 }
 
 // A hugoMount is a folder of content. Its language is "" if each file's name says.
@@ -41,6 +45,7 @@ func readHugo(p *Project, file *setting, files *configFiles) rules {
 	mergeHugoFolder(config, files, "config/_default")
 	mergeHugoFolder(config, files, "config/production")
 	h := &hugoSite{Project: p, config: config, tree: files.tree}
+	h.sections, _ = lru.New[string, sectionFile](cachedSections) // fails only for a size under 1
 
 	p.Base, p.Output = basePath(config.string("baseURL")), p.folder(cmp.Or(config.string("publishDir"), "public"))
 	p.Host = hostName(config.string("baseURL"))

@@ -112,7 +112,7 @@ func (m *merger) sameAddition(t, o int, scale float64) float64 {
 	if m.outcomes[ours.first].origin.Wording != Adopted && shared(source.codes, target.codes) == 0 {
 		return 0
 	}
-	return max(0, evidence(source, target, scale))
+	return max(0, evidence(&source, &target, scale))
 }
 
 // isSameAddedKey reports whether two additions with the same key are properties of one item of a list, which can have only one.

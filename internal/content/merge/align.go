@@ -38,7 +38,7 @@ func Align(master, p *page.Page, t Target) Copy {
 	if local, err := (Target{Link: t.Link}).localise(source, source.Source); err == nil {
 		source = local
 	}
-	a := align(cutIntoPieces(withPinsOf(source, p)), cutIntoPieces(p))
+	a := align(source, p, idsPinnedBy(p, source))
 	if !a.confident() {
 		return Unaligned(master, p)
 	}
@@ -51,7 +51,7 @@ func Guess(master, p *page.Page) []int {
 	if master == nil {
 		return slices.Repeat([]int{Local}, len(p.Segments))
 	}
-	origins := align(cutIntoPieces(master), cutIntoPieces(p)).origins(func(bead) bool { return true })
+	origins := align(master, p, nil).origins(func(bead) bool { return true })
 	return lists.Map(origins, func(o Origin) int { return o.From })
 }
 
@@ -68,23 +68,24 @@ type side struct {
 	traits []traits
 }
 
-func align(source, target *layout) alignment {
+// align takes the master's headings to be pinned with ids, by segment.
+func align(master, p *page.Page, ids map[int]string) alignment {
+	source, target := cutIntoPieces(master), cutIntoPieces(p)
 	a := alignment{source: side{layout: source}, target: side{layout: target}}
 	a.values = pairValues(source, target)
 	a.source.gather(a.values.to)
 	a.target.gather(a.values.from)
+	for k, piece := range a.source.body {
+		if id := ids[source.pieces[piece].first]; id != "" {
+			a.source.traits[k].pin(id)
+		}
+	}
 	l, ok := newLattice(a.source.traits, a.target.traits)
 	if !ok {
 		return a
 	}
-	// The first pass finds how much longer this translation runs.
-	l.scale = 1.1
-	const priorLetters = 400 // that first guess counts as much as this many letters
-	from, to := float64(priorLetters), priorLetters*l.scale
-	for _, b := range l.beads() {
-		from, to = from+l.source[b.source][b.sources-1].length, to+l.target[b.target][b.targets-1].length
-	}
-	l.scale = to / from
+	l.narrow()
+	l.fitScale()
 	a.beads = l.beads()
 	return a
 }

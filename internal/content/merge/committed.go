@@ -290,3 +290,8 @@ func areCodesCrossed(before, a, b page.Text) bool {
 	hasOwn := func(t, x, y page.Text) bool { return len(listNewCodes(t, []page.Segment{{Text: x}, {Text: y}})) > 0 }
 	return hasOwn(before, a, b) && hasOwn(a, before, b)
 }
+
+func set(items []string) []string {
+	slices.Sort(items)
+	return slices.Compact(items)
+}

@@ -106,21 +106,19 @@ func (m *merger) formerSegments(drafts []draft) (was []int) {
 	return was
 }
 
-// withPinsOf returns a master with those of its ids pinned that a copy pins, so that the two headings are seen to be one.
-func withPinsOf(master, p *page.Page) *page.Page {
+// idsPinnedBy returns, by segment, the ids that a master's headings have without a pin and that a copy pins.
+// They show two headings to be one.
+func idsPinnedBy(p, master *page.Page) map[int]string {
 	pinned := map[string]bool{}
 	for _, t := range p.Titles() {
 		pinned[t.Pins.Attribute] = t.Pins.Attribute != ""
 	}
-	pins := map[int]page.Pins{}
+	ids := map[int]string{}
 	for _, t := range master.Titles() {
 		i := slices.IndexFunc(t.Made, func(id string) bool { return pinned[id] })
 		if i >= 0 && t.Segment >= 0 && t.Pins.Attribute == "" {
-			pins[t.Segment] = page.Pins{Attribute: t.Made[i], Anchors: t.Pins.Anchors}
+			ids[t.Segment] = t.Made[i]
 		}
 	}
-	if alike, err := master.WithPins(pins); err == nil {
-		return alike
-	}
-	return master
+	return ids
 }

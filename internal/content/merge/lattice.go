@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // A bead pairs a run of the master's passages with a run of the translation's.
@@ -23,31 +24,42 @@ type step struct {
 	prior            float64
 }
 
-var steps = []step{
-	{1, 1, 0}, {1, 0, -2.5}, {0, 1, -2.5},
-	{2, 1, -3}, {1, 2, -3}, {3, 1, -4.5}, {1, 3, -4.5}, {4, 1, -6}, {1, 4, -6},
-}
+var (
+	singleSteps = []step{{1, 1, 0}, {1, 0, -2.5}, {0, 1, -2.5}}
+	steps       = slices.Concat(singleSteps, []step{{2, 1, -3}, {1, 2, -3}, {3, 1, -4.5}, {1, 3, -4.5}, {4, 1, -6}, {1, 4, -6}})
+)
 
 const (
 	// slack is how far an alignment may stray from the diagonal, beyond what
 	// the two lengths force.
 	slack = 30
+	// An alignment is plausible if its score is within margin of the best one's, and
+	// marginForUnpaired more for each passage that the best leaves alone, which may belong to a join.
+	margin, marginForUnpaired = 15, 1
 	// maxLattice bounds the work on one pair of pages.
 	maxLattice = 500_000
+	// usualScale is the first guess of how much longer a translation runs.
+	usualScale = 1.1
 )
 
 // A lattice holds every way to align two lists of passages in order.
 type lattice struct {
 	source, target [][]traits // by first passage, then by how many more are joined to it
 	scale          float64
-	low, width     int // the band of target minus source positions that is searched
+	low, width     int    // the band of target minus source positions that is searched
+	isClosed       []bool // by cell
 }
 
 func newLattice(source, target []traits) (*lattice, bool) {
-	l := &lattice{source: runs(source), target: runs(target)}
+	l := &lattice{source: runs(source), target: runs(target), scale: usualScale}
 	l.low = max(min(0, len(target)-len(source))-slack, -len(source))
 	l.width = min(max(0, len(target)-len(source))+slack, len(target)) - l.low + 1
-	return l, (len(source)+1)*l.width <= maxLattice
+	size := (len(source) + 1) * l.width
+	if size > maxLattice {
+		return nil, false
+	}
+	l.isClosed = make([]bool, size)
+	return l, true
 }
 
 // runs joins each paragraph with up to three that follow it.
@@ -55,7 +67,7 @@ func runs(passages []traits) [][]traits {
 	joinable := func(t traits) bool { return t.kind != page.Heading && t.kind != page.Cell && t.kind != page.Field }
 	all := make([][]traits, len(passages))
 	for i, t := range passages {
-		all[i] = []traits{t}
+		all[i] = append(make([]traits, 0, 4), t)
 		for k := i + 1; k < min(i+4, len(passages)) && joinable(t) && joinable(passages[k]); k++ {
 			t = t.join(passages[k])
 			all[i] = append(all[i], t)
@@ -72,64 +84,133 @@ func (l *lattice) cell(i, j int) int {
 	return none
 }
 
-// take returns where a step from a position leads, and the evidence for it.
-func (l *lattice) take(i, j int, s step) (cell int, support float64) {
-	cell = l.cell(i+s.sources, j+s.targets)
-	if cell == none || s.sources == 0 || s.targets == 0 {
-		return cell, 0
+func (l *lattice) position(cell int) (i, j int) {
+	i = cell / l.width
+	return i, cell%l.width + i + l.low
+}
+
+func (l *lattice) start() int { return l.cell(0, 0) }
+func (l *lattice) end() int   { return l.cell(len(l.source), len(l.target)) }
+
+// A move is a step from one cell to another. Its score is its prior and its evidence.
+type move struct {
+	from, to int32
+	score    float64
+}
+
+// moves returns the steps that lead from one open cell to another, in the order of the first.
+func (l *lattice) moves(steps []step) []move {
+	moves := make([]move, 0, len(steps)*lists.Count(l.isClosed, func(closed bool) bool { return !closed }))
+	for from, closed := range l.isClosed {
+		if closed {
+			continue
+		}
+		i, j := l.position(from)
+		if l.cell(i, j) == none {
+			continue
+		}
+		for _, s := range steps {
+			switch to := l.cell(i+s.sources, j+s.targets); {
+			case to == none || l.isClosed[to]:
+			case s.sources == 0 || s.targets == 0:
+				moves = append(moves, move{int32(from), int32(to), s.prior})
+			case s.sources <= len(l.source[i]) && s.targets <= len(l.target[j]):
+				moves = append(moves, move{int32(from), int32(to), s.prior + evidence(&l.source[i][s.sources-1], &l.target[j][s.targets-1], l.scale)})
+			}
+		}
 	}
-	if s.sources > len(l.source[i]) || s.targets > len(l.target[j]) {
-		return none, 0
+	return moves
+}
+
+// scoresFrom returns a score for each cell, of which only the given one has been reached.
+func (l *lattice) scoresFrom(cell int) []float64 {
+	scores := slices.Repeat([]float64{math.Inf(-1)}, len(l.isClosed))
+	scores[cell] = 0
+	return scores
+}
+
+// bestPath returns the moves of the likeliest alignment, and the best score from each cell to the end.
+func (l *lattice) bestPath(moves []move) (path []move, best []float64) {
+	best, choice := l.scoresFrom(l.end()), make([]int32, len(l.isClosed))
+	for k, m := range slices.Backward(moves) {
+		if score := best[m.to] + m.score; score >= best[m.from] {
+			best[m.from], choice[m.from] = score, int32(k)
+		}
 	}
-	return cell, evidence(l.source[i][s.sources-1], l.target[j][s.targets-1], l.scale)
+	for at := l.start(); at != l.end(); at = int(moves[choice[at]].to) {
+		path = append(path, moves[choice[at]])
+	}
+	return path, best
+}
+
+// narrow closes the cells that no plausible alignment passes, so that joined passages need be weighed
+// only in the few others. It goes by single passages.
+func (l *lattice) narrow() {
+	moves := l.moves(singleSteps)
+	path, ahead := l.bestPath(moves)
+	behind := l.scoresFrom(l.start())
+	for _, m := range moves {
+		behind[m.to] = max(behind[m.to], behind[m.from]+m.score)
+	}
+	unpaired := 2*len(path) - len(l.source) - len(l.target)
+	least := ahead[l.start()] - margin - marginForUnpaired*float64(unpaired)
+	for cell := range l.isClosed {
+		l.isClosed[cell] = behind[cell]+ahead[cell] < least
+	}
+}
+
+// beadOf returns what a move pairs, and false if it passes over a passage.
+func (l *lattice) beadOf(m move) (bead, bool) {
+	i, j := l.position(int(m.from))
+	toI, toJ := l.position(int(m.to))
+	return bead{source: i, target: j, sources: toI - i, targets: toJ - j}, toI > i && toJ > j
+}
+
+func (l *lattice) sides(b bead) (source, target *traits) {
+	return &l.source[b.source][b.sources-1], &l.target[b.target][b.targets-1]
+}
+
+// fitScale finds how much longer this translation runs.
+func (l *lattice) fitScale() {
+	const priorLetters = 400 // the first guess counts as much as this many letters
+	from, to := float64(priorLetters), priorLetters*l.scale
+	path, _ := l.bestPath(l.moves(steps))
+	for _, m := range path {
+		if b, ok := l.beadOf(m); ok {
+			source, target := l.sides(b)
+			from, to = from+source.length, to+target.length
+		}
+	}
+	l.scale = to / from
 }
 
 // beads returns the likeliest alignment.
-func (l *lattice) beads() []bead {
-	size, never := (len(l.source)+1)*l.width, math.Inf(-1)
-	ahead, behind, best := slices.Repeat([]float64{never}, size), slices.Repeat([]float64{never}, size), slices.Repeat([]float64{never}, size)
-	choice := make([]uint8, size)
-	start, end := l.cell(0, 0), l.cell(len(l.source), len(l.target))
-	ahead[end], best[end], behind[start] = 0, 0, 0
-	each := func(at int, f func(k, to int, score float64)) {
-		i := at / l.width
-		j := at%l.width + i + l.low
-		if l.cell(i, j) == none {
-			return
-		}
-		for k, s := range steps {
-			if to, support := l.take(i, j, s); to != none {
-				f(k, to, s.prior+support)
-			}
-		}
+func (l *lattice) beads() (beads []bead) {
+	moves, ahead, behind := l.moves(steps), l.scoresFrom(l.end()), l.scoresFrom(l.start())
+	for _, m := range slices.Backward(moves) {
+		ahead[m.from] = logSum(ahead[m.from], ahead[m.to]+m.score)
 	}
-	for at := size - 1; at >= 0; at-- {
-		each(at, func(k, to int, score float64) {
-			ahead[at] = logSum(ahead[at], ahead[to]+score)
-			if best[to]+score > best[at] {
-				best[at], choice[at] = best[to]+score, uint8(k)
-			}
-		})
+	for _, m := range moves {
+		behind[m.to] = logSum(behind[m.to], behind[m.from]+m.score)
 	}
-	for at := range size {
-		each(at, func(_, to int, score float64) { behind[to] = logSum(behind[to], behind[at]+score) })
-	}
-
-	var beads []bead
-	for i, j, at := 0, 0, start; at != end; {
-		s := steps[choice[at]]
-		to, support := l.take(i, j, s)
-		if s.sources > 0 && s.targets > 0 {
-			beads = append(beads, bead{i, j, s.sources, s.targets, support, math.Exp(behind[at] + s.prior + support + ahead[to] - ahead[start])})
+	path, _ := l.bestPath(moves)
+	for _, m := range path {
+		if b, ok := l.beadOf(m); ok {
+			source, target := l.sides(b)
+			b.evidence = evidence(source, target, l.scale)
+			b.certainty = math.Exp(behind[m.from] + m.score + ahead[m.to] - ahead[l.start()])
+			beads = append(beads, b)
 		}
-		i, j, at = i+s.sources, j+s.targets, to
 	}
 	return beads
 }
 
 func logSum(a, b float64) float64 {
-	a, b = max(a, b), min(a, b)
-	if math.IsInf(b, -1) {
+	const negligible = -25
+	if a < b {
+		a, b = b, a
+	}
+	if b <= a+negligible {
 		return a
 	}
 	return a + math.Log1p(math.Exp(b-a))

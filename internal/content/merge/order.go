@@ -86,7 +86,7 @@ func (o *order) takeFromWhole(source page.Text, whole Answer, known Known) {
 		return
 	}
 	credit := Origin{Wording: whole.Wording, By: whole.By}
-	for _, s := range credit.sentences(source, answer) {
+	for _, s := range credit.sentences(sentence.Split(source), answer) {
 		k := slices.IndexFunc(o.parts, func(p part) bool { return p.shares == nil && p.Text.Equal(s.Source) })
 		if k < 0 || !s.IsPaired() {
 			continue
@@ -122,7 +122,7 @@ func (o *order) keepWording(c Copy, segment int, local []page.Slice) {
 		return
 	}
 	k := keeping{origin: old.origin(Local), now: now, slots: lists.Map(local, func(s page.Slice) []part { return []part{openPart(s)} })}
-	k.place(k.origin.sentences(source, target))
+	k.place(k.origin.sentences(sentence.Split(source), target))
 	if !k.keepsAny || k.mayDouble {
 		o.replaces = old.Wording == Adopted && k.wastes
 		return

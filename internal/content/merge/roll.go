@@ -33,6 +33,22 @@ func Roll(c Copy, master *page.Page, t Target) (next Copy, flagged bool, err err
 	return next, len(Flags(next)) > 0, nil
 }
 
+// IsOvertaken reports whether a master has reworded or removed prose that a copy translates.
+// If so, [Roll] would change or flag the copy. It takes far less work, and false proves nothing.
+func IsOvertaken(c Copy, master *page.Page) bool {
+	isCurrent := make(map[string]bool, len(master.Segments))
+	for _, s := range master.Segments {
+		isCurrent[s.Text.Plain()] = true
+	}
+	for i, o := range c.Lineage.Segments {
+		own := c.Page.Segments[i]
+		if o.From != Local && own.Kind != page.Field && own.Kind != page.Prop && !isCurrent[c.Master.Segments[o.From].Text.Plain()] && !isCurrent[own.Text.Plain()] {
+			return true
+		}
+	}
+	return false
+}
+
 // A merger holds one three-way merge. base and theirs are the old and the new
 // master, localised, and ours is the copy.
 type merger struct {

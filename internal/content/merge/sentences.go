@@ -134,7 +134,7 @@ func (c Copy) Sentences(segment int) []Sentence {
 	if o.From != Local {
 		source := c.Master.Segments[o.From].Text
 		if isDivisible(c.Master, o.From) && !o.Loose && o.olderSource() == nil {
-			return o.sentences(source, target)
+			return o.sentences(sentencesOf(c.Master)[o.From](), target)
 		}
 		whole.Source = []page.Slice{sentence.Alone(source)}
 	}
@@ -146,10 +146,10 @@ func isDivisible(master *page.Page, segment int) bool {
 	return !master.IsMessage(segment) && master.Segments[segment].Kind != page.Heading
 }
 
-func (o Origin) sentences(source, target page.Text) []Sentence {
-	pairs := o.matchAroundAdditions(source, target)
+func (o Origin) sentences(sources []page.Slice, target page.Text) []Sentence {
+	pairs := o.matchAroundAdditions(sources, target)
 	if pairs == nil {
-		pairs = sentence.Match(source, target)
+		pairs = sentence.MatchTo(sources, target)
 	}
 	return lists.Map(pairs, o.sentenceOf)
 }
@@ -164,12 +164,12 @@ func (o Origin) sentenceOf(p sentence.Pair) Sentence {
 }
 
 // matchAroundAdditions pairs a translation to which a person has only added sentences. It returns nil for any other.
-func (o Origin) matchAroundAdditions(source, target page.Text) (pairs []sentence.Pair) {
+func (o Origin) matchAroundAdditions(sources []page.Slice, target page.Text) (pairs []sentence.Pair) {
 	if o.Wording != Person || o.Shares == nil {
 		return nil
 	}
 	isAdded := func(s page.Slice) bool { return o.sharesOf(s.Text)[0].Wording == Person }
-	sources, targets := sentence.Split(source), sentence.Split(target)
+	targets := sentence.Split(target)
 	given := slices.DeleteFunc(slices.Clone(targets), isAdded)
 	if len(given) != len(sources) || len(sentence.MatchSentences(sources, given)) != len(sources) {
 		return nil

@@ -2,6 +2,7 @@ package merge
 
 import (
 	"cmp"
+	"hash/maphash"
 	"math"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/content/sentence"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // traits are what a passage keeps when it is translated.
@@ -18,21 +20,43 @@ type traits struct {
 	cells     int
 	length    float64
 	sentences int
-	// Sorted sets.
-	codes   []string // links, code, shortcodes, and the block before it
-	numbers []string
-	words   []string // beginnings of long words, which names and loanwords keep
+	codes     textSet // links, code, shortcodes, and the block before it
+	numbers   textSet
+	words     textSet // beginnings of long words, which names and loanwords keep
+}
+
+// A textSet has the sorted hashes of texts, which are quick to compare.
+type textSet []uint64
+
+var hashSeed = maphash.MakeSeed()
+
+func hashTexts(texts []string) textSet {
+	hashes := lists.Map(texts, func(text string) uint64 { return maphash.String(hashSeed, text) })
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
+}
+
+func (a textSet) union(b textSet) textSet {
+	all := make(textSet, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if a[0] > b[0] {
+			a, b = b, a
+		}
+		all, a = append(all, a[0]), a[1:]
+	}
+	return slices.Compact(append(append(all, a...), b...))
 }
 
 func traitsOf(l *layout, piece int) traits {
 	p, passages := &l.pieces[piece], l.passages(piece)
 	t := traits{kind: p.kind, depth: p.depth, cells: len(passages)}
+	var codes, numbers, words []string
 	if above := &l.pieces[max(piece-1, 0)]; piece > 0 && (above.kind == page.Verbatim || above.kind == page.Prop) {
 		opening, _, _ := strings.Cut(strings.TrimSpace(strings.Join(above.frame, "")), "\n")
-		t.words = append(t.words, "\x00"+squeeze(opening))
+		words = append(words, "\x00"+squeeze(opening))
 	}
 	if _, id, ok := strings.Cut(p.frame[p.count()], "{#"); ok {
-		t.codes = append(t.codes, "#"+squeeze(id))
+		codes = append(codes, "#"+squeeze(id))
 	}
 	for _, s := range l.segments(piece) {
 		if isProp(s) && p.kind != page.Prop {
@@ -41,33 +65,32 @@ func traitsOf(l *layout, piece int) traits {
 		plain := s.Text.Plain()
 		t.length += sentence.Length(plain)
 		t.sentences += sentences(plain)
-		t.numbers = append(t.numbers, sentence.Numbers(plain)...)
-		t.words = append(t.words, sentence.Stems(plain)...)
-		t.codes = append(t.codes, sentence.Codes(s.Text)...)
+		numbers = append(numbers, sentence.Numbers(plain)...)
+		words = append(words, sentence.Stems(plain)...)
+		codes = append(codes, sentence.Codes(s.Text)...)
 	}
-	t.codes, t.numbers, t.words = set(t.codes), set(t.numbers), set(t.words)
+	t.codes, t.numbers, t.words = hashTexts(codes), hashTexts(numbers), hashTexts(words)
 	return t
 }
 
-func set(items []string) []string {
-	slices.Sort(items)
-	return slices.Compact(items)
-}
+// pin gives a heading the code that it would have if it ended in {#id}.
+func (t *traits) pin(id string) { t.codes = t.codes.union(hashTexts([]string{"#" + id + "}"})) }
 
 // join returns the traits of two passages read as one.
 func (t traits) join(u traits) traits {
 	t.length, t.sentences = t.length+u.length, t.sentences+u.sentences
-	t.codes, t.numbers, t.words = set(slices.Concat(t.codes, u.codes)), set(slices.Concat(t.numbers, u.numbers)), set(slices.Concat(t.words, u.words))
+	t.codes, t.numbers, t.words = t.codes.union(u.codes), t.numbers.union(u.numbers), t.words.union(u.words)
 	return t
 }
 
 func sentences(s string) int {
 	n := 1
-	runes := []rune(s)
-	for i := 0; i+2 < len(runes); i++ {
-		if c := runes[i]; unicode.Is(unicode.Sentence_Terminal, c) && (c > unicode.MaxASCII || runes[i+1] == ' ' && !unicode.IsLower(runes[i+2])) {
+	var stop, next rune // the two characters before c
+	for _, c := range s {
+		if sentence.IsTerminal(stop) && (stop > unicode.MaxASCII || next == ' ' && !unicode.IsLower(c)) {
 			n++
 		}
+		stop, next = next, c
 	}
 	return n
 }
@@ -76,10 +99,10 @@ func sentences(s string) int {
 func shared[T cmp.Ordered](a, b []T) int {
 	n := 0
 	for i, j := 0, 0; i < len(a) && j < len(b); {
-		switch order := cmp.Compare(a[i], b[j]); {
-		case order == 0:
+		switch {
+		case a[i] == b[j]:
 			n, i, j = n+1, i+1, j+1
-		case order < 0:
+		case a[i] < b[j]:
 			i++
 		default:
 			j++
@@ -91,7 +114,7 @@ func shared[T cmp.Ordered](a, b []T) int {
 // evidence is the logarithm of how much likelier two passages are to look as
 // they do if one translates the other than if not. scale is how much longer the
 // target's language runs.
-func evidence(source, target traits, scale float64) float64 {
+func evidence(source, target *traits, scale float64) float64 {
 	score := 0.0
 	switch {
 	case source.kind == target.kind:
@@ -108,14 +131,14 @@ func evidence(source, target traits, scale float64) float64 {
 	// an older source, which may have had a sentence more or less.
 	miss := math.Log((target.length + 4) / (scale*source.length + 4))
 	spread := 0.13 + 1.2/math.Sqrt(source.length+4)
-	score += math.Log(0.88*sentence.Bell(miss, spread)+0.12*sentence.Bell(miss, 0.5)) - math.Log(max(sentence.Bell(miss, 0.9), 0.1))
+	score += math.Log((0.88*sentence.Bell(miss, spread) + 0.12*sentence.Bell(miss, 0.5)) / max(sentence.Bell(miss, 0.9), 0.1))
 	if source.length > 80 {
-		score += 0.4 - 0.4*math.Min(3, math.Abs(float64(source.sentences-target.sentences)))
+		score += 0.4 - 0.4*min(3, math.Abs(float64(source.sentences-target.sentences)))
 	}
 
-	agreement := func(a, b []string, hit, miss float64) float64 {
+	agreement := func(a, b textSet, hit, miss float64) float64 {
 		n := shared(a, b)
-		return hit*math.Min(float64(n), 4) - miss*math.Min(float64(len(a)+len(b)-2*n), 4)
+		return hit*float64(min(n, 4)) - miss*float64(min(len(a)+len(b)-2*n, 4))
 	}
 	score += agreement(source.codes, target.codes, 2, 0.4) + agreement(source.numbers, target.numbers, 1.5, 0.4)
 	if n := shared(source.words, target.words); n > 0 {

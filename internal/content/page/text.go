@@ -150,7 +150,7 @@ func (t Text) isBare() bool {
 // collapsedLength measures the start of s that has no white space but single spaces.
 func collapsedLength(s string) int {
 	for i := range len(s) {
-		if c := s[i]; c == ' ' && i > 0 && s[i-1] == ' ' || (c < ' ' || c >= 0xc2) && spaceAt(s, i) > 0 {
+		if c := s[i]; c == ' ' && i > 0 && s[i-1] == ' ' || (c < ' ' || c == 0xc2 || c == 0xe2) && spaceAt(s, i) > 0 {
 			return i
 		}
 	}

@@ -21,8 +21,10 @@ const (
 
 // Match divides a paragraph and its translation into pairs, in order, which hold all of both.
 // Where it is sure of no division, the whole is one pair.
-func Match(source, target page.Text) []Pair {
-	sources := Split(source)
+func Match(source, target page.Text) []Pair { return MatchTo(Split(source), target) }
+
+// MatchTo is [Match] for a source that is split already.
+func MatchTo(sources []page.Slice, target page.Text) []Pair {
 	if len(sources) == 1 {
 		return MatchSentences(sources, Split(target))
 	}
@@ -156,9 +158,9 @@ type move struct {
 	source, target float64 // lengths
 }
 
-func (g grid) moves() (moves []move) {
+func (g grid) moves() []move {
 	n, m := len(g.source.lengths), len(g.target.lengths)
-	moves = make([]move, 0, (n+1)*(m+1)*len(steps)/2)
+	moves := make([]move, 0, (n+1)*(m+1)*len(steps)/2)
 	for i := range n + 1 {
 		for j := range m + 1 {
 			for _, s := range steps {

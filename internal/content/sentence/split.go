@@ -37,7 +37,7 @@ var label = regexp.MustCompile(` \([a-z]+\) \P{Ll}`)
 
 // boundaries returns where each sentence but the first starts: Unicode's boundaries, less the doubtful ones.
 func boundaries(s string) (offsets []int) {
-	if stop := strings.IndexFunc(s, isTerminal); stop < 0 || stop == len(s)-1 {
+	if stop := strings.IndexFunc(s, IsTerminal); stop < 0 || stop == len(s)-1 {
 		return nil
 	}
 	if strings.Contains(s, " (") { // Unicode finds no sentence that starts in lower case
@@ -45,7 +45,7 @@ func boundaries(s string) (offsets []int) {
 	}
 	for rest := s; ; {
 		// The rules look back one character from a full stop, so what is before that need not be read.
-		stop := strings.IndexFunc(rest, isTerminal)
+		stop := strings.IndexFunc(rest, IsTerminal)
 		if stop < 0 || stop == len(rest)-1 {
 			return offsets
 		}
@@ -58,7 +58,8 @@ func boundaries(s string) (offsets []int) {
 	}
 }
 
-func isTerminal(c rune) bool {
+// IsTerminal reports whether a character may end a sentence.
+func IsTerminal(c rune) bool {
 	return c == '.' || c == '!' || c == '?' || c > unicode.MaxLatin1 && unicode.Is(unicode.Sentence_Terminal, c)
 }
 

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/signoff/signoff/internal/content/page"
 )
@@ -24,10 +25,11 @@ func Codes(t page.Text) (codes []string) {
 
 // Length returns a text's length, in about the letters that English would take.
 func Length(s string) float64 {
+	const firstHangul = 0x1100 // which comes before the other three scripts
 	length := 0.0
 	for _, c := range s {
 		switch {
-		case c <= unicode.MaxLatin1:
+		case c < firstHangul:
 			length++
 		case unicode.Is(unicode.Han, c):
 			length += 3
@@ -65,8 +67,13 @@ func Stems(s string) []string {
 		if len(word) < size && strings.ContainsFunc(word, hasCapital) {
 			continue
 		}
-		if letters := []rune(strings.ToLower(word)); len(letters) >= size || len(letters) > 1 && !strings.ContainsFunc(word, hasCapital) {
-			found = append(found, string(letters[:min(size, len(letters))]))
+		letters, end := 0, 0
+		for ; letters < size && end < len(word); letters++ {
+			_, width := utf8.DecodeRuneInString(word[end:])
+			end += width
+		}
+		if letters == size || letters > 1 && !strings.ContainsFunc(word, hasCapital) {
+			found = append(found, strings.ToLower(word[:end]))
 		}
 	}
 	return found
@@ -79,7 +86,8 @@ func isLatin(c rune) bool {
 	if c <= unicode.MaxASCII {
 		return unicode.IsLetter(c)
 	}
-	return unicode.Is(unicode.Latin, c)
+	isAnotherAlphabet := 0x370 <= c && c < 0x1d00 // from Greek on, which need not be looked up
+	return !isAnotherAlphabet && unicode.Is(unicode.Latin, c)
 }
 
 // lastName returns the part of an address that pointing it into a region leaves alone.

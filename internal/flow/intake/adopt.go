@@ -120,7 +120,7 @@ func (a applier) adoptPage(p plan.Page, stored ledger.Page, seenBefore bool) err
 			return err
 		}
 		if accepted || adopt.first {
-			a.Translator.LearnAdopted(a.tx, stored.Region, p.Drafts[0].Copy)
+			a.Translator.LearnAdopted(a.tx, stored.Region, p.Drafts[0].Copy, p.AdoptedPairs)
 		} else if stored.Retired == "" && !adopt.Review {
 			adopt.findings.Unapproved++
 			toReview = true

@@ -62,6 +62,9 @@ func (ps *pass) askGit() {
 		}
 		return nil
 	})
+	ctx, cancel := context.WithCancel(ps.ctx)
+	defer cancel()
+	awaitHistory := startHistory(ctx, repo, translations)
 	commits, err := repo.LastCommits(ps.ctx, paths)
 	for _, name := range paths {
 		ps.disk.pages[name].Commit = commits[name]
@@ -70,7 +73,7 @@ func (ps *pass) askGit() {
 		ps.noteGitFault(err)
 	}
 	if err == nil {
-		err = ps.findOlderMasters(repo, translations)
+		err = ps.findOlderMasters(repo, translations, awaitHistory)
 	}
 	if err != nil && len(translations) > 0 {
 		ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("git cannot tell which copies are stale: %v; run this again in a whole clone", err))

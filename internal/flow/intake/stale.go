@@ -10,8 +10,10 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
@@ -73,17 +75,26 @@ func (ps *pass) listTranslations(tx *store.Tx) (found []translation) {
 	return found
 }
 
-// findOlderMasters gives the file of each such copy the master that it was made from, where git shows that to be another than today's.
-func (ps *pass) findOlderMasters(repo *git.Repo, translations []translation) error {
+// startHistory begins to read the history of translations and their masters. It returns a way to wait for that.
+func startHistory(ctx context.Context, repo *git.Repo, translations []translation) func() (*git.History, error) {
 	var names []string
-	translations = slices.DeleteFunc(translations, func(t translation) bool { return t.copy.Commit.Hash == "" || t.copy.Commit.Dirty })
 	for _, t := range translations {
 		names = append(names, repo.Name(t.copy.Path), repo.Name(t.master.Path))
 	}
-	if len(names) == 0 {
+	read := sync.OnceValues(func() (*git.History, error) { return repo.History(ctx, names) })
+	if len(names) > 0 {
+		go func() { _, _ = read() }() // for whoever waits
+	}
+	return read
+}
+
+// findOlderMasters gives the file of each such copy the master that it was made from, where git shows that to be another than today's.
+func (ps *pass) findOlderMasters(repo *git.Repo, translations []translation, awaitHistory func() (*git.History, error)) error {
+	translations = slices.DeleteFunc(translations, func(t translation) bool { return t.copy.Commit.Hash == "" || t.copy.Commit.Dirty })
+	if len(translations) == 0 {
 		return nil
 	}
-	history, err := repo.History(ps.ctx, names)
+	history, err := awaitHistory()
 	if err != nil {
 		return err
 	}
@@ -174,7 +185,8 @@ func (d *dating) findLastWording(t translation) (c git.Change, found bool, err e
 				now = wordsOf(parsed, t.copy.Data)
 			}
 			parsed, _ := page.Parse(t.copy.Path[1:], data, d.settings.PageOptions(t.copy.Path))
-			if was := wordsOf(parsed, data); was.prose == now.prose && (was.code == now.code || d.changesOtherLanguages(t, c.Commit)) {
+			was := wordsOf(parsed, data)
+			if haveSameLetters(was.prose, now.prose) && (haveSameLetters(was.code, now.code) || d.changesOtherLanguages(t, c.Commit)) {
 				version, now = before, was
 				break
 			}
@@ -195,13 +207,13 @@ func (d *dating) changesOtherLanguages(t translation, c git.Commit) bool {
 	return false
 }
 
-// words are the letters and digits of a page's prose, and of its code and components.
+// words are a page's prose, and its code and components.
 type words struct{ prose, code string }
 
 // wordsOf takes a file that could not be parsed for prose.
 func wordsOf(p *page.Page, source []byte) *words {
 	if p == nil {
-		return &words{prose: lettersOf(string(source))}
+		return &words{prose: string(source)}
 	}
 	var prose, code strings.Builder
 	for _, b := range p.Blocks() {
@@ -211,14 +223,26 @@ func wordsOf(p *page.Page, source []byte) *words {
 			code.Write(p.Source[b.Start:b.End])
 		}
 	}
-	return &words{lettersOf(prose.String()), lettersOf(code.String())}
+	return &words{prose.String(), code.String()}
 }
 
-func lettersOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) {
-			return r
+// haveSameLetters reports whether two texts differ in nothing but spaces and punctuation.
+func haveSameLetters(a, b string) bool {
+	for a != "" || b != "" {
+		x, m := utf8.DecodeRuneInString(a)
+		y, n := utf8.DecodeRuneInString(b)
+		switch {
+		case x == y:
+			a, b = a[m:], b[n:]
+		case a != "" && !isLetter(x):
+			a = a[m:]
+		case b != "" && !isLetter(y):
+			b = b[n:]
+		default:
+			return false
 		}
-		return -1
-	}, text)
+	}
+	return true
 }
+
+func isLetter(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }

@@ -30,7 +30,7 @@ func (ps *pass) survey() error {
 	if err := ps.in.checkContentFolder(); err != nil {
 		return err
 	}
-	if err := ps.readFamilies(slices.Collect(maps.Keys(ps.touched))); err != nil {
+	if err := ps.readFamilies(slices.Sorted(maps.Keys(ps.touched))); err != nil { // folder by folder
 		return err
 	}
 	for _, slots := range ps.touched {

@@ -125,14 +125,16 @@ func (s *Service) Forget(tx *store.Tx, region string, c merge.Copy) {
 	}
 }
 
-// LearnAdopted keeps an adopted copy's wording as suggestions.
-func (s *Service) LearnAdopted(tx *store.Tx, region string, c merge.Copy) {
-	storePairs(tx, suggestions, s.pairOf(region, c), merge.AdoptedPairs(c))
+// LearnAdopted keeps an adopted copy's wording as suggestions. pairs are its [merge.AdoptedPairs].
+func (s *Service) LearnAdopted(tx *store.Tx, region string, c merge.Copy, pairs []merge.Pair) {
+	storePairs(tx, suggestions, s.pairOf(region, c), pairs)
 }
 
 func storePairs(tx *store.Tx, in store.Bucket, p pair, pairs []merge.Pair) {
+	hasRejections := !isEmpty(tx, store.Bucket(rejections))
 	for _, learned := range pairs {
-		if key := p.memoryKey(learned.Source); string(in.Get(tx, key)) != learned.Target && !isRejected(tx, learned.Target, key) {
+		key := p.memoryKey(learned.Source)
+		if string(in.Get(tx, key)) != learned.Target && (!hasRejections || !isRejected(tx, learned.Target, key)) {
 			in.Put(tx, key, []byte(learned.Target))
 		}
 	}

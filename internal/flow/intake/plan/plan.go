@@ -82,6 +82,9 @@ type Page struct {
 	// Refused has who saved a file that is no page, for a revision that is never stored.
 	Refused *ledger.Revision
 
+	// AdoptedPairs is the wording of a copy that is being adopted.
+	AdoptedPairs []merge.Pair
+
 	// AsItIs is the file of a page that cannot be read at its adoption, and stays on the site all the same.
 	AsItIs *File
 	// Streamed is the file whose bytes a draft has only a stand-in for.
@@ -237,6 +240,9 @@ func (pp *pagePlanner) takeIn() error {
 	case pp.f.Adopt:
 		err := pp.adopt()
 		pp.keepOnSite()
+		if len(pp.Drafts) > 0 && !pp.p.IsMaster() {
+			pp.AdoptedPairs = merge.AdoptedPairs(pp.Drafts[0].Copy)
+		}
 		return err
 	case pp.p.IsMaster():
 		return pp.planMaster()

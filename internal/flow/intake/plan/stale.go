@@ -28,6 +28,9 @@ func (pp *pagePlanner) alignAdopted(master, found *page.Page) (c merge.Copy, sta
 			return current, false
 		}
 	}
+	if merge.IsOvertaken(c, master) {
+		return c, true
+	}
 	next, flagged, err := merge.Roll(c, master, target)
 	switch {
 	case err != nil:
