@@ -116,3 +116,35 @@ func TestJudge(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyItsSetReleasesAMember(t *testing.T) {
+	own, set := Review{Instance: 1, Model: regional, Arrived: true}, Review{Instance: 2, OfSet: true, Arrived: true}
+	c := Case{Required: []string{regional}, Revision: ledger.Revision{ID: 1, Verdicts: []ledger.Verdict{approves(1, "fr1"), approves(2, "legal")}}}
+	for _, tc := range []struct {
+		asking Review
+		others []Review
+		want   Outcome
+	}{{own, []Review{set}, Wait}, {set, []Review{own}, Publish}, {set, nil, StartRequired}} {
+		c.Reviews = tc.others
+		if got, err := Judge(c, tc.asking, "writer"); err != nil || got.Outcome != tc.want {
+			t.Errorf("%+v beside %+v: %+v, %v", tc.asking, tc.others, got, err)
+		}
+	}
+}
+
+func TestWhenASetStandsInForAMembersReview(t *testing.T) {
+	own, stranger := []ledger.Verdict{{ForRegion: true}}, []ledger.Verdict{{ByStranger: true}, {}}
+	for name, r := range map[string]SetReview{
+		"its model has rules":       {Verdicts: own},
+		"it is in another language": {Uniform: true, Elsewhere: true, Verdicts: own},
+		"nobody decided":            {Uniform: true},
+		"another region decided":    {Uniform: true, Verdicts: stranger},
+	} {
+		if r.StandsIn() {
+			t.Errorf("it stands in, although %s", name)
+		}
+	}
+	if !(SetReview{Uniform: true, Verdicts: own}).StandsIn() {
+		t.Error("the region's own approval does not count")
+	}
+}

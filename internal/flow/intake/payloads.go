@@ -154,6 +154,7 @@ func (in *Intake) trackFiles(ctx context.Context, out *Payload, names []string) 
 		return err
 	}
 	out.Topics = append(out.Topics, ps.topics...)
+	in.included.watchNow() // its first scan finds those that lie outside the folders it watches
 	return in.DB.View(func(tx *store.Tx) error {
 		for _, name := range names {
 			info, err := os.Lstat(filepath.Join(in.Root, name))

@@ -44,6 +44,10 @@ func (ps *pass) scan() (suspects []string, err error) {
 			delete(stamps, name)
 			if !there && record.Present && record.Page == 0 {
 				ps.in.included.note(ps.settings, name)
+			} else if !there && record.Present {
+				if p, _ := ledger.GetPage(tx, record.Page); p.Tracking != "" && ps.disk.Exists(name) {
+					ps.in.included.add(name)
+				}
 			}
 			switch {
 			case there && record.Present && record.Stamp == stamp:

@@ -110,6 +110,7 @@ func (in *Intake) Watch(ctx context.Context) {
 	for ctx.Err() == nil {
 		config := in.Setup.Current()
 		watching, rewatch := context.WithCancel(ctx)
+		in.included.follow(rewatch)
 		included := in.included.list()
 		err := watcher.Watch(watching, withAssetDirs(watched(in.Root, config.Settings, included), config), watcher.Options{}, func(c watcher.Changes) {
 			in.takeChanges(ctx, c, again)
@@ -183,19 +184,40 @@ func watched(root string, s *site.Settings, included []string) watcher.Tree {
 	return t
 }
 
-// includedFiles are the files outside the content that pages have included since the process began.
+// includedFiles are the files outside the content that pages have included, or workflows have run on, since the process began.
 type includedFiles struct {
 	sync.Mutex
-	paths []string
+	paths   []string
+	rewatch func() // nil until the site is watched
+}
+
+// follow has rewatch called by [includedFiles.watchNow].
+func (f *includedFiles) follow(rewatch func()) {
+	f.Lock()
+	defer f.Unlock()
+	f.rewatch = rewatch
+}
+
+// watchNow is for files that were added by a request, which the watcher does not hear of.
+func (f *includedFiles) watchNow() {
+	f.Lock()
+	defer f.Unlock()
+	if f.rewatch != nil {
+		f.rewatch()
+	}
 }
 
 // note has a file watched from now on, if it is text that lies outside the content. Any others are found by the scans.
 func (f *includedFiles) note(s *site.Settings, name string) {
-	const most = 500
 	isAsset := func(dir string) bool { return within(name, path.Join("/", dir)) }
 	if site.IsDisplayed(name) && !page.Supported(name) || s.IsContent(name) || slices.ContainsFunc(s.Assets, isAsset) {
 		return
 	}
+	f.add(name)
+}
+
+func (f *includedFiles) add(name string) {
+	const most = 500
 	f.Lock()
 	defer f.Unlock()
 	if len(f.paths) < most && !slices.Contains(f.paths, name) {
