@@ -15,7 +15,7 @@ func (p Pointer) IsInclude() bool {
 func (p *Page) Includes() []Pointer {
 	all := p.tagPointers()
 	if p.nodes != nil {
-		all = p.Pointers()
+		all = slices.Clone(p.Pointers()) // which the page keeps
 	}
 	return slices.DeleteFunc(all, func(pointer Pointer) bool {
 		return !pointer.IsInclude() || pointer.Path == "" || pointer.isModule && !p.importsContent(pointer)

@@ -113,6 +113,11 @@ func (s aemSite) runCampaign(name, title string) {
 	if copied := s.Read(s.file(s.node("us/en", name))); !strings.Contains(copied, `jcr:title="`+english+`"`) {
 		s.Errorf("the master's live copy lacks its words:\n%s", copied)
 	}
+	for _, it := range sitetest.JSON[[]desk.Item](s.Site, "inbox") {
+		if it.Region == "us/en" && len(it.Checks) > 0 {
+			s.Errorf("a live copy that has only its master's change has findings: %+v", it.Checks)
+		}
+	}
 	if strings.Contains(s.Read(s.file(s.node("ca/fr", name))), "Houle") {
 		s.Error("ca/fr has text that the language master has not approved")
 	}
