@@ -70,7 +70,7 @@ func (e *Engine) model(tx *store.Tx, version string) (*Model, error) {
 	}
 	m, ok := models.Get(tx, store.Name(version))
 	if !ok {
-		return nil, fmt.Errorf("the store has lost model version %s", version)
+		return nil, fmt.Errorf("the store has lost model version %s; abort the instance, or put a backup in the store's place", version)
 	}
 	m.fixStoredMeanings(e.opts.Roles)
 	e.mu.Lock()

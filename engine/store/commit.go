@@ -54,7 +54,6 @@ func (db *DB) writer() {
 		select {
 		case first := <-db.writes:
 			db.commitGroup(first)
-			db.file.releasePages()
 		case fn := <-db.exclusive:
 			fn()
 		case <-db.closing:

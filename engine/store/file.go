@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -21,9 +22,9 @@ const fileMode = 0o660
 type file struct {
 	*bolt.DB
 	handle   *os.File
-	base     int       // added to transaction ids, which start again in each file
-	page     int64     // the size of a page
-	released time.Time // when releasePages last looked
+	base     int          // added to transaction ids, which start again in each file
+	page     int64        // the size of a page
+	released atomic.Int64 // when releasePages last looked
 	sound    soundness
 	last     int // the id of the last transaction that is known to be in it
 }

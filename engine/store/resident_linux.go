@@ -8,27 +8,27 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// mostMapped is how many bytes of mapped files, the program's own among them, may stay resident during a run of commits.
-const mostMapped = 64 << 20
+// Pages that have been read count as the program's memory, so a long command would seem to hold the whole store.
+// They are released past mostResident. That is not worth their reading again if it frees little, or if the store is huge.
+const (
+	mostResident    = 205 << 20
+	leastMapped     = 48 << 20 // the program's own file is among them
+	largestReleased = 512 << 20
+	releaseInterval = 5 * time.Millisecond
+)
 
-// releasePages hands the pages that have been read back to the system, which keeps them in its cache. Or a long
-// command would seem to hold as much memory as the store is large. Only the writer may call it, as a commit moves the mapping.
-func (f *file) releasePages() {
-	if time.Since(f.released) < 20*time.Millisecond {
+// releasePages hands the mapped pages back to the system, which keeps them in its cache. The transaction keeps the mapping in its place.
+func (tx *Tx) releasePages() {
+	size, now := tx.bolt.Size(), time.Now().UnixNano()
+	if size < leastMapped/2 || size > largestReleased || time.Duration(now-tx.file.released.Load()).Abs() < releaseInterval {
 		return
 	}
-	f.released = time.Now()
-	size := stampOf(f.handle).size
-	if size < mostMapped/2 {
-		return
-	}
-	var virtual, resident, mapped int64
+	tx.file.released.Store(now)
+	var virtual, resident, mapped int
 	usage, _ := os.ReadFile("/proc/self/statm") // without it, they stay
-	if _, err := fmt.Sscan(string(usage), &virtual, &resident, &mapped); err != nil || mapped*int64(os.Getpagesize()) < mostMapped {
-		return
-	}
-	if b, err := f.begin(false); err == nil { // whose size is within the mapping
-		_, _, _ = unix.Syscall(unix.SYS_MADVISE, f.Info().Data, uintptr(b.Size()), unix.MADV_DONTNEED)
-		_ = b.Rollback() // fails only on a transaction that has ended
+	_, _ = fmt.Sscan(string(usage), &virtual, &resident, &mapped)
+	resident, mapped = resident*os.Getpagesize(), mapped*os.Getpagesize()
+	if resident > mostResident && mapped > leastMapped && resident-mapped < mostResident {
+		_, _, _ = unix.Syscall(unix.SYS_MADVISE, tx.file.Info().Data, uintptr(size), unix.MADV_DONTNEED)
 	}
 }

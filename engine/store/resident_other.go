@@ -2,4 +2,4 @@
 
 package store
 
-func (*file) releasePages() {}
+func (*Tx) releasePages() {}

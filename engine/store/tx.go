@@ -15,7 +15,8 @@ import (
 // a bufio.Writer, and fails the whole command.
 type Tx struct {
 	bolt    *bolt.Tx
-	base    int
+	file    *file
+	reads   int
 	shelf   *shelf
 	buckets map[string]*openBucket // nil for one that is known not to exist
 	recent  *recentRecords
@@ -75,14 +76,14 @@ type undo struct {
 }
 
 func (db *DB) newTx(b *bolt.Tx, f *file) *Tx {
-	return &Tx{bolt: b, base: f.base, shelf: db.shelf, recent: &db.recent, buckets: map[string]*openBucket{}}
+	return &Tx{bolt: b, file: f, shelf: db.shelf, recent: &db.recent, buckets: map[string]*openBucket{}}
 }
 
 // Now is when the command began, so that all it records bears one time.
 func (tx *Tx) Now() time.Time { return tx.now }
 
 // Version differs between two snapshots if anything was committed between them.
-func (tx *Tx) Version() int { return tx.base + tx.bolt.ID() }
+func (tx *Tx) Version() int { return tx.file.base + tx.bolt.ID() }
 
 // OnCommit runs fn, which must not block, once the command is on disk and
 // before Update returns.
@@ -141,8 +142,16 @@ func (tx *Tx) fail(bucket string, err error) {
 	}
 }
 
+func (tx *Tx) countRead() {
+	if tx.reads%32 == 0 {
+		tx.releasePages()
+	}
+	tx.reads++
+}
+
 // bucket returns nil for a bucket that nothing was ever written to.
 func (tx *Tx) bucket(name string) *openBucket {
+	tx.countRead()
 	open, sought := tx.buckets[name]
 	if !sought {
 		if b := tx.bolt.Bucket([]byte(name)); b != nil {

@@ -36,7 +36,7 @@ func newPlainWork() plainWork {
 }
 
 // notePlan has the files that a page starts or stops showing looked at.
-func (w *plainWork) notePlan(p plan.Page) {
+func (w *plainWork) notePlan(p plan.Page, isDryRun bool) {
 	if p.Revises() {
 		for _, name := range slices.Concat(p.Was.Page.Wants, p.Page.Wants) {
 			w.suspects[name] = true
@@ -44,7 +44,7 @@ func (w *plainWork) notePlan(p plan.Page) {
 	}
 	for _, d := range p.Drafts {
 		for _, a := range d.Revision.Assets {
-			if !slices.Contains(w.pinned[a.Path], p.Page.Region) {
+			if isDryRun && !slices.Contains(w.pinned[a.Path], p.Page.Region) {
 				w.pinned[a.Path] = append(w.pinned[a.Path], p.Page.Region)
 			}
 		}

@@ -176,7 +176,7 @@ func (ps *pass) applier(tx *store.Tx) applier { return applier{&ps.in.Parts, ps,
 
 // addToReport reports a page's plan, whether it is applied or only shown.
 func (ps *pass) addToReport(p plan.Page) {
-	ps.plain.notePlan(p)
+	ps.plain.notePlan(p, ps.DryRun)
 	for _, f := range p.Assets {
 		if f.Hash != "" {
 			ps.in.included.note(ps.settings, f.Path)

@@ -143,13 +143,17 @@ func (r *reader) readPage(path string) *plan.File {
 func (r *reader) Read(path string) *plan.File {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.assets[path] == nil {
-		r.assets[path] = &plan.File{Path: path}
+	f, known := r.assets[path]
+	if !known {
 		if in, at, _, err := r.findAsset(path); err == nil || errors.Is(err, fs.ErrPermission) {
-			r.assets[path] = r.load(path, in, at, r.stage)
+			f = r.load(path, in, at, r.stage)
 		}
+		r.assets[path] = f // nil takes less room, and each copy looks in vain for each of its master's pictures
 	}
-	return r.assets[path]
+	if f == nil {
+		return &plan.File{Path: path}
+	}
+	return f
 }
 
 // readPlain returns a plain file, which is then stamped as a page's is.

@@ -4,10 +4,12 @@ package faults
 
 import (
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/sys/disk"
@@ -133,6 +135,37 @@ func TestALostStoredPicture(t *testing.T) {
 	s.Write(picture, "first")
 	s.Must("sync")
 	sitetest.Await(t, s.Serve().Desk(desk.Caller{Person: "ops"}), "the rollback", func(desk.Overview) bool { return s.Read(livePicture) == "first" })
+}
+
+func TestPicturesOutlastKills(t *testing.T) {
+	t.Parallel()
+	s, backup, rng := newShop(t), filepath.Join(t.TempDir(), "backup.db"), rand.New(rand.NewPCG(1, 18))
+	var took time.Duration // by the last whole run, so that the kills fall within one
+	killThenRun := func(args ...string) {
+		cmd := s.Command(args...)
+		s.check(cmd.Start())
+		kill := time.AfterFunc(time.Duration(rng.Float64()*float64(took)), func() { _ = cmd.Process.Kill() })
+		_ = cmd.Wait()
+		kill.Stop()
+		began := time.Now()
+		_ = s.Command(args...).Run() // which finds nothing to do if the kill came late
+		took = max(took*3/4, time.Since(began))
+	}
+	for round := range 6 {
+		content := string(garbage(round, 4<<20))
+		s.coats(content)
+		killThenRun("sync")
+		killThenRun("approve", frenchCoats)
+		s.Must("sync")
+		s.shows(content)
+		if r := s.Run("backup", backup); r.Code != 0 || r.Err != "" {
+			t.Fatalf("%+v", r)
+		}
+		s.check(os.RemoveAll(s.Path(storedFiles)))
+		s.check(os.Rename(backup, s.Path(storeFile)))
+		killThenRun("purge")
+		s.sound(french)
+	}
 }
 
 func TestPurgeRemovesOnlyPicturesThatNoRecordNames(t *testing.T) {
