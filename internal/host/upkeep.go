@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 // keepInterval is how long a deleted store or socket stays so. They are polled
@@ -83,8 +85,12 @@ func (o *owner) restore() error {
 	if _, _, err := o.DB.Compact(); err != nil {
 		return err
 	}
+	text := site.StateDir + "/state.db was deleted while signoff ran, and has been put back whole; to start afresh, stop signoff first"
+	// Reading every stored picture mends those that went with it, while their working files are still the same.
+	if lost, _ := o.DB.Backup(io.Discard); len(lost) > 0 { // after an error, each is mended when it is needed
+		text += "; only a backup has " + plural.Count(len(lost), "earlier picture")
+	}
 	return o.DB.Update(func(tx *store.Tx) error {
-		const text = site.StateDir + "/state.db was deleted while signoff ran, and has been put back whole; to start afresh, stop signoff first"
 		ledger.Log(tx, ledger.Entry{Event: ledger.Repaired, Comment: text})
 		o.Notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeMessage, Text: text})
 		return nil
