@@ -35,7 +35,7 @@ func (a *assessment) isFolderOnly(parent ledger.Page, name string) bool {
 // isUntranslatedNode reports whether an AEM page links to one that its region has never had. AEM shows such
 // a link as text, and a language starts with few pages, so the page neither waits nor is blocked.
 func (a *assessment) isUntranslatedNode(p page.Pointer, counterpart ledger.Page) bool {
-	return p.Form == page.LinkPointer && a.IsNodePage(a.own.Path) && counterpart.Head == 0 && !a.IsFragment(counterpart.Path)
+	return p.Form == page.LinkPointer && a.IsNodePage(a.own.Path) && counterpart.Head == 0
 }
 
 // isKeptByAEM reports whether an AEM page names something that the site's files need not have. A project

@@ -166,7 +166,7 @@ func (s aemSite) wantInstalledAsLive() {
 
 func TestWKNDFromAnEditToAPackage(t *testing.T) {
 	t.Parallel()
-	for name, title := range map[string]string{"magazine/arctic-surfing": "Arctic Surfing", "": "WKND Adventures and Travel"} {
+	for name, title := range map[string]string{"adventures/bali-surf-camp": "Bali Surf Camp", "": "WKND Adventures and Travel"} {
 		t.Run(title, func(t *testing.T) {
 			t.Parallel()
 			s := initAEMSite(t, "jcr_root/", "wknd", func(s aemSite) {
