@@ -7,14 +7,18 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 )
 
 const (
 	// memoryBudget leaves room, under 256 MB, for the program itself and for the store's mapped pages.
 	memoryBudget = 160 << 20
-	// Past largestBudgeted of live data, to keep to the budget would take most of the processor's time, and still fail.
-	largestBudgeted = 120 << 20
+	// adoptionBudget does so under 512 MB. An adoption has every page of the site at hand, parsed.
+	adoptionBudget = 384 << 20
 )
+
+// isAdopting is set in a process that has adoptionBudget.
+var isAdopting atomic.Bool
 
 // relaxGC spends memory to save processor time, since a command or many open screens make much
 // garbage on a small heap. It keeps within a budget for as long as that can be done.
@@ -33,7 +37,11 @@ func followBudget(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	limit := int64(memoryBudget)
-	if live[0].Value.Uint64() > largestBudgeted {
+	if isAdopting.Load() {
+		limit = adoptionBudget
+	}
+	// With more live data, to keep to the budget would take most of the processor's time, and still fail.
+	if int64(live[0].Value.Uint64()) > limit*3/4 {
 		limit = math.MaxInt64
 	}
 	debug.SetMemoryLimit(limit)

@@ -126,6 +126,7 @@ func (a *app) adopt() *cobra.Command {
 	cmd := newCommand("adopt", takes(0, 0), "Accept the existing regional pages as live", "adopt", "adopt --review")
 	cmd.Long = "Accepts the regional pages that signoff has never seen as live, and fills the agents. It changes no page and calls\n" +
 		"no translator. On a site where signoff has run before, it accepts only what .approvals/ lists, and sends the rest to review."
+	cmd.PreRun = func(*cobra.Command, []string) { isAdopting.Store(true) }
 	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.Adoption, error) {
 		return d.Adopt(ctx, r)
 	}, func(result desk.Adoption) error {
