@@ -30,7 +30,7 @@ func BenchmarkPictures(b *testing.B) {
 		{"320MB/films", 2, 1, 160e6},
 		{"320MB/unshown", 0, 3200, 100e3},
 		{"3200MB/photos", 400, 4, 2e6},
-		{"3200MB/icons", 2000, 16, 100e3},
+		{"32000icons", 2000, 16, 200},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
