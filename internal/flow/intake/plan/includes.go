@@ -49,7 +49,7 @@ func (pl Planner) UnpinnedIncludes(in Input, region string, rev ledger.Revision)
 // follow pins what the file at from includes.
 func (in *includer) follow(from string, parsed *page.Page) error {
 	for _, pointer := range parsed.Includes() {
-		if err := in.pinFirst(in.places(from, pointer), pointer); err != nil {
+		if err := in.pinFirst(in.places(from, pointer)); err != nil {
 			return err
 		}
 	}
@@ -69,7 +69,7 @@ func (in *includer) places(from string, pointer page.Pointer) (places []assetPla
 }
 
 // pinFirst pins the file at the first of an include's places that has one.
-func (in *includer) pinFirst(places []assetPlace, pointer page.Pointer) error {
+func (in *includer) pinFirst(places []assetPlace) error {
 	for _, at := range places {
 		if in.seen[at.to] || in.hasOwnReview(at.from) {
 			return nil
@@ -84,11 +84,17 @@ func (in *includer) pinFirst(places []assetPlace, pointer page.Pointer) error {
 			return in.pin(f, at)
 		case at.from == at.to && in.borrowFile(at.to, in.found):
 			return nil
-		case pointer.Form != page.PartialPointer && at == places[0] && places[len(places)-1].to == at.to:
-			in.found.absent = append(in.found.absent, at.to) // a theme may have a partial, and no other place is certain
+		case at.from == at.to && (places[len(places)-1].to == at.to || !in.isPagePath(at.to)):
+			in.found.absent = append(in.found.absent, at.to) // a file that comes there later would show on the page
 		}
 	}
 	return nil
+}
+
+// isPagePath reports whether the layout has a page at a path. If one comes there, the region's own copy may be what is included.
+func (in *includer) isPagePath(name string) bool {
+	_, family := ledger.Locate(in.f.Settings, name)
+	return family != ""
 }
 
 // read returns what the page may pin at a place, or nil if nothing there could ever go live with it.
@@ -216,7 +222,7 @@ func (in *includer) pinShown(from string, parsed *page.Page) error {
 		}
 		var err error
 		if beside := path.Join(path.Dir(from), name); !path.IsAbs(name) && in.f.Assets.Exists(beside) {
-			err = in.pinFirst([]assetPlace{{beside, beside}}, page.Pointer{})
+			err = in.pinFirst([]assetPlace{{beside, beside}})
 		} else {
 			err = in.findAsset(in.resolveAddress(ref.URL, noBundle), in.found)
 		}
