@@ -61,6 +61,13 @@ type Release struct {
 	Until time.Time            `json:"until,omitzero"`
 	// Dates stands for the dates that the page and its master had. Only a waiting release has it.
 	Dates string `json:"dates,omitempty"`
+	Set   Set    `json:"set,omitzero"` // that a waiting release goes live with
+}
+
+// A Set ties waiting releases together.
+type Set struct {
+	Name    string `json:"name"`    // in the store that wrote the line
+	Waiting int    `json:"waiting"` // how many of its members are not live, masters among them
 }
 
 // A Withdrawal is an approval that was taken back. It keeps a restored store, which still has the approval, from using it.

@@ -41,6 +41,14 @@ func (l *Launcher) StartSet(tx *store.Tx, paths []string, members []ledger.Page,
 	return l.Engine.Start(tx, start)
 }
 
+// GatherSet makes a set of some pages as they are now, for releases that are approved already and are to go live together.
+func GatherSet(tx *store.Tx, members []ledger.Page) ledger.SetRef {
+	set := ledger.NewSet(tx, lists.Map(members, func(p ledger.Page) string { return p.Path }))
+	set.Members = lists.Map(members, func(p ledger.Page) ledger.PageID { return p.ID })
+	set = reviseSet(tx, set, ledger.System)
+	return ledger.SetRef{Page: set.ID, Revision: set.Head}
+}
+
 // refuseOverlap keeps a page from having to go live with two sets.
 func (l *Launcher) refuseOverlap(tx *store.Tx, set ledger.Page, members []ledger.Page, m *engine.Model) error {
 	config := l.Setup.Current()

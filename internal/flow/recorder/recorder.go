@@ -188,6 +188,7 @@ func (r *Recorder) entryFor(tx *store.Tx, path string) record.Entry {
 			default:
 				entry.Next = Describe(tx, *release)
 				entry.Next.From, entry.Next.Dates = release.NotBefore.UTC(), r.Publisher.DatesOf(tx, p, *release)
+				entry.Next.Set = describeSet(tx, release.Set)
 			}
 		}
 	}

@@ -58,7 +58,7 @@ func (r Replay) Run(entries record.Entries) error {
 			}
 		}
 	}
-	return nil
+	return r.replaySets(entries)
 }
 
 // pageAt returns the copy that has an entry's address, or is live there.
@@ -123,19 +123,33 @@ func (r Replay) replayWithdrawals(tx *store.Tx, p ledger.Page, e record.Entry) e
 }
 
 func (r Replay) replayNext(tx *store.Tx, e record.Entry) error {
+	if isOfSet(e) {
+		return nil
+	}
+	return r.replayWaiting(tx, e, setTie{})
+}
+
+// findNext returns the revision that an entry has waiting, if its page still has it and its dates.
+func (r Replay) findNext(tx *store.Tx, p ledger.Page, e record.Entry) (ledger.Revision, approval.Ground, bool) {
+	if e.Next == nil || p.ID == 0 || p.IsMaster() || p.Retired != "" || p.Family == "" || e.Next.Dates != r.Publisher.DatesNow(tx, p) {
+		return ledger.Revision{}, approval.Ground{}, false
+	}
+	return r.findRevision(tx, p, e.Page, *e.Next)
+}
+
+func (r Replay) replayWaiting(tx *store.Tx, e record.Entry, tie setTie) error {
 	p, _ := ledger.PageAt(tx, e.Page)
 	if p.ID == 0 || p.IsMaster() {
 		return nil
 	}
 	l := ledger.GetLive(tx, p.ID)
-	if e.Next != nil && e.Next.Dates == r.Publisher.DatesNow(tx, p) && p.Retired == "" && p.Family != "" {
-		if rev, why, found := r.findRevision(tx, p, e.Page, *e.Next); found {
-			when := publish.Timing{From: e.Next.From, Until: e.Next.Until}
-			if !when.From.IsZero() && !when.From.After(tx.Now()) { // had it been kept, a current record would have it as live
-				when.Suspended = ledger.StoreRestored
-			}
-			return r.release(tx, p, rev, why, when)
+	if rev, why, found := r.findNext(tx, p, e); found {
+		when := publish.Timing{From: e.Next.From, Until: e.Next.Until, With: tie.set}
+		// Had its time been kept, a current record would have it as live.
+		if tie.broken || !when.From.IsZero() && !when.From.After(tx.Now()) {
+			when.Suspended = ledger.StoreRestored
 		}
+		return r.release(tx, p, rev, why, when)
 	}
 	if waiting := cmp.Or(l.Next, l.Due); waiting != nil && waiting.Path == e.Page && !waiting.Time.After(e.Time) {
 		r.Publisher.SuspendRestored(tx, p)
