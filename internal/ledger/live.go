@@ -47,6 +47,8 @@ type Release struct {
 	Waived      []string `json:"waived,omitempty"`
 	// Files are a master's asset's own. Until it is in force, it waits for the live regional pages that show other versions.
 	Files []Asset `json:"files,omitempty"`
+	// Gated are the files that it adds to the page, and that a launcher's workflow publishes. Until it is in force, it waits for those.
+	Gated []Asset `json:"gated,omitempty"`
 	// Set, if there is one, has the other pages that it goes live with.
 	Set SetRef `json:"set,omitzero"`
 

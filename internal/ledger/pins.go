@@ -35,7 +35,7 @@ func (l Live) pinIndex() store.Bucket {
 
 func (l Live) duePaths() (paths []string) {
 	if l.Due != nil {
-		for _, pin := range slices.Concat(l.Due.Pins, l.Due.Files) {
+		for _, pin := range slices.Concat(l.Due.Pins, l.Due.Files, l.Due.Gated) {
 			paths = append(paths, pin.Path)
 		}
 		for _, need := range l.Due.Needs {

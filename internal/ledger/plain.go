@@ -25,12 +25,21 @@ type Tracking string
 const (
 	// Watched is for a file that workflows run on. It goes live with a page that shows it, or when one of them publishes it.
 	Watched Tracking = "watched"
-	// Gated is [Watched] for a file whose launcher's workflow publishes it, so that no build takes it from the repository.
+	// Gated is [Watched] for a file whose launcher's workflow publishes it, so that no page takes it live before, and no export has it.
 	Gated Tracking = "gated"
 )
 
 // IsAsset reports whether the page is a file that is not read as a page, or that only workflows are about.
 func (p Page) IsAsset() bool { return p.IsPlain() && (p.Tracking != "" || IsOwnAsset(p.Path)) }
+
+// InheritedRevision returns an asset as it was before its launcher, or the zero revision if it came later.
+func InheritedRevision(tx *store.Tx, asset Page) Revision {
+	rev := GetRevision(tx, asset.Head)
+	for rev.ID != 0 && rev.Cause != Adopted {
+		rev = GetRevision(tx, rev.Previous)
+	}
+	return rev
+}
 
 // PlainFamily returns the family of the plain file at a path.
 func PlainFamily(path string) string { return plainPrefix + path[1:] }

@@ -121,6 +121,26 @@ func (s *Setup) AssetLaunchers(name, region string) (found []Launcher) {
 	return found
 }
 
+// DecidesOnAsset reports whether a launcher's workflow puts a master's asset live or, if it is deleted, takes it down.
+func (s *Setup) DecidesOnAsset(name string, exists bool) bool {
+	events, step := watcher.Added|watcher.Changed, "publish"
+	if !exists {
+		events, step = watcher.Removed, "unpublish"
+	}
+	return slices.ContainsFunc(s.AssetLaunchers(name, ""), func(l Launcher) bool {
+		m, known := s.Models[l.Workflow] // a model that is broken may well be a review
+		return l.On&events != 0 && (!known || s.Runs(m, step))
+	})
+}
+
+// Gates reports whether a file that a page shows is an asset of no region, which a launcher's workflow publishes.
+func (s *Setup) Gates(name string) bool {
+	if !ledger.IsOwnAsset(name) || site.IsPartOfNode(name) && site.AssetName(name) == name || !s.DecidesOnAsset(name, true) {
+		return false
+	}
+	return s.Settings.Classify(name).Region == "" && s.Settings.PayloadRefusal(name, true) == ""
+}
+
 // AssetDirs returns the folders that launchers watch for assets. One that names none gets those that are watched anyway, and AEM's.
 func (s *Setup) AssetDirs() (dirs []string) {
 	const dam = "/content/dam"

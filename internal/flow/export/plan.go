@@ -173,11 +173,9 @@ func (p *planning) planWorkingFile(name string, kind fs.FileMode) (err error) {
 
 // planGated is for an asset that its workflow has not published. The export has it as it was before its launcher, if at all.
 func (p *planning) planGated(name string, asset ledger.Page) {
-	for rev := ledger.GetRevision(p.tx, asset.Head); rev.ID != 0; rev = ledger.GetRevision(p.tx, rev.Previous) {
-		if rev.Cause == ledger.Adopted {
-			p.files[name] = desk.ExportFile{Path: name, Hash: string(rev.Hash), Live: true}
-			return
-		}
+	if rev := ledger.InheritedRevision(p.tx, asset); rev.ID != 0 {
+		p.files[name] = desk.ExportFile{Path: name, Hash: string(rev.Hash), Live: true}
+		return
 	}
 	p.leaveOut(name, "its workflow has not published it")
 }

@@ -100,6 +100,9 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 			return err
 		}
 	}
+	if stored.Tracking != "" { // it may turn out to be from before its launcher
+		a.Publisher.ReleaseAwaiting(a.tx, stored.Path)
+	}
 	switch {
 	case p.AsItIs != nil:
 		return a.keepOnSite(stored, p.AsItIs, seenBefore)

@@ -2,13 +2,11 @@ package intake
 
 import (
 	"path"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
-	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/watcher"
 )
@@ -48,7 +46,7 @@ func (ps *pass) trackingOf(tx *store.Tx, judge *admission, p ledger.Page, name, 
 		return ""
 	}
 	exists := ps.disk.Exists(name)
-	if region == "" && !ps.isInherited(p, name) && ps.isDecidedByLauncher(name, exists) {
+	if region == "" && !ps.isInherited(p, name) && ps.config.DecidesOnAsset(name, exists) {
 		return ledger.Gated
 	}
 	if _, rejected := ledger.GetRevision(tx, p.Head).Rejection(); p.Tracking != "" && exists && (rejected || ps.in.Engine.HasLive(tx, p.ID.Key())) {
@@ -59,18 +57,6 @@ func (ps *pass) trackingOf(tx *store.Tx, judge *admission, p ledger.Page, name, 
 		return ledger.Watched
 	}
 	return ""
-}
-
-// isDecidedByLauncher reports whether a launcher's workflow puts an asset live or, if it is deleted, takes it down.
-func (ps *pass) isDecidedByLauncher(name string, exists bool) bool {
-	events, step := watcher.Added|watcher.Changed, "publish"
-	if !exists {
-		events, step = watcher.Removed, "unpublish"
-	}
-	return slices.ContainsFunc(ps.config.AssetLaunchers(name, ""), func(l setup.Launcher) bool {
-		m, known := ps.config.Models[l.Workflow] // a model that is broken may well be a review
-		return l.On&events != 0 && (!known || ps.config.Runs(m, step))
-	})
 }
 
 // isInherited reports whether a file that the ledger lacks is from before its launcher, and so is no news to that.

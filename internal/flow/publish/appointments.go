@@ -39,6 +39,7 @@ func (pub *Publisher) applyDue(tx *store.Tx, p ledger.Page) {
 		return
 	}
 	l = pub.recheckWaiting(tx, p, l)
+	pub.renewGated(tx, p, l)
 	if isDue(tx, l.Next) {
 		if why := whyLapsed(tx, p, l, *l.Next); why != "" {
 			pub.tellCancelled(tx, p, *l.Next, why)

@@ -29,7 +29,7 @@ type Timing struct {
 }
 
 // Release is the only way by which a page gets to the live site. The revision
-// still waits for its time, its campaign, its set, the other pages that show its files, and those that it links to.
+// still waits for its time, its campaign, its set, its assets' own workflows, the other pages that show its files, and those that it links to.
 func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.RevisionID, why approval.Ground, when Timing) error {
 	p, _ := ledger.GetPage(tx, id)
 	rev := ledger.GetRevision(tx, revision)
@@ -57,6 +57,7 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 	}
 	pub.setNeeds(tx, p, &r)
 	l := ledger.GetLive(tx, id)
+	r.Gated = pub.findGatedAssets(tx, p, l, r)
 	if len(why.Reviews()) > 0 && l.Approved != rev.ID {
 		l.Approvals++
 	}
@@ -75,6 +76,9 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 		}
 		if len(r.Needs) > 0 {
 			return fmt.Errorf("%s; leave out --agent, and it goes live when it can", Wait{Need: &r.Needs[0], From: p.Path})
+		}
+		if _, wait := gatedAssets(tx, r); wait != nil {
+			return fmt.Errorf("%s; leave out --agent, and it goes live when it can", wait)
 		}
 		pub.makeCurrentAt(tx, p, l, when.Agent, r)
 		return nil
@@ -206,7 +210,7 @@ func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r 
 	if l.IsLive() && (r.Revision == 0 || p.IsMaster() && r.Path != l.Current.Path) {
 		pub.tellOfBrokenBuild(tx, p)
 	}
-	if r.Revision != 0 && !p.IsMaster() {
+	if r.Revision != 0 && (!p.IsMaster() || p.IsAsset()) {
 		unpinned = append(unpinned, r.Path)
 	}
 	unpinned = append(unpinned, lists.Map(ledger.SetsOf(tx, p.ID), ledger.SetPath)...)
@@ -223,7 +227,7 @@ func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r 
 		}
 	}
 	r.Time, r.Back = tx.Now(), false
-	r.ChecksLinks, r.Needs, r.Waived, r.Files = false, nil, nil, nil
+	r.ChecksLinks, r.Needs, r.Waived, r.Files, r.Gated = false, nil, nil, nil, nil
 	l.Current, l.Except = &r, nil
 	pub.saveLive(tx, p, l)
 	for _, agent := range agents {

@@ -24,11 +24,16 @@ type Wait struct {
 	From string
 	// Or Other is of this Set, and is not ready.
 	Set ledger.PageID
+	// Or Other is an asset whose own workflow has not published this version.
+	Gated ledger.Asset
 }
 
 func (w Wait) String() string {
 	if w.Need != nil {
 		return w.describeNeed()
+	}
+	if w.Gated.Path != "" {
+		return fmt.Sprintf("it shows %s, which that file's own workflow has not published", site.AssetName(w.Gated.Path))
 	}
 	if w.Set != 0 {
 		return fmt.Sprintf("it goes live with %s, as part of %s", w.Other.Path, ledger.SetPath(w.Set))
@@ -48,7 +53,7 @@ func changedPins(l ledger.Live, r ledger.Release) []ledger.Asset {
 }
 
 // hasConflicts reports whether any other live page shows another version of one of a
-// release's files, a page that it needs is not live, or it is one of a set.
+// release's files, a page that it needs is not live, or it goes with a set or an asset.
 func hasConflicts(tx *store.Tx, l ledger.Live, r ledger.Release) bool {
 	for _, pin := range changedPins(l, r) {
 		for id := range ledger.Opposing(tx, pin) {
@@ -57,7 +62,7 @@ func hasConflicts(tx *store.Tx, l ledger.Live, r ledger.Release) bool {
 			}
 		}
 	}
-	return r.Set.Page != 0 || hasUnmetNeeds(tx, r)
+	return r.Set.Page != 0 || len(r.Gated) > 0 || hasUnmetNeeds(tx, r)
 }
 
 // A livePage is a page with its releases.
@@ -110,6 +115,11 @@ func groupDueReleases(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Li
 		if wait != nil {
 			return nil, wait
 		}
+		assets, wait := gatedAssets(tx, *member.live.Due)
+		if wait != nil {
+			return nil, wait
+		}
+		needed = append(needed, assets...)
 		if set := member.live.Due.Set; !sets[set] {
 			sets[set] = true
 			others, wait := setPages(tx, set)

@@ -42,6 +42,9 @@ func (v View) fileWait(c Copy) (detail, holder string) {
 	if wait.Set != 0 {
 		return v.memberWait(wait)
 	}
+	if wait.Gated.Path != "" {
+		return v.assetWait(wait)
+	}
 	if wait.Need != nil {
 		return v.linkWait(c, wait)
 	}
@@ -64,6 +67,27 @@ func (v View) fileWait(c Copy) (detail, holder string) {
 		holder = strings.Join(v.Settings.Approvers(other.Page.Region, ""), ", ")
 	}
 	return fmt.Sprintf("waits for %s: %s; they go live together when both are approved", holder, wait), holder
+}
+
+// assetWait says what keeps an asset's own workflow from publishing the version that a release shows.
+func (v View) assetWait(wait *publish.Wait) (detail, holder string) {
+	asset := v.Of(wait.Other)
+	verdict, rejected := asset.Head.Rejection()
+	reviews := slices.Collect(ledger.OpenCards(v.Tx, asset.Page.ID))
+	switch {
+	case asset.Page.ID != 0 && (asset.Page.Gone || asset.Head.Hash != wait.Gated.Hash):
+		return fmt.Sprintf("waits for its next revision: %s, and which has changed since", wait), ""
+	case rejected:
+		holder = v.Notifier.Author(v.Tx, asset.Head)
+		return fmt.Sprintf("waits for %s: it shows %s, which %s rejected; change that file, or take it out of the page", holder, site.AssetName(wait.Gated.Path), verdict.Actor), holder
+	case len(reviews) > 0:
+		holder = assignees(reviews)
+		return fmt.Sprintf("waits for %s: %s", holder, wait), holder
+	case asset.Live.Next != nil:
+		detail, holder = v.releaseWait(asset, asset.Live.Next)
+		return fmt.Sprintf("waits for %s, which %s", site.AssetName(wait.Gated.Path), detail), holder
+	}
+	return fmt.Sprintf(`waits for an admin: %s; "signoff why" says where that file stands`, wait), site.Admins
 }
 
 // MasterWait says what a master's release waits for, or is "".

@@ -245,7 +245,7 @@ func (d *Desk) possibleRemedies(tx *store.Tx, p ledger.Page) (all []desk.Remedy)
 		offer(wait.Need != nil && !wait.Need.Fatal && !live.Due.Back, wait.From, desk.PublishPage)
 		offer(wait.Need != nil && other.Approved != 0 && !other.IsUp(), wait.Other.Path, desk.PublishOther)
 		offer(live.Due.Back && wait.Other.ID != 0, wait.Other.Path, desk.RollBackOther)
-		offer(other.IsLive(), wait.Other.Path, desk.UnpublishOther)
+		offer(other.IsLive() && wait.Gated.Path == "", wait.Other.Path, desk.UnpublishOther)
 	}
 	offer(!p.Gone && live.Approved != 0 && !live.IsUp(), p.Path, desk.PublishPage)
 	offer(len(live.Before) > 0, p.Path, desk.RollBackPage)
