@@ -210,9 +210,10 @@ func (f layoutCheck) checkCopies(sec *section) error {
 	if len(lacking) == 0 {
 		return nil
 	}
-	endings := slices.Sorted(f.endings(sec.master))
+	// A language's root in AEM ends as any node's file does, and so is no sign of a copy.
+	endings := slices.DeleteFunc(slices.Sorted(f.endings(sec.master)), func(ending string) bool { return ending == nodeSuffix })
 	for name := range f.pagesIn("/") {
-		if place, ok := f.Locate(name); ok && place.Role == Regional {
+		if place, ok := f.Locate(name); ok && place.Role == Regional || sec.master.nodes && !isOfSameSite(name, sec.master.dir()) {
 			continue
 		}
 		for _, i := range lacking {
@@ -224,6 +225,16 @@ func (f layoutCheck) checkCopies(sec *section) error {
 		}
 	}
 	return nil
+}
+
+// isOfSameSite reports whether a file is in the folder of /content, or of a root of fragments, that holds dir.
+// AEM has folders that are named after languages all over its repository, as for tags, dictionaries and other sites.
+func isOfSameSite(name, dir string) bool {
+	top := NodePath(dir)
+	for !isRepositoryFolder(path.Dir(top)) {
+		top = path.Dir(top)
+	}
+	return within(NodePath(name), top)
 }
 
 // looksLikeCopy reports whether a path ends as a master's does, and has a region's name as a folder or a suffix.

@@ -25,6 +25,7 @@ const usualLayout = "content/en/{page}.{ext} content/{region}/{page}.{ext}"
 
 func TestALayoutThatMissesPagesIsNamed(t *testing.T) {
 	const copies, pages = " content/{region}/{page}.{ext}", "content/en/a.md content/fr/a.md"
+	const aemLayout, aemPages = "content/s/en/{page}/.content.xml content/s/{region}/{page}/.content.xml", "content/s/en/.content.xml content/s/en/a/.content.xml "
 	for _, c := range []struct{ layout, files, want string }{
 		{usualLayout, pages, ""},
 		{usualLayout, "", ""},
@@ -45,6 +46,9 @@ func TestALayoutThatMissesPagesIsNamed(t *testing.T) {
 		{usualLayout + ";blgo/{page}.md i18n/{region}/{page}.md", pages + " blog/b.md", ":6: the master's folder blgo does not exist, and the nearest is blog;"},
 		{"content/en/{page}.{ext} contnet/{region}/{page}.{ext}", pages, ":5: the layout looks for the copies of fr at contnet/fr/{page}.{ext}, but they are in content/fr"},
 		{"content/en/{page}.{ext} content/{region}/{page}.html", pages, "as content/fr/a.md is"},
+		{aemLayout, aemPages + "conf/s/settings/approvers/fr/.content.xml content/_cq_tags/s/de/.content.xml", ""},
+		{aemLayout, aemPages + "content/other/fr/a/.content.xml content/dam/s/fr/a/.content.xml content/s/en/a/de/.content.xml", ""},
+		{aemLayout, aemPages + "content/s/masters/fr/a/.content.xml", "as content/s/masters/fr/a/.content.xml is"},
 		{"content/{page}.md content/{page}_{region}.md", "content/a.md content/a.fr.md", "as content/a.fr.md is"},
 	} {
 		files := fstest.MapFS{}
