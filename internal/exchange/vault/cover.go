@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"maps"
@@ -115,8 +116,8 @@ func (c *cover) addRoot(root string, mode Mode) {
 	}
 }
 
-// addAncestors gives each node above a file its type and nothing else. More would not be
-// safe: FileVault adds a file's new components even to a page that no filter covers.
+// addAncestors gives each node above a file its type and the order of its children, so that a new page takes its
+// place. More would not be safe: FileVault adds a file's new components even to a page that no filter covers.
 func (c *cover) addAncestors(name string) {
 	root, _ := c.Mount.rootOf(name)
 	packed := c.Mount.packed(name)
@@ -128,11 +129,9 @@ func (c *cover) addAncestors(name string) {
 	for dir := range ancestors(top) {
 		kind, done := c.described[nodeOf(dir+nodeFile)]
 		if !done && dir != "/" && !strings.HasSuffix(dir, ".dir") {
-			kind = c.typeAt(root + escapePath(dir) + nodeFile)
-			if kind == "" {
-				kind = guessType(dir, abovePage, isPart && dir == top)
-			}
-			c.addAncestor(dir, kind, isPart && dir == top)
+			own := c.nodeAt(root + escapePath(dir) + nodeFile)
+			kind = cmp.Or(own.PrimaryType(), guessType(dir, abovePage, isPart && dir == top))
+			c.addAncestor(dir, kind, own, isPart && dir == top)
 		}
 		abovePage = abovePage || kind == pageType
 	}
@@ -150,7 +149,8 @@ func guessType(node string, abovePage, hasParts bool) string {
 	return ""
 }
 
-func (c *cover) addAncestor(node, kind string, hasParts bool) {
+// addAncestor takes the order of the children from own, the site's node, which may be nil.
+func (c *cover) addAncestor(node, kind string, own *docview.Node, hasParts bool) {
 	if kind == "" {
 		return
 	}
@@ -160,20 +160,27 @@ func (c *cover) addAncestor(node, kind string, hasParts bool) {
 		content.Set("jcr:primaryType", docview.String("dam:AssetContent"))
 		doc.Root.Children = append(doc.Root.Children, content)
 	}
+	if own != nil {
+		for _, child := range own.Children {
+			if child.IsPlaceholder() && !strings.Contains(child.Name, ":") {
+				doc.Root.Children = append(doc.Root.Children, &docview.Node{Name: child.Name})
+			}
+		}
+	}
 	c.described[node], c.ancestors[node+nodeFile] = kind, doc.Bytes()
 }
 
-// typeAt returns the type of the node in a site's file, or "" if that cannot be told.
-func (c *cover) typeAt(name string) string {
+// nodeAt returns the node in a site's file, or nil if that cannot be read.
+func (c *cover) nodeAt(name string) *docview.Node {
 	src, err := c.Find.readNode(name)
 	if err != nil {
-		return ""
+		return nil
 	}
 	doc, err := docview.Parse(src)
 	if err != nil {
-		return ""
+		return nil
 	}
-	return doc.Root.PrimaryType()
+	return doc.Root
 }
 
 // addRemoval adds a filter with nothing in it. Of a page or a folder that removes only the
@@ -187,7 +194,7 @@ func (c *cover) addRemoval(name string) {
 	case !c.Mount.Holds(name) || !IsNodeFile(name):
 	case strings.HasSuffix(name, ".dir"+nodeFile): // its node is the file beside it
 		return
-	case Owner(name) == "" && c.typeAt(name) != assetType:
+	case Owner(name) == "" && c.nodeAt(name).PrimaryType() != assetType:
 		root = path.Join(root, contentNode)
 	}
 	if c.filters[root].Root == "" {

@@ -91,7 +91,7 @@ func (t Tree) findNode(from, address string) string {
 	for _, node := range spellings {
 		node = path.Clean(node)
 		for _, name := range []string{root + escapePath(node), t.Mount.treePath(node)} {
-			for _, file := range []string{name + nodeFile, name, name + contentFolder + "renditions/original"} {
+			for _, file := range []string{name + nodeFile, name, name + site.Original} {
 				if t.has(file) {
 					return file
 				}

@@ -283,3 +283,16 @@ func TestClosureFollowsNodes(t *testing.T) {
 		t.Errorf("%q, with broken %q", got, lines)
 	}
 }
+
+func TestAnAncestorOrdersItsChildrenAndHasNoContent(t *testing.T) {
+	ours := files{
+		"/content/s/en" + nodeFile:     aemPage(`jcr:title="Home"`, "", "<b/><new/><_x0032_026/>"),
+		"/content/s/en/new" + nodeFile: aemPage(`jcr:title="New"`, "", ""),
+	}
+	c, err := newCover(Contents{Mount: mountAt(t, ""), Files: []string{"/content/s/en/new" + nodeFile}, Find: ours.find})
+	must(t, err)
+	got := strings.Join(strings.Fields(string(c.ancestors["/content/s/en"+nodeFile])), "")
+	if !strings.HasSuffix(got, `jcr:primaryType="cq:Page"><b/><new/><_x0032_026/></jcr:root>`) {
+		t.Errorf("the parent is packed as %s", got)
+	}
+}
