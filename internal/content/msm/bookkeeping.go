@@ -15,10 +15,10 @@ import (
 type Digest [sha256.Size]byte
 
 // StateOf returns the digest of all but a tree's bookkeeping.
-func StateOf(n *docview.Node) Digest { return digest(n, page.IsBookkeeping, isBookkeepingMixin) }
+func StateOf(n *docview.Node) Digest { return digest(n, page.IsBookkeeping, page.IsBookkeepingMixin) }
 
 // ContentOf returns the digest of what a tree's copies would inherit.
-func ContentOf(n *docview.Node) Digest { return digest(n, IsOwn, isOwnMixin) }
+func ContentOf(n *docview.Node) Digest { return digest(n, IsOwn, page.IsOwnMixin) }
 
 func digest(n *docview.Node, skips, skipsMixin func(string) bool) Digest {
 	hash := sha256.New()
@@ -63,7 +63,7 @@ func Conform(n, to *docview.Node) {
 		}
 	}
 	for _, name := range slices.Concat(n.Values(Mixins), to.Values(Mixins)) {
-		if !isBookkeepingMixin(name) {
+		if !page.IsBookkeepingMixin(name) {
 			SetMixin(n, name, hasMixin(to, name))
 		}
 	}

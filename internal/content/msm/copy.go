@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/text/docview"
 	"github.com/signoff/signoff/internal/text/lists"
 )
@@ -15,7 +16,7 @@ func Localise(root *docview.Node, link func(address string) string, isLive bool)
 	for _, n := range root.All() {
 		n.Children = slices.DeleteFunc(n.Children, func(child *docview.Node) bool { return IsOwn(child.Name) })
 		for _, name := range n.Values(Mixins) {
-			SetMixin(n, name, !isOwnMixin(name))
+			SetMixin(n, name, !page.IsOwnMixin(name))
 		}
 		for _, p := range slices.Clone(n.Properties) {
 			switch v := relinked(p.Value, link); {
@@ -102,7 +103,7 @@ func TakeIdentity(root, old *docview.Node) {
 				n.Put(p)
 			}
 		}
-		for _, name := range lists.Filter(was.Values(Mixins), isBookkeepingMixin) {
+		for _, name := range lists.Filter(was.Values(Mixins), page.IsBookkeepingMixin) {
 			SetMixin(n, name, true)
 		}
 		SetMixin(n, liveSync, hasMixin(was, liveSync))

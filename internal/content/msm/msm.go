@@ -36,16 +36,6 @@ const (
 // ghostType is what AEM leaves in the place of an inherited component that was deleted.
 const ghostType = "wcm/msm/components/ghost"
 
-// isBookkeepingMixin reports whether AEM adds a mixin by itself, as when it versions or publishes a page.
-func isBookkeepingMixin(name string) bool {
-	return slices.Contains([]string{"mix:versionable", "mix:referenceable", "mix:lockable", "mix:created", "mix:lastModified", "cq:ReplicationStatus", "cq:ReplicationStatus2"}, name)
-}
-
-// isOwnMixin is false for those that content needs, such as the one that allows a closed user group.
-func isOwnMixin(name string) bool {
-	return isBookkeepingMixin(name) || slices.Contains([]string{relationship, liveSync, nodeCancelled, propertyCancelled, "cq:BlueprintSync"}, name)
-}
-
 // IsOwn reports whether a property or a node belongs to one page alone, so that no rollout copies or changes it.
 func IsOwn(name string) bool {
 	switch name {

@@ -189,7 +189,7 @@ func (r *reader) addNodeProperty(n *nodeAt, p docview.Property) {
 	case p.Name == "jcr:primaryType" && b.Value == "nt:unstructured":
 		return
 	case p.Name == "jcr:mixinTypes":
-		b.Value = strings.Join(lists.Filter(p.Items, func(name string) bool { return !bookkeepingMixins[name] }), ", ")
+		b.Value = strings.Join(lists.Filter(p.Items, isShownMixin), ", ")
 		if b.Value == "" && slices.Contains(p.Items, "cq:LiveSyncCancelled") {
 			b.Label, b.Value, b.Prominence = "inheritance", "cancelled", Aside
 		}

@@ -19,8 +19,8 @@ var (
 		jcr:baseVersion jcr:predecessors jcr:versionHistory jcr:lockOwner jcr:lockIsDeep lastFragmentSave synchronizeWithVersion
 		@variationCreationDate cq:isTransCreated cq:childrenOrder cq:siblingOrder`)
 	bookkeepingPrefixes = []string{"cq:lastModified", "cq:lastRolledout", "cq:lastReplicat", "cq:lastPublished", "cq:lastTranslation", "cq:translation"}
-	bookkeepingMixins   = set(`cq:LiveRelationship cq:LiveSync cq:LiveSyncCancelled cq:PropertyLiveSyncCancelled cq:BlueprintSync
-		cq:ReplicationStatus cq:ReplicationStatus2 cq:Taggable mix:versionable mix:referenceable mix:lockable mix:created mix:lastModified dam:cfVariationNode`)
+	bookkeepingMixins   = set("cq:ReplicationStatus cq:ReplicationStatus2 mix:versionable mix:referenceable mix:lockable mix:created mix:lastModified")
+	inheritanceMixins   = set("cq:LiveRelationship cq:LiveSync cq:LiveSyncCancelled cq:PropertyLiveSyncCancelled cq:BlueprintSync")
 
 	// ownNodes and ownProperties are not content, and differ from copy to copy.
 	ownNodes      = set("cq:LiveSyncConfig cq:BlueprintSyncConfig cq:annotations")
@@ -33,6 +33,18 @@ var (
 func IsBookkeeping(name string) bool {
 	return bookkeeping[name] || strings.HasSuffix(name, "@LastModified") || strings.HasSuffix(name, "@LastModifiedBy") ||
 		slices.ContainsFunc(bookkeepingPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// IsBookkeepingMixin reports whether AEM adds a mixin by itself, as when it versions or publishes a page.
+func IsBookkeepingMixin(name string) bool { return bookkeepingMixins[name] }
+
+// IsOwnMixin reports whether a mixin belongs to one page alone. It is false for
+// those that content needs, such as the one that allows a closed user group.
+func IsOwnMixin(name string) bool { return bookkeepingMixins[name] || inheritanceMixins[name] }
+
+// isShownMixin is false for those that say nothing to a reviewer.
+func isShownMixin(name string) bool {
+	return !IsOwnMixin(name) && name != "cq:Taggable" && name != "dam:cfVariationNode"
 }
 
 // IsInheritanceMark reports whether a property says what a live copy no longer takes from its master.

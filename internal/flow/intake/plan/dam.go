@@ -12,17 +12,15 @@ import (
 // AEM keeps a picture as a folder of its name, with the bytes in a file below it and the
 // properties in its .content.xml. Both go live with a page. AEM makes the other renditions itself.
 
-const original = "/" + site.PartsFolder + "/renditions/original"
-
 // resolveNode returns where the asset may lie that an AEM page names by its node's path.
 func (pp *pagePlanner) resolveNode(node string) []assetPlace {
 	name := pp.f.Settings.NodeFolder(node)
-	return []assetPlace{{name + original, name + original}, {name, name}}
+	return []assetPlace{{name + site.Original, name + site.Original}, {name, name}}
 }
 
 // findProperties pins the .content.xml of an asset whose bytes are at a path, if it has one.
 func (pp *pagePlanner) findProperties(file string, found *shown) {
-	dir, isOriginal := strings.CutSuffix(file, original)
+	dir, isOriginal := strings.CutSuffix(file, site.Original)
 	name := path.Join(dir, docview.FileName)
 	if !isOriginal || !pp.mayTake(assetPlace{name, name}) {
 		return
