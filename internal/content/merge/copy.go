@@ -43,6 +43,10 @@ type Target struct {
 	// Sync ties a new AEM page to its source. Suspended says that a page above it keeps rollouts from it.
 	Sync      msm.Sync
 	Suspended bool
+	// Excluded are the paths of the nodes in an AEM page that its live copy's settings keep rollouts from.
+	Excluded []string
+	// IsNewFragment, if not nil, reports whether a node is a fragment that was made after the copy last changed.
+	IsNewFragment func(node string) bool
 }
 
 // New returns the first copy of a master: its source text, pending translation.

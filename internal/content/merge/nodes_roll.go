@@ -26,6 +26,7 @@ type nodeMerger struct {
 	// The old master as it is, then the merge's three pages.
 	unlocalised, before, after, own nodePage
 	isLive                          bool
+	target                          Target
 
 	basePath   map[string]string        // of each of the new master's nodes that the old one has
 	tree       map[string]*docview.Node // the clone's nodes, by the paths that they had
@@ -67,7 +68,7 @@ func (m *merger) mergeNodes(t Target) (Copy, error) {
 	doc := c.Page.Nodes().Clone()
 	n := &nodeMerger{
 		merger: m, unlocalised: indexNodes(c.Master), before: indexNodes(base), after: indexNodes(theirs), own: indexNodes(c.Page),
-		isLive: !m.inParallel && msm.IsLiveCopy(doc.Root), tree: nodesByPath(doc.Root), formerPath: pathsOf(doc.Root),
+		target: t, isLive: !m.inParallel && msm.IsLiveCopy(doc.Root), tree: nodesByPath(doc.Root), formerPath: pathsOf(doc.Root),
 		frozen: map[*docview.Node]bool{}, paired: map[*docview.Node]bool{}, pruned: map[*docview.Node]bool{}, wordings: map[nodeProperty][]wording{},
 	}
 	n.pairMasters()
@@ -148,6 +149,7 @@ func (m *nodeMerger) isCancelled(n *docview.Node) bool {
 
 // freezeCancelled finds the subtrees that stay as they are.
 func (m *nodeMerger) freezeCancelled(n *docview.Node, isFrozen bool) {
+	isFrozen = isFrozen || slices.Contains(m.target.Excluded, m.formerPath[n])
 	isFrozen = isFrozen && !m.inParallel || m.isCancelled(n) && (msm.IsCancelledForChildren(n) || msm.IsGhost(n))
 	if isFrozen {
 		m.frozen[n] = true
@@ -165,11 +167,7 @@ func (m *nodeMerger) mergeNode(n nodeMatch, above stance) {
 	m.paired[n.Node] = true
 	path, existed := m.formerPath[n.Node]
 	if m.frozen[n.Node] {
-		for below, theirs := range n.theirs.All() {
-			for _, p := range theirs.Properties {
-				m.passOver(propertyKey{joinPaths(n.newPath, below), p.Name})
-			}
-		}
+		m.passOverTree(n)
 		return
 	}
 	if msm.IsGhost(n.Node) && m.lineage.Marked.hasNode(path) {
@@ -191,6 +189,15 @@ func (m *nodeMerger) mergeNode(n nodeMatch, above stance) {
 	m.orderChildren(n, m.mergeChildren(n, below), own)
 }
 
+// passOverTree notes that the copy wants no text at or below one of the master's nodes.
+func (m *nodeMerger) passOverTree(n nodeMatch) {
+	for below, theirs := range n.theirs.All() {
+		for _, p := range theirs.Properties {
+			m.passOver(propertyKey{joinPaths(n.newPath, below), p.Name})
+		}
+	}
+}
+
 func joinPaths(path, below string) string {
 	if below == "" {
 		return path
@@ -208,6 +215,9 @@ func (m *nodeMerger) mergeChildren(parent nodeMatch, how stance) (merged []nodeM
 		}
 		how := how
 		switch {
+		case slices.Contains(m.target.Excluded, child.newPath) && (child.Node == nil || child.Node != own[theirs.Name]):
+			m.passOverTree(child)
+			continue
 		case child.Node != nil && m.frozen[m.tree[parentPath(child.basePath)]]: // it cannot leave its place
 			child.base, child.Node, how = nil, nil, resumed
 		case child.Node == nil && child.base != nil && m.comesBack(child.basePath, how):

@@ -363,3 +363,16 @@ func TestNodesCommitCrossesARollout(t *testing.T) {
 	n.want(inRoot+"teaser/jcr:title", "Warm coats", inRoot+"more/jcr:mixinTypes", "cq:LiveRelationship", inRoot+"note/jcr:title", "Until Friday", inRoot+"note/"+cancelledList, "jcr:title")
 	n.wantFlags()
 }
+
+func TestARolloutLeavesExcludedNodesAlone(t *testing.T) {
+	n := newNodeCase(t, true)
+	n.target.Excluded = []string{inRoot + "teaser", inRoot + "banner", inRoot + "note"}
+	n.roll(setProperty(inRoot+"teaser/jcr:title", "Umbrellas"), setProperty(inRoot+"teaser/action/text", "Buy"), setProperty("jcr:content/jcr:title", "Autumn sale"),
+		addComponent(inRoot+"banner", 0, "title", "Only here"), removeNode(inRoot+"note"))
+	n.want(inRoot+"teaser/jcr:title", "Rain coats", inRoot+"teaser/action/text", "Shop now", "jcr:content/jcr:title", "Autumn sale")
+	n.wantChildren("jcr:content/root", "intro teaser note")
+	n.wantFlags()
+	n.roll(setProperty(inRoot+"banner/jcr:title", "Still only here"))
+	n.wantChildren("jcr:content/root", "intro teaser note")
+	n.wantFlags()
+}

@@ -74,7 +74,7 @@ func (m *nodeMerger) mergeProperties(n nodeMatch, how stance) {
 		case msm.IsOwn(name) && (!m.inParallel || !ours.is(base)):
 		case len(base.segments)+len(theirs.segments)+len(ours.segments) > 0:
 			m.mergeText(n.Node, name, [3]value{base, theirs, ours}, how)
-		case how == following && theirs.is(base), theirs.is(ours):
+		case how == following && theirs.is(base) && !m.showsNewFragment(theirs, ours, base), theirs.is(ours):
 		case how == resumed || m.isAsInBase(ours, base):
 			theirs.putIn(n.Node, name)
 		default:
@@ -105,6 +105,12 @@ func (m *nodeMerger) stanceOf(n *docview.Node, name string, how stance) stance {
 // isAsInBase reports whether the copy has the old master's value, whether or not its links were led into the region.
 func (m *nodeMerger) isAsInBase(ours, base value) bool {
 	return ours.is(base) || base.exists && ours.is(m.unlocalised.value(base.key.node, base.key.name))
+}
+
+// showsNewFragment reports whether the copy names its master's fragment only because the region had none until now.
+func (m *nodeMerger) showsNewFragment(theirs, ours, base value) bool {
+	isNew := m.target.IsNewFragment
+	return isNew != nil && !ours.is(base) && m.isAsInBase(ours, base) && slices.ContainsFunc(theirs.Items, isNew)
 }
 
 // findOwnSetting returns a property that the copy has set for itself, and that is no text.

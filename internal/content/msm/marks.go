@@ -91,6 +91,17 @@ func (r Reach) Stops(below string) bool {
 	return r.None || slices.ContainsFunc(r.Excluded, func(path string) bool { return strings.HasPrefix(below+"/", strings.Trim(path, "/")+"/") })
 }
 
+// ExcludedParts returns the excluded nodes in the content of the page at a relative path, by their paths from that page.
+func (r Reach) ExcludedParts(below string) (parts []string) {
+	for _, excluded := range r.Excluded {
+		part, isBelow := strings.CutPrefix(strings.Trim(excluded, "/"), strings.TrimPrefix(below+"/", "/"))
+		if isBelow && IsInContent(part) {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
 // Equal reports whether both reach the same pages.
 func (r Reach) Equal(other Reach) bool {
 	return r.None == other.None && r.IsRoot == other.IsRoot && slices.Equal(r.Excluded, other.Excluded)

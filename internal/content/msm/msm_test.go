@@ -55,3 +55,12 @@ func TestReach(t *testing.T) {
 		}
 	}
 }
+
+func TestExcludedPartsBelongToTheirOwnPage(t *testing.T) {
+	reach := Reach{Excluded: []string{"legal", "jcr:content/a", "/shop/jcr:content/root/b", "shop/old/jcr:content"}}
+	for below, want := range map[string]string{"": "jcr:content/a", "shop": "jcr:content/root/b", "shop/old": "jcr:content", "legal": "", "sh": ""} {
+		if got := strings.Join(reach.ExcludedParts(below), " "); got != want {
+			t.Errorf("in %q: %q, want %q", below, got, want)
+		}
+	}
+}

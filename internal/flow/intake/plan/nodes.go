@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -135,7 +134,8 @@ func (pp *pagePlanner) target() merge.Target {
 		return t
 	}
 	s, relocate := pp.f.Settings, t.Relocate
-	t.Suspended = pp.isSuspendedAbove()
+	t.Suspended, t.Excluded = pp.findExclusions()
+	t.IsNewFragment = pp.isNewFragment
 	t.Sync = msm.Sync{Live: pp.isLiveCopy(), Source: site.NodePath(pp.source().Path), IsRoot: s.ParentPage(pp.p.Path) == ""}
 	t.Relocate = func(master string, p page.Pointer) page.Pointer {
 		led := relocate(master, p)
@@ -159,6 +159,23 @@ func (pp *pagePlanner) willHave(copyPath, sourcePath string) bool {
 	source, _ := ledger.PageAt(f.Records, sourcePath)
 	isComing := source.Head == 0 || own.Head != 0 && !own.Gone || f.Fill != nil && f.Fill(copyPath, f.Settings.MasterPath(place), place.Region)
 	return isComing && f.Assets.Exists(sourcePath) && f.Settings.Takes(region, copyPath)
+}
+
+// isNewFragment reports whether a node is a fragment's copy that signoff has made since the page last changed, or is about to make.
+func (pp *pagePlanner) isNewFragment(node string) bool {
+	f, name := pp.f, pp.f.Settings.NodeFile(node)
+	if !f.Settings.IsFragment(name) {
+		return false
+	}
+	fragment, _ := ledger.PageAt(f.Records, name)
+	if fragment.Head == 0 {
+		return !f.Assets.Exists(name)
+	}
+	first := f.revision(fragment.Head)
+	for first.Previous != 0 {
+		first = f.revision(first.Previous)
+	}
+	return first.Cause == ledger.RolledOut && first.ID > pp.head().CountsAs()
 }
 
 // readNodes returns the root of the AEM file at a path as it is now, which the ledger may not know yet, or nil.
@@ -187,19 +204,27 @@ func (pp *pagePlanner) isLiveCopy() bool {
 
 // isSuspendedAbove reports whether a page above keeps rollouts from this one.
 func (pp *pagePlanner) isSuspendedAbove() bool {
+	isWhole, _ := pp.findExclusions()
+	return isWhole
+}
+
+// findExclusions returns what the settings of this page, and of those above it, keep rollouts from: all of it, or some of its nodes.
+func (pp *pagePlanner) findExclusions() (isWhole bool, parts []string) {
 	if !pp.isNodes() {
-		return false
+		return false, nil
 	}
 	for name := pp.p.Path; name != ""; name = pp.f.Settings.ParentPage(name) {
 		reach := msm.ReachOf(pp.f.readNodes(name))
-		if name != pp.p.Path && reach.Stops(strings.TrimPrefix(path.Dir(pp.p.Path), path.Dir(name)+"/")) {
-			return true
+		below := strings.TrimPrefix(strings.TrimPrefix(site.NodePath(pp.p.Path), site.NodePath(name)), "/")
+		if below != "" && reach.Stops(below) {
+			return true, nil
 		}
+		parts = append(parts, reach.ExcludedParts(below)...)
 		if reach.IsRoot {
 			break
 		}
 	}
-	return false
+	return false, parts
 }
 
 // resumes reports whether the copy is to take again what it had cancelled.
