@@ -38,7 +38,7 @@ type initReport struct {
 func (a *app) init() *cobra.Command {
 	var sample bool
 	cmd := newCommand("init", takes(0, 0), "Write the settings and workflows that a site lacks", "init", "-C sample init --sample")
-	cmd.Long = "Proposes settings from the folders that are there, and writes the starter workflows. It changes no page, and no file that exists."
+	cmd.Long = "Proposes settings from the folders that are there, and writes the starter workflows. It changes no page. Of the files that exist, it replaces only the settings that it wrote for a site with no pages, if nobody has edited them."
 	cmd.RunE = a.run(func(context.Context, []string) error {
 		write := writeSettings
 		if sample {
@@ -72,8 +72,13 @@ func lacksSettings(dir string) bool {
 }
 
 func writeSettings(dir string) (r initReport, err error) {
+	file, write := filepath.Join(dir, site.File), disk.WriteNew
+	old, _ := os.ReadFile(file) // loading the settings says why they cannot be read
 	if !lacksSettings(dir) {
-		return r.finish(dir)
+		if !detect.IsBlank(dir, old, account()) {
+			return r.finish(dir)
+		}
+		write = disk.Write
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return r, err
@@ -86,7 +91,10 @@ func writeSettings(dir string) (r initReport, err error) {
 	if err != nil {
 		return r, err
 	}
-	if err := disk.WriteNew(filepath.Join(dir, site.File), 0o666, disk.Bytes(proposal.Settings)); err != nil {
+	if bytes.Equal(proposal.Settings, old) {
+		return r.finish(dir)
+	}
+	if err := write(file, 0o666, disk.Bytes(proposal.Settings)); err != nil {
 		return r, err
 	}
 	r.Found, r.Warnings, r.Written = proposal.Found, proposal.Warnings, []string{site.File}
@@ -134,7 +142,7 @@ func (r initReport) finish(dir string) (initReport, error) {
 		return r, nil
 	}
 	_, ran := os.Stat(filepath.Join(dir, site.StateDir))
-	if ran != nil && intake.HasCopies(dir, settings) {
+	if (ran != nil || len(r.Found) > 0) && intake.HasCopies(dir, settings) {
 		r.Next = append(r.Next,
 			"signoff adopt     to accept the regional pages that are there as live",
 			"signoff rollout   to make the missing ones (--dry-run shows the cost)")

@@ -22,6 +22,7 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // A Planner plans the exports of one site.
@@ -161,6 +162,9 @@ func (p *planning) planWorkingFile(name string, kind fs.FileMode) (err error) {
 	case known.Tracking == ledger.Gated && file.Link == "":
 		p.planGated(name, known)
 		return nil
+	case p.isUnreviewedNode(sitePath) && known.ID == 0:
+		p.leaveOut(name, "it is one of AEM's pages, and no review sees those until the layout has them")
+		return nil
 	case file.Link != "" || !class.Content: // no live page shows this link
 	case p.Settings.PublishMaster, class.Refusal != "", known.ID == 0 && slices.Contains(ledger.Regions(p.tx), class.Mark):
 		return nil
@@ -169,6 +173,11 @@ func (p *planning) planWorkingFile(name string, kind fs.FileMode) (err error) {
 	}
 	p.files[name] = file
 	return nil
+}
+
+// isUnreviewedNode reports whether a file is a page that a package has brought to a site with no layout for it.
+func (p *planning) isUnreviewedNode(sitePath string) bool {
+	return strings.HasPrefix(sitePath, "/content/") && path.Base(sitePath) == docview.FileName && !site.IsPartOfNode(sitePath) && !p.Settings.HasNodes()
 }
 
 // planGated is for an asset that its workflow has not published. The export has it as it was before its launcher, if at all.

@@ -91,7 +91,7 @@ func (w *activeJob) rowOf(step vault.Step) *activeRow {
 		it.Result, it.failsAlone = desk.RowFailed, true
 	case step.Action != vault.Add && step.Action != vault.Replace, !step.Page, strings.HasPrefix(step.File.Path, "/conf/"): // a template is made of pages too
 	case !w.settings.HasNodes():
-		it.Detail += "; no review sees it until the layout has AEM's pages, so remove " + site.File + ` and run "signoff init"`
+		it.Detail += "; no review sees it until the layout has AEM's pages, so run \"signoff init\" again; if you have edited " + site.File + ", move it away first"
 	case !w.isPage(it.Page) && !w.settings.IsContent(it.Page):
 		it.Detail += "; it is outside the layout, so no review sees it"
 	}

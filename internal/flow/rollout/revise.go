@@ -10,6 +10,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/docview"
 )
 
 // WriteLane has a task, whose payload is the page's key, for each page with
@@ -32,6 +33,9 @@ func AddDraft(p *ledger.Page, next merge.Copy, rev ledger.Revision) Draft {
 	parsed := next.Page.Renamed(p.Path[1:]) // one that has moved may be a draft by where it is
 	rev.Actor, rev.Path, rev.Previous, rev.Hash = cmp.Or(rev.Actor, ledger.System), p.Path, p.Head, parsed.Hash()
 	rev.Title, rev.Language, rev.Author = parsed.Title(), parsed.Language(), parsed.Author()
+	if rev.Title == "" && parsed.Nodes() != nil { // as in AEM, a node with no title goes by its name
+		rev.Title = docview.BaseName(p.Path)
+	}
 	rev.Draft, rev.Regions, rev.Except = parsed.Draft(), parsed.Regions(), parsed.ExceptRegions()
 	rev.Opaque = parsed.IsOpaque()
 	if parsed.Nodes() != nil {

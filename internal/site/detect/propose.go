@@ -40,6 +40,17 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 	if full, _ := filepath.Abs(root); len(v.nodeFiles) > 0 && strings.Contains(filepath.ToSlash(full), "/jcr_root/") {
 		return Proposal{}, errors.New("this folder is inside jcr_root, so AEM's paths would not fit its pages; run init in jcr_root, or in a folder above it")
 	}
+	return v.propose(admin, branch)
+}
+
+// IsBlank reports whether settings are still as [Propose] gave them to admin for a tree with no pages.
+func IsBlank(root string, settings []byte, admin string) bool {
+	blank, err := (&survey{root: root}).propose(admin, "")
+	return err == nil && bytes.Equal(blank.Settings, settings)
+}
+
+func (v *survey) propose(admin, branch string) (Proposal, error) {
+	root := v.root
 	var admins []string
 	if admin != "" {
 		admins = []string{admin}
