@@ -31,12 +31,20 @@ type part struct {
 // minReused is the length in words from which a sentence means the same in any paragraph.
 const minReused = 3
 
-// sentencesOf gives the sentences of each of a master's segments, which all its copies ask for.
-var sentencesOf = page.Memo(func(master *page.Page) []func() []page.Slice {
-	return lists.Map(master.Segments, func(s page.Segment) func() []page.Slice {
-		text := s.Text
-		return sync.OnceValue(func() []page.Slice { return sentence.Split(text) })
-	})
+// A sourceText is what all of a master's copies ask of one of its segments, if that is no message.
+type sourceText struct {
+	request   *page.Request
+	sentences []page.Slice
+}
+
+var sourcesOf = page.Memo(func(master *page.Page) []func() sourceText {
+	all := make([]func() sourceText, len(master.Segments))
+	for i := range all {
+		all[i] = sync.OnceValue(func() sourceText {
+			return sourceText{master.Request(i, "", ""), sentence.Split(master.Segments[i].Text)}
+		})
+	}
+	return all
 })
 
 // order decides how a segment is translated. master is the copy's, or has its segments.
@@ -46,7 +54,7 @@ func (c Copy) order(master *page.Page, segment int, known Known) order {
 		return o
 	}
 	text := master.Segments[from].Text
-	sentences := sentencesOf(master)[from]()
+	sentences := sourcesOf(master)[from]().sentences
 	o.keepWording(c, segment, sentences)
 	if o.parts == nil && len(sentences) == 1 {
 		return o

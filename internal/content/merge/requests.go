@@ -39,7 +39,11 @@ func (c Copy) orders(master *page.Page, known Known) map[int]order {
 }
 
 func (c Copy) request(master *page.Page, segment int) *page.Request {
-	return master.Request(c.Lineage.Segments[segment].From, c.Category(segment), c.Lineage.Language)
+	from := c.Lineage.Segments[segment].From
+	if !master.IsMessage(from) {
+		return sourcesOf(master)[from]().request
+	}
+	return master.Request(from, c.Category(segment), c.Lineage.Language)
 }
 
 func inOrder[T any](bySegment map[int]T) []T {

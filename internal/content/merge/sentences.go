@@ -134,7 +134,7 @@ func (c Copy) Sentences(segment int) []Sentence {
 	if o.From != Local {
 		source := c.Master.Segments[o.From].Text
 		if isDivisible(c.Master, o.From) && !o.Loose && o.olderSource() == nil {
-			return o.sentences(sentencesOf(c.Master)[o.From](), target)
+			return o.sentences(sourcesOf(c.Master)[o.From]().sentences, target)
 		}
 		whole.Source = []page.Slice{sentence.Alone(source)}
 	}

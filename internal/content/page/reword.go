@@ -14,6 +14,9 @@ import (
 // Words returns the text's words in one string. A character that is no letter stands for
 // each code that parts them, so that no phrase is found across one.
 func (t Text) Words() string {
+	if len(t.parts) == 1 && t.parts[0].role == words {
+		return t.parts[0].words
+	}
 	words, _ := t.wordsAndStarts()
 	return words
 }

@@ -15,8 +15,10 @@ func (cards *Cards) indexWords(tx *store.Tx, c ledger.Card) {
 	var text strings.Builder
 	text.WriteString(strings.Join(c.Item.Members, " ") + " ")
 	if parsed, err := cards.Copies.Page(tx, ledger.GetRevision(tx, c.Revision)); err == nil {
+		text.Grow(len(parsed.Source))
 		for _, s := range parsed.Segments {
-			text.WriteString(s.Text.Words() + " ")
+			text.WriteString(s.Text.Words())
+			text.WriteByte(' ')
 		}
 	}
 	ledger.PutWords(tx, c.ID, text.String())
