@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"hash"
 	"io"
 	"io/fs"
@@ -106,8 +107,12 @@ func (c *configFiles) bytes(name string) (src []byte, found bool) {
 
 // Find returns the project whose config is in dir, of the first of the generators that has one there, or nil.
 func Find(tree fs.FS, dir string, among ...*Generator) *Project {
+	mayHave := listNames(tree, dir)
 	for _, g := range among {
 		for _, name := range g.Config.Files {
+			if top, _, _ := strings.Cut(name, "/"); !mayHave(top) {
+				continue
+			}
 			files := &configFiles{tree, dir, sha256.New()}
 			if config, found := files.read(name); found && (g.Config.owns == nil || g.Config.owns(name, config)) {
 				return g.open(dir+name, config, files)
@@ -115,6 +120,36 @@ func Find(tree fs.FS, dir string, among ...*Generator) *Project {
 		}
 	}
 	return nil
+}
+
+// listNames returns a test of whether a folder may have an entry, in any letter case. Every command looks
+// for some forty configs in several folders, and to list a small folder is cheaper than to ask for each.
+func listNames(tree fs.FS, dir string) (mayHave func(name string) bool) {
+	const small = 128
+	mayHave = func(string) bool { return true }
+	if tree == nil {
+		return mayHave
+	}
+	dir = path.Join(".", dir)
+	if info, err := fs.Stat(tree, dir); err != nil || !info.IsDir() { // opening a pipe would hang
+		return func(string) bool { return false }
+	}
+	file, err := tree.Open(dir)
+	if err != nil {
+		return mayHave
+	}
+	defer file.Close()
+	folder, ok := file.(fs.ReadDirFile)
+	if !ok {
+		return mayHave
+	}
+	entries, err := folder.ReadDir(small)
+	if err != nil && !errors.Is(err, io.EOF) || len(entries) == small {
+		return mayHave
+	}
+	return func(name string) bool {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), name) })
+	}
 }
 
 // MayBeConfig reports whether a file or folder of this name may hold some generator's config.
