@@ -13,6 +13,9 @@ import (
 // OutOfScope ends the refusal of a page that the settings keep from a region.
 const OutOfScope = " scope leaves the page out"
 
+// ExcludedFromLiveCopy is the refusal of an AEM page that cq:excludedPaths names.
+const ExcludedFromLiveCopy = "its live copy's" + OutOfScope
+
 // Refusal says why a region is to have no copy of a page, or is "". name is the path of any page of the
 // family, and master the zero revision if it has none. What a region does not take, its followers do not
 // get either, unless the master names them.

@@ -87,8 +87,11 @@ func ReachOf(root *docview.Node) Reach {
 }
 
 // Stops reports whether the page at a relative path is out of reach.
-func (r Reach) Stops(below string) bool {
-	return r.None || slices.ContainsFunc(r.Excluded, func(path string) bool { return strings.HasPrefix(below+"/", strings.Trim(path, "/")+"/") })
+func (r Reach) Stops(below string) bool { return r.None || r.Excludes(below) }
+
+// Excludes reports whether the page at a relative path is no part of the live copy.
+func (r Reach) Excludes(below string) bool {
+	return below != "" && slices.ContainsFunc(r.Excluded, func(path string) bool { return strings.HasPrefix(below+"/", strings.Trim(path, "/")+"/") })
 }
 
 // ExcludedParts returns the excluded nodes in the content of the page at a relative path, by their paths from that page.

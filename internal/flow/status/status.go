@@ -38,7 +38,8 @@ type Copy struct {
 
 // isWanted reports whether the master asks for the copy.
 func (c Copy) isWanted() bool {
-	return c.Master.ID != 0 && !c.Master.Gone && !c.Master.IsPlain() && ledger.Refusal(c.settings, c.MasterHead, c.Master.Path, c.Page.Region) == ""
+	return c.Master.ID != 0 && !c.Master.Gone && !c.Master.IsPlain() && c.Page.Retired != ledger.ExcludedFromLiveCopy &&
+		ledger.Refusal(c.settings, c.MasterHead, c.Master.Path, c.Page.Region) == ""
 }
 
 // Family returns a family's copies, in the order of the regions: those that

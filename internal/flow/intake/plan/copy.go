@@ -28,7 +28,7 @@ func (pp *pagePlanner) planCopy() (err error) {
 	if err != nil || pp.Unreadable != "" {
 		return err
 	}
-	switch refusal := pp.refusal(); {
+	switch refusal := pp.refusalToMake(); {
 	case pp.waitsForMaster():
 		pp.interrupt("its master cannot be read")
 	case refusal != "":
@@ -263,7 +263,7 @@ func (pp *pagePlanner) adopt() (err error) {
 	case pp.p.Head != 0:
 		return pp.markIfStale()
 	case pp.file.Hash == "" && !pp.p.IsMaster() && pp.p.ID == 0:
-		pp.p.Retired = pp.refusal()
+		pp.p.Retired = pp.refusalToMake()
 		pp.p.Awaited = pp.p.Retired == "" && (pp.parent.Region == "" || pp.parent.State.Page.Head != 0 || pp.f.Settings.IsFragment(pp.p.Path))
 		return nil
 	case pp.file.Hash == "":

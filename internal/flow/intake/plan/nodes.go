@@ -134,7 +134,10 @@ func (pp *pagePlanner) target() merge.Target {
 		return t
 	}
 	s, relocate := pp.f.Settings, t.Relocate
-	t.Suspended, t.Excluded = pp.findExclusions()
+	t.Suspended = pp.isSuspendedAbove()
+	for below, reach := range pp.reaches {
+		t.Excluded = append(t.Excluded, reach.ExcludedParts(below)...)
+	}
 	t.IsNewFragment = pp.isNewFragment
 	t.Sync = msm.Sync{Live: pp.isLiveCopy(), Source: site.NodePath(pp.source().Path), IsRoot: s.ParentPage(pp.p.Path) == ""}
 	t.Relocate = func(master string, p page.Pointer) page.Pointer {
@@ -202,29 +205,41 @@ func (pp *pagePlanner) isLiveCopy() bool {
 	return pp.readsLikeParent() || pp.readsLikeMaster()
 }
 
-// isSuspendedAbove reports whether a page above keeps rollouts from this one.
-func (pp *pagePlanner) isSuspendedAbove() bool {
-	isWhole, _ := pp.findExclusions()
-	return isWhole
-}
-
-// findExclusions returns what the settings of this page, and of those above it, keep rollouts from: all of it, or some of its nodes.
-func (pp *pagePlanner) findExclusions() (isWhole bool, parts []string) {
+// reaches yields the reach of an AEM page and of each above it in its live copy, with the page's path from there.
+func (pp *pagePlanner) reaches(yield func(below string, reach msm.Reach) bool) {
 	if !pp.isNodes() {
-		return false, nil
+		return
 	}
 	for name := pp.p.Path; name != ""; name = pp.f.Settings.ParentPage(name) {
 		reach := msm.ReachOf(pp.f.readNodes(name))
 		below := strings.TrimPrefix(strings.TrimPrefix(site.NodePath(pp.p.Path), site.NodePath(name)), "/")
-		if below != "" && reach.Stops(below) {
-			return true, nil
-		}
-		parts = append(parts, reach.ExcludedParts(below)...)
-		if reach.IsRoot {
-			break
+		if !yield(below, reach) || reach.IsRoot {
+			return
 		}
 	}
-	return false, parts
+}
+
+// isSuspendedAbove reports whether a page above keeps rollouts from this one.
+func (pp *pagePlanner) isSuspendedAbove() bool {
+	for below, reach := range pp.reaches {
+		if below != "" && reach.Stops(below) {
+			return true
+		}
+	}
+	return false
+}
+
+// refusalToMake is refusal, and also refuses a page that was never made and that its live copy excludes.
+func (pp *pagePlanner) refusalToMake() string {
+	if refusal := pp.refusal(); refusal != "" || pp.p.Head != 0 {
+		return refusal
+	}
+	for below, reach := range pp.reaches {
+		if reach.Excludes(below) {
+			return ledger.ExcludedFromLiveCopy
+		}
+	}
+	return ""
 }
 
 // resumes reports whether the copy is to take again what it had cancelled.
