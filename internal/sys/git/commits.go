@@ -112,8 +112,12 @@ func pathspecs(paths []string) []string {
 		if len(specs) <= maxPathspecs {
 			return specs
 		}
+		depth := func(spec string) int { return strings.Count(spec, "/") }
+		deepest := depth(slices.MaxFunc(specs, func(a, b string) int { return depth(a) - depth(b) }))
 		for i := range specs {
-			specs[i] = path.Dir(specs[i])
+			if depth(specs[i]) == deepest {
+				specs[i] = path.Dir(specs[i])
+			}
 		}
 	}
 }

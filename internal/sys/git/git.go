@@ -73,6 +73,7 @@ var redirects = []string{
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"}, args)...)
 	cmd.Dir, cmd.Stderr = r.site, new(strings.Builder)
+	cmd.WaitDelay = time.Second // where git is a launcher, its child outlives it and keeps the pipes open
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool {
 		name, _, _ := strings.Cut(v, "=")
 		return slices.Contains(redirects, name)

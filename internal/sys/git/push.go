@@ -78,7 +78,7 @@ func (r *Repo) Push(ctx context.Context, remote, branch, commit, from string) er
 	cmd := r.atTop().command(ctx, slices.Concat(stalls, []string{
 		"push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + ref + ":" + from, "--", remote, commit + ":" + ref,
 	})...)
-	cmd.Env, cmd.WaitDelay = append(cmd.Env, withoutQuestions...), time.Second
+	cmd.Env = append(cmd.Env, withoutQuestions...)
 	leaveTerminal(cmd)
 	out, err := cmd.Output()
 	complaint := summarise(strings.ReplaceAll(fmt.Sprint(cmd.Stderr), "remote: ", ""))

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
@@ -19,7 +18,7 @@ var withoutQuestions = []string{"GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never"
 // that ends signoff does not stop it halfway. Its error has all that git said.
 func (r *Repo) unattended(ctx context.Context, env []string, input string, args ...string) (string, error) {
 	cmd := r.command(ctx, args...)
-	cmd.Env, cmd.Stdin, cmd.WaitDelay = slices.Concat(cmd.Env, withoutQuestions, env), strings.NewReader(input), time.Second
+	cmd.Env, cmd.Stdin = slices.Concat(cmd.Env, withoutQuestions, env), strings.NewReader(input)
 	leaveTerminal(cmd)
 	out, err := cmd.Output()
 	if err == nil || err == exec.ErrWaitDelay { //nolint:errorlint // a helper that git left running holds the pipe
