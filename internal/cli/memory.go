@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -41,8 +40,8 @@ func followBudget(struct{}) {
 		limit = adoptionBudget
 	}
 	// With more live data, to keep to the budget would take most of the processor's time, and still fail.
-	if int64(live[0].Value.Uint64()) > limit*3/4 {
-		limit = math.MaxInt64
+	if used := int64(live[0].Value.Uint64()); used > limit*3/4 {
+		limit = used * 5 / 2
 	}
 	debug.SetMemoryLimit(limit)
 	runtime.AddCleanup(new(*byte), followBudget, struct{}{})
