@@ -61,7 +61,7 @@ func (s *shelf) path(hash string) string { return filepath.Join(s.dir, hash[:2],
 func (s *shelf) relative(name string) string {
 	name, _ = filepath.Abs(name)
 	if rel, err := filepath.Rel(s.base, name); err == nil {
-		return rel
+		return filepath.ToSlash(rel)
 	}
 	return name
 }

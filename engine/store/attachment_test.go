@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -144,7 +145,11 @@ func TestABackupCarriesItsAttachments(t *testing.T) {
 		cut := backup.Bytes()[:backup.Len()-lacking]
 		path := written(t, cut)
 		_, err := store.Open(path)
-		if after, _ := os.ReadFile(path); !errors.Is(err, store.ErrDamaged) || !bytes.Equal(after, cut) {
+		after, _ := os.ReadFile(path)
+		if runtime.GOOS == "windows" { // where bbolt pads a file to the size of its mapping
+			after = after[:len(cut)]
+		}
+		if !errors.Is(err, store.ErrDamaged) || !bytes.Equal(after, cut) {
 			t.Errorf("without its last %d bytes: %v", lacking, err)
 		}
 	}

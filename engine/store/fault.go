@@ -58,7 +58,7 @@ func Panicked(p any) error {
 // explain adds the remedy to a write that failed for lack of room or rights. It goes by
 // the text, since bbolt does not wrap the error of growing the file.
 func explain(err error) error {
-	for _, full := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
+	for _, full := range noRoom {
 		if strings.Contains(err.Error(), full.Error()) {
 			return fmt.Errorf("%w; free some space on its disk and try again", full)
 		}

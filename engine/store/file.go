@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -17,6 +18,12 @@ import (
 )
 
 const fileMode = 0o660
+
+// Windows renames neither an open file nor over one. These are variables so that a test can have any system refuse.
+var (
+	renamesOpenFiles = runtime.GOOS != "windows"
+	rename           = os.Rename
+)
 
 // A file is one locked bbolt file. Compact replaces it with another.
 type file struct {

@@ -12,6 +12,8 @@ import (
 // syncAccess is how a file must be opened to be synced.
 const syncAccess = os.O_RDONLY
 
+var noRoom = []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG}
+
 // unlock releases a lock that would outlive Close, as the file is still mapped.
 func unlock(f *os.File) { _ = syscall.Flock(int(f.Fd()), syscall.LOCK_UN) }
 

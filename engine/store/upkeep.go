@@ -37,8 +37,8 @@ func (db *DB) Check() error {
 
 // Compact gives the file's free space back, and returns its size before and
 // after. It needs room for a copy of what is kept. Views go on meanwhile and
-// updates wait. The store stays locked throughout, and a crash leaves either
-// the old file or the new.
+// updates wait. The store stays locked throughout, but for a moment on Windows,
+// and a crash leaves either the old file or the new.
 func (db *DB) Compact() (before, after int64, err error) {
 	var old *file
 	err = db.runExclusive(func() error {
@@ -48,14 +48,21 @@ func (db *DB) Compact() (before, after int64, err error) {
 		}
 		before = info.Size()
 		db.file.distrust()
-		next, err := db.compacted(info)
+		draft := db.path + compactSuffix
+		defer os.Remove(draft)
+		next, err := db.compactInto(draft, info)
 		if err != nil {
 			return err
 		}
-		db.swap.Lock()
-		old, db.file = db.file, next
-		db.swap.Unlock()
-		info, err = next.handle.Stat()
+		if renamesOpenFiles {
+			old, err = db.replaceOpen(draft, next)
+		} else {
+			err = db.replaceClosed(draft, next)
+		}
+		if err != nil {
+			return err
+		}
+		info, err = db.file.handle.Stat()
 		if err == nil {
 			after = info.Size()
 		}
@@ -70,10 +77,8 @@ func (db *DB) Compact() (before, after int64, err error) {
 	return before, after, nil
 }
 
-// compacted copies the store to a file that is synced and locked before it takes the store's name.
-func (db *DB) compacted(old os.FileInfo) (*file, error) {
-	draft := db.path + compactSuffix
-	defer os.Remove(draft)
+// compactInto copies the store to a file, which it returns synced and locked.
+func (db *DB) compactInto(draft string, old os.FileInfo) (*file, error) {
 	next, err := openFile(draft)
 	if err != nil {
 		return nil, err
@@ -89,12 +94,49 @@ func (db *DB) compacted(old os.FileInfo) (*file, error) {
 	})
 	next.NoSync, next.AllocSize = false, spare
 	if err == nil {
-		err = os.Rename(draft, db.path)
+		err = next.verify(draft)
 	}
 	if err != nil {
 		return nil, errors.Join(err, next.Close())
 	}
 	return next, nil
+}
+
+// replaceOpen puts the draft in the store's place with both locked, and returns the old file for the caller to close.
+func (db *DB) replaceOpen(draft string, next *file) (old *file, err error) {
+	if err := rename(draft, db.path); err != nil {
+		return nil, errors.Join(err, next.Close())
+	}
+	db.swap.Lock()
+	defer db.swap.Unlock()
+	old, db.file = db.file, next
+	return old, nil
+}
+
+// replaceClosed is for a system that renames only closed files. If it refuses all the same, the old file is opened again.
+// A process that gets the store in between removes the draft, so nothing that it writes is replaced; this DB then stays closed.
+func (db *DB) replaceClosed(draft string, next *file) error {
+	if err := next.Close(); err != nil {
+		return err
+	}
+	db.swap.Lock()
+	defer db.swap.Unlock()
+	refusal := db.file.Close() // waits for the views under way
+	if refusal == nil {
+		refusal = rename(draft, db.path)
+	}
+	if refusal != nil {
+		next, refusal = db.file, fmt.Errorf("%w; close any program that has the file open", refusal)
+	}
+	reopened, err := openStore(db.path)
+	if err != nil {
+		return errors.Join(refusal, err)
+	}
+	if reopened.last != next.last {
+		return errors.Join(errReplaced, reopened.Close())
+	}
+	reopened.base, db.file = next.base, reopened
+	return refusal
 }
 
 // runExclusive runs fn in place of the writer, between two commits.

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -93,6 +94,8 @@ func TestCompactUnderLoad(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "state.db")
 	db := open(t, path)
 	must(t, os.Chmod(path, 0o604))
+	was, err := os.Stat(path)
+	must(t, err)
 	must(t, db.Update(func(tx *store.Tx) error {
 		blobs.Put(tx, store.ID(blobs.NextID(tx)), make([]byte, 4<<20))
 		blobs.Put(tx, store.Name("empty"), nil)
@@ -126,7 +129,7 @@ func TestCompactUnderLoad(t *testing.T) {
 		return nil
 	}))
 	left, _ := filepath.Glob(path + "*")
-	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o604 || len(left) != 1 {
+	if info, err := os.Stat(path); err != nil || info.Mode() != was.Mode() || len(left) != 1 {
 		t.Errorf("files are %v, %v", left, info)
 	}
 }
@@ -183,7 +186,14 @@ func TestAnOverwrittenPageIsAnError(t *testing.T) {
 	}
 }
 
+func skipIfOpenStoresAreSafe(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows lets nobody shorten a mapped file")
+	}
+}
+
 func TestAFileCutShortWhileOpenIsAnError(t *testing.T) {
+	skipIfOpenStoresAreSafe(t)
 	for _, size := range []int64{0, 2 * int64(os.Getpagesize())} {
 		path := written(t, image(t))
 		db := open(t, path)
@@ -213,6 +223,7 @@ func TestANewerFileWithOtherHabitsIsUntouched(t *testing.T) {
 }
 
 func TestAnOlderCopyWrittenOverAnOpenStoreTakesNoCommand(t *testing.T) {
+	skipIfOpenStoresAreSafe(t)
 	older := image(t)
 	path := written(t, older)
 	db := open(t, path)

@@ -77,7 +77,7 @@ func (s *shelf) write(content io.Reader, held map[string]bool) (Attachment, erro
 	}
 	a, err := copyAndHash(draft, content)
 	if err = cmp.Or(err, draft.Close()); err == nil {
-		err = s.place(draft.Name(), a.Hash, held)
+		err = s.place(draft.Name(), a, held)
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name()) // else the next start removes it
@@ -99,17 +99,25 @@ func (s *shelf) createDraft() (*os.File, error) {
 	return f, err
 }
 
-func (s *shelf) place(draft, hash string, held map[string]bool) error {
+func (s *shelf) place(draft string, a Attachment, held map[string]bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	name := s.path(hash)
+	name := s.path(a.Hash)
 	if _, err := os.Lstat(name); err == nil { // it may be attached, and must not give way to bytes that a power cut would lose
 		if err := syncFile(draft); err != nil {
 			return err
 		}
 	}
-	held[hash], s.unsynced[hash] = true, true
-	return s.inFolder(filepath.Dir(name), func() error { return os.Rename(draft, name) })
+	held[a.Hash], s.unsynced[a.Hash] = true, true
+	refusal := s.inFolder(filepath.Dir(name), func() error { return rename(draft, name) })
+	if refusal == nil {
+		return nil
+	}
+	intact, err := a.openChecked(name) // another upload of these bytes was first, and the file is being read
+	if err != nil {
+		return refusal
+	}
+	return cmp.Or(intact.Close(), os.Remove(draft))
 }
 
 // inFolder runs fn, and again if one of the shelf's folders had to be made for it. A new folder is like the store's own.
