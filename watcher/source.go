@@ -7,6 +7,7 @@ import (
 	"os"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -21,6 +22,8 @@ type source struct {
 	kernel  *fsnotify.Watcher
 	dirs    map[string]bool
 	problem error // why some folder is not watched
+	// starved is when the watches left too few descriptors, and were all ended.
+	starved time.Time
 
 	arrived chan struct{}
 	drained sync.WaitGroup
@@ -43,10 +46,31 @@ func openSource(t Tree) *source {
 	return s
 }
 
+// spareFiles is how many files the rest of the program must still be able to open.
+const spareFiles = 64
+
+// keepSpare ends the watches if they leave too few descriptors. With kqueue each watched file takes one, and a scan could open nothing.
+func (s *source) keepSpare() {
+	for i := 0; i < spareFiles && s.kernel != nil; i++ {
+		spare, err := os.Open(os.DevNull)
+		if err == nil {
+			defer spare.Close()
+		} else if lacksDescriptors(err) {
+			s.fail("/", err)
+		}
+	}
+}
+
+func lacksDescriptors(err error) bool {
+	return errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE)
+}
+
 func (s *source) close() {
 	if s.kernel != nil {
 		s.kernel.Close()
 		s.drained.Wait()
+		s.kernel = nil
+		clear(s.dirs)
 	}
 }
 
@@ -84,10 +108,13 @@ func (s *source) take() (events []fsnotify.Event, lost bool) {
 // add watches a folder and those below it, and passes on the files in them.
 // The watch comes before the listing, or a file made between the two is missed.
 func (s *source) add(dir string, found func(path string)) {
+	if s.kernel == nil {
+		return
+	}
+	s.dirs[dir] = true
 	if err := s.kernel.Add(s.tree.onDisk(dir)); err != nil {
 		s.fail(dir, err)
 	}
-	s.dirs[dir] = true
 	entries, err := os.ReadDir(s.tree.onDisk(dir))
 	if err != nil {
 		s.fail(dir, err)
@@ -113,6 +140,10 @@ func (s *source) drop(dir string) {
 }
 
 func (s *source) fail(dir string, err error) {
+	if s.kernel != nil && lacksDescriptors(err) {
+		s.close()
+		s.starved, s.problem = time.Now(), unwatched(dir, err)
+	}
 	if s.problem == nil && !errors.Is(err, fs.ErrNotExist) {
 		s.problem = unwatched(dir, err)
 	}
@@ -123,7 +154,7 @@ func unwatched(dir string, err error) error {
 	switch {
 	case errors.Is(err, syscall.ENOSPC):
 		return fmt.Errorf("watch %s: too many folders for this system (%w); raise fs.inotify.max_user_watches with sysctl; %s", dir, err, meanwhile)
-	case errors.Is(err, syscall.EMFILE):
+	case lacksDescriptors(err):
 		return fmt.Errorf("watch %s: %w; raise `ulimit -n` or, on Linux, fs.inotify.max_user_instances; %s", dir, err, meanwhile)
 	case errors.Is(err, fs.ErrPermission):
 		return fmt.Errorf("watch %s: %w; make the folder readable", dir, err)

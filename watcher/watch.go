@@ -109,7 +109,11 @@ func (w *watch) run(ctx context.Context, idle <-chan struct{}, out chan<- Change
 		case <-ctx.Done():
 			return
 		case <-handlerIdle:
+			w.source.keepSpare()
 			out <- w.deliver()
+			if !w.busy() { // a problem brings the next scan forward
+				timer.Reset(w.untilNextTick())
+			}
 		case <-w.source.arrived:
 			wasBusy := w.busy()
 			w.receive(time.Now())
@@ -221,7 +225,8 @@ func (w *watch) tick(now time.Time) {
 	if now.Before(due) || len(w.paths) > 0 && now.Sub(due) < w.Ceiling {
 		return
 	}
-	if rebuild || w.source.problem != nil {
+	// Another try takes every descriptor for a moment, so it is rare.
+	if rebuild || w.source.problem != nil && now.Sub(w.source.starved) >= w.Interval {
 		w.source.close()
 		w.source = openSource(w.tree)
 	}

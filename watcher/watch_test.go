@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -142,6 +143,9 @@ func TestARenamedFolderIsScannedAndReportsUnderItsNewName(t *testing.T) {
 }
 
 func TestAVanishedRootIsAProblemUntilItIsBack(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows tells no watch that its own folder has moved")
+	}
 	w := startWatch(t, Tree{}, brisk, "/content/a.md")
 	must(t, os.Rename(w.root, w.root+".away"))
 	if c := w.next(); c.Problem == nil || c.Scan || c.Paths != nil {
