@@ -9,6 +9,7 @@ package remote
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net"
 	"os"
@@ -41,12 +42,16 @@ func Dial(ctx context.Context, path string) (conn net.Conn, err error) {
 	return conn, err
 }
 
-// withShortPath calls use with a name for path that fits a socket's address,
-// through a temporary link if path is too long.
+// withShortPath calls use with a name for path that fits a socket's address. If path is too long, that is
+// its path from the working folder, or else one through a temporary link, which Windows lets few accounts make.
 func withShortPath(path string, use func(string) error) error {
 	const longest = 100
 	if len(path) <= longest {
 		return use(path)
+	}
+	working, _ := os.Getwd() // without one, there is no path from it
+	if rel, err := filepath.Rel(working, path); err == nil && filepath.IsLocal(rel) && len(rel) <= longest {
+		return use(rel)
 	}
 	dir, err := os.MkdirTemp("", "signoff")
 	if err != nil {
@@ -55,7 +60,7 @@ func withShortPath(path string, use func(string) error) error {
 	defer os.RemoveAll(dir)
 	link := filepath.Join(dir, "s")
 	if err := os.Symlink(filepath.Dir(path), link); err != nil {
-		return err
+		return fmt.Errorf("%w; run signoff in the site's own folder, or move that to a shorter path", err)
 	}
 	return use(filepath.Join(link, filepath.Base(path)))
 }

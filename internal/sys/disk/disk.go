@@ -83,6 +83,9 @@ func (f *Folder) closeDirs() {
 // parentDir returns the directory that holds a file. It stays open until a call for another directory.
 func (f *Folder) parentDir(rel string) (*os.Root, error) {
 	const kept = 64
+	if strings.ContainsAny(rel, notInNames) {
+		return nil, notPlain(rel + " has a character that this system reads as part of a path; write / between folders, and no colon")
+	}
 	name := path.Dir(rel)
 	if dir := f.openDirs[name]; dir != nil {
 		return dir, nil

@@ -127,22 +127,40 @@ func (f *Folder) Apply(changes []Change) []error {
 		if errs[i] == nil {
 			errs[i] = synced
 		}
-		if at, ok := errors.AsType[*fs.PathError](errs[i]); ok {
-			errs[i] = &fs.PathError{Op: "write", Path: relative(changes[i].Path), Err: Explain(at.Err)}
+		if cause := systemCause(errs[i]); cause != nil {
+			errs[i] = &fs.PathError{Op: "write", Path: relative(changes[i].Path), Err: Explain(cause)}
 		}
 	}
 	return errs
 }
 
-// Explain adds the remedy to a write that failed for lack of room or rights.
+// systemCause returns what the system said of a file or of a rename, without their hidden names. It is nil for any other error.
+func systemCause(err error) error {
+	if at, ok := errors.AsType[*fs.PathError](err); ok {
+		return at.Err
+	}
+	if at, ok := errors.AsType[*os.LinkError](err); ok {
+		return at.Err
+	}
+	return nil
+}
+
+// Explain adds the remedy to a write that failed for lack of room or rights, or on a file in use.
 func Explain(err error) error {
 	switch {
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
+	case isAny(err, noRoom):
 		return fmt.Errorf("%w; free some space on its disk", err)
+	case isAny(err, inUse):
+		return fmt.Errorf("%w; close any program that has it open, and let this account write it", err)
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
 		return fmt.Errorf("%w; let this account write in its folder", err)
 	}
 	return err
+}
+
+func isAny(err error, kinds []syscall.Errno) bool {
+	code, ok := errors.AsType[syscall.Errno](err)
+	return ok && slices.Contains(kinds, code)
 }
 
 // aside names the hidden file beside a path that holds first the new bytes,
