@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	kills = flag.Int("kills", 25, "how many processes to kill")
+	kills = flag.Int("kills", 25, "how many processes to kill at work; a fifth as many are killed in a migration")
 	seed  = flag.Uint64("seed", 1, "chooses the edits, decisions and delays")
 )
 
@@ -26,14 +26,16 @@ func TestMain(m *testing.M) {
 }
 
 // killsPerSite keeps the store small enough to be copied after each kill.
-const killsPerSite = 50
+const killsPerSite = 25
 
+// Every third site has a git agent too, whose kills cost more.
 func TestKills(t *testing.T) {
 	hits := map[string]int{}
-	for done := 0; done < *kills; done += killsPerSite {
+	each := min(killsPerSite, (*kills+1)/2)
+	for done := 0; done < *kills; done += each {
 		t.Run(fmt.Sprint(done), func(t *testing.T) {
-			w := newWorld(t, *seed+uint64(done), "")
-			if err := w.survive(min(killsPerSite, *kills-done), hits); err != nil {
+			w := newWorld(t, *seed+uint64(done), done/each%3 == 1)
+			if err := w.survive(min(each, *kills-done), hits); err != nil {
 				t.Fatalf("%v\n%s", err, strings.Join(w.story, "\n"))
 			}
 		})
@@ -48,7 +50,8 @@ func TestTheHarnessCatchesAPlantedBug(t *testing.T) {
 	}
 	const handling = "record, cause := q.handle("
 	const forgetting = "_ = q.db.Update(func(tx *store.Tx) error { for _, t := range batch { q.Cancel(tx, t.ID) }; return nil })\n"
-	w := newWorld(t, *seed, plant(t, "engine/queue/work.go", handling, forgetting+handling))
+	w := newWorld(t, *seed, false)
+	w.program = plant(t, "engine/queue/work.go", handling, forgetting+handling)
 	err := w.survive(300, map[string]int{})
 	if err == nil {
 		t.Fatal("the bug went unnoticed")

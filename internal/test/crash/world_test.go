@@ -1,26 +1,47 @@
 package crash
 
 import (
-	"bufio"
-	"context"
 	"fmt"
 	"math/rand/v2"
-	"net"
-	"os/exec"
+	"os"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/signoff/signoff/internal/cli"
 	"github.com/signoff/signoff/internal/desk"
-	"github.com/signoff/signoff/internal/host/remote"
 	"github.com/signoff/signoff/internal/test/sitetest"
 )
 
+const settings = `language: en
+generator: hugo
+layout: {master: "content/en/{page}.{ext}", region: "content/{region}/{page}.{ext}"}
+regions:
+  fr: {approvers: fr1}
+  de: {approvers: de1}
+  be: {approvers: be1, language: fr-BE, from: fr}
+groups: {admins: [ops], legal: [lex]}
+translator: pseudo
+translators: {pseudo: {type: pseudo}}
+agents:
+  live: {type: directory, path: published}
+`
+
 const (
-	masters = 4
-	broken  = "/content/fr/broken.md"
+	broken  = "/content/de/broken.md"
+	picture = "/static/hero.png"
+	snippet = "/snippets/terms.txt"
+	// The copies of this master get added reviews.
+	audited = "audited.md"
+)
+
+var (
+	regions = []string{"fr", "de", "be"}
+	masters = []string{"shows.md", "includes.md", audited, "plain.md"}
+	// shared has the files that the copies of each master take live.
+	shared  = map[string][]string{"shows.md": {picture}, "includes.md": {picture, snippet}}
+	mention = map[string]string{picture: "\n![](/hero.png)\n", snippet: "\n{{< readfile file=\"snippets/terms.txt\" >}}\n"}
 )
 
 // A world is a site, and all that its people did and were told.
@@ -28,14 +49,21 @@ type world struct {
 	*sitetest.Site
 	rand    *rand.Rand
 	program string // in place of the test's own binary
+	hasGit  bool
 	story   []string
 	kills   int
 	serial  int
 	pace    map[string]time.Duration // how long each command takes, left alone
 
 	stock    map[string]int      // the number in each master, which its copies must come to have
+	voucher  int                 // the number that all masters have
 	typed    map[string][]string // the paragraphs that people added to each copy
-	allowed  map[version]bool    // somebody saw it as it was, and set out to approve it
+	allowed  map[version]bool    // somebody saw it as it was, and set out to approve it for its region
+	showing  map[showing]bool    // and these were its shared files then
+	parents  map[string]string   // by master, the numbers and notes that somebody set out to approve for fr
+	added    map[version]bool    // it got an added review before any approval
+	cleared  map[version]bool    // somebody set out to approve it in an added review
+	comments map[comment]bool    // whether it was acknowledged
 	promised []promise
 	stale    map[desk.ItemID]bool
 }
@@ -43,21 +71,37 @@ type world struct {
 // A version is one revision of a page.
 type version struct{ page, revision string }
 
+// A showing is a version of a page with a version of a shared file.
+type showing struct{ page, file version }
+
+type comment struct{ page, text string }
+
 // A promise is a decision that was acknowledged.
 type promise struct {
 	version
 	event string
 }
 
-func newWorld(t *testing.T, seed uint64, program string) *world {
+func newWorld(t *testing.T, seed uint64, hasGit bool) *world {
 	w := &world{
-		Site: sitetest.New(t, sitetest.Settings), rand: rand.New(rand.NewPCG(seed, 0)), program: program, pace: map[string]time.Duration{},
-		stock: map[string]int{}, typed: map[string][]string{}, allowed: map[version]bool{}, stale: map[desk.ItemID]bool{},
+		Site: &sitetest.Site{TB: t, Dir: t.TempDir() + "/site"}, rand: rand.New(rand.NewPCG(seed, 0)), hasGit: hasGit, serial: 1000,
+		pace: map[string]time.Duration{}, stock: map[string]int{}, typed: map[string][]string{}, allowed: map[version]bool{},
+		showing: map[showing]bool{}, parents: map[string]string{}, added: map[version]bool{}, cleared: map[version]bool{},
+		comments: map[comment]bool{}, stale: map[desk.ItemID]bool{},
+	}
+	w.Write("signoff.yaml", settings)
+	w.Must("init")
+	w.saveShared(picture)
+	w.saveShared(snippet)
+	if hasGit {
+		w.addGitAgent()
 	}
 	w.Must("sync")
 	w.Write(broken, "---\ntitle: [\n---\n")
-	for n := range masters {
-		w.saveMaster(fmt.Sprintf("page%d.md", n))
+	w.voucher = w.nextNumber()
+	for _, name := range masters {
+		w.stock[name] = w.nextNumber()
+		w.saveMaster(name)
 	}
 	return w
 }
@@ -66,166 +110,211 @@ func (w *world) tell(format string, args ...any) {
 	w.story = append(w.story, fmt.Sprintf(format, args...))
 }
 
-func (w *world) saveMaster(name string) {
+// nextNumber returns four digits that no text has had.
+func (w *world) nextNumber() int {
 	w.serial++
-	w.stock[name] = 1000 + w.serial
-	w.Write("content/en/"+name, fmt.Sprintf("---\ntitle: Boots\ncampaignId: autumn\n---\n\nWe have %d pairs left.\n\nCome and try them on.\n", w.stock[name]))
-	w.tell("master %s has %d", name, w.stock[name])
+	return w.serial
 }
 
-// edit has somebody save a master or a copy, which puts the items on it out of date.
+func (w *world) saveMaster(name string) {
+	text := fmt.Sprintf("---\ntitle: Boots\ncampaignId: autumn\n---\n\nWe have %d pairs left.\n\nCome with voucher %d today.\n", w.stock[name], w.voucher)
+	for _, file := range shared[name] {
+		text += mention[file]
+	}
+	w.Write("content/en/"+name, text)
+	w.tell("master %s has %d and %d", name, w.stock[name], w.voucher)
+}
+
+func (w *world) saveShared(file string) {
+	text := fmt.Sprintf("Edition %d.\n", w.nextNumber())
+	if file == picture {
+		text = strings.Repeat("\x00"+text, 10_000) // which takes a moment to copy
+	}
+	w.Write(file, text)
+	w.tell("%s is now %.8s", file, hash(text))
+}
+
+// edit has somebody save a master, a copy or a shared file. The first two put items out of date.
 func (w *world) edit(items []desk.Item) {
-	name := fmt.Sprintf("page%d.md", w.rand.IntN(masters))
-	page := path.Join("/content", []string{"en", "en", "fr", "de"}[w.rand.IntN(4)], name)
+	name := masters[w.rand.IntN(len(masters))]
+	page := path.Join("/content", []string{"en", "en", "fr", "de", "be"}[w.rand.IntN(5)], name)
+	outdated := []string{page}
 	switch content := w.Read(page); {
+	case !w.hasGit && w.rand.IntN(5) == 0: // on a branch, shared files are the authors'
+		w.saveShared([]string{picture, picture, snippet}[w.rand.IntN(3)])
+		return
 	case strings.Contains(page, "/en/"):
+		w.stock[name] = w.nextNumber()
 		w.saveMaster(name)
-		page = name
+		if w.hasGit && w.rand.IntN(3) == 0 {
+			w.pushMasters()
+		}
+		outdated = []string{"/content/fr/" + name, "/content/de/" + name}
 	case content == "":
 		return
 	default:
-		w.serial++
-		words := fmt.Sprintf("Local note number %d.", w.serial)
+		words := fmt.Sprintf("Local note number %d.", w.nextNumber())
 		w.typed[page] = append(w.typed[page], words)
 		w.Write(page, content+"\n"+words+"\n")
 		w.tell("%s gets %q", page, words)
 	}
 	for _, it := range items {
-		w.stale[it.ID] = w.stale[it.ID] || strings.HasSuffix(it.Page, page)
+		w.stale[it.ID] = w.stale[it.ID] || slices.Contains(outdated, it.Page)
 	}
 }
+
+func (w *world) items() []desk.Item { return sitetest.JSON[[]desk.Item](w.Site, "inbox", "--all") }
 
 // survive plays until so many processes have been killed at work, and checks the site after each.
 func (w *world) survive(kills int, hits map[string]int) error {
 	for w.kills < kills {
-		items := sitetest.JSON[[]desk.Item](w.Site, "inbox", "--all")
-		for range w.rand.IntN(3) {
-			w.edit(items)
+		what, killed, err := w.play()
+		if err == nil && killed {
+			w.kills++
+			hits[what]++
+			err = w.check()
 		}
-		w.rand.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
-		items = items[:min(len(items), 1+w.rand.IntN(3))]
-		var what string
-		var killed bool
-		switch n := w.rand.IntN(10); {
-		case n < 4 || len(items) == 0:
-			what = "sync"
-			killed, _ = w.run(what)
-		case n < 7:
-			what, killed = "approve", w.decide(items, "approved", "approve", "--force")
-		case n < 8:
-			what, killed = "reject", w.decide(items, "rejected", "reject", "--reason", "no")
-		default:
-			what, killed = "serve", w.serve(items)
-		}
-		if !killed {
-			continue
-		}
-		w.kills++
-		hits[what]++
-		if err := w.check(); err != nil {
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return w.approveAll()
 }
 
-func (w *world) command(args ...string) *exec.Cmd {
-	cmd := w.Command(args...)
-	if w.program != "" {
-		cmd.Path = w.program
+// play has people edit, and runs one command that may be killed.
+func (w *world) play() (what string, killed bool, err error) {
+	items := w.items()
+	for range w.rand.IntN(3) {
+		w.edit(items)
 	}
-	return cmd
+	w.rand.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	unapproved := slices.IndexFunc(items, func(it desk.Item) bool {
+		return path.Base(it.Page) == audited && !w.stale[it.ID] && !w.allowed[version{it.Page, it.Revision}]
+	})
+	some := items[:min(len(items), 1+w.rand.IntN(5))]
+	switch n := w.rand.IntN(20); {
+	case n < 5 || len(items) == 0:
+		killed, _ = w.run("sync")
+		return "sync", killed, nil
+	case n < 11:
+		return "approve", w.decide(some, "approved", "approve", "--force"), nil
+	case n < 12:
+		return "reject", w.decide(some[:1], "rejected", "reject", "--reason", "no"), nil
+	case n < 14 && unapproved >= 0:
+		return "added review", w.addReview(items[unapproved]), nil
+	case n == 14:
+		said := w.newComment(some[0].Page)
+		killed, out := w.run("comment", said.page, said.text)
+		w.comments[said] = out != ""
+		return "comment", killed, nil
+	case n < 16:
+		killed, err = w.approveGroup()
+		return "group", killed, err
+	}
+	return "serve", w.serve(some), nil
 }
 
-// run runs a command, and kills it at some moment unless it ends first.
-func (w *world) run(args ...string) (killed bool, out string) {
-	cmd := w.command(args...)
-	var stdout strings.Builder
-	cmd.Stdout = &stdout
-	began := time.Now()
-	if err := cmd.Start(); err != nil {
-		w.Fatal(err)
+func (w *world) newComment(page string) comment {
+	said := comment{page, fmt.Sprintf("Question %d?", w.nextNumber())}
+	w.comments[said] = false
+	return said
+}
+
+func (w *world) addReview(it desk.Item) (killed bool) {
+	killed, out := w.run("start", "parallel-approval", it.Page, "--set", "reviewers=lex")
+	if out != "" {
+		w.added[version{it.Page, it.Revision}] = true
 	}
-	// The first third of a command's time goes to starting the process.
-	delay := time.Duration(float64(w.pace[args[0]]) * (0.3 + 0.9*w.rand.Float64()))
-	if delay > 0 {
-		defer time.AfterFunc(delay, func() { _ = cmd.Process.Kill() }).Stop()
-	}
-	_ = cmd.Wait() // the broken page makes even a whole sync fail
-	killed = !cmd.ProcessState.Exited()
-	if !killed {
-		w.pace[args[0]] = time.Since(began)
-	} else {
-		w.pace[args[0]] += w.pace[args[0]] / 20
-	}
-	w.tell("%s: killed=%t after %s: %s", strings.Join(args, " "), killed, delay, stdout.String())
-	return killed, stdout.String()
+	return killed
 }
 
 func (w *world) intend(it desk.Item, event string) {
-	if event == "approved" && !w.stale[it.ID] {
-		w.allowed[version{it.Page, it.Revision}] = true
+	v, name := version{it.Page, it.Revision}, path.Base(it.Page)
+	switch {
+	case event != "approved" || w.stale[it.ID]:
+	case it.Assignee == "lex":
+		w.cleared[v] = true
+	default:
+		w.allowed[v] = true
+		for _, file := range shared[name] {
+			w.showing[showing{v, version{file, hash(w.Read(file))}}] = true
+		}
+		if it.Region == "fr" { // whose file a kill may have left unwritten
+			w.parents[name] += fmt.Sprintln(w.stock[name], w.voucher, w.typed[it.Page])
+		}
 	}
 }
 
 func (w *world) decide(items []desk.Item, event string, args ...string) (killed bool) {
 	for _, it := range items {
-		w.intend(it, event)
 		args = append(args, string(it.ID))
+	}
+	return w.runDecision(items, event, args...)
+}
+
+// runDecision runs a command that decides the items, and notes what it acknowledges.
+func (w *world) runDecision(items []desk.Item, event string, args ...string) (killed bool) {
+	for _, it := range items {
+		w.intend(it, event)
 	}
 	killed, out := w.run(args...)
 	for _, it := range items {
-		if strings.Contains(out, event+" "+it.Page+":") {
+		if strings.Contains(out, event+" "+it.Page) {
 			w.promised = append(w.promised, promise{version{it.Page, it.Revision}, event})
 		}
 	}
 	return killed
 }
 
-// serve approves as an inbox does, with a hold, and kills the server moments after it has acknowledged that.
-func (w *world) serve(items []desk.Item) (killed bool) {
-	cmd := w.command("serve")
-	log, err := cmd.StderrPipe()
-	if err == nil {
-		err = cmd.Start()
+// changeAll makes one change to every master, and has it taken in.
+func (w *world) changeAll() {
+	w.voucher = w.nextNumber()
+	for _, name := range masters {
+		w.saveMaster(name)
 	}
-	if err != nil {
-		w.Fatal(err)
-	}
-	defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
-	for lines := bufio.NewScanner(log); !strings.Contains(lines.Text(), "msg=ready"); {
-		if !lines.Scan() {
-			w.Fatal("serve ended before it was ready")
-		}
-	}
-	client := remote.NewClient(w.version(), func(ctx context.Context) (net.Conn, error) { return remote.Dial(ctx, w.Path(".signoff/socket")) })
-	defer client.Close()
-	decision := desk.Decision{Route: desk.RouteApprove, Force: true, Hold: time.Duration(1+w.rand.IntN(8)) * time.Millisecond}
-	for _, it := range items {
-		w.intend(it, "approved")
-		decision.Items = append(decision.Items, desk.Ref(it.ID))
-	}
-	outcomes, err := client.Desk(desk.Caller{Person: "ops"}).Decide(w.Context(), decision)
-	if err != nil {
-		w.Fatal(err)
-	}
-	for i, o := range outcomes {
-		w.tell("held approval of item %s: %s", o.Item, o.Message)
-		if o.Refusal == "" {
-			w.promised = append(w.promised, promise{version{items[i].Page, items[i].Revision}, "approved"})
-		}
-	}
-	time.Sleep(time.Duration(w.rand.IntN(12_000)) * time.Microsecond) // the moment of the kill
-	return true
+	w.Run("sync") // which fails for the broken page
 }
 
-func (w *world) version() string {
-	if w.program == "" {
-		return cli.Version()
+// approveGroup approves the first item, with all that have its change.
+func (w *world) approveGroup() (killed bool, err error) {
+	if err := w.approveAll(); err != nil {
+		return false, err
 	}
-	out, err := w.command("version").Output()
-	if err != nil {
-		w.Fatal(err)
+	w.changeAll()
+	items := w.items()
+	first := items[0]
+	group := slices.DeleteFunc(items, func(it desk.Item) bool { return it.Change != first.Change })
+	if len(group) < len(masters) {
+		return false, fmt.Errorf("%d items have the change to every master:\n%s", len(group), w.Must("inbox", "--all"))
 	}
-	return strings.TrimSpace(strings.TrimPrefix(string(out), "signoff "))
+	return w.runDecision(group, "approved", "approve", "--same", "--force", string(first.ID)), nil
+}
+
+// approveAll has every page approved, with no kill. Whatever earlier kills have left, all must then be live as it is on disk.
+func (w *world) approveAll() error {
+	w.changeAll() // so that a rejected page is asked about again
+	for range 4 { // a parent, its follower, and an added review of each
+		args := []string{"approve", "--force"}
+		for _, it := range w.items() {
+			w.intend(it, "approved")
+			args = append(args, string(it.ID))
+		}
+		if len(args) == 2 {
+			break
+		}
+		r := w.Run(args...)
+		w.tell("%s: %s%s", args, r.Out, r.Err)
+	}
+	names := []string{picture, snippet}
+	for _, region := range regions {
+		for _, name := range masters {
+			names = append(names, path.Join("/content", region, name))
+		}
+	}
+	for _, name := range names {
+		if live := w.Read("published" + name); live == "" || live != w.Read(name) {
+			return fmt.Errorf("guarantee 4: everything is approved, and %s is not live:\n%s", name, w.Must("pages"))
+		}
+	}
+	return w.onlyApprovedIsLive(os.DirFS(w.Path("published")), settled)
 }

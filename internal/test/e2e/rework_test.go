@@ -50,7 +50,7 @@ func (s agencyStory) deliver(job string, pairs ...string) string {
 	for pair := range slices.Chunk(pairs, 2) {
 		targets[pair[0]] = pair[1]
 	}
-	s.Write(fmt.Sprintf("xliff/in/%d.xlf", len(s.tree("xliff/in"))), agencyReturn(job, targets))
+	s.Write(fmt.Sprintf("xliff/in/%d.xlf", len(s.tree("xliff/in"))), sitetest.AgencyReturn(job, targets))
 	return s.Must("sync")
 }
 
@@ -333,7 +333,7 @@ func TestNoReturnedFileWaitsInSilence(t *testing.T) {
 	s.wantIn(s.deliver(job), "job.sdlrpx: skipped", "it has no translated unit")
 	s.wantIn(s.deliver(job, "Delivery is free for everyone.", "Delivery is free for everyone."), "unit 1 of /content/fr/sale.md until it is translated")
 	trados := strings.NewReplacer(saleFrench, `C:\Jobs\fr.xlf`, `target-language="fr"`, `target-language="fr-FR"`).Replace(job)
-	s.Write("xliff/in/fr.xlf.SDLXLIFF", agencyReturn(trados, map[string]string{"Delivery is free for everyone.": "Port offert à tous.", "Trail Pro": "Trail Pro"}))
+	s.Write("xliff/in/fr.xlf.SDLXLIFF", sitetest.AgencyReturn(trados, map[string]string{"Delivery is free for everyone.": "Port offert à tous.", "Trail Pro": "Trail Pro"}))
 	s.Must("sync")
 	s.wantReview(saleFrench, "Port offert à tous.\n\nTrail Pro\n")
 }

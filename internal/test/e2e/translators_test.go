@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,15 +18,6 @@ import (
 
 func translatedBy(t *testing.T, translator string) story {
 	return story{sitetest.New(t, strings.Replace(sitetest.Settings, "translator: pseudo", "translator: outside", 1)+"  outside: "+translator+"\n")}
-}
-
-// agencyReturn fills the targets of the units whose source it has a translation of.
-func agencyReturn(document string, targets map[string]string) string {
-	unit := regexp.MustCompile(`<source>(.*)</source>\s*<target[^>]*></target>`)
-	return unit.ReplaceAllStringFunc(document, func(match string) string {
-		source := unit.FindStringSubmatch(match)[1]
-		return fmt.Sprintf("<source>%s</source><target>%s</target>", source, targets[source])
-	})
 }
 
 // Each command is a restart, so the wait outlasts several.
@@ -50,7 +40,7 @@ func TestAnAgencyReturnsXLIFFInParts(t *testing.T) {
 	}
 
 	const heading = `Tom &amp; Jo's <g id="1">sale</g> &lt; 5 days`
-	s.Write("xliff/in/first.xlf", agencyReturn(sent[0], map[string]string{"Warm boots": "Bottes chaudes", heading: `<g id="1">Soldes</g> de Tom &amp; Jo &lt; 5 jours`}))
+	s.Write("xliff/in/first.xlf", sitetest.AgencyReturn(sent[0], map[string]string{"Warm boots": "Bottes chaudes", heading: `<g id="1">Soldes</g> de Tom &amp; Jo &lt; 5 jours`}))
 	s.Write("xliff/in/broken.xlf", "<xliff>\n<file")
 	s.wantFailure("xliff/in/broken.xlf:2: ", "sync")
 	s.wantStatus(saleFrench, desk.Translating)
@@ -58,7 +48,7 @@ func TestAnAgencyReturnsXLIFFInParts(t *testing.T) {
 	s.wantLive("/content/fr/boots.md", "Bottes chaudes\n")
 
 	d := s.watch()
-	s.Write("xliff/in/broken.xlf", agencyReturn(sent[0], map[string]string{"Delivery is free.": "Livraison offerte."}))
+	s.Write("xliff/in/broken.xlf", sitetest.AgencyReturn(sent[0], map[string]string{"Delivery is free.": "Livraison offerte."}))
 	s.until(d, "the second return", func() bool { return s.inReview(saleFrench, "Livraison") })
 	s.Replace(saleFrench, "offerte", "gratuite")
 	s.Must("sync")
@@ -66,7 +56,7 @@ func TestAnAgencyReturnsXLIFFInParts(t *testing.T) {
 	const approved = "**Soldes** de Tom & Jo < 5 jours\n\nLivraison gratuite.\n"
 	s.wantLive(saleFrench, approved)
 
-	s.Write("xliff/in/old.xlf", agencyReturn(sent[0], map[string]string{"Delivery is free.": "Port payé."}))
+	s.Write("xliff/in/old.xlf", sitetest.AgencyReturn(sent[0], map[string]string{"Delivery is free.": "Port payé."}))
 	s.Must("sync")
 	if notices := s.Must("notices"); !strings.Contains(notices, "\t/content/fr/sale.md\txliff/in/old.xlf: skipped unit 2 of /content/fr/sale.md as stale") || s.Read(saleFrench) != approved {
 		t.Errorf("after a stale return the page is %q, and the notices:\n%s", s.Read(saleFrench), notices)
@@ -87,7 +77,7 @@ func TestAMasterChangesWhileTheAgencyWorks(t *testing.T) {
 	ordered := ""
 	for name, document := range s.tree("xliff/out") {
 		ordered += document
-		s.Write("xliff/in/"+name, agencyReturn(document, map[string]string{"Save 30%.": "Gagnez 30%.", "Save 40%.": "Gagnez 40%.", "Delivery is free.": "Port offert."}))
+		s.Write("xliff/in/"+name, sitetest.AgencyReturn(document, map[string]string{"Save 30%.": "Gagnez 30%.", "Save 40%.": "Gagnez 40%.", "Delivery is free.": "Port offert."}))
 	}
 	if out := s.Must("sync"); !strings.HasPrefix(out, "1 copy translated") || strings.Count(out, "as stale") != 1 || !strings.Contains(out, "Save 30%") || strings.Count(ordered, "Delivery") != 1 {
 		t.Errorf("sync said:\n%sof the orders:\n%s", out, ordered)
@@ -103,7 +93,7 @@ func TestAnAgencysToolChangesTheSourcesSpaces(t *testing.T) {
 	s.Write(saleMaster, "Delivery is free.\n")
 	s.Must("sync")
 	for name, document := range s.tree("xliff/out") {
-		returned := agencyReturn(document, map[string]string{"Delivery is free.": "Port offert."})
+		returned := sitetest.AgencyReturn(document, map[string]string{"Delivery is free.": "Port offert."})
 		s.Write("xliff/in/"+name, strings.Replace(returned, "Delivery is", "Delivery\u00a0is", 1))
 	}
 	s.Must("sync")
