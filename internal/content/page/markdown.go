@@ -251,6 +251,9 @@ func (m *markdownReader) addGap(gap span) {
 		return
 	}
 	gap.start += len(leadingSyntax.Find(raw))
+	if syntax := m.src[gap.end-len(raw) : gap.start]; bytes.HasPrefix(m.src[gap.start:gap.end], []byte("8<-")) { // a snippet's dashes are no list's
+		gap.start -= len(syntax) - len(bytes.TrimRight(syntax, "-"))
+	}
 	gap.end = gap.start + len(bytes.TrimRight(m.src[gap.start:gap.end], trailingSyntax))
 	m.addVerbatim(gap)
 }
