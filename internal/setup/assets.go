@@ -123,19 +123,22 @@ func (s *Setup) AssetLaunchers(name, region string) (found []Launcher) {
 
 // DecidesOnAsset reports whether a launcher's workflow puts a master's asset live or, if it is deleted, takes it down.
 func (s *Setup) DecidesOnAsset(name string, exists bool) bool {
-	events, step := watcher.Added|watcher.Changed, "publish"
 	if !exists {
-		events, step = watcher.Removed, "unpublish"
+		return s.launchesStep(name, watcher.Removed, "unpublish")
 	}
+	return s.launchesStep(name, watcher.Added|watcher.Changed, "publish")
+}
+
+func (s *Setup) launchesStep(name string, events watcher.EventMask, step string) bool {
 	return slices.ContainsFunc(s.AssetLaunchers(name, ""), func(l Launcher) bool {
 		m, known := s.Models[l.Workflow] // a model that is broken may well be a review
 		return l.On&events != 0 && (!known || s.Runs(m, step))
 	})
 }
 
-// Gates reports whether a file that a page shows is an asset of no region, which a launcher's workflow publishes.
-func (s *Setup) Gates(name string) bool {
-	if !ledger.IsOwnAsset(name) || site.IsPartOfNode(name) && site.AssetName(name) == name || !s.DecidesOnAsset(name, true) {
+// Gates reports whether a file that a page shows is an asset of no region, which a launcher's workflow publishes after one of the events.
+func (s *Setup) Gates(name string, events watcher.EventMask) bool {
+	if !ledger.IsOwnAsset(name) || site.IsPartOfNode(name) && site.AssetName(name) == name || !s.launchesStep(name, events, "publish") {
 		return false
 	}
 	return s.Settings.Classify(name).Region == "" && s.Settings.PayloadRefusal(name, true) == ""

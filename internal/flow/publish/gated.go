@@ -6,6 +6,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/text/lists"
+	"github.com/signoff/signoff/watcher"
 )
 
 // An asset that a launcher's workflow publishes goes live only on that workflow's word.
@@ -17,12 +18,26 @@ func (pub *Publisher) findGatedAssets(tx *store.Tx, p ledger.Page, l ledger.Live
 		return nil
 	}
 	config := pub.setup.Current()
-	gated := lists.Filter(ledger.GetRevision(tx, r.Revision).Assets, func(a ledger.Asset) bool { return config.Gates(a.Path) })
+	gated := lists.Filter(ledger.GetRevision(tx, r.Revision).Assets, func(a ledger.Asset) bool {
+		return config.Gates(a.Path, watcher.Added|watcher.Changed) && config.Gates(a.Path, eventsOf(tx, a))
+	})
 	if len(gated) == 0 || !l.IsLive() {
 		return gated
 	}
 	shown := ledger.GetRevision(tx, l.Current.Revision).Assets
 	return slices.DeleteFunc(gated, func(a ledger.Asset) bool { return slices.Contains(shown, a) })
+}
+
+// eventsOf returns what a version of an asset is to the launchers. One that has never been on the site is still new, however often it has changed.
+func eventsOf(tx *store.Tx, file ledger.Asset) watcher.EventMask {
+	asset, _ := ledger.PageAt(tx, file.Path)
+	switch head := ledger.GetRevision(tx, asset.Head); {
+	case head.ID == 0, head.Previous == 0 && head.Hash == file.Hash:
+		return watcher.Added
+	case ledger.GetLive(tx, asset.ID).IsLive(), ledger.InheritedRevision(tx, asset).ID != 0:
+		return watcher.Changed
+	}
+	return watcher.Added | watcher.Changed
 }
 
 // renewGated brings a page's waiting releases up to date with the launchers, in place.

@@ -87,7 +87,7 @@ func (v View) assetWait(wait *publish.Wait) (detail, holder string) {
 		detail, holder = v.releaseWait(asset, asset.Live.Next)
 		return fmt.Sprintf("waits for %s, which %s", site.AssetName(wait.Gated.Path), detail), holder
 	}
-	return fmt.Sprintf(`waits for an admin: %s; "signoff why" says where that file stands`, wait), site.Admins
+	return fmt.Sprintf("waits for an admin: %s; start that workflow on the file again, or retry it if it has failed", wait), site.Admins
 }
 
 // MasterWait says what a master's release waits for, or is "".
