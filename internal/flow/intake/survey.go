@@ -33,6 +33,9 @@ func (ps *pass) survey() error {
 	if err := ps.readFamilies(slices.Sorted(maps.Keys(ps.touched))); err != nil { // folder by folder
 		return err
 	}
+	if err := ps.refuseOtherCase(); err != nil {
+		return err
+	}
 	for _, slots := range ps.touched {
 		for region := range slots {
 			if region != "" && !ps.site.Started && ps.adopt == nil {
