@@ -112,3 +112,19 @@ func (r Revision) IsEdit() bool { return r.Cause == Edited || r.Cause == Revised
 
 // IsOwnWork reports whether a person made the revision of this very page, and not of its master.
 func (r Revision) IsOwnWork() bool { return r.Cause == Saved || r.Cause == Resubmitted || r.IsEdit() }
+
+// UncommittedEditor returns who last edited a master in signoff, unless a commit has had the page since. Else it returns "".
+func UncommittedEditor(tx *store.Tx, p Page) string {
+	if !p.IsMaster() || p.Gone {
+		return ""
+	}
+	for rev := GetRevision(tx, p.Head); rev.ID != 0; rev = GetRevision(tx, rev.Previous) {
+		if rev.IsEdit() {
+			return rev.Actor
+		}
+		if rev.Commit.Hash != "" {
+			break
+		}
+	}
+	return ""
+}

@@ -35,12 +35,13 @@ type plan struct {
 	final   record.Entries         // the branch's record
 	changes map[string]disk.Hash   // by path; an empty hash removes the file
 	pinned  map[string][]disk.Hash // by path, the files that the start's record has live pages show
+	editors map[string]string      // by path, who edited each master among the changes
 	tree    string
 	fault   error // the first failure to read git or the store
 }
 
 func (r *run) plan(repairing bool) (p *plan, err error) {
-	p = &plan{run: r, draft: r.repo.NewDraft(r.scratch), orders: map[string]order{}, shown: map[string]bool{}, changes: map[string]disk.Hash{}}
+	p = &plan{run: r, draft: r.repo.NewDraft(r.scratch), orders: map[string]order{}, shown: map[string]bool{}, changes: map[string]disk.Hash{}, editors: map[string]string{}}
 	if p.start, err = r.findStart(p.draft, repairing); err != nil {
 		return nil, err
 	}
@@ -55,6 +56,7 @@ func (r *run) plan(repairing bool) (p *plan, err error) {
 		for _, path := range slices.Sorted(maps.Keys(p.orders)) {
 			p.planOrder(p.orders[path])
 		}
+		p.planEditedMasters()
 		p.removeUnshownFiles()
 		p.noteUnapprovedChanges()
 		return p.fault
@@ -166,6 +168,13 @@ func (p *plan) holds(path string, hash disk.Hash) bool {
 		p.exact.Add(version.ID, hash)
 	}
 	return isExact || slices.Contains(p.hashesAt(path), hash)
+}
+
+// isVersionOf reports whether a version has the bytes with a hash, line ends aside.
+func (p *plan) isVersionOf(v git.Version, hash disk.Hash) bool {
+	hashes, err := p.hashesOf(v)
+	p.fault = cmp.Or(p.fault, err)
+	return slices.Contains(hashes, hash)
 }
 
 // hashesAt returns the hashes that the start's file may have been approved under.

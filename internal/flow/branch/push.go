@@ -99,5 +99,5 @@ func (p *plan) differences(entries record.Entries, files git.Tree) (lines []stri
 		}
 		lines = append(lines, termsafe.Line(fmt.Sprintf("%s %s, %s %s", verb, name, basis, strings.Join(o.release.By, ", "))))
 	}
-	return lines
+	return append(lines, p.describeEdits(files)...)
 }

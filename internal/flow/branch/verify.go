@@ -54,7 +54,7 @@ func (k *Keeper) verify(ctx context.Context, agent site.Agent, out *desk.Verific
 		if r.tip != "" && p.tipFiles[name] != p.forkFiles[name] && p.baseFiles[name] == p.forkFiles[name] {
 			merged = p.tipFiles[name]
 		}
-		if _, isChanged := p.changes[path]; !isChanged && !r.isRegional(path) {
+		if _, isChanged := p.changes[path]; !isChanged && !r.isRegional(path) || p.editors[path] != "" {
 			continue
 		}
 		if wanted[name].IsFile() {

@@ -40,6 +40,7 @@ type Plan struct {
 	changes  []git.Change    // from the checkout's commit to the one that it is to have
 	left     map[string]bool // the names of those that git is not to make
 	removals []removal
+	masters  []mergedMaster
 }
 
 // A removal takes a copy's file away or, if to is set, there.
@@ -93,6 +94,9 @@ func (pl *planner) planFiles() error {
 	started := ledger.GetSite(pl.tx).Started // until then, all files are git's
 	if started {
 		if err := pl.planCopies(); err != nil {
+			return err
+		}
+		if err := pl.planEditedMasters(); err != nil {
 			return err
 		}
 	}
@@ -177,6 +181,12 @@ func (p *Plan) Preview(ctx context.Context, isWanted func(path string) bool) (ma
 		files[gone.path] = ledger.Staged{}
 		if gone.to != "" {
 			files[gone.to] = ledger.Staged{Hash: disk.Sum(gone.data), Data: gone.data}
+		}
+	}
+	for _, m := range p.masters {
+		files[m.from] = ledger.Staged{}
+		if m.to != "" {
+			files[m.to] = ledger.Staged{Hash: disk.Sum(m.data), Data: m.data}
 		}
 	}
 	return files, nil

@@ -1,6 +1,6 @@
 // Package pull brings a site's checkout up to its remote branch. Git changes every
-// file but the copies: a commit to one of those waits in the ledger, for intake to
-// merge it into the page. The package must not know how that is done.
+// file but the masters that were edited in signoff, and the copies: a commit to a copy waits
+// in the ledger, for intake to merge it into the page. The package must not know how that is done.
 package pull
 
 import (
@@ -148,7 +148,7 @@ func (p *Plan) Apply(ctx context.Context) error {
 		}
 	}
 	p.updateSubmodules(ctx)
-	if err := p.changeCopyFiles(); err != nil {
+	if err := p.changeLeftFiles(); err != nil {
 		return err
 	}
 	return p.db.Update(func(tx *store.Tx) error {
@@ -191,14 +191,17 @@ func (p *Plan) updateSubmodules(ctx context.Context) {
 	}
 }
 
-// changeCopyFiles moves and removes the copies that commits have renamed or deleted.
-// A file that somebody has edited in this very moment stays, and is then a save.
-func (p *Plan) changeCopyFiles() error {
+// changeLeftFiles writes the merged masters, and moves and removes the copies that commits have renamed or deleted.
+// A copy that somebody has edited in this very moment stays, and is then a save.
+func (p *Plan) changeLeftFiles() error {
 	folder, err := disk.Open(p.root)
 	if err != nil {
 		return err
 	}
 	defer folder.Close()
+	if err := p.writeMasters(folder); err != nil {
+		return err
+	}
 	var writes, removes []disk.Change
 	for _, gone := range p.removals {
 		if gone.to != "" {

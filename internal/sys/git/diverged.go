@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -82,8 +83,28 @@ func (r *Repo) ownVersions(ctx context.Context, m Move, isMergedElsewhere func(n
 	return own, nil
 }
 
+// MergeWorking returns the working file of a name with a change made to it, as it would be checked out.
+// Where the two conflict, the change wins, and isWhole is false.
+func (r *Repo) MergeWorking(ctx context.Context, name string, c Change) (data []byte, isWhole bool, err error) {
+	top := r.atTop()
+	id, err := top.unattended(ctx, nil, "", "-c", "core.safecrlf=false", "hash-object", "-w", "--", name)
+	if err != nil {
+		return nil, false, err
+	}
+	ours := Change{Old: c.Old, New: Version{c.Old.Mode, id}}
+	merged, isWhole := top.mergeText(ctx, ours, c.New)
+	if !isWhole {
+		var ok bool
+		if merged, ok = top.mergeText(ctx, ours, c.New, "--theirs"); !ok {
+			return nil, false, fmt.Errorf("git cannot merge the uncommitted changes to %s; commit or undo them, and pull again", name)
+		}
+	}
+	text, err := top.output(ctx, "cat-file", "--filters", "--path="+c.Name, merged.ID)
+	return []byte(text), isWhole, err
+}
+
 // mergeText merges two edits of a file, and reports whether they went together with no conflict.
-func (r *Repo) mergeText(ctx context.Context, ours Change, theirs Version) (Version, bool) {
+func (r *Repo) mergeText(ctx context.Context, ours Change, theirs Version, flags ...string) (Version, bool) {
 	scratch, err := os.MkdirTemp("", "signoff-merge-")
 	if err != nil {
 		return Version{}, false
@@ -97,7 +118,7 @@ func (r *Repo) mergeText(ctx context.Context, ours Change, theirs Version) (Vers
 			return Version{}, false
 		}
 	}
-	if _, err := r.output(ctx, append([]string{"merge-file", "--quiet"}, files...)...); err != nil {
+	if _, err := r.output(ctx, slices.Concat([]string{"merge-file", "--quiet"}, flags, files)...); err != nil {
 		return Version{}, false
 	}
 	id, err := r.unattended(ctx, nil, "", "hash-object", "-w", "--no-filters", files[0])
