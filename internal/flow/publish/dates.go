@@ -10,6 +10,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/text/dates"
 )
@@ -21,11 +22,11 @@ type date struct {
 }
 
 // moved returns the date's time after its campaign's move, which may be nil.
-func (d date) moved(m *ledger.Move, zone *time.Location) (time.Time, error) {
+func (d date) moved(m *ledger.Move, settings *site.Settings, region string) (time.Time, error) {
 	if m == nil || d.written != "" && !slices.Contains(m.Replaces, d.written) {
 		return d.at, nil
 	}
-	return dates.Relative(m.To, m.Said.In(zone))
+	return dates.RelativeIn(m.To, m.Said.In(settings.Zone("")), settings.Zone(region))
 }
 
 type pageDates struct {
@@ -91,11 +92,11 @@ func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) 
 		}
 		own = own.withMasterDates(master, unaligned || rev.Cause == ledger.Adopted)
 	}
-	state, zone := ledger.GetCampaign(tx, CampaignOf(tx, p)), pub.setup.Settings().Zone(p.Region)
-	if t.From, err = own.from.moved(state.GoesLive, zone); err != nil {
+	state, settings := ledger.GetCampaign(tx, CampaignOf(tx, p)), pub.setup.Settings()
+	if t.From, err = own.from.moved(state.GoesLive, settings, p.Region); err != nil {
 		return t, err
 	}
-	if t.Until, err = own.until.moved(state.ComesDown, zone); err != nil {
+	if t.Until, err = own.until.moved(state.ComesDown, settings, p.Region); err != nil {
 		return t, err
 	}
 	if !t.Until.IsZero() && !t.Until.After(t.From) {

@@ -151,7 +151,12 @@ func (d *Desk) checkDates(tx *store.Tx, pages []ledger.Page) error {
 func (d *Desk) reschedulePage(tx *store.Tx, p ledger.Page, r desk.Rescheduling) (err error) {
 	move := publish.Move{Action: r.Action, By: d.Caller}
 	if r.To != "" {
-		move.To, err = dates.Relative(r.To, tx.Now().In(d.settings().Zone(p.Region)))
+		zone := d.settings().Zone(p.Region)
+		now := tx.Now().In(zone)
+		if r.Campaign != "" { // its regions must agree on the day
+			now = now.In(d.settings().Zone(""))
+		}
+		move.To, err = dates.RelativeIn(r.To, now, zone)
 	}
 	if err == nil {
 		err = d.Publisher.Reschedule(tx, p, move)

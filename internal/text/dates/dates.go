@@ -97,15 +97,22 @@ func unreadable(text string, cause error) error {
 //	friday, 09:00               the next one to come, which may be today
 //	next friday, last tuesday   the nearest one after, or before, today
 func Relative(text string, now time.Time) (time.Time, error) {
-	if t, ok := fromNow(strings.ToLower(strings.Join(strings.Fields(text), " ")), now); ok {
+	return RelativeIn(text, now, now.Location())
+}
+
+// RelativeIn is [Relative] with the time of day in another zone. Which day is meant is
+// still judged in now's, so that "friday 09:00" is the same Friday in every zone.
+func RelativeIn(text string, now time.Time, zone *time.Location) (time.Time, error) {
+	if t, ok := fromNow(strings.ToLower(strings.Join(strings.Fields(text), " ")), now.In(zone)); ok {
 		return t, nil
 	}
-	w, err := split(text, now.Location())
+	w, err := split(text, zone)
 	if err != nil {
 		return time.Time{}, unreadable(text, err)
 	}
-	if t, ok := w.near(now); ok {
-		return t, nil
+	here, _ := split(text, now.Location()) // which reads in any zone, if in one
+	if day, ok := here.near(now); ok {
+		return w.on(day), nil
 	}
 	day, err := parseDate(w.date)
 	if errors.Is(err, errUnreadable) {
@@ -139,14 +146,14 @@ func fromNow(text string, now time.Time) (time.Time, bool) {
 	return now.Add(length), true
 }
 
-// near resolves a day that is named by its distance from now.
+// near returns a day that is named by its distance from now, as a midnight in UTC.
 func (w written) near(now time.Time) (time.Time, bool) {
 	y, m, d := now.In(w.zone).Date()
 	today := time.Date(y, m, d, 0, 0, 0, 0, time.UTC)
-	in := func(days int) time.Time { return w.on(today.AddDate(0, 0, days)) }
+	in := func(days int) time.Time { return today.AddDate(0, 0, days) }
 	coming := func(days, period int) time.Time {
-		if t := in(days); !t.Before(now) {
-			return t
+		if day := in(days); !w.on(day).Before(now) {
+			return day
 		}
 		return in(days + period)
 	}

@@ -91,3 +91,18 @@ func TestRelative(t *testing.T) {
 		}
 	}
 }
+
+func TestADayIsTheSameInEveryZone(t *testing.T) {
+	friday := time.Date(2027, 1, 1, 0, 5, 0, 0, time.UTC) // past 09:00 in Tokyo, and Thursday in Los Angeles
+	for text, want := range map[string]string{
+		"friday 09:00": "Jan 1 09:00", "09:00": "Jan 1 09:00", "today 24:00": "Jan 2 00:00", "tomorrow 09:00": "Jan 2 09:00",
+		"next friday": "Jan 8 00:00", "2027-01-04 09:00": "Jan 4 09:00",
+	} {
+		for _, name := range []string{"Asia/Tokyo", "America/Los_Angeles"} {
+			got, err := RelativeIn(text, friday, zone(t, name))
+			if shown := got.In(zone(t, name)).Format("Jan 2 15:04"); err != nil || shown != want {
+				t.Errorf("%q in %s is %s (%v), want %s", text, name, shown, err, want)
+			}
+		}
+	}
+}
