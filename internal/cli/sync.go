@@ -161,7 +161,7 @@ func (a *app) printAdoption(result desk.Adoption) {
 		3: `%d differ from what is published, and were not accepted: "signoff adopt --review" sends them to review.`,
 		4: `%d missing: "signoff rollout --dry-run" shows what making them would cost.`,
 		5: `%d orphaned, with no master: each is reviewed as it is when it is saved.`,
-		6: `%d unaligned with their master: signoff never writes them, and shows the reviewer the master's changes.`,
+		6: `%d unaligned with their master: signoff merges nothing into them. "signoff reset PAGE" makes one anew, and "signoff rollout --stale" all that have no text.`,
 		7: `%d stale, as git shows their master to have changed since: "signoff rollout --stale --dry-run" shows what catching up would cost.`,
 	} {
 		if meaning != "" && totals[i] > 0 {

@@ -168,7 +168,7 @@ func (pp *pagePlanner) isBehind(unfinished, reinstated bool) bool {
 	case master.ID == 0 || pp.p.Detached, pp.p.Head == 0 && pp.isSuspendedAbove():
 		return false
 	case !pp.p.Gone:
-		return pp.p.Head == 0 || pp.hasNewSource() || pp.resumes() || pp.isAskedToCatchUp() && f.regionFollowedBy(pp.head()) == pp.sourceRegion()
+		return pp.p.Head == 0 || pp.hasNewSource() || pp.resumes() || pp.isAskedToFill() || pp.isAskedToCatchUp() && f.regionFollowedBy(pp.head()) == pp.sourceRegion()
 	case unfinished, isAsked, reinstated && isOutOfScope(pp.Was.Page):
 		return true
 	case pp.p.Head != 0:
@@ -187,6 +187,8 @@ func (pp *pagePlanner) rollOut() error {
 	rev, from := ledger.Revision{Master: pp.source().ID, Cause: ledger.RolledOut}, head
 	if donor := pp.f.Donors[pp.p.Region]; donor != 0 && !pp.Launch.Saved {
 		rev.Donor, from = donor, pp.f.revision(donor)
+	} else if pp.isAskedToFill() {
+		from = ledger.Revision{}
 	}
 	next, news, err := pp.mergeMaster(from)
 	if err != nil {

@@ -77,6 +77,21 @@ func (pp *pagePlanner) isAskedToCatchUp() bool {
 	return pp.head().MadeFrom != "" && pp.f.CatchUp != nil && pp.f.CatchUp(pp.p.Path, pp.f.master.Page.Path, pp.p.Region)
 }
 
+// isAskedToFill reports whether the request to catch up is for a placeholder: a copy that
+// was adopted with no text at all, and is unchanged. It has no wording to lose, so it is made anew.
+func (pp *pagePlanner) isAskedToFill() bool {
+	head, live := pp.head(), pp.Was.Live.Current
+	if pp.f.CatchUp == nil || !head.Unaligned || live == nil || live.Basis != ledger.ByAdoption || pp.f.revision(live.Revision).Hash != head.Hash {
+		return false
+	}
+	own, err := pp.f.parsed(head)
+	if err != nil || len(own.Segments) > 0 || own.Nodes() != nil { // an AEM page with no text is a redirect or a folder
+		return false
+	}
+	source, err := pp.f.sourcePage(pp.source())
+	return err == nil && len(source.Segments) > 0 && pp.f.CatchUp(pp.p.Path, pp.f.master.Page.Path, pp.p.Region)
+}
+
 // catchUpWith returns a stale revision brought up to date with a person's edit, and whether
 // the edit deals with what the master has changed. One that does not leaves the copy stale.
 func (pp *pagePlanner) catchUpWith(stale ledger.Revision, edit merge.Commit) (next merge.Copy, updates bool) {
