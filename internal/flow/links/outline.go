@@ -20,13 +20,14 @@ type outline struct {
 	Pointers  []page.Pointer `json:"pointers,omitempty"`
 	IDs       []string       `json:"ids,omitempty"`
 	MoreIDs   bool           `json:"moreIDs,omitempty"` // the built page may have others
+	Stems     []string       `json:"stems,omitempty"`   // the ids that it gives to shortcodes, whose templates may add to them
 	Lists     []string       `json:"lists,omitempty"`   // the keys of its front matter's lists, which may be taxonomies
 }
 
 const outlines store.Table[outline] = "links.outlines" // by page
 
 // outlineVersion rises whenever the same page would be outlined otherwise.
-const outlineVersion = 1
+const outlineVersion = 2
 
 func (v *View) stamp(rev ledger.Revision) string {
 	usual, _ := v.Address(rev.Path, page.Properties{})
@@ -40,6 +41,9 @@ func (v *View) outline(p ledger.Page, rev ledger.Revision) outline {
 		return o // what a data file's addresses mean is up to the template that reads it
 	}
 	o.Pointers, o.IDs, o.MoreIDs = read.Pointers(), read.IDs(), hasUnseenIDs(read.Page)
+	for _, match := range shortcodeID.FindAllSubmatch(read.Source, -1) {
+		o.Stems = append(o.Stems, string(match[1]))
+	}
 	o.Lists = slices.DeleteFunc(slices.Sorted(maps.Keys(read.All())), func(key string) bool { return !read.IsList(key) || strings.Contains(key, ".") })
 	return o
 }
@@ -50,6 +54,14 @@ var inclusion = regexp.MustCompile(`(?m)\{\{[<%]\s*[\w/-]*(?i:include|read|inser
 	`^import .* from ['"](?:[.~]|@site|@/)|@include:|-8<-|^::: \w+\.\w`)
 
 func hasUnseenIDs(p *page.Page) bool { return inclusion.Match(p.Source) }
+
+// shortcodeID matches a shortcode or a Liquid tag up to the id that it is given.
+var shortcodeID = regexp.MustCompile(`\{(?:\{[<%]|%)[^{}]*?\s(?:id|anchor)=["']?([^\s"'{}%>]+)`)
+
+// mayMake reports whether a template may make an id from one of the stems, as it makes def-leaf from leaf.
+func (o outline) mayMake(id string) bool {
+	return slices.ContainsFunc(o.Stems, func(stem string) bool { return strings.HasPrefix(id, stem) || strings.HasSuffix(id, stem) })
+}
 
 // stockID matches the ids that a browser, a theme or a footnote gives a page.
 var stockID = regexp.MustCompile(`^(?:_*top|main|content|main-content|footer|header|comments|disqus_thread|toc|TableOfContents|footnotes?|(?:user-content-)?(?:fn|fnref|footnote)[:\d-].*|__.*|[!/].*|.*[=:].*)$`)

@@ -192,7 +192,7 @@ func (s *survey) lacksID(in entry, id string) bool {
 		_, found := slices.BinarySearch(s.outlines[e.ID].IDs, id)
 		return found
 	}
-	if id == "" || has(in) || isStockID(id) || s.IsNodePage(in.Path) { // whose components make their own ids
+	if id == "" || has(in) || s.outlines[in.ID].mayMake(id) || isStockID(id) || s.IsNodePage(in.Path) { // whose components make their own ids
 		return false
 	}
 	place, _ := s.Locate(in.Path)
