@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -138,12 +139,25 @@ func (ps *pass) preview(p ledger.Page, master ledger.Revision) (parsed *page.Pag
 		note = "it is a draft, so it is not rolled out"
 	case p.IsMaster():
 		note = "saving a master rolls it out, and each copy then meets the launchers"
-		leftOut := slices.DeleteFunc(ps.settings.RegionNames(), func(region string) bool { return ledger.Refusal(ps.settings, master, p.Path, region) == "" })
-		if len(leftOut) > 0 && !master.Draft {
-			note += "; it is not for " + strings.Join(leftOut, ", ")
+		if !master.Draft {
+			note += ps.describeLeftOut(p, master)
 		}
 	}
 	return parsed, cmp.Or(note, ps.site.Hold)
+}
+
+// describeLeftOut has a clause for each reason why regions get no copy of a master.
+func (ps *pass) describeLeftOut(p ledger.Page, master ledger.Revision) (clauses string) {
+	byReason := map[string][]string{}
+	for _, region := range ps.settings.RegionNames() {
+		if reason := ledger.Refusal(ps.settings, master, p.Path, region); reason != "" {
+			byReason[reason] = append(byReason[reason], region)
+		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+		clauses += "; it is not for " + strings.Join(byReason[reason], ", ") + " (" + reason + ")"
+	}
+	return clauses
 }
 
 // describeParent names the region that a copy is made from, or is "".
