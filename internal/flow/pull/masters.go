@@ -20,8 +20,14 @@ type mergedMaster struct {
 // whoever made that may have no shell here to commit it. The remote wins a conflict; the edit stays in the history.
 func (pl *planner) planEditedMasters() error {
 	isEdited := func(c git.Change) bool {
-		p, _ := ledger.PageAt(pl.tx, pl.repo.SitePath(c.Name))
-		return pl.locals[c.Name] == git.Edited && c.Old.IsFile() && ledger.UncommittedEditor(pl.tx, p) != ""
+		path := pl.repo.SitePath(c.Name)
+		differs := pl.locals[c.Name] == git.Edited
+		if pl.stage == moved && c.New == (git.Version{}) { // git no longer looks at the file
+			_, err := pl.folder.Stat(path)
+			differs = err == nil
+		}
+		p, _ := ledger.PageAt(pl.tx, path)
+		return differs && c.Old.IsFile() && ledger.UncommittedEditor(pl.tx, p) != ""
 	}
 	if !slices.ContainsFunc(pl.changes, isEdited) {
 		return nil

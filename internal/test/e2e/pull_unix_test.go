@@ -17,6 +17,38 @@ case "$*" in %s) %s; kill -9 $PPID;; esac
 exit $status
 `
 
+// killPull runs a pull that is killed after a step of git's.
+func (c cloned) killPull(step, damage string) {
+	c.Helper()
+	bin := c.TempDir()
+	c.check(os.WriteFile(filepath.Join(bin, "git"), fmt.Appendf(nil, killer, c.shell("command -v git"), step, damage), 0o755))
+	cmd := c.Command("sync", "--pull")
+	cmd.Env = append(cmd.Env, "PATH="+bin+":"+os.Getenv("PATH"))
+	if out, _ := cmd.CombinedOutput(); cmd.ProcessState.Exited() {
+		c.Fatalf("it was not killed:\n%s", out)
+	}
+}
+
+func TestAKilledPullKeepsAMastersEdit(t *testing.T) {
+	for _, name := range []string{"sale.md", "offer.md"} {
+		for _, step := range []string{"*read-tree*[0-9a-f]", "*update-ref*"} {
+			t.Run(name+step, func(t *testing.T) {
+				c := adoptedClone(t)
+				c.Must("edit", saleMaster, "easy", "simple")
+				c.authors.Replace(saleMaster, "30%", "40%")
+				c.authors.shell("mv content/en/sale.md page; mv page content/en/" + name)
+				c.push()
+				c.killPull(step, ":")
+				c.Must("sync")
+				c.wantText("content/en/"+name, "40%", "simple")
+				if masters := c.shell("ls content/en"); masters != name {
+					t.Errorf("the masters are %q", masters)
+				}
+			})
+		}
+	}
+}
+
 func TestAKilledPullIsFinishedByTheNextSync(t *testing.T) {
 	for name, at := range map[string]struct{ step, damage string }{
 		"with the index ahead":    {"*--index-info", ":"},
@@ -25,19 +57,14 @@ func TestAKilledPullIsFinishedByTheNextSync(t *testing.T) {
 		"with the branch updated": {"*update-ref*", ":"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c, bin := adoptedClone(t), t.TempDir()
+			c := adoptedClone(t)
 			c.Replace(saleFrench, "simples", "faciles")
 			c.authors.Write(bootsMaster, "Boots.\n")
 			c.authors.Replace(saleMaster, "30%", "40%")
 			c.authors.Replace(saleFrench, "gratuite", "offerte")
 			c.authors.shell("git mv content/en/sale.md content/en/offer.md; git mv content/fr/sale.md content/fr/offer.md")
 			c.push()
-			c.check(os.WriteFile(filepath.Join(bin, "git"), fmt.Appendf(nil, killer, c.shell("command -v git"), at.step, at.damage), 0o755))
-			cmd := c.Command("sync", "--pull")
-			cmd.Env = append(cmd.Env, "PATH="+bin+":"+os.Getenv("PATH"))
-			if out, _ := cmd.CombinedOutput(); cmd.ProcessState.Exited() {
-				t.Fatalf("it was not killed:\n%s", out)
-			}
+			c.killPull(at.step, at.damage)
 			c.Must("sync")
 			c.wantText("content/fr/offer.md", "40%", "faciles", "offerte")
 			c.wantText(bootsMaster, "Boots.")
