@@ -20,6 +20,7 @@ var noRemedy = map[string]string{
 	"spread": "U, or enter on its notice", "find --glossary --region": "enter on its notice",
 	"history": "H", "comments": "the page", "show": "the page", "complete --route": "m",
 	"init": "it writes the site's setup", "export": "it writes a folder on the machine", "package list": "it reads a folder on the machine",
+	"delete": "it takes a list on the machine",
 }
 
 // inWords has the messages that ask an admin to act and name no command: the words of each, and how the screen answers it.
@@ -27,6 +28,7 @@ var inWords = map[string]string{
 	"only an admin": "a refusal", "or an admin may": "a refusal", "use --as with an admin's": "a refusal", "Only an admin": "a refusal", "approvers, or an admin": "a refusal",
 	"ask an admin": "an edit of the settings", "admin can look into": "the admin sees the cause", "needs an admin's attention": "the admin sees the cause",
 	"changes wait for an admin": "a mail's subject", "An admin can see to this": "the screen of problems", "needs an admin": "the screen of problems",
+	"start that workflow on the file again": "tab 3",
 }
 
 // messages returns every string in the packages whose words can reach the inbox, by where it stands.

@@ -12,7 +12,9 @@ const sharedSentence = "Returns are free for 36500 days."
 
 var (
 	sharedLine = regexp.MustCompile(`(?m)^.* 36500 .*$`)
-	ownWording = regexp.MustCompile(`Retour gratuit 36500 jours, avis \d+\.`)
+	// sharedAsReplaced also fits it after a replacement of its number, which a fix makes again.
+	sharedAsReplaced = regexp.MustCompile(`(?m)^.* (36500|mot\d+x) .*$`)
+	ownWording       = regexp.MustCompile(`Retour gratuit 36500 jours, avis \d+\.`)
 )
 
 // workingCopies returns the text of each copy in the working tree.
@@ -67,7 +69,7 @@ func (w *week) correctSentence() {
 			continue
 		}
 		mayChange := w.isCopyOf(r, file) && !w.books.hasOwnWording(file, was)
-		if now != was && (!mayChange || sharedLine.ReplaceAllString(was, "") != sharedLine.ReplaceAllString(now, "")) {
+		if now != was && (!mayChange || sharedAsReplaced.ReplaceAllString(was, "") != sharedAsReplaced.ReplaceAllString(now, "")) {
 			w.must(fmt.Errorf("a fix changed %s from\n%s\nto\n%s", file, was, now))
 		}
 	}
