@@ -45,12 +45,40 @@ func (ps *pass) readRecord() error {
 	return recorder.Replay{Recorder: ps.in.Recorder}.Run(outside)
 }
 
-// replayRecord ends the adoption of a site whose store is new.
+// replayRecord ends the adoption of a site whose store is new, or a change of its settings.
 func (ps *pass) replayRecord() error {
+	if ps.site.Started && ps.Scan && ps.reconfigured() {
+		return ps.replayLeftInFolders()
+	}
 	if ps.adopt == nil || ps.site.Started {
 		return nil
 	}
 	return recorder.Replay{Recorder: ps.in.Recorder, OnlyPublished: ps.adopt.Review}.Run(ps.adopt.recorded)
+}
+
+// replayLeftInFolders is for an agent that is back in the settings, and was not there when the store was lost. The
+// pages that an earlier store left in its folder are on the site, so their pictures must not change under them.
+func (ps *pass) replayLeftInFolders() error {
+	entries, err := recorder.Entries(ps.in.Root, ps.disk.Folder)
+	if err != nil {
+		return nil //nolint:nilerr // a record that cannot be read is named when it is next written
+	}
+	err = ps.in.DB.View(func(tx *store.Tx) error {
+		entries = recorder.FromElsewhere(tx, entries)
+		for path, e := range entries {
+			p, known := ledger.PageAt(tx, path)
+			if l := ledger.GetLive(tx, p.ID); !known || e.Live == nil || l.Current != nil || l.Approved != 0 {
+				delete(entries, path)
+			} else {
+				entries[path] = record.Entry{Page: e.Page, Region: e.Region, Time: e.Time, Live: e.Live}
+			}
+		}
+		return nil
+	})
+	if err != nil || len(entries) == 0 {
+		return err
+	}
+	return recorder.Replay{Recorder: ps.in.Recorder, OnlyPublished: true}.Run(entries)
 }
 
 var errNoRecord = errors.New(`signoff has run on this site before, and ` + record.Dir + `/ does not say what was approved, so the regional pages may hold text that nobody has approved; ` +
