@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
@@ -83,6 +84,11 @@ type Asset struct {
 
 // CompareAssets gives the order of a revision's assets.
 func CompareAssets(a, b Asset) int { return cmp.Compare(a.Path, b.Path) }
+
+// ShowsSameAs reports whether a reader could not tell two revisions apart.
+func (r Revision) ShowsSameAs(other Revision) bool {
+	return r.Hash == other.Hash && r.Path == other.Path && slices.Equal(r.Assets, other.Assets)
+}
 
 // CountsAs returns the revision whose verdicts and release count for this one.
 func (r Revision) CountsAs() RevisionID { return cmp.Or(r.SameAs, r.ID) }

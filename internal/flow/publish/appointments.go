@@ -138,15 +138,18 @@ func (pub *Publisher) logAndTell(tx *store.Tx, p ledger.Page, r ledger.Release, 
 	pub.notifier.Tell(tx, slices.Concat([]string{pub.notifier.Author(tx, rev)}, r.By, also), desk.Notice{Kind: desk.NoticeMessage, Page: p.Path, Text: text})
 }
 
-// DropRejected drops the waiting releases of a revision that somebody has rejected.
+// DropRejected drops the waiting releases of a revision that somebody has rejected, and of any that shows just the same.
 // A copy comes down if all that is live of it is from its days as a master.
 func (pub *Publisher) DropRejected(tx *store.Tx, p ledger.Page, rev ledger.Revision) {
 	l := ledger.GetLive(tx, p.ID)
-	if l.Next != nil && l.Next.Revision == rev.CountsAs() {
+	isRejected := func(r *ledger.Release) bool {
+		return r != nil && (r.Revision == rev.CountsAs() || ledger.GetRevision(tx, r.Revision).ShowsSameAs(rev))
+	}
+	if isRejected(l.Next) {
 		l.Next = nil
 		pub.saveLive(tx, p, l)
 	}
-	if l.Due != nil && l.Due.Revision == rev.CountsAs() {
+	if isRejected(l.Due) {
 		l.Due = nil
 		pub.saveLive(tx, p, l)
 	}

@@ -163,8 +163,7 @@ func (pub *Publisher) Rollback(tx *store.Tx, p ledger.Page) (ledger.Revision, er
 	for _, r := range slices.Backward(l.Before) {
 		rev, why := ledger.GetRevision(tx, r.Revision), approval.Earlier(r)
 		_, rejected := rev.Rejection()
-		sameAsNow := rev.Hash == now.Hash && rev.Path == now.Path && slices.Equal(rev.Assets, now.Assets)
-		if rejected || sameAsNow || why.Admits(p, rev) != nil {
+		if rejected || rev.ShowsSameAs(now) || why.Admits(p, rev) != nil {
 			continue
 		}
 		if isTaken(tx, p, rev.Path) {

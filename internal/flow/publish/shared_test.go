@@ -51,6 +51,9 @@ func TestPagesThatShareAFileGoLiveTogether(t *testing.T) {
 		{"a waiting page is rejected", "", []step{
 			red, approve("fr/a", "hero=blue"), reject("fr/a"), dropRejected("fr/a"), approve("de/a", "hero=blue"), live(allRed),
 		}},
+		{"the same text is rejected in a later revision", "", []step{
+			red, approve("fr/a", "hero=blue"), dropRejectedTwin("fr/a"), approve("de/a", "hero=blue"), live(allRed),
+		}},
 		{"three versions", "", []step{
 			red, approve("fr/a", "hero=blue"), approve("de/a", "hero=green"), live(allRed),
 			approve("fr/a", "hero=green"), live("de/a=2 fr/a=3 hero=green"),
@@ -76,6 +79,15 @@ func TestPagesThatShareAFileGoLiveTogether(t *testing.T) {
 func dropRejected(name string) step {
 	return onPage(name, func(r *rig, tx *store.Tx, p ledger.Page, head ledger.Revision) error {
 		r.publisher.DropRejected(tx, p, head)
+		return nil
+	})
+}
+
+func dropRejectedTwin(name string) step {
+	return onPage(name, func(r *rig, tx *store.Tx, p ledger.Page, twin ledger.Revision) error {
+		twin.ID = 0
+		ledger.PutRevision(tx, &twin)
+		r.publisher.DropRejected(tx, p, twin)
 		return nil
 	})
 }

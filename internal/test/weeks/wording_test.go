@@ -69,11 +69,18 @@ func (w *week) correctSentence() {
 			continue
 		}
 		mayChange := w.isCopyOf(r, file) && !w.books.hasOwnWording(file, was)
-		if now != was && (!mayChange || sharedAsReplaced.ReplaceAllString(was, "") != sharedAsReplaced.ReplaceAllString(now, "")) {
+		if now != was && (!mayChange || !isMadeOf(now, was+before[origin])) {
 			w.must(fmt.Errorf("a fix changed %s from\n%s\nto\n%s", file, was, now))
 		}
 	}
 	w.books.noteWorkingTree()
+}
+
+// isMadeOf reports whether each sentence of a text, but for the shared one, is in another. An approval
+// spreads all of a page's corrections, and a pasted copy brings more than one.
+func isMadeOf(text, other string) bool {
+	sentences := strings.FieldsFunc(sharedAsReplaced.ReplaceAllString(text, ""), func(r rune) bool { return r == '.' || r == '\n' })
+	return !slices.ContainsFunc(sentences, func(s string) bool { return !strings.Contains(other, s) })
 }
 
 // A wordingIn is a sentence that a person typed in a file.
