@@ -73,7 +73,11 @@ func lacksSettings(dir string) bool {
 
 func writeSettings(dir string) (r initReport, err error) {
 	file, write := filepath.Join(dir, site.File), disk.WriteNew
-	old, _ := os.ReadFile(file) // loading the settings says why they cannot be read
+	var old []byte
+	if folder, err := disk.Open(dir); err == nil {
+		old, _, _ = folder.Read(site.File, yamlfile.MaxSize) // loading the settings says why they cannot be read
+		folder.Close()
+	}
 	if !lacksSettings(dir) {
 		if !detect.IsBlank(dir, old, account()) {
 			return r.finish(dir)

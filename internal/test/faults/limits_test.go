@@ -114,7 +114,7 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 		{"list cells", "list.csv", repeated("", "/content/a.md"+strings.Repeat(",a", 100)+"\n", 70_000, ""), list, "cells"},
 		{"workbook parts", "list.xlsx", zipOf("xl/", 1, 1<<40), list, "64 MiB"},
 		{"package entries", "p.zip", zipOf("jcr_root/", 200_001, 0), install, "200000 entries"},
-		{"package file", "p.zip", zipOf("jcr_root/", 1, 1<<40), install, "256 MiB"},
+		{"package file", "p.zip", zipOf("jcr_root/", 1, 1<<40), install, "4 GiB"},
 		{"package ratio", "p.zip", zipOf("jcr_root/", 100, 200<<20), install, "zip bomb"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
