@@ -20,6 +20,7 @@ linters:
       forbid:
         - {pattern: ^ledger\.(PutLive|NextChange)$, msg: only package publish writes what is live}
         - {pattern: ^ledger\.(PutPage|NewPageID)$, msg: only package rollout writes a page}
+        - {pattern: ^ledger\.(PutSet|NewSet)$, msg: only package launch writes a set}
         - {pattern: ^ledger\.PutOwed$, msg: only package launch writes what a page is owed}
         - {pattern: ^ledger\.AddRejection$, msg: only package inbox writes rejections}
     depguard:
@@ -72,12 +73,12 @@ linters:
           files: ["**/internal/setup/**"]
           list-mode: lax
           deny: *all
-          allow: [*sys, *text, *engine, *desk, *site, *content, *watcher, *exchange, &setup github.com/signoff/signoff/internal/setup]
+          allow: [*sys, *text, *engine, *desk, *site, *content, *watcher, *exchange, &ledger github.com/signoff/signoff/internal/ledger, &setup github.com/signoff/signoff/internal/setup]
         flow:
           files: ["**/internal/flow/**"]
           list-mode: lax
           deny: *all
-          allow: [*sys, *text, *engine, *desk, *site, *content, *watcher, *exchange, *setup, &ledger github.com/signoff/signoff/internal/ledger, &flow github.com/signoff/signoff/internal/flow]
+          allow: [*sys, *text, *engine, *desk, *site, *content, *watcher, *exchange, *setup, *ledger, &flow github.com/signoff/signoff/internal/flow]
         tui:
           files: ["**/tui/**"]
           list-mode: lax

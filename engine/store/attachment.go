@@ -29,10 +29,9 @@ type Attachment struct {
 	shelf *shelf
 }
 
-const (
-	attachments Table[Attachment] = "attachments"
-	maxCopies                     = 3
-)
+const attachments Table[Attachment] = "attachments"
+
+const maxCopies = 3
 
 // A shelf is the folder of a store's attachments. It has a subfolder for each first byte of a hash.
 type shelf struct {

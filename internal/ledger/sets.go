@@ -73,7 +73,7 @@ func SetOn(tx *store.Tx, paths ...string) (Page, bool) {
 
 // NewSet returns a set on some paths, which is not stored and has no members yet.
 func NewSet(tx *store.Tx, paths []string) Page {
-	id := NewPageID(tx)
+	id := PageID(pages.NextID(tx))
 	setsByName.Put(tx, setName(paths), store.ID(id))
 	formerly.Put(tx, store.Name(SetPath(id)), store.ID(id))
 	p := Page{ID: id, Path: SetPath(id), Family: SetPath(id)}
