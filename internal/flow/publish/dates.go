@@ -9,6 +9,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/generator"
+	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
@@ -36,7 +37,7 @@ type pageDates struct {
 }
 
 // withMasterDates gives a copy those of its master's dates that it lacks. One whose own dates may be stale never goes
-// live before its master: no rollout changes an unaligned copy's, and an adopted copy may be of an earlier master.
+// live before its master: no rollout changes an unaligned copy's, and an adopted or outdated copy may be of an earlier master.
 func (d pageDates) withMasterDates(master pageDates, mayBeStale bool) pageDates {
 	if d.from.written == "" || mayBeStale && d.from.at.Before(master.from.at) {
 		d.from = master.from
@@ -90,7 +91,8 @@ func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) 
 		if err != nil {
 			return t, err
 		}
-		own = own.withMasterDates(master, unaligned || rev.Cause == ledger.Adopted)
+		isEarlier := own.from.written != "" && own.from.at.Before(master.from.at)
+		own = own.withMasterDates(master, unaligned || rev.Cause == ledger.Adopted || isEarlier && pub.isOutdated(tx, rev))
 	}
 	state, settings := ledger.GetCampaign(tx, CampaignOf(tx, p)), pub.setup.Settings()
 	if t.From, err = own.from.moved(state.GoesLive, settings, p.Region); err != nil {
@@ -111,6 +113,17 @@ func (pub *Publisher) Planned(tx *store.Tx, p ledger.Page, rev ledger.Revision) 
 	}
 	t.From, t.Until = own.built.Narrow(t.From, t.Until)
 	return t, nil
+}
+
+// isOutdated reports whether a copy, or one that it follows, has lost a change of its master's, as when an older version was saved over it.
+func (pub *Publisher) isOutdated(tx *store.Tx, rev ledger.Revision) bool {
+	isLoss := func(f merge.Flag) bool { return f.Check == merge.CheckOutdated && f.Segment == merge.WholePage }
+	for ; rev.Master != 0; rev = ledger.GetRevision(tx, rev.Master) {
+		if c, err := pub.copies.Load(tx, rev); err != nil || slices.ContainsFunc(merge.Flags(c), isLoss) {
+			return true
+		}
+	}
+	return false
 }
 
 // DatesNow returns a hash of the dates that a page and its master have now, to compare with [Publisher.DatesOf].
