@@ -34,6 +34,7 @@ type rejection struct {
 	decision
 	version version
 	master  string // the master's text; a save of it makes a new revision
+	parent  region // so does following another
 }
 
 // A delegation says that a step's item was given to a person.
@@ -132,7 +133,7 @@ func (b *books) noteWorkingTree() {
 	}
 	b.rejections = slices.DeleteFunc(b.rejections, func(r rejection) bool {
 		file := r.version.file
-		return b.workingVersion(file, b.read(file)) != r.version || b.read(b.copies[file].master) != r.master
+		return b.workingVersion(file, b.read(file)) != r.version || b.read(b.copies[file].master) != r.master || b.shape.parents[b.copies[file].region] != r.parent
 	})
 }
 
@@ -193,7 +194,7 @@ func (b *books) noteDecision(it item, in instance, person string, approves bool)
 		return
 	}
 	if !approves {
-		b.rejections = append(b.rejections, rejection{d, v, b.read(regional.master)})
+		b.rejections = append(b.rejections, rejection{d, v, b.read(regional.master), b.shape.parents[regional.region]})
 		return
 	}
 	b.approvals[v] = append(b.approvals[v], d)
