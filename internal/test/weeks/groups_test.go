@@ -88,7 +88,7 @@ func (b *books) differences(it item) (all []string) {
 		}
 	}
 	for _, v := range slices.AppendSeq(slices.Collect(maps.Keys(b.approvals)), maps.Keys(b.adopted)) {
-		if v.file == it.file() && v != now && !b.everLive[v] {
+		if v.file == it.file() && v != now && (!b.everLive[v] || b.withdrawn[v]) { // one that was withdrawn may be approved again
 			earlier = append(earlier, v)
 		}
 	}

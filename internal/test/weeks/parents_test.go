@@ -139,7 +139,11 @@ func (b *books) checkFollowers() *breach {
 		for _, page := range pageNames {
 			file := b.shape.copyPath(page, r)
 			for _, serial := range serialNumber.FindAllString(b.read(file), -1) {
-				if follows && !b.sightings[sighting{r, serial}] && !b.onceApproved[sighting{parent, serial}] {
+				// A variant such as de-CH is also translated from the memory of its language.
+				inMemory := slices.ContainsFunc(b.shape.regions, func(other region) bool {
+					return strings.HasPrefix(r.language, other.language+"-") && !strings.HasPrefix(parent.language, other.language) && b.onceApproved[sighting{other, serial}]
+				})
+				if follows && !inMemory && !b.sightings[sighting{r, serial}] && !b.onceApproved[sighting{parent, serial}] {
 					return &breach{rule: notFromParent, detail: file + " has " + serial + "\n" + b.read(file)}
 				}
 				b.sightings[sighting{r, serial}] = true
