@@ -54,10 +54,17 @@ func TestFiftyInboxesLoseAndDoubleNothing(t *testing.T) {
 	o, terms := crowd(t, regions, pages)
 	began := time.Now()
 	for typing := time.Tick(pace); ; <-typing {
-		if *crowdFor > 0 && time.Since(began) > *crowdFor || *crowdFor == 0 && strings.Count(o.Must("pages", "--status", "live"), "\n") == regions*pages {
+		live := ""
+		if *crowdFor == 0 {
+			live = o.Must("pages", "--status", "live")
+		}
+		if *crowdFor > 0 && time.Since(began) > *crowdFor || strings.Count(live, "\n") == regions*pages {
 			break
 		}
-		for _, term := range terms {
+		for i, term := range terms {
+			if strings.Count(live, fmt.Sprintf("/r%d/", i%regions)) == pages { // on a slow machine, their keys would starve the others
+				continue
+			}
 			term.press("\x1b[Aa") // after an "a" that came too late, letters are text until an arrow or a pause
 		}
 	}
