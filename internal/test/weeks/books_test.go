@@ -34,7 +34,7 @@ type rejection struct {
 	decision
 	version version
 	master  string // the master's text; a save of it makes a new revision
-	parent  region // so does following another
+	parent  region // so does following another, or its next approval
 }
 
 // A delegation says that a step's item was given to a person.
@@ -200,7 +200,10 @@ func (b *books) noteDecision(it item, in instance, person string, approves bool)
 	b.approvals[v] = append(b.approvals[v], d)
 	key := approvedItem{it.ID, cmp.Or(it.set, it.Page+" "+it.Revision), person}
 	b.approvers, b.approvedItems[key] = append(b.approvers, person), append(b.approvedItems[key], v)
-	b.rejections = slices.DeleteFunc(b.rejections, func(r rejection) bool { return r.version == v && d.lifts(r) })
+	b.rejections = slices.DeleteFunc(b.rejections, func(r rejection) bool {
+		hasNewSource := r.parent == regional.region && b.copies[r.version.file].master == regional.master
+		return r.version == v && d.lifts(r) || hasNewSource
+	})
 }
 
 // speaksFor reports whether a decision counts as a person's. An admin's counts as anybody's.
