@@ -10,6 +10,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/exchange/record"
+	"github.com/signoff/signoff/internal/flow/publish"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
@@ -108,6 +109,9 @@ func (r *Recorder) catchUp(later record.Entries) error {
 		return err
 	}
 	return r.DB.Update(func(tx *store.Tx) error {
+		for _, path := range slices.Sorted(maps.Keys(later)) {
+			r.takeDownOvertaken(tx, later[path], later)
+		}
 		for _, item := range slices.Collect(r.Engine.Items(tx)) {
 			if item.Held != nil { // it may have been undone since
 				if err := r.Engine.Undo(tx, item.ID); err != nil {
@@ -121,6 +125,19 @@ func (r *Recorder) catchUp(later record.Entries) error {
 		renameStore(tx)
 		return nil
 	})
+}
+
+// takeDownOvertaken takes down the pages that the backup has as live with another version of a file than a page that
+// went live later. They cannot have been on the site by then, and to put them back would change that page's picture.
+func (r *Recorder) takeDownOvertaken(tx *store.Tx, e record.Entry, all record.Entries) {
+	p, _ := ledger.PageAt(tx, e.Page)
+	for e.Live != nil && e.Next == nil {
+		wait := publish.WaitsFor(tx, r.Setup.Settings(), p, ledger.GetLive(tx, p.ID))
+		if wait == nil || wait.File == "" || !ledger.GetLive(tx, wait.Other.ID).IsLive() || !all[wait.Other.Path].Time.Before(e.Time) {
+			return
+		}
+		r.Publisher.TakeDown(tx, wait.Other.ID, publish.Removal{Basis: ledger.Unreviewed, By: []string{ledger.System}})
+	}
 }
 
 // suspendOverdue has each appointment whose time has passed wait for an admin.
