@@ -195,7 +195,7 @@ func TestPagesDamagedUnderServe(t *testing.T) {
 		if kind == "truncated" { // for which there is no place to write
 			continue
 		}
-		s.Must("status") // so that it is at rest
+		s.Run("status") // so that it is at rest; the watcher may still report the last damage
 		copied := shop{&sitetest.Site{TB: t, Dir: t.TempDir()}}
 		copied.Write(storeFile, s.Read(storeFile))
 		good := copied.image()
