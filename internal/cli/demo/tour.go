@@ -102,6 +102,8 @@ func (t *tour) decide(page desk.Review) {
 		t.ask()
 	case t.canCorrect(page):
 		t.correctOnce()
+	case t.awaitsCorrection(page):
+		t.watchCorrection(page)
 	default:
 		t.approve()
 	}

@@ -22,22 +22,27 @@ func (t *tour) canCorrect(page desk.Review) bool {
 	return !t.corrected && !page.Compared && len(page.Rows) > 0 && lacksCorrection(page.Rows[len(page.Rows)-1])
 }
 
-// correctOnce corrects the shared sentence on one page, and shows it arriving on the next.
+// correctOnce corrects the shared sentence on one page.
 func (t *tour) correctOnce() {
 	t.corrected = true
 	t.say("This price should say that it includes tax. You correct it here, once.")
 	t.press("G", "e", "end", "backspace")
 	t.write(correction)
 	t.press("a")
-	if next := t.look().Page; slices.ContainsFunc(next.Rows, lacksCorrection) {
-		t.pilot.Say("The next page has the same sentence. Watch it, as your approval takes effect.")
-		t.press("G")
-		t.await(func(s tui.Sight) bool {
-			return s.Page.Item.Page != next.Item.Page || !slices.ContainsFunc(s.Page.Rows, lacksCorrection)
-		})
-		t.say("Your fix has travelled here by itself.")
-		t.press("G")
-	}
+}
+
+// awaitsCorrection reports whether the corrected sentence has yet to reach a page.
+func (t *tour) awaitsCorrection(page desk.Review) bool {
+	return t.corrected && slices.ContainsFunc(page.Rows, lacksCorrection)
+}
+
+// watchCorrection stays on a page until the corrected sentence arrives.
+func (t *tour) watchCorrection(page desk.Review) {
+	t.pilot.Say("This page has the same sentence. Watch it, as your approval takes effect.")
+	t.press("G")
+	t.await(func(s tui.Sight) bool { return s.Page.Item.Page != page.Item.Page || !t.awaitsCorrection(s.Page) })
+	t.say("Your fix has travelled here by itself.")
+	t.press("G")
 }
 
 // approveGroup has marketing add a sentence to the pages that lack it, and approves them as one.
