@@ -79,8 +79,8 @@ func Lift(c, parent Copy, t Target) Copy {
 	})
 }
 
-// Lower makes a copy one of source, and leaves its bytes as they are. lifted is
-// source as a copy of the master; it must have the same master as c, or the two are aligned anew.
+// Lower makes a copy one of source. Its bytes stay, but for the master's untranslated text that source lacks.
+// lifted is source as a copy of the master; it must have the same master as c, or the two are aligned anew.
 func Lower(c Copy, source *page.Page, lifted Copy, t Target) Copy {
 	c, lifted = c.editable(), lifted.editable()
 	if c.Lineage.Unaligned || lifted.Lineage.Unaligned || !bytes.Equal(c.Master.Source, lifted.Master.Source) ||
@@ -105,7 +105,24 @@ func Lower(c Copy, source *page.Page, lifted Copy, t Target) Copy {
 			}
 		}
 	}
+	for i, was := range slices.Backward(c.Lineage.Segments) {
+		if i >= len(next.Lineage.Segments) || !was.isUnworded() || next.Lineage.Segments[i].From != Local {
+			continue
+		}
+		if shorter, err := next.without(i); err == nil { // else it stays, flagged
+			next = shorter
+		}
+	}
 	return next
+}
+
+// isUnworded reports whether a segment is only its source's text, and nobody's earlier wording is kept with it.
+func (o Origin) isUnworded() bool {
+	if o.Previous != nil {
+		was := o.Previous.origin(o.From)
+		return o.Wording == Pending && was.isMachines() && !was.has(Person)
+	}
+	return o.Wording == Pending && o.From != Local
 }
 
 // withSources returns the copy as one of another master. sourceOf gives the new source of each segment that has one.
