@@ -59,15 +59,15 @@ func (d *delivery) planAssets(tx *store.Tx, paths []string) error {
 	for _, path := range slices.Compact(wanted) {
 		d.planFile(tx, path, masters[path], slices.Contains(paths, path))
 	}
-	return d.checkPins()
+	return d.checkPins(tx)
 }
 
 // checkPins refuses to put a page where it would show a file that it was not
 // approved with, as when a new agent takes regions that had an agent each.
-func (d *delivery) checkPins() error {
+func (d *delivery) checkPins(tx *store.Tx) error {
 	for _, placed := range d.pages {
 		for _, pin := range placed.release.Pins {
-			if d.placed[pin.Path].Hash != pin.Hash && placed.was.Revision != placed.revision.ID {
+			if placed.was.Revision != placed.revision.ID && d.placed[pin.Path].Hash != standingHash(tx, d.settings, d.agent.Name, pin) {
 				return fmt.Errorf("another region's page is live there with another version of %s, so it waits until both are approved with the same one", pin.Path)
 			}
 		}
@@ -84,12 +84,12 @@ func regionalPin(tx *store.Tx, s *site.Settings, agent string, has ledger.Asset)
 	}
 	for id := range ledger.Pinning(tx, has) {
 		if isHere(id, has.Hash) {
-			return has.Hash, true
+			return standingHash(tx, s, agent, has), true
 		}
 	}
 	for id, hash := range ledger.Opposing(tx, has) {
 		if isHere(id, hash) {
-			return hash, true
+			return standingHash(tx, s, agent, ledger.Asset{Path: has.Path, Hash: hash}), true
 		}
 	}
 	return "", false
@@ -155,19 +155,9 @@ func (d *delivery) planFile(tx *store.Tx, path string, master ledger.Revision, a
 		return
 	}
 	isPage := ledger.GetLive(tx, p.ID).Placements[d.agent.Name].Path == path || slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == path })
-	if (!isPage || ledger.IsOwnAsset(path)) && (was.Hash != "" || asked || pinned && d.folderHas(path)) {
+	if (!isPage || pinned || ledger.IsOwnAsset(path)) && (was.Hash != "" || asked || pinned && d.folderHas(path)) {
 		d.placed[path] = placedAsset{}
 		d.removals = append(d.removals, disk.Change{Path: path, Remove: true})
-	}
-}
-
-// planIncludedPage gives a released page its path back, unless a live regional page that includes it was approved with nothing there.
-func (d *delivery) planIncludedPage(rev ledger.Revision, heldBack bool) {
-	d.placed[rev.Path] = placedAsset{Reviewed: heldBack}
-	if heldBack {
-		d.removals = append(d.removals, disk.Change{Path: rev.Path, Remove: true})
-	} else if !slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == rev.Path }) {
-		d.puts = append(d.puts, d.put(rev.Path, rev.Hash))
 	}
 }
 

@@ -140,16 +140,6 @@ func (d *delivery) put(path string, hash disk.Hash) disk.Change {
 	return disk.Change{Path: path, Stream: ledger.Stream(d.db, hash)}
 }
 
-// yieldsToIncluders reports whether live regional pages include the page at a path. The version
-// that they were approved with stays there, and is planned as an asset.
-func (d *delivery) yieldsToIncluders(tx *store.Tx, path string) bool {
-	_, pinned := regionalPin(tx, d.settings, d.agent.Name, ledger.Asset{Path: path})
-	if _, wasPinned := placedAssets.Get(tx, assetKey(d.agent.Name, path)); pinned || wasPinned {
-		d.included = append(d.included, path)
-	}
-	return pinned
-}
-
 // isPathReused reports whether the agent is to have another page at a path that p leaves.
 func (d *delivery) isPathReused(tx *store.Tx, p ledger.Page, path string) bool {
 	successor, _ := ledger.PageAt(tx, path)

@@ -47,6 +47,7 @@ func Snapshot(tx *store.Tx, s *site.Settings, agent string) (map[string]disk.Has
 	pinnedBy := map[string]string{}
 	for _, rev := range copies {
 		for _, pin := range pins[rev.ID] {
+			pin.Hash = standingHash(tx, s, agent, pin)
 			if other := pinnedBy[pin.Path]; other != "" && files[pin.Path] != pin.Hash {
 				return nil, fmt.Errorf("%s and %s are live at different agents, with different versions of %s; name one agent with --agent", other[1:], rev.Path[1:], pin.Path[1:])
 			}

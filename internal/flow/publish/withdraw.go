@@ -55,6 +55,7 @@ func (pub *Publisher) Withdraw(tx *store.Tx, p ledger.Page, w ledger.Withdrawal)
 	pub.saveLive(tx, p, l)
 	if !p.IsMaster() {
 		pub.queue.Add(tx, ledger.RecordTask(p.Region, w.Path))
+		pub.redeliverIfIncluded(tx, p, ledger.Asset{Path: w.Path, Hash: w.Hash})
 	}
 	pub.applyDue(tx, p)
 	pub.Recount(tx, CampaignOf(tx, p))
