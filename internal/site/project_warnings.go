@@ -8,11 +8,11 @@ import (
 	"github.com/signoff/signoff/internal/content/generator"
 )
 
-// projectWarnings lists what the generator's own config lacks.
+// projectWarnings lists what the generator's own config lacks, or why it could not be read.
 func (s *Settings) projectWarnings() (warnings []string) {
 	p := s.Project
-	if p.File == "" {
-		return nil
+	if p.File == "" || p.Faults != nil {
+		return p.Faults
 	}
 	var own []string
 	for _, r := range s.own {

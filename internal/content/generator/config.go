@@ -2,15 +2,16 @@ package generator
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // A setting is a value in a generator's config, in whichever syntax that is
@@ -100,37 +101,52 @@ func (s *setting) strings(keys ...string) (texts []string) {
 	return texts
 }
 
-// maxDepth is how deep a config is read.
-const maxDepth = 32
+// maxKeys bounds a config in YAML or TOML, where a few bytes can stand for many keys.
+const maxKeys = 100_000
 
-// parseConfig returns what can be read of a file, which may be nothing: the generator reports its own faults.
-func parseConfig(name string, src []byte) *setting {
+var errTooManyKeys = fmt.Errorf("the file has more than %d keys, counting those that it merges; remove some", maxKeys)
+
+// parseConfig reads a file in the syntax that its name says. Of a script it returns what can be read, which may be nothing.
+func parseConfig(name string, src []byte) (*setting, error) {
+	if len(src) > MaxConfigSize {
+		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB; make it smaller", name, MaxConfigSize>>20)
+	}
 	src = bytes.TrimPrefix(src, []byte("\ufeff"))
-	var doc yaml.Node
 	switch path.Ext(name) {
 	case ".yml", ".yaml":
-		if yaml.Unmarshal(src, &doc) != nil || len(doc.Content) == 0 {
-			return nil
-		}
-		return yamlSettings{}.read(doc.Content[0])
+		return parseYAML(name, src)
 	case ".toml":
-		var table map[string]any
-		if toml.Unmarshal(src, &table) != nil {
-			return nil
-		}
-		return tomlSetting(table)
+		return parseTOML(name, src)
 	case ".json":
-		return parseScript("export default " + string(src))
+		return parseScript("export default " + string(src)), nil
 	}
-	return parseScript(string(src))
+	return parseScript(string(src)), nil
 }
 
-// yamlSettings has the nodes read so far, so that each is read once, however many aliases name it.
-type yamlSettings map[*yaml.Node]*setting
+func parseYAML(name string, src []byte) (*setting, error) {
+	var doc yaml.Node
+	if err := yaml.Unmarshal(src, &doc); err != nil {
+		line, text := yamlfile.Explain(src, err)
+		return nil, fmt.Errorf("%s:%d: %s", name, line, text)
+	}
+	r, config := yamlReader{seen: map[*yaml.Node]*setting{}}, &setting{}
+	if len(doc.Content) > 0 {
+		config = r.read(doc.Content[0])
+	}
+	if r.keys > maxKeys {
+		return nil, fmt.Errorf("%s: %w", name, errTooManyKeys)
+	}
+	return config, nil
+}
 
-func (seen yamlSettings) read(n *yaml.Node) *setting {
-	if n.Kind == yaml.AliasNode {
-		return seen[n.Alias]
+type yamlReader struct {
+	seen map[*yaml.Node]*setting // so that a node is read once, however many aliases name it
+	keys int
+}
+
+func (r *yamlReader) read(n *yaml.Node) *setting {
+	if n.Kind == yaml.AliasNode || r.keys > maxKeys {
+		return r.seen[n.Alias]
 	}
 	s := &setting{}
 	switch {
@@ -140,38 +156,98 @@ func (seen yamlSettings) read(n *yaml.Node) *setting {
 		}
 	case n.Kind == yaml.MappingNode:
 		for pair := range slices.Chunk(n.Content, 2) {
-			if value := seen.read(pair[1]); pair[0].Value == "<<" {
-				s.merge(value)
+			r.keys++
+			if value := r.read(pair[1]); pair[0].Value == "<<" {
+				r.inherit(s, value)
 			} else {
 				s.set(pair[0].Value, value)
 			}
 		}
 	case n.Kind == yaml.SequenceNode:
 		for _, item := range n.Content {
-			s.items = append(s.items, seen.read(item))
+			s.items = append(s.items, r.read(item))
 		}
 	case n.Tag != "!!null":
 		s.text = n.Value
 	}
-	seen[n] = s
+	r.seen[n] = s
 	return s
 }
 
-func tomlSetting(value any) *setting {
-	s := &setting{}
-	switch v := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			s.set(key, tomlSetting(v[key]))
+// inherit gives s the keys that it lacks, from a mapping or a list of them.
+func (r *yamlReader) inherit(s, from *setting) {
+	for _, parent := range append([]*setting{from}, from.list()...) {
+		if r.keys += 1 + len(parent.names()); r.keys > maxKeys {
+			return
 		}
-	case []any:
-		for _, item := range v {
-			s.items = append(s.items, tomlSetting(item))
+		for _, key := range parent.names() {
+			if !s.has(key) {
+				s.set(key, parent.get(key))
+			}
 		}
-	case time.Time:
-		s.text = v.Format(time.RFC3339)
-	case string, bool, toml.LocalDate, toml.LocalDateTime:
-		s.text = fmt.Sprint(v)
+	}
+}
+
+// A tomlReader builds settings from the library's tokens, since its decoder compares every two keys.
+type tomlReader struct{ keys int }
+
+func parseTOML(name string, src []byte) (*setting, error) {
+	var p unstable.Parser
+	p.Reset(slices.Clip(src))
+	r, root := tomlReader{}, &setting{}
+	for table := root; r.keys <= maxKeys && p.NextExpression(); {
+		switch n := p.Expression(); n.Kind {
+		case unstable.KeyValue:
+			r.fill(r.descend(table, n), n.Value())
+		case unstable.ArrayTable:
+			list := r.descend(root, n)
+			table = &setting{}
+			list.items = append(list.items, table)
+		default:
+			table = r.descend(root, n)
+		}
+	}
+	if r.keys > maxKeys {
+		return nil, fmt.Errorf("%s: %w", name, errTooManyKeys)
+	}
+	if err := p.Error(); err != nil {
+		at := len(src)
+		if syntax, ok := errors.AsType[*unstable.ParserError](err); ok {
+			at -= min(cap(syntax.Highlight), at) // a slice of src, whose capacity ends with it
+		}
+		return nil, fmt.Errorf("%s:%d: this is not TOML (%w); correct it", name, 1+bytes.Count(src[:at], []byte("\n")), err)
+	}
+	return root, nil
+}
+
+// descend returns the setting that a dotted key names, making it if need be. The way leads through a list's last table.
+func (r *tomlReader) descend(s *setting, n *unstable.Node) *setting {
+	for parts := n.Key(); r.keys <= maxKeys && parts.Next(); r.keys++ {
+		if len(s.items) > 0 {
+			s = s.items[len(s.items)-1]
+		}
+		key := string(parts.Node().Data)
+		if !s.has(key) {
+			s.set(key, &setting{})
+		}
+		s = s.get(key)
 	}
 	return s
+}
+
+func (r *tomlReader) fill(s *setting, value *unstable.Node) {
+	switch value.Kind {
+	case unstable.InlineTable:
+		for entries := value.Children(); entries.Next(); {
+			r.fill(r.descend(s, entries.Node()), entries.Node().Value())
+		}
+	case unstable.Array:
+		for items := value.Children(); items.Next(); {
+			item := &setting{}
+			r.fill(item, items.Node())
+			s.items = append(s.items, item)
+		}
+	default:
+		s.text = string(value.Data)
+	}
 }

@@ -17,7 +17,7 @@ type script struct {
 }
 
 var (
-	scriptToken = regexp.MustCompile(`^(?s:\s+|//[^\n]*|/\*.*?(?:\*/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|` +
+	scriptToken = regexp.MustCompile(`^(?s:\s+|//[^\r\n]*|/\*.*?(?:\*/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|` +
 		"`(?:[^`\\\\]|\\\\.)*`?" + `|[\pL\pN_$]+|\.\.\.|=>|\|\||\?\?|.)`)
 	scriptRegexp = regexp.MustCompile(`^/(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)*/?`)
 )
@@ -125,6 +125,9 @@ func (s *script) skip() bool {
 	}
 	return s.at > start
 }
+
+// maxDepth is how deep a script is read.
+const maxDepth = 32
 
 func (s *script) operand(depth int) *setting {
 	token := s.peek()

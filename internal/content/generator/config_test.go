@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -16,6 +17,7 @@ func TestAScriptIsReadAndNotRun(t *testing.T) {
 		`export default define(async () => { const n = 1; return {base: '/a/'}; })`:   "/a/",
 		`export default define(() => ({base: '/a/'}))`:                                "/a/",
 		`export default {base: process.env.BASE || '/a/'}`:                            "/a/",
+		"// old\rexport default {base: '/a/'}":                                        "/a/",
 		`export default {base: live ? '/a/' : '/b/'}`:                                 "",
 		"export default {base: `/${name}/`}":                                          "",
 		`export default {base: '/a/' + name}`:                                         "",
@@ -24,6 +26,40 @@ func TestAScriptIsReadAndNotRun(t *testing.T) {
 	} {
 		if got := parseScript(strings.TrimPrefix(src, "\ufeff")).string("base"); got != want {
 			t.Errorf("%.80s: %q, want %q", src, got, want)
+		}
+	}
+}
+
+func TestAConfigIsReadInEachOfItsSpellings(t *testing.T) {
+	for _, c := range []struct{ name, src string }{
+		{"a.toml", "\ufeff[[m.list]]\r\nk = 'x'\r\n[[m.list]]\r\n[m.list.to]\r\nbase = \"/\\u0061/\""},
+		{"a.toml", "m.List = [{k = 'x'}, {to.base = '/a/'}]"},
+		{"a.toml", "[m.other]\n[m]\nlist = [ # two\n1,\n{to = {'base' = '/a/'}}]"},
+		{"a.yml", "d: &d {base: /b/}\nm: {list: [x, {to: {base: /a/, <<: *d}}]}"},
+		{"a.yml", "d: &d {base: /a/}\ne: &e {base: /b/}\nm: {list: [x, {to: {<<: [*d, *e]}}]}"},
+	} {
+		config, err := parseConfig(c.name, []byte(c.src))
+		if list := config.list("m", "list"); err != nil || len(list) != 2 || list[1].string("to", "base") != "/a/" {
+			t.Errorf("%q: %d items, %v", c.src, len(list), err)
+		}
+	}
+}
+
+func TestAConfigThatCannotBeReadIsNamed(t *testing.T) {
+	var keys strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&keys, " k%d: v\n", i)
+	}
+	for _, c := range []struct{ name, src, want string }{
+		{"hugo.toml", "a = 1\nb =\u00a0'x'\nc = 2", "www/hugo.toml:2: this is not TOML"},
+		{"hugo.toml", strings.Repeat("a.", maxKeys) + "a = 1", "www/hugo.toml: the file has more than 100000 keys"},
+		{"mkdocs.yml", "a:\n\tb: c", "www/mkdocs.yml:2: the line is indented with a tab"},
+		{"mkdocs.yml", "a: &a\n" + keys.String() + strings.Repeat("b: {<<: *a}\n", 100), "www/mkdocs.yml: the file has more than 100000 keys"},
+		{"docusaurus.config.js", strings.Repeat(" ", MaxConfigSize+1), "www/docusaurus.config.js: the file is larger than the limit of 1 MiB"},
+	} {
+		p := Find(fstest.MapFS{"www/" + c.name: {Data: []byte(c.src)}}, "/www/", All...)
+		if len(p.Faults) != 1 || !strings.HasPrefix(p.Faults[0], c.want) {
+			t.Errorf("got %q, want %s", p.Faults, c.want)
 		}
 	}
 }

@@ -146,7 +146,8 @@ func (h *hugoSite) parseSection(name string, src []byte) *setting {
 	}
 	for i, syntax := range []string{".yaml", ".toml", ".json"} {
 		if parts[i+1] != nil {
-			return parseConfig(syntax, append(parts[i+1], '\n'))
+			front, _ := parseConfig(syntax, append(parts[i+1], '\n')) // a fault is named when the page is read
+			return front
 		}
 	}
 	return nil

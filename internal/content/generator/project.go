@@ -37,6 +37,8 @@ type Project struct {
 	Dir       string
 	File      string // the config; "" if there is none, and the generator's defaults hold
 	Sum       string // differs whenever the config does
+	// Faults has a line for each of the config's files that could not be read, and so counts as empty.
+	Faults []string
 
 	Host     string   // the live site's, or ""
 	Base     string   // what every address starts with, such as /docs; "" for nothing
@@ -77,6 +79,8 @@ type configFiles struct {
 	tree fs.FS // nil for no files
 	dir  string
 	sum  hash.Hash
+
+	faults []string
 }
 
 func (c *configFiles) read(name string) (config *setting, found bool) {
@@ -84,7 +88,11 @@ func (c *configFiles) read(name string) (config *setting, found bool) {
 	if !found {
 		return nil, false
 	}
-	return parseConfig(name, src), true
+	config, err := parseConfig(path.Join(".", c.dir, name), src)
+	if err != nil {
+		c.faults = append(c.faults, err.Error()+" (until then, the addresses and drafts that it sets are not known)")
+	}
+	return config, true
 }
 
 func (c *configFiles) bytes(name string) (src []byte, found bool) {
@@ -100,7 +108,7 @@ func (c *configFiles) bytes(name string) (src []byte, found bool) {
 		return nil, false
 	}
 	defer f.Close()
-	src, _ = io.ReadAll(io.LimitReader(f, MaxConfigSize)) // as with a file that does not parse, the defaults hold
+	src, _ = io.ReadAll(io.LimitReader(f, MaxConfigSize+1)) // as much as can be read
 	c.sum.Write(append([]byte(name+"\x00"), src...))
 	return src, true
 }
@@ -113,7 +121,7 @@ func Find(tree fs.FS, dir string, among ...*Generator) *Project {
 			if top, _, _ := strings.Cut(name, "/"); !mayHave(top) {
 				continue
 			}
-			files := &configFiles{tree, dir, sha256.New()}
+			files := &configFiles{tree: tree, dir: dir, sum: sha256.New()}
 			if config, found := files.read(name); found && (g.Config.owns == nil || g.Config.owns(name, config)) {
 				return g.open(dir+name, config, files)
 			}
@@ -170,7 +178,7 @@ func (g *Generator) Default(dir string) *Project {
 func (g *Generator) open(file string, config *setting, files *configFiles) *Project {
 	p := &Project{Generator: g, Dir: files.dir, File: file}
 	p.rules = g.Config.read(p, config, files)
-	p.Sum = hex.EncodeToString(files.sum.Sum(nil))
+	p.Sum, p.Faults = hex.EncodeToString(files.sum.Sum(nil)), files.faults
 	return p
 }
 

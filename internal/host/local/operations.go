@@ -41,6 +41,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 		take = d.Intake.Pull
 	}
 	report, err := take(ctx, intake.Request{Scan: true, Limited: !r.Force, DryRun: r.DryRun, By: d.Caller})
+	report.Skipped = append(report.Skipped, d.listUnreadConfig(r.DryRun)...)
 	if err != nil || r.DryRun || r.OnlyTake {
 		return report, err
 	}
@@ -64,6 +65,18 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 		}
 		return report, nil
 	})
+}
+
+// listUnreadConfig names the configuration that a run goes without. Any but a dry one has signoff's own among its failures.
+func (d *Desk) listUnreadConfig(isDry bool) []string {
+	switch current := d.Setup.Current(); {
+	case !d.canReadAll(): // a fault may quote the file
+		return nil
+	case isDry:
+		return slices.Concat(current.Problems, current.Settings.Project.Faults)
+	default:
+		return current.Settings.Project.Faults
+	}
 }
 
 // tryAgain collects returned translations, and makes due all that waits after a failure.
@@ -141,6 +154,7 @@ func (d *Desk) Rollout(ctx context.Context, r desk.RolloutRequest) (report desk.
 			return strings.HasPrefix(copyPath+"/", folder) || strings.HasPrefix(masterPath+"/", folder)
 		}))
 	})
+	report.Skipped = append(report.Skipped, d.listUnreadConfig(r.DryRun)...)
 	if err == nil && !r.DryRun && !r.OnlyTake {
 		report.Failures, err = d.runAllDue(ctx)
 	}
