@@ -232,12 +232,12 @@ func (rule propertyRule) applies(page string, n *nodeAt) bool {
 		below = strings.TrimSuffix(above, "/")
 	}
 	// A page's own content counts as the page, and its child pages do not.
-	isOwn := rule.resourceType != "" || page == rule.path || page+"/"+n.path == rule.path
-	return (rule.inherited || isOwn) && rule.has(page, n)
+	return rule.has(page, n) && (rule.inherited || rule.resourceType != "" || page == rule.path || page+"/"+n.path == rule.path)
 }
 
 func (s ruleScope) has(page string, n *nodeAt) bool {
-	if s.resourceType != "" && !n.isOfType(s.resourceType) {
+	isElsewhere := !strings.HasPrefix(page, s.path) && !strings.HasPrefix(s.path, page) // known without building the node's path
+	if isElsewhere || s.resourceType != "" && !n.isOfType(s.resourceType) {
 		return false
 	}
 	whole := page + "/" + n.path + "/"

@@ -16,8 +16,10 @@ import (
 // The limits of a document.
 const (
 	MaxSize      = 256 << 20
-	maxCodes     = 200 // of a segment
-	maxLanguages = 500 // of a unit
+	maxCodes     = 200           // of a segment
+	maxLanguages = 500           // of a unit
+	maxText      = 64 << 10      // bytes of a segment
+	maxPieces    = 10 * maxCodes // of a segment, past which the rest is not kept
 )
 
 // A Unit is one text in several languages.
@@ -114,6 +116,9 @@ func readSegment(r *xmlfile.Reader) (pieces []piece, _ error) {
 		if err != nil || r.Depth < top {
 			return pieces, err
 		}
+		if len(pieces) > maxPieces {
+			continue
+		}
 		switch t := token.(type) {
 		case xml.CharData:
 			if inCode == 0 {
@@ -149,8 +154,11 @@ func readSegment(r *xmlfile.Reader) (pieces []piece, _ error) {
 // Pair returns two variants as an [Entry] has them. The error says why they cannot be used.
 func Pair(source, target Variant) (sourceXML, targetXML string, err error) {
 	mine, theirs := target.codes(), source.codes()
-	if len(theirs) > maxCodes {
+	if len(theirs) > maxCodes || max(len(source.pieces), len(target.pieces)) > maxPieces {
 		return "", "", fmt.Errorf("it has more than %d inline codes", maxCodes)
+	}
+	if max(source.size(), target.size()) > maxText {
+		return "", "", fmt.Errorf("it has more than %d KiB of text", maxText>>10)
 	}
 	ids, ok := matchCodes(mine, theirs)
 	if !ok {
@@ -161,6 +169,15 @@ func Pair(source, target Variant) (sourceXML, targetXML string, err error) {
 		targetXML, err = target.render(func(n int) int { return ids[n] })
 	}
 	return sourceXML, targetXML, err
+}
+
+func (v Variant) size() (bytes int) {
+	for _, p := range v.pieces {
+		if p.kind == text {
+			bytes += len(p.text)
+		}
+	}
+	return bytes
 }
 
 func (v Variant) codes() []piece {

@@ -87,6 +87,19 @@ func TestFaultsHaveTheirLine(t *testing.T) {
 	}
 }
 
+func TestASegmentPastALimitIsSkipped(t *testing.T) {
+	for d, want := range map[string]string{
+		document("a"+strings.Repeat("<ph/>", maxCodes+1), "b"):      "more than 200 inline codes",
+		document("a", strings.Repeat("<hi>b</hi>", maxPieces)):      "more than 200 inline codes",
+		document("a", strings.Repeat("b<!-- cut -->", 2*maxPieces)): "more than 200 inline codes",
+		document("a", strings.Repeat("b", maxText+1)):               "more than 64 KiB",
+	} {
+		if got, err := read(d); !strings.Contains(got, want) || err != nil {
+			t.Errorf("got %.80q, %v; want %s", got, err, want)
+		}
+	}
+}
+
 var sample = Entry{"en", "fr-CA", `"A" &amp; <g id="1">b <g id="2">c</g></g><x id="3"/> &lt;d&gt;`, `<x id="3"/>l'<g id="1"><g id="2">é</g> b</g>`, "a <file>"}
 
 func TestWhatIsWrittenIsReadBack(t *testing.T) {

@@ -123,6 +123,7 @@ func TestFaults(t *testing.T) {
 		`<?xml version="1.0" encoding="ISO-8859-1"?><a/>`: "1: the file declares the encoding",
 		strings.Repeat("<a>", 101):                        "1: the elements nest more than 100 deep",
 		"<a><" + strings.Repeat("b", MaxPath) + "/></a>":  "1: the names that lead",
+		"<a" + strings.Repeat(` b=""`, 2001) + "/>":       "1: this node has more than 2000 properties",
 		strings.Repeat(" ", MaxSize+1):                    "1: the file is larger",
 	} {
 		if _, err := Parse([]byte(src)); err == nil || !strings.HasPrefix(err.Error(), want) {

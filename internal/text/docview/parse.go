@@ -20,6 +20,8 @@ const (
 	MaxSize  = 2 << 20 // bytes
 	MaxDepth = 100     // elements inside one another
 	MaxPath  = 2000    // bytes in the names that lead to a node
+
+	maxProperties = 2000 // of one node, which are searched by name
 )
 
 // usualSpaces are the addresses that the usual prefixes stand for.
@@ -180,6 +182,9 @@ func (p *parser) startNode(t xml.StartElement, start, end int) error {
 	n.Name, p.at = nameOf(t.Name, n.tag), end
 	if err := p.attach(n); err != nil {
 		return err
+	}
+	if p.strict && len(t.Attr) > maxProperties {
+		return faultf(n.Line, "this node has more than %d properties; divide them among several nodes", maxProperties)
 	}
 	at := nameEnd
 	n.Properties = make([]Property, 0, len(t.Attr))

@@ -18,16 +18,21 @@ import (
 // MaxDepth is how deeply a document's elements may nest.
 const MaxDepth = 100
 
+// maxToken is the size of the largest tag or text. The decoder holds one whole, and a tag takes ten times its size.
+const maxToken = 8 << 20
+
 // A Reader gives a document's tokens. It defines no entities, and fetches nothing.
 type Reader struct {
 	decoder *xml.Decoder
+	source  *io.LimitedReader // what the next token may still take
 	// Line is where the last token starts, and Depth how many elements are open after it.
 	Line, Depth int
 }
 
 // NewReader reads a document in the encoding that its byte order mark or its declaration gives.
 func NewReader(r io.Reader) *Reader {
-	dec := xml.NewDecoder(transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())))
+	source := &io.LimitedReader{R: transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder()))}
+	dec := xml.NewDecoder(source)
 	dec.Entity = xml.HTMLEntity
 	dec.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
 		if strings.HasPrefix(strings.ToLower(label), "utf") {
@@ -35,7 +40,7 @@ func NewReader(r io.Reader) *Reader {
 		}
 		return charset.NewReaderLabel(label, r)
 	}
-	return &Reader{decoder: dec}
+	return &Reader{decoder: dec, source: source}
 }
 
 // Fault returns an error that starts with its line.
@@ -46,7 +51,11 @@ func Fault(line int, format string, args ...any) error {
 // Next returns the next token, io.EOF after the last, or a [Fault].
 func (r *Reader) Next() (xml.Token, error) {
 	r.Line, _ = r.decoder.InputPos()
+	r.source.N = maxToken
 	token, err := r.decoder.Token()
+	if r.source.N == 0 {
+		return nil, Fault(r.Line, "a tag or text is larger than the limit of %d MiB; remove it, or export the document without embedded files", maxToken>>20)
+	}
 	switch t := token.(type) {
 	case xml.StartElement:
 		if r.Depth++; r.Depth > MaxDepth {
