@@ -1,6 +1,7 @@
 package export
 
 import (
+	"io"
 	"os"
 	"time"
 
@@ -17,12 +18,14 @@ func (p *planning) planMaster(file desk.ExportFile, sitePath string, known ledge
 		p.files[file.Path] = file
 		return nil
 	}
-	data, err := os.ReadFile(p.full(file.Path))
+	data, err := readPage(p.full(file.Path))
 	if err != nil {
 		return err
 	}
 	head := ledger.GetRevision(p.tx, known.Head)
-	file.Hash = string(disk.Sum(data))
+	if len(data) <= page.MaxSize {
+		file.Hash = string(disk.Sum(data))
+	}
 	why, err := p.whyWithheld(sitePath, data, known, head)
 	if err != nil && head.ID != 0 { // as with publish_master, the last version that could be read stays
 		file.Hash = string(head.Hash)
@@ -40,6 +43,16 @@ func (p *planning) planMaster(file desk.ExportFile, sitePath string, known ledge
 		p.leaveOut(file.Path, why)
 	}
 	return nil
+}
+
+// readPage returns a file or, of one that is too large for a page, enough to show that.
+func readPage(name string) ([]byte, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, page.MaxSize+1))
 }
 
 // whyWithheld says why a master's working bytes are not to be built now, or is "".

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
@@ -194,8 +195,13 @@ func (w *writer) writeFromDisk(f desk.ExportFile) (done bool, err error) {
 	if sameMode && onlyWith(f.Hash, contentOf(w.dir.Open, f.Path))(io.Discard) == nil {
 		return true, nil
 	}
+	largest := int64(page.MaxSize)
+	if f.Live {
+		largest = disk.MaxFile
+	}
+	mayMatch := working != nil && working.Mode().IsRegular() && working.Size() <= largest
 	// Whatever keeps the working file from being copied, the store's is tried next.
-	return working != nil && working.Mode().IsRegular() && w.replace(f.Path, onlyWith(f.Hash, source), modeOf(working), working.ModTime()) == nil, nil
+	return mayMatch && w.replace(f.Path, onlyWith(f.Hash, source), modeOf(working), working.ModTime()) == nil, nil
 }
 
 // modeOf returns the permissions, before the umask, of a file's copy. working may be nil.
