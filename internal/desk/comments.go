@@ -2,7 +2,9 @@ package desk
 
 import (
 	"context"
+	"fmt"
 	"time"
+	"unicode/utf8"
 )
 
 // Discussions is what people say about a page, and what its author does about that.
@@ -27,6 +29,14 @@ const (
 	MaxRemarks  = 100    // comments in one request
 	MaxComments = 1_000  // of one page; past it, only a decision's own comment is taken
 )
+
+// CheckComment refuses a comment or reason that is too long.
+func CheckComment(text string) error {
+	if n := utf8.RuneCountInString(text); n > MaxComment {
+		return fmt.Errorf("the comment has %d characters, and the limit is %d; shorten it", n, MaxComment)
+	}
+	return nil
+}
 
 // A CommentID names a comment.
 type CommentID string

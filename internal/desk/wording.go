@@ -18,7 +18,7 @@ type Wording interface {
 	Hints(context.Context, HintQuery) (Hints, error)
 }
 
-// MaxPhrase is the length in characters of the longest text to find, or to replace another with.
+// MaxPhrase is the length in characters of the longest filter, or text to find or to replace another with.
 const MaxPhrase = 1000
 
 // CheckPhrase refuses a text to find or to put in that is blank, too long or not one line. what names it.
@@ -30,6 +30,14 @@ func CheckPhrase(what, phrase string) error {
 		return fmt.Errorf("%s may have %d characters, not %d; use fewer words", what, MaxPhrase, n)
 	case !utf8.ValidString(phrase) || strings.ContainsFunc(phrase, unicode.IsControl) || strings.ContainsRune(phrase, '\ufffc'):
 		return fmt.Errorf("%s must be one line of UTF-8 text; leave out line breaks and control characters", what)
+	}
+	return nil
+}
+
+// CheckFilter refuses a filter that is too long, since each of its words is looked for in every row.
+func CheckFilter(filter string) error {
+	if n := utf8.RuneCountInString(filter); n > MaxPhrase {
+		return fmt.Errorf("a filter may have %d characters, not %d; use fewer words", MaxPhrase, n)
 	}
 	return nil
 }

@@ -38,11 +38,12 @@ var ErrNoSuchLine = errors.New("has no line")
 func (d Discussion) Check(r desk.Remark, rev ledger.RevisionID) (ledger.Remark, error) {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(r.Text, string(utf8.RuneError)))
 	out := ledger.Remark{Text: strings.TrimSpace(text)}
-	switch length := utf8.RuneCountInString(out.Text); {
-	case length == 0:
+	if err := desk.CheckComment(out.Text); err != nil {
+		return out, err
+	}
+	switch {
+	case out.Text == "":
 		return out, errors.New("the comment is empty; say something")
-	case length > desk.MaxComment:
-		return out, fmt.Errorf("the comment has %d characters, and the limit is %d; shorten it", length, desk.MaxComment)
 	case r.ReplyTo != "":
 		id, _ := strconv.ParseUint(string(r.ReplyTo), 10, 64)
 		to, found := ledger.GetComment(d.Tx, d.Page.ID, ledger.CommentID(id))

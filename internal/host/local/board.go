@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
@@ -29,6 +28,9 @@ func (d *Desk) source() board.Source {
 // Board implements [desk.Oversight].
 func (d *Desk) Board(_ context.Context, q desk.BoardQuery) (_ desk.Board, err error) {
 	defer d.withholdError(&err)
+	if err := desk.CheckFilter(q.Filter); err != nil {
+		return desk.Board{}, err
+	}
 	b, err := d.census.Board(d.source(), q)
 	if err != nil || d.canReadAll() {
 		return b, err
@@ -51,8 +53,8 @@ func (d *Desk) isLead(tx *store.Tx) bool {
 
 // selectHeld returns the selected pages that somebody holds. It refuses a selection with a part that names nothing.
 func (d *Desk) selectHeld(s desk.Selection, comment string) ([]board.Member, error) {
-	if n := utf8.RuneCountInString(comment); n > desk.MaxComment {
-		return nil, fmt.Errorf("the comment has %d characters, and the limit is %d; shorten it", n, desk.MaxComment)
+	if err := cmp.Or(desk.CheckComment(comment), desk.CheckFilter(s.Filter)); err != nil {
+		return nil, err
 	}
 	if _, err := d.Setup.Reload(); err != nil {
 		return nil, err

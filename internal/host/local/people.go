@@ -36,6 +36,9 @@ func (d *Desk) checkName(name string, allowGroups bool) error {
 
 // HandOver implements [desk.Workflows].
 func (d *Desk) HandOver(ctx context.Context, h desk.Handover) (desk.Outcome, error) {
+	if err := desk.CheckComment(h.Comment); err != nil {
+		return desk.Outcome{}, err
+	}
 	outcomes, err := d.applyToItems(ctx, []desk.Ref{h.Item}, d.handOver(h))
 	if err != nil {
 		return desk.Outcome{}, err

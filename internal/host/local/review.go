@@ -20,6 +20,9 @@ func (d *Desk) Inbox(_ context.Context, q desk.InboxQuery) (desk.Inbox, error) {
 	if q.All && !d.canReadAll() {
 		return desk.Inbox{}, d.mustBeAdmin("see everyone's items")
 	}
+	if err := desk.CheckFilter(q.Filter); err != nil {
+		return desk.Inbox{}, err
+	}
 	return read(d, func(tx *store.Tx) (desk.Inbox, error) {
 		if q.Decided {
 			return d.listDecided(tx, q), nil

@@ -175,7 +175,7 @@ func (d *Desk) Control(ctx context.Context, r desk.ControlRequest) (desk.Instanc
 	if r.Control == desk.Signal {
 		may = d.mayOperate
 	}
-	if err := may(string(r.Control) + " an instance"); err != nil {
+	if err := cmp.Or(may(string(r.Control)+" an instance"), desk.CheckComment(r.Comment)); err != nil {
 		return desk.Instance{}, err
 	}
 	p, err := read(d, func(tx *store.Tx) (ledger.Page, error) {
