@@ -9,15 +9,19 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/xuri/excelize/v2"
 
 	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/content/review"
 	"github.com/signoff/signoff/internal/exchange/aem"
 	"github.com/signoff/signoff/internal/exchange/pathlist"
+	"github.com/signoff/signoff/internal/exchange/record"
+	"github.com/signoff/signoff/internal/exchange/tmx"
 	"github.com/signoff/signoff/internal/exchange/vault"
 	"github.com/signoff/signoff/internal/exchange/xliff"
 	"github.com/signoff/signoff/internal/site"
@@ -56,6 +60,22 @@ var growths = []growth{
 	{"json", 20, pageOf(".json", "{", `"k#": {"title": "Boots #", "lead": "Save 30% on model #.", "text": "`+prose+"\"},\n", `"title": "Sale"}`)},
 	{"yaml", 20, pageOf(".yaml", "", "k#:\n  title: Boots #\n  lead: Save 30% on model #.\n  text: "+prose+"\n", "")},
 	{"toml", 20, pageOf(".toml", "", "[k#]\ntitle = 'Boots #'\nlead = 'Save 30% on model #.'\ntext = '"+prose+"'\n", "")},
+	{"gettext", 20, pageOf(".po", "", "msgid \"Save 30% on model #.\"\nmsgstr \"\"\n\nmsgid \""+prose+"\"\nmsgstr \"\"\n\n", "")},
+	{"aem page", 20, pageOf("/.content.xml", `<jcr:root jcr:primaryType="cq:Page"><jcr:content>`,
+		`<t# sling:resourceType="s/text" jcr:title="Save 30% on model #." text="`+prose+"\"/>\n", "</jcr:content></jcr:root>")},
+	{"config in toml", 200, configOf("hugo.toml", "", "[languages.l#]\nweight = #\n", "")},
+	{"config in yaml", 200, configOf("hugo.yaml", "d: &d {weight: 1}\nlanguages:\n", "  l#: {<<: *d}\n", "")},
+	{"config in a script", 200, configOf("docusaurus.config.js", "export default {i18n: {locales: [", "'l#', ", "]}}")},
+	{"tmx", 200, func(t testing.TB, n int) func() {
+		src := "<tmx>" + numbered(n, `<tu><tuv lang="en"><seg>`+prose+`</seg></tuv><tuv lang="fr"><seg>é `+prose+"</seg></tuv></tu>\n") + "</tmx>"
+		return func() {
+			ok(t, tmx.Read("m.tmx", strings.NewReader(src), func(u tmx.Unit) { _, _, err := tmx.Pair(u.Variants[0], u.Variants[1]); ok(t, err) }))
+		}
+	}},
+	{"record", 200, func(t testing.TB, n int) func() {
+		src := []byte(numbered(n, `{"page": "/content/fr/#.md", "live": {"revision": "#", "by": ["anne"]}}`+"\n\n"))
+		return func() { _, err := record.Parse("fr", src); ok(t, err) }
+	}},
 	{"model", 20, func(t testing.TB, n int) func() {
 		src := []byte(modelOf(n))
 		return func() { _, err := engine.ParseModel("m.yaml", src); ok(t, err) }
@@ -126,6 +146,18 @@ func pageOf(extension, head, section, tail string) func(testing.TB, int) func() 
 			next, _, err := merge.Roll(first, parse(strings.ReplaceAll(src, "30%", "40%")), target)
 			ok(t, err)
 			review.Rows(translate(next), review.Background{}, &first, settings, "fr")
+		}
+	}
+}
+
+// configOf reads a generator's config that has n languages.
+func configOf(name, head, language, tail string) func(testing.TB, int) func() {
+	return func(t testing.TB, n int) func() {
+		tree := fstest.MapFS{name: {Data: []byte(head + numbered(n, language) + tail)}}
+		return func() {
+			if p := generator.Find(tree, "/", generator.All...); len(p.Locales) < n {
+				t.Fatalf("%d languages: %q", len(p.Locales), p.Faults)
+			}
 		}
 	}
 }

@@ -60,6 +60,7 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 	const (
 		model, aemModel = "workflows/models/m.yaml", "workflows/models/m.xml"
 		list, install   = "publish --yes --list", "package install"
+		memory          = "memory import"
 	)
 	start := newShop(t)
 	start.Replace("signoff.yaml", "translators:\n", "translators:\n  agency: {type: xliff, outbox: out, inbox: in}\n")
@@ -90,6 +91,16 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 		{"yaml values", "content/en/a.yaml", repeated("[", "a,", 1_000_000, "a]"), "sync", "more than 200000"},
 		{"toml nesting", "content/en/a.toml", repeated("a = ", "[", 2_000_000, ""), "sync", "deep"},
 		{"toml keys", "content/en/a.toml", repeated("", "a.", 1_000_000, "a = 1"), "sync", "100 deep"},
+		{"message marks", "content/en/a.arb", repeated(`{"title": "`, "a {b} ", 3000, `"}`), "sync", "2000 marks"},
+		{"gettext size", "content/en/a.po", huge, "sync", "limit is 2 M"},
+		{"gettext forms", "content/en/a.po", counted("msgid \"a\"\nmsgid_plural \"b\"\nmsgstr[0] \"\"\n", "msgstr[#] \"\"\n", 100_000, ""), "sync", "20 plural forms"},
+		{"record size", ".approvals/fr.jsonl", huge, "sync", "256 MiB"},
+		{"record nesting", ".approvals/fr.jsonl", repeated(`{"a": `, "[", 1_000_000, ""), "sync", "not a line that signoff wrote"},
+		{"tmx size", "m.tmx", huge, memory, "256 MiB"},
+		{"tmx nesting", "m.tmx", repeated("<tmx>", "<a>", 1_000_000, ""), memory, "100 levels"},
+		{"tmx attributes", "m.tmx", repeated("<tmx ", `abcdefgh="" `, 3_000_000, "/>"), memory, "8 MiB"},
+		{"tmx codes", "m.tmx", repeated(`<tmx><tu><tuv lang="fr"><seg>a</seg></tuv><tuv lang="en"><seg>`, "<ph/>", 300_000, "</seg></tuv></tu></tmx>"), memory, "200 inline codes"},
+		{"tmx entities", "m.tmx", entityBomb, memory, "entit"},
 		{"settings size", "signoff.yaml", huge, "sync", "1 MiB"},
 		{"settings aliases", "signoff.yaml", aliasBomb, "sync", "aliases expand too far"},
 		{"settings nesting", "signoff.yaml", nested("[", 500_000, "]"), "sync", "deep"},
@@ -136,6 +147,76 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 			s.Must("approve", german) // the rest of the site goes on
 		})
 	}
+}
+
+func TestAConfigPastALimitIsNamedAndTheSiteGoesOn(t *testing.T) {
+	t.Parallel()
+	start := newShop(t)
+	for _, c := range []struct{ file, content, says string }{
+		{"hugo.toml", strings.Repeat("a.", 500_000) + "a = 1", "100000 keys"},
+		{"mkdocs.yml", "a: &a\n" + numbered(5000, " k#: v\n") + numbered(5000, "b#: {<<: *a}\n"), "100000 keys"},
+		{"_config.yml", strings.Repeat("#", 2<<20), "1 MiB"},
+	} {
+		s := start.clone(t)
+		s.Write(c.file, c.content)
+		for _, command := range []string{"check", "sync"} {
+			if out, err := s.underCap(command).CombinedOutput(); err != nil || !hasAll(string(out), []string{c.file, c.says}) {
+				t.Errorf("%s with %s: %v: %.1000s", command, c.file, err, out)
+			}
+		}
+	}
+}
+
+func TestADryRunSaysThatItHasEarlierSettings(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.Write("signoff.yaml", "language: [")
+	for _, command := range []string{"sync", "rollout"} {
+		if out := s.Must(command, "--dry-run"); !hasAll(out, []string{"signoff.yaml:1:", "last good version"}) {
+			t.Errorf("%s: %s", command, out)
+		}
+	}
+}
+
+func TestTypedTextPastALimitIsRefused(t *testing.T) {
+	t.Parallel()
+	s, long := newShop(t), strings.Repeat("é", 20_001)
+	for command, limit := range map[string]string{
+		"comment " + german:                          "20000",
+		"reject " + german + " --reason":             "20000",
+		"delegate " + german + " --to fr1 --comment": "20000",
+		"back " + german + " --comment":              "20000",
+		"abort " + german + " --comment":             "20000",
+		"nudge " + german + " --comment":             "20000",
+		"withdraw " + french + " --reason":           "10000",
+		"nudge --filter":                             "1000 characters",
+		"inbox --filter":                             "1000 characters",
+		"find":                                       "1000 characters",
+		"replace --region fr Save":                   "1000 characters",
+	} {
+		if r := s.Run(append(strings.Fields(command), long)...); r.Code != 1 || !strings.Contains(r.Out+r.Err, limit) {
+			t.Errorf("%s: exit %d: %.200s%.200s", command, r.Code, r.Out, r.Err)
+		}
+	}
+}
+
+func TestAnExportDoesNotReadAMasterPastTheLimit(t *testing.T) {
+	t.Parallel()
+	s, dir := newShop(t), t.TempDir()
+	const sale, data = "content/en/sale.md", "content/en/data.json"
+	lastGood, large := s.Read(sale), `["`+strings.Repeat("a", 3<<20)+`"]`
+	s.check(os.Truncate(s.Path(sale), 1<<30))
+	s.Write(data, large)
+	if out, err := s.underCap("export", dir).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %.1000s", err, out)
+	}
+	for name, want := range map[string]string{sale: lastGood, data: large} {
+		if got, err := os.ReadFile(filepath.Join(dir, name)); string(got) != want {
+			t.Errorf("%s has %d bytes, want %d: %v", name, len(got), len(want), err)
+		}
+	}
+	s.Write(sale, lastGood)
+	s.remove(data)
 }
 
 func TestAHugeFileInTheWayIsNotRead(t *testing.T) {
