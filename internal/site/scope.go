@@ -74,8 +74,12 @@ func (s *Settings) scopeNames(name string) []string {
 
 // fitsAny reports whether a pattern fits one of the names, or a folder that one is in.
 func fitsAny(pattern string, names []string) bool {
+	start := pattern // which rules out most names quickly
+	if i := strings.IndexAny(pattern, `*?[{\`); i >= 0 {
+		start = strings.TrimSuffix(pattern[:i], "/")
+	}
 	return slices.ContainsFunc(names, func(name string) bool {
-		return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/*/**", name)
+		return strings.HasPrefix(name, start) && (doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/*/**", name))
 	})
 }
 
