@@ -83,31 +83,33 @@ type mark struct {
 	isStem bool
 }
 
-// marksOf returns each sentence's length, and the sentences that have each mark.
-func marksOf(sentences []page.Slice) (lengths []float64, places map[mark][]int) {
-	places = make(map[mark][]int, 6*len(sentences))
+// marksOf returns each sentence's length, and the sentences that have each mark that is wanted.
+func marksOf(sentences []page.Slice, isWanted func(mark) bool) (lengths []float64, places map[mark][]int) {
+	lengths, places = make([]float64, len(sentences)), map[mark][]int{}
 	for i, one := range sentences {
-		plain := one.Text.Plain()
-		firm := slices.Concat(Numbers(plain), Codes(one.Text))
-		for k, text := range slices.Concat(firm, Stems(plain)) {
-			if m := (mark{text, k >= len(firm)}); !slices.Contains(places[m], i) {
-				places[m] = append(places[m], i)
+		add := func(texts []string, isStem bool) {
+			for _, text := range texts {
+				if m := (mark{text, isStem}); isWanted(m) && !slices.Contains(places[m], i) {
+					places[m] = append(places[m], i)
+				}
 			}
 		}
-		lengths = append(lengths, Length(plain))
+		plain := one.Text.Plain()
+		add(Numbers(plain), false)
+		add(Codes(one.Text), false)
+		add(Stems(plain), true)
+		lengths[i] = Length(plain)
 	}
 	return lengths, places
 }
 
 func newGrid(source, target []page.Slice) grid {
-	sourceLengths, sources := marksOf(source)
-	targetLengths, targets := marksOf(target)
+	targetLengths, targets := marksOf(target, func(mark) bool { return true })
+	sourceLengths, sources := marksOf(source, func(m mark) bool { return targets[m] != nil })
 	g := grid{side{sourceLengths, make([][]anchor, len(source))}, side{targetLengths, make([][]anchor, len(target))}}
 	for m, own := range sources {
-		if other := targets[m]; other != nil {
-			g.source.add(own, anchor{m.isStem, other})
-			g.target.add(other, anchor{m.isStem, own})
-		}
+		g.source.add(own, anchor{m.isStem, targets[m]})
+		g.target.add(targets[m], anchor{m.isStem, own})
 	}
 	return g
 }

@@ -60,7 +60,7 @@ func boundaries(s string) (offsets []int) {
 
 // IsTerminal reports whether a character may end a sentence.
 func IsTerminal(c rune) bool {
-	return c == '.' || c == '!' || c == '?' || c > unicode.MaxLatin1 && unicode.Is(unicode.Sentence_Terminal, c)
+	return c == '.' || c == '!' || c == '?' || c > unicode.MaxLatin1 && !isCommonCJK(c) && unicode.Is(unicode.Sentence_Terminal, c)
 }
 
 // maxAside is how far back an open bracket or quote is looked for, in bytes.

@@ -31,6 +31,10 @@ func Length(s string) float64 {
 		switch {
 		case c < firstHangul:
 			length++
+		case isCommonHan(c):
+			length += 3
+		case isCommonKana(c):
+			length += 1.5
 		case unicode.Is(unicode.Han, c):
 			length += 3
 		case unicode.Is(unicode.Hangul, c):
@@ -44,9 +48,14 @@ func Length(s string) float64 {
 	return length
 }
 
+// These are nearly all of a Chinese or Japanese text, and spare a search through Unicode's tables.
+func isCommonHan(c rune) bool  { return '一' <= c && c <= '龥' }
+func isCommonKana(c rune) bool { return 'ぁ' <= c && c <= 'ゖ' || 'ァ' <= c && c <= 'ヺ' }
+func isCommonCJK(c rune) bool  { return isCommonHan(c) || isCommonKana(c) }
+
 // Numbers returns each run of digits, in ASCII whatever its script.
 func Numbers(s string) []string {
-	runs := strings.FieldsFunc(s, func(c rune) bool { return !unicode.IsDigit(c) })
+	runs := strings.FieldsFunc(s, func(c rune) bool { return isCommonCJK(c) || !unicode.IsDigit(c) })
 	for i, run := range runs {
 		runs[i] = strings.Map(func(c rune) rune {
 			zero := c
@@ -86,7 +95,7 @@ func isLatin(c rune) bool {
 	if c <= unicode.MaxASCII {
 		return unicode.IsLetter(c)
 	}
-	isAnotherAlphabet := 0x370 <= c && c < 0x1d00 // from Greek on, which need not be looked up
+	isAnotherAlphabet := 0x370 <= c && c < 0x1d00 || isCommonCJK(c) // from Greek on, which need not be looked up
 	return !isAnotherAlphabet && unicode.Is(unicode.Latin, c)
 }
 
