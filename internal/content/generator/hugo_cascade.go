@@ -9,6 +9,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -83,15 +84,46 @@ func (p hugoPage) isTargetOf(target *setting) bool {
 
 var frontMatter = regexp.MustCompile(`(?s)\A\s*(?:---\s*?\n(.*?)\n---|\+\+\+\s*?\n(.*?)\n\+\+\+|(\{.*?\n\}))`)
 
+// HoldCascades has each folder's cascade looked up only once, until release is called. A change
+// meanwhile may not show before that, so it is for one piece of work on many pages at a time.
+func (p *Project) HoldCascades() (release func()) {
+	h, isHugo := p.rules.(*hugoSite)
+	if !isHugo {
+		return func() {}
+	}
+	h.held.Store(new(sync.Map))
+	return func() { h.held.Store(nil) }
+}
+
+// A section is a folder's page in one language.
+type section struct {
+	dir, language string
+	isDefault     bool // a file's name need not say the language
+}
+
 // findCascade returns the cascade of a folder's page in p's language, or nil.
 func (h *hugoSite) findCascade(dir string, p hugoPage) *setting {
-	stems := []string{"_index." + p.language}
-	if p.language == cmp.Or(h.mountOf(p.Path).language, h.Language) {
+	s := section{dir, p.language, p.language == cmp.Or(h.mountOf(p.Path).language, h.Language)}
+	held := h.held.Load()
+	if held == nil {
+		return h.lookUpCascade(s)
+	}
+	found, known := held.Load(s)
+	if !known {
+		found, _ = held.LoadOrStore(s, h.lookUpCascade(s))
+	}
+	cascade, _ := found.(*setting)
+	return cascade
+}
+
+func (h *hugoSite) lookUpCascade(s section) *setting {
+	stems := []string{"_index." + s.language}
+	if s.isDefault {
 		stems = append(stems, "_index")
 	}
 	for _, stem := range stems {
 		for _, name := range withExtensions(stem, "md", "html") {
-			if cascade, found := h.readCascade(path.Join(".", dir, name)); found {
+			if cascade, found := h.readCascade(path.Join(".", s.dir, name)); found {
 				return cascade
 			}
 		}

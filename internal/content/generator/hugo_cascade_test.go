@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 	"time"
 )
 
@@ -30,4 +31,22 @@ func TestACascadeIsReadAgainWhenItChanges(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAHeldCascadeIsReadAnewAfterItsRelease(t *testing.T) {
+	tree := fstest.MapFS{"hugo.toml": {}, "content/sale/a.md": {}}
+	project := Find(tree, "/", All...)
+	wantDraft := func(when string, want bool) {
+		if project.Timing(File{Path: "/content/sale/a.md", Master: "/content/sale/a.md", Page: "sale/a", Values: noValues{}}).Draft != want {
+			t.Errorf("%s: want draft to be %v", when, want)
+		}
+	}
+	release := project.HoldCascades()
+	wantDraft("with no section", false)
+	tree["content/sale/_index.md"] = &fstest.MapFile{Data: []byte("---\ncascade: {draft: true}\n---\n")}
+	wantDraft("while it is held", false)
+	release()
+	wantDraft("after the release", true)
+	defer project.HoldCascades()()
+	wantDraft("when it is held again", true)
 }

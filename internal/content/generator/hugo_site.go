@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 )
@@ -34,6 +36,7 @@ type hugoSite struct {
 	tree   fs.FS // for the sections' cascades, which are read when they are needed; nil for no files
 
 	sections *lru.Cache[string, sectionFile] // by path
+	held     atomic.Pointer[sync.Map]        // cascades by section, or nil; see [Project.HoldCascades]
 }
 
 // A hugoMount is a folder of content. Its language is "" if each file's name says.

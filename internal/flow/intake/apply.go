@@ -56,6 +56,11 @@ func (a applier) applyFamily(planned familyPlan, remake planFunc) (err error) {
 			break
 		}
 	}
+	if adopt := a.pass.adopt; adopt != nil && !adopt.Review { // nobody is about to read them, and each collection of garbage would
+		for _, id := range ids {
+			a.Copies.Forget(ledger.GetRevision(a.tx, id))
+		}
+	}
 	return nil
 }
 

@@ -73,10 +73,10 @@ func (ps *pass) askGit() {
 		ps.noteGitFault(err)
 	}
 	if err == nil {
-		err = ps.findOlderMasters(repo, translations, awaitHistory)
+		err = ps.startDating(repo, translations, awaitHistory)
 	}
 	if err != nil && len(translations) > 0 {
-		ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf("git cannot tell which copies are stale: %v; run this again in a whole clone", err))
+		ps.report.Skipped = append(ps.report.Skipped, describeUndated(err))
 	}
 }
 

@@ -37,6 +37,7 @@ type pass struct {
 	plain    plainWork
 	// prerequisites are the paths of the missing copies that others need.
 	prerequisites map[string]bool
+	dating        *dating // nil unless plans may ask what copies were made from
 
 	// A dry run does not store the pages that a new layout gives another place.
 	relocated map[ledger.PageID]ledger.Page
@@ -84,6 +85,7 @@ func (ps *pass) reconfigured() bool { return ps.site.Setup != ps.config.Fingerpr
 
 // run is the whole of a pass.
 func (ps *pass) run() error {
+	defer ps.finishDating() // if it ends before it plans
 	if held := ps.in.whyCheckoutIsHeld(ps.ctx); held != "" {
 		return ps.hold(held, false)
 	}

@@ -1,15 +1,11 @@
 package intake
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
@@ -19,8 +15,12 @@ import (
 	"github.com/signoff/signoff/internal/site"
 )
 
-// familiesAtOnce keeps a transaction short enough for a decision not to wait for it.
-const familiesAtOnce = 8
+const (
+	// familiesAtOnce keeps a transaction short enough for a decision not to wait for it.
+	familiesAtOnce = 8
+	// familiesAhead is enough for one large family, or a slow disk, not to leave a processor idle.
+	familiesAhead = 4 * familiesAtOnce
+)
 
 func (ps *pass) planner(tx *store.Tx) plan.Planner {
 	request := plan.Request{By: ps.By, Adopt: ps.adopt != nil, Fill: ps.isWanted, CatchUp: ps.catchUp, Pulled: ps.incoming.pulled, Reconfigured: ps.reconfigured(), Inherited: ps.plain.inherited}
@@ -78,21 +78,26 @@ func (ps *pass) planWithFormer(tx *store.Tx, family string) []familyPlan {
 	return append(plans, familyPlan{left, ps.planner(tx).Family(left)})
 }
 
-// planFamilies plans on every processor.
-func (ps *pass) planFamilies(families []string) ([]familyPlan, error) {
-	plans := make([][]familyPlan, len(families))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, family := range families {
-		workers.Go(func() error {
-			return ps.in.DB.View(func(tx *store.Tx) error {
-				plans[i] = ps.planWithFormer(tx, family)
-				return ps.ctx.Err()
-			})
+// planInOrder plans on every processor, and gives use the plans of [familiesAtOnce] families at a time.
+// Meanwhile it goes on with the next [familiesAhead].
+func (ps *pass) planInOrder(families []string, use func([]familyPlan) error) error {
+	defer ps.settings.Project.HoldCascades()() // only now, so that they are no older than what the survey has read
+	planOne := func(family string) (plans []familyPlan, err error) {
+		err = ps.in.DB.View(func(tx *store.Tx) error {
+			plans = ps.planWithFormer(tx, family)
+			return ps.ctx.Err()
 		})
+		return plans, err
 	}
-	err := workers.Wait()
-	return slices.Concat(plans...), err
+	return mapAhead(families, familiesAtOnce, familiesAhead, planOne, func(plans [][]familyPlan) error { return use(slices.Concat(plans...)) })
+}
+
+func (ps *pass) planFamilies(families []string) (all []familyPlan, err error) {
+	err = ps.planInOrder(families, func(plans []familyPlan) error {
+		all = append(all, plans...)
+		return nil
+	})
+	return all, err
 }
 
 // A familyList yields the families that new settings have planned, whether or not their files have news. It may be nil.
@@ -114,12 +119,13 @@ func (ps *pass) listFamilies(all familyList) ([]string, error) {
 
 // planAndApply applies nothing in a dry run, or if the plans are past the limits.
 func (ps *pass) planAndApply(all familyList) (applied bool, err error) {
+	defer ps.finishDating()
 	families, err := ps.listFamilies(all)
 	if err != nil {
 		return false, err
 	}
 	if !ps.DryRun && (!ps.Limited || ps.settings.Limits == site.Limits{}) {
-		return true, ps.applyWhilePlanning(families)
+		return true, ps.planInOrder(families, ps.applyPlans)
 	}
 	plans, err := ps.planFamilies(families)
 	if err != nil {
@@ -137,19 +143,6 @@ func (ps *pass) planAndApply(all familyList) (applied bool, err error) {
 	}
 	ps.report = surveyed
 	return true, ps.applyPlans(plans)
-}
-
-// applyWhilePlanning applies some families' plans while it makes those of the next.
-func (ps *pass) applyWhilePlanning(families []string) error {
-	var applying errgroup.Group
-	for some := range slices.Chunk(families, familiesAtOnce) {
-		plans, err := ps.planFamilies(some)
-		if applied := applying.Wait(); applied != nil || err != nil {
-			return errors.Join(applied, err)
-		}
-		applying.Go(func() error { return ps.applyPlans(plans) })
-	}
-	return applying.Wait()
 }
 
 func (ps *pass) applyPlans(plans []familyPlan) error {

@@ -140,6 +140,24 @@ func (r *reader) readPage(path string) *plan.File {
 	return r.pages[path]
 }
 
+// ruleOutByFolder returns a test of whether a path's folder is missing, as most are in a region with few pages.
+// It asks once for each folder, so it is for one short piece of work.
+func (r *reader) ruleOutByFolder() func(name string) bool {
+	lacks := map[string]bool{}
+	var isInMissing func(name string) bool
+	isInMissing = func(name string) bool {
+		dir := path.Dir(name)
+		if _, known := lacks[dir]; !known && dir != name {
+			lacks[dir] = isInMissing(dir) || r.LacksDir(dir)
+		}
+		return lacks[dir]
+	}
+	return func(name string) bool {
+		_, isPretended := r.pretended[name]
+		return !isPretended && isInMissing(name)
+	}
+}
+
 func (r *reader) Read(path string) *plan.File {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -7,15 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/page"
@@ -88,8 +82,9 @@ func startHistory(ctx context.Context, repo *git.Repo, translations []translatio
 	return read
 }
 
-// findOlderMasters gives the file of each such copy the master that it was made from, where git shows that to be another than today's.
-func (ps *pass) findOlderMasters(repo *git.Repo, translations []translation, awaitHistory func() (*git.History, error)) error {
+// startDating gives the file of each such copy a way to find the master that it was made from.
+// That is left to the copy's plan, which needs the same pages parsed.
+func (ps *pass) startDating(repo *git.Repo, translations []translation, awaitHistory func() (*git.History, error)) error {
 	translations = slices.DeleteFunc(translations, func(t translation) bool { return t.copy.Commit.Hash == "" || t.copy.Commit.Dirty })
 	if len(translations) == 0 {
 		return nil
@@ -102,22 +97,41 @@ func (ps *pass) findOlderMasters(repo *git.Repo, translations []translation, awa
 	if err != nil {
 		return err
 	}
-	defer blobs.Close()
-	d := &dating{pass: ps, repo: repo, history: history, blobs: blobs}
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
+	d := &dating{pass: ps, repo: repo, history: history, blobs: blobs, notesAt: len(ps.report.Skipped)}
 	for _, t := range translations {
-		workers.Go(func() (err error) {
-			t.copy.MadeFrom, err = d.findMaster(t)
-			return err
+		t.copy.FindMadeFrom = sync.OnceValue(func() []byte {
+			older, err := d.findMaster(t)
+			if err != nil {
+				d.fault.CompareAndSwap(nil, &err)
+			}
+			return older
 		})
 	}
-	err = workers.Wait()
+	ps.dating = d
+	return nil
+}
+
+// finishDating reports what git could not tell the plans, if they asked it anything.
+func (ps *pass) finishDating() {
+	d := ps.dating
+	if d == nil {
+		return
+	}
+	ps.dating = nil
+	d.blobs.Close()
+	var notes []string
 	if n := int(d.cutOff.Load()); n > 0 {
-		ps.report.Skipped = append(ps.report.Skipped, fmt.Sprintf(
+		notes = append(notes, fmt.Sprintf(
 			`this clone is shallow, so git cannot tell of %s whether they are stale; run "git fetch --unshallow", and then this command again`, plural.Count(n, "copy")))
 	}
-	return err
+	if err := d.fault.Load(); err != nil {
+		notes = append(notes, describeUndated(*err))
+	}
+	ps.report.Skipped = slices.Insert(ps.report.Skipped, d.notesAt, notes...)
+}
+
+func describeUndated(cause error) string {
+	return fmt.Sprintf("git cannot tell which copies are stale: %v; run this again in a whole clone", cause)
 }
 
 // A dating finds out when copies were translated. It is safe for concurrent use.
@@ -126,7 +140,9 @@ type dating struct {
 	repo    *git.Repo
 	history *git.History
 	blobs   *git.Reader
-	cutOff  atomic.Int64 // the copies whose translation is older than a shallow clone
+	notesAt int                   // where its notes belong in the report, before those of single pages
+	cutOff  atomic.Int64          // the copies whose translation is older than a shallow clone
+	fault   atomic.Pointer[error] // the first
 }
 
 // findMaster returns the master as of the last commit that changed the copy's words.
@@ -184,9 +200,8 @@ func (d *dating) findLastWording(t translation) (c git.Change, found bool, err e
 				parsed, _ := d.in.Copies.Parse(t.copy.Path, t.copy.Data) // as its plan will need it
 				now = wordsOf(parsed, t.copy.Data)
 			}
-			parsed, _ := page.Parse(t.copy.Path[1:], data, d.settings.PageOptions(t.copy.Path))
-			was := wordsOf(parsed, data)
-			if haveSameLetters(was.prose, now.prose) && (haveSameLetters(was.code, now.code) || d.changesOtherLanguages(t, c.Commit)) {
+			was, mayMatch := now.readEarlier(t.copy.Path, data, d.settings.PageOptions(t.copy.Path))
+			if mayMatch && haveSameLetters(was.prose, now.prose) && (haveSameLetters(was.code, now.code) || d.changesOtherLanguages(t, c.Commit)) {
 				version, now = before, was
 				break
 			}
@@ -206,43 +221,3 @@ func (d *dating) changesOtherLanguages(t translation, c git.Commit) bool {
 	}
 	return false
 }
-
-// words are a page's prose, and its code and components.
-type words struct{ prose, code string }
-
-// wordsOf takes a file that could not be parsed for prose.
-func wordsOf(p *page.Page, source []byte) *words {
-	if p == nil {
-		return &words{prose: string(source)}
-	}
-	var prose, code strings.Builder
-	for _, b := range p.Blocks() {
-		if b.Segment >= 0 {
-			prose.WriteString(p.Segments[b.Segment].Text.Plain())
-		} else if b.Kind == page.Verbatim && !b.Front {
-			code.Write(p.Source[b.Start:b.End])
-		}
-	}
-	return &words{prose.String(), code.String()}
-}
-
-// haveSameLetters reports whether two texts differ in nothing but spaces and punctuation.
-func haveSameLetters(a, b string) bool {
-	for a != "" || b != "" {
-		x, m := utf8.DecodeRuneInString(a)
-		y, n := utf8.DecodeRuneInString(b)
-		switch {
-		case x == y:
-			a, b = a[m:], b[n:]
-		case a != "" && !isLetter(x):
-			a = a[m:]
-		case b != "" && !isLetter(y):
-			b = b[n:]
-		default:
-			return false
-		}
-	}
-	return true
-}
-
-func isLetter(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }

@@ -236,9 +236,11 @@ func (ps *pass) readFamilies(families []string) error {
 		}
 		return nil
 	})
+	isRuledOut := ps.disk.ruleOutByFolder()
 	for _, family := range families {
 		if names := slices.Sorted(slices.Values(members[family])); len(names) > 0 {
-			ps.touched[family] = ps.filesByRegion(family, append(names, plan.Addresses(ps.settings, names[0])...))
+			guesses := slices.DeleteFunc(plan.Addresses(ps.settings, names[0]), isRuledOut)
+			ps.touched[family] = ps.filesByRegion(family, append(names, guesses...))
 		}
 	}
 	return err

@@ -164,8 +164,8 @@ func (c *Copies) cacheCopy(rev ledger.Revision, loaded merge.Copy) {
 	}
 }
 
-// dropCopy makes room where a revision will hardly be asked for again.
-func (c *Copies) dropCopy(rev ledger.Revision) {
+// Forget makes room where a revision will hardly be asked for again.
+func (c *Copies) Forget(rev ledger.Revision) {
 	c.parsed.Remove(c.key(rev.Path, rev.Hash))
 	c.loaded.Remove(c.loadKey(rev))
 }

@@ -143,6 +143,6 @@ func (c *Copies) AddSuccessor(tx *store.Tx, p ledger.Page, head ledger.Revision,
 	}
 	d := AddDraft(&p, next, rev)
 	d.Comment = comment
-	c.dropCopy(head)
+	c.Forget(head)
 	c.Commit(tx, p, []Draft{d}, StoredIDs{})
 }

@@ -216,6 +216,11 @@ func (f *Folder) checkDir(dir string) error {
 	return nil
 }
 
+// LacksDir reports whether nothing is at a folder's path. A link or a file on the way there is something.
+func (f *Folder) LacksDir(dir string) bool {
+	return errors.Is(f.checkDir(relative(dir)), fs.ErrNotExist)
+}
+
 // Rely notes the folders on the way to dir that are there now. If one of them
 // vanishes, a change below it fails, and does not make it anew.
 func (f *Folder) Rely(dir string) { _ = f.checkDir(relative(dir)) } // the rest are made as needed

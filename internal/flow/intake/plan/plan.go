@@ -137,6 +137,7 @@ type family struct {
 	// draftRegions has the region of each of the drafts.
 	draftRegions []string
 	planned      map[string]Page // the copies so far, by region
+	olderMasters []*page.Page    // that its stale copies were made from
 
 	// followed is the master as its copies last saw it, and master is it as planned.
 	followed State

@@ -32,8 +32,15 @@ type File struct {
 	Stamp   watcher.Stamp // zero unless it can be trusted
 	Account string        // the system account that owns it
 	Commit  git.Commit    // the last to touch it, if git was asked
-	// MadeFrom is the older master that git shows an adopted copy to be made from, if there is one.
-	MadeFrom []byte
+	// FindMadeFrom returns the older master that git shows an adopted copy to be made from, or nil. It is nil if git is not asked.
+	FindMadeFrom func() []byte
+}
+
+func (f *File) madeFrom() []byte {
+	if f.FindMadeFrom == nil {
+		return nil
+	}
+	return f.FindMadeFrom()
 }
 
 // Staged returns what is to be kept of a file that could be read.

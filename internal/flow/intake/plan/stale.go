@@ -14,10 +14,10 @@ import (
 // is stale. Else it aligns it with the master as that is now.
 func (pp *pagePlanner) alignAdopted(master, found *page.Page) (c merge.Copy, stale bool) {
 	target := pp.f.Copies.Target(*pp.p)
-	if pp.file.MadeFrom == nil {
+	if pp.file.madeFrom() == nil {
 		return merge.Align(master, found, target), false
 	}
-	older, err := pp.f.Copies.Parse(pp.f.master.Page.Path, withLineEndsOf(master.Source, pp.file.MadeFrom))
+	older, err := pp.f.parseOlderMaster(withLineEndsOf(master.Source, pp.file.madeFrom()))
 	if err != nil {
 		return merge.Align(master, found, target), false
 	}
@@ -41,6 +41,21 @@ func (pp *pagePlanner) alignAdopted(master, found *page.Page) (c merge.Copy, sta
 	return next, false
 }
 
+// parseOlderMaster parses a version once for all the copies that were made from it.
+func (f *family) parseOlderMaster(source []byte) (*page.Page, error) {
+	for _, known := range f.olderMasters {
+		if bytes.Equal(known.Source, source) {
+			return known, nil
+		}
+	}
+	name := f.master.Page.Path
+	older, err := page.Parse(name[1:], source, f.Settings.PageOptions(name))
+	if err == nil {
+		f.olderMasters = append(f.olderMasters, older)
+	}
+	return older, err
+}
+
 // withLineEndsOf gives text from git the line ends that git has given a working file.
 func withLineEndsOf(working, text []byte) []byte {
 	if crlf := []byte("\r\n"); bytes.Contains(working, crlf) && !bytes.Contains(text, crlf) {
@@ -58,7 +73,7 @@ func IsAsAdopted(tx *store.Tx, head ledger.Revision) bool {
 // It keeps its release.
 func (pp *pagePlanner) markIfStale() error {
 	head := pp.head()
-	if pp.file.MadeFrom == nil || pp.file.Hash != head.Hash || len(pp.Drafts) > 0 || head.Master == 0 || pp.f.regionFollowedBy(head) != "" || !IsAsAdopted(pp.f.Records, head) {
+	if pp.file.madeFrom() == nil || pp.file.Hash != head.Hash || len(pp.Drafts) > 0 || head.Master == 0 || pp.f.regionFollowedBy(head) != "" || !IsAsAdopted(pp.f.Records, head) {
 		return nil
 	}
 	c, err := pp.f.Copies.Load(pp.f.Records, head)
