@@ -89,7 +89,9 @@ func (ps *pass) startDating(repo *git.Repo, translations []translation, awaitHis
 	if len(translations) == 0 {
 		return nil
 	}
+	stopParsing := ps.parseMeanwhile(translations)
 	history, err := awaitHistory()
+	stopParsing()
 	if err != nil {
 		return err
 	}
@@ -109,6 +111,27 @@ func (ps *pass) startDating(repo *git.Repo, translations []translation, awaitHis
 	}
 	ps.dating = d
 	return nil
+}
+
+// parseMeanwhile has the pages that will be planned first parsed and cached, since git reads a history on one processor.
+func (ps *pass) parseMeanwhile(translations []translation) (stop func()) {
+	const mostParsed = 500 // with their masters, far fewer than the cache holds
+	inOrder := slices.SortedFunc(slices.Values(translations), func(a, b translation) int { return cmp.Compare(a.master.Path, b.master.Path) })
+	var parsing sync.WaitGroup
+	var isStopped atomic.Bool
+	parsing.Go(func() {
+		for i := 0; i < min(len(inOrder), mostParsed) && !isStopped.Load(); i++ {
+			for _, f := range []*plan.File{inOrder[i].master, inOrder[i].copy} {
+				if f.Data != nil {
+					_, _ = ps.in.Copies.Parse(f.Path, f.Data) // its plan reports any fault
+				}
+			}
+		}
+	})
+	return func() {
+		isStopped.Store(true)
+		parsing.Wait()
+	}
 }
 
 // finishDating reports what git could not tell the plans, if they asked it anything.

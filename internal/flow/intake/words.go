@@ -92,14 +92,15 @@ func isLetter(r rune) bool {
 func cannotSay(markdown []byte, prose string) bool {
 	rest := markdown
 	for _, r := range prose {
-		if !isLetter(r) {
-			continue
+		if next, size := utf8.DecodeRune(rest); next == r {
+			rest = rest[size:]
+		} else if isLetter(r) {
+			at := bytes.IndexRune(rest, r)
+			if at < 0 {
+				return spellsOutLetters(markdown)
+			}
+			rest = rest[at+utf8.RuneLen(r):]
 		}
-		at := bytes.IndexRune(rest, r)
-		if at < 0 {
-			return spellsOutLetters(markdown)
-		}
-		rest = rest[at+utf8.RuneLen(r):]
 	}
 	return false
 }
