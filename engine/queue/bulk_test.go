@@ -164,3 +164,28 @@ func TestAClockThatJumps(t *testing.T) {
 		})
 	}
 }
+
+func TestABacklogHeedsWhatWasCommittedWhileATaskRan(t *testing.T) {
+	for name, c := range map[string]struct {
+		meanwhile func(*bench, *store.Tx)
+		want      []string
+	}{
+		"nothing":        {func(*bench, *store.Tx) {}, []string{"0s a", "0s b", "0s c"}},
+		"a cancellation": {func(b *bench, tx *store.Tx) { b.Cancel(tx, 2) }, []string{"0s a", "0s c"}},
+		"a pause":        {func(b *bench, tx *store.Tx) { b.Pause(tx) }, []string{"0s a"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			run(t, func(b *bench) {
+				b.Define(queue.Lane{Name: "work", Bulk: true, Handle: b.handler(func(task queue.Task) error {
+					if task.Payload != "a" {
+						return nil
+					}
+					return b.db.Update(func(tx *store.Tx) error { c.meanwhile(b, tx); return nil })
+				})})
+				b.add(queue.Task{Lane: "work", Payload: "a"}, queue.Task{Lane: "work", Payload: "b"}, queue.Task{Lane: "work", Payload: "c"})
+				b.must(b.Drain(b.t.Context()))
+				b.expect(c.want...)
+			})
+		})
+	}
+}

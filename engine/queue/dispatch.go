@@ -15,7 +15,7 @@ const (
 	// imminent is how near a retry must be for a drain to wait for it.
 	imminent = time.Second
 	// maxTaken bounds the tasks of a lane that are handled but not yet recorded.
-	maxTaken = 512
+	maxTaken = 256
 	// idleTime is how long a goroutine waits for another batch.
 	idleTime = 50 * time.Millisecond
 	// longestSleep bounds the harm of a wall clock that jumps, or a machine
@@ -98,9 +98,10 @@ func (q *Queue) dispatch() {
 type pass struct {
 	requests []*request
 	urgent   []*request
-	drained  []*request // the drains for which no work has been seen yet
-	next     time.Time  // when the earliest later task falls due
-	setBack  bool       // the clock went back, so the tasks' times must be mended first
+	drained  []*request      // the drains for which no work has been seen yet
+	next     time.Time       // when the earliest later task falls due
+	changed  <-chan struct{} // closed once its snapshot is out of date
+	setBack  bool            // the clock went back, so the tasks' times must be mended first
 
 	bulk             context.Context // for bulk handlers
 	asked, throttled bool            // the gate, and its answer
@@ -112,11 +113,12 @@ type pass struct {
 func (q *Queue) pass() pass {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	clear(q.reserves)
 	if len(q.requests) == 0 || q.closing.Err() != nil {
 		return pass{}
 	}
 	// The context is taken before the snapshot, so a halt either shows in the snapshot or cancels the context.
-	p := pass{requests: q.requests, bulk: q.bulk.Load().ctx}
+	p := pass{requests: q.requests, bulk: q.bulk.Load().ctx, changed: q.db.Changed()}
 	for _, d := range q.requests {
 		if d.drain {
 			p.drained = append(p.drained, d)
@@ -237,6 +239,9 @@ func (q *Queue) startDue(tx *store.Tx, lane Lane, p *pass, urgent bool) {
 	}
 	if len(batch) > 0 {
 		q.start(ctx, lane, batch)
+	}
+	if q.backlog[lane.Name] {
+		q.reserve(ctx, tx, lane, mark.key, p)
 	}
 	mark.key = bytes.Clone(mark.key)
 	q.bookmarks[lane.Name] = mark

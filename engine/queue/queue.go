@@ -43,6 +43,7 @@ type Queue struct {
 	open           map[string]int  // batches whose outcome is not yet recorded, by lane
 	backlog        map[string]bool // the lanes whose due tasks were more than their workers, at the last look
 	bookmarks      map[string]bookmark
+	reserves       map[string]*reserve
 	refused        map[string]error // why the store refused a lane's last outcome
 	gate           func() time.Duration
 	throttledUntil time.Time // when the gate's last wait ends
@@ -70,6 +71,7 @@ func New(db *store.DB) *Queue {
 		backlog:   map[string]bool{},
 		idle:      make(chan func()),
 		bookmarks: map[string]bookmark{},
+		reserves:  map[string]*reserve{},
 		refused:   map[string]error{},
 	}
 	q.closing, q.close = context.WithCancel(context.Background())
@@ -125,6 +127,8 @@ func (q *Queue) await(ctx context.Context, d *request) error {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.requests = slices.DeleteFunc(q.requests, func(other *request) bool { return other == d })
+		clear(q.reserves)
+		q.wake()
 	}()
 	select {
 	case err := <-d.done:

@@ -16,7 +16,9 @@ func (q *Queue) work(ctx context.Context, lane Lane, batch []Task) {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.busy[lane.Name]--
-		q.wake()
+		if !q.startReserved(lane.Name) {
+			q.wake()
+		}
 		return q.backlog[lane.Name]
 	})
 	// A lane of single tasks would spend its time waiting for commits, so its

@@ -76,12 +76,11 @@ func (db *DB) commitGroup(first *write) {
 		group, isBulk = append(group, w), isBulk && w.isBulk
 		w.err = tx.run(w.fn)
 	}
+	id := b.ID()
 	if tx.dirty && tx.broken == nil {
-		id := b.ID()
 		err = db.file.ownWrite(func() error { return guard(b.Commit) })
 		if err == nil {
 			db.file.last = id
-			defer db.notifyChanged()
 		} else {
 			_ = guard(b.Rollback) // has an effect only after a panic
 			err = explain(err)
@@ -94,6 +93,9 @@ func (db *DB) commitGroup(first *write) {
 		for _, hook := range tx.hooks {
 			hook()
 		}
+	}
+	if db.file.last == id {
+		db.notifyChanged()
 	}
 	for _, w := range group {
 		if err != nil {
