@@ -79,6 +79,9 @@ func isHash(name string) bool {
 // Attachment returns the attachment with a hash, and whether there is one.
 func (tx *Tx) Attachment(hash string) (Attachment, bool) {
 	a, ok := attachments.Get(tx, Key(hash))
+	if ok {
+		tx.releasePages()
+	}
 	a.Hash, a.shelf = hash, tx.shelf
 	return a, ok && isHash(hash)
 }

@@ -30,6 +30,14 @@ func (b Bucket) Put(tx *Tx, key Key, value []byte) {
 // Delete removes key if it is there.
 func (b Bucket) Delete(tx *Tx, key Key) { tx.write(string(b), key, nil) }
 
+// Writes counts the changes to b, and their rollbacks, among the commands that share a commit.
+func (b Bucket) Writes(tx *Tx) int {
+	if bucket := tx.bucket(string(b)); bucket != nil {
+		return bucket.writes
+	}
+	return 0
+}
+
 // NextID returns a number from 1 up that no committed command has been given.
 func (b Bucket) NextID(tx *Tx) uint64 {
 	bucket := tx.ensure(string(b))
@@ -66,7 +74,6 @@ func (b Bucket) From(tx *Tx, first Key) iter.Seq2[Key, []byte] {
 				tx.fail(string(b), errEmptyKey)
 				return
 			}
-			tx.countRead()
 			writes := tx.writes
 			if !yield(key, value) {
 				return

@@ -3,6 +3,7 @@ package store_test
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -109,5 +110,24 @@ func TestAMemoLastsForOneCommit(t *testing.T) {
 			}
 			return nil
 		}))
+	}
+}
+
+func TestWritesCountsChangesAndTheirRollbacks(t *testing.T) {
+	const counted store.Bucket = "counted"
+	var counts []int
+	err := fresh(t).Update(func(tx *store.Tx) error {
+		put := func(value string) {
+			counted.Put(tx, store.Name("key"), []byte(value))
+			counts = append(counts, counted.Writes(tx))
+		}
+		put("a")
+		put("a")
+		_ = tx.Try(func() error { put("b"); return errors.ErrUnsupported })
+		put("a")
+		return nil
+	})
+	if want := []int{1, 1, 2, 3}; err != nil || !slices.Equal(counts, want) {
+		t.Errorf("counted %v, want %v: %v", counts, want, err)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Pages that have been read count as the program's memory, so a long command would seem to hold the whole store.
-// They are released past mostResident. That is not worth their reading again if it frees little, or if the store is huge.
+// Pages that have been read count as the program's memory, so a command on many attachments would seem to hold the
+// whole store. They are released past mostResident. That is not worth their reading again if it frees little, or if the store is huge.
 const (
 	mostResident    = 205 << 20
 	leastMapped     = 48 << 20 // the program's own file is among them

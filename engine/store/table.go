@@ -36,6 +36,9 @@ func (t Table[V]) Get(tx *Tx, key Key) (V, bool) {
 	return t.decodeRecent(tx, b, key, b.get(key))
 }
 
+// GetOnce is [Table.Get] for a table whose records are seldom asked for again, and so are not worth keeping decoded.
+func (t Table[V]) GetOnce(tx *Tx, key Key) (V, bool) { return t.decode(tx, Bucket(t).Get(tx, key)) }
+
 // Put sets the record at key.
 func (t Table[V]) Put(tx *Tx, key Key, record V) {
 	data, err := json.Marshal(&record, asRecord)

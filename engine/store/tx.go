@@ -16,7 +16,6 @@ import (
 type Tx struct {
 	bolt    *bolt.Tx
 	file    *file
-	reads   int
 	shelf   *shelf
 	buckets map[string]*openBucket // nil for one that is known not to exist
 	recent  *recentRecords
@@ -44,6 +43,7 @@ type openBucket struct {
 	copier any          // of its records
 
 	isNoted bool // as a table
+	writes  int
 }
 
 func (b *openBucket) get(key []byte) []byte {
@@ -65,6 +65,7 @@ func (b *openBucket) set(key, value []byte) (err error) {
 		err = b.Put(key, value)
 	}
 	if err == nil {
+		b.writes++
 		b.lastKey, b.lastValue = append(b.lastKey[:0], key...), value
 	}
 	return err
@@ -90,7 +91,7 @@ func (tx *Tx) Version() int { return tx.file.base + tx.bolt.ID() }
 func (tx *Tx) OnCommit(fn func()) { tx.hooks = append(tx.hooks, fn) }
 
 // Memo returns what find returns, and calls it once for each key among the commands that share a snapshot or a commit.
-// It is for facts from outside the store, which no write or rollback changes. A key's type should be the caller's own.
+// It is for facts that no write or rollback changes, unless the key has their [Bucket.Writes]. Its type should be the caller's own.
 func Memo[K comparable, V any](tx *Tx, key K, find func() V) V {
 	value, known := tx.memos[key].(V)
 	if !known {
@@ -142,16 +143,8 @@ func (tx *Tx) fail(bucket string, err error) {
 	}
 }
 
-func (tx *Tx) countRead() {
-	if tx.reads%32 == 0 {
-		tx.releasePages()
-	}
-	tx.reads++
-}
-
 // bucket returns nil for a bucket that nothing was ever written to.
 func (tx *Tx) bucket(name string) *openBucket {
-	tx.countRead()
 	open, sought := tx.buckets[name]
 	if !sought {
 		if b := tx.bolt.Bucket([]byte(name)); b != nil {

@@ -11,9 +11,9 @@ import (
 
 const (
 	// memoryBudget leaves room, under 256 MB, for the program itself and for the store's mapped pages.
-	memoryBudget = 160 << 20
+	memoryBudget = 132 << 20
 	// adoptionBudget does so under 512 MB. An adoption has every page of the site at hand, parsed.
-	adoptionBudget = 384 << 20
+	adoptionBudget = 340 << 20
 )
 
 // isAdopting is set in a process that has adoptionBudget.
@@ -22,27 +22,25 @@ var isAdopting atomic.Bool
 // relaxGC spends memory to save processor time, since a command or many open screens make much
 // garbage on a small heap. It keeps within a budget for as long as that can be done.
 var relaxGC = sync.OnceFunc(func() {
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	debug.SetGCPercent(400)
-	if os.Getenv("GOMEMLIMIT") == "" {
+	if os.Getenv("GOGC") == "" {
 		followBudget(struct{}{})
 	}
 })
 
-// followBudget sets the limit, and has itself called again after the next collection.
+// followBudget sets how far the heap may grow, and has itself called again after the next collection.
+// A memory limit would do the same, but near it the runtime keeps handing back pages that it then needs again.
 func followBudget(struct{}) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	limit := int64(memoryBudget)
+	const most, least, pastBudget = 400, 25, 150 // percent
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	budget := memoryBudget
 	if isAdopting.Load() {
-		limit = adoptionBudget
+		budget = adoptionBudget
 	}
-	// With more live data, to keep to the budget would take most of the processor's time, and still fail.
-	if used := int64(live[0].Value.Uint64()); used > limit*3/4 {
-		limit = used * 5 / 2
+	growth := min(100*budget/max(int(sample[0].Value.Uint64()), 1)-100, most)
+	if growth < least { // to keep to the budget would take most of the processor's time, and still fail
+		growth = pastBudget
 	}
-	debug.SetMemoryLimit(limit)
+	debug.SetGCPercent(growth)
 	runtime.AddCleanup(new(*byte), followBudget, struct{}{})
 }
