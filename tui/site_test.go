@@ -48,7 +48,7 @@ func crowdedDesk(b *testing.B, n, alike int) desk.Desk {
 					c.Item.Region, c.Item.Language, c.Item.Checks = "fr", "fr", nil
 				}
 				ledger.PutCard(tx, c)
-				ledger.PutWords(tx, c.ID, string(ledger.PeekBytes(tx, ledger.GetRevision(tx, c.Revision).Hash)))
+				ledger.PutWords(tx, c.ID, ledger.WordsOf(string(ledger.PeekBytes(tx, ledger.GetRevision(tx, c.Revision).Hash))))
 			}
 			return nil
 		})

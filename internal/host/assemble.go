@@ -50,6 +50,7 @@ func assemble(root string, db *store.DB) *local.Site {
 	p.Cards = &inbox.Cards{Engine: p.Engine, Setup: p.Setup, Copies: p.Copies, Notifier: p.Notifier, Publisher: p.Publisher}
 	p.Cards.Opinions = &opinion.Service{DB: db, Queue: p.Queue, Setup: p.Setup, Copies: p.Copies, Outages: outages, Recheck: p.Cards.Recheck}
 	p.Cards.Opinions.DefineLane()
+	p.Translator.Foresee = p.Cards.Foresee
 	p.Engine.Listen(p.Cards.RecordEvent)
 	p.Engine.Listen(p.Translator.HandleRejection)
 	p.Notifier.DefineMailLane(p.Cards)

@@ -15,9 +15,7 @@ func IsFamiliar(tx *store.Tx, region string, sum []byte) bool {
 // AddFamiliar records that a region has approved sentences.
 func AddFamiliar(tx *store.Tx, region string, sums [][]byte) {
 	for _, sum := range sums {
-		if !IsFamiliar(tx, region, sum) {
-			familiar.Put(tx, familiarKey(region, sum), []byte{1})
-		}
+		familiar.Put(tx, familiarKey(region, sum), []byte{1})
 	}
 }
 

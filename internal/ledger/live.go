@@ -230,3 +230,8 @@ func LiveAt(tx *store.Tx, path string) PageID {
 	}
 	return 0
 }
+
+// Edition differs, within one transaction, whenever a page or what is live of one has changed.
+func Edition(tx *store.Tx) int {
+	return store.Bucket(pages).Writes(tx) + store.Bucket(lives).Writes(tx)
+}

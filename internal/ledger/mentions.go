@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"iter"
 	"path"
 	"strings"
@@ -41,9 +42,7 @@ func keyPart(s string) string {
 // IndexLinks records the other pages that a revision of p names, and the address that it is served at, if any.
 func IndexLinks(tx *store.Tx, p Page, pointers []page.Pointer, address string) {
 	add := func(index store.Bucket, key store.Key) {
-		if key = key.ID(uint64(p.ID)); index.Get(tx, key) == nil {
-			index.Put(tx, key, nil)
-		}
+		index.Put(tx, key.ID(uint64(p.ID)), nil)
 	}
 	for _, pointer := range pointers {
 		if pointer.Path != "" && pointer.Form != page.AssetPointer {
@@ -65,6 +64,15 @@ func Mentioning(tx *store.Tx, region, name string) iter.Seq[PageID] {
 func IsMentioned(tx *store.Tx, region, name, fragment string) bool {
 	for range mentions.Scan(tx, store.Name(region).Name(name).Name(keyPart(fragment))) {
 		return true
+	}
+	return false
+}
+
+// HasMentionedID is [IsMentioned] for any fragment that is not empty.
+func HasMentionedID(tx *store.Tx, region, name string) bool {
+	prefix := store.Name(region).Name(name)
+	for key := range mentions.From(tx, prefix.Name("\x01")) {
+		return bytes.HasPrefix(key, prefix)
 	}
 	return false
 }

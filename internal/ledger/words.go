@@ -14,10 +14,16 @@ import (
 // apart from the inbox, so that only a search reads them.
 const cardWords store.Bucket = "ledger.cardWords"
 
-// PutWords lets the inbox's filter find an open card by its page's text.
-func PutWords(tx *store.Tx, id engine.ItemID, text string) {
-	cardWords.Put(tx, store.ID(id), []byte(" "+fold(strings.Join(lists.Distinct(strings.Fields(text)), " "))))
+// Words are those of a text, as the inbox's filter searches them. Two may be joined.
+type Words []byte
+
+// WordsOf returns the distinct words of a text.
+func WordsOf(text string) Words {
+	return Words(" " + fold(strings.Join(lists.Distinct(strings.Fields(text)), " ")))
 }
+
+// PutWords lets the inbox's filter find an open card by its page's text.
+func PutWords(tx *store.Tx, id engine.ItemID, words Words) { cardWords.Put(tx, store.ID(id), words) }
 
 // shortestSought is the length in bytes from which a word is sought in the text. Shorter ones are in every page.
 const shortestSought = 3

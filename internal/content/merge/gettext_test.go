@@ -138,7 +138,7 @@ func TestContextsAreTranslatedAndRememberedApart(t *testing.T) {
 		t.Fatal(err)
 	}
 	const verb, state = `Open <g id="1">(verb)</g>`, `Open <g id="1">(state of a shop)</g>`
-	needs := Needs(c, knownFrom(nil))
+	needs := slices.Collect(Needs(c, knownFrom(nil)))
 	if note := needs[slices.IndexFunc(needs, func(n Need) bool { return n.Source == verb })].Note; !strings.HasPrefix(note, "Context: verb. On the button") {
 		t.Errorf("the note is %q", note)
 	}

@@ -18,7 +18,7 @@ type IDRule struct {
 	All bool
 	// PinsOnly leaves the page's links as they are.
 	PinsOnly bool
-	// Linked reports whether another page of the region has linked to an id of this one.
+	// Linked reports whether another page of the region has linked to an id of this one. It is nil if none has linked to any.
 	Linked func(id string) bool
 }
 
@@ -31,6 +31,12 @@ func KeepIDs(before, after Copy, rule IDRule) Copy {
 		if p.Path == "" {
 			own[p.Fragment] = true
 		}
+	}
+	if rule.Linked == nil {
+		if !rule.All && len(own) == 0 {
+			return after
+		}
+		rule.Linked = func(string) bool { return false }
 	}
 	k := idKeeper{before: before, rule: rule, own: own}
 	titles := after.Page.Titles()

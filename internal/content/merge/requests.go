@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
@@ -27,15 +28,22 @@ func knownFrom(answers map[string]Answer) Known {
 // orders returns the order of each segment that needs translating. master is the copy's, or has its segments.
 func (c Copy) orders(master *page.Page, known Known) map[int]order {
 	wanted := make(map[int]order, countPending(c.Lineage))
-	for i, o := range c.Lineage.Segments {
-		if !c.needsTranslation(o) {
-			continue
-		}
-		if ordered := c.order(master, i, known); ordered.parts != nil || o.Wording == Pending || o.Conflict != nil {
-			wanted[i] = ordered
+	maps.Insert(wanted, c.eachOrder(master, known))
+	return wanted
+}
+
+func (c Copy) eachOrder(master *page.Page, known Known) iter.Seq2[int, order] {
+	return func(yield func(int, order) bool) {
+		for i, o := range c.Lineage.Segments {
+			if !c.needsTranslation(o) {
+				continue
+			}
+			ordered := c.order(master, i, known)
+			if (ordered.parts != nil || o.Wording == Pending || o.Conflict != nil) && !yield(i, ordered) {
+				return
+			}
 		}
 	}
-	return wanted
 }
 
 func (c Copy) request(master *page.Page, segment int) *page.Request {
@@ -58,33 +66,30 @@ type Need struct {
 	Note      string // for a person who translates it
 }
 
-// Needs returns what pending segments and conflicts with no proposal need, in the page's order and with
+// Needs yields what pending segments and conflicts with no proposal need, in the page's order and with
 // any repeats. That depends on what is known, since a paragraph with a known sentence needs only its others.
-func Needs(c Copy, known Known) (needs []Need) {
-	c = c.editable()
-	wanted := c.orders(c.Master, known)
-	needs = slices.Grow(needs, len(wanted))
-	for i := range c.Lineage.Segments {
-		o, isWanted := wanted[i]
-		if !isWanted {
-			continue
-		}
-		for k, source := range o.sources() {
-			need := Need{Source: source, Segment: i}
-			if o.parts == nil {
-				need.Note = o.whole.Note(k)
-			} else if source != o.whole.Sources[0] {
-				need.Paragraph = c.Master.Segments[c.Lineage.Segments[i].From].Text.Plain()
+func Needs(c Copy, known Known) iter.Seq[Need] {
+	c = Restore(c.Master, c.Page, c.Lineage)
+	return func(yield func(Need) bool) {
+		for i, o := range c.eachOrder(c.Master, known) {
+			for k, source := range o.sources() {
+				need := Need{Source: source, Segment: i}
+				if o.parts == nil {
+					need.Note = o.whole.Note(k)
+				} else if source != o.whole.Sources[0] {
+					need.Paragraph = c.Master.Segments[c.Lineage.Segments[i].From].Text.Plain()
+				}
+				if !yield(need) {
+					return
+				}
 			}
-			needs = append(needs, need)
 		}
 	}
-	return needs
 }
 
 // Sources returns the distinct XML of what a copy needs if nothing is known.
 func Sources(c Copy) []string {
-	return lists.Distinct(lists.Map(Needs(c, knownFrom(nil)), func(n Need) string { return n.Source }))
+	return lists.Distinct(lists.Map(slices.Collect(Needs(c, knownFrom(nil))), func(n Need) string { return n.Source }))
 }
 
 // answersTo returns the XML that answers a request, and the answer that its wording is

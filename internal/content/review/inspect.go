@@ -24,7 +24,8 @@ type inspection struct {
 	checkedWithNeighbour map[*pair]bool
 }
 
-func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
+// inspectWording runs the checks that need only the copy and the settings.
+func (pc *pairedCopy) inspectWording(s *site.Settings, region string) {
 	pc.addFlags(s)
 	pc.flagPseudo(s, region)
 	pageLanguage := pc.language(s, region)
@@ -47,7 +48,11 @@ func (pc *pairedCopy) inspect(b Background, s *site.Settings, region string) {
 	in.checkLocalLanguage()
 	pc.findStrayMDX()
 	pc.findKeptProse(s, pageLanguage)
-	pc.findUntranslatedIncludes(b.SharedProse, s, pageLanguage)
+}
+
+// finishInspection adds the checks that rest on the background, and gives all their levels.
+func (pc *pairedCopy) finishInspection(b Background, s *site.Settings, region string) {
+	pc.findUntranslatedIncludes(b.SharedProse, s, pc.formsLanguage)
 	pc.applyBackground(b, s, region)
 	pc.placeByLine(b.Links)
 

@@ -25,7 +25,7 @@ type pairedCopy struct {
 	sources, targets []*piece
 	pairs            []*pair
 	whole            pair   // for what is about no one piece
-	formsLanguage    string // whose plural forms the page should have; set by inspect
+	formsLanguage    string // whose plural forms the page should have; set by inspectWording
 }
 
 // pairCopy pairs segments by their lineage or, if the copy is unaligned and

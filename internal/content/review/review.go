@@ -6,6 +6,7 @@ package review
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -20,9 +21,33 @@ import (
 // that the settings give: first what is about the whole page, then the rest in
 // the page's order. It never returns nil.
 func Checks(c merge.Copy, b Background, s *site.Settings, region string) []desk.Check {
-	// On an unaligned page no check rests on the pairs, so none are guessed.
-	pc := pairCopy(c, false)
-	pc.inspect(b, s, region)
+	return Inspect(c, s, region).Finish(b)
+}
+
+// An Inspection is the slow part of [Checks], which needs no background.
+type Inspection struct {
+	paired   *pairedCopy
+	settings *site.Settings
+	region   string
+}
+
+// Inspect checks a copy's wording.
+func Inspect(c merge.Copy, s *site.Settings, region string) Inspection {
+	pc := pairCopy(c, false) // on an unaligned page no check rests on the pairs, so none are guessed
+	pc.inspectWording(s, region)
+	return Inspection{pc, s, region}
+}
+
+// IsOf reports whether it is what [Inspect] would return.
+func (in Inspection) IsOf(c merge.Copy, s *site.Settings, region string) bool {
+	pc := in.paired
+	return in.settings == s && in.region == region && pc.Page == c.Page && pc.Master == c.Master && reflect.DeepEqual(pc.Lineage, c.Lineage)
+}
+
+// Finish returns what [Checks] does. It may be called only once.
+func (in Inspection) Finish(b Background) []desk.Check {
+	pc := in.paired
+	pc.finishInspection(b, in.settings, in.region)
 	checks := append([]desk.Check{}, pc.whole.checks...)
 	for _, p := range pc.pairs {
 		checks = append(checks, p.checks...)
@@ -38,7 +63,8 @@ func Checks(c merge.Copy, b Background, s *site.Settings, region string) []desk.
 // line and no segment.
 func Rows(c merge.Copy, b Background, approved *merge.Copy, s *site.Settings, region string) []desk.Row {
 	pc := pairCopy(c, true)
-	pc.inspect(b, s, region)
+	pc.inspectWording(s, region)
+	pc.finishInspection(b, s, region)
 	rows := make([]desk.Row, len(pc.pairs))
 	for i, p := range pc.pairs {
 		rows[i] = pc.row(p)

@@ -39,7 +39,7 @@ type Gate struct {
 	Launcher   *launch.Launcher
 	Notifier   *notify.Notifier
 
-	lessons lessons
+	lessons rollout.Foreseen[lessonKey, lesson]
 }
 
 // Register makes the steps available to models.
@@ -110,6 +110,7 @@ func (g *Gate) release(tx *store.Tx, p ledger.Page, head ledger.Revision, why ap
 		return err
 	}
 	if !p.IsMaster() {
+		tx.OnCommit(func() { g.Copies.Forget(head) })
 		learned, err := g.takeLesson(tx, head)
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/review"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/notify"
@@ -133,10 +134,22 @@ func (cards *Cards) RunChecks(tx *store.Tx, c *ledger.Card) error {
 		return err
 	}
 	background, err := cards.background(tx, rev)
-	if err == nil {
-		ledger.SetChecks(tx, &c.Item, review.Checks(loaded, background, cards.Setup.Settings(), c.Item.Region))
+	if err != nil {
+		return err
 	}
-	return err
+	settings := cards.Setup.Settings()
+	inspection, ok := cards.inspections.Take(loaded.Page)
+	if !ok || !inspection.IsOf(loaded, settings, c.Item.Region) {
+		inspection = review.Inspect(loaded, settings, c.Item.Region)
+	}
+	ledger.SetChecks(tx, &c.Item, inspection.Finish(background))
+	return nil
+}
+
+// Foresee does for a region's copy that is about to get a card what needs no store.
+func (cards *Cards) Foresee(region string, c merge.Copy) {
+	wordsOf(c.Page)
+	cards.inspections.Put(c.Page, review.Inspect(c, cards.Setup.Settings(), region))
 }
 
 // approveRoute returns the route that the command "approve" takes: the one whose name says

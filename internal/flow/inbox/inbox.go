@@ -8,6 +8,8 @@ import (
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/content/review"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/notify"
 	"github.com/signoff/signoff/internal/flow/opinion"
@@ -25,6 +27,8 @@ type Cards struct {
 	Notifier  *notify.Notifier
 	Publisher *publish.Publisher
 	Opinions  *opinion.Service
+
+	inspections rollout.Foreseen[*page.Page, review.Inspection]
 }
 
 // RecordEvent records one of the engine's events, in the transaction that caused it.

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/check"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -48,6 +50,18 @@ func (v *View) Assess(p ledger.Page, rev ledger.Revision) Outlook {
 	if p.IsMaster() {
 		return Outlook{}
 	}
+	type question struct {
+		revision ledger.RevisionID
+		edition  int
+		settings *site.Settings
+		withGone bool
+	}
+	// An approval asks twice: for its checks, and for what its release must wait for.
+	o := store.Memo(v.tx, question{rev.ID, ledger.Edition(v.tx), v.Settings, v.withGone}, func() Outlook { return v.findOutlook(p, rev) })
+	return Outlook{slices.Clone(o.Needs), slices.Clone(o.Absent), slices.Clone(o.Stranded), slices.Clone(o.Findings)}
+}
+
+func (v *View) findOutlook(p ledger.Page, rev ledger.Revision) Outlook {
 	a := assessment{View: v, rev: rev, own: v.read(p, rev.ID)}
 	if a.own.Page == nil {
 		return Outlook{}

@@ -5,6 +5,7 @@ package rollout
 
 import (
 	"errors"
+	"path"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -122,17 +123,22 @@ func (c *Copies) Load(tx *store.Tx, rev ledger.Revision) (merge.Copy, error) {
 	if known, ok := c.loaded.Get(c.loadKey(rev)); ok {
 		return known, nil
 	}
+	var master *page.Page
+	if rev.Master != 0 {
+		source := rev.Source(tx)
+		var err error
+		if master, err = c.source(tx, source); err != nil {
+			return merge.Copy{}, err
+		}
+		if source.Hash == rev.Hash && source.Master == 0 && !rev.Opaque && path.Ext(source.Path) == path.Ext(rev.Path) { // as a new copy is made
+			c.cachePage(c.key(rev.Path, rev.Hash), master.Renamed(rev.Path[1:]))
+		}
+	}
 	p, err := c.Page(tx, rev)
 	if err != nil {
 		return merge.Copy{}, err
 	}
-	var master *page.Page
-	if rev.Master != 0 {
-		if master, err = c.source(tx, rev.Source(tx)); err != nil {
-			return merge.Copy{}, err
-		}
-	}
-	lineage, _ := lineages.Get(tx, store.ID(rev.ID))
+	lineage, _ := lineages.GetOnce(tx, store.ID(rev.ID))
 	restored := merge.Restore(master, p, lineage)
 	c.cacheCopy(rev, restored)
 	return restored, nil
@@ -140,7 +146,7 @@ func (c *Copies) Load(tx *store.Tx, rev ledger.Revision) (merge.Copy, error) {
 
 // Origins returns who worded each segment of a revision, without reading its page.
 func (c *Copies) Origins(tx *store.Tx, id ledger.RevisionID) []merge.Origin {
-	lineage, _ := lineages.Get(tx, store.ID(id))
+	lineage, _ := lineages.GetOnce(tx, store.ID(id))
 	return lineage.Segments
 }
 
@@ -164,7 +170,7 @@ func (c *Copies) cacheCopy(rev ledger.Revision, loaded merge.Copy) {
 	}
 }
 
-// Forget makes room where a revision will hardly be asked for again.
+// Forget makes room where a revision will hardly be asked for again soon. Each page that is kept slows the collector.
 func (c *Copies) Forget(rev ledger.Revision) {
 	c.parsed.Remove(c.key(rev.Path, rev.Hash))
 	c.loaded.Remove(c.loadKey(rev))

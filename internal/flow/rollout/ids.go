@@ -19,20 +19,18 @@ func (c *Copies) LastNames(path string, parsed *page.Page) []string {
 // IDRule returns which of a copy's heading ids must stay. With no known generator
 // that is only those that are linked to, so that other pages stay plain.
 func (c *Copies) IDRule(tx *store.Tx, p ledger.Page, parsed *page.Page) merge.IDRule {
-	var names []string
-	known := map[string]bool{}
-	return merge.IDRule{
-		All: !c.setup.Settings().Generator.Links.Syntax.IsGuess(),
-		Linked: func(id string) bool {
-			if names == nil {
-				names = c.LastNames(p.Path, parsed)
-			}
+	rule := merge.IDRule{All: !c.setup.Settings().Generator.Links.Syntax.IsGuess()}
+	names := lists.Filter(c.LastNames(p.Path, parsed), func(name string) bool { return ledger.HasMentionedID(tx, p.Region, name) })
+	if len(names) > 0 {
+		known := map[string]bool{}
+		rule.Linked = func(id string) bool {
 			if _, asked := known[id]; !asked {
 				known[id] = id != "" && slices.ContainsFunc(names, func(name string) bool { return ledger.IsMentioned(tx, p.Region, name, id) })
 			}
 			return known[id]
-		},
+		}
 	}
+	return rule
 }
 
 func (c *Copies) indexLinks(tx *store.Tx, p ledger.Page, parsed *page.Page) {

@@ -131,11 +131,12 @@ func (c *Copies) storeRevision(tx *store.Tx, p ledger.Page, rev *ledger.Revision
 
 // AddTranslation stores a copy's head, translated, as its next revision.
 func (c *Copies) AddTranslation(tx *store.Tx, p ledger.Page, head ledger.Revision, translated merge.Copy, comment string) {
-	c.AddSuccessor(tx, p, head, translated, ledger.Revision{Cause: ledger.Translated}, comment)
+	stored := ledger.GetRevision(tx, c.AddSuccessor(tx, p, head, translated, ledger.Revision{Cause: ledger.Translated}, comment))
+	tx.OnCommit(func() { c.Forget(stored) }) // by then it has its card, and waits for people
 }
 
 // AddSuccessor stores a copy's next revision, which has its head's master and files. Of why, the caller gives the cause and the actor.
-func (c *Copies) AddSuccessor(tx *store.Tx, p ledger.Page, head ledger.Revision, next merge.Copy, why ledger.Revision, comment string) {
+func (c *Copies) AddSuccessor(tx *store.Tx, p ledger.Page, head ledger.Revision, next merge.Copy, why ledger.Revision, comment string) ledger.RevisionID {
 	rev := ledger.Revision{ID: FirstDraftID, Cause: why.Cause, Actor: why.Actor, Master: head.Master, MadeFrom: head.MadeFrom, Assets: head.Assets, Absent: head.Absent, Withheld: head.Withheld}
 	rev.NamedOnly = head.NamedOnly
 	if finished, err := c.finishNodes(tx, p, head, next); err == nil { // else the words matter more than AEM's records
@@ -144,5 +145,5 @@ func (c *Copies) AddSuccessor(tx *store.Tx, p ledger.Page, head ledger.Revision,
 	d := AddDraft(&p, next, rev)
 	d.Comment = comment
 	c.Forget(head)
-	c.Commit(tx, p, []Draft{d}, StoredIDs{})
+	return c.Commit(tx, p, []Draft{d}, StoredIDs{}).Head
 }

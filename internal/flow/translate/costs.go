@@ -121,8 +121,8 @@ func (s *Service) Quote(tx *store.Tx, q *Quote, region string, c merge.Copy) {
 	}
 	known, account := s.knownTo(tx, p, 0), [2]string{p.target, p.translator.Name}
 	u := q.usages[account]
-	for _, need := range merge.Needs(c, known) {
-		answer, isKnown := known(need.Source)
+	for need := range merge.Needs(c, known) {
+		answer, ok := known(need.Source)
 		u.add(usageOfTaking(need.Source, answer))
 		key := string(p.answerKey(need.Source))
 		if q.seen[key] {
@@ -130,7 +130,7 @@ func (s *Service) Quote(tx *store.Tx, q *Quote, region string, c merge.Copy) {
 		}
 		q.seen[key] = true
 		characters := utf8.RuneCountInString(need.Source)
-		if isKnown {
+		if ok {
 			q.MemoryCharacters += characters
 			continue
 		}

@@ -42,8 +42,11 @@ type Service struct {
 	Parts
 	// LeastTime, if set, is how long a rollout waits for answers that are there already. It lets the demo show the stage.
 	LeastTime func() time.Duration
-	problems  atomic.Pointer[[]string] // with the files in the XLIFF inboxes
-	index     sourceIndex
+	// Foresee, if set, is given a region's translated copy outside any transaction, before that is stored.
+	Foresee func(region string, c merge.Copy)
+
+	problems atomic.Pointer[[]string] // with the files in the XLIFF inboxes
+	index    sourceIndex
 }
 
 // Parts are what a Service works with.
@@ -100,9 +103,12 @@ type pair struct {
 	variants []string
 }
 
+// isAsked reports whether there is a translator to send requests to.
+func (p pair) isAsked() bool { return p.translator.Name != "" && p.translator.Type != site.Manual }
+
 // replacesPseudo reports whether the translator is a real one, and so is asked again for pseudo text.
 func (p pair) replacesPseudo() bool {
-	return p.translator.Name != "" && p.translator.Type != site.Pseudo && p.translator.Type != site.Manual
+	return p.isAsked() && p.translator.Type != site.Pseudo
 }
 
 // pairOf returns a region's translator, and the languages of its copy c. Its answers are stored under all the settings
@@ -125,7 +131,16 @@ func languagesKey(source, target string) store.Key {
 	return store.Name(language.Make(source).String()).Name(language.Make(target).String())
 }
 
-func (s *Service) loadJob(tx *store.Tx, id ledger.PageID) (j job, err error) {
+func (s *Service) loadJob(tx *store.Tx, id ledger.PageID) (job, error) {
+	j, err := s.openJob(tx, id)
+	if err == nil && j.head.Master != 0 {
+		j.findAnswers(s.knownTo(tx, j.pair, id))
+	}
+	return j, err
+}
+
+// openJob is loadJob, with no answer looked for yet.
+func (s *Service) openJob(tx *store.Tx, id ledger.PageID) (j job, err error) {
 	j.page, _ = ledger.GetPage(tx, id)
 	j.head = ledger.GetRevision(tx, j.page.Head)
 	if j.head.Master == 0 {
@@ -138,29 +153,32 @@ func (s *Service) loadJob(tx *store.Tx, id ledger.PageID) (j job, err error) {
 	if j.replacesPseudo() {
 		j.copy = merge.PendingPseudo(j.copy)
 	}
-	j.findAnswers(s.knownTo(tx, j.pair, id))
 	return j, nil
+}
+
+func isKnown(known merge.Known, source string) bool {
+	answer, ok := known(source)
+	return ok && answer.Wording != merge.Pending
 }
 
 // findAnswers divides what the copy needs into what is known and what is missing.
 func (j *job) findAnswers(known merge.Known) {
-	needs, incomplete := merge.Needs(j.copy, known), map[int]bool{}
+	needs, incomplete := slices.AppendSeq(make([]merge.Need, 0, len(j.copy.Lineage.Segments)), merge.Needs(j.copy, known)), map[int]bool{}
 	j.needs, j.answers = make(map[string]merge.Need, len(needs)), map[string]merge.Answer{}
 	for _, need := range needs {
 		_, seen := j.needs[need.Source]
 		if !seen {
 			j.needs[need.Source] = need
 		}
-		if answer, ok := known(need.Source); !ok || answer.Wording == merge.Pending {
+		if !isKnown(known, need.Source) {
 			incomplete[need.Segment] = true
 			if !seen {
 				j.missing = append(j.missing, need.Source)
 			}
 		}
 	}
-	isAsked := j.translator.Name != "" && j.translator.Type != site.Manual
 	for _, need := range needs {
-		if answer, ok := known(need.Source); ok && answer.Wording != merge.Pending && (isAsked || !incomplete[need.Segment]) {
+		if answer, ok := known(need.Source); ok && answer.Wording != merge.Pending && (j.isAsked() || !incomplete[need.Segment]) {
 			j.answers[need.Source] = answer
 			j.taken.add(usageOfTaking(need.Source, answer))
 		}
@@ -173,10 +191,21 @@ func Awaited(in engine.Instance) bool { return in.Metadata[statusKey] == "submit
 // Advance is the translate step: it applies the translation if all of it is
 // back, and otherwise sees that the rest is asked for.
 func (s *Service) Advance(tx *store.Tx, call engine.Call) (engine.Result, error) {
-	j, err := s.loadJob(tx, ledger.PageOf(call.Instance.Subject))
+	j, err := s.openJob(tx, ledger.PageOf(call.Instance.Subject))
 	if err != nil {
 		return engine.Result{}, err
 	}
+	if j.head.Master == 0 {
+		return s.advance(tx, call, j)
+	}
+	known := s.knownTo(tx, j.pair, j.page.ID)
+	for need := range merge.Needs(j.copy, known) {
+		if j.isAsked() && !isKnown(known, need.Source) { // the request finds the others
+			j.missing = []string{need.Source}
+			return s.advance(tx, call, j)
+		}
+	}
+	j.findAnswers(known)
 	return s.advance(tx, call, j)
 }
 
@@ -186,14 +215,11 @@ func (s *Service) Poll(_ context.Context, call engine.Call) (engine.Record, erro
 	var j job
 	err := s.DB.View(func(tx *store.Tx) (err error) {
 		j, err = s.loadJob(tx, ledger.PageOf(call.Instance.Subject))
+		if err == nil && len(j.missing) == 0 {
+			s.prepare(tx, &j)
+		}
 		return err
 	})
-	if err == nil && len(j.missing) == 0 {
-		s.mergeAnswers(&j)
-	}
-	if j.merged != nil && j.merged.Page != nil { // the page keeps them, and the store's one writer will ask
-		_, _ = j.merged.Page.Titles(), j.merged.Page.Pointers()
-	}
 	return func(tx *store.Tx) (engine.Result, error) {
 		j.page, _ = ledger.GetPage(tx, j.page.ID)
 		if j.merged == nil || j.page.Head != j.head.ID {
@@ -201,6 +227,22 @@ func (s *Service) Poll(_ context.Context, call engine.Call) (engine.Record, erro
 		}
 		return s.advance(tx, call, j)
 	}, err
+}
+
+// prepare does for a job that has all its answers what needs no write.
+func (s *Service) prepare(tx *store.Tx, j *job) {
+	s.mergeAnswers(j)
+	if len(j.answers) == 0 {
+		return
+	}
+	j.merged = new(s.keepIDs(tx, *j)) // apply then has only to heed the links that come meanwhile
+	if s.Foresee != nil {
+		s.Foresee(j.page.Region, *j.merged)
+	}
+}
+
+func (s *Service) keepIDs(tx *store.Tx, j job) merge.Copy {
+	return merge.KeepIDs(j.copy, *j.merged, s.Copies.IDRule(tx, j.page, j.merged.Page))
 }
 
 func (s *Service) advance(tx *store.Tx, call engine.Call, j job) (engine.Result, error) {
@@ -214,7 +256,7 @@ func (s *Service) advance(tx *store.Tx, call engine.Call, j job) (engine.Result,
 	if s.LeastTime != nil && !Awaited(in) && j.head.Cause == ledger.RolledOut {
 		delay = s.LeastTime()
 	}
-	if (len(j.missing) > 0 || delay > 0) && j.translator.Name != "" && !manual {
+	if (len(j.missing) > 0 || delay > 0) && j.isAsked() {
 		s.submit(tx, in.ID, j, delay)
 		result.Wait = true
 		return result, nil
@@ -269,8 +311,7 @@ func (s *Service) apply(tx *store.Tx, instance engine.InstanceID, j job) error {
 	}
 	translated, comment := *j.merged, "links led to the region's own headings"
 	if len(j.answers) > 0 {
-		translated = merge.KeepIDs(j.copy, translated, s.Copies.IDRule(tx, j.page, translated.Page))
-		comment = describeSources(j.answers)
+		translated, comment = s.keepIDs(tx, j), describeSources(j.answers)
 	}
 	if len(j.missing) > 0 {
 		partly := merge.KeepSentences(translated, s.Copies.Target(j.page), s.knownTo(tx, j.pair, j.page.ID))
