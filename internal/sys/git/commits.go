@@ -96,9 +96,12 @@ func (r *Repo) shallowEnds(ctx context.Context) (map[string]bool, error) {
 	return ends, nil
 }
 
-// maxPathspecs keeps the command line short, and git quick: it tries every
-// pathspec on every file.
-const maxPathspecs = 64
+// These keep the command line short, and git quick: it tries every pathspec on every file.
+// Folders have more than the files that are asked for in any case, so fewer of them lose little.
+const (
+	maxPathspecs = 64
+	maxFolders   = 16
+)
 
 // pathspecs covers paths, by their folders if there are many.
 func pathspecs(paths []string) []string {
@@ -106,10 +109,10 @@ func pathspecs(paths []string) []string {
 	for i, p := range paths {
 		specs[i] = path.Join(".", path.Clean("/"+p))
 	}
-	for {
+	for most := maxPathspecs; ; most = maxFolders {
 		slices.Sort(specs)
 		specs = slices.Compact(specs)
-		if len(specs) <= maxPathspecs {
+		if len(specs) <= most {
 			return specs
 		}
 		depth := func(spec string) int { return strings.Count(spec, "/") }

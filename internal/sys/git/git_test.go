@@ -173,3 +173,25 @@ func TestLastCommits(t *testing.T) {
 		t.Errorf("without git: %v, %v", got, err)
 	}
 }
+
+func TestHistoryFollowsAFileThroughFoldersThatItHasLeft(t *testing.T) {
+	c := newCheckout(t)
+	c.commit("root", "README")
+	c.git("switch", "-c", "side") // the main branch never has the former names
+	first := c.commit("ann", "a/page.md")
+	for _, move := range [][2]string{{"a", "b"}, {"b", "c"}} {
+		c.git("mv", move[0], move[1])
+		c.commit("ben")
+	}
+	c.git("switch", "main")
+	c.git("merge", "--no-ff", "-m", "Merge", "side")
+	h, err := Open(c.dir).History(t.Context(), []string{"c/page.md"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	names := h.Names("c/page.md", time.Time{})
+	origin, _ := h.Origin("a/page.md", h.Current("c/page.md"))
+	if len(names) != 3 || names[0] != "a/page.md" || origin.Commit.Hash != first {
+		t.Errorf("its names are %v, and it came from %+v", names, origin.Commit)
+	}
+}

@@ -39,19 +39,31 @@ func (r *Repo) History(ctx context.Context, names []string) (*History, error) {
 			h.now[name] = Version{words[0], words[2]}
 		}
 	}
-	for round := 0; round <= mostRelocations && len(names) > 0; round++ {
-		if names, err = h.read(ctx, r, names); err != nil {
+	next := search{names, []string{"HEAD"}}
+	for round := 0; round <= mostRelocations && len(next.names) > 0; round++ {
+		if next, err = h.read(ctx, r, next); err != nil {
 			return nil, err
 		}
 	}
 	return h, nil
 }
 
-// read adds the changes to some files, and returns their former names that it has not covered.
-func (h *History) read(ctx context.Context, r *Repo, names []string) (former []string, err error) {
-	changes, err := r.logChanges(ctx, names, slices.Concat(findRenames, []string{"--full-diff", "-c", "HEAD"})...)
+// A search is for the changes to some files, from some commits back.
+type search struct{ names, from []string }
+
+// mostStarts keeps a search's command line short.
+const mostStarts = 200
+
+// read adds the changes to some files. It returns the search for their former names
+// that it has not covered, which need not look at anything later than their renames.
+func (h *History) read(ctx context.Context, r *Repo, s search) (former search, err error) {
+	names, from := s.names, slices.Compact(slices.Sorted(slices.Values(s.from)))
+	if len(from) > mostStarts {
+		from = []string{"HEAD"}
+	}
+	changes, err := r.logChanges(ctx, names, slices.Concat(findRenames, []string{"--full-diff", "-c"}, from)...)
 	if err != nil {
-		return nil, err
+		return former, err
 	}
 	specs, found := pathspecs(names), map[string][]Change{}
 	for _, c := range changes {
@@ -63,14 +75,12 @@ func (h *History) read(ctx context.Context, r *Repo, names []string) (former []s
 	seen := map[string]bool{}
 	for todo := slices.Clone(names); len(todo) > 0; todo = todo[1:] {
 		for _, c := range found[todo[0]] {
-			if c.Renamed == "" || seen[c.Renamed] {
-				continue
-			}
-			seen[c.Renamed] = true
-			if covers(specs, c.Renamed) {
-				todo = append(todo, c.Renamed)
-			} else {
-				former = append(former, c.Renamed)
+			switch {
+			case c.Renamed == "":
+			case !covers(specs, c.Renamed):
+				former.names, former.from = append(former.names, c.Renamed), append(former.from, c.Commit.Hash)
+			case !seen[c.Renamed]:
+				seen[c.Renamed], todo = true, append(todo, c.Renamed)
 			}
 		}
 	}
