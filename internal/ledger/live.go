@@ -155,6 +155,14 @@ func (l Live) IsUp() bool { return len(l.Releases()) > 0 }
 // IsLive reports whether the page has a release in force that is not a take-down.
 func (l Live) IsLive() bool { return l.Current != nil && l.Current.Revision != 0 }
 
+// InForce returns the revision that is live, or 0.
+func (l Live) InForce() RevisionID {
+	if l.Current == nil {
+		return 0
+	}
+	return l.Current.Revision
+}
+
 // Pins returns what the page's releases in force show, at any agent.
 func (l Live) Pins() (pins []Asset) {
 	if l.Current != nil {

@@ -93,6 +93,11 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 	if p.HasNewReach {
 		a.replanBelow(stored)
 	}
+	if !p.ReplanAt.IsZero() {
+		task := ledger.FollowTask(stored.ID)
+		task.NotBefore = p.ReplanAt
+		a.Queue.Add(a.tx, task)
+	}
 	if p.Unseen != nil {
 		a.Publisher.AddPins(a.tx, stored, 0, p.Unseen)
 	}

@@ -25,14 +25,15 @@ func standingHash(tx *store.Tx, s *site.Settings, agent string, pin ledger.Asset
 		place, family := ledger.Locate(s, pin.Path)
 		isRegional = family != "" && place.Region != ""
 	}
-	if isRegional && !standsBy(tx, ledger.GetLive(tx, owner.ID), agent, pin) {
+	if isRegional && !standsBy(tx, owner, agent, pin) {
 		return ""
 	}
 	return pin.Hash
 }
 
 // standsBy reports whether a page has released a version, which no take-down, withdrawal or rollback has undone since.
-func standsBy(tx *store.Tx, l ledger.Live, agent string, version ledger.Asset) bool {
+func standsBy(tx *store.Tx, p ledger.Page, agent string, version ledger.Asset) bool {
+	l := ledger.GetLive(tx, p.ID)
 	isVersion := func(r *ledger.Release) bool { return releases(tx, r, version) && r.Path == version.Path }
 	later, _ := l.ReleaseFor(agent)
 	if isVersion(&later) || isVersion(l.Due) || isVersion(l.Next) {
@@ -47,7 +48,30 @@ func standsBy(tx *store.Tx, l ledger.Live, agent string, version ledger.Asset) b
 		}
 		later = r
 	}
-	return false
+	isWithdrawn := slices.ContainsFunc(l.Withdrawn, func(w ledger.Withdrawal) bool { return w.Hash == version.Hash })
+	return later.Revision != 0 && !isWithdrawn && isFromLostStore(tx, p, version)
+}
+
+// isFromLostStore reports whether a page has had no such version here. It was then found on the site, where an earlier store left it.
+func isFromLostStore(tx *store.Tx, p ledger.Page, version ledger.Asset) bool {
+	for rev := ledger.GetRevision(tx, p.Head); rev.ID != 0; rev = ledger.GetRevision(tx, rev.Previous) {
+		if rev.Hash == version.Hash {
+			return false
+		}
+	}
+	return true
+}
+
+// HeldByIncluder returns a live page that keeps the release in force of one that it includes from its address, or nil.
+func HeldByIncluder(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) *Wait {
+	if !l.IsLive() || ledger.IsOwnAsset(l.Current.Path) || !ledger.IsWanted(tx, l.Current.Path) {
+		return nil
+	}
+	own := ledger.Asset{Path: l.Current.Path, Hash: ledger.GetRevision(tx, l.Current.Revision).Hash}
+	for other := range conflictingPages(tx, s, p, own) {
+		return &Wait{File: own.Path, Other: other.page}
+	}
+	return nil
 }
 
 // yieldsToIncluders reports whether live regional pages include the page at a path, which is then planned as an asset.

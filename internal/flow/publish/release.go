@@ -270,15 +270,17 @@ func (pub *Publisher) agentsOf(p ledger.Page, l ledger.Live) (names []string) {
 
 // saveLive stores a page's releases, and queues the update of the repository's record.
 func (pub *Publisher) saveLive(tx *store.Tx, p ledger.Page, l ledger.Live) {
-	if p.IsMaster() {
-		ledger.PutLive(tx, l)
-		return
+	if !p.IsMaster() {
+		l.Changed = ledger.NextChange(tx)
 	}
-	l.Changed = ledger.NextChange(tx)
 	was := ledger.PutLive(tx, l)
-	isTakenUp := !p.IsPlain() && pub.setup.Settings().IsFollowed(p.Region) || !ledger.IsOwnAsset(p.Path) && ledger.IsWanted(tx, p.Path)
-	if isTakenUp && was.Offered(tx) != l.Offered(tx) {
+	hasNewOffer := !p.IsMaster() && was.Offered(tx) != l.Offered(tx)
+	isFollowed := !p.IsPlain() && pub.setup.Settings().IsFollowed(p.Region)
+	if hasNewOffer && isFollowed || (hasNewOffer || was.InForce() != l.InForce()) && !ledger.IsOwnAsset(p.Path) && ledger.IsWanted(tx, p.Path) {
 		pub.queue.Add(tx, ledger.FollowTask(p.ID))
+	}
+	if p.IsMaster() {
+		return
 	}
 	var paths []string
 	for _, r := range append(was.Releases(), l.Releases()...) {

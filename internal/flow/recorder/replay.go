@@ -205,8 +205,9 @@ func (r Replay) takePublished(tx *store.Tx, p ledger.Page, e record.Entry) (ledg
 		return ledger.Revision{}, approval.Ground{}, false
 	}
 	rev := ledger.Revision{Page: p.ID, Path: e.Page, Hash: own.Hash, Cause: ledger.Adopted, Actor: ledger.System, Time: tx.Now()}
-	for _, path := range slices.Sorted(maps.Keys(e.Live.Files)) {
-		if hash := e.Live.Files[path]; hash == "" {
+	approved := r.withoutTakenBack(*e.Live)
+	for _, path := range slices.Sorted(maps.Keys(approved.Files)) {
+		if hash := approved.Files[path]; hash == "" {
 			rev.Absent = append(rev.Absent, path)
 		} else if file, ok := r.stagePublished(path, hash); ok {
 			rev.Assets = append(rev.Assets, ledger.Asset{Path: path, Hash: file.Put(tx)})
@@ -217,13 +218,25 @@ func (r Replay) takePublished(tx *store.Tx, p ledger.Page, e record.Entry) (ledg
 	} else {
 		rev.Opaque = true
 	}
-	if _, ok := approval.Recorded(rev, nil, *e.Live); !ok {
+	if _, ok := approval.Recorded(rev, nil, approved); !ok {
 		return rev, approval.Ground{}, false
 	}
 	own.Put(tx)
 	ledger.PutRevision(tx, &rev)
-	why, _ := approval.Recorded(rev, nil, *e.Live)
+	why, _ := approval.Recorded(rev, nil, approved)
 	return rev, why, why.Admits(p, rev) == nil
+}
+
+// withoutTakenBack has a release show nothing where it includes a regional page that no agent's folder has.
+func (r Replay) withoutTakenBack(approved record.Release) record.Release {
+	approved.Files = maps.Clone(approved.Files)
+	for path := range approved.Files {
+		has := func(folder *disk.Folder) bool { _, err := folder.Stat(path); return err == nil }
+		if place, family := ledger.Locate(r.Setup.Settings(), path); family != "" && place.Region != "" && !slices.ContainsFunc(r.folders, has) {
+			approved.Files[path] = ""
+		}
+	}
+	return approved
 }
 
 // stagePublished returns the file with a hash, if an agent's folder has it at a path.

@@ -108,6 +108,8 @@ func (v View) Page(c Copy) desk.Page {
 	case desk.Scheduled:
 		if waiting != nil {
 			_, out.Holder = v.releaseWait(c, waiting)
+		} else {
+			_, out.Holder = v.includerWait(c)
 		}
 	case desk.Missing, desk.AwaitsParent, desk.Outdated:
 		if detail, holder := v.parentWait(c); detail != "" && p.Retired == "" {
@@ -167,6 +169,9 @@ func (v View) status(c Copy, cards []ledger.Card) (status desk.Status, detail st
 		return v.setStatus(c.Head)
 	case !released && v.Engine != nil && !p.Gone && v.waitOfSets(p) != "":
 		return desk.InReview, v.waitOfSets(p)
+	}
+	if wait, _ := v.includerWait(c); wait != "" && !p.Gone && c.Live.Approved == c.Head.CountsAs() && c.Live.Next == nil && c.Live.Due == nil {
+		return desk.Scheduled, cmp.Or(detail, wait)
 	}
 	status, why := v.idleStatus(c)
 	return status, cmp.Or(detail, why)

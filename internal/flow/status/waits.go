@@ -69,6 +69,21 @@ func (v View) fileWait(c Copy) (detail, holder string) {
 	return fmt.Sprintf("waits for %s: %s; they go live together when both are approved", holder, wait), holder
 }
 
+// includerWait names the page that includes a copy, and keeps its release from its address. It is "" if there is none.
+func (v View) includerWait(c Copy) (detail, holder string) {
+	wait := publish.HeldByIncluder(v.Tx, v.Settings, c.Page, c.Live)
+	if wait == nil {
+		return "", ""
+	}
+	other := v.Of(wait.Other)
+	if verdict, rejected := other.Head.Rejection(); rejected {
+		holder = v.Notifier.Author(v.Tx, c.Head)
+		return fmt.Sprintf("waits for %s: %s includes this page, and %s rejected its change; put the text back, or take the include out", holder, other.Page.Path, verdict.Actor), holder
+	}
+	holder = cmp.Or(assignees(slices.Collect(ledger.OpenCards(v.Tx, other.Page.ID))), strings.Join(v.Settings.Approvers(other.Page.Region, ""), ", "))
+	return fmt.Sprintf("waits for %s: %s includes this page, and is not yet live with this version", holder, other.Page.Path), holder
+}
+
 // assetWait says what keeps an asset's own workflow from publishing the version that a release shows.
 func (v View) assetWait(wait *publish.Wait) (detail, holder string) {
 	asset := v.Of(wait.Other)

@@ -84,17 +84,17 @@ func (in *includer) pinFirst(places []assetPlace) error {
 			return in.pin(f, at)
 		case at.from == at.to && in.borrowFile(at.to, in.found):
 			return nil
-		case at.from == at.to && (places[len(places)-1].to == at.to || !in.isPagePath(at.to)):
+		case at.from == at.to && (places[len(places)-1].to == at.to || !in.mayHaveOwnCopy(at.to)):
 			in.found.absent = append(in.found.absent, at.to) // a file that comes there later would show on the page
 		}
 	}
 	return nil
 }
 
-// isPagePath reports whether the layout has a page at a path. If one comes there, the region's own copy may be what is included.
-func (in *includer) isPagePath(name string) bool {
-	_, family := ledger.Locate(in.f.Settings, name)
-	return family != ""
+// mayHaveOwnCopy reports whether a path is a master's. If one comes there, the region's own copy may be what is included.
+func (in *includer) mayHaveOwnCopy(name string) bool {
+	place, family := ledger.Locate(in.f.Settings, name)
+	return family != "" && (place.Region == "" || place.Region == in.p.Region)
 }
 
 // read returns what the page may pin at a place, or nil if nothing there could ever go live with it.
@@ -125,8 +125,8 @@ func (in *includer) read(at assetPlace) *File {
 
 // readApproved returns another region's page as that has approved it, or is about to adopt it.
 func (in *includer) readApproved(name string, p ledger.Page) *File {
-	if offered := ledger.GetLive(in.f.Records, p.ID).Offered(in.f.Records); offered != 0 {
-		return in.readStored(name, ledger.GetRevision(in.f.Records, offered).Hash)
+	if l := ledger.GetLive(in.f.Records, p.ID); l.IsUp() {
+		return in.readStored(name, ledger.GetRevision(in.f.Records, l.Offered(in.f.Records)).Hash)
 	}
 	f := in.f.Assets.Read(name)
 	isAccepted := len(in.f.Recorded) == 0 || in.f.Recorded[name].Live.IsOneOf(record.Spellings(f.Data))
@@ -174,8 +174,14 @@ func (in *includer) pin(f *File, at assetPlace) error {
 	}
 	f, parsed := in.parse(f, at)
 	if _, family := ledger.Locate(in.f.Settings, f.Path); parsed != nil && family != "" && in.isEmbargoed(parsed) {
-		in.found.withhold(f.Path, "it is a draft, or is to go live later than this page; change its date, or remove the include")
-		return nil
+		name := f.Path
+		if f, parsed = in.readEarlier(name, at); f == nil {
+			in.found.withhold(name, "it is a draft, or is to go live later than this page; change its date, or remove the include")
+			if at.from == at.to { // or it would show on the page, unread, when its time comes
+				in.found.absent = append(in.found.absent, at.to)
+			}
+			return nil
+		}
 	}
 	in.found.assets = append(in.found.assets, ledger.Asset{Path: at.to, Hash: f.Hash})
 	if parsed == nil {
@@ -206,11 +212,35 @@ func (in *includer) parse(f *File, at assetPlace) (*File, *page.Page) {
 	return f, parsed
 }
 
-// isEmbargoed reports whether the including page would take another live before its time.
+// isEmbargoed reports whether the including page would take another live before its time, at which it is then planned again.
 func (in *includer) isEmbargoed(other *page.Page) bool {
 	theirs, _, err := in.f.Copies.Dates(in.p.Region, other)
 	own, _, _ := in.f.Copies.Dates(in.p.Region, in.page) // a page whose dates cannot be read gets no revision
-	return other.Draft() || err != nil || theirs.After(in.f.Records.Now()) && theirs.After(own)
+	isEarly := theirs.After(in.f.Records.Now()) && theirs.After(own)
+	if isEarly && (in.ReplanAt.IsZero() || theirs.Before(in.ReplanAt)) {
+		in.ReplanAt = theirs
+	}
+	return other.Draft() || err != nil || isEarly
+}
+
+// readEarlier returns what stands in for an embargoed page: its live version or, of a master, the one that was pinned. It may be nil.
+func (in *includer) readEarlier(name string, at assetPlace) (*File, *page.Page) {
+	p, _ := in.knownPage(name)
+	l, hash := ledger.GetLive(in.f.Records, p.ID), disk.Hash("")
+	if l.IsLive() {
+		hash = ledger.GetRevision(in.f.Records, l.Current.Revision).Hash
+	} else if p.IsMaster() {
+		hash = pinnedAt(in.head(), at.to)
+	}
+	if hash == "" {
+		return nil, nil
+	}
+	was := in.readStored(name, hash)
+	parsed, err := in.f.Copies.Parse(name, was.Data)
+	if was.Fault != nil || err != nil || parsed.Draft() || !l.IsLive() && in.isEmbargoed(parsed) {
+		return nil, nil
+	}
+	return was, parsed
 }
 
 // pinShown pins the pictures of an included file. Generators look for them from that file, or from the page.

@@ -6,6 +6,7 @@ package plan
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
@@ -95,6 +96,8 @@ type Page struct {
 	Restated []*page.Page
 	// HasNewReach is set if an AEM page now lets rollouts reach other pages below it.
 	HasNewReach bool
+	// ReplanAt, unless it is zero, is when the embargo ends on a page that this one includes.
+	ReplanAt time.Time
 
 	Events   []Event
 	Assets   []*File         // that were looked for
