@@ -199,7 +199,7 @@ func (s *sources) linkTarget(name string) (string, error) {
 	}
 	target = disk.Resolve(filepath.Dir(full), target)
 	target = filepath.Join(site.FollowLinks(filepath.Dir(target)), filepath.Base(target))
-	if _, inside := below(s.top, target); !inside {
+	if _, inside := disk.Below(s.top, target); !inside {
 		return target, nil
 	}
 	return filepath.Rel(filepath.Dir(full), target)

@@ -81,24 +81,18 @@ func (s *sources) leaveOut(name, reason string) {
 	s.leftOut = append(s.leftOut, desk.LeftOut{Path: name, Reason: reason})
 }
 
-// below returns the slash path from dir to name, and whether name is dir or lies in it.
-func below(dir, name string) (string, bool) {
-	rel, err := filepath.Rel(dir, name)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
-}
-
 // refusal says why a folder cannot hold the export, or is "".
 func (s *sources) refusal(dir string) string {
-	if _, holds := below(dir, s.root); holds {
+	if _, holds := disk.Below(dir, s.root); holds {
 		return "it holds the site itself"
 	}
 	for _, output := range append([]string{filepath.Join(s.top, ".git")}, s.outputs...) {
-		_, holds := below(dir, output)
-		if _, inside := below(output, dir); holds || inside {
+		_, holds := disk.Below(dir, output)
+		if _, inside := disk.Below(output, dir); holds || inside {
 			return "it overlaps " + output
 		}
 	}
-	if rel, inside := below(s.root, dir); inside {
+	if rel, inside := disk.Below(s.root, dir); inside {
 		return s.settings.ExportRefusal("/" + rel)
 	}
 	return ""
@@ -185,7 +179,7 @@ func (s *sources) isSkipped(dir string, tracked bool) bool {
 	if !judged {
 		full := s.full(dir)
 		skipped = path.Base(dir) == ".git" || path.Base(dir) == site.StateDir || slices.Contains(s.outputs, full) || exists(filepath.Join(full, markFile))
-		if _, holdsSite := below(full, s.root); !skipped && !holdsSite && exists(filepath.Join(full, site.StateDir)) {
+		if _, holdsSite := disk.Below(full, s.root); !skipped && !holdsSite && exists(filepath.Join(full, site.StateDir)) {
 			skipped = true
 			s.leaveOut(dir, "it is another site, whose copies may not be approved")
 		}

@@ -17,7 +17,10 @@ import (
 // this is reviewed like any other, but only if the page could have named that file itself. The caller holds r.mu.
 func (r *reader) findAsset(name string) (in *disk.Folder, at string, info fs.FileInfo, err error) {
 	info, err = r.Stat(name)
-	if _, family := ledger.Locate(r.settings, name); !errors.Is(err, disk.ErrNotPlain) || family != "" {
+	if !errors.Is(err, disk.ErrNotPlain) {
+		return r.Folder, name, info, err
+	}
+	if _, family := ledger.Locate(r.settings, name); family != "" {
 		return r.Folder, name, info, err
 	}
 	root := site.FollowLinks(r.root)
@@ -26,7 +29,8 @@ func (r *reader) findAsset(name string) (in *disk.Folder, at string, info fs.Fil
 		top, _ = repo.Top()
 	}
 	target := site.FollowLinks(filepath.Join(root, name))
-	fromTop, inRepository := slashPathBelow(top, target)
+	rel, inRepository := disk.Below(top, target)
+	fromTop := "/" + rel
 	if !inRepository || !r.mayLinkTo(name, root, target, fromTop) {
 		return r.Folder, name, nil, err
 	}
@@ -46,17 +50,24 @@ func (r *reader) mayLinkTo(name, root, target, fromTop string) bool {
 	if !strings.EqualFold(path.Ext(name), path.Ext(fromTop)) || owner != "" && !site.IsDisplayed(name) {
 		return false
 	}
-	sitePath, inSite := slashPathBelow(root, target)
+	rel, inSite := disk.Below(root, target)
 	if !inSite {
 		return owner == "" && !strings.Contains(fromTop, "/.")
 	}
+	sitePath := "/" + rel
 	_, family := ledger.Locate(s, sitePath)
 	region := s.Classify(sitePath).Region
 	return family == "" && s.IncludeRefusal(sitePath, true) == "" && (region == "" || region == owner)
 }
 
-// slashPathBelow returns the path of a file from a folder, with a leading slash, and whether it lies in that folder.
-func slashPathBelow(dir, file string) (string, bool) {
-	rel, err := filepath.Rel(dir, file)
-	return "/" + filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+// hashAsset returns the hash of an asset without staging its bytes, or "" if it cannot be read.
+func (r *reader) hashAsset(name string) disk.Hash {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	in, at, _, err := r.findAsset(name)
+	if err != nil {
+		return ""
+	}
+	hash, _, _ := in.Hash(at)
+	return hash
 }

@@ -111,7 +111,7 @@ func (ps *pass) explainFile(tx *store.Tx, name, region, family string) (fate, re
 
 // explainHeldChange names a live page that keeps the earlier version of a file on the site, or is "".
 func (ps *pass) explainHeldChange(tx *store.Tx, name string) string {
-	newest := ledger.Asset{Path: name, Hash: ps.disk.Read(name).Hash}
+	newest := ledger.Asset{Path: name, Hash: ps.disk.hashAsset(name)}
 	for id := range ledger.Opposing(tx, newest) {
 		other, _ := ledger.GetPage(tx, id)
 		return fmt.Sprintf("; its change waits for %s to approve %s", strings.Join(ps.settings.Approvers(other.Region, ""), ", "), other.Path[1:])

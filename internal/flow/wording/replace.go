@@ -32,6 +32,11 @@ func (s *Service) Swapping(r desk.Replacement) (Rewrite, error) {
 	if err := cmp.Or(desk.CheckPhrase("the words to replace", old), desk.CheckPhrase("the new words", replacement)); err != nil {
 		return Rewrite{}, err
 	}
+	if r.Term != "" {
+		if err := desk.CheckPhrase("the term", r.Term); err != nil {
+			return Rewrite{}, err
+		}
+	}
 	settings := s.Setup.Settings()
 	region, _ := settings.Region(r.Region)
 	swap, glossary := merge.Swap{Old: old, New: replacement, Language: region.Language}, review.GlossaryOf(settings, r.Region)

@@ -118,3 +118,9 @@ func Resolve(dir, name string) string {
 	}
 	return filepath.Join(dir, name)
 }
+
+// Below returns the slash path from dir to name, and whether name is dir or lies in it.
+func Below(dir, name string) (string, bool) {
+	rel, err := filepath.Rel(dir, name)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}

@@ -30,6 +30,6 @@ func (pp *pagePlanner) findProperties(file string, found *shown) {
 	if f.Hash == "" || f.Fault != nil {
 		return
 	}
-	f, _ = (&includer{pagePlanner: pp}).parse(f, assetPlace{name, name})
+	f, _ = pp.parsePinned(f, assetPlace{name, name})
 	found.assets = append(found.assets, ledger.Asset{Path: name, Hash: f.Hash})
 }

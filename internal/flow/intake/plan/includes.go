@@ -137,8 +137,8 @@ func (in *includer) readApproved(name string, p ledger.Page) *File {
 	return f
 }
 
-func (in *includer) readStored(name string, hash disk.Hash) *File {
-	data, err := ledger.GetBytes(in.f.Records, hash)
+func (pp *pagePlanner) readStored(name string, hash disk.Hash) *File {
+	data, err := ledger.GetBytes(pp.f.Records, hash)
 	return &File{Path: name, Hash: hash, Data: data, Fault: err}
 }
 
@@ -172,7 +172,7 @@ func (in *includer) pin(f *File, at assetPlace) error {
 	if len(in.seen) > maxIncludes+1 {
 		return fmt.Errorf("it includes more than %d files; divide it into several pages", maxIncludes)
 	}
-	f, parsed := in.parse(f, at)
+	f, parsed := in.parsePinned(f, at)
 	if _, family := ledger.Locate(in.f.Settings, f.Path); parsed != nil && family != "" && in.isEmbargoed(parsed) {
 		name := f.Path
 		if f, parsed = in.readEarlier(name, at); f == nil {
@@ -193,19 +193,19 @@ func (in *includer) pin(f *File, at assetPlace) error {
 	return in.follow(at.to, parsed)
 }
 
-// parse returns the version of a file to pin, and what it says. That is nil for no whole page, which a generator may well read.
+// parsePinned returns the version of a file to pin, and what it says. That is nil for no whole page, which a generator may well read.
 // An AEM fragment that is malformed, or has changed only in its bookkeeping, stays as it was pinned.
-func (in *includer) parse(f *File, at assetPlace) (*File, *page.Page) {
+func (pp *pagePlanner) parsePinned(f *File, at assetPlace) (*File, *page.Page) {
 	if !page.Supported(f.Path) {
 		return f, nil
 	}
-	parsed, _ := in.f.Copies.Parse(f.Path, f.Data)
-	hash := pinnedAt(in.head(), at.to)
+	parsed, _ := pp.f.Copies.Parse(f.Path, f.Data)
+	hash := pinnedAt(pp.head(), at.to)
 	if hash == "" || hash == f.Hash || page.FormatOf(f.Path).Class != page.Nodes {
 		return f, parsed
 	}
-	was := in.readStored(f.Path, hash)
-	before, err := in.f.Copies.Parse(f.Path, was.Data)
+	was := pp.readStored(f.Path, hash)
+	before, err := pp.f.Copies.Parse(f.Path, was.Data)
 	if err == nil && (parsed == nil || merge.DiffersInBookkeeping(before, parsed)) {
 		return was, before
 	}
