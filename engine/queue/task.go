@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"iter"
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
@@ -92,6 +93,17 @@ func (q *Queue) HastenOlder(tx *store.Tx, lane string, moment time.Time) {
 			isNewer := t.Since.After(moment) && !t.Since.After(tx.Now()) // later still, and the clock has been set back
 			if t.NotBefore.After(tx.Now()) && !isNewer {
 				q.move(tx, t, tx.Now())
+			}
+		}
+	}
+}
+
+// DueIn yields a lane's tasks that are due or running, the oldest first.
+func (q *Queue) DueIn(tx *store.Tx, lane string) iter.Seq[Task] {
+	return func(yield func(Task) bool) {
+		for t := range tasks.Via(tx, due.Scan(tx, store.Name(lane))) {
+			if t.NotBefore.After(tx.Now()) || !yield(t) {
+				return
 			}
 		}
 	}

@@ -78,6 +78,12 @@ type Request struct {
 	incoming incoming
 }
 
+// AwaitPass returns once the pass that is under way, if any, has recorded all that it found.
+func (in *Intake) AwaitPass() {
+	in.diskAccess.Lock()
+	defer in.diskAccess.Unlock()
+}
+
 // Take looks at the disk and records all that follows. What it queues runs
 // when somebody runs the queue.
 func (in *Intake) Take(ctx context.Context, r Request) (desk.SyncReport, error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path"
@@ -51,6 +52,54 @@ const diskWait = 15 * time.Second
 // turnaround is how long an agency has for a job.
 func (p pair) turnaround() time.Duration {
 	return cmp.Or(time.Duration(p.translator.Due), 7*24*time.Hour)
+}
+
+// hasUnsent reports whether a page lacks a source that the agency has not been sent.
+func (j job) hasUnsent(tx *store.Tx) bool {
+	return slices.ContainsFunc(j.missing, func(source string) bool { return ordered.Get(tx, j.answerKey(source)) == nil })
+}
+
+func (j job) fitsXLIFF() bool {
+	units := make([]xliff.Unit, len(j.missing))
+	for i, source := range j.missing {
+		units[i] = xliff.Unit{ID: strconv.Itoa(i + 1), Source: source}
+	}
+	return xliff.Write(io.Discard, []xliff.File{{Original: j.page.Path, Source: j.source, Target: j.target, Units: units}}) == nil
+}
+
+// fillJob returns the pages for an agency's next job: those of a batch that have anything to send, and others that
+// wait in its lane. A batch can start while the rest of a push is being taken in, and an agency charges by the job.
+// The tasks of the others stay queued, and then find nothing left to send.
+func (s *Service) fillJob(batch []job, owed charges) (jobs []job, err error) {
+	if s.AwaitIntake != nil {
+		s.AwaitIntake()
+	}
+	lane, seen := batch[0].lane(), map[ledger.PageID]bool{}
+	err = s.DB.View(func(tx *store.Tx) error {
+		for _, j := range batch {
+			seen[j.page.ID] = true
+			if j.hasUnsent(tx) {
+				jobs = append(jobs, j)
+			}
+		}
+		for t := range s.Queue.DueIn(tx, lane) {
+			if len(jobs) == 0 || len(jobs) >= batchPages {
+				break
+			}
+			id := ledger.PageOf(t.Topic)
+			if _, waits := s.waitingInstance(tx, t); !waits || seen[id] {
+				continue
+			}
+			seen[id] = true
+			// A page that cannot be loaded or written fails in its own batch.
+			if j, err := s.loadJob(tx, id); err == nil && j.hasUnsent(tx) && j.lane() == lane && j.fitsXLIFF() {
+				jobs = append(jobs, j)
+				s.addCharges(tx, owed, j)
+			}
+		}
+		return nil
+	})
+	return jobs, err
 }
 
 // export writes one file with all that the agency has not been sent yet. Its name comes from

@@ -24,6 +24,9 @@ import (
 // the instance that waits.
 const requestLanes = "translate"
 
+// batchPages is the most pages of one request, and so of one agency's job.
+const batchPages = 200
+
 // requests has the task of each instance that has one queued.
 const requests store.Table[queue.TaskID] = "translate.requests"
 
@@ -134,7 +137,11 @@ func (s *Service) finish(tx *store.Tx, tasks []queue.Task, lacks map[queue.TaskI
 func (s *Service) send(ctx context.Context, jobs []job, owed charges, got outcome) error {
 	p, settings := jobs[0].pair, s.Setup.Settings()
 	if p.translator.Type == site.XLIFF {
-		return s.export(jobs, owed)
+		filled, err := s.fillJob(jobs, owed)
+		if err != nil || len(filled) == 0 {
+			return err
+		}
+		return s.export(filled, owed)
 	}
 	machine, err := translator.New(s.Root, p.translator)
 	if err != nil {

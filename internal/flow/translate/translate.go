@@ -44,6 +44,8 @@ type Service struct {
 	LeastTime func() time.Duration
 	// Foresee, if set, is given a region's translated copy outside any transaction, before that is stored.
 	Foresee func(region string, c merge.Copy)
+	// AwaitIntake, if set, returns once the saves that are being taken in are all on record.
+	AwaitIntake func()
 
 	problems atomic.Pointer[[]string] // with the files in the XLIFF inboxes
 	index    sourceIndex
@@ -67,7 +69,7 @@ type Parts struct {
 func New(parts Parts) *Service {
 	s := &Service{Parts: parts}
 	s.Queue.Define(queue.Lane{
-		Name: requestLanes, Batch: 200, Handle: s.request, Failed: s.requestFailed,
+		Name: requestLanes, Batch: batchPages, Handle: s.request, Failed: s.requestFailed,
 		Retry: func() queue.Retry {
 			runner := s.Setup.Settings().Runner
 			return queue.Retry{Times: runner.Retries, Delay: runner.RetryDelay}
