@@ -17,6 +17,7 @@ import (
 	"github.com/signoff/signoff/internal/exchange/courier"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/plural"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
@@ -57,7 +58,7 @@ func (n mailer) compose(tx *store.Tx, person string, gathered []line) (courier.M
 	}
 	fmt.Fprintf(&text, "To open your inbox, run this in a terminal:\n\n    %s\n", command)
 
-	size := 0
+	size, attachedSets := 0, 0
 	cards, _ = foldCards(cards)
 	for _, c := range cards[:min(len(cards), maxAttachments)] {
 		review, err := n.reviews.LayOut(tx, c)
@@ -74,12 +75,29 @@ func (n mailer) compose(tx *store.Tx, person string, gathered []line) (courier.M
 		}
 		name := strings.TrimSuffix(docview.BaseName(c.Item.Page), path.Ext(c.Item.Page))
 		m.Attachments = append(m.Attachments, courier.Attachment{Name: fmt.Sprintf("%s-%s-%d.html", name, c.Item.Region, c.ID), HTML: html.Bytes()})
+		if isSet(c) {
+			attachedSets++
+		}
 	}
 	if len(m.Attachments) > 0 {
-		fmt.Fprintf(&text, "\nAttached: %s, each beside its source.\n", plural.Count(len(m.Attachments), "page"))
+		fmt.Fprintf(&text, "\nAttached: %s, each beside its source.\n", countPages(len(m.Attachments), attachedSets))
 	}
 	m.Subject, m.Text = "signoff: "+strings.Join(subject, "; "), text.String()
 	return m, nil
+}
+
+func isSet(c ledger.Card) bool { return len(c.Item.Members) > 0 }
+
+// countPages counts things of which some are sets, and the rest single pages.
+func countPages(all, sets int) string {
+	pages, ofSets := plural.Count(all-sets, "page"), plural.Count(sets, "set")+" of pages"
+	switch sets {
+	case 0:
+		return pages
+	case all:
+		return ofSets
+	}
+	return pages + " and " + ofSets
 }
 
 // noPictures keeps the attachments small, so that one picture does not crowd out the other pages.
@@ -114,7 +132,7 @@ func (n *Notifier) listItems(text *strings.Builder, cards []ledger.Card) []strin
 	if len(cards) == 0 {
 		return nil
 	}
-	headline := plural.Phrase(len(cards), "page waits", "pages wait") + " for you"
+	headline := countPages(len(cards), lists.Count(cards, isSet)) + plural.Word(len(cards), " waits", " wait") + " for you"
 	overdue := slices.DeleteFunc(slices.Clone(cards), func(c ledger.Card) bool { return !c.Item.Escalated })
 	if len(overdue) > 0 {
 		headline += fmt.Sprintf(" (%d overdue)", len(overdue))
@@ -149,7 +167,7 @@ func listNotices(text *strings.Builder, notices []line) (subject []string) {
 		kind := notices[0].Kind
 		these := slices.DeleteFunc(slices.Clone(notices), func(l line) bool { return l.Kind != kind })
 		notices = slices.DeleteFunc(notices, func(l line) bool { return l.Kind == kind })
-		headline := noticeHeadline(kind, len(these))
+		headline := noticeHeadline(kind, these)
 		subject = append(subject, headline)
 		listed := map[uint64]bool{}
 		these = slices.DeleteFunc(these, func(l line) bool {
@@ -176,10 +194,14 @@ func endList(text *strings.Builder, listed int) {
 	text.WriteString("\n")
 }
 
-func noticeHeadline(kind desk.NoticeKind, n int) string {
+func noticeHeadline(kind desk.NoticeKind, notices []line) string {
+	n := len(notices)
 	switch kind {
 	case desk.NoticeRejected:
-		return plural.Phrase(n, "page was", "pages were") + " rejected"
+		sets := lists.Count(notices, func(l line) bool { return ledger.IsSetPath(l.Page) })
+		return countPages(n, sets) + plural.Word(n, " was", " were") + " rejected"
+	case desk.NoticeConflict:
+		return plural.Count(n, "conflict") + " with your wording"
 	case desk.NoticeComment:
 		return plural.Count(n, "comment")
 	case desk.NoticeFailed:

@@ -96,6 +96,10 @@ func TestMailIsGathered(t *testing.T) {
 	}
 	decided := edit(1, func(c *ledger.Card) { c.Ended = time.Now() })
 	reassigned := edit(2, func(c *ledger.Card) { c.Assignees = []string{"de1"} })
+	asSet := edit(1, func(c *ledger.Card) { c.Item.Members = []string{"/content/fr/a.md", "/content/fr/b.md"} })
+	rejectSet := func(s *flowtest.Site, tx *store.Tx) {
+		s.Notifier.Tell(tx, []string{"maya"}, desk.Notice{Kind: desk.NoticeRejected, Page: ledger.SetPath(7), Text: "news"})
+	}
 	flush := func(s *flowtest.Site, tx *store.Tx) { s.Notifier.Flush(tx) }
 	message := tell("maya", desk.NoticeMessage)
 	type script map[int]action // by second
@@ -111,6 +115,9 @@ func TestMailIsGathered(t *testing.T) {
 		{"nobody without an address", script{0: tell("fr2", desk.NoticeMessage)}, nil},
 		{"a flush does not wait", script{0: message, 10: flush}, []string{"10 maya: 1 message"}},
 		{"each item once", script{0: assign(1), 10: assign(2), 20: assign(1)}, []string{"30 fr1: 2 pages wait for you"}},
+		{"a set is no page", script{0: assign(1), 10: asSet}, []string{"30 fr1: 1 set of pages waits for you"}},
+		{"a set and a page", script{0: assign(1), 10: asSet, 20: assign(2)}, []string{"30 fr1: 1 page and 1 set of pages wait for you"}},
+		{"a rejected set", script{0: rejectSet}, []string{"30 maya: 1 set of pages was rejected"}},
 		{"no item that is no longer theirs", script{0: assign(1), 10: decided, 40: assign(2), 50: reassigned}, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
