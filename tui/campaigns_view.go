@@ -86,6 +86,9 @@ func (c *campaigns) progress(w int) line {
 	one := c.board.value
 	counts := one.Statuses
 	live := "✓ " + itoa(one.Live) + " of " + itoa(one.Pages) + " live"
+	if counts[desk.Outdated] > 0 {
+		live += " and current"
+	}
 	switch {
 	case one.Uncounted > 0:
 		live += " so far, counting…"
@@ -93,8 +96,11 @@ func (c *campaigns) progress(w int) line {
 		live += ": complete"
 	}
 	parts := []line{put(good|bold, live)}
+	if l, n := lookOf(desk.Outdated), counts[desk.Outdated]; n > 0 { // they are on the site too, so they stand beside its count
+		parts = append(parts, put(l.hue, l.mark+" "+itoa(n)+" live but "+l.word))
+	}
 	for _, status := range desk.Statuses() {
-		if l := lookOf(status); counts[status] > 0 && status != desk.Live {
+		if l := lookOf(status); counts[status] > 0 && status != desk.Live && status != desk.Outdated {
 			parts = append(parts, put(l.hue, l.mark+" "+itoa(counts[status])+" "+l.word))
 		}
 	}
