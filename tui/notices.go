@@ -107,7 +107,7 @@ func kindOf(n desk.Notice) line {
 	switch n.Kind {
 	case desk.NoticeRejected, desk.NoticeFailed:
 		return put(bad, string(n.Kind))
-	case desk.NoticeEscalated, desk.NoticeHeld:
+	case desk.NoticeEscalated, desk.NoticeHeld, desk.NoticeConflict:
 		return put(caution, string(n.Kind))
 	case desk.NoticeLive:
 		return put(good, "live")

@@ -111,6 +111,7 @@ const (
 	NoticeComment   NoticeKind = "comment"
 	NoticeFix       NoticeKind = "fix"      // how far the corrections of an approved page went
 	NoticeGlossary  NoticeKind = "glossary" // live pages lack a new term
+	NoticeConflict  NoticeKind = "conflict" // the source of the person's own wording has changed
 	NoticeFailed    NoticeKind = "failed"
 	NoticeSkipped   NoticeKind = "skipped" // units of a returned translation
 )

@@ -94,6 +94,9 @@ func (cards *Cards) LayOut(tx *store.Tx, c ledger.Card) (desk.Review, error) {
 	}
 	background.Accepted = out.Item.Accepted
 	out.Rows = append(out.Rows, review.Rows(shown, background, approved, settings, p.Region)...)
+	if live.Approved == 0 && out.Round == 1 && out.Rejection == nil {
+		hideUnreviewedWording(out.Rows, shown)
+	}
 	if out.Rejection != nil && !out.Compared && rejections.Last < rev.CountsAs() && !c.Item.TakeDown {
 		baseline = ledger.GetRevision(tx, rejections.Last)
 		if rejected, err := cards.Copies.Load(tx, baseline); err == nil {
@@ -169,4 +172,13 @@ func describeAssets(tx *store.Tx, assets []ledger.Asset) []desk.AssetFile {
 		_ = ledger.ReadUnchecked(tx, a.Hash, describe) // whoever asks for the bytes is told of their loss
 		return file
 	})
+}
+
+// hideUnreviewedWording takes from a first review the translations that a change of the master overtook, since nobody has decided on them.
+func hideUnreviewedWording(rows []desk.Row, c merge.Copy) {
+	for i, row := range rows {
+		if _, has := c.Previous(row.Segment); has && c.Lineage.Segments[row.Segment].Previous.IsOnlyTranslated() {
+			rows[i].Previous = nil
+		}
+	}
 }

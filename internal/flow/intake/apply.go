@@ -90,6 +90,7 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 	a.recordFiles(p)
 	stored := a.Copies.Commit(a.tx, p.Page, p.Drafts, ids)
 	a.recordNews(p, stored)
+	a.tellOfConflicts(p, stored)
 	if p.HasNewReach {
 		a.replanBelow(stored)
 	}
