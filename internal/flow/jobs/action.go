@@ -25,7 +25,7 @@ type activeJob struct {
 // activate makes a job active. The caller must close its folder.
 func (r *Runner) activate(j job) (*activeJob, error) {
 	folder, err := disk.Open(r.Root)
-	return &activeJob{r, j, r.Setup.Settings(), folder, r.Publisher.WithTopic(j.deliveryTopics()[0])}, err
+	return &activeJob{r, j, r.Setup.Settings(), folder, r.Publisher.WithTopic(j.deliveryTopics()[0]).WithRecordTopic(j.topic())}, err
 }
 
 func (w *activeJob) isPage(path string) bool {

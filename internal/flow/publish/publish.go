@@ -45,6 +45,8 @@ type Publisher struct {
 	notifier *notify.Notifier
 	pusher   Pusher
 	topic    string // of the deliveries that it queues; if empty, each has its payload as topic
+	// recordTopic is that of the updates to the repository's record; if empty, [ledger.RecordTopic].
+	recordTopic string
 }
 
 // New returns the site's publisher, and defines its lanes.
@@ -59,6 +61,19 @@ func New(root string, db *store.DB, q *queue.Queue, s *setup.Loader, c *rollout.
 func (pub Publisher) WithTopic(topic string) *Publisher {
 	pub.topic = topic
 	return &pub
+}
+
+// WithRecordTopic is [Publisher.WithTopic] for the repository's record. A long job takes a topic
+// of its own, or every decision meanwhile would wait for all of the job's lines.
+func (pub Publisher) WithRecordTopic(topic string) *Publisher {
+	pub.recordTopic = topic
+	return &pub
+}
+
+func (pub *Publisher) queueRecord(tx *store.Tx, region, path string) {
+	task := ledger.RecordTask(region, path)
+	task.Topic = cmp.Or(pub.recordTopic, task.Topic)
+	pub.queue.Add(tx, task)
 }
 
 // Converge queues a page for the agents that lack its release, as a new agent

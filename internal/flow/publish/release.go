@@ -286,7 +286,7 @@ func (pub *Publisher) saveLive(tx *store.Tx, p ledger.Page, l ledger.Live) {
 	for _, r := range append(was.Releases(), l.Releases()...) {
 		if !slices.Contains(paths, r.Path) {
 			paths = append(paths, r.Path)
-			pub.queue.Add(tx, ledger.RecordTask(p.Region, r.Path))
+			pub.queueRecord(tx, p.Region, r.Path)
 		}
 	}
 }

@@ -54,7 +54,7 @@ func (pub *Publisher) Withdraw(tx *store.Tx, p ledger.Page, w ledger.Withdrawal)
 	}
 	pub.saveLive(tx, p, l)
 	if !p.IsMaster() {
-		pub.queue.Add(tx, ledger.RecordTask(p.Region, w.Path))
+		pub.queueRecord(tx, p.Region, w.Path)
 		pub.redeliverIfIncluded(tx, p, ledger.Asset{Path: w.Path, Hash: w.Hash})
 	}
 	pub.applyDue(tx, p)
