@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -38,6 +39,7 @@ type shelf struct {
 	dir   string
 	store string // the store's file, whose permissions its files get
 	base  string // where the paths of copies start
+	uses  atomic.Int64
 
 	mu       sync.Mutex
 	uploads  map[*Upload]bool
@@ -53,6 +55,9 @@ func openShelf(path, target string) *shelf {
 	_ = os.RemoveAll(filepath.Join(s.dir, draftsDir)) // else at the next start
 	return s
 }
+
+// isBusy reports whether this process has dealt with many attachments.
+func (s *shelf) isBusy() bool { return s.uses.Load() > 1000 }
 
 func (s *shelf) path(hash string) string { return filepath.Join(s.dir, hash[:2], hash) }
 
@@ -80,7 +85,7 @@ func isHash(name string) bool {
 func (tx *Tx) Attachment(hash string) (Attachment, bool) {
 	a, ok := attachments.Get(tx, Key(hash))
 	if ok {
-		tx.releasePages()
+		tx.shelf.uses.Add(1)
 	}
 	a.Hash, a.shelf = hash, tx.shelf
 	return a, ok && isHash(hash)
@@ -88,6 +93,7 @@ func (tx *Tx) Attachment(hash string) (Attachment, bool) {
 
 // Attach keeps an attachment for good. Its upload must stay open until the command has ended.
 func (tx *Tx) Attach(a Attachment) {
+	tx.shelf.uses.Add(1)
 	tx.fail(string(attachments), tx.shelf.sync([]string{a.Hash}))
 	was, _ := tx.Attachment(a.Hash)
 	a.Copies = slices.Concat(a.Copies, slices.DeleteFunc(was.Copies, func(name string) bool { return slices.Contains(a.Copies, name) }))

@@ -74,6 +74,7 @@ func (b Bucket) From(tx *Tx, first Key) iter.Seq2[Key, []byte] {
 				tx.fail(string(b), errEmptyKey)
 				return
 			}
+			tx.countRead()
 			writes := tx.writes
 			if !yield(key, value) {
 				return

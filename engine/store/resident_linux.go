@@ -9,7 +9,8 @@ import (
 )
 
 // Pages that have been read count as the program's memory, so a command on many attachments would seem to hold the
-// whole store. They are released past mostResident. That is not worth their reading again if it frees little, or if the store is huge.
+// whole store. They are released past mostResident. That is not worth their reading again if it frees little, if the
+// store is huge, or in work on records alone, which it slows by a tenth.
 const (
 	mostResident    = 205 << 20
 	leastMapped     = 48 << 20 // the program's own file is among them

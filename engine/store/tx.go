@@ -16,6 +16,7 @@ import (
 type Tx struct {
 	bolt    *bolt.Tx
 	file    *file
+	reads   int
 	shelf   *shelf
 	buckets map[string]*openBucket // nil for one that is known not to exist
 	recent  *recentRecords
@@ -143,8 +144,16 @@ func (tx *Tx) fail(bucket string, err error) {
 	}
 }
 
+func (tx *Tx) countRead() {
+	if tx.reads%32 == 0 && tx.shelf.isBusy() {
+		tx.releasePages()
+	}
+	tx.reads++
+}
+
 // bucket returns nil for a bucket that nothing was ever written to.
 func (tx *Tx) bucket(name string) *openBucket {
+	tx.countRead()
 	open, sought := tx.buckets[name]
 	if !sought {
 		if b := tx.bolt.Bucket([]byte(name)); b != nil {

@@ -30,15 +30,16 @@ var relaxGC = sync.OnceFunc(func() {
 // followBudget sets how far the heap may grow, and has itself called again after the next collection.
 // A memory limit would do the same, but near it the runtime keeps handing back pages that it then needs again.
 func followBudget(struct{}) {
-	const most, least, pastBudget = 400, 25, 150 // percent
+	const most, least, pastBudget = 400, 15, 150 // percent
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	budget := memoryBudget
 	if isAdopting.Load() {
 		budget = adoptionBudget
 	}
-	growth := min(100*budget/max(int(sample[0].Value.Uint64()), 1)-100, most)
-	if growth < least { // to keep to the budget would take most of the processor's time, and still fail
+	live := max(int(sample[0].Value.Uint64()), 1)
+	growth := min(max(100*budget/live-100, least), most)
+	if live > budget+budget/8 { // to keep to the budget would take most of the processor's time, and still fail
 		growth = pastBudget
 	}
 	debug.SetGCPercent(growth)
