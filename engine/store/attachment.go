@@ -37,9 +37,9 @@ const maxCopies = 3
 // A shelf is the folder of a store's attachments. It has a subfolder for each first byte of a hash.
 type shelf struct {
 	dir   string
-	store string // the store's file, whose permissions its files get
-	base  string // where the paths of copies start
-	uses  atomic.Int64
+	store string       // the store's file, whose permissions its files get
+	base  string       // where the paths of copies start
+	count atomic.Int64 // of its attachments, roughly, and only as far as manyAttachments
 
 	mu       sync.Mutex
 	uploads  map[*Upload]bool
@@ -56,8 +56,17 @@ func openShelf(path, target string) *shelf {
 	return s
 }
 
-// isBusy reports whether this process has dealt with many attachments.
-func (s *shelf) isBusy() bool { return s.uses.Load() > 1000 }
+const manyAttachments = 1000
+
+func (s *shelf) hasMany() bool { return s.count.Load() >= manyAttachments }
+
+func (s *shelf) countStored(tx *Tx) {
+	for range Bucket(attachments).Scan(tx, nil) {
+		if s.count.Add(1); s.hasMany() {
+			return
+		}
+	}
+}
 
 func (s *shelf) path(hash string) string { return filepath.Join(s.dir, hash[:2], hash) }
 
@@ -84,16 +93,13 @@ func isHash(name string) bool {
 // Attachment returns the attachment with a hash, and whether there is one.
 func (tx *Tx) Attachment(hash string) (Attachment, bool) {
 	a, ok := attachments.Get(tx, Key(hash))
-	if ok {
-		tx.shelf.uses.Add(1)
-	}
 	a.Hash, a.shelf = hash, tx.shelf
 	return a, ok && isHash(hash)
 }
 
 // Attach keeps an attachment for good. Its upload must stay open until the command has ended.
 func (tx *Tx) Attach(a Attachment) {
-	tx.shelf.uses.Add(1)
+	tx.shelf.count.Add(1)
 	tx.fail(string(attachments), tx.shelf.sync([]string{a.Hash}))
 	was, _ := tx.Attachment(a.Hash)
 	a.Copies = slices.Concat(a.Copies, slices.DeleteFunc(was.Copies, func(name string) bool { return slices.Contains(a.Copies, name) }))

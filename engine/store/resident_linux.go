@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Pages that have been read count as the program's memory, so a command on many attachments would seem to hold the
-// whole store. They are released past mostResident. That is not worth their reading again if it frees little, if the
-// store is huge, or in work on records alone, which it slows by a tenth.
+// Pages that have been read count as the program's memory, so a command on a store with many attachments would seem to
+// hold all of it. They are released past mostResident. That is not worth their reading again if it frees little, if the
+// store is huge, or where it has few attachments: large campaigns would be slower by a tenth.
 const (
 	mostResident    = 205 << 20
 	leastMapped     = 48 << 20 // the program's own file is among them

@@ -80,6 +80,7 @@ func (db *DB) prepare(schemas []Schema) error {
 	var pagesEnd int64
 	err := db.View(func(tx *Tx) error {
 		pagesEnd = tx.bolt.Size()
+		db.shelf.countStored(tx)
 		return refuseNewer(tx, schemas)
 	})
 	if err == nil {

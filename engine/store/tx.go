@@ -145,7 +145,7 @@ func (tx *Tx) fail(bucket string, err error) {
 }
 
 func (tx *Tx) countRead() {
-	if tx.reads%32 == 0 && tx.shelf.isBusy() {
+	if tx.reads%32 == 0 && tx.shelf.hasMany() {
 		tx.releasePages()
 	}
 	tx.reads++
