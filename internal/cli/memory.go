@@ -11,7 +11,7 @@ import (
 
 const (
 	// memoryBudget leaves room, under 256 MB, for the program itself and for the store's mapped pages.
-	memoryBudget = 132 << 20
+	memoryBudget = 112 << 20
 	// adoptionBudget does so under 512 MB. An adoption has every page of the site at hand, parsed.
 	adoptionBudget = 340 << 20
 )
@@ -39,7 +39,7 @@ func followBudget(struct{}) {
 	}
 	live := max(int(sample[0].Value.Uint64()), 1)
 	growth := min(max(100*budget/live-100, least), most)
-	if live > budget+budget/8 { // to keep to the budget would take most of the processor's time, and still fail
+	if live > budget+budget/3 { // to keep to the budget would take most of the processor's time, and still fail
 		growth = pastBudget
 	}
 	debug.SetGCPercent(growth)
