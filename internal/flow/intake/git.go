@@ -62,10 +62,13 @@ func (ps *pass) askGit() {
 		}
 		return nil
 	})
-	ctx, cancel := context.WithCancel(ps.ctx)
-	defer cancel()
-	awaitHistory := startHistory(ctx, repo, translations)
-	commits, err := repo.LastCommits(ps.ctx, paths)
+	var historyErr error
+	if len(translations) > 0 {
+		stopParsing := ps.parseMeanwhile()
+		ps.history, historyErr = repo.History(ps.ctx, namesOf(repo, translations))
+		stopParsing()
+	}
+	commits, err := repo.LastCommits(ps.ctx, paths, ps.history)
 	for _, name := range paths {
 		ps.disk.pages[name].Commit = commits[name]
 	}
@@ -73,7 +76,7 @@ func (ps *pass) askGit() {
 		ps.noteGitFault(err)
 	}
 	if err == nil {
-		err = ps.startDating(repo, translations, awaitHistory)
+		err = ps.startDating(repo, translations, historyErr)
 	}
 	if err != nil && len(translations) > 0 {
 		ps.report.Skipped = append(ps.report.Skipped, describeUndated(err))

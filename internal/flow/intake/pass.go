@@ -14,6 +14,7 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/sys/git"
 )
 
 // A pass is one look at the disk. It surveys the files, plans each family that it found news of, and applies the plans.
@@ -37,7 +38,8 @@ type pass struct {
 	plain    plainWork
 	// prerequisites are the paths of the missing copies that others need.
 	prerequisites map[string]bool
-	dating        *dating // nil unless plans may ask what copies were made from
+	history       *git.History // nil unless it has been read for the dating
+	dating        *dating      // nil unless plans may ask what copies were made from
 
 	// A dry run does not store the pages that a new layout gives another place.
 	relocated map[ledger.PageID]ledger.Page

@@ -20,7 +20,22 @@ const (
 	familiesAtOnce = 8
 	// familiesAhead is enough for one large family, or a slow disk, not to leave a processor idle.
 	familiesAhead = 4 * familiesAtOnce
+	// adoptedAtOnce is about how many files a transaction takes in where nobody can be deciding anything yet.
+	// Their wording is stored by hash, so each transaction writes much of that table again.
+	adoptedAtOnce = 160
 )
+
+// batchSize returns how many families are applied in one transaction.
+func (ps *pass) batchSize() int {
+	if ps.adopt == nil || ps.site.Started {
+		return familiesAtOnce
+	}
+	files := 1
+	for _, family := range ps.touched {
+		files += len(family)
+	}
+	return max(familiesAtOnce, min(adoptedAtOnce, adoptedAtOnce*len(ps.touched)/files))
+}
 
 func (ps *pass) planner(tx *store.Tx) plan.Planner {
 	request := plan.Request{By: ps.By, Adopt: ps.adopt != nil, Fill: ps.isWanted, CatchUp: ps.catchUp, Pulled: ps.incoming.pulled, Reconfigured: ps.reconfigured(), Inherited: ps.plain.inherited}
@@ -78,8 +93,8 @@ func (ps *pass) planWithFormer(tx *store.Tx, family string) []familyPlan {
 	return append(plans, familyPlan{left, ps.planner(tx).Family(left)})
 }
 
-// planInOrder plans on every processor, and gives use the plans of [familiesAtOnce] families at a time.
-// Meanwhile it goes on with the next [familiesAhead].
+// planInOrder plans on every processor, and gives use the plans of a batch of families at a time.
+// Meanwhile it goes on with the next ones.
 func (ps *pass) planInOrder(families []string, use func([]familyPlan) error) error {
 	defer ps.settings.Project.HoldCascades()() // only now, so that they are no older than what the survey has read
 	planOne := func(family string) (plans []familyPlan, err error) {
@@ -89,7 +104,8 @@ func (ps *pass) planInOrder(families []string, use func([]familyPlan) error) err
 		})
 		return plans, err
 	}
-	return mapAhead(families, familiesAtOnce, familiesAhead, planOne, func(plans [][]familyPlan) error { return use(slices.Concat(plans...)) })
+	batch := ps.batchSize()
+	return mapAhead(families, batch, max(batch, familiesAhead), planOne, func(plans [][]familyPlan) error { return use(slices.Concat(plans...)) })
 }
 
 func (ps *pass) planFamilies(families []string) (all []familyPlan, err error) {
@@ -149,7 +165,7 @@ func (ps *pass) applyPlans(plans []familyPlan) error {
 	if err := ps.disk.upload.Sync(); err != nil {
 		return err
 	}
-	for some := range slices.Chunk(plans, familiesAtOnce) {
+	for some := range slices.Chunk(plans, ps.batchSize()) {
 		err := ps.in.DB.Update(func(tx *store.Tx) error {
 			for _, planned := range some {
 				if err := ps.applier(tx).applyFamily(planned, planFamily); err != nil {

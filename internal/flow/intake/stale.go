@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -69,37 +70,29 @@ func (ps *pass) listTranslations(tx *store.Tx) (found []translation) {
 	return found
 }
 
-// startHistory begins to read the history of translations and their masters. It returns a way to wait for that.
-func startHistory(ctx context.Context, repo *git.Repo, translations []translation) func() (*git.History, error) {
-	var names []string
+// namesOf returns git's names of translations and their masters.
+func namesOf(repo *git.Repo, translations []translation) (names []string) {
 	for _, t := range translations {
 		names = append(names, repo.Name(t.copy.Path), repo.Name(t.master.Path))
 	}
-	read := sync.OnceValues(func() (*git.History, error) { return repo.History(ctx, names) })
-	if len(names) > 0 {
-		go func() { _, _ = read() }() // for whoever waits
-	}
-	return read
+	return names
 }
 
 // startDating gives the file of each such copy a way to find the master that it was made from.
 // That is left to the copy's plan, which needs the same pages parsed.
-func (ps *pass) startDating(repo *git.Repo, translations []translation, awaitHistory func() (*git.History, error)) error {
+func (ps *pass) startDating(repo *git.Repo, translations []translation, historyErr error) error {
 	translations = slices.DeleteFunc(translations, func(t translation) bool { return t.copy.Commit.Hash == "" || t.copy.Commit.Dirty })
 	if len(translations) == 0 {
 		return nil
 	}
-	stopParsing := ps.parseMeanwhile(translations)
-	history, err := awaitHistory()
-	stopParsing()
-	if err != nil {
-		return err
+	if historyErr != nil {
+		return historyErr
 	}
 	blobs, err := repo.NewReader(ps.ctx, true)
 	if err != nil {
 		return err
 	}
-	d := &dating{pass: ps, repo: repo, history: history, blobs: blobs, notesAt: len(ps.report.Skipped)}
+	d := &dating{pass: ps, repo: repo, blobs: blobs, notesAt: len(ps.report.Skipped)}
 	for _, t := range translations {
 		t.copy.FindMadeFrom = sync.OnceValue(func() []byte {
 			older, err := d.findMaster(t)
@@ -114,17 +107,20 @@ func (ps *pass) startDating(repo *git.Repo, translations []translation, awaitHis
 }
 
 // parseMeanwhile has the pages that will be planned first parsed and cached, since git reads a history on one processor.
-func (ps *pass) parseMeanwhile(translations []translation) (stop func()) {
-	const mostParsed = 500 // with their masters, far fewer than the cache holds
-	inOrder := slices.SortedFunc(slices.Values(translations), func(a, b translation) int { return cmp.Compare(a.master.Path, b.master.Path) })
+func (ps *pass) parseMeanwhile() (stop func()) {
+	const mostParsed = 1500 // fewer than the cache holds
+	var files []*plan.File
+	for _, family := range slices.Sorted(maps.Keys(ps.touched)) {
+		for _, own := range ps.touched[family] {
+			files = append(files, own...)
+		}
+	}
 	var parsing sync.WaitGroup
 	var isStopped atomic.Bool
 	parsing.Go(func() {
-		for i := 0; i < min(len(inOrder), mostParsed) && !isStopped.Load(); i++ {
-			for _, f := range []*plan.File{inOrder[i].master, inOrder[i].copy} {
-				if f.Data != nil {
-					_, _ = ps.in.Copies.Parse(f.Path, f.Data) // its plan reports any fault
-				}
+		for _, f := range files[:min(len(files), mostParsed)] {
+			if f.Data != nil && !isStopped.Load() {
+				_, _ = ps.in.Copies.Parse(f.Path, f.Data) // its plan reports any fault
 			}
 		}
 	})
@@ -161,7 +157,6 @@ func describeUndated(cause error) string {
 type dating struct {
 	*pass
 	repo    *git.Repo
-	history *git.History
 	blobs   *git.Reader
 	notesAt int                   // where its notes belong in the report, before those of single pages
 	cutOff  atomic.Int64          // the copies whose translation is older than a shallow clone

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -28,9 +29,9 @@ type Commit struct {
 
 // LastCommits returns the last commit of each of paths, which are from the
 // site's root with a leading slash. It leaves out a path that git ignores or
-// has never seen, and all of them if git is not installed. It runs git two or
-// three times, however many paths there are.
-func (r *Repo) LastCommits(ctx context.Context, paths []string) (map[string]Commit, error) {
+// has never seen, and all of them if git is not installed. It runs git a few
+// times, however many paths there are. What known has, unless that is nil, is not looked up again.
+func (r *Repo) LastCommits(ctx context.Context, paths []string, known *History) (map[string]Commit, error) {
 	commits := map[string]Commit{}
 	if len(paths) == 0 {
 		return commits, nil
@@ -62,8 +63,18 @@ func (r *Repo) LastCommits(ctx context.Context, paths []string) (map[string]Comm
 	if len(wanted) == 0 {
 		return commits, nil
 	}
-	if err := r.log(ctx, specs, wanted, commits); err != nil {
-		return commits, err
+	if known != nil && known.isCurrent(ctx, r) {
+		for name := range wanted {
+			if commit, ok := known.last[name]; ok {
+				noteCommit(name, commit, wanted, commits)
+			}
+		}
+		specs = pathspecs(slices.Collect(maps.Values(wanted)))
+	}
+	if len(wanted) > 0 {
+		if err := r.log(ctx, specs, wanted, commits); err != nil {
+			return commits, err
+		}
 	}
 	ends, err := r.shallowEnds(ctx)
 	for p, c := range commits {
@@ -164,12 +175,17 @@ func readLog(out io.Reader, wanted map[string]string, commits map[string]Commit)
 			seconds, _ := strconv.ParseInt(header[1], 10, 64)
 			commit = Commit{Hash: header[0], Time: time.Unix(seconds, 0).UTC(), Email: header[2], Author: header[3]}
 		} else if name := strings.TrimPrefix(field, "\n"); wanted[name] != "" {
-			commit.Dirty = commits[wanted[name]].Dirty
-			commits[wanted[name]] = commit
-			delete(wanted, name)
+			noteCommit(name, commit, wanted, commits)
 		}
 		previous = field
 	}
+}
+
+// noteCommit gives a wanted file its last commit.
+func noteCommit(name string, commit Commit, wanted map[string]string, commits map[string]Commit) {
+	commit.Dirty = commits[wanted[name]].Dirty
+	commits[wanted[name]] = commit
+	delete(wanted, name)
 }
 
 // An Origin is the commit that added a file, with those that came before it.

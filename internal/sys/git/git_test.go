@@ -119,11 +119,19 @@ func TestLastCommits(t *testing.T) {
 	c := newCheckout(t)
 	c.write("my site/new.md", "")
 	repo := Open(filepath.Join(c.dir, "my site"))
-	if got, err := repo.LastCommits(t.Context(), []string{"/new.md", "/absent.md"}); err != nil || len(got) != 1 || got["/new.md"] != (Commit{Dirty: true}) {
+	if got, err := repo.LastCommits(t.Context(), []string{"/new.md", "/absent.md"}, nil); err != nil || len(got) != 1 || got["/new.md"] != (Commit{Dirty: true}) {
 		t.Fatalf("before any commit: %v, %v", got, err)
 	}
 
+	readHistory := func(names ...string) *History {
+		h, err := repo.History(t.Context(), names)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return h
+	}
 	anne := c.commit("anne", "my site/[a].md", "my site/-été\n.md", "my site/dirty.md", "my site/merged.md", "my site/side.md")
+	outdated := readHistory("my site")
 	c.git("checkout", "-b", "side")
 	ben := c.commit("ben", "my site/a.md", "my site/merged.md", "my site/side.md", "[a].md")
 	c.git("checkout", "main")
@@ -150,11 +158,15 @@ func TestLastCommits(t *testing.T) {
 	for p := range want {
 		paths = append(paths, p)
 	}
-	for _, absent := range []int{0, 5000} {
-		for i := range absent {
+	whole, partial := readHistory("my site"), readHistory("my site/side.md")
+	for _, run := range []struct {
+		absent int
+		known  *History
+	}{{0, nil}, {0, whole}, {0, partial}, {0, outdated}, {5000, nil}, {0, whole}} {
+		for i := range run.absent {
 			paths = append(paths, fmt.Sprintf("/absent/%d/a.md", i))
 		}
-		got, err := repo.LastCommits(t.Context(), paths)
+		got, err := repo.LastCommits(t.Context(), paths, run.known)
 		if err != nil || len(got) != len(want) {
 			t.Fatalf("%v, %v", got, err)
 		}
@@ -169,7 +181,7 @@ func TestLastCommits(t *testing.T) {
 	}
 
 	t.Setenv("PATH", t.TempDir())
-	if got, err := repo.LastCommits(t.Context(), paths); err != nil || len(got) != 0 {
+	if got, err := repo.LastCommits(t.Context(), paths, nil); err != nil || len(got) != 0 {
 		t.Errorf("without git: %v, %v", got, err)
 	}
 }

@@ -14,6 +14,8 @@ type History struct {
 	// IsShallow is set in a clone that lacks the oldest commits. There, a root commit may not be the first.
 	IsShallow bool
 
+	head    string            // the checkout's commit
+	last    map[string]Commit // by name, for all that is in the folders of the files, too
 	now     map[string]Version
 	changes map[string][]Change // by name, newest first
 }
@@ -24,12 +26,13 @@ const mostRelocations = 4
 // History reads the history of files, through their renames. It runs git a few times, however many there are.
 func (r *Repo) History(ctx context.Context, names []string) (*History, error) {
 	h := &History{now: map[string]Version{}, changes: map[string][]Change{}}
-	shallow, err := r.output(ctx, "rev-parse", "--is-shallow-repository")
+	answers, err := r.output(ctx, "rev-parse", "--is-shallow-repository", "HEAD")
 	if err != nil {
 		return nil, err
 	}
-	h.IsShallow = strings.TrimSpace(shallow) == "true"
-	listing, err := r.atTop().output(ctx, append([]string{"ls-tree", "-r", "-z", "HEAD", "--"}, pathspecs(names)...)...)
+	shallow, head, _ := strings.Cut(answers, "\n")
+	h.IsShallow, h.head = strings.TrimSpace(shallow) == "true", strings.TrimSpace(head)
+	listing, err := r.atTop().output(ctx, append([]string{"ls-tree", "-r", "-z", h.head, "--"}, pathspecs(names)...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -39,13 +42,29 @@ func (r *Repo) History(ctx context.Context, names []string) (*History, error) {
 			h.now[name] = Version{words[0], words[2]}
 		}
 	}
-	next := search{names, []string{"HEAD"}}
+	next := search{names, []string{h.head}}
 	for round := 0; round <= mostRelocations && len(next.names) > 0; round++ {
 		if next, err = h.read(ctx, r, next); err != nil {
 			return nil, err
 		}
+		if round == 0 { // the later ones start in the past
+			h.noteLastCommits()
+		}
 	}
 	return h, nil
+}
+
+func (h *History) noteLastCommits() {
+	h.last = make(map[string]Commit, len(h.changes))
+	for name, changes := range h.changes {
+		h.last[name] = changes[0].Commit
+	}
+}
+
+// isCurrent reports whether the checkout is still at the commit that the history was read from.
+func (h *History) isCurrent(ctx context.Context, r *Repo) bool {
+	head, err := r.output(ctx, "rev-parse", "HEAD")
+	return err == nil && strings.TrimSpace(head) == h.head
 }
 
 // A search is for the changes to some files, from some commits back.
@@ -59,7 +78,7 @@ const mostStarts = 200
 func (h *History) read(ctx context.Context, r *Repo, s search) (former search, err error) {
 	names, from := s.names, slices.Compact(slices.Sorted(slices.Values(s.from)))
 	if len(from) > mostStarts {
-		from = []string{"HEAD"}
+		from = []string{h.head}
 	}
 	changes, err := r.logChanges(ctx, names, slices.Concat(findRenames, []string{"--full-diff", "-c"}, from)...)
 	if err != nil {
