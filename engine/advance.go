@@ -58,7 +58,7 @@ func (mv *move) set(values Metadata) { mv.Metadata = mv.Metadata.with(values) }
 type begun struct{ note string }
 
 func (in begun) apply(mv *move) error {
-	mv.emit(Event{Kind: InstanceStarted, Actor: mv.Initiator})
+	mv.emit(news{Kind: InstanceStarted, Actor: mv.Initiator})
 	mv.arrive(token{Node: mv.m.start().ID, Past: past{Note: in.note}})
 	return nil
 }
@@ -156,7 +156,7 @@ func (mv *move) fail(t *token, cause string) {
 	visit, n := t.Visit, mv.m.Node(t.Node)
 	mv.cancelWaits(t, cause)
 	t.Phase, t.Cause, t.Votes = failed, n.Name()+": "+cause, []vote{{}}
-	mv.emit(Event{Kind: InstanceFailed, Node: n, Cause: t.Cause})
+	mv.emit(news{Kind: InstanceFailed, Node: n, Cause: t.Cause})
 	mv.addEffect(func(r *run) (input, error) { return r.openFailure(visit) })
 }
 
@@ -168,7 +168,7 @@ func (mv *move) deriveState() {
 		mv.Ended, mv.Paused = mv.now, false
 		if mv.State != Aborted {
 			mv.State, mv.Cause = Completed, ""
-			mv.emit(Event{Kind: InstanceCompleted})
+			mv.emit(news{Kind: InstanceCompleted})
 		}
 		return
 	}

@@ -170,7 +170,7 @@ func (mv *move) handleChildEnd(t *token, n *Node, c child) {
 		outcome = child{State: Completed, Rejection: why}.outcome()
 	}
 	mv.set(Metadata{outcomeKey(n, ""): outcome})
-	mv.emit(Event{Kind: StepDone, Node: n, Cause: why})
+	mv.emit(news{Kind: StepDone, Node: n, Cause: why})
 	mv.takeRoute(t, n, route, why)
 }
 

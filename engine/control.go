@@ -8,7 +8,7 @@ func (in retried) apply(mv *move) error {
 	if mv.State != Failed {
 		return fmt.Errorf("the instance is %s; only one that is %s can be retried", mv.State, Failed)
 	}
-	mv.emit(Event{Kind: InstanceRetried, Actor: in.actor})
+	mv.emit(news{Kind: InstanceRetried, Actor: in.actor})
 	mv.Unattended = 0
 	mv.each(func(t *token) {
 		for _, c := range t.Children {
@@ -35,7 +35,7 @@ func (in aborted) apply(mv *move) error {
 func (mv *move) abort(actor, cause string) {
 	mv.removeAll(cause)
 	mv.State, mv.Cause = Aborted, cause
-	mv.emit(Event{Kind: InstanceAborted, Actor: actor, Cause: cause})
+	mv.emit(news{Kind: InstanceAborted, Actor: actor, Cause: cause})
 }
 
 type paused struct {
@@ -53,7 +53,7 @@ func (in paused) apply(mv *move) error {
 		kind = InstancePaused
 	}
 	if mv.Parent == 0 {
-		mv.emit(Event{Kind: kind, Actor: in.actor})
+		mv.emit(news{Kind: kind, Actor: in.actor})
 	}
 	mv.each(func(t *token) {
 		mv.sendToChildren(t, in)

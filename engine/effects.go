@@ -14,8 +14,17 @@ import (
 // the same move has ended does nothing.
 type effect func(*run) (answer input, err error)
 
-func (mv *move) emit(event Event) {
-	mv.addEffect(func(r *run) (input, error) { return nil, r.report(event) })
+// news is an [Event] that is about no item, in a tenth of the room.
+type news struct {
+	Kind         EventKind
+	Node         *Node
+	Actor, Cause string
+}
+
+func (mv *move) emit(n news) {
+	mv.addEffect(func(r *run) (input, error) {
+		return nil, r.report(Event{Kind: n.Kind, Node: n.Node, Actor: n.Actor, Cause: n.Cause})
+	})
 }
 
 // A question runs the program's own code for a token, and returns the answer, if there is one.
@@ -116,8 +125,9 @@ func (mv *move) emitForItem(id ItemID, event Event) {
 func (mv *move) closeItem(id ItemID, event Event) {
 	mv.addEffect(func(r *run) (input, error) {
 		item := r.decided
-		if item.ID != id {
-			item, _ = items.Get(r.tx, store.ID(id))
+		if item == nil || item.ID != id {
+			stored, _ := items.Get(r.tx, store.ID(id))
+			item = &stored
 		}
 		items.Delete(r.tx, store.ID(id))
 		if item.Timer != 0 {

@@ -104,7 +104,7 @@ func (e *Engine) Complete(tx *store.Tx, id ItemID, d Decision) error {
 	if err != nil {
 		return err
 	}
-	r.decided = item
+	r.decided = &item
 	return r.drive(decided{id, d})
 }
 

@@ -77,7 +77,7 @@ func (mv *move) applyResult(t *token, result Result, interval time.Duration) {
 }
 
 func (mv *move) finish(t *token) {
-	mv.emit(Event{Kind: StepDone, Node: mv.m.Node(t.Node)})
+	mv.emit(news{Kind: StepDone, Node: mv.m.Node(t.Node)})
 	mv.pass(t)
 }
 

@@ -17,7 +17,7 @@ type run struct {
 	// indexed is the state under which the store lists it, if it does.
 	indexed State
 	// decided is the item that the command is about, so that it is decoded once.
-	decided storedItem
+	decided *storedItem
 }
 
 // An outbox holds the messages between parents and children within one command.

@@ -69,12 +69,11 @@ func (mv *move) handleAlarm(t *token) {
 // expire ends a node with no decision.
 func (mv *move) expire(t *token, n *Node) {
 	cause := "timed out after " + n.Timeout.After.String()
-	event := Event{Kind: ItemTimedOut, Node: n, Cause: cause}
 	for _, id := range t.items() {
-		mv.emitForItem(id, event)
+		mv.emitForItem(id, Event{Kind: ItemTimedOut, Node: n, Cause: cause})
 	}
 	if len(t.items()) == 0 {
-		mv.emit(event)
+		mv.emit(news{Kind: ItemTimedOut, Node: n, Cause: cause})
 	}
 	mv.Unattended = 0
 	switch {

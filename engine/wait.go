@@ -137,7 +137,7 @@ func (in signalled) apply(mv *move) error {
 			return
 		}
 		mv.set(in.set)
-		mv.emit(Event{Kind: InstanceSignalled, Node: mv.m.Node(t.Node), Actor: in.actor, Cause: in.name})
+		mv.emit(news{Kind: InstanceSignalled, Node: mv.m.Node(t.Node), Actor: in.actor, Cause: in.name})
 		t.Signalled, mv.Unattended = true, 0
 		if t.Phase == listening || t.Phase == polling {
 			mv.finish(t)

@@ -159,7 +159,7 @@ func (q *Queue) pass() pass {
 	})
 	if err != nil {
 		p.drained, q.refused[""] = q.requests, err
-		q.fault.Store(&err)
+		q.fault.Store(new(err))
 	}
 	for _, d := range p.drained {
 		d.end(err)

@@ -64,16 +64,27 @@ func (q *Queue) Add(tx *store.Tx, t Task) TaskID {
 // Cancel removes a task. If it is running, its handler is not stopped, and
 // what the handler hands back is still recorded.
 func (q *Queue) Cancel(tx *store.Tx, id TaskID) {
-	t, ok := tasks.Get(tx, store.ID(id))
-	if !ok {
-		return
+	if t, ok := tasks.Get(tx, store.ID(id)); ok {
+		q.remove(tx, t)
 	}
-	tasks.Delete(tx, store.ID(id))
+}
+
+// cancelTaken is Cancel for a task that was read when it started, and need be read again only if it has been moved since.
+func (q *Queue) cancelTaken(tx *store.Tx, t Task) {
+	if due.Get(tx, t.dueKey()) == nil {
+		q.Cancel(tx, t.ID)
+	} else {
+		q.remove(tx, t)
+	}
+}
+
+func (q *Queue) remove(tx *store.Tx, t Task) {
+	tasks.Delete(tx, store.ID(t.ID))
 	due.Delete(tx, t.dueKey())
 	if t.Order == "" {
 		return
 	}
-	ordered.Delete(tx, t.orderKey().ID(uint64(id)))
+	ordered.Delete(tx, t.orderKey().ID(uint64(t.ID)))
 	if next, ok := tasks.Get(tx, store.ID(firstInOrder(tx, t))); ok {
 		q.markDue(tx, next)
 	}

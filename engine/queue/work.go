@@ -59,7 +59,7 @@ func (q *Queue) attempt(ctx context.Context, lane Lane, batch []Task, handled fu
 	if cause == nil {
 		err := update(func(tx *store.Tx) error {
 			for _, t := range batch {
-				q.Cancel(tx, t.ID)
+				q.cancelTaken(tx, t)
 			}
 			holds.Delete(tx, store.Name(lane.Name))
 			if record != nil {
@@ -140,7 +140,7 @@ func (q *Queue) noteOutcome(lane string, refusal error) {
 		return
 	}
 	q.refused[lane] = refusal
-	q.fault.Store(&refusal)
+	q.fault.Store(new(refusal))
 }
 
 func (q *Queue) forgetRefusal(lane string) {

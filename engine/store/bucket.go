@@ -47,6 +47,7 @@ func (b Bucket) NextID(tx *Tx) uint64 {
 	bucket.FillPercent = 0.9 // ascending keys never fill the room left in a split page
 	id, err := bucket.NextSequence()
 	tx.fail(string(b), err)
+	bucket.lastKey, bucket.lastValue = append(bucket.lastKey[:0], ID(id)...), nil // so that its first write need not look for it
 	return id
 }
 

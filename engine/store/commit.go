@@ -11,8 +11,8 @@ const (
 	// its first command waits for the others.
 	groupSpan = 10 * time.Millisecond
 	// A group of nothing but commands of [DB.UpdateAmongMany] goes on for bulkSpan, and waits bulkGap for each next one.
-	bulkSpan = 40 * time.Millisecond
-	bulkGap  = time.Millisecond
+	bulkSpan = 100 * time.Millisecond
+	bulkGap  = 5 * time.Millisecond
 )
 
 type write struct {

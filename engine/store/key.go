@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"encoding/binary"
-	"slices"
 	"time"
 )
 
@@ -12,13 +11,15 @@ import (
 type Key []byte
 
 // ID starts a key with a number.
-func ID[T ~uint64](id T) Key { return Key(nil).ID(uint64(id)) }
+func ID[T ~uint64](id T) Key { return binary.BigEndian.AppendUint64(make(Key, 0, 8), uint64(id)) }
 
 // Name starts a key with a name, which must not hold a NUL byte.
 func Name(name string) Key { return Key(nil).Name(name) }
 
 // ID returns k followed by a number.
-func (k Key) ID(id uint64) Key { return binary.BigEndian.AppendUint64(slices.Clip(k), id) }
+func (k Key) ID(id uint64) Key {
+	return binary.BigEndian.AppendUint64(append(make(Key, 0, len(k)+8), k...), id)
+}
 
 // Name returns k followed by a name.
 func (k Key) Name(name string) Key {
