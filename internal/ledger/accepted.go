@@ -47,8 +47,11 @@ func AcceptFindings(tx *store.Tx, rev Revision) {
 			continue
 		}
 		for fingerprint, level := range v.Passed {
+			isNews := !isAccepted(tx, desk.Check{Fingerprint: fingerprint, Level: level})
 			acceptances.Put(tx, store.Name(fingerprint).ID(uint64(rev.ID)), []byte(level))
-			resortChecks(tx, fingerprint)
+			if isNews { // or each page of a group would go through all the others
+				resortChecks(tx, fingerprint)
+			}
 		}
 	}
 }

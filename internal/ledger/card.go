@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"iter"
 	"strconv"
 	"time"
@@ -81,7 +82,7 @@ func GetCard(tx *store.Tx, id engine.ItemID) (Card, bool) { return cards.Get(tx,
 // PutCard stores a card, and returns it as it is stored.
 func PutCard(tx *store.Tx, c Card) Card {
 	was, _ := GetCard(tx, c.ID)
-	if was.Listed() {
+	if was.Listed() && (!c.Listed() || !bytes.Equal(was.inboxKey(), c.inboxKey())) {
 		inbox.Delete(tx, was.inboxKey())
 	}
 	replaceKeys(tx, snoozes, was.snoozeKeys(), c.snoozeKeys())

@@ -31,8 +31,8 @@ func (g *Gate) buildCase(tx *store.Tx, p ledger.Page, head ledger.Revision, in e
 	}
 	c.Reviews = g.setReviewsOf(tx, p, head, in.Root)
 	present := append(lists.Map(c.Reviews, func(r approval.Review) string { return r.Model }), asking.Model)
-	for _, other := range g.reviewsOf(tx, p.ID) {
-		if other.ID != in.Root && !g.isSuperseded(tx, other, asking) {
+	for _, other := range g.Engine.Live(tx, p.ID.Key()) {
+		if other.ID != in.Root && g.isReview(tx, other) && !g.isSuperseded(tx, other, asking) {
 			review := g.describeReview(tx, head, other)
 			review.Arrived = g.Engine.Polls(tx, other.ID, PublishStep)
 			c.Reviews, present = append(c.Reviews, review), append(present, other.Model)
@@ -74,21 +74,24 @@ func (g *Gate) readsValues(model string) bool {
 	})
 }
 
-// reviewsOf returns a page's live instances that ask people, and whose publish step is still to come.
+// reviewsOf returns a page's live instances that are reviews.
 func (g *Gate) reviewsOf(tx *store.Tx, page ledger.PageID) []engine.Instance {
+	return lists.Filter(g.Engine.Live(tx, page.Key()), func(in engine.Instance) bool { return g.isReview(tx, in) })
+}
+
+// isReview reports whether an instance asks people, and its publish step is still to come.
+func (g *Gate) isReview(tx *store.Tx, in engine.Instance) bool {
 	config := g.Setup.Current()
-	return slices.DeleteFunc(g.Engine.Live(tx, page.Key()), func(in engine.Instance) bool {
-		m, err := g.Engine.ModelOf(tx, in.ID)
-		if err != nil || !config.AsksPeople(m) {
+	m, err := g.Engine.ModelOf(tx, in.ID)
+	if err != nil || !config.AsksPeople(m) {
+		return false
+	}
+	for id := range m.Reach(func(*engine.Node) bool { return false }, in.At...) {
+		if n, child := m.Node(id), config.Models[m.Node(id).Child.Model]; n.Run == PublishStep || child != nil && config.Runs(child, PublishStep) {
 			return true
 		}
-		for id := range m.Reach(func(*engine.Node) bool { return false }, in.At...) {
-			if n, child := m.Node(id), config.Models[m.Node(id).Child.Model]; n.Run == PublishStep || child != nil && config.Runs(child, PublishStep) {
-				return false
-			}
-		}
-		return true
-	})
+	}
+	return false
 }
 
 // requiredModels returns the reviews that the launchers start for a page. Where new, changed and

@@ -64,7 +64,7 @@ func (cards *Cards) newCard(tx *store.Tx, ev engine.Event, p ledger.Page, head l
 	}
 	it.Accepts, it.TakeDown = approveRoute(ev.Node, item), cards.TakesDown(tx, ev.Instance)
 	if c.Page != 0 {
-		it.Returned = whyReturned(tx, c, head)
+		it.Returned = cards.whyReturned(tx, c, head)
 		cards.findDifference(tx, &c, verdictKey(ev))
 	}
 	return c, cmp.Or(cards.RunChecks(tx, &c), cards.recheckLinksTo(tx, p))

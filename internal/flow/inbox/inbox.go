@@ -29,6 +29,7 @@ type Cards struct {
 	Opinions  *opinion.Service
 
 	inspections rollout.Foreseen[*page.Page, review.Inspection]
+	sentBack    sendBack // the last; only the store's writer uses it
 }
 
 // RecordEvent records one of the engine's events, in the transaction that caused it.
@@ -94,6 +95,8 @@ func (cards *Cards) recordItemEvent(tx *store.Tx, ev engine.Event, p ledger.Page
 	case engine.ItemEscalated, engine.ItemDelegated:
 		c.Routed = false
 		entry.Comment = strings.TrimSuffix("to "+strings.Join(ev.Added, ", ")+": "+ev.Cause, ": ")
+	case engine.ItemSentBack:
+		cards.sentBack = sendBack{ev.Instance.Root, tx.Now()}
 	case engine.ItemHeld:
 		c.Held = true
 	case engine.ItemUndone:

@@ -2,9 +2,11 @@ package inbox
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/setup"
 )
 
 // nextSteps is the set of the kinds of step that an instance can reach next,
@@ -23,7 +25,15 @@ func (next nextSteps) has(some nextSteps) bool { return next&some != 0 }
 
 // findNextSteps returns what comes next from some nodes, also inside child models and in the instance's parent.
 func (cards *Cards) findNextSteps(tx *store.Tx, in engine.Instance, m *engine.Model, from ...string) nextSteps {
-	next := modelWalker{cards.Setup.Current().Models, map[string]nextSteps{}}.walk(m, from...)
+	type question struct {
+		config *setup.Setup
+		model  *engine.Model
+		from   string
+	}
+	config := cards.Setup.Current()
+	next := store.Memo(tx, question{config, m, strings.Join(from, "\x00")}, func() nextSteps {
+		return modelWalker{config.Models, map[string]nextSteps{}}.walk(m, from...)
+	})
 	if !next.has(ends) || in.Parent == 0 {
 		return next
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -110,22 +112,27 @@ func (d *Desk) recordBatch(ctx context.Context, targets []target, do action) ([]
 	})
 }
 
-// takeInPages takes in any change to the items' pages, and prepares them.
+// takeInPages prepares the items' pages, on every processor, and takes in any change to them.
 func (d *Desk) takeInPages(ctx context.Context, targets []target, prepare preparation) (topics []string, err error) {
-	var paths []string
-	err = d.DB.View(func(tx *store.Tx) error {
-		for _, t := range targets {
-			if t.refusal == nil && t.card.Page != 0 {
-				paths = append(paths, t.card.Item.Page)
-				prepare(tx, t.card)
-			}
-		}
-		return nil
-	})
-	if err != nil || len(paths) == 0 {
+	targets = lists.Filter(targets, func(t target) bool { return t.refusal == nil && t.card.Page != 0 })
+	if len(targets) == 0 {
+		return nil, nil
+	}
+	var preparing errgroup.Group
+	for share := range slices.Chunk(targets, 1+len(targets)/runtime.GOMAXPROCS(0)) {
+		preparing.Go(func() error {
+			return d.DB.View(func(tx *store.Tx) error {
+				for _, t := range share {
+					prepare(tx, t.card)
+				}
+				return nil
+			})
+		})
+	}
+	if err := preparing.Wait(); err != nil {
 		return nil, err
 	}
-	return d.Intake.Look(ctx, paths...)
+	return d.Intake.Look(ctx, lists.Map(targets, func(t target) string { return t.card.Item.Page })...)
 }
 
 func asRefusal(err error) *refusal {
