@@ -52,14 +52,14 @@ func (b batcher) UsesContext() bool { return b.limits().context > 0 }
 
 func (b batcher) Translate(ctx context.Context, r Request) ([]string, error) {
 	r.Context = truncate(r.Context, maxChatContext)
-	work := job{backend: b.backend, request: r, answers: map[string]string{}, refused: Refused{}}
+	work := job{backend: b.backend, request: r, answers: make(map[string]string, len(r.Texts)), refused: Refused{}}
 	var todo []string
 	for _, text := range r.Texts {
 		if _, seen := work.answers[text]; seen {
 			continue
 		}
 		work.answers[text] = text
-		if strings.TrimSpace(parse(text).words()) != "" {
+		if parse(text).hasWords() {
 			work.answers[text] = ""
 			todo = append(todo, text)
 		}

@@ -4,10 +4,9 @@ import (
 	"context"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 )
 
 // PseudoLabel starts every pseudo translation, so that nobody takes one for real.
@@ -18,27 +17,6 @@ const PseudoLabel = "(pseudo) "
 type pseudo struct{}
 
 func (pseudo) limits() limits { return limits{texts: math.MaxInt, bytes: math.MaxInt} }
-
-// figure matches addresses, and numbers with their currency or unit.
-var figure = regexp.MustCompile(`\w+://\S+|www\.\S+|\S+@\S+|(?:\b[A-Z]{3}[ \x{a0}])?\S*\pN\S*(?:[ \x{a0}]\S*\pN\S*)*(?:[ \x{a0}]\pL+)?`)
-
-// findFigures returns the matches of figure. That is slow to fail, so it is tried only from the word before a likely one.
-func findFigures(text string) (found [][]int) {
-	isSign := func(r rune) bool { return r == '@' || r == ':' || r == '.' || unicode.IsNumber(r) }
-	for from := 0; ; {
-		sign := strings.IndexFunc(strings.TrimSuffix(text[from:], "."), isSign)
-		if sign < 0 {
-			return found
-		}
-		space := max(strings.LastIndexByte(text[from:from+sign], ' '), 0)
-		from += strings.LastIndexByte(text[from:from+space], ' ') + 1
-		at := figure.FindStringIndex(text[from:])
-		if at == nil {
-			return found
-		}
-		found, from = append(found, []int{from + at[0], from + at[1]}), from+at[1]
-	}
-}
 
 func (pseudo) translate(_ context.Context, r Request) ([]string, error) {
 	required := map[string]string{}
@@ -53,7 +31,7 @@ func (pseudo) translate(_ context.Context, r Request) ([]string, error) {
 		l = phrases{findFigures}.protect(l)
 		for j, p := range l {
 			if p.kind == prose {
-				l[j].value = strings.Map(accent, p.value)
+				l[j].value = accent(p.value)
 			}
 		}
 		answers[i] = PseudoLabel + l.String()
@@ -61,11 +39,20 @@ func (pseudo) translate(_ context.Context, r Request) ([]string, error) {
 	return answers, nil
 }
 
-var accented = []rune("áçéíñöšüýžÁÇÉÍÑÖŠÜÝŽ")
+var accented = [utf8.RuneSelf]string{
+	'a': "á", 'c': "ç", 'e': "é", 'i': "í", 'n': "ñ", 'o': "ö", 's': "š", 'u': "ü", 'y': "ý", 'z': "ž",
+	'A': "Á", 'C': "Ç", 'E': "É", 'I': "Í", 'N': "Ñ", 'O': "Ö", 'S': "Š", 'U': "Ü", 'Y': "Ý", 'Z': "Ž",
+}
 
-func accent(r rune) rune {
-	if i := strings.IndexRune("aceinosuyzACEINOSUYZ", r); i >= 0 {
-		return accented[i]
+func accent(s string) string {
+	var b strings.Builder
+	b.Grow(2 * len(s))
+	for _, r := range s {
+		if r < utf8.RuneSelf && accented[r] != "" {
+			b.WriteString(accented[r])
+		} else {
+			b.WriteRune(r)
+		}
 	}
-	return r
+	return b.String()
 }

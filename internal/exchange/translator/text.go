@@ -38,20 +38,46 @@ var (
 
 // parse never fails: whatever is not a code or an entity is text.
 func parse(s string) line {
-	var l line
-	if !strings.Contains(s, "<") && !strings.Contains(s, "&") {
-		return l.add(prose, s)
+	l := make(line, 0, 2*strings.Count(s, "<")+1)
+	for {
+		before, rest, hasTag := strings.Cut(s, "<")
+		if !hasTag {
+			return l.addEscaped(s)
+		}
+		code, after, isUsual := cutUsualCode(rest)
+		if !isUsual {
+			return l.addRespelled(s)
+		}
+		l, s = append(l.addEscaped(before), code), after
 	}
-	text := func(raw string) { l = l.add(prose, entity.ReplaceAllStringFunc(raw, unescape)) }
-	for s != "" {
+}
+
+// cutUsualCode reads, from after its "<", a code that is spelled as [piece.String] spells it. Nearly all are.
+func cutUsualCode(s string) (code piece, after string, ok bool) {
+	if after, ok := strings.CutPrefix(s, "/g>"); ok {
+		return piece{kind: closing}, after, true
+	}
+	code.kind = opening
+	start, end := `g id="`, `">`
+	if strings.HasPrefix(s, "x") {
+		code.kind, start, end = standalone, `x id="`, `"/>`
+	}
+	s, starts := strings.CutPrefix(s, start)
+	rest := strings.TrimLeft(s, "0123456789")
+	code.value = s[:len(s)-len(rest)]
+	after, ends := strings.CutPrefix(rest, end)
+	return code, after, starts && ends && code.value != ""
+}
+
+// addRespelled adds a text whose codes may be spelled in any way.
+func (l line) addRespelled(s string) line {
+	for {
 		m := codeTag.FindStringSubmatch(s)
 		if m == nil {
-			text(s)
-			break
+			return l.addEscaped(s)
 		}
 		before, after, _ := strings.Cut(s, m[0])
-		text(before)
-		s = after
+		l, s = l.addEscaped(before), after
 		switch {
 		case strings.EqualFold(m[1], "x"):
 			l = l.add(standalone, m[2])
@@ -63,7 +89,13 @@ func parse(s string) line {
 			l = l.add(closing, "")
 		}
 	}
-	return l
+}
+
+func (l line) addEscaped(raw string) line {
+	if strings.Contains(raw, "&") {
+		raw = entity.ReplaceAllStringFunc(raw, unescape)
+	}
+	return l.add(prose, raw)
 }
 
 // unescape decodes one whole entity, where HTML would read &notice; as ¬ice;.
@@ -82,7 +114,16 @@ func (l line) add(k kind, value string) line {
 }
 
 func (l line) String() string {
+	if len(l) == 1 {
+		return l[0].String()
+	}
+	const usualCode = 10
+	size := 0
+	for _, p := range l {
+		size += len(p.value) + usualCode
+	}
 	var b strings.Builder
+	b.Grow(size)
 	for _, p := range l {
 		b.WriteString(p.String())
 	}
@@ -112,6 +153,10 @@ func (l line) words() string {
 	return b.String()
 }
 
+func (l line) hasWords() bool {
+	return slices.ContainsFunc(l, func(p piece) bool { return (p.kind == prose || p.kind == fixed) && strings.TrimSpace(p.value) != "" })
+}
+
 // wordsOf returns the words of some texts, a line for each.
 func wordsOf(texts []string) string {
 	var b strings.Builder
@@ -133,7 +178,7 @@ func normalize(answer, source string) string {
 }
 
 func oneLine(s string) string {
-	if !strings.ContainsAny(s, "\r\n") {
+	if !strings.Contains(s, "\n") && !strings.Contains(s, "\r") {
 		return s
 	}
 	return lineBreaks.ReplaceAllString(s, " ")
@@ -186,7 +231,7 @@ func (f phrases) protect(l line) line {
 
 // midWord goes by letter case, which scripts without spaces do not have.
 func midWord(s string, i int) bool {
-	cased := func(r rune) bool { return unicode.In(r, unicode.Upper, unicode.Lower, unicode.Digit) }
+	cased := func(r rune) bool { return unicode.IsUpper(r) || unicode.IsLower(r) || unicode.IsDigit(r) }
 	before, _ := utf8.DecodeLastRuneInString(s[:i])
 	after, _ := utf8.DecodeRuneInString(s[i:])
 	return cased(before) && cased(after)
