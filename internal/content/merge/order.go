@@ -34,14 +34,20 @@ const minReused = 3
 // A sourceText is what all of a master's copies ask of one of its segments, if that is no message.
 type sourceText struct {
 	request   *page.Request
-	sentences []page.Slice
+	paragraph *sentence.Source
+	open      []part // one for each sentence, if there are several
 }
 
 var sourcesOf = page.Memo(func(master *page.Page) []func() sourceText {
 	all := make([]func() sourceText, len(master.Segments))
 	for i := range all {
 		all[i] = sync.OnceValue(func() sourceText {
-			return sourceText{master.Request(i, "", ""), sentence.Split(master.Segments[i].Text)}
+			sentences := sentence.Split(master.Segments[i].Text)
+			source := sourceText{request: master.Request(i, "", ""), paragraph: sentence.NewSource(sentences)}
+			if len(sentences) > 1 {
+				source.open = lists.Map(sentences, openPart)
+			}
+			return source
 		})
 	}
 	return all
@@ -49,24 +55,24 @@ var sourcesOf = page.Memo(func(master *page.Page) []func() sourceText {
 
 // order decides how a segment is translated. master is the copy's, or has its segments.
 func (c Copy) order(master *page.Page, segment int, known Known) order {
-	o, from := order{whole: c.request(master, segment)}, c.Lineage.Segments[segment].From
+	from := c.Lineage.Segments[segment].From
 	if !isDivisible(master, from) {
-		return o
+		return order{whole: c.request(master, segment)}
 	}
-	text := master.Segments[from].Text
-	sentences := sourcesOf(master)[from]().sentences
-	o.keepWording(c, segment, sentences)
-	if o.parts == nil && len(sentences) == 1 {
+	source := sourcesOf(master)[from]()
+	o := order{whole: source.request}
+	o.keepWording(c, segment, source.paragraph.Sentences)
+	if o.parts == nil && source.open == nil {
 		return o
 	}
 	whole, hasWhole := known(o.whole.Sources[0])
-	if o.parts == nil && remembersAny(sentences, whole, known) {
-		o.parts = lists.Map(sentences, openPart)
+	if o.parts == nil && remembersAny(source.open, whole, known) {
+		o.parts = slices.Clone(source.open)
 	}
 	if !hasWhole || o.parts == nil {
 		return o
 	}
-	o.takeFromWhole(text, whole, known)
+	o.takeFromWhole(master.Segments[from].Text, whole, known)
 	isMissing := func(source string) bool { a, ok := known(source); return !ok || a.Wording == Pending }
 	if (o.old == nil || whole.Wording == Pending) && slices.ContainsFunc(o.sources(), isMissing) { // nothing is paid for twice
 		o.parts, o.old = nil, nil
@@ -77,10 +83,10 @@ func (c Copy) order(master *page.Page, segment int, known Known) order {
 func openPart(s page.Slice) part { return part{Slice: s, from: s.Text.XML()} }
 
 // remembersAny reports whether the memory has a wording for a sentence that the whole paragraph's answer, if any, lacks.
-func remembersAny(sentences []page.Slice, whole Answer, known Known) bool {
+func remembersAny(sentences []part, whole Answer, known Known) bool {
 	all, some := whole.Wording == "", false
 	for _, s := range sentences {
-		a, _ := known(s.Text.XML())
+		a, _ := known(s.from)
 		all = all && a.Wording == Memory
 		some = some || a.Wording == Memory && sentence.Words(s.Text.Plain()) >= minReused && !strings.Contains(whole.XML, a.XML)
 	}
@@ -94,7 +100,7 @@ func (o *order) takeFromWhole(source page.Text, whole Answer, known Known) {
 		return
 	}
 	credit := Origin{Wording: whole.Wording, By: whole.By}
-	for _, s := range credit.sentences(sentence.Split(source), answer) {
+	for _, s := range credit.sentences(sentence.NewSource(sentence.Split(source)), answer) {
 		k := slices.IndexFunc(o.parts, func(p part) bool { return p.shares == nil && p.Text.Equal(s.Source) })
 		if k < 0 || !s.IsPaired() {
 			continue
@@ -130,7 +136,7 @@ func (o *order) keepWording(c Copy, segment int, local []page.Slice) {
 		return
 	}
 	k := keeping{origin: old.origin(Local), now: now, slots: lists.Map(local, func(s page.Slice) []part { return []part{openPart(s)} })}
-	k.place(k.origin.sentences(sentence.Split(source), target))
+	k.place(k.origin.sentences(sentence.NewSource(sentence.Split(source)), target))
 	if !k.keepsAny || k.mayDouble {
 		o.replaces = old.Wording == Adopted && k.wastes
 		return

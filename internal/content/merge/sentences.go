@@ -130,13 +130,12 @@ func (s Sentence) IsPaired() bool { return len(s.pair.Source) > 0 && len(s.pair.
 // Sentences returns a segment's sentences in order. One that cannot be divided with confidence is a single Sentence.
 func (c Copy) Sentences(segment int) []Sentence {
 	o, target := c.Lineage.Segments[segment], c.Page.Segments[segment].Text
+	if o.From != Local && isDivisible(c.Master, o.From) && !o.Loose && o.olderSource() == nil {
+		return o.sentences(sourcesOf(c.Master)[o.From]().paragraph, target)
+	}
 	whole := sentence.Pair{Target: []page.Slice{sentence.Alone(target)}}
 	if o.From != Local {
-		source := c.Master.Segments[o.From].Text
-		if isDivisible(c.Master, o.From) && !o.Loose && o.olderSource() == nil {
-			return o.sentences(sourcesOf(c.Master)[o.From]().sentences, target)
-		}
-		whole.Source = []page.Slice{sentence.Alone(source)}
+		whole.Source = []page.Slice{sentence.Alone(c.Master.Segments[o.From].Text)}
 	}
 	return []Sentence{o.sentenceOf(whole)}
 }
@@ -146,10 +145,10 @@ func isDivisible(master *page.Page, segment int) bool {
 	return !master.IsMessage(segment) && master.Segments[segment].Kind != page.Heading
 }
 
-func (o Origin) sentences(sources []page.Slice, target page.Text) []Sentence {
-	pairs := o.matchAroundAdditions(sources, target)
+func (o Origin) sentences(source *sentence.Source, target page.Text) []Sentence {
+	pairs := o.matchAroundAdditions(source, target)
 	if pairs == nil {
-		pairs = sentence.MatchTo(sources, target)
+		pairs = source.Match(target)
 	}
 	return lists.Map(pairs, o.sentenceOf)
 }
@@ -164,14 +163,14 @@ func (o Origin) sentenceOf(p sentence.Pair) Sentence {
 }
 
 // matchAroundAdditions pairs a translation to which a person has only added sentences. It returns nil for any other.
-func (o Origin) matchAroundAdditions(sources []page.Slice, target page.Text) (pairs []sentence.Pair) {
+func (o Origin) matchAroundAdditions(source *sentence.Source, target page.Text) (pairs []sentence.Pair) {
 	if o.Wording != Person || o.Shares == nil {
 		return nil
 	}
 	isAdded := func(s page.Slice) bool { return o.sharesOf(s.Text)[0].Wording == Person }
-	targets := sentence.Split(target)
+	sources, targets := source.Sentences, sentence.Split(target)
 	given := slices.DeleteFunc(slices.Clone(targets), isAdded)
-	if len(given) != len(sources) || len(sentence.MatchSentences(sources, given)) != len(sources) {
+	if len(given) != len(sources) || len(source.MatchSentences(given)) != len(sources) {
 		return nil
 	}
 	for _, s := range targets {

@@ -3,6 +3,8 @@ package page
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A Slice is a part of a text that can stand alone.
@@ -43,6 +45,17 @@ func (t Text) standIn() (string, []int) {
 		starts[i+1] = flat.Len()
 	}
 	return flat.String(), starts
+}
+
+// LastRune returns the last character of [Text.Plain].
+func (t Text) LastRune() rune {
+	if len(t.parts) > 0 {
+		if last, size := utf8.DecodeLastRuneInString(t.parts[len(t.parts)-1].words); size > 0 && !unicode.IsSpace(last) {
+			return last
+		}
+	}
+	last, _ := utf8.DecodeLastRuneInString(t.Plain())
+	return last
 }
 
 // Cut divides the text where find says, which gets its words and returns rising offsets in them.

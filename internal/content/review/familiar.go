@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
@@ -17,18 +18,46 @@ const shortestFamiliar = 3
 // sumOf stands for a sentence with its source, links and markup. It is nil for one that must be read wherever it stands.
 func sumOf(c merge.Copy, segment int, s merge.Sentence) []byte {
 	o := c.Lineage.Segments[segment]
-	if !s.IsPaired() || s.Wording == merge.Pending || o.Unsure || o.Loose || sentence.Words(s.Source.Plain()) < shortestFamiliar {
+	if !s.IsPaired() || s.Wording == merge.Pending || o.Unsure || o.Loose {
 		return nil
 	}
-	all := make([]byte, 0, 512)
-	for _, side := range []page.Text{s.Source, s.Target} {
-		all = append(append(all, side.XML()...), 0)
-		for _, code := range side.Codes() {
-			all = strconv.AppendQuote(strconv.AppendQuote(strconv.AppendQuote(all, code.Open), code.Close), code.URL)
-		}
+	source := spelledSources(c.Master)[o.From].spell(s.Source)
+	if source == nil {
+		return nil
 	}
-	sum := sha256.Sum256(all)
+	sum := sha256.Sum256(appendSpelling(append(make([]byte, 0, 512), source...), s.Target))
 	return sum[:16]
+}
+
+func appendSpelling(all []byte, side page.Text) []byte {
+	all = append(append(all, side.XML()...), 0)
+	for _, code := range side.Codes() {
+		all = strconv.AppendQuote(strconv.AppendQuote(strconv.AppendQuote(all, code.Open), code.Close), code.URL)
+	}
+	return all
+}
+
+// A spelledSegment has the spelling of those parts of a master's segment that its copies have asked for.
+type spelledSegment struct {
+	mu        sync.Mutex
+	texts     []page.Text
+	spellings [][]byte
+}
+
+var spelledSources = page.Memo(func(master *page.Page) []spelledSegment { return make([]spelledSegment, len(master.Segments)) })
+
+// spell returns nil for a source that is too short to be familiar.
+func (s *spelledSegment) spell(source page.Text) (spelling []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.texts, source.Equal); i >= 0 {
+		return s.spellings[i]
+	}
+	if sentence.Words(source.Plain()) >= shortestFamiliar {
+		spelling = appendSpelling(nil, source)
+	}
+	s.texts, s.spellings = append(s.texts, source), append(s.spellings, spelling)
+	return spelling
 }
 
 // SentenceSums returns what stands for each sentence of an approved copy, for [MarkFamiliar] to know it by.

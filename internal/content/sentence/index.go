@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"hash/fnv"
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,19 +21,25 @@ const (
 	maxTokens = 400
 )
 
-var tag = regexp.MustCompile(`<[^<>]*>`)
-
 // Plain returns the words of a source's XML.
 func Plain(xml string) string {
-	if strings.Contains(xml, "<") {
-		xml = tag.ReplaceAllStringFunc(xml, func(t string) string {
-			if strings.HasSuffix(t, "/>") {
-				return " "
-			}
-			return ""
-		})
+	if !strings.Contains(xml, "<") {
+		return html.UnescapeString(xml)
 	}
-	return html.UnescapeString(xml)
+	var plain strings.Builder
+	plain.Grow(len(xml))
+	for piece := range strings.SplitAfterSeq(xml, ">") {
+		tag := strings.LastIndexByte(piece, '<')
+		switch {
+		case tag < 0 || !strings.HasSuffix(piece, ">"):
+			plain.WriteString(piece)
+		case strings.HasSuffix(piece, "/>"):
+			plain.WriteString(piece[:tag] + " ")
+		default:
+			plain.WriteString(piece[:tag])
+		}
+	}
+	return html.UnescapeString(plain.String())
 }
 
 // tokens returns a hash of each word, or of each character of a script that has no spaces.

@@ -3,6 +3,7 @@ package sentence
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/signoff/signoff/internal/content/page"
 )
@@ -21,23 +22,37 @@ const (
 
 // Match divides a paragraph and its translation into pairs, in order, which hold all of both.
 // Where it is sure of no division, the whole is one pair.
-func Match(source, target page.Text) []Pair { return MatchTo(Split(source), target) }
+func Match(source, target page.Text) []Pair { return NewSource(Split(source)).Match(target) }
 
-// MatchTo is [Match] for a source that is split already.
-func MatchTo(sources []page.Slice, target page.Text) []Pair {
-	if len(sources) == 1 {
-		return MatchSentences(sources, Split(target))
-	}
-	return MatchSentences(sources, Phrases(target))
+// A Source is a paragraph that is read once, for all of its translations. It is safe for concurrent use.
+type Source struct {
+	Sentences []page.Slice
+
+	read    sync.Once
+	lengths []float64
+	marks   map[mark]int // each one's index in anchors
+	anchors []anchor     // as a translation would have them
 }
 
-// MatchSentences is [Match] for texts that are split already.
-func MatchSentences(source, target []page.Slice) (pairs []Pair) {
+// NewSource returns the source that has these sentences.
+func NewSource(sentences []page.Slice) *Source { return &Source{Sentences: sentences} }
+
+// Match is the package's [Match] for this source.
+func (s *Source) Match(target page.Text) []Pair {
+	if len(s.Sentences) == 1 {
+		return s.MatchSentences(Split(target))
+	}
+	return s.MatchSentences(Phrases(target))
+}
+
+// MatchSentences is [Source.Match] for a translation that is split already.
+func (s *Source) MatchSentences(target []page.Slice) (pairs []Pair) {
+	source := s.Sentences
 	n, m := len(source), len(target)
 	if n == 0 || m == 0 || n+m == 2 || max(n, m) > maxSentences {
 		return []Pair{{source, target}}
 	}
-	g := newGrid(source, target)
+	g := s.newGrid(target)
 	likelihood := g.divisions()
 	fromI, fromJ := 0, 0
 	for i := range n + 1 {
@@ -83,33 +98,55 @@ type mark struct {
 	isStem bool
 }
 
-// marksOf returns each sentence's length, and the sentences that have each mark that is wanted.
-func marksOf(sentences []page.Slice, isWanted func(mark) bool) (lengths []float64, places map[mark][]int) {
-	lengths, places = make([]float64, len(sentences)), map[mark][]int{}
+// readMarks calls found with each mark of each sentence, in order, and returns the sentences' lengths.
+func readMarks(sentences []page.Slice, found func(sentence int, m mark)) []float64 {
+	lengths := make([]float64, len(sentences))
 	for i, one := range sentences {
-		add := func(texts []string, isStem bool) {
-			for _, text := range texts {
-				if m := (mark{text, isStem}); isWanted(m) && !slices.Contains(places[m], i) {
-					places[m] = append(places[m], i)
-				}
-			}
-		}
 		plain := one.Text.Plain()
-		add(Numbers(plain), false)
-		add(Codes(one.Text), false)
-		add(Stems(plain), true)
+		for _, text := range append(Numbers(plain), Codes(one.Text)...) {
+			found(i, mark{text, false})
+		}
+		for _, text := range Stems(plain) {
+			found(i, mark{text, true})
+		}
 		lengths[i] = Length(plain)
 	}
-	return lengths, places
+	return lengths
 }
 
-func newGrid(source, target []page.Slice) grid {
-	targetLengths, targets := marksOf(target, func(mark) bool { return true })
-	sourceLengths, sources := marksOf(source, func(m mark) bool { return targets[m] != nil })
-	g := grid{side{sourceLengths, make([][]anchor, len(source))}, side{targetLengths, make([][]anchor, len(target))}}
-	for m, own := range sources {
-		g.source.add(own, anchor{m.isStem, targets[m]})
-		g.target.add(targets[m], anchor{m.isStem, own})
+func withPlace(places []int, sentence int) []int {
+	if slices.Contains(places, sentence) {
+		return places
+	}
+	return append(places, sentence)
+}
+
+func (s *Source) findMarks() {
+	s.marks = map[mark]int{}
+	s.lengths = readMarks(s.Sentences, func(sentence int, m mark) {
+		k, isKnown := s.marks[m]
+		if !isKnown {
+			k = len(s.anchors)
+			s.marks[m], s.anchors = k, append(s.anchors, anchor{isStem: m.isStem})
+		}
+		s.anchors[k].places = withPlace(s.anchors[k].places, sentence)
+	})
+}
+
+func (s *Source) newGrid(target []page.Slice) grid {
+	s.read.Do(s.findMarks)
+	places := make([][]int, len(s.anchors))
+	lengths := readMarks(target, func(sentence int, m mark) {
+		if k, isShared := s.marks[m]; isShared {
+			places[k] = withPlace(places[k], sentence)
+		}
+	})
+	g := grid{side{s.lengths, make([][]anchor, len(s.lengths))}, side{lengths, make([][]anchor, len(target))}}
+	for k, a := range s.anchors {
+		if places[k] != nil {
+			g.source.add(a.places, anchor{a.isStem, places[k]})
+			g.target.add(places[k], a)
+		}
 	}
 	return g
 }
@@ -195,8 +232,10 @@ func (mv move) fit(scale float64) float64 {
 func (g grid) divisions() []float64 {
 	moves, places := g.moves(), (len(g.source.lengths)+1)*(len(g.target.lengths)+1)
 	likelihood, weights := make([]float64, places), make([]float64, len(moves))
+	forward, backward := make([]float64, places), make([]float64, places)
 	for _, scale := range scales {
-		forward, backward := make([]float64, places), make([]float64, places)
+		clear(forward)
+		clear(backward)
 		forward[0], backward[places-1] = 1, 1
 		for k, mv := range moves {
 			weights[k] = mv.weight * mv.fit(scale)

@@ -24,8 +24,7 @@ func Alone(t page.Text) page.Slice { return spaceLast([]page.Slice{{Text: t}})[0
 // spaceLast gives the last slice the space that its script puts after a sentence.
 func spaceLast(all []page.Slice) []page.Slice {
 	last := &all[len(all)-1]
-	end, _ := utf8.DecodeLastRuneInString(last.Text.Plain())
-	last.Spaced = !strings.ContainsRune("。！？．｡」』）", end)
+	last.Spaced = !strings.ContainsRune("。！？．｡」』）", last.Text.LastRune())
 	return all
 }
 
@@ -37,7 +36,7 @@ var label = regexp.MustCompile(` \([a-z]+\) \P{Ll}`)
 
 // boundaries returns where each sentence but the first starts: Unicode's boundaries, less the doubtful ones.
 func boundaries(s string) (offsets []int) {
-	if stop := strings.IndexFunc(s, IsTerminal); stop < 0 || stop == len(s)-1 {
+	if stop := indexTerminal(s); stop < 0 || stop == len(s)-1 {
 		return nil
 	}
 	if strings.Contains(s, " (") { // Unicode finds no sentence that starts in lower case
@@ -45,7 +44,7 @@ func boundaries(s string) (offsets []int) {
 	}
 	for rest := s; ; {
 		// The rules look back one character from a full stop, so what is before that need not be read.
-		stop := strings.IndexFunc(rest, IsTerminal)
+		stop := indexTerminal(rest)
 		if stop < 0 || stop == len(rest)-1 {
 			return offsets
 		}
@@ -60,7 +59,19 @@ func boundaries(s string) (offsets []int) {
 
 // IsTerminal reports whether a character may end a sentence.
 func IsTerminal(c rune) bool {
-	return c == '.' || c == '!' || c == '?' || c > unicode.MaxLatin1 && !isCommonCJK(c) && unicode.Is(unicode.Sentence_Terminal, c)
+	return c == '.' || c == '!' || c == '?' || c >= firstOtherTerminal && !isCommonCJK(c) && unicode.Is(unicode.Sentence_Terminal, c)
+}
+
+// firstOtherTerminal is the Armenian full stop, which comes after Latin, Greek and Cyrillic.
+const firstOtherTerminal = '։'
+
+func indexTerminal(s string) int {
+	for i, c := range s {
+		if (c <= '?' || c >= firstOtherTerminal) && IsTerminal(c) {
+			return i
+		}
+	}
+	return -1
 }
 
 // maxAside is how far back an open bracket or quote is looked for, in bytes.
@@ -125,6 +136,9 @@ func isAbbreviation(text string) bool {
 func phraseBoundaries(s string) (offsets []int) {
 	var last, beforeLast rune
 	sure := boundaries(s)
+	if strings.IndexByte(s, 0xe0) < 0 { // the first byte of each of their letters
+		return sure
+	}
 	for i, c := range s {
 		switch {
 		case len(sure) > 0 && sure[0] == i:
@@ -158,18 +172,16 @@ func charactersPerWord(c rune) float64 {
 
 // Words counts the words of plain text. In a script without spaces, it estimates them from the characters.
 func Words(plain string) int {
-	count := 0.0
-	for field := range strings.FieldsSeq(plain) {
-		counted := false
-		for _, c := range field {
-			switch size := charactersPerWord(c); {
-			case size > 0:
-				count, counted = count+1/size, false
-			case c == '—':
-				counted = false
-			case !counted && (unicode.IsLetter(c) || unicode.IsNumber(c)):
-				count, counted = count+1, true
-			}
+	count, counted := 0.0, false
+	for _, c := range plain {
+		switch {
+		case 'a' <= c && c <= 'z' && counted: // as most are
+		case c == '—' || unicode.IsSpace(c):
+			counted = false
+		case isUnspaced(c):
+			count, counted = count+1/charactersPerWord(c), false
+		case !counted && (unicode.IsLetter(c) || unicode.IsNumber(c)):
+			count, counted = count+1, true
 		}
 	}
 	return int(math.Ceil(count - 1e-6))

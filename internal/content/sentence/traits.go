@@ -55,35 +55,51 @@ func isCommonCJK(c rune) bool  { return isCommonHan(c) || isCommonKana(c) }
 
 // Numbers returns each run of digits, in ASCII whatever its script.
 func Numbers(s string) []string {
-	runs := strings.FieldsFunc(s, func(c rune) bool { return isCommonCJK(c) || !unicode.IsDigit(c) })
-	for i, run := range runs {
-		runs[i] = strings.Map(func(c rune) rune {
+	var runs []string
+	var run []byte
+	for _, c := range s {
+		if isDigit(c) {
 			zero := c
 			for unicode.IsDigit(zero - 1) {
 				zero--
 			}
-			return '0' + (c-zero)%10
-		}, run)
+			run = append(run, byte('0'+(c-zero)%10))
+		} else if len(run) > 0 {
+			runs, run = append(runs, string(run)), run[:0]
+		}
+	}
+	if len(run) > 0 {
+		runs = append(runs, string(run))
 	}
 	return runs
+}
+
+func isDigit(c rune) bool {
+	const firstOtherDigit = '٠'
+	return '0' <= c && c <= '9' || c >= firstOtherDigit && !isCommonCJK(c) && unicode.IsDigit(c)
 }
 
 // Stems returns the first letters of each long word or abbreviation in Latin script.
 func Stems(s string) []string {
 	const size = 5
-	var found []string
-	for word := range strings.FieldsFuncSeq(s, func(c rune) bool { return !isLatin(c) }) {
-		if len(word) < size && strings.ContainsFunc(word, hasCapital) {
-			continue
+	found := make([]string, 0, len(s)/8)
+	for s != "" {
+		letters, stemEnd, end := 0, 0, len(s)
+		for i, c := range s {
+			if !isLatin(c) {
+				end = i
+				break
+			}
+			letters++
+			if letters <= size {
+				stemEnd = i + utf8.RuneLen(c)
+			}
 		}
-		letters, end := 0, 0
-		for ; letters < size && end < len(word); letters++ {
-			_, width := utf8.DecodeRuneInString(word[end:])
-			end += width
+		if letters >= size || letters > 1 && !strings.ContainsFunc(s[:end], hasCapital) {
+			found = append(found, strings.ToLower(s[:stemEnd]))
 		}
-		if letters == size || letters > 1 && !strings.ContainsFunc(word, hasCapital) {
-			found = append(found, strings.ToLower(word[:end]))
-		}
+		_, gap := utf8.DecodeRuneInString(s[end:])
+		s = s[end+gap:]
 	}
 	return found
 }
@@ -93,7 +109,14 @@ func hasCapital(c rune) bool { return unicode.ToUpper(c) != c }
 
 func isLatin(c rune) bool {
 	if c <= unicode.MaxASCII {
-		return unicode.IsLetter(c)
+		return 'a' <= c|0x20 && c|0x20 <= 'z'
+	}
+	return isOtherLatin(c)
+}
+
+func isOtherLatin(c rune) bool {
+	if 'À' <= c && c <= 'ʸ' {
+		return c != '×' && c != '÷'
 	}
 	isAnotherAlphabet := 0x370 <= c && c < 0x1d00 || isCommonCJK(c) // from Greek on, which need not be looked up
 	return !isAnotherAlphabet && unicode.Is(unicode.Latin, c)
