@@ -3,11 +3,11 @@ package ledger
 import (
 	"bytes"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/store"
-	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // cardWords has the distinct words of each open card's page, folded. They are kept
@@ -19,8 +19,26 @@ type Words []byte
 
 // WordsOf returns the distinct words of a text.
 func WordsOf(text string) Words {
-	return Words(" " + fold(strings.Join(lists.Distinct(strings.Fields(text)), " ")))
+	seen := wordSets.Get().(map[string]struct{})
+	distinct := append(make([]byte, 0, len(text)+2), ' ')
+	for word := range strings.FieldsSeq(text) {
+		count := len(seen)
+		seen[word] = struct{}{}
+		if len(seen) > count {
+			distinct = append(append(distinct, word...), ' ')
+		}
+	}
+	if len(seen) <= mostPooledWords {
+		clear(seen)
+		wordSets.Put(seen)
+	}
+	return Words(fold(string(distinct[:max(len(distinct)-1, 1)])))
 }
+
+// mostPooledWords keeps out of wordSets a set that every later text would be slow to clear.
+const mostPooledWords = 1000
+
+var wordSets = sync.Pool{New: func() any { return map[string]struct{}{} }}
 
 // PutWords lets the inbox's filter find an open card by its page's text.
 func PutWords(tx *store.Tx, id engine.ItemID, words Words) { cardWords.Put(tx, store.ID(id), words) }

@@ -24,11 +24,20 @@ const (
 	answers store.Bucket = "translate.answers"
 )
 
-func keyOf(prefix store.Key, source string) store.Key {
+// A sourceSum stands for a source in a key.
+type sourceSum [16]byte
+
+func sumOf(source string) sourceSum {
 	var short [256]byte // most sources need no room on the heap
 	sum := sha256.Sum256(append(short[:0], source...))
-	return slices.Concat(prefix, sum[:16])
+	return sourceSum(sum[:])
 }
+
+func (sum sourceSum) under(prefix store.Key) store.Key {
+	return append(append(make(store.Key, 0, len(prefix)+len(sum)), prefix...), sum[:]...)
+}
+
+func keyOf(prefix store.Key, source string) store.Key { return sumOf(source).under(prefix) }
 
 func (p pair) memoryKey(source string) store.Key { return keyOf(p.memoryPrefix, source) }
 func (p pair) answerKey(source string) store.Key { return keyOf(p.answerPrefix, source) }
@@ -39,11 +48,15 @@ const approvedBefore = "approved before"
 // what the memory folder has, or else what was imported. The variants of the language come after its own.
 // Rejected wording is passed over.
 func (s *Service) remember(tx *store.Tx, p pair, source string) (merge.Answer, bool) {
-	own := p.memoryKey(source)
+	return s.rememberSummed(tx, &p, source, sumOf(source))
+}
+
+func (s *Service) rememberSummed(tx *store.Tx, p *pair, source string, sum sourceSum) (merge.Answer, bool) {
+	own := sum.under(p.memoryPrefix)
 	key, by := own, approvedBefore
 	for i, target := range append([]string{p.target}, p.variants...) {
 		if i > 0 {
-			key, by = keyOf(languagesKey(p.source, target), source), "approved for "+target
+			key, by = sum.under(languagesKey(p.source, target)), "approved for "+target
 		}
 		isBarred := func(xml string) bool { return isRejected(tx, xml, key, own) }
 		if xml := memory.Get(tx, key); xml != nil && !isBarred(string(xml)) {
@@ -61,11 +74,15 @@ func (s *Service) remember(tx *store.Tx, p pair, source string) (merge.Answer, b
 
 // lookUp returns the translation of a source that needs no translator, and whether there is one.
 func (s *Service) lookUp(tx *store.Tx, p pair, page ledger.PageID, source string) (merge.Answer, bool) {
-	if answer, ok := s.remember(tx, p, source); ok {
+	sum := sumOf(source)
+	if answer, ok := s.rememberSummed(tx, &p, source, sum); ok {
 		return answer, true
 	}
-	key := p.answerKey(source)
-	xml := answers.Get(tx, key.ID(uint64(page)))
+	key := sum.under(p.answerPrefix)
+	var xml []byte
+	if p.translator.Type == site.XLIFF { // only an agency answers for one page
+		xml = answers.Get(tx, key.ID(uint64(page)))
+	}
 	if xml == nil {
 		xml = answers.Get(tx, key)
 	}
@@ -84,21 +101,14 @@ const usualSources = 24
 
 // knownTo is lookUp for one page. It also knows what an agency has been sent and has not returned.
 func (s *Service) knownTo(tx *store.Tx, p pair, page ledger.PageID) merge.Known {
-	found := make(map[string]merge.Answer, usualSources)
 	return func(source string) (merge.Answer, bool) {
-		answer, seen := found[source]
-		if !seen {
-			var ok bool
-			switch answer, ok = s.lookUp(tx, p, page, source); {
-			case ok:
-			case p.translator.Type == site.XLIFF && ordered.Get(tx, p.answerKey(source)) != nil:
-				answer = merge.Answer{Wording: merge.Pending}
-			default:
-				answer = merge.Answer{}
-			}
-			found[source] = answer
+		if answer, ok := s.lookUp(tx, p, page, source); ok {
+			return answer, true
 		}
-		return answer, answer.Wording != ""
+		if p.translator.Type == site.XLIFF && ordered.Get(tx, p.answerKey(source)) != nil {
+			return merge.Answer{Wording: merge.Pending}, true
+		}
+		return merge.Answer{}, false
 	}
 }
 

@@ -51,7 +51,7 @@ func (s *Service) waitingInstance(tx *store.Tx, t queue.Task) (engine.InstanceID
 // request asks for what the batch's pages lack now, which is nothing for one
 // that has been superseded.
 func (s *Service) request(ctx context.Context, batch []queue.Task) (queue.Record, error) {
-	var jobs []job
+	jobs := make([]job, 0, len(batch))
 	owed := charges{}
 	lacks := map[queue.TaskID][]string{} // what each task's page needs of the translator
 	err := s.DB.View(func(tx *store.Tx) error {
@@ -74,7 +74,7 @@ func (s *Service) request(ctx context.Context, batch []queue.Task) (queue.Record
 	if err != nil {
 		return nil, err
 	}
-	got := outcome{answered: map[string]bool{}, refused: translator.Refused{}}
+	got := outcome{answered: make(map[string]bool, len(owed)), refused: translator.Refused{}}
 	if len(jobs) > 0 {
 		got.comesLater = jobs[0].translator.Type == site.XLIFF
 		err = s.send(ctx, jobs, owed, got)
@@ -156,7 +156,7 @@ func (s *Service) send(ctx context.Context, jobs []job, owed charges, got outcom
 	if err != nil {
 		return err
 	}
-	asked := map[string]bool{}
+	asked := make(map[string]bool, len(owed))
 	for group := range slices.Chunk(jobs, size) {
 		r := translator.Request{Source: p.source, Target: p.target, Glossary: settings.Glossary, Objections: objections, Paragraphs: map[string]string{}}
 		r.Pacer = s.Outages.Pacer("translator "+p.translator.Name, p.target)
@@ -167,7 +167,10 @@ func (s *Service) send(ctx context.Context, jobs []job, owed charges, got outcom
 			for _, source := range j.missing {
 				if !asked[source] {
 					asked[source] = true
-					r.Texts, r.Paragraphs[source] = append(r.Texts, source), j.needs[source].Paragraph
+					r.Texts = append(r.Texts, source)
+					if paragraph := j.needs[source].Paragraph; paragraph != "" {
+						r.Paragraphs[source] = paragraph
+					}
 				}
 			}
 		}

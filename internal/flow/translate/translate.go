@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -49,6 +50,7 @@ type Service struct {
 
 	problems atomic.Pointer[[]string] // with the files in the XLIFF inboxes
 	index    sourceIndex
+	pairs    atomic.Pointer[knownPairs]
 }
 
 // Parts are what a Service works with.
@@ -88,7 +90,7 @@ type job struct {
 	answers map[string]merge.Answer
 	taken   usage // of the answers
 	missing []string
-	needs   map[string]merge.Need // by source
+	needs   map[string]merge.Need // the first for each missing source
 
 	// The copy with the answers in it, and the sources whose answers were of no use.
 	merged  *merge.Copy
@@ -113,18 +115,36 @@ func (p pair) replacesPseudo() bool {
 	return p.isAsked() && p.translator.Type != site.Pseudo
 }
 
-// pairOf returns a region's translator, and the languages of its copy c. Its answers are stored under all the settings
-// that shape them, so that a translator which is set up anew under the same name is asked again.
+// knownPairs are the pairs that have been asked for under some settings.
+type knownPairs struct {
+	settings *site.Settings
+	found    sync.Map // by region and source language
+}
+
+// pairOf returns a region's translator, and the languages of its copy c.
 func (s *Service) pairOf(region string, c merge.Copy) pair {
-	settings := s.Setup.Settings()
-	r, _ := settings.Region(region)
-	t := settings.Translators[r.Translator]
-	shape := append([]string{t.Name, string(t.Type), t.URL, t.Model, t.Formality, t.Instructions}, t.Command...)
-	sum := sha256.Sum256([]byte(strings.Join(shape, "\x00")))
+	settings, known := s.Setup.Settings(), s.pairs.Load()
+	if known == nil || known.settings != settings {
+		known = &knownPairs{settings: settings}
+		s.pairs.Store(known)
+	}
 	source := settings.Language
 	if c.Master != nil {
 		source = settings.SourceLanguage(c.Master.Name)
 	}
+	p, ok := known.found.Load([2]string{region, source})
+	if !ok {
+		p, _ = known.found.LoadOrStore([2]string{region, source}, newPair(settings, region, source))
+	}
+	return p.(pair)
+}
+
+// newPair keys a translator's answers by all the settings that shape them, so that one which is set up anew under the same name is asked again.
+func newPair(settings *site.Settings, region, source string) pair {
+	r, _ := settings.Region(region)
+	t := settings.Translators[r.Translator]
+	shape := append([]string{t.Name, string(t.Type), t.URL, t.Model, t.Formality, t.Instructions}, t.Command...)
+	sum := sha256.Sum256([]byte(strings.Join(shape, "\x00")))
 	languages := languagesKey(source, r.Language)
 	return pair{t, source, r.Language, languages, slices.Concat(sum[:8], languages), settings.Variants(r)}
 }
@@ -165,24 +185,30 @@ func isKnown(known merge.Known, source string) bool {
 
 // findAnswers divides what the copy needs into what is known and what is missing.
 func (j *job) findAnswers(known merge.Known) {
-	needs, incomplete := slices.AppendSeq(make([]merge.Need, 0, len(j.copy.Lineage.Segments)), merge.Needs(j.copy, known)), map[int]bool{}
-	j.needs, j.answers = make(map[string]merge.Need, len(needs)), map[string]merge.Answer{}
-	for _, need := range needs {
-		_, seen := j.needs[need.Source]
-		if !seen {
-			j.needs[need.Source] = need
+	type answered struct {
+		source  string
+		segment int
+		answer  merge.Answer
+	}
+	found, incomplete := make([]answered, 0, usualSources), map[int]bool{}
+	j.needs = map[string]merge.Need{}
+	for need := range merge.Needs(j.copy, known) {
+		if answer, ok := known(need.Source); ok && answer.Wording != merge.Pending {
+			found = append(found, answered{need.Source, need.Segment, answer})
+			continue
 		}
-		if !isKnown(known, need.Source) {
+		if !j.isAsked() { // nobody will supply the rest, so its segment takes no answer
 			incomplete[need.Segment] = true
-			if !seen {
-				j.missing = append(j.missing, need.Source)
-			}
+		}
+		if _, seen := j.needs[need.Source]; !seen {
+			j.needs[need.Source], j.missing = need, append(j.missing, need.Source)
 		}
 	}
-	for _, need := range needs {
-		if answer, ok := known(need.Source); ok && answer.Wording != merge.Pending && (j.isAsked() || !incomplete[need.Segment]) {
-			j.answers[need.Source] = answer
-			j.taken.add(usageOfTaking(need.Source, answer))
+	j.answers = make(map[string]merge.Answer, len(found))
+	for _, f := range found {
+		if !incomplete[f.segment] {
+			j.answers[f.source] = f.answer
+			j.taken.add(usageOfTaking(f.source, f.answer))
 		}
 	}
 }
