@@ -39,15 +39,6 @@ func (s *Settings) FullAddress(name string, properties page.Properties) string {
 	return top + (&url.URL{Path: address}).EscapedPath()
 }
 
-// Redirects returns the other paths that lead to the page, in the form of [Settings.Address].
-func (s *Settings) Redirects(name string, properties page.Properties) []string {
-	file, ok := s.webPage(name, properties)
-	if !ok {
-		return nil
-	}
-	return s.Project.Redirects(file)
-}
-
 // timing says when the generator builds the file at a site path.
 func (s *Settings) timing(name string, properties page.Properties) generator.Timing {
 	file, ok := s.webPage(name, properties)

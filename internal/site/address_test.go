@@ -43,7 +43,7 @@ func TestAddresses(t *testing.T) {
 				if !ok {
 					address = "none"
 				}
-				if got := append([]string{want[0], address}, s.Redirects(file, p.Properties)...); !slices.Equal(got, want) {
+				if got := append([]string{want[0], address}, s.Serving(file, p).Redirects...); !slices.Equal(got, want) {
 					t.Errorf("got  %s\nwant %s", strings.Join(got, " | "), line)
 				}
 			}

@@ -8,23 +8,21 @@ import (
 
 	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Occupied returns where the build writes a file for a page: at its address and at its redirects.
 // Spellings that give the same file are one: /sale, /sale/ and /sale/index.html. A draft occupies nothing.
-func (s *Settings) Occupied(p *page.Page) (addresses []string) {
-	file, ok := s.webPage("/"+p.Name, p.Properties)
-	if !ok || p.Draft() {
-		return nil
-	}
-	address, ok := s.Project.Address(file)
-	if !ok {
-		return nil
-	}
-	for _, a := range append([]string{address}, s.Project.Redirects(file)...) {
-		addresses = append(addresses, s.Project.HostOf(file)+plainAddress(a))
-	}
-	return addresses
+func (s *Settings) Occupied(p *page.Page) []string {
+	served := s.Serving("/"+p.Name, p)
+	served.findOccupied.Do(func() {
+		if !served.hasAddress || p.Draft() {
+			return
+		}
+		host := s.Project.HostOf(served.file)
+		served.occupied = slices.Clip(lists.Map(append([]string{served.address}, served.Redirects...), func(a string) string { return host + plainAddress(a) }))
+	})
+	return served.occupied
 }
 
 func plainAddress(address string) string {
@@ -38,17 +36,9 @@ type family struct {
 	masterAddress, copyAddress string
 }
 
-func (s *Settings) familyOf(master, p *page.Page) (f family, ok bool) {
-	f.Settings = s
-	if f.master, ok = s.webPage("/"+master.Name, master.Properties); !ok {
-		return f, false
-	}
-	if f.copy, ok = s.webPage("/"+p.Name, p.Properties); !ok || f.copy.Region == "" {
-		return f, false
-	}
-	f.masterAddress, _ = s.Project.Address(f.master)
-	f.copyAddress, ok = s.Project.Address(f.copy)
-	return f, ok
+func (s *Settings) familyOf(master, p *page.Page) (family, bool) {
+	source, own := s.Serving("/"+master.Name, master), s.Serving("/"+p.Name, p)
+	return family{s, source.file, own.file, source.address, own.address}, source.isWebPage && own.hasAddress && own.file.Region != ""
 }
 
 // MoveClaims returns the claims by which a new copy p would take or name an address of its master,

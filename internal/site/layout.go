@@ -42,6 +42,7 @@ type section struct {
 	copies     []template // by index in Settings.Regions
 	region     template
 	anyRegion  *regexp.Regexp
+	regionAt   int      // see [template.regionAt]
 	keys       []string // nil for the site's
 
 	masterLine, regionLine int // in the settings
@@ -93,7 +94,7 @@ func (s *Settings) isInOtherLanguage(in *section, name, ext string) bool {
 	stem := name[:len(name)-len(ext)-1]
 	for i := range s.sections {
 		sec := &s.sections[i]
-		if sec != in && !sec.region.takes(ext) {
+		if sec != in && !sec.region.takes(ext) || sec.regionAt < len(in.master.prefix) {
 			continue
 		}
 		found := sec.anyRegion.FindStringSubmatchIndex(stem)
@@ -197,7 +198,7 @@ func (s *Settings) overrules(glob, name string) bool {
 
 // languages returns the master's, and then each way in which a file may name a region's.
 func (s *Settings) languages() []string {
-	all := []string{s.Language}
+	all := append(make([]string, 0, 1+2*len(s.Regions)), s.Language)
 	for _, r := range s.Regions {
 		all = append(all, r.Language, r.Name)
 	}

@@ -151,7 +151,7 @@ func (p *parser) section(written layoutFile, where []string) (sec section) {
 	}
 	sec.keys = written.Keys
 	sec.masterLine, sec.regionLine = p.doc.Line(master...), p.doc.Line(region...)
-	sec.master, sec.anyRegion = sec.master.forRegion("", p.Language), sec.region.anyRegion()
+	sec.master, sec.anyRegion, sec.regionAt = sec.master.forRegion("", p.Language), sec.region.anyRegion(), sec.region.regionAt()
 	for _, r := range p.s.Regions {
 		spelled := strings.TrimSpace(cmp.Or(p.Regions.details[r.Name].Language, path.Base(r.Name))) // pt_BR keeps its underscore
 		if sec.master.nodes {

@@ -106,6 +106,9 @@ func (s *Settings) isFromFile(p page.Pointer) bool {
 
 // MastersFolder returns the folder of the masters of a page's section.
 func (s *Settings) MastersFolder(name string) string {
+	if len(s.sections) == 1 {
+		return s.sections[0].master.dir()
+	}
 	place, _ := s.Locate(name)
 	sec, _ := s.sectionOf(place)
 	return sec.master.dir()

@@ -83,6 +83,14 @@ func (t template) anyRegion() *regexp.Regexp {
 	return regexp.MustCompile("^" + fill(regexp.QuoteMeta(t.prefix)) + page + fill(regexp.QuoteMeta(t.suffix)) + "$")
 }
 
+// regionAt returns where each stem names its region, if that is one place before the page. Else it is past any stem's end.
+func (t template) regionAt() int {
+	if at := strings.Index(t.prefix, "{"); at >= 0 && strings.Count(t.prefix+t.suffix, "{") == 1 {
+		return at
+	}
+	return math.MaxInt
+}
+
 // match takes a site path split at the dot of its extension.
 func (t template) match(stem, ext string) (page string, ok bool) {
 	page, ok = strings.CutPrefix(stem, t.prefix)

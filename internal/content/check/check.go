@@ -11,12 +11,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/currency"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/signoff/signoff/internal/content/check/words"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 )
@@ -95,7 +95,7 @@ type Checker struct {
 
 // New returns a Checker for the rules.
 func New(r Rules) *Checker {
-	return &Checker{rules: r, source: newLocale(r.Source), target: newLocale(r.Target), terms: newTerms(r.Terms)}
+	return &Checker{rules: r, source: localeOf(r.Source), target: localeOf(r.Target), terms: newTerms(r.Terms)}
 }
 
 // Segment runs every check on a translation and its source. The results have
@@ -149,14 +149,23 @@ type locale struct {
 	base     string // "pt" for pt-BR
 	script   string // ISO 15924, such as "Latn" or "Jpan"; "" if it is unknown
 	decimal  rune   // the decimal mark that goes with the digits 0 to 9
-	words    *words.Lexicon
 	currency string // ISO 4217, of its region; "" if it is unknown
 	regional bool   // the tag names its region, which is else a guess
 }
 
+var locales sync.Map // by language.Tag
+
+func localeOf(tag language.Tag) locale {
+	l, isKnown := locales.Load(tag)
+	if !isKnown {
+		l, _ = locales.LoadOrStore(tag, newLocale(tag))
+	}
+	return l.(locale)
+}
+
 func newLocale(tag language.Tag) locale {
 	if tag == language.Und {
-		return locale{decimal: '.', words: words.For("und")}
+		return locale{decimal: '.'}
 	}
 	l := locale{decimal: '.'}
 	base, _ := tag.Base()
@@ -164,7 +173,6 @@ func newLocale(tag language.Tag) locale {
 	if l.base == "nb" || l.base == "nn" {
 		l.base = "no"
 	}
-	l.words = words.For(l.base)
 	region, confidence := tag.Region()
 	if own, ok := currency.FromRegion(region); ok {
 		l.currency, l.regional = own.String(), confidence == language.Exact

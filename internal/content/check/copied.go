@@ -94,7 +94,7 @@ func (c *Checker) isMoreThanAName(prose string) bool {
 	}
 	count := func(l locale) int {
 		s := l.fold(Text{Prose: prose})
-		s.cues = l.words.Scan(s.text)
+		s.cues = s.words.Scan(s.text)
 		return len(s.proseCues(words.Everyday))
 	}
 	everyday := count(c.source) - count(c.target)

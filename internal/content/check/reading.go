@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -12,6 +13,7 @@ import (
 // A reading is one side's text, with the phrases and figures that are in it.
 type reading struct {
 	locale
+	words    *words.Lexicon
 	from     Text
 	written  []rune // its prose, and then its code
 	text     []rune // written, folded rune by rune
@@ -42,8 +44,11 @@ func (c comparison) isThorough() bool {
 // The signs in {% and %} belong to a template's tag, and make no percentage.
 var tagDelimiters = strings.NewReplacer("{%", "{", "%}", "}")
 
+// lexicon returns the language's words, which are read only once there is a text to check.
+func (l locale) lexicon() *words.Lexicon { return words.For(cmp.Or(l.base, "und")) }
+
 func (l locale) fold(t Text) *reading {
-	s := &reading{locale: l, from: t}
+	s := &reading{locale: l, words: l.lexicon(), from: t}
 	s.written, s.text = words.Fold(withoutAddresses(t.Prose))
 	s.proseEnd = len(s.text)
 	if t.Code != "" {

@@ -16,6 +16,20 @@ const checkAddress = "address"
 // A Clash is an address of the copy that another page has too.
 type Clash struct{ Address, Page string }
 
+// A build is what the generator would make of a copy, as far as no other page but its master bears on that.
+type build struct {
+	timing     generator.Timing
+	clashes    []Clash
+	borrowings []site.Borrowing
+}
+
+func (pc *pairedCopy) foreseeBuild(s *site.Settings) build {
+	if pc.Master == nil {
+		return build{timing: pc.Page.Timing()}
+	}
+	return build{pc.Page.Timing(), pc.clashesWithMaster(s), s.Borrowings(pc.Master, pc.Page)}
+}
+
 // checkAsBuilt adds what the generator would make of the page's own keys.
 func (pc *pairedCopy) checkAsBuilt(b Background, s *site.Settings) {
 	level := desk.Warn
@@ -25,19 +39,15 @@ func (pc *pairedCopy) checkAsBuilt(b Background, s *site.Settings) {
 	for _, r := range pc.Page.Repeats() {
 		pc.pairAt(r.Start).add(merge.CheckMarkup, level, "%s", r.Message())
 	}
-	if t := pc.Page.Timing(); !b.Made.IsZero() && t.From.IsZero() && t.Date.After(b.Made) {
+	if t := pc.built.timing; !b.Made.IsZero() && t.From.IsZero() && t.Date.After(b.Made) {
 		pc.whole.add(checkAddress, desk.Warn, `the page is dated %s, and some generators leave it out until then; it goes live on approval unless it has "publishAt", or the settings name the "generator"`, t.Date.Format(time.DateOnly))
 	}
-	clashes := b.Clashes
-	if pc.Master != nil {
-		if pc.Page.Draft() && !pc.Master.Draft() {
-			pc.whole.add(checkAddress, desk.Warn, "this copy is a draft, and its master is not; once it is approved, the region's site lacks the page")
-		}
-		clashes = append(pc.clashesWithMaster(s), clashes...)
-		pc.checkCanonical(s)
+	if pc.built.timing.Draft && pc.Master != nil && !pc.Master.Draft() {
+		pc.whole.add(checkAddress, desk.Warn, "this copy is a draft, and its master is not; once it is approved, the region's site lacks the page")
 	}
+	pc.checkCanonical()
 	seen := map[string]bool{}
-	for _, clash := range clashes {
+	for _, clash := range slices.Concat(pc.built.clashes, b.Clashes) {
 		if !seen[clash.Address] {
 			pc.claimOf(s, clash.Address).add(checkAddress, desk.Block, "%s is also the address of %s, and the site can serve only one page there; give this page its own", clash.Address, clash.Page)
 		}
@@ -58,8 +68,8 @@ func (pc *pairedCopy) clashesWithMaster(s *site.Settings) (clashes []Clash) {
 	return clashes
 }
 
-func (pc *pairedCopy) checkCanonical(s *site.Settings) {
-	for _, c := range s.Borrowings(pc.Master, pc.Page) {
+func (pc *pairedCopy) checkCanonical() {
+	for _, c := range pc.built.borrowings {
 		if c.Certain {
 			pc.pairAt(c.Start).add(checkAddress, desk.Block, "%s names the master, %s, so search engines and shared links would pass this page over; name its own address", c.Key, c.URL)
 		} else {

@@ -48,6 +48,7 @@ func (pc *pairedCopy) inspectWording(s *site.Settings, region string) {
 	in.checkLocalLanguage()
 	pc.findStrayMDX()
 	pc.findKeptProse(s, pageLanguage)
+	pc.built = pc.foreseeBuild(s)
 }
 
 // finishInspection adds the checks that rest on the background, and gives all their levels.
@@ -82,7 +83,8 @@ func (p *pair) applyLevels(s *site.Settings, line int) {
 }
 
 func (pc *pairedCopy) addFlags(s *site.Settings) {
-	bySegment := map[int]*pair{merge.WholePage: &pc.whole}
+	bySegment := make(map[int]*pair, len(pc.pairs))
+	bySegment[merge.WholePage] = &pc.whole
 	for _, p := range pc.pairs {
 		if p.target.isProse() {
 			bySegment[p.target.Segment] = p
@@ -110,6 +112,9 @@ func (pc *pairedCopy) language(s *site.Settings, region string) string {
 	r, ok := s.Region(region)
 	if !ok {
 		return cmp.Or(own, s.Language)
+	}
+	if own == "" {
+		return r.Language
 	}
 	said, _, _ := language.Make(own).Raw()
 	expected, _, _ := language.Make(r.Language).Raw()

@@ -26,6 +26,7 @@ type pairedCopy struct {
 	pairs            []*pair
 	whole            pair   // for what is about no one piece
 	formsLanguage    string // whose plural forms the page should have; set by inspectWording
+	built            build  // likewise
 }
 
 // pairCopy pairs segments by their lineage or, if the copy is unaligned and
@@ -37,7 +38,7 @@ func pairCopy(c merge.Copy, guess bool) *pairedCopy {
 	if guess && c.Lineage.Unaligned {
 		from = merge.Guess(c.Master, c.Page)
 	}
-	bySegment := map[int]*piece{}
+	bySegment := make(map[int]*piece, len(pc.sources))
 	for _, p := range pc.sources {
 		if p.isProse() {
 			bySegment[p.Segment] = p
@@ -116,10 +117,13 @@ func (m matching) byPlace(sources, targets []*piece) {
 
 // inOrder puts each source that nothing came from after the source before it.
 func (m matching) inOrder(sources, targets []*piece) (pairs []*pair) {
-	last := map[*piece]*piece{}
+	last := make([]*piece, len(sources)) // the last target of each
 	for i, s := range m.source {
-		last[s] = targets[i]
+		if s != nil {
+			last[s.index] = targets[i]
+		}
 	}
+	pairs = make([]*pair, 0, len(targets))
 	// The master's first paragraph belongs below all of the page's front matter.
 	var body []*pair
 	lacking := func(from int, inFront bool) {
@@ -138,7 +142,7 @@ func (m matching) inOrder(sources, targets []*piece) (pairs []*pair) {
 		}
 		s := m.source[i]
 		pairs = append(pairs, &pair{source: s, target: t})
-		if s != nil && last[s] == t {
+		if s != nil && last[s.index] == t {
 			lacking(s.index+1, t.Front)
 		}
 	}

@@ -13,14 +13,13 @@ import (
 
 // checkSegments checks each translation against its source, on its first pair.
 func (in inspection) checkSegments() {
-	parts := map[*piece][]int{}
+	parts := make([][]int, len(in.sources))
 	for i, p := range in.pairs {
 		if p.source.isProse() && p.target.isProse() && !in.isMessage(p) {
-			parts[p.source] = append(parts[p.source], i)
+			parts[p.source.index] = append(parts[p.source.index], i)
 		}
 	}
-	for _, source := range in.sources {
-		at := parts[source]
+	for _, at := range parts {
 		if len(at) == 0 || !in.isTranslated(in.pairs[at[0]]) {
 			continue
 		}
@@ -102,6 +101,9 @@ func (in inspection) checkUnpaired() {
 		} else if in.isUnchecked(p) {
 			local = append(local, p.target)
 		}
+	}
+	if len(lacking)+len(local) == 0 {
+		return
 	}
 	missing, added := in.Prices(checkable(lacking...), checkable(local...))
 	level := desk.Warn

@@ -60,8 +60,8 @@ func (e Editor) findReservedChange(p ledger.Page, before, after *page.Page, now 
 // takesOtherPlace reports whether a page would be served from a folder that it was not, which may be another region's.
 func (e Editor) takesOtherPlace(p ledger.Page, before, after *page.Page) bool {
 	addresses := func(of *page.Page) []string {
-		address, _ := e.ps.settings.Address(p.Path, of.Properties)
-		return append(e.ps.settings.Redirects(p.Path, of.Properties), address)
+		served := e.ps.settings.Serving(p.Path, of)
+		return append(served.Redirects, served.Address)
 	}
 	folder := func(address string) string { return path.Dir(strings.TrimSuffix(address, "/")) }
 	was := addresses(before)

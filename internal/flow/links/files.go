@@ -10,6 +10,7 @@ import (
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/site"
 )
 
 // files are what a built site has besides its pages: those that went live, and the repository's others.
@@ -66,40 +67,46 @@ func (f files) hasFile(from entry, p page.Pointer) bool {
 
 // servedFiles returns each file that may be served at an address in a page.
 func (f files) servedFiles(from entry, address string) (names []string) {
-	place, isPage := f.Locate(from.Path)
-	master := f.MasterPath(place)
-	roots := slices.Concat(f.Project.Static, f.Assets, []string{path.Join(f.Project.Dir, "assets")})
+	masters := f.MastersFolder(from.Path)
 	if alias, rest, _ := strings.Cut(address, "/"); alias != "" && strings.ContainsAny(alias[:1], "~@") {
-		return []string{path.Join(f.Project.Dir, rest), path.Join(f.Project.Dir, "src", rest), path.Join(f.Project.Dir, "src", alias[1:], rest), path.Join(f.MastersFolder(from.Path), rest)}
+		return []string{path.Join(f.Project.Dir, rest), path.Join(f.Project.Dir, "src", rest), path.Join(f.Project.Dir, "src", alias[1:], rest), path.Join(masters, rest)}
 	}
-	served := []string{address}
-	if !path.IsAbs(address) {
-		dirs := []string{path.Dir(from.Path)}
-		if isPage && f.Generator.Links.SharesFiles {
-			dirs = append(dirs, path.Dir(master))
+	if path.IsAbs(address) {
+		type question struct {
+			settings         *site.Settings
+			masters, address string
 		}
-		for _, dir := range dirs {
-			// A browser starts from the page's address, which may be one folder deeper than its file.
-			names = append(names, path.Join(dir, address), path.Join(dir, path.Base(place.Page), address))
-		}
-		served = []string{path.Join(path.Dir(from.Address+"x"), address)}
-		if !f.Generator.Links.FromFile && !strings.HasPrefix(address, ".") { // a theme may look for it from the top
-			served = append(served, "/"+address)
-		}
+		return store.Memo(f.tx, question{f.Settings, masters, address}, func() []string { return f.filesAt(masters, address) })
 	}
-	for _, address := range served {
-		address = path.Join("/", strings.TrimPrefix(path.Clean(address), f.Project.Base+"/"))
-		region, rest := f.cutRegion(address)
-		inMasters := path.Join(f.MastersFolder(from.Path), rest)
-		if region == "" || f.Project.FallsBack() {
-			names = append(names, inMasters)
-		}
-		names = append(names, f.copyOf(inMasters, region), address)
-		for _, root := range roots {
-			names = append(names, path.Join("/", root, address), path.Join("/", root, address, "index.html"))
-			if f.Project.FallsBack() {
-				names = append(names, path.Join("/", root, rest))
-			}
+	place, isPage := f.Locate(from.Path)
+	dirs := []string{path.Dir(from.Path)}
+	if isPage && f.Generator.Links.SharesFiles {
+		dirs = append(dirs, path.Dir(f.MasterPath(place)))
+	}
+	for _, dir := range dirs {
+		// A browser starts from the page's address, which may be one folder deeper than its file.
+		names = append(names, path.Join(dir, address), path.Join(dir, path.Base(place.Page), address))
+	}
+	names = append(names, f.filesAt(masters, path.Join(path.Dir(from.Address+"x"), address))...)
+	if !f.Generator.Links.FromFile && !strings.HasPrefix(address, ".") { // a theme may look for it from the top
+		names = append(names, f.filesAt(masters, "/"+address)...)
+	}
+	return names
+}
+
+// filesAt is servedFiles for an address from the site's top, in a page whose masters are in a folder.
+func (r resolver) filesAt(masters, address string) (names []string) {
+	address = path.Join("/", strings.TrimPrefix(path.Clean(address), r.Project.Base+"/"))
+	region, rest := r.cutRegion(address)
+	inMasters := path.Join(masters, rest)
+	if region == "" || r.Project.FallsBack() {
+		names = append(names, inMasters)
+	}
+	names = append(names, r.copyOf(inMasters, region), address)
+	for _, root := range slices.Concat(r.Project.Static, r.Assets, []string{path.Join(r.Project.Dir, "assets")}) {
+		names = append(names, path.Join("/", root, address), path.Join("/", root, address, "index.html"))
+		if r.Project.FallsBack() {
+			names = append(names, path.Join("/", root, rest))
 		}
 	}
 	return names

@@ -3,7 +3,6 @@ package links
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/merge"
@@ -34,8 +33,12 @@ func NewView(tx *store.Tx, s *setup.Loader, copies *rollout.Copies) *View {
 type version struct {
 	entry
 	*page.Page
-	ids func() []string // sorted
 }
+
+// ids returns the ids of its page, sorted.
+func (ver version) ids() []string { return idsOf(ver.Page) }
+
+var idsOf = page.Memo((*page.Page).IDs)
 
 func (v *View) read(p ledger.Page, id ledger.RevisionID) version {
 	if _, known := v.versions[id]; !known || id == 0 {
@@ -51,9 +54,8 @@ func (v *View) parse(p ledger.Page, id ledger.RevisionID) version {
 		return out
 	}
 	if parsed, err := v.copies.Page(v.tx, rev); err == nil {
-		out.Page, out.Redirects = parsed, v.Redirects(rev.Path, parsed.Properties)
-		out.ids = sync.OnceValue(parsed.IDs)
-		out.Address, _ = v.Address(rev.Path, parsed.Properties)
+		served := v.Serving(rev.Path, parsed)
+		out.Page, out.Address, out.Redirects = parsed, served.Address, served.Redirects
 	}
 	return out
 }
@@ -113,8 +115,7 @@ func (v *View) named(region, name string) []entry {
 // Repair leads a copy's links to the ids that the region's other pages have
 // for their headings, where those are not the master's, as in an adopted page.
 func (v *View) Repair(p ledger.Page, c merge.Copy) merge.Copy {
-	from := entry{ID: p.ID, Path: p.Path, Region: p.Region}
-	from.Address, _ = v.Address(p.Path, c.Page.Properties)
+	from := entry{ID: p.ID, Path: p.Path, Region: p.Region, Address: v.Serving(p.Path, c.Page).Address}
 	idsIn := map[ledger.PageID]func(string) string{}
 	return c.WithFragments(func(pointer page.Pointer) string {
 		to, ok := v.follow(v, from, pointer)

@@ -12,7 +12,7 @@ import (
 
 // LastNames returns each [ledger.LastName] that a link to a page may have.
 func (c *Copies) LastNames(path string, parsed *page.Page) []string {
-	address, _ := c.setup.Settings().Address(path, parsed.Properties)
+	address := c.setup.Settings().Serving(path, parsed).Address
 	return lists.Distinct([]string{ledger.LastName(path), ledger.LastName(address), ""})
 }
 
@@ -34,6 +34,6 @@ func (c *Copies) IDRule(tx *store.Tx, p ledger.Page, parsed *page.Page) merge.ID
 }
 
 func (c *Copies) indexLinks(tx *store.Tx, p ledger.Page, parsed *page.Page) {
-	address, _ := c.setup.Settings().Address(p.Path, parsed.Properties)
+	address := c.setup.Settings().Serving(p.Path, parsed).Address
 	ledger.IndexLinks(tx, p, parsed.Pointers(), address)
 }
