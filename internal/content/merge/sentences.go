@@ -154,12 +154,20 @@ func (o Origin) sentences(source *sentence.Source, target page.Text) []Sentence 
 }
 
 func (o Origin) sentenceOf(p sentence.Pair) Sentence {
-	s := Sentence{Source: page.Join(p.Source), Target: page.Join(p.Target), Wording: o.Wording, By: o.By, pair: p}
+	s := Sentence{Source: textOf(p.Source), Target: textOf(p.Target), Wording: o.Wording, By: o.By, pair: p}
 	if o.Shares != nil && len(p.Target) > 0 {
 		highest := slices.MaxFunc(o.sharesOf(s.Target), byPrecedence)
 		s.Wording, s.By = highest.Wording, highest.By
 	}
 	return s
+}
+
+// textOf is [page.Join], which need not copy a sentence that is alone.
+func textOf(sentences []page.Slice) page.Text {
+	if len(sentences) == 1 {
+		return sentences[0].Text
+	}
+	return page.Join(sentences)
 }
 
 // matchAroundAdditions pairs a translation to which a person has only added sentences. It returns nil for any other.

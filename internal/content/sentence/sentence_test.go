@@ -41,6 +41,11 @@ func TestSplit(t *testing.T) {
 		if all := lists.Map(got, func(s page.Slice) string { return s.Text.XML() }); fmt.Sprintf("%q", all) != fmt.Sprintf("%q", want) {
 			t.Errorf("got\n%q, want\n%q", all, want)
 		}
+		for _, one := range append(got[:len(got):len(got)], Alone(whole)) {
+			if !page.Join([]page.Slice{one}).Equal(one.Text) {
+				t.Errorf("%s changes when it is joined to nothing", one.Text.XML())
+			}
+		}
 		if !page.Join(got).Equal(whole) {
 			t.Errorf("%s is joined as %s", marked, page.Join(got).XML())
 		}

@@ -115,9 +115,18 @@ var (
 	articles = setOf("am im vom zum zur beim der die das den dem des ab bis seit Am Im Vom Zum Zur Beim Der Die Das Den Ab Bis Seit")
 )
 
+// precedesWord reports whether a character is a space, or an opening bracket or quote.
+func precedesWord(c rune) bool {
+	switch c {
+	case '(', '[', '"', '“', '„', '«':
+		return true
+	}
+	return unicode.IsSpace(c)
+}
+
 // isAbbreviation reports whether a full stop after the text belongs to its last word.
 func isAbbreviation(text string) bool {
-	fields := strings.FieldsFunc(text[max(0, len(text)-60):], func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`(["“„«`, c) })
+	fields := strings.FieldsFunc(text[max(0, len(text)-60):], precedesWord)
 	if len(fields) == 0 {
 		return false
 	}
