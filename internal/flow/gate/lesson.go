@@ -26,6 +26,9 @@ type lessonKey struct {
 func (g *Gate) Foresee(tx *store.Tx, rev ledger.Revision) {
 	if found, err := g.takeLesson(tx, rev); err == nil { // else the approval meets the error too
 		g.lessons.Put(g.lessonKey(rev), found)
+		// The page remembers both, for the check of its links.
+		found.approved.Page.Pointers()
+		g.Setup.Settings().Serving(rev.Path, found.approved.Page)
 	}
 }
 

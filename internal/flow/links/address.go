@@ -39,6 +39,13 @@ func (r resolver) addresses(from entry, link string) []string {
 	return lists.Distinct(lists.Map(all, addressKey))
 }
 
+// meansWhatMasterDoes reports whether a copy's pointer can only be its master's as it stands, or else its
+// own, and finds a page or a file whenever the master's does.
+func (r resolver) meansWhatMasterDoes(from entry, p page.Pointer) bool {
+	isLocalised := r.Generator.Links.LocalisesAddresses || r.Link(from.Region) != nil || r.IsNodePage(from.Path)
+	return isAddress(p) && path.IsAbs(p.Path) && !isLocalised && !r.HasFollowers()
+}
+
 func (r resolver) followAddress(c catalog, from entry, p page.Pointer) (entry, bool) {
 	for _, key := range r.addresses(from, p.Path) {
 		if e, ok := r.servedAt(c, from.Region, key); ok {

@@ -202,6 +202,9 @@ func (a *assessment) refuse(p page.Pointer, target, why string) {
 
 // assessLost is for a pointer that leads to no page.
 func (a *assessment) assessLost(p page.Pointer) {
+	if !a.isFatal(p) && a.meansWhatMasterDoes(a.own.entry, p) { // so it is no worse than in the master, which need not be read
+		return
+	}
 	disk := a.newFiles(a.rev.Assets)
 	if p.Form == page.AssetPointer && disk.hasFile(a.own.entry, p) {
 		return

@@ -1,8 +1,10 @@
 package links
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/signoff/signoff/internal/content/page"
@@ -45,13 +47,16 @@ func (ts testSite) open(t *testing.T) *survey {
 	return s
 }
 
-func TestFollow(t *testing.T) {
-	hugo := testSite{"hugo.toml", "[languages.en]\n[languages.fr]\n", "content/{page}.{ext}", "content/{page}.{region}.{ext}",
+var (
+	hugo = testSite{"hugo.toml", "[languages.en]\n[languages.fr]\n", "content/{page}.{ext}", "content/{page}.{region}.{ext}",
 		[]string{"/content/_index.md", "/content/b.md", "/content/docs/_index.md", "/content/docs/a.md", "/content/docs/b.md", "/content/news/Sale/index.md"}}
-	jekyll := testSite{"_config.yml", "baseurl: /shop\n", "{page}.{ext}", "{region}/{page}.{ext}", []string{"/a.md", "/b.md", "/_posts/2020-01-02-sale.md"}}
-	docusaurus := testSite{"docusaurus.config.js", "export default {i18n: {defaultLocale: 'en', locales: ['en', 'fr']}}",
+	jekyll     = testSite{"_config.yml", "baseurl: /shop\n", "{page}.{ext}", "{region}/{page}.{ext}", []string{"/a.md", "/b.md", "/_posts/2020-01-02-sale.md"}}
+	docusaurus = testSite{"docusaurus.config.js", "export default {i18n: {defaultLocale: 'en', locales: ['en', 'fr']}}",
 		"docs/{page}.{ext}", "i18n/{region}/docusaurus-plugin-content-docs/current/{page}.{ext}", []string{"/docs/x/a.md", "/docs/01-b.md"}}
-	unknown := testSite{"notes.txt", "", "docs/{page}.{ext}", "docs/{region}/{page}.{ext}", []string{"/docs/a.md", "/docs/b.md"}}
+	unknown = testSite{"notes.txt", "", "docs/{page}.{ext}", "docs/{region}/{page}.{ext}", []string{"/docs/a.md", "/docs/b.md"}}
+)
+
+func TestFollow(t *testing.T) {
 	const i18n = "/i18n/fr/docusaurus-plugin-content-docs/current"
 	ref := func(name string) page.Pointer { return page.Pointer{Form: page.RefPointer, Path: name} }
 	link := func(name string) page.Pointer { return page.Pointer{Form: page.LinkPointer, Path: name} }
@@ -88,5 +93,36 @@ func TestFollow(t *testing.T) {
 				t.Errorf("with %s, the %s %s leads to %q, want %q", c.site.config, pointer.Form, pointer, got.Path, want)
 			}
 		}
+	}
+}
+
+func TestAnAddressThatMeansWhatTheMastersDoesFindsNoLess(t *testing.T) {
+	folders := []string{"/", "/fr", "/en", "/shop", "/docs", "/news", "/sale", "/a", "/b", "/b.html", "/b.md", "/x", "/..", "/logo.png"}
+	random, found := rand.New(rand.NewPCG(1, 2)), 0
+	for _, ts := range []testSite{hugo, jekyll, docusaurus, unknown} {
+		s := ts.open(t)
+		for range 3000 {
+			master := s.byPath[ts.masters[random.IntN(len(ts.masters))]]
+			own, p := s.byPath[s.copyOf(master.Path, "fr")], page.Pointer{Form: page.LinkPointer}
+			for range 1 + random.IntN(3) {
+				p.Path += folders[random.IntN(len(folders))]
+			}
+			p.Path = p.Path[random.IntN(2):]
+			if !s.meansWhatMasterDoes(own, p) {
+				continue
+			}
+			_, fromMaster := s.follow(s, master, p)
+			_, fromCopy := s.follow(s, own, p)
+			sameFiles := slices.Equal(s.filesAt(s.MastersFolder(master.Path), p.Path), s.filesAt(s.MastersFolder(own.Path), p.Path))
+			if fromMaster && !fromCopy || !sameFiles || s.Relocate(master.Path, "fr", p) != p {
+				t.Fatalf("with %s, %s means something else in %s than in its master", ts.config, p, own.Path)
+			}
+			if fromMaster {
+				found++
+			}
+		}
+	}
+	if found < 100 {
+		t.Errorf("only %d addresses led to a page", found)
 	}
 }
