@@ -9,8 +9,10 @@ import (
 	"maps"
 	"os"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 )
 
@@ -32,7 +34,7 @@ type Change struct {
 	Guard      *Guard // nil to replace whatever is there
 }
 
-// A Stream is bytes whose hash is known. Its content may be asked for more than once, or never.
+// A Stream is bytes whose hash is known. Its content may be asked for more than once, or never, and on any goroutine.
 type Stream struct {
 	Hash    Hash
 	Content Content
@@ -107,12 +109,15 @@ func (f *Folder) Apply(changes []Change) []error {
 	b := batch{f, canSyncAll && len(changes) >= manyFiles, map[string]bool{}}
 	errs := make([]error, len(changes))
 	needed := make([]bool, len(changes))
-	for i, c := range changes {
-		needed[i], errs[i] = b.stage(c)
-	}
+	stage := func(b batch, i int) { needed[i], errs[i] = b.stage(changes[i]) }
 	var staging error
 	if b.syncAll {
+		b.spreadByFolder(changes, stage)
 		staging = b.sync()
+	} else {
+		for i := range changes {
+			stage(b, i)
+		}
 	}
 	for i, c := range changes {
 		if errs[i] == nil && needed[i] {
@@ -132,6 +137,43 @@ func (f *Folder) Apply(changes []Change) []error {
 		}
 	}
 	return errs
+}
+
+// mostWriters is how many folders are written at a time.
+const mostWriters = 4
+
+// spreadByFolder works on the changes of each folder in order, and on several folders at a time.
+// One writer may rely on a folder that another has made, so the whole file system must be synced.
+func (b batch) spreadByFolder(changes []Change, work func(own batch, change int)) {
+	byDir := map[string][]int{}
+	for i, c := range changes {
+		dir := path.Dir(relative(c.Path))
+		byDir[dir] = append(byDir[dir], i)
+	}
+	todo := make(chan []int, len(byDir))
+	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
+		todo <- byDir[dir]
+	}
+	close(todo)
+	var running sync.WaitGroup
+	writers := make([]batch, min(runtime.GOMAXPROCS(0), mostWriters, len(byDir)))
+	for w := range writers {
+		own := batch{&Folder{b.root, maps.Clone(b.real), map[string]*os.Root{}}, b.syncAll, map[string]bool{}}
+		writers[w] = own
+		running.Go(func() {
+			defer own.closeDirs()
+			for inDir := range todo {
+				for _, i := range inDir {
+					work(own, i)
+				}
+			}
+		})
+	}
+	running.Wait()
+	for _, own := range writers {
+		maps.Copy(b.dirs, own.dirs)
+		maps.Copy(b.real, own.real)
+	}
 }
 
 // systemCause returns what the system said of a file or of a rename, without their hidden names. It is nil for any other error.

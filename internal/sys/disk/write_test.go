@@ -126,6 +126,18 @@ func TestOneBadPathInALargeBatchStopsOnlyItself(t *testing.T) {
 	expect(t, dir, want)
 }
 
+func TestALargeBatchMakesTheFoldersThatItsFilesShare(t *testing.T) {
+	want := files{}
+	f, dir := folder(t, want)
+	var changes []Change
+	for i := range 8 * manyFiles {
+		name := fmt.Sprintf("new/d%d/e%d/p%d.md", i%3, i%16, i)
+		changes, want[name] = append(changes, Change{Path: "/" + name, Data: []byte(name), Guard: &Guard{}}), name
+	}
+	must(t, errors.Join(f.Apply(changes)...))
+	expect(t, dir, want)
+}
+
 func TestLinksAndPipesAreRefused(t *testing.T) {
 	have := files{"published/p.md": "live"}
 	f, dir := folder(t, have)
