@@ -207,8 +207,8 @@ var datedName = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)[-_ ]*(.*)$`)
 func (h *hugoSite) date(p hugoPage, which string) (key, written string) {
 	for _, key := range h.dateKeys(which) {
 		written := p.value(key)
-		if named := datedName.FindStringSubmatch(p.baseName()); key == ":filename" && named != nil {
-			written = named[1]
+		if key == ":filename" && datedName.MatchString(p.baseName()) {
+			written = p.baseName()[:len(time.DateOnly)]
 		}
 		if isDate(written) {
 			return key, written

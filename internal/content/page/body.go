@@ -26,17 +26,19 @@ var (
 	// maskedOrTag matches what the Markdown reader keeps by itself.
 	maskedOrTag = regexp.MustCompile("\\{x+\\}|`[^`\n]+`|\\$\\$[^$]+\\$\\$|\\$[^$\n]+\\$|\\\\\\(.*?\\\\\\)|<!--(?s:.*?)-->|</?[A-Za-z](?:[^<>{]|\\{(?:[^{}]|\\{[^{}]*\\})*\\})*>|&#?\\w+;|\\]\\([^()\n]*\\)")
 	keyLine     = regexp.MustCompile(`^(?:- +)?"?[a-z_][\w.-]*"?:(?: +(.*))?$`)
-	codeLine    = regexp.MustCompile(strings.Join([]string{
-		`^[\])}]+[,;]?$|(?:^|\s)[{\[(]$|[)\]}"'];$|^[\w.#-][^{}]*\{[^{}]*:[^{}]*(?:;\s*|\d\w*\s*)\}$`, // brackets and statements
-		`^[\w.$\[\]"-]+ *(?:[:+-]?=|<-) *\S|^\[\[?[a-z][\w.-]*\]\]?$`,                                 // assignments, and TOML
-		`^[a-z_][\w.]*\(.*\)[;:]?$|^[\w.]+\.\w+\(.*\)`,                                                // calls
-		`^(?:import|from|export|const|let|var|def|func|fn|function|class|package|return|public|private|#include) .*[=(){}"';.:]\S*$`,
-		`^(?:SELECT .*FROM|INSERT INTO|CREATE TABLE|DELETE FROM|UPDATE \w+ SET) `,
-		`^(?:\$ [a-z]|(?:npm|npx|pnpm|yarn|pip3?|git|docker|kubectl|helm|curl|wget|sudo|brew|apt(?:-get)?|cargo|mkdir|cd|hugo|bundle) [^A-Z]*[^.!?:]$)`,
-		`^\S+ ?(?:-{1,2}>>?|==>|-\.->|<\|--|---)(?:\|[^|]*\|)? ?\S+(?:: .*)?$`, // arrows of a diagram
-		`\\[a-zA-Z]{2,}[{_^]|\w[\^_]\{|\\(?:sum|int|pi|alpha|beta|theta|cdot|times|infty|le|ge|pm)\b|\w\^\d.*=`,
-		`^[^\s,]+(?:,[^\s,]*){2,}$`, // comma-separated values
-	}, "|"))
+	// The patterns that start with the line are apart from the others, so that they are tried only there.
+	codeLine = regexp.MustCompile(`^(?:` + strings.Join([]string{
+		`[\])}]+[,;]?$|[{\[(]$|[\w.#-][^{}]*\{[^{}]*:[^{}]*(?:;\s*|\d\w*\s*)\}$`, // brackets and statements
+		`[\w.$\[\]"-]+ *(?:[:+-]?=|<-) *\S|\[\[?[a-z][\w.-]*\]\]?$`,              // assignments, and TOML
+		`[a-z_][\w.]*\(.*\)[;:]?$|[\w.]+\.\w+\(.*\)`,                             // calls
+		`(?:import|from|export|const|let|var|def|func|fn|function|class|package|return|public|private|#include) .*[=(){}"';.:]\S*$`,
+		`(?:SELECT .*FROM|INSERT INTO|CREATE TABLE|DELETE FROM|UPDATE \w+ SET) `,
+		`\$ [a-z]|(?:npm|npx|pnpm|yarn|pip3?|git|docker|kubectl|helm|curl|wget|sudo|brew|apt(?:-get)?|cargo|mkdir|cd|hugo|bundle) [^A-Z]*[^.!?:]$`,
+		`\S+ ?(?:-{1,2}>>?|==>|-\.->|<\|--|---)(?:\|[^|]*\|)? ?\S+(?:: .*)?$`, // arrows of a diagram
+		`[^\s,]+(?:,[^\s,]*){2,}$`, // comma-separated values
+	}, "|") + `)`)
+	codeInLine = regexp.MustCompile(`\s[{\[(]$|[)\]}"'];$|` + // brackets and statements, and then TeX
+		`\\[a-zA-Z]{2,}[{_^]|\w[\^_]\{|\\(?:sum|int|pi|alpha|beta|theta|cdot|times|infty|le|ge|pm)\b|\w\^\d.*=`)
 	quotedOrEquals = regexp.MustCompile(`"[^"]*"|\B'[^']*'|=`)
 	// neutralLine is at home in code and in prose alike.
 	neutralLine = regexp.MustCompile(`^(?:#|//|:::|- +\S+$|[-=|: ]+$)`)
@@ -69,7 +71,7 @@ func (r *reader) judgeBody(c call, masked []byte, inside span) generator.Body {
 		case line == "" || neutralLine.MatchString(line):
 		case entry != nil && readsAsSentence(strings.Trim(entry[1], `"'`)):
 			worded++
-		case entry != nil && (!wasInProse || entry[1] != ""), codeLine.MatchString(line) && !readsAsSentence(quotedOrEquals.ReplaceAllString(line, " ")):
+		case entry != nil && (!wasInProse || entry[1] != ""), (codeLine.MatchString(line) || codeInLine.MatchString(line)) && !readsAsSentence(quotedOrEquals.ReplaceAllString(line, " ")):
 			code++
 		case strings.ContainsFunc(line, isWordRune):
 			inProse = true
@@ -98,16 +100,16 @@ var fenceMark = regexp.MustCompile("^[ \t>]*(?:(?:[-*+]|\\d+[.)]) +)?((`{3,}|~{3
 
 // findExamples returns the fences of code and the code spans of a Markdown page, in
 // which a tag is only shown. It is a first look, before the page is parsed.
-func (r *reader) findExamples() (examples []span) {
-	fence, from := "", 0
+func (r *reader) findExamples() []span {
+	examples, fence, from := []span{}, "", 0
 	for at := r.body; at < len(r.src); {
 		line := r.lineFrom(at)
 		text := r.src[line.start:line.end]
 		at = line.end
-		if !bytes.ContainsAny(text, "`~") {
-			continue
+		var m [][]byte
+		if bytes.Contains(text, []byte("```")) || bytes.Contains(text, []byte("~~~")) {
+			m = fenceMark.FindSubmatch(text)
 		}
-		m := fenceMark.FindSubmatch(text)
 		isBare := m != nil && len(bytes.TrimSpace(m[3])) == 0
 		switch {
 		case fence == proseFence && isBare:
@@ -120,7 +122,7 @@ func (r *reader) findExamples() (examples []span) {
 			fence = proseFence
 		case m != nil && !bytes.Contains(m[3], []byte("`")):
 			fence, from = string(m[2]), line.start
-		default:
+		case bytes.IndexByte(text, '`') >= 0:
 			for _, s := range codeSpan.FindAllIndex(text, -1) {
 				examples = append(examples, span{line.start + s[0], line.start + s[1]})
 			}

@@ -60,10 +60,13 @@ var (
 
 // pinsLength measures the attribute and the anchors that end a heading's line, and are not its words.
 func pinsLength(line []byte) int {
-	if !bytes.HasSuffix(line, []byte("}")) && !bytes.HasSuffix(line, []byte(">")) {
-		return 0
+	n := 0
+	if bytes.HasSuffix(line, []byte("}")) {
+		n = len(headingID.Find(line[max(bytes.LastIndexByte(line, '{')-len(`\`), 0):]))
 	}
-	n := len(headingID.Find(line))
+	if !bytes.HasSuffix(line, []byte("}")) && !bytes.HasSuffix(line, []byte(">")) || !bytes.Contains(line, []byte("</a>")) {
+		return n
+	}
 	if found := anchorsAtEnd.FindSubmatchIndex(line[:len(line)-n]); found != nil {
 		return len(line) - found[2]
 	}

@@ -60,7 +60,8 @@ func (r *reader) markdownPage() error {
 }
 
 func (r *reader) parseMarkdown(mdx bool) (*markdownReader, ast.Node) {
-	m := &markdownReader{reader: r, mdx: mdx, written: map[ast.Node]span{}, definitions: map[string]target{}}
+	const bytesPerMark = 150 // in a usual page
+	m := &markdownReader{reader: r, mdx: mdx, written: make(map[ast.Node]span, len(r.src)/bytesPerMark), definitions: map[string]target{}}
 	grammar, tags := markdownGrammar, markdownTags
 	if mdx {
 		grammar, tags = mdxGrammar, mdxTags

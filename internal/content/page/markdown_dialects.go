@@ -37,7 +37,7 @@ func (titleParser) Trigger() []byte { return []byte(":/*[-<(") }
 
 func (titleParser) Open(_ ast.Node, source text.Reader, _ parser.Context) (ast.Node, parser.State) {
 	line, at := restOfLine(source)
-	if !directives.Match(line) {
+	if len(line) < 2 || line[1] == ' ' || !directives.Match(line) { // most such lines are a list's items
 		return nil, parser.NoChildren
 	}
 	start, end, found := -1, -1, directives.FindSubmatchIndex(line)

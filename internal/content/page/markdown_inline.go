@@ -168,7 +168,7 @@ func (in *inlineReader) link(n ast.Node, code Code, reference *ast.ReferenceLink
 
 // raw returns the bytes of s as one line, without the markers of its containers.
 func (in *inlineReader) raw(s span) string {
-	var pieces []string
+	pieces := make([]string, 0, 1) // most are on one line
 	for i := sort.Search(in.lines.Len(), func(i int) bool { return in.lines.At(i).Stop > s.start }); i < in.lines.Len() && in.lines.At(i).Start < s.end; i++ {
 		line := in.lines.At(i)
 		pieces = append(pieces, strings.TrimRight(in.reader.text(span{max(line.Start, s.start), min(line.Stop, s.end)}), "\r\n"))

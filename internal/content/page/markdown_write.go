@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -59,7 +58,7 @@ var blockOpening = regexp.MustCompile(`^(?:\d{1,9}[.)](?: |$)|#{1,6}(?: |$)|[-+:
 func (e escaping) escape(s string) string {
 	var b strings.Builder
 	marker := -1
-	if e.lineStart && !unicode.IsLetter(firstRune(s)) && blockOpening.MatchString(s) {
+	if e.lineStart && strings.ContainsRune("0123456789#-+:=| >/!?", firstRune(s)) && blockOpening.MatchString(s) {
 		marker = strings.IndexFunc(s, func(c rune) bool { return c < '0' || c > '9' })
 	}
 	if e.lineStart && e.mdx && moduleLine.MatchString(s) {

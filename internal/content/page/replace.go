@@ -188,7 +188,8 @@ func (t Text) withSpacedCodes() Text {
 // readAs reports whether a reader would see t in the segment: the same words in
 // the same styles, and the same other codes.
 func (t Text) readAs(got Segment) bool {
-	return t.isBare() && t.Equal(got.Text) || slices.Equal(t.rendering(), got.Text.withPropsWritten().rendering())
+	written := got.Text.withPropsWritten()
+	return t.Equal(written) || slices.Equal(t.rendering(), written.rendering())
 }
 
 type rendered struct {

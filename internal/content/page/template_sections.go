@@ -38,7 +38,7 @@ const (
 type sectionFinder struct {
 	*reader
 	templates
-	examples []span
+	examples []span               // nil until they are needed
 	open     map[string][]opening // by name
 }
 
@@ -52,8 +52,8 @@ var componentOpening = regexp.MustCompile(`^</?(?:[A-Z]+[a-z]|[a-z]+-)`)
 func (r *reader) findTemplates(tags tagSyntax) templates {
 	const longestStart = 24
 	f := sectionFinder{reader: r, templates: templates{masked: r.src}, open: map[string][]opening{}}
-	if tags != htmlTags && bytes.ContainsAny(r.src[r.body:], "{<") {
-		f.examples = r.findExamples()
+	if tags == htmlTags {
+		f.examples = []span{}
 	}
 	openings, closed := map[int]string{}, map[string]bool{}
 	for at := r.body; r.err == nil; {
@@ -113,6 +113,9 @@ func (f *sectionFinder) mask(start int, t template) {
 
 // pair takes in a tag. If it closes a body of code or data, all from the opening on is masked.
 func (f *sectionFinder) pair(tag span) {
+	if f.examples == nil {
+		f.examples = f.findExamples()
+	}
 	if isWithin(f.examples, tag.start) {
 		return
 	}

@@ -149,12 +149,23 @@ func (t Text) isBare() bool {
 
 // collapsedLength measures the start of s that has no white space but single spaces.
 func collapsedLength(s string) int {
+	var before uint8
 	for i := range len(s) {
-		if c := s[i]; c == ' ' && i > 0 && s[i-1] == ' ' || (c < ' ' || c == 0xc2 || c == 0xe2) && spaceAt(s, i) > 0 {
+		class := spaceClasses[s[i]]
+		if class&(before|mayStartSpace) != 0 && spaceAt(s, i) > 0 {
 			return i
 		}
+		before = class
 	}
 	return len(s)
+}
+
+const plainSpace, mayStartSpace = 1, 2
+
+// spaceClasses spares the processor a wrong guess at the end of each word.
+var spaceClasses = [256]uint8{
+	' ': plainSpace, '\t': mayStartSpace, '\n': mayStartSpace, '\v': mayStartSpace, '\f': mayStartSpace, '\r': mayStartSpace,
+	0xc2: mayStartSpace, 0xe2: mayStartSpace,
 }
 
 func (t Text) flatten(show func(*Code) string) string {

@@ -21,8 +21,11 @@ var (
 // Whatever else the answer holds is words, however much it looks like markup.
 // Each code must come back exactly once.
 func (t Text) Fill(xml string) (Text, error) {
-	f, asides := filler{codes: t.codes(), worded: map[*Code]Text{}, within: map[*Code]*Code{}}, t.asides()
+	f, asides := filler{codes: t.codes()}, t.asides()
 	f.used = make([]bool, len(f.codes))
+	if asides != nil {
+		f.worded, f.within = map[*Code]Text{}, map[*Code]*Code{}
+	}
 	for _, own := range asides {
 		for _, a := range own {
 			for _, c := range a.text.codes() {
@@ -31,7 +34,7 @@ func (t Text) Fill(xml string) (Text, error) {
 		}
 	}
 	at := 0
-	for _, m := range codeTag.FindAllStringSubmatchIndex(xml, -1) {
+	for _, m := range findCodeTags(xml) {
 		if err := f.addWords(xml[at:m[0]]); err != nil {
 			return Text{}, err
 		}
@@ -63,6 +66,13 @@ func (t Text) Fill(xml string) (Text, error) {
 	return filled.withAsides(asides, f.worded), nil
 }
 
+func findCodeTags(xml string) [][]int {
+	if !strings.Contains(xml, "<") {
+		return nil
+	}
+	return codeTag.FindAllStringSubmatchIndex(xml, -1)
+}
+
 type filler struct {
 	builder
 	codes   []*Code
@@ -79,8 +89,8 @@ type filler struct {
 func (f *filler) name(i int) string { return fmt.Sprintf("code %d (%s)", i+1, f.codes[i].describe()) }
 
 func (f *filler) addWords(s string) error {
-	if broken := brokenTag.FindString(s); broken != "" {
-		return fmt.Errorf("the translation has a broken tag that starts %s", printable(broken))
+	if strings.Contains(s, "<") && brokenTag.MatchString(s) {
+		return fmt.Errorf("the translation has a broken tag that starts %s", printable(brokenTag.FindString(s)))
 	}
 	f.words(printable(decodeEntities(s)))
 	return nil

@@ -24,7 +24,14 @@ func Filter[T any](items []T, test func(T) bool) (passed []T) {
 }
 
 // Count returns how many of the items pass a test.
-func Count[T any](items []T, test func(T) bool) int { return len(Filter(items, test)) }
+func Count[T any](items []T, test func(T) bool) (n int) {
+	for _, item := range items {
+		if test(item) {
+			n++
+		}
+	}
+	return n
+}
 
 // Distinct returns the first of each set of equal items.
 func Distinct[T comparable](items []T) []T {
