@@ -55,6 +55,8 @@ func TestAnOvertakenCopyIsOneThatARolloutChanges(t *testing.T) {
 	for master, want := range map[string]bool{
 		title + strings.Replace(first, "89", "99", 1) + second: true,
 		title + first: true,
+		title + first + "Returns are free.\n\n" + second:                  true,
+		title + first + second + "\n    code\n":                           false,
 		title + strings.Replace(first, " euros", "\neuros", 1) + second:   false,
 		title + strings.Replace(first, "/stores/", "/shops/", 1) + second: false,
 	} {

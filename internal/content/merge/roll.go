@@ -33,20 +33,37 @@ func Roll(c Copy, master *page.Page, t Target) (next Copy, flagged bool, err err
 	return next, len(Flags(next)) > 0, nil
 }
 
-// IsOvertaken reports whether a master has reworded or removed prose that a copy translates.
+// IsOvertaken reports whether a master has added prose, or has reworded or removed prose that a copy translates.
 // If so, [Roll] would change or flag the copy. It takes far less work, and false proves nothing.
 func IsOvertaken(c Copy, master *page.Page) bool {
-	isCurrent := make(map[string]bool, len(master.Segments))
-	for _, s := range master.Segments {
-		isCurrent[s.Text.Plain()] = true
-	}
+	current, former, own := wordingsOf(master), wordingsOf(c.Master), wordingsOf(c.Page)
+	isProse := func(s page.Segment) bool { return s.Kind != page.Field && s.Kind != page.Prop }
 	for i, o := range c.Lineage.Segments {
-		own := c.Page.Segments[i]
-		if o.From != Local && own.Kind != page.Field && own.Kind != page.Prop && !isCurrent[c.Master.Segments[o.From].Text.Plain()] && !isCurrent[own.Text.Plain()] {
+		if o.From != Local && isProse(c.Page.Segments[i]) && !current.has[former.plain[o.From]] && !current.has[own.plain[i]] {
+			return true
+		}
+	}
+	for j, plain := range current.plain {
+		if isProse(master.Segments[j]) && master.Nodes() == nil && !former.has[plain] && !own.has[plain] {
 			return true
 		}
 	}
 	return false
+}
+
+// plainWordings are the words of a page's segments.
+type plainWordings struct {
+	plain []string // by segment
+	has   map[string]bool
+}
+
+func wordingsOf(p *page.Page) plainWordings {
+	w := plainWordings{make([]string, len(p.Segments)), make(map[string]bool, len(p.Segments))}
+	for i, s := range p.Segments {
+		w.plain[i] = s.Text.Plain()
+		w.has[w.plain[i]] = true
+	}
+	return w
 }
 
 // A merger holds one three-way merge. base and theirs are the old and the new
