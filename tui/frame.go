@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -15,7 +14,7 @@ func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHei
 func (m *model) View() string {
 	if m.view == "" {
 		m.frame = m.compose()
-		m.view = strings.Join(mapped(m.frame, m.theme.paint), "\n")
+		m.view = m.theme.paint(m.frame)
 	}
 	return m.view
 }

@@ -26,8 +26,11 @@ func put(i ink, text string) line {
 	if text == "" {
 		return nil
 	}
-	return line{span{ink: i}.with(termsafe.Text(text))}
+	return line{safeSpan(i, text)}
 }
+
+// safeSpan is apart so that put is inlined, and a line that is only measured or copied is not allocated.
+func safeSpan(i ink, text string) span { return span{ink: i}.with(termsafe.Text(text)) }
 
 func (s span) with(text string) span {
 	s.text = text
@@ -49,7 +52,13 @@ func cat(parts ...line) line { return slices.Concat(parts...) }
 
 // join puts sep between the parts that are not empty.
 func join(sep line, parts ...line) line {
-	var l line
+	spans := 0
+	for _, part := range parts {
+		if len(part) > 0 {
+			spans += len(sep) + len(part)
+		}
+	}
+	l := slices.Grow(line(nil), max(spans-len(sep), 0))
 	for _, part := range parts {
 		if len(l) > 0 && len(part) > 0 {
 			l = append(l, sep...)
@@ -63,8 +72,8 @@ func dotted(parts ...line) line { return join(put(muted, " · "), parts...) }
 
 func (l line) width() int {
 	w := 0
-	for _, s := range l {
-		w += s.width
+	for i := range l {
+		w += l[i].width
 	}
 	return w
 }
@@ -98,6 +107,9 @@ func (l line) cut(w int) line {
 
 // fit makes l a column of exactly w cells.
 func (l line) fit(w int) line {
+	if l.width() == w && nth(l, len(l)-1).edge { // each box around a line fits it again
+		return slices.Clip(l)
+	}
 	l = l.cut(w)
 	n := max(w-l.width(), 0)
 	return cat(l, line{{text: strings.Repeat(" ", n), width: n, edge: true}})

@@ -57,9 +57,8 @@ func (m *model) withProblemsKey(keys []binding) []binding {
 	case subjected:
 		page, said = s.subject()
 	}
-	asked := len(m.overview.Problems) > 0 || asksForRemedy(said) || slices.ContainsFunc(append([]flash{m.flash}, m.decisions.results...), func(f flash) bool {
-		return f.fresh() && asksForRemedy(f.text.String())
-	})
+	asks := func(f flash) bool { return f.fresh() && asksForRemedy(f.text.String()) }
+	adminAsked := m.overview.Admin && (asksForRemedy(said) || asks(m.flash) || slices.ContainsFunc(m.decisions.results, asks))
 	atMachine := m.overview.Site != "" && !m.overview.Auditor
 	open := keyProblems.to(func() {
 		if m.overview.Site == "" && !m.seesAll() {
@@ -68,7 +67,7 @@ func (m *model) withProblemsKey(keys []binding) []binding {
 		}
 		m.open(&problems{ui: m.session, page: page})
 	})
-	return slices.Insert(keys, 0, open.onlyIf(asked && (m.overview.Admin || atMachine && len(m.overview.Problems) > 0)))
+	return slices.Insert(keys, 0, open.onlyIf(adminAsked || len(m.overview.Problems) > 0 && (m.overview.Admin || atMachine)))
 }
 
 // problems lists what needs an admin, on one page and on the site, and applies a remedy.

@@ -47,9 +47,9 @@ func (r *review) pane(w, h int, full bool) []line {
 		head[last] = r.columnHeads(layout, w-put(normal, arrows).width()-6)
 		head[last] = cat(head[last], put(accent, " "+arrows+" more"))
 	}
-	lines := box(append(head, body...), w, h)
+	lines, wheel := box(append(head, body...), w, h), func(by int) { r.scroll(3 * by) }
 	for i, l := range lines {
-		lines[i] = l.each(func(s *span) { s.wheel = func(by int) { r.scroll(3 * by) } })
+		lines[i] = l.each(func(s *span) { s.wheel = wheel })
 	}
 	return lines
 }
@@ -96,9 +96,10 @@ func (r *review) body(w, height int, full bool) []line {
 		if full && i == cursor && len(l) > 0 {
 			bar = put(accent, "▌ ")
 		}
+		click := func() { r.clicked(i) }
 		return cat(bar, l).fit(w).each(func(s *span) {
 			if s.click == nil {
-				s.click = func() { r.clicked(i) }
+				s.click = click
 			}
 		})
 	})

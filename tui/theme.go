@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"bytes"
 	"io"
 	"slices"
 	"strings"
@@ -48,6 +49,7 @@ type theme struct {
 	renderer *lipgloss.Renderer
 	colour   bool
 	opening  map[ink]string
+	canvas   bytes.Buffer // kept for its room
 }
 
 func newTheme(out io.Writer, env []string) *theme {
@@ -94,17 +96,33 @@ func (t *theme) style(i ink) lipgloss.Style {
 	}
 }
 
-// paint writes a line. Terminals disagree on the width of Indic scripts and
-// emoji, so after such text the cursor is put at the next column by number.
-func (t *theme) paint(l line) string {
-	var b strings.Builder
+// paint writes a frame.
+func (t *theme) paint(frame []line) string {
+	t.canvas.Reset()
+	for i, l := range frame {
+		if i > 0 {
+			t.canvas.WriteByte('\n')
+		}
+		t.paintLine(l)
+	}
+	return t.canvas.String()
+}
+
+// paintLine adds a line to the canvas. Terminals disagree on the width of Indic scripts
+// and emoji, so after such text the cursor is put at the next column by number.
+func (t *theme) paintLine(l line) {
+	b := &t.canvas
 	x, columnUnsure := 0, false
 	for _, s := range l {
-		text := strings.ReplaceAll(s.text, "\n", " ")
-		if open := t.open(s.ink); open != "" && text != "" {
-			text = open + text + "\x1b[m"
+		open := ""
+		if s.ink != normal && s.text != "" {
+			open = t.open(s.ink)
 		}
-		b.WriteString(text)
+		b.WriteString(open)
+		b.WriteString(strings.ReplaceAll(s.text, "\n", " "))
+		if open != "" {
+			b.WriteString("\x1b[m")
+		}
 		x += s.width
 		columnUnsure = columnUnsure || s.unsure
 		if columnUnsure && s.edge {
@@ -112,5 +130,4 @@ func (t *theme) paint(l line) string {
 			columnUnsure = false
 		}
 	}
-	return b.String()
 }

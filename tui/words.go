@@ -9,6 +9,7 @@ import (
 
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 func itoa(n int) string { return strconv.Itoa(n) }
@@ -97,4 +98,4 @@ func checkLines(c desk.Check, w int) []line {
 
 func isBlocking(c desk.Check) bool { return c.Level == desk.Block }
 
-func blocking(checks []desk.Check) int { return len(filter(checks, isBlocking)) }
+func blocking(checks []desk.Check) int { return lists.Count(checks, isBlocking) }

@@ -74,6 +74,9 @@ func atMost(lines []line, n, w int) []line {
 // with whatever else is on their line.
 func rightToLeft(s string) bool {
 	return strings.ContainsFunc(s, func(r rune) bool {
+		if r < '\u0590' { // Hebrew is the first such script
+			return false
+		}
 		p, _ := bidi.LookupRune(r)
 		return p.Class() == bidi.R || p.Class() == bidi.AL
 	})

@@ -19,6 +19,32 @@ func first(s string) (size, cells int, unsure bool) {
 	if s[0] < utf8.RuneSelf && (len(s) == 1 || s[1] < utf8.RuneSelf) {
 		return 1, 1, false
 	}
+	r, size := utf8.DecodeRuneInString(s)
+	next, _ := utf8.DecodeRuneInString(s[size:])
+	if isSimple(r) && (size == len(s) || isSimple(next)) {
+		return size, 1, false
+	}
+	return firstCluster(s)
+}
+
+// isSimple reports whether r is among the common characters that take one cell, and join none of their kind.
+func isSimple(r rune) bool {
+	switch {
+	case r < utf8.RuneSelf:
+		return r >= ' ' && r <= '~'
+	case ambiguousIsWide:
+		return false
+	case r < '\u0300': // Latin
+		return r >= '\u00a0' && r != '\u00ad'
+	}
+	return r >= 'Ά' && r <= 'ҁ' || r >= '‐' && r <= '‧' || r >= '←' && r <= '⋿' || r >= '─' && r <= '◯' || r >= '✓' && r <= '✗'
+}
+
+// ambiguousIsWide is set by RUNEWIDTH_EASTASIAN, for terminals that give such characters as é and ─ two cells.
+var ambiguousIsWide = ansi.StringWidth("─") > 1
+
+// firstCluster is first for any text, by Unicode's tables.
+func firstCluster(s string) (size, cells int, unsure bool) {
 	cluster, whole := ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
 	sum := 0
 	for _, r := range cluster {
@@ -44,6 +70,10 @@ func First(s string) string {
 // Measure returns the width of s, and whether some terminals draw it narrower.
 func Measure(s string) (cells int, unsure bool) {
 	for s != "" {
+		if len(s) > 1 && s[0]|s[1] < utf8.RuneSelf { // as in first, less the call
+			s, cells = s[1:], cells+1
+			continue
+		}
 		size, w, u := first(s)
 		s, cells, unsure = s[size:], cells+w, unsure || u
 	}
@@ -107,6 +137,9 @@ func wrap(text string, w int, nextWord func(string) string) (lines []string) {
 }
 
 func breaks(text string, w int, nextWord func(string) string) (ends []int) {
+	if !strings.Contains(text, "\n") && len(Prefix(text, w)) == len(text) {
+		return []int{len(text)}
+	}
 	at, used := 0, 0
 	for at < len(text) {
 		word := nextWord(text[at:])

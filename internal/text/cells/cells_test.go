@@ -35,3 +35,18 @@ func TestCutPadAndWrap(t *testing.T) {
 		}
 	}
 }
+
+func TestSimpleCharactersMeasureAsUnicodeSays(t *testing.T) {
+	for r := range rune(0x3000) {
+		if !isSimple(r) {
+			continue
+		}
+		c := string(r)
+		for _, text := range []string{c, c + c, c + "a", "a" + c, "é" + c, c + "\u0301", c + "\ufe0f", c + "\u200d" + c} {
+			size, cells, unsure := first(text)
+			if s, w, u := firstCluster(text); s != size || w != cells || u != unsure {
+				t.Errorf("%+q starts with %d bytes in %d cells (%t), want %d in %d (%t)", text, size, cells, unsure, s, w, u)
+			}
+		}
+	}
+}
