@@ -14,25 +14,44 @@ import (
 	"github.com/signoff/signoff/engine/store"
 )
 
-// A filter is [desk.InboxQuery.Filter], parsed. A card must pass one test of
+// A filter is [desk.InboxQuery.Filter], parsed. A card must have each word, and pass one test of
 // each clause: region:fr region:de finds both regions.
 type filter struct {
+	words        []search
 	clauses      [][]test
 	wantsSnoozed bool
 }
 
 type test func(s stub, due time.Time) bool
 
-func (f filter) passes(s stub, due time.Time) bool {
-	for _, clause := range f.clauses {
-		if !slices.ContainsFunc(clause, func(t test) bool { return t(s, due) }) {
-			return false
+func (f filter) isEmpty() bool { return len(f.words)+len(f.clauses) == 0 }
+
+// rulesOut reports whether the card at a place in [inbox] is known to lack a word.
+func (f filter) rulesOut(place int) bool {
+	for i := range f.words {
+		if f.words[i].lacking.has(place) {
+			return true
 		}
 	}
-	return true
+	return false
 }
 
-func parseFilter(tx *store.Tx, text string, regions []string) filter {
+// try reports whether a card passes and, if a word that it lacks is why not, returns that word's search.
+func (f filter) try(tx *store.Tx, s stub, due time.Time) (passes bool, lacked *search) {
+	for _, clause := range f.clauses {
+		if !slices.ContainsFunc(clause, func(t test) bool { return t(s, due) }) {
+			return false, nil
+		}
+	}
+	for i, sought := range f.words {
+		if word := []byte(sought.word); !bytes.Contains(s.words, word) && !textHas(tx, s.id, word) {
+			return false, &f.words[i]
+		}
+	}
+	return true, nil
+}
+
+func parseFilter(tx *store.Tx, text string, v Viewer) filter {
 	now := tx.Now()
 	states := map[string]test{
 		"overdue":   func(_ stub, due time.Time) bool { return due.Before(now) },
@@ -43,19 +62,21 @@ func parseFilter(tx *store.Tx, text string, regions []string) filter {
 		"clean":     func(s stub, _ time.Time) bool { return s.flags&flagged == 0 },
 		"escalated": func(s stub, _ time.Time) bool { return s.flags&escalated != 0 },
 	}
+	var words []search
 	f, wantsSnoozed := map[string][]test{}, false
 	for term := range strings.FieldsSeq(fold(text)) {
 		key, value, _ := strings.Cut(term, ":")
 		want := []byte(value)
 		switch {
 		case key == term || key != "region" && key != "campaign" && key != "change" && key != "is":
-			word := []byte(term)
-			f[" "+term] = []test{func(s stub, _ time.Time) bool { return bytes.Contains(s.words, word) || textHas(tx, s.id, word) }}
+			if !slices.ContainsFunc(words, func(s search) bool { return s.word == term }) {
+				words = append(words, search{term, v.Searches.lacking(tx.Version(), term)})
+			}
 		case value == "":
 		case key == "region":
 			// region:fr is not fr-ca, where a site has both.
 			match := bytes.HasPrefix
-			if slices.ContainsFunc(regions, func(r string) bool { return fold(r) == value }) {
+			if slices.ContainsFunc(v.Regions, func(r string) bool { return fold(r) == value }) {
 				match = bytes.Equal
 			}
 			f[key] = append(f[key], func(s stub, _ time.Time) bool { return match(s.region, want) })
@@ -72,7 +93,7 @@ func parseFilter(tx *store.Tx, text string, regions []string) filter {
 			}
 		}
 	}
-	return filter{slices.Collect(maps.Values(f)), wantsSnoozed}
+	return filter{words, slices.Collect(maps.Values(f)), wantsSnoozed}
 }
 
 // fold drops letter case and accents, so that "ete" finds "Été".

@@ -111,12 +111,14 @@ type Viewer struct {
 	Names   []string // the assignees that mean them; nil for anyone
 	Snoozed Snoozed
 	Regions []string // the site's, for the filter
+	// Searches, if set, spares the filter the cards that earlier ones have ruled out.
+	Searches *Searches
 }
 
 // CountInbox counts the viewer's listed cards: those that show, and those that they have snoozed.
 func CountInbox(tx *store.Tx, v Viewer) (shown, hidden int) {
 	assigned := assignedTo(v.Names)
-	for key, data := range inbox.Scan(tx, nil) {
+	for key, data := range inbox.From(tx, nil) {
 		switch {
 		case !assigned(data):
 		case v.hasSnoozed(key):
@@ -146,8 +148,9 @@ func Inbox(tx *store.Tx, v Viewer, q desk.InboxQuery) desk.Inbox {
 		offset = i - limit/2
 	}
 	offset = max(min(offset, len(ids)-limit), 0)
-	window := desk.Inbox{Items: []desk.Item{}, Offset: offset, Total: len(ids), Folded: len(all) - len(ids), Urgent: urgent}
-	for _, id := range ids[offset:min(offset+limit, len(ids))] {
+	shown := ids[offset:min(offset+limit, len(ids))]
+	window := desk.Inbox{Items: make([]desk.Item, 0, len(shown)), Offset: offset, Total: len(ids), Folded: len(all) - len(ids), Urgent: urgent}
+	for _, id := range shown {
 		c, _ := GetCard(tx, id)
 		if until, ok := v.Snoozed[id]; ok {
 			c.Item.Snoozed = &until
@@ -160,29 +163,41 @@ func Inbox(tx *store.Tx, v Viewer, q desk.InboxQuery) desk.Inbox {
 
 // listInbox returns the cards in order, and gives each to groups unless that is nil.
 func listInbox(tx *store.Tx, v Viewer, q desk.InboxQuery, groups *folder) (ids []engine.ItemID, urgent int) {
-	assigned, f := assignedTo(v.Names), parseFilter(tx, q.Filter, v.Regions)
+	assigned, f := assignedTo(v.Names), parseFilter(tx, q.Filter, v)
 	showsSnoozed := q.All || q.WithSnoozed || f.wantsSnoozed
 	s := sorter{order: cmp.Or(q.Order, desk.ByUrgency), now: store.Key{}.Time(tx.Now()).LastID()}
-	for key, data := range inbox.Scan(tx, nil) {
+	place := -1
+	for key, data := range inbox.From(tx, nil) {
+		place++
+		if f.rulesOut(place) {
+			continue
+		}
 		isSnoozed := v.hasSnoozed(key)
 		if !assigned(data) || isSnoozed && !showsSnoozed {
 			continue
 		}
 		campaign := key[:len(key)-16]
-		if len(f.clauses) > 0 {
+		if !f.isEmpty() {
 			found := readStub(data)
 			found.id = engine.ItemID(key.LastID())
 			if isSnoozed {
 				found.flags |= snoozed
 			}
 			due, _ := key[len(campaign):].CutTime()
-			if !f.passes(found, due) {
+			passes, lacked := f.try(tx, found, due)
+			if lacked != nil {
+				lacked.lacking.add(place)
+			}
+			if !passes {
 				continue
 			}
 		}
 		due, id := key[len(campaign):].CutID()
 		groups.add(engine.ItemID(id.LastID()), data)
 		s.add(row{id: engine.ItemID(id.LastID()), due: due}, campaign, data)
+	}
+	for _, ended := range f.words {
+		v.Searches.remember(tx.Version(), ended)
 	}
 	return s.list()
 }

@@ -84,6 +84,9 @@ func (s *sorter) addToCampaign(r row, campaign []byte) {
 	if len(s.campaigns) == 0 || !bytes.Equal(s.campaigns[len(s.campaigns)-1].name, campaign) {
 		s.campaigns = append(s.campaigns, campaignRun{name: campaign, due: r.due, from: len(s.grouped)})
 	}
+	if len(s.grouped) == cap(s.grouped) { // append would grow a long list by only a quarter
+		s.grouped = slices.Grow(s.grouped, len(s.grouped)+1)
+	}
 	s.grouped = append(s.grouped, r.id)
 	s.campaigns[len(s.campaigns)-1].to = len(s.grouped)
 }

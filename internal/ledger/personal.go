@@ -62,12 +62,12 @@ func (c Card) decisionKeys() []store.Key {
 // Decided returns a window of the cards that a person has decided, newest first, and how many there are in all.
 // regions are the site's, for the filter.
 func Decided(tx *store.Tx, person string, regions []string, q desk.InboxQuery) (window []Card, total int) {
-	f := parseFilter(tx, q.Filter, regions)
+	f := parseFilter(tx, q.Filter, Viewer{Regions: regions})
 	for key := range decisions.Backward(tx, store.Name(person)) {
 		wanted := total >= q.Offset && (q.Limit <= 0 || len(window) < q.Limit)
-		if wanted || len(f.clauses) > 0 {
+		if wanted || !f.isEmpty() {
 			c, _ := GetCard(tx, engine.ItemID(key.LastID()))
-			if !f.passes(readStub(c.stub()), never) {
+			if passes, _ := f.try(tx, readStub(c.stub()), never); !passes {
 				continue
 			}
 			if wanted {

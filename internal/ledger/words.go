@@ -53,14 +53,14 @@ func textHas(tx *store.Tx, id engine.ItemID, term []byte) bool {
 		return false
 	}
 	text := cardWords.Get(tx, store.ID(id))
-	for {
-		i := bytes.Index(text, term)
+	for at := 0; ; at++ {
+		i := bytes.Index(text[at:], term)
 		if i < 0 {
 			return false
 		}
-		if i == 0 || term[0] >= utf8.RuneSelf || text[i-1] < 'a' || text[i-1] > 'z' {
+		at += i
+		if at == 0 || term[0] >= utf8.RuneSelf || text[at-1] < 'a' || text[at-1] > 'z' {
 			return true
 		}
-		_, text, _ = bytes.Cut(text[i:], []byte(" "))
 	}
 }

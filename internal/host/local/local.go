@@ -50,6 +50,7 @@ type Site struct {
 	shown     unsavedShown
 	presences presences
 	census    board.Census
+	searches  ledger.Searches
 }
 
 // A Desk acts for one caller.

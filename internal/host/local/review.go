@@ -28,6 +28,7 @@ func (d *Desk) Inbox(_ context.Context, q desk.InboxQuery) (desk.Inbox, error) {
 			return d.listDecided(tx, q), nil
 		}
 		viewer := d.viewer(tx)
+		viewer.Searches = &d.searches
 		if q.All {
 			viewer.Names = nil
 		}
