@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/ledger"
@@ -53,15 +55,14 @@ func (pub *Publisher) applyOnce(folder agentFolder, lists [][]disk.Change) error
 	if err := pub.storeDisplaced(folder, strays, pub.tellOverwritten); err != nil {
 		return err
 	}
-	if err := pub.noteWrites(folder.agent, all); err != nil {
-		return err
-	}
+	var noting errgroup.Group
+	noting.Go(func() error { return pub.noteWrites(folder.agent, all) })
 	for _, changes := range lists {
-		if err := cmp.Or(folder.Apply(changes)...); err != nil {
-			return err
+		if len(changes) > 0 && err == nil {
+			err = cmp.Or(folder.ApplyWhen(noting.Wait, changes)...)
 		}
 	}
-	return nil
+	return cmp.Or(noting.Wait(), err)
 }
 
 // guard makes a change fail if its path is edited between now and the write.

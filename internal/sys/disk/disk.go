@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -55,7 +56,20 @@ type Folder struct {
 	root *os.Root
 	real map[string]bool
 	// openDirs has the directories last used, since a root opens every folder on a path anew.
-	openDirs map[string]*os.Root
+	openDirs map[string]*openDir
+}
+
+type openDir struct {
+	*os.Root
+	file *os.File // nil until it is needed
+}
+
+// handle returns the directory as a file, for the system calls that a root lacks.
+func (d *openDir) handle() (_ *os.File, err error) {
+	if d.file == nil {
+		d.file, err = d.Open(".")
+	}
+	return d.file, err
 }
 
 // Open opens an existing directory.
@@ -64,8 +78,11 @@ func Open(dir string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Folder{root, map[string]bool{".": true}, map[string]*os.Root{}}, nil
+	return &Folder{root, map[string]bool{".": true}, map[string]*openDir{}}, nil
 }
+
+// share returns the folder for another goroutine, which ends with closeDirs and not with Close.
+func (f *Folder) share() *Folder { return &Folder{f.root, maps.Clone(f.real), map[string]*openDir{}} }
 
 // Close releases the directory.
 func (f *Folder) Close() {
@@ -75,13 +92,13 @@ func (f *Folder) Close() {
 
 func (f *Folder) closeDirs() {
 	for _, dir := range f.openDirs {
-		_ = dir.Close() // likewise
+		_, _ = dir.Close(), dir.file.Close() // likewise, and a nil file only refuses
 	}
 	clear(f.openDirs)
 }
 
 // parentDir returns the directory that holds a file. It stays open until a call for another directory.
-func (f *Folder) parentDir(rel string) (*os.Root, error) {
+func (f *Folder) parentDir(rel string) (*openDir, error) {
 	const kept = 64
 	if strings.ContainsAny(rel, notInNames) {
 		return nil, notPlain(rel + " has a character that this system reads as part of a path; write / between folders, and no colon")
@@ -100,8 +117,8 @@ func (f *Folder) parentDir(rel string) (*os.Root, error) {
 	if len(f.openDirs) == kept {
 		f.closeDirs()
 	}
-	f.openDirs[name] = dir
-	return dir, nil
+	f.openDirs[name] = &openDir{Root: dir}
+	return f.openDirs[name], nil
 }
 
 // withPath gives an error the path from the folder, in place of the file's name alone.

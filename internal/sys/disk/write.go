@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -19,78 +17,6 @@ import (
 // ErrEdited is the outcome of a guarded change that found somebody's edit.
 // The edit is where they left it.
 var ErrEdited = errors.New("the file was edited meanwhile")
-
-// A Change gives a file new bytes, or removes it.
-type Change struct {
-	Path string
-	Data []byte
-	// Stream stands in for Data, for bytes that are not in memory.
-	Stream Stream
-	Remove bool
-	// Mode is the permissions that new bytes get. If it is zero, a file keeps
-	// those that it has, and a new one gets the usual ones.
-	Mode       fs.FileMode
-	Executable bool   // the usual permissions are those of a program
-	Guard      *Guard // nil to replace whatever is there
-}
-
-// A Stream is bytes whose hash is known. Its content may be asked for more than once, or never, and on any goroutine.
-type Stream struct {
-	Hash    Hash
-	Content Content
-}
-
-// Hash returns the hash of the change's bytes.
-func (c Change) Hash() Hash {
-	if c.Stream.Content != nil {
-		return c.Stream.Hash
-	}
-	return Sum(c.Data)
-}
-
-// Content returns the change's bytes.
-func (c Change) Content() Content {
-	if c.Stream.Content != nil {
-		return c.Stream.Content
-	}
-	return Bytes(c.Data)
-}
-
-// startsWith reports whether the change's first size bytes have a hash.
-func (c Change) startsWith(start Hash, size int64) (bool, error) {
-	hash, err := SumOf(func(w io.Writer) error { return c.Content()(&headWriter{w, size}) })
-	return hash == start, err
-}
-
-// A headWriter passes on only the first bytes.
-type headWriter struct {
-	w    io.Writer
-	left int64
-}
-
-func (h *headWriter) Write(data []byte) (int, error) {
-	n, err := h.w.Write(data[:min(int64(len(data)), h.left)])
-	h.left -= int64(n)
-	return len(data), err
-}
-
-// usualMode returns the permissions of a new file, before the umask.
-func (c Change) usualMode() fs.FileMode {
-	if c.Executable {
-		return 0o777
-	}
-	return 0o666
-}
-
-// A Guard says which bytes a change may displace.
-type Guard struct {
-	Before  Hash   // what was there when last looked at
-	Written []Hash // what an interrupted Apply may have put there since
-}
-
-func (g *Guard) allows(h Hash) bool {
-	return g == nil || h == g.Before || slices.Contains(g.Written, h)
-}
 
 // manyFiles is the batch size from which syncing the whole file system twice
 // is quicker than syncing each file and folder.
@@ -106,25 +32,27 @@ type batch struct {
 // Apply makes the changes, each atomically, and returns an outcome for each.
 // A nil outcome means that the change is on disk. Applying a change again after a crash finishes it.
 func (f *Folder) Apply(changes []Change) []error {
+	return f.ApplyWhen(func() error { return nil }, changes)
+}
+
+// ApplyWhen is [Folder.Apply], but calls await once the bytes are ready beside their files, and before
+// any takes effect. If that fails, none does.
+func (f *Folder) ApplyWhen(await func() error, changes []Change) []error {
 	b := batch{f, canSyncAll && len(changes) >= manyFiles, map[string]bool{}}
-	errs := make([]error, len(changes))
-	needed := make([]bool, len(changes))
-	stage := func(b batch, i int) { needed[i], errs[i] = b.stage(changes[i]) }
+	needed, errs := b.stageAll(changes)
 	var staging error
 	if b.syncAll {
-		b.spreadByFolder(changes, stage)
 		staging = b.sync()
-	} else {
-		for i := range changes {
-			stage(b, i)
-		}
 	}
+	staging = cmp.Or(staging, await())
 	for i, c := range changes {
-		if errs[i] == nil && needed[i] {
+		switch {
+		case errs[i] != nil || !needed[i]:
+		case staging == nil:
+			errs[i] = b.place(c)
+		default:
 			errs[i] = staging
-			if staging == nil {
-				errs[i] = b.place(c)
-			}
+			_ = b.root.Remove(aside(relative(c.Path))) // else the next attempt removes it
 		}
 	}
 	synced := b.sync()
@@ -137,43 +65,6 @@ func (f *Folder) Apply(changes []Change) []error {
 		}
 	}
 	return errs
-}
-
-// mostWriters is how many folders are written at a time.
-const mostWriters = 4
-
-// spreadByFolder works on the changes of each folder in order, and on several folders at a time.
-// One writer may rely on a folder that another has made, so the whole file system must be synced.
-func (b batch) spreadByFolder(changes []Change, work func(own batch, change int)) {
-	byDir := map[string][]int{}
-	for i, c := range changes {
-		dir := path.Dir(relative(c.Path))
-		byDir[dir] = append(byDir[dir], i)
-	}
-	todo := make(chan []int, len(byDir))
-	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		todo <- byDir[dir]
-	}
-	close(todo)
-	var running sync.WaitGroup
-	writers := make([]batch, min(runtime.GOMAXPROCS(0), mostWriters, len(byDir)))
-	for w := range writers {
-		own := batch{&Folder{b.root, maps.Clone(b.real), map[string]*os.Root{}}, b.syncAll, map[string]bool{}}
-		writers[w] = own
-		running.Go(func() {
-			defer own.closeDirs()
-			for inDir := range todo {
-				for _, i := range inDir {
-					work(own, i)
-				}
-			}
-		})
-	}
-	running.Wait()
-	for _, own := range writers {
-		maps.Copy(b.dirs, own.dirs)
-		maps.Copy(b.real, own.real)
-	}
 }
 
 // systemCause returns what the system said of a file or of a rename, without their hidden names. It is nil for any other error.
@@ -221,13 +112,36 @@ const asidePrefix = ".signoff-"
 
 // A location is a file and the one beside it, by their names in their open directory.
 type location struct {
-	dir         *os.Root
+	dir         *openDir
 	name, aside string
 }
 
 func (b batch) locate(rel string) (location, error) {
 	dir, err := b.parentDir(rel)
 	return location{dir, path.Base(rel), path.Base(aside(rel))}, err
+}
+
+// stageAll stages the changes on several goroutines, since that is mostly the system's work, or waiting for the disk.
+func (b batch) stageAll(changes []Change) (needed []bool, errs []error) {
+	const most = 4
+	needed, errs = make([]bool, len(changes)), make([]error, len(changes))
+	parts := make([]batch, min(most, len(changes)))
+	var staging sync.WaitGroup
+	for n := range parts {
+		parts[n] = batch{b.share(), b.syncAll, map[string]bool{}}
+		staging.Go(func() {
+			defer parts[n].closeDirs()
+			for i := n * len(changes) / len(parts); i < (n+1)*len(changes)/len(parts); i++ {
+				needed[i], errs[i] = parts[n].stage(changes[i])
+			}
+		})
+	}
+	staging.Wait()
+	for _, part := range parts {
+		maps.Copy(b.dirs, part.dirs)
+		maps.Copy(b.real, part.real)
+	}
+	return needed, errs
 }
 
 // stage writes a change's bytes beside its file, and reports whether anything is left to do.
@@ -337,11 +251,10 @@ func (b batch) place(c Change) error {
 
 // swapIn puts the staged file in place. Unless it is done, the displaced file is aside.
 func (b batch) swapIn(rel string, at location, g *Guard) (done bool, err error) {
-	dir, err := at.dir.Open(".")
+	dir, err := at.dir.handle()
 	if err != nil {
 		return false, err
 	}
-	defer dir.Close()
 	err = exchange(dir, at.aside, at.name)
 	if errors.Is(err, fs.ErrNotExist) {
 		if !g.allows("") {

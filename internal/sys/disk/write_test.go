@@ -107,6 +107,27 @@ func TestASaveBetweenTheLookAndTheWriteWins(t *testing.T) {
 	}
 }
 
+func TestNoChangeTakesEffectBeforeWhatIsAwaited(t *testing.T) {
+	before := files{"old.md": "old", "gone.md": "gone"}
+	changes := []Change{{Path: "/old.md", Data: []byte("new")}, {Path: "/new.md", Data: []byte("new")}, {Path: "/gone.md", Remove: true}}
+	f, dir := folder(t, before)
+	refusal := errors.New("the store is full")
+	for i, err := range f.ApplyWhen(func() error { return refusal }, changes) {
+		if !errors.Is(err, refusal) {
+			t.Errorf("change %d: %v", i, err)
+		}
+	}
+	expect(t, dir, before)
+
+	must(t, errors.Join(f.ApplyWhen(func() error {
+		if old, _ := os.ReadFile(filepath.Join(dir, "old.md")); string(old) != "old" {
+			t.Errorf("the file has %q already", old)
+		}
+		return nil
+	}, changes)...))
+	expect(t, dir, files{"old.md": "new", "new.md": "new"})
+}
+
 func TestOneBadPathInALargeBatchStopsOnlyItself(t *testing.T) {
 	want := files{"d0": "a file where a folder should be"}
 	f, dir := folder(t, want)
