@@ -87,7 +87,11 @@ func program(b *testing.B) func(dir string, args ...string) []byte {
 	}
 }
 
+// build returns the binary that SIGNOFF_BINARY names, to compare another release, or else builds one.
 func build(b *testing.B) (binary string) {
+	if other := os.Getenv("SIGNOFF_BINARY"); other != "" {
+		return other
+	}
 	binary = filepath.Join(b.TempDir(), "signoff")
 	if out, err := exec.Command(testenv.Program(b, "go"), "build", "-o", binary, "../../..").CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, out)
@@ -164,4 +168,13 @@ func BenchmarkSaveToInboxes(b *testing.B) {
 	}
 	slices.Sort(took)
 	b.ReportMetric(took[len(took)*95/100].Seconds()*1000, "p95-ms")
+}
+
+// BenchmarkVersion times the whole process, and so what every command spends on starting.
+func BenchmarkVersion(b *testing.B) {
+	run := program(b)
+	for b.Loop() {
+		run(".", "version")
+	}
+	b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms/op")
 }
