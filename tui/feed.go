@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	requestTimeout = 30 * time.Second      // for any one request
-	watchInterval  = 40 * time.Millisecond // between looks at a site that keeps changing
+	requestTimeout = 30 * time.Second       // for any one request
+	watchInterval  = 40 * time.Millisecond  // between looks at a site that keeps changing
+	overviewWait   = 100 * time.Millisecond // at most, before a session asks for anything else
 )
 
 // command does work off the loop, and its reply on it unless ctx has ended by then.
@@ -36,6 +37,9 @@ func (ui *session) after(d time.Duration, then func()) {
 }
 
 func pause(ctx context.Context, d time.Duration) {
+	if d <= 0 {
+		return
+	}
 	select {
 	case <-time.After(d):
 	case <-ctx.Done():
@@ -44,6 +48,11 @@ func pause(ctx context.Context, d time.Duration) {
 
 // tick redraws the countdowns, and gives failed requests their next try.
 func (ui *session) tick() { ui.after(time.Second, ui.tick) }
+
+// awaitsOverview reports whether it is too early to ask. Any answer from before the first overview must be asked for again.
+func (ui *session) awaitsOverview() bool {
+	return ui.epoch == 0 && ui.offline == nil && time.Since(ui.began) < overviewWait
+}
 
 // watch follows the site's changes for as long as the session lasts.
 func (ui *session) watch(seen desk.Version) {

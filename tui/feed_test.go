@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"pgregory.net/rapid"
@@ -68,4 +69,27 @@ func TestAnAnswerThatRepeatsItselfIsNotDrawn(t *testing.T) {
 			t.Error("the frame was thrown away")
 		}
 	}
+}
+
+func TestASessionAsksForItsListOnce(t *testing.T) {
+	d := newDesk(clean(3)...)
+	d.delay["Overview"] = overviewWait / 2
+	use(t, d, func(term *terminal) {
+		term.shows("1 of 3")
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		if d.calls["Inbox"] != 1 || d.calls["Review"] != 1 {
+			term.Errorf("the desk was asked %v", d.calls)
+		}
+	})
+}
+
+func TestASlowOverviewHoldsUpNeitherTheListNorKeys(t *testing.T) {
+	d := newDesk(clean(3)...)
+	d.delay["Overview"] = 20 * time.Second
+	use(t, d, func(term *terminal) {
+		term.shows("1 of 3")
+		term.press("j")
+		term.shows("2 of 3")
+	})
 }

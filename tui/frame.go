@@ -187,7 +187,7 @@ func (m *model) footer(w int) line {
 			if !slices.ContainsFunc(exits, func(e binding) bool { return e.label == b.label }) {
 				exits = append(exits, b)
 			}
-		case !m.isDemoKey(b):
+		case b.hint != "" && !m.isDemoKey(b):
 			keys = append(keys, b)
 		}
 	}
@@ -204,18 +204,19 @@ func (m *model) footer(w int) line {
 
 // hints draws as many of the bindings as fit, each of which can be clicked.
 func (m *model) hints(bindings []binding, w int) line {
-	var l line
+	var shown []line
+	between := gap(2)
 	for _, b := range bindings {
 		if b.hint == "" {
 			continue
 		}
-		longer := join(gap(2), l, b.shown().onClick(func() { m.press(b) }))
-		if longer.width() > w && len(l) > 0 {
+		hint := b.shown().onClick(func() { m.press(b) })
+		if hint.width() > w && len(shown) > 0 {
 			break
 		}
-		l = longer
+		shown, w = append(shown, hint), w-hint.width()-between.width()
 	}
-	return l
+	return join(between, shown...)
 }
 
 func (k key) shown() line { return cat(put(accent|bold, k.label), put(normal, " "+k.hint)) }

@@ -175,20 +175,25 @@ func (b *inbox) row(it desk.Item, c listColumns) line {
 	if it.ID == "" {
 		return put(muted, "  …")
 	}
-	column := func(l line, w int) line { return l.fit(w).shownIf(w > 0) }
+	column := func(l line, w int) line {
+		if w == 0 {
+			return nil
+		}
+		return l.fit(w)
+	}
 	title := cat(put(caution|bold, pausedMark+" ").shownIf(it.Paused), kindLabel(it), put(normal, titleOf(it)))
 	if label := b.groupLabel(it); c.titleLast {
 		title = join(gap(1), label, title)
 	} else if len(label) > 0 {
 		title = cat(title.cut(max(c.title-label.width(), 1)), label)
 	}
-	facts := join(gap(1), column(badges(it), c.checks), column(shortPath(it.Region, c.region).in(muted), c.region),
-		column(put(muted, it.Assignee), c.assignee), column(b.ui.timeLeft(it).right(c.due), c.due))
+	checks, region := column(badges(it), c.checks), column(shortPath(it.Region, c.region).in(muted), c.region)
+	assignee, due := column(put(muted, it.Assignee), c.assignee), column(b.ui.timeLeft(it).right(c.due), c.due)
 	mark := put(accent|bold, "●").shownIf(b.marks.has(it.ID)).fit(2)
 	if c.titleLast {
-		return cat(mark, join(gap(1), facts, title))
+		return cat(mark, join(gap(1), checks, region, assignee, due, title))
 	}
-	return cat(mark, join(gap(1), title.fit(c.title), facts))
+	return join(gap(1), cat(mark, title.fit(c.title)), checks, region, assignee, due)
 }
 
 // kindLabel says, before its title, that an item is not a plain review.

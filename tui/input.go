@@ -34,7 +34,7 @@ func (m *model) enqueue(k tea.KeyMsg) {
 
 // nextKey acts on the oldest key, and reports whether it could.
 func (m *model) nextKey() bool {
-	if len(m.queue) == 0 || m.writing != "" {
+	if len(m.queue) == 0 || m.writing != "" || m.awaitsOverview() {
 		return false
 	}
 	k := m.queue[0]

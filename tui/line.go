@@ -127,8 +127,10 @@ func spread(left, right line, w int) line {
 	return cat(left.fit(w-right.width()-1), gap(1), right)
 }
 
-func (l line) each(change func(*span)) line {
-	l = slices.Clone(l)
+func (l line) each(change func(*span)) line { return slices.Clone(l).alter(change) }
+
+// alter is each without the copy, for a line that cat has just made and nothing else holds.
+func (l line) alter(change func(*span)) line {
 	for i := range l {
 		change(&l[i])
 	}

@@ -84,6 +84,7 @@ func (m *model) startSession(d Desk, width, height int) {
 	}
 	m.showTab(0)
 	ui.watch("")
+	ui.after(overviewWait, func() {})
 	ui.tick()
 }
 
@@ -132,7 +133,7 @@ func (m *model) handleKeys() {
 
 func (m *model) load() {
 	m.route()
-	if m.writing == "" && !m.quitting {
+	if m.writing == "" && !m.quitting && !m.awaitsOverview() {
 		m.chooseHome()
 		m.top().load()
 		m.pulse.load(m.session)

@@ -110,10 +110,11 @@ const pausedMark = "‖"
 
 // entry draws a list's line in w cells, after the cursor's column.
 func entry(l line, current bool, w int, click func()) line {
+	cursor, bar := gap(1), normal
 	if current {
-		return cat(put(normal, "▸"), l).fit(w).in(selected).onClick(click)
+		cursor, bar = put(normal, "▸"), selected
 	}
-	return cat(gap(1), l).fit(w).onClick(click)
+	return cat(cursor, l).fit(w).alter(func(s *span) { s.ink, s.click = s.ink|bar, click })
 }
 
 // scrolling draws lines through a pager that the wheel moves.

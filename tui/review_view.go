@@ -97,7 +97,7 @@ func (r *review) body(w, height int, full bool) []line {
 			bar = put(accent, "▌ ")
 		}
 		click := func() { r.clicked(i) }
-		return cat(bar, l).fit(w).each(func(s *span) {
+		return cat(bar, l).fit(w).alter(func(s *span) {
 			if s.click == nil {
 				s.click = click
 			}
