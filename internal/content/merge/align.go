@@ -134,7 +134,9 @@ func (l *layout) valueKeys(other *layout) []string {
 }
 
 func (s *side) gather(values []int) {
-	for _, i := range s.prose() {
+	prose := s.prose()
+	s.traits = make([]traits, 0, len(prose))
+	for _, i := range prose {
 		if p := &s.pieces[i]; values[p.first] == none && p.name == "" && p.kind != page.Prop {
 			s.body, s.traits = append(s.body, i), append(s.traits, traitsOf(s.layout, i))
 		}

@@ -48,6 +48,7 @@ type lattice struct {
 	scale          float64
 	low, width     int    // the band of target minus source positions that is searched
 	isClosed       []bool // by cell
+	spare          []move // the room of the last moves
 }
 
 func newLattice(source, target []traits) (*lattice, bool) {
@@ -99,8 +100,9 @@ type move struct {
 }
 
 // moves returns the steps that lead from one open cell to another, in the order of the first.
+// The next call overwrites them.
 func (l *lattice) moves(steps []step) []move {
-	moves := make([]move, 0, len(steps)*lists.Count(l.isClosed, func(closed bool) bool { return !closed }))
+	moves := slices.Grow(l.spare[:0], len(steps)*lists.Count(l.isClosed, func(closed bool) bool { return !closed }))
 	for from, closed := range l.isClosed {
 		if closed {
 			continue
@@ -119,6 +121,7 @@ func (l *lattice) moves(steps []step) []move {
 			}
 		}
 	}
+	l.spare = moves
 	return moves
 }
 
@@ -154,9 +157,18 @@ func (l *lattice) narrow() {
 	}
 	unpaired := 2*len(path) - len(l.source) - len(l.target)
 	least := ahead[l.start()] - margin - marginForUnpaired*float64(unpaired)
+	first, last := l.width, 0 // the part of the band that has open cells
 	for cell := range l.isClosed {
 		l.isClosed[cell] = behind[cell]+ahead[cell] < least
+		if !l.isClosed[cell] {
+			first, last = min(first, cell%l.width), max(last, cell%l.width)
+		}
 	}
+	kept := l.isClosed[:0]
+	for row := range slices.Chunk(l.isClosed, l.width) {
+		kept = append(kept, row[first:last+1]...)
+	}
+	l.low, l.width, l.isClosed = l.low+first, last-first+1, kept
 }
 
 // beadOf returns what a move pairs, and false if it passes over a passage.

@@ -52,6 +52,7 @@ var (
 func cutIntoPieces(p *page.Page) *layout {
 	l := &layout{Page: p, pieceOf: make([]int, 0, len(p.Segments))}
 	src, blocks := p.Source, p.Blocks()
+	l.pieces = make([]piece, 0, len(blocks)+2) // about one for each, and the fences of the front matter
 	if bytes.HasPrefix(src, []byte(bom)) {
 		l.head = bom
 	}
