@@ -76,7 +76,12 @@ func (b *inbox) drawList(w, h int, titleLast bool) []line {
 		room--
 	}
 	b.scrollTo(room)
-	columns := b.columns(w, titleLast)
+	// The facts reach below the view, which keeps the columns still.
+	facts := make([]itemFacts, b.ui.height)
+	for i := range facts {
+		facts[i] = b.factsOf(b.item(b.top + i))
+	}
+	columns := b.columns(facts, w, titleLast)
 	last := b.top - 1
 	for used := 0; used < room && last+1 < b.window.Total; used++ {
 		i := last + 1
@@ -88,7 +93,7 @@ func (b *inbox) drawList(w, h int, titleLast bool) []line {
 			}
 			lines = append(lines, put(muted|bold, cmp.Or(b.groupOf(i), "No campaign")))
 		}
-		lines = append(lines, entry(b.row(it, columns), i == b.index, w, func() { b.clicked(i) }))
+		lines = append(lines, entry(b.row(it, facts[i-b.top], columns), i == b.index, w, func() { b.clicked(i) }))
 		last = i
 	}
 	if footed {
@@ -140,21 +145,31 @@ func (b *inbox) clicked(i int) {
 	}
 }
 
+// itemFacts are what an item has in the columns beside its title.
+type itemFacts struct{ checks, region, assignee, due line }
+
+func (b *inbox) factsOf(it desk.Item) itemFacts {
+	f := itemFacts{checks: badges(it), region: shortPath(it.Region, 8).in(muted), due: b.ui.timeLeft(it)}
+	if b.everyone {
+		f.assignee = put(muted, it.Assignee)
+	}
+	return f
+}
+
 // listColumns are widths; a column of 0 is left out.
 type listColumns struct {
 	title, checks, region, assignee, due int
 	titleLast                            bool
 }
 
-func (b *inbox) columns(w int, titleLast bool) listColumns {
+func (b *inbox) columns(facts []itemFacts, w int, titleLast bool) listColumns {
 	c := listColumns{titleLast: titleLast}
-	for i := b.top; i < b.top+b.ui.height; i++ {
-		it := b.item(i)
-		c.checks = max(c.checks, badges(it).width())
-		c.region = max(c.region, min(shortPath(it.Region, 8).width(), 8))
-		c.due = max(c.due, b.ui.timeLeft(it).width())
-		if b.everyone && w >= 56 {
-			c.assignee = max(c.assignee, min(put(normal, it.Assignee).width(), 16))
+	for _, f := range facts {
+		c.checks = max(c.checks, f.checks.width())
+		c.region = max(c.region, min(f.region.width(), 8))
+		c.due = max(c.due, f.due.width())
+		if w >= 56 {
+			c.assignee = max(c.assignee, min(f.assignee.width(), 16))
 		}
 	}
 	// An approver whose whole list is of one region has more use for the titles.
@@ -171,7 +186,7 @@ func (b *inbox) columns(w int, titleLast bool) listColumns {
 	return c
 }
 
-func (b *inbox) row(it desk.Item, c listColumns) line {
+func (b *inbox) row(it desk.Item, f itemFacts, c listColumns) line {
 	if it.ID == "" {
 		return put(muted, "  …")
 	}
@@ -187,8 +202,8 @@ func (b *inbox) row(it desk.Item, c listColumns) line {
 	} else if len(label) > 0 {
 		title = cat(title.cut(max(c.title-label.width(), 1)), label)
 	}
-	checks, region := column(badges(it), c.checks), column(shortPath(it.Region, c.region).in(muted), c.region)
-	assignee, due := column(put(muted, it.Assignee), c.assignee), column(b.ui.timeLeft(it).right(c.due), c.due)
+	checks, region := column(f.checks, c.checks), column(f.region, c.region)
+	assignee, due := column(f.assignee, c.assignee), column(f.due.right(c.due), c.due)
 	mark := put(accent|bold, "●").shownIf(b.marks.has(it.ID)).fit(2)
 	if c.titleLast {
 		return cat(mark, join(gap(1), checks, region, assignee, due, title))

@@ -116,7 +116,12 @@ func (l line) fit(w int) line {
 }
 
 // right is fit, aligned to the right.
-func (l line) right(w int) line { return cat(gap(w-l.width()), l).fit(w) }
+func (l line) right(w int) line {
+	if l.width() >= w {
+		return l.fit(w)
+	}
+	return cat(gap(w-l.width()), l, line{{edge: true}})
+}
 
 // spread puts left and right at the ends of w cells; left is cut if both do not fit.
 func spread(left, right line, w int) line {

@@ -75,7 +75,7 @@ func flaggedFigures(text string, checks []desk.Check) [][]int {
 
 // highlightFigures makes the doubted figures stand out.
 func highlightFigures(l line, checks []desk.Check) line {
-	if len(checks) == 0 {
+	if !slices.ContainsFunc(checks, func(c desk.Check) bool { return c.Check == "number" }) {
 		return l
 	}
 	return cat(mapped(l, func(s span) line { return highlight(line{s}, flaggedFigures(s.text, checks), bad|bold|reverse) })...)

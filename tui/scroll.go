@@ -81,9 +81,21 @@ func (p *pager) scroll(by int) {
 	for p.skip = max(p.skip, 0); p.top < p.blocks && p.skip >= len(p.block(p.top)); p.top++ {
 		p.skip -= len(p.block(p.top))
 	}
+	if p.overflows() { // so the end need not be laid out
+		return
+	}
 	if top, skip := p.ending(p.blocks - 1); !p.above(top, skip) {
 		p.top, p.skip = top, skip
 	}
+}
+
+// overflows reports whether there are lines below the view.
+func (p *pager) overflows() bool {
+	lines := -p.skip
+	for i := p.top; i < p.blocks && lines <= p.height; i++ {
+		lines += len(p.block(i))
+	}
+	return lines > p.height
 }
 
 // reveal scrolls as little as it can to show all of block i, or else its start.
