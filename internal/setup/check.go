@@ -62,6 +62,9 @@ func Check(root string, binder Binder, events func(*site.Settings) []watcher.Eve
 		r.Problems = append(r.Problems, err.Error())
 		return r
 	}
+	if fault := s.Settings.Project.Fault; fault != nil {
+		r.Problems = append(r.Problems, fault.Error())
+	}
 	r.Problems, r.Warnings = append(r.Problems, s.Problems...), append(r.Warnings, slices.Concat(s.Settings.Warnings(), s.Settings.ScopeWarnings(os.DirFS(root)), s.Warnings)...)
 	for _, name := range slices.Sorted(maps.Keys(s.Models)) {
 		r.addModel(s.Models[name], binder)

@@ -163,7 +163,7 @@ func (l *Loader) readOwnBranch(prior *Setup, good files) (next *Setup, source st
 func restore(root string, binder Binder, good files) (*Setup, error) {
 	r := newReader(root, binder, good)
 	var err error
-	if r.Settings, err = site.ParseKept(root, good[site.File]); err != nil {
+	if r.Settings, err = site.ParseKept(root, good[site.File], good.ofGenerator()); err != nil {
 		return nil, err
 	}
 	r.found, r.good[site.File] = maps.Clone(good), good[site.File]

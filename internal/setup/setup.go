@@ -17,6 +17,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/signoff/signoff/engine"
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/exchange/aem"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
@@ -40,8 +41,27 @@ type Setup struct {
 	good  files // the versions in force: those found or, for a broken one, its last good version
 }
 
-// files holds bytes by slash path from the site's root, with no leading slash.
+// files holds bytes by slash path from the site's root, with no leading slash. Only the generator's config has one.
 type files map[string][]byte
+
+func (f files) ofGenerator() generator.Files {
+	own := maps.Clone(f)
+	maps.DeleteFunc(own, func(name string, _ []byte) bool { return !path.IsAbs(name) })
+	return generator.Files(own)
+}
+
+// isCurrent reports whether the other files that settings were made from are still as they were.
+func isCurrent(s *site.Settings, tree fs.FS) bool {
+	return describeProject(s.FindProject(tree, s.Project.Files)) == describeProject(s.Project) && s.FindApproverNodes(tree).Sum() == s.ApproverNodes.Sum()
+}
+
+// describeProject differs whenever the generator's config does, or its fault.
+func describeProject(p *generator.Project) string {
+	if p.Fault != nil {
+		return p.Sum + p.Fault.Error()
+	}
+	return p.Sum
+}
 
 // Read reads the site at root as it is. Only the settings must be sound.
 func Read(root string, binder Binder) (*Setup, error) {
@@ -59,13 +79,12 @@ func read(root string, binder Binder, prior *Setup, good files) (*Setup, error) 
 	r.found[site.File] = src
 	r.parse(site.File, err, func(src []byte) (err error) {
 		switch {
-		case prior != nil && bytes.Equal(src, prior.good[site.File]) && prior.Settings.FindProject(tree).Sum == prior.Settings.Project.Sum &&
-			prior.Settings.FindApproverNodes(tree).Sum() == prior.Settings.ApproverNodes.Sum():
+		case prior != nil && bytes.Equal(src, prior.good[site.File]) && isCurrent(prior.Settings, tree):
 			r.Settings = prior.Settings
 		case bytes.Equal(src, r.found[site.File]):
-			r.Settings, err = site.ParseAt(root, src)
+			r.Settings, err = site.ParseAt(root, src, good.ofGenerator())
 		default:
-			r.Settings, err = site.ParseKept(root, src)
+			r.Settings, err = site.ParseKept(root, src, good.ofGenerator())
 		}
 		if err == nil && !bytes.Equal(src, good[site.File]) {
 			err = r.Settings.CheckLayout(tree)
@@ -148,7 +167,7 @@ func (r *reader) readFiles() error {
 }
 
 func (r *reader) takeFingerprint() {
-	summary := r.Settings.Project.Sum + r.Settings.ApproverNodes.Sum() + strings.Join(r.Problems, "\n")
+	summary := describeProject(r.Settings.Project) + r.Settings.ApproverNodes.Sum() + strings.Join(r.Problems, "\n")
 	for _, name := range slices.Sorted(maps.Keys(r.found)) {
 		summary += fmt.Sprint(name, disk.Sum(r.found[name]), r.unreadable[name])
 	}
@@ -187,9 +206,10 @@ func (r *reader) parse(name string, err error, use func([]byte) error) {
 }
 
 func (r *reader) parseAll() {
+	maps.Copy(r.good, r.Settings.Project.Files)
 	for _, name := range slices.Sorted(maps.Keys(r.found)) {
 		switch {
-		case name == site.File:
+		case name == site.File, path.IsAbs(name):
 		case isScript(name):
 			r.good[name] = r.found[name]
 		case strings.HasPrefix(name, site.WorkflowsDir+"/"):

@@ -36,7 +36,7 @@ func siteOf(t *testing.T, name string) *site.Settings {
 	if err := os.WriteFile(config, []byte(sites[name][1]), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	s, err := site.ParseAt(root, []byte("language: en\nregions: [fr]\nlayout: "+sites[name][2]))
+	s, err := site.ParseAt(root, []byte("language: en\nregions: [fr]\nlayout: "+sites[name][2]), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -44,7 +44,7 @@ func TestAnAgentStaysOutOfTheSitesSources(t *testing.T) {
 		if c.assets != "" {
 			src += "assets: ['" + c.assets + "']\n"
 		}
-		_, err := parseIn(FollowLinks(root), "", []byte(src))
+		_, err := parseIn(FollowLinks(root), "", []byte(src), nil)
 		switch {
 		case c.overlaps == "" && err != nil:
 			t.Errorf("%+v: %v", c, err)

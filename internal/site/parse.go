@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
@@ -56,6 +57,7 @@ type parser struct {
 	file
 	root        string // absolute and free of links; "" if unknown
 	projectRoot string // where the generator's config is looked for; "" for nowhere
+	lastGood    generator.Files
 	doc         *yamlfile.Doc
 	s           *Settings
 	folderUses  []folderUse
@@ -72,11 +74,13 @@ func (p *parser) refuse(where []string, format string, args ...any) {
 
 // Parse reads the contents of File. An error is one line, which names the
 // line at fault and the remedy.
-func Parse(src []byte) (*Settings, error) { return parseIn("", "", src) }
+func Parse(src []byte) (*Settings, error) { return parseIn("", "", src, nil) }
 
 // ParseKept is [Parse] for settings that were in force at root. It reads the
 // generator's config there, and does not judge their folders again.
-func ParseKept(root string, src []byte) (*Settings, error) { return parseIn("", root, src) }
+func ParseKept(root string, src []byte, lastGood generator.Files) (*Settings, error) {
+	return parseIn("", root, src, lastGood)
+}
 
 // Load reads and parses the settings of the site at root. Unlike Parse, it can
 // tell when an absolute path, a ".." or a link leads back into the site, so it
@@ -86,16 +90,17 @@ func Load(root string) (*Settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ParseAt(root, src)
+	return ParseAt(root, src, nil)
 }
 
-// ParseAt is [Parse] for the site at root, whose links it follows.
-func ParseAt(root string, src []byte) (*Settings, error) {
+// ParseAt is [Parse] for the site at root, whose links it follows. lastGood, which
+// may be nil, stands in for the files of the generator's config that cannot be read.
+func ParseAt(root string, src []byte, lastGood generator.Files) (*Settings, error) {
 	root, err := filepath.Abs(root)
 	if err != nil {
 		return nil, err
 	}
-	return parseIn(FollowLinks(root), root, src)
+	return parseIn(FollowLinks(root), root, src, lastGood)
 }
 
 // Source returns the bytes of File, or enough of them for Parse to refuse. It
@@ -120,8 +125,8 @@ func Source(root string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, yamlfile.MaxSize+1))
 }
 
-func parseIn(root, projectRoot string, src []byte) (*Settings, error) {
-	p := &parser{root: root, projectRoot: projectRoot, s: &Settings{}}
+func parseIn(root, projectRoot string, src []byte, lastGood generator.Files) (*Settings, error) {
+	p := &parser{root: root, projectRoot: projectRoot, lastGood: lastGood, s: &Settings{}}
 	p.Runner, p.Mail, p.SSH = defaultRunner, defaultMail, defaultSSH
 	var err error
 	if p.doc, err = yamlfile.Decode(File, src, &p.file); err != nil {

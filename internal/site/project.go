@@ -16,20 +16,20 @@ func (p *parser) project() {
 		tree = os.DirFS(p.projectRoot)
 	}
 	p.s.namedGenerator = p.s.Generator
-	p.s.Project, p.s.ApproverNodes = p.s.FindProject(tree), p.s.FindApproverNodes(tree)
+	p.s.Project, p.s.ApproverNodes = p.s.FindProject(tree, p.lastGood), p.s.FindApproverNodes(tree)
 	p.s.Generator, p.s.headings = p.s.Project.Generator, p.s.Project.Headings()
 }
 
 // FindProject returns the project whose config is nearest above the master's pages
-// in tree, which may be nil. With none, the generator's defaults hold.
-func (s *Settings) FindProject(tree fs.FS) *generator.Project {
+// in tree, which may be nil. With none, the generator's defaults hold. lastGood stands in for files that cannot be read.
+func (s *Settings) FindProject(tree fs.FS, lastGood generator.Files) *generator.Project {
 	among := generator.All
 	if s.namedGenerator != generator.Unknown {
 		among = []*generator.Generator{s.namedGenerator}
 	}
 	for _, sec := range s.sections {
 		for dir := sec.master.dir(); ; dir = path.Dir(dir) {
-			if found := generator.Find(tree, strings.TrimSuffix(dir, "/")+"/", among...); found != nil {
+			if found := lastGood.Find(tree, strings.TrimSuffix(dir, "/")+"/", among...); found != nil {
 				return found
 			}
 			if dir == "/" {
@@ -37,7 +37,7 @@ func (s *Settings) FindProject(tree fs.FS) *generator.Project {
 			}
 		}
 	}
-	if found := s.findProjectBeside(tree, among); found != nil {
+	if found := s.findProjectBeside(tree, lastGood, among); found != nil {
 		return found
 	}
 	for _, sec := range s.sections {
@@ -50,7 +50,7 @@ func (s *Settings) FindProject(tree fs.FS) *generator.Project {
 }
 
 // findProjectBeside finds a project in a folder such as website/, whose config names the pages as ../docs.
-func (s *Settings) findProjectBeside(tree fs.FS, among []*generator.Generator) *generator.Project {
+func (s *Settings) findProjectBeside(tree fs.FS, lastGood generator.Files, among []*generator.Generator) *generator.Project {
 	if tree == nil {
 		return nil
 	}
@@ -59,9 +59,12 @@ func (s *Settings) findProjectBeside(tree fs.FS, among []*generator.Generator) *
 		if !e.IsDir() || s.Skip("/"+e.Name(), true) {
 			continue
 		}
-		found := generator.Find(tree, "/"+e.Name()+"/", among...)
+		found := lastGood.Find(tree, "/"+e.Name()+"/", among...)
 		if found == nil {
 			continue
+		}
+		if found.Fault != nil && len(found.Files) == 0 && len(among) == 1 { // it cannot say where its pages are
+			return found
 		}
 		for _, folder := range found.Content {
 			if within(s.sections[0].master.dir(), path.Clean(folder.Dir)) {

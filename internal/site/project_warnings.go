@@ -8,11 +8,11 @@ import (
 	"github.com/signoff/signoff/internal/content/generator"
 )
 
-// projectWarnings lists what the generator's own config lacks, or why it could not be read.
+// projectWarnings lists what the generator's own config lacks.
 func (s *Settings) projectWarnings() (warnings []string) {
 	p := s.Project
-	if p.File == "" || p.Faults != nil {
-		return p.Faults
+	if p.File == "" || p.Fault != nil {
+		return nil
 	}
 	var own []string
 	for _, r := range s.own {

@@ -2,9 +2,11 @@ package generator
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -107,20 +109,40 @@ const maxKeys = 100_000
 var errTooManyKeys = fmt.Errorf("the file has more than %d keys, counting those that it merges; remove some", maxKeys)
 
 // parseConfig reads a file in the syntax that its name says. Of a script it returns what can be read, which may be nothing.
-func parseConfig(name string, src []byte) (*setting, error) {
+// With an error, it returns as many of the top keys as it can make out.
+func parseConfig(name string, src []byte) (config *setting, err error) {
 	if len(src) > MaxConfigSize {
 		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB; make it smaller", name, MaxConfigSize>>20)
 	}
 	src = bytes.TrimPrefix(src, []byte("\ufeff"))
 	switch path.Ext(name) {
 	case ".yml", ".yaml":
-		return parseYAML(name, src)
+		config, err = parseYAML(name, src)
 	case ".toml":
-		return parseTOML(name, src)
+		config, err = parseTOML(name, src)
 	case ".json":
-		return parseScript("export default " + string(src)), nil
+		return parseJSON(name, src)
+	default:
+		return parseScript(name, string(src))
 	}
-	return parseScript(string(src)), nil
+	if err != nil {
+		config = &setting{}
+		for _, line := range topKey.FindAllSubmatch(src, maxKeys) {
+			config.set(string(line[1]), &setting{})
+		}
+	}
+	return config, err
+}
+
+var topKey = regexp.MustCompile(`(?m)^(\w+)[ \t]*[:=]`)
+
+func parseJSON(name string, src []byte) (*setting, error) {
+	config, _ := parseScript(name, "export default "+string(src)) // JSON's own rules are stricter
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(src, new(json.RawMessage))); ok {
+		line := 1 + bytes.Count(src[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return config, fmt.Errorf("%s:%d: this is not JSON (%w); correct it", name, line, syntax)
+	}
+	return config, nil
 }
 
 func parseYAML(name string, src []byte) (*setting, error) {

@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,37 +9,17 @@ import (
 // A script is a config in JavaScript or TypeScript. It is never run: only its
 // literals are read, and the constants that hold them.
 type script struct {
-	tokens    []string // a string keeps its quotes
+	*scriptTokens
 	at        int
 	constants map[string]*setting
 	copied    int // the keys and items that spreads have copied
 }
 
-var (
-	scriptToken = regexp.MustCompile(`^(?s:\s+|//[^\r\n]*|/\*.*?(?:\*/|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|` +
-		"`(?:[^`\\\\]|\\\\.)*`?" + `|[\pL\pN_$]+|\.\.\.|=>|\|\||\?\?|.)`)
-	scriptRegexp = regexp.MustCompile(`^/(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)*/?`)
-)
-
-func scriptTokens(src string) (tokens []string) {
-	last := ";"
-	for src != "" {
-		token := scriptToken.FindString(src)
-		if token == "/" && strings.Contains("(,=:[!&||?{;=>", last) {
-			token = scriptRegexp.FindString(src)
-		}
-		src = src[len(token):]
-		if strings.TrimSpace(token) != "" && !strings.HasPrefix(token, "//") && !strings.HasPrefix(token, "/*") {
-			tokens, last = append(tokens, token), token
-		}
-	}
-	return tokens
-}
-
 // parseScript returns the object that a script exports. Where a function makes
 // that, it is the object with the most keys that the script returns or names.
-func parseScript(src string) *setting {
-	s := &script{tokens: scriptTokens(src), constants: map[string]*setting{}}
+// The error is for what no script could mean, as in one that is half saved.
+func parseScript(name, src string) (*setting, error) {
+	s := &script{scriptTokens: tokenize(name, src), constants: map[string]*setting{}}
 	var exported, fullest *setting
 	hasExport := false
 	for s.peek() != "" {
@@ -67,9 +46,9 @@ func parseScript(src string) *setting {
 		}
 	}
 	if exported.names() != nil || exported != nil && exported.call == "" && exported.items != nil {
-		return exported
+		return exported, s.fault
 	}
-	return fullest
+	return fullest, s.fault
 }
 
 func (s *script) peek() string {
@@ -103,6 +82,9 @@ func (s *script) value(depth int) *setting {
 		}
 	}
 	from := s.peek()
+	if value != nil && value.call == "" && isScriptWord(from) && s.at+1 < len(s.tokens) && s.tokens[s.at+1] == ":" {
+		s.refuse(s.at, "a comma is missing before "+from+"; add it")
+	}
 	if s.skip() && from != "as" && from != "satisfies" {
 		return nil
 	}

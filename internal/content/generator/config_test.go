@@ -2,6 +2,7 @@ package generator
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -24,7 +25,8 @@ func TestAScriptIsReadAndNotRun(t *testing.T) {
 		"export default " + strings.Repeat("[{a:(", 100_000):                          "",
 		"const a = [1];" + strings.Repeat("const a = [...a, ...a];", 100) + "base: '": "",
 	} {
-		if got := parseScript(strings.TrimPrefix(src, "\ufeff")).string("base"); got != want {
+		config, _ := parseScript("a.js", strings.TrimPrefix(src, "\ufeff"))
+		if got := config.string("base"); got != want {
 			t.Errorf("%.80s: %q, want %q", src, got, want)
 		}
 	}
@@ -55,12 +57,65 @@ func TestAConfigThatCannotBeReadIsNamed(t *testing.T) {
 		{"hugo.toml", strings.Repeat("a.", maxKeys) + "a = 1", "www/hugo.toml: the file has more than 100000 keys"},
 		{"mkdocs.yml", "a:\n\tb: c", "www/mkdocs.yml:2: the line is indented with a tab"},
 		{"mkdocs.yml", "a: &a\n" + keys.String() + strings.Repeat("b: {<<: *a}\n", 100), "www/mkdocs.yml: the file has more than 100000 keys"},
+		{"config.yaml", "baseURL: /\ntitle: 'Sho", "www/config.yaml:2: "},
+		{"hugo.json", "{\n\"a\": 1\n\"b\": 2}", "www/hugo.json:3: this is not JSON"},
+		{"config.json", "{\"baseURL\": \"/\",\n\"b\":", "www/config.json:2: this is not JSON"},
+		{"docusaurus.config.js", "export default {\n i18n: {\n  locales: ['en'],", "www/docusaurus.config.js:2: this { is never closed; add its }"},
+		{"docusaurus.config.js", "export default {\n title: 'Shop,\n}", "www/docusaurus.config.js:2: this string is never closed"},
+		{"docusaurus.config.js", "export default {\n title: 'Shop'\n baseUrl: '/a/'}", "www/docusaurus.config.js:3: a comma is missing before baseUrl"},
+		{"astro.config.mjs", "export default {integrations: [starlight({})\n}", "www/astro.config.mjs:2: this } does not fit"},
+		{".vitepress/config.ts", "export default {\n<<<<<<< HEAD\n}", "www/.vitepress/config.ts:2: the file has git's conflict markers"},
 		{"docusaurus.config.js", strings.Repeat(" ", MaxConfigSize+1), "www/docusaurus.config.js: the file is larger than the limit of 1 MiB"},
 	} {
 		p := Find(fstest.MapFS{"www/" + c.name: {Data: []byte(c.src)}}, "/www/", All...)
-		if len(p.Faults) != 1 || !strings.HasPrefix(p.Faults[0], c.want) {
-			t.Errorf("got %q, want %s", p.Faults, c.want)
+		if p == nil || !strings.HasPrefix(fmt.Sprint(p.Fault), c.want) {
+			t.Errorf("got %+v, want %s", p, c.want)
 		}
+	}
+}
+
+func TestASoundScriptHasNoFault(t *testing.T) {
+	for _, src := range []string{
+		"const a = `<ul>${list.map(x => `<li class=\"${x}\">it's (new</li>`).join('}')}</ul>`",
+		"function f(s) { return /[(']/.test(s) || s.split(/\\)/).length / 2 > (1 / 3) }",
+		"const a = 'one \\\r\n two' // it's (\n/* ] */",
+		"interface A {\n a: 'x'\n b: string\n}\nconst f = ({a}: A, b: number): A => ({a: a ? 'x' : b, async b(): Promise<A> {}})",
+		"const a = 'x'\nouter: for (;;) { switch (a) { case 'x': break\n default: return 'y' } }",
+	} {
+		if _, err := parseScript("a.js", src); err != nil {
+			t.Errorf("%s: %v", src, err)
+		}
+	}
+}
+
+// lockedFS refuses to open its files, as for an account with no right to them.
+type lockedFS struct{ fstest.MapFS }
+
+func (l lockedFS) Open(name string) (fs.File, error) {
+	if l.MapFS[name] != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrPermission}
+	}
+	return l.MapFS.Open(name)
+}
+
+func TestTheLastGoodConfigStandsInForABrokenOne(t *testing.T) {
+	saved := func(src string) fstest.MapFS { return fstest.MapFS{"config.yaml": {Data: []byte(src)}} }
+	good := Find(saved("baseURL: https://example.com/shop/\ncascade: {draft: true}"), "/", All...)
+	for want, tree := range map[string]fs.FS{
+		"config.yaml:1: ":                                saved("title: 'Sho"),
+		"config.yaml:1: the file has become empty":       saved("\r\n"),
+		"config.yaml cannot be read (permission denied)": lockedFS{saved("baseURL: /")},
+	} {
+		p := good.Files.Find(tree, "/", All...)
+		if p == nil || !strings.HasPrefix(fmt.Sprint(p.Fault), want) {
+			t.Fatalf("got %+v, want %s", p, want)
+		}
+		if p.Sum != good.Sum || p.Base != "/shop" || !p.Timing(File{Path: "/content/a.md", Page: "a", Values: noValues{}}).Draft {
+			t.Errorf("%s: got %+v", want, p)
+		}
+	}
+	if p := Find(saved("database: [a"), "/", All...); p != nil {
+		t.Errorf("another program's broken file is taken for a config of %s", p.Generator.Name)
 	}
 }
 

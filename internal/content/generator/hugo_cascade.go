@@ -3,7 +3,6 @@ package generator
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"io/fs"
 	"os"
 	"path"
@@ -161,8 +160,7 @@ func (h *hugoSite) readCascade(name string) (cascade *setting, found bool) {
 	if known, ok := h.sections.Get(name); ok && known.isUnchanged(info) {
 		return known.cascade, true
 	}
-	files := configFiles{tree: h.tree, sum: sha256.New()}
-	src, found := files.bytes(name)
+	src, found, _ := readFile(h.tree, name) // a fault is named when the page is read
 	cascade = h.parseSection(name, src).get("cascade")
 	if found && began.Sub(info.ModTime()) > coarsestClock {
 		h.sections.Add(name, sectionFile{info, cascade})

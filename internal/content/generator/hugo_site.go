@@ -102,11 +102,7 @@ func (h *hugoSite) addLanguage(name string, config *setting) {
 
 // mergeHugoFolder takes in a folder of config, where languages.toml has the key "languages" and languages.fr.toml one language.
 func mergeHugoFolder(config *setting, files *configFiles, dir string) {
-	if files.tree == nil {
-		return
-	}
-	entries, _ := fs.ReadDir(files.tree, path.Join(".", files.dir, dir)) // most sites have none
-	for _, e := range entries {
+	for _, e := range files.list(dir) {
 		_, stem := splitName(e.Name())
 		key, language, _ := strings.Cut(stem, ".")
 		isRoot := key == "hugo" || key == "config"

@@ -34,7 +34,7 @@ type jekyllSite struct {
 func readJekyll(p *Project, config *setting, files *configFiles) rules {
 	j := &jekyllSite{Project: p, config: config, source: p.folder(config.string("source")), zone: zoneNamed(config.string("timezone"))}
 	j.polyglot = slices.Contains(config.strings("plugins"), "jekyll-polyglot") || config.has("default_lang") && config.has("exclude_from_localization")
-	gems, _ := files.bytes("Gemfile")
+	gems := files.bytes("Gemfile")
 	j.rendersBare = bytes.Contains(gems, []byte("github-pages")) || slices.Contains(config.strings("plugins"), "jekyll-optional-front-matter") ||
 		gems == nil && (config.has("remote_theme") || strings.HasPrefix(config.string("theme"), "jekyll-theme-"))
 	p.Base, p.Output = basePath(config.string("baseurl")), p.folder(cmp.Or(config.string("destination"), "_site"))

@@ -2,10 +2,8 @@ package generator
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"hash"
 	"io"
 	"io/fs"
 	"net/url"
@@ -37,8 +35,11 @@ type Project struct {
 	Dir       string
 	File      string // the config; "" if there is none, and the generator's defaults hold
 	Sum       string // differs whenever the config does
-	// Faults has a line for each of the config's files that could not be read, and so counts as empty.
-	Faults []string
+	// Files are those that the project was made from.
+	Files Files
+	// Fault names the first of the config's files that cannot be read. Its last good version, if there is one,
+	// stands in for it, but the config may be meant to keep more pages back: nothing new may be decided until this is nil.
+	Fault error
 
 	Host     string   // the live site's, or ""
 	Base     string   // what every address starts with, such as /docs; "" for nothing
@@ -71,57 +72,20 @@ type rules interface {
 	address(File) (string, bool)
 }
 
-// MaxConfigSize is the size of the largest config file that is read.
-const MaxConfigSize = 1 << 20
-
-// configFiles reads a project's files, and keeps a sum of what it has read.
-type configFiles struct {
-	tree fs.FS // nil for no files
-	dir  string
-	sum  hash.Hash
-
-	faults []string
-}
-
-func (c *configFiles) read(name string) (config *setting, found bool) {
-	src, found := c.bytes(name)
-	if !found {
-		return nil, false
-	}
-	config, err := parseConfig(path.Join(".", c.dir, name), src)
-	if err != nil {
-		c.faults = append(c.faults, err.Error()+" (until then, the addresses and drafts that it sets are not known)")
-	}
-	return config, true
-}
-
-func (c *configFiles) bytes(name string) (src []byte, found bool) {
-	name = path.Join(".", c.dir, name)
-	if c.tree == nil {
-		return nil, false
-	}
-	if info, err := fs.Stat(c.tree, name); err != nil || !info.Mode().IsRegular() {
-		return nil, false
-	}
-	f, err := c.tree.Open(name)
-	if err != nil {
-		return nil, false
-	}
-	defer f.Close()
-	src, _ = io.ReadAll(io.LimitReader(f, MaxConfigSize+1)) // as much as can be read
-	c.sum.Write(append([]byte(name+"\x00"), src...))
-	return src, true
-}
-
 // Find returns the project whose config is in dir, of the first of the generators that has one there, or nil.
 func Find(tree fs.FS, dir string, among ...*Generator) *Project {
+	return Files(nil).Find(tree, dir, among...)
+}
+
+// Find is [Find], with these as the last good versions of the config's files.
+func (lastGood Files) Find(tree fs.FS, dir string, among ...*Generator) *Project {
 	mayHave := listNames(tree, dir)
 	for _, g := range among {
 		for _, name := range g.Config.Files {
 			if top, _, _ := strings.Cut(name, "/"); !mayHave(top) {
 				continue
 			}
-			files := &configFiles{tree: tree, dir: dir, sum: sha256.New()}
+			files := newConfigFiles(tree, dir, lastGood)
 			if config, found := files.read(name); found && (g.Config.owns == nil || g.Config.owns(name, config)) {
 				return g.open(dir+name, config, files)
 			}
@@ -172,13 +136,13 @@ func MayBeConfig(name string) bool {
 
 // Default returns the project in dir of a generator whose config is not at hand.
 func (g *Generator) Default(dir string) *Project {
-	return g.open("", nil, &configFiles{dir: dir, sum: sha256.New()})
+	return g.open("", nil, newConfigFiles(nil, dir, nil))
 }
 
 func (g *Generator) open(file string, config *setting, files *configFiles) *Project {
 	p := &Project{Generator: g, Dir: files.dir, File: file}
 	p.rules = g.Config.read(p, config, files)
-	p.Sum, p.Faults = hex.EncodeToString(files.sum.Sum(nil)), files.faults
+	p.Sum, p.Files, p.Fault = hex.EncodeToString(files.sum.Sum(nil)), files.good, files.fault
 	return p
 }
 

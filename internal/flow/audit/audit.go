@@ -41,6 +41,9 @@ func Tree(ctx context.Context, root string, now time.Time) (desk.TreeVerificatio
 	if a.settings, err = site.Load(root); err != nil {
 		return a.result, err
 	}
+	if fault := a.settings.Project.Fault; fault != nil {
+		return a.result, fault
+	}
 	if !slices.ContainsFunc(a.settings.Dirs(), func(dir string) bool { _, err := os.Stat(path.Join(root, dir)); return err == nil }) {
 		return a.result, fmt.Errorf("the checkout has none of the layout's folders, such as %s; check all of the site out, or correct the layout in %s", a.settings.Dirs()[0][1:], site.File)
 	}

@@ -50,6 +50,9 @@ func (pl Planner) Plan(ctx context.Context, r desk.ExportRequest) (desk.ExportPl
 	if r.Agent != "" && !slices.ContainsFunc(pl.Settings.Agents, func(a site.Agent) bool { return a.Name == r.Agent }) {
 		return desk.ExportPlan{}, fmt.Errorf("there is no agent %q in %s", r.Agent, site.File)
 	}
+	if fault := pl.Settings.Project.Fault; fault != nil { // it says which masters are drafts
+		return desk.ExportPlan{}, fault
+	}
 	found, err := findSources(ctx, pl.Root, pl.Settings)
 	if err != nil {
 		return desk.ExportPlan{}, err

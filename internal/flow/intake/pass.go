@@ -85,10 +85,23 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 
 func (ps *pass) reconfigured() bool { return ps.site.Setup != ps.config.Fingerprint }
 
+// whyHeld says why no change can be taken in, or is "".
+func (in *Intake) whyHeld(ctx context.Context, s *site.Settings) string {
+	if held := in.whyCheckoutIsHeld(ctx); held != "" || s.Project.Fault == nil {
+		return held
+	}
+	return describeUnknownDrafts(s.Project.Fault)
+}
+
+// describeUnknownDrafts is the hold for a broken file that decides which other pages the generator builds.
+func describeUnknownDrafts(fault error) string {
+	return "held: " + fault.Error() + " (it may make pages drafts, so changes wait until it can be read)"
+}
+
 // run is the whole of a pass.
 func (ps *pass) run() error {
 	defer ps.finishDating() // if it ends before it plans
-	if held := ps.in.whyCheckoutIsHeld(ps.ctx); held != "" {
+	if held := ps.in.whyHeld(ps.ctx, ps.settings); held != "" {
 		return ps.hold(held, false)
 	}
 	for _, step := range []func() error{ps.readRecord, ps.pinInheritedIncludes, ps.followLayout, ps.touchPulled, ps.touchStale, ps.survey, ps.touchPrerequisites} {

@@ -3,6 +3,7 @@ package intake
 import (
 	"context"
 	"errors"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -66,7 +67,7 @@ func (h *health) edit(change func()) {
 	}
 }
 
-// lookAgain is how soon a look that failed, or found git elsewhere, is
+// lookAgain is how soon a look that failed, or was held, is
 // repeated: the end of neither cause need touch a watched file.
 const lookAgain = 2 * time.Second
 
@@ -154,7 +155,7 @@ func (in *Intake) takeChanges(ctx context.Context, c watcher.Changes, again chan
 	if err != nil || c.Scan {
 		in.health.edit(func() { in.health.taken = err })
 	}
-	if err != nil || report.Held != "" && in.whyCheckoutIsHeld(ctx) != "" {
+	if err != nil || report.Held != "" && in.whyHeld(ctx, in.Setup.Settings()) != "" {
 		select {
 		case again <- struct{}{}:
 		default: // a look is already on its way
@@ -165,7 +166,7 @@ func (in *Intake) takeChanges(ctx context.Context, c watcher.Changes, again chan
 // watched is the tree of pages and assets, with the files that they include, the site's setup and XLIFF inboxes.
 func watched(root string, s *site.Settings, included []string) watcher.Tree {
 	t := tree(root, s)
-	included = slices.Concat(included, s.RuleFiles())
+	included = slices.Concat(included, s.RuleFiles(), slices.Sorted(maps.Keys(s.Project.Files)))
 	t.Files = slices.Concat(t.Files, included)
 	t.Dirs = slices.Concat(t.Dirs, setup.Dirs(s), s.ApproverNodes.Dirs)
 	skip, hidden := t.Skip, t.Hidden

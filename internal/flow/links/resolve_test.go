@@ -25,7 +25,7 @@ func (ts testSite) open(t *testing.T) *survey {
 	if err := os.WriteFile(filepath.Join(root, ts.config), []byte(ts.text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	settings, err := site.ParseAt(root, []byte("language: en\nregions: {fr: {approvers: anne}}\nlayout: {master: \""+ts.master+"\", region: \""+ts.region+"\"}\n"))
+	settings, err := site.ParseAt(root, []byte("language: en\nregions: {fr: {approvers: anne}}\nlayout: {master: \""+ts.master+"\", region: \""+ts.region+"\"}\n"), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -41,7 +41,7 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 		take = d.Intake.Pull
 	}
 	report, err := take(ctx, intake.Request{Scan: true, Limited: !r.Force, DryRun: r.DryRun, By: d.Caller})
-	report.Skipped = append(report.Skipped, d.listUnreadConfig(r.DryRun)...)
+	report.Skipped = append(report.Skipped, d.listUnreadSetup(r.DryRun)...)
 	if err != nil || r.DryRun || r.OnlyTake {
 		return report, err
 	}
@@ -67,16 +67,12 @@ func (d *Desk) Sync(ctx context.Context, r desk.SyncRequest) (desk.SyncReport, e
 	})
 }
 
-// listUnreadConfig names the configuration that a run goes without. Any but a dry one has signoff's own among its failures.
-func (d *Desk) listUnreadConfig(isDry bool) []string {
-	switch current := d.Setup.Current(); {
-	case !d.canReadAll(): // a fault may quote the file
+// listUnreadSetup names the broken files that a dry run goes without. Any other run has them among its failures.
+func (d *Desk) listUnreadSetup(isDry bool) []string {
+	if !isDry || !d.canReadAll() { // a fault may quote the file
 		return nil
-	case isDry:
-		return slices.Concat(current.Problems, current.Settings.Project.Faults)
-	default:
-		return current.Settings.Project.Faults
 	}
+	return d.Setup.Current().Problems
 }
 
 // tryAgain collects returned translations, and makes due all that waits after a failure.
@@ -154,7 +150,7 @@ func (d *Desk) Rollout(ctx context.Context, r desk.RolloutRequest) (report desk.
 			return strings.HasPrefix(copyPath+"/", folder) || strings.HasPrefix(masterPath+"/", folder)
 		}))
 	})
-	report.Skipped = append(report.Skipped, d.listUnreadConfig(r.DryRun)...)
+	report.Skipped = append(report.Skipped, d.listUnreadSetup(r.DryRun)...)
 	if err == nil && !r.DryRun && !r.OnlyTake {
 		report.Failures, err = d.runAllDue(ctx)
 	}

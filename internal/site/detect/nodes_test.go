@@ -142,7 +142,7 @@ func TestApproverNodes(t *testing.T) {
 		{"fr_CA", "lyon", "fr_ca", "lyon"}, {"de", "lyon", "de", "berlin"},
 	} {
 		writeNode(t, root, approvers, fmt.Sprintf(`jcr:primaryType="sling:Folder"><%s approverGroup=%q/>`, c.locale, c.group))
-		s, err := site.ParseAt(root, []byte(src))
+		s, err := site.ParseAt(root, []byte(src), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -72,6 +72,9 @@ func (v *survey) propose(admin, branch string) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, err
 	}
+	if s.Project.Fault != nil { // it says where the pages are
+		return Proposal{}, s.Project.Fault
+	}
 	pages := v.locate(s)
 	d.Generator = s.Generator.Name
 	d.Assets = v.assets(g, s.Project, pages)
@@ -234,7 +237,7 @@ func (d draft) render() ([]byte, *site.Settings, error) {
 	if err := draftTemplate.Execute(&b, d); err != nil {
 		return nil, nil, err
 	}
-	s, err := site.ParseKept(d.root, b.Bytes())
+	s, err := site.ParseKept(d.root, b.Bytes(), nil)
 	if err != nil {
 		return nil, nil, fmt.Errorf("propose settings for the pages in %s: write %s by hand, as these would not load: %w", describeFolder(d.dir), site.File, err)
 	}

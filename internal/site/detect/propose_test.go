@@ -44,7 +44,7 @@ func propose(t *testing.T, root string) (Proposal, *site.Settings) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := site.ParseAt(root, p.Settings)
+	s, err := site.ParseAt(root, p.Settings, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

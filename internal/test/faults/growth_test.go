@@ -156,7 +156,7 @@ func configOf(name, head, language, tail string) func(testing.TB, int) func() {
 		tree := fstest.MapFS{name: {Data: []byte(head + numbered(n, language) + tail)}}
 		return func() {
 			if p := generator.Find(tree, "/", generator.All...); len(p.Locales) < n {
-				t.Fatalf("%d languages: %q", len(p.Locales), p.Faults)
+				t.Fatalf("%d languages: %v", len(p.Locales), p.Fault)
 			}
 		}
 	}

@@ -149,7 +149,7 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 	}
 }
 
-func TestAConfigPastALimitIsNamedAndTheSiteGoesOn(t *testing.T) {
+func TestAConfigPastALimitIsRefusedByName(t *testing.T) {
 	t.Parallel()
 	start := newShop(t)
 	for _, c := range []struct{ file, content, says string }{
@@ -160,7 +160,7 @@ func TestAConfigPastALimitIsNamedAndTheSiteGoesOn(t *testing.T) {
 		s := start.clone(t)
 		s.Write(c.file, c.content)
 		for _, command := range []string{"check", "sync"} {
-			if out, err := s.underCap(command).CombinedOutput(); err != nil || !hasAll(string(out), []string{c.file, c.says}) {
+			if out, err := s.underCap(command).CombinedOutput(); err == nil || !hasAll(string(out), []string{c.file, c.says}) {
 				t.Errorf("%s with %s: %v: %.1000s", command, c.file, err, out)
 			}
 		}
