@@ -6,12 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/signoff/signoff/internal/text/frontmatter"
 )
 
 // Cascades reports whether a page with these bytes may give values to the pages in its folder and below, as a Hugo section can.
@@ -80,8 +81,6 @@ func (p hugoPage) isTargetOf(target *setting) bool {
 	return fits("kind", kind) && fits("lang", p.language) && fits("environment", "production") &&
 		(fits("path", logical) || fits("path", logical+path.Ext(p.Path)))
 }
-
-var frontMatter = regexp.MustCompile(`(?s)\A\s*(?:---\s*?\n(.*?)\n---|\+\+\+\s*?\n(.*?)\n\+\+\+|(\{.*?\n\}))`)
 
 // HoldCascades has each folder's cascade looked up only once, until release is called. A change
 // meanwhile may not show before that, so it is for one piece of work on many pages at a time.
@@ -170,15 +169,10 @@ func (h *hugoSite) readCascade(name string) (cascade *setting, found bool) {
 
 // parseSection returns the front matter of a section's page, if it may have a cascade.
 func (h *hugoSite) parseSection(name string, src []byte) *setting {
-	parts := frontMatter.FindSubmatch(bytes.TrimPrefix(src, []byte("\ufeff")))
-	if parts == nil || !h.Cascades(name, parts[0]) {
+	front, _ := frontmatter.Find(src) // a fault is named when the page is read
+	if !h.Cascades(name, src[front.Start:front.End]) {
 		return nil
 	}
-	for i, syntax := range []string{".yaml", ".toml", ".json"} {
-		if parts[i+1] != nil {
-			front, _ := parseConfig(syntax, append(parts[i+1], '\n')) // a fault is named when the page is read
-			return front
-		}
-	}
-	return nil
+	values, _ := parseConfig("."+string(front.Syntax), src[front.Start:front.End])
+	return values
 }

@@ -3,65 +3,37 @@ package page
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/text/frontmatter"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
-// jsonOpening is how Hugo's JSON front matter starts, and no shortcode does.
-var jsonOpening = regexp.MustCompile(`^\{\s*\n\s*"[^"\n]*"\s*:`)
-
-// namedFence opens front matter in the language that it names, as in Eleventy.
-var namedFence = regexp.MustCompile(`^---(yaml|json|toml|js|javascript|node)\s*$`)
-
 // frontMatter reads the front matter, if there is any, and moves the body past it.
 func (r *reader) frontMatter() error {
-	first := r.lineFrom(r.body)
-	for r.fence(first) == "" && first.end < len(r.src) {
-		first = r.lineFrom(first.end)
-	}
-	fence, parse := r.fence(first), r.yaml
-	if named := namedFence.FindSubmatch(r.src[first.start:first.end]); named != nil {
-		parsers := map[string]func(span) (*value, error){"yaml": r.yaml, "json": r.json, "toml": r.toml}
-		fence, parse = "---", parsers[string(named[1])]
-		if parse == nil {
-			return r.errorAt(first.start, "the front matter is JavaScript, which signoff does not run; write it as YAML")
-		}
+	front, err := frontmatter.Find(r.src)
+	inside, parse := span{front.Start, front.End}, r.yaml
+	switch front.Syntax {
+	case frontmatter.None:
+		return nil
+	case frontmatter.JavaScript:
+		return r.errorAt(front.Opening, "the front matter is JavaScript, which signoff does not run; write it as YAML")
+	case frontmatter.TOML:
+		parse = r.toml
+	case frontmatter.JSON:
+		parse = r.json
+	case frontmatter.YAML:
 	}
 	switch {
-	case fence == "{" && jsonOpening.Match(r.src[first.start:]):
-		return r.jsonFrontMatter(first.start)
-	case fence == "+++":
-		parse = r.toml
-	case fence != "---":
-		return nil
+	case errors.Is(err, frontmatter.ErrUnclosed):
+		return r.errorAt(front.Opening, "%v; end it with a line of %s", err, front.Fence)
+	case err != nil:
+		return cmp.Or(r.checkConflicts(inside, nil), r.jsonError(inside, err))
 	}
-	for at := first.end; at < len(r.src); {
-		line := r.lineFrom(at)
-		at = line.end
-		if closer := r.fence(line); closer == fence || closer == "..." && fence == "---" {
-			return r.readFront(span{first.end, line.start}, line.end, parse)
-		}
-	}
-	return r.errorAt(first.start, "the front matter is never closed; end it with a line of %s", fence)
-}
-
-// fence returns a line that is short enough to be a fence, without the space after it.
-func (r *reader) fence(line span) string {
-	text := bytes.TrimRight(r.src[line.start:line.end], " \t\r\n")
-	return string(text[:min(len(text), 4)])
-}
-
-func (r *reader) jsonFrontMatter(start int) error {
-	decoder := json.NewDecoder(bytes.NewReader(r.src[start:]))
-	if err := decoder.Decode(new(json.RawMessage)); err != nil {
-		return cmp.Or(r.checkConflicts(span{start, len(r.src)}, nil), r.jsonError(span{start, len(r.src)}, err))
-	}
-	end := start + int(decoder.InputOffset())
-	return r.readFront(span{start, end}, end, r.json)
+	return r.readFront(inside, front.Body, parse)
 }
 
 func (r *reader) readFront(inside span, end int, parse func(span) (*value, error)) error {

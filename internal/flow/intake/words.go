@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/frontmatter"
 )
 
 // words are a page's prose, and its code and components.
@@ -43,9 +44,10 @@ func (w *words) readEarlier(name string, source []byte, opts page.Options) (was 
 	if !slices.Contains(page.FormatOf(name).Extensions, "md") {
 		return read(source), true
 	}
-	front, body := cutFrontMatter(source)
-	if ownFront, ownBody := cutFrontMatter(w.source); front != nil && ownFront != nil && bytes.Equal(body, ownBody) {
-		if theirs, own := read(front), read(ownFront); theirs.source != nil && own.source != nil && haveSameLetters(theirs.prose, own.prose) {
+	front, _ := frontmatter.Find(source) // a broken one is not read below
+	ownFront, _ := frontmatter.Find(w.source)
+	if front.Body > 0 && ownFront.Body > 0 && bytes.Equal(source[front.Body:], w.source[ownFront.Body:]) {
+		if theirs, own := read(slices.Clip(source[:front.Body])), read(slices.Clip(w.source[:ownFront.Body])); theirs.source != nil && own.source != nil && haveSameLetters(theirs.prose, own.prose) {
 			return &words{w.prose, w.code, source}, true
 		}
 	}
@@ -53,15 +55,6 @@ func (w *words) readEarlier(name string, source []byte, opts page.Options) (was 
 		return nil, false
 	}
 	return read(source), true
-}
-
-// cutFrontMatter knows only the usual form. For any other, front is nil.
-func cutFrontMatter(markdown []byte) (front, body []byte) {
-	_, body, found := bytes.Cut(markdown, []byte("\n---\n"))
-	if !found || !bytes.HasPrefix(markdown, []byte("---\n")) {
-		return nil, markdown
-	}
-	return slices.Clip(markdown[:len(markdown)-len(body)]), body
 }
 
 // haveSameLetters reports whether two texts differ in nothing but spaces and punctuation.
