@@ -110,12 +110,16 @@ var errTooManyKeys = fmt.Errorf("the file has more than %d keys, counting those 
 
 // parseConfig reads a file in the syntax that its name says. Of a script it returns what can be read, which may be nothing.
 // With an error, it returns as many of the top keys as it can make out.
-func parseConfig(name string, src []byte) (config *setting, err error) {
+func parseConfig(name string, src []byte) (*setting, error) {
+	return parseAs(path.Ext(name), name, src)
+}
+
+func parseAs(extension, name string, src []byte) (config *setting, err error) {
 	if len(src) > MaxConfigSize {
 		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB; make it smaller", name, MaxConfigSize>>20)
 	}
 	src = bytes.TrimPrefix(src, []byte("\ufeff"))
-	switch path.Ext(name) {
+	switch extension {
 	case ".yml", ".yaml":
 		config, err = parseYAML(name, src)
 	case ".toml":

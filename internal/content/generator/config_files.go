@@ -60,7 +60,7 @@ func (c *configFiles) load(name string, use func(name string, src []byte) error)
 		return false
 	case err != nil:
 	case isBlank(src) && !isBlank(kept): // as an editor or a full disk leaves it
-		err = fmt.Errorf("%s:1: the file has become empty; save it again, or delete it", name)
+		err = explainEmptied(name)
 	default:
 		err = use(name, src)
 	}
@@ -111,6 +111,10 @@ func readFile(tree fs.FS, name string) (src []byte, found bool, err error) {
 		return nil, true, explainUnreadable(name, err)
 	}
 	return src, true, nil
+}
+
+func explainEmptied(name string) error {
+	return fmt.Errorf("%s:1: the file has become empty; save it again, or delete it", name)
 }
 
 func explainUnreadable(name string, err error) error {

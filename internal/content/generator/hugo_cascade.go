@@ -3,6 +3,8 @@ package generator
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -160,19 +162,46 @@ func (h *hugoSite) readCascade(name string) (cascade *setting, found bool) {
 		return known.cascade, true
 	}
 	src, found, _ := readFile(h.tree, name) // a fault is named when the page is read
-	cascade = h.parseSection(name, src).get("cascade")
+	cascade = h.parseCascade(name, src)
 	if found && began.Sub(info.ModTime()) > coarsestClock {
 		h.sections.Add(name, sectionFile{info, cascade})
 	}
 	return cascade, found
 }
 
-// parseSection returns the front matter of a section's page, if it may have a cascade.
-func (h *hugoSite) parseSection(name string, src []byte) *setting {
-	front, _ := frontmatter.Find(src) // a fault is named when the page is read
-	if !h.Cascades(name, src[front.Start:front.End]) {
+// parseCascade takes a cascade that cannot be read for one that makes drafts.
+func (h *hugoSite) parseCascade(name string, src []byte) *setting {
+	if front, _ := frontmatter.Find(src); !h.Cascades(name, src[front.Start:front.End]) {
 		return nil
 	}
-	values, _ := parseConfig("."+string(front.Syntax), src[front.Start:front.End])
-	return values
+	values, err := parseSection(name, src)
+	if err != nil {
+		unknown := &setting{}
+		unknown.set("draft", &setting{text: "true"})
+		return unknown
+	}
+	return values.get("cascade")
+}
+
+// CheckSection says why the cascade of the section's page at a site path cannot be read, or is nil.
+func CheckSection(name string, src []byte) error {
+	if isBlank(src) {
+		return explainEmptied(name[1:])
+	}
+	_, err := parseSection(name[1:], src)
+	return err
+}
+
+// parseSection returns the front matter of a section's page, or nil if it has none.
+func parseSection(name string, src []byte) (*setting, error) {
+	front, err := frontmatter.Find(src)
+	linesAbove := bytes.Count(src[:front.Start], []byte("\n"))
+	switch {
+	case front.Syntax == frontmatter.None:
+		return nil, nil
+	case errors.Is(err, frontmatter.ErrUnclosed):
+		return nil, fmt.Errorf("%s:%d: %w; end it with a line of %s", name, max(linesAbove, 1), err, front.Fence)
+	}
+	inPlace := append(bytes.Repeat([]byte("\n"), linesAbove), src[front.Start:front.End]...) // so that a fault has the file's line
+	return parseAs("."+string(front.Syntax), name, inPlace)
 }

@@ -36,6 +36,8 @@ type pass struct {
 	replaced map[string]string                  // for a family whose master was replaced by a moved one, the family of that one
 	assets   []string                           // those that have changed
 	plain    plainWork
+	// brokenCascade is the fault of a section's page that gives, or gave, values to the pages below it.
+	brokenCascade error
 	// prerequisites are the paths of the missing copies that others need.
 	prerequisites map[string]bool
 	history       *git.History // nil unless it has been read for the dating
@@ -111,6 +113,9 @@ func (ps *pass) run() error {
 	}
 	if held := ps.in.whyCheckoutIsHeld(ps.ctx); held != "" { // a checkout writes its files before it moves HEAD
 		return ps.hold(held, false)
+	}
+	if ps.brokenCascade != nil {
+		return ps.hold(describeUnknownDrafts(ps.brokenCascade), false)
 	}
 	if err := ps.checkEarlierRuns(); err != nil {
 		return err

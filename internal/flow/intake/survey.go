@@ -1,12 +1,14 @@
 package intake
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/engine/store"
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/flow/intake/plan"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
@@ -130,6 +132,9 @@ func (ps *pass) touchCascaded(tx *store.Tx, c changedPage) {
 	before := ledger.PeekBytes(tx, ledger.GetRevision(tx, c.page.Head).Hash)
 	if !project.Cascades(name, c.file.Data) && !project.Cascades(name, before) {
 		return
+	}
+	if c.file.Hash != "" {
+		ps.brokenCascade = cmp.Or(ps.brokenCascade, c.file.Fault, generator.CheckSection(name, c.file.Data))
 	}
 	for master := range ledger.Masters(tx) {
 		if strings.HasPrefix(master, path.Dir(name)+"/") {
