@@ -119,8 +119,7 @@ func Lower(c Copy, source *page.Page, lifted Copy, t Target) Copy {
 // isUnworded reports whether a segment is only its source's text, and nobody's earlier wording is kept with it.
 func (o Origin) isUnworded() bool {
 	if o.Previous != nil {
-		was := o.Previous.origin(o.From)
-		return o.Wording == Pending && was.isMachines() && !was.has(Person)
+		return o.Wording == Pending && o.Previous.IsOnlyTranslated()
 	}
 	return o.Wording == Pending && o.From != Local
 }

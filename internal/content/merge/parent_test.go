@@ -24,3 +24,28 @@ func TestJoiningAParentDropsOnlyTheUntranslatedTextThatItLacks(t *testing.T) {
 		}
 	}
 }
+
+func TestJoiningAParentFlagsUntranslatedTextThatPeopleHadWorkedOn(t *testing.T) {
+	master := parse(t, "a.md", "Warm boots.\n\nOnly this week.\n")
+	target := Target{Name: "b.md", Language: "fr"}
+	parent := newCopy(master, parse(t, "p.md", "Bottes chaudes.\n"), Lineage{Segments: []Origin{{From: 0, Wording: Person}}})
+	for _, c := range []struct {
+		previous Version
+		stays    bool
+	}{
+		{Version{Wording: Machine}, false},
+		{Version{Wording: Memory, Shares: []Share{{Wording: Agency}}}, false},
+		{Version{Wording: Person}, true},
+		{Version{Wording: Adopted}, true},
+		{Version{Wording: Machine, Shares: []Share{{Wording: Person}}}, true},
+		{Version{Wording: Machine, Shares: []Share{{Wording: Adopted}}}, true},
+		{Version{Wording: Machine, Shares: []Share{{Wording: Inherited}}}, true},
+		{Version{Wording: Machine, Swaps: []Swap{{Old: "semaine", New: "quinzaine"}}}, true},
+	} {
+		own := newCopy(master, master, Lineage{Segments: []Origin{{From: 0, Wording: Pending}, {From: 1, Wording: Pending, Previous: &c.previous}}})
+		got := Lower(own, parent.Page, parent, target)
+		if stays := len(got.Lineage.Segments) == 2 && got.Lineage.Segments[1].flagged(); stays != c.stays {
+			t.Errorf("with %+v before it, the copy is %q", c.previous, got.Page.Source)
+		}
+	}
+}
