@@ -50,6 +50,8 @@ func messageText(value string) Text {
 // valueText reads a value that is translated, and notes in its form whether it is a message.
 func (r *reader) valueText(v *value, at valuePath) Text {
 	switch {
+	case !r.countSigns(v.start, v.text):
+		return Text{}
 	case r.page.catalog == nil:
 		return fieldText(v.text)
 	case v.item && strings.HasSuffix(at.keys, "date.order"): // Rails makes symbols of year, month and day

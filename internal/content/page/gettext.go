@@ -200,6 +200,9 @@ func (r *reader) addForm(g *Gettext, entry, n int) int {
 		key += "_" + string(g.Categories[n])
 	}
 	written, shown := e.Forms[n], g.Shown(e, n)
+	if !r.countSigns(written.Start, shown) {
+		return -1
+	}
 	text := messageText(shown)
 	if !text.hasWords() {
 		if written.Value != "" {

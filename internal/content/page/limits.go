@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -15,6 +16,7 @@ const (
 	maxDepth  = 100     // lists, quotes or values inside one another
 	maxPieces = 200_000 // blocks, cells, values, tags and inline marks in a page
 	maxMarks  = 2000    // inline marks in one segment
+	maxSigns  = 20_000  // in one value: each may open a variable or a mark, and is tried as one
 	maxReach  = 200e6   // summed over a page's marks: the bytes in which each may look for its partner
 	maxLines  = 10_000  // in one paragraph or table
 	maxPath   = 2000    // bytes in the keys that lead to a value, which every value under it repeats
@@ -45,6 +47,20 @@ func (r *reader) countSearch(offset, bytes int) {
 	if r.reach > maxReach {
 		r.refuse(offset, "the page has too many marks such as [ and { that end far away or never; close them, and split long paragraphs")
 	}
+}
+
+// countSigns reports whether a value may be read for its variables and marks.
+func (r *reader) countSigns(offset int, value string) bool {
+	const cost = 1000 // to try one sign takes as long as to search this many bytes
+	signs := 0
+	for _, sign := range "{<[%@$*&`" {
+		signs += strings.Count(value, string(sign))
+	}
+	if signs > maxSigns {
+		r.refuse(offset, "this text has more than %d signs such as { and %%; split it, or remove them", maxSigns)
+	}
+	r.countSearch(offset, signs*cost)
+	return r.err == nil
 }
 
 func (r *reader) tooManyMarks(offset int) {
