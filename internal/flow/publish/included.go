@@ -2,6 +2,7 @@ package publish
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/signoff/signoff/engine/store"
@@ -90,6 +91,25 @@ func (d *delivery) planIncludedPage(rev ledger.Revision, heldBack bool) {
 		d.removals = append(d.removals, disk.Change{Path: rev.Path, Remove: true})
 	} else if !slices.ContainsFunc(d.puts, func(c disk.Change) bool { return c.Path == rev.Path }) {
 		d.puts = append(d.puts, d.put(rev.Path, rev.Hash))
+	}
+}
+
+// unlogged has, by agent and path, the history's entry for a page that those which include it keep from its address.
+const unlogged store.Table[ledger.Entry] = "publish.unlogged"
+
+// logIncludedPages logs as published each included page that the delivery has let through to its address.
+func (pub *Publisher) logIncludedPages(tx *store.Tx, d *delivery) {
+	for _, path := range slices.Sorted(maps.Keys(d.placed)) {
+		key, at := assetKey(d.agent.Name, path), d.placed[path]
+		entry, isWaiting := unlogged.Get(tx, key)
+		if !isWaiting || at.Reviewed && at.Hash != entry.Hash {
+			continue
+		}
+		unlogged.Delete(tx, key)
+		if l := ledger.GetLive(tx, entry.Page); l.Placements[d.agent.Name].Revision == entry.Revision {
+			p, _ := ledger.GetPage(tx, entry.Page)
+			pub.logDelivery(tx, d, p, l, entry)
+		}
 	}
 }
 

@@ -53,16 +53,26 @@ func (pub *Publisher) recordDelivery(tx *store.Tx, d *delivery) {
 		ledger.PutLive(tx, l)
 		entry.Agent, entry.Basis, entry.By = name, placed.release.Basis, placed.release.By
 		entry.Comment = fmt.Sprintf("agent %s, %s", name, describeBasis(placed.release))
-		ledger.Log(tx, entry)
 		pub.updateAssetUsers(tx, name, p.ID, ledger.GetRevision(tx, was.Revision).Assets, rev.Assets)
-		if takesPage(d.settings, name, p) && Delivered(pub.setup.Settings(), p, l) {
-			pub.announce(tx, p, rev.ID, entry)
+		if _, isIncluded := d.placed[rev.Path]; isIncluded && !ledger.IsOwnAsset(rev.Path) {
+			unlogged.Put(tx, assetKey(name, rev.Path), entry)
+		} else {
+			pub.logDelivery(tx, d, p, l, entry)
 		}
 	}
+	pub.logIncludedPages(tx, d)
 	for _, path := range d.withdrawn { // a crash may have kept its placement from being recorded
 		pub.WithTopic(FileTopic).queueDelivery(tx, name, path)
 	}
 	d.recordAssets(tx)
+}
+
+// logDelivery puts in the history that the agent has a page's release, or no longer has the page.
+func (pub *Publisher) logDelivery(tx *store.Tx, d *delivery, p ledger.Page, l ledger.Live, entry ledger.Entry) {
+	ledger.Log(tx, entry)
+	if takesPage(d.settings, d.agent.Name, p) && Delivered(pub.setup.Settings(), p, l) {
+		pub.announce(tx, p, l.Placements[d.agent.Name].Revision, entry)
+	}
 }
 
 // announce tells the webhooks that all of a page's agents have it. It does not
