@@ -95,9 +95,7 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 		a.replanBelow(stored)
 	}
 	if !p.ReplanAt.IsZero() {
-		task := ledger.FollowTask(stored.ID)
-		task.NotBefore = p.ReplanAt
-		a.Queue.Add(a.tx, task)
+		a.replanAt(stored, p.ReplanAt)
 	}
 	if p.Unseen != nil {
 		a.Publisher.AddPins(a.tx, stored, 0, p.Unseen)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/engine/queue"
 	"github.com/signoff/signoff/engine/store"
@@ -18,6 +19,19 @@ func (a applier) replanBelow(above ledger.Page) {
 			a.Queue.Add(a.tx, ledger.FollowTask(p.ID))
 		}
 	}
+}
+
+// replans has, by page, the last task that was queued to plan it again at a time.
+const replans store.Table[queue.TaskID] = "intake.replans"
+
+// replanAt has a page planned again at a time, in place of any that it was given before.
+func (a applier) replanAt(p ledger.Page, at time.Time) {
+	if earlier, ok := replans.Get(a.tx, store.ID(p.ID)); ok {
+		a.Queue.Cancel(a.tx, earlier)
+	}
+	task := ledger.FollowTask(p.ID)
+	task.NotBefore = at
+	replans.Put(a.tx, store.ID(p.ID), a.Queue.Add(a.tx, task))
 }
 
 // follow plans the families of the pages whose approved text has changed, for the regions that follow theirs,

@@ -1,10 +1,15 @@
 package team
 
 import (
+	"encoding/json"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/test/sitetest"
 )
 
@@ -57,5 +62,38 @@ func TestAppointmentsByTheClock(t *testing.T) {
 				s.Errorf("live at %s: %q", when, got)
 			}
 		}
+	})
+}
+
+func TestAReviewStartsWhenTheEmbargoOfAnIncludedMasterEnds(t *testing.T) {
+	s := sitetest.New(t, sitetest.Settings+"generator: hugo\n")
+	s.Write("content/en/secret.md", "---\npublishAt: 2030-08-30 09:00 UTC\nregions: [fr]\n---\n\nHalf price.\n")
+	at(t, s, "2030-08-26T10:00:00Z", func(s *sitetest.Site) {
+		s.Must("sync")
+		for _, words := range []string{"Ein Angebot.", "Das Angebot.", "Unser Angebot."} {
+			s.Write("content/de/offer.md", words+"\n\n{{< readfile \"content/en/secret.md\" >}}\n")
+			s.Must("sync")
+		}
+		s.Must("approve", "content/de/offer.md", "--as", "de1")
+		var status desk.SiteStatus
+		out := s.Run("status", "--json").Out // which fails, since nothing is watching
+		if err := json.Unmarshal([]byte(out), &status); err != nil || !slices.Contains(status.Lanes, desk.Lane{Lane: ledger.FollowLane, Waiting: 1}) {
+			s.Errorf("want one task for the embargo's end, got %+v, %v", status.Lanes, err)
+		}
+	})
+	at(t, s, "2030-08-30T08:59:59Z", func(s *sitetest.Site) {
+		s.Must("sync")
+		if open := s.Must("inbox", "--as", "de1"); strings.Contains(open, "offer.md") {
+			s.Errorf("before the embargo ends, the inbox has %s", open)
+		}
+	})
+	at(t, s, "2030-08-30T09:00:00Z", func(s *sitetest.Site) {
+		s.Must("sync")
+		contains(s, s.Must("show", "content/de/offer.md", "--as", "de1"), "Half price.")
+		if s.Read("published/content/en/secret.md") != "" {
+			s.Error("the master is on the site, and the region has not read it")
+		}
+		s.Must("approve", "content/de/offer.md", "--as", "de1")
+		contains(s, s.Read("published/content/en/secret.md"), "Half price.")
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"github.com/signoff/signoff/internal/content/merge"
@@ -91,7 +92,8 @@ func (in *includer) pinFirst(places []assetPlace) error {
 	return nil
 }
 
-// mayHaveOwnCopy reports whether a path is a master's. If one comes there, the region's own copy may be what is included.
+// mayHaveOwnCopy reports whether a path is in the layout, as a master's or as one of the page's own region.
+// If a page comes there, the region's copy of it may be what is included, and that has its own review.
 func (in *includer) mayHaveOwnCopy(name string) bool {
 	place, family := ledger.Locate(in.f.Settings, name)
 	return family != "" && (place.Region == "" || place.Region == in.p.Region)
@@ -173,7 +175,12 @@ func (in *includer) pin(f *File, at assetPlace) error {
 		return fmt.Errorf("it includes more than %d files; divide it into several pages", maxIncludes)
 	}
 	f, parsed := in.parsePinned(f, at)
-	if _, family := ledger.Locate(in.f.Settings, f.Path); parsed != nil && family != "" && in.isEmbargoed(parsed) {
+	var e embargo
+	if _, family := ledger.Locate(in.f.Settings, f.Path); parsed != nil && family != "" {
+		e = in.findEmbargo(parsed)
+	}
+	if e.holds {
+		in.replanAfter(e)
 		name := f.Path
 		if f, parsed = in.readEarlier(name, at); f == nil {
 			in.found.withhold(name, "it is a draft, or is to go live later than this page; change its date, or remove the include")
@@ -212,15 +219,27 @@ func (pp *pagePlanner) parsePinned(f *File, at assetPlace) (*File, *page.Page) {
 	return f, parsed
 }
 
-// isEmbargoed reports whether the including page would take another live before its time, at which it is then planned again.
-func (in *includer) isEmbargoed(other *page.Page) bool {
+// An embargo keeps a page from going live as part of another.
+type embargo struct {
+	holds bool
+	ends  time.Time // zero if no date ends it
+}
+
+// findEmbargo says whether the including page would take another live before its time.
+func (in *includer) findEmbargo(other *page.Page) embargo {
 	theirs, _, err := in.f.Copies.Dates(in.p.Region, other)
 	own, _, _ := in.f.Copies.Dates(in.p.Region, in.page) // a page whose dates cannot be read gets no revision
-	isEarly := theirs.After(in.f.Records.Now()) && theirs.After(own)
-	if isEarly && (in.ReplanAt.IsZero() || theirs.Before(in.ReplanAt)) {
-		in.ReplanAt = theirs
+	if theirs.After(in.f.Records.Now()) && theirs.After(own) {
+		return embargo{true, theirs}
 	}
-	return other.Draft() || err != nil || isEarly
+	return embargo{holds: other.Draft() || err != nil}
+}
+
+// replanAfter has the page planned again when the first of its embargoes ends.
+func (in *includer) replanAfter(e embargo) {
+	if !e.ends.IsZero() && (in.ReplanAt.IsZero() || e.ends.Before(in.ReplanAt)) {
+		in.ReplanAt = e.ends
+	}
 }
 
 // readEarlier returns what stands in for an embargoed page: its live version or, of a master, the one that was pinned. It may be nil.
@@ -237,7 +256,11 @@ func (in *includer) readEarlier(name string, at assetPlace) (*File, *page.Page) 
 	}
 	was := in.readStored(name, hash)
 	parsed, err := in.f.Copies.Parse(name, was.Data)
-	if was.Fault != nil || err != nil || parsed.Draft() || !l.IsLive() && in.isEmbargoed(parsed) {
+	if was.Fault != nil || err != nil || parsed.Draft() {
+		return nil, nil
+	}
+	if e := in.findEmbargo(parsed); e.holds && !l.IsLive() {
+		in.replanAfter(e)
 		return nil, nil
 	}
 	return was, parsed
