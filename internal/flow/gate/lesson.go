@@ -22,7 +22,7 @@ type lessonKey struct {
 	settings *site.Settings
 }
 
-// Foresee does ahead of a copy's approval what needs no write, so that the store's one writer need not.
+// Foresee works out a revision's lesson ahead of a decision, so that the store's one writer need not if that approves it.
 func (g *Gate) Foresee(tx *store.Tx, rev ledger.Revision) {
 	if found, err := g.takeLesson(tx, rev); err == nil { // else the approval meets the error too
 		g.lessons.Put(g.lessonKey(rev), found)

@@ -63,16 +63,16 @@ func isFromLostStore(tx *store.Tx, p ledger.Page, version ledger.Asset) bool {
 	return true
 }
 
-// HeldByIncluder returns a live page that keeps the release in force of one that it includes from its address, or nil.
-func HeldByIncluder(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) *Wait {
+// HeldByIncluder returns a live page that keeps the release in force of one that it includes from its address, if there is one.
+func HeldByIncluder(tx *store.Tx, s *site.Settings, p ledger.Page, l ledger.Live) (includer ledger.Page, isHeld bool) {
 	if !l.IsLive() || ledger.IsOwnAsset(l.Current.Path) || !ledger.IsWanted(tx, l.Current.Path) {
-		return nil
+		return ledger.Page{}, false
 	}
 	own := ledger.Asset{Path: l.Current.Path, Hash: ledger.GetRevision(tx, l.Current.Revision).Hash}
 	for other := range conflictingPages(tx, s, p, own) {
-		return &Wait{File: own.Path, Other: other.page}
+		return other.page, true
 	}
-	return nil
+	return ledger.Page{}, false
 }
 
 // yieldsToIncluders reports whether live regional pages include the page at a path, which is then planned as an asset.

@@ -71,11 +71,11 @@ func (v View) fileWait(c Copy) (detail, holder string) {
 
 // includerWait names the page that includes a copy, and keeps its release from its address. It is "" if there is none.
 func (v View) includerWait(c Copy) (detail, holder string) {
-	wait := publish.HeldByIncluder(v.Tx, v.Settings, c.Page, c.Live)
-	if wait == nil {
+	includer, isHeld := publish.HeldByIncluder(v.Tx, v.Settings, c.Page, c.Live)
+	if !isHeld {
 		return "", ""
 	}
-	other := v.Of(wait.Other)
+	other := v.Of(includer)
 	if verdict, rejected := other.Head.Rejection(); rejected {
 		holder = v.Notifier.Author(v.Tx, c.Head)
 		return fmt.Sprintf("waits for %s: %s includes this page, and %s rejected its change; put the text back, or take the include out", holder, other.Page.Path, verdict.Actor), holder

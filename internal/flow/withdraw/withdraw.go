@@ -46,7 +46,7 @@ func Standing(tx *store.Tx, p ledger.Page, person string) (ids []ledger.Revision
 	return slices.Compact(ids)
 }
 
-// Foresee says what a withdrawal would do to the live site.
+// Foresee says, in a sentence for whoever is to confirm it, what a withdrawal would do to a page or a set. It changes nothing.
 func Foresee(tx *store.Tx, p ledger.Page, w ledger.Withdrawal) string {
 	l := ledger.GetLive(tx, p.ID)
 	isVoid := func(r ledger.Release) bool { return w.Voids(tx, &r) }
