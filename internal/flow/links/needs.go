@@ -77,6 +77,7 @@ func (v *View) findOutlook(p ledger.Page, rev ledger.Revision) Outlook {
 			a.assess(pointer)
 		}
 	}
+	a.assessDeletedIncludes(ledger.GetLive(v.tx, p.ID))
 	if was.Page != nil {
 		a.assessReferrers(was)
 	} else if v.IsNodePage(a.own.Path) {
