@@ -236,7 +236,27 @@ func newNodes(master *page.Page, t Target) (Copy, error) {
 	}
 	doc := local.Nodes().Clone()
 	msm.Establish(doc.Root, master.Nodes().Root, t.Language, t.Sync)
-	return newCopy(master, local, Lineage{Segments: origins}).withNodes(doc)
+	c, err := newCopy(master, local, Lineage{Segments: origins}).withNodes(doc)
+	if err != nil || len(t.Excluded) == 0 {
+		return c, err
+	}
+	return c.withoutNodes(t.Excluded)
+}
+
+// withoutNodes returns the copy without the components at some paths, as if they had been deleted in it.
+func (c Copy) withoutNodes(paths []string) (Copy, error) {
+	doc := c.Page.Nodes().Clone()
+	for _, path := range paths {
+		if n := doc.Root.Find(path); n != nil && path != msm.Content {
+			parent := doc.Root.Find(parentPath(path))
+			parent.Children = slices.DeleteFunc(parent.Children, func(child *docview.Node) bool { return child == n })
+		}
+	}
+	p, err := reparse(c.Page.Name, doc.Bytes(), c.Page)
+	if err != nil {
+		return c, err
+	}
+	return c.withSameText(p)
 }
 
 // withNodes returns the copy with another tree, which has the same text in each property, in any order.
@@ -256,6 +276,11 @@ func (c Copy) withNodes(doc *docview.Document) (Copy, error) {
 		c.Page = p
 		return c, nil
 	}
+	return c.withSameText(p)
+}
+
+// withSameText returns the copy with another page, each of whose properties has the text that it has in the copy.
+func (c Copy) withSameText(p *page.Page) (Copy, error) {
 	origins, was := make([]Origin, len(p.Segments)), indexNodes(c.Page).segments
 	for key, now := range indexNodes(p).segments {
 		if len(now) != len(was[key]) {
