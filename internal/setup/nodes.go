@@ -2,6 +2,8 @@ package setup
 
 import (
 	"path"
+	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -70,7 +72,7 @@ func (r *reader) coverPrerequisites() {
 	r.Launchers = append(r.Launchers, l)
 }
 
-// liesBelow reports whether the pages that a launcher's wildcards take are below a page, and not that page.
+// liesBelow reports whether the pages that a launcher's patterns take are below a page, and not that page.
 func (l Launcher) liesBelow(name string) bool {
 	matches := func(p watcher.Pattern) bool { return p.Match(name) }
 	if slices.ContainsFunc(l.Include, matches) || slices.ContainsFunc(l.Exclude, matches) {
@@ -78,11 +80,64 @@ func (l Launcher) liesBelow(name string) bool {
 	}
 	node := site.NodePath(name)
 	return slices.ContainsFunc(l.Include, func(p watcher.Pattern) bool {
-		for above := path.Join("/", p.String()); above != "/"; above = path.Dir(above) {
-			if fits, _ := doublestar.Match(above, node); fits { // a part of a regular expression may be no glob
-				return true
+		return globLeadsBelow(p.String(), node) || regexpLeadsBelow(p.String(), node) || regexpLeadsBelow(p.String(), path.Dir(name))
+	})
+}
+
+// globLeadsBelow reports whether a glob takes paths below a folder.
+func globLeadsBelow(glob, dir string) bool {
+	for above := path.Join("/", glob); above != "/"; above = path.Dir(above) {
+		if fits, _ := doublestar.Match(above, dir); fits { // a part of a regular expression may be no glob
+			return true
+		}
+	}
+	return false
+}
+
+// javaOnly matches what Java's regular expressions have and Go's lack: a look around, a possessive quantifier, a back reference.
+var javaOnly = regexp.MustCompile(`\(\?<?[=!>]|[*+?}]\+|\\[1-9]`)
+
+// regexpLeadsBelow reports whether a regular expression takes paths below a folder, which it does unless its
+// machine has stopped by the folder's end. From the first part that only Java can read, it is taken to match anything.
+func regexpLeadsBelow(expr, dir string) bool {
+	if at := javaOnly.FindStringIndex(expr); at != nil {
+		expr = expr[:at[0]]
+		expr += ".*" + strings.Repeat(")", max(strings.Count(expr, "(")-strings.Count(expr, ")"), 0)) + ".*"
+	}
+	parsed, err := syntax.Parse(expr, syntax.Perl)
+	if err != nil { // it is a glob
+		return false
+	}
+	program, err := syntax.Compile(parsed.Simplify())
+	if err != nil {
+		return false
+	}
+	reading := map[uint32]bool{}
+	addStates(program, uint32(program.Start), reading)
+	for _, r := range dir + "/" {
+		next := map[uint32]bool{}
+		for at := range reading {
+			if inst := program.Inst[at]; len(inst.Rune) > 0 && inst.MatchRune(r) {
+				addStates(program, inst.Out, next)
 			}
 		}
-		return false
-	})
+		reading = next
+	}
+	return len(reading) > 0
+}
+
+// addStates adds a state of a regular expression's machine, and those that it reaches without reading.
+func addStates(program *syntax.Prog, at uint32, states map[uint32]bool) {
+	if states[at] {
+		return
+	}
+	states[at] = true
+	switch inst := program.Inst[at]; inst.Op {
+	case syntax.InstAlt, syntax.InstAltMatch:
+		addStates(program, inst.Arg, states)
+		addStates(program, inst.Out, states)
+	case syntax.InstCapture, syntax.InstEmptyWidth, syntax.InstNop:
+		addStates(program, inst.Out, states)
+	default:
+	}
 }

@@ -45,6 +45,8 @@ func (v View) linkWait(c Copy, wait *publish.Wait) (detail, holder string) {
 		return fmt.Sprintf("waits for the appointment of another page: %s; they go live together", wait), ""
 	case other.Live.Approved == other.Head.CountsAs():
 		return fmt.Sprintf("waits for an admin: %s; publish that page, or %s", wait, remedy), site.Admins
+	case ledger.GetOwed(v.Tx, other.Page.ID).Events != 0 && v.Engine != nil && !v.Engine.HasLive(v.Tx, other.Page.ID.Key()):
+		return fmt.Sprintf("waits for an admin: %s, and no review of that page has started; have a launcher take it, or %s", wait, remedy), site.Admins
 	default:
 		holder = strings.Join(v.Settings.Approvers(other.Page.Region, ""), ", ")
 	}
