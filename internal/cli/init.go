@@ -48,22 +48,41 @@ func (a *app) init() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return report(a, r, func() {
-			a.printSection("Found", r.Found)
-			a.printSection("Wrote", r.Written)
-			a.printSection("Still to set or check", r.Warnings)
-			a.printSection("Next", r.Next)
-		})
+		return report(a, r, func() { r.print(a.printLine) })
 	})
 	cmd.Flags().BoolVar(&sample, "sample", false, "write the sample site")
 	return cmd
 }
 
-func (a *app) printSection(title string, lines []string) {
+func (r initReport) print(printLine lineWriter) {
+	printLine.section("Found", r.Found)
+	printLine.section("Wrote", r.Written)
+	printLine.section("Still to set or check", r.Warnings)
+	printLine.section("Next", r.Next)
+}
+
+// A lineWriter writes a line to the output, or among the warnings.
+type lineWriter func(format string, args ...any)
+
+func (printLine lineWriter) section(title string, lines []string) {
 	if len(lines) > 0 {
-		a.printLine("%s:", title)
+		printLine("%s:", title)
 	}
-	a.printEach("  %s", lines)
+	for _, line := range lines {
+		printLine("  %s", line)
+	}
+}
+
+// initAfterInstall proposes settings for the pages that a package has brought, if those of the empty site are still in force.
+func (a *app) initAfterInstall() error {
+	if _, isBlank := detect.IsBlank(a.dir); !isBlank {
+		return nil
+	}
+	r, err := writeSettings(a.dir)
+	if err == nil && len(r.Found) > 0 {
+		r.print(a.warn)
+	}
+	return err
 }
 
 func lacksSettings(dir string) bool {
@@ -72,17 +91,14 @@ func lacksSettings(dir string) bool {
 }
 
 func writeSettings(dir string) (r initReport, err error) {
-	file, write := filepath.Join(dir, site.File), disk.WriteNew
-	var old []byte
-	if folder, err := disk.Open(dir); err == nil {
-		old, _, _ = folder.Read(site.File, yamlfile.MaxSize) // loading the settings says why they cannot be read
-		folder.Close()
-	}
+	file, write, admin := filepath.Join(dir, site.File), disk.WriteNew, account()
+	old, _ := site.Source(dir) // loading the settings says why they cannot be read
 	if !lacksSettings(dir) {
-		if !detect.IsBlank(dir, old, account()) {
+		first, isBlank := detect.IsBlank(dir)
+		if !isBlank {
 			return r.finish(dir)
 		}
-		write = disk.Write
+		write, admin = disk.Write, first
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return r, err
@@ -91,7 +107,7 @@ func writeSettings(dir string) (r initReport, err error) {
 	if repo := git.Open(dir); repo != nil {
 		checkout, _ = repo.State() // with no branch known, none is proposed
 	}
-	proposal, err := detect.Propose(dir, account(), checkout.Branch)
+	proposal, err := detect.Propose(dir, admin, checkout.Branch)
 	if err != nil {
 		return r, err
 	}

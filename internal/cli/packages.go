@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -115,7 +116,11 @@ func (a *app) installPackage() *cobra.Command {
 		if r.Package, err = filepath.Abs(name); err != nil {
 			return err
 		}
-		if err := a.runJob(ctx, d, r, true); err != nil || r.DryRun {
+		err = a.runJob(ctx, d, r, true)
+		if !r.DryRun && (err == nil || errors.Is(err, errReported)) { // one page that cannot be read fails the job, and the others are there
+			err = cmp.Or(err, a.initAfterInstall())
+		}
+		if err != nil || r.DryRun {
 			return err
 		}
 		status, err := d.Status(ctx)

@@ -186,8 +186,8 @@ func (a *app) model() *cobra.Command {
 			for _, route := range setup.ListRoutes(found) {
 				routes = append(routes, route.String())
 			}
-			a.printSection("Routes", routes)
-			a.printSection("Unbound", m.Unbound)
+			lineWriter(a.printLine).section("Routes", routes)
+			lineWriter(a.printLine).section("Unbound", m.Unbound)
 		})
 	})
 	cmd.Flags().BoolVar(&mermaid, "mermaid", false, "print a Mermaid flowchart")

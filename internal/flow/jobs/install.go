@@ -17,6 +17,7 @@ import (
 	"github.com/signoff/signoff/internal/exchange/vault"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/site/detect"
 	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/termsafe"
 	"github.com/signoff/signoff/watcher"
@@ -51,8 +52,9 @@ func (w *activeJob) checkPackage(request desk.JobRequest) ([]*activeRow, error) 
 	}
 	items := make([]*activeRow, len(steps))
 	programs := w.programs()
+	_, isBlank := detect.IsBlank(w.Root)
 	for i, step := range steps {
-		items[i] = w.rowOf(step)
+		items[i] = w.rowOf(step, isBlank)
 		if step.Action != vault.Add && step.Action != vault.Replace {
 			continue
 		}
@@ -84,14 +86,16 @@ func (w *activeJob) destination() vault.Site {
 	}
 }
 
-func (w *activeJob) rowOf(step vault.Step) *activeRow {
+// rowOf describes a step. isBlank says that the site has no layout of its own yet, and is to get one from what is installed.
+func (w *activeJob) rowOf(step vault.Step, isBlank bool) *activeRow {
 	it := &activeRow{row: row{JobRow: describeStep(step), Entry: step.File.Path, Node: step.Node, Adds: step.Action == vault.Add}}
 	switch {
 	case step.Action == vault.Unreadable:
 		it.Result, it.failsAlone = desk.RowFailed, true
 	case step.Action != vault.Add && step.Action != vault.Replace, !step.Page, strings.HasPrefix(step.File.Path, "/conf/"): // a template is made of pages too
+	case isBlank:
 	case !w.settings.HasNodes():
-		it.Detail += "; no review sees it until the layout has AEM's pages, so run \"signoff init\" again; if you have edited " + site.File + ", move it away first"
+		it.Detail += "; no review sees it until the layout has AEM's pages, so add a section for them to " + site.File + ", or move that away and run \"signoff init\""
 	case !w.isPage(it.Page) && !w.settings.IsContent(it.Page):
 		it.Detail += "; it is outside the layout, so no review sees it"
 	}

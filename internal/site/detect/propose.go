@@ -43,10 +43,18 @@ func Propose(root string, admin, branch string) (Proposal, error) {
 	return v.propose(admin, branch)
 }
 
-// IsBlank reports whether settings are still as [Propose] gave them to admin for a tree with no pages.
-func IsBlank(root string, settings []byte, admin string) bool {
+// IsBlank reports whether a site's settings are still as [Propose] gave them for a tree with no pages, and to which admin.
+func IsBlank(root string) (admin string, isBlank bool) {
+	src, _ := site.Source(root) // settings that cannot be read are not blank
+	s, err := site.Parse(src)
+	if err != nil || len(s.Regions) > 0 {
+		return "", false
+	}
+	if admins := s.Members([]string{site.Admins}); len(admins) > 0 {
+		admin = admins[0]
+	}
 	blank, err := (&survey{root: root}).propose(admin, "")
-	return err == nil && bytes.Equal(blank.Settings, settings)
+	return admin, err == nil && bytes.Equal(blank.Settings, src)
 }
 
 func (v *survey) propose(admin, branch string) (Proposal, error) {
