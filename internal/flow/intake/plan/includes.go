@@ -192,12 +192,23 @@ func (in *includer) pin(f *File, at assetPlace) error {
 	}
 	in.found.assets = append(in.found.assets, ledger.Asset{Path: at.to, Hash: f.Hash})
 	if parsed == nil {
+		in.reportUnread(f)
 		return nil
 	}
 	if err := in.pinShown(at.to, parsed); err != nil {
 		return err
 	}
 	return in.follow(at.to, parsed)
+}
+
+// reportUnread says why the pictures and includes of an included Markdown file are not known. A file of another kind need be no whole page.
+func (in *includer) reportUnread(f *File) {
+	if page.FormatOf(f.Path).Class != page.Prose || !page.Supported(f.Path) {
+		return
+	}
+	if _, err := in.f.Copies.Parse(f.Path, f.Data); err != nil {
+		in.found.withheld = append(in.found.withheld, fmt.Sprintf("%v (until then, what that file shows or includes does not go live with the page)", err))
+	}
 }
 
 // parsePinned returns the version of a file to pin, and what it says. That is nil for no whole page, which a generator may well read.
