@@ -189,6 +189,8 @@ func (p printer) stacked(r desk.Review) {
 			place = "line " + strconv.Itoa(row.Line)
 		} else if len(row.TargetDiff) > 0 {
 			place = "removed"
+		} else if len(row.Source)+len(row.SourceDiff) == 0 && len(row.Checks) > 0 {
+			place = "the whole page"
 		}
 		if row.Origin != "" {
 			place += " · " + origin(row)
