@@ -54,11 +54,15 @@ func (p *Page) tagPointers() (found []Pointer) {
 		return nil
 	}
 	syntax, examples := p.opts.Generator.Links.Syntax, examples{page: p}
+	start := len(p.Source) - len(bytes.TrimPrefix(p.Source, []byte("\ufeff"))) // of the first line
 	for _, s := range pointerSyntaxes {
 		if !syntax.Has(s.of) || !bytes.Contains(p.Source, []byte(s.hint)) {
 			continue
 		}
-		for _, at := range s.pattern.FindAllSubmatchIndex(p.Source, -1) {
+		for _, at := range s.pattern.FindAllSubmatchIndex(p.Source[start:], -1) {
+			for i := range at {
+				at[i] += start
+			}
 			isRun := s.inCode && !syntax.IsGuess() || !examples.inCode(at[2])
 			if isRun && at[3]-at[2] <= maxAddress && (s.of != generator.LiquidTags || !examples.inRawLiquid(at[0])) {
 				pointer := p.withFragmentAt(p.pointerAt(s.form, span{at[2], at[3]}), at[1])
