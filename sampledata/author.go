@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A script is author.yaml.
@@ -161,11 +162,11 @@ func (d *draft) takeSuggestion(note Note) string {
 	return "Thank you. It now says “" + wording + "”."
 }
 
-var fieldNamed = regexp.MustCompile(`(?i)\b(title|description)\b`)
+var fieldNamed = lazy.Regexp(`(?i)\b(title|description)\b`)
 
 // segmentsFor returns the segment that a note points at or names, and failing that all of them.
 func (d *draft) segmentsFor(note Note) (all []int) {
-	field := strings.ToLower(fieldNamed.FindString(note.Text))
+	field := strings.ToLower(fieldNamed().FindString(note.Text))
 	var onLine []int
 	for i, s := range d.page.Segments {
 		all = append(all, i)

@@ -5,23 +5,25 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var (
-	inQuotes = regexp.MustCompile(`"([^"]+)"|“([^”]+)”|«([^»]+)»|„([^“”]+)[“”]|「([^」]+)」|(?:^|\s)['‘](.+?)['’](?:$|[\s.,;!?])`)
+	inQuotes = lazy.Regexp(`"([^"]+)"|“([^”]+)”|«([^»]+)»|„([^“”]+)[“”]|「([^」]+)」|(?:^|\s)['‘](.+?)['’](?:$|[\s.,;!?])`)
 	// A pair names the wording that goes and the one that takes its place.
-	pairs = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)\b(?:replace|change) (?P<old>.+?) (?:with|by|to) (?P<new>.+?)\.?$`),
-		regexp.MustCompile(`(?i)^(?:.*\b(?:use|say|write|prefer|be) )?(?P<new>.+?),? (?:instead of|rather than) (?P<old>.+?)\.?$`),
-		regexp.MustCompile(`(?i)\b(?:use|say|write|prefer|be|is) (?P<new>.+?),? not (?P<old>.+?)\.?$`),
-		regexp.MustCompile(`(?:^|: )(?P<old>[^:]+?) ?(?:->|=>|→) ?(?P<new>.+?)$`),
+	pairs = []lazy.Pattern{
+		lazy.Regexp(`(?i)\b(?:replace|change) (?P<old>.+?) (?:with|by|to) (?P<new>.+?)\.?$`),
+		lazy.Regexp(`(?i)^(?:.*\b(?:use|say|write|prefer|be) )?(?P<new>.+?),? (?:instead of|rather than) (?P<old>.+?)\.?$`),
+		lazy.Regexp(`(?i)\b(?:use|say|write|prefer|be|is) (?P<new>.+?),? not (?P<old>.+?)\.?$`),
+		lazy.Regexp(`(?:^|: )(?P<old>[^:]+?) ?(?:->|=>|→) ?(?P<new>.+?)$`),
 	}
-	afterCue = regexp.MustCompile(`(?i)\b(?:should (?:say|read)|suggest(?:ion|ed)?:|say:|use:|write:|better:) *(.+)$`)
+	afterCue = lazy.Regexp(`(?i)\b(?:should (?:say|read)|suggest(?:ion|ed)?:|say:|use:|write:|better:) *(.+)$`)
 	// objection marks a note that quotes what it finds missing or wrong, and so gives no wording.
-	objection = regexp.MustCompile(`(?i)\b(missing|is new|glossary|master|english|source|why|what)\b`)
+	objection = lazy.Regexp(`(?i)\b(missing|is new|glossary|master|english|source|why|what)\b`)
 	// figureAlone is no wording: the figures are the master's.
-	figureAlone = regexp.MustCompile(`^[^\pL]*$`)
-	word        = regexp.MustCompile(`[\pL\pM\pN]+`)
+	figureAlone = lazy.Regexp(`^[^\pL]*$`)
+	word        = lazy.Regexp(`[\pL\pM\pN]+`)
 )
 
 // findSuggestion returns which of the segments a note rewords, the part of it that goes, and what takes its place.
@@ -33,7 +35,7 @@ func findSuggestion(note string, segments []string) (segment int, old, wording s
 	} else {
 		segment, old, wording = findLoneWording(note, segments)
 	}
-	if old == "" || figureAlone.MatchString(wording) {
+	if old == "" || figureAlone().MatchString(wording) {
 		return 0, "", ""
 	}
 	return segment, old, wording
@@ -43,8 +45,8 @@ func findSuggestion(note string, segments []string) (segment int, old, wording s
 func pairIn(note string) (from, to string) {
 	side := func(text string) string { return append(quotesIn(text), strings.TrimSpace(text))[0] }
 	for _, pattern := range pairs {
-		if m := pattern.FindStringSubmatch(note); m != nil {
-			return side(m[pattern.SubexpIndex("old")]), side(m[pattern.SubexpIndex("new")])
+		if m := pattern().FindStringSubmatch(note); m != nil {
+			return side(m[pattern().SubexpIndex("old")]), side(m[pattern().SubexpIndex("new")])
 		}
 	}
 	return "", ""
@@ -53,7 +55,7 @@ func pairIn(note string) (from, to string) {
 // findLoneWording takes the last phrase that the segments lack for the wording, and one that they have for its place.
 func findLoneWording(note string, segments []string) (segment int, old, wording string) {
 	phrases := quotesIn(note)
-	if m := afterCue.FindStringSubmatch(note); m != nil && phrases == nil {
+	if m := afterCue().FindStringSubmatch(note); m != nil && phrases == nil {
 		phrases = m[1:]
 	}
 	for _, phrase := range phrases {
@@ -64,14 +66,14 @@ func findLoneWording(note string, segments []string) (segment int, old, wording 
 			segment, old = i, found
 		}
 	}
-	if old == "" && !objection.MatchString(inQuotes.ReplaceAllString(note, " ")) {
+	if old == "" && !objection().MatchString(inQuotes().ReplaceAllString(note, " ")) {
 		segment, old = placeFor(wording, segments)
 	}
 	return segment, old, wording
 }
 
 func quotesIn(text string) (phrases []string) {
-	for _, m := range inQuotes.FindAllStringSubmatch(text, -1) {
+	for _, m := range inQuotes().FindAllStringSubmatch(text, -1) {
 		phrases = append(phrases, strings.TrimSpace(strings.Join(m[1:], "")))
 	}
 	return phrases
@@ -99,10 +101,10 @@ func locate(phrase string, segments []string) (segment int, found string) {
 // placeFor returns the segment that a wording is most like, and all of it or the words that the wording stands for.
 func placeFor(wording string, segments []string) (segment int, old string) {
 	const leastLikeness = 0.4
-	best, n := leastLikeness, len(word.FindAllString(wording, -1))
+	best, n := leastLikeness, len(word().FindAllString(wording, -1))
 	for i, s := range segments {
 		parts := []string{s}
-		words := word.FindAllStringIndex(s, -1)
+		words := word().FindAllStringIndex(s, -1)
 		for from := 0; n > 0 && from+n <= len(words) && 2*n <= len(words); from++ {
 			parts = append(parts, s[words[from][0]:words[from+n-1][1]])
 		}

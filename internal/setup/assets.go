@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/watcher"
 )
@@ -20,10 +20,10 @@ import (
 const everyEvent = watcher.Added | watcher.Removed | watcher.Changed
 
 // namesAssets finds AEM's own names for assets in a glob.
-var namesAssets = regexp.MustCompile(`content/dam($|[/(])|renditions/`)
+var namesAssets = lazy.Regexp(`content/dam($|[/(])|renditions/`)
 
 // namesFiles finds a glob that ends in the extension of a picture, a recording or a document.
-var namesFiles = regexp.MustCompile(`(?i)[.{,(|](png|jpe?g|gif|svg|webp|avif|tiff?|psd|pdf|mp4|mov|webm|mp3|docx|xlsx|pptx|zip)[\w,|]*[})]?\$?$`)
+var namesFiles = lazy.Regexp(`(?i)[.{,(|](png|jpe?g|gif|svg|webp|avif|tiff?|psd|pdf|mp4|mov|webm|mp3|docx|xlsx|pptx|zip)[\w,|]*[})]?\$?$`)
 
 // Match reports whether an event of a page, an asset or a set starts a launcher's workflow, and why or why not.
 func (s *Setup) Match(l Launcher, p ledger.Page, e watcher.Event) (ok bool, reason string) {
@@ -79,7 +79,7 @@ func (s *Setup) findAssetPath(l Launcher, name string) (string, bool) {
 
 // isAssetGlob reports whether a glob stays in a folder that holds assets and no pages.
 func (s *Setup) isAssetGlob(glob watcher.Pattern) bool {
-	if namesAssets.MatchString(glob.String()) {
+	if namesAssets().MatchString(glob.String()) {
 		return true
 	}
 	dir := s.folderOf(glob)
@@ -149,7 +149,7 @@ func (s *Setup) AssetDirs() (dirs []string) {
 	const dam = "/content/dam"
 	for _, l := range s.Launchers {
 		globs := lists.Filter(l.Include, func(glob watcher.Pattern) bool {
-			return l.ForAssets || s.isAssetGlob(glob) || namesFiles.MatchString(glob.String())
+			return l.ForAssets || s.isAssetGlob(glob) || namesFiles().MatchString(glob.String())
 		})
 		if l.Disabled || !l.ForAssets && len(globs) == 0 {
 			continue

@@ -42,7 +42,7 @@ func (r *Report) addLauncher(l Launcher) {
 	reading := l.Reading
 	if reading == "" {
 		what := "a page"
-		if l.ForAssets || slices.ContainsFunc(l.Include, func(glob watcher.Pattern) bool { return namesAssets.MatchString(glob.String()) }) {
+		if l.ForAssets || slices.ContainsFunc(l.Include, func(glob watcher.Pattern) bool { return namesAssets().MatchString(glob.String()) }) {
 			what = "an asset"
 		}
 		reading = fmt.Sprintf("starts %s when %s is %s", l.Workflow, what, l.On)

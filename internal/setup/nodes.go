@@ -2,7 +2,6 @@ package setup
 
 import (
 	"path"
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/watcher"
 )
@@ -95,12 +95,12 @@ func globLeadsBelow(glob, dir string) bool {
 }
 
 // javaOnly matches what Java's regular expressions have and Go's lack: a look around, a possessive quantifier, a back reference.
-var javaOnly = regexp.MustCompile(`\(\?<?[=!>]|[*+?}]\+|\\[1-9]`)
+var javaOnly = lazy.Regexp(`\(\?<?[=!>]|[*+?}]\+|\\[1-9]`)
 
 // regexpLeadsBelow reports whether a regular expression takes paths below a folder, which it does unless its
 // machine has stopped by the folder's end. From the first part that only Java can read, it is taken to match anything.
 func regexpLeadsBelow(expr, dir string) bool {
-	if at := javaOnly.FindStringIndex(expr); at != nil {
+	if at := javaOnly().FindStringIndex(expr); at != nil {
 		expr = expr[:at[0]]
 		expr += ".*" + strings.Repeat(")", max(strings.Count(expr, "(")-strings.Count(expr, ")"), 0)) + ".*"
 	}

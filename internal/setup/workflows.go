@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/signoff/signoff/internal/exchange/aem"
 	"github.com/signoff/signoff/internal/exchange/script"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 	"github.com/signoff/signoff/watcher"
 )
@@ -79,11 +79,11 @@ func isLauncher(file string, src []byte) bool {
 	if ext(file) == ".xml" {
 		return aem.Kind(src) == aem.Launcher
 	}
-	return launcherKey.Match(src)
+	return launcherKey().Match(src)
 }
 
 // launcherKey matches a top-level key that only a launcher has, even in a file that is broken.
-var launcherKey = regexp.MustCompile(`(?i)(^\x{feff}?\{?|[\r\n])["']?(workflow|on|glob|exclude|where)["']?[ \t]*:`)
+var launcherKey = lazy.Regexp(`(?i)(^\x{feff}?\{?|[\r\n])["']?(workflow|on|glob|exclude|where)["']?[ \t]*:`)
 
 func (r *reader) addWorkflow(name string, src []byte) error {
 	switch {

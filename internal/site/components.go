@@ -2,13 +2,13 @@ package site
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -18,8 +18,8 @@ type componentFile struct {
 }
 
 var (
-	componentName = regexp.MustCompile(`^[\pL\d_][\pL\d_./:-]*$`)
-	propName      = regexp.MustCompile(`^[\pL\d_$][\pL\d_$.:-]*$`)
+	componentName = lazy.Regexp(`^[\pL\d_][\pL\d_./:-]*$`)
+	propName      = lazy.Regexp(`^[\pL\d_$][\pL\d_$.:-]*$`)
 )
 
 func (p *parser) components() {
@@ -28,7 +28,7 @@ func (p *parser) components() {
 		written, where := p.Components[name], at("components", name)
 		_, twice := p.s.Components[strings.ToLower(name)]
 		switch {
-		case !componentName.MatchString(name):
+		case !componentName().MatchString(name):
 			p.refuse(where, `%q is not the name of a component; write the name alone, as in "LinkCard" or "figure"`, name)
 		case twice:
 			p.refuse(where, "the component %q is given twice, as letter case does not count; join the two", name)
@@ -58,7 +58,7 @@ func (p *parser) components() {
 }
 
 func (p *parser) checkProp(name string, where []string) {
-	if !propName.MatchString(name) {
+	if !propName().MatchString(name) {
 		p.refuse(where, "%q is not a prop; list names, or positions counted from 0, as in [title, 1]", name)
 	}
 }

@@ -128,14 +128,14 @@ func (sec *section) marksIn(stem string, from int) (marks []string, end int) {
 }
 
 // hasRegionFolder reports whether the template gives each region a folder of its own.
-func (t template) hasRegionFolder() bool { return placeholder.MatchString(t.dir()) }
+func (t template) hasRegionFolder() bool { return placeholder().MatchString(t.dir()) }
 
 // RegionFolderGlobs returns patterns, as for [path.Match], that fit the folder of any language, a region or not.
 func (s *Settings) RegionFolderGlobs() (globs []string) {
 	escape := strings.NewReplacer("[", `\[`, "?", `\?`).Replace
 	for _, sec := range s.folderSections() {
 		if sec.region.hasRegionFolder() && !sec.region.nodes {
-			globs = append(globs, placeholder.ReplaceAllString(escape(sec.region.dir()), "*"))
+			globs = append(globs, placeholder().ReplaceAllString(escape(sec.region.dir()), "*"))
 		}
 	}
 	return globs

@@ -2,9 +2,10 @@ package site
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // Where a git agent pushes if the settings do not say.
@@ -14,10 +15,10 @@ const (
 )
 
 // notABranch fits the names that git refuses for a branch, or reads as something else.
-var notABranch = regexp.MustCompile(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/+]|(^|/)\.|[/.]$|\.lock(/|$)|^(@|HEAD|refs/.*)$`)
+var notABranch = lazy.Regexp(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[-/+]|(^|/)\.|[/.]$|\.lock(/|$)|^(@|HEAD|refs/.*)$`)
 
 // remoteName fits the name of a remote, and no address, which could hold a password.
-var remoteName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
+var remoteName = lazy.Regexp(`^[\pL\pN_][\pL\pN_.-]*$`)
 
 func (p *parser) gitAgent(a Agent) Agent {
 	written := p.Agents[a.Name]
@@ -31,9 +32,9 @@ func (p *parser) gitAgent(a Agent) Agent {
 	where := at("agents", a.Name, "branch")
 	isShared := func(other Agent) bool { return other.Remote == a.Remote && strings.EqualFold(other.Branch, a.Branch) }
 	switch {
-	case !remoteName.MatchString(a.Remote):
+	case !remoteName().MatchString(a.Remote):
 		p.refuse(at("agents", a.Name, "remote"), `this is not the name of a remote; give it one with "git remote add NAME ADDRESS", and write that, such as origin`)
-	case notABranch.MatchString(a.Branch):
+	case notABranch().MatchString(a.Branch):
 		p.refuse(where, "%q is not a name that git allows for a branch; write one such as %s", a.Branch, defaultAgentBranch)
 	case slices.ContainsFunc(authors, equalFoldTo(a.Branch)):
 		p.refuse(where, "%s is the authors' branch, which signoff never pushes to; give the agent one of its own, such as %s", a.Branch, defaultAgentBranch)

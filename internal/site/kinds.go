@@ -2,9 +2,10 @@ package site
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // Kinds of file, by extension.
@@ -34,17 +35,19 @@ func isServed(name string) bool {
 }
 
 var (
-	secretName = regexp.MustCompile(`(?i)^(\.env(rc|\..*)?|\.(htpasswd|netrc|npmrc|pgpass|git-credentials)|id_(rsa|dsa|ecdsa|ed25519)(_sk)?` +
+	secretName = lazy.Regexp(`(?i)^(\.env(rc|\..*)?|\.(htpasswd|netrc|npmrc|pgpass|git-credentials)|id_(rsa|dsa|ecdsa|ed25519)(_sk)?` +
 		`|(credentials|secrets?)(\.(json|ya?ml|toml|ini|txt|xml))?)$` +
 		`|\.(sqlite3|dump|backup|old|jks|keystore|kdbx|ppk|p8|tfstate|tfvars)$|\.(db|sqlite3?|sql|dump|bak)[.-](gz|bz2|xz|zst|zip|wal|shm|journal|\d+)$`)
-	leftoverName = regexp.MustCompile(`(?i)^(\.ds_store|desktop\.ini|\._.*|\.#.*|#.*#|~\$.*|4913)$|(~|___jb_(tmp|old)___|\.(orig|rej|sw[nop]|tmp|temp|part|crdownload|log))$`)
+	leftoverName = lazy.Regexp(`(?i)^(\.ds_store|desktop\.ini|\._.*|\.#.*|#.*#|~\$.*|4913)$|(~|___jb_(tmp|old)___|\.(orig|rej|sw[nop]|tmp|temp|part|crdownload|log))$`)
 )
 
 // mayBeSecret is stricter than [IsPrivate], since nobody has asked for a file that no page names.
-func mayBeSecret(name string) bool { return IsPrivate(name) || secretName.MatchString(path.Base(name)) }
+func mayBeSecret(name string) bool {
+	return IsPrivate(name) || secretName().MatchString(path.Base(name))
+}
 
 func isLeftover(name string) bool {
-	return leftoverName.MatchString(path.Base(name)) || strings.Contains(name, "~/")
+	return leftoverName().MatchString(path.Base(name)) || strings.Contains(name, "~/")
 }
 
 // readHidden are the hidden files and folders that generators, their plug-ins and web servers read from the content.

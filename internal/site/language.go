@@ -1,11 +1,12 @@
 package site
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // ParseTag reads a BCP 47 tag, and reports whether it names a language.
@@ -78,11 +79,11 @@ var CommonLanguages = strings.Fields(`af am ar az be bg bn bs ca ckb cs cy da de
 	ha he hi hr hu hy id ig is it iw ja jv ka kk km kn ko ku ky lb lo lt lv mk ml mn mr ms mt my nb ne nl nn no pa pl ps
 	pt ro ru si sk sl sq sr sv sw ta te tg th tl tr ug uk ur uz vi xh yo yue zh zu`)
 
-var tagShape = regexp.MustCompile(`^([a-z]{2,3})([-_](?:latn|cyrl|hans|hant|arab|deva|guru))?([-_](?:[a-z]{2}|419))?$`)
+var tagShape = lazy.Regexp(`^([a-z]{2,3})([-_](?:latn|cyrl|hans|hant|arab|deva|guru))?([-_](?:[a-z]{2}|419))?$`)
 
 // NamesLanguage reports whether a folder or suffix reads as a language.
 func NamesLanguage(name string) bool {
-	m := tagShape.FindStringSubmatch(strings.ToLower(name))
+	m := tagShape().FindStringSubmatch(strings.ToLower(name))
 	if m == nil || !slices.Contains(CommonLanguages, m[1]) {
 		return false
 	}

@@ -5,11 +5,11 @@ import (
 	"io/fs"
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -247,7 +247,7 @@ func looksLikeCopy(name, region string, endings []string) bool {
 	return ok && endingIn("/"+below, endings) != ""
 }
 
-var repositoryFile = regexp.MustCompile(`(?i)^(readme|changelog|changes|contributing|code.of.conduct|license|licence|security|maintainers|governance|support|authors|notice|agents)([._-].*)?$`)
+var repositoryFile = lazy.Regexp(`(?i)^(readme|changelog|changes|contributing|code.of.conduct|license|licence|security|maintainers|governance|support|authors|notice|agents)([._-].*)?$`)
 
 // IsRepositoryFile reports whether a file is named like those that describe a repository, such as README.md.
-func IsRepositoryFile(name string) bool { return repositoryFile.MatchString(path.Base(name)) }
+func IsRepositoryFile(name string) bool { return repositoryFile().MatchString(path.Base(name)) }

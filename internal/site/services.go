@@ -3,18 +3,19 @@ package site
 import (
 	"net"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // The errors in this file quote no value, as one may be a pasted secret.
 
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
 
 // checkVariableName checks an optional key that names an environment variable.
 func (p *parser) checkVariableName(name, example string, where []string) {
-	if name != "" && (!variableName.MatchString(name) || strings.HasPrefix(name, "whsec_")) {
+	if name != "" && (!variableName().MatchString(name) || strings.HasPrefix(name, "whsec_")) {
 		p.refuse(where, "%q must be the name of an environment variable, such as %s; put the value itself in that variable", where[len(where)-1], example)
 	}
 }
@@ -40,7 +41,7 @@ func (p *parser) address() {
 	p.s.URL = strings.TrimRight(u.String(), "/")
 }
 
-var hostName = regexp.MustCompile(`^\w[\w.-]*$`)
+var hostName = lazy.Regexp(`^\w[\w.-]*$`)
 
 // hostAndPort reads "host" or "host:port". The port is 0 if there is none.
 func hostAndPort(text string) (host string, port int, ok bool) {
@@ -54,7 +55,7 @@ func hostAndPort(text string) (host string, port int, ok bool) {
 }
 
 func isHost(name string) bool {
-	return hostName.MatchString(name) || net.ParseIP(name) != nil
+	return hostName().MatchString(name) || net.ParseIP(name) != nil
 }
 
 func isPort(n int) bool { return n >= 1 && n <= 65535 }

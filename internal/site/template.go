@@ -10,6 +10,7 @@ import (
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/text/gettext"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -22,11 +23,11 @@ type template struct {
 	nodes          bool   // its pages are AEM's, and the page ends in nodeStem
 }
 
-var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
+var placeholder = lazy.Regexp(`\{[^{}]*\}`)
 
 func (p *parser) template(text string, where []string) template {
 	known := []string{"{page}", "{ext}", "{region}", "{language}", "{locale}"}
-	for _, name := range placeholder.FindAllString(text, -1) {
+	for _, name := range placeholder().FindAllString(text, -1) {
 		if !slices.Contains(known, name) {
 			p.refuse(where, "unknown placeholder %q; %s", name, yamlfile.Suggest(name, known))
 		}
@@ -37,7 +38,7 @@ func (p *parser) template(text string, where []string) template {
 	switch {
 	case slices.Contains(strings.Split(text, "/"), ".."):
 		p.refuse(where, `the path leaves the site; move signoff.yaml above the content, and drop ".."`)
-	case strings.ContainsAny(placeholder.ReplaceAllString(text, ""), "{}*"):
+	case strings.ContainsAny(placeholder().ReplaceAllString(text, ""), "{}*"):
 		p.refuse(where, "the path has a stray brace or a *; write it like %s", exampleRegion)
 	case strings.Count(text, "{page}") > 1:
 		p.refuse(where, "the path needs {page} once, as in %s", exampleRegion)

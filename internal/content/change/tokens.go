@@ -2,7 +2,6 @@ package change
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/content/worddiff"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -51,11 +51,11 @@ func tokensOf(p *page.Page) (tokens []token) {
 	return append(tokens, token{space: space})
 }
 
-var attribute = regexp.MustCompile(`\s+([\w:@.-]+)="[^"]*"`)
+var attribute = lazy.Regexp(`\s+([\w:@.-]+)="[^"]*"`)
 
 // withoutBookkeeping drops from a piece of an AEM page what differs from save to save, whatever was changed.
 func withoutBookkeeping(syntax string) string {
-	return attribute.ReplaceAllStringFunc(syntax, func(whole string) string {
+	return attribute().ReplaceAllStringFunc(syntax, func(whole string) string {
 		name, _, _ := strings.Cut(strings.TrimSpace(whole), "=")
 		if page.IsBookkeeping(docview.UnescapeName(name)) {
 			return ""

@@ -1,13 +1,13 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/signoff/signoff/internal/content/check/words"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -236,12 +236,12 @@ func (s *reading) notIn(own []code, other *reading, others []code) []code {
 }
 
 // promoSetting matches a promo code as a key's or a parameter's value.
-var promoSetting = regexp.MustCompile(`(?:(?i:coupon|voucher|promo|discount)[_-]?(?i:code)?\s*[:=]\s*["']?|\bcode=["'])([A-Z0-9]*[A-Z][A-Z0-9-]{3,})(?:["'\s]|$)`)
+var promoSetting = lazy.Regexp(`(?:(?i:coupon|voucher|promo|discount)[_-]?(?i:code)?\s*[:=]\s*["']?|\bcode=["'])([A-Z0-9]*[A-Z][A-Z0-9-]{3,})(?:["'\s]|$)`)
 
 // PromoSettings blocks a promo code that differs in front matter or a shortcode, each given as it is written.
 func PromoSettings(source, target string) []desk.Check {
 	codes := func(text string) []string {
-		return lists.Map(promoSetting.FindAllStringSubmatch(text, mostCodes), func(m []string) string { return m[1] })
+		return lists.Map(promoSetting().FindAllStringSubmatch(text, mostCodes), func(m []string) string { return m[1] })
 	}
 	from, to := codes(source), codes(target)
 	missing := lists.Filter(from, func(code string) bool { return !slices.Contains(to, code) })

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/signoff/signoff/internal/content/check/words"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -28,7 +28,7 @@ func (c *Checker) withoutKept(prose string) string {
 }
 
 // title matches words in quotation marks, and words with capitals that only short ones join.
-var title = regexp.MustCompile(`["“„«「『][^"“”„«»「」『』]+["”“»」』]|\p{Lu}\pL*(?: (?:\p{Ll}{1,4} ){0,2}\p{Lu}\pL*)+`)
+var title = lazy.Regexp(`["“„«「『][^"“”„«»「」『』]+["”“»」』]|\p{Lu}\pL*(?: (?:\p{Ll}{1,4} ){0,2}\p{Lu}\pL*)+`)
 
 // withoutTitles takes out the titles and quotations that a translation has
 // from its source, as long as some words of its own are left.
@@ -36,7 +36,7 @@ func withoutTitles(target, source string) string {
 	if source == "" || !strings.Contains(target, " ") || countCapitals(target) < 2 && !strings.ContainsAny(target, `"“„«「『`) {
 		return target
 	}
-	rest := title.ReplaceAllStringFunc(target, func(name string) string {
+	rest := title().ReplaceAllStringFunc(target, func(name string) string {
 		if strings.Contains(source, strings.Trim(name, "\"“”„«»「」『』 \u00a0\u202f")) {
 			return " "
 		}
@@ -89,7 +89,7 @@ func (c *Checker) isMoreThanAName(prose string) bool {
 	lower := lists.Filter(strings.Fields(prose), func(word string) bool { return unicode.IsLower([]rune(word)[0]) })
 	small := len(lower)
 	// A name may have "of" or "as a" in small letters, but no two other words.
-	if len(all) >= 3 && (small >= 3 || lists.Count(lower, func(word string) bool { return len(word) > 3 && commonWords.words[word] == 0 }) >= 2) {
+	if len(all) >= 3 && (small >= 3 || lists.Count(lower, func(word string) bool { return len(word) > 3 && commonWords().words[word] == 0 }) >= 2) {
 		return true
 	}
 	count := func(l locale) int {
@@ -99,7 +99,7 @@ func (c *Checker) isMoreThanAName(prose string) bool {
 	}
 	everyday := count(c.source) - count(c.target)
 	common := lists.Count(all, func(word string) bool {
-		return commonWords.has(c.source.base, word) && !commonWords.has(c.target.base, word)
+		return commonWords().has(c.source.base, word) && !commonWords().has(c.target.base, word)
 	})
 	// A name has capitals, and a phrase that has them too is told by having only everyday words.
 	return len(all) >= 2 && (everyday > 0 && (small > 0 || everyday+common >= len(all)) ||

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -61,7 +62,7 @@ type vocabulary struct {
 	words map[string]uint64 // a bit for each of bases that has the word
 }
 
-var commonWords = readVocabulary()
+var commonWords = sync.OnceValue(readVocabulary)
 
 func readVocabulary() vocabulary {
 	v := vocabulary{names: map[string]string{}, words: map[string]uint64{}}
@@ -81,7 +82,7 @@ func readVocabulary() vocabulary {
 	return v
 }
 
-func languageName(base string) string { return cmp.Or(commonWords.names[base], "“"+base+"”") }
+func languageName(base string) string { return cmp.Or(commonWords().names[base], "“"+base+"”") }
 
 func (l locale) name() string {
 	switch l.script {
@@ -96,7 +97,7 @@ func (l locale) name() string {
 // otherLanguage names a language whose common words far outnumber this one's.
 // A word that both have counts for neither.
 func (l locale) otherLanguage(said []string) (name string) {
-	v := commonWords
+	v := commonWords()
 	var own uint64
 	if i := slices.Index(v.bases, l.base); i >= 0 {
 		own = 1 << i

@@ -2,13 +2,13 @@ package check
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -94,7 +94,7 @@ func linkIdentity(link string, languages ...string) string {
 	return strings.Join(host, ".") + "/" + strings.Join(path, "/") + "?" + query.Encode()
 }
 
-var address = regexp.MustCompile(`https?://[!#-;=?-~]*[\w/#=]|[\w.+-]+@[\w-]+(\.[\w-]+)+`)
+var address = lazy.Regexp(`https?://[!#-;=?-~]*[\w/#=]|[\w.+-]+@[\w-]+(\.[\w-]+)+`)
 
 func hasAddress(prose string) bool {
 	return strings.Contains(prose, "://") || strings.Contains(prose, "@")
@@ -104,7 +104,7 @@ func hasAddress(prose string) bool {
 func (t Text) links() []string {
 	all := t.Links
 	if hasAddress(t.Prose) {
-		all = slices.Concat(all, address.FindAllString(t.Prose, -1))
+		all = slices.Concat(all, address().FindAllString(t.Prose, -1))
 	}
 	return lists.Distinct(lists.Map(all, func(link string) string { return strings.TrimPrefix(link, "mailto:") }))
 }
@@ -114,5 +114,5 @@ func withoutAddresses(prose string) string {
 	if !hasAddress(prose) {
 		return prose
 	}
-	return address.ReplaceAllString(prose, " ")
+	return address().ReplaceAllString(prose, " ")
 }

@@ -1,13 +1,13 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/message"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -64,7 +64,7 @@ func (c *Checker) form(one message.Case, source string) []desk.Check {
 	return found
 }
 
-var dollarNumber = regexp.MustCompile(`^\$\d$`)
+var dollarNumber = lazy.Regexp(`^\$\d$`)
 
 // formText leaves out the variables, which the message's own rules compare.
 func formText(one message.Case, value string) Text {
@@ -72,7 +72,7 @@ func formText(one message.Case, value string) Text {
 	text := TextOf(prose)
 	text.Prose, text.Variables = one.WithoutOwnNumber(text.Prose), nil
 	for _, code := range prose.Codes() {
-		if dollarNumber.MatchString(code.Open) { // it may be a price after all
+		if dollarNumber().MatchString(code.Open) { // it may be a price after all
 			text.Code += "\n" + code.Open
 		}
 	}

@@ -2,11 +2,11 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -50,11 +50,11 @@ func (c *Checker) Together(all []Translation) map[int][]desk.Check {
 	return found
 }
 
-var gloss = regexp.MustCompile(`[(（][^()（）]*[)）]`)
+var gloss = lazy.Regexp(`[(（][^()（）]*[)）]`)
 
 // isSameWording lets one of two translations explain itself in brackets, as a term's first use often does.
 func isSameWording(a, b string) bool {
-	return foldWords(gloss.ReplaceAllString(a, " ")) == foldWords(gloss.ReplaceAllString(b, " "))
+	return foldWords(gloss().ReplaceAllString(a, " ")) == foldWords(gloss().ReplaceAllString(b, " "))
 }
 
 // areTooManyFor reports whether some sources are too many, or too unlike, to

@@ -1,11 +1,11 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -17,8 +17,8 @@ type phone struct {
 }
 
 var (
-	phoneForm = regexp.MustCompile(`^(?:\+[1-9]|\(?0\d|\(\d{3}\)|(?:1-)?\d{3}-\d{3,4}-\d{4}$|1[- ]8\d\d[- ])`)
-	dateForm  = regexp.MustCompile(`^\d\d?[.-]\d\d?[.-](?:19|20)\d\d\b|^\d\d[.]\d\d[ -]+\d\d[.]\d\d[ -]`)
+	phoneForm = lazy.Regexp(`^(?:\+[1-9]|\(?0\d|\(\d{3}\)|(?:1-)?\d{3}-\d{3,4}-\d{4}$|1[- ]8\d\d[- ])`)
+	dateForm  = lazy.Regexp(`^\d\d?[.-]\d\d?[.-](?:19|20)\d\d\b|^\d\d[.]\d\d[ -]+\d\d[.]\d\d[ -]`)
 )
 
 func (s *reading) findPhones() (phones []phone) {
@@ -40,7 +40,7 @@ func (s *reading) findPhones() (phones []phone) {
 		i = p.end
 		if form := string(s.text[p.start:p.end]); len(digits) >= fewest && len(digits) <= most && len(phones) < mostCodes {
 			p.text, p.digits = s.quote(p.start, p.end), strings.TrimLeft(string(digits), "0")
-			p.isSure = phoneForm.MatchString(form) && !dateForm.MatchString(form)
+			p.isSure = phoneForm().MatchString(form) && !dateForm().MatchString(form)
 			phones = append(phones, p)
 		}
 	}

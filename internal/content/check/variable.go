@@ -1,19 +1,19 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // variable matches the codes that a site fills in: {name}, {{ name }}, %s and $NAME$.
-var variable = regexp.MustCompile(`^(?:\{[\w$][\w$.-]*\}|\{\{ *[\w$.-]+ *\}\}|%.+|\$\w+\$)$`)
+var variable = lazy.Regexp(`^(?:\{[\w$][\w$.-]*\}|\{\{ *[\w$.-]+ *\}\}|%.+|\$\w+\$)$`)
 
 func isVariable(c page.Code) bool {
-	return (c.Kind == page.PlaceholderCode || c.Kind == page.ShortcodeCode) && variable.MatchString(c.Open)
+	return (c.Kind == page.PlaceholderCode || c.Kind == page.ShortcodeCode) && variable().MatchString(c.Open)
 }
 
 // Variables blocks a translation that lacks one of its source's variables, as
@@ -31,9 +31,9 @@ func (c *Checker) Variables(source, target Text) []desk.Check {
 	return []desk.Check{{Check: Markup, Level: desk.Block, Message: Difference(missing, only(target.Variables, source.Variables))}}
 }
 
-var position = regexp.MustCompile(`^%\d+\$`)
+var position = lazy.Regexp(`^%\d+\$`)
 
 // bareVariable lets {{name}} stand for {{ name }}, and %2$s for %s.
 func bareVariable(v string) string {
-	return position.ReplaceAllString(strings.ReplaceAll(v, " ", ""), "%")
+	return position().ReplaceAllString(strings.ReplaceAll(v, " ", ""), "%")
 }

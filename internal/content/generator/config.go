@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -131,14 +131,14 @@ func parseAs(extension, name string, src []byte) (config *setting, err error) {
 	}
 	if err != nil {
 		config = &setting{}
-		for _, line := range topKey.FindAllSubmatch(src, maxKeys) {
+		for _, line := range topKey().FindAllSubmatch(src, maxKeys) {
 			config.set(string(line[1]), &setting{})
 		}
 	}
 	return config, err
 }
 
-var topKey = regexp.MustCompile(`(?m)^(\w+)[ \t]*[:=]`)
+var topKey = lazy.Regexp(`(?m)^(\w+)[ \t]*[:=]`)
 
 func parseJSON(name string, src []byte) (*setting, error) {
 	config, _ := parseScript(name, "export default "+string(src)) // JSON's own rules are stricter

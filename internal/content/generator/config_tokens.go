@@ -2,9 +2,10 @@ package generator
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // scriptTokens are a script's words, strings and signs.
@@ -16,9 +17,9 @@ type scriptTokens struct {
 }
 
 var (
-	scriptToken = regexp.MustCompile(`^(?s:\s+|//[^\r\n]*|/\*.*?(?:\*/|$)|"(?:[^"\\\n]|\\\r\n|\\.)*"?|'(?:[^'\\\n]|\\\r\n|\\.)*'?|` +
+	scriptToken = lazy.Regexp(`^(?s:\s+|//[^\r\n]*|/\*.*?(?:\*/|$)|"(?:[^"\\\n]|\\\r\n|\\.)*"?|'(?:[^'\\\n]|\\\r\n|\\.)*'?|` +
 		`[\pL\pN_$]+|\.\.\.|=>|\|\||\?\?|<{7}|.)`)
-	scriptRegexp = regexp.MustCompile(`^/(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)*/?`)
+	scriptRegexp = lazy.Regexp(`^/(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)*/?`)
 
 	beforeRegexp = strings.Fields("( , = : [ ! & | || ? ?? { ; => + return case typeof")
 	closers      = map[string]string{"{": "}", "[": "]", "(": ")"}
@@ -43,9 +44,9 @@ func isScriptSpace(token string) bool {
 
 // nextToken returns the token that src starts with. depth counts the templates around it.
 func nextToken(src, last string, depth int) string {
-	switch token := scriptToken.FindString(src); {
+	switch token := scriptToken().FindString(src); {
 	case token == "/" && slices.Contains(beforeRegexp, last):
-		return scriptRegexp.FindString(src)
+		return scriptRegexp().FindString(src)
 	case token == "`":
 		return src[:measureTemplate(src, depth)]
 	default:

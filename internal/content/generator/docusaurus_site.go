@@ -3,9 +3,10 @@ package generator
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var docusaurusConfig = Config{Files: withExtensions("docusaurus.config", scriptExtensions...), RefusesRepeats: true, read: readDocusaurus}
@@ -112,7 +113,7 @@ func (d *docusaurusSite) address(f File) (string, bool) {
 	return address, true
 }
 
-var datedPost = regexp.MustCompile(`^(.*)(\d{4}[-/]\d{1,2}[-/]\d{1,2})[-/]?(.*)$`)
+var datedPost = lazy.Regexp(`^(.*)(\d{4}[-/]\d{1,2}[-/]\d{1,2})[-/]?(.*)$`)
 
 func (plugin docusaurusPlugin) slug(f File, name string) string {
 	own := f.value("slug")
@@ -126,7 +127,7 @@ func (plugin docusaurusPlugin) slug(f File, name string) string {
 		return dir + stem
 	case plugin.kind == "blog":
 		name = strings.TrimSuffix(dir+stem, "/index")
-		if m := datedPost.FindStringSubmatch(name); m != nil {
+		if m := datedPost().FindStringSubmatch(name); m != nil {
 			return strings.ReplaceAll(m[2], "-", "/") + "/" + m[1] + m[3]
 		}
 		return name
@@ -142,15 +143,15 @@ func (plugin docusaurusPlugin) slug(f File, name string) string {
 }
 
 var (
-	numberPrefix  = regexp.MustCompile(`^\d+\s*[-_.]+\s*([^-_.\s].*)$`)
-	dateOrVersion = regexp.MustCompile(`^\d+[-_.]\d+`)
+	numberPrefix  = lazy.Regexp(`^\d+\s*[-_.]+\s*([^-_.\s].*)$`)
+	dateOrVersion = lazy.Regexp(`^\d+[-_.]\d+`)
 )
 
 func dropNumberPrefixes(name string) string {
 	parts := strings.Split(name, "/")
 	for i, part := range parts {
-		if !dateOrVersion.MatchString(part) {
-			parts[i] = numberPrefix.ReplaceAllString(part, "$1")
+		if !dateOrVersion().MatchString(part) {
+			parts[i] = numberPrefix().ReplaceAllString(part, "$1")
 		}
 	}
 	return strings.Join(parts, "/")

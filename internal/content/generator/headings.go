@@ -1,12 +1,13 @@
 package generator
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // Headings says how a generator gives a Markdown heading its id, and how a page can set one.
@@ -18,7 +19,7 @@ type Headings struct {
 	// where none is sure to be understood, and an HTML anchor must do.
 	Attribute string
 	// Refuses matches the ids that an attribute cannot hold. It may be nil.
-	Refuses *regexp.Regexp
+	Refuses lazy.Pattern
 	// DropsHTML is set where an HTML anchor does not reach the built page.
 	DropsHTML bool
 }
@@ -128,7 +129,7 @@ func vitepressID(words string) string {
 	return id
 }
 
-var spacesAndHyphens = regexp.MustCompile(`[-\s\p{Z}]+`)
+var spacesAndHyphens = lazy.Regexp(`[-\s\p{Z}]+`)
 
 func pythonID(words string) string {
 	kept := strings.Map(func(c rune) rune {
@@ -137,7 +138,7 @@ func pythonID(words string) string {
 		}
 		return -1
 	}, words)
-	return spacesAndHyphens.ReplaceAllString(strings.TrimSpace(kept), "-")
+	return spacesAndHyphens().ReplaceAllString(strings.TrimSpace(kept), "-")
 }
 
 func asciiOf(s string) string {

@@ -3,7 +3,6 @@ package generator
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 func (h *hugoSite) address(f File) (string, bool) {
@@ -97,12 +98,12 @@ func (h *hugoSite) permalink(p hugoPage) string {
 	return cmp.Or(all.string(kind, section), all.string(section))
 }
 
-var hugoToken = regexp.MustCompile(`\\:|:\w+(\[.+?\])?`)
+var hugoToken = lazy.Regexp(`\\:|:\w+(\[.+?\])?`)
 
 func (h *hugoSite) expand(pattern string, p hugoPage) string {
 	_, written := h.date(p, "date")
 	date := timeOf(written, h.zone(p)) // with no date, Hugo too takes the zero time
-	return hugoToken.ReplaceAllStringFunc(pattern, func(token string) string {
+	return hugoToken().ReplaceAllStringFunc(pattern, func(token string) string {
 		name, cut, _ := strings.Cut(token[1:], "[")
 		switch name {
 		case ":":
@@ -201,13 +202,13 @@ func (h *hugoSite) dateKeys(which string) (keys []string) {
 	return keys
 }
 
-var datedName = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)[-_ ]*(.*)$`)
+var datedName = lazy.Regexp(`^(\d{4}-\d\d-\d\d)[-_ ]*(.*)$`)
 
 // date returns one of a page's dates as it is written, and its key, or nothing.
 func (h *hugoSite) date(p hugoPage, which string) (key, written string) {
 	for _, key := range h.dateKeys(which) {
 		written := p.value(key)
-		if key == ":filename" && datedName.MatchString(p.baseName()) {
+		if key == ":filename" && datedName().MatchString(p.baseName()) {
 			written = p.baseName()[:len(time.DateOnly)]
 		}
 		if isDate(written) {
@@ -219,7 +220,7 @@ func (h *hugoSite) date(p hugoPage, which string) (key, written string) {
 
 // slug returns the page's own, or what follows the date in its name where Hugo takes the date from there.
 func (h *hugoSite) slug(p hugoPage) string {
-	named := datedName.FindStringSubmatch(p.baseName())
+	named := datedName().FindStringSubmatch(p.baseName())
 	if own := p.value("slug"); own != "" || named == nil || !slices.Contains(h.dateKeys("date"), ":filename") {
 		return own
 	}

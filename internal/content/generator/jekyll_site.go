@@ -5,12 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var jekyllConfig = Config{
@@ -118,7 +119,7 @@ func (j *jekyllSite) skips(p jekyllPage) bool {
 	return hasPartStarting(p.inside, "._#~") || slices.ContainsFunc(append(j.config.strings("exclude"), "vendor/bundle/", "node_modules/"), matches)
 }
 
-var postName = regexp.MustCompile(`^(\d{2,4}-\d{1,2}-\d{1,2})-(.*)$`)
+var postName = lazy.Regexp(`^(\d{2,4}-\d{1,2}-\d{1,2})-(.*)$`)
 
 var jekyllStyles = map[string]string{
 	"none":     "/:categories/:title:output_ext",
@@ -132,7 +133,7 @@ func (j *jekyllSite) address(f File) (string, bool) {
 	p := j.locate(f)
 	_, stem := splitName(p.name)
 	switch {
-	case j.skips(p), p.collection == "drafts", p.collection == "posts" && !postName.MatchString(stem):
+	case j.skips(p), p.collection == "drafts", p.collection == "posts" && !postName().MatchString(stem):
 		return "", false
 	case p.collection != "" && p.collection != "posts" && !j.config.isOn("collections", p.collection, "output"):
 		return "", false
@@ -179,16 +180,16 @@ func (j *jekyllSite) date(p jekyllPage) string {
 	if own := j.value(p, "date"); isDate(own) {
 		return own
 	}
-	if named := postName.FindStringSubmatch(stem); named != nil && isDate(named[1]) {
+	if named := postName().FindStringSubmatch(stem); named != nil && isDate(named[1]) {
 		return named[1]
 	}
 	return ""
 }
 
 var (
-	jekyllToken       = regexp.MustCompile(`:[a-z]+(?:_[a-z]+)?`)
-	jekyllUnsafe      = regexp.MustCompile(`[^\pM\pL\p{Nd}]+`)
-	jekyllTitleUnsafe = regexp.MustCompile(`[^\pM\pL\p{Nd}._~!$&'()+,;=@]+`)
+	jekyllToken       = lazy.Regexp(`:[a-z]+(?:_[a-z]+)?`)
+	jekyllUnsafe      = lazy.Regexp(`[^\pM\pL\p{Nd}]+`)
+	jekyllTitleUnsafe = lazy.Regexp(`[^\pM\pL\p{Nd}._~!$&'()+,;=@]+`)
 	jekyllDateLayouts = map[string]string{
 		"year": "2006", "short_year": "06", "month": "01", "i_month": "1", "short_month": "Jan", "long_month": "January",
 		"day": "02", "i_day": "2", "y_day": "002", "short_day": "Mon", "long_day": "Monday", "hour": "15", "minute": "04", "second": "05",
@@ -196,7 +197,7 @@ var (
 )
 
 func jekyllSlug(text string) string {
-	return strings.ToLower(strings.Trim(jekyllUnsafe.ReplaceAllString(text, "-"), "-"))
+	return strings.ToLower(strings.Trim(jekyllUnsafe().ReplaceAllString(text, "-"), "-"))
 }
 
 func (j *jekyllSite) expand(pattern string, p jekyllPage) string {
@@ -209,7 +210,7 @@ func (j *jekyllSite) expand(pattern string, p jekyllPage) string {
 		return strings.NewReplacer(":path", dir, ":basename", stem, ":output_ext", ext).Replace(pattern)
 	}
 	slug := stem
-	if named := postName.FindStringSubmatch(stem); named != nil {
+	if named := postName().FindStringSubmatch(stem); named != nil {
 		slug = named[2]
 	}
 	slug = cmp.Or(j.value(p, "slug"), slug)
@@ -219,14 +220,14 @@ func (j *jekyllSite) expand(pattern string, p jekyllPage) string {
 	categories := j.categories(p)
 	words := map[string]string{
 		"collection": p.collection, "path": dir + stem, "output_ext": ext, "name": jekyllSlug(stem), "slug": jekyllSlug(slug),
-		"title":      strings.Trim(jekyllTitleUnsafe.ReplaceAllString(slug, "-"), "-"),
+		"title":      strings.Trim(jekyllTitleUnsafe().ReplaceAllString(slug, "-"), "-"),
 		"categories": strings.Join(categories, "/"),
 		"week":       fmt.Sprintf("%02d", week), "w_year": fmt.Sprint(weekYear), "w_day": fmt.Sprint((int(date.Weekday())+6)%7 + 1),
 	}
 	for _, category := range categories {
 		words["slugified_categories"] += "/" + jekyllSlug(category)
 	}
-	return jekyllToken.ReplaceAllStringFunc(pattern, func(token string) string {
+	return jekyllToken().ReplaceAllStringFunc(pattern, func(token string) string {
 		if layout, ok := jekyllDateLayouts[token[1:]]; ok {
 			return date.Format(layout)
 		}

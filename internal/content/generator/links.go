@@ -1,6 +1,6 @@
 package generator
 
-import "regexp"
+import "github.com/signoff/signoff/internal/text/lazy"
 
 // Links says what a generator makes of all that points somewhere.
 type Links struct {
@@ -28,7 +28,7 @@ type Links struct {
 	Lists bool
 	// Makes matches the addresses that it serves with no file of their own, less
 	// the site's base and the language.
-	Makes *regexp.Regexp
+	Makes lazy.Pattern
 }
 
 // FallsBack is [Links.FallsBack], which a plugin may also bring.
@@ -64,9 +64,9 @@ func (s Syntax) Has(one Syntax) bool { return s&one != 0 }
 func (s Syntax) IsGuess() bool { return s == everySyntax }
 
 // made matches what every generator makes or its host serves, and the given patterns.
-func made(patterns string) *regexp.Regexp {
+func made(patterns string) lazy.Pattern {
 	const usual = `(?:.*/)?(?:(?:sitemap[\w-]*|feed|rss|atom|index)\.(?:xml|json|xml\.gz)|robots\.txt|llms[\w-]*\.txt|404(?:\.html)?)|\.well-known/.*|search(?:\.html)?`
-	return regexp.MustCompile(`^/(?:` + usual + `|` + patterns + `)/?$`)
+	return lazy.Regexp(`^/(?:` + usual + `|` + patterns + `)/?$`)
 }
 
 const listings = `(?:.*/)?(?:tags?|categories|category|archives?|authors?)(?:/.*)?|(?:.*/)?page/?\d+`
@@ -79,14 +79,14 @@ var hugoLinks = Links{
 }
 
 var jekyllLinks = Links{
-	Headings: Headings{Slugs: []Slug{typesetSlug, githubSlug, kramdownSlug}, Attribute: " {#", Refuses: regexp.MustCompile(`^[^\pL_]`)},
+	Headings: Headings{Slugs: []Slug{typesetSlug, githubSlug, kramdownSlug}, Attribute: " {#", Refuses: lazy.Regexp(`^[^\pL_]`)},
 	Syntax:   LiquidTags,
 	Makes:    made(listings + `|feed/.*|assets/.*\.(?:css|svg)|redirects\.json`),
 }
 
 var docusaurusLinks = Links{
 	// Without the backslash, MDX takes the braces for JavaScript unless a compatibility option is on.
-	Headings: Headings{Slugs: []Slug{githubSlug}, Attribute: ` \{#`, Refuses: regexp.MustCompile(`(?:^|-)_`)},
+	Headings: Headings{Slugs: []Slug{githubSlug}, Attribute: ` \{#`, Refuses: lazy.Regexp(`(?:^|-)_`)},
 	Syntax:   Modules,
 	FromFile: true, Strict: true, FallsBack: true, MixesFolders: true, KeepsLanguage: true, LocalisesAddresses: true, Lists: true,
 	Makes: made(listings),

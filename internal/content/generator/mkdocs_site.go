@@ -127,7 +127,7 @@ func (m *mkDocsSite) postName(f File, name string) string {
 		return ""
 	}
 	slug := func(text string) string {
-		return strings.NewReplacer(" ", "-", "/", "").Replace(notInSlug.ReplaceAllString(strings.ToLower(text), ""))
+		return strings.NewReplacer(" ", "-", "/", "").Replace(notInSlug().ReplaceAllString(strings.ToLower(text), ""))
 	}
 	date := timeOf(f.value("date", "date.created"), time.UTC)
 	layout := strings.NewReplacer("yyyy", "2006", "MM", "01", "dd", "02").Replace(cmp.Or(blog.string("post_url_date_format"), "yyyy/MM/dd"))

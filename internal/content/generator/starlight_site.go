@@ -3,8 +3,9 @@ package generator
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var starlightConfig = Config{
@@ -61,7 +62,7 @@ func (p *Project) addFolderLocales(dir string, locales *setting, main, rootTag s
 	}
 }
 
-var notInSlug = regexp.MustCompile(`[^\pL\pM\pN_ /-]`)
+var notInSlug = lazy.Regexp(`[^\pL\pM\pN_ /-]`)
 
 func (s starlightSite) address(f File) (string, bool) {
 	name := f.inContent(s.dir)
@@ -69,7 +70,7 @@ func (s starlightSite) address(f File) (string, bool) {
 	if strings.HasPrefix(stem, "_") || !hasExtension(name, markdownExtensions...) && !hasExtension(name, "mdx", "mdoc") {
 		return "", false
 	}
-	slug := strings.ReplaceAll(notInSlug.ReplaceAllString(strings.ToLower(dir+stem), ""), " ", "-")
+	slug := strings.ReplaceAll(notInSlug().ReplaceAllString(strings.ToLower(dir+stem), ""), " ", "-")
 	slug = strings.TrimSuffix(path.Clean("/"+cmp.Or(f.value("slug"), slug)), "/index")
 	if slug == "" || slug == "/" {
 		return "/", true

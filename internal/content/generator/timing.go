@@ -2,12 +2,12 @@ package generator
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/signoff/signoff/internal/text/dates"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // Timing says when a generator builds a page.
@@ -68,12 +68,12 @@ func timeOf(written string, zone *time.Location) time.Time {
 	}
 	at, err := dates.Parse(written, zone)
 	if err != nil { // generators take zones such as EST, which signoff's own dates refuse
-		at, _ = dates.Parse(isoDate.FindString(written), zone)
+		at, _ = dates.Parse(isoDate().FindString(written), zone)
 	}
 	return at
 }
 
-var isoDate = regexp.MustCompile(`^\d{4}-\d\d?-\d\d?(?:[T ]\d\d:\d\d(?::\d\d)?)?`)
+var isoDate = lazy.Regexp(`^\d{4}-\d\d?-\d\d?(?:[T ]\d\d:\d\d(?::\d\d)?)?`)
 
 func isDate(text string) bool { return !timeOf(text, time.UTC).IsZero() }
 
@@ -124,8 +124,8 @@ func (unknownSite) timing(f File) Timing {
 		return t
 	}
 	t.From, t.Date = first([]string{"publishdate", "pubdate", "published"}), first([]string{"date"})
-	if _, stem := splitName(f.Path); strings.Contains(f.Path, "/_posts/") && postName.MatchString(stem) {
-		t.From = cmp.Or(t.From, t.Date, timeOf(postName.FindStringSubmatch(stem)[1], time.UTC))
+	if _, stem := splitName(f.Path); strings.Contains(f.Path, "/_posts/") && postName().MatchString(stem) {
+		t.From = cmp.Or(t.From, t.Date, timeOf(postName().FindStringSubmatch(stem)[1], time.UTC))
 	}
 	return t
 }

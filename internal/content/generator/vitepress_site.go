@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var vitePressConfig = Config{
@@ -48,12 +50,12 @@ func readVitePress(p *Project, file *setting, files *configFiles) rules {
 	return v
 }
 
-var routeParameter = regexp.MustCompile(`:(\w+)([*+]|\(\.\*\))?|\(\.\*\)|[^:(]+|.`)
+var routeParameter = lazy.Regexp(`:(\w+)([*+]|\(\.\*\))?|\(\.\*\)|[^:(]+|.`)
 
 func (v *vitePressSite) addRewrite(from, to string) {
 	translate := func(pattern string, literal func(string) string, parameter func(name, accepts string) string) string {
-		return routeParameter.ReplaceAllStringFunc(pattern, func(part string) string {
-			switch m := routeParameter.FindStringSubmatch(part); {
+		return routeParameter().ReplaceAllStringFunc(pattern, func(part string) string {
+			switch m := routeParameter().FindStringSubmatch(part); {
 			case part == "(.*)":
 				return parameter("unnamed", ".*")
 			case m[1] == "":

@@ -135,7 +135,7 @@ func (m *merger) isSameAddedKey(t, o int) bool {
 }
 
 func (p *piece) continuesItem() bool {
-	return p.key != "" && !listMarker.MatchString(p.text) && !strings.HasPrefix(strings.TrimSpace(p.text), "{")
+	return p.key != "" && !listMarker().MatchString(p.text) && !strings.HasPrefix(strings.TrimSpace(p.text), "{")
 }
 
 // repeats reports whether another piece has the same text, as a closing tag does.

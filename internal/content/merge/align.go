@@ -104,7 +104,7 @@ func exactKeys(l *layout) []string {
 }
 
 func exactKey(s page.Segment) string {
-	if s.Kind != page.Field || listIndex.MatchString(s.Key) {
+	if s.Kind != page.Field || listIndex().MatchString(s.Key) {
 		return ""
 	}
 	return s.Key
@@ -127,7 +127,7 @@ func (l *layout) valueKeys(other *layout) []string {
 	keys := make([]string, len(l.Segments))
 	for i, seg := range l.Segments {
 		if key := keyPath(seg.Key); key != "" && surplus[key] == 0 && !isProp(seg) {
-			keys[i] = key + strings.Join(listIndex.FindAllString(seg.Key, -1), "")
+			keys[i] = key + strings.Join(listIndex().FindAllString(seg.Key, -1), "")
 		}
 	}
 	return keys

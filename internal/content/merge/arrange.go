@@ -125,7 +125,7 @@ func isBlank(gap string) bool { return strings.Count(gap, "\n") > 1 }
 // since in Markdown another bullet starts another list.
 func matchBullets(drafts []draft) {
 	bullet := func(d draft) int {
-		if at := listMarker.FindStringSubmatchIndex(d.frame[0]); at != nil && d.piece.kind == page.ListItem && at[3]-at[2] == 1 {
+		if at := listMarker().FindStringSubmatchIndex(d.frame[0]); at != nil && d.piece.kind == page.ListItem && at[3]-at[2] == 1 {
 			return at[2]
 		}
 		return none

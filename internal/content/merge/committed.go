@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/content/sentence"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A Commit is a person's edit of a version of a page that need not be its newest.
@@ -220,7 +220,7 @@ func (x *crossing) followsSource(text page.Text, source int, was *Excerpt) bool 
 	return len(changed) > 0
 }
 
-var nameInCode = regexp.MustCompile(`[\pL\pN_-]+`)
+var nameInCode = lazy.Regexp(`[\pL\pN_-]+`)
 
 // listNewCodes returns the names within each link target or code of a text that some older segments lack.
 func listNewCodes(t page.Text, older []page.Segment) (codes [][]string) {
@@ -231,7 +231,7 @@ func listNewCodes(t page.Text, older []page.Segment) (codes [][]string) {
 		}
 	}
 	for _, c := range t.Codes() {
-		if names := nameInCode.FindAllString(c.Open+c.Close, -1); !known[c.Open+c.Close] && len(names) > 0 {
+		if names := nameInCode().FindAllString(c.Open+c.Close, -1); !known[c.Open+c.Close] && len(names) > 0 {
 			codes = append(codes, set(names))
 		}
 	}

@@ -11,13 +11,13 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/signoff/signoff/internal/content/msm"
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A Copy is a regional page, the master that it follows, and how the two relate.
@@ -157,12 +157,12 @@ func (t Target) sources(master *page.Page) *page.Page {
 	return local
 }
 
-var listIndex = regexp.MustCompile(`\[\d+\]`)
+var listIndex = lazy.Regexp(`\[\d+\]`)
 
 // keyPath returns a key without its positions in lists, which shift.
 func keyPath(key string) string {
 	if strings.Contains(key, "[") {
-		key = strings.TrimPrefix(listIndex.ReplaceAllString(key, ""), ".")
+		key = strings.TrimPrefix(listIndex().ReplaceAllString(key, ""), ".")
 	}
 	return strings.ToLower(key)
 }

@@ -72,7 +72,7 @@ func (e Excerpt) text(p *page.Page) page.Text {
 func definitions(p *page.Page) string {
 	var b strings.Builder
 	for _, block := range p.Blocks() {
-		if src := p.Source[block.Start:block.End]; block.Segment < 0 && definition.Match(src) {
+		if src := p.Source[block.Start:block.End]; block.Segment < 0 && definition().Match(src) {
 			b.WriteString("\n\n" + string(src))
 		}
 	}

@@ -176,7 +176,7 @@ func frameWords(p *piece) string {
 			return unicode.ToLower(c)
 		}
 		return -1
-	}, listMarker.ReplaceAllString(strings.Join(p.frame, ""), ""))
+	}, listMarker().ReplaceAllString(strings.Join(p.frame, ""), ""))
 }
 
 // refersTo reports whether wording that stays uses a link definition.

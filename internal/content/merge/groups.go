@@ -167,7 +167,7 @@ func (l *layout) indentedLike(ours *layout) *layout {
 		return l
 	}
 	id := func(p *piece) string {
-		return listIndex.ReplaceAllString(p.path, "[]") + strings.TrimLeft(p.text, " \t")[:1]
+		return listIndex().ReplaceAllString(p.path, "[]") + strings.TrimLeft(p.text, " \t")[:1]
 	}
 	own := map[string]string{}
 	for i := range ours.pieces {
@@ -179,7 +179,7 @@ func (l *layout) indentedLike(ours *layout) *layout {
 	type level struct{ parent, indent string }
 	levelOf := func(p *piece) level {
 		parent := p.path[:max(0, strings.LastIndexAny(p.path, ".["))]
-		return level{listIndex.ReplaceAllString(parent, "[]"), indentOf(p.text)}
+		return level{listIndex().ReplaceAllString(parent, "[]"), indentOf(p.text)}
 	}
 	byLevel, byDepth, differs := map[level]string{}, map[string]string{}, false
 	for i := range l.pieces {

@@ -3,10 +3,10 @@ package merge
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 const bom = "\ufeff"
@@ -42,10 +42,10 @@ type piece struct {
 func (p *piece) count() int { return len(p.frame) - 1 }
 
 var (
-	definition = regexp.MustCompile(`^\[[^\]^][^\]]*\]:`)
-	underline  = regexp.MustCompile(`^[ >]*(=+|-+)\s*$`)
-	listMarker = regexp.MustCompile(`^[\s>]*([-*+]|\d+[.)])\s+`)
-	rule       = regexp.MustCompile(`-+`)
+	definition = lazy.Regexp(`^\[[^\]^][^\]]*\]:`)
+	underline  = lazy.Regexp(`^[ >]*(=+|-+)\s*$`)
+	listMarker = lazy.Regexp(`^[\s>]*([-*+]|\d+[.)])\s+`)
+	rule       = lazy.Regexp(`-+`)
 )
 
 // cutIntoPieces divides a page into pieces.
@@ -72,7 +72,7 @@ func cutIntoPieces(p *page.Page) *layout {
 			}
 		}
 		if n == 1 && blocks[0].Kind == page.Heading && !bytes.Contains(src[at:blocks[0].Start], []byte("#")) {
-			if below, after := lineEnd(src, next); underline.Match(src[next:below]) {
+			if below, after := lineEnd(src, next); underline().Match(src[next:below]) {
 				end, next = below, after
 			}
 		}
@@ -120,7 +120,7 @@ func (l *layout) add(gap string, start, end int, blocks []page.Block) {
 			}
 			if b.Segment >= 0 {
 				p.depth = l.Segments[b.Segment].Depth
-			} else if label := definition.Find(l.Source[b.Start:b.End]); label != nil && b.Key == "" {
+			} else if label := definition().Find(l.Source[b.Start:b.End]); label != nil && b.Key == "" {
 				p.name = strings.ToLower(string(label[:len(label)-1]))
 			}
 		}
@@ -139,10 +139,10 @@ func (l *layout) add(gap string, start, end int, blocks []page.Block) {
 func (p *piece) shape() string {
 	switch {
 	case p.count() > 0:
-		frame := listMarker.ReplaceAllString(strings.Join(p.frame, "\x00"), "-")
+		frame := listMarker().ReplaceAllString(strings.Join(p.frame, "\x00"), "-")
 		return fmt.Sprint(p.kind, p.depth, strings.TrimSuffix(squeeze(frame), ","))
 	case p.kind == "":
-		return strings.TrimSuffix(rule.ReplaceAllString(squeeze(p.text), "-"), ",")
+		return strings.TrimSuffix(rule().ReplaceAllString(squeeze(p.text), "-"), ",")
 	}
 	return strings.TrimRight(strings.ReplaceAll(p.text, "\r\n", "\n"), " \t,")
 }

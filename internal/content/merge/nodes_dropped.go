@@ -2,12 +2,12 @@ package merge
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/msm"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -132,14 +132,14 @@ func (c Copy) holdsOnlyOrphans(own nodePage, path string, segment int) bool {
 }
 
 var (
-	lastOpening  = regexp.MustCompile(`<(\w+)[^<>]*>\s*$`)
-	firstClosing = regexp.MustCompile(`^\s*</(\w+)\s*>\s*`)
+	lastOpening  = lazy.Regexp(`<(\w+)[^<>]*>\s*$`)
+	firstClosing = lazy.Regexp(`^\s*</(\w+)\s*>\s*`)
 )
 
 // closeGap joins what was around a text, without the elements or the list's item that it leaves empty.
 func closeGap(before, after string) string {
 	for {
-		opening, closing := lastOpening.FindStringSubmatch(before), firstClosing.FindStringSubmatch(after)
+		opening, closing := lastOpening().FindStringSubmatch(before), firstClosing().FindStringSubmatch(after)
 		if opening == nil || closing == nil || opening[1] != closing[1] || opening[1] == "td" || opening[1] == "th" {
 			break
 		}

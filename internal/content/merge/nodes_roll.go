@@ -3,11 +3,11 @@ package merge
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/msm"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -95,14 +95,14 @@ func pathsOf(root *docview.Node) map[*docview.Node]string {
 }
 
 // generatedName matches a name that AEM has made unique, as in text_1679842506.
-var generatedName = regexp.MustCompile(`\d{6}`)
+var generatedName = lazy.Regexp(`\d{6}`)
 
 // identitiesOf returns what a component is known by in another place.
 func identitiesOf(n *docview.Node) (identities []string) {
 	if !msm.IsComponent(n) {
 		return nil
 	}
-	if generatedName.MatchString(n.Name) {
+	if generatedName().MatchString(n.Name) {
 		identities = append(identities, n.Name+" "+n.Text(msm.ResourceType))
 	}
 	return append(identities, fmt.Sprint(msm.ContentOf(n)))
@@ -290,7 +290,7 @@ func (m *nodeMerger) isSameAddition(own, theirs *docview.Node) bool {
 		return true
 	case own.Text(msm.ResourceType) != theirs.Text(msm.ResourceType):
 		return false
-	case generatedName.MatchString(own.Name) || msm.ContentOf(own) == msm.ContentOf(theirs):
+	case generatedName().MatchString(own.Name) || msm.ContentOf(own) == msm.ContentOf(theirs):
 		return true
 	}
 	isPersons := func(i int) bool { return m.old.Lineage.Segments[i].Wording == Person }

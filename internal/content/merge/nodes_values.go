@@ -1,13 +1,13 @@
 package merge
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/msm"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -242,8 +242,8 @@ func (m *nodeMerger) setText(n *docview.Node, name string, v value, of nodePage,
 const addedIndent = "\t \t \t"
 
 var (
-	blockTag   = regexp.MustCompile(`(?i)>(<(?:p|h[1-6]|[uo]l|li|table|tr|div|blockquote|pre)\b|</(?:[uo]l|table|tbody|div|blockquote)\b)`)
-	addedBreak = regexp.MustCompile(`(?:\r?\n)*` + addedIndent)
+	blockTag   = lazy.Regexp(`(?i)>(<(?:p|h[1-6]|[uo]l|li|table|tr|div|blockquote|pre)\b|</(?:[uo]l|table|tbody|div|blockquote)\b)`)
+	addedBreak = lazy.Regexp(`(?:\r?\n)*` + addedIndent)
 )
 
 // mergeRichText merges a value in which both sides have added, removed or moved paragraphs, as a page of HTML. It reports whether it could.
@@ -255,7 +255,7 @@ func (m *nodeMerger) mergeRichText(n *docview.Node, values [3]value) bool {
 	}
 	var pages [3]*page.Page
 	for k, of := range []*layout{m.base, m.theirs, m.ours} {
-		html := blockTag.ReplaceAllString(values[k].Text(), ">"+eol+addedIndent+"$1")
+		html := blockTag().ReplaceAllString(values[k].Text(), ">"+eol+addedIndent+"$1")
 		p, err := page.Parse("rich-text.html", []byte(html), page.Options{Generator: of.Options().Generator})
 		isCutAlike := func(s page.Segment, i int) bool {
 			return !isValue(of.Segments[i]) && s.Text.XML() == of.Segments[i].Text.XML()
@@ -274,7 +274,7 @@ func (m *nodeMerger) mergeRichText(n *docview.Node, values [3]value) bool {
 	if err != nil {
 		return false
 	}
-	ours.Items = []string{addedBreak.ReplaceAllString(string(merged.Page.Source), "")}
+	ours.Items = []string{addedBreak().ReplaceAllString(string(merged.Page.Source), "")}
 	n.Set(ours.Name, ours.Value)
 	m.wordings[nodeProperty{n, ours.Name}] = lists.Map(merged.Lineage.Segments, func(o Origin) wording {
 		if o.From != Local {

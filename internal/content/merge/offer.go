@@ -1,10 +1,9 @@
 package merge
 
 import (
-	"regexp"
-
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/content/sentence"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A Slot is a segment, or a sentence of it, for which another wording can be tried.
@@ -32,11 +31,11 @@ func (c Copy) Slots(segment int) (slots []Slot) {
 	return append(slots, Slot{Source: c.Master.Segments[from].Text, page: c.Page, segment: segment, own: sentence.Alone(c.Page.Segments[segment].Text)})
 }
 
-var xmlCode = regexp.MustCompile(`</?[gx]\b[^<>]*>`)
+var xmlCode = lazy.Regexp(`</?[gx]\b[^<>]*>`)
 
 // WordsOf returns the words of a text's XML, with no codes.
 func WordsOf(xml string) page.Text {
-	words, _ := page.Text{}.Fill(xmlCode.ReplaceAllString(xml, "")) // what cannot be read has no words
+	words, _ := page.Text{}.Fill(xmlCode().ReplaceAllString(xml, "")) // what cannot be read has no words
 	return words
 }
 

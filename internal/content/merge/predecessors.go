@@ -5,11 +5,11 @@ import (
 	"hash/fnv"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -34,7 +34,7 @@ type clue struct {
 func compareClues(a, b clue) int { return cmp.Compare(a.id, b.id) }
 
 // word matches a number, a character of a script that has no spaces, or a run of other letters.
-var word = regexp.MustCompile(`\pN+|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+`)
+var word = lazy.Regexp(`\pN+|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+`)
 
 func hashOf(parts ...string) uint64 {
 	h := fnv.New64a()
@@ -64,7 +64,7 @@ func NewSketch(name string, p *page.Page) Sketch {
 }
 
 func (s *Sketch) addWords(kind, text string, weight float64) {
-	for _, w := range word.FindAllString(text, -1) {
+	for _, w := range word().FindAllString(text, -1) {
 		s.clues = append(s.clues, clue{hashOf("word of", kind, w), weight})
 	}
 }
@@ -78,7 +78,7 @@ func (s *Sketch) addContent(p *page.Page) {
 		s.segments = append(s.segments, hashOf(text))
 		s.addWords("text", text, 1)
 		previous := ""
-		for _, w := range append(word.FindAllString(text, -1), "") {
+		for _, w := range append(word().FindAllString(text, -1), "") {
 			s.phrases = append(s.phrases, hashOf(previous, w))
 			s.clues = append(s.clues, clue{hashOf(previous, w), 1})
 			previous = w

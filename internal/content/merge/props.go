@@ -1,22 +1,22 @@
 package merge
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // A prop says too little to be recognised by its words. It goes by its name within
 // its tag, and the tag by its other attributes and its neighbours.
 
-var tagHead = regexp.MustCompile("^[\\s>]*(?:[-*+] +|\\d+[.)] +)?([<{:`~][<{%:`~ -]*[\\w.-]*)")
+var tagHead = lazy.Regexp("^[\\s>]*(?:[-*+] +|\\d+[.)] +)?([<{:`~][<{%:`~ -]*[\\w.-]*)")
 
 // head returns how a piece that is a tag or a fence starts, up to the end of its name.
 func (p *piece) head() string {
-	if m := tagHead.FindStringSubmatch(p.text[:min(len(p.text), 200)]); m != nil {
+	if m := tagHead().FindStringSubmatch(p.text[:min(len(p.text), 200)]); m != nil {
 		return squeeze(m[1])
 	}
 	return ""

@@ -1,10 +1,10 @@
 package merge
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A repair carries a lineage over to pages that are now cut into other segments.
@@ -17,10 +17,10 @@ type repair struct {
 	origins []Origin
 }
 
-var onePrint = regexp.MustCompile(`.{4}`)
+var onePrint = lazy.Regexp(`.{4}`)
 
 func pairPrints(old, now string) pairing {
-	a, b := onePrint.FindAllString(old, -1), onePrint.FindAllString(now, -1)
+	a, b := onePrint().FindAllString(old, -1), onePrint().FindAllString(now, -1)
 	p := newPairing(len(a), len(b))
 	p.equalInPlace(a, b)
 	return p

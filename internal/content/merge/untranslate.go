@@ -35,7 +35,7 @@ func Untranslate(c Copy, t Target) (Copy, bool) {
 		return c, false
 	}
 	sources, sourceOf := map[string]int{}, map[string]string{}
-	for j, hash := range onePrint.FindAllString(prints(master), -1) {
+	for j, hash := range onePrint().FindAllString(prints(master), -1) {
 		sources[hash] = j
 	}
 	for _, f := range c.former {
@@ -47,7 +47,7 @@ func Untranslate(c Copy, t Target) (Copy, bool) {
 	}
 	var src []byte
 	at := 0
-	for i, hash := range onePrint.FindAllString(prints(own), -1) {
+	for i, hash := range onePrint().FindAllString(prints(own), -1) {
 		s := own.Segments[i]
 		if j, ok := sources[sourceOf[hash]]; ok && !isSegment[[2]int{s.Start, s.End}] {
 			src = append(append(src, own.Source[at:s.Start]...), local.Source[local.Segments[j].Start:local.Segments[j].End]...)

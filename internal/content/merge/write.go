@@ -166,7 +166,7 @@ func (m *merger) gap(above, d draft) string {
 	case a.kind == page.Quote && b.kind == page.Quote && strings.Contains(b.gap, ">"):
 		return b.gap
 	case b.gap == "" || isBlank(b.gap):
-		if a.kind == page.ListItem && b.kind == page.ListItem && !isBlank(above.gapBelow()) && listMarker.MatchString(b.text) {
+		if a.kind == page.ListItem && b.kind == page.ListItem && !isBlank(above.gapBelow()) && listMarker().MatchString(b.text) {
 			return eol
 		}
 		return eol + eol

@@ -163,7 +163,7 @@ func (c *Choice) lacks(source *Choice, tag string) []Form {
 // takes reports whether conditions with an upper end take all of some numbers.
 func (c *Choice) takes(numbers []int) bool {
 	var taken []int
-	for _, selector := range lists.Filter(c.selectors(), func(s string) bool { return condition.MatchString(s) && !isEndless(s) }) {
+	for _, selector := range lists.Filter(c.selectors(), func(s string) bool { return condition().MatchString(s) && !isEndless(s) }) {
 		taken = append(taken, numbersOf(selector)...)
 	}
 	return !slices.ContainsFunc(numbers, func(n int) bool { return !slices.Contains(taken, n) })

@@ -2,11 +2,11 @@ package message
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -28,7 +28,7 @@ func (c Case) Changes(source string) (lost, gained []string) {
 	breaks := false // printf fails on one too many
 	for _, v := range after {
 		if !slices.ContainsFunc(before, v.isSame) && !c.isCount(v) {
-			gained, breaks = append(gained, v.Written), breaks || printfName.MatchString(v.Name) && isPrintf(source)
+			gained, breaks = append(gained, v.Written), breaks || printfName().MatchString(v.Name) && isPrintf(source)
 		}
 	}
 	if lost == nil && !breaks { // a region may use variables of its own
@@ -80,13 +80,13 @@ func (v Variable) isRespelledIn(target string) bool {
 }
 
 var (
-	bareTag  = regexp.MustCompile(`</?([\w-]+) ?/?>`)
+	bareTag  = lazy.Regexp(`</?([\w-]+) ?/?>`)
 	htmlTags = strings.Fields("a b big br code del div em h1 h2 h3 h4 h5 h6 hr i ins kbd li mark ol p pre q s small span strong sub sup u ul wbr")
 )
 
 // richTags returns the tags that stand for a site's components, such as <1> and <link>.
 func richTags(text string) (tags []Variable) {
-	for _, at := range bareTag.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range bareTag().FindAllStringSubmatchIndex(text, -1) {
 		tag, name := text[at[0]:at[1]], text[at[2]:at[3]]
 		if !slices.Contains(htmlTags, strings.ToLower(name)) && !strings.HasSuffix(text[:at[0]], "%") {
 			tags = append(tags, Variable{Written: tag, Name: strings.ReplaceAll(tag, " ", ""), token: tag})
@@ -165,7 +165,7 @@ func goBalance(value string) (open int) {
 		if value[i] != '{' {
 			continue
 		}
-		switch m := goControl.FindStringSubmatch(value[i:min(len(value), i+maxToken)]); {
+		switch m := goControl().FindStringSubmatch(value[i:min(len(value), i+maxToken)]); {
 		case m == nil || m[1] == "else" || m[1] == "/*":
 		case m[1] == "end":
 			open--
@@ -220,7 +220,7 @@ func (t *Translation) swallowed() string {
 	p := icuParser{rest: t.written}
 	_, _ = p.message("", 0) // what is quoted before any fault is enough
 	for _, quoted := range p.quoted {
-		code := braceToken.FindString(quoted[1:]) + anchoredTag.FindString(quoted[1:])
+		code := braceToken().FindString(quoted[1:]) + anchoredTag().FindString(quoted[1:])
 		if quoted[1] == '#' && quoted != "'#'" {
 			code = "#"
 		}
@@ -231,7 +231,7 @@ func (t *Translation) swallowed() string {
 	return ""
 }
 
-var anchoredTag = anchored(bareTag.String())
+var anchoredTag = anchored(bareTag().String())
 
 func (t *Translation) brokenVue(source string) string {
 	if !t.HasForms() && len(splitPipes(source)) > 1 && len(splitPipes(t.written)) == 1 {

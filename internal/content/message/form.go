@@ -90,7 +90,7 @@ func (c *Choice) neededSelectors(tag string) []string {
 	case c.Kind == PHPPipes:
 		return c.phpSelectors(tag)
 	}
-	needed := lists.Filter(c.selectors(), icuExact.MatchString)
+	needed := lists.Filter(c.selectors(), icuExact().MatchString)
 	// Rails and i18next take "zero" for 0 in every language.
 	if c.Kind == Keyed && c.has("zero") && rules[0].Category != cldr.Zero {
 		needed = append(needed, "zero")
@@ -197,7 +197,7 @@ func (f Form) IsCount(token string) bool {
 	case IsUnnumbered(token):
 		return token[0] == '%' && strings.HasSuffix(c.Variable, "$"+token[1:])
 	}
-	return nameOf(token) == c.Variable && (c.offset == 0 || pound.MatchString(token))
+	return nameOf(token) == c.Variable && (c.offset == 0 || pound().MatchString(token))
 }
 
 // hasTwin reports whether another of the language's forms is translated from the same words.

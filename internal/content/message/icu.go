@@ -3,28 +3,28 @@ package message
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/signoff/signoff/internal/text/cldr"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 const icuName = `[\pL\pN_$][\pL\pN_$.-]*`
 
 var (
-	icuChoice   = regexp.MustCompile(`\{\s*` + icuName + `\s*,\s*(?:plural|select|selectordinal)\s*,`)
-	icuOpening  = regexp.MustCompile(`^\{\s*(` + icuName + `)\s*(?:,\s*(\pL+)\s*)?([,}])`)
-	icuOffset   = regexp.MustCompile(`^\s*offset:\s*(\d{1,6})`)
-	icuSelector = regexp.MustCompile(`^\s*([^\s{}]+)\s*\{`)
-	icuExact    = regexp.MustCompile(`^=-?\d+(?:\.\d+)?$`)
+	icuChoice   = lazy.Regexp(`\{\s*` + icuName + `\s*,\s*(?:plural|select|selectordinal)\s*,`)
+	icuOpening  = lazy.Regexp(`^\{\s*(` + icuName + `)\s*(?:,\s*(\pL+)\s*)?([,}])`)
+	icuOffset   = lazy.Regexp(`^\s*offset:\s*(\d{1,6})`)
+	icuSelector = lazy.Regexp(`^\s*([^\s{}]+)\s*\{`)
+	icuExact    = lazy.Regexp(`^=-?\d+(?:\.\d+)?$`)
 
 	icuFormats = strings.Fields("number date time spellout ordinal duration list")
 )
 
 func hasICUChoice(value string) bool {
-	return strings.Contains(value, "{") && icuChoice.MatchString(value)
+	return strings.Contains(value, "{") && icuChoice().MatchString(value)
 }
 
 // An icuParser reads what is left of a message.
@@ -54,7 +54,7 @@ func (p *icuParser) message(counted string, depth int) (m Message, err error) {
 				continue
 			}
 		case '{':
-			opening := icuOpening.FindStringSubmatch(p.rest)
+			opening := icuOpening().FindStringSubmatch(p.rest)
 			if opening == nil {
 				return nil, errors.New("a brace opens no variable; write '{' for the brace itself")
 			}
@@ -118,13 +118,13 @@ func (p *icuParser) choice(name, kind, counted string, depth int) (*Choice, erro
 	c := &Choice{Kind: Select, Ordinal: kind == "selectordinal", Variable: "{" + name + "}"}
 	if kind != "select" {
 		c.Kind, counted = Plural, name
-		if offset := icuOffset.FindStringSubmatch(p.rest); offset != nil {
+		if offset := icuOffset().FindStringSubmatch(p.rest); offset != nil {
 			c.offset, _ = strconv.Atoi(offset[1]) // six digits at most
 			p.rest = p.rest[len(offset[0]):]
 		}
 	}
 	for {
-		opening := icuSelector.FindStringSubmatch(p.rest)
+		opening := icuSelector().FindStringSubmatch(p.rest)
 		if opening == nil {
 			break
 		}
@@ -134,7 +134,7 @@ func (p *icuParser) choice(name, kind, counted string, depth int) (*Choice, erro
 			return nil, fmt.Errorf("%s has more than %d forms; split the message", c.Variable, len(c.Branches))
 		case c.has(selector):
 			return nil, fmt.Errorf("%s has the form %q twice; remove one", c.Variable, selector)
-		case c.Kind == Plural && !isCategory(selector) && !icuExact.MatchString(selector):
+		case c.Kind == Plural && !isCategory(selector) && !icuExact().MatchString(selector):
 			return nil, fmt.Errorf("%q is no plural form; write zero, one, two, few, many or other, in English", selector)
 		}
 		p.rest = p.rest[len(opening[0]):]

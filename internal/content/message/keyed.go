@@ -1,14 +1,14 @@
 package message
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
-var formKey = regexp.MustCompile(`(?i)^(?:(.*)([._]))?(zero|one|two|few|many|other)$`)
+var formKey = lazy.Regexp(`(?i)^(?:(.*)([._]))?(zero|one|two|few|many|other)$`)
 
 // SplitKey cuts a key's path, such as "hats_few" or "cart.hats.few", before the
 // plural category that ends it. stem keeps its last dot or underscore. category
@@ -17,7 +17,7 @@ func SplitKey(key string) (stem, category string) {
 	if key == "" || !strings.ContainsAny(key[len(key)-1:], "oewyr") { // most keys stop here
 		return "", ""
 	}
-	m := formKey.FindStringSubmatch(key)
+	m := formKey().FindStringSubmatch(key)
 	if m == nil {
 		return "", ""
 	}
@@ -50,8 +50,8 @@ func NewKeyed(stem string, wordings []Wording, hasBase bool) *Choice {
 func (c *Choice) HasBase() bool { return c.hasBase }
 
 var (
-	countName = regexp.MustCompile(`(?i)^(?:\{+|%[{(]?|:|\$\{?)\.?(?:n|nb|num|number|count|pluralcount|smart_count)(?:\}+|%|\)\w|\$)?$|^\{\{\.\}\}$|^%\d+\$\w*[diu]$`)
-	firstWord = regexp.MustCompile(`^\s*\pL+`)
+	countName = lazy.Regexp(`(?i)^(?:\{+|%[{(]?|:|\$\{?)\.?(?:n|nb|num|number|count|pluralcount|smart_count)(?:\}+|%|\)\w|\$)?$|^\{\{\.\}\}$|^%\d+\$\w*[diu]$`)
+	firstWord = lazy.Regexp(`^\s*\pL+`)
 )
 
 // findCount returns the variable that shows the number: one that is named so,
@@ -59,7 +59,7 @@ var (
 func (c *Choice) findCount() string {
 	plural, singular := c.branch(other).Body.general(), c.branch("one").Body.general()
 	variables := Variables(plural)
-	if i := slices.IndexFunc(variables, func(v Variable) bool { return countName.MatchString(v.Name) }); i >= 0 {
+	if i := slices.IndexFunc(variables, func(v Variable) bool { return countName().MatchString(v.Name) }); i >= 0 {
 		return variables[i].Name
 	}
 	inSingular := Variables(singular)
@@ -70,7 +70,7 @@ func (c *Choice) findCount() string {
 	}
 	for _, v := range variables {
 		w := inSingular[slices.IndexFunc(inSingular, v.isSame)]
-		if a, b := firstWord.FindString(plural[v.end:]), firstWord.FindString(singular[w.end:]); a != b && (shareStem(a, b) || isPlural(strings.TrimSpace(b), strings.TrimSpace(a))) {
+		if a, b := firstWord().FindString(plural[v.end:]), firstWord().FindString(singular[w.end:]); a != b && (shareStem(a, b) || isPlural(strings.TrimSpace(b), strings.TrimSpace(a))) {
 			return v.Name
 		}
 	}

@@ -3,9 +3,10 @@ package message
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A Library is what reads a file's messages, as far as that decides how words must be escaped.
@@ -20,8 +21,8 @@ const (
 )
 
 var (
-	icuMark = regexp.MustCompile(`(?:^|[^{])\{\s*` + icuName + `\s*,\s*(?:plural|select|selectordinal|number|date|time)\s*[,}]|'[{}]'`)
-	vueMark = regexp.MustCompile(`@(?:\.\w+)?:[\w({]|(?:^|[^{'])\{ *'[^'\n]+' *\}`)
+	icuMark = lazy.Regexp(`(?:^|[^{])\{\s*` + icuName + `\s*,\s*(?:plural|select|selectordinal|number|date|time)\s*[,}]|'[{}]'`)
+	vueMark = lazy.Regexp(`@(?:\.\w+)?:[\w({]|(?:^|[^{'])\{ *'[^'\n]+' *\}`)
 )
 
 // Detect tells a file's library from its values.
@@ -33,9 +34,9 @@ func Detect(values []string) Library {
 		}
 		hasBraces := slices.ContainsFunc(Variables(value), func(v Variable) bool { return isVueName(v.Name) })
 		switch pipes := parsePipes(value, Lenient); {
-		case icuMark.MatchString(value):
+		case icuMark().MatchString(value):
 			return ICU
-		case vueMark.MatchString(value), hasBraces && pipes != nil && pipes.Kind == VuePipes:
+		case vueMark().MatchString(value), hasBraces && pipes != nil && pipes.Kind == VuePipes:
 			library = Vue
 		case hasBraces && pipes == nil:
 			library = max(library, Braces)
@@ -56,13 +57,13 @@ type Style struct {
 }
 
 var (
-	htmlKey      = regexp.MustCompile(`[._]html(?:\.(?:zero|one|two|few|many|other))?$`)
-	doubledQuote = regexp.MustCompile(`\pL''|''\{`)
+	htmlKey      = lazy.Regexp(`[._]html(?:\.(?:zero|one|two|few|many|other))?$`)
+	doubledQuote = lazy.Regexp(`\pL''|''\{`)
 )
 
 // Style returns the style of a sentence of the message under a key.
 func (l Library) Style(key string, s Sentence) Style {
-	st := Style{library: l, source: s.Text, isHTML: htmlKey.MatchString(key)}
+	st := Style{library: l, source: s.Text, isHTML: htmlKey().MatchString(key)}
 	for _, f := range s.Forms {
 		switch f.choice.Kind {
 		case Plural, Select:
@@ -73,7 +74,7 @@ func (l Library) Style(key string, s Sentence) Style {
 			st.inPipes = true
 		}
 	}
-	st.doublesQuotes = (st.library == ICU || st.library == Braces) && doubledQuote.MatchString(s.Text)
+	st.doublesQuotes = (st.library == ICU || st.library == Braces) && doubledQuote().MatchString(s.Text)
 	st.doublesPercent = strings.Contains(s.Text, "%%") && !strings.Contains(s.Text, "%count%") || isPrintf(s.Text) && !hasLonePercent(s.Text)
 	return st
 }
@@ -84,10 +85,10 @@ func (st Style) ForPrintf() Style {
 	return st
 }
 
-var printfName = regexp.MustCompile(`^%(?:\d+\$|\()`)
+var printfName = lazy.Regexp(`^%(?:\d+\$|\()`)
 
 func isPrintf(text string) bool {
-	return slices.ContainsFunc(Variables(text), func(v Variable) bool { return printfName.MatchString(v.Name) })
+	return slices.ContainsFunc(Variables(text), func(v Variable) bool { return printfName().MatchString(v.Name) })
 }
 
 func hasLonePercent(text string) bool {
@@ -106,9 +107,9 @@ func (st Style) Decode(words string) string {
 }
 
 var (
-	icuSigns    = regexp.MustCompile(`[{}]+`)
-	pluralSigns = regexp.MustCompile(`[{}#]+`)
-	vueSigns    = regexp.MustCompile(`[{}@|]`)
+	icuSigns    = lazy.Regexp(`[{}]+`)
+	pluralSigns = lazy.Regexp(`[{}#]+`)
+	vueSigns    = lazy.Regexp(`[{}@|]`)
 	htmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;")
 )
 
@@ -133,14 +134,14 @@ func (st Style) Encode(words, next string) (string, error) {
 	case ICU:
 		return st.encodeICU(words, next), nil
 	case Vue:
-		return vueSigns.ReplaceAllStringFunc(words, func(sign string) string {
+		return vueSigns().ReplaceAllStringFunc(words, func(sign string) string {
 			if st.hasBare(sign) { // an older vue-i18n, or a plural that was not recognised
 				return sign
 			}
 			return "{'" + sign + "'}"
 		}), nil
 	case Braces:
-		for _, sign := range vueSigns.FindAllString(words, -1) {
+		for _, sign := range vueSigns().FindAllString(words, -1) {
 			if !st.hasBare(sign) {
 				return "", fmt.Errorf("the translation has a %s, which the site may read as part of the message's syntax", sign)
 			}
@@ -173,15 +174,15 @@ func (st Style) wouldQuote(code string) bool {
 	return code != "" && strings.ContainsAny(code[:1], "{<'") && !strings.HasPrefix(code, "{{") && !strings.Contains(st.source, "'"+code)
 }
 
-var quoteBeforeSign = regexp.MustCompile(`'(['<>|])`)
+var quoteBeforeSign = lazy.Regexp(`'(['<>|])`)
 
 func (st Style) encodeICU(words, next string) string {
 	signs := icuSigns
 	if st.inPlural {
 		signs = pluralSigns
 	}
-	if st.doublesQuotes || signs.MatchString(words) || quoteBeforeSign.MatchString(words) {
-		return signs.ReplaceAllString(strings.ReplaceAll(words, "'", "''"), "'$0'")
+	if st.doublesQuotes || signs().MatchString(words) || quoteBeforeSign().MatchString(words) {
+		return signs().ReplaceAllString(strings.ReplaceAll(words, "'", "''"), "'$0'")
 	}
 	// At the end of a form, the next thing is its closing brace.
 	if strings.HasSuffix(words, "'") && (next == "" && !strings.HasSuffix(st.source, "'") || st.wouldQuote(next)) {
@@ -194,7 +195,7 @@ func (st Style) encodeICU(words, next string) string {
 func (st Style) Separate(code, words string) (string, string) {
 	switch {
 	case words == "" || words[0] == ' ' || strings.Contains(st.source, code+words[:1]):
-	case code[0] == '@' && linkToken.MatchString(code) && !strings.ContainsAny(code, "({"):
+	case code[0] == '@' && linkToken().MatchString(code) && !strings.ContainsAny(code, "({"):
 		// The key of a linked message runs on to the next space.
 		modifier, key, _ := strings.Cut(code, ":")
 		return modifier + ":{'" + key + "'}", words

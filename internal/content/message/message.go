@@ -7,9 +7,10 @@
 package message
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // The limits of a message with choices. Past them it is read as plain text, or keeps its master's forms.
@@ -138,10 +139,10 @@ func (c *Choice) sameAs(d *Choice) bool {
 // markOpening has a character for private use, so that no message has it by chance.
 const markOpening = "{#\ue000"
 
-var pound = regexp.MustCompile(markOpening + `[^{}\s]+\}`)
+var pound = lazy.Regexp(markOpening + `[^{}\s]+\}`)
 
 // mark returns what stands in text for the # of a variable, or for a choice by its number.
 func mark(name string) string { return markOpening + name + "}" }
 
 // Written returns text from a [Node] as a file spells it.
-func Written(text string) string { return pound.ReplaceAllString(text, "#") }
+func Written(text string) string { return pound().ReplaceAllString(text, "#") }

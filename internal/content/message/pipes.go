@@ -1,22 +1,22 @@
 package message
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/text/language"
 
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
 var (
 	// A condition is Laravel's or Symfony's: {0}, {1,2}, [2,*], ]1,Inf[.
-	condition    = regexp.MustCompile(`^(?:\{[-\d, ]+\}|[\[\]] *(?:-?\d+|\*|-Inf) *(?:, *(?:-?\d+|\*|\+?Inf) *)?[\[\]])`)
-	symfonyLabel = regexp.MustCompile(`^\w+: +`)
-	letters      = regexp.MustCompile(`\pL+`)
-	singular     = regexp.MustCompile(`(?i)\b(?:an?|one|1)\b`)
+	condition    = lazy.Regexp(`^(?:\{[-\d, ]+\}|[\[\]] *(?:-?\d+|\*|-Inf) *(?:, *(?:-?\d+|\*|\+?Inf) *)?[\[\]])`)
+	symfonyLabel = lazy.Regexp(`^\w+: +`)
+	letters      = lazy.Regexp(`\pL+`)
+	singular     = lazy.Regexp(`(?i)\b(?:an?|one|1)\b`)
 )
 
 // splitPipes cuts a value at each bar that is not escaped or part of a variable.
@@ -52,7 +52,7 @@ func parsePipes(value string, l Library) *Choice {
 	c.Branches = []Branch{{Selector: "one", Body: plain(before)}, {Selector: other, Body: plain(last)}}
 	c.Variable = c.findCount()
 	// {0} is also the first variable of a list, so it takes another condition to tell.
-	conditions := lists.Map(parts, condition.FindString)
+	conditions := lists.Map(parts, condition().FindString)
 	hasConditions := slices.ContainsFunc(conditions, func(s string) bool { return s != "" && s != "{0}" }) ||
 		conditions[0] != "" && (c.Variable == ":count" || c.Variable == "%count%")
 	if !hasConditions {
@@ -76,7 +76,7 @@ func isVueName(name string) bool {
 
 // areForms reports whether two parts look like a singular and its plural.
 func areForms(one, several, count string) bool {
-	a, b := letters.FindAllString(withoutVariables(one), -1), letters.FindAllString(withoutVariables(several), -1)
+	a, b := letters().FindAllString(withoutVariables(one), -1), letters().FindAllString(withoutVariables(several), -1)
 	if len(a)+len(b) > maxForms {
 		return false
 	}
@@ -84,8 +84,8 @@ func areForms(one, several, count string) bool {
 		return slices.ContainsFunc(a, func(w string) bool { return isPlural(strings.ToLower(w), strings.ToLower(word)) })
 	}
 	switch {
-	case countName.MatchString(count):
-		return singular.MatchString(one) || shows(one, count) || slices.ContainsFunc(b, isPluralOf)
+	case countName().MatchString(count):
+		return singular().MatchString(one) || shows(one, count) || slices.ContainsFunc(b, isPluralOf)
 	case count != "":
 		return slices.ContainsFunc(b, isPluralOf)
 	}
@@ -120,13 +120,13 @@ func (c *Choice) label(value, tag string) (branches []Branch) {
 		end += strings.Index(value[end:], part) + len(part)
 		var selector string
 		if c.Kind == PHPPipes {
-			selector = condition.FindString(part)
+			selector = condition().FindString(part)
 		}
 		if selector == "" {
 			positional = append(positional, i)
 		}
 		if selector == "" && c.Variable == "%count%" {
-			part = symfonyLabel.ReplaceAllString(part, "")
+			part = symfonyLabel().ReplaceAllString(part, "")
 		}
 		body := strings.TrimSpace(part[len(selector):])
 		branches = append(branches, Branch{selector, plain(body), end - len(body), end})
@@ -181,7 +181,7 @@ func (c *Choice) vueSelectors(tag string) []string {
 // condition too, so those without come first. A condition with no upper end gives
 // way to them where a language has several forms for its numbers.
 func (c *Choice) phpSelectors(tag string) []string {
-	own, conditions := phpCategories(tag), lists.Filter(c.selectors(), condition.MatchString)
+	own, conditions := phpCategories(tag), lists.Filter(c.selectors(), condition().MatchString)
 	bounded := lists.Filter(conditions, func(s string) bool { return !isEndless(s) })
 	if len(conditions) == len(c.Branches) && (len(own) <= 2 || len(bounded) == len(conditions)) {
 		return conditions
@@ -216,12 +216,12 @@ func isEndless(selector string) bool {
 	return strings.Contains(last, "*") || strings.Contains(last, "Inf")
 }
 
-var wholeNumber = regexp.MustCompile(`-?\d{1,9}`)
+var wholeNumber = lazy.Regexp(`-?\d{1,9}`)
 
 // numbersOf returns the first numbers that an exact selector or a condition takes.
 func numbersOf(selector string) (numbers []int) {
 	const most = 100
-	for _, digits := range wholeNumber.FindAllString(selector, most) {
+	for _, digits := range wholeNumber().FindAllString(selector, most) {
 		n, _ := strconv.Atoi(digits) // nine digits at most
 		numbers = append(numbers, n)
 	}
@@ -247,7 +247,7 @@ func numbersOf(selector string) (numbers []int) {
 func (c *Choice) writePipes(forms []Form, wordings []string) string {
 	parts := slices.Clone(wordings)
 	for i, f := range forms {
-		if condition.MatchString(f.Selector) {
+		if condition().MatchString(f.Selector) {
 			parts[i] = f.Selector + " " + parts[i]
 		}
 	}

@@ -2,9 +2,10 @@ package message
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // maxToken bounds the search for the end of a variable, so that a value is read in linear time.
@@ -15,8 +16,8 @@ const (
 	messageKey  = `[\w$-]+(?:[./][\w$-]+)*`
 )
 
-func anchored(alternatives ...string) *regexp.Regexp {
-	return regexp.MustCompile(`^(?:` + strings.Join(alternatives, "|") + `)`)
+func anchored(alternatives ...string) lazy.Pattern {
+	return lazy.Regexp(`^(?:` + strings.Join(alternatives, "|") + `)`)
 }
 
 var (
@@ -35,15 +36,15 @@ var (
 	dateToken   = anchored(`%[-_0^#:]{0,2}\d?[EO]?[a-zA-Z]`)
 
 	// dateMark is a directive of strftime that printf lacks, or the %n of a Rails number format.
-	dateMark = regexp.MustCompile(`(?:^|[^\d%])%[-_0^]?[aAbBeFHIjklmMnpPSTyYzZ](?:$|[^a-zA-Z\d])`)
-	symbol   = regexp.MustCompile(`^:[A-Za-z_]\w*(?:\.\w+)*$`)
+	dateMark = lazy.Regexp(`(?:^|[^\d%])%[-_0^]?[aAbBeFHIjklmMnpPSTyYzZ](?:$|[^a-zA-Z\d])`)
+	symbol   = lazy.Regexp(`^:[A-Za-z_]\w*(?:\.\w+)*$`)
 	// datePattern is a whole date format of Unicode, Moment or Go.
-	datePattern = regexp.MustCompile(`^(?:(?:y{2,4}|Y{2,4}|M{1,4}|Do|D{1,2}|d{1,4}|E{1,4}|[Hhms]{1,2}|[aAzZ])(?:[ ,./:-]+|$)){2,}$|` +
+	datePattern = lazy.Regexp(`^(?:(?:y{2,4}|Y{2,4}|M{1,4}|Do|D{1,2}|d{1,4}|E{1,4}|[Hhms]{1,2}|[aAzZ])(?:[ ,./:-]+|$)){2,}$|` +
 		`^(?:(?:Jan|January|Mon|Monday|2006|0?[1-6]|_2|15|PM|MST)(?:[ ,./:-]+|$)){2,}$`)
-	datePatternMark = regexp.MustCompile(`yy|YY|MM|mm|2006`)
+	datePatternMark = lazy.Regexp(`yy|YY|MM|mm|2006`)
 
-	numbered = regexp.MustCompile(`\$\d+(?:[.,]\d+|[a-zA-Z])?`)
-	price    = regexp.MustCompile(`(?i)\b(?:only|just|save|under|over|costs?|pay|worth) \$\d\b|\$\d(?:/| (?:an?|per|off|each|[mb]illion)\b)`)
+	numbered = lazy.Regexp(`\$\d+(?:[.,]\d+|[a-zA-Z])?`)
+	price    = lazy.Regexp(`(?i)\b(?:only|just|save|under|over|costs?|pay|worth) \$\d\b|\$\d(?:/| (?:an?|per|off|each|[mb]illion)\b)`)
 )
 
 // A Scanner finds the libraries' syntax in one value. Some of it can be told from prose only by the value as a whole.
@@ -57,9 +58,9 @@ type Scanner struct {
 func NewScanner(value string) Scanner {
 	value = strings.TrimSpace(value)
 	return Scanner{
-		isDate:    strings.Contains(value, "%") && dateMark.MatchString(value),
-		isOpaque:  len(value) < maxToken && (symbol.MatchString(value) || datePatternMark.MatchString(value) && datePattern.MatchString(value)),
-		isNumbers: strings.Contains(value, "$1") && countsFromOne(numbered.FindAllString(value, -1)) && !price.MatchString(value),
+		isDate:    strings.Contains(value, "%") && dateMark().MatchString(value),
+		isOpaque:  len(value) < maxToken && (symbol().MatchString(value) || datePatternMark().MatchString(value) && datePattern().MatchString(value)),
+		isNumbers: strings.Contains(value, "$1") && countsFromOne(numbered().FindAllString(value, -1)) && !price().MatchString(value),
 	}
 }
 
@@ -86,9 +87,9 @@ func (sc Scanner) Measure(s string, i int) int {
 	}
 	switch s[i] {
 	case '{':
-		return len(braceToken.FindString(rest))
+		return len(braceToken().FindString(rest))
 	case '\'':
-		if n := len(quotedToken.FindString(rest)); before != '\'' && (!isWordByte(before) || n == len("'{'")) {
+		if n := len(quotedToken().FindString(rest)); before != '\'' && (!isWordByte(before) || n == len("'{'")) {
 			return n
 		}
 	case '\\':
@@ -99,12 +100,12 @@ func (sc Scanner) Measure(s string, i int) int {
 		if sc.isNumbers && len(rest) > 1 && isDigit(rest[1]) {
 			return 2
 		}
-		return len(dollarToken.FindString(rest))
+		return len(dollarToken().FindString(rest))
 	case '@':
-		return len(linkToken.FindString(rest))
+		return len(linkToken().FindString(rest))
 	case ':':
 		if !isWordByte(before) && !strings.ContainsRune(":/)]}>*", rune(before)) {
-			return len(colonToken.FindString(rest))
+			return len(colonToken().FindString(rest))
 		}
 	case '%':
 		return sc.measurePercent(rest, s[max(0, i-maxToken):i])
@@ -114,22 +115,22 @@ func (sc Scanner) Measure(s string, i int) int {
 
 func (sc Scanner) measurePercent(s, before string) int {
 	// The second sign of %% starts nothing, unless the first ends a %name%.
-	if signs := len(before) - len(strings.TrimRight(before, "%")); signs%2 == 1 && !symfonyName.MatchString(s) {
+	if signs := len(before) - len(strings.TrimRight(before, "%")); signs%2 == 1 && !symfonyName().MatchString(s) {
 		return 0
 	}
-	if n := len(namedToken.FindString(s)); n > 0 {
+	if n := len(namedToken().FindString(s)); n > 0 {
 		return n
 	}
 	switch {
 	case sc.isDate:
-		return len(dateToken.FindString(s))
+		return len(dateToken().FindString(s))
 	case before != "" && isDigit(before[len(before)-1]):
 		return 0
 	}
-	if name := symfonyName.FindString(s); len(name) > len("%ds%") || name == "%id%" {
+	if name := symfonyName().FindString(s); len(name) > len("%ds%") || name == "%id%" {
 		return len(name)
 	}
-	return len(printfToken.FindString(s))
+	return len(printfToken().FindString(s))
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
@@ -160,7 +161,7 @@ func (sc Scanner) variables(value string) (found []Variable) {
 		i += len(written) - 1
 		name := nameOf(written)
 		switch {
-		case sc.isDate && written[0] == '%' && !namedToken.MatchString(written):
+		case sc.isDate && written[0] == '%' && !namedToken().MatchString(written):
 			continue // each language has its own way to write a date
 		case IsUnnumbered(written):
 			position++
@@ -173,19 +174,19 @@ func (sc Scanner) variables(value string) (found []Variable) {
 	return found
 }
 
-var unnumbered = regexp.MustCompile(`^(?:%[-+0#]?[\d*.]*[hlz]*[sdifuxXvqg@]|\{\})$`)
+var unnumbered = lazy.Regexp(`^(?:%[-+0#]?[\d*.]*[hlz]*[sdifuxXvqg@]|\{\})$`)
 
 // IsUnnumbered reports whether a variable takes its value by its place among the others, as %s does.
-func IsUnnumbered(written string) bool { return unnumbered.MatchString(written) }
+func IsUnnumbered(written string) bool { return unnumbered().MatchString(written) }
 
 var (
-	braceParts = regexp.MustCompile(`^(\$?\{+)[-#\x{e000}\s]*([^\s,:!{}]*)\s*(?:,\s*(\w+))?`)
-	currency   = regexp.MustCompile(`currency[/(](?:currency: *)?\w+`)
-	goField    = regexp.MustCompile(`(?:^|[\s({-])(\$\w*)?(\.[\w.]*)`)
-	goControl  = regexp.MustCompile(`^\{\{-?\s*(if|else|end|range|with|/\*)(?:\s|-?\}\})`)
-	linkSigns  = regexp.MustCompile(`^@(?:\.\w+)?:|[(){}' ]`)
-	goPosition = regexp.MustCompile(`^%\[(\d)\]`)
-	railsName  = regexp.MustCompile(`^%<(\w+)>.*`)
+	braceParts = lazy.Regexp(`^(\$?\{+)[-#\x{e000}\s]*([^\s,:!{}]*)\s*(?:,\s*(\w+))?`)
+	currency   = lazy.Regexp(`currency[/(](?:currency: *)?\w+`)
+	goField    = lazy.Regexp(`(?:^|[\s({-])(\$\w*)?(\.[\w.]*)`)
+	goControl  = lazy.Regexp(`^\{\{-?\s*(if|else|end|range|with|/\*)(?:\s|-?\}\})`)
+	linkSigns  = lazy.Regexp(`^@(?:\.\w+)?:|[(){}' ]`)
+	goPosition = lazy.Regexp(`^%\[(\d)\]`)
+	railsName  = lazy.Regexp(`^%<(\w+)>.*`)
 )
 
 // nameOf returns the name of what a token stands for, or "" for an escape.
@@ -193,30 +194,30 @@ func nameOf(token string) string {
 	switch {
 	case token[0] == '\'' && len(token) > len("'{}'") && token[1] == '{' && token[2] != '{':
 		return nameOf(token[1 : len(token)-1])
-	case token[0] == '\'' || token[0] == '\\' || strings.HasPrefix(strings.TrimLeft(token, "{ "), "'") || goControl.MatchString(token):
+	case token[0] == '\'' || token[0] == '\\' || strings.HasPrefix(strings.TrimLeft(token, "{ "), "'") || goControl().MatchString(token):
 		return ""
 	case token[0] == '@':
-		return "@:" + linkSigns.ReplaceAllString(token, "")
+		return "@:" + linkSigns().ReplaceAllString(token, "")
 	case token[0] == ':':
 		return strings.ToLower(strings.TrimSuffix(token, ":")) // Laravel's :Name is :name, with a capital
 	case token[0] == '%':
-		return railsName.ReplaceAllString(goPosition.ReplaceAllString(token, "%$1$$"), "%{$1}")
+		return railsName().ReplaceAllString(goPosition().ReplaceAllString(token, "%$1$$"), "%{$1}")
 	case strings.HasPrefix(token, "$t("):
 		key, _, _ := strings.Cut(strings.TrimSuffix(token, ")"), ",")
 		return strings.TrimSpace(key) + ")"
 	}
-	parts := braceParts.FindStringSubmatch(token)
+	parts := braceParts().FindStringSubmatch(token)
 	if parts == nil {
 		return token
 	}
 	open, name, format := parts[1], parts[2], parts[3]
-	if field := goField.FindStringSubmatch(token); field != nil && open == "{{" {
+	if field := goField().FindStringSubmatch(token); field != nil && open == "{{" {
 		name = field[1] + field[2]
 	}
 	if format != "" && format != "number" {
 		name += ", " + format
 	}
-	if unit := currency.FindString(strings.ReplaceAll(token, " ", "")); unit != "" {
+	if unit := currency().FindString(strings.ReplaceAll(token, " ", "")); unit != "" {
 		name += ", " + unit
 	}
 	return open + name + strings.Repeat("}", strings.Count(open, "{"))

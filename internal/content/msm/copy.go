@@ -1,12 +1,12 @@
 package msm
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -30,7 +30,7 @@ func Localise(root *docview.Node, link func(address string) string, isLive bool)
 	}
 }
 
-var href = regexp.MustCompile(`(?i)(<[a-z][^<>]*?\shref\s*=\s*["']?)(/[^\s"'<>]*)`)
+var href = lazy.Regexp(`(?i)(<[a-z][^<>]*?\shref\s*=\s*["']?)(/[^\s"'<>]*)`)
 
 func relinked(v docview.Value, link func(string) string) docview.Value {
 	v.Items = lists.Map(v.Items, func(item string) string {
@@ -40,8 +40,8 @@ func relinked(v docview.Value, link func(string) string) docview.Value {
 		case !strings.Contains(item, "<"):
 			return item
 		}
-		return href.ReplaceAllStringFunc(item, func(tag string) string {
-			parts := href.FindStringSubmatch(tag)
+		return href().ReplaceAllStringFunc(item, func(tag string) string {
+			parts := href().FindStringSubmatch(tag)
 			return parts[1] + link(parts[2])
 		})
 	})

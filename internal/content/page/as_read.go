@@ -3,9 +3,10 @@ package page
 import (
 	"bytes"
 	"html"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // Setting returns a block's segment or, for a heading, an item or the like that has no words to translate, what would be its segment.
@@ -36,13 +37,13 @@ func (p *Page) AsRead(b Block) []Span {
 		return s.Text.asRead()
 	}
 	raw := strings.ReplaceAll(p.written(b.Start, b.End), "\r\n", "\n")
-	if b.Kind == Verbatim && linkDefinition.MatchString(raw) {
+	if b.Kind == Verbatim && linkDefinition().MatchString(raw) {
 		return nil
 	}
 	var pictures []Span
 	i, _ := slices.BinarySearchFunc(p.references, b.Start, func(r Reference, start int) int { return r.Start - start })
 	for ; i < len(p.references) && p.references[i].Start < b.End && len(pictures) == 0; i++ { // the others are its other sizes
-		if address := p.references[i].URL; pictureAddress.MatchString(address) && !strings.HasPrefix(raw, "import ") {
+		if address := p.references[i].URL; pictureAddress().MatchString(address) && !strings.HasPrefix(raw, "import ") {
 			pictures = append(pictures, Span{Picture: address})
 		}
 	}
@@ -50,7 +51,7 @@ func (p *Page) AsRead(b Block) []Span {
 		return pictures
 	}
 	indent := p.Source[bytes.LastIndexByte(p.Source[:b.Start], '\n')+1 : b.Start]
-	if b.TagEnd > 0 && len(bytes.Trim(indent, " \t>")) == 0 && closingFence.MatchString(raw) {
+	if b.TagEnd > 0 && len(bytes.Trim(indent, " \t>")) == 0 && closingFence().MatchString(raw) {
 		raw = "\n" + string(indent) + raw // the fence's first line is in the blocks before
 	}
 	if code := visibleCode(raw, b.TagEnd > 0); code != "" {
@@ -60,23 +61,23 @@ func (p *Page) AsRead(b Block) []Span {
 }
 
 var (
-	linkDefinition = regexp.MustCompile(`^\[[^\]]*\]:`)
-	pictureAddress = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|webp|avif|bmp|svg)(?:[?#].*)?$`)
-	closingFence   = regexp.MustCompile("\n([ \t>]*)(?:```+|~~~+)$")
-	codeElement    = regexp.MustCompile(`(?is)<(?:pre|code|kbd|samp|var|tt)[\s>].*</(?:pre|code|kbd|samp|var|tt)>`)
-	onlyMarkup     = regexp.MustCompile("^(?:[<{\\]]|\\\\\\{|:::|!!!|\\?\\?\\?|```|~~~|\\[!|\\[[ xX]\\]$|(?:import|export) )")
+	linkDefinition = lazy.Regexp(`^\[[^\]]*\]:`)
+	pictureAddress = lazy.Regexp(`(?i)\.(?:png|jpe?g|gif|webp|avif|bmp|svg)(?:[?#].*)?$`)
+	closingFence   = lazy.Regexp("\n([ \t>]*)(?:```+|~~~+)$")
+	codeElement    = lazy.Regexp(`(?is)<(?:pre|code|kbd|samp|var|tt)[\s>].*</(?:pre|code|kbd|samp|var|tt)>`)
+	onlyMarkup     = lazy.Regexp("^(?:[<{\\]]|\\\\\\{|:::|!!!|\\?\\?\\?|```|~~~|\\[!|\\[[ xX]\\]$|(?:import|export) )")
 )
 
 // visibleCode returns what a reader sees of a verbatim block. cut says that it is a part of a tag or of a fence.
 func visibleCode(raw string, cut bool) string {
-	if end := closingFence.FindStringSubmatchIndex(raw); end != nil {
+	if end := closingFence().FindStringSubmatchIndex(raw); end != nil {
 		_, code, _ := strings.Cut(raw[:end[0]], "\n")
 		return strings.ReplaceAll("\n"+code, "\n"+raw[end[2]:end[3]], "\n")[1:]
 	}
 	switch {
 	case strings.HasPrefix(raw, "<"):
-		return withoutTags(codeElement.FindString(raw))
-	case cut || onlyMarkup.MatchString(raw):
+		return withoutTags(codeElement().FindString(raw))
+	case cut || onlyMarkup().MatchString(raw):
 		return ""
 	case strings.HasPrefix(raw, "`"):
 		return strings.ReplaceAll(raw, "`", "")
@@ -85,7 +86,7 @@ func visibleCode(raw string, cut bool) string {
 }
 
 func withoutTags(markup string) string {
-	return strings.Trim(html.UnescapeString(anyTag.ReplaceAllString(markup, "")), "\n")
+	return strings.Trim(html.UnescapeString(anyTag().ReplaceAllString(markup, "")), "\n")
 }
 
 func (t Text) asRead() (spans []Span) {

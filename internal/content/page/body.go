@@ -2,12 +2,12 @@ package page
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/generator"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // unsureBody stands for a body that may be code and may be prose. It is kept, since
@@ -18,16 +18,16 @@ var (
 	programming = set(`bash sh shell zsh console powershell bat c cpp csharp cs go java kotlin swift rust python py ruby rb php perl lua
 		javascript js jsx typescript ts tsx css scss html xml json yaml yml toml ini sql graphql dockerfile hcl latex tex mermaid`)
 
-	dataOpening = regexp.MustCompile(`^(?:\[\s*)*(?:\{\s*(?:"[^"\n]*"|'[^'\n]*'|\w+)\s*:|\[\s*(?:"[^"\n]*"|-?[\d.]+)\s*(?:,|\]\s*$))`)
-	codeOpening = regexp.MustCompile(`^(?:(?:graph|flowchart) +(?:TB|TD|BT|RL|LR)\b|(?:sequence|class|state|er|requirement)Diagram\b|` +
+	dataOpening = lazy.Regexp(`^(?:\[\s*)*(?:\{\s*(?:"[^"\n]*"|'[^'\n]*'|\w+)\s*:|\[\s*(?:"[^"\n]*"|-?[\d.]+)\s*(?:,|\]\s*$))`)
+	codeOpening = lazy.Regexp(`^(?:(?:graph|flowchart) +(?:TB|TD|BT|RL|LR)\b|(?:sequence|class|state|er|requirement)Diagram\b|` +
 		`(?:gantt|journey|gitGraph|mindmap|timeline|quadrantChart|[a-z]+-beta|pie(?: title .*| showData.*)?):?\r?\n|` +
 		`(?:strict )?(?:di)?graph(?: \w+)? *\{|@start[a-z]+|%%\{|#!/|<\?xml|\\begin\{|\\\(|\\\[\s|X: ?\d+\r?\n)`)
 
 	// maskedOrTag matches what the Markdown reader keeps by itself.
-	maskedOrTag = regexp.MustCompile("\\{x+\\}|`[^`\n]+`|\\$\\$[^$]+\\$\\$|\\$[^$\n]+\\$|\\\\\\(.*?\\\\\\)|<!--(?s:.*?)-->|</?[A-Za-z](?:[^<>{]|\\{(?:[^{}]|\\{[^{}]*\\})*\\})*>|&#?\\w+;|\\]\\([^()\n]*\\)")
-	keyLine     = regexp.MustCompile(`^(?:- +)?"?[a-z_][\w.-]*"?:(?: +(.*))?$`)
+	maskedOrTag = lazy.Regexp("\\{x+\\}|`[^`\n]+`|\\$\\$[^$]+\\$\\$|\\$[^$\n]+\\$|\\\\\\(.*?\\\\\\)|<!--(?s:.*?)-->|</?[A-Za-z](?:[^<>{]|\\{(?:[^{}]|\\{[^{}]*\\})*\\})*>|&#?\\w+;|\\]\\([^()\n]*\\)")
+	keyLine     = lazy.Regexp(`^(?:- +)?"?[a-z_][\w.-]*"?:(?: +(.*))?$`)
 	// The patterns that start with the line are apart from the others, so that they are tried only there.
-	codeLine = regexp.MustCompile(`^(?:` + strings.Join([]string{
+	codeLine = lazy.Regexp(`^(?:` + strings.Join([]string{
 		`[\])}]+[,;]?$|[{\[(]$|[\w.#-][^{}]*\{[^{}]*:[^{}]*(?:;\s*|\d\w*\s*)\}$`, // brackets and statements
 		`[\w.$\[\]"-]+ *(?:[:+-]?=|<-) *\S|\[\[?[a-z][\w.-]*\]\]?$`,              // assignments, and TOML
 		`[a-z_][\w.]*\(.*\)[;:]?$|[\w.]+\.\w+\(.*\)`,                             // calls
@@ -37,11 +37,11 @@ var (
 		`\S+ ?(?:-{1,2}>>?|==>|-\.->|<\|--|---)(?:\|[^|]*\|)? ?\S+(?:: .*)?$`, // arrows of a diagram
 		`[^\s,]+(?:,[^\s,]*){2,}$`, // comma-separated values
 	}, "|") + `)`)
-	codeInLine = regexp.MustCompile(`\s[{\[(]$|[)\]}"'];$|` + // brackets and statements, and then TeX
+	codeInLine = lazy.Regexp(`\s[{\[(]$|[)\]}"'];$|` + // brackets and statements, and then TeX
 		`\\[a-zA-Z]{2,}[{_^]|\w[\^_]\{|\\(?:sum|int|pi|alpha|beta|theta|cdot|times|infty|le|ge|pm)\b|\w\^\d.*=`)
-	quotedOrEquals = regexp.MustCompile(`"[^"]*"|\B'[^']*'|=`)
+	quotedOrEquals = lazy.Regexp(`"[^"]*"|\B'[^']*'|=`)
 	// neutralLine is at home in code and in prose alike.
-	neutralLine = regexp.MustCompile(`^(?:#|//|:::|- +\S+$|[-=|: ]+$)`)
+	neutralLine = lazy.Regexp(`^(?:#|//|:::|- +\S+$|[-=|: ]+$)`)
 )
 
 // judgeBody tells code and data from prose. masked is the source with its template tags masked.
@@ -55,23 +55,23 @@ func (r *reader) judgeBody(c call, masked []byte, inside span) generator.Body {
 	switch {
 	case len(body) == 0, r.err != nil, bytes.Contains(body, []byte("```")), bytes.Contains(body, []byte("~~~")):
 		return generator.Prose
-	case dataOpening.Match(body) && bytes.ContainsAny(body[len(body)-1:], "]}"), codeOpening.Match(body), namesLanguage(c):
+	case dataOpening().Match(body) && bytes.ContainsAny(body[len(body)-1:], "]}"), codeOpening().Match(body), namesLanguage(c):
 		return generator.Code
-	case componentOpening.Match(body):
+	case componentOpening().Match(body):
 		return generator.Prose
 	}
 	r.countSearch(inside.start, slowness*len(body))
 	var code, prose, worded int
 	inProse := false // a paragraph counts once, since its translation is one line
-	for line := range strings.Lines(maskedOrTag.ReplaceAllString(string(body), "")) {
+	for line := range strings.Lines(maskedOrTag().ReplaceAllString(string(body), "")) {
 		line = strings.TrimSpace(line)
-		entry, wasInProse := keyLine.FindStringSubmatch(line), inProse
+		entry, wasInProse := keyLine().FindStringSubmatch(line), inProse
 		inProse = false
 		switch {
-		case line == "" || neutralLine.MatchString(line):
+		case line == "" || neutralLine().MatchString(line):
 		case entry != nil && readsAsSentence(strings.Trim(entry[1], `"'`)):
 			worded++
-		case entry != nil && (!wasInProse || entry[1] != ""), (codeLine.MatchString(line) || codeInLine.MatchString(line)) && !readsAsSentence(quotedOrEquals.ReplaceAllString(line, " ")):
+		case entry != nil && (!wasInProse || entry[1] != ""), (codeLine().MatchString(line) || codeInLine().MatchString(line)) && !readsAsSentence(quotedOrEquals().ReplaceAllString(line, " ")):
 			code++
 		case strings.ContainsFunc(line, isWordRune):
 			inProse = true
@@ -96,7 +96,7 @@ func namesLanguage(c call) bool {
 	})
 }
 
-var fenceMark = regexp.MustCompile("^[ \t>]*(?:(?:[-*+]|\\d+[.)]) +)?((`{3,}|~{3,})(.*))")
+var fenceMark = lazy.Regexp("^[ \t>]*(?:(?:[-*+]|\\d+[.)]) +)?((`{3,}|~{3,})(.*))")
 
 // findExamples returns the fences of code and the code spans of a Markdown page, in
 // which a tag is only shown. It is a first look, before the page is parsed.
@@ -108,7 +108,7 @@ func (r *reader) findExamples() []span {
 		at = line.end
 		var m [][]byte
 		if bytes.Contains(text, []byte("```")) || bytes.Contains(text, []byte("~~~")) {
-			m = fenceMark.FindSubmatch(text)
+			m = fenceMark().FindSubmatch(text)
 		}
 		isBare := m != nil && len(bytes.TrimSpace(m[3])) == 0
 		switch {
@@ -123,7 +123,7 @@ func (r *reader) findExamples() []span {
 		case m != nil && !bytes.Contains(m[3], []byte("`")):
 			fence, from = string(m[2]), line.start
 		case bytes.IndexByte(text, '`') >= 0:
-			for _, s := range codeSpan.FindAllIndex(text, -1) {
+			for _, s := range codeSpan().FindAllIndex(text, -1) {
 				examples = append(examples, span{line.start + s[0], line.start + s[1]})
 			}
 		}
@@ -133,7 +133,7 @@ func (r *reader) findExamples() []span {
 
 const proseFence = "prose"
 
-var codeSpan = regexp.MustCompile("``.*?``|`[^`]+`")
+var codeSpan = lazy.Regexp("``.*?``|`[^`]+`")
 
 // isWithin reports whether an offset is in one of the spans, which are in order.
 func isWithin(spans []span, offset int) bool {

@@ -2,10 +2,11 @@ package page
 
 import (
 	"html"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A call is one use of a component: a tag, a shortcode, a directive, or the line that opens a fence.
@@ -93,7 +94,7 @@ func parseMarkupCall(t tag) call {
 }
 
 // objectKey matches the end of what precedes a value in a JavaScript object.
-var objectKey = regexp.MustCompile(`(?:^|[{,\s])(["']?([A-Za-z_$][\w$-]*)["']?\s*:\s*)$`)
+var objectKey = lazy.Regexp(`(?:^|[{,\s])(["']?([A-Za-z_$][\w$-]*)["']?\s*:\s*)$`)
 
 // addStrings adds the strings in a JavaScript expression that are the whole of it,
 // of an item in a list, or of a value in an object.
@@ -116,7 +117,7 @@ func (c *call) addStrings(raw string, within span, name string, nameAt int, quot
 			continue
 		}
 		from := max(within.start, p.start-longestKey)
-		switch key := objectKey.FindStringSubmatchIndex(raw[from:p.start]); {
+		switch key := objectKey().FindStringSubmatchIndex(raw[from:p.start]); {
 		case before == "":
 			p.nameAt = nameAt
 		case key != nil && !strings.HasSuffix(strings.TrimSpace(raw[from:from+key[2]]), "?"):
@@ -129,13 +130,13 @@ func (c *call) addStrings(raw string, within span, name string, nameAt int, quot
 }
 
 var (
-	templateName = regexp.MustCompile(`^\{[{%][<%-]?\s*(/?)\s*(\w[\w./-]*)`)
-	paramName    = regexp.MustCompile(`^([\w-]+)(?:\s*=\s*|:\s*)`)
+	templateName = lazy.Regexp(`^\{[{%][<%-]?\s*(/?)\s*(\w[\w./-]*)`)
+	paramName    = lazy.Regexp(`^([\w-]+)(?:\s*=\s*|:\s*)`)
 	includeTags  = set("include include_relative include_cached render partial")
 )
 
 func parseTemplateCall(raw string) call {
-	head := templateName.FindStringSubmatch(raw)
+	head := templateName().FindStringSubmatch(raw)
 	if head == nil {
 		return call{}
 	}
@@ -155,7 +156,7 @@ func parseTemplateCall(raw string) call {
 			continue
 		}
 		p := param{nameAt: i}
-		if m := paramName.FindStringSubmatch(body[i:]); m != nil && (!isHugo || strings.Contains(m[0], "=")) {
+		if m := paramName().FindStringSubmatch(body[i:]); m != nil && (!isHugo || strings.Contains(m[0], "=")) {
 			p.name, i = m[1], i+len(m[0])
 		} else {
 			p.name = strconv.Itoa(position)
@@ -203,11 +204,11 @@ func templateValue(body string, i int, isHugo bool) (s slot, bare bool) {
 	return s, false
 }
 
-var directiveName = regexp.MustCompile(`^:{2,} *\{?([\w.-]+)\}?`)
+var directiveName = lazy.Regexp(`^:{2,} *\{?([\w.-]+)\}?`)
 
 // parseDirective reads a line such as ::card{title="Boots"}.
 func parseDirective(line string) call {
-	head := directiveName.FindStringSubmatch(line)
+	head := directiveName().FindStringSubmatch(line)
 	if head == nil {
 		return call{}
 	}
@@ -220,19 +221,19 @@ func parseDirective(line string) call {
 }
 
 var (
-	fenceName  = regexp.MustCompile("^(?:`{3,}|~{3,}) *(\\{[\\w:-]+\\}|[\\w+#-]*)")
-	fenceParam = regexp.MustCompile(`(?:([\w-]+)=)?("(?:[^"\\]|\\.)*"|'[^']*'|\[[^\[\]]*\])`)
+	fenceName  = lazy.Regexp("^(?:`{3,}|~{3,}) *(\\{[\\w:-]+\\}|[\\w+#-]*)")
+	fenceParam = lazy.Regexp(`(?:([\w-]+)=)?("(?:[^"\\]|\\.)*"|'[^']*'|\[[^\[\]]*\])`)
 )
 
 // parseFenceLine finds the titles in ```js title="Sign in", in VitePress's ```js [Sign in]
 // and in ```admonish tip "Sign in".
 func parseFenceLine(line string) call {
-	head := fenceName.FindStringSubmatch(line)
+	head := fenceName().FindStringSubmatch(line)
 	c := call{kind: templateCall, name: codeFence, selfClosing: true}
 	if head[1] == "admonish" {
 		c.name = head[1]
 	}
-	for _, m := range fenceParam.FindAllStringSubmatchIndex(line, -1) {
+	for _, m := range fenceParam().FindAllStringSubmatchIndex(line, -1) {
 		quoted, name := line[m[4]:m[5]], line[m[0]:max(m[0], m[3])]
 		if name == "" && isSpace(line[m[0]-1]) && (quoted[0] == '[' || c.name != codeFence) {
 			name = "title"

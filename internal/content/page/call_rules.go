@@ -3,11 +3,11 @@ package page
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/generator"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var (
@@ -40,11 +40,11 @@ var (
 	buttonTypes     = set("submit reset button")
 )
 
-var lastWordOfName = regexp.MustCompile(`(?:[A-Z]?[a-z]+|[A-Z]+)\d*$`)
+var lastWordOfName = lazy.Regexp(`(?:[A-Z]?[a-z]+|[A-Z]+)\d*$`)
 
 // lastWord returns "text" for "buttonText", "button_text" and "text2".
 func lastWord(name string) string {
-	return strings.ToLower(strings.TrimRight(lastWordOfName.FindString(name), "0123456789"))
+	return strings.ToLower(strings.TrimRight(lastWordOfName().FindString(name), "0123456789"))
 }
 
 // setting returns what the site's settings say of a call.

@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"html"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A ClaimKind says what a page claims of an address.
@@ -77,9 +78,9 @@ func (r *reader) addClaims(object *value, parent string, top bool) {
 }
 
 var (
-	mayClaim    = regexp.MustCompile(`(?i)canonical|:url`)
-	linkOrMeta  = regexp.MustCompile(`(?i)<(?:link|meta)\s[^<>]*>`)
-	notLiveHTML = regexp.MustCompile(`(?i)^(?:[^<]|<!--|<(?:script|pre|code|textarea)\b)`)
+	mayClaim    = lazy.Regexp(`(?i)canonical|:url`)
+	linkOrMeta  = lazy.Regexp(`(?i)<(?:link|meta)\s[^<>]*>`)
+	notLiveHTML = lazy.Regexp(`(?i)^(?:[^<]|<!--|<(?:script|pre|code|textarea)\b)`)
 )
 
 // Claims returns the addresses that the page names as its own, in file order.
@@ -91,13 +92,13 @@ func (p *Page) Claims() []Claim {
 	}
 	for _, b := range p.blocks {
 		raw := p.Source[b.Start:b.End]
-		if b.Front || b.Segment >= 0 || notLiveHTML.Match(raw) || !mayClaim.Match(raw) {
+		if b.Front || b.Segment >= 0 || notLiveHTML().Match(raw) || !mayClaim().Match(raw) {
 			continue
 		}
 		if before := p.Source[:b.Start]; class == Prose && (bytes.HasSuffix(before, []byte("\n\n    ")) || bytes.HasSuffix(before, []byte("\n\r\n    "))) {
 			continue // indented code
 		}
-		for _, at := range linkOrMeta.FindAllIndex(raw, -1) {
+		for _, at := range linkOrMeta().FindAllIndex(raw, -1) {
 			t := parseTag(string(raw[at[0]:at[1]]))
 			key := strings.ToLower(cmp.Or(t.value("rel"), t.value("property"), t.value("name")))
 			a, found := t.attribute("href")
@@ -122,7 +123,7 @@ func (p *Page) Reclaimed(claims []Claim) []byte {
 			edits = append(edits, edit{span{c.Start, c.End}, c.form.prefix + c.form.escapeAttribute(c.URL) + c.form.prefix})
 		} else if c.End > 0 {
 			edits = append(edits, edit{span{c.Start, c.End}, c.form.quote(c.URL, p.eol)})
-		} else if at := yamlOpening.FindIndex(p.Source); at != nil {
+		} else if at := yamlOpening().FindIndex(p.Source); at != nil {
 			edits = append(edits, edit{span{at[1], at[1]}, c.Key + ": " + form{syntax: yamlPlain}.quote(c.URL, p.eol) + p.eol})
 		}
 	}
@@ -130,4 +131,4 @@ func (p *Page) Reclaimed(claims []Claim) []byte {
 	return splice(p.Source, edits)
 }
 
-var yamlOpening = regexp.MustCompile(`^\x{feff}?---[ \t]*\r?\n`)
+var yamlOpening = lazy.Regexp(`^\x{feff}?---[ \t]*\r?\n`)

@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var (
@@ -63,7 +64,7 @@ func (r *reader) addValues(root *value, within span) error {
 	}
 	r.showRepeats()
 	r.forEachGap(within, func(gap span) {
-		if code := beforeComment.Find(r.src[gap.start:gap.end]); code != nil {
+		if code := beforeComment().Find(r.src[gap.start:gap.end]); code != nil {
 			r.addVerbatim(span{gap.start + len(code) - 1, gap.end})
 		}
 	})
@@ -71,7 +72,7 @@ func (r *reader) addValues(root *value, within span) error {
 }
 
 // beforeComment matches keys and punctuation up to the # of a comment.
-var beforeComment = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|\B'[^']*'|\w#+|[^"#])*#`)
+var beforeComment = lazy.Regexp(`^(?:"(?:[^"\\]|\\.)*"|\B'[^']*'|\w#+|[^"#])*#`)
 
 // addEntries adds what is under v, and reports whether that made any blocks. An
 // entry with no prose in it is left for its parent to show whole.

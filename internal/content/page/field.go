@@ -1,16 +1,16 @@
 package page
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/message"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // fieldMarkup matches the markup that people put in a value. A site may show a
 // value as it is or render it, so nothing in it is decoded or escaped, and only
 // what is unmistakably markup becomes a code.
-var fieldMarkup = regexp.MustCompile(`^(?:` + strings.Join([]string{
+var fieldMarkup = lazy.Regexp(`^(?:` + strings.Join([]string{
 	"\n\\s*(?:```(?s:.*?)```|(?:(?:[-*+]|\\d{1,3}[.)]|#{1,6}|>) +)*)",
 	"`[^`\n]+`",
 	`</?[a-zA-Z0-9][\w.:-]*(?:\s[^<>]*=[^<>]*|\s*/?)>`,
@@ -21,15 +21,15 @@ var fieldMarkup = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	`&(?:#\d+|#x[\da-fA-F]+|[a-zA-Z]{2,8});`,
 }, "|") + `)`)
 
-var leadingMarker = regexp.MustCompile(`^(?:[-*+]|1[.)]|#{1,6}|>) +`)
+var leadingMarker = lazy.Regexp(`^(?:[-*+]|1[.)]|#{1,6}|>) +`)
 
 const choice = `\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,\s*(?:offset:\d+\s*)?=?\w+\s*\{`
 
 // An ICU message, such as {n, plural, one {# day} other {# days}}, has prose
 // between pieces of syntax. The one group passes over a placeholder's braces.
 var (
-	choiceOpening = regexp.MustCompile(choice)
-	choiceSyntax  = regexp.MustCompile(choice + `|(\{[^{}]*\})|\}\s*=?\w+\s*\{|\}\s*\}|#`)
+	choiceOpening = lazy.Regexp(choice)
+	choiceSyntax  = lazy.Regexp(choice + `|(\{[^{}]*\})|\}\s*=?\w+\s*\{|\}\s*\}|#`)
 )
 
 // A fieldReader reads a value.
@@ -63,13 +63,13 @@ func (r *reader) valueText(v *value, at valuePath) Text {
 
 func (b *fieldReader) read(value string) Text {
 	value = strings.TrimSpace(value)
-	if marker := leadingMarker.FindString(value); marker != "" && strings.Contains(value, "\n") {
+	if marker := leadingMarker().FindString(value); marker != "" && strings.Contains(value, "\n") {
 		b.alone(Code{Kind: BreakCode, Open: marker})
 		value = value[len(marker):]
 	}
-	if strings.Contains(value, "{") && choiceOpening.MatchString(value) {
+	if strings.Contains(value, "{") && choiceOpening().MatchString(value) {
 		at := 0
-		for _, m := range choiceSyntax.FindAllStringSubmatchIndex(value, -1) {
+		for _, m := range choiceSyntax().FindAllStringSubmatchIndex(value, -1) {
 			if m[2] >= 0 {
 				continue
 			}
@@ -106,7 +106,7 @@ func (b *fieldReader) field(s string) {
 		case b.syntax != nil && strings.HasPrefix(s[i:], "%%"):
 			i++
 		case strings.IndexByte("\n`<![*%&$@", s[i]) >= 0:
-			if markup := fieldMarkup.FindString(s[i:min(len(s), i+maxTag)]); markup != "" {
+			if markup := fieldMarkup().FindString(s[i:min(len(s), i+maxTag)]); markup != "" {
 				b.scan(s[from:i], plainText, nil)
 				b.fieldCode(markup)
 				from = i + len(markup)

@@ -3,11 +3,11 @@ package page
 import (
 	"html"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -41,8 +41,8 @@ const (
 type paragraphSyntax struct {
 	open, close string
 	escape      func(typed string) string
-	lineEnds    int            // how many separate it from the block above
-	blockEnd    *regexp.Regexp // group 1 is an offset at which a block may end
+	lineEnds    int          // how many separate it from the block above
+	blockEnd    lazy.Pattern // group 1 is an offset at which a block may end
 }
 
 // formats is the only list of the formats of pages. To add one, add a row and its reader.
@@ -52,7 +52,7 @@ var formats = []Format{
 		Class: Prose, Empty: `two lines of "---"`,
 		paragraphs: &paragraphSyntax{
 			escape: func(typed string) string { return typed }, lineEnds: 2,
-			blockEnd: regexp.MustCompile(`()(?:\r?\n(?:[ \t]*\r?\n)+\S|\s*\z)`), // what is indented belongs to the block above
+			blockEnd: lazy.Regexp(`()(?:\r?\n(?:[ \t]*\r?\n)+\S|\s*\z)`), // what is indented belongs to the block above
 		},
 	},
 	{
@@ -60,7 +60,7 @@ var formats = []Format{
 		Class: Markup, Empty: `"<!-- empty -->"`,
 		paragraphs: &paragraphSyntax{
 			open: "<p>", close: "</p>", escape: html.EscapeString, lineEnds: 1,
-			blockEnd: regexp.MustCompile(`(?i)</(?:p|h[1-6]|[uod]l|table|blockquote)\s*>()`),
+			blockEnd: lazy.Regexp(`(?i)</(?:p|h[1-6]|[uod]l|table|blockquote)\s*>()`),
 		},
 	},
 	{name: "JSON", Extensions: []string{"json", "arb"}, read: (*reader).jsonPage, Class: Data, Empty: `"{}"`, Commas: true},

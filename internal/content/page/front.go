@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/text/frontmatter"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -64,7 +64,7 @@ func (r *reader) readFront(inside span, end int, parse func(span) (*value, error
 
 // headerKey starts a line of a header: metadata with no fences, as Pelican and
 // MultiMarkdown write it.
-var headerKey = regexp.MustCompile(`^([A-Za-z][\w-]*):(?:\s|$)`)
+var headerKey = lazy.Regexp(`^([A-Za-z][\w-]*):(?:\s|$)`)
 
 // header reads the page's first paragraph as properties, if it is a header.
 func (r *reader) header() error {
@@ -93,7 +93,7 @@ func (r *reader) headerValues() *value {
 		if strings.TrimSpace(text) == "" {
 			break
 		}
-		key := headerKey.FindStringSubmatch(text)
+		key := headerKey().FindStringSubmatch(text)
 		indented := strings.HasPrefix(text, "    ") || strings.HasPrefix(text, "\t")
 		switch {
 		case key != nil && !keys[strings.ToLower(key[1])]:

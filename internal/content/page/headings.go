@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/generator"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A Title is a heading of a Markdown page, as a place that a link can lead to.
@@ -48,26 +48,26 @@ type heading struct {
 const anchorPattern = `<a id="([^"\s<>]+)"></a>`
 
 var (
-	oneAnchor      = regexp.MustCompile(anchorPattern)
-	anchorsAtEnd   = regexp.MustCompile(`\S((?:` + anchorPattern + `)+) ?$`)
-	anchorsAtStart = regexp.MustCompile(`^(?:` + anchorPattern + `)+`)
-	anchorsBelow   = regexp.MustCompile(`^(\r?\n\r?\n(?:` + anchorPattern + `)+)(?:\r?\n\r?\n|\r?\n?$)`)
-	plainAttribute = regexp.MustCompile(`^ \\?\{#([^\s{}]+)\}`)
-	addedAttribute = regexp.MustCompile(`^\s*\{[^{}]*\S( #([^\s{}]+))\}`)
-	otherAttribute = regexp.MustCompile(`(?:\{(?:[^{}]*[\s:*])?#|\{[^{}]*\bid=["']?)([^\s{}"'*]+)`)
-	pinnable       = regexp.MustCompile(`^[\pL\pM\pN_-]+$`)
+	oneAnchor      = lazy.Regexp(anchorPattern)
+	anchorsAtEnd   = lazy.Regexp(`\S((?:` + anchorPattern + `)+) ?$`)
+	anchorsAtStart = lazy.Regexp(`^(?:` + anchorPattern + `)+`)
+	anchorsBelow   = lazy.Regexp(`^(\r?\n\r?\n(?:` + anchorPattern + `)+)(?:\r?\n\r?\n|\r?\n?$)`)
+	plainAttribute = lazy.Regexp(`^ \\?\{#([^\s{}]+)\}`)
+	addedAttribute = lazy.Regexp(`^\s*\{[^{}]*\S( #([^\s{}]+))\}`)
+	otherAttribute = lazy.Regexp(`(?:\{(?:[^{}]*[\s:*])?#|\{[^{}]*\bid=["']?)([^\s{}"'*]+)`)
+	pinnable       = lazy.Regexp(`^[\pL\pM\pN_-]+$`)
 )
 
 // pinsLength measures the attribute and the anchors that end a heading's line, and are not its words.
 func pinsLength(line []byte) int {
 	n := 0
 	if bytes.HasSuffix(line, []byte("}")) {
-		n = len(headingID.Find(line[max(bytes.LastIndexByte(line, '{')-len(`\`), 0):]))
+		n = len(headingID().Find(line[max(bytes.LastIndexByte(line, '{')-len(`\`), 0):]))
 	}
 	if !bytes.HasSuffix(line, []byte("}")) && !bytes.HasSuffix(line, []byte(">")) || !bytes.Contains(line, []byte("</a>")) {
 		return n
 	}
-	if found := anchorsAtEnd.FindSubmatchIndex(line[:len(line)-n]); found != nil {
+	if found := anchorsAtEnd().FindSubmatchIndex(line[:len(line)-n]); found != nil {
 		return len(line) - found[2]
 	}
 	return n
@@ -112,21 +112,21 @@ func (p *Page) readPins(h heading) Title {
 	if t.rest == "" && !t.hasAnchorsBelow() {
 		return t
 	}
-	anchors := anchorsAtStart.FindString(t.rest)
+	anchors := anchorsAtStart().FindString(t.rest)
 	t.rest = t.rest[len(anchors):]
 	if t.hasAnchorsBelow() {
-		if found := anchorsBelow.FindSubmatch(p.Source[t.end:]); found != nil {
+		if found := anchorsBelow().FindSubmatch(p.Source[t.end:]); found != nil {
 			anchors, t.end = anchors+string(found[1]), t.end+len(found[1])
 		}
 	}
-	for _, found := range oneAnchor.FindAllStringSubmatch(anchors, -1) {
+	for _, found := range oneAnchor().FindAllStringSubmatch(anchors, -1) {
 		t.Pins.Anchors = append(t.Pins.Anchors, found[1])
 	}
-	if found := plainAttribute.FindStringSubmatch(t.rest); found != nil {
+	if found := plainAttribute().FindStringSubmatch(t.rest); found != nil {
 		t.Pins.Attribute, t.rest = found[1], t.rest[len(found[0]):]
-	} else if at := addedAttribute.FindStringSubmatchIndex(t.rest); at != nil && !strings.Contains(t.rest, "/*") {
+	} else if at := addedAttribute().FindStringSubmatchIndex(t.rest); at != nil && !strings.Contains(t.rest, "/*") {
 		t.Pins.Attribute, t.rest = t.rest[at[4]:at[5]], t.rest[:at[2]]+t.rest[at[3]:]
-	} else if found := otherAttribute.FindStringSubmatch(t.rest); found != nil {
+	} else if found := otherAttribute().FindStringSubmatch(t.rest); found != nil {
 		t.Pins.Attribute, t.Pins.Fixed = found[1], true
 	}
 	return t
@@ -150,7 +150,7 @@ func (t Text) slugWords() string {
 			hidden--
 		case p.role != alone || c.Kind == ImageCode || c.Kind == FootnoteCode:
 		case c.isTag():
-			words.WriteString(anyTag.ReplaceAllString(c.Open, ""))
+			words.WriteString(anyTag().ReplaceAllString(c.Open, ""))
 		default:
 			words.WriteString(c.content())
 		}
@@ -158,15 +158,15 @@ func (t Text) slugWords() string {
 	return words.String()
 }
 
-var anyTag = regexp.MustCompile(`<[^<>]*>`)
+var anyTag = lazy.Regexp(`<[^<>]*>`)
 
 // Pin returns a heading's pins with one more id, in the form that the generator
 // understands. It is false if the heading has no room for it.
 func (p *Page) Pin(t Title, id string) (Pins, bool) {
 	rules, pins := p.headingRules(), t.Pins
-	isPlain := strings.TrimSpace(t.rest) == "" && !t.hasAnchorsBelow() && (rules.Refuses == nil || !rules.Refuses.MatchString(id))
+	isPlain := strings.TrimSpace(t.rest) == "" && !t.hasAnchorsBelow() && (rules.Refuses == nil || !rules.Refuses().MatchString(id))
 	switch {
-	case !pinnable.MatchString(id) || t.Segment < 0:
+	case !pinnable().MatchString(id) || t.Segment < 0:
 		return pins, false
 	case rules.DropsHTML && pins.Fixed:
 		return pins, false
@@ -207,7 +207,7 @@ func (p *Page) spellPins(t Title, pins Pins) string {
 		anchors += `<a id="` + id + `"></a>`
 	}
 	opening := p.headingRules().Attribute
-	if own := plainAttribute.Find(p.Source[t.span.end:t.end]); own != nil {
+	if own := plainAttribute().Find(p.Source[t.span.end:t.end]); own != nil {
 		opening = string(own[:bytes.IndexByte(own, '#')+1])
 	} else if opening == "" {
 		opening = " {#"
@@ -239,7 +239,7 @@ func (p *Page) IsPin(b Block) bool {
 	return b.Start >= t.span.end && b.End <= t.end && strings.Trim(t.rest, " \t#") == ""
 }
 
-var writtenID = regexp.MustCompile(`\b(?:id|name)=(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'<>{}]+))|\{(?:[^{}\n]*[\s:])?#([^\s{}]+)`)
+var writtenID = lazy.Regexp(`\b(?:id|name)=(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'<>{}]+))|\{(?:[^{}\n]*[\s:])?#([^\s{}]+)`)
 
 // IDs returns each id that the built page may have from its own file, sorted.
 func (p *Page) IDs() []string {
@@ -248,7 +248,7 @@ func (p *Page) IDs() []string {
 		ids = append(ids, t.IDs()...)
 	}
 	if bytes.Contains(p.Source, []byte("id=")) || bytes.Contains(p.Source, []byte("name=")) || bytes.Contains(p.Source, []byte("{")) {
-		for _, found := range writtenID.FindAllSubmatch(p.Source, -1) {
+		for _, found := range writtenID().FindAllSubmatch(p.Source, -1) {
 			ids = append(ids, string(bytes.Join(found[1:], nil)))
 		}
 	}

@@ -4,14 +4,15 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 func (r *reader) jsonPage() error { return r.dataPage(r.json) }
 
-var escapedLetter = regexp.MustCompile(`\\u(?:00[89a-fA-F]|0[1-9a-fA-F]|[1-9a-fA-F])`)
+var escapedLetter = lazy.Regexp(`\\u(?:00[89a-fA-F]|0[1-9a-fA-F]|[1-9a-fA-F])`)
 
 func (r *reader) json(within span) (*value, error) {
 	src := r.src[within.start:within.end]
@@ -20,7 +21,7 @@ func (r *reader) json(within span) (*value, error) {
 	}
 	j := jsonReader{reader: r, base: within.start, decoder: json.NewDecoder(bytes.NewReader(src))}
 	j.decoder.UseNumber()
-	j.ascii = utf8.RuneCount(src) == len(src) && escapedLetter.Match(src)
+	j.ascii = utf8.RuneCount(src) == len(src) && escapedLetter().Match(src)
 	return j.value(0)
 }
 

@@ -2,10 +2,11 @@ package page
 
 import (
 	"bytes"
-	"regexp"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
-var jsxName = regexp.MustCompile(`^</?(?:>|[a-zA-Z][\w.-]*(?:[\s>]|/>))`)
+var jsxName = lazy.Regexp(`^</?(?:>|[a-zA-Z][\w.-]*(?:[\s>]|/>))`)
 
 // jsxLength measures the JSX tag or the expression that s starts with.
 func jsxLength(s []byte) int {
@@ -17,7 +18,7 @@ func jsxLength(s []byte) int {
 			return end + len("-->")
 		}
 	}
-	i := len(jsxName.Find(s[:min(len(s), 100)]))
+	i := len(jsxName().Find(s[:min(len(s), 100)]))
 	for i--; i > 0 && i < len(s); i++ {
 		switch c := s[i]; c {
 		case '>':

@@ -2,21 +2,22 @@ package page
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
-var tagShape = regexp.MustCompile(`^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$`)
+var tagShape = lazy.Regexp(`^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$`)
 
 // Codes that are some language's by ISO 639, and on a web page a programming language's.
 var programmingLanguages = set("ada asm awk bat cpp css csv elm elx erl git ini jsx lua md php pug py rb rs sas sh sql tcl tex ts tsx vb vim vue xml yml zig zsh")
 
 // IsLanguage reports whether a word is the tag of a language that people write: fr, pt_BR or pcm, but not python or php.
 func IsLanguage(word string) bool {
-	if !tagShape.MatchString(word) || programmingLanguages[strings.ToLower(word)] {
+	if !tagShape().MatchString(word) || programmingLanguages[strings.ToLower(word)] {
 		return false
 	}
 	tag, err := language.Parse(word)

@@ -3,9 +3,10 @@ package page
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // MaxSize is the largest page, in bytes.
@@ -129,7 +130,7 @@ func isMarker(line []byte, marker string) bool {
 }
 
 // spaceInSyntax matches a no-break space in a line's indentation or after its key.
-var spaceInSyntax = regexp.MustCompile(`(?m)^[ \t-]*(?:["']?[\w.-]+["']? *(?:[:=] *)?)?\x{a0}`)
+var spaceInSyntax = lazy.Regexp(`(?m)^[ \t-]*(?:["']?[\w.-]+["']? *(?:[:=] *)?)?\x{a0}`)
 
 // explainNoBreakSpace attributes a syntax error to a no-break space on its line or
 // the one before, if there is one. Pasted text brings them, and nobody can see them.
@@ -139,7 +140,7 @@ func (r *reader) explainNoBreakSpace(within span, err error) error {
 		return err
 	}
 	lineOf := r.lineCounter()
-	for _, m := range spaceInSyntax.FindAllIndex(r.src[within.start:within.end], -1) {
+	for _, m := range spaceInSyntax().FindAllIndex(r.src[within.start:within.end], -1) {
 		if line := lineOf(within.start + m[0]); line == e.Line || line == e.Line-1 {
 			return r.errorAt(within.start+m[0], "the line has a no-break space before its key or its value; type an ordinary space there")
 		}

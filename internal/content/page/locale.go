@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/language/display"
 
 	"github.com/signoff/signoff/internal/text/gettext"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // RootKey is the Key of the block for a language that holds a page's values, as
@@ -91,13 +91,13 @@ func (p *Page) ForCopy(masterName, name, tag string) []byte {
 	return splice(p.Source, edits)
 }
 
-var languageNameKey = regexp.MustCompile(`^(?:(?:lang|language|locale)(?:native)?name|language)$`)
+var languageNameKey = lazy.Regexp(`^(?:(?:lang|language|locale)(?:native)?name|language)$`)
 
 // isLanguageName reports whether a value is the file's own language as a menu of languages shows
 // it: locale_name: English. The French copy must say Français there, and not translate the word.
 func (r *reader) isLanguageName(text string, at valuePath) bool {
 	opts := r.page.opts
-	return opts.Strings && len(opts.Languages) > 0 && languageNameKey.MatchString(strings.Join(keyWords(at.last), "")) &&
+	return opts.Strings && len(opts.Languages) > 0 && languageNameKey().MatchString(strings.Join(keyWords(at.last), "")) &&
 		strings.EqualFold(text, nameInItself(strings.Split(opts.Languages[0], "-")[0]))
 }
 

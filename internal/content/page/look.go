@@ -2,9 +2,10 @@ package page
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A look says which values of a prop are prose.
@@ -20,8 +21,8 @@ const (
 )
 
 var (
-	identifier = regexp.MustCompile(`^(?:[.~/#@$_-]\S*|\S*\w[.:_\\@=]\w\S*|[^A-Z]*/[^A-Z]*|[a-z\d]+(?:-[a-z\d]+)+|[a-z]+[A-Z]\w*)$`)
-	fileOrTool = regexp.MustCompile(`^(?:[^A-Z]*|\w+file|\S*/\S*|[A-Z_]+)$`)
+	identifier = lazy.Regexp(`^(?:[.~/#@$_-]\S*|\S*\w[.:_\\@=]\w\S*|[^A-Z]*/[^A-Z]*|[a-z\d]+(?:-[a-z\d]+)+|[a-z]+[A-Z]\w*)$`)
+	fileOrTool = lazy.Regexp(`^(?:[^A-Z]*|\w+file|\S*/\S*|[A-Z_]+)$`)
 	// switches are words that set something, in a prop that could also hold prose.
 	switches = set("true false yes no on off none auto left right center top bottom small medium large primary secondary")
 )
@@ -37,13 +38,13 @@ func (l look) accepts(value string) bool {
 	case l == ifSentence:
 		return readsAsSentence(value)
 	case isToken:
-		return !identifier.MatchString(value) && !switches[value] && (l != unlessFile || !fileOrTool.MatchString(value))
+		return !identifier().MatchString(value) && !switches[value] && (l != unlessFile || !fileOrTool().MatchString(value))
 	}
 	return strings.IndexAny(value, "{[") != 0 || !json.Valid([]byte(value))
 }
 
 var (
-	plainWord = regexp.MustCompile(`^[("“«¿¡'*]*(\pL[\pL\pM]*(?:['’-][\pL\pM]+)*)[)"”»'*.,:;!?…。]*$`)
+	plainWord = lazy.Regexp(`^[("“«¿¡'*]*(\pL[\pL\pM]*(?:['’-][\pL\pM]+)*)[)"”»'*.,:;!?…。]*$`)
 	// functionWords are in most English sentences, and in no list of classes or options.
 	functionWords = set("a an the of to in for with and or is are was be this that your our you we it from by at not")
 	nameParticles = set("de del della der den di da dos du la le van von bin al el")
@@ -75,7 +76,7 @@ func isSentence(plain string) bool {
 	}
 	var wordCount, others, small, function int
 	for token := range strings.FieldsSeq(plain) {
-		m := plainWord.FindStringSubmatch(token)
+		m := plainWord().FindStringSubmatch(token)
 		switch {
 		case m != nil:
 			wordCount++

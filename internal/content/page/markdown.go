@@ -2,7 +2,6 @@ package page
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A markdownReader cuts the body of a page into segments. goldmark parses the
@@ -193,9 +194,9 @@ func withoutMarkers(src []byte, lines []text.Segment, s span) []byte {
 }
 
 var (
-	taskBox   = regexp.MustCompile(`^\[[ xX]\]\s+`)
-	alert     = regexp.MustCompile(`^\[![a-zA-Z]+\][+-]?`)
-	headingID = regexp.MustCompile(`\\?\{ ?(?:[#.:]|/\*|\w+=)[^{}]*\}$`)
+	taskBox   = lazy.Regexp(`^\[[ xX]\]\s+`)
+	alert     = lazy.Regexp(`^\[![a-zA-Z]+\][+-]?`)
+	headingID = lazy.Regexp(`\\?\{ ?(?:[#.:]|/\*|\w+=)[^{}]*\}$`)
 )
 
 // addProseBlock adds a block of prose, less the marks at its ends that are not prose.
@@ -205,11 +206,11 @@ func (m *markdownReader) addProseBlock(n ast.Node, s Segment) {
 	first := n.PreviousSibling() == nil && bytes.HasPrefix(raw, []byte("["))
 	switch {
 	case s.Kind == ListItem && n.PreviousSibling() == nil && isWithin(m.fileLists, at.start):
-		at.start += len(listedFile.Find(raw))
+		at.start += len(listedFile().Find(raw))
 	case first && s.Kind == ListItem:
-		at.start += len(taskBox.Find(raw))
-	case first && s.Kind == Quote && alert.Match(raw):
-		at.start += len(alert.Find(raw))
+		at.start += len(taskBox().Find(raw))
+	case first && s.Kind == Quote && alert().Match(raw):
+		at.start += len(alert().Find(raw))
 		if line := n.Lines().At(0); n.Lines().Len() > 1 { // the rest of the line is the alert's title
 			m.inline(n, span{at.start, max(at.start, line.Stop)}, s)
 			at.start = max(at.start, n.Lines().At(1).Start)
@@ -218,7 +219,7 @@ func (m *markdownReader) addProseBlock(n ast.Node, s Segment) {
 		at.end -= pinsLength(raw)
 	case bytes.HasSuffix(raw, []byte("}")) && n.Lines().Len() > 1:
 		last := n.Lines().Len() - 1
-		if line := m.src[min(n.Lines().At(last).Start, at.end):at.end]; len(headingID.Find(line)) == len(line) {
+		if line := m.src[min(n.Lines().At(last).Start, at.end):at.end]; len(headingID().Find(line)) == len(line) {
 			at.end = n.Lines().At(last - 1).Stop
 		}
 	}
@@ -240,7 +241,7 @@ func (m *markdownReader) continuation(n ast.Node) string {
 }
 
 var (
-	leadingSyntax  = regexp.MustCompile(`^(?:[\s>|#=*+_-]|\d{1,9}[.)](?:\s|$)|:-+|-+:)*`)
+	leadingSyntax  = lazy.Regexp(`^(?:[\s>|#=*+_-]|\d{1,9}[.)](?:\s|$)|:-+|-+:)*`)
 	trailingSyntax = " \t|#"
 )
 
@@ -251,7 +252,7 @@ func (m *markdownReader) addGap(gap span) {
 	if len(bytes.Trim(raw, " \t>|#=*+_-:")) == 0 && !bytes.Contains(raw, []byte(":::")) {
 		return
 	}
-	gap.start += len(leadingSyntax.Find(raw))
+	gap.start += len(leadingSyntax().Find(raw))
 	if syntax := m.src[gap.end-len(raw) : gap.start]; bytes.HasPrefix(m.src[gap.start:gap.end], []byte("8<-")) { // a snippet's dashes are no list's
 		gap.start -= len(syntax) - len(bytes.TrimRight(syntax, "-"))
 	}

@@ -2,18 +2,19 @@ package page
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // directives are the whole lines that site generators take for instructions.
 // What a group matches is prose, such as a callout's title.
-var directives = regexp.MustCompile(`^(?:` + strings.Join([]string{
+var directives = lazy.Regexp(`^(?:` + strings.Join([]string{
 	`:{3,} *[\w.-]+(?: +[\w-]+=(?:"[^"]*"|\S+))+ *(?::::)?`,                           // ::: zone pivot="web"
 	`:{3,} *(?:[\w.-]+(?:\[(.*)\](?:\{.*\})?|\{.*\}| +([^{].*)| +\{.*\})?|\{.*\}.*)?`, // :::tip Title
 	`::(?:[a-zA-Z][\w-]*(?:\[(.*)\])?(?:\{.*\})?)?`,                                   // ::card{icon="sun"}
@@ -37,10 +38,10 @@ func (titleParser) Trigger() []byte { return []byte(":/*[-<(") }
 
 func (titleParser) Open(_ ast.Node, source text.Reader, _ parser.Context) (ast.Node, parser.State) {
 	line, at := restOfLine(source)
-	if len(line) < 2 || line[1] == ' ' || !directives.Match(line) { // most such lines are a list's items
+	if len(line) < 2 || line[1] == ' ' || !directives().Match(line) { // most such lines are a list's items
 		return nil, parser.NoChildren
 	}
-	start, end, found := -1, -1, directives.FindSubmatchIndex(line)
+	start, end, found := -1, -1, directives().FindSubmatchIndex(line)
 	for i := 2; i < len(found); i += 2 {
 		start, end = max(start, found[i]), max(end, found[i+1])
 	}
@@ -61,10 +62,10 @@ func newTitle(line, start, end int) *titleNode {
 }
 
 var (
-	emoji    = regexp.MustCompile(`^:(?:[a-z][a-z0-9_+-]*|[+-]1|100):`)
-	wikiLink = regexp.MustCompile(`^!?\[\[[^\[\]]+\]\]`)
-	keyCombo = regexp.MustCompile(`^\+\+[a-z][\w-]*(?:\+[\w-]+)*\+\+`)
-	citation = regexp.MustCompile(`^\[-?@\w[^\[\]]*\]`)
+	emoji    = lazy.Regexp(`^:(?:[a-z][a-z0-9_+-]*|[+-]1|100):`)
+	wikiLink = lazy.Regexp(`^!?\[\[[^\[\]]+\]\]`)
+	keyCombo = lazy.Regexp(`^\+\+[a-z][\w-]*(?:\+[\w-]+)*\+\+`)
+	citation = lazy.Regexp(`^\[-?@\w[^\[\]]*\]`)
 )
 
 // measureShorthand measures what line starts with, if a generator looks it up by name.
@@ -72,13 +73,13 @@ func measureShorthand(line []byte, before byte) (CodeKind, int) {
 	line = line[:min(len(line), maxPlaceholder)]
 	switch {
 	case line[0] == ':' && !isAlnum(before):
-		return EmojiCode, len(emoji.Find(line))
+		return EmojiCode, len(emoji().Find(line))
 	case line[0] == '+':
-		return LiteralCode, len(keyCombo.Find(line))
+		return LiteralCode, len(keyCombo().Find(line))
 	case len(line) < 2 || !strings.Contains("[@-", string(line[1])):
 		return "", 0
 	}
-	n := max(len(wikiLink.Find(line)), len(citation.Find(line)))
+	n := max(len(wikiLink().Find(line)), len(citation().Find(line)))
 	if n < len(line) && (line[n] == '(' || line[n] == '[') { // it is the words of a link
 		return "", 0
 	}
@@ -98,9 +99,9 @@ type indentParser struct {
 }
 
 var (
-	footnote   = regexp.MustCompile(`^\[\^[^\s\[\]]+\]:[ \t]*`)
-	definition = regexp.MustCompile(`^:[ \t]+`)
-	admonition = regexp.MustCompile(`^(?:(?:!!!|\?\?\?\+?) [\w -]+?|===[+!]{0,2})(?: "(.*)")?$`)
+	footnote   = lazy.Regexp(`^\[\^[^\s\[\]]+\]:[ \t]*`)
+	definition = lazy.Regexp(`^:[ \t]+`)
+	admonition = lazy.Regexp(`^(?:(?:!!!|\?\?\?\+?) [\w -]+?|===[+!]{0,2})(?: "(.*)")?$`)
 )
 
 func (p indentParser) Trigger() []byte {
@@ -127,16 +128,16 @@ func (p indentParser) Open(parent ast.Node, source text.Reader, pc parser.Contex
 		n.width = width
 		return n, p.Continue(n, source, pc) &^ parser.Continue
 	}
-	if label := footnote.Find(line); label != nil {
+	if label := footnote().Find(line); label != nil {
 		source.Advance(pc.BlockOffset() + len(label))
 		return n, parser.HasChildren
 	}
-	if marker := definition.Find(line); marker != nil && parent.HasChildren() {
+	if marker := definition().Find(line); marker != nil && parent.HasChildren() {
 		n.width = min(len(marker), 4)
 		source.Advance(pc.BlockOffset() + len(marker))
 		return n, parser.HasChildren
 	}
-	if found := admonition.FindSubmatchIndex(line); found != nil && string(line) != "===" {
+	if found := admonition().FindSubmatchIndex(line); found != nil && string(line) != "===" {
 		n.AppendChild(n, newTitle(at.start, found[2], found[3]))
 		source.AdvanceToEOL()
 		return n, parser.HasChildren
@@ -169,9 +170,9 @@ func (*codeNode) Dump([]byte, int)   {}
 type codeParser struct{}
 
 var (
-	footnoteReference = regexp.MustCompile(`^\[\^[^\s\[\]]{1,200}\]`)
-	dollarFormula     = regexp.MustCompile("^(?:\\$\\$[^$`]+\\$\\$|\\$[^\\s$`](?:[^$`]*[^\\s$`\\\\])?\\$)")
-	bracketFormula    = regexp.MustCompile(`^\\\(.*?\\\)`)
+	footnoteReference = lazy.Regexp(`^\[\^[^\s\[\]]{1,200}\]`)
+	dollarFormula     = lazy.Regexp("^(?:\\$\\$[^$`]+\\$\\$|\\$[^\\s$`](?:[^$`]*[^\\s$`\\\\])?\\$)")
+	bracketFormula    = lazy.Regexp(`^\\\(.*?\\\)`)
 )
 
 func (codeParser) Trigger() []byte { return []byte("{[$\\<:!+") }
@@ -194,13 +195,13 @@ func (codeParser) Parse(parent ast.Node, source text.Reader, pc parser.Context) 
 	case m.mayBeJSX(line):
 		kind, n = TagCode, m.measureAcrossLines(parent, source, jsxLength)
 	case bytes.HasPrefix(line, []byte("[^")):
-		kind, n = FootnoteCode, len(footnoteReference.Find(line))
+		kind, n = FootnoteCode, len(footnoteReference().Find(line))
 	case bytes.IndexByte([]byte("[!:+"), line[0]) >= 0:
 		kind, n = measureShorthand(line, before)
 	case line[0] == '$' && !isAlnum(before):
 		n = dollarFormulaLength(line)
 	case line[0] == '\\':
-		if formula := bracketFormula.Find(line[:min(len(line), 500)]); formula != nil && isTeX(formula[2:len(formula)-2]) {
+		if formula := bracketFormula().Find(line[:min(len(line), 500)]); formula != nil && isTeX(formula[2:len(formula)-2]) {
 			n = len(formula)
 		}
 	}
@@ -223,7 +224,7 @@ func (m *markdownReader) measureAcrossLines(paragraph ast.Node, source text.Read
 
 // dollarFormulaLength errs towards prices, which a reviewer's checks must see.
 func dollarFormulaLength(line []byte) int {
-	formula := dollarFormula.Find(line)
+	formula := dollarFormula().Find(line)
 	n := len(formula)
 	if n == 0 || n < len(line) && isAlnum(line[n]) {
 		return 0

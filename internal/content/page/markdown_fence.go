@@ -2,7 +2,6 @@ package page
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -10,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/signoff/signoff/internal/content/generator"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var (
@@ -20,12 +20,12 @@ var (
 	// codeDirectives are known to hold none.
 	codeDirectives = set("code code-block code-cell sourcecode literalinclude include raw eval-rst toctree math mermaid image r ojs julia")
 
-	directiveOption = regexp.MustCompile(`^:[\w-]+:(?:\s|$)`)
+	directiveOption = lazy.Regexp(`^:[\w-]+:(?:\s|$)`)
 )
 
 // fenceCall returns the name that a fence is marked with, and whether it is in braces, as a MyST directive's is.
 func fenceCall(line string) (c call, braced bool) {
-	name := fenceName.FindStringSubmatch(line)[1]
+	name := fenceName().FindStringSubmatch(line)[1]
 	return call{kind: templateCall, name: strings.Trim(name, "{}")}, strings.HasPrefix(name, "{")
 }
 
@@ -54,7 +54,7 @@ func (proseFenceParser) Trigger() []byte { return []byte("`~") }
 
 func (proseFenceParser) Open(_ ast.Node, source text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	line, at := restOfLine(source)
-	head := fenceName.FindSubmatch(line)
+	head := fenceName().FindSubmatch(line)
 	if head == nil || !readerOf(pc).page.opts.fenceHoldsProse(string(line)) {
 		return nil, parser.NoChildren
 	}
@@ -77,7 +77,7 @@ func (proseFenceParser) Continue(node ast.Node, source text.Reader, _ parser.Con
 	case string(line) == "---":
 		n.started, n.inYAML = n.inYAML, !n.inYAML
 		source.AdvanceToEOL()
-	case n.inYAML || directiveOption.Match(line):
+	case n.inYAML || directiveOption().Match(line):
 		source.AdvanceToEOL()
 	default:
 		n.started = true
@@ -96,7 +96,7 @@ func (m *markdownReader) addFence(n *ast.FencedCodeBlock) {
 	if last := m.lineStart(whole.trim(m.src).end); last <= whole.start || n.Lines().Len() > 0 && n.Lines().At(n.Lines().Len()-1).Stop > last {
 		m.page.unclosedFences++
 	}
-	if n.Info == nil || !fenceName.MatchString(line) {
+	if n.Info == nil || !fenceName().MatchString(line) {
 		return
 	}
 	m.noteCall(opening.start, line)
@@ -141,4 +141,4 @@ func (m *markdownReader) keptContainer(opening span) *opaqueNode {
 	return nil
 }
 
-var listedFile = regexp.MustCompile("^(?:\\*\\*)?(?:`[^`]+`|\\S+)(?:\\*\\*)?")
+var listedFile = lazy.Regexp("^(?:\\*\\*)?(?:`[^`]+`|\\S+)(?:\\*\\*)?")

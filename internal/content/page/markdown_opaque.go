@@ -2,12 +2,13 @@ package page
 
 import (
 	"bytes"
-	"regexp"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // extraKind is the kind of every node that site generators add to CommonMark.
@@ -65,7 +66,7 @@ func (opaqueParser) Open(parent ast.Node, source text.Reader, pc parser.Context)
 		end = m.formulaEnd(at.start, `\]`)
 	case line[0] == '{' || line[0] == '<':
 		end = m.tagsEnd(at.start)
-	case parent.Kind() == ast.KindDocument && !inParagraph(pc) && (m.mdx && moduleLine.Match(line) || importLine.Match(line)):
+	case parent.Kind() == ast.KindDocument && !inParagraph(pc) && (m.mdx && moduleLine().Match(line) || importLine().Match(line)):
 		end, m.imports = m.moduleEnd(at.start), true
 	}
 	if end == 0 {
@@ -144,9 +145,9 @@ func (m *markdownReader) tagsEnd(at int) int {
 }
 
 var (
-	moduleLine = regexp.MustCompile(`^(?:import|export)[ {*]`)
+	moduleLine = lazy.Regexp(`^(?:import|export)[ {*]`)
 	// importLine is certain enough for a .md file, which Docusaurus also reads as MDX.
-	importLine = regexp.MustCompile(`^import (?:\w+|\{.*\}|\* as \w+) from ['"][^'"]+['"];?$`)
+	importLine = lazy.Regexp(`^import (?:\w+|\{.*\}|\* as \w+) from ['"][^'"]+['"];?$`)
 )
 
 // moduleEnd returns the end of imports and exports: a blank line outside brackets
@@ -172,7 +173,7 @@ func (m *markdownReader) moduleEnd(at int) int {
 }
 
 // vueTag has an attribute such as @click or #header, for which CommonMark takes it for text.
-var vueTag = regexp.MustCompile(`^[a-z][a-z\d-]*(?:\s+[\w:.-]+(?:="[^"]*")?)*\s+(?:@[\w:.-]+=|#[a-z][\w-]*[=>])`)
+var vueTag = lazy.Regexp(`^[a-z][a-z\d-]*(?:\s+[\w:.-]+(?:="[^"]*")?)*\s+(?:@[\w:.-]+=|#[a-z][\w-]*[=>])`)
 
 // mayBeJSX reports whether s starts like JSX. Outside MDX only a component does,
 // such as <Tabs>, which no HTML element is named like.
@@ -181,14 +182,14 @@ func (m *markdownReader) mayBeJSX(s []byte) bool {
 	if m.mdx {
 		return isTag || bytes.HasPrefix(s, []byte("{"))
 	}
-	if isTag && vueTag.Match(name[:min(len(name), maxPlaceholder)]) {
+	if isTag && vueTag().Match(name[:min(len(name), maxPlaceholder)]) {
 		return true
 	}
 	name = bytes.TrimPrefix(name, []byte("/"))
 	return isTag && len(name) > 1 && unicode.IsUpper(rune(name[0])) && unicode.IsLower(rune(name[1]))
 }
 
-var importedFile = regexp.MustCompile(`(?:from|import) +['"]([^'"\n]+)['"]`)
+var importedFile = lazy.Regexp(`(?:from|import) +['"]([^'"\n]+)['"]`)
 
 // addOpaque adds lines with no prose, and finds the addresses in them.
 func (m *markdownReader) addOpaque(n *opaqueNode) {
@@ -201,7 +202,7 @@ func (m *markdownReader) addOpaque(n *opaqueNode) {
 		m.noteCalls(s, m.at)
 	}
 	if isLetter(m.src[s.start]) {
-		for _, at := range importedFile.FindAllSubmatchIndex(m.src[s.start:s.end], -1) {
+		for _, at := range importedFile().FindAllSubmatchIndex(m.src[s.start:s.end], -1) {
 			if url := m.text(span{s.start + at[2], s.start + at[3]}); isMedia(url) {
 				m.addReferences(s.start, target{span{at[2], at[3]}, Asset, url})
 			}

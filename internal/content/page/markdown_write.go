@@ -3,9 +3,10 @@ package page
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // markdown writes t, escaping what usually needs it or, if thorough, all that might.
@@ -53,15 +54,15 @@ type escaping struct {
 	quotes string // that would end it, if it is a link's title
 }
 
-var blockOpening = regexp.MustCompile(`^(?:\d{1,9}[.)](?: |$)|#{1,6}(?: |$)|[-+:](?: |$)|[-=:| ]+$|>|::|///|!!!|\?\?\?)`)
+var blockOpening = lazy.Regexp(`^(?:\d{1,9}[.)](?: |$)|#{1,6}(?: |$)|[-+:](?: |$)|[-=:| ]+$|>|::|///|!!!|\?\?\?)`)
 
 func (e escaping) escape(s string) string {
 	var b strings.Builder
 	marker := -1
-	if e.lineStart && strings.ContainsRune("0123456789#-+:=| >/!?", firstRune(s)) && blockOpening.MatchString(s) {
+	if e.lineStart && strings.ContainsRune("0123456789#-+:=| >/!?", firstRune(s)) && blockOpening().MatchString(s) {
 		marker = strings.IndexFunc(s, func(c rune) bool { return c < '0' || c > '9' })
 	}
-	if e.lineStart && e.mdx && moduleLine.MatchString(s) {
+	if e.lineStart && e.mdx && moduleLine().MatchString(s) {
 		b.WriteString(asEntity(rune(s[0])))
 		s = s[1:]
 	}

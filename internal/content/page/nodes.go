@@ -291,7 +291,7 @@ func (r *reader) addRichText(text string, at []int, key string, f form) {
 		if b.Kind == Property { // a <meta>, which is none of the page's
 			b.Kind = Verbatim
 		}
-		if b.Segment < 0 && onlyLayoutTags.MatchString(text[b.Start:b.End]) {
+		if b.Segment < 0 && onlyLayoutTags().MatchString(text[b.Start:b.End]) {
 			b.Prominence = Setting
 		}
 		b.Key, b.Start, b.End = key, at[b.Start], at[b.End]

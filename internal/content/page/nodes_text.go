@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // This file knows what the properties of AEM's pages hold: text, an address, a setting or bookkeeping.
@@ -102,10 +102,10 @@ func mayBeText(value string) bool {
 	return strings.ContainsFunc(value, isWordRune) && !isAddress(value) && !isRepositoryPath(value) && value != "true" && value != "false"
 }
 
-var repositoryPath = regexp.MustCompile(`^/(?:content|conf|apps|libs|etc|etc\.clientlibs|var|bin|system|home)/[^\n<>]*$`)
+var repositoryPath = lazy.Regexp(`^/(?:content|conf|apps|libs|etc|etc\.clientlibs|var|bin|system|home)/[^\n<>]*$`)
 
 func isRepositoryPath(value string) bool {
-	return strings.HasPrefix(value, "/") && repositoryPath.MatchString(value)
+	return strings.HasPrefix(value, "/") && repositoryPath().MatchString(value)
 }
 
 var (
@@ -122,9 +122,9 @@ var (
 		target method behavior behaviour scope element level status state view display shape source from match name background`)
 	personalNames = set("firstname lastname username surname givenname familyname filename")
 
-	opensWithBlock = regexp.MustCompile(`(?i)^\s*<(?:p|h[1-6]|[uod]l|div|table|blockquote|section|figure)[\s>]`)
-	onlyLayoutTags = regexp.MustCompile(`(?i)^(?:\s|&nbsp;|\x{a0}|</?(?:p|h[1-6]|[uod]l|li|dt|dd|div|span|br|hr|b|i|u|strong|em|blockquote|section|figure|table|thead|tbody|tfoot|tr|td|th|colgroup|col|caption)(?:\s[^<>]*)?/?>)+$`)
-	capitalWord    = regexp.MustCompile(`^\p{Lu}[\p{Ll}\pM]+(?:['’-]\pL+)*[!?.:…]?$`)
+	opensWithBlock = lazy.Regexp(`(?i)^\s*<(?:p|h[1-6]|[uod]l|div|table|blockquote|section|figure)[\s>]`)
+	onlyLayoutTags = lazy.Regexp(`(?i)^(?:\s|&nbsp;|\x{a0}|</?(?:p|h[1-6]|[uod]l|li|dt|dd|div|span|br|hr|b|i|u|strong|em|blockquote|section|figure|table|thead|tbody|tfoot|tr|td|th|colgroup|col|caption)(?:\s[^<>]*)?/?>)+$`)
+	capitalWord    = lazy.Regexp(`^\p{Lu}[\p{Ll}\pM]+(?:['’-]\pL+)*[!?.:…]?$`)
 )
 
 // isRepositorysOwn reports whether a name has a prefix, as sling:resourceType has, and is not one of the few such that hold text.
@@ -156,9 +156,9 @@ func lastOf(words []string) string {
 func looksLikeText(name, value string) bool {
 	last, isOneWord := lastOf(keyWords(name)), !strings.ContainsFunc(value, unicode.IsSpace)
 	switch {
-	case opensWithBlock.MatchString(value):
+	case opensWithBlock().MatchString(value):
 		return true
-	case !strings.ContainsFunc(value, unicode.IsLetter), dataShape.MatchString(value), isOneWord && isMedia(value),
+	case !strings.ContainsFunc(value, unicode.IsLetter), dataShape().MatchString(value), isOneWord && isMedia(value),
 		strings.HasPrefix(value, "${"), strings.IndexAny(value, "{[") == 0 && json.Valid([]byte(value)):
 		return false
 	case textWords[last]:
@@ -166,10 +166,10 @@ func looksLikeText(name, value string) bool {
 	case readsAsSentence(value), strings.ContainsFunc(value, func(c rune) bool { return c > unicode.MaxLatin1 && unicode.IsLetter(c) }):
 		return true
 	case isOneWord:
-		return capitalWord.MatchString(value) && !choiceWords[last]
+		return capitalWord().MatchString(value) && !choiceWords[last]
 	}
 	return !strings.ContainsAny(value, "{}=\\;_") && slices.ContainsFunc(strings.Fields(value), func(word string) bool {
-		return capitalWord.MatchString(strings.TrimSuffix(word, ",")) || unicode.IsDigit(firstRune(value)) && len(word) > 3 && plainWord.MatchString(word)
+		return capitalWord().MatchString(strings.TrimSuffix(word, ",")) || unicode.IsDigit(firstRune(value)) && len(word) > 3 && plainWord().MatchString(word)
 	})
 }
 
@@ -177,7 +177,7 @@ func isRichText(n *nodeAt, name, value string) bool {
 	if contentType := n.text(name + "@ContentType"); contentType != "" {
 		return contentType == "text/html"
 	}
-	return (name == "text" || name == "jcr:description") && strings.EqualFold(n.text("textIsRich"), "true") || opensWithBlock.MatchString(value)
+	return (name == "text" || name == "jcr:description") && strings.EqualFold(n.text("textIsRich"), "true") || opensWithBlock().MatchString(value)
 }
 
 // isContent reports whether a property that is not translated still says something to the page's reader.
@@ -212,7 +212,7 @@ func nodeReferenceKind(name, value string, isAsset bool) ReferenceKind {
 		return Fragment
 	case isLocal && (strings.HasPrefix(value, "/content/") || isLink && !isRepositoryPath(value)), isAddress(value):
 		return Link
-	case isLink && (strings.HasPrefix(value, "#") && lastOf(words) != "color" || scheme.MatchString(value)):
+	case isLink && (strings.HasPrefix(value, "#") && lastOf(words) != "color" || scheme().MatchString(value)):
 		return Link
 	}
 	return ""
@@ -230,7 +230,7 @@ func propertyLabel(n *nodeAt, name string) string {
 	if !known {
 		label = inWords(name)
 	}
-	if name == "fileReference" && pictureAddress.MatchString(n.text(name)) {
+	if name == "fileReference" && pictureAddress().MatchString(n.text(name)) {
 		label = "picture"
 	}
 	const mostParts = 3

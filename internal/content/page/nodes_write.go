@@ -87,7 +87,7 @@ func (p *Page) addRichParagraph(s Segment, typed string) (*Page, error) {
 	text, at := property.Items[max(item, 0)], property.Offsets()[max(item, 0)]
 	from, _ := slices.BinarySearch(at, s.End)
 	var ends []int
-	for _, match := range FormatOf(".html").paragraphs.blockEnd.FindAllStringIndex(text[from:], placesTried) {
+	for _, match := range FormatOf(".html").paragraphs.blockEnd().FindAllStringIndex(text[from:], placesTried) {
 		ends = append(ends, at[from+match[1]])
 	}
 	block := docview.Escape("\n<p>"+html.EscapeString(typed)+"</p>", property.Place())

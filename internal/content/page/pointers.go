@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A PointerForm says how a generator looks for what a page names.
@@ -75,9 +76,9 @@ func (p *Page) findPointers() []Pointer {
 }
 
 var (
-	scheme = regexp.MustCompile(`^(?:[a-zA-Z][a-zA-Z0-9+.-]*:|//)`)
+	scheme = lazy.Regexp(`^(?:[a-zA-Z][a-zA-Z0-9+.-]*:|//)`)
 	// fromBase matches the ways in which Liquid puts the site's base before a path.
-	fromBase = regexp.MustCompile(`^\{\{-? *(?:site\.baseurl *-?\}\}(/[^{}]*)|["'](/[^"'{}]*)["'] *\| *(?:relative_url|absolute_url|prepend: *site\.baseurl) *-?\}\})$`)
+	fromBase = lazy.Regexp(`^\{\{-? *(?:site\.baseurl *-?\}\}(/[^{}]*)|["'](/[^"'{}]*)["'] *\| *(?:relative_url|absolute_url|prepend: *site\.baseurl) *-?\}\})$`)
 )
 
 // maxAddress is the length of the longest address that is followed.
@@ -85,12 +86,12 @@ const maxAddress = 1024
 
 func (p *Page) addressPointer(r Reference) (Pointer, bool) {
 	address, at := r.URL, span{r.Start, r.End}
-	if found := fromBase.FindStringSubmatch(address); found != nil {
+	if found := fromBase().FindStringSubmatch(address); found != nil {
 		address = found[1] + found[2]
 		at.start += max(bytes.Index(p.Source[at.start:at.end], []byte(address)), 0)
 		at.end = min(at.start+len(address), at.end)
 	}
-	if r.Kind == Template || len(address) > maxAddress || scheme.MatchString(address) || strings.ContainsAny(address, "{}<>$\x00") {
+	if r.Kind == Template || len(address) > maxAddress || scheme().MatchString(address) || strings.ContainsAny(address, "{}<>$\x00") {
 		return Pointer{}, false
 	}
 	pointer := p.pointerAt(LinkPointer, at)
@@ -147,7 +148,7 @@ func (p *Page) Repointed(lead func(Pointer) Pointer) []byte {
 			}
 			edits, done = append(edits, edit{span{old.path.start, old.path.start + len(from)}, to}), old.path.end
 		}
-		if now.Fragment != old.Fragment && old.fragment.start < old.fragment.end && pinnable.MatchString(now.Fragment) {
+		if now.Fragment != old.Fragment && old.fragment.start < old.fragment.end && pinnable().MatchString(now.Fragment) {
 			edits, done = append(edits, edit{old.fragment, now.Fragment}), old.fragment.end
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -147,12 +147,12 @@ func (f form) gainsMarkup(meant, written Text) bool {
 }
 
 // tagOpening is what a browser takes for the start of a tag, however it goes on.
-var tagOpening = regexp.MustCompile(`<[a-zA-Z/!?]`)
+var tagOpening = lazy.Regexp(`<[a-zA-Z/!?]`)
 
 // tagOpenings counts those among the words, outside any code.
 func (t Text) tagOpenings() (n int) {
 	for _, p := range t.parts {
-		n += len(tagOpening.FindAllStringIndex(p.words, -1))
+		n += len(tagOpening().FindAllStringIndex(p.words, -1))
 	}
 	return n
 }

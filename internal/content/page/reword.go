@@ -1,13 +1,13 @@
 package page
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/search"
 )
 
@@ -105,13 +105,13 @@ func (p *Page) Amend(texts map[int]Text) (*Page, map[int]error) {
 }
 
 // spacing parts the words of a segment's bytes, with the markers of a quote's next line.
-var spacing = regexp.MustCompile(`[ \t]*\r?\n[ \t>]*|[ \t]+`)
+var spacing = lazy.Regexp(`[ \t]*\r?\n[ \t>]*|[ \t]+`)
 
 // spellAmended returns the segment's own bytes, with those words respelled that differ in t.
 func (p *Page) spellAmended(s Segment, t Text) []spelling {
 	raw, plain := p.written(s.Start, s.End), p.spellings(s.form, t)[0]
-	own, gaps := spacing.Split(raw, -1), append(spacing.FindAllString(raw, -1), " ")
-	was, now := spacing.Split(p.spellings(s.form, s.Text)[0].raw, -1), spacing.Split(plain.raw, -1)
+	own, gaps := spacing().Split(raw, -1), append(spacing().FindAllString(raw, -1), " ")
+	was, now := spacing().Split(p.spellings(s.form, s.Text)[0].raw, -1), spacing().Split(plain.raw, -1)
 	if len(own) != len(was) {
 		return nil
 	}

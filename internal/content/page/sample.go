@@ -2,12 +2,12 @@ package page
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/signoff/signoff/internal/content/message"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A translator can make words agree only with a number that it sees. So the
@@ -56,8 +56,8 @@ func (s sentence) withHint(t Text) Text {
 }
 
 var (
-	figure    = regexp.MustCompile(`\p{Nd}+(?:[.,'’ \x{a0}\x{202f}٫٬]\p{Nd}+)*`)
-	bracketed = regexp.MustCompile(`\s*[(（][^()（）]*[)）]`)
+	figure    = lazy.Regexp(`\p{Nd}+(?:[.,'’ \x{a0}\x{202f}٫٬]\p{Nd}+)*`)
+	bracketed = lazy.Regexp(`\s*[(（][^()（）]*[)）]`)
 )
 
 // withoutSamples gives an answer its variables back, and takes its hint out.
@@ -74,10 +74,10 @@ func withoutSamples(t Text) (Text, error) {
 		}
 		inside := parts[i+1].words
 		if p.code.Kind == hintCode {
-			if !bracketed.MatchString(inside) {
+			if !bracketed().MatchString(inside) {
 				inside = ""
 			}
-			parts = slices.Replace(parts, i, i+3, part{words: bracketed.ReplaceAllString(inside, "")})
+			parts = slices.Replace(parts, i, i+3, part{words: bracketed().ReplaceAllString(inside, "")})
 			continue
 		}
 		var err error
@@ -102,7 +102,7 @@ func restoreCount(parts []part, i int, sample *Code) ([]part, error) {
 		return slices.Replace(parts, k, k+1, part{words: parts[k].words[:at[0]]}, variable, part{words: parts[k].words[at[1]:]})
 	}
 	inside := parts[i].words
-	at := figure.FindStringIndex(inside)
+	at := figure().FindStringIndex(inside)
 	hasLetters := strings.ContainsFunc(inside, unicode.IsLetter)
 	switch {
 	case at != nil && countDigits(inside[at[0]:at[1]]) == countDigits(sample.Close):
@@ -111,7 +111,7 @@ func restoreCount(parts []part, i int, sample *Code) ([]part, error) {
 		return nil, fmt.Errorf("the translation has %s for the number %s, which stands for %s", inside, sample.Close, message.Written(sample.Open))
 	}
 	for k, p := range parts { // the codes may have slipped onto another word
-		for _, at := range figure.FindAllStringIndex(p.words, -1) {
+		for _, at := range figure().FindAllStringIndex(p.words, -1) {
 			if strings.ReplaceAll(p.words[at[0]:at[1]], ",", ".") == sample.Close {
 				return put(k, at), nil
 			}

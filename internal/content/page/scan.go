@@ -2,10 +2,11 @@ package page
 
 import (
 	"html"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A dialect is how a run of text spells its characters.
@@ -74,7 +75,7 @@ func opaqueAt(s string, i int) (Code, int) {
 }
 
 // placeholder matches {name}, {0}, {price, number} and attribute lists such as {: .wide} and {width=50%}.
-var placeholder = regexp.MustCompile(`^\{(?:[\w$][\w.$-]*(?:[,:][^{}\n]{0,60})?| ?(?:[:#.]|[\w-]+=)[^{}\n]+)\}`)
+var placeholder = lazy.Regexp(`^\{(?:[\w$][\w.$-]*(?:[,:][^{}\n]{0,60})?| ?(?:[:#.]|[\w-]+=)[^{}\n]+)\}`)
 
 const maxPlaceholder = 200
 
@@ -83,7 +84,7 @@ func placeholderLength(s string) int {
 		return 0
 	}
 	s = s[:min(len(s), maxPlaceholder)]
-	return len(placeholder.FindString(s[:strings.IndexByte(s, '}')+1]))
+	return len(placeholder().FindString(s[:strings.IndexByte(s, '}')+1]))
 }
 
 // addressLength measures the bare address that s starts with. Letters beyond
@@ -127,9 +128,9 @@ func addressLength(s string) int {
 
 func isAddress(s string) bool { return s != "" && addressLength(s) == len(s) }
 
-var entity = regexp.MustCompile(`^&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});`)
+var entity = lazy.Regexp(`^&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});`)
 
-func entityLength(s string) int { return len(entity.FindString(s[:min(len(s), 34)])) }
+func entityLength(s string) int { return len(entity().FindString(s[:min(len(s), 34)])) }
 
 // decodeEntities decodes only entities that end in a semicolon, so that
 // "?a=1&copy=2" stays as it is.

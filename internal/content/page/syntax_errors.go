@@ -2,10 +2,11 @@ package page
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // The parsers say where they stopped, in words for programmers. These functions
@@ -62,7 +63,7 @@ func explainJSON(src []byte, at int, endedEarly bool) (offset int, explanation s
 		return at, `a key has no value; write "key": "value"`
 	case src[open] == '{' && (previous == '{' || previous == ','):
 		return at, `a key is not in double quotes; write "key": "value"`
-	case previous == '"' && src[open] == '{' && jsonKeyEnd.Match(before[max(0, len(before)-maxPath):]):
+	case previous == '"' && src[open] == '{' && jsonKeyEnd().Match(before[max(0, len(before)-maxPath):]):
 		return at, `a colon must follow the key; write "key": "value"`
 	case previous == '"' && last == at-1 && c != '"':
 		return at, `a quote inside the text ends it early; write it as \"`
@@ -72,7 +73,7 @@ func explainJSON(src []byte, at int, endedEarly bool) (offset int, explanation s
 	return at, `this is not a value of JSON; put text in double quotes, and write numbers plainly, as 1200.5`
 }
 
-var jsonKeyEnd = regexp.MustCompile(`[{,]\s*"(?:[^"\\]|\\.)*"$`)
+var jsonKeyEnd = lazy.Regexp(`[{,]\s*"(?:[^"\\]|\\.)*"$`)
 
 // scanJSON returns where the innermost bracket that is open at the end of src is, or -1, and whether a string is open there.
 func scanJSON(src []byte) (open int, inString bool) {
@@ -97,24 +98,24 @@ const tomlKeyPattern = `(?:[\w-]+|"[^"]*"|'[^']*')(?:\s*\.\s*(?:[\w-]+|"[^"]*"|'
 
 // tomlSlips are tried in order on the line at which the parser stopped.
 var tomlSlips = []struct {
-	line        *regexp.Regexp
+	line        lazy.Pattern
 	explanation string
 }{
-	{regexp.MustCompile(`^\s*(?://|/\*|;)|["'\d]\s+//[^"']*$`), "a comment in TOML starts with #; write that"},
-	{regexp.MustCompile("^\\s*(?:```|---|\\+\\+\\+)"), "this line of fences is not TOML; remove it"},
-	{regexp.MustCompile(`=\s*[“”„‘’«]`), `the quotes are curly ones; type plain double quotes, as in "text"`},
-	{regexp.MustCompile(`^\s*(?:\[[^\[\]]*|\[\[[^\[\]]*\]?)\s*$`), "a table's name is not closed; write [name], or [[name]] for an item of a list"},
-	{regexp.MustCompile(`^\s*\[+[^"'\]]*(?:[^\w\s."'\[\]-]|\w +\w)[^"'\]]*\]+\s*$`), `a table's name holds a space or a symbol; put it in quotes, as in ["my name"]`},
-	{regexp.MustCompile(`^\s*` + tomlKeyPattern + `\s*:(?:\s|$)`), `TOML has = where YAML has a colon; write key = "value"`},
-	{regexp.MustCompile(`^\s*[^"'=\[{]*(?:[^\w\s."'=\[{-]|\w +\w)[^"'=]*=`), `a key holds a space or a symbol; put it in quotes, as in "my key" = "value"`},
-	{regexp.MustCompile(`=\s*(?:#.*)?$`), `a key has no value on its line; write key = "value"`},
-	{regexp.MustCompile(`"(?:[^"\\]|\\[btnfre"\\]|\\u[\da-fA-F]{4})*\\(?:[^btnfreuU"\\]|[uU][^\da-fA-F])`), `a backslash in double quotes starts an escape; write \\, or use single quotes`},
-	{regexp.MustCompile(`^[^=]*=\s*(?:"(?:[^"\\]|\\.)*|'[^']*)$`), `a quote is not closed on this line; close it, or put text of several lines between """ and """`},
-	{regexp.MustCompile(`^[^=]*=\s*(?:"(?:[^"\\]|\\.)*"|'[^']*'|\w+)\s*[,;]\s*$`), "nothing may follow the value; remove the comma or semicolon"},
-	{regexp.MustCompile(`^[^=]*=\s*'[^']*'\S`), `an apostrophe ends the text early; put the text in double quotes`},
-	{regexp.MustCompile(`^[^=]*=\s*"(?:[^"\\]|\\.)*"\s*[^\s#]`), `a quote inside the text ends it early, or more follows the value; write the quote as \", and one key on each line`},
-	{regexp.MustCompile(`^[^=]*=\s*(?:True|False|TRUE|FALSE)\b`), "true and false are in lower case; write them so"},
-	{regexp.MustCompile(`^[^=]*=\s*[^\s"'\[{]`), `the value is not in quotes, and is no plain number or date; write key = "value"`},
+	{lazy.Regexp(`^\s*(?://|/\*|;)|["'\d]\s+//[^"']*$`), "a comment in TOML starts with #; write that"},
+	{lazy.Regexp("^\\s*(?:```|---|\\+\\+\\+)"), "this line of fences is not TOML; remove it"},
+	{lazy.Regexp(`=\s*[“”„‘’«]`), `the quotes are curly ones; type plain double quotes, as in "text"`},
+	{lazy.Regexp(`^\s*(?:\[[^\[\]]*|\[\[[^\[\]]*\]?)\s*$`), "a table's name is not closed; write [name], or [[name]] for an item of a list"},
+	{lazy.Regexp(`^\s*\[+[^"'\]]*(?:[^\w\s."'\[\]-]|\w +\w)[^"'\]]*\]+\s*$`), `a table's name holds a space or a symbol; put it in quotes, as in ["my name"]`},
+	{lazy.Regexp(`^\s*` + tomlKeyPattern + `\s*:(?:\s|$)`), `TOML has = where YAML has a colon; write key = "value"`},
+	{lazy.Regexp(`^\s*[^"'=\[{]*(?:[^\w\s."'=\[{-]|\w +\w)[^"'=]*=`), `a key holds a space or a symbol; put it in quotes, as in "my key" = "value"`},
+	{lazy.Regexp(`=\s*(?:#.*)?$`), `a key has no value on its line; write key = "value"`},
+	{lazy.Regexp(`"(?:[^"\\]|\\[btnfre"\\]|\\u[\da-fA-F]{4})*\\(?:[^btnfreuU"\\]|[uU][^\da-fA-F])`), `a backslash in double quotes starts an escape; write \\, or use single quotes`},
+	{lazy.Regexp(`^[^=]*=\s*(?:"(?:[^"\\]|\\.)*|'[^']*)$`), `a quote is not closed on this line; close it, or put text of several lines between """ and """`},
+	{lazy.Regexp(`^[^=]*=\s*(?:"(?:[^"\\]|\\.)*"|'[^']*'|\w+)\s*[,;]\s*$`), "nothing may follow the value; remove the comma or semicolon"},
+	{lazy.Regexp(`^[^=]*=\s*'[^']*'\S`), `an apostrophe ends the text early; put the text in double quotes`},
+	{lazy.Regexp(`^[^=]*=\s*"(?:[^"\\]|\\.)*"\s*[^\s#]`), `a quote inside the text ends it early, or more follows the value; write the quote as \", and one key on each line`},
+	{lazy.Regexp(`^[^=]*=\s*(?:True|False|TRUE|FALSE)\b`), "true and false are in lower case; write them so"},
+	{lazy.Regexp(`^[^=]*=\s*[^\s"'\[{]`), `the value is not in quotes, and is no plain number or date; write key = "value"`},
 }
 
 // explainTOML returns the cause of a syntax error on a line, with the remedy. cause is the parser's.
@@ -131,7 +132,7 @@ func explainTOML(line, cause string) string {
 		return "a { is not closed, or lacks a comma; add the } or the comma"
 	}
 	for _, slip := range tomlSlips {
-		if slip.line.MatchString(line) {
+		if slip.line().MatchString(line) {
 			return slip.explanation
 		}
 	}

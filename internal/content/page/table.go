@@ -1,12 +1,13 @@
 package page
 
 import (
-	"regexp"
 	"sort"
 	"strconv"
 
 	"github.com/yuin/goldmark/ast"
 	table "github.com/yuin/goldmark/extension/ast"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A Place says where in a table a block is. Each number counts from 0.
@@ -23,7 +24,7 @@ type tableMark struct {
 	Place
 }
 
-var tableTags = regexp.MustCompile(`(?i)^(?:\s*</?(?:table|thead|tbody|tfoot|tr|td|th|colgroup|col|caption|p|div|ul|ol|li)(?:\s[^<>]*)?/?>)+$`)
+var tableTags = lazy.Regexp(`(?i)^(?:\s*</?(?:table|thead|tbody|tfoot|tr|td|th|colgroup|col|caption|p|div|ul|ol|li)(?:\s[^<>]*)?/?>)+$`)
 
 // PlaceOf returns a block's place in a table, if it is in one. A table within a cell counts as that cell's content.
 func (p *Page) PlaceOf(b Block) (Place, bool) {
@@ -32,7 +33,7 @@ func (p *Page) PlaceOf(b Block) (Place, bool) {
 		return Place{}, false
 	}
 	place := p.tableMarks[next-1].Place
-	place.Markup = b.Kind == Verbatim && tableTags.Match(p.Source[b.Start:b.End])
+	place.Markup = b.Kind == Verbatim && tableTags().Match(p.Source[b.Start:b.End])
 	return place, true
 }
 

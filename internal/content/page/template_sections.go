@@ -3,11 +3,11 @@ package page
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/generator"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // templates are the template tags of a page, and the components whose bodies are kept. A site
@@ -47,7 +47,7 @@ type opening struct {
 	span
 }
 
-var componentOpening = regexp.MustCompile(`^</?(?:[A-Z]+[a-z]|[a-z]+-)`)
+var componentOpening = lazy.Regexp(`^</?(?:[A-Z]+[a-z]|[a-z]+-)`)
 
 func (r *reader) findTemplates(tags tagSyntax) templates {
 	const longestStart = 24
@@ -63,7 +63,7 @@ func (r *reader) findTemplates(tags tagSyntax) templates {
 		}
 		start := at + i
 		at = start + 1
-		if componentOpening.Match(r.src[start:min(len(r.src), start+longestStart)]) {
+		if componentOpening().Match(r.src[start:min(len(r.src), start+longestStart)]) {
 			f.addComponent(start)
 		}
 		n := templateTag(r.src[start:])

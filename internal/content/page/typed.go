@@ -87,7 +87,7 @@ func (p *Page) AddParagraph(i int, typed string) (*Page, error) {
 	}
 	block := strings.Repeat(p.eol, syntax.lineEnds) + format.Paragraph(syntax.escape(typed))
 	from := s.End
-	for _, match := range syntax.blockEnd.FindAllSubmatchIndex(p.Source[from:], placesTried) {
+	for _, match := range syntax.blockEnd().FindAllSubmatchIndex(p.Source[from:], placesTried) {
 		at := from + match[2]
 		next, err := Parse(p.Name, slices.Concat(p.Source[:at], []byte(block), p.Source[at:]), p.opts)
 		if err == nil && p.gainsParagraph(next, at) {

@@ -1,10 +1,11 @@
 package page
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A wildcard in Options.Keys asks for all prose, not for all values. This file
@@ -26,14 +27,14 @@ var (
 	messageTexts = set("message defaultmessage")
 	messageData  = set("id description placeholders meaning file start end")
 	// metadataKey is ARB's "@hello", "$schema", and what stands for a comment in JSON.
-	metadataKey = regexp.MustCompile(`^(?:@@?[\w.-]+|\$\w+|//.*|__?comment\w*)$`)
+	metadataKey = lazy.Regexp(`^(?:@@?[\w.-]+|\$\w+|//.*|__?comment\w*)$`)
 )
 
 // markRoles sets the role of each value under root.
 func markRoles(root *value) {
 	isMessage := func(v *value) bool { return hasOnlyKeys(v, messageTexts, messageData) }
 	// One such object among others may as well be a dialog's message and description.
-	allMessages := !slices.ContainsFunc(root.children, func(v *value) bool { return !isMessage(v) && !metadataKey.MatchString(v.key) })
+	allMessages := !slices.ContainsFunc(root.children, func(v *value) bool { return !isMessage(v) && !metadataKey().MatchString(v.key) })
 	var mark func(v *value)
 	mark = func(v *value) {
 		var notes map[string]bool
@@ -46,7 +47,7 @@ func markRoles(root *value) {
 		isRecord := v != root && (v.item || v.child("pageRef") != nil || v.child("weight") != nil && !v.child("weight").isString)
 		for _, child := range v.children {
 			switch {
-			case v.role == translatorNote, notes[strings.ToLower(child.key)], metadataKey.MatchString(child.key):
+			case v.role == translatorNote, notes[strings.ToLower(child.key)], metadataKey().MatchString(child.key):
 				child.role = translatorNote
 			case isRecord && !child.item:
 				child.role = recordField
@@ -79,7 +80,7 @@ func (v *value) child(key string) *value {
 }
 
 // dataShape matches a value that is no prose under any key.
-var dataShape = regexp.MustCompile(`^(?:` + strings.Join([]string{
+var dataShape = lazy.Regexp(`^(?:` + strings.Join([]string{
 	`true|false|null|-?\d+`,
 	`\d{4}-\d\d-\d\d(?:[T ][\d:.]+ ?(?:Z|UTC|[-+][\d:]+)?)?`,
 	`#[\w-]+|(?:rgba?|hsla?|oklch|var|calc|url|linear-gradient)\(.*\)`,
@@ -93,7 +94,7 @@ var dataShape = regexp.MustCompile(`^(?:` + strings.Join([]string{
 }, "|") + `)$`)
 
 // datePattern matches a date as Go, Unicode or Day.js lays it out.
-var datePattern = regexp.MustCompile(`^(?:[^\pL]|Jan(?:uary)?|Mon(?:day)?|MST|[PpAa][Mm]|Do|[yYMdDEHhmsaAZT年月日])+$`)
+var datePattern = lazy.Regexp(`^(?:[^\pL]|Jan(?:uary)?|Mon(?:day)?|MST|[PpAa][Mm]|Do|[yYMdDEHhmsaAZT年月日])+$`)
 
 var (
 	// perUnit follows a price, and only looks like a path.
@@ -110,16 +111,16 @@ var (
 	recordKeys = set("id identifier key parent pageref url href icon class classname slug layout rel")
 	classKeys  = set("class classes classname css")
 
-	programName = regexp.MustCompile(`^(?:[a-z\d_][\w.:/#-]*|[A-Z][a-z]*[A-Z\d_:/][\w.:/#-]*)$`)
-	capitalised = regexp.MustCompile(`^[A-Z][\w-]*$`)
-	classList   = regexp.MustCompile(`^[a-z][a-z\d_:/.\[\] -]*$`)
+	programName = lazy.Regexp(`^(?:[a-z\d_][\w.:/#-]*|[A-Z][a-z]*[A-Z\d_:/][\w.:/#-]*)$`)
+	capitalised = lazy.Regexp(`^[A-Z][\w-]*$`)
+	classList   = lazy.Regexp(`^[a-z][a-z\d_:/.\[\] -]*$`)
 )
 
 // looksLikeData reports whether a string that a wildcard matches is no prose.
 func looksLikeData(v *value, at valuePath) bool {
 	text, words := strings.TrimSpace(v.text), keyWords(at.keys[strings.LastIndexByte(at.keys, '.')+1:])
 	if len(words) == 0 {
-		return dataShape.MatchString(text)
+		return dataShape().MatchString(text)
 	}
 	key, last := strings.Join(words, ""), words[len(words)-1]
 	switch label := strings.ToLower(text); {
@@ -127,18 +128,18 @@ func looksLikeData(v *value, at valuePath) bool {
 		return true
 	case label == key, slices.Contains(words, label), label == "colour" && last == "color", perUnit[label]: // weight: Weight
 		return false
-	case dataShape.MatchString(text):
+	case dataShape().MatchString(text):
 		return true
-	case datePattern.MatchString(text) && (strings.Contains(text, "2006") || strings.Contains(label, "yy")) && strings.Contains(strings.ToLower(at.keys), "format"):
+	case datePattern().MatchString(text) && (strings.Contains(text, "2006") || strings.Contains(label, "yy")) && strings.Contains(strings.ToLower(at.keys), "format"):
 		return true
-	case classKeys[key] && classList.MatchString(text), classKeys[last] && classList.MatchString(text) && strings.Contains(text, "-"):
+	case classKeys[key] && classList().MatchString(text), classKeys[last] && classList().MatchString(text) && strings.Contains(text, "-"):
 		return true
-	case strictKeys[key] && capitalised.MatchString(text):
+	case strictKeys[key] && capitalised().MatchString(text):
 		return true
 	case last == "to" && key != "to": // reply_to, go_to
 		return false
 	}
-	return nameKeys[last] && programName.MatchString(text)
+	return nameKeys[last] && programName().MatchString(text)
 }
 
 // keyWords cuts a key such as heroImageURL or hero_image_url into its words, in lower case.

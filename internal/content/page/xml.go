@@ -3,18 +3,19 @@ package page
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var (
-	codeTag   = regexp.MustCompile(`(?i)<\s*(/?)\s*([gx])(\s[^<>]*?)?(/?)\s*>`)
-	codeID    = regexp.MustCompile(`(?i)\bid\s*=\s*["'“”„«»]?\s*(\d{1,9})`)
-	brokenTag = regexp.MustCompile(`(?i)<[gx]\s+id\b|</g\b`)
+	codeTag   = lazy.Regexp(`(?i)<\s*(/?)\s*([gx])(\s[^<>]*?)?(/?)\s*>`)
+	codeID    = lazy.Regexp(`(?i)\bid\s*=\s*["'“”„«»]?\s*(\d{1,9})`)
+	brokenTag = lazy.Regexp(`(?i)<[gx]\s+id\b|</g\b`)
 )
 
 // Fill returns a translator's answer to XML, with this text's codes in it.
@@ -70,7 +71,7 @@ func findCodeTags(xml string) [][]int {
 	if !strings.Contains(xml, "<") {
 		return nil
 	}
-	return codeTag.FindAllStringSubmatchIndex(xml, -1)
+	return codeTag().FindAllStringSubmatchIndex(xml, -1)
 }
 
 type filler struct {
@@ -89,15 +90,15 @@ type filler struct {
 func (f *filler) name(i int) string { return fmt.Sprintf("code %d (%s)", i+1, f.codes[i].describe()) }
 
 func (f *filler) addWords(s string) error {
-	if strings.Contains(s, "<") && brokenTag.MatchString(s) {
-		return fmt.Errorf("the translation has a broken tag that starts %s", printable(brokenTag.FindString(s)))
+	if strings.Contains(s, "<") && brokenTag().MatchString(s) {
+		return fmt.Errorf("the translation has a broken tag that starts %s", printable(brokenTag().FindString(s)))
 	}
 	f.words(printable(decodeEntities(s)))
 	return nil
 }
 
 func (f *filler) start(tag string, encloses bool) error {
-	m := codeID.FindStringSubmatch(tag)
+	m := codeID().FindStringSubmatch(tag)
 	if m == nil {
 		return fmt.Errorf("the translation has a code with no id: %q", tag)
 	}

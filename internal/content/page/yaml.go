@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -220,13 +220,13 @@ func (y *yamlReader) unquotedEnd(at int, text string) int {
 }
 
 // yamlTyped matches what some version of YAML reads as other than a string.
-var yamlTyped = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null|~|=|<<|[-+]?\.(?:inf|nan)|[-+]?[.\d][\d_.,:]*(?:e[-+]?\d+)?|[-+]?0[xob][\da-f_]+|\d{4}-\d\d?-\d\d?(?:[t ].*)?)$`)
+var yamlTyped = lazy.Regexp(`^(?i:y|n|yes|no|on|off|true|false|null|~|=|<<|[-+]?\.(?:inf|nan)|[-+]?[.\d][\d_.,:]*(?:e[-+]?\d+)?|[-+]?0[xob][\da-f_]+|\d{4}-\d\d?-\d\d?(?:[t ].*)?)$`)
 
 // isPlainYAML reports whether s may be written without quotes.
 func isPlainYAML(s string, inFlow bool) bool {
 	return s != "" && s == strings.TrimSpace(s) && !strings.ContainsAny(s[:1], "-?:,[]{}#&*!|>'\"%@`") &&
 		!strings.Contains(s+" ", ": ") && !strings.Contains(s, " #") && !needsEscapes(s) &&
-		(!inFlow || !strings.ContainsAny(s, ",[]{}:?")) && !yamlTyped.MatchString(s)
+		(!inFlow || !strings.ContainsAny(s, ",[]{}:?")) && !yamlTyped().MatchString(s)
 }
 
 // yamlBlock writes the lines of a block scalar. In a folded one, a line break

@@ -2,16 +2,16 @@ package review
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/check"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
-var mdxOpening = regexp.MustCompile(`^(?:import [^\n]*['"{]|<[A-Z][a-z])`)
+var mdxOpening = lazy.Regexp(`^(?:import [^\n]*['"{]|<[A-Z][a-z])`)
 
 // findStrayMDX finds imports and components in a copy that has stayed plain Markdown while its master became MDX.
 func (pc *pairedCopy) findStrayMDX() {
@@ -20,7 +20,7 @@ func (pc *pairedCopy) findStrayMDX() {
 	if pc.Master == nil || !isMDX(pc.Master) || isMDX(p) || p.Options().Generator.Markup.AllIsMDX {
 		return
 	}
-	if slices.ContainsFunc(p.Blocks(), func(b page.Block) bool { return b.Kind == page.Verbatim && mdxOpening.Match(p.Source[b.Start:b.End]) }) {
+	if slices.ContainsFunc(p.Blocks(), func(b page.Block) bool { return b.Kind == page.Verbatim && mdxOpening().Match(p.Source[b.Start:b.End]) }) {
 		pc.whole.add(check.Markup, desk.Block, "this page has its master's imports or components, which work only in MDX; rename its file to end in .mdx")
 	}
 }

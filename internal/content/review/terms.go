@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +12,7 @@ import (
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/search"
 )
@@ -65,7 +65,7 @@ func (g Glossary) Swap(old string, t desk.Term) merge.Swap {
 }
 
 // word matches a word or, where there are no spaces, a run of one script.
-var word = regexp.MustCompile(`\p{Han}+|[\p{Katakana}ー]+|\p{Hiragana}+|(?:[^\P{L}\p{Han}\p{Katakana}\p{Hiragana}]|\p{M})+(?:-\p{L}+)*`)
+var word = lazy.Regexp(`\p{Han}+|[\p{Katakana}ー]+|\p{Hiragana}+|(?:[^\P{L}\p{Han}\p{Katakana}\p{Hiragana}]|\p{M})+(?:-\p{L}+)*`)
 
 // Suspects returns the phrases of a segment that may stand where a missing term belongs, likeliest first. It goes by their
 // spelling, their place, and whether the page has them just where it lacks the term.
@@ -88,7 +88,7 @@ func (g Glossary) Suspects(c merge.Copy, segment int, t desk.Term) []string {
 	source := search.Fold(c.Master.Segments[c.Lineage.Segments[segment].From].Text.Words())
 	place := (float64(max(strings.Index(source, search.Fold(t.Source)), 0)) + float64(len(t.Source))/2) / float64(max(len(source), 1))
 	text, length := strings.ToLower(c.Page.Segments[segment].Text.Words()), len(strings.Fields(t.Source))
-	words, scores := word.FindAllStringIndex(text, -1), map[string]float64{}
+	words, scores := word().FindAllStringIndex(text, -1), map[string]float64{}
 	for i, first := range words {
 		for n, last := range words[i:min(i+longestPhrase, len(words))] {
 			phrase := text[first[0]:last[1]]

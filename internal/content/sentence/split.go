@@ -4,7 +4,6 @@ package sentence
 
 import (
 	"math"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // Split returns a text's sentences, of which [page.Join] makes the text again. Sentences
@@ -32,7 +32,7 @@ func spaceLast(all []page.Slice) []page.Slice {
 func Phrases(t page.Text) []page.Slice { return spaceLast(t.Cut(phraseBoundaries)) }
 
 // label matches what may stand before a sentence's first word, such as "(a)" or the mark of a pseudo translation.
-var label = regexp.MustCompile(` \([a-z]+\) \P{Ll}`)
+var label = lazy.Regexp(` \([a-z]+\) \P{Ll}`)
 
 // boundaries returns where each sentence but the first starts: Unicode's boundaries, less the doubtful ones.
 func boundaries(s string) (offsets []int) {
@@ -40,7 +40,7 @@ func boundaries(s string) (offsets []int) {
 		return nil
 	}
 	if strings.Contains(s, " (") { // Unicode finds no sentence that starts in lower case
-		s = label.ReplaceAllStringFunc(s, func(found string) string { return " (X" + found[len(" (X"):] })
+		s = label().ReplaceAllStringFunc(s, func(found string) string { return " (X" + found[len(" (X"):] })
 	}
 	for rest := s; ; {
 		// The rules look back one character from a full stop, so what is before that need not be read.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/content/readable"
@@ -40,7 +41,7 @@ func HTML(w io.Writer, r desk.Review, options readable.Options, pictures Picture
 	view.Article = writeArticle(r, e)
 	view.AsRead = options.AsRead && view.Article != ""
 	view.Tally, view.Gravest = tally(r)
-	if err := layout.Execute(w, view); err != nil {
+	if err := layout().Execute(w, view); err != nil {
 		return fmt.Errorf("write the review of %s: %w", r.Item.Page, err)
 	}
 	return nil
@@ -119,11 +120,13 @@ func (s side) Of(row desk.Row) side {
 	return s
 }
 
-var layout = template.Must(template.New("page").Funcs(template.FuncMap{
-	"versions": versions, "origin": origin, "shown": shown, "level": levelWord, "classes": classes, "words": words,
-	"byline": byline, "formerText": formerText, "safe": termsafe.Text,
-	"when": func(r *desk.Rejection) string { return r.Time.Format(timeLayout) },
-}).Parse(pageTemplate))
+var layout = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page").Funcs(template.FuncMap{
+		"versions": versions, "origin": origin, "shown": shown, "level": levelWord, "classes": classes, "words": words,
+		"byline": byline, "formerText": formerText, "safe": termsafe.Text,
+		"when": func(r *desk.Rejection) string { return r.Time.Format(timeLayout) },
+	}).Parse(pageTemplate))
+})
 
 func classes(s desk.Span) string {
 	var names []string

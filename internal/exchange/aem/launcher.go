@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/dlclark/regexp2/v2"
 
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -170,8 +170,8 @@ func (r *launcherReader) enabled() {
 const matchLimit = 100 * time.Millisecond
 
 var (
-	regexpSign = regexp.MustCompile(`[()|\\^$]|[^*]\.[*+]|\][*+{]`)
-	comparison = regexp.MustCompile(`(?s)^(.+?)\s*(==|!=)\s*(.*)$`)
+	regexpSign = lazy.Regexp(`[()|\\^$]|[^*]\.[*+]|\][*+{]`)
+	comparison = lazy.Regexp(`(?s)^(.+?)\s*(==|!=)\s*(.*)$`)
 )
 
 type pattern struct {
@@ -187,7 +187,7 @@ func (p pattern) String() string         { return p.text }
 func pathPattern(glob string, inDoubt bool) (_ watcher.Pattern, how string, err error) {
 	var p watcher.Pattern
 	switch {
-	case regexpSign.MatchString(glob) || strings.HasPrefix(glob, ".*"):
+	case regexpSign().MatchString(glob) || strings.HasPrefix(glob, ".*"):
 		how = "a regular expression"
 		p, err = javaRegexp(glob, inDoubt)
 	case strings.HasSuffix(glob, "/*"):
@@ -228,7 +228,7 @@ var aliases = map[string]string{"jcr:title": "title", "jcr:description": "descri
 
 // condition reads path==regex or path!=regex.
 func condition(text string) (c watcher.Condition, how string, err error) {
-	parts := comparison.FindStringSubmatch(text)
+	parts := comparison().FindStringSubmatch(text)
 	if parts == nil {
 		return nil, "", fmt.Errorf("the condition %q cannot be read; write property==value or property!=value", text)
 	}

@@ -2,11 +2,11 @@ package aem
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // MaxSize is the largest file that is read, in bytes.
@@ -81,21 +81,21 @@ func (e *element) flag(name string) bool     { return strings.EqualFold(e.text(n
 func (e *element) list(name string) []string { return list(e.raw(name)) }
 
 var (
-	typePrefix  = regexp.MustCompile(`^\{(?:String|Long|Double|Decimal|Boolean|Date|Name|Path|URI)\}`)
-	valueEscape = regexp.MustCompile(`\\(?:u[0-9a-fA-F]{4}|[\\,\[{0])`)
-	listEntry   = regexp.MustCompile(`(?s)(?:\\.|[^,])+`)
+	typePrefix  = lazy.Regexp(`^\{(?:String|Long|Double|Decimal|Boolean|Date|Name|Path|URI)\}`)
+	valueEscape = lazy.Regexp(`\\(?:u[0-9a-fA-F]{4}|[\\,\[{0])`)
+	listEntry   = lazy.Regexp(`(?s)(?:\\.|[^,])+`)
 )
 
 // scalar reads a FileVault value as one text.
-func scalar(raw string) string { return unescape(typePrefix.ReplaceAllString(raw, "")) }
+func scalar(raw string) string { return unescape(typePrefix().ReplaceAllString(raw, "")) }
 
 // list reads a FileVault value as a list, of one entry if it has no brackets.
 // Blank entries are dropped.
 func list(raw string) (entries []string) {
-	raw = strings.TrimSpace(typePrefix.ReplaceAllString(raw, ""))
+	raw = strings.TrimSpace(typePrefix().ReplaceAllString(raw, ""))
 	parts := []string{raw}
 	if strings.HasPrefix(raw, "[") && strings.HasSuffix(raw, "]") {
-		parts = listEntry.FindAllString(raw[1:len(raw)-1], -1)
+		parts = listEntry().FindAllString(raw[1:len(raw)-1], -1)
 	}
 	for _, part := range parts {
 		part = strings.TrimSpace(unescape(part))
@@ -108,7 +108,7 @@ func list(raw string) (entries []string) {
 
 // unescape leaves any other backslash, as in a regular expression typed by hand.
 func unescape(raw string) string {
-	return valueEscape.ReplaceAllStringFunc(raw, func(escape string) string {
+	return valueEscape().ReplaceAllStringFunc(raw, func(escape string) string {
 		switch escape[1] {
 		case '0':
 			return ""

@@ -11,7 +11,6 @@ import (
 	"net"
 	"net/mail"
 	"net/textproto"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +18,7 @@ import (
 	gomail "github.com/wneessen/go-mail"
 
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -144,7 +144,7 @@ func deliver(ctx context.Context, server site.Mail, message *gomail.Msg, trust *
 		return nil
 	}
 	sending, _ := errors.AsType[*gomail.SendError](err)
-	if ctx.Err() != nil || sending.ErrorCode() == 0 || sending.Reason == gomail.ErrSMTPMailFrom || sending.ErrorCode() >= 500 && blamesSender.MatchString(replyWords(err)) {
+	if ctx.Err() != nil || sending.ErrorCode() == 0 || sending.Reason == gomail.ErrSMTPMailFrom || sending.ErrorCode() >= 500 && blamesSender().MatchString(replyWords(err)) {
 		return &Down{cmp.Or(ctx.Err(), explain(err))}
 	}
 	return explain(err)
@@ -152,24 +152,24 @@ func deliver(ctx context.Context, server site.Mail, message *gomail.Msg, trust *
 
 // A server may report at RCPT, or after the message, that it refuses the client or the sender. Postfix does by default.
 var (
-	blamesSender = regexp.MustCompile(`(?i)\b5\.1\.[78]\b|\b(client host|helo|ehlo|sender (address|verif\w+)|sendas\w*|spamhaus|dnsbl|(black|block).?list\w*)\b`)
-	blamesSetUp  = regexp.MustCompile(`(?i)\b5\.[57]\.\d+\b|\b(relay(ing)? (access|denied|not)|(to|not) relay|authenticat\w+|not verified|policy)\b`)
-	blamesMail   = regexp.MustCompile(`\b5\.([126]\.\d+|3\.4|4\.1)\b`)
-	mailAddress  = regexp.MustCompile(`\S+@\S+`)
+	blamesSender = lazy.Regexp(`(?i)\b5\.1\.[78]\b|\b(client host|helo|ehlo|sender (address|verif\w+)|sendas\w*|spamhaus|dnsbl|(black|block).?list\w*)\b`)
+	blamesSetUp  = lazy.Regexp(`(?i)\b5\.[57]\.\d+\b|\b(relay(ing)? (access|denied|not)|(to|not) relay|authenticat\w+|not verified|policy)\b`)
+	blamesMail   = lazy.Regexp(`\b5\.([126]\.\d+|3\.4|4\.1)\b`)
+	mailAddress  = lazy.Regexp(`\S+@\S+`)
 )
 
 // replyWords returns a failure's words without addresses, which may hold any word.
-func replyWords(err error) string { return mailAddress.ReplaceAllString(err.Error(), "") }
+func replyWords(err error) string { return mailAddress().ReplaceAllString(err.Error(), "") }
 
 // isForGood reports whether a 5xx reply is about the recipient or the message, so that no change of the set-up would help.
 func isForGood(sending *gomail.SendError) bool {
 	const firstOfMailbox, lastOfMailbox = 550, 553
 	switch words, code := replyWords(sending), sending.ErrorCode(); {
-	case blamesSender.MatchString(words):
+	case blamesSender().MatchString(words):
 		return false
-	case blamesMail.MatchString(words):
+	case blamesMail().MatchString(words):
 		return true
-	case blamesSetUp.MatchString(words):
+	case blamesSetUp().MatchString(words):
 		return false
 	default:
 		return code >= firstOfMailbox && code <= lastOfMailbox || sending.Reason != gomail.ErrSMTPRcptTo

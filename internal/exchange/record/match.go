@@ -10,21 +10,21 @@ import (
 	"io"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // lfsPointer fits what Git LFS keeps in a file's place. It names the file's SHA-256.
-var lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\nsize \d+\r?\n\z`)
+var lfsPointer = lazy.Regexp(`\Aversion https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\nsize \d+\r?\n\z`)
 
 // HashesOf returns the hashes that a file from git may have been approved under. The first is its own.
 func HashesOf(file io.Reader) ([]disk.Hash, error) {
 	const longestPointer = 256
 	text := bufio.NewReader(file)
 	start, _ := text.Peek(longestPointer) // an error comes again
-	if pointer := lfsPointer.FindSubmatch(start); pointer != nil {
+	if pointer := lfsPointer().FindSubmatch(start); pointer != nil {
 		return []disk.Hash{disk.Sum(start), disk.Hash(pointer[1])}, nil
 	}
 	own, unix, dos := sha256.New(), sha256.New(), sha256.New()

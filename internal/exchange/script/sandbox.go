@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
@@ -26,7 +27,7 @@ const (
 //go:embed aem.js
 var aemSource string
 
-var aemObjects = goja.MustCompile("aem.js", aemSource, false)
+var aemObjects = sync.OnceValue(func() *goja.Program { return goja.MustCompile("aem.js", aemSource, false) })
 
 // evaluate runs a script in a runtime of its own. It limits neither time nor memory.
 func evaluate(r request) (found result, err error) {
@@ -44,7 +45,7 @@ func evaluate(r request) (found result, err error) {
 		return found, err
 	}
 	vm, changes := sandbox(r.Env)
-	if _, err := vm.RunProgram(aemObjects); err != nil {
+	if _, err := vm.RunProgram(aemObjects()); err != nil {
 		return found, err
 	}
 	last, err := vm.RunProgram(program)

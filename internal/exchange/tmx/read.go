@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/xmlfile"
 )
 
@@ -208,7 +208,7 @@ func matchCodes(codes, source []piece) (ids []int, ok bool) {
 }
 
 var (
-	spaces     = regexp.MustCompile(`[\s\x{85}\x{2028}\x{2029}]+`)
+	spaces     = lazy.Regexp(`[\s\x{85}\x{2028}\x{2029}]+`)
 	escapeText = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
 	errNesting = errors.New("its inline codes overlap, or are not closed")
 )
@@ -242,5 +242,5 @@ func (v Variant) render(id func(n int) int) (string, error) {
 	case !hasText:
 		return "", errors.New("one of its sides is empty")
 	}
-	return strings.Trim(spaces.ReplaceAllString(b.String(), " "), " "), nil
+	return strings.Trim(spaces().ReplaceAllString(b.String(), " "), " "), nil
 }

@@ -6,8 +6,9 @@ import (
 	"encoding/xml"
 	"fmt"
 	"html"
-	"regexp"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // An Entry is a source and its translation. Both are one line and XML-escaped, with
@@ -40,14 +41,14 @@ func escape(s string) string {
 	return b.String()
 }
 
-var code = regexp.MustCompile(`<([gx]) id="(\d+)"/?>|</g>`)
+var code = lazy.Regexp(`<([gx]) id="(\d+)"/?>|</g>`)
 
 // segment writes our codes as TMX's. They are empty: what a code stands for is the page's, and not the memory's.
 func segment(text string) string {
 	var b strings.Builder
 	var open []string
 	done := 0
-	for _, at := range code.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range code().FindAllStringSubmatchIndex(text, -1) {
 		b.WriteString(escape(html.UnescapeString(text[done:at[0]])))
 		done = at[1]
 		switch last := len(open) - 1; {

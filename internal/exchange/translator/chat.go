@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/text/language/display"
 
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // chat translates through OpenAI's chat completions, or any server like them.
@@ -86,16 +86,16 @@ func (c chat) endpoint() (e endpoint, err error) {
 
 // How servers word some faults.
 var (
-	overContext = regexp.MustCompile(`(?i)context.(length|size|window)|too (long|large|many tokens)`)
-	noCredit    = regexp.MustCompile(`(?i)insufficient.(quota|balance|credit|funds)|credit balance|billing.hard.limit`)
-	noModel     = regexp.MustCompile(`(?i)model.not.found|(invalid|unknown).model`)
+	overContext = lazy.Regexp(`(?i)context.(length|size|window)|too (long|large|many tokens)`)
+	noCredit    = lazy.Regexp(`(?i)insufficient.(quota|balance|credit|funds)|credit balance|billing.hard.limit`)
+	noModel     = lazy.Regexp(`(?i)model.not.found|(invalid|unknown).model`)
 )
 
 // The values of finish_reason that spoil an answer. Servers have many words for a good end, and some give none.
 var (
-	endedShort    = regexp.MustCompile(`(?i)length|max.*tokens|token.limit|context|truncat`)
-	endedFiltered = regexp.MustCompile(`(?i)filter|safety|refus|recitation|prohibited|block|guardrail`)
-	endedInError  = regexp.MustCompile(`(?i)error|abort|insufficient|time.?out`)
+	endedShort    = lazy.Regexp(`(?i)length|max.*tokens|token.limit|context|truncat`)
+	endedFiltered = lazy.Regexp(`(?i)filter|safety|refus|recitation|prohibited|block|guardrail`)
+	endedInError  = lazy.Regexp(`(?i)error|abort|insufficient|time.?out`)
 )
 
 // complete returns the model's whole answer to a message.
@@ -119,11 +119,11 @@ func (c chat) complete(ctx context.Context, system, user string) (string, error)
 	switch refusal := cmp.Or(message.Refusal.text, message.Content.refusal); {
 	case refusal != "":
 		return "", textFault{fmt.Errorf("the model refused: %s", strings.TrimSuffix(e.redact(refusal), ".")), declined}
-	case endedFiltered.MatchString(end):
+	case endedFiltered().MatchString(end):
 		return "", textFault{fmt.Errorf("the service withheld the model's answer (%q)", end), declined}
-	case endedShort.MatchString(end):
+	case endedShort().MatchString(end):
 		return "", textFault{fmt.Errorf("the model's answer was cut off (%q), so it was not kept", end), cutOff}
-	case endedInError.MatchString(end):
+	case endedInError().MatchString(end):
 		return "", brokenAnswer(fmt.Errorf("the model's answer broke off (%q)", end))
 	}
 	return message.Content.text, nil
@@ -133,12 +133,12 @@ func (c chat) classify(e endpoint, r *errorReply) error {
 	words := r.code + " " + r.message
 	switch {
 	case r.status/100 != 4:
-	case r.status == http.StatusPaymentRequired, noCredit.MatchString(words):
+	case r.status == http.StatusPaymentRequired, noCredit().MatchString(words):
 		return &Held{Cause: "the quota at " + e.name + " is spent", Remedy: "add credit, or raise the account's limit"}
-	case noModel.MatchString(words), r.status == http.StatusNotFound && strings.Contains(r.message, "model"):
+	case noModel().MatchString(words), r.status == http.StatusNotFound && strings.Contains(r.message, "model"):
 		return &Held{Cause: fmt.Sprintf("%s offers no model %q", e.name, c.cfg.Model), Remedy: `set "model" to one that it does`}
 	case r.status == http.StatusTooManyRequests && !strings.Contains(words, "too large"): // "too many tokens" is a rate limit here
-	case overContext.MatchString(words):
+	case overContext().MatchString(words):
 		return textFault{r, declined}
 	}
 	return e.classify(r)
@@ -153,7 +153,7 @@ func numbered(texts []string) string {
 	return "{\n" + strings.Join(members, ",\n") + "\n}"
 }
 
-var objectStart = regexp.MustCompile(`\{\s*"\d+"\s*:`)
+var objectStart = lazy.Regexp(`\{\s*"\d+"\s*:`)
 
 // findNumbered finds the object among reasoning, code fences and remarks.
 func findNumbered[T string | json.RawMessage](content string) (map[string]T, error) {
@@ -161,7 +161,7 @@ func findNumbered[T string | json.RawMessage](content string) (map[string]T, err
 		content = after
 	}
 	var byNumber map[string]T
-	at := objectStart.FindStringIndex(content)
+	at := objectStart().FindStringIndex(content)
 	if at == nil || json.NewDecoder(strings.NewReader(content[at[0]:])).Decode(&byNumber) != nil {
 		return nil, textFault{errors.New("the model did not answer with the JSON it was asked for"), garbled}
 	}

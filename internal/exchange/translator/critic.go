@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -69,11 +69,11 @@ func (c critic) translate(ctx context.Context, r Request) ([]string, error) {
 			return nil, textFault{errors.New("the model did not give one verdict for each text"), garbled}
 		}
 		answers[i] = escape(verdict)
-		if nothingFound.MatchString(verdict) {
+		if nothingFound().MatchString(verdict) {
 			answers[i] = sound
 		}
 	}
 	return answers, nil
 }
 
-var nothingFound = regexp.MustCompile(`(?i)^[\s\pP]*(ok|okay|correct|none|no (errors?|issues?|problems?)( found)?)?[\s\pP]*$`)
+var nothingFound = lazy.Regexp(`(?i)^[\s\pP]*(ok|okay|correct|none|no (errors?|issues?|problems?)( found)?)?[\s\pP]*$`)

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 const (
@@ -88,9 +88,9 @@ var (
 )
 
 var (
-	noTags  = regexp.MustCompile(`(?i)tag.handling.*(not |un)support|(not |un)support.*tag.handling`)
-	keepTag = regexp.MustCompile(`</?keep\s*/?>`)
-	textTag = regexp.MustCompile(`(?i)<\s*(/?)\s*([gx])\s*(\d+)\s*/?\s*>`)
+	noTags  = lazy.Regexp(`(?i)tag.handling.*(not |un)support|(not |un)support.*tag.handling`)
+	keepTag = lazy.Regexp(`</?keep\s*/?>`)
+	textTag = lazy.Regexp(`(?i)<\s*(/?)\s*([gx])\s*(\d+)\s*/?\s*>`)
 )
 
 func (d deepL) asXML(ctx context.Context, body deepLRequest, lines []line) ([]string, error) {
@@ -108,7 +108,7 @@ func (d deepL) asXML(ctx context.Context, body deepLRequest, lines []line) ([]st
 	}
 	answers, err := d.post(ctx, body)
 	for i, answer := range answers {
-		answers[i] = keepTag.ReplaceAllString(answer, "")
+		answers[i] = keepTag().ReplaceAllString(answer, "")
 	}
 	return answers, err
 }
@@ -151,7 +151,7 @@ func withMarks(l line) string {
 func fromMarks(s string) line {
 	var l line
 	done := 0
-	for _, at := range textTag.FindAllStringSubmatchIndex(s, -1) {
+	for _, at := range textTag().FindAllStringSubmatchIndex(s, -1) {
 		l = l.add(prose, s[done:at[0]])
 		done = at[1]
 		ends, paired, id := at[3] > at[2], strings.EqualFold(s[at[4]:at[5]], "g"), s[at[6]:at[7]]
@@ -197,7 +197,7 @@ func (d deepL) post(ctx context.Context, body deepLRequest) ([]string, error) {
 		return nil, &Held{Cause: "the DeepL quota is spent", Remedy: "raise the limit in the DeepL account, or wait for the next billing period"}
 	case refused && body.GlossaryID != "" && (answer.status == http.StatusBadRequest || answer.status == http.StatusNotFound):
 		return nil, errNoGlossary
-	case refused && body.TagHandling != "" && answer.status == http.StatusBadRequest && noTags.MatchString(answer.message):
+	case refused && body.TagHandling != "" && answer.status == http.StatusBadRequest && noTags().MatchString(answer.message):
 		return nil, errNoTags
 	case refused && answer.status == http.StatusBadRequest && strings.Contains(answer.message, "_lang"):
 		return nil, &Held{Cause: fmt.Sprintf("DeepL does not translate %s to %s", body.Source, body.Target), Remedy: "give that region another translator", OneLanguage: true}

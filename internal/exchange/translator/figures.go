@@ -1,15 +1,16 @@
 package translator
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // These two match up to the end of a word.
 var (
-	webAddress   = regexp.MustCompile(`\w+://.+|www\..+|.+@.+`)
-	currencyCode = regexp.MustCompile(`\b[A-Z]{3}$`)
+	webAddress   = lazy.Regexp(`\w+://.+|www\..+|.+@.+`)
+	currencyCode = lazy.Regexp(`\b[A-Z]{3}$`)
 )
 
 // findFigures returns where a text has addresses, and numbers with their currency or unit.
@@ -25,7 +26,7 @@ func findFigures(text string) (found [][]int) {
 			found = append(found, []int{start + address, end})
 		case word == "":
 			end++
-		case unicode.IsUpper(rune(word[len(word)-1])) && hasNumber(nextWord(text, end)) && currencyCode.MatchString(word):
+		case unicode.IsUpper(rune(word[len(word)-1])) && hasNumber(nextWord(text, end)) && currencyCode().MatchString(word):
 			start, end = end-len("USD"), amountEnd(text, end)
 			found = append(found, []int{start, end})
 		}
@@ -58,7 +59,7 @@ func hasNumber(word string) bool { return strings.ContainsFunc(word, unicode.IsN
 // findAddress returns where an address starts in a word, or -1.
 func findAddress(word string) int {
 	if strings.Contains(word, "@") || strings.Contains(word, "://") || strings.Contains(word, "www.") {
-		if at := webAddress.FindStringIndex(word); at != nil {
+		if at := webAddress().FindStringIndex(word); at != nil {
 			return at[0]
 		}
 	}

@@ -13,13 +13,13 @@ import (
 	"net/http/httptrace"
 	"net/url"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
 	"unicode"
 
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/termsafe"
 )
 
@@ -177,14 +177,14 @@ func (e endpoint) readErrorReply(resp *http.Response, data []byte) *errorReply {
 	}
 }
 
-var token = regexp.MustCompile(`[\w*:.-]+`)
+var token = lazy.Regexp(`[\w*:.-]+`)
 
 // redact makes a service's words fit to show and store. Services quote a key
 // back, whole or in part.
 func (e endpoint) redact(text string) string {
 	const revealing = 8
 	if e.key != "" {
-		text = token.ReplaceAllStringFunc(strings.ReplaceAll(text, e.key, "[key]"), func(word string) string {
+		text = token().ReplaceAllStringFunc(strings.ReplaceAll(text, e.key, "[key]"), func(word string) string {
 			for i := 0; i+revealing <= len(e.key); i++ {
 				if strings.Contains(word, e.key[i:i+revealing]) {
 					return "[key]"
@@ -206,11 +206,11 @@ func retryAfter(header string) time.Duration {
 	return 0
 }
 
-var badKey = regexp.MustCompile(`(?i)(invalid|incorrect|wrong|expired|missing|valid).(api|auth\w*).?key|(api|auth\w*).?key.(is.)?(not.valid|invalid|expired)`)
+var badKey = lazy.Regexp(`(?i)(invalid|incorrect|wrong|expired|missing|valid).(api|auth\w*).?key|(api|auth\w*).?key.(is.)?(not.valid|invalid|expired)`)
 
 // classify gives a refusal the meaning that its status has on every service.
 func (e endpoint) classify(r *errorReply) error {
-	wantsKey := r.status == http.StatusUnauthorized || r.status == http.StatusBadRequest && badKey.MatchString(r.code+" "+r.message)
+	wantsKey := r.status == http.StatusUnauthorized || r.status == http.StatusBadRequest && badKey().MatchString(r.code+" "+r.message)
 	switch {
 	case wantsKey && e.keyEnv == "":
 		return &Held{Cause: e.name + " wants a key", Remedy: `name the variable that holds it in "key_env"`}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // line is a text taken apart.
@@ -30,9 +32,9 @@ const (
 
 var (
 	// Translators respell tags: <X ID='2' ></x>, <x id=2>.
-	codeTag    = regexp.MustCompile(`(?i)<\s*([gx])\s+id\s*=\s*["'“”„«»]?\s*([\w.:-]+)\s*["'“”„«»]?\s*(/?)\s*>|<\s*/\s*([gx])\s*>`)
-	entity     = regexp.MustCompile(`&#?\w+;`)
-	lineBreaks = regexp.MustCompile(`[ \t]*[\r\n]+[ \t]*`)
+	codeTag    = lazy.Regexp(`(?i)<\s*([gx])\s+id\s*=\s*["'“”„«»]?\s*([\w.:-]+)\s*["'“”„«»]?\s*(/?)\s*>|<\s*/\s*([gx])\s*>`)
+	entity     = lazy.Regexp(`&#?\w+;`)
+	lineBreaks = lazy.Regexp(`[ \t]*[\r\n]+[ \t]*`)
 	escape     = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", "&#10;", "\r", "&#13;").Replace
 )
 
@@ -72,7 +74,7 @@ func cutUsualCode(s string) (code piece, after string, ok bool) {
 // addRespelled adds a text whose codes may be spelled in any way.
 func (l line) addRespelled(s string) line {
 	for {
-		m := codeTag.FindStringSubmatch(s)
+		m := codeTag().FindStringSubmatch(s)
 		if m == nil {
 			return l.addEscaped(s)
 		}
@@ -93,7 +95,7 @@ func (l line) addRespelled(s string) line {
 
 func (l line) addEscaped(raw string) line {
 	if strings.Contains(raw, "&") {
-		raw = entity.ReplaceAllStringFunc(raw, unescape)
+		raw = entity().ReplaceAllStringFunc(raw, unescape)
 	}
 	return l.add(prose, raw)
 }
@@ -181,7 +183,7 @@ func oneLine(s string) string {
 	if !strings.Contains(s, "\n") && !strings.Contains(s, "\r") {
 		return s
 	}
-	return lineBreaks.ReplaceAllString(s, " ")
+	return lineBreaks().ReplaceAllString(s, " ")
 }
 
 // phrases finds any of some phrases as whole words, the longest first.

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A mention is a place where one file names another.
@@ -30,8 +30,8 @@ const (
 
 // A syntax's one matching group is the name.
 type syntax struct {
-	style style
-	*regexp.Regexp
+	style   style
+	pattern lazy.Pattern
 }
 
 const (
@@ -43,18 +43,18 @@ const (
 
 // Generators expand these even in a code block, so they are sought in the whole file.
 var templates = []syntax{
-	{pageName, regexp.MustCompile(hugo + `(?:rel)?ref\s+(?:(?:[^}]*\s)?path\s*=\s*)?` + argument)},
-	{fragment, regexp.MustCompile(hugo + `(?i:include|include[-_]\w+|readfile)\s+(?:(?:[^}]*\s)?(?:file|path|page|src)\s*=\s*)?` + argument)},
-	{fragment, regexp.MustCompile(liquid + `(?:include|include_relative|include_cached|render)\s+` + argument)},
-	{pageName, regexp.MustCompile(liquid + `(?:link|post_url)\s+` + argument)},
-	{address, regexp.MustCompile(`\{\{-?\s*` + quoted + `)\s*\|\s*(?:relative_url|absolute_url|url)\b`)},
+	{pageName, lazy.Regexp(hugo + `(?:rel)?ref\s+(?:(?:[^}]*\s)?path\s*=\s*)?` + argument)},
+	{fragment, lazy.Regexp(hugo + `(?i:include|include[-_]\w+|readfile)\s+(?:(?:[^}]*\s)?(?:file|path|page|src)\s*=\s*)?` + argument)},
+	{fragment, lazy.Regexp(liquid + `(?:include|include_relative|include_cached|render)\s+` + argument)},
+	{pageName, lazy.Regexp(liquid + `(?:link|post_url)\s+` + argument)},
+	{address, lazy.Regexp(`\{\{-?\s*` + quoted + `)\s*\|\s*(?:relative_url|absolute_url|url)\b`)},
 }
 
 var (
-	imports = syntax{module, regexp.MustCompile(`(?m)^\s*(?:import\s*|(?:import|export)\b[^;"'` + "`" + `]*?\bfrom\s*)` + quoted + `)`)}
-	styles  = syntax{address, regexp.MustCompile(`(?:url\(\s*|@import\s+)` + quoted + `)|url\(\s*([^\s"')]+)`)}
-	inert   = regexp.MustCompile(`(?s)\{%-?\s*raw\s*-?%\}.*?endraw|\{%-?\s*comment\s*-?%\}.*?endcomment`)
-	baseURL = regexp.MustCompile(`^(?:\{\{-?\s*site\.(?:base)?url\s*-?\}\})+`)
+	imports = syntax{module, lazy.Regexp(`(?m)^\s*(?:import\s*|(?:import|export)\b[^;"'` + "`" + `]*?\bfrom\s*)` + quoted + `)`)}
+	styles  = syntax{address, lazy.Regexp(`(?:url\(\s*|@import\s+)` + quoted + `)|url\(\s*([^\s"')]+)`)}
+	inert   = lazy.Regexp(`(?s)\{%-?\s*raw\s*-?%\}.*?endraw|\{%-?\s*comment\s*-?%\}.*?endcomment`)
+	baseURL = lazy.Regexp(`^(?:\{\{-?\s*site\.(?:base)?url\s*-?\}\})+`)
 )
 
 var scriptExtensions = []string{".js", ".jsx", ".mjs", ".ts", ".tsx"}
@@ -74,7 +74,7 @@ func mentions(file string, src []byte) (found []mention, fault *page.Error) {
 	case ext == ".liquid":
 		file += ".html"
 	}
-	live := inert.ReplaceAllFunc(src, func(text []byte) []byte {
+	live := inert().ReplaceAllFunc(src, func(text []byte) []byte {
 		return bytes.Repeat([]byte("\n"), bytes.Count(text, []byte("\n")))
 	})
 	for _, s := range templates {
@@ -89,7 +89,7 @@ func mentions(file string, src []byte) (found []mention, fault *page.Error) {
 	for _, r := range p.References() {
 		// An include's src="…" is not a URL as well.
 		if !slices.ContainsFunc(templated, func(m mention) bool { return m.style != address && m.line == r.Line && m.text == r.URL }) {
-			found = append(found, mention{address, baseURL.ReplaceAllString(r.URL, ""), r.Line})
+			found = append(found, mention{address, baseURL().ReplaceAllString(r.URL, ""), r.Line})
 		}
 	}
 	for _, b := range p.Blocks() {
@@ -103,7 +103,7 @@ func mentions(file string, src []byte) (found []mention, fault *page.Error) {
 
 func (s syntax) find(src []byte, line int) (found []mention) {
 	counted := 0
-	for _, groups := range s.FindAllSubmatchIndex(src, -1) {
+	for _, groups := range s.pattern().FindAllSubmatchIndex(src, -1) {
 		for i := 2; i < len(groups); i += 2 {
 			if start := groups[i]; start >= 0 {
 				line += bytes.Count(src[counted:start], []byte("\n"))

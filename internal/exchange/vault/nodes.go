@@ -5,18 +5,18 @@ import (
 	"html"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 const experienceFragments = "/content/experience-fragments"
 
 // richAddress matches an address in rich text.
-var richAddress = regexp.MustCompile(`(?i)\s(?:href|src|data-path)\s*=\s*["']\s*(/content/[^"']*)`)
+var richAddress = lazy.Regexp(`(?i)\s(?:href|src|data-path)\s*=\s*["']\s*(/content/[^"']*)`)
 
 // A nodeMention is a place where a node file names another node.
 type nodeMention struct {
@@ -40,7 +40,7 @@ func nodeMentions(root *docview.Node) (found []nodeMention) {
 				case strings.HasPrefix(value, "/content/"):
 					found = append(found, nodeMention{text: value, line: p.Line})
 				default:
-					for _, m := range richAddress.FindAllStringSubmatch(value, -1) {
+					for _, m := range richAddress().FindAllStringSubmatch(value, -1) {
 						found = append(found, nodeMention{text: html.UnescapeString(m[1]), line: p.Line})
 					}
 				}

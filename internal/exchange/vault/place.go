@@ -5,19 +5,19 @@ import (
 	"encoding/xml"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/exchange/aem"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // original is where AEM keeps an asset's own bytes, below its name.
 const original = "/" + contentNode + "/renditions/original"
 
 // subpackage matches where AEM looks for the packages within a package.
-var subpackage = regexp.MustCompile(`^(?:/etc/packages|/apps/.*/install(?:\.[^/]*)?)/.*\.zip$`)
+var subpackage = lazy.Regexp(`^(?:/etc/packages|/apps/.*/install(?:\.[^/]*)?)/.*\.zip$`)
 
 // A placement is a step that has not yet been compared with the site.
 type placement struct {
@@ -127,7 +127,7 @@ func (at *placement) locate(m Mount, asTree bool) {
 		at.Target, at.Node = workflows+"models"+name, false
 	case at.kind == aem.Launcher && !at.Ancestor:
 		at.Target, at.Node = workflows+"launchers"+name, false
-	case subpackage.MatchString(packed):
+	case subpackage().MatchString(packed):
 		at.Action = Subpackage
 	case at.secures, asTree && (strings.HasPrefix(packed, "/home/users/") || strings.HasPrefix(packed, "/home/groups/")):
 		at.Action = Security

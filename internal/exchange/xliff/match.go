@@ -2,17 +2,18 @@ package xliff
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
-var codeStart = regexp.MustCompile(`<([gx]) id="(\d+)"`)
+var codeStart = lazy.Regexp(`<([gx]) id="(\d+)"`)
 
 // renumber gives each code of a text the id that number returns for its own.
 func renumber(text string, number func(id int) int) string {
-	return codeStart.ReplaceAllStringFunc(text, func(start string) string {
-		m := codeStart.FindStringSubmatch(start)
+	return codeStart().ReplaceAllStringFunc(text, func(start string) string {
+		m := codeStart().FindStringSubmatch(start)
 		id, _ := strconv.Atoi(m[2])
 		return fmt.Sprintf(`<%s id="%d"`, m[1], number(id))
 	})
@@ -35,7 +36,7 @@ func (u Unit) Match(find func(source string) (sent string, ok bool)) (_ Unit, fo
 		if !ok {
 			continue
 		}
-		codes := codeStart.FindAllStringSubmatch(sent, -1)
+		codes := codeStart().FindAllStringSubmatch(sent, -1)
 		u.Source, u.asProse = sent, nil
 		u.Target = renumber(reading.Target, func(id int) int {
 			if id >= 1 && id <= len(codes) {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/xmlfile"
 )
 
@@ -213,7 +213,7 @@ func (s *side) add(n *node) {
 }
 
 // ourTag finds one of our codes that a tool has turned into text.
-var ourTag = regexp.MustCompile(`<([gx]) id=["'](\d+)["'] ?/?>|</g>`)
+var ourTag = lazy.Regexp(`<([gx]) id=["'](\d+)["'] ?/?>|</g>`)
 
 func tagPiece(match []string) piece {
 	switch match[1] {
@@ -229,7 +229,7 @@ func tagPiece(match []string) piece {
 // as the native data, which then says what the code is.
 func (s *side) code(n *node, k kind, id string) {
 	native := cmp.Or(n.content(), s.natives[n.attr("dataRef")])
-	if m := ourTag.FindStringSubmatch(native); m != nil && m[0] == native {
+	if m := ourTag().FindStringSubmatch(native); m != nil && m[0] == native {
 		s.pieces = append(s.pieces, tagPiece(m))
 		return
 	}
@@ -247,7 +247,7 @@ func (s *side) recoverCodes() []piece {
 	}
 	var pieces []piece
 	rest := all.String()
-	for _, m := range ourTag.FindAllStringSubmatch(rest, -1) {
+	for _, m := range ourTag().FindAllStringSubmatch(rest, -1) {
 		var before string
 		before, rest, _ = strings.Cut(rest, m[0])
 		pieces = append(pieces, piece{text, before}, tagPiece(m))
@@ -256,8 +256,8 @@ func (s *side) recoverCodes() []piece {
 }
 
 var (
-	outerBreak = regexp.MustCompile(`^[ \t]*[\r\n]\s*|\s*[\r\n][ \t]*$`)
-	innerBreak = regexp.MustCompile(`[ \t]*[\r\n]\s*`)
+	outerBreak = lazy.Regexp(`^[ \t]*[\r\n]\s*|\s*[\r\n][ \t]*$`)
+	innerBreak = lazy.Regexp(`[ \t]*[\r\n]\s*`)
 )
 
 // render numbers each code as it first appears, which undoes a tool's
@@ -280,5 +280,5 @@ func render(pieces []piece, numbers map[string]int) string {
 			fmt.Fprintf(&b, `<x id="%d"/>`, numbers[p.value])
 		}
 	}
-	return innerBreak.ReplaceAllString(outerBreak.ReplaceAllString(b.String(), ""), " ")
+	return innerBreak().ReplaceAllString(outerBreak().ReplaceAllString(b.String(), ""), " ")
 }

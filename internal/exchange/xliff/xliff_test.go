@@ -240,7 +240,7 @@ func FuzzRead(f *testing.F) {
 		}
 		for _, file := range files {
 			for _, u := range file.Units {
-				if rest := ourTag.ReplaceAllString(u.Source+u.Target, ""); strings.ContainsAny(rest, "<>\r\n") {
+				if rest := ourTag().ReplaceAllString(u.Source+u.Target, ""); strings.ContainsAny(rest, "<>\r\n") {
 					t.Fatalf("%+v", u)
 				}
 			}

@@ -2,13 +2,13 @@ package branch
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/sys/disk"
 	"github.com/signoff/signoff/internal/sys/git"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A sighting says that a committed version of a copy is part of one of its
@@ -56,7 +56,7 @@ func (p *plan) whyNotReplace(o order) string {
 
 func (p *plan) describePush(path string, by git.Commit) string {
 	file := path[1:]
-	if !plainWord.MatchString(file) {
+	if !plainWord().MatchString(file) {
 		file = "'" + strings.ReplaceAll(file, "'", `'\''`) + "'"
 	}
 	return fmt.Sprintf(`%s has changed it on %s, and nobody has approved that; "git restore --source %.12s -- %s" here sends it to review, and "signoff verify --repair" undoes it`,
@@ -64,7 +64,7 @@ func (p *plan) describePush(path string, by git.Commit) string {
 }
 
 // plainWord fits what a shell takes as it is.
-var plainWord = regexp.MustCompile(`^[\pL\pN_./-]+$`)
+var plainWord = lazy.Regexp(`^[\pL\pN_./-]+$`)
 
 // maxSearched is how many revisions back a committed version is looked for. A sighting serves for an older one.
 const maxSearched = 200

@@ -5,13 +5,13 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // others are what a site serves beyond signoff's layout: pages that are ignored or
@@ -34,9 +34,9 @@ const (
 var (
 	notServed     = strings.Fields("node_modules vendor dist resources")
 	redirectFiles = strings.Fields("_redirects netlify.toml vercel.json firebase.json staticwebapp.config.json")
-	ownAddress    = regexp.MustCompile(`(?m)^(?:(?:permalink|url|slug|redirect_from|aliases)\s*[:=]\s*\[?|\s*- )\s*["']?(/[^\s"',\]]*)`)
-	quotedPath    = regexp.MustCompile(`(?m)(?:["']|^\s+)(/[^\s"']*|[\w/-]+\.md)`)
-	firstField    = regexp.MustCompile(`(?m)^\s*(/\S*)`)
+	ownAddress    = lazy.Regexp(`(?m)^(?:(?:permalink|url|slug|redirect_from|aliases)\s*[:=]\s*\[?|\s*- )\s*["']?(/[^\s"',\]]*)`)
+	quotedPath    = lazy.Regexp(`(?m)(?:["']|^\s+)(/[^\s"']*|[\w/-]+\.md)`)
+	firstField    = lazy.Regexp(`(?m)^\s*(/\S*)`)
 )
 
 func findOthers(f files) *others {
@@ -87,7 +87,7 @@ func (o *others) add(tree fs.FS, name string) {
 	case isRoute && strings.Index(route, "[") > 0: // a program makes the addresses below its folder
 		o.prefixes = append(o.prefixes, "/"+route[:strings.Index(route, "[")])
 	case class == page.Prose || class == page.Markup:
-		for _, found := range ownAddress.FindAllStringSubmatch(readStart(tree, name, maxHeadSize), -1) {
+		for _, found := range ownAddress().FindAllStringSubmatch(readStart(tree, name, maxHeadSize), -1) {
 			o.claimed[addressKey(found[1])] = true
 		}
 	}
@@ -100,7 +100,7 @@ func (o *others) addRedirects(tree fs.FS, name string) {
 		_, text, _ = strings.Cut(text, "redirect")
 		pattern = quotedPath
 	}
-	for _, found := range pattern.FindAllStringSubmatch(text, -1) {
+	for _, found := range pattern().FindAllStringSubmatch(text, -1) {
 		from := strings.TrimSuffix(found[1], ".md")
 		if i := strings.IndexAny(from, "*:[("); i < 0 {
 			o.claimed[addressKey(from)] = true

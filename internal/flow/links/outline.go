@@ -3,13 +3,13 @@ package links
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // An outline is all that a survey needs of a revision. It is stored, so that only what has changed is read again.
@@ -41,7 +41,7 @@ func (v *View) outline(p ledger.Page, rev ledger.Revision) outline {
 		return o // what a data file's addresses mean is up to the template that reads it
 	}
 	o.Pointers, o.IDs, o.MoreIDs = read.Pointers(), read.IDs(), hasUnseenIDs(read.Page)
-	for _, match := range shortcodeID.FindAllSubmatch(read.Source, -1) {
+	for _, match := range shortcodeID().FindAllSubmatch(read.Source, -1) {
 		o.Stems = append(o.Stems, string(match[1]))
 	}
 	o.Lists = slices.DeleteFunc(slices.Sorted(maps.Keys(read.All())), func(key string) bool { return !read.IsList(key) || strings.Contains(key, ".") })
@@ -50,13 +50,13 @@ func (v *View) outline(p ledger.Page, rev ledger.Revision) outline {
 
 // inclusion matches what brings headings into a page from elsewhere: a tag that reads a file, a component
 // of the site's own, a loop, or the documentation of a module.
-var inclusion = regexp.MustCompile(`(?m)\{\{[<%]\s*[\w/-]*(?i:include|read|insert|import|embed|content|api|swagger|list)|\{%-?\s*(?:include|for)|` +
+var inclusion = lazy.Regexp(`(?m)\{\{[<%]\s*[\w/-]*(?i:include|read|insert|import|embed|content|api|swagger|list)|\{%-?\s*(?:include|for)|` +
 	`^import .* from ['"](?:[.~]|@site|@/)|@include:|-8<-|^::: \w+\.\w`)
 
-func hasUnseenIDs(p *page.Page) bool { return inclusion.Match(p.Source) }
+func hasUnseenIDs(p *page.Page) bool { return inclusion().Match(p.Source) }
 
 // shortcodeID matches a shortcode or a Liquid tag up to the id that it is given.
-var shortcodeID = regexp.MustCompile(`\{(?:\{[<%]|%)[^{}]*?\s(?:id|anchor)=["']?([^\s"'{}%>]+)`)
+var shortcodeID = lazy.Regexp(`\{(?:\{[<%]|%)[^{}]*?\s(?:id|anchor)=["']?([^\s"'{}%>]+)`)
 
 // mayMake reports whether a template may make an id from one of the stems, as it makes def-leaf from leaf.
 func (o outline) mayMake(id string) bool {
@@ -64,6 +64,6 @@ func (o outline) mayMake(id string) bool {
 }
 
 // stockID matches the ids that a browser, a theme or a footnote gives a page.
-var stockID = regexp.MustCompile(`^(?:_*top|main|content|main-content|footer|header|comments|disqus_thread|toc|TableOfContents|footnotes?|(?:user-content-)?(?:fn|fnref|footnote)[:\d-].*|__.*|[!/].*|.*[=:].*)$`)
+var stockID = lazy.Regexp(`^(?:_*top|main|content|main-content|footer|header|comments|disqus_thread|toc|TableOfContents|footnotes?|(?:user-content-)?(?:fn|fnref|footnote)[:\d-].*|__.*|[!/].*|.*[=:].*)$`)
 
-func isStockID(id string) bool { return stockID.MatchString(id) }
+func isStockID(id string) bool { return stockID().MatchString(id) }

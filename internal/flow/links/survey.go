@@ -217,6 +217,6 @@ func (s *survey) isMade(from entry, p page.Pointer) bool {
 		_, rest := s.cutRegion(path.Join("/", strings.TrimPrefix(key, s.Project.Base)))
 		first, _, _ := strings.Cut(rest[1:], "/")
 		isListing := s.Generator.Links.Lists && (s.listings[key] || s.listings[first] || s.Project.File == "" && s.listings[rest])
-		return rest == "/" || isListing && p.Form != page.AssetPointer || s.Generator.Links.Makes.MatchString(rest)
+		return rest == "/" || isListing && p.Form != page.AssetPointer || s.Generator.Links.Makes().MatchString(rest)
 	})
 }

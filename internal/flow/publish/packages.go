@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +20,7 @@ import (
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -50,10 +50,10 @@ func lastPackage(tx *store.Tx, agent string) sentPackage {
 	return sentPackage{}
 }
 
-var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+var notInName = lazy.Regexp(`[^A-Za-z0-9_-]+`)
 
 func packageName(agent string, number int) string {
-	return fmt.Sprintf("%08d-%s", number, notInName.ReplaceAllString(agent, "-"))
+	return fmt.Sprintf("%08d-%s", number, notInName().ReplaceAllString(agent, "-"))
 }
 
 // packageNumber returns the number that a package's file name starts with, or 0.

@@ -2,12 +2,12 @@ package wording
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"unicode"
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A sieve tells from a source's bytes, with no parsing, that it has none of some sentences.
@@ -19,7 +19,7 @@ type sieve struct {
 
 func newSieve() *sieve { return &sieve{words: map[string]int{}} }
 
-var xmlMarkup = regexp.MustCompile(`<[^>]*>|&\w+;`)
+var xmlMarkup = lazy.Regexp(`<[^>]*>|&\w+;`)
 
 // partsWords is true of all but the letters and digits that no file spells as a named entity.
 func partsWords(c rune) bool {
@@ -30,7 +30,7 @@ func partsWords(c rune) bool {
 // add takes a sentence as XML.
 func (s *sieve) add(xml string) {
 	var numbers []int
-	for word := range bytes.FieldsFuncSeq(xmlMarkup.ReplaceAll([]byte(xml), []byte(" ")), partsWords) {
+	for word := range bytes.FieldsFuncSeq(xmlMarkup().ReplaceAll([]byte(xml), []byte(" ")), partsWords) {
 		if _, known := s.words[string(word)]; !known {
 			s.words[string(word)] = len(s.words)
 		}

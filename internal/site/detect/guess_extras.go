@@ -2,13 +2,13 @@ package detect
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // located is a survey's pages under the proposed layout.
@@ -30,12 +30,12 @@ func (v *survey) locate(s *site.Settings) located {
 }
 
 // absoluteURL finds site-absolute targets in Markdown and HTML.
-var absoluteURL = regexp.MustCompile(`(?m)(?:\]\(<?|^\[[^\]]+\]:\s*|\b(?:href|src)=["'])(/[^/\s"'<>)?#][^\s"'<>)?#]*)`)
+var absoluteURL = lazy.Regexp(`(?m)(?:\]\(<?|^\[[^\]]+\]:\s*|\b(?:href|src)=["'])(/[^/\s"'<>)?#][^\s"'<>)?#]*)`)
 
 func (v *survey) absoluteURLs(pages []string) []string {
 	var urls []string
 	for _, name := range sample(pages, 100) {
-		for _, m := range absoluteURL.FindAllStringSubmatch(v.readStart(name), -1) {
+		for _, m := range absoluteURL().FindAllStringSubmatch(v.readStart(name), -1) {
 			urls = append(urls, m[1])
 		}
 	}
@@ -94,7 +94,7 @@ func allStrings(masters []string) bool {
 	})
 }
 
-var scaffolding = regexp.MustCompile(`(?i)^(_template|_category_)\.`)
+var scaffolding = lazy.Regexp(`(?i)^(_template|_category_)\.`)
 
 // ignore returns patterns for what the layout would take for master pages and
 // is not: scaffolding, and where the master is a project's own folder, the rest
@@ -113,7 +113,7 @@ func (v *survey) ignore(g *guess, s *site.Settings, l located, assets []string) 
 	for _, name := range l.masters {
 		place, _ := s.Locate(name)
 		switch base := path.Base(name); {
-		case scaffolding.MatchString(base) && !translated[place.Page]:
+		case scaffolding().MatchString(base) && !translated[place.Page]:
 			patterns = append(patterns, escapeGlob(base))
 		case weight(name) == dataWeight && dataIsNoPage && !translated[path.Ext(name)]:
 			patterns = append(patterns, "*"+path.Ext(name))

@@ -3,7 +3,6 @@ package detect
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // ambiguousCodes are languages' codes that sites also use for other things, and so
@@ -64,8 +64,8 @@ func languageOfCountry(name string) string {
 }
 
 var (
-	languageProperty = regexp.MustCompile(`(?im)(?:^ {0,2}"?(?:lang|language|locale|jcr:language)"?\s*[:=]|<html\b[^>]*\blang=)[ \t]*["']?([\w-]+)`)
-	defaultLanguage  = regexp.MustCompile(`(?im)(?:\bdefault_?(?:content_?)?(?:language|locale|lang)["']?|^lang)\s*[:=]\s*["']?([\w-]+)`)
+	languageProperty = lazy.Regexp(`(?im)(?:^ {0,2}"?(?:lang|language|locale|jcr:language)"?\s*[:=]|<html\b[^>]*\blang=)[ \t]*["']?([\w-]+)`)
+	defaultLanguage  = lazy.Regexp(`(?im)(?:\bdefault_?(?:content_?)?(?:language|locale|lang)["']?|^lang)\s*[:=]\s*["']?([\w-]+)`)
 )
 
 // declaredLanguage returns the language that most of pages say they are in, or "".
@@ -75,7 +75,7 @@ func (v *survey) declaredLanguage(pages []string) string {
 	votes := map[string]int{}
 	for _, name := range pages {
 		head := v.readStart(name)
-		if m := languageProperty.FindStringSubmatch(head[:min(len(head), frontMatter)]); m != nil && (site.NamesLanguage(m[1]) || slices.Contains(strings.Split(name, "/"), m[1]) && page.IsLanguage(m[1])) {
+		if m := languageProperty().FindStringSubmatch(head[:min(len(head), frontMatter)]); m != nil && (site.NamesLanguage(m[1]) || slices.Contains(strings.Split(name, "/"), m[1]) && page.IsLanguage(m[1])) {
 			votes[m[1]]++
 			if votes[m[1]] > len(pages)/2 {
 				return m[1]
@@ -93,7 +93,7 @@ func (v *survey) configuredLanguage(dir string) string {
 		return tag
 	}
 	if p.File != "" {
-		if m := defaultLanguage.FindStringSubmatch(v.readStart(p.File)); m != nil && site.NamesLanguage(m[1]) {
+		if m := defaultLanguage().FindStringSubmatch(v.readStart(p.File)); m != nil && site.NamesLanguage(m[1]) {
 			return m[1]
 		}
 	}

@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
 var kindBySeparator = map[string]string{".": bySuffix, "-": byName, "_": byName, "/": byFile}
 
 // nameEnding cuts sale_fr or sale-pt-BR before its language.
-var nameEnding = regexp.MustCompile(`^(.+?)([-_])([a-z]{2,3}(?:[-_][a-zA-Z]{2,4})?)$`)
+var nameEnding = lazy.Regexp(`^(.+?)([-_])([a-z]{2,3}(?:[-_][a-zA-Z]{2,4})?)$`)
 
 // A marked page has a name that ends in a separator and a language. page is the part before them.
 type marked struct{ name, page, language string }
@@ -27,7 +27,7 @@ func (v *survey) markGuesses() []*guess {
 		stem := stemOf(name)
 		m := []string{"", path.Dir(stem), "/", path.Base(stem)}
 		if !site.NamesLanguage(m[3]) {
-			m = nameEnding.FindStringSubmatch(stem)
+			m = nameEnding().FindStringSubmatch(stem)
 		}
 		if m != nil && m[1] != "/" && site.NamesLanguage(m[3]) && !v.isRepositoryFile(name) {
 			key := m[2] + contentFolder(m[1])

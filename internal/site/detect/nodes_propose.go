@@ -110,7 +110,7 @@ func (v *survey) proposeNodes(n *nodeSite, d draft) (Proposal, error) {
 	for _, root := range n.regions {
 		name := n.name(root)
 		region, _ := s.Region(name)
-		if group := cmp.Or(s.ApproverGroup(region.Language), s.ApproverGroup(n.language(root))); bareItem.MatchString(group) && group != site.Auditors {
+		if group := cmp.Or(s.ApproverGroup(region.Language), s.ApproverGroup(n.language(root))); bareItem().MatchString(group) && group != site.Auditors {
 			d.Approvers[name] = group
 		}
 	}

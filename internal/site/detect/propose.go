@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/plural"
 )
@@ -228,12 +228,12 @@ var draftTemplate = template.Must(template.New(site.File).Funcs(template.FuncMap
 }).Parse(draftText))
 
 var (
-	bareValue = regexp.MustCompile(`^[\w/][\w/.{}-]*$`)
-	bareItem  = regexp.MustCompile(`^[\w/][\w/.-]*$`)
+	bareValue = lazy.Regexp(`^[\w/][\w/.{}-]*$`)
+	bareItem  = lazy.Regexp(`^[\w/][\w/.-]*$`)
 )
 
-func quote(s string, bare *regexp.Regexp) string {
-	if bare.MatchString(s) && !strings.EqualFold(s, "null") {
+func quote(s string, bare lazy.Pattern) string {
+	if bare().MatchString(s) && !strings.EqualFold(s, "null") {
 		return s
 	}
 	return strconv.Quote(s)

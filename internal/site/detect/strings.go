@@ -3,7 +3,6 @@ package detect
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/gettext"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A stringSet is the files of a site's own strings whose paths differ only in a language.
@@ -25,7 +25,7 @@ var (
 	// catalogueFolders hold nothing but strings, beside translationFolders.
 	catalogueFolders = []string{"_i18n", "_locales", "messages", "po"}
 	dataFolders      = []string{"data", "_data"}
-	hugoConfig       = regexp.MustCompile(`/config/[^/]+/(menus?|params)\.$`)
+	hugoConfig       = lazy.Regexp(`/config/[^/]+/(menus?|params)\.$`)
 
 	allKeys    = []string{"*"}
 	menuKeys   = []string{"name", "title", "description"}
@@ -90,7 +90,7 @@ func setOf(name string, isLanguage func(string) bool) (*stringSet, string) {
 	}
 	if language := languageInName(name, isLanguage); language != "" {
 		set.before, set.after = strings.TrimSuffix(stemOf(name), language), path.Ext(name)
-		switch config := hugoConfig.FindStringSubmatch(set.before); {
+		switch config := hugoConfig().FindStringSubmatch(set.before); {
 		case config != nil && config[1] == "params":
 			set.keys = paramsKeys
 			return set, language

@@ -11,6 +11,7 @@ import (
 
 	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -118,20 +119,20 @@ func (v *survey) isCovered(other *guess, s *site.Settings) bool {
 // stringsInConfig is where a generator's one config file may hold words that readers see.
 var stringsInConfig = []struct {
 	generator    *generator.Generator
-	sign         *regexp.Regexp
+	sign         lazy.Pattern
 	what, remedy string
 }{
-	{generator.Hugo, regexp.MustCompile(`(?mi)^\s*(?:\[+(?:languages\.[\w-]+\.)?menus?[.\]]|"?menus?"?\s*:)`), "menus", "translate them there, or move each language's to config/_default/menus.LANGUAGE.toml and add that to the layout"},
-	{generator.Starlight, regexp.MustCompile(`\blabel\s*:\s*\S+[^{}]*\b(?:items|autogenerate|link|slug)\s*:`), "sidebar labels", `translate them there, under each label's "translations"`},
-	{generator.VitePress, regexp.MustCompile(`\b(?:nav|sidebar)\s*:`), "navigation and sidebar", `translate them there, under "locales"`},
-	{generator.MkDocs, regexp.MustCompile(`(?m)^nav\s*:\s*\n(?:\s*(?:-|#).*\n)*?\s*-[^:\n]+:`), "navigation's titles", `translate them there, under the i18n plugin's "nav_translations"`},
+	{generator.Hugo, lazy.Regexp(`(?mi)^\s*(?:\[+(?:languages\.[\w-]+\.)?menus?[.\]]|"?menus?"?\s*:)`), "menus", "translate them there, or move each language's to config/_default/menus.LANGUAGE.toml and add that to the layout"},
+	{generator.Starlight, lazy.Regexp(`\blabel\s*:\s*\S+[^{}]*\b(?:items|autogenerate|link|slug)\s*:`), "sidebar labels", `translate them there, under each label's "translations"`},
+	{generator.VitePress, lazy.Regexp(`\b(?:nav|sidebar)\s*:`), "navigation and sidebar", `translate them there, under "locales"`},
+	{generator.MkDocs, lazy.Regexp(`(?m)^nav\s*:\s*\n(?:\s*(?:-|#).*\n)*?\s*-[^:\n]+:`), "navigation's titles", `translate them there, under the i18n plugin's "nav_translations"`},
 }
 
 // findUncopiedStrings returns a line for each place in which all languages' strings share one file, which no section can copy.
 func (v *survey) findUncopiedStrings(s *site.Settings) (lines []string) {
 	const line = "the %s in %s, one file for all languages, which signoff does not copy or review; %s"
 	for _, place := range stringsInConfig {
-		if place.generator == s.Generator && s.Project.File != "" && place.sign.MatchString(v.readStart(s.Project.File)) {
+		if place.generator == s.Generator && s.Project.File != "" && place.sign().MatchString(v.readStart(s.Project.File)) {
 			lines = append(lines, fmt.Sprintf(line, place.what+" are", s.Project.File[1:], place.remedy))
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/docview"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // survey is a tree as Propose sees it. Its folders are site paths with a final
@@ -30,7 +30,7 @@ type survey struct {
 }
 
 // otherConfig names the config of a generator that signoff has no table for. It still marks a project, and may name its language.
-var otherConfig = regexp.MustCompile(`^(config\.toml|_config\.ya?ml|astro\.config\.\w+)$`)
+var otherConfig = lazy.Regexp(`^(config\.toml|_config\.ya?ml|astro\.config\.\w+)$`)
 
 // notContent are the folders of a project that hold output, templates or other
 // people's code. Deeper down, docs/build/ is just a folder of pages.
@@ -94,7 +94,7 @@ func (v *survey) noteProject(dir string, entries []fs.DirEntry) bool {
 		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return is(e.Name()) })
 	}
 	for _, e := range entries {
-		if otherConfig.MatchString(e.Name()) {
+		if otherConfig().MatchString(e.Name()) {
 			v.projects[dir] = &generator.Project{Generator: generator.Unknown, Dir: dir, File: dir + e.Name()}
 		}
 	}

@@ -3,35 +3,36 @@ package dates
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var (
-	separator = regexp.MustCompile(`(\d)[Tt_](\d)`)
-	namedHour = regexp.MustCompile(`(?i)(?:\b12 )?\b(noon|midday|midnight)\b`)
+	separator = lazy.Regexp(`(\d)[Tt_](\d)`)
+	namedHour = lazy.Regexp(`(?i)(?:\b12 )?\b(noon|midday|midnight)\b`)
 	// The groups are hour, minute, second, fraction, half of the day, and what follows.
-	clocks = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)(?:^|[ ,@])(\d\d?)(?:[:.](\d\d)(?::(\d\d)(\.\d{1,9})?)?)? ?([ap])\.?m\.?($|[ ,+-])`),
-		regexp.MustCompile(`(?i)(?:^|[ ,@])(\d\d?):(\d\d)(?::(\d\d)([.,]\d{1,9})?)?()($|[ ,z[+-])`),
-		regexp.MustCompile(`(?i)(?:^|[ ,@])(\d\d?)h(\d\d)?()()()($|[ ,])`),
-		regexp.MustCompile(` (\d\d?)\.(\d\d)()()()($| )`),
+	clocks = []lazy.Pattern{
+		lazy.Regexp(`(?i)(?:^|[ ,@])(\d\d?)(?:[:.](\d\d)(?::(\d\d)(\.\d{1,9})?)?)? ?([ap])\.?m\.?($|[ ,+-])`),
+		lazy.Regexp(`(?i)(?:^|[ ,@])(\d\d?):(\d\d)(?::(\d\d)([.,]\d{1,9})?)?()($|[ ,z[+-])`),
+		lazy.Regexp(`(?i)(?:^|[ ,@])(\d\d?)h(\d\d)?()()()($|[ ,])`),
+		lazy.Regexp(` (\d\d?)\.(\d\d)()()()($| )`),
 	}
 )
 
 // cutClock takes the time of day out of text.
 func cutClock(text string) (rest string, clock time.Duration, found bool, err error) {
-	text = separator.ReplaceAllString(text, "$1 $2")
-	if m := namedHour.FindStringSubmatch(text); m != nil {
+	text = separator().ReplaceAllString(text, "$1 $2")
+	if m := namedHour().FindStringSubmatch(text); m != nil {
 		if strings.EqualFold(m[1], "midnight") {
 			return "", 0, false, fmt.Errorf("%q may start the day or end it; write 00:00 or 24:00", m[1])
 		}
 		return strings.Replace(text, m[0], " ", 1), 12 * time.Hour, true, nil
 	}
 	for _, pattern := range clocks {
-		if m := pattern.FindStringSubmatch(text); m != nil {
+		if m := pattern().FindStringSubmatch(text); m != nil {
 			clock, err = timeOfDay(number(m[1]), number(m[2]), number(m[3]), m[4], strings.ToLower(m[5]))
 			return strings.Replace(text, m[0], " "+m[6], 1), clock, true, err
 		}

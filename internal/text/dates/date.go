@@ -3,17 +3,18 @@ package dates
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var (
-	yearFirst = regexp.MustCompile(`^(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d\d)(\d\d))$`)
-	yearLast  = regexp.MustCompile(`^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4})$`)
-	shortYear = regexp.MustCompile(`^\d\d?[-/.]\d\d?[-/.]\d\d$`)
-	ordinal   = regexp.MustCompile(`^(\d\d?)(?:st|nd|rd|th)?$`)
-	fullYear  = regexp.MustCompile(`^\d{4}$`)
+	yearFirst = lazy.Regexp(`^(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d\d)(\d\d))$`)
+	yearLast  = lazy.Regexp(`^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4})$`)
+	shortYear = lazy.Regexp(`^\d\d?[-/.]\d\d?[-/.]\d\d$`)
+	ordinal   = lazy.Regexp(`^(\d\d?)(?:st|nd|rd|th)?$`)
+	fullYear  = lazy.Regexp(`^\d{4}$`)
 )
 
 // parseDate returns the day's midnight in UTC. A weekday, if given, must agree.
@@ -40,10 +41,10 @@ func parseDate(text string) (time.Time, error) {
 }
 
 func dateParts(text string) (y, m, d int, err error) {
-	if p := yearFirst.FindStringSubmatch(text); p != nil {
+	if p := yearFirst().FindStringSubmatch(text); p != nil {
 		return number(p[1]), number(p[2] + p[4]), number(p[3] + p[5]), nil
 	}
-	if p := yearLast.FindStringSubmatch(text); p != nil {
+	if p := yearLast().FindStringSubmatch(text); p != nil {
 		d, m, y = number(p[1]), number(p[3]), number(p[4])
 		switch {
 		case p[2] == "." || d > 12 || d == m || d == 0 || m == 0: // dots are written day first everywhere
@@ -54,7 +55,7 @@ func dateParts(text string) (y, m, d int, err error) {
 		return 0, 0, 0, fmt.Errorf("it may be %d %s or %d %s; write %d-%02d-%02d or %d-%02d-%02d",
 			d, time.Month(m), m, time.Month(d), y, m, d, y, d, m)
 	}
-	if shortYear.MatchString(text) {
+	if shortYear().MatchString(text) {
 		return 0, 0, 0, fmt.Errorf("the year needs four digits; %w", errUnreadable)
 	}
 	return wordedDate(text)
@@ -64,12 +65,12 @@ func dateParts(text string) (y, m, d int, err error) {
 func wordedDate(text string) (y, m, d int, err error) {
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" -/.", r) }) {
 		named, isMonth := month(word)
-		switch day := ordinal.FindStringSubmatch(word); {
+		switch day := ordinal().FindStringSubmatch(word); {
 		case isMonth && m == 0:
 			m = int(named)
 		case day != nil && d == 0:
 			d = number(day[1])
-		case fullYear.MatchString(word) && y == 0:
+		case fullYear().MatchString(word) && y == 0:
 			y = number(word)
 		default:
 			return 0, 0, 0, errUnreadable

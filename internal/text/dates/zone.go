@@ -2,25 +2,26 @@ package dates
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // for machines that have no zone database
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var (
-	zoneName     = regexp.MustCompile(`[[(]?\b([A-Za-z]+(?:/[A-Za-z][\w+-]*)+)[])]?`)
-	zoneOffset   = regexp.MustCompile(`(?i)(?:^| )(?:utc|gmt)? ?([+-])(\d\d?)(?::?(\d\d))?($| )`)
-	zoneLetters  = regexp.MustCompile(`(?i)(?:^| )\(?(z|utc|msk|[a-z]{1,4}t)\)?$`)
-	nameWordHead = regexp.MustCompile(`(?:^|[/_-])[a-z]`)
+	zoneName     = lazy.Regexp(`[[(]?\b([A-Za-z]+(?:/[A-Za-z][\w+-]*)+)[])]?`)
+	zoneOffset   = lazy.Regexp(`(?i)(?:^| )(?:utc|gmt)? ?([+-])(\d\d?)(?::?(\d\d))?($| )`)
+	zoneLetters  = lazy.Regexp(`(?i)(?:^| )\(?(z|utc|msk|[a-z]{1,4}t)\)?$`)
+	nameWordHead = lazy.Regexp(`(?:^|[/_-])[a-z]`)
 )
 
 // Zone reads an IANA name such as Europe/Paris, UTC, or a fixed offset such as
 // +02:00. It refuses abbreviations, since IST is India, Ireland and Israel.
 func Zone(name string) (*time.Location, error) {
 	name = strings.Join(strings.Fields(name), "_")
-	if m := zoneOffset.FindStringSubmatch(name); m != nil {
+	if m := zoneOffset().FindStringSubmatch(name); m != nil {
 		return fixedZone(m)
 	}
 	if slices.Contains([]string{"z", "utc", "gmt"}, strings.ToLower(name)) {
@@ -29,7 +30,7 @@ func Zone(name string) (*time.Location, error) {
 	if !strings.Contains(name, "/") {
 		return nil, fmt.Errorf("%.40q does not say which time zone is meant; name one such as Europe/Paris, or write UTC or an offset such as +02:00", name)
 	}
-	for _, spelling := range []string{name, nameWordHead.ReplaceAllStringFunc(strings.ToLower(name), strings.ToUpper)} {
+	for _, spelling := range []string{name, nameWordHead().ReplaceAllStringFunc(strings.ToLower(name), strings.ToUpper)} {
 		if zone, err := time.LoadLocation(spelling); err == nil {
 			return zone, nil
 		}
@@ -52,14 +53,14 @@ func fixedZone(m []string) (*time.Location, error) {
 // cutZone takes the zone out of text. An offset overrides any name beside it.
 func cutZone(text string, fallback *time.Location) (rest string, zone *time.Location, err error) {
 	zone = fallback
-	if m := zoneName.FindStringSubmatch(text); m != nil {
+	if m := zoneName().FindStringSubmatch(text); m != nil {
 		zone, err = Zone(m[1])
 		if err != nil {
 			return "", nil, err
 		}
 		text = strings.Replace(text, m[0], " ", 1)
 	}
-	offset := zoneOffset.FindStringSubmatch(text)
+	offset := zoneOffset().FindStringSubmatch(text)
 	if offset != nil {
 		zone, err = fixedZone(offset)
 		if err != nil {
@@ -68,7 +69,7 @@ func cutZone(text string, fallback *time.Location) (rest string, zone *time.Loca
 		text = strings.Replace(text, offset[0], " ", 1)
 	}
 	text = strings.TrimSpace(text)
-	if m := zoneLetters.FindStringSubmatch(text); m != nil && !isDateWord(strings.ToLower(m[1])) {
+	if m := zoneLetters().FindStringSubmatch(text); m != nil && !isDateWord(strings.ToLower(m[1])) {
 		if offset == nil {
 			zone, err = Zone(m[1])
 			if err != nil {

@@ -2,18 +2,19 @@ package docview
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var (
-	nameEscape  = regexp.MustCompile(`_x[0-9a-fA-F]{4}_`)
-	nameEscapes = regexp.MustCompile(`(?:_x[0-9a-fA-F]{4}_)+`)
-	fileEscape  = regexp.MustCompile(`%[0-7][0-9a-fA-F]`)
-	reservedDot = regexp.MustCompile(`^\.(content\.xml)$|\.(dir|binary)$`) // in the names that FileVault gives a meaning
+	nameEscape  = lazy.Regexp(`_x[0-9a-fA-F]{4}_`)
+	nameEscapes = lazy.Regexp(`(?:_x[0-9a-fA-F]{4}_)+`)
+	fileEscape  = lazy.Regexp(`%[0-7][0-9a-fA-F]`)
+	reservedDot = lazy.Regexp(`^\.(content\.xml)$|\.(dir|binary)$`) // in the names that FileVault gives a meaning
 )
 
 // EscapeName spells a name for XML: 2024 is _x0032_024, and a@b is a_x0040_b.
@@ -38,14 +39,14 @@ func EscapeName(name string) string {
 }
 
 // looksEscaped does not ask for the last underscore, which the next character's escape may supply.
-func looksEscaped(rest string) bool { return len(rest) > 6 && nameEscape.MatchString(rest[:6]+"_") }
+func looksEscaped(rest string) bool { return len(rest) > 6 && nameEscape().MatchString(rest[:6]+"_") }
 
 // UnescapeName undoes [EscapeName].
 func UnescapeName(name string) string {
 	if !strings.Contains(name, "_x") {
 		return name
 	}
-	return nameEscapes.ReplaceAllStringFunc(name, func(run string) string {
+	return nameEscapes().ReplaceAllStringFunc(name, func(run string) string {
 		var units []uint16
 		for ; run != ""; run = run[len("_x0000_"):] {
 			unit, _ := strconv.ParseUint(run[2:6], 16, 16) // the pattern admits four hex digits only
@@ -71,7 +72,7 @@ func EscapeFileName(name string) string {
 			b.WriteRune(r)
 		}
 	}
-	return reservedDot.ReplaceAllString(b.String(), "%2e$1$2")
+	return reservedDot().ReplaceAllString(b.String(), "%2e$1$2")
 }
 
 // UnescapeFileName undoes [EscapeFileName].
@@ -83,7 +84,7 @@ func UnescapeFileName(name string) string {
 			name = space + ":" + local
 		}
 	}
-	return fileEscape.ReplaceAllStringFunc(name, func(code string) string {
+	return fileEscape().ReplaceAllStringFunc(name, func(code string) string {
 		n, _ := strconv.ParseUint(code[1:], 16, 8) // the pattern admits two hex digits only
 		return string(rune(n))
 	})

@@ -7,12 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // The limits of a file. Within them, time and memory are linear.
@@ -48,7 +49,7 @@ func ParseLoosely(src []byte) (*Document, error) {
 		return nil, errTooLarge
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), src)
-	m := declaredEncoding.FindSubmatch(decoded)
+	m := declaredEncoding().FindSubmatch(decoded)
 	if err == nil && m != nil && !bytes.HasPrefix(bytes.ToLower(m[1]), []byte("utf")) {
 		encoding, _ := charset.Lookup(string(m[1]))
 		if encoding == nil {
@@ -63,7 +64,7 @@ func ParseLoosely(src []byte) (*Document, error) {
 }
 
 var (
-	declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']*)`)
+	declaredEncoding = lazy.Regexp(`^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']*)`)
 	errTooLarge      = faultf(1, "the file is larger than the limit of %d MiB; split it", MaxSize>>20)
 )
 

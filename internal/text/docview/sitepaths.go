@@ -2,8 +2,9 @@ package docview
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // SplitRoot cuts a path with a leading slash where the repository starts: after jcr_root or, if no
@@ -28,7 +29,7 @@ func PageName(file string) string {
 // BaseName returns the last name of [PageName].
 func BaseName(file string) string { return path.Base(PageName(file)) }
 
-var fileInText = regexp.MustCompile(`[^\s"'(“]*content/[^\s"'{}]*/\.content\.xml(:\d)?`)
+var fileInText = lazy.Regexp(`[^\s"'(“]*content/[^\s"'{}]*/\.content\.xml(:\d)?`)
 
 // NamePages applies [PageName] to each file that a message names. A file
 // with a line stays, since it is to be opened, and so does one in a command of git's.
@@ -36,5 +37,5 @@ func NamePages(message string) string {
 	if !strings.Contains(message, FileName) || strings.Contains(message, `"git `) {
 		return message
 	}
-	return fileInText.ReplaceAllStringFunc(message, PageName)
+	return fileInText().ReplaceAllStringFunc(message, PageName)
 }

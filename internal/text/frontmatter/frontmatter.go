@@ -5,7 +5,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"regexp"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A Syntax is a language of front matter, named by its files' extension.
@@ -34,9 +35,9 @@ var ErrUnclosed = errors.New("the front matter is never closed")
 
 var (
 	// jsonOpening is how Hugo's JSON front matter starts, and no shortcode does.
-	jsonOpening = regexp.MustCompile(`^\{\s*\n\s*"[^"\n]*"\s*:`)
+	jsonOpening = lazy.Regexp(`^\{\s*\n\s*"[^"\n]*"\s*:`)
 	// namedFence opens front matter in the language that it names, as in Eleventy.
-	namedFence = regexp.MustCompile(`^---(yaml|json|toml|js|javascript|node)\s*$`)
+	namedFence = lazy.Regexp(`^---(yaml|json|toml|js|javascript|node)\s*$`)
 )
 
 // Find returns a file's front matter, which may follow a byte order mark and blank lines. If its end
@@ -82,9 +83,9 @@ func open(src []byte) Block {
 		b.Syntax, b.Fence = YAML, "---"
 	case string(fence) == "+++":
 		b.Syntax, b.Fence = TOML, "+++"
-	case string(fence) == "{" && jsonOpening.Match(src[b.Opening:]):
+	case string(fence) == "{" && jsonOpening().Match(src[b.Opening:]):
 		b.Syntax, b.Start = JSON, b.Opening
-	case namedFence.Match(first):
+	case namedFence().Match(first):
 		b.Syntax, b.Fence = Syntax(bytes.TrimSpace(first[len("---"):])), "---"
 		if b.Syntax == "javascript" || b.Syntax == "node" {
 			b.Syntax = JavaScript

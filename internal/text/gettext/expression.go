@@ -1,15 +1,16 @@
 package gettext
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // An expression is the part of C that Plural-Forms may use, compiled.
 type expression func(n int) int
 
-var token = regexp.MustCompile(`\d+|&&|\|\||[<>=!]=|\S`)
+var token = lazy.Regexp(`\d+|&&|\|\||[<>=!]=|\S`)
 
 // operators are the binary ones, the loosest first.
 var operators = [][]string{{"||"}, {"&&"}, {"==", "!="}, {"<", ">", "<=", ">="}, {"+", "-"}, {"*", "/", "%"}}
@@ -21,7 +22,7 @@ type compiler struct {
 }
 
 func compile(text string) (expression, bool) {
-	c := &compiler{tokens: token.FindAllString(text, -1)}
+	c := &compiler{tokens: token().FindAllString(text, -1)}
 	e := c.conditional()
 	return e, !c.failed && len(c.tokens) == 0
 }

@@ -5,12 +5,12 @@ package gettext
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/signoff/signoff/internal/text/cldr"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/internal/text/lists"
 )
 
@@ -30,12 +30,12 @@ const (
 	million = 1_000_000
 )
 
-var header = regexp.MustCompile(`^\s*nplurals\s*=\s*(\d+)\s*;\s*plural\s*=([^;]+)[;\s]*$`)
+var header = lazy.Regexp(`^\s*nplurals\s*=\s*(\d+)\s*;\s*plural\s*=([^;]+)[;\s]*$`)
 
 // Parse reads the header's value. An error gives the cause and the remedy.
 func Parse(text string) (PluralForms, error) {
 	errShape := errors.New(`Plural-Forms cannot be read; write it like "nplurals=2; plural=(n != 1);"`)
-	m := header.FindStringSubmatch(text)
+	m := header().FindStringSubmatch(text)
 	if m == nil || len(text) > maxLength {
 		return PluralForms{}, errShape
 	}
@@ -80,7 +80,7 @@ var usualSpellings = map[string]string{
 	"(0)": "0", "(n==1 ? 0 : 1)": "(n != 1)", "(n==0 || n==1 ? 0 : 1)": "(n > 1)", "((n==0 || n==1) ? 0 : 1)": "(n > 1)", "(n<=1 ? 0 : 1)": "(n > 1)",
 }
 
-var relation = regexp.MustCompile(`^([a-z])(?: % (\d+))? (!?=) ([\d.,]+)$`)
+var relation = lazy.Regexp(`^([a-z])(?: % (\d+))? (!?=) ([\d.,]+)$`)
 
 // condition writes one of CLDR's rules in C. For a whole number, n and i are the number, and every other operand is 0.
 func condition(rule string) string {
@@ -89,7 +89,7 @@ func condition(rule string) string {
 		var tests []string
 		possible := true
 		for text := range strings.SplitSeq(alternative, " and ") {
-			m := relation.FindStringSubmatch(text)
+			m := relation().FindStringSubmatch(text)
 			switch {
 			case m == nil:
 				possible = false

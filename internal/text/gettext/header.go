@@ -2,9 +2,10 @@ package gettext
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // Header returns the file's header, which has no forms if there is none.
@@ -71,7 +72,7 @@ func (f File) PluralForms() (PluralForms, error) {
 	return Default, nil
 }
 
-var utf8Charset = regexp.MustCompile(`(?i)\bcharset=utf-?8\b`)
+var utf8Charset = lazy.Regexp(`(?i)\bcharset=utf-?8\b`)
 
 // ForWriting returns the file with a header that lets it hold any text: it says UTF-8 and, where it
 // said nothing, the language and its plural forms. language may be "", and then only the charset is set.
@@ -80,7 +81,7 @@ func (f File) ForWriting(language string) File {
 	if language != "" && h.field("Language") == "" {
 		h = h.withField("Language", LocaleName(language))
 	}
-	if !utf8Charset.MatchString(h.field("Content-Type")) {
+	if !utf8Charset().MatchString(h.field("Content-Type")) {
 		h = h.withField("Content-Type", "text/plain; charset=UTF-8")
 	}
 	if language != "" && h.ownPluralForms() == "" {

@@ -1,8 +1,9 @@
 package gettext
 
 import (
-	"regexp"
 	"slices"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 var printfFormats = []string{
@@ -15,12 +16,12 @@ func (e Entry) IsPrintf() bool {
 	return slices.ContainsFunc(e.flags(), func(flag string) bool { return slices.Contains(printfFormats, flag) })
 }
 
-var directive = regexp.MustCompile(`%(?:(\([^()]*\))|\d+\$|\[\d+\])?[-+ #0'\d*.]*[hlLqjzt]*(?s:(.?))`)
+var directive = lazy.Regexp(`%(?:(\([^()]*\))|\d+\$|\[\d+\])?[-+ #0'\d*.]*[hlLqjzt]*(?s:(.?))`)
 
 // Directives returns what printf would fill in, sorted, and without positions and widths: %d, %(name)s.
 // A percent sign that is not doubled is one too.
 func Directives(format string) (all []string) {
-	for _, m := range directive.FindAllStringSubmatch(format, -1) {
+	for _, m := range directive().FindAllStringSubmatch(format, -1) {
 		if m[0] != "%%" {
 			all = append(all, "%"+m[1]+m[2])
 		}

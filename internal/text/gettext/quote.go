@@ -2,10 +2,11 @@ package gettext
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // The letters of C's escapes, and the bytes that they stand for.
@@ -14,7 +15,7 @@ const (
 	escapedBytes  = "\n\t\r\a\b\f\v\"\\"
 )
 
-var numericEscape = regexp.MustCompile(`^(?:([0-7]{1,3})|x([\da-fA-F]{1,2}))`)
+var numericEscape = lazy.Regexp(`^(?:([0-7]{1,3})|x([\da-fA-F]{1,2}))`)
 
 // unquote adds what the strings on one line say to value. It returns the cause and the remedy of a fault, or "".
 func unquote(value *strings.Builder, quoted string) string {
@@ -32,7 +33,7 @@ func unquote(value *strings.Builder, quoted string) string {
 			i++
 			value.WriteByte(escapedBytes[strings.IndexByte(escapeLetters, quoted[i])])
 		default:
-			m := numericEscape.FindStringSubmatch(quoted[i+1:])
+			m := numericEscape().FindStringSubmatch(quoted[i+1:])
 			if m == nil {
 				return `the text has a backslash that gettext does not know; write \\ for a backslash, and an apostrophe as it is`
 			}

@@ -2,8 +2,9 @@ package gettext
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A SyntaxError says why a file is not a catalogue.
@@ -73,13 +74,13 @@ func (r *reader) skipBlank() string {
 }
 
 var (
-	obsoleteLine = regexp.MustCompile(`^[ \t]*#~[ \t]*(?:msg|")`)
+	obsoleteLine = lazy.Regexp(`^[ \t]*#~[ \t]*(?:msg|")`)
 	// lead is what stands before a line's first quote: the mark of an obsolete entry, and a keyword.
-	lead = regexp.MustCompile(`^[ \t]*(#~)?[ \t]*(msgctxt|msgid_plural|msgid|msgstr(?:[ \t]*\[[ \t]*\d+[ \t]*\])?)?[ \t]*"`)
+	lead = lazy.Regexp(`^[ \t]*(#~)?[ \t]*(msgctxt|msgid_plural|msgid|msgstr(?:[ \t]*\[[ \t]*\d+[ \t]*\])?)?[ \t]*"`)
 )
 
 func isComment(line string) bool {
-	return strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") && !obsoleteLine.MatchString(line)
+	return strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") && !obsoleteLine().MatchString(line)
 }
 
 // peek returns the keyword of the next line that is not blank, or `"` if that continues a string, or "".
@@ -87,7 +88,7 @@ func isComment(line string) bool {
 func (r *reader) peek(obsolete bool) string {
 	ahead := *r
 	ahead.skipBlank()
-	switch m := lead.FindStringSubmatch(ahead.line()); {
+	switch m := lead().FindStringSubmatch(ahead.line()); {
 	case m == nil || (m[1] != "") != obsolete:
 		return ""
 	case m[2] == "":
@@ -123,7 +124,7 @@ func (r *reader) readField(obsolete bool) (Form, error) {
 }
 
 func (r *reader) readMessage(e *Entry) (err error) {
-	e.SourceStart, e.Obsolete = r.at, obsoleteLine.MatchString(r.line())
+	e.SourceStart, e.Obsolete = r.at, obsoleteLine().MatchString(r.line())
 	take := func(keyword string) (f Form, found bool) {
 		if err != nil || r.peek(e.Obsolete) != keyword {
 			return f, false

@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A Change puts New in place of a range of bytes.
@@ -104,7 +106,7 @@ func (r *Replacer) spellLike(found, before string) string {
 }
 
 // address matches what is written as prose and is an address, a path or a file's name.
-var address = regexp.MustCompile(`(?i)(?:\b[a-z]+://|\bwww\.|(?:^|[\s(])/)[!-~\p{Latin}]+|[\w.+\p{Latin}-]+@[\w.\p{Latin}-]+|[\w\p{Latin}/-]*[\w\p{Latin}]\.[a-z]{2,}\b(?:[./][!-~]+)?`)
+var address = lazy.Regexp(`(?i)(?:\b[a-z]+://|\bwww\.|(?:^|[\s(])/)[!-~\p{Latin}]+|[\w.+\p{Latin}-]+@[\w.\p{Latin}-]+|[\w\p{Latin}/-]*[\w\p{Latin}]\.[a-z]{2,}\b(?:[./][!-~]+)?`)
 
 // wholeMatches returns the matches that are whole words, and no part of an address.
 func wholeMatches(pattern *regexp.Regexp, text string) (whole [][]int) {
@@ -115,7 +117,7 @@ func wholeMatches(pattern *regexp.Regexp, text string) (whole [][]int) {
 			break
 		}
 		if addresses == nil {
-			addresses = append(address.FindAllStringIndex(text, -1), []int{0, 0})
+			addresses = append(address().FindAllStringIndex(text, -1), []int{0, 0})
 		}
 		start, end := at+m[0], at+m[1]
 		inAddress := slices.ContainsFunc(addresses, func(a []int) bool { return a[0] < end && start < a[1] && (a[0] < start || end < a[1]) })

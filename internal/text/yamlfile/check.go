@@ -5,12 +5,13 @@ import (
 	"encoding"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // check finds the first place where n does not fit t. The key is the nearest
@@ -80,12 +81,12 @@ func checkScalar(n *yaml.Node, probe reflect.Value, key string) error {
 }
 
 // groupedNumber matches 1,200, 1 200, 500.0 and 80%.
-var groupedNumber = regexp.MustCompile(`^(\d{1,3}(?:[, '\x{a0}\x{202f}]\d{3})+|\d+)(?:\.0{1,2})? ?%?$`)
+var groupedNumber = lazy.Regexp(`^(\d{1,3}(?:[, '\x{a0}\x{202f}]\d{3})+|\d+)(?:\.0{1,2})? ?%?$`)
 
 // plainSpelling returns a value as it would fit, if only its quotes or the way its digits are written are at fault, or else "".
 func plainSpelling(n *yaml.Node, probe reflect.Value) string {
 	text := strings.TrimSpace(n.Value)
-	if m := groupedNumber.FindStringSubmatch(text); m != nil {
+	if m := groupedNumber().FindStringSubmatch(text); m != nil {
 		text = strings.Join(strings.FieldsFunc(m[1], func(c rune) bool { return c < '0' || c > '9' }), "")
 	}
 	plain := &yaml.Node{Kind: yaml.ScalarNode, Value: text}

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"sort"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // explanations reword the library's syntax errors, by a phrase of each.
@@ -63,9 +64,9 @@ func Explain(src []byte, err error) (line int, text string) {
 			line, text = n, "a Markdown fence is not YAML; remove the ``` lines"
 		case n == line && strings.HasPrefix(strings.TrimLeft(written, " "), "\t"):
 			text = "the line is indented with a tab; indent with spaces"
-		case n == line && singleQuoteEndsEarly.MatchString(written):
+		case n == line && singleQuoteEndsEarly().MatchString(written):
 			text = "an apostrophe ends the text early; write it twice, or put the text in double quotes"
-		case n == line && doubleQuoteEndsEarly.MatchString(written):
+		case n == line && doubleQuoteEndsEarly().MatchString(written):
 			text = `a quote inside the text ends it early, or more follows the closing one; write it as \", or put the whole text in single quotes`
 		case strings.Contains(written, ":\u00a0"), strings.HasPrefix(strings.TrimLeft(written, " -"), "\u00a0"):
 			line, text = n, "the line has a no-break space where a space belongs; type the space again"
@@ -75,8 +76,8 @@ func Explain(src []byte, err error) (line int, text string) {
 }
 
 var (
-	singleQuoteEndsEarly = regexp.MustCompile(`^[^"'{\[]*: +'(?:[^']|'')*' *[^\s#']`)
-	doubleQuoteEndsEarly = regexp.MustCompile(`^[^"'{\[]*: +"(?:[^"\\]|\\.)*" *[^\s#]`)
+	singleQuoteEndsEarly = lazy.Regexp(`^[^"'{\[]*: +'(?:[^']|'')*' *[^\s#']`)
+	doubleQuoteEndsEarly = lazy.Regexp(`^[^"'{\[]*: +"(?:[^"\\]|\\.)*" *[^\s#]`)
 )
 
 // faultyLine returns the first line at which the file, cut there, fails as the
@@ -99,10 +100,10 @@ func faultyLine(src []byte, whole error) int {
 	})
 }
 
-var linePrefix = regexp.MustCompile(`^line (\d+): `)
+var linePrefix = lazy.Regexp(`^line (\d+): `)
 
 func splitLine(message string) (line int, cause string) {
-	m := linePrefix.FindStringSubmatch(message)
+	m := linePrefix().FindStringSubmatch(message)
 	if m == nil {
 		return 0, message
 	}

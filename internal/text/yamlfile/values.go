@@ -2,12 +2,13 @@ package yamlfile
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // List is written as one value or as a list of them. Empty entries are dropped.
@@ -45,7 +46,7 @@ func (d *Duration) UnmarshalYAML(n *yaml.Node) error {
 	return located(n, err)
 }
 
-var durationPart = regexp.MustCompile(`^(\d+(?:\.\d+)?) *([a-z]+) *`)
+var durationPart = lazy.Regexp(`^(\d+(?:\.\d+)?) *([a-z]+) *`)
 
 var units = map[string]time.Duration{
 	"ms": time.Millisecond,
@@ -68,7 +69,7 @@ func ParseDuration(text string) (time.Duration, error) {
 		return 0, nil
 	}
 	for total := 0.0; ; {
-		m := durationPart.FindStringSubmatch(rest)
+		m := durationPart().FindStringSubmatch(rest)
 		if m == nil || units[m[2]] == 0 {
 			return 0, fmt.Errorf("%q is not a length of time; write a number and a unit, as in 2s, 10m, 24h or 3d", text)
 		}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
+	"github.com/signoff/signoff/internal/text/lazy"
 )
 
 // A bundle is the files that belong to a page for lying in its folder. They are
@@ -27,7 +27,7 @@ const (
 )
 
 // coverName fits the pictures that Hugo's own templates, and most themes, look for.
-var coverName = regexp.MustCompile(`(?i)feature|cover|thumbnail`)
+var coverName = lazy.Regexp(`(?i)feature|cover|thumbnail`)
 
 // key is what a page with this bundle in dir has among its Wants.
 func (b bundle) key(dir string) string {
@@ -38,7 +38,7 @@ func (b bundle) key(dir string) string {
 }
 
 func isCover(name string) bool {
-	return site.IsDisplayed(name) && coverName.MatchString(path.Base(name))
+	return site.IsDisplayed(name) && coverName().MatchString(path.Base(name))
 }
 
 // BundleKeys returns what a page has among its Wants if its bundle may hold a file.

@@ -2,12 +2,12 @@ package plan
 
 import (
 	"path"
-	"regexp"
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/text/lazy"
 	"github.com/signoff/signoff/watcher"
 )
 
@@ -95,16 +95,16 @@ func (pp *pagePlanner) findOwnFiles(hash disk.Hash) shown {
 }
 
 // mayHoldBack finds what may be a page's wish not to be live yet, in text that cannot be parsed.
-var mayHoldBack = regexp.MustCompile(`(?im)^\W*(draft\W+(true|yes)|published\W+(false|no)|(un)?publish_?(at|date)\W|pubdate\W|expirydate\W|(except)?regions["']?\s*[:=])`)
+var mayHoldBack = lazy.Regexp(`(?im)^\W*(draft\W+(true|yes)|published\W+(false|no)|(un)?publish_?(at|date)\W|pubdate\W|expirydate\W|(except)?regions["']?\s*[:=])`)
 
 // MayHoldBack reports whether text that cannot be parsed may be a draft, or have dates or regions.
-func MayHoldBack(text []byte) bool { return mayHoldBack.Match(text) }
+func MayHoldBack(text []byte) bool { return mayHoldBack().Match(text) }
 
 // parseOrKeep reads a file as a page. It takes a plain file that is none as it is.
 func (pl Planner) parseOrKeep(p ledger.Page, f *File) (*page.Page, error) {
 	if page.Supported(f.Path) || !p.IsPlain() {
 		parsed, err := pl.Copies.Parse(f.Path, f.Data)
-		if err == nil || !p.IsPlain() || mayHoldBack.Match(f.Data) {
+		if err == nil || !p.IsPlain() || mayHoldBack().Match(f.Data) {
 			return parsed, err
 		}
 	}
@@ -121,7 +121,7 @@ func (pp *pagePlanner) keepOnSite() {
 		return
 	}
 	f := pp.f.Assets.Read(pp.p.Path) // it may be larger than a page
-	if f.Hash == "" || f.Fault != nil || mayHoldBack.Match(f.Data) {
+	if f.Hash == "" || f.Fault != nil || mayHoldBack().Match(f.Data) {
 		return
 	}
 	if _, err := pp.f.Copies.Parse(f.Path, f.Data); err != nil {
