@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"runtime"
+	"sync"
 	"time"
 )
 
@@ -62,6 +63,9 @@ func (db *DB) writer() {
 	}
 }
 
+// undoLogs spares each commit the growing of its own.
+var undoLogs = sync.Pool{New: func() any { return new([]undo) }}
+
 func (db *DB) commitGroup(first *write) {
 	b, err := db.file.beginCommit(db.path)
 	if err != nil {
@@ -70,6 +74,13 @@ func (db *DB) commitGroup(first *write) {
 		return
 	}
 	tx, began := db.newTx(b, db.file), time.Now()
+	log := undoLogs.Get().(*[]undo)
+	tx.undo = *log
+	defer func() {
+		*log = tx.undo[:0]
+		clear(tx.undo[:cap(tx.undo)])
+		undoLogs.Put(log)
+	}()
 	var group []*write
 	isBulk := true
 	for w := first; w != nil; w = db.queued(began, isBulk) {

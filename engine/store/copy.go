@@ -43,10 +43,15 @@ func newCopier[V any]() *copier[V] {
 
 func (c *copier[V]) copy(original *V) V {
 	c.scratch = *original
+	return *c.detach(&c.scratch)
+}
+
+// detach makes a shallow copy a whole one, in place.
+func (c *copier[V]) detach(shallow *V) *V {
 	if c.mend != nil {
-		c.mend(reflect.ValueOf(&c.scratch).Elem())
+		c.mend(reflect.ValueOf(shallow).Elem())
 	}
-	return c.scratch
+	return shallow
 }
 
 type planner struct {
@@ -155,6 +160,9 @@ func eachElement(mend mender) mender {
 }
 
 func ownSlice(v reflect.Value) {
+	if v.Cap() == 0 {
+		return
+	}
 	own := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
 	reflect.Copy(own, v)
 	v.Set(own)

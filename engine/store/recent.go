@@ -63,26 +63,25 @@ func (s *recordSlots) at(key Key) *atomic.Pointer[decodedRecord] {
 // decodeRecent is decode for the data at a key, and may spare the work.
 func (t Table[V]) decodeRecent(tx *Tx, b *openBucket, key Key, data []byte) (V, bool) {
 	if b.recent == nil || data == nil || len(data) > largestKept {
-		return t.decode(tx, data)
+		return valueOf(t.decode(tx, data))
 	}
 	if known := b.recent.at(key).Load(); known != nil && bytes.Equal(known.data, data) {
 		if record, ok := known.record.(*V); ok {
 			return copierOf[V](b).copy(record), true
 		}
 	}
-	record, ok := t.decode(tx, data)
-	if ok && (b.kept < keptPerView || tx.bolt.Writable()) {
-		keep(b, key, bytes.Clone(data), record)
+	record := t.decode(tx, data)
+	if record == nil || b.kept >= keptPerView && !tx.bolt.Writable() || !copierOf[V](b).isFaithful {
+		return valueOf(record)
 	}
-	return record, ok
+	keep(b, key, bytes.Clone(data), record)
+	return copierOf[V](b).copy(record), true
 }
 
-// keep notes that data, which must not change, is the JSON of a record.
-func keep[V any](b *openBucket, key Key, data []byte, record V) {
-	if c := copierOf[V](b); c.isFaithful {
-		b.kept++
-		b.recent.at(key).Store(&decodedRecord{data, new(c.copy(&record))})
-	}
+// keep notes that data is the JSON of a record. Neither may change, nor be shared with a caller.
+func keep[V any](b *openBucket, key Key, data []byte, record *V) {
+	b.kept++
+	b.recent.at(key).Store(&decodedRecord{data, record})
 }
 
 func copierOf[V any](b *openBucket) *copier[V] {

@@ -28,7 +28,7 @@ type Table[V any] string
 func (t Table[V]) Get(tx *Tx, key Key) (V, bool) {
 	b := tx.bucket(string(t))
 	if b == nil {
-		return t.decode(tx, nil)
+		return valueOf[V](nil)
 	}
 	if b.recent == nil {
 		b.recent = tx.recent.of(string(t), true)
@@ -37,7 +37,9 @@ func (t Table[V]) Get(tx *Tx, key Key) (V, bool) {
 }
 
 // GetOnce is [Table.Get] for a table whose records are seldom asked for again, and so are not worth keeping decoded.
-func (t Table[V]) GetOnce(tx *Tx, key Key) (V, bool) { return t.decode(tx, Bucket(t).Get(tx, key)) }
+func (t Table[V]) GetOnce(tx *Tx, key Key) (V, bool) {
+	return valueOf(t.decode(tx, Bucket(t).Get(tx, key)))
+}
 
 // Put sets the record at key.
 func (t Table[V]) Put(tx *Tx, key Key, record V) {
@@ -46,8 +48,8 @@ func (t Table[V]) Put(tx *Tx, key Key, record V) {
 	Bucket(t).Put(tx, key, data)
 	tx.noteTable(string(t))
 	b := tx.bucket(string(t))
-	if tx.err == nil && b.recent != nil && len(data) <= largestKept && !bytes.Contains(data, notUTF8) {
-		keep(b, key, data, record)
+	if tx.err == nil && b.recent != nil && len(data) <= largestKept && !bytes.Contains(data, notUTF8) && copierOf[V](b).isFaithful {
+		keep(b, key, data, copierOf[V](b).detach(&record))
 	}
 }
 
@@ -85,22 +87,31 @@ func (t Table[V]) Via(tx *Tx, index iter.Seq2[Key, []byte]) iter.Seq[V] {
 func (t Table[V]) records(tx *Tx, pairs iter.Seq2[Key, []byte]) iter.Seq[V] {
 	return func(yield func(V) bool) {
 		for _, data := range pairs {
-			if record, ok := t.decode(tx, data); !ok || !yield(record) {
+			if record := t.decode(tx, data); record == nil || !yield(*record) {
 				return
 			}
 		}
 	}
 }
 
-func (t Table[V]) decode(tx *Tx, data []byte) (record V, ok bool) {
+// decode returns nil for no data, and for a damaged record.
+func (t Table[V]) decode(tx *Tx, data []byte) *V {
 	if data == nil {
-		return record, false
+		return nil
 	}
-	err := json.Unmarshal(data, &record, asRecord)
-	if err != nil {
+	record := new(V)
+	if json.Unmarshal(data, record, asRecord) != nil {
 		t.Damaged(tx)
+		return nil
 	}
-	return record, err == nil
+	return record
+}
+
+func valueOf[V any](record *V) (value V, ok bool) {
+	if record == nil {
+		return value, false
+	}
+	return *record, true
 }
 
 // Damaged fails the command, for a record that no command could have written.

@@ -91,6 +91,7 @@ func (pub *Publisher) deliver(ctx context.Context, batch []queue.Task) (queue.Re
 func (d *delivery) plan(tx *store.Tx, batch []queue.Task) error {
 	planned := map[string]bool{}
 	var files []string
+	d.pages = slices.Grow(d.pages, len(batch))
 	for _, payload := range d.withSets(tx, batch) {
 		if planned[payload] || payload == "" {
 			continue

@@ -49,6 +49,7 @@ func (v View) Family(name string) (copies []Copy) {
 	master := family.Master()
 	masterHead := ledger.GetRevision(v.Tx, master.Head)
 	place, _ := v.Settings.Locate(master.Path)
+	copies = slices.Grow(copies, len(family))
 	for _, region := range v.Settings.Regions {
 		p, known := family[region.Name]
 		if !known {

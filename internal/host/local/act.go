@@ -114,7 +114,7 @@ func (d *Desk) recordBatch(ctx context.Context, targets []target, do action) ([]
 
 // takeInPages prepares the items' pages, on every processor, and takes in any change to them.
 func (d *Desk) takeInPages(ctx context.Context, targets []target, prepare preparation) (topics []string, err error) {
-	targets = lists.Filter(targets, func(t target) bool { return t.refusal == nil && t.card.Page != 0 })
+	targets = slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return t.refusal != nil || t.card.Page == 0 })
 	if len(targets) == 0 {
 		return nil, nil
 	}

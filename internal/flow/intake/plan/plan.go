@@ -5,6 +5,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -167,6 +168,7 @@ func (f *family) planCopies(master *pagePlanner) (plans []Page) {
 			}
 		}
 	}
+	plans = slices.Grow(plans, len(planners))
 	for _, p := range planners {
 		if p.exists() {
 			plans = append(plans, p.Page)
