@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"runtime"
 	"slices"
 	"time"
 
@@ -278,6 +279,7 @@ func (q *Queue) start(ctx context.Context, lane Lane, batch []Task) {
 // serve runs a job, and those that follow at once, since a new goroutine would have to grow its stack for each.
 func (q *Queue) serve(job func()) {
 	for {
+		runtime.Gosched() // jobs hand their processor to each other, and the store's writer would wait for one
 		job()
 		select {
 		case job = <-q.idle:

@@ -10,6 +10,9 @@ import (
 	"github.com/signoff/signoff/engine/store"
 )
 
+// manyOpen is how many outcomes of a lane, while they wait to be recorded, show that it has work in bulk.
+const manyOpen = 32
+
 // work runs a batch to its recorded outcome.
 func (q *Queue) work(ctx context.Context, lane Lane, batch []Task) {
 	free := sync.OnceValue(func() (othersFollow bool) {
@@ -19,7 +22,7 @@ func (q *Queue) work(ctx context.Context, lane Lane, batch []Task) {
 		if !q.startReserved(lane.Name) {
 			q.wake()
 		}
-		return q.backlog[lane.Name]
+		return q.backlog[lane.Name] || q.open[lane.Name] > manyOpen
 	})
 	// A lane of single tasks would spend its time waiting for commits, so its
 	// worker is free once the handler returns. A batch lane keeps its worker,

@@ -12,7 +12,7 @@ const (
 	// its first command waits for the others.
 	groupSpan = 10 * time.Millisecond
 	// A group of nothing but commands of [DB.UpdateAmongMany] goes on for bulkSpan, and waits bulkGap for each next one.
-	bulkSpan = 100 * time.Millisecond
+	bulkSpan = 50 * time.Millisecond
 	bulkGap  = 5 * time.Millisecond
 )
 

@@ -15,10 +15,12 @@ import (
 )
 
 func (in *Intake) defineWriting() {
-	in.Queue.Define(queue.Lane{
-		Name: rollout.WriteLane, Batch: 512, Handle: in.write, Failed: in.writeFailed, Retry: in.Setup.Forever,
-		Patience: 2 * time.Second, // a copy that is translated by then is written once, not twice
-	})
+	for name, patience := range map[string]time.Duration{
+		rollout.WriteLane:      2 * time.Second,        // a copy that is translated by then is written once, not twice
+		rollout.TranslatedLane: 150 * time.Millisecond, // so that many share a sync
+	} {
+		in.Queue.Define(queue.Lane{Name: name, Batch: 512, Handle: in.write, Failed: in.writeFailed, Retry: in.Setup.Forever, Patience: patience})
+	}
 	in.Queue.Define(queue.Lane{Name: ledger.FollowLane, Batch: 256, Handle: in.follow, Retry: in.Setup.Forever})
 	in.Queue.Define(queue.Lane{Name: ledger.RecordLane, Batch: 4096, Handle: in.writeRecord, Retry: in.Setup.Forever, Patience: 2 * time.Second})
 }

@@ -17,6 +17,9 @@ import (
 // revisions to write. Its handler calls [Write].
 const WriteLane = "write"
 
+// TranslatedLane is [WriteLane] for a translation, which no other work is about to replace.
+const TranslatedLane = "write-translated"
+
 // FirstDraftID is the lowest id of a revision that is not stored yet. Like any newer revision's, it is above all stored ids.
 const FirstDraftID ledger.RevisionID = 1 << 62
 
@@ -91,7 +94,11 @@ func (c *Copies) Commit(tx *store.Tx, p ledger.Page, drafts []Draft, ids StoredI
 		c.QueueSet(tx, set)
 	}
 	if hasNewIntent || len(p.Unwritten) > len(was.Unwritten) || len(p.Unwritten) > 0 && was.Path != p.Path {
-		c.queue.Add(tx, queue.Task{Lane: WriteLane, Topic: p.ID.Key(), Payload: p.ID.Key()})
+		lane := WriteLane
+		if len(drafts) == 1 && drafts[0].Revision.Cause == ledger.Translated {
+			lane = TranslatedLane
+		}
+		c.queue.Add(tx, queue.Task{Lane: lane, Topic: p.ID.Key(), Payload: p.ID.Key()})
 	}
 	if !p.IsMaster() && (p.Head != 0 || p.Family == "") && (was.Head == 0 || was.Path != p.Path || was.Region != p.Region) {
 		c.queue.Add(tx, ledger.RecordTask(p.Region, p.Path))

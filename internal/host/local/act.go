@@ -124,6 +124,7 @@ func (d *Desk) takeInPages(ctx context.Context, targets []target, prepare prepar
 			return d.DB.View(func(tx *store.Tx) error {
 				for _, t := range share {
 					prepare(tx, t.card)
+					runtime.Gosched() // the store's writer, which all else waits for, must not wait for a processor
 				}
 				return nil
 			})
