@@ -120,11 +120,11 @@ func BenchmarkFilterKeystroke(b *testing.B) {
 	})
 }
 
-// BenchmarkFilterText seeks a word that no page has, so that the text of all 100,000 is read.
+// BenchmarkFilterText seeks a new word each time, which no page has, so that the text of all 100,000 is read.
 func BenchmarkFilterText(b *testing.B) {
 	d := crowdedDesk(b, 100_000, 1)
-	for b.Loop() {
-		if inbox, err := d.Inbox(b.Context(), desk.InboxQuery{Filter: "emballage", Limit: 50}); err != nil || inbox.Total != 0 {
+	for i := 0; b.Loop(); i++ {
+		if inbox, err := d.Inbox(b.Context(), desk.InboxQuery{Filter: fmt.Sprintf("emballage%06d", i), Limit: 50}); err != nil || inbox.Total != 0 {
 			b.Fatalf("%d items: %v", inbox.Total, err)
 		}
 	}

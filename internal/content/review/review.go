@@ -6,7 +6,6 @@ package review
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -40,8 +39,7 @@ func Inspect(c merge.Copy, s *site.Settings, region string) Inspection {
 
 // IsOf reports whether it is what [Inspect] would return.
 func (in Inspection) IsOf(c merge.Copy, s *site.Settings, region string) bool {
-	pc := in.paired
-	return in.settings == s && in.region == region && pc.Page == c.Page && pc.Master == c.Master && reflect.DeepEqual(pc.Lineage, c.Lineage)
+	return in.settings == s && in.region == region && isSameCopy(in.paired.Copy, c)
 }
 
 // Finish returns what [Checks] does. It may be called only once.
@@ -62,8 +60,7 @@ func (in Inspection) Finish(b Background) []desk.Check {
 // Whatever is about the whole page is on a first row, of kind Property, with no
 // line and no segment.
 func Rows(c merge.Copy, b Background, approved *merge.Copy, s *site.Settings, region string) []desk.Row {
-	pc := pairCopy(c, true)
-	pc.inspectWording(s, region)
+	pc := inspectForShowing(c, s, region)
 	pc.finishInspection(b, s, region)
 	rows := make([]desk.Row, len(pc.pairs))
 	for i, p := range pc.pairs {
