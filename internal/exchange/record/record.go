@@ -9,9 +9,7 @@ package record
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -140,20 +138,11 @@ func Read(folder *disk.Folder, regions ...string) (Entries, error) {
 	return all, nil
 }
 
-// conflictMarks start the lines that git adds where it did not keep both sides by itself.
-var conflictMarks = []string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}
-
 func (all Entries) parse(region string, data []byte) error {
-	number := 0
-	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))) {
-		number++
-		line = bytes.TrimSpace(line)
-		if len(line) == 0 || slices.ContainsFunc(conflictMarks, func(mark string) bool { return bytes.HasPrefix(line, []byte(mark)) }) {
-			continue
-		}
-		e := Entry{Region: region}
-		if err := json.Unmarshal(line, &e); err != nil || !e.hasCleanPaths() {
-			return fmt.Errorf("%s:%d: this is not a line that signoff wrote; take the file from git again, or delete the line", File(region)[1:], number)
+	for l := range linesOf(data) {
+		e, err := l.decode(region)
+		if err != nil {
+			return err
 		}
 		all.add(e)
 	}
@@ -172,19 +161,15 @@ func (e Entry) hasCleanPaths() bool {
 	})
 }
 
-// Format returns a region's file. An empty line follows each entry, so that even a merge
-// that knows nothing of .gitattributes takes changes to neighbouring pages.
+// Format returns a region's file.
 func (all Entries) Format() ([]byte, error) {
-	var file bytes.Buffer
-	lines := json.NewEncoder(&file)
-	lines.SetEscapeHTML(false)
-	for _, page := range slices.Sorted(maps.Keys(all)) {
-		if err := lines.Encode(all[page]); err != nil {
+	s := Sheet{lines: map[string]line{}}
+	for _, e := range all {
+		if err := s.Set(e); err != nil {
 			return nil, err
 		}
-		file.WriteByte('\n')
 	}
-	return file.Bytes(), nil
+	return s.format(), nil
 }
 
 // Attributes is the site path of the file that tells git how to merge the record.
@@ -213,14 +198,10 @@ func IsUnstarted(folder *disk.Folder) bool {
 }
 
 // Write replaces the files of some regions.
-func Write(folder *disk.Folder, regions map[string]Entries) error {
+func Write(folder *disk.Folder, sheets []*Sheet) error {
 	var changes []disk.Change
-	for region, entries := range regions {
-		data, err := entries.Format()
-		if err != nil {
-			return err
-		}
-		changes = append(changes, disk.Change{Path: File(region), Data: data})
+	for _, s := range sheets {
+		changes = append(changes, disk.Change{Path: File(s.region), Data: s.format()})
 	}
 	if _, err := folder.Stat(Attributes); err != nil {
 		changes = append(changes, disk.Change{Path: Attributes, Data: []byte(attributes)})

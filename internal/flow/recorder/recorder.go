@@ -91,25 +91,22 @@ func (r *Recorder) Write(folder *disk.Folder, batch []queue.Task) (queue.Record,
 		region, path := ledger.ReadRecordTask(t)
 		paths[region] = append(paths[region], path)
 	}
-	changed := map[string]record.Entries{}
+	var changed []*record.Sheet
 	for region := range paths {
-		entries, err := record.Read(folder, region)
+		sheet, err := record.ReadSheet(folder, region)
+		if err == nil {
+			err = r.DB.View(func(tx *store.Tx) error {
+				if slices.Contains(paths[region], "") || !isAsWritten(tx, folder, region) {
+					paths[region] = append(addresses(tx, region), sheet.Pages()...)
+				}
+				return r.updateSheet(tx, sheet, paths[region])
+			})
+		}
 		if err != nil {
 			return nil, err
 		}
-		err = r.DB.View(func(tx *store.Tx) error {
-			if slices.Contains(paths[region], "") || !isAsWritten(tx, folder, region) {
-				paths[region] = slices.AppendSeq(addresses(tx, region), maps.Keys(entries))
-			}
-			for _, path := range paths[region] {
-				if update(entries, r.entryFor(tx, path)) {
-					changed[region] = entries
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
+		if sheet.IsChanged() {
+			changed = append(changed, sheet)
 		}
 	}
 	if len(changed) > 0 {
@@ -142,19 +139,25 @@ func addresses(tx *store.Tx, region string) (paths []string) {
 	return paths
 }
 
-// update puts the ledger's entry among a file's, unless the file knows as much or
-// has later news from another clone. It reports whether it did.
-func update(entries record.Entries, ours record.Entry) bool {
-	theirs, listed := entries[ours.Page]
-	same := ours.Approves(theirs) && slices.EqualFunc(ours.Withdrawn, theirs.Withdrawn, record.Withdrawal.Is)
-	switch {
-	case ours.Page == "":
-		return false
-	case listed && (same || ours.Time.IsZero() || theirs.Store != ours.Store && theirs.Time.After(ours.Time)):
-		return false
+// updateSheet puts the ledger's entries for some addresses in a region's file.
+func (r *Recorder) updateSheet(tx *store.Tx, sheet *record.Sheet, paths []string) error {
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		theirs, listed, err := sheet.Get(path)
+		if ours := r.entryFor(tx, path); err == nil && ours.Page != "" && (!listed || supersedes(ours, theirs)) {
+			err = sheet.Set(ours)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	entries[ours.Page] = ours
-	return true
+	return nil
+}
+
+// supersedes is false if the file's entry says as much as the ledger's, or has later news from another clone.
+func supersedes(ours, theirs record.Entry) bool {
+	isSame := ours.Approves(theirs) && slices.EqualFunc(ours.Withdrawn, theirs.Withdrawn, record.Withdrawal.Is)
+	isOvertaken := theirs.Store != ours.Store && theirs.Time.After(ours.Time)
+	return !isSame && !ours.Time.IsZero() && !isOvertaken
 }
 
 // entryFor returns what the ledger has at an address. The entry has no page if no copy was ever there.
