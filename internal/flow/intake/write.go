@@ -22,7 +22,7 @@ func (in *Intake) defineWriting() {
 		in.Queue.Define(queue.Lane{Name: name, Batch: 512, Handle: in.write, Failed: in.writeFailed, Retry: in.Setup.Forever, Patience: patience})
 	}
 	in.Queue.Define(queue.Lane{Name: ledger.FollowLane, Batch: 256, Handle: in.follow, Retry: in.Setup.Forever})
-	in.Queue.Define(queue.Lane{Name: ledger.RecordLane, Batch: 1024, Handle: in.writeRecord, Retry: in.Setup.Forever, Patience: 2 * time.Second})
+	in.Queue.Define(queue.Lane{Name: ledger.RecordLane, Batch: 1024, Handle: in.writeRecord, Retry: in.Setup.Forever, Patience: 200 * time.Millisecond})
 }
 
 // rest is how long a lane waits when the working tree cannot be written.

@@ -1,15 +1,18 @@
 package jobs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/signoff/signoff/engine/store"
@@ -36,6 +39,7 @@ func (w *activeJob) checkList(request desk.JobRequest) (items []*activeRow, err 
 		return nil, errors.New("the list has no paths")
 	}
 	tree, first := &listing{root: w.Root, folders: map[string]folder{}}, map[string]int{}
+	var passed []*activeRow
 	err = w.viewInBatches(items, func(tx *store.Tx, it *activeRow) {
 		if err := w.checkPath(it); err != nil {
 			it.fail(err)
@@ -48,9 +52,14 @@ func (w *activeJob) checkList(request desk.JobRequest) (items []*activeRow, err 
 		}
 		first[it.Page] = it.Row
 		if w.checkRow(tx, tree, it) {
-			w.decide(tx, it)
+			passed = append(passed, it)
 		}
 	})
+	var deciding errgroup.Group
+	for share := range slices.Chunk(passed, 1+len(passed)/runtime.GOMAXPROCS(0)) {
+		deciding.Go(func() error { return w.viewInBatches(share, func(tx *store.Tx, it *activeRow) { w.decide(tx, it) }) })
+	}
+	err = cmp.Or(err, deciding.Wait())
 	if w.Kind == desk.RestoreJob {
 		w.sortForWriting(items)
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -123,7 +124,10 @@ func (b batch) locate(rel string) (location, error) {
 
 // stageAll stages the changes on several goroutines, since that is mostly the system's work, or waiting for the disk.
 func (b batch) stageAll(changes []Change) (needed []bool, errs []error) {
-	const most = 4
+	most := 4
+	if b.syncAll { // then none waits, and more than there are processors would only contend for a folder
+		most = min(most, runtime.GOMAXPROCS(0))
+	}
 	needed, errs = make([]bool, len(changes)), make([]error, len(changes))
 	parts := make([]batch, min(most, len(changes)))
 	var staging sync.WaitGroup
