@@ -28,7 +28,7 @@ var inWords = map[string]string{
 	"only an admin": "a refusal", "or an admin may": "a refusal", "use --as with an admin's": "a refusal", "Only an admin": "a refusal", "approvers, or an admin": "a refusal",
 	"ask an admin": "an edit of the settings", "admin can look into": "the admin sees the cause", "needs an admin's attention": "the admin sees the cause",
 	"changes wait for an admin": "a mail's subject", "An admin can see to this": "the screen of problems", "needs an admin": "the screen of problems",
-	"start that workflow on the file again": "tab 3",
+	"start that workflow on the file again": "tab 3", "have a launcher take it": "an edit of the launchers",
 }
 
 // messages returns every string in the packages whose words can reach the inbox, by where it stands.
