@@ -5,10 +5,8 @@
 package intake
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/signoff/signoff/engine"
@@ -22,9 +20,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/recorder"
 	"github.com/signoff/signoff/internal/flow/rollout"
 	"github.com/signoff/signoff/internal/flow/translate"
-	"github.com/signoff/signoff/internal/ledger"
 	"github.com/signoff/signoff/internal/setup"
-	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // Parts are what an Intake works with.
@@ -91,41 +87,6 @@ func (in *Intake) Take(ctx context.Context, r Request) (desk.SyncReport, error) 
 	defer in.diskAccess.Unlock()
 	ps, err := in.take(ctx, r)
 	return ps.report, err
-}
-
-// Look takes in any change to the pages or a set's members, their masters and their assets. It
-// returns the topics of the work that this has queued.
-func (in *Intake) Look(ctx context.Context, paths ...string) (topics []string, err error) {
-	err = in.DB.View(func(tx *store.Tx) error {
-		for _, path := range paths {
-			if set, _ := ledger.PageAt(tx, path); set.IsSet() {
-				paths = append(paths, lists.Map(ledger.MembersNow(tx, set), func(m ledger.Member) string { return m.Path })...)
-			}
-		}
-		for _, path := range paths {
-			if p, ok := ledger.PageAt(tx, path); ok {
-				paths = append(append(paths, p.Path, cmp.Or(ledger.GetMaster(tx, p.Family).Path, p.Path)), p.Wants...)
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	in.diskAccess.Lock()
-	defer in.diskAccess.Unlock()
-	r := Request{Paths: slices.Compact(slices.Sorted(slices.Values(paths)))}
-	ps, err := in.takeDespiteBurst(ctx, r)
-	return ps.topics, err
-}
-
-// takeDespiteBurst is for a request about a few pages. If it becomes a scan and meets a burst, that must not hide a change to those.
-func (in *Intake) takeDespiteBurst(ctx context.Context, r Request) (*pass, error) {
-	ps, err := in.take(ctx, r)
-	if err == nil && ps.report.Held != "" && ps.Scan {
-		return in.take(ctx, r)
-	}
-	return ps, err
 }
 
 // Fill makes the missing copies for which want is true.

@@ -2,6 +2,7 @@ package local
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/engine"
@@ -31,7 +32,14 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 			return nil, err
 		}
 	}
-	return d.applyToItemsAndWait(ctx, decision.Items, prepare, func(tx *store.Tx, c ledger.Card) error {
+	look := func(ctx context.Context, batch []target) ([]string, error) {
+		topics, err := d.takeInPages(ctx, batch, prepare)
+		if err != nil {
+			return nil, err
+		}
+		return topics, d.refuseUnread(ctx, batch)
+	}
+	return d.applyToItemsAndWait(ctx, decision.Items, look, func(tx *store.Tx, c ledger.Card) error {
 		if r := d.mayActOn(tx, c); r != nil {
 			return r
 		}
@@ -67,6 +75,20 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 		}
 		return d.Engine.Complete(tx, c.ID, made)
 	}, wait)
+}
+
+// refuseUnread refuses the items whose files have changed while no change can be taken in.
+func (d *Desk) refuseUnread(ctx context.Context, batch []target) error {
+	unread, why, err := d.Intake.FindUnread(ctx, lists.Map(batch, func(t target) string { return t.card.Item.Page })...)
+	if !d.canReadAll() { // the cause may quote the file
+		why = "changes wait until the generator's config is mended"
+	}
+	for i, t := range batch {
+		if t.refusal == nil && t.card.Listed() && slices.Contains(unread, t.card.Item.Page) {
+			batch[i].refusal = refuse(desk.OutOfDate, "out of date: its files have changed, and the new version is not in review yet; %s", why)
+		}
+	}
+	return err
 }
 
 // foreseeDecision is the [preparation] of a decision that takes effect at once.
