@@ -16,6 +16,9 @@ func (s *Settings) Warnings() []string {
 	nobody := func(names ...string) bool { return len(s.Members(names)) == 0 }
 	regions := func(is func(Region) bool) string { return strings.Join(regionNames(lists.Filter(s.Regions, is)), ", ") }
 
+	if s.Project.IsBlank() {
+		warn("%s is empty; if it had settings, changes wait until it is saved again or deleted", strings.TrimPrefix(s.Project.File, "/"))
+	}
 	if len(s.Regions) == 0 {
 		warn(`there are no regions, so nothing is rolled out; add them under "regions"`)
 	}

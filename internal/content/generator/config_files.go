@@ -88,6 +88,12 @@ func (c *configFiles) list(dir string) []fs.DirEntry {
 	return entries
 }
 
+// IsBlank reports whether the project has a config, and nothing is in it.
+func (p *Project) IsBlank() bool {
+	src, isRead := p.Files[path.Join("/", p.File)]
+	return isRead && isBlank(src)
+}
+
 func isBlank(src []byte) bool { return len(bytes.Trim(src, " \t\r\n\x00\ufeff")) == 0 }
 
 // readFile returns a plain file or, of one past [MaxConfigSize], enough to show that. The tree may be nil.

@@ -124,6 +124,11 @@ func (v View) reviewWait(c Copy) string {
 	if wait := v.waitOfSets(c.Page); wait != "" || len(c.Head.Verdicts) == 0 {
 		return wait
 	}
+	for card := range ledger.OpenCards(v.Tx, c.Page.ID) {
+		if card.Item.Returned == desk.AfterSendBack { // whoever approved it is asked again
+			return ""
+		}
+	}
 	var approvers []string
 	for _, in := range v.Engine.Live(v.Tx, c.Page.ID.Key()) {
 		approvers = append(approvers, c.Head.Approvers(in.ID, false)...)
