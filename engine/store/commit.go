@@ -13,7 +13,7 @@ const (
 	groupSpan = 10 * time.Millisecond
 	// A group of nothing but commands of [DB.UpdateAmongMany] goes on for bulkSpan, and waits bulkGap for each next one.
 	bulkSpan = 50 * time.Millisecond
-	bulkGap  = 5 * time.Millisecond
+	bulkGap  = 2 * time.Millisecond
 )
 
 type write struct {
