@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
-	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
@@ -151,7 +151,12 @@ func (s *Settings) FindPerson(author string) (string, bool) {
 		func(_ string, p Person) bool { return equalWords(p.Name, name) },
 		func(handle string, _ Person) bool { return equalWords(handle, name) },
 	} {
-		found := lists.Filter(sortedKeys(s.People), func(handle string) bool { return fits(handle, s.People[handle]) })
+		var found []string
+		for handle, p := range s.People {
+			if fits(handle, p) {
+				found = append(found, handle)
+			}
+		}
 		if len(found) == 1 {
 			return found[0], true
 		}
@@ -160,5 +165,8 @@ func (s *Settings) FindPerson(author string) (string, bool) {
 }
 
 func equalWords(a, b string) bool {
-	return a != "" && slices.EqualFunc(strings.Fields(a), strings.Fields(b), strings.EqualFold)
+	x, _ := utf8.DecodeRuneInString(strings.TrimSpace(a))
+	y, _ := utf8.DecodeRuneInString(strings.TrimSpace(b))
+	startAlike := strings.EqualFold(string(x), string(y)) // most do not, and then need not be split
+	return a != "" && startAlike && slices.EqualFunc(strings.Fields(a), strings.Fields(b), strings.EqualFold)
 }

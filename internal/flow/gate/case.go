@@ -49,7 +49,7 @@ func (g *Gate) buildCase(tx *store.Tx, p ledger.Page, head ledger.Revision, in e
 
 // describeReview says who started a root instance. One that is just as a launcher would start it counts as a launcher's.
 func (g *Gate) describeReview(tx *store.Tx, head ledger.Revision, in engine.Instance) approval.Review {
-	r := approval.Review{Instance: in.Root, Model: in.Model, Agreement: in.Model == agreement.Name}
+	r := approval.Review{Instance: in.Root, Model: in.Model, Agreement: in.Model == setup.AgreementModel}
 	if r.Agreement || in.Initiator == site.Admins || g.Setup.Settings().IsAdmin(in.Initiator) {
 		return r
 	}

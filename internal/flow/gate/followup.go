@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/signoff/signoff/engine"
 	"github.com/signoff/signoff/engine/queue"
@@ -22,14 +23,14 @@ import (
 var agreementSource []byte
 
 // agreement asks one more party.
-var agreement = func() *engine.Model {
+var agreement = sync.OnceValue(func() *engine.Model {
 	m, err := engine.ParseModel("agreement.yaml", agreementSource)
 	if err != nil {
 		panic(err)
 	}
 	m.Name = setup.AgreementModel
 	return m
-}()
+})
 
 // A followUp is what one review's progress means for the page's others. It is
 // a task, since a step must not move another instance while its own is unsaved.
@@ -98,7 +99,7 @@ func (g *Gate) HandleEnd(tx *store.Tx, ev engine.Event) error {
 	}
 	defer g.wakeSets(tx, page)
 	p, head := subject(tx, in)
-	if p.IsMaster() && in.Model != agreement.Name || ledger.GetLive(tx, page).Released(head.CountsAs()) {
+	if p.IsMaster() && in.Model != setup.AgreementModel || ledger.GetLive(tx, page).Released(head.CountsAs()) {
 		g.queueFollowUp(tx, page, followUp{Wake: true})
 		return nil
 	}
@@ -110,7 +111,7 @@ func (g *Gate) HandleEnd(tx *store.Tx, ev engine.Event) error {
 	switch v, rejected := head.Rejection(); {
 	case rejected && v.Instance == in.ID:
 		f.Cause = fmt.Sprintf("%s rejected the page: %s", v.Actor, v.Comment)
-	case !slices.Contains(required, in.Model) && in.Model != agreement.Name:
+	case !slices.Contains(required, in.Model) && in.Model != setup.AgreementModel:
 	case ev.Kind == engine.InstanceCompleted && !in.Attended:
 		head.Excused = append(head.Excused, in.Model)
 		ledger.PutRevision(tx, &head)
@@ -190,7 +191,7 @@ func (g *Gate) startMissingReview(tx *store.Tx, f followUp) error {
 func (g *Gate) describeStart(tx *store.Tx, f followUp) (start engine.Start, err error) {
 	p, _ := ledger.GetPage(tx, f.Page)
 	head, settings := ledger.GetRevision(tx, p.Head), g.Setup.Settings()
-	start = engine.Start{Model: agreement, Key: p.ID.Key(), Initiator: g.Notifier.Author(tx, head)}
+	start = engine.Start{Model: agreement(), Key: p.ID.Key(), Initiator: g.Notifier.Author(tx, head)}
 	reviewers := settings.Approvers(p.Region, "")
 	switch approvers := strings.Join(head.Approvers(f.For, false), ", "); {
 	case f.Ask == approval.StartRequired:
@@ -230,7 +231,7 @@ func (g *Gate) judgeWaiting(tx *store.Tx, f followUp) (err error) {
 		switch {
 		case g.Engine.Polls(tx, in.ID, PublishStep):
 			err = g.Engine.Poll(tx, in.ID)
-		case in.Model == agreement.Name && (released || len(reviews) == 1 && len(ledger.SetsOf(tx, p.ID)) == 0):
+		case in.Model == setup.AgreementModel && (released || len(reviews) == 1 && len(ledger.SetsOf(tx, p.ID)) == 0):
 			err = g.stopReviews(tx, followUp{Stop: []engine.InstanceID{in.ID}, Cause: "no review waits for it any more"})
 		}
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/signoff/signoff/internal/flow/approval"
 	"github.com/signoff/signoff/internal/flow/launch"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/watcher"
@@ -27,7 +28,7 @@ func (g *Gate) setReviewsOf(tx *store.Tx, p ledger.Page, head ledger.Revision, e
 		}
 		for _, in := range g.reviewsOf(tx, set) {
 			// A set's agreement is no region's.
-			if in.ID != except && (p.IsMaster() || in.Model != agreement.Name) {
+			if in.ID != except && (p.IsMaster() || in.Model != setup.AgreementModel) {
 				review := g.describeReview(tx, head, in)
 				review.Arrived = g.Engine.Polls(tx, in.ID, PublishStep)
 				reviews = append(reviews, g.asSetReview(p, head, review))
@@ -79,7 +80,7 @@ func (g *Gate) publishSet(tx *store.Tx, set ledger.Page, head ledger.Revision, i
 	pending := lists.Filter(head.Going(), func(m ledger.Member) bool {
 		return !ledger.GetLive(tx, m.Page).Released(ledger.GetRevision(tx, m.Revision).CountsAs())
 	})
-	if in.Model == agreement.Name {
+	if in.Model == setup.AgreementModel {
 		return g.awaitSet(tx, set, in, len(pending) > 0), nil
 	}
 	var ready []readyMember
