@@ -33,7 +33,6 @@ func BenchmarkLargeSite(b *testing.B) {
 		b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/op")
 		b.ReportMetric(b.Elapsed().Seconds()/walking.Seconds(), "x-stat-walk")
 	})
-	b.Run("stages", func(b *testing.B) { benchmarkStages(b, s, masters*len(regions())) })
 	b.Run("waiting", func(b *testing.B) {
 		d := (&sitetest.Site{TB: b, Dir: s.Dir}).Serve().Desk(desk.Caller{Person: "ops"})
 		if inbox, err := d.Inbox(b.Context(), desk.InboxQuery{All: true, Limit: 1}); err != nil || inbox.Total != masters*len(regions()) {
@@ -52,6 +51,8 @@ func BenchmarkLargeSite(b *testing.B) {
 		b.ReportMetric(float64(memory.HeapInuse)/1e6, "heap-MB")
 		b.ReportMetric(100*(cpu(b)-before).Seconds()/b.Elapsed().Seconds(), "idle-%CPU")
 	})
+	// Last, or what it leaves on this process's heap would be counted above.
+	b.Run("stages", func(b *testing.B) { benchmarkStages(b, s, masters*len(regions())) })
 }
 
 // benchmarkStages times the strip's answer, and reports the processor time of the first count.
