@@ -15,10 +15,10 @@ import (
 // Spellings that give the same file are one: /sale, /sale/ and /sale/index.html. A draft occupies nothing.
 func (s *Settings) Occupied(p *page.Page) []string {
 	served := s.Serving("/"+p.Name, p)
+	if !served.hasAddress || p.Draft() { // not remembered, since a section's cascade may change it
+		return nil
+	}
 	served.findOccupied.Do(func() {
-		if !served.hasAddress || p.Draft() {
-			return
-		}
 		host := s.Project.HostOf(served.file)
 		served.occupied = slices.Clip(lists.Map(append([]string{served.address}, served.Redirects...), func(a string) string { return host + plainAddress(a) }))
 	})

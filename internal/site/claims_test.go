@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/content/merge"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/site"
@@ -164,6 +165,22 @@ func TestDraftsAndDates(t *testing.T) {
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s, %s, %s: %q, want %q", c.site, c.file, c.front, got, c.want)
+		}
+	}
+}
+
+func TestAPageOccupiesNothingWhileACascadeMakesItADraft(t *testing.T) {
+	s, isDraft := siteOf(t, "hugo"), false
+	const name = "/content/sale.md"
+	options := s.PageOptions(name)
+	options.Timing = func(string, page.Properties) generator.Timing { return generator.Timing{Draft: isDraft} }
+	p, err := page.Parse(name[1:], []byte("Sale\n"), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, isDraft = range []bool{true, false, true} {
+		if got := s.Occupied(p); (got == nil) != isDraft {
+			t.Errorf("with draft %v, it occupies %q", isDraft, got)
 		}
 	}
 }
