@@ -2,6 +2,7 @@ package intake
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,8 +25,9 @@ type pass struct {
 	ctx      context.Context
 	config   *setup.Setup
 	settings *site.Settings
-	began    time.Time   // with config in force
-	site     ledger.Site // as it was when the pass began
+	began    time.Time     // with config in force
+	site     ledger.Site   // as it was when the pass began
+	waiting  []ledger.Page // those that had a waiting change then
 	disk     *reader
 	// lastRecorded is when the history last grew before the pass. It is known only under new settings.
 	lastRecorded time.Time
@@ -47,9 +49,10 @@ type pass struct {
 	relocated map[ledger.PageID]ledger.Page
 	joining   map[string][]ledger.PageID // those, by their new family
 
-	report desk.SyncReport
-	quote  translate.Quote // of the plans that have been estimated
-	topics []string        // of the pages whose plans were applied
+	report   desk.SyncReport
+	metBurst bool            // that is what the report's hold is for
+	quote    translate.Quote // of the plans that have been estimated
+	topics   []string        // of the pages whose plans were applied
 }
 
 func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
@@ -65,7 +68,7 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 		report: desk.SyncReport{Changed: []string{}, Files: []string{}, Copies: []string{}, Failures: []string{}},
 	}
 	err = in.DB.View(func(tx *store.Tx) error {
-		ps.site = ledger.GetSite(tx)
+		ps.site, ps.waiting = ledger.GetSite(tx), slices.Collect(ledger.WithWaitingChange(tx))
 		if ps.reconfigured() {
 			ps.lastRecorded = ledger.LastEntryTime(tx)
 		}
@@ -87,24 +90,14 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 
 func (ps *pass) reconfigured() bool { return ps.site.Setup != ps.config.Fingerprint }
 
-// whyHeld says why no change can be taken in, or is "".
-func (in *Intake) whyHeld(ctx context.Context, s *site.Settings) string {
-	if held := in.whyCheckoutIsHeld(ctx); held != "" || s.Project.Fault == nil {
-		return held
-	}
-	return describeUnknownDrafts(s.Project.Fault)
-}
-
-// describeUnknownDrafts is the hold for a broken file that decides which other pages the generator builds.
-func describeUnknownDrafts(fault error) string {
-	return "held: " + fault.Error() + " (it may make pages drafts, so changes wait until it can be read)"
-}
-
 // run is the whole of a pass.
 func (ps *pass) run() error {
 	defer ps.finishDating() // if it ends before it plans
-	if held := ps.in.whyHeld(ps.ctx, ps.settings); held != "" {
+	if held := ps.in.whyCheckoutIsHeld(ps.ctx); held != "" {
 		return ps.hold(held, false)
+	}
+	if fault := ps.settings.Project.Fault; fault != nil {
+		return ps.holdForConfig(fault)
 	}
 	for _, step := range []func() error{ps.readRecord, ps.pinInheritedIncludes, ps.followLayout, ps.touchPulled, ps.touchStale, ps.survey, ps.touchPrerequisites} {
 		if err := step(); err != nil {
@@ -115,7 +108,7 @@ func (ps *pass) run() error {
 		return ps.hold(held, false)
 	}
 	if ps.brokenCascade != nil {
-		return ps.hold(describeUnknownDrafts(ps.brokenCascade), false)
+		return ps.holdForConfig(ps.brokenCascade)
 	}
 	if err := ps.checkEarlierRuns(); err != nil {
 		return err
@@ -133,6 +126,9 @@ func (ps *pass) run() error {
 		if err := ps.in.Recorder.QueueChangedFiles(ps.disk.Folder); err != nil {
 			return err
 		}
+	}
+	if err := ps.clearWaitingChanges(); err != nil {
+		return err
 	}
 	return ps.recordPass()
 }

@@ -255,7 +255,7 @@ func (ps *pass) describeExcess() string {
 
 // hold says why nothing is taken in, and tells the admins once of a burst that waits for them.
 func (ps *pass) hold(why string, burst bool) error {
-	ps.report.Held = why
+	ps.report.Held, ps.metBurst = why, burst
 	if ps.DryRun || ps.site.Hold == why || burst && (ps.fill != nil || ps.catchUp != nil) {
 		return nil
 	}

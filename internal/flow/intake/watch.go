@@ -155,7 +155,7 @@ func (in *Intake) takeChanges(ctx context.Context, c watcher.Changes, again chan
 	if err != nil || c.Scan {
 		in.health.edit(func() { in.health.taken = err })
 	}
-	if err != nil || report.Held != "" && in.whyHeld(ctx, in.Setup.Settings()) != "" {
+	if err != nil || report.Held != "" && (in.Setup.Settings().Project.Fault != nil || in.whyCheckoutIsHeld(ctx) != "") {
 		select {
 		case again <- struct{}{}:
 		default: // a look is already on its way

@@ -35,17 +35,11 @@ func (d *Desk) loadPage(tx *store.Tx, c ledger.Card) {
 // applyToItems applies an action to each item, by the same rules whether there is one or a
 // thousand, and returns once the tasks that this makes due have run.
 func (d *Desk) applyToItems(ctx context.Context, refs []desk.Ref, do action) ([]desk.Outcome, error) {
-	look := func(ctx context.Context, batch []target) ([]string, error) {
-		return d.takeInPages(ctx, batch, d.loadPage)
-	}
-	return d.applyToItemsAndWait(ctx, refs, look, do, d.runFollowUps)
+	return d.applyToItemsAndWait(ctx, refs, d.loadPage, do, d.runFollowUps)
 }
 
-// A lookout takes in what has changed of a batch's pages, and returns the topics of the work that this has queued. It may refuse items.
-type lookout func(context.Context, []target) (topics []string, err error)
-
 // applyToItemsAndWait is applyToItems, with wait in place of [Desk.runFollowUps] after each batch of items.
-func (d *Desk) applyToItemsAndWait(ctx context.Context, refs []desk.Ref, look lookout, do action, wait func(context.Context, []string) error) (_ []desk.Outcome, err error) {
+func (d *Desk) applyToItemsAndWait(ctx context.Context, refs []desk.Ref, prepare preparation, do action, wait func(context.Context, []string) error) (_ []desk.Outcome, err error) {
 	defer d.withholdError(&err)
 	targets, err := d.resolveRefs(refs)
 	if err != nil {
@@ -57,7 +51,7 @@ func (d *Desk) applyToItemsAndWait(ctx context.Context, refs []desk.Ref, look lo
 	var recording, following errgroup.Group
 	for first := 0; first < len(targets); first += itemsAtOnce {
 		batch := targets[first:min(first+itemsAtOnce, len(targets))]
-		topics, unread := look(ctx, batch)
+		topics, unread := d.takeInPages(ctx, batch, prepare)
 		if err = cmp.Or(recording.Wait(), unread); err != nil {
 			break
 		}

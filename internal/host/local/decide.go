@@ -1,8 +1,8 @@
 package local
 
 import (
+	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/signoff/signoff/engine"
@@ -32,15 +32,8 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 			return nil, err
 		}
 	}
-	look := func(ctx context.Context, batch []target) ([]string, error) {
-		topics, err := d.takeInPages(ctx, batch, prepare)
-		if err != nil {
-			return nil, err
-		}
-		return topics, d.refuseUnread(ctx, batch)
-	}
-	return d.applyToItemsAndWait(ctx, decision.Items, look, func(tx *store.Tx, c ledger.Card) error {
-		if r := d.mayActOn(tx, c); r != nil {
+	return d.applyToItemsAndWait(ctx, decision.Items, prepare, func(tx *store.Tx, c ledger.Card) error {
+		if r := cmp.Or(d.mayActOn(tx, c), d.refuseWaitingChange(tx, c)); r != nil {
 			return r
 		}
 		if !namedByID[c.ID] {
@@ -77,18 +70,16 @@ func (d *Desk) Decide(ctx context.Context, decision desk.Decision) ([]desk.Outco
 	}, wait)
 }
 
-// refuseUnread refuses the items whose files have changed while no change can be taken in.
-func (d *Desk) refuseUnread(ctx context.Context, batch []target) error {
-	unread, why, err := d.Intake.FindUnread(ctx, lists.Map(batch, func(t target) string { return t.card.Item.Page })...)
-	if !d.canReadAll() { // the cause may quote the file
-		why = "changes wait until the generator's config is mended"
+// refuseWaitingChange refuses an item whose files have changed while no change can be taken in.
+func (d *Desk) refuseWaitingChange(tx *store.Tx, c ledger.Card) *refusal {
+	if !c.Listed() || !ledger.HasWaitingChange(tx, c.Page) {
+		return nil
 	}
-	for i, t := range batch {
-		if t.refusal == nil && t.card.Listed() && slices.Contains(unread, t.card.Item.Page) {
-			batch[i].refusal = refuse(desk.OutOfDate, "out of date: its files have changed, and the new version is not in review yet; %s", why)
-		}
+	why := "changes wait until the generator's config is mended"
+	if d.canReadAll() { // the cause may quote the file
+		why = cmp.Or(ledger.GetSite(tx).Hold, why)
 	}
-	return err
+	return refuse(desk.OutOfDate, "out of date: its files have changed, and the new version is not in review yet; %s", why)
 }
 
 // foreseeDecision is the [preparation] of a decision that takes effect at once.
