@@ -60,6 +60,10 @@ const manyAttachments = 1000
 
 func (s *shelf) hasMany() bool { return s.count.Load() >= manyAttachments }
 
+// HasManyAttachments reports whether a thousand or more are stored or have been uploaded.
+// The store then spends time to hold less memory, and its user may want to as well.
+func (db *DB) HasManyAttachments() bool { return db.shelf.hasMany() }
+
 func (s *shelf) countStored(tx *Tx) {
 	for range Bucket(attachments).Scan(tx, nil) {
 		if s.count.Add(1); s.hasMany() {
@@ -99,7 +103,6 @@ func (tx *Tx) Attachment(hash string) (Attachment, bool) {
 
 // Attach keeps an attachment for good. Its upload must stay open until the command has ended.
 func (tx *Tx) Attach(a Attachment) {
-	tx.shelf.count.Add(1)
 	tx.fail(string(attachments), tx.shelf.sync([]string{a.Hash}))
 	was, _ := tx.Attachment(a.Hash)
 	a.Copies = slices.Concat(a.Copies, slices.DeleteFunc(was.Copies, func(name string) bool { return slices.Contains(a.Copies, name) }))

@@ -48,6 +48,7 @@ func (u *Upload) Add(name string, content *io.SectionReader) (Attachment, error)
 	if err != nil {
 		return Attachment{}, fmt.Errorf("keep a copy of %s: %w", filepath.Base(name), err)
 	}
+	u.shelf.count.Add(1)
 	a.shelf, a.Copies = u.shelf, []string{u.shelf.relative(name)}
 	return a, nil
 }

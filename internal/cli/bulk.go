@@ -44,7 +44,6 @@ func (a *app) bulk(kind desk.JobKind, help string) *cobra.Command {
 		Long:    help + ". For admins.\nThe paths are arguments, lines on standard input, or a list. All are checked first, and if any is bad nothing changes.",
 		Example: fmt.Sprintf("  signoff %[1]s %[2]s --dry-run\n  signoff %[1]s --list offers.xlsx\n  signoff %[1]s --yes < paths.txt", kind, exampleMaster),
 		RunE: a.run(func(ctx context.Context, args []string) (err error) {
-			relaxGC()
 			if r.Rows, r.Source, err = a.readPaths(args, listFile, r.From != ""); err != nil {
 				return err
 			}

@@ -163,7 +163,6 @@ func (a *app) run(work func(ctx context.Context, args []string) error) runFunc {
 // atDesk is run for a command that needs the site open.
 func (a *app) atDesk(work func(ctx context.Context, d desk.Desk, args []string) error) runFunc {
 	return a.run(func(ctx context.Context, args []string) error {
-		relaxGC()
 		return a.open(ctx, host.Options{}, func(site *host.Site) error { return work(ctx, watched{site.Desk(a.caller()), a}, args) })
 	})
 }

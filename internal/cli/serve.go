@@ -56,7 +56,6 @@ func (a *app) serveSite(ctx context.Context, site *host.Site, address string, pu
 			return fmt.Errorf("serve SSH: %w; choose another address, as in --ssh :2222", err)
 		}
 		facts = append(facts, slog.String("ssh", listener.Addr().String()))
-		relaxGC()
 		up := make(chan struct{})
 		group.Go(func() error { return site.ServeSSH(ctx, listener, log, func() { close(up) }) })
 		select {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/sys/heap"
 	"github.com/signoff/signoff/internal/text/plural"
 )
 
@@ -126,7 +127,7 @@ func (a *app) adopt() *cobra.Command {
 	cmd := newCommand("adopt", takes(0, 0), "Accept the existing regional pages as live", "adopt", "adopt --review")
 	cmd.Long = "Accepts the regional pages that signoff has never seen as live, and fills the agents. It changes no page and calls\n" +
 		"no translator. On a site where signoff has run before, it accepts only what .approvals/ lists, and sends the rest to review."
-	cmd.PreRun = func(*cobra.Command, []string) { isAdopting.Store(true) }
+	cmd.PreRun = func(*cobra.Command, []string) { heap.AllowLarge() } // an adoption has every page of the site at hand, parsed
 	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) (desk.Adoption, error) {
 		return d.Adopt(ctx, r)
 	}, func(result desk.Adoption) error {

@@ -19,6 +19,7 @@ import (
 	"github.com/signoff/signoff/internal/setup"
 	"github.com/signoff/signoff/internal/site"
 	"github.com/signoff/signoff/internal/sys/disk"
+	"github.com/signoff/signoff/internal/sys/heap"
 )
 
 // An owner has a site's store open, and serves its desk to the other processes.
@@ -127,8 +128,10 @@ func openStore(root string) (*store.DB, claim, error) {
 	}
 	if err != nil {
 		held.release()
+		return nil, held, err
 	}
-	return db, held, err
+	heap.KeepSmallWhile(db.HasManyAttachments)
+	return db, held, nil
 }
 
 func makeStateDir(root string) error {
