@@ -16,8 +16,8 @@ import (
 
 func (in *Intake) defineWriting() {
 	for name, patience := range map[string]time.Duration{
-		rollout.WriteLane:      2 * time.Second,        // a copy that is translated by then is written once, not twice
-		rollout.TranslatedLane: 150 * time.Millisecond, // so that many share a sync
+		rollout.WriteLaterLane: 30 * time.Second,       // a copy that is translated by then is written once, not twice
+		rollout.WriteLane:      150 * time.Millisecond, // so that many share a sync
 	} {
 		in.Queue.Define(queue.Lane{Name: name, Batch: 512, Handle: in.write, Failed: in.writeFailed, Retry: in.Setup.Forever, Patience: patience})
 	}

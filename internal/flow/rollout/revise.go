@@ -13,12 +13,12 @@ import (
 	"github.com/signoff/signoff/internal/text/docview"
 )
 
-// WriteLane has a task, whose payload is the page's key, for each page with
-// revisions to write. Its handler calls [Write].
-const WriteLane = "write"
-
-// TranslatedLane is [WriteLane] for a translation, which no other work is about to replace.
-const TranslatedLane = "write-translated"
+// These lanes have a task, whose payload is the page's key, for each page with revisions to write. Their handler calls [Write].
+const (
+	WriteLane = "write"
+	// WriteLaterLane is for a rollout that its translation is about to replace.
+	WriteLaterLane = "write-translated"
+)
 
 // FirstDraftID is the lowest id of a revision that is not stored yet. Like any newer revision's, it is above all stored ids.
 const FirstDraftID ledger.RevisionID = 1 << 62
@@ -28,6 +28,11 @@ type Draft struct {
 	Revision         ledger.Revision
 	Copy             merge.Copy
 	Account, Comment string // for the history
+}
+
+func (d Draft) awaitsTranslation() bool {
+	isPending := func(o merge.Origin) bool { return o.Wording == merge.Pending }
+	return d.Revision.Cause == ledger.RolledOut && slices.ContainsFunc(d.Copy.Lineage.Segments, isPending)
 }
 
 // AddDraft makes next the head of p, and stores nothing. Of rev, the caller
@@ -95,8 +100,8 @@ func (c *Copies) Commit(tx *store.Tx, p ledger.Page, drafts []Draft, ids StoredI
 	}
 	if hasNewIntent || len(p.Unwritten) > len(was.Unwritten) || len(p.Unwritten) > 0 && was.Path != p.Path {
 		lane := WriteLane
-		if len(drafts) == 1 && drafts[0].Revision.Cause == ledger.Translated {
-			lane = TranslatedLane
+		if len(drafts) > 0 && drafts[len(drafts)-1].awaitsTranslation() {
+			lane = WriteLaterLane
 		}
 		c.queue.Add(tx, queue.Task{Lane: lane, Topic: p.ID.Key(), Payload: p.ID.Key()})
 	}

@@ -87,7 +87,7 @@ func (d *Desk) tryAgain(report *desk.SyncReport, asked time.Time) (err error) {
 		d.Queue.Resume(tx)
 		outage.Resume(tx)
 		d.Queue.Hasten(tx, rollout.WriteLane)
-		d.Queue.Hasten(tx, rollout.TranslatedLane)
+		d.Queue.Hasten(tx, rollout.WriteLaterLane)
 		d.Publisher.Retry(tx)
 		d.Runner.Retry(tx)
 		d.Engine.PollOlder(tx, asked)
