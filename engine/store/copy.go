@@ -72,6 +72,8 @@ func (p *planner) plan(t reflect.Type) mender {
 		return p.planStruct(t)
 	case kind == reflect.Array:
 		return eachElement(p.plan(t.Elem()))
+	case t == reflect.TypeFor[[]string](): // the usual kind, and slow to make by reflection
+		return func(v reflect.Value) { texts := v.Addr().Interface().(*[]string); *texts = slices.Clone(*texts) }
 	case kind == reflect.Slice:
 		return unlessNil(ownSlice, eachElement(p.plan(t.Elem())))
 	case kind == reflect.Pointer:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"sync"
 )
 
 // Remedies are what an admin does about a problem.
@@ -88,40 +89,42 @@ type RemedyInfo struct {
 	named     *regexp.Regexp // the words by which a message asks for it
 }
 
-var remedies = []RemedyInfo{
-	{LetBurstIn, "Let the held changes in", true, regexp.MustCompile(`"signoff sync --force"`)},
-	{SyncNow, "Sync, and try again now", false, regexp.MustCompile(`"signoff sync"|signoff keeps trying`)},
-	{PullCommits, "Pull the remote branch", false, regexp.MustCompile(`"signoff sync --pull"`)},
-	{AdoptPages, "Adopt the pages as live", false, regexp.MustCompile(`"signoff adopt"`)},
-	{AdoptToReview, "Send the pages to review", false, regexp.MustCompile(`"signoff adopt --review"`)},
-	{AdoptByForce, "Vouch for the pages as they are", true, regexp.MustCompile(`"signoff adopt --force"`)},
-	{MakeMissing, "Make the missing copy", false, regexp.MustCompile(`"signoff rollout( --force)?"`)},
-	{UpdateStale, "Bring the copy up to date", false, regexp.MustCompile(`"signoff rollout --stale( --force)?"`)},
-	{ResetCopy, "Make the copy anew", false, regexp.MustCompile(`"signoff reset"`)},
-	{RestoreFile, "Restore the deleted file", true, regexp.MustCompile(`"signoff restore"`)},
-	{ExplainLaunchers, "See what saving it starts", false, regexp.MustCompile(`"signoff why"`)},
-	{StartReview, "Start a review", false, regexp.MustCompile(`"signoff start"`)},
-	{RetryWorkflow, "Retry the step that failed", true, regexp.MustCompile(`"signoff retry\b`)},
-	{ResumeWorkflow, "Resume the workflow", true, regexp.MustCompile(`an admin can resume it|An admin has paused`)},
-	{AbortWorkflow, "Abort the workflow", true, regexp.MustCompile(`"signoff abort\b`)},
-	{ResumeRunner, "Resume jobs and commands", true, regexp.MustCompile(`"signoff runner resume"`)},
-	{KeepAppointment, "Let it go live as approved", true, regexp.MustCompile(`"signoff scheduled move --to now"`)},
-	{MoveAppointment, "Give it a time", true, regexp.MustCompile(`"signoff scheduled move( --to now)?"|shows how to move that`)},
-	{CancelAppointment, "Cancel the appointment", true, regexp.MustCompile(`"signoff scheduled cancel"`)},
-	{EndHold, "End the campaign's hold", true, regexp.MustCompile(`"signoff release\b`)},
-	{PublishPage, "Publish", true, regexp.MustCompile(`"signoff publish"`)},
-	{PublishOther, "Publish", true, regexp.MustCompile(`\bpublish that page`)},
-	{UnpublishOther, "Take down", true, regexp.MustCompile(`unpublish(es)? that page|too, or unpublish it`)},
-	{RollBackOther, "Roll back", true, regexp.MustCompile(`roll that page back`)},
-	{RollBackPage, "Roll back", true, regexp.MustCompile(`"signoff rollback"|admin's rollback`)},
-	{UnpublishPage, "Take down", true, regexp.MustCompile(`"signoff unpublish"`)},
-	{VerifyAndRepair, "Verify the live site, and repair it", false, regexp.MustCompile(`"signoff verify( --repair)?"`)},
-}
+var remedies = sync.OnceValue(func() []RemedyInfo {
+	return []RemedyInfo{
+		{LetBurstIn, "Let the held changes in", true, regexp.MustCompile(`"signoff sync --force"`)},
+		{SyncNow, "Sync, and try again now", false, regexp.MustCompile(`"signoff sync"|signoff keeps trying`)},
+		{PullCommits, "Pull the remote branch", false, regexp.MustCompile(`"signoff sync --pull"`)},
+		{AdoptPages, "Adopt the pages as live", false, regexp.MustCompile(`"signoff adopt"`)},
+		{AdoptToReview, "Send the pages to review", false, regexp.MustCompile(`"signoff adopt --review"`)},
+		{AdoptByForce, "Vouch for the pages as they are", true, regexp.MustCompile(`"signoff adopt --force"`)},
+		{MakeMissing, "Make the missing copy", false, regexp.MustCompile(`"signoff rollout( --force)?"`)},
+		{UpdateStale, "Bring the copy up to date", false, regexp.MustCompile(`"signoff rollout --stale( --force)?"`)},
+		{ResetCopy, "Make the copy anew", false, regexp.MustCompile(`"signoff reset"`)},
+		{RestoreFile, "Restore the deleted file", true, regexp.MustCompile(`"signoff restore"`)},
+		{ExplainLaunchers, "See what saving it starts", false, regexp.MustCompile(`"signoff why"`)},
+		{StartReview, "Start a review", false, regexp.MustCompile(`"signoff start"`)},
+		{RetryWorkflow, "Retry the step that failed", true, regexp.MustCompile(`"signoff retry\b`)},
+		{ResumeWorkflow, "Resume the workflow", true, regexp.MustCompile(`an admin can resume it|An admin has paused`)},
+		{AbortWorkflow, "Abort the workflow", true, regexp.MustCompile(`"signoff abort\b`)},
+		{ResumeRunner, "Resume jobs and commands", true, regexp.MustCompile(`"signoff runner resume"`)},
+		{KeepAppointment, "Let it go live as approved", true, regexp.MustCompile(`"signoff scheduled move --to now"`)},
+		{MoveAppointment, "Give it a time", true, regexp.MustCompile(`"signoff scheduled move( --to now)?"|shows how to move that`)},
+		{CancelAppointment, "Cancel the appointment", true, regexp.MustCompile(`"signoff scheduled cancel"`)},
+		{EndHold, "End the campaign's hold", true, regexp.MustCompile(`"signoff release\b`)},
+		{PublishPage, "Publish", true, regexp.MustCompile(`"signoff publish"`)},
+		{PublishOther, "Publish", true, regexp.MustCompile(`\bpublish that page`)},
+		{UnpublishOther, "Take down", true, regexp.MustCompile(`unpublish(es)? that page|too, or unpublish it`)},
+		{RollBackOther, "Roll back", true, regexp.MustCompile(`roll that page back`)},
+		{RollBackPage, "Roll back", true, regexp.MustCompile(`"signoff rollback"|admin's rollback`)},
+		{UnpublishPage, "Take down", true, regexp.MustCompile(`"signoff unpublish"`)},
+		{VerifyAndRepair, "Verify the live site, and repair it", false, regexp.MustCompile(`"signoff verify( --repair)?"`)},
+	}
+})
 
 // Info describes the kind. It is the zero value for one that there is not.
 func (k RemedyKind) Info() RemedyInfo {
-	if i := slices.IndexFunc(remedies, func(r RemedyInfo) bool { return r.Kind == k }); i >= 0 {
-		return remedies[i]
+	if i := slices.IndexFunc(remedies(), func(r RemedyInfo) bool { return r.Kind == k }); i >= 0 {
+		return remedies()[i]
 	}
 	return RemedyInfo{}
 }
@@ -129,7 +132,7 @@ func (k RemedyKind) Info() RemedyInfo {
 // RemediesNamed returns the kinds that a message asks for. Messages are stored and mailed
 // as text, so their words are the link; what a remedy acts on comes from the site's state.
 func RemediesNamed(message string) (kinds []RemedyKind) {
-	for _, r := range remedies {
+	for _, r := range remedies() {
 		if r.named.MatchString(message) {
 			kinds = append(kinds, r.Kind)
 		}

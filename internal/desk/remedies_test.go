@@ -89,7 +89,7 @@ func TestMessagesAndRemediesDoNotDriftApart(t *testing.T) {
 			t.Errorf("%s asks an admin to act, and has no remedy: %s", where, text)
 		}
 	}
-	for _, r := range slices.DeleteFunc(slices.Clone(remedies), func(r RemedyInfo) bool { return asked[r.Kind] }) {
+	for _, r := range slices.DeleteFunc(slices.Clone(remedies()), func(r RemedyInfo) bool { return asked[r.Kind] }) {
 		t.Errorf("no message asks for the remedy %s any more; has its wording changed?", r.Kind)
 	}
 }

@@ -22,12 +22,16 @@ const (
 // PutBytes keeps data, which must not be changed afterwards, and returns its hash. For a file of any size, see [StageFile].
 func PutBytes(tx *store.Tx, data []byte) disk.Hash {
 	h := disk.Sum(data)
+	putInline(tx, h, data)
+	return h
+}
+
+func putInline(tx *store.Tx, h disk.Hash, data []byte) {
 	if !isInline(tx, h) {
 		id := store.ID(blobs.NextID(tx))
 		blobs.Put(tx, id, data)
 		hashes.Put(tx, store.Key(h), id)
 	}
-	return h
 }
 
 func isInline(tx *store.Tx, h disk.Hash) bool { return hashes.Get(tx, store.Key(h)) != nil }
@@ -71,8 +75,8 @@ func (s Staged) Put(tx *store.Tx) disk.Hash {
 			blobs.Delete(tx, hashes.Get(tx, store.Key(s.Hash)))
 			hashes.Delete(tx, store.Key(s.Hash))
 		}
-	case s.Hash != "" && !isInline(tx, s.Hash):
-		PutBytes(tx, s.Data)
+	case s.Hash != "":
+		putInline(tx, s.Hash, s.Data)
 	}
 	return s.Hash
 }

@@ -78,8 +78,9 @@ func (s *Settings) findOwner(name string) (c FileClass, folder string) {
 	sections := s.folderSections()
 	for _, sec := range sections {
 		try(sec.master, "", true)
+		ownsFolder := sec.region.hasRegionFolder()
 		for i, t := range sec.copies {
-			try(t, s.Regions[i].Name, sec.region.hasRegionFolder())
+			try(t, s.Regions[i].Name, ownsFolder)
 		}
 	}
 	if c.Region != "" {

@@ -10,13 +10,14 @@ import (
 
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/text/lazy"
+	"github.com/signoff/signoff/internal/text/lists"
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
 
 // CheckLayout returns an error if the layout misses pages that the tree has, as
 // when a folder's name is mistyped. A site with no content yet fits any layout.
 func (s *Settings) CheckLayout(tree fs.FS) error {
-	f := layoutCheck{s, tree}
+	f := layoutCheck{Settings: s, files: tree}
 	for i := range s.sections {
 		sec := &s.sections[i]
 		check := f.checkMasters
@@ -38,11 +39,13 @@ func (s *Settings) CheckLayout(tree fs.FS) error {
 // CheckMasterFolders returns an error if a master's folder is absent and one with a
 // similar name has pages. Unlike CheckLayout, it is cheap enough for every reload.
 func (s *Settings) CheckMasterFolders(tree fs.FS) error {
-	f := layoutCheck{s, tree}
 	for i := range s.sections {
-		sec := &s.sections[i]
+		sec, f := &s.sections[i], layoutCheck{Settings: s, files: tree}
 		if _, err := fs.Stat(tree, inFS(sec.master.dir())); err == nil || sec.master.oneFile || f.needsNoMaster(sec) {
 			continue
+		}
+		if sec.region.hasRegionFolder() { // none of those is the master's misspelt, and they may be large
+			f.passedOver = lists.Map(sec.copies, template.dir)
 		}
 		near, isMistake := f.nearestFolder(sec.master.dir())
 		if isMistake && yamlfile.Nearest(sec.master.dir(), []string{near}) != "" {
@@ -55,7 +58,8 @@ func (s *Settings) CheckMasterFolders(tree fs.FS) error {
 // A layoutCheck compares the layout with a site's files.
 type layoutCheck struct {
 	*Settings
-	files fs.FS
+	files      fs.FS
+	passedOver []string // folders that count as having no pages
 }
 
 func inFS(name string) string { return path.Join(".", name) }
@@ -78,6 +82,8 @@ func (f layoutCheck) pagesIn(dir string) iter.Seq[string] {
 		_ = fs.WalkDir(f.files, inFS(dir), func(name string, entry fs.DirEntry, _ error) error {
 			name = path.Join("/", name)
 			switch {
+			case slices.Contains(f.passedOver, name):
+				return fs.SkipDir
 			case entry == nil, name == dir:
 			case entry.IsDir() && (f.Skip(name, true) || f.Reserved(name) || slices.Contains(builtFolders, entry.Name()) && !f.IsInLayoutPath(name)):
 				return fs.SkipDir

@@ -38,7 +38,9 @@ func (t *regionTable) UnmarshalYAML(n *yaml.Node) error {
 
 // IsRegionName reports whether a name can be a region's, which becomes part of paths and links.
 // It may be a country and one of its languages, ch/de, and start with a group of countries: emea/ch/de.
-var IsRegionName = lazy.Regexp(`^[\pL\pN][\pL\pN_-]*(/[\pL\pN][\pL\pN_-]*){0,3}$`)().MatchString
+func IsRegionName(name string) bool { return regionName().MatchString(name) }
+
+var regionName = lazy.Regexp(`^[\pL\pN][\pL\pN_-]*(/[\pL\pN][\pL\pN_-]*){0,3}$`)
 
 // ImpliedLanguage returns the tag that a region's name stands for: itself, or de-CH for ch/de.
 func ImpliedLanguage(name string) string {

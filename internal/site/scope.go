@@ -90,7 +90,7 @@ func (s *Settings) ScopeWarnings(tree fs.FS) (warnings []string) {
 	}
 	pages := slices.Clone(s.Files())
 	for _, dir := range s.Dirs() {
-		pages = slices.AppendSeq(pages, layoutCheck{s, tree}.pagesIn(dir))
+		pages = slices.AppendSeq(pages, layoutCheck{Settings: s, files: tree}.pagesIn(dir))
 	}
 	var names []string
 	for _, name := range pages {

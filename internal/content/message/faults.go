@@ -80,7 +80,7 @@ func (v Variable) isRespelledIn(target string) bool {
 }
 
 var (
-	bareTag  = lazy.Regexp(`</?([\w-]+) ?/?>`)
+	bareTag  = lazy.Regexp(bareTagPattern)
 	htmlTags = strings.Fields("a b big br code del div em h1 h2 h3 h4 h5 h6 hr i ins kbd li mark ol p pre q s small span strong sub sup u ul wbr")
 )
 
@@ -231,7 +231,9 @@ func (t *Translation) swallowed() string {
 	return ""
 }
 
-var anchoredTag = anchored(bareTag().String())
+const bareTagPattern = `</?([\w-]+) ?/?>`
+
+var anchoredTag = anchored(bareTagPattern)
 
 func (t *Translation) brokenVue(source string) string {
 	if !t.HasForms() && len(splitPipes(source)) > 1 && len(splitPipes(t.written)) == 1 {

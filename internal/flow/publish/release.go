@@ -43,8 +43,10 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 	if why.Basis() == ledger.ByAdoption && when.Agent == "" {
 		when = pub.whileBuilt(tx, p, rev, when)
 	}
-	if l := ledger.GetLive(tx, id); isDue(tx, l.Next) || l.Due != nil || hasEnded(tx, l.Current) {
+	l := ledger.GetLive(tx, id)
+	if isDue(tx, l.Next) || l.Due != nil || hasEnded(tx, l.Current) {
 		pub.applyDue(tx, p) // an appointment that was missed comes first
+		l = ledger.GetLive(tx, id)
 	}
 
 	r := ledger.Release{
@@ -56,7 +58,6 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 		r.ChecksLinks = when.back || !when.Restored && r.Basis != ledger.ByAdoption
 	}
 	pub.setNeeds(tx, p, &r)
-	l := ledger.GetLive(tx, id)
 	r.Gated = pub.findGatedAssets(tx, p, l, r)
 	if len(why.Reviews()) > 0 && l.Approved != rev.ID {
 		l.Approvals++

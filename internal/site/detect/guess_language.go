@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
@@ -18,7 +19,7 @@ import (
 // count only when the pages in them are translations.
 var ambiguousCodes = strings.Fields("am az be cs cy eu ga ha hr id ig is it km lb lo ml mr ms mt my no pa pl ps si sl sw ta te tl uk vi")
 
-var tagsByEnglishName = listEnglishNames()
+var tagsByEnglishName = sync.OnceValue(listEnglishNames)
 
 func listEnglishNames() map[string]string {
 	tags := map[string]string{}
@@ -34,7 +35,7 @@ func languageNamed(name string) string {
 	if site.NamesLanguage(name) {
 		return name
 	}
-	return tagsByEnglishName[strings.ToLower(name)]
+	return tagsByEnglishName()[strings.ToLower(name)]
 }
 
 // languageOfFolder is [languageNamed], but also knows a rarer language, such as pcm,

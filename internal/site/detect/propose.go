@@ -219,13 +219,15 @@ func (d draft) Groups() []string {
 //go:embed draft.yaml.tmpl
 var draftText string
 
-var draftTemplate = template.Must(template.New(site.File).Funcs(template.FuncMap{
-	"value": func(s string) string { return quote(s, bareValue) },
-	"list": func(items []string) string {
-		quoted := lists.Map(items, func(item string) string { return quote(item, bareItem) })
-		return "[" + strings.Join(quoted, ", ") + "]"
-	},
-}).Parse(draftText))
+func parseDraftTemplate() *template.Template {
+	return template.Must(template.New(site.File).Funcs(template.FuncMap{
+		"value": func(s string) string { return quote(s, bareValue) },
+		"list": func(items []string) string {
+			quoted := lists.Map(items, func(item string) string { return quote(item, bareItem) })
+			return "[" + strings.Join(quoted, ", ") + "]"
+		},
+	}).Parse(draftText))
+}
 
 var (
 	bareValue = lazy.Regexp(`^[\w/][\w/.{}-]*$`)
@@ -242,7 +244,7 @@ func quote(s string, bare lazy.Pattern) string {
 // render returns the draft as a settings file, and that file parsed.
 func (d draft) render() ([]byte, *site.Settings, error) {
 	var b bytes.Buffer
-	if err := draftTemplate.Execute(&b, d); err != nil {
+	if err := parseDraftTemplate().Execute(&b, d); err != nil {
 		return nil, nil, err
 	}
 	s, err := site.ParseKept(d.root, b.Bytes(), nil)

@@ -122,6 +122,11 @@ func (b batch) locate(rel string) (location, error) {
 	return location{dir, path.Base(rel), path.Base(aside(rel))}, err
 }
 
+// createAside asks for O_NONBLOCK, which means nothing to a plain file, since package os would else set and unset it.
+func (at location) createAside(mode fs.FileMode) (*os.File, error) {
+	return at.dir.OpenFile(at.aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, mode)
+}
+
 // stageAll stages the changes on several goroutines, since that is mostly the system's work, or waiting for the disk.
 func (b batch) stageAll(changes []Change) (needed []bool, errs []error) {
 	most := 4
@@ -155,8 +160,11 @@ func (b batch) stage(c Change) (needed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if err := b.recoverAside(c, now); err != nil {
-		return false, err
+	// A new file finds out for itself whether a crash has left anything in its way.
+	if isNew := now == "" && !c.Remove && c.Guard.allows(now); !isNew {
+		if err := b.recoverAside(c, now); err != nil {
+			return false, err
+		}
 	}
 	if c.Remove && now == "" {
 		return false, nil
@@ -183,7 +191,12 @@ func (b batch) stage(c Change) (needed bool, err error) {
 		return false, err
 	}
 	mode = cmp.Or(c.Mode, mode)
-	file, err := at.dir.OpenFile(at.aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(mode, c.usualMode()))
+	file, err := at.createAside(cmp.Or(mode, c.usualMode()))
+	if errors.Is(err, fs.ErrExist) {
+		if err = b.recoverAside(c, now); err == nil {
+			file, err = at.createAside(cmp.Or(mode, c.usualMode()))
+		}
+	}
 	if err != nil {
 		return false, err
 	}
@@ -258,6 +271,9 @@ func (b batch) swapIn(rel string, at location, g *Guard) (done bool, err error) 
 	dir, err := at.dir.handle()
 	if err != nil {
 		return false, err
+	}
+	if g.Before == "" && renameNew(dir, at.aside, at.name) == nil { // the usual way of a new file
+		return true, nil
 	}
 	err = exchange(dir, at.aside, at.name)
 	if errors.Is(err, fs.ErrNotExist) {
