@@ -35,6 +35,8 @@ type Queue struct {
 	bulk  atomic.Pointer[bulkContext]
 	fault atomic.Pointer[error]
 
+	expedited atomic.Pointer[time.Time] // when that was last asked for
+
 	mu             sync.Mutex
 	lanes          map[string]Lane
 	requests       []*request
@@ -106,7 +108,14 @@ func (q *Queue) Drain(ctx context.Context, topics ...string) error {
 func (q *Queue) Expedite(ctx context.Context, topics ...string) error {
 	d := drainOf(topics)
 	d.urgent = true
+	q.expedited.Store(new(time.Now()))
 	return q.await(ctx, d)
+}
+
+// ExpeditedWithin reports whether a person has lately waited for work. Bulk work should then come in small batches, since they may again.
+func (q *Queue) ExpeditedWithin(span time.Duration) bool {
+	last := q.expedited.Load()
+	return last != nil && time.Since(*last) < span
 }
 
 func drainOf(topics []string) *request {

@@ -17,11 +17,14 @@ import (
 )
 
 const (
-	// A batch begins at most chunkRows, and reads about chunkBytes. An approval
+	// A batch begins at most batchRows, and reads about batchBytes. An approval
 	// waits behind no more work than that, in the store or at an agent.
 	batchRows  = 128
 	batchBytes = 4 << 20
 	maxOpen    = 2 * batchRows
+	// For peopleAtWork after somebody's decision, a batch has only rowsBesidePeople.
+	rowsBesidePeople = 48
+	peopleAtWork     = 5 * time.Second
 	// retryWait is how soon a job whose rows are all held up runs its next batch.
 	retryWait = 2 * time.Second
 )
@@ -60,7 +63,7 @@ func (r *Runner) runBatch(ctx context.Context, batch []queue.Task) (queue.Record
 		for _, i := range j.Open {
 			open = append(open, load(i))
 		}
-		for i := j.Begun; i < min(j.Begun+batchRows, j.Total) && !j.Paused && !j.Halted; i++ {
+		for i := j.Begun; i < min(j.Begun+r.rowsPerBatch(), j.Total) && !j.Paused && !j.Halted; i++ {
 			next = append(next, load(i))
 		}
 		return err
@@ -104,6 +107,13 @@ func (r *Runner) runBatch(ctx context.Context, batch []queue.Task) (queue.Record
 		}
 		return err
 	}, nil
+}
+
+func (r *Runner) rowsPerBatch() int {
+	if r.Queue.ExpeditedWithin(peopleAtWork) {
+		return rowsBesidePeople
+	}
+	return batchRows
 }
 
 // readFiles reads the files that the rows need, and returns as many rows as fit a batch.
