@@ -3,7 +3,6 @@ package ledger
 import (
 	"bytes"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/signoff/signoff/engine"
@@ -19,7 +18,7 @@ type Words []byte
 
 // WordsOf returns the distinct words of a text.
 func WordsOf(text string) Words {
-	seen := wordSets.Get().(map[string]struct{})
+	seen := make(map[string]struct{}, min(len(text)/8, 1000))
 	distinct := append(make([]byte, 0, len(text)+2), ' ')
 	for word := range strings.FieldsSeq(text) {
 		count := len(seen)
@@ -28,17 +27,8 @@ func WordsOf(text string) Words {
 			distinct = append(append(distinct, word...), ' ')
 		}
 	}
-	if len(seen) <= mostPooledWords {
-		clear(seen)
-		wordSets.Put(seen)
-	}
 	return Words(fold(string(distinct[:max(len(distinct)-1, 1)])))
 }
-
-// mostPooledWords keeps out of wordSets a set that every later text would be slow to clear.
-const mostPooledWords = 1000
-
-var wordSets = sync.Pool{New: func() any { return map[string]struct{}{} }}
 
 // PutWords lets the inbox's filter find an open card by its page's text.
 func PutWords(tx *store.Tx, id engine.ItemID, words Words) { cardWords.Put(tx, store.ID(id), words) }

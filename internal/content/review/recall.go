@@ -12,10 +12,8 @@ import (
 
 // A shownCopy is a copy that was laid out, with its wording inspected. Nothing may change it.
 type shownCopy struct {
-	copy     merge.Copy
-	settings *site.Settings
-	region   string
-	paired   *pairedCopy
+	Inspection
+	copy merge.Copy
 }
 
 // lastShown spares the checks of a page that is on a screen, which asks for it again whenever anything happens on the site.
@@ -32,7 +30,7 @@ func inspectForShowing(c merge.Copy, s *site.Settings, region string) *pairedCop
 	}
 	pc := pairCopy(c, true)
 	pc.inspectWording(s, region)
-	last.Store(&shownCopy{c, s, region, pc.clone()})
+	last.Store(&shownCopy{Inspection{pc.clone(), s, region}, c})
 	return pc
 }
 

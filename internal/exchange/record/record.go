@@ -92,11 +92,14 @@ func Spellings(text []byte) []disk.Hash {
 	return []disk.Hash{disk.Sum(text), disk.Sum(unix), disk.Sum(bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n")))}
 }
 
+// overrides reports whether e counts in place of an entry about the same page that was read before it.
+func (e Entry) overrides(earlier Entry) bool { return !e.Time.Before(earlier.Time) }
+
 // Entries has the newest entry for each address.
 type Entries map[string]Entry
 
 func (all Entries) add(e Entry) {
-	if was, known := all[e.Page]; !known || !e.Time.Before(was.Time) {
+	if was, known := all[e.Page]; !known || e.overrides(was) {
 		all[e.Page] = e
 	}
 }

@@ -95,7 +95,7 @@ func newer(region string, first, second line) (line, error) {
 		return first, err
 	}
 	now, err := second.decode(region)
-	if now.Time.Before(was.Time) {
+	if !now.overrides(was) {
 		return first, err
 	}
 	return second, err

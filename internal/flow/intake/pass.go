@@ -32,6 +32,8 @@ type pass struct {
 	// lastRecorded is when the history last grew before the pass. It is known only under new settings.
 	lastRecorded time.Time
 
+	batch int // how many families are applied in one transaction
+
 	// What the survey found.
 	touched  map[string]map[string][]*plan.File // by family and region, the files that are there
 	moves    map[string]string                  // the family that each moved one was
@@ -61,7 +63,7 @@ func (in *Intake) begin(ctx context.Context, r Request) (*pass, error) {
 		return nil, err
 	}
 	ps := &pass{
-		Request: r, in: in, ctx: ctx, config: config, settings: config.Settings, began: time.Now(),
+		Request: r, in: in, ctx: ctx, config: config, settings: config.Settings, began: time.Now(), batch: familiesAtOnce,
 		touched: map[string]map[string][]*plan.File{}, moves: map[string]string{}, replaced: map[string]string{},
 		relocated: map[ledger.PageID]ledger.Page{}, joining: map[string][]ledger.PageID{},
 		plain:  newPlainWork(),

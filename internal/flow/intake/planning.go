@@ -25,7 +25,7 @@ const (
 	adoptedAtOnce = 160
 )
 
-// batchSize returns how many families are applied in one transaction.
+// batchSize returns how many of the families that the survey has found should be applied in one transaction.
 func (ps *pass) batchSize() int {
 	if ps.adopt == nil || ps.site.Started {
 		return familiesAtOnce
@@ -104,8 +104,7 @@ func (ps *pass) planInOrder(families []string, use func([]familyPlan) error) err
 		})
 		return plans, err
 	}
-	batch := ps.batchSize()
-	return mapAhead(families, batch, max(batch, familiesAhead), planOne, func(plans [][]familyPlan) error { return use(slices.Concat(plans...)) })
+	return mapAhead(families, ps.batch, max(ps.batch, familiesAhead), planOne, func(plans [][]familyPlan) error { return use(slices.Concat(plans...)) })
 }
 
 func (ps *pass) planFamilies(families []string) (all []familyPlan, err error) {
@@ -136,6 +135,7 @@ func (ps *pass) listFamilies(all familyList) ([]string, error) {
 // planAndApply applies nothing in a dry run, or if the plans are past the limits.
 func (ps *pass) planAndApply(all familyList) (applied bool, err error) {
 	defer ps.finishDating()
+	ps.batch = ps.batchSize()
 	families, err := ps.listFamilies(all)
 	if err != nil {
 		return false, err
@@ -165,7 +165,7 @@ func (ps *pass) applyPlans(plans []familyPlan) error {
 	if err := ps.disk.upload.Sync(); err != nil {
 		return err
 	}
-	for some := range slices.Chunk(plans, ps.batchSize()) {
+	for some := range slices.Chunk(plans, ps.batch) {
 		err := ps.in.DB.Update(func(tx *store.Tx) error {
 			for _, planned := range some {
 				if err := ps.applier(tx).applyFamily(planned, planFamily); err != nil {
