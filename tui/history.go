@@ -48,7 +48,7 @@ func (s *history) draw(w, h int) []line {
 
 func (ui *session) event(e desk.Entry, w int) []line {
 	revision := e.Revision[:min(len(e.Revision), 7)]
-	what := dotted(cat(put(bold, e.Event), put(normal, labelled(" by ", e.Actor))), put(muted, revision),
+	what := dotted(cat(put(bold, e.Event), put(normal, labelled(" by ", e.Actor))), put(muted, e.StepUnlessSaid()), put(muted, revision),
 		put(bad, labelled("overrode ", strings.Join(e.Overridden, ", "))))
 	what = cat(what, put(normal, labelled("\n", e.Comment)))
 	return hang(put(muted, ui.date(e.Time)+"  "), what, w)

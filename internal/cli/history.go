@@ -42,8 +42,8 @@ func (a *app) history() *cobra.Command {
 			return err
 		}
 		if asCSV {
-			return printCSV(a, entries, "time event page actor revision comment account overridden", func(e desk.Entry) []string {
-				return []string{e.Time.Format(time.RFC3339), e.Event, e.Page, e.Actor, e.Revision, e.Comment, e.Account, strings.Join(e.Overridden, "; ")}
+			return printCSV(a, entries, "time event page actor revision comment account overridden step", func(e desk.Entry) []string {
+				return []string{e.Time.Format(time.RFC3339), e.Event, e.Page, e.Actor, e.Revision, e.Comment, e.Account, strings.Join(e.Overridden, "; "), e.Step}
 			})
 		}
 		// On a terminal, the page that was asked for would only crowd out the comments.
@@ -51,6 +51,9 @@ func (a *app) history() *cobra.Command {
 		return list(a, entries, "Nothing has happened yet.", "TIME EVENT PAGE ACTOR REVISION COMMENT", func(e desk.Entry) []string {
 			if onePage {
 				e.Page = ""
+			}
+			if columns(a.out) > 0 {
+				e.Comment = joined("; ", e.StepUnlessSaid(), e.Comment)
 			}
 			return []string{a.clock(&e.Time), e.Event, e.Page, e.Actor, shortRevision(e.Revision), joined("; ", e.Comment, describeOverrides(e.Overridden))}
 		})

@@ -1,6 +1,9 @@
 package desk
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // A Status says where a regional page's newest revision stands.
 type Status string
@@ -73,6 +76,8 @@ type Campaign struct {
 	Progress
 	Complete bool `json:"complete"`
 	Held     bool `json:"held"` // its pages wait until every region has approved
+	// HeldBy is what one of its pages waits for, if it is still held although every region has approved.
+	HeldBy string `json:"heldBy,omitempty"`
 	// The times that it has been moved to, in the site's zone; nil where its pages' own dates apply.
 	PublishAt   *time.Time          `json:"publishAt"`
 	UnpublishAt *time.Time          `json:"unpublishAt"`
@@ -151,4 +156,13 @@ type Entry struct {
 	Revision   string    `json:"revision"`
 	Comment    string    `json:"comment"`
 	Overridden []string  `json:"overridden,omitempty"` // the blocking checks that an approval overrode
+	Step       string    `json:"step,omitempty"`       // at which a decision was made
+}
+
+// StepUnlessSaid returns the entry's step, or "" if its comment begins with that.
+func (e Entry) StepUnlessSaid() string {
+	if strings.HasPrefix(e.Comment, e.Step+": ") {
+		return ""
+	}
+	return e.Step
 }

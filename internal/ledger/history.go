@@ -69,6 +69,7 @@ type Entry struct {
 	Account    string            `json:"account,omitempty"`
 	Comment    string            `json:"comment,omitempty"`
 	Overridden []string          `json:"overridden,omitempty"`
+	Step       string            `json:"step,omitempty"` // of a decision
 
 	// Where a page went live or came down, and on whose word.
 	Agent string   `json:"agent,omitempty"`

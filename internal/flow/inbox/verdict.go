@@ -17,6 +17,7 @@ import (
 func (cards *Cards) recordVerdict(tx *store.Tx, ev engine.Event, c ledger.Card, entry ledger.Entry) ledger.Entry {
 	d := ev.Decision
 	entry.Account, entry.Overridden, entry.Comment = c.Signature.Account, c.Signature.Overridden, d.Comment
+	entry.Step = c.Item.Step
 	rejected := slices.Contains(c.Item.Rejects, d.Route) || d.Set[ApprovalStatus] == string(ledger.Rejected)
 	effect := Effect{TakeDown: c.Item.TakeDown}
 	if rejected {

@@ -69,7 +69,7 @@ func (d *Desk) listHistory(tx *store.Tx, page ledger.PageID, q desk.HistoryQuery
 		if wanted(e) {
 			entries = append(entries, desk.Entry{
 				ID: e.ID, Time: e.Time, Event: string(e.Event), Page: e.Path, Actor: e.Actor, Account: e.Account,
-				Revision: string(e.Hash), Comment: e.Comment, Overridden: e.Overridden,
+				Revision: string(e.Hash), Comment: e.Comment, Overridden: e.Overridden, Step: e.Step,
 			})
 			d.withholdFromEntry(&entries[len(entries)-1])
 		}
