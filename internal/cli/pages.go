@@ -76,6 +76,8 @@ func waitsFor(c desk.Campaign) string {
 	switch {
 	case c.Complete:
 		return "live everywhere"
+	case c.HeldBy != "":
+		return "approved everywhere, and held while " + c.HeldBy
 	case c.Held:
 		return fmt.Sprintf("held until every region has approved (%d/%d so far)", c.Approved, c.Pages)
 	case c.Approved == c.Pages:

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"iter"
 	"reflect"
 	"time"
 
@@ -39,5 +40,31 @@ func GetCampaign(tx *store.Tx, id string) Campaign {
 func PutCampaign(tx *store.Tx, id string, c Campaign) {
 	if !reflect.DeepEqual(c, GetCampaign(tx, id)) {
 		campaignStates.Put(tx, store.Name(id), c)
+	}
+}
+
+// heldBy has, for each held campaign that every region has approved, what one of its pages still waits for.
+const heldBy store.Bucket = "ledger.heldBy"
+
+// GetHeldBy returns what keeps an approved campaign held, or "".
+func GetHeldBy(tx *store.Tx, id string) string { return string(heldBy.Get(tx, store.Name(id))) }
+
+// SetHeldBy sets or, with an empty cause, clears what keeps an approved campaign held.
+func SetHeldBy(tx *store.Tx, id, cause string) {
+	if cause != "" {
+		heldBy.Put(tx, store.Name(id), []byte(cause))
+	} else if GetHeldBy(tx, id) != "" {
+		heldBy.Delete(tx, store.Name(id))
+	}
+}
+
+// HeldThoughApproved yields the campaigns that something other than a review keeps held.
+func HeldThoughApproved(tx *store.Tx) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for key := range heldBy.Scan(tx, nil) {
+			if id, _ := key.CutName(); !yield(id) {
+				return
+			}
+		}
 	}
 }

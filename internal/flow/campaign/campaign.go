@@ -76,13 +76,17 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 		}
 		return view.IsApproved(member)
 	}
+	var wait *publish.Wait
 	switch {
 	case !hasHeldPages(tx, id):
 	case !view.Settings.Holds(id), hasOnlyMasters(view, id):
 		c.releaseHeld(tx, id)
 	case every(view, id, approved):
-		c.EndHold(tx, id, ledger.Entry{Comment: "every region has approved"})
+		if wait = c.publisher.FindWaitOfHeld(tx, id); wait == nil {
+			c.EndHold(tx, id, ledger.Entry{Comment: "every region has approved"})
+		}
 	}
+	c.noteWait(tx, id, wait)
 
 	var authors []string
 	pages := 0
@@ -108,11 +112,25 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 	ledger.PutCampaign(tx, id, state)
 }
 
+// noteWait records what an approved campaign waits for, if anything, and tells the admins when that begins.
+func (c *Campaigner) noteWait(tx *store.Tx, id string, wait *publish.Wait) {
+	if wait == nil {
+		ledger.SetHeldBy(tx, id, "")
+		return
+	}
+	if ledger.GetHeldBy(tx, id) == "" {
+		text := fmt.Sprintf(`%s is approved everywhere, and still held: %s; "signoff release %[1]s" lets the rest go live`, id, wait)
+		c.notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeMessage, Text: text})
+	}
+	ledger.SetHeldBy(tx, id, wait.String())
+}
+
 // EndHold ends a campaign's hold. entry says who did, and why.
 func (c *Campaigner) EndHold(tx *store.Tx, id string, entry ledger.Entry) {
 	state := ledger.GetCampaign(tx, id)
 	state.Launched = true
 	ledger.PutCampaign(tx, id, state)
+	ledger.SetHeldBy(tx, id, "")
 	entry.Event, entry.Comment = ledger.Released, id+": "+entry.Comment
 	ledger.Log(tx, entry)
 	c.releaseHeld(tx, id)

@@ -135,6 +135,7 @@ func (ps *pass) whyNotLive(tx *store.Tx, judge *admission, name string, kind fs.
 func (ps *pass) whyPageIsNotLive(tx *store.Tx, p ledger.Page) string {
 	head, live := ledger.GetRevision(tx, p.Head), ledger.GetLive(tx, p.ID)
 	_, rejected := head.Rejection()
+	isApproved := head.ID != 0 && live.Approved == head.CountsAs()
 	switch fault := ledger.GetFaults(tx, p.ID).Gravest(); {
 	case p.Tracking != "" && !live.IsUp() && !rejected && fault.Cause == "":
 		return "it goes live with a page that shows it, or when a workflow publishes it"
@@ -152,9 +153,9 @@ func (ps *pass) whyPageIsNotLive(tx *store.Tx, p ledger.Page) string {
 		return p.Retired
 	case live.Next != nil && live.Next.NotBefore.After(tx.Now()):
 		return "it goes live at " + live.Next.NotBefore.Format(time.RFC3339)
-	case live.IsUp():
+	case isApproved && live.IsUp():
 		return `it waits to go live; "signoff scheduled" says for what`
-	case live.Approved == head.CountsAs() && head.ID != 0:
+	case isApproved:
 		return "it was taken down, or its time is over"
 	case rejected:
 		return "its region has rejected it"

@@ -30,6 +30,7 @@ func (pub *Publisher) ApplyDue(tx *store.Tx, id ledger.PageID) {
 	if p, ok := ledger.GetPage(tx, id); ok {
 		pub.applyDue(tx, p)
 		pub.recheckLinksTo(tx, p)
+		pub.recountWaiting(tx)
 	}
 }
 
@@ -157,21 +158,6 @@ func (pub *Publisher) DropRejected(tx *store.Tx, p ledger.Page, rev ledger.Revis
 		v, _ := rev.Rejection()
 		pub.TakeDown(tx, p.ID, Removal{Basis: ledger.Reviewed, By: []string{v.Actor}})
 	}
-}
-
-// EndHold lets a page's release stop waiting for a campaign.
-func (pub *Publisher) EndHold(tx *store.Tx, p ledger.Page, campaign string) {
-	l := ledger.GetLive(tx, p.ID)
-	if l.Next == nil || l.Next.Hold != campaign {
-		return
-	}
-	l.Next.Hold = ""
-	if CampaignOf(tx, p) != campaign {
-		pub.tellCancelled(tx, p, *l.Next, "it has left the campaign "+campaign)
-		l.Next = nil
-	}
-	pub.saveLive(tx, p, l)
-	pub.applyDue(tx, p)
 }
 
 // A Move changes the time at which a page goes live or comes down.

@@ -275,6 +275,7 @@ func (pub *Publisher) saveLive(tx *store.Tx, p ledger.Page, l ledger.Live) {
 		l.Changed = ledger.NextChange(tx)
 	}
 	was := ledger.PutLive(tx, l)
+	pub.recountWaiting(tx)
 	hasNewOffer := !p.IsMaster() && was.Offered(tx) != l.Offered(tx)
 	isFollowed := !p.IsPlain() && pub.setup.Settings().IsFollowed(p.Region)
 	if hasNewOffer && isFollowed || (hasNewOffer || was.InForce() != l.InForce()) && !ledger.IsOwnAsset(p.Path) && ledger.IsWanted(tx, p.Path) {
