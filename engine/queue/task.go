@@ -2,6 +2,7 @@ package queue
 
 import (
 	"iter"
+	"strings"
 	"time"
 
 	"github.com/signoff/signoff/engine/store"
@@ -97,7 +98,7 @@ func (q *Queue) Hasten(tx *store.Tx, lane string) { q.HastenOlder(tx, lane, tx.N
 func (q *Queue) HastenOlder(tx *store.Tx, lane string, moment time.Time) {
 	q.correctClock(tx)
 	for name := range lanesInUse(tx) {
-		if baseLane(name) != lane {
+		if !strings.HasPrefix(name+"/", lane+"/") {
 			continue
 		}
 		for t := range tasks.Via(tx, due.Scan(tx, store.Name(name))) {

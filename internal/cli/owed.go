@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/signoff/signoff/internal/desk"
+	"github.com/signoff/signoff/internal/text/lists"
+	"github.com/signoff/signoff/internal/text/plural"
 )
 
 func (a *app) owed() *cobra.Command {
@@ -22,4 +24,12 @@ func (a *app) owed() *cobra.Command {
 	})
 	cmd.Flags().StringVar(&region, "region", "", "only this `region`")
 	return cmd
+}
+
+// warnOfLateAgencies is for after a launch has moved, since a job that has been sent keeps its due date.
+func (a *app) warnOfLateAgencies(ctx context.Context, d desk.Desk) {
+	all, _ := d.Owed(ctx, "") // the move stands
+	if late := lists.Filter(all, func(o desk.Owed) bool { return o.AfterLaunch }); len(late) > 0 {
+		a.warn(`An agency's due date for %s is after the time to go live; ask for it sooner. "signoff owed" has the list.`, plural.Count(len(late), "page"))
+	}
 }

@@ -62,7 +62,11 @@ func (a *app) reschedule(move bool) *cobra.Command {
 			if down {
 				r.Action = desk.Unpublish
 			}
-			return d.Reschedule(ctx, r)
+			pages, err := d.Reschedule(ctx, r)
+			if err == nil && move && !down {
+				a.warnOfLateAgencies(ctx, d)
+			}
+			return pages, err
 		}, func(pages []desk.Page) error {
 			if r.Campaign == "" {
 				return a.listPages(pages)

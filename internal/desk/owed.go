@@ -17,6 +17,8 @@ type Owed struct {
 	Due     time.Time `json:"due"`
 	Overdue bool      `json:"overdue"`
 	Rework  bool      `json:"rework"` // a reviewer sent it back
+	// AfterLaunch is set if the page has since been given a time to go live that comes before Due.
+	AfterLaunch bool `json:"afterLaunch,omitempty"`
 }
 
 // State says in a word or two what is special about it, or is "".
@@ -26,6 +28,8 @@ func (o Owed) State() string {
 		return "overdue rework"
 	case o.Overdue:
 		return "overdue"
+	case o.AfterLaunch:
+		return "due after launch"
 	case o.Rework:
 		return "rework"
 	}

@@ -64,6 +64,7 @@ func assemble(root string, db *store.DB) *local.Site {
 
 	s := &local.Site{Parts: p, Gate: g, Withdrawer: withdrawer, Intake: intake.New(p), Campaigner: campaign.New(p.Queue, p.Setup, p.Publisher, p.Notifier), Throttle: newThrottle(p.Queue, p.Setup)}
 	p.Translator.AwaitIntake = s.Intake.AwaitPass
+	p.Translator.IsWatched = func() bool { return s.Intake.Health().Watching }
 	s.Branches = &branch.Keeper{Root: root, DB: db, Setup: p.Setup, Publisher: p.Publisher, Notifier: p.Notifier}
 	p.Publisher.SetPusher(s.Branches)
 	s.Wording = wording.New(s.Intake, s)

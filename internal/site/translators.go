@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/signoff/signoff/internal/text/yamlfile"
 )
@@ -39,6 +40,8 @@ type Translator struct {
 	Outbox string            `yaml:"outbox"`
 	Inbox  string            `yaml:"inbox"`
 	Due    yamlfile.Duration `yaml:"due"` // how long an agency has for a job; 0 for the default
+	// Gather is how long a page that is saved again and again must rest before it is ordered. For an agency, it is never nil.
+	Gather *yamlfile.Duration `yaml:"gather"`
 }
 
 // translatorTypes says how each type is configured. A new one needs a row
@@ -52,7 +55,7 @@ var translatorTypes = map[TranslatorType]struct {
 	Command: {[]string{"command"}, (*parser).completeCommand},
 	DeepL:   {[]string{"url", "key_env", "formality"}, (*parser).completeDeepL},
 	OpenAI:  {[]string{"url", "key_env", "model", "instructions"}, (*parser).completeOpenAI},
-	XLIFF:   {[]string{"outbox", "inbox", "due"}, (*parser).completeXLIFF},
+	XLIFF:   {[]string{"outbox", "inbox", "due", "gather"}, (*parser).completeXLIFF},
 }
 
 // noTranslator exempts a region from the default translator.
@@ -91,6 +94,7 @@ func (p *parser) completeCommand(t *Translator) {
 
 func (*parser) completeXLIFF(t *Translator) {
 	t.Outbox, t.Inbox = cleanFolder(cmp.Or(t.Outbox, "xliff/out")), cleanFolder(cmp.Or(t.Inbox, "xliff/in"))
+	t.Gather = cmp.Or(t.Gather, new(yamlfile.Duration(10*time.Minute)))
 }
 
 func (p *parser) completeDeepL(t *Translator) {

@@ -54,6 +54,28 @@ func (p pair) turnaround() time.Duration {
 	return cmp.Or(time.Duration(p.translator.Due), 7*24*time.Hour)
 }
 
+// gatheringTime is how long an order waits for the author to stop saving. A first save is ordered at once, and one that follows
+// it closely only when no other has for as long: an agency charges for each wording, and none can be called back.
+func (s *Service) gatheringTime(tx *store.Tx, j job) time.Duration {
+	if j.translator.Type != site.XLIFF || j.head.Cause != ledger.RolledOut || s.IsWatched == nil || !s.IsWatched() {
+		return 0
+	}
+	gather := time.Duration(*j.translator.Gather)
+	if before := ledger.GetRevision(tx, j.head.Previous); before.Cause != ledger.RolledOut || j.head.Time.Sub(before.Time) >= gather {
+		return 0
+	}
+	return max(j.head.Time.Add(gather).Sub(tx.Now()), 0)
+}
+
+// OrderNow ends the gathering of saves for the agencies.
+func (s *Service) OrderNow(tx *store.Tx) {
+	for name, t := range s.Setup.Settings().Translators {
+		if t.Type == site.XLIFF {
+			s.Queue.Hasten(tx, requestLanes+"/"+name)
+		}
+	}
+}
+
 // hasUnsent reports whether a page lacks a source that the agency has not been sent.
 func (j job) hasUnsent(tx *store.Tx) bool {
 	return slices.ContainsFunc(j.missing, func(source string) bool { return ordered.Get(tx, j.answerKey(source)) == nil })

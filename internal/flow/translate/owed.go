@@ -32,6 +32,8 @@ func (s *Service) Owed(tx *store.Tx, wanted func(ledger.Page) bool) ([]desk.Owed
 		}
 		submitted, _ := time.Parse(time.RFC3339, in.Metadata[submittedKey]) // advance wrote it
 		if owed := j.describeOwed(tx, submitted); owed.Units > 0 {
+			when, _ := s.Publisher.Planned(tx, j.page, j.head) // a page whose dates are wrong has that named in review
+			owed.AfterLaunch = when.From.After(tx.Now()) && owed.Due.After(when.From)
 			all = append(all, owed)
 		}
 	}

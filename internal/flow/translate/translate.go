@@ -47,6 +47,8 @@ type Service struct {
 	Foresee func(region string, c merge.Copy)
 	// AwaitIntake, if set, returns once the saves that are being taken in are all on record.
 	AwaitIntake func()
+	// IsWatched, if set, reports whether each save is taken in as it is made.
+	IsWatched func() bool
 
 	problems atomic.Pointer[[]string] // with the files in the XLIFF inboxes
 	index    sourceIndex
@@ -285,7 +287,7 @@ func (s *Service) advance(tx *store.Tx, call engine.Call, j job) (engine.Result,
 		delay = s.LeastTime()
 	}
 	if (len(j.missing) > 0 || delay > 0) && j.isAsked() {
-		s.submit(tx, in.ID, j, delay)
+		s.submit(tx, in.ID, j, max(delay, s.gatheringTime(tx, j)))
 		result.Wait = true
 		return result, nil
 	}

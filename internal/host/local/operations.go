@@ -88,6 +88,7 @@ func (d *Desk) tryAgain(report *desk.SyncReport, asked time.Time) (err error) {
 		outage.Resume(tx)
 		d.Queue.Hasten(tx, rollout.WriteLane)
 		d.Queue.Hasten(tx, rollout.WriteLaterLane)
+		d.Translator.OrderNow(tx)
 		d.Publisher.Retry(tx)
 		d.Runner.Retry(tx)
 		d.Engine.PollOlder(tx, asked)

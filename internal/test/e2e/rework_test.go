@@ -116,6 +116,20 @@ func TestARejectionGoesBackToTheAgency(t *testing.T) {
 	s.wantLive(saleFrench, reworked)
 }
 
+func TestMovingALaunchBeforeAnAgencysDueDateIsPointedOut(t *testing.T) {
+	t.Parallel()
+	s := withAgency(t, "---\ncampaignId: spring\npublishAt: 2099-01-01\n---\nWarm boots\n")
+	s.Must("sync")
+	move := func(by time.Duration) sitetest.Result {
+		return s.Run("scheduled", "move", "--campaign", "spring", "--to", time.Now().Add(by).Format(time.RFC3339))
+	}
+	if r := move(96 * time.Hour); r.Code != 0 || strings.Contains(r.Err, "due date") || strings.Contains(s.Must("owed"), "after launch") {
+		t.Errorf("with the launch a day after the due date: %+v", r)
+	}
+	s.wantIn(move(48*time.Hour).Err, "due date for 1 page is after the time to go live")
+	s.wantIn(s.Must("owed"), "due after launch")
+}
+
 func TestAWholePageGoesBackWithoutItsApprovedWording(t *testing.T) {
 	t.Parallel()
 	s := withAgency(t, "Warm boots\n")
