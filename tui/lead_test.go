@@ -62,6 +62,16 @@ func TestANoticeThatAsksForARemedyOffersTheKeyToAdminsOnly(t *testing.T) {
 	}
 }
 
+func TestAnAdminIsNotSentToAnAdmin(t *testing.T) {
+	d := manualDesk()
+	d.problems = []string{"hugo.toml:3: the table is not closed"}
+	use(t, d, func(term *terminal) {
+		term.press("!")
+		term.shows("the table is not closed")
+		term.lacks("An admin can see to this")
+	})
+}
+
 func TestARemedyAsksFirstAndIsOfferedOnlyWhenNeeded(t *testing.T) {
 	d := manualDesk()
 	use(t, d, func(term *terminal) {

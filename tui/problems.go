@@ -130,7 +130,7 @@ func (s *problems) draw(w, h int) []line {
 		} else {
 			lines = append(lines, atMost(faultLines(p.Text, w), max(h/2, 1), w)...)
 		}
-		if len(p.Remedies) == 0 {
+		if len(p.Remedies) == 0 && !s.ui.overview.Admin {
 			lines = append(lines, put(muted, "    An admin can see to this."))
 		}
 		for _, r := range p.Remedies {

@@ -28,7 +28,8 @@ type Suspension string
 const (
 	DatesChanged  Suspension = "dates"      // the page or its master has other dates than were approved
 	OutOfLayout   Suspension = "layout"     // the page is ignored, or its region has left the settings
-	DatesUnknown  Suspension = "unreadable" // the page or its master cannot be read or taken in, and may have other dates
+	DatesUnknown  Suspension = "unreadable" // the page or its master cannot be read, and may have other dates
+	ChangeWaits   Suspension = "waiting"    // likewise for a change that waits for the generator's config
 	StoreRestored Suspension = "restore"    // the store is new or from a backup, and may lack a cancellation
 )
 

@@ -104,7 +104,7 @@ func TestAppointmentsAreSuspendedAndResumed(t *testing.T) {
 			save("en/a", fromSecond), approve("de/a"), save("en/a", fromThird), suspended("its dates have changed"), at("4 00:00"), live(""),
 		}},
 		{"its master cannot be read for a while", "", []step{
-			save("en/a", fromSecond), approve("de/a"), masterFault("broken"), suspended("it, its master or the generator's config cannot be read"),
+			save("en/a", fromSecond), approve("de/a"), masterFault("broken"), suspended("it or its master cannot be read"),
 			due, live(""), masterFault(""), live("de/a=1"),
 		}},
 		{"the change is taken back", "", []step{appointed, save("de/a", fromThird), save("de/a", fromSecond), due, live("de/a=1")}},

@@ -12,7 +12,8 @@ import (
 var Explanations = map[ledger.Suspension]string{
 	ledger.DatesChanged:  `its dates have changed since it was approved; approve it with the new ones, or an admin gives it a time with "signoff scheduled move"`,
 	ledger.OutOfLayout:   `it is no longer in the layout; bring it back in ` + site.File + `, or an admin runs "signoff scheduled cancel"`,
-	ledger.DatesUnknown:  "it, its master or the generator's config cannot be read, and it may have other dates now; correct that file",
+	ledger.DatesUnknown:  "it or its master cannot be read, and may have other dates now; correct that file",
+	ledger.ChangeWaits:   `it or its master has changed, and may have other dates now; that is known once the generator's config is mended, as "signoff status" tells an admin`,
 	ledger.StoreRestored: `the store is new or from a backup, and it may have been cancelled since; an admin runs "signoff scheduled move --to now" or "signoff scheduled cancel"`,
 }
 
@@ -27,7 +28,9 @@ func (pub *Publisher) whySuspended(tx *store.Tx, p ledger.Page, r ledger.Release
 		return ledger.OutOfLayout
 	case pub.DatesOf(tx, p, r) != pub.DatesNow(tx, p):
 		return ledger.DatesChanged
-	case ledger.HasWaitingChange(tx, p.ID), ledger.Unreadable(tx, p.ID) != "", !p.Detached && ledger.Unreadable(tx, ledger.GetMaster(tx, p.Family).ID) != "":
+	case ledger.HasWaitingChange(tx, p.ID):
+		return ledger.ChangeWaits
+	case ledger.Unreadable(tx, p.ID) != "", !p.Detached && ledger.Unreadable(tx, ledger.GetMaster(tx, p.Family).ID) != "":
 		return ledger.DatesUnknown
 	}
 	return ""

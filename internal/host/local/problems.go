@@ -121,7 +121,7 @@ func suspendedPages(tx *store.Tx) map[ledger.Suspension][]ledger.Page {
 
 func suspendedProblems(tx *store.Tx) (problems []desk.Problem) {
 	suspended := suspendedPages(tx)
-	for _, why := range []ledger.Suspension{ledger.StoreRestored, ledger.OutOfLayout, ledger.DatesChanged, ledger.DatesUnknown} {
+	for _, why := range []ledger.Suspension{ledger.StoreRestored, ledger.OutOfLayout, ledger.DatesChanged, ledger.DatesUnknown, ledger.ChangeWaits} {
 		if pages := suspended[why]; pages != nil {
 			text := publish.Explanations[why]
 			problems = append(problems, desk.Problem{
