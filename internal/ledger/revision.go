@@ -34,6 +34,9 @@ type Revision struct {
 	// Donor is set where the wording comes from a revision of another page,
 	// whose master took the place of this page's.
 	Donor RevisionID `json:"donor,omitempty"`
+	// HereSince, if set, is an earlier revision after which the page has neither moved nor had a donor.
+	// It spares [Predecessor] a walk through every save that is not yet approved.
+	HereSince RevisionID `json:"hereSince,omitempty"`
 	// Withheld says why each file that the page names, and that exists, is not among Assets.
 	Withheld []string `json:"withheld,omitempty"`
 
@@ -98,7 +101,7 @@ const revisions store.Table[Revision] = "ledger.revisions"
 // GetRevision returns a revision, or the zero one for the id 0.
 func GetRevision(tx *store.Tx, id RevisionID) Revision {
 	r, found := revisions.Get(tx, store.ID(id))
-	if found && (r.ID != id || max(r.Previous, r.Master, r.SameAs) >= id) { // a walk through earlier ones would never end
+	if found && (r.ID != id || max(r.Previous, r.Master, r.SameAs, r.HereSince) >= id) { // a walk through earlier ones would never end
 		revisions.Damaged(tx)
 		return Revision{}
 	}
@@ -108,7 +111,7 @@ func GetRevision(tx *store.Tx, id RevisionID) Revision {
 // PutRevision stores a revision, giving it an id if it has none.
 func PutRevision(tx *store.Tx, r *Revision) {
 	if r.ID == 0 {
-		r.ID = RevisionID(revisions.NextID(tx))
+		r.ID, r.HereSince = RevisionID(revisions.NextID(tx)), findHereSince(tx, *r)
 	}
 	revisions.Put(tx, store.ID(r.ID), *r)
 }

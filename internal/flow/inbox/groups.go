@@ -46,7 +46,7 @@ func (cards *Cards) findDifference(tx *store.Tx, c *ledger.Card, step string) {
 		return
 	}
 	was, now := ledger.GetRevision(tx, approved), ledger.GetRevision(tx, c.Revision)
-	if approved >= now.CountsAs() || was.Opaque || now.Opaque || was.Path != now.Path || predecessor(tx, now, approved).ID != 0 {
+	if approved >= now.CountsAs() || was.Opaque || now.Opaque || was.Path != now.Path || ledger.Predecessor(tx, now, approved).ID != 0 {
 		return
 	}
 	found, err := cards.ChangeOf(tx, *c, approved)
