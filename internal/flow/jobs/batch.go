@@ -19,12 +19,12 @@ import (
 const (
 	// A batch begins at most batchRows, and reads about batchBytes. An approval
 	// waits behind no more work than that, in the store or at an agent.
-	batchRows  = 128
+	batchRows  = 256
 	batchBytes = 4 << 20
 	maxOpen    = 2 * batchRows
 	// For peopleAtWork after somebody's decision, a batch has only rowsBesidePeople.
 	rowsBesidePeople = 48
-	peopleAtWork     = 5 * time.Second
+	peopleAtWork     = 2 * time.Minute
 	// retryWait is how soon a job whose rows are all held up runs its next batch.
 	retryWait = 2 * time.Second
 )

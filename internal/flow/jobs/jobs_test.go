@@ -110,6 +110,25 @@ func TestAJobKilledHalfwayFinishesWithEachRowOnce(t *testing.T) {
 	}
 }
 
+func TestAListGoesInSmallerBatchesWhilePeopleDecide(t *testing.T) {
+	t.Parallel()
+	s := listed(t, after, 600)
+	s.Write("after.sh", "echo >> batches")
+	s.Write("content/en/sale.md", "Sale")
+	s.Serve()
+	s.Must("sync")
+	countBatches := func(command string) int {
+		s.Write("batches", "")
+		s.Must(command, "--list", "list.xlsx", "--yes")
+		return len(s.Read("batches"))
+	}
+	alone := countBatches("publish")
+	s.Must("approve", "content/fr/sale.md")
+	if beside := countBatches("unpublish"); alone > 3 || beside < 6 {
+		t.Errorf("600 rows went in %d batches, and after an approval in %d", alone, beside)
+	}
+}
+
 func TestAnInstallGoesOnAfterARestartWithoutItsPackage(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
