@@ -34,7 +34,8 @@ type unsettled struct {
 // settler decides when a path has been left alone for long enough to be read.
 type settler struct {
 	Options
-	paths map[string]*unsettled
+	paths  map[string]*unsettled
+	newest time.Time // of all events
 }
 
 func (s *settler) touch(path string, created bool, now time.Time) {
@@ -44,7 +45,16 @@ func (s *settler) touch(path string, created bool, now time.Time) {
 		s.paths[path] = u
 	}
 	u.touch(now)
-	u.seen = unknown
+	u.seen, s.newest = unknown, now
+}
+
+// untilNextLook is how soon to ask what has settled. Looks are coarse, so that files saved together are
+// reported together, but one falls on the moment when all have gone quiet.
+func (s *settler) untilNextLook(now time.Time) time.Duration {
+	if left := s.newest.Add(s.Quiet).Sub(now); left > 0 {
+		return min(left, s.Quiet/3)
+	}
+	return s.Quiet / 3
 }
 
 // settled removes and returns the paths that are ready. A new file waits for

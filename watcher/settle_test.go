@@ -2,9 +2,25 @@ package watcher
 
 import (
 	"maps"
+	"slices"
 	"testing"
 	"time"
 )
+
+var usualTimes = Options{Quiet: 75 * time.Millisecond, Linger: 500 * time.Millisecond, Ceiling: 2 * time.Second}
+
+func TestALookFallsOnTheMomentWhenAllIsQuiet(t *testing.T) {
+	s := settler{Options: usualTimes, paths: map[string]*unsettled{}}
+	s.touch("a", false, time.UnixMilli(0))
+	s.touch("a", false, time.UnixMilli(4))
+	var looks []int64
+	for now := time.UnixMilli(0); len(looks) < 5; looks = append(looks, now.UnixMilli()) {
+		now = now.Add(s.untilNextLook(now))
+	}
+	if want := []int64{25, 50, 75, 79, 104}; !slices.Equal(looks, want) {
+		t.Errorf("it looks at %v ms, want %v", looks, want)
+	}
+}
 
 func TestSettling(t *testing.T) {
 	type event struct {
@@ -41,7 +57,7 @@ func TestSettling(t *testing.T) {
 			map[string]int{"a": 175, "log": 2000},
 		},
 	} {
-		s := settler{Options{Quiet: 75 * time.Millisecond, Linger: 500 * time.Millisecond, Ceiling: 2 * time.Second}, map[string]*unsettled{}}
+		s := settler{Options: usualTimes, paths: map[string]*unsettled{}}
 		disk, got := map[string]presence{}, map[string]int{}
 		for ms := range 3000 {
 			now := time.UnixMilli(int64(ms))

@@ -55,7 +55,7 @@ func Watch(ctx context.Context, tree Tree, opts Options, handle func(Changes)) e
 	opts.Ceiling = cmp.Or(opts.Ceiling, 2*time.Second)
 	opts.Linger = cmp.Or(opts.Linger, 500*time.Millisecond)
 	opts.Interval = cmp.Or(opts.Interval, time.Minute)
-	w := &watch{tree: tree.clean(), settler: settler{opts, map[string]*unsettled{}}, ready: map[string]bool{}}
+	w := &watch{tree: tree.clean(), settler: settler{Options: opts, paths: map[string]*unsettled{}}, ready: map[string]bool{}}
 	var err error
 	if w.root, err = w.tree.statRoot(); err != nil {
 		return fmt.Errorf("watch: %w", err)
@@ -132,12 +132,10 @@ func (w *watch) busy() bool { return len(w.paths) > 0 || !w.rebuild.first.IsZero
 
 func (w *watch) problem() error { return cmp.Or(w.rootErr, w.source.problem) }
 
-// untilNextTick is the time until the next tick. Ticks while busy are coarse enough
-// that files saved together are delivered together.
 func (w *watch) untilNextTick() time.Duration {
 	switch {
 	case w.busy():
-		return w.Quiet / 3
+		return w.untilNextLook(time.Now())
 	case w.rootErr != nil:
 		return min(w.Linger, w.Interval)
 	}
