@@ -49,6 +49,17 @@ func every(view status.View, id string, passes func(status.Copy) bool) bool {
 	return found
 }
 
+func isApprovedEverywhere(view status.View, id string) bool {
+	return every(view, id, func(member status.Copy) bool {
+		if next := member.Live.Next; next != nil {
+			if _, rejected := ledger.GetRevision(view.Tx, next.Revision).Rejection(); rejected {
+				return false
+			}
+		}
+		return view.IsApproved(member)
+	})
+}
+
 // hasOnlyMasters reports whether a campaign has no copies, so that its masters have no region to wait for.
 func hasOnlyMasters(view status.View, id string) bool {
 	for range view.Members(id) {
@@ -68,23 +79,13 @@ func hasHeldPages(tx *store.Tx, id string) bool {
 func (c *Campaigner) recount(tx *store.Tx, id string) {
 	c.publisher.Recounted(tx, id)
 	view := status.View{Tx: tx, Settings: c.setup.Settings()}
-	approved := func(member status.Copy) bool {
-		if next := member.Live.Next; next != nil {
-			if _, rejected := ledger.GetRevision(tx, next.Revision).Rejection(); rejected {
-				return false
-			}
-		}
-		return view.IsApproved(member)
-	}
 	var wait *publish.Wait
 	switch {
 	case !hasHeldPages(tx, id):
 	case !view.Settings.Holds(id), hasOnlyMasters(view, id):
 		c.releaseHeld(tx, id)
-	case every(view, id, approved):
-		if wait = c.publisher.FindWaitOfHeld(tx, id); wait == nil {
-			c.EndHold(tx, id, ledger.Entry{Comment: "every region has approved"})
-		}
+	case isApprovedEverywhere(view, id):
+		wait = c.launch(view, id)
 	}
 	c.noteWait(tx, id, wait)
 
@@ -108,8 +109,33 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 		c.notifier.Announce(tx, site.EventCampaignLive, desk.Item{Campaign: id}, ledger.System, fmt.Sprintf("%d pages", pages))
 	}
 	// A mere delay, as while a new agent is filled, must not cause a second announcement.
-	state.Announced = complete || state.Announced && every(view, id, approved)
+	state.Announced = complete || state.Announced && isApprovedEverywhere(view, id)
 	ledger.PutCampaign(tx, id, state)
+}
+
+// launch ends the hold of a campaign that is approved everywhere, or returns what one of its pages still waits for.
+// Other campaigns that are approved and waiting go with it if they then can, since their pages may link to each other.
+func (c *Campaigner) launch(view status.View, id string) *publish.Wait {
+	ready := []string{id}
+	for other := range ledger.HeldThoughApproved(view.Tx) {
+		if other != id && isApprovedEverywhere(view, other) {
+			ready = append(ready, other)
+		}
+	}
+	for {
+		waits := c.publisher.FindWaitsOfHeld(view.Tx, ready)
+		if waits[id] != nil {
+			return waits[id]
+		}
+		if len(waits) == 0 {
+			break
+		}
+		ready = slices.DeleteFunc(ready, func(other string) bool { return waits[other] != nil })
+	}
+	for _, each := range ready {
+		c.EndHold(view.Tx, each, ledger.Entry{Comment: "every region has approved"})
+	}
+	return nil
 }
 
 // noteWait records what an approved campaign waits for, if anything, and tells the admins when that begins.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/signoff/signoff/engine/store"
 	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/lists"
 )
 
 // EndHold lets a page's release stop waiting for a campaign.
@@ -25,23 +26,32 @@ func (pub *Publisher) EndHold(tx *store.Tx, p ledger.Page, campaign string) {
 
 var errOnlyTried = errors.New("it was only tried")
 
-// FindWaitOfHeld returns what some of a campaign's held releases would wait for if they all fell due now, or nil.
-func (pub *Publisher) FindWaitOfHeld(tx *store.Tx, campaign string) (wait *Wait) {
-	held := slices.Collect(ledger.Held(tx, campaign))
+// FindWaitsOfHeld returns, for each of some campaigns, what one of its held releases would wait for if those of all fell due now.
+// A campaign that could go live is left out.
+func (pub *Publisher) FindWaitsOfHeld(tx *store.Tx, campaigns []string) map[string]*Wait {
+	waits := map[string]*Wait{}
 	_ = tx.Try(func() error { // so that the rules for due releases give the answer, and nothing changes
-		var due []livePage
-		for _, p := range held {
-			if l := ledger.GetLive(tx, p.ID); l.Next.Suspended == "" && CampaignOf(tx, p) == campaign {
-				l.Due, l.Next = l.Next, nil
-				ledger.PutLive(tx, l)
-				due = append(due, livePage{p, l})
+		due := lists.Map(campaigns, func(campaign string) []livePage { return makeHeldDue(tx, campaign) })
+		pub.renewNeeds(tx, slices.Concat(due...)...)
+		for i, campaign := range campaigns {
+			if wait := pub.findWait(tx, due[i]); wait != nil {
+				waits[campaign] = wait
 			}
 		}
-		pub.renewNeeds(tx, due...)
-		wait = pub.findWait(tx, due)
 		return errOnlyTried
 	})
-	return wait
+	return waits
+}
+
+func makeHeldDue(tx *store.Tx, campaign string) (due []livePage) {
+	for _, p := range slices.Collect(ledger.Held(tx, campaign)) {
+		if l := ledger.GetLive(tx, p.ID); l.Next.Suspended == "" && CampaignOf(tx, p) == campaign {
+			l.Due, l.Next = l.Next, nil
+			ledger.PutLive(tx, l)
+			due = append(due, livePage{p, l})
+		}
+	}
+	return due
 }
 
 func (pub *Publisher) findWait(tx *store.Tx, due []livePage) *Wait {
