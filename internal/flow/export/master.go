@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/signoff/signoff/internal/content/generator"
 	"github.com/signoff/signoff/internal/content/page"
 	"github.com/signoff/signoff/internal/desk"
 	"github.com/signoff/signoff/internal/flow/intake/plan"
@@ -23,6 +24,9 @@ func (p *planning) planMaster(file desk.ExportFile, sitePath string, known ledge
 		return err
 	}
 	head := ledger.GetRevision(p.tx, known.Head)
+	if err := p.checkCascade(sitePath, data, head); err != nil {
+		return err
+	}
 	if len(data) <= page.MaxSize {
 		file.Hash = string(disk.Sum(data))
 	}
@@ -43,6 +47,15 @@ func (p *planning) planMaster(file desk.ExportFile, sitePath string, known ledge
 		p.leaveOut(file.Path, why)
 	}
 	return nil
+}
+
+// checkCascade refuses a section's page that cannot be read if it has, or had, values that may make the pages below it drafts.
+func (p *planning) checkCascade(sitePath string, data []byte, head ledger.Revision) error {
+	project := p.Settings.Project
+	if !project.Cascades(sitePath, data) && !project.Cascades(sitePath, ledger.PeekBytes(p.tx, head.Hash)) {
+		return nil
+	}
+	return generator.CheckSection(sitePath, data)
 }
 
 // readPage returns a file or, of one that is too large for a page, enough to show that.
