@@ -149,9 +149,19 @@ func (f *file) begin(writable bool) (*bolt.Tx, error) {
 	if err := f.ensureSound(); err != nil {
 		return nil, err
 	}
-	b, err := f.Begin(writable)
+	b, err := f.beginOrExit(writable)
 	if errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
 		return nil, ErrClosed
+	}
+	return b, err
+}
+
+// beginOrExit is for a file that is ruined in the moment after it was checked. bbolt's locks then
+// stay held, so that every transaction would wait for ever, and all that is left is to say why.
+func (f *file) beginOrExit(writable bool) (b *bolt.Tx, err error) {
+	if fault := guard(func() error { b, err = f.Begin(writable); return nil }); fault != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", f.Path(), fault)
+		os.Exit(1)
 	}
 	return b, err
 }
