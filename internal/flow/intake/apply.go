@@ -123,7 +123,10 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 		return a.adoptPage(p, stored, seenBefore)
 	}
 	isLeaving := stored.Gone || stored.Retired != "" // other pages may be waiting for it
-	if isLeaving || p.Was.Live.Next != nil || p.Was.Live.Due != nil || p.Was.Live.IsLive() && !p.Was.Live.Current.Until.IsZero() {
+	was := p.Was.Live
+	wasWaiting := was.Next != nil || was.Due != nil || was.IsLive() && !was.Current.Until.IsZero()
+	// A master that has just been released has been seen to, and may be waiting for the end of this pass.
+	if isLeaving || wasWaiting && ledger.GetLive(a.tx, stored.ID).Approved == was.Approved {
 		a.Publisher.ApplyDue(a.tx, stored.ID)
 	}
 	if err := a.startWorkflows(p, stored); err != nil || !a.pass.reconfigured() {
@@ -239,5 +242,6 @@ func (a applier) publishMaster(was, p ledger.Page) error {
 	if err != nil {
 		return err
 	}
+	when.AmidSaves, when.Restored = true, a.pass.adopt != nil
 	return a.Publisher.Release(a.tx, p.ID, head.ID, approval.ForMaster(head, ledger.System), when)
 }

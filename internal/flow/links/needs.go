@@ -44,11 +44,11 @@ func (o *Outlook) need(n ledger.Need) {
 	o.Needs[i].Above = o.Needs[i].Above || n.Above
 }
 
-// Assess returns the outlook of a regional page's revision. What the page has
-// live already is no worse for a new revision, and is passed over.
+// Assess returns the outlook of a revision. What a regional page has live
+// already is no worse for a new revision, and is passed over.
 func (v *View) Assess(p ledger.Page, rev ledger.Revision) Outlook {
 	if p.IsMaster() {
-		return Outlook{}
+		return v.findOutlookOfMaster(p, rev)
 	}
 	type question struct {
 		revision ledger.RevisionID

@@ -19,9 +19,13 @@ import (
 func (pub *Publisher) queueAppointments(tx *store.Tx, id ledger.PageID, times ...time.Time) {
 	for _, at := range times {
 		if at.After(tx.Now()) {
-			pub.queue.Add(tx, queue.Task{Lane: AppointmentLane, Topic: id.Key(), Payload: id.Key(), NotBefore: at})
+			pub.queueAppointment(tx, id, at)
 		}
 	}
+}
+
+func (pub *Publisher) queueAppointment(tx *store.Tx, id ledger.PageID, at time.Time) {
+	pub.queue.Add(tx, queue.Task{Lane: AppointmentLane, Topic: id.Key(), Payload: id.Key(), NotBefore: at})
 }
 
 // ApplyDue keeps a page's appointments that are due. First it suspends or

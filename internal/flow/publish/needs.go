@@ -21,10 +21,12 @@ func (pub *Publisher) assess(tx *store.Tx, p ledger.Page, r ledger.Release) link
 }
 
 // setNeeds is for a new release, whose approver has been told of the pages that are not on their way.
-func (pub *Publisher) setNeeds(tx *store.Tx, p ledger.Page, r *ledger.Release) {
+// It reports whether the revision also points to something that is not found, and that the build would fail without.
+func (pub *Publisher) setNeeds(tx *store.Tx, p ledger.Page, r *ledger.Release) (isStranded bool) {
 	outlook := pub.assess(tx, p, *r)
 	r.Waived = outlook.Absent
 	r.Needs = chooseNeeds(*r, outlook)
+	return len(outlook.Stranded) > 0
 }
 
 // chooseNeeds returns the pages that a release must wait for now. An admin's order waits only where the build would fail.

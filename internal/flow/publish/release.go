@@ -24,6 +24,8 @@ type Timing struct {
 	Suspended ledger.Suspension
 	With      ledger.SetRef // the set that it goes live with, if any
 	Restored  bool          // it is on the site already, so it waits for no page that it links to
+	// AmidSaves is set while other saves are still being taken in, one of which may be a page that it refers to.
+	AmidSaves bool
 
 	back bool // it is a rollback
 }
@@ -53,11 +55,13 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 		Revision: rev.ID, Path: rev.Path, Basis: why.Basis(), By: why.By(), Time: tx.Now(),
 		Ordered: when.Ordered, Back: when.back, NotBefore: when.From, Until: when.Until, Suspended: when.Suspended,
 	}
-	if !p.IsMaster() {
+	if p.IsMaster() {
+		r.ChecksLinks = !when.Ordered && !when.Restored && !p.IsPlain()
+	} else {
 		r.Pins = rev.Pins()
 		r.ChecksLinks = when.back || !when.Restored && r.Basis != ledger.ByAdoption
 	}
-	pub.setNeeds(tx, p, &r)
+	isStranded := pub.setNeeds(tx, p, &r)
 	r.Gated = pub.findGatedAssets(tx, p, l, r)
 	if len(why.Reviews()) > 0 && l.Approved != rev.ID {
 		l.Approvals++
@@ -98,6 +102,11 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 		l.Next = &r
 	}
 	pub.queueAppointments(tx, id, r.NotBefore, r.Until)
+	if when.AmidSaves && isStranded && isDue(tx, l.Next) { // an appointment is kept only once the saves are in
+		pub.queueAppointment(tx, id, tx.Now())
+		pub.saveLive(tx, p, l)
+		return nil
+	}
 	pub.advance(tx, p, l)
 	return nil
 }
@@ -210,7 +219,7 @@ func (pub *Publisher) makeCurrent(tx *store.Tx, p ledger.Page, l ledger.Live, r 
 	if l.IsLive() && (r.Revision == 0 || p.IsMaster() && r.Path != l.Current.Path) {
 		pub.tellOfBrokenBuild(tx, p)
 	}
-	if r.Revision != 0 && (!p.IsMaster() || p.IsAsset()) {
+	if r.Revision != 0 {
 		unpinned = append(unpinned, r.Path)
 	}
 	unpinned = append(unpinned, lists.Map(ledger.SetsOf(tx, p.ID), ledger.SetPath)...)
