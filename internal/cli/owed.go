@@ -14,11 +14,17 @@ import (
 
 func (a *app) owed() *cobra.Command {
 	var region string
-	cmd := newCommand("owed", takes(0, 0), "List what agencies have not returned, since when, and when it is due", "owed", "owed --region fr")
+	cmd := newCommand("owed", takes(0, 0), "List what agencies have not returned, and when it is due", "owed", "owed --region fr")
 	cmd.RunE = printing(a, func(ctx context.Context, d desk.Desk, _ []string) ([]desk.Owed, error) {
 		return d.Owed(ctx, region)
 	}, func(all []desk.Owed) error {
-		return list(a, all, "No agency owes anything.", "AGENCY PAGE UNITS WORDS SINCE DUE STATE FILE", func(o desk.Owed) []string {
+		const none, wideEnough = "No agency owes anything.", 120
+		if width := columns(a.out); width > 0 && width < wideEnough {
+			return list(a, all, none, "AGENCY PAGE WORDS DUE STATE", func(o desk.Owed) []string {
+				return []string{o.Translator, o.Page, strconv.Itoa(o.Words), a.clock(&o.Due), o.State()}
+			})
+		}
+		return list(a, all, none, "AGENCY PAGE UNITS WORDS SINCE DUE STATE FILE", func(o desk.Owed) []string {
 			return []string{o.Translator, o.Page, strconv.Itoa(o.Units), strconv.Itoa(o.Words), a.clock(&o.Since), a.clock(&o.Due), o.State(), strings.Join(o.Files, ",")}
 		})
 	})

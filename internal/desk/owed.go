@@ -17,7 +17,7 @@ type Owed struct {
 	Due     time.Time `json:"due"`
 	Overdue bool      `json:"overdue"`
 	Rework  bool      `json:"rework"` // a reviewer sent it back
-	// AfterLaunch is set if the page has since been given a time to go live that comes before Due.
+	// AfterLaunch is set if the page has since been given a time to go live that comes before a unit is due.
 	AfterLaunch bool `json:"afterLaunch,omitempty"`
 }
 

@@ -31,9 +31,8 @@ func (s *Service) Owed(tx *store.Tx, wanted func(ledger.Page) bool) ([]desk.Owed
 			return nil, err
 		}
 		submitted, _ := time.Parse(time.RFC3339, in.Metadata[submittedKey]) // advance wrote it
-		if owed := j.describeOwed(tx, submitted); owed.Units > 0 {
-			when, _ := s.Publisher.Planned(tx, j.page, j.head) // a page whose dates are wrong has that named in review
-			owed.AfterLaunch = when.From.After(tx.Now()) && owed.Due.After(when.From)
+		launch, _ := s.Publisher.Planned(tx, j.page, j.head) // a page whose dates are wrong has that named in review
+		if owed := j.describeOwed(tx, submitted, launch.From); owed.Units > 0 {
 			all = append(all, owed)
 		}
 	}
@@ -42,7 +41,7 @@ func (s *Service) Owed(tx *store.Tx, wanted func(ledger.Page) bool) ([]desk.Owed
 }
 
 // describeOwed counts what the agency has of a job. submitted stands for the time of an order from format 1.
-func (j job) describeOwed(tx *store.Tx, submitted time.Time) desk.Owed {
+func (j job) describeOwed(tx *store.Tx, submitted, launch time.Time) desk.Owed {
 	owed := desk.Owed{Translator: j.translator.Name, Page: j.page.Path, Title: j.head.Title, Region: j.page.Region, Files: []string{}}
 	for _, source := range j.missing {
 		if ordered.Get(tx, j.answerKey(source)) == nil {
@@ -61,6 +60,7 @@ func (j job) describeOwed(tx *store.Tx, submitted time.Time) desk.Owed {
 			owed.Due = o.Due
 		}
 		owed.Units, owed.Words = owed.Units+1, owed.Words+countWords(source)
+		owed.AfterLaunch = owed.AfterLaunch || launch.After(tx.Now()) && o.Due.After(launch)
 		owed.Rework = owed.Rework || len(j.objections(tx, source)) > 0
 	}
 	owed.Overdue = tx.Now().After(owed.Due)

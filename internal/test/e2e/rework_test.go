@@ -128,6 +128,9 @@ func TestMovingALaunchBeforeAnAgencysDueDateIsPointedOut(t *testing.T) {
 	}
 	s.wantIn(move(48*time.Hour).Err, "due date for 1 page is after the time to go live")
 	s.wantIn(s.Must("owed"), "due after launch")
+	s.Replace(saleMaster, "Warm boots\n", "Warm boots\n\nDelivery is free.\n") // whose job is due in time
+	s.Must("sync")
+	s.wantIn(s.Must("owed"), "due after launch")
 }
 
 func TestAWholePageGoesBackWithoutItsApprovedWording(t *testing.T) {
