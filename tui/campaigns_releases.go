@@ -35,6 +35,8 @@ func (ui *session) appointed(a desk.Appointment) string {
 	switch {
 	case a.Suspended != "":
 		return "is suspended: " + a.Suspended
+	case a.HeldBy != "":
+		return "is held with its campaign"
 	case a.At != nil && a.Held:
 		return words + " " + ui.countdown(*a.At) + " if every region has approved"
 	case a.At != nil:

@@ -149,7 +149,7 @@ func (c *campaigns) detail(w int) []line {
 // timing says when the campaign goes live and comes down, and how quickly its pages are decided.
 func (c *campaigns) timing(w int) []line {
 	one := c.campaign()
-	facts := []line{put(caution, pausedMark+" held "+cmp.Or(labelled("while ", one.HeldBy), "until every region has approved")).shownIf(one.Held)}
+	facts := put(caution, pausedMark+" held "+cmp.Or(labelled("while ", one.HeldBy), "until every region has approved")).shownIf(one.Held).wrap(w)
 	for _, action := range []desk.Action{desk.Publish, desk.Unpublish} {
 		timed := c.appointments(func(a desk.Appointment) bool { return a.Action == action && a.At != nil && !c.scope.outside })
 		if len(timed) > 0 {

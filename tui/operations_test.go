@@ -31,6 +31,17 @@ func TestALongReportIsReadToItsEndOrForItsFailures(t *testing.T) {
 	})
 }
 
+func TestACampaignThatIsHeldByALinkSaysSoInFull(t *testing.T) {
+	d := operatorsDesk()
+	d.campaigns[1].HeldBy = "line 6 of /content/de/pledge.md links to /content/de/guide.md, which is not live"
+	d.scheduled[0].HeldBy = d.campaigns[1].HeldBy
+	use(t, d, func(term *terminal) {
+		term.press("2", right, right)
+		term.shows("held while line 6", "is not live", "is held with its campaign")
+		term.lacks("every region has approved")
+	})
+}
+
 func TestAnApproverHasNoJobsToolsOrReleaseKeys(t *testing.T) {
 	d := operatorsDesk()
 	d.admin = false

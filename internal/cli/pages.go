@@ -98,10 +98,21 @@ func (a *app) printCampaign(c desk.Campaign) error {
 		}
 		var approved string
 		if p.Approved > p.Live {
-			approved = fmt.Sprintf("%d approved", p.Approved-p.Live)
+			approved = joined(", waiting for ", fmt.Sprintf("%d approved", p.Approved-p.Live), listHolders(c.Grid, region))
 		}
 		return []string{region, fraction(p), turnaround, joined("; ", describeWaits(c.Grid, region), approved)}
 	})
+}
+
+// listHolders names those for whom a region's approved pages wait.
+func listHolders(grid *desk.Grid, region string) string {
+	holders := map[string]bool{}
+	for _, row := range grid.Rows {
+		if p := row.Cells[region]; p.Status == desk.Scheduled && p.Holder != "" {
+			holders[p.Holder] = true
+		}
+	}
+	return strings.Join(slices.Sorted(maps.Keys(holders)), ", ")
 }
 
 // describeWaits says what keeps a region's pages from being approved, with whom, and for how long at most.

@@ -27,7 +27,7 @@ func (a *app) scheduled() *cobra.Command {
 				at = x.At.Format(time.RFC3339)
 			}
 			if x.Held {
-				held = "waits for all of " + x.Campaign
+				held = joined(", as ", "waits for all of "+x.Campaign, x.HeldBy)
 			}
 			if x.Suspended != "" {
 				held = "suspended: " + x.Suspended

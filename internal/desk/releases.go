@@ -39,9 +39,10 @@ type Appointment struct {
 	Region    string     `json:"region"`
 	Campaign  string     `json:"campaign"`
 	Action    Action     `json:"action"`
-	At        *time.Time `json:"at"`        // in the region's zone; nil if it waits only for its campaign
-	Held      bool       `json:"held"`      // until every region has approved its campaign
-	Suspended string     `json:"suspended"` // why it will not happen, with the remedy; empty if it will
+	At        *time.Time `json:"at"`               // in the region's zone; nil if it waits only for its campaign
+	Held      bool       `json:"held"`             // until every region has approved its campaign
+	HeldBy    string     `json:"heldBy,omitempty"` // as in [Campaign]
+	Suspended string     `json:"suspended"`        // why it will not happen, with the remedy; empty if it will
 	Revision  string     `json:"revision"`
 	Newest    bool       `json:"newest"` // the page has not changed since
 	By        []string   `json:"by"`     // who approved it

@@ -43,28 +43,30 @@ func PutCampaign(tx *store.Tx, id string, c Campaign) {
 	}
 }
 
-// heldBy has, for each held campaign that every region has approved, what one of its pages still waits for.
-const heldBy store.Bucket = "ledger.heldBy"
+// A HeldBy is what keeps a campaign held although every region has approved it.
+type HeldBy struct {
+	Campaign string `json:"campaign"`
+	Why      string `json:"why"`            // what one of its pages waits for
+	Page     PageID `json:"page,omitempty"` // that it waits for, if there is one
+}
 
-// GetHeldBy returns what keeps an approved campaign held, or "".
-func GetHeldBy(tx *store.Tx, id string) string { return string(heldBy.Get(tx, store.Name(id))) }
+const heldBy store.Table[HeldBy] = "ledger.heldBy"
 
-// SetHeldBy sets or, with an empty cause, clears what keeps an approved campaign held.
-func SetHeldBy(tx *store.Tx, id, cause string) {
-	if cause != "" {
-		heldBy.Put(tx, store.Name(id), []byte(cause))
-	} else if GetHeldBy(tx, id) != "" {
-		heldBy.Delete(tx, store.Name(id))
+// GetHeldBy returns what keeps an approved campaign held, or the zero value.
+func GetHeldBy(tx *store.Tx, campaign string) HeldBy {
+	h, _ := heldBy.Get(tx, store.Name(campaign))
+	return h
+}
+
+// PutHeldBy stores what keeps an approved campaign held. With no Why, it says that nothing does.
+func PutHeldBy(tx *store.Tx, h HeldBy) {
+	switch was := GetHeldBy(tx, h.Campaign); {
+	case h.Why != "" && h != was:
+		heldBy.Put(tx, store.Name(h.Campaign), h)
+	case h.Why == "" && was.Why != "":
+		heldBy.Delete(tx, store.Name(h.Campaign))
 	}
 }
 
-// HeldThoughApproved yields the campaigns that something other than a review keeps held.
-func HeldThoughApproved(tx *store.Tx) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for key := range heldBy.Scan(tx, nil) {
-			if id, _ := key.CutName(); !yield(id) {
-				return
-			}
-		}
-	}
-}
+// HeldThoughApproved yields the campaigns that something other than their own reviews keeps held.
+func HeldThoughApproved(tx *store.Tx) iter.Seq[HeldBy] { return heldBy.Scan(tx, nil) }

@@ -118,8 +118,8 @@ func (c *Campaigner) recount(tx *store.Tx, id string) {
 func (c *Campaigner) launch(view status.View, id string) *publish.Wait {
 	ready := []string{id}
 	for other := range ledger.HeldThoughApproved(view.Tx) {
-		if other != id && isApprovedEverywhere(view, other) {
-			ready = append(ready, other)
+		if other.Campaign != id && isApprovedEverywhere(view, other.Campaign) {
+			ready = append(ready, other.Campaign)
 		}
 	}
 	for {
@@ -138,17 +138,25 @@ func (c *Campaigner) launch(view status.View, id string) *publish.Wait {
 	return nil
 }
 
-// noteWait records what an approved campaign waits for, if anything, and tells the admins when that begins.
+// noteWait records what an approved campaign waits for, if anything. If that is another page than before, it tells the admins and that page's approvers.
 func (c *Campaigner) noteWait(tx *store.Tx, id string, wait *publish.Wait) {
-	if wait == nil {
-		ledger.SetHeldBy(tx, id, "")
+	was, now := ledger.GetHeldBy(tx, id), ledger.HeldBy{Campaign: id}
+	if wait != nil {
+		now.Why, now.Page = wait.String(), wait.Other.ID
+	}
+	ledger.PutHeldBy(tx, now)
+	if wait == nil || was.Why != "" && was.Page == now.Page {
 		return
 	}
-	if ledger.GetHeldBy(tx, id) == "" {
-		text := fmt.Sprintf(`%s is approved everywhere, and still held: %s; "signoff release %[1]s" lets the rest go live`, id, wait)
-		c.notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeMessage, Text: text})
+	text := fmt.Sprintf(`%s is approved everywhere, and still held: %s; "signoff release %[1]s" lets the rest go live`, id, wait)
+	c.notifier.Tell(tx, []string{site.Admins}, desk.Notice{Kind: desk.NoticeMessage, Text: text})
+	if now.Page == 0 {
+		return
 	}
-	ledger.SetHeldBy(tx, id, wait.String())
+	text = id + " is approved everywhere, and waits for this page"
+	for card := range ledger.OpenCards(tx, now.Page) {
+		c.notifier.Tell(tx, card.Assignees, desk.Notice{Kind: desk.NoticeMessage, Page: card.Item.Page, Text: text})
+	}
 }
 
 // EndHold ends a campaign's hold. entry says who did, and why.
@@ -156,7 +164,7 @@ func (c *Campaigner) EndHold(tx *store.Tx, id string, entry ledger.Entry) {
 	state := ledger.GetCampaign(tx, id)
 	state.Launched = true
 	ledger.PutCampaign(tx, id, state)
-	ledger.SetHeldBy(tx, id, "")
+	ledger.PutHeldBy(tx, ledger.HeldBy{Campaign: id})
 	entry.Event, entry.Comment = ledger.Released, id+": "+entry.Comment
 	ledger.Log(tx, entry)
 	c.releaseHeld(tx, id)

@@ -73,7 +73,7 @@ func (pub *Publisher) findWait(tx *store.Tx, due []livePage) *Wait {
 
 // recountWaiting is for when a page has changed, or what is live of it. Any page may be the one that a campaign waits for.
 func (pub *Publisher) recountWaiting(tx *store.Tx) {
-	for campaign := range ledger.HeldThoughApproved(tx) {
-		pub.Recount(tx, campaign)
+	for held := range ledger.HeldThoughApproved(tx) {
+		pub.Recount(tx, held.Campaign)
 	}
 }

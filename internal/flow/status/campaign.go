@@ -78,7 +78,7 @@ func (v View) Campaign(id string, grid bool) desk.Campaign {
 	out.Turnaround, out.Complete = median(slices.Concat(slices.Collect(maps.Values(waits))...)), out.Pages > 0 && out.Live == out.Pages
 	state := ledger.GetCampaign(v.Tx, id)
 	out.Held = v.Settings.Holds(id) && !state.Launched && !out.Complete
-	out.HeldBy = ledger.GetHeldBy(v.Tx, id)
+	out.HeldBy = ledger.GetHeldBy(v.Tx, id).Why
 	out.PublishAt, out.UnpublishAt = v.movedTo(state.GoesLive), v.movedTo(state.ComesDown)
 	return out
 }

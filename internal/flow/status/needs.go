@@ -29,6 +29,9 @@ func (v View) linkWait(c Copy, wait *publish.Wait) (detail, holder string) {
 	switch parents := v.Settings.Ancestors(c.Page.Region); {
 	case c.Live.Due.Back:
 		return fmt.Sprintf("waits for an admin: %s; roll that page back too", wait), site.Admins
+	case c.Page.IsMaster() && !other.Live.IsUp() && len(reviews) == 0:
+		holder = v.Notifier.Author(v.Tx, c.Head)
+		return fmt.Sprintf("waits for %s: %s, and the build would fail without it; bring that page in, or remove the link", holder, wait), holder
 	case other.Page.Head == 0 && !other.Page.Awaited && other.Page.Retired == "" && len(parents) > 0:
 		holder = strings.Join(v.Settings.Approvers(parents[0], ""), ", ")
 		return fmt.Sprintf("waits for %s: %s, which comes when %s has approved it", holder, wait, parents[0]), holder
@@ -53,7 +56,21 @@ func (v View) linkWait(c Copy, wait *publish.Wait) (detail, holder string) {
 	return fmt.Sprintf("waits for %s: %s; it goes live when that page does", holder, wait), holder
 }
 
-// awaitedByLink says which approved page waits for p because of a link, or is "".
+// campaignWait says who can let an approved campaign go live.
+func (v View) campaignWait(held ledger.HeldBy) (detail, holder string) {
+	p, _ := ledger.GetPage(v.Tx, held.Page)
+	head, why := ledger.GetRevision(v.Tx, p.Head), "its campaign is held while "+held.Why
+	if verdict, rejected := head.Rejection(); rejected {
+		holder = v.Notifier.Author(v.Tx, head)
+		return fmt.Sprintf("waits for %s: %s, and %s rejected that page", holder, why, verdict.Actor), holder
+	}
+	if holder = assignees(slices.Collect(ledger.OpenCards(v.Tx, p.ID))); p.ID != 0 && holder != "" {
+		return fmt.Sprintf("waits for %s: %s", holder, why), holder
+	}
+	return "waits for another page: " + why, ""
+}
+
+// awaitedByLink says which approved page or campaign waits for p because of a link, or is "".
 func (v View) awaitedByLink(p ledger.Page) string {
 	for _, id := range ledger.Awaiting(v.Tx, p.Path) {
 		due := ledger.GetLive(v.Tx, id).Due
@@ -63,6 +80,11 @@ func (v View) awaitedByLink(p ledger.Page) string {
 		}
 		if i >= 0 {
 			return fmt.Sprintf("%s is approved, and waits for this page because of a link.", due.Path)
+		}
+	}
+	for held := range ledger.HeldThoughApproved(v.Tx) {
+		if held.Page == p.ID {
+			return fmt.Sprintf("The campaign %s is approved everywhere, and waits for this page.", held.Campaign)
 		}
 	}
 	return ""

@@ -27,6 +27,8 @@ func (v View) releaseWait(c Copy, r *ledger.Release) (detail, holder string) {
 		return IsSuspended + publish.Explanations[r.Suspended], site.Admins
 	case r.Hold == "":
 		return "goes live " + at, ""
+	case ledger.GetHeldBy(v.Tx, r.Hold).Why != "":
+		return v.campaignWait(ledger.GetHeldBy(v.Tx, r.Hold))
 	case r.NotBefore.After(v.Tx.Now()):
 		return "goes live " + at + ", if every region has approved its campaign", ""
 	}
@@ -188,6 +190,9 @@ func (v View) Appointments(p ledger.Page) (all []desk.Appointment) {
 		}
 		if action == desk.Publish {
 			a.Suspended = publish.Explanations[r.Suspended]
+		}
+		if a.Held {
+			a.HeldBy = ledger.GetHeldBy(v.Tx, hold).Why
 		}
 		at = at.In(v.Settings.Zone(p.Region))
 		if at.After(v.Tx.Now()) || !at.IsZero() && hold == "" {
