@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+	"golang.org/x/sync/errgroup"
 )
 
 func damaged(cause error) error {
@@ -20,11 +21,42 @@ func damaged(cause error) error {
 }
 
 // readWorkbook returns the sheets that a person can see.
-func readWorkbook(data []byte) (sheets []sheet, err error) {
-	parts, err := inspect(data)
+func readWorkbook(data []byte) ([]sheet, error) {
+	archive, err := openArchive(data)
 	if err != nil {
 		return nil, err
 	}
+	var found parts
+	var inspecting errgroup.Group
+	inspecting.Go(func() (err error) { found, err = inspect(archive); return err })
+	sheets, err := readSheets(data)
+	if err = cmp.Or(inspecting.Wait(), err); err != nil {
+		return nil, err
+	}
+	for _, s := range sheets {
+		found.addLinks(s)
+	}
+	return sheets, nil
+}
+
+// openArchive refuses a workbook that unpacks to too much.
+func openArchive(data []byte) (*zip.Reader, error) {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	// archive/zip fails a part that is longer than it declares.
+	room := uint64(maxUnpacked)
+	for _, f := range archive.File {
+		if f.UncompressedSize64 > room {
+			return nil, fmt.Errorf("it unpacks to over %d MiB; copy the paths to a new workbook, or save them as CSV", maxUnpacked>>20)
+		}
+		room -= f.UncompressedSize64
+	}
+	return archive, nil
+}
+
+func readSheets(data []byte) (sheets []sheet, err error) {
 	defer func() {
 		if p := recover(); p != nil { // excelize trusts some of a file's numbers
 			sheets, err = nil, damaged(fmt.Errorf("%v", p))
@@ -48,7 +80,6 @@ func readWorkbook(data []byte) (sheets []sheet, err error) {
 		if err != nil {
 			return nil, err
 		}
-		parts.addLinks(s)
 		sheets = append(sheets, s)
 	}
 	return sheets, nil
@@ -91,20 +122,8 @@ type parts struct {
 
 type link struct{ relationship, target string }
 
-func inspect(data []byte) (parts, error) {
+func inspect(archive *zip.Reader) (parts, error) {
 	p := parts{map[string]string{}, map[[2]string]string{}, map[[2]string]link{}}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return p, damaged(err)
-	}
-	// archive/zip fails a part that is longer than it declares.
-	room := uint64(maxUnpacked)
-	for _, f := range archive.File {
-		if f.UncompressedSize64 > room {
-			return p, fmt.Errorf("it unpacks to over %d MiB; copy the paths to a new workbook, or save them as CSV", maxUnpacked>>20)
-		}
-		room -= f.UncompressedSize64
-	}
 	for _, f := range archive.File {
 		if ext := path.Ext(f.Name); strings.HasPrefix(f.Name, "xl") && (ext == ".xml" || ext == ".rels") {
 			if err := p.read(f); err != nil {
