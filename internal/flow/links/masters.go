@@ -1,6 +1,10 @@
 package links
 
-import "github.com/signoff/signoff/internal/ledger"
+import (
+	"github.com/signoff/signoff/internal/content/page"
+	"github.com/signoff/signoff/internal/ledger"
+	"github.com/signoff/signoff/internal/text/lists"
+)
 
 // findOutlookOfMaster has only what would fail the build, since a master is otherwise live as its author saved it.
 // What it includes goes live with it.
@@ -9,8 +13,16 @@ func (v *View) findOutlookOfMaster(master ledger.Page, rev ledger.Revision) (o O
 		return o
 	}
 	own := v.read(master, rev.ID)
-	for _, p := range own.pointers() {
-		if !v.isFatal(p) || p.IsInclude() {
+	fatal := lists.Filter(own.pointers(), func(p page.Pointer) bool { return v.isFatal(p) && !p.IsInclude() })
+	if len(fatal) == 0 {
+		return o
+	}
+	was, seen := v.live(master), map[pointerKey]bool{}
+	for _, p := range was.pointers() {
+		seen[keyOf(p)] = was.Path == own.Path
+	}
+	for _, p := range fatal {
+		if seen[keyOf(p)] {
 			continue
 		}
 		switch to, found := v.follow(v, own.entry, p); {

@@ -44,7 +44,7 @@ func (o *Outlook) need(n ledger.Need) {
 	o.Needs[i].Above = o.Needs[i].Above || n.Above
 }
 
-// Assess returns the outlook of a revision. What a regional page has live
+// Assess returns the outlook of a revision. What the page has live
 // already is no worse for a new revision, and is passed over.
 func (v *View) Assess(p ledger.Page, rev ledger.Revision) Outlook {
 	if p.IsMaster() {
