@@ -31,7 +31,7 @@ func (s *Service) Owed(tx *store.Tx, wanted func(ledger.Page) bool) ([]desk.Owed
 			return nil, err
 		}
 		submitted, _ := time.Parse(time.RFC3339, in.Metadata[submittedKey]) // advance wrote it
-		launch, _ := s.Publisher.Planned(tx, j.page, j.head) // a page whose dates are wrong has that named in review
+		launch, _ := s.Publisher.Planned(tx, j.page, j.head)                // a page whose dates are wrong has that named in review
 		if owed := j.describeOwed(tx, submitted, launch.From); owed.Units > 0 {
 			all = append(all, owed)
 		}
