@@ -103,10 +103,10 @@ func (w *world) decisionsStand(s *sitetest.Site) error {
 	recorded, approved, rejections := map[promise]bool{}, map[string]string{}, 0
 	for _, e := range history {
 		recorded[promise{version{e.Page, e.Revision}, e.Event}] = true
-		switch e.Event {
-		case "approved":
+		switch {
+		case e.Event == "approved":
 			approved[e.Page] = e.Revision
-		case "rejected":
+		case e.Event == "rejected" && e.Step == "Regional Review": // an added review gives its initiator an item instead
 			rejections++
 		}
 	}
