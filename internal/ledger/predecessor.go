@@ -8,8 +8,11 @@ import (
 
 // findHereSince returns what a new revision's HereSince is.
 func findHereSince(tx *store.Tx, r Revision) RevisionID {
+	if r.Previous == 0 || r.Donor != 0 {
+		return 0
+	}
 	before := GetRevision(tx, r.Previous)
-	if r.Donor != 0 || before.Path != r.Path {
+	if before.Path != r.Path {
 		return 0
 	}
 	return cmp.Or(before.HereSince, before.ID)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -17,10 +18,11 @@ import (
 	"github.com/signoff/signoff/internal/text/frontmatter"
 )
 
-// Cascades reports whether a page with these bytes may give values to the pages in its folder and below, as a Hugo section can.
-func (p *Project) Cascades(name string, src []byte) bool {
+// Cascades reports whether any of these versions of a page may give values to the pages in its folder and below, as a Hugo section can.
+func (p *Project) Cascades(name string, versions ...[]byte) bool {
 	_, isHugo := p.rules.(*hugoSite)
-	return isHugo && strings.HasPrefix(path.Base(name), "_index.") && bytes.Contains(bytes.ToLower(src), []byte("cascade"))
+	hasCascade := func(src []byte) bool { return bytes.Contains(bytes.ToLower(src), []byte("cascade")) }
+	return isHugo && strings.HasPrefix(path.Base(name), "_index.") && slices.ContainsFunc(versions, hasCascade)
 }
 
 // cascaded are a page's own values, and then those of its cascades, the nearest first.

@@ -51,8 +51,7 @@ func (p *planning) planMaster(file desk.ExportFile, sitePath string, known ledge
 
 // checkCascade refuses a section's page that cannot be read if it has, or had, values that may make the pages below it drafts.
 func (p *planning) checkCascade(sitePath string, data []byte, head ledger.Revision) error {
-	project := p.Settings.Project
-	if !project.Cascades(sitePath, data) && !project.Cascades(sitePath, ledger.PeekBytes(p.tx, head.Hash)) {
+	if !p.Settings.Project.Cascades(sitePath, data, ledger.PeekBytes(p.tx, head.Hash)) {
 		return nil
 	}
 	return generator.CheckSection(sitePath, data)

@@ -125,7 +125,7 @@ func (a applier) applyPage(p plan.Page, ids rollout.StoredIDs) error {
 	isLeaving := stored.Gone || stored.Retired != "" // other pages may be waiting for it
 	was := p.Was.Live
 	wasWaiting := was.Next != nil || was.Due != nil || was.IsLive() && !was.Current.Until.IsZero()
-	// A master that has just been released has been seen to, and may be waiting for the end of this pass.
+	// A master that was released just above is passed over, since its release may have to wait for the end of this pass.
 	if isLeaving || wasWaiting && ledger.GetLive(a.tx, stored.ID).Approved == was.Approved {
 		a.Publisher.ApplyDue(a.tx, stored.ID)
 	}

@@ -130,7 +130,7 @@ func (ps *pass) touchCascaded(tx *store.Tx, c changedPage) {
 		return
 	}
 	before := ledger.PeekBytes(tx, ledger.GetRevision(tx, c.page.Head).Hash)
-	if !project.Cascades(name, c.file.Data) && !project.Cascades(name, before) {
+	if !project.Cascades(name, c.file.Data, before) {
 		return
 	}
 	if c.file.Hash != "" {

@@ -9,7 +9,7 @@ import (
 // findOutlookOfMaster has only what would fail the build, since a master is otherwise live as its author saved it.
 // What it includes goes live with it.
 func (v *View) findOutlookOfMaster(master ledger.Page, rev ledger.Revision) (o Outlook) {
-	if !v.PublishMaster { // the others are then built from their files
+	if !v.PublishMaster { // masters are then built from their working files, and none waits
 		return o
 	}
 	own := v.read(master, rev.ID)

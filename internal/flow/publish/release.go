@@ -102,7 +102,7 @@ func (pub *Publisher) Release(tx *store.Tx, id ledger.PageID, revision ledger.Re
 		l.Next = &r
 	}
 	pub.queueAppointments(tx, id, r.NotBefore, r.Until)
-	if when.AmidSaves && isStranded && isDue(tx, l.Next) { // an appointment is kept only once the saves are in
+	if when.AmidSaves && isStranded && isDue(tx, l.Next) { // the scheduler waits for the saves, and then follows the links again
 		pub.queueAppointment(tx, id, tx.Now())
 		pub.saveLive(tx, p, l)
 		return nil

@@ -27,8 +27,10 @@ func (v View) releaseWait(c Copy, r *ledger.Release) (detail, holder string) {
 		return IsSuspended + publish.Explanations[r.Suspended], site.Admins
 	case r.Hold == "":
 		return "goes live " + at, ""
-	case ledger.GetHeldBy(v.Tx, r.Hold).Why != "":
-		return v.campaignWait(ledger.GetHeldBy(v.Tx, r.Hold))
+	}
+	switch held := ledger.GetHeldBy(v.Tx, r.Hold); {
+	case held.Why != "":
+		return v.campaignWait(held)
 	case r.NotBefore.After(v.Tx.Now()):
 		return "goes live " + at + ", if every region has approved its campaign", ""
 	}

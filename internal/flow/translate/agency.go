@@ -54,8 +54,8 @@ func (p pair) turnaround() time.Duration {
 	return cmp.Or(time.Duration(p.translator.Due), 7*24*time.Hour)
 }
 
-// gatheringTime is how long an order waits for the author to stop saving. A first save is ordered at once, and one that follows
-// it closely only when no other has for as long: an agency charges for each wording, and none can be called back.
+// gatheringTime is how long an order waits for the author to stop saving. An agency charges for each wording, and an order
+// cannot be called back. So a first save is ordered at once, but one that follows it closely waits until the page has rested.
 func (s *Service) gatheringTime(tx *store.Tx, j job) time.Duration {
 	if j.translator.Type != site.XLIFF || j.head.Cause != ledger.RolledOut || s.IsWatched == nil || !s.IsWatched() {
 		return 0
